@@ -1,0 +1,66 @@
+import type { Backend } from '../common/backend/backend.ts';
+import type { Scope } from '../common/backend/scope.ts';
+import type { DType, HostArray } from '../common/arrays.ts';
+import type { Dataset } from '../common/dataset.ts';
+import {
+  parseParameters,
+  type Descriptor,
+  type ParametersOf,
+  type ResultOf,
+} from '../common/descriptors/descriptor.ts';
+import type { Monitor } from '../common/progress.ts';
+import type { HistoryPoint, RunRecord } from '../common/run.ts';
+import type { RatingsViews } from './als/views.ts';
+import type { GraphViews } from './mining/views.ts';
+
+/** The arrays that belong to one run. */
+export interface ArrayStore {
+  create<T extends DType>(name: string, dtype: T, shape: number[]): HostArray<T>;
+  open<T extends DType>(name: string, dtype: T): HostArray<T>;
+  has(name: string): boolean;
+}
+
+/** What a run, or a later question about one, computes with. */
+export interface Session extends Monitor {
+  readonly backend: Backend;
+  readonly dataset: Dataset;
+  /** Host matrices derived from datasets, and cached. */
+  readonly views: RatingsViews & GraphViews;
+  /** Released when the work ends, however it ends. */
+  readonly scope: Scope;
+  /**
+   * Data that stays on the device for later work on the same dataset. A slot holds one value, which is
+   * rebuilt when `key` changes; the time taken counts as loading.
+   */
+  resident<T>(slot: string, key: unknown, build: (scope: Scope) => Promise<T>): Promise<T>;
+  openDataset(id: string): Dataset;
+  openRun(id: string): { record: RunRecord; arrays: ArrayStore };
+}
+
+/** Lets an interrupted run go on from where it was. */
+export interface Checkpoints {
+  /** The last one saved, when this run is being resumed. */
+  latest(): { state: unknown; arrays: ArrayStore } | undefined;
+  /** Saves one if enough time has passed since the last. `write` fills the arrays, and returns plain data. */
+  saveIfDue(write: (arrays: ArrayStore) => Promise<unknown>): Promise<void>;
+}
+
+export interface RunContext extends Session {
+  /** Result arrays, which are saved with the run. */
+  readonly arrays: ArrayStore;
+  readonly checkpoints: Checkpoints;
+  /** Adds a point to the run's history, and so to its live chart. */
+  record(point: HistoryPoint): void;
+}
+
+export interface Analysis {
+  readonly descriptor: Descriptor;
+  run(context: RunContext, parameters: unknown): Promise<Record<string, unknown>>;
+}
+
+export function defineAnalysis<D extends Descriptor>(
+  descriptor: D,
+  run: (context: RunContext, parameters: ParametersOf<D>) => Promise<ResultOf<D> & Record<string, unknown>>,
+): Analysis {
+  return { descriptor, run: (context, parameters) => run(context, parseParameters(descriptor, parameters)) };
+}

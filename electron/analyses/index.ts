@@ -1,0 +1,12 @@
+import { InputError } from '../common/errors.ts';
+import type { Analysis } from './analysis.ts';
+import { countingAnalyses } from './mining/counting/index.ts';
+import { matchingAnalyses } from './mining/matching/index.ts';
+
+const analyses: readonly Analysis[] = [...countingAnalyses, ...matchingAnalyses];
+
+export function analysisNamed(name: string): Analysis {
+  const found = analyses.find(({ descriptor }) => descriptor.name === name);
+  if (!found) throw new InputError(`There is no analysis called "${name}".`);
+  return found;
+}

@@ -1,0 +1,32 @@
+import type { Chunk, DType, HostArray, HostCsr } from '../arrays.ts';
+import type { CancelFlag } from '../cancel-flag.ts';
+import type { AlsOps } from './als-ops.ts';
+import type { CountingOps } from './counting-ops.ts';
+import type { BackendName } from './device.ts';
+import type { DeviceArray, DeviceCsr, Resource } from './handles.ts';
+import type { MatchingOps } from './matching-ops.ts';
+
+export interface MemoryOps {
+  /** Zero-filled. */
+  allocate<T extends DType>(dtype: T, length: number): Promise<DeviceArray<T>>;
+  /** A copy, which operations may write to. */
+  upload<T extends DType>(source: HostArray<T>): Promise<DeviceArray<T>>;
+  /** Checks the offsets and the indices, so that operations need not. */
+  uploadCsr(source: HostCsr): Promise<DeviceCsr>;
+  download<T extends DType>(source: DeviceArray<T>, target: HostArray<T>): Promise<void>;
+  read<T extends DType>(array: DeviceArray<T>, start?: number, count?: number): Promise<Chunk<T>>;
+  write<T extends DType>(array: DeviceArray<T>, start: number, chunk: Chunk<T>): Promise<void>;
+  release(resource: Resource): void;
+  /** Weft's own allocations: now, and at their most since the last call. */
+  memoryUse(): Promise<{ bytes: number; peakBytes: number }>;
+}
+
+/** One device. Analyses are written against this alone. */
+export interface Backend extends MemoryOps, AlsOps, CountingOps, MatchingOps {
+  readonly name: BackendName;
+  /** The card or the processor, as the status bar shows it. */
+  readonly device: string;
+  /** While the flag is set, operations stop early and reject with the code `cancelled`. */
+  watch(cancel: CancelFlag | undefined): void;
+  close(): void;
+}

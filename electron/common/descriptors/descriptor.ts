@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { DatasetKind } from '../dataset.ts';
+import { InputError } from '../errors.ts';
+
+/** What the form and the command line know of a parameter, beyond its schema. */
+export interface ParameterInfo {
+  title: string;
+  /** One or two sentences that say what it does and when to change it. */
+  help: string;
+  /** Folded away in the form. */
+  advanced?: boolean;
+  /** The value is the id of another dataset or of a run, or the name of an attribute. */
+  refersTo?: 'dataset' | 'run' | 'vertex-attribute' | 'edge-attribute';
+  /** Applies only while these other parameters have these values. */
+  onlyWhen?: Record<string, unknown>;
+  /** Words for an enum's values. */
+  choices?: Record<string, string>;
+}
+
+export const parameterInfo = z.registry<ParameterInfo>();
+
+export function parameter<Schema extends z.ZodType>(schema: Schema, info: ParameterInfo): Schema {
+  parameterInfo.add(schema, info);
+  return schema;
+}
+
+/** Drives an analysis's form, validation, command-line flags and saved runs. */
+export interface Descriptor<
+  Parameters extends z.ZodObject = z.ZodObject,
+  Result extends z.ZodType = z.ZodType,
+> {
+  /** The command's name, and the run's `analysis`. */
+  name: string;
+  title: string;
+  summary: string;
+  datasetKind: DatasetKind;
+  parameters: Parameters;
+  result: Result;
+}
+
+export type ParametersOf<D extends Descriptor> = z.output<D['parameters']>;
+export type ResultOf<D extends Descriptor> = z.output<D['result']>;
+
+export const seedParameter = parameter(z.int().min(0).max(0xffffffff).default(1), {
+  title: 'Seed',
+  help: 'Fixes every random choice, so that the run can be repeated.',
+  advanced: true,
+});
+
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'too_small':
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+    case 'too_big':
+      return `must be ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}`;
+    case 'invalid_value':
+      return `must be one of ${issue.values.join(', ')}`;
+    case 'invalid_type':
+      if (issue.input === undefined) return 'is needed';
+      return `must be ${issue.expected === 'int' ? 'a whole number' : `a ${issue.expected}`}`;
+    default:
+      return undefined;
+  }
+}
+
+export interface ParameterProblem {
+  /** Absent when the problem lies between several parameters. */
+  parameter?: string;
+  message: string;
+}
+
+export function findProblems(descriptor: Descriptor, given: unknown): ParameterProblem[] {
+  const issues = descriptor.parameters.safeParse(given, { error: explain }).error?.issues ?? [];
+  return issues.map(({ path, message }) => {
+    const name = String(path[0]);
+    const schema = descriptor.parameters.shape[name] as z.ZodType | undefined;
+    if (!schema) return { message };
+    return { parameter: name, message: `${parameterInfo.get(schema)?.title ?? name} ${message}` };
+  });
+}
+
+/** Fills in the defaults, or throws an error that names each parameter at fault. */
+export function parseParameters<D extends Descriptor>(descriptor: D, given: unknown): ParametersOf<D> {
+  const problems = findProblems(descriptor, given);
+  if (problems.length > 0) throw new InputError(problems.map(({ message }) => `${message}.`).join(' '));
+  return descriptor.parameters.parse(given) as ParametersOf<D>;
+}

@@ -1,0 +1,16 @@
+import type { CancelFlag } from './cancel-flag.ts';
+
+export interface Progress {
+  /** What is happening, as the user reads it: "Iteration 3 of 15". */
+  stage: string;
+  /** From 0 to 1 over the whole task; absent when it cannot be known. */
+  fraction?: number;
+  /** Matches found so far, in decimal. */
+  count?: string;
+}
+
+/** What any long task is given. Reporting is cheap: whoever listens does the throttling. */
+export interface Monitor {
+  readonly cancel: CancelFlag;
+  report(progress: Progress): void;
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { backendChoiceSchema, backendUseSchema } from './backend/device.ts';
+import { failureSchema } from './errors.ts';
+import { recordIdSchema } from './record-id.ts';
+
+/** `interrupted` is a run that was queued or running when its process ended. */
+export const runStatusSchema = z.enum(['queued', 'running', 'done', 'cancelled', 'failed', 'interrupted']);
+export type RunStatus = z.infer<typeof runStatusSchema>;
+
+/** One point of a live chart, such as an iteration and its errors. */
+export const historyPointSchema = z.record(z.string(), z.union([z.number(), z.string(), z.null()]));
+export type HistoryPoint = z.infer<typeof historyPointSchema>;
+
+export const runRecordSchema = z.object({
+  id: recordIdSchema,
+  datasetId: recordIdSchema,
+  /** The name of its descriptor. */
+  analysis: z.string(),
+  name: z.string(),
+  note: z.string(),
+  createdAt: z.string(),
+  /** With every default filled in, so that a later change of defaults alters nothing. */
+  parameters: z.record(z.string(), z.unknown()),
+  requested: backendChoiceSchema,
+  status: runStatusSchema,
+  backend: backendUseSchema.optional(),
+  history: z.array(historyPointSchema),
+  /** What the analysis's command prints; null until the run is done. */
+  result: z.record(z.string(), z.unknown()).nullable(),
+  failure: failureSchema.optional(),
+  /** `load` is preparation and transfer. */
+  seconds: z.object({ load: z.number(), compute: z.number() }).optional(),
+});
+export type RunRecord = z.infer<typeof runRecordSchema>;

@@ -1,0 +1,6 @@
+import type { AlsOps } from '../../common/backend/als-ops.ts';
+import type { Operation } from './addon.ts';
+
+export function alsOps(operation: Operation): AlsOps {
+  return { operation };
+}

@@ -1,0 +1,43 @@
+import type { Dataset } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { ArrayFolder } from '../storage/array-folder.ts';
+import { StoredDataset } from '../storage/stored-dataset.ts';
+import { datasetFolder, runFolder, type ProjectSnapshot } from './layout.ts';
+
+/** Opens a snapshot's datasets and runs, and unmaps them all on `close`. */
+export class ProjectReader {
+  readonly #project: ProjectSnapshot;
+  readonly #folders: ArrayFolder[] = [];
+  readonly #datasets = new Map<string, Dataset>();
+
+  constructor(project: ProjectSnapshot) {
+    this.#project = project;
+  }
+
+  dataset(id: string): Dataset {
+    const record = this.#project.datasets.find((dataset) => dataset.id === id);
+    if (!record) throw new InputError('That dataset is no longer in the project.');
+    if (!this.#datasets.has(id)) {
+      this.#datasets.set(id, new StoredDataset(this.#open(datasetFolder(this.#project.folder, id)), record));
+    }
+    return this.#datasets.get(id)!;
+  }
+
+  run(id: string): { record: RunRecord; arrays: ArrayFolder } {
+    const record = this.#project.runs.find((run) => run.id === id);
+    if (!record) throw new InputError('That run is no longer in the project.');
+    return { record, arrays: this.#open(runFolder(this.#project.folder, id)) };
+  }
+
+  close(): void {
+    for (const folder of this.#folders.splice(0)) folder.close();
+    this.#datasets.clear();
+  }
+
+  #open(location: string): ArrayFolder {
+    const folder = new ArrayFolder(location);
+    this.#folders.push(folder);
+    return folder;
+  }
+}

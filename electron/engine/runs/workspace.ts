@@ -1,0 +1,107 @@
+import type { Session } from '../../analyses/analysis.ts';
+import type { BackendChoice, BackendUse } from '../../common/backend/device.ts';
+import { withScope } from '../../common/backend/scope.ts';
+import { toFailure } from '../../common/errors.ts';
+import type { Monitor } from '../../common/progress.ts';
+import { openBackend, type OpenBackend } from '../backends.ts';
+import { nativeReleaser } from '../native/addon.ts';
+import { Host } from '../native/host.ts';
+import type { ProjectSnapshot } from '../project/layout.ts';
+import { ProjectReader } from '../project/project-reader.ts';
+import { graphViews } from '../views/graph-views.ts';
+import { ratingsViews } from '../views/ratings-views.ts';
+import type { ViewBuilder } from '../views/view-builder.ts';
+import { LoadClock } from './load-clock.ts';
+import { SlotCache } from './slot-cache.ts';
+
+export interface SessionRequest {
+  project: ProjectSnapshot;
+  datasetId: string;
+  choice: BackendChoice;
+}
+
+export interface SessionFacts {
+  use: BackendUse;
+  clock: LoadClock;
+}
+
+interface Device extends OpenBackend {
+  key: string;
+  host: Host;
+  resident: SlotCache;
+}
+
+/** What one worker keeps between its tasks: an open backend, and the last dataset's views and device data. */
+export class Workspace {
+  readonly #views = new SlotCache(nativeReleaser);
+  #device: Device | undefined;
+  #datasetKey: string | undefined;
+
+  /** One at a time. */
+  async withSession<T>(
+    request: SessionRequest,
+    monitor: Monitor,
+    body: (session: Session, facts: SessionFacts) => Promise<T>,
+  ): Promise<T> {
+    const clock = new LoadClock();
+    const { backend, use, host, resident } = clock.time(() => this.#prepare(request));
+    const reader = new ProjectReader(request.project);
+    const cached: ViewBuilder = (slot, key, build) =>
+      clock.time(() => this.#views.get(slot, key, (scope) => build(host, scope)));
+    backend.watch(monitor.cancel);
+    host.watch(monitor.cancel);
+    try {
+      return await withScope(backend, (scope) => {
+        const session: Session = {
+          backend,
+          scope,
+          dataset: reader.dataset(request.datasetId),
+          views: { ...ratingsViews(cached), ...graphViews(cached) },
+          resident: (slot, key, build) => clock.timeAsync(() => resident.get(slot, key, build)),
+          openDataset: (id) => reader.dataset(id),
+          openRun: (id) => reader.run(id),
+          cancel: monitor.cancel,
+          report: (progress) => monitor.report(progress),
+        };
+        return body(session, { use, clock });
+      });
+    } catch (error) {
+      // The next task opens a device afresh, and so finds out whether this one is lost for good.
+      if (['device', 'out-of-memory'].includes(toFailure(error).code)) this.close();
+      throw error;
+    } finally {
+      reader.close();
+    }
+  }
+
+  /** Frees all that is held. The workspace can still be used. */
+  close(): void {
+    this.#forgetDataset();
+    this.#device?.backend.close();
+    this.#device?.host.close();
+    this.#device = undefined;
+  }
+
+  #forgetDataset(): void {
+    this.#device?.resident.clear();
+    this.#views.clear();
+  }
+
+  #prepare({ project, datasetId, choice }: SessionRequest): Device {
+    const key = JSON.stringify([choice.backend, choice.threads, choice.gpu]);
+    if (this.#device?.key !== key) {
+      this.close();
+      const opened = openBackend(choice);
+      this.#device = {
+        ...opened,
+        key,
+        host: new Host(choice.threads),
+        resident: new SlotCache(opened.backend),
+      };
+    }
+    const datasetKey = `${project.folder} ${datasetId}`;
+    if (this.#datasetKey !== datasetKey) this.#forgetDataset();
+    this.#datasetKey = datasetKey;
+    return this.#device;
+  }
+}

@@ -1,0 +1,103 @@
+import { chunksOf, type HostArray } from '../../common/arrays.ts';
+import {
+  endpointDomains,
+  type AttributeRecord,
+  type DatasetKind,
+  type DatasetRecord,
+  type Domain,
+} from '../../common/dataset.ts';
+import type { Host } from '../native/host.ts';
+import { nativeReleaser } from '../native/addon.ts';
+import { groupRows, simpleGraph, type PairList } from '../views/pair-list.ts';
+import type { ArrayFolder } from './array-folder.ts';
+import { attributeFile, endpointColumns } from './stored-dataset.ts';
+import { StoredStrings, writeStrings } from './string-table.ts';
+
+export interface Texts {
+  length: number;
+  get(code: number): string;
+}
+
+export type AttributeColumn = Pick<AttributeRecord, 'owner' | 'name'> &
+  (
+    | { type: 'text'; codes: HostArray<'int32'>; texts: Texts }
+    | { type: 'number'; values: HostArray<'float64'> }
+  );
+
+export interface DatasetContents {
+  id: string;
+  name: string;
+  kind: DatasetKind;
+  from: HostArray<'int32'>;
+  to: HostArray<'int32'>;
+  value?: HostArray<'float32'>;
+  time?: HostArray<'float64'>;
+  ids: Partial<Record<Domain, Texts>>;
+  attributes?: AttributeColumn[];
+}
+
+function meanOf(values: HostArray<'float32'>): number | null {
+  let sum = 0;
+  for (const [chunk] of chunksOf(values)) for (let at = 0; at < chunk.length; at++) sum += chunk[at]!;
+  return values.length > 0 ? sum / values.length : null;
+}
+
+/** Makes the record of a dataset whose files are all written. */
+export function describeDataset(
+  host: Host,
+  folder: ArrayFolder,
+  { kind, ...given }: Pick<DatasetRecord, 'id' | 'name' | 'kind' | 'attributes'>,
+): DatasetRecord {
+  const [from, to] = endpointColumns[kind].map((column) => folder.open(column, 'int32'));
+  const [rows, columns] = endpointDomains(kind).map((domain) => new StoredStrings(folder, domain).length);
+  const values = folder.has('value') ? folder.open('value', 'float32') : undefined;
+  const pairs: PairList = { rows: rows!, columns: columns!, from: from!, to: to!, values };
+  const shared = {
+    ...given,
+    createdAt: new Date().toISOString(),
+    rows: pairs.from.length,
+    hasValue: !!values,
+    hasTime: folder.has('time'),
+  };
+
+  if (kind === 'graph') {
+    const { adjacency, selfLoops } = simpleGraph(host, pairs);
+    const edges = adjacency.entries / 2;
+    nativeReleaser.release(adjacency);
+    return {
+      ...shared,
+      kind,
+      summary: { vertices: pairs.rows, edges, selfLoops, merged: shared.rows - selfLoops - edges },
+    };
+  }
+  const matrix = groupRows(host, pairs, 'last');
+  const mean = matrix.values ? meanOf(matrix.values) : null;
+  nativeReleaser.release(matrix);
+  return {
+    ...shared,
+    kind,
+    summary: { users: matrix.rows, items: matrix.columns, ratings: matrix.entries, mean },
+  };
+}
+
+export function writeDataset(host: Host, folder: ArrayFolder, contents: DatasetContents): DatasetRecord {
+  const { id, name, kind, attributes = [] } = contents;
+  const writeTexts = (file: string, texts: Texts): void =>
+    writeStrings(folder, file, texts.length, (code) => texts.get(code));
+  folder.save(endpointColumns[kind][0], contents.from);
+  folder.save(endpointColumns[kind][1], contents.to);
+  if (contents.value) folder.save('value', contents.value);
+  if (contents.time) folder.save('time', contents.time);
+  for (const [domain, ids] of Object.entries(contents.ids)) writeTexts(domain, ids);
+  attributes.forEach((attribute, position) => {
+    if (attribute.type === 'number') return folder.save(attributeFile(position), attribute.values);
+    folder.save(attributeFile(position), attribute.codes);
+    writeTexts(attributeFile(position), attribute.texts);
+  });
+  const records = attributes.map((attribute) => ({
+    owner: attribute.owner,
+    name: attribute.name,
+    type: attribute.type,
+  }));
+  return describeDataset(host, folder, { id, name, kind, attributes: records });
+}

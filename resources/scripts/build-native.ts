@@ -1,0 +1,40 @@
+// Builds out/native/weft.node. WEFT_CUDA=off leaves CUDA out; WEFT_CUDA_ARCH=90 builds for one card only.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+
+const root = path.join(import.meta.dirname, '..', '..');
+const buildFolder = path.resolve(root, process.env.WEFT_NATIVE_OUT ?? 'out/native');
+
+function isInstalled(program: string): boolean {
+  return spawnSync(program, ['--version'], { stdio: 'ignore' }).status === 0;
+}
+
+function cmake(...args: string[]): void {
+  const { status } = spawnSync('cmake', args, { cwd: root, stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function configuration(): string[] {
+  const { WEFT_CUDA, WEFT_CUDA_ARCH, WEFT_SANITIZE, WEFT_WERROR, CI } = process.env;
+  const launcher = isInstalled('ccache') ? 'ccache' : '';
+  return [
+    ...(isInstalled('ninja') && process.platform !== 'win32' ? ['-GNinja'] : []),
+    '-DCMAKE_BUILD_TYPE=Release',
+    `-DWEFT_CUDA=${WEFT_CUDA === 'off' ? 'OFF' : 'ON'}`,
+    WEFT_CUDA_ARCH ? `-DWEFT_CUDA_ARCH=${WEFT_CUDA_ARCH}` : '-UWEFT_CUDA_ARCH',
+    `-DWEFT_SANITIZE=${WEFT_SANITIZE ?? ''}`,
+    `-DWEFT_WERROR=${CI || WEFT_WERROR ? 'ON' : 'OFF'}`,
+    `-DCMAKE_CXX_COMPILER_LAUNCHER=${launcher}`,
+    `-DCMAKE_CUDA_COMPILER_LAUNCHER=${launcher}`,
+  ];
+}
+
+const options = configuration();
+const stamp = path.join(buildFolder, 'options.txt');
+if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== options.join('\n')) {
+  cmake('-S', 'native', '-B', buildFolder, '--no-warn-unused-cli', ...options);
+  writeFileSync(stamp, options.join('\n'));
+}
+cmake('--build', buildFolder, '--config', 'Release', '--parallel', String(availableParallelism()));

@@ -1,0 +1,44 @@
+// Reads the reference data without the product's importers, so that each can be checked against the other.
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe } from 'vitest';
+import { packageRoot } from '../../electron/engine/package-root.ts';
+
+export const dataFolder = path.resolve(packageRoot, process.env.WEFT_TEST_DATA ?? '../shared/data');
+export const hasRealData = existsSync(dataFolder);
+
+export function dataFile(name) {
+  return path.join(dataFolder, name);
+}
+
+/** `describe`, for tests that need the reference data: skipped with a notice without it, but never in CI. */
+export function describeWithData(title, body) {
+  if (hasRealData) return describe(title, body);
+  if (process.env.CI) throw new Error(`The reference data is missing from ${dataFolder}`);
+  console.warn(`Skipped "${title}": no reference data in ${dataFolder} (set WEFT_TEST_DATA).`);
+  describe.skip(title, body);
+}
+
+export function readJson(name) {
+  return JSON.parse(readFileSync(dataFile(name), 'utf8'));
+}
+
+/** The whitespace-separated fields of each line that begins with a digit. */
+export function readNumberedRows(name) {
+  const lines = readFileSync(dataFile(name), 'utf8').split(/\r?\n/);
+  return lines.filter((line) => /^\d/.test(line)).map((line) => line.trim().split(/\s+/));
+}
+
+/** An edge list or a `t`/`v`/`e` file, as `[edges, options]` for `Sandbox.addGraph`. */
+export function readGraph(name) {
+  if (name.endsWith('.txt')) return [readNumberedRows(name), { name }];
+  const lines = readFileSync(dataFile(name), 'utf8')
+    .split(/\r?\n/)
+    .map((line) => line.trim().split(/\s+/));
+  const nodes = lines.filter(([tag]) => tag === 'v');
+  const edges = lines.filter(([tag]) => tag === 'e').map((fields) => fields.slice(1, 3));
+  return [
+    edges,
+    { name, vertices: nodes.map((fields) => fields[1]), labels: nodes.map((fields) => fields[2]) },
+  ];
+}

@@ -1,0 +1,162 @@
+import { tmpdir } from 'node:os';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { endpointDomains } from '../../electron/common/dataset.ts';
+import { newRecordId } from '../../electron/common/record-id.ts';
+import { generateWorkload } from '../../electron/engine/generate/workloads.ts';
+import { withHost } from '../../electron/engine/native/host.ts';
+import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
+import { datasetFolder } from '../../electron/engine/project/layout.ts';
+import { ProjectReader } from '../../electron/engine/project/project-reader.ts';
+import { Project } from '../../electron/engine/project/project.ts';
+import { executeRun } from '../../electron/engine/runs/execute-run.ts';
+import { newRun } from '../../electron/engine/runs/new-run.ts';
+import { Workspace } from '../../electron/engine/runs/workspace.ts';
+import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
+import { writeDataset } from '../../electron/engine/storage/write-dataset.ts';
+
+class Dictionary {
+  #codes = new Map();
+  #texts = [];
+
+  encode(value) {
+    const text = String(value);
+    if (!this.#codes.has(text)) this.#codes.set(text, this.#texts.push(text) - 1);
+    return this.#codes.get(text);
+  }
+
+  get length() {
+    return this.#texts.length;
+  }
+
+  get(code) {
+    return this.#texts[code];
+  }
+}
+
+function textAttribute(owner, name, values) {
+  const texts = new Dictionary();
+  const codes = Int32Array.from(values, (value) => (value === undefined ? -1 : texts.encode(value)));
+  return { owner, name, type: 'text', codes: MappedArray.from('int32', codes), texts };
+}
+
+/** A throwaway project that runs analyses on the calling thread, with no importer and no workers. */
+export class Sandbox {
+  project = Project.create(tmpdir());
+  workspace = new Workspace();
+
+  constructor(choice = { backend: 'cpu' }) {
+    this.choice = choice;
+  }
+
+  /** `rows` are [user, item, value?, time?]. `users` and `items` fix the order of the first codes. */
+  addRatings(rows, { users = [], items = [], name = 'ratings' } = {}) {
+    return this.#addRows('ratings', name, rows, { users, items }, []);
+  }
+
+  /**
+   * `edges` are [source, target]. `vertices` fixes the order of the first codes, and may add lone ones.
+   * `labels` runs beside `vertices`, and `edgeLabels` beside `edges`; both become an attribute "label".
+   */
+  addGraph(edges, { vertices = [], labels, edgeLabels, name = 'graph' } = {}) {
+    const attributes = [
+      labels && textAttribute('vertices', 'label', labels),
+      edgeLabels && textAttribute('rows', 'label', edgeLabels),
+    ];
+    return this.#addRows('graph', name, edges, { vertices }, attributes.filter(Boolean));
+  }
+
+  addWorkload(name, options) {
+    return this.#add((host, folder, id) => generateWorkload(host, folder, id, name, options));
+  }
+
+  /** Returns the finished run's record. `observer` may give `cancel`, `report` and `record`. */
+  async run(dataset, analysis, parameters = {}, observer = {}) {
+    const run = newRun(this.project.contents, {
+      datasetId: dataset.id,
+      analysis,
+      parameters,
+      choice: this.choice,
+    });
+    this.project.addRun(run);
+    return this.execute(run, observer);
+  }
+
+  async execute(run, observer = {}) {
+    const history = [];
+    const outcome = await executeRun(this.workspace, this.project.snapshot(), run, {
+      cancel: observer.cancel ?? new CancelFlag(),
+      report: (progress) => observer.report?.(progress),
+      started() {},
+      record(point) {
+        history.push(point);
+        observer.record?.(point);
+      },
+    });
+    this.project.updateRun(run.id, { ...outcome, history, status: 'done' });
+    return this.project.contents.runs.find(({ id }) => id === run.id);
+  }
+
+  /** Gives `body` what a question about a dataset or a run is given. */
+  withSession(dataset, body, monitor = {}) {
+    const request = { project: this.project.snapshot(), datasetId: dataset.id, choice: this.choice };
+    return this.workspace.withSession(request, { cancel: new CancelFlag(), report() {}, ...monitor }, body);
+  }
+
+  read(body) {
+    const reader = new ProjectReader(this.project.snapshot());
+    try {
+      return body(reader);
+    } finally {
+      reader.close();
+    }
+  }
+
+  close() {
+    this.workspace.close();
+    this.project.close();
+  }
+
+  #addRows(kind, name, rows, firstIds, attributes) {
+    const ids = {};
+    for (const [domain, first] of Object.entries(firstIds)) {
+      ids[domain] = new Dictionary();
+      for (const id of first) ids[domain].encode(id);
+    }
+    const [from, to] = endpointDomains(kind).map((domain, side) =>
+      MappedArray.from(
+        'int32',
+        Int32Array.from(rows, (row) => ids[domain].encode(row[side])),
+      ),
+    );
+    const width = rows[0]?.length ?? 0;
+    const value =
+      width > 2
+        ? MappedArray.from(
+            'float32',
+            Float32Array.from(rows, (row) => row[2]),
+          )
+        : undefined;
+    const time =
+      width > 3
+        ? MappedArray.from(
+            'float64',
+            Float64Array.from(rows, (row) => row[3]),
+          )
+        : undefined;
+    return this.#add((host, folder, id) =>
+      writeDataset(host, folder, { id, name, kind, from, to, value, time, ids, attributes }),
+    );
+  }
+
+  #add(write) {
+    const id = newRecordId();
+    const folder = new ArrayFolder(datasetFolder(this.project.folder, id));
+    try {
+      const record = withHost(undefined, (host) => write(host, folder, id));
+      this.project.addDataset(record);
+      return record;
+    } finally {
+      folder.close();
+    }
+  }
+}
