@@ -1,0 +1,38 @@
+import { datasetCalls, type DatasetEvents } from './dataset.ts';
+import { experimentCalls, type ExperimentEvents } from './experiment.ts';
+import { exportCalls, type ExportEvents } from './export.ts';
+import { importCalls, type ImportEvents } from './import.ts';
+import { miningCalls, type MiningEvents } from './mining.ts';
+import { modelCalls, type ModelEvents } from './model.ts';
+import { projectCalls, type ProjectEvents } from './project.ts';
+import { runsCalls, type RunsEvents } from './runs.ts';
+import { shellCalls, type ShellEvents } from './shell.ts';
+
+/** All that the window may ask. On the wire, a call or an event is named `area.name`. */
+export const contract = {
+  dataset: datasetCalls,
+  experiment: experimentCalls,
+  export: exportCalls,
+  import: importCalls,
+  mining: miningCalls,
+  model: modelCalls,
+  project: projectCalls,
+  runs: runsCalls,
+  shell: shellCalls,
+};
+
+/** All that the engine may tell the window, with each event's payload. */
+export interface Events {
+  dataset: DatasetEvents;
+  experiment: ExperimentEvents;
+  export: ExportEvents;
+  import: ImportEvents;
+  mining: MiningEvents;
+  model: ModelEvents;
+  project: ProjectEvents;
+  runs: RunsEvents;
+  shell: ShellEvents;
+}
+
+export type Contract = typeof contract;
+export type Area = keyof Contract;

@@ -1,0 +1,5 @@
+import type { Calls } from './call.ts';
+
+export const datasetCalls = {} satisfies Calls;
+
+export type DatasetEvents = Record<never, never>;

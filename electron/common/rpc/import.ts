@@ -1,0 +1,5 @@
+import type { Calls } from './call.ts';
+
+export const importCalls = {} satisfies Calls;
+
+export type ImportEvents = Record<never, never>;

@@ -1,0 +1,5 @@
+import type { Calls } from './call.ts';
+
+export const miningCalls = {} satisfies Calls;
+
+export type MiningEvents = Record<never, never>;

@@ -1,0 +1,5 @@
+import type { Calls } from './call.ts';
+
+export const projectCalls = {} satisfies Calls;
+
+export type ProjectEvents = Record<never, never>;

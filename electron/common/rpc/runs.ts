@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { backendChoiceSchema } from '../backend/device.ts';
+import type { Progress } from '../progress.ts';
+import { recordIdSchema } from '../record-id.ts';
+import { call, type Calls } from './call.ts';
+
+const MOST_RUNS_AT_ONCE = 10_000;
+
+const requestSchema = z.object({
+  datasetId: recordIdSchema,
+  analysis: z.string(),
+  parameters: z.record(z.string(), z.unknown()),
+  choice: backendChoiceSchema,
+});
+
+/** What is known of the running run, and is not worth saving. */
+export interface LiveRun {
+  runId: string;
+  /** Milliseconds since 1970. */
+  startedAt: number;
+  progress?: Progress;
+  secondsLeft?: number;
+}
+
+export const runsCalls = {
+  /** Queues all the runs or none, and returns their ids. */
+  start: call(z.array(requestSchema).min(1).max(MOST_RUNS_AT_ONCE)).returns<string[]>(),
+  cancel: call(z.object({ ids: z.array(recordIdSchema) })).returns(),
+  resume: call(z.object({ id: recordIdSchema, choice: backendChoiceSchema.optional() })).returns(),
+} satisfies Calls;
+
+export interface RunsEvents {
+  live: LiveRun | null;
+}

@@ -1,0 +1,174 @@
+import type { BackendChoice } from '../../common/backend/device.ts';
+import { CancelFlag } from '../../common/cancel-flag.ts';
+import { InputError, toFailure } from '../../common/errors.ts';
+import { Listeners } from '../../common/listeners.ts';
+import type { LiveRun } from '../../common/rpc/runs.ts';
+import { canResume, isActive } from '../../common/run-state.ts';
+import type { HistoryPoint, RunRecord } from '../../common/run.ts';
+import type { Engine } from '../engine.ts';
+import type { RunEvent } from '../tasks/runs.ts';
+import { Throttle } from '../throttle.ts';
+import { newRun, type RunRequest } from './new-run.ts';
+import { TimeLeft } from './time-left.ts';
+
+const HISTORY_INTERVAL_MS = 150;
+
+interface Running {
+  id: string;
+  cancel: CancelFlag;
+  /** What its status becomes if the flag stops it. */
+  stoppedAs: 'cancelled' | 'interrupted';
+  ended?: Promise<void>;
+}
+
+/** Executes the current project's queued runs one after another, and keeps their records up to date. */
+export class RunQueue {
+  readonly #engine: Engine;
+  readonly #liveListeners = new Listeners<[LiveRun | null]>();
+  #waiting: string[] = [];
+  #running: Running | undefined;
+  #live: LiveRun | null = null;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    // Later, so that the project is not changed from inside one of its own changes.
+    engine.onProjectChange(() => queueMicrotask(() => this.#reconcile()));
+  }
+
+  get live(): LiveRun | null {
+    return this.#live;
+  }
+
+  /** Tells of the running run's progress, and with null of its end. */
+  onLive(listener: (live: LiveRun | null) => void): () => void {
+    return this.#liveListeners.add(listener);
+  }
+
+  /** Queues all the runs, or throws and queues none. */
+  start(requests: RunRequest[]): RunRecord[] {
+    const { project } = this.#engine;
+    const runs = [...project.contents.runs];
+    for (const request of requests) runs.push(newRun({ ...project.contents, runs }, request));
+    const added = runs.slice(project.contents.runs.length);
+    for (const run of added) project.addRun(run);
+    this.#waiting.push(...added.map(({ id }) => id));
+    this.#advance();
+    return added;
+  }
+
+  /** Queues a stopped run again. It goes on from its checkpoint if it has one. */
+  resume(id: string, choice?: BackendChoice): void {
+    const run = this.#existing(id);
+    if (!canResume(run)) throw new InputError(`${run.name} is ${run.status}, so it cannot be resumed.`);
+    this.#update(id, { status: 'queued', failure: undefined, requested: choice ?? run.requested });
+    this.#waiting.push(id);
+    this.#advance();
+  }
+
+  /** Runs that have already ended are left as they are. */
+  cancel(ids: string[]): void {
+    this.#stop(new Set(ids), 'cancelled');
+  }
+
+  /** Stops every run, in a state from which it can be resumed. */
+  async interruptAll(): Promise<void> {
+    while (this.#running) {
+      this.#stop(new Set([...this.#waiting, this.#running.id]), 'interrupted');
+      await this.#running.ended;
+    }
+  }
+
+  /** The run's record once it is neither queued nor running, whether or not it succeeded. */
+  async ended(id: string): Promise<RunRecord> {
+    while (this.#running && isActive(this.#existing(id))) await this.#running.ended;
+    return this.#existing(id);
+  }
+
+  #find(id: string): RunRecord | undefined {
+    return this.#engine.project.contents.runs.find((run) => run.id === id);
+  }
+
+  #existing(id: string): RunRecord {
+    const run = this.#find(id);
+    if (!run) throw new InputError('That run is no longer in the project.');
+    return run;
+  }
+
+  #update(id: string, changes: Partial<RunRecord>): void {
+    if (this.#find(id)) this.#engine.project.updateRun(id, changes);
+  }
+
+  #stop(ids: Set<string>, status: Running['stoppedAs']): void {
+    const dropped = this.#waiting.filter((id) => ids.has(id));
+    this.#waiting = this.#waiting.filter((id) => !ids.has(id));
+    if (this.#running && ids.has(this.#running.id)) {
+      this.#running.stoppedAs = status;
+      this.#running.cancel.cancel();
+    }
+    for (const id of dropped) this.#update(id, { status });
+  }
+
+  /** A deleted run stops, and one that an undo brings back no longer claims to be active. */
+  #reconcile(): void {
+    const active = new Set(this.#engine.project.contents.runs.filter(isActive).map(({ id }) => id));
+    const held = new Set(this.#running ? [...this.#waiting, this.#running.id] : this.#waiting);
+    this.#stop(new Set([...held].filter((id) => !active.has(id))), 'interrupted');
+    for (const id of active) if (!held.has(id)) this.#update(id, { status: 'interrupted' });
+  }
+
+  #advance(): void {
+    while (!this.#running && this.#waiting.length > 0) {
+      const run = this.#find(this.#waiting.shift()!);
+      if (!run) continue;
+      const running: Running = { id: run.id, cancel: new CancelFlag(), stoppedAs: 'interrupted' };
+      this.#running = running;
+      running.ended = this.#execute(run, running).then((changes) => {
+        this.#running = undefined;
+        this.#setLive(null);
+        this.#update(run.id, changes);
+        this.#advance();
+      });
+    }
+  }
+
+  /** Returns the last changes to the run's record. */
+  async #execute(run: RunRecord, running: Running): Promise<Partial<RunRecord>> {
+    const history: HistoryPoint[] = [];
+    const throttle = new Throttle(HISTORY_INTERVAL_MS);
+    const timeLeft = new TimeLeft();
+    const live: LiveRun = { runId: run.id, startedAt: Date.now() };
+    const onEvent = (event: RunEvent): void => {
+      if ('backend' in event) return this.#update(run.id, event);
+      history.push(event.point);
+      throttle.request(() => this.#update(run.id, { history: [...history] }));
+    };
+    try {
+      this.#update(run.id, { status: 'running' });
+      this.#setLive(live);
+      const outcome = await this.#engine.perform(
+        'runs',
+        'runs.execute',
+        { project: this.#engine.project.snapshot(), run },
+        {
+          cancel: running.cancel,
+          report: (progress) =>
+            this.#setLive({ ...live, progress, secondsLeft: timeLeft.estimate(progress.fraction) }),
+          onEvent: (event) => onEvent(event as RunEvent),
+        },
+      );
+      return { ...outcome, history, status: 'done' };
+    } catch (error) {
+      const failure = toFailure(error);
+      const reached = { history: history.length > 0 ? history : run.history };
+      if (failure.code === 'cancelled') return { ...reached, status: running.stoppedAs };
+      return { ...reached, status: 'failed', failure };
+    } finally {
+      throttle.stop();
+    }
+  }
+
+  #setLive(live: LiveRun | null): void {
+    this.#live = live;
+    this.#liveListeners.emit(live);
+  }
+}

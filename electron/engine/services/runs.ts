@@ -1,0 +1,10 @@
+import type { Service } from './service.ts';
+
+export const runsService: Service<'runs'> = ({ engine, emit }) => {
+  engine.runs.onLive((live) => emit('live', live));
+  return {
+    start: (requests) => engine.runs.start(requests).map(({ id }) => id),
+    cancel: ({ ids }) => engine.runs.cancel(ids),
+    resume: ({ id, choice }) => engine.runs.resume(id, choice),
+  };
+};

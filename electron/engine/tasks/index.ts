@@ -1,0 +1,34 @@
+import { datasetTasks } from './dataset.ts';
+import { experimentTasks } from './experiment.ts';
+import { exportTasks } from './export.ts';
+import { importTasks } from './import.ts';
+import { miningTasks } from './mining.ts';
+import { modelTasks } from './model.ts';
+import { projectTasks } from './project.ts';
+import { runsTasks } from './runs.ts';
+import { shellTasks } from './shell.ts';
+
+export const tasks = {
+  dataset: datasetTasks,
+  experiment: experimentTasks,
+  export: exportTasks,
+  import: importTasks,
+  mining: miningTasks,
+  model: modelTasks,
+  project: projectTasks,
+  runs: runsTasks,
+  shell: shellTasks,
+};
+
+type Areas = typeof tasks;
+
+export type TaskName = { [A in keyof Areas]: `${A}.${keyof Areas[A] & string}` }[keyof Areas];
+
+type TaskNamed<Name> = Name extends `${infer A extends keyof Areas}.${infer Key}`
+  ? Areas[A][Key & keyof Areas[A]]
+  : never;
+
+export type TaskInput<Name extends TaskName> =
+  TaskNamed<Name> extends (input: infer Input, context: never) => unknown ? Input : never;
+export type TaskOutput<Name extends TaskName> =
+  TaskNamed<Name> extends (...values: never) => infer Output ? Awaited<Output> : never;

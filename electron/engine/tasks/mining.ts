@@ -1,0 +1,3 @@
+import type { Tasks } from './task.ts';
+
+export const miningTasks = {} satisfies Tasks;

@@ -1,0 +1,16 @@
+import type { BackendUse } from '../../common/backend/device.ts';
+import type { HistoryPoint, RunRecord } from '../../common/run.ts';
+import type { ProjectSnapshot } from '../project/layout.ts';
+import { executeRun } from '../runs/execute-run.ts';
+import type { Tasks } from './task.ts';
+
+export type RunEvent = { backend: BackendUse } | { point: HistoryPoint };
+
+export const runsTasks = {
+  execute: ({ project, run }: { project: ProjectSnapshot; run: RunRecord }, { monitor, workspace, emit }) =>
+    executeRun(workspace, project, run, {
+      ...monitor,
+      started: (backend) => emit({ backend } satisfies RunEvent),
+      record: (point) => emit({ point } satisfies RunEvent),
+    }),
+} satisfies Tasks;

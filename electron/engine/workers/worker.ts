@@ -1,0 +1,4 @@
+import { tasks } from '../tasks/index.ts';
+import { serveTasks } from './serve-tasks.ts';
+
+serveTasks(tasks);
