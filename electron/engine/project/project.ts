@@ -1,24 +1,55 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { DatasetRecord } from '../../common/dataset.ts';
+import { InputError, toFailure } from '../../common/errors.ts';
+import { Listeners } from '../../common/listeners.ts';
 import type { ProjectContents } from '../../common/manifest.ts';
+import { isActive } from '../../common/run-state.ts';
 import type { RunRecord } from '../../common/run.ts';
+import { atRest, freeName, noContents, sameContents, type Origin } from './contents.ts';
+import { explainFileError } from './file-errors.ts';
+import { Journal, readJournal, type WorkingState } from './journal.ts';
 import type { ProjectSnapshot } from './layout.ts';
+import { mergeContents } from './merge.ts';
+import { realTarget } from './replace-file.ts';
+import type { SaveOutcome, SaveRequest } from './save-project.ts';
+import { UndoHistory } from './undo-history.ts';
+import { claimFolder, createWorkingFolder, removeLeftovers, removeWorkingFolder } from './working-folders.ts';
+
+/** A chart's newest points may be lost in a crash: a resumed run gets its own from its checkpoint. */
+const HISTORY_INTERVAL_MS = 1000;
 
 /** An open project, in its working folder. Only the engine's own thread changes it. */
 export class Project {
   readonly folder: string;
-  #contents: ProjectContents = { datasets: [], runs: [] };
-  readonly #listeners = new Set<() => void>();
+  /** Deleted records stay here, and their arrays on disk, until the project closes: that is all that undo needs. */
+  #all = noContents;
+  readonly #deleted = new Set<string>();
+  #contents = noContents;
+  #origin: Origin | undefined;
+  #dirty: boolean | undefined;
+  #edits = new UndoHistory();
+  readonly #journal: Journal;
+  #historyDueAt = 0;
+  readonly #listeners = new Listeners();
 
   private constructor(folder: string) {
     this.folder = folder;
+    this.#journal = new Journal(folder);
   }
 
   /** An empty project, in a new folder under `workingRoot`. */
   static create(workingRoot: string): Project {
-    mkdirSync(workingRoot, { recursive: true });
-    return new Project(mkdtempSync(path.join(workingRoot, 'project-')));
+    return new Project(createWorkingFolder(workingRoot));
+  }
+
+  /** Takes up one of `findAbandonedWork`'s finds. Runs that were under way become `interrupted`. */
+  static recover(workingRoot: string, key: string): Project {
+    const project = new Project(claimFolder(workingRoot, key));
+    const state = readJournal(project.folder);
+    project.#origin = state?.origin;
+    project.#commit(atRest(state?.contents ?? noContents));
+    removeLeftovers(project.snapshot());
+    return project;
   }
 
   /** Records are never changed in place, so a changed one is told by its identity. */
@@ -26,40 +57,183 @@ export class Project {
     return this.#contents;
   }
 
+  /** Null until it is first saved. */
+  get file(): string | null {
+    return this.#origin?.file ?? null;
+  }
+
+  /** Whether closing it now would lose anything. */
+  get dirty(): boolean {
+    return (this.#dirty ??=
+      this.#contents.runs.some(isActive) ||
+      !sameContents(this.#contents, this.#origin?.contents ?? noContents));
+  }
+
+  get edits(): Pick<UndoHistory, 'undo' | 'redo' | 'undoLabel' | 'redoLabel'> {
+    return this.#edits;
+  }
+
+  /** Why the latest changes would not survive a crash; null when they would. */
+  get recoveryProblem(): string | null {
+    const { problem } = this.#journal;
+    return problem ? toFailure(explainFileError(problem, 'Could not keep a recovery copy')).message : null;
+  }
+
   snapshot(): ProjectSnapshot {
-    return { folder: this.folder, ...this.#contents };
+    return { ...this.#contents, folder: this.folder };
   }
 
   /** Returns the function that unsubscribes. */
   onChange(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.add(listener);
   }
 
-  /** Its arrays must already be in `datasetFolder(folder, record.id)`. */
-  addDataset(record: DatasetRecord): void {
-    this.#commit({ ...this.#contents, datasets: [...this.#contents.datasets, record] });
+  /** Its arrays must already be in `datasetFolder(folder, record.id)`. A name that is taken gets a number. */
+  addDataset(record: DatasetRecord): DatasetRecord {
+    const name = freeName(record.name, this.#contents.datasets);
+    const added = name === record.name ? record : { ...record, name };
+    this.#commit({ ...this.#all, datasets: [...this.#all.datasets, added] });
+    return added;
   }
 
   addRun(record: RunRecord): void {
-    this.#commit({ ...this.#contents, runs: [...this.#contents.runs, record] });
+    this.addRuns([record]);
   }
 
+  addRuns(records: RunRecord[]): void {
+    this.#show({ ...this.#all, runs: [...this.#all.runs, ...records] });
+    this.#journal.writeRuns(records, this.#state());
+    this.#listeners.emit();
+  }
+
+  /** Also reaches a run that has been deleted, so that undo brings it back as it ended. */
   updateRun(id: string, changes: Partial<RunRecord>): void {
-    const runs = this.#contents.runs.map((run) => (run.id === id ? { ...run, ...changes } : run));
-    this.#commit({ ...this.#contents, runs });
+    this.#show({ ...this.#all, runs: changed(this.#all.runs, id, changes) });
+    const run = this.#contents.runs.find((candidate) => candidate.id === id);
+    if (!run) return;
+    const onlyHistory = Object.keys(changes).every((key) => key === 'history');
+    if (!onlyHistory || performance.now() >= this.#historyDueAt) {
+      this.#historyDueAt = performance.now() + HISTORY_INTERVAL_MS;
+      this.#journal.writeRuns([run], this.#state());
+    }
+    this.#listeners.emit();
+  }
+
+  /** Renames a dataset or a run. */
+  rename(id: string, wanted: string): void {
+    const [record, siblings] = this.#find(id);
+    const name = wanted.trim();
+    if (name === record.name) return;
+    if (name === '') throw new InputError('A name cannot be empty.');
+    if (siblings.some((other) => other.name === name)) throw new InputError(`The name "${name}" is taken.`);
+    this.#editFields(`Rename "${record.name}"`, id, { name: record.name }, { name });
+  }
+
+  setNote(runId: string, note: string): void {
+    const [run] = this.#find(runId);
+    if (!('analysis' in run)) throw new InputError('Only a run can have a note.');
+    if (note !== run.note)
+      this.#editFields(`Edit the note on "${run.name}"`, runId, { note: run.note }, { note });
+  }
+
+  /** Deletes runs, and datasets with their runs, as one step. The queue stops any that are under way. */
+  delete(ids: readonly string[]): void {
+    const names = ids.map((id) => this.#find(id)[0].name);
+    if (names.length === 0) return;
+    const mark = (change: 'add' | 'delete'): void => {
+      for (const id of ids) this.#deleted[change](id);
+      this.#commit(this.#all);
+    };
+    this.#edits.perform({
+      label: names.length === 1 ? `Delete "${names[0]}"` : `Delete ${names.length} items`,
+      apply: () => mark('add'),
+      revert: () => mark('delete'),
+    });
+  }
+
+  /** Fills a new project with what `openProject` unpacked into its folder. */
+  load(origin: Origin): void {
+    this.#origin = origin;
+    this.#commit(origin.contents);
+  }
+
+  /** What `saveProject` needs. With another file than the project's own, this is Save As. */
+  saveRequest(file: string): SaveRequest {
+    const isOwn = this.#origin && realTarget(this.#origin.file) === realTarget(file);
+    return {
+      file: path.resolve(file),
+      folder: this.folder,
+      contents: this.#contents,
+      origin: isOwn ? this.#origin : undefined,
+    };
+  }
+
+  /** Changes made while the save went on are kept, and are still unsaved. */
+  markSaved({ file, contents }: SaveRequest, { id, revision, merged }: SaveOutcome): void {
+    this.#origin = { file, id, revision, contents: atRest(merged ?? contents) };
+    if (!merged) return this.#commit(this.#all);
+    const joined = mergeContents(contents, this.#contents, merged);
+    this.#deleted.clear();
+    this.#edits = new UndoHistory();
+    this.#commit(joined);
   }
 
   /** Removes the working folder. */
   close(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    removeWorkingFolder(this.folder);
   }
 
-  #commit(contents: ProjectContents): void {
-    const file = path.join(this.folder, 'manifest.json');
-    writeFileSync(`${file}.new`, JSON.stringify(contents));
-    renameSync(`${file}.new`, file);
-    this.#contents = contents;
-    for (const listener of this.#listeners) listener();
+  #find(id: string): [DatasetRecord | RunRecord, readonly { name: string }[]] {
+    for (const records of [this.#contents.datasets, this.#contents.runs]) {
+      const record = records.find((candidate) => candidate.id === id);
+      if (record) return [record, records];
+    }
+    throw new InputError('That is no longer in the project.');
   }
+
+  #editFields<Fields extends { name: string } | { note: string }>(
+    label: string,
+    id: string,
+    before: Fields,
+    after: Fields,
+  ): void {
+    const set = (fields: Fields): void => {
+      const { datasets, runs } = this.#all;
+      this.#commit({
+        ...this.#all,
+        datasets: changed(datasets, id, fields),
+        runs: changed(runs, id, fields),
+      });
+    };
+    this.#edits.perform({ label, apply: () => set(after), revert: () => set(before) });
+  }
+
+  #state(): WorkingState {
+    return { contents: this.#contents, origin: this.#origin };
+  }
+
+  #show(all: ProjectContents): void {
+    const stays = (id: string): boolean => !this.#deleted.has(id);
+    const datasets = all.datasets.filter(({ id }) => stays(id));
+    const shown = this.#contents.datasets;
+    const unchanged =
+      datasets.length === shown.length && datasets.every((record, at) => record === shown[at]);
+    this.#all = all;
+    this.#contents = {
+      ...all,
+      datasets: unchanged ? shown : datasets,
+      runs: all.runs.filter(({ id, datasetId }) => stays(id) && stays(datasetId)),
+    };
+    this.#dirty = undefined;
+  }
+
+  #commit(all: ProjectContents): void {
+    this.#show(all);
+    this.#journal.writeAll(this.#state());
+    this.#listeners.emit();
+  }
+}
+
+function changed<R extends { id: string }>(records: R[], id: string, changes: object): R[] {
+  return records.map((record) => (record.id === id ? { ...record, ...changes } : record));
 }

@@ -1,0 +1,28 @@
+/** `count` is a whole number of any size, as a bigint or in decimal. `float32` is written with the digits it has. */
+export type ColumnType = 'text' | 'integer' | 'count' | 'number' | 'float32' | 'boolean';
+
+export interface Column {
+  name: string;
+  type: ColumnType;
+}
+
+/** Null and NaN both mean a missing value. */
+export type Cell = string | number | bigint | boolean | null;
+export type Row = readonly Cell[];
+
+/** A table of any length, read once. */
+export interface StreamedTable {
+  columns: Column[];
+  batches: AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
+  /** When it is known, for progress. */
+  rowCount?: number;
+}
+
+/** A table small enough to hold, and to show. */
+export interface SmallTable {
+  /** What `weft export --table` calls it. */
+  name: string;
+  title: string;
+  columns: Column[];
+  rows: Row[];
+}

@@ -1,0 +1,3 @@
+import type { RunTables } from '../run-tables.ts';
+
+export const matchingTables: RunTables = () => [];

@@ -1,0 +1,91 @@
+import { rm } from 'node:fs/promises';
+import { WeftError } from '../../common/errors.ts';
+import type { Monitor } from '../../common/progress.ts';
+import type { Column, ColumnType, Row } from '../../common/table.ts';
+import { CsvEncoder } from './csv.ts';
+import { writePieces } from './write-pieces.ts';
+
+const sqlTypes: Record<ColumnType, string> = {
+  text: 'VARCHAR',
+  integer: 'BIGINT',
+  count: 'BIGINT',
+  number: 'DOUBLE',
+  float32: 'FLOAT',
+  boolean: 'BOOLEAN',
+};
+const CANCEL_POLL_MS = 50;
+const LONGEST_ROW_BYTES = 16_000_000;
+
+function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+function identifier(name: string): string {
+  return `"${name.replaceAll('"', '""').replaceAll('\0', '')}"`;
+}
+
+function copyStatement(spool: string, file: string, columns: Column[]): string {
+  const types = columns.map(({ type }, at) => `c${at}: '${sqlTypes[type]}'`);
+  const names = columns.map(({ name }, at) => `c${at} AS ${identifier(name)}`);
+  // DuckDB takes the path for a pattern.
+  const pattern = spool.replace(/[[*?]/g, '[$&]');
+  return `COPY (
+    SELECT ${names.join(', ')} FROM read_csv(${literal(pattern)}, columns = {${types.join(', ')}},
+      auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', new_line = '\\n',
+      allow_quoted_nulls = false, hive_partitioning = false, max_line_size = ${LONGEST_ROW_BYTES})
+  ) TO ${literal(file)} (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)`;
+}
+
+async function runStatement(statement: string, { cancel }: Monitor): Promise<void> {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const database = await DuckDBInstance.create(':memory:', {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    temp_directory: '',
+  });
+  const connection = await database.connect();
+  const poll = setInterval(() => cancel.cancelled && connection.interrupt(), CANCEL_POLL_MS);
+  try {
+    await connection.run(statement);
+  } catch (error) {
+    cancel.throwIfCancelled();
+    const { message } = error as Error;
+    throw message.includes('IO Error') ? new WeftError('storage', message) : error;
+  } finally {
+    clearInterval(poll);
+    connection.closeSync();
+    database.closeSync();
+  }
+}
+
+/** Rows go through a CSV file beside the output, which DuckDB converts in bounded memory. */
+export async function writeParquet(
+  file: string,
+  given: Column[],
+  batches: AsyncIterable<readonly Row[]>,
+  monitor: Monitor,
+): Promise<void> {
+  const spool = `${file}.csv`;
+  const columns = given.map((column) => ({ ...column }));
+  const encoder = new CsvEncoder(given, true);
+
+  async function* lines(): AsyncGenerator<string> {
+    yield encoder.header;
+    for await (const rows of batches) {
+      columns.forEach((column, at) => {
+        // Parquet has no integer for a count past 2^63, and text keeps it exact.
+        if (column.type === 'count' && rows.some((row) => BigInt(row[at] ?? 0) >= 2n ** 63n))
+          column.type = 'text';
+      });
+      yield encoder.encode(rows);
+    }
+  }
+
+  try {
+    await writePieces(spool, lines());
+    monitor.report({ stage: 'Packing the Parquet file' });
+    await runStatement(copyStatement(spool, file, columns), monitor);
+  } finally {
+    await rm(spool, { force: true });
+  }
+}

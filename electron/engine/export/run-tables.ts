@@ -1,0 +1,26 @@
+import type { RunRecord } from '../../common/run.ts';
+import type { StreamedTable } from '../../common/table.ts';
+import type { ProjectSnapshot } from '../project/layout.ts';
+import type { ProjectReader } from '../project/project-reader.ts';
+import type { TaskContext } from '../tasks/task.ts';
+
+export interface RunSource extends TaskContext {
+  run: RunRecord;
+  project: ProjectSnapshot;
+  /** Open until the table has been written. */
+  reader: ProjectReader;
+}
+
+/**
+ * A table that a finished run offers in the window's Export dialog and as `weft export --table NAME`. Every run
+ * already offers its history and the parts of its `result`; one given here replaces any of those with its name.
+ */
+export interface RunTable {
+  name: string;
+  title: string;
+  /** Runs in a worker. `write` must be awaited, so the table may come from inside a session. */
+  export(source: RunSource, write: (table: StreamedTable) => Promise<void>): Promise<void>;
+}
+
+/** Called on the engine's thread for every finished run, whatever its analysis: it must only look at the record. */
+export type RunTables = (run: RunRecord) => RunTable[];

@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ProjectContents } from '../../common/manifest.ts';
+import { isActive } from '../../common/run-state.ts';
+import type { RunRecord } from '../../common/run.ts';
+
+export const noContents: ProjectContents = { datasets: [], runs: [] };
+
+/** The saved file that an open project came from, or was last saved as. */
+export interface Origin {
+  file: string;
+  /** Both are null for a file that did not exist yet. */
+  id: string | null;
+  revision: string | null;
+  contents: ProjectContents;
+}
+
+/** The contents as another process will find them: nothing is running there. */
+export function atRest(contents: ProjectContents): ProjectContents {
+  const runs = contents.runs.map((run): RunRecord =>
+    isActive(run) ? { ...run, status: 'interrupted' } : run,
+  );
+  return { ...contents, runs };
+}
+
+/** Whether two records would be saved alike. */
+export function sameRecord(one: object, other: object): boolean {
+  const saved = (record: object): unknown => JSON.parse(JSON.stringify(record));
+  return one === other || isDeepStrictEqual(saved(one), saved(other));
+}
+
+export function sameContents(one: ProjectContents, other: ProjectContents): boolean {
+  const same = (left: object[], right: object[]): boolean =>
+    left.length === right.length && left.every((record, at) => sameRecord(record, right[at]!));
+  return same(one.datasets, other.datasets) && same(one.runs, other.runs);
+}
+
+/** `name`, or the first of "name (2)", "name (3)" and so on that is free. */
+export function freeName(name: string, records: readonly { name: string }[]): string {
+  const taken = new Set(records.map((record) => record.name));
+  let free = name;
+  for (let number = 2; taken.has(free); number++) free = `${name} (${number})`;
+  return free;
+}
