@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import type { HostArray } from './arrays.ts';
+import { datasetFilterSchema } from './dataset-filter.ts';
+import { importReportSchema } from './import-report.ts';
 import { recordIdSchema } from './record-id.ts';
 
 const count = z.int().nonnegative();
@@ -16,6 +18,17 @@ export const attributeSchema = z.object({
 });
 export type AttributeRecord = z.infer<typeof attributeSchema>;
 
+const originSchema = z.discriminatedUnion('type', [
+  /** `file` is a name without its folder, so that a shared project tells nothing of its author's disk. */
+  z.object({ type: z.literal('file'), file: z.string(), format: z.string(), bytes: count }),
+  z.object({
+    type: z.literal('filter'),
+    parentName: z.string(),
+    parentRows: count,
+    filter: datasetFilterSchema,
+  }),
+]);
+
 const sharedFields = {
   id: recordIdSchema,
   name: z.string(),
@@ -25,6 +38,14 @@ const sharedFields = {
   hasValue: z.boolean(),
   hasTime: z.boolean(),
   attributes: z.array(attributeSchema),
+  origin: originSchema.optional(),
+  report: importReportSchema.optional(),
+  /** The text attribute that holds each domain's display names. */
+  nameAttributes: z.partialRecord(domainSchema, z.string()).optional(),
+  /** False when each edge of a graph stands for both arcs. Otherwise the rows are arcs as given. */
+  directed: z.boolean().optional(),
+  /** The vertex attribute that patterns take as the label, unless the user chooses another. */
+  labelAttribute: z.string().optional(),
 };
 
 /** A summary holds the sizes after the default merge. */
@@ -65,7 +86,7 @@ export interface Dataset {
   /** Each row's item, or its edge's target. */
   readonly to: HostArray<'int32'>;
   readonly value: HostArray<'float32'> | undefined;
-  /** Seconds since 1970. */
+  /** Seconds since 1970; NaN where a row has none. */
   readonly time: HostArray<'float64'> | undefined;
   ids(domain: Domain): StringTable;
   attribute(owner: AttributeRecord['owner'], name: string): Attribute;
