@@ -1,3 +1,103 @@
-import type { Descriptor } from './descriptor.ts';
+import { z } from 'zod';
+import { parsePattern, PatternError } from '../pattern/parse.ts';
+import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
+import { parameter, type Descriptor } from './descriptor.ts';
 
-export const matchingDescriptors: Descriptor[] = [];
+const decimal = z.string().regex(/^\d+$/);
+
+const patternText = z.string().superRefine((text, context) => {
+  try {
+    parsePattern(text);
+  } catch (error) {
+    if (!(error instanceof PatternError)) throw error;
+    context.addIssue({ code: 'custom', message: `is not valid. ${error.message}` });
+  }
+});
+
+const label = parameter(z.string().optional(), {
+  title: 'Vertex label',
+  help: 'The vertex attribute that labels are read from. By default, the one that the graph was imported with.',
+  refersTo: 'vertex-attribute',
+});
+
+/** Which matches are meant: what counting and listing share. */
+export const matchQuerySchema = z.object({
+  pattern: parameter(patternText, {
+    title: 'Pattern',
+    help: 'A name such as triangle, house or cycle-5, or edges such as "a-b, b-c, c-a".',
+  }),
+  induced: parameter(z.boolean().default(false), {
+    title: 'Induced',
+    help: 'Keeps only the matches that have no edges among their vertices beyond those of the pattern.',
+  }),
+  label,
+  edgeLabel: parameter(z.string().optional(), {
+    title: 'Edge label',
+    help: 'The edge attribute that the labels of edges are read from.',
+    refersTo: 'edge-attribute',
+  }),
+  anchor: parameter(z.string().optional(), {
+    title: 'Through vertex',
+    help: 'Keeps only the matches that contain the vertex with this id.',
+  }),
+});
+export type MatchQuery = z.output<typeof matchQuerySchema>;
+
+export const match = {
+  name: 'match',
+  title: 'Pattern count',
+  summary: 'Count the matches of a pattern',
+  datasetKind: 'graph',
+  parameters: z.strictObject({
+    ...matchQuerySchema.shape,
+    participation: parameter(z.boolean().default(false), {
+      title: 'Count for each vertex',
+      help: 'Also finds how many of the subgraphs each vertex is in. This takes longer than the total alone.',
+    }),
+  }),
+  result: z.object({
+    subgraphs: decimal,
+    embeddings: decimal,
+    /** The embeddings of each subgraph. */
+    symmetries: decimal,
+    /** Things that the user should know, such as a label that no vertex has. */
+    notices: z.array(z.string()),
+  }),
+} as const satisfies Descriptor;
+
+export const frequent = {
+  name: 'frequent',
+  title: 'Frequent patterns',
+  summary: 'Find the labelled patterns that occur often, by minimum-image support',
+  datasetKind: 'graph',
+  parameters: z.strictObject({
+    support: parameter(z.int().min(1).default(100), {
+      title: 'Least support',
+      help: 'A pattern is kept if each of its vertices can stand for at least this many vertices of the graph.',
+    }),
+    maxEdges: parameter(
+      z
+        .int()
+        .min(1)
+        .max(MAX_LABELLED_VERTICES - 1)
+        .default(3),
+      {
+        title: 'Most edges',
+        help: 'Patterns grow an edge at a time up to this size. Each step takes longer.',
+      },
+    ),
+    label,
+  }),
+  result: z.object({
+    /** Fewest edges first, then by falling support. An edge joins two positions in `labels`. */
+    patterns: z.array(
+      z.object({
+        labels: z.array(z.string()),
+        edges: z.array(z.tuple([z.int(), z.int()])),
+        support: z.int(),
+      }),
+    ),
+  }),
+} as const satisfies Descriptor;
+
+export const matchingDescriptors: Descriptor[] = [match, frequent];
