@@ -14,7 +14,7 @@ export type Calls = Record<string, Call>;
 export type OutputOf<C extends Call> = C extends Call<z.ZodType, infer Output> ? Output : never;
 
 interface CallBuilder<Input extends z.ZodType> {
-  returns<Output = void>(): Call<Input, Output>;
+  returns<Output = void>(): Call<Input, NoInfer<Output>>;
 }
 
 /** `call(z.object({ … })).returns<Page>()`. Use `z.void()` for one without input. */

@@ -23,6 +23,7 @@ export interface LiveRun {
 }
 
 export const runsCalls = {
+  live: call(z.void()).returns<LiveRun | null>(),
   /** Queues all the runs or none, and returns their ids. */
   start: call(z.array(requestSchema).min(1).max(MOST_RUNS_AT_ONCE)).returns<string[]>(),
   cancel: call(z.object({ ids: z.array(recordIdSchema) })).returns(),

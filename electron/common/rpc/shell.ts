@@ -4,9 +4,22 @@ import type { Progress } from '../progress.ts';
 import type { ProjectDelta } from '../project-delta.ts';
 import { call, job, type Calls, type Outcome } from './call.ts';
 
+export type PlainCommandName =
+  | 'new'
+  | 'open'
+  | 'open-data'
+  | 'open-sample'
+  | 'save'
+  | 'save-as'
+  | 'undo'
+  | 'redo'
+  | 'export'
+  | 'new-run'
+  | 'cancel-run';
+
 /** What the menu, a drop or the command line asks the window to do. */
 export type Command =
-  | { name: 'new' | 'open' | 'open-data' | 'open-sample' | 'save' | 'save-as' | 'undo' | 'redo' | 'export' }
+  | { name: PlainCommandName }
   /** From the recent list, or a `.weft` file that was dropped or named on the command line. */
   | { name: 'open-project'; path: string }
   /** Any other files that were dropped or named. */

@@ -50,7 +50,7 @@ export class RunQueue {
     const runs = [...project.contents.runs];
     for (const request of requests) runs.push(newRun({ ...project.contents, runs }, request));
     const added = runs.slice(project.contents.runs.length);
-    for (const run of added) project.addRun(run);
+    project.addRuns(added);
     this.#waiting.push(...added.map(({ id }) => id));
     this.#advance();
     return added;

@@ -1,0 +1,46 @@
+export type ThemeName = 'light' | 'dark';
+
+export interface Palette {
+  background: string;
+  surface: string;
+  sidebar: string;
+  border: string;
+  text: string;
+  muted: string;
+  accent: string;
+  danger: string;
+  warning: string;
+  success: string;
+  /** The hues of Okabe and Ito, which stay apart under the common kinds of colour blindness. */
+  series: string[];
+}
+
+/** The window's colours and its charts'. In CSS each is a variable, such as `--muted`. */
+export const palettes: Record<ThemeName, Palette> = {
+  light: {
+    background: '#f8f9fb',
+    surface: '#ffffff',
+    sidebar: '#f0f2f5',
+    border: '#dfe3e8',
+    text: '#1c232b',
+    muted: '#596572',
+    accent: '#0068a5',
+    danger: '#b3400a',
+    warning: '#8a5a00',
+    success: '#007a5a',
+    series: ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#6b7480', '#b5a800'],
+  },
+  dark: {
+    background: '#16191e',
+    surface: '#1d2127',
+    sidebar: '#121418',
+    border: '#30363f',
+    text: '#e3e7ec',
+    muted: '#9aa5b1',
+    accent: '#62b8ec',
+    danger: '#ff9466',
+    warning: '#e6b450',
+    success: '#3cc79f',
+    series: ['#56b4e9', '#e69f00', '#20b88c', '#cc79a7', '#f0e442', '#3d8fd1', '#aab3bd', '#e8701a'],
+  },
+};

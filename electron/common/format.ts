@@ -1,0 +1,28 @@
+// Numbers as the user reads them, the same in every locale.
+const whole = new Intl.NumberFormat('en-US');
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+
+/** Exact, also for a decimal string past 2^53. */
+export function formatCount(count: number | bigint | string): string {
+  return whole.format(typeof count === 'string' ? BigInt(count) : count);
+}
+
+/** "1.6M", or "2.0e+21" past the trillions. */
+export function formatCompact(value: number): string {
+  return Math.abs(value) < 1e15 ? compact.format(value) : value.toExponential(1).replace('.0e', 'e');
+}
+
+/** A dash stands for a value that is missing. */
+export function formatDecimal(value: unknown, digits = 4): string {
+  return typeof value === 'number' ? value.toFixed(digits) : '–';
+}
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 0.001) return '< 1 ms';
+  if (seconds < 0.9995) return `${Math.round(seconds * 1000)} ms`;
+  if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
+  const rounded = Math.round(seconds);
+  if (rounded < 60) return `${rounded} s`;
+  if (rounded < 3600) return `${Math.floor(rounded / 60)} min ${rounded % 60} s`;
+  return `${formatCount(Math.floor(rounded / 3600))} h ${Math.floor((rounded % 3600) / 60)} min`;
+}

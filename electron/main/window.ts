@@ -1,0 +1,28 @@
+import { BrowserWindow, nativeTheme } from 'electron';
+import path from 'node:path';
+import { palettes } from '../common/charts/palette.ts';
+import { packageRoot } from '../engine/package-root.ts';
+
+export function createWindow(): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Weft',
+    width: 1280,
+    height: 820,
+    minWidth: 900,
+    minHeight: 560,
+    backgroundColor: palettes[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
+    webPreferences: {
+      preload: path.join(packageRoot, 'out', 'preload', 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  window.on('page-title-updated', (event) => event.preventDefault());
+  // The project and its runs live in this process, so a crashed page loses nothing by loading again.
+  window.webContents.on('render-process-gone', (_, { reason }) => {
+    if (reason === 'crashed' || reason === 'oom' || reason === 'killed') window.reload();
+  });
+  return window;
+}

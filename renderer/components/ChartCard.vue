@@ -1,0 +1,77 @@
+<script setup lang="ts">
+import { Download } from '@lucide/vue';
+import type { ECElementEvent } from 'echarts/core';
+import { NButton, NDropdown } from 'naive-ui';
+import { computed } from 'vue';
+import VChart from 'vue-echarts';
+import { chartTheme, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
+import { notify } from '../notices.ts';
+import { api } from '../rpc.ts';
+import { themeName } from '../theme.ts';
+import { drawPicture, type PictureFormat } from './echarts.ts';
+
+const {
+  spec,
+  height = 320,
+  canvas = false,
+} = defineProps<{
+  spec: ChartSpec;
+  height?: number;
+  /** For many thousands of marks, which SVG draws slowly. */
+  canvas?: boolean;
+}>();
+defineEmits<{ pick: [event: ECElementEvent] }>();
+
+const formats = [
+  { key: 'png', label: 'Save as PNG…' },
+  { key: 'svg', label: 'Save as SVG…' },
+];
+const option = computed(() => windowOption(spec));
+const theme = computed(() => chartTheme(themeName.value));
+const initOptions = { renderer: canvas ? 'canvas' : 'svg' } as const;
+
+async function save(format: PictureFormat): Promise<void> {
+  const file = await api.export.saveChart({
+    name: spec.title,
+    format,
+    bytes: drawPicture(spec, format, height),
+  });
+  if (file) notify(`Saved ${file}`);
+}
+</script>
+
+<template>
+  <figure class="card chart" :aria-label="spec.title">
+    <figcaption class="row">
+      <div class="grow">
+        <h2>{{ spec.title }}</h2>
+        <p v-if="spec.caption" class="muted">{{ spec.caption }}</p>
+      </div>
+      <slot name="controls" />
+      <NDropdown trigger="click" placement="bottom-end" :options="formats" @select="save">
+        <NButton quaternary size="small" aria-label="Save chart" title="Save chart"
+          ><Download :size="15"
+        /></NButton>
+      </NDropdown>
+    </figcaption>
+    <VChart
+      :key="themeName"
+      :option="option"
+      :theme="theme"
+      :init-options="initOptions"
+      :style="{ height: `${height}px` }"
+      autoresize
+      @click="$emit('pick', $event)"
+    />
+  </figure>
+</template>
+
+<style scoped>
+.chart {
+  margin: 0;
+}
+
+figcaption.row {
+  align-items: flex-start;
+}
+</style>

@@ -1,0 +1,55 @@
+<script setup lang="ts">
+/** A page of the main pane: a header that stays, and a body that scrolls. */
+defineProps<{ title: string }>();
+</script>
+
+<template>
+  <div class="page">
+    <header :class="{ tabbed: $slots.tabs }">
+      <div class="row">
+        <div class="grow">
+          <h1 class="ellipsis" :title="title">{{ title }}</h1>
+          <div class="row muted subtitle"><slot name="subtitle" /></div>
+        </div>
+        <slot name="actions" />
+      </div>
+      <slot name="tabs" />
+    </header>
+    <div class="body">
+      <div class="stack content"><slot /></div>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.page {
+  display: flex;
+  flex-direction: column;
+  height: 100%;
+}
+
+header {
+  padding: 14px 24px;
+  border-bottom: 1px solid var(--border);
+  background: var(--surface);
+}
+
+.tabbed {
+  padding-bottom: 0;
+}
+
+.subtitle.row {
+  gap: 6px;
+  white-space: nowrap;
+}
+
+.body {
+  flex: 1;
+  overflow-y: auto;
+  padding: 18px 24px 24px;
+}
+
+.content {
+  max-width: 1500px;
+}
+</style>

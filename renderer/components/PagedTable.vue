@@ -1,0 +1,149 @@
+<script setup lang="ts" generic="Row">
+import { NAlert, NPagination } from 'naive-ui';
+import { computed, ref, watch } from 'vue';
+import { formatCount } from '../../electron/common/format.ts';
+import { useQuery } from './use-query.ts';
+
+export interface Column<Row> {
+  title: string;
+  /** Shown as text, unless the `cell` slot is filled. */
+  text(row: Row): string;
+  numeric?: boolean;
+}
+
+const {
+  columns,
+  rows,
+  source,
+  pageSize = 25,
+  empty = 'There are no rows.',
+} = defineProps<{
+  label: string;
+  columns: Column<Row>[];
+  /** All the rows, or a function that fetches a page of them. */
+  rows: Row[] | ((start: number, count: number) => Promise<{ rows: Row[]; total: number }>);
+  /** Plain data that says what the function fetches: when it changes, the table starts again. */
+  source?: unknown;
+  pageSize?: number;
+  empty?: string;
+  /** The position of the highlighted row, among all the rows. */
+  selected?: number;
+  /** Listening to `pick` makes the rows clickable. */
+  onPick?: (row: Row, position: number) => unknown;
+}>();
+
+const page = ref(1);
+const start = computed(() => (page.value - 1) * pageSize);
+watch(
+  () => JSON.stringify(source),
+  () => (page.value = 1),
+);
+
+const { answer, failure, loading } = useQuery(
+  () => [start.value, pageSize, source] as const,
+  async ([first, count]) => (Array.isArray(rows) ? undefined : { first, ...(await rows(first, count)) }),
+);
+const shown = computed(() =>
+  Array.isArray(rows)
+    ? { first: start.value, rows: rows.slice(start.value, start.value + pageSize), total: rows.length }
+    : answer.value,
+);
+const pageCount = computed(() => Math.max(1, Math.ceil((shown.value?.total ?? 0) / pageSize)));
+watch(pageCount, (count) => (page.value = Math.min(page.value, count)));
+</script>
+
+<template>
+  <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
+  <div v-else class="card frame" :aria-busy="loading">
+    <div class="scroller">
+      <table :aria-label="label">
+        <thead>
+          <tr>
+            <th v-for="(column, at) in columns" :key="at" :class="{ numeric: column.numeric }">
+              {{ column.title }}
+            </th>
+          </tr>
+        </thead>
+        <tbody v-if="shown">
+          <tr
+            v-for="(row, offset) in shown.rows"
+            :key="offset"
+            :class="{ pickable: onPick, selected: selected === shown.first + offset }"
+            :tabindex="onPick && 0"
+            @click="onPick?.(row, shown.first + offset)"
+            @keydown.enter="onPick?.(row, shown.first + offset)"
+          >
+            <td v-for="(column, at) in columns" :key="at" :class="{ numeric: column.numeric }">
+              <slot name="cell" :row="row" :column="column">{{ column.text(row) }}</slot>
+            </td>
+          </tr>
+        </tbody>
+      </table>
+    </div>
+    <p v-if="!shown?.total" class="muted nothing">{{ shown ? empty : 'Loading…' }}</p>
+    <footer v-else-if="pageCount > 1" class="row">
+      <span class="muted grow">
+        {{ formatCount(shown.first + 1) }}–{{ formatCount(shown.first + shown.rows.length) }} of
+        {{ formatCount(shown.total) }}
+      </span>
+      <NPagination v-model:page="page" :page-count="pageCount" size="small" simple />
+    </footer>
+  </div>
+</template>
+
+<style scoped>
+.frame.card {
+  overflow: hidden;
+  padding: 0;
+}
+
+.scroller {
+  overflow-x: auto;
+}
+
+table {
+  width: 100%;
+  border-collapse: collapse;
+}
+
+th,
+td,
+footer {
+  padding: 5px 16px;
+  text-align: left;
+}
+
+th {
+  color: var(--muted);
+  font-weight: 500;
+  white-space: nowrap;
+}
+
+td,
+footer,
+.nothing {
+  border-top: 1px solid var(--border);
+}
+
+td {
+  overflow-wrap: break-word;
+}
+
+.numeric {
+  text-align: right;
+}
+
+.pickable {
+  cursor: pointer;
+}
+
+.pickable:hover,
+.selected {
+  background: color-mix(in srgb, var(--accent) 10%, transparent);
+}
+
+.nothing {
+  padding: 24px;
+  text-align: center;
+}
+</style>

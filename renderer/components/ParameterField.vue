@@ -1,0 +1,135 @@
+<script setup lang="ts">
+import { NDynamicTags, NInput, NSelect, NSwitch, type SelectOption } from 'naive-ui';
+import { computed, ref, useId, watch, type Component } from 'vue';
+import type { DatasetRecord } from '../../electron/common/dataset.ts';
+import type { Field } from '../../electron/common/descriptors/fields.ts';
+import { useProject } from '../stores/project.ts';
+
+const { field, dataset, analysis } = defineProps<{
+  field: Field;
+  dataset: DatasetRecord;
+  analysis: string;
+  parameters: Record<string, unknown>;
+  problem?: string;
+  /** A feature's own control, which gets the whole width. */
+  custom?: Component;
+}>();
+const value = defineModel<unknown>();
+const project = useProject();
+const id = useId();
+
+const options = computed((): SelectOption[] | undefined => {
+  const named = (records: { id: string; name: string }[]): SelectOption[] =>
+    records.map((record) => ({ value: record.id, label: record.name }));
+  switch (field.refersTo) {
+    case 'dataset':
+      return named(
+        project.datasets.filter((other) => other.kind === dataset.kind && other.id !== dataset.id),
+      );
+    case 'run':
+      return named(
+        project.runsOf(dataset.id).filter((run) => run.analysis === analysis && run.status === 'done'),
+      );
+    case 'vertex-attribute':
+    case 'edge-attribute': {
+      const owner = field.refersTo === 'edge-attribute' ? 'rows' : 'vertices';
+      const attributes = dataset.attributes.filter((attribute) => attribute.owner === owner);
+      return attributes.map(({ name }) => ({ value: name, label: name }));
+    }
+    default:
+      if (field.type !== 'choice') return undefined;
+      return field.options.map((option) => ({
+        value: option,
+        label: field.choices?.[option] ?? String(option),
+      }));
+  }
+});
+
+/** Text that is not a number is passed on as it is, so that validation names it instead of a guess being used. */
+function parse(text: string): unknown {
+  if (text.trim() === '') return undefined;
+  const numeric = field.type === 'integer' || field.type === 'number';
+  return numeric && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+const typed = ref(String(value.value ?? ''));
+watch(value, (now) => {
+  if (now !== parse(typed.value)) typed.value = String(now ?? '');
+});
+
+function type(text: string): void {
+  typed.value = text;
+  value.value = parse(text);
+}
+</script>
+
+<template>
+  <div class="field" :class="{ wide: custom }" role="group" :aria-labelledby="`${id}-title`">
+    <label :id="`${id}-title`" :for="id">{{ field.title }}</label>
+    <component
+      :is="custom"
+      v-if="custom"
+      v-model="value"
+      :dataset="dataset"
+      :parameters="parameters"
+      :problem="problem"
+    />
+    <NSelect
+      v-else-if="options"
+      :value="(value as string | undefined) ?? null"
+      :options="options"
+      :clearable="!field.required && field.default === undefined"
+      :filterable="options.length > 8"
+      :disabled="options.length === 0"
+      :placeholder="options.length === 0 ? 'None to choose from' : field.required ? 'Choose' : 'None'"
+      :status="problem ? 'error' : undefined"
+      @update:value="value = $event ?? undefined"
+    />
+    <div v-else-if="field.type === 'boolean'" class="row switch">
+      <NSwitch
+        :value="value === true"
+        size="small"
+        :aria-labelledby="`${id}-title`"
+        @update:value="value = $event"
+      />
+    </div>
+    <NDynamicTags
+      v-else-if="field.type === 'list'"
+      :value="(value as string[]) ?? []"
+      @update:value="value = $event"
+    />
+    <NInput
+      v-else
+      :value="typed"
+      :placeholder="field.required ? '' : String(field.default ?? 'Not set')"
+      :status="problem ? 'error' : undefined"
+      :input-props="{ id, 'aria-describedby': `${id}-help`, 'aria-invalid': !!problem }"
+      @update:value="type"
+    />
+    <p v-if="problem && !custom" :id="`${id}-help`" class="help problem" role="alert">{{ problem }}.</p>
+    <p v-else :id="`${id}-help`" class="help muted">{{ field.help }}</p>
+  </div>
+</template>
+
+<style scoped>
+.field {
+  display: grid;
+  grid-template-columns: 150px 190px 1fr;
+  align-items: center;
+  gap: 6px 16px;
+  min-height: 38px;
+}
+
+.wide {
+  grid-template-columns: minmax(0, 1fr);
+}
+
+.help {
+  font-size: 12px;
+  line-height: 1.45;
+}
+
+.problem {
+  color: var(--danger);
+}
+</style>

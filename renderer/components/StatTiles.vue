@@ -1,0 +1,49 @@
+<script setup lang="ts">
+export interface Stat {
+  label: string;
+  value: string;
+  /** A few words under the value. */
+  note?: string;
+}
+
+defineProps<{ stats: Stat[] }>();
+</script>
+
+<template>
+  <dl class="tiles">
+    <div
+      v-for="{ label, value, note } in stats"
+      :key="label"
+      class="card tile"
+      role="group"
+      :aria-label="label"
+    >
+      <dt class="muted">{{ label }}</dt>
+      <dd class="value ellipsis" :title="value">{{ value }}</dd>
+      <dd v-if="note" class="muted note">{{ note }}</dd>
+    </div>
+  </dl>
+</template>
+
+<style scoped>
+.tiles {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
+  gap: 10px;
+}
+
+.tile {
+  padding: 10px 14px;
+}
+
+.value {
+  font-size: 20px;
+  font-weight: 600;
+  line-height: 1.4;
+}
+
+dt,
+.note {
+  font-size: 12px;
+}
+</style>

@@ -1,0 +1,104 @@
+import type { Component } from 'vue';
+import type { DatasetRecord } from '../electron/common/dataset.ts';
+import type { Command } from '../electron/common/rpc/shell.ts';
+import type { RunRecord } from '../electron/common/run.ts';
+
+/** Whatever is listed among other features' things. */
+interface Placed {
+  /** Lower comes first; 50 by default. */
+  order?: number;
+}
+
+export interface Tab<Subject> extends Placed {
+  id: string;
+  title: string;
+  /** Gets the prop `dataset` on a dataset's page, and `run` on a run's. */
+  component: Component;
+  when?(subject: Subject): boolean;
+}
+
+/** Appears in the sidebar's context menu and in the page header's menu. */
+export interface Action<Subject> extends Placed {
+  label: string;
+  icon?: Component;
+  /** Gets a button of its own in the header. */
+  prominent?: boolean;
+  /** A `KeyboardEvent.key` that does it while the sidebar has the focus, such as `F2`. */
+  key?: string;
+  when?(subject: Subject): boolean;
+  perform(subject: Subject): unknown;
+}
+
+/** Fills the main pane after `useNavigation().show({ kind: 'page', id, props })`. */
+export interface Page extends Placed {
+  id: string;
+  component: Component;
+  /** Gives it a link at the foot of the sidebar. */
+  link?: { title: string; icon: Component; when?(): boolean };
+}
+
+/** What a feature adds to the screens of one analysis. */
+export interface AnalysisScreens {
+  /** Gets `run`, once that has a result or any history. */
+  result?: Component;
+  /** Replaces the generated fields. Gets `dataset`, `problems`, and the parameters as `v-model`. */
+  form?: Component;
+  /** Each replaces one parameter's control. Gets `dataset`, `parameters`, `problem`, and the value as `v-model`. */
+  fields?: Record<string, Component>;
+  /** Starting values that suit this dataset, over the descriptor's defaults. */
+  suggest?(dataset: DatasetRecord): Record<string, unknown>;
+  /** A few characters that sum up a finished run in lists. */
+  headline?(run: RunRecord): string | undefined;
+}
+
+export type CommandHandlers = {
+  [Name in Command['name']]?: (command: Command & { name: Name }) => unknown;
+};
+
+/** The default export of `features/NAME/feature.ts`. An error thrown by any part is shown to the user. */
+export interface Feature {
+  /** By the descriptor's name. */
+  analyses?: Record<string, AnalysisScreens>;
+  datasetTabs?: Tab<DatasetRecord>[];
+  runTabs?: Tab<RunRecord>[];
+  datasetActions?: Action<DatasetRecord>[];
+  runActions?: Action<RunRecord>[];
+  pages?: Page[];
+  /** Always mounted, before the project arrives: dialogs, and anything that must listen from the start. */
+  overlays?: Component[];
+  /** Sections under the welcome screen's buttons. */
+  welcome?: (Placed & { component: Component })[];
+  commands?: CommandHandlers;
+}
+
+type PlacedKind = 'datasetTabs' | 'runTabs' | 'datasetActions' | 'runActions' | 'pages' | 'welcome';
+
+const DEFAULT_ORDER = 50;
+const installed: Feature[] = [];
+export const features: readonly Feature[] = installed;
+
+export function defineFeature(feature: Feature): Feature {
+  return feature;
+}
+
+export function installFeatures(found: Feature[]): void {
+  installed.push(...found);
+}
+
+export function contributions<Kind extends PlacedKind>(kind: Kind): NonNullable<Feature[Kind]> {
+  const all = features.flatMap((feature): Placed[] => feature[kind] ?? []);
+  return all.sort((a, b) => (a.order ?? DEFAULT_ORDER) - (b.order ?? DEFAULT_ORDER)) as NonNullable<
+    Feature[Kind]
+  >;
+}
+
+export function applicable<Subject, Item extends { when?(subject: Subject): boolean }>(
+  items: Item[],
+  subject: Subject,
+): Item[] {
+  return items.filter((item) => item.when?.(subject) ?? true);
+}
+
+export function screensOf(analysis: string): AnalysisScreens {
+  return Object.assign({}, ...features.map((feature) => feature.analyses?.[analysis])) as AnalysisScreens;
+}

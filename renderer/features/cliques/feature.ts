@@ -1,0 +1,16 @@
+import { briefCount, cliqueCounts } from '../../../electron/common/charts/cliques.ts';
+import { defineFeature } from '../../feature.ts';
+import CliquesResult from './CliquesResult.vue';
+
+export default defineFeature({
+  analyses: {
+    cliques: {
+      result: CliquesResult,
+      headline(run) {
+        const [smallest] = cliqueCounts(run);
+        if (!smallest) return 'none';
+        return `${briefCount(smallest.count)} ${smallest.size === 3 ? 'triangles' : `of size ${smallest.size}`}`;
+      },
+    },
+  },
+});

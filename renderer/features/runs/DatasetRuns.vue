@@ -1,0 +1,65 @@
+<script setup lang="ts">
+import { FlaskConical } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import { computed } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { formatSeconds } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import { analysesFor, headlineOf } from '../../analyses.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import RunStatus from '../../components/RunStatus.vue';
+import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
+import { shownParameters, startedAt } from './describe.ts';
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+const project = useProject();
+const { show } = useNavigation();
+const runs = computed(() => project.runsOf(dataset.id).toReversed());
+
+function changes(run: RunRecord): string {
+  const changed = shownParameters(run).filter(({ isDefault }) => !isDefault);
+  return changed.map(({ title, text }) => `${title}: ${text}`).join(' · ') || 'Defaults';
+}
+
+const columns: Column<RunRecord>[] = [
+  { title: 'Run', text: ({ name }) => name },
+  { title: 'Parameters', text: changes },
+  { title: 'Result', text: headlineOf },
+  { title: 'Started', text: startedAt },
+  {
+    title: 'Time',
+    numeric: true,
+    text: ({ seconds }) => (seconds ? formatSeconds(seconds.load + seconds.compute) : ''),
+  },
+];
+</script>
+
+<template>
+  <PagedTable
+    v-if="runs.length > 0"
+    label="Runs"
+    :columns="columns"
+    :rows="runs"
+    @pick="show({ kind: 'run', id: $event.id })"
+  >
+    <template #cell="{ row, column }">
+      <RunStatus v-if="column.title === 'Result' && row.status !== 'done'" :status="row.status" />
+      <template v-else>{{ column.text(row) }}</template>
+    </template>
+  </PagedTable>
+  <EmptyState v-else :icon="FlaskConical" title="No runs yet">
+    Choose an analysis. Its defaults give a good first result.
+    <template #actions>
+      <NButton
+        v-for="{ name, title, summary } in analysesFor(dataset)"
+        :key="name"
+        :title="summary"
+        @click="show({ kind: 'new-run', datasetId: dataset.id, analysis: name })"
+      >
+        {{ title }}
+      </NButton>
+    </template>
+  </EmptyState>
+</template>

@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { formatSeconds } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import FactList, { type Fact } from '../../components/FactList.vue';
+import { backendTitles } from '../../stores/runs.ts';
+import { shownParameters, startedAt } from './describe.ts';
+
+const { run } = defineProps<{ run: RunRecord }>();
+
+const parameters = computed(() => shownParameters(run).map(({ title, text }): Fact => [title, text]));
+const execution = computed(() => {
+  const { requested, backend, seconds } = run;
+  const facts: Fact[] = [
+    ['Started', startedAt(run)],
+    ['Backend asked for', backendTitles[requested.backend]],
+  ];
+  if (backend) facts.push(['Backend used', `${backendTitles[backend.name]}: ${backend.device}`]);
+  for (const { name, reason } of backend?.passedOver ?? [])
+    facts.push([`Why not ${backendTitles[name]}`, reason]);
+  if (seconds)
+    facts.push(['Loading', formatSeconds(seconds.load)], ['Computing', formatSeconds(seconds.compute)]);
+  return facts;
+});
+</script>
+
+<template>
+  <div class="columns">
+    <FactList v-if="parameters.length > 0" title="Parameters" :facts="parameters" />
+    <FactList title="Execution" :facts="execution" />
+  </div>
+</template>

@@ -1,0 +1,29 @@
+<script setup lang="ts">
+import { ChartNoAxesColumn } from '@lucide/vue';
+import { computed } from 'vue';
+import { isActive } from '../../../electron/common/run-state.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import FactList, { type Fact } from '../../components/FactList.vue';
+import { screensOf } from '../../feature.ts';
+
+const { run } = defineProps<{ run: RunRecord }>();
+const view = computed(() => screensOf(run.analysis).result);
+const plainFacts = computed(() =>
+  Object.entries(run.result ?? {}).map(([name, value]): Fact => [
+    name,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]),
+);
+</script>
+
+<template>
+  <component :is="view" v-if="view && (run.result || run.history.length > 0)" :run="run" />
+  <FactList v-else-if="run.result" title="Result" :facts="plainFacts" />
+  <EmptyState v-else-if="isActive(run)" :icon="ChartNoAxesColumn" title="No result yet">
+    It will appear here. You can go on working meanwhile.
+  </EmptyState>
+  <EmptyState v-else :icon="ChartNoAxesColumn" title="No result"
+    >The run stopped before it had one.</EmptyState
+  >
+</template>

@@ -1,0 +1,36 @@
+import { fieldsOf, fieldsThatApply, type Field } from '../../../electron/common/descriptors/fields.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import { descriptorOf } from '../../analyses.ts';
+import { useProject } from '../../stores/project.ts';
+
+export interface ShownParameter {
+  title: string;
+  text: string;
+  isDefault: boolean;
+}
+
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function startedAt({ createdAt }: RunRecord): string {
+  const date = new Date(createdAt);
+  return Number.isNaN(date.getTime()) ? createdAt : dateAndTime.format(date);
+}
+
+function textOf({ refersTo, choices }: Field, value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
+  if (refersTo === 'dataset' || refersTo === 'run')
+    return useProject()[refersTo](text)?.name ?? `A deleted ${refersTo}`;
+  return choices?.[text] ?? text;
+}
+
+/** The parameters that had a bearing on the run, in the form's words. */
+export function shownParameters(run: RunRecord): ShownParameter[] {
+  const descriptor = descriptorOf(run);
+  return fieldsThatApply(descriptor ? fieldsOf(descriptor) : [], run.parameters)
+    .filter(({ name }) => run.parameters[name] !== undefined)
+    .map((field) => {
+      const text = textOf(field, run.parameters[field.name]);
+      return { title: field.title, text, isDefault: text === textOf(field, field.default) };
+    });
+}

@@ -1,0 +1,65 @@
+import { CircleSlash, CopyPlus, Play, StepForward } from '@lucide/vue';
+import { canResume, isActive } from '../../../electron/common/run-state.ts';
+import { descriptorOf } from '../../analyses.ts';
+import { runCommand } from '../../commands.ts';
+import { defineFeature } from '../../feature.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
+import { useRuns } from '../../stores/runs.ts';
+import DatasetRuns from './DatasetRuns.vue';
+import RunDetails from './RunDetails.vue';
+import RunResult from './RunResult.vue';
+
+export default defineFeature({
+  datasetTabs: [{ id: 'runs', title: 'Runs', component: DatasetRuns, order: 80 }],
+  runTabs: [
+    { id: 'result', title: 'Result', component: RunResult, order: 0 },
+    { id: 'details', title: 'Details', component: RunDetails, order: 80 },
+  ],
+  datasetActions: [
+    {
+      label: 'New run…',
+      icon: Play,
+      order: 0,
+      perform: ({ id }) => useNavigation().show({ kind: 'new-run', datasetId: id }),
+    },
+  ],
+  runActions: [
+    {
+      label: 'Cancel',
+      icon: CircleSlash,
+      order: 0,
+      when: isActive,
+      perform: ({ id }) => useRuns().cancel([id]),
+    },
+    {
+      label: 'Resume',
+      icon: StepForward,
+      order: 0,
+      when: canResume,
+      perform: ({ id }) => useRuns().resume(id),
+    },
+    {
+      label: 'Run with changes',
+      icon: CopyPlus,
+      order: 10,
+      prominent: true,
+      when: (run) => !!descriptorOf(run),
+      perform: ({ datasetId, analysis, parameters }) =>
+        useNavigation().show({ kind: 'new-run', datasetId, analysis, parameters }),
+    },
+  ],
+  commands: {
+    'new-run'() {
+      const navigation = useNavigation();
+      const dataset = navigation.dataset ?? useProject().datasets[0];
+      return dataset
+        ? navigation.show({ kind: 'new-run', datasetId: dataset.id })
+        : runCommand({ name: 'open-data' });
+    },
+    'cancel-run'() {
+      const runs = useRuns();
+      return runs.live && runs.cancel([runs.live.runId]);
+    },
+  },
+});

@@ -1,0 +1,25 @@
+import './no-eval.ts';
+import { createPinia } from 'pinia';
+import { createApp } from 'vue';
+import { runCommand } from './commands.ts';
+import { installFeatures, type Feature } from './feature.ts';
+import { reportError } from './notices.ts';
+import { api, onEvent } from './rpc.ts';
+import AppShell from './shell/AppShell.vue';
+import './style.css';
+
+installFeatures(
+  Object.values(import.meta.glob<Feature>('./features/*/feature.ts', { eager: true, import: 'default' })),
+);
+
+const app = createApp(AppShell).use(createPinia());
+// So that no screen has to catch an error merely to show it.
+app.config.errorHandler = reportError;
+window.addEventListener('unhandledrejection', (event) => {
+  event.preventDefault();
+  reportError(event.reason);
+});
+app.mount('#app');
+
+onEvent('shell', 'command', runCommand);
+void api.shell.ready();

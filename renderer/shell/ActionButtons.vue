@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { Ellipsis } from '@lucide/vue';
+import { NButton, NDropdown, type DropdownOption } from 'naive-ui';
+import { computed } from 'vue';
+import type { DatasetRecord } from '../../electron/common/dataset.ts';
+import type { RunRecord } from '../../electron/common/run.ts';
+import { actionsOn, menuOptions } from './actions.ts';
+
+const { subject } = defineProps<{ subject: DatasetRecord | RunRecord }>();
+const prominent = computed(() => actionsOn(subject).filter((action) => action.prominent));
+const others = computed(() => actionsOn(subject).filter((action) => !action.prominent));
+const options = computed<DropdownOption[]>(() => menuOptions(others.value));
+
+function choose(position: number): unknown {
+  return others.value[position]?.perform();
+}
+</script>
+
+<template>
+  <NButton v-for="{ label, icon, perform } in prominent" :key="label" @click="perform()">
+    <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
+    {{ label }}
+  </NButton>
+  <NDropdown
+    v-if="others.length > 0"
+    trigger="click"
+    placement="bottom-end"
+    :options="options"
+    @select="choose"
+  >
+    <NButton quaternary aria-label="More actions" title="More actions">
+      <template #icon><Ellipsis :size="16" /></template>
+    </NButton>
+  </NDropdown>
+</template>

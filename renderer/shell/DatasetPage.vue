@@ -1,0 +1,45 @@
+<script setup lang="ts">
+import { Play } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import { computed } from 'vue';
+import type { DatasetRecord } from '../../electron/common/dataset.ts';
+import { formatCount } from '../../electron/common/format.ts';
+import PageFrame from '../components/PageFrame.vue';
+import { applicable, contributions } from '../feature.ts';
+import { useNavigation } from '../stores/navigation.ts';
+import ActionButtons from './ActionButtons.vue';
+import TabStrip from './TabStrip.vue';
+
+const { dataset, tab } = defineProps<{ dataset: DatasetRecord; tab?: string }>();
+const { show } = useNavigation();
+
+const tabs = computed(() => applicable(contributions('datasetTabs'), dataset));
+const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.value[0]!);
+const size = computed(() => {
+  const { kind, summary } = dataset;
+  return kind === 'graph'
+    ? `${formatCount(summary.vertices)} vertices · ${formatCount(summary.edges)} edges`
+    : `${formatCount(summary.ratings)} ratings · ${formatCount(summary.users)} users · ${formatCount(summary.items)} items`;
+});
+</script>
+
+<template>
+  <PageFrame :title="dataset.name">
+    <template #subtitle>{{ size }}</template>
+    <template #actions>
+      <NButton type="primary" @click="show({ kind: 'new-run', datasetId: dataset.id })">
+        <template #icon><Play :size="14" /></template>
+        New run
+      </NButton>
+      <ActionButtons :subject="dataset" />
+    </template>
+    <template #tabs>
+      <TabStrip
+        :tabs="tabs"
+        :model-value="current.id"
+        @update:model-value="show({ kind: 'dataset', id: dataset.id, tab: $event })"
+      />
+    </template>
+    <component :is="current.component" :key="current.id" :dataset="dataset" />
+  </PageFrame>
+</template>

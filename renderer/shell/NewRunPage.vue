@@ -1,0 +1,121 @@
+<script setup lang="ts">
+import { Play } from '@lucide/vue';
+import { NAlert, NButton } from 'naive-ui';
+import { computed, ref, shallowRef } from 'vue';
+import type { DatasetRecord } from '../../electron/common/dataset.ts';
+import { findProblems, type Descriptor } from '../../electron/common/descriptors/descriptor.ts';
+import { defaultsOf, fieldsOf, fieldsThatApply } from '../../electron/common/descriptors/fields.ts';
+import { analysesFor } from '../analyses.ts';
+import PageFrame from '../components/PageFrame.vue';
+import ParameterForm from '../components/ParameterForm.vue';
+import { screensOf } from '../feature.ts';
+import { useNavigation } from '../stores/navigation.ts';
+import { useRuns } from '../stores/runs.ts';
+import TabStrip from './TabStrip.vue';
+
+type Values = Record<string, unknown>;
+
+const props = defineProps<{ dataset: DatasetRecord; analysis?: string; parameters?: Values }>();
+const { show } = useNavigation();
+const runs = useRuns();
+
+const offered = analysesFor(props.dataset);
+const chosen = ref(props.analysis ?? offered[0]!.name);
+const descriptor = computed(() => offered.find(({ name }) => name === chosen.value)!);
+const screens = computed(() => screensOf(chosen.value));
+
+function startingValues(analysis: Descriptor): Values {
+  return { ...defaultsOf(fieldsOf(analysis)), ...screensOf(analysis.name).suggest?.(props.dataset) };
+}
+
+/** By analysis, so that a look at another tab loses nothing. */
+const drafts = shallowRef<Record<string, Values>>(
+  props.parameters
+    ? { [chosen.value]: { ...defaultsOf(fieldsOf(descriptor.value)), ...props.parameters } }
+    : {},
+);
+const values = computed({
+  get: () => drafts.value[chosen.value] ?? startingValues(descriptor.value),
+  set: (next) => (drafts.value = { ...drafts.value, [chosen.value]: next }),
+});
+
+const fields = computed(() => fieldsOf(descriptor.value));
+/** A hidden field's value is left out, so that it can neither block the run nor affect it. */
+const parameters = computed((): Values => {
+  const given = fieldsThatApply(fields.value, values.value).map(({ name }) => [name, values.value[name]]);
+  return Object.fromEntries(given.filter(([, value]) => value !== undefined));
+});
+const problems = computed(() => findProblems(descriptor.value, parameters.value));
+const starting = ref(false);
+
+async function start(): Promise<void> {
+  if (problems.value.length > 0 || starting.value) return;
+  starting.value = true;
+  try {
+    const [id] = await runs.start(props.dataset.id, chosen.value, [parameters.value]);
+    show({ kind: 'run', id: id! });
+  } finally {
+    starting.value = false;
+  }
+}
+</script>
+
+<template>
+  <PageFrame title="New run">
+    <template #subtitle
+      ><span class="ellipsis">on {{ dataset.name }}</span></template
+    >
+    <template #tabs>
+      <TabStrip v-model="chosen" :tabs="offered.map(({ name, title }) => ({ id: name, title }))" />
+    </template>
+    <form :key="chosen" class="card stack" :aria-label="descriptor.title" @submit.prevent="start">
+      <h2>{{ descriptor.summary }}</h2>
+      <component
+        :is="screens.form"
+        v-if="screens.form"
+        v-model="values"
+        :dataset="dataset"
+        :problems="problems"
+      />
+      <ParameterForm
+        v-else
+        v-model="values"
+        :descriptor="descriptor"
+        :dataset="dataset"
+        :problems="problems"
+        :custom="screens.fields"
+      />
+      <NAlert
+        v-for="{ message } in problems.filter(({ parameter }) => !parameter)"
+        :key="message"
+        type="error"
+      >
+        {{ message }}.
+      </NAlert>
+      <footer class="row">
+        <NButton type="primary" attr-type="submit" :disabled="problems.length > 0">
+          <template #icon><Play :size="14" /></template>
+          {{ runs.active.length > 0 ? 'Add to the queue' : 'Start' }}
+        </NButton>
+        <NButton quaternary @click="values = startingValues(descriptor)">Reset to defaults</NButton>
+      </footer>
+    </form>
+  </PageFrame>
+</template>
+
+<style scoped>
+form.card {
+  max-width: 1040px;
+  padding-bottom: 0;
+}
+
+/* The start button stays in sight under a long form. */
+footer {
+  position: sticky;
+  bottom: -24px;
+  z-index: 1;
+  padding: 12px 0;
+  border-top: 1px solid var(--border);
+  background: var(--surface);
+}
+</style>

@@ -1,0 +1,69 @@
+<script setup lang="ts">
+import { NAlert, NButton } from 'naive-ui';
+import { computed, onUnmounted, ref } from 'vue';
+import type { ErrorCode } from '../../electron/common/errors.ts';
+import type { RunRecord } from '../../electron/common/run.ts';
+import TaskProgress from '../components/TaskProgress.vue';
+import { api } from '../rpc.ts';
+import { useRuns } from '../stores/runs.ts';
+
+const { run } = defineProps<{ run: RunRecord }>();
+const runs = useRuns();
+
+const failureTitles: Partial<Record<ErrorCode, string>> = {
+  input: 'This run cannot be done as it was asked',
+  'out-of-memory': 'There was not enough memory',
+  storage: 'The disk could not be read or written',
+  device: 'The device failed',
+};
+
+const now = ref(Date.now());
+const clock = setInterval(() => (now.value = Date.now()), 500);
+onUnmounted(() => clearInterval(clock));
+
+const live = computed(() => (runs.live?.runId === run.id ? runs.live : undefined));
+const cpuMayHelp = computed(() => {
+  const tried = run.backend?.name ?? run.requested.backend;
+  return (
+    tried === 'cuda' &&
+    (!run.backend || run.failure?.code === 'device' || run.failure?.code === 'out-of-memory')
+  );
+});
+</script>
+
+<template>
+  <div v-if="run.status === 'running' || run.status === 'queued'" class="card">
+    <TaskProgress
+      :progress="
+        run.status === 'queued' ? { stage: 'Waiting for the runs ahead of it', fraction: 0 } : live?.progress
+      "
+      :seconds-spent="live && Math.floor((now - live.startedAt) / 1000)"
+      :seconds-left="live?.secondsLeft"
+      @cancel="runs.cancel([run.id])"
+    />
+  </div>
+  <NAlert v-else-if="run.failure" type="error" :title="failureTitles[run.failure.code] ?? 'The run failed'">
+    <div class="row">
+      <p class="grow">{{ run.failure.message }}</p>
+      <NButton
+        v-if="cpuMayHelp"
+        size="small"
+        @click="api.runs.resume({ id: run.id, choice: { backend: 'cpu' } })"
+      >
+        Try on the CPU
+      </NButton>
+      <NButton size="small" @click="runs.resume(run.id)">Try again</NButton>
+    </div>
+  </NAlert>
+  <div v-else-if="run.status !== 'done'" class="card row">
+    <p class="grow">
+      {{
+        run.status === 'cancelled'
+          ? 'This run was cancelled.'
+          : 'This run was interrupted before it finished.'
+      }}
+      <span class="muted">It resumes from its last checkpoint, or from the start if it has none.</span>
+    </p>
+    <NButton size="small" @click="runs.resume(run.id)">Resume</NButton>
+  </div>
+</template>

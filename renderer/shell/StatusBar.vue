@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { ChevronUp, Cpu, X } from '@lucide/vue';
+import { NPopselect } from 'naive-ui';
+import { computed } from 'vue';
+import ProgressBar from '../components/ProgressBar.vue';
+import { api, jobs } from '../rpc.ts';
+import { useNavigation } from '../stores/navigation.ts';
+import { useProject } from '../stores/project.ts';
+import { backendTitles, useRuns } from '../stores/runs.ts';
+
+const project = useProject();
+const runs = useRuns();
+const { show } = useNavigation();
+
+const device = computed(() =>
+  runs.devices.find(({ name, available }) => (runs.backend === 'auto' ? available : name === runs.backend)),
+);
+const deviceText = computed(() => {
+  if (!device.value) return 'Looking for devices…';
+  return `${backendTitles[device.value.name]}: ${device.value.device ?? 'not available'}`;
+});
+const whyNotCuda = computed(() => {
+  const cuda = runs.devices.find(({ name }) => name === 'cuda');
+  if (!cuda || (cuda.available && device.value === cuda)) return '';
+  return `CUDA is not used: ${cuda.reason ?? 'you chose another backend'}`;
+});
+const choices = computed(() => [
+  { value: 'auto', label: 'Automatic: the fastest available' },
+  ...runs.devices.map(({ name, available, device: model }) => ({
+    value: name,
+    label: `${backendTitles[name]}: ${model ?? 'not available'}`,
+    disabled: !available,
+  })),
+]);
+
+const running = computed(() => runs.live && project.run(runs.live.runId));
+const queued = computed(() => runs.active.filter(({ status }) => status === 'queued').length);
+</script>
+
+<template>
+  <footer class="row bar" aria-label="Status">
+    <NPopselect
+      v-model:value="runs.backend"
+      trigger="click"
+      placement="top-start"
+      size="small"
+      :options="choices"
+    >
+      <button
+        type="button"
+        class="plain row part"
+        :title="`Backend for new runs: ${backendTitles[runs.backend]}`"
+      >
+        <Cpu :size="13" />
+        <span class="ellipsis">{{ deviceText }}</span>
+        <ChevronUp :size="12" class="muted" />
+      </button>
+    </NPopselect>
+    <span class="grow ellipsis muted" :title="whyNotCuda">{{ whyNotCuda }}</span>
+    <div v-for="[id, { title, progress }] in jobs" :key="id" class="row part" :title="progress?.stage">
+      {{ title }}
+      <ProgressBar class="meter" :label="title" :fraction="progress?.fraction" />
+      <button
+        type="button"
+        class="plain row"
+        :aria-label="`Stop ${title.toLowerCase()}`"
+        @click="api.shell.cancelJob({ id })"
+      >
+        <X :size="13" />
+      </button>
+    </div>
+    <div v-if="running" class="row part">
+      <button type="button" class="plain ellipsis" @click="show({ kind: 'run', id: running.id })">
+        {{ running.name }}
+      </button>
+      <ProgressBar class="meter" :label="running.name" :fraction="runs.live?.progress?.fraction" />
+      <span v-if="queued > 0" class="muted">{{ queued }} queued</span>
+      <button
+        type="button"
+        class="plain row"
+        aria-label="Stop all runs"
+        title="Stop all runs"
+        @click="runs.cancel(runs.active.map(({ id }) => id))"
+      >
+        <X :size="13" />
+      </button>
+    </div>
+    <span v-else class="muted">Nothing running</span>
+  </footer>
+</template>
+
+<style scoped>
+.bar.row {
+  gap: 18px;
+  padding: 0 12px;
+  border-top: 1px solid var(--border);
+  background: var(--sidebar);
+  font-size: 12px;
+  white-space: nowrap;
+}
+
+.part.row {
+  gap: 6px;
+  max-width: 36%;
+}
+
+.meter {
+  flex: none;
+  width: 80px;
+}
+</style>

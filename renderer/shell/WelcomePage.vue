@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { FileInput, FolderOpen, Sparkles } from '@lucide/vue';
+import { runCommand } from '../commands.ts';
+import { contributions } from '../feature.ts';
+import WeftMark from './WeftMark.vue';
+
+const ways = [
+  {
+    name: 'open-data',
+    icon: FileInput,
+    title: 'Open data',
+    text: 'A ratings table or a graph. You can also drop a file here.',
+  },
+  {
+    name: 'open',
+    icon: FolderOpen,
+    title: 'Open a project',
+    text: 'A .weft file, with its datasets, runs and charts.',
+  },
+  {
+    name: 'open-sample',
+    icon: Sparkles,
+    title: 'Try the samples',
+    text: 'Train on film ratings, and count cliques in a citation graph.',
+  },
+] as const;
+</script>
+
+<template>
+  <div class="welcome">
+    <div class="stack middle">
+      <header class="row">
+        <WeftMark class="mark" />
+        <div>
+          <h1>Weft</h1>
+          <p class="muted">Train recommenders and count patterns in graphs.</p>
+        </div>
+      </header>
+      <div class="ways">
+        <button
+          v-for="{ name, icon, title, text } in ways"
+          :key="name"
+          type="button"
+          class="plain way"
+          @click="runCommand({ name })"
+        >
+          <component :is="icon" :size="20" :stroke-width="1.75" />
+          <strong>{{ title }}</strong>
+          <span class="muted">{{ text }}</span>
+        </button>
+      </div>
+      <component :is="component" v-for="({ component }, at) in contributions('welcome')" :key="at" />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.welcome {
+  display: flex;
+  height: 100%;
+  overflow-y: auto;
+  padding: 32px 32px 12vh;
+}
+
+.middle.stack {
+  width: min(720px, 100%);
+  margin: auto;
+  gap: 26px;
+}
+
+header.row {
+  gap: 16px;
+}
+
+h1 {
+  font-size: 26px;
+}
+
+.mark {
+  width: 48px;
+}
+
+.ways {
+  display: grid;
+  grid-template-columns: repeat(3, 1fr);
+  gap: 12px;
+}
+
+.way.plain {
+  display: flex;
+  flex-direction: column;
+  gap: 4px;
+  padding: 18px;
+  border: 1px solid var(--border);
+  border-radius: 8px;
+  background: var(--surface);
+}
+
+.way.plain:hover {
+  border-color: var(--accent);
+}
+
+.way svg {
+  margin-bottom: 8px;
+  color: var(--accent);
+}
+
+strong {
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,26 @@
+import type { DropdownOption } from 'naive-ui';
+import { h } from 'vue';
+import type { DatasetRecord } from '../../electron/common/dataset.ts';
+import type { RunRecord } from '../../electron/common/run.ts';
+import { applicable, contributions, type Action } from '../feature.ts';
+
+/** An action with its dataset or run already given. */
+export type BoundAction = Omit<Action<void>, 'when'>;
+
+function bind<Subject>(actions: Action<Subject>[], subject: Subject): BoundAction[] {
+  return applicable(actions, subject).map((action) => ({
+    ...action,
+    perform: () => action.perform(subject),
+  }));
+}
+
+export function actionsOn(subject: DatasetRecord | RunRecord): BoundAction[] {
+  return 'analysis' in subject
+    ? bind(contributions('runActions'), subject)
+    : bind(contributions('datasetActions'), subject);
+}
+
+/** Each option's key is its action's position. */
+export function menuOptions(actions: BoundAction[]): DropdownOption[] {
+  return actions.map(({ label, icon }, key) => ({ key, label, icon: icon && (() => h(icon, { size: 15 })) }));
+}

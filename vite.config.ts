@@ -1,0 +1,68 @@
+// Bundles the window (out/renderer), its preload, and the Node side: main, the command and the worker.
+import vue from '@vitejs/plugin-vue';
+import { chmodSync, existsSync } from 'node:fs';
+import path from 'node:path';
+import { defineConfig, type Plugin } from 'vite';
+
+const at = (file: string): string => path.join(import.meta.dirname, file);
+
+const executableCommand: Plugin = {
+  name: 'executable-command',
+  writeBundle(_, bundle) {
+    if ('cli.js' in bundle) chmodSync(at('out/node/cli.js'), 0o755);
+  },
+};
+
+export default defineConfig({
+  root: at('renderer'),
+  cacheDir: at('out/cache/vite'),
+  publicDir: false,
+  logLevel: 'warn',
+  plugins: [vue(), executableCommand],
+  build: {
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    rolldownOptions: { checks: { pluginTimings: false } },
+  },
+  builder: {},
+  environments: {
+    client: {
+      // The page comes from the local disk, so its size matters little.
+      build: {
+        outDir: at('out/renderer'),
+        target: 'chrome130',
+        modulePreload: false,
+        chunkSizeWarningLimit: 4000,
+      },
+    },
+    preload: {
+      resolve: { noExternal: true, external: ['electron'] },
+      build: {
+        outDir: at('out/preload'),
+        target: 'chrome130',
+        // A sandboxed preload cannot be an ES module.
+        rolldownOptions: {
+          input: at('electron/preload/preload.ts'),
+          output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+        },
+      },
+    },
+    ssr: {
+      resolve: { noExternal: true, external: ['electron', '@duckdb/node-api'] },
+      build: {
+        outDir: at('out/node'),
+        target: 'node20',
+        rolldownOptions: {
+          input: {
+            main: at('electron/main/main.ts'),
+            worker: at('electron/engine/workers/worker.ts'),
+            ...(existsSync(at('electron/cli/main.ts')) && { cli: at('electron/cli/main.ts') }),
+          },
+          output: {
+            chunkFileNames: 'chunks/[name]-[hash].js',
+          },
+        },
+      },
+    },
+  },
+});
