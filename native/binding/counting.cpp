@@ -1,0 +1,127 @@
+// Counting without listing: electron/common/backend/counting-ops.ts describes these operations.
+#include "binding/call.h"
+#include "core/counting/rewire.h"
+#include "core/ops/cliques.h"
+#include "core/ops/cycle_sums.h"
+#include "core/ops/local_sums.h"
+#include "core/ops/pair_sums.h"
+#include "core/ops/triangles.h"
+
+namespace weft::binding {
+namespace {
+
+Csr read_host_graph(const Call& call) {
+  const Call graph = call.nested("graph");
+  Csr matrix = host_csr(graph.index("columns"), graph.array_at<const int64_t>("offsets", kHost),
+                        graph.array_at<const int32_t>("indices", kHost), {});
+  require(matrix.rows == matrix.columns, "A graph's edges must join vertices of one set");
+  check_csr(call.context().pool(), matrix);
+  return matrix;
+}
+
+const RankedGraph& read_graph(const Call& call) { return *call.resource<RankedGraph>("graph"); }
+
+Napi::Function read_listener(const Call& call) {
+  if (!call.get("onProgress").IsFunction()) Call::refuse("onProgress", "must be a function");
+  return call.get("onProgress").As<Napi::Function>();
+}
+
+OnProgress read_progress(const Call& call) {
+  return [&call, listener = read_listener(call)](double fraction) {
+    const Napi::HandleScope scope(call.env());
+    listener({call.number_value(fraction)});
+  };
+}
+
+Napi::Value wrap_wide(const Call& call, const Wide& value) {
+  const uint64_t words[] = {value.low, value.high};
+  return Napi::BigInt::New(call.env(), 0, 2, words);
+}
+
+template <class Sums>
+Napi::Value wrap_sums(const Call& call, const Sums& totals) {
+  Napi::Object result = Napi::Object::New(call.env());
+  for (size_t at = 0; at < totals.sums.size(); ++at)
+    result[std::string(Sums::kNames[at])] = wrap_wide(call, totals.sums[at]);
+  return result;
+}
+
+Napi::Value wrap_leaves(const Call& call, const CliqueLeaves& leaves) {
+  Napi::Array list = Napi::Array::New(call.env());
+  for (const auto& [kind, count] : leaves) {
+    Napi::Object item = Napi::Object::New(call.env());
+    item["held"] = call.number_value(kind.first);
+    item["pivots"] = call.number_value(kind.second);
+    item["count"] = wrap_wide(call, count);
+    list[list.Length()] = item;
+  }
+  return list;
+}
+
+const Export rank("rankGraph", [](Call& call) {
+  const auto graph = std::make_shared<RankedGraph>(rank_graph(call.context(), read_host_graph(call)));
+  Napi::Object result = wrap_resource(call.env(), graph);
+  result["entries"] = static_cast<double>(graph->entries());
+  Napi::Array degrees = Napi::Array::New(call.env());
+  for (int32_t first = 0, next = 0; first < graph->vertices; first = next) {
+    const int64_t degree = graph->host_offsets[first + 1] - graph->host_offsets[first];
+    next = graph->first_of_degree(degree + 1);
+    Napi::Object item = Napi::Object::New(call.env());
+    item["degree"] = static_cast<double>(degree);
+    item["vertices"] = call.number_value(next - first);
+    degrees[degrees.Length()] = item;
+  }
+  result["degrees"] = degrees;
+  return result;
+});
+
+const Export rewire("rewireGraphs", [](Call& call) {
+  Napi::Array list = Napi::Array::New(call.env());
+  for (Csr& graph :
+       rewire_graphs(call.context().pool(), read_host_graph(call), call.integer("seed", 0, kMaxCount),
+                     call.index("first"), call.index("most", 1))) {
+    list[list.Length()] = wrap_csr(call.env(), std::move(graph));
+  }
+  return list;
+});
+
+const Export triangles("countTriangles", [](Call& call) {
+  const RankedGraph& graph = read_graph(call);
+  const CountTriangles task{graph, call.optional_array<uint32_t>("perEntry", graph.entries()),
+                            read_progress(call)};
+  return wrap_wide(call, count_triangles(call.host(), task));
+});
+
+const Export cliques("tallyCliques", [](Call& call) {
+  const int32_t least = call.index("least", 3);
+  const Napi::Function listener = read_listener(call);
+  const TallyCliques task{read_graph(call), least, call.index("most", std::max(least, 4)),
+                          [&](double fraction, const CliqueLeaves& found) {
+                            const Napi::HandleScope scope(call.env());
+                            listener({call.number_value(fraction), wrap_leaves(call, found)});
+                          }};
+  return wrap_leaves(call, tally_cliques(call.host(), task));
+});
+
+const Export local("sumLocal", [](Call& call) {
+  const RankedGraph& graph = read_graph(call);
+  const SumLocal task{graph, call.array<const uint32_t>("triangles", graph.entries())};
+  return wrap_sums(call, sum_local(call.host(), task));
+});
+
+const Export cycles("sumCycles", [](Call& call) {
+  const RankedGraph& graph = read_graph(call);
+  const SumCycles task{graph, call.optional_array<const uint32_t>("triangles", graph.entries()),
+                       call.flag("fiveCycles"), read_progress(call)};
+  return wrap_sums(call, sum_cycles(call.host(), task));
+});
+
+const Export pairs("sumPairs", [](Call& call) {
+  const RankedGraph& graph = read_graph(call);
+  const SumPairs task{graph, call.array<const uint32_t>("triangles", graph.entries()),
+                      call.flag("adjacentOnly"), read_progress(call)};
+  return wrap_sums(call, sum_pairs(call.host(), task));
+});
+
+}  // namespace
+}  // namespace weft::binding

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+
+#include "core/buffer.h"
+#include "core/thread_pool.h"
+
+namespace weft {
+
+// Told the share of an operation that is done, on the thread that called the operation.
+using OnProgress = std::function<void(double fraction)>;
+
+// Says when it is time for another report.
+class ReportTimer {
+ public:
+  bool due();
+
+ private:
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+// The roots that have work to do, heaviest first. Work is rounded up, by a sixteenth at most.
+struct Schedule {
+  // On the graph's device.
+  Array<const int32_t> roots;
+  // On the host: the work of all the roots before each position.
+  Array<const int64_t> before;
+
+  int64_t size() const { return roots.size(); }
+  int64_t total() const { return before[size()]; }
+  int64_t work(int64_t position) const { return before[position + 1] - before[position]; }
+  // The first position with at least this much work before it.
+  int64_t position_at(int64_t work_done) const;
+  // How many roots have more work than `limit`.
+  int64_t heavier_than(int64_t limit) const;
+};
+
+// `work` has an estimate for each vertex, which is 0 for those to leave out.
+Schedule make_schedule(ThreadPool& pool, const Array<int64_t>& work);
+
+}  // namespace weft
