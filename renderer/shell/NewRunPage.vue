@@ -41,18 +41,18 @@ const values = computed({
 
 const fields = computed(() => fieldsOf(descriptor.value));
 /** A hidden field's value is left out, so that it can neither block the run nor affect it. */
-const parameters = computed((): Values => {
+const request = computed((): Values => {
   const given = fieldsThatApply(fields.value, values.value).map(({ name }) => [name, values.value[name]]);
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));
 });
-const problems = computed(() => findProblems(descriptor.value, parameters.value));
+const problems = computed(() => findProblems(descriptor.value, request.value));
 const starting = ref(false);
 
 async function start(): Promise<void> {
   if (problems.value.length > 0 || starting.value) return;
   starting.value = true;
   try {
-    const [id] = await runs.start(props.dataset.id, chosen.value, [parameters.value]);
+    const [id] = await runs.start(props.dataset.id, chosen.value, [request.value]);
     show({ kind: 'run', id: id! });
   } finally {
     starting.value = false;

@@ -1,6 +1,7 @@
 <template>
-  <svg viewBox="0 0 32 32" fill="none" stroke-width="4" stroke-linecap="round" aria-hidden="true">
-    <path stroke="var(--muted)" d="M11 3v2M11 17v12M21 3v12M21 27v2" />
-    <path stroke="var(--accent)" d="M3 11h12M27 11h2M3 21h2M17 21h12" />
+  <svg viewBox="0 0 32 32" fill="none" stroke-linecap="round" aria-hidden="true">
+    <rect width="32" height="32" rx="7" fill="var(--accent)" />
+    <path stroke="var(--surface)" stroke-width="1.5" opacity="0.45" d="M11 6v20M16 6v20M21 6v20" />
+    <path stroke="var(--surface)" stroke-width="2.6" stroke-linejoin="round" d="M6 11l5 11 5-11 5 11 5-11" />
   </svg>
 </template>

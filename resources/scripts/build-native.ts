@@ -1,19 +1,19 @@
 // Builds out/native/weft.node. WEFT_CUDA=off leaves CUDA out; WEFT_CUDA_ARCH=90 builds for one card only.
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import { isInstalled, root, run } from './tools.ts';
 
-const root = path.join(import.meta.dirname, '..', '..');
 const buildFolder = path.resolve(root, process.env.WEFT_NATIVE_OUT ?? 'out/native');
 
-function isInstalled(program: string): boolean {
-  return spawnSync(program, ['--version'], { stdio: 'ignore' }).status === 0;
-}
-
 function cmake(...args: string[]): void {
-  const { status } = spawnSync('cmake', args, { cwd: root, stdio: 'inherit' });
-  if (status !== 0) process.exit(status ?? 1);
+  if (run('cmake', ...args)) return;
+  if (process.env.WEFT_CUDA !== 'off' && isInstalled('nvcc')) {
+    console.error(
+      'If the errors above come from nvcc, install CUDA 13, or set WEFT_CUDA=off to build without it.',
+    );
+  }
+  process.exit(1);
 }
 
 function configuration(): string[] {

@@ -80,7 +80,14 @@ export class RunQueue {
 
   /** The run's record once it is neither queued nor running, whether or not it succeeded. */
   async ended(id: string): Promise<RunRecord> {
-    while (this.#running && isActive(this.#existing(id))) await this.#running.ended;
+    while (isActive(this.#existing(id))) {
+      await new Promise<void>((resolve) => {
+        const stop = this.#engine.onProjectChange(() => {
+          stop();
+          resolve();
+        });
+      });
+    }
     return this.#existing(id);
   }
 

@@ -1,0 +1,6 @@
+// Builds the addon, then the JavaScript.
+import { run } from './tools.ts';
+
+console.log('Building Weft. The first time takes a few minutes.');
+const steps = [['resources/scripts/build-native.ts'], ['node_modules/vite/bin/vite.js', 'build']];
+if (!steps.every((step) => run(process.execPath, ...step))) process.exit(1);
