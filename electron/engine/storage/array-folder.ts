@@ -76,12 +76,16 @@ export class ArrayFolder implements ArrayStore {
     this.#mapped.clear();
   }
 
-  // Unlinks the old file: cutting it short would fault any thread that still has it mapped.
-  #replace(name: string): string {
+  remove(name: string): void {
     this.#mapped.get(name)?.release();
     this.#mapped.delete(name);
-    mkdirSync(this.path, { recursive: true });
     rmSync(this.fileOf(name), { force: true });
+  }
+
+  // Unlinks the old file: cutting it short would fault any thread that still has it mapped.
+  #replace(name: string): string {
+    mkdirSync(this.path, { recursive: true });
+    this.remove(name);
     return this.fileOf(name);
   }
 

@@ -8,6 +8,7 @@ import {
 } from '../../common/dataset.ts';
 import type { Host } from '../native/host.ts';
 import { nativeReleaser } from '../native/addon.ts';
+import type { MappedCsr } from '../native/mapped-array.ts';
 import { groupRows, simpleGraph, type PairList } from '../views/pair-list.ts';
 import type { ArrayFolder } from './array-folder.ts';
 import { attributeFile, endpointColumns } from './stored-dataset.ts';
@@ -42,11 +43,12 @@ function meanOf(values: HostArray<'float32'>): number | null {
   return values.length > 0 ? sum / values.length : null;
 }
 
-/** Makes the record of a dataset whose files are all written. */
+/** Makes the record of a dataset whose files are all written. `inspect` is lent the merged matrix or graph. */
 export function describeDataset(
   host: Host,
   folder: ArrayFolder,
   { kind, ...given }: Pick<DatasetRecord, 'id' | 'name' | 'kind' | 'attributes'>,
+  inspect?: (pairs: PairList, merged: MappedCsr, selfLoops: number) => void,
 ): DatasetRecord {
   const [from, to] = endpointColumns[kind].map((column) => folder.open(column, 'int32'));
   const [rows, columns] = endpointDomains(kind).map((domain) => new StoredStrings(folder, domain).length);
@@ -63,6 +65,7 @@ export function describeDataset(
   if (kind === 'graph') {
     const { adjacency, selfLoops } = simpleGraph(host, pairs);
     const edges = adjacency.entries / 2;
+    inspect?.(pairs, adjacency, selfLoops);
     nativeReleaser.release(adjacency);
     return {
       ...shared,
@@ -72,6 +75,7 @@ export function describeDataset(
   }
   const matrix = groupRows(host, pairs, 'last');
   const mean = matrix.values ? meanOf(matrix.values) : null;
+  inspect?.(pairs, matrix, 0);
   nativeReleaser.release(matrix);
   return {
     ...shared,

@@ -1,0 +1,104 @@
+import type { DatasetKind } from '../../../common/dataset.ts';
+import { InputError } from '../../../common/errors.ts';
+import { AmbiguousInput, type ImportOptions } from '../../../common/import-options.ts';
+import { limits } from '../limits.ts';
+import { counted, quoted } from '../report-builder.ts';
+import type { Source } from '../source/source.ts';
+
+export type Attributes = [name: string, value: string][];
+
+export interface Vertex {
+  id: string;
+  line: number;
+  attributes: Attributes;
+}
+
+export interface Edge {
+  source: string;
+  target: string;
+  line: number;
+  /** As written. */
+  weight?: string;
+  /** Absent where the format has no word for it. */
+  directed?: boolean;
+  attributes: Attributes;
+}
+
+/** Where a graph format sends what it reads. */
+export interface GraphSink {
+  readonly kind: DatasetKind;
+  vertex(vertex: Vertex): void;
+  edge(edge: Edge): void;
+  /** Declares the ids 1 to `count` of the rows (side 0) or the columns (side 1); a graph's are one set. */
+  numberedIds(count: number, side?: 0 | 1): void;
+  /** Declares that an attribute is text even where it is all digits. */
+  textAttribute(owner: 'vertices' | 'rows', name: string): void;
+  /** Declares the attribute that labels the vertices, in a format that has one. */
+  labelledBy(name: string): void;
+}
+
+/** A few bytes of a damaged header must not cost gigabytes. */
+export function declaredCount(source: Source, text: string | undefined, line: number): number {
+  if (!/^\d+$/.test(text ?? ''))
+    throw new InputError(`${source.name}, line ${line}: ${quoted(text ?? '')} is not a count.`);
+  const most = Math.min(2 ** 31 - 2, limits.declaredVertices + limits.declaredPerByte * source.bytes.size);
+  if (Number(text) <= most) return Number(text);
+  throw new InputError(
+    `${source.name}, line ${line}: it declares ${quoted(text!)} ids, and the limit for a file of its size is ${most.toLocaleString('en-US')}.`,
+  );
+}
+
+/** Follows the graphs of a file that may hold several, of which the `graph` option picks one or all. */
+export class GraphChooser {
+  readonly #file: string;
+  readonly #wanted: string | undefined;
+  #count = 0;
+
+  constructor(source: Source, { graph }: ImportOptions) {
+    this.#file = source.name;
+    this.#wanted = graph;
+  }
+
+  begin(line: number): void {
+    if (++this.#count === 1 || this.#wanted !== undefined) return;
+    throw new AmbiguousInput({
+      message: `${this.#file} holds more than one graph: the second begins on line ${line}. Which is wanted?`,
+      option: 'graph',
+      choices: [
+        { label: 'All of them side by side, with ids such as 2/17', value: 'all' },
+        { label: 'The first', value: '1' },
+        { label: 'The second', value: '2' },
+      ],
+    });
+  }
+
+  get isChosen(): boolean {
+    return (
+      this.#wanted === undefined ||
+      this.#wanted === 'all' ||
+      Number(this.#wanted) === Math.max(1, this.#count)
+    );
+  }
+
+  /** Passes on what belongs to the chosen graph. */
+  filter(sink: GraphSink): Pick<GraphSink, 'vertex' | 'edge'> {
+    const id = (given: string): string =>
+      this.#wanted === 'all' && given ? `${this.#count}/${given}` : given;
+    return {
+      vertex: (vertex) => void (this.isChosen && sink.vertex({ ...vertex, id: id(vertex.id) })),
+      edge: (edge) =>
+        void (this.isChosen && sink.edge({ ...edge, source: id(edge.source), target: id(edge.target) })),
+    };
+  }
+
+  finish(): void {
+    const [wanted, count] = [this.#wanted ?? 'all', Math.max(1, this.#count)];
+    if (
+      wanted !== 'all' &&
+      !(Number.isInteger(Number(wanted)) && Number(wanted) >= 1 && Number(wanted) <= count)
+    )
+      throw new InputError(
+        `${this.#file} has no graph ${quoted(wanted)}: it holds ${counted(count, 'graph')}.`,
+      );
+  }
+}

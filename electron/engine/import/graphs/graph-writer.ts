@@ -1,0 +1,170 @@
+import { endpointDomains, type DatasetKind } from '../../../common/dataset.ts';
+import { counted } from '../report-builder.ts';
+import type { Source } from '../source/source.ts';
+import { plainNumber } from '../values/numbers.ts';
+import type { AttributeWriter } from '../writing/attribute-writer.ts';
+import type { DatasetWriter } from '../writing/dataset-writer.ts';
+import { cellsOf } from '../writing/dictionary.ts';
+import type { Attributes, Edge, GraphSink, Vertex } from './graph-sink.ts';
+
+const BATCH = 1 << 14;
+type Owner = 'vertices' | 'rows';
+
+/** Thrown on finding arcs among undirected edges, so that the file is read again as a mixed graph. */
+export class MixedGraph extends Error {}
+
+/** Gathers what a graph format reads into batches for the dataset's writer. */
+export class GraphWriter implements GraphSink {
+  readonly kind: DatasetKind;
+  readonly #writer: DatasetWriter;
+  readonly #source: Source;
+  readonly #isMixed: boolean;
+  readonly #attributes = {
+    vertices: new Map<string, AttributeWriter>(),
+    rows: new Map<string, AttributeWriter>(),
+  };
+  readonly #texts = { vertices: new Set<string>(), rows: new Set<string>() };
+  readonly #directions = new Set<boolean>();
+  #vertices: Vertex[] = [];
+  #edges: Edge[] = [];
+  /** A mark for each vertex that the file has listed. */
+  #listed = new Uint8Array(BATCH);
+  #listedCount = 0;
+  #isNumbered = false;
+
+  /** In a mixed graph, each undirected edge is stored as both arcs. */
+  constructor(writer: DatasetWriter, source: Source, isMixed: boolean) {
+    this.kind = writer.kind;
+    this.#writer = writer;
+    this.#source = source;
+    this.#isMixed = isMixed;
+  }
+
+  vertex(vertex: Vertex): void {
+    if (vertex.id === '') return this.#source.report.add('missing-id', vertex.line);
+    if (this.#vertices.push(vertex) === BATCH) this.#flushVertices();
+  }
+
+  edge(edge: Edge): void {
+    const { source, target, directed } = edge;
+    if (source === '' || target === '') return this.#source.report.add('missing-id', edge.line);
+    if (directed !== undefined && this.#directions.add(directed).size === 2 && !this.#isMixed)
+      throw new MixedGraph();
+    this.#edges.push(edge);
+    if (this.#isMixed && directed === false && source !== target)
+      this.#edges.push({ ...edge, source: target, target: source });
+    if (this.#edges.length >= BATCH) this.#flushEdges();
+  }
+
+  numberedIds(count: number, side: 0 | 1 = 0): void {
+    const ids = this.#writer.ids(endpointDomains(this.kind)[side]);
+    this.#isNumbered = true;
+    for (let start = 0; start < count; start += BATCH) {
+      this.#source.monitor.cancel.throwIfCancelled();
+      ids.encode(
+        cellsOf(Array.from({ length: Math.min(BATCH, count - start) }, (_, at) => String(start + at + 1))),
+      );
+    }
+  }
+
+  textAttribute(owner: Owner, name: string): void {
+    this.#texts[owner].add(name);
+  }
+
+  labelledBy(name: string): void {
+    this.textAttribute('vertices', name);
+    this.#writer.labelAttribute = name;
+  }
+
+  finish(): void {
+    this.#flushEdges();
+    if (this.kind === 'ratings') return;
+    const writer = this.#writer;
+    const { report } = this.#source;
+    for (const owner of ['vertices', 'rows'] as const) {
+      for (const [name, attribute] of this.#attributes[owner])
+        attribute.isText ||= this.#texts[owner].has(name);
+    }
+    if (this.#directions.size > 0) writer.directed = this.#directions.has(true);
+    if (this.#isMixed)
+      report.note(
+        'it has both arcs and undirected edges. Each undirected edge is stored as two arcs, of which the second counts as merged.',
+      );
+    const unlisted =
+      this.#isNumbered || this.#listedCount === 0 ? 0 : writer.ids('vertices').size - this.#listedCount;
+    if (unlisted > 0)
+      report.warn(
+        `${counted(unlisted, 'end')} of edges not among the listed vertices ${unlisted === 1 ? 'was' : 'were'} added to them.`,
+      );
+
+    // "label" is a vertex's name in most tools, and its class in some.
+    const vertices = this.#attributes.vertices;
+    const label = vertices.get('label');
+    const isClass =
+      writer.labelAttribute !== undefined || (label && label.distinct <= 0.8 * this.#listedCount);
+    const names = vertices.get('name') ?? (isClass ? undefined : label);
+    if (names) writer.useAsNames('vertices', names);
+    if (!label) writer.labelAttribute = undefined;
+    else if (isClass) writer.labelAttribute = label.name;
+  }
+
+  #flushVertices(): void {
+    const vertices = this.#vertices;
+    if (vertices.length === 0) return;
+    this.#vertices = [];
+    const ids = this.#writer.ids('vertices');
+    const codes = ids.encode(cellsOf(vertices.map(({ id }) => id)));
+    if (ids.size > this.#listed.length) {
+      const larger = new Uint8Array(2 * ids.size);
+      larger.set(this.#listed);
+      this.#listed = larger;
+    }
+    codes.forEach((code, at) => {
+      if (this.#listed[code]) this.#source.report.add('repeated-id', vertices[at]!.line, vertices[at]!.id);
+      else this.#listedCount++;
+      this.#listed[code] = 1;
+    });
+    this.#store('vertices', vertices, (at) => codes[at]!);
+  }
+
+  #flushEdges(): void {
+    this.#flushVertices();
+    const isRatings = this.kind === 'ratings';
+    const weightOf = ({ weight }: Edge): number =>
+      weight === undefined ? 1 : Math.fround(plainNumber(weight));
+    const edges = this.#edges.filter((edge) => {
+      if (Number.isFinite(weightOf(edge))) return true;
+      this.#source.report.add(isRatings ? 'bad-value' : 'bad-weight', edge.line, edge.weight);
+      edge.weight = '1';
+      return !isRatings;
+    });
+    this.#edges = [];
+    const firstRow = this.#writer.rows;
+    this.#store('rows', edges, (at) => firstRow + at);
+    const ends = cellsOf(edges.flatMap(({ source, target }) => [source, target]));
+    this.#writer.append({
+      ...this.#writer.encodeEnds(ends),
+      lines: new Float64Array(edges.map(({ line }) => line)),
+      value: edges.some(({ weight }) => weight !== undefined)
+        ? new Float32Array(edges.map(weightOf))
+        : undefined,
+    });
+  }
+
+  #store(owner: Owner, elements: { attributes: Attributes }[], place: (at: number) => number): void {
+    const columns = new Map<string, { texts: string[]; places: number[] }>();
+    elements.forEach(({ attributes }, at) => {
+      for (const [name, text] of attributes) {
+        if (text === '') continue;
+        if (!columns.has(name)) columns.set(name, { texts: [], places: [] });
+        columns.get(name)!.texts.push(text);
+        columns.get(name)!.places.push(place(at));
+      }
+    });
+    const writers = this.#attributes[owner];
+    for (const [name, { texts, places }] of columns) {
+      if (!writers.has(name)) writers.set(name, this.#writer.addAttribute(owner, name));
+      writers.get(name)!.set(cellsOf(texts), (at) => places[at]!);
+    }
+  }
+}

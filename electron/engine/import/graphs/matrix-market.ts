@@ -1,0 +1,124 @@
+// A square matrix is a graph, and any other holds ratings with a row for each user.
+import { InputError } from '../../../common/errors.ts';
+import type { GraphFormat } from '../format.ts';
+import { counted } from '../report-builder.ts';
+import { eachLine, type Source } from '../source/source.ts';
+import { plainNumber } from '../values/numbers.ts';
+import { declaredCount, type GraphSink } from './graph-sink.ts';
+
+const BANNER =
+  /^\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(real|double|integer|complex|pattern)(?:[ \t]+(general|symmetric|skew-symmetric|hermitian))?[ \t]*$/im;
+
+interface Banner {
+  dense: boolean;
+  field: string;
+  symmetry: string;
+}
+
+function bannerOf(source: Source): Banner {
+  const words = BANNER.exec(source.head.toString('latin1', 0, 1024).toLowerCase());
+  if (!words)
+    throw new InputError(
+      `${source.name}: the first line must be like "%%MatrixMarket matrix coordinate real general".`,
+    );
+  return { dense: words[1] === 'array', field: words[2]!, symmetry: words[3] ?? 'general' };
+}
+
+class Matrix {
+  readonly declared: number;
+  entries = 0;
+  readonly #source: Source;
+  readonly #sink: GraphSink;
+  readonly #banner: Banner;
+  readonly #rows: number;
+  readonly #columns: number;
+  /** Where the next entry of a dense matrix lies. */
+  #next: [number, number];
+
+  constructor(source: Source, sink: GraphSink, [rows, columns, entries]: string[], line: number) {
+    this.#source = source;
+    this.#sink = sink;
+    this.#banner = bannerOf(source);
+    this.#rows = declaredCount(source, rows, line);
+    this.#columns = declaredCount(source, columns, line);
+    const { dense, symmetry } = this.#banner;
+    if (this.#rows !== this.#columns && (sink.kind === 'graph' || symmetry !== 'general'))
+      throw new InputError(
+        `${source.name} is a ${rows} × ${columns} matrix, and only a square one can be ${symmetry === 'general' ? 'a graph. Import it as ratings' : symmetry}.`,
+      );
+    if (!dense && !/^\d+$/.test(entries ?? ''))
+      throw new InputError(
+        `${source.name}, line ${line}: it must give the rows, the columns and the count of entries.`,
+      );
+    const triangle = (this.#rows * (this.#rows + (symmetry === 'skew-symmetric' ? -1 : 1))) / 2;
+    this.declared = !dense ? Number(entries) : symmetry === 'general' ? this.#rows * this.#columns : triangle;
+    this.#next = [this.#firstRow(1), 1];
+    sink.numberedIds(this.#rows, 0);
+    if (sink.kind === 'ratings') sink.numberedIds(this.#columns, 1);
+  }
+
+  add(text: string, line: number): void {
+    const { dense, field, symmetry } = this.#banner;
+    const { report } = this.#source;
+    const fields = text.split(/\s+/);
+    this.entries++;
+    if (!dense && !(/^\d+$/.test(fields[0]!) && /^\d+$/.test(fields[1] ?? '')))
+      return report.add('malformed', line, text);
+    const [row, column] = dense ? this.#advance() : (fields.splice(0, 2).map(Number) as [number, number]);
+    if (row < 1 || row > this.#rows || column < 1 || column > this.#columns)
+      return report.add('out-of-range', line, text);
+    // Fortran writes 1D3 for 1E3.
+    const [real = '', imaginary] = fields.map((number) => number.replace(/d/i, 'e'));
+    const weight =
+      field === 'pattern'
+        ? undefined
+        : field === 'complex'
+          ? String(Math.hypot(plainNumber(real), plainNumber(imaginary)))
+          : real;
+    if (dense && plainNumber(weight) === 0) return report.add('zero-entry', line);
+    const edge = { source: String(row), target: String(column), line, weight, attributes: [] };
+    if (this.#sink.kind === 'graph') return this.#sink.edge({ ...edge, directed: symmetry === 'general' });
+    this.#sink.edge(edge);
+    if (symmetry === 'general' || row === column) return;
+    const mirrored = symmetry === 'skew-symmetric' && weight ? String(-plainNumber(weight)) : weight;
+    this.#sink.edge({ ...edge, source: edge.target, target: edge.source, weight: mirrored });
+  }
+
+  #firstRow(column: number): number {
+    return this.#banner.symmetry === 'general'
+      ? 1
+      : column + Number(this.#banner.symmetry === 'skew-symmetric');
+  }
+
+  #advance(): [number, number] {
+    const [row, column] = this.#next;
+    this.#next = row < this.#rows ? [row + 1, column] : [this.#firstRow(column + 1), column + 1];
+    return [row, column];
+  }
+}
+
+export const matrixMarket: GraphFormat = {
+  name: 'mtx',
+  title: 'Matrix Market',
+  recognises: (start) => /^%%?MatrixMarket/i.test(start),
+
+  kindOf(source, wanted) {
+    const size = /^[ \t]*(\d+)[ \t]+(\d+)/m.exec(source.head.toString('latin1'));
+    return wanted ?? (size && Number(size[1]) !== Number(size[2]) ? 'ratings' : 'graph');
+  },
+
+  async read(source, sink) {
+    let matrix: Matrix | undefined;
+    if (bannerOf(source).field === 'complex')
+      source.report.note('each complex entry is read as its magnitude.');
+    await eachLine(source, /^%/, (text, line) => {
+      if (matrix) matrix.add(text, line);
+      else matrix = new Matrix(source, sink, text.split(/\s+/), line);
+    });
+    if (!matrix) throw new InputError(`${source.name} ends before the line that gives its size.`);
+    const mismatch = `declares ${counted(matrix.declared, 'entry', 'entries')}, but holds ${matrix.entries.toLocaleString('en-US')}`;
+    if (matrix.entries < matrix.declared)
+      throw new InputError(`${source.name} ${mismatch}. It may be cut short.`);
+    if (matrix.entries > matrix.declared) source.report.warn(`it ${mismatch}.`);
+  },
+};

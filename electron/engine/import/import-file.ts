@@ -1,0 +1,189 @@
+import { rmSync } from 'node:fs';
+import { z } from 'zod';
+import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
+import {
+  AmbiguousInput,
+  importOptionsSchema,
+  type ImportOptions,
+  type SideTable,
+} from '../../common/import-options.ts';
+import { describeLines, isRoutine, type ImportReport } from '../../common/import-report.ts';
+import type { Monitor } from '../../common/progress.ts';
+import { writeNewDataset } from '../storage/new-dataset.ts';
+import { withHost } from '../native/host.ts';
+import type { ArrayFolder } from '../storage/array-folder.ts';
+import type { Format } from './format.ts';
+import { GraphWriter, MixedGraph } from './graphs/graph-writer.ts';
+import { openSideTable, planTable } from './open-table.ts';
+import { formatOf, kindOfGraphFile } from './registry.ts';
+import { quoted } from './report-builder.ts';
+import { openSource, type Source } from './source/source.ts';
+import { loadRows } from './tables/load-rows.ts';
+import { requireSettled } from './tables/roles.ts';
+import { loadSideTable } from './tables/side-table.ts';
+import { ReadAgain } from './values/convention.ts';
+import { DatasetWriter } from './writing/dataset-writer.ts';
+
+export interface ImportRequest {
+  file: string;
+  options?: ImportOptions;
+  /** The project's working folder, in which the dataset gets a folder of its own. */
+  workingFolder: string;
+}
+
+/** The share of the progress bar that reading takes. */
+const READING = 0.8;
+
+export function checkedOptions(options: ImportOptions = {}): ImportOptions {
+  const parsed = importOptionsSchema.safeParse(options);
+  if (parsed.success) return parsed.data;
+  throw new InputError(
+    `The import options are not valid. ${z
+      .prettifyError(parsed.error)
+      .replace(/\s*\n\s*/g, ' ')
+      .replaceAll('✖ ', '')}`,
+  );
+}
+
+export function defaultName(file: string): string {
+  return file.replace(/(?<=.)(\.[a-z]\w{0,7})?(\.(gz|zip))?$/i, '');
+}
+
+async function addSideTable(
+  side: SideTable,
+  table: 'nodes' | number,
+  writer: DatasetWriter,
+  { monitor, report }: Source,
+): Promise<void> {
+  const quiet = {
+    cancel: monitor.cancel,
+    report: ({ stage }: { stage: string }) => monitor.report({ stage }),
+  };
+  try {
+    const source = await openSource(side.file, side, quiet, report.report);
+    const addsIds = table === 'nodes';
+    await loadSideTable(source, await openSideTable(source, side), side, writer, addsIds);
+  } catch (error) {
+    throw error instanceof AmbiguousInput ? new AmbiguousInput({ ...error.question, table }) : error;
+  }
+}
+
+/** What the file holds, and the step that reads it. */
+async function plan(
+  source: Source,
+  format: Format,
+  options: ImportOptions,
+  isMixed: boolean,
+): Promise<{ kind: DatasetKind; read(writer: DatasetWriter): Promise<void> }> {
+  if ('open' in format) {
+    const planned = await planTable(source, format, options);
+    requireSettled(planned.roles);
+    return { kind: planned.roles.kind, read: (writer) => loadRows(planned, writer, options, source.report) };
+  }
+  const column = (['user', 'item', 'source', 'target', 'value', 'time'] as const).find(
+    (role) => options[role],
+  );
+  if (column)
+    throw new InputError(
+      `${source.name} is in the format ${format.title}, which has no columns to choose the ${column} from.`,
+    );
+  return {
+    kind: kindOfGraphFile(source, format, options.kind),
+    async read(writer) {
+      const sink = new GraphWriter(writer, source, isMixed);
+      await format.read(source, sink, options);
+      sink.finish();
+    },
+  };
+}
+
+function nothingToImport(name: string, kind: DatasetKind, report: ImportReport): InputError {
+  const cause = report.findings
+    .filter((finding) => !isRoutine(finding))
+    .toSorted((a, b) => b.count - a.count)[0];
+  const example = cause?.example ? `, such as ${quoted(cause.example)}` : '';
+  const why = cause
+    ? ` On line${cause.count === 1 ? '' : 's'} ${describeLines(cause, 5)}: ${cause.message}${example}.`
+    : '';
+  return new InputError(`${name} has no usable ${kind === 'graph' ? 'edges' : 'ratings'}.${why}`);
+}
+
+function chooseLabel(writer: DatasetWriter, label: string, name: string): void {
+  const known = writer.attributes
+    .filter(({ owner }) => owner === 'vertices')
+    .map((attribute) => attribute.name);
+  if (!known.includes(label))
+    throw new InputError(
+      `The vertices of ${name} have no attribute ${quoted(label)}. They have: ${known.join(', ') || 'none'}.`,
+    );
+  writer.labelAttribute = label;
+}
+
+async function readInto(
+  folder: ArrayFolder,
+  id: string,
+  { file, options, isMixed }: { file: string; options: ImportOptions; isMixed: boolean },
+  monitor: Monitor,
+): Promise<DatasetRecord> {
+  const reading: Monitor = {
+    cancel: monitor.cancel,
+    report: ({ stage, fraction }) => monitor.report({ stage, fraction: fraction && READING * fraction }),
+  };
+  const source = await openSource(file, options, reading);
+  const { name, report } = source;
+  const format = formatOf(source, options.format);
+  const { kind, read } = await plan(source, format, options, isMixed);
+  if (options.nodes && kind !== 'graph')
+    throw new InputError(`A node table belongs with a graph, and ${name} is read as ratings.`);
+
+  const writer = new DatasetWriter(folder, kind);
+  try {
+    if (options.nodes) await addSideTable(options.nodes, 'nodes', writer, source);
+    await read(writer);
+    const listsVertices = kind === 'graph' && !('open' in format) && writer.ids('vertices').size > 0;
+    if (writer.rows === 0 && !listsVertices) throw nothingToImport(name, kind, report.report);
+    if (writer.rows === 0) report.warn('it has vertices but no edges.');
+    const skipped = report.report.findings.filter(
+      (finding) => finding.file === name && finding.outcome === 'skipped' && !isRoutine(finding),
+    );
+    if (skipped.some(({ count }) => count > Math.max(10, writer.rows)))
+      report.warn('most of its rows were skipped. Check the separator and the columns.');
+    for (const [at, side] of (options.sideTables ?? []).entries())
+      await addSideTable(side, at, writer, source);
+    if (options.label !== undefined && kind === 'graph') chooseLabel(writer, options.label, name);
+    writer.directed = options.directed ?? writer.directed;
+
+    monitor.report({ stage: 'Looking for repeats', fraction: READING });
+    const identity = { id, name: options.name ?? defaultName(name) };
+    const record = withHost(monitor.cancel, (host) => writer.finish(host, identity, report));
+    const origin = { type: 'file', file: name, format: format.title, bytes: source.bytes.size } as const;
+    return { ...record, origin, report: report.report };
+  } finally {
+    writer.close();
+  }
+}
+
+/**
+ * Reads a file into a new dataset's folder, for the caller to add to its project. If it fails or is cancelled,
+ * nothing is left. It throws AmbiguousInput where the user has to choose.
+ */
+export function importFile(
+  { file, options: given, workingFolder }: ImportRequest,
+  monitor: Monitor,
+): Promise<DatasetRecord> {
+  return writeNewDataset(workingFolder, async (folder, id) => {
+    const attempt = { file, options: checkedOptions(given), isMixed: false };
+    // Each new attempt settles one thing for good, so there are four at most.
+    for (;;) {
+      try {
+        return await readInto(folder, id, attempt, monitor);
+      } catch (error) {
+        if (error instanceof ReadAgain) Object.assign(attempt.options, error.options);
+        else if (error instanceof MixedGraph) attempt.isMixed = true;
+        else throw error;
+        rmSync(folder.path, { recursive: true, force: true });
+      }
+    }
+  });
+}

@@ -1,0 +1,61 @@
+import type { DatasetKind } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
+import type { Format, GraphFormat } from './format.ts';
+import { gexf } from './graphs/gexf.ts';
+import { gml } from './graphs/gml.ts';
+import { graphml } from './graphs/graphml.ts';
+import { labelledLines } from './graphs/labelled-lines.ts';
+import { matrixMarket } from './graphs/matrix-market.ts';
+import { pajek } from './graphs/pajek.ts';
+import { quoted } from './report-builder.ts';
+import type { Source } from './source/source.ts';
+import { delimited } from './tables/delimited.ts';
+import { jsonArray, jsonLines } from './tables/json.ts';
+import { parquet } from './tables/parquet.ts';
+import { xlsx } from './tables/xlsx.ts';
+
+/** The first to recognise a file reads it. A file's name plays no part. */
+const formats: Format[] = [
+  parquet,
+  xlsx,
+  graphml,
+  gexf,
+  matrixMarket,
+  pajek,
+  gml,
+  labelledLines,
+  jsonLines,
+  jsonArray,
+  delimited,
+];
+
+export function formatOf(source: Source, wanted: string | undefined): Format {
+  if (wanted !== undefined) {
+    const format = formats.find(({ name }) => name === wanted.toLowerCase());
+    if (format) return format;
+    throw new InputError(
+      `There is no format ${quoted(wanted)}. Weft reads ${formats.map(({ name }) => name).join(', ')}.`,
+    );
+  }
+  const start = source.head
+    .toString('utf8', 0, 1 << 18)
+    .trimStart()
+    .replace(/^```.*\s*/, '');
+  const format = formats.find((candidate) => candidate.recognises(start, source));
+  if (format) return format;
+  const what = start.startsWith('<')
+    ? 'XML, but neither GraphML nor GEXF'
+    : 'a binary file in no format that Weft reads';
+  throw new InputError(`${source.name} is ${what}.`);
+}
+
+export function kindOfGraphFile(
+  source: Source,
+  format: GraphFormat,
+  wanted: DatasetKind | undefined,
+): DatasetKind {
+  if (format.kindOf) return format.kindOf(source, wanted);
+  if (wanted === 'ratings')
+    throw new InputError(`${source.name} is a graph (${format.title}), not a table of ratings.`);
+  return 'graph';
+}

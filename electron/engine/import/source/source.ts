@@ -1,0 +1,152 @@
+import { InputError } from '../../../common/errors.ts';
+import { AmbiguousInput, type ReadingOptions } from '../../../common/import-options.ts';
+import type { ImportReport } from '../../../common/import-report.ts';
+import type { Monitor } from '../../../common/progress.ts';
+import { limits, mebibytes } from '../limits.ts';
+import { quoted, ReportBuilder } from '../report-builder.ts';
+import { fileBytes, gunzipped, headOf, type Bytes } from './bytes.ts';
+import { evidentEncoding, toUtf8 } from './encoding.ts';
+import { openArchive, type Archive } from './zip.ts';
+
+const HEAD_BYTES = 1 << 18;
+
+/** A file once it is out of its gzip or zip wrapping. */
+export interface Source {
+  readonly name: string;
+  readonly bytes: Bytes;
+  /** The parts of a workbook. */
+  readonly archive?: Archive;
+  /** The first bytes, each as one character. */
+  readonly magic: string;
+  /** The start of the text as UTF-8, and whether that is all of it. Empty for a binary file. */
+  readonly head: Buffer;
+  readonly whole: boolean;
+  readonly report: ReportBuilder;
+  readonly monitor: Monitor;
+  /** Tells the monitor what share of the file has been read. */
+  advance(fraction: number): void;
+  /** The text as UTF-8, in chunks of whole characters. */
+  text(): AsyncIterable<Buffer>;
+}
+
+const foreignFormats: [RegExp, string][] = [
+  [
+    /^\xd0\xcf\x11\xe0/,
+    'is an old Excel file, or a workbook with a password. Save it as .xlsx or CSV without one',
+  ],
+  [
+    /^(BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd|7z\xbc\xaf|Rar!)/,
+    'is compressed in a way that Weft does not read. Unpack it first',
+  ],
+  [/^.{257}ustar/s, 'is a tar archive. Unpack it first'],
+  [/^%PDF-/, 'is a PDF document, not data'],
+  [/^(\x89PNG|\xff\xd8\xff|GIF8[79]a)/, 'is a picture, not data'],
+  [/^SQLite format 3/, 'is an SQLite database. Export a table as CSV'],
+  [/^(\x93NUMPY|ARROW1)/, 'is a NumPy or Arrow file. Save it as Parquet or CSV'],
+  [/^\{\\rtf/, 'is rich text. Save it as plain text'],
+  [/^\s*<(!doctype html|html)/i, 'is a web page, not data. The download may have failed'],
+  [/^version https:\/\/git-lfs/, 'is a Git LFS pointer, not the data. Run "git lfs pull"'],
+];
+
+function chooseMember(name: string, archive: Archive, wanted: string | undefined): Bytes {
+  if (archive.has('manifest.json') && [...archive.keys()].every((member) => /\.(npy|json)$/.test(member)))
+    throw new InputError(`${name} is a Weft project. Open it instead of importing it.`);
+  if (archive.has('mimetype'))
+    throw new InputError(`${name} is an OpenDocument file. Save it as .xlsx or CSV.`);
+  const members = [...archive.keys()].filter((member) =>
+    wanted
+      ? member === wanted || member.endsWith(`/${wanted}`)
+      : !/(^|\/)(readme|licen[cs]e)[^/]*$/i.test(member),
+  );
+  if (members.length === 0)
+    throw new InputError(`${name} holds no ${wanted ? `file ${quoted(wanted)}` : 'data'}.`);
+  if (members.length === 1) return archive.get(members[0]!)!;
+  throw new AmbiguousInput({
+    message: `${name} holds several files. Which one has the data?`,
+    option: 'member',
+    choices: members.slice(0, 50).map((value) => ({ label: value, value })),
+  });
+}
+
+async function unwrap(
+  file: string,
+  options: ReadingOptions,
+  monitor: Monitor,
+): Promise<{ bytes: Bytes; start: Buffer; archive?: Archive }> {
+  let bytes = await fileBytes(file, monitor);
+  for (let depth = 0; depth < 3; depth++) {
+    const { head: start } = await headOf(bytes.chunks(), HEAD_BYTES);
+    const magic = start.toString('hex', 0, 4);
+    if (magic.startsWith('1f8b')) bytes = gunzipped(bytes, monitor);
+    else if (magic !== '504b0304' && magic !== '504b0506') return { bytes, start };
+    else {
+      const archive = await openArchive(bytes, monitor);
+      if (archive.has('xl/workbook.xml')) return { bytes, start, archive };
+      bytes = chooseMember(bytes.name, archive, options.member);
+    }
+  }
+  throw new InputError(`${bytes.name} is compressed more than twice. Unpack it first.`);
+}
+
+export async function openSource(
+  file: string,
+  options: ReadingOptions,
+  monitor: Monitor,
+  wholeReport?: ImportReport,
+): Promise<Source> {
+  const { bytes, start, archive } = await unwrap(file, options, monitor);
+  const { name } = bytes;
+  const magic = start.toString('latin1', 0, 512);
+  const foreign = foreignFormats.find(([pattern]) => pattern.test(magic));
+  if (foreign) throw new InputError(`${name} ${foreign[1]}.`);
+
+  const report = new ReportBuilder(name, wholeReport);
+  const evident = evidentEncoding(start);
+  const encoding = options.encoding ?? (evident === 'utf-8' ? undefined : evident);
+  const isText =
+    !archive && !/^PAR[1E]\W/.test(magic) && (/^utf-(16|32)/i.test(encoding ?? '') || !start.includes(0));
+  const { head, whole } = isText
+    ? await headOf(toUtf8(bytes.chunks(), encoding, report), HEAD_BYTES)
+    : { head: Buffer.alloc(0), whole: false };
+  if (whole && head.toString().trim() === '') throw new InputError(`${name} is empty.`);
+  if (isText && encoding) report.note(`the encoding is ${encoding}.`);
+
+  const advance = (fraction: number): void => monitor.report({ stage: `Reading ${name}`, fraction });
+  const text = (): AsyncIterable<Buffer> => toUtf8(bytes.chunks(advance), encoding, report);
+  return { name, bytes, archive, magic, head, whole, report, monitor, advance, text };
+}
+
+export function lineTooLong(name: string, line: number): InputError {
+  return new InputError(`${name}: line ${line} is longer than the limit of ${mebibytes(limits.lineBytes)}.`);
+}
+
+/** The lines in groups, each with the number of its first line. */
+export async function* lineGroups(source: Source): AsyncGenerator<[string[], number]> {
+  let [rest, first, afterReturn] = ['', 1, false];
+  for await (const chunk of source.text()) {
+    if (chunk.length === 0) continue;
+    const lines = (rest + chunk.toString('utf8', afterReturn && chunk[0] === 10 ? 1 : 0)).split(/\r\n?|\n/);
+    if (lines[0]!.length > limits.lineBytes) throw lineTooLong(source.name, first);
+    afterReturn = chunk.at(-1) === 13;
+    rest = lines.pop()!;
+    yield [lines, first];
+    first += lines.length;
+  }
+  if (rest) yield [[rest], first];
+}
+
+/** Visits each line without its outer spaces. Blank lines and comments go to the report instead. */
+export async function eachLine(
+  source: Source,
+  comment: RegExp,
+  visit: (text: string, line: number) => void,
+): Promise<void> {
+  for await (const [lines, first] of lineGroups(source)) {
+    lines.forEach((line, at) => {
+      const text = line.trim();
+      if (text === '') source.report.add('blank', first + at);
+      else if (comment.test(text) || text.startsWith('```')) source.report.add('comment', first + at);
+      else visit(text, first + at);
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import { cellsOf, cellText } from '../writing/dictionary.ts';
+import { filledWidth, type TextRow } from './table.ts';
+
+/** native/core/text/split_rows.h sets all but the last. */
+export const rowFlags = {
+  blank: 1,
+  marked: 2,
+  short: 4,
+  long: 8,
+  openQuote: 16,
+  manyLines: 32,
+  malformed: 64,
+} as const;
+
+/** Rows whose cells are spans of one UTF-8 text, so that none needs a JavaScript string. */
+export interface Batch {
+  rows: number;
+  bytes: Buffer;
+  spans: Int32Array;
+  /** Each row's first cell, and one more entry for the end. */
+  firstCells: Int32Array;
+  flags: Uint8Array;
+  /** A row's line is `firstLine + lines[row]`. */
+  firstLine: number;
+  lines: Int32Array;
+}
+
+export function textRow(batch: Batch, row: number): TextRow {
+  const first = batch.firstCells[row]!;
+  return {
+    cells: Array.from({ length: batch.firstCells[row + 1]! - first }, (_, at) => cellText(batch, first + at)),
+    line: batch.firstLine + batch.lines[row]!,
+    marked: (batch.flags[row]! & rowFlags.marked) !== 0,
+  };
+}
+
+export type ParsedRow = TextRow & { malformed?: boolean };
+
+/** For formats whose parser gives strings. */
+export async function* batchesOf(groups: AsyncIterable<ParsedRow[]>, width: number): AsyncGenerator<Batch> {
+  const most = Math.ceil(2 ** 18 / width);
+  for await (const group of groups) {
+    for (let start = 0; start < group.length; start += most) {
+      const rows = group.slice(start, start + most);
+      const texts: string[] = [];
+      const flags = new Uint8Array(rows.length);
+      rows.forEach((row, at) => {
+        const filled = filledWidth(row);
+        if (row.malformed) flags[at] = rowFlags.malformed;
+        else if (filled === 0) flags[at] = rowFlags.blank;
+        for (let column = 0; column < width; column++) texts.push(row.cells[column] ?? '');
+      });
+      const firstLine = rows[0]!.line;
+      yield {
+        ...cellsOf(texts),
+        rows: rows.length,
+        firstCells: new Int32Array(rows.length + 1).map((_, row) => row * width),
+        flags,
+        firstLine,
+        lines: new Int32Array(rows.map(({ line }) => line - firstLine)),
+      };
+    }
+  }
+}

@@ -1,0 +1,68 @@
+/** For each meaning, the names that headers give it, best first, without case, spaces or punctuation. */
+const names = {
+  user: [
+    /^(user|usr|u)(id|idx|index|no|key)?$/,
+    /^(customer|cust|reviewer|visitor|member|client|account|profile|person|listener|reader|player|rater|steam)(id|no)?$/,
+    /^(username|login|session(id)?|(nutzer|benutzer|kunde|utilisateur|usuario|utente)(id)?|id(user|usuario))$/,
+  ],
+  item: [
+    /^(item|i)(id|idx|index|no|key)?$/,
+    /^(movie|product|artist|book|song|track|game|business|anime|article|video|film|recipe|joke|app|news|content|course|venue|place|hotel|restaurant|beer|album|show|work|m|p)(id|no)$|^(asin|isbn|sku|stockcode)$/,
+    /^(movie|product|artist|book|song|track|game|business|anime|article|video|film|recipe|joke|album|item)(name|title)?$/,
+    /^(parentasin|artikel|produkt|produit|producto|pelicula|prodotto)(id)?$/,
+  ],
+  source: [
+    /^(source|src|from)(node|vertex|user)?(id)?$/,
+    /^(start|origin|head|subject|sender|follower|citing|parent|truster|trustor)(node|vertex)?(id)?$/,
+    /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(1|a)(id)?$/,
+  ],
+  target: [
+    /^(target|tgt|dst|dest|destination|to)(node|vertex|user)?(id)?$/,
+    /^(end|tail|object|receiver|recipient|followee|followed|friend|cited|child|trustee|neighbou?r)(node|vertex)?(id)?$/,
+    /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(2|b)(id)?$/,
+  ],
+  value: [
+    /^(ratings?|weight)$/,
+    /^((book|user|movie|item|star|review|my|overall)(rating|score)|ratingvalue|stars?|score|overall|rate|edgeweight)$/,
+    /^(value|val|count|plays|(play|listen|view|click)count|clicks|views|preference|strength|quantity|hours|playtime|bewertung|wertung|note|voto|calificacion|puntuacion|gewicht)$/,
+  ],
+  time: [
+    /^(timestamp|time|unixreviewtime|unixtime|epoch|datetime|ts)(ms|s|utc)?$/,
+    /^(date|(created|rated|updated|reviewed)(at|on)?|(review|event|rating|invoice|order|purchase)(time|date)|when|datum|zeit|fecha)$/,
+  ],
+  key: [/^(id|(node|vertex|entity)(id)?|key)$/],
+  name: [
+    /^(name|title|displayname)$/,
+    /^(movie|item|product|artist|book|song|track|game|user|node|full|screen)(name|title)$/,
+    /^label$/,
+  ],
+  label: [/^(label|class|category|type|group|kind|relation|genres?)$/],
+};
+export type Meaning = keyof typeof names;
+
+const TYPE_SUFFIX = /:(token|float)(_seq)?$/;
+
+/** Without RecBole's `:type`. */
+export function columnTitle(cell: string): string {
+  return cell.replace(TYPE_SUFFIX, '').replace(/\s+/g, ' ').trim();
+}
+
+export function normalName(cell: string): string {
+  return columnTitle(cell)
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** 0 for the surest name of that meaning; −1 for none of them. A unit in brackets is ignored. */
+export function nameRank(cell: string, meaning: Meaning): number {
+  if (cell.length > 64) return -1;
+  const name = normalName(cell.replace(/(?<=\w)\s*[([].*[)\]]$/, ''));
+  return names[meaning].findIndex((pattern) => pattern.test(name));
+}
+
+/** Whether a cell is more likely a column's name than an id. Single letters are not. */
+export function isKnownName(cell: string): boolean {
+  if (TYPE_SUFFIX.test(cell)) return true;
+  return cell.length > 1 && (Object.keys(names) as Meaning[]).some((meaning) => nameRank(cell, meaning) >= 0);
+}

@@ -1,0 +1,176 @@
+// Tells the rows of data in a table from all else, and reports all else.
+import { AmbiguousInput } from '../../../common/import-options.ts';
+import { quoted, type Reason, type ReportBuilder } from '../report-builder.ts';
+import { cellText, type Cells } from '../writing/dictionary.ts';
+import { rowFlags, textRow, type Batch } from './batch.ts';
+import type { Layout } from './layout.ts';
+import type { Table } from './table.ts';
+
+/** Some rows of a batch. */
+export class Selection {
+  readonly batch: Batch;
+  readonly rows: Int32Array;
+
+  constructor(batch: Batch, rows: Int32Array) {
+    this.batch = batch;
+    this.rows = rows;
+  }
+
+  /** Row by row, the cells of the given columns. */
+  cells(...columns: number[]): Cells {
+    const { rows, batch } = this;
+    const picks = new Int32Array(rows.length * columns.length);
+    columns.forEach((column, side) => {
+      for (let at = 0; at < rows.length; at++)
+        picks[at * columns.length + side] = batch.firstCells[rows[at]!]! + column;
+    });
+    return { bytes: batch.bytes, spans: batch.spans, picks };
+  }
+
+  text(at: number, column: number): string {
+    return cellText(this.batch, this.batch.firstCells[this.rows[at]!]! + column);
+  }
+
+  line(at: number): number {
+    return this.batch.firstLine + this.batch.lines[this.rows[at]!]!;
+  }
+
+  lines(): Float64Array {
+    const lines = new Float64Array(this.rows.length);
+    for (let at = 0; at < lines.length; at++) lines[at] = this.line(at);
+    return lines;
+  }
+
+  filter(keep: (at: number) => boolean): Selection {
+    return new Selection(
+      this.batch,
+      this.rows.filter((_, at) => keep(at)),
+    );
+  }
+}
+
+export interface RowRules {
+  /** The columns that no row can do without. */
+  ids: number[];
+  /** Where spaces separate the cells, a missing one shifts the rest, so that a short row cannot be trusted. */
+  skipShortRows: boolean;
+}
+
+const TOTALS = /^(grand |sub)?(totals?|sum|summe|gesamt):?$/i;
+
+class Screen {
+  readonly #layout: Layout;
+  readonly #rules: RowRules;
+  readonly #report: ReportBuilder;
+  readonly #separator: string;
+  /** The header's name for the first id, by which a repeat of the header is noticed. */
+  readonly #headerId: Buffer;
+
+  constructor(table: Table, layout: Layout, rules: RowRules, report: ReportBuilder) {
+    this.#layout = layout;
+    this.#rules = rules;
+    this.#report = report;
+    this.#separator =
+      table.separator === 'tab' || table.separator === 'space' ? ' ' : (table.separator ?? ' ');
+    this.#headerId = Buffer.from(layout.header?.cells[rules.ids[0]!] ?? '');
+  }
+
+  select(batch: Batch): Selection {
+    const { spans, firstCells, flags, bytes, lines } = batch;
+    const [from, to = from] = this.#rules.ids as [number, number?];
+    const headerId = this.#headerId;
+    const firstRowLine = this.#layout.firstLine - batch.firstLine;
+    const rows = new Int32Array(batch.rows);
+    let kept = 0;
+    for (let row = 0; row < batch.rows; row++) {
+      const [a, b] = [2 * (firstCells[row]! + from), 2 * (firstCells[row]! + to)];
+      const [start, end] = [spans[a]!, spans[a + 1]!];
+      const isPlain =
+        flags[row] === 0 &&
+        lines[row]! >= firstRowLine &&
+        end > start &&
+        spans[b + 1]! > spans[b]! &&
+        !(
+          end - start === headerId.length &&
+          bytes[start] === headerId[0] &&
+          bytes[end - 1] === headerId[end - start - 1]
+        );
+      if (isPlain || this.#admit(batch, row)) rows[kept++] = row;
+    }
+    return new Selection(batch, rows.subarray(0, kept));
+  }
+
+  #admit(batch: Batch, index: number): boolean {
+    const flags = batch.flags[index]!;
+    const row = textRow(batch, index);
+    const { cells, line } = row;
+    const layout = this.#layout;
+    const text = cells.slice(0, cells.findLastIndex(Boolean) + 1).join(this.#separator);
+    const skip = (reason: Reason): false => (this.#report.add(reason, line, text), false);
+
+    if (line === layout.header?.line) return false;
+    if (flags & rowFlags.malformed) return skip('malformed');
+    if (flags & rowFlags.blank) return skip('blank');
+    if (text.startsWith('```')) return skip('comment');
+    if (row.marked && (line < layout.firstLine || layout.comments !== false || !layout.fits(row))) {
+      if (layout.comments === undefined && line > (layout.header?.line ?? 0) && layout.fits(row))
+        throw this.#commentOrData(text, line);
+      return skip('comment');
+    }
+    if (line < layout.firstLine) return skip('title');
+    if (layout.header?.cells.every((name, column) => name === (cells[column] ?? '')))
+      return skip('repeated-header');
+    if (flags & rowFlags.long) return skip('too-many-fields');
+    const lacksId = this.#rules.ids.some((column) => cells[column] === '');
+    if (lacksId && TOTALS.test(cells[0]!)) return skip('totals');
+    if (flags & rowFlags.short && (lacksId || this.#rules.skipShortRows)) return skip('too-few-fields');
+    if (lacksId) return skip('missing-id');
+
+    if (flags & rowFlags.short) this.#report.add('short-row', line, text);
+    if (flags & rowFlags.openQuote) this.#report.add('open-quote', line, text);
+    if (flags & rowFlags.manyLines) this.#report.add('many-lines', line);
+    return true;
+  }
+
+  #commentOrData(text: string, line: number): AmbiguousInput {
+    return new AmbiguousInput({
+      message: `${this.#report.file}: line ${line} (${quoted(text)}) begins like a comment, but has the shape of a row. What are such lines?`,
+      option: 'comments',
+      choices: [
+        { label: 'Comments, to be skipped', value: true },
+        { label: 'Data, whose ids begin with that mark', value: false },
+      ],
+    });
+  }
+}
+
+export async function* dataRows(
+  table: Table,
+  layout: Layout,
+  rules: RowRules,
+  report: ReportBuilder,
+): AsyncGenerator<Selection> {
+  const screen = new Screen(table, layout, rules, report);
+  // A row that begins with "Total" is data unless it is the last, so it waits for the next batch.
+  let waiting: Selection | undefined;
+  for await (const batch of table.batches(layout.names.length)) {
+    const selection = screen.select(batch);
+    const last = selection.rows.length - 1;
+    if (last < 0) continue;
+    if (waiting) yield waiting;
+    waiting = undefined;
+    if (!TOTALS.test(selection.text(last, 0))) {
+      yield selection;
+      continue;
+    }
+    yield new Selection(batch, selection.rows.subarray(0, last));
+    const copy = {
+      ...batch,
+      spans: batch.spans.slice(),
+      firstCells: batch.firstCells.slice(),
+      lines: batch.lines.slice(),
+    };
+    waiting = new Selection(copy, selection.rows.subarray(last));
+  }
+  if (waiting) report.add('totals', waiting.line(0), waiting.text(0, 0));
+}

@@ -1,0 +1,152 @@
+import { InputError } from '../../../common/errors.ts';
+import type { ReadingOptions } from '../../../common/import-options.ts';
+import type { TableFormat } from '../format.ts';
+import { limits } from '../limits.ts';
+import { headOf } from '../source/bytes.ts';
+import type { Source } from '../source/source.ts';
+import { looksNumeric } from '../values/numbers.ts';
+import { textRow } from './batch.ts';
+import { Splitter, type Dialect } from './splitter.ts';
+import { filledWidth, SAMPLE_ROWS, usualWidth, type TextRow } from './table.ts';
+
+/** The earlier wins a tie. The rare ones occur inside ids too, so they are tried last. */
+const commonSeparators = ['tab', '::', ';', '|', ',', '\x01', '\x1f'];
+const rareSeparators = ['->', ':', '~', '^', '，'];
+const EXCEL_HINT = /^"?sep=([^\r\n"])"?[\r\n]/i;
+const spellings = new Map([
+  ['\t', 'tab'],
+  ['\\t', 'tab'],
+  [' ', 'space'],
+  ['comma', ','],
+  ['semicolon', ';'],
+]);
+
+interface Start {
+  head: Buffer;
+  whole: boolean;
+}
+
+interface Trial {
+  separator: string;
+  sample: TextRow[];
+  width: number;
+  /** The rows of that width, and their share of all. */
+  fitting: TextRow[];
+  share: number;
+}
+
+function sampleRows(source: Source, { head, whole }: Start, dialect: Dialect): TextRow[] {
+  const sample: TextRow[] = [];
+  let rows = 0;
+  for (const batch of new Splitter(source.name, dialect, 0, SAMPLE_ROWS).split(head, whole)) {
+    for (let row = 0; row < batch.rows; row++) sample.push(textRow(batch, row));
+    rows += batch.flags.subarray(0, batch.rows).filter((flags) => flags === 0).length;
+    if (rows >= SAMPLE_ROWS || sample.length > 20 * SAMPLE_ROWS) break;
+  }
+  return sample;
+}
+
+function tryOut(source: Source, start: Start, separator: string, options: ReadingOptions): Trial {
+  const all = sampleRows(source, start, { separator, quotes: options.quotes ?? true });
+  const sample = all.filter((row) => row.line > (options.skipLines ?? 0));
+  const filled = sample.filter((row) => filledWidth(row) > 0 && !row.cells[0]!.startsWith('```'));
+  const rows = filled.every((row) => row.marked) ? filled : filled.filter((row) => !row.marked);
+  const split = rows.filter((row) => filledWidth(row) > 1);
+  const { width } = usualWidth(split, (row) => row.cells.length);
+  const fitting = split.filter((row) => row.cells.length === width);
+  // A row of another width still speaks for a separator, as where only some edges have a weight.
+  return {
+    separator,
+    sample,
+    width,
+    fitting,
+    share: (fitting.length + split.length) / 2 / (rows.length || 1),
+  };
+}
+
+function bestOf(trials: Trial[]): Trial | undefined {
+  return trials
+    .filter(({ share }) => share > 0)
+    .toSorted((a, b) => b.share - a.share || b.width - a.width)[0];
+}
+
+/** Whether spaces separate the columns although `other` also divides most rows. */
+function spacesPrevail(spaces: Trial, other: Trial): boolean {
+  if (other.separator === 'tab') {
+    // Edits by hand mix the two. But a row without a tab may also be a title, so most of it must be numbers.
+    const tabless = new Set(other.sample.filter((row) => row.cells.length === 1).map(({ line }) => line));
+    const isMixed = spaces.fitting.some(({ line, cells }) => tabless.has(line) && cells.filter(looksNumeric).length >= cells.length / 2);
+    const allNumbers = spaces.fitting.slice(1).every(({ cells }) => cells.every(looksNumeric));
+    return spaces.share >= other.share && (spaces.width > other.width ? allNumbers : spaces.width === other.width && isMixed);
+  }
+  const holdsOnlyInside = (cell: string): boolean =>
+    !cell.includes(other.separator) ||
+    cell.startsWith("{'") ||
+    (other.separator === ',' && /^-?[\d.]+,\d+$/.test(cell));
+  return (
+    spaces.share >= other.share &&
+    spaces.width > 2 &&
+    spaces.fitting.every(({ cells }) => cells.every(holdsOnlyInside))
+  );
+}
+
+function guess(source: Source, start: Start, options: ReadingOptions): Trial {
+  const among = (separators: string[]): Trial | undefined =>
+    bestOf(
+      separators
+        .filter((separator) => start.head.includes(separator === 'tab' ? '\t' : separator))
+        .map((separator) => tryOut(source, start, separator, options)),
+    );
+  const common = among(commonSeparators);
+  const spaces = tryOut(source, start, 'space', options);
+  if (common && common.share >= 0.5) return spacesPrevail(spaces, common) ? spaces : common;
+  const rare = among(rareSeparators);
+  const standsAlone = rare && spaces.fitting.every(({ cells }) => cells.includes(rare.separator));
+  if (rare && rare.share >= 0.5 && (standsAlone || rare.share > spaces.share)) return rare;
+  // Titles can outnumber the rows of a small table, but only the rows hold numbers.
+  const numbered = (trial: Trial): number =>
+    trial.fitting.filter(({ cells }) => cells.some(looksNumeric)).length;
+  return common &&
+    numbered(common) >= numbered(spaces) &&
+    (numbered(common) > 0 || common.share >= spaces.share)
+    ? common
+    : spaces;
+}
+
+export const delimited: TableFormat = {
+  name: 'text',
+  title: 'Delimited text',
+  // Angle brackets may also enclose the URIs of an edge list.
+  recognises: (start) => start !== '' && !/^<([?!]|[\w.-]+[\s>][^]*<\/)/.test(start),
+
+  async open(source, options) {
+    const breaks =
+      source.head
+        .subarray(0, 1 << 18)
+        .toString('latin1')
+        .match(/[\r\n]+/g)?.length ?? 0;
+    const start = source.whole || breaks > 20 ? source : await headOf(source.text(), 2 * limits.lineBytes);
+    const hint = EXCEL_HINT.exec(start.head.toString('utf8', 0, 16))?.[1];
+    const given = options.separator ?? hint;
+    if (given && /["\r\n]/.test(given))
+      throw new InputError('A separator cannot hold a quote or a line break.');
+    const below = { ...options, skipLines: Math.max(options.skipLines ?? 0, hint ? 1 : 0) };
+    const { separator, sample } = given
+      ? tryOut(source, start, spellings.get(given) ?? given, below)
+      : guess(source, start, below);
+    return {
+      sample,
+      separator,
+      async *batches(width) {
+        const splitter = new Splitter(
+          source.name,
+          { separator, quotes: options.quotes ?? true },
+          width,
+          1 << 15,
+        );
+        for await (const chunk of source.text()) yield* splitter.split(chunk, false);
+        yield* splitter.split(Buffer.alloc(0), true);
+      },
+    };
+  },
+};

@@ -1,0 +1,256 @@
+// Finds the header and the first row of data among the titles, comments and blank rows that people leave.
+import { InputError } from '../../../common/errors.ts';
+import { AmbiguousInput, type ReadingOptions } from '../../../common/import-options.ts';
+import { quoted } from '../report-builder.ts';
+import { looksMissing, looksNumeric } from '../values/numbers.ts';
+import { looksLikeDate } from '../values/times.ts';
+import { columnTitle, isKnownName } from './column-names.ts';
+import { checkColumnCount, filledWidth, usualWidth, type Table, type TextRow } from './table.ts';
+
+const ROWS_ABOVE_DATA = 60;
+
+export interface Layout {
+  /** One for each column; empty where there is none. */
+  names: string[];
+  /** The row that gave the names, if one did. */
+  header?: TextRow;
+  firstLine: number;
+  /** The sample's rows of data. */
+  rows: TextRow[];
+  /** Whether a marked line that has the shape of a row is a comment. Unknown when absent. */
+  comments?: boolean;
+  /** Whether a row has the shape of the data, once a comment's mark is taken off. */
+  fits(row: TextRow): boolean;
+}
+
+export function isMeasure(cell: string): boolean {
+  return /\d/.test(cell) && (looksNumeric(cell) || looksLikeDate(cell));
+}
+
+/** Whether most of the cells that hold anything pass the test. */
+export function mostly(cells: string[], test: (cell: string) => boolean, share = 0.5): boolean {
+  const present = cells.slice(0, 200).filter((cell) => !looksMissing(cell));
+  return present.length > 0 && present.filter(test).length >= share * present.length;
+}
+
+export function columnOf(rows: TextRow[], column: number): string[] {
+  return rows.map(({ cells }) => cells[column] ?? '');
+}
+
+function unmarked(row: TextRow): TextRow {
+  if (!row.marked) return row;
+  const first = row.cells[0]!.replace(/^(#+|%+|\/\/)\s*/, '');
+  return { ...row, cells: first === '' ? row.cells.slice(1) : row.cells.with(0, first) };
+}
+
+function isDecoration({ cells }: TextRow): boolean {
+  return cells[0]!.startsWith('```') || cells.every((cell) => /^(:?[-=]{3,}:?)?$/.test(cell));
+}
+
+/** Whether the row's cells, or others like them, are ids in the rows below. */
+function resemblesData(row: TextRow, below: TextRow[]): boolean {
+  const shape = (cell: string): string => cell.replace(/\d+/g, '0');
+  const others = below.filter(({ cells }) => cells.join() !== row.cells.join());
+  return row.cells
+    .slice(0, 2)
+    .some(
+      (cell) =>
+        cell !== '' &&
+        others.some(({ cells }) => cells.slice(0, 2).some((other) => shape(other) === shape(cell))),
+    );
+}
+
+class Finder {
+  readonly #file: string;
+  readonly #rows: TextRow[];
+  readonly #width: number;
+  readonly #measures: number[];
+
+  constructor(file: string, rows: TextRow[]) {
+    this.#file = file;
+    this.#rows = rows;
+    const plain = rows.filter((row) => !row.marked);
+    const wide = plain.filter((row) => filledWidth(row) > 1);
+    this.#width = usualWidth(wide.length > 0 ? wide : plain, filledWidth).width;
+    checkColumnCount(file, this.#width);
+    const usual = plain.filter((row) => filledWidth(row) === this.#width);
+    const late = usual.slice(Math.min(Math.floor(usual.length / 2), ROWS_ABOVE_DATA));
+    this.#measures = Array.from({ length: Math.min(this.#width, 32) }, (_, column) => column).filter(
+      (column) => mostly(columnOf(late, column), isMeasure),
+    );
+  }
+
+  fits(row: TextRow): boolean {
+    const { cells } = row;
+    if (cells.length < Math.min(this.#width, 2) || cells[0]!.endsWith(':')) return false;
+    if (cells.filter(Boolean).length < Math.min(this.#width, 2)) return false;
+    if (this.#measures.length === 0)
+      return cells.length >= this.#width && filledWidth(row) <= this.#width + 1;
+    const measures = this.#measures.map((column) => cells[column]).filter((cell) => cell !== undefined);
+    if (cells.length !== this.#width && filledWidth(row) !== this.#width)
+      return measures.some(isMeasure) && measures.every((cell) => isMeasure(cell) || looksMissing(cell));
+    return measures.some(isMeasure) || measures.every(looksMissing);
+  }
+
+  header(wanted: boolean | undefined): TextRow | undefined {
+    if (wanted === false) return undefined;
+    const top = this.#rows.slice(0, this.#rows.findIndex((row) => !row.marked) + ROWS_ABOVE_DATA);
+    const firstData = top.findIndex(
+      (row) => !row.marked && this.fits(row) && row.cells.some(isMeasure) && filledWidth(row) >= this.#width,
+    );
+    const above = firstData < 0 ? top : top.slice(0, firstData);
+    const header = this.#byNames(above) ?? this.#byContrast(above, firstData >= 0);
+    if (header) return header;
+    const first = top.find((row) => !row.marked && this.fits(row));
+    return first && (wanted || this.#standsOut(first)) ? first : undefined;
+  }
+
+  #below(row: TextRow): TextRow[] {
+    return this.#rows.filter(({ line, marked }) => line > row.line && !marked);
+  }
+
+  #isWideEnough(row: TextRow): boolean {
+    return row.cells.length >= this.#width - 1 && filledWidth(row) >= Math.min(2, this.#width);
+  }
+
+  /** The row with the most names that headers are known to use. */
+  #byNames(rows: TextRow[]): TextRow | undefined {
+    const known = (row: TextRow): number => new Set(row.cells.slice(0, 64).filter(isKnownName)).size;
+    const candidates = rows
+      .map(unmarked)
+      .filter((row) => (row.marked ? filledWidth(row) === this.#width : this.#isWideEnough(row)))
+      .filter((row) => known(row) >= Math.min(2, this.#width) && !row.cells.slice(0, 2).some(looksNumeric))
+      .filter((row) => !row.cells.some((cell) => cell.endsWith(':')))
+      .filter(
+        (row) =>
+          !resemblesData(row, this.#below(row).slice(1)) ||
+          !this.fits(row) ||
+          row.cells.every((cell) => !/\d/.test(cell)),
+      );
+    const score = (row: TextRow): number =>
+      known(row) + (row.marked ? 0 : 100) + (filledWidth(row) === this.#width ? 10 : 0);
+    return candidates.toSorted((a, b) => score(b) - score(a))[0];
+  }
+
+  /** Words above columns of numbers. */
+  #byContrast(rows: TextRow[], hasMeasures: boolean): TextRow | undefined {
+    if (!hasMeasures) return undefined;
+    const candidates = rows.filter(
+      (row) =>
+        !row.marked &&
+        !this.fits(row) &&
+        row.cells.length >= this.#width &&
+        filledWidth(row) <= this.#width + 1,
+    );
+    const words = (row: TextRow): number =>
+      new Set(row.cells.filter((cell) => cell && !isMeasure(cell))).size;
+    const header = candidates.findLast((row) => words(row) === Math.max(...candidates.map(words)));
+    if (!header || words(header) < Math.min(this.#width, Math.max(2, this.#width / 2))) return undefined;
+    const textual = header.cells.some((_, column) => column < 2 && !this.#measures.includes(column));
+    return textual && resemblesData(header, this.#below(header)) ? undefined : header;
+  }
+
+  /** For a first row whose types are those of the data. */
+  #standsOut(first: TextRow): boolean {
+    const below = this.#below(first);
+    if (below.length === 0) return false;
+    // pandas numbers the columns of a frame that has no names.
+    const numbered = first.cells.slice(first.cells[0] === '' ? 1 : 0);
+    if (numbered.every((cell, at) => cell === String(at)))
+      return first.cells[0] === '' || columnOf(below, 0).every((cell) => !looksNumeric(cell));
+    if (first.cells.some(isMeasure) || resemblesData(first, below)) return false;
+    const ends = below.flatMap(({ cells }) => cells.slice(0, 2));
+    if (first.cells.some(isKnownName) && first.cells.every(Boolean)) return true;
+    if (below.length >= 3 && ends.every((cell) => /\d/.test(cell)) && !/\d/.test(first.cells.join('')))
+      return true;
+    if (below.length < 10 || new Set(ends).size > 0.7 * ends.length) return false;
+    throw new AmbiguousInput({
+      message: `${this.#file}: line ${first.line} (${quoted(first.cells.join(', '))}) could be a header or data: its words do not occur in the rows below. Which is it?`,
+      option: 'header',
+      choices: [
+        { label: 'It names the columns', value: true },
+        { label: 'It is data', value: false },
+      ],
+    });
+  }
+}
+
+function namesUnder(file: string, header: TextRow, rows: TextRow[]): string[] {
+  const names = header.cells.map(columnTitle);
+  const usual = usualWidth(rows, filledWidth).width;
+  if (usual <= names.length) return names.slice(0, Math.max(filledWidth(header), ...rows.map(filledWidth)));
+  // R names its rows, but not their column.
+  const firsts = columnOf(rows, 0);
+  if (usual === names.length + 1 && firsts.length > 1 && firsts.every((cell, at) => cell === String(at + 1)))
+    return ['', ...names];
+  throw new InputError(
+    `${file}: the header on line ${header.line} names ${names.length} columns, but line ${rows.find((row) => filledWidth(row) === usual)!.line} and most others have ${usual} fields. If a value holds the separator, as a decimal comma does, put it in quotes.`,
+  );
+}
+
+function widthWithoutHeader(rows: TextRow[]): number {
+  const usual = Math.min(
+    usualWidth(rows, ({ cells }) => cells.length).width,
+    Math.max(...rows.map(filledWidth)),
+  );
+  const wider = rows.filter((row) => filledWidth(row) > usual);
+  const someHaveWeights =
+    usual === 2 &&
+    wider.length > 0 &&
+    wider.every((row) => filledWidth(row) === 3 && looksNumeric(row.cells[2]!));
+  return someHaveWeights ? 3 : usual;
+}
+
+export function findLayout(file: string, table: Table, options: ReadingOptions): Layout {
+  const filled = table.sample.filter(
+    (row) => filledWidth(row) > 0 && row.line > (options.skipLines ?? 0) && !isDecoration(row),
+  );
+  if (table.names) {
+    if (filled.length === 0) throw new InputError(`${file} has no rows of data.`);
+    return {
+      names: table.names.map(columnTitle),
+      firstLine: (options.skipLines ?? 0) + 1,
+      rows: filled,
+      fits: () => true,
+    };
+  }
+  // Hashtags and the like: ids that begin with a comment's mark in the second column too.
+  const idsAreMarked = filled.some(
+    ({ cells: [first, second] }) => /^[#%][\p{L}\d_]+$/u.test(second ?? '') && !/^[#%]( |$)/.test(first!),
+  );
+  const comments = options.comments ?? (idsAreMarked ? false : undefined);
+  const isData = (row: TextRow): boolean =>
+    comments === false && (options.comments === false || /^[#%][^\s#%]/.test(row.cells[0]!));
+  const candidates = filled.map((row) => (row.marked && isData(row) ? { ...row, marked: false } : row));
+
+  const finder = new Finder(file, candidates);
+  const header = finder.header(options.header);
+  const below = candidates.filter((row) => !row.marked && row.line > (header?.line ?? 0));
+  // Under a header, only a row of units is passed over: a faulty row is reported for its fault.
+  const isUnits = (row: TextRow): boolean =>
+    !finder.fits(row) && !resemblesData(row, below.slice(1)) && below.length > 2;
+  const first =
+    options.header === false && options.skipLines !== undefined
+      ? 0
+      : header
+        ? Number(below.length > 0 && isUnits(below[0]!))
+        : below.findIndex((row) => finder.fits(row) || resemblesData(row, below.slice(-2)));
+  const rows = below.slice(Math.max(0, first));
+  if (rows.length === 0) throw new InputError(`${file} has ${header ? 'a header but ' : ''}no rows of data.`);
+
+  const names = header ? namesUnder(file, header, rows) : Array<string>(widthWithoutHeader(rows)).fill('');
+  checkColumnCount(file, names.length);
+  const fits = (row: TextRow): boolean => {
+    const bare = unmarked(row);
+    return (
+      !/^(#+|%+|\/\/)(\s|$)/.test(row.cells[0]!) &&
+      filledWidth(bare) === names.length &&
+      finder.fits(bare) &&
+      (bare.cells.every(isMeasure) ||
+        resemblesData(bare, rows) ||
+        row.line > rows[0]!.line ||
+        names.length > 2)
+    );
+  };
+  return { names, header, firstLine: rows[0]!.line, rows, comments, fits };
+}

@@ -1,0 +1,159 @@
+import type { ImportOptions } from '../../../common/import-options.ts';
+import { callAddon } from '../../native/addon.ts';
+import { quoted, type ReportBuilder } from '../report-builder.ts';
+import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
+import { DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
+import type { DatasetWriter } from '../writing/dataset-writer.ts';
+import { dataRows, type Selection } from './data-rows.ts';
+import { columnOf, mostly, type Layout } from './layout.ts';
+import type { Roles } from './roles.ts';
+import type { Table } from './table.ts';
+
+const FLOAT32_MAX = 3.4028234e38;
+
+/** Reads the columns of values and times. The addon takes the plain cells, and leaves the odd ones to be read here. */
+class Measures {
+  readonly #numbers: NumberReader;
+  readonly #dates: DateReader;
+  readonly #report: ReportBuilder;
+  readonly #unit: TimeUnit;
+  readonly #timesAreDates: boolean;
+
+  constructor(table: Table, sampleTimes: string[], options: ImportOptions, report: ReportBuilder) {
+    this.#numbers = new NumberReader(report.file, options.decimal, table.separator);
+    this.#dates = new DateReader(report.file, options.dateOrder);
+    this.#report = report;
+    this.#timesAreDates = mostly(sampleTimes, looksLikeDate);
+    const numbers = sampleTimes.map(roughNumber).filter(Number.isFinite);
+    this.#unit = guessTimeUnit(numbers);
+    if (numbers.length > 0) report.note(`times are read as ${this.#unit.name}.`);
+  }
+
+  /** NaN where there is no number that a float32 can hold. */
+  values(selection: Selection, column: number): Float32Array {
+    const numbers = this.#plainNumbers(selection, column);
+    const values = new Float32Array(numbers);
+    for (let at = 0; at < values.length; at++) {
+      if (!Number.isNaN(numbers[at])) continue;
+      const number = this.#numbers.read(withoutBraces(selection.text(at, column)), selection.line(at));
+      if (Math.abs(number) <= FLOAT32_MAX) values[at] = number;
+    }
+    return values;
+  }
+
+  times(selection: Selection, column: number): Float64Array {
+    const seconds = this.#timesAreDates
+      ? new Float64Array(selection.rows.length)
+      : this.#plainNumbers(selection, column);
+    if (this.#timesAreDates) callAddon('readPlainDates', undefined, { ...selection.cells(column), seconds });
+    else for (let at = 0; at < seconds.length; at++) seconds[at] = this.#unit.toSeconds(seconds[at]!);
+    for (let at = 0; at < seconds.length; at++) {
+      if (!Number.isNaN(seconds[at])) continue;
+      const [text, line] = [selection.text(at, column), selection.line(at)];
+      const date = this.#dates.read(text, line);
+      const time = Number.isNaN(date) ? this.#unit.toSeconds(this.#numbers.read(text, line)) : date;
+      if (Math.abs(time) < 1e12) seconds[at] = time;
+      else this.#report.add('bad-time', line, text);
+    }
+    return seconds;
+  }
+
+  finish(): void {
+    this.#numbers.decimal.askIfOpen();
+    this.#dates.order.askIfOpen();
+    if (this.#numbers.decimal.settled === 'comma') this.#report.note('the decimal mark is a comma.');
+    const order = this.#dates.order.settled;
+    if (order) this.#report.note(`dates have the ${{ dmy: 'day', mdy: 'month', ymd: 'year' }[order]} first.`);
+  }
+
+  #plainNumbers(selection: Selection, column: number): Float64Array {
+    const numbers = new Float64Array(selection.rows.length);
+    callAddon('readPlainNumbers', undefined, {
+      ...selection.cells(column),
+      mark: this.#numbers.mark,
+      numbers,
+    });
+    return numbers;
+  }
+}
+
+function warnOfMangledIds(layout: Layout, roles: Roles, report: ReportBuilder): void {
+  const ids = [roles.from, roles.to].flatMap((column) => columnOf(layout.rows, column));
+  const rounded = ids.find((id) => /^\d[.,]\d+E\+\d\d$/i.test(id));
+  if (rounded)
+    report.warn(
+      `the id ${quoted(rounded)} looks like a long number that a spreadsheet rounded, so different ids may have become one.`,
+    );
+  const float = ids.find((id) => /^\d+\.0$/.test(id));
+  if (float)
+    report.warn(
+      `ids are kept as typed, so ${quoted(float)} is not the same id as ${quoted(float.slice(0, -2))}.`,
+    );
+}
+
+/** Reads a table of ratings or edges into the writer. */
+export async function loadRows(
+  { table, layout, roles }: { table: Table; layout: Layout; roles: Roles },
+  writer: DatasetWriter,
+  options: ImportOptions,
+  report: ReportBuilder,
+): Promise<void> {
+  const isRatings = roles.kind === 'ratings';
+  const measures = new Measures(
+    table,
+    roles.time === undefined ? [] : columnOf(layout.rows, roles.time),
+    options,
+    report,
+  );
+  const attributes = roles.attributes.map((column) =>
+    writer.addAttribute('rows', layout.names[column] || `column ${column + 1}`),
+  );
+  // A node table is read first, so its vertices have the first codes.
+  const listed = isRatings ? 0 : writer.ids('vertices').size;
+  let anyEndIsListed = false;
+  const rules = { ids: [roles.from, roles.to], skipShortRows: isRatings && table.separator === 'space' };
+  warnOfMangledIds(layout, roles, report);
+
+  for await (const all of dataRows(table, layout, rules, report)) {
+    let selection = all;
+    let value = roles.value === undefined ? undefined : measures.values(all, roles.value);
+    if (value?.includes(NaN)) {
+      const given = value;
+      const isNumber = (at: number): boolean => !Number.isNaN(given[at]);
+      given.forEach((_, at) => {
+        if (isNumber(at)) return;
+        const text = all.text(at, roles.value!);
+        report.add(
+          !isRatings ? 'bad-weight' : text === '' ? 'missing-value' : 'bad-value',
+          all.line(at),
+          text,
+        );
+      });
+      if (isRatings) selection = all.filter(isNumber);
+      value = isRatings
+        ? given.filter((_, at) => isNumber(at))
+        : given.map((weight, at) => (isNumber(at) ? weight : 1));
+    }
+    const time = roles.time === undefined ? undefined : measures.times(selection, roles.time);
+    const { from, to } = writer.encodeEnds(selection.cells(roles.from, roles.to));
+    const [lines, firstRow] = [selection.lines(), writer.rows];
+    attributes.forEach((attribute, at) =>
+      attribute.set(selection.cells(roles.attributes[at]!), (row) => firstRow + row),
+    );
+    writer.append({ from, to, lines, value, time });
+    for (let at = 0; listed > 0 && at < from.length; at++) {
+      anyEndIsListed ||= from[at]! < listed || to[at]! < listed;
+      if (from[at]! >= listed || to[at]! >= listed)
+        report.add(
+          'unlisted-vertex',
+          lines[at]!,
+          selection.text(at, from[at]! >= listed ? roles.from : roles.to),
+        );
+    }
+  }
+  if (listed > 0 && !anyEndIsListed)
+    report.warn(
+      'no endpoint matches a node id. The edges may use the names of the nodes in place of their ids.',
+    );
+  measures.finish();
+}

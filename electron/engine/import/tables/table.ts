@@ -1,0 +1,56 @@
+import { InputError } from '../../../common/errors.ts';
+import { limits } from '../limits.ts';
+import type { Batch } from './batch.ts';
+
+export const SAMPLE_ROWS = 1000;
+
+export interface TextRow {
+  cells: string[];
+  line: number;
+  /** Begins with a comment's mark, outside quotes. */
+  marked?: boolean;
+}
+
+export interface Table {
+  /** The first rows, titles and all, to guess from. */
+  sample: TextRow[];
+  /** Column names that the format gives apart from the rows. */
+  names?: string[];
+  /** As the `separator` option spells it. */
+  separator?: string;
+  sheets?: { all: string[]; chosen: string };
+  /** All the rows from the start, each with at least `width` cells. A batch is valid until the next. */
+  batches(width: number): AsyncIterable<Batch>;
+}
+
+/** The cells up to the last that is not empty. */
+export function filledWidth({ cells }: TextRow): number {
+  return cells.findLastIndex((cell) => cell !== '') + 1;
+}
+
+/** The commonest width. A tie goes to the first row that has a number, since a title seldom does. */
+export function usualWidth(
+  rows: TextRow[],
+  widthOf: (row: TextRow) => number,
+): { width: number; rows: number } {
+  const counts = new Map<number, number>();
+  for (const row of rows) counts.set(widthOf(row), (counts.get(widthOf(row)) ?? 0) + 1);
+  const most = Math.max(0, ...counts.values());
+  const usual = rows.filter((row) => counts.get(widthOf(row)) === most);
+  const first = usual.find((row) => row.cells.some((cell) => /^\d/.test(cell))) ?? usual.at(-1);
+  return { width: first ? widthOf(first) : 0, rows: most };
+}
+
+export function checkColumnCount(file: string, columns: number): void {
+  if (columns > limits.columns)
+    throw new InputError(`${file} has more than ${limits.columns} columns, which is the limit.`);
+}
+
+export async function sampleOf(groups: AsyncIterable<TextRow[]>): Promise<TextRow[]> {
+  const sample: TextRow[] = [];
+  for await (const rows of groups) {
+    sample.push(...rows.slice(0, SAMPLE_ROWS - sample.length));
+    if (sample.length === SAMPLE_ROWS) break;
+  }
+  return sample;
+}

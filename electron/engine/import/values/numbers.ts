@@ -1,0 +1,86 @@
+import type { ImportOptions } from '../../../common/import-options.ts';
+import { quoted } from '../report-builder.ts';
+import { Convention } from './convention.ts';
+
+type Mark = NonNullable<ImportOptions['decimal']>;
+
+const LONGEST_NUMBER = 400;
+const forms: Record<Mark, RegExp> = {
+  point: /^[-+]?((\d+|[1-9]\d{0,2}(([, '’_])\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i,
+  comma: /^[-+]?((\d+|[1-9]\d{0,2}(([. '’_])\d{3})+)(,\d+)?|,\d+)(e[-+]?\d+)?$/i,
+};
+
+/** What the text means with each decimal mark: NaN where it is no number. */
+function readings(cell: string): Record<Mark, number> {
+  if (cell.length > LONGEST_NUMBER) return { point: NaN, comma: NaN };
+  const text = cell.normalize('NFKC').trim().replace(/^[−–]/, '-');
+  return {
+    point: forms.point.test(text) ? Number(text.replace(/[, '’_]/g, '')) : NaN,
+    comma: forms.comma.test(text) ? Number(text.replace(/[. '’_]/g, '').replace(',', '.')) : NaN,
+  };
+}
+
+/** The number in a cell, for guessing what its column is. NaN if there is none. */
+export function roughNumber(cell: string): number {
+  const { point, comma } = readings(cell);
+  return Number.isNaN(point) ? comma : point;
+}
+
+export function looksNumeric(cell: string): boolean {
+  return !Number.isNaN(roughNumber(cell));
+}
+
+/** NetworkX writes an edge's weight as {'weight': 2.5}. */
+export function withoutBraces(cell: string): string {
+  return /^\{.*?'weight': ([^,}]+)/.exec(cell)?.[1] ?? cell;
+}
+
+/** What programs write where a number should be. */
+export function looksMissing(cell: string): boolean {
+  return /^(|[-?.]|nan|na|n\/a|null|none|nat|\\n|[-+]?inf(inity)?|#[a-z/0]+[!?]?)$/i.test(cell);
+}
+
+/** A number in a format that fixes the point as its mark. NaN if there is none. */
+export function plainNumber(text: string | undefined): number {
+  return text && text.length <= LONGEST_NUMBER && /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text)
+    ? Number(text)
+    : NaN;
+}
+
+/** Reads the numbers of one file, however they are spelled. */
+export class NumberReader {
+  readonly decimal: Convention<'decimal'>;
+  readonly #file: string;
+  readonly #pointIsUsual: boolean;
+
+  /** Semicolons separate the files of those who write 1.234 for a thousand, so there the point is in doubt. */
+  constructor(file: string, decimal: Mark | undefined, separator?: string) {
+    this.decimal = new Convention('decimal', decimal);
+    this.#file = file;
+    this.#pointIsUsual = separator !== ';';
+  }
+
+  /** The character that can be taken as the decimal mark without further thought. */
+  get mark(): string {
+    return this.decimal.settled ? { point: '.', comma: ',' }[this.decimal.settled] : '';
+  }
+
+  read(cell: string, line: number): number {
+    const both = readings(cell);
+    const marks = (['point', 'comma'] as const).filter((mark) => !Number.isNaN(both[mark]));
+    if (marks.length === 0) return NaN;
+    if (both.point === both.comma) return both.point;
+    if (marks.length === 1) {
+      this.decimal.prove(marks[0]!);
+      return both[marks[0]!];
+    }
+    const seen = cell.includes(',') ? 'comma' : 'point';
+    if (seen === 'point' && this.#pointIsUsual) return both[this.decimal.assume(seen)];
+    return both[
+      this.decimal.assume(seen, () => ({
+        message: `${this.#file}: ${quoted(cell)} on line ${line} could be ${both.point} or ${both.comma}, and no other number settles it. Which is the decimal mark?`,
+        choices: marks.map((value) => ({ label: `The ${value}: it is ${both[value]}`, value })),
+      }))
+    ];
+  }
+}

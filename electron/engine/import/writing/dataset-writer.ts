@@ -1,0 +1,173 @@
+import { CHUNK_LENGTH, type Chunk, type DType } from '../../../common/arrays.ts';
+import {
+  endpointDomains,
+  type AttributeRecord,
+  type DatasetKind,
+  type DatasetRecord,
+  type Domain,
+} from '../../../common/dataset.ts';
+import { InputError } from '../../../common/errors.ts';
+import { LISTED_LINES } from '../../../common/import-report.ts';
+import type { Host } from '../../native/host.ts';
+import type { ArrayAppender } from '../../storage/array-appender.ts';
+import type { ArrayFolder } from '../../storage/array-folder.ts';
+import { attributeFile, endpointColumns } from '../../storage/stored-dataset.ts';
+import { describeDataset } from '../../storage/write-dataset.ts';
+import type { PairList } from '../../views/pair-list.ts';
+import { limits } from '../limits.ts';
+import type { ReportBuilder } from '../report-builder.ts';
+import { AttributeWriter } from './attribute-writer.ts';
+import { Dictionary, type Cells } from './dictionary.ts';
+import { LineIndex } from './line-index.ts';
+
+export interface Rows {
+  from: Int32Array;
+  to: Int32Array;
+  lines: Float64Array;
+  value?: Float32Array;
+  time?: Float64Array;
+}
+
+function unzip(pairs: Int32Array): Pick<Rows, 'from' | 'to'> {
+  const [from, to] = [new Int32Array(pairs.length / 2), new Int32Array(pairs.length / 2)];
+  for (let at = 0; at < from.length; at++) {
+    from[at] = pairs[2 * at]!;
+    to[at] = pairs[2 * at + 1]!;
+  }
+  return { from, to };
+}
+
+function firstSelfLoops({ from, to }: PairList): number[] {
+  const rows: number[] = [];
+  for (let start = 0; start < from.length && rows.length < LISTED_LINES; start += CHUNK_LENGTH) {
+    const count = Math.min(CHUNK_LENGTH, from.length - start);
+    const [sources, targets] = [from.read(start, count), to.read(start, count)];
+    for (let at = 0; at < count && rows.length < LISTED_LINES; at++) {
+      if (sources[at] === targets[at]) rows.push(start + at);
+    }
+  }
+  return rows;
+}
+
+/** Streams rows into a dataset's folder. Only ids and attributes stay in memory. */
+export class DatasetWriter {
+  readonly kind: DatasetKind;
+  readonly attributes: AttributeWriter[] = [];
+  readonly nameAttributes: Partial<Record<Domain, string>> = {};
+  directed: boolean | undefined;
+  labelAttribute: string | undefined;
+  readonly #folder: ArrayFolder;
+  readonly #ids = new Map<Domain, Dictionary>();
+  readonly #columns = new Map<string, ArrayAppender<DType>>();
+  readonly #lines = new LineIndex();
+  #rows = 0;
+
+  constructor(folder: ArrayFolder, kind: DatasetKind) {
+    this.#folder = folder;
+    this.kind = kind;
+    for (const domain of new Set(endpointDomains(kind))) this.#ids.set(domain, new Dictionary());
+  }
+
+  get rows(): number {
+    return this.#rows;
+  }
+
+  ids(domain: Domain): Dictionary {
+    return this.#ids.get(domain)!;
+  }
+
+  /** A name that is taken gets a number. */
+  addAttribute(owner: AttributeRecord['owner'], wanted: string): AttributeWriter {
+    if (this.attributes.length === limits.attributes)
+      throw new InputError(`The data has more than ${limits.attributes} attributes, which is the limit.`);
+    const taken = new Set(
+      this.attributes.filter((other) => other.owner === owner).map((other) => other.name),
+    );
+    let name = wanted;
+    for (let copy = 2; taken.has(name); copy++) name = `${wanted} ${copy}`;
+    this.attributes.push(new AttributeWriter(owner, name));
+    return this.attributes.at(-1)!;
+  }
+
+  useAsNames(domain: Domain, attribute: AttributeWriter): void {
+    attribute.isText = true;
+    this.nameAttributes[domain] ??= attribute.name;
+  }
+
+  /** `ends` holds each row's two ids in turn. */
+  encodeEnds(ends: Cells): Pick<Rows, 'from' | 'to'> {
+    // A graph's are encoded together, so that its codes do not depend on where the batches end.
+    if (this.kind === 'graph') return unzip(this.ids('vertices').encode(ends));
+    const { from, to } = unzip(ends.picks);
+    return {
+      from: this.ids('users').encode({ ...ends, picks: from }),
+      to: this.ids('items').encode({ ...ends, picks: to }),
+    };
+  }
+
+  /** Once some rows have a value or a time, the others get 1 and NaN. */
+  append({ from, to, lines, value, time }: Rows): void {
+    const [fromColumn, toColumn] = endpointColumns[this.kind];
+    this.#column(fromColumn, 'int32').append(from);
+    this.#column(toColumn, 'int32').append(to);
+    if (value) this.#padded('value', 'float32').append(value);
+    if (time) this.#padded('time', 'float64').append(time);
+    this.#lines.append(lines);
+    this.#rows += from.length;
+  }
+
+  /** Writes what is left, and adds the merged rows and self-loops to the report. */
+  finish(host: Host, identity: Pick<DatasetRecord, 'id' | 'name'>, report: ReportBuilder): DatasetRecord {
+    for (const column of endpointColumns[this.kind]) this.#column(column, 'int32');
+    if (this.#columns.has('value')) this.#padded('value', 'float32');
+    if (this.#columns.has('time')) this.#padded('time', 'float64');
+    for (const column of this.#columns.values()) column.close();
+    for (const [domain, ids] of this.#ids) ids.save(this.#folder, domain);
+    const attributes = this.attributes.map((attribute, position) => {
+      attribute.isText ||= attribute.owner === 'vertices' && attribute.name === this.labelAttribute;
+      const length = attribute.owner === 'rows' ? this.#rows : this.ids(attribute.owner).size;
+      return attribute.save(this.#folder, attributeFile(position), length);
+    });
+    this.close();
+
+    const undirected = this.kind === 'graph';
+    const linesOf = (rows: number[]): number[] => rows.map((row) => this.#lines.lineOf(row));
+    const given = { ...identity, kind: this.kind, attributes };
+    const record = describeDataset(host, this.#folder, given, (pairs, merged, selfLoops) => {
+      if (selfLoops > 0) report.addAll('self-loop', selfLoops, linesOf(firstSelfLoops(pairs)));
+      const repeats = this.#rows - selfLoops - merged.entries / (undirected ? 2 : 1);
+      if (repeats === 0) return;
+      const limit = Math.min(repeats, LISTED_LINES);
+      const rows = host.call<number[]>('repeatedRows', { ...pairs, merged, undirected, limit });
+      report.addAll(undirected ? 'repeated-edge' : 'repeated-pair', repeats, linesOf(rows));
+    });
+    if (Object.keys(this.nameAttributes).length > 0) record.nameAttributes = this.nameAttributes;
+    if (undirected && this.directed !== undefined) record.directed = this.directed;
+    if (this.labelAttribute !== undefined) record.labelAttribute = this.labelAttribute;
+    return record;
+  }
+
+  close(): void {
+    for (const owner of [...this.#ids.values(), ...this.attributes.splice(0)]) owner.release();
+    this.#ids.clear();
+    for (const column of this.#columns.values()) column.close();
+  }
+
+  #column<T extends DType>(name: string, dtype: T): ArrayAppender<T> {
+    if (!this.#columns.has(name)) this.#columns.set(name, this.#folder.appender(name, dtype));
+    return this.#columns.get(name) as ArrayAppender<T>;
+  }
+
+  #padded<T extends 'float32' | 'float64'>(name: 'value' | 'time', dtype: T): ArrayAppender<T> {
+    const column = this.#column(name, dtype);
+    while (column.length < this.#rows) {
+      const length = Math.min(CHUNK_LENGTH, this.#rows - column.length);
+      column.append(
+        (name === 'value'
+          ? new Float32Array(length).fill(1)
+          : new Float64Array(length).fill(NaN)) as Chunk<T>,
+      );
+    }
+    return column;
+  }
+}

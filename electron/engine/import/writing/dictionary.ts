@@ -1,0 +1,76 @@
+import type { DeviceArray, Resource } from '../../../common/backend/handles.ts';
+import { callAddon, nativeReleaser } from '../../native/addon.ts';
+import { MappedArray } from '../../native/mapped-array.ts';
+import type { ArrayFolder } from '../../storage/array-folder.ts';
+
+/** Some cells of a text: `picks` says which, and `spans` holds the start and end of each. */
+export interface Cells {
+  bytes: Buffer;
+  spans: Int32Array;
+  picks: Int32Array;
+}
+
+export function cellsOf(texts: readonly string[]): Cells {
+  const joined = texts.join('');
+  const isAscii = Buffer.byteLength(joined) === joined.length;
+  const bytes = Buffer.allocUnsafe(isAscii ? joined.length : 3 * joined.length);
+  if (isAscii) bytes.write(joined, 'latin1');
+  const spans = new Int32Array(2 * texts.length);
+  const picks = new Int32Array(texts.length);
+  for (let at = 0, end = 0; at < texts.length; at++) {
+    picks[at] = at;
+    spans[2 * at] = end;
+    spans[2 * at + 1] = end += isAscii ? texts[at]!.length : bytes.write(texts[at]!, end);
+  }
+  return { bytes, spans, picks };
+}
+
+export function cellText({ bytes, spans }: Omit<Cells, 'picks'>, cell: number): string {
+  return bytes.toString('utf8', spans[2 * cell], spans[2 * cell + 1]);
+}
+
+/** Numbers texts in the order in which they first appear, outside the JavaScript heap. */
+export class Dictionary {
+  readonly #native = callAddon<Resource>('newDictionary', undefined);
+  #size = 0;
+
+  get size(): number {
+    return this.#size;
+  }
+
+  /** An empty cell gets −1. */
+  encode(cells: Cells): Int32Array {
+    return this.#codes(cells, true);
+  }
+
+  /** An unknown text gets −1. */
+  find(cells: Cells): Int32Array {
+    return this.#codes(cells, false);
+  }
+
+  /** Writes the files that StoredStrings reads. */
+  save(folder: ArrayFolder, name: string): void {
+    const arrays = callAddon<Record<string, DeviceArray>>('dictionaryArrays', undefined, {
+      dictionary: this.#native,
+    });
+    for (const [part, array] of Object.entries(arrays)) {
+      folder.save(`${name}.${part}`, new MappedArray(array));
+      nativeReleaser.release(array);
+    }
+  }
+
+  release(): void {
+    nativeReleaser.release(this.#native);
+  }
+
+  #codes(cells: Cells, add: boolean): Int32Array {
+    const codes = new Int32Array(cells.picks.length);
+    this.#size = callAddon<number>('encodeCells', undefined, {
+      ...cells,
+      dictionary: this.#native,
+      add,
+      codes,
+    });
+    return codes;
+  }
+}

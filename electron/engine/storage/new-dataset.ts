@@ -1,0 +1,27 @@
+import { rmSync } from 'node:fs';
+import type { DatasetRecord } from '../../common/dataset.ts';
+import { WeftError } from '../../common/errors.ts';
+import { newRecordId } from '../../common/record-id.ts';
+import { datasetFolder } from '../project/layout.ts';
+import { ArrayFolder } from './array-folder.ts';
+
+/** Gives `write` the folder of a new dataset, and removes it again unless `write` succeeds. */
+export async function writeNewDataset(
+  workingFolder: string,
+  write: (folder: ArrayFolder, id: string) => DatasetRecord | Promise<DatasetRecord>,
+): Promise<DatasetRecord> {
+  const id = newRecordId();
+  const folder = new ArrayFolder(datasetFolder(workingFolder, id));
+  try {
+    const record = await write(folder, id);
+    folder.close();
+    return record;
+  } catch (error) {
+    folder.close();
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOTDIR') rmSync(folder.path, { recursive: true, force: true });
+    if (!syscall) throw error;
+    const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;
+    throw new WeftError('storage', `The dataset cannot be written to ${workingFolder}: ${cause}.`);
+  }
+}
