@@ -20,7 +20,7 @@ export interface StreamedTable {
 
 /** A table small enough to hold, and to show. */
 export interface SmallTable {
-  /** What `weft export --table` calls it. */
+  /** What `weft export --what` calls it. */
   name: string;
   title: string;
   columns: Column[];

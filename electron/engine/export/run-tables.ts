@@ -12,7 +12,7 @@ export interface RunSource extends TaskContext {
 }
 
 /**
- * A table that a finished run offers in the window's Export dialog and as `weft export --table NAME`. Every run
+ * A table that a finished run offers in the window's Export dialog and as `weft export --what NAME`. Every run
  * already offers its history and the parts of its `result`; one given here replaces any of those with its name.
  */
 export interface RunTable {

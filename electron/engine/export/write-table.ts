@@ -31,7 +31,7 @@ export function tableFormatOf(file: string): TableFormat {
 }
 
 /** Attributes carry the user's own names, which may be empty or repeat another column's. */
-function distinctlyNamed(columns: Column[]): Column[] {
+export function distinctlyNamed(columns: Column[]): Column[] {
   const taken = new Set<string>();
   return columns.map(({ name: given, type }) => {
     const stem = given || 'column';

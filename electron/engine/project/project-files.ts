@@ -24,7 +24,7 @@ export async function readProjectFile(
 export async function writeProjectFile(
   engine: Engine,
   file: string,
-  monitor: Monitor,
+  monitor: Partial<Monitor>,
 ): Promise<{ merged: boolean }> {
   const { project } = engine;
   const request = project.saveRequest(file);

@@ -62,6 +62,10 @@ export class Project {
     return this.#origin?.file ?? null;
   }
 
+  get name(): string {
+    return this.file ? path.parse(this.file).name : 'Untitled';
+  }
+
   /** Whether closing it now would lose anything. */
   get dirty(): boolean {
     return (this.#dirty ??=
@@ -126,14 +130,31 @@ export class Project {
     if (name === record.name) return;
     if (name === '') throw new InputError('A name cannot be empty.');
     if (siblings.some((other) => other.name === name)) throw new InputError(`The name "${name}" is taken.`);
-    this.#editFields(`Rename "${record.name}"`, id, { name: record.name }, { name });
+    const call = (name: string): void => {
+      const { datasets, runs } = this.#all;
+      this.#commit({
+        ...this.#all,
+        datasets: changed(datasets, id, { name }),
+        runs: changed(runs, id, { name }),
+      });
+    };
+    this.#edits.perform({
+      label: `Rename "${record.name}"`,
+      apply: () => call(name),
+      revert: () => call(record.name),
+    });
   }
 
   setNote(runId: string, note: string): void {
     const [run] = this.#find(runId);
     if (!('analysis' in run)) throw new InputError('Only a run can have a note.');
-    if (note !== run.note)
-      this.#editFields(`Edit the note on "${run.name}"`, runId, { note: run.note }, { note });
+    if (note === run.note) return;
+    this.#edits.perform({
+      label: `Edit the note on "${run.name}"`,
+      key: `note ${runId}`,
+      apply: () => this.updateRun(runId, { note }),
+      revert: () => this.updateRun(runId, { note: run.note }),
+    });
   }
 
   /** Deletes runs, and datasets with their runs, as one step. The queue stops any that are under way. */
@@ -189,23 +210,6 @@ export class Project {
       if (record) return [record, records];
     }
     throw new InputError('That is no longer in the project.');
-  }
-
-  #editFields<Fields extends { name: string } | { note: string }>(
-    label: string,
-    id: string,
-    before: Fields,
-    after: Fields,
-  ): void {
-    const set = (fields: Fields): void => {
-      const { datasets, runs } = this.#all;
-      this.#commit({
-        ...this.#all,
-        datasets: changed(datasets, id, fields),
-        runs: changed(runs, id, fields),
-      });
-    };
-    this.#edits.perform({ label, apply: () => set(after), revert: () => set(before) });
   }
 
   #state(): WorkingState {

@@ -1,6 +1,8 @@
 export interface Edit {
   /** As it reads after "Undo": `Delete "ALS 1"`. */
   label: string;
+  /** Edits with the same key, one after another, are undone as one. */
+  key?: string;
   apply(): void;
   revert(): void;
 }
@@ -18,7 +20,10 @@ export class UndoHistory {
   }
 
   perform(edit: Edit): void {
-    this.#done.push(edit);
+    const last = this.#done.at(-1);
+    if (edit.key !== undefined && last?.key === edit.key && this.#undone.length === 0)
+      last.apply = edit.apply;
+    else this.#done.push(edit);
     this.#undone = [];
     edit.apply();
   }

@@ -85,6 +85,10 @@ export function claimFolder(root: string, key: string): string {
   }
 }
 
+export function discardWork(root: string, key: string): void {
+  removeWorkingFolder(claimFolder(root, key));
+}
+
 function describe(root: string, key: string): AbandonedWork | undefined {
   const state = readJournal(path.join(root, key));
   const contents = atRest(state?.contents ?? noContents);

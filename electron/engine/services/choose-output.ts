@@ -17,14 +17,15 @@ export async function chooseOutput(
   const chosen = await dialogs.save(options);
   const endings = options.filters.flatMap(({ extensions }) => extensions);
   if (!chosen || endings.includes(path.extname(chosen).slice(1).toLowerCase())) return chosen;
-  // The system asked about replacing the name as it was typed, and not about this one.
   const file = `${chosen}.${endings[0]}`;
-  if (!existsSync(file)) return file;
-  const answer = await dialogs.message({
-    type: 'warning',
-    message: `${path.basename(file)} already exists. Replace it?`,
-    buttons: ['Cancel', 'Replace'],
-    cancelId: 0,
-  });
-  return answer === 1 ? file : undefined;
+  return (await mayReplace(dialogs, file)) ? file : undefined;
+}
+
+/** For a file other than the one that the user typed, which is all that the system's dialog asks about. */
+export async function mayReplace(dialogs: Dialogs, file: string): Promise<boolean> {
+  if (!existsSync(file)) return true;
+  const message = `${path.basename(file)} already exists. Replace it?`;
+  return (
+    (await dialogs.message({ type: 'warning', message, buttons: ['Cancel', 'Replace'], cancelId: 0 })) === 1
+  );
 }

@@ -1,14 +1,41 @@
 import { writeFile } from 'node:fs/promises';
+import { formatTitles, type ExportFormat } from '../../common/rpc/export.ts';
+import { idsFileOf } from '../export/factors.ts';
+import { listOffers } from '../export/offers.ts';
+import { replaceFile } from '../project/replace-file.ts';
+import { chooseOutput, fileNameFor, mayReplace } from './choose-output.ts';
 import type { Service } from './service.ts';
 
-export const exportService: Service<'export'> = ({ dialogs }) => ({
-  async saveChart({ name, format, bytes }) {
-    const file = await dialogs.save({
-      title: 'Save chart',
-      defaultPath: `${name.replace(/[\\/:*?"<>|]/g, '-')}.${format}`,
-      filters: [{ name: format.toUpperCase(), extensions: [format] }],
+export const exportService: Service<'export'> = ({ engine, dialogs }) => {
+  const choose = (title: string, name: string, format: ExportFormat): Promise<string | undefined> =>
+    chooseOutput(dialogs, {
+      title,
+      defaultPath: fileNameFor(name, format),
+      filters: [{ name: formatTitles[format], extensions: [format] }],
     });
-    if (file) await writeFile(file, bytes);
-    return file ?? null;
-  },
-});
+
+  return {
+    async saveChart({ name, format, bytes }) {
+      const file = await choose('Save chart', name, format);
+      if (file) await replaceFile(file, (partial) => writeFile(partial, bytes));
+      return file ?? null;
+    },
+
+    offers: ({ subjectId }) => listOffers(engine.project.snapshot(), subjectId),
+
+    async write(choice, monitor) {
+      const { contents, name: projectName } = engine.project;
+      const subject = [...contents.datasets, ...contents.runs].find(({ id }) => id === choice.subjectId);
+      const file = await choose('Export', `${subject?.name ?? projectName} ${choice.name}`, choice.format);
+      if (!file || (choice.format === 'npy' && !(await mayReplace(dialogs, idsFileOf(file))))) return [];
+      const request = {
+        ...choice,
+        file,
+        project: engine.project.snapshot(),
+        projectName,
+        byteOrderMark: true,
+      };
+      return engine.perform('files', 'export.write', request, monitor);
+    },
+  };
+};

@@ -9,16 +9,12 @@ import { isActive } from '../../common/run-state.ts';
 import { readProjectFile, writeProjectFile } from '../project/project-files.ts';
 import { Project } from '../project/project.ts';
 import { RecentProjects } from '../project/recent-projects.ts';
-import { claimFolder, findAbandonedWork, removeWorkingFolder } from '../project/working-folders.ts';
+import { discardWork, findAbandonedWork } from '../project/working-folders.ts';
 import { chooseOutput } from './choose-output.ts';
 import type { Service } from './service.ts';
 
 const projectFilter = { name: 'Weft project', extensions: [PROJECT_EXTENSION.slice(1)] };
 const [SAVE, DISCARD, CANCEL] = [0, 1, 2];
-
-function nameOf({ file }: Project): string {
-  return file ? path.basename(file, PROJECT_EXTENSION) : 'Untitled';
-}
 
 export const projectService: Service<'project'> = (context) => {
   const { engine, dialogs, emit, workingRoot } = context;
@@ -36,8 +32,7 @@ export const projectService: Service<'project'> = (context) => {
 
   function publish(): ProjectState {
     const { project } = engine;
-    const { file, dirty, recoveryProblem, edits } = project;
-    const name = nameOf(project);
+    const { name, file, dirty, recoveryProblem, edits } = project;
     const state = {
       name,
       file,
@@ -63,7 +58,7 @@ export const projectService: Service<'project'> = (context) => {
 
   async function save(as: boolean, monitor: Monitor): Promise<Saved | null> {
     const { project } = engine;
-    const defaultPath = project.file ?? `${nameOf(project)}${PROJECT_EXTENSION}`;
+    const defaultPath = project.file ?? `${project.name}${PROJECT_EXTENSION}`;
     const file =
       (as ? null : project.file) ??
       (await chooseOutput(dialogs, { title: 'Save project', defaultPath, filters: [projectFilter] }));
@@ -82,7 +77,7 @@ export const projectService: Service<'project'> = (context) => {
         : '';
       const answer = await dialogs.message({
         type: problem ? 'error' : 'question',
-        message: problem ? 'The project was not saved.' : `Save the changes to ${nameOf(engine.project)}?`,
+        message: problem ? 'The project was not saved.' : `Save the changes to ${engine.project.name}?`,
         detail: problem ?? `They will be lost if you don’t save them.${unfinished}`,
         buttons: [problem ? 'Save As…' : 'Save', 'Don’t Save', 'Cancel'],
         cancelId: CANCEL,
@@ -144,6 +139,6 @@ export const projectService: Service<'project'> = (context) => {
     abandoned: () => findAbandonedWork(workingRoot),
     recover: ({ key }, monitor) =>
       inTurn(() => replaceWith(() => Project.recover(workingRoot, key), monitor)),
-    discard: ({ key }) => removeWorkingFolder(claimFolder(workingRoot, key)),
+    discard: ({ key }) => discardWork(workingRoot, key),
   };
 };

@@ -1,3 +1,4 @@
+import { writeExport } from '../export/offers.ts';
 import type { Tasks } from './task.ts';
 
-export const exportTasks = {} satisfies Tasks;
+export const exportTasks = { write: writeExport } satisfies Tasks;

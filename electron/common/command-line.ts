@@ -1,0 +1,49 @@
+// How parameters are spelt on the command line, for the `weft` command and for "Copy as command" alike.
+import { fieldsOf, fieldsThatApply } from './descriptors/fields.ts';
+import { descriptorNamed } from './descriptors/index.ts';
+import type { ProjectContents } from './manifest.ts';
+import type { RunRecord } from './run.ts';
+
+/** "cgSteps" gives "--cg-steps". */
+export function flagOf(key: string): string {
+  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** The words that give an option this value. */
+export function flagWords(key: string, value: unknown): string[] {
+  const flag = flagOf(key);
+  if (typeof value === 'boolean') return [value ? flag : flag.replace('--', '--no-')];
+  if (value === null) return [flag, 'none'];
+  const isPlainList =
+    Array.isArray(value) && value.every((item) => typeof item === 'number' || /^\w+$/.test(item));
+  if (isPlainList) return [flag, value.join(',')];
+  return [flag, typeof value === 'object' ? JSON.stringify(value) : String(value)];
+}
+
+/** For a POSIX shell. */
+export function shellQuote(word: string): string {
+  return /^[\w@+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The command that repeats a run. `projectFile` is the saved project that holds its dataset. */
+export function runCommand(run: RunRecord, { datasets, runs }: ProjectContents, projectFile: string): string {
+  const nameOf = (id: unknown): unknown =>
+    [...datasets, ...runs].find((record) => record.id === id)?.name ?? id;
+  const words = ['weft', run.analysis, projectFile.startsWith('-') ? `./${projectFile}` : projectFile];
+  words.push(...flagWords('dataset', nameOf(run.datasetId)));
+  for (const field of fieldsThatApply(fieldsOf(descriptorNamed(run.analysis)), run.parameters)) {
+    const value = run.parameters[field.name];
+    if (value === undefined || JSON.stringify(value) === JSON.stringify(field.default)) continue;
+    words.push(
+      ...flagWords(
+        field.name,
+        field.refersTo === 'dataset' || field.refersTo === 'run' ? nameOf(value) : value,
+      ),
+    );
+  }
+  const { backend, threads, gpu } = run.requested;
+  if (backend !== 'auto') words.push(...flagWords('backend', backend));
+  if (threads !== undefined) words.push(...flagWords('threads', threads));
+  if (gpu !== undefined) words.push(...flagWords('devices', gpu));
+  return words.map(shellQuote).join(' ');
+}

@@ -1,0 +1,159 @@
+// All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
+import { runCharts } from '../../common/charts/index.ts';
+import { endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
+import { headingOf, resultTables } from '../../common/result-tables.ts';
+import type { ExportFormat, ExportOffer } from '../../common/rpc/export.ts';
+import type { RunRecord } from '../../common/run.ts';
+import type { SmallTable, StreamedTable } from '../../common/table.ts';
+import { runFolder, type ProjectSnapshot } from '../project/layout.ts';
+import { ProjectReader } from '../project/project-reader.ts';
+import { replaceFile } from '../project/replace-file.ts';
+import { ArrayFolder } from '../storage/array-folder.ts';
+import type { TaskContext } from '../tasks/task.ts';
+import { countingTables } from './areas/counting.ts';
+import { matchingTables } from './areas/matching.ts';
+import { recommenderTables } from './areas/recommender.ts';
+import { domainTable, rowsTable } from './dataset-tables.ts';
+import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
+import { graphmlPieces } from './graphml.ts';
+import { drawPng, drawSvg } from './pictures.ts';
+import { reportPieces } from './report.ts';
+import type { RunTable } from './run-tables.ts';
+import { runsTable } from './runs-table.ts';
+import { writePieces, type Pieces } from './write-pieces.ts';
+import { writeTable, type TableFormat, type TableOptions } from './write-table.ts';
+
+export interface ExportRequest extends Omit<TableOptions, 'format'> {
+  project: ProjectSnapshot;
+  projectName: string;
+  /** A dataset or a run; without one, the whole project. */
+  subjectId?: string;
+  name: string;
+  format: ExportFormat;
+  file: string;
+}
+
+interface Job extends ExportRequest, TaskContext {
+  reader: ProjectReader;
+}
+
+interface Offer extends ExportOffer {
+  /** Returns the files, if there are others than the job's own. */
+  write(job: Job): Promise<string[] | undefined>;
+}
+
+const tableFormats: ExportFormat[] = ['csv', 'parquet'];
+
+async function putTable(job: Job, table: StreamedTable): Promise<undefined> {
+  await writeTable(job.file, table, job.monitor, { ...job, format: job.format as TableFormat });
+}
+
+async function putPieces({ file, monitor }: Job, pieces: Pieces): Promise<undefined> {
+  await replaceFile(file, (partial) => writePieces(partial, pieces, monitor.cancel));
+}
+
+function tableOffer(name: string, title: string, table: (job: Job) => StreamedTable): Offer {
+  return { name, title, formats: tableFormats, write: (job) => putTable(job, table(job)) };
+}
+
+function streamed({ columns, rows }: SmallTable): StreamedTable {
+  return { columns, batches: [rows] };
+}
+
+function projectOffers(project: ProjectSnapshot): Offer[] {
+  const report: Offer = {
+    name: 'report',
+    title: 'Report with all results and charts',
+    formats: ['html'],
+    write: (job) => putPieces(job, reportPieces(job.projectName, project, job.monitor)),
+  };
+  const runs = tableOffer('runs', 'Table of all runs', () => streamed(runsTable(project)));
+  return project.runs.length > 0 ? [report, runs] : [report];
+}
+
+function datasetOffers({ id, kind }: DatasetRecord): Offer[] {
+  const tables = [
+    tableOffer('rows', kind === 'ratings' ? 'Ratings' : 'Edges', ({ reader }) =>
+      rowsTable(reader.dataset(id)),
+    ),
+    ...[...new Set(endpointDomains(kind))].map((domain) =>
+      tableOffer(domain, `${headingOf(domain)} and their attributes`, ({ reader }) =>
+        domainTable(reader.dataset(id), domain),
+      ),
+    ),
+  ];
+  const graph: Offer = {
+    name: 'graph',
+    title: 'Graph with its attributes',
+    formats: ['graphml'],
+    write: (job) => putPieces(job, graphmlPieces(job.reader.dataset(id), job.monitor)),
+  };
+  return kind === 'graph' ? [...tables, graph] : tables;
+}
+
+function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
+  const stored = new ArrayFolder(runFolder(project.folder, run.id));
+  const offer = (side: Side, part: 'factors' | 'biases'): Offer => ({
+    name: `${side}-${part}`,
+    title: `${headingOf(side)} ${part}, with their ids`,
+    formats: part === 'factors' ? [...tableFormats, 'npy'] : ['npy'],
+    write(job) {
+      const ids = job.reader.dataset(run.datasetId).ids(`${side}s`);
+      if (job.format !== 'npy') return putTable(job, factorTable(job.reader.run(run.id).arrays, side, ids));
+      return writeArrayWithIds(job.file, stored.fileOf(`${side}-${part}`), ids, job.monitor.cancel);
+    },
+  });
+  const offers = (['factors', 'biases'] as const).flatMap((part) => [
+    offer('user', part),
+    offer('item', part),
+  ]);
+  return offers.filter(({ name }) => stored.has(name));
+}
+
+function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
+  const plain = resultTables(run).map((table) => tableOffer(table.name, table.title, () => streamed(table)));
+  if (run.status !== 'done') return plain;
+  const ofAreas = [recommenderTables, countingTables, matchingTables]
+    .flatMap((tablesOf) => tablesOf(run))
+    .map((table: RunTable): Offer => ({
+      name: table.name,
+      title: table.title,
+      formats: tableFormats,
+      write: async (job) => void (await table.export({ ...job, run }, (rows) => putTable(job, rows))),
+    }));
+  const charts = runCharts(run).map((spec, at): Offer => ({
+    name: at === 0 ? 'chart' : `chart-${at + 1}`,
+    title: `Chart: ${spec.title}`,
+    formats: ['png', 'svg'],
+    write: async (job) => putPieces(job, [await (job.format === 'png' ? drawPng(spec) : drawSvg(spec))]),
+  }));
+  const offers = [...plain, ...ofAreas, ...modelOffers(run, project), ...charts];
+  return [...new Map(offers.map((offer) => [offer.name, offer])).values()];
+}
+
+function offersOf(project: ProjectSnapshot, subjectId: string | undefined): Offer[] {
+  if (subjectId === undefined) return projectOffers(project);
+  const dataset = project.datasets.find(({ id }) => id === subjectId);
+  if (dataset) return datasetOffers(dataset);
+  const run = project.runs.find(({ id }) => id === subjectId);
+  if (!run) throw new InputError('That is no longer in the project.');
+  return runOffers(run, project);
+}
+
+export function listOffers(project: ProjectSnapshot, subjectId: string | undefined): ExportOffer[] {
+  return offersOf(project, subjectId).map(({ name, title, formats }) => ({ name, title, formats }));
+}
+
+/** Returns the files written. */
+export async function writeExport(request: ExportRequest, context: TaskContext): Promise<string[]> {
+  const { project, subjectId, name, format, file } = request;
+  const offer = offersOf(project, subjectId).find((one) => one.name === name && one.formats.includes(format));
+  if (!offer) throw new InputError(`There is no "${name}" to export as .${format}.`);
+  const reader = new ProjectReader(project);
+  try {
+    return (await offer.write({ ...request, ...context, reader })) ?? [file];
+  } finally {
+    reader.close();
+  }
+}

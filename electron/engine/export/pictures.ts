@@ -1,0 +1,40 @@
+// Charts drawn with no window. Both libraries are large, so each is loaded when it is first needed.
+import { createRequire } from 'node:module';
+import { chartTheme, pictureOption, type ChartSpec } from '../../common/charts/chart.ts';
+import { InputError } from '../../common/errors.ts';
+
+const PIXEL_RATIO = 2;
+/** The rasteriser knows no "system-ui", and takes the first of these that is installed. */
+const INSTALLED_FONTS = 'Segoe UI, Helvetica Neue, Roboto, Arial, Noto Sans, Liberation Sans, DejaVu Sans';
+
+export async function drawSvg(
+  spec: ChartSpec,
+  { width, height } = { width: 960, height: 540 },
+): Promise<string> {
+  const { init } = await import('echarts');
+  const chart = init(null, chartTheme('light'), { renderer: 'svg', ssr: true, width, height });
+  try {
+    chart.setOption(pictureOption(spec));
+    return chart.renderToSVGString();
+  } finally {
+    chart.dispose();
+  }
+}
+
+export async function drawPng(spec: ChartSpec): Promise<Uint8Array> {
+  // Required, not imported, because a native module cannot be bundled.
+  const { Resvg } = createRequire(import.meta.url)('@resvg/resvg-js') as typeof import('@resvg/resvg-js');
+  const draw = (svg: string): ReturnType<InstanceType<typeof Resvg>['render']> =>
+    new Resvg(svg.replaceAll('system-ui', INSTALLED_FONTS), {
+      fitTo: { mode: 'zoom', value: PIXEL_RATIO },
+      logLevel: 'off',
+    }).render();
+  const letter =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><text y="12" font-family="system-ui">W</text></svg>';
+  if (!draw(letter).pixels.some(Boolean)) {
+    throw new InputError(
+      'A PNG needs a font for its labels, and this machine has none. Install one, or export SVG.',
+    );
+  }
+  return draw(await drawSvg(spec)).asPng();
+}

@@ -1,0 +1,140 @@
+// A project as one HTML page, with no script and nothing to fetch.
+import { runCharts } from '../../common/charts/index.ts';
+import { palettes } from '../../common/charts/palette.ts';
+import type { DatasetRecord } from '../../common/dataset.ts';
+import { fieldsOf, fieldsThatApply } from '../../common/descriptors/fields.ts';
+import { descriptors } from '../../common/descriptors/index.ts';
+import { formatCount, formatSeconds } from '../../common/format.ts';
+import { reportNotices } from '../../common/import-report.ts';
+import type { ProjectContents } from '../../common/manifest.ts';
+import type { Monitor } from '../../common/progress.ts';
+import { describeSize, headlineOf } from '../../common/record-summaries.ts';
+import { headingOf, readableCell, resultTables, SUMMARY_TABLE } from '../../common/result-tables.ts';
+import type { RunRecord } from '../../common/run.ts';
+import type { SmallTable } from '../../common/table.ts';
+import { escapeMarkup as text } from './markup.ts';
+import { drawSvg } from './pictures.ts';
+import { namedParameters } from './runs-table.ts';
+
+const MOST_ROWS = 500;
+/** A longer table starts folded. */
+const MOST_UNFOLDED_ROWS = 12;
+const CHART_SIZE = { width: 820, height: 380 };
+
+const { text: ink, muted, border, background, accent } = palettes.light;
+const STYLE = `
+body { max-width: 900px; margin: 40px auto; padding: 0 20px; color: ${ink}; background: ${background};
+  font: 14px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: break-word }
+h1, h2, h3, h4 { margin: 0; font-weight: 600 } h2 { margin-top: 36px } h4, summary { margin: 14px 0 4px; font-weight: 600 }
+p { margin: 4px 0 } a { color: ${accent} } .muted, dt, th { color: ${muted} } summary { cursor: pointer }
+section { margin: 14px 0; padding: 16px 20px; border: 1px solid ${border}; border-radius: 8px; background: white; overflow-x: auto }
+.pair { display: flex; flex-wrap: wrap; gap: 0 48px } .pair > * { flex: 1 1 280px }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 20px; margin: 0 } dd { margin: 0; overflow-wrap: anywhere }
+table { border-collapse: collapse } th, td { padding: 3px 24px 3px 0; text-align: left; border-bottom: 1px solid ${border} }
+th { font-weight: 500 } tr:last-child td { border: 0 } .number { text-align: right }
+figure { margin: 14px 0 0; break-inside: avoid } svg { width: 100%; height: auto }
+blockquote { margin: 10px 0; padding-left: 12px; border-left: 3px solid ${accent}; white-space: pre-wrap }`;
+
+function facts(title: string, pairs: [string, string][]): string {
+  if (pairs.length === 0) return '';
+  const lines = pairs.map(([label, value]) => `<dt>${text(label)}</dt><dd>${text(value)}</dd>`);
+  return `<div><h4>${title}</h4><dl>${lines.join('')}</dl></div>`;
+}
+
+function table({ title, columns, rows }: SmallTable): string {
+  const line = (tag: string, cells: string[]): string =>
+    `<tr>${cells.map((cell, at) => `<${tag}${columns[at]!.type === 'text' ? '' : ' class="number"'}>${text(cell)}</${tag}>`).join('')}</tr>`;
+  const body = rows.slice(0, MOST_ROWS).map((row) =>
+    line(
+      'td',
+      columns.map(({ type }, at) => readableCell(row[at] ?? null, type)),
+    ),
+  );
+  const cut = rows.length > MOST_ROWS ? ` (the first ${MOST_ROWS} of ${formatCount(rows.length)} rows)` : '';
+  return `<details${rows.length > MOST_UNFOLDED_ROWS ? '' : ' open'}><summary>${text(title)}${cut}</summary>
+<table>${line(
+    'th',
+    columns.map(({ name }) => headingOf(name)),
+  )}${body.join('\n')}</table></details>`;
+}
+
+function parameterFacts(run: RunRecord, project: ProjectContents): [string, string][] {
+  const descriptor = descriptors.find(({ name }) => name === run.analysis);
+  const fields = descriptor && fieldsThatApply(fieldsOf(descriptor), run.parameters);
+  return namedParameters(run, project).flatMap(([key, value]): [string, string][] => {
+    const field = fields?.find(({ name }) => name === key);
+    if (value === undefined || (fields && !field)) return [];
+    const plain = typeof value === 'object' ? JSON.stringify(value) : String(value);
+    const shown =
+      typeof value === 'boolean' ? readableCell(value, 'boolean') : (field?.choices?.[plain] ?? plain);
+    return [[field?.title ?? headingOf(key), shown]];
+  });
+}
+
+async function runSection(run: RunRecord, project: ProjectContents): Promise<string> {
+  const { status, backend, seconds, failure, note } = run;
+  const tables = resultTables(run);
+  const summary = tables.find(({ name }) => name === SUMMARY_TABLE);
+  const results = summary?.columns.map(({ name, type }, at): [string, string] => [
+    headingOf(name),
+    readableCell(summary.rows[0]![at] ?? null, type),
+  ]);
+  const charts = await Promise.all(
+    (status === 'done' ? runCharts(run) : []).map((spec) =>
+      drawSvg(spec, CHART_SIZE).then(
+        (svg) => `<figure role="img" aria-label="${text(spec.title)}">${svg}</figure>`,
+      ),
+    ),
+  );
+  const how = [
+    headingOf(status),
+    seconds && `in ${formatSeconds(seconds.load + seconds.compute)}`,
+    backend && `on ${backend.device}`,
+  ];
+  return `<section id="${run.id}"><h3>${text(run.name)}</h3>
+<p class="muted">${text(how.filter(Boolean).join(' '))} · ${text(run.createdAt.slice(0, 10))}</p>
+${failure ? `<p>${text(failure.message)}</p>` : ''}${note ? `<blockquote>${text(note)}</blockquote>` : ''}
+<div class="pair">${facts('Result', results ?? [])}${facts('Parameters', parameterFacts(run, project))}</div>
+${charts.join('\n')}
+${tables
+  .filter((other) => other !== summary)
+  .map(table)
+  .join('\n')}</section>\n`;
+}
+
+function datasetOpening(dataset: DatasetRecord, runs: RunRecord[]): string {
+  const { name, origin, report } = dataset;
+  const source =
+    origin && (origin.type === 'file' ? `from ${origin.file}` : `filtered from ${origin.parentName}`);
+  const notices = (report ? reportNotices(report) : []).map(
+    (notice) => `<p class="muted">${text(notice)}</p>`,
+  );
+  const index = runs.map(
+    (run) =>
+      `<tr><td><a href="#${run.id}">${text(run.name)}</a></td><td>${run.status}</td><td>${text(headlineOf(run))}</td></tr>`,
+  );
+  return `<h2>${text(name)}</h2><p>${text([describeSize(dataset), source].filter(Boolean).join(' · '))}</p>${notices.join('')}
+${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Status</th><th>Result</th></tr>${index.join('\n')}</table></section>` : ''}\n`;
+}
+
+export async function* reportPieces(
+  title: string,
+  project: ProjectContents,
+  monitor: Monitor,
+): AsyncGenerator<string> {
+  yield `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<title>${text(title)}</title><style>${STYLE}</style></head>
+<body><h1>${text(title)}</h1><p class="muted">Made with Weft on ${new Date().toISOString().slice(0, 10)}</p>\n`;
+  let written = 0;
+  for (const dataset of project.datasets) {
+    const runs = project.runs.filter(({ datasetId }) => datasetId === dataset.id);
+    yield datasetOpening(dataset, runs);
+    for (const run of runs) {
+      yield await runSection(run, project);
+      monitor.report({ stage: 'Writing the report', fraction: ++written / project.runs.length });
+    }
+  }
+  yield '</body></html>\n';
+}

@@ -1,0 +1,34 @@
+import type { ProjectContents } from '../../common/manifest.ts';
+import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/result-tables.ts';
+import type { RunRecord } from '../../common/run.ts';
+import type { SmallTable } from '../../common/table.ts';
+
+/** A parameter that is a dataset or a run is given by its name. */
+export function namedParameters(run: RunRecord, { datasets, runs }: ProjectContents): [string, unknown][] {
+  const records = [...datasets, ...runs];
+  return Object.entries(run.parameters).map(([key, value]) => [
+    key,
+    records.find(({ id }) => id === value)?.name ?? value,
+  ]);
+}
+
+/** A row for each run: what it was, its parameters, and the plain values of its result. */
+export function runsTable(project: ProjectContents): SmallTable {
+  const records = project.runs.map((run) => {
+    const summary = resultTables(run).find(({ name }) => name === SUMMARY_TABLE);
+    const results = summary?.columns.map(({ name }, at) => [`result.${name}`, summary.rows[0]![at]]) ?? [];
+    return {
+      run: run.name,
+      dataset: project.datasets.find(({ id }) => id === run.datasetId)?.name,
+      analysis: run.analysis,
+      status: run.status,
+      createdAt: run.createdAt,
+      backend: run.backend?.name,
+      loadSeconds: run.seconds?.load,
+      computeSeconds: run.seconds?.compute,
+      note: run.note,
+      ...Object.fromEntries([...namedParameters(run, project), ...results]),
+    };
+  });
+  return tableOf('runs', 'All runs', records);
+}

@@ -1,0 +1,50 @@
+<script setup lang="ts">
+import { NButton, NPopconfirm } from 'naive-ui';
+import type { AbandonedWork } from '../../../electron/common/rpc/project.ts';
+import { projectNameOf, useProjectFile } from './store.ts';
+
+const emit = defineEmits<{ recover: [] }>();
+const file = useProjectFile();
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+function describe({ datasets, finishedRuns, interruptedRuns }: AbandonedWork): string {
+  const runs = (count: number, state: string): string[] =>
+    count > 0 ? [`${count} ${state} run${count === 1 ? '' : 's'}`] : [];
+  const data =
+    datasets.length > 2 || datasets.length === 0 ? `${datasets.length} datasets` : datasets.join(', ');
+  return [data, ...runs(finishedRuns, 'finished'), ...runs(interruptedRuns, 'interrupted')].join(' · ');
+}
+
+function recover(work: AbandonedWork): Promise<void> {
+  emit('recover');
+  return file.settle('recover', work);
+}
+</script>
+
+<template>
+  <div v-for="work in file.abandoned" :key="work.key" class="card row">
+    <div class="grow">
+      <p class="ellipsis" :title="work.file ?? undefined">
+        <strong>{{ work.file ? projectNameOf(work.file) : 'Untitled' }}</strong>
+        <span class="muted"> · {{ when.format(new Date(work.changedAt)) }}</span>
+      </p>
+      <p class="muted">{{ describe(work) }}</p>
+    </div>
+    <NButton type="primary" @click="recover(work)">Recover</NButton>
+    <NPopconfirm
+      positive-text="Discard for good"
+      negative-text="Keep"
+      :show-icon="false"
+      @positive-click="file.settle('discard', work)"
+    >
+      <template #trigger><NButton>Discard…</NButton></template>
+      This cannot be undone.
+    </NPopconfirm>
+  </div>
+</template>
+
+<style scoped>
+strong {
+  font-weight: 600;
+}
+</style>

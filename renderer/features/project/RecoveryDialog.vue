@@ -1,0 +1,34 @@
+<script setup lang="ts">
+import { NButton, NModal } from 'naive-ui';
+import { onMounted } from 'vue';
+import AbandonedList from './AbandonedList.vue';
+import { useProjectFile } from './store.ts';
+
+const title = 'Recover your unsaved work?';
+const file = useProjectFile();
+
+onMounted(file.refresh);
+</script>
+
+<template>
+  <NModal
+    :show="file.offeringRecovery && file.abandoned.length > 0"
+    preset="card"
+    size="small"
+    style="width: 580px"
+    :title="title"
+    :aria-label="title"
+    :closable="false"
+    :mask-closable="false"
+    @update:show="file.offeringRecovery = false"
+  >
+    <div class="stack">
+      <p>Weft did not close normally. Finished runs are whole, and interrupted ones can be resumed.</p>
+      <AbandonedList @recover="file.offeringRecovery = false" />
+      <div class="row">
+        <p class="grow muted">Until you decide, it stays on the welcome screen.</p>
+        <NButton quaternary @click="file.offeringRecovery = false">Later</NButton>
+      </div>
+    </div>
+  </NModal>
+</template>

@@ -1,0 +1,62 @@
+<script setup lang="ts">
+import { NButton, NInput, NModal } from 'naive-ui';
+import { ref, watch } from 'vue';
+import { toFailure } from '../../../electron/common/errors.ts';
+import { LONGEST_NAME } from '../../../electron/common/rpc/project.ts';
+import { api } from '../../rpc.ts';
+import { useProjectFile } from './store.ts';
+
+const file = useProjectFile();
+const name = ref('');
+const problem = ref('');
+
+watch(
+  () => file.renaming,
+  (subject) => subject && (name.value = subject.name),
+);
+watch([name, () => file.renaming], () => (problem.value = ''));
+
+async function rename(): Promise<void> {
+  try {
+    await api.project.rename({ id: file.renaming!.id, name: name.value });
+    file.renaming = undefined;
+  } catch (error) {
+    problem.value = toFailure(error).message;
+  }
+}
+</script>
+
+<template>
+  <NModal
+    :show="!!file.renaming"
+    preset="card"
+    title="Rename"
+    aria-label="Rename"
+    size="small"
+    :closable="false"
+    style="width: 420px"
+    @update:show="file.renaming = undefined"
+  >
+    <form class="stack" @submit.prevent="rename">
+      <NInput
+        v-model:value="name"
+        placeholder=""
+        :maxlength="LONGEST_NAME"
+        :status="problem ? 'error' : undefined"
+        :input-props="{ 'aria-label': 'Name' }"
+        @focus="($event.target as HTMLInputElement).select()"
+      />
+      <div class="row">
+        <p class="grow problem" role="alert">{{ problem }}</p>
+        <NButton @click="file.renaming = undefined">Cancel</NButton>
+        <NButton type="primary" attr-type="submit">Rename</NButton>
+      </div>
+    </form>
+  </NModal>
+</template>
+
+<style scoped>
+.problem {
+  color: var(--danger);
+}
+</style>

@@ -1,0 +1,23 @@
+<script setup lang="ts">
+import AbandonedList from './AbandonedList.vue';
+import { useProjectFile } from './store.ts';
+
+const file = useProjectFile();
+</script>
+
+<template>
+  <section
+    v-if="file.abandoned.length > 0 && !file.offeringRecovery"
+    class="stack work"
+    aria-label="Unsaved work"
+  >
+    <h2>Unsaved work from an earlier time</h2>
+    <AbandonedList />
+  </section>
+</template>
+
+<style scoped>
+.work.stack {
+  gap: 8px;
+}
+</style>
