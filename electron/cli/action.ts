@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import type { BackendName } from '../common/backend/device.ts';
+import { CancelFlag } from '../common/cancel-flag.ts';
+import { addCommonOptions } from './common-options.ts';
+import { CliSession } from './session.ts';
+import { printOut } from './terminal.ts';
+
+export interface Answer {
+  /** What `--json` prints as `result`. */
+  result: unknown;
+  /** What people read. Make it with the functions of terminal.ts. */
+  text: string;
+  /** The processor by default. */
+  backend?: BackendName;
+  /** The session's own loading is added to `load`. By default, all the rest of the time is `compute`. */
+  seconds?: { load: number; compute: number };
+}
+
+/** Returns the function that stops listening. A second signal ends the process at once. */
+function onInterrupt(stop: () => void): () => void {
+  const signals = ['SIGINT', 'SIGTERM'];
+  const forget = (): void => signals.forEach((signal) => process.off(signal, listener));
+  const listener = (): void => {
+    forget();
+    stop();
+  };
+  for (const signal of signals) process.on(signal, listener);
+  return forget;
+}
+
+/** Gives a command the common options, and runs `act` with its arguments. The project is saved if `act` returns. */
+export function setAction(
+  command: Command,
+  act: (session: CliSession, ...values: string[]) => Promise<Answer>,
+): void {
+  addCommonOptions(command);
+  command.action(async () => {
+    const cancel = new CancelFlag();
+    const session = new CliSession(command.optsWithGlobals(), cancel);
+    const forget = onInterrupt(() => {
+      cancel.cancel();
+      void session.engine.runs.interruptAll();
+    });
+    const began = performance.now();
+    let printed: string | undefined;
+    try {
+      const { result, text, backend = 'cpu', seconds } = await act(session, ...command.processedArgs);
+      const load = session.loadSeconds + (seconds?.load ?? 0);
+      const compute = seconds?.compute ?? Math.max(0, (performance.now() - began) / 1000 - load);
+      printed = session.flags.json ? JSON.stringify({ result, backend, seconds: { load, compute } }) : text;
+      await session.save();
+    } finally {
+      await session.close();
+      forget();
+      // Even if the save failed: the answer may have taken hours.
+      if (printed !== undefined) printOut(printed);
+    }
+  });
+}

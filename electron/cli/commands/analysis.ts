@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import type { Descriptor } from '../../common/descriptors/descriptor.ts';
+import { resultTables } from '../../common/result-tables.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { setAction, type Answer } from '../action.ts';
+import { extrasOf } from '../areas/index.ts';
+import { addDataOptions, loadData } from '../data.ts';
+import { addOptions } from '../flag-values.ts';
+import {
+  addParameterOptions,
+  checkParameters,
+  givenParameters,
+  resolveParameters,
+} from '../parameter-flags.ts';
+import type { CliSession } from '../session.ts';
+import { formatTables } from '../terminal.ts';
+
+export function formatResult(run: RunRecord, session: CliSession): string {
+  const dataset = session.engine.project.contents.datasets.find(({ id }) => id === run.datasetId)!;
+  const { format } = extrasOf(run.analysis);
+  return format && run.status === 'done' ? format(run, dataset) : formatTables(resultTables(run));
+}
+
+export function answerOf(run: RunRecord, session: CliSession): Answer {
+  const { backend, seconds } = run as Required<RunRecord>;
+  const passedOver = backend.passedOver.map(({ name, reason }) => ` Not on ${name}: ${reason}.`).join('');
+  const time = `${seconds.compute.toFixed(2)} s, after ${(session.loadSeconds + seconds.load).toFixed(2)} s of loading`;
+  session.notice(`Ran on ${backend.name} (${backend.device}) in ${time}.${passedOver}`);
+  const text = session.flags.json ? '' : formatResult(run, session);
+  return { result: run.result, text, backend: backend.name, seconds };
+}
+
+export function addAnalysisCommand(program: Command, descriptor: Descriptor): void {
+  const extras = extrasOf(descriptor.name);
+  const command = program.command(descriptor.name).description(descriptor.summary);
+  addParameterOptions(command, descriptor);
+  addOptions(command, 'Output', extras.options ?? []);
+  const dataKeys = addDataOptions(command, descriptor.datasetKind);
+
+  setAction(command, async (session, data) => {
+    const typed = givenParameters(descriptor, session.flags);
+    const given = (await extras.before?.(typed, session)) ?? typed;
+    checkParameters(descriptor, given, session.flags);
+    const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
+    const parameters = await resolveParameters(descriptor, given, dataset, session);
+    const [run] = (await session.run([{ datasetId: dataset.id, analysis: descriptor.name, parameters }])) as [
+      RunRecord,
+    ];
+    const answer = answerOf(run, session);
+    if (!extras.after) return answer;
+    // First, so that the run is kept even if what follows fails.
+    await session.save();
+    const more = await extras.after(run, session);
+    const text = [answer.text, more?.text].filter(Boolean).join('\n\n');
+    return { ...answer, result: { ...run.result, ...more?.result }, text };
+  });
+}

@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { setAction } from '../action.ts';
+import { formatGrid } from '../terminal.ts';
+
+export function addDevicesCommand(program: Command): void {
+  const command = program
+    .command('devices')
+    .description('List the backends, and say why any is not available');
+  setAction(command, async ({ engine, monitor }) => {
+    const backends = await engine.perform('queries', 'shell.devices', undefined, monitor);
+    const rows = backends.map(({ name, available, device, reason }) => [
+      name,
+      available ? 'yes' : 'no',
+      device ?? reason ?? '',
+    ]);
+    return {
+      result: { backends },
+      text: formatGrid([['Backend', 'Available', 'Details'], ...rows]),
+      backend: backends.find(({ available }) => available)?.name,
+    };
+  });
+}

@@ -1,0 +1,26 @@
+import { Option, type Command } from 'commander';
+import type { DatasetKind } from '../../common/dataset.ts';
+import { SUMMARY_TABLE, tableOf } from '../../common/result-tables.ts';
+import { setAction } from '../action.ts';
+import { addDataOptions, loadData } from '../data.ts';
+import { formatTable } from '../terminal.ts';
+
+export function addInspectCommand(program: Command): void {
+  const command = program
+    .command('inspect')
+    .description("Report a dataset's size and how it was read. With --project, import it")
+    .addOption(
+      new Option('--as <kind>', 'What the data is (default: a guess)').choices(['ratings', 'graph']),
+    );
+  const dataKeys = addDataOptions(command);
+  setAction(command, async (session, data) => {
+    const dataset = await loadData(session, data, dataKeys, session.flags.as as DatasetKind | undefined);
+    for (const note of dataset.report?.notes ?? []) session.notice(note);
+    const { name, kind, summary } = dataset;
+    const attributes = dataset.attributes
+      .map((attribute) => `${attribute.name} (${attribute.owner})`)
+      .join(', ');
+    const facts = { dataset: name, kind, ...summary, ...(attributes && { attributes }) };
+    return { result: summary, text: formatTable(tableOf(SUMMARY_TABLE, name, [facts])) };
+  });
+}

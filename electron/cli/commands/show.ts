@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import { runCommand } from '../../common/command-line.ts';
+import { descriptors } from '../../common/descriptors/index.ts';
+import { describeSize, headlineOf } from '../../common/record-summaries.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { setAction } from '../action.ts';
+import type { CliSession } from '../session.ts';
+import { formatGrid } from '../terminal.ts';
+import { formatResult } from './analysis.ts';
+
+function formatRun(run: RunRecord, file: string, session: CliSession): string {
+  const isKnown = descriptors.some(({ name }) => name === run.analysis);
+  const facts = [
+    ['Run', run.name],
+    ['Status', run.status],
+    ['Failure', run.failure?.message],
+    ['Device', run.backend?.device],
+    ['Command', isKnown ? runCommand(run, session.available, file) : undefined],
+    ...run.note.split('\n').map((line, at) => [at === 0 ? 'Note' : '', line]),
+  ].filter((fact): fact is string[] => Boolean(fact[1]));
+  return `${formatGrid(facts)}\n\n${formatResult(run, session)}`.trimEnd();
+}
+
+export function addShowCommand(program: Command): void {
+  const command = program
+    .command('show')
+    .description("List a project's datasets and runs")
+    .argument('<project>', 'A .weft file')
+    .option('--run <name>', 'Show only this run, in full');
+  setAction(command, async (session, file) => {
+    await session.openProject(file);
+    const { datasets } = session.available;
+    const chosen = typeof session.flags.run === 'string' ? session.runNamed(session.flags.run) : undefined;
+    const runs = (chosen ? [chosen] : session.available.runs).map((run) => ({
+      ...run,
+      dataset: datasets.find(({ id }) => id === run.datasetId)!.name,
+    }));
+    const result = {
+      datasets: datasets.map(({ name, kind, summary, attributes }) => ({ name, kind, summary, attributes })),
+      runs: runs.map(
+        ({
+          name,
+          dataset,
+          analysis,
+          status,
+          note,
+          createdAt,
+          parameters,
+          result,
+          failure,
+          backend,
+          seconds,
+        }) => ({
+          name,
+          dataset,
+          analysis,
+          status,
+          note,
+          createdAt,
+          parameters,
+          result,
+          failure,
+          backend: backend?.name,
+          seconds,
+        }),
+      ),
+    };
+    if (chosen) return { result, text: formatRun(chosen, file, session) };
+    const datasetRows = datasets.map((dataset) => [dataset.name, dataset.kind, describeSize(dataset)]);
+    const runRows = runs.map((run) => [run.name, run.dataset, run.status, headlineOf(run)]);
+    const text = [
+      datasets.length > 0 ? formatGrid([['Dataset', 'Kind', 'Size'], ...datasetRows]) : 'No datasets.',
+      runs.length > 0 ? formatGrid([['Run', 'Dataset', 'Status', 'Result'], ...runRows]) : 'No runs.',
+    ];
+    return { result, text: text.join('\n\n') };
+  });
+}

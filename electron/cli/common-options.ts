@@ -1,0 +1,42 @@
+import { Option, type Command } from 'commander';
+import { backendChoiceSchema, type BackendChoice } from '../common/backend/device.ts';
+import { InputError } from '../common/errors.ts';
+import { addOptions, parseFlags, wholeNumber, type Flags } from './flag-values.ts';
+
+const backends: string[] = backendChoiceSchema.shape.backend.unwrap().options;
+const plannedBackends = ['webgpu', 'spark'];
+
+export function addCommonOptions(command: Command): void {
+  addOptions(command, 'Common options', [
+    new Option('--json', 'Print one JSON object on standard output'),
+    new Option(`--backend <${backends.join('|')}>`, 'Where to compute. One that is named never falls back'),
+    new Option('--threads <n>', 'Host threads (default: all)').argParser(wholeNumber('--threads', 1, 1024)),
+    new Option('--devices <n>', 'Which GPU, numbered from 0'),
+    new Option('--seed <n>', 'Fixes every random choice').argParser(wholeNumber('--seed', 0, 0xffffffff)),
+    new Option('--memory-limit <size>').hideHelp(),
+  ]);
+}
+
+/** Refuses, by name, what this release cannot do: an option is never taken and then ignored. */
+export function backendChoiceOf(flags: Flags): BackendChoice {
+  const { backend = 'auto', devices, memoryLimit } = flags as Record<string, string | undefined>;
+  if (!backends.includes(backend)) {
+    const cause = plannedBackends.includes(backend)
+      ? `The ${backend} backend is not available in this version of Weft.`
+      : `There is no backend called "${backend}".`;
+    throw new InputError(`${cause} --backend takes ${backends.join(', ')}.`);
+  }
+  if (memoryLimit !== undefined)
+    throw new InputError('--memory-limit is not available in this version of Weft.');
+  const gpus = devices?.split(',').map((text) => wholeNumber('--devices')(text.trim())) ?? [];
+  if (gpus.length > 1)
+    throw new InputError('Running on several --devices is not available in this version of Weft.');
+  if (gpus.length > 0 && backend === 'cpu')
+    throw new InputError('--devices names a GPU, and --backend cpu uses none.');
+  return parseFlags(backendChoiceSchema, {
+    // Naming a GPU asks for it, so there is no falling back to the processor.
+    backend: gpus.length > 0 && backend === 'auto' ? 'cuda' : backend,
+    threads: flags.threads,
+    gpu: gpus[0],
+  });
+}

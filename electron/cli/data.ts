@@ -1,0 +1,199 @@
+// DATA: a file to import, or a dataset of a project.
+import { Option, type Command } from 'commander';
+import { z } from 'zod';
+import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
+import { datasetFilterSchema } from '../common/dataset-filter.ts';
+import type { DatasetKind, DatasetRecord } from '../common/dataset.ts';
+import { InputError } from '../common/errors.ts';
+import {
+  importOptionsSchema,
+  readingOptionsSchema,
+  type ImportOptions,
+  type ImportQuestion,
+} from '../common/import-options.ts';
+import { reportNotices } from '../common/import-report.ts';
+import { parseTime } from '../engine/import/values/times.ts';
+import { addOptions, hasOption, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';
+import { isProjectFile, listNames, type CliSession } from './session.ts';
+
+const onlyFor: Record<DatasetKind, string[]> = {
+  ratings: ['user', 'item', 'userTable', 'itemTable', 'minUserRatings', 'minItemRatings'],
+  graph: ['source', 'target', 'directed', 'graph', 'label', 'nodes', 'minDegree'],
+};
+
+const helps: Record<string, string> = {
+  user: 'The column of users, by name or by position from 1',
+  item: 'The column of items',
+  source: "The column of the edges' sources, by name or by position from 1",
+  target: "The column of the edges' targets",
+  minValue: 'Keep rows with at least this value',
+  maxValue: 'Keep rows with at most this value',
+  minTime: 'Keep rows from this time on: 2024-01-31, or seconds since 1970',
+  maxTime: 'Keep rows up to this time',
+};
+
+const plainOptions = importOptionsSchema.omit({ kind: true, nodes: true, sideTables: true });
+const filterKeys = Object.keys(datasetFilterSchema.shape);
+const columnKeys = ['user', 'item', 'source', 'target', 'value', 'time'];
+/** A test file is read as the training file is. */
+const testKeys = [...Object.keys(readingOptionsSchema.shape), ...columnKeys, 'decimal', 'dateOrder'];
+
+function optionsOf(schema: z.ZodObject): Option[] {
+  return Object.entries<z.ZodType>(schema.shape).flatMap(([key, field]) => {
+    const help = helps[key] ?? field.description?.replace('null for none', '"none" for none') ?? '';
+    if (key.endsWith('Time')) return new Option(`${flagOf(key)} <time>`, help).argParser(parseTime);
+    const placeholder = columnKeys.includes(key) ? 'column' : undefined;
+    return schemaOptions({ key, schema: z.toJSONSchema(field), help, placeholder });
+  });
+}
+
+/** Adds DATA and the flags that read it. Returns their names, less any that the command had taken for itself. */
+export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
+  const foreign = kind ? onlyFor[kind === 'graph' ? 'ratings' : 'graph'] : [];
+  const repeated = (file: string, files: string[] = []): string[] => [...files, file];
+  const groups = {
+    'Reading a file (all guessed by default)': [
+      ...optionsOf(plainOptions),
+      new Option('--nodes <file>', 'A node table: its ids are vertices even if no edge joins them'),
+      new Option(
+        '--side-table <file>',
+        'Names and attributes for the ids in the data; may be repeated',
+      ).argParser(repeated),
+      new Option('--user-table <file>', 'A side table of users'),
+      new Option('--item-table <file>', 'A side table of items'),
+    ],
+  };
+  command.argument('<data>', 'A data file, or a .weft project');
+  addOptions(command, 'Projects', [
+    new Option('--dataset <name>', 'Which dataset, when DATA is a project that holds several'),
+    new Option(
+      '--project <file>',
+      'Add the dataset and the run to this .weft project, creating it if need be',
+    ),
+  ]);
+  return Object.entries(groups).flatMap(([group, options]) => {
+    const free = options.filter(
+      (option) => !foreign.includes(option.attributeName()) && !hasOption(command, option.attributeName()),
+    );
+    addOptions(command, group, free);
+    return free.map((option) => option.attributeName());
+  });
+}
+
+function importOptionsOf(flags: Flags): ImportOptions {
+  const { nodes, userTable, itemTable, sideTable = [] } = flags;
+  const sideTables = [
+    ...(sideTable as string[]).map((file) => ({ file })),
+    ...(userTable === undefined ? [] : [{ file: userTable, describes: 'users' }]),
+    ...(itemTable === undefined ? [] : [{ file: itemTable, describes: 'items' }]),
+  ];
+  return parseFlags(importOptionsSchema, {
+    ...flags,
+    nodes: nodes === undefined ? undefined : { file: nodes },
+    sideTables: sideTables.length > 0 ? sideTables : undefined,
+  });
+}
+
+/** The window would ask. A command names the flags that answer. */
+function refusal({ message, option, choices, table }: ImportQuestion): InputError {
+  if (table !== undefined) {
+    const hint =
+      option === 'describes'
+        ? 'Give it as --user-table or --item-table.'
+        : 'Import it in the window, which can ask.';
+    return new InputError(`${message} ${hint}`);
+  }
+  const ways = choices.map(
+    ({ label, value }) =>
+      `  ${flagWords(option === 'kind' ? 'as' : option, value)
+        .map(shellQuote)
+        .join(' ')}  (${label})`,
+  );
+  return new InputError([`${message} Choose with:`, ...ways].join('\n'));
+}
+
+async function importData(session: CliSession, file: string, options: ImportOptions): Promise<DatasetRecord> {
+  const { engine, monitor } = session;
+  const request = { file, options, workingFolder: engine.project.folder };
+  const outcome = await session.timeLoad(() =>
+    engine.perform('files', 'project.importFile', request, monitor),
+  );
+  if ('question' in outcome) throw refusal(outcome.question);
+  const { record } = outcome;
+  for (const notice of record.report ? reportNotices(record.report) : []) session.notice(notice);
+  return record;
+}
+
+/** Naming one file in many commands gives a project one dataset with many runs. */
+async function addOnce(session: CliSession, record: DatasetRecord, isNamed = false): Promise<DatasetRecord> {
+  const { engine, monitor } = session;
+  const project = engine.project.snapshot();
+  const datasets = project.datasets.filter(({ name }) => !isNamed || name === record.name);
+  const request = { project: { ...project, datasets }, record };
+  const twin =
+    datasets.length > 0 ? await engine.perform('files', 'project.findTwin', request, monitor) : undefined;
+  return datasets.find(({ id }) => id === twin) ?? engine.project.addDataset(record);
+}
+
+export async function importTestFile(
+  session: CliSession,
+  file: string,
+  training: DatasetRecord,
+): Promise<DatasetRecord> {
+  if (isProjectFile(file))
+    throw new InputError('--test takes a data file. For a dataset of the project, use --test-dataset.');
+  const options = { ...importOptionsOf(pick(session.flags, testKeys)), kind: training.kind };
+  return addOnce(session, await importData(session, file, options));
+}
+
+function chooseDataset(session: CliSession, file: string, kind: DatasetKind | undefined): DatasetRecord {
+  const { dataset: name } = session.flags;
+  const { datasets } = session.available;
+  if (typeof name === 'string') {
+    const dataset = session.datasetNamed(name);
+    if (kind && dataset.kind !== kind)
+      throw new InputError(
+        `"${dataset.name}" is a ${dataset.kind} dataset, and this needs a ${kind} dataset.`,
+      );
+    return dataset;
+  }
+  const fitting = datasets.filter((dataset) => (kind ?? dataset.kind) === dataset.kind);
+  if (fitting.length === 1) return session.datasetNamed(fitting[0]!.id);
+  if (fitting.length === 0) throw new InputError(`${file} holds no ${kind ? `${kind} ` : ''}dataset.`);
+  throw new InputError(`${file} holds several datasets. Choose one with --dataset: ${listNames(fitting)}.`);
+}
+
+/** Opens the `--project` file too. `keys` are what `addDataOptions` returned. */
+export async function loadData(
+  session: CliSession,
+  data: string,
+  keys: string[],
+  kind?: DatasetKind,
+): Promise<DatasetRecord> {
+  const { flags } = session;
+  const given = pick(flags, keys);
+  const isFiltered = filterKeys.some((key) => key in given);
+  if (isProjectFile(data)) {
+    const used = [
+      ...filterKeys,
+      ...(isFiltered ? ['name'] : []),
+      ...(flags.test === undefined ? [] : testKeys),
+      'label',
+    ];
+    const idle = Object.keys(given).find((key) => !used.includes(key));
+    if (idle) throw new InputError(`${flagOf(idle)} says how to read a data file, and ${data} is a project.`);
+  } else if (flags.dataset !== undefined) {
+    throw new InputError(
+      `--dataset chooses among a project's datasets, and ${data} is a data file. --name names it.`,
+    );
+  }
+  const options = { ...importOptionsOf({ ...given, label: flags.label }), kind };
+  if (typeof flags.project === 'string') await session.openTarget(flags.project);
+
+  if (isProjectFile(data)) await session.openProject(data);
+  const whole = isProjectFile(data)
+    ? chooseDataset(session, data, kind)
+    : await importData(session, data, options);
+  if (isProjectFile(data) && !isFiltered) return whole;
+  return addOnce(session, whole, 'name' in given);
+}

@@ -1,0 +1,100 @@
+import { Option, type Command } from 'commander';
+import type { z } from 'zod';
+import { flagOf } from '../common/command-line.ts';
+import { InputError } from '../common/errors.ts';
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** What commander parsed, by each flag's camel-case name. */
+export type Flags = Record<string, unknown>;
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+function alternatives(schema: JsonSchema): JsonSchema[] {
+  if (Array.isArray(schema.type)) return schema.type.map((type) => ({ ...schema, type }));
+  return (schema.anyOf ?? schema.oneOf)?.flatMap(alternatives) ?? [schema];
+}
+
+/** Text that is not of the schema's type stays text, so that validation names the flag and what it needs. */
+export function readValue(text: string, schema: JsonSchema): unknown {
+  const kinds = alternatives(schema);
+  const kind = (...types: string[]): JsonSchema | undefined =>
+    kinds.find(({ type }) => types.includes(String(type)));
+  if (kind('null') && text === 'none') return null;
+  if (kind('string') && !kind('string')?.enum && kind('string')?.const === undefined) return text;
+  if (kind('number', 'integer') && NUMBER.test(text.trim())) return Number(text);
+  if (kind('array', 'object') && /^\s*[[{]/.test(text)) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text;
+    }
+  }
+  const items = kind('array')?.items;
+  return items ? text.split(',').map((item) => readValue(item.trim(), items as JsonSchema)) : text;
+}
+
+function placeholder(schema: JsonSchema): string {
+  const [{ type, enum: choices }] = alternatives(schema) as [JsonSchema];
+  if (choices) return choices.join('|');
+  return { integer: 'n', number: 'x', array: 'list', object: 'json' }[String(type)] ?? 'text';
+}
+
+export interface FlagDescription {
+  key: string;
+  schema: JsonSchema;
+  help: string;
+  defaultValue?: unknown;
+  placeholder?: string;
+}
+
+/** A flag that is not given has no value, so that defaults stay the schema's own business. */
+export function schemaOptions({ key, schema, help, defaultValue, ...flag }: FlagDescription): Option[] {
+  const name = flagOf(key);
+  if (alternatives(schema)[0]!.type === 'boolean') {
+    const on = new Option(name, help).hideHelp(defaultValue === true);
+    const off = new Option(
+      name.replace('--', '--no-'),
+      defaultValue === true ? `Do without: ${help}` : 'The opposite',
+    );
+    return [on, off.hideHelp(defaultValue === false)];
+  }
+  const hint = defaultValue === undefined ? '' : ` (default: ${String(defaultValue)})`;
+  const option = new Option(`${name} <${flag.placeholder ?? placeholder(schema)}>`, help + hint);
+  return [option.argParser((text) => readValue(text, schema))];
+}
+
+export function hasOption(command: Command, key: string): boolean {
+  return command.options.some((option) => option.attributeName() === key);
+}
+
+/** Adds those whose names the command has not used already. */
+export function addOptions(command: Command, group: string, options: Option[]): void {
+  const free = options.filter((option) => !hasOption(command, option.attributeName()));
+  for (const option of free) command.addOption(option.helpGroup(`${group}:`));
+}
+
+export function pick(flags: Flags, keys: string[]): Flags {
+  return Object.fromEntries(keys.filter((key) => flags[key] !== undefined).map((key) => [key, flags[key]]));
+}
+
+/** Checks flags against the schema of the options that they are named after. */
+export function parseFlags<Schema extends z.ZodType>(schema: Schema, given: Flags): z.output<Schema> {
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => `${flagOf(String(path[0]))}: ${message}.`);
+  throw new InputError(problems.join(' '));
+}
+
+/** For an area's own flags: `new Option('--top <n>').argParser(wholeNumber('--top', 1))`. */
+export function wholeNumber(
+  flag: string,
+  least = 0,
+  most = Number.MAX_SAFE_INTEGER,
+): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
+    throw new InputError(`${flag} needs a whole number ${range}, and was given "${text}".`);
+  };
+}

@@ -1,0 +1,56 @@
+import { Command, CommanderError } from 'commander';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { descriptors } from '../common/descriptors/index.ts';
+import { toFailure, type ErrorCode } from '../common/errors.ts';
+import { packageRoot } from '../engine/package-root.ts';
+import { areas } from './areas/index.ts';
+import { addAnalysisCommand } from './commands/analysis.ts';
+import { addDevicesCommand } from './commands/devices.ts';
+import { addExportCommand } from './commands/export.ts';
+import { addInspectCommand } from './commands/inspect.ts';
+import { addResumeCommand } from './commands/resume.ts';
+import { addShowCommand } from './commands/show.ts';
+import { printNotice } from './terminal.ts';
+
+const BAD_INPUT = 2;
+const exitStatuses: Partial<Record<ErrorCode, number>> = { input: BAD_INPUT, cancelled: 130 };
+
+function buildProgram(): Command {
+  const { version } = JSON.parse(readFileSync(path.join(packageRoot, 'package.json'), 'utf8'));
+  const program = new Command('weft')
+    .description('Recommender and graph analysis. "weft COMMAND --help" lists the options of a command.')
+    .version(version)
+    .option('--json', 'Print one JSON object on standard output')
+    .enablePositionalOptions()
+    .configureOutput({ outputError: (text) => printNotice(text.replace(/^error:/, 'weft:').trimEnd()) })
+    .exitOverride();
+  addDevicesCommand(program);
+  addInspectCommand(program);
+  for (const descriptor of descriptors) addAnalysisCommand(program, descriptor);
+  for (const area of areas) area.addCommands?.(program);
+  addShowCommand(program);
+  addResumeCommand(program);
+  addExportCommand(program);
+  return program;
+}
+
+async function main(): Promise<number> {
+  // A reader that stops early, such as `head`, is no fault.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') process.once('exit', () => (process.exitCode = 1));
+    });
+  }
+  try {
+    await buildProgram().parseAsync();
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
+    const { code, message } = toFailure(error);
+    printNotice(`weft: ${code === 'cancelled' ? 'Interrupted.' : message}`);
+    return exitStatuses[code] ?? 1;
+  }
+}
+
+process.exitCode = await main();

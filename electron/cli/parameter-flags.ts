@@ -1,0 +1,93 @@
+import { Option, type Command } from 'commander';
+import { z } from 'zod';
+import { flagOf, flagWords } from '../common/command-line.ts';
+import type { DatasetRecord } from '../common/dataset.ts';
+import { findProblems, type Descriptor } from '../common/descriptors/descriptor.ts';
+import { fieldsOf, fieldsThatApply } from '../common/descriptors/fields.ts';
+import { InputError } from '../common/errors.ts';
+import { importTestFile } from './data.ts';
+import { addOptions, pick, schemaOptions, type Flags } from './flag-values.ts';
+import type { CliSession } from './session.ts';
+
+const TEST_DATASET = 'testDataset';
+/** Stands for a record until the project is open and its name can be looked up. */
+const SOME_ID = 'id';
+
+export function addParameterOptions(command: Command, descriptor: Descriptor): void {
+  for (const { name: key, help, advanced, refersTo, default: defaultValue } of fieldsOf(descriptor)) {
+    const group = advanced ? 'Advanced parameters' : 'Parameters';
+    const schema = z.toJSONSchema(descriptor.parameters.shape[key], { io: 'input', unrepresentable: 'any' });
+    addOptions(
+      command,
+      group,
+      schemaOptions({ key, schema, help, defaultValue, placeholder: refersTo && 'name' }),
+    );
+    if (key === TEST_DATASET) {
+      addOptions(command, group, [
+        new Option('--test <file>', 'Tests on the rows of this file').conflicts(TEST_DATASET),
+      ]);
+    }
+  }
+}
+
+function describeCondition([key, wanted]: [string, unknown]): string {
+  if (wanted !== undefined)
+    return `with ${[wanted]
+      .flat()
+      .map((value) => flagWords(key, value).join(' '))
+      .join(' or ')}`;
+  return `without ${key === TEST_DATASET ? '--test or ' : ''}${flagOf(key)}`;
+}
+
+/** The parameters among the flags. Those that refer to a dataset or a run still hold its name. */
+export function givenParameters(descriptor: Descriptor, flags: Flags): Flags {
+  const known = fieldsOf(descriptor);
+  const given = pick(
+    flags,
+    known.map(({ name }) => name),
+  );
+  const label = known.find(({ refersTo }) => refersTo === 'vertex-attribute');
+  if (label && flags.label !== undefined) given[label.name] ??= flags.label;
+  return given;
+}
+
+/** Throws what the run would, in the words of the command line, before any data is read. */
+export function checkParameters(descriptor: Descriptor, given: Flags, flags: Flags): void {
+  const known = fieldsOf(descriptor);
+  const trial: Flags = flags.test === undefined ? { ...given } : { ...given, [TEST_DATASET]: SOME_ID };
+  for (const { name: key, refersTo } of known) {
+    if (key in trial && (refersTo === 'dataset' || refersTo === 'run')) trial[key] = SOME_ID;
+  }
+  const problems = findProblems(descriptor, trial).map(({ parameter, message }) =>
+    parameter ? `${flagOf(parameter)}: ${message}.` : `${message}.`,
+  );
+  if (problems.length > 0) throw new InputError(problems.join(' '));
+
+  const applying = fieldsThatApply(known, trial);
+  // A seed is a common option, which any command takes.
+  const idle = known.find(
+    (field) => field.name in trial && field.name !== 'seed' && !applying.includes(field),
+  );
+  if (!idle) return;
+  const conditions = Object.entries(idle.onlyWhen ?? {}).map(describeCondition);
+  throw new InputError(`${flagOf(idle.name)} applies only ${conditions.join(' and ')}.`);
+}
+
+/** Turns names into ids, and imports the `--test` file. */
+export async function resolveParameters(
+  descriptor: Descriptor,
+  given: Flags,
+  dataset: DatasetRecord,
+  session: CliSession,
+): Promise<Flags> {
+  const resolved = { ...given };
+  for (const { name: key, refersTo } of fieldsOf(descriptor).filter(
+    ({ name }) => typeof given[name] === 'string',
+  )) {
+    if (refersTo === 'dataset') resolved[key] = session.datasetNamed(String(given[key])).id;
+    if (refersTo === 'run') resolved[key] = session.runNamed(String(given[key])).id;
+  }
+  const { test } = session.flags;
+  if (typeof test === 'string') resolved[TEST_DATASET] = (await importTestFile(session, test, dataset)).id;
+  return resolved;
+}

@@ -1,0 +1,66 @@
+// All that the command prints goes through here, so that no id, name or note can drive the terminal.
+import Table from 'cli-table3';
+import { headingOf, readableCell, SUMMARY_TABLE } from '../common/result-tables.ts';
+import type { SmallTable } from '../common/table.ts';
+
+/** Control characters, and those that reorder a line. */
+const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, escaped);
+}
+
+function printableLines(text: string): string {
+  return `${text.split('\n').map(printable).join('\n')}\n`;
+}
+
+/** JSON stays JSON, since the escapes are its own. */
+export function printOut(text: string): void {
+  process.stdout.write(printableLines(text));
+}
+
+export function printNotice(text: string): void {
+  process.stderr.write(printableLines(text));
+}
+
+const borders = ['top', 'bottom', 'left', 'right'].flatMap((side) => [
+  side,
+  `${side}-mid`,
+  `${side}-left`,
+  `${side}-right`,
+]);
+const noLines = Object.fromEntries([...borders, 'mid', 'mid-mid'].map((part) => [part, '']));
+
+/** Text in aligned columns. The first row is not special. */
+export function formatGrid(rows: string[][], alignRight: boolean[] = []): string {
+  const grid = new Table({
+    chars: { ...noLines, middle: '  ' },
+    style: { 'padding-left': 0, 'padding-right': 0, head: [], border: [] },
+    colAligns: alignRight.map((right) => (right ? 'right' : 'left')),
+  });
+  for (const row of rows) grid.push(row.map(printable));
+  return grid.toString().replace(/ +$/gm, '');
+}
+
+/** A summary is printed as a line for each value, and any other table under its headings. */
+export function formatTable({
+  name,
+  columns,
+  rows,
+}: Pick<SmallTable, 'columns' | 'rows'> & { name?: string }): string {
+  const headings = columns.map((column) => headingOf(column.name));
+  const texts = rows.map((row) => columns.map(({ type }, at) => readableCell(row[at] ?? null, type)));
+  if (name === SUMMARY_TABLE) return formatGrid(headings.map((heading, at) => [heading, texts[0]![at]!]));
+  return formatGrid(
+    [headings, ...texts],
+    columns.map(({ type }) => type !== 'text' && type !== 'boolean'),
+  );
+}
+
+export function formatTables(tables: SmallTable[]): string {
+  return tables.map(formatTable).join('\n\n');
+}
