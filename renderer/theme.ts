@@ -31,6 +31,8 @@ export const controlTheme = computed((): ConfigProviderProps => {
   return {
     theme: themeName.value === 'dark' ? darkTheme : null,
     themeOverrides: {
+      Dialog: { titleFontSize: '15px' },
+      Card: { titleFontSizeMedium: '15px' },
       common: {
         ...shades('primary', accent, series[0]),
         ...shades('info', accent),
@@ -48,6 +50,7 @@ export const controlTheme = computed((): ConfigProviderProps => {
         textColor2: text,
         textColor3: muted,
         placeholderColor: muted,
+        placeholderColorDisabled: muted,
         dividerColor: border,
         bodyColor: background,
         cardColor: surface,

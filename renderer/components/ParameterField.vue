@@ -45,6 +45,11 @@ const options = computed((): SelectOption[] | undefined => {
   }
 });
 
+const placeholder = computed(() => {
+  if (options.value?.length) return field.required ? 'Choose' : 'None';
+  return field.refersTo === 'dataset' ? 'Add a second file first' : 'None to choose from';
+});
+
 /** Text that is not a number is passed on as it is, so that validation names it instead of a guess being used. */
 function parse(text: string): unknown {
   if (text.trim() === '') return undefined;
@@ -81,7 +86,7 @@ function type(text: string): void {
       :clearable="!field.required && field.default === undefined"
       :filterable="options.length > 8"
       :disabled="options.length === 0"
-      :placeholder="options.length === 0 ? 'None to choose from' : field.required ? 'Choose' : 'None'"
+      :placeholder="placeholder"
       :status="problem ? 'error' : undefined"
       @update:value="value = $event ?? undefined"
     />

@@ -42,9 +42,12 @@ const cpuMayHelp = computed(() => {
       @cancel="runs.cancel([run.id])"
     />
   </div>
-  <NAlert v-else-if="run.failure" type="error" :title="failureTitles[run.failure.code] ?? 'The run failed'">
+  <NAlert v-else-if="run.failure" type="error">
     <div class="row">
-      <p class="grow">{{ run.failure.message }}</p>
+      <div class="grow">
+        <h2>{{ failureTitles[run.failure.code] ?? 'The run failed' }}</h2>
+        <p>{{ run.failure.message }}</p>
+      </div>
       <NButton
         v-if="cpuMayHelp"
         size="small"

@@ -1,7 +1,6 @@
 <template>
-  <svg viewBox="0 0 32 32" fill="none" stroke-linecap="round" aria-hidden="true">
-    <rect width="32" height="32" rx="7" fill="var(--accent)" />
-    <path stroke="var(--surface)" stroke-width="1.5" opacity="0.45" d="M11 6v20M16 6v20M21 6v20" />
-    <path stroke="var(--surface)" stroke-width="2.6" stroke-linejoin="round" d="M6 11l5 11 5-11 5 11 5-11" />
+  <svg viewBox="0 0 32 32" fill="none" stroke-width="3.4" stroke-linecap="round" aria-hidden="true">
+    <path stroke="var(--muted)" d="M3 23c6.5 0 6.5-14 13-14s6.5 14 13 14" />
+    <path stroke="var(--accent)" d="M3 9c6.5 0 6.5 14 13 14s6.5-14 13-14" />
   </svg>
 </template>

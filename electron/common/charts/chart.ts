@@ -11,7 +11,7 @@ export interface ChartSpec {
 }
 
 export const CHART_FONT = 'system-ui, Segoe UI, Roboto, Arial, sans-serif';
-const HEADING_HEIGHT = 52;
+const HEADING_HEIGHT = 56;
 
 /** Puts an axis's name beside its middle. */
 export function axisTitle(name: string): { name: string; nameLocation: 'middle'; nameGap: number } {
@@ -75,6 +75,6 @@ export function pictureOption(spec: ChartSpec): EChartsOption {
   return {
     ...windowOption(spec, HEADING_HEIGHT),
     backgroundColor: palettes.light.surface,
-    title: { text: spec.title, subtext: spec.caption, left: 12, top: 10, itemGap: 6 },
+    title: { text: spec.title, subtext: spec.caption, left: 12, top: 10, itemGap: 12 },
   };
 }

@@ -28,6 +28,7 @@ const titleEndsByGenre = {
   Horror: ['Cellar', 'Marsh', 'Lullaby', 'Scarecrow'],
 };
 const fields = ['Databases', 'Graphics', 'Learning', 'Networks', 'Theory'];
+const FIELD_ATTRIBUTE = 'field';
 const USERS = 900;
 const PAPERS = 1500;
 
@@ -108,7 +109,7 @@ function paperCitations(hold: Hold): Rows {
   }
   const label: AttributeColumn = {
     owner: 'vertices',
-    name: 'label',
+    name: FIELD_ATTRIBUTE,
     type: 'text',
     codes: codesOf(hold, fieldOf),
     texts: textsOf(fields),
@@ -143,7 +144,8 @@ export function writeSample({
   };
   try {
     const rows = kind === 'ratings' ? filmRatings(hold) : paperCitations(hold);
-    return withHost(undefined, (host) => writeDataset(host, arrays, { ...rows, id, name, kind }));
+    const record = withHost(undefined, (host) => writeDataset(host, arrays, { ...rows, id, name, kind }));
+    return kind === 'graph' ? { ...record, labelAttribute: FIELD_ATTRIBUTE } : record;
   } finally {
     for (const array of held) array.release();
     arrays.close();
