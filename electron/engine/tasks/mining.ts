@@ -1,3 +1,46 @@
-import type { Tasks } from './task.ts';
+import type { Session } from '../../analyses/analysis.ts';
+import { matchJob } from '../../analyses/mining/matching/job.ts';
+import { countLabels } from '../../analyses/mining/matching/labels.ts';
+import { pageOfMatches } from '../../analyses/mining/matching/list.ts';
+import { neighbourhoodOf } from '../../analyses/mining/matching/neighbourhood.ts';
+import { topParticipants } from '../../analyses/mining/matching/participation.ts';
+import { findVertices } from '../../analyses/mining/matching/vertices.ts';
+import type { MatchQuery } from '../../common/descriptors/matching.ts';
+import { matchesTable } from '../export/areas/matching.ts';
+import { writeTable } from '../export/write-table.ts';
+import type { SessionRequest } from '../runs/workspace.ts';
+import type { TaskContext, Tasks } from './task.ts';
 
-export const miningTasks = {} satisfies Tasks;
+type Request = Omit<SessionRequest, 'choice'> & Partial<SessionRequest>;
+
+function inSession<Input, Output>(
+  answer: (session: Session, input: Input) => Output | Promise<Output>,
+): (input: Input & Request, context: TaskContext) => Promise<Output> {
+  return (input, { workspace, monitor }) =>
+    workspace.withSession({ choice: { backend: 'cpu' }, ...input }, monitor, async (session) =>
+      answer(session, input),
+    );
+}
+
+export const miningTasks = {
+  matches: inSession(
+    (session, { query, limit, after }: { query: MatchQuery; limit: number; after?: number[] }) =>
+      pageOfMatches(matchJob(session, query), limit, after),
+  ),
+  exportMatches: inSession(
+    (session, { query, limit, file }: { query: MatchQuery; limit?: number; file: string }) =>
+      // The search reports the progress, since only it can tell how much is left.
+      writeTable(file, matchesTable(matchJob(session, query), limit), {
+        cancel: session.cancel,
+        report() {},
+      }),
+  ),
+  participation: inSession((session, { runId, limit }: { runId: string; limit: number }) =>
+    topParticipants(session, runId, limit),
+  ),
+  neighbourhood: inSession(neighbourhoodOf),
+  labels: inSession(countLabels),
+  findVertices: inSession((session, { text, limit }: { text: string; limit: number }) =>
+    findVertices(session, text, limit),
+  ),
+} satisfies Tasks;

@@ -1,3 +1,106 @@
-import type { RunTables } from '../run-tables.ts';
+import { matchJob, type MatchJob } from '../../../analyses/mining/matching/job.ts';
+import { streamMatches } from '../../../analyses/mining/matching/list.ts';
+import { readParticipation } from '../../../analyses/mining/matching/participation.ts';
+import { frequent, match, matchQuerySchema } from '../../../common/descriptors/matching.ts';
+import { displayNames } from '../../../common/display-names.ts';
+import { patternOfEdges } from '../../../common/pattern/pattern.ts';
+import { printPattern } from '../../../common/pattern/print.ts';
+import type { Row, StreamedTable } from '../../../common/table.ts';
+import type { RunTable, RunTables } from '../run-tables.ts';
 
-export const matchingTables: RunTables = () => [];
+/** Rows go to the writer this many at a time, so that it can look for a cancel. */
+const ROWS_AT_ONCE = 1 << 13;
+const CACHED_IDS = 1 << 20;
+
+/** A row for each subgraph, with the id of the vertex that plays each part. */
+export function matchesTable(job: MatchJob, limit?: number): StreamedTable {
+  const { session, pattern } = job;
+  const ids = session.dataset.ids('vertices');
+  const width = pattern.vertices.length;
+  const cache = new Map<number, string>();
+  const idOf = (code: number): string => {
+    let id = cache.get(code);
+    if (id !== undefined) return id;
+    if (cache.size === CACHED_IDS) cache.clear();
+    cache.set(code, (id = ids.get(code)));
+    return id;
+  };
+
+  async function* batches(): AsyncGenerator<Row[]> {
+    let written = 0;
+    for await (const { codes, fraction } of streamMatches(job, limit)) {
+      for (let start = 0; start < codes.length;) {
+        const rows: Row[] = [];
+        for (; start < codes.length && rows.length < ROWS_AT_ONCE; start += width)
+          rows.push(pattern.vertices.map((_, at) => idOf(codes[start + at]!)));
+        yield rows;
+      }
+      written += codes.length / width;
+      const reached = Math.max(fraction, written / (limit ?? Infinity));
+      session.report({ stage: 'Writing matches', fraction: reached, count: String(written) });
+    }
+  }
+
+  return { columns: pattern.vertices.map(({ name }) => ({ name, type: 'text' })), batches: batches() };
+}
+
+const matches: RunTable = {
+  name: 'matches',
+  title: 'Every match',
+  export: ({ run, project, workspace, monitor }, write) =>
+    workspace.withSession(
+      { project, datasetId: run.datasetId, choice: { backend: 'cpu' } },
+      { cancel: monitor.cancel, report() {} },
+      (session) =>
+        write({
+          ...matchesTable(matchJob(session, matchQuerySchema.parse(run.parameters))),
+          rowCount: Number(run.result!.subgraphs),
+        }),
+    ),
+};
+
+const participation: RunTable = {
+  name: 'participation',
+  title: 'Subgraphs at each vertex',
+  export({ run, reader }, write) {
+    const dataset = reader.dataset(run.datasetId);
+    const ids = dataset.ids('vertices');
+    const nameOf = displayNames(dataset, 'vertices');
+    const named = dataset.record.nameAttributes?.vertices !== undefined;
+    function* batches(): Generator<Row[]> {
+      for (const [counts, start] of readParticipation(reader.run(run.id).arrays, ids.length))
+        yield ids
+          .slice(start, counts.length)
+          .map((id, at) => [id, ...(named ? [nameOf(start + at)] : []), String(counts[at])]);
+    }
+    const texts = (named ? ['id', 'name'] : ['id']).map((name) => ({ name, type: 'text' as const }));
+    return write({
+      columns: [...texts, { name: 'subgraphs', type: 'count' }],
+      batches: batches(),
+      rowCount: ids.length,
+    });
+  },
+};
+
+const patterns: RunTable = {
+  name: 'patterns',
+  title: 'Frequent patterns',
+  export({ run }, write) {
+    const rows = frequent.result
+      .parse(run.result)
+      .patterns.map(({ labels, edges, support }) => [
+        printPattern(patternOfEdges(edges, labels)),
+        labels.length,
+        edges.length,
+        support,
+      ]);
+    const sizes = ['vertices', 'edges', 'support'].map((name) => ({ name, type: 'integer' as const }));
+    return write({ columns: [{ name: 'pattern', type: 'text' }, ...sizes], batches: [rows] });
+  },
+};
+
+export const matchingTables: RunTables = ({ analysis, parameters }) => {
+  if (analysis === frequent.name) return [patterns];
+  if (analysis !== match.name) return [];
+  return parameters.participation ? [matches, participation] : [matches];
+};

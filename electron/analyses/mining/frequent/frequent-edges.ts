@@ -1,0 +1,40 @@
+import type { Session } from '../../analysis.ts';
+import type { Target } from '../matching/target.ts';
+
+const ROWS_AT_ONCE = 4096;
+
+/** The supports of single edges, from one pass over the graph: pairs of label codes, the lesser first. */
+export function frequentEdges(
+  { cancel }: Session,
+  { rows, order }: Target,
+  threshold: number,
+): { ends: [number, number]; support: number }[] {
+  const starts = Array.from(order.labelStarts.read(1), Number);
+  const labelOf = new Int32Array(rows.columns).fill(-1);
+  const common = [...starts.keys()].filter((label) => starts[label + 1]! - starts[label]! >= threshold);
+  for (const label of common) labelOf.fill(label, starts[label], starts[label + 1]);
+
+  // For each label: how many of its vertices have a neighbour with each other label.
+  const reach = new Map(common.map((label) => [label, new Map<number, number>()]));
+  for (const [label, counts] of reach) {
+    for (let first = starts[label]!; first < starts[label + 1]!; first += ROWS_AT_ONCE) {
+      cancel.throwIfCancelled();
+      const count = Math.min(ROWS_AT_ONCE, starts[label + 1]! - first);
+      const offsets = Array.from(rows.offsets.read(first, count + 1), Number);
+      for (let row = 0; row < count; row++) {
+        let previous = -1;
+        // A row is in order of label, with the unlabelled first.
+        for (const neighbour of rows.indices.read(offsets[row], offsets[row + 1]! - offsets[row]!)) {
+          const other = labelOf[neighbour]!;
+          if (other > previous) counts.set((previous = other), (counts.get(other) ?? 0) + 1);
+        }
+      }
+    }
+  }
+  return [...reach].flatMap(([a, counts]) =>
+    [...counts].flatMap(([b, count]) => {
+      const support = Math.min(count, reach.get(b)!.get(a)!);
+      return a <= b && support >= threshold ? { ends: [a, b] as [number, number], support } : [];
+    }),
+  );
+}

@@ -1,0 +1,117 @@
+import type { MatchQuery } from '../../../common/descriptors/matching.ts';
+import { InputError } from '../../../common/errors.ts';
+import { constraintsOf, type Constraints } from '../../../common/pattern/constraints.ts';
+import type { LabelOwner } from '../../../common/pattern/label-attributes.ts';
+import { parsePattern } from '../../../common/pattern/parse.ts';
+import type { Pattern } from '../../../common/pattern/pattern.ts';
+import { Symmetry } from '../../../common/pattern/symmetry.ts';
+import type { Session } from '../../analysis.ts';
+import { makePlan, type Planned } from '../planner/planner.ts';
+import type { Problem } from '../planner/problem.ts';
+import { chooseAttribute, ownerNouns } from './labels.ts';
+import { prepareTarget, type LabelChoice, type Target } from './target.ts';
+
+export interface Tuning {
+  /** The length of each step of a search. */
+  milliseconds: number;
+  /** How many matches are listed between drains. */
+  bufferRows: number;
+  /** Whether plain patterns may be counted by formula. */
+  formulas: boolean;
+}
+
+export const defaultTuning: Tuning = { milliseconds: 100, bufferRows: 1 << 16, formulas: true };
+
+/** A query, checked against its graph. */
+export interface MatchJob {
+  session: Session;
+  tuning: Tuning;
+  pattern: Pattern;
+  induced: boolean;
+  constraints: Constraints;
+  symmetry: Symmetry;
+  attributes: LabelChoice;
+  /** The code of a vertex that every match contains. */
+  anchor: number | undefined;
+  notices: string[];
+}
+
+/** Respells labels as the graph does, so that `2` and `2.0` are seen to be one, and notes those that it lacks. */
+function resolveLabels<Item extends { label?: string }>(
+  session: Session,
+  owner: LabelOwner,
+  chosen: string | undefined,
+  given: Item[],
+): { items: Item[]; attribute?: string; notices: string[] } {
+  // A misspelt attribute is an error even when no label needs it.
+  if (chosen !== undefined) session.dataset.attribute(owner, chosen);
+  if (given.every(({ label }) => label === undefined)) return { items: given, notices: [] };
+  const attribute = chooseAttribute(session, owner, chosen);
+  if (attribute === undefined)
+    return { items: given, notices: [`This graph has no ${ownerNouns[owner]} labels.`] };
+  const { texts } = session.views.labels(session.dataset, owner, attribute);
+  const notices = new Set<string>();
+  const items = given.map((item) => {
+    if (item.label === undefined) return item;
+    const code = texts.codeOf(item.label);
+    if (code < 0)
+      notices.add(`No ${ownerNouns[owner]} has the label "${item.label}" in the attribute "${attribute}".`);
+    return code < 0 ? item : { ...item, label: texts.get(code) };
+  });
+  return { items, attribute, notices: [...notices] };
+}
+
+export function matchJob(session: Session, query: MatchQuery, tuning: Partial<Tuning> = {}): MatchJob {
+  const { record } = session.dataset;
+  if (record.kind !== 'graph')
+    throw new InputError(`Patterns are matched in a graph, and ${record.name} is not one.`);
+  const given = parsePattern(query.pattern);
+  const vertices = resolveLabels(session, 'vertices', query.label, given.vertices);
+  const edges = resolveLabels(session, 'rows', query.edgeLabel, given.edges);
+  const pattern = { vertices: vertices.items, edges: edges.items };
+  const notices = [...vertices.notices, ...edges.notices];
+  if (record.directed === false && pattern.edges.some(({ directed }) => directed))
+    notices.push('This graph is undirected, so each of its edges counts as an arc in both directions.');
+  const anchor =
+    query.anchor === undefined ? undefined : session.dataset.ids('vertices').codeOf(query.anchor);
+  if (anchor === -1) throw new InputError(`No vertex of ${record.name} has the id "${query.anchor}".`);
+  const constraints = constraintsOf(pattern, query.induced);
+  return {
+    session,
+    tuning: { ...defaultTuning, ...tuning },
+    pattern,
+    induced: query.induced,
+    constraints,
+    symmetry: new Symmetry(constraints),
+    attributes: { label: vertices.attribute, edgeLabel: edges.attribute },
+    anchor,
+    notices,
+  };
+}
+
+export async function problemOf(job: MatchJob): Promise<Problem & Target> {
+  const { session, constraints, symmetry, attributes } = job;
+  return { constraints, symmetry, ...(await prepareTarget(session, constraints.links.flat(2), attributes)) };
+}
+
+/** A plan for each part that a vertex can play. Together they find each subgraph once from each of its vertices. */
+export function rootedPlans(problem: Problem, purpose: 'count' | 'list' | 'mark'): Planned[] {
+  return problem.symmetry.orbits().map(([root]) => makePlan(problem, { purpose, root }));
+}
+
+/** Plans that together find each of the job's subgraphs once. */
+export function plansOf(
+  { anchor }: MatchJob,
+  problem: Problem & Target,
+  purpose: 'count' | 'list',
+): Planned[] {
+  if (problem.graph.columns === 0) return [];
+  if (anchor === undefined) return [makePlan(problem, { purpose })];
+  const root = problem.order.numbers.read(anchor, 1)[0]!;
+  return rootedPlans(problem, purpose).filter(({ plan }) => {
+    const first = plan.levels[0]!;
+    const fits = first.low <= root && root < first.high;
+    [first.low, first.high] = [root, root + 1];
+    return fits;
+  });
+}

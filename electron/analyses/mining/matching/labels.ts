@@ -1,0 +1,51 @@
+import { chunksOf } from '../../../common/arrays.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { LabelCounts } from '../../../common/matches.ts';
+import {
+  defaultLabelAttribute,
+  labelAttributes,
+  type LabelOwner,
+} from '../../../common/pattern/label-attributes.ts';
+import type { Session } from '../../analysis.ts';
+
+export const ownerNouns = { vertices: 'vertex', rows: 'edge' } as const;
+
+/** The attribute to read labels from. Undefined if there are none to choose from. */
+export function chooseAttribute(
+  { dataset }: Session,
+  owner: LabelOwner,
+  chosen?: string,
+): string | undefined {
+  const attribute = chosen ?? defaultLabelAttribute(dataset.record, owner);
+  const names = labelAttributes(dataset.record, owner);
+  if (attribute === undefined && names.length > 0)
+    throw new InputError(`Choose which attribute is the ${ownerNouns[owner]} label: ${names.join(', ')}.`);
+  return attribute;
+}
+
+export interface LabelQuery {
+  owner: LabelOwner;
+  attribute?: string;
+  /** Keeps the labels that contain this, in any case. */
+  filter?: string;
+  limit: number;
+}
+
+export function countLabels(
+  { dataset, views }: Session,
+  { owner, filter = '', limit, ...query }: LabelQuery,
+): LabelCounts {
+  const attribute = query.attribute ?? defaultLabelAttribute(dataset.record, owner);
+  if (attribute === undefined) return { attribute: null, labels: [], total: 0 };
+  const { codes, texts } = views.labels(dataset, owner, attribute);
+  const counts = new Float64Array(texts.length);
+  for (const [chunk] of chunksOf(codes)) for (const code of chunk) if (code >= 0) counts[code]!++;
+  const used = [...counts.keys()].filter((code) => counts[code]! > 0).sort((a, b) => counts[b]! - counts[a]!);
+  const labels: LabelCounts['labels'] = [];
+  for (const code of used) {
+    if (labels.length === limit) break;
+    const label = texts.get(code);
+    if (label.toLowerCase().includes(filter.toLowerCase())) labels.push({ label, count: counts[code]! });
+  }
+  return { attribute, labels, total: used.length };
+}

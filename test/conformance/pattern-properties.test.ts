@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { afterAll, it } from 'vitest';
+import { findFrequent } from '../../electron/analyses/mining/frequent/grow.ts';
+import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
+import { defaultTuning } from '../../electron/analyses/mining/matching/job.ts';
+import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';
+import { saveParticipation } from '../../electron/analyses/mining/matching/participation.ts';
+import { printPattern } from '../../electron/common/pattern/print.ts';
+import { describeOnBackends } from '../support/backends.ts';
+import {
+  addLabelledGraph,
+  dice,
+  randomGraph,
+  randomPattern,
+  range,
+  withJob,
+} from '../support/pattern-cases.ts';
+import {
+  embeddingsOf,
+  shapeKey,
+  subgraphKey,
+  supportsOf,
+  symmetriesOf,
+} from '../support/pattern-reference.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+/** Scales the number of cases: down under a sanitizer, or up for a soak. */
+const effort = Number(process.env.WEFT_TEST_EFFORT ?? 1);
+
+function forAll(runs, check) {
+  return fc.assert(fc.asyncProperty(dice, check), {
+    seed: 7,
+    numRuns: Math.ceil(runs * effort),
+    endOnFailure: true,
+  });
+}
+
+async function participationOf(job, subgraphs) {
+  let saved;
+  await saveParticipation(job, subgraphs, { create: () => ({ write: (_, words) => (saved = words) }) });
+  return Array.from(saved, Number);
+}
+
+async function allPages(job, limit) {
+  const rows = [];
+  let after;
+  do {
+    const page = await pageOfMatches(job, limit, after);
+    assert.ok(page.next ? page.matches.length === limit : page.matches.length <= limit);
+    rows.push(...page.matches.map((match) => match.map(({ id }) => Number(id))));
+    after = page.next;
+  } while (after);
+  return rows;
+}
+
+describeOnBackends('patterns against brute force', (backend) => {
+  const sandbox = new Sandbox({ backend, threads: 3 });
+  afterAll(() => sandbox.close());
+
+  /** Calls `check(job, expected)` on a random query. A third of them suspend at every step, with a tiny buffer. */
+  async function onRandomQuery(die, [vertices, density], patternSize, check) {
+    const graph = randomGraph(die, vertices, density);
+    const pattern = randomPattern(die, patternSize);
+    const [induced, anchor] = [die.chance(0.3), die.chance(0.25) ? die.below(vertices) : undefined];
+    const embeddings = embeddingsOf(graph, pattern, induced).filter(
+      (map) => anchor === undefined || map.includes(anchor),
+    );
+    const symmetries = symmetriesOf(pattern, induced);
+    const query = { pattern: printPattern(pattern), induced, anchor: anchor?.toString() };
+    const tuning =
+      die.chance(1 / 3) && embeddings.length < 3000 ? { milliseconds: 0, bufferRows: 1 + die.below(5) } : {};
+    const expected = { embeddings, symmetries, subgraphs: embeddings.length / symmetries.length };
+    await withJob(sandbox, addLabelledGraph(sandbox, graph), query, (job) => check(job, expected), {
+      tuning,
+    }).catch((error) =>
+      Promise.reject(new Error(`${JSON.stringify({ query, tuning })}: ${error.message}`, { cause: error })),
+    );
+  }
+
+  async function checkCounts(job, { embeddings, symmetries, subgraphs }) {
+    assert.equal(job.symmetry.order(), BigInt(symmetries.length));
+    assert.equal(await countMatches(job), BigInt(subgraphs));
+    const shares = range(job.session.dataset.record.summary.vertices).fill(0);
+    for (const map of embeddings) for (const vertex of map) shares[vertex]++;
+    assert.deepEqual(
+      await participationOf(job, BigInt(subgraphs)),
+      shares.map((share) => share / symmetries.length),
+    );
+  }
+
+  async function checkListing(job, { embeddings, symmetries, subgraphs }) {
+    const valid = new Set(embeddings.map((map) => map.join()));
+    const checkRows = (rows, count) => {
+      assert.equal(rows.length, count);
+      assert.ok(rows.every((row) => valid.has(row.join())));
+      assert.equal(new Set(rows.map((row) => subgraphKey(row, symmetries))).size, count);
+    };
+    const width = job.pattern.vertices.length;
+    for (const limit of [Infinity, 3]) {
+      const rows = [];
+      for await (const { codes } of streamMatches(job, limit))
+        for (let at = 0; at < codes.length; at += width) rows.push([...codes.subarray(at, at + width)]);
+      checkRows(rows, Math.min(limit, subgraphs));
+    }
+    const paged = await allPages(job, Math.ceil(subgraphs / 3) + 1);
+    checkRows(paged, subgraphs);
+    assert.deepEqual(await allPages({ ...job, tuning: defaultTuning }, subgraphs + 1), paged);
+  }
+
+  it('counts small patterns, in all and at each vertex', () =>
+    forAll(200, (die) =>
+      onRandomQuery(die, [6 + die.below(6), die.pick([0.3, 0.6, 0.9])], 2 + die.below(4), checkCounts),
+    ));
+
+  it('counts patterns of 6 to 8 vertices', () =>
+    forAll(80, (die) => onRandomQuery(die, [9, die.pick([0.45, 0.7])], 6 + die.below(3), checkCounts)));
+
+  it('counts where rows are longer than a warp', () =>
+    forAll(12, (die) => onRandomQuery(die, [45, 0.8], 3, checkCounts)));
+
+  it('lists each subgraph once, in a stream and in pages', () =>
+    forAll(100, (die) =>
+      onRandomQuery(die, [6 + die.below(4), die.pick([0.4, 0.7])], 2 + die.below(5), checkListing),
+    ));
+
+  it('lists where rows are longer than a warp', () =>
+    forAll(6, (die) => onRandomQuery(die, [40, 0.9], 2 + die.below(2), checkListing)));
+
+  it('finds the frequent patterns with their supports', () =>
+    forAll(20, async (die) => {
+      const graph = randomGraph(die, 9, die.pick([0.25, 0.4]));
+      const [support, maxEdges] = [1 + die.below(3), 1 + die.below(4)];
+      const tuning = { ...defaultTuning, milliseconds: die.pick([0, 100]) };
+      const found = await sandbox.withSession(addLabelledGraph(sandbox, graph), (session) =>
+        findFrequent(session, { support, maxEdges }, tuning),
+      );
+      assert.deepEqual(
+        found.map((pattern) => [shapeKey(pattern), pattern.support]).sort(),
+        [...supportsOf(graph, maxEdges)].filter(([, value]) => value >= support).sort(),
+      );
+    }));
+});

@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { afterAll, it } from 'vitest';
+import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
+import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
+import { printPattern } from '../../electron/common/pattern/print.ts';
+import { describeOnBackends } from '../support/backends.ts';
+import { countByPlan, pairsAmong, range, withJob } from '../support/pattern-cases.ts';
+import { shapeKey } from '../support/pattern-reference.ts';
+import { describeWithData, readGraph, readJson } from '../support/real-data.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+const textOf = (edges, labels) =>
+  printPattern(
+    patternOfEdges(
+      edges.map((edge) => edge.map(Number)),
+      labels,
+    ),
+  );
+
+describeWithData('real graphs', () =>
+  describeOnBackends('patterns', (backend) => {
+    const expected = readJson('graphs/expected.json');
+    const sandbox = new Sandbox({ backend });
+    afterAll(() => sandbox.close());
+    const graphOf = (name) => readGraph(`graphs/${expected.graphs[name].files[0]}`);
+    const load = (name) => sandbox.addGraph(...graphOf(name));
+    const count = async (dataset, query) => String(await countByPlan(sandbox, dataset, query));
+
+    it('answers the 100 queries of hprd', async () => {
+      const hprd = load('hprd');
+      const queries = Object.entries(expected.hprd_queries);
+      assert.equal(queries.length, 100);
+      for (const [name, answer] of queries) {
+        const [edges, { labels }] = readGraph(`graphs/hprd/query_graph/${name}.graph`);
+        const pattern = textOf(edges, labels);
+        const plain = (await sandbox.run(hprd, 'match', { pattern })).result;
+        const induced = (await sandbox.run(hprd, 'match', { pattern, induced: true })).result;
+        assert.deepEqual(
+          [name, plain.embeddings, plain.subgraphs, induced.embeddings],
+          [name, answer.embeddings, answer.subgraphs, answer.induced_embeddings].map(String),
+        );
+      }
+    });
+
+    it('finds the frequent patterns of citeseer', async () => {
+      const citeseer = load('citeseer');
+      const { patterns_with_1_to_5_edges: sizes, patterns_at_support_50: listed } =
+        expected.citeseer_frequent;
+      const spell = (patterns) => patterns.map((pattern) => [shapeKey(pattern), pattern.support]).sort();
+      for (const [threshold, bySize] of Object.entries(sizes)) {
+        const support = Number(threshold);
+        const { patterns } = (await sandbox.run(citeseer, 'frequent', { support, maxEdges: 5 })).result;
+        assert.deepEqual(
+          range(5).map((at) => patterns.filter(({ edges }) => edges.length === at + 1).length),
+          bySize,
+        );
+        assert.deepEqual(spell(patterns), spell(listed.filter((pattern) => pattern.support >= support)));
+      }
+    });
+
+    it('counts non-induced patterns and cliques by plan', async () => {
+      // Plans visit billions of partial matches for the last two, which only a GPU does in a moment.
+      const patterns = ['diamond', 'cycle-4', ...(backend === 'cpu' ? [] : ['house', 'cycle-5'])];
+      for (const name of ['facebook', 'email-enron', 'ca-hepph']) {
+        const dataset = load(name);
+        const { non_induced: counts, cliques } = expected.graphs[name];
+        for (const pattern of patterns)
+          assert.equal(await count(dataset, { pattern }), counts[pattern.replace('-', '')]);
+        assert.equal(await count(dataset, { pattern: 'clique-4' }), cliques[4]);
+      }
+    });
+
+    it('counts every induced 5-motif by plan', async () => {
+      for (const name of ['ca-grqc', 'citeseer']) {
+        const dataset = load(name);
+        for (const [key, value] of Object.entries(expected.graphs[name].induced_5)) {
+          const pattern = textOf(key.split(' ').map((edge) => edge.split('-')));
+          assert.equal(await count(dataset, { pattern, induced: true }), value, `${name}: ${key}`);
+        }
+      }
+    });
+
+    it("lists the first 10 of facebook's 5-cliques at once", async () => {
+      const [edges, options] = graphOf('facebook');
+      const joined = new Set(edges.flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]));
+      const facebook = sandbox.addGraph(edges, options);
+      const began = performance.now();
+      const { matches, next } = await withJob(sandbox, facebook, { pattern: 'clique-5' }, (job) =>
+        pageOfMatches(job, 10),
+      );
+      assert.ok(performance.now() - began < 2000);
+      assert.ok(next && matches.length === 10);
+      for (const match of matches)
+        assert.ok(pairsAmong(5).every(([a, b]) => joined.has(`${match[a].id} ${match[b].id}`)));
+    });
+  }),
+);

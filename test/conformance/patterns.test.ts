@@ -1,0 +1,191 @@
+import assert from 'node:assert/strict';
+import { afterAll, it } from 'vitest';
+import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
+import { topParticipants } from '../../electron/analyses/mining/matching/participation.ts';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { describeOnBackends } from '../support/backends.ts';
+import { binomial, countByPlan, pairsAmong, range, withJob } from '../support/pattern-cases.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+const star = (leaves, hub = 'hub') => range(leaves).map((leaf) => [hub, leaf]);
+const falling = (n, k) => range(k).reduce((value, at) => value * BigInt(n - at), 1n);
+
+describeOnBackends('patterns', (backend) => {
+  const sandbox = new Sandbox({ backend });
+  afterAll(() => sandbox.close());
+  const count = (dataset, pattern, more) => countByPlan(sandbox, dataset, { pattern, ...more });
+  const run = async (dataset, pattern, more) =>
+    (await sandbox.run(dataset, 'match', { pattern, ...more })).result;
+
+  it('gives subgraphs and embeddings, by formula and by plan alike', async () => {
+    const cases = [
+      [pairsAmong(3), 'path-3', false, 3n, 6n],
+      [pairsAmong(3), 'path-3', true, 0n, 0n],
+      [pairsAmong(4), 'cycle-4', false, 3n, 24n],
+      [pairsAmong(3), 'a-b, b-a, a-b', false, 3n, 6n],
+      [star(3000), 'star-4', false, 4_495_501_000n, 26_973_006_000n],
+      [star(5), 'triangle', false, 0n, 0n],
+      [[], 'cycle-6', false, 0n, 0n],
+    ];
+    for (const [edges, pattern, induced, subgraphs, embeddings] of cases) {
+      const dataset = sandbox.addGraph(edges);
+      const result = await run(dataset, pattern, { induced });
+      assert.deepEqual([result.subgraphs, result.embeddings], [String(subgraphs), String(embeddings)]);
+      assert.equal(await count(dataset, pattern, { induced }), subgraphs);
+    }
+  });
+
+  it('does not take a wildcard to be symmetric with a label', async () => {
+    const dataset = sandbox.addGraph([[0, 1]], { vertices: [0, 1], labels: ['X', 'X'] });
+    assert.deepEqual(await run(dataset, 'a:X-b'), {
+      subgraphs: '2',
+      embeddings: '2',
+      symmetries: '1',
+      notices: [],
+    });
+    assert.equal((await run(dataset, 'a:X-b:X')).subgraphs, '1');
+    assert.equal((await run(dataset, 'a:X')).subgraphs, '2');
+  });
+
+  it('counts 0 for an unknown label, and says why', async () => {
+    const labelled = sandbox.addGraph([[0, 1]], { vertices: [0, 1], labels: ['X', 'X'], edgeLabels: ['p'] });
+    const bare = sandbox.addGraph([[0, 1]]);
+    const cases = [
+      [labelled, 'a:Z-b', '0', /No vertex has the label "Z"/],
+      [labelled, 'a-[z]-b', '0', /No edge has the label "z"/],
+      [labelled, 'a-b, a!-[z]-b', '1', /No edge has the label "z"/],
+      [bare, 'a:X-b', '0', /no vertex labels/],
+      [bare, 'a-[p]-b', '0', /no edge labels/],
+    ];
+    for (const [dataset, pattern, subgraphs, notice] of cases) {
+      const result = await run(dataset, pattern, { participation: true });
+      assert.equal(result.subgraphs, subgraphs);
+      assert.match(result.notices.join(), notice);
+    }
+  });
+
+  it('refuses an unknown attribute or anchor, and frequent patterns without labels', async () => {
+    const dataset = sandbox.addGraph(pairsAmong(3));
+    await assert.rejects(run(dataset, 'triangle', { label: 'colour' }), /no attribute "colour"/);
+    await assert.rejects(run(dataset, 'triangle', { anchor: '9' }), /has the id "9"/);
+    await assert.rejects(run(dataset, 'a-b, c-d'), /not connected/);
+    await assert.rejects(sandbox.run(dataset, 'frequent', {}), /need vertex labels/);
+  });
+
+  it('is exact far past 2^64, in all and at each vertex', async () => {
+    const vertices = ['hub', ...range(3000)];
+    const dataset = sandbox.addGraph(star(3000), { vertices, labels: vertices.map(() => 'X') });
+    const pattern = range(31).map((leaf) => `hub:X-v${leaf}`);
+    const { id, result } = await sandbox.run(dataset, 'match', {
+      pattern: pattern.join(),
+      participation: true,
+    });
+    assert.deepEqual(
+      [result.subgraphs, result.embeddings],
+      [binomial(3000, 31), falling(3000, 31)].map(String),
+    );
+    const { top, vertices: involved } = await sandbox.withSession(dataset, async (session) =>
+      topParticipants(session, id, 2),
+    );
+    assert.deepEqual(
+      top.map((vertex) => [vertex.id, BigInt(vertex.count)]),
+      [
+        ['hub', binomial(3000, 31)],
+        ['0', binomial(2999, 30)],
+      ],
+    );
+    assert.equal(involved, 3001);
+  });
+
+  it('subtracts overlapping tails exactly, between two hubs', async () => {
+    const leaves = 70_000;
+    const dataset = sandbox.addGraph([['p', 'q'], ...star(leaves, 'p'), ...star(leaves, 'q')]);
+    const doubleStar = 'a-b, a-c, a-d, a-e, b-f, b-g, b-h';
+    assert.equal(await count(dataset, doubleStar), binomial(leaves, 3) * binomial(leaves - 3, 3));
+    assert.equal(await count(dataset, 'diamond'), binomial(leaves, 2));
+  });
+
+  it('is right where most rows have no bitmap', async () => {
+    // A ring in which each vertex is joined to the next 12, with a hub over a stretch of it.
+    const [size, reach, stretch] = [40_000, 12, 5000];
+    const ring = range(size).flatMap((at) => range(reach).map((step) => [at, (at + step + 1) % size]));
+    const dataset = sandbox.addGraph([...ring, ...star(stretch)]);
+    const underHub = range(stretch).reduce((sum, at) => sum + binomial(Math.min(reach, at), 2), 0n);
+    assert.equal(await count(dataset, 'clique-4'), BigInt(size) * binomial(reach, 3) + underHub);
+    for (const pattern of ['path-3', 'diamond'])
+      assert.equal(
+        String(await count(dataset, pattern, { induced: true })),
+        (await run(dataset, pattern, { induced: true })).subgraphs,
+      );
+  });
+
+  it('matches a dense pattern of 32 labelled vertices', async () => {
+    const labels = range(34).map((at) => `L${Math.min(at, 31)}`);
+    const edges = pairsAmong(34).filter(([a, b]) => (a * b) % 5 !== 1 || b > 30);
+    const dataset = sandbox.addGraph(edges, { vertices: range(34), labels });
+    const pattern = edges.filter(([, b]) => b < 32).map(([a, b]) => `v${a}:L${a}-v${b}:L${b}`);
+    for (const induced of [false, true]) assert.equal(await count(dataset, pattern.join(), { induced }), 3n);
+  });
+
+  it('stops inside a single root within a second, in bounded memory, and then runs again', async () => {
+    const dataset = sandbox.addGraph(pairsAmong(300));
+    const cancel = new CancelFlag();
+    const seen = [];
+    const report = (progress) => seen.push({ ...progress, time: performance.now() }) === 3 && cancel.cancel();
+    await assert.rejects(
+      countByPlan(sandbox, dataset, { pattern: 'cycle-8', anchor: '7' }, { cancel, report }),
+      {
+        code: 'cancelled',
+      },
+    );
+    assert.ok(performance.now() - seen[1].time < 1000);
+    assert.ok(BigInt(seen[2].count) > BigInt(seen[0].count) && seen[2].fraction < 0.01);
+    const { peakBytes } = await sandbox.withSession(dataset, (session) => session.backend.memoryUse());
+    assert.ok(peakBytes < (backend === 'cpu' ? 2 ** 27 : 2 ** 32));
+    assert.equal(await count(dataset, 'cycle-4'), 3n * binomial(300, 4));
+  });
+
+  it('gives the first of countless matches at once', async () => {
+    const dataset = sandbox.addGraph(pairsAmong(300));
+    const page = await withJob(sandbox, dataset, { pattern: 'clique-8' }, (job) => pageOfMatches(job, 10));
+    assert.equal(
+      new Set(
+        page.matches.map((match) =>
+          match
+            .map(({ id }) => id)
+            .sort()
+            .join(),
+        ),
+      ).size,
+      10,
+    );
+  });
+
+  it('refuses a plan that refers to what is not there', () =>
+    sandbox.withSession(
+      sandbox.addGraph(pairsAmong(3)),
+      async ({ backend: device, views, dataset, scope }) => {
+        const graph = scope.own(await device.uploadCsr(views.simpleGraph(dataset)));
+        const any = { probes: [], low: 0, high: 3, above: [], below: [] };
+        const start = async (pool, probe) => {
+          const probes = [{ relation: 0, level: 0, absent: false, ...probe }];
+          const plan = {
+            levels: [{ ...any, distinct: [], image: 0 }],
+            sets: [],
+            pools: [{ ...any, probes, exclusions: [], least: 1, ...pool }],
+            terms: [{ coefficient: 1, factors: [{ pool: 0, less: 0 }] }],
+          };
+          return scope.own(await device.startSearch({ graph, plan }));
+        };
+        assert.equal((await device.advanceSearch({ search: await start(), milliseconds: 1000 })).count, 6n);
+        for (const fault of [
+          [{ high: 4 }],
+          [{ parent: 0 }],
+          [{ above: [1] }],
+          [{}, { relation: 1 }],
+          [{}, { level: 1 }],
+        ])
+          await assert.rejects(start(...fault), /plan is malformed/);
+      },
+    ));
+});

@@ -1,0 +1,75 @@
+// Random graphs and patterns, and the ways into the pattern engine that tests share.
+import fc from 'fast-check';
+import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
+import { matchJob } from '../../electron/analyses/mining/matching/job.ts';
+import { findPatternProblem } from '../../electron/common/pattern/check.ts';
+import { vertexName } from '../../electron/common/pattern/pattern.ts';
+
+export const range = (length) => Array.from({ length }, (_, at) => at);
+export const pairsAmong = (size) => range(size).flatMap((b) => range(b).map((a) => [a, b]));
+export const binomial = (n, k) =>
+  range(k).reduce((value, at) => (value * BigInt(n - at)) / BigInt(at + 1), 1n);
+
+/** Draws from a seed, since graphs and patterns that match are easier to build than to filter. */
+export const dice = fc.noBias(fc.integer()).map((seed) => {
+  const rolls = fc.sample(fc.noBias(fc.nat(9999)), { seed, numRuns: 997 });
+  let used = 0;
+  const below = (count) => rolls[used++ % rolls.length] % count;
+  return { seed, below, chance: (p) => below(1000) < p * 1000, pick: (items) => items[below(items.length)] };
+});
+
+/** Has self-loops, repeated and opposite arcs, and vertices and arcs without labels. */
+export function randomGraph({ chance, pick }, size, density) {
+  const labels = range(size).map(() => pick(['X', 'X', 'X', 'Y', 'Y', undefined]));
+  const arcs = [[0, 0, 'p']];
+  for (const pair of pairsAmong(size)) {
+    for (let more = chance(density); more; more = chance(0.5))
+      arcs.push([...(chance(0.5) ? pair : pair.toReversed()), pick(['p', 'p', 'q', undefined])]);
+  }
+  return { size, labels, arcs };
+}
+
+/** Each kind of constraint is either left out or common, so that symmetric patterns come up too. */
+export function randomPattern(die, size) {
+  const { below, chance, pick } = die;
+  const [labelled, directed, edgeLabelled, absent] = range(4).map(() => pick([0, 0, 0.3, 0.8]));
+  const [extra, hubs] = [pick([0, 0.15, 0.5, 0.9]), pick([1, 2, 3, size])];
+  const edge = ([from, to], isAbsent) => ({
+    ...(chance(0.7) ? { from, to } : { from: to, to: from }),
+    directed: chance(directed),
+    absent: isAbsent,
+    label: chance(edgeLabelled) ? pick(['p', 'p', 'q']) : undefined,
+  });
+  const pattern = {
+    vertices: range(size).map((at) => ({
+      name: vertexName(at),
+      label: chance(labelled) ? pick(['X', 'X', 'Y']) : undefined,
+    })),
+    edges: range(size - 1).map((at) => edge([below(Math.min(hubs, at + 1)), at + 1], false)),
+  };
+  for (const pair of pairsAmong(size)) {
+    const wanted = pair[0] < hubs && chance(extra);
+    if (!wanted && !chance(absent / 3)) continue;
+    pattern.edges.push(edge(pair, !wanted));
+    if (findPatternProblem(pattern)) pattern.edges.pop();
+  }
+  return pattern;
+}
+
+export function addLabelledGraph(sandbox, { size, labels, arcs }) {
+  const edges = arcs.map((arc) => arc.slice(0, 2));
+  return sandbox.addGraph(edges, { vertices: range(size), labels, edgeLabels: arcs.map((arc) => arc[2]) });
+}
+
+/** Gives `body` a job that goes through the general engine, never through a formula. */
+export function withJob(sandbox, dataset, query, body, { tuning, ...monitor } = {}) {
+  return sandbox.withSession(
+    dataset,
+    (session) => body(matchJob(session, { induced: false, ...query }, { formulas: false, ...tuning })),
+    monitor,
+  );
+}
+
+export function countByPlan(sandbox, dataset, query, options) {
+  return withJob(sandbox, dataset, query, countMatches, options);
+}
