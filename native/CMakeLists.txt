@@ -80,7 +80,7 @@ if(WEFT_CUDA AND CMAKE_CUDA_COMPILER)
   # CMake knows nvcc's flag for C++20 only from 3.25.2.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
+  file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
   target_sources(weft PRIVATE ${cuda_sources})
   # A static runtime lets the addon load on a machine with no driver.
   set_target_properties(weft PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden

@@ -35,6 +35,8 @@ export interface Session extends Monitor {
   resident<T>(slot: string, key: unknown, build: (scope: Scope) => Promise<T>): Promise<T>;
   openDataset(id: string): Dataset;
   openRun(id: string): { record: RunRecord; arrays: ArrayStore };
+  /** A `.npy` file of floats that the user named. */
+  readArrayFile(file: string): { shape: number[]; values: Float32Array };
 }
 
 /** Lets an interrupted run go on from where it was. */

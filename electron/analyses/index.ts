@@ -1,9 +1,11 @@
 import { InputError } from '../common/errors.ts';
+import { explicitAls } from './als/explicit.ts';
+import { implicitAls } from './als/implicit.ts';
 import type { Analysis } from './analysis.ts';
 import { countingAnalyses } from './mining/counting/index.ts';
 import { matchingAnalyses } from './mining/matching/index.ts';
 
-const analyses: readonly Analysis[] = [...countingAnalyses, ...matchingAnalyses];
+const analyses: readonly Analysis[] = [explicitAls, implicitAls, ...countingAnalyses, ...matchingAnalyses];
 
 export function analysisNamed(name: string): Analysis {
   const found = analyses.find(({ descriptor }) => descriptor.name === name);

@@ -86,14 +86,22 @@ const Export download("download", [](Call& call) {
   return call.undefined();
 });
 
+const Export copy("copy", [](Call& call) {
+  const Buffer& source = *call.resource<Buffer>("source");
+  const Buffer& target = writable_buffer(call, "target", place_of(call));
+  require_same_shape(target, source);
+  call.context().copy_bytes(target.memory.get(), source.memory.get(), bytes_of(source));
+  return call.undefined();
+});
+
 // The CPU shares the host's arrays, unless they can still be written to and so escape the check.
 template <class T>
 Array<const T> frozen_part(const Call& call, const char* name) {
   const Array<const T> part = call.array_at<const T>(name, kHost);
   if (!call.resource<Buffer>(name, kHost)->writable) return part;
-  const Array<T> copy = host_array<T>(part.size());
-  if (part.size() > 0) std::memcpy(copy.data(), part.data(), part.bytes());
-  return copy;
+  const Array<T> frozen = host_array<T>(part.size());
+  if (part.size() > 0) std::memcpy(frozen.data(), part.data(), part.bytes());
+  return frozen;
 }
 
 const Export upload_csr("uploadCsr", [](Call& call) {

@@ -1,15 +1,11 @@
 // Host work on a dataset's rows.
 #include "binding/call.h"
+#include "binding/pair_list.h"
 #include "core/generate/workloads.h"
 #include "core/views/group_rows.h"
 
 namespace weft::binding {
 namespace {
-
-PairList read_pairs(const Call& call) {
-  return {call.index("rows"), call.index("columns"), call.array<const int32_t>("from"),
-          call.array<const int32_t>("to"), call.optional_array<const float>("values")};
-}
 
 Napi::Value wrap_pairs(const Call& call, const PairList& pairs) {
   Napi::Object result = Napi::Object::New(call.env());

@@ -23,6 +23,7 @@ class Context {
   virtual Place place() const = 0;
   virtual void upload_bytes(void* target, const void* host, size_t bytes) = 0;
   virtual void download_bytes(void* host, const void* source, size_t bytes) = 0;
+  virtual void copy_bytes(void* target, const void* source, size_t bytes) = 0;
   virtual void zero_bytes(void* target, size_t bytes) = 0;
   // Called before and after each operation, so that its time and its errors are its own.
   virtual void begin_operation() {}

@@ -22,6 +22,15 @@ struct CsrView {
   const float* values;
 
   WEFT_SHARED int64_t length(int64_t row) const { return offsets[row + 1] - offsets[row]; }
+
+  WEFT_SHARED int32_t row_of(int64_t entry) const {
+    int32_t low = 0, high = rows;
+    while (high - low > 1) {
+      const int32_t middle = low + (high - low) / 2;
+      (offsets[middle] <= entry ? low : high) = middle;
+    }
+    return low;
+  }
 };
 
 // An immutable sparse matrix or graph. It is checked once when it is made, so kernels trust its indices.

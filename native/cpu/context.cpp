@@ -15,6 +15,10 @@ void Context::download_bytes(void* host, const void* source, size_t bytes) {
   upload_bytes(host, source, bytes);
 }
 
+void Context::copy_bytes(void* target, const void* source, size_t bytes) {
+  upload_bytes(target, source, bytes);
+}
+
 void Context::zero_bytes(void* target, size_t bytes) {
   if (bytes > 0) std::memset(target, 0, bytes);
 }

@@ -27,6 +27,7 @@ class Context final : public weft::Context {
   Place place() const override { return kHost; }
   void upload_bytes(void* target, const void* host, size_t bytes) override;
   void download_bytes(void* host, const void* source, size_t bytes) override;
+  void copy_bytes(void* target, const void* source, size_t bytes) override;
   void zero_bytes(void* target, size_t bytes) override;
 
  private:

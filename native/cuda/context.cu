@@ -181,6 +181,11 @@ void Context::download_bytes(void* host, const void* source, size_t bytes) {
   }
 }
 
+void Context::copy_bytes(void* target, const void* source, size_t bytes) {
+  if (bytes > 0 && target != source)
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, stream()));
+}
+
 void Context::zero_bytes(void* target, size_t bytes) {
   if (bytes > 0) check(cudaMemsetAsync(target, 0, bytes, stream()));
 }

@@ -36,6 +36,7 @@ class Context final : public weft::Context {
   Place place() const override { return queue_.get(); }
   void upload_bytes(void* target, const void* host, size_t bytes) override;
   void download_bytes(void* host, const void* source, size_t bytes) override;
+  void copy_bytes(void* target, const void* source, size_t bytes) override;
   void zero_bytes(void* target, size_t bytes) override;
   void begin_operation() override;
   // Waits for the stream, and throws if a launch failed.

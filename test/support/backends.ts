@@ -1,5 +1,6 @@
-import { describe, it } from 'vitest';
-import { listBackends } from '../../electron/engine/backends.ts';
+import { afterAll, beforeAll, describe, it } from 'vitest';
+import { listBackends, openBackend } from '../../electron/engine/backends.ts';
+import { instructionSets, openCpu } from '../../electron/engine/native/native-backend.ts';
 
 const wanted = process.env.WEFT_TEST_BACKENDS?.split(',');
 const backends = listBackends().filter(({ name }) => wanted?.includes(name) ?? true);
@@ -13,4 +14,25 @@ export function describeOnBackends(title, body) {
     if (available || wanted) describe(`${title} on ${name}`, () => body(name));
     else it.skip(`${title} on ${name}: not available here (${reason})`, () => {});
   }
+}
+
+/** Declares `body(device)` for each backend, and for each of the CPU's instruction sets. `device()` is open in tests. */
+export function describeOnDevices(title, body) {
+  const declare = (open) => {
+    let backend;
+    beforeAll(() => {
+      backend = open();
+    });
+    afterAll(() => backend.close());
+    body(() => backend);
+  };
+  describeOnBackends(title, (name) => {
+    if (name !== 'cpu') return declare(() => openBackend({ backend: name }).backend);
+    for (const [isa, label] of Object.entries(instructionSets)) {
+      const probe = openCpu({ isa });
+      probe.close();
+      if (probe.device.includes(`${label})`)) describe(label, () => declare(() => openCpu({ isa })));
+      else it.skip(`${label}: not available here`, () => {});
+    }
+  });
 }

@@ -1,9 +1,48 @@
-import type { HostCsr } from '../../common/arrays.ts';
+import type { HostArray, HostCsr } from '../../common/arrays.ts';
 import type { Dataset } from '../../common/dataset.ts';
+import type { MergeRule } from '../../common/descriptors/als.ts';
+import type { SplitParameters } from '../../common/descriptors/ratings-split.ts';
 
-export type MergeRule = 'last' | 'mean' | 'sum';
+export type SplitChoice = Omit<SplitParameters, 'earlyStopping' | 'patience'> & {
+  merge: MergeRule;
+  seed: number;
+};
+
+export interface RatingsProfile {
+  /** Entries in each row and in each column. */
+  userCounts: HostArray<'int32'>;
+  itemCounts: HostArray<'int32'>;
+  mean: number;
+  least: number;
+  most: number;
+}
+
+/**
+ * Matrices of users by items. A test dataset's ids have the training dataset's codes, and those that only
+ * the test dataset has come after them.
+ */
+export interface RatingsSplit {
+  /** Equal for equal splits. */
+  key: unknown;
+  train: HostCsr;
+  profile: RatingsProfile;
+  validation?: HostCsr;
+  test?: HostCsr;
+  /** The training and the validation entries together. */
+  known: HostCsr;
+}
+
+export interface Confidence {
+  alpha: number;
+  confidence: 'log' | 'linear';
+}
 
 export interface RatingsViews {
   /** Users by items, with repeated pairs merged. */
   ratings(dataset: Dataset, merge: MergeRule): HostCsr;
+  split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
+  /** The training matrix, with each value turned into its confidence less 1. */
+  confidenceWeights(split: RatingsSplit, confidence: Confidence): HostCsr;
+  /** One row an item: uniform in [0, scale), or 0 for an item with nothing to train on. */
+  randomItemFactors(split: RatingsSplit, factors: number, scale: number, seed: number): HostArray<'float32'>;
 }

@@ -5,6 +5,7 @@ import type { CountingOps } from './counting-ops.ts';
 import type { BackendName } from './device.ts';
 import type { DeviceArray, DeviceCsr, Resource } from './handles.ts';
 import type { MatchingOps } from './matching-ops.ts';
+import type { SparseOps } from './sparse-ops.ts';
 
 export interface MemoryOps {
   /** Zero-filled. */
@@ -14,6 +15,7 @@ export interface MemoryOps {
   /** Checks the offsets and the indices, so that operations need not. */
   uploadCsr(source: HostCsr): Promise<DeviceCsr>;
   download<T extends DType>(source: DeviceArray<T>, target: HostArray<T>): Promise<void>;
+  copy<T extends DType>(source: DeviceArray<T>, target: DeviceArray<T>): Promise<void>;
   read<T extends DType>(array: DeviceArray<T>, start?: number, count?: number): Promise<Chunk<T>>;
   write<T extends DType>(array: DeviceArray<T>, start: number, chunk: Chunk<T>): Promise<void>;
   release(resource: Resource): void;
@@ -22,7 +24,7 @@ export interface MemoryOps {
 }
 
 /** One device. Analyses are written against this alone. */
-export interface Backend extends MemoryOps, AlsOps, CountingOps, MatchingOps {
+export interface Backend extends MemoryOps, SparseOps, AlsOps, CountingOps, MatchingOps {
   readonly name: BackendName;
   /** The card or the processor, as the status bar shows it. */
   readonly device: string;

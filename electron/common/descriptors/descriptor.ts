@@ -9,9 +9,9 @@ export interface ParameterInfo {
   help: string;
   /** Folded away in the form. */
   advanced?: boolean;
-  /** The value is the id of another dataset or of a run, or the name of an attribute. */
-  refersTo?: 'dataset' | 'run' | 'vertex-attribute' | 'edge-attribute';
-  /** Applies only while these other parameters have these values. */
+  /** The value is the id of another dataset or of a run, the name of an attribute, or a path. */
+  refersTo?: 'dataset' | 'run' | 'vertex-attribute' | 'edge-attribute' | 'file';
+  /** Applies only while these other parameters have these values, or one of a list of them. */
   onlyWhen?: Record<string, unknown>;
   /** Words for an enum's values. */
   choices?: Record<string, string>;

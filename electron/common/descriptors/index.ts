@@ -1,10 +1,15 @@
 import { InputError } from '../errors.ts';
-import { als } from './als.ts';
+import { als, implicitAls } from './als.ts';
 import { countingDescriptors } from './counting.ts';
 import type { Descriptor } from './descriptor.ts';
 import { matchingDescriptors } from './matching.ts';
 
-export const descriptors: readonly Descriptor[] = [als, ...countingDescriptors, ...matchingDescriptors];
+export const descriptors: readonly Descriptor[] = [
+  als,
+  implicitAls,
+  ...countingDescriptors,
+  ...matchingDescriptors,
+];
 
 export function descriptorNamed(name: string): Descriptor {
   const found = descriptors.find((descriptor) => descriptor.name === name);

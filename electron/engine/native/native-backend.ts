@@ -24,6 +24,7 @@ function memoryOps(device: Resource): MemoryOps {
     upload: async (source) => callAddon('upload', device, { source }),
     uploadCsr: async (source) => callAddon('uploadCsr', device, source),
     download: async (source, target) => callAddon('download', device, { source, target }),
+    copy: async (source, target) => callAddon('copy', device, { source, target }),
     read: async (array, start = 0, count = array.length - start) => {
       const chunk = newChunk(array.dtype, count);
       callAddon('readChunk', device, { array, start, chunk });
@@ -44,6 +45,7 @@ function backendOn(name: BackendName, description: string, device: Resource): Ba
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
+    transpose: operation('transpose'),
     ...alsOps(operation),
     ...countingOps(operation),
     ...matchingOps(operation),

@@ -8,6 +8,7 @@ import { nativeReleaser } from '../native/addon.ts';
 import { Host } from '../native/host.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
 import { ProjectReader } from '../project/project-reader.ts';
+import { readArrayFile } from '../storage/read-array-file.ts';
 import { graphViews } from '../views/graph-views.ts';
 import { ratingsViews } from '../views/ratings-views.ts';
 import type { ViewBuilder } from '../views/view-builder.ts';
@@ -60,6 +61,7 @@ export class Workspace {
           resident: (slot, key, build) => clock.timeAsync(() => resident.get(slot, key, build)),
           openDataset: (id) => reader.dataset(id),
           openRun: (id) => reader.run(id),
+          readArrayFile,
           cancel: monitor.cancel,
           report: (progress) => monitor.report(progress),
         };

@@ -1,4 +1,4 @@
-import type { MergeRule } from '../../analyses/als/views.ts';
+import type { MergeRule } from '../../common/descriptors/als.ts';
 import type { HostArray } from '../../common/arrays.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { endpointDomains, type Dataset } from '../../common/dataset.ts';

@@ -1,12 +1,32 @@
 import type { RatingsViews } from '../../analyses/als/views.ts';
+import type { DeviceArray, DeviceCsr } from '../../common/backend/handles.ts';
+import { MappedArray, mappedCsr } from '../native/mapped-array.ts';
 import { groupRows, pairsOf } from './pair-list.ts';
+import { splitKey, splitRatings } from './ratings-split.ts';
 import type { ViewBuilder } from './view-builder.ts';
 
 export function ratingsViews(cached: ViewBuilder): RatingsViews {
+  // A slot for each rule, because a cached split may still refer to another rule's matrix.
+  const ratings: RatingsViews['ratings'] = (dataset, merge) =>
+    cached(`ratings ${dataset.record.id} ${merge}`, null, (host, scope) =>
+      scope.own(groupRows(host, pairsOf(dataset), merge)),
+    );
+
   return {
-    ratings: (dataset, merge) =>
-      cached(`ratings ${dataset.record.id}`, merge, (host, scope) =>
-        scope.own(groupRows(host, pairsOf(dataset), merge)),
+    ratings,
+    split: (dataset, choice, testDataset) =>
+      cached('split', splitKey(dataset, choice), (host, scope) =>
+        splitRatings(host, scope, dataset, ratings(dataset, choice.merge), choice, testDataset),
       ),
+    confidenceWeights: ({ key, train }, { alpha, confidence }) =>
+      cached('confidence', [key, alpha, confidence], (host, scope) => {
+        const fields = { matrix: train, alpha, logarithmic: confidence === 'log' };
+        return scope.own(mappedCsr(host.call<DeviceCsr>('confidenceWeights', fields)));
+      }),
+    randomItemFactors: ({ key, profile }, factors, scale, seed) =>
+      cached('start', [key, factors, scale, seed], (host, scope) => {
+        const fields = { counts: profile.itemCounts, factors, scale, seed };
+        return scope.own(new MappedArray(host.call<DeviceArray<'float32'>>('randomFactors', fields)));
+      }),
   };
 }

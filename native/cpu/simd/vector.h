@@ -22,6 +22,7 @@ inline Floats splat(float value) { return _mm512_set1_ps(value); }
 inline Floats add(Floats a, Floats b) { return _mm512_add_ps(a, b); }
 inline Floats multiply(Floats a, Floats b) { return _mm512_mul_ps(a, b); }
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+inline bool any_greater(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ) != 0; }
 // The masked extracts avoid the undefined operand that GCC 12 warns of in the plain ones.
 inline __m256 halve(Floats v) {
   return _mm256_add_ps(_mm512_maskz_extractf32x8_ps(0xff, v, 0), _mm512_maskz_extractf32x8_ps(0xff, v, 1));
@@ -37,6 +38,9 @@ inline Floats splat(float value) { return _mm256_set1_ps(value); }
 inline Floats add(Floats a, Floats b) { return _mm256_add_ps(a, b); }
 inline Floats multiply(Floats a, Floats b) { return _mm256_mul_ps(a, b); }
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+inline bool any_greater(Floats a, Floats b) {
+  return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GT_OQ)) != 0;
+}
 
 #elif defined(WEFT_X86)
 
@@ -48,6 +52,7 @@ inline Floats splat(float value) { return _mm_set1_ps(value); }
 inline Floats add(Floats a, Floats b) { return _mm_add_ps(a, b); }
 inline Floats multiply(Floats a, Floats b) { return _mm_mul_ps(a, b); }
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm_add_ps(_mm_mul_ps(a, b), c); }
+inline bool any_greater(Floats a, Floats b) { return _mm_movemask_ps(_mm_cmpgt_ps(a, b)) != 0; }
 
 #else
 
@@ -59,6 +64,7 @@ inline Floats splat(float value) { return vdupq_n_f32(value); }
 inline Floats add(Floats a, Floats b) { return vaddq_f32(a, b); }
 inline Floats multiply(Floats a, Floats b) { return vmulq_f32(a, b); }
 inline Floats multiply_add(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
+inline bool any_greater(Floats a, Floats b) { return vmaxvq_u32(vcgtq_f32(a, b)) != 0; }
 inline float sum_lanes(Floats v) { return vaddvq_f32(v); }
 
 #endif

@@ -1,0 +1,66 @@
+import type { Ranking } from '../../../common/descriptors/recommender-results.ts';
+
+export function includesSorted(sorted: Int32Array, item: number): boolean {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle]! < item) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === item;
+}
+
+/** Averages the metrics at k over the users that it is given. */
+export class RankingTally {
+  readonly #k: number;
+  readonly #discounts: Float64Array;
+  /** The gain of a list whose first n items are all relevant. */
+  readonly #ideal: Float64Array;
+  readonly #listed: Uint8Array;
+  readonly #sums = { precision: 0, recall: 0, ndcg: 0, map: 0, hitRate: 0 };
+  #users = 0;
+
+  constructor(k: number, items: number) {
+    this.#k = k;
+    this.#discounts = Float64Array.from({ length: k }, (_, at) => 1 / Math.log2(at + 2));
+    this.#ideal = new Float64Array(k + 1);
+    this.#discounts.forEach((discount, at) => (this.#ideal[at + 1] = this.#ideal[at]! + discount));
+    this.#listed = new Uint8Array(items);
+  }
+
+  /** `list` is best first, and may end in −1. `relevant` is in ascending order, and not empty. */
+  add(list: Int32Array, relevant: Int32Array): void {
+    let hits = 0;
+    let gain = 0;
+    let precisions = 0;
+    for (let rank = 0; rank < list.length && list[rank]! >= 0; rank++) {
+      this.#listed[list[rank]!] = 1;
+      if (!includesSorted(relevant, list[rank]!)) continue;
+      gain += this.#discounts[rank]!;
+      precisions += ++hits / (rank + 1);
+    }
+    const possible = Math.min(this.#k, relevant.length);
+    this.#sums.precision += hits / this.#k;
+    this.#sums.recall += hits / relevant.length;
+    this.#sums.ndcg += gain / this.#ideal[possible]!;
+    this.#sums.map += precisions / possible;
+    this.#sums.hitRate += Math.sign(hits);
+    this.#users++;
+  }
+
+  /** `candidates` is how many items could have been listed. Every metric is null when there were no users. */
+  result(candidates: number): Ranking {
+    const share = (sum: number, of = this.#users): number | null => (this.#users > 0 ? sum / of : null);
+    const { precision, recall, ndcg, map, hitRate } = this.#sums;
+    const listed = this.#listed.reduce((count, flag) => count + flag, 0);
+    return {
+      precision: share(precision),
+      recall: share(recall),
+      ndcg: share(ndcg),
+      map: share(map),
+      hitRate: share(hitRate),
+      coverage: share(listed, candidates),
+    };
+  }
+}

@@ -1,0 +1,73 @@
+import { als } from '../../common/descriptors/als.ts';
+import { InputError } from '../../common/errors.ts';
+import { defineAnalysis } from '../analysis.ts';
+import { Alternation } from './alternation.ts';
+import { ratingBaselines } from './evaluation/rating-baselines.ts';
+import { diagnoseRatings } from './evaluation/rating-diagnostics.ts';
+import { ratingErrors, uploadRatedPart } from './evaluation/rating-errors.ts';
+import { solverSettings } from './solver-settings.ts';
+import { train } from './train.ts';
+import { residentTrainingMatrix, splitOf } from './training-matrix.ts';
+
+export const explicitAls = defineAnalysis(als, async (context, parameters) => {
+  const { backend } = context;
+  const testDataset =
+    parameters.testDataset === undefined ? [] : [context.openDataset(parameters.testDataset)];
+  for (const { record } of [context.dataset, ...testDataset]) {
+    if (record.kind === 'ratings' && !record.hasValue) {
+      throw new InputError(`${record.name} has no rating column. Implicit ALS works without one.`);
+    }
+  }
+  const split = splitOf(context, parameters);
+  const { profile } = split;
+  const matrix = await residentTrainingMatrix(context, split.key, () => split.train);
+  const { test, validation } = await context.resident('held out', split.key, async (scope) => ({
+    test: split.test && (await uploadRatedPart(backend, scope, split.test, profile)),
+    validation: split.validation && (await uploadRatedPart(backend, scope, split.validation, profile)),
+  }));
+  const shape = {
+    users: split.train.rows,
+    items: split.train.columns,
+    factors: parameters.factors,
+    biases: parameters.biases,
+    mean: profile.mean,
+  };
+
+  const { model, history, keptIteration, arithmetic } = await train(context, {
+    parameters,
+    split,
+    shape,
+    alternation: new Alternation(backend, matrix, solverSettings(parameters, false)),
+    measure: async (current) => ({
+      trainRmse: (await ratingErrors(backend, current, { matrix: matrix.byUser })).rmse,
+      testRmse: test ? (await ratingErrors(backend, current, test)).rmse : null,
+      ...(validation && { validationRmse: (await ratingErrors(backend, current, validation)).rmse }),
+    }),
+    validationLoss: (point) => point.validationRmse!,
+  });
+
+  context.report({ stage: 'Evaluating', fraction: 1 });
+  const { trainRmse, testRmse, validationRmse } = history[keptIteration - 1]!;
+  return {
+    trainRmse,
+    testRmse,
+    ...(validation && { validationRmse }),
+    trainMae: (await ratingErrors(backend, model, { matrix: matrix.byUser })).mae,
+    testMae: test ? (await ratingErrors(backend, model, test)).mae : null,
+    history,
+    keptIteration,
+    arithmetic,
+    mean: profile.mean,
+    trainRows: split.train.entries,
+    validationRows: split.validation?.entries ?? 0,
+    testRows: split.test?.entries ?? 0,
+    baselines: test
+      ? await context.resident('rating baselines', split.key, () =>
+          ratingBaselines(backend, matrix, shape, test),
+        )
+      : null,
+    ...(test
+      ? await diagnoseRatings(context, model, test, split.test!, profile)
+      : { coldRows: 0, diagnostics: null }),
+  };
+});

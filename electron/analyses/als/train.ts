@@ -1,0 +1,96 @@
+import type { Arithmetic, FactorModel } from '../../common/backend/als-ops.ts';
+import { InputError } from '../../common/errors.ts';
+import type { HistoryPoint } from '../../common/run.ts';
+import type { RunContext } from '../analysis.ts';
+import type { Alternation } from './alternation.ts';
+import { allocateModel, copyModel, loadModel, saveModel, type ModelShape } from './model-arrays.ts';
+import { startModel, type StartChoice } from './start.ts';
+import type { RatingsSplit } from './views.ts';
+
+export interface TrainingPlan<Point extends HistoryPoint> {
+  parameters: StartChoice & { iterations: number; earlyStopping: boolean; patience: number };
+  split: RatingsSplit;
+  shape: ModelShape;
+  alternation: Alternation;
+  measure(model: FactorModel): Promise<Point>;
+  /** What early stopping wants low. It must come from the validation part. */
+  validationLoss(point: Point): number;
+}
+
+export interface Trained<Point> {
+  model: FactorModel;
+  history: (Point & { iteration: number })[];
+  keptIteration: number;
+  arithmetic: Arithmetic;
+}
+
+type State<Point> = Omit<Trained<Point>, 'model'>;
+
+function requireFinite(point: HistoryPoint): void {
+  if (Object.values(point).every((value) => typeof value !== 'number' || Number.isFinite(value))) return;
+  throw new InputError('The factors grew past what float32 holds. Raise λ, or scale the values down.');
+}
+
+/** The ALS loop, with its checkpoints and early stopping. It saves the model that it keeps in the run's arrays. */
+export async function train<Point extends HistoryPoint>(
+  context: RunContext,
+  plan: TrainingPlan<Point>,
+): Promise<Trained<Point>> {
+  const { backend, scope } = context;
+  const { parameters, shape, alternation } = plan;
+  const { iterations, earlyStopping, patience } = parameters;
+
+  const checkpoint = context.checkpoints.latest();
+  const state = (checkpoint?.state ?? {
+    history: [],
+    keptIteration: 0,
+    arithmetic: 'float32',
+  }) as State<Point>;
+  const { history } = state;
+  const model = await (checkpoint
+    ? loadModel(backend, scope, shape, checkpoint.arrays)
+    : startModel(context, plan.split, shape, parameters));
+  const best = !earlyStopping
+    ? model
+    : await (checkpoint
+        ? loadModel(backend, scope, shape, checkpoint.arrays, 'best-')
+        : allocateModel(backend, scope, shape));
+  for (const point of history) context.record(point);
+
+  while (history.length < iterations && history.length - state.keptIteration < patience) {
+    const iteration = history.length + 1;
+    const report = (done: number): void =>
+      context.report({
+        stage: `Iteration ${iteration} of ${iterations}`,
+        fraction: (iteration - 1 + done) / iterations,
+      });
+    report(0);
+    await alternation.iterate(model, report);
+    const point = { iteration, ...(await plan.measure(model)) };
+    requireFinite(point);
+
+    const kept = history[state.keptIteration - 1];
+    if (!earlyStopping || !kept || plan.validationLoss(point) < plan.validationLoss(kept)) {
+      state.keptIteration = iteration;
+      if (earlyStopping) await copyModel(backend, model, best);
+    }
+    if (alternation.arithmetic === 'float16') state.arithmetic = 'float16';
+    history.push(point);
+    context.record(point);
+    if (iteration === iterations) break;
+    await context.checkpoints.saveIfDue(async (arrays) => {
+      await saveModel(backend, model, arrays);
+      if (earlyStopping) await saveModel(backend, best, arrays, 'best-');
+      return state;
+    });
+  }
+
+  await saveModel(backend, best, context.arrays);
+  for (const [name, counts] of [
+    ['user-counts', plan.split.profile.userCounts],
+    ['item-counts', plan.split.profile.itemCounts],
+  ] as const) {
+    context.arrays.create(name, 'int32', [counts.length]).write(0, counts.read());
+  }
+  return { ...state, model: best };
+}

@@ -1,0 +1,35 @@
+import type { HostCsr } from '../../common/arrays.ts';
+import type { DeviceCsr } from '../../common/backend/handles.ts';
+import { InputError } from '../../common/errors.ts';
+import type { Session } from '../analysis.ts';
+import type { RatingsSplit, SplitChoice } from './views.ts';
+
+export interface TrainingMatrix {
+  byUser: DeviceCsr;
+  byItem: DeviceCsr;
+}
+
+export function splitOf(session: Session, choice: SplitChoice & { earlyStopping: boolean }): RatingsSplit {
+  session.report({ stage: 'Splitting the ratings' });
+  const testDataset = choice.testDataset === undefined ? undefined : session.openDataset(choice.testDataset);
+  const split = session.views.split(session.dataset, choice, testDataset);
+  if (choice.earlyStopping && !split.validation) {
+    throw new InputError(
+      'The split leaves no validation ratings to stop early on. Raise the validation share.',
+    );
+  }
+  return split;
+}
+
+/** It stays on the device for the next run with the same key, as in a sweep. */
+export function residentTrainingMatrix(
+  session: Session,
+  key: unknown,
+  matrix: () => HostCsr,
+): Promise<TrainingMatrix> {
+  return session.resident('training matrix', key, async (scope) => {
+    session.report({ stage: 'Loading the ratings' });
+    const byUser = scope.own(await session.backend.uploadCsr(matrix()));
+    return { byUser, byItem: scope.own(await session.backend.transpose({ matrix: byUser })) };
+  });
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+
+const metric = z.number().nullable();
+
+export const ratingErrorsSchema = z.object({ rmse: z.number(), mae: z.number() });
+export type RatingErrors = z.infer<typeof ratingErrorsSchema>;
+
+/** All at k. */
+export const rankingSchema = z.object({
+  precision: metric,
+  recall: metric,
+  ndcg: metric,
+  map: metric,
+  hitRate: metric,
+  coverage: metric,
+});
+export type Ranking = z.infer<typeof rankingSchema>;
+
+/** The test rows whose rating, or whose user's or item's training ratings, lie from `least` to `most`. */
+const groupFields = { least: z.number(), most: z.number(), rows: z.int() };
+
+export const errorGroupSchema = z.object({
+  ...groupFields,
+  rmse: z.number(),
+  mae: z.number(),
+  bias: z.number(),
+});
+export type ErrorGroup = z.infer<typeof errorGroupSchema>;
+
+/** `found` is the share of the group's rows that made their user's list. */
+export const hitGroupSchema = z.object({ ...groupFields, found: z.number() });
+export type HitGroup = z.infer<typeof hitGroupSchema>;
+
+export const trainingFields = {
+  /** Test rows whose user or item has no training rating. */
+  coldRows: z.int(),
+  trainRows: z.int(),
+  validationRows: z.int(),
+  testRows: z.int(),
+  /** The iteration whose model was kept: the last, unless training stopped early. */
+  keptIteration: z.int(),
+  /** The lowest precision that any step multiplied in. */
+  arithmetic: z.enum(['float16', 'float32']),
+};
+
+const errors = { trainRmse: z.number(), testRmse: metric, validationRmse: z.number().optional() };
+
+export const explicitResultSchema = z.object({
+  ...errors,
+  trainMae: z.number(),
+  testMae: metric,
+  history: z.array(z.object({ iteration: z.int(), ...errors })),
+  ...trainingFields,
+  /** The training mean. */
+  mean: z.number(),
+  /** On the test rows; null without any. */
+  baselines: z.object({ mean: ratingErrorsSchema, biases: ratingErrorsSchema }).nullable(),
+  diagnostics: z
+    .object({
+      byRating: z.array(errorGroupSchema),
+      byUserActivity: z.array(errorGroupSchema),
+      byItemActivity: z.array(errorGroupSchema),
+    })
+    .nullable(),
+});
+export type ExplicitResult = z.infer<typeof explicitResultSchema>;
+
+const progress = { loss: z.number(), validationNdcg: z.number().optional() };
+
+export const implicitResultSchema = z.object({
+  ...rankingSchema.shape,
+  ...progress,
+  history: z.array(
+    z.object({ iteration: z.int(), ...progress, precision: metric, recall: metric, ndcg: metric }),
+  ),
+  ...trainingFields,
+  /** Users with a test row that could be ranked, and how many of them the history's metrics are taken from. */
+  testUsers: z.int(),
+  historyUsers: z.int(),
+  baselines: z.object({ popular: rankingSchema }).nullable(),
+  diagnostics: z
+    .object({ byUserActivity: z.array(hitGroupSchema), byItemActivity: z.array(hitGroupSchema) })
+    .nullable(),
+});
+export type ImplicitResult = z.infer<typeof implicitResultSchema>;

@@ -1,0 +1,120 @@
+#include "core/ops/als.h"
+
+#include "binding/call.h"
+
+namespace weft::binding {
+namespace {
+
+constexpr int kMaxListLength = 1000;
+constexpr int kMaxSolverSteps = 1000;
+constexpr int64_t kMaxListed = int64_t{1} << 26;
+
+int read_factors(const Call& call) { return call.index("factors", 0, kMaxFactors); }
+
+template <class T>
+Side<T> read_side(const Call& side, int64_t rows, int factors) {
+  return {side.array<T>("factors", rows * factors).data(), side.optional_array<T>("biases", rows).data()};
+}
+
+Model read_model(const Call& call) {
+  const Call fields = call.nested("model"), users = fields.nested("users"), items = fields.nested("items");
+  Model model{read_factors(fields),
+              users.index("rows", 1),
+              items.index("rows", 1),
+              {},
+              {},
+              static_cast<float>(fields.number("mean"))};
+  model.users = read_side<const float>(users, model.user_count, model.factors);
+  model.items = read_side<const float>(items, model.item_count, model.factors);
+  require(!model.users.biases == !model.items.biases, "Both sides have biases, or neither does");
+  return model;
+}
+
+const Export export_solve_rows("solveRows", [](Call& call) {
+  const Csr& matrix = call.csr("matrix");
+  const int factors = read_factors(call);
+  const int32_t end = call.has("end") ? call.index("end", 0, matrix.rows) : matrix.rows;
+  const SolveRows problem{
+      .matrix = matrix.view(),
+      .begin = call.has("begin") ? call.index("begin", 0, end) : 0,
+      .end = end,
+      .factors = factors,
+      .fixed = read_side<const float>(call.nested("fixed"), matrix.columns, factors),
+      .solved = read_side<float>(call.nested("solved"), matrix.rows, factors),
+      .objective = {call.optional_array<const float>("gram", factors * factors).data(),
+                    static_cast<float>(call.number("mean")), static_cast<float>(call.number("ridgePerRow")),
+                    static_cast<float>(call.number("ridgePerEntry"))},
+      .solver = call.choice<Solver>("solver", kSolverNames),
+      .cg_steps = call.index("cgSteps", 1, kMaxSolverSteps),
+      .allow_float16 = call.flag("allowFloat16")};
+  require(matrix.values.data(), "The matrix needs values");
+  require(!problem.fixed.biases == !problem.solved.biases, "Both sides have biases, or neither does");
+  require(problem.fixed.factors != problem.solved.factors, "The two sides need arrays of their own");
+  require(problem.unknowns() > 0, "There is nothing to solve without factors or biases");
+  require(!problem.objective.implicit() || !problem.fixed.biases, "An implicit model has no biases");
+  require(problem.objective.ridge_per_row >= 0 && problem.objective.ridge_per_entry >= 0,
+          "A ridge cannot be negative");
+  const Precision used = call.on_device([&](auto& context) { return solve_rows(context, matrix, problem); });
+  return Napi::String::New(call.env(), used == Precision::float16 ? "float16" : "float32");
+});
+
+const Export export_gram("gram", [](Call& call) {
+  const int factors = call.index("factors", 1, kMaxFactors);
+  const Array<const float> table = call.array<const float>("table");
+  require(table.size() % factors == 0, "The table's length must be a multiple of its factors");
+  const Gram product{table.data(), table.size() / factors, factors,
+                     call.array<float>("result", factors * factors).data()};
+  call.on_device([&](auto& context) { gram(context, product); });
+  return call.undefined();
+});
+
+const Export export_prediction_errors("predictionErrors", [](Call& call) {
+  const Csr& matrix = call.csr("matrix");
+  const PredictionErrors request{matrix.view(),
+                                 read_model(call),
+                                 call.optional_array<const int32_t>("userMap", matrix.rows).data(),
+                                 call.optional_array<const int32_t>("itemMap", matrix.columns).data(),
+                                 call.flag("implicit"),
+                                 call.optional_array<float>("predictions", matrix.entries()).data()};
+  const ErrorSums sums = call.on_device([&](auto& context) { return prediction_errors(context, request); });
+  Napi::Object result = Napi::Object::New(call.env());
+  result["squared"] = sums.squared;
+  result["absolute"] = sums.absolute;
+  return result;
+});
+
+const Export export_top_items("topItems", [](Call& call) {
+  TopItems request{};
+  request.model = read_model(call);
+  const std::span<const int32_t> users = call.chunk<int32_t>("users");
+  for (const int32_t user : users)
+    require(user >= 0 && user < request.model.user_count, "A user is out of range");
+  request.k = call.index("k", 1, kMaxListLength);
+  if (call.has("skip")) {
+    request.skip = call.csr("skip").view();
+    require(request.skip.rows == request.model.user_count, "The items to skip need one row for each user");
+  }
+  request.allowed = call.optional_array<const uint8_t>("allowed", request.model.item_count).data();
+  const int64_t size = std::ssize(users) * request.k;
+  require(size <= kMaxListed, "Ask for the lists of fewer users at a time");
+  const Array<int32_t> items = call.context().allocate<int32_t>(size);
+  const Array<float> scores = call.context().allocate<float>(size);
+  const Array<int32_t> listed = call.context().upload(users.data(), std::ssize(users));
+  request.users = listed.data();
+  request.count = static_cast<int32_t>(users.size());
+  request.items = items.data();
+  request.scores = scores.data();
+  call.on_device([&](auto& context) { top_items(context, request); });
+
+  auto item_list = Napi::Int32Array::New(call.env(), size);
+  auto score_list = Napi::Float32Array::New(call.env(), size);
+  call.context().download_bytes(item_list.Data(), items.data(), items.bytes());
+  call.context().download_bytes(score_list.Data(), scores.data(), scores.bytes());
+  Napi::Object result = Napi::Object::New(call.env());
+  result["items"] = item_list;
+  result["scores"] = score_list;
+  return result;
+});
+
+}  // namespace
+}  // namespace weft::binding

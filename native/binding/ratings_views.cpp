@@ -1,0 +1,66 @@
+#include "binding/call.h"
+#include "binding/pair_list.h"
+#include "core/ops/als.h"
+#include "core/views/ratings_profile.h"
+#include "core/views/ratings_split.h"
+
+namespace weft::binding {
+namespace {
+
+uint8_t read_part(const Call& call, int least) {
+  return static_cast<uint8_t>(call.integer("part", least, UINT8_MAX));
+}
+
+const Export export_hold_out("holdOut", [](Call& call) {
+  const Csr& matrix = call.csr("matrix");
+  const int32_t folds = call.index("folds", 1);
+  const HoldOut request{call.choice<SplitRule>("rule", kSplitRuleNames),
+                        read_part(call, 1),
+                        call.number("share"),
+                        static_cast<uint64_t>(call.integer("seed", 0, kMaxCount)),
+                        call.index("fold", 0, folds - 1),
+                        folds,
+                        call.optional_array<const double>("times", matrix.entries())};
+  require(request.share >= 0 && request.share <= 1, "A share lies between 0 and 1");
+  hold_out(call.host().pool(), matrix, request, call.array<uint8_t>("parts", matrix.entries()));
+  return call.undefined();
+});
+
+const Export export_select_part("selectPart", [](Call& call) {
+  const Csr& matrix = call.csr("matrix");
+  return wrap_csr(call.env(),
+                  select_part(call.host().pool(), matrix,
+                              call.array<const uint8_t>("parts", matrix.entries()), read_part(call, 0)));
+});
+
+const Export export_entry_times("entryTimes", [](Call& call) {
+  const PairList pairs = read_pairs(call);
+  require(pairs.from.size() == pairs.to.size(), "The dataset's columns differ in length");
+  return call.wrap(entry_times(call.host().pool(), call.csr("matrix"), pairs,
+                               call.array<const double>("times", pairs.from.size())));
+});
+
+const Export export_profile("profileRatings", [](Call& call) {
+  const RatingsProfile profile = profile_ratings(call.host().pool(), call.csr("matrix"));
+  Napi::Object result = Napi::Object::New(call.env());
+  result["rowCounts"] = call.wrap(profile.row_counts);
+  result["columnCounts"] = call.wrap(profile.column_counts);
+  result["sum"] = profile.sum;
+  result["least"] = double{profile.least};
+  result["most"] = double{profile.most};
+  return result;
+});
+
+const Export export_confidence("confidenceWeights", [](Call& call) {
+  return wrap_csr(call.env(), confidence_weights(call.host().pool(), call.csr("matrix"), call.number("alpha"),
+                                                 call.flag("logarithmic")));
+});
+
+const Export export_random_factors("randomFactors", [](Call& call) {
+  return call.wrap(random_factors(
+      call.host().pool(), call.array<const int32_t>("counts"), call.index("factors", 0, kMaxFactors),
+      static_cast<float>(call.number("scale")), call.integer("seed", 0, kMaxCount)));
+});
+
+}  // namespace
+}  // namespace weft::binding

@@ -1,0 +1,159 @@
+#include "core/views/ratings_split.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/random.h"
+#include "core/thread_pool.h"
+
+namespace weft {
+namespace {
+
+constexpr int64_t kBlock = 1 << 16;
+
+int64_t count_part(const uint8_t* parts, int64_t begin, int64_t end, uint8_t part) {
+  return std::count(parts + begin, parts + end, part);
+}
+
+// Selection sampling: exactly `wanted` of the `open` entries, every choice of them equally likely.
+void take_at_random(uint8_t* parts, int64_t open, int64_t wanted, uint8_t part, RandomStream random) {
+  for (; wanted > 0; ++parts) {
+    if (*parts != 0) continue;
+    const bool taken = random.below(open--) < wanted;
+    *parts = taken ? part : 0;
+    wanted -= taken;
+  }
+}
+
+// Each block gives its own share, rounded so that the total is exact.
+void hold_out_at_random(ThreadPool& pool, const HoldOut& request, const Array<uint8_t>& parts,
+                        uint64_t seed) {
+  const Array<int64_t> open = host_array<int64_t>(divide_up(parts.size(), kBlock) + 1);
+  pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
+    open[begin / kBlock] = count_part(parts.data(), begin, end, 0);
+  });
+  counts_to_offsets(open);
+  const auto share_of = [&](int64_t count) {
+    return std::llround(static_cast<double>(count) * request.share);
+  };
+  pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t, int) {
+    const int64_t before = open[begin / kBlock], after = open[begin / kBlock + 1];
+    take_at_random(&parts[begin], after - before,
+                   std::min<int64_t>(share_of(after) - share_of(before), after - before), request.part,
+                   {seed, static_cast<uint64_t>(begin)});
+  });
+}
+
+// A user always keeps one entry to train on.
+void hold_out_of_each_user(ThreadPool& pool, const Csr& matrix, const HoldOut& request,
+                           const Array<uint8_t>& parts, uint64_t seed) {
+  pool.for_ranges(matrix.rows, 1024, [&](int64_t first_row, int64_t end_row, int) {
+    for (int64_t row = first_row; row < end_row; ++row) {
+      const int64_t begin = matrix.offsets[row], end = matrix.offsets[row + 1],
+                    open = count_part(parts.data(), begin, end, 0);
+      if (open < 2) continue;
+      if (request.rule == SplitRule::user) {
+        const int64_t wanted =
+            std::min<int64_t>(std::llround(static_cast<double>(open) * request.share), open - 1);
+        take_at_random(&parts[begin], open, wanted, request.part, {seed, static_cast<uint64_t>(row)});
+        continue;
+      }
+      // Ties are broken at random: the order of the items would favour the newer ones.
+      const auto key = [&](int64_t at) { return std::pair(request.times[at], random_bits(seed, at)); };
+      int64_t latest = -1;
+      for (int64_t at = begin; at < end; ++at) {
+        if (parts[at] == 0 && (latest < 0 || key(at) > key(latest))) latest = at;
+      }
+      parts[latest] = request.part;
+    }
+  });
+}
+
+// Entries of one moment stay together, so that nothing is trained on a time as late as a held-out one.
+void hold_out_latest(ThreadPool& pool, const HoldOut& request, const Array<uint8_t>& parts) {
+  const Array<double> times = host_array<double>(parts.size());
+  int64_t open = 0;
+  for (int64_t at = 0; at < parts.size(); ++at) {
+    if (parts[at] == 0) times[open++] = request.times[at];
+  }
+  const int64_t kept = open - std::llround(static_cast<double>(open) * request.share);
+  if (kept == open || kept == 0) return;
+  pool.throw_if_cancelled();
+  std::nth_element(times.data(), times.data() + kept - 1, times.data() + open);
+  const double last_kept = times[kept - 1];
+  pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
+    for (int64_t at = begin; at < end; ++at) {
+      if (parts[at] == 0 && request.times[at] > last_kept) parts[at] = request.part;
+    }
+  });
+}
+
+}  // namespace
+
+void hold_out(ThreadPool& pool, const Csr& matrix, const HoldOut& request, const Array<uint8_t>& parts) {
+  const uint64_t seed = random_bits(request.seed, request.part);
+  const bool needs_times = request.rule == SplitRule::time || request.rule == SplitRule::last;
+  require(!needs_times || request.times, "This split needs a time for each rating");
+  switch (request.rule) {
+    case SplitRule::random:
+      return hold_out_at_random(pool, request, parts, seed);
+    case SplitRule::user:
+    case SplitRule::last:
+      return hold_out_of_each_user(pool, matrix, request, parts, seed);
+    case SplitRule::time:
+      return hold_out_latest(pool, request, parts);
+    case SplitRule::fold:
+      return pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
+        for (int64_t at = begin; at < end; ++at) {
+          if (parts[at] == 0 && random_bits(seed, at) % request.folds == static_cast<uint64_t>(request.fold))
+            parts[at] = request.part;
+        }
+      });
+  }
+}
+
+Csr select_part(ThreadPool& pool, const Csr& matrix, const Array<const uint8_t>& parts, uint8_t part) {
+  const Array<int64_t> offsets = host_array<int64_t>(int64_t{matrix.rows} + 1);
+  pool.for_ranges(matrix.rows, 1024, [&](int64_t begin, int64_t end, int) {
+    for (int64_t row = begin; row < end; ++row)
+      offsets[row] = count_part(parts.data(), matrix.offsets[row], matrix.offsets[row + 1], part);
+  });
+  const int64_t entries = counts_to_offsets(offsets);
+  const Array<int32_t> indices = host_array<int32_t>(entries);
+  const Array<float> values = matrix.values ? host_array<float>(entries) : Array<float>();
+  pool.for_ranges(matrix.rows, 1024, [&](int64_t begin, int64_t end, int) {
+    // Every entry is written, and the cursor moves only for those that belong: no branch to mispredict.
+    for (int64_t at = matrix.offsets[begin], to = offsets[begin]; to < offsets[end];
+         to += parts[at++] == part) {
+      indices[to] = matrix.indices[at];
+      if (values) values[to] = matrix.values[at];
+    }
+  });
+  return host_csr(matrix.columns, offsets, indices, values);
+}
+
+Array<double> entry_times(ThreadPool& pool, const Csr& matrix, const PairList& pairs,
+                          const Array<const double>& times) {
+  const Array<double> latest = host_array<double>(matrix.entries());
+  std::fill(latest.begin(), latest.end(), -std::numeric_limits<double>::infinity());
+  // A thread takes the pairs of its own users, so no two write to one entry.
+  pool.for_ranges(matrix.rows, divide_up<int64_t>(matrix.rows, pool.size()),
+                  [&](int64_t first_row, int64_t end_row, int) {
+                    for (int64_t at = 0; at < times.size(); ++at) {
+                      if (at % kBlock == 0) pool.throw_if_cancelled();
+                      const int32_t row = pairs.from[at];
+                      if (row < first_row || row >= end_row) continue;
+                      const int32_t *begin = matrix.indices.data() + matrix.offsets[row],
+                                    *end = begin + matrix.length(row);
+                      const int32_t* found = std::lower_bound(begin, end, pairs.to[at]);
+                      require(found != end && *found == pairs.to[at],
+                              "The matrix was not made from these pairs");
+                      double& time = latest[found - matrix.indices.data()];
+                      if (times[at] > time) time = times[at];
+                    }
+                  });
+  return latest;
+}
+
+}  // namespace weft

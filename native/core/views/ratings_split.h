@@ -1,0 +1,33 @@
+// Dividing a ratings matrix into its training, validation and test parts.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/views/group_rows.h"
+
+namespace weft {
+
+enum class SplitRule { random, user, time, last, fold };
+inline constexpr std::string_view kSplitRuleNames[] = {"random", "user", "time", "last", "fold"};
+
+// Moves some of the entries that are still in part 0 to `part`. docs/recommenders.md defines the rules.
+struct HoldOut {
+  SplitRule rule;
+  uint8_t part;
+  double share;
+  uint64_t seed;
+  int32_t fold, folds;
+  // One for each entry; only the rules `time` and `last` need them.
+  Array<const double> times;
+};
+
+void hold_out(ThreadPool& pool, const Csr& matrix, const HoldOut& request, const Array<uint8_t>& parts);
+
+Csr select_part(ThreadPool& pool, const Csr& matrix, const Array<const uint8_t>& parts, uint8_t part);
+
+// The latest time among the pairs that were merged into each entry; −∞ when none has one.
+Array<double> entry_times(ThreadPool& pool, const Csr& matrix, const PairList& pairs,
+                          const Array<const double>& times);
+
+}  // namespace weft

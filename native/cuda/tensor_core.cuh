@@ -1,0 +1,79 @@
+// The few instructions that a tensor-core pipeline needs, each with its stand-in for Turing.
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include <cstdint>
+
+namespace weft::cuda {
+
+__device__ __forceinline__ uint32_t shared_address(const void* pointer) {
+  return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
+}
+
+// Starts copying 16 bytes to shared memory, or zeros when not `present`.
+__device__ __forceinline__ void copy_async(void* shared, const void* global, bool present) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(shared)), "l"(global),
+               "r"(present ? 16 : 0)
+               : "memory");
+#else
+  *static_cast<uint4*>(shared) = present ? *static_cast<const uint4*>(global) : uint4{};
+#endif
+}
+
+__device__ __forceinline__ void commit_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+// Waits until only the last `Pending` groups of this thread's copies may be unfinished.
+template <int Pending>
+__device__ __forceinline__ void await_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#endif
+}
+
+// 16 lines by 16 terms of float16. Lane 4g + t holds the terms 2t and 2t + 1 of line g in `words[0]`, and of
+// line g + 8 in `words[1]`; the other two words hold the same for the terms 8 further on.
+struct Fragment {
+  uint32_t words[4];
+};
+
+// Memory holds a term a row. Each lane points at the term lane % 8 + lane / 16 · 8, line lane / 8 % 2 · 8.
+__device__ __forceinline__ Fragment load_transposed(const void* shared) {
+  Fragment f;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(f.words[0]), "=r"(f.words[1]), "=r"(f.words[2]), "=r"(f.words[3])
+               : "r"(shared_address(shared))
+               : "memory");
+  return f;
+}
+
+// sums += a · bᵀ for 8 lines b. Lane 4g + t gets the columns 2t and 2t + 1 of row g, then of row g + 8.
+__device__ __forceinline__ void multiply_add(float (&sums)[4], const Fragment& a, uint32_t b_low,
+                                             uint32_t b_high) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, "
+      "%1, %2, %3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(a.words[0]), "r"(a.words[1]), "r"(a.words[2]), "r"(a.words[3]), "r"(b_low), "r"(b_high));
+#else
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+        : "r"(a.words[2 * half]), "r"(a.words[2 * half + 1]), "r"(half ? b_high : b_low));
+  }
+#endif
+}
+
+__device__ __forceinline__ uint32_t multiply_pairs(uint32_t a, uint32_t b) {
+  uint32_t product;
+  asm("mul.f16x2 %0, %1, %2;" : "=r"(product) : "r"(a), "r"(b));
+  return product;
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,173 @@
+import assert from 'node:assert/strict';
+import { it } from 'vitest';
+import { withScope } from '../../electron/common/backend/scope.ts';
+import { uploadChunk } from '../../electron/common/backend/upload-chunk.ts';
+import {
+  conjugateGradient,
+  gramOf,
+  hostCsr,
+  normalEquations,
+  randomRows,
+  relativeError,
+  rowOf,
+} from '../support/als-reference.ts';
+import { describeOnDevices } from '../support/backends.ts';
+import { seeded } from '../support/seeded.ts';
+
+const LENGTHS = [0, 1, 2, 15, 16, 17, 32, 33, 64, 65, 97, 0, 200];
+// One on each side of every width at which a kernel changes shape.
+const WIDTHS = [
+  1, 2, 7, 15, 16, 31, 32, 33, 50, 64, 65, 96, 100, 127, 128, 144, 160, 200, 255, 256, 300, 511, 512,
+];
+
+function makeProblem({ factors, kind, lengths = LENGTHS, columns = 300, size = 1, ridge = 0.1 }) {
+  const random = seeded(factors + 1);
+  const numbers = (length, scale) => Float32Array.from({ length }, () => scale * (random() - 0.4));
+  const implicit = kind === 'implicit';
+  const table = numbers(columns * factors, (2 * size) / Math.sqrt(factors + 1));
+  return {
+    rows: randomRows(random, lengths, columns, () => size * (1 + 4 * random())),
+    columns,
+    factors,
+    table,
+    biases: kind === 'biased' ? numbers(columns, 1) : undefined,
+    gram: implicit ? Float32Array.from(gramOf(table, factors)) : undefined,
+    mean: kind === 'biased' ? 3 : 0,
+    ridgePerRow: implicit ? 10 * ridge : 0,
+    ridgePerEntry: implicit ? 0 : ridge,
+    start: numbers(lengths.length * factors, 0.3),
+    startBiases: kind === 'biased' ? numbers(lengths.length, 0.3) : undefined,
+  };
+}
+
+function unknownsOf({ factors, rows }, table, biases) {
+  return rows.map((_, row) => [...rowOf(table, factors, row), ...(biases ? [biases[row]] : [])]);
+}
+
+function solve(backend, problem, settings) {
+  return withScope(backend, async (scope) => {
+    const upload = async (chunk) => chunk && scope.own(await uploadChunk(backend, 'float32', chunk));
+    const solved = { factors: await upload(problem.start), biases: await upload(problem.startBiases) };
+    const arithmetic = await backend.solveRows({
+      ...problem,
+      matrix: scope.own(await backend.uploadCsr(hostCsr(problem.rows, problem.columns))),
+      fixed: { factors: await upload(problem.table), biases: await upload(problem.biases) },
+      gram: await upload(problem.gram),
+      solved,
+      solver: 'cg',
+      cgSteps: 3,
+      allowFloat16: true,
+      ...settings,
+    });
+    return {
+      arithmetic,
+      rows: unknownsOf(
+        problem,
+        await backend.read(solved.factors),
+        solved.biases && (await backend.read(solved.biases)),
+      ),
+    };
+  });
+}
+
+async function check(backend, problem, settings = {}) {
+  const { arithmetic, rows } = await solve(backend, problem, settings);
+  const starts = unknownsOf(problem, problem.start, problem.startBiases);
+  const steps = settings.solver === 'exact' ? 1000 : (settings.cgSteps ?? 3);
+  problem.rows.forEach((row, at) => {
+    const expected = row.length
+      ? conjugateGradient(normalEquations(row, problem), starts[at], steps)
+      : starts[at].map(() => 0);
+    const error = relativeError(rows[at], expected);
+    assert.ok(
+      error < (arithmetic === 'float16' ? 4e-3 : 2e-4),
+      `f=${problem.factors}, ${row.length} entries, ${arithmetic}: off by ${error}`,
+    );
+  });
+  return arithmetic;
+}
+
+describeOnDevices('solveRows', (device) => {
+  const fastest = () => (device().name === 'cuda' ? 'float16' : 'float32');
+
+  for (const kind of ['plain', 'biased', 'implicit']) {
+    it(`takes float64's conjugate-gradient steps at every width: ${kind}`, async () => {
+      for (const factors of WIDTHS) {
+        const problem = makeProblem({ factors, kind });
+        const arithmetic = await check(device(), problem);
+        if (factors < 256) assert.equal(arithmetic, fastest());
+        if (arithmetic === 'float16')
+          assert.equal(await check(device(), problem, { allowFloat16: false }), 'float32');
+      }
+    });
+
+    it(`solves exactly: ${kind}`, async () => {
+      for (const factors of [1, 10, 63, 64, 100, 250, 512])
+        await check(device(), makeProblem({ factors, kind }), { solver: 'exact' });
+    });
+
+    it(`solves hubs, and gives the same bits twice: ${kind}`, async () => {
+      for (const factors of [8, 100]) {
+        const problem = makeProblem({ factors, kind, lengths: [3, 8193, 0, 17_000, 8192], columns: 18_000 });
+        for (const settings of [{}, { allowFloat16: false }, { solver: 'exact' }]) {
+          await check(device(), problem, settings);
+          assert.deepEqual(
+            await solve(device(), problem, settings),
+            await solve(device(), problem, settings),
+          );
+        }
+      }
+    });
+  }
+
+  it('solves for biases alone', () =>
+    check(device(), makeProblem({ factors: 0, kind: 'biased' }), { cgSteps: 1 }));
+
+  it('leaves the rows outside its range alone', async () => {
+    const problem = makeProblem({ factors: 20, kind: 'biased' });
+    const whole = await solve(device(), problem);
+    const expected = unknownsOf(problem, problem.start, problem.startBiases).map((start, row) =>
+      row >= 3 && row < 8 ? whole.rows[row] : start,
+    );
+    assert.deepEqual((await solve(device(), problem, { begin: 3, end: 8 })).rows, expected);
+  });
+
+  it('uses float32 for huge factors or a tiny ridge', async () => {
+    const lengths = [100, 200];
+    assert.equal(
+      await check(device(), makeProblem({ factors: 8, kind: 'plain', lengths, size: 1e6 })),
+      'float32',
+    );
+    assert.equal(
+      await check(device(), makeProblem({ factors: 8, kind: 'plain', lengths, ridge: 1e-7 })),
+      'float32',
+    );
+  });
+
+  it('scales small factors into the range of float16', async () => {
+    assert.equal(
+      await check(device(), makeProblem({ factors: 8, kind: 'plain', size: 1e-5, ridge: 1e-11 })),
+      fastest(),
+    );
+  });
+
+  it('fits a row that has fewer entries than factors, with no ridge', async () => {
+    const problem = makeProblem({ factors: 24, kind: 'plain', lengths: [1, 2, 5], ridge: 0 });
+    for (const settings of [{ solver: 'exact' }, { cgSteps: 50 }]) {
+      const { rows } = await solve(device(), problem, settings);
+      problem.rows.forEach((row, at) => {
+        const { multiply, rightSide } = normalEquations(row, problem);
+        assert.ok(relativeError(multiply(Float64Array.from(rows[at])), rightSide) < 1e-3);
+      });
+    }
+  });
+
+  it('refuses arrays of the wrong size', async () => {
+    const problem = makeProblem({ factors: 4, kind: 'plain' });
+    await assert.rejects(
+      solve(device(), { ...problem, table: problem.table.slice(1) }),
+      /must have 1200 elements/,
+    );
+    await assert.rejects(solve(device(), problem, { end: 99 }), /`end` must be/);
+  });
+});
