@@ -55,7 +55,7 @@ export function schemaOptions({ key, schema, help, defaultValue, ...flag }: Flag
     const on = new Option(name, help).hideHelp(defaultValue === true);
     const off = new Option(
       name.replace('--', '--no-'),
-      defaultValue === true ? `Do without: ${help}` : 'The opposite',
+      defaultValue === true ? `Turns off what ${name} does by default. ${help}` : `The opposite of ${name}`,
     );
     return [on, off.hideHelp(defaultValue === false)];
   }

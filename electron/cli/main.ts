@@ -5,7 +5,7 @@ import { descriptors } from '../common/descriptors/index.ts';
 import { toFailure, type ErrorCode } from '../common/errors.ts';
 import { packageRoot } from '../engine/package-root.ts';
 import { areas } from './areas/index.ts';
-import { addAnalysisCommand } from './commands/analysis.ts';
+import { addAnalysisCommand, withVariantChosen } from './commands/analysis.ts';
 import { addDevicesCommand } from './commands/devices.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addInspectCommand } from './commands/inspect.ts';
@@ -43,7 +43,7 @@ async function main(): Promise<number> {
     });
   }
   try {
-    await buildProgram().parseAsync();
+    await buildProgram().parseAsync(withVariantChosen(process.argv.slice(2)), { from: 'user' });
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;

@@ -20,7 +20,13 @@ export function addParameterOptions(command: Command, descriptor: Descriptor): v
     addOptions(
       command,
       group,
-      schemaOptions({ key, schema, help, defaultValue, placeholder: refersTo && 'name' }),
+      schemaOptions({
+        key,
+        schema,
+        help,
+        defaultValue,
+        placeholder: refersTo && (String(refersTo) === 'file' ? 'file' : 'name'),
+      }),
     );
     if (key === TEST_DATASET) {
       addOptions(command, group, [

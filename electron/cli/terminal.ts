@@ -62,5 +62,8 @@ export function formatTable({
 }
 
 export function formatTables(tables: SmallTable[]): string {
-  return tables.map(formatTable).join('\n\n');
+  const isTitled = ({ name }: SmallTable): boolean => tables.length > 1 && name !== SUMMARY_TABLE;
+  return tables
+    .map((table) => (isTitled(table) ? `${printable(table.title)}\n` : '') + formatTable(table))
+    .join('\n\n');
 }

@@ -61,13 +61,23 @@ function recordsOf(key: string, value: object): Fields[] {
   });
 }
 
+/** A group of lists gives a table for each of them. */
+function tablesOf(path: string[], value: object): SmallTable[] {
+  const members = Object.entries(value) as [string, unknown][];
+  if (!Array.isArray(value) && members.length > 0 && members.every(([, member]) => Array.isArray(member))) {
+    return members.flatMap(([key, member]) => tablesOf([...path, key], member as object));
+  }
+  const words = path.map((key) => key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)).join(' ');
+  return [tableOf(words.replaceAll(' ', '-'), headingOf(words), recordsOf(path.at(-1)!, value))];
+}
+
 /** One row of the result's plain values, then a table for each list or group in it, and the run's history. */
 export function resultTables({ result, history }: RunRecord): SmallTable[] {
   const fields = Object.entries({ history, ...result });
   const scalars = Object.fromEntries(fields.filter(([, value]) => isScalar(value)));
   const parts = fields
     .filter(([, value]) => !isScalar(value))
-    .map(([key, value]) => tableOf(key, headingOf(key), recordsOf(key, value)))
+    .flatMap(([key, value]) => tablesOf([key], value))
     .sort((one, other) => Number(one.name === 'history') - Number(other.name === 'history'));
   return [tableOf(SUMMARY_TABLE, 'Summary', [scalars]), ...parts].filter(({ columns }) => columns.length > 0);
 }

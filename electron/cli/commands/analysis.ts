@@ -1,5 +1,7 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { flagOf } from '../../common/command-line.ts';
 import type { Descriptor } from '../../common/descriptors/descriptor.ts';
+import { formatSeconds } from '../../common/format.ts';
 import { resultTables } from '../../common/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { setAction, type Answer } from '../action.ts';
@@ -18,21 +20,35 @@ import { formatTables } from '../terminal.ts';
 export function formatResult(run: RunRecord, session: CliSession): string {
   const dataset = session.engine.project.contents.datasets.find(({ id }) => id === run.datasetId)!;
   const { format } = extrasOf(run.analysis);
-  return format && run.status === 'done' ? format(run, dataset) : formatTables(resultTables(run));
+  if (run.status !== 'done') return formatTables(resultTables(run));
+  return format?.(run, dataset) ?? (formatTables(resultTables(run)) || 'Nothing was found.');
 }
 
 export function answerOf(run: RunRecord, session: CliSession): Answer {
   const { backend, seconds } = run as Required<RunRecord>;
   const passedOver = backend.passedOver.map(({ name, reason }) => ` Not on ${name}: ${reason}.`).join('');
-  const time = `${seconds.compute.toFixed(2)} s, after ${(session.loadSeconds + seconds.load).toFixed(2)} s of loading`;
-  session.notice(`Ran on ${backend.name} (${backend.device}) in ${time}.${passedOver}`);
+  const time = `${formatSeconds(seconds.compute)} after ${formatSeconds(session.loadSeconds + seconds.load)} of loading`;
+  session.notice(`Computed in ${time}, on ${backend.device}.${passedOver}`);
   const text = session.flags.json ? '' : formatResult(run, session);
   return { result: run.result, text, backend: backend.name, seconds };
+}
+
+/** Turns `als DATA --implicit` into `implicit-als DATA`, before any flag is read. */
+export function withVariantChosen(words: string[]): string[] {
+  const named = words.findIndex((word) => !word.startsWith('-'));
+  for (const [key, other] of Object.entries(extrasOf(words[named] ?? '').variants ?? {})) {
+    if (words.includes(flagOf(key))) return words.with(named, other).filter((word) => word !== flagOf(key));
+  }
+  return words;
 }
 
 export function addAnalysisCommand(program: Command, descriptor: Descriptor): void {
   const extras = extrasOf(descriptor.name);
   const command = program.command(descriptor.name).description(descriptor.summary);
+  for (const [key, other] of Object.entries(extras.variants ?? {})) {
+    const help = `The same as "weft ${other}", whose --help lists its parameters`;
+    addOptions(command, 'Parameters', [new Option(flagOf(key), help)]);
+  }
   addParameterOptions(command, descriptor);
   addOptions(command, 'Output', extras.options ?? []);
   const dataKeys = addDataOptions(command, descriptor.datasetKind);

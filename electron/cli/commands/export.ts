@@ -13,7 +13,7 @@ interface Candidate extends ExportOffer {
   from: string;
 }
 
-/** Of the run or the dataset that was named. Else of the last finished run, the datasets and the project. */
+/** Of the run or the dataset that was named. Else of each analysis's last finished run, the datasets and the project. */
 function candidatesOf(session: CliSession): Candidate[] {
   const project = session.engine.project.snapshot();
   const { run, dataset } = session.flags as Record<string, string | undefined>;
@@ -23,9 +23,12 @@ function candidatesOf(session: CliSession): Candidate[] {
   };
   if (run !== undefined) return offered('run', session.runNamed(run));
   if (dataset !== undefined) return offered('dataset', session.datasetNamed(dataset));
-  const latest = project.runs.findLast(({ status }) => status === 'done');
+  const newestFirst = project.runs.filter(({ status }) => status === 'done').reverse();
+  const latest = newestFirst.filter(
+    (run) => run === newestFirst.find(({ analysis }) => analysis === run.analysis),
+  );
   return [
-    ...(latest ? offered('run', latest) : []),
+    ...latest.flatMap((record) => offered('run', record)),
     ...project.datasets.flatMap((record) => offered('dataset', record)),
     ...offered('project'),
   ];
@@ -71,7 +74,7 @@ export function addExportCommand(program: Command): void {
       'The file to write; its ending chooses the format. Without it, list what there is',
     )
     .option('--what <name>', 'What to export (default: the first thing listed that has the format)')
-    .option('--run <name>', 'Export from this run (default: the last that finished)')
+    .option('--run <name>', 'Export from this run (default: the last that has it)')
     .option('--dataset <name>', 'Export from this dataset')
     .option('--exact', 'In CSV, put no apostrophe before text that a spreadsheet would take for a formula')
     .option('--bom', 'Begin CSV with a byte-order mark, which Excel needs for text beyond ASCII');

@@ -152,7 +152,7 @@ async function checkRoom(file: string, folder: string, bytes: number): Promise<v
   );
 }
 
-async function createFile(file: string, location: string): Promise<Writable> {
+async function createFile(file: string, location: string): Promise<string> {
   try {
     await mkdir(path.dirname(location), { recursive: true });
     await (await open(location, 'wx')).close();
@@ -161,7 +161,7 @@ async function createFile(file: string, location: string): Promise<Writable> {
       throw damaged(file, 'two entries have one path');
     throw error;
   }
-  return createWriteStream(location);
+  return location;
 }
 
 async function loadArchive(file: string, handle: FileHandle): Promise<Archive> {
@@ -186,6 +186,8 @@ async function loadArchive(file: string, handle: FileHandle): Promise<Archive> {
     if (folder) await checkRoom(file, folder, bytesOf(names));
     for (const name of names) {
       const hash = createHash('sha256');
+      // First: nothing may be awaited between opening the entry and listening for its errors.
+      const location = folder && (await createFile(file, path.join(folder, name)));
       await pipeline(
         await zip.openReadStreamPromise(entries.get(name)!),
         async function* (blocks: AsyncIterable<Buffer>) {
@@ -195,7 +197,7 @@ async function loadArchive(file: string, handle: FileHandle): Promise<Archive> {
             yield block;
           }
         },
-        folder ? await createFile(file, path.join(folder, name)) : sink(),
+        location ? createWriteStream(location) : sink(),
       );
       if (hash.digest('hex') !== manifest.entries[name]!.sha256)
         throw damaged(file, `${name} fails its hash`);

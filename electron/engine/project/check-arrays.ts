@@ -5,16 +5,41 @@ import { chunksOf, chunkTypes, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { endpointDomains, type Dataset } from '../../common/dataset.ts';
 import { InputError, toFailure } from '../../common/errors.ts';
+import { ArrayFolder } from '../storage/array-folder.ts';
 import { elementCount, readNpyHeader } from '../storage/npy.ts';
 import type { ProjectSnapshot } from './layout.ts';
 import { damaged } from './manifest-codec.ts';
 import { ProjectReader } from './project-reader.ts';
+
+const OFFSETS_ENDING = '.offsets.npy';
 
 function checkNpy(file: string): void {
   const { dtype, shape, headerBytes } = readNpyHeader(file);
   const width = chunkTypes[dtype].BYTES_PER_ELEMENT;
   if (headerBytes % width !== 0 || statSync(file).size !== headerBytes + elementCount(shape) * width) {
     throw new InputError(`${path.basename(file)} is not as long as its header says.`);
+  }
+}
+
+/** A table of texts is `NAME.bytes`, and `NAME.offsets` that rise from 0 to its length. */
+function checkTexts(offsetsFile: string): void {
+  const folder = new ArrayFolder(path.dirname(offsetsFile));
+  const name = path.basename(offsetsFile, OFFSETS_ENDING);
+  try {
+    const offsets = folder.open(`${name}.offsets`, 'int64');
+    let last = 0n;
+    let isInOrder = offsets.length > 0;
+    for (const [chunk] of chunksOf(offsets)) {
+      for (const offset of chunk) {
+        isInOrder &&= offset >= last;
+        last = offset;
+      }
+    }
+    if (!isInOrder || last !== BigInt(folder.open(`${name}.bytes`, 'uint8').length)) {
+      throw new InputError(`the texts of "${name}" are out of order.`);
+    }
+  } finally {
+    folder.close();
   }
 }
 
@@ -55,6 +80,10 @@ export function checkArrays(
   const reader = new ProjectReader(project);
   try {
     for (const name of entries) if (name.endsWith('.npy')) checkNpy(path.join(project.folder, name));
+    for (const name of entries) {
+      if (name.startsWith('datasets/') && name.endsWith(OFFSETS_ENDING))
+        checkTexts(path.join(project.folder, name));
+    }
     for (const { id } of project.datasets) checkDataset(reader.dataset(id), cancel);
   } catch (error) {
     const { code, message } = toFailure(error);

@@ -1,0 +1,78 @@
+// Saving and opening on the calling thread, and ways to tell what a project holds.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { newRecordId } from '../../electron/common/record-id.ts';
+import { runFolder } from '../../electron/engine/project/layout.ts';
+import { openProject } from '../../electron/engine/project/open-project.ts';
+import { Project } from '../../electron/engine/project/project.ts';
+import { saveProject } from '../../electron/engine/project/save-project.ts';
+import { encodeNpyHeader } from '../../electron/engine/storage/npy.ts';
+
+export function quietMonitor(report = () => {}) {
+  return { cancel: new CancelFlag(), report };
+}
+
+export async function save(project, file, monitor = quietMonitor()) {
+  const request = project.saveRequest(file);
+  const outcome = await saveProject(request, monitor);
+  project.markSaved(request, outcome);
+  return outcome;
+}
+
+export async function open(file, workingRoot, monitor = quietMonitor()) {
+  const project = Project.create(workingRoot);
+  try {
+    project.load(await openProject({ file, folder: project.folder }, monitor));
+    return project;
+  } catch (error) {
+    project.close();
+    throw error;
+  }
+}
+
+export function npyBytes(values) {
+  return Buffer.concat([encodeNpyHeader('int32', [values.length]), Buffer.from(values.buffer)]);
+}
+
+/** Adds a run on the first dataset without computing anything. `values` become its array "values". */
+export function addMadeUpRun(project, name, { values, ...fields } = {}) {
+  const run = {
+    id: newRecordId(),
+    datasetId: project.contents.datasets[0].id,
+    analysis: 'made-up',
+    name,
+    note: '',
+    createdAt: new Date().toISOString(),
+    parameters: {},
+    requested: { backend: 'cpu' },
+    status: 'done',
+    history: [],
+    result: { answer: 42 },
+    ...fields,
+  };
+  if (values) {
+    mkdirSync(runFolder(project.folder, run.id), { recursive: true });
+    writeFileSync(path.join(runFolder(project.folder, run.id), 'values.npy'), npyBytes(values));
+  }
+  project.addRun(run);
+  return run;
+}
+
+export function sha256(bytes) {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+/** The records as they would be saved, and the hash of each file that belongs to one. */
+export function fingerprint({ folder, contents }) {
+  const ids = [...contents.datasets, ...contents.runs].map(({ id }) => id);
+  const files = readdirSync(folder, { recursive: true })
+    .filter((name) => ids.includes(name.split(path.sep)[1]) && statSync(path.join(folder, name)).isFile())
+    .map((name) => [name, sha256(readFileSync(path.join(folder, name)))]);
+  return { contents: JSON.parse(JSON.stringify(contents)), files: Object.fromEntries(files) };
+}
+
+export function names(records) {
+  return records.map(({ name }) => name);
+}

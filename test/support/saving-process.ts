@@ -1,0 +1,74 @@
+// A process that works on a project, for tests that kill it or limit it: MODE FILE WORKING-ROOT.
+import { writeSync } from 'node:fs';
+import { toFailure } from '../../electron/common/errors.ts';
+import { addMadeUpRun, open, save } from './saved-projects.ts';
+
+const [mode, file, workingRoot] = process.argv.slice(2);
+const NOBODY = 65534;
+
+function tell(message) {
+  writeSync(1, `${JSON.stringify(message)}\n`);
+}
+
+/** Version N is one run called "N", whose array is full of N. */
+function nextVersion(project) {
+  const [old] = project.contents.runs;
+  const version = Number(old.name) + 1;
+  project.delete([old.id]);
+  addMadeUpRun(project, String(version), { values: new Int32Array(200_000).fill(version) });
+  return version;
+}
+
+const modes = {
+  async 'save-for-ever'() {
+    await new Promise((resolve) => process.stdin.once('data', resolve));
+    const project = await open(file, workingRoot);
+    tell('opened');
+    for (;;) {
+      const version = nextVersion(project);
+      await save(project, file);
+      tell(version);
+    }
+  },
+
+  async 'save-once'() {
+    const project = await open(file, workingRoot);
+    nextVersion(project);
+    addMadeUpRun(project, 'more', { values: new Int32Array(200_000) });
+    const failure = await save(project, file).then(() => null, toFailure);
+    tell({ failure, dirty: project.dirty });
+  },
+
+  // Permissions do not bind root.
+  'save-once-as-a-user'() {
+    if (process.getuid() === 0) process.setuid(NOBODY);
+    return modes['save-once']();
+  },
+
+  async 'work-and-wait'() {
+    const project = await open(file, workingRoot);
+    const doomed = addMadeUpRun(project, 'deleted', { values: Int32Array.of(1) });
+    project.delete([doomed.id]);
+    const finished = addMadeUpRun(project, 'finished', {
+      values: Int32Array.of(7),
+      status: 'running',
+      result: null,
+    });
+    project.updateRun(finished.id, { status: 'done', result: { answer: 7 } });
+    project.setNote(finished.id, 'typed just before');
+    addMadeUpRun(project, 'under way', { values: Int32Array.of(8), status: 'running', result: null });
+    await modes.wait();
+  },
+
+  async 'open-and-wait'() {
+    await open(file, workingRoot);
+    await modes.wait();
+  },
+
+  async wait() {
+    tell('waiting');
+    await new Promise((resolve) => process.stdin.once('end', resolve).resume());
+  },
+};
+
+await modes[mode]();

@@ -1,0 +1,170 @@
+import fc from 'fast-check';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { journalFile } from '../../../electron/engine/project/journal.ts';
+import { runFolder } from '../../../electron/engine/project/layout.ts';
+import { isGone, thisProcess } from '../../../electron/engine/project/owner.ts';
+import { Project } from '../../../electron/engine/project/project.ts';
+import { discardWork, findAbandonedWork } from '../../../electron/engine/project/working-folders.ts';
+import { Sandbox } from '../../support/sandbox.ts';
+import { addMadeUpRun, names, npyBytes, open, save } from '../../support/saved-projects.ts';
+import { useTemporaryFolder } from '../../support/temporary-folder.ts';
+
+const KILLS = 60;
+const script = path.join(packageRoot, 'test/support/saving-process.ts');
+const at = useTemporaryFolder();
+let file;
+
+beforeEach(async () => {
+  mkdirSync(at('saved'));
+  file = at('saved', 'study.weft');
+  const sandbox = new Sandbox();
+  sandbox.addGraph([['a', 'b']]);
+  addMadeUpRun(sandbox.project, '0', { values: new Int32Array(200_000) });
+  await save(sandbox.project, file);
+  sandbox.close();
+});
+
+function start(mode) {
+  const env = { ...process.env, NODE_COMPILE_CACHE: at('compiled') };
+  const child = spawn(process.execPath, [script, mode, file, at('work')], {
+    env,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const lines = createInterface({ input: child.stdout });
+  const told = [];
+  lines.on('line', (line) => told.push(JSON.parse(line)));
+  const closed = once(child, 'close');
+  const kill = () => (child.kill('SIGKILL'), closed);
+  onTestFinished(kill);
+  return { child, told, kill, ready: Promise.race([once(lines, 'line'), closed]) };
+}
+
+it(
+  `opens as the old or the new version after each of ${KILLS} kills during saves`,
+  { timeout: 400_000 },
+  async () => {
+    let version = 0;
+    let caughtWriting = 0;
+    let next = start('save-for-ever');
+    let span = 200;
+    for (const percent of fc.sample(fc.noBias(fc.nat(100)), { seed: 3, numRuns: KILLS })) {
+      const { child, told, kill, ready } = next;
+      next = start('save-for-ever');
+      const before = readdirSync(at('saved'));
+      child.stdin.write('go\n');
+      await ready;
+      await sleep((span * percent) / 100);
+      expect(await kill()).toEqual([null, 'SIGKILL']);
+      if (readdirSync(at('saved')).some((name) => name.endsWith('.partial') && !before.includes(name)))
+        caughtWriting++;
+
+      // Follows the machine's speed, so that about half of the kills come after a whole save.
+      span *= told.length > 1 ? 0.8 : 1.25;
+      const confirmed = told.findLast((message) => typeof message === 'number') ?? version;
+      const project = await open(file, at('checks'));
+      const [run, ...others] = project.contents.runs;
+      version = Number(run.name);
+      expect([[confirmed, confirmed + 1].includes(version), others]).toEqual([true, []]);
+      const values = readFileSync(path.join(runFolder(project.folder, run.id), 'values.npy'));
+      expect(values.equals(npyBytes(new Int32Array(200_000).fill(version)))).toBe(true);
+      project.close();
+    }
+    // Or the kills would have shown nothing.
+    expect(caughtWriting).toBeGreaterThan(KILLS / 3);
+    expect(version).toBeGreaterThan(KILLS / 6);
+
+    await save(await open(file, at('checks')), file);
+    expect(readdirSync(at('saved'))).toEqual(['study.weft']);
+  },
+);
+
+describe.skipIf(process.platform === 'win32')('a save is refused, and the old file kept,', () => {
+  function expectRefusal(shell, mode, failure) {
+    const before = readFileSync(file);
+    const { stdout, stderr } = spawnSync(
+      'bash',
+      ['-c', `${shell} exec "$@"`, 'bash', process.execPath, script, mode, file, at('work')],
+      { encoding: 'utf8' },
+    );
+    expect(stderr).toBe('');
+    expect(JSON.parse(stdout)).toEqual({ failure, dirty: true });
+    expect(readFileSync(file).equals(before)).toBe(true);
+    expect(readdirSync(at('saved'))).toEqual(['study.weft']);
+  }
+
+  it('when the disk takes no more', () => {
+    // Each array of 800 kB fits under the limit, and the archive of two does not.
+    const message = `Could not write ${file}: the file would be larger than this disk allows.`;
+    expectRefusal('ulimit -f 1000;', 'save-once', { code: 'storage', message });
+  });
+
+  it.each([
+    ['folder', 0o555, 0o666],
+    ['file', 0o777, 0o444],
+  ])('when the %s is read-only', (_, folderMode, fileMode) => {
+    chmodSync(at(), 0o777);
+    chmodSync(file, fileMode);
+    chmodSync(at('saved'), folderMode);
+    try {
+      expectRefusal('', 'save-once-as-a-user', {
+        code: 'input',
+        message: `Could not write ${file}: permission was denied.`,
+      });
+    } finally {
+      chmodSync(at('saved'), 0o755);
+    }
+  });
+});
+
+describe('the work of a killed process', () => {
+  it('is offered back once, and only after the process is gone', async () => {
+    const { ready, kill } = start('work-and-wait');
+    await ready;
+    expect(findAbandonedWork(at('work'))).toEqual([]);
+    await kill();
+    appendFileSync(journalFile(at('work', readdirSync(at('work'))[0])), '{"id":"cut sho');
+
+    const [work, ...more] = findAbandonedWork(at('work'));
+    expect([work, more]).toMatchObject([
+      { file, datasets: ['graph'], finishedRuns: 2, interruptedRuns: 1 },
+      [],
+    ]);
+    const project = Project.recover(at('work'), work.key);
+    expect(() => Project.recover(at('work'), work.key)).toThrow('recovered or discarded already');
+    expect(findAbandonedWork(at('work'))).toEqual([]);
+    expect([project.file, project.dirty]).toEqual([file, true]);
+    expect(readdirSync(path.join(project.folder, 'runs'))).toHaveLength(2);
+
+    await save(project, file);
+    const { runs } = (await open(file, at('work'))).contents;
+    expect(names(runs)).toEqual(['0', 'finished', 'under way']);
+    expect(runs.slice(1)).toMatchObject([
+      { result: { answer: 7 }, note: 'typed just before' },
+      { status: 'interrupted' },
+    ]);
+  });
+
+  it('is cleared away if none of it was unsaved, or if the user discards it', async () => {
+    const processes = [start('open-and-wait'), start('work-and-wait')];
+    for (const { ready, kill } of processes) await ready.then(kill);
+    const found = findAbandonedWork(at('work'));
+    expect(readdirSync(at('work'))).toEqual([found[0].key]);
+    expect(() => discardWork(at('work'), '../saved')).toThrow('recovered or discarded already');
+    discardWork(at('work'), found[0].key);
+    expect(readdirSync(at('work'))).toEqual([]);
+  });
+
+  it('is not hidden by a later process with the same number', () => {
+    expect(isGone(thisProcess())).toBe(false);
+    expect(isGone({ ...thisProcess(), birth: undefined })).toBe(false);
+    expect(isGone({ ...thisProcess(), birth: 'another boot 1' })).toBe(true);
+    expect(isGone({ ...thisProcess(), birth: undefined, uptime: 1e12 })).toBe(true);
+  });
+});

@@ -1,0 +1,269 @@
+import fc from 'fast-check';
+import {
+  chmodSync,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import path from 'node:path';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { noContents } from '../../../electron/engine/project/contents.ts';
+import { checkpointFolder, datasetFolder, runFolder } from '../../../electron/engine/project/layout.ts';
+import { withSaveLock } from '../../../electron/engine/project/save-lock.ts';
+import { Sandbox } from '../../support/sandbox.ts';
+import {
+  addMadeUpRun,
+  fingerprint,
+  names,
+  npyBytes,
+  open,
+  quietMonitor,
+  save,
+} from '../../support/saved-projects.ts';
+import { useTemporaryFolder } from '../../support/temporary-folder.ts';
+
+const at = useTemporaryFolder();
+let sandbox, project, file;
+const reopen = (which = file) => open(which, at('work'));
+const besideFile = () => readdirSync(at()).filter((name) => name !== 'work');
+
+beforeEach(() => {
+  sandbox = new Sandbox();
+  ({ project } = sandbox);
+  file = at('study.weft');
+  sandbox.addRatings([
+    ['007', 'x', 4, 10],
+    ['7', '=1+1', 2.5, 11],
+  ]);
+  sandbox.addGraph([['a', 'b']], { vertices: ['a', 'b'], labels: ['L', undefined] });
+  addMadeUpRun(project, 'first', { values: Int32Array.of(1, 2, 3) });
+});
+afterEach(() => sandbox.close());
+
+describe('a saved project', () => {
+  it('opens as it was, whatever its names and notes hold', async () => {
+    const [{ id }] = project.contents.runs;
+    const text = fc.string({ unit: 'binary' });
+    await fc.assert(
+      fc.asyncProperty(text, text, fc.int32Array(), async (name, note, values) => {
+        addMadeUpRun(project, name, { values });
+        project.setNote(id, note);
+        await save(project, file);
+        const opened = await reopen();
+        expect(fingerprint(opened)).toEqual(fingerprint(project));
+        expect([project.dirty, opened.dirty, opened.name]).toEqual([false, false, 'study']);
+      }),
+      { seed: 1, numRuns: 15 },
+    );
+    expect(besideFile()).toEqual(['study.weft']);
+  });
+
+  it('may be empty', async () => {
+    project.delete(project.contents.datasets.map(({ id }) => id));
+    await save(project, file);
+    expect((await reopen()).contents).toEqual(noContents);
+  });
+
+  it('holds a running run as interrupted, with its latest checkpoint and without its half-made arrays', async () => {
+    const { id } = addMadeUpRun(project, 'going', {
+      status: 'running',
+      result: null,
+      values: Int32Array.of(9),
+    });
+    for (const generation of ['2', '3']) {
+      mkdirSync(path.join(checkpointFolder(project.folder, id), generation), { recursive: true });
+      writeFileSync(
+        path.join(checkpointFolder(project.folder, id), generation, 'x.npy'),
+        npyBytes(Int32Array.of(5)),
+      );
+    }
+    writeFileSync(
+      path.join(checkpointFolder(project.folder, id), 'latest.json'),
+      '{"generation":2,"state":1}',
+    );
+    // The run moves on, and removes its checkpoint, while the save is writing.
+    await save(
+      project,
+      file,
+      quietMonitor(() => rmSync(checkpointFolder(project.folder, id), { recursive: true, force: true })),
+    );
+
+    const opened = await reopen();
+    expect(opened.contents.runs[1].status).toBe('interrupted');
+    expect(
+      Object.keys(fingerprint(opened).files)
+        .filter((name) => name.includes(id))
+        .sort(),
+    ).toEqual([path.join('checkpoints', id, '2', 'x.npy'), path.join('checkpoints', id, 'latest.json')]);
+    expect([project.contents.runs[1].status, project.dirty]).toEqual(['running', true]);
+  });
+
+  it('leaves unsaved what was changed during the save', async () => {
+    const { id } = project.contents.runs[0];
+    await save(
+      project,
+      file,
+      quietMonitor(() => project.rename(id, 'later')),
+    );
+    expect(names((await reopen()).contents.runs)).toEqual(['first']);
+    expect([project.contents.runs[0].name, project.dirty]).toEqual(['later', true]);
+  });
+
+  it.skipIf(process.platform === 'win32')('keeps its permissions, and any link to it', async () => {
+    await save(project, file);
+    chmodSync(file, 0o660);
+    symlinkSync(file, at('link.weft'));
+    addMadeUpRun(project, 'second');
+    await save(project, at('link.weft'));
+    expect(lstatSync(at('link.weft')).isSymbolicLink()).toBe(true);
+    expect(statSync(file).mode & 0o777).toBe(0o660);
+    expect(names((await reopen()).contents.runs)).toEqual(['first', 'second']);
+  });
+});
+
+describe('a save that does not finish', () => {
+  let before;
+  beforeEach(async () => {
+    await save(project, file);
+    before = readFileSync(file);
+    addMadeUpRun(project, 'second', { values: new Int32Array(1000) });
+  });
+  afterEach(() => {
+    expect(readFileSync(file).equals(before)).toBe(true);
+    expect(besideFile()).toEqual(['study.weft']);
+    expect(project.dirty).toBe(true);
+  });
+
+  it.each(['Saving', 'Checking'])('was cancelled while %s', async (stage) => {
+    const monitor = quietMonitor((progress) => progress.stage.startsWith(stage) && monitor.cancel.cancel());
+    await expect(save(project, file, monitor)).rejects.toMatchObject({ code: 'cancelled' });
+  });
+
+  it('did not read back right', async () => {
+    const spoil = ({ stage }) => {
+      const partial = at(besideFile().find((name) => name.endsWith('.partial')));
+      const bytes = readFileSync(partial);
+      if (stage.startsWith('Checking'))
+        writeFileSync(
+          partial,
+          bytes.fill(1, bytes.lastIndexOf('NUMPY') + 200, bytes.lastIndexOf('NUMPY') + 204),
+          { flag: 'r+' },
+        );
+    };
+    await expect(save(project, file, quietMonitor(spoil))).rejects.toThrow(/did not read back right/);
+  });
+
+  it('found that the working copy had lost a dataset', async () => {
+    rmSync(datasetFolder(project.folder, project.contents.datasets[0].id), { recursive: true });
+    await expect(save(project, file)).rejects.toThrow(/working copy of "ratings" has been removed/);
+  });
+
+  it('found an array of the working copy cut short', async () => {
+    truncateSync(path.join(runFolder(project.folder, project.contents.runs[0].id), 'values.npy'), 130);
+    await expect(save(project, file)).rejects.toThrow(/working copy .* values\.npy is not as long/);
+  });
+
+  it('lost its lock to another program', async () => {
+    const lock = `${file}.weft-lock`;
+    await expect(
+      save(
+        project,
+        file,
+        quietMonitor(() => writeFileSync(lock, 'theirs')),
+      ),
+    ).rejects.toThrow(/Another program/);
+    expect(readFileSync(lock, 'utf8')).toBe('theirs');
+    rmSync(lock);
+  });
+
+  it('was aimed at a missing folder, or at a folder', async () => {
+    await expect(save(project, at('no', 'a.weft'))).rejects.toThrow(/its folder does not exist/);
+    await expect(save(project, at())).rejects.toThrow(/not a plain file/);
+  });
+});
+
+describe('two programs on one file', () => {
+  let other;
+  beforeEach(async () => {
+    await save(project, file);
+    other = await reopen();
+  });
+
+  it('keep the work of both, even when they save at once', async () => {
+    const all = [project, other, await reopen(), await reopen()];
+    all.forEach((one, at) => addMadeUpRun(one, 'Run', { values: Int32Array.of(at) }));
+    const outcomes = await Promise.all(all.map((one) => save(one, file)));
+    expect(outcomes.filter(({ merged }) => merged)).toHaveLength(3);
+
+    const opened = await reopen();
+    expect(names(opened.contents.runs)).toEqual(['first', 'Run', 'Run (2)', 'Run (3)', 'Run (4)']);
+    const last = all.find((one) => one.contents.runs.length === 5);
+    expect(fingerprint(last)).toEqual(fingerprint(opened));
+    expect(last.dirty).toBe(false);
+  });
+
+  it('keep one side’s rename and both sides’ notes', async () => {
+    const { id } = project.contents.runs[0];
+    other.rename(id, 'renamed');
+    other.setNote(id, 'theirs');
+    project.setNote(id, 'ours');
+    await save(other, file);
+    await save(project, file);
+    expect((await reopen()).contents.runs).toMatchObject([{ name: 'renamed', note: 'theirs\n\nours' }]);
+  });
+
+  it.each([['deleter'], ['worker']])(
+    'keep a deleted dataset only if it has new work, when the %s saves first',
+    async (first) => {
+      other.delete(other.contents.datasets.map(({ id }) => id));
+      addMadeUpRun(project, 'new', { values: Int32Array.of(4) });
+      for (const one of first === 'deleter' ? [other, project] : [project, other]) await save(one, file);
+      const { datasets, runs } = (await reopen()).contents;
+      expect([names(datasets), names(runs)]).toEqual([['ratings'], ['new']]);
+    },
+  );
+
+  it('take a run that the other finished, with its arrays', async () => {
+    const run = addMadeUpRun(project, 'stopped', { status: 'interrupted', result: null });
+    await save(project, file);
+    const finisher = await reopen();
+    mkdirSync(runFolder(finisher.folder, run.id));
+    writeFileSync(path.join(runFolder(finisher.folder, run.id), 'values.npy'), npyBytes(Int32Array.of(6)));
+    finisher.updateRun(run.id, { status: 'done', result: { answer: 6 } });
+    await save(finisher, file);
+    project.updateRun(run.id, { status: 'cancelled' });
+    await save(project, file);
+    expect(fingerprint(await reopen())).toEqual(fingerprint(finisher));
+  });
+
+  it('leave alone a file that has become another project, or been damaged', async () => {
+    await save(other, at('copy.weft'));
+    copyFileSync(at('copy.weft'), file);
+    await expect(save(project, file)).rejects.toThrow(/replaced by another project.*under another name/);
+    writeFileSync(file, 'PK spoilt');
+    await expect(save(project, file)).rejects.toThrow(/is damaged.*under another name/);
+    expect(readFileSync(file, 'utf8')).toBe('PK spoilt');
+  });
+
+  it('wait for a live lock, and break one that has gone silent on another machine', async () => {
+    const monitor = quietMonitor(({ stage }) => stage.startsWith('Waiting') && monitor.cancel.cancel());
+    await withSaveLock(file, quietMonitor(), () =>
+      expect(save(other, file, monitor)).rejects.toMatchObject({ code: 'cancelled' }),
+    );
+
+    writeFileSync(`${file}.weft-lock`, JSON.stringify({ host: 'elsewhere', pid: 1, uptime: 0 }));
+    let waited = false;
+    const age = ({ stage }) =>
+      stage.startsWith('Waiting') && (waited = true) && utimesSync(`${file}.weft-lock`, 0, 0);
+    await save(other, file, quietMonitor(age));
+    expect(waited).toBe(true);
+  });
+});
