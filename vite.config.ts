@@ -1,6 +1,6 @@
 // Bundles the window (out/renderer), its preload, and the Node side: main, the command and the worker.
 import vue from '@vitejs/plugin-vue';
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { defineConfig, type Plugin } from 'vite';
 
@@ -56,10 +56,11 @@ export default defineConfig({
           input: {
             main: at('electron/main/main.ts'),
             worker: at('electron/engine/workers/worker.ts'),
-            ...(existsSync(at('electron/cli/main.ts')) && { cli: at('electron/cli/main.ts') }),
+            cli: at('electron/cli/main.ts'),
           },
           output: {
             chunkFileNames: 'chunks/[name]-[hash].js',
+            banner: ({ name }) => (name === 'cli' ? '#!/usr/bin/env node' : ''),
           },
         },
       },

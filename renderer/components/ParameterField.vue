@@ -3,7 +3,9 @@ import { NDynamicTags, NInput, NSelect, NSwitch, type SelectOption } from 'naive
 import { computed, ref, useId, watch, type Component } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { Field } from '../../electron/common/descriptors/fields.ts';
+import { asSentence } from '../../electron/common/format.ts';
 import { useProject } from '../stores/project.ts';
+import FilePicker from './FilePicker.vue';
 
 const { field, dataset, analysis } = defineProps<{
   field: Field;
@@ -90,6 +92,12 @@ function type(text: string): void {
       :status="problem ? 'error' : undefined"
       @update:value="value = $event ?? undefined"
     />
+    <FilePicker
+      v-else-if="field.refersTo === 'file'"
+      :model-value="value as string | undefined"
+      :title="field.title"
+      @update:model-value="value = $event"
+    />
     <div v-else-if="field.type === 'boolean'" class="row switch">
       <NSwitch
         :value="value === true"
@@ -111,7 +119,9 @@ function type(text: string): void {
       :input-props="{ id, 'aria-describedby': `${id}-help`, 'aria-invalid': !!problem }"
       @update:value="type"
     />
-    <p v-if="problem && !custom" :id="`${id}-help`" class="help problem" role="alert">{{ problem }}.</p>
+    <p v-if="problem && !custom" :id="`${id}-help`" class="help problem" role="alert">
+      {{ asSentence(problem) }}
+    </p>
     <p v-else :id="`${id}-help`" class="help muted">{{ field.help }}</p>
   </div>
 </template>

@@ -5,6 +5,7 @@ import { computed, ref, shallowRef } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { findProblems, type Descriptor } from '../../electron/common/descriptors/descriptor.ts';
 import { defaultsOf, fieldsOf, fieldsThatApply } from '../../electron/common/descriptors/fields.ts';
+import { asSentence } from '../../electron/common/format.ts';
 import { analysesFor } from '../analyses.ts';
 import PageFrame from '../components/PageFrame.vue';
 import ParameterForm from '../components/ParameterForm.vue';
@@ -90,7 +91,7 @@ async function start(): Promise<void> {
         :key="message"
         type="error"
       >
-        {{ message }}.
+        {{ asSentence(message) }}
       </NAlert>
       <footer class="row">
         <NButton type="primary" attr-type="submit" :disabled="problems.length > 0">

@@ -56,6 +56,16 @@ describe('the dispatcher', () => {
     expect(failure.message).not.toContain('was not chosen');
   });
 
+  it('holds a run’s file parameter to the same rule', async () => {
+    const file = path.join(folder, 'factors.npy');
+    const request = [{ datasetId: 'gone', analysis: 'als', parameters: { startFactors: file }, choice: {} }];
+    expect((await dispatcher.handle('runs.start', request)).failure.message).toContain('was not chosen');
+    dispatcher.openFiles([file]);
+    expect((await dispatcher.handle('runs.start', request)).failure.message).toContain(
+      'no longer in the project',
+    );
+  });
+
   it('cancels a job, and sends only what changed', async () => {
     await dispatcher.handle('shell.ready');
     const job = await dispatcher.handle('shell.addSamples');

@@ -35,7 +35,11 @@ export function rmseChart({ history, parameters }: RunRecord): ChartSpec {
         splitLine: { show: false },
       },
       yAxis: { type: 'value', ...axisTitle('RMSE'), scale: true },
-      series: [...curve('Train', 'trainRmse', 'circle'), ...curve('Test', 'testRmse', 'diamond')],
+      series: [
+        ...curve('Train', 'trainRmse', 'circle'),
+        ...curve('Test', 'testRmse', 'diamond'),
+        ...curve('Validation', 'validationRmse', 'triangle'),
+      ],
     },
   };
 }

@@ -49,6 +49,8 @@ export function defaultsOf(fields: Field[]): Record<string, unknown> {
 export function fieldsThatApply(fields: Field[], values: Record<string, unknown>): Field[] {
   const defaults = defaultsOf(fields);
   return fields.filter(({ onlyWhen = {} }) =>
-    Object.entries(onlyWhen).every(([name, wanted]) => (values[name] ?? defaults[name]) === wanted),
+    Object.entries(onlyWhen).every(([name, wanted]) =>
+      [wanted].flat().includes(values[name] ?? defaults[name]),
+    ),
   );
 }

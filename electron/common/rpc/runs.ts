@@ -1,17 +1,27 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
+import { fieldsOf } from '../descriptors/fields.ts';
+import { descriptorNamed } from '../descriptors/index.ts';
 import type { Progress } from '../progress.ts';
 import { recordIdSchema } from '../record-id.ts';
-import { call, type Calls } from './call.ts';
+import { call, chosenPath, type Calls } from './call.ts';
 
 const MOST_RUNS_AT_ONCE = 10_000;
 
-const requestSchema = z.object({
-  datasetId: recordIdSchema,
-  analysis: z.string(),
-  parameters: z.record(z.string(), z.unknown()),
-  choice: backendChoiceSchema,
-});
+const requestSchema = z
+  .object({
+    datasetId: recordIdSchema,
+    analysis: z.string(),
+    parameters: z.record(z.string(), z.unknown()),
+    choice: backendChoiceSchema,
+  })
+  .refine(({ analysis, parameters }) =>
+    // Parsing a file parameter as a `chosenPath` is what shows it to the gate.
+    fieldsOf(descriptorNamed(analysis)).every(
+      ({ name, refersTo }) =>
+        refersTo !== 'file' || chosenPath.optional().safeParse(parameters[name]).success,
+    ),
+  );
 
 /** What is known of the running run, and is not worth saving. */
 export interface LiveRun {
@@ -24,6 +34,8 @@ export interface LiveRun {
 
 export const runsCalls = {
   live: call(z.void()).returns<LiveRun | null>(),
+  /** Asks for the file that a parameter refers to; null if the user backs out. */
+  chooseFile: call(z.object({ title: z.string() })).returns<string | null>(),
   /** Queues all the runs or none, and returns their ids. */
   start: call(z.array(requestSchema).min(1).max(MOST_RUNS_AT_ONCE)).returns<string[]>(),
   cancel: call(z.object({ ids: z.array(recordIdSchema) })).returns(),

@@ -16,18 +16,11 @@ import { projectService } from './project.ts';
 import { runsService } from './runs.ts';
 import { shellService } from './shell.ts';
 import { Jobs } from './jobs.ts';
+import { ProjectFeed } from './project-feed.ts';
 import type { Desktop, ServiceContext } from './service.ts';
 
 type Route = (input: unknown) => Promise<unknown>;
 type Handler = (input: never, monitor: Monitor) => unknown;
-
-async function settle(work: () => unknown): Promise<Outcome> {
-  try {
-    return { value: await work() };
-  } catch (error) {
-    return { failure: toFailure(error) };
-  }
-}
 
 /** Stands between one window and the services: nothing reaches them unless the contract allows it. */
 export class Dispatcher {
@@ -36,6 +29,7 @@ export class Dispatcher {
   readonly #closeQuestions: (() => Promise<boolean>)[] = [];
   readonly #send: (event: string, payload: unknown) => void;
   readonly #jobs: Jobs;
+  readonly #feed: ProjectFeed;
   /** Undefined once the window listens. */
   #heldCommands: Command[] | undefined = [];
 
@@ -47,7 +41,9 @@ export class Dispatcher {
       emit: (name, payload) => send(`${area}.${name}`, payload),
       beforeClose: (ask) => this.#closeQuestions.push(ask),
     });
-    this.#jobs = new Jobs(context('shell').emit);
+    const shell = context('shell');
+    this.#jobs = new Jobs(shell.emit);
+    this.#feed = new ProjectFeed(engine, (delta) => shell.emit('projectChanged', delta));
     const services: Record<Area, object> = {
       dataset: datasetService(context('dataset')),
       experiment: experimentService(context('experiment')),
@@ -57,7 +53,7 @@ export class Dispatcher {
       model: modelService(context('model')),
       project: projectService(context('project')),
       runs: runsService(context('runs')),
-      shell: shellService(context('shell'), this.#jobs, () => this.#releaseCommands()),
+      shell: shellService(shell, this.#jobs, () => this.#greetWindow()),
     };
     for (const area of Object.keys(contract) as Area[]) {
       this.#addRoutes(area, contract[area], services[area] as Record<string, Handler>);
@@ -66,7 +62,7 @@ export class Dispatcher {
 
   /** Never rejects. A job's value is its id. */
   handle(name: string, input: unknown): Promise<Outcome> {
-    return settle(() => {
+    return this.#settle(() => {
       const route = this.#routes.get(name);
       if (!route) throw new InputError(`There is no request called "${name}".`);
       return route(input);
@@ -91,7 +87,19 @@ export class Dispatcher {
     return true;
   }
 
-  #releaseCommands(): void {
+  /** What a call changed reaches the window ahead of its answer, so the caller can rely on seeing it. */
+  async #settle(work: () => unknown): Promise<Outcome> {
+    try {
+      return { value: await work() };
+    } catch (error) {
+      return { failure: toFailure(error) };
+    } finally {
+      this.#feed.flush();
+    }
+  }
+
+  #greetWindow(): void {
+    this.#feed.restart();
     const held = this.#heldCommands ?? [];
     this.#heldCommands = undefined;
     for (const command of held) this.command(command);
@@ -125,7 +133,7 @@ export class Dispatcher {
         if (stranger)
           throw new InputError(`Weft reads only files that you choose, and ${stranger} was not chosen.`);
         const work = (monitor: Monitor): unknown => handlers[key]!(input as never, monitor);
-        if (call.jobTitle) return this.#jobs.start((monitor) => settle(() => work(monitor)));
+        if (call.jobTitle) return this.#jobs.start((monitor) => this.#settle(() => work(monitor)));
         return work({ cancel: new CancelFlag(), report() {} });
       });
     }

@@ -94,6 +94,21 @@ class App {
     );
   }
 
+  /** Returns a function that gives the longest time since, in ms, for which the page or the main thread was blocked. */
+  async watchStalls() {
+    const begin = () => {
+      let last = performance.now();
+      globalThis.longestStall = 0;
+      setInterval(() => {
+        globalThis.longestStall = Math.max(globalThis.longestStall, performance.now() - last);
+        last = performance.now();
+      }, 10);
+    };
+    const onBoth = (script) => Promise.all([this.page.evaluate(script), this.electron.evaluate(script)]);
+    await onBoth(begin);
+    return async () => Math.max(...(await onBoth(() => globalThis.longestStall)));
+  }
+
   /** A dataset's or a run's row in the sidebar. */
   row(name) {
     return this.page.getByRole('treeitem').filter({ has: this.page.getByText(name, { exact: true }) });

@@ -1,0 +1,23 @@
+<script setup lang="ts">
+import { X } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import { api } from '../rpc.ts';
+
+const { title } = defineProps<{ title: string }>();
+const file = defineModel<string | undefined>();
+
+async function choose(): Promise<void> {
+  file.value = (await api.runs.chooseFile({ title })) ?? file.value;
+}
+</script>
+
+<template>
+  <div class="row">
+    <NButton class="grow" :title="file" @click="choose">
+      <span class="ellipsis">{{ file?.split(/[\\/]/).at(-1) ?? 'Choose a file…' }}</span>
+    </NButton>
+    <button v-if="file" type="button" class="plain row" aria-label="Use no file" @click="file = undefined">
+      <X :size="14" />
+    </button>
+  </div>
+</template>

@@ -1,0 +1,28 @@
+import { expect, test } from './support/app.ts';
+
+const RUNS = 500;
+
+test('the window stays live through 500 runs, and the keyboard reaches them all', async ({ app }) => {
+  const { page } = app;
+  await app.request('shell.addSamples');
+  await app.row('Sample paper citations').click();
+  await page.getByRole('tab', { name: 'Runs' }).click();
+  const datasetId = (await app.row('Sample paper citations').getAttribute('id')).replace('row-', '');
+  const longestStall = await app.watchStalls();
+
+  const request = { datasetId, analysis: 'cliques', parameters: { maxSize: 3 }, choice: {} };
+  expect((await app.request('runs.start', Array(RUNS).fill(request))).value).toHaveLength(RUNS);
+  await expect(app.row(`Cliques ${RUNS}`).getByLabel('Done')).toBeVisible({ timeout: 90_000 });
+  expect(await longestStall()).toBeLessThan(1000);
+  expect(await page.getByRole('treeitem').count()).toBeLessThan(50);
+
+  const heading = page.getByRole('heading', { level: 1 });
+  await page.getByRole('tree').press('End');
+  await expect(heading).toHaveText('Cliques 1');
+  await expect(app.row('Cliques 1')).toBeInViewport();
+  await page.keyboard.press('ArrowUp');
+  await expect(heading).toHaveText('Cliques 2');
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('ArrowLeft');
+  await expect(page.getByRole('treeitem')).toHaveCount(2);
+});
