@@ -24,7 +24,7 @@ describe('the text form', () => {
     [' Star-4 ', 'a-b, a-c, a-d'],
     ['a-b-c-a', 'a-b, b-c, c-a'],
     ['a:X - b:* ;\n b -> c:"two words",\n', 'a:X-b, b->c:"two words"'],
-    ['a<-b', 'a, b->a'],
+    ['a<-b', 'a, b, b->a'],
     ['a<->b', 'a->b, b->a'],
     ['a-[works at]->b, a!-[3.5]-b', 'a-["works at"]->b, a!-[3.5]-b'],
     ['x-y, y-z, x!->z, z:Zoë', 'x-y, y-z:Zoë, x!->z'],

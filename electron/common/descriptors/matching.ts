@@ -10,7 +10,8 @@ const patternText = z.string().superRefine((text, context) => {
     parsePattern(text);
   } catch (error) {
     if (!(error instanceof PatternError)) throw error;
-    context.addIssue({ code: 'custom', message: `is not valid. ${error.message}` });
+    const message = `is not valid at character ${error.span.start + 1}. ${error.problem}`;
+    context.addIssue({ code: 'custom', message });
   }
 });
 

@@ -29,7 +29,7 @@ export class PatternError extends InputError {
   }
 }
 
-const NAME = /[\p{L}\p{M}\p{N}_]+/uy;
+export const NAME = /[\p{L}\p{M}\p{N}_]+/uy;
 export const BARE_LABEL = /[\p{L}\p{M}\p{N}_.]+/uy;
 /** Reads as a name such as `cycle-5`. A misspelt one must not pass for an edge between two vertices. */
 export const SIZED_NAME = /^([a-z]{3,})-(\d+|k)$/i;
@@ -137,6 +137,17 @@ class Parser {
   #fail(problem: string, start: number): never {
     throw new PatternError(problem, this.#text, { start, end: Math.max(this.#at, start + 1) });
   }
+}
+
+/** Whether the whole text is one such token. */
+export function isToken(token: RegExp, text: string): boolean {
+  token.lastIndex = 0;
+  return token.exec(text)?.[0] === text;
+}
+
+export function isPresetName(text: string): boolean {
+  const name = text.toLowerCase();
+  return namedShape(name) !== undefined || presetFamilies.has(SIZED_NAME.exec(name)?.[1] ?? '');
 }
 
 function parseName(text: string): Pattern | undefined {

@@ -35,10 +35,13 @@ export const miningService: Service<'mining'> = ({ engine, dialogs }) => {
         filters: tableFilters,
       });
       if (!file) return null;
-      return {
-        file,
-        rows: await engine.perform('files', 'mining.exportMatches', inProject({ ...input, file }), monitor),
-      };
+      const { rows } = await engine.perform(
+        'files',
+        'mining.exportMatches',
+        inProject({ ...input, file }),
+        monitor,
+      );
+      return { file, rows };
     },
   };
 };

@@ -8,6 +8,7 @@ import { findVertices } from '../../analyses/mining/matching/vertices.ts';
 import type { MatchQuery } from '../../common/descriptors/matching.ts';
 import { matchesTable } from '../export/areas/matching.ts';
 import { writeTable } from '../export/write-table.ts';
+import { patternOfFile, type PatternFile } from '../patterns/pattern-file.ts';
 import type { SessionRequest } from '../runs/workspace.ts';
 import type { TaskContext, Tasks } from './task.ts';
 
@@ -28,12 +29,12 @@ export const miningTasks = {
       pageOfMatches(matchJob(session, query), limit, after),
   ),
   exportMatches: inSession(
-    (session, { query, limit, file }: { query: MatchQuery; limit?: number; file: string }) =>
+    async (session, { query, limit, file }: { query: MatchQuery; limit?: number; file: string }) => {
+      const job = matchJob(session, query);
       // The search reports the progress, since only it can tell how much is left.
-      writeTable(file, matchesTable(matchJob(session, query), limit), {
-        cancel: session.cancel,
-        report() {},
-      }),
+      const rows = await writeTable(file, matchesTable(job, limit), { cancel: session.cancel, report() {} });
+      return { rows, notices: job.notices };
+    },
   ),
   participation: inSession((session, { runId, limit }: { runId: string; limit: number }) =>
     topParticipants(session, runId, limit),
@@ -43,4 +44,5 @@ export const miningTasks = {
   findVertices: inSession((session, { text, limit }: { text: string; limit: number }) =>
     findVertices(session, text, limit),
   ),
+  patternOfFile: (request: PatternFile, { monitor }) => patternOfFile(request, monitor),
 } satisfies Tasks;

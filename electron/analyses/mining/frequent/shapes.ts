@@ -1,4 +1,4 @@
-import { constraintsOf } from '../../../common/pattern/constraints.ts';
+import { areAdjacent, constraintsOf } from '../../../common/pattern/constraints.ts';
 import { patternOfEdges, reachable } from '../../../common/pattern/pattern.ts';
 import { Symmetry } from '../../../common/pattern/symmetry.ts';
 
@@ -12,16 +12,22 @@ export interface LabelledShape {
 /** For each label, those that a frequent edge joins it to. */
 export type Partners = Map<string, Set<string>>;
 
-/** The one numbering that all numberings of a shape turn into. Its labels are in order. */
+/** The one numbering that all numberings of a shape turn into. Each vertex is joined to an earlier one. */
 export function canonical({ labels, edges }: LabelledShape): LabelledShape {
-  const order = new Symmetry(constraintsOf(patternOfEdges(edges, labels), false))
+  const constraints = constraintsOf(patternOfEdges(edges, labels), false);
+  const ranked = new Symmetry(constraints)
     .canonicalOrder()
     .sort((a, b) => Number(labels[a]! > labels[b]!) - Number(labels[a]! < labels[b]!));
+  const order = [ranked[0]!];
+  for (const vertex of order)
+    order.push(
+      ...ranked.filter((other) => areAdjacent(constraints, vertex, other) && !order.includes(other)),
+    );
   return {
     labels: order.map((vertex) => labels[vertex]!),
     edges: edges
       .map((edge) => edge.map((end) => order.indexOf(end)).sort((a, b) => a - b) as Edge)
-      .sort((a, b) => a[0] - b[0] || a[1] - b[1]),
+      .sort((a, b) => a[1] - b[1] || a[0] - b[0]),
   };
 }
 

@@ -3,8 +3,7 @@ import { streamMatches } from '../../../analyses/mining/matching/list.ts';
 import { readParticipation } from '../../../analyses/mining/matching/participation.ts';
 import { frequent, match, matchQuerySchema } from '../../../common/descriptors/matching.ts';
 import { displayNames } from '../../../common/display-names.ts';
-import { patternOfEdges } from '../../../common/pattern/pattern.ts';
-import { printPattern } from '../../../common/pattern/print.ts';
+import { frequentTable } from '../../../common/pattern/frequent-table.ts';
 import type { Row, StreamedTable } from '../../../common/table.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';
 
@@ -86,16 +85,8 @@ const patterns: RunTable = {
   name: 'patterns',
   title: 'Frequent patterns',
   export({ run }, write) {
-    const rows = frequent.result
-      .parse(run.result)
-      .patterns.map(({ labels, edges, support }) => [
-        printPattern(patternOfEdges(edges, labels)),
-        labels.length,
-        edges.length,
-        support,
-      ]);
-    const sizes = ['vertices', 'edges', 'support'].map((name) => ({ name, type: 'integer' as const }));
-    return write({ columns: [{ name: 'pattern', type: 'text' }, ...sizes], batches: [rows] });
+    const { columns, rows } = frequentTable(run);
+    return write({ columns, batches: [rows] });
   },
 };
 
