@@ -8,8 +8,6 @@ import type { CliSession } from './session.ts';
 export interface AnalysisExtras {
   /** Flags that are not parameters. Their values are in `session.flags`. */
   options?: Option[];
-  /** Flags that choose another analysis in this one's place: `{ implicit: 'implicit-als' }`. */
-  variants?: Record<string, string>;
   /** Before any data is read: checks the extra flags, and returns the parameters, changed if need be. */
   before?(parameters: Flags, session: CliSession): Flags | Promise<Flags>;
   /** After a run that succeeded. Fields that it returns join `--json`'s result, and its `text` ends the output. */

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import path from 'node:path';
 import { z } from 'zod';
 import { flagOf, flagWords } from '../common/command-line.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
@@ -25,7 +26,7 @@ export function addParameterOptions(command: Command, descriptor: Descriptor): v
         schema,
         help,
         defaultValue,
-        placeholder: refersTo && (String(refersTo) === 'file' ? 'file' : 'name'),
+        placeholder: refersTo && (refersTo === 'file' ? 'file' : 'name'),
       }),
     );
     if (key === TEST_DATASET) {
@@ -91,6 +92,7 @@ export async function resolveParameters(
     ({ name }) => typeof given[name] === 'string',
   )) {
     if (refersTo === 'dataset') resolved[key] = session.datasetNamed(String(given[key])).id;
+    if (refersTo === 'file') resolved[key] = path.resolve(String(given[key]));
     if (refersTo === 'run') resolved[key] = session.runNamed(String(given[key])).id;
   }
   const { test } = session.flags;

@@ -9,6 +9,9 @@ export function flagOf(key: string): string {
   return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
+/** Analyses that are also reached by a flag of another's command. */
+export const variants = [{ analysis: 'implicit-als', command: 'als', flag: '--implicit' }];
+
 /** The words that give an option this value. */
 export function flagWords(key: string, value: unknown): string[] {
   const flag = flagOf(key);
@@ -29,7 +32,9 @@ export function shellQuote(word: string): string {
 export function runCommand(run: RunRecord, { datasets, runs }: ProjectContents, projectFile: string): string {
   const nameOf = (id: unknown): unknown =>
     [...datasets, ...runs].find((record) => record.id === id)?.name ?? id;
-  const words = ['weft', run.analysis, projectFile.startsWith('-') ? `./${projectFile}` : projectFile];
+  const variant = variants.find(({ analysis }) => analysis === run.analysis);
+  const file = projectFile.startsWith('-') ? `./${projectFile}` : projectFile;
+  const words = variant ? ['weft', variant.command, file, variant.flag] : ['weft', run.analysis, file];
   words.push(...flagWords('dataset', nameOf(run.datasetId)));
   for (const field of fieldsThatApply(fieldsOf(descriptorNamed(run.analysis)), run.parameters)) {
     const value = run.parameters[field.name];

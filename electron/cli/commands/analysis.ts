@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
-import { flagOf } from '../../common/command-line.ts';
+import { variants } from '../../common/command-line.ts';
 import type { Descriptor } from '../../common/descriptors/descriptor.ts';
+import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { formatSeconds } from '../../common/format.ts';
 import { resultTables } from '../../common/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
@@ -36,18 +37,16 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
 /** Turns `als DATA --implicit` into `implicit-als DATA`, before any flag is read. */
 export function withVariantChosen(words: string[]): string[] {
   const named = words.findIndex((word) => !word.startsWith('-'));
-  for (const [key, other] of Object.entries(extrasOf(words[named] ?? '').variants ?? {})) {
-    if (words.includes(flagOf(key))) return words.with(named, other).filter((word) => word !== flagOf(key));
-  }
-  return words;
+  const variant = variants.find(({ command, flag }) => command === words[named] && words.includes(flag));
+  return variant ? words.with(named, variant.analysis).filter((word) => word !== variant.flag) : words;
 }
 
 export function addAnalysisCommand(program: Command, descriptor: Descriptor): void {
   const extras = extrasOf(descriptor.name);
   const command = program.command(descriptor.name).description(descriptor.summary);
-  for (const [key, other] of Object.entries(extras.variants ?? {})) {
-    const help = `The same as "weft ${other}", whose --help lists its parameters`;
-    addOptions(command, 'Parameters', [new Option(flagOf(key), help)]);
+  for (const { analysis, flag } of variants.filter((variant) => variant.command === descriptor.name)) {
+    const help = `${descriptorNamed(analysis).summary}. With this, --help lists the parameters for that`;
+    addOptions(command, 'Parameters', [new Option(flag, help)]);
   }
   addParameterOptions(command, descriptor);
   addOptions(command, 'Output', extras.options ?? []);
