@@ -37,6 +37,12 @@ export interface Page extends Placed {
   link?: { title: string; icon: Component; when?(): boolean };
 }
 
+export interface RunDraft {
+  dataset: DatasetRecord;
+  analysis: string;
+  parameters: Record<string, unknown>;
+}
+
 /** What a feature adds to the screens of one analysis. */
 export interface AnalysisScreens {
   /** Gets `run`, once that has a result or any history. */
@@ -63,6 +69,10 @@ export interface Feature {
   runTabs?: Tab<RunRecord>[];
   datasetActions?: Action<DatasetRecord>[];
   runActions?: Action<RunRecord>[];
+  /** Shown above the new-run form. Each gets `dataset`, and the chosen analysis as `v-model:analysis`. */
+  newRunNotices?: Component[];
+  /** Buttons beside the form's Start, enabled while its parameters are valid. */
+  formActions?: Action<RunDraft>[];
   pages?: Page[];
   /** Always mounted, before the project arrives: dialogs, and anything that must listen from the start. */
   overlays?: Component[];
@@ -71,7 +81,8 @@ export interface Feature {
   commands?: CommandHandlers;
 }
 
-type PlacedKind = 'datasetTabs' | 'runTabs' | 'datasetActions' | 'runActions' | 'pages' | 'welcome';
+type PlacedKind =
+  'datasetTabs' | 'runTabs' | 'datasetActions' | 'runActions' | 'formActions' | 'pages' | 'welcome';
 
 const DEFAULT_ORDER = 50;
 const installed: Feature[] = [];

@@ -1,5 +1,5 @@
 import { createBirpc } from 'birpc';
-import { getCurrentScope, onScopeDispose, shallowReactive } from 'vue';
+import { getCurrentScope, nextTick, onScopeDispose, shallowReactive } from 'vue';
 import type { z } from 'zod';
 import { WeftError } from '../electron/common/errors.ts';
 import { Listeners } from '../electron/common/listeners.ts';
@@ -24,14 +24,41 @@ type Method<C> = C extends Call
   : never;
 type Api = { [A in Area]: { [Name in keyof Contract[A]]: Method<Contract[A][Name]> } };
 
+const REST_PER_WORK = 4;
+const LONGEST_REST_MS = 300;
+
 const bridge = (window as unknown as { weft: Bridge }).weft;
 const events = new Listeners<[string, unknown]>();
+
+const waitingEvents: [string, unknown][] = [];
+let resting = false;
+
+function deliverEvents(): void {
+  for (const event of waitingEvents.splice(0)) events.emit(...event);
+}
+
+/** Events that come while the page rests from drawing are drawn together, so a slow machine never falls behind. */
+async function deliverThenRest(): Promise<void> {
+  resting = waitingEvents.length > 0;
+  if (!resting) return;
+  const began = performance.now();
+  try {
+    deliverEvents();
+    await nextTick();
+  } finally {
+    setTimeout(deliverThenRest, Math.min(LONGEST_REST_MS, (performance.now() - began) * REST_PER_WORK));
+  }
+}
+
 const rpc = createBirpc<Record<string, (input: unknown) => Outcome>>(
   {},
   {
     post: bridge.post,
     on: bridge.listen,
-    resolver: (name) => (payload: unknown) => events.emit(name, payload),
+    resolver: (name) => (payload: unknown) => {
+      waitingEvents.push([name, payload]);
+      if (!resting) void deliverThenRest();
+    },
     // A call may wait on a dialog for as long as the user likes.
     timeout: -1,
   },
@@ -92,7 +119,10 @@ function methodsOf(area: string, calls: Calls): object {
     Object.entries(calls).map(([name, { jobTitle }]) => [
       name,
       async (input: unknown, options: CallOptions = {}) => {
-        const value = valueOf(await rpc.$call(`${area}.${name}`, withoutProxies(input)));
+        const outcome = await rpc.$call(`${area}.${name}`, withoutProxies(input));
+        // They were sent ahead of the answer, and the caller may rely on them.
+        deliverEvents();
+        const value = valueOf(outcome);
         return jobTitle ? valueOf(await follow(value as number, jobTitle, options)) : value;
       },
     ]),

@@ -20,7 +20,7 @@ const {
   /** For many thousands of marks, which SVG draws slowly. */
   canvas?: boolean;
 }>();
-defineEmits<{ pick: [event: ECElementEvent] }>();
+defineEmits<{ pick: [event: ECElementEvent]; brush: [event: unknown] }>();
 
 const formats = [
   { key: 'png', label: 'Save as PNG…' },
@@ -62,6 +62,7 @@ async function save(format: PictureFormat): Promise<void> {
       :style="{ height: `${height}px` }"
       autoresize
       @click="$emit('pick', $event)"
+      @axisareaselected="$emit('brush', $event)"
     />
   </figure>
 </template>

@@ -9,6 +9,8 @@ export interface Column<Row> {
   /** Shown as text, unless the `cell` slot is filled. */
   text(row: Row): string;
   numeric?: boolean;
+  /** Says that the rows are in this column's order. The caller sorts them. */
+  sorted?: 'ascending' | 'descending';
 }
 
 const {
@@ -59,8 +61,13 @@ watch(pageCount, (count) => (page.value = Math.min(page.value, count)));
       <table :aria-label="label">
         <thead>
           <tr>
-            <th v-for="(column, at) in columns" :key="at" :class="{ numeric: column.numeric }">
-              {{ column.title }}
+            <th
+              v-for="(column, at) in columns"
+              :key="at"
+              :class="{ numeric: column.numeric }"
+              :aria-sort="column.sorted"
+            >
+              <slot name="heading" :column="column">{{ column.title }}</slot>
             </th>
           </tr>
         </thead>

@@ -9,7 +9,7 @@ import { asSentence } from '../../electron/common/format.ts';
 import { analysesFor } from '../analyses.ts';
 import PageFrame from '../components/PageFrame.vue';
 import ParameterForm from '../components/ParameterForm.vue';
-import { screensOf } from '../feature.ts';
+import { applicable, contributions, features, screensOf } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useRuns } from '../stores/runs.ts';
 import TabStrip from './TabStrip.vue';
@@ -47,6 +47,8 @@ const request = computed((): Values => {
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));
 });
 const problems = computed(() => findProblems(descriptor.value, request.value));
+const draft = computed(() => ({ dataset: props.dataset, analysis: chosen.value, parameters: request.value }));
+const notices = features.flatMap((feature) => feature.newRunNotices ?? []);
 const starting = ref(false);
 
 async function start(): Promise<void> {
@@ -69,6 +71,14 @@ async function start(): Promise<void> {
     <template #tabs>
       <TabStrip v-model="chosen" :tabs="offered.map(({ name, title }) => ({ id: name, title }))" />
     </template>
+    <component
+      :is="notice"
+      v-for="(notice, at) in notices"
+      :key="at"
+      v-model:analysis="chosen"
+      class="notice"
+      :dataset="dataset"
+    />
     <form :key="chosen" class="card stack" :aria-label="descriptor.title" @submit.prevent="start">
       <h2>{{ descriptor.summary }}</h2>
       <component
@@ -98,6 +108,15 @@ async function start(): Promise<void> {
           <template #icon><Play :size="14" /></template>
           {{ runs.active.length > 0 ? 'Add to the queue' : 'Start' }}
         </NButton>
+        <NButton
+          v-for="{ label, icon, perform } in applicable(contributions('formActions'), draft)"
+          :key="label"
+          :disabled="problems.length > 0"
+          @click="perform(draft)"
+        >
+          <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
+          {{ label }}
+        </NButton>
         <NButton quaternary @click="values = startingValues(descriptor)">Reset to defaults</NButton>
       </footer>
     </form>
@@ -105,8 +124,12 @@ async function start(): Promise<void> {
 </template>
 
 <style scoped>
-form.card {
+form,
+.notice {
   max-width: 1040px;
+}
+
+form.card {
   padding-bottom: 0;
 }
 

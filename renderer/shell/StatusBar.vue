@@ -74,7 +74,9 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
         {{ running.name }}
       </button>
       <ProgressBar class="meter" :label="running.name" :fraction="runs.live?.progress?.fraction" />
-      <span v-if="queued > 0" class="muted">{{ queued }} queued</span>
+      <button v-if="queued > 0" type="button" class="plain" @click="show({ kind: 'page', id: 'queue' })">
+        {{ queued }} queued
+      </button>
       <button
         type="button"
         class="plain row"

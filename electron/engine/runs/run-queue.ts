@@ -39,6 +39,11 @@ export class RunQueue {
     return this.#live;
   }
 
+  /** The queued runs' ids, in the order that they will run. */
+  get waiting(): readonly string[] {
+    return this.#waiting;
+  }
+
   /** Tells of the running run's progress, and with null of its end. */
   onLive(listener: (live: LiveRun | null) => void): () => void {
     return this.#liveListeners.add(listener);

@@ -16,7 +16,7 @@ export function startedAt({ createdAt }: RunRecord): string {
   return Number.isNaN(date.getTime()) ? createdAt : dateAndTime.format(date);
 }
 
-function textOf({ refersTo, choices }: Field, value: unknown): string {
+export function textOf({ refersTo, choices }: Field, value: unknown): string {
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
   if (refersTo === 'dataset' || refersTo === 'run')
