@@ -1,6 +1,7 @@
-import { formatCompact, formatCount, formatQuantity } from '../format.ts';
+import { formatCompact, formatCount } from '../format.ts';
 import type { Participant } from '../matches.ts';
 import { parsePattern } from '../pattern/parse.ts';
+import { formatQuantity } from '../quantity.ts';
 import type { RunRecord } from '../run.ts';
 import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
