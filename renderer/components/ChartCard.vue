@@ -20,7 +20,7 @@ const {
   /** For many thousands of marks, which SVG draws slowly. */
   canvas?: boolean;
 }>();
-defineEmits<{ pick: [event: ECElementEvent]; brush: [event: unknown] }>();
+defineEmits<{ pick: [event: ECElementEvent]; brush: [event: unknown]; zoom: [event: unknown] }>();
 
 const formats = [
   { key: 'png', label: 'Save as PNG…' },
@@ -63,6 +63,7 @@ async function save(format: PictureFormat): Promise<void> {
       autoresize
       @click="$emit('pick', $event)"
       @axisareaselected="$emit('brush', $event)"
+      @datazoom="$emit('zoom', $event)"
     />
   </figure>
 </template>

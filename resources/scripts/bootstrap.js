@@ -94,7 +94,7 @@ if (missing.length > 0)
 
 if (needsInstall()) {
   console.log('Installing packages…');
-  const install = spawnSync('npm ci --include=dev --no-audit --no-fund', {
+  const install = spawnSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', {
     cwd: root,
     stdio: 'inherit',
     shell: true,
