@@ -1,6 +1,5 @@
 import type { FactorModel } from '../../common/backend/als-ops.ts';
-import type { Backend } from '../../common/backend/backend.ts';
-import type { DeviceArray, DeviceCsr } from '../../common/backend/handles.ts';
+import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { withScope } from '../../common/backend/scope.ts';
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { implicitAls as descriptor } from '../../common/descriptors/als.ts';
@@ -9,6 +8,7 @@ import { InputError } from '../../common/errors.ts';
 import { defineAnalysis, type Session } from '../analysis.ts';
 import { Alternation } from './alternation.ts';
 import { Groups } from './evaluation/groups.ts';
+import { implicitLoss } from './evaluation/implicit-loss.ts';
 import { RankingTest, type Catalogue } from './evaluation/ranking-test.ts';
 import { solverSettings } from './solver-settings.ts';
 import { popularityModel } from './top-lists.ts';
@@ -24,27 +24,6 @@ const UNRANKED: Ranking = {
   hitRate: null,
   coverage: null,
 };
-
-/** The squared predictions of all cells sum to the inner product of XᵀX and YᵀY, so no cell is visited. */
-async function lossOf(
-  backend: Backend,
-  model: FactorModel,
-  matrix: DeviceCsr,
-  lambda: number,
-  scratch: DeviceArray<'float32'>,
-): Promise<number> {
-  const { factors } = model;
-  const gramOf = async (table: DeviceArray<'float32'>): Promise<Float32Array> => {
-    await backend.gram({ table, factors, result: scratch });
-    return backend.read(scratch);
-  };
-  const users = await gramOf(model.users.factors);
-  const items = await gramOf(model.items.factors);
-  let loss = (await backend.predictionErrors({ matrix, model, implicit: true })).squared;
-  for (let at = 0; at < users.length; at++) loss += users[at]! * items[at]!;
-  for (let at = 0; at < users.length; at += factors + 1) loss += lambda * (users[at]! + items[at]!);
-  return loss;
-}
 
 async function rankAll(
   session: Session,
@@ -127,7 +106,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
         ? await test.score(backend, current, top, test.historyUsers)
         : UNRANKED;
       const validated = await validation?.score(backend, current, top, validation.historyUsers);
-      const loss = await lossOf(backend, current, matrix.byUser, lambda, gram);
+      const loss = await implicitLoss(backend, current, matrix.byUser, lambda, gram);
       return { loss, precision, recall, ndcg, ...(validated && { validationNdcg: validated.ndcg! }) };
     },
     validationLoss: (point) => -point.validationNdcg!,

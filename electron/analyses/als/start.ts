@@ -7,7 +7,7 @@ import type { Session } from '../analysis.ts';
 import { allocateModel, type ModelShape } from './model-arrays.ts';
 import type { RatingsSplit } from './views.ts';
 
-const START_SCALE = 0.2;
+export const START_SCALE = 0.2;
 const PAGE_FLOATS = 1 << 20;
 
 export interface StartChoice {

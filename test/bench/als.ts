@@ -1,0 +1,152 @@
+import { parseArgs } from 'node:util';
+import { Alternation } from '../../electron/analyses/als/alternation.ts';
+import { ratingErrors, uploadRatedPart } from '../../electron/analyses/als/evaluation/rating-errors.ts';
+import { implicitLoss } from '../../electron/analyses/als/evaluation/implicit-loss.ts';
+import { loadModel } from '../../electron/analyses/als/model-arrays.ts';
+import { solverSettings } from '../../electron/analyses/als/solver-settings.ts';
+import { START_SCALE, startModel } from '../../electron/analyses/als/start.ts';
+import { topLists } from '../../electron/analyses/als/top-lists.ts';
+import { residentTrainingMatrix, splitOf } from '../../electron/analyses/als/training-matrix.ts';
+import { als, implicitAls } from '../../electron/common/descriptors/als.ts';
+import { openBackend } from '../../electron/engine/backends.ts';
+import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/generate/workloads.ts';
+import { Sandbox } from '../support/sandbox.ts';
+import { runPeer } from './als-peer.ts';
+import { median, printTable, timed } from './measure.ts';
+
+const NETFLIX_TEST_SHARE = NETFLIX_TEST_ROWS / (NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
+const EXPLICIT = { lambda: 0.048, biases: false, iterations: 10, testFraction: NETFLIX_TEST_SHARE };
+const IMPLICIT = { cgSteps: 3, iterations: 5 };
+
+const options = {
+  backend: { type: 'string', default: 'auto' },
+  threads: { type: 'string' },
+  /** Scales the workloads down. */
+  share: { type: 'string', default: '1' },
+  /** Factor counts, as in 16,50,200. An empty list leaves that model out. */
+  explicit: { type: 'string', default: '100' },
+  implicit: { type: 'string', default: '64,128' },
+  /** More run parameters, as JSON. */
+  set: { type: 'string', default: '{}' },
+  'explicit-peer': { type: 'string' },
+  'implicit-peer': { type: 'string' },
+};
+
+const afterWarmUp = (times) => median(times.slice(1));
+
+async function measure(session, clock, implicit, parameters, peer) {
+  const { backend, scope, views } = session;
+  const { factors, lambda, seed } = parameters;
+  const split = splitOf(session, parameters);
+  const values = implicit ? views.confidenceWeights(split, parameters) : split.train;
+  const matrix = await residentTrainingMatrix(session, [split.key, implicit], () => values);
+  const test = !implicit && (await uploadRatedPart(backend, scope, split.test, split.profile));
+  const shape = {
+    users: values.rows,
+    items: values.columns,
+    factors,
+    biases: !!parameters.biases,
+    mean: split.profile.mean,
+  };
+  const model = await startModel(session, split, shape, parameters);
+  const gram = implicit ? scope.own(await backend.allocate('float32', factors ** 2)) : undefined;
+  const alternation = new Alternation(backend, matrix, solverSettings(parameters, implicit), gram);
+  const quality = async (trained) =>
+    implicit
+      ? implicitLoss(backend, trained, matrix.byUser, lambda, gram)
+      : (await ratingErrors(backend, trained, test)).rmse;
+
+  const loading = await backend.memoryUse();
+  const times = [];
+  while (times.length < parameters.iterations) times.push((await timed(() => alternation.iterate(model))).ms);
+  const training = await backend.memoryUse();
+  const ours = await quality(model);
+  const theirs =
+    peer &&
+    (await runPeer(
+      peer,
+      values,
+      views.randomItemFactors(split, factors, START_SCALE, seed),
+      parameters,
+      async (arrays) => quality(await loadModel(backend, scope, shape, arrays)),
+    ));
+  if (theirs && !(ours - theirs.quality < (implicit ? 0.001 * ours : 0.001))) {
+    console.error(`Weft's model is worse than the peer's: ${ours} against ${theirs.quality}.`);
+    process.exitCode = 1;
+  }
+  if (implicit && backend.name !== 'cpu') await rankEveryUser(backend, model, matrix.byUser);
+
+  return {
+    model: `${implicit ? 'implicit' : 'explicit'} f=${factors}`,
+    data: session.dataset.record.name,
+    arithmetic: alternation.arithmetic,
+    'load s': clock.seconds.toFixed(2),
+    'iteration ms': afterWarmUp(times).toFixed(1),
+    'peer ms': theirs ? afterWarmUp(theirs.times).toFixed(1) : 'no peer given',
+    ratio: theirs ? (afterWarmUp(theirs.times) / afterWarmUp(times)).toFixed(1) : '',
+    'RMSE or loss': ours.toPrecision(6),
+    "peer's": theirs?.quality.toPrecision(6) ?? '',
+    'peak GB loading, training': [loading, training]
+      .map(({ peakBytes }) => (peakBytes / 1e9).toFixed(2))
+      .join(', '),
+  };
+}
+
+async function rankEveryUser(backend, model, skip) {
+  const users = Int32Array.from({ length: model.users.rows }, (_, user) => user);
+  const before = (await backend.memoryUse()).bytes;
+  let listed = 0;
+  const { ms } = await timed(async () => {
+    for await (const page of topLists(backend, { model, users, k: 10, skip })) listed += page.users.length;
+  });
+  const extra = ((await backend.memoryUse()).peakBytes - before) / 1e6;
+  console.log(
+    `Top 10 of ${listed} users, f=${model.factors}: ${ms.toFixed(0)} ms, in ${extra.toFixed(1)} MB more`,
+  );
+}
+
+async function timeWholeRun(sandbox, dataset, parameters) {
+  sandbox.workspace.close();
+  const { seconds, result } = await sandbox.run(dataset, 'als', parameters);
+  const times = `${seconds.load.toFixed(2)} s to open the device and load, ${seconds.compute.toFixed(2)} s to compute`;
+  console.log(
+    `A whole run, f=${parameters.factors}, with its RMSE curve and baselines: ${times}; test RMSE ${result.testRmse.toFixed(4)}`,
+  );
+}
+
+export async function benchAls(args) {
+  const { values } = parseArgs({ args, options });
+  const choice = { backend: values.backend, threads: values.threads && Number(values.threads) };
+  const { backend } = openBackend(choice);
+  backend.close();
+  console.log(`ALS on ${backend.device}. An iteration's time is the median after one warm-up.`);
+
+  const sandbox = new Sandbox(choice);
+  const datasets = {};
+  const workload = (name) => (datasets[name] ??= sandbox.addWorkload(name, { share: Number(values.share) }));
+  const rows = [];
+  try {
+    for (const kind of ['explicit', 'implicit']) {
+      const implicit = kind === 'implicit';
+      const onPowerLaw = implicit && backend.name === 'cpu';
+      const base = implicit ? { ...IMPLICIT, testFraction: onPowerLaw ? 0 : NETFLIX_TEST_SHARE } : EXPLICIT;
+      for (const [at, factors] of values[kind].split(',').filter(Boolean).map(Number).entries()) {
+        const dataset = workload(onPowerLaw ? 'power-law-10m' : 'netflix-shaped');
+        const parameters = (implicit ? implicitAls : als).parameters.parse({
+          ...base,
+          factors,
+          ...JSON.parse(values.set),
+        });
+        rows.push(
+          await sandbox.withSession(dataset, (session, { clock }) =>
+            measure(session, clock, implicit, parameters, values[`${kind}-peer`]),
+          ),
+        );
+        if (at === 0 && !implicit && backend.name !== 'cpu') await timeWholeRun(sandbox, dataset, parameters);
+      }
+    }
+  } finally {
+    sandbox.close();
+  }
+  printTable(rows);
+}

@@ -1,0 +1,14 @@
+// npm run bench -- [SUITE] [options]. docs/performance.md gives each suite's options and method.
+import { benchAls } from './als.ts';
+
+const suites = { als: benchAls };
+const [first, ...rest] = process.argv.slice(2);
+
+if (first in suites) {
+  await suites[first](rest);
+} else if (first === undefined) {
+  for (const suite of Object.values(suites)) await suite([]);
+} else {
+  console.error(`There is no suite "${first}". There are: ${Object.keys(suites).join(', ')}.`);
+  process.exitCode = 2;
+}
