@@ -31,3 +31,9 @@ export function formatSeconds(seconds: number): string {
 export function asSentence(message: string): string {
   return /[.?!]$/.test(message) ? message : `${message}.`;
 }
+
+export function formatBytes(bytes: number): string {
+  const units = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}

@@ -5,6 +5,20 @@ import { InputError } from './errors.ts';
 export const columnSchema = z.union([z.string().min(1), z.int().positive()]);
 export type Column = z.infer<typeof columnSchema>;
 
+/** Those on offer, with the scripts they are for. Any that the web knows can be named. */
+export const legacyEncodings = {
+  'windows-1252': 'Western European',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  'windows-1253': 'Greek',
+  'windows-1255': 'Hebrew',
+  'windows-1256': 'Arabic',
+  gb18030: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  shift_jis: 'Japanese',
+  'euc-kr': 'Korean',
+};
+
 /** How to cut one file into rows and columns. Whatever is left out is guessed. */
 export const readingOptionsSchema = z.object({
   format: z.string().optional().describe('The format, when its content is not to decide'),
@@ -70,14 +84,4 @@ export class AmbiguousInput extends InputError {
     super(question.message);
     this.question = question;
   }
-}
-
-export function withAnswer(options: ImportOptions, question: ImportQuestion, choice: number): ImportOptions {
-  const answer = { [question.option]: question.choices[choice]!.value };
-  if (question.table === undefined) return { ...options, ...answer };
-  if (question.table === 'nodes') return { ...options, nodes: { ...options.nodes!, ...answer } };
-  const sideTables = options.sideTables!.map((table, at) =>
-    at === question.table ? { ...table, ...answer } : table,
-  );
-  return { ...options, sideTables };
 }

@@ -2,7 +2,6 @@
 #include "binding/call.h"
 #include "core/text/dictionary.h"
 #include "core/text/plain_numbers.h"
-#include "core/text/repeated_rows.h"
 #include "core/text/split_rows.h"
 
 namespace weft::binding {
@@ -23,10 +22,10 @@ std::shared_ptr<text::Dictionary> read_dictionary(const Call& call) {
 
 const Export split_rows("splitRows", [](Call& call) {
   const std::string separator = call.text("separator");
-  const text::Split split =
-      text::split_rows(read_text(call), call.flag("last"), {separator, call.flag("quotes"), call.index("width")},
-                       {call.chunk<int32_t>("spans"), call.chunk<int32_t>("firstCells"),
-                        call.chunk<int32_t>("lines"), call.chunk<uint8_t>("flags")});
+  const text::Split split = text::split_rows(read_text(call), call.flag("last"),
+                                             {separator, call.flag("quotes"), call.index("width")},
+                                             {call.chunk<int32_t>("spans"), call.chunk<int32_t>("firstCells"),
+                                              call.chunk<int32_t>("lines"), call.chunk<uint8_t>("flags")});
   Napi::Object result = Napi::Object::New(call.env());
   result["rows"] = static_cast<double>(split.rows);
   result["bytes"] = static_cast<double>(split.bytes);
@@ -60,16 +59,6 @@ const Export dictionary_arrays("dictionaryArrays", [](Call& call) {
   Napi::Object result = Napi::Object::New(call.env());
   result["bytes"] = wrap_array(call.env(), kHost, dictionary->bytes());
   result["offsets"] = wrap_array(call.env(), kHost, dictionary->offsets());
-  return result;
-});
-
-const Export repeated_rows("repeatedRows", [](Call& call) {
-  const PairList pairs{call.index("rows"), call.index("columns"), call.array<const int32_t>("from"),
-                       call.array<const int32_t>("to"), {}};
-  Napi::Array result = Napi::Array::New(call.env());
-  for (const int64_t row : text::repeated_rows(call.host().pool(), pairs, call.csr("merged"),
-                                               call.flag("undirected"), call.index("limit", 1)))
-    result[result.Length()] = static_cast<double>(row);
   return result;
 });
 

@@ -1,5 +1,26 @@
-import type { Calls } from './call.ts';
+import { z } from 'zod';
+import { datasetFilterSchema } from '../dataset-filter.ts';
+import type { DatasetPage, DatasetProfile } from '../dataset-profile.ts';
+import { attributeSchema, type DatasetRecord } from '../dataset.ts';
+import { recordIdSchema } from '../record-id.ts';
+import { call, job, type Calls } from './call.ts';
 
-export const datasetCalls = {} satisfies Calls;
+const subject = z.object({ datasetId: recordIdSchema });
+
+export const datasetCalls = {
+  profile: call(subject).returns<DatasetProfile>(),
+  page: call(
+    subject.extend({
+      of: attributeSchema.shape.owner,
+      start: z.int().nonnegative(),
+      count: z.int().min(0).max(1000),
+    }),
+  ).returns<DatasetPage>(),
+  /** Adds the derived dataset to the project. */
+  filter: job(
+    'Filtering',
+    subject.extend({ filter: datasetFilterSchema, name: z.string().min(1).optional() }),
+  ).returns<DatasetRecord>(),
+} satisfies Calls;
 
 export type DatasetEvents = Record<never, never>;

@@ -1,5 +1,21 @@
-import type { Calls } from './call.ts';
+import { z } from 'zod';
+import { importOptionsSchema, sideTableSchema } from '../import-options.ts';
+import type { ImportOutcome, PreviewOutcome } from '../import-preview.ts';
+import { call, chosenPath, job, type Calls } from './call.ts';
 
-export const importCalls = {} satisfies Calls;
+const side = sideTableSchema.extend({ file: chosenPath });
+const request = z.object({
+  file: chosenPath,
+  options: importOptionsSchema.extend({ nodes: side.optional(), sideTables: z.array(side).optional() }),
+});
+
+export const importCalls = {
+  /** Empty if the user backs out. */
+  choose: call(z.enum(['data', 'side-table'])).returns<string[]>(),
+  preview: job('Reading the start of a file', request).returns<PreviewOutcome>(),
+  sideColumns: call(side).returns<string[]>(),
+  /** Adds the dataset to the project. */
+  file: job('Importing', request).returns<ImportOutcome>(),
+} satisfies Calls;
 
 export type ImportEvents = Record<never, never>;

@@ -13,7 +13,7 @@ export interface PlannedTable {
   roles: Roles;
 }
 
-export function noteLayout({ report }: Source, table: Table, layout: Layout): void {
+function noteLayout({ report }: Source, table: Table, layout: Layout): void {
   const { separator } = table;
   if (separator)
     report.note(

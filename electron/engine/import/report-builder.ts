@@ -23,6 +23,7 @@ const reasons = {
   'bad-weight': ['kept', 'the weight is empty or not a finite number, so 1 is used'],
   'bad-time': ['kept', 'the time is empty or unreadable, so the row has none'],
   'short-row': ['kept', 'the last fields are missing'],
+  'spaces-for-tabs': ['kept', 'spaces stand in place of tabs'],
   'open-quote': ['kept', 'a quote is never closed, so it is read as text'],
   'many-lines': ['kept', 'a quoted field runs over several lines'],
   'unlisted-vertex': ['kept', 'an end of the edge is not among the listed vertices'],

@@ -1,3 +1,28 @@
+import type { DatasetProfile } from '../../common/dataset-profile.ts';
 import type { Service } from './service.ts';
 
-export const datasetService: Service<'dataset'> = () => ({});
+export const datasetService: Service<'dataset'> = ({ engine }) => {
+  // Datasets never change, so each is profiled once.
+  const profiles = new Map<string, Promise<DatasetProfile>>();
+  return {
+    profile({ datasetId }) {
+      if (!profiles.has(datasetId)) {
+        const profile = engine.perform('queries', 'dataset.profile', {
+          project: engine.project.snapshot(),
+          datasetId,
+        });
+        profile.catch(() => profiles.delete(datasetId));
+        profiles.set(datasetId, profile);
+      }
+      return profiles.get(datasetId)!;
+    },
+    page: (request) =>
+      engine.perform('queries', 'dataset.page', { ...request, project: engine.project.snapshot() }),
+    async filter(request, monitor) {
+      const { project } = engine;
+      return project.addDataset(
+        await engine.perform('files', 'dataset.filter', { ...request, project: project.snapshot() }, monitor),
+      );
+    },
+  };
+};

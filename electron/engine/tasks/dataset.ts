@@ -1,3 +1,14 @@
+import type { AttributeRecord } from '../../common/dataset.ts';
+import { filterDataset, type FilterRequest } from '../datasets/filter-dataset.ts';
+import { datasetPage } from '../datasets/page.ts';
+import { profileDataset } from '../datasets/profile.ts';
+import { withDataset, type DatasetRequest } from '../datasets/with-dataset.ts';
 import type { Tasks } from './task.ts';
 
-export const datasetTasks = {} satisfies Tasks;
+export const datasetTasks = {
+  profile: (request: DatasetRequest, { monitor }) =>
+    withDataset(request, (dataset) => profileDataset(dataset, monitor.cancel)),
+  page: (request: DatasetRequest & { of: AttributeRecord['owner']; start: number; count: number }) =>
+    withDataset(request, (dataset) => datasetPage(dataset, request.of, request.start, request.count)),
+  filter: (request: FilterRequest, { monitor }) => filterDataset(request, monitor),
+} satisfies Tasks;

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { InputError } from '../../../common/errors.ts';
-import { AmbiguousInput } from '../../../common/import-options.ts';
+import { AmbiguousInput, legacyEncodings } from '../../../common/import-options.ts';
 import type { ReportBuilder } from '../report-builder.ts';
 
 /** Turns the next chunk into whole UTF-8 characters. It is called once more, with nothing, at the end. */
@@ -13,19 +13,6 @@ const marks: [string, string][] = [
   ['fffe', 'utf-16le'],
   ['feff', 'utf-16be'],
 ];
-
-const legacyEncodings = {
-  'windows-1252': 'Western European',
-  'windows-1250': 'Central European',
-  'windows-1251': 'Cyrillic',
-  'windows-1253': 'Greek',
-  'windows-1255': 'Hebrew',
-  'windows-1256': 'Arabic',
-  gb18030: 'Simplified Chinese',
-  big5: 'Traditional Chinese',
-  shift_jis: 'Japanese',
-  'euc-kr': 'Korean',
-};
 
 // Some releases of Node decode this range of Windows-1252 as Latin-1's control codes.
 const WINDOWS_80_TO_9F = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';

@@ -63,6 +63,7 @@ class Screen {
   readonly #rules: RowRules;
   readonly #report: ReportBuilder;
   readonly #separator: string;
+  readonly #hasTabs: boolean;
   /** The header's name for the first id, by which a repeat of the header is noticed. */
   readonly #headerId: Buffer;
 
@@ -70,6 +71,7 @@ class Screen {
     this.#layout = layout;
     this.#rules = rules;
     this.#report = report;
+    this.#hasTabs = table.separator === 'tab';
     this.#separator =
       table.separator === 'tab' || table.separator === 'space' ? ' ' : (table.separator ?? ' ');
     this.#headerId = Buffer.from(layout.header?.cells[rules.ids[0]!] ?? '');
@@ -120,6 +122,7 @@ class Screen {
     if (line < layout.firstLine) return skip('title');
     if (layout.header?.cells.every((name, column) => name === (cells[column] ?? '')))
       return skip('repeated-header');
+    if (flags === rowFlags.short && this.#hasTabs && this.#splitAtSpaces(batch, index, text)) return true;
     if (flags & rowFlags.long) return skip('too-many-fields');
     const lacksId = this.#rules.ids.some((column) => cells[column] === '');
     if (lacksId && TOTALS.test(cells[0]!)) return skip('totals');
@@ -129,6 +132,22 @@ class Screen {
     if (flags & rowFlags.short) this.#report.add('short-row', line, text);
     if (flags & rowFlags.openQuote) this.#report.add('open-quote', line, text);
     if (flags & rowFlags.manyLines) this.#report.add('many-lines', line);
+    return true;
+  }
+
+  /** Mends a row that was typed into a file of tabs, if its words are just the cells that a row needs. */
+  #splitAtSpaces(batch: Batch, index: number, text: string): boolean {
+    const [first, width] = [2 * batch.firstCells[index]!, this.#layout.names.length];
+    const start = batch.spans[first]!;
+    const raw = batch.bytes.toString('latin1', start, batch.spans[first + 2 * width - 1]);
+    const words = [...raw.matchAll(/[^ \t]+/g)];
+    const row = { cells: words.map(([word]) => word), line: batch.firstLine + batch.lines[index]! };
+    if (words.length !== width || raw.includes('"') || !this.#layout.fits(row)) return false;
+    batch.spans.set(
+      words.flatMap(({ 0: word, index: at }) => [start + at, start + at + word.length]),
+      first,
+    );
+    this.#report.add('spaces-for-tabs', row.line, text);
     return true;
   }
 

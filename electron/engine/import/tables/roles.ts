@@ -1,6 +1,7 @@
 import type { DatasetKind } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import { AmbiguousInput, type ImportOptions, type ImportQuestion } from '../../../common/import-options.ts';
+import { endpointOptions, roleNames } from '../../../common/import-preview.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
 import { looksMissing, looksNumeric, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { looksLikeDate } from '../values/times.ts';
@@ -21,8 +22,6 @@ export interface Roles {
   /** A doubt that has to be settled before these roles can be used. */
   question?: ImportQuestion;
 }
-
-export const endpointOptions = { ratings: ['user', 'item'], graph: ['source', 'target'] } as const;
 
 function isEpoch(cell: string): boolean {
   const number = roughNumber(cell);
@@ -193,22 +192,16 @@ export function guessRoles(
   const isShort = (column: number): boolean =>
     columns.cells(column).join('').length <= LONG_TEXT * layout.rows.length;
   const attributes = kept ?? columns.free.filter(isShort);
-  const [fromRole, toRole] = endpointOptions[kind];
-  const named = Object.entries({
-    [fromRole]: from,
-    [toRole]: to,
-    [isRatings ? 'rating' : 'weight']: value,
-    time,
-  });
-  const roles = named.flatMap(([role, column]) =>
-    column === undefined ? [] : `${columns.describe(column)} is the ${role}`,
+  const taken = { from, to, value, time };
+  const roles = (['from', 'to', 'value', 'time'] as const).flatMap((role) =>
+    taken[role] === undefined ? [] : `${columns.describe(taken[role])} is the ${roleNames[kind][role]}`,
   );
   report.note(`${roles.join(', ')}.`);
   const left = columns.free.filter((column) => !attributes.includes(column));
   if (left.length > 0) report.note(`${left.map((column) => columns.describe(column)).join(', ')} not kept.`);
   if (isRatings && value === undefined && options.value !== null)
     report.warn('no column holds ratings, so each row counts as one interaction.');
-  return { kind, from, to, value, time, attributes, question: guesser.question };
+  return { kind, ...taken, attributes, question: guesser.question };
 }
 
 export function requireSettled({ question }: Roles): void {

@@ -66,7 +66,7 @@ function guessName(columns: Columns, side: SideTable): number | undefined {
 }
 
 /** Ids do not recur in such a table, so that is no sign of a header here. */
-function layoutOf(source: Source, table: Table, side: SideTable): Layout {
+export function sideTableLayout(source: Source, table: Table, side: SideTable): Layout {
   try {
     return findLayout(source.name, table, side);
   } catch (error) {
@@ -84,7 +84,7 @@ export async function loadSideTable(
   addsIds: boolean,
 ): Promise<void> {
   const { report } = source;
-  const layout = layoutOf(source, table, side);
+  const layout = sideTableLayout(source, table, side);
   const columns = new Columns(source.name, layout);
   const key = guessKey(columns, side, writer);
   const domain = side.describes ?? guessDomain(columns, key, writer);

@@ -1,15 +1,16 @@
-// Finds the rows that an import report lists as merged. Only an id with more rows than matrix entries can have
-// a repeat, so only its rows are searched for in the matrix, where a bit for each entry says whether it was seen.
-#include "core/text/repeated_rows.h"
+// Finds the rows that an import report lists as merged. Only an id with more rows than matrix entries can
+// have a repeat, so only its rows are searched for in the matrix, where a bit for each entry says whether it
+// was seen.
+#include "core/views/repeated_rows.h"
 
 #include <algorithm>
 
 #include "core/thread_pool.h"
 
-namespace weft::text {
+namespace weft {
 
-std::vector<int64_t> repeated_rows(ThreadPool& pool, const PairList& pairs, const Csr& merged, bool undirected,
-                                   size_t limit) {
+std::vector<int64_t> repeated_rows(ThreadPool& pool, const PairList& pairs, const Csr& merged,
+                                   bool undirected, size_t limit) {
   const int64_t count = pairs.from.size();
   require(pairs.to.size() == count && merged.offsets.size() == int64_t{pairs.rows} + 1 &&
               (!undirected || pairs.rows == pairs.columns),
@@ -46,4 +47,4 @@ std::vector<int64_t> repeated_rows(ThreadPool& pool, const PairList& pairs, cons
   return repeats;
 }
 
-}  // namespace weft::text
+}  // namespace weft

@@ -1,0 +1,61 @@
+import { formatFloat32, type Bin, type DatasetProfile, type DegreeProfile } from '../dataset-profile.ts';
+import type { DatasetKind } from '../dataset.ts';
+import { formatCompact, formatCount } from '../format.ts';
+import { axisTitle, type ChartSpec } from './chart.ts';
+
+const degreeWords = {
+  users: { title: 'Ratings per user', x: 'Ratings given', y: 'Users' },
+  items: { title: 'Ratings per item', x: 'Ratings received', y: 'Items' },
+  vertices: { title: 'Degree distribution', x: 'Neighbours', y: 'Vertices' },
+};
+
+function histogram(
+  bins: Bin[],
+  axes: { x: string; y: string },
+  edge: (value: number) => string,
+): ChartSpec['option'] {
+  const labels = bins.map(({ from, to }) => (from === to ? edge(from) : `${edge(from)}–${edge(to)}`));
+  const total = bins.reduce((sum, { count }) => sum + count, 0);
+  return {
+    tooltip: {
+      trigger: 'axis',
+      axisPointer: { type: 'shadow' },
+      formatter(points) {
+        const at = [points].flat()[0]!.dataIndex;
+        const { count } = bins[at]!;
+        return `${axes.x}: ${labels[at]}\n${axes.y}: ${formatCount(count)} (${((100 * count) / total).toFixed(1)}%)`;
+      },
+    },
+    xAxis: { type: 'category', ...axisTitle(axes.x), data: labels },
+    yAxis: { type: 'value', ...axisTitle(axes.y), minInterval: 1, axisLabel: { formatter: formatCompact } },
+    series: { type: 'bar', name: axes.y, barCategoryGap: '12%', data: bins.map(({ count }) => count) },
+  };
+}
+
+function valueChart(
+  kind: DatasetKind,
+  { least, most, scale, bins }: NonNullable<DatasetProfile['values']>,
+): ChartSpec {
+  const axes = kind === 'ratings' ? { x: 'Rating', y: 'Ratings' } : { x: 'Weight', y: 'Rows' };
+  const rounded = (value: number): string => String(Number(value.toPrecision(6)));
+  const brief = (value: number): string => (value >= 1000 ? formatCompact(value) : rounded(value));
+  return {
+    title: `${axes.x} histogram`,
+    caption: `From ${formatFloat32(least)} to ${formatFloat32(most)}${scale === 'log' ? ', on a log scale' : ''}.`,
+    option: histogram(bins, axes, { exact: formatFloat32, linear: rounded, log: brief }[scale]),
+  };
+}
+
+function degreeChart({ domain, least, median, mean, most, bins }: DegreeProfile): ChartSpec {
+  const { title, ...axes } = degreeWords[domain];
+  return {
+    title,
+    caption: `From ${formatCount(least)} to ${formatCount(most)}; median ${formatCount(median)}, mean ${mean.toFixed(1)}. Each bin is twice as wide as the last.`,
+    option: histogram(bins, axes, formatCount),
+  };
+}
+
+export function datasetCharts(kind: DatasetKind, { values, degrees }: DatasetProfile): ChartSpec[] {
+  const [histograms, distributions] = [values ? [valueChart(kind, values)] : [], degrees.map(degreeChart)];
+  return kind === 'ratings' ? [...histograms, ...distributions] : [...distributions, ...histograms];
+}

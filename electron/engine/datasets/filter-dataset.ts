@@ -1,0 +1,88 @@
+import { Scope } from '../../common/backend/scope.ts';
+import { datasetFilterSchema, type DatasetFilter } from '../../common/dataset-filter.ts';
+import type { Dataset, DatasetRecord } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
+import type { Monitor } from '../../common/progress.ts';
+import { nativeReleaser } from '../native/addon.ts';
+import { withHost, type Host } from '../native/host.ts';
+import type { ArrayFolder } from '../storage/array-folder.ts';
+import { writeNewDataset } from '../storage/new-dataset.ts';
+import { describeDataset } from '../storage/write-dataset.ts';
+import { copySubset } from './copy-subset.ts';
+import { keepActive, rowsInRange } from './select-rows.ts';
+import { withDataset, type DatasetRequest } from './with-dataset.ts';
+
+export interface FilterRequest extends DatasetRequest {
+  filter: DatasetFilter;
+  name?: string;
+}
+
+function check(filter: DatasetFilter, { name, kind, hasValue, hasTime }: DatasetRecord): void {
+  const issue = datasetFilterSchema.safeParse(filter).error?.issues[0];
+  const gives = (...keys: (keyof DatasetFilter)[]): boolean => keys.some((key) => filter[key] !== undefined);
+  const problems: [boolean, string][] = [
+    [issue !== undefined, `The filter's ${String(issue?.path[0])} is not valid. ${issue?.message}`],
+    [Object.values(filter).every((bound) => bound === undefined), 'The filter has no condition'],
+    [
+      kind === 'graph' && gives('minUserRatings', 'minItemRatings'),
+      `${name} is a graph, so filter it by least degree`,
+    ],
+    [
+      kind === 'ratings' && gives('minDegree'),
+      `${name} holds ratings, so filter it by the least ratings of a user or an item`,
+    ],
+    [!hasValue && gives('minValue', 'maxValue'), `${name} has no values to filter by`],
+    [!hasTime && gives('minTime', 'maxTime'), `${name} has no times to filter by`],
+    [(filter.minValue ?? -Infinity) > (filter.maxValue ?? Infinity), 'The least value is above the greatest'],
+    [
+      (filter.minTime ?? -Infinity) > (filter.maxTime ?? Infinity),
+      'The range of times ends before it begins',
+    ],
+  ];
+  const problem = problems.find(([applies]) => applies);
+  if (problem) throw new InputError(`${problem[1]}.`);
+}
+
+function writeSubset(
+  host: Host,
+  dataset: Dataset,
+  filter: DatasetFilter,
+  folder: ArrayFolder,
+  monitor: Monitor,
+): void {
+  const selector = { host, scope: new Scope(nativeReleaser), cancel: monitor.cancel };
+  try {
+    monitor.report({ stage: 'Choosing the rows', fraction: 0 });
+    const kept = rowsInRange(dataset, filter, selector);
+    if (filter.minUserRatings ?? filter.minItemRatings ?? filter.minDegree)
+      keepActive(dataset, filter, kept, selector);
+    monitor.report({ stage: 'Copying the rows', fraction: 0.5 });
+    copySubset(dataset, kept, folder, monitor.cancel);
+  } finally {
+    selector.scope.release();
+  }
+}
+
+/** Writes a derived dataset for the caller to add to the project. It stands on its own, so its parent can be deleted. */
+export function filterDataset(request: FilterRequest, monitor: Monitor): Promise<DatasetRecord> {
+  const { filter, project } = request;
+  return writeNewDataset(project.folder, (folder, id) =>
+    withDataset(request, (dataset) =>
+      withHost(monitor.cancel, (host) => {
+        const { name, kind, rows, attributes, nameAttributes, directed, labelAttribute } = dataset.record;
+        check(filter, dataset.record);
+        writeSubset(host, dataset, filter, folder, monitor);
+        monitor.report({ stage: 'Looking for repeats', fraction: 0.75 });
+        const record = describeDataset(host, folder, {
+          id,
+          name: request.name ?? `${name} (filtered)`,
+          kind,
+          attributes,
+        });
+        if (record.rows === 0) throw new InputError(`No row of ${name} passes the filter. Loosen it.`);
+        const origin = { type: 'filter', parentName: name, parentRows: rows, filter } as const;
+        return { ...record, nameAttributes, directed, labelAttribute, origin };
+      }),
+    ),
+  );
+}

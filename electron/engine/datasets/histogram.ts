@@ -1,0 +1,94 @@
+import { chunksOf, type HostArray } from '../../common/arrays.ts';
+import type { CancelFlag } from '../../common/cancel-flag.ts';
+import type { Bin, DatasetProfile } from '../../common/dataset-profile.ts';
+
+const MOST_BINS = 24;
+/** Values that span more than this factor, as play counts do, get bins on a log scale. */
+const WIDE_RANGE = 1000;
+
+/** NaN is passed over. With no number at all, `least` is above `most`. */
+export function rangeOf(
+  values: HostArray<'float32' | 'float64'>,
+  cancel: CancelFlag,
+): { least: number; most: number } {
+  let [least, most] = [Infinity, -Infinity];
+  for (const [chunk] of chunksOf(values)) {
+    cancel.throwIfCancelled();
+    for (let at = 0; at < chunk.length; at++) {
+      if (chunk[at]! < least) least = chunk[at]!;
+      if (chunk[at]! > most) most = chunk[at]!;
+    }
+  }
+  return { least, most };
+}
+
+/** A bin for each value, unless there are too many. */
+function exactBins(values: HostArray<'float32'>, cancel: CancelFlag): Bin[] | undefined {
+  const [seen, counts] = [new Float32Array(MOST_BINS), new Float64Array(MOST_BINS)];
+  let distinct = 0;
+  for (const [chunk] of chunksOf(values)) {
+    cancel.throwIfCancelled();
+    for (let at = 0; at < chunk.length; at++) {
+      let bin = 0;
+      while (bin < distinct && seen[bin] !== chunk[at]) bin++;
+      if (bin === MOST_BINS) return undefined;
+      if (bin === distinct) seen[distinct++] = chunk[at]!;
+      counts[bin]!++;
+    }
+  }
+  return Array.from(seen.subarray(0, distinct), (value, bin) => ({
+    from: value,
+    to: value,
+    count: counts[bin]!,
+  })).sort((a, b) => a.from - b.from);
+}
+
+/** Round numbers, from at most `least` to above `most`. */
+function edgesOf(least: number, most: number, scale: 'linear' | 'log'): number[] {
+  const power = (value: number): number => 10 ** Math.floor(Math.log10(value));
+  if (scale === 'log') {
+    const decades = Math.round(Math.log10(power(most) / power(least))) + 1;
+    const steps = 3 * decades <= MOST_BINS ? [1, 2, 5] : [1];
+    const edges = Array.from({ length: decades + 1 }, (_, decade) =>
+      steps.map((step) => step * power(least) * 10 ** decade),
+    ).flat();
+    return edges.slice(
+      Math.max(
+        0,
+        edges.findLastIndex((edge) => edge <= least),
+      ),
+      edges.findIndex((edge) => edge > most) + 1,
+    );
+  }
+  const rough = (most - least) / (MOST_BINS - 2);
+  const step = [1, 2, 5, 10].map((factor) => factor * power(rough)).find((candidate) => candidate >= rough)!;
+  const first = Math.floor(least / step);
+  return Array.from({ length: Math.floor(most / step) - first + 2 }, (_, at) => (first + at) * step);
+}
+
+/** A bin holds its lower edge, and not its upper one. */
+export function valueHistogram(values: HostArray<'float32'>, cancel: CancelFlag): DatasetProfile['values'] {
+  if (values.length === 0) return undefined;
+  const exact = exactBins(values, cancel);
+  if (exact) return { least: exact[0]!.from, most: exact.at(-1)!.from, scale: 'exact', bins: exact };
+
+  const { least, most } = rangeOf(values, cancel);
+  const scale = least > 0 && most > WIDE_RANGE * least ? 'log' : 'linear';
+  const edges = edgesOf(least, most, scale);
+  const bounds = new Float32Array(edges);
+  const counts = new Float64Array(edges.length - 1);
+  for (const [chunk] of chunksOf(values)) {
+    cancel.throwIfCancelled();
+    for (let at = 0; at < chunk.length; at++) {
+      let bin = 0;
+      while (bin < counts.length - 1 && chunk[at]! >= bounds[bin + 1]!) bin++;
+      counts[bin]!++;
+    }
+  }
+  return {
+    least,
+    most,
+    scale,
+    bins: Array.from(counts, (count, bin) => ({ from: edges[bin]!, to: edges[bin + 1]!, count })),
+  };
+}

@@ -1,0 +1,81 @@
+import { chunksOf, type HostCsr } from '../../common/arrays.ts';
+import type { CancelFlag } from '../../common/cancel-flag.ts';
+import type { DatasetProfile, DegreeProfile } from '../../common/dataset-profile.ts';
+import type { Dataset, Domain } from '../../common/dataset.ts';
+import { nativeReleaser } from '../native/addon.ts';
+import { withHost } from '../native/host.ts';
+import { groupRows, pairsOf, simpleGraph } from '../views/pair-list.ts';
+import { rangeOf, valueHistogram } from './histogram.ts';
+
+function rowDegrees({ rows, offsets }: HostCsr): Uint32Array {
+  const degrees = new Uint32Array(rows);
+  let previous = 0;
+  for (const [chunk, start] of chunksOf(offsets)) {
+    for (let at = start === 0 ? 1 : 0; at < chunk.length; at++) {
+      degrees[start + at - 1] = Number(chunk[at]) - previous;
+      previous = Number(chunk[at]);
+    }
+  }
+  return degrees;
+}
+
+function columnDegrees({ columns, indices }: HostCsr, cancel: CancelFlag): Uint32Array {
+  const degrees = new Uint32Array(columns);
+  for (const [chunk] of chunksOf(indices)) {
+    cancel.throwIfCancelled();
+    for (let at = 0; at < chunk.length; at++) degrees[chunk[at]!]!++;
+  }
+  return degrees;
+}
+
+function degreeProfile(domain: Domain, degrees: Uint32Array, total: number): DegreeProfile {
+  let most = 0;
+  for (let at = 0; at < degrees.length; at++) most = Math.max(most, degrees[at]!);
+  const counts = new Uint32Array(most + 1);
+  for (let at = 0; at < degrees.length; at++) counts[degrees[at]!]!++;
+  const ranked = (rank: number): number => {
+    let passed = 0;
+    return Math.max(
+      0,
+      counts.findIndex((count) => (passed += count) > rank),
+    );
+  };
+  // Bin 0 is for degree 0, and bin b for the degrees of b bits.
+  const bitsOf = (degree: number): number => 32 - Math.clz32(degree);
+  const bins = Array.from({ length: bitsOf(most) + 1 }, (_, bits) => {
+    const [from, to] = [Math.floor(2 ** (bits - 1)), 2 ** bits - 1];
+    return { from, to, count: counts.subarray(from, to + 1).reduce((sum, count) => sum + count, 0) };
+  });
+  const median = (ranked(Math.floor((degrees.length - 1) / 2)) + ranked(Math.floor(degrees.length / 2))) / 2;
+  return {
+    domain,
+    least: ranked(0),
+    median,
+    mean: total / (degrees.length || 1),
+    most,
+    bins: bins.slice(bitsOf(ranked(0))),
+  };
+}
+
+export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetProfile {
+  const isGraph = dataset.record.kind === 'graph';
+  const pairs = pairsOf(dataset);
+  const matrix = withHost(cancel, (host) =>
+    isGraph ? simpleGraph(host, pairs).adjacency : groupRows(host, pairs, 'last'),
+  );
+  try {
+    const { rows, columns, entries } = matrix;
+    const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowDegrees(matrix), entries)];
+    if (!isGraph) degrees.push(degreeProfile('items', columnDegrees(matrix, cancel), entries));
+    const values = isGraph ? dataset.value : matrix.values;
+    const times = dataset.time && rangeOf(dataset.time, cancel);
+    return {
+      density: entries && entries / (rows * (isGraph ? rows - 1 : columns)),
+      degrees,
+      values: values && valueHistogram(values, cancel),
+      times: times && times.least <= times.most ? { first: times.least, last: times.most } : undefined,
+    };
+  } finally {
+    nativeReleaser.release(matrix);
+  }
+}

@@ -1,0 +1,88 @@
+// Decides which rows and ids a filter keeps.
+import { CHUNK_LENGTH, chunksOf, type HostArray } from '../../common/arrays.ts';
+import type { DeviceArray } from '../../common/backend/handles.ts';
+import type { Scope } from '../../common/backend/scope.ts';
+import type { CancelFlag } from '../../common/cancel-flag.ts';
+import type { DatasetFilter } from '../../common/dataset-filter.ts';
+import type { Dataset } from '../../common/dataset.ts';
+import type { Host } from '../native/host.ts';
+import { MappedArray } from '../native/mapped-array.ts';
+import { pairsOf, simpleGraph } from '../views/pair-list.ts';
+
+export interface Selector {
+  host: Host;
+  scope: Scope;
+  cancel: CancelFlag;
+}
+
+/** 1 for each row inside the ranges. A row with no time is outside any range of times. */
+export function rowsInRange(
+  dataset: Dataset,
+  filter: DatasetFilter,
+  { scope, cancel }: Selector,
+): HostArray<'uint8'> {
+  const { rows } = dataset.record;
+  const { minValue = -Infinity, maxValue = Infinity, minTime = -Infinity, maxTime = Infinity } = filter;
+  // The values are float32, so the bounds are rounded as they were.
+  const ranges = [
+    { column: dataset.value, least: Math.fround(minValue), most: Math.fround(maxValue) },
+    { column: dataset.time, least: minTime, most: maxTime },
+  ].filter(({ least, most }) => least > -Infinity || most < Infinity);
+  const kept = scope.own(MappedArray.allocate('uint8', rows));
+  for (let start = 0; start < rows; start += CHUNK_LENGTH) {
+    cancel.throwIfCancelled();
+    const marks = new Uint8Array(Math.min(CHUNK_LENGTH, rows - start)).fill(1);
+    for (const { column, least, most } of ranges) {
+      const cells = column!.read(start, marks.length);
+      for (let at = 0; at < marks.length; at++)
+        marks[at]! &= Number(cells[at]! >= least) & Number(cells[at]! <= most);
+    }
+    kept.write(start, marks);
+  }
+  return kept;
+}
+
+/**
+ * Unmarks the rows of ids that have too few partners among the marked rows, until all that stay have enough.
+ * Users and items are the two sides of one graph, with the items numbered after the users.
+ */
+export function keepActive(
+  dataset: Dataset,
+  filter: DatasetFilter,
+  kept: HostArray<'uint8'>,
+  { host, scope, cancel }: Selector,
+): void {
+  const pairs = pairsOf(dataset);
+  const shift = dataset.record.kind === 'graph' ? 0 : pairs.rows;
+  const vertices = shift + pairs.columns;
+  const eachChunk = (
+    visit: (marks: Uint8Array, from: Int32Array, to: Int32Array, start: number) => void,
+  ): void => {
+    for (const [marks, start] of chunksOf(kept)) {
+      cancel.throwIfCancelled();
+      visit(marks, pairs.from.read(start, marks.length), pairs.to.read(start, marks.length), start);
+    }
+  };
+
+  // An unmarked row becomes a self-loop, which the graph leaves out.
+  const ends = scope.own(MappedArray.allocate('int32', kept.length));
+  eachChunk((marks, from, to, start) => {
+    for (let at = 0; at < to.length; at++) to[at] = marks[at] ? shift + to[at]! : from[at]!;
+    ends.write(start, to);
+  });
+  const adjacency = scope.own(
+    simpleGraph(host, { rows: vertices, columns: vertices, from: pairs.from, to: ends }).adjacency,
+  );
+  const least = {
+    split: shift,
+    below: filter.minUserRatings ?? 0,
+    above: filter.minItemRatings ?? filter.minDegree ?? 0,
+  };
+  const core = scope
+    .own(new MappedArray(host.call<DeviceArray<'uint8'>>('peel', { adjacency, ...least })))
+    .read();
+  eachChunk((marks, from, to, start) => {
+    for (let at = 0; at < marks.length; at++) marks[at]! &= core[from[at]!]! & core[shift + to[at]!]!;
+    kept.write(start, marks);
+  });
+}

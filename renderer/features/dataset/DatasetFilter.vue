@@ -1,0 +1,159 @@
+<script setup lang="ts">
+import { NAlert, NButton, NInput, NInputNumber } from 'naive-ui';
+import { computed, reactive, ref, shallowRef } from 'vue';
+import type { DatasetFilter } from '../../../electron/common/dataset-filter.ts';
+import { formatFloat32, formatTime } from '../../../electron/common/dataset-profile.ts';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { toFailure } from '../../../electron/common/errors.ts';
+import type { Progress } from '../../../electron/common/progress.ts';
+import TaskProgress from '../../components/TaskProgress.vue';
+import { api } from '../../rpc.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import { useProfile } from './use-profile.ts';
+
+const LAST_MOMENT_OF_DAY = 86_399.999;
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+const { answer: profile } = useProfile(() => dataset.id);
+const navigation = useNavigation();
+
+const numbers = reactive<{ [Key in keyof DatasetFilter]?: number | null }>({});
+const days = reactive({ first: '', last: '' });
+const name = ref('');
+const problem = ref<string>();
+const progress = shallowRef<Progress>();
+const work = shallowRef<AbortController>();
+
+const activities = computed(() =>
+  dataset.kind === 'graph'
+    ? ([['minDegree', 'Least neighbours of a vertex']] as const)
+    : ([
+        ['minUserRatings', 'Least ratings of a user'],
+        ['minItemRatings', 'Least ratings of an item'],
+      ] as const),
+);
+const valueName = computed(() => (dataset.kind === 'graph' ? 'Weights' : 'Ratings'));
+const filter = computed((): DatasetFilter => {
+  const times = {
+    minTime: Date.parse(days.first) / 1000,
+    maxTime: Date.parse(days.last) / 1000 + LAST_MOMENT_OF_DAY,
+  };
+  return Object.fromEntries(
+    Object.entries({ ...numbers, ...times }).filter(([, bound]) => Number.isFinite(bound)),
+  );
+});
+
+async function create(): Promise<void> {
+  const { signal } = (work.value = new AbortController());
+  const { view } = navigation;
+  [problem.value, progress.value] = [undefined, undefined];
+  try {
+    const request = { datasetId: dataset.id, filter: filter.value, name: name.value.trim() || undefined };
+    const { id } = await api.dataset.filter(request, { signal, onProgress: (now) => (progress.value = now) });
+    if (navigation.view === view) navigation.show({ kind: 'dataset', id });
+  } catch (error) {
+    if (navigation.view !== view) throw error;
+    if (!signal.aborted) problem.value = toFailure(error).message;
+  } finally {
+    work.value = undefined;
+  }
+}
+</script>
+
+<template>
+  <form class="card stack" aria-label="Filter" @submit.prevent="create">
+    <div>
+      <h2>Make a filtered dataset</h2>
+      <p class="muted">
+        Ranges include their ends, and come first. Then those with too little activity are removed, again and
+        again until all that stay have enough. This dataset does not change.
+      </p>
+    </div>
+    <div class="fields">
+      <template v-if="dataset.hasValue">
+        <span>{{ valueName }}</span>
+        <div class="row">
+          <NInputNumber
+            v-model:value="numbers.minValue"
+            class="grow"
+            :show-button="false"
+            :placeholder="profile?.values ? formatFloat32(profile.values.least) : ''"
+            :input-props="{ 'aria-label': `${valueName} from` }"
+          />
+          <span class="muted">to</span>
+          <NInputNumber
+            v-model:value="numbers.maxValue"
+            class="grow"
+            :show-button="false"
+            :placeholder="profile?.values ? formatFloat32(profile.values.most) : ''"
+            :input-props="{ 'aria-label': `${valueName} to` }"
+          />
+        </div>
+      </template>
+      <template v-if="dataset.hasTime">
+        <span>Days (UTC)</span>
+        <div class="row">
+          <input v-model="days.first" class="grow day" type="date" aria-label="First day" />
+          <span class="muted">to</span>
+          <input v-model="days.last" class="grow day" type="date" aria-label="Last day" />
+        </div>
+        <span v-if="profile?.times" class="muted hint">
+          The rows run from {{ formatTime(profile.times.first).slice(0, 10) }} to
+          {{ formatTime(profile.times.last).slice(0, 10) }}.
+        </span>
+      </template>
+      <template v-for="[key, label] in activities" :key="key">
+        <span>{{ label }}</span>
+        <NInputNumber
+          v-model:value="numbers[key]"
+          :min="1"
+          :precision="0"
+          placeholder="Any"
+          :input-props="{ 'aria-label': label }"
+        />
+      </template>
+      <span>Name</span>
+      <NInput
+        v-model:value="name"
+        :placeholder="`${dataset.name} (filtered)`"
+        :input-props="{ 'aria-label': 'Name' }"
+      />
+    </div>
+    <NAlert v-if="problem" type="error">{{ problem }}</NAlert>
+    <TaskProgress v-if="work" :progress="progress" @cancel="work?.abort()" />
+    <div v-else>
+      <NButton type="primary" attr-type="submit" :disabled="Object.keys(filter).length === 0"
+        >Make dataset</NButton
+      >
+    </div>
+  </form>
+</template>
+
+<style scoped>
+form {
+  max-width: 640px;
+}
+
+.fields {
+  display: grid;
+  grid-template-columns: max-content 1fr;
+  align-items: center;
+  gap: 8px 24px;
+}
+
+.hint {
+  grid-column: 2;
+  margin-top: -4px;
+  font-size: 12px;
+}
+
+.day {
+  height: 30px;
+  padding: 0 10px;
+  border: 1px solid var(--border);
+  border-radius: 5px;
+  background: none;
+  color: inherit;
+  font: inherit;
+}
+</style>

@@ -1,0 +1,87 @@
+<script setup lang="ts">
+import { NAlert, NButton } from 'naive-ui';
+import { computed } from 'vue';
+import { datasetCharts } from '../../../electron/common/charts/dataset.ts';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import FactList from '../../components/FactList.vue';
+import StatTiles, { type Stat } from '../../components/StatTiles.vue';
+import TaskProgress from '../../components/TaskProgress.vue';
+import { useNavigation } from '../../stores/navigation.ts';
+import { datasetFacts, rowsWith } from './describe.ts';
+import { useProfile } from './use-profile.ts';
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+const { answer: profile, failure, loading } = useProfile(() => dataset.id);
+const { show } = useNavigation();
+
+const stats = computed((): Stat[] => {
+  const { kind, summary } = dataset;
+  const count = (label: string, value: number): Stat => ({ label, value: formatCount(value) });
+  const density = {
+    label: 'Density',
+    value: profile.value ? `${Number((100 * profile.value.density).toPrecision(3))}%` : '…',
+  };
+  if (kind === 'graph')
+    return [
+      count('Vertices', summary.vertices),
+      count('Edges', summary.edges),
+      density,
+      count('Self-loops', summary.selfLoops),
+      count('Merged repeats', summary.merged),
+    ];
+  const mean = summary.mean === null ? [] : [{ label: 'Mean rating', value: formatDecimal(summary.mean, 2) }];
+  return [
+    count('Ratings', summary.ratings),
+    count('Users', summary.users),
+    count('Items', summary.items),
+    density,
+    ...mean,
+  ];
+});
+const charts = computed(() => (profile.value ? datasetCharts(dataset.kind, profile.value) : []));
+
+const notice = computed(() => {
+  const counts = {
+    skipped: 'skipped',
+    merged: 'merged with earlier ones',
+    kept: 'kept with a remark',
+  } as const;
+  const parts = (['skipped', 'merged', 'kept'] as const).flatMap((outcome) => {
+    const rows = rowsWith(outcome, dataset);
+    return rows === 0
+      ? []
+      : `${formatCount(rows)} ${rows === 1 ? 'row was' : 'rows were'} ${counts[outcome]}.`;
+  });
+  return [...(dataset.report?.warnings ?? []), ...parts].join(' ');
+});
+const needsAttention = computed(
+  () =>
+    !!dataset.report?.warnings.length ||
+    rowsWith('skipped', dataset) > (dataset.kind === 'graph' ? dataset.summary.selfLoops : 0),
+);
+</script>
+
+<template>
+  <NAlert v-if="notice" :type="needsAttention ? 'warning' : 'info'">
+    {{ notice }}
+    <NButton text type="primary" @click="show({ kind: 'dataset', id: dataset.id, tab: 'report' })"
+      >See the report</NButton
+    >
+  </NAlert>
+  <StatTiles :stats="stats" />
+  <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
+  <TaskProgress v-else-if="loading" class="card" :progress="{ stage: 'Counting degrees and values' }" />
+  <div class="columns panels">
+    <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="220" />
+    <FactList title="About this dataset" :facts="datasetFacts(dataset, profile?.times)" />
+  </div>
+</template>
+
+<style scoped>
+.panels.columns {
+  grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr));
+  align-items: stretch;
+}
+</style>

@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { NRadioButton, NRadioGroup } from 'naive-ui';
+import { computed, ref, shallowRef } from 'vue';
+import type { DatasetPage } from '../../../electron/common/dataset-profile.ts';
+import {
+  endpointDomains,
+  type AttributeRecord,
+  type DatasetRecord,
+} from '../../../electron/common/dataset.ts';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import { api } from '../../rpc.ts';
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+
+const of = ref<AttributeRecord['owner']>('rows');
+const titles = computed(() => ({
+  rows: dataset.kind === 'graph' ? 'Edges' : 'Ratings',
+  users: 'Users',
+  items: 'Items',
+  vertices: 'Vertices',
+}));
+const owners = computed(() => ['rows', ...new Set(endpointDomains(dataset.kind))] as const);
+const columns = shallowRef<Column<string[]>[]>([]);
+
+async function fetchRows(start: number, count: number): Promise<DatasetPage> {
+  const asked = of.value;
+  const page = await api.dataset.page({ datasetId: dataset.id, of: asked, start, count });
+  if (asked === of.value)
+    columns.value = page.columns.map((column, at) => ({ ...column, text: (row) => row[at] ?? '' }));
+  return page;
+}
+</script>
+
+<template>
+  <div class="row">
+    <NRadioGroup v-model:value="of" size="small" aria-label="Table">
+      <NRadioButton v-for="owner in owners" :key="owner" :value="owner" :label="titles[owner]" />
+    </NRadioGroup>
+    <span class="muted">{{
+      of === 'rows' ? 'As they were given, repeats included.' : 'In the order in which they first appear.'
+    }}</span>
+  </div>
+  <PagedTable :label="titles[of]" :columns="columns" :rows="fetchRows" :source="of" :page-size="20" />
+</template>

@@ -1,0 +1,73 @@
+<script setup lang="ts">
+import { NAlert } from 'naive-ui';
+import { computed } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import { describeLines, isRoutine, type Finding } from '../../../electron/common/import-report.ts';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import StatTiles from '../../components/StatTiles.vue';
+import { rowsWith } from './describe.ts';
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+const outcomes = { skipped: 'Skipped', merged: 'Merged', kept: 'Kept' };
+
+const report = computed(() => dataset.report!);
+const findings = computed(() =>
+  report.value.findings.toSorted((a, b) => Number(isRoutine(a)) - Number(isRoutine(b))),
+);
+const stats = computed(() => [
+  {
+    label: 'In use',
+    value: formatCount(dataset.kind === 'graph' ? dataset.summary.edges : dataset.summary.ratings),
+  },
+  { label: 'Skipped', value: formatCount(rowsWith('skipped', dataset)) },
+  { label: 'Merged', value: formatCount(rowsWith('merged', dataset)) },
+  { label: 'Kept with a remark', value: formatCount(rowsWith('kept', dataset)) },
+]);
+const columns = computed((): Column<Finding>[] => {
+  const hasSideTables = findings.value.some(
+    ({ file }) => dataset.origin?.type === 'file' && file !== dataset.origin.file,
+  );
+  return [
+    ...(hasSideTables ? [{ title: 'File', text: ({ file }: Finding) => file }] : []),
+    { title: 'Rows', numeric: true, text: ({ count }) => formatCount(count) },
+    { title: 'Outcome', text: ({ outcome }) => outcomes[outcome] },
+    { title: 'Reason', text: ({ message }) => message[0]!.toUpperCase() + message.slice(1) },
+    { title: 'First case', text: ({ example }) => example ?? '' },
+    { title: 'Lines', text: (finding) => describeLines(finding) },
+  ];
+});
+</script>
+
+<template>
+  <NAlert v-for="warning in report.warnings" :key="warning" type="warning">{{ warning }}</NAlert>
+  <StatTiles :stats="stats" />
+  <PagedTable
+    class="findings"
+    label="Findings"
+    :columns="columns"
+    :rows="findings"
+    empty="Every row was imported as it stands."
+  />
+  <section v-if="report.notes.length > 0" class="card" aria-label="How it was read">
+    <h2>How it was read</h2>
+    <ul>
+      <li v-for="note in report.notes" :key="note">{{ note }}</li>
+    </ul>
+  </section>
+</template>
+
+<style scoped>
+.findings :deep(td) {
+  vertical-align: top;
+}
+
+.findings :deep(td:last-child) {
+  width: 38%;
+}
+
+ul {
+  margin: 8px 0 0;
+  padding-left: 18px;
+}
+</style>

@@ -1,0 +1,68 @@
+import type { DatasetFilter } from '../../../electron/common/dataset-filter.ts';
+import { formatTime } from '../../../electron/common/dataset-profile.ts';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { formatBytes, formatCount } from '../../../electron/common/format.ts';
+import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import-report.ts';
+import type { Fact } from '../../components/FactList.vue';
+
+/** Rows of the main file. Blank lines and comments are not rows. */
+export function rowsWith(outcome: Finding['outcome'], { report, origin }: DatasetRecord): number {
+  const findings: ImportReport['findings'] = report?.findings ?? [];
+  return findings
+    .filter(
+      (finding) =>
+        finding.outcome === outcome &&
+        !isRoutine(finding) &&
+        origin?.type === 'file' &&
+        finding.file === origin.file,
+    )
+    .reduce((sum, { count }) => sum + count, 0);
+}
+
+function describeFilter(filter: DatasetFilter): string {
+  const range = (name: string, least?: string | number, most?: string | number): string | false =>
+    (least ?? most) !== undefined &&
+    [name, least !== undefined && `from ${least}`, most !== undefined && `up to ${most}`]
+      .filter(Boolean)
+      .join(' ');
+  const time = (seconds?: number): string | undefined =>
+    seconds === undefined ? undefined : formatTime(seconds);
+  const parts = [
+    range('values', filter.minValue, filter.maxValue),
+    range('times', time(filter.minTime), time(filter.maxTime)),
+    filter.minUserRatings && `users with ${filter.minUserRatings} or more ratings`,
+    filter.minItemRatings && `items with ${filter.minItemRatings} or more ratings`,
+    filter.minDegree && `vertices with ${filter.minDegree} or more neighbours`,
+  ];
+  return parts.filter(Boolean).join('; ');
+}
+
+export function datasetFacts(dataset: DatasetRecord, times?: { first: number; last: number }): Fact[] {
+  const { origin, kind, rows, attributes, directed, labelAttribute } = dataset;
+  const owners = Map.groupBy(attributes, ({ owner }) =>
+    owner === 'rows' && kind === 'graph' ? 'edges' : owner,
+  );
+  const listed = (names: string[]): string =>
+    names.length > 12 ? `${names.slice(0, 12).join(', ')} and ${names.length - 12} more` : names.join(', ');
+  const facts: (Fact | false)[] = [
+    origin?.type === 'file' && ['File', `${origin.file} (${formatBytes(origin.bytes)})`],
+    origin?.type === 'file' && ['Format', origin.format],
+    origin?.type === 'filter' && [
+      'Filtered from',
+      `${origin.parentName} (${formatCount(origin.parentRows)} rows)`,
+    ],
+    origin?.type === 'filter' && ['Keeps', describeFilter(origin.filter)],
+    ['Rows as given', formatCount(rows)],
+    !!times && ['Times (UTC)', `${formatTime(times.first)} to ${formatTime(times.last)}`],
+    kind === 'graph' && [
+      'Direction',
+      directed === false ? 'Undirected' : 'From source to target, for patterns that ask',
+    ],
+    labelAttribute !== undefined && ['Vertex label', labelAttribute],
+    ...[...owners].map(([owner, owned]): Fact => [
+      `Attributes of ${owner}`,
+      listed(owned.map(({ name }) => name)),
+    ]),
+  ];
+  return facts.filter((fact) => fact !== false);
+}

@@ -1,0 +1,112 @@
+<script setup lang="ts">
+import { NAlert, NButton, NInput, NRadioButton, NRadioGroup } from 'naive-ui';
+import { computed } from 'vue';
+import { formatBytes } from '../../../electron/common/format.ts';
+import PageFrame from '../../components/PageFrame.vue';
+import TaskProgress from '../../components/TaskProgress.vue';
+import PreviewTable from './PreviewTable.vue';
+import ReadingOptions from './ReadingOptions.vue';
+import SideTables from './SideTables.vue';
+import { fileName, useImport } from './store.ts';
+
+const wizard = useImport();
+const kindNames = { ratings: 'Ratings', graph: 'Graph' };
+
+const isImporting = computed(() => wizard.activity === 'importing');
+const isReady = computed(
+  () => !!wizard.preview && !wizard.activity && !wizard.question && wizard.missingRoles.length === 0,
+);
+const subtitle = computed(() => {
+  const { preview, files } = wizard;
+  const waiting = files.length > 1 && `next: ${files.slice(1).map(fileName).join(', ')}`;
+  return [preview?.format, preview && formatBytes(preview.bytes), waiting].filter(Boolean).join(' · ');
+});
+</script>
+
+<template>
+  <PageFrame :title="`Import ${fileName(wizard.files[0]!)}`">
+    <template #subtitle>
+      <span class="ellipsis">{{ subtitle || wizard.files[0] }}</span>
+    </template>
+    <template #actions>
+      <NButton :disabled="isImporting" @click="wizard.next()">{{
+        wizard.files.length > 1 ? 'Skip' : 'Close'
+      }}</NButton>
+      <NButton type="primary" :disabled="!isReady" @click="wizard.start()">Import</NButton>
+    </template>
+
+    <TaskProgress v-if="isImporting" class="card" :progress="wizard.progress" @cancel="wizard.cancel()" />
+    <TaskProgress
+      v-else-if="wizard.activity && !wizard.preview"
+      class="card"
+      :progress="{ stage: 'Reading the start of the file' }"
+    />
+    <NAlert v-if="wizard.problem" type="error" title="This cannot be imported">{{ wizard.problem }}</NAlert>
+    <NAlert v-if="wizard.question" type="info" title="Only you can tell">
+      <p>{{ wizard.question.message }}</p>
+      <div class="row choices">
+        <NButton
+          v-for="({ label }, at) in wizard.question.choices"
+          :key="at"
+          size="small"
+          @click="wizard.answer(at)"
+          >{{ label }}</NButton
+        >
+      </div>
+    </NAlert>
+    <NAlert v-for="warning in wizard.preview?.warnings" :key="warning" type="warning">{{ warning }}</NAlert>
+
+    <div class="stack" :class="{ busy: isImporting }" :inert="isImporting">
+      <template v-if="wizard.preview">
+        <div class="row identity">
+          <span class="muted">Name</span>
+          <NInput
+            v-model:value="wizard.name"
+            class="name"
+            :placeholder="wizard.preview.name"
+            :input-props="{ 'aria-label': 'Name' }"
+          />
+          <template v-if="wizard.preview.kinds.length > 1">
+            <span class="muted kind">Read as</span>
+            <NRadioGroup
+              :value="wizard.preview.kind"
+              aria-label="Read as"
+              @update:value="wizard.change({ kind: $event })"
+            >
+              <NRadioButton
+                v-for="kind in wizard.preview.kinds"
+                :key="kind"
+                :value="kind"
+                :label="kindNames[kind]"
+              />
+            </NRadioGroup>
+          </template>
+        </div>
+        <PreviewTable :preview="wizard.preview" />
+      </template>
+      <div v-if="wizard.preview || wizard.problem" class="columns">
+        <ReadingOptions />
+        <SideTables v-if="wizard.preview" :kind="wizard.preview.kind" />
+      </div>
+    </div>
+  </PageFrame>
+</template>
+
+<style scoped>
+.choices {
+  flex-wrap: wrap;
+  margin-top: 10px;
+}
+
+.identity .name {
+  width: 280px;
+}
+
+.kind {
+  margin-left: 16px;
+}
+
+.busy {
+  opacity: 0.55;
+}
+</style>

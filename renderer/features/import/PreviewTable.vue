@@ -1,0 +1,126 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { roleNames, type ImportPreview, type Role } from '../../../electron/common/import-preview.ts';
+import ChoiceBox, { type Choice } from './ChoiceBox.vue';
+import { useImport } from './store.ts';
+
+const { preview } = defineProps<{ preview: ImportPreview }>();
+const wizard = useImport();
+
+const choices = computed(() =>
+  Object.entries(roleNames[preview.kind]).map(([role, name]): Choice<Role> => [
+    role as Role,
+    name[0]!.toUpperCase() + name.slice(1),
+  ]),
+);
+const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(wizard.roles[column]!);
+</script>
+
+<template>
+  <section class="card frame" :aria-busy="wizard.activity === 'previewing'">
+    <div class="row heading">
+      <h2>The first {{ preview.kind === 'graph' ? 'edges' : 'rows' }}</h2>
+      <span v-if="wizard.missingRoles.length > 0" class="missing" role="alert">
+        Choose a column for the {{ wizard.missingRoles.join(' and for the ') }}.
+      </span>
+      <span v-else-if="preview.table" class="muted">Check the role of each column.</span>
+      <span v-else-if="preview.rows.length === 0" class="muted"
+        >There are none near the start of the file.</span
+      >
+    </div>
+    <div class="scroller">
+      <table aria-label="Preview">
+        <thead>
+          <tr>
+            <th class="line">Line</th>
+            <th v-for="({ title }, column) in preview.columns" :key="column">
+              <ChoiceBox
+                v-if="preview.table"
+                :label="`Role of ${title}`"
+                :class="{ main: isMain(column) }"
+                :choices="choices"
+                :model-value="wizard.roles[column]"
+                @update:model-value="wizard.assign(column, $event!)"
+              />
+              <div>{{ title }}</div>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          <tr v-for="({ line, cells }, row) in preview.rows" :key="row">
+            <td class="line">{{ line }}</td>
+            <td
+              v-for="(cell, column) in cells"
+              :key="column"
+              :class="{ ignored: wizard.roles[column] === 'ignored' }"
+            >
+              {{ cell }}
+            </td>
+          </tr>
+        </tbody>
+      </table>
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.frame.card {
+  overflow: hidden;
+  padding: 0;
+}
+
+.heading {
+  padding: 12px 16px 4px;
+}
+
+.missing {
+  color: var(--danger);
+}
+
+.scroller {
+  overflow-x: auto;
+}
+
+table {
+  min-width: 100%;
+  border-collapse: collapse;
+  white-space: nowrap;
+}
+
+th,
+td {
+  padding: 3px 16px;
+  text-align: left;
+}
+
+th {
+  padding-block: 6px;
+  font-weight: 600;
+  vertical-align: bottom;
+}
+
+th select {
+  margin-bottom: 6px;
+  font-weight: 400;
+}
+
+th .main {
+  border-color: var(--accent);
+  color: var(--accent);
+}
+
+td {
+  border-top: 1px solid var(--border);
+}
+
+.line {
+  width: 1%;
+  color: var(--muted);
+  font-weight: 400;
+  text-align: right;
+}
+
+.ignored {
+  opacity: 0.4;
+}
+</style>

@@ -1,0 +1,173 @@
+<script setup lang="ts">
+import { NInput, NInputNumber } from 'naive-ui';
+import { computed, ref } from 'vue';
+import { legacyEncodings, type ImportOptions } from '../../../electron/common/import-options.ts';
+import ChoiceBox, { type Choice } from './ChoiceBox.vue';
+import { useImport } from './store.ts';
+
+interface Field {
+  option: keyof ImportOptions;
+  label: string;
+  choices: Choice<unknown>[];
+  /** What was found, to show beside "Automatic". */
+  found?: unknown;
+  applies: boolean;
+}
+
+const OTHER = Symbol();
+const separators: Choice<unknown>[] = [
+  [',', 'Comma'],
+  ['tab', 'Tab'],
+  [';', 'Semicolon'],
+  ['space', 'Spaces'],
+  ['|', 'Bar |'],
+  ['::', 'Two colons ::'],
+  [OTHER, 'Other…'],
+];
+const encodings: Choice<unknown>[] = [
+  ['utf-8', 'UTF-8'],
+  ['utf-16le', 'UTF-16'],
+  ...Object.entries(legacyEncodings).map(([name, script]): Choice<string> => [name, `${script} (${name})`]),
+];
+
+const wizard = useImport();
+const hasOwnSeparator = ref(false);
+// With no preview the options stay on offer, since one of them may be the cure.
+const isText = computed(() => !wizard.preview || wizard.preview.table?.separator !== undefined);
+const hasLoosePlan = computed(() => !wizard.preview || wizard.preview.table?.header !== undefined);
+
+const fields = computed(() => {
+  const { table, kind } = wizard.preview ?? {};
+  const all: Field[] = [
+    {
+      option: 'sheet',
+      label: 'Sheet',
+      choices: table?.sheets?.all.map((name) => [name, name]) ?? [],
+      found: table?.sheets?.chosen,
+      applies: !!table?.sheets,
+    },
+    {
+      option: 'separator',
+      label: 'Separator',
+      choices: separators,
+      found: table?.separator,
+      applies: isText.value,
+    },
+    {
+      option: 'header',
+      label: 'Header',
+      choices: [
+        [true, 'A row names the columns'],
+        [false, 'None'],
+      ],
+      found: table?.header,
+      applies: hasLoosePlan.value,
+    },
+    { option: 'encoding', label: 'Encoding', choices: encodings, applies: isText.value || !table },
+    {
+      option: 'quotes',
+      label: 'Quotes',
+      choices: [
+        [true, 'Enclose fields'],
+        [false, 'Are plain text'],
+      ],
+      applies: isText.value,
+    },
+    {
+      option: 'decimal',
+      label: 'Decimal mark',
+      choices: [
+        ['point', 'Point: 1,234.5'],
+        ['comma', 'Comma: 1.234,5'],
+      ],
+      applies: wizard.roles.includes('value') && !!table,
+    },
+    {
+      option: 'dateOrder',
+      label: 'Dates',
+      choices: [
+        ['dmy', 'Day, month, year'],
+        ['mdy', 'Month, day, year'],
+        ['ymd', 'Year, month, day'],
+      ],
+      applies: wizard.roles.includes('time'),
+    },
+    {
+      option: 'directed',
+      label: 'Direction',
+      choices: [
+        [true, 'From source to target'],
+        [false, 'None'],
+      ],
+      applies: kind === 'graph',
+    },
+  ];
+  return all.filter(({ applies }) => applies);
+});
+
+function choicesOf({ option, choices, found }: Field): Choice<unknown>[] {
+  const guess =
+    wizard.options[option] === undefined &&
+    found !== undefined &&
+    (choices.find(([value]) => value === found)?.[1] ?? String(found));
+  return [[undefined, guess ? `Automatic: ${guess}` : 'Automatic'], ...choices];
+}
+
+function choose({ option }: Field, value: unknown): unknown {
+  if (option === 'separator') hasOwnSeparator.value = value === OTHER;
+  return value === OTHER || wizard.change({ [option]: value });
+}
+</script>
+
+<template>
+  <section class="card" aria-label="How the file is read">
+    <h2>How the file is read</h2>
+    <div class="fields">
+      <template v-for="field in fields" :key="field.option">
+        <span class="muted">{{ field.label }}</span>
+        <div class="row">
+          <ChoiceBox
+            class="grow"
+            :label="field.label"
+            :choices="choicesOf(field)"
+            :model-value="
+              field.option === 'separator' && hasOwnSeparator ? OTHER : wizard.options[field.option]
+            "
+            @update:model-value="choose(field, $event)"
+          />
+          <NInput
+            v-if="field.option === 'separator' && hasOwnSeparator"
+            class="grow"
+            size="small"
+            :maxlength="8"
+            placeholder="Such as ~"
+            :input-props="{ 'aria-label': 'Other separator' }"
+            @update:value="wizard.change({ separator: $event || undefined })"
+          />
+        </div>
+      </template>
+      <template v-if="hasLoosePlan">
+        <span class="muted">Lines to skip</span>
+        <NInputNumber
+          size="small"
+          :min="0"
+          :precision="0"
+          placeholder="Automatic"
+          :value="wizard.options.skipLines ?? null"
+          :input-props="{ 'aria-label': 'Lines to skip' }"
+          @update:value="wizard.change({ skipLines: $event ?? undefined })"
+        />
+      </template>
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.fields {
+  display: grid;
+  grid-template-columns: max-content minmax(0, 320px);
+  align-items: center;
+  gap: 6px 20px;
+  margin-top: 10px;
+}
+</style>

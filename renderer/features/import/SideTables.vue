@@ -1,0 +1,54 @@
+<script setup lang="ts">
+import { Plus } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import type { DatasetKind } from '../../../electron/common/dataset.ts';
+import { api } from '../../rpc.ts';
+import SideTableRow from './SideTableRow.vue';
+import { fileName, useImport } from './store.ts';
+
+defineProps<{ kind: DatasetKind }>();
+const wizard = useImport();
+
+async function choose(): Promise<void> {
+  wizard.addSides(await api.import.choose('side-table'));
+}
+</script>
+
+<template>
+  <section class="card stack sides" aria-label="Names and attributes">
+    <div>
+      <h2>Names and attributes</h2>
+      <p class="muted">
+        A table with a row for each {{ kind === 'graph' ? 'vertex' : 'item or user' }}, such as
+        {{ kind === 'graph' ? 'nodes.csv' : 'movies.csv' }}, lets results show names in place of ids.
+      </p>
+    </div>
+    <SideTableRow
+      v-for="(side, at) in wizard.sides"
+      :key="`${at} ${side.file}`"
+      :side="side"
+      :kind="kind"
+      @change="Object.assign(side, $event)"
+      @remove="wizard.sides.splice(at, 1)"
+    />
+    <div class="row offers">
+      <NButton size="small" @click="choose">
+        <template #icon><Plus :size="14" /></template>
+        Add a table…
+      </NButton>
+      <NButton v-for="file in wizard.files.slice(1)" :key="file" size="small" @click="wizard.addSides([file])"
+        >Use {{ fileName(file) }}</NButton
+      >
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.sides.stack {
+  gap: 10px;
+}
+
+.offers {
+  flex-wrap: wrap;
+}
+</style>

@@ -1,0 +1,192 @@
+import { defineStore } from 'pinia';
+import { computed, ref, shallowRef } from 'vue';
+import { toFailure } from '../../../electron/common/errors.ts';
+import type { ImportOptions, ImportQuestion, SideTable } from '../../../electron/common/import-options.ts';
+import {
+  endpointOptions,
+  roleNames,
+  type ImportPreview,
+  type Role,
+} from '../../../electron/common/import-preview.ts';
+import type { Progress } from '../../../electron/common/progress.ts';
+import { notify } from '../../notices.ts';
+import { api } from '../../rpc.ts';
+import { useNavigation, type View } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
+
+export interface SideChoice extends SideTable {
+  /** Makes it the graph's node table. */
+  addsVertices?: boolean;
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).at(-1)!;
+}
+
+/** The wizard. It lives here and not in its page, so that an import goes on while the user looks elsewhere. */
+export const useImport = defineStore('import', () => {
+  const navigation = useNavigation();
+  /** The first is being imported, and the others wait their turn. */
+  const files = ref<string[]>([]);
+  const options = ref<ImportOptions>({});
+  const name = ref('');
+  const roles = ref<Role[]>([]);
+  const sides = ref<SideChoice[]>([]);
+  const preview = shallowRef<ImportPreview>();
+  const question = shallowRef<ImportQuestion>();
+  const problem = ref<string>();
+  const activity = ref<'previewing' | 'importing'>();
+  const progress = shallowRef<Progress>();
+  let work: AbortController | undefined;
+  /** Whether the question interrupted the import itself, which its answer then starts again. */
+  let wasImporting = false;
+  let cameFrom: View = { kind: 'welcome' };
+
+  const isShown = (): boolean => navigation.view.kind === 'page' && navigation.view.id === 'import';
+  const nodeTable = computed(() =>
+    preview.value?.kind === 'graph' ? sides.value.find((side) => side.addsVertices) : undefined,
+  );
+  const sideTables = computed(() => sides.value.filter((side) => side !== nodeTable.value));
+  const missingRoles = computed(() =>
+    (['from', 'to'] as const)
+      .filter((role) => !roles.value.includes(role))
+      .map((role) => roleNames[preview.value?.kind ?? 'ratings'][role]),
+  );
+
+  /** Starts one piece of work in place of any other, and shows its failure. */
+  async function perform(
+    kind: typeof activity.value,
+    body: (signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    work?.abort();
+    const mine = (work = new AbortController());
+    [activity.value, problem.value, question.value, progress.value] = [kind, undefined, undefined, undefined];
+    wasImporting = kind === 'importing';
+    try {
+      await body(mine.signal);
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      if (work !== mine || code === 'cancelled') return;
+      problem.value = message;
+      if (kind === 'previewing') preview.value = undefined;
+    } finally {
+      if (work === mine) activity.value = undefined;
+    }
+  }
+
+  function refresh(): Promise<void> {
+    return perform('previewing', async (signal) => {
+      const outcome = await api.import.preview({ file: files.value[0]!, options: options.value }, { signal });
+      if (signal.aborted) return;
+      [preview.value, question.value] = [outcome.preview, outcome.question];
+      roles.value = outcome.preview?.columns.map(({ role }) => role) ?? [];
+      name.value ||= outcome.preview?.name ?? '';
+    });
+  }
+
+  function begin(paths: string[]): Promise<void> {
+    [files.value, options.value, name.value, sides.value, preview.value] = [paths, {}, '', [], undefined];
+    return refresh();
+  }
+
+  async function open(paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    if (!isShown()) cameFrom = navigation.view;
+    navigation.show({ kind: 'page', id: 'import' });
+    if (activity.value === 'importing') files.value.push(...paths);
+    else await begin(paths);
+  }
+
+  /** Only these options leave the columns, and so the roles that the user gave them, as they are. */
+  function change(changes: ImportOptions): Promise<void> | undefined {
+    options.value = { ...options.value, ...changes };
+    return Object.keys(changes).every((key) => ['decimal', 'dateOrder', 'directed'].includes(key))
+      ? undefined
+      : refresh();
+  }
+
+  /** The column that had the role gets this column's in exchange. */
+  function assign(column: number, role: Role): void {
+    const holder = role === 'attribute' || role === 'ignored' ? -1 : roles.value.indexOf(role);
+    if (holder >= 0) roles.value[holder] = roles.value[column]!;
+    roles.value[column] = role;
+    if (!wasImporting) question.value = undefined;
+  }
+
+  function chosenOptions(): ImportOptions {
+    const { kind, table } = preview.value!;
+    const chosen = {
+      ...options.value,
+      kind,
+      name: name.value.trim() || undefined,
+      nodes: nodeTable.value,
+      sideTables: sideTables.value,
+    };
+    if (!table) return chosen;
+    const position = (role: Role): number | null => roles.value.indexOf(role) + 1 || null;
+    const [from, to] = endpointOptions[kind];
+    const attributes = roles.value.flatMap((role, column) => (role === 'attribute' ? column + 1 : []));
+    return {
+      ...chosen,
+      [from]: position('from'),
+      [to]: position('to'),
+      value: position('value'),
+      time: position('time'),
+      attributes,
+    };
+  }
+
+  function start(): Promise<void> {
+    return perform('importing', async (signal) => {
+      const onProgress = (now: Progress): void => void (progress.value = now);
+      const outcome = await api.import.file(
+        { file: files.value[0]!, options: chosenOptions() },
+        { signal, onProgress },
+      );
+      if ('question' in outcome) return void (question.value = outcome.question);
+      cameFrom = { kind: 'dataset', id: outcome.record.id };
+      if (!isShown() || files.value.length > 1) notify(`Imported ${outcome.record.name}`);
+      next();
+    }).then(() => {
+      if (question.value ?? problem.value) navigation.show({ kind: 'page', id: 'import' });
+    });
+  }
+
+  /** Goes on to the next file, or leaves the wizard. */
+  function next(): void {
+    work?.abort();
+    if (files.value.length > 1) return void begin(files.value.slice(1));
+    const isGone = cameFrom.kind === 'dataset' && !useProject().dataset(cameFrom.id);
+    if (isShown()) navigation.show(isGone ? { kind: 'welcome' } : cameFrom);
+  }
+
+  function answer(choice: number): Promise<void> {
+    const { table, option, choices } = question.value!;
+    const target =
+      table === undefined ? options.value : table === 'nodes' ? nodeTable.value! : sideTables.value[table]!;
+    Object.assign(target, { [option]: choices[choice]!.value });
+    return wasImporting ? start() : refresh();
+  }
+
+  function addSides(paths: string[]): void {
+    files.value = files.value.filter((file, at) => at === 0 || !paths.includes(file));
+    for (const file of paths)
+      sides.value.push({ file, addsVertices: !sides.value.some((side) => side.addsVertices) });
+  }
+
+  const cancel = (): void => work?.abort();
+  const state = {
+    files,
+    options,
+    name,
+    roles,
+    sides,
+    preview,
+    question,
+    problem,
+    activity,
+    progress,
+    missingRoles,
+  };
+  return { ...state, open, begin, change, assign, start, next, answer, addSides, cancel };
+});
