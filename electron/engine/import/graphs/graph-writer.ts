@@ -100,8 +100,7 @@ export class GraphWriter implements GraphSink {
     // "label" is a vertex's name in most tools, and its class in some.
     const vertices = this.#attributes.vertices;
     const label = vertices.get('label');
-    const isClass =
-      writer.labelAttribute !== undefined || (label && label.distinct <= 0.8 * this.#listedCount);
+    const isClass = writer.labelAttribute !== undefined || label?.isVaried === false;
     const names = vertices.get('name') ?? (isClass ? undefined : label);
     if (names) writer.useAsNames('vertices', names);
     if (!label) writer.labelAttribute = undefined;

@@ -14,12 +14,12 @@ const names = {
   source: [
     /^(source|src|from)(node|vertex|user)?(id)?$/,
     /^(start|origin|head|subject|sender|follower|citing|parent|truster|trustor)(node|vertex)?(id)?$/,
-    /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(1|a)(id)?$/,
+    /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(1|a)(id)?$|^u$/,
   ],
   target: [
     /^(target|tgt|dst|dest|destination|to)(node|vertex|user)?(id)?$/,
     /^(end|tail|object|receiver|recipient|followee|followed|friend|cited|child|trustee|neighbou?r)(node|vertex)?(id)?$/,
-    /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(2|b)(id)?$/,
+    /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(2|b)(id)?$|^v$/,
   ],
   value: [
     /^(ratings?|weight)$/,

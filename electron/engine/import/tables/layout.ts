@@ -123,7 +123,7 @@ class Finder {
       .filter((row) => !row.cells.some((cell) => cell.endsWith(':')))
       .filter(
         (row) =>
-          !resemblesData(row, this.#below(row).slice(1)) ||
+          !resemblesData(row, this.#below(row)) ||
           !this.fits(row) ||
           row.cells.every((cell) => !/\d/.test(cell)),
       );
@@ -163,7 +163,8 @@ class Finder {
     if (first.cells.some(isKnownName) && first.cells.every(Boolean)) return true;
     if (below.length >= 3 && ends.every((cell) => /\d/.test(cell)) && !/\d/.test(first.cells.join('')))
       return true;
-    if (below.length < 10 || new Set(ends).size > 0.7 * ends.length) return false;
+    if (below.length < 10 || ends.includes(first.cells[0]!) || new Set(ends).size > 0.7 * ends.length)
+      return false;
     throw new AmbiguousInput({
       message: `${this.#file}: line ${first.line} (${quoted(first.cells.join(', '))}) could be a header or data: its words do not occur in the rows below. Which is it?`,
       option: 'header',

@@ -27,13 +27,16 @@ export class AttributeWriter {
   readonly #texts = new Dictionary();
   readonly #pages: (Int32Array | undefined)[] = [];
 
+  #given = 0;
+
   constructor(owner: AttributeRecord['owner'], name: string) {
     this.owner = owner;
     this.name = name;
   }
 
-  get distinct(): number {
-    return this.#texts.size;
+  /** Whether its values seldom recur, as is true of names and not of classes. */
+  get isVaried(): boolean {
+    return this.#texts.size > 0.8 * this.#given;
   }
 
   /** `place` gives the row or the code that each cell belongs to. */
@@ -41,6 +44,7 @@ export class AttributeWriter {
     this.#texts.encode(cells).forEach((code, at) => {
       if (code < 0) return;
       const index = place(at);
+      this.#given++;
       (this.#pages[Math.floor(index / PAGE)] ??= new Int32Array(PAGE).fill(-1))[index % PAGE] = code;
     });
   }

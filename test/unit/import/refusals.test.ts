@@ -1,0 +1,85 @@
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { quietMonitor, useImporter, zipOf } from '../../support/importing.ts';
+
+const { folder, record, refusal, write } = useImporter();
+const MiB = 2 ** 20;
+const leftBehind = () =>
+  existsSync(path.join(folder, 'datasets')) ? readdirSync(path.join(folder, 'datasets')) : [];
+const manyRows = 'user,item,rating\n' + 'someone,something,4\n'.repeat(200_000);
+
+describe('a file that cannot be imported', () => {
+  it.each<[string, () => unknown, RegExp, object?]>([
+    ['empty', () => '', /is empty/],
+    ['only spaces', () => '\ufeff \n\n', /is empty/],
+    ['only a header', () => 'user,item,rating\n', /a header but no rows/],
+    ['only comments', () => '# a\n# b\n', /no rows of data/],
+    ['one column', () => 'a\nb\nc', /no column for the target/],
+    [
+      'no usable rating',
+      () => 'user,item,rating\na,x,NaN\nb,x,NaN',
+      /lines 2–3: the rating is not a finite number/,
+    ],
+    ['binary', () => Buffer.from([1, 0, 0, 0, 200, 3, 0, 9]), /binary file/],
+    ['a web page', () => '<!DOCTYPE html><html>', /web page/],
+    ['other XML', () => '<rss><item/></rss>', /neither GraphML nor GEXF/],
+    ['an old workbook', () => Buffer.from('d0cf11e0a1b11ae1', 'hex'), /old Excel file/],
+    ['a project', () => zipOf({ 'manifest.json': '{}', 'a.npy': '' }), /is a Weft project/],
+    ['a graph as ratings', () => '*Vertices 2', /is a graph/, { kind: 'ratings' }],
+    ['gzip cut short', () => gzipSync(manyRows).subarray(0, -20), /damaged or cut short/],
+    ['a wrong option', () => 'a b', /options are not valid.*decimal/, { decimal: 'dot' }],
+    ['a wrong encoding', () => 'a b', /encoding "klingon" is not known/, { encoding: 'klingon' }],
+    [
+      'a missing side table',
+      () => manyRows,
+      /nowhere.csv does not exist/,
+      { sideTables: [{ file: 'nowhere.csv' }] },
+    ],
+    ['a long first line', () => 'x'.repeat(12 * MiB), /line 1 is longer than the limit of 4 MiB/],
+    ['a long later line', () => manyRows + 'x'.repeat(6 * MiB), /line 200002 is longer/],
+    ['a long line of a graph', () => `*Vertices 1\n1 ${'x'.repeat(6 * MiB)}`, /line 2 is longer/],
+    ['too many columns', () => `${'1,'.repeat(5000)}1\n`.repeat(3), /more than 4096 columns/],
+    ['deep XML', () => `<graphml>${'<a>'.repeat(200)}`, /nested more than 100 deep/],
+    ['deep GML', () => `graph [ ${'a [ '.repeat(200)}`, /nested more than 100 deep/],
+    [
+      'an XML entity',
+      () => '<!DOCTYPE g [<!ENTITY a "aa">]><graphml><graph><node id="&a;"/></graph></graphml>',
+      /malformed.*entity/,
+    ],
+    ['a huge declared size', () => '*Vertices 2000000000', /declares "2000000000" ids/],
+    [
+      'a zip that expands',
+      () => zipOf({ 'a.csv': Buffer.alloc(65 * MiB, 'a b\n') }),
+      /more than 250 times its size/,
+    ],
+    [
+      'a gzip that expands',
+      () => gzipSync(Buffer.alloc(70 * MiB, `${'a'.repeat(500)} b\n`)),
+      /more than 250 times its size/,
+    ],
+  ])('%s', async (_, contents, message, options) => {
+    expect(await refusal(await contents(), options)).toMatchObject({
+      code: 'input',
+      message: expect.stringMatching(message),
+    });
+    expect(leftBehind()).toEqual([]);
+  });
+
+  it('is missing, or is a folder', async () => {
+    await expect(record(path.join(folder, 'gone.csv'))).rejects.toThrow(/gone.csv does not exist/);
+    await expect(record(folder)).rejects.toThrow(/is a folder/);
+  });
+
+  it('is cancelled half way', async () => {
+    const { cancel } = quietMonitor();
+    const fractions = [];
+    const report = ({ fraction }) => fractions.push(fraction) === 2 && cancel.cancel();
+    await expect(record(write(manyRows), {}, { cancel, report })).rejects.toMatchObject({
+      code: 'cancelled',
+    });
+    expect(fractions).toEqual([expect.closeTo(0.21), expect.closeTo(0.42)]);
+    expect(leftBehind()).toEqual([]);
+  });
+});

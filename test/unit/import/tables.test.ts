@@ -1,0 +1,151 @@
+import { DuckDBInstance } from '@duckdb/node-api';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { previewFile } from '../../../electron/engine/import/preview.ts';
+import { quietMonitor, useImporter, workbookParts, zipOf } from '../../support/importing.ts';
+import { graphSamples } from './samples.ts';
+
+const { folder, load, open, refusal, write } = useImporter();
+const day = Date.UTC(2024, 0, 31) / 1000;
+
+describe('JSON', () => {
+  it('reads lines in any key order, keeps long ids, and reports a bad line', async () => {
+    const lines = [
+      '{"user":9007199254740993,"item":"x","rating":4.5}',
+      '{"rating":NaN,"user":1,"item":"x"}',
+      '{"user":',
+      '',
+      '{"item":"y","rating":2,"user":"007"}',
+    ];
+    const { rows, findings } = await load(lines.join('\n'));
+    expect(rows).toEqual([
+      ['9007199254740993', 'x', 4.5],
+      ['007', 'y', 2],
+    ]);
+    expect(findings).toEqual({ 'bad-value': [2], malformed: [3], blank: [4] });
+  });
+
+  it('reads an array of nested records', async () => {
+    const records = [{ stars: 3, user: { id: 'a' }, item: { id: 'x' } }];
+    expect((await load(JSON.stringify(records, null, 2))).rows).toEqual([['a', 'x', 3]]);
+  });
+});
+
+describe('Parquet', () => {
+  it('reads typed columns from a file whose name looks like a pattern', async () => {
+    const file = path.join(folder, 'r[1].parquet');
+    const instance = await DuckDBInstance.create();
+    const connection = await instance.connect();
+    await connection.run(`COPY (SELECT TIMESTAMPTZ '2024-01-31 00:00:00+00' AS "time", 9007199254740993 + i AS user_id, '007' AS item_id,
+      CASE WHEN i <> 4000 THEN 4.5::FLOAT END AS rating FROM range(5000) t(i)) TO '${file}'`);
+    connection.closeSync();
+    instance.closeSync();
+    const { rows, findings } = await open(file);
+    expect(rows).toHaveLength(4999);
+    expect(rows[0]).toEqual(['9007199254740993', '007', 4.5, day]);
+    expect(findings).toEqual({ 'missing-value': [4001] });
+    expect((await refusal(readFileSync(file).subarray(0, 2000))).message).toMatch(
+      /not a readable Parquet file/,
+    );
+  });
+});
+
+describe('xlsx', () => {
+  const table = [
+    ['Ratings'],
+    [],
+    [null, 'User', 'Item', 'Rating', 'Date'],
+    [null, '007', 12, 4.5, { date: 45322 }],
+    [null, 'b', 12, null, { date: 45322 }],
+  ];
+
+  it('finds the table behind a cover sheet and a title', async () => {
+    const { rows, findings } = await load(await zipOf(workbookParts({ Cover: [['Read me']], Data: table })));
+    expect(rows).toEqual([['007', '12', 4.5, day]]);
+    expect(findings).toEqual({ title: [1], blank: [2], 'missing-value': [5] });
+  });
+
+  it('asks which of two tables', async () => {
+    const workbook = await zipOf(
+      workbookParts({
+        A: table,
+        B: [
+          ['a', 'x', 1],
+          ['b', 'x', 2],
+        ],
+      }),
+    );
+    expect((await refusal(workbook)).question).toMatchObject({
+      option: 'sheet',
+      choices: [{ value: 'A' }, { value: 'B' }],
+    });
+    expect((await load(workbook, { sheet: 'b' })).rows).toHaveLength(2);
+    expect((await refusal(workbook, { sheet: 'C' })).message).toMatch(/no sheet "C". It has "A", "B"/);
+  });
+});
+
+describe('side tables', () => {
+  const ratings = 'user,item,rating\n1,1,4\n2,2,3\n2,007,3';
+  const side = (text, name, more) => ({ sideTables: [{ file: write(text, name), ...more }] });
+
+  it('names the items, and reports what does not match', async () => {
+    const { record, attributes, findings } = await load(
+      ratings,
+      side('title,movieId,code\n"A, The",1,01\nB,7,02\nC,007,03\nD,1,04', 'm.csv'),
+    );
+    expect(record.nameAttributes).toEqual({ items: 'title' });
+    expect(attributes).toEqual({
+      'items.title': ['D', undefined, 'C'],
+      'items.code': ['04', undefined, '03'],
+    });
+    expect(findings).toEqual({ 'unknown-id': [3], 'repeated-id': [5] });
+  });
+
+  it('asks whose table it is when the ids could be either', async () => {
+    const text = '1::Ann\n2::Bob';
+    expect((await refusal(ratings, side(text, 'names.dat'))).question).toMatchObject({
+      option: 'describes',
+      table: 0,
+    });
+    expect((await load(ratings, side(text, 'users.dat'))).attributes).toEqual({
+      'users.name': ['Ann', 'Bob'],
+    });
+  });
+
+  it('warns when nothing matches', async () => {
+    const { record } = await load(ratings, side('id,name\nq,Ann', 'n.csv', { describes: 'users' }));
+    expect(record.report.warnings).toEqual([expect.stringMatching(/no id in "id" matches any of the users/)]);
+  });
+});
+
+describe('preview', () => {
+  const preview = (text, options = {}) => previewFile(write(text, 'r.csv.gz'), options, quietMonitor());
+
+  it('shows the rows and the roles, with the question that is still open', async () => {
+    const outcome = await preview('# export\n,movie,user,age,liking\n0,x,a,30,4');
+    expect(outcome.preview).toMatchObject({
+      name: 'r',
+      kind: 'ratings',
+      rows: [{ line: 3, cells: ['0', 'x', 'a', '30', '4'] }],
+      table: { separator: ',', header: true },
+    });
+    expect(outcome.preview.columns.map(({ role }) => role)).toEqual([
+      'ignored',
+      'to',
+      'from',
+      'value',
+      'attribute',
+    ]);
+    expect(outcome.question.option).toBe('value');
+  });
+
+  it("shows a graph format's first edges", async () => {
+    const { preview: shown } = await preview(graphSamples.Pajek);
+    expect(shown).toMatchObject({
+      format: 'Pajek',
+      kinds: ['graph'],
+      rows: [{ line: 7, cells: ['1', '2', '2.5'] }, {}, {}],
+    });
+  });
+});
