@@ -89,7 +89,7 @@ const Export triangles("countTriangles", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const CountTriangles task{graph, call.optional_array<uint32_t>("perEntry", graph.entries()),
                             read_progress(call)};
-  return wrap_wide(call, count_triangles(call.host(), task));
+  return wrap_wide(call, call.on_device([&](auto& context) { return count_triangles(context, task); }));
 });
 
 const Export cliques("tallyCliques", [](Call& call) {
@@ -100,27 +100,27 @@ const Export cliques("tallyCliques", [](Call& call) {
                             const Napi::HandleScope scope(call.env());
                             listener({call.number_value(fraction), wrap_leaves(call, found)});
                           }};
-  return wrap_leaves(call, tally_cliques(call.host(), task));
+  return wrap_leaves(call, call.on_device([&](auto& context) { return tally_cliques(context, task); }));
 });
 
 const Export local("sumLocal", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const SumLocal task{graph, call.array<const uint32_t>("triangles", graph.entries())};
-  return wrap_sums(call, sum_local(call.host(), task));
+  return wrap_sums(call, call.on_device([&](auto& context) { return sum_local(context, task); }));
 });
 
 const Export cycles("sumCycles", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const SumCycles task{graph, call.optional_array<const uint32_t>("triangles", graph.entries()),
                        call.flag("fiveCycles"), read_progress(call)};
-  return wrap_sums(call, sum_cycles(call.host(), task));
+  return wrap_sums(call, call.on_device([&](auto& context) { return sum_cycles(context, task); }));
 });
 
 const Export pairs("sumPairs", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const SumPairs task{graph, call.array<const uint32_t>("triangles", graph.entries()),
                       call.flag("adjacentOnly"), read_progress(call)};
-  return wrap_sums(call, sum_pairs(call.host(), task));
+  return wrap_sums(call, call.on_device([&](auto& context) { return sum_pairs(context, task); }));
 });
 
 }  // namespace

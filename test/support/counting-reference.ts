@@ -141,3 +141,22 @@ export function listSubgraphs(edges, shape) {
   };
   return BigInt(embeddings(neighbourSets(edges)) / embeddings(neighbourSets(shape.edges)));
 }
+
+export function shapeOf(edges) {
+  return { vertices: Math.max(...edges.flat()) + 1, edges };
+}
+
+const shapeFrom = (text) => shapeOf(text.split(' ').map((pair) => [...pair].map(Number)));
+
+/** Named as in the reference data. */
+export const shapes = {
+  star4: shapeOf(starGraph(3)),
+  clique4: shapeOf(completeGraph(4)),
+  path4: shapeFrom('01 12 23'),
+  tailed_triangle: shapeFrom('01 02 12 23'),
+  cycle4: shapeFrom('01 12 23 03'),
+  diamond: shapeFrom('01 12 23 03 02'),
+  cycle5: shapeFrom('01 12 23 34 04'),
+  house: shapeFrom('01 12 23 34 04 02'),
+  wheel: shapeFrom('01 12 23 03 04 14 24 34'),
+};

@@ -1,3 +1,34 @@
+import { cliques, motifs } from '../../common/descriptors/counting.ts';
+import { motifTable } from '../../common/motif-table.ts';
+import { tableOf } from '../../common/result-tables.ts';
+import type { RunRecord } from '../../common/run.ts';
 import type { CliArea } from '../area.ts';
+import { formatTable } from '../terminal.ts';
 
-export const countingArea: CliArea = {};
+function formatCliques(run: RunRecord): string {
+  const rows = Object.entries(cliques.result.parse(run.result).counts).map(([size, count]) => ({
+    size: Number(size),
+    count,
+  }));
+  const table = formatTable(tableOf('counts', 'Counts', rows));
+  const { size, maxSize } = cliques.parameters.parse(run.parameters);
+  const largest = rows.findLast(({ count }) => count !== '0')?.size;
+  // A bound that was reached leaves open whether there are larger cliques.
+  if (size !== undefined || largest === undefined || largest === maxSize) return table;
+  return `${table}\n\nThe largest clique has ${largest} vertices.`;
+}
+
+function formatMotifs(run: RunRecord): string {
+  const { randomGraphs } = motifs.parameters.parse(run.parameters);
+  const notes = [
+    'Counts are induced: each is the number of vertex sets with exactly these edges.',
+    ...(randomGraphs
+      ? [`Mean, deviation and z are against ${randomGraphs} random graphs with the same degrees.`]
+      : []),
+  ];
+  return `${formatTable(motifTable(run))}\n\n${notes.join('\n')}`;
+}
+
+export const countingArea: CliArea = {
+  analyses: { [cliques.name]: { format: formatCliques }, [motifs.name]: { format: formatMotifs } },
+};

@@ -1,5 +1,5 @@
-// The work of one root of `sum_pairs`, written once for a team of any size: a CPU thread, or a block of
-// warps. A team has `groups()` groups of `kLanes` lanes, and a group takes one middle vertex at a time.
+// The work of one root of `sum_pairs`, written once for a team of any size: a CPU thread, a block or a grid
+// of warps. A team has `groups()` groups of `kLanes` lanes, and a group takes one middle vertex at a time.
 #pragma once
 
 #include "core/ops/pair_sums.h"
@@ -36,6 +36,9 @@ struct PairMemory {
   }
 };
 
+enum class PairPhase { mark, gather, add, clear, unmark };
+inline constexpr int kPairPhases = 5;
+
 template <class Team>
 class PairWalk {
  public:
@@ -51,28 +54,27 @@ class PairWalk {
         words_(divide_up(degree_, 64)),
         row_(graph.offsets[root]) {}
 
-  // Adds the wedges of every `parts`-th middle, so that several teams can share a heavy root.
-  WEFT_SHARED void add_to(PairSums& totals, int32_t part, int32_t parts) const {
-    mark_neighbours(true);
-    for (int32_t at = team_.group(); at < degree_; at += team_.groups()) {
-      for_ends(at, [&](int32_t end, int64_t) {
-        team_.increment(scratch_.common_count[end]);
-        team_.set_bit(bitmap_of(end), at);
-      });
+  // The whole team must finish a phase before any of it starts the next. `add` takes every `parts`-th middle.
+  WEFT_SHARED void run(PairPhase phase, PairSums& totals, int32_t part = 0, int32_t parts = 1) const {
+    if (phase == PairPhase::mark || phase == PairPhase::unmark)
+      return mark_neighbours(phase == PairPhase::mark);
+    for (int64_t next = int64_t{team_.group()} * parts + part; next < degree_;
+         next += int64_t{team_.groups()} * parts) {
+      const auto at = static_cast<int32_t>(next);
+      if (phase == PairPhase::add) {
+        add_middle(totals, at);
+      } else if (phase == PairPhase::gather) {
+        for_ends(at, [&](int32_t end, int64_t) {
+          team_.increment(scratch_.common_count[end]);
+          team_.set_bit(bitmap_of(end), at);
+        });
+      } else {
+        for_ends(at, [&](int32_t end, int64_t) {
+          scratch_.common_count[end] = 0;
+          bitmap_of(end)[at / 64] = 0;
+        });
+      }
     }
-    team_.sync();
-    for (int64_t at = int64_t{team_.group()} * parts + part; at < degree_;
-         at += int64_t{team_.groups()} * parts)
-      add_middle(totals, static_cast<int32_t>(at));
-    team_.sync();
-    for (int32_t at = team_.group(); at < degree_; at += team_.groups()) {
-      for_ends(at, [&](int32_t end, int64_t) {
-        scratch_.common_count[end] = 0;
-        bitmap_of(end)[at / 64] = 0;
-      });
-    }
-    team_.sync();
-    mark_neighbours(false);
   }
 
  private:
@@ -87,7 +89,6 @@ class PairWalk {
     for (int32_t at = team_.group() * Team::kLanes + team_.lane(); at < degree_;
          at += team_.groups() * Team::kLanes)
       scratch_.position[graph_.indices[row_ + at]] = on ? at + 1 : 0;
-    team_.sync();
   }
 
   // Calls `visit(end, entry of middle-end)` for the wedges through the root's neighbour at a position.

@@ -11,6 +11,8 @@ namespace {
 constexpr char kNotSimple[] = "Counting needs an undirected graph without self-loops or repeated edges";
 // Beginning a row costs about as much as reading this many of its entries.
 constexpr int64_t kRowCost = 4;
+// The same for a middle vertex of `sum_pairs`, whose row is begun three times by a whole group of lanes.
+constexpr int64_t kMiddleCost = 256;
 
 // Calls `visit(row, position in the row)` for a range of entries.
 template <class Visit>
@@ -89,24 +91,24 @@ void plan_work(ThreadPool& pool, RankedGraph& ranked) {
   const RankedView graph = ranked.view();
   pool.for_ranges(graph.vertices, 256, [&](int64_t begin, int64_t end, int) {
     for (auto v = static_cast<int32_t>(begin); v < end; ++v) {
-      int64_t lower = 0, wedges_down = 0, wedges_over = 0, wedges_up = 0;
+      const int64_t degree = graph.degree(v), words = divide_up<int64_t>(degree, 64);
+      int64_t lower = 0, wedges_down = 0, wedges_over = 0, words_up = 0;
       for (int64_t entry = graph.offsets[v], previous = -1; entry < graph.offsets[v + 1]; ++entry) {
         const int32_t neighbour = graph.indices[entry];
         require(neighbour != v && neighbour != std::exchange(previous, neighbour), kNotSimple);
         const int64_t beyond = graph.degree(neighbour) - graph.mirror[entry] - 1;
-        wedges_up += beyond;
+        words_up += beyond * std::min<int64_t>(words, graph.degree(neighbour));
         if (neighbour > v) continue;
         ++lower;
         wedges_down += graph.mirror[entry];
         wedges_over += beyond;
       }
-      const int64_t degree = graph.degree(v), above = degree - lower;
+      const int64_t above = degree - lower;
       higher[v] = graph.offsets[v] + lower;
       triangles[v] = wedges_over + kRowCost * lower;
       cliques[v] = above < 2 ? 0 : above * above;
       cycles[v] = wedges_down < 2 ? 0 : wedges_down + lower;
-      pairs[v] =
-          degree < 3 ? 0 : wedges_up * divide_up<int64_t>(degree, 64) + wedges_down + kRowCost * degree;
+      pairs[v] = degree < 3 ? 0 : words_up + wedges_down + kMiddleCost * degree;
     }
   });
   ranked.triangles = make_schedule(pool, triangles);

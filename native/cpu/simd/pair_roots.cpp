@@ -12,7 +12,6 @@ struct OneThread {
   int group() const { return 0; }
   int groups() const { return 1; }
   int lane() const { return 0; }
-  void sync() const {}
   void sync_group() const {}
   void poll() const {
     if (pool->cancelled()) pool->throw_if_cancelled();
@@ -29,9 +28,9 @@ PairSums sum_pair_roots(const ThreadPool& pool, const SumPairs& task, PairScratc
                         const int32_t* roots, int64_t count) {
   PairSums sums;
   for (int64_t at = 0; at < count; ++at) {
-    PairWalk(OneThread{&pool}, task.graph.view(), task.triangles.data(), task.adjacent_only, scratch,
-             roots[at])
-        .add_to(sums, 0, 1);
+    const PairWalk walk(OneThread{&pool}, task.graph.view(), task.triangles.data(), task.adjacent_only,
+                        scratch, roots[at]);
+    for (int phase = 0; phase < kPairPhases; ++phase) walk.run(static_cast<PairPhase>(phase), sums);
   }
   return sums;
 }

@@ -1,0 +1,161 @@
+// Cliques by their lowest vertex: see core/ops/cliques.h. A block turns the edges among a root's higher
+// neighbours into a bit matrix. For 4-cliques the matrix stays in shared memory, where the same block counts
+// its triangles. For larger ones, the matrices of a batch of roots go to the pivot search in
+// clique_frontier.cu.
+#include <bit>
+
+#include "core/ops/cliques.h"
+#include "cuda/clique_frontier.h"
+#include "cuda/neighbour_index.cuh"
+#include "cuda/root_slices.cuh"
+#include "cuda/set_members.cuh"
+
+namespace weft::cuda {
+namespace {
+
+constexpr int kLanes = 16, kMostThreads = 512;
+// Up to this many neighbours, searching a row for each pair of them is quicker than reading whole rows.
+constexpr int32_t kNarrow = 32;
+constexpr int64_t kMatrixBytes = int64_t{128} << 20;
+
+// The whole block calls `visit(lower, higher)` for the edges among the root's higher neighbours, by position.
+template <class Visit>
+__device__ __forceinline__ void for_edges_above(const RankedView& graph, int32_t root, uint2* cells,
+                                                int32_t cell_count, Visit&& visit) {
+  const int32_t* members = graph.indices + graph.higher[root];
+  const int32_t size = graph.higher_count(root);
+  if (cell_count == 0) {
+    for (int32_t pair = threadIdx.x; pair < size * (size - 1) / 2; pair += blockDim.x) {
+      const auto from_top = static_cast<int32_t>((1 + sqrtf(1 + 8 * pair)) / 2);
+      const int32_t lower = size - 1 - from_top, higher = size - 1 - (pair - from_top * (from_top - 1) / 2);
+      const int32_t v = members[lower];
+      if (position_in(graph.indices + graph.higher[v], graph.higher_count(v), members[higher]) >= 0)
+        visit(lower, higher);
+    }
+    return;
+  }
+  const NeighbourIndex index(graph, root, cells, cell_count);
+  for (int32_t lower = threadIdx.x / kLanes; lower + 1 < size; lower += blockDim.x / kLanes) {
+    const int32_t v = members[lower];
+    scan_list<kLanes>(graph.indices + graph.higher[v], graph.higher_count(v), [&](int32_t, int32_t other) {
+      index.find(other, [&](int32_t higher) { visit(lower, higher); });
+    });
+  }
+}
+
+__global__ void __launch_bounds__(kMostThreads)
+    fill_matrices(RankedView graph, const int32_t* roots, int32_t cell_count, RootMatrices matrices) {
+  extern __shared__ uint2 cells[];
+  const int32_t root = roots[blockIdx.x];
+  uint32_t* matrix = matrices.of_root(blockIdx.x);
+  if (threadIdx.x == 0) matrices.sizes[blockIdx.x] = graph.higher_count(root);
+  for_edges_above(graph, root, cells, cell_count, [&](int32_t lower, int32_t higher) {
+    atomicOr(matrix + int64_t{lower} * matrices.words + higher / 32, 1u << higher % 32);
+    atomicOr(matrix + int64_t{higher} * matrices.words + lower / 32, 1u << lower % 32);
+  });
+}
+
+// Odd, so that lanes on different rows use different banks.
+WEFT_SHARED int32_t shared_stride(int32_t size) { return divide_up(size, 32) | 1; }
+
+// Adds triangles to the first total, and 4-cliques to the second. Rows have only their higher neighbours.
+__global__ void __launch_bounds__(kMostThreads)
+    count_in_shared(RankedView graph, const int32_t* roots, int32_t cell_count, WideSums<2>* totals) {
+  extern __shared__ uint2 cells[];
+  int32_t* queues = reinterpret_cast<int32_t*>(cells + cell_count);
+  uint32_t* matrix = reinterpret_cast<uint32_t*>(queues + blockDim.x / kWarp * kQueueLength);
+  const int32_t root = roots[blockIdx.x], size = graph.higher_count(root);
+  const int32_t words = divide_up(size, 32), stride = shared_stride(size);
+  for (int32_t word = threadIdx.x; word < size * stride; word += blockDim.x) matrix[word] = 0;
+  __syncthreads();
+  uint32_t edges = 0, triangles = 0;
+  for_edges_above(graph, root, cells, cell_count, [&](uint32_t lower, uint32_t higher) {
+    atomicOr(matrix + lower * stride + higher / 32, 1u << higher % 32);
+    ++edges;
+  });
+  __syncthreads();
+
+  const int warp = threadIdx.x / kWarp;
+  if (size <= kNarrow) {
+    const uint32_t first = static_cast<int32_t>(threadIdx.x) < size ? matrix[threadIdx.x] : 0;
+    for (uint32_t bits = first; bits != 0; bits &= bits - 1)
+      triangles += __popc(first & matrix[__ffs(bits) - 1]);
+  } else {
+    for (int32_t lower = warp; lower + 2 < size; lower += blockDim.x / kWarp) {
+      const uint32_t* first = matrix + lower * stride;
+      for_members(first, lower / 32, words, queues + warp * kQueueLength, [&](int32_t member) {
+        const uint32_t* second = matrix + member * stride;
+#pragma unroll 2
+        for (int32_t word = member >> 5; word < words; ++word)
+          triangles += __popc(first[word] & second[word]);
+      });
+    }
+  }
+  add_to_totals<2>(totals, {Wide{edges, 0}, Wide{triangles, 0}});
+}
+
+// How to launch a block for each root that has up to `width` higher neighbours.
+struct RootBlocks {
+  int32_t width, cell_count;
+  int threads;
+
+  RootBlocks(const RankedGraph& graph, int64_t position)
+      : width(graph.clique_width(position)),
+        cell_count(width <= kNarrow ? 0 : NeighbourIndex::cells_for(graph.vertices)),
+        threads(width <= kNarrow
+                    ? kWarp
+                    : std::min<int>(2 * std::bit_ceil(static_cast<uint32_t>(width)), kMostThreads)) {}
+
+  // Roots with no more work than this are better off in a launch of their own.
+  int64_t work_floor() const {
+    return width <= kNarrow
+               ? 0
+               : std::max<int64_t>(int64_t{width} * width / 4, (kNarrow + 1) * (kNarrow + 1) - 1);
+  }
+  size_t index_bytes() const { return cell_count * sizeof(uint2); }
+  size_t bytes_with_matrix() const {
+    return index_bytes() +
+           sizeof(uint32_t) * (threads / kWarp * kQueueLength + int64_t{width} * shared_stride(width));
+  }
+};
+
+}  // namespace
+}  // namespace weft::cuda
+
+namespace weft {
+
+CliqueLeaves tally_cliques(cuda::Context& context, const TallyCliques& task) {
+  using namespace cuda;
+  CliqueLeaves leaves;
+  const Totals<2> totals(context);
+  const auto take_leaves = [&] {
+    const WideSums<2> counted = totals.take();
+    leaves[{3, 0}].add(counted[0]);
+    leaves[{4, 0}].add(counted[1]);
+    return std::exchange(leaves, {});
+  };
+  const auto report = [&](double fraction) { task.on_progress(fraction, take_leaves()); };
+
+  for (RootSlices slices(context, task.graph.cliques, task.useful_roots(), 2, report); !slices.done();) {
+    const RootBlocks blocks(task.graph, slices.position());
+    if (task.most == 4 && blocks.bytes_with_matrix() <= context.card().shared_bytes) {
+      const auto slice = slices.take(blocks.work_floor());
+      launch(context, count_in_shared, {slice.count, blocks.threads, blocks.bytes_with_matrix()},
+             task.graph.view(), slice.roots, blocks.cell_count, totals.data());
+      continue;
+    }
+    const int32_t words = 4 * divide_up(blocks.width, 128);
+    const int64_t matrix_words = int64_t{blocks.width} * words;
+    const auto slice = slices.take(blocks.work_floor(), 1, kMatrixBytes / (matrix_words * sizeof(uint32_t)));
+    const Array<uint32_t> bits = context.zeros<uint32_t>(slice.count * matrix_words);
+    const Array<int32_t> sizes = context.allocate<int32_t>(slice.count);
+    const RootMatrices matrices{slice.count, blocks.width, words, bits.data(), sizes.data()};
+    launch(context, fill_matrices, {slice.count, blocks.threads, blocks.index_bytes()}, task.graph.view(),
+           slice.roots, blocks.cell_count, matrices);
+    search_cliques(context, matrices, task.least, task.most, leaves,
+                   [&](int64_t roots_done) { report(slices.fraction_at(slice.first + roots_done)); });
+  }
+  return take_leaves();
+}
+
+}  // namespace weft

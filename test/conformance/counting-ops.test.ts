@@ -1,0 +1,191 @@
+import assert from 'node:assert/strict';
+import { afterAll, beforeAll, describe, it } from 'vitest';
+import { countCliques } from '../../electron/analyses/mining/counting/count-cliques.ts';
+import { countInduced, countSubgraphs } from '../../electron/analyses/mining/counting/count-motifs.ts';
+import { motifShaped, motifsOfSize } from '../../electron/analyses/mining/counting/motif-catalogue.ts';
+import { withScope } from '../../electron/common/backend/scope.ts';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { openBackend } from '../../electron/engine/backends.ts';
+import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
+import { instructionSets, openCpu } from '../../electron/engine/native/native-backend.ts';
+import { describeOnBackends } from '../support/backends.ts';
+import {
+  choose,
+  edgeText,
+  listCliques,
+  listMotifs,
+  multipartiteCliques,
+  multipartiteGraph,
+  range,
+  seededGraph,
+  shapes,
+} from '../support/counting-reference.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+function hostGraph(offsets, indices) {
+  return {
+    columns: offsets.length - 1,
+    offsets: MappedArray.from('int64', offsets),
+    indices: MappedArray.from('int32', indices),
+  };
+}
+
+function fromRows(rows) {
+  let end = 0n;
+  return hostGraph(
+    BigInt64Array.of(0n, ...rows.map((row) => (end += BigInt(row.length)))),
+    Int32Array.from(rows.flat()),
+  );
+}
+
+function fromEdges(edges) {
+  const rows = range(edges.flat().reduce((a, b) => Math.max(a, b)) + 1).map(() => []);
+  for (const [a, b] of edges) {
+    rows[a].push(b);
+    rows[b].push(a);
+  }
+  return fromRows(rows.map((row) => row.sort((a, b) => a - b)));
+}
+
+function edgesOf({ offsets, indices }) {
+  const [starts, columns] = [offsets.read(), indices.read()];
+  return range(starts.length - 1).flatMap((a) =>
+    [...columns.slice(Number(starts[a]), Number(starts[a + 1]))].filter((b) => a <= b).map((b) => [a, b]),
+  );
+}
+
+/** Two adjacent hubs, and pages that are adjacent to just those. */
+function bookGraph(pages) {
+  const offsets = new BigInt64Array(pages + 3).map((_, v) =>
+    BigInt(v <= pages ? 2 * v : 2 * pages + (v - pages) * (pages + 1)),
+  );
+  const indices = new Int32Array(4 * pages + 2).map((_, at) => {
+    if (at < 2 * pages) return pages + (at % 2);
+    return at === 3 * pages ? pages + 1 : (at - 2 * pages) % (pages + 1);
+  });
+  return hostGraph(offsets, indices);
+}
+
+function withJob(backend, host, body) {
+  return withScope(backend, async (scope) => {
+    const graph = scope.own(await backend.rankGraph({ graph: host }));
+    return body({ backend, graph, cancel: new CancelFlag(), report() {} });
+  });
+}
+
+async function occurringMotifs(job, size) {
+  const motifs = motifsOfSize(size);
+  const counts = await countInduced(job, motifs);
+  return Object.fromEntries(
+    motifs.flatMap(({ edges }, at) => (counts[at] === 0n ? [] : [[edgeText(edges), String(counts[at])]])),
+  );
+}
+
+describeOnBackends('counting operations', (name) => {
+  let backend;
+  beforeAll(() => {
+    backend = openBackend({ backend: name }).backend;
+  });
+  afterAll(() => backend.close());
+
+  it('keeps sums exact past 2^64, at hubs of millions', async () => {
+    const pages = 3_500_000;
+    assert.deepEqual(await withJob(backend, bookGraph(pages), (job) => occurringMotifs(job, 5)), {
+      '0-1 0-2 0-3 0-4': String(2n * choose(pages, 4)),
+      '0-1 0-2 0-3 0-4 1-2 1-3 1-4': String(choose(pages, 3)),
+    });
+  });
+
+  it('refuses a small graph that is not simple and undirected', async () => {
+    for (const rows of [
+      [[1], []],
+      [[1], [2], [0]],
+      [[0, 1], [0], []],
+      [[1, 1], [0, 0], []],
+    ])
+      await assert.rejects(
+        backend.rankGraph({ graph: fromRows(rows) }),
+        /undirected graph without self-loops/,
+      );
+    await assert.rejects(backend.rankGraph({ graph: fromRows([[2], [0]]) }), /out of range/);
+  });
+
+  it('rewires small graphs into simple ones with the same degrees', async () => {
+    const edges = seededGraph(80, 9, (a) => (a < 3 ? 0.6 : 0.06));
+    const [rewired] = await backend.rewireGraphs({ graph: fromEdges(edges), seed: 1, first: 0, most: 1 });
+    assert.deepEqual(rewired.offsets.read(), fromEdges(edges).offsets.read());
+    const kept = new Set(edges.map(String));
+    const after = edgesOf(rewired);
+    assert.equal(new Set(after.filter(([a, b]) => a !== b).map(String)).size, edges.length);
+    assert.ok(after.filter((edge) => kept.has(String(edge))).length < edges.length / 2);
+  });
+
+  it('rewires evenly among the graphs that have the degrees', async () => {
+    // Of the 70 graphs in which six vertices have degree 2, ten are two triangles.
+    const graph = fromEdges(range(6).map((v) => [v, (v + 1) % 6]));
+    let [made, split] = [0, 0];
+    while (made < 1400) {
+      for (const rewired of await backend.rewireGraphs({ graph, seed: 3, first: made, most: 1400 - made })) {
+        made++;
+        if (listCliques(edgesOf(rewired))[3]) split++;
+        backend.release(rewired);
+      }
+    }
+    assert.ok(Math.abs(split - 200) < 45, `${split} of 1400`);
+  });
+
+  // Graphs this large reach the paths that depend on the size of a card's memories.
+  if (name !== 'cpu') {
+    it('agrees with the CPU on large skewed graphs', async () => {
+      const some = [shapes.diamond, shapes.house, shapes.cycle5, shapes.clique4].map(motifShaped);
+      const questions = {
+        'rmat-18': (job) => countSubgraphs(job, some),
+        'rmat-15': async (job) => [await countCliques(job, 3, 6), await occurringMotifs(job, 5)],
+      };
+      const sandbox = new Sandbox();
+      try {
+        for (const [workload, ask] of Object.entries(questions)) {
+          await sandbox.withSession(sandbox.addWorkload(workload), async (session) => {
+            const graph = session.views.simpleGraph(session.dataset);
+            assert.deepEqual(await withJob(backend, graph, ask), await withJob(session.backend, graph, ask));
+          });
+        }
+      } finally {
+        sandbox.close();
+      }
+    });
+
+    it('counts on the edges of a core of thousands', async () => {
+      const core = fromRows(range(2100).map((v) => range(2100).filter((other) => other !== v)));
+      const counts = await withJob(backend, core, (job) =>
+        countSubgraphs(job, [motifShaped(shapes.diamond)]),
+      );
+      assert.deepEqual(counts, [6n * choose(2100, 4)]);
+    });
+  }
+});
+
+describe('counting with each instruction set', () => {
+  const edges = seededGraph(70, 8, (a, b) => (a < 2 ? 0.97 : b < 16 ? 0.7 : 0.03));
+  const parts = [5, 4, 3, 2, ...Array(130).fill(1)];
+  let motifs;
+
+  for (const isa of Object.keys(instructionSets)) {
+    it(`is right with at most ${isa}`, async () => {
+      const backend = openCpu({ isa });
+      try {
+        motifs ??= listMotifs(edges, 5);
+        assert.deepEqual(await withJob(backend, fromEdges(edges), (job) => occurringMotifs(job, 5)), motifs);
+        for (const most of [4, 6, parts.length]) {
+          const counts = await withJob(backend, fromEdges(multipartiteGraph(parts)), (job) =>
+            countCliques(job, 3, most),
+          );
+          for (const size of range(most - 2, 3))
+            assert.equal(counts.get(size), multipartiteCliques(parts)[size]);
+        }
+      } finally {
+        backend.close();
+      }
+    });
+  }
+});

@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { it } from 'vitest';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { describeWithData, readGraph, readJson } from './real-data.ts';
+
+/** Declares a test for each real graph, which calls `check(dataset, its expected counts)`. */
+export function describeReferenceGraphs(sandbox, check) {
+  describeWithData('real graphs', () => {
+    for (const name of ['facebook', 'email-enron', 'ca-grqc', 'ca-hepph', 'citeseer', 'hprd']) {
+      it(`reproduces the counts of ${name}`, async () => {
+        const expected = readJson('graphs/expected.json').graphs[name];
+        await check(sandbox().addGraph(...readGraph(`graphs/${expected.files[0]}`)), expected);
+      });
+    }
+  });
+}
+
+/** Cancels `start(observer)` at the first report that `isTime`, and checks that it stops within a second. */
+export async function assertCancels(start, isTime) {
+  const cancel = new CancelFlag();
+  let cancelledAt;
+  const report = (progress) => {
+    if (cancel.cancelled || !isTime(progress)) return;
+    cancelledAt = performance.now();
+    cancel.cancel();
+  };
+  await assert.rejects(start({ cancel, report }), { code: 'cancelled' });
+  const waited = performance.now() - cancelledAt;
+  assert.ok(waited < 1000, `Stopped after ${waited} ms`);
+}
