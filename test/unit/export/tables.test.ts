@@ -1,0 +1,111 @@
+import { DuckDBInstance } from '@duckdb/node-api';
+import fc from 'fast-check';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { float32Text } from '../../../electron/engine/export/csv.ts';
+import { writeTable } from '../../../electron/engine/export/write-table.ts';
+import { quietMonitor } from '../../support/saved-projects.ts';
+import { useTemporaryFolder } from '../../support/temporary-folder.ts';
+
+const at = useTemporaryFolder();
+const columnsOf = (types) => Object.entries(types).map(([name, type]) => ({ name, type }));
+
+async function csvOf(columns, rows, options) {
+  await writeTable(at('a.csv'), { columns, batches: [rows] }, quietMonitor(), options);
+  return readFileSync(at('a.csv'), 'utf8');
+}
+
+/** RFC 4180, with null for an empty field that has no quotes. */
+function parseCsv(text) {
+  const rows = [[]];
+  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^",\r\n]*))([,\n])/gy)) {
+    rows.at(-1).push(quoted?.replaceAll('""', '"') ?? (plain || null));
+    if (end === '\n') rows.push([]);
+  }
+  return rows.slice(0, -1);
+}
+
+async function readParquet(file) {
+  copyFileSync(file, at('plain.parquet'));
+  const connection = await (await DuckDBInstance.create()).connect();
+  const reader = await connection.runAndReadAll('SELECT * FROM read_parquet($1)', [at('plain.parquet')]);
+  return { names: reader.columnNames(), types: reader.columnTypes().map(String), rows: reader.getRows() };
+}
+
+const awkward = fc.oneof(
+  fc.string({ unit: fc.constantFrom(...'",;\t\r\n =+-@#\'a0é😀\\\0') }),
+  fc.string({ unit: 'grapheme' }),
+  fc.constantFrom('007', '9007199254740993', 'NA', 'null', '', null),
+);
+const awkwardRows = fc.sample(fc.tuple(awkward, awkward), { seed: 7, numRuns: 2000 });
+
+describe('CSV', () => {
+  const one = columnsOf({ id: 'text' });
+  const two = columnsOf({ a: 'text', b: 'text' });
+
+  it('keeps ids as typed, and disarms formulas in cells and in headings', async () => {
+    const ids = ['007', '7', '9007199254740993', '-5', '<img src=x>', '=1+1', ' @SUM(A1)', '-2+3', '+cmd', 'a;=1'];
+    expect((await csvOf(one, ids.map((id) => [id]))).split('\n')).toEqual([
+      ...['id', '007', '7', '9007199254740993', '-5', '<img src=x>'],
+      ...["'=1+1", "' @SUM(A1)", "'-2+3", "'+cmd", '"a;=1"', ''],
+    ]);
+    expect(await csvOf(columnsOf({ '=A1': 'number' }), [[-1.5]], { byteOrderMark: true })).toBe("\uFEFF'=A1\n-1.5\n");
+  });
+
+  it('has no cell that a spreadsheet would run, and reads back exactly when asked to', async () => {
+    const cells = parseCsv(await csvOf(two, awkwardRows)).flat();
+    expect(cells).toHaveLength(2 + 2 * awkwardRows.length);
+    expect(cells.filter((cell) => /^\s*[=+@-]/.test(cell) && Number.isNaN(Number(cell)))).toEqual([]);
+    expect(parseCsv(await csvOf(two, awkwardRows, { exact: true })).slice(1)).toEqual(awkwardRows);
+  });
+
+  it('writes a float32 briefly, and loses nothing of it', () => {
+    expect([0.1, 3.5, 1e-7, 16777216].map((value) => float32Text(Math.fround(value)))).toEqual(['0.1', '3.5', '1e-7', '16777216']);
+    fc.assert(fc.property(fc.float({ noNaN: true }), (value) => Math.fround(Number(float32Text(value))) === value), { seed: 8, numRuns: 5000 });
+  });
+
+  it('gives repeated and empty headings names of their own', async () => {
+    const columns = ['id', 'ID', '', 'id'].map((name) => ({ name, type: 'text' }));
+    expect(await csvOf(columns, [])).toBe('id,ID_2,column,id_3\n');
+  });
+});
+
+describe('Parquet', () => {
+  it('keeps any text exactly, whatever the names of its columns and its path', async () => {
+    const folder = at("it's [a] b=c");
+    mkdirSync(folder);
+    const columns = columnsOf({ 'a"; DROP': 'text', "b'": 'text' });
+    await writeTable(`${folder}/x.parquet`, { columns, batches: [awkwardRows] }, quietMonitor());
+    expect(await readParquet(`${folder}/x.parquet`)).toMatchObject({ names: ['a"; DROP', "b'"], rows: awkwardRows });
+    expect(readdirSync(folder)).toEqual(['x.parquet']);
+  });
+
+  it('keeps types, missing values, and counts past 2^64', async () => {
+    const columns = columnsOf({ i: 'integer', n: 'number', f: 'float32', b: 'boolean', small: 'count', huge: 'count' });
+    const batches = [[[1, Math.PI, Math.fround(0.1), true, '9007199254740993', 1n]], [[null, NaN, NaN, null, null, '28453041475240576740']]];
+    expect(await writeTable(at('a.parquet'), { columns, batches }, quietMonitor())).toBe(2);
+    expect(await readParquet(at('a.parquet'))).toMatchObject({
+      types: ['BIGINT', 'DOUBLE', 'FLOAT', 'BOOLEAN', 'BIGINT', 'VARCHAR'],
+      rows: [
+        [1n, Math.PI, Math.fround(0.1), true, 9007199254740993n, '1'],
+        [null, null, null, null, null, '28453041475240576740'],
+      ],
+    });
+  });
+
+  it.each([[[]], [[[null], ['a'], [null]]]])('keeps a single column of %j', async (rows) => {
+    await writeTable(at('a.parquet'), { columns: columnsOf({ id: 'text' }), batches: [rows] }, quietMonitor());
+    expect(await readParquet(at('a.parquet'))).toMatchObject({ names: ['id'], rows });
+  });
+});
+
+it.each(['a.csv', 'a.parquet'])('leaves the old %s, and nothing else, when an endless table is cancelled', async (name) => {
+  writeFileSync(at(name), 'old');
+  const monitor = quietMonitor(({ stage }) => stage.endsWith(' 5') && monitor.cancel.cancel());
+  function* batches() {
+    for (;;) yield [[1]];
+  }
+  const written = writeTable(at(name), { columns: columnsOf({ n: 'integer' }), batches: batches() }, monitor);
+  await expect(written).rejects.toMatchObject({ code: 'cancelled' });
+  expect([readdirSync(at()), readFileSync(at(name), 'utf8')]).toEqual([[name], 'old']);
+});
