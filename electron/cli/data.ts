@@ -38,7 +38,7 @@ const columnKeys = ['user', 'item', 'source', 'target', 'value', 'time'];
 /** A test file is read as the training file is. */
 const testKeys = [...Object.keys(readingOptionsSchema.shape), ...columnKeys, 'decimal', 'dateOrder'];
 
-function optionsOf(schema: z.ZodObject): Option[] {
+export function optionsOf(schema: z.ZodObject): Option[] {
   return Object.entries<z.ZodType>(schema.shape).flatMap(([key, field]) => {
     const help = helps[key] ?? field.description?.replace('null for none', '"none" for none') ?? '';
     if (key.endsWith('Time')) return new Option(`${flagOf(key)} <time>`, help).argParser(parseTime);
@@ -62,6 +62,7 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
       new Option('--user-table <file>', 'A side table of users'),
       new Option('--item-table <file>', 'A side table of items'),
     ],
+    Filters: optionsOf(datasetFilterSchema),
   };
   command.argument('<data>', 'A data file, or a .weft project');
   addOptions(command, 'Projects', [
@@ -95,7 +96,7 @@ function importOptionsOf(flags: Flags): ImportOptions {
 }
 
 /** The window would ask. A command names the flags that answer. */
-function refusal({ message, option, choices, table }: ImportQuestion): InputError {
+export function refusal({ message, option, choices, table }: ImportQuestion): InputError {
   if (table !== undefined) {
     const hint =
       option === 'describes'
@@ -115,9 +116,7 @@ function refusal({ message, option, choices, table }: ImportQuestion): InputErro
 async function importData(session: CliSession, file: string, options: ImportOptions): Promise<DatasetRecord> {
   const { engine, monitor } = session;
   const request = { file, options, workingFolder: engine.project.folder };
-  const outcome = await session.timeLoad(() =>
-    engine.perform('files', 'project.importFile', request, monitor),
-  );
+  const outcome = await session.timeLoad(() => engine.perform('files', 'import.file', request, monitor));
   if ('question' in outcome) throw refusal(outcome.question);
   const { record } = outcome;
   for (const notice of record.report ? reportNotices(record.report) : []) session.notice(notice);
@@ -163,6 +162,17 @@ function chooseDataset(session: CliSession, file: string, kind: DatasetKind | un
   throw new InputError(`${file} holds several datasets. Choose one with --dataset: ${listNames(fitting)}.`);
 }
 
+async function filtered(session: CliSession, parent: DatasetRecord, given: Flags): Promise<DatasetRecord> {
+  const { engine, monitor } = session;
+  const request = {
+    project: { ...engine.project.snapshot(), datasets: [parent] },
+    datasetId: parent.id,
+    filter: parseFlags(datasetFilterSchema, given),
+    name: given.name as string | undefined,
+  };
+  return session.timeLoad(() => engine.perform('files', 'dataset.filter', request, monitor));
+}
+
 /** Opens the `--project` file too. `keys` are what `addDataOptions` returned. */
 export async function loadData(
   session: CliSession,
@@ -195,5 +205,5 @@ export async function loadData(
     ? chooseDataset(session, data, kind)
     : await importData(session, data, options);
   if (isProjectFile(data) && !isFiltered) return whole;
-  return addOnce(session, whole, 'name' in given);
+  return addOnce(session, isFiltered ? await filtered(session, whole, given) : whole, 'name' in given);
 }

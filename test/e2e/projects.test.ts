@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { weftResult } from '../support/cli.ts';
 import { manyRatings } from '../support/many-ratings.ts';
@@ -23,7 +23,8 @@ async function rename(app, from, to) {
 }
 
 const runsIn = async (file) => (await weftResult('show', file)).runs;
-const messages = async (app) => (await app.dialogsShown()).filter(({ kind }) => kind === 'message').map(({ message }) => message);
+const messages = async (app) =>
+  (await app.dialogsShown()).filter(({ kind }) => kind === 'message').map(({ message }) => message);
 
 test('renames, notes and deletions can be undone, and are saved', async ({ launch, study }) => {
   const app = await launch(study);
@@ -47,10 +48,18 @@ test('renames, notes and deletions can be undone, and are saved', async ({ launc
   await app.menu('save');
   await expect(app.page.getByText('Another program had changed this file')).toBeVisible();
   await expect(app.page.getByRole('treeitem')).toHaveCount(3);
-  expect(await runsIn(study)).toMatchObject([{ name: '<b>Triangles</b>', note: 'Just the one.' }, { analysis: 'motifs' }]);
+  expect(await runsIn(study)).toMatchObject([
+    { name: '<b>Triangles</b>', note: 'Just the one.' },
+    { analysis: 'motifs' },
+  ]);
 });
 
-test('unsaved changes are asked about, and a failed save or open loses nothing', async ({ launch, study, folder, write }) => {
+test('unsaved changes are asked about, and a failed save or open loses nothing', async ({
+  launch,
+  study,
+  folder,
+  write,
+}) => {
   const app = await launch(study);
   await rename(app, 'Cliques 1', 'Kept');
   await app.answer('message', 'Cancel');
@@ -69,7 +78,10 @@ test('unsaved changes are asked about, and a failed save or open loses nothing',
   await expect(app.page.getByRole('treeitem')).toHaveCount(0);
   expect((await messages(app)).at(-1)).toBe('The project was not saved.');
 
-  await app.page.getByRole('region', { name: 'Recent projects' }).getByText('rescued', { exact: true }).click();
+  await app.page
+    .getByRole('region', { name: 'Recent projects' })
+    .getByText('rescued', { exact: true })
+    .click();
   await rename(app, 'Kept', 'Saved on quitting');
   await app.answer('message', 'Save');
   await app.quit();
@@ -77,17 +89,25 @@ test('unsaved changes are asked about, and a failed save or open loses nothing',
   expect(readdirSync(path.join(folder, 'user-data', 'working'))).toEqual([]);
 });
 
-test('after a kill, finished runs come back and training goes on from its checkpoint', async ({ launch, study, folder, write }) => {
+test('after a kill, finished runs come back and training goes on from its checkpoint', async ({
+  launch,
+  study,
+  folder,
+  write,
+}) => {
   await weftResult('inspect', write('many.csv', manyRatings()), '--project', study);
   const working = path.join(folder, 'user-data', 'working');
-  const checkpoint = () => {
-    const name = readdirSync(working, { recursive: true }).find((name) => name.endsWith('latest.json'));
-    return name && JSON.parse(readFileSync(path.join(working, name), 'utf8'));
-  };
+  const pointerFile = () =>
+    path.join(
+      working,
+      readdirSync(working, { recursive: true }).find((name) => name.endsWith('latest.json')),
+    );
+  const checkpoint = () => JSON.parse(readFileSync(pointerFile(), 'utf8'));
   const start = async (app, dataset, fill) => {
     await app.row(dataset).click();
     await app.menu('new-run');
-    for (const [label, value] of Object.entries(fill)) await app.page.getByLabel(label, { exact: true }).fill(value);
+    for (const [label, value] of Object.entries(fill))
+      await app.page.getByLabel(label, { exact: true }).fill(value);
     await app.page.getByRole('button', { name: /^(Start|Add to the queue)$/ }).click();
   };
 
@@ -96,7 +116,10 @@ test('after a kill, finished runs come back and training goes on from its checkp
   await start(app, 'many', { Iterations: '10000', Factors: '64' });
   await expect(() => expect(checkpoint()).toBeTruthy()).toPass();
   await app.kill();
-  const { generation } = checkpoint();
+  // A mark that only a run which goes on from this checkpoint can carry into its next.
+  const marked = checkpoint();
+  marked.state.history[0].trainRmse = 123;
+  writeFileSync(pointerFile(), JSON.stringify(marked));
 
   app = await launch();
   const offer = app.page.getByRole('dialog', { name: 'Recover your unsaved work?' });
@@ -106,7 +129,8 @@ test('after a kill, finished runs come back and training goes on from its checkp
   await expect(app.page.getByRole('figure', { name: 'Error by iteration' })).toBeVisible();
   await app.row('ALS 2').click();
   await app.button('Resume').click();
-  await expect(() => expect(checkpoint().generation).toBeGreaterThan(generation)).toPass();
+  await expect(() => expect(checkpoint().generation).toBeGreaterThan(marked.generation)).toPass();
+  await expect(() => expect(checkpoint().state.history[0].trainRmse).toBe(123)).toPass({ timeout: 5000 });
 
   await app.answer('message', 'Save');
   await app.quit();
@@ -127,6 +151,10 @@ test('a run, its dataset and the project are exported', async ({ launch, study, 
   expect(await exported('Cliques 1', 'Counts as CSV', 'counts.csv')).toBe('\uFEFFsize,count\n3,1\n');
   expect(await exported('Cliques 1', 'Counts as Parquet', 'counts.parquet')).toMatch(/^PAR1/);
   expect(await exported('Cliques 1', 'Chart: Cliques by size as PNG', 'chart.png')).toMatch(/^.PNG/);
-  expect(await exported('friends', 'Graph with its attributes as GraphML', 'graph.graphml')).toContain('<node id="a"/>');
-  expect(await exported('friends', 'Report with all results and charts as HTML', 'report.html')).toContain('<svg');
+  expect(await exported('friends', 'Graph with its attributes as GraphML', 'graph.graphml')).toContain(
+    '<node id="a"/>',
+  );
+  expect(await exported('friends', 'Report with all results and charts as HTML', 'report.html')).toContain(
+    '<svg',
+  );
 });

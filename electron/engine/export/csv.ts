@@ -1,3 +1,4 @@
+import { formatFloat32 } from '../../common/dataset-profile.ts';
 import type { Cell, Column, ColumnType, Row } from '../../common/table.ts';
 
 const NEEDS_QUOTES = /[",;\t\r\n]|^[\s#]|\s$|^$/;
@@ -13,22 +14,12 @@ function defused(text: string): string {
   return quoted(FORMULA.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text);
 }
 
-/** The fewest digits that read back as the same float32: 0.1, and not 0.10000000149011612. */
-export function float32Text(value: number): string {
-  if (Number.isInteger(value * 8) && Math.abs(value) < 1e6) return String(value);
-  for (let digits = 6; digits < 9; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return String(short);
-  }
-  return String(Number(value.toPrecision(9)));
-}
-
 function fieldWriter(type: ColumnType, exact: boolean): (cell: Cell) => string {
   const text = exact ? quoted : defused;
   return (cell) => {
     if (typeof cell === 'string') return text(cell);
     if (cell === null || Number.isNaN(cell)) return '';
-    return type === 'float32' ? float32Text(Number(cell)) : String(cell);
+    return type === 'float32' ? formatFloat32(Number(cell)) : String(cell);
   };
 }
 

@@ -1,7 +1,7 @@
+import { formatFloat32 } from '../../common/dataset-profile.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Column, Row } from '../../common/table.ts';
-import { float32Text } from './csv.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { escapeMarkup } from './markup.ts';
 import { distinctlyNamed } from './write-table.ts';
@@ -19,7 +19,7 @@ function element(name: 'node' | 'edge', fields: string[], columns: Column[], row
   for (let at = fields.length; at < row.length; at++) {
     const cell = row[at];
     if (cell === null || Number.isNaN(cell)) continue;
-    const text = columns[at]!.type === 'float32' ? float32Text(Number(cell)) : escapeMarkup(String(cell));
+    const text = columns[at]!.type === 'float32' ? formatFloat32(Number(cell)) : escapeMarkup(String(cell));
     data += `<data key="${name[0]}${at - fields.length}">${text}</data>`;
   }
   return data ? `${opening}>${data}</${name}>\n` : `${opening}/>\n`;

@@ -1,4 +1,5 @@
 // All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
+import type { ChartSpec } from '../../common/charts/chart.ts';
 import { runCharts } from '../../common/charts/index.ts';
 import { endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
@@ -17,7 +18,7 @@ import { recommenderTables } from './areas/recommender.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
 import { graphmlPieces } from './graphml.ts';
-import { drawPng, drawSvg } from './pictures.ts';
+import { chartsOfDataset, drawPng, drawSvg } from './pictures.ts';
 import { reportPieces } from './report.ts';
 import type { RunTable } from './run-tables.ts';
 import { runsTable } from './runs-table.ts';
@@ -57,6 +58,19 @@ function tableOffer(name: string, title: string, table: (job: Job) => StreamedTa
   return { name, title, formats: tableFormats, write: (job) => putTable(job, table(job)) };
 }
 
+function chartOffer(position: number, title: string, chart: (job: Job) => ChartSpec | undefined): Offer {
+  return {
+    name: position === 0 ? 'chart' : `chart-${position + 1}`,
+    title: `Chart: ${title}`,
+    formats: ['png', 'svg'],
+    async write(job) {
+      const spec = chart(job);
+      if (!spec) throw new InputError('There is nothing to draw.');
+      return putPieces(job, [await (job.format === 'png' ? drawPng(spec) : drawSvg(spec))]);
+    },
+  };
+}
+
 function streamed({ columns, rows }: SmallTable): StreamedTable {
   return { columns, batches: [rows] };
 }
@@ -66,13 +80,13 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
     name: 'report',
     title: 'Report with all results and charts',
     formats: ['html'],
-    write: (job) => putPieces(job, reportPieces(job.projectName, project, job.monitor)),
+    write: (job) => putPieces(job, reportPieces(job.projectName, project, job.reader, job.monitor)),
   };
   const runs = tableOffer('runs', 'Table of all runs', () => streamed(runsTable(project)));
   return project.runs.length > 0 ? [report, runs] : [report];
 }
 
-function datasetOffers({ id, kind }: DatasetRecord): Offer[] {
+function datasetOffers({ id, kind, hasValue }: DatasetRecord): Offer[] {
   const tables = [
     tableOffer('rows', kind === 'ratings' ? 'Ratings' : 'Edges', ({ reader }) =>
       rowsTable(reader.dataset(id)),
@@ -89,7 +103,19 @@ function datasetOffers({ id, kind }: DatasetRecord): Offer[] {
     formats: ['graphml'],
     write: (job) => putPieces(job, graphmlPieces(job.reader.dataset(id), job.monitor)),
   };
-  return kind === 'graph' ? [...tables, graph] : tables;
+  // Named here, because making the charts means reading the whole dataset.
+  const titles =
+    kind === 'graph'
+      ? ['Degree distribution', hasValue && 'Weight histogram']
+      : [hasValue && 'Rating histogram', 'Ratings per user', 'Ratings per item'];
+  const charts = titles
+    .filter((title) => title !== false)
+    .map((title, at) =>
+      chartOffer(at, title, ({ reader, monitor }) =>
+        chartsOfDataset(reader.dataset(id), monitor.cancel).find((spec) => spec.title === title),
+      ),
+    );
+  return [...tables, ...(kind === 'graph' ? [graph] : []), ...charts];
 }
 
 function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
@@ -122,12 +148,7 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
       formats: tableFormats,
       write: async (job) => void (await table.export({ ...job, run }, (rows) => putTable(job, rows))),
     }));
-  const charts = runCharts(run).map((spec, at): Offer => ({
-    name: at === 0 ? 'chart' : `chart-${at + 1}`,
-    title: `Chart: ${spec.title}`,
-    formats: ['png', 'svg'],
-    write: async (job) => putPieces(job, [await (job.format === 'png' ? drawPng(spec) : drawSvg(spec))]),
-  }));
+  const charts = runCharts(run).map((spec, at) => chartOffer(at, spec.title, () => spec));
   const offers = [...plain, ...ofAreas, ...modelOffers(run, project), ...charts];
   return [...new Map(offers.map((offer) => [offer.name, offer])).values()];
 }

@@ -1,11 +1,19 @@
 // Charts drawn with no window. Both libraries are large, so each is loaded when it is first needed.
 import { createRequire } from 'node:module';
+import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { chartTheme, pictureOption, type ChartSpec } from '../../common/charts/chart.ts';
+import { datasetCharts } from '../../common/charts/dataset.ts';
+import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
+import { profileDataset } from '../datasets/profile.ts';
 
 const PIXEL_RATIO = 2;
 /** The rasteriser knows no "system-ui", and takes the first of these that is installed. */
 const INSTALLED_FONTS = 'Segoe UI, Helvetica Neue, Roboto, Arial, Noto Sans, Liberation Sans, DejaVu Sans';
+
+export function chartsOfDataset(dataset: Dataset, cancel: CancelFlag): ChartSpec[] {
+  return datasetCharts(dataset.record.kind, profileDataset(dataset, cancel));
+}
 
 export async function drawSvg(
   spec: ChartSpec,

@@ -1,4 +1,5 @@
 // A project as one HTML page, with no script and nothing to fetch.
+import type { ChartSpec } from '../../common/charts/chart.ts';
 import { runCharts } from '../../common/charts/index.ts';
 import { palettes } from '../../common/charts/palette.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
@@ -12,8 +13,9 @@ import { describeSize, headlineOf } from '../../common/record-summaries.ts';
 import { headingOf, readableCell, resultTables, SUMMARY_TABLE } from '../../common/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable } from '../../common/table.ts';
+import type { ProjectReader } from '../project/project-reader.ts';
 import { escapeMarkup as text } from './markup.ts';
-import { drawSvg } from './pictures.ts';
+import { chartsOfDataset, drawSvg } from './pictures.ts';
 import { namedParameters } from './runs-table.ts';
 
 const MOST_ROWS = 500;
@@ -26,7 +28,7 @@ const STYLE = `
 body { max-width: 900px; margin: 40px auto; padding: 0 20px; color: ${ink}; background: ${background};
   font: 14px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: break-word }
 h1, h2, h3, h4 { margin: 0; font-weight: 600 } h2 { margin-top: 36px } h4, summary { margin: 14px 0 4px; font-weight: 600 }
-p { margin: 4px 0 } a { color: ${accent} } .muted, dt, th { color: ${muted} } summary { cursor: pointer }
+p { margin: 4px 0 } a { color: ${accent} } .muted, dt, th { color: ${muted} } summary { cursor: pointer } section > details:only-child > summary { margin: 0 }
 section { margin: 14px 0; padding: 16px 20px; border: 1px solid ${border}; border-radius: 8px; background: white; overflow-x: auto }
 .pair { display: flex; flex-wrap: wrap; gap: 0 48px } .pair > * { flex: 1 1 280px }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 20px; margin: 0 } dd { margin: 0; overflow-wrap: anywhere }
@@ -58,6 +60,12 @@ function table({ title, columns, rows }: SmallTable): string {
   )}${body.join('\n')}</table></details>`;
 }
 
+async function figures(specs: ChartSpec[]): Promise<string> {
+  const figure = async (spec: ChartSpec): Promise<string> =>
+    `<figure role="img" aria-label="${text(spec.title)}">${await drawSvg(spec, CHART_SIZE)}</figure>`;
+  return (await Promise.all(specs.map(figure))).join('\n');
+}
+
 function parameterFacts(run: RunRecord, project: ProjectContents): [string, string][] {
   const descriptor = descriptors.find(({ name }) => name === run.analysis);
   const fields = descriptor && fieldsThatApply(fieldsOf(descriptor), run.parameters);
@@ -79,13 +87,7 @@ async function runSection(run: RunRecord, project: ProjectContents): Promise<str
     headingOf(name),
     readableCell(summary.rows[0]![at] ?? null, type),
   ]);
-  const charts = await Promise.all(
-    (status === 'done' ? runCharts(run) : []).map((spec) =>
-      drawSvg(spec, CHART_SIZE).then(
-        (svg) => `<figure role="img" aria-label="${text(spec.title)}">${svg}</figure>`,
-      ),
-    ),
-  );
+  const charts = await figures(status === 'done' ? runCharts(run) : []);
   const how = [
     headingOf(status),
     seconds && `in ${formatSeconds(seconds.load + seconds.compute)}`,
@@ -95,14 +97,14 @@ async function runSection(run: RunRecord, project: ProjectContents): Promise<str
 <p class="muted">${text(how.filter(Boolean).join(' '))} · ${text(run.createdAt.slice(0, 10))}</p>
 ${failure ? `<p>${text(failure.message)}</p>` : ''}${note ? `<blockquote>${text(note)}</blockquote>` : ''}
 <div class="pair">${facts('Result', results ?? [])}${facts('Parameters', parameterFacts(run, project))}</div>
-${charts.join('\n')}
+${charts}
 ${tables
   .filter((other) => other !== summary)
   .map(table)
   .join('\n')}</section>\n`;
 }
 
-function datasetOpening(dataset: DatasetRecord, runs: RunRecord[]): string {
+function datasetOpening(dataset: DatasetRecord, runs: RunRecord[], charts: string): string {
   const { name, origin, report } = dataset;
   const source =
     origin && (origin.type === 'file' ? `from ${origin.file}` : `filtered from ${origin.parentName}`);
@@ -114,12 +116,14 @@ function datasetOpening(dataset: DatasetRecord, runs: RunRecord[]): string {
       `<tr><td><a href="#${run.id}">${text(run.name)}</a></td><td>${run.status}</td><td>${text(headlineOf(run))}</td></tr>`,
   );
   return `<h2>${text(name)}</h2><p>${text([describeSize(dataset), source].filter(Boolean).join(' · '))}</p>${notices.join('')}
+<section><details${runs.length > 0 ? '' : ' open'}><summary>Distributions</summary>${charts}</details></section>
 ${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Status</th><th>Result</th></tr>${index.join('\n')}</table></section>` : ''}\n`;
 }
 
 export async function* reportPieces(
   title: string,
   project: ProjectContents,
+  reader: ProjectReader,
   monitor: Monitor,
 ): AsyncGenerator<string> {
   yield `<!doctype html>
@@ -130,7 +134,11 @@ export async function* reportPieces(
   let written = 0;
   for (const dataset of project.datasets) {
     const runs = project.runs.filter(({ datasetId }) => datasetId === dataset.id);
-    yield datasetOpening(dataset, runs);
+    yield datasetOpening(
+      dataset,
+      runs,
+      await figures(chartsOfDataset(reader.dataset(dataset.id), monitor.cancel)),
+    );
     for (const run of runs) {
       yield await runSection(run, project);
       monitor.report({ stage: 'Writing the report', fraction: ++written / project.runs.length });

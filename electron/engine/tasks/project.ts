@@ -1,6 +1,4 @@
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { AmbiguousInput } from '../../common/import-options.ts';
-import { importFile, type ImportRequest } from '../import/import-file.ts';
 import { findTwin } from '../project/find-twin.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
 import { openProject, type OpenRequest } from '../project/open-project.ts';
@@ -12,10 +10,4 @@ export const projectTasks = {
   save: (request: SaveRequest, { monitor }) => saveProject(request, monitor),
   findTwin: ({ project, record }: { project: ProjectSnapshot; record: DatasetRecord }, { monitor }) =>
     findTwin(project, record, monitor.cancel),
-  importFile: (request: ImportRequest, { monitor }) =>
-    importFile(request, monitor).then(
-      (record) => ({ record }),
-      (error: unknown) =>
-        error instanceof AmbiguousInput ? { question: error.question } : Promise.reject(error),
-    ),
 } satisfies Tasks;

@@ -47,17 +47,38 @@ describe('answers', () => {
     expect([status, stderr.includes(cuda.reason)]).toEqual(cuda.available ? [0, false] : [2, true]);
   });
 
-  it('take columns by name or position, and test on a second file', async () => {
+  it('take columns by name or position, filter, and test on a second file', async () => {
     const odd = write('odd.csv', 'p,q,r\n4,x,a\n2,x,b\n');
-    const summary = await weftResult('inspect', odd, '--as', 'ratings', '--user', 'r', '--item', 2, '--value', 1);
+    const summary = await weftResult(
+      'inspect',
+      odd,
+      '--as',
+      'ratings',
+      '--user',
+      'r',
+      '--item',
+      2,
+      '--value',
+      1,
+    );
     expect(summary).toEqual({ users: 2, items: 1, ratings: 2, mean: 3 });
-    expect(await weftResult('als', train, '--test', test, '--no-biases')).toMatchObject({ testRmse: 2, coldRows: 1 });
+    expect(await weftResult('inspect', train, '--min-value', 3)).toMatchObject({ ratings: 1, mean: 4 });
+    expect(await weftResult('als', train, '--test', test, '--no-biases')).toMatchObject({
+      testRmse: 2,
+      coldRows: 1,
+    });
   });
 
   it('are tables for people, in which no text can drive the terminal', async () => {
     const name = 'red\x1b[31m\x9b\r';
-    expect((await weft('cliques', graph, '--size', 3, '--name', name, '--project', project)).stdout).toMatch(/Size +Count\n +3 +1\n/);
-    for (const words of [['show', project], ['show', project, '--json'], ['inspect', project, '--dataset', `${name}?`]]) {
+    expect((await weft('cliques', graph, '--size', 3, '--name', name, '--project', project)).stdout).toMatch(
+      /Size +Count\n +3 +1\n/,
+    );
+    for (const words of [
+      ['show', project],
+      ['show', project, '--json'],
+      ['inspect', project, '--dataset', `${name}?`],
+    ]) {
       const { stdout, stderr } = await weft(...words);
       expect(stdout + stderr).toContain('red\\u001b[31m\\u009b');
       expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]/u);
@@ -67,7 +88,8 @@ describe('answers', () => {
   it.each(descriptors)('to --help list every parameter of $name', async (descriptor) => {
     const { status, stdout } = await weft(descriptor.name, '--help');
     expect(status).toBe(0);
-    for (const { name } of fieldsOf(descriptor)) expect(stdout.replaceAll('--no-', '--')).toContain(`  ${flagOf(name)} `);
+    for (const { name } of fieldsOf(descriptor))
+      expect(stdout.replaceAll('--no-', '--')).toContain(`  ${flagOf(name)} `);
   });
 });
 
@@ -87,30 +109,55 @@ describe('a project', () => {
     const again = ['als', project, '--dataset', 'train', '--test-dataset', 'test', '--factors', 2];
     expect(await weftResult(...again)).toEqual(first);
     await weftResult(...again, '--start-from', 'ALS 1', '--project', at('other.weft'));
-    expect((await weftResult('show', at('other.weft'))).runs.map(({ name }) => name)).toEqual(['ALS 1', 'ALS 2']);
+    expect((await weftResult('show', at('other.weft'))).runs.map(({ name }) => name)).toEqual([
+      'ALS 1',
+      'ALS 2',
+    ]);
     expect(readFileSync(project).equals(saved)).toBe(true);
   });
 
   it('keeps every run of commands that make it at the same time', async () => {
-    await Promise.all([3, 4, 5].map((size) => weftResult('cliques', graph, '--size', size, '--project', project)));
+    await Promise.all(
+      [3, 4, 5].map((size) => weftResult('cliques', graph, '--size', size, '--project', project)),
+    );
     const { runs } = await weftResult('show', project);
     expect(runs.map(({ parameters }) => parameters.size).sort()).toEqual([3, 4, 5]);
   });
 
   it.skipIf(onWindows)('tells the command that repeats a run, safe to paste', async () => {
     const name = `it's $(touch ${at('ran')}) "x"`;
-    const first = await weftResult('als', train, '--name', name, '--no-biases', '--lambda', 0.5, '--solver', 'exact', '--project', project);
+    const first = await weftResult(
+      'als',
+      train,
+      '--name',
+      name,
+      '--no-biases',
+      '--lambda',
+      0.5,
+      '--solver',
+      'exact',
+      '--project',
+      project,
+    );
     const [, command] = /Command +weft (.*)/.exec((await weft('show', project, '--run', 'ALS 1')).stdout);
-    const output = execFileSync('sh', ['-c', `${shellQuote(oldestNode)} ${shellQuote(commandFile)} ${command} --json`], { stdio: 'pipe' });
+    const output = execFileSync(
+      'sh',
+      ['-c', `${shellQuote(oldestNode)} ${shellQuote(commandFile)} ${command} --json`],
+      { stdio: 'pipe' },
+    );
     expect([JSON.parse(output).result, existsSync(at('ran'))]).toEqual([first, false]);
   });
 
   it('exports by the ending of the file, and loads DuckDB only for Parquet', async () => {
     await weftResult('cliques', graph, '--size', 3, '--project', project);
-    const spy = write('spy.cjs', `const { dlopen } = process; process.dlopen = (...given) => (require('fs').writeSync(2, given[1]), dlopen(...given));`);
+    const spy = write(
+      'spy.cjs',
+      `const { dlopen } = process; process.dlopen = (...given) => (require('fs').writeSync(2, given[1]), dlopen(...given));`,
+    );
     const exported = async (name, ...words) => {
       const env = { ...process.env, NODE_OPTIONS: `--require ${JSON.stringify(spy)}` };
-      const { status, stderr } = await startWeft(['export', project, '--out', at(name), ...words], { env }).ended;
+      const { status, stderr } = await startWeft(['export', project, '--out', at(name), ...words], { env })
+        .ended;
       expect([status, stderr.includes('duckdb')]).toEqual([0, name.endsWith('.parquet')]);
       return readFileSync(at(name), 'latin1');
     };
@@ -120,7 +167,9 @@ describe('a project', () => {
     expect(await exported('a.graphml')).toContain('<edge source="2" target="2"/>');
     expect(await exported('a.png')).toMatch(/^\x89PNG/);
     expect(await exported('a.html')).toContain('Cliques by size');
-    expect((await weftResult('export', project)).offers).toContainEqual(expect.objectContaining({ name: 'report' }));
+    expect((await weftResult('export', project)).offers).toContainEqual(
+      expect.objectContaining({ name: 'report' }),
+    );
   });
 });
 
@@ -162,7 +211,9 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
   ];
   for (const [words, cause] of refusals) {
     const { status, stdout, stderr } = await weft(...words);
-    expect.soft({ words, status, stdout, stderr }).toEqual({ words, status: 2, stdout: '', stderr: expect.stringContaining(cause) });
+    expect
+      .soft({ words, status, stdout, stderr })
+      .toEqual({ words, status: 2, stdout: '', stderr: expect.stringContaining(cause) });
     expect.soft(stderr).not.toMatch(/^\s+at .*:\d+/m);
   }
   expect(readFileSync(project).equals(before)).toBe(true);
@@ -171,7 +222,11 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
 describe.skipIf(onWindows)('a command that is stopped', () => {
   it('by a full disk ends with status 1, and still prints its answer', () => {
     const words = ['cliques', graph, '--size', '3', '--project', project, '--json'];
-    const { status, stdout, stderr } = spawnSync('bash', ['-c', 'ulimit -f 2; exec "$@"', 'bash', oldestNode, commandFile, ...words], { encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync(
+      'bash',
+      ['-c', 'ulimit -f 2; exec "$@"', 'bash', oldestNode, commandFile, ...words],
+      { encoding: 'utf8' },
+    );
     expect([status, JSON.parse(stdout).result.counts, existsSync(project)]).toEqual([1, { 3: '1' }, false]);
     expect(stderr).toContain('larger than this disk allows');
   });
@@ -179,13 +234,20 @@ describe.skipIf(onWindows)('a command that is stopped', () => {
   it.each([
     ['SIGINT', 130],
     ['SIGKILL', null],
-  ])('by %s can be resumed from its checkpoint, and leaves no working files', async (signal, status) => {
+  ])('by %s can be resumed, and leaves no working files', async (signal, status) => {
     mkdirSync(at('tmp'));
     const options = { env: { ...process.env, TMPDIR: at('tmp') } };
     const working = () => readdirSync(at('tmp'), { recursive: true });
     const checkpoint = () => {
       try {
-        return JSON.parse(readFileSync(at('tmp', working().find((name) => name.endsWith('latest.json')))));
+        return JSON.parse(
+          readFileSync(
+            at(
+              'tmp',
+              working().find((name) => name.endsWith('latest.json')),
+            ),
+          ),
+        );
       } catch {
         return undefined;
       }
@@ -199,21 +261,42 @@ describe.skipIf(onWindows)('a command that is stopped', () => {
     };
     const data = write('many.csv', manyRatings());
     const slowly = ['--factors', 64, '--iterations', 10_000, '--threads', 1, '--backend', 'cpu'];
-    expect(await stopOnce(['als', data, ...slowly, '--project', project], checkpoint, signal)).toMatchObject({ status, stdout: '' });
+    expect(await stopOnce(['als', data, ...slowly, '--project', project], checkpoint, signal)).toMatchObject({
+      status,
+      stdout: '',
+    });
 
-    // A run that began afresh would have no checkpoint, and its first would be number 1 again.
     const resumed = await stopOnce(['resume', project], () => checkpoint()?.generation > 1, 'SIGINT');
     expect([resumed.status, working().length]).toEqual([130, 1]);
     expect((await weftResult('show', project)).runs).toMatchObject([{ status: 'interrupted' }]);
+    expect(readFileSync(project).includes('latest.json')).toBe(true);
   });
 });
 
 describeWithData('on real data, the command', () => {
   it('reaches the reference error and counts', async () => {
-    const [training, testing] = ['train', 'test'].map((part) => dataFile(`ratings/ml-latest-small/split/${part}.tsv`));
-    const { testRmse, history } = await weftResult('als', training, '--test', testing, '--factors', 32, '--lambda', 0.1, '--iterations', 15);
+    const [training, testing] = ['train', 'test'].map((part) =>
+      dataFile(`ratings/ml-latest-small/split/${part}.tsv`),
+    );
+    const { testRmse, history } = await weftResult(
+      'als',
+      training,
+      '--test',
+      testing,
+      '--factors',
+      32,
+      '--lambda',
+      0.1,
+      '--iterations',
+      15,
+    );
     expect([Math.abs(testRmse - 0.844) <= 0.003, history.length]).toEqual([true, 15]);
-    const { counts } = await weftResult('cliques', dataFile('graphs/facebook/facebook_combined.txt'), '--max-size', 4);
+    const { counts } = await weftResult(
+      'cliques',
+      dataFile('graphs/facebook/facebook_combined.txt'),
+      '--max-size',
+      4,
+    );
     expect(counts).toEqual({ 3: '1612010', 4: '30004668' });
   });
 });

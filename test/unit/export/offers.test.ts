@@ -5,7 +5,7 @@ import { listOffers, writeExport } from '../../../electron/engine/export/offers.
 import { importFile } from '../../../electron/engine/import/import-file.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
 import { Sandbox } from '../../support/sandbox.ts';
-import { addMadeUpRun, quietMonitor } from '../../support/saved-projects.ts';
+import { addMadeUpRun, quietMonitor, sha256 } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
 const HOSTILE = '</title><img src=x onerror="a()">&';
@@ -15,15 +15,26 @@ beforeEach(() => void (sandbox = new Sandbox()));
 afterEach(() => sandbox.close());
 
 async function exported(subject, name, format) {
-  const request = { project: sandbox.project.snapshot(), projectName: HOSTILE, subjectId: subject?.id, name, format };
+  const request = {
+    project: sandbox.project.snapshot(),
+    projectName: HOSTILE,
+    subjectId: subject?.id,
+    name,
+    format,
+  };
   const context = { monitor: quietMonitor(), workspace: sandbox.workspace, emit() {} };
   await writeExport({ ...request, file: at(`out.${format}`) }, context);
   return readFileSync(at(`out.${format}`));
 }
-const lines = async (subject, name) => String(await exported(subject, name, 'csv')).trimEnd().split('\n');
+const lines = async (subject, name) =>
+  String(await exported(subject, name, 'csv'))
+    .trimEnd()
+    .split('\n');
 
 async function imported(file) {
-  return sandbox.project.addDataset(await importFile({ file, workingFolder: sandbox.project.folder }, quietMonitor()));
+  return sandbox.project.addDataset(
+    await importFile({ file, workingFolder: sandbox.project.folder }, quietMonitor()),
+  );
 }
 
 /** Throws unless the text is well-formed XML. */
@@ -55,9 +66,15 @@ it('writes a dataset’s rows as they were given', async () => {
 });
 
 it('writes factors beside their ids, alike as .npy and as a table', async () => {
-  const run = await sandbox.run(sandbox.addRatings(ratings), 'als', { factors: 2, iterations: 2, testFraction: 0 });
+  const run = await sandbox.run(sandbox.addRatings(ratings), 'als', {
+    factors: 2,
+    iterations: 2,
+    testFraction: 0,
+  });
   const [factors, biases] = sandbox.read((reader) =>
-    ['item-factors', 'item-biases'].map((name) => [...reader.run(run.id).arrays.open(name, 'float32').read()]),
+    ['item-factors', 'item-biases'].map((name) => [
+      ...reader.run(run.id).arrays.open(name, 'float32').read(),
+    ]),
   );
   const npy = await exported(run, 'item-factors', 'npy');
   expect(npy.toString('latin1', 0, 128)).toContain("'shape': (3, 2)");
@@ -65,7 +82,9 @@ it('writes factors beside their ids, alike as .npy and as a table', async () => 
 
   const ids = readFileSync(at('out.ids.npy'));
   expect(ids.toString('latin1', 0, 128)).toMatch(/'descr': '<U4'.*'shape': \(3,\), \} +\n$/);
-  const points = Array.from({ length: (ids.length - 128) / 4 }, (_, position) => ids.readUInt32LE(128 + 4 * position));
+  const points = Array.from({ length: (ids.length - 128) / 4 }, (_, position) =>
+    ids.readUInt32LE(128 + 4 * position),
+  );
   expect(String.fromCodePoint(...points)).toBe('x\0\0\0=1+1é😀\0\0');
 
   const [heading, ...rows] = (await lines(run, 'item-factors')).map((line) => line.split(','));
@@ -77,30 +96,57 @@ it('writes factors beside their ids, alike as .npy and as a table', async () => 
 
 it('writes any ids and labels as well-formed GraphML', async () => {
   const vertices = [HOSTILE, 'a\tb\n', 'bell\x07', 'lone'];
-  const graph = sandbox.addGraph([[HOSTILE, 'a\tb\n', 0.1]], { vertices, labels: [HOSTILE, undefined, undefined, undefined], edgeLabels: [']]>'] });
+  const graph = sandbox.addGraph([[HOSTILE, 'a\tb\n', 0.1]], {
+    vertices,
+    labels: [HOSTILE, undefined, undefined, undefined],
+    edgeLabels: [']]>'],
+  });
   const elements = elementsOf(await exported(graph, 'graph', 'graphml'));
   const named = (name) => elements.filter((element) => element.name === name);
   expect(named('node').map(({ id }) => id)).toEqual([HOSTILE, 'a\tb\n', 'bell\\u0007', 'lone']);
   expect(named('edge')).toMatchObject([{ source: HOSTILE, target: 'a\tb\n' }]);
   const keys = Object.fromEntries(named('key').map((key) => [key.id, `${key.for} ${key['attr.name']}`]));
-  expect(named('data').slice(-2).map(({ key, text }) => [keys[key], text])).toEqual([['edge weight', '0.1'], ['edge label', ']]>']]);
+  expect(
+    named('data')
+      .slice(-2)
+      .map(({ key, text }) => [keys[key], text]),
+  ).toEqual([
+    ['edge weight', '0.1'],
+    ['edge label', ']]>'],
+  ]);
   expect(named('data')[0].text).toBe(HOSTILE);
 });
 
 describe('a project with runs', () => {
   let als, cliques;
   beforeEach(async () => {
-    als = await sandbox.run(sandbox.addRatings(ratings, { name: HOSTILE }), 'als', { factors: 2, iterations: 3 });
-    const edges = [...'abcd'].flatMap((one) => [...'abcd'].filter((other) => one < other).map((other) => [one, other]));
+    als = await sandbox.run(sandbox.addRatings(ratings, { name: HOSTILE }), 'als', {
+      factors: 2,
+      iterations: 3,
+    });
+    const edges = [...'abcd'].flatMap((one) =>
+      [...'abcd'].filter((other) => one < other).map((other) => [one, other]),
+    );
     cliques = await sandbox.run(sandbox.addGraph(edges), 'cliques', { maxSize: 4 });
     const result = { [HOSTILE]: [{ [HOSTILE]: HOSTILE }] };
-    addMadeUpRun(sandbox.project, HOSTILE, { note: HOSTILE, createdAt: HOSTILE, parameters: { [HOSTILE]: HOSTILE }, result });
-    addMadeUpRun(sandbox.project, 'failed', { status: 'failed', result: null, failure: { code: 'input', message: HOSTILE } });
+    addMadeUpRun(sandbox.project, HOSTILE, {
+      note: HOSTILE,
+      createdAt: HOSTILE,
+      parameters: { [HOSTILE]: HOSTILE },
+      result,
+    });
+    addMadeUpRun(sandbox.project, 'failed', {
+      status: 'failed',
+      result: null,
+      failure: { code: 'input', message: HOSTILE },
+    });
   });
 
   it('gives counts, histories and a table of runs', async () => {
     expect(await lines(cliques, 'counts')).toEqual(['size,count', '3,4', '4,1']);
-    expect((await lines(als, 'history')).slice(1).map((line) => Number(line.split(',')[1]))).toEqual(als.history.map(({ trainRmse }) => trainRmse));
+    expect((await lines(als, 'history')).slice(1).map((line) => Number(line.split(',')[1]))).toEqual(
+      als.history.map(({ trainRmse }) => trainRmse),
+    );
     const [heading, , second] = (await lines(undefined, 'runs')).map((line) => line.split(','));
     expect([second[0], second[heading.indexOf('maxSize')]]).toEqual([cliques.name, '4']);
   });
@@ -109,13 +155,18 @@ describe('a project with runs', () => {
     const texts = elementsOf(await exported(als, 'chart', 'svg')).map(({ text }) => text);
     expect(texts).toEqual(expect.arrayContaining(['Error by iteration', 'Iteration', 'Train']));
     const png = await exported(cliques, 'chart', 'png');
-    expect([png.toString('latin1', 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(['PNG', 1920, 1080]);
+    expect([png.toString('latin1', 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([
+      'PNG',
+      1920,
+      1080,
+    ]);
   });
 
   it('makes a report that needs nothing else, and in which users’ text is only text', async () => {
     const report = String(await exported(undefined, 'report', 'html'));
     expect(report).toContain('Error by iteration</text>');
     expect(report).toContain('Cliques by size</text>');
+    expect(report).toContain('Rating histogram</text>');
     expect(report).toContain('<blockquote>&lt;/title&gt;&lt;img src=x');
     expect(report).not.toMatch(/<img|<script|<link|href="[^#]|url\([^#]/i);
   });
@@ -124,7 +175,8 @@ describe('a project with runs', () => {
     const { datasets, runs } = sandbox.project.contents;
     for (const subject of [undefined, ...datasets, ...runs]) {
       for (const { name, formats } of listOffers(sandbox.project.snapshot(), subject?.id)) {
-        for (const format of formats) expect((await exported(subject, name, format)).length).toBeGreaterThan(0);
+        for (const format of formats)
+          expect((await exported(subject, name, format)).length).toBeGreaterThan(0);
       }
     }
     await expect(exported(cliques, 'counts', 'npy')).rejects.toMatchObject({ code: 'input' });
@@ -142,6 +194,10 @@ describeWithData('real data comes back from its own export', () => {
     await exported(original, name, format);
     const copy = await imported(at(`out.${format}`));
     expect([copy.summary, copy.directed]).toEqual([original.summary, original.directed]);
-    for (const table of tables) expect((await lines(copy, table)).join('\n') === (await lines(original, table)).join('\n')).toBe(true);
+    // An import drops the stray spaces that two of polblogs' labels end in.
+    const text = async (dataset, table) =>
+      (await lines(dataset, table)).join('\n').replace(/"(\S+) "/g, '$1');
+    for (const table of tables)
+      expect(sha256(await text(copy, table))).toBe(sha256(await text(original, table)));
   });
 });

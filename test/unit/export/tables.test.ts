@@ -2,7 +2,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { float32Text } from '../../../electron/engine/export/csv.ts';
+import { formatFloat32 } from '../../../electron/common/dataset-profile.ts';
 import { writeTable } from '../../../electron/engine/export/write-table.ts';
 import { quietMonitor } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
@@ -44,12 +44,32 @@ describe('CSV', () => {
   const two = columnsOf({ a: 'text', b: 'text' });
 
   it('keeps ids as typed, and disarms formulas in cells and in headings', async () => {
-    const ids = ['007', '7', '9007199254740993', '-5', '<img src=x>', '=1+1', ' @SUM(A1)', '-2+3', '+cmd', 'a;=1'];
-    expect((await csvOf(one, ids.map((id) => [id]))).split('\n')).toEqual([
+    const ids = [
+      '007',
+      '7',
+      '9007199254740993',
+      '-5',
+      '<img src=x>',
+      '=1+1',
+      ' @SUM(A1)',
+      '-2+3',
+      '+cmd',
+      'a;=1',
+    ];
+    expect(
+      (
+        await csvOf(
+          one,
+          ids.map((id) => [id]),
+        )
+      ).split('\n'),
+    ).toEqual([
       ...['id', '007', '7', '9007199254740993', '-5', '<img src=x>'],
       ...["'=1+1", "' @SUM(A1)", "'-2+3", "'+cmd", '"a;=1"', ''],
     ]);
-    expect(await csvOf(columnsOf({ '=A1': 'number' }), [[-1.5]], { byteOrderMark: true })).toBe("\uFEFF'=A1\n-1.5\n");
+    expect(await csvOf(columnsOf({ '=A1': 'number' }), [[-1.5]], { byteOrderMark: true })).toBe(
+      "\uFEFF'=A1\n-1.5\n",
+    );
   });
 
   it('has no cell that a spreadsheet would run, and reads back exactly when asked to', async () => {
@@ -60,8 +80,16 @@ describe('CSV', () => {
   });
 
   it('writes a float32 briefly, and loses nothing of it', () => {
-    expect([0.1, 3.5, 1e-7, 16777216].map((value) => float32Text(Math.fround(value)))).toEqual(['0.1', '3.5', '1e-7', '16777216']);
-    fc.assert(fc.property(fc.float({ noNaN: true }), (value) => Math.fround(Number(float32Text(value))) === value), { seed: 8, numRuns: 5000 });
+    expect([0.1, 3.5, 1e-7, 16777216].map((value) => formatFloat32(Math.fround(value)))).toEqual([
+      '0.1',
+      '3.5',
+      '1e-7',
+      '16777216',
+    ]);
+    fc.assert(
+      fc.property(fc.float({ noNaN: true }), (value) => Math.fround(Number(formatFloat32(value))) === value),
+      { seed: 8, numRuns: 5000 },
+    );
   });
 
   it('gives repeated and empty headings names of their own', async () => {
@@ -76,13 +104,26 @@ describe('Parquet', () => {
     mkdirSync(folder);
     const columns = columnsOf({ 'a"; DROP': 'text', "b'": 'text' });
     await writeTable(`${folder}/x.parquet`, { columns, batches: [awkwardRows] }, quietMonitor());
-    expect(await readParquet(`${folder}/x.parquet`)).toMatchObject({ names: ['a"; DROP', "b'"], rows: awkwardRows });
+    expect(await readParquet(`${folder}/x.parquet`)).toMatchObject({
+      names: ['a"; DROP', "b'"],
+      rows: awkwardRows,
+    });
     expect(readdirSync(folder)).toEqual(['x.parquet']);
   });
 
   it('keeps types, missing values, and counts past 2^64', async () => {
-    const columns = columnsOf({ i: 'integer', n: 'number', f: 'float32', b: 'boolean', small: 'count', huge: 'count' });
-    const batches = [[[1, Math.PI, Math.fround(0.1), true, '9007199254740993', 1n]], [[null, NaN, NaN, null, null, '28453041475240576740']]];
+    const columns = columnsOf({
+      i: 'integer',
+      n: 'number',
+      f: 'float32',
+      b: 'boolean',
+      small: 'count',
+      huge: 'count',
+    });
+    const batches = [
+      [[1, Math.PI, Math.fround(0.1), true, '9007199254740993', 1n]],
+      [[null, NaN, NaN, null, null, '28453041475240576740']],
+    ];
     expect(await writeTable(at('a.parquet'), { columns, batches }, quietMonitor())).toBe(2);
     expect(await readParquet(at('a.parquet'))).toMatchObject({
       types: ['BIGINT', 'DOUBLE', 'FLOAT', 'BOOLEAN', 'BIGINT', 'VARCHAR'],
@@ -94,18 +135,29 @@ describe('Parquet', () => {
   });
 
   it.each([[[]], [[[null], ['a'], [null]]]])('keeps a single column of %j', async (rows) => {
-    await writeTable(at('a.parquet'), { columns: columnsOf({ id: 'text' }), batches: [rows] }, quietMonitor());
+    await writeTable(
+      at('a.parquet'),
+      { columns: columnsOf({ id: 'text' }), batches: [rows] },
+      quietMonitor(),
+    );
     expect(await readParquet(at('a.parquet'))).toMatchObject({ names: ['id'], rows });
   });
 });
 
-it.each(['a.csv', 'a.parquet'])('leaves the old %s, and nothing else, when an endless table is cancelled', async (name) => {
-  writeFileSync(at(name), 'old');
-  const monitor = quietMonitor(({ stage }) => stage.endsWith(' 5') && monitor.cancel.cancel());
-  function* batches() {
-    for (;;) yield [[1]];
-  }
-  const written = writeTable(at(name), { columns: columnsOf({ n: 'integer' }), batches: batches() }, monitor);
-  await expect(written).rejects.toMatchObject({ code: 'cancelled' });
-  expect([readdirSync(at()), readFileSync(at(name), 'utf8')]).toEqual([[name], 'old']);
-});
+it.each(['a.csv', 'a.parquet'])(
+  'leaves the old %s, and nothing else, when an endless table is cancelled',
+  async (name) => {
+    writeFileSync(at(name), 'old');
+    const monitor = quietMonitor(({ stage }) => stage.endsWith(' 5') && monitor.cancel.cancel());
+    function* batches() {
+      for (;;) yield [[1]];
+    }
+    const written = writeTable(
+      at(name),
+      { columns: columnsOf({ n: 'integer' }), batches: batches() },
+      monitor,
+    );
+    await expect(written).rejects.toMatchObject({ code: 'cancelled' });
+    expect([readdirSync(at()), readFileSync(at(name), 'utf8')]).toEqual([[name], 'old']);
+  },
+);
