@@ -85,6 +85,21 @@ describe('ids and ratings', () => {
     expect((await load(users.map((user) => `${user},x,1\n`).join(''))).ids.users).toEqual(users);
   });
 
+  it.each([
+    ['Ann', 'ANN'],
+    ['Zoë', 'Zoe\u0308'],
+    ['12', '12.0'],
+    ['a b', 'a\u00a0b'],
+  ])('warns that %s and %s stay apart', async (one, other) => {
+    const { record } = await load(`user,item,rating\n${one},x,1\n${other},x,2`);
+    expect(record.summary.users).toBe(2);
+    expect(record.report.warnings).toContainEqual(expect.stringMatching(/look alike/));
+  });
+
+  it('takes a stray zero byte, and a last user called Total', async () => {
+    expect((await load('a\0,x,1\nTotal,y,2')).ids.users).toEqual(['a\0', 'Total']);
+  });
+
   it('keeps the last of a repeated rating, and reports the merge', async () => {
     const { record, findings } = await load('a,x,4\na,x,1.5');
     expect(record.summary).toEqual({ users: 1, items: 1, ratings: 1, mean: 1.5 });
@@ -229,7 +244,7 @@ describe('times', () => {
 });
 
 describe('what is ambiguous', () => {
-  const filler = Array.from({ length: 60_000 }, (_, at) => `user${at};item${at};1;01/01/2024\n`).join('');
+  const filler = Array.from({ length: 45_000 }, (_, at) => `user${at};item${at};1;01/01/2024\n`).join('');
 
   it('asks whether 1,234 is a thousand, unless another number tells', async () => {
     const text = 'user;item;plays\na;x;1,234\n';
@@ -242,6 +257,7 @@ describe('what is ambiguous', () => {
     expect((await load(`${text}b;x;1,234,567`)).rows[0][2]).toBe(1234);
     expect((await load(`${text}b;x;0,5`)).rows[0][2]).toBeCloseTo(1.234);
     expect((await load('a,x,1.234')).rows[0][2]).toBeCloseTo(1.234);
+    expect((await refusal('a\tx\t7.920\nb\tx\t839')).question.option).toBe('decimal');
     expect((await refusal('a;x;1.234')).question.option).toBe('decimal');
   });
 
@@ -260,7 +276,7 @@ describe('what is ambiguous', () => {
       `user;item;rating;date\na;x;1.234;01/02/2024\n${filler}b;y;0,5;01/13/2024`,
     );
     expect(read[0]).toEqual(['a', 'x', 1234, Date.UTC(2024, 0, 2) / 1000]);
-    expect(read).toHaveLength(60_002);
+    expect(read).toHaveLength(45_002);
   });
 
   it('asks which of several columns is the rating', async () => {

@@ -26,6 +26,10 @@ describe('JSON', () => {
     expect(findings).toEqual({ 'bad-value': [2], malformed: [3], blank: [4] });
   });
 
+  it('is recognised under a comment, and with commas after its lines', async () => {
+    expect((await load('// export\n{"source":"a","target":"b"},\n')).rows).toEqual([['a', 'b']]);
+  });
+
   it('reads an array of nested records', async () => {
     const records = [{ stars: 3, user: { id: 'a' }, item: { id: 'x' } }];
     expect((await load(JSON.stringify(records, null, 2))).rows).toEqual([['a', 'x', 3]]);

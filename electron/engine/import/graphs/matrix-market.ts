@@ -16,7 +16,7 @@ interface Banner {
 }
 
 function bannerOf(source: Source): Banner {
-  const words = BANNER.exec(source.head.toString('latin1', 0, 1024).toLowerCase());
+  const words = BANNER.exec(source.head.toString('utf8', 0, 1024).normalize('NFKC').toLowerCase());
   if (!words)
     throw new InputError(
       `${source.name}: the first line must be like "%%MatrixMarket matrix coordinate real general".`,
@@ -100,7 +100,7 @@ class Matrix {
 export const matrixMarket: GraphFormat = {
   name: 'mtx',
   title: 'Matrix Market',
-  recognises: (start) => /^%%?MatrixMarket/i.test(start),
+  recognises: (start) => /%MatrixMarket\s/i.test(start.slice(0, 256)),
 
   kindOf(source, wanted) {
     const size = /^[ \t]*(\d+)[ \t]+(\d+)/m.exec(source.head.toString('latin1'));

@@ -48,6 +48,13 @@ const foreignFormats: [RegExp, string][] = [
   [/^version https:\/\/git-lfs/, 'is a Git LFS pointer, not the data. Run "git lfs pull"'],
 ];
 
+/** A stray zero byte does not make text binary. */
+function isBinary(start: Buffer): boolean {
+  if (!start.includes(0)) return false;
+  const top = start.subarray(0, 4096);
+  return top.filter((byte) => byte < 9 || byte >= 0xf8).length > 1 + top.length / 50;
+}
+
 function chooseMember(name: string, archive: Archive, wanted: string | undefined): Bytes {
   if (archive.has('manifest.json') && [...archive.keys()].every((member) => /\.(npy|json)$/.test(member)))
     throw new InputError(`${name} is a Weft project. Open it instead of importing it.`);
@@ -104,7 +111,7 @@ export async function openSource(
   const evident = evidentEncoding(start);
   const encoding = options.encoding ?? (evident === 'utf-8' ? undefined : evident);
   const isText =
-    !archive && !/^PAR[1E]\W/.test(magic) && (/^utf-(16|32)/i.test(encoding ?? '') || !start.includes(0));
+    !archive && !/^PAR[1E]\W/.test(magic) && (/^utf-(16|32)/i.test(encoding ?? '') || !isBinary(start));
   const { head, whole } = isText
     ? await headOf(toUtf8(bytes.chunks(), encoding, report), HEAD_BYTES)
     : { head: Buffer.alloc(0), whole: false };

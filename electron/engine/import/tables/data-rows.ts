@@ -1,6 +1,7 @@
 // Tells the rows of data in a table from all else, and reports all else.
 import { AmbiguousInput } from '../../../common/import-options.ts';
 import { quoted, type Reason, type ReportBuilder } from '../report-builder.ts';
+import { looksNumeric } from '../values/numbers.ts';
 import { cellText, type Cells } from '../writing/dictionary.ts';
 import { rowFlags, textRow, type Batch } from './batch.ts';
 import type { Layout } from './layout.ts';
@@ -170,7 +171,7 @@ export async function* dataRows(
   report: ReportBuilder,
 ): AsyncGenerator<Selection> {
   const screen = new Screen(table, layout, rules, report);
-  // A row that begins with "Total" is data unless it is the last, so it waits for the next batch.
+  // A row of "Total" and numbers is data unless it is the last, so it waits for the next batch.
   let waiting: Selection | undefined;
   for await (const batch of table.batches(layout.names.length)) {
     const selection = screen.select(batch);
@@ -178,7 +179,10 @@ export async function* dataRows(
     if (last < 0) continue;
     if (waiting) yield waiting;
     waiting = undefined;
-    if (!TOTALS.test(selection.text(last, 0))) {
+    if (
+      !TOTALS.test(selection.text(last, 0)) ||
+      rules.ids.some((column) => column > 0 && !looksNumeric(selection.text(last, column)))
+    ) {
       yield selection;
       continue;
     }

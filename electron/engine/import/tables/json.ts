@@ -75,9 +75,9 @@ async function tableOf(source: Source, groups: () => AsyncIterable<Parsed[]>): P
 }
 
 function parseLine(text: string, line: number): Parsed {
-  if (text.trim() === '' || text.startsWith('```')) return { line };
+  if (text.trim() === '') return { line };
   try {
-    const record = parse(text);
+    const record = parse(text.endsWith(',') ? text.slice(0, -1) : text);
     return { record: isRecord(record) ? record : text, line };
   } catch {
     return { record: text, line };
@@ -87,7 +87,8 @@ function parseLine(text: string, line: number): Parsed {
 export const jsonLines: TableFormat = {
   name: 'jsonl',
   title: 'JSON Lines',
-  recognises: (start) => /^\{\s*["}]|^\[[^\r\n{[]*,[^\r\n]*\]\s*[\r\n]\s*\[/.test(start),
+  recognises: (start) =>
+    /^\{\s*["}]|^\[[^\r\n{[]*,[^\r\n]*\]\s*[\r\n]\s*\[/.test(start.replace(/^((#|\/\/).*\s*){1,100}/, '')),
   open: (source) =>
     tableOf(source, async function* () {
       for await (const [lines, first] of lineGroups(source))
@@ -116,12 +117,10 @@ export const jsonArray: TableFormat = {
     return tableOf(source, async function* () {
       for (let start = 0; start < records.length; start += SAMPLE_ROWS) {
         source.monitor.cancel.throwIfCancelled();
-        yield records
-          .slice(start, start + SAMPLE_ROWS)
-          .map((record, at) => ({
-            record: isRecord(record) ? record : String(record),
-            line: start + at + 1,
-          }));
+        yield records.slice(start, start + SAMPLE_ROWS).map((record, at) => ({
+          record: isRecord(record) ? record : String(record),
+          line: start + at + 1,
+        }));
       }
     });
   },

@@ -1,5 +1,6 @@
 import type { ImportOptions } from '../../../common/import-options.ts';
 import { callAddon } from '../../native/addon.ts';
+import type { PlannedTable } from '../open-table.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
 import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
@@ -7,7 +8,6 @@ import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
 import { columnOf, mostly, type Layout } from './layout.ts';
 import type { Roles } from './roles.ts';
-import type { Table } from './table.ts';
 
 const FLOAT32_MAX = 3.4028234e38;
 
@@ -19,8 +19,11 @@ class Measures {
   readonly #unit: TimeUnit;
   readonly #timesAreDates: boolean;
 
-  constructor(table: Table, sampleTimes: string[], options: ImportOptions, report: ReportBuilder) {
-    this.#numbers = new NumberReader(report.file, options.decimal, table.separator);
+  constructor({ table, layout, roles }: PlannedTable, options: ImportOptions, report: ReportBuilder) {
+    const [sampleValues, sampleTimes] = [roles.value, roles.time].map((column) =>
+      column === undefined ? [] : columnOf(layout.rows, column),
+    ) as [string[], string[]];
+    this.#numbers = new NumberReader(report.file, options.decimal, sampleValues, table.separator);
     this.#dates = new DateReader(report.file, options.dateOrder);
     this.#report = report;
     this.#timesAreDates = mostly(sampleTimes, looksLikeDate);
@@ -79,10 +82,10 @@ class Measures {
 
 function warnOfMangledIds(layout: Layout, roles: Roles, report: ReportBuilder): void {
   const ids = [roles.from, roles.to].flatMap((column) => columnOf(layout.rows, column));
-  const rounded = ids.find((id) => /^\d[.,]\d+E\+\d\d$/i.test(id));
+  const rounded = ids.find((id) => /^\d([.,]\d+)?E\+\d\d$/i.test(id));
   if (rounded)
     report.warn(
-      `the id ${quoted(rounded)} looks like a long number that a spreadsheet rounded, so different ids may have become one.`,
+      `the id ${quoted(rounded)} looks like a number that a spreadsheet rewrote, so different ids may have become one.`,
     );
   const float = ids.find((id) => /^\d+\.0$/.test(id));
   if (float)
@@ -93,18 +96,13 @@ function warnOfMangledIds(layout: Layout, roles: Roles, report: ReportBuilder): 
 
 /** Reads a table of ratings or edges into the writer. */
 export async function loadRows(
-  { table, layout, roles }: { table: Table; layout: Layout; roles: Roles },
+  { table, layout, roles }: PlannedTable,
   writer: DatasetWriter,
   options: ImportOptions,
   report: ReportBuilder,
 ): Promise<void> {
   const isRatings = roles.kind === 'ratings';
-  const measures = new Measures(
-    table,
-    roles.time === undefined ? [] : columnOf(layout.rows, roles.time),
-    options,
-    report,
-  );
+  const measures = new Measures({ table, layout, roles }, options, report);
   const attributes = roles.attributes.map((column) =>
     writer.addAttribute('rows', layout.names[column] || `column ${column + 1}`),
   );

@@ -53,11 +53,15 @@ export class NumberReader {
   readonly #file: string;
   readonly #pointIsUsual: boolean;
 
-  /** Semicolons separate the files of those who write 1.234 for a thousand, so there the point is in doubt. */
-  constructor(file: string, decimal: Mark | undefined, separator?: string) {
+  /** `sample` holds some of the values, and `separator` is the file's, if it has one. */
+  constructor(file: string, decimal: Mark | undefined, sample: string[], separator?: string) {
     this.decimal = new Convention('decimal', decimal);
     this.#file = file;
-    this.#pointIsUsual = separator !== ';';
+    // Those who write 1.234 for a thousand use semicolons. Another sign is whole numbers that all stay under 1000.
+    const wholes = sample.filter((cell) => /^\d+$/.test(cell));
+    const mayBeGrouped =
+      (separator ?? ',') !== ',' && wholes.every((cell) => cell.length <= 3) && wholes.length > 0;
+    this.#pointIsUsual = separator !== ';' && !mayBeGrouped;
   }
 
   /** The character that can be taken as the decimal mark without further thought. */

@@ -12,9 +12,11 @@ import type { Host } from '../../native/host.ts';
 import type { ArrayAppender } from '../../storage/array-appender.ts';
 import type { ArrayFolder } from '../../storage/array-folder.ts';
 import { attributeFile, endpointColumns } from '../../storage/stored-dataset.ts';
+import { StoredStrings } from '../../storage/string-table.ts';
 import { describeDataset } from '../../storage/write-dataset.ts';
 import type { PairList } from '../../views/pair-list.ts';
 import { limits } from '../limits.ts';
+import { warnOfLookAlikes } from '../look-alike-ids.ts';
 import type { ReportBuilder } from '../report-builder.ts';
 import { AttributeWriter } from './attribute-writer.ts';
 import { Dictionary, type Cells } from './dictionary.ts';
@@ -122,7 +124,10 @@ export class DatasetWriter {
     if (this.#columns.has('value')) this.#padded('value', 'float32');
     if (this.#columns.has('time')) this.#padded('time', 'float64');
     for (const column of this.#columns.values()) column.close();
-    for (const [domain, ids] of this.#ids) ids.save(this.#folder, domain);
+    for (const [domain, ids] of this.#ids) {
+      ids.save(this.#folder, domain);
+      warnOfLookAlikes(domain, new StoredStrings(this.#folder, domain), report);
+    }
     const attributes = this.attributes.map((attribute, position) => {
       attribute.isText ||= attribute.owner === 'vertices' && attribute.name === this.labelAttribute;
       const length = attribute.owner === 'rows' ? this.#rows : this.ids(attribute.owner).size;

@@ -1,0 +1,118 @@
+// npm run bench -- import [--python PATH] [--rows 2000000,20000000] [--repeats 3]
+// Each timing is a process of its own, so that its peak memory is its own too.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { importFile } from '../../electron/engine/import/import-file.ts';
+import { median, printTable } from './measure.ts';
+
+const MOST_BYTES = 2.5e9;
+/** How much more a row may cost in the largest file than in the smallest, and still count as linear. */
+const LINEAR_SLACK = 1.5;
+
+const PANDAS = `
+import json, resource, sys, time, pandas
+start = time.perf_counter()
+frame = pandas.read_csv(sys.argv[1])
+users, items = (len(pandas.factorize(frame[column])[1]) for column in ("user", "item"))
+seconds = time.perf_counter() - start
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(json.dumps(dict(seconds=seconds, peak=peak, rows=len(frame), users=users, items=items, version=pandas.__version__)))
+`;
+
+/** Shuffled rows with ids like Amazon's: a user for every 20 rows, and an item for every 100 with a long tail. */
+function writeRatings(file, rows) {
+  let state = 1;
+  const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  const idsOf = (count, prefix, length) =>
+    Array.from(
+      { length: count },
+      (_, at) =>
+        `${prefix}${(Math.imul(at, 0x9e3779b1) >>> 0).toString(36).toUpperCase().padStart(length, '0')}`,
+    );
+  const [users, items] = [idsOf(Math.ceil(rows / 20), 'A3', 12), idsOf(Math.ceil(rows / 100), 'B0', 8)];
+  const stars = Array.from({ length: 10 }, (_, at) => ((at + 1) / 2).toFixed(1));
+  const pick = (list, share) => list[Math.floor(share * list.length)];
+  writeFileSync(file, 'user,item,rating,timestamp\n');
+  for (let done = 0; done < rows; done += 10_000) {
+    let text = '';
+    for (let row = Math.min(10_000, rows - done); row > 0; row--)
+      text += `${pick(users, random())},${pick(items, random() ** 2)},${pick(stars, random())},${1e9 + Math.floor(7e8 * random())}\n`;
+    appendFileSync(file, text, 'latin1');
+  }
+}
+
+async function measureImport(file) {
+  const workingFolder = path.join(path.dirname(file), 'project');
+  const start = performance.now();
+  const { rows, summary } = await importFile(
+    { file, workingFolder },
+    { cancel: new CancelFlag(), report() {} },
+  );
+  const seconds = (performance.now() - start) / 1000;
+  console.log(JSON.stringify({ seconds, peak: 1024 * process.resourceUsage().maxRSS, rows, ...summary }));
+  rmSync(workingFolder, { recursive: true });
+}
+
+function summarise(runs) {
+  return {
+    ...runs[0],
+    seconds: median(runs.map(({ seconds }) => seconds)),
+    peak: Math.max(...runs.map(({ peak }) => peak)),
+  };
+}
+
+function compare(file, python, repeats) {
+  const run = (program, ...args) => JSON.parse(execFileSync(program, [...args, file], { encoding: 'utf8' }));
+  const [ours, theirs] = [[], []];
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    ours.push(run(process.execPath, process.argv[1], 'import', '--measure'));
+    if (python) theirs.push(run(python, '-c', PANDAS));
+  }
+  const [weft, pandas] = [summarise(ours), python && summarise(theirs)];
+  for (const size of pandas ? ['rows', 'users', 'items'] : [])
+    assert.equal(weft[size], pandas[size], `The ${size} differ`);
+  return { weft, pandas, bytes: statSync(file).size };
+}
+
+export async function benchImport(args) {
+  const text = (fallback) => ({ type: 'string', default: fallback });
+  const { values } = parseArgs({
+    args,
+    options: { python: text(), rows: text('2000000,20000000'), repeats: text('3'), measure: text() },
+  });
+  if (values.measure) return measureImport(values.measure);
+
+  const folder = mkdtempSync(path.join(tmpdir(), 'weft-bench-'));
+  const file = path.join(folder, 'ratings.csv');
+  let results;
+  try {
+    results = values.rows.split(',').map((rows) => {
+      writeRatings(file, Number(rows));
+      return compare(file, values.python, Number(values.repeats));
+    });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+
+  const cost = (side) =>
+    side ? `${side.seconds.toFixed(2)} s, ${(side.peak / 1e9).toFixed(2)} GB` : 'give --python';
+  printTable(
+    results.map(({ weft, pandas, bytes }) => ({
+      rows: weft.rows,
+      file: `${Math.round(bytes / 1e6)} MB`,
+      Weft: cost(weft),
+      [`pandas ${pandas?.version ?? ''}`]: cost(pandas),
+      ratio: pandas ? `${(pandas.seconds / weft.seconds).toFixed(1)}×` : '',
+    })),
+  );
+  const [first, { weft, pandas }] = [results[0].weft, results.at(-1)];
+  const isLinear = (measure) => weft[measure] / weft.rows <= (LINEAR_SLACK * first[measure]) / first.rows;
+  assert.ok(!pandas || weft.seconds <= pandas.seconds, 'The import is slower than pandas');
+  assert.ok(weft.peak < MOST_BYTES, 'The import takes more than 2.5 GB');
+  assert.ok(isLinear('seconds') && isLinear('peak'), 'The import does not grow linearly');
+}
