@@ -145,6 +145,17 @@ describeOnBackends('patterns', (backend) => {
     assert.equal(await count(dataset, 'cycle-4'), 3n * binomial(300, 4));
   });
 
+  it('reports a count and a fraction that only rise', async () => {
+    const seen = [];
+    const watch = { tuning: { milliseconds: 0 }, report: (progress) => seen.push(progress) };
+    const total = await countByPlan(sandbox, sandbox.addGraph(pairsAmong(9)), { pattern: 'cycle-6' }, watch);
+    assert.equal(total, 60n * binomial(9, 6));
+    assert.deepEqual([seen.at(-1).count, seen.at(-1).fraction], [String(total), 1]);
+    assert.ok(seen.some(({ fraction }) => fraction > 0 && fraction < 1));
+    for (const [at, next] of seen.slice(1).entries())
+      assert.ok(BigInt(next.count) >= BigInt(seen[at].count) && next.fraction > seen[at].fraction - 1e-5);
+  });
+
   it('gives the first of countless matches at once', async () => {
     const dataset = sandbox.addGraph(pairsAmong(300));
     const page = await withJob(sandbox, dataset, { pattern: 'clique-8' }, (job) => pageOfMatches(job, 10));

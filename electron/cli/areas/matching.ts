@@ -86,7 +86,11 @@ async function listMatches(
       { ...request, limit, file },
       monitor,
     );
-    return { result: { file, rows }, text: `Wrote ${formatCount(rows)} matches to ${file}.`, notices };
+    return {
+      result: { file, rows },
+      text: `Wrote ${formatCount(rows)} match${rows === 1 ? '' : 'es'} to ${file}.`,
+      notices,
+    };
   }
   const page = await engine.perform(
     'queries',

@@ -32,7 +32,7 @@ export function implies(known: Link, wanted: Link): boolean {
 }
 
 function linkKey({ absent, direction, label }: Link): string {
-  return JSON.stringify([Number(absent), direction, label]);
+  return `${Number(absent)}${direction}${label === undefined ? '' : JSON.stringify(label)}`;
 }
 
 export function linksKey(links: Link[]): string {
@@ -58,6 +58,7 @@ function inducedBans(present: Link[]): Link[] {
 
 function normalise(given: Link[], induced: boolean): Link[] {
   const all = induced ? [...given, ...inducedBans(given.filter(({ absent }) => !absent))] : given;
+  if (all.length < 2) return all;
   const settled = all.map((link): Link => {
     const open = openDirections({ ...link, direction: link.absent ? 'either' : link.direction }, all);
     if (link.absent) return open.length === 0 ? { ...link, direction: 'either' } : link;

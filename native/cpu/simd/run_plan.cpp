@@ -1,10 +1,11 @@
 // Runs a plan with a thread for each worker: see core/search/worker.h. Vertices are looked up in a row's
 // bitmap eight at a time. Where there is none, the two sorted lists are merged, or the longer one is
-// bisected.
+// bisected. Two dense rows are intersected 64 vertices at a time, which numbering by degree makes common.
 #include "cpu/run_plan.h"
 
 #include <atomic>
 #include <chrono>
+#include <cstring>
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -33,18 +34,37 @@ std::atomic<T>& atomic(T& place) {
 
 uint32_t members_of_bitmap(const int32_t* items, int count, const uint32_t* bits) {
   uint32_t mask = 0;
-  int at = 0;
 #ifdef __AVX2__
-  for (; at + 8 <= count; at += 8) {
-    const __m256i vertices = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(items + at));
+  // The lanes past the end load vertex 0, and are dropped: that is cheaper than a loop of uncertain length.
+  for (int at = 0; at < count; at += 8) {
+    const __m256i inside =
+        _mm256_cmpgt_epi32(_mm256_set1_epi32(count - at), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    const __m256i vertices = _mm256_maskload_epi32(items + at, inside);
     const __m256i words =
         _mm256_i32gather_epi32(reinterpret_cast<const int*>(bits), _mm256_srli_epi32(vertices, 5), 4);
     const __m256i on_top = _mm256_sllv_epi32(words, _mm256_andnot_si256(vertices, _mm256_set1_epi32(31)));
-    mask |= static_cast<uint32_t>(_mm256_movemask_ps(_mm256_castsi256_ps(on_top))) << at;
+    mask |= static_cast<uint32_t>(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_and_si256(on_top, inside))))
+            << at;
   }
+#else
+  for (int at = 0; at < count; ++at) mask |= bit_at(bits, items[at]) << at;
 #endif
-  for (; at < count; ++at) mask |= bit_at(bits, items[at]) << at;
   return mask;
+}
+
+// How many of the vertices from `first` to `last` are in both bitmaps.
+int32_t count_common(const uint32_t* a, const uint32_t* b, int32_t first, int32_t last) {
+  const int32_t begin = first >> 5, end = (last >> 5) + 1;
+  int32_t count = -count_bits(a[begin] & b[begin] & first_bits(first & 31)) -
+                  count_bits(a[end - 1] & b[end - 1] & ~first_bits((last & 31) + 1));
+  int32_t word = begin;
+  for (; word + 2 <= end; word += 2) {
+    uint64_t from_a, from_b;
+    std::memcpy(&from_a, a + word, sizeof from_a);
+    std::memcpy(&from_b, b + word, sizeof from_b);
+    count += std::popcount(from_a & from_b);
+  }
+  return word < end ? count + count_bits(a[word] & b[word]) : count;
 }
 
 uint32_t members_of_list(const int32_t* items, int count, const List& whole) {
@@ -109,6 +129,13 @@ class Thread {
   int32_t batch() const { return kLeafBatch; }
 
   int32_t count_passing(const Selector& selector, const Scan& scan) {
+    const List& list = scan.list;
+    const bool two_bitmaps =
+        list.bits && scan.test.bits && !scan.test_absent && scan.others.begin == scan.others.end;
+    if (two_bitmaps && list.size > 0 && (list.items[list.size - 1] - list.items[0]) >> 6 < list.size) {
+      work_ += list.size;
+      return count_common(list.bits, scan.test.bits, list.items[0], list.items[list.size - 1]);
+    }
     int32_t passed = 0;
     for (int32_t done = 0, count = 0; done < scan.list.size; done += count) {
       count = lesser(scan.list.size - done, 32);

@@ -1,15 +1,27 @@
 import { frequent, match } from '../../../common/descriptors/matching.ts';
+import type { Progress } from '../../../common/progress.ts';
 import { defineAnalysis, type Analysis } from '../../analysis.ts';
 import { findFrequent } from '../frequent/grow.ts';
 import { countMatches } from './count.ts';
-import { matchJob } from './job.ts';
+import { matchJob, type MatchJob } from './job.ts';
 import { saveParticipation } from './participation.ts';
+
+/** About how much of a run that also counts for each vertex goes on the total. */
+const SHARE_OF_TOTAL = 0.1;
+
+function withProgressFrom(job: MatchJob, from: number, to: number): MatchJob {
+  const report = ({ fraction = 0, ...rest }: Progress): void =>
+    job.session.report({ ...rest, fraction: from + fraction * (to - from) });
+  return { ...job, session: { ...job.session, report } };
+}
 
 export const matchingAnalyses: Analysis[] = [
   defineAnalysis(match, async (context, parameters) => {
     const job = matchJob(context, parameters);
-    const subgraphs = await countMatches(job);
-    if (parameters.participation) await saveParticipation(job, subgraphs, context.arrays);
+    const split = parameters.participation ? SHARE_OF_TOTAL : 1;
+    const subgraphs = await countMatches(withProgressFrom(job, 0, split));
+    if (parameters.participation)
+      await saveParticipation(withProgressFrom(job, split, 1), subgraphs, context.arrays);
     const symmetries = job.symmetry.order();
     return {
       subgraphs: String(subgraphs),

@@ -92,7 +92,7 @@ export async function prepareTarget(session: Session, links: Link[], choice: Lab
   const { entries } = views.simpleGraph(dataset);
   const start = (relation: number): number => Number(rows.offsets.read(relation * rows.columns, 1)[0]);
   const shares = keys.map((_, at) => (start(at + 1) - start(at)) / Math.max(entries, 1));
-  const relations = new Map<Link, number>();
+  const relations = new WeakMap<Link, number>();
   const relation = (link: Link): number => {
     if (!relations.has(link)) relations.set(link, keys.indexOf(keyOf(link)));
     return relations.get(link)!;
