@@ -1,16 +1,15 @@
-import { resultTables } from '../../common/result-tables.ts';
-import type { RunRecord } from '../../common/run.ts';
+import { als, implicitAls } from '../../common/descriptors/als.ts';
 import type { CliArea } from '../area.ts';
-import { formatTables } from '../terminal.ts';
-
-/** The curve comes first, so that the final figures are what stays on the screen. Diagnostics are for export. */
-function formatTraining(run: RunRecord): string {
-  const tables = resultTables(run);
-  return formatTables(
-    ['history', 'baselines', 'summary'].flatMap((name) => tables.filter((table) => table.name === name)),
-  );
-}
+import { addRecommendCommand, addRefitCommand } from '../recommend/commands.ts';
+import { formatExplicit, formatImplicit } from '../recommend/format-training.ts';
 
 export const recommenderArea: CliArea = {
-  analyses: { als: { format: formatTraining }, 'implicit-als': { format: formatTraining } },
+  analyses: {
+    [als.name]: { format: formatExplicit },
+    [implicitAls.name]: { format: formatImplicit },
+  },
+  addCommands(program) {
+    addRecommendCommand(program);
+    addRefitCommand(program);
+  },
 };

@@ -1,5 +1,70 @@
-import type { Calls } from './call.ts';
+import { z } from 'zod';
+import { backendChoiceSchema } from '../backend/device.ts';
+import { MAX_LIST_LENGTH } from '../descriptors/als.ts';
+import { readingOptionsSchema, columnSchema } from '../import-options.ts';
+import {
+  givenRatingSchema,
+  restrictionSchema,
+  type HistoryRow,
+  type ItemList,
+  type ItemMap,
+  type ModelOverview,
+  type Named,
+  type NewUserRecommendations,
+  type PairScores,
+  type Recommendations,
+  type SimilarItems,
+} from '../model-questions.ts';
+import { recordIdSchema } from '../record-id.ts';
+import { call, chosenPath, job, type Calls } from './call.ts';
 
-export const modelCalls = {} satisfies Calls;
+const MOST_MAP_POINTS = 10_000;
+
+const length = z.int().min(1).max(MAX_LIST_LENGTH);
+const ofRun = z.object({ runId: recordIdSchema });
+const list = ofRun.extend({ top: length, restriction: restrictionSchema.optional() });
+
+export const pairsOptionsSchema = readingOptionsSchema.extend({
+  user: columnSchema.optional(),
+  item: columnSchema.optional(),
+});
+const pairsFile = z.object({ file: chosenPath, options: pairsOptionsSchema });
+export type PairsFile = z.infer<typeof pairsFile>;
+
+/** Null if the user backs out of the dialog. */
+type Written = { file: string; rows: number } | null;
+
+export const modelCalls = {
+  overview: call(ofRun).returns<ModelOverview>(),
+  /** By id or name, the closest first. Without any text, those with the most ratings. */
+  search: call(ofRun.extend({ side: z.enum(['users', 'items']), text: z.string(), limit: length })).returns<
+    Named[]
+  >(),
+  /** The highest values first. */
+  history: call(ofRun.extend({ user: z.string(), start: z.int().min(0), count: length })).returns<{
+    rows: HistoryRow[];
+    total: number;
+  }>(),
+  recommend: call(list.extend({ user: z.string() })).returns<Recommendations>(),
+  recommendToNewUser: call(
+    list.extend({ ratings: z.array(givenRatingSchema) }),
+  ).returns<NewUserRecommendations>(),
+  similar: call(list.extend({ item: z.string() })).returns<SimilarItems>(),
+  map: job(
+    'Mapping the items',
+    ofRun.extend({ size: z.int().min(1).max(MOST_MAP_POINTS) }),
+  ).returns<ItemMap>(),
+  /** Asks for a file of item ids or names. */
+  readItemList: job('Reading the list', ofRun).returns<ItemList | null>(),
+  /** Asks for a file of user-item pairs, and scores it. */
+  scorePairs: job('Scoring pairs', ofRun).returns<(PairScores & { source: PairsFile }) | null>(),
+  exportPairs: job('Exporting scores', ofRun.extend({ source: pairsFile })).returns<Written>(),
+  exportTopLists: job(
+    'Exporting recommendations',
+    list.extend({ choice: backendChoiceSchema }),
+  ).returns<Written>(),
+  /** Queues the new run, and returns its id. */
+  refit: call(ofRun.extend({ choice: backendChoiceSchema })).returns<string>(),
+} satisfies Calls;
 
 export type ModelEvents = Record<never, never>;

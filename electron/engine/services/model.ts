@@ -1,3 +1,92 @@
+import { CancelledError, InputError } from '../../common/errors.ts';
+import { withAnswer } from '../../common/import-options.ts';
+import type { PairScores } from '../../common/model-questions.ts';
+import type { Monitor } from '../../common/progress.ts';
+import type { PairsFile } from '../../common/rpc/model.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { tableFilters } from '../export/write-table.ts';
+import type { PairsRequest } from '../model/pairs-file.ts';
+import { startRefit } from '../model/start-refit.ts';
+import type { ProjectSnapshot } from '../project/layout.ts';
+import { chooseOutput, fileNameFor } from './choose-output.ts';
 import type { Service } from './service.ts';
 
-export const modelService: Service<'model'> = () => ({});
+const PREVIEWED_PAIRS = 1000;
+
+export const modelService: Service<'model'> = ({ engine, dialogs }) => {
+  const inProject = <Input>(input: Input): Input & { project: ProjectSnapshot } => ({
+    ...input,
+    project: engine.project.snapshot(),
+  });
+
+  function runOf(runId: string): RunRecord {
+    const run = engine.project.contents.runs.find(({ id }) => id === runId);
+    if (!run) throw new InputError('That run is no longer in the project.');
+    return run;
+  }
+
+  async function chooseTable(runId: string, what: string): Promise<PairsRequest['out']> {
+    const defaultPath = fileNameFor(`${runOf(runId).name} ${what}`, 'csv');
+    const file = await chooseOutput(dialogs, { title: `Export ${what}`, defaultPath, filters: tableFilters });
+    return file === undefined ? undefined : { file, byteOrderMark: true };
+  }
+
+  /** Asks the user whatever the reader cannot settle, and returns the file with the answers. */
+  async function scorePairs(
+    request: PairsRequest & { runId: string },
+    monitor: Monitor,
+  ): Promise<PairScores & { source: PairsFile }> {
+    const { source } = request;
+    const outcome = await engine.perform('files', 'model.scorePairs', inProject(request), monitor);
+    if (!('question' in outcome)) return { ...outcome, source };
+    const { message, choices } = outcome.question;
+    const buttons = [...choices.map(({ label }) => label), 'Cancel'];
+    const choice = await dialogs.message({ type: 'question', message, buttons, cancelId: choices.length });
+    if (choice === choices.length) throw new CancelledError();
+    const options = withAnswer(source.options, outcome.question, choice);
+    return scorePairs({ ...request, source: { ...source, options } }, monitor);
+  }
+
+  return {
+    overview: (input) => engine.perform('queries', 'model.overview', inProject(input)),
+    search: (input) => engine.perform('queries', 'model.search', inProject(input)),
+    history: (input) => engine.perform('queries', 'model.history', inProject(input)),
+    recommend: (input) =>
+      engine.perform('queries', 'model.recommend', inProject({ ...input, explain: true })),
+    recommendToNewUser: (input) =>
+      engine.perform('queries', 'model.recommendToNewUser', inProject({ ...input, explain: true })),
+    similar: (input) => engine.perform('queries', 'model.similar', inProject(input)),
+    map: (input, monitor) => engine.perform('queries', 'model.map', inProject(input), monitor),
+    refit: ({ runId, choice }) => startRefit(engine, runOf(runId), choice),
+
+    async readItemList(input, monitor) {
+      const [file] = await dialogs.open({ title: 'Choose a list of items' });
+      if (file === undefined) return null;
+      return engine.perform('files', 'model.readItemList', inProject({ ...input, file }), monitor);
+    },
+
+    async scorePairs(input, monitor) {
+      const [file] = await dialogs.open({ title: 'Choose a table of users and items' });
+      if (file === undefined) return null;
+      return scorePairs({ ...input, source: { file, options: {} }, keep: PREVIEWED_PAIRS }, monitor);
+    },
+
+    async exportPairs(input, monitor) {
+      const out = await chooseTable(input.runId, 'scores');
+      if (!out) return null;
+      return { file: out.file, rows: (await scorePairs({ ...input, out, keep: 0 }, monitor)).rows };
+    },
+
+    async exportTopLists(input, monitor) {
+      const out = await chooseTable(input.runId, 'recommendations');
+      if (!out) return null;
+      const { rows } = await engine.perform(
+        'files',
+        'model.writeTopLists',
+        inProject({ ...input, out }),
+        monitor,
+      );
+      return { file: out.file, rows };
+    },
+  };
+};

@@ -1,3 +1,53 @@
-import type { Tasks } from './task.ts';
+import { topListsTable } from '../../analyses/als/questions/every-user.ts';
+import { itemMap } from '../../analyses/als/questions/item-map.ts';
+import { history, overview, search } from '../../analyses/als/questions/lookup.ts';
+import { recommend, recommendToNewUser } from '../../analyses/als/questions/recommend.ts';
+import { similarItems } from '../../analyses/als/questions/similar.ts';
+import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
+import type { BackendName } from '../../common/backend/device.ts';
+import { AmbiguousInput, type ImportQuestion } from '../../common/import-options.ts';
+import type { ListRequest, PairScores } from '../../common/model-questions.ts';
+import { writeTable, type TableOptions } from '../export/write-table.ts';
+import { readItemList } from '../model/item-list-file.ts';
+import { scorePairsFile, type PairsRequest } from '../model/pairs-file.ts';
+import { withModel, type ModelRequest } from '../model/with-model.ts';
+import type { TaskContext, Tasks } from './task.ts';
 
-export const modelTasks = {} satisfies Tasks;
+function ofModel<Input, Output>(
+  answer: (model: TrainedModel, input: Input) => Promise<Output>,
+): (input: Input & ModelRequest, context: TaskContext) => Promise<Output> {
+  return (input, context) => withModel(input, context, (model) => answer(model, input));
+}
+
+const writeTopLists = ofModel(
+  async (
+    model,
+    request: ListRequest & { out: TableOptions & { file: string } },
+  ): Promise<{ rows: number; backend: BackendName }> => {
+    const { cancel, backend } = model.session;
+    const table = await topListsTable(model, request);
+    // The table reports the progress, in users.
+    const rows = await writeTable(request.out.file, table, { cancel, report() {} }, request.out);
+    return { rows, backend: backend.name };
+  },
+);
+
+export const modelTasks = {
+  overview: ofModel<unknown, Awaited<ReturnType<typeof overview>>>(overview),
+  search: ofModel(search),
+  history: ofModel(history),
+  recommend: ofModel(recommend),
+  recommendToNewUser: ofModel(recommendToNewUser),
+  similar: ofModel(similarItems),
+  map: ofModel(itemMap),
+  readItemList: ofModel(readItemList),
+  scorePairs: ofModel((model, request: PairsRequest): Promise<PairScores | { question: ImportQuestion }> =>
+    scorePairsFile(model, request).catch((error: unknown) => {
+      if (error instanceof AmbiguousInput) return { question: error.question };
+      throw error;
+    }),
+  ),
+  // This worker's next task is unlikely to want the ratings or the GPU, so it keeps neither.
+  writeTopLists: (...[input, context]: Parameters<typeof writeTopLists>) =>
+    writeTopLists(input, context).finally(() => context.workspace.close()),
+} satisfies Tasks;

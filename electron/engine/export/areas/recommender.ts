@@ -1,3 +1,21 @@
-import type { RunTables } from '../run-tables.ts';
+import { topListsTable } from '../../../analyses/als/questions/every-user.ts';
+import { hasModel, USUAL_LIST_LENGTH } from '../../../common/model-questions.ts';
+import { withModel } from '../../model/with-model.ts';
+import type { RunTable, RunTables } from '../run-tables.ts';
 
-export const recommenderTables: RunTables = () => [];
+const recommendations: RunTable = {
+  name: 'recommendations',
+  title: `Top ${USUAL_LIST_LENGTH} of every user`,
+  export: ({ run, project, workspace, monitor }, write) =>
+    withModel(
+      { project, runId: run.id, choice: { backend: 'auto' } },
+      { workspace, monitor: { cancel: monitor.cancel, report() {} } },
+      async (model) =>
+        write({
+          ...(await topListsTable(model, { top: USUAL_LIST_LENGTH })),
+          rowCount: USUAL_LIST_LENGTH * model.stored.users.counts.length,
+        }),
+    ).finally(() => workspace.close()),
+};
+
+export const recommenderTables: RunTables = (run) => (hasModel(run) ? [recommendations] : []);

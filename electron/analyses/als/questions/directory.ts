@@ -1,0 +1,78 @@
+import type { Dataset, StringTable } from '../../../common/dataset.ts';
+import type { ModelSide } from '../../../common/model-questions.ts';
+import type { Session } from '../../analysis.ts';
+
+const TEXTS_AT_ONCE = 1 << 16;
+
+export function allTexts(table: StringTable): string[] {
+  const texts: string[] = [];
+  for (let start = 0; start < table.length; start += TEXTS_AT_ONCE) {
+    for (const text of table.slice(start, Math.min(TEXTS_AT_ONCE, table.length - start))) texts.push(text);
+  }
+  return texts;
+}
+
+/** Without case or accents, so that "bjork" finds "Björk". */
+function folded(text: string): string {
+  const lower = text.toLowerCase();
+  return /^[ -~]*$/.test(lower) ? lower : lower.normalize('NFKD').replace(/\p{M}/gu, '');
+}
+
+/** The ids and the names of a dataset's users or items, in memory, so that each keystroke can search them all. */
+export class Directory {
+  readonly ids: string[];
+  /** The id, for one without a name. */
+  readonly names: string[];
+  readonly hasNames: boolean;
+  #folded: { ids: string[]; names: string[] } | undefined;
+
+  constructor(dataset: Dataset, side: ModelSide) {
+    const source = dataset.record.nameAttributes?.[side];
+    const attribute = source === undefined ? undefined : dataset.attribute(side, source);
+    this.ids = this.names = allTexts(dataset.ids(side));
+    this.hasNames = attribute?.type === 'text';
+    if (attribute?.type !== 'text') return;
+    const texts = allTexts(attribute.texts);
+    this.names = Array.from(attribute.codes.read(), (name, code) => texts[name] ?? this.ids[code]!);
+  }
+
+  /** By id, or else by a name that only one has. −1 if there is none. */
+  find(text: string): number {
+    const code = this.ids.indexOf(text);
+    if (code >= 0 || !this.hasNames) return code;
+    const named = this.names.indexOf(text);
+    return named === this.names.lastIndexOf(text) ? named : -1;
+  }
+
+  /** Whole matches, then those that begin with the text, then those with all its words. `order` breaks ties. */
+  search(text: string, order: Int32Array, limit: number): number[] {
+    const wanted = folded(text.trim());
+    if (wanted === '') return Array.from(order.subarray(0, limit));
+    const { ids, names } = (this.#folded ??= this.#fold());
+    const words = wanted.split(/\s+/);
+    // In the order of the codes, which is that of memory, and so several times faster than `order`.
+    const closeness = new Uint8Array(ids.length);
+    for (let code = 0; code < ids.length; code++) {
+      const name = names[code]!;
+      if (ids[code] === wanted || name === wanted) closeness[code] = this.ids[code] === text ? 5 : 4;
+      else if (name.startsWith(wanted)) closeness[code] = 3;
+      else if (words.every((word) => name.includes(word))) closeness[code] = 2;
+      else if (this.hasNames && ids[code]!.includes(wanted)) closeness[code] = 1;
+    }
+    const tiers: number[][] = [[], [], [], [], []];
+    for (const code of order) {
+      const tier = closeness[code] ? tiers[5 - closeness[code]]! : undefined;
+      if (tier && tier.length < limit) tier.push(code);
+    }
+    return tiers.flat().slice(0, limit);
+  }
+
+  #fold(): { ids: string[]; names: string[] } {
+    const ids = this.ids.map(folded);
+    return { ids, names: this.hasNames ? this.names.map(folded) : ids };
+  }
+}
+
+export function directoryOf(session: Session, side: ModelSide): Promise<Directory> {
+  return session.resident(`${side} directory`, null, async () => new Directory(session.dataset, side));
+}

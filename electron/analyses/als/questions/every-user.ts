@@ -1,0 +1,83 @@
+import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
+import { MAX_LIST_LENGTH } from '../../../common/descriptors/als.ts';
+import { InputError } from '../../../common/errors.ts';
+import { formatCount } from '../../../common/format.ts';
+import type { ListRequest } from '../../../common/model-questions.ts';
+import type { Cell, Column, Row, StreamedTable } from '../../../common/table.ts';
+import { topLists } from '../top-lists.ts';
+import { directoryOf } from './directory.ts';
+import { Reserve, type Ranked } from './rank.ts';
+import { allowedItems } from './restriction.ts';
+import { rowOf, type TrainedModel } from './trained-model.ts';
+
+/** Rows go to the writer about this many at a time, so that it can look for a cancel. */
+const ROWS_AT_ONCE = 1 << 13;
+
+/** A row for each place in each user's list: the lists that `recommend` gives, a page of users at a time. */
+export async function topListsTable(
+  model: TrainedModel,
+  { top, restriction }: ListRequest,
+): Promise<StreamedTable> {
+  if (top > MAX_LIST_LENGTH)
+    throw new InputError(`Every user’s list can hold at most ${formatCount(MAX_LIST_LENGTH)} items.`);
+  const { session } = model;
+  const { backend, scope } = session;
+  session.report({ stage: 'Loading the model' });
+  const [users, items] = [await directoryOf(session, 'users'), await directoryOf(session, 'items')];
+  const [userCounts, itemCounts] = [await model.counts('users'), await model.counts('items')];
+  const allowed = await allowedItems(model, restriction);
+  const reserve = new Reserve(itemCounts, await model.byPopularity('items'), allowed);
+  const ratings = { ...model.allRatings(), values: undefined };
+  const trained = allowed.map((flag, item) => flag & Math.sign(itemCounts[item]!));
+  const request = {
+    model: await model.whole(),
+    users: userCounts.map((_, user) => user),
+    k: top,
+    skip: scope.own(await backend.uploadCsr(ratings)),
+    allowed: scope.own(await uploadChunk(backend, 'uint8', trained)),
+  };
+
+  function completed(user: number, list: Ranked[]): Ranked[] {
+    if (userCounts[user] === 0) return reserve.popular(rowOf(ratings, user).items, top);
+    if (list.length === top) return list;
+    const score = model.coldScore(model.embedding('users', user).bias);
+    return [...list, ...reserve.untrained(rowOf(ratings, user).items, top - list.length, score)];
+  }
+
+  function rowFor(user: number, { item, score }: Ranked, at: number): Row {
+    const flags = [userCounts[user] === 0, itemCounts[item] === 0];
+    const row: Cell[] = [users.ids[user]!, items.ids[item]!, at + 1, score, ...flags];
+    if (users.hasNames) row.push(users.names[user]!);
+    if (items.hasNames) row.push(items.names[item]!);
+    return row;
+  }
+
+  async function* batches(): AsyncGenerator<Row[]> {
+    let rows: Row[] = [];
+    for await (const page of topLists(backend, request)) {
+      for (const [place, user] of page.users.entries()) {
+        const list: Ranked[] = [];
+        for (let at = place * top; list.length < top && page.items[at]! >= 0; at++)
+          list.push({ item: page.items[at]!, score: page.scores[at]! });
+        completed(user, list).forEach((ranked, at) => rows.push(rowFor(user, ranked, at)));
+        if (rows.length < ROWS_AT_ONCE && place < page.users.length - 1) continue;
+        yield rows;
+        rows = [];
+        const stage = `User ${formatCount(user + 1)} of ${formatCount(userCounts.length)}`;
+        session.report({ stage, fraction: (user + 1) / userCounts.length });
+      }
+    }
+  }
+
+  const columns: Column[] = [
+    { name: 'user', type: 'text' },
+    { name: 'item', type: 'text' },
+    { name: 'rank', type: 'integer' },
+    { name: 'score', type: 'float32' },
+    { name: 'fallback', type: 'boolean' },
+    { name: 'untrained', type: 'boolean' },
+  ];
+  if (users.hasNames) columns.push({ name: 'user_name', type: 'text' });
+  if (items.hasNames) columns.push({ name: 'item_name', type: 'text' });
+  return { columns, batches: batches() };
+}

@@ -1,0 +1,129 @@
+import { withScope } from '../../../common/backend/scope.ts';
+import { InputError } from '../../../common/errors.ts';
+import type {
+  GivenRating,
+  ListRequest,
+  NewUserRecommendations,
+  Recommendations,
+  ScoredItem,
+} from '../../../common/model-questions.ts';
+import { allocateSide } from '../model-arrays.ts';
+import { solverSettings } from '../solver-settings.ts';
+import { directoryOf } from './directory.ts';
+import { explainer } from './explain.ts';
+import { describer, requireItem } from './lookup.ts';
+import { rankItems, Reserve, type Ranked } from './rank.ts';
+import { allowedItems } from './restriction.ts';
+import { rowOf, type Embedding, type TrainedModel, type UserRow } from './trained-model.ts';
+
+interface Taste {
+  embedding: Embedding;
+  /** The ratings that it was solved from. Only an explanation needs them. */
+  rated(): UserRow;
+}
+
+/** Without a taste, the popular items. */
+async function listFor(
+  model: TrainedModel,
+  { top, restriction, explain }: ListRequest,
+  seen: Int32Array,
+  taste?: Taste,
+): Promise<ScoredItem[]> {
+  const counts = await model.counts('items');
+  const allowed = await allowedItems(model, restriction);
+  const describe = await describer(model, 'items');
+  const reserve = async (): Promise<Reserve> =>
+    new Reserve(counts, await model.byPopularity('items'), allowed);
+  const scored = ({ item, score }: Ranked): ScoredItem => ({
+    ...describe(item),
+    score,
+    ...(counts[item] === 0 && { untrained: true }),
+  });
+  if (!taste) return (await reserve()).popular(seen, top).map(scored);
+
+  const candidates = allowed.map((flag, item) => flag & Math.sign(counts[item]!));
+  for (const item of seen) candidates[item] = 0;
+  const against = { factors: model.factors, mean: model.mean, items: await model.itemSide() };
+  const ranked = await rankItems(model.session, against, taste.embedding, candidates, top);
+  const explained = explain && (await explainer(model, taste.rated(), taste.embedding.bias));
+  const items = ranked.map((one) => ({ ...scored(one), ...(explained && { explanation: explained(one) }) }));
+  if (items.length === top) return items;
+  const rest = (await reserve()).untrained(seen, top - items.length, model.coldScore(taste.embedding.bias));
+  return [...items, ...rest.map(scored)];
+}
+
+/** A user's best items, leaving out all that they have in the dataset, held out or not. */
+export async function recommend(
+  model: TrainedModel,
+  request: ListRequest & { user: string },
+): Promise<Recommendations> {
+  const code = (await directoryOf(model.session, 'users')).find(request.user);
+  if (code < 0) return { items: await listFor(model, request, new Int32Array()), fallback: 'unknown-user' };
+  const user = (await describer(model, 'users'))(code);
+  const seen = rowOf(model.allRatings(), code).items;
+  if (user.ratings === 0)
+    return { user, items: await listFor(model, request, seen), fallback: 'untrained-user' };
+  const taste = {
+    embedding: model.embedding('users', code),
+    rated: () => rowOf(model.trainingRatings(), code),
+  };
+  return { user, items: await listFor(model, request, seen, taste) };
+}
+
+/** The half step of training that would solve this user, done exactly, against the items as they are. */
+async function foldIn(model: TrainedModel, rated: Required<UserRow>): Promise<Embedding> {
+  const { session, factors } = model;
+  const { backend } = session;
+  const fixed = await model.itemSide();
+  const gram = await model.gram();
+  return withScope(backend, async (scope) => {
+    const matrix = await session.uploadSmallCsr({
+      columns: fixed.rows,
+      offsets: BigInt64Array.of(0n, BigInt(rated.items.length)),
+      indices: rated.items,
+      values: rated.values.map((value) => model.solverValue(value)),
+    });
+    scope.own(matrix);
+    const solved = await allocateSide(backend, scope, 1, model);
+    const settings = solverSettings(
+      { ...model.parameters, solver: 'exact', arithmetic: 'float32' },
+      model.implicit,
+    );
+    const mean = model.biases ? model.mean : 0;
+    await backend.solveRows({ ...settings, matrix, factors, fixed, solved, gram, mean });
+    const bias = solved.biases ? (await backend.read(solved.biases))[0]! : 0;
+    const embedding = { factors: await backend.read(solved.factors), bias };
+    if (Number.isFinite(bias) && embedding.factors.every(Number.isFinite)) return embedding;
+    throw new InputError('These values are too large to solve for in float32.');
+  });
+}
+
+/** An item that is given twice keeps its last value. */
+export async function recommendToNewUser(
+  model: TrainedModel,
+  request: ListRequest & { ratings: GivenRating[] },
+): Promise<NewUserRecommendations> {
+  const given = new Map<number, number>();
+  for (const { item, value } of request.ratings) {
+    if (model.implicit && value < 0)
+      throw new InputError(`An implicit model needs values of 0 or more, and "${item}" has ${value}.`);
+    given.set(await requireItem(model, item), value);
+  }
+  const counts = await model.counts('items');
+  const { ids } = await directoryOf(model.session, 'items');
+  const seen = Int32Array.from(given.keys()).sort();
+  const items = seen.filter((item) => counts[item]! > 0);
+  const ignored = [...seen].filter((item) => counts[item] === 0).map((item) => ids[item]!);
+  if (items.length === 0) {
+    const factors = Array<number>(model.factors).fill(0);
+    return { items: await listFor(model, request, seen), fallback: 'no-ratings', factors, bias: 0, ignored };
+  }
+  const rated = { items, values: Float32Array.from(items, (item) => given.get(item)!) };
+  const embedding = await foldIn(model, rated);
+  return {
+    items: await listFor(model, request, seen, { embedding, rated: () => rated }),
+    factors: Array.from(embedding.factors),
+    bias: embedding.bias,
+    ignored,
+  };
+}

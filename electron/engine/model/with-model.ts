@@ -1,0 +1,46 @@
+import { TrainedModel, type SmallCsr } from '../../analyses/als/questions/trained-model.ts';
+import type { Backend } from '../../common/backend/backend.ts';
+import type { BackendChoice } from '../../common/backend/device.ts';
+import type { DeviceCsr } from '../../common/backend/handles.ts';
+import { withScope } from '../../common/backend/scope.ts';
+import { InputError } from '../../common/errors.ts';
+import { nativeReleaser } from '../native/addon.ts';
+import { MappedArray } from '../native/mapped-array.ts';
+import type { ProjectSnapshot } from '../project/layout.ts';
+import type { TaskContext } from '../tasks/task.ts';
+
+export interface ModelRequest {
+  project: ProjectSnapshot;
+  runId: string;
+  /** The CPU by default: it answers one question sooner than a GPU starts, and leaves the card to the runs. */
+  choice?: BackendChoice;
+}
+
+function uploadSmallCsr(
+  backend: Backend,
+  { columns, offsets, indices, values }: SmallCsr,
+): Promise<DeviceCsr> {
+  return withScope(nativeReleaser, (scope) =>
+    backend.uploadCsr({
+      rows: offsets.length - 1,
+      columns,
+      entries: indices.length,
+      offsets: scope.own(MappedArray.from('int64', offsets)),
+      indices: scope.own(MappedArray.from('int32', indices)),
+      values: values && scope.own(MappedArray.from('float32', values)),
+    }),
+  );
+}
+
+export async function withModel<T>(
+  { project, runId, choice = { backend: 'cpu' } }: ModelRequest,
+  { workspace, monitor }: Pick<TaskContext, 'workspace' | 'monitor'>,
+  body: (model: TrainedModel) => Promise<T>,
+): Promise<T> {
+  const run = project.runs.find(({ id }) => id === runId);
+  if (!run) throw new InputError('That run is no longer in the project.');
+  return workspace.withSession({ project, datasetId: run.datasetId, choice }, monitor, (session) => {
+    const upload = (matrix: SmallCsr): Promise<DeviceCsr> => uploadSmallCsr(session.backend, matrix);
+    return body(new TrainedModel({ ...session, uploadSmallCsr: upload }, runId));
+  });
+}

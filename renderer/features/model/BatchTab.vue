@@ -1,0 +1,153 @@
+<script setup lang="ts">
+import { NAlert, NButton } from 'naive-ui';
+import { computed, ref, shallowRef } from 'vue';
+import { toFailure } from '../../../electron/common/errors.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import type { ScoredPair } from '../../../electron/common/model-questions.ts';
+import type { Progress } from '../../../electron/common/progress.ts';
+import { planRefit } from '../../../electron/common/refit.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import TaskProgress from '../../components/TaskProgress.vue';
+import { notify } from '../../notices.ts';
+import { api, type CallOptions } from '../../rpc.ts';
+import { useProject } from '../../stores/project.ts';
+import { useRuns } from '../../stores/runs.ts';
+import { counted, formatScore, isImplicit } from './describe.ts';
+import ListControls from './ListControls.vue';
+import { useModels } from './store.ts';
+
+const { run } = defineProps<{ run: RunRecord }>();
+const models = useModels();
+const project = useProject();
+const asked = models.askedOf(run);
+
+const refit = computed(() => planRefit(run, project));
+const users = computed(() => {
+  const dataset = project.dataset(run.datasetId);
+  return dataset?.kind === 'ratings' ? dataset.summary.users : 0;
+});
+const pairs = computed(() => (asked.pairs?.runId === run.id ? asked.pairs : undefined));
+const pairsFailure = ref<string>();
+const writing = shallowRef<{ progress?: Progress; stop: AbortController }>();
+
+const coldWords = { user: 'New user', item: 'New item', both: 'New user and item' };
+const columns: Column<ScoredPair>[] = [
+  { title: 'User', text: ({ userName }) => userName },
+  { title: 'Item', text: ({ itemName }) => itemName },
+  { title: 'Cold', text: ({ cold }) => (cold ? coldWords[cold] : '') },
+  { title: isImplicit(run) ? 'Score' : 'Predicted', text: ({ score }) => formatScore(score), numeric: true },
+];
+
+function announce(written: { file: string; rows: number } | null): void {
+  if (written) notify(`Exported ${counted(written.rows, 'row')} to ${written.file}`);
+}
+
+async function exportLists(): Promise<void> {
+  const stop = new AbortController();
+  const options: CallOptions = {
+    signal: stop.signal,
+    onProgress: (progress) => (writing.value = { progress, stop }),
+  };
+  writing.value = { stop };
+  try {
+    announce(
+      await api.model.exportTopLists({ ...models.listRequest(run), choice: useRuns().choice }, options),
+    );
+  } finally {
+    writing.value = undefined;
+  }
+}
+
+async function scorePairs(): Promise<void> {
+  try {
+    const scored = await api.model.scorePairs({ runId: run.id });
+    if (!scored) return;
+    asked.pairs = { ...scored, runId: run.id };
+    pairsFailure.value = undefined;
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    if (code !== 'input') throw error;
+    pairsFailure.value = message;
+  }
+}
+
+async function exportPairs(): Promise<void> {
+  announce(await api.model.exportPairs({ runId: run.id, source: pairs.value!.source }));
+}
+</script>
+
+<template>
+  <section class="card row job" aria-label="Refit">
+    <div class="grow">
+      <h2>Refit on all the data</h2>
+      <p class="muted">
+        {{
+          refit.addedRows > 0
+            ? refit.description
+            : `${run.name} has already trained on every rating of its dataset.`
+        }}
+        <template v-if="refit.addedRows === 0 && run.parameters.testDataset">
+          The rows of its test dataset are not included: to train on those too, import both as one table.
+        </template>
+      </p>
+    </div>
+    <NButton :disabled="refit.addedRows === 0" @click="models.refit(run)">Refit</NButton>
+  </section>
+
+  <section class="card stack" aria-label="Every user’s recommendations">
+    <div class="row job">
+      <div class="words">
+        <h2>Every user’s recommendations</h2>
+        <p class="muted">Writes a list for each of {{ counted(users, 'user') }} to CSV or Parquet.</p>
+      </div>
+      <ListControls :run="run" />
+      <NButton :disabled="!!writing" @click="exportLists">Export lists…</NButton>
+    </div>
+    <TaskProgress v-if="writing?.progress" :progress="writing.progress" @cancel="writing.stop.abort()" />
+  </section>
+
+  <section class="card stack" aria-label="Score pairs">
+    <div class="row job">
+      <div class="grow">
+        <h2>Score a list of pairs</h2>
+        <p v-if="pairs" class="muted">
+          {{ counted(pairs.rows, 'pair') }} scored, {{ formatCount(pairs.coldRows) }} of them cold, with a
+          user or an item that the run never trained.
+          <template v-if="pairs.rows > pairs.pairs.length"
+            >The first {{ formatCount(pairs.pairs.length) }} are shown.</template
+          >
+        </p>
+        <p v-else class="muted">
+          Takes a table with a column of users and a column of items, and keeps its order.
+        </p>
+      </div>
+      <NButton @click="scorePairs">Choose a file…</NButton>
+      <NButton v-if="pairs" @click="exportPairs">Export scores…</NButton>
+    </div>
+    <NAlert v-if="pairsFailure" type="error" closable @close="pairsFailure = undefined">{{
+      pairsFailure
+    }}</NAlert>
+    <template v-if="pairs">
+      <NAlert v-for="notice in pairs.notices" :key="notice" type="warning">{{ notice }}</NAlert>
+      <PagedTable
+        label="Scored pairs"
+        :columns="columns"
+        :rows="pairs.pairs"
+        :source="pairs.source"
+        :page-size="10"
+      />
+    </template>
+  </section>
+</template>
+
+<style scoped>
+.job p {
+  max-width: 100ch;
+}
+
+.words {
+  flex: none;
+  margin-right: 16px;
+}
+</style>

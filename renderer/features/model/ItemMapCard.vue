@@ -1,0 +1,190 @@
+<script setup lang="ts">
+import { Maximize } from '@lucide/vue';
+import { DataZoomInsideComponent } from 'echarts/components';
+import { use } from 'echarts/core';
+import { NButton, NSelect } from 'naive-ui';
+import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
+import type {
+  Facet,
+  ItemMap,
+  MapPoint,
+  Named,
+  SimilarItems,
+} from '../../../electron/common/model-questions.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import { palette } from '../../theme.ts';
+import { mapChart, REACH, wholeView, type MapDatum, type MapView } from './map-chart.ts';
+import { groupsByNumber, groupsByValue, MOST_COLOURS, valuesByUse } from './map-colours.ts';
+
+use([DataZoomInsideComponent]);
+
+const BY_RATINGS = -1;
+/** Labels are chosen again once the wheel has rested this long. */
+const SETTLE_MS = 200;
+/** How far the view reaches on each side of an item that was searched for. */
+const CLOSE_UP = 0.3;
+
+const { map, facets, similar } = defineProps<{
+  map: ItemMap;
+  facets: Facet[];
+  similar?: SimilarItems;
+  height: number;
+}>();
+const emit = defineEmits<{ pick: [item: Named] }>();
+
+const colourBy = ref(facets.length > 0 ? 0 : BY_RATINGS);
+const colourings = [
+  ...facets.map(({ name }, value) => ({ label: name, value })),
+  { label: 'Number of ratings', value: BY_RATINGS },
+];
+const facet = computed(() => facets[colourBy.value]);
+const values = computed(() =>
+  facet.value?.type === 'text' ? valuesByUse(map.points, colourBy.value) : undefined,
+);
+const chosen = ref<string[]>([]);
+watch(colourBy, () => (chosen.value = values.value?.slice(0, MOST_COLOURS) ?? []), { immediate: true });
+
+const groups = computed(() => {
+  const at = colourBy.value;
+  if (values.value) return groupsByValue(map.points, at, chosen.value, palette.value);
+  return groupsByNumber(
+    map.points,
+    (point) => (at === BY_RATINGS ? point.ratings : (point.facets[at] as number)),
+    palette.value,
+  );
+});
+
+const pointsById = computed(() => new Map(map.points.map((point) => [point.id, point])));
+const near = computed(() => similar?.items.flatMap(({ id }) => pointsById.value.get(id) ?? []) ?? []);
+const selected = computed(() => similar && pointsById.value.get(similar.item.id));
+
+const view = shallowRef(wholeView);
+let settling: ReturnType<typeof setTimeout> | undefined;
+let moved: MapView | undefined;
+onScopeDispose(() => clearTimeout(settling));
+
+function show(next: MapView): void {
+  clearTimeout(settling);
+  moved = undefined;
+  view.value = next;
+}
+
+function onZoom(event: unknown): void {
+  const { batch } = event as { batch: { dataZoomId: 'x' | 'y'; start: number; end: number }[] };
+  const next = (moved = { ...(moved ?? view.value) });
+  for (const { dataZoomId, start, end } of batch)
+    next[dataZoomId] = [(start / 50 - 1) * REACH, (end / 50 - 1) * REACH];
+  clearTimeout(settling);
+  settling = setTimeout(() => show(next), SETTLE_MS);
+}
+
+let clicked: MapPoint | undefined;
+function onClick(datum: MapDatum): void {
+  emit('pick', (clicked = datum.point));
+}
+
+// An item that is not in the sample is looked for where the one most like it lies.
+watch(
+  () => selected.value ?? near.value[0],
+  (centre) => {
+    if (!centre || centre === clicked) return;
+    const around = (at: number): [number, number] => {
+      const from = Math.max(-REACH, Math.min(at - CLOSE_UP, REACH - 2 * CLOSE_UP));
+      return [from, from + 2 * CLOSE_UP];
+    };
+    show({ x: around(centre.x), y: around(centre.y) });
+  },
+  { immediate: true },
+);
+
+const spec = computed(() =>
+  mapChart({
+    map,
+    groups: groups.value,
+    view: view.value,
+    selected: selected.value,
+    similar: near.value,
+    palette: palette.value,
+  }),
+);
+</script>
+
+<template>
+  <div class="stack map">
+    <ChartCard :spec="spec" :height="height" canvas @zoom="onZoom" @pick="onClick($event.data as MapDatum)">
+      <template #controls>
+        <NButton
+          quaternary
+          size="small"
+          aria-label="Show the whole map"
+          title="Show the whole map"
+          :disabled="view === wholeView"
+          @click="show(wholeView)"
+        >
+          <Maximize :size="15" />
+        </NButton>
+      </template>
+    </ChartCard>
+    <div class="row">
+      <span class="muted label">Colour by</span>
+      <NSelect
+        v-model:value="colourBy"
+        class="by"
+        size="small"
+        aria-label="Colour by"
+        :options="colourings"
+        :consistent-menu-width="false"
+      />
+      <NSelect
+        v-if="values"
+        v-model:value="chosen"
+        class="grow"
+        size="small"
+        aria-label="Coloured values"
+        placeholder="Choose values to colour"
+        :options="
+          values.map((value) => ({
+            value,
+            label: value,
+            disabled: chosen.length === MOST_COLOURS && !chosen.includes(value),
+          }))
+        "
+        max-tag-count="responsive"
+        multiple
+        filterable
+        clearable
+      />
+      <span v-else class="grow" />
+      <slot />
+    </div>
+    <p class="muted hint">
+      Scroll to zoom, and drag to move.
+      <template v-if="facet?.type === 'text' && facet.multiValued"
+        >An item with several of the values takes the colour of the rarest.</template
+      >
+      <template v-if="similar && !selected && near.length > 0">
+        The chosen item is not in this sample; rings mark those like it.</template
+      >
+    </p>
+  </div>
+</template>
+
+<style scoped>
+.map.stack {
+  gap: 8px;
+  min-width: 0;
+}
+
+.label {
+  white-space: nowrap;
+}
+
+.by {
+  flex: none;
+  width: 150px;
+}
+
+.hint {
+  font-size: 12px;
+}
+</style>

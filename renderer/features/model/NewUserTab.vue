@@ -1,0 +1,120 @@
+<script setup lang="ts">
+import { Star, X } from '@lucide/vue';
+import { NButton, NInputNumber } from 'naive-ui';
+import { computed } from 'vue';
+import type { Named } from '../../../electron/common/model-questions.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+import { formatValue, isImplicit } from './describe.ts';
+import ListControls from './ListControls.vue';
+import NameCell from './NameCell.vue';
+import RecommendationList from './RecommendationList.vue';
+import SearchBox from './SearchBox.vue';
+import { useModels } from './store.ts';
+
+const { run } = defineProps<{ run: RunRecord }>();
+const models = useModels();
+const asked = models.askedOf(run);
+
+const { answer: overview } = useQuery(
+  () => ({ runId: run.id }),
+  (input) => api.model.overview(input),
+);
+const scale = computed(() => overview.value?.scale);
+const { answer, failure, loading } = useQuery(
+  () => ({
+    ...models.listRequest(run),
+    ratings: asked.ratings.map(({ item, value }) => ({ item: item.id, value })),
+  }),
+  (input) => api.model.recommendToNewUser(input),
+);
+
+function remove(item: Named): void {
+  asked.ratings = asked.ratings.filter((rating) => rating.item.id !== item.id);
+}
+
+/** Whoever names an item most likely likes it: the top rating, or a typical count. */
+async function add(item: Named): Promise<void> {
+  const known = (overview.value ?? (await api.model.overview({ runId: run.id }))).scale;
+  if (asked.ratings.some((rating) => rating.item.id === item.id)) return;
+  asked.ratings = [...asked.ratings, { item, value: known?.[isImplicit(run) ? 'median' : 'most'] ?? 1 }];
+}
+
+function rate(item: Named, value: number | null): void {
+  if (value === null) return;
+  asked.ratings = asked.ratings.map((rating) => (rating.item.id === item.id ? { item, value } : rating));
+}
+</script>
+
+<template>
+  <div class="row">
+    <SearchBox :run-id="run.id" side="items" label="Add an item" @pick="add" />
+    <ListControls :run="run" />
+  </div>
+  <div class="sides" :aria-busy="loading">
+    <EmptyState v-if="asked.ratings.length === 0" class="card" title="Rate a few items" :icon="Star">
+      Search above for items that you know. The list follows each change at once, and the model stays as it
+      is.
+    </EmptyState>
+    <section v-else class="card rated" aria-label="Your ratings">
+      <header class="row muted">
+        <span class="grow">
+          {{ isImplicit(run) ? 'Your items' : 'Your ratings' }}
+          <template v-if="scale"
+            >({{ formatValue(scale.least) }} to {{ formatValue(scale.most) }} in the data)</template
+          >
+        </span>
+        <NButton size="tiny" quaternary @click="asked.ratings = []">Clear</NButton>
+      </header>
+      <div v-for="{ item, value } in asked.ratings" :key="item.id" class="row rating">
+        <NameCell
+          class="grow"
+          :name="item.name"
+          :details="item.about"
+          :tag="answer?.ignored.includes(item.id) && 'never trained'"
+        />
+        <NInputNumber
+          v-if="scale"
+          size="small"
+          :value="value"
+          :step="scale.step"
+          :min="isImplicit(run) ? 0 : scale.least"
+          :max="isImplicit(run) ? undefined : scale.most"
+          :input-props="{ 'aria-label': `Rating of ${item.name}` }"
+          @update:value="rate(item, $event)"
+        />
+        <NButton size="tiny" quaternary :aria-label="`Remove ${item.name}`" @click="remove(item)"
+          ><X :size="14"
+        /></NButton>
+      </div>
+    </section>
+    <RecommendationList :run="run" :answer="answer" :failure="failure" />
+  </div>
+</template>
+
+<style scoped src="./sides.css"></style>
+
+<style scoped>
+.rated.card {
+  padding: 0;
+}
+
+header,
+.rating {
+  padding: 5px 8px 5px 16px;
+}
+
+header {
+  font-weight: 500;
+}
+
+.rating {
+  border-top: 1px solid var(--border);
+}
+
+.n-input-number {
+  width: 104px;
+}
+</style>

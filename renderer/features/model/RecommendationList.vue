@@ -1,0 +1,105 @@
+<script setup lang="ts">
+import { NAlert, NButton } from 'naive-ui';
+import { computed, ref, watch } from 'vue';
+import type { Failure } from '../../../electron/common/errors.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import {
+  fallbackCauses,
+  type Recommendations,
+  type ScoredItem,
+} from '../../../electron/common/model-questions.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import { detailsOf, formatScore, isImplicit } from './describe.ts';
+import NameCell from './NameCell.vue';
+import ScoreParts from './ScoreParts.vue';
+import { useModels } from './store.ts';
+
+const NAMED_REASONS = 3;
+/** A score learnt from fewer ratings than this is mostly luck. */
+const FEW_RATINGS = 5;
+
+const { run, answer } = defineProps<{ run: RunRecord; answer?: Recommendations; failure?: Failure }>();
+
+const opened = ref<number>();
+watch(
+  () => answer,
+  () => (opened.value = undefined),
+);
+
+const rows = computed(() => answer?.items ?? []);
+const asked = useModels().askedOf(run);
+const isThin = computed(() => {
+  const thin = rows.value.filter(({ ratings }) => ratings < FEW_RATINGS);
+  return !asked.minRatings && !answer?.fallback && thin.length > rows.value.length / 3;
+});
+const columns = computed((): Column<ScoredItem>[] => [
+  { title: 'Recommended', text: ({ name }) => name },
+  { title: 'Ratings', text: ({ ratings }) => formatCount(ratings), numeric: true },
+  ...(answer?.fallback
+    ? []
+    : [
+        {
+          title: isImplicit(run) ? 'Score' : 'Predicted',
+          text: (item: ScoredItem) => formatScore(item.score),
+          numeric: true,
+        },
+      ]),
+]);
+
+function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
+  const reasons = item.explanation?.because.slice(0, NAMED_REASONS).map(({ name }) => name) ?? [];
+  if (isOpened) return detailsOf(item);
+  return reasons.length > 0 ? `Because of ${reasons.join(' · ')}` : item.about;
+}
+</script>
+
+<template>
+  <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
+  <div v-else class="stack list">
+    <NAlert v-if="answer?.fallback" type="info" :show-icon="false">
+      <strong>Fallback: the most popular items.</strong> {{ fallbackCauses[answer.fallback] }}.
+    </NAlert>
+    <div v-if="isThin" class="row">
+      <span class="grow muted"
+        >Many of these rest on fewer than {{ FEW_RATINGS }} ratings, and may be there by luck.</span
+      >
+      <NButton size="small" @click="asked.minRatings = FEW_RATINGS">Leave those out</NButton>
+    </div>
+    <PagedTable
+      label="Recommendations"
+      :columns="columns"
+      :rows="rows"
+      :source="rows[0]"
+      :selected="opened"
+      :empty="
+        answer ? 'No item is left: all are in the history, or ruled out by the restriction.' : 'Loading…'
+      "
+      @pick="(_, at) => (opened = opened === at ? undefined : at)"
+    >
+      <template #cell="{ row, column }">
+        <template v-if="column.numeric">{{ column.text(row) }}</template>
+        <NameCell
+          v-else
+          :name="row.name"
+          :details="lineUnder(row, rows[opened ?? -1] === row)"
+          :tag="row.untrained && 'never trained'"
+        >
+          <ScoreParts v-if="row.explanation && rows[opened ?? -1] === row" :explanation="row.explanation" />
+        </NameCell>
+      </template>
+    </PagedTable>
+    <p v-if="rows[0]?.explanation" class="muted hint">Click a row for the parts that add up to its score.</p>
+  </div>
+</template>
+
+<style scoped>
+.list.stack {
+  gap: 8px;
+  min-width: 0;
+}
+
+.hint {
+  font-size: 12px;
+}
+</style>

@@ -1,0 +1,120 @@
+<script setup lang="ts">
+import { UserSearch } from '@lucide/vue';
+import { NAlert, NButton } from 'naive-ui';
+import { computed } from 'vue';
+import type { HistoryRow } from '../../../electron/common/model-questions.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+import { useProject } from '../../stores/project.ts';
+import { counted, formatValue, isImplicit } from './describe.ts';
+import ListControls from './ListControls.vue';
+import NameCell from './NameCell.vue';
+import RecommendationList from './RecommendationList.vue';
+import SearchBox from './SearchBox.vue';
+import { useModels } from './store.ts';
+
+const SUGGESTED_USERS = 4;
+const HISTORY_PAGE = 10;
+
+const { run } = defineProps<{ run: RunRecord }>();
+const models = useModels();
+const asked = models.askedOf(run);
+
+const suggested = useQuery(
+  () => ({ runId: run.id, side: 'users' as const, text: '', limit: SUGGESTED_USERS }),
+  (input) => api.model.search(input),
+);
+const { answer, failure, loading } = useQuery(
+  () => ({ ...models.listRequest(run), user: asked.user }),
+  async ({ user, ...list }) =>
+    user === undefined ? undefined : { text: user, ...(await api.model.recommend({ ...list, user })) },
+);
+/** Follows the answer, so that the name and both tables change together. */
+const shown = computed(() => answer.value?.text ?? asked.user!);
+
+const columns: Column<HistoryRow>[] = [{ title: 'History', text: ({ name }) => name }];
+if (useProject().dataset(run.datasetId)?.hasValue) {
+  columns.push({
+    title: isImplicit(run) ? 'Value' : 'Rating',
+    text: ({ value }) => formatValue(value!),
+    numeric: true,
+  });
+}
+</script>
+
+<template>
+  <div class="row">
+    <SearchBox
+      :run-id="run.id"
+      side="users"
+      label="Find a user"
+      @pick="asked.user = $event.id"
+      @unknown="asked.user = $event"
+    />
+    <ListControls :run="run" />
+  </div>
+  <NAlert v-if="suggested.failure.value" type="error">{{ suggested.failure.value.message }}</NAlert>
+  <EmptyState v-else-if="asked.user === undefined" class="card" title="Look up a user" :icon="UserSearch">
+    See their history beside what the model would recommend, and which past items are behind each
+    recommendation. Search above, or begin with one of the most active.
+    <template #actions>
+      <NButton v-for="{ id, name } in suggested.answer.value" :key="id" size="small" @click="asked.user = id">
+        <span class="ellipsis suggestion">{{ name === id ? `User ${id}` : name }}</span>
+      </NButton>
+    </template>
+  </EmptyState>
+  <template v-else>
+    <div class="row who">
+      <h2 class="ellipsis">
+        {{ answer?.user && answer.user.name !== answer.user.id ? answer.user.name : `User ${shown}` }}
+      </h2>
+      <span v-if="answer?.user" class="muted">
+        <template v-if="answer.user.name !== answer.user.id">id {{ answer.user.id }} ·</template>
+        trained on {{ counted(answer.user.ratings, 'rating') }}
+      </span>
+    </div>
+    <div class="sides" :aria-busy="loading">
+      <PagedTable
+        label="History"
+        :columns="columns"
+        :rows="(start, count) => api.model.history({ runId: run.id, user: shown, start, count })"
+        :source="shown"
+        :page-size="HISTORY_PAGE"
+        empty="There is no history."
+      >
+        <template #cell="{ row, column }">
+          <template v-if="column.numeric">{{ column.text(row) }}</template>
+          <NameCell
+            v-else
+            :name="row.name"
+            :details="row.about ?? counted(row.ratings, 'rating')"
+            :tag="row.heldOut && 'held out'"
+          />
+        </template>
+      </PagedTable>
+      <RecommendationList :run="run" :answer="answer" :failure="failure" />
+    </div>
+  </template>
+</template>
+
+<style scoped src="./sides.css"></style>
+
+<style scoped>
+.who.row {
+  align-items: baseline;
+  margin: -4px 0 -6px;
+  white-space: nowrap;
+}
+
+.who h2 {
+  font-size: 15px;
+}
+
+.suggestion {
+  max-width: 160px;
+  line-height: 1.4;
+}
+</style>

@@ -1,0 +1,29 @@
+import { implicitAls } from '../../../electron/common/descriptors/als.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import type { Named } from '../../../electron/common/model-questions.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+
+const values = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 7 });
+
+export function isImplicit(run: RunRecord): boolean {
+  return run.analysis === implicitAls.name;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** A rating or a count, as it was typed. */
+export function formatValue(value: number): string {
+  return values.format(value);
+}
+
+export function formatScore(score: number): string {
+  return score.toLocaleString('en-US', { minimumFractionDigits: 3, maximumFractionDigits: 3 });
+}
+
+/** The line under a name. */
+export function detailsOf({ id, name, ratings, about }: Named): string {
+  const trained = ratings > 0 ? counted(ratings, 'rating') : 'never trained';
+  return [id !== name && `id ${id}`, trained, about].filter(Boolean).join(' · ');
+}

@@ -1,0 +1,77 @@
+import type { Palette } from '../../../electron/common/charts/palette.ts';
+import type { MapPoint } from '../../../electron/common/model-questions.ts';
+import { formatValue } from './describe.ts';
+
+export const MOST_COLOURS = 7;
+/** Where the palette has its grey, which is kept for the points with none of the chosen values. */
+const GREY = 6;
+/** From viridis, without the ends that vanish on a light or a dark ground. */
+const RAMP = ['#6a5aa8', '#33809e', '#22a884', '#7ac84f', '#e0c21b'];
+
+export interface ColourGroup {
+  name: string;
+  colour: string;
+  points: MapPoint[];
+  /** Drawn faintly, under the others. */
+  isRest?: boolean;
+}
+
+function withRest(groups: ColourGroup[], name: string, all: MapPoint[], { series }: Palette): ColourGroup[] {
+  const coloured = new Set(groups.flatMap(({ points }) => points));
+  // The legend tells its entries apart by name, and a value may well be called "Other".
+  const rest = {
+    name: `${name}\u200b`,
+    colour: series[GREY]!,
+    points: all.filter((point) => !coloured.has(point)),
+    isRest: true,
+  };
+  return [...groups, rest].filter(({ points }) => points.length > 0);
+}
+
+/** The values that the points have, the commonest first. */
+export function valuesByUse(points: MapPoint[], facet: number): string[] {
+  const uses = Map.groupBy(
+    points.flatMap(({ facets }) => facets[facet] as string[]),
+    (value) => value,
+  );
+  return [...uses].sort(([, a], [, b]) => b.length - a.length).map(([value]) => value);
+}
+
+/** A point with several of the chosen values takes the rarest, which says the most about it. */
+export function groupsByValue(
+  points: MapPoint[],
+  facet: number,
+  chosen: string[],
+  palette: Palette,
+): ColourGroup[] {
+  const rarestFirst = valuesByUse(points, facet)
+    .filter((value) => chosen.includes(value))
+    .reverse();
+  const members = Map.groupBy(points, ({ facets }) =>
+    rarestFirst.find((value) => (facets[facet] as string[]).includes(value)),
+  );
+  const colours = palette.series.toSpliced(GREY, 1);
+  const groups = chosen.map((name, at) => ({ name, colour: colours[at]!, points: members.get(name) ?? [] }));
+  return withRest(groups, 'Other', points, palette);
+}
+
+/** Ranges with about as many points in each. */
+export function groupsByNumber(
+  points: MapPoint[],
+  numberOf: (point: MapPoint) => number,
+  palette: Palette,
+): ColourGroup[] {
+  const known = points
+    .filter((point) => Number.isFinite(numberOf(point)))
+    .sort((a, b) => numberOf(a) - numberOf(b));
+  const starts =
+    known.length === 0
+      ? []
+      : RAMP.map((_, at) => numberOf(known[Math.floor((at * known.length) / RAMP.length)]!));
+  const ranges = Map.groupBy(known, (point) => starts.findLastIndex((start) => start <= numberOf(point)));
+  const groups = Array.from(ranges, ([at, members]) => {
+    const ends = [members[0]!, members.at(-1)!].map((point) => formatValue(numberOf(point)));
+    return { name: [...new Set(ends)].join('–'), colour: RAMP[at]!, points: members };
+  });
+  return withRest(groups, 'No value', points, palette);
+}

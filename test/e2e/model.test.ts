@@ -1,0 +1,134 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { weftResult } from '../support/cli.ts';
+import { FORMULA, MARKUP, writeFilmClub } from '../support/film-club.ts';
+import { expect, test } from './support/app.ts';
+
+async function openModel(launch, folder, ...flags) {
+  const project = path.join(folder, 'club.weft');
+  const settings = ['--implicit', '--factors', 3, '--lambda', 1, ...flags];
+  await weftResult('als', ...writeFilmClub(folder), ...settings, '--project', project);
+  const app = await launch(project);
+  const { page } = app;
+  await app.row('Implicit ALS 1').click();
+  return {
+    app,
+    page,
+    tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
+    rows: (name) => page.getByRole('table', { name, exact: true }).locator('tbody tr'),
+    async choose(box, text, option) {
+      await page.getByRole('combobox', { name: box }).fill(text);
+      await page
+        .getByRole('option')
+        .filter({ has: page.getByText(option, { exact: true }) })
+        .click();
+    },
+  };
+}
+
+test('looks up a user, explains and restricts their list, and serves a new user', async ({
+  launch,
+  folder,
+  write,
+}) => {
+  const { app, page, tab, rows, choose } = await openModel(launch, folder, '--test-fraction', 0);
+  await tab('Recommendations');
+  await choose('Find a user', 'lee', 'Ann Lee');
+  await expect(page.getByRole('heading', { name: 'Ann Lee' })).toBeVisible();
+  await expect(rows('History')).toHaveCount(8);
+  const list = rows('Recommendations');
+  await expect(list).toHaveCount(10);
+  const best = await list.locator('.name > .row').allInnerTexts();
+  expect(best.slice(0, 4).sort()).toEqual([MARKUP, FORMULA, 'Space 8, The', 'Space 9, The']);
+  await expect(list.first()).toContainText('Because of Space');
+  await list.first().click();
+  const parts = await page
+    .getByRole('list', { name: 'Parts of the score' })
+    .locator('li > :last-child')
+    .allInnerTexts();
+  const score = Number(await list.first().locator('td').last().innerText());
+  expect(parts.reduce((sum, part) => sum + Number(part.replace('−', '-')), 0)).toBeCloseTo(score, 2);
+  await expect(page.locator('main img')).toHaveCount(0);
+
+  await app.button('Restrict').click();
+  await page.getByLabel('genres: any of').click();
+  await page.locator('.n-base-select-option', { hasText: 'Western' }).click();
+  await page.getByText('Which items may be listed').click();
+  await app.answer('open', write('banned.txt', 'Cowboy 0, The\nc1\nc2\nnothing\n'));
+  await app.button('Deny the items of a file').click();
+  await expect(page.getByText('banned.txt: 3 items')).toBeVisible();
+  await expect(page.getByText(/1 row skipped \(line 4\)/)).toBeVisible();
+  await expect(list).toHaveCount(9);
+  await choose('Allow an item', 'cowboy 7', 'Cowboy 7, The');
+  await expect(list).toHaveText([/^Cowboy 7, The/]);
+  await app.button('Clear all').click();
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('combobox', { name: 'Find a user' }).fill('nobody');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Fallback: the most popular items.')).toBeVisible();
+  await expect(list).toHaveCount(10);
+
+  await tab('New user');
+  await choose('Add an item', 'amelie 3', 'Amélie 3, The');
+  await expect(list.first()).toHaveText(/^Amélie \d+, The\s*Because of Amélie 3, The/);
+  await choose('Add an item', 'c5', 'Cowboy 5, The');
+  await page.getByLabel('Rating of Cowboy 5, The').fill('100000');
+  await expect(list.first()).toHaveText(/^Cowboy/);
+  await app.button('Remove Cowboy 5, The').click();
+  await expect(list.first()).toHaveText(/^Amélie/);
+});
+
+test('maps the items, and lists those like one', async ({ launch, folder }) => {
+  const { app, page, tab, rows, choose } = await openModel(launch, folder);
+  await tab('Items');
+  const map = page.getByRole('figure', { name: 'Item map' });
+  await expect(map).toContainText('All 36 trained items.');
+  await choose('Find an item', 'img', MARKUP);
+  await expect(page.getByRole('heading', { name: MARKUP })).toBeVisible();
+  await expect(rows('Similar items')).toHaveText(Array(10).fill(/Sci-Fi, Action/));
+
+  await app.button('Show the whole map').click();
+  await expect(app.button('Show the whole map')).toBeDisabled();
+  const canvas = map.locator('canvas').first();
+  await canvas.hover();
+  await page.mouse.wheel(0, -300);
+  await expect(app.button('Show the whole map')).toBeEnabled();
+  await app.button('Show the whole map').click();
+
+  await app.answer('save', path.join(folder, 'map.svg'));
+  await app.button('Save chart').click();
+  await page.getByText('Save as SVG…').click();
+  await expect(page.getByText(/Saved .*map\.svg/)).toBeVisible();
+  const picture = readFileSync(path.join(folder, 'map.svg'), 'utf8');
+  for (const text of ['&lt;img src=x&gt;', 'Western', 'Romance']) expect(picture).toContain(text);
+});
+
+test('exports every list, scores pairs and refits', async ({ launch, folder, write }) => {
+  const { app, page, tab, rows } = await openModel(launch, folder);
+  await tab('Batch');
+  await page.getByLabel('List length').fill('3');
+  await app.answer('save', path.join(folder, 'lists.csv'));
+  await app.button('Export lists…').click();
+  await expect(page.getByText(/Exported 270 rows/)).toBeVisible();
+  expect(readFileSync(path.join(folder, 'lists.csv'), 'utf8')).toContain(`,'${FORMULA}\n`);
+
+  await app.answer('open', write('empty.csv', 'user,item\n'));
+  await app.button('Choose a file…').click();
+  await expect(page.getByRole('alert').filter({ hasText: 'no rows of data' })).toBeVisible();
+  await app.answer('open', write('pairs.csv', 'item,user\ns11,u0\ns1,stranger\n'));
+  await app.button('Choose a file…').click();
+  await expect(rows('Scored pairs')).toHaveText([
+    /^Ann Lee<img src=x>\d/,
+    /^strangerSpace 1, TheNew user0\.000/,
+  ]);
+  await app.answer('save', path.join(folder, 'scores.csv'));
+  await app.button('Export scores…').click();
+  await expect(page.getByText(/Exported 2 rows/)).toBeVisible();
+  expect(readFileSync(path.join(folder, 'scores.csv'), 'utf8')).toContain('\nstranger,s1,0,user,');
+
+  await app.button('Refit').click();
+  await expect(page.getByRole('heading', { name: 'Implicit ALS 1 refit', level: 1 })).toBeVisible();
+  await tab('Batch');
+  await expect(page.getByText('has already trained on every rating')).toBeVisible();
+});
