@@ -11,6 +11,7 @@ import { addExportCommand } from './commands/export.ts';
 import { addInspectCommand } from './commands/inspect.ts';
 import { addResumeCommand } from './commands/resume.ts';
 import { addShowCommand } from './commands/show.ts';
+import { addSweepCommand } from './commands/sweep.ts';
 import { printNotice } from './terminal.ts';
 
 const BAD_INPUT = 2;
@@ -29,6 +30,7 @@ function buildProgram(): Command {
   addInspectCommand(program);
   for (const descriptor of descriptors) addAnalysisCommand(program, descriptor);
   for (const area of areas) area.addCommands?.(program);
+  addSweepCommand(program);
   addShowCommand(program);
   addResumeCommand(program);
   addExportCommand(program);

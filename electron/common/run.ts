@@ -11,6 +11,10 @@ export type RunStatus = z.infer<typeof runStatusSchema>;
 export const historyPointSchema = z.record(z.string(), z.union([z.number(), z.string(), z.null()]));
 export type HistoryPoint = z.infer<typeof historyPointSchema>;
 
+/** What the runs of one sweep share. */
+export const sweepMarkSchema = z.object({ id: recordIdSchema, name: z.string() });
+export type SweepMark = z.infer<typeof sweepMarkSchema>;
+
 export const runRecordSchema = z.object({
   id: recordIdSchema,
   datasetId: recordIdSchema,
@@ -22,6 +26,7 @@ export const runRecordSchema = z.object({
   /** With every default filled in, so that a later change of defaults alters nothing. */
   parameters: z.record(z.string(), z.unknown()),
   requested: backendChoiceSchema,
+  sweep: sweepMarkSchema.optional(),
   status: runStatusSchema,
   backend: backendUseSchema.optional(),
   history: z.array(historyPointSchema),

@@ -4,6 +4,7 @@ import { fieldsOf } from '../descriptors/fields.ts';
 import { descriptorNamed } from '../descriptors/index.ts';
 import type { Progress } from '../progress.ts';
 import { recordIdSchema } from '../record-id.ts';
+import { sweepMarkSchema } from '../run.ts';
 import { call, chosenPath, type Calls } from './call.ts';
 
 const MOST_RUNS_AT_ONCE = 10_000;
@@ -14,6 +15,7 @@ const requestSchema = z
     analysis: z.string(),
     parameters: z.record(z.string(), z.unknown()),
     choice: backendChoiceSchema,
+    sweep: sweepMarkSchema.optional(),
   })
   .refine(({ analysis, parameters }) =>
     // Parsing a file parameter as a `chosenPath` is what shows it to the gate.

@@ -4,13 +4,14 @@ import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/manifest.ts';
 import { newRecordId } from '../../common/record-id.ts';
-import type { RunRecord } from '../../common/run.ts';
+import type { RunRecord, SweepMark } from '../../common/run.ts';
 
 export interface RunRequest {
   datasetId: string;
   analysis: string;
   parameters: Record<string, unknown>;
   choice: BackendChoice;
+  sweep?: SweepMark;
 }
 
 const kindNames = { ratings: 'a ratings table', graph: 'a graph' };
@@ -18,7 +19,7 @@ const kindNames = { ratings: 'a ratings table', graph: 'a graph' };
 /** The record of a queued run. Throws, and so adds nothing to the project, when the request makes no sense. */
 export function newRun(
   project: ProjectContents,
-  { datasetId, analysis, parameters, choice }: RunRequest,
+  { datasetId, analysis, parameters, choice, sweep }: RunRequest,
 ): RunRecord {
   const descriptor = descriptorNamed(analysis);
   const dataset = project.datasets.find(({ id }) => id === datasetId);
@@ -40,6 +41,7 @@ export function newRun(
     createdAt: new Date().toISOString(),
     parameters: parseParameters(descriptor, parameters),
     requested: choice,
+    ...(sweep && { sweep }),
     status: 'queued',
     history: [],
     result: null,

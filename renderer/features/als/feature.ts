@@ -1,15 +1,41 @@
+import { MarkLineComponent } from 'echarts/components';
+import { use } from 'echarts/core';
 import { formatDecimal } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
 import { defineFeature } from '../../feature.ts';
-import AlsResult from './AlsResult.vue';
+import FeedbackAdvice from './FeedbackAdvice.vue';
+import RecommenderDiagnostics from './RecommenderDiagnostics.vue';
+import RecommenderResult from './RecommenderResult.vue';
+
+use(MarkLineComponent);
+
+/** A sweep's runs are listed by their validation figure, since that is the one to choose by. */
+function headline(validation: string, words: Record<string, string>): (run: RunRecord) => string | undefined {
+  return ({ result, sweep }) => {
+    const figures = Object.entries({ ...(sweep && { [validation]: 'valid.' }), ...words });
+    const found = figures.find(([key]) => typeof result?.[key] === 'number');
+    return found && `${found[1]} ${formatDecimal(result![found[0]])}`;
+  };
+}
+
+const analyses = {
+  als: {
+    result: RecommenderResult,
+    headline: headline('validationRmse', { testRmse: 'test', trainRmse: 'train' }),
+  },
+  'implicit-als': { result: RecommenderResult, headline: headline('validationNdcg', { ndcg: 'NDCG' }) },
+};
 
 export default defineFeature({
-  analyses: {
-    als: {
-      result: AlsResult,
-      headline: ({ result }) =>
-        typeof result?.testRmse === 'number'
-          ? `test ${formatDecimal(result.testRmse)}`
-          : `train ${formatDecimal(result?.trainRmse)}`,
+  analyses,
+  newRunNotices: [FeedbackAdvice],
+  runTabs: [
+    {
+      id: 'diagnostics',
+      title: 'Diagnostics',
+      component: RecommenderDiagnostics,
+      order: 5,
+      when: ({ analysis, status }) => analysis in analyses && status === 'done',
     },
-  },
+  ],
 });

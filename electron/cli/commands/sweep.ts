@@ -1,0 +1,183 @@
+import { Option, type Command } from 'commander';
+import path from 'node:path';
+import { flagOf } from '../../common/command-line.ts';
+import { als, implicitAls } from '../../common/descriptors/als.ts';
+import type { Descriptor } from '../../common/descriptors/descriptor.ts';
+import { fieldsOf, type Field } from '../../common/descriptors/fields.ts';
+import { descriptors } from '../../common/descriptors/index.ts';
+import { InputError, WeftError } from '../../common/errors.ts';
+import { readAxis, type Axis } from '../../common/experiments/axis.ts';
+import { describePlan, newSweepMark, planSweep, type SweepRequest } from '../../common/experiments/sweep.ts';
+import type { RunRecord } from '../../common/run.ts';
+import type { RunRequest } from '../../engine/runs/new-run.ts';
+import { setAction } from '../action.ts';
+import { extrasOf } from '../areas/index.ts';
+import { addDataOptions, loadData } from '../data.ts';
+import { addOptions, pick, wholeNumber, type Flags } from '../flag-values.ts';
+import {
+  addParameterOptions,
+  checkParameters,
+  givenParameters,
+  resolveParameters,
+} from '../parameter-flags.ts';
+import type { CliSession } from '../session.ts';
+import { sweepAnswer } from '../sweep-answer.ts';
+
+const VARY_HELP =
+  'A parameter and its values, such as factors=8,16,32 or lambda=0.01..1:5:log (FROM..TO[:STEPS][:log]); may be repeated';
+
+/** The analysis decides which flags the command has, so it is found before the words are parsed. */
+function analysisAmong(words: string[]): Descriptor {
+  const parts = words.flatMap((word) => (word.startsWith('--analysis=') ? word.split('=') : word));
+  const named = parts.includes('--analysis') && parts[parts.lastIndexOf('--analysis') + 1];
+  return descriptors.find(({ name }) => name === named) ?? (parts.includes('--implicit') ? implicitAls : als);
+}
+
+function axisOf(descriptor: Descriptor, text: string): Axis {
+  const [, name, values] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InputError(`--vary takes NAME=VALUES, and was given "${text}".`);
+  const fields = fieldsOf(descriptor);
+  const field = fields.find((candidate) => flagOf(candidate.name) === flagOf(name));
+  if (field) return readAxis(field, values!);
+  const names = fields.map((candidate) => flagOf(candidate.name).slice(2)).join(', ');
+  throw new InputError(`${descriptor.title} has no parameter called "${name}". It has: ${names}.`);
+}
+
+function requestOf(descriptor: Descriptor, fixed: Flags, flags: Flags): SweepRequest {
+  const { random, searchSeed, seed, seeds } = flags as Record<string, number | undefined>;
+  const axes = ((flags.vary ?? []) as string[]).map((text) => axisOf(descriptor, text));
+  const setBySweep = [...axes.map(({ parameter }) => parameter), ...(flags.allFolds ? ['fold'] : [])];
+  const twice = setBySweep.find(
+    (name) => name in fixed || (name === 'testDataset' && flags.test !== undefined),
+  );
+  if (twice) throw new InputError(`${flagOf(twice)} is both fixed and varied.`);
+  if (flags.allFolds && (fixed.split ?? 'folds') !== 'folds')
+    throw new InputError(
+      `--all-folds splits into folds, so it cannot go with --split ${String(fixed.split)}.`,
+    );
+  if (searchSeed !== undefined && random === undefined)
+    throw new InputError('--search-seed applies only with --random.');
+  if (axes.length === 0 && seeds === undefined && !flags.allFolds)
+    throw new InputError('There is nothing to sweep. Give --vary NAME=VALUES, --all-folds or --seeds N.');
+  return {
+    fixed,
+    axes,
+    random: random === undefined ? undefined : { trials: random, seed: searchSeed ?? seed ?? 1 },
+    repeat: flags.allFolds ? 'folds' : seeds === undefined ? undefined : { seeds },
+  };
+}
+
+type Lookup = (kind: Field['refersTo'], name: string) => string;
+
+function lookUp(descriptor: Descriptor, parameter: string, value: unknown, lookup: Lookup): unknown {
+  const { refersTo } = fieldsOf(descriptor).find(({ name }) => name === parameter)!;
+  if (refersTo === 'file') return path.resolve(String(value));
+  return refersTo === 'dataset' || refersTo === 'run' ? lookup(refersTo, String(value)) : value;
+}
+
+function lookUpAxes(descriptor: Descriptor, axes: Axis[], lookup: Lookup): Axis[] {
+  return axes.map((axis) =>
+    'values' in axis
+      ? { ...axis, values: axis.values.map((value) => lookUp(descriptor, axis.parameter, value, lookup)) }
+      : axis,
+  );
+}
+
+/** The request as it can be checked and counted before any data is read, with a stand-in id for each name. */
+function withStandIns(descriptor: Descriptor, request: SweepRequest, flags: Flags): SweepRequest {
+  const names: string[] = [];
+  const standIn: Lookup = (_, name) =>
+    String(names.includes(name) ? names.indexOf(name) : names.push(name) - 1);
+  const given = { ...request.fixed, ...(flags.test !== undefined && { testDataset: flags.test }) };
+  const fixed = Object.entries(given).map(([name, value]) => [
+    name,
+    lookUp(descriptor, name, value, standIn),
+  ]);
+  return {
+    ...request,
+    fixed: Object.fromEntries(fixed),
+    axes: lookUpAxes(descriptor, request.axes, standIn),
+  };
+}
+
+/** A run that fails does not stop the others. */
+async function runAll(session: CliSession, requests: RunRequest[]): Promise<RunRecord[]> {
+  session.monitor.cancel.throwIfCancelled();
+  const runs: RunRecord[] = [];
+  for (const { id } of session.engine.runs.start(requests)) {
+    const run = await session.engine.runs.ended(id);
+    if (run.status === 'interrupted') {
+      // This saves the finished runs, and throws.
+      await session.finish([...runs.filter(({ failure }) => !failure), run].map((kept) => kept.id));
+    }
+    runs.push(run);
+    if (run.failure) session.notice(`${run.name} failed: ${run.failure.message}`);
+    else if (process.stderr.isTTY)
+      session.notice(`${run.name} is done (${runs.length} of ${requests.length}).`);
+  }
+  if (runs.every(({ failure }) => failure))
+    throw new WeftError(runs[0]!.failure!.code, 'Every run of the sweep failed.');
+  return runs;
+}
+
+export function addSweepCommand(program: Command, words: string[] = process.argv): void {
+  const descriptor = analysisAmong(words);
+  const command = program
+    .command('sweep')
+    .description('Try many settings of an analysis, and choose the best on validation');
+  addOptions(command, 'Sweep', [
+    new Option('--vary <name=values>', VARY_HELP).argParser((text, earlier: string[] = []) => [
+      ...earlier,
+      text,
+    ]),
+    new Option('--random <n>', 'Draws this many settings, in place of the whole grid').argParser(
+      wholeNumber('--random', 1),
+    ),
+    new Option('--search-seed <n>', 'Fixes the draws (default: --seed)').argParser(
+      wholeNumber('--search-seed', 0, 0xffffffff),
+    ),
+    new Option('--all-folds', 'Runs each setting on every one of --folds').conflicts('seeds'),
+    new Option('--seeds <n>', 'Runs each setting with this many seeds, from --seed up').argParser(
+      wholeNumber('--seeds', 1),
+    ),
+    new Option('--dry-run', 'Only checks the sweep and counts its runs'),
+    new Option('--implicit', 'The same as --analysis implicit-als').conflicts('analysis'),
+    new Option(
+      '--analysis <name>',
+      'What to sweep; with --help, lists its parameters (default: als)',
+    ).choices(descriptors.map(({ name }) => name)),
+  ]);
+  addParameterOptions(command, descriptor);
+  const dataKeys = addDataOptions(command, descriptor.datasetKind);
+
+  setAction(command, async (session, data) => {
+    const { flags } = session;
+    const typed = givenParameters(descriptor, flags);
+    const given = (await extrasOf(descriptor.name).before?.(typed, session)) ?? typed;
+    const request = requestOf(descriptor, given, flags);
+    const trial = planSweep(descriptor, withStandIns(descriptor, request, flags));
+    const idle = Object.keys(given).filter((name) => !trial.runs.some((run) => name in run));
+    checkParameters(descriptor, { ...trial.runs[0], ...pick(given, idle) }, flags);
+    const size = describePlan(trial, request);
+    const counts = { analysis: descriptor.name, runCount: trial.runs.length, settingCount: trial.settings };
+    if (!flags.dryRun) session.notice(`${size}.`);
+    for (const notice of trial.notices) session.notice(notice);
+    if (flags.dryRun) return { result: counts, text: `${size}.` };
+
+    const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
+    const plan = planSweep(descriptor, {
+      ...request,
+      fixed: await resolveParameters(descriptor, given, dataset, session),
+      axes: lookUpAxes(descriptor, request.axes, (kind, name) =>
+        kind === 'run' ? session.runNamed(name).id : session.datasetNamed(name).id,
+      ),
+    });
+    const sweep = newSweepMark(session.engine.project.contents.runs);
+    const shared = { datasetId: dataset.id, analysis: descriptor.name, choice: session.choice, sweep };
+    const runs = await runAll(
+      session,
+      plan.runs.map((parameters) => ({ ...shared, parameters })),
+    );
+    return sweepAnswer(descriptor, runs, session.engine.project.contents, { ...counts, sweep: sweep.name });
+  });
+}

@@ -1,0 +1,64 @@
+<script setup lang="ts">
+import { Lightbulb } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import { computed } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+const analysis = defineModel<string>('analysis', { required: true });
+
+const { answer: advice, failure } = useQuery(
+  () => dataset.id,
+  async (datasetId) => (dataset.kind === 'ratings' ? api.experiment.advice({ datasetId }) : undefined),
+);
+const title = computed(
+  () => advice.value && (advice.value.analysis === 'als' ? 'explicit ALS' : 'implicit ALS'),
+);
+const isFollowed = computed(() => !advice.value || advice.value.analysis === analysis.value);
+</script>
+
+<template>
+  <!-- It holds its place from the start, so that the form does not jump under the pointer. -->
+  <aside
+    v-if="dataset.kind === 'ratings'"
+    class="card row advice"
+    :class="{ urging: !isFollowed }"
+    aria-label="Suggestion"
+  >
+    <Lightbulb :size="16" :class="{ muted: isFollowed }" />
+    <p v-if="advice" class="grow">
+      <strong>This data suits {{ title }}.</strong>
+      <span :class="{ muted: isFollowed }">{{ advice.reason }}</span>
+    </p>
+    <p v-else class="grow muted">{{ failure?.message ?? 'Looking at the values…' }}</p>
+    <NButton
+      v-if="advice && !isFollowed"
+      size="small"
+      type="primary"
+      :title="descriptorNamed(advice.analysis).summary"
+      @click="analysis = advice.analysis"
+    >
+      Use {{ title }}
+    </NButton>
+  </aside>
+</template>
+
+<style scoped>
+.advice.card {
+  max-width: 1040px;
+  min-height: 44px;
+  padding-block: 8px;
+}
+
+.urging.card {
+  border-color: var(--accent);
+  background: color-mix(in srgb, var(--accent) 8%, var(--surface));
+}
+
+strong {
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,50 @@
+<script setup lang="ts">
+import { Stethoscope } from '@lucide/vue';
+import { computed } from 'vue';
+import { diagnosticCharts } from '../../../electron/common/charts/als-diagnostics.ts';
+import type {
+  ExplicitResult,
+  ImplicitResult,
+} from '../../../electron/common/descriptors/recommender-results.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import EmptyState from '../../components/EmptyState.vue';
+import StatTiles, { type Stat } from '../../components/StatTiles.vue';
+
+const { run } = defineProps<{ run: RunRecord }>();
+
+const charts = computed(() => diagnosticCharts(run));
+const stats = computed((): Stat[] => {
+  const { trainRows, validationRows, testRows, coldRows } = run.result as ExplicitResult | ImplicitResult;
+  const share = (rows: number): string =>
+    `${((100 * rows) / (trainRows + validationRows + testRows)).toFixed(1)}% of all`;
+  const fate = run.analysis === 'als' ? 'counted in the error' : 'left out of the ranking';
+  return [
+    { label: 'Training rows', value: formatCount(trainRows), note: share(trainRows) },
+    ...(validationRows > 0
+      ? [{ label: 'Validation rows', value: formatCount(validationRows), note: share(validationRows) }]
+      : []),
+    { label: 'Test rows', value: formatCount(testRows), note: share(testRows) },
+    { label: 'Cold test rows', value: formatCount(coldRows), note: `new user or item; ${fate}` },
+  ];
+});
+</script>
+
+<template>
+  <StatTiles :stats="stats" />
+  <div v-if="charts.length > 0" class="columns pairs">
+    <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="250" />
+  </div>
+  <EmptyState v-else :icon="Stethoscope" title="Nothing to diagnose">
+    Diagnostics come from test rows, and this run has none that it could score. Run it again with a larger
+    test share.
+  </EmptyState>
+</template>
+
+<style scoped>
+.pairs.columns {
+  grid-template-columns: repeat(auto-fit, minmax(max(min(360px, 100%), 40%), 1fr));
+  align-items: stretch;
+}
+</style>

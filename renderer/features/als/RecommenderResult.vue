@@ -1,0 +1,65 @@
+<script setup lang="ts">
+import { NAlert, NButton } from 'naive-ui';
+import { computed } from 'vue';
+import { curveCharts } from '../../../electron/common/charts/als.ts';
+import { formatDecimal } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import StatTiles from '../../components/StatTiles.vue';
+import { showSweepForm } from '../sweep/navigation.ts';
+import {
+  explicitScoreboard,
+  explicitStats,
+  implicitScoreboard,
+  implicitStats,
+  type Scoreboard,
+} from './scores.ts';
+
+const { run } = defineProps<{ run: RunRecord }>();
+
+const isExplicit = run.analysis === 'als';
+const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
+const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
+const charts = computed(() => curveCharts(run));
+const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
+  { title: 'On the test rows', text: ({ name }) => name },
+  ...(board.value?.titles ?? []).map((title, at) => ({
+    title,
+    numeric: true,
+    text: ({ values }: Scoreboard['rows'][number]) => formatDecimal(values[at]),
+  })),
+]);
+</script>
+
+<template>
+  <NAlert v-if="board?.warning" type="warning">
+    <div class="row">
+      <p class="grow">{{ board.warning }} Another λ is the likeliest cure.</p>
+      <NButton size="small" @click="showSweepForm(run)">Sweep λ…</NButton>
+    </div>
+  </NAlert>
+  <StatTiles :stats="stats" />
+  <div class="charts" :class="{ paired: charts.length > 1 }">
+    <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 240 : 265" />
+  </div>
+  <PagedTable v-if="board" class="board" label="Beside the baselines" :columns="columns" :rows="board.rows" />
+</template>
+
+<style scoped>
+.charts {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 14px;
+}
+
+@media (min-width: 1100px) {
+  .paired {
+    grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
+  }
+}
+
+.board :deep(tbody tr:first-child) {
+  font-weight: 600;
+}
+</style>

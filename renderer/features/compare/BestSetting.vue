@@ -1,0 +1,71 @@
+<script setup lang="ts">
+import { NButton } from 'naive-ui';
+import { computed } from 'vue';
+import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
+import type { Field } from '../../../electron/common/descriptors/fields.ts';
+import { formatSpread, spreadOf, type Choice } from '../../../electron/common/experiments/comparison.ts';
+import { metricsOf } from '../../../electron/common/experiments/metrics.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import BestMark from './BestMark.vue';
+import { describeRun } from './columns.ts';
+
+const { descriptor, choice, fields } = defineProps<{
+  descriptor: Descriptor;
+  choice: Choice;
+  fields: Field[];
+  isFinal: boolean;
+}>();
+const { show } = useNavigation();
+
+const run = computed(() => choice.setting[0]!);
+const figures = computed(() => {
+  const { validation, headline } = metricsOf(descriptor.name);
+  const parts = [validation!, headline].flatMap((metric) => {
+    const spread = spreadOf(choice.setting, metric);
+    return spread ? `${metric.title} ${formatSpread(metric, spread)}` : [];
+  });
+  const baselines = choice.setting.flatMap(({ result }) => {
+    const { biases, popular } = (result!.baselines ?? {}) as Record<string, Record<string, number | null>>;
+    return biases?.rmse ?? popular?.ndcg ?? [];
+  });
+  if (baselines.length > 0) {
+    const mean = baselines.reduce((sum, value) => sum + value) / baselines.length;
+    parts.push(
+      `${descriptor.name === 'als' ? 'Biases only' : 'Most popular'}, on test, ${headline.format(mean)}`,
+    );
+  }
+  return [...parts, ...(choice.setting.length > 1 ? [`over ${choice.setting.length} runs`] : [])].join(' · ');
+});
+</script>
+
+<template>
+  <section class="card row best" aria-label="Best setting">
+    <BestMark />
+    <div class="grow">
+      <p>
+        <strong>Best on validation{{ isFinal ? '' : ' so far' }}:</strong>
+        {{ describeRun(descriptor, fields, run).join(' · ') }}
+      </p>
+      <p class="muted">{{ figures }}</p>
+      <p v-if="choice.caveat" class="caveat">{{ choice.caveat }}</p>
+    </div>
+    <NButton size="small" @click="show({ kind: 'run', id: run.id })"
+      >Open {{ run.name.length > 24 ? 'it' : run.name }}</NButton
+    >
+  </section>
+</template>
+
+<style scoped>
+.best.card {
+  gap: 12px;
+  padding-block: 8px;
+}
+
+strong {
+  font-weight: 600;
+}
+
+.caveat {
+  color: var(--warning);
+}
+</style>

@@ -1,0 +1,75 @@
+<script setup lang="ts">
+import { ChartSpline } from '@lucide/vue';
+import { NButton, NSelect } from 'naive-ui';
+import { computed } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import { descriptorOf } from '../../analyses.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import { useProject } from '../../stores/project.ts';
+import { showSweepForm } from '../sweep/navigation.ts';
+import RunComparison from './RunComparison.vue';
+import { scopeOf, useComparison } from './store.ts';
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+const project = useProject();
+const comparison = useComparison();
+
+const known = computed(() => project.runsOf(dataset.id).filter(descriptorOf));
+const scopes = computed(() => {
+  const sweeps = [
+    ...Map.groupBy(
+      known.value.filter(({ sweep }) => sweep),
+      scopeOf,
+    ),
+  ].reverse();
+  const analyses = [...Map.groupBy(known.value, ({ analysis }) => analysis)].filter(
+    ([, runs]) => runs.length > 1,
+  );
+  return [...sweeps, ...analyses].map(([id, runs]) => {
+    const descriptor = descriptorOf(runs[0]!)!;
+    const sweep = id === descriptor.name ? undefined : runs[0]!.sweep!.name;
+    const label = `${sweep ? `${sweep}: ${descriptor.title}` : `All ${descriptor.title} runs`} (${formatCount(runs.length)})`;
+    return { id, runs, descriptor, sweep, label };
+  });
+});
+const scope = computed(() => {
+  const withId = (wanted?: string): (typeof scopes.value)[number] | undefined =>
+    scopes.value.find(({ id }) => id === wanted);
+  const latest = known.value.at(-1);
+  return withId(comparison.scopes.get(dataset.id)) ?? withId(latest && scopeOf(latest)) ?? scopes.value[0];
+});
+</script>
+
+<template>
+  <RunComparison
+    v-if="scope"
+    :key="scope.id"
+    :descriptor="scope.descriptor"
+    :live-runs="scope.runs"
+    :sweep="scope.sweep"
+    :scope="scope.id"
+  >
+    <NSelect
+      class="scope"
+      aria-label="Runs to compare"
+      :value="scope.id"
+      :options="scopes.map(({ id, label }) => ({ value: id, label }))"
+      :consistent-menu-width="false"
+      @update:value="comparison.scopes.set(dataset.id, $event)"
+    />
+  </RunComparison>
+  <EmptyState v-else :icon="ChartSpline" title="Nothing to compare yet">
+    It takes two runs of one analysis. A sweep makes many at once, and shows which setting is best.
+    <template #actions
+      ><NButton @click="showSweepForm({ datasetId: dataset.id })">Set up a sweep</NButton></template
+    >
+  </EmptyState>
+</template>
+
+<style scoped>
+.scope {
+  flex: none;
+  width: 230px;
+}
+</style>

@@ -1,0 +1,248 @@
+<script setup lang="ts">
+import { ChartSpline } from '@lucide/vue';
+import type { ECElementEvent } from 'echarts/core';
+import { NButton, NSelect } from 'naive-ui';
+import { computed, ref, shallowRef, watch } from 'vue';
+import { describeCurveUsers } from '../../../electron/common/charts/als.ts';
+import {
+  metricCoordinate,
+  overlaidCurves,
+  parallelCoordinates,
+  parameterCoordinate,
+  type Compared,
+  type RunMark,
+} from '../../../electron/common/charts/comparison.ts';
+import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
+import {
+  bestSetting,
+  differingFields,
+  isRepeatField,
+  parametersOf,
+  rankRuns,
+  settingsOf,
+} from '../../../electron/common/experiments/comparison.ts';
+import { metricsOf, numberOf } from '../../../electron/common/experiments/metrics.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import { isActive } from '../../../electron/common/run-state.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import EmptyState from '../../components/EmptyState.vue';
+import { useNavigation } from '../../stores/navigation.ts';
+import { palette } from '../../theme.ts';
+import BatchProgress from '../queue/BatchProgress.vue';
+import BestSetting from './BestSetting.vue';
+import { describeRun, parameterText } from './columns.ts';
+import RunsTable from './RunsTable.vue';
+import SpreadTable from './SpreadTable.vue';
+import { useComparison } from './store.ts';
+import { usePaced } from './use-paced.ts';
+
+const CHART_HEIGHT = 240;
+const LEADERS = 4;
+
+/** The default slot leads the toolbar. */
+const { descriptor, liveRuns, scope } = defineProps<{
+  descriptor: Descriptor;
+  liveRuns: RunRecord[];
+  scope: string;
+  sweep?: string;
+}>();
+const { show } = useNavigation();
+const arrangement = useComparison().arrangementOf(liveRuns[0]!.datasetId, scope);
+
+const runs = usePaced(() => liveRuns);
+const ranked = computed(() => rankRuns(descriptor, runs.value));
+const fields = computed(() => differingFields(descriptor, runs.value));
+const tunedFields = computed(() => fields.value.filter((field) => !isRepeatField(field)));
+const settings = computed(() => settingsOf(descriptor, runs.value));
+const best = computed(() =>
+  tunedFields.value.length > 0 ? bestSetting(descriptor, settings.value) : undefined,
+);
+
+const metrics = metricsOf(descriptor.name);
+const offered = computed(() =>
+  metrics.all.filter((one) =>
+    runs.value.some((run) => (run.history[0]?.[one.key] ?? one.of(run)) !== undefined),
+  ),
+);
+const metric = computed(
+  () => offered.value.find(({ key }) => key === arrangement.metric) ?? offered.value[0],
+);
+
+const coordinates = computed(() => [
+  ...fields.value.map((field) =>
+    parameterCoordinate(
+      field,
+      runs.value,
+      (run) => parametersOf(descriptor, run).get(field.name),
+      (value) => parameterText(field, value),
+    ),
+  ),
+  ...(metric.value ? [metricCoordinate(metric.value)] : []),
+]);
+
+/** The stretches that were dragged out on each axis. */
+const filter = shallowRef<Record<string, number[][]>>({});
+const filtersCleared = ref(0);
+const isFiltered = computed(() => Object.values(filter.value).some(({ length }) => length > 0));
+const passing = computed(() =>
+  ranked.value.filter((run) =>
+    coordinates.value.every(({ id, place }) => {
+      const stretches = filter.value[id];
+      return !stretches?.length || stretches.some(([from, to]) => place(run)! >= from! && place(run)! <= to!);
+    }),
+  ),
+);
+
+function brush(event: unknown): void {
+  const { parallelAxisId, intervals } = event as { parallelAxisId: string; intervals: number[][] };
+  filter.value = { ...filter.value, [parallelAxisId]: intervals };
+}
+
+function clearFilter(): void {
+  filter.value = {};
+  filtersCleared.value++;
+}
+watch(() => JSON.stringify(coordinates.value), clearFilter);
+
+const singledOut = computed(() => {
+  const { ticked } = arrangement;
+  if (ticked) return ticked.flatMap((id) => runs.value.find((run) => run.id === id) ?? []);
+  const drawn = passing.value.filter(({ history, result }) => result ?? history.length > 0);
+  if (drawn.length <= LEADERS + 2) return runs.value.filter((run) => drawn.includes(run));
+  const chosen =
+    best.value && best.value.setting.length > 1 && !isFiltered.value
+      ? best.value.setting
+      : drawn.slice(0, LEADERS);
+  return chosen.slice(0, palette.value.series.length);
+});
+
+/** There are only so many colours, so one more tick takes the place of the oldest. */
+function toggle({ id }: RunRecord): void {
+  const ids = singledOut.value.map((run) => run.id);
+  arrangement.ticked = ids.includes(id)
+    ? ids.filter((other) => other !== id)
+    : [...ids, id].slice(-palette.value.series.length);
+}
+
+const compared = computed((): Compared | undefined => {
+  const describe = (run: RunRecord): string => describeRun(descriptor, fields.value, run).join('\n');
+  return metric.value && { runs: runs.value, singledOut: singledOut.value, metric: metric.value, describe };
+});
+const curves = computed(() => {
+  if (!compared.value?.metric.hasCurve) return undefined;
+  const sampled = runs.value.find(({ result }) => Number(result?.historyUsers) < Number(result?.testUsers));
+  const note = sampled && metric.value!.better === 'higher' ? describeCurveUsers(sampled) : '';
+  return overlaidCurves(
+    { ...compared.value, runs: [...new Set([...passing.value, ...singledOut.value])] },
+    note,
+  );
+});
+const parallel = computed(() =>
+  compared.value &&
+  fields.value.length > 0 &&
+  runs.value.some((run) => numberOf(metric.value!, run) !== undefined)
+    ? parallelCoordinates(compared.value, coordinates.value)
+    : undefined,
+);
+const passingSettings = computed(() => {
+  const kept = new Set(passing.value);
+  return settings.value.filter((setting) => setting.some((run) => kept.has(run)));
+});
+
+function open({ data }: ECElementEvent): void {
+  const id = (data as Partial<RunMark> | undefined)?.runId;
+  if (id) show({ kind: 'run', id });
+}
+</script>
+
+<template>
+  <div class="row">
+    <slot />
+    <NSelect
+      v-if="metric"
+      class="metric"
+      aria-label="Figure to compare"
+      :value="metric.key"
+      :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
+      @update:value="arrangement.metric = $event"
+    />
+    <span class="grow ellipsis muted">
+      <template v-if="isFiltered"
+        >{{ formatCount(passing.length) }} of {{ formatCount(runs.length) }} runs pass the filter</template
+      >
+      <template v-else-if="metrics.validation && offered.length > 0 && !offered.includes(metrics.validation)">
+        None is called best, since none has a validation part. A sweep sets one aside.
+      </template>
+    </span>
+    <NButton v-if="isFiltered" size="small" @click="clearFilter">Clear the filter</NButton>
+    <NButton v-if="arrangement.ticked" size="small" quaternary @click="arrangement.ticked = undefined"
+      >Reset colours</NButton
+    >
+  </div>
+  <BatchProgress :runs="liveRuns" :name="sweep" />
+  <BestSetting
+    v-if="best"
+    :descriptor="descriptor"
+    :choice="best"
+    :fields="tunedFields"
+    :is-final="!runs.some(isActive)"
+  />
+  <div v-if="curves || parallel" class="columns charts" :class="{ stacked: coordinates.length > 5 }">
+    <ChartCard v-if="curves" :spec="curves" :height="CHART_HEIGHT" canvas @pick="open" />
+    <ChartCard
+      v-if="parallel"
+      :key="filtersCleared"
+      :spec="parallel"
+      :height="CHART_HEIGHT"
+      canvas
+      @pick="open"
+      @brush="brush"
+    />
+  </div>
+  <EmptyState
+    v-else-if="!metric"
+    :icon="ChartSpline"
+    :title="runs.some(isActive) ? 'No results yet' : 'No results'"
+  >
+    {{
+      runs.some(isActive)
+        ? 'They appear here as the runs go on.'
+        : 'None of these runs got far enough to have one.'
+    }}
+  </EmptyState>
+  <SpreadTable
+    v-if="metric && settings.some(({ length }) => length > 1)"
+    v-model:sorting="arrangement.settingOrder"
+    :descriptor="descriptor"
+    :settings="passingSettings"
+    :fields="tunedFields"
+    :metric="metric"
+    :best="best?.setting"
+  />
+  <RunsTable
+    v-model:sorting="arrangement.runOrder"
+    :descriptor="descriptor"
+    :runs="passing"
+    :fields="fields"
+    :metric="metric ?? metrics.headline"
+    :singled-out="singledOut"
+    :best="best?.setting ?? []"
+    @toggle="toggle"
+  />
+</template>
+
+<style scoped>
+.metric {
+  flex: none;
+  width: 170px;
+}
+
+.charts.columns {
+  align-items: stretch;
+}
+
+.stacked.columns {
+  grid-template-columns: minmax(0, 1fr);
+}
+</style>

@@ -1,0 +1,46 @@
+import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
+import type { Field } from '../../../electron/common/descriptors/fields.ts';
+import { isNumeric } from '../../../electron/common/experiments/axis.ts';
+import { parametersOf } from '../../../electron/common/experiments/comparison.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import type { Column } from '../../components/PagedTable.vue';
+import { textOf } from '../runs/describe.ts';
+
+export interface SortedColumn<Row> extends Column<Row> {
+  /** Also the name of the slot that draws its cells. */
+  id: string;
+  /** What to sort by. Without it, the column cannot be sorted. */
+  key?(row: Row): number | string | undefined;
+  highestFirst?: boolean;
+  help?: string;
+}
+
+export function parameterText(field: Field, value: unknown): string {
+  return value === undefined ? '–' : textOf(field, value);
+}
+
+export function parameterColumn<Row>(
+  descriptor: Descriptor,
+  field: Field,
+  runOf: (row: Row) => RunRecord,
+): SortedColumn<Row> {
+  const valueOf = (row: Row): unknown => parametersOf(descriptor, runOf(row)).get(field.name);
+  return {
+    id: `parameter-${field.name}`,
+    title: field.title,
+    numeric: isNumeric(field),
+    text: (row) => parameterText(field, valueOf(row)),
+    key(row) {
+      const value = valueOf(row);
+      return typeof value === 'number' || value === undefined ? value : textOf(field, value);
+    },
+  };
+}
+
+/** "Factors: 32" for each of the fields that had a bearing on the run. */
+export function describeRun(descriptor: Descriptor, fields: Field[], run: RunRecord): string[] {
+  const parameters = parametersOf(descriptor, run);
+  return fields
+    .filter(({ name }) => parameters.has(name))
+    .map((field) => `${field.title}: ${parameterText(field, parameters.get(field.name))}`);
+}

@@ -1,0 +1,112 @@
+<script setup lang="ts">
+import { ListOrdered, X } from '@lucide/vue';
+import { NButton } from 'naive-ui';
+import { computed } from 'vue';
+import { formatCount } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import PageFrame from '../../components/PageFrame.vue';
+import RunStatus from '../../components/RunStatus.vue';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
+import { useRuns } from '../../stores/runs.ts';
+import { useComparison } from '../compare/store.ts';
+import { shownParameters } from '../runs/describe.ts';
+import BatchProgress from './BatchProgress.vue';
+
+const project = useProject();
+const runs = useRuns();
+const { show } = useNavigation();
+const comparison = useComparison();
+
+// A resumed run goes to the back, so the project's order is not the queue's.
+const { answer: waiting } = useQuery(
+  () => runs.active.map(({ id }) => id),
+  () => api.experiment.waiting(),
+);
+const rows = computed(() => {
+  const places = new Map(waiting.value?.map((id, place) => [id, place]));
+  const placeOf = ({ id, status }: RunRecord): number =>
+    status === 'running' ? -1 : (places.get(id) ?? places.size);
+  return runs.active.toSorted((a, b) => placeOf(a) - placeOf(b));
+});
+const sweeps = computed(() => {
+  const bySweep = Map.groupBy(project.runs, ({ sweep }) => sweep?.id);
+  const ids = new Set(rows.value.flatMap(({ sweep }) => sweep?.id ?? []));
+  return [...ids].map((id) => ({ id, members: bySweep.get(id)! }));
+});
+
+function changes(run: RunRecord): string {
+  return shownParameters(run)
+    .flatMap(({ title, text, isDefault }) => (isDefault ? [] : `${title}: ${text}`))
+    .join(' · ');
+}
+
+const runColumn: Column<RunRecord> = { title: 'Run', text: ({ name }) => name };
+const cancelColumn: Column<RunRecord> = { title: '', text: () => '', numeric: true };
+const columns: Column<RunRecord>[] = [
+  runColumn,
+  { title: 'Dataset', text: ({ datasetId }) => project.dataset(datasetId)?.name ?? '' },
+  { title: 'Sweep', text: ({ sweep }) => sweep?.name ?? '–' },
+  { title: 'Parameters', text: (run) => changes(run) || 'Defaults' },
+  cancelColumn,
+];
+</script>
+
+<template>
+  <PageFrame title="Queue">
+    <template #subtitle>{{
+      rows.length > 0 ? `${formatCount(rows.length)} to go, one at a time` : 'Runs take their turns here'
+    }}</template>
+    <template v-if="rows.length > 0" #actions>
+      <NButton @click="runs.cancel(rows.map(({ id }) => id))">Cancel all</NButton>
+    </template>
+    <BatchProgress
+      v-for="{ id, members } in sweeps"
+      :key="id"
+      :runs="members"
+      :name="members[0]!.sweep!.name"
+    >
+      <NButton size="small" @click="comparison.show(members[0]!.datasetId, id)">Compare</NButton>
+    </BatchProgress>
+    <PagedTable
+      v-if="rows.length > 0"
+      label="Queue"
+      :columns="columns"
+      :rows="rows"
+      @pick="show({ kind: 'run', id: $event.id })"
+    >
+      <template #cell="{ row, column }">
+        <span v-if="column === runColumn" class="row name"
+          ><RunStatus :status="row.status" icon-only />{{ row.name }}</span
+        >
+        <!-- Keyed, so that a click never lands on the run that has just moved up into this row. -->
+        <button
+          v-else-if="column === cancelColumn"
+          :key="row.id"
+          type="button"
+          class="plain row muted"
+          :aria-label="`Cancel ${row.name}`"
+          title="Cancel this run"
+          @click.stop="runs.cancel([row.id])"
+          @keydown.enter.stop
+        >
+          <X :size="15" />
+        </button>
+        <template v-else>{{ column.text(row) }}</template>
+      </template>
+    </PagedTable>
+    <EmptyState v-else :icon="ListOrdered" title="Nothing is waiting">
+      Start a run or a sweep from a dataset’s page. You can go on working while they take their turns.
+    </EmptyState>
+  </PageFrame>
+</template>
+
+<style scoped>
+.name {
+  white-space: nowrap;
+}
+</style>

@@ -1,0 +1,264 @@
+<script setup lang="ts">
+import { Info, Play, Plus, TriangleAlert } from '@lucide/vue';
+import { NButton, NDropdown, NInput, NRadioButton, NRadioGroup } from 'naive-ui';
+import { computed, reactive, ref, shallowRef } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { findProblems, type Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
+import { defaultsOf, fieldsOf, type Field } from '../../../electron/common/descriptors/fields.ts';
+import { InputError } from '../../../electron/common/errors.ts';
+import {
+  describePlan,
+  hasParameter,
+  newSweepMark,
+  planSweep,
+  type SweepPlan,
+  type SweepRequest,
+  type Values,
+} from '../../../electron/common/experiments/sweep.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import ParameterForm from '../../components/ParameterForm.vue';
+import { screensOf } from '../../feature.ts';
+import { api } from '../../rpc.ts';
+import { useProject } from '../../stores/project.ts';
+import { useRuns } from '../../stores/runs.ts';
+import { useComparison } from '../compare/store.ts';
+import AxisRow from './AxisRow.vue';
+import { axisOf, newDraft, typedNumber, type AxisDraft } from './draft.ts';
+
+const { dataset, descriptor, parameters } = defineProps<{
+  dataset: DatasetRecord;
+  descriptor: Descriptor;
+  parameters?: Values;
+}>();
+
+const fields = fieldsOf(descriptor);
+const screens = screensOf(descriptor.name);
+const fieldNamed = (name: string): Field => fields.find((field) => field.name === name)!;
+
+const fixed = shallowRef<Values>({ ...defaultsOf(fields), ...(parameters ?? screens.suggest?.(dataset)) });
+const drafts = ref<AxisDraft[]>([]);
+const search = reactive({ isRandom: false, trials: '20', seed: '1', repeat: 'once', seeds: '3' });
+const starting = ref(false);
+
+function vary(name: string): void {
+  drafts.value.push(newDraft(fieldNamed(name), fixed.value[name]));
+}
+vary(hasParameter(descriptor, 'lambda') ? 'lambda' : fields[0]!.name);
+
+const repeats = [
+  { value: 'once', label: 'Once' },
+  ...(hasParameter(descriptor, 'fold') ? [{ value: 'folds', label: 'On every fold' }] : []),
+  ...(hasParameter(descriptor, 'seed') ? [{ value: 'seeds', label: 'With several seeds' }] : []),
+];
+/** What the sweep sets itself. */
+const swept = computed(() => [
+  ...drafts.value.map(({ parameter }) => parameter),
+  ...(search.repeat === 'folds' ? ['split', 'fold'] : []),
+]);
+const unvaried = computed(() =>
+  fields
+    .filter(({ name }) => !swept.value.includes(name))
+    .map(({ name, title }) => ({ key: name, label: title })),
+);
+const shownValues = computed(() =>
+  search.repeat === 'folds' ? { ...fixed.value, split: 'folds' } : fixed.value,
+);
+
+const request = computed((): SweepRequest => {
+  const { isRandom, trials, seed, repeat, seeds } = search;
+  return {
+    fixed: fixed.value,
+    axes: drafts.value.map((draft) => axisOf(fieldNamed(draft.parameter), draft, isRandom)),
+    random: isRandom ? { trials: typedNumber(trials), seed: typedNumber(seed) } : undefined,
+    repeat: repeat === 'folds' ? 'folds' : repeat === 'seeds' ? { seeds: typedNumber(seeds) } : undefined,
+  };
+});
+const outcome = computed((): { plan?: SweepPlan; problem?: string } => {
+  try {
+    return { plan: planSweep(descriptor, request.value) };
+  } catch (error) {
+    if (error instanceof InputError) return { problem: error.message };
+    throw error;
+  }
+});
+const fixedProblems = computed(() =>
+  findProblems(descriptor, shownValues.value).filter(
+    ({ parameter }) => parameter && !swept.value.includes(parameter),
+  ),
+);
+
+function fix(values: Values): void {
+  fixed.value = search.repeat === 'folds' ? { ...values, split: fixed.value.split } : values;
+}
+
+async function start(): Promise<void> {
+  const { plan } = outcome.value;
+  if (!plan || starting.value) return;
+  starting.value = true;
+  try {
+    const sweep = newSweepMark(useProject().runs);
+    const shared = { datasetId: dataset.id, analysis: descriptor.name, choice: useRuns().choice, sweep };
+    await api.runs.start(plan.runs.map((values) => ({ ...shared, parameters: values })));
+    useComparison().show(dataset.id, sweep.id);
+  } finally {
+    starting.value = false;
+  }
+}
+</script>
+
+<template>
+  <form class="stack" :aria-label="`Sweep of ${descriptor.title}`" @submit.prevent="start">
+    <div class="card row summary">
+      <div class="grow" role="status">
+        <template v-if="outcome.plan">
+          <h2>{{ describePlan(outcome.plan, request) }}</h2>
+          <p v-for="notice in outcome.plan.notices" :key="notice" class="row muted">
+            <Info :size="14" />{{ notice }}
+          </p>
+        </template>
+        <template v-else>
+          <h2>No runs yet</h2>
+          <p class="row problem"><TriangleAlert :size="14" />{{ outcome.problem }}</p>
+        </template>
+      </div>
+      <NButton type="primary" attr-type="submit" :disabled="!outcome.plan" :loading="starting">
+        <template #icon><Play :size="14" /></template>
+        Start{{
+          outcome.plan && outcome.plan.runs.length > 1 ? ` ${formatCount(outcome.plan.runs.length)} runs` : ''
+        }}
+      </NButton>
+    </div>
+
+    <section class="card rows" aria-label="What varies">
+      <h2>What varies</h2>
+      <AxisRow
+        v-for="(draft, at) in drafts"
+        :key="draft.parameter"
+        v-model="drafts[at]!"
+        :field="fieldNamed(draft.parameter)"
+        :dataset="dataset"
+        :analysis="descriptor.name"
+        :is-random="search.isRandom"
+        @remove="drafts.splice(at, 1)"
+      />
+      <NDropdown
+        v-if="unvaried.length > 0"
+        trigger="click"
+        placement="bottom-start"
+        scrollable
+        style="max-height: 320px"
+        :options="unvaried"
+        @select="vary"
+      >
+        <NButton class="add" size="small" dashed>
+          <template #icon><Plus :size="14" /></template>
+          Vary a parameter
+        </NButton>
+      </NDropdown>
+      <div class="row line divided">
+        <span class="label">Search</span>
+        <NRadioGroup v-model:value="search.isRandom" size="small">
+          <NRadioButton :value="false" label="Every combination" />
+          <NRadioButton :value="true" label="Random" />
+        </NRadioGroup>
+        <template v-if="search.isRandom">
+          <NInput
+            v-model:value="search.trials"
+            class="count"
+            size="small"
+            placeholder=""
+            :input-props="{ 'aria-label': 'Trials' }"
+          />
+          settings, drawn with seed
+          <NInput
+            v-model:value="search.seed"
+            class="count"
+            size="small"
+            placeholder=""
+            :input-props="{ 'aria-label': 'Search seed' }"
+          />
+        </template>
+      </div>
+      <div v-if="repeats.length > 1" class="row line">
+        <span class="label">Run each setting</span>
+        <NRadioGroup v-model:value="search.repeat" size="small">
+          <NRadioButton v-for="{ value, label } in repeats" :key="value" :value="value" :label="label" />
+        </NRadioGroup>
+        <template v-if="search.repeat === 'seeds'">
+          <NInput
+            v-model:value="search.seeds"
+            class="count"
+            size="small"
+            placeholder=""
+            :input-props="{ 'aria-label': 'Seeds' }"
+          />
+          seeds
+        </template>
+      </div>
+    </section>
+
+    <section v-if="unvaried.length > 0" class="card rows" aria-label="What stays fixed">
+      <h2>What stays fixed</h2>
+      <ParameterForm
+        :model-value="shownValues"
+        :descriptor="descriptor"
+        :dataset="dataset"
+        :problems="fixedProblems"
+        :custom="screens.fields"
+        :omit="swept"
+        @update:model-value="fix"
+      />
+    </section>
+  </form>
+</template>
+
+<style scoped>
+form {
+  max-width: 1040px;
+}
+
+/* The count and the start button stay in sight over a long form. */
+.summary.card {
+  position: sticky;
+  top: -19px;
+  z-index: 2;
+  min-height: 66px;
+  padding-block: 8px;
+}
+
+.summary h2 {
+  font-size: 15px;
+}
+
+.summary p.row {
+  gap: 6px;
+}
+
+.problem {
+  color: var(--danger);
+}
+
+.rows {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 10px;
+}
+
+.add {
+  justify-self: start;
+}
+
+.divided {
+  padding-top: 12px;
+  border-top: 1px solid var(--border);
+}
+
+.label {
+  flex: none;
+  width: 158px;
+}
+
+.count.n-input {
+  width: 64px;
+}
+</style>

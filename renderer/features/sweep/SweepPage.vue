@@ -1,0 +1,40 @@
+<script setup lang="ts">
+import { Table2 } from '@lucide/vue';
+import { computed, ref } from 'vue';
+import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
+import { analysesFor } from '../../analyses.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import PageFrame from '../../components/PageFrame.vue';
+import TabStrip from '../../shell/TabStrip.vue';
+import { useProject } from '../../stores/project.ts';
+import FeedbackAdvice from '../als/FeedbackAdvice.vue';
+import type { SweepStart } from './navigation.ts';
+import SweepForm from './SweepForm.vue';
+
+const { datasetId, analysis } = defineProps<SweepStart>();
+const project = useProject();
+
+const dataset = computed(() => project.dataset(datasetId));
+const tabs = analysesFor(dataset.value!).map(({ name, title }) => ({ id: name, title }));
+const chosen = ref(analysis ?? tabs[0]!.id);
+</script>
+
+<template>
+  <PageFrame v-if="dataset" title="New sweep">
+    <template #subtitle
+      ><span class="ellipsis">on {{ dataset.name }}</span></template
+    >
+    <template #tabs><TabStrip v-model="chosen" :tabs="tabs" /></template>
+    <FeedbackAdvice v-if="!analysis" v-model:analysis="chosen" :dataset="dataset" />
+    <!-- Kept alive, so that a look at another tab loses nothing. -->
+    <KeepAlive>
+      <SweepForm
+        :key="chosen"
+        :dataset="dataset"
+        :descriptor="descriptorNamed(chosen)"
+        :parameters="chosen === analysis ? parameters : undefined"
+      />
+    </KeepAlive>
+  </PageFrame>
+  <EmptyState v-else :icon="Table2" title="That dataset is no longer in the project" />
+</template>

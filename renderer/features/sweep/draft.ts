@@ -1,0 +1,65 @@
+// An axis as it is being typed.
+import type { Field } from '../../../electron/common/descriptors/fields.ts';
+import {
+  DEFAULT_STEPS,
+  isNumeric,
+  readList,
+  readNumber,
+  type Axis,
+} from '../../../electron/common/experiments/axis.ts';
+
+export interface AxisDraft {
+  parameter: string;
+  kind: 'list' | 'linear' | 'log';
+  /** A list of numbers. */
+  text: string;
+  /** A list of anything else. */
+  picked: unknown[];
+  from: string;
+  to: string;
+  steps: string;
+}
+
+/** NaN for what is not a number, empty text included. */
+export function typedNumber(text: string): number {
+  const value = readNumber(text);
+  return typeof value === 'number' ? value : NaN;
+}
+
+/** Values around the present one, for the user to change. */
+export function newDraft(field: Field, present: unknown): AxisDraft {
+  const known = present ?? field.default;
+  const centre = typeof known === 'number' ? known : undefined;
+  const times = (factor: number): number => {
+    const value = (centre ?? 0) * factor;
+    return field.type === 'integer' ? Math.max(1, Math.round(value)) : Number(value.toPrecision(3));
+  };
+  const isWide = field.type === 'number' && !!centre && !field.name.endsWith('Fraction');
+  const [from, to] = centre ? (isWide ? [times(0.25), times(4)] : [times(0.5), times(2)]) : ['', ''];
+  const choices = field.type === 'boolean' ? [true, false] : field.options;
+  return {
+    parameter: field.name,
+    kind: isWide ? 'log' : 'list',
+    text: centre ? [...new Set([from, centre, to])].join(', ') : '',
+    picked: choices.length > 0 ? [...choices] : [known],
+    from: String(from),
+    to: String(to),
+    steps: String(DEFAULT_STEPS),
+  };
+}
+
+export function axisOf(
+  field: Field,
+  { parameter, kind, text, picked, from, to, steps }: AxisDraft,
+  isRandom: boolean,
+): Axis {
+  if (!isNumeric(field)) return { parameter, values: picked.filter((value) => value !== undefined) };
+  if (kind === 'list') return { parameter, values: readList(field, text) };
+  return {
+    parameter,
+    scale: kind,
+    from: typedNumber(from),
+    to: typedNumber(to),
+    steps: isRandom ? DEFAULT_STEPS : typedNumber(steps),
+  };
+}
