@@ -13,13 +13,16 @@ const props = defineProps<{
   onCancel?: () => unknown;
 }>();
 
+const wholeSeconds = (seconds: number): string =>
+  formatSeconds(Math.max(1, Math.round(seconds))).replace('.0', '');
+
 const stage = computed(() => props.progress?.stage ?? 'Starting');
 const figures = computed(() => {
   const { progress, secondsSpent = 0, secondsLeft } = props;
   const parts = [
     progress?.count && `${formatCount(progress.count)} found`,
-    secondsSpent >= 1 && `${formatSeconds(secondsSpent)} so far`,
-    secondsLeft !== undefined && `about ${formatSeconds(Math.max(1, Math.round(secondsLeft)))} left`,
+    secondsSpent >= 1 && `${wholeSeconds(secondsSpent)} so far`,
+    secondsLeft !== undefined && `about ${wholeSeconds(secondsLeft)} left`,
   ];
   return parts.filter(Boolean).join(' · ');
 });
