@@ -141,10 +141,12 @@ export class CliSession {
         continue;
       }
       await this.engine.runs.interruptAll();
-      const resumable = hasCheckpoint(checkpointFolder(this.engine.project.folder, id));
+      const resumable =
+        run.failure?.code !== 'input' && hasCheckpoint(checkpointFolder(this.engine.project.folder, id));
       if (this.#target && (resumable || finished.length > 0)) {
         await this.save();
-        this.notice(`The work so far is saved. To go on: weft resume ${shellQuote(this.#target)}`);
+        const words = ['weft', 'resume', this.#target, ...(run.failure ? ['--run', run.name] : [])];
+        this.notice(`The work so far is saved. To go on: ${words.map(shellQuote).join(' ')}`);
       }
       throw run.failure ? new WeftError(run.failure.code, run.failure.message) : new CancelledError();
     }

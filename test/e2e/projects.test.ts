@@ -107,7 +107,7 @@ test('after a kill, finished runs come back and training goes on from its checkp
     await app.row(dataset).click();
     await app.menu('new-run');
     for (const [label, value] of Object.entries(fill))
-      await app.page.getByLabel(label, { exact: true }).fill(value);
+      await app.page.getByRole('textbox', { name: label, exact: true }).fill(value);
     await app.page.getByRole('button', { name: /^(Start|Add to the queue)$/ }).click();
   };
 

@@ -123,7 +123,7 @@ function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
   const offer = (side: Side, part: 'factors' | 'biases'): Offer => ({
     name: `${side}-${part}`,
     title: `${headingOf(side)} ${part}, with their ids`,
-    formats: part === 'factors' ? [...tableFormats, 'npy'] : ['npy'],
+    formats: part === 'factors' ? ['npy', ...tableFormats] : ['npy'],
     write(job) {
       const ids = job.reader.dataset(run.datasetId).ids(`${side}s`);
       if (job.format !== 'npy') return putTable(job, factorTable(job.reader.run(run.id).arrays, side, ids));

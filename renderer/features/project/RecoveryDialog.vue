@@ -23,7 +23,7 @@ onMounted(file.refresh);
     @update:show="file.offeringRecovery = false"
   >
     <div class="stack">
-      <p>Weft did not close normally. Finished runs are whole, and interrupted ones can be resumed.</p>
+      <p>Weft did not close normally. Finished runs were kept, and the rest can be resumed.</p>
       <AbandonedList @recover="file.offeringRecovery = false" />
       <div class="row">
         <p class="grow muted">Until you decide, it stays on the welcome screen.</p>

@@ -11,7 +11,7 @@ const file = useProjectFile();
     class="stack work"
     aria-label="Unsaved work"
   >
-    <h2>Unsaved work from an earlier time</h2>
+    <h2>Unsaved work to recover</h2>
     <AbandonedList />
   </section>
 </template>
