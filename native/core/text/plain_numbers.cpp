@@ -1,7 +1,8 @@
-// The common spellings of numbers and dates. Up to 15 digits, both the digits and the power of ten are exact in
-// a double, so one division rounds correctly; up to 19, the result is within two units in the last place.
+// The common spellings of numbers and dates. Up to 15 digits, both the digits and the power of ten are exact
+// in a double, so one division rounds correctly; up to 19, the result is within two units in the last place.
 #include "core/text/plain_numbers.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <limits>
@@ -34,18 +35,38 @@ double plain_number(std::string_view text, char mark) {
   return count == 0 ? kNotPlain : static_cast<double>(digits) / (negative ? -scale : scale);
 }
 
+// Whether `text` has the form, in which 0 stands for any digit.
+bool has_form(std::string_view text, std::string_view form) {
+  return std::equal(text.begin(), text.end(), form.begin(), form.end(),
+                    [](char c, char wanted) { return wanted == '0' ? is_digit(c) : c == wanted; });
+}
+
+int two_digits(std::string_view text, size_t at) { return 10 * (text[at] - '0') + text[at + 1] - '0'; }
+
+double zone_seconds(std::string_view zone) {
+  if (zone.empty() || zone == "Z" || zone == " UTC" || zone == "+00") return 0;
+  if ((zone[0] != '+' && zone[0] != '-') || !has_form(zone.substr(1), "00:00")) return kNotPlain;
+  return (zone[0] == '+' ? 60 : -60) * (60 * two_digits(zone, 1) + two_digits(zone, 4));
+}
+
+// What follows a date.
+double clock_seconds(std::string_view text) {
+  if (text.empty()) return 0;
+  if ((text[0] != 'T' && text[0] != ' ') || !has_form(text.substr(1, 8), "00:00:00")) return kNotPlain;
+  const size_t zone = std::min(text.find_first_not_of("0123456789.", 9), text.size());
+  const int hours = two_digits(text, 1), minutes = two_digits(text, 4);
+  const double seconds = plain_number(text.substr(7, zone - 7), '.');
+  if (hours > 23 || minutes > 59 || seconds >= 60) return kNotPlain;
+  return 3600 * hours + 60 * minutes + seconds - zone_seconds(text.substr(zone));
+}
+
 double plain_date(std::string_view text) {
-  constexpr std::string_view kForm = "0000-00-00T00:00:00Z";
-  if (text.size() != 10 && text.size() != 19 && text.size() != 20) return kNotPlain;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const bool fits = kForm[at] == '0' ? is_digit(text[at]) : text[at] == kForm[at] || (at == 10 && text[at] == ' ');
-    if (!fits) return kNotPlain;
-  }
-  const auto pair = [&](size_t at) { return at < text.size() ? 10 * (text[at] - '0') + text[at + 1] - '0' : 0; };
-  const auto date = std::chrono::year(100 * pair(0) + pair(2)) / pair(5) / pair(8);
-  if (!date.ok() || pair(11) > 23 || pair(14) > 59 || pair(17) > 59) return kNotPlain;
+  if (!has_form(text.substr(0, 10), "0000-00-00")) return kNotPlain;
+  const auto date = std::chrono::year(100 * two_digits(text, 0) + two_digits(text, 2)) / two_digits(text, 5) /
+                    two_digits(text, 8);
+  if (!date.ok()) return kNotPlain;
   const double days = static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
-  return 86400 * days + 3600 * pair(11) + 60 * pair(14) + pair(17);
+  return 86400 * days + clock_seconds(text.substr(10));
 }
 
 }  // namespace

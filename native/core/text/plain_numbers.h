@@ -6,11 +6,12 @@
 
 namespace weft::text {
 
-// Reads cells of the form -123.45, where `mark` is the decimal mark or 0 for none. Any other cell becomes NaN,
-// for the caller to look at more closely.
+// Reads cells of the form -123.45, where `mark` is the decimal mark or 0 for none. Any other cell becomes
+// NaN, for the caller to look at more closely.
 void read_plain_numbers(const Cells& cells, char mark, std::span<double> numbers);
 
-// Reads cells of the form 2024-01-31, with an optional 12:00:00 and Z, as seconds since 1970. Others become NaN.
+// Reads cells of the form 2024-01-31, with an optional 12:00:00.5 and zone, as seconds since 1970. Others
+// become NaN.
 void read_plain_dates(const Cells& cells, std::span<double> seconds);
 
 }  // namespace weft::text

@@ -107,7 +107,7 @@ async function create(): Promise<void> {
         <NInputNumber
           v-model:value="numbers[key]"
           :min="1"
-          :precision="0"
+          :validator="Number.isInteger"
           placeholder="Any"
           :input-props="{ 'aria-label': label }"
         />

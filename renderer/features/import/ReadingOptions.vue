@@ -151,7 +151,7 @@ function choose({ option }: Field, value: unknown): unknown {
         <NInputNumber
           size="small"
           :min="0"
-          :precision="0"
+          :validator="Number.isInteger"
           placeholder="Automatic"
           :value="wizard.options.skipLines ?? null"
           :input-props="{ 'aria-label': 'Lines to skip' }"

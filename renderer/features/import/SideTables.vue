@@ -28,7 +28,7 @@ async function choose(): Promise<void> {
       :key="`${at} ${side.file}`"
       :side="side"
       :kind="kind"
-      @change="Object.assign(side, $event)"
+      @change="wizard.changeSide(side, $event)"
       @remove="wizard.sides.splice(at, 1)"
     />
     <div class="row offers">

@@ -148,7 +148,7 @@ export const useImport = defineStore('import', () => {
       if (!isShown() || files.value.length > 1) notify(`Imported ${outcome.record.name}`);
       next();
     }).then(() => {
-      if (question.value ?? problem.value) navigation.show({ kind: 'page', id: 'import' });
+      if ((question.value ?? problem.value) && !isShown()) navigation.show({ kind: 'page', id: 'import' });
     });
   }
 
@@ -174,6 +174,11 @@ export const useImport = defineStore('import', () => {
       sides.value.push({ file, addsVertices: !sides.value.some((side) => side.addsVertices) });
   }
 
+  function changeSide(side: SideChoice, changes: Partial<SideChoice>): void {
+    if (changes.addsVertices) for (const other of sides.value) other.addsVertices = false;
+    Object.assign(side, changes);
+  }
+
   const cancel = (): void => work?.abort();
   const state = {
     files,
@@ -188,5 +193,5 @@ export const useImport = defineStore('import', () => {
     progress,
     missingRoles,
   };
-  return { ...state, open, begin, change, assign, start, next, answer, addSides, cancel };
+  return { ...state, open, begin, change, assign, start, next, answer, addSides, changeSide, cancel };
 });

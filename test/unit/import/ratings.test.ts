@@ -231,7 +231,14 @@ describe('times', () => {
       '31-Jan-24 12:00',
       'January 31st, 2024 at 7:00 am EST',
     ],
-    ...['Wed, 31 Jan 2024 12:00:00 GMT', 'Wed Jan 31 12:00:00 +0000 2024', '2024-01-31 12:00:00+00'],
+    ...[
+      'Wed, 31 Jan 2024 12:00:00 GMT',
+      'Wed Jan 31 12:00:00 +0000 2024',
+      '2024-01-31 12:00:00+00',
+      '2024-01-31T17:30:00.0+05:30',
+      '2024-01-31 07:00:00-05:00',
+      '2024-01-31 12:00:00 UTC',
+    ],
   ])('%s', async (cell) => expect(await timeOf(cell)).toBe(noon));
 
   it('keeps a row whose time is unreadable, and says so', async () => {

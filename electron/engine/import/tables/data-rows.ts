@@ -105,6 +105,10 @@ class Screen {
 
   #admit(batch: Batch, index: number): boolean {
     const flags = batch.flags[index]!;
+    if (flags & rowFlags.blank) {
+      this.#report.add('blank', batch.firstLine + batch.lines[index]!);
+      return false;
+    }
     const row = textRow(batch, index);
     const { cells, line } = row;
     const layout = this.#layout;
@@ -113,7 +117,7 @@ class Screen {
 
     if (line === layout.header?.line) return false;
     if (flags & rowFlags.malformed) return skip('malformed');
-    if (flags & rowFlags.blank) return skip('blank');
+
     if (text.startsWith('```')) return skip('comment');
     if (row.marked && (line < layout.firstLine || layout.comments !== false || !layout.fits(row))) {
       if (layout.comments === undefined && line > (layout.header?.line ?? 0) && layout.fits(row))

@@ -1,13 +1,13 @@
 import type { ImportOptions } from '../../../common/import-options.ts';
 import { callAddon } from '../../native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
-import { quoted, type ReportBuilder } from '../report-builder.ts';
+import type { ReportBuilder } from '../report-builder.ts';
 import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
-import { columnOf, mostly, type Layout } from './layout.ts';
-import type { Roles } from './roles.ts';
+import { columnOf, mostly } from './layout.ts';
+import { warnOfSuspicions } from './suspicions.ts';
 
 const FLOAT32_MAX = 3.4028234e38;
 
@@ -80,20 +80,6 @@ class Measures {
   }
 }
 
-function warnOfMangledIds(layout: Layout, roles: Roles, report: ReportBuilder): void {
-  const ids = [roles.from, roles.to].flatMap((column) => columnOf(layout.rows, column));
-  const rounded = ids.find((id) => /^\d([.,]\d+)?E\+\d\d$/i.test(id));
-  if (rounded)
-    report.warn(
-      `the id ${quoted(rounded)} looks like a number that a spreadsheet rewrote, so different ids may have become one.`,
-    );
-  const float = ids.find((id) => /^\d+\.0$/.test(id));
-  if (float)
-    report.warn(
-      `ids are kept as typed, so ${quoted(float)} is not the same id as ${quoted(float.slice(0, -2))}.`,
-    );
-}
-
 /** Reads a table of ratings or edges into the writer. */
 export async function loadRows(
   { table, layout, roles }: PlannedTable,
@@ -110,7 +96,6 @@ export async function loadRows(
   const listed = isRatings ? 0 : writer.ids('vertices').size;
   let anyEndIsListed = false;
   const rules = { ids: [roles.from, roles.to], skipShortRows: isRatings && table.separator === 'space' };
-  warnOfMangledIds(layout, roles, report);
 
   for await (const all of dataRows(table, layout, rules, report)) {
     let selection = all;
@@ -154,4 +139,5 @@ export async function loadRows(
       'no endpoint matches a node id. The edges may use the names of the nodes in place of their ids.',
     );
   measures.finish();
+  warnOfSuspicions({ table, layout, roles }, writer.rows, report);
 }
