@@ -1,5 +1,4 @@
 import { CancelledError, InputError } from '../../common/errors.ts';
-import { withAnswer } from '../../common/import-options.ts';
 import type { PairScores } from '../../common/model-questions.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { PairsFile } from '../../common/rpc/model.ts';
@@ -43,7 +42,7 @@ export const modelService: Service<'model'> = ({ engine, dialogs }) => {
     const buttons = [...choices.map(({ label }) => label), 'Cancel'];
     const choice = await dialogs.message({ type: 'question', message, buttons, cancelId: choices.length });
     if (choice === choices.length) throw new CancelledError();
-    const options = withAnswer(source.options, outcome.question, choice);
+    const options = { ...source.options, [outcome.question.option]: choices[choice]!.value };
     return scorePairs({ ...request, source: { ...source, options } }, monitor);
   }
 
