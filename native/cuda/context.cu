@@ -10,7 +10,7 @@ constexpr int kOldestCapability = 75;
 constexpr size_t kStageBytes = size_t{16} << 20;
 constexpr size_t kDirectCopyBytes = size_t{4} << 20;
 // Freed memory up to this size stays in the pool, which makes scratch arrays nearly free.
-constexpr uint64_t kPooledBytes = uint64_t{512} << 20;
+constexpr uint64_t kPooledBytes = uint64_t{1} << 30;
 
 std::string explain_missing_driver() {
   int version = 0;
@@ -93,8 +93,6 @@ Context::Context(int ordinal, int threads) : weft::Context(threads), queue_(std:
   properties.location.type = cudaMemLocationTypeDevice;
   properties.location.id = ordinal;
   check(cudaMemPoolCreate(&queue_->pool, &properties));
-  uint64_t threshold = kPooledBytes;
-  check(cudaMemPoolSetAttribute(queue_->pool, cudaMemPoolAttrReleaseThreshold, &threshold));
 }
 
 Context::~Context() = default;
@@ -109,7 +107,12 @@ size_t Context::free_bytes() const {
 
 void Context::begin_operation() { check(cudaSetDevice(queue_->ordinal)); }
 
-void Context::synchronize() { check(cudaStreamSynchronize(stream())); }
+void Context::synchronize() {
+  // The pool's threshold counts the memory in use too, so it has to move with that.
+  uint64_t threshold = bytes_in_use() + std::min<uint64_t>(kPooledBytes, card_.memory_bytes / 16);
+  if (queue_->pool) check(cudaMemPoolSetAttribute(queue_->pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+  check(cudaStreamSynchronize(stream()));
+}
 
 Memory Context::allocate_untracked(size_t bytes) {
   void* data = nullptr;

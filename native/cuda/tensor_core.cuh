@@ -36,13 +36,13 @@ __device__ __forceinline__ void await_copies() {
 #endif
 }
 
-// 16 lines by 16 terms of float16. Lane 4g + t holds the terms 2t and 2t + 1 of line g in `words[0]`, and of
-// line g + 8 in `words[1]`; the other two words hold the same for the terms 8 further on.
+// Four blocks of 8 lines by 8 terms of float16. Lane 4g + t holds the terms 2t and 2t + 1 of each one's line
+// g.
 struct Fragment {
   uint32_t words[4];
 };
 
-// Memory holds a term a row. Each lane points at the term lane % 8 + lane / 16 · 8, line lane / 8 % 2 · 8.
+// Memory holds a term a row. Lane 8n + i points at the term i of block n.
 __device__ __forceinline__ Fragment load_transposed(const void* shared) {
   Fragment f;
   asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
@@ -52,7 +52,8 @@ __device__ __forceinline__ Fragment load_transposed(const void* shared) {
   return f;
 }
 
-// sums += a · bᵀ for 8 lines b. Lane 4g + t gets the columns 2t and 2t + 1 of row g, then of row g + 8.
+// sums += a · bᵀ over 16 terms. The blocks of a are lines 0–7 and 8–15 of the low terms, then of the high
+// ones. Lane 4g + t gets the columns 2t and 2t + 1 of row g, then of row g + 8.
 __device__ __forceinline__ void multiply_add(float (&sums)[4], const Fragment& a, uint32_t b_low,
                                              uint32_t b_high) {
 #if __CUDA_ARCH__ >= 800

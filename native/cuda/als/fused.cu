@@ -86,7 +86,7 @@ __device__ __forceinline__ void accumulate(const Fused& fused, const RowPiece& p
   const int lane = lane_id();
   const int32_t* columns = problem.matrix.indices + piece.first_entry + lane;
   const float* values = problem.matrix.values + piece.first_entry + lane;
-  const bool keeps_targets = threadIdx.x < kWarp;
+  const bool keeps_targets = gram.warp == gram.kWarps - 1;
   const auto column_at = [&](int first) { return first + lane < piece.length ? columns[first] : -1; };
   // Each load is used one round after it is issued, so that no warp waits for it.
   const auto fetch_rating = [&](int first, int32_t column) {
@@ -125,8 +125,7 @@ __device__ __forceinline__ void accumulate(const Fused& fused, const RowPiece& p
         const auto* pairs = reinterpret_cast<const uint32_t*>(line + term) + lane % 4;
         return uint2{pairs[0], pairs[4]};
       };
-      gram.template add_vectors<Implicit>(&now->vectors[term + lane % 8 + lane / 16 * 8][lane / 8 % 2 * 8],
-                                          words(now->targets[lane / 4 % 2]),
+      gram.template add_vectors<Implicit>(now->vectors + term, words(now->targets[lane / 4 % 2]),
                                           Implicit ? words(now->weights) : uint2{});
     }
     Stage<Tiles>* done = now;
@@ -157,7 +156,7 @@ template <int Tiles>
 __device__ __forceinline__ void solve(const Fused& fused, int32_t row, Exchange<Tiles>& exchange,
                                       const RegisterGram<Tiles>& gram) {
   constexpr int kSlots = Exchange<Tiles>::kSlots, kWarps = Exchange<Tiles>::kWarps;
-  const int warp = kWarps == 1 ? 0 : threadIdx.x / kWarp;
+  const int warp = gram.warp;
   __syncthreads();
 #pragma unroll
   for (int at = lane_id(); at < kSlots * kWarp; at += kWarp)
@@ -189,7 +188,7 @@ __device__ __forceinline__ void solve(const Fused& fused, int32_t row, Exchange<
 }
 
 template <int Tiles, bool Implicit>
-__global__ void __launch_bounds__(RegisterGram<Tiles>::kThreads)
+__global__ void __launch_bounds__(RegisterGram<Tiles>::kThreads, Tiles == 8 ? 3 : 0)
     form_and_solve(const __grid_constant__ Fused fused) {
   extern __shared__ float4 shared_bytes[];
   Shared<Tiles>& shared = *reinterpret_cast<Shared<Tiles>*>(shared_bytes);
@@ -204,12 +203,14 @@ __global__ void __launch_bounds__(RegisterGram<Tiles>::kThreads)
   solve(fused, piece.row, shared.exchange, gram);
 }
 
+// One warp a row.
 __global__ void round_to_half(SolveRows problem, int pairs_per_row, float scale, __half2* table) {
-  const int64_t at = global_thread(), column = at / pairs_per_row;
+  const int64_t column = global_thread() / kWarp;
   if (column >= problem.matrix.columns) return;
-  const int first = 2 * static_cast<int>(at - column * pairs_per_row);
-  table[at] = __floats2half2_rn(scale * coordinate(problem, column, first),
-                                scale * coordinate(problem, column, first + 1));
+  for (int pair = lane_id(); pair < pairs_per_row; pair += kWarp) {
+    table[column * pairs_per_row + pair] = __floats2half2_rn(
+        scale * coordinate(problem, column, 2 * pair), scale * coordinate(problem, column, 2 * pair + 1));
+  }
 }
 
 template <int Tiles>
@@ -234,8 +235,8 @@ void solve_with(Context& context, const RowSchedule& schedule, const SolveRows& 
   const bool implicit = problem.objective.implicit();
   const Array<__half2> table =
       context.allocate<__half2>(int64_t{problem.matrix.columns} * Matrix::kWidth / 2);
-  launch(context, round_to_half, grid_for(table.size()), problem, Matrix::kWidth / 2, scales.factor,
-         table.data());
+  launch(context, round_to_half, grid_for(int64_t{problem.matrix.columns} * kWarp), problem,
+         Matrix::kWidth / 2, scales.factor, table.data());
   const Array<float4> base = implicit ? context.allocate<float4>(Matrix::kStoredVectors) : Array<float4>();
   if (implicit)
     launch(context, lay_out_base<Tiles>, {1, Matrix::kThreads}, problem.objective.gram, problem.factors,

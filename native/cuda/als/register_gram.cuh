@@ -28,7 +28,8 @@ struct RegisterGram {
   static constexpr int kBand = Tiles / 2 + 1;
   // A warp takes as many tile rows as leave it about 100 registers for everything else.
   static constexpr int kRowRegisters = 8 * kBand + 4;
-  static constexpr int kWarps = divide_up(Tiles, 152 / kRowRegisters);
+  static constexpr int kFewestWarps = divide_up(Tiles, 152 / kRowRegisters);
+  static constexpr int kWarps = Tiles == 8 ? 4 : kFewestWarps;
   static constexpr int kRows = divide_up(Tiles, kWarps);
   static constexpr int kThreads = kWarps * kWarp;
   static constexpr int kWindow = kRows + kBand - 1 < Tiles ? kRows + kBand - 1 : Tiles;
@@ -38,9 +39,15 @@ struct RegisterGram {
   // Per tile row: the left and the right half of each tile in the band, and last the right-hand side.
   float sums[kRows][2 * kBand + 1][4];
 
-  __device__ static int first_row() { return kWarps == 1 ? 0 : threadIdx.x / kWarp * kRows; }
-  __device__ static bool owns(int row) { return Tiles % kRows == 0 || first_row() + row < Tiles; }
-  __device__ static int tile_at(int slot) { return (first_row() + slot) % Tiles; }
+  // The shuffle tells the compiler that all lanes agree on it.
+  const int warp = kWarps == 1 ? 0 : __shfl_sync(kAllLanes, threadIdx.x / kWarp, 0);
+
+  // Only the last warp can run out of rows.
+  __device__ bool owns(int row) const { return (kWarps - 1) * kRows + row < Tiles || warp < kWarps - 1; }
+  __device__ int tile_at(int slot) const {
+    const int tile = warp * kRows + slot;
+    return tile < Tiles ? tile : tile - Tiles;
+  }
   // The diagonal tile is whole, and with an even count the farthest one is kept by both of its rows.
   __device__ static constexpr bool mirrored(int distance) { return distance > 0 && 2 * distance != Tiles; }
 
@@ -83,18 +90,20 @@ struct RegisterGram {
     });
   }
 
-  // Takes in 16 vectors. `operand` is this lane's address for `load_transposed` in tile 0. `targets` and
-  // `weights` are this lane's words of two more lines: a target's float16 part on even lines, and what that
-  // left over on odd ones.
-  template <bool Weighted>
-  __device__ __forceinline__ void add_vectors(const __half* operand, uint2 targets, uint2 weights) {
+  // Takes in 16 vectors, `Stride` apart. `targets` and `weights` are this lane's words of two more lines: a
+  // target's float16 part on even lines, and what that left over on odd ones.
+  template <bool Weighted, int Stride>
+  __device__ __forceinline__ void add_vectors(const __half (*vectors)[Stride], uint2 targets, uint2 weights) {
+    // The two operands want their blocks in different registers, and loading twice is cheaper than moving.
+    const int term = lane_id() % 8, low = lane_id() / 8 % 2 * 8, high = lane_id() / 16 * 8;
+    const __half *lefts = &vectors[term + high][low], *rights = &vectors[term + low][high];
     Fragment window[kWindow];
 #pragma unroll
-    for (int slot = 0; slot < kWindow; ++slot) window[slot] = load_transposed(operand + 16 * tile_at(slot));
+    for (int slot = 0; slot < kWindow; ++slot) window[slot] = load_transposed(rights + 16 * tile_at(slot));
 #pragma unroll
     for (int row = 0; row < kRows; ++row) {
       if (!owns(row)) break;
-      Fragment left = window[row];
+      Fragment left = load_transposed(lefts + 16 * tile_at(row));
       multiply_add(sums[row][2 * kBand], left, targets.x, targets.y);
 #pragma unroll
       for (int at = 0; Weighted && at < 4; ++at)
@@ -102,7 +111,7 @@ struct RegisterGram {
 #pragma unroll
       for (int part = 0; part < 2 * kBand; ++part) {
         const Fragment& right = window[(row + part / 2) % Tiles];
-        multiply_add(sums[row][part], left, right.words[part % 2], right.words[part % 2 + 2]);
+        multiply_add(sums[row][part], left, right.words[part % 2 * 2], right.words[part % 2 * 2 + 1]);
       }
     }
   }
@@ -118,13 +127,13 @@ struct RegisterGram {
 
   // This warp's share of the product with `v`: its own rows go to `by_rows`, and what its tiles' mirror
   // images give goes to the window's places in `by_columns`.
+  // A row that the warp does not own is all zeros.
   __device__ __forceinline__ void multiply(const float* v, float* by_rows, float* by_columns) const {
     constexpr int kRowValues = round_up(2 * kRows, 4), kColumnValues = round_up(4 * kWindow, 8);
     const int g = lane_id() / 4, t = lane_id() % 4;
     float across[kRowValues] = {}, down[kColumnValues] = {};
 #pragma unroll
     for (int row = 0; row < kRows; ++row) {
-      if (!owns(row)) break;
       const float upper = v[16 * tile_at(row) + g], lower = v[16 * tile_at(row) + g + 8];
 #pragma unroll
       for (int part = 0; part < 2 * kBand; ++part) {
