@@ -7,6 +7,7 @@ import type {
 } from '../descriptors/recommender-results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../format.ts';
 import type { RunRecord } from '../run.ts';
+import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 
 /** A bar of fewer rows is drawn faint, since it is mostly chance. */
@@ -34,14 +35,11 @@ function barChart<Group extends ErrorGroup | HitGroup>(groups: Group[], bars: Ba
     title: bars.title,
     caption: bars.caption + faint,
     option: {
-      tooltip: {
-        trigger: 'axis',
-        axisPointer: { type: 'shadow' },
-        formatter(points) {
-          const group = groups[[points].flat()[0]!.dataIndex]!;
-          return `${bars.across}: ${spanOf(group)}\nTest rows: ${formatCount(group.rows)}\n${bars.describe(group)}`;
-        },
-      },
+      tooltip: categoryTooltip((at) => [
+        `${bars.across}: ${spanOf(groups[at]!)}`,
+        `Test rows: ${formatCount(groups[at]!.rows)}`,
+        bars.describe(groups[at]!),
+      ]),
       xAxis: {
         type: 'category',
         ...axisTitle(bars.across),

@@ -3,6 +3,7 @@ import { parseParameters, type Descriptor } from '../descriptors/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../descriptors/fields.ts';
 import { InputError } from '../errors.ts';
 import { formatCount } from '../format.ts';
+import { formatQuantity } from '../quantity.ts';
 import { newRecordId } from '../record-id.ts';
 import type { RunRecord, SweepMark } from '../run.ts';
 import { drawValue, gridValues, problemOfAxis, type Axis } from './axis.ts';
@@ -193,13 +194,13 @@ export function planSweep(descriptor: Descriptor, request: SweepRequest): SweepP
 
 /** "12 runs: 4 settings × 3 folds". */
 export function describePlan({ runs, settings }: SweepPlan, { repeat }: SweepRequest): string {
-  const counted = (count: number, noun: string): string =>
-    `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-  const total = counted(runs.length, 'run');
+  const total = formatQuantity(runs.length, 'run');
   if (!repeat) return total;
   const isEven = runs.every(({ folds }) => folds === runs[0]!.folds) || repeat !== 'folds';
-  const each = isEven ? counted(runs.length / settings, repeat === 'folds' ? 'fold' : 'seed') : 'their folds';
-  return `${total}: ${counted(settings, 'setting')} × ${each}`;
+  const each = isEven
+    ? formatQuantity(runs.length / settings, repeat === 'folds' ? 'fold' : 'seed')
+    : 'their folds';
+  return `${total}: ${formatQuantity(settings, 'setting')} × ${each}`;
 }
 
 /** What the runs of a new sweep remember it by. */

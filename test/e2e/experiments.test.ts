@@ -1,0 +1,235 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { commandFile, weftResult } from '../support/cli.ts';
+import { writeFilmClub } from '../support/film-club.ts';
+import { seeded } from '../support/seeded.ts';
+import { expect, test } from './support/app.ts';
+
+const tab = (app, name) => app.page.getByRole('tab', { name, exact: true }).click();
+const table = (app, name) => app.page.getByRole('table', { name, exact: true });
+const rows = (app, name) => table(app, name).locator('tbody tr');
+const fill = (app, name, text) => app.page.getByRole('textbox', { name, exact: true }).fill(text);
+const menuItem = (app, text) => app.page.locator('.n-dropdown-option', { hasText: text }).click();
+const axis = (app, title) => app.page.getByRole('group', { name: `Vary ${title}` });
+const count = (app) => app.page.getByRole('main').getByRole('status').first();
+
+/** The last number in each cell under a heading. */
+async function column(app, name, heading) {
+  const at = (await table(app, name).getByRole('columnheader').allInnerTexts()).findIndex(
+    (text) => text.trim() === heading,
+  );
+  const cells = await rows(app, name)
+    .locator(`td:nth-child(${at + 1})`)
+    .allInnerTexts();
+  return cells.map((text) => Number(text.trim().split(/\s/).at(-1)));
+}
+
+/** Opens the window on a project that holds just this data. */
+async function openOn(launch, folder, ...data) {
+  const project = path.join(folder, 'study.weft');
+  await weftResult('inspect', ...data, '--as', 'ratings', '--project', project);
+  const app = await launch(project);
+  await app.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].setContentSize(1280, 720),
+  );
+  return app;
+}
+
+function ratingsCsv(value) {
+  const random = seeded(4);
+  const lines = Array.from(
+    { length: 1500 },
+    (_, row) => `u${row % 61},i${row % 47},${value(row % 61, row % 47, random)}`,
+  );
+  return ['user,item,value', ...lines].join('\n');
+}
+const stars = (user, item, random) => Math.round(3 + 1.5 * Math.sin(user) * Math.cos(item) + random() - 0.5);
+
+/** Drags along the last axis of the parallel coordinates, over its lower half. */
+async function brushLastAxis({ page }) {
+  const chart = page.getByRole('figure', { name: 'Parameters and result' }).locator('canvas').first();
+  await chart.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await chart.boundingBox();
+  await page.mouse.move(x + width - 64, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width - 64, y + height - 17, { steps: 3 });
+  await page.mouse.up();
+}
+
+test('follows the suggestion, sweeps, compares, and looks up a user in the best run', async ({
+  launch,
+  folder,
+}) => {
+  const app = await openOn(launch, folder, ...writeFilmClub(folder), '--value', 'none');
+  const { page } = app;
+  await tab(app, 'Compare');
+  await expect(page.getByText('Nothing to compare yet')).toBeVisible();
+
+  await app.button('New run').click();
+  await expect(page.getByLabel('Suggestion')).toContainText('suits implicit ALS. There is no value column');
+  await app.button('Use implicit ALS').click();
+  await fill(app, 'Factors', '3');
+  await fill(app, 'Iterations', '4');
+  await app.button('Sweep…').click();
+  await axis(app, 'Regularisation').getByLabel('From').fill('0');
+  await expect(count(app)).toContainText('starts above 0');
+  await expect(app.button('Start')).toBeDisabled();
+  await fill(app, 'From', '0.1');
+  await fill(app, 'To', '10');
+  await fill(app, 'Steps', '3');
+  await app.button('Vary a parameter').click();
+  await menuItem(app, 'Factors');
+  await fill(app, 'Values', '1, 3');
+  await page.getByText('On every fold').click();
+  await fill(app, 'Folds', '3');
+  await expect(count(app)).toContainText('18 runs: 6 settings × 3 folds');
+  await app.button('Start 18 runs').click();
+
+  const best = page.getByRole('region', { name: 'Best setting' });
+  await expect(best).toContainText('Best on validation: Factors: 3', { timeout: 60_000 });
+  await expect(table(app, 'Compared runs').getByRole('columnheader')).toHaveText([
+    ...['Run', 'Factors', 'Regularisation (λ)', 'Test fold'],
+    ...['Validation NDCG: best', 'last', 'Test NDCG', 'Time', ''],
+  ]);
+  const means = await column(app, 'Spread over folds and seeds', 'Validation NDCG: mean');
+  expect(means).toHaveLength(6);
+  await expect(best).toContainText(`Validation NDCG ${Math.max(...means).toFixed(4)} ±`);
+  const lasts = await column(app, 'Compared runs', 'last');
+  (await column(app, 'Compared runs', 'Validation NDCG: best')).forEach((value, at) =>
+    expect(value).toBeGreaterThanOrEqual(lasts[at]),
+  );
+  await table(app, 'Compared runs').getByRole('button', { name: 'Regularisation (λ)' }).click();
+  expect(await column(app, 'Compared runs', 'Regularisation (λ)')).toEqual(
+    [0.1, 1, 10].flatMap((value) => Array(6).fill(value)),
+  );
+
+  await brushLastAxis(app);
+  await expect(page.getByText(/of 18 runs pass the filter/)).toBeVisible();
+  const passing = await column(app, 'Compared runs', 'last');
+  expect(passing.length).toBeGreaterThan(0);
+  expect(passing.toSorted()).toEqual(lasts.toSorted().slice(0, passing.length));
+  await app.button('Clear the filter').click();
+  await expect(rows(app, 'Compared runs')).toHaveCount(18);
+
+  const [ndcg] = await column(app, 'Compared runs', 'Test NDCG');
+  const actions = () =>
+    rows(app, 'Compared runs')
+      .first()
+      .getByRole('button', { name: /^Actions/ })
+      .click();
+  await actions();
+  await menuItem(app, 'Copy as command');
+  await expect(page.getByText('Copied the command')).toBeVisible();
+  const command = await app.electron.evaluate(({ clipboard }) => clipboard.readText());
+  const printed = execFileSync('sh', [
+    '-c',
+    `${command.replace(/^weft/, '"$0" "$1"')} --json`,
+    process.execPath,
+    commandFile,
+  ]);
+  expect(JSON.parse(printed).result.ndcg).toBeCloseTo(ndcg, 3);
+  await actions();
+  await menuItem(app, 'Run with changes');
+  await expect(page.getByRole('textbox', { name: 'Regularisation (λ)' })).toHaveValue('0.1');
+
+  await app.row('Implicit ALS 18').click();
+  await app.button('Compare').click();
+  await best.getByRole('button').click();
+  await expect(rows(app, 'Beside the baselines')).toHaveText([/This model/, /Most popular/]);
+  await expect(page.getByRole('figure', { name: 'Ranking by iteration' })).toContainText('Validation NDCG');
+  await tab(app, 'Diagnostics');
+  await expect(page.getByRole('figure', { name: 'Hits by item popularity' })).toBeVisible();
+  await tab(app, 'Recommendations');
+  await page.getByRole('combobox', { name: 'Find a user' }).fill('ann l');
+  await page.getByRole('option', { name: /Ann Lee/ }).click();
+  await expect(page.getByRole('heading', { name: 'Ann Lee' })).toBeVisible();
+  await expect(rows(app, 'Recommendations')).toHaveCount(10);
+});
+
+test('the queue cancels one run or a sweep, and a failed sweep says why', async ({
+  launch,
+  folder,
+  write,
+}) => {
+  const app = await openOn(
+    launch,
+    folder,
+    write(
+      'plays.csv',
+      ratingsCsv((_, __, random) => Math.ceil(2000 ** random())),
+    ),
+  );
+  const { page } = app;
+  await app.button('New sweep').click();
+  await expect(page.getByLabel('Suggestion')).toContainText('long tail');
+  await fill(app, 'Factors', '256');
+  await fill(app, 'Iterations', '10000');
+  await app.button('Start 5 runs').click();
+  await expect(page.getByRole('figure', { name: 'Validation RMSE by iteration' })).toBeVisible();
+
+  await app.button('Queue').click();
+  await app.button('Cancel ALS 3').click();
+  await expect(rows(app, 'Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/]);
+  await app.row('ALS 3').click();
+  await app.button('Resume').click();
+  await app.button('Queue').click();
+  await expect(rows(app, 'Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/, /ALS 3/]);
+  await app.button('Cancel sweep').click();
+  await expect(page.getByText('Nothing is waiting')).toBeVisible();
+
+  await app.row('plays').click();
+  await app.button('New sweep').click();
+  await page.getByRole('group', { name: 'Split', exact: true }).getByText('At random').click();
+  await page.getByText('The latest, by time').click();
+  await app.button('Start 5 runs').click();
+  await expect(page.getByLabel('Progress of Sweep 2')).toContainText(
+    /0 of 5 done · 5 failed.*needs a time column/,
+  );
+  await expect(page.getByRole('heading', { name: 'No results', exact: true })).toBeVisible();
+});
+
+test('the comparison stays smooth with 500 runs', async ({ launch, folder, write }) => {
+  test.setTimeout(240_000);
+  const app = await openOn(launch, folder, write('stars.csv', ratingsCsv(stars)));
+  const { page } = app;
+  await app.button('New sweep').click();
+  await fill(app, 'Steps', '25');
+  await app.button('Vary a parameter').click();
+  await menuItem(app, 'Factors');
+  await fill(app, 'Values', '1, 2, 3, 4');
+  await page.getByText('On every fold').click();
+
+  // The longest that the page went without answering, which is what a user feels.
+  await page.evaluate(() => {
+    globalThis.longestTask = 0;
+    new PerformanceObserver((list) => {
+      for (const { duration } of list.getEntries())
+        globalThis.longestTask = Math.max(globalThis.longestTask, duration);
+    }).observe({ type: 'long-animation-frame' });
+  });
+  const longest = {};
+  async function measure(name, act) {
+    await page.evaluate(() => (globalThis.longestTask = 0));
+    await act();
+    await page.waitForTimeout(500);
+    longest[name] = Math.round(await page.evaluate(() => globalThis.longestTask));
+  }
+
+  await measure('running', async () => {
+    await app.button('Start 500 runs').click();
+    await expect(page.getByText('Best on validation:')).toBeVisible({ timeout: 200_000 });
+  });
+  await tab(app, 'Runs');
+  await measure('open', () => tab(app, 'Compare'));
+  await expect(page.getByText('1–20 of 500')).toBeVisible();
+  await measure('sort', () => table(app, 'Compared runs').getByRole('button', { name: 'Time' }).click());
+  await measure('colour', () => rows(app, 'Compared runs').getByRole('checkbox').first().click());
+  await measure('filter', () => brushLastAxis(app));
+  await expect(page.getByText(/of 500 runs pass the filter/)).toBeVisible();
+  await page.getByLabel('Figure to compare').click();
+  await measure('figure', () => page.locator('.n-base-select-option', { hasText: 'Train RMSE' }).click());
+  await expect(page.getByRole('figure', { name: 'Train RMSE by iteration' })).toBeVisible();
+
+  console.log(`Longest frame with 500 runs, in ms (0 is under 50): ${JSON.stringify(longest)}`);
+  expect(Math.max(...Object.values(longest))).toBeLessThan(1500);
+});
