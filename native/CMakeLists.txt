@@ -3,7 +3,7 @@ project(weft LANGUAGES CXX)
 
 option(WEFT_CUDA "Build the CUDA backend when nvcc is found" ON)
 option(WEFT_WERROR "Treat warnings as errors" OFF)
-set(WEFT_CUDA_ARCH "75-real;80-real;90-real;120-real;80-virtual"
+set(WEFT_CUDA_ARCH "75-real;80;90-real;120-real"
     CACHE STRING "GPU architectures, in the form of CMAKE_CUDA_ARCHITECTURES")
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers for the CPU code, as in -fsanitize=")
 

@@ -1,7 +1,10 @@
 // npm run bench -- [SUITE] [options]. docs/performance.md gives each suite's options and method.
 import { benchAls } from './als.ts';
+import { benchCounting } from './counting.ts';
+import { benchImport } from './import.ts';
+import { benchPatterns } from './patterns.ts';
 
-const suites = { als: benchAls };
+const suites = { als: benchAls, counting: benchCounting, patterns: benchPatterns, import: benchImport };
 const [first, ...rest] = process.argv.slice(2);
 
 if (first in suites) {

@@ -24,6 +24,8 @@ RowSchedule::RowSchedule(Context& context, const Csr& matrix, int32_t begin, int
       },
       [&](int64_t position, const RowPiece& piece) { pieces_[position] = piece; });
   cut_ = buckets[1];
+  std::stable_sort(pieces_.data(), pieces_.data() + cut_,
+                   [](const RowPiece& a, const RowPiece& b) { return a.count > b.count; });
   pieces_ = pieces_.first(buckets[kBuckets]);
   on_device_ = context.upload(pieces_.data(), pieces_.size());
   entries_before_ = host_array<int64_t>(pieces_.size() + 1);
