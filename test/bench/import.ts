@@ -26,23 +26,32 @@ print(json.dumps(dict(seconds=seconds, peak=peak, rows=len(frame), users=users, 
 
 /** Shuffled rows with ids like Amazon's: a user for every 20 rows, and an item for every 100 with a long tail. */
 function writeRatings(file, rows) {
+  const template = 'A3000000000000,B000000000,0.0,1000000000\n';
+  const block = Buffer.from(template.repeat(10_000));
+  const symbols = Buffer.from('0123456789ABCDEF');
   let state = 1;
-  const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-  const idsOf = (count, prefix, length) =>
-    Array.from(
-      { length: count },
-      (_, at) =>
-        `${prefix}${(Math.imul(at, 0x9e3779b1) >>> 0).toString(36).toUpperCase().padStart(length, '0')}`,
-    );
-  const [users, items] = [idsOf(Math.ceil(rows / 20), 'A3', 12), idsOf(Math.ceil(rows / 100), 'B0', 8)];
-  const stars = Array.from({ length: 10 }, (_, at) => ((at + 1) / 2).toFixed(1));
-  const pick = (list, share) => list[Math.floor(share * list.length)];
+  const random = () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    return ((state ^= state << 5) >>> 0) / 2 ** 32;
+  };
+  const put = (end, digits, base, number) => {
+    for (let at = end - 1; at >= end - digits; at--, number = (number / base) >>> 0)
+      block[at] = symbols[number % base];
+  };
+  const scrambled = (number) => Math.imul(number, 0x9e3779b1) >>> 0;
   writeFileSync(file, 'user,item,rating,timestamp\n');
   for (let done = 0; done < rows; done += 10_000) {
-    let text = '';
-    for (let row = Math.min(10_000, rows - done); row > 0; row--)
-      text += `${pick(users, random())},${pick(items, random() ** 2)},${pick(stars, random())},${1e9 + Math.floor(7e8 * random())}\n`;
-    appendFileSync(file, text, 'latin1');
+    const bytes = template.length * Math.min(10_000, rows - done);
+    for (let row = 0; row < bytes; row += template.length) {
+      const halfStars = 1 + Math.floor(10 * random());
+      put(row + 14, 8, 16, scrambled((random() * rows) / 20));
+      put(row + 25, 8, 16, scrambled((random() ** 2 * rows) / 100));
+      put(row + 27, 1, 10, halfStars >> 1);
+      put(row + 29, 1, 10, 5 * (halfStars & 1));
+      put(row + 40, 9, 10, Math.floor(7e8 * random()));
+    }
+    appendFileSync(file, block.subarray(0, bytes));
   }
 }
 
