@@ -95,7 +95,7 @@ function type(text: string): void {
     />
     <FilePicker
       v-else-if="field.refersTo === 'file'"
-      :model-value="value as string | undefined"
+      :model-value="typeof value === 'string' ? value : undefined"
       :title="field.title"
       @update:model-value="value = $event"
     />
