@@ -47,6 +47,8 @@ export interface RunDraft {
 export interface AnalysisScreens {
   /** Gets `run`, once that has a result or any history. */
   result?: Component;
+  /** The result view is shown from the start instead, and has its own words for a run with no result. */
+  early?: boolean;
   /** Replaces the generated fields. Gets `dataset`, `problems`, and the parameters as `v-model`. */
   form?: Component;
   /** Each replaces one parameter's control. Gets `dataset`, `parameters`, `problem`, and the value as `v-model`. */

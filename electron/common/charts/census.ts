@@ -10,6 +10,8 @@ import { pictureAxis, type PictureAxis } from './pattern-series.ts';
 
 export type Motif = ResultOf<typeof motifs>['motifs'][number];
 
+const LABEL_ROOM = 0.5;
+
 export function motifsOf({ result }: RunRecord): Motif[] {
   return (result?.motifs ?? []) as Motif[];
 }
@@ -71,18 +73,32 @@ export function zScoreChart(run: RunRecord): ChartSpec | undefined {
   const census = motifsOf(run);
   if (census[0]?.mean === undefined) return undefined;
   const { xAxis, pictures } = motifAxis(census);
-  const bars = census.map(({ z }) => ({ value: z ?? 0, text: formatZ(z) }));
+  // Scores run from under 1 to thousands on either side of 0, so bars grow by their logarithms away from it.
+  const heightOf = (z: number): number => Math.sign(z) * Math.log10(1 + Math.abs(z));
+  const bars = census.map(({ z }) => ({ value: heightOf(z ?? 0), text: formatZ(z) }));
+  const heights = [0, ...bars.map(({ value }) => value)];
+  const [min, max] = [Math.min(...heights) - LABEL_ROOM, Math.max(...heights) + LABEL_ROOM];
+  const powers = Array.from({ length: Math.floor(Math.max(-min, max)) }, (_, at) => 10 ** (at + 1));
+  const ticks = [0, ...[2, ...powers].flatMap((z) => [heightOf(z), heightOf(-z)])].filter(
+    (tick) => min <= tick && tick <= max,
+  );
+  const gaps = census.some(({ z }) => z === null) ? ' A dash: they all had the same count.' : '';
   return {
     title: 'Motifs against chance',
-    caption: `Above 0 is commoner than in ${run.parameters.randomGraphs} random graphs with the same degrees; below 0 is rarer.`,
+    caption: `Above 0 is commoner than in ${run.parameters.randomGraphs} random graphs with the same degrees.${gaps}`,
     option: {
       tooltip: categoryTooltip((at) => describe(census[at]!)),
       xAxis,
       yAxis: {
         type: 'value',
-        ...axisTitle('z-score (standard deviations)'),
-        boundaryGap: ['8%', '8%'],
-        axisLabel: { formatter: formatCompact },
+        ...axisTitle('z-score (log scale)'),
+        min,
+        max,
+        axisTick: { customValues: ticks },
+        axisLabel: {
+          customValues: ticks,
+          formatter: (tick) => `${tick < 0 ? '−' : ''}${formatCompact(Math.round(10 ** Math.abs(tick) - 1))}`,
+        },
       },
       series: [labelledBars('z-score', bars), pictures],
     },

@@ -10,7 +10,8 @@ import { pictureAxis } from './pattern-series.ts';
 
 export type FrequentPattern = ResultOf<typeof frequent>['patterns'][number];
 
-const MOST_BARS = 10;
+/** Pictures need more room for labels that are words than for short codes. */
+const MOST_BARS = { codes: 10, words: 6 };
 
 /** By falling support, and the smaller first among equals. */
 export function frequentPatterns({ result }: RunRecord): FrequentPattern[] {
@@ -23,10 +24,12 @@ export function patternOf({ edges, labels }: FrequentPattern): Pattern {
 
 /** Draws the first few of the patterns. Undefined if there are none. */
 export function supportChart(patterns: FrequentPattern[]): ChartSpec | undefined {
-  const shown = patterns.slice(0, MOST_BARS);
+  const top = patterns.slice(0, MOST_BARS.codes);
+  const hasWords = top.some(({ labels }) => labels.some((label) => label.length > 2));
+  const shown = hasWords ? top.slice(0, MOST_BARS.words) : top;
   if (shown.length === 0) return undefined;
   const categories = shown.map((found) => ({ pattern: patternOf(found) }));
-  const { xAxis, pictures } = pictureAxis('Pattern', categories, 64);
+  const { xAxis, pictures } = pictureAxis('Pattern', categories, 72);
   const bars = shown.map(({ support }) => ({ value: support, text: formatCount(support) }));
   const part =
     shown.length < patterns.length ? `The top ${shown.length} of ${formatCount(patterns.length)}. ` : '';

@@ -8,9 +8,9 @@ export interface Point {
 
 export type Pair = readonly [number, number];
 
-/** Below 1, so that paths bend and a picture fills its box. */
-const DISTANCE_POWER = 0.8;
-const SWEEPS = 120;
+/** Shortens long distances, so that a path bends and fills its box. */
+const PATH_POWER = 0.8;
+const SWEEPS = 200;
 const MOST_VERTICES_WHEN_SMALL = 8;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** In edge lengths: a vertex nearer than this to an edge seems to lie on it. */
@@ -35,7 +35,8 @@ function idealDistances(size: number, edges: readonly Pair[]): number[][] {
     for (const row of hops) onward.forEach((rest, to) => (row[to] = Math.min(row[to]!, row[via]! + rest)));
   });
   const apart = Math.max(1, ...hops.flat().filter(Number.isFinite)) + 0.5;
-  return hops.map((row) => row.map((count) => Math.min(count, apart) ** DISTANCE_POWER));
+  const branches = hops.some((row) => row.filter((count) => count === 1).length > 2);
+  return hops.map((row) => row.map((count) => Math.min(count, apart) ** (branches ? 1 : PATH_POWER)));
 }
 
 function relax(points: Point[], ideal: number[][]): Point[] {
@@ -119,7 +120,8 @@ function upright(points: Point[], edges: readonly Pair[]): Point[] {
         0,
       );
     const lopsided = Math.min(mirrored({ x: -1, y: 1 }), mirrored({ x: 1, y: -1 }) + 0.05);
-    return lopsided + 0.3 * height + 0.2 * middle;
+    const arch = shape.reduce((sum, { x, y }) => sum + x * x * y, 0);
+    return lopsided + 0.3 * height + 0.2 * middle - 0.01 * arch;
   });
 }
 
@@ -148,14 +150,19 @@ export interface Box {
   margin: number;
   /** The longest that an edge is drawn. */
   edge?: number;
+  /** How much longer the layout may be drawn one way than the other, to use the room. */
+  stretch?: number;
 }
 
-/** Centres a layout in a box. One with many vertices is stretched to use the room. */
-export function fitInto(points: Point[], { width, height, margin, edge = Infinity }: Box): Point[] {
+/** Centres a layout in a box. One with many vertices is always stretched. */
+export function fitInto(
+  points: Point[],
+  { width, height, margin, edge = Infinity, stretch = 1 }: Box,
+): Point[] {
   const bounds = boundsOf(points);
   const across = Math.min(edge, (width - 2 * margin) / (bounds.width || 1e-6));
   const down = Math.min(edge, (height - 2 * margin) / (bounds.height || 1e-6));
-  const limit = Math.min(across, down) * (points.length > MOST_VERTICES_WHEN_SMALL ? 2 : 1);
+  const limit = Math.min(across, down) * (points.length > MOST_VERTICES_WHEN_SMALL ? 2 : stretch);
   return points.map(({ x, y }) => ({
     x: width / 2 + (x - bounds.x) * Math.min(across, limit),
     y: height / 2 + (y - bounds.y) * Math.min(down, limit),

@@ -9,7 +9,7 @@ const MOST_TICKS = 8;
 
 export function briefCount(count: string): string {
   return Number.isFinite(Number(count))
-    ? formatCompact(Number(count))
+    ? formatCompact(Number(Number(count).toPrecision(3)))
     : `${count[0]}.${count[1]}e+${count.length - 1}`;
 }
 

@@ -1,18 +1,15 @@
 // The shapes that make up a pattern's picture, for the window's SVG and for charts alike.
-import type { Pattern, PatternEdge } from '../pattern/pattern.ts';
+import type { Pattern, PatternEdge, PatternVertex } from '../pattern/pattern.ts';
 import { distance, fitInto, layOut, type Box, type Point } from './graph-layout.ts';
 
-/** A label on a coloured chip. The chips are pale, so that one ink suits them in both themes. */
-export interface Tag extends Point {
-  text: string;
-  width: number;
-  colour: string;
-}
-
-export interface VertexMark extends Point {
+/** A vertex, or an edge's label: a circle that widens to hold its text. */
+export interface Chip extends Point {
   radius: number;
-  name?: string;
-  tag?: Tag;
+  width: number;
+  text: string;
+  fontSize: number;
+  /** Its label's, if it has one. */
+  colour?: string;
 }
 
 export interface EdgeMark {
@@ -20,46 +17,61 @@ export interface EdgeMark {
   line: string;
   arrow?: string;
   absent: boolean;
-  tag?: Tag;
+  label?: Chip;
 }
 
 export interface PatternMarks {
-  vertices: VertexMark[];
+  vertices: Chip[];
   edges: EdgeMark[];
 }
 
 export interface MarkStyle {
   radius: number;
-  /** Vertices show their names, with their labels below. Otherwise a label stands in its vertex's place. */
+  /** Vertices show their names as well as their labels. */
   named?: boolean;
-  /** Labels are cut to this many characters. */
-  letters?: number;
+  /** Texts are cut to this many characters, and labels are left out at 0. */
+  letters: number;
 }
 
-export const TAG = { height: 16, fontSize: 11, ink: '#1c232b' } as const;
+/** Labels have pale colours, so that this one ink suits them in both themes. */
+export const LABEL_INK = '#1c232b';
 const HUES = 12;
+const LETTERS = { fewest: 3, most: 16 };
+const CHIP_GAP = 6;
+const LEAST_TEXT_RADIUS = 8;
+/** The side of the square that each vertex has to itself. */
+const LEAST_ROOM_FOR_LABELS = 21;
 
 export function shorten(text: string, letters: number): string {
   const characters = [...text];
   return characters.length > letters ? `${characters.slice(0, letters - 1).join('')}…` : text;
 }
 
-/** The same on every screen. Labels that differ only in a last digit get hues far apart. */
+/** The same on every screen. Labels that differ only in a last digit get different hues. */
 export function labelColour(label: string): string {
   const hash = [...label].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)!) % 1_000_003, 0);
   return `hsl(${(200 + ((hash * 5) % HUES) * (360 / HUES)) % 360}, 70%, 80%)`;
 }
 
-function tagAt({ x, y }: Point, label: string | undefined, letters: number): Tag | undefined {
-  if (label === undefined) return undefined;
-  const text = shorten(label, letters);
-  const width = [...text].reduce((sum, letter) => sum + (letter < '\u2e80' ? 6.8 : 11), 9);
-  return { x, y, text, width: Math.max(TAG.height, width), colour: labelColour(label) };
+function chipAt({ x, y }: Point, { name, label }: Partial<PatternVertex>, style: MarkStyle): Chip {
+  const shown = style.letters > 0 ? label : undefined;
+  const text = [name, shown]
+    .flatMap((part) => (part === undefined ? [] : shorten(part, style.letters)))
+    .join(':');
+  const radius = text ? Math.max(LEAST_TEXT_RADIUS, style.radius) : style.radius;
+  const fontSize = radius > 12 ? 13 : 11;
+  const ems = [...text].reduce((sum, letter) => sum + (letter < '\u2e80' && letter !== '…' ? 0.62 : 1), 0);
+  const width = Math.max(2 * radius, ems * fontSize + radius);
+  return { x, y, radius, width, text, fontSize, ...(shown !== undefined && { colour: labelColour(shown) }) };
 }
 
-function towards(from: Point, to: Point, length: number): Point {
-  const part = length / (distance(from, to) || 1);
-  return { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
+/** The point that lies `gap` beyond a chip's rim, on the way to `aim`. */
+function outside(chip: Chip, aim: Point, gap: number): Point {
+  const length = distance(chip, aim) || 1;
+  const [cos, sin] = [(aim.x - chip.x) / length, (aim.y - chip.y) / length];
+  const rounded = chip.radius + (chip.width / 2 - chip.radius) * Math.abs(cos);
+  const reach = gap + Math.min(rounded, chip.radius / Math.abs(sin));
+  return { x: chip.x + cos * reach, y: chip.y + sin * reach };
 }
 
 function spell(...points: Point[]): string {
@@ -67,15 +79,10 @@ function spell(...points: Point[]): string {
 }
 
 /** `bend` is how far the edge bows to one side, which keeps edges between the same vertices apart. */
-function edgeMark(
-  edge: PatternEdge,
-  points: Point[],
-  bend: number,
-  { radius, letters = 10 }: MarkStyle,
-): EdgeMark {
-  const [from, to] = [points[edge.from]!, points[edge.to]!];
+function edgeMark(edge: PatternEdge, chips: Chip[], bend: number, { radius, letters }: MarkStyle): EdgeMark {
+  const [from, to] = [chips[edge.from]!, chips[edge.to]!];
   const absent = edge.absent ?? false;
-  if (edge.from === edge.to) {
+  if (from === to) {
     const reach = (side: number): Point => ({ x: from.x + side * 3 * radius, y: from.y - 3.5 * radius });
     return { line: `M${spell(from)}C${spell(reach(-1), reach(1), from)}`, absent };
   }
@@ -87,32 +94,29 @@ function edgeMark(
     };
   };
   const control = aside(2 * bend);
-  const tag = tagAt(aside(bend), edge.label, letters);
-  if (!edge.directed) return { line: `M${spell(from)}Q${spell(control, to)}`, absent, tag };
-  const tip = towards(to, control, radius + 1);
-  const base = towards(to, control, radius + 1 + Math.min(12, 4 + radius * 0.6));
+  const labelled = edge.label !== undefined && letters > 0;
+  const label = labelled ? chipAt(aside(bend), edge, { radius: LEAST_TEXT_RADIUS, letters }) : undefined;
+  if (!edge.directed) return { line: `M${spell(from)}Q${spell(control, to)}`, absent, label };
+  const [tip, base] = [outside(to, control, 1), outside(to, control, 5 + radius * 0.55)];
   const wing = (side: number): Point => ({
     x: base.x + side * (tip.y - base.y),
     y: base.y - side * (tip.x - base.x),
   });
   const arrow = `M${spell(tip)}L${spell(wing(0.45))}L${spell(wing(-0.45))}Z`;
-  return { line: `M${spell(from)}Q${spell(control, base)}`, arrow, absent, tag };
+  return { line: `M${spell(from)}Q${spell(control, base)}`, arrow, absent, label };
 }
 
 export function patternMarks({ vertices, edges }: Pattern, points: Point[], style: MarkStyle): PatternMarks {
-  const { radius, named = false, letters = 10 } = style;
-  const pairOf = ({ from, to }: PatternEdge): string => `${Math.min(from, to)} ${Math.max(from, to)}`;
-  const pairs = edges.map(pairOf);
+  const chips = vertices.map(({ name, label }, at) =>
+    chipAt(points[at]!, { label, ...(style.named && { name }) }, style),
+  );
+  const pairs = edges.map(({ from, to }) => `${Math.min(from, to)} ${Math.max(from, to)}`);
   return {
-    vertices: vertices.map(({ name, label }, at) => {
-      const { x, y } = points[at]!;
-      const tag = tagAt({ x, y: named ? y + radius + TAG.height / 2 - 2 : y }, label, letters);
-      return { x, y, radius, tag, ...(named && { name: shorten(name, 3) }) };
-    }),
+    vertices: chips,
     edges: edges.map((edge, at) => {
       const parallel = [...pairs.keys()].filter((other) => pairs[other] === pairs[at]);
       const lane = parallel.indexOf(at) - (parallel.length - 1) / 2;
-      return edgeMark(edge, points, lane * (edge.from < edge.to ? 1 : -1) * (6 + 1.5 * radius), style);
+      return edgeMark(edge, chips, lane * (edge.from < edge.to ? 1 : -1) * (6 + 1.5 * style.radius), style);
     }),
   };
 }
@@ -125,6 +129,16 @@ export function layOutPattern({ vertices, edges }: Pattern): Point[] {
   );
 }
 
+/** Whether some of every edge can be seen between the chips. */
+function haveRoom(chips: Chip[], width: number): boolean {
+  const apart = (a: Chip, b: Chip): boolean =>
+    Math.abs(a.x - b.x) > (a.width + b.width) / 2 + CHIP_GAP ||
+    Math.abs(a.y - b.y) > a.radius + b.radius + CHIP_GAP;
+  return chips.every(
+    (chip, at) => chip.width < 0.6 * width && chips.slice(0, at).every((other) => apart(chip, other)),
+  );
+}
+
 /** A whole pattern in a box, at a level of detail that suits the room. `layout` saves laying it out again. */
 export function pictureMarks(
   pattern: Pattern,
@@ -132,19 +146,24 @@ export function pictureMarks(
   layout = layOutPattern(pattern),
 ): PatternMarks {
   const room = Math.sqrt((width * height) / Math.max(4, pattern.vertices.length));
-  const radius = named ? Math.min(14, Math.max(8, room / 6)) : Math.min(5, Math.max(2.4, room / 8));
-  const style = { radius, named, letters: Math.max(3, Math.floor(room / 7)) };
-  const tags = patternMarks(pattern, layout, style).vertices.flatMap(({ tag }) => tag?.width ?? []);
-  const margin = tags.length > 0 ? Math.max(radius + 1, TAG.height / 2) : radius + 1;
-  // Chips need room at the sides and, under a name, below.
-  const sides = Math.max(0, ...tags.map((tagWidth) => tagWidth / 2 - margin));
-  const below = named && tags.length > 0 ? TAG.height - 2 : 0;
-  const box = {
-    width: width - 2 * sides,
-    height: height - below,
-    margin,
-    edge: 0.8 * Math.min(width, height),
+  const radius = named ? Math.min(14, room / 8) : Math.min(5, Math.max(2.3, room / 8));
+  const draw = (letters: number): PatternMarks => {
+    const style = { radius, named, letters };
+    const chips = patternMarks(pattern, layout, style).vertices;
+    const margin = Math.max(...chips.map((chip) => chip.radius));
+    const sides = Math.max(...chips.map((chip) => chip.width / 2)) - margin;
+    const edge = 0.8 * Math.min(width, height) + 2 * sides;
+    const box = { width: width - 2 * sides, height, margin, edge, stretch: sides > 4 ? 2 : 1 };
+    return patternMarks(
+      pattern,
+      fitInto(layout, box).map(({ x, y }) => ({ x: x + sides, y })),
+      style,
+    );
   };
-  const points = fitInto(layout, box).map(({ x, y }) => ({ x: x + sides, y }));
-  return patternMarks(pattern, points, style);
+  if (room < LEAST_ROOM_FOR_LABELS) return draw(0);
+  for (let letters = LETTERS.most; letters > LETTERS.fewest; letters--) {
+    const marks = draw(letters);
+    if (haveRoom(marks.vertices, width)) return marks;
+  }
+  return draw(LETTERS.fewest);
 }

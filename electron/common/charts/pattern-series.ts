@@ -4,7 +4,14 @@ import type { Pattern } from '../pattern/pattern.ts';
 import { axisTitle, CHART_FONT } from './chart.ts';
 import type { Point } from './graph-layout.ts';
 import { palettes } from './palette.ts';
-import { layOutPattern, pictureMarks, shorten, TAG, type PatternMarks, type Tag } from './pattern-marks.ts';
+import {
+  LABEL_INK,
+  layOutPattern,
+  pictureMarks,
+  shorten,
+  type Chip,
+  type PatternMarks,
+} from './pattern-marks.ts';
 
 type Group = NonNullable<CustomSeriesRenderItemReturn> & { type: 'group' };
 type Shape = Group['children'][number];
@@ -14,33 +21,29 @@ const INK = '#76818e';
 const MOST_NAMED_PICTURES = 8;
 const GAP = 8;
 
-function words({ x, y }: Point, text: string, fill: string): Shape {
-  const font = `${TAG.fontSize}px ${CHART_FONT}`;
-  return { type: 'text', z2: 1, style: { x, y, text, fill, font, align: 'center', verticalAlign: 'middle' } };
-}
-
-function tagShapes(tag: Tag): Shape[] {
-  const { x, y, width, colour, text } = tag;
-  const shape = { x: x - width / 2, y: y - TAG.height / 2, width, height: TAG.height, r: TAG.height / 2 };
-  return [{ type: 'rect', shape, style: { fill: colour } }, words(tag, text, TAG.ink)];
+function chipShapes({ x, y, radius, width, text, fontSize, colour }: Chip): Shape[] {
+  const { accent, surface } = palettes.light;
+  const shape = { x: x - width / 2, y: y - radius, width, height: 2 * radius, r: radius };
+  const body: Shape = { type: 'rect', shape, style: { fill: colour ?? (text ? accent : INK) } };
+  if (!text) return [body];
+  const ink = { fill: colour ? LABEL_INK : surface, font: `${fontSize}px ${CHART_FONT}` };
+  return [
+    body,
+    { type: 'text', z2: 1, style: { x, y, text, ...ink, align: 'center', verticalAlign: 'middle' } },
+  ];
 }
 
 export function marksGroup({ vertices, edges }: PatternMarks, corner: Point): Group {
-  const { accent, danger, surface } = palettes.light;
   const children = [
     ...edges.flatMap(({ line, arrow, absent }): Shape[] => {
-      const colour = absent ? danger : INK;
+      const colour = absent ? palettes.light.danger : INK;
       const style = { fill: 'none', stroke: colour, lineWidth: 1.3, lineDash: absent ? [4, 3] : undefined };
       const head: Shape[] = arrow
         ? [{ type: 'path', shape: { pathData: arrow }, style: { fill: colour } }]
         : [];
       return [{ type: 'path', shape: { pathData: line }, style }, ...head];
     }),
-    ...vertices.flatMap(({ x, y, radius, name }): Shape[] => [
-      { type: 'circle', shape: { cx: x, cy: y, r: radius }, style: { fill: name ? accent : INK } },
-      ...(name ? [words({ x, y }, name, surface)] : []),
-    ]),
-    ...[...edges, ...vertices].flatMap(({ tag }) => (tag ? tagShapes(tag) : [])),
+    ...[...edges.flatMap(({ label }) => label ?? []), ...vertices].flatMap(chipShapes),
   ];
   return { type: 'group', ...corner, children };
 }
@@ -81,7 +84,7 @@ export function pictureAxis(
       renderItem({ coordSys, dataIndex }) {
         const grid = coordSys as unknown as Point & { width: number; height: number };
         const band = grid.width / categories.length;
-        const width = Math.min(band - GAP, 2 * height);
+        const width = Math.min(band * 0.8, 2 * height);
         const marks = pictureMarks(categories[dataIndex]!.pattern, { width, height }, layouts[dataIndex]);
         return marksGroup(marks, {
           x: grid.x + band * (dataIndex + 0.5) - width / 2,

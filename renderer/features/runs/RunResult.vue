@@ -8,7 +8,7 @@ import FactList, { type Fact } from '../../components/FactList.vue';
 import { screensOf } from '../../feature.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
-const view = computed(() => screensOf(run.analysis).result);
+const screens = computed(() => screensOf(run.analysis));
 const plainFacts = computed(() =>
   Object.entries(run.result ?? {}).map(([name, value]): Fact => [
     name,
@@ -18,7 +18,11 @@ const plainFacts = computed(() =>
 </script>
 
 <template>
-  <component :is="view" v-if="view && (run.result || run.history.length > 0)" :run="run" />
+  <component
+    :is="screens.result"
+    v-if="screens.result && (screens.early || run.result || run.history.length > 0)"
+    :run="run"
+  />
   <FactList v-else-if="run.result" title="Result" :facts="plainFacts" />
   <EmptyState v-else-if="isActive(run)" :icon="ChartNoAxesColumn" title="No result yet">
     It will appear here. You can go on working meanwhile.

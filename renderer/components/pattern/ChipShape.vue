@@ -1,0 +1,31 @@
+<script setup lang="ts">
+import { LABEL_INK, type Chip } from '../../../electron/common/charts/pattern-marks.ts';
+
+/** `halo` adds an outline of that class, for the caller to style. */
+defineProps<{ chip: Chip; halo?: boolean }>();
+</script>
+
+<template>
+  <g :transform="`translate(${chip.x} ${chip.y})`">
+    <rect
+      v-for="layer in halo ? ['halo', 'body'] : ['body']"
+      :key="layer"
+      :class="layer"
+      :x="-chip.width / 2"
+      :y="-chip.radius"
+      :width="chip.width"
+      :height="2 * chip.radius"
+      :rx="chip.radius"
+      :fill="chip.colour ?? 'var(--accent)'"
+    />
+    <text
+      v-if="chip.text"
+      :fill="chip.colour ? LABEL_INK : 'var(--surface)'"
+      :font-size="chip.fontSize"
+      dy="-0.03em"
+      text-anchor="middle"
+      dominant-baseline="central"
+      >{{ chip.text }}</text
+    >
+  </g>
+</template>

@@ -1,0 +1,94 @@
+<script setup lang="ts">
+import { ChartColumnBig, Play } from '@lucide/vue';
+import { NAlert, NButton } from 'naive-ui';
+import { computed } from 'vue';
+import { comparisonChart, measureGraph } from '../../../electron/common/charts/graph-comparison.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import EmptyState from '../../components/EmptyState.vue';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import PageFrame from '../../components/PageFrame.vue';
+import PatternPicture from '../../components/pattern/PatternPicture.vue';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
+import GraphChoices from './GraphChoices.vue';
+import QuestionBar from './QuestionBar.vue';
+import { useGraphComparison } from './store.ts';
+
+const store = useGraphComparison();
+
+const measures = [
+  ['count', 'Count'],
+  ['per-edge', 'Per edge'],
+  ['share', 'Share'],
+] as const;
+const chart = computed(() => store.comparison && comparisonChart(store.comparison, store.measure));
+const columns = computed((): Column<number>[] => {
+  const { noun, shapes, graphs } = store.comparison!;
+  return [
+    { title: noun, text: (at) => shapes[at]!.name },
+    ...graphs.map((graph) => {
+      const values = measureGraph(graph, store.measure);
+      return { title: graph.name, numeric: true, text: (at: number) => values[at]!.text };
+    }),
+  ];
+});
+const failures = computed(() => [
+  ...new Set(
+    store.missing.flatMap(({ graph, run }) => (run?.failure ? `${graph.name}: ${run.failure.message}` : [])),
+  ),
+]);
+
+const absence = computed((): [title: string, advice: string] => {
+  if (!store.rows.some(({ included }) => included))
+    return ['No graph is chosen', 'Add graphs to the project, and tick the ones to compare.'];
+  if (store.rows[0]!.needs.length === 0)
+    return ['No pattern is chosen', 'Choose presets or patterns that you have counted, or type one.'];
+  if (store.missing.length > 0)
+    return [
+      'Not counted yet',
+      'Runs that the project already has are used, and Count starts only the missing ones.',
+    ];
+  return ['Counting', 'Each graph appears here as soon as it is done.'];
+});
+</script>
+
+<template>
+  <PageFrame title="Compare graphs">
+    <template #subtitle>The same counts, side by side</template>
+    <template #actions>
+      <NButton v-if="store.missing.length > 0" type="primary" @click="store.countMissing()">
+        <template #icon><Play :size="14" /></template>
+        Count ({{ formatQuantity(store.missing.length, 'run') }})
+      </NButton>
+    </template>
+    <div class="card stack choices">
+      <QuestionBar />
+      <GraphChoices />
+    </div>
+    <NAlert v-for="failure in failures" :key="failure" type="error">{{ failure }}</NAlert>
+    <template v-if="store.comparison && chart">
+      <ChartCard :spec="chart" :height="370">
+        <template #controls
+          ><SegmentedChoice v-model="store.measure" label="Measure" :choices="measures"
+        /></template>
+      </ChartCard>
+      <PagedTable label="Counts by graph" :columns="columns" :rows="[...store.comparison.shapes.keys()]">
+        <template #cell="{ row, column }">
+          <span v-if="column === columns[0] && store.comparison.shapes[row]!.pattern" class="row">
+            <PatternPicture :pattern="store.comparison.shapes[row]!.pattern!" :width="40" :height="28" />
+            {{ column.text(row) }}
+          </span>
+          <template v-else>{{ column.text(row) }}</template>
+        </template>
+      </PagedTable>
+    </template>
+    <EmptyState v-else :icon="ChartColumnBig" :title="absence[0]">{{ absence[1] }}</EmptyState>
+  </PageFrame>
+</template>
+
+<style scoped>
+.choices.card {
+  gap: 10px;
+  padding-block: 10px;
+}
+</style>

@@ -1,0 +1,156 @@
+<script setup lang="ts">
+import { SearchX } from '@lucide/vue';
+import { NButton, NPagination, NSelect } from 'naive-ui';
+import { computed, watch } from 'vue';
+import { frequentPatterns, supportChart } from '../../../electron/common/charts/frequent.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import EmptyState from '../../components/EmptyState.vue';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
+import { useNavigation } from '../../stores/navigation.ts';
+import { selectPatterns, useGalleries } from './gallery.ts';
+import PatternCard from './PatternCard.vue';
+
+const { run } = defineProps<{ run: RunRecord }>();
+const { show } = useNavigation();
+
+const PAGE_SIZE = 30;
+const view = useGalleries().viewOf(run.id);
+const all = frequentPatterns(run);
+const support = run.parameters.support as number;
+
+const labels = [...new Set(all.flatMap((found) => found.labels))]
+  .sort(new Intl.Collator('en', { numeric: true }).compare)
+  .map((label) => ({ value: label, label }));
+const sizes = [...Map.groupBy(all, ({ edges }) => edges.length)]
+  .sort(([a], [b]) => a - b)
+  .map(([value, group]) => ({
+    value,
+    label: `${formatQuantity(value, 'edge')} (${formatCount(group.length)})`,
+  }));
+
+const kept = computed(() => selectPatterns(all, view));
+const shown = computed(() => kept.value.slice((view.page - 1) * PAGE_SIZE, view.page * PAGE_SIZE));
+const chart = computed(() => supportChart(selectPatterns(all, { ...view, order: 'support' }))!);
+watch(kept, () => (view.page = 1));
+
+const tally = computed(() => {
+  const part = kept.value.length < all.length ? `${formatCount(kept.value.length)} of ` : '';
+  return `${part}${formatQuantity(all.length, 'pattern')} with support of ${formatCount(support)} or more`;
+});
+
+function halveSupport(): void {
+  const parameters = { ...run.parameters, support: Math.ceil(support / 2) };
+  show({ kind: 'new-run', datasetId: run.datasetId, analysis: run.analysis, parameters });
+}
+</script>
+
+<template>
+  <EmptyState v-if="all.length === 0" :icon="SearchX" title="No pattern is that frequent">
+    Not even a single edge between two labels has a support of {{ formatCount(support) }}.
+    <template v-if="support > 1" #actions
+      ><NButton size="small" @click="halveSupport">Try half the support…</NButton></template
+    >
+  </EmptyState>
+  <template v-else>
+    <div class="row controls">
+      <NSelect
+        v-model:value="view.labels"
+        class="labels"
+        :options="labels"
+        :input-props="{ 'aria-label': 'With labels' }"
+        size="small"
+        placeholder="With labels…"
+        max-tag-count="responsive"
+        multiple
+        filterable
+        clearable
+      />
+      <NSelect
+        v-model:value="view.edges"
+        class="sizes"
+        :options="sizes"
+        :input-props="{ 'aria-label': 'Edges' }"
+        size="small"
+        placeholder="Any size"
+        filterable
+        clearable
+      />
+      <SegmentedChoice
+        v-if="view.showing === 'gallery'"
+        v-model="view.order"
+        label="Order"
+        :choices="[
+          ['support', 'By support'],
+          ['size', 'Largest first'],
+        ]"
+      />
+      <span class="grow" />
+      <SegmentedChoice
+        v-model="view.showing"
+        label="View"
+        :choices="[
+          ['gallery', 'Gallery'],
+          ['chart', 'Chart'],
+        ]"
+      />
+    </div>
+    <div class="row tally">
+      <span class="muted grow" role="status">{{ tally }}</span>
+      <NPagination
+        v-if="view.showing === 'gallery' && kept.length > PAGE_SIZE"
+        v-model:page="view.page"
+        :page-count="Math.ceil(kept.length / PAGE_SIZE)"
+        size="small"
+        simple
+      />
+    </div>
+    <EmptyState v-if="kept.length === 0" :icon="SearchX" title="No pattern fits these filters">
+      <template #actions
+        ><NButton size="small" @click="Object.assign(view, { labels: [], edges: null })"
+          >Show all</NButton
+        ></template
+      >
+    </EmptyState>
+    <ChartCard v-else-if="view.showing === 'chart'" :spec="chart" :height="380" />
+    <ul v-else aria-label="Frequent patterns">
+      <PatternCard
+        v-for="(found, at) in shown"
+        :key="at"
+        :run="run"
+        :found="found"
+        :highest="all[0]!.support"
+      />
+    </ul>
+  </template>
+</template>
+
+<style scoped>
+.controls {
+  flex-wrap: wrap;
+}
+
+.labels {
+  width: 220px;
+}
+
+.sizes {
+  width: 150px;
+}
+
+.tally {
+  min-height: 24px;
+  margin-block: -6px;
+}
+
+ul {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(148px, 1fr));
+  gap: 10px;
+  margin: 0;
+  padding: 0;
+  list-style: none;
+}
+</style>

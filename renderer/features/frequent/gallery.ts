@@ -1,0 +1,38 @@
+import { defineStore } from 'pinia';
+import { reactive } from 'vue';
+import type { FrequentPattern } from '../../../electron/common/charts/frequent.ts';
+
+export interface GalleryView {
+  /** A pattern must have all of these. */
+  labels: string[];
+  edges: number | null;
+  order: 'support' | 'size';
+  showing: 'gallery' | 'chart';
+  page: number;
+}
+
+/** `patterns` are by falling support, which also breaks ties of size. */
+export function selectPatterns(
+  patterns: FrequentPattern[],
+  { labels, edges, order }: GalleryView,
+): FrequentPattern[] {
+  const kept = patterns.filter(
+    (found) =>
+      (edges === null || found.edges.length === edges) &&
+      labels.every((label) => found.labels.includes(label)),
+  );
+  return order === 'size' ? kept.sort((a, b) => b.edges.length - a.edges.length) : kept;
+}
+
+/** Each run's gallery stays as it was left, so that a look at one pattern's matches loses nothing. */
+export const useGalleries = defineStore('frequent-galleries', () => {
+  const views = new Map<string, GalleryView>();
+
+  function viewOf(runId: string): GalleryView {
+    if (!views.has(runId))
+      views.set(runId, reactive({ labels: [], edges: null, order: 'support', showing: 'gallery', page: 1 }));
+    return views.get(runId)!;
+  }
+
+  return { viewOf };
+});

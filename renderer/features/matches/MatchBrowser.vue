@@ -1,0 +1,193 @@
+<script setup lang="ts">
+import { ChevronLeft, ChevronRight, Download, SearchX } from '@lucide/vue';
+import { NAlert, NButton, NDropdown } from 'naive-ui';
+import { computed, ref, shallowRef, watch } from 'vue';
+import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import type { GraphVertex } from '../../../electron/common/matches.ts';
+import { parsePattern } from '../../../electron/common/pattern/parse.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import TaskProgress from '../../components/TaskProgress.vue';
+import { useQuery } from '../../components/use-query.ts';
+import { notify } from '../../notices.ts';
+import { api } from '../../rpc.ts';
+import MatchDrawing from './MatchDrawing.vue';
+
+/** Give it a key that changes with the query. `total` is the number of subgraphs, if that is known. */
+const { datasetId, query, total } = defineProps<{ datasetId: string; query: MatchQuery; total?: string }>();
+
+const PAGE_SIZE = 10;
+const EXPORT_LIMITS = [1000, 1_000_000];
+const pattern = parsePattern(query.pattern);
+
+/** Where each page so far began. The last is the one asked for. */
+const cursors = shallowRef<(number[] | undefined)[]>([undefined]);
+const attempt = ref(0);
+const {
+  answer: page,
+  failure,
+  loading,
+} = useQuery(
+  () => ({
+    after: cursors.value.at(-1),
+    first: (cursors.value.length - 1) * PAGE_SIZE,
+    attempt: attempt.value,
+  }),
+  async ({ after, first }, signal) => ({
+    first,
+    ...(await api.mining.matches({ datasetId, query, after, limit: PAGE_SIZE }, { signal })),
+  }),
+);
+const selected = ref(0);
+watch(page, () => (selected.value = 0));
+
+type MatchColumn = Column<GraphVertex[]> & { at: number };
+const columns = pattern.vertices.map(({ name, label }, at): MatchColumn => ({
+  at,
+  title: label === undefined ? name : `${name}: ${label}`,
+  text: (match) => match[at]!.name,
+}));
+const vertexIn = (match: GraphVertex[], column: Column<GraphVertex[]>): GraphVertex =>
+  match[(column as MatchColumn).at]!;
+
+const range = computed(() => {
+  const { first, matches, next } = page.value!;
+  const last = formatCount(first + matches.length);
+  const whole = total === undefined ? !next && last : formatCount(total);
+  return `${formatCount(first + 1)}–${last}${whole ? ` of ${whole}` : ''}`;
+});
+
+/** There may be more matches than any disk holds, so a part of them is offered too. */
+const exportChoices = [
+  {
+    key: 'all',
+    label: total === undefined ? 'All matches…' : `All ${formatQuantity(total, 'match', 'matches')}…`,
+  },
+  ...EXPORT_LIMITS.filter((limit) => total === undefined || limit < Number(total)).map((limit) => ({
+    key: limit,
+    label: `At most ${formatCount(limit)}…`,
+  })),
+];
+
+async function exportMatches(limit: number | 'all'): Promise<void> {
+  const written = await api.mining.exportMatches({ datasetId, query, ...(limit !== 'all' && { limit }) });
+  if (written) notify(`Exported ${formatQuantity(written.rows, 'match', 'matches')} to ${written.file}`);
+}
+</script>
+
+<template>
+  <NAlert v-if="failure" :type="failure.code === 'cancelled' ? 'default' : 'error'">
+    <div class="row">
+      <p class="grow">
+        {{ failure.code === 'cancelled' ? 'The search for matches was stopped.' : failure.message }}
+      </p>
+      <NButton size="small" @click="attempt++">Try again</NButton>
+    </div>
+  </NAlert>
+  <TaskProgress v-else-if="!page" class="card" :progress="{ stage: 'Finding the first matches' }" />
+  <EmptyState v-else-if="page.matches.length === 0" :icon="SearchX" title="No matches">
+    {{ page.notices.join(' ') || 'The pattern does not occur here.' }}
+  </EmptyState>
+  <div v-else class="browser">
+    <div class="list" :class="{ stale: loading }">
+      <PagedTable
+        label="Matches"
+        :columns="columns"
+        :rows="page.matches"
+        :selected="selected"
+        @pick="(_, at) => (selected = at)"
+      >
+        <template #cell="{ row, column }">
+          <span class="row vertex" :title="column.text(row)">
+            <bdi class="ellipsis">{{ column.text(row) }}</bdi>
+            <bdi v-if="vertexIn(row, column).id !== column.text(row)" class="muted id">{{
+              vertexIn(row, column).id
+            }}</bdi>
+          </span>
+        </template>
+      </PagedTable>
+      <div class="row pager">
+        <NButton
+          size="small"
+          aria-label="Previous matches"
+          :disabled="page.first === 0"
+          @click="cursors = cursors.slice(0, page.first / PAGE_SIZE)"
+        >
+          <ChevronLeft :size="14" />
+        </NButton>
+        <NButton
+          size="small"
+          aria-label="Next matches"
+          :disabled="!page.next"
+          @click="cursors = [...cursors.slice(0, page.first / PAGE_SIZE + 1), page.next]"
+        >
+          <ChevronRight :size="14" />
+        </NButton>
+        <span class="muted grow ellipsis" :title="range">{{ range }}</span>
+        <NDropdown trigger="click" placement="top-end" :options="exportChoices" @select="exportMatches"
+          ><NButton size="small">
+            <template #icon><Download :size="14" /></template>
+            Export matches
+          </NButton></NDropdown
+        >
+      </div>
+    </div>
+    <MatchDrawing
+      v-if="page.matches[selected]"
+      class="drawing"
+      :title="`Match ${formatCount(page.first + selected + 1)}`"
+      :dataset-id="datasetId"
+      :pattern="pattern"
+      :match="page.matches[selected]!"
+      :label="query.label"
+    />
+  </div>
+</template>
+
+<style scoped>
+.browser {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: flex-start;
+  gap: 14px;
+}
+
+.list {
+  flex: 1 1 max(380px, v-bind('columns.length') * 60px);
+  container-type: inline-size;
+  min-width: 0;
+}
+
+.drawing {
+  flex: 1 1 480px;
+}
+
+.list :deep(:is(th, td)) {
+  padding: 4px 4px 4px 12px;
+}
+
+.stale :deep(tbody) {
+  opacity: 0.5;
+  transition: opacity 0.1s 0.2s;
+}
+
+.vertex.row {
+  gap: 5px;
+  max-width: max(84px, 100cqw / v-bind('columns.length') - 18px);
+  white-space: nowrap;
+}
+
+.id {
+  max-width: 50%;
+  flex: none;
+  overflow: hidden;
+  font-size: 11px;
+  text-overflow: ellipsis;
+}
+
+.pager {
+  margin-top: 8px;
+}
+</style>

@@ -1,0 +1,69 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
+import { parsePattern } from '../../../electron/common/pattern/parse.ts';
+import PatternPicture from '../../components/pattern/PatternPicture.vue';
+import { explainCount } from '../patterns/explain.ts';
+
+const { query } = defineProps<{ query: MatchQuery; figures: { label: string; value: string }[] }>();
+const pattern = computed(() => parsePattern(query.pattern));
+const box = computed(() =>
+  pattern.value.vertices.length > 8 ? { width: 420, height: 190 } : { width: 190, height: 104 },
+);
+</script>
+
+<template>
+  <section class="card summary" aria-label="Summary">
+    <PatternPicture :pattern="pattern" v-bind="box" named />
+    <dl v-if="figures.length > 0">
+      <div v-for="{ label, value } in figures" :key="label" role="group" :aria-label="label">
+        <dt class="muted">{{ label }}</dt>
+        <dd>{{ value }}</dd>
+      </div>
+    </dl>
+    <div class="words">
+      <p class="ellipsis text" :title="query.pattern">{{ query.pattern }}</p>
+      <p v-for="sentence in explainCount(pattern, query.induced, query.anchor)" :key="sentence" class="muted">
+        {{ sentence }}
+      </p>
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.summary.card {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 8px 28px;
+  padding-block: 8px;
+}
+
+dl {
+  min-width: 130px;
+  line-height: 1.35;
+  overflow-wrap: anywhere;
+}
+
+dt {
+  font-size: 12px;
+}
+
+dl > :first-child dd {
+  margin-bottom: 4px;
+  font-size: 24px;
+  font-weight: 600;
+}
+
+.words {
+  flex: 1 1 260px;
+  min-width: 0;
+  font-size: 12px;
+  overflow-wrap: anywhere;
+}
+
+.text {
+  font-size: 13px;
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,84 @@
+<script setup lang="ts">
+import { NSelect, type SelectOption } from 'naive-ui';
+import { computed, h, ref, useTemplateRef, type VNode } from 'vue';
+import { formatCount } from '../../../electron/common/format.ts';
+import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+
+const props = defineProps<{ datasetId: string; owner: LabelOwner; attribute?: string }>();
+const label = defineModel<string | undefined>();
+
+const MOST_OFFERED = 200;
+const nouns = { vertices: ['vertex', 'vertices'], rows: ['row', 'rows'] } satisfies Record<
+  string,
+  [string, string]
+>;
+const filter = ref('');
+const { answer, failure } = useQuery(
+  () => ({ ...props, filter: filter.value, limit: MOST_OFFERED }),
+  (question) => api.mining.labels(question),
+);
+const options = computed(() =>
+  (answer.value?.labels ?? []).map((entry) => ({ ...entry, value: entry.label })),
+);
+const title = computed(() => (props.owner === 'vertices' ? 'Label of the vertex' : 'Label of the edge'));
+const emptiness = computed(() => {
+  if (!answer.value) return failure.value?.message ?? 'Loading…';
+  return answer.value.attribute === null ? 'No attribute is chosen as the label.' : 'No label contains that.';
+});
+
+function withCount({ label: text, count }: SelectOption): VNode {
+  return h('span', { class: 'row' }, [
+    h('span', { class: 'grow ellipsis' }, String(text)),
+    count === undefined
+      ? null
+      : h('span', { class: 'muted' }, formatQuantity(count as number, ...nouns[props.owner])),
+  ]);
+}
+
+const select = useTemplateRef<InstanceType<typeof NSelect>>('select');
+defineExpose({ focus: () => select.value?.focusInput() });
+</script>
+
+<template>
+  <NSelect
+    ref="select"
+    :value="label ?? null"
+    :options="options"
+    :render-label="withCount"
+    :render-tag="({ option }) => String(option.label)"
+    :input-props="{ 'aria-label': title }"
+    :menu-props="{ class: 'label-menu' }"
+    :theme-overrides="{ peers: { InternalSelectMenu: { height: '240px' } } }"
+    :show-checkmark="false"
+    placement="bottom-end"
+    size="small"
+    placeholder="Any label"
+    show-on-focus
+    filterable
+    remote
+    clearable
+    @search="filter = $event"
+    @update:show="filter = ''"
+    @update:value="label = $event ?? undefined"
+  >
+    <template #empty
+      ><span class="muted">{{ emptiness }}</span></template
+    >
+    <template v-if="answer && options.length === MOST_OFFERED" #action>
+      <span class="muted">Type to search all {{ formatCount(answer.total) }}</span>
+    </template>
+  </NSelect>
+</template>
+
+<style>
+.label-menu {
+  min-width: 250px;
+}
+
+.label-menu .n-base-select-option__content {
+  flex: 1;
+}
+</style>

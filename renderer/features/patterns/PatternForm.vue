@@ -1,0 +1,202 @@
+<script setup lang="ts">
+import { NCheckbox, NSelect } from 'naive-ui';
+import { computed, ref, useTemplateRef, watch } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import type { ParameterProblem, ParametersOf } from '../../../electron/common/descriptors/descriptor.ts';
+import { fieldsOf } from '../../../electron/common/descriptors/fields.ts';
+import { match } from '../../../electron/common/descriptors/matching.ts';
+import { defaultLabelAttribute, labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
+import { PatternError } from '../../../electron/common/pattern/parse.ts';
+import { Editor } from './editor.ts';
+import EditorToolbar from './EditorToolbar.vue';
+import { cautionsFor, explainCount } from './explain.ts';
+import PatternCanvas from './PatternCanvas.vue';
+import PatternText from './PatternText.vue';
+import PresetGallery from './PresetGallery.vue';
+import { readPattern } from './sketch.ts';
+import VertexSearch from './VertexSearch.vue';
+
+type Values = Partial<ParametersOf<typeof match>>;
+
+const { dataset } = defineProps<{ dataset: DatasetRecord; problems: ParameterProblem[] }>();
+const values = defineModel<Values>({ required: true });
+const fields = Object.fromEntries(fieldsOf(match).map((field) => [field.name, field]));
+
+function set(changes: Values): void {
+  values.value = { ...values.value, ...changes };
+}
+
+const editor = new Editor(values.value.pattern ?? '');
+const tool = ref<'draw' | 'move'>('draw');
+watch(
+  () => editor.sketch.text,
+  (pattern) => set({ pattern }),
+);
+watch(
+  () => values.value.pattern ?? '',
+  (text) => text !== editor.sketch.text && editor.load(text),
+);
+
+const attributes = computed(() => ({
+  vertices: values.value.label ?? defaultLabelAttribute(dataset, 'vertices'),
+  rows: values.value.edgeLabel ?? defaultLabelAttribute(dataset, 'rows'),
+}));
+const attributeChoices = (
+  [
+    { name: 'label', owner: 'vertices' },
+    { name: 'edgeLabel', owner: 'rows' },
+  ] as const
+)
+  .map((choice) => ({
+    ...choice,
+    options: labelAttributes(dataset, choice.owner).map((value) => ({ value, label: value })),
+  }))
+  .filter(({ options }) => options.length > 0);
+
+const text = computed(() => editor.sketch.text);
+const reading = computed(() => readPattern(text.value));
+const error = computed(() => (reading.value instanceof PatternError ? reading.value : undefined));
+const words = computed(() => {
+  if (reading.value instanceof PatternError) return undefined;
+  return {
+    sentences: explainCount(reading.value, values.value.induced ?? false, values.value.anchor),
+    cautions: cautionsFor(reading.value, dataset, attributes.value),
+  };
+});
+
+const toolbar = useTemplateRef('toolbar');
+const canvas = useTemplateRef('canvas');
+</script>
+
+<template>
+  <div class="editor">
+    <PresetGallery class="presets" :text="text" @pick="editor.load($event)" />
+    <div class="stack drawing">
+      <div class="frame">
+        <EditorToolbar
+          ref="toolbar"
+          v-model:tool="tool"
+          :editor="editor"
+          :dataset="dataset"
+          :attributes="attributes"
+          @labelled="canvas?.focus()"
+        />
+        <PatternCanvas
+          ref="canvas"
+          class="canvas"
+          :editor="editor"
+          :tool="tool"
+          @label="toolbar?.focusLabel()"
+        />
+      </div>
+      <PatternText :model-value="text" :error="error" @update:model-value="editor.type($event)" />
+    </div>
+    <div class="stack side">
+      <div class="options">
+        <NCheckbox
+          v-for="name in ['induced', 'participation'] as const"
+          :key="name"
+          class="whole"
+          :checked="values[name] ?? false"
+          :title="fields[name]!.help"
+          @update:checked="set({ [name]: $event })"
+        >
+          {{ fields[name]!.title }}
+        </NCheckbox>
+        <span :title="fields.anchor!.help">{{ fields.anchor!.title }}</span>
+        <VertexSearch
+          :dataset-id="dataset.id"
+          :label="fields.anchor!.title"
+          :model-value="values.anchor"
+          @update:model-value="set({ anchor: $event })"
+        />
+        <template v-for="{ name, owner, options } in attributeChoices" :key="name">
+          <span :title="fields[name]!.help">{{ fields[name]!.title }}</span>
+          <NSelect
+            :value="attributes[owner] ?? null"
+            :options="options"
+            :input-props="{ 'aria-label': fields[name]!.title }"
+            size="small"
+            placeholder="Choose an attribute"
+            filterable
+            @update:value="set({ [name]: $event })"
+          />
+        </template>
+      </div>
+      <section class="meaning" aria-label="What is counted">
+        <h3>What is counted</h3>
+        <p v-if="!words" class="muted">
+          {{
+            text.trim() ? `Nothing yet. ${error?.problem}.` : 'Choose a preset, draw a pattern, or type one.'
+          }}
+        </p>
+        <p v-for="sentence in words?.sentences" :key="sentence">{{ sentence }}</p>
+        <p v-for="caution in words?.cautions" :key="caution" class="caution">{{ caution }}</p>
+      </section>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.editor {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 8px 16px;
+  margin-top: -6px;
+}
+
+.presets {
+  width: 100%;
+}
+
+.drawing.stack {
+  flex: 100 1 560px;
+  gap: 8px;
+  min-width: 0;
+}
+
+.side.stack {
+  flex: 1 1 296px;
+  gap: 10px;
+  min-width: 0;
+}
+
+.frame {
+  overflow: hidden;
+  border: 1px solid var(--border);
+  border-radius: 6px;
+}
+
+.canvas {
+  border-top: 1px solid var(--border);
+}
+
+.options {
+  display: grid;
+  grid-template-columns: max-content minmax(0, 1fr);
+  align-items: center;
+  gap: 6px 10px;
+}
+
+.whole {
+  grid-column: 1 / -1;
+  justify-self: start;
+}
+
+.meaning {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  gap: 6px;
+  padding: 10px 12px;
+  border-radius: 6px;
+  background: var(--background);
+  font-size: 12px;
+  line-height: 1.45;
+  overflow-wrap: anywhere;
+}
+
+.caution {
+  color: var(--warning);
+}
+</style>
