@@ -68,6 +68,20 @@ export interface ScoredItem extends Named {
   explanation?: Explanation;
 }
 
+const NAMED_REASONS = 3;
+/** Beside the largest contribution, one below this share of it is not worth naming. */
+const MINOR_SHARE = 0.15;
+
+/** The rated items behind a score. None when the biases alone would have scored the item as high. */
+export function mainReasons({ score, explanation }: ScoredItem): string[] {
+  if (!explanation || score <= explanation.base) return [];
+  const { because } = explanation;
+  return because
+    .slice(0, NAMED_REASONS)
+    .filter(({ contribution }) => contribution >= MINOR_SHARE * because[0]!.contribution)
+    .map(({ name }) => name);
+}
+
 export type FallbackReason = 'unknown-user' | 'untrained-user' | 'no-ratings';
 
 export const fallbackCauses: Record<FallbackReason, string> = {

@@ -20,15 +20,15 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
     'keptIteration' | 'trainRows' | 'validationRows' | 'testRows',
     number
   >;
-  const nameOf = (id: unknown): string | undefined => datasets.find((dataset) => dataset.id === id)?.name;
+  const testName = datasets.find(({ id }) => id === testDataset)?.name ?? 'since deleted';
   const addedRows = validationRows + (testDataset === undefined ? testRows : 0);
   const keepsStart = runs.some(({ id }) => id === startFrom);
   const added = addedRows > 0 ? `, with the ${formatCount(addedRows)} that it held out,` : '';
   const sentences = [
-    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of ${nameOf(run.datasetId)}${added} for ${keptIteration} iteration${keptIteration === 1 ? '' : 's'}.`,
+    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${added} for ${keptIteration} iteration${keptIteration === 1 ? '' : 's'}.`,
     testDataset === undefined
       ? 'Nothing is left to test on.'
-      : `The ${formatCount(testRows)} rows of its test dataset (${nameOf(testDataset) ?? 'since deleted'}) are not included: to train on those too, import both as one table.`,
+      : `The ${formatCount(testRows)} rows of its test dataset (${testName}) are not included: to train on those too, import both as one table.`,
     (startFactors ?? startFrom) !== undefined && !keepsStart && 'It starts from random factors.',
   ];
   return {

@@ -26,6 +26,21 @@ async function openModel(launch, folder, ...flags) {
   };
 }
 
+/** Runs in the page: where on the screen the canvas has a dot. */
+function colouredSpots(canvas) {
+  const { data, width, height } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+  const box = canvas.getBoundingClientRect();
+  const spots = [];
+  for (let y = 0; y < height; y += 6) {
+    for (let x = 0; x < width; x += 6) {
+      const channels = data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3);
+      if (Math.max(...channels) - Math.min(...channels) > 60)
+        spots.push([box.x + (x * box.width) / width, box.y + (y * box.height) / height]);
+    }
+  }
+  return spots;
+}
+
 test('looks up a user, explains and restricts their list, and serves a new user', async ({
   launch,
   folder,
@@ -94,6 +109,20 @@ test('maps the items, and lists those like one', async ({ launch, folder }) => {
   await canvas.hover();
   await page.mouse.wheel(0, -300);
   await expect(app.button('Show the whole map')).toBeEnabled();
+  await app.button('Show the whole map').click();
+
+  await choose('Find an item', FORMULA, FORMULA);
+  await expect(page.getByRole('heading', { name: FORMULA })).toBeVisible();
+  const tooltip = map.getByText(`${MARKUP}id s11`);
+  for (const [x, y] of await canvas.evaluate(colouredSpots)) {
+    await page.mouse.move(x, y);
+    if (await tooltip.isVisible()) break;
+  }
+  await expect(tooltip).toBeVisible();
+  await expect(page.locator('main img')).toHaveCount(0);
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(page.getByRole('heading', { name: MARKUP })).toBeVisible();
   await app.button('Show the whole map').click();
 
   await app.answer('save', path.join(folder, 'map.svg'));

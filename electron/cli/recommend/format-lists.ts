@@ -1,8 +1,6 @@
 import { formatCount, formatDecimal } from '../../common/format.ts';
-import type { PairScores, ScoredItem } from '../../common/model-questions.ts';
+import { mainReasons, type PairScores, type ScoredItem } from '../../common/model-questions.ts';
 import { formatGrid } from '../terminal.ts';
-
-const SHOWN_REASONS = 3;
 
 type Columns<Row> = [heading: string, text: (row: Row, at: number) => string, isNumber?: true][];
 
@@ -17,8 +15,7 @@ function formatColumns<Row>(rows: Row[], all: Columns<Row>): string {
 
 export function formatItems(title: string, items: ScoredItem[], scoreHeading?: string): string {
   if (items.length === 0) return `${title}\nThere is no item left to list.`;
-  const reasons = ({ explanation }: ScoredItem): string[] =>
-    explanation?.because.slice(0, SHOWN_REASONS).map(({ name }) => name) ?? [];
+
   const table = formatColumns(items, [
     ['Rank', (_, at) => String(at + 1), true],
     ['Item', ({ id }) => id],
@@ -26,7 +23,7 @@ export function formatItems(title: string, items: ScoredItem[], scoreHeading?: s
     [scoreHeading ?? '', ({ score }) => (scoreHeading ? formatDecimal(score) : ''), true],
     ['Ratings', ({ ratings }) => formatCount(ratings), true],
     ['Note', ({ untrained }) => (untrained ? 'never trained' : '')],
-    ['Because of', (item) => reasons(item).join('; ')],
+    ['Because of', (item) => mainReasons(item).join('; ')],
   ]);
   return `${title}\n${table}`;
 }

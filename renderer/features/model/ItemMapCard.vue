@@ -35,7 +35,7 @@ const emit = defineEmits<{ pick: [item: Named] }>();
 const colourBy = ref(facets.length > 0 ? 0 : BY_RATINGS);
 const colourings = [
   ...facets.map(({ name }, value) => ({ label: name, value })),
-  { label: 'Number of ratings', value: BY_RATINGS },
+  { label: 'Popularity', value: BY_RATINGS },
 ];
 const facet = computed(() => facets[colourBy.value]);
 const values = computed(() =>
@@ -47,11 +47,9 @@ watch(colourBy, () => (chosen.value = values.value?.slice(0, MOST_COLOURS) ?? []
 const groups = computed(() => {
   const at = colourBy.value;
   if (values.value) return groupsByValue(map.points, at, chosen.value, palette.value);
-  return groupsByNumber(
-    map.points,
-    (point) => (at === BY_RATINGS ? point.ratings : (point.facets[at] as number)),
-    palette.value,
-  );
+  if (at === BY_RATINGS)
+    return groupsByNumber(map.points, ({ ratings }) => ratings, palette.value, 'ratings');
+  return groupsByNumber(map.points, (point) => point.facets[at] as number, palette.value);
 });
 
 const pointsById = computed(() => new Map(map.points.map((point) => [point.id, point])));
@@ -158,9 +156,9 @@ const spec = computed(() =>
       <slot />
     </div>
     <p class="muted hint">
-      Scroll to zoom, and drag to move.
+      Alike items lie together. Scroll to zoom, drag to move.
       <template v-if="facet?.type === 'text' && facet.multiValued"
-        >An item with several of the values takes the colour of the rarest.</template
+        >Of several values, the rarest shows.</template
       >
       <template v-if="similar && !selected && near.length > 0">
         The chosen item is not in this sample; rings mark those like it.</template
@@ -181,7 +179,7 @@ const spec = computed(() =>
 
 .by {
   flex: none;
-  width: 150px;
+  width: 130px;
 }
 
 .hint {

@@ -18,9 +18,9 @@ import NameCell from './NameCell.vue';
 import SearchBox from './SearchBox.vue';
 import { useModels } from './store.ts';
 
-const SIZES = [500, 2000, 5000, 10_000];
+const SIZES = [500, 1000, 2000, 5000, 10_000];
 /** What the window needs above and below the drawing. */
-const OTHER_HEIGHT = 348;
+const OTHER_HEIGHT = 354;
 const LEAST_HEIGHT = 300;
 
 const { run } = defineProps<{ run: RunRecord }>();

@@ -5,6 +5,7 @@ import type { Failure } from '../../../electron/common/errors.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import {
   fallbackCauses,
+  mainReasons,
   type Recommendations,
   type ScoredItem,
 } from '../../../electron/common/model-questions.ts';
@@ -15,7 +16,6 @@ import NameCell from './NameCell.vue';
 import ScoreParts from './ScoreParts.vue';
 import { useModels } from './store.ts';
 
-const NAMED_REASONS = 3;
 /** A score learnt from fewer ratings than this is mostly luck. */
 const FEW_RATINGS = 5;
 
@@ -48,9 +48,10 @@ const columns = computed((): Column<ScoredItem>[] => [
 ]);
 
 function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
-  const reasons = item.explanation?.because.slice(0, NAMED_REASONS).map(({ name }) => name) ?? [];
   if (isOpened) return detailsOf(item);
-  return reasons.length > 0 ? `Because of ${reasons.join(' · ')}` : item.about;
+  const reasons = mainReasons(item);
+  if (reasons.length > 0) return `Because of ${reasons.join(' · ')}`;
+  return item.explanation?.base ? 'Because of its general rating, not this history' : item.about;
 }
 </script>
 
@@ -60,11 +61,11 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
     <NAlert v-if="answer?.fallback" type="info" :show-icon="false">
       <strong>Fallback: the most popular items.</strong> {{ fallbackCauses[answer.fallback] }}.
     </NAlert>
-    <div v-if="isThin" class="row">
-      <span class="grow muted"
-        >Many of these rest on fewer than {{ FEW_RATINGS }} ratings, and may be there by luck.</span
+    <div v-if="isThin" class="card row thin">
+      <span class="grow muted">Many of these rest on under {{ FEW_RATINGS }} ratings.</span>
+      <NButton size="small" quaternary type="primary" @click="asked.minRatings = FEW_RATINGS"
+        >Leave those out</NButton
       >
-      <NButton size="small" @click="asked.minRatings = FEW_RATINGS">Leave those out</NButton>
     </div>
     <PagedTable
       label="Recommendations"
@@ -97,6 +98,10 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
 .list.stack {
   gap: 8px;
   min-width: 0;
+}
+
+.thin.card {
+  padding: 2px 3px 2px 16px;
 }
 
 .hint {

@@ -4,7 +4,6 @@ import type { AttributeRule, Facet } from '../../../electron/common/model-questi
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { formatValue } from './describe.ts';
 import ListEditor from './ListEditor.vue';
 import { useModels } from './store.ts';
 
@@ -53,7 +52,7 @@ function change(rule: AttributeRule, changes: Partial<AttributeRule>): void {
           v-for="end in ['least', 'most'] as const"
           :key="end"
           :value="ruleOf(facet)[end] ?? null"
-          :placeholder="`${end === 'least' ? 'From' : 'To'} ${formatValue(facet[end])}`"
+          :placeholder="`${end === 'least' ? 'From' : 'To'} ${facet[end]}`"
           :input-props="{ 'aria-label': `${facet.name}: at ${end}` }"
           :show-button="false"
           clearable

@@ -13,7 +13,7 @@ const parts = computed(() => {
   const general = (label: string, amount: number): { label: string; amount: number; note?: string }[] =>
     Math.abs(amount) >= VISIBLE ? [{ label, amount }] : [];
   return [
-    ...general('The mean, with the user’s and the item’s bias', base),
+    ...general('The mean and the biases', base),
     ...because.map(({ name, value, contribution }) => ({
       label: name,
       amount: contribution,

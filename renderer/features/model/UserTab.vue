@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { UserSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
-import { computed } from 'vue';
 import type { HistoryRow } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
@@ -32,8 +32,6 @@ const { answer, failure, loading } = useQuery(
   async ({ user, ...list }) =>
     user === undefined ? undefined : { text: user, ...(await api.model.recommend({ ...list, user })) },
 );
-/** Follows the answer, so that the name and both tables change together. */
-const shown = computed(() => answer.value?.text ?? asked.user!);
 
 const columns: Column<HistoryRow>[] = [{ title: 'History', text: ({ name }) => name }];
 if (useProject().dataset(run.datasetId)?.hasValue) {
@@ -66,12 +64,14 @@ if (useProject().dataset(run.datasetId)?.hasValue) {
       </NButton>
     </template>
   </EmptyState>
+  <NAlert v-else-if="failure" type="error">{{ failure.message }}</NAlert>
+  <TaskProgress v-else-if="!answer" class="card" :progress="{ stage: 'Reading the ratings' }" />
   <template v-else>
     <div class="row who">
       <h2 class="ellipsis">
-        {{ answer?.user && answer.user.name !== answer.user.id ? answer.user.name : `User ${shown}` }}
+        {{ answer.user && answer.user.name !== answer.user.id ? answer.user.name : `User ${answer.text}` }}
       </h2>
-      <span v-if="answer?.user" class="muted">
+      <span v-if="answer.user" class="muted">
         <template v-if="answer.user.name !== answer.user.id">id {{ answer.user.id }} ·</template>
         trained on {{ counted(answer.user.ratings, 'rating') }}
       </span>
@@ -80,8 +80,8 @@ if (useProject().dataset(run.datasetId)?.hasValue) {
       <PagedTable
         label="History"
         :columns="columns"
-        :rows="(start, count) => api.model.history({ runId: run.id, user: shown, start, count })"
-        :source="shown"
+        :rows="(start, count) => api.model.history({ runId: run.id, user: answer!.text, start, count })"
+        :source="answer.text"
         :page-size="HISTORY_PAGE"
         empty="There is no history."
       >
@@ -95,7 +95,7 @@ if (useProject().dataset(run.datasetId)?.hasValue) {
           />
         </template>
       </PagedTable>
-      <RecommendationList :run="run" :answer="answer" :failure="failure" />
+      <RecommendationList :run="run" :answer="answer" />
     </div>
   </template>
 </template>

@@ -8,6 +8,7 @@ import type { ColourGroup } from './map-colours.ts';
 
 /** The axes' reach: the points lie within 1, and their labels need a margin. */
 export const REACH = 1.1;
+const LEGEND_HEIGHT = 28;
 const LONGEST_LABEL = 26;
 /** Labels stay this far apart, as shares of the view's width and height. */
 const LABEL_ROOM = { x: 0.27, y: 0.11 };
@@ -89,8 +90,10 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
       position: 'top',
       fontSize: 11,
       color: palette.text,
-      textBorderColor: palette.surface,
-      textBorderWidth: 3,
+      backgroundColor: `${palette.surface}d9`,
+      padding: [1, 3],
+      borderRadius: 3,
+      distance: 3,
       formatter(parameters) {
         const letters = [...pointOf(parameters).name];
         return letters.length > LONGEST_LABEL
@@ -100,13 +103,13 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
     },
   };
   const axis = { type: 'value', show: false, min: -REACH, max: REACH } as const;
-  const shown =
+  const caption =
     points.length < trainedItems
       ? `A sample: the ${formatCount(points.length)} most rated of ${formatCount(trainedItems)} trained items.`
       : `All ${formatCount(trainedItems)} trained items.`;
   return {
     title: 'Item map',
-    caption: `${shown} Alike items lie together.`,
+    caption,
     option: {
       legend: {
         type: 'scroll',
@@ -119,6 +122,7 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
       tooltip: {
         formatter: (parameters) => `${pointOf(parameters).name}\n${detailsOf(pointOf(parameters))}`,
       },
+      grid: { left: 0, right: 0, bottom: 0, top: LEGEND_HEIGHT },
       xAxis: axis,
       yAxis: axis,
       dataZoom: (['x', 'y'] as const).map((id) => ({

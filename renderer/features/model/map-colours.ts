@@ -1,6 +1,5 @@
 import type { Palette } from '../../../electron/common/charts/palette.ts';
 import type { MapPoint } from '../../../electron/common/model-questions.ts';
-import { formatValue } from './describe.ts';
 
 export const MOST_COLOURS = 7;
 /** Where the palette has its grey, which is kept for the points with none of the chosen values. */
@@ -55,11 +54,17 @@ export function groupsByValue(
   return withRest(groups, 'Other', points, palette);
 }
 
+/** Without grouping, since the number may be a year. */
+function format(value: number): string {
+  return String(Number(value.toPrecision(7)));
+}
+
 /** Ranges with about as many points in each. */
 export function groupsByNumber(
   points: MapPoint[],
   numberOf: (point: MapPoint) => number,
   palette: Palette,
+  unit?: string,
 ): ColourGroup[] {
   const known = points
     .filter((point) => Number.isFinite(numberOf(point)))
@@ -70,8 +75,12 @@ export function groupsByNumber(
       : RAMP.map((_, at) => numberOf(known[Math.floor((at * known.length) / RAMP.length)]!));
   const ranges = Map.groupBy(known, (point) => starts.findLastIndex((start) => start <= numberOf(point)));
   const groups = Array.from(ranges, ([at, members]) => {
-    const ends = [members[0]!, members.at(-1)!].map((point) => formatValue(numberOf(point)));
-    return { name: [...new Set(ends)].join('–'), colour: RAMP[at]!, points: members };
+    const ends = [members[0]!, members.at(-1)!].map((point) => format(numberOf(point)));
+    return {
+      name: [[...new Set(ends)].join('–'), unit].filter(Boolean).join(' '),
+      colour: RAMP[at]!,
+      points: members,
+    };
   });
   return withRest(groups, 'No value', points, palette);
 }

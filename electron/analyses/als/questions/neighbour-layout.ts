@@ -21,12 +21,13 @@ function randomStream(): () => number {
   };
 }
 
-/** Centres interleaved x and y, and scales both alike until the farthest coordinate is `reach`. */
+/** Stretches each of interleaved x and y to run from −reach to reach. */
 function fit(positions: Float64Array, reach: number): Float64Array {
-  const [xs, ys] = [0, 1].map((axis) => positions.filter((_, at) => at % 2 === axis).sort());
-  const centres = [xs!, ys!].map((sorted) => (sorted[0]! + sorted.at(-1)!) / 2);
-  const half = Math.max(xs!.at(-1)! - centres[0]!, ys!.at(-1)! - centres[1]!) || 1;
-  return positions.map((value, at) => ((value - centres[at % 2]!) * reach) / half);
+  const axes = [0, 1].map((axis) => positions.filter((_, at) => at % 2 === axis).sort());
+  return positions.map((value, at) => {
+    const [least, most] = [axes[at % 2]![0]!, axes[at % 2]!.at(-1)!];
+    return most > least ? reach * ((2 * (value - least)) / (most - least) - 1) : 0;
+  });
 }
 
 /** Centred rows on their two leading axes, found by power iteration on their Gram matrix. */
