@@ -9,7 +9,7 @@ namespace weft::cuda {
 namespace {
 
 constexpr int kWarps = 4;
-constexpr int64_t kChildrenBytes = int64_t{64} << 20;
+constexpr int64_t kStackBytes = int64_t{128} << 20;
 // Roots join a few at a time while the search is busy, so that their number measures its progress.
 constexpr int64_t kFewestNewRoots = 64;
 
@@ -73,8 +73,11 @@ void search_cliques(Context& context, const RootMatrices& matrices, int32_t leas
   constexpr int64_t kFan = NodeStep::kMostChildren;
   Round round{matrices, least, most, 1, nullptr, nullptr, nullptr, nullptr};
   const int64_t length = round.node_length();
-  const int64_t largest_round = std::max<int64_t>(kChildrenBytes / (kFan * length * sizeof(uint4)), 1);
-  const int64_t roomy = 2 * kFan * largest_round, reserve = kFan * (std::min(most, matrices.width) + 2);
+  const int64_t levels = std::min(most, matrices.width) + 2, reserve = kFan * levels;
+  // A round may fill one share of the free stack. A search that can go deep leaves more for later levels.
+  const int64_t shares = levels > 16 ? 4 : 2;
+  const int64_t roomy = kStackBytes / (length * sizeof(uint4));
+  const int64_t largest_round = std::max<int64_t>(roomy / (shares * kFan), 1);
   const Array<uint4> stack = context.allocate<uint4>((roomy + reserve) * length);
   const Array<uint4> children = context.allocate<uint4>(kFan * largest_round * length);
   const Array<uint4> unfinished = context.allocate<uint4>(largest_round * length);
@@ -94,7 +97,7 @@ void search_cliques(Context& context, const RootMatrices& matrices, int32_t leas
   };
   while (top > 0 || started < matrices.roots) {
     context.throw_if_cancelled();
-    const int64_t affordable = std::max<int64_t>((roomy - top) / (2 * kFan), 1);
+    const int64_t affordable = std::max<int64_t>((roomy - top) / (shares * kFan), 1);
     if (top >= affordable) {
       new_roots = kFewestNewRoots;
     } else if (started < matrices.roots) {

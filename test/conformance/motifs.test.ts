@@ -149,12 +149,16 @@ describeOnBackends('motifs', (backend) => {
     assert.deepEqual([path.count, path.mean, path.deviation, path.z], ['10', 10, 0, null]);
   });
 
-  it('cancels a census, and one among random graphs, and then counts again', async () => {
-    const large = sandbox.addWorkload('rmat-17');
-    await assertCancels(
-      (observer) => sandbox.run(large, 'motifs', { size: 5 }, observer),
-      ({ stage, fraction }) => stage === 'Counting cycles' && fraction > 0,
-    );
+  it('cancels in the middle of a long pass, and among random graphs, and then counts again', async () => {
+    const large = sandbox.addWorkload(backend === 'cpu' ? 'rmat-17' : 'rmat-20');
+    const passes = { 'Counting cycles': shapes.cycle5, 'Counting common neighbours': shapes.wheel };
+    for (const [pass, shape] of Object.entries(passes)) {
+      let reports = 0;
+      await assertCancels(
+        (monitor) => sandbox.withSession(large, (session) => countByFormula(session, shape, false), monitor),
+        ({ stage }) => stage === pass && ++reports === 2,
+      );
+    }
     const graph = sandbox.addGraph(completeGraph(30));
     await assertCancels(
       (observer) => sandbox.run(graph, 'motifs', { randomGraphs: 10_000 }, observer),

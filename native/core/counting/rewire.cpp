@@ -4,6 +4,7 @@
 #include "core/counting/rewire.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "core/random.h"
@@ -13,9 +14,16 @@
 namespace weft {
 namespace {
 
+constexpr char kNotUndirected[] = "Only an undirected graph can be rewired";
 constexpr int64_t kStepsPerEdge = 10;
 // What one graph needs for each edge while it is made, and what all that are made together may take.
 constexpr int64_t kBytesPerEdge = 64, kBatchBytes = int64_t{1} << 30;
+
+void prefetch([[maybe_unused]] const void* address) {
+#ifndef _MSC_VER
+  __builtin_prefetch(address);
+#endif
+}
 
 // Linear probing. No edge has the key 0, which would be a self-loop.
 class EdgeSet {
@@ -28,6 +36,7 @@ class EdgeSet {
     return static_cast<uint64_t>(std::min(a, b)) << 32 | static_cast<uint64_t>(std::max(a, b));
   }
   bool has(uint64_t edge) const { return slots_[find(edge)] != 0; }
+  void expect(uint64_t edge) const { prefetch(&slots_[home(edge)]); }
   void add(uint64_t edge) { slots_[find(edge)] = edge; }
 
   // Moves later keys back into the gap, so that every key can still be reached from its home.
@@ -52,37 +61,77 @@ class EdgeSet {
   Array<uint64_t> slots_;
 };
 
-PairList shuffle_edges(const ThreadPool& pool, const Csr& graph, RandomStream random) {
-  const int64_t edges = graph.entries() / 2;
-  const Array<int32_t> from = host_array<int32_t>(edges), to = host_array<int32_t>(edges);
-  EdgeSet present(edges);
-  int64_t listed = 0;
-  for (int32_t v = 0; v < graph.rows; ++v) {
-    pool.throw_if_cancelled();
-    for (int64_t entry = graph.offsets[v]; entry < graph.offsets[v + 1]; ++entry) {
-      if (graph.indices[entry] <= v) continue;
-      require(listed < edges, "Only an undirected graph can be rewired");
-      present.add(EdgeSet::key(from[listed] = v, to[listed] = graph.indices[entry]));
-      ++listed;
+class Shuffler {
+ public:
+  Shuffler(const ThreadPool& pool, const Csr& graph)
+      : pool_(pool),
+        vertices_(graph.rows),
+        edges_(graph.entries() / 2),
+        from_(host_array<int32_t>(edges_)),
+        to_(host_array<int32_t>(edges_)),
+        present_(edges_) {
+    int64_t listed = 0;
+    for (int32_t v = 0; v < graph.rows; ++v) {
+      pool.throw_if_cancelled();
+      for (int64_t entry = graph.offsets[v]; entry < graph.offsets[v + 1]; ++entry) {
+        if (graph.indices[entry] <= v) continue;
+        require(listed < edges_, kNotUndirected);
+        present_.add(EdgeSet::key(from_[listed] = v, to_[listed] = graph.indices[entry]));
+        ++listed;
+      }
     }
+    require(listed == edges_, kNotUndirected);
   }
-  require(listed == edges, "Only an undirected graph can be rewired");
 
-  for (int64_t step = 0; step < kStepsPerEdge * edges; ++step) {
-    if (step % 65536 == 0) pool.throw_if_cancelled();
-    const int64_t one = random.below(edges), other = random.below(edges);
-    if (random.bits() & 1) std::swap(from[other], to[other]);
-    const int32_t a = from[one], b = to[one], c = from[other], d = to[other];
-    if (one == other || a == d || c == b) continue;
-    if (present.has(EdgeSet::key(a, d)) || present.has(EdgeSet::key(c, b))) continue;
-    present.remove(EdgeSet::key(a, b));
-    present.remove(EdgeSet::key(c, d));
-    present.add(EdgeSet::key(a, d));
-    present.add(EdgeSet::key(c, b));
-    std::swap(to[one], to[other]);
+  // Every step reads memory at random, so a batch of them first asks for all that it is likely to read.
+  PairList shuffle(RandomStream random) {
+    std::array<Swap, 16> batch;
+    for (int64_t steps = 0; steps < kStepsPerEdge * edges_; steps += std::ssize(batch)) {
+      pool_.throw_if_cancelled();
+      for (Swap& swap : batch) {
+        swap = {random.below(edges_), random.below(edges_), (random.bits() & 1) != 0};
+        for (const int64_t edge : {swap.one, swap.other}) {
+          prefetch(&from_[edge]);
+          prefetch(&to_[edge]);
+        }
+      }
+      for (const Swap& swap : batch) {
+        const auto [a, b, c, d] = ends_of(swap);
+        for (const uint64_t edge :
+             {EdgeSet::key(a, b), EdgeSet::key(c, d), EdgeSet::key(a, d), EdgeSet::key(c, b)})
+          present_.expect(edge);
+      }
+      for (const Swap& swap : batch) attempt(swap);
+    }
+    return {vertices_, vertices_, from_, to_, {}};
   }
-  return {graph.rows, graph.rows, from, to, {}};
-}
+
+ private:
+  struct Swap {
+    int64_t one, other;
+    bool turn_other;
+  };
+
+  std::array<int32_t, 4> ends_of(const Swap& swap) const {
+    const int32_t c = from_[swap.other], d = to_[swap.other];
+    return {from_[swap.one], to_[swap.one], swap.turn_other ? d : c, swap.turn_other ? c : d};
+  }
+
+  void attempt(const Swap& swap) {
+    const auto [a, b, c, d] = ends_of(swap);
+    if (a == d || c == b || present_.has(EdgeSet::key(a, d)) || present_.has(EdgeSet::key(c, b))) return;
+    present_.remove(EdgeSet::key(a, b));
+    present_.remove(EdgeSet::key(c, d));
+    present_.add(EdgeSet::key(from_[swap.one] = a, to_[swap.one] = d));
+    present_.add(EdgeSet::key(from_[swap.other] = c, to_[swap.other] = b));
+  }
+
+  const ThreadPool& pool_;
+  const int32_t vertices_;
+  const int64_t edges_;
+  const Array<int32_t> from_, to_;
+  EdgeSet present_;
+};
 
 }  // namespace
 
@@ -92,7 +141,7 @@ std::vector<Csr> rewire_graphs(ThreadPool& pool, const Csr& graph, uint64_t seed
   const int64_t count = std::clamp<int64_t>(fitting, 1, std::min<int64_t>(most, pool.size()));
   std::vector<PairList> shuffled(count);
   pool.for_ranges(count, 1, [&](int64_t at, int64_t, int) {
-    shuffled[at] = shuffle_edges(pool, graph, RandomStream(seed, first + at));
+    shuffled[at] = Shuffler(pool, graph).shuffle(RandomStream(seed, first + at));
   });
   std::vector<Csr> graphs;
   for (const PairList& pairs : shuffled) graphs.push_back(simple_graph(pool, pairs).adjacency);
