@@ -4,9 +4,23 @@ import { descriptors } from '../../common/descriptors/index.ts';
 import { describeSize, headlineOf } from '../../common/record-summaries.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { setAction } from '../action.ts';
+import { pick } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 import { formatResult } from './analysis.ts';
+
+const RUN_FIELDS = [
+  'name',
+  'dataset',
+  'analysis',
+  'status',
+  'note',
+  'createdAt',
+  'parameters',
+  'result',
+  'failure',
+  'seconds',
+];
 
 function formatRun(run: RunRecord, file: string, session: CliSession): string {
   const isKnown = descriptors.some(({ name }) => name === run.analysis);
@@ -37,33 +51,7 @@ export function addShowCommand(program: Command): void {
     }));
     const result = {
       datasets: datasets.map(({ name, kind, summary, attributes }) => ({ name, kind, summary, attributes })),
-      runs: runs.map(
-        ({
-          name,
-          dataset,
-          analysis,
-          status,
-          note,
-          createdAt,
-          parameters,
-          result,
-          failure,
-          backend,
-          seconds,
-        }) => ({
-          name,
-          dataset,
-          analysis,
-          status,
-          note,
-          createdAt,
-          parameters,
-          result,
-          failure,
-          backend: backend?.name,
-          seconds,
-        }),
-      ),
+      runs: runs.map((run) => ({ ...pick(run, RUN_FIELDS), backend: run.backend?.name })),
     };
     if (chosen) return { result, text: formatRun(chosen, file, session) };
     const datasetRows = datasets.map((dataset) => [dataset.name, dataset.kind, describeSize(dataset)]);

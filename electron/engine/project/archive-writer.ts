@@ -36,7 +36,7 @@ export async function writeArchive(
 
   async function* arrayBlocks({ name, file, bytes }: EntrySource): AsyncGenerator<Buffer> {
     const hash = createHash('sha256');
-    for await (const block of createReadStream(file, { highWaterMark: BLOCK_BYTES })) {
+    for await (const block of createReadStream(file, { highWaterMark: Math.min(BLOCK_BYTES, bytes + 1) })) {
       hash.update(block);
       onBytes(block.length);
       yield block;
