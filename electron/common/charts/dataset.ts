@@ -26,7 +26,12 @@ function histogram(
         return `${axes.x}: ${labels[at]}\n${axes.y}: ${formatCount(count)} (${((100 * count) / total).toFixed(1)}%)`;
       },
     },
-    xAxis: { type: 'category', ...axisTitle(axes.x), data: labels },
+    xAxis: {
+      type: 'category',
+      ...axisTitle(axes.x),
+      data: labels,
+      axisLabel: { rotate: labels.some((label) => label.length > 5) ? 35 : 0 },
+    },
     yAxis: { type: 'value', ...axisTitle(axes.y), minInterval: 1, axisLabel: { formatter: formatCompact } },
     series: { type: 'bar', name: axes.y, barCategoryGap: '12%', data: bins.map(({ count }) => count) },
   };
@@ -50,7 +55,7 @@ function degreeChart({ domain, least, median, mean, most, bins }: DegreeProfile)
   const { title, ...axes } = degreeWords[domain];
   return {
     title,
-    caption: `From ${formatCount(least)} to ${formatCount(most)}; median ${formatCount(median)}, mean ${mean.toFixed(1)}. Each bin is twice as wide as the last.`,
+    caption: `From ${formatCount(least)} to ${formatCount(most)}; median ${formatCount(median)}, mean ${mean.toFixed(1)}.`,
     option: histogram(bins, axes, formatCount),
   };
 }

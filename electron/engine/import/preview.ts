@@ -15,7 +15,7 @@ import { excerpt } from './report-builder.ts';
 import { openSource, type Source } from './source/source.ts';
 import { sideTableLayout } from './tables/side-table.ts';
 
-const PREVIEW_ROWS = 12;
+const PREVIEW_ROWS = 8;
 /** Formats list their vertices first, and a preview does not wait for more than these. */
 const PREVIEW_VERTICES = 200_000;
 

@@ -2,13 +2,14 @@
 import { NAlert, NButton, NInput, NInputNumber } from 'naive-ui';
 import { computed, reactive, ref, shallowRef } from 'vue';
 import type { DatasetFilter } from '../../../electron/common/dataset-filter.ts';
-import { formatFloat32, formatTime } from '../../../electron/common/dataset-profile.ts';
+import { formatFloat32 } from '../../../electron/common/dataset-profile.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { toFailure } from '../../../electron/common/errors.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { describeDays } from './describe.ts';
 import { useProfile } from './use-profile.ts';
 
 const LAST_MOMENT_OF_DAY = 86_399.999;
@@ -98,8 +99,7 @@ async function create(): Promise<void> {
           <input v-model="days.last" class="grow day" type="date" aria-label="Last day" />
         </div>
         <span v-if="profile?.times" class="muted hint">
-          The rows run from {{ formatTime(profile.times.first).slice(0, 10) }} to
-          {{ formatTime(profile.times.last).slice(0, 10) }}.
+          The rows run from {{ describeDays(profile.times) }}.
         </span>
       </template>
       <template v-for="[key, label] in activities" :key="key">

@@ -1,16 +1,24 @@
 <script setup lang="ts">
-import { NAlert } from 'naive-ui';
-import { computed } from 'vue';
+import { NAlert, NCheckbox } from 'naive-ui';
+import { computed, ref } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import { describeLines, isRoutine, type Finding } from '../../../electron/common/import-report.ts';
+import {
+  describeLines,
+  isRoutine,
+  LISTED_LINES,
+  type Finding,
+} from '../../../electron/common/import-report.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import StatTiles from '../../components/StatTiles.vue';
 import { rowsWith } from './describe.ts';
 
+const FEW_LINES = 10;
+
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const outcomes = { skipped: 'Skipped', merged: 'Merged', kept: 'Kept' };
 
+const showsAllLines = ref(false);
 const report = computed(() => dataset.report!);
 const findings = computed(() =>
   report.value.findings.toSorted((a, b) => Number(isRoutine(a)) - Number(isRoutine(b))),
@@ -33,8 +41,13 @@ const columns = computed((): Column<Finding>[] => {
     { title: 'Rows', numeric: true, text: ({ count }) => formatCount(count) },
     { title: 'Outcome', text: ({ outcome }) => outcomes[outcome] },
     { title: 'Reason', text: ({ message }) => message[0]!.toUpperCase() + message.slice(1) },
-    { title: 'First case', text: ({ example }) => example ?? '' },
-    { title: 'Lines', text: (finding) => describeLines(finding) },
+    ...(findings.value.some(({ example }) => example)
+      ? [{ title: 'First case', text: ({ example }: Finding) => example ?? '' }]
+      : []),
+    {
+      title: 'Lines',
+      text: (finding) => describeLines(finding, showsAllLines.value ? undefined : FEW_LINES),
+    },
   ];
 });
 </script>
@@ -49,6 +62,9 @@ const columns = computed((): Column<Finding>[] => {
     :rows="findings"
     empty="Every row was imported as it stands."
   />
+  <NCheckbox v-if="findings.some(({ count }) => count > FEW_LINES)" v-model:checked="showsAllLines"
+    >List up to {{ LISTED_LINES }} lines for each reason</NCheckbox
+  >
   <section v-if="report.notes.length > 0" class="card" aria-label="How it was read">
     <h2>How it was read</h2>
     <ul>

@@ -1,5 +1,5 @@
 import type { DatasetFilter } from '../../../electron/common/dataset-filter.ts';
-import { formatTime } from '../../../electron/common/dataset-profile.ts';
+import { formatTime, type DatasetProfile } from '../../../electron/common/dataset-profile.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatBytes, formatCount } from '../../../electron/common/format.ts';
 import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import-report.ts';
@@ -37,7 +37,11 @@ function describeFilter(filter: DatasetFilter): string {
   return parts.filter(Boolean).join('; ');
 }
 
-export function datasetFacts(dataset: DatasetRecord, times?: { first: number; last: number }): Fact[] {
+export function describeDays({ first, last }: NonNullable<DatasetProfile['times']>): string {
+  return [first, last].map((seconds) => formatTime(seconds).split(' ')[0]).join(' to ');
+}
+
+export function datasetFacts(dataset: DatasetRecord, times: DatasetProfile['times']): Fact[] {
   const { origin, kind, rows, attributes, directed, labelAttribute } = dataset;
   const owners = Map.groupBy(attributes, ({ owner }) =>
     owner === 'rows' && kind === 'graph' ? 'edges' : owner,
@@ -53,11 +57,8 @@ export function datasetFacts(dataset: DatasetRecord, times?: { first: number; la
     ],
     origin?.type === 'filter' && ['Keeps', describeFilter(origin.filter)],
     ['Rows as given', formatCount(rows)],
-    !!times && ['Times (UTC)', `${formatTime(times.first)} to ${formatTime(times.last)}`],
-    kind === 'graph' && [
-      'Direction',
-      directed === false ? 'Undirected' : 'From source to target, for patterns that ask',
-    ],
+    !!times && ['Days (UTC)', describeDays(times)],
+    kind === 'graph' && ['Direction', directed === false ? 'Undirected' : 'From source to target'],
     labelAttribute !== undefined && ['Vertex label', labelAttribute],
     ...[...owners].map(([owner, owned]): Fact => [
       `Attributes of ${owner}`,

@@ -42,7 +42,7 @@ const subtitle = computed(() => {
       :progress="{ stage: 'Reading the start of the file' }"
     />
     <NAlert v-if="wizard.problem" type="error" title="This cannot be imported">{{ wizard.problem }}</NAlert>
-    <NAlert v-if="wizard.question" type="info" title="Only you can tell">
+    <NAlert v-if="wizard.question" type="info" title="The file leaves this open">
       <p>{{ wizard.question.message }}</p>
       <div class="row choices">
         <NButton

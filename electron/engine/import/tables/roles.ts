@@ -136,7 +136,7 @@ class Guesser {
     if (candidates.length > 1)
       this.#ask(
         'value',
-        'several columns hold numbers, and no name says which is the rating. Which is?',
+        'several columns hold numbers, and their names do not tell. Which is the rating?',
         candidates,
       );
     else
