@@ -32,7 +32,7 @@ const Export open_cuda("openCuda", []([[maybe_unused]] Call& call) -> Napi::Valu
   holder["memoryBytes"] = static_cast<double>(card.memory_bytes);
   return holder;
 #else
-  throw DeviceError("This build has no CUDA code: nvcc was not found when it was compiled");
+  throw DeviceError("Weft was built without nvcc");
 #endif
 });
 

@@ -11,25 +11,30 @@ constexpr int kShortRowWarps = 4, kLongRowWarps = 16;
 template <int Slots>
 __device__ __forceinline__ void add_entries(const SolveRows& problem, int32_t row, const float (&v)[Slots],
                                             float (&out)[Slots], bool first) {
-  constexpr int kTogether = Slots <= 5 ? 4 : Slots <= 9 ? 2 : 1;
+  constexpr int kTogether = Slots <= 4 ? 8 : Slots <= 9 ? 4 : 1;
+  const int warps = blockDim.x / kWarp;
   const int64_t end = problem.matrix.offsets[row + 1];
-  for (int64_t base = problem.matrix.offsets[row] + threadIdx.x / kWarp * kTogether; base < end;
-       base += blockDim.x / kWarp * kTogether) {
-    float y[kTogether][Slots];
+  for (int64_t base = problem.matrix.offsets[row] + threadIdx.x / kWarp; base < end; base += blockDim.x) {
+    // Each lane reads one entry, so that the gathers below wait for nothing else.
+    const int64_t entry = base + lane_id() * warps;
+    const bool present = entry < end;
+    const int32_t column = present ? problem.matrix.indices[entry] : 0;
+    const float weight = present ? problem.objective.weight(problem.matrix.values[entry]) : 0;
+    const float target = present && first ? target_of(problem, entry) : 0;
+    for (int lane = 0; lane < kWarp && base + lane * warps < end; lane += kTogether) {
+      float y[kTogether][Slots];
 #pragma unroll
-    for (int n = 0; n < kTogether; ++n) {
-      const int64_t column = problem.matrix.indices[min(base + n, end - 1)];
+      for (int n = 0; n < kTogether; ++n) {
+        const int32_t source = __shfl_sync(kAllLanes, column, lane + n);
 #pragma unroll
-      for (int k = 0; k < Slots; ++k) y[n][k] = coordinate(problem, column, k * kWarp + lane_id());
-    }
+        for (int k = 0; k < Slots; ++k) y[n][k] = coordinate(problem, source, k * kWarp + lane_id());
+      }
 #pragma unroll
-    for (int n = 0; n < kTogether; ++n) {
-      const int64_t entry = min(base + n, end - 1);
-      float scale = problem.objective.weight(problem.matrix.values[entry]) * warp_dot(y[n], v);
-      if (first) scale -= target_of(problem, entry);
-      if (base + n >= end) scale = 0;
+      for (int n = 0; n < kTogether; ++n) {
+        const float scale = __shfl_sync(kAllLanes, weight * warp_dot(y[n], v) - target, lane + n);
 #pragma unroll
-      for (int k = 0; k < Slots; ++k) out[k] += scale * y[n][k];
+        for (int k = 0; k < Slots; ++k) out[k] += scale * y[n][k];
+      }
     }
   }
 }
@@ -93,7 +98,7 @@ void solve_with(Context& context, const RowSchedule& schedule, const SolveRows& 
 void solve_matrix_free(Context& context, const RowSchedule& schedule, const SolveRows& problem) {
   const int slots = divide_up(problem.unknowns(), kWarp);
   if (slots <= 2) return solve_with<2>(context, schedule, problem);
-  if (slots <= 5) return solve_with<5>(context, schedule, problem);
+  if (slots <= 4) return solve_with<4>(context, schedule, problem);
   if (slots <= 9) return solve_with<9>(context, schedule, problem);
   solve_with<divide_up(kMaxFactors + 1, kWarp)>(context, schedule, problem);
 }
