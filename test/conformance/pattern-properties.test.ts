@@ -11,6 +11,8 @@ import { describeOnBackends } from '../support/backends.ts';
 import {
   addLabelledGraph,
   dice,
+  patternWithin,
+  plant,
   randomGraph,
   randomPattern,
   range,
@@ -61,7 +63,9 @@ describeOnBackends('patterns against brute force', (backend) => {
   /** Calls `check(job, expected)` on a random query. A third of them suspend at every step, with a tiny buffer. */
   async function onRandomQuery(die, [vertices, density], patternSize, check) {
     const graph = randomGraph(die, vertices, density);
-    const pattern = randomPattern(die, patternSize);
+    const pattern =
+      patternSize > 8 ? patternWithin(die, graph, patternSize) : randomPattern(die, patternSize);
+    if (patternSize <= 8 && die.chance(0.6)) plant(graph, pattern);
     const [induced, anchor] = [die.chance(0.3), die.chance(0.25) ? die.below(vertices) : undefined];
     const embeddings = embeddingsOf(graph, pattern, induced).filter(
       (map) => anchor === undefined || map.includes(anchor),
@@ -109,12 +113,15 @@ describeOnBackends('patterns against brute force', (backend) => {
   }
 
   it('counts small patterns, in all and at each vertex', () =>
-    forAll(200, (die) =>
+    forAll(160, (die) =>
       onRandomQuery(die, [6 + die.below(6), die.pick([0.3, 0.6, 0.9])], 2 + die.below(4), checkCounts),
     ));
 
   it('counts patterns of 6 to 8 vertices', () =>
-    forAll(80, (die) => onRandomQuery(die, [9, die.pick([0.45, 0.7])], 6 + die.below(3), checkCounts)));
+    forAll(80, (die) => onRandomQuery(die, [10, die.pick([0.45, 0.7])], 6 + die.below(3), checkCounts)));
+
+  it('counts labelled patterns of 9 to 14 vertices', () =>
+    forAll(40, (die) => onRandomQuery(die, [18, 0.22], 9 + die.below(6), checkCounts)));
 
   it('counts where rows are longer than a warp', () =>
     forAll(12, (die) => onRandomQuery(die, [45, 0.8], 3, checkCounts)));

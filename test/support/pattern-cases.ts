@@ -56,6 +56,30 @@ export function randomPattern(die, size) {
   return pattern;
 }
 
+/** Makes the graph's first vertices a match, which a large pattern would seldom have by chance. */
+export function plant(graph, { vertices, edges }) {
+  const present = edges.filter(({ absent }) => !absent).map(({ from, to, label }) => [from, to, label]);
+  graph.arcs = [...graph.arcs.filter(([a, b]) => a === b || Math.max(a, b) >= vertices.length), ...present];
+  vertices.forEach(({ label }, at) => (graph.labels[at] = label ?? graph.labels[at]));
+}
+
+/** A labelled pattern that the graph has: a tree grown from its first edge, and some edges that close cycles. */
+export function patternWithin({ chance, pick }, { labels, arcs }, size) {
+  const chosen = [arcs[1][0]];
+  const edges = [];
+  const leaving = () => arcs.filter(([a, b]) => chosen.includes(a) !== chosen.includes(b));
+  while (chosen.length < size && leaving().length > 0) {
+    const [a, b] = pick(leaving());
+    chosen.push(chosen.includes(a) ? b : a);
+    edges.push([a, b]);
+  }
+  edges.push(...arcs.filter(([a, b]) => a !== b && chosen.includes(a) && chosen.includes(b) && chance(0.1)));
+  return {
+    vertices: chosen.map((vertex, at) => ({ name: vertexName(at), label: labels[vertex] })),
+    edges: edges.map(([a, b]) => ({ from: chosen.indexOf(a), to: chosen.indexOf(b) })),
+  };
+}
+
 export function addLabelledGraph(sandbox, { size, labels, arcs }) {
   const edges = arcs.map((arc) => arc.slice(0, 2));
   return sandbox.addGraph(edges, { vertices: range(size), labels, edgeLabels: arcs.map((arc) => arc[2]) });

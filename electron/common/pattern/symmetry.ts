@@ -45,14 +45,10 @@ export class Symmetry {
     this.#rigid = sharedColour(this.#start) === undefined;
   }
 
-  /** Where the symmetries that leave the `fixed` vertices in place can send `vertex`. */
-  orbit(vertex: number, fixed: readonly number[] = []): number[] {
-    return this.#rigid ? [vertex] : this.#orbitIn(this.#fix(this.#start, fixed), vertex);
-  }
-
-  /** The classes of interchangeable vertices. */
-  orbits(): number[][] {
-    return this.#orbitsIn(this.#start, [...this.#labels.keys()]);
+  /** The classes of vertices that are interchangeable while the `fixed` ones stay in place. Those are left out. */
+  orbits(fixed: readonly number[] = []): number[][] {
+    const free = [...this.#labels.keys()].filter((vertex) => !fixed.includes(vertex));
+    return this.#rigid ? free.map((vertex) => [vertex]) : this.#orbitsIn(this.#fix(this.#start, fixed), free);
   }
 
   /** How many symmetries leave the `fixed` vertices in place. */

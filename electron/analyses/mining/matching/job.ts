@@ -7,9 +7,11 @@ import type { Pattern } from '../../../common/pattern/pattern.ts';
 import { Symmetry } from '../../../common/pattern/symmetry.ts';
 import type { Session } from '../../analysis.ts';
 import { makePlan, type Planned } from '../planner/planner.ts';
-import type { Problem } from '../planner/problem.ts';
+import { degreeIn, type Problem } from '../planner/problem.ts';
 import { chooseAttribute, ownerNouns } from './labels.ts';
 import { prepareTarget, type LabelChoice, type Target } from './target.ts';
+
+type Purpose = 'count' | 'list';
 
 export interface Tuning {
   /** The length of each step of a search. */
@@ -94,24 +96,31 @@ export async function problemOf(job: MatchJob): Promise<Problem & Target> {
   return { constraints, symmetry, ...(await prepareTarget(session, constraints.links.flat(2), attributes)) };
 }
 
-/** A plan for each part that a vertex can play. Together they find each subgraph once from each of its vertices. */
-export function rootedPlans(problem: Problem, purpose: 'count' | 'list' | 'mark'): Planned[] {
-  return problem.symmetry.orbits().map(([root]) => makePlan(problem, { purpose, root }));
+/**
+ * A plan for each part that a vertex can play, or only for those that the vertex with this number can. Together
+ * they find each subgraph once from each of its vertices.
+ */
+export function rootedPlans(
+  { session }: MatchJob,
+  problem: Problem,
+  purpose: Purpose,
+  number?: number,
+): Planned[] {
+  const { constraints, symmetry, facts } = problem;
+  return symmetry.orbits().flatMap(([root]) => {
+    session.cancel.throwIfCancelled();
+    if (number === undefined) return makePlan(problem, { purpose, root });
+    const { low, high } = facts.range(constraints.labels[root!], degreeIn(constraints, root!));
+    if (number < low || number >= high) return [];
+    const planned = makePlan(problem, { purpose, root });
+    Object.assign(planned.plan.levels[0]!, { low: number, high: number + 1 });
+    return planned;
+  });
 }
 
 /** Plans that together find each of the job's subgraphs once. */
-export function plansOf(
-  { anchor }: MatchJob,
-  problem: Problem & Target,
-  purpose: 'count' | 'list',
-): Planned[] {
+export function plansOf(job: MatchJob, problem: Problem & Target, purpose: Purpose): Planned[] {
   if (problem.graph.columns === 0) return [];
-  if (anchor === undefined) return [makePlan(problem, { purpose })];
-  const root = problem.order.numbers.read(anchor, 1)[0]!;
-  return rootedPlans(problem, purpose).filter(({ plan }) => {
-    const first = plan.levels[0]!;
-    const fits = first.low <= root && root < first.high;
-    [first.low, first.high] = [root, root + 1];
-    return fits;
-  });
+  if (job.anchor === undefined) return [makePlan(problem, { purpose })];
+  return rootedPlans(job, problem, purpose, problem.order.numbers.read(job.anchor, 1)[0]);
 }

@@ -29,7 +29,7 @@ async function creditRoots(job: MatchJob, subgraphs: bigint, credit: Credit): Pr
   const { session } = job;
   const { backend } = session;
   const problem = await problemOf(job);
-  const plans = rootedPlans(problem, 'count');
+  const plans = rootedPlans(job, problem, 'count');
   for (const [at, { plan, repeats }] of plans.entries()) {
     const { low, high } = plan.levels[0]!;
     const limbs = wordsFor(subgraphs * repeats, 32);

@@ -52,16 +52,23 @@ export function chooseOrder(problem: Problem, request: PlanRequest): Ordering {
   const { constraints, symmetry } = problem;
   const size = constraints.labels.length;
   const width = size <= MAX_PLAIN_VERTICES && request.purpose !== 'mark' ? WIDE_BEAM : NARROW_BEAM;
+  const knownOrbits = new Map<number, number[][]>();
+
+  function orbitsAfter(order: number[]): number[][] {
+    const key = order.reduce((mask, vertex) => mask | (1 << vertex), 0);
+    if (!knownOrbits.has(key)) knownOrbits.set(key, symmetry.orbits(order));
+    return knownOrbits.get(key)!;
+  }
 
   function extend(draft: Draft): Draft[] {
     const { order, descending } = draft;
     const pinned = order.length === 0 ? request.root : undefined;
     const cost = order.length === 0 ? 0 : draft.cost + draft.matches * levelCost(problem, draft);
-    const tried = new Set<number>();
-    return (pinned === undefined ? nextVertices(problem, order) : [pinned]).flatMap((vertex) => {
-      if (tried.has(vertex)) return [];
-      const orbit = pinned === undefined ? symmetry.orbit(vertex, order) : [];
-      for (const other of orbit) tried.add(other);
+    const next = nextVertices(problem, order);
+    const orbits =
+      pinned === undefined ? orbitsAfter(order).filter(([first]) => next.includes(first!)) : [[pinned]];
+    return orbits.map((orbit) => {
+      const vertex = orbit[0]!;
       const follows = draft.follows.map((levels, other) =>
         other !== vertex && orbit.includes(other) ? [...levels, order.length] : levels,
       );

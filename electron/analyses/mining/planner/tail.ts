@@ -5,6 +5,7 @@
 // out as a falling factorial and different labels as a plain product.
 import { planLimits, type PlanTerm } from '../../../common/backend/plan.ts';
 import { linksKey, type Link } from '../../../common/pattern/constraints.ts';
+import { MAX_LABELLED_VERTICES } from '../../../common/pattern/pattern.ts';
 import type { Prefix, Problem } from './problem.ts';
 
 /** All that is asked of a vertex by the levels before it. */
@@ -40,6 +41,7 @@ export function demandOn({ constraints }: Problem, prefix: Prefix, vertex: numbe
 class Pools {
   readonly demands: Demand[] = [];
   readonly #numbers = new Map<string, number>();
+  readonly #intersections: number[][] = [];
 
   numberOf({ label, links, follows }: Demand): number {
     const byKey = new Map(links.map((entry) => [`${entry.level} ${linksKey([entry.link])}`, entry]));
@@ -61,7 +63,11 @@ class Pools {
     const [a, b] = [this.demands[first]!, this.demands[second]!];
     const label = a.label ?? b.label;
     if ((b.label ?? label) !== label) return undefined;
-    return this.numberOf({ label, links: [...a.links, ...b.links], follows: [...a.follows, ...b.follows] });
+    return ((this.#intersections[first] ??= [])[second] ??= this.numberOf({
+      label,
+      links: [...a.links, ...b.links],
+      follows: [...a.follows, ...b.follows],
+    }));
   }
 
   strictness(pool: number): number {
@@ -74,7 +80,7 @@ function collect(terms: PlanTerm[]): PlanTerm[] {
   const alike = new Map<string, PlanTerm>();
   for (const term of terms) {
     const factors = term.factors.toSorted((a, b) => a.pool - b.pool || a.less - b.less);
-    const key = JSON.stringify(factors);
+    const key = factors.map(({ pool, less }) => pool * MAX_LABELLED_VERTICES + less).join();
     alike.set(key, { coefficient: term.coefficient + (alike.get(key)?.coefficient ?? 0), factors });
   }
   return [...alike.values()].filter(({ coefficient }) => coefficient !== 0);
@@ -97,10 +103,12 @@ function expand(pools: Pools, start: number[]): PlanTerm[] | undefined {
     const terms = ways(rest)?.map((term) => ({ ...term, factors: [...term.factors, factor] }));
     if (!terms) return undefined;
     for (const [at, both] of shared.entries()) {
-      if (both === undefined || both === rest[at]) continue;
+      if (both === undefined || both === rest[at] || rest[at] === rest[at - 1]) continue;
       const clashes = ways(rest.with(at, both));
       if (!clashes) return undefined;
-      terms.push(...clashes.map((term) => ({ ...term, coefficient: -term.coefficient })));
+      // Twins come together, and clash alike.
+      const times = rest.lastIndexOf(rest[at]!) - at + 1;
+      terms.push(...clashes.map((term) => ({ ...term, coefficient: -times * term.coefficient })));
     }
     const collected = collect(terms);
     const small = collected.every(({ coefficient }) => Math.abs(coefficient) <= planLimits.coefficient);
