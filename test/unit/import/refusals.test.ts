@@ -56,7 +56,7 @@ describe('a file that cannot be imported', () => {
     ],
     [
       'a gzip that expands',
-      () => gzipSync(Buffer.alloc(70 * MiB, `${'a'.repeat(500)} b\n`)),
+      () => gzipSync(Buffer.alloc(70 * MiB, `${'a'.repeat(10_000)} b\n`)),
       /more than 250 times its size/,
     ],
   ])('%s', async (_, contents, message, options) => {

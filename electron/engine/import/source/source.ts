@@ -31,7 +31,7 @@ export interface Source {
 
 const foreignFormats: [RegExp, string][] = [
   [
-    /^\xd0\xcf\x11\xe0/,
+    /^\xd0\xcf.\xe0/,
     'is an old Excel file, or a workbook with a password. Save it as .xlsx or CSV without one',
   ],
   [
