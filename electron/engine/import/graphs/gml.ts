@@ -12,8 +12,7 @@ const entities: Record<string, unknown> = sax.parser().ENTITIES;
 /** GML is ASCII, and writes all else as HTML's entities. */
 function decodeEntities(text: string): string {
   return text.replace(/&(#\d{1,7}|#x[\da-f]{1,6}|[a-z\d]{1,8});/gi, (entity, name: string) => {
-    const known =
-      name[0] === '#' ? Number(`0${name.slice(1)}`) : entities[name];
+    const known = name[0] === '#' ? Number(`0${name.slice(1)}`) : entities[name];
     if (typeof known === 'string') return known;
     return typeof known === 'number' && known > 0 && known <= 0x10ffff ? String.fromCodePoint(known) : entity;
   });

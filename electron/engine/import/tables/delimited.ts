@@ -75,9 +75,14 @@ function spacesPrevail(spaces: Trial, other: Trial): boolean {
   if (other.separator === 'tab') {
     // Edits by hand mix the two. But a row without a tab may also be a title, so most of it must be numbers.
     const tabless = new Set(other.sample.filter((row) => row.cells.length === 1).map(({ line }) => line));
-    const isMixed = spaces.fitting.some(({ line, cells }) => tabless.has(line) && cells.filter(looksNumeric).length >= cells.length / 2);
+    const isMixed = spaces.fitting.some(
+      ({ line, cells }) => tabless.has(line) && cells.filter(looksNumeric).length >= cells.length / 2,
+    );
     const allNumbers = spaces.fitting.slice(1).every(({ cells }) => cells.every(looksNumeric));
-    return spaces.share >= other.share && (spaces.width > other.width ? allNumbers : spaces.width === other.width && isMixed);
+    return (
+      spaces.share >= other.share &&
+      (spaces.width > other.width ? allNumbers : spaces.width === other.width && isMixed)
+    );
   }
   const holdsOnlyInside = (cell: string): boolean =>
     !cell.includes(other.separator) ||
