@@ -25,7 +25,7 @@ export function sweepAnswer(
   project: ProjectContents,
   facts: Flags,
 ): Answer {
-  const { all, validation, headline } = metricsOf(descriptor.name);
+  const { all, validation, headline, baseline } = metricsOf(descriptor.name);
   const differing = differingFields(descriptor, runs);
   const tuned = differing.filter((field) => !isRepeatField(field)).map(({ name }) => name);
   const valuesOf = (run: RunRecord, names: string[]): Flags =>
@@ -65,11 +65,11 @@ export function sweepAnswer(
     })),
   };
 
-  const shown = [validation, headline, timeMetric].filter(
+  const shown = [validation, headline, baseline, timeMetric].filter(
     (metric): metric is Metric => !!metric && runs.some((run) => metric.of(run) !== undefined),
   );
   const figure = (setting: Setting, metric: Metric): string =>
-    setting.length > 1 && metric.better
+    setting.length > 1 && (metric.better || metric === baseline)
       ? formatSpread(metric, spreadOf(setting, metric))
       : formatMetric(metric, metric.of(setting[0]!));
   const isRepeated = settings.some(({ length }) => length > 1);

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { commandFile, weftResult } from '../support/cli.ts';
 import { writeFilmClub } from '../support/film-club.ts';
@@ -9,7 +10,8 @@ const tab = (app, name) => app.page.getByRole('tab', { name, exact: true }).clic
 const table = (app, name) => app.page.getByRole('table', { name, exact: true });
 const rows = (app, name) => table(app, name).locator('tbody tr');
 const fill = (app, name, text) => app.page.getByRole('textbox', { name, exact: true }).fill(text);
-const menuItem = (app, text) => app.page.locator('.n-dropdown-option', { hasText: text }).click();
+const menuItem = (app, text) =>
+  app.page.locator('.n-dropdown-option', { hasText: RegExp(`^${text}`) }).click();
 const axis = (app, title) => app.page.getByRole('group', { name: `Vary ${title}` });
 const count = (app) => app.page.getByRole('main').getByRole('status').first();
 
@@ -60,13 +62,15 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   launch,
   folder,
 }) => {
-  const app = await openOn(launch, folder, ...writeFilmClub(folder), '--value', 'none');
+  const [ratings, ...names] = writeFilmClub(folder);
+  writeFileSync(ratings, readFileSync(ratings, 'utf8').replace(/,\w+$/gm, ''));
+  const app = await openOn(launch, folder, ratings, ...names);
   const { page } = app;
   await tab(app, 'Compare');
   await expect(page.getByText('Nothing to compare yet')).toBeVisible();
 
   await app.button('New run').click();
-  await expect(page.getByLabel('Suggestion')).toContainText('suits implicit ALS. There is no value column');
+  await expect(page.getByLabel('Suggestion')).toContainText(/suits implicit ALS.*no value column/);
   await app.button('Use implicit ALS').click();
   await fill(app, 'Factors', '3');
   await fill(app, 'Iterations', '4');
@@ -89,12 +93,12 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await expect(best).toContainText('Best on validation: Factors: 3', { timeout: 60_000 });
   await expect(table(app, 'Compared runs').getByRole('columnheader')).toHaveText([
     ...['Run', 'Factors', 'Regularisation (λ)', 'Test fold'],
-    ...['Validation NDCG: best', 'last', 'Test NDCG', 'Time', ''],
+    ...['Validation NDCG: best', 'Last', 'Test NDCG', 'Time', ''],
   ]);
   const means = await column(app, 'Spread over folds and seeds', 'Validation NDCG: mean');
   expect(means).toHaveLength(6);
   await expect(best).toContainText(`Validation NDCG ${Math.max(...means).toFixed(4)} ±`);
-  const lasts = await column(app, 'Compared runs', 'last');
+  const lasts = await column(app, 'Compared runs', 'Last');
   (await column(app, 'Compared runs', 'Validation NDCG: best')).forEach((value, at) =>
     expect(value).toBeGreaterThanOrEqual(lasts[at]),
   );
@@ -105,7 +109,7 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
 
   await brushLastAxis(app);
   await expect(page.getByText(/of 18 runs pass the filter/)).toBeVisible();
-  const passing = await column(app, 'Compared runs', 'last');
+  const passing = await column(app, 'Compared runs', 'Last');
   expect(passing.length).toBeGreaterThan(0);
   expect(passing.toSorted()).toEqual(lasts.toSorted().slice(0, passing.length));
   await app.button('Clear the filter').click();

@@ -169,8 +169,8 @@ describe('a recommender’s charts', () => {
   it('mark the kept iteration and the baseline', async () => {
     const [{ result }, charts] = await chartsOf('als', { earlyStopping: true, iterations: 20 });
     for (const text of ['Validation', 'Biases only (test)', `Kept: ${result.keptIteration}`])
-      expect(charts['Error by iteration']).toContain(`>${text}<`);
-    expect(Object.keys(charts)).toHaveLength(5);
+      expect(charts['Held-out error, close up']).toContain(`>${text}<`);
+    expect(Object.keys(charts)).toHaveLength(6);
   });
 
   it('say when a curve is from a sample of the users', async () => {

@@ -30,7 +30,7 @@ function spanOf({ least, most }: ErrorGroup | HitGroup): string {
 }
 
 function barChart<Group extends ErrorGroup | HitGroup>(groups: Group[], bars: Bars<Group>): ChartSpec {
-  const faint = groups.some(({ rows }) => rows < FEW_ROWS) ? ` Faint bars have under ${FEW_ROWS} rows.` : '';
+  const faint = groups.some(({ rows }) => rows < FEW_ROWS) ? ` Faint: under ${FEW_ROWS} rows.` : '';
   return {
     title: bars.title,
     caption: bars.caption + faint,
@@ -78,25 +78,25 @@ function errorCharts(run: RunRecord): ChartSpec[] {
     barChart(diagnostics.byRating, {
       ...byRating,
       title: 'Error by rating',
-      caption: 'How far off the predictions are, for each true rating.',
+      caption: 'For each true rating.',
     }),
     barChart(diagnostics.byRating, {
       ...byRating,
       title: 'Lean by rating',
-      caption: 'Above zero, the model predicts too high.',
+      caption: 'Above 0 is too high.',
       up: 'Mean of predicted − true',
       value: ({ bias }) => bias,
     }),
     barChart(diagnostics.byUserActivity, {
       ...errors,
       title: 'Error by user activity',
-      caption: 'A user with none is cold.',
+      caption: 'A user with 0 is cold.',
       across: 'The user’s training ratings',
     }),
     barChart(diagnostics.byItemActivity, {
       ...errors,
       title: 'Error by item popularity',
-      caption: 'An item with none is cold.',
+      caption: 'An item with 0 is cold.',
       across: 'The item’s training ratings',
     }),
   ];
@@ -106,7 +106,7 @@ function hitCharts(run: RunRecord): ChartSpec[] {
   const diagnostics = (run.result as ImplicitResult | null)?.diagnostics;
   if (!diagnostics?.byUserActivity.length) return [];
   const hits = {
-    caption: `Test rows that made their user’s top ${String(run.parameters.top)}.`,
+    caption: `Test rows in the top ${String(run.parameters.top)}.`,
     up: 'Share found',
     value: ({ found }: HitGroup) => found,
     describe: ({ found }: HitGroup) => `Found: ${(100 * found).toFixed(1)}%`,

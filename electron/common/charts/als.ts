@@ -1,11 +1,13 @@
 // The curves of a recommender's training. They are drawn while it runs, before it has a result.
-import type { EChartsOption, LineSeriesOption } from 'echarts';
+import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
 import type { ExplicitResult, ImplicitResult } from '../descriptors/recommender-results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../format.ts';
+import { isActive } from '../run-state.ts';
 import type { RunRecord } from '../run.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 
 const MOST_MARKED_POINTS = 40;
+const FIRST_AXIS_END = 16;
 const SYMBOLS = ['circle', 'diamond', 'triangle', 'rect'];
 /** For what is only there to be compared with. It reads on both a light and a dark ground. */
 export const REFERENCE_COLOUR = '#85909c';
@@ -16,7 +18,6 @@ export function curvePoints({ history }: RunRecord, field: string): [number, num
     .map((point) => [Number(point.iteration), Number(point[field])]);
 }
 
-/** The whole range from the start, so that the axis holds still while the curves grow. */
 export function iterationAxis(most: number): EChartsOption['xAxis'] {
   return {
     type: 'value',
@@ -28,38 +29,74 @@ export function iterationAxis(most: number): EChartsOption['xAxis'] {
   };
 }
 
+/** Pages its entries when they do not fit. */
+export function pagedLegend(data: LegendComponentOption['data']): LegendComponentOption {
+  const muted = { color: REFERENCE_COLOUR };
+  return {
+    type: 'scroll',
+    data,
+    itemWidth: 18,
+    itemHeight: 9,
+    pageIconSize: 10,
+    pageIconColor: muted.color,
+    pageIconInactiveColor: 'transparent',
+    pageTextStyle: muted,
+  };
+}
+
+/** While a run goes on, its axis grows by doubling, so that it mostly holds still. */
+function axisEnd(run: RunRecord): number {
+  const { length } = run.history;
+  if (!isActive(run)) return length;
+  return Math.min(
+    Number(run.parameters.iterations),
+    Math.max(FIRST_AXIS_END, 2 ** Math.ceil(Math.log2(length + 1))),
+  );
+}
+
 interface Curves {
   axis: string;
-  /** The history's field, by the curve's name. */
+  /** The history's field, by the curve's name. One with no points still takes its colour, so the others keep theirs. */
   fields: Record<string, string>;
   baseline?: [name: string, value: number | null | undefined];
   format?(value: number): string;
 }
 
 function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves): EChartsOption {
-  const last = run.result ? run.history.length : Number(run.parameters.iterations);
-  const series = Object.entries(fields)
-    .map(([name, field], at): LineSeriesOption => ({
-      id: field,
-      type: 'line',
-      name,
-      data: curvePoints(run, field),
-      symbol: SYMBOLS[at],
-      symbolSize: 6,
-      showSymbol: run.history.length <= MOST_MARKED_POINTS,
-    }))
-    .filter(({ data }) => data!.length > 0);
+  const series = Object.entries(fields).map(([name, field], at): LineSeriesOption => ({
+    id: field,
+    type: 'line',
+    name,
+    data: curvePoints(run, field),
+    symbol: SYMBOLS[at],
+    symbolSize: 6,
+    showSymbol: run.history.length <= MOST_MARKED_POINTS,
+  }));
+  const drawn = series.filter(({ data }) => data!.length > 0);
+  series.length = series.indexOf(drawn.at(-1)!) + 1;
+  const entries: LegendComponentOption['data'] = drawn.map(({ name }) => String(name));
   const kept = run.result?.keptIteration;
-  if (run.parameters.earlyStopping && typeof kept === 'number' && series[0]) {
-    series[0].markLine = {
+  if (run.parameters.earlyStopping && typeof kept === 'number' && drawn[0]) {
+    drawn[0].markLine = {
       silent: true,
       symbol: 'none',
       lineStyle: { color: REFERENCE_COLOUR, type: 'solid' },
-      label: { formatter: `Kept: ${kept}`, color: REFERENCE_COLOUR, textBorderWidth: 0, distance: 2 },
+      label: {
+        position: 'insideEndTop',
+        rotate: 0,
+        align: 'right',
+        verticalAlign: 'top',
+        offset: [-4, 4],
+        formatter: `Kept: ${kept}`,
+        color: REFERENCE_COLOUR,
+        textBorderWidth: 0,
+        distance: 2,
+      },
       data: [{ xAxis: kept }],
     };
   }
   if (typeof baseline?.[1] === 'number') {
+    entries.push({ name: baseline[0], itemStyle: { opacity: 0 } });
     series.push({
       id: 'baseline',
       type: 'line',
@@ -71,14 +108,13 @@ function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves
     });
   }
   return {
-    legend: { type: 'scroll' },
-    grid: { left: 16, right: 24, top: 48, bottom: 12, outerBoundsMode: 'same' },
+    legend: pagedLegend(entries),
     tooltip: {
       trigger: 'axis',
       axisPointer: { label: { formatter: ({ value }) => `Iteration ${String(value)}` } },
       valueFormatter: (value) => (format ? formatCount(Math.round(Number(value))) : formatDecimal(value)),
     },
-    xAxis: iterationAxis(last),
+    xAxis: iterationAxis(axisEnd(run)),
     yAxis: {
       type: 'value',
       ...axisTitle(axis),
@@ -89,13 +125,30 @@ function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves
   };
 }
 
+function hasPoints(run: RunRecord, ...fields: string[]): boolean {
+  return fields.some((field) => typeof run.history[0]?.[field] === 'number');
+}
+
 function rmseChart(run: RunRecord): ChartSpec {
   return {
     title: 'Error by iteration',
-    caption: 'Root mean squared error, in the units of the ratings. Lower is better.',
+    caption: 'In the units of the ratings. Lower is better.',
     option: curvesOption(run, {
       axis: 'RMSE',
       fields: { Train: 'trainRmse', Test: 'testRmse', Validation: 'validationRmse' },
+    }),
+  };
+}
+
+/** Beside the training error, which is far lower, the differences that matter here are too small to see. */
+function heldOutChart(run: RunRecord): ChartSpec | undefined {
+  if (!hasPoints(run, 'testRmse', 'validationRmse')) return undefined;
+  return {
+    title: 'Held-out error, close up',
+    caption: 'A curve that turns upward shows overfitting.',
+    option: curvesOption(run, {
+      axis: 'RMSE',
+      fields: { Train: 'none', Test: 'testRmse', Validation: 'validationRmse' },
       baseline: ['Biases only (test)', (run.result as ExplicitResult | null)?.baselines?.biases.rmse],
     }),
   };
@@ -113,8 +166,7 @@ export function describeCurveUsers(run: RunRecord): string {
 
 /** Undefined when nothing was held out to rank. */
 function rankingChart(run: RunRecord): ChartSpec | undefined {
-  if (!run.history.some((point) => typeof (point.ndcg ?? point.validationNdcg) === 'number'))
-    return undefined;
+  if (!hasPoints(run, 'ndcg', 'validationNdcg')) return undefined;
   return {
     title: 'Ranking by iteration',
     caption: `Higher is better. ${describeCurveUsers(run)}`,
@@ -134,11 +186,12 @@ function lossChart(run: RunRecord): ChartSpec {
   });
   return {
     title: 'Loss by iteration',
-    caption: 'What training minimises. It should fall and level off.',
+    caption: 'What training minimises.',
     option: { ...option, legend: { show: false } },
   };
 }
 
 export function curveCharts(run: RunRecord): ChartSpec[] {
-  return run.analysis === 'als' ? [rmseChart(run)] : [rankingChart(run) ?? [], lossChart(run)].flat();
+  const builders = run.analysis === 'als' ? [rmseChart, heldOutChart] : [rankingChart, lossChart];
+  return builders.flatMap((build) => build(run) ?? []);
 }

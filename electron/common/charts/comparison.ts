@@ -5,13 +5,13 @@ import type { Field } from '../descriptors/fields.ts';
 import { costOf, formatMetric, numberOf, type Metric } from '../experiments/metrics.ts';
 import { formatCompact } from '../format.ts';
 import type { RunRecord } from '../run.ts';
-import { curvePoints, iterationAxis, REFERENCE_COLOUR } from './als.ts';
+import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from './als.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 
 const MOST_GREY_POINTS = 100;
 const MOST_CATEGORIES = 10;
 /** An axis whose values span this ratio is logarithmic. */
-const LOG_RATIO = 30;
+const LOG_RATIO = 10;
 
 export interface Compared {
   runs: RunRecord[];
@@ -67,12 +67,7 @@ export function overlaidCurves(compared: Compared, note = ''): ChartSpec {
     title: `${metric.title} by iteration`,
     caption: [directionOf(metric), note].filter(Boolean).join(' '),
     option: {
-      legend: {
-        type: 'scroll',
-        data: singledOut.map(({ name }) => name),
-        selectedMode: false,
-        itemWidth: 16,
-      },
+      legend: { ...pagedLegend(singledOut.map(({ name }) => name)), selectedMode: false },
       tooltip: tooltipOf(compared),
       xAxis: iterationAxis(Math.max(1, ...runs.map(({ history }) => history.length))),
       yAxis: { type: 'value', ...axisTitle(metric.title), scale: true, axisLabel: { formatter: tick } },
@@ -177,7 +172,7 @@ export function parallelCoordinates(compared: Compared, coordinates: Coordinate[
         dim,
         name: title,
         nameGap: 16,
-        nameTextStyle: { width: Math.max(56, 440 / coordinates.length), overflow: 'truncate' },
+        nameTextStyle: { width: Math.max(56, 490 / coordinates.length), overflow: 'truncate' },
         realtime: false,
         z: 30,
         axisLine: { show: true, lineStyle: { color: REFERENCE_COLOUR } },
@@ -188,7 +183,12 @@ export function parallelCoordinates(compared: Compared, coordinates: Coordinate[
               boundaryGap: false,
               axisLabel: { width: 90, overflow: 'truncate' },
             }
-          : { type: scale as 'value', scale: true, axisLabel: { formatter: tick } }),
+          : {
+              type: scale as 'value',
+              scale: true,
+              ...(scale === 'log' && { min: 'dataMin', max: 'dataMax' }),
+              axisLabel: { formatter: tick },
+            }),
       })),
       series: [
         ...singledOut.map((run, at): ParallelSeriesOption => ({

@@ -20,6 +20,8 @@ export interface Metrics {
   validation?: Metric;
   /** The one to report. */
   headline: Metric;
+  /** The headline figure of the strongest trivial model. */
+  baseline?: Metric;
 }
 
 function score(key: string, title: string, better: Metric['better'], hasCurve = false): Metric {
@@ -53,8 +55,14 @@ export const timeMetric: Metric = {
   format: (value) => formatSeconds(Number(value)),
 };
 
-function tuned(validation: Metric, headline: Metric, ...others: Metric[]): Metrics {
-  return { validation, headline, all: [validation, headline, ...others, timeMetric] };
+function baselineOf(model: string, key: string, title: string): Metric {
+  const of = ({ result }: RunRecord): number | undefined =>
+    (result?.baselines as Record<string, Record<string, number | null>> | null)?.[model]?.[key] ?? undefined;
+  return { key: model, title, of, format: (value) => formatDecimal(value) };
+}
+
+function tuned(baseline: Metric, validation: Metric, headline: Metric, ...others: Metric[]): Metrics {
+  return { baseline, validation, headline, all: [validation, headline, ...others, timeMetric] };
 }
 
 function counted(headline: Metric): Metrics {
@@ -64,12 +72,14 @@ function counted(headline: Metric): Metrics {
 const byAnalysis = new Map<string, Metrics>(
   Object.entries({
     als: tuned(
+      baselineOf('biases', 'rmse', 'Biases only'),
       score('validationRmse', 'Validation RMSE', 'lower', true),
       score('testRmse', 'Test RMSE', 'lower', true),
       score('testMae', 'Test MAE', 'lower'),
       score('trainRmse', 'Train RMSE', 'lower', true),
     ),
     'implicit-als': tuned(
+      baselineOf('popular', 'ndcg', 'Most popular'),
       score('validationNdcg', 'Validation NDCG', 'higher', true),
       score('ndcg', 'Test NDCG', 'higher', true),
       score('recall', 'Test recall', 'higher', true),

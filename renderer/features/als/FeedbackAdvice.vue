@@ -3,7 +3,6 @@ import { Lightbulb } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 
@@ -34,13 +33,7 @@ const isFollowed = computed(() => !advice.value || advice.value.analysis === ana
       <span :class="{ muted: isFollowed }">{{ advice.reason }}</span>
     </p>
     <p v-else class="grow muted">{{ failure?.message ?? 'Looking at the values…' }}</p>
-    <NButton
-      v-if="advice && !isFollowed"
-      size="small"
-      type="primary"
-      :title="descriptorNamed(advice.analysis).summary"
-      @click="analysis = advice.analysis"
-    >
+    <NButton v-if="advice && !isFollowed" size="small" type="primary" @click="analysis = advice.analysis">
       Use {{ title }}
     </NButton>
   </aside>
@@ -49,8 +42,9 @@ const isFollowed = computed(() => !advice.value || advice.value.analysis === ana
 <style scoped>
 .advice.card {
   max-width: 1040px;
-  min-height: 44px;
-  padding-block: 8px;
+  gap: 12px;
+  min-height: 56px;
+  padding-block: 6px;
 }
 
 .urging.card {
@@ -59,6 +53,7 @@ const isFollowed = computed(() => !advice.value || advice.value.analysis === ana
 }
 
 strong {
+  display: block;
   font-weight: 600;
 }
 </style>

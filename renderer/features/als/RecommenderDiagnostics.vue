@@ -19,7 +19,7 @@ const stats = computed((): Stat[] => {
   const { trainRows, validationRows, testRows, coldRows } = run.result as ExplicitResult | ImplicitResult;
   const share = (rows: number): string =>
     `${((100 * rows) / (trainRows + validationRows + testRows)).toFixed(1)}% of all`;
-  const fate = run.analysis === 'als' ? 'counted in the error' : 'left out of the ranking';
+  const fate = run.analysis === 'als' ? 'still scored' : 'not ranked';
   return [
     { label: 'Training rows', value: formatCount(trainRows), note: share(trainRows) },
     ...(validationRows > 0

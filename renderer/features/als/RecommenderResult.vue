@@ -40,8 +40,8 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
     </div>
   </NAlert>
   <StatTiles :stats="stats" />
-  <div class="charts" :class="{ paired: charts.length > 1 }">
-    <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 240 : 265" />
+  <div class="charts" :class="{ paired: charts.length > 1, even: isExplicit }">
+    <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>
   <PagedTable v-if="board" class="board" label="Beside the baselines" :columns="columns" :rows="board.rows" />
 </template>
@@ -56,6 +56,10 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
 @media (min-width: 1100px) {
   .paired {
     grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
+  }
+
+  .paired.even {
+    grid-template-columns: repeat(2, minmax(0, 1fr));
   }
 }
 

@@ -48,7 +48,11 @@ function noteOf(run: RunRecord, value: unknown, finished: string): string {
 }
 
 function validationStats(run: RunRecord, label: string, value: unknown): Stat[] {
-  const note = noteOf(run, value, `on ${formatCount(Number(run.result?.validationRows ?? 0))} rows`);
+  const note = noteOf(
+    run,
+    value,
+    `on ${formatCount(Number(run.result?.validationRows ?? 0))} ${run.analysis === 'als' ? 'ratings' : 'rows'}`,
+  );
   return value === undefined ? [] : [{ label, value: formatDecimal(value), note }];
 }
 

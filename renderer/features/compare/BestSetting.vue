@@ -19,22 +19,12 @@ const { show } = useNavigation();
 
 const run = computed(() => choice.setting[0]!);
 const figures = computed(() => {
-  const { validation, headline } = metricsOf(descriptor.name);
-  const parts = [validation!, headline].flatMap((metric) => {
+  const { validation, headline, baseline } = metricsOf(descriptor.name);
+  const parts = [validation!, headline, baseline!].flatMap((metric) => {
     const spread = spreadOf(choice.setting, metric);
     return spread ? `${metric.title} ${formatSpread(metric, spread)}` : [];
   });
-  const baselines = choice.setting.flatMap(({ result }) => {
-    const { biases, popular } = (result!.baselines ?? {}) as Record<string, Record<string, number | null>>;
-    return biases?.rmse ?? popular?.ndcg ?? [];
-  });
-  if (baselines.length > 0) {
-    const mean = baselines.reduce((sum, value) => sum + value) / baselines.length;
-    parts.push(
-      `${descriptor.name === 'als' ? 'Biases only' : 'Most popular'}, on test, ${headline.format(mean)}`,
-    );
-  }
-  return [...parts, ...(choice.setting.length > 1 ? [`over ${choice.setting.length} runs`] : [])].join(' · ');
+  return parts.join(' · ');
 });
 </script>
 
@@ -45,6 +35,7 @@ const figures = computed(() => {
       <p>
         <strong>Best on validation{{ isFinal ? '' : ' so far' }}:</strong>
         {{ describeRun(descriptor, fields, run).join(' · ') }}
+        <span v-if="choice.setting.length > 1" class="muted">(mean of {{ choice.setting.length }} runs)</span>
       </p>
       <p class="muted">{{ figures }}</p>
       <p v-if="choice.caveat" class="caveat">{{ choice.caveat }}</p>

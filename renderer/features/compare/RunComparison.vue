@@ -38,7 +38,7 @@ import { useComparison } from './store.ts';
 import { usePaced } from './use-paced.ts';
 
 const CHART_HEIGHT = 240;
-const LEADERS = 4;
+const LEADERS = 3;
 
 /** The default slot leads the toolbar. */
 const { descriptor, liveRuns, scope } = defineProps<{

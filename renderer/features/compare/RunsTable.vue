@@ -73,7 +73,7 @@ const columns = computed((): SortedColumn<RunRecord>[] => {
     ...(metric.hasCurve
       ? [
           endColumn('best', `${metric.title}: best`, 'At the iteration that was best on validation'),
-          endColumn('last', 'last', 'At the last iteration'),
+          endColumn('last', 'Last', 'At the last iteration'),
         ]
       : [resultColumn(metric)]),
     ...results.map(resultColumn),

@@ -90,6 +90,7 @@ function sortBy({ id, sorted: now, highestFirst }: SortedColumn<Row>): void {
   display: inline-flex;
   align-items: center;
   gap: 3px;
+  vertical-align: top;
 }
 
 .heading:hover,

@@ -43,9 +43,9 @@ const columns = computed((): SortedColumn<Row>[] => {
     ...fields.map((field) => parameterColumn<Row>(descriptor, field, ({ setting }) => setting[0]!)),
     { id: 'runs', title: 'Runs', numeric: true, text: ({ runs }) => String(runs), key: ({ runs }) => runs },
     figure('mean', `${metric.title}: mean`),
-    figure('deviation', 'deviation'),
-    figure('least', 'least'),
-    figure('most', 'most'),
+    figure('deviation', 'Deviation'),
+    figure('least', 'Lowest'),
+    figure('most', 'Highest'),
     { id: 'range', title: 'Range and mean', text: () => '' },
   ];
 });

@@ -2,6 +2,8 @@
 import { ListOrdered, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
+import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
+import { differingFields } from '../../../electron/common/experiments/comparison.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
@@ -13,6 +15,7 @@ import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
+import { describeRun } from '../compare/columns.ts';
 import { useComparison } from '../compare/store.ts';
 import { shownParameters } from '../runs/describe.ts';
 import BatchProgress from './BatchProgress.vue';
@@ -36,10 +39,17 @@ const rows = computed(() => {
 const sweeps = computed(() => {
   const bySweep = Map.groupBy(project.runs, ({ sweep }) => sweep?.id);
   const ids = new Set(rows.value.flatMap(({ sweep }) => sweep?.id ?? []));
-  return [...ids].map((id) => ({ id, members: bySweep.get(id)! }));
+  return [...ids].map((id) => {
+    const members = bySweep.get(id)!;
+    const descriptor = descriptorNamed(members[0]!.analysis);
+    return { id, members, descriptor, fields: differingFields(descriptor, members) };
+  });
 });
 
+/** From its sweep's other runs, or else from the defaults. */
 function changes(run: RunRecord): string {
+  const sweep = sweeps.value.find(({ id }) => id === run.sweep?.id);
+  if (sweep?.fields.length) return describeRun(sweep.descriptor, sweep.fields, run).join(' · ');
   return shownParameters(run)
     .flatMap(({ title, text, isDefault }) => (isDefault ? [] : `${title}: ${text}`))
     .join(' · ');
@@ -80,7 +90,7 @@ const columns: Column<RunRecord>[] = [
       @pick="show({ kind: 'run', id: $event.id })"
     >
       <template #cell="{ row, column }">
-        <span v-if="column === runColumn" class="row name"
+        <span v-if="column === runColumn" class="row unbroken"
           ><RunStatus :status="row.status" icon-only />{{ row.name }}</span
         >
         <!-- Keyed, so that a click never lands on the run that has just moved up into this row. -->
@@ -106,7 +116,7 @@ const columns: Column<RunRecord>[] = [
 </template>
 
 <style scoped>
-.name {
+.unbroken {
   white-space: nowrap;
 }
 </style>
