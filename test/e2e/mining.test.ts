@@ -182,6 +182,7 @@ test('edits a pattern by keyboard and as text, with the graph’s labels and an 
   expect((await cellsOf(rowsOf(app, 'Matches'))).map((row) => row[1]).sort()).toEqual(['r11', 'r9']);
 
   await app.button('Run with changes').click();
+  await expect(app.button(`Vertex b, labelled ${ODD}`)).toBeVisible();
   await patternText(app).fill('a:nobody-b');
   await app.button('Start').click();
   await expect(page.getByText('No vertex has the label "nobody"')).toBeVisible();
@@ -298,5 +299,12 @@ test('takes a census, finds frequent patterns and compares graphs', async ({ lau
       ['Square', '0.5', '3'],
       ['Diamond', '0.5', '6'],
     ]);
+
+    // The other graph has no attribute of the name that the frequent patterns were found by.
+    await app.row('Pattern count 1').click({ button: 'right' });
+    await page.getByText('Compare across graphs').click();
+    await app.button('Count (1 run)').click();
+    await expect(page.getByRole('alert')).toContainText(/complete: .*role/);
+    await expect.poll(table).toEqual([[expect.stringContaining(ODD), '0.25']]);
   });
 });

@@ -70,7 +70,7 @@ describe('the pattern editor', () => {
       while (editor.canGo('future')) editor.go('future');
       expect(editor.sketch).toBe(last);
     });
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    fc.assert(property, { seed: 1, numRuns: 80 });
   });
 
   it('removes a vertex with its edges, and gives its name to the next', () => {

@@ -28,6 +28,8 @@ export interface Measured {
 }
 
 const MOST_LABELLED_BARS = 24;
+/** What one line of the legend holds. */
+const LEGEND_LETTERS = 115;
 const axisTitles: Record<Measure, string> = {
   count: 'Subgraphs',
   'per-edge': 'Subgraphs per edge',
@@ -84,7 +86,11 @@ export function comparisonChart(
     title,
     caption: captions[measure],
     option: {
-      legend: { data: graphs.map(({ name }) => name), formatter: (name) => shorten(name, 24) },
+      legend: {
+        data: graphs.map(({ name }) => name),
+        formatter: (name) => shorten(name, Math.max(6, LEGEND_LETTERS / graphs.length - 5)),
+        itemWidth: 14,
+      },
       tooltip: categoryTooltip((shape) => [
         `${noun}: ${shapes[shape]!.name}`,
         ...graphs.map(({ name }, at) => `${name}: ${values[at]![shape]!.text}`),

@@ -8,7 +8,7 @@ export interface Point {
 
 export type Pair = readonly [number, number];
 
-/** Shortens long distances, so that a path bends and fills its box. */
+/** Shortens long distances, so that a path bends to fill its box and a large graph stays compact. */
 const PATH_POWER = 0.8;
 const SWEEPS = 200;
 const MOST_VERTICES_WHEN_SMALL = 8;
@@ -35,8 +35,9 @@ function idealDistances(size: number, edges: readonly Pair[]): number[][] {
     for (const row of hops) onward.forEach((rest, to) => (row[to] = Math.min(row[to]!, row[via]! + rest)));
   });
   const apart = Math.max(1, ...hops.flat().filter(Number.isFinite)) + 0.5;
-  const branches = hops.some((row) => row.filter((count) => count === 1).length > 2);
-  return hops.map((row) => row.map((count) => Math.min(count, apart) ** (branches ? 1 : PATH_POWER)));
+  const straight =
+    size <= MOST_VERTICES_WHEN_SMALL && hops.some((row) => row.filter((count) => count === 1).length > 2);
+  return hops.map((row) => row.map((count) => Math.min(count, apart) ** (straight ? 1 : PATH_POWER)));
 }
 
 function relax(points: Point[], ideal: number[][]): Point[] {
@@ -110,6 +111,8 @@ function upright(points: Point[], edges: readonly Pair[]): Point[] {
       y: (x - centre.x) * Math.sin(turn) + (y - centre.y) * Math.cos(turn),
     })),
   );
+  // A shape with a tail may as well lie on its side, but a house should stand.
+  const hasTail = points.some((_, at) => edges.filter((edge) => edge.includes(at)).length === 1);
   return least(turned, (shape) => {
     const { y: middle, height } = boundsOf(shape);
     if (shape.length > MOST_VERTICES_WHEN_SMALL) return height;
@@ -119,7 +122,7 @@ function upright(points: Point[], edges: readonly Pair[]): Point[] {
           sum + Math.min(...shape.map((other) => distance(other, { x: flip.x * x, y: flip.y * y }))),
         0,
       );
-    const lopsided = Math.min(mirrored({ x: -1, y: 1 }), mirrored({ x: 1, y: -1 }) + 0.05);
+    const lopsided = Math.min(mirrored({ x: -1, y: 1 }), mirrored({ x: 1, y: -1 }) + (hasTail ? 0.05 : 0.4));
     const arch = shape.reduce((sum, { x, y }) => sum + x * x * y, 0);
     return lopsided + 0.3 * height + 0.2 * middle - 0.01 * arch;
   });

@@ -8,9 +8,10 @@ const FLOOR = 0.25;
 const MOST_TICKS = 8;
 
 export function briefCount(count: string): string {
-  return Number.isFinite(Number(count))
-    ? formatCompact(Number(Number(count).toPrecision(3)))
-    : `${count[0]}.${count[1]}e+${count.length - 1}`;
+  const value = Number(count);
+  if (!Number.isFinite(value)) return `${count[0]}.${count[1]}e+${count.length - 1}`;
+  // "578K" fits over a narrow bar, where "577.8K" does not.
+  return formatCompact(count.length % 3 === 0 && value < 1e15 ? Number(value.toPrecision(3)) : value);
 }
 
 /** To base 10, of a count in decimal. −∞ for 0. */

@@ -37,7 +37,7 @@ export interface MarkStyle {
 export const LABEL_INK = '#1c232b';
 const HUES = 12;
 const LETTERS = { fewest: 3, most: 16 };
-const CHIP_GAP = 6;
+const CHIP_GAP = 10;
 const LEAST_TEXT_RADIUS = 8;
 /** The side of the square that each vertex has to itself. */
 const LEAST_ROOM_FOR_LABELS = 21;
@@ -130,13 +130,22 @@ export function layOutPattern({ vertices, edges }: Pattern): Point[] {
 }
 
 /** Whether some of every edge can be seen between the chips. */
-function haveRoom(chips: Chip[], width: number): boolean {
+function haveRoom(chips: Chip[], widest: number): boolean {
   const apart = (a: Chip, b: Chip): boolean =>
     Math.abs(a.x - b.x) > (a.width + b.width) / 2 + CHIP_GAP ||
     Math.abs(a.y - b.y) > a.radius + b.radius + CHIP_GAP;
   return chips.every(
-    (chip, at) => chip.width < 0.6 * width && chips.slice(0, at).every((other) => apart(chip, other)),
+    (chip, at) => chip.width < widest && chips.slice(0, at).every((other) => apart(chip, other)),
   );
+}
+
+/** Draws with as many letters as there is room for. No chip gets wider than `widest`, if that can be helped. */
+export function withLongestTexts(draw: (letters: number) => PatternMarks, widest: number): PatternMarks {
+  for (let letters = LETTERS.most; letters > LETTERS.fewest; letters--) {
+    const marks = draw(letters);
+    if (haveRoom(marks.vertices, widest)) return marks;
+  }
+  return draw(LETTERS.fewest);
 }
 
 /** A whole pattern in a box, at a level of detail that suits the room. `layout` saves laying it out again. */
@@ -160,10 +169,5 @@ export function pictureMarks(
       style,
     );
   };
-  if (room < LEAST_ROOM_FOR_LABELS) return draw(0);
-  for (let letters = LETTERS.most; letters > LETTERS.fewest; letters--) {
-    const marks = draw(letters);
-    if (haveRoom(marks.vertices, width)) return marks;
-  }
-  return draw(LETTERS.fewest);
+  return room < LEAST_ROOM_FOR_LABELS ? draw(0) : withLongestTexts(draw, 0.6 * width);
 }

@@ -26,7 +26,7 @@ function chipShapes({ x, y, radius, width, text, fontSize, colour }: Chip): Shap
   const shape = { x: x - width / 2, y: y - radius, width, height: 2 * radius, r: radius };
   const body: Shape = { type: 'rect', shape, style: { fill: colour ?? (text ? accent : INK) } };
   if (!text) return [body];
-  const ink = { fill: colour ? LABEL_INK : surface, font: `${fontSize}px ${CHART_FONT}` };
+  const ink = { fill: colour ? LABEL_INK : surface, fontSize, fontFamily: CHART_FONT };
   return [
     body,
     { type: 'text', z2: 1, style: { x, y, text, ...ink, align: 'center', verticalAlign: 'middle' } },

@@ -10,13 +10,14 @@ import ChartCard from '../../components/ChartCard.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import { useNavigation } from '../../stores/navigation.ts';
-import { selectPatterns, useGalleries } from './gallery.ts';
+import { listMatches } from '../matches/match-runs.ts';
+import { queryFor, selectPatterns, useGalleries } from './gallery.ts';
 import PatternCard from './PatternCard.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const { show } = useNavigation();
 
-const PAGE_SIZE = 30;
+const PAGE_SIZE = 36;
 const view = useGalleries().viewOf(run.id);
 const all = frequentPatterns(run);
 const support = run.parameters.support as number;
@@ -24,6 +25,10 @@ const support = run.parameters.support as number;
 const labels = [...new Set(all.flatMap((found) => found.labels))]
   .sort(new Intl.Collator('en', { numeric: true }).compare)
   .map((label) => ({ value: label, label }));
+const needsRoom = all.some(
+  (found) => found.labels.length > 6 || found.labels.some(({ length }) => length > 4),
+);
+const picture = needsRoom ? { width: 204, height: 104 } : { width: 124, height: 84 };
 const sizes = [...Map.groupBy(all, ({ edges }) => edges.length)]
   .sort(([a], [b]) => a - b)
   .map(([value, group]) => ({
@@ -33,7 +38,7 @@ const sizes = [...Map.groupBy(all, ({ edges }) => edges.length)]
 
 const kept = computed(() => selectPatterns(all, view));
 const shown = computed(() => kept.value.slice((view.page - 1) * PAGE_SIZE, view.page * PAGE_SIZE));
-const chart = computed(() => supportChart(selectPatterns(all, { ...view, order: 'support' }))!);
+const bySupport = computed(() => selectPatterns(all, { ...view, order: 'support' }));
 watch(kept, () => (view.page = 1));
 
 const tally = computed(() => {
@@ -114,13 +119,19 @@ function halveSupport(): void {
         ></template
       >
     </EmptyState>
-    <ChartCard v-else-if="view.showing === 'chart'" :spec="chart" :height="380" />
+    <ChartCard
+      v-else-if="view.showing === 'chart'"
+      :spec="supportChart(bySupport)!"
+      @pick="listMatches(run.datasetId, queryFor(bySupport[$event.dataIndex]!, run))"
+      :height="380"
+    />
     <ul v-else aria-label="Frequent patterns">
       <PatternCard
         v-for="(found, at) in shown"
         :key="at"
         :run="run"
         :found="found"
+        :picture="picture"
         :highest="all[0]!.support"
       />
     </ul>
@@ -147,7 +158,7 @@ function halveSupport(): void {
 
 ul {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(148px, 1fr));
+  grid-template-columns: repeat(auto-fill, minmax(v-bind('`${picture.width + 24}px`'), 1fr));
   gap: 10px;
   margin: 0;
   padding: 0;

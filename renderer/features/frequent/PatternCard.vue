@@ -3,27 +3,28 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { patternOf, type FrequentPattern } from '../../../electron/common/charts/frequent.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import { printPattern } from '../../../electron/common/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { countMatches, listMatches } from '../matches/match-runs.ts';
+import { queryFor } from './gallery.ts';
 
-const { run, found } = defineProps<{ run: RunRecord; found: FrequentPattern; highest: number }>();
+const { run, found } = defineProps<{
+  run: RunRecord;
+  found: FrequentPattern;
+  highest: number;
+  picture: { width: number; height: number };
+}>();
 const { show } = useNavigation();
 
 const pattern = computed(() => patternOf(found));
-const query = computed(() => ({
-  pattern: printPattern(pattern.value),
-  induced: false,
-  label: run.parameters.label as string | undefined,
-}));
+const query = computed(() => queryFor(found, run));
 </script>
 
 <template>
   <li class="card" :aria-label="query.pattern">
     <div class="picture" :title="query.pattern">
-      <PatternPicture :pattern="pattern" :width="124" :height="84" />
+      <PatternPicture :pattern="pattern" v-bind="picture" />
     </div>
     <p class="row">
       <span class="muted grow small">Support</span>

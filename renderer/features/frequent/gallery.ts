@@ -1,6 +1,9 @@
 import { defineStore } from 'pinia';
 import { reactive } from 'vue';
-import type { FrequentPattern } from '../../../electron/common/charts/frequent.ts';
+import { patternOf, type FrequentPattern } from '../../../electron/common/charts/frequent.ts';
+import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
+import { printPattern } from '../../../electron/common/pattern/print.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
 
 export interface GalleryView {
   /** A pattern must have all of these. */
@@ -22,6 +25,14 @@ export function selectPatterns(
       labels.every((label) => found.labels.includes(label)),
   );
   return order === 'size' ? kept.sort((a, b) => b.edges.length - a.edges.length) : kept;
+}
+
+export function queryFor(found: FrequentPattern, { parameters }: RunRecord): MatchQuery {
+  return {
+    pattern: printPattern(patternOf(found)),
+    induced: false,
+    label: parameters.label as string | undefined,
+  };
 }
 
 /** Each run's gallery stays as it was left, so that a look at one pattern's matches loses nothing. */

@@ -2,6 +2,7 @@
 import { ChevronLeft, ChevronRight, Download, SearchX } from '@lucide/vue';
 import { NAlert, NButton, NDropdown } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
+import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
 import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { GraphVertex } from '../../../electron/common/matches.ts';
@@ -46,7 +47,7 @@ watch(page, () => (selected.value = 0));
 type MatchColumn = Column<GraphVertex[]> & { at: number };
 const columns = pattern.vertices.map(({ name, label }, at): MatchColumn => ({
   at,
-  title: label === undefined ? name : `${name}: ${label}`,
+  title: label === undefined ? name : `${name}:${shorten(label, 9)}`,
   text: (match) => match[at]!.name,
 }));
 const vertexIn = (match: GraphVertex[], column: Column<GraphVertex[]>): GraphVertex =>
@@ -155,7 +156,7 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
 }
 
 .list {
-  flex: 1 1 max(380px, v-bind('columns.length') * 60px);
+  flex: 1 1 380px;
   container-type: inline-size;
   min-width: 0;
 }

@@ -6,6 +6,7 @@ import {
   layOutPattern,
   patternMarks,
   shorten,
+  withLongestTexts,
 } from '../../../electron/common/charts/pattern-marks.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { GraphVertex } from '../../../electron/common/matches.ts';
@@ -41,11 +42,11 @@ const points = computed(() => (answer.value ? placeNeighbourhood(answer.value, s
 const marks = computed(() => {
   const withoutVertexLabels = { ...pattern, vertices: pattern.vertices.map(({ name }) => ({ name })) };
   const crowded = size.value > MOST_NAMED_MEMBERS;
-  return patternMarks(crowded ? withoutVertexLabels : pattern, points.value, {
-    radius: crowded ? 8 : 11,
-    named: true,
-    letters: 8,
-  });
+  const [drawn, radius] = crowded ? [withoutVertexLabels, 8] : [pattern, 11];
+  return withLongestTexts(
+    (letters) => patternMarks(drawn, points.value, { radius, named: true, letters }),
+    100,
+  );
 });
 
 const lines = computed(() => {

@@ -5,13 +5,17 @@ import MatchesPage from './MatchesPage.vue';
 import MatchResult from './MatchResult.vue';
 import TopVertices from './TopVertices.vue';
 
+const LONGEST_PATTERN_IN_LISTS = 8;
+
 export default defineFeature({
   analyses: {
     match: {
       result: MatchResult,
       early: true,
-      headline: ({ result, parameters }) =>
-        `${briefCount(result!.subgraphs as string)} × ${parameters.pattern}`,
+      headline({ result, parameters }) {
+        const [count, text] = [briefCount(result!.subgraphs as string), String(parameters.pattern)];
+        return text.length > LONGEST_PATTERN_IN_LISTS ? `${count} found` : `${count} ${text}`;
+      },
     },
   },
   runTabs: [

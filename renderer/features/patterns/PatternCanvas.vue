@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, nextTick, shallowRef, useId, useTemplateRef, watch } from 'vue';
 import { distance, distanceToSegment, type Point } from '../../../electron/common/charts/graph-layout.ts';
-import { patternMarks } from '../../../electron/common/charts/pattern-marks.ts';
+import { patternMarks, withLongestTexts } from '../../../electron/common/charts/pattern-marks.ts';
 import { findPatternProblem } from '../../../electron/common/pattern/check.ts';
 import { MAX_LABELLED_VERTICES } from '../../../electron/common/pattern/pattern.ts';
 import ChipShape from '../../components/pattern/ChipShape.vue';
@@ -35,13 +35,13 @@ const nextHeading = { either: 'forward', forward: 'backward', backward: 'either'
 const svg = useTemplateRef('svg');
 const hintId = useId();
 const radius = computed(() => (editor.sketch.points.length > 12 ? 10 : 14));
-const marks = computed(() =>
-  patternMarks(editor.sketch.pattern, editor.sketch.points, {
-    radius: radius.value,
-    named: true,
-    letters: radius.value,
-  }),
-);
+const marks = computed(() => {
+  const { pattern, points } = editor.sketch;
+  return withLongestTexts(
+    (letters) => patternMarks(pattern, points, { radius: radius.value, named: true, letters }),
+    CANVAS.width / 3,
+  );
+});
 const fault = computed(() => findPatternProblem(editor.sketch.pattern));
 
 /** The vertex that the pointer has hold of. */

@@ -6,8 +6,11 @@ import PatternPicture from '../../components/pattern/PatternPicture.vue';
 defineProps<{ text: string }>();
 defineEmits<{ pick: [text: string] }>();
 
-const UNBREAKABLE_HYPHEN = '\u2011';
 const offered = presets.map((preset) => ({ ...preset, pattern: parsePattern(preset.text) }));
+
+function withoutBadBreaks(title: string): string {
+  return title.replaceAll('-', '\u2011').replace(' of ', '\u00a0of\u00a0');
+}
 
 /** The gallery is one stop for the Tab key, and the arrows move within it. */
 function step({ target }: KeyboardEvent, way: 'previousElementSibling' | 'nextElementSibling'): void {
@@ -35,7 +38,7 @@ function step({ target }: KeyboardEvent, way: 'previousElementSibling' | 'nextEl
       @click="$emit('pick', preset.text)"
     >
       <PatternPicture :pattern="preset.pattern" :width="40" :height="32" />
-      {{ preset.title.replaceAll('-', UNBREAKABLE_HYPHEN) }}
+      {{ withoutBadBreaks(preset.title) }}
     </button>
   </div>
 </template>

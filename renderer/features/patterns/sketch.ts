@@ -17,6 +17,7 @@ import { printPattern } from '../../../electron/common/pattern/print.ts';
 
 export const CANVAS = { width: 640, height: 244, margin: 28, edge: 130 } as const;
 const RIM = 18;
+const WORD_ROOM = 70;
 const SEARCH_STEP = 12;
 /** Well past what can be matched, so that a pattern just over the limit is still drawn. */
 const MOST_DRAWN = { vertices: 2 * MAX_LABELLED_VERTICES, edges: 600 };
@@ -100,7 +101,16 @@ function placeMissing({ vertices, edges }: Pattern, known: (Point | undefined)[]
 }
 
 export function tidy(sketch: Sketch): Sketch {
-  return { ...sketch, points: fitInto(layOutPattern(sketch.pattern), CANVAS), placed: false };
+  // Vertices with long texts are wide, so they are spread out, and kept from the sides.
+  const wordy = sketch.pattern.vertices.some(({ name, label = '' }) => name.length + label.length > 6);
+  const sides = wordy ? WORD_ROOM : 0;
+  const box = {
+    ...CANVAS,
+    width: CANVAS.width - 2 * sides,
+    ...(wordy && { edge: 2 * CANVAS.edge, stretch: 2 }),
+  };
+  const points = fitInto(layOutPattern(sketch.pattern), box).map(({ x, y }) => ({ x: x + sides, y }));
+  return { ...sketch, points, placed: false };
 }
 
 export function withText(sketch: Sketch, text: string): Sketch {
