@@ -79,7 +79,7 @@ const Export rewire("rewireGraphs", [](Call& call) {
   Napi::Array list = Napi::Array::New(call.env());
   for (Csr& graph :
        rewire_graphs(call.context().pool(), read_host_graph(call), call.integer("seed", 0, kMaxCount),
-                     call.index("first"), call.index("most", 1))) {
+                     call.index("first"), call.index("most", 1), read_progress(call))) {
     list[list.Length()] = wrap_csr(call.env(), std::move(graph));
   }
   return list;

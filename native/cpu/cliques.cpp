@@ -40,11 +40,13 @@ class Worker final : public cpu::CliqueWorker {
     hits = keep<int32_t>(width + 1);
     matrix = keep<uint64_t>(width * words);
     sets = keep<uint64_t>(2 * levels * words);
-    table = keep<uint64_t>(table_cells());
   }
 
-  void add_deep_leaves(int32_t held, int32_t pivots, uint64_t count) override {
-    box_.add(held, pivots, count);
+  void grow_table(int32_t held) override {
+    hand_in();
+    table_rows = 2 * held;
+    cells_ = host_array<uint64_t>(table_rows * (int64_t{width} + 1));
+    table = cells_.data();
   }
 
   void poll() override {
@@ -55,7 +57,7 @@ class Worker final : public cpu::CliqueWorker {
   }
 
   void hand_in() {
-    for (int64_t cell = 0; cell < table_cells(); ++cell) {
+    for (int64_t cell = 0; cell < cells_.size(); ++cell) {
       if (table[cell] == 0) continue;
       box_.add(static_cast<int32_t>(cell / (width + 1)), static_cast<int32_t>(cell % (width + 1)),
                table[cell]);
@@ -64,8 +66,6 @@ class Worker final : public cpu::CliqueWorker {
   }
 
  private:
-  int64_t table_cells() const { return (std::min(most, kTableRows - 1) + 1) * (int64_t{width} + 1); }
-
   template <class T>
   T* keep(int64_t size) {
     const Array<T> array = host_array<T>(size);
@@ -78,6 +78,7 @@ class Worker final : public cpu::CliqueWorker {
   std::function<void()> on_hand_in_;
   ReportTimer timer_;
   std::vector<Memory> memory_;
+  Array<uint64_t> cells_;
 };
 
 }  // namespace

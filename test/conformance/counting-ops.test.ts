@@ -112,7 +112,13 @@ describeOnBackends('counting operations', (name) => {
 
   it('rewires small graphs into simple ones with the same degrees', async () => {
     const edges = seededGraph(80, 9, (a) => (a < 3 ? 0.6 : 0.06));
-    const [rewired] = await backend.rewireGraphs({ graph: fromEdges(edges), seed: 1, first: 0, most: 1 });
+    const [rewired] = await backend.rewireGraphs({
+      graph: fromEdges(edges),
+      seed: 1,
+      first: 0,
+      most: 1,
+      onProgress() {},
+    });
     assert.deepEqual(rewired.offsets.read(), fromEdges(edges).offsets.read());
     const kept = new Set(edges.map(String));
     const after = edgesOf(rewired);
@@ -125,7 +131,13 @@ describeOnBackends('counting operations', (name) => {
     const graph = fromEdges(range(6).map((v) => [v, (v + 1) % 6]));
     let [made, split] = [0, 0];
     while (made < 1400) {
-      for (const rewired of await backend.rewireGraphs({ graph, seed: 3, first: made, most: 1400 - made })) {
+      for (const rewired of await backend.rewireGraphs({
+        graph,
+        seed: 3,
+        first: made,
+        most: 1400 - made,
+        onProgress() {},
+      })) {
         made++;
         if (listCliques(edgesOf(rewired))[3]) split++;
         backend.release(rewired);

@@ -144,6 +144,21 @@ describeOnBackends('motifs', (backend) => {
     }
   });
 
+  it('shows progress within the rewiring of a graph, and never goes back', async () => {
+    const seen = [];
+    const report = (progress) => progress.fraction === undefined || seen.push(progress);
+    await sandbox.run(
+      sandbox.addGraph(starGraph(90_000)),
+      'motifs',
+      { size: 3, randomGraphs: 2 },
+      { report },
+    );
+    const rewiring = seen.filter(({ stage }) => stage === 'Rewiring graph 1 of 2');
+    assert.ok(new Set(rewiring.map(({ fraction }) => fraction)).size > 2);
+    for (const [at, { fraction }] of seen.slice(1).entries())
+      assert.ok(fraction >= seen[at].fraction && fraction <= 1);
+  });
+
   it('gives no z-score where the degrees allow only one graph', async () => {
     const [path] = await motifsOf(sandbox.addGraph(starGraph(5)), { size: 3, randomGraphs: 2 });
     assert.deepEqual([path.count, path.mean, path.deviation, path.z], ['10', 10, 0, null]);

@@ -61,6 +61,8 @@ export interface CountingOps {
     seed: number;
     first: number;
     most: number;
+    /** The share done of all `most` graphs. */
+    onProgress(fraction: number): void;
   }): Promise<(HostCsr & Resource)[]>;
   /** Returns the total, and fills `perEntry` if it is given. */
   countTriangles(task: LongTask & { perEntry?: EntryTriangles }): Promise<bigint>;

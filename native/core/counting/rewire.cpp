@@ -16,6 +16,7 @@ namespace {
 
 constexpr char kNotUndirected[] = "Only an undirected graph can be rewired";
 constexpr int64_t kStepsPerEdge = 10;
+constexpr int64_t kStepsBetweenReports = 1 << 18;
 // What one graph needs for each edge while it is made, and what all that are made together may take.
 constexpr int64_t kBytesPerEdge = 64, kBatchBytes = int64_t{1} << 30;
 
@@ -84,10 +85,13 @@ class Shuffler {
   }
 
   // Every step reads memory at random, so a batch of them first asks for all that it is likely to read.
-  PairList shuffle(RandomStream random) {
+  PairList shuffle(RandomStream random, const OnProgress& on_progress) {
     std::array<Swap, 16> batch;
-    for (int64_t steps = 0; steps < kStepsPerEdge * edges_; steps += std::ssize(batch)) {
+    const int64_t total = kStepsPerEdge * edges_;
+    for (int64_t steps = 0; steps < total; steps += std::ssize(batch)) {
       pool_.throw_if_cancelled();
+      if (steps % kStepsBetweenReports == 0)
+        on_progress(static_cast<double>(steps) / static_cast<double>(total));
       for (Swap& swap : batch) {
         swap = {random.below(edges_), random.below(edges_), (random.bits() & 1) != 0};
         for (const int64_t edge : {swap.one, swap.other}) {
@@ -135,13 +139,16 @@ class Shuffler {
 
 }  // namespace
 
-std::vector<Csr> rewire_graphs(ThreadPool& pool, const Csr& graph, uint64_t seed, int64_t first,
-                               int64_t most) {
+std::vector<Csr> rewire_graphs(ThreadPool& pool, const Csr& graph, uint64_t seed, int64_t first, int64_t most,
+                               const OnProgress& on_progress) {
   const int64_t fitting = kBatchBytes / (kBytesPerEdge * (graph.entries() / 2 + 1));
   const int64_t count = std::clamp<int64_t>(fitting, 1, std::min<int64_t>(most, pool.size()));
   std::vector<PairList> shuffled(count);
-  pool.for_ranges(count, 1, [&](int64_t at, int64_t, int) {
-    shuffled[at] = Shuffler(pool, graph).shuffle(RandomStream(seed, first + at));
+  // Each graph has a thread and the same number of steps, so the caller's own speaks for them all.
+  pool.for_ranges(count, 1, [&](int64_t at, int64_t, int thread) {
+    shuffled[at] = Shuffler(pool, graph).shuffle(RandomStream(seed, first + at), [&](double fraction) {
+      if (thread == 0) on_progress(fraction * static_cast<double>(count) / static_cast<double>(most));
+    });
   });
   std::vector<Csr> graphs;
   for (const PairList& pairs : shuffled) graphs.push_back(simple_graph(pool, pairs).adjacency);

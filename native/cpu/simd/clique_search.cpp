@@ -38,10 +38,9 @@ class RootSearch {
   }
 
   void tally(int32_t held, int32_t pivots, uint64_t count) const {
-    if (held < CliqueWorker::kTableRows)
-      worker_.table[int64_t{held} * (worker_.width + 1) + pivots] += count;
-    else
-      worker_.add_deep_leaves(held, pivots, count);
+    if (held >= worker_.table_rows) [[unlikely]]
+      worker_.grow_table(held);
+    worker_.table[int64_t{held} * (worker_.width + 1) + pivots] += count;
   }
 
   template <class Visit>

@@ -7,9 +7,6 @@ namespace weft::cpu {
 
 // One thread's memory and results. `width` is the most higher neighbours that a root has.
 struct CliqueWorker {
-  // Leaves that hold fewer vertices than this are tallied in a table, and the rare others one by one.
-  static constexpr int32_t kTableRows = 48;
-
   RankedView graph;
   int32_t least, most, width;
   // For each vertex, 1 + its place among the root's higher neighbours. All zero between roots.
@@ -18,10 +15,12 @@ struct CliqueWorker {
   int32_t* hits;
   // A row of bits for each higher neighbour of the root, and two sets for each level of the search.
   uint64_t *matrix, *sets;
-  // kTableRows × (width + 1), by held and then by pivots.
-  uint64_t* table;
+  // The leaves found: table_rows × (width + 1), by held and then by pivots.
+  uint64_t* table = nullptr;
+  int32_t table_rows = 0;
 
-  virtual void add_deep_leaves(int32_t held, int32_t pivots, uint64_t count) = 0;
+  // Makes room for leaves that hold this many vertices. Searches seldom go deep, so the table starts small.
+  virtual void grow_table(int32_t held) = 0;
   // Called every few milliseconds. Throws to stop the search.
   virtual void poll() = 0;
 

@@ -20,10 +20,9 @@ export async function jobOnDataset(session: Session): Promise<CountingJob> {
 }
 
 /** One of several equal parts of a job. Its running count is not the whole job's, and so is left out. */
-export function partOfJob(job: CountingJob, part: number, parts: number, title?: string): CountingJob {
+export function partOfJob(job: CountingJob, part: number, parts: number): CountingJob {
   return {
     ...job,
-    report: ({ stage, fraction = 0 }) =>
-      job.report({ stage: title ?? stage, fraction: (part + fraction) / parts }),
+    report: ({ stage, fraction = 0 }) => job.report({ stage, fraction: (part + fraction) / parts }),
   };
 }

@@ -1,10 +1,10 @@
 import type { CycleSum, LocalSum, PairSum } from '../../../common/backend/counting-ops.ts';
 
 export const starSizes = { path3: 3, star4: 4, star5: 5 } as const;
-export const cliqueSizes = { triangle: 3, clique4: 4, clique5: 5 } as const;
 
 /** A motif, and also the sum that counts it. */
-export type MotifKey = keyof typeof starSizes | keyof typeof cliqueSizes | LocalSum | CycleSum | PairSum;
+export type MotifKey =
+  keyof typeof starSizes | 'triangle' | 'clique4' | 'clique5' | LocalSum | CycleSum | PairSum;
 
 /** A motif's sum = `times` × its subgraphs + the subgraphs of the smaller motifs in `plus`, so many times each. */
 export interface Formula {

@@ -1,10 +1,14 @@
 import { withScope } from '../../../common/backend/scope.ts';
 import { motifs as descriptor } from '../../../common/descriptors/counting.ts';
+import type { Progress } from '../../../common/progress.ts';
 import { defineAnalysis, type Session } from '../../analysis.ts';
 import { countInduced } from './count-motifs.ts';
 import { jobOnDataset, partOfJob, type CountingJob } from './counting-job.ts';
 import { motifsOfSize, type Motif } from './motif-catalogue.ts';
 import { zScore } from './z-score.ts';
+
+/** About how much of a random graph's time goes on making it. */
+const SHARE_OF_REWIRING = 0.5;
 
 /** A census of each random graph. The job's first part was the census of the graph itself. */
 async function countInRandomGraphs(
@@ -15,20 +19,27 @@ async function countInRandomGraphs(
 ): Promise<bigint[][]> {
   const { backend } = session;
   const censuses: bigint[][] = [];
-  const nextPart = (): CountingJob => {
-    const number = censuses.length + 1;
-    return partOfJob(job, number, graphs + 1, `Random graph ${number} of ${graphs}`);
-  };
   const original = session.views.simpleGraph(session.dataset);
-  while (censuses.length < graphs) {
-    nextPart().report({ stage: 'Rewiring' });
+  let rewired = 0;
+  const report = (stage: string, rewiredSoFar: number, countedSoFar: number): void => {
+    const done = SHARE_OF_REWIRING * rewiredSoFar + (1 - SHARE_OF_REWIRING) * countedSoFar;
+    job.report({ stage, fraction: (1 + done) / (graphs + 1) });
+  };
+  const reportCensus = ({ fraction = 0 }: Progress): void =>
+    report(`Random graph ${censuses.length + 1} of ${graphs}`, rewired, censuses.length + fraction);
+
+  while (rewired < graphs) {
+    const most = graphs - rewired;
+    const onProgress = (fraction: number): void =>
+      report(`Rewiring graph ${rewired + 1} of ${graphs}`, rewired + fraction * most, rewired);
+    onProgress(0);
     await withScope(backend, async (batchScope) => {
-      const first = censuses.length;
-      const batch = await backend.rewireGraphs({ graph: original, seed, first, most: graphs - first });
-      for (const rewired of batch.map((graph) => batchScope.own(graph))) {
+      const batch = await backend.rewireGraphs({ graph: original, seed, first: rewired, most, onProgress });
+      rewired += batch.length;
+      for (const random of batch.map((graph) => batchScope.own(graph))) {
         await withScope(backend, async (scope) => {
-          const graph = scope.own(await backend.rankGraph({ graph: rewired }));
-          censuses.push(await countInduced({ ...nextPart(), graph }, motifs));
+          const graph = scope.own(await backend.rankGraph({ graph: random }));
+          censuses.push(await countInduced({ ...job, graph, report: reportCensus }, motifs));
         });
       }
     });
