@@ -8,6 +8,7 @@ import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/mat
 import { saveParticipation } from '../../electron/analyses/mining/matching/participation.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
 import { describeOnBackends } from '../support/backends.ts';
+import { range } from '../support/counting-reference.ts';
 import {
   addLabelledGraph,
   dice,
@@ -15,7 +16,6 @@ import {
   plant,
   randomGraph,
   randomPattern,
-  range,
   withJob,
 } from '../support/pattern-cases.ts';
 import {

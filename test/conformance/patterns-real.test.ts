@@ -4,7 +4,8 @@ import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
 import { describeOnBackends } from '../support/backends.ts';
-import { countByPlan, pairsAmong, range, withJob } from '../support/pattern-cases.ts';
+import { completeGraph, range } from '../support/counting-reference.ts';
+import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { shapeKey } from '../support/pattern-reference.ts';
 import { describeWithData, readGraph, readJson } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -91,7 +92,7 @@ describeWithData('real graphs', () =>
       assert.ok(performance.now() - began < 2000);
       assert.ok(next && matches.length === 10);
       for (const match of matches)
-        assert.ok(pairsAmong(5).every(([a, b]) => joined.has(`${match[a].id} ${match[b].id}`)));
+        assert.ok(completeGraph(5).every(([a, b]) => joined.has(`${match[a].id} ${match[b].id}`)));
     });
   }),
 );

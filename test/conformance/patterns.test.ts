@@ -4,7 +4,8 @@ import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { topParticipants } from '../../electron/analyses/mining/matching/participation.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { describeOnBackends } from '../support/backends.ts';
-import { binomial, countByPlan, pairsAmong, range, withJob } from '../support/pattern-cases.ts';
+import { choose, completeGraph, range } from '../support/counting-reference.ts';
+import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const star = (leaves, hub = 'hub') => range(leaves).map((leaf) => [hub, leaf]);
@@ -19,10 +20,10 @@ describeOnBackends('patterns', (backend) => {
 
   it('gives subgraphs and embeddings, by formula and by plan alike', async () => {
     const cases = [
-      [pairsAmong(3), 'path-3', false, 3n, 6n],
-      [pairsAmong(3), 'path-3', true, 0n, 0n],
-      [pairsAmong(4), 'cycle-4', false, 3n, 24n],
-      [pairsAmong(3), 'a-b, b-a, a-b', false, 3n, 6n],
+      [completeGraph(3), 'path-3', false, 3n, 6n],
+      [completeGraph(3), 'path-3', true, 0n, 0n],
+      [completeGraph(4), 'cycle-4', false, 3n, 24n],
+      [completeGraph(3), 'a-b, b-a, a-b', false, 3n, 6n],
       [star(3000), 'star-4', false, 4_495_501_000n, 26_973_006_000n],
       [star(5), 'triangle', false, 0n, 0n],
       [[], 'cycle-6', false, 0n, 0n],
@@ -65,7 +66,7 @@ describeOnBackends('patterns', (backend) => {
   });
 
   it('refuses an unknown attribute or anchor, and frequent patterns without labels', async () => {
-    const dataset = sandbox.addGraph(pairsAmong(3));
+    const dataset = sandbox.addGraph(completeGraph(3));
     await assert.rejects(run(dataset, 'triangle', { label: 'colour' }), /no attribute "colour"/);
     await assert.rejects(run(dataset, 'triangle', { anchor: '9' }), /has the id "9"/);
     await assert.rejects(run(dataset, 'a-b, c-d'), /not connected/);
@@ -82,7 +83,7 @@ describeOnBackends('patterns', (backend) => {
     });
     assert.deepEqual(
       [result.subgraphs, result.embeddings],
-      [binomial(3000, 31), falling(3000, 31)].map(String),
+      [choose(3000, 31), falling(3000, 31)].map(String),
     );
     const { top, vertices: involved } = await sandbox.withSession(dataset, async (session) =>
       topParticipants(session, id, 2),
@@ -90,8 +91,8 @@ describeOnBackends('patterns', (backend) => {
     assert.deepEqual(
       top.map((vertex) => [vertex.id, BigInt(vertex.count)]),
       [
-        ['hub', binomial(3000, 31)],
-        ['0', binomial(2999, 30)],
+        ['hub', choose(3000, 31)],
+        ['0', choose(2999, 30)],
       ],
     );
     assert.equal(involved, 3001);
@@ -101,8 +102,8 @@ describeOnBackends('patterns', (backend) => {
     const leaves = 70_000;
     const dataset = sandbox.addGraph([['p', 'q'], ...star(leaves, 'p'), ...star(leaves, 'q')]);
     const doubleStar = 'a-b, a-c, a-d, a-e, b-f, b-g, b-h';
-    assert.equal(await count(dataset, doubleStar), binomial(leaves, 3) * binomial(leaves - 3, 3));
-    assert.equal(await count(dataset, 'diamond'), binomial(leaves, 2));
+    assert.equal(await count(dataset, doubleStar), choose(leaves, 3) * choose(leaves - 3, 3));
+    assert.equal(await count(dataset, 'diamond'), choose(leaves, 2));
   });
 
   it('is right where most rows have no bitmap', async () => {
@@ -110,8 +111,8 @@ describeOnBackends('patterns', (backend) => {
     const [size, reach, stretch] = [40_000, 12, 5000];
     const ring = range(size).flatMap((at) => range(reach).map((step) => [at, (at + step + 1) % size]));
     const dataset = sandbox.addGraph([...ring, ...star(stretch)]);
-    const underHub = range(stretch).reduce((sum, at) => sum + binomial(Math.min(reach, at), 2), 0n);
-    assert.equal(await count(dataset, 'clique-4'), BigInt(size) * binomial(reach, 3) + underHub);
+    const underHub = range(stretch).reduce((sum, at) => sum + choose(Math.min(reach, at), 2), 0n);
+    assert.equal(await count(dataset, 'clique-4'), BigInt(size) * choose(reach, 3) + underHub);
     for (const pattern of ['path-3', 'diamond'])
       assert.equal(
         String(await count(dataset, pattern, { induced: true })),
@@ -121,14 +122,14 @@ describeOnBackends('patterns', (backend) => {
 
   it('matches a dense pattern of 32 labelled vertices', async () => {
     const labels = range(34).map((at) => `L${Math.min(at, 31)}`);
-    const edges = pairsAmong(34).filter(([a, b]) => (a * b) % 5 !== 1 || b > 30);
+    const edges = completeGraph(34).filter(([a, b]) => (a * b) % 5 !== 1 || b > 30);
     const dataset = sandbox.addGraph(edges, { vertices: range(34), labels });
     const pattern = edges.filter(([, b]) => b < 32).map(([a, b]) => `v${a}:L${a}-v${b}:L${b}`);
     for (const induced of [false, true]) assert.equal(await count(dataset, pattern.join(), { induced }), 3n);
   });
 
   it('stops inside a single root within a second, in bounded memory, and then runs again', async () => {
-    const dataset = sandbox.addGraph(pairsAmong(300));
+    const dataset = sandbox.addGraph(completeGraph(300));
     const cancel = new CancelFlag();
     const seen = [];
     const report = (progress) => seen.push({ ...progress, time: performance.now() }) === 3 && cancel.cancel();
@@ -142,14 +143,19 @@ describeOnBackends('patterns', (backend) => {
     assert.ok(BigInt(seen[2].count) > BigInt(seen[0].count) && seen[2].fraction < 0.01);
     const { peakBytes } = await sandbox.withSession(dataset, (session) => session.backend.memoryUse());
     assert.ok(peakBytes < (backend === 'cpu' ? 2 ** 27 : 2 ** 32));
-    assert.equal(await count(dataset, 'cycle-4'), 3n * binomial(300, 4));
+    assert.equal(await count(dataset, 'cycle-4'), 3n * choose(300, 4));
   });
 
   it('reports a count and a fraction that only rise', async () => {
     const seen = [];
     const watch = { tuning: { milliseconds: 0 }, report: (progress) => seen.push(progress) };
-    const total = await countByPlan(sandbox, sandbox.addGraph(pairsAmong(9)), { pattern: 'cycle-6' }, watch);
-    assert.equal(total, 60n * binomial(9, 6));
+    const total = await countByPlan(
+      sandbox,
+      sandbox.addGraph(completeGraph(9)),
+      { pattern: 'cycle-6' },
+      watch,
+    );
+    assert.equal(total, 60n * choose(9, 6));
     assert.deepEqual([seen.at(-1).count, seen.at(-1).fraction], [String(total), 1]);
     assert.ok(seen.some(({ fraction }) => fraction > 0 && fraction < 1));
     for (const [at, next] of seen.slice(1).entries())
@@ -157,7 +163,7 @@ describeOnBackends('patterns', (backend) => {
   });
 
   it('gives the first of countless matches at once', async () => {
-    const dataset = sandbox.addGraph(pairsAmong(300));
+    const dataset = sandbox.addGraph(completeGraph(300));
     const page = await withJob(sandbox, dataset, { pattern: 'clique-8' }, (job) => pageOfMatches(job, 10));
     assert.equal(
       new Set(
@@ -174,7 +180,7 @@ describeOnBackends('patterns', (backend) => {
 
   it('refuses a plan that refers to what is not there', () =>
     sandbox.withSession(
-      sandbox.addGraph(pairsAmong(3)),
+      sandbox.addGraph(completeGraph(3)),
       async ({ backend: device, views, dataset, scope }) => {
         const graph = scope.own(await device.uploadCsr(views.simpleGraph(dataset)));
         const any = { probes: [], low: 0, high: 3, above: [], below: [] };

@@ -4,11 +4,7 @@ import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { matchJob } from '../../electron/analyses/mining/matching/job.ts';
 import { findPatternProblem } from '../../electron/common/pattern/check.ts';
 import { vertexName } from '../../electron/common/pattern/pattern.ts';
-
-export const range = (length) => Array.from({ length }, (_, at) => at);
-export const pairsAmong = (size) => range(size).flatMap((b) => range(b).map((a) => [a, b]));
-export const binomial = (n, k) =>
-  range(k).reduce((value, at) => (value * BigInt(n - at)) / BigInt(at + 1), 1n);
+import { completeGraph, range } from './counting-reference.ts';
 
 /** Draws from a seed, since graphs and patterns that match are easier to build than to filter. */
 export const dice = fc.noBias(fc.integer()).map((seed) => {
@@ -22,7 +18,7 @@ export const dice = fc.noBias(fc.integer()).map((seed) => {
 export function randomGraph({ chance, pick }, size, density) {
   const labels = range(size).map(() => pick(['X', 'X', 'X', 'Y', 'Y', undefined]));
   const arcs = [[0, 0, 'p']];
-  for (const pair of pairsAmong(size)) {
+  for (const pair of completeGraph(size)) {
     for (let more = chance(density); more; more = chance(0.5))
       arcs.push([...(chance(0.5) ? pair : pair.toReversed()), pick(['p', 'p', 'q', undefined])]);
   }
@@ -47,7 +43,7 @@ export function randomPattern(die, size) {
     })),
     edges: range(size - 1).map((at) => edge([below(Math.min(hubs, at + 1)), at + 1], false)),
   };
-  for (const pair of pairsAmong(size)) {
+  for (const pair of completeGraph(size)) {
     const wanted = pair[0] < hubs && chance(extra);
     if (!wanted && !chance(absent / 3)) continue;
     pattern.edges.push(edge(pair, !wanted));

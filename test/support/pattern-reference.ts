@@ -1,7 +1,6 @@
 // Pattern matching straight from the definitions, sharing nothing with the product.
 // A graph is { size, labels, arcs: [from, to, label?][] }.
-
-const range = (length) => Array.from({ length }, (_, at) => at);
+import { range } from './counting-reference.ts';
 
 /** Whether the arcs between two vertices, each { forward, label }, satisfy the pattern between a and b. */
 function satisfies(pattern, induced, a, b, arcs) {

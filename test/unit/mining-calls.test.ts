@@ -13,7 +13,7 @@ import { ProjectReader } from '../../electron/engine/project/project-reader.ts';
 import { Dispatcher } from '../../electron/engine/services/dispatcher.ts';
 import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
 import { writeDataset } from '../../electron/engine/storage/write-dataset.ts';
-import { range } from '../support/pattern-cases.ts';
+import { range } from '../support/counting-reference.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-mining-'));

@@ -15,11 +15,11 @@ import {
   placeNeighbourhood,
   VIEW,
 } from '../../renderer/features/matches/neighbourhood-layout.ts';
-import { pairsAmong, range } from '../support/pattern-cases.ts';
+import { completeGraph, range } from '../support/counting-reference.ts';
 
 const curves = (svg) => svg.match(/ d="M[^"]*Q/g).length;
 const closest = (points) =>
-  Math.min(...pairsAmong(points.length).map(([a, b]) => distance(points[a], points[b])));
+  Math.min(...completeGraph(points.length).map(([a, b]) => distance(points[a], points[b])));
 
 describe('pictures of patterns', () => {
   it('of every motif and preset keep each vertex clear of the other vertices and edges', () => {
@@ -79,7 +79,7 @@ describe('pictures of patterns', () => {
       const edges = neighbours.flatMap((members, at) => members.map((member) => [member, 3 + at]));
       const points = placeNeighbourhood(
         { vertices: range(3 + neighbours.length), edges },
-        layOut(3, pairsAmong(3)),
+        layOut(3, completeGraph(3)),
       );
       expect(points.filter(({ x, y }) => x > 0 && x < VIEW.width && y > 0 && y < VIEW.height)).toHaveLength(
         3 + neighbours.length,
