@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { BackendName } from '../common/backend/device.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import { addCommonOptions } from './common-options.ts';
+import { flagsOf } from './flag-values.ts';
 import { CliSession } from './session.ts';
 import { printOut } from './terminal.ts';
 
@@ -36,7 +37,7 @@ export function setAction(
   addCommonOptions(command);
   command.action(async () => {
     const cancel = new CancelFlag();
-    const session = new CliSession(command.optsWithGlobals(), cancel);
+    const session = new CliSession(flagsOf(command), cancel);
     const forget = onInterrupt(() => {
       cancel.cancel();
       void session.engine.runs.interruptAll();

@@ -10,6 +10,14 @@ export type Flags = Record<string, unknown>;
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
+/** Stands for null while commander holds it, which would turn null into empty text. */
+const NONE = Symbol('none');
+
+export function flagsOf(command: Command): Flags {
+  const flags = Object.entries(command.optsWithGlobals());
+  return Object.fromEntries(flags.map(([key, value]) => [key, value === NONE ? null : value]));
+}
+
 function alternatives(schema: JsonSchema): JsonSchema[] {
   if (Array.isArray(schema.type)) return schema.type.map((type) => ({ ...schema, type }));
   return (schema.anyOf ?? schema.oneOf)?.flatMap(alternatives) ?? [schema];
@@ -61,7 +69,7 @@ export function schemaOptions({ key, schema, help, defaultValue, ...flag }: Flag
   }
   const hint = defaultValue === undefined ? '' : ` (default: ${String(defaultValue)})`;
   const option = new Option(`${name} <${flag.placeholder ?? placeholder(schema)}>`, help + hint);
-  return [option.argParser((text) => readValue(text, schema))];
+  return [option.argParser((text) => readValue(text, schema) ?? NONE)];
 }
 
 export function hasOption(command: Command, key: string): boolean {

@@ -62,6 +62,7 @@ describe('answers', () => {
       1,
     );
     expect(summary).toEqual({ users: 2, items: 1, ratings: 2, mean: 3 });
+    expect(await weftResult('inspect', train, '--value', 'none')).toMatchObject({ ratings: 2, mean: null });
     expect(await weftResult('inspect', train, '--min-value', 3)).toMatchObject({ ratings: 1, mean: 4 });
     expect(await weftResult('als', train, '--test', test, '--no-biases')).toMatchObject({
       testRmse: 2,
