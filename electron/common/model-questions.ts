@@ -97,6 +97,13 @@ export interface Recommendations {
   fallback?: FallbackReason;
 }
 
+/** A score learnt from fewer ratings than this is mostly luck. */
+export const FEW_RATINGS = 5;
+
+export function restsOnFewRatings({ items, fallback }: Recommendations): boolean {
+  return !fallback && items.filter(({ ratings }) => ratings < FEW_RATINGS).length > items.length / 3;
+}
+
 export interface NewUserRecommendations extends Recommendations {
   factors: number[];
   bias: number;

@@ -53,7 +53,7 @@ test('looks up a user, explains and restricts their list, and serves a new user'
   await expect(rows('History')).toHaveCount(8);
   const list = rows('Recommendations');
   await expect(list).toHaveCount(10);
-  const best = await list.locator('.name > .row').allInnerTexts();
+  const best = await list.locator('.name-cell > .row').allInnerTexts();
   expect(best.slice(0, 4).sort()).toEqual([MARKUP, FORMULA, 'Space 8, The', 'Space 9, The']);
   await expect(list.first()).toContainText('Because of Space');
   await list.first().click();
@@ -145,7 +145,8 @@ test('exports every list, scores pairs and refits', async ({ launch, folder, wri
   await app.answer('open', write('empty.csv', 'user,item\n'));
   await app.button('Choose a file…').click();
   await expect(page.getByRole('alert').filter({ hasText: 'no rows of data' })).toBeVisible();
-  await app.answer('open', write('pairs.csv', 'item,user\ns11,u0\ns1,stranger\n'));
+  await app.answer('open', write('pairs.csv', 'item,user\ns11,u0\n#s2,u1\ns1,stranger\n'));
+  await app.answer('message', 'Comments, to be skipped');
   await app.button('Choose a file…').click();
   await expect(rows('Scored pairs')).toHaveText([
     /^Ann Lee<img src=x>\d/,
@@ -154,6 +155,7 @@ test('exports every list, scores pairs and refits', async ({ launch, folder, wri
   await app.answer('save', path.join(folder, 'scores.csv'));
   await app.button('Export scores…').click();
   await expect(page.getByText(/Exported 2 rows/)).toBeVisible();
+  expect((await app.dialogsShown()).filter(({ kind }) => kind === 'message')).toHaveLength(1);
   expect(readFileSync(path.join(folder, 'scores.csv'), 'utf8')).toContain('\nstranger,s1,0,user,');
 
   await app.button('Refit').click();

@@ -4,6 +4,8 @@ import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
 import {
   fallbackCauses,
+  FEW_RATINGS,
+  restsOnFewRatings,
   USUAL_LIST_LENGTH,
   type GivenRating,
   type ListRequest,
@@ -62,6 +64,10 @@ function answerWith(
   run: RunRecord,
 ): Answer & { result: object } {
   const { fallback, items } = result;
+  if (session.flags.minRatings === undefined && restsOnFewRatings(result))
+    session.notice(
+      `Many of these items have fewer than ${FEW_RATINGS} ratings. --min-ratings leaves such items out.`,
+    );
   if (!fallback) return { result, text: formatItems(`For ${whom}, by ${run.name}`, items, 'Score') };
   const title = `Fallback: the most popular items. ${fallbackCauses[fallback]}.`;
   if (session.flags.json) session.notice(title);

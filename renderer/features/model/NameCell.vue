@@ -4,7 +4,7 @@ defineProps<{ name: string; details?: string; tag?: string | false }>();
 </script>
 
 <template>
-  <div class="name">
+  <div class="name-cell">
     <div class="row">
       <span class="ellipsis" :title="name">{{ name }}</span>
       <span v-if="tag" class="tag muted">{{ tag }}</span>
@@ -15,12 +15,12 @@ defineProps<{ name: string; details?: string; tag?: string | false }>();
 </template>
 
 <style scoped>
-.name {
+.name-cell {
   contain: inline-size;
   line-height: 1.35;
 }
 
-:global(td:has(> .name)) {
+:global(td:has(> .name-cell)) {
   width: 100%;
 }
 

@@ -31,6 +31,11 @@ const { answer, failure, loading } = useQuery(
   (input) => api.model.recommendToNewUser(input),
 );
 
+/** The user's bias then takes up nearly all of them. */
+const areAllAlike = computed(
+  () => run.parameters.biases && new Set(asked.ratings.map(({ value }) => value)).size === 1,
+);
+
 function remove(item: Named): void {
   asked.ratings = asked.ratings.filter((rating) => rating.item.id !== item.id);
 }
@@ -89,6 +94,9 @@ function rate(item: Named, value: number | null): void {
           ><X :size="14"
         /></NButton>
       </div>
+      <p v-if="areAllAlike" class="muted rating">
+        Equal ratings say little of a taste. Add an item that you would rate differently.
+      </p>
     </section>
     <RecommendationList :run="run" :answer="answer" :failure="failure" />
   </div>

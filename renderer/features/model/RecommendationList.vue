@@ -5,7 +5,9 @@ import type { Failure } from '../../../electron/common/errors.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import {
   fallbackCauses,
+  FEW_RATINGS,
   mainReasons,
+  restsOnFewRatings,
   type Recommendations,
   type ScoredItem,
 } from '../../../electron/common/model-questions.ts';
@@ -15,9 +17,6 @@ import { detailsOf, formatScore, isImplicit } from './describe.ts';
 import NameCell from './NameCell.vue';
 import ScoreParts from './ScoreParts.vue';
 import { useModels } from './store.ts';
-
-/** A score learnt from fewer ratings than this is mostly luck. */
-const FEW_RATINGS = 5;
 
 const { run, answer } = defineProps<{ run: RunRecord; answer?: Recommendations; failure?: Failure }>();
 
@@ -29,10 +28,7 @@ watch(
 
 const rows = computed(() => answer?.items ?? []);
 const asked = useModels().askedOf(run);
-const isThin = computed(() => {
-  const thin = rows.value.filter(({ ratings }) => ratings < FEW_RATINGS);
-  return !asked.minRatings && !answer?.fallback && thin.length > rows.value.length / 3;
-});
+const isThin = computed(() => answer && !asked.minRatings && restsOnFewRatings(answer));
 const columns = computed((): Column<ScoredItem>[] => [
   { title: 'Recommended', text: ({ name }) => name },
   { title: 'Ratings', text: ({ ratings }) => formatCount(ratings), numeric: true },
@@ -62,7 +58,7 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
       <strong>Fallback: the most popular items.</strong> {{ fallbackCauses[answer.fallback] }}.
     </NAlert>
     <div v-if="isThin" class="card row thin">
-      <span class="grow muted">Many of these rest on under {{ FEW_RATINGS }} ratings.</span>
+      <span class="grow muted">Many of these have fewer than {{ FEW_RATINGS }} ratings.</span>
       <NButton size="small" quaternary type="primary" @click="asked.minRatings = FEW_RATINGS"
         >Leave those out</NButton
       >

@@ -8,7 +8,6 @@ import type { ColourGroup } from './map-colours.ts';
 
 /** The axes' reach: the points lie within 1, and their labels need a margin. */
 export const REACH = 1.1;
-const LEGEND_HEIGHT = 28;
 const LONGEST_LABEL = 26;
 /** Labels stay this far apart, as shares of the view's width and height. */
 const LABEL_ROOM = { x: 0.27, y: 0.11 };
@@ -39,19 +38,30 @@ function pointOf(parameters: unknown): MapPoint {
   return (parameters as { data: MapDatum }).data.point;
 }
 
+/** A label near an edge runs inward from its point. */
+function alignmentOf({ x }: MapPoint, { x: [from, to] }: MapView): 'left' | 'center' | 'right' {
+  const margin = (LABEL_ROOM.x * (to - from)) / 2;
+  return x < from + margin ? 'left' : x > to - margin ? 'right' : 'center';
+}
+
 /** Of those in view, as many as have room, the earlier first. */
 function labelled(points: MapPoint[], view: MapView): MapPoint[] {
   const axes = ['x', 'y'] as const;
   const room = (axis: 'x' | 'y'): number => LABEL_ROOM[axis] * (view[axis][1] - view[axis][0]);
+  const middleOf = (point: MapPoint, axis: 'x' | 'y'): number =>
+    axis === 'y'
+      ? point.y
+      : point.x + { left: 0.5, center: 0, right: -0.5 }[alignmentOf(point, view)] * room('x');
   const chosen: MapPoint[] = [];
   for (const point of points) {
-    const isInside = axes.every(
-      (axis) =>
-        point[axis] > view[axis][0] + room(axis) * 0.45 && point[axis] < view[axis][1] - room(axis) * 0.45,
-    );
+    const isInside =
+      point.x > view.x[0] &&
+      point.x < view.x[1] &&
+      point.y > view.y[0] &&
+      point.y < view.y[1] - room('y') / 2;
     const crowds = (other: MapPoint): boolean =>
-      axes.every((axis) => Math.abs(other[axis] - point[axis]) < room(axis));
-    if (point === points[0] || (isInside && !chosen.some(crowds))) chosen.push(point);
+      axes.every((axis) => Math.abs(middleOf(other, axis) - middleOf(point, axis)) < room(axis));
+    if (isInside && !chosen.some(crowds)) chosen.push(point);
   }
   return chosen;
 }
@@ -82,7 +92,10 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
     type: 'scatter',
     z: 4,
     silent: true,
-    data: labelled([...(selected ? [selected] : []), ...similar, ...points], view).map(datumOf),
+    data: labelled([...(selected ? [selected] : []), ...similar, ...points], view).map((point) => ({
+      ...datumOf(point),
+      label: { align: alignmentOf(point, view) },
+    })),
     symbolSize: (_, parameters) => sizeOf(pointOf(parameters)),
     itemStyle: { color: 'transparent', opacity: 1 },
     label: {
@@ -93,7 +106,7 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
       backgroundColor: `${palette.surface}d9`,
       padding: [1, 3],
       borderRadius: 3,
-      distance: 3,
+
       formatter(parameters) {
         const letters = [...pointOf(parameters).name];
         return letters.length > LONGEST_LABEL
@@ -122,7 +135,6 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
       tooltip: {
         formatter: (parameters) => `${pointOf(parameters).name}\n${detailsOf(pointOf(parameters))}`,
       },
-      grid: { left: 0, right: 0, bottom: 0, top: LEGEND_HEIGHT },
       xAxis: axis,
       yAxis: axis,
       dataZoom: (['x', 'y'] as const).map((id) => ({
