@@ -33,6 +33,8 @@ export interface Session extends Monitor {
    * rebuilt when `key` changes; the time taken counts as loading.
    */
   resident<T>(slot: string, key: unknown, build: (scope: Scope) => Promise<T>): Promise<T>;
+  /** Whether the project still has a dataset or a run with this id. */
+  has(id: string): boolean;
   openDataset(id: string): Dataset;
   openRun(id: string): { record: RunRecord; arrays: ArrayStore };
   /** A `.npy` file of floats that the user named. */

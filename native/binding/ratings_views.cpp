@@ -40,6 +40,15 @@ const Export export_entry_times("entryTimes", [](Call& call) {
                                call.array<const double>("times", pairs.from.size())));
 });
 
+const Export export_flag_shared("flagShared", [](Call& call) {
+  const Csr& matrix = call.csr("matrix");
+  const Translation translation{call.optional_array<const int32_t>("rowMap", matrix.rows),
+                                call.optional_array<const int32_t>("columnMap", matrix.columns)};
+  return call.number_value(
+      static_cast<double>(flag_shared(call.host().pool(), matrix, call.csr("other"), translation,
+                                      call.array<uint8_t>("flags", matrix.entries()))));
+});
+
 const Export export_profile("profileRatings", [](Call& call) {
   const RatingsProfile profile = profile_ratings(call.host().pool(), call.csr("matrix"));
   Napi::Object result = Napi::Object::New(call.env());

@@ -7,13 +7,11 @@ import { diagnoseRatings } from './evaluation/rating-diagnostics.ts';
 import { ratingErrors, uploadRatedPart } from './evaluation/rating-errors.ts';
 import { solverSettings } from './solver-settings.ts';
 import { train } from './train.ts';
-import { residentTrainingMatrix, splitOf } from './training-matrix.ts';
+import { residentTrainingMatrix, splitOf, testDatasetOf } from './training-matrix.ts';
 
 export const explicitAls = defineAnalysis(als, async (context, parameters) => {
   const { backend } = context;
-  const testDataset =
-    parameters.testDataset === undefined ? [] : [context.openDataset(parameters.testDataset)];
-  for (const { record } of [context.dataset, ...testDataset]) {
+  for (const { record } of [context.dataset, testDatasetOf(context, parameters) ?? context.dataset]) {
     if (record.kind === 'ratings' && !record.hasValue) {
       throw new InputError(`${record.name} has no rating column. Implicit ALS works without one.`);
     }
@@ -33,7 +31,7 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
     mean: profile.mean,
   };
 
-  const { model, history, keptIteration, arithmetic } = await train(context, {
+  const { model, history, keptIteration, arithmetic, leakedRows } = await train(context, {
     parameters,
     split,
     shape,
@@ -58,6 +56,7 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
     keptIteration,
     arithmetic,
     mean: profile.mean,
+    leakedRows,
     trainRows: split.train.entries,
     validationRows: split.validation?.entries ?? 0,
     testRows: split.test?.entries ?? 0,

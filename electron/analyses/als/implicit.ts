@@ -8,13 +8,15 @@ import { InputError } from '../../common/errors.ts';
 import { defineAnalysis, type Session } from '../analysis.ts';
 import { Alternation } from './alternation.ts';
 import { Groups } from './evaluation/groups.ts';
-import { implicitLoss } from './evaluation/implicit-loss.ts';
+import { implicitLoss, requireDescent } from './evaluation/implicit-loss.ts';
 import { RankingTest, type Catalogue } from './evaluation/ranking-test.ts';
 import { solverSettings } from './solver-settings.ts';
 import { popularityModel } from './top-lists.ts';
 import { train } from './train.ts';
 import { residentTrainingMatrix, splitOf } from './training-matrix.ts';
 import type { RatingsSplit } from './views.ts';
+
+type ImplicitPoint = Omit<ImplicitResult['history'][number], 'iteration'>;
 
 const UNRANKED: Ranking = {
   precision: null,
@@ -80,11 +82,8 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
   const { backend, scope } = context;
   const { factors, lambda, top, alpha, confidence } = parameters;
   const split = splitOf(context, parameters);
-  if (split.profile.least < 0) {
-    throw new InputError(
-      `Implicit ALS needs values of 0 or more, and ${context.dataset.record.name} has ${split.profile.least}.`,
-    );
-  }
+  if (split.least < 0)
+    throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${split.least}.`);
   const matrix = await residentTrainingMatrix(context, [split.key, alpha, confidence], () =>
     context.views.confidenceWeights(split, parameters),
   );
@@ -96,17 +95,18 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
   }
   const gram = scope.own(await backend.allocate('float32', factors * factors));
 
-  const { model, history, keptIteration, arithmetic } = await train(context, {
+  const { model, history, keptIteration, arithmetic, leakedRows } = await train<ImplicitPoint>(context, {
     parameters,
     split,
     shape: { users: split.train.rows, items: split.train.columns, factors, biases: false, mean: 0 },
     alternation: new Alternation(backend, matrix, solverSettings(parameters, true), gram),
-    measure: async (current) => {
+    measure: async (current, earlier) => {
       const { precision, recall, ndcg } = test
         ? await test.score(backend, current, top, test.historyUsers)
         : UNRANKED;
       const validated = await validation?.score(backend, current, top, validation.historyUsers);
       const loss = await implicitLoss(backend, current, matrix.byUser, lambda, gram);
+      requireDescent(loss, earlier, split.train.entries);
       return { loss, precision, recall, ndcg, ...(validated && { validationNdcg: validated.ndcg! }) };
     },
     validationLoss: (point) => -point.validationNdcg!,
@@ -130,6 +130,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     keptIteration,
     arithmetic,
     coldRows: test?.coldRows ?? 0,
+    leakedRows,
     trainRows: split.train.entries,
     validationRows: split.validation?.entries ?? 0,
     testRows: split.test?.entries ?? 0,

@@ -5,7 +5,7 @@ import type { Dataset, Domain } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Session } from '../analysis.ts';
 import { allocateModel, type ModelShape } from './model-arrays.ts';
-import type { RatingsSplit } from './views.ts';
+import type { Ancestor, RatingsSplit, SplitChoice } from './views.ts';
 
 export const START_SCALE = 0.2;
 const PAGE_FLOATS = 1 << 20;
@@ -16,11 +16,12 @@ export interface StartChoice {
   startFactors?: string;
 }
 
-/** Overwrites the rows whose ids the earlier dataset has too. */
+/** Overwrites the rows that the earlier run trained. Its others are zeros, which alternation may never leave. */
 async function takeRows(
   session: Session,
   earlier: Dataset,
   domain: Domain,
+  counts: Int32Array,
   source: HostArray<'float32'>,
   target: DeviceArray<'float32'>,
 ): Promise<void> {
@@ -30,14 +31,16 @@ async function takeRows(
   for (let first = 0; first < ids.length; first += pageRows) {
     session.cancel.throwIfCancelled();
     const rows = Math.min(pageRows, ids.length - first);
-    let page: Float32Array;
+    const page = await session.backend.read(target, first * width, rows * width);
     if (earlier.record.id === session.dataset.record.id) {
-      page = source.read(first * width, rows * width);
+      const theirs = source.read(first * width, rows * width);
+      for (let row = 0; row < rows; row++) {
+        if (counts[first + row]) page.set(theirs.subarray(row * width, (row + 1) * width), row * width);
+      }
     } else {
-      page = await session.backend.read(target, first * width, rows * width);
       ids.slice(first, rows).forEach((id, row) => {
         const code = earlier.ids(domain).codeOf(id);
-        if (code >= 0) page.set(source.read(code * width, width), row * width);
+        if (counts[code]) page.set(source.read(code * width, width), row * width);
       });
     }
     await session.backend.write(target, first * width, page);
@@ -45,6 +48,7 @@ async function takeRows(
 }
 
 async function startFromRun(session: Session, model: FactorModel, runId: string): Promise<void> {
+  if (!session.has(runId)) throw new InputError('The run to start from is no longer in the project.');
   const { record, arrays } = session.openRun(runId);
   if (record.status !== 'done' || !arrays.has('item-factors'))
     throw new InputError(`${record.name} has no finished model to start from.`);
@@ -58,10 +62,11 @@ async function startFromRun(session: Session, model: FactorModel, runId: string)
     ['user', 'users'],
     ['item', 'items'],
   ] as const) {
+    const counts = arrays.open(`${name}-counts`, 'int32').read();
     for (const part of ['factors', 'biases'] as const) {
       const target = model[domain][part];
       if (target && arrays.has(`${name}-${part}`))
-        await takeRows(session, earlier, domain, arrays.open(`${name}-${part}`, 'float32'), target);
+        await takeRows(session, earlier, domain, counts, arrays.open(`${name}-${part}`, 'float32'), target);
     }
   }
 }
@@ -95,4 +100,16 @@ export async function startModel(
   if (choice.startFrom) await startFromRun(session, model, choice.startFrom);
   if (choice.startFactors) await startFromFile(session, model, choice.startFactors);
   return model;
+}
+
+/** The run started from, the one that it started from, and so on while the project still has them. */
+export function ancestorsOf(session: Session, { startFrom }: StartChoice): Ancestor[] {
+  const ancestors = new Map<string, Ancestor>();
+  for (let id = startFrom; id !== undefined && session.has(id) && !ancestors.has(id);) {
+    const { datasetId, parameters } = session.openRun(id).record;
+    const choice = parameters as SplitChoice & Pick<StartChoice, 'startFrom'>;
+    ancestors.set(id, { dataset: session.openDataset(datasetId), choice });
+    id = choice.startFrom;
+  }
+  return [...ancestors.values()];
 }

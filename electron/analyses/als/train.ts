@@ -4,15 +4,15 @@ import type { HistoryPoint } from '../../common/run.ts';
 import type { RunContext } from '../analysis.ts';
 import type { Alternation } from './alternation.ts';
 import { allocateModel, copyModel, loadModel, saveModel, type ModelShape } from './model-arrays.ts';
-import { startModel, type StartChoice } from './start.ts';
-import type { RatingsSplit } from './views.ts';
+import { ancestorsOf, startModel, type StartChoice } from './start.ts';
+import type { RatingsSplit, SplitChoice } from './views.ts';
 
 export interface TrainingPlan<Point extends HistoryPoint> {
-  parameters: StartChoice & { iterations: number; earlyStopping: boolean; patience: number };
+  parameters: StartChoice & SplitChoice & { iterations: number; earlyStopping: boolean; patience: number };
   split: RatingsSplit;
   shape: ModelShape;
   alternation: Alternation;
-  measure(model: FactorModel): Promise<Point>;
+  measure(model: FactorModel, earlier: Point[]): Promise<Point>;
   /** What early stopping wants low. It must come from the validation part. */
   validationLoss(point: Point): number;
 }
@@ -22,6 +22,7 @@ export interface Trained<Point> {
   history: (Point & { iteration: number })[];
   keptIteration: number;
   arithmetic: Arithmetic;
+  leakedRows: number;
 }
 
 type State<Point> = Omit<Trained<Point>, 'model'>;
@@ -41,15 +42,21 @@ export async function train<Point extends HistoryPoint>(
   const { iterations, earlyStopping, patience } = parameters;
 
   const checkpoint = context.checkpoints.latest();
+  const model = await (checkpoint
+    ? loadModel(backend, scope, shape, checkpoint.arrays)
+    : startModel(context, plan.split, shape, parameters));
   const state = (checkpoint?.state ?? {
     history: [],
     keptIteration: 0,
     arithmetic: 'float32',
+    leakedRows: context.views.leakedRows(
+      context.dataset,
+      parameters,
+      plan.split,
+      ancestorsOf(context, parameters),
+    ),
   }) as State<Point>;
   const { history } = state;
-  const model = await (checkpoint
-    ? loadModel(backend, scope, shape, checkpoint.arrays)
-    : startModel(context, plan.split, shape, parameters));
   const best = !earlyStopping
     ? model
     : await (checkpoint
@@ -66,7 +73,7 @@ export async function train<Point extends HistoryPoint>(
       });
     report(0);
     await alternation.iterate(model, report);
-    const point = { iteration, ...(await plan.measure(model)) };
+    const point = { iteration, ...(await plan.measure(model, history)) };
     requireFinite(point);
 
     const kept = history[state.keptIteration - 1];

@@ -1,5 +1,6 @@
 import type { HostCsr } from '../../common/arrays.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
+import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Session } from '../analysis.ts';
 import type { RatingsSplit, SplitChoice } from './views.ts';
@@ -9,10 +10,15 @@ export interface TrainingMatrix {
   byItem: DeviceCsr;
 }
 
+export function testDatasetOf(session: Session, { testDataset }: SplitChoice): Dataset | undefined {
+  if (testDataset === undefined) return undefined;
+  if (!session.has(testDataset)) throw new InputError('The test dataset is no longer in the project.');
+  return session.openDataset(testDataset);
+}
+
 export function splitOf(session: Session, choice: SplitChoice & { earlyStopping: boolean }): RatingsSplit {
   session.report({ stage: 'Splitting the ratings' });
-  const testDataset = choice.testDataset === undefined ? undefined : session.openDataset(choice.testDataset);
-  const split = session.views.split(session.dataset, choice, testDataset);
+  const split = session.views.split(session.dataset, choice, testDatasetOf(session, choice));
   if (choice.earlyStopping && !split.validation) {
     throw new InputError(
       'The split leaves no validation ratings to stop early on. Raise the validation share.',

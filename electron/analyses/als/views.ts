@@ -13,8 +13,6 @@ export interface RatingsProfile {
   userCounts: HostArray<'int32'>;
   itemCounts: HostArray<'int32'>;
   mean: number;
-  least: number;
-  most: number;
 }
 
 /**
@@ -30,6 +28,14 @@ export interface RatingsSplit {
   test?: HostCsr;
   /** The training and the validation entries together. */
   known: HostCsr;
+  /** The least value in any part. */
+  least: number;
+}
+
+/** A run whose model another goes on from. */
+export interface Ancestor {
+  dataset: Dataset;
+  choice: SplitChoice;
 }
 
 export interface Confidence {
@@ -41,6 +47,8 @@ export interface RatingsViews {
   /** Users by items, with repeated pairs merged. */
   ratings(dataset: Dataset, merge: MergeRule): HostCsr;
   split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
+  /** The held-out rows that are no secret: a test pair that is also known, or any that an ancestor trained on. */
+  leakedRows(dataset: Dataset, choice: SplitChoice, split: RatingsSplit, ancestors: Ancestor[]): number;
   /** The training matrix, with each value turned into its confidence less 1. */
   confidenceWeights(split: RatingsSplit, confidence: Confidence): HostCsr;
   /** One row an item: uniform in [0, scale), or 0 for an item with nothing to train on. */

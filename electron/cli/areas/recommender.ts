@@ -1,12 +1,19 @@
 import { als, implicitAls } from '../../common/descriptors/als.ts';
-import type { CliArea } from '../area.ts';
+import { leakWarning } from '../../common/leak-warning.ts';
+import type { AnalysisExtras, CliArea } from '../area.ts';
 import { addRecommendCommand, addRefitCommand } from '../recommend/commands.ts';
 import { formatExplicit, formatImplicit } from '../recommend/format-training.ts';
 
+const after: AnalysisExtras['after'] = async (run, session) => {
+  const warning = leakWarning(run);
+  if (warning) session.notice(warning);
+  return undefined;
+};
+
 export const recommenderArea: CliArea = {
   analyses: {
-    [als.name]: { format: formatExplicit },
-    [implicitAls.name]: { format: formatImplicit },
+    [als.name]: { format: formatExplicit, after },
+    [implicitAls.name]: { format: formatImplicit, after },
   },
   addCommands(program) {
     addRecommendCommand(program);

@@ -62,6 +62,14 @@ export function withSplitRules<Schema extends z.ZodType<SplitParameters>>(schema
       path: ['fold'],
       message: 'cannot be more than the number of folds',
     })
+    .refine(
+      ({ split, testDataset, validationFraction, earlyStopping }) =>
+        split === 'random' || testDataset === undefined || validationFraction > 0 || earlyStopping,
+      {
+        path: ['split'],
+        message: 'has nothing to divide when there is a test dataset and no validation share',
+      },
+    )
     .overwrite((given) =>
       given.earlyStopping && given.validationFraction === 0
         ? { ...given, validationFraction: EARLY_STOPPING_SHARE }

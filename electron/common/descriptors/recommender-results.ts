@@ -34,6 +34,8 @@ export type HitGroup = z.infer<typeof hitGroupSchema>;
 export const trainingFields = {
   /** Test rows whose user or item has no training rating. */
   coldRows: z.int(),
+  /** Held-out rows whose pair was trained on after all: in this run, or in one that it started from. */
+  leakedRows: z.int().optional(),
   trainRows: z.int(),
   validationRows: z.int(),
   testRows: z.int(),

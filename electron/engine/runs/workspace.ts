@@ -59,6 +59,7 @@ export class Workspace {
           dataset: reader.dataset(request.datasetId),
           views: { ...ratingsViews(cached), ...graphViews(cached) },
           resident: (slot, key, build) => clock.timeAsync(() => resident.get(slot, key, build)),
+          has: (id) => [...request.project.datasets, ...request.project.runs].some((one) => one.id === id),
           openDataset: (id) => reader.dataset(id),
           openRun: (id) => reader.run(id),
           readArrayFile,

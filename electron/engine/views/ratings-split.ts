@@ -18,17 +18,16 @@ interface NativeProfile {
   columnCounts: DeviceArray<'int32'>;
   sum: number;
   least: number;
-  most: number;
 }
 
-function profileOf(host: Host, scope: Scope, matrix: HostCsr): RatingsProfile {
-  const { rowCounts, columnCounts, sum, least, most } = host.call<NativeProfile>('profileRatings', {
+function profileOf(host: Host, scope: Scope, matrix: HostCsr): RatingsProfile & { least: number } {
+  const { rowCounts, columnCounts, sum, least } = host.call<NativeProfile>('profileRatings', {
     matrix,
   });
   const [userCounts, itemCounts] = [rowCounts, columnCounts].map((counts) =>
     scope.own(new MappedArray(counts)),
   );
-  return { userCounts: userCounts!, itemCounts: itemCounts!, mean: sum / matrix.entries, least, most };
+  return { userCounts: userCounts!, itemCounts: itemCounts!, mean: sum / matrix.entries, least };
 }
 
 function recode(
@@ -74,6 +73,7 @@ export function splitKey(dataset: Dataset, choice: SplitChoice): unknown {
   return [dataset.record.id, merge, test, validationFraction, isCut && [split, seed]];
 }
 
+/** When `choice` names a test dataset and none is given, the other parts are made all the same. */
 export function splitRatings(
   host: Host,
   scope: Scope,
@@ -83,7 +83,7 @@ export function splitRatings(
   testDataset: Dataset | undefined,
 ): RatingsSplit {
   const { split, testFraction, validationFraction, folds, fold, seed } = choice;
-  const cutsTest = !testDataset && (split === 'folds' || split === 'last' || testFraction > 0);
+  const cutsTest = !choice.testDataset && (split === 'folds' || split === 'last' || testFraction > 0);
   let parts: MappedArray<'uint8'> | undefined;
   let times: DeviceArray<'float64'> | undefined;
 
@@ -123,12 +123,15 @@ export function splitRatings(
   const train = validation ? select(TRAIN) : known;
   if (train.entries === 0)
     throw new InputError(`The split leaves none of the ratings of ${dataset.record.name} to train on.`);
+  const { least, ...profile } = profileOf(host, scope, train);
+  const heldLeast = [validation, test].flatMap((part) => (part ? profileOf(host, scope, part).least : []));
   return {
     key: splitKey(dataset, choice),
     train,
-    profile: profileOf(host, scope, train),
+    profile,
     validation,
     test,
     known,
+    least: Math.min(least, ...heldLeast),
   };
 }

@@ -2,6 +2,7 @@ import type { RatingsViews } from '../../analyses/als/views.ts';
 import type { DeviceArray, DeviceCsr } from '../../common/backend/handles.ts';
 import { MappedArray, mappedCsr } from '../native/mapped-array.ts';
 import { groupRows, pairsOf } from './pair-list.ts';
+import { countLeakedRows } from './ratings-leaks.ts';
 import { splitKey, splitRatings } from './ratings-split.ts';
 import type { ViewBuilder } from './view-builder.ts';
 
@@ -17,6 +18,10 @@ export function ratingsViews(cached: ViewBuilder): RatingsViews {
     split: (dataset, choice, testDataset) =>
       cached('split', splitKey(dataset, choice), (host, scope) =>
         splitRatings(host, scope, dataset, ratings(dataset, choice.merge), choice, testDataset),
+      ),
+    leakedRows: (dataset, choice, split, ancestors) =>
+      cached('leaks', [split.key, ancestors.map((one) => splitKey(one.dataset, one.choice))], (host, scope) =>
+        countLeakedRows(host, scope, { dataset, choice }, split, ancestors),
       ),
     confidenceWeights: ({ key, train }, { alpha, confidence }) =>
       cached('confidence', [key, alpha, confidence], (host, scope) => {

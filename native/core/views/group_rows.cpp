@@ -104,7 +104,9 @@ Csr merge_rows(ThreadPool& pool, int32_t columns, const Entries& raw, MergeRule 
 Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge) {
   check_pairs(pool, pairs);
   const int64_t count = pairs.from.size();
-  Entries raw{{}, host_array<int32_t>(count), pairs.values ? host_array<float>(count) : Array<float>()};
+  // A pair with no value is worth 1, so a sum counts its repeats.
+  const bool has_values = pairs.values || merge == MergeRule::sum;
+  Entries raw{{}, host_array<int32_t>(count), has_values ? host_array<float>(count) : Array<float>()};
   raw.offsets = stable_scatter(
       pool, count, pairs.rows,
       [&](int64_t begin, int64_t end, auto&& emit) {
@@ -112,9 +114,11 @@ Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge) {
       },
       [&](int64_t position, int64_t at) {
         raw.indices[position] = pairs.to[at];
-        if (raw.values) raw.values[position] = pairs.values[at];
+        if (raw.values) raw.values[position] = pairs.values ? pairs.values[at] : 1;
       });
-  return merge_rows(pool, pairs.columns, raw, merge);
+  Csr merged = merge_rows(pool, pairs.columns, raw, merge);
+  if (pairs.values || merged.entries() < count) return merged;
+  return host_csr(pairs.columns, merged.offsets, merged.indices, {});
 }
 
 SimpleGraph simple_graph(ThreadPool& pool, const PairList& pairs) {

@@ -1,6 +1,7 @@
 #include "core/views/ratings_split.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 
@@ -154,6 +155,30 @@ Array<double> entry_times(ThreadPool& pool, const Csr& matrix, const PairList& p
                     }
                   });
   return latest;
+}
+
+int64_t flag_shared(ThreadPool& pool, const Csr& matrix, const Csr& other, const Translation& translation,
+                    const Array<uint8_t>& flags) {
+  std::atomic<int64_t> total = 0;
+  pool.for_ranges(matrix.rows, 1024, [&](int64_t first_row, int64_t end_row, int) {
+    int64_t flagged = 0;
+    for (auto row = static_cast<int32_t>(first_row); row < end_row; ++row) {
+      const int32_t theirs = translation.rows ? translation.rows[row] : row;
+      if (theirs < 0 || theirs >= other.rows) continue;
+      const int32_t *begin = other.indices.data() + other.offsets[theirs],
+                    *end = begin + other.length(theirs);
+      for (int64_t at = matrix.offsets[row]; at < matrix.offsets[row + 1]; ++at) {
+        const int32_t column = matrix.indices[at];
+        if (flags[at] ||
+            !std::binary_search(begin, end, translation.columns ? translation.columns[column] : column))
+          continue;
+        flags[at] = 1;
+        ++flagged;
+      }
+    }
+    total += flagged;
+  });
+  return total;
 }
 
 }  // namespace weft

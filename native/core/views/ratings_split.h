@@ -30,4 +30,14 @@ Csr select_part(ThreadPool& pool, const Csr& matrix, const Array<const uint8_t>&
 Array<double> entry_times(ThreadPool& pool, const Csr& matrix, const PairList& pairs,
                           const Array<const double>& times);
 
+// Where a matrix's rows and columns are in another: −1, or past the other's end, for those that it lacks.
+struct Translation {
+  // Null: the same.
+  Array<const int32_t> rows, columns;
+};
+
+// Flags the entries of `matrix` whose pair `other` has too. Returns how many were not flagged before.
+int64_t flag_shared(ThreadPool& pool, const Csr& matrix, const Csr& other, const Translation& translation,
+                    const Array<uint8_t>& flags);
+
 }  // namespace weft
