@@ -106,6 +106,23 @@ describeOnBackends('patterns', (backend) => {
     assert.equal(await count(dataset, 'diamond'), choose(leaves, 2));
   });
 
+  it("does not try a hub's leaves in pairs for wildcards that need two neighbours", async () => {
+    const vertices = ['hub', ...range(600)];
+    const dataset = sandbox.addGraph([...star(600), [0, 1], [1, 2], [2, 3]], {
+      vertices,
+      labels: vertices.map(() => 'X'),
+    });
+    // There are two 4-cycles and one 5-cycle, and any of a cycle's vertices can be the labelled one.
+    for (const [pattern, subgraphs] of [
+      ['a:X-b-c-d-a', 2n * 4n],
+      ['a:X-b-c-d-e-a', 5n],
+    ]) {
+      let steps = 0;
+      const watch = { tuning: { milliseconds: 0 }, report: () => assert.ok(++steps < 6000, pattern) };
+      assert.equal(await countByPlan(sandbox, dataset, { pattern }, watch), subgraphs);
+    }
+  });
+
   it('is right where most rows have no bitmap', async () => {
     // A ring in which each vertex is joined to the next 12, with a hub over a stretch of it.
     const [size, reach, stretch] = [40_000, 12, 5000];

@@ -29,6 +29,11 @@ describe('the text form', () => {
     ['a-[works at]->b, a!-[3.5]-b', 'a-["works at"]->b, a!-[3.5]-b'],
     ['x-y, y-z, x!->z, z:Zoë', 'x-y, y-z:Zoë, x!->z'],
     ['path - 3', 'path - 3'],
+    ['4-cycle', 'a-b, b-c, c-d, d-a'],
+    ['4 - cycle', '4 - cycle'],
+    ['person - house', 'person - house'],
+    ['user-item', 'user-item'],
+    ['1-2-3', '1-2, 2-3'],
   ])('reads %j', (text, printed) => expect(printPattern(parsePattern(text))).toBe(printed));
 
   it('reads every preset', () => {
@@ -55,6 +60,10 @@ describe('the text form', () => {
     ['cycle-K', /in place of K/, 0],
     ['cliqe-4', /No pattern has this name/, 0],
     ['trinagle', /No pattern has this name/, 0],
+    ['4-cliqe', /No pattern has this name/, 0],
+    ['tailed-triangel', /No pattern has this name.*spaces around the hyphens/, 0],
+    ['tailed-4-cycle', /No pattern has this name/, 0],
+    ['bow-tie', /No pattern has this name/, 0],
     ['a', /no edge/, 0],
     ['  ', /empty/, 0],
   ])('points at the fault in %j', (text, problem, start) => {

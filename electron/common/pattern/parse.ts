@@ -31,8 +31,11 @@ export class PatternError extends InputError {
 
 export const NAME = /[\p{L}\p{M}\p{N}_]+/uy;
 export const BARE_LABEL = /[\p{L}\p{M}\p{N}_.]+/uy;
-/** Reads as a name such as `cycle-5`. A misspelt one must not pass for an edge between two vertices. */
-export const SIZED_NAME = /^([a-z]{3,})-(\d+|k)$/i;
+/** `cycle-5`, or `5-cycle` as a census spells it. */
+const SIZED_NAMES = [/^(?<family>[a-z]{3,})-(?<size>\d+|k)$/, /^(?<size>\d+|k)-(?<family>[a-z]{3,})$/];
+const WORDS_OF_NAMES = new Set(
+  [...presetNames, 'bow-tie'].flatMap((name) => name.split('-')).filter((word) => word !== 'K'),
+);
 
 class Parser {
   readonly pattern: Pattern = { vertices: [], edges: [] };
@@ -145,9 +148,20 @@ export function isToken(token: RegExp, text: string): boolean {
   return token.exec(text)?.[0] === text;
 }
 
+function splitSized(name: string): { family?: string; size?: string } {
+  return SIZED_NAMES.map((form) => form.exec(name)?.groups).find(Boolean) ?? {};
+}
+
+/** Whether text is taken as a name, right or wrong. A misspelt one must not pass for edges between vertices. */
+export function readsAsName(text: string): boolean {
+  const name = text.trim().toLowerCase();
+  if (/^\w{2,}$/.test(name) || splitSized(name).size !== undefined) return true;
+  return /^\w+(-\w+)+$/.test(name) && name.split('-').some((word) => WORDS_OF_NAMES.has(word));
+}
+
 export function isPresetName(text: string): boolean {
   const name = text.toLowerCase();
-  return namedShape(name) !== undefined || presetFamilies.has(SIZED_NAME.exec(name)?.[1] ?? '');
+  return namedShape(name) !== undefined || presetFamilies.has(splitSized(name).family ?? '');
 }
 
 function parseName(text: string): Pattern | undefined {
@@ -157,11 +171,14 @@ function parseName(text: string): Pattern | undefined {
     throw new PatternError(problem, text, { start, end: start + name.length });
   };
   const shape = namedShape(name);
-  const [, familyName = '', digits = ''] = SIZED_NAME.exec(name) ?? [];
-  if (shape || (!digits && !/^\w{2,}$/.test(name))) return shape;
+  if (shape || !readsAsName(name)) return shape;
+  const { family: familyName = '', size: digits = '' } = splitSized(name);
+  const asEdges = name.includes('-')
+    ? '. If these are vertices, put spaces around the hyphens'
+    : ', as in a-b, b-c';
   const family =
     presetFamilies.get(familyName) ??
-    fail(`No pattern has this name. Write edges, as in a-b, b-c, or one of ${presetNames.join(', ')}`);
+    fail(`No pattern has this name. Use one of ${presetNames.join(', ')}, or write edges${asEdges}`);
   const size = Number(digits);
   if (Number.isNaN(size)) fail(`Put the number of vertices in place of K, as in ${familyName}-4`);
   if (size < family.least) fail(`A ${familyName} has at least ${family.least} vertices`);

@@ -1,6 +1,5 @@
-import { BARE_LABEL, isToken, SIZED_NAME } from './parse.ts';
+import { BARE_LABEL, isToken, readsAsName } from './parse.ts';
 import type { Pattern, PatternEdge } from './pattern.ts';
-import { namedShape } from './presets.ts';
 
 function printLabel(label: string): string {
   return isToken(BARE_LABEL, label) ? label : `"${label.replace(/["\\]/g, '\\$&')}"`;
@@ -24,5 +23,5 @@ export function printPattern({ vertices, edges }: Pattern): string {
   const items = vertices.every((_, at) => appearing[at] === at) ? [] : [...vertices.keys()].map(mention);
   for (const edge of edges) items.push(mention(edge.from) + printLink(edge) + mention(edge.to));
   const text = items.join(', ');
-  return SIZED_NAME.test(text) || namedShape(text.toLowerCase()) ? text.replace('-', ' - ') : text;
+  return readsAsName(text) ? text.replace('-', ' - ') : text;
 }

@@ -4,6 +4,8 @@ import type { ArrayAppender } from './array-appender.ts';
 import type { ArrayFolder } from './array-folder.ts';
 
 const PAGE = 1 << 16;
+/** An index costs more than this many scans, and most questions look up only an id or two. */
+const SCANS_BEFORE_INDEX = 16;
 
 /** Texts as two arrays: `NAME.bytes`, all of them in UTF-8, and `NAME.offsets`, where each one begins. */
 export class StoredStrings implements StringTable {
@@ -11,6 +13,7 @@ export class StoredStrings implements StringTable {
   readonly #offsets: HostArray<'int64'>;
   readonly #bytes: HostArray<'uint8'>;
   #codes: Map<string, number>[] | undefined;
+  #lookups = 0;
 
   constructor(folder: ArrayFolder, name: string) {
     this.#offsets = folder.open(`${name}.offsets`, 'int64');
@@ -30,9 +33,29 @@ export class StoredStrings implements StringTable {
   }
 
   codeOf(text: string): number {
+    if (this.#lookups++ < SCANS_BEFORE_INDEX) return this.#scan(text);
     for (const codes of (this.#codes ??= this.#index())) {
       const code = codes.get(text);
       if (code !== undefined) return code;
+    }
+    return -1;
+  }
+
+  #scan(text: string): number {
+    const wanted = Buffer.from(text);
+    for (let start = 0; start < this.length; start += PAGE) {
+      const count = Math.min(PAGE, this.length - start);
+      const offsets = this.#offsets.read(start, count + 1);
+      const bytes = this.#bytes.read(Number(offsets[0]), Number(offsets[count]! - offsets[0]!));
+      // The low halves of the offsets are enough for their differences, and far quicker than bigints.
+      const low = new Uint32Array(offsets.buffer, offsets.byteOffset, 2 * offsets.length);
+      for (let at = 0, from = 0, length; at < count; at++, from += length) {
+        length = (low[2 * at + 2]! - low[2 * at]!) >>> 0;
+        if (length !== wanted.length) continue;
+        let same = 0;
+        while (same < length && bytes[from + same] === wanted[same]) same++;
+        if (same === length && this.get(start + at) === text) return start + at;
+      }
     }
     return -1;
   }

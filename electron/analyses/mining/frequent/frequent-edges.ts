@@ -1,3 +1,4 @@
+import { CHUNK_LENGTH } from '../../../common/arrays.ts';
 import type { Session } from '../../analysis.ts';
 import type { Target } from '../matching/target.ts';
 
@@ -5,7 +6,7 @@ const ROWS_AT_ONCE = 4096;
 
 /** The supports of single edges, from one pass over the graph: pairs of label codes, the lesser first. */
 export function frequentEdges(
-  { cancel }: Session,
+  session: Session,
   { rows, order }: Target,
   threshold: number,
 ): { ends: [number, number]; support: number }[] {
@@ -18,13 +19,16 @@ export function frequentEdges(
   const reach = new Map(common.map((label) => [label, new Map<number, number>()]));
   for (const [label, counts] of reach) {
     for (let first = starts[label]!; first < starts[label + 1]!; first += ROWS_AT_ONCE) {
-      cancel.throwIfCancelled();
+      session.report({ stage: 'Patterns of 1 edge' });
       const count = Math.min(ROWS_AT_ONCE, starts[label + 1]! - first);
       const offsets = Array.from(rows.offsets.read(first, count + 1), Number);
-      for (let row = 0; row < count; row++) {
-        let previous = -1;
-        // A row is in order of label, with the unlabelled first.
-        for (const neighbour of rows.indices.read(offsets[row], offsets[row + 1]! - offsets[row]!)) {
+      let [row, previous] = [0, -1];
+      for (let entry = offsets[0]!; entry < offsets[count]!;) {
+        session.cancel.throwIfCancelled();
+        for (const neighbour of rows.indices.read(entry, Math.min(CHUNK_LENGTH, offsets[count]! - entry))) {
+          for (; entry === offsets[row + 1]; row++) previous = -1;
+          entry++;
+          // A row is in order of label, with the unlabelled first.
           const other = labelOf[neighbour]!;
           if (other > previous) counts.set((previous = other), (counts.get(other) ?? 0) + 1);
         }

@@ -38,6 +38,12 @@ function build(problem: Problem, ordering: Ordering, stepwise: boolean): Plan {
   const { order, tail } = ordering;
   const orbits = problem.symmetry.orbits();
   const shared = new SharedSets(problem, ordering, stepwise);
+  // Vertices are in order of degree only within a label, so no range keeps leaves from standing for a wildcard.
+  const { labels } = problem.constraints;
+  if (labels.some((label) => label !== undefined)) {
+    for (const [level, vertex] of order.slice(0, -1).entries())
+      if (labels[vertex] === undefined) shared.requireDegree(level);
+  }
   const levels = order.map((vertex, level) => {
     const demand = demandOn(problem, ordering, vertex);
     return {

@@ -41,6 +41,23 @@ export class SharedSets {
     this.#stepwise = stepwise;
   }
 
+  /**
+   * Gives up on the vertex of a level unless it has enough neighbours of the kind that it needs most of. The set
+   * is a whole row, so it costs no copy, and it is checked before any that is used later.
+   */
+  requireDegree(level: number): void {
+    const { constraints, facts } = this.#problem;
+    const relations = constraints.links[this.#prefix.order[level]!]!.flatMap(([link]) =>
+      link?.absent === false ? facts.relation(link) : [],
+    );
+    const uses = relations.map((relation) => relations.filter((other) => other === relation).length);
+    const least = Math.max(...uses);
+    if (least < 2) return;
+    const probes = [{ relation: relations[uses.indexOf(least)]!, level, absent: false }];
+    const range = facts.range(undefined, 0);
+    this.#used.add({ parent: undefined, level, probes, sources: 1, ...range, follows: [], least });
+  }
+
   /** Sets take in the links of the levels before `end`. `members` is how many pattern vertices make this demand. */
   use({ label, links, follows }: Demand, end: number, leastDegree: number, members: number): Use {
     const range = this.#problem.facts.range(label, leastDegree);
