@@ -5,10 +5,11 @@ import { parseDraft, parsePattern, PatternError } from '../../electron/common/pa
 import { patternOfEdges, vertexName } from '../../electron/common/pattern/pattern.ts';
 import { presets } from '../../electron/common/pattern/presets.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
-import { countSymmetries, Symmetry } from '../../electron/common/pattern/symmetry.ts';
+import { Symmetry } from '../../electron/common/pattern/symmetry.ts';
 
 const range = (length) => Array.from({ length }, (_, at) => at);
 const factorial = (n) => range(n).reduce((product, at) => product * BigInt(at + 1), 1n);
+const countSymmetries = (pattern, induced = false) => new Symmetry(constraintsOf(pattern, induced)).order();
 
 function errorOf(text) {
   try {

@@ -122,3 +122,11 @@ it('estimates the time left from the pace since the first report', () => {
   expect(timeLeft.estimate(0.1, 100)).toBeUndefined();
   expect(timeLeft.estimate(0.4, 106)).toBeCloseTo(12);
 });
+
+it('does not let quick early stages shorten the time left in a slow one', () => {
+  const timeLeft = new TimeLeft();
+  timeLeft.estimate(0, 0);
+  // Three quarters go at once, and the last takes 1,000 s.
+  const estimates = [0.1, 0.5, 1, 1.5, 2, 3].map((at) => timeLeft.estimate(0.75 + at / 4000, at));
+  expect(estimates.slice(2)).toEqual([999, 998.5, 998, 997].map((left) => expect.closeTo(left)));
+});

@@ -19,7 +19,7 @@ export interface Constraints {
 const opposite = { out: 'in', in: 'out', either: 'either' } as const;
 
 /** Whether every edge that fits `narrow` also fits `wide`. */
-export function covers(wide: Link, narrow: Link): boolean {
+function covers(wide: Link, narrow: Link): boolean {
   return (
     (wide.direction === 'either' || wide.direction === narrow.direction) &&
     (wide.label === undefined || wide.label === narrow.label)

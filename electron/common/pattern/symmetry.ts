@@ -1,8 +1,7 @@
 // Symmetries by colour refinement. A colour is a hash of all that is known about a vertex, so equal colours
 // are necessary for a symmetry, and each map that they suggest is checked in full. The group is never listed:
 // its order is the product of the orbits met while the vertices are fixed one by one.
-import { constraintsOf, linksKey, type Constraints } from './constraints.ts';
-import type { Pattern } from './pattern.ts';
+import { linksKey, type Constraints } from './constraints.ts';
 
 function mix(a: number, b: number): number {
   let hash = Math.imul(a ^ (a >>> 15), 0x85ebca6b) + Math.imul(b + 1, 0x9e3779b1);
@@ -134,9 +133,4 @@ export class Symmetry {
     }
     return orbits;
   }
-}
-
-/** The embeddings of each subgraph. */
-export function countSymmetries(pattern: Pattern, induced = false): bigint {
-  return new Symmetry(constraintsOf(pattern, induced)).order();
 }

@@ -1,7 +1,7 @@
 import { formulas, type MotifKey } from './motif-formulas.ts';
 import { canonicalLayout, edgesOfLayout, layoutsOf, type Shape } from './small-graphs.ts';
 
-export const LARGEST_MOTIF = 5;
+const LARGEST_MOTIF = 5;
 
 export interface Motif extends Shape {
   key: MotifKey;
