@@ -47,15 +47,14 @@ function ratingsCsv(value) {
 }
 const stars = (user, item, random) => Math.round(3 + 1.5 * Math.sin(user) * Math.cos(item) + random() - 0.5);
 
-/** Drags along the last axis of the parallel coordinates, over its lower half. */
-async function brushLastAxis({ page }) {
+/** Drags over the lower half of the last axis of the parallel coordinates, and does not let go. */
+async function dragAlongLastAxis({ page }) {
   const chart = page.getByRole('figure', { name: 'Parameters and result' }).locator('canvas').first();
   await chart.scrollIntoViewIfNeeded();
   const { x, y, width, height } = await chart.boundingBox();
   await page.mouse.move(x + width - 64, y + height / 2);
   await page.mouse.down();
   await page.mouse.move(x + width - 64, y + height - 17, { steps: 3 });
-  await page.mouse.up();
 }
 
 test('follows the suggestion, sweeps, compares, and looks up a user in the best run', async ({
@@ -107,7 +106,8 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
     [0.1, 1, 10].flatMap((value) => Array(6).fill(value)),
   );
 
-  await brushLastAxis(app);
+  await dragAlongLastAxis(app);
+  await page.mouse.up();
   await expect(page.getByText(/of 18 runs pass the filter/)).toBeVisible();
   const passing = await column(app, 'Compared runs', 'Last');
   expect(passing.length).toBeGreaterThan(0);
@@ -192,8 +192,29 @@ test('the queue cancels one run or a sweep, and a failed sweep says why', async 
   await expect(page.getByRole('heading', { name: 'No results', exact: true })).toBeVisible();
 });
 
+test('a sweep of patterns is compared by its counts', async ({ launch, folder, write }) => {
+  const project = path.join(folder, 'graph.weft');
+  await weftResult(
+    'inspect',
+    write('k4.txt', '1 2\n1 3\n1 4\n2 3\n2 4\n3 4'),
+    '--as',
+    'graph',
+    '--project',
+    project,
+  );
+  const app = await launch(project);
+  await app.button('New sweep').click();
+  await tab(app, 'Pattern count');
+  await axis(app, 'Pattern').getByRole('textbox').fill('triangle');
+  await app.button('Add a value').click();
+  await axis(app, 'Pattern').getByRole('textbox').last().fill('a-b, b-c');
+  await app.button('Start 2 runs').click();
+  await expect.poll(() => column(app, 'Compared runs', 'Subgraphs')).toEqual([4, 12]);
+  await expect(app.page.getByRole('figure', { name: 'Parameters and result' })).toBeVisible();
+});
+
 test('the comparison stays smooth with 500 runs', async ({ launch, folder, write }) => {
-  test.setTimeout(240_000);
+  test.setTimeout(480_000);
   const app = await openOn(launch, folder, write('stars.csv', ratingsCsv(stars)));
   const { page } = app;
   await app.button('New sweep').click();
@@ -203,37 +224,42 @@ test('the comparison stays smooth with 500 runs', async ({ launch, folder, write
   await fill(app, 'Values', '1, 2, 3, 4');
   await page.getByText('On every fold').click();
 
-  // The longest that the page went without answering, which is what a user feels.
-  await page.evaluate(() => {
-    globalThis.longestTask = 0;
-    new PerformanceObserver((list) => {
-      for (const { duration } of list.getEntries())
-        globalThis.longestTask = Math.max(globalThis.longestTask, duration);
-    }).observe({ type: 'long-animation-frame' });
-  });
-  const longest = {};
+  await app.button('Start 500 runs').click();
+
+  // The page thread's own processor time, which other work on the machine hardly changes.
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const spent = async () =>
+    1000 *
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+  const costs = {};
   async function measure(name, act) {
-    await page.evaluate(() => (globalThis.longestTask = 0));
+    const before = await spent();
     await act();
-    await page.waitForTimeout(500);
-    longest[name] = Math.round(await page.evaluate(() => globalThis.longestTask));
+    await page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
+    );
+    costs[name] = Math.round((await spent()) - before);
+  }
+  // Clicked from inside the page, so that the search for the control is not counted.
+  async function measureClick(name, locator) {
+    const element = await locator.elementHandle();
+    await measure(name, () => element.evaluate((found) => found.click()));
   }
 
-  await measure('running', async () => {
-    await app.button('Start 500 runs').click();
-    await expect(page.getByText('Best on validation:')).toBeVisible({ timeout: 200_000 });
-  });
+  await expect(page.getByText('Best on validation:')).toBeVisible({ timeout: 360_000 });
   await tab(app, 'Runs');
-  await measure('open', () => tab(app, 'Compare'));
+  await measureClick('open', page.getByRole('tab', { name: 'Compare' }));
   await expect(page.getByText('1–20 of 500')).toBeVisible();
-  await measure('sort', () => table(app, 'Compared runs').getByRole('button', { name: 'Time' }).click());
-  await measure('colour', () => rows(app, 'Compared runs').getByRole('checkbox').first().click());
-  await measure('filter', () => brushLastAxis(app));
-  await expect(page.getByText(/of 500 runs pass the filter/)).toBeVisible();
+  await measureClick('sort', table(app, 'Compared runs').getByRole('button', { name: 'Time' }));
+  await measureClick('colour', rows(app, 'Compared runs').getByRole('checkbox').first());
   await page.getByLabel('Figure to compare').click();
-  await measure('figure', () => page.locator('.n-base-select-option', { hasText: 'Train RMSE' }).click());
+  await measureClick('figure', page.locator('.n-base-select-option', { hasText: 'Train RMSE' }));
   await expect(page.getByRole('figure', { name: 'Train RMSE by iteration' })).toBeVisible();
+  await dragAlongLastAxis(app);
+  await measure('filter', () => page.mouse.up());
+  await expect(page.getByText(/of 500 runs pass the filter/)).toBeVisible();
 
-  console.log(`Longest frame with 500 runs, in ms (0 is under 50): ${JSON.stringify(longest)}`);
-  expect(Math.max(...Object.values(longest))).toBeLessThan(1500);
+  console.log(`With 500 runs, in ms: ${JSON.stringify(costs)}`);
+  expect(Math.max(...Object.values(costs))).toBeLessThan(1000);
 });

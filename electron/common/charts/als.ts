@@ -82,11 +82,7 @@ function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves
       symbol: 'none',
       lineStyle: { color: REFERENCE_COLOUR, type: 'solid' },
       label: {
-        position: 'insideEndTop',
-        rotate: 0,
-        align: 'right',
-        verticalAlign: 'top',
-        offset: [-4, 4],
+        position: 'insideMiddleTop',
         formatter: `Kept: ${kept}`,
         color: REFERENCE_COLOUR,
         textBorderWidth: 0,

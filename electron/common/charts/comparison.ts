@@ -160,7 +160,7 @@ export function parallelCoordinates(compared: Compared, coordinates: Coordinate[
     inactiveOpacity: 0.03,
     emphasis: { lineStyle: { width: 3, opacity: 1 } },
   } as const;
-  const strongest = worstFirst.length > 60 ? 0.45 : 0.8;
+  const strongest = Math.min(0.8, Math.max(0.12, 30 / worstFirst.length));
   return {
     title: 'Parameters and result',
     caption: 'A line for each run. Drag along an axis to filter.',
@@ -171,9 +171,15 @@ export function parallelCoordinates(compared: Compared, coordinates: Coordinate[
         id,
         dim,
         name: title,
-        nameGap: 16,
-        nameTextStyle: { width: Math.max(56, 490 / coordinates.length), overflow: 'truncate' },
+        nameGap: 20,
+        nameTextStyle: { fontSize: 11, width: Math.max(56, 490 / coordinates.length), overflow: 'truncate' },
         realtime: false,
+        areaSelectStyle: {
+          width: 14,
+          color: `${REFERENCE_COLOUR}55`,
+          borderColor: REFERENCE_COLOUR,
+          opacity: 1,
+        },
         z: 30,
         axisLine: { show: true, lineStyle: { color: REFERENCE_COLOUR } },
         ...(categories
@@ -181,7 +187,13 @@ export function parallelCoordinates(compared: Compared, coordinates: Coordinate[
               type: 'category',
               data: categories,
               boundaryGap: false,
-              axisLabel: { width: 90, overflow: 'truncate' },
+              axisLabel: {
+                width: 90,
+                overflow: 'truncate',
+                verticalAlign: 'bottom',
+                padding: [0, 0, 2, 0],
+                margin: 4,
+              },
             }
           : {
               type: scale as 'value',

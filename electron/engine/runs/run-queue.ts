@@ -6,6 +6,7 @@ import type { LiveRun } from '../../common/rpc/runs.ts';
 import { canResume, isActive } from '../../common/run-state.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import type { Engine } from '../engine.ts';
+import type { ProjectSnapshot } from '../project/layout.ts';
 import type { RunEvent } from '../tasks/runs.ts';
 import { Throttle } from '../throttle.ts';
 import { newRun, type RunRequest } from './new-run.ts';
@@ -143,6 +144,13 @@ export class RunQueue {
     }
   }
 
+  /** With only the runs that it refers to: copying every record to the worker would slow each run of a long sweep. */
+  #snapshotFor(run: RunRecord): ProjectSnapshot {
+    const project = this.#engine.project.snapshot();
+    const needed = new Set([run.id, ...Object.values(run.parameters)]);
+    return { ...project, runs: project.runs.filter(({ id }) => needed.has(id)) };
+  }
+
   /** Returns the last changes to the run's record. */
   async #execute(run: RunRecord, running: Running): Promise<Partial<RunRecord>> {
     const history: HistoryPoint[] = [];
@@ -160,7 +168,7 @@ export class RunQueue {
       const outcome = await this.#engine.perform(
         'runs',
         'runs.execute',
-        { project: this.#engine.project.snapshot(), run },
+        { project: this.#snapshotFor(run), run },
         {
           cancel: running.cancel,
           report: (progress) =>

@@ -225,7 +225,7 @@ function open({ data }: ECElementEvent): void {
     :descriptor="descriptor"
     :runs="passing"
     :fields="fields"
-    :metric="metric ?? metrics.headline"
+    :metric="metric ?? metrics.all[0]!"
     :singled-out="singledOut"
     :best="best?.setting ?? []"
     @toggle="toggle"

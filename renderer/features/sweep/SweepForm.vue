@@ -117,7 +117,7 @@ async function start(): Promise<void> {
           </p>
         </template>
         <template v-else>
-          <h2>No runs yet</h2>
+          <h2>Not ready to start</h2>
           <p class="row problem"><TriangleAlert :size="14" />{{ outcome.problem }}</p>
         </template>
       </div>
