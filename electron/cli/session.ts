@@ -15,6 +15,7 @@ import { readProjectFile, writeProjectFile } from '../engine/project/project-fil
 import { Project } from '../engine/project/project.ts';
 import { checkWritable, realTarget } from '../engine/project/replace-file.ts';
 import { hasCheckpoint } from '../engine/runs/checkpoints.ts';
+import { TimeLeft } from '../engine/runs/time-left.ts';
 import { backendChoiceOf } from './common-options.ts';
 import type { Flags } from './flag-values.ts';
 import { ProgressBar } from './progress-bar.ts';
@@ -62,7 +63,13 @@ export class CliSession {
   constructor(flags: Flags, cancel: CancelFlag) {
     this.flags = flags;
     this.choice = backendChoiceOf(flags);
-    this.monitor = { cancel, report: (progress) => this.#bar.show(progress) };
+    // Nothing here says when one task ends and the next begins, so each stage is timed afresh.
+    let timed: { stage: string; timeLeft: TimeLeft } | undefined;
+    const report: Monitor['report'] = (progress) => {
+      if (timed?.stage !== progress.stage) timed = { stage: progress.stage, timeLeft: new TimeLeft() };
+      this.#bar.show(progress, timed.timeLeft.estimate(progress.fraction));
+    };
+    this.monitor = { cancel, report };
     this.workingRoot = prepareWorkingRoot();
     const project = Project.create(this.workingRoot);
     try {
