@@ -138,6 +138,9 @@ describe('a comparison', () => {
     for (const svg of [curves, parallel])
       expect(svg.match(/<polyline[^>]*stroke="#85909c"/g)).toHaveLength(28);
     expect(curves).toContain('>160<');
+    const heights = /<polyline points="([^"]*)"/g;
+    const tops = [...parallel.matchAll(heights)].map(([, points]) => Number(points.split(' ').at(-1)));
+    expect(Math.min(...tops), 'the lines stay under the title').toBeGreaterThan(90);
     expect(lambda.scale).toBe('log');
   });
 

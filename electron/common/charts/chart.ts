@@ -65,6 +65,7 @@ export function windowOption({ title, caption, option }: ChartSpec, inset = 0): 
     ...(option.xAxis && { grid: { left: 16, right: 24, top, bottom: 12, outerBoundsMode: 'same' } }),
     ...option,
     ...(option.legend && { legend: { top: inset + 4, right: 16, ...option.legend } }),
+    ...(option.parallel && { parallel: { top: inset + 40, ...option.parallel } }),
     tooltip: { confine: true, ...option.tooltip },
     series: [option.series ?? []].flat().map(withPlainTooltip),
   });

@@ -166,7 +166,7 @@ export function parallelCoordinates(compared: Compared, coordinates: Coordinate[
     caption: 'A line for each run. Drag along an axis to filter.',
     option: {
       tooltip: tooltipOf(compared),
-      parallel: { left: 56, right: 64, top: 40, bottom: 16 },
+      parallel: { left: 56, right: 64, bottom: 16 },
       parallelAxis: coordinates.map(({ id, title, scale, categories }, dim) => ({
         id,
         dim,
