@@ -141,6 +141,8 @@ export async function importTestFile(
 ): Promise<DatasetRecord> {
   if (isProjectFile(file))
     throw new InputError('--test takes a data file. For a dataset of the project, use --test-dataset.');
+  if (filterKeys.some((key) => session.flags[key] !== undefined))
+    session.notice('The filters apply to the training data only. Every row of the --test file is tested on.');
   const options = { ...importOptionsOf(pick(session.flags, testKeys)), kind: training.kind };
   return addOnce(session, await importData(session, file, options));
 }

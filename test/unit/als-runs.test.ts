@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { leakWarning } from '../../electron/common/leak-warning.ts';
+import { baselineWarning, leakWarning } from '../../electron/common/recommender-warnings.ts';
 import { Workspace } from '../../electron/engine/runs/workspace.ts';
 import { splitOf } from '../../electron/analyses/als/training-matrix.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -107,6 +107,21 @@ describe('a run', () => {
     const run = await sandbox.run(dataset, 'als', { ...settings, testFraction: 0, startFrom });
     const [x, y] = ['user-factors', 'item-factors'].map((name) => arrayOf(run, name).slice(-2));
     expect(x[0] * y[0] + x[1] * y[1]).toBeGreaterThan(4);
+  });
+
+  it('is warned of when a baseline does as well', async () => {
+    const blocks = grid.map(([user, item]) => [user, item, (user + item) % 2 ? 1 : 5]);
+    for (const [analysis, rows] of [
+      ['als', blocks],
+      ['implicit-als', blocks.filter(([, , value]) => value === 5)],
+    ]) {
+      const dataset = sandbox.addRatings(rows);
+      const run = await sandbox.run(dataset, analysis, { factors: 2, lambda: 0.1 });
+      expect(baselineWarning(run)).toBeUndefined();
+      const { mean, popular } = run.result.baselines;
+      const result = { ...run.result, testRmse: mean?.rmse, ndcg: popular?.ndcg };
+      expect(baselineWarning({ ...run, result })).toMatch(/no better than/);
+    }
   });
 
   it('names what is gone from the project, and a split that it would ignore', async () => {

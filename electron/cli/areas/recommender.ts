@@ -1,12 +1,11 @@
 import { als, implicitAls } from '../../common/descriptors/als.ts';
-import { leakWarning } from '../../common/leak-warning.ts';
+import { recommenderWarnings } from '../../common/recommender-warnings.ts';
 import type { AnalysisExtras, CliArea } from '../area.ts';
 import { addRecommendCommand, addRefitCommand } from '../recommend/commands.ts';
 import { formatExplicit, formatImplicit } from '../recommend/format-training.ts';
 
 const after: AnalysisExtras['after'] = async (run, session) => {
-  const warning = leakWarning(run);
-  if (warning) session.notice(warning);
+  for (const warning of recommenderWarnings(run)) session.notice(warning);
   return undefined;
 };
 

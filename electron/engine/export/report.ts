@@ -9,6 +9,7 @@ import { formatCount, formatSeconds } from '../../common/format.ts';
 import { reportNotices } from '../../common/import-report.ts';
 import type { ProjectContents } from '../../common/manifest.ts';
 import type { Monitor } from '../../common/progress.ts';
+import { recommenderWarnings } from '../../common/recommender-warnings.ts';
 import { describeSize, headlineOf } from '../../common/record-summaries.ts';
 import { headingOf, readableCell, resultTables, SUMMARY_TABLE } from '../../common/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
@@ -88,6 +89,7 @@ async function runSection(run: RunRecord, project: ProjectContents): Promise<str
     readableCell(summary.rows[0]![at] ?? null, type),
   ]);
   const charts = await figures(status === 'done' ? runCharts(run) : []);
+  const warnings = [...(failure ? [failure.message] : []), ...recommenderWarnings(run)];
   const how = [
     headingOf(status),
     seconds && `in ${formatSeconds(seconds.load + seconds.compute)}`,
@@ -95,7 +97,7 @@ async function runSection(run: RunRecord, project: ProjectContents): Promise<str
   ];
   return `<section id="${run.id}"><h3>${text(run.name)}</h3>
 <p class="muted">${text(how.filter(Boolean).join(' '))} · ${text(run.createdAt.slice(0, 10))}</p>
-${failure ? `<p>${text(failure.message)}</p>` : ''}${note ? `<blockquote>${text(note)}</blockquote>` : ''}
+${warnings.map((warning) => `<p>${text(warning)}</p>`).join('')}${note ? `<blockquote>${text(note)}</blockquote>` : ''}
 <div class="pair">${facts('Result', results ?? [])}${facts('Parameters', parameterFacts(run, project))}</div>
 ${charts}
 ${tables

@@ -68,6 +68,9 @@ describe('answers', () => {
       testRmse: 2,
       coldRows: 1,
     });
+    expect((await weft('als', train, '--test', train, '--min-value', 3, '--json')).stderr).toMatch(
+      /filters apply to the training data only[^]*not measured fairly: the pairs of 1 held-out row /,
+    );
   });
 
   it('are tables for people, in which no text can drive the terminal', async () => {
