@@ -21,6 +21,7 @@ function noteLayout({ report }: Source, table: Table, layout: Layout): void {
     );
   if (!table.names)
     report.note(layout.header ? `line ${layout.header.line} is the header.` : 'it has no header.');
+  if (layout.doubt) report.warn(layout.doubt);
 }
 
 export async function planTable(

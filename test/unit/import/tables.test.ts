@@ -65,7 +65,18 @@ describe('xlsx', () => {
   ];
 
   it('finds the table behind a cover sheet and a title', async () => {
-    const { rows, findings } = await load(await zipOf(workbookParts({ Cover: [['Read me']], Data: table })));
+    const { rows, findings } = await load(
+      await zipOf(
+        workbookParts({
+          Start: [['Read me']],
+          Notes: [
+            ['Author', 'Ann'],
+            ['Year', 2024],
+          ],
+          Data: table,
+        }),
+      ),
+    );
     expect(rows).toEqual([['007', '12', 4.5, day]]);
     expect(findings).toEqual({ title: [1], blank: [2], 'missing-value': [5] });
   });

@@ -121,7 +121,7 @@ export const gml: GraphFormat = {
   name: 'gml',
   title: 'GML',
   recognises: (start) =>
-    /(^|\s)graph\s*\[/i.test(start.slice(0, 1 << 14).replace(/"[^"]*"|^[ \t]*#.*/gm, ' ')),
+    /^([^,;|]*\s)?graph\s*\[/i.test(start.slice(0, 1 << 14).replace(/"[^"]*"|^[ \t]*#.*/gm, ' ')),
   async read(source, sink, options) {
     const chooser = new GraphChooser(source, options);
     const parser = new Parser(source, sink, chooser);

@@ -29,7 +29,14 @@ export const labelledLines: GraphFormat = {
       .filter((line) => line && !COMMENT.test(line) && !line.startsWith('```'));
     const tagged = lines.filter((line) => /^(t(\s|$)|v\s+\S|e\s+\S+\s+\S)/.test(line));
     const hasVertex = /^v\s+\S+\s+\S/.test(tagged.find((line) => line[0] !== 't') ?? '');
-    return hasVertex && tagged.length >= 0.8 * lines.length && lines.slice(0, 5).includes(tagged[0]!);
+    // An edge list may begin with the edges of a vertex called v.
+    const isPlainList = lines.length < 1000 && lines.every((line) => line[0] !== 't' && line[0] !== 'e');
+    return (
+      hasVertex &&
+      !isPlainList &&
+      tagged.length >= 0.8 * lines.length &&
+      lines.slice(0, 5).includes(tagged[0]!)
+    );
   },
 
   async read(source, sink, options) {

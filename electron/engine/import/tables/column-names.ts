@@ -22,9 +22,11 @@ const names = {
     /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(2|b)(id)?$|^v$/,
   ],
   value: [
-    /^(ratings?|weight)$/,
+    /^ratings?$/,
+    /^weight$/,
     /^((book|user|movie|item|star|review|my|overall)(rating|score)|ratingvalue|stars?|score|overall|rate|edgeweight)$/,
     /^(value|val|count|plays|(play|listen|view|click)count|clicks|views|preference|strength|quantity|hours|playtime|bewertung|wertung|note|voto|calificacion|puntuacion|gewicht)$/,
+    /^[rw]$/,
   ],
   time: [
     /^(timestamp|time|unixreviewtime|unixtime|epoch|datetime|ts)(ms|s|utc)?$/,
@@ -59,6 +61,14 @@ export function nameRank(cell: string, meaning: Meaning): number {
   if (cell.length > 64) return -1;
   const name = normalName(cell.replace(/(?<=\w)\s*[([].*[)\]]$/, ''));
   return names[meaning].findIndex((pattern) => pattern.test(name));
+}
+
+/** Whether a cell is one of the usual names for a column of ids. */
+export function isSureName(cell: string): boolean {
+  return (
+    cell.length > 1 &&
+    (['user', 'item', 'source', 'target'] as const).some((meaning) => nameRank(cell, meaning) === 0)
+  );
 }
 
 /** Whether a cell is more likely a column's name than an id. Single letters are not. */

@@ -2,7 +2,8 @@ import { InputError } from '../../../common/errors.ts';
 import type { Column } from '../../../common/import-options.ts';
 import { quoted } from '../report-builder.ts';
 import { nameRank, normalName, type Meaning } from './column-names.ts';
-import { columnOf, type Layout } from './layout.ts';
+import type { Layout } from './layout.ts';
+import { columnOf } from './table.ts';
 
 /** The columns of a table, with what the sample shows of each. They count from 0. */
 export class Columns {
@@ -43,7 +44,7 @@ export class Columns {
     return [...names.keys()].filter((column) => {
       if (this.#taken.has(column)) return false;
       if (!names[column] && this.cells(column).every((cell) => cell === '')) return false;
-      const isIndexName = /^(|unnamed\d+|index|indexlevel\d|row|rownames?|rowid|rownumber)$/.test(
+      const isIndexName = /^(|unnamed\d+|index|idx|s?no|nr|indexlevel\d|row|rownames?|rowid|rownumber)$/.test(
         normalName(names[column]!),
       );
       return !(hasHeader && column <= 1 && names.length > 2 && isIndexName && this.isUnique(column));

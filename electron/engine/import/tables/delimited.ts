@@ -8,6 +8,7 @@ import { looksNumeric } from '../values/numbers.ts';
 import { textRow } from './batch.ts';
 import { Splitter, type Dialect } from './splitter.ts';
 import { filledWidth, SAMPLE_ROWS, usualWidth, type TextRow } from './table.ts';
+import { unwrapLines } from './wrapped-lines.ts';
 
 /** The earlier wins a tie. The rare ones occur inside ids too, so they are tried last. */
 const commonSeparators = ['tab', '::', ';', '|', ',', '\x01', '\x1f'];
@@ -20,6 +21,14 @@ const spellings = new Map([
   ['comma', ','],
   ['semicolon', ';'],
 ]);
+
+/** Texts that could be cut into columns, but wrongly. */
+const foreignTexts: [RegExp, string][] = [
+  [/^\s*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{/i, "a graph in Graphviz's language"],
+  [/^(c\b.*[\r\n]+)*p (edges?|col|sp|max|min|tw) +\d+ +\d/, 'a DIMACS graph'],
+  [/^\s*nodedef>/i, 'a GDF graph'],
+  [/^\s*(\{'|\[\s*(\(|\{'|\[')|\([^()\r\n]*\),?[\r\n])/, 'a printout of Python values'],
+];
 
 interface Start {
   head: Buffer;
@@ -64,10 +73,20 @@ function tryOut(source: Source, start: Start, separator: string, options: Readin
   };
 }
 
+/** What speaks for a separator, weightiest first. */
+function merits({ separator, share, width, fitting }: Trial): number[] {
+  const rows = fitting.slice(-20).map(({ cells }) => cells);
+  const leavesCommas = rows.every((cells) => /[,;|]$/.test(cells[0]!));
+  const findsNumbers = rows.every((cells) => cells.slice(0, 3).some(looksNumeric));
+  // A value seldom holds a tab.
+  return [share, !leavesCommas, separator === 'tab', findsNumbers, width].map(Number);
+}
+
 function bestOf(trials: Trial[]): Trial | undefined {
   return trials
     .filter(({ share }) => share > 0)
-    .toSorted((a, b) => b.share - a.share || b.width - a.width)[0];
+    .map((trial) => ({ trial, scores: merits(trial) }))
+    .toSorted((a, b) => b.scores.map((score, at) => score - a.scores[at]!).find(Boolean) ?? 0)[0]?.trial;
 }
 
 /** Whether spaces separate the columns although `other` also divides most rows. */
@@ -91,21 +110,34 @@ function spacesPrevail(spaces: Trial, other: Trial): boolean {
   return (
     spaces.share >= other.share &&
     spaces.width > 2 &&
+    spaces.fitting.some(({ cells }) => cells.some((cell) => cell.includes(other.separator))) &&
     spaces.fitting.every(({ cells }) => cells.every(holdsOnlyInside))
   );
 }
 
+/** Whether `outer` gives pairs of ids such as `std::map` or `sp|P01`, which `inner` would cut up. */
+function enclosesIds(outer: Trial, inner: Trial): boolean {
+  const sources = new Set(outer.fitting.map(({ cells }) => cells[0]));
+  return (
+    outer.share >= inner.share &&
+    outer.fitting.every(({ cells }) => cells.slice(0, 2).every((cell) => cell.includes(inner.separator))) &&
+    outer.fitting.some(({ cells }) => sources.has(cells[1]))
+  );
+}
+
 function guess(source: Source, start: Start, options: ReadingOptions): Trial {
-  const among = (separators: string[]): Trial | undefined =>
-    bestOf(
-      separators
-        .filter((separator) => start.head.includes(separator === 'tab' ? '\t' : separator))
-        .map((separator) => tryOut(source, start, separator, options)),
-    );
-  const common = among(commonSeparators);
+  const tryAll = (separators: string[]): Trial[] =>
+    separators
+      .filter((separator) => start.head.includes(separator === 'tab' ? '\t' : separator))
+      .map((separator) => tryOut(source, start, separator, options));
+  const trials = tryAll(commonSeparators);
+  const common = bestOf(trials);
   const spaces = tryOut(source, start, 'space', options);
-  if (common && common.share >= 0.5) return spacesPrevail(spaces, common) ? spaces : common;
-  const rare = among(rareSeparators);
+  if (common && common.share >= 0.5) {
+    const outer = [...trials, spaces].find((trial) => trial !== common && enclosesIds(trial, common));
+    return outer ?? (spacesPrevail(spaces, common) ? spaces : common);
+  }
+  const rare = bestOf(tryAll(rareSeparators));
   const standsAlone = rare && spaces.fitting.every(({ cells }) => cells.includes(rare.separator));
   if (rare && rare.share >= 0.5 && (standsAlone || rare.share > spaces.share)) return rare;
   // Titles can outnumber the rows of a small table, but only the rows hold numbers.
@@ -124,7 +156,15 @@ export const delimited: TableFormat = {
   // Angle brackets may also enclose the URIs of an edge list.
   recognises: (start) => start !== '' && !/^<([?!]|[\w.-]+[\s>][^]*<\/)/.test(start),
 
-  async open(source, options) {
+  async open(file, options) {
+    const foreign =
+      options.format === undefined &&
+      foreignTexts.find(([pattern]) => pattern.test(file.head.toString('utf8', 0, 4096)));
+    if (foreign)
+      throw new InputError(
+        `${file.name} is ${foreign[1]}, which Weft does not read. Save it as a table, or give the format as "text".`,
+      );
+    const source = options.separator === undefined && options.quotes !== false ? unwrapLines(file) : file;
     const breaks =
       source.head
         .subarray(0, 1 << 18)

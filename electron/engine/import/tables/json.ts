@@ -5,9 +5,9 @@ import { limits, mebibytes } from '../limits.ts';
 import { headOf } from '../source/bytes.ts';
 import { lineGroups, type Source } from '../source/source.ts';
 import { batchesOf, type ParsedRow } from './batch.ts';
+import { isRecord, recordsIn, type Fields } from './json-documents.ts';
 import { checkColumnCount, SAMPLE_ROWS, sampleOf, type Table } from './table.ts';
 
-type Fields = Record<string, unknown>;
 interface Parsed {
   /** Absent on a blank line; text where the line is no record. */
   record?: Fields | string;
@@ -23,10 +23,6 @@ function parse(text: string): unknown {
   return JSON.parse(
     text.replace(TOKEN, (token) => (token[0] !== '"' && FRAGILE.test(token) ? `"${token}"` : token)),
   );
-}
-
-function isRecord(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null;
 }
 
 /** Nested objects become columns such as `user.id`. */
@@ -71,7 +67,9 @@ async function tableOf(source: Source, groups: () => AsyncIterable<Parsed[]>): P
     }
   }
   const sample = ((await sampleOf(rows())) as ParsedRow[]).filter((row) => !row.malformed);
-  return { names, sample, batches: (width) => batchesOf(rows(), width) };
+  // Arrays have no keys, so the first may be a header.
+  const areKeys = names.some((name, at) => name !== String(at));
+  return { names: areKeys ? names : undefined, sample, batches: (width) => batchesOf(rows(), width) };
 }
 
 function parseLine(text: string, line: number): Parsed {
@@ -84,10 +82,16 @@ function parseLine(text: string, line: number): Parsed {
   }
 }
 
+/** Whether an object goes on to the end of the text, so that it is not the first of many lines. */
+function isOneObject(start: string): boolean {
+  return /^\{\s*"/.test(start) && !/[\r\n]\{|^.*\}(,$|,?[ \t]*[\r\n]\s*[^\s"}])/.test(start.trimEnd());
+}
+
 export const jsonLines: TableFormat = {
   name: 'jsonl',
   title: 'JSON Lines',
   recognises: (start) =>
+    !isOneObject(start) &&
     /^\{\s*["}]|^\[[^\r\n{[]*,[^\r\n]*\]\s*[\r\n]\s*\[/.test(start.replace(/^((#|\/\/).*\s*){1,100}/, '')),
   open: (source) =>
     tableOf(source, async function* () {
@@ -98,21 +102,21 @@ export const jsonLines: TableFormat = {
 
 export const jsonArray: TableFormat = {
   name: 'json',
-  title: 'JSON array',
-  recognises: (start) => /^\[\s*[[{\]]/.test(start),
+  title: 'JSON',
+  recognises: (start) => isOneObject(start) || /^\[\s*(\{\s*["}]|\[\s*[^'\s]|\])/.test(start),
   async open(source) {
     const { head, whole } = await headOf(source.text(), limits.heldBytes);
     if (!whole)
       throw new InputError(
-        `${source.name} is a JSON array of more than ${mebibytes(limits.heldBytes)}, which is the limit. Save it as JSON Lines.`,
+        `${source.name} is one JSON value of more than ${mebibytes(limits.heldBytes)}, which is the limit. Save it as JSON Lines.`,
       );
-    let array: unknown;
+    let document: unknown;
     try {
-      array = parse(head.toString());
+      document = parse(head.toString());
     } catch (error) {
       throw new InputError(`${source.name} is not valid JSON: ${(error as Error).message}.`);
     }
-    const records: unknown[] = Array.isArray(array) ? array : [];
+    const records = recordsIn(document, source.report);
     source.report.note('the report numbers its records, not its lines.');
     return tableOf(source, async function* () {
       for (let start = 0; start < records.length; start += SAMPLE_ROWS) {

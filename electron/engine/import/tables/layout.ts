@@ -3,17 +3,30 @@ import { InputError } from '../../../common/errors.ts';
 import { AmbiguousInput, type ReadingOptions } from '../../../common/import-options.ts';
 import { quoted } from '../report-builder.ts';
 import { looksMissing, looksNumeric } from '../values/numbers.ts';
-import { looksLikeDate } from '../values/times.ts';
-import { columnTitle, isKnownName } from './column-names.ts';
-import { checkColumnCount, filledWidth, usualWidth, type Table, type TextRow } from './table.ts';
+import { columnTitle, isKnownName, isSureName } from './column-names.ts';
+import { hasLetterNames, judgeFirstRow, judgeKnownNames, resemblesData, shapeOf } from './first-row.ts';
+import {
+  checkColumnCount,
+  columnOf,
+  countsRows,
+  filledWidth,
+  isMeasure,
+  mostly,
+  usualWidth,
+  type Table,
+  type TextRow,
+} from './table.ts';
 
 const ROWS_ABOVE_DATA = 60;
+const TITLES_LIKE_DATA = 10;
 
 export interface Layout {
   /** One for each column; empty where there is none. */
   names: string[];
   /** The row that gave the names, if one did. */
   header?: TextRow;
+  /** For the user, if the first row may not be what it was taken for. */
+  doubt?: string;
   firstLine: number;
   /** The sample's rows of data. */
   rows: TextRow[];
@@ -21,20 +34,6 @@ export interface Layout {
   comments?: boolean;
   /** Whether a row has the shape of the data, once a comment's mark is taken off. */
   fits(row: TextRow): boolean;
-}
-
-export function isMeasure(cell: string): boolean {
-  return /\d/.test(cell) && (looksNumeric(cell) || looksLikeDate(cell));
-}
-
-/** Whether most of the cells that hold anything pass the test. */
-export function mostly(cells: string[], test: (cell: string) => boolean, share = 0.5): boolean {
-  const present = cells.slice(0, 200).filter((cell) => !looksMissing(cell));
-  return present.length > 0 && present.filter(test).length >= share * present.length;
-}
-
-export function columnOf(rows: TextRow[], column: number): string[] {
-  return rows.map(({ cells }) => cells[column] ?? '');
 }
 
 function unmarked(row: TextRow): TextRow {
@@ -47,30 +46,25 @@ function isDecoration({ cells }: TextRow): boolean {
   return cells[0]!.startsWith('```') || cells.every((cell) => /^(:?[-=]{3,}:?)?$/.test(cell));
 }
 
-/** Whether the row's cells, or others like them, are ids in the rows below. */
-function resemblesData(row: TextRow, below: TextRow[]): boolean {
-  const shape = (cell: string): string => cell.replace(/\d+/g, '0');
-  const others = below.filter(({ cells }) => cells.join() !== row.cells.join());
-  return row.cells
-    .slice(0, 2)
-    .some(
-      (cell) =>
-        cell !== '' &&
-        others.some(({ cells }) => cells.slice(0, 2).some((other) => shape(other) === shape(cell))),
-    );
+/** Such as "Exported:, 2024-01-31". */
+function isCaption({ cells }: TextRow): boolean {
+  return cells[0]!.endsWith(':');
 }
 
 class Finder {
+  doubt: string | undefined;
   readonly #file: string;
   readonly #rows: TextRow[];
+  readonly #isSpaced: boolean;
   readonly #width: number;
   readonly #measures: number[];
 
-  constructor(file: string, rows: TextRow[]) {
+  constructor(file: string, rows: TextRow[], isSpaced: boolean) {
+    this.#isSpaced = isSpaced;
     this.#file = file;
     this.#rows = rows;
     const plain = rows.filter((row) => !row.marked);
-    const wide = plain.filter((row) => filledWidth(row) > 1);
+    const wide = plain.filter((row) => filledWidth(row) > 1 && !isCaption(row));
     this.#width = usualWidth(wide.length > 0 ? wide : plain, filledWidth).width;
     checkColumnCount(file, this.#width);
     const usual = plain.filter((row) => filledWidth(row) === this.#width);
@@ -82,7 +76,7 @@ class Finder {
 
   fits(row: TextRow): boolean {
     const { cells } = row;
-    if (cells.length < Math.min(this.#width, 2) || cells[0]!.endsWith(':')) return false;
+    if (cells.length < Math.min(this.#width, 2) || isCaption(row)) return false;
     if (cells.filter(Boolean).length < Math.min(this.#width, 2)) return false;
     if (this.#measures.length === 0)
       return cells.length >= this.#width && filledWidth(row) <= this.#width + 1;
@@ -99,10 +93,36 @@ class Finder {
       (row) => !row.marked && this.fits(row) && row.cells.some(isMeasure) && filledWidth(row) >= this.#width,
     );
     const above = firstData < 0 ? top : top.slice(0, firstData);
-    const header = this.#byNames(above) ?? this.#byContrast(above, firstData >= 0);
-    if (header) return header;
-    const first = top.find((row) => !row.marked && this.fits(row));
-    return first && (wanted || this.#standsOut(first)) ? first : undefined;
+    const header =
+      this.#byNames(above) ??
+      this.#underTitles(top) ??
+      this.#besideIndex(above) ??
+      this.#byContrast(above, firstData >= 0);
+    const fitting = top.filter((row) => !row.marked && this.fits(row));
+    // A title may have the shape of a row of words.
+    const [title, next] = fitting;
+    const isTitled =
+      next &&
+      hasLetterNames(next) &&
+      !resemblesData(title!, this.#below(title!)) &&
+      !resemblesData(next, this.#below(next)) &&
+      title!.cells[0]!.length > 1;
+    const first = header ?? (isTitled ? next : title);
+    if (!first || wanted || first.marked || !this.fits(first)) return first;
+
+    const verdict = (header ? judgeKnownNames : judgeFirstRow)(first, this.#below(first));
+    const row = `line ${first.line} (${quoted(first.cells.join(', '))})`;
+    if (verdict === 'likely-header') this.doubt = `${row} was read as the header, but may be data.`;
+    if (verdict === 'likely-data') this.doubt = `${row} was read as data, but may be a header.`;
+    if (verdict !== 'unknown') return verdict.endsWith('header') ? first : undefined;
+    throw new AmbiguousInput({
+      message: `${this.#file}: ${row} could be a header or data: its words do not occur in the rows below. Which is it?`,
+      option: 'header',
+      choices: [
+        { label: 'It names the columns', value: true },
+        { label: 'It is data', value: false },
+      ],
+    });
   }
 
   #below(row: TextRow): TextRow[] {
@@ -117,19 +137,54 @@ class Finder {
   #byNames(rows: TextRow[]): TextRow | undefined {
     const known = (row: TextRow): number => new Set(row.cells.slice(0, 64).filter(isKnownName)).size;
     const candidates = rows
-      .map(unmarked)
+      .map((row) => (this.#headsRowNumbers(row) ? { ...row, cells: row.cells.with(0, '') } : unmarked(row)))
       .filter((row) => (row.marked ? filledWidth(row) === this.#width : this.#isWideEnough(row)))
       .filter((row) => known(row) >= Math.min(2, this.#width) && !row.cells.slice(0, 2).some(looksNumeric))
       .filter((row) => !row.cells.some((cell) => cell.endsWith(':')))
       .filter(
         (row) =>
-          !resemblesData(row, this.#below(row)) ||
-          !this.fits(row) ||
-          row.cells.every((cell) => !/\d/.test(cell)),
+          !this.fits(row) || (judgeKnownNames(row, this.#below(row)) !== 'data' && !this.#followsData(row)),
       );
     const score = (row: TextRow): number =>
       known(row) + (row.marked ? 0 : 100) + (filledWidth(row) === this.#width ? 10 : 0);
     return candidates.toSorted((a, b) => score(b) - score(a))[0];
+  }
+
+  /** In a table of words, any row may happen to hold names such as `parent` and `child`. */
+  #followsData(row: TextRow): boolean {
+    if (row.marked || row.cells.slice(0, 2).every(isSureName)) return false;
+    const above = this.#rows.filter((other) => other.line < row.line && !other.marked && this.fits(other));
+    return above.some((other) => resemblesData(other, this.#below(other)));
+  }
+
+  /** The unnamed index of pandas leaves the first cell of the header empty. */
+  #besideIndex(rows: TextRow[]): TextRow | undefined {
+    const row = rows.at(-1);
+    const isNamed =
+      row?.cells[0] === '' && row.cells.length === this.#width && row.cells.slice(1).every(Boolean);
+    return isNamed && countsRows(columnOf(this.#below(row), 0)) ? row : undefined;
+  }
+
+  #headsRowNumbers(row: TextRow): boolean {
+    return (
+      !this.#isSpaced &&
+      row.cells[0] === '#' &&
+      row.cells.length === this.#width &&
+      this.#width > 2 &&
+      countsRows(columnOf(this.#below(row), 0))
+    );
+  }
+
+  /** A title such as "Report,Q1,2024" has the types of a row, but sure names below it give it away. */
+  #underTitles(top: TextRow[]): TextRow | undefined {
+    const plain = top.filter((row) => !row.marked).slice(0, TITLES_LIKE_DATA + 1);
+    const at = plain.findIndex(
+      (row) => !this.fits(row) && this.#isWideEnough(row) && row.cells.filter(isSureName).length > 1,
+    );
+    if (at < 0) return undefined;
+    const shapes = new Set(columnOf(this.#below(plain[at]!), 0).map(shapeOf));
+    const areTitles = plain.slice(0, at).every(({ cells }) => !shapes.has(shapeOf(cells[0]!)));
+    return areTitles && shapes.size > 0 ? plain[at] : undefined;
   }
 
   /** Words above columns of numbers. */
@@ -138,6 +193,7 @@ class Finder {
     const candidates = rows.filter(
       (row) =>
         !row.marked &&
+        !isCaption(row) &&
         !this.fits(row) &&
         row.cells.length >= this.#width &&
         filledWidth(row) <= this.#width + 1,
@@ -147,32 +203,9 @@ class Finder {
     const header = candidates.findLast((row) => words(row) === Math.max(...candidates.map(words)));
     if (!header || words(header) < Math.min(this.#width, Math.max(2, this.#width / 2))) return undefined;
     const textual = header.cells.some((_, column) => column < 2 && !this.#measures.includes(column));
-    return textual && resemblesData(header, this.#below(header)) ? undefined : header;
-  }
-
-  /** For a first row whose types are those of the data. */
-  #standsOut(first: TextRow): boolean {
-    const below = this.#below(first);
-    if (below.length === 0) return false;
-    // pandas numbers the columns of a frame that has no names.
-    const numbered = first.cells.slice(first.cells[0] === '' ? 1 : 0);
-    if (numbered.every((cell, at) => cell === String(at)))
-      return first.cells[0] === '' || columnOf(below, 0).every((cell) => !looksNumeric(cell));
-    if (first.cells.some(isMeasure) || resemblesData(first, below)) return false;
-    const ends = below.flatMap(({ cells }) => cells.slice(0, 2));
-    if (first.cells.some(isKnownName) && first.cells.every(Boolean)) return true;
-    if (below.length >= 3 && ends.every((cell) => /\d/.test(cell)) && !/\d/.test(first.cells.join('')))
-      return true;
-    if (below.length < 10 || ends.includes(first.cells[0]!) || new Set(ends).size > 0.7 * ends.length)
-      return false;
-    throw new AmbiguousInput({
-      message: `${this.#file}: line ${first.line} (${quoted(first.cells.join(', '))}) could be a header or data: its words do not occur in the rows below. Which is it?`,
-      option: 'header',
-      choices: [
-        { label: 'It names the columns', value: true },
-        { label: 'It is data', value: false },
-      ],
-    });
+    return textual && !hasLetterNames(header) && resemblesData(header, this.#below(header))
+      ? undefined
+      : header;
   }
 }
 
@@ -180,10 +213,8 @@ function namesUnder(file: string, header: TextRow, rows: TextRow[]): string[] {
   const names = header.cells.map(columnTitle);
   const usual = usualWidth(rows, filledWidth).width;
   if (usual <= names.length) return names.slice(0, Math.max(filledWidth(header), ...rows.map(filledWidth)));
-  // R names its rows, but not their column.
-  const firsts = columnOf(rows, 0);
-  if (usual === names.length + 1 && firsts.length > 1 && firsts.every((cell, at) => cell === String(at + 1)))
-    return ['', ...names];
+  // R and pandas number their rows, but do not name that column.
+  if (usual === names.length + 1 && rows.length > 1 && countsRows(columnOf(rows, 0))) return ['', ...names];
   throw new InputError(
     `${file}: the header on line ${header.line} names ${names.length} columns, but line ${rows.find((row) => filledWidth(row) === usual)!.line} and most others have ${usual} fields. If a value holds the separator, as a decimal comma does, put it in quotes.`,
   );
@@ -224,7 +255,7 @@ export function findLayout(file: string, table: Table, options: ReadingOptions):
     comments === false && (options.comments === false || /^[#%][^\s#%]/.test(row.cells[0]!));
   const candidates = filled.map((row) => (row.marked && isData(row) ? { ...row, marked: false } : row));
 
-  const finder = new Finder(file, candidates);
+  const finder = new Finder(file, candidates, table.separator === 'space');
   const header = finder.header(options.header);
   const below = candidates.filter((row) => !row.marked && row.line > (header?.line ?? 0));
   // Under a header, only a row of units is passed over: a faulty row is reported for its fault.
@@ -235,7 +266,9 @@ export function findLayout(file: string, table: Table, options: ReadingOptions):
       ? 0
       : header
         ? Number(below.length > 0 && isUnits(below[0]!))
-        : below.findIndex((row) => finder.fits(row) || resemblesData(row, below.slice(-2)));
+        : below.findIndex(
+            (row) => finder.fits(row) || (!isCaption(row) && resemblesData(row, below.slice(-2))),
+          );
   const rows = below.slice(Math.max(0, first));
   if (rows.length === 0) throw new InputError(`${file} has ${header ? 'a header but ' : ''}no rows of data.`);
 
@@ -253,5 +286,5 @@ export function findLayout(file: string, table: Table, options: ReadingOptions):
         names.length > 2)
     );
   };
-  return { names, header, firstLine: rows[0]!.line, rows, comments, fits };
+  return { names, header, doubt: finder.doubt, firstLine: rows[0]!.line, rows, comments, fits };
 }

@@ -6,8 +6,8 @@ import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
-import { columnOf, mostly } from './layout.ts';
 import { warnOfSuspicions } from './suspicions.ts';
+import { columnOf, mostly } from './table.ts';
 
 const FLOAT32_MAX = 3.4028234e38;
 

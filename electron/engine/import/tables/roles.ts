@@ -6,8 +6,8 @@ import { quoted, type ReportBuilder } from '../report-builder.ts';
 import { looksMissing, looksNumeric, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { looksLikeDate } from '../values/times.ts';
 import { Columns } from './columns.ts';
-import { mostly, type Layout } from './layout.ts';
-import type { Table } from './table.ts';
+import type { Layout } from './layout.ts';
+import { columnOf, countsRows, mostly, type Table } from './table.ts';
 
 const LONG_TEXT = 100;
 
@@ -47,6 +47,33 @@ function guessKind(columns: Columns, table: Table, options: ImportOptions): Data
   return third !== undefined && mostly(columns.cells(third), looksNumeric) ? 'ratings' : 'graph';
 }
 
+/** The ends of the edges, where a table with no header has something else among its first two columns. */
+function endsApart(columns: Columns): [number, number] | undefined {
+  const [a, b, c] = columns.free;
+  if (columns.hasNames || a === undefined || b === undefined || c === undefined) return undefined;
+  if (columns.cells(b).every((cell) => /^(<?[-=]+>?|[→↔])$/.test(cell))) return [a, c];
+  const share = (one: number, other: number): boolean => {
+    const ids = new Set(columns.cells(one));
+    return columns.cells(other).some((cell) => cell !== '' && ids.has(cell));
+  };
+  if (share(a, b) || mostly(columns.cells(c), looksNumeric)) return undefined;
+  if (countsRows(columns.cells(a))) return share(b, c) ? [b, c] : undefined;
+  return share(a, c) ? [a, c] : undefined;
+}
+
+/** Whether the rows are named as the columns are, in the header or in a title just above them. */
+function isLabelledMatrix(table: Table, { rows, firstLine }: Layout): boolean {
+  const names = table.sample.findLast(({ line }) => line < firstLine)?.cells.slice(1) ?? [];
+  const labels = columnOf(rows, 0);
+  // pandas gives a list of three rows and three columns the same numbers on both.
+  const least = labels[0] === '0' ? 5 : 3;
+  return (
+    labels.length >= least &&
+    labels.every((label, at) => label === names[at]) &&
+    rows[0]!.cells.slice(1).every((cell) => looksNumeric(cell) || looksMissing(cell))
+  );
+}
+
 class Guesser {
   question: ImportQuestion | undefined;
   readonly #columns: Columns;
@@ -57,8 +84,8 @@ class Guesser {
     this.#kind = kind;
   }
 
-  /** The next free column, with a question if its cells are unlike ids. */
-  endpoint(side: 0 | 1): number {
+  /** The next free column, with a question if its cells are unlike ids. `isSought` if the other end had a name. */
+  endpoint(side: 0 | 1, isSought: boolean, report: ReportBuilder): number {
     const columns = this.#columns;
     const option = endpointOptions[this.#kind][side];
     const { free } = columns;
@@ -69,40 +96,48 @@ class Guesser {
       const needs =
         this.#kind === 'ratings' ? 'Ratings need a user and an item' : 'An edge needs a source and a target';
       throw new InputError(
-        `${columns.file} has no column for the ${option}. ${needs}; if the columns were not told apart, give the separator.`,
+        `${columns.file} has no column for the ${option}. ${needs}; if the columns were not told apart, give the separator, or split them in the workbook.`,
       );
     }
     const cells = columns.cells(column);
-    const numbersRows =
-      !columns.hasNames &&
-      side === 0 &&
-      free.length > 3 &&
-      cells.length >= 20 &&
-      cells.every((cell, at) => cell === String(at));
+    // Where a table with no header has a column too many, the first may be no id.
+    const [third = [], fourth = []] = free.slice(2, 4).map((other) => columns.cells(other));
+    const mayBeExtra = !columns.hasNames && side === 0 && free.length > 3;
+    const isShifted =
+      mayBeExtra &&
+      !mostly(third, (cell) => looksNumeric(cell) || looksLikeDate(cell)) &&
+      mostly(fourth, looksNumeric);
+    const endsInTimes = mostly(fourth, (cell) => isEpoch(cell) || looksLikeDate(cell));
+    const rowsToTell = isShifted
+      ? 2
+      : cells[0] !== '0'
+        ? Infinity
+        : endsInTimes || this.#kind === 'graph'
+          ? 20
+          : 3;
+    const holdsTimes =
+      mostly(cells, isEpoch, 1) &&
+      (isShifted ||
+        (side === 0 &&
+          free.length > 2 &&
+          mostly(columns.cells(free[1]!), (cell) => /^\d[.,]\d$/.test(cell), 1)));
     const doubt = mostly(cells, looksLikeDate)
       ? 'holds dates'
       : mostly(cells, isFraction, 0.1)
         ? 'holds fractions'
-        : numbersRows
+        : mayBeExtra && cells.length >= rowsToTell && countsRows(cells)
           ? 'counts the rows'
-          : undefined;
+          : holdsTimes
+            ? 'looks like times'
+            : undefined;
     if (doubt && free.length > 2 - side)
       this.#ask(
         option,
         `${columns.describe(column)} ${doubt}, so it may not be the ${option}. Which column is?`,
         free,
       );
-    if (
-      side === 0 &&
-      free.length > 2 &&
-      mostly(cells, isEpoch, 1) &&
-      mostly(columns.cells(free[1]!), (cell) => /^\d[.,]\d$/.test(cell), 1)
-    )
-      this.#ask(
-        option,
-        `${columns.describe(column)} looks like times, so it may not be the ${option}. Which column is?`,
-        free,
-      );
+    if (isSought && free.length > 1)
+      report.warn(`${columns.describe(column)} was taken as the ${option} for its position alone.`);
     return columns.take(column);
   }
 
@@ -111,21 +146,37 @@ class Guesser {
     const holdsTimes = (column: number): boolean =>
       mostly(
         columns.cells(column),
-        (cell) => looksLikeDate(cell) || (!columns.hasNames && isEpoch(cell)),
+        (cell) =>
+          looksLikeDate(cell) || (isEpoch(cell) && (!columns.hasNames || /^t$/i.test(columns.title(column)))),
         0.9,
       );
     return columns.take(columns.free.find(holdsTimes));
   }
 
-  value(report: ReportBuilder): number | undefined {
+  value(report: ReportBuilder, separator: string | undefined): number | undefined {
     const columns = this.#columns;
     const numeric = columns.free.filter(
       (column) =>
         mostly(columns.cells(column).map(withoutBraces), looksNumeric) ||
         columns.cells(column).every(looksMissing),
     );
-    if (!columns.hasNames)
-      return columns.take(numeric.find((column) => column === columns.free[0] || this.#kind === 'ratings'));
+    if (!columns.hasNames) {
+      const column = numeric.find((candidate) => candidate === columns.free[0] || this.#kind === 'ratings');
+      const next =
+        column === undefined || !columns.free.includes(column + 1) ? [] : columns.cells(column + 1);
+      if (
+        separator === ',' &&
+        next.includes('5') &&
+        new Set(next).size > 1 &&
+        next.every((cell) => /^[05]?$/.test(cell))
+      )
+        this.#ask(
+          'value',
+          `${columns.describe(column! + 1)} holds only 0 and 5, as if a decimal comma had split ${columns.describe(column!)}. If so, put such numbers in quotes. If not, which column is the ${roleNames[this.#kind].value}?`,
+          numeric,
+        );
+      return columns.take(column);
+    }
     const candidates = numeric.filter(
       (column) =>
         !columns.isNamed(column, 'key') &&
@@ -173,9 +224,30 @@ export function guessRoles(
   let time = columns.given(options.time);
   const kept = options.attributes?.map((column) => columns.given(column)!);
 
+  if (from === undefined && to === undefined) {
+    if (isLabelledMatrix(table, layout))
+      throw new InputError(
+        `${report.file} is a matrix, with the same names on its rows and its columns. Save it as a list with one pair of ids in each row, or as Matrix Market.`,
+      );
+    const ends = isRatings ? undefined : endsApart(columns);
+    [from, to] = ends?.map((column) => columns.take(column)) ?? [];
+    // Row numbers and arrows are neither a weight nor an attribute.
+    const passed = ends && columns.free[0]!;
+    if (passed !== undefined && !columns.cells(passed).some((cell) => /\p{L}/u.test(cell)))
+      columns.take(passed);
+    if (ends)
+      report.warn(
+        `${ends.map((column) => columns.describe(column)).join(' and ')} were taken as the ends of the edges, by their contents.`,
+      );
+  }
+  // A letter says little unless the other end has a name too: `v` is the target of `u,v`, but not of `v,w`.
+  const isWord = (column: number | undefined): boolean =>
+    column !== undefined && columns.title(column).length > 1;
   from ??= columns.take(isRatings ? columns.named('user', 'source') : columns.named('source', 'user'));
-  to ??= columns.take(isRatings ? columns.named('item', 'target') : columns.named('target', 'item'));
-  const namedValue = columns.named('value');
+  const namedTo = isRatings ? columns.named('item', 'target') : columns.named('target', 'item');
+  if (isRatings || from !== undefined || isWord(namedTo)) to ??= columns.take(namedTo);
+  const unnamedEnds = [from, to].filter((column) => column === undefined).length;
+  const namedValue = columns.free.length > unnamedEnds ? columns.named('value') : undefined;
   // "note" and "value" may as well name a column of words.
   const holdsWords = (column: number): boolean =>
     !/^rating/i.test(columns.title(column)) && mostly(columns.cells(column), (cell) => !/\d/.test(cell), 0.9);
@@ -184,10 +256,10 @@ export function guessRoles(
   if (options.time === undefined) time = columns.take(columns.named('time'));
 
   const guesser = new Guesser(columns, kind);
-  from ??= guesser.endpoint(0);
-  to ??= guesser.endpoint(1);
+  from ??= guesser.endpoint(0, columns.hasNames && unnamedEnds === 1, report);
+  to ??= guesser.endpoint(1, columns.hasNames && unnamedEnds === 1, report);
   if (options.time === undefined) time ??= guesser.time();
-  if (options.value === undefined) value ??= guesser.value(report);
+  if (options.value === undefined) value ??= guesser.value(report, table.separator);
 
   const isShort = (column: number): boolean =>
     columns.cells(column).join('').length <= LONG_TEXT * layout.rows.length;

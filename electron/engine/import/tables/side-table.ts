@@ -10,8 +10,8 @@ import { cellsOf } from '../writing/dictionary.ts';
 import { nameRank } from './column-names.ts';
 import { Columns } from './columns.ts';
 import { dataRows } from './data-rows.ts';
-import { findLayout, mostly, type Layout } from './layout.ts';
-import type { Table } from './table.ts';
+import { findLayout, type Layout } from './layout.ts';
+import { mostly, type Table } from './table.ts';
 
 const meanings = { users: 'user', items: 'item', vertices: 'key' } as const;
 

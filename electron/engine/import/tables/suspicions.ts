@@ -2,9 +2,11 @@
 import type { PlannedTable } from '../open-table.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
 import { looksNumeric } from '../values/numbers.ts';
-import { columnOf, mostly } from './layout.ts';
+import { columnOf, mostly } from './table.ts';
 
 const MATRIX_COLUMNS = 8;
+/** Quotes of another kind, a spreadsheet's ="007", or a remark after the id. */
+const WRAPPED = /^('.*'|“.*”|=".*")$|\s[#%]\s/;
 
 /** `rows` is how many were stored. */
 export function warnOfSuspicions({ layout, roles }: PlannedTable, rows: number, report: ReportBuilder): void {
@@ -20,22 +22,35 @@ export function warnOfSuspicions({ layout, roles }: PlannedTable, rows: number, 
       `ids are kept as typed, so ${quoted(float)} is not the same id as ${quoted(float.slice(0, -2))}.`,
     );
 
+  const wrapped = ids.find((id) => WRAPPED.test(id));
+  if (wrapped) report.warn(`ids are kept as typed, so all of ${quoted(wrapped)} is the id.`);
+
   const { names } = layout;
   const holdsNumbers = (column: number): boolean => mostly(columnOf(layout.rows, column), looksNumeric);
-  if (
+  const isWide =
     names.length >= MATRIX_COLUMNS &&
     !/\D/.test(names.slice(1).join('')) &&
-    [...names.keys()].slice(1, MATRIX_COLUMNS).every(holdsNumbers)
-  )
+    [...names.keys()].slice(1, MATRIX_COLUMNS).every(holdsNumbers);
+  const isSquareOfBits =
+    names.length > 2 &&
+    names.length === layout.rows.length &&
+    layout.rows.every((row) => row.cells.every((cell) => /^[01]$/.test(cell)));
+  if (isWide || isSquareOfBits)
     report.warn('it looks like a matrix, but was read as a list with one pair of ids in each row.');
 
   const { cells, line } = layout.rows[0]!;
+  const counts = (cell: string | undefined, count: number): boolean => cell === String(count);
+  // In a small graph, any edge may happen to name the count of the others.
+  const countsVertices = counts(
+    cells[0],
+    new Set(layout.rows.slice(1).flatMap((row) => row.cells.slice(0, 2))).size,
+  );
   if (
     roles.kind === 'graph' &&
     !layout.header &&
-    rows > 10 &&
     /^\d+$/.test(cells[0]!) &&
-    cells[1] === String(rows - 1)
+    counts(cells[1], rows - 1) &&
+    (rows > 10 || countsVertices)
   )
     report.warn(
       `line ${line} was read as an edge, but may count the vertices and the edges. If so, skip it.`,

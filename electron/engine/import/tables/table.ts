@@ -1,5 +1,7 @@
 import { InputError } from '../../../common/errors.ts';
 import { limits } from '../limits.ts';
+import { looksMissing, looksNumeric } from '../values/numbers.ts';
+import { looksLikeDate } from '../values/times.ts';
 import type { Batch } from './batch.ts';
 
 export const SAMPLE_ROWS = 1000;
@@ -39,6 +41,26 @@ export function usualWidth(
   const usual = rows.filter((row) => counts.get(widthOf(row)) === most);
   const first = usual.find((row) => row.cells.some((cell) => /^\d/.test(cell))) ?? usual.at(-1);
   return { width: first ? widthOf(first) : 0, rows: most };
+}
+
+export function isMeasure(cell: string): boolean {
+  return /\d/.test(cell) && (looksNumeric(cell) || looksLikeDate(cell));
+}
+
+/** Whether most of the cells that hold anything pass the test. */
+export function mostly(cells: string[], test: (cell: string) => boolean, share = 0.5): boolean {
+  const present = cells.slice(0, 200).filter((cell) => !looksMissing(cell));
+  return present.length > 0 && present.filter(test).length >= share * present.length;
+}
+
+export function columnOf(rows: TextRow[], column: number): string[] {
+  return rows.map(({ cells }) => cells[column] ?? '');
+}
+
+/** Whether the cells go 0, 1, 2… or 1, 2, 3… */
+export function countsRows(cells: string[]): boolean {
+  const first = Number(cells[0] !== '0');
+  return cells.every((cell, at) => cell === String(first + at));
 }
 
 export function checkColumnCount(file: string, columns: number): void {

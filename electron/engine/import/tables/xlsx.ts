@@ -7,9 +7,10 @@ import type { Source } from '../source/source.ts';
 import { streamXml, type XmlAttributes } from '../source/xml.ts';
 import { fromSerialDate } from '../values/times.ts';
 import { batchesOf } from './batch.ts';
-import { isMeasure } from './layout.ts';
-import { checkColumnCount, filledWidth, sampleOf, type TextRow } from './table.ts';
+import { checkColumnCount, filledWidth, isMeasure, sampleOf, type TextRow } from './table.ts';
 import { partText, readWorkbook, unescapeText, type Sheet, type Workbook } from './workbook.ts';
+
+const NOTES = /^(read ?me|notes|about|info|cover|contents|legend|meta ?data|instructions)$/i;
 
 /** A cell as text that the readers of numbers and dates cannot mistake. */
 function cellText(
@@ -99,7 +100,8 @@ async function chooseSheet(source: Source, workbook: Workbook, wanted: string | 
     if (rows.length > 0) filled.push(sheet);
     if (wide.length > 1 || wide[0]?.cells.some(isMeasure)) tables.push(sheet);
   }
-  const candidates = tables.length > 0 ? tables : filled;
+  const data = tables.filter(({ name }) => !NOTES.test(name));
+  const candidates = [data, tables].find((some) => some.length > 0) ?? filled;
   if (candidates.length === 0) throw new InputError(`${source.name} is empty.`);
   if (candidates.length === 1) return candidates[0]!;
   throw new AmbiguousInput({

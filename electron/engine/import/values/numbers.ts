@@ -60,7 +60,9 @@ export class NumberReader {
     // Those who write 1.234 for a thousand use semicolons. Another sign is whole numbers that all stay under 1000.
     const wholes = sample.filter((cell) => /^\d+$/.test(cell));
     const mayBeGrouped =
-      (separator ?? ',') !== ',' && wholes.every((cell) => cell.length <= 3) && wholes.length > 0;
+      ![',', 'space', '::'].includes(separator ?? ',') &&
+      wholes.every((cell) => cell.length <= 3) &&
+      wholes.length > 0;
     this.#pointIsUsual = separator !== ';' && !mayBeGrouped;
   }
 
