@@ -80,6 +80,8 @@ describe('a comparison', () => {
   it('says when the settings were measured on different rows', () => {
     expect(best([run({ split: 'time' }, 1), run({}, 2)]).caveat).toContain('“Split”');
     expect(best([run({ lambda: 1 }, 1), run({ seed: 2 }, 2)]).caveat).toContain('folds or seeds');
+    const leaked = run({ startFrom: 'refit' }, 1, 1, { result: { validationRmse: 1, leakedRows: 9 } });
+    expect(best([leaked, run({}, 2)]).caveat).toContain('not measured fairly');
   });
 
   it('gives the spread of a setting, counting a run that was done twice once', () => {

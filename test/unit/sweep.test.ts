@@ -139,6 +139,10 @@ describe('a grid', () => {
     expect(plan({}, { repeat: 'folds' }).runs.map((run) => [run.fold, run.validationFraction])).toEqual(
       [1, 2, 3, 4, 5].map((fold) => [fold, 0]),
     );
+    expect(plan({ fold: '1,2', seed: '3' }, { fixed: { split: 'folds' } })).toMatchObject({
+      runs: [{ validationFraction: 0 }, { validationFraction: 0 }],
+      notices: [],
+    });
   });
 
   it('can vary any parameter of any analysis', () => {

@@ -8,6 +8,7 @@ import { descriptors } from '../../common/descriptors/index.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import { readAxis, type Axis } from '../../common/experiments/axis.ts';
 import { describePlan, newSweepMark, planSweep, type SweepRequest } from '../../common/experiments/sweep.ts';
+import { leakWarning } from '../../common/recommender-warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { RunRequest } from '../../engine/runs/new-run.ts';
 import { setAction } from '../action.ts';
@@ -111,6 +112,8 @@ async function runAll(session: CliSession, requests: RunRequest[]): Promise<RunR
       await session.finish([...runs.filter(({ failure }) => !failure), run].map((kept) => kept.id));
     }
     runs.push(run);
+    const leak = leakWarning(run);
+    if (leak) session.notice(leak);
     if (run.failure) session.notice(`${run.name} failed: ${run.failure.message}`);
     else if (process.stderr.isTTY)
       session.notice(`${run.name} is done (${runs.length} of ${requests.length}).`);

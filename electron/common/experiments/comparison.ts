@@ -1,6 +1,7 @@
 // What sets some runs of one analysis apart, and which of them is best.
 import type { Descriptor } from '../descriptors/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../descriptors/fields.ts';
+import { leakWarning } from '../recommender-warnings.ts';
 import type { HistoryPoint, RunRecord } from '../run.ts';
 import { costOf, metricsOf, numberOf, type Metric } from './metrics.ts';
 
@@ -146,6 +147,8 @@ export function bestSetting(descriptor: Descriptor, settings: Setting[]): Choice
   const rivals = measured.filter(({ share }) => share === fullest);
   if (rivals.length === 0) return undefined;
   const { setting } = rivals.reduce((leader, rival) => (rival.cost < leader.cost ? rival : leader));
+  const leak = setting.map(leakWarning).find((warning) => warning !== undefined);
+  if (leak) return { setting, caveat: leak };
 
   const unlike = differingFields(
     descriptor,

@@ -7,6 +7,7 @@ import { formatQuantity } from '../quantity.ts';
 import { newRecordId } from '../record-id.ts';
 import type { RunRecord, SweepMark } from '../run.ts';
 import { drawValue, gridValues, problemOfAxis, type Axis } from './axis.ts';
+import { isRepeatField } from './comparison.ts';
 
 export type Values = Record<string, unknown>;
 
@@ -166,7 +167,9 @@ export function planSweep(descriptor: Descriptor, request: SweepRequest): SweepP
   const { axes, random, repeat } = request;
   const fixed = { ...request.fixed, ...(repeat === 'folds' && { split: 'folds', fold: 1 }) } as Values;
   const notices: string[] = [];
-  const tunes = axes.length > 0 && hasParameter(descriptor, 'validationFraction');
+  const tunes =
+    axes.some(({ parameter }) => !isRepeatField(fieldNamed(descriptor, parameter))) &&
+    hasParameter(descriptor, 'validationFraction');
   const hasShare =
     axes.some(({ parameter }) => parameter === 'validationFraction') || (fixed.validationFraction ?? 0) !== 0;
   if (tunes && !hasShare) {

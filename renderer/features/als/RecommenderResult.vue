@@ -3,6 +3,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { curveCharts } from '../../../electron/common/charts/als.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
+import { baselineWarning, leakWarning } from '../../../electron/common/recommender-warnings.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
@@ -21,6 +22,8 @@ const { run } = defineProps<{ run: RunRecord }>();
 const isExplicit = run.analysis === 'als';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
+const leak = computed(() => leakWarning(run));
+const beaten = computed(() => baselineWarning(run));
 const charts = computed(() => curveCharts(run));
 const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
   { title: 'On the test rows', text: ({ name }) => name },
@@ -33,9 +36,10 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
 </script>
 
 <template>
-  <NAlert v-if="board?.warning" type="warning">
+  <NAlert v-if="leak" type="warning">{{ leak }}</NAlert>
+  <NAlert v-else-if="beaten" type="warning">
     <div class="row">
-      <p class="grow">{{ board.warning }} Another λ is the likeliest cure.</p>
+      <p class="grow">{{ beaten }} Another λ is the likeliest cure.</p>
       <NButton size="small" @click="showSweepForm(run)">Sweep λ…</NButton>
     </div>
   </NAlert>

@@ -12,8 +12,6 @@ import type { Stat } from '../../components/StatTiles.vue';
 export interface Scoreboard {
   titles: string[];
   rows: { name: string; values: (number | null)[] }[];
-  /** Set when a baseline does at least as well as the model. */
-  warning?: string;
 }
 
 const rankingTitles: Record<keyof Ranking, string> = {
@@ -94,7 +92,6 @@ export function explicitScoreboard(run: RunRecord): Scoreboard | undefined {
   const result = run.result as ExplicitResult | null;
   if (!result?.baselines) return undefined;
   const { mean, biases } = result.baselines;
-  const isBeaten = result.testRmse! >= Math.min(mean.rmse, biases.rmse);
   return {
     titles: ['RMSE', 'MAE'],
     rows: [
@@ -102,7 +99,6 @@ export function explicitScoreboard(run: RunRecord): Scoreboard | undefined {
       { name: 'Biases only', values: [biases.rmse, biases.mae] },
       { name: `Always the mean, ${formatDecimal(result.mean, 2)}`, values: [mean.rmse, mean.mae] },
     ],
-    warning: isBeaten ? 'This model predicts the test ratings no better than a baseline does.' : undefined,
   };
 }
 
@@ -117,9 +113,5 @@ export function implicitScoreboard(run: RunRecord): Scoreboard | undefined {
       { name: 'This model', values: keys.map((key) => result[key]) },
       { name: 'Most popular', values: keys.map((key) => popular[key]) },
     ],
-    warning:
-      result.ndcg <= popular.ndcg!
-        ? 'This model ranks no better than a list of the most popular items.'
-        : undefined,
   };
 }
