@@ -79,6 +79,23 @@ describe('ratings as people save them', () => {
   });
 });
 
+describe.each([',', ', ', ' , ', ';', '; ', '\t', ',\t', ' ', '|', '| ', '::'])(
+  'numbers between %j',
+  (separator) => {
+    const table = [
+      [1, 1, 1],
+      [1, 2, 2.5],
+      [2, 1, 1],
+    ];
+    it.each(['', 'user item rating\n', 'u i r\n'])('under %j', async (header) => {
+      const text = `${header}${table.map((row) => row.join(' ')).join('\n')}`.replaceAll(' ', separator);
+      expect((await load(text)).rows).toEqual(
+        table.map(([user, item, rating]) => [`${user}`, `${item}`, rating]),
+      );
+    });
+  },
+);
+
 describe('ids and ratings', () => {
   it('keeps ids as typed', async () => {
     const users = ['007', '7', '9007199254740992', '9007199254740993', 'NA', 'null', '=1+1', '1e3'];

@@ -129,8 +129,9 @@ export class GraphWriter implements GraphSink {
   #flushEdges(): void {
     this.#flushVertices();
     const isRatings = this.kind === 'ratings';
+    // Some tools write the decimal comma of their locale. Before three digits it might group thousands.
     const weightOf = ({ weight }: Edge): number =>
-      weight === undefined ? 1 : Math.fround(plainNumber(weight));
+      weight === undefined ? 1 : Math.fround(plainNumber(weight.replace(/,(?!\d{3}$)(?=\d+$)/, '.')));
     const edges = this.#edges.filter((edge) => {
       if (Number.isFinite(weightOf(edge))) return true;
       this.#source.report.add(isRatings ? 'bad-value' : 'bad-weight', edge.line, edge.weight);

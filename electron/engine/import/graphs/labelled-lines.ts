@@ -28,7 +28,9 @@ export const labelledLines: GraphFormat = {
       .split(/\s*[\r\n]\s*/, 5000)
       .filter((line) => line && !COMMENT.test(line) && !line.startsWith('```'));
     const tagged = lines.filter((line) => /^(t(\s|$)|v\s+\S|e\s+\S+\s+\S)/.test(line));
-    const hasVertex = /^v\s+\S+\s+\S/.test(tagged.find((line) => line[0] !== 't') ?? '');
+    // Under a line that is surely a graph's heading, vertices need no label.
+    const vertex = /^t\s+(#|\d+)\s+\d+$/.test(tagged[0] ?? '') ? /^v\s/ : /^v\s+\S+\s+\S/;
+    const hasVertex = vertex.test(tagged.find((line) => line[0] !== 't') ?? '');
     // An edge list may begin with the edges of a vertex called v.
     const isPlainList = lines.length < 1000 && lines.every((line) => line[0] !== 't' && line[0] !== 'e');
     return (

@@ -109,10 +109,13 @@ export const matrixMarket: GraphFormat = {
 
   async read(source, sink) {
     let matrix: Matrix | undefined;
+    const top = source.head.toString('utf8', 0, 1024).split(/\r\n?|\n/);
+    const linesAbove = top.findIndex((text) => BANNER.test(text));
     if (bannerOf(source).field === 'complex')
       source.report.note('each complex entry is read as its magnitude.');
-    await eachLine(source, /^%/, (text, line) => {
+    await eachLine(source, /^[%#]/, (text, line) => {
       if (matrix) matrix.add(text, line);
+      else if (line <= linesAbove) source.report.add('title', line, text);
       else matrix = new Matrix(source, sink, text.split(/\s+/), line);
     });
     if (!matrix) throw new InputError(`${source.name} ends before the line that gives its size.`);

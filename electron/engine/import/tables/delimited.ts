@@ -26,6 +26,7 @@ const spellings = new Map([
 const foreignTexts: [RegExp, string][] = [
   [/^\s*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{/i, "a graph in Graphviz's language"],
   [/^(c\b.*[\r\n]+)*p (edges?|col|sp|max|min|tw) +\d+ +\d/, 'a DIMACS graph'],
+  [/^\s*<(graphml|gexf)[\s>]/m, 'XML with other text above it'],
   [/^\s*nodedef>/i, 'a GDF graph'],
   [/^\s*(\{'|\[\s*(\(|\{'|\[')|\([^()\r\n]*\),?[\r\n])/, 'a printout of Python values'],
 ];
@@ -117,10 +118,12 @@ function spacesPrevail(spaces: Trial, other: Trial): boolean {
 
 /** Whether `outer` gives pairs of ids such as `std::map` or `sp|P01`, which `inner` would cut up. */
 function enclosesIds(outer: Trial, inner: Trial): boolean {
+  if (inner.separator !== '::' && inner.separator !== '|') return false;
   const sources = new Set(outer.fitting.map(({ cells }) => cells[0]));
+  const isJoined = (cell: string): boolean => cell.split(inner.separator).filter(Boolean).length > 1;
   return (
     outer.share >= inner.share &&
-    outer.fitting.every(({ cells }) => cells.slice(0, 2).every((cell) => cell.includes(inner.separator))) &&
+    outer.fitting.every(({ cells }) => cells.slice(0, 2).every(isJoined)) &&
     outer.fitting.some(({ cells }) => sources.has(cells[1]))
   );
 }

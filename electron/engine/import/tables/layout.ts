@@ -175,11 +175,11 @@ class Finder {
     );
   }
 
-  /** A title such as "Report,Q1,2024" has the types of a row, but sure names below it give it away. */
+  /** A title such as "Report,Q1,2024" has the types of a row, but known names below it give it away. */
   #underTitles(top: TextRow[]): TextRow | undefined {
     const plain = top.filter((row) => !row.marked).slice(0, TITLES_LIKE_DATA + 1);
     const at = plain.findIndex(
-      (row) => !this.fits(row) && this.#isWideEnough(row) && row.cells.filter(isSureName).length > 1,
+      (row) => !this.fits(row) && this.#isWideEnough(row) && row.cells.filter(isKnownName).length > 1,
     );
     if (at < 0) return undefined;
     const shapes = new Set(columnOf(this.#below(plain[at]!), 0).map(shapeOf));
