@@ -7,13 +7,14 @@ import type { ScoredPair } from '../../../electron/common/model-questions.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import { planRefit } from '../../../electron/common/refit.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { notify } from '../../notices.ts';
 import { api, type CallOptions } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
-import { counted, formatScore, isImplicit } from './describe.ts';
+import { formatScore, isImplicit } from './describe.ts';
 import ListControls from './ListControls.vue';
 import { useModels } from './store.ts';
 
@@ -40,7 +41,7 @@ const columns: Column<ScoredPair>[] = [
 ];
 
 function announce(written: { file: string; rows: number } | null): void {
-  if (written) notify(`Exported ${counted(written.rows, 'row')} to ${written.file}`);
+  if (written) notify(`Exported ${formatQuantity(written.rows, 'row')} to ${written.file}`);
 }
 
 async function exportLists(): Promise<void> {
@@ -99,7 +100,7 @@ async function exportPairs(): Promise<void> {
     <div class="row job">
       <div class="words">
         <h2>Every user’s recommendations</h2>
-        <p class="muted">Writes a list for each of {{ counted(users, 'user') }} to CSV or Parquet.</p>
+        <p class="muted">Writes a list for each of {{ formatQuantity(users, 'user') }} to CSV or Parquet.</p>
       </div>
       <ListControls :run="run" />
       <NButton :disabled="!!writing" @click="exportLists">Export lists…</NButton>
@@ -112,8 +113,8 @@ async function exportPairs(): Promise<void> {
       <div class="grow">
         <h2>Score a list of pairs</h2>
         <p v-if="pairs" class="muted">
-          {{ counted(pairs.rows, 'pair') }} scored, {{ formatCount(pairs.coldRows) }} of them cold, with a
-          user or an item that the run never trained.
+          {{ formatQuantity(pairs.rows, 'pair') }} scored, {{ formatCount(pairs.coldRows) }} of them cold,
+          with a user or an item that the run never trained.
           <template v-if="pairs.rows > pairs.pairs.length"
             >The first {{ formatCount(pairs.pairs.length) }} are shown.</template
           >

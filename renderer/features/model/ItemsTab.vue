@@ -6,12 +6,13 @@ import { formatCount } from '../../../electron/common/format.ts';
 import type { ScoredItem } from '../../../electron/common/model-questions.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { counted, detailsOf, formatScore } from './describe.ts';
+import { detailsOf, formatScore } from './describe.ts';
 import ItemMapCard from './ItemMapCard.vue';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
@@ -121,7 +122,7 @@ const columns: Column<ScoredItem>[] = [
           <NameCell
             v-else
             :name="row.name"
-            :details="[counted(row.ratings, 'rating'), row.about].filter(Boolean).join(' · ')"
+            :details="[formatQuantity(row.ratings, 'rating'), row.about].filter(Boolean).join(' · ')"
           />
         </template>
       </PagedTable>

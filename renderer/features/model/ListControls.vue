@@ -5,7 +5,7 @@ import { computed, ref } from 'vue';
 import { MAX_LIST_LENGTH } from '../../../electron/common/descriptors/als.ts';
 import type { AttributeRule } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { counted } from './describe.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
 import RestrictionForm from './RestrictionForm.vue';
 import { restrictionOf, unrestricted, useModels } from './store.ts';
 
@@ -23,9 +23,9 @@ const summary = computed(() => {
   const { where = [], allow, deny, minRatings } = restrictionOf(asked);
   const parts = [
     ...where.map(describeRule),
-    minRatings && `at least ${counted(minRatings, 'rating')}`,
-    allow && `${counted(allow.length, 'item')} allowed`,
-    deny && `${counted(deny.length, 'item')} denied`,
+    minRatings && `at least ${formatQuantity(minRatings, 'rating')}`,
+    allow && `${formatQuantity(allow.length, 'item')} allowed`,
+    deny && `${formatQuantity(deny.length, 'item')} denied`,
   ];
   return parts.filter(Boolean).join(' · ');
 });

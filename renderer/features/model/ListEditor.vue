@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { NButton, NTag } from 'naive-ui';
 import type { Named } from '../../../electron/common/model-questions.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
 import { api } from '../../rpc.ts';
-import { counted } from './describe.ts';
 import SearchBox from './SearchBox.vue';
 import type { PickedList } from './store.ts';
 
@@ -34,7 +34,7 @@ async function readFile(): Promise<void> {
     </div>
     <div v-if="list.fromFile || list.picked.length > 0" class="row tags">
       <NTag v-if="list.fromFile" size="small" closable @close="list = { picked: list.picked }">
-        {{ list.fromFile.file }}: {{ counted(list.fromFile.ids.length, 'item') }}
+        {{ list.fromFile.file }}: {{ formatQuantity(list.fromFile.ids.length, 'item') }}
       </NTag>
       <NTag v-for="item in list.picked" :key="item.id" size="small" closable @close="set(item, false)">
         {{ item.name }}

@@ -3,13 +3,14 @@ import { UserSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import type { HistoryRow } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
-import { counted, formatValue, isImplicit } from './describe.ts';
+import { formatValue, isImplicit } from './describe.ts';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
 import RecommendationList from './RecommendationList.vue';
@@ -73,7 +74,7 @@ if (useProject().dataset(run.datasetId)?.hasValue) {
       </h2>
       <span v-if="answer.user" class="muted">
         <template v-if="answer.user.name !== answer.user.id">id {{ answer.user.id }} ·</template>
-        trained on {{ counted(answer.user.ratings, 'rating') }}
+        trained on {{ formatQuantity(answer.user.ratings, 'rating') }}
       </span>
     </div>
     <div class="sides" :aria-busy="loading">
@@ -90,7 +91,7 @@ if (useProject().dataset(run.datasetId)?.hasValue) {
           <NameCell
             v-else
             :name="row.name"
-            :details="row.about ?? counted(row.ratings, 'rating')"
+            :details="row.about ?? formatQuantity(row.ratings, 'rating')"
             :tag="row.heldOut && 'held out'"
           />
         </template>

@@ -1,16 +1,12 @@
 import { implicitAls } from '../../../electron/common/descriptors/als.ts';
-import { formatCount } from '../../../electron/common/format.ts';
 import type { Named } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
 
 const values = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 7 });
 
 export function isImplicit(run: RunRecord): boolean {
   return run.analysis === implicitAls.name;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A rating or a count, as it was typed. */
@@ -24,6 +20,6 @@ export function formatScore(score: number): string {
 
 /** The line under a name. */
 export function detailsOf({ id, name, ratings, about }: Named): string {
-  const trained = ratings > 0 ? counted(ratings, 'rating') : 'never trained';
+  const trained = ratings > 0 ? formatQuantity(ratings, 'rating') : 'never trained';
   return [id !== name && `id ${id}`, trained, about].filter(Boolean).join(' · ');
 }
