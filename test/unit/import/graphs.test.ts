@@ -66,6 +66,17 @@ describe('edge lists', () => {
     expect((await load(text, { header: true })).ids.vertices).toEqual(names);
   });
 
+  it("takes the direction from Gephi's Type column", async () => {
+    const read = async (second, options?) =>
+      (await load(`Source,Target,Type\n1,2,Undirected\n2,3,${second}`, options)).record;
+    expect((await read('Undirected')).directed).toBe(false);
+    expect((await read('Undirected', { directed: true })).directed).toBe(true);
+    expect(await read('Directed')).toMatchObject({
+      directed: true,
+      report: { warnings: [expect.stringMatching(/all are read as arcs/)] },
+    });
+  });
+
   it('joins a node table, lone vertices included', async () => {
     const nodes = { file: write('Id,Label,Class,Age\n1,Ann,x,30\n2,Bob,x,\n3,Cy,y,41', 'nodes.csv') };
     const { record, attributes, findings } = await load('Source,Target,Type\n1,2,knows\n2,9,owes', { nodes });

@@ -80,6 +80,14 @@ class Measures {
   }
 }
 
+/** Gephi's edge tables give each edge's direction in a column called Type. */
+function directionColumn({ names, rows }: PlannedTable['layout']): number | undefined {
+  const column = names.findIndex((name) => /^type$/i.test(name));
+  return column >= 0 && mostly(columnOf(rows, column), (cell) => /^(un)?directed$/i.test(cell), 1)
+    ? column
+    : undefined;
+}
+
 /** Reads a table of ratings or edges into the writer. */
 export async function loadRows(
   { table, layout, roles }: PlannedTable,
@@ -95,6 +103,8 @@ export async function loadRows(
   // A node table is read first, so its vertices have the first codes.
   const listed = isRatings ? 0 : writer.ids('vertices').size;
   let anyEndIsListed = false;
+  const direction = isRatings || options.directed !== undefined ? undefined : directionColumn(layout);
+  let undirectedRows = 0;
   const rules = { ids: [roles.from, roles.to], skipShortRows: isRatings && table.separator === 'space' };
 
   for await (const all of dataRows(table, layout, rules, report)) {
@@ -124,6 +134,9 @@ export async function loadRows(
       attribute.set(selection.cells(roles.attributes[at]!), (row) => firstRow + row),
     );
     writer.append({ from, to, lines, value, time });
+    if (direction !== undefined)
+      undirectedRows += selection.filter((at) => /^undirected$/i.test(selection.text(at, direction))).rows
+        .length;
     for (let at = 0; listed > 0 && at < from.length; at++) {
       anyEndIsListed ||= from[at]! < listed || to[at]! < listed;
       if (from[at]! >= listed || to[at]! >= listed)
@@ -138,6 +151,9 @@ export async function loadRows(
     report.warn(
       'no endpoint matches a node id. The edges may use the names of the nodes in place of their ids.',
     );
+  if (direction !== undefined) writer.directed = undirectedRows < writer.rows;
+  if (undirectedRows > 0 && writer.directed)
+    report.warn('only some of its edges are called undirected, so all are read as arcs.');
   measures.finish();
   warnOfSuspicions({ table, layout, roles }, writer.rows, report);
 }
