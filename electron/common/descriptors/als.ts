@@ -23,7 +23,7 @@ function sizeParameters(
     }),
     lambda: parameter(z.number().min(0).max(1e9).default(lambda), {
       title: 'Regularisation (λ)',
-      help: 'Pulls the factors toward zero. Raise it when the test gets worse while the training gets better.',
+      help: 'Pulls the factors toward zero. Raise it when the model overfits.',
     }),
     iterations: parameter(z.int().min(1).max(10_000).default(15), {
       title: 'Iterations',

@@ -39,10 +39,6 @@ export function quoted(text: string): string {
   return JSON.stringify(excerpt(text));
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
-}
-
 /** Adds what happens to one file to the report of the whole import. */
 export class ReportBuilder {
   readonly file: string;

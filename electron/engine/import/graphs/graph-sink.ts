@@ -1,8 +1,9 @@
 import type { DatasetKind } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import { AmbiguousInput, type ImportOptions } from '../../../common/import-options.ts';
+import { formatQuantity } from '../../../common/quantity.ts';
 import { limits } from '../limits.ts';
-import { counted, quoted } from '../report-builder.ts';
+import { quoted } from '../report-builder.ts';
 import type { Source } from '../source/source.ts';
 
 export type Attributes = [name: string, value: string][];
@@ -98,7 +99,7 @@ export class GraphChooser {
       !(Number.isInteger(Number(wanted)) && Number(wanted) >= 1 && Number(wanted) <= count)
     )
       throw new InputError(
-        `${this.#file} has no graph ${quoted(wanted)}: it holds ${counted(count, 'graph')}.`,
+        `${this.#file} has no graph ${quoted(wanted)}: it holds ${formatQuantity(count, 'graph')}.`,
       );
   }
 }

@@ -1,5 +1,5 @@
 import { endpointDomains, type DatasetKind } from '../../../common/dataset.ts';
-import { counted } from '../report-builder.ts';
+import { formatQuantity } from '../../../common/quantity.ts';
 import type { Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
 import type { AttributeWriter } from '../writing/attribute-writer.ts';
@@ -94,7 +94,7 @@ export class GraphWriter implements GraphSink {
       this.#isNumbered || this.#listedCount === 0 ? 0 : writer.ids('vertices').size - this.#listedCount;
     if (unlisted > 0)
       report.warn(
-        `${counted(unlisted, 'end')} of edges not among the listed vertices ${unlisted === 1 ? 'was' : 'were'} added to them.`,
+        `${formatQuantity(unlisted, 'end')} of edges not among the listed vertices ${unlisted === 1 ? 'was' : 'were'} added to them.`,
       );
 
     // "label" is a vertex's name in most tools, and its class in some.

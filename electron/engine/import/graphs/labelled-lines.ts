@@ -1,6 +1,6 @@
 // The formats of graph mining: `t` begins a graph, `v id label [degree]` is a vertex, `e from to [x]` an edge.
+import { formatQuantity } from '../../../common/quantity.ts';
 import type { GraphFormat } from '../format.ts';
-import { counted } from '../report-builder.ts';
 import { eachLine } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
 import { GraphChooser, type Attributes } from './graph-sink.ts';
@@ -79,7 +79,7 @@ export const labelledLines: GraphFormat = {
     chooser.finish();
     if (declared && (declared.vertices !== found.vertices || declared.edges !== found.edges)) {
       const sizes = ({ vertices, edges }: typeof found): string =>
-        `${counted(vertices, 'vertex', 'vertices')} and ${counted(edges, 'edge')}`;
+        `${formatQuantity(vertices, 'vertex', 'vertices')} and ${formatQuantity(edges, 'edge')}`;
       report.warn(
         `its first line declares ${sizes(declared)}, but it lists ${sizes(found)}. It may be cut short.`,
       );

@@ -1,7 +1,7 @@
 // A square matrix is a graph, and any other holds ratings with a row for each user.
 import { InputError } from '../../../common/errors.ts';
+import { formatQuantity } from '../../../common/quantity.ts';
 import type { GraphFormat } from '../format.ts';
-import { counted } from '../report-builder.ts';
 import { eachLine, type Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
 import { declaredCount, type GraphSink } from './graph-sink.ts';
@@ -119,7 +119,7 @@ export const matrixMarket: GraphFormat = {
       else matrix = new Matrix(source, sink, text.split(/\s+/), line);
     });
     if (!matrix) throw new InputError(`${source.name} ends before the line that gives its size.`);
-    const mismatch = `declares ${counted(matrix.declared, 'entry', 'entries')}, but holds ${matrix.entries.toLocaleString('en-US')}`;
+    const mismatch = `declares ${formatQuantity(matrix.declared, 'entry', 'entries')}, but holds ${matrix.entries.toLocaleString('en-US')}`;
     if (matrix.entries < matrix.declared)
       throw new InputError(`${source.name} ${mismatch}. It may be cut short.`);
     if (matrix.entries > matrix.declared) source.report.warn(`it ${mismatch}.`);

@@ -2,7 +2,7 @@
 import { endpointDomains, type Domain } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import { AmbiguousInput, type SideTable } from '../../../common/import-options.ts';
-import { counted } from '../report-builder.ts';
+import { formatQuantity } from '../../../common/quantity.ts';
 import type { Source } from '../source/source.ts';
 import { looksNumeric } from '../values/numbers.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';
@@ -119,7 +119,7 @@ export async function loadSideTable(
   }
   const names = name === undefined ? '' : `, and ${columns.describe(name)} their names`;
   report.note(
-    `${columns.describe(key)} holds the ids of ${domain}${names}; it describes ${distinct.toLocaleString('en-US')} of ${counted(ids.size, 'id')}.`,
+    `${columns.describe(key)} holds the ids of ${domain}${names}; it describes ${distinct.toLocaleString('en-US')} of ${formatQuantity(ids.size, 'id')}.`,
   );
   if (distinct === 0)
     report.warn(
