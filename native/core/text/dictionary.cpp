@@ -1,5 +1,6 @@
-// An open-addressing hash table over one run of bytes. A look-up misses the cache twice, on the slot and on the
-// text, so cells go in blocks: all of a block's slots are prefetched, then its texts, and the misses overlap.
+// An open-addressing hash table over one run of bytes. A look-up misses the cache twice, on the slot and on
+// the text, so cells go in blocks: all of a block's slots are prefetched, then its texts, and the misses
+// overlap.
 #include "core/text/dictionary.h"
 
 #include <algorithm>

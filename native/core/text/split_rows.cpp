@@ -1,6 +1,6 @@
-// Cuts delimited text into cells in one pass, and keeps count of its lines. It follows RFC 4180 where the text
-// does. A quote that does not end at the end of a cell is plain text, so that one stray quote cannot swallow
-// the rows after it.
+// Cuts delimited text into cells in one pass, and keeps count of its lines. It follows RFC 4180 where the
+// text does. A quote that does not end at the end of a cell is plain text, so that one stray quote cannot
+// swallow the rows after it.
 #include "core/text/split_rows.h"
 
 #include <algorithm>
