@@ -42,7 +42,7 @@ void ThreadPool::for_ranges(int64_t count, int64_t grain, const RangeBody& body)
     body_ = &body;
     count_ = count;
     grain_ = std::max<int64_t>(grain, 1);
-    next_ = 0;
+    next_ = grain_;
     busy_ = static_cast<int>(workers_.size());
     ++generation_;
   }
@@ -55,7 +55,9 @@ void ThreadPool::for_ranges(int64_t count, int64_t grain, const RangeBody& body)
 
 void ThreadPool::take_ranges(int thread) {
   try {
-    for (int64_t begin; (begin = next_.fetch_add(grain_, std::memory_order_relaxed)) < count_;) {
+    const auto take = [this] { return next_.fetch_add(grain_, std::memory_order_relaxed); };
+    // The first range is kept for the caller, whose thread is the only one that may report progress.
+    for (int64_t begin = thread == 0 ? 0 : take(); begin < count_; begin = take()) {
       throw_if_cancelled();
       (*body_)(begin, std::min(begin + grain_, count_), thread);
     }
