@@ -111,6 +111,8 @@ it.each([
   ['# export / <graphml><graph a="b"/></graphml>', 'graph', /XML with other text/],
   ['digraph G { / a -> b / }', 'graph', /Graphviz/],
   ['c comment / p edge 3 2 / e 1 2 / e 2 3', 'graph', /DIMACS/],
+  ['t # 0 / e 1 2 / e 2 3', 'graph', /without its v lines/],
+  ['t,#,0 / v,0,A / v,1,B / e,0,1', 'graph', /saved as CSV/],
   ['nodedef>name VARCHAR,label VARCHAR / a,Ann', 'graph', /GDF/],
   [',a,b,c / a,0,1,1 / b,1,0,0 / c,1,0,0', 'graph', /is a matrix/],
 ])('does not misread %s', async (text, kind, message) => {

@@ -27,6 +27,8 @@ const foreignTexts: [RegExp, string][] = [
   [/^\s*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{/i, "a graph in Graphviz's language"],
   [/^(c\b.*[\r\n]+)*p (edges?|col|sp|max|min|tw) +\d+ +\d/, 'a DIMACS graph'],
   [/^\s*<(graphml|gexf)[\s>]/m, 'XML with other text above it'],
+  [/^t[ \t]+(#|\d+)[ \t]+\d+\s+e[ \t]+\d+[ \t]+\d/, 'a t/v/e graph without its v lines'],
+  [/^(t[,;].*[\r\n]+)?v[,;]0[,;].*[\r\n]+v[,;]1[,;]/, 'a t/v/e graph saved as CSV'],
   [/^\s*nodedef>/i, 'a GDF graph'],
   [/^\s*(\{'|\[\s*(\(|\{'|\[')|\([^()\r\n]*\),?[\r\n])/, 'a printout of Python values'],
 ];
