@@ -2,10 +2,12 @@ import type { Chunk, DType, HostArray, HostCsr } from '../arrays.ts';
 import type { CancelFlag } from '../cancel-flag.ts';
 import type { AlsOps } from './als-ops.ts';
 import type { CountingOps } from './counting-ops.ts';
+import type { DenseOps } from './dense-ops.ts';
 import type { BackendName } from './device.ts';
 import type { DeviceArray, DeviceCsr, Resource } from './handles.ts';
 import type { MatchingOps } from './matching-ops.ts';
-import type { SparseOps } from './sparse-ops.ts';
+import type { SegmentKernels, SegmentOps } from './segment-ops.ts';
+import type { SparseKernels, SparseOps } from './sparse-ops.ts';
 
 export interface MemoryOps {
   /** Zero-filled. */
@@ -23,8 +25,9 @@ export interface MemoryOps {
   memoryUse(): Promise<{ bytes: number; peakBytes: number }>;
 }
 
-/** One device. Analyses are written against this alone. */
-export interface Backend extends MemoryOps, SparseOps, AlsOps, CountingOps, MatchingOps {
+/** What each kind of device implements. `withComposedOps` makes a Backend of it. */
+export interface Kernels
+  extends MemoryOps, SparseKernels, SegmentKernels, DenseOps, AlsOps, CountingOps, MatchingOps {
   readonly name: BackendName;
   /** The card or the processor, as the status bar shows it. */
   readonly device: string;
@@ -32,3 +35,6 @@ export interface Backend extends MemoryOps, SparseOps, AlsOps, CountingOps, Matc
   watch(cancel: CancelFlag | undefined): void;
   close(): void;
 }
+
+/** One device. Analyses are written against this alone. */
+export interface Backend extends Kernels, SparseOps, SegmentOps {}

@@ -19,3 +19,12 @@ export interface DeviceCsr extends Resource {
   readonly indices: DeviceArray<'int32'>;
   readonly values?: DeviceArray<'float32'>;
 }
+
+/** A vector, or a table stored row by row. */
+export type Floats = DeviceArray<'float32'>;
+
+export interface Output {
+  result: Floats;
+  /** Adds to `result` in place of overwriting it. */
+  accumulate?: boolean;
+}

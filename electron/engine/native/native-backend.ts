@@ -1,12 +1,14 @@
 import { availableParallelism, cpus } from 'node:os';
 import { newChunk } from '../../common/arrays.ts';
 import type { Backend, MemoryOps } from '../../common/backend/backend.ts';
+import { withComposedOps } from '../../common/backend/composed-ops.ts';
 import type { BackendName } from '../../common/backend/device.ts';
 import type { Resource } from '../../common/backend/handles.ts';
 import { callAddon, nativeReleaser, type Operation } from './addon.ts';
 import { alsOps } from './als-ops.ts';
 import { countingOps } from './counting-ops.ts';
 import { matchingOps } from './matching-ops.ts';
+import { tensorOps } from './tensor-ops.ts';
 
 export const instructionSets = { baseline: 'baseline SIMD', avx2: 'AVX2', avx512: 'AVX-512' } as const;
 export type InstructionSet = keyof typeof instructionSets;
@@ -39,17 +41,17 @@ function memoryOps(device: Resource): MemoryOps {
 // The calls block their thread, which is a worker's. They are asynchronous because other backends are.
 function backendOn(name: BackendName, description: string, device: Resource): Backend {
   const operation: Operation = (operationName) => async (fields) => callAddon(operationName, device, fields);
-  return {
+  return withComposedOps({
     name,
     device: description,
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
-    transpose: operation('transpose'),
+    ...tensorOps(operation),
     ...alsOps(operation),
     ...countingOps(operation),
     ...matchingOps(operation),
-  };
+  });
 }
 
 export function openCpu({ threads = availableParallelism(), isa }: NativeOptions = {}): Backend {
