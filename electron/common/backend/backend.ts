@@ -6,6 +6,7 @@ import type { DenseOps } from './dense-ops.ts';
 import type { BackendName } from './device.ts';
 import type { DeviceArray, DeviceCsr, Resource } from './handles.ts';
 import type { MatchingOps } from './matching-ops.ts';
+import type { SamplingKernels, SamplingOps } from './sampling-ops.ts';
 import type { SegmentKernels, SegmentOps } from './segment-ops.ts';
 import type { SparseKernels, SparseOps } from './sparse-ops.ts';
 
@@ -27,7 +28,15 @@ export interface MemoryOps {
 
 /** What each kind of device implements. `withComposedOps` makes a Backend of it. */
 export interface Kernels
-  extends MemoryOps, SparseKernels, SegmentKernels, DenseOps, AlsOps, CountingOps, MatchingOps {
+  extends
+    MemoryOps,
+    SparseKernels,
+    SegmentKernels,
+    SamplingKernels,
+    DenseOps,
+    AlsOps,
+    CountingOps,
+    MatchingOps {
   readonly name: BackendName;
   /** The card or the processor, as the status bar shows it. */
   readonly device: string;
@@ -37,4 +46,4 @@ export interface Kernels
 }
 
 /** One device. Analyses are written against this alone. */
-export interface Backend extends Kernels, SparseOps, SegmentOps {}
+export interface Backend extends Kernels, SparseOps, SegmentOps, SamplingOps {}

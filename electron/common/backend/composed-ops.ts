@@ -2,6 +2,7 @@
 import { InputError } from '../errors.ts';
 import type { Backend, Kernels } from './backend.ts';
 import type { DeviceCsr, Floats } from './handles.ts';
+import { sample } from './sample.ts';
 import { withScope } from './scope.ts';
 
 type ComposedOps = Omit<Backend, keyof Kernels>;
@@ -187,6 +188,8 @@ export function withComposedOps(kernels: Kernels): Backend {
     edgeScoreGradient: (fields) => edgeScoreGradient(kernels, fields),
     poolGradient: (fields) => poolGradient(kernels, fields),
     jacobiStep: (fields) => jacobiStep(kernels, fields),
+    slice: ({ matrix, nodes, starts, lengths }) => kernels.sliceByType({ matrix, nodes, starts, lengths }),
+    sample: (fields) => sample(kernels, fields),
     multiplyDense,
     multiplyVector: ({ vector, ...fields }) => multiplyDense({ ...fields, table: vector, width: 1 }),
     rankOneUpdate: ({ matrix, values, scale, x, y }) =>

@@ -8,6 +8,7 @@ import { callAddon, nativeReleaser, type Operation } from './addon.ts';
 import { alsOps } from './als-ops.ts';
 import { countingOps } from './counting-ops.ts';
 import { matchingOps } from './matching-ops.ts';
+import { samplingOps } from './sampling-ops.ts';
 import { tensorOps } from './tensor-ops.ts';
 
 export const instructionSets = { baseline: 'baseline SIMD', avx2: 'AVX2', avx512: 'AVX-512' } as const;
@@ -48,6 +49,7 @@ function backendOn(name: BackendName, description: string, device: Resource): Ba
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
     ...tensorOps(operation),
+    ...samplingOps(operation),
     ...alsOps(operation),
     ...countingOps(operation),
     ...matchingOps(operation),
