@@ -80,11 +80,20 @@ export interface Feature {
   overlays?: Component[];
   /** Sections under the welcome screen's buttons. */
   welcome?: (Placed & { component: Component })[];
+  /** Sections of the Devices page, each a card. */
+  deviceSections?: (Placed & { component: Component })[];
   commands?: CommandHandlers;
 }
 
 type PlacedKind =
-  'datasetTabs' | 'runTabs' | 'datasetActions' | 'runActions' | 'formActions' | 'pages' | 'welcome';
+  | 'datasetTabs'
+  | 'runTabs'
+  | 'datasetActions'
+  | 'runActions'
+  | 'formActions'
+  | 'pages'
+  | 'welcome'
+  | 'deviceSections';
 
 const DEFAULT_ORDER = 50;
 const installed: Feature[] = [];

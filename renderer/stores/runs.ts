@@ -1,16 +1,11 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
-import {
-  backendChoiceSchema,
-  type Availability,
-  type BackendChoice,
-} from '../../electron/common/backend/device.ts';
+import type { Availability, BackendChoice } from '../../electron/common/backend/device.ts';
 import type { LiveRun } from '../../electron/common/rpc/runs.ts';
 import { isActive } from '../../electron/common/run-state.ts';
 import { api, onEvent } from '../rpc.ts';
 import { useProject } from './project.ts';
-
-const BACKEND_SETTING = 'backend';
+import { useSettings } from './settings.ts';
 
 export const backendTitles: Record<BackendChoice['backend'], string> = {
   auto: 'Automatic',
@@ -24,17 +19,23 @@ export const useRuns = defineStore('runs', () => {
   const live = shallowRef<LiveRun | null>(null);
   /** Fastest first; empty until the engine has looked. */
   const devices = shallowRef<Availability[]>([]);
-  const remembered = backendChoiceSchema.shape.backend.safeParse(localStorage.getItem(BACKEND_SETTING));
-  const backend = ref(remembered.data ?? 'auto');
-  const choice = computed((): BackendChoice => ({ backend: backend.value }));
+  const looking = ref(false);
+  /** What `auto` would take. */
+  const automatic = computed(() => devices.value.find(({ available }) => available));
+  const settings = useSettings();
+  const choice = computed((): BackendChoice => settings.values.choice);
+  const backend = computed({
+    get: () => choice.value.backend,
+    set: (name) => void settings.change({ choice: { ...choice.value, backend: name } }),
+  });
   const active = computed(() => project.runs.filter(isActive));
 
-  watch(backend, (name) => localStorage.setItem(BACKEND_SETTING, name));
   onEvent('runs', 'live', (now) => (live.value = now));
   void api.runs.live().then((now) => (live.value = now));
 
   async function findDevices(): Promise<void> {
-    devices.value = await api.shell.devices();
+    looking.value = true;
+    devices.value = await api.shell.devices().finally(() => (looking.value = false));
   }
   void findDevices();
   // A device that failed may be lost for good.
@@ -59,5 +60,5 @@ export const useRuns = defineStore('runs', () => {
     return api.runs.resume({ id, choice: choice.value });
   }
 
-  return { live, devices, backend, choice, active, start, cancel, resume };
+  return { live, devices, looking, automatic, backend, choice, active, findDevices, start, cancel, resume };
 });

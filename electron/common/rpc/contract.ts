@@ -1,4 +1,5 @@
 import { datasetCalls, type DatasetEvents } from './dataset.ts';
+import { devicesCalls, type DevicesEvents } from './devices.ts';
 import { experimentCalls, type ExperimentEvents } from './experiment.ts';
 import { exportCalls, type ExportEvents } from './export.ts';
 import { importCalls, type ImportEvents } from './import.ts';
@@ -11,6 +12,7 @@ import { shellCalls, type ShellEvents } from './shell.ts';
 /** All that the window may ask. On the wire, a call or an event is named `area.name`. */
 export const contract = {
   dataset: datasetCalls,
+  devices: devicesCalls,
   experiment: experimentCalls,
   export: exportCalls,
   import: importCalls,
@@ -24,6 +26,7 @@ export const contract = {
 /** All that the engine may tell the window, with each event's payload. */
 export interface Events {
   dataset: DatasetEvents;
+  devices: DevicesEvents;
   experiment: ExperimentEvents;
   export: ExportEvents;
   import: ImportEvents;

@@ -7,6 +7,7 @@ import { contract, type Area } from '../../common/rpc/contract.ts';
 import type { Command } from '../../common/rpc/shell.ts';
 import type { Engine } from '../engine.ts';
 import { datasetService } from './dataset.ts';
+import { devicesService } from './devices.ts';
 import { experimentService } from './experiment.ts';
 import { exportService } from './export.ts';
 import { importService } from './import.ts';
@@ -46,6 +47,7 @@ export class Dispatcher {
     this.#feed = new ProjectFeed(engine, (delta) => shell.emit('projectChanged', delta));
     const services: Record<Area, object> = {
       dataset: datasetService(context('dataset')),
+      devices: devicesService(context('devices')),
       experiment: experimentService(context('experiment')),
       export: exportService(context('export')),
       import: importService(context('import')),

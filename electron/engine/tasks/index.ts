@@ -1,4 +1,5 @@
 import { datasetTasks } from './dataset.ts';
+import { devicesTasks } from './devices.ts';
 import { experimentTasks } from './experiment.ts';
 import { exportTasks } from './export.ts';
 import { importTasks } from './import.ts';
@@ -10,6 +11,7 @@ import { shellTasks } from './shell.ts';
 
 export const tasks = {
   dataset: datasetTasks,
+  devices: devicesTasks,
   experiment: experimentTasks,
   export: exportTasks,
   import: importTasks,

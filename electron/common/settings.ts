@@ -1,0 +1,11 @@
+import { z } from 'zod';
+import { backendChoiceSchema } from './backend/device.ts';
+
+/** What the app remembers apart from any project. Give every path the schema `chosenPath`. */
+export const settingsSchema = z.object({
+  /** What new runs ask for. */
+  choice: backendChoiceSchema,
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const defaultSettings: Settings = { choice: { backend: 'auto' } };

@@ -1,0 +1,41 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { defaultSettings, settingsSchema, type Settings } from '../common/settings.ts';
+import { explainFileError } from './project/file-errors.ts';
+
+/** `settings.json` in the user-data folder. A setting that is missing or damaged takes its default. */
+export class SettingsStore {
+  readonly #file: string;
+
+  constructor(userDataFolder: string) {
+    this.#file = path.join(userDataFolder, 'settings.json');
+  }
+
+  read(): Settings {
+    const stored = this.#stored();
+    const valid = Object.entries(settingsSchema.shape).flatMap(([name, schema]) => {
+      const { data } = schema.safeParse(stored[name]);
+      return data === undefined ? [] : [[name, data] as const];
+    });
+    return { ...defaultSettings, ...Object.fromEntries(valid) };
+  }
+
+  /** Replaces the settings that are given, and keeps those that this version does not know. */
+  change(changes: Partial<Settings>): void {
+    try {
+      mkdirSync(path.dirname(this.#file), { recursive: true });
+      writeFileSync(`${this.#file}.new`, JSON.stringify({ ...this.#stored(), ...changes }, null, 2));
+      renameSync(`${this.#file}.new`, this.#file);
+    } catch (error) {
+      throw explainFileError(error, 'Could not save the settings');
+    }
+  }
+
+  #stored(): Record<string, unknown> {
+    try {
+      return { ...(JSON.parse(readFileSync(this.#file, 'utf8')) as object) };
+    } catch {
+      return {};
+    }
+  }
+}
