@@ -1,0 +1,106 @@
+import { chunksOf, type HostArray, type HostCsr } from '../../common/arrays.ts';
+import type { StringTable } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
+import {
+  columnsOfDataset,
+  columnsOfRun,
+  runIdOfColumn,
+  type VertexColumnInfo,
+  type VertexValue,
+} from '../../common/vertex-columns.ts';
+import type { ArrayStore, Session } from '../analysis.ts';
+
+export interface VertexColumn extends VertexColumnInfo {
+  /** By vertex code. A missing number is NaN. A text column gives codes of `texts`, and −1 for none. */
+  read(start: number, count: number): Int32Array | Float32Array | Float64Array;
+  texts?: StringTable;
+}
+
+type Values = Pick<VertexColumn, 'read' | 'texts'>;
+
+function ofArray(array: HostArray<'int32' | 'float32' | 'float64'>, first = 0): Values {
+  return { read: (start, count) => array.read(first + start, count) };
+}
+
+export function rowLengths({ offsets, rows }: HostCsr, start = 0, count = rows): Int32Array {
+  const bounds = offsets.read(start, count + 1);
+  // The low halves are enough for the differences, and far quicker than bigints.
+  const low = new Int32Array(bounds.buffer, bounds.byteOffset, 2 * bounds.length);
+  const lengths = new Int32Array(count);
+  for (let at = 0; at < count; at++) lengths[at] = low[2 * at + 2]! - low[2 * at]!;
+  return lengths;
+}
+
+export function columnLengths({ indices, columns }: HostCsr): Int32Array {
+  const lengths = new Int32Array(columns);
+  for (const [chunk] of chunksOf(indices)) for (let at = 0; at < chunk.length; at++) lengths[chunk[at]!]!++;
+  return lengths;
+}
+
+function degrees({ views, dataset }: Session, of: 'all' | 'in' | 'out'): Values {
+  if (of === 'all') return { read: (start, count) => rowLengths(views.simpleGraph(dataset), start, count) };
+  const lengths = of === 'in' ? rowLengths : columnLengths;
+  let all: Int32Array | undefined;
+  return {
+    read: (start, count) => (all ??= lengths(views.simpleGraph(dataset))).slice(start, start + count),
+  };
+}
+
+/** Past 2^53 a count is rounded here. Its run's own export is exact. */
+function participation(arrays: ArrayStore, vertices: number): Values {
+  const array = arrays.open('participation', 'uint64');
+  const width = array.length / vertices;
+  return {
+    read(start, count) {
+      const words = array.read(start * width, count * width);
+      const halves = new Uint32Array(words.buffer, words.byteOffset, 2 * words.length);
+      const counts = new Float64Array(count);
+      for (let row = 0; row < count; row++)
+        for (let at = 2 * width - 1; at >= 0; at--)
+          counts[row] = counts[row]! * 2 ** 32 + halves[2 * width * row + at]!;
+      return counts;
+    },
+  };
+}
+
+function valuesOf(session: Session, { source }: VertexColumnInfo, arrays: ArrayStore | undefined): Values {
+  const { dataset, views } = session;
+  const vertices = dataset.ids('vertices').length;
+  switch (source.type) {
+    case 'degree':
+      return degrees(session, source.of);
+    case 'attribute': {
+      const attribute = dataset.attribute('vertices', source.attribute);
+      if (attribute.type === 'number') return ofArray(attribute.values);
+      return { ...ofArray(attribute.codes), texts: attribute.texts };
+    }
+    case 'array':
+      return ofArray(arrays!.open(source.array, source.dtype), source.place * vertices);
+    case 'labels': {
+      const { texts } = views.labels(dataset, 'vertices', source.attribute);
+      return { ...ofArray(arrays!.open(source.array, 'int32')), texts };
+    }
+    case 'participation':
+      return participation(arrays!, vertices);
+  }
+}
+
+/** One of `vertexColumnsOf` the session's dataset. It can be read until the session ends. */
+export function openVertexColumn(session: Session, key: string): VertexColumn {
+  const { record } = session.dataset;
+  const runId = runIdOfColumn(key);
+  const run = runId === undefined ? undefined : session.openRun(runId);
+  const columns = run?.record.datasetId === record.id ? columnsOfRun(run.record) : columnsOfDataset(record);
+  const info = columns.find((column) => column.key === key);
+  if (!info) throw new InputError(`${record.name} has no vertex column "${key}".`);
+  return { ...info, ...valuesOf(session, info, run?.arrays) };
+}
+
+/** The values of some vertices, in the order of their codes here. */
+export function valuesAt({ read, texts }: VertexColumn, codes: Iterable<number>): VertexValue[] {
+  return Array.from(codes, (code) => {
+    const value = read(code, 1)[0]!;
+    if (texts) return value < 0 ? null : texts.get(value);
+    return Number.isNaN(value) ? null : value;
+  });
+}

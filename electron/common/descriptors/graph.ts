@@ -1,0 +1,172 @@
+import { z } from 'zod';
+import { parameter, seedParameter, type Descriptor } from './descriptor.ts';
+
+/** A run's record lists at most this many vertices. The rest are in its arrays. */
+export const MOST_RECORDED_SCORES = 10_000;
+export const MOST_PERSONALISATIONS = 256;
+/** With more labels than this, a run keeps only each vertex's best. */
+export const MOST_SCORED_LABELS = 16;
+
+const weighted = parameter(z.boolean().default(false), {
+  title: 'Use weights',
+  help: 'A heavier edge is followed more often. The weights of repeated edges add up, and none may be negative.',
+});
+
+const tolerance = parameter(z.number().min(1e-13).max(0.1).default(1e-8), {
+  title: 'Tolerance',
+  help: 'Stops when the relative residual, which is what one more step would change, is below this.',
+  advanced: true,
+});
+
+const maxIterations = parameter(z.int().min(1).max(10_000_000).default(10_000), {
+  title: 'Most iterations',
+  help: 'Stops here, with a warning, if the tolerance has not been reached.',
+  advanced: true,
+});
+
+const convergence = {
+  iterations: z.int(),
+  converged: z.boolean(),
+  /** Relative, measured in float64, and the worst of the columns. */
+  residual: z.number(),
+  notices: z.array(z.string()),
+};
+
+/** `name` is there when the graph has display names. */
+const score = z.object({ id: z.string(), name: z.string().optional(), score: z.number() });
+export type VertexScore = z.infer<typeof score>;
+
+export const pagerank = {
+  name: 'pagerank',
+  title: 'PageRank',
+  summary: 'Rank vertices by importance, or by closeness to chosen ones',
+  datasetKind: 'graph',
+  parameters: z
+    .strictObject({
+      from: parameter(z.array(z.string()).optional(), {
+        title: 'Personalise from',
+        help: 'The ids of the vertices at which the walk starts again. Without any, it starts again anywhere.',
+      }),
+      separately: parameter(z.boolean().default(false), {
+        title: 'A ranking for each',
+        help: 'Ranks from each chosen vertex on its own, all in one run, in place of one ranking from them together.',
+      }),
+      directed: parameter(z.boolean().default(false), {
+        title: 'Follow direction',
+        help: 'Walks each edge only from its source to its target.',
+      }),
+      weighted,
+      damping: parameter(z.number().min(0).lt(1).default(0.85), {
+        title: 'Damping',
+        help: 'The chance that the walk follows an edge and does not start again. Nearer 1 reaches further, and takes longer.',
+      }),
+      top: parameter(z.int().min(1).default(20), {
+        title: 'Vertices listed',
+        help: 'How many of the highest scores are printed and reported. Every score is kept, to browse and export.',
+        advanced: true,
+      }),
+      tolerance,
+      maxIterations,
+    })
+    .refine(({ from = [], separately }) => !separately || from.length > 0, {
+      error: 'A ranking for each vertex needs vertices to personalise from',
+    })
+    .refine(({ from = [], separately }) => !separately || from.length <= MOST_PERSONALISATIONS, {
+      error: `One run ranks from at most ${MOST_PERSONALISATIONS} vertices separately`,
+    }),
+  result: z.object({
+    ...convergence,
+    /** Highest first. Of several rankings, this is the first. */
+    scores: z.array(score),
+    /** With `separately`: the top of every ranking, one after the other. */
+    rankings: z.array(z.object({ from: z.string(), ...score.shape })).optional(),
+  }),
+} as const satisfies Descriptor;
+
+/** The ids that each ranking of a run starts again from. An empty list stands for every vertex. */
+export function personalisationsOf(parameters: { from?: string[]; separately?: boolean }): string[][] {
+  const ids = [...new Set(parameters.from)];
+  return parameters.separately ? ids.map((id) => [id]) : [ids];
+}
+
+export const labelPropagation = {
+  name: 'propagate',
+  title: 'Label propagation',
+  summary: 'Predict missing labels from the labelled vertices',
+  datasetKind: 'graph',
+  parameters: z.strictObject({
+    label: parameter(z.string().optional(), {
+      title: 'Vertex label',
+      help: 'The vertex attribute that holds the known labels. By default, the one that the graph was imported with.',
+      refersTo: 'vertex-attribute',
+    }),
+    holdOut: parameter(z.number().min(0).lt(1).default(0), {
+      title: 'Share held out',
+      help: 'Hides this share of the known labels, and reports how many of them are predicted rightly.',
+    }),
+    weighted,
+    unknown: parameter(z.string().optional(), {
+      title: 'Unknown label',
+      help: 'A value of the attribute that stands for no label, such as "?" or -1. An empty cell always does.',
+      advanced: true,
+    }),
+    seed: seedParameter,
+    tolerance,
+    maxIterations,
+  }),
+  result: z.object({
+    /** Vertices whose label was held fixed. */
+    known: z.int(),
+    predicted: z.int(),
+    /** Vertices that no path joins to a known label. They get none. */
+    unreached: z.int(),
+    heldOut: z.int(),
+    /** The share of the held-out vertices that got their own label; null without any. */
+    accuracy: z.number().nullable(),
+    /** The share of them that have the commonest known label. */
+    baselineAccuracy: z.number().nullable(),
+    /** The attribute that was read. */
+    attribute: z.string(),
+    labelCount: z.int(),
+    ...convergence,
+    /** The commonest among the known first, and 1,000 at most. */
+    labels: z.array(z.object({ label: z.string(), known: z.int(), predicted: z.int() })),
+  }),
+} as const satisfies Descriptor;
+
+export const vertexMeasures = {
+  name: 'measures',
+  title: 'Vertex measures',
+  summary: 'Find connected components, core numbers and clustering coefficients',
+  datasetKind: 'graph',
+  parameters: z.strictObject({
+    clustering: parameter(z.boolean().default(true), {
+      title: 'Clustering',
+      help: 'Counts the triangles at each vertex. On a large, dense graph this takes longer than the rest.',
+    }),
+    strong: parameter(z.boolean().default(false), {
+      title: 'Strong components',
+      help: 'Follows direction for the components: two vertices share one only if each can reach the other.',
+    }),
+  }),
+  result: z.object({
+    components: z.int(),
+    /** In vertices. */
+    largestComponent: z.int(),
+    largestCore: z.int(),
+    /** The mean over all vertices. This and the next two need `clustering`. */
+    meanClustering: z.number().optional(),
+    /** The share of the paths of two edges that a third closes. */
+    transitivity: z.number().optional(),
+    triangles: z.string().regex(/^\d+$/).optional(),
+    /** Largest first. */
+    componentSizes: z.array(z.object({ size: z.int(), components: z.int() })),
+    coreNumbers: z.array(z.object({ core: z.int(), vertices: z.int() })),
+    /** Over the vertices whose degree is in each range. */
+    clusteringByDegree: z
+      .array(z.object({ from: z.int(), to: z.int(), vertices: z.int(), meanClustering: z.number() }))
+      .optional(),
+  }),
+} as const satisfies Descriptor;
+
+export const graphDescriptors: Descriptor[] = [pagerank, labelPropagation, vertexMeasures];
