@@ -1,6 +1,7 @@
 // Counting without listing: electron/common/backend/counting-ops.ts describes these operations.
 #include "binding/call.h"
 #include "core/counting/rewire.h"
+#include "core/counting/wedge_index.h"
 #include "core/ops/cliques.h"
 #include "core/ops/cycle_sums.h"
 #include "core/ops/local_sums.h"
@@ -72,6 +73,19 @@ const Export rank("rankGraph", [](Call& call) {
     degrees[degrees.Length()] = item;
   }
   result["degrees"] = degrees;
+  return result;
+});
+
+// The host's part of ranking a graph for a backend outside the addon.
+const Export wedges("indexWedges", [](Call& call) {
+  const RankedGraph graph = rank_graph(call.host(), read_host_graph(call));
+  const WedgeIndex index = index_wedges(call.host().pool(), graph);
+  Napi::Object result = Napi::Object::New(call.env());
+  result["rows"] = call.wrap(index.rows);
+  result["indices"] = call.wrap(graph.indices);
+  result["below"] = call.wrap(index.below);
+  result["above"] = call.wrap(index.above);
+  result["wedges"] = call.wrap(index.wedges);
   return result;
 });
 
