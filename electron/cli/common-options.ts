@@ -4,7 +4,7 @@ import { InputError } from '../common/errors.ts';
 import { addOptions, parseFlags, wholeNumber, type Flags } from './flag-values.ts';
 
 const backends: string[] = backendChoiceSchema.shape.backend.unwrap().options;
-const plannedBackends = ['webgpu', 'spark'];
+const plannedBackends = ['spark'];
 
 export function addCommonOptions(command: Command): void {
   addOptions(command, 'Common options', [

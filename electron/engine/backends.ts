@@ -8,9 +8,14 @@ import {
 } from '../common/backend/device.ts';
 import { InputError, toFailure } from '../common/errors.ts';
 import { loadAddon } from './native/addon.ts';
-import { openCpu, openCuda, type NativeOptions } from './native/native-backend.ts';
+import { openCpu, openCuda } from './native/native-backend.ts';
+import { openWebGpu, type WebGpuBackend } from './webgpu/webgpu-backend.ts';
 
-const openers: Record<BackendName, (options?: NativeOptions) => Backend> = { cuda: openCuda, cpu: openCpu };
+const openers: Record<BackendName, (choice: BackendChoice) => Backend | Promise<Backend>> = {
+  cuda: openCuda,
+  webgpu: ({ backend, threads, gpu }) => openWebGpu({ threads, gpu, allowSoftware: backend === 'webgpu' }),
+  cpu: openCpu,
+};
 const fastestFirst = backendNameSchema.options;
 
 export interface OpenBackend {
@@ -19,11 +24,11 @@ export interface OpenBackend {
 }
 
 /** `auto` takes the fastest backend that opens. One that is asked for by name never falls back. */
-export function openBackend(choice: BackendChoice): OpenBackend {
+export async function openBackend(choice: BackendChoice): Promise<OpenBackend> {
   const passedOver: BackendUse['passedOver'] = [];
   for (const name of choice.backend === 'auto' ? fastestFirst : [choice.backend]) {
     try {
-      const backend = openers[name](choice);
+      const backend = await openers[name](choice);
       return { backend, use: { name, device: backend.device, passedOver } };
     } catch (error) {
       const failure = toFailure(error);
@@ -36,17 +41,22 @@ export function openBackend(choice: BackendChoice): OpenBackend {
   );
 }
 
+async function probe(name: BackendName): Promise<Availability> {
+  try {
+    const backend = await openers[name]({ backend: name });
+    backend.close();
+    const software = name === 'webgpu' && (backend as WebGpuBackend).facts.software;
+    return { name, available: true, reason: null, device: backend.device, ...(software && { software }) };
+  } catch (error) {
+    return { name, available: false, reason: toFailure(error).message, device: null };
+  }
+}
+
 /** Opening a GPU takes up to a second, so call this in a worker. */
-export function listBackends(): Availability[] {
+export async function listBackends(names: readonly BackendName[] = fastestFirst): Promise<Availability[]> {
   // A missing addon is a broken installation, not an unavailable device.
   loadAddon();
-  return fastestFirst.map((name) => {
-    try {
-      const backend = openers[name]();
-      backend.close();
-      return { name, available: true, reason: null, device: backend.device };
-    } catch (error) {
-      return { name, available: false, reason: toFailure(error).message, device: null };
-    }
-  });
+  const found: Availability[] = [];
+  for (const name of names) found.push(await probe(name));
+  return found;
 }

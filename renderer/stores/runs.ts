@@ -10,6 +10,7 @@ import { useSettings } from './settings.ts';
 export const backendTitles: Record<BackendChoice['backend'], string> = {
   auto: 'Automatic',
   cuda: 'CUDA',
+  webgpu: 'WebGPU',
   cpu: 'CPU',
 };
 

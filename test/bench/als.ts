@@ -117,7 +117,7 @@ async function timeWholeRun(sandbox, dataset, parameters) {
 export async function benchAls(args) {
   const { values } = parseArgs({ args, options });
   const choice = { backend: values.backend, threads: values.threads && Number(values.threads) };
-  const { backend } = openBackend(choice);
+  const { backend } = await openBackend(choice);
   backend.close();
   console.log(`ALS on ${backend.device}. An iteration's time is the median after one warm-up.`);
 

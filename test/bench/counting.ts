@@ -173,7 +173,9 @@ export async function benchCounting(args: string[]) {
       'peer-limit': { type: 'string', default: '60' },
     },
   });
-  for (const backend of listBackends().filter(({ name }) => name === (options.backend ?? name))) {
+  for (const backend of (await listBackends(options.backend ? [options.backend] : undefined)).filter(
+    ({ software }) => options.backend || !software,
+  )) {
     if (backend.available) await benchBackend(backend, options);
     else console.log(`Skipped counting on ${backend.name}: ${backend.reason}.`);
   }

@@ -48,7 +48,9 @@ export async function benchPatterns(args) {
   const { values } = parseArgs({ args, options: { repeats: { type: 'string', default: '3' } } });
   const { graphs } = readJson('graphs/expected.json');
   const rows = new Map();
-  for (const { name: backend, device } of listBackends().filter(({ available }) => available)) {
+  for (const { name: backend, device } of (await listBackends()).filter(
+    ({ available, software }) => available && !software,
+  )) {
     console.log(`${backend}: ${device}`);
     const sandbox = new Sandbox({ backend });
     try {

@@ -83,8 +83,8 @@ async function occurringMotifs(job, size) {
 
 describeOnBackends('counting operations', (name) => {
   let backend;
-  beforeAll(() => {
-    backend = openBackend({ backend: name }).backend;
+  beforeAll(async () => {
+    backend = (await openBackend({ backend: name })).backend;
   });
   afterAll(() => backend.close());
 

@@ -7,8 +7,8 @@ import { describeOnBackends } from '../support/backends.ts';
 
 describeOnBackends('memory', (name) => {
   let backend;
-  beforeAll(() => {
-    backend = openBackend({ backend: name }).backend;
+  beforeAll(async () => {
+    backend = (await openBackend({ backend: name })).backend;
   });
   afterAll(() => backend.close());
 

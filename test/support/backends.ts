@@ -2,37 +2,62 @@ import { afterAll, beforeAll, describe, it } from 'vitest';
 import { listBackends, openBackend } from '../../electron/engine/backends.ts';
 import { instructionSets, openCpu } from '../../electron/engine/native/native-backend.ts';
 
+// `webgpu-split` is WebGPU at the default limits, without optional features, and with small bindings.
 const wanted = process.env.WEFT_TEST_BACKENDS?.split(',');
-const backends = listBackends().filter(({ name }) => wanted?.includes(name) ?? true);
+const variants = wanted ?? ['cuda', 'cpu'];
+const backends = await listBackends([...new Set(variants.map((variant) => variant.split('-')[0]))]);
+
+/** Whether `name` is a software adapter, which is too slow for the largest cases. */
+export function isSoftware(name) {
+  return backends.some((backend) => backend.name === name && backend.software);
+}
+
+function forceSplit(bindingBytes) {
+  const before = process.env.WEFT_WEBGPU ?? '';
+  beforeAll(() => void (process.env.WEFT_WEBGPU = `default-limits,no-features,binding=${bindingBytes}`));
+  afterAll(() => void (process.env.WEFT_WEBGPU = before));
+}
 
 /**
- * Declares `body(name)` once for each backend. One that this machine lacks is reported as skipped, with the
- * reason, unless WEFT_TEST_BACKENDS names it: then it fails.
+ * Declares `body(name, { split })` once for each backend. One that this machine lacks is reported as skipped, with
+ * the reason, unless WEFT_TEST_BACKENDS names it: then it fails. Choose a `smallBinding` that splits the file's data.
  */
-export function describeOnBackends(title, body) {
-  for (const { name, available, reason } of backends) {
-    if (available || wanted) describe(`${title} on ${name}`, () => body(name));
-    else it.skip(`${title} on ${name}: not available here (${reason})`, () => {});
+export function describeOnBackends(title, body, { smallBinding = 1 << 20 } = {}) {
+  for (const variant of variants) {
+    const { name, available, reason } = backends.find((backend) => variant.startsWith(backend.name));
+    const split = variant !== name;
+    if (available || wanted) {
+      describe(`${title} on ${variant}`, () => {
+        if (split) forceSplit(smallBinding);
+        body(name, { split });
+      });
+    } else it.skip(`${title} on ${variant}: not available here (${reason})`, () => {});
   }
 }
 
-/** Declares `body(device)` for each backend, and for each of the CPU's instruction sets. `device()` is open in tests. */
-export function describeOnDevices(title, body) {
-  const declare = (open) => {
+/** Declares `body(device, { name, split })` for each backend, and for each of the CPU's instruction sets. `device()` is open in tests. */
+export function describeOnDevices(title, body, options) {
+  const declare = (open, variant) => {
     let backend;
-    beforeAll(() => {
-      backend = open();
+    beforeAll(async () => {
+      backend = await open();
     });
     afterAll(() => backend.close());
-    body(() => backend);
+    body(() => backend, variant);
   };
-  describeOnBackends(title, (name) => {
-    if (name !== 'cpu') return declare(() => openBackend({ backend: name }).backend);
-    for (const [isa, label] of Object.entries(instructionSets)) {
-      const probe = openCpu({ isa });
-      probe.close();
-      if (probe.device.includes(`${label})`)) describe(label, () => declare(() => openCpu({ isa })));
-      else it.skip(`${label}: not available here`, () => {});
-    }
-  });
+  describeOnBackends(
+    title,
+    (name, { split }) => {
+      const variant = { name, split };
+      if (name !== 'cpu') return declare(async () => (await openBackend({ backend: name })).backend, variant);
+      for (const [isa, label] of Object.entries(instructionSets)) {
+        const probe = openCpu({ isa });
+        probe.close();
+        if (probe.device.includes(`${label})`))
+          describe(label, () => declare(() => openCpu({ isa }), variant));
+        else it.skip(`${label}: not available here`, () => {});
+      }
+    },
+    options,
+  );
 }

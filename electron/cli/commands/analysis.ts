@@ -29,7 +29,8 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
   const { backend, seconds } = run as Required<RunRecord>;
   const passedOver = backend.passedOver.map(({ name, reason }) => ` Not on ${name}: ${reason}.`).join('');
   const time = `${formatSeconds(seconds.compute)} after ${formatSeconds(session.loadSeconds + seconds.load)} of loading`;
-  session.notice(`Computed in ${time}, on ${backend.device}.${passedOver}`);
+  const leftToCpu = backend.leftToCpu ? ` Left to the CPU: ${backend.leftToCpu.join('; ')}.` : '';
+  session.notice(`Computed in ${time}, on ${backend.device}.${leftToCpu}${passedOver}`);
   const text = session.flags.json ? '' : formatResult(run, session);
   return { result: run.result, text, backend: backend.name, seconds };
 }

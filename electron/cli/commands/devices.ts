@@ -8,15 +8,15 @@ export function addDevicesCommand(program: Command): void {
     .description('List the backends, and say why any is not available');
   setAction(command, async ({ engine, monitor }) => {
     const backends = await engine.perform('queries', 'shell.devices', undefined, monitor);
-    const rows = backends.map(({ name, available, device, reason }) => [
+    const rows = backends.map(({ name, available, device, reason, software }) => [
       name,
-      available ? 'yes' : 'no',
+      software ? 'by name' : available ? 'yes' : 'no',
       device ?? reason ?? '',
     ]);
     return {
       result: { backends },
       text: formatGrid([['Backend', 'Available', 'Details'], ...rows]),
-      backend: backends.find(({ available }) => available)?.name,
+      backend: backends.find(({ available, software }) => available && !software)?.name,
     };
   });
 }

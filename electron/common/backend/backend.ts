@@ -40,6 +40,8 @@ export interface Kernels
   readonly name: BackendName;
   /** The card or the processor, as the status bar shows it. */
   readonly device: string;
+  /** Where operations name the steps that they leave to the CPU. Whoever reads it may clear it. */
+  readonly hostSteps?: Set<string>;
   /** While the flag is set, operations stop early and reject with the code `cancelled`. */
   watch(cancel: CancelFlag | undefined): void;
   close(): void;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const backendNameSchema = z.enum(['cuda', 'cpu']);
+export const backendNameSchema = z.enum(['cuda', 'webgpu', 'cpu']);
 export type BackendName = z.infer<typeof backendNameSchema>;
 
 export const backendChoiceSchema = z.object({
@@ -19,6 +19,8 @@ export interface Availability {
   reason: string | null;
   /** The card or the processor; null when it cannot be used. */
   device: string | null;
+  /** An adapter that computes on the CPU. `auto` passes it over. */
+  software?: boolean;
 }
 
 /** What a run used, and why `auto` did not take something faster. */
@@ -26,5 +28,7 @@ export const backendUseSchema = z.object({
   name: backendNameSchema,
   device: z.string(),
   passedOver: z.array(z.object({ name: backendNameSchema, reason: z.string() })),
+  /** The steps that a WebGPU run did on the processor. */
+  leftToCpu: z.array(z.string()).optional(),
 });
 export type BackendUse = z.infer<typeof backendUseSchema>;

@@ -35,7 +35,9 @@ export async function executeRun(
       const result = await analysis.run({ ...session, arrays, checkpoints, record }, run.parameters);
       checkpoints.discard();
       const total = (performance.now() - began) / 1000;
-      return { result, backend: use, seconds: { load: clock.seconds, compute: total - clock.seconds } };
+      const leftToCpu = [...(session.backend.hostSteps ?? [])];
+      const backend = leftToCpu.length > 0 ? { ...use, leftToCpu } : use;
+      return { result, backend, seconds: { load: clock.seconds, compute: total - clock.seconds } };
     });
   } catch (error) {
     arrays.close();

@@ -45,10 +45,11 @@ export class Workspace {
     body: (session: Session, facts: SessionFacts) => Promise<T>,
   ): Promise<T> {
     const clock = new LoadClock();
-    const { backend, use, host, resident } = clock.time(() => this.#prepare(request));
+    const { backend, use, host, resident } = await clock.timeAsync(() => this.#prepare(request));
     const reader = new ProjectReader(request.project);
     const cached: ViewBuilder = (slot, key, build) =>
       clock.time(() => this.#views.get(slot, key, (scope) => build(host, scope)));
+    backend.hostSteps?.clear();
     backend.watch(monitor.cancel);
     host.watch(monitor.cancel);
     try {
@@ -90,11 +91,11 @@ export class Workspace {
     this.#views.clear();
   }
 
-  #prepare({ project, datasetId, choice }: SessionRequest): Device {
+  async #prepare({ project, datasetId, choice }: SessionRequest): Promise<Device> {
     const key = JSON.stringify([choice.backend, choice.threads, choice.gpu]);
     if (this.#device?.key !== key) {
       this.close();
-      const opened = openBackend(choice);
+      const opened = await openBackend(choice);
       this.#device = {
         ...opened,
         key,

@@ -16,6 +16,7 @@ const execution = computed(() => {
     ['Backend asked for', backendTitles[requested.backend]],
   ];
   if (backend) facts.push(['Backend used', `${backendTitles[backend.name]}: ${backend.device}`]);
+  if (backend?.leftToCpu) facts.push(['Left to the CPU', backend.leftToCpu.join('; ')]);
   for (const { name, reason } of backend?.passedOver ?? [])
     facts.push([`Why not ${backendTitles[name]}`, reason]);
   if (seconds)

@@ -1,0 +1,69 @@
+import { CHUNK_LENGTH } from '../../common/arrays.ts';
+import { WeftError } from '../../common/errors.ts';
+import { ensure } from './call.ts';
+import type { GpuArray } from './gpu-array.ts';
+import { GpuCsr, type CsrParts } from './gpu-csr.ts';
+import type { Gpu } from './gpu.ts';
+import largestSource from './largest.wgsl?raw';
+
+const MOST_ENTRIES = 2 ** 31 - 1;
+const WORDS_PER_GROUP = 16384;
+const BAD_OFFSETS = "A sparse matrix's offsets must rise from 0 to its number of entries";
+
+/** The offsets as the host keeps them. Refuses any that do not rise from 0 to `entries`. */
+export async function readOffsets(
+  gpu: Gpu,
+  offsets: GpuArray<'int64'>,
+  entries: number,
+): Promise<Uint32Array> {
+  const found = new Uint32Array(offsets.length);
+  let previous = 0;
+  for (let start = 0; start < found.length; start += CHUNK_LENGTH) {
+    const chunk = await gpu.read(offsets, start, Math.min(CHUNK_LENGTH, found.length - start));
+    const halves = new Uint32Array(chunk.buffer);
+    for (let at = 0; at < chunk.length; at++) {
+      ensure(halves[2 * at + 1] === 0 && halves[2 * at]! >= previous, BAD_OFFSETS);
+      previous = found[start + at] = halves[2 * at]!;
+    }
+  }
+  ensure(found[0] === 0 && previous === entries, BAD_OFFSETS);
+  return found;
+}
+
+/** Taken as unsigned, so that a negative index is the largest. */
+function largestIndex(gpu: Gpu, indices: GpuArray<'int32'>): Promise<number> {
+  return gpu.withScratch(async (scratch) => {
+    const largest = scratch('uint32', 1);
+    for (const [begin, end] of gpu.windows(indices.length, 4)) {
+      gpu.dispatch({
+        label: 'checking indices',
+        source: largestSource,
+        u32: { begin, end },
+        read: { words: indices.window(begin, end).as('u32') },
+        atomic: { largest },
+        groups: Math.ceil((end - begin) / WORDS_PER_GROUP),
+      });
+    }
+    return (await gpu.read(largest))[0]!;
+  });
+}
+
+/** Makes a matrix of the arrays, or refuses them and leaves them to the caller. */
+export async function checkedCsr(gpu: Gpu, parts: CsrParts): Promise<GpuCsr> {
+  const { columns, offsets, indices, values } = parts;
+  const entries = indices.length;
+  ensure(
+    offsets.length >= 1 && offsets.length < 2 ** 31,
+    'A sparse matrix needs one offset more than it has rows',
+  );
+  if (entries > MOST_ENTRIES)
+    throw new WeftError(
+      'out-of-memory',
+      'WebGPU cannot hold a matrix of 2^31 entries or more. Use another backend',
+    );
+  const hostOffsets = await readOffsets(gpu, offsets, entries);
+  ensure(!values || values.length === entries, 'A sparse matrix needs one value for each entry');
+  if (entries > 0)
+    ensure((await largestIndex(gpu, indices)) < columns, 'A sparse matrix has a column index out of range');
+  return new GpuCsr(parts, hostOffsets);
+}

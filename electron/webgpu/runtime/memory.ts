@@ -1,0 +1,67 @@
+import { chunkTypes, type DType } from '../../common/arrays.ts';
+import { WeftError } from '../../common/errors.ts';
+import { USAGE, type Commands } from './commands.ts';
+import { ALIGNMENT, GpuArray, roundUp } from './gpu-array.ts';
+
+/** Shaders count in 32 bits. */
+const MOST_ELEMENTS = 2 ** 32 - 1;
+
+export function mebibytes(bytes: number): string {
+  return `${Number((bytes / 2 ** 20).toPrecision(3)).toLocaleString('en-US')} MiB`;
+}
+
+/** Makes arrays, and keeps count of them. */
+export class Memory {
+  readonly #device: GPUDevice;
+  readonly #commands: Commands;
+  readonly #pageBytes: number;
+  readonly #limit: number;
+  #bytes = 0;
+  #peakBytes = 0;
+
+  constructor(device: GPUDevice, commands: Commands, pageBytes: number, limit = Infinity) {
+    this.#device = device;
+    this.#commands = commands;
+    this.#pageBytes = pageBytes;
+    this.#limit = limit;
+  }
+
+  buffer(bytes: number): GPUBuffer {
+    const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
+    return this.#device.createBuffer({ size: roundUp(Math.max(bytes, 1), ALIGNMENT), usage });
+  }
+
+  array<T extends DType>(dtype: T, length: number): GpuArray<T> {
+    const bytes = length * chunkTypes[dtype].BYTES_PER_ELEMENT;
+    if (length > MOST_ELEMENTS)
+      throw new WeftError('out-of-memory', `WebGPU cannot hold an array of ${mebibytes(bytes)}`);
+    const uncount = this.count(bytes);
+    const pages = Array.from({ length: Math.max(1, Math.ceil(bytes / this.#pageBytes)) }, (_, page) =>
+      this.buffer(Math.min(this.#pageBytes, bytes - page * this.#pageBytes)),
+    );
+    return new GpuArray(dtype, length, this.#pageBytes, pages, () => {
+      uncount();
+      for (const page of pages) this.#commands.retire(page);
+    });
+  }
+
+  /** Counts memory as in use until the returned function is called. */
+  count(bytes: number): () => void {
+    if (this.#bytes + bytes > this.#limit) {
+      const need = `${mebibytes(bytes)} more is needed, with ${mebibytes(this.#bytes)} in use`;
+      throw new WeftError(
+        'out-of-memory',
+        `The memory limit of ${mebibytes(this.#limit)} is reached: ${need}`,
+      );
+    }
+    this.#bytes += bytes;
+    this.#peakBytes = Math.max(this.#peakBytes, this.#bytes);
+    return () => void (this.#bytes -= bytes);
+  }
+
+  use(): { bytes: number; peakBytes: number } {
+    const use = { bytes: this.#bytes, peakBytes: this.#peakBytes };
+    this.#peakBytes = this.#bytes;
+    return use;
+  }
+}

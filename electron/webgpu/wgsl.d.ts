@@ -1,0 +1,5 @@
+/** Vite inlines the text. When Node runs the sources, engine/webgpu/dawn.ts does. */
+declare module '*.wgsl?raw' {
+  const source: string;
+  export default source;
+}
