@@ -50,6 +50,11 @@ endif()
 # cpu/simd is compiled once for each instruction set. The baseline links first, so that it supplies
 # any inline function that the copies share.
 file(GLOB simd_sources CONFIGURE_DEPENDS cpu/simd/*.cpp)
+if(NOT MSVC)
+  # Without these, a loop with a square root or a choice between floats is not vectorised.
+  set_source_files_properties(cpu/simd/for_each.cpp cpu/simd/pool.cpp
+                              PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+endif()
 function(add_instruction_set name)
   add_library(${name} OBJECT ${simd_sources})
   target_compile_definitions(${name} PRIVATE WEFT_ISA=${name})

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/rows.h"
 #include "core/thread_pool.h"
 
 namespace weft {
@@ -20,12 +21,24 @@ Csr host_csr(int32_t columns, Array<const int64_t> offsets, Array<const int32_t>
   return matrix;
 }
 
-void check_csr(ThreadPool& pool, const Csr& matrix) {
+void check_offsets(const Csr& matrix) {
   require(matrix.offsets[0] == 0 && matrix.offsets[matrix.rows] == matrix.entries() &&
               std::is_sorted(matrix.offsets.begin(), matrix.offsets.end()),
           "A sparse matrix's offsets must rise from 0 to its number of entries");
   require(!matrix.values || matrix.values.size() == matrix.entries(),
           "A sparse matrix needs one value for each entry");
+}
+
+int32_t longest_row(const Csr& matrix) {
+  int32_t longest = -1;
+  for (int32_t row = 0; row < matrix.rows; ++row) {
+    if (longest < 0 || matrix.length(row) > matrix.length(longest)) longest = row;
+  }
+  return longest;
+}
+
+void check_csr(ThreadPool& pool, const Csr& matrix) {
+  check_offsets(matrix);
   pool.for_ranges(matrix.entries(), 1 << 20, [&](int64_t begin, int64_t end, int) {
     const int32_t* indices = matrix.indices.data();
     uint32_t largest = 0;

@@ -17,7 +17,7 @@ struct TileProduct {
   __device__ static int column(int at) { return threadIdx.x % 16 * 4 + at; }
 
   // sums(i, j) += Σ left(k, i) · right(k, j) for k < terms. The whole block must call this.
-  template <Contiguous order, class Left, class Right>
+  template <Contiguous order, Contiguous right_order = order, class Left, class Right>
   __device__ __forceinline__ void add(int64_t terms, Left&& left, Right&& right) {
     constexpr int kBatch = 16;
     __shared__ __align__(16) float lefts[kBatch][kTile + 4], rights[kBatch][kTile + 4];
@@ -26,10 +26,13 @@ struct TileProduct {
 #pragma unroll
       for (int round = 0; round < kBatch * kTile / kTileThreads; ++round) {
         const int at = round * kTileThreads + threadIdx.x;
-        const int k = order == Contiguous::lines ? at / kTile : at % kBatch;
-        const int line = order == Contiguous::lines ? at % kTile : at / kBatch;
-        lefts[k][line] = first + k < terms ? left(first + k, line) : 0;
-        rights[k][line] = first + k < terms ? right(first + k, line) : 0;
+        const auto fetch = [&](Contiguous along, auto& batch, auto&& operand) {
+          const int k = along == Contiguous::lines ? at / kTile : at % kBatch;
+          const int line = along == Contiguous::lines ? at % kTile : at / kBatch;
+          batch[k][line] = first + k < terms ? operand(first + k, line) : 0;
+        };
+        fetch(order, lefts, left);
+        fetch(right_order, rights, right);
       }
       __syncthreads();
 #pragma unroll
