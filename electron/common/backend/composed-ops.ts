@@ -160,6 +160,8 @@ function jacobiStep(kernels: Kernels, fields: Fields<'jacobiStep'>): Promise<voi
   const { matrix, width, x, rightSide, omega, result } = fields;
   return withScratch(kernels, async (scratch) => {
     if (matrix.rows !== matrix.columns) throw new InputError('A Jacobi step needs a square matrix');
+    if (result === rightSide || result === fields.diagonal)
+      throw new InputError('`result` must not be one of the inputs');
     const diagonal = fields.diagonal ?? (await scratch(matrix.rows));
     if (!fields.diagonal) await kernels.diagonal({ matrix, result: diagonal });
     await kernels.pool({ matrix, width, table: x, weights: matrix.values, reduction: 'sum', result });
