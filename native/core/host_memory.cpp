@@ -5,6 +5,7 @@
 #include <new>
 #include <system_error>
 
+#include "core/block_cache.h"
 #include "core/errors.h"
 
 #ifdef _WIN32
@@ -80,7 +81,8 @@ Memory allocate_host(size_t bytes) {
     void* data = std::memset(::operator new(bytes + 1, kAlignment), 0, bytes);
     return Memory(data, [](void* block) { ::operator delete(block, kAlignment); });
   }
-  Memory memory = allocate_pages(bytes);
+  Memory memory =
+      bytes <= kLargestCachedBlock ? recycled_block(bytes, allocate_pages) : allocate_pages(bytes);
   if (!memory) throw OutOfMemory("Not enough memory for " + std::to_string(bytes >> 20) + " MB more");
   return memory;
 }

@@ -3,8 +3,15 @@ import { benchAls } from './als.ts';
 import { benchCounting } from './counting.ts';
 import { benchImport } from './import.ts';
 import { benchPatterns } from './patterns.ts';
+import { benchSparse } from './sparse.ts';
 
-const suites = { als: benchAls, counting: benchCounting, patterns: benchPatterns, import: benchImport };
+const suites = {
+  als: benchAls,
+  counting: benchCounting,
+  patterns: benchPatterns,
+  import: benchImport,
+  sparse: benchSparse,
+};
 const [first, ...rest] = process.argv.slice(2);
 
 if (first in suites) {

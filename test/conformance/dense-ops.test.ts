@@ -233,6 +233,15 @@ describeOnDevices('dense operations', (device) => {
       assertClose(await device().read(state.parameters), expected, 'the parameters', 2e-6);
     }));
 
+  it('allocates zeros, also where a freed table lay', async () => {
+    for (const length of [300_000, 290_000, 310_000]) {
+      const table = await device().allocate('float32', length);
+      assert.ok((await device().read(table)).every((value) => value === 0));
+      await device().elementwise({ operation: 'replace', left: table, right: 1, result: table });
+      device().release(table);
+    }
+  });
+
   it('refuses wrong shapes', () =>
     withTensors(device(), async (t) => {
       const [left, right, result] = [
