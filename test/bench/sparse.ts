@@ -69,11 +69,9 @@ async function measureSide({ backend, scope }, matrix, [rowTable, columnTable, v
   return measured;
 }
 
-function agree(ours, theirs) {
+function agree(ours, theirs, tolerance) {
   const size = Math.max(...theirs.map(Math.abs));
-  return ours.every(
-    (value, at) => Math.abs(value - theirs[at]) <= (Number.isInteger(size) ? 0 : 1e-4 * size),
-  );
+  return ours.every((value, at) => Math.abs(value - theirs[at]) <= tolerance * size);
 }
 
 async function measure(session, folder, { width, repeats, peer }) {
@@ -134,7 +132,7 @@ export async function benchSparse(args) {
       Object.entries(measured).map(([operation, { ms, firstMs, sample }]) => {
         const peer = theirs?.[side][operation];
         if (peer) ratios.push(peer.ms / ms);
-        if (peer && !agree(sample, peer.sample)) {
+        if (peer && !agree(sample, peer.sample, operation === 'transpose' ? 0 : 1e-4)) {
           console.error(`The results of ${operation} on ${side} differ from the peer's.`);
           process.exitCode = 1;
         }
