@@ -3,6 +3,7 @@ import { createPinia } from 'pinia';
 import { createApp } from 'vue';
 import { runCommand } from './commands.ts';
 import { installFeatures, type Feature } from './feature.ts';
+import { hostGpuWorkers } from './gpu-worker/host.ts';
 import { reportError } from './notices.ts';
 import { api, onEvent } from './rpc.ts';
 import AppShell from './shell/AppShell.vue';
@@ -21,5 +22,6 @@ window.addEventListener('unhandledrejection', (event) => {
 });
 app.mount('#app');
 
+hostGpuWorkers();
 onEvent('shell', 'command', runCommand);
 void api.shell.ready();

@@ -1,6 +1,8 @@
 export const RPC_CHANNEL = 'weft:rpc';
 /** Only the preload sends on this one, and only the paths of real files that were dropped on the window. */
 export const DROP_CHANNEL = 'weft:drop';
+/** Only the main process sends on this one: a port, whose other end is an engine worker that wants WebGPU. */
+export const GPU_CHANNEL = 'weft:gpu';
 
 /** All that the preload gives the page, as `window.weft`. */
 export interface Bridge {
