@@ -5,6 +5,8 @@ import { backendChoiceSchema } from './backend/device.ts';
 export const settingsSchema = z.object({
   /** What new runs ask for. */
   choice: backendChoiceSchema,
+  /** On Linux, starts Chromium with what it needs to offer a graphics card to WebGPU. */
+  vulkan: z.boolean().optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

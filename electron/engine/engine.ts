@@ -8,6 +8,7 @@ import type { Project } from './project/project.ts';
 import { RunQueue } from './runs/run-queue.ts';
 import type { TaskInput, TaskName, TaskOutput } from './tasks/index.ts';
 import { Lane } from './workers/lane.ts';
+import type { GpuRelay } from './workers/messages.ts';
 
 /**
  * Work in one lane never waits for another's. `runs` has one thread, and belongs to the queue. `files` (import,
@@ -33,12 +34,13 @@ export class Engine {
   #project: Project;
   #unwatch: () => void;
 
-  constructor(project: Project, workerEntry: string = defaultWorkerEntry) {
+  /** Without `relayGpu`, workers find WebGPU in Dawn. */
+  constructor(project: Project, workerEntry: string = defaultWorkerEntry, relayGpu?: GpuRelay) {
     loadAddon();
     this.#lanes = {
-      runs: new Lane(workerEntry, 1),
-      files: new Lane(workerEntry, 2),
-      queries: new Lane(workerEntry, 2),
+      runs: new Lane(workerEntry, 1, relayGpu),
+      files: new Lane(workerEntry, 2, relayGpu),
+      queries: new Lane(workerEntry, 2, relayGpu),
     };
     this.#project = project;
     this.#unwatch = project.onChange(() => this.#listeners.emit());

@@ -5,7 +5,10 @@ import { Engine } from '../engine/engine.ts';
 import { Project } from '../engine/project/project.ts';
 import type { Dispatcher } from '../engine/services/dispatcher.ts';
 import type { DocumentState } from '../engine/services/service.ts';
+import { SettingsStore } from '../engine/settings-store.ts';
 import { nativeDialogs } from './dialogs.ts';
+import { relayToPage } from './gpu-relay.ts';
+import { setGpuSwitches } from './gpu-switches.ts';
 import { openGate } from './ipc-gate.ts';
 import { showMenu } from './menu.ts';
 import { confineToPage, PAGE_URL, registerPageScheme, servePage } from './page.ts';
@@ -46,8 +49,9 @@ async function start(): Promise<Dispatcher> {
   servePage();
   const userDataFolder = app.getPath('userData');
   const workingRoot = path.join(userDataFolder, 'working');
-  const engine = new Engine(Project.create(workingRoot));
+  const project = Project.create(workingRoot);
   const window = createWindow();
+  const engine = new Engine(project, undefined, relayToPage(window.webContents));
 
   let recentShown: string | undefined;
   function showDocument({ name, edited, recent }: DocumentState): void {
@@ -72,6 +76,7 @@ async function start(): Promise<Dispatcher> {
 }
 
 registerPageScheme();
+setGpuSwitches(new SettingsStore(app.getPath('userData')).read());
 app.on('web-contents-created', (_, contents) => confineToPage(contents));
 app.on('window-all-closed', () => app.quit());
 

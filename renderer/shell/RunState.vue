@@ -2,10 +2,10 @@
 import { NAlert, NButton } from 'naive-ui';
 import { computed, onUnmounted, ref } from 'vue';
 import type { ErrorCode } from '../../electron/common/errors.ts';
+import { asSentence } from '../../electron/common/format.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import TaskProgress from '../components/TaskProgress.vue';
-import { api } from '../rpc.ts';
-import { useRuns } from '../stores/runs.ts';
+import { backendTitles, localBackends, useRuns } from '../stores/runs.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const runs = useRuns();
@@ -22,11 +22,15 @@ const clock = setInterval(() => (now.value = Date.now()), 500);
 onUnmounted(() => clearInterval(clock));
 
 const live = computed(() => (runs.live?.runId === run.id ? runs.live : undefined));
-const cpuMayHelp = computed(() => {
+/** The backends on this computer that may succeed where the run's did not. */
+const others = computed(() => {
   const tried = run.backend?.name ?? run.requested.backend;
-  return (
-    tried === 'cuda' &&
-    (!run.backend || run.failure?.code === 'device' || run.failure?.code === 'out-of-memory')
+  const code = run.failure?.code;
+  const neverOpened = !run.backend && tried !== 'auto';
+  if (tried === 'cpu' || !(neverOpened || code === 'device' || code === 'out-of-memory')) return [];
+  return runs.devices.filter(
+    ({ name, available, software }) =>
+      available && !software && name !== tried && localBackends.includes(name),
   );
 });
 </script>
@@ -46,14 +50,14 @@ const cpuMayHelp = computed(() => {
     <div class="row">
       <div class="grow">
         <h2>{{ failureTitles[run.failure.code] ?? 'The run failed' }}</h2>
-        <p>{{ run.failure.message }}</p>
+        <p>{{ asSentence(run.failure.message) }}</p>
+        <p v-if="run.failure.code === 'device'" class="muted">
+          Your project is unharmed. The run goes on from its last checkpoint, or from the start if it has
+          none.
+        </p>
       </div>
-      <NButton
-        v-if="cpuMayHelp"
-        size="small"
-        @click="api.runs.resume({ id: run.id, choice: { backend: 'cpu' } })"
-      >
-        Try on the CPU
+      <NButton v-for="{ name } in others" :key="name" size="small" @click="runs.resume(run.id, name)">
+        Go on with {{ name === 'cpu' ? 'the CPU' : backendTitles[name] }}
       </NButton>
       <NButton size="small" @click="runs.resume(run.id)">Try again</NButton>
     </div>

@@ -13,7 +13,7 @@ const runs = useRuns();
 const { show } = useNavigation();
 
 const device = computed(() =>
-  runs.devices.find(({ name, available }) => (runs.backend === 'auto' ? available : name === runs.backend)),
+  runs.backend === 'auto' ? runs.automatic : runs.devices.find(({ name }) => name === runs.backend),
 );
 const deviceText = computed(() => {
   if (!device.value) return 'Looking for devices…';

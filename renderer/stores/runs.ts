@@ -14,6 +14,9 @@ export const backendTitles: Record<BackendChoice['backend'], string> = {
   cpu: 'CPU',
 };
 
+/** Those that compute on this computer. */
+export const localBackends: readonly BackendChoice['backend'][] = ['cuda', 'webgpu', 'cpu'];
+
 /** The queue, and the backend that new runs ask for. */
 export const useRuns = defineStore('runs', () => {
   const project = useProject();
@@ -22,7 +25,7 @@ export const useRuns = defineStore('runs', () => {
   const devices = shallowRef<Availability[]>([]);
   const looking = ref(false);
   /** What `auto` would take. */
-  const automatic = computed(() => devices.value.find(({ available }) => available));
+  const automatic = computed(() => devices.value.find(({ available, software }) => available && !software));
   const settings = useSettings();
   const choice = computed((): BackendChoice => settings.values.choice);
   const backend = computed({
@@ -57,8 +60,8 @@ export const useRuns = defineStore('runs', () => {
     return api.runs.cancel({ ids });
   }
 
-  function resume(id: string): Promise<void> {
-    return api.runs.resume({ id, choice: choice.value });
+  function resume(id: string, on: BackendChoice['backend'] = backend.value): Promise<void> {
+    return api.runs.resume({ id, choice: { ...choice.value, backend: on } });
   }
 
   return { live, devices, looking, automatic, backend, choice, active, findDevices, start, cancel, resume };

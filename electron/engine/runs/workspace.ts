@@ -4,6 +4,7 @@ import { withScope } from '../../common/backend/scope.ts';
 import { toFailure } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import { openBackend, type OpenBackend } from '../backends.ts';
+import { confirm, confirmed } from '../devices/confirm.ts';
 import { nativeReleaser } from '../native/addon.ts';
 import { Host } from '../native/host.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
@@ -45,7 +46,7 @@ export class Workspace {
     body: (session: Session, facts: SessionFacts) => Promise<T>,
   ): Promise<T> {
     const clock = new LoadClock();
-    const { backend, use, host, resident } = await clock.timeAsync(() => this.#prepare(request));
+    const { backend, use, host, resident } = await clock.timeAsync(() => this.#prepare(request, monitor));
     const reader = new ProjectReader(request.project);
     const cached: ViewBuilder = (slot, key, build) =>
       clock.time(() => this.#views.get(slot, key, (scope) => build(host, scope)));
@@ -59,7 +60,8 @@ export class Workspace {
           scope,
           dataset: reader.dataset(request.datasetId),
           views: { ...ratingsViews(cached), ...graphViews(cached) },
-          resident: (slot, key, build) => clock.timeAsync(() => resident.get(slot, key, build)),
+          resident: (slot, key, build) =>
+            clock.timeAsync(() => resident.get(slot, key, (own) => confirmed(backend, build(own)))),
           has: (id) => [...request.project.datasets, ...request.project.runs].some((one) => one.id === id),
           openDataset: (id) => reader.dataset(id),
           openRun: (id) => reader.run(id),
@@ -67,7 +69,7 @@ export class Workspace {
           cancel: monitor.cancel,
           report: (progress) => monitor.report(progress),
         };
-        return body(session, { use, clock });
+        return confirmed(backend, body(session, { use, clock }));
       });
     } catch (error) {
       // The next task opens a device afresh, and so finds out whether this one is lost for good.
@@ -91,9 +93,20 @@ export class Workspace {
     this.#views.clear();
   }
 
-  async #prepare({ project, datasetId, choice }: SessionRequest): Promise<Device> {
+  /** A device can go between tasks too, as WebGPU's does when the window is reloaded. */
+  async #isLost({ backend }: Device, { cancel }: Monitor): Promise<boolean> {
+    backend.watch(cancel);
+    const lost = await confirm(backend).then(
+      () => false,
+      () => true,
+    );
+    cancel.throwIfCancelled();
+    return lost;
+  }
+
+  async #prepare({ project, datasetId, choice }: SessionRequest, monitor: Monitor): Promise<Device> {
     const key = JSON.stringify([choice.backend, choice.threads, choice.gpu]);
-    if (this.#device?.key !== key) {
+    if (this.#device?.key !== key || (await this.#isLost(this.#device, monitor))) {
       this.close();
       const opened = await openBackend(choice);
       this.#device = {

@@ -113,7 +113,11 @@ function kernelsThrough(queue: CommandQueue, operations: string[]): Omit<DeviceK
     return whole;
   }
 
-  async function write<T extends DType>(array: DeviceArray<T>, start: number, chunk: Chunk<T>): Promise<void> {
+  async function write<T extends DType>(
+    array: DeviceArray<T>,
+    start: number,
+    chunk: Chunk<T>,
+  ): Promise<void> {
     const step = BATCH_BYTES / chunk.BYTES_PER_ELEMENT;
     for (let done = 0; done === 0 || done < chunk.length; done += step)
       await send('write', array, start + done, chunk.subarray(done, done + step));

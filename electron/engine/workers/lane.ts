@@ -1,5 +1,6 @@
 import { CancelledError, toFailure, WeftError } from '../../common/errors.ts';
 import type { Outcome } from '../../common/rpc/call.ts';
+import type { GpuRelay } from './messages.ts';
 import { TaskWorker, type TaskOrder } from './task-worker.ts';
 
 /** A cancel flag cannot call back, so the waiting tasks' flags are looked at this often. */
@@ -13,6 +14,7 @@ interface Waiting {
 /** A line of tasks and the threads that serve it. Threads start when needed, and one that dies is replaced. */
 export class Lane {
   readonly #entry: string;
+  readonly #relayGpu: GpuRelay | undefined;
   readonly #workers: (TaskWorker | undefined)[];
   readonly #busy = new Map<number, TaskOrder>();
   readonly #unfinished = new Set<Promise<Outcome>>();
@@ -20,8 +22,9 @@ export class Lane {
   #poll: NodeJS.Timeout | undefined;
   #closed = false;
 
-  constructor(entry: string, threads: number) {
+  constructor(entry: string, threads: number, relayGpu?: GpuRelay) {
     this.#entry = entry;
+    this.#relayGpu = relayGpu;
     this.#workers = Array.from({ length: threads }, () => undefined);
   }
 
@@ -70,7 +73,7 @@ export class Lane {
   async #serve(slot: number, { order, end }: Waiting): Promise<void> {
     this.#busy.set(slot, order);
     const attempt = async (): Promise<Outcome> => {
-      if (!this.#workers[slot]?.alive) this.#workers[slot] = new TaskWorker(this.#entry);
+      if (!this.#workers[slot]?.alive) this.#workers[slot] = new TaskWorker(this.#entry, this.#relayGpu);
       return this.#workers[slot]!.perform(order);
     };
     const outcome = await attempt().catch((error: unknown) => ({ failure: toFailure(error) }));

@@ -1,10 +1,12 @@
-import { parentPort } from 'node:worker_threads';
+import { MessageChannel, parentPort, workerData } from 'node:worker_threads';
 import { CancelFlag } from '../../common/cancel-flag.ts';
 import { toFailure } from '../../common/errors.ts';
 import type { Progress } from '../../common/progress.ts';
 import { Workspace } from '../runs/workspace.ts';
 import type { Tasks } from '../tasks/task.ts';
-import type { FromWorker, ToWorker } from './messages.ts';
+import { openRemoteKernels } from '../webgpu/remote-kernels.ts';
+import { setWebGpuSource } from '../webgpu/webgpu-backend.ts';
+import type { FromWorker, ToWorker, WorkerSetup } from './messages.ts';
 
 const REPORT_INTERVAL_MS = 25;
 
@@ -28,9 +30,18 @@ function thinnedReporter(): (progress: Progress) => void {
   };
 }
 
+function useRelayedGpu(): void {
+  setWebGpuSource((options) => {
+    const { port1: near, port2: port } = new MessageChannel();
+    parentPort!.postMessage({ type: 'gpu', port } satisfies FromWorker, [port]);
+    return openRemoteKernels(near, options);
+  });
+}
+
 /** The body of a worker thread. Its lane sends it one task at a time. */
 export function serveTasks(areas: Record<string, Tasks>): void {
   const workspace = new Workspace();
+  if ((workerData as WorkerSetup).relaysGpu) useRelayedGpu();
 
   async function perform({ name, input, cancelWord }: ToWorker & { type: 'task' }): Promise<void> {
     try {

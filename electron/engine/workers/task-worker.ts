@@ -4,7 +4,7 @@ import type { Failure } from '../../common/errors.ts';
 import type { Progress } from '../../common/progress.ts';
 import type { Outcome } from '../../common/rpc/call.ts';
 import { Throttle } from '../throttle.ts';
-import type { FromWorker, ToWorker } from './messages.ts';
+import type { FromWorker, GpuRelay, ToWorker, WorkerSetup } from './messages.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -35,10 +35,13 @@ export class TaskWorker {
   readonly #throttle = new Throttle(PROGRESS_INTERVAL_MS);
   #current: { order: TaskOrder; end(outcome: Outcome): void } | undefined;
 
-  constructor(entry: string) {
+  constructor(entry: string, relayGpu?: GpuRelay) {
     let fault: Error | undefined;
-    this.#worker = new Worker(entry, { execArgv: [] });
-    this.#worker.on('message', (message: FromWorker) => this.#receive(message));
+    const workerData: WorkerSetup = { relaysGpu: !!relayGpu };
+    this.#worker = new Worker(entry, { execArgv: [], workerData });
+    this.#worker.on('message', (message: FromWorker) =>
+      message.type === 'gpu' ? relayGpu?.(message.port) : this.#receive(message),
+    );
     this.#worker.on('error', (error: Error) => {
       this.alive = false;
       fault = error;
@@ -78,7 +81,7 @@ export class TaskWorker {
     this.#worker.postMessage(message);
   }
 
-  #receive(message: FromWorker): void {
+  #receive(message: Exclude<FromWorker, { type: 'gpu' }>): void {
     const order = this.#current?.order;
     if (!order) return;
     if (message.type === 'progress') this.#throttle.request(() => order.report(message.progress));

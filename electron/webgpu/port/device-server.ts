@@ -53,7 +53,9 @@ export class DeviceServer {
 
   async #start(options: GpuOptions): Promise<unknown> {
     const kernels = (this.#kernels = await this.#open(options));
-    const operations = Object.keys(kernels).filter((name) => typeof Reflect.get(kernels, name) === 'function');
+    const operations = Object.keys(kernels).filter(
+      (name) => typeof Reflect.get(kernels, name) === 'function',
+    );
     return { facts: kernels.facts, operations };
   }
 

@@ -17,10 +17,12 @@ const options = computed((): Option[] => {
   const now = runs.automatic ? `Here that is ${backendTitles[runs.automatic.name]}.` : '';
   return [
     { name: 'auto', text: `${rule} ${now}` },
-    ...runs.devices.map(({ name, available, device, reason }) => ({
+    ...runs.devices.map(({ name, available, device, reason, software }) => ({
       name,
       available,
-      text: (available ? device : reason) ?? '',
+      text: software
+        ? `${device}. It is slow, so it is used only when you choose it.`
+        : (device ?? reason ?? ''),
     })),
   ];
 });

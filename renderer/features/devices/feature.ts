@@ -1,7 +1,11 @@
 import { Cpu } from '@lucide/vue';
 import { defineFeature } from '../../feature.ts';
 import DevicesPage from './DevicesPage.vue';
+import LossNotice from './LossNotice.vue';
+import VulkanSetting from './VulkanSetting.vue';
 
 export default defineFeature({
   pages: [{ id: 'devices', component: DevicesPage, order: 90, link: { title: 'Devices', icon: Cpu } }],
+  deviceSections: [{ component: VulkanSetting, order: 40 }],
+  overlays: [LossNotice],
 });

@@ -6,10 +6,7 @@ import type { Progress } from '../../../electron/common/progress.ts';
 import type { Outcome } from '../../../electron/common/rpc/call.ts';
 import type { Speeds } from '../../../electron/common/rpc/devices.ts';
 import { api } from '../../rpc.ts';
-import { useRuns } from '../../stores/runs.ts';
-
-/** The backends on this computer. */
-export const testedBackends: readonly string[] = ['cuda', 'webgpu', 'cpu'];
+import { localBackends, useRuns } from '../../stores/runs.ts';
 
 /** It goes on, and keeps its results, while another page is shown. */
 export const useSpeedTest = defineStore('speed-test', () => {
@@ -22,7 +19,7 @@ export const useSpeedTest = defineStore('speed-test', () => {
     outcomes.clear();
     controller = new AbortController();
     for (const { name, available } of runs.devices) {
-      if (!available || !testedBackends.includes(name)) continue;
+      if (!available || !localBackends.includes(name)) continue;
       current.value = { name };
       const onProgress = (progress: Progress): void => void (current.value = { name, progress });
       const outcome = await api.devices

@@ -152,9 +152,10 @@ export const test = base.extend({
   async launch({ folder }, use) {
     const apps = [];
     await use(async (...extra) => {
+      const gpu = extra.includes('--enable-unsafe-webgpu') ? [] : ['--disable-gpu'];
       const electron = await _electron.launch({
         executablePath: createRequire(import.meta.url)('electron'),
-        args: [packageRoot, `--user-data-dir=${path.join(folder, 'user-data')}`, '--disable-gpu', ...extra],
+        args: [packageRoot, `--user-data-dir=${path.join(folder, 'user-data')}`, ...gpu, ...extra],
       });
       await electron.evaluate(stubDialogs);
       const app = new App(electron, await electron.firstWindow());
