@@ -3,6 +3,7 @@ import { benchAls } from './als.ts';
 import { benchCounting } from './counting.ts';
 import { benchImport } from './import.ts';
 import { benchPatterns } from './patterns.ts';
+import { benchSampling } from './sampling.ts';
 import { benchSparse } from './sparse.ts';
 
 const suites = {
@@ -10,6 +11,7 @@ const suites = {
   counting: benchCounting,
   patterns: benchPatterns,
   import: benchImport,
+  sampling: benchSampling,
   sparse: benchSparse,
 };
 const [first, ...rest] = process.argv.slice(2);
