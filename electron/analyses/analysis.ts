@@ -12,6 +12,7 @@ import type { Monitor } from '../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../common/run.ts';
 import type { RatingsViews } from './als/views.ts';
 import type { GraphViews } from './mining/views.ts';
+import type { SamplingViews } from './sampling/views.ts';
 
 /** The arrays that belong to one run. */
 export interface ArrayStore {
@@ -25,7 +26,7 @@ export interface Session extends Monitor {
   readonly backend: Backend;
   readonly dataset: Dataset;
   /** Host matrices derived from datasets, and cached. */
-  readonly views: RatingsViews & GraphViews;
+  readonly views: RatingsViews & GraphViews & SamplingViews;
   /** Released when the work ends, however it ends. */
   readonly scope: Scope;
   /**

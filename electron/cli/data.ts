@@ -124,7 +124,11 @@ async function importData(session: CliSession, file: string, options: ImportOpti
 }
 
 /** Naming one file in many commands gives a project one dataset with many runs. */
-async function addOnce(session: CliSession, record: DatasetRecord, isNamed = false): Promise<DatasetRecord> {
+export async function addOnce(
+  session: CliSession,
+  record: DatasetRecord,
+  isNamed = false,
+): Promise<DatasetRecord> {
   const { engine, monitor } = session;
   const project = engine.project.snapshot();
   const datasets = project.datasets.filter(({ name }) => !isNamed || name === record.name);

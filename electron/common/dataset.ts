@@ -27,6 +27,8 @@ const originSchema = z.discriminatedUnion('type', [
     parentRows: count,
     filter: datasetFilterSchema,
   }),
+  /** A graph made from ratings, a model or another graph. `how` is for people to read. */
+  z.object({ type: z.literal('derived'), parentName: z.string(), how: z.string() }),
 ]);
 
 const sharedFields = {

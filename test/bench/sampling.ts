@@ -18,7 +18,10 @@ async function measure(backend, request) {
 }
 
 export async function benchSampling(words) {
-  const options = { backend: { type: 'string', default: 'auto' }, scales: { type: 'string', default: '16,20' } };
+  const options = {
+    backend: { type: 'string', default: 'auto' },
+    scales: { type: 'string', default: '16,20' },
+  };
   const { values } = parseArgs({ args: words, options });
   const sandbox = new Sandbox({ backend: values.backend });
   const rows = [];

@@ -163,7 +163,9 @@ describeOnBackends('sampling', (name) => {
     assert.deepEqual((await from({ fanOuts: [10], leaveOut })).entries, spared);
   });
 
-  test("gives a node the same edges in any batch, and others for another seed or hop", async ({ graphOf }) => {
+  test('gives a node the same edges in any batch, and others for another seed or hop', async ({
+    graphOf,
+  }) => {
     const { device } = await graphOf(upTo(50).map(() => upTo(50).map((at) => [0, at])));
     const [first, second] = await sampled(backend, { ...device, seeds: [3, 9], fanOuts: [5, 5] });
     const alone = async (seed) => (await sampled(backend, { ...device, seeds: [9], fanOuts: [5], seed }))[0];
@@ -173,7 +175,13 @@ describeOnBackends('sampling', (name) => {
   });
 
   test('is uniform over whole draws, with and without replacement', async ({ graphOf }) => {
-    assert.ok(unevenness(upTo(6000).map((at) => (at % 7) % 6), 6) > 4, 'the test can tell a bias');
+    assert.ok(
+      unevenness(
+        upTo(6000).map((at) => (at % 7) % 6),
+        6,
+      ) > 4,
+      'the test can tell a bias',
+    );
     const nodes = 6000;
     for (const [size, fanOut, replace, gaps, outcomes] of [
       [2, 1, false, [], 2],
@@ -200,7 +208,9 @@ describeOnBackends('sampling', (name) => {
     for (const replace of [false, true]) {
       const draws = [];
       for (const seed of upTo(40))
-        draws.push((await sampled(backend, { ...device, seeds: [0], fanOuts: [500], replace, seed }))[0].entries);
+        draws.push(
+          (await sampled(backend, { ...device, seeds: [0], fanOuts: [500], replace, seed }))[0].entries,
+        );
       const tenth = (entry) => Math.floor((10 * entry) / size);
       const pairs = (list) => upTo(250).map((at) => 10 * tenth(list[2 * at]) + tenth(list[2 * at + 1]));
       const across = upTo(20).flatMap((at) =>
@@ -214,7 +224,10 @@ describeOnBackends('sampling', (name) => {
   test('numbers nodes as they first appear', async ({ scope, ints }) => {
     const random = seeded(5);
     for (const spread of [1, 3000, 2 ** 31]) {
-      const [known, neighbours] = [[2 ** 31 - 1, 5, 0], upTo(20_000).map(() => Math.floor(random() * spread))];
+      const [known, neighbours] = [
+        [2 ** 31 - 1, 5, 0],
+        upTo(20_000).map(() => Math.floor(random() * spread)),
+      ];
       const result = await ints(neighbours);
       const fields = { known: await ints(known), neighbours: await ints(neighbours), result };
       const nodes = await readNumbers(backend, scope.own(await backend.relabel(fields)));
@@ -226,7 +239,11 @@ describeOnBackends('sampling', (name) => {
     }
   });
 
-  test('refuses what is out of range or out of order, and goes on working', async ({ graphOf, ints, longs }) => {
+  test('refuses what is out of range or out of order, and goes on working', async ({
+    graphOf,
+    ints,
+    longs,
+  }) => {
     const graph = await graphOf([upTo(4).map((at) => [at >> 1, at % 2]), [[1, 0]]], 2);
     const request = { ...graph.device, seeds: [0], fanOuts: [-1] };
     for (const [change, message] of [

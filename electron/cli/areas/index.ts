@@ -1,9 +1,10 @@
 import type { AnalysisExtras, CliArea } from '../area.ts';
 import { countingArea } from './counting.ts';
+import { derivedGraphsArea } from './derived-graphs.ts';
 import { matchingArea } from './matching.ts';
 import { recommenderArea } from './recommender.ts';
 
-export const areas: CliArea[] = [recommenderArea, countingArea, matchingArea];
+export const areas: CliArea[] = [recommenderArea, countingArea, matchingArea, derivedGraphsArea];
 
 export function extrasOf(analysis: string): AnalysisExtras {
   return areas.find(({ analyses = {} }) => Object.hasOwn(analyses, analysis))?.analyses?.[analysis] ?? {};

@@ -14,7 +14,7 @@ import type { CliSession } from '../session.ts';
 import { questions, readRating, type Question } from './questions.ts';
 import { repeatable, restrictionOptions } from './restriction-flags.ts';
 
-function modelOptions(): Option[] {
+export function modelOptions(): Option[] {
   return [
     new Option('--run <name>', 'The run whose model to use (default: the latest that has one)').conflicts(
       'dataset',
@@ -23,7 +23,7 @@ function modelOptions(): Option[] {
   ];
 }
 
-function chooseModel(session: CliSession, file: string): RunRecord {
+export function chooseModel(session: CliSession, file: string): RunRecord {
   const { run: name, dataset: datasetName } = session.flags;
   if (typeof name === 'string') return session.runNamed(name);
   const dataset = typeof datasetName === 'string' ? session.datasetNamed(datasetName) : undefined;

@@ -1,6 +1,7 @@
 import { datasetCalls, type DatasetEvents } from './dataset.ts';
 import { devicesCalls, type DevicesEvents } from './devices.ts';
 import { experimentCalls, type ExperimentEvents } from './experiment.ts';
+import { explorerCalls, type ExplorerEvents } from './explorer.ts';
 import { exportCalls, type ExportEvents } from './export.ts';
 import { importCalls, type ImportEvents } from './import.ts';
 import { miningCalls, type MiningEvents } from './mining.ts';
@@ -14,6 +15,7 @@ export const contract = {
   dataset: datasetCalls,
   devices: devicesCalls,
   experiment: experimentCalls,
+  explorer: explorerCalls,
   export: exportCalls,
   import: importCalls,
   mining: miningCalls,
@@ -28,6 +30,7 @@ export interface Events {
   dataset: DatasetEvents;
   devices: DevicesEvents;
   experiment: ExperimentEvents;
+  explorer: ExplorerEvents;
   export: ExportEvents;
   import: ImportEvents;
   mining: MiningEvents;

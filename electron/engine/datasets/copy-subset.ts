@@ -70,12 +70,20 @@ class Copier {
   }
 }
 
-export function copySubset(dataset: Dataset, rows: Marks, folder: ArrayFolder, cancel: CancelFlag): void {
+/** `lone` are vertices to keep even if no marked row has them. */
+export function copySubset(
+  dataset: Dataset,
+  rows: Marks,
+  folder: ArrayFolder,
+  cancel: CancelFlag,
+  lone: number[] = [],
+): void {
   const { kind, attributes } = dataset.record;
   const copier = new Copier(folder, cancel);
   const [domains, ends] = [endpointDomains(kind), [dataset.from, dataset.to]];
   const used = new Map(domains.map((domain) => [domain, new Uint8Array(dataset.ids(domain).length)]));
   domains.forEach((domain, side) => copier.markUsed(ends[side]!, rows, used.get(domain)!));
+  for (const code of lone) used.get('vertices')![code] = 1;
   const newCodes = new Map(
     [...used].map(([domain, marks]) => [domain, copier.texts(domain, dataset.ids(domain), marks)]),
   );

@@ -109,7 +109,10 @@ ${tables
 function datasetOpening(dataset: DatasetRecord, runs: RunRecord[], charts: string): string {
   const { name, origin, report } = dataset;
   const source =
-    origin && (origin.type === 'file' ? `from ${origin.file}` : `filtered from ${origin.parentName}`);
+    origin &&
+    (origin.type === 'file'
+      ? `from ${origin.file}`
+      : `${origin.type === 'filter' ? 'filtered' : 'made'} from ${origin.parentName}`);
   const notices = (report ? reportNotices(report) : []).map(
     (notice) => `<p class="muted">${text(notice)}</p>`,
   );

@@ -12,6 +12,7 @@ import { ProjectReader } from '../project/project-reader.ts';
 import { readArrayFile } from '../storage/read-array-file.ts';
 import { graphViews } from '../views/graph-views.ts';
 import { ratingsViews } from '../views/ratings-views.ts';
+import { samplingViews } from '../views/sampling-views.ts';
 import type { ViewBuilder } from '../views/view-builder.ts';
 import { LoadClock } from './load-clock.ts';
 import { SlotCache } from './slot-cache.ts';
@@ -59,7 +60,7 @@ export class Workspace {
           backend,
           scope,
           dataset: reader.dataset(request.datasetId),
-          views: { ...ratingsViews(cached), ...graphViews(cached) },
+          views: { ...ratingsViews(cached), ...graphViews(cached), ...samplingViews(cached) },
           resident: (slot, key, build) =>
             clock.timeAsync(() => resident.get(slot, key, (own) => confirmed(backend, build(own)))),
           has: (id) => [...request.project.datasets, ...request.project.runs].some((one) => one.id === id),

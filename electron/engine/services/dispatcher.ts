@@ -9,6 +9,7 @@ import type { Engine } from '../engine.ts';
 import { datasetService } from './dataset.ts';
 import { devicesService } from './devices.ts';
 import { experimentService } from './experiment.ts';
+import { explorerService } from './explorer.ts';
 import { exportService } from './export.ts';
 import { importService } from './import.ts';
 import { miningService } from './mining.ts';
@@ -49,6 +50,7 @@ export class Dispatcher {
       dataset: datasetService(context('dataset')),
       devices: devicesService(context('devices')),
       experiment: experimentService(context('experiment')),
+      explorer: explorerService(context('explorer')),
       export: exportService(context('export')),
       import: importService(context('import')),
       mining: miningService(context('mining')),

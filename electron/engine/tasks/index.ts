@@ -1,6 +1,7 @@
 import { datasetTasks } from './dataset.ts';
 import { devicesTasks } from './devices.ts';
 import { experimentTasks } from './experiment.ts';
+import { explorerTasks } from './explorer.ts';
 import { exportTasks } from './export.ts';
 import { importTasks } from './import.ts';
 import { miningTasks } from './mining.ts';
@@ -13,6 +14,7 @@ export const tasks = {
   dataset: datasetTasks,
   devices: devicesTasks,
   experiment: experimentTasks,
+  explorer: explorerTasks,
   export: exportTasks,
   import: importTasks,
   mining: miningTasks,

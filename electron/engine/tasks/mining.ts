@@ -14,7 +14,7 @@ import type { TaskContext, Tasks } from './task.ts';
 
 type Request = Omit<SessionRequest, 'choice'> & Partial<SessionRequest>;
 
-function inSession<Input, Output>(
+export function inSession<Input, Output>(
   answer: (session: Session, input: Input) => Output | Promise<Output>,
 ): (input: Input & Request, context: TaskContext) => Promise<Output> {
   return (input, { workspace, monitor }) =>

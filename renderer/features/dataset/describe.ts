@@ -56,6 +56,8 @@ export function datasetFacts(dataset: DatasetRecord, times: DatasetProfile['time
       `${origin.parentName} (${formatCount(origin.parentRows)} rows)`,
     ],
     origin?.type === 'filter' && ['Keeps', describeFilter(origin.filter)],
+    origin?.type === 'derived' && ['Made from', origin.parentName],
+    origin?.type === 'derived' && ['Holds', origin.how],
     ['Rows as given', formatCount(rows)],
     !!times && ['Days (UTC)', describeDays(times)],
     kind === 'graph' && ['Direction', directed === false ? 'Undirected' : 'From source to target'],

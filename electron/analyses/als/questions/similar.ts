@@ -25,7 +25,7 @@ export function normaliseRows(table: Float32Array, width: number): Float32Array 
   return table;
 }
 
-function unitItems(model: TrainedModel): Promise<FactorSide> {
+export function unitItems(model: TrainedModel): Promise<FactorSide> {
   const { session, factors: width } = model;
   const { factors: stored, counts } = model.stored.items;
   return model.resident('unit items', async (scope) => {

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import type { DatasetRecord } from '../dataset.ts';
+import { explorationSchema, MOST_SAMPLED_VERTICES, type GraphSample } from '../exploration.ts';
+import type { GraphVertex } from '../matches.ts';
+import { recordIdSchema } from '../record-id.ts';
+import { similarityOptionsSchema } from '../similarity-graph.ts';
+import type { VertexValue } from '../vertex-columns.ts';
+import { call, job, type Calls } from './call.ts';
+
+const subject = z.object({ datasetId: recordIdSchema });
+const sampling = subject.extend({ exploration: explorationSchema });
+const name = z.string().min(1).optional();
+
+/** Each job adds a dataset to the project. */
+export const explorerCalls = {
+  /** The vertices with the most neighbours. */
+  hubs: call(subject).returns<(GraphVertex & { degree: number })[]>(),
+  sample: call(sampling).returns<GraphSample>(),
+  /** One vertex column, at the vertices with these codes. */
+  values: call(
+    subject.extend({ key: z.string(), codes: z.array(z.int().min(0)).max(MOST_SAMPLED_VERTICES) }),
+  ).returns<VertexValue[]>(),
+  saveSample: job('Saving the sample', sampling.extend({ name })).returns<DatasetRecord>(),
+  ratingsGraph: job('Making the user-item graph', subject.extend({ name })).returns<DatasetRecord>(),
+  similarityGraph: job(
+    'Making the similarity graph',
+    z.object({ runId: recordIdSchema, options: similarityOptionsSchema, name }),
+  ).returns<DatasetRecord>(),
+} satisfies Calls;
+
+export type ExplorerEvents = Record<never, never>;

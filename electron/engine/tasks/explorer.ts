@@ -1,0 +1,34 @@
+import { explore, hubsOf } from '../../analyses/sampling/explore.ts';
+import { openVertexColumn, valuesAt } from '../../analyses/vertices/open-column.ts';
+import { InputError } from '../../common/errors.ts';
+import type { Exploration } from '../../common/exploration.ts';
+import type { DatasetRequest } from '../datasets/with-dataset.ts';
+import { ratingsGraph } from '../graphs/ratings-graph.ts';
+import { saveSample } from '../graphs/save-sample.ts';
+import { similarityGraph, type SimilarityRequest } from '../graphs/similarity-graph.ts';
+import { withModel, type ModelRequest } from '../model/with-model.ts';
+import { inSession } from './mining.ts';
+import type { Tasks } from './task.ts';
+
+const HUBS_OFFERED = 6;
+
+export const explorerTasks = {
+  hubs: inSession<unknown, ReturnType<typeof hubsOf>>((session) => hubsOf(session, HUBS_OFFERED)),
+  sample: inSession((session, { exploration }: { exploration: Exploration }) =>
+    explore(session, exploration),
+  ),
+  values: inSession((session, { key, codes }: { key: string; codes: number[] }) => {
+    const column = openVertexColumn(session, key);
+    const vertices = session.dataset.ids('vertices').length;
+    if (codes.some((code) => code >= vertices)) throw new InputError('The graph has no such vertex.');
+    return valuesAt(column, codes);
+  }),
+  saveSample: inSession(saveSample),
+  ratingsGraph: (request: DatasetRequest & { name?: string }, { monitor }) => ratingsGraph(request, monitor),
+  // This worker's next task is unlikely to want the GPU, so it does not keep it.
+  similarityGraph: (request: SimilarityRequest & ModelRequest, context) =>
+    withModel(request, context, async (model) => ({
+      record: await similarityGraph(model, request),
+      backend: model.session.backend.name,
+    })).finally(() => context.workspace.close()),
+} satisfies Tasks;
