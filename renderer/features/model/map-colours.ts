@@ -3,9 +3,9 @@ import type { MapPoint } from '../../../electron/common/model-questions.ts';
 
 export const MOST_COLOURS = 7;
 /** Where the palette has its grey, which is kept for the points with none of the chosen values. */
-const GREY = 6;
+export const GREY = 6;
 /** From viridis, without the ends that vanish on a light or a dark ground. */
-const RAMP = ['#6a5aa8', '#33809e', '#22a884', '#7ac84f', '#e0c21b'];
+export const RAMP = ['#6a5aa8', '#33809e', '#22a884', '#7ac84f', '#e0c21b'];
 
 export interface ColourGroup {
   name: string;

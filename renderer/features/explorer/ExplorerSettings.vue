@@ -1,0 +1,159 @@
+<script setup lang="ts">
+import { NButton, NCheckbox, NInputNumber, NSelect } from 'naive-ui';
+import { computed } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import {
+  MOST_EDGE_TYPES,
+  MOST_HOPS,
+  MOST_SAMPLED_VERTICES,
+  type Exploration,
+} from '../../../electron/common/exploration.ts';
+import { labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
+import type { VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+import { change, useExplorer } from './store.ts';
+
+const { dataset, columns } = defineProps<{ dataset: DatasetRecord; columns: VertexColumnInfo[] }>();
+const state = useExplorer().stateOf(dataset.id);
+const set = (changes: Partial<Exploration>): void => change(state, changes);
+
+const hops = Array.from({ length: MOST_HOPS }, (_, at) => [at + 1, String(at + 1)] as const);
+const directions = [
+  ['both', 'Both'],
+  ['out', 'Out'],
+  ['in', 'In'],
+] as const;
+
+const asOption = (name: string): { label: string; value: string } => ({ label: name, value: name });
+const attributes = computed(() => labelAttributes(dataset, 'rows').map(asOption));
+const { answer: types } = useQuery(
+  () => state.exploration.edgeLabel,
+  async (attribute) => {
+    if (attribute === undefined) return [];
+    const { labels } = await api.mining.labels({
+      datasetId: dataset.id,
+      owner: 'rows',
+      attribute,
+      limit: MOST_EDGE_TYPES,
+    });
+    return labels
+      .map(({ label }) => asOption(label))
+      .sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
+  },
+);
+
+const looks = computed(() =>
+  (
+    [
+      ['colour', 'Colour', 'Hops', columns],
+      ['size', 'Size', 'All alike', columns.filter(({ categorical }) => !categorical)],
+    ] as const
+  ).map(([name, title, plain, fitting]) => ({
+    name,
+    title,
+    plain,
+    options: fitting.map(({ key, fullTitle }) => ({ value: key, label: fullTitle })),
+    value: fitting.find(({ key }) => key === state[name])?.key ?? null,
+  })),
+);
+</script>
+
+<template>
+  <section class="card fields" aria-label="Sampling and looks">
+    <span>Hops</span>
+    <SegmentedChoice
+      label="Hops"
+      :choices="hops"
+      :model-value="state.exploration.hops"
+      @update:model-value="set({ hops: $event })"
+    />
+    <span title="The most edges of each type that are drawn at a vertex">Fan-out</span>
+    <div class="row">
+      <NInputNumber
+        class="grow"
+        size="small"
+        :value="state.exploration.fanOut"
+        :min="1"
+        :max="MOST_SAMPLED_VERTICES"
+        :precision="0"
+        :show-button="false"
+        :update-value-on-input="false"
+        :input-props="{ 'aria-label': 'Fan-out' }"
+        @update:value="$event && set({ fanOut: $event })"
+      />
+      <NButton size="small" title="Draw with another seed" @click="set({ seed: state.exploration.seed + 1 })"
+        >Resample</NButton
+      >
+    </div>
+    <template v-if="dataset.directed !== false">
+      <span>Direction</span>
+      <SegmentedChoice
+        label="Direction"
+        :choices="directions"
+        :model-value="state.exploration.direction"
+        @update:model-value="set({ direction: $event })"
+      />
+    </template>
+    <template v-if="attributes.length > 0">
+      <span>Edge type</span>
+      <NSelect
+        size="small"
+        placeholder="None"
+        filterable
+        clearable
+        :options="attributes"
+        :value="state.exploration.edgeLabel ?? null"
+        :input-props="{ 'aria-label': 'Edge type' }"
+        @update:value="set({ edgeLabel: $event ?? undefined, edgeTypes: undefined })"
+      />
+    </template>
+    <template v-if="state.exploration.edgeLabel !== undefined">
+      <span>Follow</span>
+      <NSelect
+        size="small"
+        placeholder="Every type"
+        max-tag-count="responsive"
+        multiple
+        filterable
+        clearable
+        :options="types ?? []"
+        :value="state.exploration.edgeTypes ?? []"
+        :input-props="{ 'aria-label': 'Types to follow' }"
+        @update:value="set({ edgeTypes: $event.length > 0 ? [...$event] : undefined })"
+      />
+    </template>
+    <template v-for="{ name, title, plain, options, value } in looks" :key="name">
+      <span>{{ title }}</span>
+      <NSelect
+        size="small"
+        filterable
+        clearable
+        :placeholder="plain"
+        :options="options"
+        :value="value"
+        :consistent-menu-width="false"
+        :input-props="{ 'aria-label': title }"
+        @update:value="state[name] = $event ?? undefined"
+      />
+    </template>
+    <NCheckbox class="wide" :checked="state.exploration.induced" @update:checked="set({ induced: $event })">
+      All edges between these vertices
+    </NCheckbox>
+  </section>
+</template>
+
+<style scoped>
+.fields {
+  display: grid;
+  grid-template-columns: max-content minmax(0, 1fr);
+  align-items: center;
+  gap: 6px 12px;
+  padding: 12px;
+}
+
+.wide {
+  grid-column: 1 / -1;
+}
+</style>

@@ -1,0 +1,187 @@
+<script setup lang="ts">
+import { Eraser, Maximize, TriangleAlert, Undo2, ZoomIn, ZoomOut } from '@lucide/vue';
+import { NButton, NSpin, NTag } from 'naive-ui';
+import { computed, onMounted, ref, useTemplateRef } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { samplingNotice } from '../../../electron/common/exploration.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import EmptyState from '../../components/EmptyState.vue';
+import { api } from '../../rpc.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import VertexSearch from '../patterns/VertexSearch.vue';
+import ExplorerSettings from './ExplorerSettings.vue';
+import GraphCanvas from './GraphCanvas.vue';
+import SceneLegend from './SceneLegend.vue';
+import StartingPoints from './StartingPoints.vue';
+import { addStart, expand, prepare, startFrom, undo, useExplorer } from './store.ts';
+import { useScene } from './use-scene.ts';
+import VertexDetails from './VertexDetails.vue';
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+const navigation = useNavigation();
+const state = useExplorer().stateOf(dataset.id);
+const { columns, scene, failure, loading } = useScene(() => dataset, state);
+const picture = useTemplateRef('picture');
+const isSaving = ref(false);
+
+const vertices = computed(() => scene.value?.sample.vertices ?? []);
+const selected = computed(() => vertices.value.findIndex(({ id }) => id === state.selected));
+const notice = computed(() => scene.value && samplingNotice(scene.value.sample));
+const counted = (count: number, one: string, many: string): string =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
+const tools = computed(() => [
+  { title: 'Zoom in', icon: ZoomIn, off: !scene.value, use: () => picture.value?.zoomBy(1.4) },
+  { title: 'Zoom out', icon: ZoomOut, off: !scene.value, use: () => picture.value?.zoomBy(1 / 1.4) },
+  { title: 'Fit to the window', icon: Maximize, off: !scene.value, use: () => picture.value?.fit() },
+  { title: 'Step back', icon: Undo2, off: state.earlier.length === 0, use: () => undo(state) },
+  { title: 'Clear', icon: Eraser, off: state.exploration.from.length === 0, use: () => startFrom(state, []) },
+]);
+
+async function save(): Promise<void> {
+  const { view } = navigation;
+  isSaving.value = true;
+  const request = { datasetId: dataset.id, exploration: state.exploration };
+  const { id } = await api.explorer.saveSample(request).finally(() => (isSaving.value = false));
+  if (navigation.view === view) navigation.show({ kind: 'dataset', id });
+}
+
+onMounted(() => prepare(state, dataset));
+</script>
+
+<template>
+  <div class="explorer">
+    <section class="card stage" aria-label="Explorer">
+      <div class="row bar">
+        <VertexSearch
+          class="grow"
+          :dataset-id="dataset.id"
+          label="Find a vertex"
+          :model-value="undefined"
+          @update:model-value="$event !== undefined && addStart(state, $event)"
+        />
+        <div>
+          <NButton
+            v-for="{ title, icon, off, use } in tools"
+            :key="title"
+            quaternary
+            size="small"
+            class="tool"
+            :title="title"
+            :aria-label="title"
+            :disabled="off"
+            @click="use()"
+          >
+            <component :is="icon" :size="15" />
+          </NButton>
+        </div>
+        <NButton
+          size="small"
+          :disabled="!scene?.sample.edges.length || loading"
+          :loading="isSaving"
+          @click="save"
+          >Save as a dataset</NButton
+        >
+      </div>
+      <div class="picture">
+        <template v-if="scene">
+          <GraphCanvas
+            ref="picture"
+            :scene="scene"
+            :selected="selected"
+            @select="state.selected = vertices[$event]?.id"
+            @expand="expand(state, vertices[$event]!.id)"
+          />
+          <div class="row status" role="status" aria-label="Sample">
+            <span
+              >{{ counted(vertices.length, 'vertex', 'vertices') }} ·
+              {{ counted(scene.sample.edges.length, 'edge', 'edges') }}</span
+            >
+            <NTag v-if="notice" size="small" type="warning" :bordered="false">Sampled</NTag>
+            <span v-if="notice" class="muted">{{ notice }}</span>
+            <NSpin v-if="loading" :size="12" />
+          </div>
+        </template>
+        <EmptyState v-else-if="failure" title="This sample cannot be drawn" :icon="TriangleAlert">
+          {{ failure.message }}
+          <template #actions><NButton size="small" @click="undo(state)">Go back</NButton></template>
+        </EmptyState>
+        <NSpin v-else-if="state.exploration.from.length > 0" size="small" description="Sampling" />
+        <StartingPoints v-else :dataset-id="dataset.id" @choose="addStart(state, $event)" />
+      </div>
+      <SceneLegend v-if="scene" :legends="scene.legends" />
+    </section>
+    <aside>
+      <ExplorerSettings :dataset="dataset" :columns="columns" />
+      <VertexDetails
+        v-if="scene && selected >= 0"
+        :dataset-id="dataset.id"
+        :sample="scene.sample"
+        :position="selected"
+        :columns="columns"
+      />
+      <p v-else-if="scene" class="muted hint">
+        Click a vertex for its details, and double-click it for more of its neighbours. Drag to move, and
+        scroll to zoom.
+      </p>
+    </aside>
+  </div>
+</template>
+
+<style scoped>
+.explorer {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) 270px;
+  grid-template-rows: minmax(0, 1fr);
+  gap: 12px;
+  /* The window, less the page's header and margins and the status bar. */
+  height: max(420px, 100vh - 176px);
+}
+
+.stage.card,
+aside {
+  display: flex;
+  flex-direction: column;
+  padding: 0;
+}
+
+aside {
+  gap: 12px;
+}
+
+.bar {
+  padding: 8px 12px;
+  border-bottom: 1px solid var(--border);
+}
+
+.tool {
+  padding: 0 7px;
+  vertical-align: top;
+}
+
+.picture {
+  position: relative;
+  display: grid;
+  flex: 1;
+  place-items: center;
+  min-height: 0;
+}
+
+.status {
+  position: absolute;
+  top: 0;
+  left: 0;
+  padding: 6px 12px;
+  border-bottom-right-radius: 6px;
+  background: color-mix(in srgb, var(--surface) 85%, transparent);
+  font-size: 12px;
+  pointer-events: none;
+}
+
+.status > :first-child {
+  flex: none;
+}
+
+.hint {
+  padding: 0 12px;
+}
+</style>

@@ -1,0 +1,105 @@
+<script setup lang="ts">
+import { NAlert, NButton, NCheckbox, NInputNumber, NModal } from 'naive-ui';
+import { reactive, ref, shallowRef, watch } from 'vue';
+import { toFailure } from '../../../electron/common/errors.ts';
+import type { Progress } from '../../../electron/common/progress.ts';
+import { MOST_SIMILAR_ITEMS, similarityOptionsSchema } from '../../../electron/common/similarity-graph.ts';
+import TaskProgress from '../../components/TaskProgress.vue';
+import { api } from '../../rpc.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import { useExplorer } from './store.ts';
+
+const explorer = useExplorer();
+const options = reactive(similarityOptionsSchema.parse({}));
+const problem = ref<string>();
+const progress = shallowRef<Progress>();
+const work = shallowRef<AbortController>();
+
+const fields = [
+  {
+    key: 'neighbours',
+    title: 'Neighbours of each item',
+    min: 1,
+    max: MOST_SIMILAR_ITEMS,
+    precision: 0,
+    step: 1,
+  },
+  { key: 'minRatings', title: 'Least ratings of an item', min: 1, max: undefined, precision: 0, step: 1 },
+  { key: 'minSimilarity', title: 'Least similarity', min: -1, max: 1, precision: 2, step: 0.05 },
+] as const;
+
+watch(
+  () => explorer.similarityRunId,
+  () => {
+    problem.value = undefined;
+    work.value?.abort();
+  },
+);
+
+async function create(): Promise<void> {
+  const { signal } = (work.value = new AbortController());
+  [problem.value, progress.value] = [undefined, undefined];
+  try {
+    const request = { runId: explorer.similarityRunId!, options: { ...options } };
+    const { id } = await api.explorer.similarityGraph(request, {
+      signal,
+      onProgress: (now) => (progress.value = now),
+    });
+    explorer.similarityRunId = undefined;
+    useNavigation().show({ kind: 'dataset', id, tab: 'explore' });
+  } catch (error) {
+    if (!signal.aborted) problem.value = toFailure(error).message;
+  } finally {
+    work.value = undefined;
+  }
+}
+</script>
+
+<template>
+  <NModal
+    :show="explorer.similarityRunId !== undefined"
+    preset="card"
+    title="Make a graph of similar items"
+    aria-label="Make a graph of similar items"
+    size="small"
+    :closable="false"
+    :mask-closable="!work"
+    style="width: 440px"
+    @update:show="explorer.similarityRunId = undefined"
+  >
+    <form class="stack" @submit.prevent="create">
+      <p class="muted">
+        Each item is joined to those whose factors point most nearly the same way, and the cosine is the
+        edge's weight. The graph is a new dataset, to explore and mine like any other.
+      </p>
+      <div class="fields">
+        <template v-for="{ key, title, ...limits } in fields" :key="key">
+          <span>{{ title }}</span>
+          <NInputNumber
+            v-bind="limits"
+            :value="options[key]"
+            :input-props="{ 'aria-label': title }"
+            @update:value="options[key] = $event ?? options[key]"
+          />
+        </template>
+      </div>
+      <NCheckbox v-model:checked="options.mutual">Only where each is among the other's neighbours</NCheckbox>
+      <NAlert v-if="problem" type="error">{{ problem }}</NAlert>
+      <TaskProgress v-if="work" :progress="progress" @cancel="work?.abort()" />
+      <div v-else class="row">
+        <span class="grow" />
+        <NButton @click="explorer.similarityRunId = undefined">Cancel</NButton>
+        <NButton type="primary" attr-type="submit">Make graph</NButton>
+      </div>
+    </form>
+  </NModal>
+</template>
+
+<style scoped>
+.fields {
+  display: grid;
+  grid-template-columns: 1fr 150px;
+  align-items: center;
+  gap: 8px 24px;
+}
+</style>

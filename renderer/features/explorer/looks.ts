@@ -1,0 +1,96 @@
+// Turns the values of a column into colours and sizes, with the legends that explain them.
+import type { Palette } from '../../../electron/common/charts/palette.ts';
+import type { GraphSample } from '../../../electron/common/exploration.ts';
+import { formatCount } from '../../../electron/common/format.ts';
+import type { VertexValue } from '../../../electron/common/vertex-columns.ts';
+import { GREY, MOST_COLOURS, RAMP } from '../model/map-colours.ts';
+
+const [SMALLEST, PLAIN, LARGEST] = [4, 7, 15];
+
+export interface Swatch {
+  name: string;
+  colour: string;
+}
+
+export interface Colouring {
+  colours: string[];
+  legend: Swatch[];
+}
+
+export function formatValue(value: VertexValue): string {
+  if (typeof value !== 'number') return value ?? '–';
+  // Years are not grouped.
+  if (Number.isInteger(value)) return Math.abs(value) < 10_000 ? String(value) : formatCount(value);
+  return String(Number(value.toPrecision(3)));
+}
+
+function coloured(
+  values: VertexValue[],
+  swatchOf: (value: VertexValue) => Swatch,
+  order: Swatch[],
+): Colouring {
+  const swatches = values.map(swatchOf);
+  const used = new Set(swatches);
+  return {
+    colours: swatches.map(({ colour }) => colour),
+    legend: order.filter((swatch) => used.has(swatch)),
+  };
+}
+
+const byName = (a: VertexValue, b: VertexValue): number =>
+  String(a).localeCompare(String(b), 'en', { numeric: true });
+
+/** The commonest values get a colour each, in the order of their names, so that it seldom changes as a sample grows. */
+export function colourGroups(values: VertexValue[], { series }: Palette): Colouring {
+  const groups = [...Map.groupBy(values, (value) => value)].filter(([value]) => value !== null);
+  const commonest = groups.sort(([, a], [, b]) => b.length - a.length).slice(0, MOST_COLOURS);
+  const colours = series.toSpliced(GREY, 1);
+  const named = commonest.map(([value]) => value).sort(byName);
+  const swatches = new Map(named.map((value, at) => [value, { name: String(value), colour: colours[at]! }]));
+  const rest = { name: groups.length > MOST_COLOURS ? 'Other' : 'None', colour: series[GREY]! };
+  return coloured(values, (value) => swatches.get(value) ?? rest, [...swatches.values(), rest]);
+}
+
+/** Ranges with about as many values in each, since most measures of a graph have a long tail. */
+export function colourAmounts(values: VertexValue[], { series }: Palette): Colouring {
+  const sorted = values.filter((value) => typeof value === 'number').sort((a, b) => a - b);
+  const distinct = [...new Set(sorted)];
+  const starts =
+    distinct.length <= RAMP.length
+      ? distinct
+      : [...new Set(RAMP.map((_, at) => sorted[Math.floor((at * sorted.length) / RAMP.length)]!))];
+  const ranges = starts.map((start, at) => {
+    const end = distinct.findLast((value) => value < (starts[at + 1] ?? Infinity)) ?? start;
+    const shade = Math.round((at * (RAMP.length - 1)) / Math.max(1, starts.length - 1));
+    return { name: [...new Set([start, end].map(formatValue))].join(' – '), colour: RAMP[shade]! };
+  });
+  const rest = { name: 'None', colour: series[GREY]! };
+  const swatchOf = (value: VertexValue): Swatch =>
+    typeof value === 'number' ? ranges[starts.findLastIndex((start) => start <= value)]! : rest;
+  return coloured(values, swatchOf, [...ranges, rest]);
+}
+
+/** Types that are all numbers, such as ratings, are shaded in their order. */
+export function colourEdges({ edges, types }: GraphSample, palette: Palette): Colouring {
+  if (types.length === 1) return { colours: edges.map(() => palette.muted), legend: [] };
+  const names = edges.map(({ type }) => types[type] ?? null);
+  if (!types.every((name) => name === null || String(Number(name)) === name))
+    return colourGroups(names, palette);
+  return colourAmounts(
+    names.map((name) => (name === null ? null : Number(name))),
+    palette,
+  );
+}
+
+/** A disc's area follows its value, from the least that is shown to the greatest. */
+export function radiiOf(values: VertexValue[]): { radii: number[]; range?: string } {
+  const known = values.filter((value): value is number => Number.isFinite(value));
+  const [least, most] = [Math.min(...known), Math.max(...known)];
+  if (!(least < most)) return { radii: values.map(() => PLAIN) };
+  const radiusOf = (value: number): number =>
+    Math.sqrt(SMALLEST ** 2 + ((LARGEST ** 2 - SMALLEST ** 2) * (value - least)) / (most - least));
+  return {
+    radii: values.map((value) => (Number.isFinite(value) ? radiusOf(value as number) : SMALLEST)),
+    range: `${formatValue(least)} – ${formatValue(most)}`,
+  };
+}

@@ -1,0 +1,165 @@
+// Draws on a 2D canvas, which needs no WebGL, so it also works over remote desktops and on blocked drivers.
+import { CHART_FONT } from '../../../electron/common/charts/chart.ts';
+import type { Palette } from '../../../electron/common/charts/palette.ts';
+import type { GraphSample } from '../../../electron/common/exploration.ts';
+import type { Camera } from './camera.ts';
+
+const MOST_LABELS = 60;
+const LONGEST_LABEL = 28;
+const MOST_ARROWS = 1500;
+/** Above this, edges are hairlines, which a processor draws several times faster. */
+const MOST_THICK_EDGES = 1000;
+const MOST_EDGES_IN_MOTION = 4000;
+
+export interface Scene {
+  sample: GraphSample;
+  colours: string[];
+  radii: number[];
+  edgeColours: string[];
+  isDirected: boolean;
+}
+
+export interface Frame {
+  scene: Scene;
+  camera: Camera;
+  palette: Palette;
+  /** Where the vertices are on the canvas. */
+  points: Float32Array;
+  /** Positions of vertices, or −1. All but the hovered one's neighbourhood is dimmed. */
+  selected: number;
+  hovered: number;
+  /** A moving picture has only a share of many edges. */
+  isMoving: boolean;
+}
+
+type Pen = CanvasRenderingContext2D;
+
+function paintEdges(pen: Pen, { scene, points, camera }: Frame, chosen: number[], alpha: number): void {
+  const { edges } = scene.sample;
+  const hasArrows = scene.isDirected && chosen.length <= MOST_ARROWS && camera.zoom > 0.4;
+  const arrow = (from: number, to: number): void => {
+    const [x, y] = [points[2 * to]!, points[2 * to + 1]!];
+    const angle = Math.atan2(points[2 * from + 1]! - y, points[2 * from]! - x);
+    const gap = scene.radii[to]! * camera.discScale + 1;
+    const [tipX, tipY] = [x + gap * Math.cos(angle), y + gap * Math.sin(angle)];
+    pen.beginPath();
+    pen.moveTo(tipX, tipY);
+    for (const side of [-0.4, 0.4])
+      pen.lineTo(tipX + 8 * Math.cos(angle + side), tipY + 8 * Math.sin(angle + side));
+    pen.fill();
+  };
+  pen.globalAlpha = alpha;
+  pen.lineWidth = chosen.length > MOST_THICK_EDGES ? 1 / devicePixelRatio : 1.3;
+  for (const [colour, group] of Map.groupBy(chosen, (at) => scene.edgeColours[at]!)) {
+    pen.strokeStyle = pen.fillStyle = colour;
+    for (const at of group) {
+      const { source, target, bothWays } = edges[at]!;
+      pen.beginPath();
+      pen.moveTo(points[2 * source]!, points[2 * source + 1]!);
+      pen.lineTo(points[2 * target]!, points[2 * target + 1]!);
+      pen.stroke();
+      if (hasArrows) arrow(source, target);
+      if (hasArrows && bothWays) arrow(target, source);
+    }
+  }
+}
+
+function paintDiscs(pen: Pen, frame: Frame, chosen: number[], alpha: number): void {
+  const { scene, points, camera, palette, selected } = frame;
+  const circle = (at: number, beyond: number): void => {
+    const radius = Math.max(1.5, scene.radii[at]! * camera.discScale) + beyond;
+    pen.beginPath();
+    pen.arc(points[2 * at]!, points[2 * at + 1]!, radius, 0, 2 * Math.PI);
+  };
+  pen.globalAlpha = alpha;
+  for (const [colour, group] of Map.groupBy(chosen, (at) => scene.colours[at]!)) {
+    pen.fillStyle = colour;
+    for (const at of group) {
+      circle(at, 0);
+      pen.fill();
+    }
+  }
+  for (const at of chosen) {
+    if (at !== selected && scene.sample.vertices[at]!.hop > 0) continue;
+    [pen.strokeStyle, pen.lineWidth] = at === selected ? [palette.accent, 2.5] : [palette.text, 1.2];
+    circle(at, 3);
+    pen.stroke();
+  }
+}
+
+/** The most important first, and none that would cover another. */
+function paintLabels(pen: Pen, frame: Frame, chosen: number[]): void {
+  const { scene, points, camera, palette, selected, hovered } = frame;
+  const { vertices } = scene.sample;
+  const weight = (at: number): number =>
+    scene.radii[at]! + (at === hovered ? 300 : at === selected ? 200 : vertices[at]!.hop === 0 ? 100 : 0);
+  const taken: [left: number, right: number, top: number][] = [];
+  Object.assign(pen, {
+    globalAlpha: 1,
+    font: `11px ${CHART_FONT}`,
+    textAlign: 'center',
+    textBaseline: 'top',
+  });
+  Object.assign(pen, {
+    fillStyle: palette.text,
+    strokeStyle: palette.surface,
+    lineWidth: 3,
+    lineJoin: 'round',
+  });
+  const most = chosen.length > 300 ? MOST_LABELS / 4 : MOST_LABELS;
+  for (const at of chosen.toSorted((a, b) => weight(b) - weight(a)).slice(0, 3 * most)) {
+    const letters = [...vertices[at]!.name];
+    const text =
+      letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : letters.join('');
+    const half = pen.measureText(text).width / 2 + 3;
+    const x = Math.max(half, Math.min(camera.width - half, points[2 * at]!));
+    const y = points[2 * at + 1]! + scene.radii[at]! * camera.discScale + 5;
+    if (taken.some(([left, right, top]) => x + half > left && x - half < right && Math.abs(y - top) < 14))
+      continue;
+    pen.strokeText(text, x, y);
+    pen.fillText(text, x, y);
+    if (taken.push([x - half, x + half, y]) === most) return;
+  }
+}
+
+export function paint(pen: Pen, frame: Frame): void {
+  const { scene, camera, points, hovered, isMoving } = frame;
+  const { vertices, edges } = scene.sample;
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, camera.width, camera.height);
+  const isInView = (at: number): boolean =>
+    Math.abs(points[2 * at]! - camera.width / 2) < camera.width / 2 + 10 &&
+    Math.abs(points[2 * at + 1]! - camera.height / 2) < camera.height / 2 + 10;
+  const [visible, all] = [[...vertices.keys()].filter(isInView), [...edges.keys()]];
+  const step = isMoving ? Math.ceil(edges.length / MOST_EDGES_IN_MOTION) : 1;
+  const alpha = Math.max(0.12, Math.min(0.7, 12 / Math.sqrt(edges.length / step)));
+  const fade = hovered < 0 ? 1 : 0.25;
+  paintEdges(
+    pen,
+    frame,
+    all.filter((at) => at % step === 0),
+    alpha * fade,
+  );
+  paintDiscs(pen, frame, visible, fade);
+  if (hovered < 0) return paintLabels(pen, frame, visible);
+
+  const own = all.filter((at) => edges[at]!.source === hovered || edges[at]!.target === hovered);
+  const near = [...new Set([hovered, ...own.flatMap((at) => [edges[at]!.source, edges[at]!.target])])];
+  paintEdges(pen, frame, own, 0.9);
+  paintDiscs(pen, frame, near, 1);
+  paintLabels(pen, frame, near.filter(isInView));
+}
+
+/** The position of the vertex under a point of the canvas, or −1. */
+export function vertexAt(
+  { scene, points, camera }: Pick<Frame, 'scene' | 'points' | 'camera'>,
+  x: number,
+  y: number,
+): number {
+  let [found, nearest] = [-1, 3];
+  scene.radii.forEach((radius, at) => {
+    const gap = Math.hypot(points[2 * at]! - x, points[2 * at + 1]! - y) - radius * camera.discScale;
+    if (gap < nearest) [found, nearest] = [at, gap];
+  });
+  return found;
+}

@@ -1,0 +1,101 @@
+import { defineStore } from 'pinia';
+import { ref, shallowReactive, watch } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { explorationSchema, type Exploration } from '../../../electron/common/exploration.ts';
+import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
+import { api } from '../../rpc.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
+
+const MOST_UNDOS = 100;
+/** An attribute with more values is a measure, and no kind of vertex or edge. */
+const MOST_GUESSED_TYPES = 12;
+
+/** How one graph is being explored. `colour` and `size` are keys of vertex columns. */
+export interface ExplorerState {
+  /** Its `from` is empty until a vertex is chosen. */
+  exploration: Exploration;
+  earlier: Exploration[];
+  colour?: string;
+  size?: string;
+  /** The id of the vertex whose details are shown. */
+  selected?: string;
+  /** Whether the starting choices have been fitted to the dataset. */
+  isPrepared: boolean;
+}
+
+/** Keeps each dataset's exploration while the project is open. */
+export const useExplorer = defineStore('explorer', () => {
+  const project = useProject();
+  const states = new Map<string, ExplorerState>();
+  /** The run whose similarity graph is being asked for. */
+  const similarityRunId = ref<string>();
+  watch(
+    () => project.generation,
+    () => states.clear(),
+  );
+
+  function stateOf(datasetId: string): ExplorerState {
+    if (!states.has(datasetId)) {
+      const exploration = { ...explorationSchema.omit({ from: true }).parse({}), from: [] };
+      states.set(datasetId, shallowReactive({ exploration, earlier: [], isPrepared: false }));
+    }
+    return states.get(datasetId)!;
+  }
+  return { stateOf, similarityRunId };
+});
+
+/** Colours by the vertex label, sizes by degree, and takes the edges' label as their type if it looks like one. */
+export async function prepare(state: ExplorerState, dataset: DatasetRecord): Promise<void> {
+  if (state.isPrepared) return;
+  const few = async (owner: LabelOwner): Promise<string | undefined> => {
+    const { attribute, total } = await api.mining.labels({ datasetId: dataset.id, owner, limit: 1 });
+    return attribute !== null && total <= MOST_GUESSED_TYPES ? attribute : undefined;
+  };
+  try {
+    const label = dataset.labelAttribute ?? (await few('vertices'));
+    const edgeLabel = await few('rows');
+    [state.colour, state.size] = [label && `attribute/${label}`, 'degree'];
+    state.exploration = { ...state.exploration, edgeLabel };
+  } finally {
+    state.isPrepared = true;
+  }
+}
+
+/** One step that can be undone. */
+export function change(state: ExplorerState, changes: Partial<Exploration>): void {
+  state.earlier = [...state.earlier, state.exploration].slice(-MOST_UNDOS);
+  state.exploration = { ...state.exploration, ...changes };
+}
+
+export function undo(state: ExplorerState): void {
+  state.exploration = state.earlier.at(-1) ?? state.exploration;
+  state.earlier = state.earlier.slice(0, -1);
+}
+
+export function startFrom(state: ExplorerState, ids: string[]): void {
+  change(state, { from: ids, expanded: [], hidden: [] });
+  state.selected = ids[0];
+}
+
+export function addStart(state: ExplorerState, id: string): void {
+  const { from, hidden } = state.exploration;
+  if (!from.includes(id)) change(state, { from: [...from, id], hidden: hidden.filter((one) => one !== id) });
+  state.selected = id;
+}
+
+export function expand(state: ExplorerState, id: string): void {
+  change(state, { expanded: [...state.exploration.expanded, id] });
+}
+
+export function hide(state: ExplorerState, id: string): void {
+  const { from, hidden } = state.exploration;
+  if (from.length === 1 && from[0] === id) return startFrom(state, []);
+  change(state, { from: from.filter((one) => one !== id), hidden: [...hidden, id] });
+}
+
+/** Opens the explorer on the neighbourhood of the vertex with this id. */
+export function exploreVertex(datasetId: string, id: string): void {
+  startFrom(useExplorer().stateOf(datasetId), [id]);
+  useNavigation().show({ kind: 'dataset', id: datasetId, tab: 'explore' });
+}

@@ -1,0 +1,92 @@
+import { computed, type ComputedRef, type Ref } from 'vue';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import type { Failure } from '../../../electron/common/errors.ts';
+import type { GraphSample } from '../../../electron/common/exploration.ts';
+import {
+  vertexColumnsOf,
+  type VertexColumnInfo,
+  type VertexValue,
+} from '../../../electron/common/vertex-columns.ts';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+import { useProject } from '../../stores/project.ts';
+import { palette } from '../../theme.ts';
+import { colourAmounts, colourEdges, colourGroups, radiiOf, type Swatch } from './looks.ts';
+import type { Scene } from './paint.ts';
+import type { ExplorerState } from './store.ts';
+
+export interface Legend {
+  title: string;
+  swatches: Swatch[];
+  range?: string;
+}
+
+interface SceneQuery {
+  columns: ComputedRef<VertexColumnInfo[]>;
+  scene: ComputedRef<(Scene & { legends: Legend[] }) | undefined>;
+  failure: Ref<Failure | undefined>;
+  loading: Ref<boolean>;
+}
+
+/** The picture of an exploration. The sample and its values arrive together, so they always agree. */
+export function useScene(dataset: () => DatasetRecord, state: ExplorerState): SceneQuery {
+  const project = useProject();
+  const columns = computed(() => vertexColumnsOf(dataset(), project.runs));
+  // A column goes when its run is deleted.
+  const columnOf = (wanted?: string): VertexColumnInfo | undefined =>
+    columns.value.find(({ key }) => key === wanted);
+  let last: { asked: string; sample: GraphSample } | undefined;
+
+  const { answer, failure, loading } = useQuery(
+    () => ({
+      exploration: state.isPrepared ? state.exploration : undefined,
+      colour: columnOf(state.colour),
+      size: columnOf(state.size),
+    }),
+    async ({ exploration, colour, size }) => {
+      if (!exploration?.from.length) return undefined;
+      const [datasetId, asked] = [dataset().id, JSON.stringify(exploration)];
+      const sample =
+        last?.asked === asked ? last.sample : await api.explorer.sample({ datasetId, exploration });
+      last = { asked, sample };
+      const codes = sample.vertices.map(({ code }) => code);
+      const read = async (column?: VertexColumnInfo): Promise<VertexValue[] | undefined> =>
+        column && api.explorer.values({ datasetId, key: column.key, codes });
+      const { edgeLabel } = exploration;
+      return {
+        sample,
+        edgeLabel,
+        colour,
+        size,
+        colourValues: await read(colour),
+        sizeValues: await read(size),
+      };
+    },
+  );
+
+  const scene = computed(() => {
+    if (!answer.value) return undefined;
+    const { sample, edgeLabel, colour, size, colourValues, sizeValues } = answer.value;
+    const values = colourValues ?? sample.vertices.map(({ hop }) => hop);
+    const { colours, legend } = ((colour?.categorical ?? true) ? colourGroups : colourAmounts)(
+      values,
+      palette.value,
+    );
+    const edges = colourEdges(sample, palette.value);
+    const { radii, range } = radiiOf(sizeValues ?? sample.vertices.map(() => null));
+    const legends: Legend[] = [
+      { title: colour?.title ?? 'Hops', swatches: legend },
+      { title: `Edge ${edgeLabel}`, swatches: edges.legend },
+      { title: `Size: ${size?.title}`, swatches: [], range },
+    ].filter((one) => one.swatches.length > 0 || one.range);
+    return {
+      sample,
+      colours,
+      radii,
+      edgeColours: edges.colours,
+      isDirected: dataset().directed !== false,
+      legends,
+    };
+  });
+  return { columns, scene, failure, loading };
+}
