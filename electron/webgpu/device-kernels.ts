@@ -2,6 +2,7 @@
 // and the cancel flag, so the same calls serve Dawn in this thread and the window's worker behind a port.
 import type { DType } from '../common/arrays.ts';
 import type { Kernels } from '../common/backend/backend.ts';
+import type { RankedGraph } from '../common/backend/counting-ops.ts';
 import type { DeviceArray, DeviceCsr } from '../common/backend/handles.ts';
 
 export interface GpuOptions {
@@ -29,6 +30,10 @@ export interface GpuFacts {
   workgroupThreads: number;
 }
 
+/** See native/core/counting/wedge_index.h. */
+export type WedgeIndex = Record<'rows' | 'below' | 'above' | 'wedges', DeviceArray<'uint32'>> &
+  Record<'indices', DeviceArray<'int32'>>;
+
 /** These read or make host arrays: engine/webgpu builds them from the rest. */
 type HostSide =
   'name' | 'device' | 'hostSteps' | 'upload' | 'uploadCsr' | 'download' | 'rankGraph' | 'rewireGraphs';
@@ -39,4 +44,6 @@ export interface DeviceKernels extends Omit<Kernels, HostSide> {
   allocate<T extends DType>(dtype: T, length: number, handle?: string): Promise<DeviceArray<T>>;
   /** Checks the arrays and makes a matrix of them. Their handles are spent, unless it refuses them. */
   adoptCsr(fields: Pick<DeviceCsr, 'columns' | 'offsets' | 'indices' | 'values'>): Promise<DeviceCsr>;
+  /** Makes a graph of the arrays that the host made. Their handles are spent, but for `wedges`. */
+  adoptRankedGraph(fields: WedgeIndex): Promise<RankedGraph>;
 }

@@ -1,5 +1,6 @@
 import type { DeviceKernels, GpuOptions } from './device-kernels.ts';
 import { memoryOps } from './memory-ops.ts';
+import { miningOps } from './mining/index.ts';
 import type { Gpu } from './runtime/gpu.ts';
 import { openGpu } from './runtime/open-gpu.ts';
 
@@ -25,6 +26,7 @@ export function kernelsOn(gpu: Gpu): DeviceKernels {
     watch: (cancel) => gpu.watch(cancel),
     close: () => gpu.close(),
     ...memoryOps(gpu),
+    ...paced(gpu, miningOps(gpu)),
     ...paced(gpu, {}),
   } as DeviceKernels;
 }

@@ -7,6 +7,7 @@ import type { DeviceKernels, GpuFacts, GpuOptions } from '../../webgpu/device-ke
 import { nativeReleaser } from '../native/addon.ts';
 import { Host } from '../native/host.ts';
 import { openDawn } from './dawn.ts';
+import { hostRanking } from './host-ranking.ts';
 import { transfers } from './transfers.ts';
 
 export type WebGpuSource = (options: GpuOptions) => Promise<DeviceKernels>;
@@ -56,6 +57,7 @@ export async function openWebGpu({
   const backend = withComposedOps({
     ...device,
     ...moves,
+    ...hostRanking(device, moves, host, hostSteps),
     name: 'webgpu',
     device: `${facts.device} (WebGPU${facts.software ? ', software' : ''})`,
     hostSteps,

@@ -15,7 +15,8 @@ import { withTable, type Table } from './shared/table.ts';
 
 const LONGEST_STEP_MS = 1000;
 
-type DeviceCountingOps = Omit<CountingOps, 'rankGraph' | 'rewireGraphs'> & Pick<DeviceKernels, 'adoptRankedGraph'>;
+type DeviceCountingOps = Omit<CountingOps, 'rankGraph' | 'rewireGraphs'> &
+  Pick<DeviceKernels, 'adoptRankedGraph'>;
 
 function progressOf(task: { onProgress(fraction: number): void }): (fraction: number) => void {
   return (fraction) => task.onProgress(fraction);
@@ -37,7 +38,9 @@ function countingOps(gpu: Gpu): DeviceCountingOps {
       const call = new Call(gpu, task);
       const least = call.index('least', 3);
       const most = call.index('most', Math.max(least, 4));
-      return tallyCliques(gpu, graphOf(task), { least, most }, (fraction, found) => task.onProgress(fraction, found));
+      return tallyCliques(gpu, graphOf(task), { least, most }, (fraction, found) =>
+        task.onProgress(fraction, found),
+      );
     },
     sumLocal: (task) => withTriangles(task, (triangles) => sumLocal(gpu, graphOf(task), triangles)),
     sumCycles(task) {

@@ -44,7 +44,7 @@ function scheduleOf(graph: GpuRankedGraph): Schedule {
 function batchesOf(gpu: Gpu, { sizes, atLeast }: Schedule, least: number, pivoting: boolean): Batch[] {
   const batches: Batch[] = [];
   const end = atLeast[least - 1] ?? 0;
-  for (let first = 0; first < end; ) {
+  for (let first = 0; first < end;) {
     const width = sizes[first]!;
     const words = roundUp(Math.ceil(width / 32), pivoting ? 4 : 1);
     if (4 * width * words > gpu.facts.bindingBytes) throw tooDense();
@@ -59,7 +59,12 @@ function batchesOf(gpu: Gpu, { sizes, atLeast }: Schedule, least: number, pivoti
 }
 
 function countTriangles(pass: Pass, { bits, width, words }: RootMatrices, cells: number): Promise<void> {
-  const kernel = { label: '4-cliques', source: [triangleSource], u32: { width, words }, tables: { matrices: bits } };
+  const kernel = {
+    label: '4-cliques',
+    source: [triangleSource],
+    u32: { width, words },
+    tables: { matrices: bits },
+  };
   return pass.run(kernel, { end: cells, cost: cells * (20 + 2 * width), perGroup: THREADS });
 }
 
@@ -97,7 +102,10 @@ export function tallyCliques(
       gpu.write(pass.zeros(name, schedule[name].length), schedule[name]);
     const roots = listed('roots');
     const sizes = pivoting ? listed('sizes') : roots;
-    const bits = pass.zeros('matrices', batches.reduce((most, { cells }) => Math.max(most, cells), 0));
+    const bits = pass.zeros(
+      'matrices',
+      batches.reduce((most, { cells }) => Math.max(most, cells), 0),
+    );
     for (const { cells, ...batch } of batches) {
       const { first, count, width, words } = batch;
       const filling = {

@@ -56,9 +56,13 @@ export async function searchCliques(
     };
     const crew = new Crew(gpu, { useful: count * width ** 2, words: 8 + depth * (4 + words) });
     try {
-      for (let deepest = 1, done = false; !done; ) {
+      for (let deepest = 1, done = false; !done;) {
         gpu.throwIfStopped();
-        const status = await crew.advance(kernel, { roots: count, milliseconds: LAUNCH_MS, own: deepest }, 'vec4u');
+        const status = await crew.advance(
+          kernel,
+          { roots: count, milliseconds: LAUNCH_MS, own: deepest },
+          'vec4u',
+        );
         ({ own: deepest, done } = status);
         if (deepest > depth) throw tooDense();
         const cells = await gpu.read(leaves, 0, (deepest + 3) * columns);

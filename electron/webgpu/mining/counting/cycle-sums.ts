@@ -26,7 +26,11 @@ export function sumCycles(
   { triangles, fiveCycles }: { triangles: Table | undefined; fiveCycles: boolean },
   onProgress: (fraction: number) => void,
 ): Promise<Record<CycleSum, bigint>> {
-  const common = { label: 'cycles', constants: placesOf(NAMES), tables: { ...graph.tables, before: graph.below } };
+  const common = {
+    label: 'cycles',
+    constants: placesOf(NAMES),
+    tables: { ...graph.tables, before: graph.below },
+  };
   const counting = { ...common, source: [...batchSource, fillSource, countWedges] };
   const summing = { ...common, source: [...batchSource, source] };
   const phases = 1 + Number(triangles !== undefined) + Number(fiveCycles);
@@ -44,7 +48,12 @@ export function sumCycles(
         if (!fiveCycles) return;
         const joining = { ...summing, entry: 'join_ends', read: { triangles: absent('u32') } };
         const cost = batch.words * (WEDGE_COST + graph.width);
-        await pass.run(readingTables(batch, cells, joining), { ...chunks, end: batch.words, cost, perGroup: THREADS });
+        await pass.run(readingTables(batch, cells, joining), {
+          ...chunks,
+          end: batch.words,
+          cost,
+          perGroup: THREADS,
+        });
       });
     }
     return named(NAMES, await pass.finish());

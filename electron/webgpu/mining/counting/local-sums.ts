@@ -8,7 +8,11 @@ import { graphSource, type GpuRankedGraph } from './ranked-graph.ts';
 const STRETCH = 32;
 const COST = 200;
 
-export function sumLocal(gpu: Gpu, graph: GpuRankedGraph, triangles: Table): Promise<Record<LocalSum, bigint>> {
+export function sumLocal(
+  gpu: Gpu,
+  graph: GpuRankedGraph,
+  triangles: Table,
+): Promise<Record<LocalSum, bigint>> {
   return withPass(gpu, 'local sums', undefined, async (pass) => {
     for (const [first, last] of gpu.windows(graph.vertices, 8)) {
       const kernel = {

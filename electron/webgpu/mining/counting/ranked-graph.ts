@@ -81,7 +81,8 @@ export class GpuRankedGraph implements Releasable {
 function degreesOf(graph: GpuRankedGraph): RankedGraph['degrees'] {
   const degrees: { degree: number; vertices: number }[] = [];
   for (let vertex = 0; vertex < graph.vertices; vertex++) {
-    if (degrees.at(-1)?.degree !== graph.degree(vertex)) degrees.push({ degree: graph.degree(vertex), vertices: 0 });
+    if (degrees.at(-1)?.degree !== graph.degree(vertex))
+      degrees.push({ degree: graph.degree(vertex), vertices: 0 });
     degrees.at(-1)!.vertices++;
   }
   return degrees;

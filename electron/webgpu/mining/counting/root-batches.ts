@@ -63,14 +63,17 @@ export function* batchesOf(
   let total = 0;
   for (let root = 0; root < graph.vertices; root++) total += workOf(root)?.cost ?? 0;
 
-  for (let root = 0; root < graph.vertices; ) {
+  for (let root = 0; root < graph.vertices;) {
     let [count, chunks, words, cost] = [0, 0, 0, 0];
     for (; root < graph.vertices && count < mostTasks && chunks < 2 ** 30; root++) {
       const work = workOf(root);
       if (!work) continue;
       const table = tableOf(work, pageWords);
       if (count > 0 && words + table.words > mostWords) break;
-      records.set([root, chunks, words, table.slots, table.shift, work.grain, work.extra], count++ * TASK_WORDS);
+      records.set(
+        [root, chunks, words, table.slots, table.shift, work.grain, work.extra],
+        count++ * TASK_WORDS,
+      );
       chunks += Math.ceil(work.wedges / work.grain);
       words += table.words;
       cost += work.cost;

@@ -21,11 +21,12 @@ interface Span {
 }
 
 function spansOf(graph: GpuRankedGraph): Span[] {
-  const costOf = (root: number): number => ENTRY_COST * graph.degree(root) + WEDGE_COST * graph.wedgesOver(root);
+  const costOf = (root: number): number =>
+    ENTRY_COST * graph.degree(root) + WEDGE_COST * graph.wedgesOver(root);
   let total = 0;
   for (let root = 0; root < graph.vertices; root++) total += costOf(root);
   const spans: Span[] = [];
-  for (let root = 0; root < graph.vertices; ) {
+  for (let root = 0; root < graph.vertices;) {
     const begin = graph.firstEntry(root);
     let cost = 0;
     while (root < graph.vertices && cost < Math.max(total / SPANS, LEAST_SPAN_COST)) cost += costOf(root++);

@@ -19,8 +19,19 @@ export const stepKinds = ['level', 'set', 'pool', 'end'] as const;
  * a pool's exclusions; a level has its distinct levels and its image there.
  */
 export const stepFields = [
-  'kind', 'parent', 'firstProbe', 'lastProbe', 'low', 'high', 'above', 'below',
-  'least', 'first', 'last', 'previous', 'depth',
+  'kind',
+  'parent',
+  'firstProbe',
+  'lastProbe',
+  'low',
+  'high',
+  'above',
+  'below',
+  'least',
+  'first',
+  'last',
+  'previous',
+  'depth',
 ] as const;
 type Step = Record<(typeof stepFields)[number], number>;
 
@@ -47,7 +58,8 @@ function index(value: number, count: number): number {
 
 /** The largest room that lets the sets fit in so many words. A set that outgrows its room is not stored. */
 function roomFor({ sets }: Plan, words: number): number {
-  const need = (room: number): number => sets.reduce((sum, { capacity }) => sum + Math.min(capacity, room), 0);
+  const need = (room: number): number =>
+    sets.reduce((sum, { capacity }) => sum + Math.min(capacity, room), 0);
   let room = words;
   while (need(room) > words) room = Math.floor(0.9 * room);
   return room;
@@ -87,7 +99,10 @@ class Layout {
   }
 
   addPool(pool: PlanPool): void {
-    const exclusions = pool.exclusions.map(({ level, probes }) => [index(level, this.#matched), ...this.#probes(probes)]);
+    const exclusions = pool.exclusions.map(({ level, probes }) => [
+      index(level, this.#matched),
+      ...this.#probes(probes),
+    ]);
     const [first, last] = this.#append(exclusions.flat());
     this.#pools.push(this.steps.length);
     this.#add('pool', pool, { least: pool.least, first, last });
@@ -98,7 +113,10 @@ class Layout {
     this.#push('end', {});
     const records = terms.map(({ coefficient, factors }) => {
       expect(factors.length < MOST_LEVELS && Math.abs(coefficient) <= planLimits.coefficient);
-      const own = factors.map(({ pool, less }) => [this.#pools[index(pool, this.#pools.length)]!, index(less, MOST_LEVELS)]);
+      const own = factors.map(({ pool, less }) => [
+        this.#pools[index(pool, this.#pools.length)]!,
+        index(less, MOST_LEVELS),
+      ]);
       return [coefficient, ...this.#append(own.flat())];
     });
     return this.#append(records.flat());
@@ -106,19 +124,35 @@ class Layout {
 
   #add(kind: (typeof stepKinds)[number], selection: Selection, own: Partial<Step>): Probe[] {
     const { low, high } = selection;
-    const parent = selection.parent === undefined ? undefined : this.#sets[index(selection.parent, this.#sets.length)];
+    const parent =
+      selection.parent === undefined ? undefined : this.#sets[index(selection.parent, this.#sets.length)];
     expect(parent !== undefined || this.#matched === 0 || selection.probes[0]?.absent === false);
     index(low, index(high, this.#vertices + 1) + 1);
     const probes = [...(parent?.probes ?? []), ...selection.probes];
     const [firstProbe, lastProbe] = this.#probes(probes);
     const [above, below] = [this.#mask(selection.above), this.#mask(selection.below)];
-    this.#push(kind, { parent: parent?.step ?? NONE, firstProbe, lastProbe, low, high, above, below, ...own });
+    this.#push(kind, {
+      parent: parent?.step ?? NONE,
+      firstProbe,
+      lastProbe,
+      low,
+      high,
+      above,
+      below,
+      ...own,
+    });
     return probes;
   }
 
   #push(kind: (typeof stepKinds)[number], fields: Partial<Step>): void {
     const zeros = Object.fromEntries(stepFields.map((name) => [name, 0])) as Step;
-    this.steps.push({ ...zeros, kind: stepKinds.indexOf(kind), previous: this.#previous, depth: this.#matched, ...fields });
+    this.steps.push({
+      ...zeros,
+      kind: stepKinds.indexOf(kind),
+      previous: this.#previous,
+      depth: this.#matched,
+      ...fields,
+    });
   }
 
   /** A probe is one word: its relation, five bits of level, and whether it is absent. */
@@ -126,7 +160,9 @@ class Layout {
     return this.#append(
       probes.map(
         ({ relation, level, absent }) =>
-          64 * index(relation, Math.min(this.#relations, 2 ** 26)) + 2 * index(level, this.#matched) + Number(absent),
+          64 * index(relation, Math.min(this.#relations, 2 ** 26)) +
+          2 * index(level, this.#matched) +
+          Number(absent),
       ),
     );
   }
@@ -140,10 +176,16 @@ class Layout {
   }
 }
 
-export function flattenPlan(plan: Plan, graph: { rows: number; columns: number }, mostRoomWords: number): FlatPlan {
+export function flattenPlan(
+  plan: Plan,
+  graph: { rows: number; columns: number },
+  mostRoomWords: number,
+): FlatPlan {
   const { levels, sets, pools, terms } = plan;
   index(levels.length - 1, MOST_LEVELS);
-  expect(sets.length <= planLimits.sets && pools.length <= planLimits.pools && terms.length <= planLimits.terms);
+  expect(
+    sets.length <= planLimits.sets && pools.length <= planLimits.pools && terms.length <= planLimits.terms,
+  );
   const steps = levels.length + sets.length + pools.length + 1;
   const layout = new Layout(graph.columns, Math.floor(graph.rows / graph.columns), steps);
   const room = roomFor(plan, mostRoomWords);

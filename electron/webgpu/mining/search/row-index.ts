@@ -75,7 +75,9 @@ async function makeIndex(gpu: Gpu, graph: GpuCsr): Promise<RowIndex> {
     const split = isSplit(rows) || isSplit(graph.indices);
     const indices = split ? kept(new WordTexture(gpu, graph.indices)) : graph.indices;
     await withTable(gpu, graph.offsets, (offsets) =>
-      withPass(gpu, 'row index', undefined, (pass) => fill(pass, graph, { offsets, indices }, { rows, bitmaps }, long)),
+      withPass(gpu, 'row index', undefined, (pass) =>
+        fill(pass, graph, { offsets, indices }, { rows, bitmaps }, long),
+      ),
     );
     return { tables: { rows: kept(intoTable(gpu, rows, split)), indices, bitmaps }, release };
   } catch (error) {

@@ -51,7 +51,10 @@ function scatteringStep(count: number): number {
 
 /** Each copy of the total has its limbs, the lowest first. */
 function totalOf(copies: Uint32Array): bigint {
-  return copies.reduce((sum, limb, at) => (limb === 0 ? sum : sum + (BigInt(limb) << BigInt(32 * (at % LIMBS)))), 0n);
+  return copies.reduce(
+    (sum, limb, at) => (limb === 0 ? sum : sum + (BigInt(limb) << BigInt(32 * (at % LIMBS)))),
+    0n,
+  );
 }
 
 /** A plan being run on a graph. */
@@ -134,7 +137,10 @@ export class Search implements Releasable {
     ensure(mode === (this.#mode ?? mode), 'A search must keep to one kind of output');
     ensure(!matches || matches.length >= this.levels, 'There is no room for a match');
     if (mode === 'mark') {
-      ensure(images!.length >= this.#plan.images * Math.ceil(this.vertices / 32), 'There is no room for the images');
+      ensure(
+        images!.length >= this.#plan.images * Math.ceil(this.vertices / 32),
+        'There is no room for the images',
+      );
       if (isSplit(images!)) {
         const advice = 'The graph has too many vertices for this WebGPU adapter to find frequent patterns';
         throw new WeftError('out-of-memory', `${advice}. Use another backend`);
@@ -159,11 +165,15 @@ export class Search implements Releasable {
     if (limbs > 0) this.#limbs ??= this.#gpu.array('uint32', (this.#last - this.#first) * limbs);
   }
 
-  #kernel(outputs: Outputs, { capacity, limbs, roots }: Record<'capacity' | 'limbs' | 'roots', number>): Kernel {
+  #kernel(
+    outputs: Outputs,
+    { capacity, limbs, roots }: Record<'capacity' | 'limbs' | 'roots', number>,
+  ): Kernel {
     const { matches, images, after, before } = outputs;
     const { steps, firstTerm, lastTerm } = this.#plan;
     // Every kind of search binds an output, so that all are one compiled kernel.
-    const output = matches?.window(0, capacity * this.levels) ?? images ?? (this.#limbs ??= this.#gpu.array('uint32', 1));
+    const output =
+      matches?.window(0, capacity * this.levels) ?? images ?? (this.#limbs ??= this.#gpu.array('uint32', 1));
     return {
       label: 'pattern search',
       source: [sorted, selections, tail, search],

@@ -73,7 +73,7 @@ export class Pass {
 
   async run(work: Kernel, { begin: first = 0, end: last, cost, perGroup, share = 0 }: Items): Promise<void> {
     const each = Math.max(cost / (last - first), 1);
-    for (let begin = first; begin < last; ) {
+    for (let begin = first; begin < last;) {
       // A kernel numbers its threads in 32 bits.
       const groups = Math.min(Math.ceil(this.#pacer.budget / (2 * each * perGroup)), 2 ** 24);
       const end = Math.min(last, begin + groups * perGroup);

@@ -23,13 +23,17 @@ export class WordTexture implements Releasable {
     const [height, layers] = [Math.min(rows, HEIGHT), Math.ceil(rows / HEIGHT)];
     this.#gpu = gpu;
     this.#uncount = gpu.memory.count(4 * WIDTH * height * layers);
-    const texture = gpu.device.createTexture({ size: [WIDTH, height, layers], format: 'r32uint', usage: USAGE });
+    const texture = gpu.device.createTexture({
+      size: [WIDTH, height, layers],
+      format: 'r32uint',
+      usage: USAGE,
+    });
     this.#texture = texture;
     this.view = texture.createView({ dimension: '2d-array' });
     gpu.commands.record((encoder) => {
       let word = 0;
       for (const { buffer, size } of array.stretches(0, array.bytes)) {
-        for (let offset = 0; offset < size; ) {
+        for (let offset = 0; offset < size;) {
           const [left, row] = [(size - offset) / 4, Math.floor(word / WIDTH)];
           const [x, y, z] = [word % WIDTH, row % HEIGHT, Math.floor(row / HEIGHT)];
           const across = Math.min(left, WIDTH - x);
@@ -80,7 +84,11 @@ export function intoTable(gpu: Gpu, array: GpuArray, split = isSplit(array)): Ta
 }
 
 /** The array must not change while the body runs. */
-export async function withTable<T>(gpu: Gpu, array: GpuArray, body: (table: Table) => Promise<T>): Promise<T> {
+export async function withTable<T>(
+  gpu: Gpu,
+  array: GpuArray,
+  body: (table: Table) => Promise<T>,
+): Promise<T> {
   const texture = isSplit(array) ? new WordTexture(gpu, array) : undefined;
   try {
     return await body(texture ?? array);
