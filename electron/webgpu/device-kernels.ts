@@ -22,6 +22,8 @@ export interface GpuFacts {
   device: string;
   software: boolean;
   subgroups: boolean;
+  /** The fewest threads that a subgroup may have. */
+  leastSubgroup: number;
   f16: boolean;
   /** The size of an array's pages: a power of two. */
   bindingBytes: number;

@@ -1,3 +1,4 @@
+import { alsOps } from './als/index.ts';
 import type { DeviceKernels, GpuOptions } from './device-kernels.ts';
 import { memoryOps } from './memory-ops.ts';
 import { miningOps } from './mining/index.ts';
@@ -27,6 +28,7 @@ export function kernelsOn(gpu: Gpu): DeviceKernels {
     close: () => gpu.close(),
     ...memoryOps(gpu),
     ...paced(gpu, miningOps(gpu)),
+    ...paced(gpu, alsOps(gpu)),
     ...paced(gpu, {}),
   } as DeviceKernels;
 }

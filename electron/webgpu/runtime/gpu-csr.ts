@@ -67,6 +67,16 @@ export class GpuCsr implements CsrParts {
     }
   }
 
+  /** Cuts the entries into runs within both bounds, wherever their rows begin and end. */
+  *entryWindows(most: { rows: number; entries: number }): Generator<RowWindow> {
+    for (let first = 0; first < this.entries;) {
+      const begin = this.rowOf(first);
+      const last = Math.min(first + most.entries, this.hostOffsets[Math.min(this.rows, begin + most.rows)]!);
+      yield { begin, end: this.rowOf(last - 1) + 1, first, last };
+      first = last;
+    }
+  }
+
   /** Something computed from the matrix alone: made once, and released with it. */
   async derived<T extends Releasable>(key: string, make: () => T | Promise<T>): Promise<T> {
     if (!this.#derived.has(key)) this.#derived.set(key, await make());

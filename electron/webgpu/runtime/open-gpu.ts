@@ -16,7 +16,7 @@ const MOST_BINDING_BYTES = 2 ** 30;
 
 function nameOf({ description, device, vendor, architecture }: GPUAdapterInfo): string {
   // Dawn spells the card's name in `device`, and Chromium gives a number there or nothing.
-  const card = /^(0x[\da-f]+)?$/i.test(device) ? description : device;
+  const card = /^(0x[\da-f]+)?$/i.test(device) ? description : device.replaceAll('-', ' ').trim();
   return card || `${vendor} ${architecture}`.trim() || 'Unnamed adapter';
 }
 
@@ -39,6 +39,7 @@ function factsOf(adapter: GPUAdapter, { limits, features }: GPUDevice, options: 
     device: nameOf(adapter.info),
     software: isSoftware(adapter),
     subgroups: features.has('subgroups'),
+    leastSubgroup: adapter.info.subgroupMinSize ?? 4,
     f16: features.has('shader-f16'),
     bindingBytes: 2 ** (31 - Math.clz32(most)),
     storageBuffers: limits.maxStorageBuffersPerShaderStage,

@@ -1,0 +1,37 @@
+// Improves a row's unknowns in place, given `multiply`. Thread q holds quad q of every vector, and the rest zeros.
+// As in native/core/ops/als.h, the first residual is scaled to an absolute sum of 1, since the curvature would
+// overflow, and the steps stop when only rounding is left.
+const RESIDUAL_FLOOR = 1e-14;
+const SMALLEST_RESIDUAL = 1e-30;
+
+fn conjugate_gradient(row: u32, entries: u32, right_side: vec4f) {
+  let ridge = ridge_of(entries);
+  var x = vec4f();
+  if (entries > 0u) {
+    for (var at = 0u; at < 4u; at++) { x[at] = unknown(row, 4u * thread + at); }
+  }
+  var direction = x;
+  var residual = vec4f();
+  var scale = 1.0;
+  var norm = 1.0;
+  for (var step = 0u; step <= params.steps && entries > 0u; step++) {
+    let product = multiply(direction) + ridge * direction;
+    if (step == 0u) {
+      residual = product - right_side;
+      scale = total(dot(abs(residual), vec4f(1.0))) + SMALLEST_RESIDUAL;
+      residual /= scale;
+    } else {
+      let curvature = total(dot(direction, product));
+      if (curvature <= 0.0) { break; }
+      let stride = norm / curvature;
+      x -= stride * scale * direction;
+      residual -= stride * product;
+      if (step == params.steps) { break; }
+    }
+    let next = total(dot(residual, residual));
+    if (next <= RESIDUAL_FLOOR) { break; }
+    direction = residual + select(next / norm, 0.0, step == 0u) * direction;
+    norm = next;
+  }
+  for (var at = 0u; at < 4u; at++) { set_unknown(row, 4u * thread + at, x[at]); }
+}

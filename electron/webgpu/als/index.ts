@@ -1,0 +1,108 @@
+// Reads the arguments as native/binding/als.cpp does.
+import type { AlsOps } from '../../common/backend/als-ops.ts';
+import type { SparseKernels } from '../../common/backend/sparse-ops.ts';
+import { Call, ensure } from '../runtime/call.ts';
+import type { Gpu } from '../runtime/gpu.ts';
+import { transpose } from '../sparse/transpose.ts';
+import { gram } from './gram.ts';
+import type { Model, Side } from './padded-table.ts';
+import { predictionErrors } from './prediction-errors.ts';
+import { solveRows, type Problem } from './solve-rows.ts';
+import { topItems } from './top-items.ts';
+
+const MOST_FACTORS = 512;
+const MOST_LIST_LENGTH = 1000;
+const MOST_SOLVER_STEPS = 1000;
+const MOST_LISTED = 2 ** 26;
+const BOTH_OR_NEITHER = 'Both sides have biases, or neither does';
+
+function readSide(side: Call, rows: number, factors: number, access: 'array' | 'output' = 'array'): Side {
+  return {
+    rows,
+    factors: side[access]('factors', 'float32', rows * factors),
+    biases: side.has('biases') ? side[access]('biases', 'float32', rows) : undefined,
+  };
+}
+
+function readModel(call: Call): Model {
+  const fields = call.nested('model');
+  const factors = fields.index('factors', 0, MOST_FACTORS);
+  const sideOf = (side: Call): Side => readSide(side, side.index('rows', 1), factors);
+  const [users, items] = [sideOf(fields.nested('users')), sideOf(fields.nested('items'))];
+  ensure(!users.biases === !items.biases, BOTH_OR_NEITHER);
+  return { factors, mean: fields.number('mean'), users, items };
+}
+
+function readProblem(call: Call): Problem {
+  const matrix = call.csr('matrix');
+  const factors = call.index('factors', 0, MOST_FACTORS);
+  const end = call.has('end') ? call.index('end', 0, matrix.rows) : matrix.rows;
+  const problem: Problem = {
+    matrix,
+    begin: call.has('begin') ? call.index('begin', 0, end) : 0,
+    end,
+    factors,
+    fixed: readSide(call.nested('fixed'), matrix.columns, factors),
+    solved: readSide(call.nested('solved'), matrix.rows, factors, 'output'),
+    gram: call.optionalArray('gram', 'float32', factors * factors),
+    mean: call.number('mean'),
+    ridgePerRow: call.number('ridgePerRow'),
+    ridgePerEntry: call.number('ridgePerEntry'),
+    solver: call.choice('solver', ['cg', 'exact']),
+    cgSteps: call.index('cgSteps', 1, MOST_SOLVER_STEPS),
+  };
+  const { fixed, solved } = problem;
+  ensure(matrix.values, 'The matrix needs values');
+  ensure(!fixed.biases === !solved.biases, BOTH_OR_NEITHER);
+  const shared = fixed.factors === solved.factors || (fixed.biases && fixed.biases === solved.biases);
+  ensure(!shared, 'The two sides need arrays of their own');
+  ensure(factors > 0 || fixed.biases, 'There is nothing to solve without factors or biases');
+  ensure(!problem.gram || !fixed.biases, 'An implicit model has no biases');
+  ensure(problem.ridgePerRow >= 0 && problem.ridgePerEntry >= 0, 'A ridge cannot be negative');
+  return problem;
+}
+
+export function alsOps(gpu: Gpu): AlsOps & Pick<SparseKernels, 'transpose'> {
+  return {
+    transpose: async (fields) =>
+      gpu.handles.wrapCsr(await transpose(gpu, new Call(gpu, fields).csr('matrix'))),
+    async solveRows(fields) {
+      await solveRows(gpu, readProblem(new Call(gpu, fields)));
+      return 'float32';
+    },
+    async gram(fields) {
+      const call = new Call(gpu, fields);
+      const factors = call.index('factors', 1, MOST_FACTORS);
+      const table = call.array('table', 'float32');
+      ensure(table.length % factors === 0, "The table's length must be a multiple of its factors");
+      await gram(gpu, table, factors, call.output('result', 'float32', factors * factors));
+    },
+    async predictionErrors(fields) {
+      const call = new Call(gpu, fields);
+      const matrix = call.csr('matrix');
+      return predictionErrors(gpu, {
+        matrix,
+        model: readModel(call),
+        userMap: call.optionalArray('userMap', 'int32', matrix.rows),
+        itemMap: call.optionalArray('itemMap', 'int32', matrix.columns),
+        implicit: call.flag('implicit'),
+        predictions: call.optionalOutput('predictions', 'float32', matrix.entries),
+      });
+    },
+    async topItems(fields) {
+      const call = new Call(gpu, fields);
+      const model = readModel(call);
+      const users = call.chunk('users', 'int32');
+      ensure(
+        users.every((user) => user >= 0 && user < model.users.rows),
+        'A user is out of range',
+      );
+      const k = call.index('k', 1, MOST_LIST_LENGTH);
+      const skip = call.has('skip') ? call.csr('skip') : undefined;
+      ensure(!skip || skip.rows === model.users.rows, 'The items to skip need one row for each user');
+      const allowed = call.optionalArray('allowed', 'uint8', model.items.rows);
+      ensure(users.length * k <= MOST_LISTED, 'Ask for the lists of fewer users at a time');
+      return topItems(gpu, { model, users, k, skip, allowed });
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import type { GpuFacts } from '../device-kernels.ts';
+import type { Dispatch } from '../runtime/dispatcher.ts';
+import cgSource from './conjugate-gradient.wgsl?raw';
+import subgroupTotalSource from './total-subgroup.wgsl?raw';
+import totalSource from './total.wgsl?raw';
+
+/** The largest keeps the stage within 16 KiB, and holds the triangle of 136 unknowns. */
+const GROUP_SIZES = [32, 64, 96, 160];
+/** A software adapter runs idle threads too, and compiles slowly. */
+const SOFTWARE_GROUP_SIZES = [8, 16, 48, 160];
+
+/** How a workgroup shares out a system: see tiles.wgsl. */
+export class Tiling {
+  readonly side: number;
+  readonly quads: number;
+  readonly threads: number;
+  /** Workgroups that one triangle takes. */
+  readonly parts: number;
+  /** The steps that one entry takes. */
+  readonly entryCost: number;
+  /** The floats of a stored system: see systems.wgsl. */
+  readonly systemLength: number;
+  readonly #facts: GpuFacts;
+
+  constructor(facts: GpuFacts, unknowns: number) {
+    this.#facts = facts;
+    this.side = Math.ceil(unknowns / 8);
+    this.quads = 2 * this.side;
+    const tiles = (this.side * (this.side + 1)) / 2;
+    const sizes = facts.software ? SOFTWARE_GROUP_SIZES : GROUP_SIZES;
+    this.threads = sizes.find((size) => size >= tiles) ?? sizes.at(-1)!;
+    this.parts = Math.ceil(tiles / this.threads);
+    this.entryCost = 16 * (tiles + this.quads);
+    this.systemLength = 16 * this.quads * (this.quads + 1);
+  }
+
+  get constants(): { THREADS: number; LOADS: number; SIDE: number } {
+    const { software } = this.#facts;
+    return { THREADS: this.threads, LOADS: 4, SIDE: software ? 0 : this.side };
+  }
+
+  /** The sources of a kernel that calls `conjugate_gradient`. */
+  withConjugateGradient(...sources: string[]): Pick<Dispatch, 'source' | 'enable'> {
+    const together = this.#facts.subgroups && this.quads <= this.#facts.leastSubgroup;
+    return {
+      source: [together ? subgroupTotalSource : totalSource, cgSource, ...sources],
+      enable: together ? ['subgroups'] : [],
+    };
+  }
+}
