@@ -36,6 +36,7 @@ const rowsByBackend = {
     facebook: ['7-cliques', 'houses', '5-cycles'],
     'email-enron': ['houses'],
   },
+  webgpu: { 'rmat-20': ['triangles', '4-cliques'] },
   cpu: { facebook: cpuTasks, 'email-enron': cpuTasks },
 };
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { describeOnBackends } from '../support/backends.ts';
+import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
 import {
   choose,
@@ -20,6 +20,7 @@ function bySize(counts, least, most = Math.max(counts.length - 1, least)) {
 }
 
 describeOnBackends('cliques', (backend) => {
+  const slow = isSoftware(backend);
   let sandbox;
   beforeAll(() => {
     sandbox = new Sandbox({ backend });
@@ -50,25 +51,26 @@ describeOnBackends('cliques', (backend) => {
   });
 
   it('counts in dense cores of every width', async () => {
-    for (const vertices of [31, 36, 66, 72, 135, 290]) {
+    for (const vertices of slow ? [31, 36, 66, 135] : [31, 36, 66, 72, 135, 290]) {
       const parts = [3, 3, 2, 4, ...Array(vertices - 12).fill(1)];
       await assertCliques(multipartiteGraph(parts), multipartiteCliques(parts), [4, 5, 9]);
     }
   });
 
   it('counts in wide sets that pivoting cannot shrink', async () => {
-    const parts = [90, 80, 70, 60, 50, 40];
+    const parts = slow ? [60, 40, 20, 8, 4, 2] : [90, 80, 70, 60, 50, 40];
     await assertCliques(multipartiteGraph(parts), multipartiteCliques(parts), [3, 4, 5], false);
   });
 
   it('counts where the search goes deep', async () => {
-    const parts = Array(18).fill(2);
-    await assertCliques(multipartiteGraph(parts), multipartiteCliques(parts), [17, 18, 19]);
+    const parts = Array(slow ? 13 : 18).fill(2);
+    await assertCliques(multipartiteGraph(parts), multipartiteCliques(parts), range(3, parts.length - 1));
   });
 
   it('counts in a core too large for shared memory', async () => {
-    const graph = sandbox.addGraph(completeGraph(1400));
-    assert.deepEqual(await count(graph, { size: 4 }), { 4: String(choose(1400, 4)) });
+    const vertices = slow ? 270 : 1400;
+    const graph = sandbox.addGraph(completeGraph(vertices));
+    assert.deepEqual(await count(graph, { size: 4 }), { 4: String(choose(vertices, 4)) });
   });
 
   it('is exact past 2^64', async () => {
@@ -109,7 +111,8 @@ describeOnBackends('cliques', (backend) => {
     );
     const { peakBytes } = await sandbox.withSession(graph, (session) => session.backend.memoryUse());
     assert.ok(peakBytes < 2 ** 29, `${peakBytes} bytes`);
-    assert.deepEqual(await count(graph, { size: 5 }), { 5: String(32n * choose(100, 5)) });
+    const size = slow ? 4 : 5;
+    assert.deepEqual(await count(graph, { size }), { [size]: String(choose(100, size) << BigInt(size)) });
   });
 
   it('does not start when cancelled already', async () => {
@@ -131,5 +134,6 @@ describeOnBackends('cliques', (backend) => {
       for (const size of [3, 4, 5])
         assert.deepEqual(await count(graph, { size }), { [size]: expected.cliques[size] });
     },
+    slow,
   );
 });

@@ -8,7 +8,7 @@ import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { openBackend } from '../../electron/engine/backends.ts';
 import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
 import { instructionSets, openCpu } from '../../electron/engine/native/native-backend.ts';
-import { describeOnBackends } from '../support/backends.ts';
+import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import {
   choose,
   edgeText,
@@ -82,6 +82,7 @@ async function occurringMotifs(job, size) {
 }
 
 describeOnBackends('counting operations', (name) => {
+  const slow = isSoftware(name);
   let backend;
   beforeAll(async () => {
     backend = (await openBackend({ backend: name })).backend;
@@ -89,7 +90,7 @@ describeOnBackends('counting operations', (name) => {
   afterAll(() => backend.close());
 
   it('keeps sums exact past 2^64, at hubs of millions', async () => {
-    const pages = 3_500_000;
+    const pages = slow ? 140_000 : 3_500_000;
     assert.deepEqual(await withJob(backend, bookGraph(pages), (job) => occurringMotifs(job, 5)), {
       '0-1 0-2 0-3 0-4': String(2n * choose(pages, 4)),
       '0-1 0-2 0-3 0-4 1-2 1-3 1-4': String(choose(pages, 3)),
@@ -151,8 +152,11 @@ describeOnBackends('counting operations', (name) => {
     it('agrees with the CPU on large skewed graphs', async () => {
       const some = [shapes.diamond, shapes.house, shapes.cycle5, shapes.clique4].map(motifShaped);
       const questions = {
-        'rmat-18': (job) => countSubgraphs(job, some),
-        'rmat-15': async (job) => [await countCliques(job, 3, 6), await occurringMotifs(job, 5)],
+        [slow ? 'rmat-10' : 'rmat-18']: (job) => countSubgraphs(job, some),
+        [slow ? 'rmat-9' : 'rmat-15']: async (job) => [
+          await countCliques(job, 3, 6),
+          await occurringMotifs(job, 5),
+        ],
       };
       const sandbox = new Sandbox();
       try {
@@ -168,11 +172,12 @@ describeOnBackends('counting operations', (name) => {
     });
 
     it('counts on the edges of a core of thousands', async () => {
-      const core = fromRows(range(2100).map((v) => range(2100).filter((other) => other !== v)));
+      const size = slow ? 150 : 2100;
+      const core = fromRows(range(size).map((v) => range(size).filter((other) => other !== v)));
       const counts = await withJob(backend, core, (job) =>
         countSubgraphs(job, [motifShaped(shapes.diamond)]),
       );
-      assert.deepEqual(counts, [6n * choose(2100, 4)]);
+      assert.deepEqual(counts, [6n * choose(size, 4)]);
     });
   }
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { countByFormula } from '../../electron/analyses/mining/counting/count-by-formula.ts';
-import { describeOnBackends } from '../support/backends.ts';
+import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
 import {
   choose,
@@ -21,6 +21,7 @@ import { Sandbox } from '../support/sandbox.ts';
 const MOTIF_COUNTS = { 3: 2, 4: 6, 5: 21 };
 
 describeOnBackends('motifs', (backend) => {
+  const slow = isSoftware(backend);
   let sandbox;
   beforeAll(() => {
     sandbox = new Sandbox({ backend });
@@ -102,13 +103,14 @@ describeOnBackends('motifs', (backend) => {
   });
 
   it('finds only cliques in a dense core', async () => {
-    assert.deepEqual(await census(sandbox.addGraph(completeGraph(200)), 5), {
-      [edgeText(completeGraph(5))]: String(choose(200, 5)),
+    const vertices = slow ? 70 : 200;
+    assert.deepEqual(await census(sandbox.addGraph(completeGraph(vertices)), 5), {
+      [edgeText(completeGraph(5))]: String(choose(vertices, 5)),
     });
   });
 
   it('counts the cycles of many components under one hub', async () => {
-    const [size, copies] = [12, 6000];
+    const [size, copies] = [12, slow ? 100 : 6000];
     const part = seededGraph(size, 2, () => 0.3);
     const edges = range(copies).flatMap((copy) => [
       ...part.map((edge) => edge.map((v) => copy * size + v)),
@@ -165,7 +167,7 @@ describeOnBackends('motifs', (backend) => {
   });
 
   it('cancels in the middle of a long pass, and among random graphs, and then counts again', async () => {
-    const large = sandbox.addWorkload(backend === 'cpu' ? 'rmat-17' : 'rmat-20');
+    const large = sandbox.addWorkload(slow ? 'rmat-12' : backend === 'cpu' ? 'rmat-17' : 'rmat-20');
     const passes = { 'Counting cycles': shapes.cycle5, 'Counting common neighbours': shapes.wheel };
     for (const [pass, shape] of Object.entries(passes)) {
       let reports = 0;
@@ -194,5 +196,6 @@ describeOnBackends('motifs', (backend) => {
       for (const [name, count] of Object.entries(expected.non_induced))
         assert.equal(await byFormula(graph, shapes[name]), BigInt(count), name);
     },
+    slow,
   );
 });

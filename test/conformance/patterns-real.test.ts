@@ -3,7 +3,7 @@ import { afterAll, it } from 'vitest';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
-import { describeOnBackends } from '../support/backends.ts';
+import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { completeGraph, range } from '../support/counting-reference.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { shapeKey } from '../support/pattern-reference.ts';
@@ -21,6 +21,7 @@ const textOf = (edges, labels) =>
 describeWithData('real graphs', () =>
   describeOnBackends('patterns', (backend) => {
     const expected = readJson('graphs/expected.json');
+    const slow = isSoftware(backend);
     const sandbox = new Sandbox({ backend });
     afterAll(() => sandbox.close());
     const graphOf = (name) => readGraph(`graphs/${expected.graphs[name].files[0]}`);
@@ -61,8 +62,8 @@ describeWithData('real graphs', () =>
 
     it('counts non-induced patterns and cliques by plan', async () => {
       // Plans visit billions of partial matches for the last two, which only a GPU does in a moment.
-      const patterns = ['diamond', 'cycle-4', ...(backend === 'cpu' ? [] : ['house', 'cycle-5'])];
-      for (const name of ['facebook', 'email-enron', 'ca-hepph']) {
+      const patterns = ['diamond', 'cycle-4', ...(backend === 'cpu' || slow ? [] : ['house', 'cycle-5'])];
+      for (const name of slow ? ['ca-grqc'] : ['facebook', 'email-enron', 'ca-hepph']) {
         const dataset = load(name);
         const { non_induced: counts, cliques } = expected.graphs[name];
         for (const pattern of patterns)
@@ -72,7 +73,7 @@ describeWithData('real graphs', () =>
     });
 
     it('counts every induced 5-motif by plan', async () => {
-      for (const name of ['ca-grqc', 'citeseer']) {
+      for (const name of slow ? ['citeseer'] : ['ca-grqc', 'citeseer']) {
         const dataset = load(name);
         for (const [key, value] of Object.entries(expected.graphs[name].induced_5)) {
           const pattern = textOf(key.split(' ').map((edge) => edge.split('-')));

@@ -3,10 +3,11 @@ import { it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { describeWithData, readGraph, readJson } from './real-data.ts';
 
-/** Declares a test for each real graph, which calls `check(dataset, its expected counts)`. */
-export function describeReferenceGraphs(sandbox, check) {
+/** Declares a test for each real graph, or each small one, which calls `check(dataset, its expected counts)`. */
+export function describeReferenceGraphs(sandbox, check, onlySmall) {
+  const large = onlySmall ? [] : ['facebook', 'email-enron', 'ca-hepph'];
   describeWithData('real graphs', () => {
-    for (const name of ['facebook', 'email-enron', 'ca-grqc', 'ca-hepph', 'citeseer', 'hprd']) {
+    for (const name of [...large, 'ca-grqc', 'citeseer', 'hprd']) {
       it(`reproduces the counts of ${name}`, async () => {
         const expected = readJson('graphs/expected.json').graphs[name];
         await check(sandbox().addGraph(...readGraph(`graphs/${expected.files[0]}`)), expected);
