@@ -22,6 +22,7 @@ export default defineConfig({
   build: {
     emptyOutDir: true,
     reportCompressedSize: false,
+    license: { fileName: '.vite/licences.json' },
     rolldownOptions: { checks: { pluginTimings: false } },
   },
   builder: {},

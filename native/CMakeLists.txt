@@ -45,6 +45,13 @@ if(NOT MSVC)
 endif()
 if(APPLE)
   target_link_options(weft PRIVATE -undefined dynamic_lookup)
+elseif(MSVC)
+  # binding/windows_host.cpp says why the import is delayed.
+  set(node_library ${CMAKE_CURRENT_BINARY_DIR}/node.lib)
+  execute_process(COMMAND ${CMAKE_AR} /def:${modules}/node-api-headers/def/node_api.def /out:${node_library}
+                          /machine:${CMAKE_CXX_COMPILER_ARCHITECTURE_ID} COMMAND_ERROR_IS_FATAL ANY)
+  target_link_libraries(weft PRIVATE ${node_library} delayimp)
+  target_link_options(weft PRIVATE $<HOST_LINK:/DELAYLOAD:node.exe>)
 endif()
 
 # cpu/simd is compiled once for each instruction set. The baseline links first, so that it supplies

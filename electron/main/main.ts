@@ -11,14 +11,10 @@ import { relayToPage } from './gpu-relay.ts';
 import { setGpuSwitches } from './gpu-switches.ts';
 import { openGate } from './ipc-gate.ts';
 import { showMenu } from './menu.ts';
+import { filesOnCommandLine, receiveOpenedFiles } from './opened-files.ts';
 import { confineToPage, PAGE_URL, registerPageScheme, servePage } from './page.ts';
+import { showProgressInTaskbar } from './taskbar.ts';
 import { createWindow } from './window.ts';
-
-/** When Electron itself is started, its first plain argument is the app's folder. */
-function filesOnCommandLine(): string[] {
-  const plain = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
-  return plain.slice(process.defaultApp ? 1 : 0).map((file) => path.resolve(file));
-}
 
 function closeInOrder(window: BrowserWindow, dispatcher: Dispatcher, engine: Engine): void {
   let closing = false;
@@ -44,13 +40,14 @@ function closeInOrder(window: BrowserWindow, dispatcher: Dispatcher, engine: Eng
   });
 }
 
-async function start(): Promise<Dispatcher> {
+/** Returns a function that brings the window forward and opens files in it. */
+async function start(): Promise<(files: string[]) => void> {
   await app.whenReady();
   servePage();
   const userDataFolder = app.getPath('userData');
   const workingRoot = path.join(userDataFolder, 'working');
   const project = Project.create(workingRoot);
-  const window = createWindow();
+  const window = createWindow(path.join(userDataFolder, 'window.json'));
   const engine = new Engine(project, undefined, relayToPage(window.webContents));
 
   let recentShown: string | undefined;
@@ -61,6 +58,7 @@ async function start(): Promise<Dispatcher> {
     // Replacing the menu would close it under the user's pointer.
     if (recentShown === JSON.stringify(recent)) return;
     recentShown = JSON.stringify(recent);
+    if (recent[0]) app.addRecentDocument(recent[0]);
     showMenu(recent, (command) => dispatcher.command(command));
   }
   showDocument({ name: 'Untitled', edited: false, recent: [] });
@@ -68,25 +66,33 @@ async function start(): Promise<Dispatcher> {
   const desktop = { dialogs: nativeDialogs(window), userDataFolder, workingRoot, showDocument };
   const dispatcher = openGate(window.webContents, engine, desktop);
   closeInOrder(window, dispatcher, engine);
+  showProgressInTaskbar(window, engine.runs);
   const files = filesOnCommandLine();
   if (files.length > 0) dispatcher.openFiles(files);
   else if (app.commandLine.hasSwitch('sample')) dispatcher.command({ name: 'open-sample' });
   void window.loadURL(PAGE_URL);
-  return dispatcher;
+  return (opened) => {
+    if (window.isDestroyed()) return;
+    if (window.isMinimized()) window.restore();
+    window.focus();
+    dispatcher.openFiles(opened);
+  };
 }
 
+function launch(): ReturnType<typeof start> {
 registerPageScheme();
 setGpuSwitches(new SettingsStore(app.getPath('userData')).read());
 app.on('web-contents-created', (_, contents) => confineToPage(contents));
 app.on('window-all-closed', () => app.quit());
+  const starting = start();
+  starting.catch((error: unknown) => {
+    dialog.showErrorBox('Weft could not start', toFailure(error).message);
+    app.exit(1);
+  });
+  return starting;
+}
 
+const isFirst = receiveOpenedFiles((files) => void started?.then((open) => open(files)));
 // Not awaited: Electron holds back its ready event until this module has finished loading.
-const started = start();
-app.on('open-file', (event, file) => {
-  event.preventDefault();
-  void started.then((dispatcher) => dispatcher.openFiles([file]));
-});
-started.catch((error: unknown) => {
-  dialog.showErrorBox('Weft could not start', toFailure(error).message);
-  app.exit(1);
-});
+const started = isFirst ? launch() : undefined;
+if (!isFirst) app.exit(0);

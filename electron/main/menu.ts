@@ -1,5 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron';
 import type { Command, PlainCommandName } from '../common/rpc/shell.ts';
+import { showAbout, showNotices } from './help.ts';
 
 type Item = MenuItemConstructorOptions;
 
@@ -43,6 +44,10 @@ export function showMenu(recent: string[], send: (command: Command) => void): vo
     ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'] as const).map((role) => ({ role })),
     { role: 'toggleDevTools', visible: !app.isPackaged, enabled: !app.isPackaged },
   ];
+  const help: Item[] = [
+    { id: 'notices', label: 'Licence Notices', click: () => void showNotices() },
+    { label: 'About Weft', visible: !onMac, click: showAbout },
+  ];
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
       ...(onMac ? [{ role: 'appMenu' } as const] : []),
@@ -50,6 +55,8 @@ export function showMenu(recent: string[], send: (command: Command) => void): vo
       { label: '&Edit', submenu: edit },
       { label: '&Run', submenu: run },
       { label: '&View', submenu: view },
+      ...(onMac ? [{ role: 'windowMenu' } as const] : []),
+      { role: 'help', label: '&Help', submenu: help },
     ]),
   );
 }

@@ -48,6 +48,11 @@ export function servePage(): void {
   const granted = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   session.defaultSession.setPermissionRequestHandler((_, permission, answer) => answer(granted(permission)));
   session.defaultSession.setPermissionCheckHandler((_, permission) => granted(permission));
+  // The content policy already stops the page. This stops anything else in the session.
+  session.defaultSession.webRequest.onBeforeRequest(
+    { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'] },
+    (_, answer) => answer({ cancel: true }),
+  );
   // The spelling checker would download its dictionaries.
   session.defaultSession.setSpellCheckerEnabled(false);
   session.defaultSession.setSpellCheckerLanguages([]);

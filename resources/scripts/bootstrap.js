@@ -88,6 +88,9 @@ function needsInstall() {
   return stale || !existsSync(toolNode);
 }
 
+// npm prepares a package to pack it or to install it from git, but also at the end of `npm ci`, which only installs.
+if (process.env.npm_lifecycle_event === 'prepare' && process.env.npm_command === 'ci') process.exit(0);
+
 const missing = missingPrerequisites();
 if (missing.length > 0)
   stop(`Weft needs these installed first:\n${missing.map((line) => `  - ${line}`).join('\n')}`);

@@ -31,6 +31,9 @@ function configuration(): string[] {
   ];
 }
 
+// Lets ccache serve one checkout's objects to another.
+process.env.CCACHE_BASEDIR ??= root;
+
 const options = configuration();
 const stamp = path.join(buildFolder, 'options.txt');
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== options.join('\n')) {

@@ -135,6 +135,9 @@ class App {
  * starts the app, each time with the same fresh user-data folder; `app` is one already launched.
  */
 export const test = base.extend({
+  /** The program to start, and its first arguments. */
+  program: [{ file: createRequire(import.meta.url)('electron'), args: [packageRoot] }, { option: true }],
+
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   async folder({}, use) {
     const folder = mkdtempSync(path.join(tmpdir(), 'weft-e2e-'));
@@ -149,13 +152,14 @@ export const test = base.extend({
     });
   },
 
-  async launch({ folder }, use) {
+  async launch({ folder, program }, use) {
     const apps = [];
     await use(async (...extra) => {
       const gpu = extra.includes('--enable-unsafe-webgpu') ? [] : ['--disable-gpu'];
       const electron = await _electron.launch({
-        executablePath: createRequire(import.meta.url)('electron'),
-        args: [packageRoot, `--user-data-dir=${path.join(folder, 'user-data')}`, ...gpu, ...extra],
+        executablePath: program.file,
+        cwd: folder,
+        args: [...program.args, `--user-data-dir=${path.join(folder, 'user-data')}`, ...gpu, ...extra],
       });
       await electron.evaluate(stubDialogs);
       const app = new App(electron, await electron.firstWindow());

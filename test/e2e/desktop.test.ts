@@ -1,0 +1,37 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from './support/app.ts';
+
+const boundsOf = (app) => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
+
+test('the window opens where it was, and on a display that exists', async ({ launch, folder }) => {
+  const bounds = { x: 40, y: 30, width: 1000, height: 640 };
+  let app = await launch();
+  await app.electron.evaluate(({ BrowserWindow }, bounds) => BrowserWindow.getAllWindows()[0].setBounds(bounds), bounds);
+  await expect.poll(() => boundsOf(app)).toEqual(bounds);
+  await app.quit();
+  app = await launch();
+  expect(await boundsOf(app)).toEqual(bounds);
+  await app.quit();
+
+  const faraway = { bounds: { ...bounds, x: 50_000, y: -9000 }, maximized: false };
+  writeFileSync(path.join(folder, 'user-data', 'window.json'), JSON.stringify(faraway));
+  app = await launch();
+  const area = await app.electron.evaluate(({ screen }) => screen.getPrimaryDisplay().workArea);
+  expect(await boundsOf(app)).toEqual({ ...bounds, x: area.x + area.width - bounds.width, y: area.y });
+});
+
+test("a run's progress shows in the taskbar, and goes when it ends", async ({ app }) => {
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    globalThis.bars = [];
+    BrowserWindow.getAllWindows()[0].setProgressBar = (value) => globalThis.bars.push(value);
+  });
+  const bars = () => app.electron.evaluate(() => globalThis.bars);
+  await app.request('shell.addSamples');
+  const datasetId = (await app.row('Sample film ratings').getAttribute('id')).replace('row-', '');
+  const request = { datasetId, analysis: 'als', parameters: { iterations: 10_000 }, choice: { backend: 'cpu' } };
+  const { value: ids } = await app.request('runs.start', [request]);
+  await expect.poll(async () => (await bars()).some((value) => value >= 0 && value < 1)).toBe(true);
+  await app.request('runs.cancel', { ids });
+  await expect.poll(async () => (await bars()).at(-1)).toBe(-1);
+});
