@@ -16,10 +16,10 @@ files:
   - resources/spark/**
   - '!**/.vite/**'
   # Dawn serves the command alone: in the window, WebGPU is Chromium's.
-  - '!node_modules/webgpu/**'
+  - '!node_modules/{webgpu,@webgpu,debug,ms}/**'
 asarUnpack:
-  - '**/*.node'
-  - node_modules/@duckdb/node-bindings-*/**
+  - out/native/weft.node
+  - node_modules/**
   - resources/spark/**
 extraResources:
   - from: out/package/notices.txt

@@ -49,7 +49,7 @@ export default defineConfig({
       },
     },
     ssr: {
-      resolve: { noExternal: true, external: ['electron', '@duckdb/node-api'] },
+      resolve: { noExternal: true, external: ['electron'] },
       build: {
         outDir: at('out/node'),
         target: 'node20',

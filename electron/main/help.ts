@@ -18,5 +18,6 @@ export function showAbout(): void {
 export async function showNotices(): Promise<void> {
   const file = path.join(app.isPackaged ? process.resourcesPath : path.dirname(iconFile), 'notices.txt');
   const problem = await shell.openPath(file);
-  if (problem) dialog.showErrorBox('Weft could not open the licence notices', `${problem}. They are in ${file}.`);
+  if (problem)
+    dialog.showErrorBox('Weft could not open the licence notices', `${problem}. They are in ${file}.`);
 }

@@ -80,10 +80,10 @@ async function start(): Promise<(files: string[]) => void> {
 }
 
 function launch(): ReturnType<typeof start> {
-registerPageScheme();
-setGpuSwitches(new SettingsStore(app.getPath('userData')).read());
-app.on('web-contents-created', (_, contents) => confineToPage(contents));
-app.on('window-all-closed', () => app.quit());
+  registerPageScheme();
+  setGpuSwitches(new SettingsStore(app.getPath('userData')).read());
+  app.on('web-contents-created', (_, contents) => confineToPage(contents));
+  app.on('window-all-closed', () => app.quit());
   const starting = start();
   starting.catch((error: unknown) => {
     dialog.showErrorBox('Weft could not start', toFailure(error).message);

@@ -18,7 +18,9 @@ export function filesOnCommandLine(): string[] {
 /** False in a second start, whose files have then been handed over. Must come before the app is ready. */
 export function receiveOpenedFiles(open: (files: string[]) => void): boolean {
   if (!app.requestSingleInstanceLock({ files: filesOnCommandLine() })) return false;
-  app.on('second-instance', (_event, _arguments, _folder, handed) => open(handedSchema.safeParse(handed).data?.files ?? []));
+  app.on('second-instance', (_event, _arguments, _folder, handed) =>
+    open(handedSchema.safeParse(handed).data?.files ?? []),
+  );
   app.on('open-file', (event, file) => {
     event.preventDefault();
     open([file]);

@@ -35,7 +35,10 @@ export function lastPlace(file: string): WindowPlace {
 export function rememberPlace(window: BrowserWindow, file: string): void {
   window.on('close', () => {
     try {
-      writeFileSync(file, JSON.stringify({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }));
+      writeFileSync(
+        file,
+        JSON.stringify({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }),
+      );
     } catch {
       // The old place stands.
     }

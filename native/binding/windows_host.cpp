@@ -1,5 +1,5 @@
-// On Windows an addon imports Node-API from "node.exe". The import is delayed, and this points it at whichever
-// program loaded the addon, so that one binary serves Node and Electron.
+// On Windows an addon imports Node-API from "node.exe". The import is delayed, and this points it at
+// whichever program loaded the addon, so that one binary serves Node and Electron.
 #ifdef _MSC_VER
 #include <windows.h>
 // delayimp.h needs windows.h first.

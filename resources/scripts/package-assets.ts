@@ -18,7 +18,10 @@ const read = (...parts: string[]): string => readFileSync(path.resolve(root, ...
 
 function noticeOf(name: string): Notice {
   const folder = path.join(root, 'node_modules', name);
-  const { version, license } = JSON.parse(read(folder, 'package.json')) as { version: string; license: string };
+  const { version, license } = JSON.parse(read(folder, 'package.json')) as {
+    version: string;
+    license: string;
+  };
   const [file] = globSync('LICEN[CS]E*', { cwd: folder });
   return { name, version, identifier: license, text: file && read(folder, file) };
 }
@@ -36,13 +39,19 @@ function notices(): string {
   const lists = ['node', 'renderer'].map((bundle) => read('out', bundle, '.vite', 'licences.json'));
   const all = [...lists.flatMap((list) => JSON.parse(list) as Notice[]), ...UNBUNDLED.map(noticeOf)];
   const sections = all.map(
-    ({ name, version, identifier = 'see below', text = '' }) => `${name} ${version} (${identifier})\n\n${text.trim()}`,
+    ({ name, version, identifier = 'see below', text = '' }) =>
+      `${name} ${version} (${identifier})\n\n${text.trim()}`,
   );
-  return [read('resources', 'notices.txt').trim(), ...[...new Set(sections)].sort(), ...cudaLicence()].join(`\n\n${'-'.repeat(80)}\n\n`);
+  return [read('resources', 'notices.txt').trim(), ...[...new Set(sections)].sort(), ...cudaLicence()].join(
+    `\n\n${'-'.repeat(80)}\n\n`,
+  );
 }
 
 const folder = path.join(root, 'out', 'package');
-const icon = new Resvg(read('resources', 'icons', 'icon.svg'), { fitTo: { mode: 'width', value: 1024 }, font: { loadSystemFonts: false } });
+const icon = new Resvg(read('resources', 'icons', 'icon.svg'), {
+  fitTo: { mode: 'width', value: 1024 },
+  font: { loadSystemFonts: false },
+});
 mkdirSync(folder, { recursive: true });
 writeFileSync(path.join(folder, 'icon.png'), icon.render().asPng());
 writeFileSync(path.join(folder, 'notices.txt'), `${notices()}\n`);

@@ -2,12 +2,16 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './support/app.ts';
 
-const boundsOf = (app) => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
+const boundsOf = (app) =>
+  app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
 
 test('the window opens where it was, and on a display that exists', async ({ launch, folder }) => {
   const bounds = { x: 40, y: 30, width: 1000, height: 640 };
   let app = await launch();
-  await app.electron.evaluate(({ BrowserWindow }, bounds) => BrowserWindow.getAllWindows()[0].setBounds(bounds), bounds);
+  await app.electron.evaluate(
+    ({ BrowserWindow }, bounds) => BrowserWindow.getAllWindows()[0].setBounds(bounds),
+    bounds,
+  );
   await expect.poll(() => boundsOf(app)).toEqual(bounds);
   await app.quit();
   app = await launch();
@@ -29,7 +33,12 @@ test("a run's progress shows in the taskbar, and goes when it ends", async ({ ap
   const bars = () => app.electron.evaluate(() => globalThis.bars);
   await app.request('shell.addSamples');
   const datasetId = (await app.row('Sample film ratings').getAttribute('id')).replace('row-', '');
-  const request = { datasetId, analysis: 'als', parameters: { iterations: 10_000 }, choice: { backend: 'cpu' } };
+  const request = {
+    datasetId,
+    analysis: 'als',
+    parameters: { iterations: 10_000 },
+    choice: { backend: 'cpu' },
+  };
   const { value: ids } = await app.request('runs.start', [request]);
   await expect.poll(async () => (await bars()).some((value) => value >= 0 && value < 1)).toBe(true);
   await app.request('runs.cancel', { ids });

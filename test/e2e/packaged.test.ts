@@ -40,17 +40,29 @@ test('the release has its fuses set, and carries its notices', ({ release: { fil
     expect(fuses[FuseV1Options[name]], name).toBe(on ? FuseState.ENABLE : FuseState.DISABLE);
   }
   const notices = readFileSync(path.join(path.dirname(file), 'resources', 'notices.txt'), 'utf8');
-  for (const name of ['echarts', 'vue-echarts', 'zod', 'yauzl', '@duckdb/node-api']) expect(notices).toContain(`\n${name} `);
+  for (const name of ['echarts', 'vue-echarts', 'zod', 'yauzl', '@duckdb/node-api'])
+    expect(notices).toContain(`\n${name} `);
 });
 
-test('the packaged app trains, mines, exports and opens projects, and stays off the network', async ({ launch, write, folder, release }) => {
+test('the packaged app trains, mines, exports and opens projects, and stays off the network', async ({
+  launch,
+  write,
+  folder,
+  release,
+}) => {
   const netLog = path.join(folder, 'net-log.json');
   let app = await launch(`--log-net-log=${netLog}`);
-  expect(await app.electron.evaluate(({ app }) => [app.isPackaged, app.getAppPath()])).toEqual([true, path.join(path.dirname(release.file), 'resources', 'app.asar')]);
+  expect(await app.electron.evaluate(({ app }) => [app.isPackaged, app.getAppPath()])).toEqual([
+    true,
+    path.join(path.dirname(release.file), 'resources', 'app.asar'),
+  ]);
 
   await app.page.getByRole('button', { name: 'Try the samples' }).click();
   await expect(app.row('ALS 1').getByLabel('Done')).toBeVisible();
-  const rmse = app.page.getByRole('group', { name: 'Test RMSE', exact: true }).getByRole('definition').first();
+  const rmse = app.page
+    .getByRole('group', { name: 'Test RMSE', exact: true })
+    .getByRole('definition')
+    .first();
   expect(Number(await rmse.innerText())).toBeLessThan(1);
 
   const edges = Array.from({ length: 10 }, (_, a) => Array.from({ length: a }, (_, b) => `${a} ${b}`)).flat();

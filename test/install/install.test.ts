@@ -12,16 +12,28 @@ const scratch = mkdtempSync(path.join(tmpdir(), 'weft-install-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 // Nothing of the checkout may help: not its tools, and not the settings that its npm passes down.
-const outsidePath = process.env.PATH.split(path.delimiter).filter((folder) => !folder.includes('node_modules'));
+const outsidePath = process.env.PATH.split(path.delimiter).filter(
+  (folder) => !folder.includes('node_modules'),
+);
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(command|lifecycle|package|config_(local_prefix|allow))/.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^npm_(command|lifecycle|package|config_(local_prefix|allow))/.test(name),
+    ),
+  ),
   PATH: [path.dirname(oldestNode), ...outsidePath].join(path.delimiter),
 };
-const run = (cwd, program, ...words) => execFileSync(program, words, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+const run = (cwd, program, ...words) =>
+  execFileSync(program, words, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 
 const sources = {
-  'a tarball': () => path.join(scratch, run(packageRoot, 'npm', 'pack', '--silent', '--pack-destination', scratch).trim().split('\n').at(-1)),
-  'a git URL': () => `git+${pathToFileURL(packageRoot)}#${run(packageRoot, 'git', 'rev-parse', 'HEAD').trim()}`,
+  'a tarball': () =>
+    path.join(
+      scratch,
+      run(packageRoot, 'npm', 'pack', '--silent', '--pack-destination', scratch).trim().split('\n').at(-1),
+    ),
+  'a git URL': () =>
+    `git+${pathToFileURL(packageRoot)}#${run(packageRoot, 'git', 'rev-parse', 'HEAD').trim()}`,
 };
 
 describe.each(Object.keys(sources))('installed from %s', (source) => {
@@ -31,13 +43,20 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
     mkdirSync(folder);
     write('package.json', JSON.stringify({ private: true, type: 'module' }));
     run(folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', sources[source]());
-    const weft = (...words) => JSON.parse(run(folder, path.join('node_modules', '.bin', 'weft'), ...words, '--json')).result;
+    const weft = (...words) =>
+      JSON.parse(run(folder, path.join('node_modules', '.bin', 'weft'), ...words, '--json')).result;
 
-    const ratings = Array.from({ length: 3000 }, (_, at) => `u${at % 100},i${at % 31},${1 + ((at % 100) % 3) + ((at % 31) % 2)}`);
+    const ratings = Array.from(
+      { length: 3000 },
+      (_, at) => `u${at % 100},i${at % 31},${1 + ((at % 100) % 3) + ((at % 31) % 2)}`,
+    );
     write('ratings.csv', ['user,item,rating', ...ratings].join('\n'));
     expect(weft('als', 'ratings.csv').testRmse).toBeLessThan(0.2);
     write('square.txt', '1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n');
-    expect(weft('match', 'square.txt', '--pattern', 'cycle-4')).toMatchObject({ subgraphs: '3', embeddings: '24' });
+    expect(weft('match', 'square.txt', '--pattern', 'cycle-4')).toMatchObject({
+      subgraphs: '3',
+      embeddings: '24',
+    });
 
     write(
       'use.ts',
@@ -49,7 +68,17 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
       console.log(zeros.join());
       backend.close();`,
     );
-    run(folder, process.execPath, path.join(packageRoot, 'node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', '--target', 'es2023', 'use.ts');
+    run(
+      folder,
+      process.execPath,
+      path.join(packageRoot, 'node_modules/typescript/bin/tsc'),
+      '--strict',
+      '--module',
+      'nodenext',
+      '--target',
+      'es2023',
+      'use.ts',
+    );
     expect(run(folder, oldestNode, 'use.js').trim()).toBe('0,0,0');
   });
 });

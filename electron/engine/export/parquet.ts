@@ -4,6 +4,7 @@ import type { Monitor } from '../../common/progress.ts';
 import type { Column, ColumnType, Row } from '../../common/table.ts';
 import { CsvEncoder } from './csv.ts';
 import { writePieces } from './write-pieces.ts';
+import { requireNative } from '../package-root.ts';
 
 const sqlTypes: Record<ColumnType, string> = {
   text: 'VARCHAR',
@@ -37,7 +38,7 @@ function copyStatement(spool: string, file: string, columns: Column[]): string {
 }
 
 async function runStatement(statement: string, { cancel }: Monitor): Promise<void> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const { DuckDBInstance } = requireNative<typeof import('@duckdb/node-api')>('@duckdb/node-api');
   const database = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',

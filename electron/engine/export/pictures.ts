@@ -1,11 +1,11 @@
 // Charts drawn with no window. Both libraries are large, so each is loaded when it is first needed.
-import { createRequire } from 'node:module';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { chartTheme, pictureOption, type ChartSpec } from '../../common/charts/chart.ts';
 import { datasetCharts } from '../../common/charts/dataset.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import { profileDataset } from '../datasets/profile.ts';
+import { requireNative } from '../package-root.ts';
 
 const PIXEL_RATIO = 2;
 /** The rasteriser knows no "system-ui", and takes the first of these that is installed. */
@@ -30,8 +30,7 @@ export async function drawSvg(
 }
 
 export async function drawPng(spec: ChartSpec): Promise<Uint8Array> {
-  // Required, not imported, because a native module cannot be bundled.
-  const { Resvg } = createRequire(import.meta.url)('@resvg/resvg-js') as typeof import('@resvg/resvg-js');
+  const { Resvg } = requireNative<typeof import('@resvg/resvg-js')>('@resvg/resvg-js');
   const draw = (svg: string): ReturnType<InstanceType<typeof Resvg>['render']> =>
     new Resvg(svg.replaceAll('system-ui', INSTALLED_FONTS), {
       fitTo: { mode: 'zoom', value: PIXEL_RATIO },

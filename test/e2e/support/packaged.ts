@@ -8,8 +8,18 @@ export function packageInto(folder) {
   const electron = createRequire(import.meta.url)('electron');
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
   const version = execFileSync(electron, ['-p', 'process.versions.electron'], { env, encoding: 'utf8' });
-  const settings = { electronDist: path.dirname(electron), electronVersion: version.trim(), 'directories.output': folder };
+  const settings = {
+    electronDist: path.dirname(electron),
+    electronVersion: version.trim(),
+    'directories.output': folder,
+  };
   const flags = Object.entries(settings).map(([name, value]) => `-c.${name}=${value}`);
-  execFileSync(process.execPath, ['node_modules/electron-builder/cli.js', '--linux', 'dir', ...flags], { cwd: packageRoot });
-  return path.join(folder, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`, 'weft-app');
+  execFileSync(process.execPath, ['node_modules/electron-builder/cli.js', '--linux', 'dir', ...flags], {
+    cwd: packageRoot,
+  });
+  return path.join(
+    folder,
+    process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`,
+    'weft-app',
+  );
 }

@@ -4,10 +4,11 @@ import type { TableFormat } from '../format.ts';
 import type { Source } from '../source/source.ts';
 import { batchesOf } from './batch.ts';
 import { checkColumnCount, sampleOf, type TextRow } from './table.ts';
+import { requireNative } from '../../package-root.ts';
 
 async function* readParquet(source: Source, onNames: (names: string[]) => void): AsyncGenerator<TextRow[]> {
   // DuckDB is large, and only this format needs it.
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const { DuckDBInstance } = requireNative<typeof import('@duckdb/node-api')>('@duckdb/node-api');
   const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
