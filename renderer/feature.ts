@@ -14,6 +14,8 @@ export interface Tab<Subject> extends Placed {
   title: string;
   /** Gets the prop `dataset` on a dataset's page, and `run` on a run's. */
   component: Component;
+  /** Only these are offered for a dataset that is a location on a cluster. */
+  needsNoRows?: boolean;
   when?(subject: Subject): boolean;
 }
 
@@ -25,6 +27,8 @@ export interface Action<Subject> extends Placed {
   prominent?: boolean;
   /** A `KeyboardEvent.key` that does it while the sidebar has the focus, such as `F2`. */
   key?: string;
+  /** As for a tab. */
+  needsNoRows?: boolean;
   when?(subject: Subject): boolean;
   perform(subject: Subject): unknown;
 }
@@ -119,6 +123,13 @@ export function applicable<Subject, Item extends { when?(subject: Subject): bool
   subject: Subject,
 ): Item[] {
   return items.filter((item) => item.when?.(subject) ?? true);
+}
+
+export function applicableToDataset<Item extends Tab<DatasetRecord> | Action<DatasetRecord>>(
+  items: Item[],
+  dataset: DatasetRecord,
+): Item[] {
+  return applicable(items, dataset).filter(({ needsNoRows }) => needsNoRows || !dataset.location);
 }
 
 export function screensOf(analysis: string): AnalysisScreens {

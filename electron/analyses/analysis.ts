@@ -54,6 +54,8 @@ export interface RunContext extends Session {
   /** Result arrays, which are saved with the run. */
   readonly arrays: ArrayStore;
   readonly checkpoints: Checkpoints;
+  /** The factors of a model that was trained elsewhere, and is only to be evaluated and kept. */
+  readonly fitted?: ArrayStore;
   /** Adds a point to the run's history, and so to its live chart. */
   record(point: HistoryPoint): void;
 }

@@ -2,9 +2,9 @@ import { Option, type Command } from 'commander';
 import { backendChoiceSchema, type BackendChoice } from '../common/backend/device.ts';
 import { InputError } from '../common/errors.ts';
 import { addOptions, parseFlags, wholeNumber, type Flags } from './flag-values.ts';
+import { addSparkOptions, asksForSpark } from './spark.ts';
 
 const backends: string[] = backendChoiceSchema.shape.backend.unwrap().options;
-const plannedBackends = ['spark'];
 
 export function addCommonOptions(command: Command): void {
   addOptions(command, 'Common options', [
@@ -15,17 +15,16 @@ export function addCommonOptions(command: Command): void {
     new Option('--seed <n>', 'Fixes every random choice').argParser(wholeNumber('--seed', 0, 0xffffffff)),
     new Option('--memory-limit <size>').hideHelp(),
   ]);
+  addSparkOptions(command);
 }
 
 /** Refuses, by name, what this release cannot do: an option is never taken and then ignored. */
 export function backendChoiceOf(flags: Flags): BackendChoice {
   const { backend = 'auto', devices, memoryLimit } = flags as Record<string, string | undefined>;
-  if (!backends.includes(backend)) {
-    const cause = plannedBackends.includes(backend)
-      ? `The ${backend} backend is not available in this version of Weft.`
-      : `There is no backend called "${backend}".`;
-    throw new InputError(`${cause} --backend takes ${backends.join(', ')}.`);
-  }
+  if (!backends.includes(backend))
+    throw new InputError(`There is no backend called "${backend}". --backend takes ${backends.join(', ')}.`);
+  if (asksForSpark(flags))
+    return parseFlags(backendChoiceSchema, { backend: 'spark', threads: flags.threads });
   if (memoryLimit !== undefined)
     throw new InputError('--memory-limit is not available in this version of Weft.');
   const gpus = devices?.split(',').map((text) => wholeNumber('--devices')(text.trim())) ?? [];

@@ -12,9 +12,11 @@ import {
   type ImportQuestion,
 } from '../common/import-options.ts';
 import { reportNotices } from '../common/import-report.ts';
+import { isLocation } from '../common/spark/location.ts';
 import { parseTime } from '../engine/import/values/times.ts';
 import { addOptions, hasOption, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, listNames, type CliSession } from './session.ts';
+import { locationDataset } from './spark.ts';
 
 const onlyFor: Record<DatasetKind, string[]> = {
   ratings: ['user', 'item', 'userTable', 'itemTable', 'minUserRatings', 'minItemRatings'],
@@ -64,7 +66,7 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
     ],
     Filters: optionsOf(datasetFilterSchema),
   };
-  command.argument('<data>', 'A data file, or a .weft project');
+  command.argument('<data>', 'A data file, a .weft project, or for Spark a location such as hdfs:///ratings');
   addOptions(command, 'Projects', [
     new Option('--dataset <name>', 'Which dataset, when DATA is a project that holds several'),
     new Option(
@@ -114,6 +116,7 @@ export function refusal({ message, option, choices, table }: ImportQuestion): In
 }
 
 async function importData(session: CliSession, file: string, options: ImportOptions): Promise<DatasetRecord> {
+  if (isLocation(file)) return locationDataset(session, file, options);
   const { engine, monitor } = session;
   const request = { file, options, workingFolder: engine.project.folder };
   const outcome = await session.timeLoad(() => engine.perform('files', 'import.file', request, monitor));

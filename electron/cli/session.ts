@@ -19,6 +19,7 @@ import { TimeLeft } from '../engine/runs/time-left.ts';
 import { backendChoiceOf } from './common-options.ts';
 import type { Flags } from './flag-values.ts';
 import { ProgressBar } from './progress-bar.ts';
+import { sparkSettingsOf } from './spark.ts';
 import { printNotice } from './terminal.ts';
 import { prepareWorkingRoot } from './working-root.ts';
 
@@ -63,6 +64,7 @@ export class CliSession {
   constructor(flags: Flags, cancel: CancelFlag) {
     this.flags = flags;
     this.choice = backendChoiceOf(flags);
+    const spark = sparkSettingsOf(flags);
     // Nothing here says when one task ends and the next begins, so each stage is timed afresh.
     let timed: { stage: string; timeLeft: TimeLeft } | undefined;
     const report: Monitor['report'] = (progress) => {
@@ -78,6 +80,7 @@ export class CliSession {
       project.close();
       throw error;
     }
+    this.engine.spark = spark;
     this.engine.runs.onLive((live) => live?.progress && this.#bar.show(live.progress, live.secondsLeft));
   }
 

@@ -3,6 +3,7 @@ import type { HostArray } from './arrays.ts';
 import { datasetFilterSchema } from './dataset-filter.ts';
 import { importReportSchema } from './import-report.ts';
 import { recordIdSchema } from './record-id.ts';
+import { locationSchema } from './spark/location.ts';
 
 const count = z.int().nonnegative();
 
@@ -41,6 +42,8 @@ const sharedFields = {
   hasTime: z.boolean(),
   attributes: z.array(attributeSchema),
   origin: originSchema.optional(),
+  /** Where Spark finds the rows. Such a dataset has none of its own, and a summary of zeros. */
+  location: locationSchema.optional(),
   report: importReportSchema.optional(),
   /** The text attribute that holds each domain's display names. */
   nameAttributes: z.partialRecord(domainSchema, z.string()).optional(),

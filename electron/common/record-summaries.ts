@@ -5,7 +5,8 @@ import type { RunRecord } from './run.ts';
 
 const HEADLINE_VALUES = 3;
 
-export function describeSize({ kind, summary }: DatasetRecord): string {
+export function describeSize({ kind, summary, location }: DatasetRecord): string {
+  if (location) return `at ${location.url}`;
   const sizes =
     kind === 'ratings'
       ? { ratings: summary.ratings, users: summary.users, items: summary.items }
@@ -17,7 +18,7 @@ export function describeSize({ kind, summary }: DatasetRecord): string {
 
 /** The first few values of its result, or why it has none. */
 export function headlineOf(run: RunRecord): string {
-  if (!run.result) return run.failure?.message ?? '';
+  if (!run.result) return run.failure?.message.split('\n\n')[0] ?? '';
   const tables = resultTables(run);
   const counts = tables.find(({ name }) => name === 'counts');
   const table = counts ?? tables[0];

@@ -15,8 +15,11 @@ const openers: Record<BackendName, (choice: BackendChoice) => Backend | Promise<
   cuda: openCuda,
   webgpu: ({ backend, threads, gpu }) => openWebGpu({ threads, gpu, allowSoftware: backend === 'webgpu' }),
   cpu: openCpu,
+  spark() {
+    throw new InputError('Spark takes whole runs of ALS and of counts. This needs another backend.');
+  },
 };
-const fastestFirst = backendNameSchema.options;
+const fastestFirst = backendNameSchema.exclude(['spark']).options;
 
 export interface OpenBackend {
   backend: Backend;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import { Listeners } from '../common/listeners.ts';
 import type { Monitor } from '../common/progress.ts';
+import type { SparkSettings } from '../common/spark/settings.ts';
 import { loadAddon } from './native/addon.ts';
 import { packageRoot } from './package-root.ts';
 import type { Project } from './project/project.ts';
@@ -29,6 +30,8 @@ const defaultWorkerEntry = path.join(
 /** What the window and the command line both stand on. Its own thread keeps records, and never computes. */
 export class Engine {
   readonly runs: RunQueue;
+  /** For each run that asks for Spark, as it starts. */
+  spark: SparkSettings = { conf: [] };
   readonly #lanes: Record<LaneName, Lane>;
   readonly #listeners = new Listeners();
   #project: Project;

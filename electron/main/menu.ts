@@ -26,6 +26,7 @@ export function showMenu(recent: string[], send: (command: Command) => void): vo
     separator,
     item('open-data', 'Open Data…', 'I'),
     item('open-sample', 'Add Sample Data'),
+    item('add-location', 'Add Cluster Location…'),
     separator,
     item('save', 'Save', 'S'),
     item('save-as', 'Save As…', 'Shift+S'),

@@ -5,7 +5,7 @@ import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatCount } from '../../electron/common/format.ts';
 import PageFrame from '../components/PageFrame.vue';
-import { applicable, contributions } from '../feature.ts';
+import { applicableToDataset, contributions } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import ActionButtons from './ActionButtons.vue';
 import TabStrip from './TabStrip.vue';
@@ -13,10 +13,11 @@ import TabStrip from './TabStrip.vue';
 const { dataset, tab } = defineProps<{ dataset: DatasetRecord; tab?: string }>();
 const { show } = useNavigation();
 
-const tabs = computed(() => applicable(contributions('datasetTabs'), dataset));
+const tabs = computed(() => applicableToDataset(contributions('datasetTabs'), dataset));
 const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.value[0]!);
 const size = computed(() => {
-  const { kind, summary } = dataset;
+  const { kind, summary, location } = dataset;
+  if (location) return `${kind === 'graph' ? 'A graph' : 'Ratings'} on a cluster`;
   return kind === 'graph'
     ? `${formatCount(summary.vertices)} vertices · ${formatCount(summary.edges)} edges`
     : `${formatCount(summary.ratings)} ratings · ${formatCount(summary.users)} users · ${formatCount(summary.items)} items`;

@@ -13,6 +13,7 @@ import { applicable, contributions, features, screensOf } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useRuns } from '../stores/runs.ts';
 import TabStrip from './TabStrip.vue';
+import { backendObstacles } from './backend-obstacles.ts';
 
 type Values = Record<string, unknown>;
 
@@ -47,12 +48,23 @@ const request = computed((): Values => {
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));
 });
 const problems = computed(() => findProblems(descriptor.value, request.value));
+const obstacles = computed(() =>
+  problems.value.length > 0
+    ? []
+    : backendObstacles(
+        descriptor.value,
+        request.value,
+        props.dataset,
+        (remedy) => (values.value = { ...values.value, ...remedy }),
+      ),
+);
+const isBlocked = computed(() => problems.value.length + obstacles.value.length > 0);
 const draft = computed(() => ({ dataset: props.dataset, analysis: chosen.value, parameters: request.value }));
 const notices = features.flatMap((feature) => feature.newRunNotices ?? []);
 const starting = ref(false);
 
 async function start(): Promise<void> {
-  if (problems.value.length > 0 || starting.value) return;
+  if (isBlocked.value || starting.value) return;
   starting.value = true;
   try {
     const [id] = await runs.start(props.dataset.id, chosen.value, [request.value]);
@@ -81,6 +93,12 @@ async function start(): Promise<void> {
     />
     <form :key="chosen" class="card stack" :aria-label="descriptor.title" @submit.prevent="start">
       <h2>{{ descriptor.summary }}</h2>
+      <NAlert v-for="{ message, way } in obstacles" :key="message" type="warning">
+        <div class="row">
+          <p class="grow">{{ message }}</p>
+          <NButton v-if="way" size="small" @click="way.take()">{{ way.label }}</NButton>
+        </div>
+      </NAlert>
       <component
         :is="screens.form"
         v-if="screens.form"
@@ -104,14 +122,14 @@ async function start(): Promise<void> {
         {{ asSentence(message) }}
       </NAlert>
       <footer class="row">
-        <NButton type="primary" attr-type="submit" :disabled="problems.length > 0">
+        <NButton type="primary" attr-type="submit" :disabled="isBlocked">
           <template #icon><Play :size="14" /></template>
           {{ runs.active.length > 0 ? 'Add to the queue' : 'Start' }}
         </NButton>
         <NButton
           v-for="{ label, icon, perform } in applicable(contributions('formActions'), draft)"
           :key="label"
-          :disabled="problems.length > 0"
+          :disabled="isBlocked"
           @click="perform(draft)"
         >
           <template v-if="icon" #icon><component :is="icon" :size="15" /></template>

@@ -5,6 +5,7 @@ import type { ErrorCode } from '../../electron/common/errors.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import TaskProgress from '../components/TaskProgress.vue';
+import { useProject } from '../stores/project.ts';
 import { backendTitles, localBackends, useRuns } from '../stores/runs.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
@@ -22,8 +23,14 @@ const clock = setInterval(() => (now.value = Date.now()), 500);
 onUnmounted(() => clearInterval(clock));
 
 const live = computed(() => (runs.live?.runId === run.id ? runs.live : undefined));
+/** A log follows the message, after a blank line. */
+const failure = computed(() => {
+  const [message = '', ...log] = run.failure?.message.split('\n\n') ?? [];
+  return { message: log.length > 0 ? message : asSentence(message), log: log.join('\n\n') };
+});
 /** The backends on this computer that may succeed where the run's did not. */
 const others = computed(() => {
+  if (useProject().dataset(run.datasetId)?.location) return [];
   const tried = run.backend?.name ?? run.requested.backend;
   const code = run.failure?.code;
   const neverOpened = !run.backend && tried !== 'auto';
@@ -50,7 +57,7 @@ const others = computed(() => {
     <div class="row">
       <div class="grow">
         <h2>{{ failureTitles[run.failure.code] ?? 'The run failed' }}</h2>
-        <p>{{ asSentence(run.failure.message) }}</p>
+        <p>{{ failure.message }}</p>
         <p v-if="run.failure.code === 'device'" class="muted">
           Your project is unharmed. The run goes on from its last checkpoint, or from the start if it has
           none.
@@ -61,6 +68,7 @@ const others = computed(() => {
       </NButton>
       <NButton size="small" @click="runs.resume(run.id)">Try again</NButton>
     </div>
+    <pre v-if="failure.log" class="log" role="log" aria-label="Log" tabindex="0">{{ failure.log }}</pre>
   </NAlert>
   <div v-else-if="run.status !== 'done'" class="card row">
     <p class="grow">
@@ -74,3 +82,18 @@ const others = computed(() => {
     <NButton size="small" @click="runs.resume(run.id)">Resume</NButton>
   </div>
 </template>
+
+<style scoped>
+.log {
+  max-height: 280px;
+  margin: 10px 0 0;
+  overflow: auto;
+  padding: 8px 10px;
+  border: 1px solid var(--border);
+  border-radius: 6px;
+  background: var(--surface);
+  font-size: 12px;
+  white-space: pre-wrap;
+  overflow-wrap: anywhere;
+}
+</style>

@@ -29,7 +29,8 @@ const choices = computed(() => [
   ...runs.devices.map(({ name, available, device: model }) => ({
     value: name,
     label: `${backendTitles[name]}: ${model ?? 'not available'}`,
-    disabled: !available,
+    // A Spark job can be exported without Spark.
+    disabled: !available && name !== 'spark',
   })),
 ]);
 

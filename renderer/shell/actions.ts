@@ -2,13 +2,13 @@ import type { DropdownOption } from 'naive-ui';
 import { h } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
-import { applicable, contributions, type Action } from '../feature.ts';
+import { applicable, applicableToDataset, contributions, type Action } from '../feature.ts';
 
 /** An action with its dataset or run already given. */
 export type BoundAction = Omit<Action<void>, 'when'>;
 
 function bind<Subject>(actions: Action<Subject>[], subject: Subject): BoundAction[] {
-  return applicable(actions, subject).map((action) => ({
+  return actions.map((action) => ({
     ...action,
     perform: () => action.perform(subject),
   }));
@@ -16,8 +16,8 @@ function bind<Subject>(actions: Action<Subject>[], subject: Subject): BoundActio
 
 export function actionsOn(subject: DatasetRecord | RunRecord): BoundAction[] {
   return 'analysis' in subject
-    ? bind(contributions('runActions'), subject)
-    : bind(contributions('datasetActions'), subject);
+    ? bind(applicable(contributions('runActions'), subject), subject)
+    : bind(applicableToDataset(contributions('datasetActions'), subject), subject);
 }
 
 /** Each option's key is its action's position. */

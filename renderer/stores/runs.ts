@@ -12,6 +12,7 @@ export const backendTitles: Record<BackendChoice['backend'], string> = {
   cuda: 'CUDA',
   webgpu: 'WebGPU',
   cpu: 'CPU',
+  spark: 'Spark',
 };
 
 /** Those that compute on this computer. */

@@ -45,7 +45,9 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
   });
 
   context.report({ stage: 'Evaluating', fraction: 1 });
-  const { trainRmse, testRmse, validationRmse } = history[keptIteration - 1]!;
+  const { trainRmse, testRmse, validationRmse } = history.find(
+    ({ iteration }) => iteration === keptIteration,
+  )!;
   return {
     trainRmse,
     testRmse,

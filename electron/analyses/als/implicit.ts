@@ -121,7 +121,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
         against.users,
       ),
     );
-  const { loss, validationNdcg } = history[keptIteration - 1]!;
+  const { loss, validationNdcg } = history.find(({ iteration }) => iteration === keptIteration)!;
   return {
     ...(test ? await rankAll(context, model, top, test, catalogue) : { ...UNRANKED, diagnostics: null }),
     loss,

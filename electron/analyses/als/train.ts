@@ -1,7 +1,7 @@
 import type { Arithmetic, FactorModel } from '../../common/backend/als-ops.ts';
 import { InputError } from '../../common/errors.ts';
 import type { HistoryPoint } from '../../common/run.ts';
-import type { RunContext } from '../analysis.ts';
+import type { ArrayStore, RunContext } from '../analysis.ts';
 import type { Alternation } from './alternation.ts';
 import { allocateModel, copyModel, loadModel, saveModel, type ModelShape } from './model-arrays.ts';
 import { ancestorsOf, startModel, type StartChoice } from './start.ts';
@@ -32,11 +32,40 @@ function requireFinite(point: HistoryPoint): void {
   throw new InputError('The factors grew past what float32 holds. Raise λ, or scale the values down.');
 }
 
+async function keep(
+  { backend, arrays }: RunContext,
+  { profile }: RatingsSplit,
+  model: FactorModel,
+): Promise<void> {
+  await saveModel(backend, model, arrays);
+  for (const [name, counts] of [
+    ['user-counts', profile.userCounts],
+    ['item-counts', profile.itemCounts],
+  ] as const) {
+    arrays.create(name, 'int32', [counts.length]).write(0, counts.read());
+  }
+}
+
+/** Its history is its last iteration alone. */
+async function adopt<Point extends HistoryPoint>(
+  context: RunContext,
+  { parameters, split, shape, measure }: TrainingPlan<Point>,
+  fitted: ArrayStore,
+): Promise<Trained<Point>> {
+  const model = await loadModel(context.backend, context.scope, shape, fitted);
+  const point = { iteration: parameters.iterations, ...(await measure(model, [])) };
+  requireFinite(point);
+  await keep(context, split, model);
+  const leakedRows = context.views.leakedRows(context.dataset, parameters, split, []);
+  return { model, history: [point], keptIteration: point.iteration, arithmetic: 'float32', leakedRows };
+}
+
 /** The ALS loop, with its checkpoints and early stopping. It saves the model that it keeps in the run's arrays. */
 export async function train<Point extends HistoryPoint>(
   context: RunContext,
   plan: TrainingPlan<Point>,
 ): Promise<Trained<Point>> {
+  if (context.fitted) return adopt(context, plan, context.fitted);
   const { backend, scope } = context;
   const { parameters, shape, alternation } = plan;
   const { iterations, earlyStopping, patience } = parameters;
@@ -92,12 +121,6 @@ export async function train<Point extends HistoryPoint>(
     });
   }
 
-  await saveModel(backend, best, context.arrays);
-  for (const [name, counts] of [
-    ['user-counts', plan.split.profile.userCounts],
-    ['item-counts', plan.split.profile.itemCounts],
-  ] as const) {
-    context.arrays.create(name, 'int32', [counts.length]).write(0, counts.read());
-  }
+  await keep(context, plan.split, best);
   return { ...state, model: best };
 }

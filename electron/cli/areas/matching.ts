@@ -140,6 +140,8 @@ const matchExtras: AnalysisExtras = {
     const { flags } = session;
     if (flags.top !== undefined && !parameters.participation)
       throw new InputError('--top applies only with --participation.');
+    if (session.choice.backend === 'spark' && (flags.list ?? flags.out))
+      throw new InputError('Spark counts matches, and does not list them. Use "weft matches" for that.');
     checkLimit('--list', flags.list, flags);
     return withPatternText(parameters, session);
   },

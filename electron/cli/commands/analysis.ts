@@ -5,6 +5,7 @@ import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { formatSeconds } from '../../common/format.ts';
 import { resultTables } from '../../common/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
+import { importByHand } from '../../engine/spark/by-hand.ts';
 import { setAction, type Answer } from '../action.ts';
 import { extrasOf } from '../areas/index.ts';
 import { addDataOptions, loadData } from '../data.ts';
@@ -16,6 +17,7 @@ import {
   resolveParameters,
 } from '../parameter-flags.ts';
 import type { CliSession } from '../session.ts';
+import { addJobOptions, checkForSpark, exportJobAnswer } from '../spark.ts';
 import { formatTables } from '../terminal.ts';
 
 export function formatResult(run: RunRecord, session: CliSession): string {
@@ -30,6 +32,7 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
   const passedOver = backend.passedOver.map(({ name, reason }) => ` Not on ${name}: ${reason}.`).join('');
   const time = `${formatSeconds(seconds.compute)} after ${formatSeconds(session.loadSeconds + seconds.load)} of loading`;
   const leftToCpu = backend.leftToCpu ? ` Left to the CPU: ${backend.leftToCpu.join('; ')}.` : '';
+  for (const note of backend.notes ?? []) session.notice(note);
   session.notice(`Computed in ${time}, on ${backend.device}.${leftToCpu}${passedOver}`);
   const text = session.flags.json ? '' : formatResult(run, session);
   return { result: run.result, text, backend: backend.name, seconds };
@@ -51,17 +54,23 @@ export function addAnalysisCommand(program: Command, descriptor: Descriptor): vo
   }
   addParameterOptions(command, descriptor);
   addOptions(command, 'Output', extras.options ?? []);
+  addJobOptions(command, descriptor);
   const dataKeys = addDataOptions(command, descriptor.datasetKind);
 
   setAction(command, async (session, data) => {
     const typed = givenParameters(descriptor, session.flags);
     const given = (await extras.before?.(typed, session)) ?? typed;
     checkParameters(descriptor, given, session.flags);
+    checkForSpark(descriptor, given, data, session);
     const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
     const parameters = await resolveParameters(descriptor, given, dataset, session);
-    const [run] = (await session.run([{ datasetId: dataset.id, analysis: descriptor.name, parameters }])) as [
-      RunRecord,
-    ];
+    const request = { datasetId: dataset.id, analysis: descriptor.name, parameters };
+    const { exportJob, importResult } = session.flags;
+    if (typeof exportJob === 'string') return exportJobAnswer(session, request, exportJob);
+    const run =
+      typeof importResult === 'string'
+        ? await importByHand(session.engine, request, importResult, session.monitor)
+        : (await session.run([request]))[0]!;
     const answer = answerOf(run, session);
     if (!extras.after) return answer;
     // First, so that the run is kept even if what follows fails.

@@ -7,7 +7,7 @@ export function addDevicesCommand(program: Command): void {
     .command('devices')
     .description('List the backends, and say why any is not available');
   setAction(command, async ({ engine, monitor }) => {
-    const backends = await engine.perform('queries', 'shell.devices', undefined, monitor);
+    const backends = await engine.perform('queries', 'shell.devices', engine.spark, monitor);
     const rows = backends.map(({ name, available, device, reason, software }) => [
       name,
       software ? 'by name' : available ? 'yes' : 'no',

@@ -16,7 +16,12 @@ export function addInspectCommand(program: Command): void {
   setAction(command, async (session, data) => {
     const dataset = await loadData(session, data, dataKeys, session.flags.as as DatasetKind | undefined);
     for (const note of dataset.report?.notes ?? []) session.notice(note);
-    const { name, kind, summary } = dataset;
+    const { name, kind, summary, location } = dataset;
+    if (location)
+      return {
+        result: { location },
+        text: `${name} is at ${location.url}. Only Spark reads it, when a job runs.`,
+      };
     const attributes = dataset.attributes
       .map((attribute) => `${attribute.name} (${attribute.owner})`)
       .join(', ');

@@ -5,6 +5,7 @@ import { InputError } from '../../common/errors.ts';
 import { hasModel, USUAL_LIST_LENGTH } from '../../common/model-questions.ts';
 import { pairsOptionsSchema } from '../../common/rpc/model.ts';
 import type { RunRecord } from '../../common/run.ts';
+import { RATINGS_STAY_AWAY } from '../../common/spark/location.ts';
 import { startRefit } from '../../engine/model/start-refit.ts';
 import { setAction } from '../action.ts';
 import { answerOf } from '../commands/analysis.ts';
@@ -83,6 +84,8 @@ export function addRecommendCommand(program: Command): void {
     const question = chooseQuestion(session.flags);
     await session.openProject(file);
     const run = chooseModel(session, file);
+    if (session.available.datasets.some(({ id, location }) => id === run.datasetId && location))
+      session.notice(RATINGS_STAY_AWAY);
     // One question is answered before a GPU has started.
     const backend = session.choice.backend === 'auto' ? 'cpu' : session.choice.backend;
     const request = {

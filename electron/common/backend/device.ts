@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const backendNameSchema = z.enum(['cuda', 'webgpu', 'cpu']);
+export const backendNameSchema = z.enum(['cuda', 'webgpu', 'cpu', 'spark']);
 export type BackendName = z.infer<typeof backendNameSchema>;
 
 export const backendChoiceSchema = z.object({
@@ -30,5 +30,7 @@ export const backendUseSchema = z.object({
   passedOver: z.array(z.object({ name: backendNameSchema, reason: z.string() })),
   /** The steps that a WebGPU run did on the processor. */
   leftToCpu: z.array(z.string()).optional(),
+  /** How Spark read the input, and where it departs from a local run. */
+  notes: z.array(z.string()).optional(),
 });
 export type BackendUse = z.infer<typeof backendUseSchema>;

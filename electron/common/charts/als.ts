@@ -188,6 +188,8 @@ function lossChart(run: RunRecord): ChartSpec {
 }
 
 export function curveCharts(run: RunRecord): ChartSpec[] {
+  // MLlib reports one point, which makes no curve.
+  if (run.backend?.name === 'spark') return [];
   const builders = run.analysis === 'als' ? [rmseChart, heldOutChart] : [rankingChart, lossChart];
   return builders.flatMap((build) => build(run) ?? []);
 }

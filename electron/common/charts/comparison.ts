@@ -69,7 +69,9 @@ export function overlaidCurves(compared: Compared, note = ''): ChartSpec {
     option: {
       legend: { ...pagedLegend(singledOut.map(({ name }) => name)), selectedMode: false },
       tooltip: tooltipOf(compared),
-      xAxis: iterationAxis(Math.max(1, ...runs.map(({ history }) => history.length))),
+      xAxis: iterationAxis(
+        Math.max(1, ...runs.map(({ history }) => Number(history.at(-1)?.iteration ?? history.length))),
+      ),
       yAxis: { type: 'value', ...axisTitle(metric.title), scale: true, axisLabel: { formatter: tick } },
       series: [
         ...singledOut.map((run, at): LineSeriesOption => ({

@@ -9,6 +9,7 @@ import { modelCalls, type ModelEvents } from './model.ts';
 import { projectCalls, type ProjectEvents } from './project.ts';
 import { runsCalls, type RunsEvents } from './runs.ts';
 import { shellCalls, type ShellEvents } from './shell.ts';
+import { sparkCalls, type SparkEvents } from './spark.ts';
 
 /** All that the window may ask. On the wire, a call or an event is named `area.name`. */
 export const contract = {
@@ -23,6 +24,7 @@ export const contract = {
   project: projectCalls,
   runs: runsCalls,
   shell: shellCalls,
+  spark: sparkCalls,
 };
 
 /** All that the engine may tell the window, with each event's payload. */
@@ -38,6 +40,7 @@ export interface Events {
   project: ProjectEvents;
   runs: RunsEvents;
   shell: ShellEvents;
+  spark: SparkEvents;
 }
 
 export type Contract = typeof contract;

@@ -9,6 +9,7 @@ export type PlainCommandName =
   | 'open'
   | 'open-data'
   | 'open-sample'
+  | 'add-location'
   | 'save'
   | 'save-as'
   | 'undo'

@@ -125,7 +125,7 @@ function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
     title: `${headingOf(side)} ${part}, with their ids`,
     formats: part === 'factors' ? ['npy', ...tableFormats] : ['npy'],
     write(job) {
-      const ids = job.reader.dataset(run.datasetId).ids(`${side}s`);
+      const ids = job.reader.datasetOf(run.id).ids(`${side}s`);
       if (job.format !== 'npy') return putTable(job, factorTable(job.reader.run(run.id).arrays, side, ids));
       return writeArrayWithIds(job.file, stored.fileOf(`${side}-${part}`), ids, job.monitor.cancel);
     },
@@ -156,7 +156,7 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
 function offersOf(project: ProjectSnapshot, subjectId: string | undefined): Offer[] {
   if (subjectId === undefined) return projectOffers(project);
   const dataset = project.datasets.find(({ id }) => id === subjectId);
-  if (dataset) return datasetOffers(dataset);
+  if (dataset) return dataset.location ? [] : datasetOffers(dataset);
   const run = project.runs.find(({ id }) => id === subjectId);
   if (!run) throw new InputError('That is no longer in the project.');
   return runOffers(run, project);

@@ -121,7 +121,7 @@ function datasetOpening(dataset: DatasetRecord, runs: RunRecord[], charts: strin
       `<tr><td><a href="#${run.id}">${text(run.name)}</a></td><td>${run.status}</td><td>${text(headlineOf(run))}</td></tr>`,
   );
   return `<h2>${text(name)}</h2><p>${text([describeSize(dataset), source].filter(Boolean).join(' · '))}</p>${notices.join('')}
-<section><details${runs.length > 0 ? '' : ' open'}><summary>Distributions</summary>${charts}</details></section>
+${charts && `<section><details${runs.length > 0 ? '' : ' open'}><summary>Distributions</summary>${charts}</details></section>`}
 ${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Status</th><th>Result</th></tr>${index.join('\n')}</table></section>` : ''}\n`;
 }
 
@@ -142,7 +142,7 @@ export async function* reportPieces(
     yield datasetOpening(
       dataset,
       runs,
-      await figures(chartsOfDataset(reader.dataset(dataset.id), monitor.cancel)),
+      dataset.location ? '' : await figures(chartsOfDataset(reader.dataset(dataset.id), monitor.cancel)),
     );
     for (const run of runs) {
       yield await runSection(run, project);

@@ -39,7 +39,7 @@ export async function withModel<T>(
 ): Promise<T> {
   const run = project.runs.find(({ id }) => id === runId);
   if (!run) throw new InputError('That run is no longer in the project.');
-  return workspace.withSession({ project, datasetId: run.datasetId, choice }, monitor, (session) => {
+  return workspace.withSession({ project, datasetId: run.datasetId, runId, choice }, monitor, (session) => {
     const upload = (matrix: SmallCsr): Promise<DeviceCsr> => uploadSmallCsr(session.backend, matrix);
     return body(new TrainedModel({ ...session, uploadSmallCsr: upload }, runId));
   });

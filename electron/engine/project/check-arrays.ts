@@ -13,7 +13,7 @@ import { ProjectReader } from './project-reader.ts';
 
 const OFFSETS_ENDING = '.offsets.npy';
 
-function checkNpy(file: string): void {
+export function checkNpy(file: string): void {
   const { dtype, shape, headerBytes } = readNpyHeader(file);
   const width = chunkTypes[dtype].BYTES_PER_ELEMENT;
   if (headerBytes % width !== 0 || statSync(file).size !== headerBytes + elementCount(shape) * width) {
@@ -22,7 +22,7 @@ function checkNpy(file: string): void {
 }
 
 /** A table of texts is `NAME.bytes`, and `NAME.offsets` that rise from 0 to its length. */
-function checkTexts(offsetsFile: string): void {
+export function checkTexts(offsetsFile: string): void {
   const folder = new ArrayFolder(path.dirname(offsetsFile));
   const name = path.basename(offsetsFile, OFFSETS_ENDING);
   try {
@@ -84,7 +84,7 @@ export function checkArrays(
       if (name.startsWith('datasets/') && name.endsWith(OFFSETS_ENDING))
         checkTexts(path.join(project.folder, name));
     }
-    for (const { id } of project.datasets) checkDataset(reader.dataset(id), cancel);
+    for (const { id, location } of project.datasets) if (!location) checkDataset(reader.dataset(id), cancel);
   } catch (error) {
     const { code, message } = toFailure(error);
     throw code === 'input' ? damaged(file, message.replace(/\.$/, '')) : error;

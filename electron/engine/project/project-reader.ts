@@ -1,6 +1,7 @@
 import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
+import { onlySparkReads } from '../../common/spark/limits.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { StoredDataset } from '../storage/stored-dataset.ts';
 import { datasetFolder, runFolder, type ProjectSnapshot } from './layout.ts';
@@ -18,6 +19,7 @@ export class ProjectReader {
   dataset(id: string): Dataset {
     const record = this.#project.datasets.find((dataset) => dataset.id === id);
     if (!record) throw new InputError('That dataset is no longer in the project.');
+    if (record.location) throw new InputError(onlySparkReads(record.name));
     if (!this.#datasets.has(id)) {
       this.#datasets.set(id, new StoredDataset(this.#open(datasetFolder(this.#project.folder, id)), record));
     }
@@ -28,6 +30,14 @@ export class ProjectReader {
     const record = this.#project.runs.find((run) => run.id === id);
     if (!record) throw new InputError('That run is no longer in the project.');
     return { record, arrays: this.#open(runFolder(this.#project.folder, id)) };
+  }
+
+  /** The dataset whose ids a run's model has. A run on a location brought back its own, and no rows. */
+  datasetOf(runId: string): Dataset {
+    const { record: run, arrays } = this.run(runId);
+    const record = this.#project.datasets.find(({ id }) => id === run.datasetId);
+    if (!record?.location || run.status !== 'done') return this.dataset(run.datasetId);
+    return new StoredDataset(arrays, { ...record, id: runId });
   }
 
   close(): void {

@@ -1,10 +1,12 @@
 import type { BackendChoice } from '../../common/backend/device.ts';
-import { parseParameters } from '../../common/descriptors/descriptor.ts';
+import type { DatasetRecord } from '../../common/dataset.ts';
+import { parseParameters, type Descriptor } from '../../common/descriptors/descriptor.ts';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/manifest.ts';
 import { newRecordId } from '../../common/record-id.ts';
 import type { RunRecord, SweepMark } from '../../common/run.ts';
+import { onlySparkReads, sparkObstacles } from '../../common/spark/limits.ts';
 
 export interface RunRequest {
   datasetId: string;
@@ -15,6 +17,18 @@ export interface RunRequest {
 }
 
 const kindNames = { ratings: 'a ratings table', graph: 'a graph' };
+
+/** Throws unless the backend can take this run. */
+export function checkBackend(
+  descriptor: Descriptor,
+  parameters: RunRecord['parameters'],
+  { name, location }: DatasetRecord,
+  { backend }: BackendChoice,
+): void {
+  if (location && backend !== 'spark') throw new InputError(onlySparkReads(name));
+  const obstacles = backend === 'spark' ? sparkObstacles(descriptor, parameters, !!location) : [];
+  if (obstacles.length > 0) throw new InputError(obstacles.map(({ message }) => message).join(' '));
+}
 
 /** The record of a queued run. Throws, and so adds nothing to the project, when the request makes no sense. */
 export function newRun(
@@ -29,6 +43,8 @@ export function newRun(
       `${descriptor.title} needs ${kindNames[descriptor.datasetKind]}, and ${dataset.name} is ${kindNames[dataset.kind]}.`,
     );
   }
+  const complete = parseParameters(descriptor, parameters);
+  checkBackend(descriptor, complete, dataset, choice);
   const taken = new Set(project.runs.map(({ name }) => name));
   let number = project.runs.filter((run) => run.analysis === analysis).length + 1;
   while (taken.has(`${descriptor.title} ${number}`)) number++;
@@ -39,7 +55,7 @@ export function newRun(
     name: `${descriptor.title} ${number}`,
     note: '',
     createdAt: new Date().toISOString(),
-    parameters: parseParameters(descriptor, parameters),
+    parameters: complete,
     requested: choice,
     ...(sweep && { sweep }),
     status: 'queued',

@@ -5,7 +5,7 @@ import { Listeners } from '../../common/listeners.ts';
 import type { LiveRun } from '../../common/rpc/runs.ts';
 import { canResume, isActive } from '../../common/run-state.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
-import type { Engine } from '../engine.ts';
+import type { Engine, TaskOptions } from '../engine.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
 import type { RunEvent } from '../tasks/runs.ts';
 import { Throttle } from '../throttle.ts';
@@ -165,17 +165,21 @@ export class RunQueue {
     try {
       this.#update(run.id, { status: 'running' });
       this.#setLive(live);
-      const outcome = await this.#engine.perform(
-        'runs',
-        'runs.execute',
-        { project: this.#snapshotFor(run), run },
-        {
-          cancel: running.cancel,
-          report: (progress) =>
-            this.#setLive({ ...live, progress, secondsLeft: timeLeft.estimate(progress.fraction) }),
-          onEvent: (event) => onEvent(event as RunEvent),
-        },
-      );
+      const request = { project: this.#snapshotFor(run), run };
+      const options: TaskOptions = {
+        cancel: running.cancel,
+        report: (progress) =>
+          this.#setLive({ ...live, progress, secondsLeft: timeLeft.estimate(progress.fraction) }),
+        onEvent: (event) => onEvent(event as RunEvent),
+      };
+      if (run.requested.backend === 'spark') {
+        const settings = this.#engine.spark;
+        return {
+          ...(await this.#engine.perform('runs', 'spark.execute', { ...request, settings }, options)),
+          status: 'done',
+        };
+      }
+      const outcome = await this.#engine.perform('runs', 'runs.execute', request, options);
       return { ...outcome, history, status: 'done' };
     } catch (error) {
       const failure = toFailure(error);

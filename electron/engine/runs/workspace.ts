@@ -20,6 +20,8 @@ import { SlotCache } from './slot-cache.ts';
 export interface SessionRequest {
   project: ProjectSnapshot;
   datasetId: string;
+  /** The run whose model is being asked, if any. */
+  runId?: string;
   choice: BackendChoice;
 }
 
@@ -59,7 +61,7 @@ export class Workspace {
         const session: Session = {
           backend,
           scope,
-          dataset: reader.dataset(request.datasetId),
+          dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
           views: { ...ratingsViews(cached), ...graphViews(cached), ...samplingViews(cached) },
           resident: (slot, key, build) =>
             clock.timeAsync(() => resident.get(slot, key, (own) => confirmed(backend, build(own)))),
@@ -105,7 +107,7 @@ export class Workspace {
     return lost;
   }
 
-  async #prepare({ project, datasetId, choice }: SessionRequest, monitor: Monitor): Promise<Device> {
+  async #prepare({ project, datasetId, runId, choice }: SessionRequest, monitor: Monitor): Promise<Device> {
     const key = JSON.stringify([choice.backend, choice.threads, choice.gpu]);
     if (this.#device?.key !== key || (await this.#isLost(this.#device, monitor))) {
       this.close();
@@ -117,7 +119,8 @@ export class Workspace {
         resident: new SlotCache(opened.backend),
       };
     }
-    const datasetKey = `${project.folder} ${datasetId}`;
+    const hasOwnIds = project.datasets.some(({ id, location }) => id === datasetId && location);
+    const datasetKey = `${project.folder} ${hasOwnIds ? runId : datasetId}`;
     if (this.#datasetKey !== datasetKey) this.#forgetDataset();
     this.#datasetKey = datasetKey;
     return this.#device;

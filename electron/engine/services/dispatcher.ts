@@ -17,6 +17,7 @@ import { modelService } from './model.ts';
 import { projectService } from './project.ts';
 import { runsService } from './runs.ts';
 import { shellService } from './shell.ts';
+import { sparkService } from './spark.ts';
 import { Jobs } from './jobs.ts';
 import { ProjectFeed } from './project-feed.ts';
 import type { Desktop, ServiceContext } from './service.ts';
@@ -58,6 +59,7 @@ export class Dispatcher {
       project: projectService(context('project')),
       runs: runsService(context('runs')),
       shell: shellService(shell, this.#jobs, () => this.#greetWindow()),
+      spark: sparkService(context('spark')),
     };
     for (const area of Object.keys(contract) as Area[]) {
       this.#addRoutes(area, contract[area], services[area] as Record<string, Handler>);

@@ -9,7 +9,7 @@ export function shellService(
 ): Handlers<'shell'> {
   return {
     ready,
-    devices: () => engine.perform('queries', 'shell.devices', undefined),
+    devices: () => engine.perform('queries', 'shell.devices', engine.spark),
     cancelJob: ({ id }) => jobs.cancel(id),
     addSamples: async (_, monitor) => (await addSamples(engine, monitor)).map(({ id }) => id),
   };

@@ -9,6 +9,7 @@ import { modelTasks } from './model.ts';
 import { projectTasks } from './project.ts';
 import { runsTasks } from './runs.ts';
 import { shellTasks } from './shell.ts';
+import { sparkTasks } from './spark.ts';
 
 export const tasks = {
   dataset: datasetTasks,
@@ -22,6 +23,7 @@ export const tasks = {
   project: projectTasks,
   runs: runsTasks,
   shell: shellTasks,
+  spark: sparkTasks,
 };
 
 type Areas = typeof tasks;

@@ -9,9 +9,10 @@ import { api } from '../../rpc.ts';
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const analysis = defineModel<string>('analysis', { required: true });
 
+const hasRatings = computed(() => dataset.kind === 'ratings' && !dataset.location);
 const { answer: advice, failure } = useQuery(
   () => dataset.id,
-  async (datasetId) => (dataset.kind === 'ratings' ? api.experiment.advice({ datasetId }) : undefined),
+  async (datasetId) => (hasRatings.value ? api.experiment.advice({ datasetId }) : undefined),
 );
 const title = computed(
   () => advice.value && (advice.value.analysis === 'als' ? 'explicit ALS' : 'implicit ALS'),
@@ -21,12 +22,7 @@ const isFollowed = computed(() => !advice.value || advice.value.analysis === ana
 
 <template>
   <!-- It holds its place from the start, so that the form does not jump under the pointer. -->
-  <aside
-    v-if="dataset.kind === 'ratings'"
-    class="card row advice"
-    :class="{ urging: !isFollowed }"
-    aria-label="Suggestion"
-  >
+  <aside v-if="hasRatings" class="card row advice" :class="{ urging: !isFollowed }" aria-label="Suggestion">
     <Lightbulb :size="16" :class="{ muted: isFollowed }" />
     <p v-if="advice" class="grow">
       <strong>This data suits {{ title }}.</strong>

@@ -44,7 +44,7 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
     </div>
   </NAlert>
   <StatTiles :stats="stats" />
-  <div class="charts" :class="{ paired: charts.length > 1, even: isExplicit }">
+  <div v-if="charts.length > 0" class="charts" :class="{ paired: charts.length > 1, even: isExplicit }">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>
   <PagedTable v-if="board" class="board" label="Beside the baselines" :columns="columns" :rows="board.rows" />

@@ -3,6 +3,7 @@ import { use } from 'echarts/core';
 import { formatDecimal } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { defineFeature } from '../../feature.ts';
+import { useProject } from '../../stores/project.ts';
 import FeedbackAdvice from './FeedbackAdvice.vue';
 import RecommenderDiagnostics from './RecommenderDiagnostics.vue';
 import RecommenderResult from './RecommenderResult.vue';
@@ -35,7 +36,8 @@ export default defineFeature({
       title: 'Diagnostics',
       component: RecommenderDiagnostics,
       order: 5,
-      when: ({ analysis, status }) => analysis in analyses && status === 'done',
+      when: ({ analysis, status, datasetId }) =>
+        analysis in analyses && status === 'done' && !useProject().dataset(datasetId)?.location,
     },
   ],
 });

@@ -29,7 +29,7 @@ export const useGraphComparison = defineStore('graph-comparison', () => {
   );
 
   const graphs = computed(() =>
-    project.datasets.filter((dataset): dataset is Graph => dataset.kind === 'graph'),
+    project.datasets.filter((dataset): dataset is Graph => dataset.kind === 'graph' && !dataset.location),
   );
   const rows = computed(() =>
     graphs.value.map((graph) => ({

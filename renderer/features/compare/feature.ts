@@ -12,7 +12,7 @@ import { scopeOf, useComparison } from './store.ts';
 use([LinesChart, ParallelChart, ParallelComponent]);
 
 export default defineFeature({
-  datasetTabs: [{ id: 'compare', title: 'Compare', component: CompareTab, order: 85 }],
+  datasetTabs: [{ id: 'compare', title: 'Compare', component: CompareTab, order: 85, needsNoRows: true }],
   runActions: [
     {
       label: 'Compare',

@@ -42,7 +42,7 @@ const options = computed((): Option[] => {
         type="radio"
         name="backend"
         :value="name"
-        :disabled="available === false"
+        :disabled="available === false && name !== 'spark'"
       />
       <h3>{{ backendTitles[name] }}</h3>
       <span class="text">{{ text }}</span>

@@ -8,6 +8,7 @@ import { formatCount } from '../../../electron/common/format.ts';
 import { isActive } from '../../../electron/common/run-state.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
+import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
 import { listMatches, queryOf } from './match-runs.ts';
 import MatchBrowser from './MatchBrowser.vue';
@@ -16,6 +17,7 @@ import MatchSummary from './MatchSummary.vue';
 const { run } = defineProps<{ run: RunRecord }>();
 const runs = useRuns();
 
+const hasRows = !useProject().dataset(run.datasetId)?.location;
 const query = queryOf(run);
 const result = computed(() => run.result as ResultOf<typeof match> | null);
 const soFar = computed(() => (runs.live?.runId === run.id ? runs.live.progress?.count : undefined));
@@ -42,10 +44,15 @@ const figures = computed(() => {
           query.induced ? ', as would matching that is not induced' : ''
         }}.
       </EmptyState>
-      <MatchBrowser v-else :dataset-id="run.datasetId" :query="query" :total="result.subgraphs" />
+      <MatchBrowser
+        v-else-if="hasRows"
+        :dataset-id="run.datasetId"
+        :query="query"
+        :total="result.subgraphs"
+      />
     </template>
     <EmptyState
-      v-else-if="run.status !== 'failed'"
+      v-else-if="hasRows && run.status !== 'failed'"
       :title="isActive(run) ? 'Still counting' : 'The count was not finished'"
     >
       Matches can be listed without the total.

@@ -1,5 +1,6 @@
 import { briefCount } from '../../../electron/common/charts/log-scale.ts';
 import { defineFeature } from '../../feature.ts';
+import { useProject } from '../../stores/project.ts';
 import { queryOf } from './match-runs.ts';
 import MatchesPage from './MatchesPage.vue';
 import MatchResult from './MatchResult.vue';
@@ -25,7 +26,11 @@ export default defineFeature({
       component: TopVertices,
       order: 10,
       when: (run) =>
-        run.analysis === 'match' && !!run.result && run.result.subgraphs !== '0' && !!queryOf(run),
+        run.analysis === 'match' &&
+        !!run.result &&
+        run.result.subgraphs !== '0' &&
+        !!queryOf(run) &&
+        !useProject().dataset(run.datasetId)?.location,
     },
   ],
   pages: [{ id: 'matches', component: MatchesPage }],

@@ -26,6 +26,7 @@ const asked = models.askedOf(run);
 const refit = computed(() => planRefit(run, project));
 const users = computed(() => {
   const dataset = project.dataset(run.datasetId);
+  if (dataset?.location) return Number(run.result!.users);
   return dataset?.kind === 'ratings' ? dataset.summary.users : 0;
 });
 const pairs = computed(() => (asked.pairs?.runId === run.id ? asked.pairs : undefined));
@@ -50,11 +51,12 @@ async function exportLists(): Promise<void> {
     signal: stop.signal,
     onProgress: (progress) => (writing.value = { progress, stop }),
   };
+  // Spark takes only whole runs.
+  const { choice: chosen } = useRuns();
+  const choice = chosen.backend === 'spark' ? { ...chosen, backend: 'auto' as const } : chosen;
   writing.value = { stop };
   try {
-    announce(
-      await api.model.exportTopLists({ ...models.listRequest(run), choice: useRuns().choice }, options),
-    );
+    announce(await api.model.exportTopLists({ ...models.listRequest(run), choice }, options));
   } finally {
     writing.value = undefined;
   }

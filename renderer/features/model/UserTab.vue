@@ -4,6 +4,7 @@ import { NAlert, NButton } from 'naive-ui';
 import type { HistoryRow } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -34,8 +35,9 @@ const { answer, failure, loading } = useQuery(
     user === undefined ? undefined : { text: user, ...(await api.model.recommend({ ...list, user })) },
 );
 
+const dataset = useProject().dataset(run.datasetId);
 const columns: Column<HistoryRow>[] = [{ title: 'History', text: ({ name }) => name }];
-if (useProject().dataset(run.datasetId)?.hasValue) {
+if (dataset?.hasValue) {
   columns.push({
     title: isImplicit(run) ? 'Value' : 'Rating',
     text: ({ value }) => formatValue(value!),
@@ -84,7 +86,7 @@ if (useProject().dataset(run.datasetId)?.hasValue) {
         :rows="(start, count) => api.model.history({ runId: run.id, user: answer!.text, start, count })"
         :source="answer.text"
         :page-size="HISTORY_PAGE"
-        empty="There is no history."
+        :empty="dataset?.location ? RATINGS_STAY_AWAY : 'There is no history.'"
       >
         <template #cell="{ row, column }">
           <template v-if="column.numeric">{{ column.text(row) }}</template>

@@ -15,6 +15,7 @@ const actions: Action<{ id: string; name: string }>[] = [
     label: 'Rename…',
     icon: Pencil,
     key: 'F2',
+    needsNoRows: true,
     order: 90,
     perform: ({ id, name }) => (useProjectFile().renaming = { id, name }),
   },
@@ -22,6 +23,7 @@ const actions: Action<{ id: string; name: string }>[] = [
     label: 'Delete',
     icon: Trash2,
     key: 'Delete',
+    needsNoRows: true,
     order: 99,
     async perform({ id, name }) {
       const { length } = useProject().runsOf(id);

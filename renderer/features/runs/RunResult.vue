@@ -30,4 +30,15 @@ const plainFacts = computed(() =>
   <EmptyState v-else :icon="ChartNoAxesColumn" title="No result"
     >The run stopped before it had one.</EmptyState
   >
+  <section v-if="run.backend?.notes?.length" class="card" aria-label="Notes from Spark">
+    <h2>On Spark</h2>
+    <p v-for="note in run.backend.notes" :key="note" class="muted note">{{ note }}</p>
+  </section>
 </template>
+
+<style scoped>
+.note {
+  margin-top: 4px;
+  overflow-wrap: anywhere;
+}
+</style>

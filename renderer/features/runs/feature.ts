@@ -11,7 +11,7 @@ import RunDetails from './RunDetails.vue';
 import RunResult from './RunResult.vue';
 
 export default defineFeature({
-  datasetTabs: [{ id: 'runs', title: 'Runs', component: DatasetRuns, order: 80 }],
+  datasetTabs: [{ id: 'runs', title: 'Runs', component: DatasetRuns, order: 80, needsNoRows: true }],
   runTabs: [
     { id: 'result', title: 'Result', component: RunResult, order: 0 },
     { id: 'details', title: 'Details', component: RunDetails, order: 80 },
@@ -20,6 +20,7 @@ export default defineFeature({
     {
       label: 'New run…',
       icon: Play,
+      needsNoRows: true,
       order: 0,
       perform: ({ id }) => useNavigation().show({ kind: 'new-run', datasetId: id }),
     },

@@ -11,6 +11,7 @@ export default defineFeature({
       label: 'New sweep',
       icon: Grid3x3,
       order: 5,
+      needsNoRows: true,
       prominent: true,
       perform: ({ id }) => showSweepForm({ datasetId: id }),
     },

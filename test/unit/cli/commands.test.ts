@@ -194,7 +194,7 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
     [als('--test', test, '--test-fraction', 0.1), 'only without --test'],
     [als('--user', 'nobody'), 'nobody'],
     [als('--threads', 0), '--threads needs a whole number'],
-    [als('--backend', 'spark'), 'spark backend is not available'],
+    [als('--no-biases', '--spark-submit', at('none')), 'spark backend is not available'],
     [als('--memory-limit', '2GB'), '--memory-limit is not available'],
     [als('--devices', '0,1'), 'several --devices'],
     [als('--dataset', 'train'), 'is a data file'],

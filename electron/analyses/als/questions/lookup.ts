@@ -75,10 +75,12 @@ function scaleOf(values: HostArray<'float32'>): ModelOverview['scale'] {
   return { least, most, median: sample.sort((a, b) => a - b)[sample.length >> 1]!, step };
 }
 
-export async function overview({ session }: TrainedModel): Promise<ModelOverview> {
+export async function overview({ session, run }: TrainedModel): Promise<ModelOverview> {
   const { value } = session.dataset;
   return {
     facets: (await itemFacets(session)).map(({ facet }) => facet),
-    scale: value && (await session.resident('rating scale', null, async () => scaleOf(value))),
+    scale: value
+      ? await session.resident('rating scale', null, async () => scaleOf(value))
+      : (run.result!.scale as ModelOverview['scale']),
   };
 }

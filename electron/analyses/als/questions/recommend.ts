@@ -67,7 +67,9 @@ export async function recommend(
     embedding: model.embedding('users', code),
     rated: () => rowOf(model.trainingRatings(), code),
   };
-  return { user, items: await listFor(model, request, seen, taste) };
+  // A location's ratings are not here to explain with.
+  const explain = request.explain && !model.session.dataset.record.location;
+  return { user, items: await listFor(model, { ...request, explain }, seen, taste) };
 }
 
 /** The half step of training that would solve this user, done exactly, against the items as they are. */

@@ -136,6 +136,7 @@ export class TrainedModel {
   trainingRatings(): HostCsr {
     const { session, parameters } = this;
     const { dataset, views } = session;
+    if (dataset.record.location) return this.allRatings();
     if (parameters.testDataset === undefined) return views.split(dataset, parameters, undefined).train;
     if (parameters.validationFraction === 0) return this.allRatings();
     // The test dataset may have been deleted, and any other leaves the same training part.

@@ -24,19 +24,24 @@ export async function countSubgraphs(job: CountingJob, motifs: Motif[]): Promise
 }
 
 /**
- * The induced copies of each motif; all have one size. A copy that is not induced lies within an induced copy
- * of a denser motif, so working from the densest down takes those away.
+ * The induced copies of motifs of one size, from their subgraphs. A copy that is not induced lies within an induced
+ * copy of a denser motif, so working from the densest down takes those away.
  */
-export async function countInduced(job: CountingJob, motifs: Motif[]): Promise<bigint[]> {
-  const densestFirst = motifsOfSize(motifs[0]!.vertices)
-    .filter((whole) => motifs.some((part) => copiesWithin(part, whole) > 0))
-    .sort((a, b) => b.edges.length - a.edges.length);
-  const subgraphs = await countSubgraphs(job, densestFirst);
+export function inducedFrom(motifs: Motif[], subgraphs: bigint[]): Map<Motif, bigint> {
   const induced = new Map<Motif, bigint>();
-  for (const [at, motif] of densestFirst.entries()) {
-    let count = subgraphs[at]!;
+  for (const motif of motifs.toSorted((a, b) => b.edges.length - a.edges.length)) {
+    let count = subgraphs[motifs.indexOf(motif)]!;
     for (const [denser, copies] of induced) count -= BigInt(copiesWithin(motif, denser)) * copies;
     induced.set(motif, count);
   }
+  return induced;
+}
+
+/** The induced copies of each motif; all have one size. */
+export async function countInduced(job: CountingJob, motifs: Motif[]): Promise<bigint[]> {
+  const needed = motifsOfSize(motifs[0]!.vertices).filter((whole) =>
+    motifs.some((part) => copiesWithin(part, whole) > 0),
+  );
+  const induced = inducedFrom(needed, await countSubgraphs(job, needed));
   return motifs.map((motif) => induced.get(motif)!);
 }

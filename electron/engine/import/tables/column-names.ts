@@ -42,6 +42,11 @@ const names = {
 };
 export type Meaning = keyof typeof names;
 
+/** For a reader that runs elsewhere. */
+export function namePatterns(meaning: Meaning): string[] {
+  return names[meaning].map(({ source }) => source);
+}
+
 const TYPE_SUFFIX = /:(token|float)(_seq)?$/;
 
 /** Without RecBole's `:type`. */

@@ -1,0 +1,115 @@
+<script setup lang="ts">
+import { NButton, NCheckbox, NInput } from 'naive-ui';
+import { computed, reactive, ref } from 'vue';
+import type { DatasetKind } from '../../../electron/common/dataset.ts';
+import { guessFormat, urlProblem, type ClusterLocation } from '../../../electron/common/spark/location.ts';
+import PageFrame from '../../components/PageFrame.vue';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
+import { api } from '../../rpc.ts';
+import { useNavigation } from '../../stores/navigation.ts';
+import { columnTitles, separatorTitles } from './describe.ts';
+
+const GUESS = 'guess';
+const kinds = [
+  ['ratings', 'Ratings'],
+  ['graph', 'A graph'],
+] as const;
+const formats = [
+  ['parquet', 'Parquet'],
+  ['csv', 'CSV'],
+] as const;
+const headers = Object.entries({ [GUESS]: 'Automatic', yes: 'Yes', no: 'No' });
+const separators = Object.entries({ [GUESS]: 'Automatic', ...separatorTitles });
+
+const { show } = useNavigation();
+const typed = ref('');
+const kind = ref<DatasetKind>('ratings');
+const chosenFormat = ref<ClusterLocation['format']>();
+const header = ref(GUESS);
+const separator = ref(GUESS);
+const directed = ref(true);
+const columns = reactive<Record<string, string>>({});
+
+const url = computed(() => typed.value.trim());
+const problem = computed(() => url.value && urlProblem(url.value));
+const format = computed({
+  get: () => chosenFormat.value ?? guessFormat(url.value),
+  set: (next) => (chosenFormat.value = next),
+});
+
+async function add(): Promise<void> {
+  if (!url.value || problem.value) return;
+  const named = Object.keys(columnTitles[kind.value]).flatMap((key) =>
+    columns[key] ? [[key, columns[key]]] : [],
+  );
+  const isText = format.value === 'csv';
+  const location: ClusterLocation = {
+    url: url.value,
+    format: format.value,
+    ...Object.fromEntries(named),
+    ...(isText && header.value !== GUESS && { header: header.value === 'yes' }),
+    ...(isText && separator.value !== GUESS && { separator: separator.value }),
+  };
+  show({
+    kind: 'dataset',
+    id: await api.spark.addLocation({ kind: kind.value, location, directed: directed.value }),
+  });
+}
+</script>
+
+<template>
+  <PageFrame title="Add a cluster location">
+    <template #subtitle
+      >A table that only Spark reads. The project keeps its address, and none of its rows.</template
+    >
+    <form class="card fields" aria-label="Location" @submit.prevent="add">
+      <label class="label" for="location-url">Address</label>
+      <div>
+        <NInput
+          v-model:value="typed"
+          placeholder="hdfs:///data/ratings, or s3a://bucket/edges/*.csv"
+          :status="problem ? 'error' : undefined"
+          :input-props="{ id: 'location-url', spellcheck: false }"
+        />
+        <p v-if="problem" class="problem" role="alert">{{ problem }}</p>
+      </div>
+      <span class="label">Holds</span>
+      <SegmentedChoice v-model="kind" label="Holds" :choices="kinds" />
+      <span class="label">Format</span>
+      <SegmentedChoice v-model="format" label="Format" :choices="formats" />
+      <template v-if="format === 'csv'">
+        <span class="label">Header</span>
+        <SegmentedChoice v-model="header" label="Header" :choices="headers" />
+        <span class="label">Separator</span>
+        <SegmentedChoice v-model="separator" label="Separator" :choices="separators" />
+      </template>
+      <template v-for="(title, key) in columnTitles[kind]" :key="key">
+        <label class="label" :for="`location-${key}`">{{ title }}</label>
+        <NInput
+          v-model:value="columns[key]"
+          class="column"
+          placeholder="Automatic; or a name, or a position from 1"
+          :input-props="{ id: `location-${key}`, spellcheck: false }"
+        />
+      </template>
+      <NCheckbox v-if="kind === 'graph'" v-model:checked="directed" class="foot"
+        >Edges have a direction</NCheckbox
+      >
+      <div class="foot">
+        <NButton type="primary" attr-type="submit" :disabled="!url || !!problem">Add</NButton>
+      </div>
+    </form>
+  </PageFrame>
+</template>
+
+<style scoped src="./fields.css"></style>
+
+<style scoped>
+form {
+  max-width: 760px;
+}
+
+.column {
+  max-width: 340px;
+}
+</style>

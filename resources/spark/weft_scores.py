@@ -1,0 +1,128 @@
+"""Weft's metrics, for a model whose ratings stay on the cluster."""
+import numpy as np
+from pyspark.sql import functions as F
+
+RANKING_METRICS = ("precision", "recall", "ndcg", "map", "hitRate")
+# As in Weft's own baseline.
+BIAS_RIDGE = 5
+BIAS_ITERATIONS = 4
+
+
+def predicted(model, ratings):
+    """Adds `prediction`, which is null for a cold row."""
+    users = model.userFactors.toDF("user", "x")
+    items = model.itemFactors.toDF("item", "y")
+    product = F.aggregate(F.zip_with("x", "y", lambda x, y: x.cast("double") * y), F.lit(0.0), lambda a, b: a + b)
+    return ratings.join(users, "user", "left").join(items, "item", "left").withColumn("prediction", product)
+
+
+def errors(prediction):
+    error = F.col("value").cast("double") - prediction
+    return F.struct(F.sqrt(F.avg(error * error)).alias("rmse"), F.avg(F.abs(error)).alias("mae"))
+
+
+def with_biases(ratings):
+    """The test rows with `user_bias` and `item_bias`, of a model that has nothing else."""
+    biases = {}
+    for side, other in [("user", "item"), ("item", "user")] * BIAS_ITERATIONS:
+        rows, rest = ratings.train, F.col("value") - ratings.mean
+        if other in biases:
+            rows, rest = rows.join(biases[other], other), rest - F.col(f"{other}_bias")
+        biases[side] = rows.groupBy(side).agg((F.sum(rest) / (F.count("*") + BIAS_RIDGE)).alias(f"{side}_bias"))
+    rows = ratings.test.join(biases["user"], "user", "left").join(biases["item"], "item", "left")
+    return rows.fillna(0.0, ["user_bias", "item_bias"])
+
+
+def score_explicit(_bundle, ratings, model, _factors, _counts):
+    mean = F.lit(ratings.mean)
+    train = predicted(model, ratings.train).agg(errors(F.col("prediction"))).first()[0]
+    rows, warm, test, by_mean, by_biases = (
+        predicted(model, with_biases(ratings))
+        .agg(
+            F.count("*"),
+            F.count("prediction"),
+            errors(F.coalesce("prediction", mean)),
+            errors(mean),
+            errors(mean + F.col("user_bias") + F.col("item_bias")),
+        )
+        .first()
+    )
+    return {
+        "trainRmse": train.rmse,
+        "trainMae": train.mae,
+        "testRmse": test.rmse,
+        "testMae": test.mae,
+        "mean": ratings.mean,
+        "trainRows": ratings.train_rows,
+        "testRows": rows,
+        "coldRows": rows - warm,
+        "leakedRows": ratings.leaked_rows,
+        "baselines": {"mean": by_mean.asDict(), "biases": by_biases.asDict()} if rows else None,
+    }
+
+
+def top_list(scores, candidates, seen, length):
+    scores = np.where(candidates, scores, -np.inf)
+    scores[seen] = -np.inf
+    best = np.argpartition(-scores, min(length, len(scores)) - 1)[:length]
+    best = best[np.lexsort((best, -scores[best]))]
+    return best[scores[best] > -np.inf]
+
+
+def list_metrics(items, relevant, length):
+    """In the order of RANKING_METRICS."""
+    ranks = np.flatnonzero(np.isin(items, relevant)) + 1
+    hits, possible = len(ranks), min(length, len(relevant))
+    ndcg = (1 / np.log2(ranks + 1)).sum() / (1 / np.log2(np.arange(possible) + 2)).sum()
+    return hits / length, hits / len(relevant), ndcg, (np.arange(1, hits + 1) / ranks).sum() / possible, hits > 0
+
+
+def rank_users(bundle, users, item_factors, item_counts):
+    """The metrics of the model and of the most popular items, and how many users they are over."""
+    length = bundle.task["top"]
+    shared = bundle.spark.sparkContext.broadcast((np.array(item_factors), item_counts))
+
+    def tally(rows):
+        factors, counts = shared.value
+        sums, listed, total = np.zeros((2, len(RANKING_METRICS))), np.zeros((2, len(counts)), bool), 0
+        for row in rows:
+            total += 1
+            for at, scores in enumerate((factors @ np.array(row.x, np.float32), counts)):
+                items = top_list(scores, counts > 0, row.seen, length)
+                sums[at] += list_metrics(items, row.relevant, length)
+                listed[at, items] = True
+        yield sums, listed, total
+
+    sums, listed, total = users.rdd.mapPartitions(tally).treeReduce(lambda a, b: [x + y for x, y in zip(a, b)])
+    shares = np.column_stack([sums / total, listed.sum(1) / np.count_nonzero(item_counts)])
+    return [dict(zip((*RANKING_METRICS, "coverage"), row)) for row in shares.tolist()], total
+
+
+def score_implicit(bundle, ratings, model, factors, counts):
+    grams = [np.einsum("ij,ik->jk", table, table, dtype=float) for table in factors.values()]
+    prediction = F.col("prediction")
+    observed = F.sum((1 + F.col("value").cast("double")) * (1 - prediction) ** 2 - prediction**2)
+    loss = predicted(model, ratings.train).agg(observed).first()[0]
+    loss += float((grams[0] * grams[1]).sum() + bundle.task["lambda"] * (grams[0].trace() + grams[1].trace()))
+
+    user_factors = model.userFactors.toDF("user", "x")
+    warm = ratings.test.join(user_factors, "user", "semi").join(model.itemFactors.toDF("item", "y"), "item", "semi")
+    rows, warm_rows = ratings.test.count(), warm.count()
+    rankings, users = [dict.fromkeys((*RANKING_METRICS, "coverage"))] * 2, 0
+    if warm_rows:
+        lists = warm.groupBy("user").agg(F.collect_list("item").alias("relevant"))
+        seen = ratings.train.groupBy("user").agg(F.collect_list("item").alias("seen"))
+        # The factors in the frame are MLlib's own. Balancing scaled all of a user's scores alike.
+        rankings, users = rank_users(
+            bundle, lists.join(seen, "user").join(user_factors, "user"), factors["item"], counts["item"]
+        )
+    return {
+        **rankings[0],
+        "loss": loss,
+        "trainRows": ratings.train_rows,
+        "testRows": rows,
+        "coldRows": rows - warm_rows,
+        "leakedRows": ratings.leaked_rows,
+        "testUsers": users,
+        "baselines": {"popular": rankings[1]} if rows else None,
+    }
