@@ -4,6 +4,10 @@ import { memoryOps } from './memory-ops.ts';
 import { miningOps } from './mining/index.ts';
 import type { Gpu } from './runtime/gpu.ts';
 import { openGpu } from './runtime/open-gpu.ts';
+import { samplingOps } from './sampling/sampling-ops.ts';
+import { denseOps } from './tensor/dense-ops.ts';
+import { segmentOps } from './tensor/segment-ops.ts';
+import { sparseOps } from './tensor/sparse-ops.ts';
 
 type Operation = (fields: never) => Promise<unknown>;
 
@@ -29,6 +33,7 @@ export function kernelsOn(gpu: Gpu): DeviceKernels {
     ...memoryOps(gpu),
     ...paced(gpu, miningOps(gpu)),
     ...paced(gpu, alsOps(gpu)),
+    ...paced(gpu, { ...sparseOps(gpu), ...segmentOps(gpu), ...denseOps(gpu), ...samplingOps(gpu) }),
     ...paced(gpu, {}),
   } as DeviceKernels;
 }
