@@ -40,7 +40,7 @@ const PRODUCTS = [
   [1, 0, 4, 3],
 ];
 
-describeOnDevices('dense operations', (device) => {
+function tests(device) {
   it('multiplies matrices, either of them transposed', () =>
     withTensors(device(), async (t) => {
       for (const [batch, rows, inner, columns] of PRODUCTS) {
@@ -269,4 +269,6 @@ describeOnDevices('dense operations', (device) => {
       };
       await assertRefused(device().copyBlock({ ...block, rows: 2, width: 2 }), /`source` runs past the end/);
     }));
-});
+}
+
+describeOnDevices('dense operations', tests, { smallBinding: 1 << 14 });

@@ -48,7 +48,7 @@ const COMBINATIONS = {
   copy: (_, y) => y,
 };
 
-describeOnDevices('segment operations', (device) => {
+function tests(device) {
   const onEach = async (cases, body) => {
     for (const [label, structure, batch, width] of cases) {
       await withTensors(device(), async (t) =>
@@ -336,4 +336,6 @@ describeOnDevices('segment operations', (device) => {
         /needs `positions`/,
       );
     }));
-});
+}
+
+describeOnDevices('segment operations', tests, { smallBinding: 1 << 15 });

@@ -27,7 +27,7 @@ const times = (dense, table, width) =>
     ),
   );
 
-describeOnDevices('sparse operations', (device) => {
+function tests(device) {
   const onEach = async (body) => {
     for (const [label, structure] of ALL) {
       for (const valued of [true, false]) {
@@ -269,4 +269,6 @@ describeOnDevices('sparse operations', (device) => {
         /out of range/,
       );
     }));
-});
+}
+
+describeOnDevices('sparse operations', tests, { smallBinding: 1 << 15 });
