@@ -271,4 +271,4 @@ function tests(device) {
     }));
 }
 
-describeOnDevices('dense operations', tests, { smallBinding: 1 << 14 });
+describeOnDevices('dense operations', tests, { smallBinding: 1 << 16 });

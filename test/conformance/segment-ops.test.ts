@@ -338,4 +338,4 @@ function tests(device) {
     }));
 }
 
-describeOnDevices('segment operations', tests, { smallBinding: 1 << 15 });
+describeOnDevices('segment operations', tests, { smallBinding: 1 << 17 });

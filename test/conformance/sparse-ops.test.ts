@@ -271,4 +271,4 @@ function tests(device) {
     }));
 }
 
-describeOnDevices('sparse operations', tests, { smallBinding: 1 << 15 });
+describeOnDevices('sparse operations', tests, { smallBinding: 1 << 17 });

@@ -48,13 +48,18 @@ function* rangesOf(count: number, most: number): Generator<Range> {
 async function multiplyParts(gpu: Gpu, product: Product, parts: number): Promise<void> {
   const { batch, inner, left, right, result } = product;
   const [rows, columns] = [left.lines, right.lines];
-  const vectors = [left, right].every(({ lines, termsAdjacent }) => (termsAdjacent ? inner : lines) % 4 === 0);
-  const source = [ONE_LANE.source, productSource, tileLoader('left', vectors), tileLoader('right', vectors)];
-  const fitting = (floats: number): number => Math.max(4, 4 * Math.floor(gpu.perBinding(4 * floats) / 4));
+  /** How many runs of this length a window holds: whole tiles, unless the runs are very long. */
+  function fitting(floats: number): number {
+    const most = gpu.perBinding(4 * Math.max(floats, 1));
+    return most < 4 ? most : most - (most % 4);
+  }
   const mostRows = fitting(Math.max(columns, left.termsAdjacent ? inner : 0));
   const mostColumns = fitting(right.termsAdjacent ? inner : 0);
   const termFloats = Math.max(left.termsAdjacent ? 0 : rows, right.termsAdjacent ? 0 : columns);
   const mostTerms = Math.min(parts * MOST_PART_TERMS, fitting(termFloats));
+  const runs = [left, right].map(({ lines, termsAdjacent }) => (termsAdjacent ? inner : lines));
+  const vectors = [...runs, mostRows, mostColumns, mostTerms].every((length) => length % 4 === 0);
+  const source = [ONE_LANE.source, productSource, tileLoader('left', vectors), tileLoader('right', vectors)];
 
   function record(problems: Problems, [row, lastRow]: Range, [column, lastColumn]: Range, terms: Range): void {
     const box = ({ array, lines, termsAdjacent }: Operand, own: Range): View => {
@@ -63,11 +68,12 @@ async function multiplyParts(gpu: Gpu, product: Product, parts: number): Promise
       return problems.window(array, vectors ? 'vec4f' : 'f32', lines * inner, begin, end);
     };
     const [tileRows, tileColumns] = [Math.ceil((lastRow - row) / 4), Math.ceil((lastColumn - column) / 4)];
-    const cells = problems.window(result, 'f32', rows * columns, row * columns, lastRow * columns);
+    const cells = problems.window(result, 'f32', rows * columns, row * columns + column, (lastRow - 1) * columns + lastColumn);
     const u32 = {
       ...{ rows, inner, columns, parts, cells: batch * rows * columns },
       ...{ turn_left: +!left.termsAdjacent, turn_right: +right.termsAdjacent },
       ...{ first_problem: problems.first, first_row: row, first_column: column },
+      ...{ last_row: lastRow, last_column: lastColumn },
       ...{ tile_rows: tileRows, tile_columns: tileColumns, first_term: terms[0], last_term: terms[1] },
       part_terms: roundUp((terms[1] - terms[0]) / parts, 4),
       accumulate: +(product.accumulate || terms[0] > 0),
@@ -81,7 +87,8 @@ async function multiplyParts(gpu: Gpu, product: Product, parts: number): Promise
     for (const terms of rangesOf(inner, mostTerms)) {
       for (const places of rangesOf(columns, mostColumns)) {
         const cost = problems.count * (places[1] - places[0]) * (terms[1] - terms[0] + 4);
-        await gpu.inLaunches({ label: LABEL, count: rows, cost, most: mostRows, step: 4 }, (begin, end) =>
+        const launches = { label: LABEL, count: rows, cost, most: mostRows, step: Math.min(4, mostRows) };
+        await gpu.inLaunches(launches, (begin, end) =>
           record(problems, [begin, end], places, terms),
         );
       }

@@ -5,10 +5,10 @@
 // Where four lines of an operand meet four terms. The tile is stored as four runs of adjacent values.
 struct Tile { start: u32, stride: u32, runs: u32, length: u32 }
 
-fn tile_of(problem: u32, lines: u32, line: u32, term: u32, last_term: u32, terms_adjacent: bool) -> Tile {
+fn tile_of(problem: u32, lines: u32, line: u32, term: u32, size: vec2u, terms_adjacent: bool) -> Tile {
   let start = problem * lines * params.inner;
-  if (terms_adjacent) { return Tile(start + line * params.inner + term, params.inner, lines - line, last_term - term); }
-  return Tile(start + term * lines + line, lines, last_term - term, lines - line);
+  if (terms_adjacent) { return Tile(start + line * params.inner + term, params.inner, size.x, size.y); }
+  return Tile(start + term * lines + line, lines, size.y, size.x);
 }
 
 fn visit(at: u32) {
@@ -19,19 +19,21 @@ fn visit(at: u32) {
   let problem = params.first_problem + strip / params.tile_rows / params.parts;
   let first = params.first_term + part * params.part_terms;
   let last = min(first + params.part_terms, params.last_term);
+  let height = min(4u, params.last_row - row);
+  let width = min(4u, params.last_column - column);
 
   // sums[i][j] is the cell of row i and column j.
   var sums = mat4x4f();
   for (var term = first; term < last; term += 4u) {
-    var a = left_tile(tile_of(problem, params.rows, row, term, last, params.turn_left == 0u));
-    var b = right_tile(tile_of(problem, params.columns, column, term, last, params.turn_right != 0u));
+    var a = left_tile(tile_of(problem, params.rows, row, term, vec2u(height, last - term), params.turn_left == 0u));
+    var b = right_tile(tile_of(problem, params.columns, column, term, vec2u(width, last - term), params.turn_right != 0u));
     if (params.turn_left != 0u) { a = transpose(a); }
     if (params.turn_right != 0u) { b = transpose(b); }
     sums += b * a;
   }
 
   let start = part * params.cells + (problem * params.rows + row) * params.columns + column;
-  for (var i = 0u; i < min(4u, params.rows - row); i++) {
-    for (var j = 0u; j < min(4u, params.columns - column); j++) { put(start + i * params.columns + j, sums[i][j]); }
+  for (var i = 0u; i < height; i++) {
+    for (var j = 0u; j < width; j++) { put(start + i * params.columns + j, sums[i][j]); }
   }
 }
