@@ -34,7 +34,6 @@ export function kernelsOn(gpu: Gpu): DeviceKernels {
     ...paced(gpu, miningOps(gpu)),
     ...paced(gpu, alsOps(gpu)),
     ...paced(gpu, { ...sparseOps(gpu), ...segmentOps(gpu), ...denseOps(gpu), ...samplingOps(gpu) }),
-    ...paced(gpu, {}),
   } as DeviceKernels;
 }
 

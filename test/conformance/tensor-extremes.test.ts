@@ -43,7 +43,13 @@ function tests(device) {
 
   it('adds weights of very different sizes to dense cells', () =>
     withTensors(device(), async (t) => {
-      const cells = [[1e-30], [-3e30], [2 ** 30, 1, -(2 ** 30)], [-1, -1e-3], [1e9, ...Array(20_000).fill(0.7)]];
+      const cells = [
+        [1e-30],
+        [-3e30],
+        [2 ** 30, 1, -(2 ** 30)],
+        [-1, -1e-3],
+        [1e9, ...Array(20_000).fill(0.7)],
+      ];
       const values = Float32Array.from(cells.flat());
       const lengths = cells.map(({ length }) => length);
       const result = await t.floats(cells.map(() => 9));
@@ -84,7 +90,7 @@ function tests(device) {
       }
     }));
 
-  it("multiplies a tall table as a layer and its two gradients do, and copies a column of it", () =>
+  it('multiplies a tall table as a layer and its two gradients do, and copies a column of it', () =>
     withTensors(device(), async (t) => {
       const [tall, width] = [6000, 12];
       const [table, square] = [t.numbers(tall * width), t.numbers(width * width)];
@@ -92,8 +98,20 @@ function tests(device) {
       const cell = (row, column) => table[row * width + column];
       for (const [rows, inner, columns, fields, term] of [
         [tall, width, width, { left: long, right: small }, (i, j, k) => cell(i, k) * square[k * width + j]],
-        [width, tall, width, { left: long, right: long, transposeLeft: true }, (i, j, k) => cell(k, i) * cell(k, j)],
-        [width, width, tall, { left: small, right: long, transposeRight: true }, (i, j, k) => square[i * width + k] * cell(j, k)],
+        [
+          width,
+          tall,
+          width,
+          { left: long, right: long, transposeLeft: true },
+          (i, j, k) => cell(k, i) * cell(k, j),
+        ],
+        [
+          width,
+          width,
+          tall,
+          { left: small, right: long, transposeRight: true },
+          (i, j, k) => square[i * width + k] * cell(j, k),
+        ],
       ]) {
         const expected = Array.from({ length: rows * columns }, (_, at) => {
           let sum = 0;
@@ -108,7 +126,13 @@ function tests(device) {
         'a column',
         Array.from({ length: tall }, (_, row) => cell(row, 5)),
         ({ result, accumulate }) =>
-          device().copyBlock({ source, target: { array: result, start: 0, stride: 1 }, rows: tall, width: 1, accumulate }),
+          device().copyBlock({
+            source,
+            target: { array: result, start: 0, stride: 1 },
+            rows: tall,
+            width: 1,
+            accumulate,
+          }),
       );
     }));
 }

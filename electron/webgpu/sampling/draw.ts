@@ -22,7 +22,8 @@ const offsetSource = 'fn visit(at: u32) { set_offsets(at, vec2u(firsts(at * para
 function fanOutsOf(call: Call, typeCount: number): Int32Array {
   const fanOuts = call.chunk('fanOuts', 'int32');
   if (fanOuts.length !== typeCount) refuse('fanOuts', 'must have one element for each type');
-  if (fanOuts.some((fanOut) => fanOut < -1)) refuse('fanOuts', 'must be whole numbers from 0, or −1 for every edge');
+  if (fanOuts.some((fanOut) => fanOut < -1))
+    refuse('fanOuts', 'must be whole numbers from 0, or −1 for every edge');
   return fanOuts;
 }
 
@@ -91,7 +92,10 @@ async function draw(gpu: Gpu, call: Call, scratch: Scratch, kept: Scratch): Prom
   }
 
   const [offsets, typeOffsets] = [await offsetsEvery(typeCount, count), await offsetsEvery(1, ranges)];
-  const [neighbours, values] = [await ofEntries(matrix.indices), matrix.values && (await ofEntries(matrix.values))];
+  const [neighbours, values] = [
+    await ofEntries(matrix.indices),
+    matrix.values && (await ofEntries(matrix.values)),
+  ];
   if (types) ensure(!(await differ(gpu, await ofEntries(types, scratch), drawnTypes)), faults.types);
   const { handles } = gpu;
   return {

@@ -11,7 +11,8 @@ import { newStatus, readStatus, statusSource } from './status.ts';
 
 const label = 'numbering nodes';
 const markSource = 'fn visit(place: u32) { set_marks(place, u32(firsts(place) == place)); }';
-const listSource = 'fn visit(place: u32) { if (firsts(place) == place) { set_nodes(numbers(place), sequence(place)); } }';
+const listSource =
+  'fn visit(place: u32) { if (firsts(place) == place) { set_nodes(numbers(place), sequence(place)); } }';
 
 export function relabel(gpu: Gpu, call: Call): Promise<DeviceArray<'int32'>> {
   const [known, neighbours] = [call.array('known', 'int32'), call.array('neighbours', 'int32')];
@@ -25,7 +26,11 @@ export function relabel(gpu: Gpu, call: Call): Promise<DeviceArray<'int32'>> {
     gpu.copy(known, sequence);
     gpu.copy(neighbours, sequence, 0, known.length);
     const table = scratch('uint32', 2 ** Math.ceil(Math.log2(1.5 * count + 1)));
-    const [status, firsts, numbers] = [newStatus(scratch), scratch('uint32', count), scratch('uint32', count + 1)];
+    const [status, firsts, numbers] = [
+      newStatus(scratch),
+      scratch('uint32', count),
+      scratch('uint32', count + 1),
+    ];
     for (const claiming of [1, 0]) {
       await forEachIndex(gpu, { label, count, cost: 60 }, (begin, end) => ({
         source: [statusSource, randomSource, tableSource],

@@ -27,7 +27,12 @@ function fraction(call: Call, name: string): number {
 }
 
 function product(gpu: Gpu, call: Call): Promise<void> {
-  const [batch, rows, inner, columns] = [batchOf(call), call.index('rows'), call.index('inner'), call.index('columns')];
+  const [batch, rows, inner, columns] = [
+    batchOf(call),
+    call.index('rows'),
+    call.index('inner'),
+    call.index('columns'),
+  ];
   const operand = (name: string, lines: number, termsAdjacent: boolean): Operand => ({
     array: call.array(name, 'float32', batch * lines * inner),
     lines,
@@ -89,13 +94,17 @@ function copyBlock(gpu: Gpu, call: Call): Promise<void> {
   }
   function span({ array, start, stride }: Block, begin: number, end: number): View {
     const [row, lastRow] = [Math.floor(begin / width), Math.floor((end - 1) / width)];
-    const [column, lastColumn] = stride < width && row < lastRow ? [0, width - 1] : [begin % width, (end - 1) % width];
+    const [column, lastColumn] =
+      stride < width && row < lastRow ? [0, width - 1] : [begin % width, (end - 1) % width];
     return array.window(start + row * stride + column, start + lastRow * stride + lastColumn + 1);
   }
 
   const [source, target] = [blockOf('source'), blockOf('target')];
   ensure(source.array !== target.array, 'A block must be copied to another array');
-  const most = Math.min(perWindow(gpu, 4), width * perWindow(gpu, 4 * Math.max(source.stride, target.stride)));
+  const most = Math.min(
+    perWindow(gpu, 4),
+    width * perWindow(gpu, 4 * Math.max(source.stride, target.stride)),
+  );
   return forEachIndex(gpu, { label: 'copying a block', count: rows * width, most }, (begin, end) => ({
     source: [ONE_LANE.source, blockSource],
     u32: {
@@ -130,7 +139,10 @@ function adamStep(gpu: Gpu, call: Call): Promise<void> {
   const [beta1, beta2] = [fraction(call, 'beta1'), fraction(call, 'beta2')];
   const step = call.integer('step', 1, MOST_COUNT);
   const gradient = call.array('gradient', 'float32', count);
-  const [mean, meanSquare] = [call.output('mean', 'float32', count), call.output('meanSquare', 'float32', count)];
+  const [mean, meanSquare] = [
+    call.output('mean', 'float32', count),
+    call.output('meanSquare', 'float32', count),
+  ];
   const f32 = {
     gradient_scale: numberOr(call, 'gradientScale', 1),
     weight_decay: numberOr(call, 'weightDecay', 0),

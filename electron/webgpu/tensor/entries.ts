@@ -31,7 +31,12 @@ export async function forEachEntry(
 ): Promise<void> {
   const marks = await matrix.derived('row marks', () => rowMarks(gpu, matrix));
   const mostRows = perWindow(gpu, Math.max(8, 4 * width));
-  const launches = { label, count: matrix.entries, cost: problems.count * (2 * width + 12), most: perWindow(gpu, 4) };
+  const launches = {
+    label,
+    count: matrix.entries,
+    cost: problems.count * (2 * width + 12),
+    most: perWindow(gpu, 4),
+  };
   await gpu.inLaunches(launches, (from, to) => {
     for (let first = from, last; first < to; first = last) {
       const begin = matrix.rowOf(first);

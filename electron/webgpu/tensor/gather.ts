@@ -7,7 +7,13 @@ import { forEachIndex } from './steps.ts';
 const PAGES = 3;
 
 /** result[i] = source[places[i]], on words, for each of `batch` problems. A large source takes several passes. */
-export async function gather(gpu: Gpu, source: GpuArray, places: GpuArray, result: GpuArray, batch = 1): Promise<void> {
+export async function gather(
+  gpu: Gpu,
+  source: GpuArray,
+  places: GpuArray,
+  result: GpuArray,
+  batch = 1,
+): Promise<void> {
   const [size, count] = [source.length / batch, places.length];
   const [label, most] = ['gathering', (PAGES * gpu.facts.bindingBytes) / 4];
   for (let problem = 0; problem < batch; problem++) {

@@ -20,7 +20,13 @@ export interface Pieces extends Releasable {
   levels: Level[];
 }
 
-function cutLevels(gpu: Gpu, levels: Level[], length: number, offsets: ArrayLike<number>, rows?: number[]): void {
+function cutLevels(
+  gpu: Gpu,
+  levels: Level[],
+  length: number,
+  offsets: ArrayLike<number>,
+  rows?: number[],
+): void {
   const piecesIn = (at: number): number => Math.max(1, Math.ceil((offsets[at + 1]! - offsets[at]!) / length));
   let count = 0;
   for (let at = 0; at + 1 < offsets.length; at++) count += piecesIn(at);
@@ -71,7 +77,7 @@ export function* reachesOf(
   for (let begin = from, end; begin < to; begin = end) {
     const [entry, row] = [field(begin, 0), field(begin, 2)];
     end = begin + 1;
-    for (let high = to; end < high; ) {
+    for (let high = to; end < high;) {
       const middle = Math.floor((end + high) / 2);
       if (field(middle, 1) - entry <= most.entries && field(middle, 2) - row < most.rows) end = middle + 1;
       else high = middle;

@@ -5,7 +5,16 @@ import type { GpuCsr } from '../runtime/gpu-csr.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import { PIECE_WORDS, piecesOf, reachesOf, WHOLE, type Level, type Reach } from './pieces.ts';
 import poolSource from './pool.wgsl?raw';
-import { lanesFor, perWindow, Problems, runStep, windowOf, type Floats, type Output, type Step } from './steps.ts';
+import {
+  lanesFor,
+  perWindow,
+  Problems,
+  runStep,
+  windowOf,
+  type Floats,
+  type Output,
+  type Step,
+} from './steps.ts';
 
 const LABEL = 'pooling';
 /** A narrow table gives a piece few threads, so its pieces are shorter. */
@@ -36,7 +45,13 @@ export function picks(reduction: Reduction): boolean {
   return reduction === 'min' || reduction === 'max';
 }
 
-async function reduceLevel(gpu: Gpu, pool: Pool, level: Level, source: Source, partials: Partial<Source>): Promise<void> {
+async function reduceLevel(
+  gpu: Gpu,
+  pool: Pool,
+  level: Level,
+  source: Source,
+  partials: Partial<Source>,
+): Promise<void> {
   const { matrix, batch, width, reduction } = pool;
   const { rows } = matrix;
   const { size, floats, integers, source: laneSource } = lanesFor(width);
@@ -74,12 +89,21 @@ async function reduceLevel(gpu: Gpu, pool: Pool, level: Level, source: Source, p
         result: problems.window(pool.result, floats, rows * width, ...cells(reach.rows)),
         positions: problems.window(pool.positions, integers, rows * width, ...cells(reach.rows)),
         partial_values: problems.window(partials.table, floats, level.slots * width, ...cells(reach.slots)),
-        partial_entries: problems.window(partials.winners, integers, level.slots * width, ...cells(reach.slots)),
+        partial_entries: problems.window(
+          partials.winners,
+          integers,
+          level.slots * width,
+          ...cells(reach.slots),
+        ),
       },
     };
   }
 
-  for (const problems of Problems.of(gpu, batch, Math.max(entries, Math.max(lines, level.count, rows) * width))) {
+  for (const problems of Problems.of(
+    gpu,
+    batch,
+    Math.max(entries, Math.max(lines, level.count, rows) * width),
+  )) {
     const cost = problems.count * (2 * width + 4) * (2 + entries / level.count);
     await gpu.inLaunches({ label: LABEL, count: level.count, cost, most: most.rows }, (begin, end) => {
       for (const reach of reachesOf(level, [begin, end], most)) {
@@ -97,7 +121,10 @@ export async function pool(gpu: Gpu, request: Pool): Promise<void> {
     for (const level of levels) {
       if (level.slots === 0) return reduceLevel(gpu, request, level, source, {});
       const cells = request.batch * level.slots * request.width;
-      const partials = { table: scratch('float32', cells), winners: request.positions && scratch('int32', cells) };
+      const partials = {
+        table: scratch('float32', cells),
+        winners: request.positions && scratch('int32', cells),
+      };
       await reduceLevel(gpu, request, level, source, partials);
       source = partials;
     }

@@ -42,7 +42,8 @@ function tileLoader(name: string, vectors: boolean): string {
 }
 
 function* rangesOf(count: number, most: number): Generator<Range> {
-  for (let begin = 0; begin === 0 || begin < count; begin += most) yield [begin, Math.min(count, begin + most)];
+  for (let begin = 0; begin === 0 || begin < count; begin += most)
+    yield [begin, Math.min(count, begin + most)];
 }
 
 async function multiplyParts(gpu: Gpu, product: Product, parts: number): Promise<void> {
@@ -61,14 +62,25 @@ async function multiplyParts(gpu: Gpu, product: Product, parts: number): Promise
   const vectors = [...runs, mostRows, mostColumns, mostTerms].every((length) => length % 4 === 0);
   const source = [ONE_LANE.source, productSource, tileLoader('left', vectors), tileLoader('right', vectors)];
 
-  function record(problems: Problems, [row, lastRow]: Range, [column, lastColumn]: Range, terms: Range): void {
+  function record(
+    problems: Problems,
+    [row, lastRow]: Range,
+    [column, lastColumn]: Range,
+    terms: Range,
+  ): void {
     const box = ({ array, lines, termsAdjacent }: Operand, own: Range): View => {
       const [major, minor, stride] = termsAdjacent ? [own, terms, inner] : [terms, own, lines];
       const [begin, end] = [major[0] * stride + minor[0], Math.max(0, (major[1] - 1) * stride + minor[1])];
       return problems.window(array, vectors ? 'vec4f' : 'f32', lines * inner, begin, end);
     };
     const [tileRows, tileColumns] = [Math.ceil((lastRow - row) / 4), Math.ceil((lastColumn - column) / 4)];
-    const cells = problems.window(result, 'f32', rows * columns, row * columns + column, (lastRow - 1) * columns + lastColumn);
+    const cells = problems.window(
+      result,
+      'f32',
+      rows * columns,
+      row * columns + column,
+      (lastRow - 1) * columns + lastColumn,
+    );
     const u32 = {
       ...{ rows, inner, columns, parts, cells: batch * rows * columns },
       ...{ turn_left: +!left.termsAdjacent, turn_right: +right.termsAdjacent },
@@ -88,9 +100,7 @@ async function multiplyParts(gpu: Gpu, product: Product, parts: number): Promise
       for (const places of rangesOf(columns, mostColumns)) {
         const cost = problems.count * (places[1] - places[0]) * (terms[1] - terms[0] + 4);
         const launches = { label: LABEL, count: rows, cost, most: mostRows, step: Math.min(4, mostRows) };
-        await gpu.inLaunches(launches, (begin, end) =>
-          record(problems, [begin, end], places, terms),
-        );
+        await gpu.inLaunches(launches, (begin, end) => record(problems, [begin, end], places, terms));
       }
     }
   }

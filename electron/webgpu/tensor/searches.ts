@@ -22,11 +22,21 @@ function finds(
   });
 }
 
-export function anyOutside(gpu: Gpu, values: GpuArray<'int32'>, least: number, bound: number): Promise<boolean> {
-  return finds(gpu, values.length, 'values(at) < params.least || values(at) >= params.bound', (begin, end) => ({
-    i32: { least, bound },
-    read: { values: values.window(begin, end) },
-  }));
+export function anyOutside(
+  gpu: Gpu,
+  values: GpuArray<'int32'>,
+  least: number,
+  bound: number,
+): Promise<boolean> {
+  return finds(
+    gpu,
+    values.length,
+    'values(at) < params.least || values(at) >= params.bound',
+    (begin, end) => ({
+      i32: { least, bound },
+      read: { values: values.window(begin, end) },
+    }),
+  );
 }
 
 /** An absent array is all ones. */

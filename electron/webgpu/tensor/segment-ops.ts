@@ -1,4 +1,9 @@
-import { combinations, edgeScores, reductions, type SegmentKernels } from '../../common/backend/segment-ops.ts';
+import {
+  combinations,
+  edgeScores,
+  reductions,
+  type SegmentKernels,
+} from '../../common/backend/segment-ops.ts';
 import { Call, refuse } from '../runtime/call.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import { batchOf, numberOr, outputOf } from './arguments.ts';
@@ -62,18 +67,22 @@ async function edgeScore(gpu: Gpu, call: Call): Promise<void> {
   const { result, accumulate } = outputOf(call, batch * entries, rowTable, columnTable);
   const { size, floats } = lanesFor(width);
   for (const problems of Problems.of(gpu, batch, Math.max(entries, rows * width, columns * width))) {
-    await forEachEntry(gpu, { label: 'scoring edges', matrix, problems, width }, ({ begin, end, first, last }) => ({
-      source: [`alias Lanes = ${floats};`, scoreSource],
-      constants: { LANE_SIZE: size },
-      u32: { rows, columns, entries, lanes: width / size, distance: +(score !== 'dot'), adds: +accumulate },
-      f32: { scale },
-      read: {
-        indices: matrix.indices.window(first, last),
-        row_table: problems.window(rowTable, floats, rows * width, begin * width, end * width),
-        column_table: problems.window(columnTable, floats, columns * width),
-      },
-      write: { scores: problems.window(result, 'f32', entries, first, last) },
-    }));
+    await forEachEntry(
+      gpu,
+      { label: 'scoring edges', matrix, problems, width },
+      ({ begin, end, first, last }) => ({
+        source: [`alias Lanes = ${floats};`, scoreSource],
+        constants: { LANE_SIZE: size },
+        u32: { rows, columns, entries, lanes: width / size, distance: +(score !== 'dot'), adds: +accumulate },
+        f32: { scale },
+        read: {
+          indices: matrix.indices.window(first, last),
+          row_table: problems.window(rowTable, floats, rows * width, begin * width, end * width),
+          column_table: problems.window(columnTable, floats, columns * width),
+        },
+        write: { scores: problems.window(result, 'f32', entries, first, last) },
+      }),
+    );
   }
 }
 
@@ -96,7 +105,10 @@ export function segmentOps(gpu: Gpu): SegmentKernels {
       const call = new Call(gpu, fields);
       const { rows, columns } = call.csr('matrix');
       const request = poolOf(call, 'table', call.index('width', 1), rows, columns);
-      return spread(gpu, { ...request, winners: call.optionalArray('winners', 'int32', request.table.length) });
+      return spread(gpu, {
+        ...request,
+        winners: call.optionalArray('winners', 'int32', request.table.length),
+      });
     },
   };
 }

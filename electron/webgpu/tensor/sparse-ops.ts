@@ -41,7 +41,10 @@ function diagonal(gpu: Gpu, call: Call): Promise<void> {
     const terms = scratch('float32', matrix.entries);
     await forEachEntry(gpu, { label: 'finding the diagonal', matrix }, ({ first, last }) => ({
       source: diagonalSource,
-      read: { indices: matrix.indices.window(first, last), values: windowOf(matrix.values, 'f32', first, last) },
+      read: {
+        indices: matrix.indices.window(first, last),
+        values: windowOf(matrix.values, 'f32', first, last),
+      },
       write: { terms: terms.window(first, last) },
     }));
     await pool(gpu, { matrix, batch: 1, width: 1, table: terms, reduction: 'sum', ...output });
@@ -69,17 +72,22 @@ export function sparseOps(gpu: Gpu): Omit<SparseKernels, 'transpose'> {
       const call = new Call(gpu, fields);
       const { rows, offsets } = call.csr('matrix');
       const result = call.output('result', 'int32', rows);
-      return forEachIndex(gpu, { label: 'row lengths', count: rows, most: perWindow(gpu, 8) }, (begin, end) => ({
-        source: lengthSource,
-        read: { offsets: offsets.window(begin, end + 1).as('low') },
-        write: { result: result.window(begin, end) },
-      }));
+      return forEachIndex(
+        gpu,
+        { label: 'row lengths', count: rows, most: perWindow(gpu, 8) },
+        (begin, end) => ({
+          source: lengthSource,
+          read: { offsets: offsets.window(begin, end + 1).as('low') },
+          write: { result: result.window(begin, end) },
+        }),
+      );
     },
     async longestRow(fields) {
       const matrix = new Call(gpu, fields).csr('matrix');
       if (matrix.rows === 0) return { row: -1, length: 0 };
       let row = 0;
-      for (let other = 1; other < matrix.rows; other++) if (matrix.length(other) > matrix.length(row)) row = other;
+      for (let other = 1; other < matrix.rows; other++)
+        if (matrix.length(other) > matrix.length(row)) row = other;
       return { row, length: matrix.length(row) };
     },
     diagonal: (fields) => diagonal(gpu, new Call(gpu, fields)),

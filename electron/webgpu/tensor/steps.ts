@@ -94,7 +94,8 @@ export class Problems {
   /** `size` is the most floats that an array has for one problem. */
   static *of(gpu: Gpu, batch: number, size: number): Generator<Problems> {
     const most = perWindow(gpu, 4 * Math.max(size, 1));
-    for (let first = 0; first < batch; first += most) yield new Problems(first, Math.min(most, batch - first));
+    for (let first = 0; first < batch; first += most)
+      yield new Problems(first, Math.min(most, batch - first));
   }
 
   /** The same range of each problem, in an array that has `size` elements for each. */
