@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { describeOnBackends, isSoftware } from '../support/backends.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
 import {
   choose,
@@ -19,8 +19,7 @@ function bySize(counts, least, most = Math.max(counts.length - 1, least)) {
   return Object.fromEntries(range(most - least + 1, least).map((size) => [size, String(counts[size] ?? 0)]));
 }
 
-describeOnBackends('cliques', (backend) => {
-  const slow = isSoftware(backend);
+describeMining('cliques', (backend, { slow }) => {
   let sandbox;
   beforeAll(() => {
     sandbox = new Sandbox({ backend });

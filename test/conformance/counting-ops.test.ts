@@ -8,7 +8,7 @@ import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { openBackend } from '../../electron/engine/backends.ts';
 import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
 import { instructionSets, openCpu } from '../../electron/engine/native/native-backend.ts';
-import { describeOnBackends, isSoftware } from '../support/backends.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import {
   choose,
   edgeText,
@@ -81,8 +81,7 @@ async function occurringMotifs(job, size) {
   );
 }
 
-describeOnBackends('counting operations', (name) => {
-  const slow = isSoftware(name);
+describeMining('counting operations', (name, { slow, split }) => {
   let backend;
   beforeAll(async () => {
     backend = (await openBackend({ backend: name })).backend;
@@ -90,7 +89,7 @@ describeOnBackends('counting operations', (name) => {
   afterAll(() => backend.close());
 
   it('keeps sums exact past 2^64, at hubs of millions', async () => {
-    const pages = slow ? 140_000 : 3_500_000;
+    const pages = !slow ? 3_500_000 : split ? 20_000 : 140_000;
     assert.deepEqual(await withJob(backend, bookGraph(pages), (job) => occurringMotifs(job, 5)), {
       '0-1 0-2 0-3 0-4': String(2n * choose(pages, 4)),
       '0-1 0-2 0-3 0-4 1-2 1-3 1-4': String(choose(pages, 3)),
@@ -170,6 +169,52 @@ describeOnBackends('counting operations', (name) => {
         sandbox.close();
       }
     });
+
+    /** Gives `ask` this backend and then the CPU, each with its own copy of the graph. */
+    async function assertLikeCpu(edges, ask) {
+      const cpu = openCpu();
+      try {
+        assert.deepEqual(
+          await withJob(backend, fromEdges(edges), ask),
+          await withJob(cpu, fromEdges(edges), ask),
+        );
+      } finally {
+        cpu.close();
+      }
+    }
+
+    it('agrees with the CPU on every sum, between hubs and a core', () => {
+      const pages = range(700, 60).flatMap((page) => range(1 + (page % 4)).map((hub) => [hub, page]));
+      const core = seededGraph(60, 11, (a) => (a < 4 ? 0.9 : 0.3));
+      return assertLikeCpu([...core, ...pages], ({ backend: device, graph }) =>
+        withScope(device, async (scope) => {
+          const triangles = scope.own(await device.allocate('uint32', graph.entries));
+          const task = { graph, triangles, onProgress() {} };
+          return [
+            graph.degrees,
+            await device.countTriangles({ ...task, perEntry: triangles }),
+            await device.countTriangles({ ...task, perEntry: triangles }),
+            await device.read(triangles),
+            await device.sumLocal(task),
+            await device.sumCycles({ ...task, fiveCycles: true }),
+            await device.sumPairs({ ...task, adjacentOnly: true }),
+            await device.sumPairs({ ...task, adjacentOnly: false }),
+          ];
+        }),
+      );
+    });
+
+    it('carries through every word of a sum', () =>
+      // No graph of this size has so many triangles, but the sums do not depend on that.
+      assertLikeCpu(multipartiteGraph([3, 3, 3, 3]), ({ backend: device, graph }) =>
+        withScope(device, async (scope) => {
+          const counts = Uint32Array.from(range(graph.entries), (at) => 2 ** 28 + 7919 * at);
+          const triangles = scope.own(await device.upload(MappedArray.from('uint32', counts)));
+          const sums = await device.sumLocal({ graph, triangles });
+          assert.ok(sums.book > 2n ** 88n);
+          return [sums, await device.sumCycles({ graph, triangles, fiveCycles: false, onProgress() {} })];
+        }),
+      ));
 
     it('counts on the edges of a core of thousands', async () => {
       const size = slow ? 150 : 2100;

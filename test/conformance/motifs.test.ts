@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { countByFormula } from '../../electron/analyses/mining/counting/count-by-formula.ts';
-import { describeOnBackends, isSoftware } from '../support/backends.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
 import {
   choose,
@@ -20,8 +20,7 @@ import { Sandbox } from '../support/sandbox.ts';
 
 const MOTIF_COUNTS = { 3: 2, 4: 6, 5: 21 };
 
-describeOnBackends('motifs', (backend) => {
-  const slow = isSoftware(backend);
+describeMining('motifs', (backend, { slow }) => {
   let sandbox;
   beforeAll(() => {
     sandbox = new Sandbox({ backend });

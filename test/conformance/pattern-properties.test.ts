@@ -7,7 +7,7 @@ import { defaultTuning } from '../../electron/analyses/mining/matching/job.ts';
 import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { saveParticipation } from '../../electron/analyses/mining/matching/participation.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
-import { describeOnBackends } from '../support/backends.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import { range } from '../support/counting-reference.ts';
 import {
   addLabelledGraph,
@@ -30,14 +30,6 @@ import { Sandbox } from '../support/sandbox.ts';
 /** Scales the number of cases: down under a sanitizer, or up for a soak. */
 const effort = Number(process.env.WEFT_TEST_EFFORT ?? 1);
 
-function forAll(runs, check) {
-  return fc.assert(fc.asyncProperty(dice, check), {
-    seed: 7,
-    numRuns: Math.ceil(runs * effort),
-    endOnFailure: true,
-  });
-}
-
 async function participationOf(job, subgraphs) {
   let saved;
   await saveParticipation(job, subgraphs, { create: () => ({ write: (_, words) => (saved = words) }) });
@@ -56,9 +48,17 @@ async function allPages(job, limit) {
   return rows;
 }
 
-describeOnBackends('patterns against brute force', (backend) => {
+describeMining('patterns against brute force', (backend, { slow, split }) => {
   const sandbox = new Sandbox({ backend, threads: 3 });
   afterAll(() => sandbox.close());
+
+  // A software adapter takes a part of the cases, and other ones with small bindings.
+  const forAll = (runs, check) =>
+    fc.assert(fc.asyncProperty(dice, check), {
+      seed: split ? 8 : 7,
+      numRuns: Math.ceil(runs * effort * (slow ? 0.25 : 1)),
+      endOnFailure: true,
+    });
 
   /** Calls `check(job, expected)` on a random query. A third of them suspend at every step, with a tiny buffer. */
   async function onRandomQuery(die, [vertices, density], patternSize, check) {

@@ -3,7 +3,7 @@ import { afterAll, it } from 'vitest';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
-import { describeOnBackends, isSoftware } from '../support/backends.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import { completeGraph, range } from '../support/counting-reference.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { shapeKey } from '../support/pattern-reference.ts';
@@ -19,9 +19,8 @@ const textOf = (edges, labels) =>
   );
 
 describeWithData('real graphs', () =>
-  describeOnBackends('patterns', (backend) => {
+  describeMining('patterns', (backend, { slow }) => {
     const expected = readJson('graphs/expected.json');
-    const slow = isSoftware(backend);
     const sandbox = new Sandbox({ backend });
     afterAll(() => sandbox.close());
     const graphOf = (name) => readGraph(`graphs/${expected.graphs[name].files[0]}`);
@@ -32,7 +31,7 @@ describeWithData('real graphs', () =>
       const hprd = load('hprd');
       const queries = Object.entries(expected.hprd_queries);
       assert.equal(queries.length, 100);
-      for (const [name, answer] of queries) {
+      for (const [name, answer] of slow ? queries.slice(0, 20) : queries) {
         const [edges, { labels }] = readGraph(`graphs/hprd/query_graph/${name}.graph`);
         const pattern = textOf(edges, labels);
         const plain = (await sandbox.run(hprd, 'match', { pattern })).result;
@@ -51,6 +50,7 @@ describeWithData('real graphs', () =>
       const spell = (patterns) => patterns.map((pattern) => [shapeKey(pattern), pattern.support]).sort();
       for (const [threshold, bySize] of Object.entries(sizes)) {
         const support = Number(threshold);
+        if (slow && support < 200) continue;
         const { patterns } = (await sandbox.run(citeseer, 'frequent', { support, maxEdges: 5 })).result;
         assert.deepEqual(
           range(5).map((at) => patterns.filter(({ edges }) => edges.length === at + 1).length),

@@ -3,7 +3,7 @@ import { afterAll, it } from 'vitest';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { topParticipants } from '../../electron/analyses/mining/matching/participation.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { describeOnBackends, isSoftware } from '../support/backends.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import { choose, completeGraph, range } from '../support/counting-reference.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -11,8 +11,7 @@ import { Sandbox } from '../support/sandbox.ts';
 const star = (leaves, hub = 'hub') => range(leaves).map((leaf) => [hub, leaf]);
 const falling = (n, k) => range(k).reduce((value, at) => value * BigInt(n - at), 1n);
 
-describeOnBackends('patterns', (backend) => {
-  const slow = isSoftware(backend);
+describeMining('patterns', (backend, { slow }) => {
   const sandbox = new Sandbox({ backend });
   afterAll(() => sandbox.close());
   const count = (dataset, pattern, more) => countByPlan(sandbox, dataset, { pattern, ...more });
@@ -136,6 +135,37 @@ describeOnBackends('patterns', (backend) => {
         String(await count(dataset, pattern, { induced: true })),
         (await run(dataset, pattern, { induced: true })).subgraphs,
       );
+  });
+
+  it('counts and lists under hubs that share over a thousand neighbours', async () => {
+    // Their common neighbours are more than a GPU thread can keep. Every hundredth is joined to the next.
+    const leaves = 1100;
+    const rungs = range(leaves / 100).map((at) => [100 * at, 100 * at + 1]);
+    const hubs = ['p', 'q', 'r'];
+    const edges = [['p', 'q'], ['q', 'r'], ...hubs.flatMap((hub) => star(leaves, hub)), ...rungs];
+    const vertices = [...hubs, ...range(leaves)];
+    const dataset = sandbox.addGraph(edges, {
+      vertices,
+      labels: vertices.map((v) => (hubs.includes(v) ? v : 'X')),
+    });
+    const both = (leaf) => `a:p-${leaf}:X, b:q-${leaf}, c:r-${leaf}`;
+    const pattern = `a-b-c, ${both('x')}, ${both('y')}`;
+    assert.equal(await count(dataset, pattern), choose(leaves, 2));
+    assert.equal(await count(dataset, `${pattern}, x!-y`), choose(leaves, 2) - BigInt(rungs.length));
+    assert.equal(await count(dataset, `${pattern}, x-y`), BigInt(rungs.length));
+    const page = await withJob(sandbox, dataset, { pattern: `${pattern}, x-y` }, (job) =>
+      pageOfMatches(job, 100),
+    );
+    const found = page.matches.map((match) =>
+      match
+        .slice(3)
+        .map(({ id }) => Number(id))
+        .sort((a, b) => a - b),
+    );
+    assert.deepEqual(
+      found.sort(([a], [b]) => a - b),
+      rungs,
+    );
   });
 
   it('matches a dense pattern of 32 labelled vertices', async () => {

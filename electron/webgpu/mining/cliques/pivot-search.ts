@@ -6,6 +6,8 @@ import { Crew } from '../shared/crew.ts';
 import source from './pivot-search.wgsl?raw';
 
 const LAUNCH_MS = 100;
+/** What the kernel's other arrays leave of the eight. */
+const LEAF_BINDINGS = 3;
 
 /** The matrices of some roots, as fill-matrices.wgsl makes them. */
 export interface RootMatrices {
@@ -42,7 +44,11 @@ export async function searchCliques(
 ): Promise<void> {
   const columns = width + 1;
   // A child has neither its own vertex nor the pivot among its candidates, and the last two are only counted.
-  const depth = Math.min(most - 2, Math.floor(width / 2) + 1, gpu.perBinding(8 * columns) - 3);
+  const depth = Math.min(
+    most - 2,
+    Math.floor(width / 2) + 1,
+    LEAF_BINDINGS * gpu.perBinding(8 * columns) - 3,
+  );
   if (depth < 1) throw tooDense();
   await gpu.withScratch(async (scratch) => {
     const leaves = scratch('uint64', (depth + 3) * columns);

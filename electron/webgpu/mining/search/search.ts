@@ -22,7 +22,7 @@ const TOTAL_COPIES = 8;
 const NONE = 2 ** 32 - 1;
 const LEAST_WORKERS = 64;
 /** The words that a worker may have for its sets. */
-const ROOM = { least: 256, most: 2048 };
+const ROOM = { least: 256, most: 1024 };
 
 const constants = {
   ...placesOf(stepFields),

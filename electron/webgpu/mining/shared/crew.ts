@@ -12,7 +12,8 @@ import { dispatchWithTables } from './table.ts';
 const COUNTERS = ['left', 'own', 'cut', 'nextRoot', 'idle'] as const;
 const FUEL = 2048;
 const LEAST_FUEL = 128;
-const MOST_ROUNDS = 256;
+/** A lone worker can become a full crew in this many rounds, and those then take far longer. */
+const MOST_ROUNDS = 16;
 const MOST_WORKERS = { software: 2 ** 8, hardware: 2 ** 16 };
 const MOST_STATE_BYTES = 2 ** 27;
 
@@ -110,7 +111,6 @@ export class Crew {
     this.#gpu.clear(this.#control, COUNTERS.length, this.#waiting);
     const counter = (name: (typeof COUNTERS)[number]): number => words[COUNTERS.indexOf(name)]!;
     if (counter('cut') !== 0) throw loopsWereCut();
-    // A round takes longer as more workers get busy, so the launches grow slowly.
     const affordable = Math.floor((rounds * milliseconds) / (2 * (performance.now() - began)));
     this.#rounds = Math.max(1, Math.min(affordable, 2 * rounds, MOST_ROUNDS));
     return {
