@@ -13,6 +13,7 @@ import type { HistoryPoint, RunRecord } from '../common/run.ts';
 import type { RatingsViews } from './als/views.ts';
 import type { GraphViews } from './mining/views.ts';
 import type { SamplingViews } from './sampling/views.ts';
+import type { VertexViews } from './vertices/views.ts';
 
 /** The arrays that belong to one run. */
 export interface ArrayStore {
@@ -26,7 +27,7 @@ export interface Session extends Monitor {
   readonly backend: Backend;
   readonly dataset: Dataset;
   /** Host matrices derived from datasets, and cached. */
-  readonly views: RatingsViews & GraphViews & SamplingViews;
+  readonly views: RatingsViews & GraphViews & SamplingViews & VertexViews;
   /** Released when the work ends, however it ends. */
   readonly scope: Scope;
   /**

@@ -4,8 +4,15 @@ import { implicitAls } from './als/implicit.ts';
 import type { Analysis } from './analysis.ts';
 import { countingAnalyses } from './mining/counting/index.ts';
 import { matchingAnalyses } from './mining/matching/index.ts';
+import { graphAnalyses } from './propagation/index.ts';
 
-const analyses: readonly Analysis[] = [explicitAls, implicitAls, ...countingAnalyses, ...matchingAnalyses];
+const analyses: readonly Analysis[] = [
+  explicitAls,
+  implicitAls,
+  ...countingAnalyses,
+  ...matchingAnalyses,
+  ...graphAnalyses,
+];
 
 export function analysisNamed(name: string): Analysis {
   const found = analyses.find(({ descriptor }) => descriptor.name === name);

@@ -9,7 +9,11 @@ import {
   vertexMeasures,
 } from './descriptors/graph.ts';
 import { match } from './descriptors/matching.ts';
+import { formatCount } from './format.ts';
 import type { RunRecord } from './run.ts';
+import { formatScore, type VertexQuery } from './vertex-table.ts';
+
+const SHOWN_RANKINGS = 4;
 
 export type ColumnSource =
   | { type: 'degree'; of: 'all' | 'in' | 'out' }
@@ -29,6 +33,8 @@ export interface VertexColumnInfo {
   type: 'text' | 'integer' | 'number';
   /** Its values name groups, and are not amounts: colour them apart, and never size by them. */
   categorical: boolean;
+  /** Hidden in a table until it is asked for. */
+  minor?: boolean;
   runId?: string;
   source: ColumnSource;
 }
@@ -36,7 +42,7 @@ export interface VertexColumnInfo {
 /** Null where the vertex has none. */
 export type VertexValue = string | number | null;
 
-type Part = Pick<VertexColumnInfo, 'key' | 'title' | 'type' | 'source'> & { categorical?: boolean };
+type Part = Pick<VertexColumnInfo, 'key' | 'title' | 'type' | 'minor' | 'source'> & { categorical?: boolean };
 
 function stored(array: string, title: string, dtype: 'int32' | 'float32' | 'float64', place = 0): Part {
   const type = dtype === 'int32' ? 'integer' : 'number';
@@ -46,7 +52,8 @@ function stored(array: string, title: string, dtype: 'int32' | 'float32' | 'floa
 function rankParts({ parameters }: RunRecord): Part[] {
   return personalisationsOf(parameters).map((ids, place) => {
     const start = ids.length > 3 ? `${ids.length} vertices` : ids.join(', ');
-    return stored('scores', ids.length > 0 ? `PageRank from ${start}` : 'PageRank', 'float64', place);
+    const title = ids.length > 0 ? `PageRank from ${start}` : 'PageRank';
+    return { ...stored('scores', title, 'float64', place), minor: place >= SHOWN_RANKINGS };
   });
 }
 
@@ -61,22 +68,23 @@ function labelParts(run: RunRecord): Part[] {
   return [
     codes('label', 'Propagated label'),
     stored('confidence', 'Confidence', 'float32'),
-    codes('known-label', 'Known label'),
-    ...(labelCount > MOST_SCORED_LABELS ? [] : labels).map(({ label }, place) =>
-      stored('label-scores', `Score of ${label}`, 'float32', place),
-    ),
+    { ...codes('known-label', 'Known label'), minor: true },
+    ...(labelCount > MOST_SCORED_LABELS ? [] : labels).map(({ label }, place) => ({
+      ...stored('label-scores', `Score of ${label}`, 'float32', place),
+      minor: true,
+    })),
   ];
 }
 
 function measureParts({ parameters }: RunRecord): Part[] {
   const component = parameters.strong ? 'Strong component' : 'Component';
   const clustering: Part[] = [
-    { ...stored('triangles', 'Triangles', 'float64'), type: 'integer' },
+    { ...stored('triangles', 'Triangles', 'float64'), type: 'integer', minor: true },
     stored('clustering', 'Clustering', 'float64'),
   ];
   return [
     { ...stored('component', component, 'int32'), categorical: true },
-    stored('component-size', `${component} size`, 'int32'),
+    { ...stored('component-size', `${component} size`, 'int32'), minor: true },
     stored('core', 'Core number', 'int32'),
     ...(parameters.clustering ? clustering : []),
   ];
@@ -116,6 +124,7 @@ export function columnsOfDataset({ kind, directed, attributes }: DatasetRecord):
     key,
     title,
     type: 'integer',
+    minor: of !== 'all' && !directed,
     source: { type: 'degree', of },
   });
   const degrees = [
@@ -139,6 +148,33 @@ export function columnsOfDataset({ kind, directed, attributes }: DatasetRecord):
 export function vertexColumnsOf(dataset: DatasetRecord, runs: readonly RunRecord[]): VertexColumnInfo[] {
   const own = runs.filter(({ datasetId }) => datasetId === dataset.id);
   return [...columnsOfDataset(dataset), ...own.flatMap(columnsOfRun)];
+}
+
+/** A run's name is added only where two columns would otherwise be called the same. */
+export function distinctTitles(columns: readonly VertexColumnInfo[]): string[] {
+  const uses = new Map<string, number>();
+  for (const { title } of columns) uses.set(title, (uses.get(title) ?? 0) + 1);
+  return columns.map(({ title, fullTitle }) => (uses.get(title) === 1 ? title : fullTitle));
+}
+
+/** All of a finished run's columns. A ranking is in order of its first. */
+export function runTableQuery(run: RunRecord): VertexQuery {
+  const columns = columnsOfRun(run).map(({ key }) => key);
+  const ranked = run.analysis === pagerank.name;
+  return {
+    columns,
+    sort: ranked ? { column: columns[0]!, direction: 'descending' } : undefined,
+    filters: [],
+    search: '',
+  };
+}
+
+/** An attribute is shown as it was given. */
+export function formatVertexValue(value: VertexValue, { type, source }: VertexColumnInfo): string {
+  if (value === null) return '–';
+  if (typeof value === 'string' || source.type === 'attribute') return String(value);
+  if (type === 'number') return formatScore(value);
+  return Number.isSafeInteger(value) ? formatCount(value) : value.toExponential(6);
 }
 
 export function runIdOfColumn(key: string): string | undefined {

@@ -17,8 +17,8 @@ Napi::Value measure(const Call& call, void (*fill)(ThreadPool&, const Csr&, std:
 }
 
 const Export arcs("arcMatrix", [](Call& call) {
-  return wrap_csr(call.env(),
-                  arc_matrix(call.host().pool(), read_pairs(call), call.flag("bothWays"), call.flag("loops")));
+  return wrap_csr(call.env(), arc_matrix(call.host().pool(), read_pairs(call), call.flag("bothWays"),
+                                         call.flag("loops")));
 });
 
 const Export totals("addColumnTotals", [](Call& call) {
@@ -36,7 +36,8 @@ const Export residual("addWalkResidual", [](Call& call) {
   return call.undefined();
 });
 
-const Export components("connectedComponents", [](Call& call) { return measure(call, connected_components); });
+const Export components("connectedComponents",
+                        [](Call& call) { return measure(call, connected_components); });
 const Export strong("strongComponents", [](Call& call) { return measure(call, strong_components); });
 const Export cores("coreNumbers", [](Call& call) { return measure(call, core_numbers); });
 

@@ -1,6 +1,7 @@
 // npm run bench -- [SUITE] [options]. docs/performance.md gives each suite's options and method.
 import { benchAls } from './als.ts';
 import { benchCounting } from './counting.ts';
+import { benchGraph } from './graph.ts';
 import { benchImport } from './import.ts';
 import { benchPatterns } from './patterns.ts';
 import { benchSampling } from './sampling.ts';
@@ -10,6 +11,7 @@ const suites = {
   als: benchAls,
   counting: benchCounting,
   patterns: benchPatterns,
+  graph: benchGraph,
   import: benchImport,
   sampling: benchSampling,
   sparse: benchSparse,

@@ -1,4 +1,4 @@
-import { chunksOf, type HostArray, type HostCsr } from '../../common/arrays.ts';
+import type { HostArray, HostCsr } from '../../common/arrays.ts';
 import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import {
@@ -31,19 +31,10 @@ export function rowLengths({ offsets, rows }: HostCsr, start = 0, count = rows):
   return lengths;
 }
 
-export function columnLengths({ indices, columns }: HostCsr): Int32Array {
-  const lengths = new Int32Array(columns);
-  for (const [chunk] of chunksOf(indices)) for (let at = 0; at < chunk.length; at++) lengths[chunk[at]!]!++;
-  return lengths;
-}
-
 function degrees({ views, dataset }: Session, of: 'all' | 'in' | 'out'): Values {
-  if (of === 'all') return { read: (start, count) => rowLengths(views.simpleGraph(dataset), start, count) };
-  const lengths = of === 'in' ? rowLengths : columnLengths;
-  let all: Int32Array | undefined;
-  return {
-    read: (start, count) => (all ??= lengths(views.simpleGraph(dataset))).slice(start, start + count),
-  };
+  if (of === 'out') return ofArray(views.outDegrees(dataset));
+  const graph = views.incomingArcs(dataset, { directed: of === 'in', weighted: false });
+  return { read: (start, count) => rowLengths(graph, start, count) };
 }
 
 /** Past 2^53 a count is rounded here. Its run's own export is exact. */

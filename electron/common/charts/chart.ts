@@ -59,10 +59,11 @@ function withPlainTooltip<T extends object>(owner: T): T {
 /** The option for the window, which shows the title itself. `inset` is room to leave at the top. */
 export function windowOption({ title, caption, option }: ChartSpec, inset = 0): EChartsOption {
   const top = inset + (option.legend ? 36 : 24);
+  const right = option.visualMap ? 64 : 24;
   return withPlainTooltip<EChartsOption>({
     animation: false,
     aria: { enabled: true, label: { description: [title, caption].filter(Boolean).join('. ') } },
-    ...(option.xAxis && { grid: { left: 16, right: 24, top, bottom: 12, outerBoundsMode: 'same' } }),
+    ...(option.xAxis && { grid: { left: 16, right, top, bottom: 12, outerBoundsMode: 'same' } }),
     ...option,
     ...(option.legend && { legend: { top: inset + 4, right: 16, ...option.legend } }),
     ...(option.parallel && { parallel: { top: inset + 40, ...option.parallel } }),

@@ -2,6 +2,7 @@ import { InputError } from '../errors.ts';
 import { als, implicitAls } from './als.ts';
 import { countingDescriptors } from './counting.ts';
 import type { Descriptor } from './descriptor.ts';
+import { graphDescriptors } from './graph.ts';
 import { matchingDescriptors } from './matching.ts';
 
 export const descriptors: readonly Descriptor[] = [
@@ -9,6 +10,7 @@ export const descriptors: readonly Descriptor[] = [
   implicitAls,
   ...countingDescriptors,
   ...matchingDescriptors,
+  ...graphDescriptors,
 ];
 
 export function descriptorNamed(name: string): Descriptor {

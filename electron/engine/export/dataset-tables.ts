@@ -28,14 +28,18 @@ export function tableOfColumns(stored: StoredColumn[], rowCount: number): Stream
   return { columns: stored.map(({ name, type }) => ({ name, type })), batches: batches(), rowCount };
 }
 
-function codedColumn(name: string, codes: HostArray<'int32'>, table: StringTable): StoredColumn {
-  // Decoded a page at a time, when first needed.
+/** Decodes a page at a time, when first needed. */
+export function pagedTexts(table: StringTable): (code: number) => string | null {
   const pages: string[][] = [];
-  const textOf = (code: number): string | null => {
+  return (code) => {
     if (code < 0) return null;
     const first = code & ~0xfff;
     return (pages[code >> 12] ??= table.slice(first, Math.min(0x1000, table.length - first)))[code & 0xfff]!;
   };
+}
+
+function codedColumn(name: string, codes: HostArray<'int32'>, table: StringTable): StoredColumn {
+  const textOf = pagedTexts(table);
   return { name, type: 'text', read: (start, count) => Array.from(codes.read(start, count), textOf) };
 }
 

@@ -7,6 +7,7 @@ import { headingOf, resultTables } from '../../common/result-tables.ts';
 import type { ExportFormat, ExportOffer } from '../../common/rpc/export.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable, StreamedTable } from '../../common/table.ts';
+import { vertexColumnsOf } from '../../common/vertex-columns.ts';
 import { runFolder, type ProjectSnapshot } from '../project/layout.ts';
 import { ProjectReader } from '../project/project-reader.ts';
 import { replaceFile } from '../project/replace-file.ts';
@@ -14,7 +15,9 @@ import { ArrayFolder } from '../storage/array-folder.ts';
 import type { TaskContext } from '../tasks/task.ts';
 import { countingTables } from './areas/counting.ts';
 import { matchingTables } from './areas/matching.ts';
+import { factorErrorTables, heatMapOf } from './areas/matrix.ts';
 import { recommenderTables } from './areas/recommender.ts';
+import { vertexTable, vertexTables } from './areas/vertices.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
 import { graphmlPieces } from './graphml.ts';
@@ -44,6 +47,8 @@ interface Offer extends ExportOffer {
   write(job: Job): Promise<string[] | undefined>;
 }
 
+/** A cell is an element of the report's page, so its heat maps are coarse. */
+const REPORT_BINS = 48;
 const tableFormats: ExportFormat[] = ['csv', 'parquet'];
 
 async function putTable(job: Job, table: StreamedTable): Promise<undefined> {
@@ -58,13 +63,17 @@ function tableOffer(name: string, title: string, table: (job: Job) => StreamedTa
   return { name, title, formats: tableFormats, write: (job) => putTable(job, table(job)) };
 }
 
-function chartOffer(position: number, title: string, chart: (job: Job) => ChartSpec | undefined): Offer {
+function chartOffer(
+  position: number,
+  title: string,
+  chart: (job: Job) => ChartSpec | undefined | Promise<ChartSpec>,
+): Offer {
   return {
     name: position === 0 ? 'chart' : `chart-${position + 1}`,
     title: `Chart: ${title}`,
     formats: ['png', 'svg'],
     async write(job) {
-      const spec = chart(job);
+      const spec = await chart(job);
       if (!spec) throw new InputError('There is nothing to draw.');
       return putPieces(job, [await (job.format === 'png' ? drawPng(spec) : drawSvg(spec))]);
     },
@@ -80,13 +89,36 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
     name: 'report',
     title: 'Report with all results and charts',
     formats: ['html'],
-    write: (job) => putPieces(job, reportPieces(job.projectName, project, job.reader, job.monitor)),
+    write: (job) =>
+      putPieces(
+        job,
+        reportPieces(job.projectName, project, job.reader, job.monitor, async (dataset) => [
+          await heatMapOf(job, dataset, REPORT_BINS),
+        ]),
+      ),
   };
   const runs = tableOffer('runs', 'Table of all runs', () => streamed(runsTable(project)));
   return project.runs.length > 0 ? [report, runs] : [report];
 }
 
-function datasetOffers({ id, kind, hasValue }: DatasetRecord): Offer[] {
+function vertexColumnsOffer(dataset: DatasetRecord): Offer {
+  return {
+    name: 'vertex-columns',
+    title: 'Vertices with their degrees, attributes and results',
+    formats: tableFormats,
+    write(job) {
+      const { project, workspace, monitor } = job;
+      const columns = vertexColumnsOf(dataset, project.runs).map(({ key }) => key);
+      const request = { project, datasetId: dataset.id, choice: { backend: 'cpu' } } as const;
+      return workspace.withSession(request, monitor, async (session) =>
+        putTable(job, await vertexTable(session, { columns, filters: [], search: '' })),
+      );
+    },
+  };
+}
+
+function datasetOffers(dataset: DatasetRecord): Offer[] {
+  const { id, kind, hasValue } = dataset;
   const tables = [
     tableOffer('rows', kind === 'ratings' ? 'Ratings' : 'Edges', ({ reader }) =>
       rowsTable(reader.dataset(id)),
@@ -115,7 +147,8 @@ function datasetOffers({ id, kind, hasValue }: DatasetRecord): Offer[] {
         chartsOfDataset(reader.dataset(id), monitor.cancel).find((spec) => spec.title === title),
       ),
     );
-  return [...tables, ...(kind === 'graph' ? [graph] : []), ...charts];
+  const heatMap = chartOffer(charts.length, 'Matrix heat map', (job) => heatMapOf(job, dataset));
+  return [...tables, ...(kind === 'graph' ? [vertexColumnsOffer(dataset), graph] : []), ...charts, heatMap];
 }
 
 function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
@@ -140,7 +173,7 @@ function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
 function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
   const plain = resultTables(run).map((table) => tableOffer(table.name, table.title, () => streamed(table)));
   if (run.status !== 'done') return plain;
-  const ofAreas = [recommenderTables, countingTables, matchingTables]
+  const ofAreas = [recommenderTables, countingTables, matchingTables, vertexTables, factorErrorTables]
     .flatMap((tablesOf) => tablesOf(run))
     .map((table: RunTable): Offer => ({
       name: table.name,

@@ -130,6 +130,7 @@ export async function* reportPieces(
   project: ProjectContents,
   reader: ProjectReader,
   monitor: Monitor,
+  moreCharts?: (dataset: DatasetRecord) => Promise<ChartSpec[]>,
 ): AsyncGenerator<string> {
   yield `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -143,6 +144,10 @@ export async function* reportPieces(
       dataset,
       runs,
       dataset.location ? '' : await figures(chartsOfDataset(reader.dataset(dataset.id), monitor.cancel)),
+      await figures([
+        ...chartsOfDataset(reader.dataset(dataset.id), monitor.cancel),
+        ...((await moreCharts?.(dataset)) ?? []),
+      ]),
     );
     for (const run of runs) {
       yield await runSection(run, project);

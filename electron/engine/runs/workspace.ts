@@ -13,6 +13,7 @@ import { readArrayFile } from '../storage/read-array-file.ts';
 import { graphViews } from '../views/graph-views.ts';
 import { ratingsViews } from '../views/ratings-views.ts';
 import { samplingViews } from '../views/sampling-views.ts';
+import { vertexViews } from '../views/vertex-views.ts';
 import type { ViewBuilder } from '../views/view-builder.ts';
 import { LoadClock } from './load-clock.ts';
 import { SlotCache } from './slot-cache.ts';
@@ -63,6 +64,13 @@ export class Workspace {
           scope,
           dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
           views: { ...ratingsViews(cached), ...graphViews(cached), ...samplingViews(cached) },
+          dataset: reader.dataset(request.datasetId),
+          views: {
+            ...ratingsViews(cached),
+            ...graphViews(cached),
+            ...samplingViews(cached),
+            ...vertexViews(cached, host),
+          },
           resident: (slot, key, build) =>
             clock.timeAsync(() => resident.get(slot, key, (own) => confirmed(backend, build(own)))),
           has: (id) => [...request.project.datasets, ...request.project.runs].some((one) => one.id === id),

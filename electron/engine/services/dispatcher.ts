@@ -12,12 +12,14 @@ import { experimentService } from './experiment.ts';
 import { explorerService } from './explorer.ts';
 import { exportService } from './export.ts';
 import { importService } from './import.ts';
+import { matrixService } from './matrix.ts';
 import { miningService } from './mining.ts';
 import { modelService } from './model.ts';
 import { projectService } from './project.ts';
 import { runsService } from './runs.ts';
 import { shellService } from './shell.ts';
 import { sparkService } from './spark.ts';
+import { verticesService } from './vertices.ts';
 import { Jobs } from './jobs.ts';
 import { ProjectFeed } from './project-feed.ts';
 import type { Desktop, ServiceContext } from './service.ts';
@@ -54,12 +56,14 @@ export class Dispatcher {
       explorer: explorerService(context('explorer')),
       export: exportService(context('export')),
       import: importService(context('import')),
+      matrix: matrixService(context('matrix')),
       mining: miningService(context('mining')),
       model: modelService(context('model')),
       project: projectService(context('project')),
       runs: runsService(context('runs')),
       shell: shellService(shell, this.#jobs, () => this.#greetWindow()),
       spark: sparkService(context('spark')),
+      vertices: verticesService(context('vertices')),
     };
     for (const area of Object.keys(contract) as Area[]) {
       this.#addRoutes(area, contract[area], services[area] as Record<string, Handler>);

@@ -4,12 +4,14 @@ import { experimentTasks } from './experiment.ts';
 import { explorerTasks } from './explorer.ts';
 import { exportTasks } from './export.ts';
 import { importTasks } from './import.ts';
+import { matrixTasks } from './matrix.ts';
 import { miningTasks } from './mining.ts';
 import { modelTasks } from './model.ts';
 import { projectTasks } from './project.ts';
 import { runsTasks } from './runs.ts';
 import { shellTasks } from './shell.ts';
 import { sparkTasks } from './spark.ts';
+import { verticesTasks } from './vertices.ts';
 
 export const tasks = {
   dataset: datasetTasks,
@@ -18,12 +20,14 @@ export const tasks = {
   explorer: explorerTasks,
   export: exportTasks,
   import: importTasks,
+  matrix: matrixTasks,
   mining: miningTasks,
   model: modelTasks,
   project: projectTasks,
   runs: runsTasks,
   shell: shellTasks,
   spark: sparkTasks,
+  vertices: verticesTasks,
 };
 
 type Areas = typeof tasks;

@@ -1,5 +1,5 @@
-// The host's part in PageRank and label propagation: it forms the float32 matrix that a device iterates on, and
-// measures in float64 what the device's answer leaves over.
+// The host's part in PageRank and label propagation: it forms the float32 matrix that a device iterates on,
+// and measures in float64 what the device's answer leaves over.
 #include "core/views/walks.h"
 
 #include <algorithm>
@@ -27,7 +27,9 @@ Csr arc_matrix(ThreadPool& pool, const PairList& pairs, bool both_ways, bool kee
   require(pairs.rows == pairs.columns && pairs.to.size() == given &&
               (!pairs.values || pairs.values.size() == given),
           "A graph's edges must join vertices of one set");
-  const auto arcs_of = [&](int64_t at) -> int { return pairs.from[at] == pairs.to[at] ? keep_loops : 1 + both_ways; };
+  const auto arcs_of = [&](int64_t at) -> int {
+    return pairs.from[at] == pairs.to[at] ? keep_loops : 1 + both_ways;
+  };
   const Array<int64_t> starts = host_array<int64_t>(divide_up(given, kPairsAtOnce) + 1);
   pool.for_ranges(given, kPairsAtOnce, [&](int64_t begin, int64_t end, int) {
     int64_t count = 0;
@@ -55,7 +57,8 @@ void add_column_totals(ThreadPool& pool, const Csr& matrix, std::span<double> to
   for (int64_t begin = 0; begin < matrix.entries(); begin += kPairsAtOnce) {
     pool.throw_if_cancelled();
     const int64_t end = std::min(begin + kPairsAtOnce, matrix.entries());
-    for (int64_t entry = begin; entry < end; ++entry) totals[matrix.indices[entry]] += weight_of(matrix, entry);
+    for (int64_t entry = begin; entry < end; ++entry)
+      totals[matrix.indices[entry]] += weight_of(matrix, entry);
   }
 }
 

@@ -1,4 +1,5 @@
-// The linear systems of random walks, x = F + R·W·C·x, where W holds a graph's weights and R and C are diagonal.
+// The linear systems of random walks, x = F + R·W·C·x, where W holds a graph's weights and R and C are
+// diagonal.
 #pragma once
 
 #include <cstdint>

@@ -1,0 +1,48 @@
+import { CHUNK_LENGTH } from '../../common/arrays.ts';
+import type { StringTable } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
+import { takesValue, testsFor, vertexTests, type VertexFilter } from '../../common/vertex-table.ts';
+import type { Session } from '../analysis.ts';
+import { openVertexColumn, type VertexColumn } from './open-column.ts';
+import { TextIndex } from './texts.ts';
+
+type Test = (value: number) => boolean;
+
+function textTest({ cancel }: Session, texts: StringTable, { test, value }: VertexFilter): Test {
+  if (!takesValue(test)) return (code) => code < 0 === (test === 'missing');
+  if (test === 'contains') {
+    const marks = new TextIndex(texts, cancel).find(value);
+    return (code) => code >= 0 && marks[code]! > 0;
+  }
+  const wanted = texts.codeOf(value);
+  return (code) => code >= 0 && (code === wanted) === (test === 'is');
+}
+
+function numberTest(column: VertexColumn, { test, value }: VertexFilter): Test {
+  if (!takesValue(test)) return (cell) => Number.isNaN(cell) === (test === 'missing');
+  const typed = value.trim() === '' ? NaN : Number(value);
+  if (Number.isNaN(typed)) throw new InputError(`${column.title} holds numbers, and "${value}" is not one.`);
+  // The bound is rounded as the values were.
+  const bound = column.read(0, 0) instanceof Float32Array ? Math.fround(typed) : typed;
+  const [below, equal, above] = [
+    ['below', 'at-most', 'is-not'],
+    ['is', 'at-most', 'at-least'],
+    ['above', 'at-least', 'is-not'],
+  ].map((tests) => tests.includes(test)) as [boolean, boolean, boolean];
+  return (cell) => (cell < bound ? below : cell > bound ? above : cell === bound && equal);
+}
+
+/** Sets the mark of each vertex that fails to 0. A missing value passes only `missing`. */
+export function applyFilter(session: Session, filter: VertexFilter, marks: Uint8Array): void {
+  const column = openVertexColumn(session, filter.column);
+  if (!testsFor(column.type).includes(filter.test))
+    throw new InputError(
+      `${column.title} holds ${column.texts ? 'text' : 'numbers'}, so "${vertexTests[filter.test]}" does not apply.`,
+    );
+  const passes = column.texts ? textTest(session, column.texts, filter) : numberTest(column, filter);
+  for (let start = 0; start < marks.length; start += CHUNK_LENGTH) {
+    session.cancel.throwIfCancelled();
+    const cells = column.read(start, Math.min(CHUNK_LENGTH, marks.length - start));
+    for (let at = 0; at < cells.length; at++) if (!passes(cells[at]!)) marks[start + at] = 0;
+  }
+}

@@ -1,0 +1,133 @@
+import type { LineSeriesOption } from 'echarts';
+import type { DatasetKind } from '../dataset.ts';
+import { formatCompact, formatCount, formatDecimal } from '../format.ts';
+import type { FactorError, HeatAxis, HeatMap } from '../matrix-picture.ts';
+import type { RunRecord } from '../run.ts';
+import { pagedLegend, REFERENCE_COLOUR } from './als.ts';
+import { axisTitle, type ChartSpec } from './chart.ts';
+
+/** From viridis, without its ends, so that every cell stands out from a light ground and from a dark one. */
+const HEAT_COLOURS = ['#b5de2b', '#35b779', '#26828e', '#3e4989', '#6a1b7a'];
+const LONGEST_NAME = 14;
+const MOST_MARKED_POINTS = 40;
+
+const words = {
+  ratings: { rows: 'Users', columns: 'Items', entries: 'Ratings', mean: 'Mean rating' },
+  graph: { rows: 'Sources', columns: 'Targets', entries: 'Entries', mean: 'Mean weight' },
+};
+
+function binSize({ edges }: HeatAxis): number {
+  return (edges[1] ?? 1) - edges[0]!;
+}
+
+function describeBin(noun: string, { edges, names }: HeatAxis, bin: number): string {
+  const [first, last] = [edges[bin]! + 1, edges[bin + 1]!];
+  if (first === last) return `${noun.slice(0, -1)}: ${names[bin]}`;
+  return `${noun} ${formatCount(first)} to ${formatCount(last)}, from ${names[bin]}`;
+}
+
+function tickLabels(axis: HeatAxis): string[] {
+  if (binSize(axis) > 1) return axis.names.map((_, bin) => formatCount(axis.edges[bin]! + 1));
+  return axis.names.map((name) =>
+    name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,
+  );
+}
+
+function brief(value: number): string {
+  return Math.abs(value) >= 1000 ? formatCompact(value) : String(Number(value.toPrecision(3)));
+}
+
+export function heatMapChart(
+  kind: DatasetKind,
+  { order, measure, rows, columns, cells }: HeatMap,
+): ChartSpec {
+  const word = words[kind];
+  const shades = cells.map(({ count, mean }) => (measure === 'mean' ? mean! : Math.log10(count)));
+  const least = shades.reduce((low, shade) => Math.min(low, shade), shades[0] ?? 0);
+  const most = shades.reduce((high, shade) => Math.max(high, shade), shades[0] ?? 0);
+  const label = (shade: number): string => brief(measure === 'mean' ? shade : 10 ** shade);
+  const axis = (noun: string, bins: HeatAxis): object => ({
+    ...axisTitle(`${noun}, ${order === 'file' ? 'in file order' : 'by falling degree'}`),
+    data: tickLabels(bins),
+    splitLine: { show: false },
+  });
+  const block = `${formatCount(binSize(rows))} × ${formatCount(binSize(columns))}`;
+  const shown = measure === 'mean' ? word.mean : `${word.entries}${least < most ? ' (log scale)' : ''}`;
+  const part = [rows, columns].some(({ edges, length }) => edges.at(-1)! - edges[0]! < length);
+  return {
+    title: 'Matrix heat map',
+    caption: `${shown} in each ${block === '1 × 1' ? 'cell' : `block of ${block}`}${part ? ', in a part of the matrix' : ''}. Empty ones are blank.`,
+    option: {
+      tooltip: {
+        formatter(point) {
+          const { row, column, count, mean } = cells[[point].flat()[0]!.dataIndex]!;
+          const means = mean === undefined ? [] : [`${word.mean}: ${brief(mean)}`];
+          const place = [describeBin(word.rows, rows, row), describeBin(word.columns, columns, column)];
+          return [...place, `${word.entries}: ${formatCount(count)}`, ...means].join('\n');
+        },
+      },
+      xAxis: { type: 'category', ...axis(word.columns, columns) },
+      yAxis: { type: 'category', inverse: true, ...axis(word.rows, rows) },
+      visualMap: {
+        show: least < most,
+        min: least < most ? least : most - 1,
+        max: most,
+        text: [label(most), label(least)],
+        textStyle: { color: REFERENCE_COLOUR },
+        hoverLink: false,
+        right: 0,
+        top: 'middle',
+        itemWidth: 10,
+        inRange: { color: least < most ? HEAT_COLOURS : [HEAT_COLOURS[2]!] },
+      },
+      series: {
+        type: 'heatmap',
+        progressive: 0,
+        data: cells.map(({ row, column }, at) => [column, row, shades[at]!]),
+      },
+    },
+  };
+}
+
+export function factorErrorChart({ analysis, parameters }: RunRecord, errors: FactorError[]): ChartSpec {
+  const implicit = analysis !== 'als';
+  // Without biases, no factors predict 0, whose error would flatten the rest of the curve.
+  const shown = implicit || parameters.biases || errors.length < 3 ? errors : errors.slice(1);
+  const curve = (name: string, key: 'trainRmse' | 'testRmse', symbol: string): LineSeriesOption => ({
+    type: 'line',
+    name,
+    symbol,
+    symbolSize: 6,
+    showSymbol: shown.length <= MOST_MARKED_POINTS,
+    data: shown.map((point) => [point.factors, point[key]]),
+  });
+  const series = [
+    curve('Training', 'trainRmse', 'circle'),
+    ...(errors[0]?.testRmse === null ? [] : [curve('Test', 'testRmse', 'diamond')]),
+  ];
+  const start = parameters.biases ? ' With none, the mean and the biases predict.' : '';
+  return {
+    title: 'Error left after each factor',
+    caption: implicit
+      ? 'How far the observed pairs score from 1, with the factors turned so that the strongest come first.'
+      : `The factors are turned so that the strongest come first.${start}`,
+    option: {
+      legend: pagedLegend(series.map(({ name }) => String(name))),
+      tooltip: {
+        trigger: 'axis',
+        axisPointer: { label: { formatter: ({ value }) => `Factors: ${String(value)}` } },
+        valueFormatter: (value) => formatDecimal(value),
+      },
+      xAxis: {
+        type: 'value',
+        ...axisTitle('Factors used'),
+        min: 0,
+        max: errors.length - 1,
+        minInterval: 1,
+        splitLine: { show: false },
+      },
+      yAxis: { type: 'value', ...axisTitle('RMSE'), scale: true },
+      series,
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { recordIdSchema } from '../record-id.ts';
+import { vertexQuerySchema, type VertexPage } from '../vertex-table.ts';
+import { call, job, type Calls } from './call.ts';
+
+const table = z.object({ datasetId: recordIdSchema, query: vertexQuerySchema });
+
+export const verticesCalls = {
+  page: call(table.extend({ start: z.int().min(0), count: z.int().min(0).max(1000) })).returns<VertexPage>(),
+  /** Asks where to, and writes every row of the table. Null if the user backs out. */
+  export: job('Exporting vertices', table).returns<{ file: string; rows: number } | null>(),
+} satisfies Calls;
+
+export type VerticesEvents = Record<never, never>;

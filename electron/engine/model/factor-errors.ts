@@ -1,0 +1,25 @@
+import { factorErrors } from '../../analyses/matrix/factor-errors.ts';
+import type { FactorError } from '../../common/matrix-picture.ts';
+import type { TaskContext } from '../tasks/task.ts';
+import { withModel, type ModelRequest } from './with-model.ts';
+
+/** Ratings times factors: with fewer, the CPU is done before a GPU has started. */
+const WORTH_A_GPU = 2e9;
+
+export async function findFactorErrors(
+  { project, runId }: ModelRequest,
+  context: Pick<TaskContext, 'workspace' | 'monitor'>,
+): Promise<FactorError[]> {
+  const run = project.runs.find(({ id }) => id === runId);
+  const work = Number(run?.result?.trainRows) * Number(run?.parameters.factors);
+  const onGpu = run?.backend?.name === 'cuda' && work > WORTH_A_GPU;
+  try {
+    return await withModel(
+      { project, runId, choice: { backend: onGpu ? 'auto' : 'cpu' } },
+      context,
+      factorErrors,
+    );
+  } finally {
+    if (onGpu) context.workspace.close();
+  }
+}

@@ -1,0 +1,20 @@
+import type { FactorError } from '../../common/matrix-picture.ts';
+import type { Service } from './service.ts';
+
+export const matrixService: Service<'matrix'> = ({ engine }) => {
+  // A finished run never changes, so its errors are found once.
+  const errors = new Map<string, FactorError[]>();
+  return {
+    facts: (input) =>
+      engine.perform('queries', 'matrix.facts', { ...input, project: engine.project.snapshot() }),
+    heatMap: (input) =>
+      engine.perform('queries', 'matrix.heatMap', { ...input, project: engine.project.snapshot() }),
+    async factorErrors({ runId }, monitor) {
+      if (!errors.has(runId)) {
+        const request = { runId, project: engine.project.snapshot() };
+        errors.set(runId, await engine.perform('queries', 'matrix.factorErrors', request, monitor));
+      }
+      return errors.get(runId)!;
+    },
+  };
+};

@@ -1,0 +1,115 @@
+<script setup lang="ts">
+import { ZoomOut } from '@lucide/vue';
+import { NAlert, NButton } from 'naive-ui';
+import { computed, ref, shallowRef, watch } from 'vue';
+import { heatMapChart } from '../../../electron/common/charts/matrix.ts';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import type { HeatAxis, HeatMapRequest, Span } from '../../../electron/common/matrix-picture.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
+import StatTiles from '../../components/StatTiles.vue';
+import TaskProgress from '../../components/TaskProgress.vue';
+import { useQuery } from '../../components/use-query.ts';
+import { api } from '../../rpc.ts';
+import { matrixStats } from './describe.ts';
+
+const ZOOM = 4;
+/** Few enough for every row to be named. */
+const CLOSEST = 24;
+
+const { dataset } = defineProps<{ dataset: DatasetRecord }>();
+
+const orders = [
+  ['file', 'File order'],
+  ['degree', 'By degree'],
+] as const;
+const measures = [
+  ['count', 'Count'],
+  ['mean', dataset.kind === 'graph' ? 'Mean weight' : 'Mean rating'],
+] as const;
+const order = ref<HeatMapRequest['order']>('file');
+const measure = ref<HeatMapRequest['measure']>('count');
+const zooms = shallowRef<{ rows: Span; columns: Span }[]>([]);
+watch([order, () => dataset.id], () => (zooms.value = []), { flush: 'sync' });
+
+const { answer: map, failure } = useQuery(
+  () => ({ datasetId: dataset.id, order: order.value, measure: measure.value, ...zooms.value.at(-1) }),
+  (request) => api.matrix.heatMap(request),
+);
+// After the heat map, so that the same worker answers from the matrix that it has just built.
+const { answer: facts } = useQuery(
+  () => map.value && dataset.id,
+  async (datasetId) => (datasetId === undefined ? undefined : api.matrix.facts({ datasetId })),
+);
+const spec = computed(() => map.value && heatMapChart(dataset.kind, map.value));
+
+function extent({ edges }: HeatAxis): number {
+  return edges.at(-1)! - edges[0]!;
+}
+const canZoom = computed(
+  () => !!map.value && Math.max(extent(map.value.rows), extent(map.value.columns)) > CLOSEST,
+);
+
+function around(axis: HeatAxis, bin: number): Span {
+  const size = Math.min(extent(axis), Math.max(CLOSEST, Math.ceil(extent(axis) / ZOOM)));
+  const middle = (axis.edges[bin]! + axis.edges[bin + 1]!) / 2;
+  const from = Math.max(0, Math.min(axis.length - size, Math.round(middle - size / 2)));
+  return [from, from + size];
+}
+
+function zoomIn({ dataIndex }: { dataIndex: number }): void {
+  const cell = map.value?.cells[dataIndex];
+  if (!map.value || !cell || !canZoom.value) return;
+  zooms.value = [
+    ...zooms.value,
+    { rows: around(map.value.rows, cell.row), columns: around(map.value.columns, cell.column) },
+  ];
+}
+</script>
+
+<template>
+  <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
+  <TaskProgress v-else-if="!spec" class="card" :progress="{ stage: 'Building the matrix' }" />
+  <div v-else class="matrix">
+    <ChartCard class="map" :spec="spec" :height="440" canvas @pick="zoomIn" />
+    <div class="stack side">
+      <SegmentedChoice v-model="order" label="Order" :choices="orders" />
+      <SegmentedChoice v-if="dataset.hasValue" v-model="measure" label="Colour by" :choices="measures" />
+      <NButton v-if="zooms.length > 0" size="small" @click="zooms = zooms.slice(0, -1)">
+        <template #icon><ZoomOut :size="14" /></template>
+        Zoom out
+      </NButton>
+      <p v-else-if="canZoom" class="muted hint">Click a cell to zoom in on it.</p>
+      <StatTiles v-if="facts" :stats="matrixStats(facts)" />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.matrix {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: flex-start;
+  gap: 14px;
+}
+
+.map {
+  flex: 1 1 480px;
+  max-width: 680px;
+}
+
+.side.stack {
+  flex: 1 1 300px;
+  align-items: flex-start;
+  gap: 10px;
+  max-width: 440px;
+}
+
+.side > dl {
+  align-self: stretch;
+}
+
+.hint {
+  line-height: 28px;
+}
+</style>

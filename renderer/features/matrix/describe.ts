@@ -1,0 +1,54 @@
+import { formatCount } from '../../../electron/common/format.ts';
+import type { LongestLine, MatrixFacts } from '../../../electron/common/matrix-picture.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
+import type { Stat } from '../../components/StatTiles.vue';
+
+type Square = NonNullable<MatrixFacts['square']>;
+
+function symmetryStat({ symmetry, mirrored }: Square): Stat {
+  const label = 'Symmetric';
+  if (symmetry === 'full') return { label, value: 'Yes', note: 'equal to its transpose' };
+  if (symmetry === 'structure') return { label, value: 'In structure', note: 'some mirrored weights differ' };
+  if (!mirrored) return { label, value: 'No', note: 'no edge is listed both ways' };
+  // Never rounded up to all.
+  return {
+    label,
+    value: 'No',
+    note: `${Math.floor(1000 * mirrored) / 10 || '< 0.1'}% of arcs have a reverse`,
+  };
+}
+
+function diagonalStat({ diagonalEntries, diagonal }: Square, rows: number): Stat {
+  const label = 'Diagonal';
+  if (diagonalEntries === 0) return { label, value: 'Empty', note: 'no self-loops' };
+  const brief = (value: number): string => String(Number(value.toPrecision(4)));
+  return {
+    label,
+    value: diagonalEntries === rows ? 'Full' : `${formatCount(diagonalEntries)} of ${formatCount(rows)}`,
+    note: diagonal
+      ? `${brief(diagonal.least)} to ${brief(diagonal.most)}; trace ${brief(diagonal.sum)}`
+      : formatQuantity(diagonalEntries, 'self-loop'),
+  };
+}
+
+export function matrixStats({
+  rows,
+  columns,
+  entries,
+  longestRow,
+  longestColumn,
+  square,
+}: MatrixFacts): Stat[] {
+  const line = (label: string, longest: LongestLine | null): Stat[] =>
+    longest ? [{ label, value: formatCount(longest.length), note: longest.name }] : [];
+  return [
+    {
+      label: 'Entries',
+      value: formatCount(entries),
+      note: `in ${formatCount(rows)} × ${formatCount(columns)}`,
+    },
+    ...(square ? [symmetryStat(square), diagonalStat(square, rows)] : []),
+    ...line('Longest row', longestRow),
+    ...line('Longest column', longestColumn),
+  ];
+}

@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import { NAlert, NSelect } from 'naive-ui';
+import { computed, ref } from 'vue';
+import { convergenceChart } from '../../../electron/common/charts/convergence.ts';
+import { topScoresChart } from '../../../electron/common/charts/vertices.ts';
+import { pagerank } from '../../../electron/common/descriptors/graph.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import RunVertices from '../vertices/RunVertices.vue';
+
+const { run } = defineProps<{ run: RunRecord }>();
+
+const result = computed(() => pagerank.result.safeParse(run.result).data);
+const starts = computed(() => [...new Set(result.value?.rankings?.map(({ from }) => from))]);
+const chosen = ref<string>();
+const start = computed(() => starts.value.find((id) => id === chosen.value) ?? starts.value[0]);
+</script>
+
+<template>
+  <NAlert v-for="notice in result?.notices" :key="notice" type="warning">{{ notice }}</NAlert>
+  <div class="columns charts">
+    <ChartCard v-if="result" :spec="topScoresChart(run, start)" :height="230">
+      <template v-if="starts.length > 1" #controls>
+        <NSelect
+          class="start"
+          :value="start"
+          :options="starts.map((id) => ({ value: id, label: id }))"
+          :input-props="{ 'aria-label': 'Ranking' }"
+          size="small"
+          filterable
+          @update:value="chosen = $event"
+        />
+      </template>
+    </ChartCard>
+    <ChartCard :spec="convergenceChart(run)" :height="230" />
+  </div>
+  <RunVertices :run="run" />
+</template>
+
+<style scoped>
+.charts.columns {
+  align-items: stretch;
+}
+
+.charts .start {
+  width: 110px;
+}
+</style>

@@ -1,0 +1,35 @@
+import { labelPropagation, pagerank } from '../../../electron/common/descriptors/graph.ts';
+import { defaultLabelAttribute } from '../../../electron/common/pattern/label-attributes.ts';
+import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { defineFeature } from '../../feature.ts';
+import LabelsResult from './LabelsResult.vue';
+import PageRankResult from './PageRankResult.vue';
+import StartVertices from './StartVertices.vue';
+
+const LONGEST_NAME = 12;
+
+export default defineFeature({
+  analyses: {
+    [pagerank.name]: {
+      result: PageRankResult,
+      fields: { from: StartVertices },
+      headline({ result }) {
+        const { converged, scores } = pagerank.result.parse(result);
+        const name = scores[0]!.name ?? scores[0]!.id;
+        if (!converged) return 'not converged';
+        return `top: ${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}`;
+      },
+    },
+    [labelPropagation.name]: {
+      result: LabelsResult,
+      suggest: (dataset) => ({ label: defaultLabelAttribute(dataset, 'vertices') }),
+      headline({ result }) {
+        const { converged, accuracy, predicted } = labelPropagation.result.parse(result);
+        if (!converged) return 'not converged';
+        return accuracy === null
+          ? formatQuantity(predicted, 'label')
+          : `${(100 * accuracy).toFixed(1)}% right`;
+      },
+    },
+  },
+});

@@ -1,0 +1,54 @@
+<script setup lang="ts">
+import { Columns3 } from '@lucide/vue';
+import { NButton, NCheckbox, NPopover } from 'naive-ui';
+import { computed } from 'vue';
+import type { VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
+import { useProject } from '../../stores/project.ts';
+
+const { columns } = defineProps<{ columns: VertexColumnInfo[]; shown: string[] }>();
+defineEmits<{ toggle: [key: string, shown: boolean] }>();
+const project = useProject();
+
+const groups = computed(() =>
+  [...new Set(columns.map(({ runId }) => runId))].map((id) => ({
+    id,
+    title: id === undefined ? 'The graph' : project.run(id)?.name,
+    members: columns.filter(({ runId }) => runId === id),
+  })),
+);
+</script>
+
+<template>
+  <NPopover trigger="click" placement="bottom-end" scrollable style="max-height: 380px; max-width: 340px">
+    <template #trigger>
+      <NButton size="small">
+        <template #icon><Columns3 :size="14" /></template>
+        Columns ({{ shown.length }} of {{ columns.length }})
+      </NButton>
+    </template>
+    <section v-for="{ id, title, members } in groups" :key="id ?? ''" :aria-label="title">
+      <h3 class="muted ellipsis">{{ title }}</h3>
+      <NCheckbox
+        v-for="column in members"
+        :key="column.key"
+        :checked="shown.includes(column.key)"
+        size="small"
+        @update:checked="$emit('toggle', column.key, $event)"
+      >
+        {{ column.title }}
+      </NCheckbox>
+    </section>
+  </NPopover>
+</template>
+
+<style scoped>
+section {
+  display: flex;
+  flex-direction: column;
+  gap: 3px;
+}
+
+section + section {
+  margin-top: 10px;
+}
+</style>

@@ -1,0 +1,90 @@
+<script setup lang="ts">
+import { Filter } from '@lucide/vue';
+import { NButton, NInput, NPopover, NSelect } from 'naive-ui';
+import { computed, ref, watch } from 'vue';
+import { distinctTitles, type VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
+import {
+  takesValue,
+  testsFor,
+  vertexTests,
+  type VertexFilter,
+  type VertexTest,
+} from '../../../electron/common/vertex-table.ts';
+
+const { columns } = defineProps<{ columns: VertexColumnInfo[] }>();
+const emit = defineEmits<{ add: [filter: VertexFilter] }>();
+
+const open = ref(false);
+const key = ref<string>();
+const test = ref<VertexTest>('at-least');
+const value = ref('');
+
+const column = computed(() => columns.find((one) => one.key === key.value) ?? columns[0]!);
+const columnOptions = computed(() =>
+  distinctTitles(columns).map((label, at) => ({ label, value: columns[at]!.key })),
+);
+const testOptions = computed(() =>
+  testsFor(column.value.type).map((one) => ({ label: vertexTests[one], value: one })),
+);
+watch(
+  () => column.value.key,
+  () => (test.value = column.value.categorical ? 'is' : 'at-least'),
+  { immediate: true },
+);
+const notNumber = computed(() => column.value.type !== 'text' && Number.isNaN(Number(value.value)));
+const ready = computed(() => !takesValue(test.value) || (value.value.trim() !== '' && !notNumber.value));
+
+function add(): void {
+  if (!ready.value) return;
+  emit('add', {
+    column: column.value.key,
+    test: test.value,
+    value: takesValue(test.value) ? value.value : '',
+  });
+  [open.value, value.value] = [false, ''];
+}
+</script>
+
+<template>
+  <NPopover v-model:show="open" trigger="click" placement="bottom-start">
+    <template #trigger>
+      <NButton size="small">
+        <template #icon><Filter :size="14" /></template>
+        Add filter
+      </NButton>
+    </template>
+    <form class="row" aria-label="New filter" @submit.prevent="add">
+      <NSelect
+        class="column"
+        :value="column.key"
+        :options="columnOptions"
+        :input-props="{ 'aria-label': 'Column' }"
+        :consistent-menu-width="false"
+        size="small"
+        filterable
+        @update:value="key = $event"
+      />
+      <NSelect v-model:value="test" class="part" :options="testOptions" size="small" aria-label="Test" />
+      <NInput
+        v-if="takesValue(test)"
+        v-model:value="value"
+        class="part"
+        size="small"
+        :placeholder="column.type === 'text' ? 'Text' : 'Number'"
+        :status="notNumber ? 'error' : undefined"
+        :input-props="{ 'aria-label': 'Value' }"
+      />
+      <NButton size="small" type="primary" attr-type="submit" :disabled="!ready">Apply</NButton>
+    </form>
+  </NPopover>
+</template>
+
+<style scoped>
+form .column {
+  width: 200px;
+}
+
+form .part {
+  width: 120px;
+}
+</style>

@@ -1,0 +1,29 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import { columnsOfDataset, columnsOfRun, runTableQuery } from '../../../electron/common/vertex-columns.ts';
+import { useProject } from '../../stores/project.ts';
+import VertexTable from './VertexTable.vue';
+
+const USUAL_COLUMNS = 5;
+
+const { run } = defineProps<{ run: RunRecord }>();
+const project = useProject();
+
+const dataset = computed(() => project.dataset(run.datasetId));
+const own = computed(() => columnsOfRun(run));
+const usual = computed(() => [...own.value.slice(0, USUAL_COLUMNS).map(({ key }) => key), 'degree']);
+</script>
+
+<template>
+  <VertexTable
+    v-if="dataset && own.length > 0"
+    :key="run.id"
+    :dataset="dataset"
+    :state-key="run.id"
+    :columns="[...own, ...columnsOfDataset(dataset)]"
+    :usual="usual"
+    :usual-sort="runTableQuery(run).sort"
+    :page-size="10"
+  />
+</template>

@@ -1,0 +1,22 @@
+import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { defineFeature } from '../../feature.ts';
+import MeasuresResult from './MeasuresResult.vue';
+import VerticesTab from './VerticesTab.vue';
+
+export default defineFeature({
+  analyses: {
+    measures: {
+      result: MeasuresResult,
+      headline: ({ result }) => formatQuantity(Number(result?.components), 'component'),
+    },
+  },
+  datasetTabs: [
+    {
+      id: 'vertices',
+      title: 'Vertices',
+      component: VerticesTab,
+      order: 12,
+      when: ({ kind }) => kind === 'graph',
+    },
+  ],
+});
