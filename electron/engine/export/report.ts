@@ -143,11 +143,12 @@ export async function* reportPieces(
     yield datasetOpening(
       dataset,
       runs,
-      dataset.location ? '' : await figures(chartsOfDataset(reader.dataset(dataset.id), monitor.cancel)),
-      await figures([
-        ...chartsOfDataset(reader.dataset(dataset.id), monitor.cancel),
-        ...((await moreCharts?.(dataset)) ?? []),
-      ]),
+      dataset.location
+        ? ''
+        : await figures([
+            ...chartsOfDataset(reader.dataset(dataset.id), monitor.cancel),
+            ...((await moreCharts?.(dataset)) ?? []),
+          ]),
     );
     for (const run of runs) {
       yield await runSection(run, project);

@@ -63,8 +63,6 @@ export class Workspace {
           backend,
           scope,
           dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
-          views: { ...ratingsViews(cached), ...graphViews(cached), ...samplingViews(cached) },
-          dataset: reader.dataset(request.datasetId),
           views: {
             ...ratingsViews(cached),
             ...graphViews(cached),
