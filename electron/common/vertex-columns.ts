@@ -6,6 +6,7 @@ import {
   MOST_SCORED_LABELS,
   pagerank,
   personalisationsOf,
+  startNames,
   vertexMeasures,
 } from './descriptors/graph.ts';
 import { match } from './descriptors/matching.ts';
@@ -49,9 +50,10 @@ function stored(array: string, title: string, dtype: 'int32' | 'float32' | 'floa
   return { key: `${array}-${place}`, title, type, source: { type: 'array', array, dtype, place } };
 }
 
-function rankParts({ parameters }: RunRecord): Part[] {
+function rankParts({ parameters, result }: RunRecord): Part[] {
+  const nameOf = startNames(result ?? {});
   return personalisationsOf(parameters).map((ids, place) => {
-    const start = ids.length > 3 ? `${ids.length} vertices` : ids.join(', ');
+    const start = ids.length > 3 ? `${ids.length} vertices` : ids.map(nameOf).join(', ');
     const title = ids.length > 0 ? `PageRank from ${start}` : 'PageRank';
     return { ...stored('scores', title, 'float64', place), minor: place >= SHOWN_RANKINGS };
   });
@@ -124,7 +126,7 @@ export function columnsOfDataset({ kind, directed, attributes }: DatasetRecord):
     key,
     title,
     type: 'integer',
-    minor: of !== 'all' && !directed,
+    minor: of !== 'all',
     source: { type: 'degree', of },
   });
   const degrees = [

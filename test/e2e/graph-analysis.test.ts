@@ -68,7 +68,7 @@ test('ranks, labels and measures a graph, and works on the results in one table'
 
   await app.row('wheels').click();
   await tab(app, 'Vertices');
-  await expect(firstRow(app)).toHaveText(['1', HUB, '16', 'a', '1', '3', '0.1250', /^0\.3/, 'a', '1.000']);
+  await expect(firstRow(app)).toHaveText(['1', HUB, '16', '1', '3', '0.1250', /^0\.3/, 'a', '1.000', 'a']);
   await app.button('Add filter').click();
   await page.getByLabel('Column', { exact: true }).fill('Propagated');
   await option(app, 'Propagated label').click();
@@ -81,9 +81,7 @@ test('ranks, labels and measures a graph, and works on the results in one table'
   await app.answer('save', path.join(folder, 'b.csv'));
   await app.button('Export table…').click();
   await page.getByText('Saved 16 vertices').waitFor();
-  expect(readFileSync(path.join(folder, 'b.csv'), 'utf8')).toMatch(
-    /^id,Degree,club,Component,.*\nb0,4,,1,3,/,
-  );
+  expect(readFileSync(path.join(folder, 'b.csv'), 'utf8')).toMatch(/^id,Degree,Component,.*,club\nb0,4,1,3,/);
   await page.getByLabel('Search vertices').fill('nobody');
   await page.getByText('No vertex passes').waitFor();
 

@@ -29,15 +29,16 @@ function normalisedColumn({ x, width }: Batch, column: number): Float64Array {
   return scores;
 }
 
-export function topScores(dataset: Dataset, scores: Float64Array, count: number): VertexScore[] {
+function describer(dataset: Dataset): (code: number) => Omit<VertexScore, 'score'> {
   const ids = dataset.ids('vertices');
-  const nameOf =
-    dataset.record.nameAttributes?.vertices === undefined ? undefined : displayNames(dataset, 'vertices');
-  return highest(scores, count).map((code) => ({
-    id: ids.get(code),
-    ...(nameOf && { name: nameOf(code) }),
-    score: scores[code]!,
-  }));
+  const named = dataset.record.nameAttributes?.vertices !== undefined;
+  const nameOf = displayNames(dataset, 'vertices');
+  return (code) => ({ id: ids.get(code), ...(named && { name: nameOf(code) }) });
+}
+
+export function topScores(dataset: Dataset, scores: Float64Array, count: number): VertexScore[] {
+  const describe = describer(dataset);
+  return highest(scores, count).map((code) => ({ ...describe(code), score: scores[code]! }));
 }
 
 export const rankVertices = defineAnalysis(pagerank, async (context, parameters) => {
@@ -82,5 +83,11 @@ export const rankVertices = defineAnalysis(pagerank, async (context, parameters)
   const rankings = tops.flatMap((scores, at) =>
     scores.map((score) => ({ from: personalisations[at]![0]!, ...score })),
   );
-  return { ...convergence, scores: tops[0]!, ...(parameters.separately && { rankings }) };
+  const startVertices = starts.flat().map(describer(dataset));
+  return {
+    ...convergence,
+    ...(startVertices.length > 0 && { startVertices }),
+    scores: tops[0]!,
+    ...(parameters.separately && { rankings }),
+  };
 });

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { labelPropagation, pagerank, vertexMeasures } from '../../common/descriptors/graph.ts';
+import { labelPropagation, pagerank, startNames, vertexMeasures } from '../../common/descriptors/graph.ts';
 import { formatCount } from '../../common/format.ts';
 import { formatQuantity } from '../../common/quantity.ts';
 import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/result-tables.ts';
@@ -50,6 +50,7 @@ async function afterRanking(run: RunRecord, session: CliSession): Promise<After>
 
 function formatRanking(run: RunRecord): string {
   const { scores, rankings, converged, iterations } = pagerank.result.parse(run.result);
+  const nameOf = startNames(run.result!);
   const named = scores.some(({ name }) => name !== undefined);
   const grid = (list: typeof scores): string =>
     formatGrid(
@@ -66,7 +67,8 @@ function formatRanking(run: RunRecord): string {
     );
   const tables = rankings
     ? [...new Set(rankings.map(({ from }) => from))].map(
-        (start) => `${formatGrid([['From', start]])}\n${grid(rankings.filter(({ from }) => from === start))}`,
+        (start) =>
+          `${formatGrid([['From', nameOf(start)]])}\n${grid(rankings.filter(({ from }) => from === start))}`,
       )
     : [grid(scores)];
   return [...tables, ...(converged ? [`Converged in ${formatQuantity(iterations, 'iteration')}.`] : [])].join(

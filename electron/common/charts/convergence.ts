@@ -44,7 +44,7 @@ export function convergenceChart(run: RunRecord): ChartSpec {
     caption:
       batches.length > 1
         ? `The columns are solved in batches. This is the worst column of each of the first ${batches.length}.`
-        : 'What one more Jacobi step would change, in the worst column.',
+        : 'What one more Jacobi step would change.',
     option: {
       legend: pagedLegend([
         ...curves.map(({ name }) => String(name)),
@@ -58,8 +58,11 @@ export function convergenceChart(run: RunRecord): ChartSpec {
       xAxis: iterationAxis(end),
       yAxis: {
         type: 'log',
-        ...axisTitle('Relative residual (log scale)'),
-        axisLabel: { formatter: (value: number) => (value === 1 ? '1' : value.toExponential(0)) },
+        logBase: 100,
+        ...axisTitle('Residual (log scale)'),
+        axisLabel: {
+          formatter: (value: number) => (value >= 1 ? String(Math.round(value)) : value.toExponential(0)),
+        },
       },
       series: [...curves, goal],
     },

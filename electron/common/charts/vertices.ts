@@ -1,6 +1,6 @@
 // The charts of finished PageRank, label propagation and vertex measure runs.
 import type { EChartsOption } from 'echarts';
-import { labelPropagation, pagerank, vertexMeasures } from '../descriptors/graph.ts';
+import { labelPropagation, pagerank, startNames, vertexMeasures } from '../descriptors/graph.ts';
 import { formatCompact, formatCount } from '../format.ts';
 import { formatQuantity } from '../quantity.ts';
 import type { RunRecord } from '../run.ts';
@@ -10,7 +10,7 @@ import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 import { logScale } from './log-scale.ts';
 
-const MOST_NAMED_BARS = 12;
+const MOST_NAMED_BARS = 10;
 const MOST_SIZES = 30;
 const NAME_WIDTH = 130;
 
@@ -34,11 +34,11 @@ export function topScoresChart(run: RunRecord, from?: string): ChartSpec {
   const top = (rankings?.filter((score) => score.from === start) ?? scores).slice(0, MOST_NAMED_BARS);
   const share = `${Number((100 * top.reduce((sum, { score }) => sum + score, 0)).toPrecision(3))}%`;
   return {
-    title: start === undefined ? 'Highest scores' : `Highest scores from ${start}`,
-    caption: `The walk spends ${share} of its time at ${top.length === 1 ? 'this vertex' : `these ${top.length} vertices`}.`,
+    title: start === undefined ? 'Highest scores' : `Highest scores from ${startNames(run.result!)(start)}`,
+    caption: `These hold ${share} of the total.`,
     option: {
       tooltip: categoryTooltip((at) => [top[at]!.name ?? top[at]!.id, formatScore(top[at]!.score)]),
-      xAxis: { type: 'value', ...axisTitle('PageRank') },
+      xAxis: { type: 'value', ...axisTitle('PageRank'), splitNumber: 3 },
       ...namedBars(
         'Vertex',
         top.map(({ id, name }) => name ?? id),
@@ -130,11 +130,11 @@ export function measureCharts(run: RunRecord): ChartSpec[] {
   const sizes: ChartSpec = {
     title: 'Components by size',
     caption: `The graph has ${formatQuantity(components, kind)}.`,
-    option: countBars({ x: 'Vertices in the component', y: 'Components' }, sizeBars(componentSizes)),
+    option: countBars({ x: 'Size in vertices', y: 'Components' }, sizeBars(componentSizes)),
   };
   const shells: ChartSpec = {
     title: 'Core numbers',
-    caption: 'In the k-core, every vertex keeps k neighbours.',
+    caption: 'All of a k-core have k neighbours.',
     option: countBars(
       { x: 'Core number', y: 'Vertices' },
       cores.map((core) => ({ name: formatCount(core), count: counts.get(core) ?? 0 })),
@@ -143,7 +143,7 @@ export function measureCharts(run: RunRecord): ChartSpec[] {
   const names = bins.map(({ from, to }) => rangeName(from, to));
   const clustering: ChartSpec = {
     title: 'Clustering by degree',
-    caption: 'The share of a vertex’s neighbours’ pairs that are joined.',
+    caption: 'How often neighbours are joined.',
     option: {
       tooltip: categoryTooltip((at) => [
         `Degree ${names[at]}: ${formatQuantity(bins[at]!.vertices, 'vertex', 'vertices')}`,

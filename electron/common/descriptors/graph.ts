@@ -76,6 +76,8 @@ export const pagerank = {
     }),
   result: z.object({
     ...convergence,
+    /** The vertices of a personalisation. */
+    startVertices: z.array(score.omit({ score: true })).optional(),
     /** Highest first. Of several rankings, this is the first. */
     scores: z.array(score),
     /** With `separately`: the top of every ranking, one after the other. */
@@ -87,6 +89,13 @@ export const pagerank = {
 export function personalisationsOf(parameters: { from?: string[]; separately?: boolean }): string[][] {
   const ids = [...new Set(parameters.from)];
   return parameters.separately ? ids.map((id) => [id]) : [ids];
+}
+
+/** Gives the name to show for each id that a finished run started from. */
+export function startNames({ startVertices }: Record<string, unknown>): (id: string) => string {
+  const starts = pagerank.result.shape.startVertices.parse(startVertices);
+  const names = new Map(starts?.map(({ id, name }) => [id, name]));
+  return (id) => names.get(id) ?? id;
 }
 
 export const labelPropagation = {

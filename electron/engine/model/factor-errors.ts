@@ -1,4 +1,5 @@
 import { factorErrors } from '../../analyses/matrix/factor-errors.ts';
+import { InputError } from '../../common/errors.ts';
 import type { FactorError } from '../../common/matrix-picture.ts';
 import type { TaskContext } from '../tasks/task.ts';
 import { withModel, type ModelRequest } from './with-model.ts';
@@ -11,6 +12,8 @@ export async function findFactorErrors(
   context: Pick<TaskContext, 'workspace' | 'monitor'>,
 ): Promise<FactorError[]> {
   const run = project.runs.find(({ id }) => id === runId);
+  if (project.datasets.find(({ id }) => id === run?.datasetId)?.location)
+    throw new InputError('The error after each factor needs the ratings, and these stay on their cluster.');
   const work = Number(run?.result?.trainRows) * Number(run?.parameters.factors);
   const onGpu = run?.backend?.name === 'cuda' && work > WORTH_A_GPU;
   try {

@@ -22,13 +22,13 @@ const stats = computed((): Stat[] => {
   const percent = (share: number | null): string => `${(100 * Number(share)).toFixed(1)}%`;
   const tested: Stat[] = [
     { label: 'Accuracy', value: percent(accuracy), note: `on ${formatCount(heldOut)} held out` },
-    { label: 'Baseline', value: percent(baselineAccuracy), note: 'always the commonest label' },
+    { label: 'Baseline', value: percent(baselineAccuracy), note: 'the commonest label' },
   ];
   return [
     ...(heldOut > 0 ? tested : []),
     { label: 'Known', value: formatCount(known), note: `with ${formatQuantity(labelCount, 'label')}` },
     { label: 'Predicted', value: formatCount(predicted) },
-    { label: 'Unreached', value: formatCount(unreached), note: 'no path to a known label' },
+    { label: 'Unreached', value: formatCount(unreached), note: 'no path to a label' },
   ];
 });
 

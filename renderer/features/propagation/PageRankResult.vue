@@ -3,7 +3,7 @@ import { NAlert, NSelect } from 'naive-ui';
 import { computed, ref } from 'vue';
 import { convergenceChart } from '../../../electron/common/charts/convergence.ts';
 import { topScoresChart } from '../../../electron/common/charts/vertices.ts';
-import { pagerank } from '../../../electron/common/descriptors/graph.ts';
+import { pagerank, startNames } from '../../../electron/common/descriptors/graph.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import RunVertices from '../vertices/RunVertices.vue';
@@ -12,6 +12,10 @@ const { run } = defineProps<{ run: RunRecord }>();
 
 const result = computed(() => pagerank.result.safeParse(run.result).data);
 const starts = computed(() => [...new Set(result.value?.rankings?.map(({ from }) => from))]);
+const options = computed(() => {
+  const nameOf = startNames(run.result ?? {});
+  return starts.value.map((id) => ({ value: id, label: nameOf(id) }));
+});
 const chosen = ref<string>();
 const start = computed(() => starts.value.find((id) => id === chosen.value) ?? starts.value[0]);
 </script>
@@ -24,9 +28,10 @@ const start = computed(() => starts.value.find((id) => id === chosen.value) ?? s
         <NSelect
           class="start"
           :value="start"
-          :options="starts.map((id) => ({ value: id, label: id }))"
+          :options="options"
           :input-props="{ 'aria-label': 'Ranking' }"
           size="small"
+          :consistent-menu-width="false"
           filterable
           @update:value="chosen = $event"
         />

@@ -26,9 +26,7 @@ export default defineFeature({
       headline({ result }) {
         const { converged, accuracy, predicted } = labelPropagation.result.parse(result);
         if (!converged) return 'not converged';
-        return accuracy === null
-          ? formatQuantity(predicted, 'label')
-          : `${(100 * accuracy).toFixed(1)}% right`;
+        return accuracy === null ? formatQuantity(predicted, 'label') : `${(100 * accuracy).toFixed(1)}%`;
       },
     },
   },

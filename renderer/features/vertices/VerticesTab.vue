@@ -3,31 +3,38 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { graphDescriptors } from '../../../electron/common/descriptors/graph.ts';
-import { vertexColumnsOf } from '../../../electron/common/vertex-columns.ts';
+import { vertexColumnsOf, type VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
 import VertexTable from './VertexTable.vue';
 
 const USUAL_ATTRIBUTES = 3;
-const USUAL_RUNS = 4;
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const project = useProject();
 const { show } = useNavigation();
 
-const columns = computed(() => vertexColumnsOf(dataset, project.runsOf(dataset.id)));
-/** The degree, the first few attributes, and the main results of the latest runs. */
+/** The attributes come last, since long texts would push the results out of sight. */
+const columns = computed(() => {
+  const all = vertexColumnsOf(dataset, project.runsOf(dataset.id));
+  return [...all.filter((column) => !isAttribute(column)), ...all.filter(isAttribute)];
+});
+/** The degree, the main results of each analysis's latest run, and the first few attributes. */
 const usual = computed(() => {
-  const main = columns.value.filter(
-    ({ minor, key }) => !minor && key !== `attribute/${dataset.nameAttributes?.vertices}`,
-  );
-  const runs = [...new Set(main.flatMap(({ runId }) => runId ?? []))].slice(-USUAL_RUNS);
+  const names = `attribute/${dataset.nameAttributes?.vertices}`;
+  const main = columns.value.filter(({ minor, key }) => !minor && key !== names);
+  const latest = [
+    ...new Map(main.map(({ runId }) => [runId && project.run(runId)?.analysis, runId])).values(),
+  ];
   return [
-    ...main.filter(({ source }) => source.type === 'degree'),
-    ...main.filter(({ source }) => source.type === 'attribute').slice(0, USUAL_ATTRIBUTES),
-    ...main.filter(({ runId }) => runId !== undefined && runs.includes(runId)),
+    ...main.filter((column) => !isAttribute(column) && latest.includes(column.runId)),
+    ...main.filter(isAttribute).slice(0, USUAL_ATTRIBUTES),
   ].map(({ key }) => key);
 });
+
+function isAttribute({ source }: VertexColumnInfo): boolean {
+  return source.type === 'attribute';
+}
 </script>
 
 <template>

@@ -7,7 +7,7 @@ export default defineFeature({
   analyses: {
     measures: {
       result: MeasuresResult,
-      headline: ({ result }) => formatQuantity(Number(result?.components), 'component'),
+      headline: ({ result }) => formatQuantity(Number(result?.components), 'part'),
     },
   },
   datasetTabs: [
