@@ -139,7 +139,7 @@ async function benchBackend({ name: backend, device }, options) {
   const sandbox = new Sandbox({ backend, threads });
   const rows = [];
   try {
-    for (const [graphName, allTasks] of Object.entries(rowsByBackend[backend])) {
+    for (const [graphName, allTasks] of Object.entries(rowsByBackend[options.rows ?? backend])) {
       const taskNames = allTasks.filter((name) => new RegExp(options.only).test(`${graphName} ${name}`));
       if (taskNames.length === 0) continue;
       if (!hasRealData && !graphName.startsWith('rmat'))
@@ -168,6 +168,7 @@ export async function benchCounting(args: string[]) {
       backend: { type: 'string' },
       threads: { type: 'string', default: '2' },
       repeats: { type: 'string', default: '9' },
+      rows: { type: 'string' },
       only: { type: 'string', default: '' },
       graphminer: { type: 'string' },
       peregrine: { type: 'string' },

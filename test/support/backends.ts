@@ -61,3 +61,12 @@ export function describeOnDevices(title, body, options) {
     options,
   );
 }
+
+/** Declares `body()` once, for tests that open WebGPU in their own way. */
+export function describeOnWebGpu(title, body) {
+  const { available, reason } = backends.find(({ name }) => name === 'webgpu') ?? {};
+  if (!variants.includes('webgpu'))
+    return it.skip(`${title} on webgpu: not available here (not asked for)`, () => {});
+  if (available || wanted) describe(`${title} on webgpu`, body);
+  else it.skip(`${title} on webgpu: not available here (${reason})`, () => {});
+}

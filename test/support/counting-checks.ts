@@ -5,9 +5,9 @@ import { describeWithData, readGraph, readJson } from './real-data.ts';
 
 /** Declares a test for each real graph, or each small one, which calls `check(dataset, its expected counts)`. */
 export function describeReferenceGraphs(sandbox, check, onlySmall) {
-  const large = onlySmall ? [] : ['facebook', 'email-enron', 'ca-hepph'];
+  const large = onlySmall ? [] : ['facebook', 'email-enron', 'ca-hepph', 'hprd'];
   describeWithData('real graphs', () => {
-    for (const name of [...large, 'ca-grqc', 'citeseer', 'hprd']) {
+    for (const name of [...large, 'ca-grqc', 'citeseer']) {
       it(`reproduces the counts of ${name}`, async () => {
         const expected = readJson('graphs/expected.json').graphs[name];
         await check(sandbox().addGraph(...readGraph(`graphs/${expected.files[0]}`)), expected);
