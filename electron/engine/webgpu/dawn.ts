@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import module from 'node:module';
 import { WeftError } from '../../common/errors.ts';
 import type { DeviceKernels, GpuOptions } from '../../webgpu/device-kernels.ts';
+import { withNaps } from './napping.ts';
 
 /** Not a literal, so that neither the bundler nor the compiler needs the package. */
 const PACKAGE: string = 'webgpu';
@@ -42,5 +43,5 @@ export function loadDawn(): Promise<GPU> {
 export async function openDawn(options: GpuOptions): Promise<DeviceKernels> {
   const gpu = await loadDawn();
   const { openDeviceKernels } = await import('../../webgpu/kernels.ts');
-  return openDeviceKernels(gpu, options);
+  return withNaps(await openDeviceKernels(gpu, options));
 }

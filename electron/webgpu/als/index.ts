@@ -50,6 +50,7 @@ function readProblem(call: Call): Problem {
     ridgePerEntry: call.number('ridgePerEntry'),
     solver: call.choice('solver', ['cg', 'exact']),
     cgSteps: call.index('cgSteps', 1, MOST_SOLVER_STEPS),
+    allowFloat16: call.flag('allowFloat16'),
   };
   const { fixed, solved } = problem;
   ensure(matrix.values, 'The matrix needs values');
@@ -66,10 +67,7 @@ export function alsOps(gpu: Gpu): AlsOps & Pick<SparseKernels, 'transpose'> {
   return {
     transpose: async (fields) =>
       gpu.handles.wrapCsr(await transpose(gpu, new Call(gpu, fields).csr('matrix'))),
-    async solveRows(fields) {
-      await solveRows(gpu, readProblem(new Call(gpu, fields)));
-      return 'float32';
-    },
+    solveRows: async (fields) => solveRows(gpu, readProblem(new Call(gpu, fields))),
     async gram(fields) {
       const call = new Call(gpu, fields);
       const factors = call.index('factors', 1, MOST_FACTORS);

@@ -14,5 +14,5 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let at = 4u * quad;
   set_padded(
     row * params.quads + quad,
-    vec4f(coordinate(row, at), coordinate(row, at + 1u), coordinate(row, at + 2u), coordinate(row, at + 3u)));
+    packed(vec4f(coordinate(row, at), coordinate(row, at + 1u), coordinate(row, at + 2u), coordinate(row, at + 3u))));
 }

@@ -1,12 +1,13 @@
 // Conjugate gradient on a row of ordinary length takes one kernel. Hubs, wide models, the exact solver and tables too
 // large to bind go through systems in device memory: one kernel forms them piece by piece, and another solves them.
-import type { SolverSettings } from '../../common/backend/als-ops.ts';
+import type { Arithmetic, SolverSettings } from '../../common/backend/als-ops.ts';
 import type { Dispatch } from '../runtime/dispatcher.ts';
 import { absent, type View } from '../runtime/gpu-array.ts';
 import type { GpuCsr } from '../runtime/gpu-csr.ts';
 import type { Gpu, Scratch } from '../runtime/gpu.ts';
 import exactSource from './exact.wgsl?raw';
 import fusedSource from './fused.wgsl?raw';
+import { halfScale } from './half-scale.ts';
 import { PaddedTable, type Floats, type Side } from './padded-table.ts';
 import shapeSource from './shape.wgsl?raw';
 import storedCgSource from './stored-cg.wgsl?raw';
@@ -19,7 +20,7 @@ import unknownsSource from './unknowns.wgsl?raw';
 
 const PIECE_ENTRIES = 8192;
 
-export interface Problem extends Omit<SolverSettings, 'allowFloat16'> {
+export interface Problem extends SolverSettings {
   matrix: GpuCsr;
   begin: number;
   end: number;
@@ -71,7 +72,7 @@ async function solveFused(job: Job): Promise<void> {
     from = end;
     if (end - begin === 1 && last - first > job.pieceEntries) continue;
     const fields = solverFields(job, begin, end);
-    gpu.dispatch({
+    const work = terms.table.withPacking({
       label: 'solving rows',
       ...tiling.withConjugateGradient(shapeSource, tilesSource, unknownsSource, fusedSource),
       ...fields,
@@ -84,6 +85,7 @@ async function solveFused(job: Job): Promise<void> {
       },
       groups: end - begin,
     });
+    gpu.dispatch(work);
     await gpu.spend(pacer, (last - first) * tiling.entryCost + (end - begin) * rowCost);
   }
 }
@@ -160,18 +162,13 @@ async function solveStored(job: Job, scratch: Scratch, least: number): Promise<v
   await solveBatch();
 }
 
-export function solveRows(gpu: Gpu, problem: Problem): Promise<void> {
+export function solveRows(gpu: Gpu, problem: Problem): Promise<Arithmetic> {
   const { matrix, factors, fixed, mean } = problem;
   const tiling = new Tiling(gpu.facts, factors + (fixed.biases ? 1 : 0));
   const { quads } = tiling;
   return gpu.withScratch(async (scratch) => {
-    const extra = fixed.biases ? 1 : 0;
-    const table = new PaddedTable(gpu, scratch, fixed.factors, {
-      rows: matrix.columns,
-      factors,
-      quads,
-      extra,
-    });
+    const padding = { rows: matrix.columns, factors, quads, extra: fixed.biases ? 1 : 0, halfScale: await halfScale(gpu, problem) };
+    const table = new PaddedTable(gpu, scratch, fixed.factors, padding);
     const square = { rows: factors, factors, quads, spareRows: 4 * quads - factors };
     const job: Job = {
       gpu,
@@ -190,5 +187,6 @@ export function solveRows(gpu: Gpu, problem: Problem): Promise<void> {
     }
     await solveStored(job, scratch, fused ? job.pieceEntries + 1 : 0);
     await gpu.finish();
+    return padding.halfScale ? 'float16' : 'float32';
   });
 }

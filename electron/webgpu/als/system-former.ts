@@ -58,7 +58,7 @@ export class SystemFormer {
     this.#gpu = gpu;
     this.#terms = terms;
     this.#pacer = gpu.pacer(`forming systems of ${terms.tiling.side}`);
-    this.#mostEntries = gpu.perBinding(terms.matrix ? 4 : 16 * terms.tiling.quads);
+    this.#mostEntries = gpu.perBinding(terms.matrix ? 4 : terms.table.rowBytes);
   }
 
   /** Whether `add` would refuse this piece. Pieces come in order, and a dispatch writes to a slot only once. */
@@ -82,13 +82,13 @@ export class SystemFormer {
     const [first, last] = [this.#pieces[0]!, this.#pieces.at(-3)!];
     const pages = gpu.facts.storageBuffers - OTHER_BUFFERS;
     const narrow = !!matrix && terms.table.array.pages.length > pages;
-    const reach = narrow ? (pages - 1) * gpu.perBinding(16 * tiling.quads) : Infinity;
+    const reach = narrow ? (pages - 1) * gpu.perBinding(terms.table.rowBytes) : Infinity;
     const [from, to] = matrix ? [0, matrix.columns] : [first, last];
     await gpu.withScratch((scratch) => {
       const pieces = gpu.write(scratch('uint32', this.#pieces.length), Uint32Array.from(this.#pieces));
       for (let low = from; low < to; low += reach) {
         const high = Math.min(to, low + reach);
-        gpu.dispatch({
+        const work = terms.table.withPacking({
           label: 'forming the normal equations',
           source: [shapeSource, tilesSource, systemsSource, formSource],
           constants: { ...tiling.constants, IMPLICIT: terms.implicit },
@@ -98,6 +98,7 @@ export class SystemFormer {
           write: { systems: this.systems.as('vec4f') },
           groups: (pieces.length / 4) * tiling.parts,
         });
+        gpu.dispatch(work);
       }
     });
     const work = this.#entries * tiling.entryCost;

@@ -79,7 +79,7 @@ fn accumulate(first: u32, last: u32) -> vec4f {
         let found = select(entry, indices(entry), has_indices);
         let column = clamp(found, params.low, params.high - 1u);
         let counts = found == column && base + line < last;
-        let y = select(vec4f(), table(column * quads() + quad), counts);
+        let y = select(vec4f(), unpacked(table(column * quads() + quad)), counts);
         let value = values(entry);
         right_side += select(value - params.mean - biases(column), 1.0 + value, IMPLICIT) * y;
         stage[line * quads() + quad] = y;

@@ -7,7 +7,7 @@ import totalSource from './total.wgsl?raw';
 /** The largest keeps the stage within 16 KiB, and holds the triangle of 136 unknowns. */
 const GROUP_SIZES = [32, 64, 96, 160];
 /** A software adapter runs idle threads too, and compiles slowly. */
-const SOFTWARE_GROUP_SIZES = [8, 16, 48, 160];
+const SOFTWARE_GROUP_SIZES = [16, 48, 160];
 
 /** How a workgroup shares out a system: see tiles.wgsl. */
 export class Tiling {

@@ -4,10 +4,9 @@ import { ensure } from './call.ts';
 import type { GpuArray } from './gpu-array.ts';
 import { GpuCsr, type CsrParts } from './gpu-csr.ts';
 import type { Gpu } from './gpu.ts';
-import largestSource from './largest.wgsl?raw';
+import { largestWord } from './largest.ts';
 
 const MOST_ENTRIES = 2 ** 31 - 1;
-const WORDS_PER_GROUP = 16384;
 const BAD_OFFSETS = "A sparse matrix's offsets must rise from 0 to its number of entries";
 
 /** The offsets as the host keeps them. Refuses any that do not rise from 0 to `entries`. */
@@ -30,24 +29,6 @@ export async function readOffsets(
   return found;
 }
 
-/** Taken as unsigned, so that a negative index is the largest. */
-function largestIndex(gpu: Gpu, indices: GpuArray<'int32'>): Promise<number> {
-  return gpu.withScratch(async (scratch) => {
-    const largest = scratch('uint32', 1);
-    for (const [begin, end] of gpu.windows(indices.length, 4)) {
-      gpu.dispatch({
-        label: 'checking indices',
-        source: largestSource,
-        u32: { begin, end },
-        read: { words: indices.window(begin, end).as('u32') },
-        atomic: { largest },
-        groups: Math.ceil((end - begin) / WORDS_PER_GROUP),
-      });
-    }
-    return (await gpu.read(largest))[0]!;
-  });
-}
-
 /** Makes a matrix of the arrays, or refuses them and leaves them to the caller. */
 export async function checkedCsr(gpu: Gpu, parts: CsrParts): Promise<GpuCsr> {
   const { columns, offsets, indices, values } = parts;
@@ -63,7 +44,8 @@ export async function checkedCsr(gpu: Gpu, parts: CsrParts): Promise<GpuCsr> {
     );
   const hostOffsets = await readOffsets(gpu, offsets, entries);
   ensure(!values || values.length === entries, 'A sparse matrix needs one value for each entry');
+  // A negative index is the largest word of all.
   if (entries > 0)
-    ensure((await largestIndex(gpu, indices)) < columns, 'A sparse matrix has a column index out of range');
+    ensure((await largestWord(gpu, indices)) < columns, 'A sparse matrix has a column index out of range');
   return new GpuCsr(parts, hostOffsets);
 }

@@ -6,7 +6,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let first = params.begin + group_number(id) * 16384u;
   var own = 0u;
   for (var at = first + thread; at < min(first + 16384u, params.end); at += 64u) {
-    own = max(own, words(at));
+    own = max(own, words(at) & params.mask);
   }
   atomicMax(&group_largest, own);
   workgroupBarrier();
