@@ -50,7 +50,7 @@ function forEachModel(backend, body) {
   return fc.assert(property, { seed: 1, numRuns: 30, endOnFailure: true });
 }
 
-describeOnDevices('factor-model operations', (device) => {
+function declareTests(device) {
   it('transpose keeps every entry, with sorted columns', () =>
     forEachModel(device(), async ({ scope, rows, matrix, items }) => {
       const columns = Array.from({ length: items }, () => []);
@@ -115,15 +115,19 @@ describeOnDevices('factor-model operations', (device) => {
       });
       await assert.rejects(device().topItems({ model, users: Int32Array.of(users), k }), /out of range/);
     }));
+}
 
-  it('gram multiplies a table by itself', () =>
+describeOnDevices('factor-model operations', declareTests, { smallBinding: 8192 });
+
+describeOnDevices('gram', (device) => {
+  it('multiplies a table by itself', () =>
     withScope(device(), async (scope) => {
       const random = seeded(3);
       for (const [rows, factors] of [
         [0, 3],
         [1, 1],
         [70, 5],
-        [5000, 33],
+        [9000, 33],
         [300, 64],
         [200, 130],
         [40, 512],

@@ -11,7 +11,7 @@ import {
   relativeError,
   rowOf,
 } from '../support/als-reference.ts';
-import { describeOnDevices } from '../support/backends.ts';
+import { describeOnDevices, isSoftware } from '../support/backends.ts';
 import { seeded } from '../support/seeded.ts';
 
 const LENGTHS = [0, 1, 2, 15, 16, 17, 32, 33, 64, 65, 97, 0, 200];
@@ -87,29 +87,33 @@ async function check(backend, problem, settings = {}) {
   return arithmetic;
 }
 
-describeOnDevices('solveRows', (device) => {
-  const fastest = () => (device().name === 'cuda' ? 'float16' : 'float32');
+describeOnDevices('solveRows', (device, { name, split }) => {
+  const fastest = () => (name === 'cuda' || device().facts?.f16 ? 'float16' : 'float32');
+  // A software adapter takes one width for each size of workgroup, and leaves float32 to its split variant.
+  const slow = isSoftware(name);
+  const widest = (kind) => (kind === (split ? 'biased' : 'implicit') ? [512] : []);
 
   for (const kind of ['plain', 'biased', 'implicit']) {
     it(`takes float64's conjugate-gradient steps at every width: ${kind}`, async () => {
-      for (const factors of WIDTHS) {
+      for (const factors of slow ? [1, 16, 33, 64, 100, 144, ...widest(kind)] : WIDTHS) {
         const problem = makeProblem({ factors, kind });
         const arithmetic = await check(device(), problem);
         if (factors < 256) assert.equal(arithmetic, fastest());
-        if (arithmetic === 'float16')
+        if (arithmetic === 'float16' && !slow)
           assert.equal(await check(device(), problem, { allowFloat16: false }), 'float32');
       }
     });
 
     it(`solves exactly: ${kind}`, async () => {
-      for (const factors of [1, 10, 63, 64, 100, 250, 512])
+      for (const factors of slow ? [1, 10, 100, ...widest(kind)] : [1, 10, 63, 64, 100, 250, 512])
         await check(device(), makeProblem({ factors, kind }), { solver: 'exact' });
     });
 
     it(`solves hubs, and gives the same bits twice: ${kind}`, async () => {
-      for (const factors of [8, 100]) {
-        const problem = makeProblem({ factors, kind, lengths: [3, 8193, 0, 17_000, 8192], columns: 18_000 });
-        for (const settings of [{}, { allowFloat16: false }, { solver: 'exact' }]) {
+      // The widest table is larger than all the bindings of the split variant together.
+      for (const factors of slow && !(split && kind === 'biased') ? [8] : [8, 100]) {
+        const problem = makeProblem({ factors, kind, lengths: [3, 8193, 0, 17_000, 8192], columns: 22_000 });
+        for (const settings of [{}, { solver: 'exact' }, ...(slow ? [] : [{ allowFloat16: false }])]) {
           await check(device(), problem, settings);
           assert.deepEqual(
             await solve(device(), problem, settings),
