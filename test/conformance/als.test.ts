@@ -4,7 +4,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { encodeNpyHeader } from '../../electron/engine/storage/npy.ts';
-import { describeOnBackends } from '../support/backends.ts';
+import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { describeWithData, readJson, readNumberedRows } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
@@ -13,7 +13,20 @@ function near(found, expected, tolerance) {
   assert.ok(Math.abs(found - expected) <= tolerance, `${found} is not within ${tolerance} of ${expected}`);
 }
 
-describeOnBackends('ALS', (backend) => {
+/** A tenth of the least that the generator makes, for a software adapter. */
+function lowRankRatings() {
+  const random = seeded(9);
+  const tastes = (count) => Array.from({ length: count }, () => [random() - 0.5, random() - 0.5]);
+  const items = tastes(400);
+  return tastes(300).flatMap(([a, b], user) =>
+    items.flatMap(([c, d], item) =>
+      random() < 0.3 ? [[user, item, 3 + 4 * (a * c + b * d) + random()]] : [],
+    ),
+  );
+}
+
+function declareTests(backend, { split }) {
+  const slow = isSoftware(backend);
   let sandbox;
   beforeAll(() => {
     sandbox = new Sandbox({ backend });
@@ -24,7 +37,8 @@ describeOnBackends('ALS', (backend) => {
     box.read((reader) =>
       ['user-factors', 'item-factors'].map((name) => reader.run(run.id).arrays.open(name, 'float32').read()),
     );
-  const generated = (box = sandbox) => box.addWorkload('netflix-shaped', { share: 0.004 });
+  const generated = (box = sandbox) =>
+    slow ? box.addRatings(lowRankRatings()) : box.addWorkload('netflix-shaped', { share: 0.004 });
 
   function loadSplit(name) {
     const rows = readNumberedRows(`ratings/${name}/split/train.tsv`);
@@ -51,9 +65,22 @@ describeOnBackends('ALS', (backend) => {
       near(result.testRmse, 0.844, 0.003);
       near(result.baselines.mean.rmse, 1.0312, 1e-4);
       assert.ok(result.baselines.biases.rmse > result.testRmse && result.baselines.biases.rmse < 0.88);
-      assert.equal(result.arithmetic, backend === 'cuda' ? 'float16' : 'float32');
-      near((await sandbox.run(train, 'als', { testDataset, biases: false })).result.testRmse, 0.8779, 0.003);
-      near((await sandbox.run(train, 'als', { testDataset, factors: 100 })).result.testRmse, 0.8406, 0.003);
+      const hasHalves = await sandbox.withSession(
+        train,
+        async (session) => backend === 'cuda' || session.backend.facts?.f16,
+      );
+      assert.equal(result.arithmetic, hasHalves ? 'float16' : 'float32');
+      for (const [parameters, expected] of slow
+        ? []
+        : [
+            [{ biases: false }, 0.8779],
+            [{ factors: 100 }, 0.8406],
+          ])
+        near(
+          (await sandbox.run(train, 'als', { testDataset, ...parameters })).result.testRmse,
+          expected,
+          0.003,
+        );
 
       for (const groups of Object.values(result.diagnostics)) {
         near(
@@ -270,4 +297,6 @@ describeOnBackends('ALS', (backend) => {
     const whole = await sandbox.run(dataset, 'als', settings);
     assert.deepEqual([resumed.history, factorsOf(resumed)], [whole.history, factorsOf(whole)]);
   });
-});
+}
+
+describeOnBackends('ALS', declareTests, { smallBinding: 1 << 17 });

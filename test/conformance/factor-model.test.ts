@@ -117,7 +117,7 @@ function declareTests(device) {
     }));
 }
 
-describeOnDevices('factor-model operations', declareTests, { smallBinding: 8192 });
+describeOnDevices('factor-model operations', declareTests, { smallBinding: 16384 });
 
 describeOnDevices('gram', (device) => {
   it('multiplies a table by itself', () =>

@@ -33,7 +33,9 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
   const time = `${formatSeconds(seconds.compute)} after ${formatSeconds(session.loadSeconds + seconds.load)} of loading`;
   const leftToCpu = backend.leftToCpu ? ` Left to the CPU: ${backend.leftToCpu.join('; ')}.` : '';
   for (const note of backend.notes ?? []) session.notice(note);
-  session.notice(`Computed in ${time}, on ${backend.device}.${leftToCpu}${passedOver}`);
+  session.notice(
+    `Computed in ${time}, on ${backend.device}${backend.name === 'webgpu' ? ' through WebGPU' : ''}.${leftToCpu}${passedOver}`,
+  );
   const text = session.flags.json ? '' : formatResult(run, session);
   return { result: run.result, text, backend: backend.name, seconds };
 }

@@ -59,7 +59,7 @@ export async function openWebGpu({
     ...moves,
     ...hostRanking(device, moves, host, hostSteps),
     name: 'webgpu',
-    device: `${facts.device} (WebGPU${facts.software ? ', software' : ''})`,
+    device: facts.software ? `${facts.device} (software)` : facts.device,
     hostSteps,
     // What the host made for this backend is the addon's to release.
     release: (resource) => (typeof resource.handle === 'string' ? device : nativeReleaser).release(resource),

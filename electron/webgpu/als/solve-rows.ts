@@ -167,7 +167,13 @@ export function solveRows(gpu: Gpu, problem: Problem): Promise<Arithmetic> {
   const tiling = new Tiling(gpu.facts, factors + (fixed.biases ? 1 : 0));
   const { quads } = tiling;
   return gpu.withScratch(async (scratch) => {
-    const padding = { rows: matrix.columns, factors, quads, extra: fixed.biases ? 1 : 0, halfScale: await halfScale(gpu, problem) };
+    const padding = {
+      rows: matrix.columns,
+      factors,
+      quads,
+      extra: fixed.biases ? 1 : 0,
+      halfScale: await halfScale(gpu, problem),
+    };
     const table = new PaddedTable(gpu, scratch, fixed.factors, padding);
     const square = { rows: factors, factors, quads, spareRows: 4 * quads - factors };
     const job: Job = {

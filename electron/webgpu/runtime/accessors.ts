@@ -3,7 +3,7 @@
 //   add_, sub_, min_, max_, or_, and_ and exchange_NAME(i, value) → the old value   (atomic arrays)
 //   compare_exchange_NAME(i, expected, value) → the old value
 import type { ElementType } from './gpu-array.ts';
-import { pageRange, type Binding, type Placement, type Region } from './placement.ts';
+import { ownBuffers, type Binding, type Placement, type Region } from './placement.ts';
 
 const ATOMICS = ['Add', 'Sub', 'Min', 'Max', 'Or', 'And', 'Exchange'];
 
@@ -19,8 +19,8 @@ export function storedBytes(type: ElementType): number {
 
 /** The region's buffers in the shader. */
 function buffersOf(region: Region): string[] {
-  if (region.copy) return [`pack${region.copy.pack}`];
-  return Array.from({ length: pageRange(region)[1] }, (_, page) => `${region.names[0]}_page${page}`);
+  if (region.packed) return [`pack${region.packed.pack}`];
+  return Array.from({ length: ownBuffers(region) }, (_, page) => `${region.names[0]}_page${page}`);
 }
 
 /** The body of an accessor, given the statement that it runs on the element. */
@@ -28,7 +28,7 @@ function reach(region: Region, statement: (element: string) => string): string {
   const { type, array, names } = region;
   const buffers = buffersOf(region);
   const at = `let at = ${type === 'u8' ? '(i >> 2u)' : 'i'} - params.${names[0]}_base;`;
-  if (region.copy && region.access === 'read') {
+  if (region.packed) {
     const count = storedBytes(type) / 4;
     const words = Array.from({ length: count }, (_, word) => `${buffers[0]}[at * ${count}u + ${word}u]`);
     const bits = count === 1 ? words[0] : `vec${count}u(${words.join(', ')})`;
@@ -75,14 +75,14 @@ function accessorsOf({ name, view: { type }, access }: Binding, region: Region |
 
 /** The storage buffers in order of binding: the regions' pages, then the packs. */
 export function slotsOf({ regions, packs }: Placement): { name: string; element: string; writes: boolean }[] {
-  const slot = (name: string, { type, access, copy }: Region): ReturnType<typeof slotsOf>[number] => {
-    const { stored } = typesOf(type);
-    const element = access === 'atomic' ? `atomic<${stored}>` : copy && access === 'read' ? 'u32' : stored;
-    return { name, element, writes: access !== 'read' };
-  };
-  return [...regions.filter(({ copy }) => !copy), ...packs.map((pack) => pack.regions[0]!)].flatMap(
-    (region) => buffersOf(region).map((name) => slot(name, region)),
-  );
+  const own = regions.flatMap((region) => {
+    const { stored } = typesOf(region.type);
+    const element = region.access === 'atomic' ? `atomic<${stored}>` : stored;
+    return region.packed
+      ? []
+      : buffersOf(region).map((name) => ({ name, element, writes: region.access !== 'read' }));
+  });
+  return [...own, ...packs.map((_, pack) => ({ name: `pack${pack}`, element: 'u32', writes: false }))];
 }
 
 export function declareArrays(bindings: Binding[], placement: Placement): string[] {

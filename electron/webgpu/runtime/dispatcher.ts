@@ -4,7 +4,7 @@ import { declareArrays, slotsOf, storedBytes } from './accessors.ts';
 import { FIRST_TEXTURE, UNIFORM_BYTES, type Commands, type Pipeline, type Stretch } from './commands.ts';
 import { View, type GpuArray } from './gpu-array.ts';
 import type { Memory } from './memory.ts';
-import { pageRange, place, type Binding, type Placement, type Region } from './placement.ts';
+import { ownBuffers, pageRange, place, type Binding, type Placement, type Region } from './placement.ts';
 
 type Arrays = Record<string, GpuArray | View>;
 
@@ -50,10 +50,24 @@ function bindingsOf(work: Dispatch): Binding[] {
 
 /** The index of the first element of the region's first buffer. */
 function baseOf(region: Region): number {
-  const byte = region.copy
-    ? region.begin - region.copy.offset
-    : pageRange(region)[0] * region.array.pageBytes;
+  const { packed, moved, begin, array } = region;
+  const byte = packed ? begin - packed.offset : moved ? begin : pageRange(region)[0] * array.pageBytes;
   return byte / storedBytes(region.type);
+}
+
+interface Copy {
+  own: Stretch;
+  spare: Stretch;
+  written: boolean;
+}
+
+function copiesOf({ array, begin, end, access }: Region, buffer: GPUBuffer, start: number): Copy[] {
+  let next = start;
+  return array.stretches(begin, end).map((own) => {
+    const spare = { buffer, offset: next, size: own.size };
+    next += own.size;
+    return { own, spare, written: access !== 'read' };
+  });
 }
 
 function preamble(work: Dispatch, bindings: Binding[], placement: Placement): string {
@@ -105,10 +119,20 @@ export class Dispatcher {
     const placement = place(work.label, bindings, this.#facts);
     const { regions } = placement;
     const pipeline = this.#pipeline(work, bindings, placement);
-    const packs = placement.packs.map(({ bytes }) => this.#memory.buffer(bytes));
+    const packs = placement.packs.map((bytes) => this.#memory.buffer(bytes));
+    const temporary = [...packs];
+    const copies: Copy[] = [];
     const pages = regions.flatMap((region) => {
-      const [first, count] = pageRange(region);
-      return region.copy ? [] : region.array.pages.slice(first, first + count);
+      const { packed, moved, begin, end } = region;
+      if (!packed && !moved) {
+        const [first, count] = pageRange(region);
+        return region.array.pages.slice(first, first + count);
+      }
+      const buffer = packed ? packs[packed.pack]! : this.#memory.buffer(end - begin);
+      copies.push(...copiesOf(region, buffer, packed?.offset ?? 0));
+      if (packed) return [];
+      temporary.push(buffer);
+      return [buffer];
     });
     const floats = Float32Array.from(Object.values(work.f32 ?? {}));
     const uniforms = Uint32Array.of(
@@ -118,7 +142,7 @@ export class Dispatcher {
       ...new Uint32Array(floats.buffer),
     );
 
-    this.#forCopies(regions, packs, (own, packed) => this.#commands.copy(own, packed.buffer, packed.offset));
+    for (const { own, spare } of copies) this.#commands.copy(own, spare.buffer, spare.offset);
     for (let first = 0; first < work.groups; first += MOST_GROUPS) {
       uniforms[0] = first;
       const groups = Math.min(MOST_GROUPS, work.groups - first);
@@ -130,20 +154,9 @@ export class Dispatcher {
         groups,
       );
     }
-    const written = regions.filter(({ access }) => access !== 'read');
-    this.#forCopies(written, packs, (own, packed) => this.#commands.copy(packed, own.buffer, own.offset));
-    for (const pack of packs) this.#commands.retire(pack);
-  }
-
-  #forCopies(regions: Region[], packs: GPUBuffer[], visit: (own: Stretch, packed: Stretch) => void): void {
-    for (const { array, begin, end, copy } of regions) {
-      if (!copy) continue;
-      let { offset } = copy;
-      for (const own of array.stretches(begin, end)) {
-        visit(own, { buffer: packs[copy.pack]!, offset, size: own.size });
-        offset += own.size;
-      }
-    }
+    for (const { own, spare, written } of copies)
+      if (written) this.#commands.copy(spare, own.buffer, own.offset);
+    for (const buffer of temporary) this.#commands.retire(buffer);
   }
 
   #pipeline(work: Dispatch, bindings: Binding[], placement: Placement): Pipeline {
@@ -154,10 +167,7 @@ export class Dispatcher {
       [entry, work.enable, work.constants],
       [work.u32, work.i32, work.f32, work.textures].map((values) => Object.keys(values ?? {})),
       bindings.map(({ name, access, view }) => `${name} ${access} ${view.type}`),
-      placement.regions.map((region) => [
-        region.names,
-        region.copy ? [region.copy.pack] : pageRange(region)[1],
-      ]),
+      placement.regions.map((region) => [region.names, region.packed?.pack, ownBuffers(region)]),
     ]);
     const known = this.#pipelines.get(key);
     if (known) return known;

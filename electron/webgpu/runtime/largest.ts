@@ -5,7 +5,11 @@ import source from './largest.wgsl?raw';
 const WORDS_PER_GROUP = 16384;
 
 /** The largest of the elements' bits under `mask`, taken as unsigned. */
-export function largestWord(gpu: Gpu, array: GpuArray<'int32' | 'float32'>, mask = 0xffffffff): Promise<number> {
+export function largestWord(
+  gpu: Gpu,
+  array: GpuArray<'int32' | 'float32'>,
+  mask = 0xffffffff,
+): Promise<number> {
   return gpu.withScratch(async (scratch) => {
     const largest = scratch('uint32', 1);
     const perPage = array.pageBytes / 4;
