@@ -1,5 +1,4 @@
 import { als } from '../../common/descriptors/als.ts';
-import { InputError } from '../../common/errors.ts';
 import { defineAnalysis } from '../analysis.ts';
 import { Alternation } from './alternation.ts';
 import { ratingBaselines } from './evaluation/rating-baselines.ts';
@@ -7,15 +6,11 @@ import { diagnoseRatings } from './evaluation/rating-diagnostics.ts';
 import { ratingErrors, uploadRatedPart } from './evaluation/rating-errors.ts';
 import { solverSettings } from './solver-settings.ts';
 import { train } from './train.ts';
-import { residentTrainingMatrix, splitOf, testDatasetOf } from './training-matrix.ts';
+import { requireRatings, residentTrainingMatrix, splitOf } from './training-matrix.ts';
 
 export const explicitAls = defineAnalysis(als, async (context, parameters) => {
   const { backend } = context;
-  for (const { record } of [context.dataset, testDatasetOf(context, parameters) ?? context.dataset]) {
-    if (record.kind === 'ratings' && !record.hasValue) {
-      throw new InputError(`${record.name} has no rating column. Implicit ALS works without one.`);
-    }
-  }
+  requireRatings(context, parameters, 'Implicit ALS');
   const split = splitOf(context, parameters);
   const { profile } = split;
   const matrix = await residentTrainingMatrix(context, split.key, () => split.train);

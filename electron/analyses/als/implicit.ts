@@ -1,68 +1,26 @@
-import type { FactorModel } from '../../common/backend/als-ops.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
-import { withScope } from '../../common/backend/scope.ts';
-import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { implicitAls as descriptor } from '../../common/descriptors/als.ts';
-import type { ImplicitResult, Ranking } from '../../common/descriptors/recommender-results.ts';
+import type { ImplicitResult } from '../../common/descriptors/recommender-results.ts';
 import { InputError } from '../../common/errors.ts';
 import { defineAnalysis, type Session } from '../analysis.ts';
 import { Alternation } from './alternation.ts';
-import { Groups } from './evaluation/groups.ts';
 import { implicitLoss, requireDescent } from './evaluation/implicit-loss.ts';
+import { catalogueOf, rankAll, rankPopular, UNRANKED } from './evaluation/rank-all.ts';
 import { RankingTest, type Catalogue } from './evaluation/ranking-test.ts';
 import { solverSettings } from './solver-settings.ts';
-import { popularityModel } from './top-lists.ts';
 import { train } from './train.ts';
 import { residentTrainingMatrix, splitOf } from './training-matrix.ts';
 import type { RatingsSplit } from './views.ts';
 
 type ImplicitPoint = Omit<ImplicitResult['history'][number], 'iteration'>;
 
-const UNRANKED: Ranking = {
-  precision: null,
-  recall: null,
-  ndcg: null,
-  map: null,
-  hitRate: null,
-  coverage: null,
-};
-
-async function rankAll(
-  session: Session,
-  model: FactorModel,
-  k: number,
-  test: RankingTest,
-  catalogue: Catalogue,
-): Promise<Ranking & Pick<ImplicitResult, 'diagnostics'>> {
-  const [byUser, byItem] = [new Groups(), new Groups()];
-  let ranked = 0;
-  const ranking = await test.score(session.backend, model, k, test.users, (user, list, relevant) => {
-    if (ranked++ % 4096 === 0)
-      session.report({
-        stage: `Ranking: ${Math.floor((100 * ranked) / test.users.length)}% of the users`,
-        fraction: 1,
-      });
-    for (const item of relevant) {
-      const found = Number(list.includes(item));
-      byUser.addByActivity(catalogue.userCounts[user]!, found);
-      byItem.addByActivity(catalogue.itemCounts[item]!, found);
-    }
-  });
-  const [byUserActivity, byItemActivity] = [byUser, byItem].map((groups) =>
-    groups.means(([found]) => ({ found })),
-  );
-  return { ...ranking, diagnostics: { byUserActivity: byUserActivity!, byItemActivity: byItemActivity! } };
-}
-
 async function prepareTests(
   session: Session,
   split: RatingsSplit,
   trainedOn: DeviceCsr,
 ): Promise<{ catalogue: Catalogue; test?: RankingTest; validation?: RankingTest }> {
-  const { backend, scope } = session;
-  const itemCounts = split.profile.itemCounts.read();
-  const trained = scope.own(await uploadChunk(backend, 'uint8', Uint8Array.from(itemCounts, Math.sign)));
-  const catalogue = { userCounts: split.profile.userCounts.read(), itemCounts, trained };
+  const { backend } = session;
+  const catalogue = await catalogueOf(session, split.profile);
   const known =
     split.validation && split.test
       ? await session.resident('known items', split.key, async (kept) =>
@@ -112,15 +70,6 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     validationLoss: (point) => -point.validationNdcg!,
   });
 
-  const popular = (against: RankingTest): Promise<Ranking> =>
-    withScope(backend, async (own) =>
-      against.score(
-        backend,
-        await popularityModel(backend, own, split.train.rows, catalogue.itemCounts),
-        top,
-        against.users,
-      ),
-    );
   const { loss, validationNdcg } = history.find(({ iteration }) => iteration === keptIteration)!;
   return {
     ...(test ? await rankAll(context, model, top, test, catalogue) : { ...UNRANKED, diagnostics: null }),
@@ -137,7 +86,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     testUsers: test?.users.length ?? 0,
     historyUsers: test?.historyUsers.length ?? 0,
     baselines: test
-      ? { popular: await context.resident('popularity baseline', [split.key, top], () => popular(test)) }
+      ? { popular: await context.resident('popularity baseline', [split.key, top], () => rankPopular(backend, top, test, catalogue)) }
       : null,
   };
 });

@@ -3,7 +3,7 @@ import { InputError } from '../../common/errors.ts';
 import type { HistoryPoint } from '../../common/run.ts';
 import type { ArrayStore, RunContext } from '../analysis.ts';
 import type { Alternation } from './alternation.ts';
-import { allocateModel, copyModel, loadModel, saveModel, type ModelShape } from './model-arrays.ts';
+import { allocateModel, copyModel, loadModel, saveCounts, saveModel, type ModelShape } from './model-arrays.ts';
 import { ancestorsOf, startModel, type StartChoice } from './start.ts';
 import type { RatingsSplit, SplitChoice } from './views.ts';
 
@@ -38,12 +38,7 @@ async function keep(
   model: FactorModel,
 ): Promise<void> {
   await saveModel(backend, model, arrays);
-  for (const [name, counts] of [
-    ['user-counts', profile.userCounts],
-    ['item-counts', profile.itemCounts],
-  ] as const) {
-    arrays.create(name, 'int32', [counts.length]).write(0, counts.read());
-  }
+  saveCounts(split.profile, context.arrays);
 }
 
 /** Its history is its last iteration alone. */

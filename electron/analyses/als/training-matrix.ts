@@ -16,6 +16,14 @@ export function testDatasetOf(session: Session, { testDataset }: SplitChoice): D
   return session.openDataset(testDataset);
 }
 
+/** `alternative` is the analysis to suggest for data without ratings. */
+export function requireRatings(session: Session, choice: SplitChoice, alternative: string): void {
+  for (const { record } of [session.dataset, testDatasetOf(session, choice) ?? session.dataset]) {
+    if (record.kind === 'ratings' && !record.hasValue)
+      throw new InputError(`${record.name} has no rating column. ${alternative} works without one.`);
+  }
+}
+
 export function splitOf(session: Session, choice: SplitChoice & { earlyStopping: boolean }): RatingsSplit {
   session.report({ stage: 'Splitting the ratings' });
   const split = session.views.split(session.dataset, choice, testDatasetOf(session, choice));

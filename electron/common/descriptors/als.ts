@@ -32,6 +32,20 @@ function sizeParameters(
   };
 }
 
+export const topParameter = parameter(z.int().min(1).max(MAX_LIST_LENGTH).default(10), {
+        title: 'List length (k)',
+        help: 'How many items of each user’s list the metrics look at.',
+      });
+
+export function mergeParameter(merge: MergeRule): Defaulted<typeof mergeRule> {
+  return parameter(mergeRule.default(merge), {
+      title: 'Repeated rows',
+      help: 'What to keep when a user has more than one row for an item.',
+      choices: { last: 'The last', mean: 'Their mean', sum: 'Their sum' },
+      advanced: true,
+    });
+}
+
 function solverParameters(merge: MergeRule): { cgSteps: Defaulted; merge: Defaulted<typeof mergeRule> } {
   return {
     cgSteps: parameter(z.int().min(1).max(1000).default(6), {
@@ -40,12 +54,7 @@ function solverParameters(merge: MergeRule): { cgSteps: Defaulted; merge: Defaul
       onlyWhen: { solver: 'cg' },
       advanced: true,
     }),
-    merge: parameter(mergeRule.default(merge), {
-      title: 'Repeated rows',
-      help: 'What to keep when a user has more than one row for an item.',
-      choices: { last: 'The last', mean: 'Their mean', sum: 'Their sum' },
-      advanced: true,
-    }),
+    merge: mergeParameter(merge),
   };
 }
 
@@ -108,10 +117,7 @@ export const implicitAls = {
   parameters: withSplitRules(
     z.strictObject({
       ...sizeParameters(64, 30),
-      top: parameter(z.int().min(1).max(MAX_LIST_LENGTH).default(10), {
-        title: 'List length (k)',
-        help: 'How many items of each user’s list the metrics look at.',
-      }),
+      top: topParameter,
       alpha: parameter(z.number().min(0).max(1e6).default(1), {
         title: 'Confidence weight (α)',
         help: 'How much more an item that a user chose counts than one that they never did.',

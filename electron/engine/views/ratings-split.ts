@@ -20,7 +20,7 @@ interface NativeProfile {
   least: number;
 }
 
-function profileOf(host: Host, scope: Scope, matrix: HostCsr): RatingsProfile & { least: number } {
+export function profileOf(host: Host, scope: Scope, matrix: HostCsr): RatingsProfile & { least: number } {
   const { rowCounts, columnCounts, sum, least } = host.call<NativeProfile>('profileRatings', {
     matrix,
   });
