@@ -11,6 +11,7 @@ import {
 import type { Monitor } from '../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../common/run.ts';
 import type { RatingsViews } from './als/views.ts';
+import type { RatingGraphViews } from './gnn/views.ts';
 import type { GraphViews } from './mining/views.ts';
 import type { SamplingViews } from './sampling/views.ts';
 import type { VertexViews } from './vertices/views.ts';
@@ -27,7 +28,7 @@ export interface Session extends Monitor {
   readonly backend: Backend;
   readonly dataset: Dataset;
   /** Host matrices derived from datasets, and cached. */
-  readonly views: RatingsViews & GraphViews & SamplingViews & VertexViews;
+  readonly views: RatingsViews & RatingGraphViews & GraphViews & SamplingViews & VertexViews;
   /** Released when the work ends, however it ends. */
   readonly scope: Scope;
   /**

@@ -2,6 +2,8 @@ import { InputError } from '../common/errors.ts';
 import { explicitAls } from './als/explicit.ts';
 import { implicitAls } from './als/implicit.ts';
 import type { Analysis } from './analysis.ts';
+import { lightGcn } from './gnn/lightgcn/lightgcn.ts';
+import { starGcn } from './gnn/star-gcn/star-gcn.ts';
 import { countingAnalyses } from './mining/counting/index.ts';
 import { matchingAnalyses } from './mining/matching/index.ts';
 import { graphAnalyses } from './propagation/index.ts';
@@ -9,6 +11,8 @@ import { graphAnalyses } from './propagation/index.ts';
 const analyses: readonly Analysis[] = [
   explicitAls,
   implicitAls,
+  starGcn,
+  lightGcn,
   ...countingAnalyses,
   ...matchingAnalyses,
   ...graphAnalyses,

@@ -8,6 +8,7 @@ import { areas } from './areas/index.ts';
 import { addAnalysisCommand, withVariantChosen } from './commands/analysis.ts';
 import { addDevicesCommand } from './commands/devices.ts';
 import { addExportCommand } from './commands/export.ts';
+import { withModelChosen } from './commands/gnn.ts';
 import { addInspectCommand } from './commands/inspect.ts';
 import { addResumeCommand } from './commands/resume.ts';
 import { addShowCommand } from './commands/show.ts';
@@ -45,7 +46,9 @@ async function main(): Promise<number> {
     });
   }
   try {
-    await buildProgram().parseAsync(withVariantChosen(process.argv.slice(2)), { from: 'user' });
+    await buildProgram().parseAsync(withModelChosen(withVariantChosen(process.argv.slice(2))), {
+      from: 'user',
+    });
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;

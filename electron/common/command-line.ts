@@ -12,6 +12,9 @@ export function flagOf(key: string): string {
 /** Analyses that are also reached by a flag of another's command. */
 export const variants = [{ analysis: 'implicit-als', command: 'als', flag: '--implicit' }];
 
+/** The analyses that `weft gnn --model NAME` chooses among. */
+export const graphModels = { command: 'gnn', flag: '--model', analyses: ['star-gcn', 'lightgcn'] };
+
 /** The words that give an option this value. */
 export function flagWords(key: string, value: unknown): string[] {
   const flag = flagOf(key);

@@ -1,12 +1,12 @@
 // What may be asked of a trained recommender, and what comes back. Users and items go by their ids as typed.
 import { z } from 'zod';
-import { als, implicitAls } from './descriptors/als.ts';
+import { recommenders } from './recommenders.ts';
 import type { RunRecord } from './run.ts';
 
 export const USUAL_LIST_LENGTH = 10;
 
 export function hasModel({ analysis, status }: RunRecord): boolean {
-  return status === 'done' && (analysis === als.name || analysis === implicitAls.name);
+  return status === 'done' && recommenders.has(analysis);
 }
 
 /** An item passes if it has any of the values, or a number within the bounds. `exclude` turns that round. */
@@ -57,7 +57,7 @@ export interface Explanation {
   because: { id: string; name: string; value: number | null; contribution: number }[];
   /** The contributions of all the other rated items. */
   others: number;
-  /** How far training left the user from the exact solution for the final items. */
+  /** How far training left the user from the exact solution for the final items; in LightGCN, their own embedding's part. */
   remainder: number;
 }
 

@@ -1,6 +1,6 @@
-import { als, implicitAls } from './descriptors/als.ts';
 import type { ExplicitResult, ImplicitResult } from './descriptors/recommender-results.ts';
 import { formatQuantity } from './quantity.ts';
+import { taskOf } from './recommenders.ts';
 import type { RunRecord } from './run.ts';
 
 /** Says why a recommender's held-out figures cannot be trusted, if they cannot. */
@@ -16,12 +16,12 @@ export function leakWarning({ name, parameters, result }: RunRecord): string | u
 
 /** Set when a baseline does at least as well as the model. */
 export function baselineWarning({ analysis, result }: RunRecord): string | undefined {
-  if (analysis === als.name && result?.baselines) {
+  if (taskOf({ analysis }) === 'rating' && result?.baselines) {
     const { testRmse, baselines } = result as ExplicitResult;
     if (testRmse! >= Math.min(baselines!.mean.rmse, baselines!.biases.rmse))
       return 'This model predicts the test ratings no better than a baseline does.';
   }
-  if (analysis === implicitAls.name && result?.baselines) {
+  if (taskOf({ analysis }) === 'ranking' && result?.baselines) {
     const { ndcg, baselines } = result as ImplicitResult;
     if (ndcg !== null && ndcg <= baselines!.popular.ndcg!)
       return 'This model ranks no better than a list of the most popular items.';

@@ -2,6 +2,7 @@ import { InputError } from './errors.ts';
 import { formatCount } from './format.ts';
 import type { ProjectContents } from './manifest.ts';
 import { hasModel } from './model-questions.ts';
+import { roundOf } from './recommenders.ts';
 import type { RunRecord } from './run.ts';
 
 export interface RefitPlan {
@@ -12,7 +13,7 @@ export interface RefitPlan {
   description: string;
 }
 
-/** The same run with nothing held out, for as many iterations as its model had. */
+/** The same run with nothing held out, for as many iterations or epochs as its model had. */
 export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): RefitPlan {
   if (!hasModel(run)) throw new InputError(`${run.name} has no finished model to refit.`);
   const { testDataset, startFactors, startFrom, ...kept } = run.parameters;
@@ -25,7 +26,7 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
   const keepsStart = runs.some(({ id }) => id === startFrom);
   const added = addedRows > 0 ? `, with the ${formatCount(addedRows)} that it held out,` : '';
   const sentences = [
-    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${added} for ${keptIteration} iteration${keptIteration === 1 ? '' : 's'}.`,
+    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${added} for ${keptIteration} ${roundOf(run)}${keptIteration === 1 ? '' : 's'}.`,
     testDataset === undefined
       ? 'Nothing is left to test on.'
       : `The ${formatCount(testRows)} rows of its test dataset (${testName}) are not included: to train on those too, import both as one table.`,
@@ -39,7 +40,7 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
       testFraction: 0,
       validationFraction: 0,
       earlyStopping: false,
-      iterations: keptIteration,
+      [`${roundOf(run)}s`]: keptIteration,
     },
     addedRows,
     description: sentences.filter(Boolean).join(' '),

@@ -1,6 +1,7 @@
 // npm run bench -- [SUITE] [options]. docs/performance.md gives each suite's options and method.
 import { benchAls } from './als.ts';
 import { benchCounting } from './counting.ts';
+import { benchGnn } from './gnn.ts';
 import { benchGraph } from './graph.ts';
 import { benchImport } from './import.ts';
 import { benchPatterns } from './patterns.ts';
@@ -9,6 +10,7 @@ import { benchSparse } from './sparse.ts';
 
 const suites = {
   als: benchAls,
+  gnn: benchGnn,
   counting: benchCounting,
   patterns: benchPatterns,
   graph: benchGraph,

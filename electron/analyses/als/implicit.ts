@@ -86,7 +86,11 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     testUsers: test?.users.length ?? 0,
     historyUsers: test?.historyUsers.length ?? 0,
     baselines: test
-      ? { popular: await context.resident('popularity baseline', [split.key, top], () => rankPopular(backend, top, test, catalogue)) }
+      ? {
+          popular: await context.resident('popularity baseline', [split.key, top], () =>
+            rankPopular(backend, top, test, catalogue),
+          ),
+        }
       : null,
   };
 });

@@ -3,7 +3,14 @@ import { InputError } from '../../common/errors.ts';
 import type { HistoryPoint } from '../../common/run.ts';
 import type { ArrayStore, RunContext } from '../analysis.ts';
 import type { Alternation } from './alternation.ts';
-import { allocateModel, copyModel, loadModel, saveCounts, saveModel, type ModelShape } from './model-arrays.ts';
+import {
+  allocateModel,
+  copyModel,
+  loadModel,
+  saveCounts,
+  saveModel,
+  type ModelShape,
+} from './model-arrays.ts';
 import { ancestorsOf, startModel, type StartChoice } from './start.ts';
 import type { RatingsSplit, SplitChoice } from './views.ts';
 
@@ -38,7 +45,7 @@ async function keep(
   model: FactorModel,
 ): Promise<void> {
   await saveModel(backend, model, arrays);
-  saveCounts(split.profile, context.arrays);
+  saveCounts(profile, arrays);
 }
 
 /** Its history is its last iteration alone. */

@@ -1,6 +1,8 @@
 import { als, implicitAls } from '../../common/descriptors/als.ts';
+import { lightGcn, starGcn } from '../../common/descriptors/gnn.ts';
 import { recommenderWarnings } from '../../common/recommender-warnings.ts';
 import type { AnalysisExtras, CliArea } from '../area.ts';
+import { addGnnCommand } from '../commands/gnn.ts';
 import { addRecommendCommand, addRefitCommand } from '../recommend/commands.ts';
 import { formatExplicit, formatImplicit } from '../recommend/format-training.ts';
 
@@ -13,8 +15,11 @@ export const recommenderArea: CliArea = {
   analyses: {
     [als.name]: { format: formatExplicit, after },
     [implicitAls.name]: { format: formatImplicit, after },
+    [starGcn.name]: { format: formatExplicit, after },
+    [lightGcn.name]: { format: formatImplicit, after },
   },
   addCommands(program) {
+    addGnnCommand(program);
     addRecommendCommand(program);
     addRefitCommand(program);
   },

@@ -1,34 +1,47 @@
-import { als, implicitAls } from '../../common/descriptors/als.ts';
-import { rankingSchema, type Ranking } from '../../common/descriptors/recommender-results.ts';
+import { descriptorNamed } from '../../common/descriptors/index.ts';
+import {
+  explicitResultSchema,
+  implicitResultSchema,
+  rankingSchema,
+  type Ranking,
+} from '../../common/descriptors/recommender-results.ts';
 import { formatCount, formatDecimal } from '../../common/format.ts';
+import { roundOf } from '../../common/recommenders.ts';
 import { headingOf, tableOf } from '../../common/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { formatGrid, formatTable } from '../terminal.ts';
+
+const PRINTED_EPOCHS = 20;
 
 type Training = Record<'trainRows' | 'validationRows' | 'testRows' | 'coldRows' | 'keptIteration', number> & {
   history: Record<string, unknown>[];
 };
 
 /** The curve comes first, so that the final figures are what stays on the screen. */
-function formatTraining(result: Training, coldRule: string, scores: string[][]): string {
+function formatTraining(run: RunRecord, result: Training, coldRule: string, scores: string[][]): string {
   const { trainRows, validationRows, testRows, coldRows, keptIteration, history } = result;
   const facts = [
     `Trained on ${formatCount(trainRows)} ratings.`,
     validationRows > 0 && `Validated on ${formatCount(validationRows)}.`,
     testRows > 0 ? `Tested on ${formatCount(testRows)}.` : 'None were held out for a test.',
     coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
-    keptIteration < history.length && `The model is that of iteration ${keptIteration}.`,
+    keptIteration < history.length && `The model is that of ${roundOf(run)} ${keptIteration}.`,
   ];
-  const measured = history.map((point) =>
-    Object.fromEntries(Object.entries(point).filter(([, value]) => value !== null)),
-  );
+  const stride = roundOf(run) === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;
+  const measured = history
+    .filter((_, at) => (at + 1) % stride === 0 || at + 1 === keptIteration || at + 1 === history.length)
+    .map(({ iteration, ...figures }) => ({
+      [roundOf(run)]: iteration,
+      ...Object.fromEntries(Object.entries(figures).filter(([, value]) => value !== null)),
+    }));
   const isFigure = scores[0]?.map((_, column) => column > 0);
   const parts = [formatTable(tableOf('history', 'History', measured)), facts.filter(Boolean).join(' ')];
   return [...parts, ...(isFigure ? [formatGrid(scores, isFigure)] : [])].join('\n\n');
 }
 
 export function formatExplicit(run: RunRecord): string {
-  const result = als.result.parse(run.result);
+  const result = explicitResultSchema.parse(run.result);
+  const { title } = descriptorNamed(run.analysis);
   const { baselines, trainRmse, trainMae, testRmse, testMae } = result;
   const row = (label: string, ...values: unknown[]): string[] => [
     label,
@@ -37,16 +50,16 @@ export function formatExplicit(run: RunRecord): string {
   const scores = baselines
     ? [
         ['', 'Test RMSE', 'Test MAE', 'Train RMSE', 'Train MAE'],
-        row('ALS', testRmse, testMae, trainRmse, trainMae),
+        row(title, testRmse, testMae, trainRmse, trainMae),
         row('Baseline: biases only', baselines.biases.rmse, baselines.biases.mae, null, null),
         row('Baseline: training mean', baselines.mean.rmse, baselines.mean.mae, null, null),
       ]
-    : [['', 'Train RMSE', 'Train MAE'], row('ALS', trainRmse, trainMae)];
-  return formatTraining(result, 'which are counted in the errors', scores);
+    : [['', 'Train RMSE', 'Train MAE'], row(title, trainRmse, trainMae)];
+  return formatTraining(run, result, 'which are counted in the errors', scores);
 }
 
 export function formatImplicit(run: RunRecord): string {
-  const result = implicitAls.result.parse(run.result);
+  const result = implicitResultSchema.parse(run.result);
   const metrics = rankingSchema.keyof().options;
   const row = (label: string, ranking: Ranking): string[] => [
     label,
@@ -55,9 +68,9 @@ export function formatImplicit(run: RunRecord): string {
   const scores = result.baselines
     ? [
         ['', ...metrics.map((metric) => `${headingOf(metric)}@${String(run.parameters.top)}`)],
-        row('Implicit ALS', result),
+        row(descriptorNamed(run.analysis).title, result),
         row('Baseline: most popular', result.baselines.popular),
       ]
     : [];
-  return formatTraining(result, 'which cannot be ranked and are left out', scores);
+  return formatTraining(run, result, 'which cannot be ranked and are left out', scores);
 }

@@ -12,6 +12,7 @@ import {
   type Named,
   type Recommendations,
 } from '../../common/model-questions.ts';
+import { whyUnexplained } from '../../common/recommenders.ts';
 import { pairsOptionsSchema } from '../../common/rpc/model.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { tableFormatOf } from '../../engine/export/write-table.ts';
@@ -64,6 +65,8 @@ function answerWith(
   run: RunRecord,
 ): Answer & { result: object } {
   const { fallback, items } = result;
+  const unexplained = session.flags.explain ? whyUnexplained(run) : undefined;
+  if (unexplained) session.notice(unexplained);
   if (session.flags.minRatings === undefined && restsOnFewRatings(result))
     session.notice(
       `Many of these items have fewer than ${FEW_RATINGS} ratings. --min-ratings leaves such items out.`,

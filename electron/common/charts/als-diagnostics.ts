@@ -6,6 +6,7 @@ import type {
   ImplicitResult,
 } from '../descriptors/recommender-results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../format.ts';
+import { taskOf } from '../recommenders.ts';
 import type { RunRecord } from '../run.ts';
 import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
@@ -128,5 +129,5 @@ function hitCharts(run: RunRecord): ChartSpec[] {
 
 /** None for a run without test rows. */
 export function diagnosticCharts(run: RunRecord): ChartSpec[] {
-  return run.analysis === 'als' ? errorCharts(run) : hitCharts(run);
+  return taskOf(run) === 'rating' ? errorCharts(run) : hitCharts(run);
 }

@@ -2,6 +2,7 @@
 import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
 import type { ExplicitResult, ImplicitResult } from '../descriptors/recommender-results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../format.ts';
+import { formatLoss, mostRounds, roundOf, roundTitle, taskOf } from '../recommenders.ts';
 import { isActive } from '../run-state.ts';
 import type { RunRecord } from '../run.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
@@ -18,10 +19,10 @@ export function curvePoints({ history }: RunRecord, field: string): [number, num
     .map((point) => [Number(point.iteration), Number(point[field])]);
 }
 
-export function iterationAxis(most: number): EChartsOption['xAxis'] {
+export function iterationAxis(most: number, title = 'Iteration'): EChartsOption['xAxis'] {
   return {
     type: 'value',
-    ...axisTitle('Iteration'),
+    ...axisTitle(title),
     min: 0,
     max: most,
     minInterval: 1,
@@ -48,10 +49,7 @@ export function pagedLegend(data: LegendComponentOption['data']): LegendComponen
 function axisEnd(run: RunRecord): number {
   const { length } = run.history;
   if (!isActive(run)) return length;
-  return Math.min(
-    Number(run.parameters.iterations),
-    Math.max(FIRST_AXIS_END, 2 ** Math.ceil(Math.log2(length + 1))),
-  );
+  return Math.min(mostRounds(run), Math.max(FIRST_AXIS_END, 2 ** Math.ceil(Math.log2(length + 1))));
 }
 
 interface Curves {
@@ -107,10 +105,10 @@ function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves
     legend: pagedLegend(entries),
     tooltip: {
       trigger: 'axis',
-      axisPointer: { label: { formatter: ({ value }) => `Iteration ${String(value)}` } },
-      valueFormatter: (value) => (format ? formatCount(Math.round(Number(value))) : formatDecimal(value)),
+      axisPointer: { label: { formatter: ({ value }) => `${roundTitle(run)} ${String(value)}` } },
+      valueFormatter: (value) => (format ? formatLoss(value) : formatDecimal(value)),
     },
-    xAxis: iterationAxis(axisEnd(run)),
+    xAxis: iterationAxis(axisEnd(run), roundTitle(run)),
     yAxis: {
       type: 'value',
       ...axisTitle(axis),
@@ -127,7 +125,7 @@ function hasPoints(run: RunRecord, ...fields: string[]): boolean {
 
 function rmseChart(run: RunRecord): ChartSpec {
   return {
-    title: 'Error by iteration',
+    title: `Error by ${roundOf(run)}`,
     caption: 'In the units of the ratings. Lower is better.',
     option: curvesOption(run, {
       axis: 'RMSE',
@@ -164,7 +162,7 @@ export function describeCurveUsers(run: RunRecord): string {
 function rankingChart(run: RunRecord): ChartSpec | undefined {
   if (!hasPoints(run, 'ndcg', 'validationNdcg')) return undefined;
   return {
-    title: 'Ranking by iteration',
+    title: `Ranking by ${roundOf(run)}`,
     caption: `Higher is better. ${describeCurveUsers(run)}`,
     option: curvesOption(run, {
       axis: `Score of the top ${String(run.parameters.top)}`,
@@ -178,10 +176,10 @@ function lossChart(run: RunRecord): ChartSpec {
   const option = curvesOption(run, {
     axis: 'Loss',
     fields: { 'Training loss': 'loss' },
-    format: formatCompact,
+    format: (loss) => (loss < 100 ? String(loss) : formatCompact(loss)),
   });
   return {
-    title: 'Loss by iteration',
+    title: `Loss by ${roundOf(run)}`,
     caption: 'What training minimises.',
     option: { ...option, legend: { show: false } },
   };
@@ -190,6 +188,6 @@ function lossChart(run: RunRecord): ChartSpec {
 export function curveCharts(run: RunRecord): ChartSpec[] {
   // MLlib reports one point, which makes no curve.
   if (run.backend?.name === 'spark') return [];
-  const builders = run.analysis === 'als' ? [rmseChart, heldOutChart] : [rankingChart, lossChart];
+  const builders = taskOf(run) === 'rating' ? [rmseChart, heldOutChart] : [rankingChart, lossChart];
   return builders.flatMap((build) => build(run) ?? []);
 }

@@ -4,6 +4,8 @@ import type { LineSeriesOption, ParallelSeriesOption } from 'echarts';
 import type { Field } from '../descriptors/fields.ts';
 import { costOf, formatMetric, numberOf, type Metric } from '../experiments/metrics.ts';
 import { formatCompact } from '../format.ts';
+import { roundTitle } from '../recommenders.ts';
+import { headingOf } from '../result-tables.ts';
 import type { RunRecord } from '../run.ts';
 import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from './als.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
@@ -63,14 +65,16 @@ export function overlaidCurves(compared: Compared, note = ''): ChartSpec {
   // A series of lines does not stretch the axes, so two unseen points do it.
   const corners =
     heights.length > 0 ? [Math.min, Math.max].map((pick) => [1, heights.reduce((a, b) => pick(a, b))]) : [];
+  const rounds = [...new Set(runs.map(roundTitle))].join(' or ').toLowerCase();
   return {
-    title: `${metric.title} by iteration`,
+    title: `${metric.title} by ${rounds}`,
     caption: [directionOf(metric), note].filter(Boolean).join(' '),
     option: {
       legend: { ...pagedLegend(singledOut.map(({ name }) => name)), selectedMode: false },
       tooltip: tooltipOf(compared),
       xAxis: iterationAxis(
         Math.max(1, ...runs.map(({ history }) => Number(history.at(-1)?.iteration ?? history.length))),
+        headingOf(rounds),
       ),
       yAxis: { type: 'value', ...axisTitle(metric.title), scale: true, axisLabel: { formatter: tick } },
       series: [

@@ -13,6 +13,8 @@ import { labelCountsChart, measureCharts, topScoresChart } from './vertices.ts';
 const builders: Record<string, ((run: RunRecord) => ChartSpec | ChartSpec[] | undefined)[]> = {
   als: [curveCharts, diagnosticCharts],
   'implicit-als': [curveCharts, diagnosticCharts],
+  'star-gcn': [curveCharts, diagnosticCharts],
+  lightgcn: [curveCharts, diagnosticCharts],
   cliques: [cliquesChart],
   motifs: [censusChart, zScoreChart],
   match: [patternChart],

@@ -33,17 +33,17 @@ function sizeParameters(
 }
 
 export const topParameter = parameter(z.int().min(1).max(MAX_LIST_LENGTH).default(10), {
-        title: 'List length (k)',
-        help: 'How many items of each user’s list the metrics look at.',
-      });
+  title: 'List length (k)',
+  help: 'How many items of each user’s list the metrics look at.',
+});
 
 export function mergeParameter(merge: MergeRule): Defaulted<typeof mergeRule> {
   return parameter(mergeRule.default(merge), {
-      title: 'Repeated rows',
-      help: 'What to keep when a user has more than one row for an item.',
-      choices: { last: 'The last', mean: 'Their mean', sum: 'Their sum' },
-      advanced: true,
-    });
+    title: 'Repeated rows',
+    help: 'What to keep when a user has more than one row for an item.',
+    choices: { last: 'The last', mean: 'Their mean', sum: 'Their sum' },
+    advanced: true,
+  });
 }
 
 function solverParameters(merge: MergeRule): { cgSteps: Defaulted; merge: Defaulted<typeof mergeRule> } {

@@ -2,12 +2,15 @@ import { InputError } from '../errors.ts';
 import { als, implicitAls } from './als.ts';
 import { countingDescriptors } from './counting.ts';
 import type { Descriptor } from './descriptor.ts';
+import { lightGcn, starGcn } from './gnn.ts';
 import { graphDescriptors } from './graph.ts';
 import { matchingDescriptors } from './matching.ts';
 
 export const descriptors: readonly Descriptor[] = [
   als,
   implicitAls,
+  starGcn,
+  lightGcn,
   ...countingDescriptors,
   ...matchingDescriptors,
   ...graphDescriptors,

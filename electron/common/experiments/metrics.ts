@@ -1,5 +1,6 @@
 // The figures by which the runs of each analysis are compared.
 import { formatCount, formatDecimal, formatSeconds } from '../format.ts';
+import { formatLoss, recommenders, type RecommenderTask } from '../recommenders.ts';
 import type { RunRecord } from '../run.ts';
 
 export interface Metric {
@@ -69,29 +70,30 @@ function counted(headline: Metric): Metrics {
   return { headline, all: [headline, timeMetric] };
 }
 
+export const taskMetrics: Record<RecommenderTask, Metrics> = {
+  rating: tuned(
+    baselineOf('biases', 'rmse', 'Biases only'),
+    score('validationRmse', 'Validation RMSE', 'lower', true),
+    score('testRmse', 'Test RMSE', 'lower', true),
+    score('testMae', 'Test MAE', 'lower'),
+    score('trainRmse', 'Train RMSE', 'lower', true),
+  ),
+  ranking: tuned(
+    baselineOf('popular', 'ndcg', 'Most popular'),
+    score('validationNdcg', 'Validation NDCG', 'higher', true),
+    score('ndcg', 'Test NDCG', 'higher', true),
+    score('recall', 'Test recall', 'higher', true),
+    score('precision', 'Test precision', 'higher', true),
+    score('map', 'Test MAP', 'higher'),
+    score('hitRate', 'Test hit rate', 'higher'),
+    score('coverage', 'Coverage', 'higher'),
+    { ...score('loss', 'Training loss', 'lower', true), format: formatLoss },
+  ),
+};
+
 const byAnalysis = new Map<string, Metrics>(
   Object.entries({
-    als: tuned(
-      baselineOf('biases', 'rmse', 'Biases only'),
-      score('validationRmse', 'Validation RMSE', 'lower', true),
-      score('testRmse', 'Test RMSE', 'lower', true),
-      score('testMae', 'Test MAE', 'lower'),
-      score('trainRmse', 'Train RMSE', 'lower', true),
-    ),
-    'implicit-als': tuned(
-      baselineOf('popular', 'ndcg', 'Most popular'),
-      score('validationNdcg', 'Validation NDCG', 'higher', true),
-      score('ndcg', 'Test NDCG', 'higher', true),
-      score('recall', 'Test recall', 'higher', true),
-      score('precision', 'Test precision', 'higher', true),
-      score('map', 'Test MAP', 'higher'),
-      score('hitRate', 'Test hit rate', 'higher'),
-      score('coverage', 'Coverage', 'higher'),
-      {
-        ...score('loss', 'Training loss', 'lower', true),
-        format: (value) => formatCount(Math.round(Number(value))),
-      },
-    ),
+    ...Object.fromEntries([...recommenders].map(([name, { task }]) => [name, taskMetrics[task]])),
     cliques: counted(count('cliques', 'Cliques', ({ counts }) => Object.values(counts as object))),
     motifs: counted(
       count('occurrences', 'Occurrences', ({ motifs }) =>

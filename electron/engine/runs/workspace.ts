@@ -11,6 +11,7 @@ import type { ProjectSnapshot } from '../project/layout.ts';
 import { ProjectReader } from '../project/project-reader.ts';
 import { readArrayFile } from '../storage/read-array-file.ts';
 import { graphViews } from '../views/graph-views.ts';
+import { ratingGraphViews } from '../views/rating-graph-views.ts';
 import { ratingsViews } from '../views/ratings-views.ts';
 import { samplingViews } from '../views/sampling-views.ts';
 import { vertexViews } from '../views/vertex-views.ts';
@@ -65,6 +66,7 @@ export class Workspace {
           dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
           views: {
             ...ratingsViews(cached),
+            ...ratingGraphViews(cached),
             ...graphViews(cached),
             ...samplingViews(cached),
             ...vertexViews(cached, host),

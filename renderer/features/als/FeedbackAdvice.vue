@@ -3,6 +3,7 @@ import { Lightbulb } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { taskOf } from '../../../electron/common/recommenders.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 
@@ -17,7 +18,11 @@ const { answer: advice, failure } = useQuery(
 const title = computed(
   () => advice.value && (advice.value.analysis === 'als' ? 'explicit ALS' : 'implicit ALS'),
 );
-const isFollowed = computed(() => !advice.value || advice.value.analysis === analysis.value);
+/** The graph recommender for the same task. */
+const alternative = computed(() => (advice.value?.analysis === 'als' ? 'STAR-GCN' : 'LightGCN'));
+const isFollowed = computed(
+  () => !advice.value || taskOf(advice.value) === taskOf({ analysis: analysis.value }),
+);
 </script>
 
 <template>
@@ -25,7 +30,7 @@ const isFollowed = computed(() => !advice.value || advice.value.analysis === ana
   <aside v-if="hasRatings" class="card row advice" :class="{ urging: !isFollowed }" aria-label="Suggestion">
     <Lightbulb :size="16" :class="{ muted: isFollowed }" />
     <p v-if="advice" class="grow">
-      <strong>This data suits {{ title }}.</strong>
+      <strong>This data suits {{ title }} or {{ alternative }}.</strong>
       <span :class="{ muted: isFollowed }">{{ advice.reason }}</span>
     </p>
     <p v-else class="grow muted">{{ failure?.message ?? 'Looking at the values…' }}</p>

@@ -7,6 +7,7 @@ import type {
   ImplicitResult,
 } from '../../../electron/common/descriptors/recommender-results.ts';
 import { formatCount } from '../../../electron/common/format.ts';
+import { taskOf } from '../../../electron/common/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import EmptyState from '../../components/EmptyState.vue';
@@ -19,7 +20,7 @@ const stats = computed((): Stat[] => {
   const { trainRows, validationRows, testRows, coldRows } = run.result as ExplicitResult | ImplicitResult;
   const share = (rows: number): string =>
     `${((100 * rows) / (trainRows + validationRows + testRows)).toFixed(1)}% of all`;
-  const fate = run.analysis === 'als' ? 'still scored' : 'not ranked';
+  const fate = taskOf(run) === 'rating' ? 'still scored' : 'not ranked';
   return [
     { label: 'Training rows', value: formatCount(trainRows), note: share(trainRows) },
     ...(validationRows > 0

@@ -4,6 +4,7 @@ import { computed } from 'vue';
 import { curveCharts } from '../../../electron/common/charts/als.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
 import { baselineWarning, leakWarning } from '../../../electron/common/recommender-warnings.ts';
+import { taskOf } from '../../../electron/common/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
@@ -19,7 +20,8 @@ import {
 
 const { run } = defineProps<{ run: RunRecord }>();
 
-const isExplicit = run.analysis === 'als';
+const isExplicit = taskOf(run) === 'rating';
+const cure = 'lambda' in run.parameters ? 'λ' : 'dropout';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
 const leak = computed(() => leakWarning(run));
@@ -39,8 +41,8 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
   <NAlert v-if="leak" type="warning">{{ leak }}</NAlert>
   <NAlert v-else-if="beaten" type="warning">
     <div class="row">
-      <p class="grow">{{ beaten }} Another λ is the likeliest cure.</p>
-      <NButton size="small" @click="showSweepForm(run)">Sweep λ…</NButton>
+      <p class="grow">{{ beaten }} Another {{ cure }} is the likeliest cure.</p>
+      <NButton size="small" @click="showSweepForm(run)">Sweep {{ cure }}…</NButton>
     </div>
   </NAlert>
   <StatTiles :stats="stats" />

@@ -1,6 +1,7 @@
 import { MarkLineComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { formatDecimal } from '../../../electron/common/format.ts';
+import { recommenders } from '../../../electron/common/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
@@ -19,13 +20,16 @@ function headline(validation: string, words: Record<string, string>): (run: RunR
   };
 }
 
-const analyses = {
-  als: {
-    result: RecommenderResult,
-    headline: headline('validationRmse', { testRmse: 'test', trainRmse: 'train' }),
-  },
-  'implicit-als': { result: RecommenderResult, headline: headline('validationNdcg', { ndcg: 'NDCG' }) },
+const headlines = {
+  rating: headline('validationRmse', { testRmse: 'test', trainRmse: 'train' }),
+  ranking: headline('validationNdcg', { ndcg: 'NDCG' }),
 };
+const analyses = Object.fromEntries(
+  [...recommenders].map(([name, { task }]) => [
+    name,
+    { result: RecommenderResult, headline: headlines[task] },
+  ]),
+);
 
 export default defineFeature({
   analyses,

@@ -5,6 +5,7 @@ import type {
   Ranking,
 } from '../../../electron/common/descriptors/recommender-results.ts';
 import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
+import { mostRounds, roundTitle, taskOf } from '../../../electron/common/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 
@@ -30,8 +31,8 @@ function progressStats(run: RunRecord): Stat[] {
   const iteration = result?.keptIteration ?? run.history.length;
   const stats: Stat[] = [
     {
-      label: 'Iteration',
-      value: `${formatCount(iteration)} of ${formatCount(Number(run.parameters.iterations))}`,
+      label: roundTitle(run),
+      value: `${formatCount(iteration)} of ${formatCount(mostRounds(run))}`,
       note: result && run.parameters.earlyStopping ? 'kept: best on validation' : undefined,
     },
   ];
@@ -49,7 +50,7 @@ function validationStats(run: RunRecord, label: string, value: unknown): Stat[] 
   const note = noteOf(
     run,
     value,
-    `on ${formatCount(Number(run.result?.validationRows ?? 0))} ${run.analysis === 'als' ? 'ratings' : 'rows'}`,
+    `on ${formatCount(Number(run.result?.validationRows ?? 0))} ${taskOf(run) === 'rating' ? 'ratings' : 'rows'}`,
   );
   return value === undefined ? [] : [{ label, value: formatDecimal(value), note }];
 }

@@ -1,22 +1,33 @@
 <script setup lang="ts">
 import { ChartSpline } from '@lucide/vue';
 import { NButton, NSelect } from 'naive-ui';
-import { computed } from 'vue';
+import { computed, type Component } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { rivalModels } from '../../../electron/common/experiments/models.ts';
 import { formatCount } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import { useProject } from '../../stores/project.ts';
 import { showSweepForm } from '../sweep/navigation.ts';
+import ModelComparison from './ModelComparison.vue';
 import RunComparison from './RunComparison.vue';
 import { scopeOf, useComparison } from './store.ts';
+
+interface Scope {
+  id: string;
+  label: string;
+  runs: RunRecord[];
+  view: Component;
+  props: object;
+}
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const project = useProject();
 const comparison = useComparison();
 
 const known = computed(() => project.runsOf(dataset.id).filter(descriptorOf));
-const scopes = computed(() => {
+const scopes = computed((): Scope[] => {
   const sweeps = [
     ...Map.groupBy(
       known.value.filter(({ sweep }) => sweep),
@@ -26,30 +37,27 @@ const scopes = computed(() => {
   const analyses = [...Map.groupBy(known.value, ({ analysis }) => analysis)].filter(
     ([, runs]) => runs.length > 1,
   );
-  return [...sweeps, ...analyses].map(([id, runs]) => {
+  const ofOneKind = [...sweeps, ...analyses].map(([id, runs]) => {
     const descriptor = descriptorOf(runs[0]!)!;
     const sweep = id === descriptor.name ? undefined : runs[0]!.sweep!.name;
     const label = `${sweep ? `${sweep}: ${descriptor.title}` : `All ${descriptor.title} runs`} (${formatCount(runs.length)})`;
-    return { id, runs, descriptor, sweep, label };
+    return { id, runs, label, props: { descriptor, sweep, scope: id }, view: RunComparison };
   });
+  const ofOneTask = rivalModels(known.value).map(([task, runs]) => {
+    const label = `All ${task} models (${formatCount(runs.length)})`;
+    return { id: task, runs, label, props: { task }, view: ModelComparison };
+  });
+  return [...ofOneKind, ...ofOneTask];
 });
 const scope = computed(() => {
-  const withId = (wanted?: string): (typeof scopes.value)[number] | undefined =>
-    scopes.value.find(({ id }) => id === wanted);
+  const withId = (wanted?: string): Scope | undefined => scopes.value.find(({ id }) => id === wanted);
   const latest = known.value.at(-1);
   return withId(comparison.scopes.get(dataset.id)) ?? withId(latest && scopeOf(latest)) ?? scopes.value[0];
 });
 </script>
 
 <template>
-  <RunComparison
-    v-if="scope"
-    :key="scope.id"
-    :descriptor="scope.descriptor"
-    :live-runs="scope.runs"
-    :sweep="scope.sweep"
-    :scope="scope.id"
-  >
+  <component :is="scope.view" v-if="scope" :key="scope.id" v-bind="scope.props" :live-runs="scope.runs">
     <NSelect
       class="scope"
       aria-label="Runs to compare"
@@ -58,9 +66,10 @@ const scope = computed(() => {
       :consistent-menu-width="false"
       @update:value="comparison.scopes.set(dataset.id, $event)"
     />
-  </RunComparison>
+  </component>
   <EmptyState v-else :icon="ChartSpline" title="Nothing to compare yet">
-    It takes two runs of one analysis. A sweep makes many at once, and shows which setting is best.
+    It takes two runs of one analysis, or two recommenders with one task. A sweep makes many at once, and
+    shows which setting is best.
     <template #actions
       ><NButton @click="showSweepForm({ datasetId: dataset.id })">Set up a sweep</NButton></template
     >

@@ -2,6 +2,8 @@ import { ChartSpline, SquareTerminal } from '@lucide/vue';
 import { LinesChart, ParallelChart } from 'echarts/charts';
 import { ParallelComponent } from 'echarts/components';
 import { use } from 'echarts/core';
+import { taskOf } from '../../../electron/common/recommenders.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
@@ -11,6 +13,15 @@ import { scopeOf, useComparison } from './store.ts';
 
 use([LinesChart, ParallelChart, ParallelComponent]);
 
+/** Its own kind if there are more of it, and else the other models with its task. */
+function rivalsOf(run: RunRecord): string | undefined {
+  const others = useProject()
+    .runsOf(run.datasetId)
+    .filter(({ id }) => id !== run.id);
+  if (others.some(({ analysis }) => analysis === run.analysis)) return scopeOf(run);
+  return others.map(taskOf).find((task) => task !== undefined && task === taskOf(run));
+}
+
 export default defineFeature({
   datasetTabs: [{ id: 'compare', title: 'Compare', component: CompareTab, order: 85, needsNoRows: true }],
   runActions: [
@@ -19,12 +30,8 @@ export default defineFeature({
       icon: ChartSpline,
       order: 15,
       prominent: true,
-      when: (run) =>
-        !!descriptorOf(run) &&
-        useProject()
-          .runsOf(run.datasetId)
-          .some(({ id, analysis }) => analysis === run.analysis && id !== run.id),
-      perform: (run) => useComparison().show(run.datasetId, scopeOf(run)),
+      when: (run) => !!descriptorOf(run) && rivalsOf(run) !== undefined,
+      perform: (run) => useComparison().show(run.datasetId, rivalsOf(run)!),
     },
     {
       label: 'Copy as command',

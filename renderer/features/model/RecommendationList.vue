@@ -11,6 +11,7 @@ import {
   type Recommendations,
   type ScoredItem,
 } from '../../../electron/common/model-questions.ts';
+import { whyUnexplained } from '../../../electron/common/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { detailsOf, formatScore, isImplicit } from './describe.ts';
@@ -82,11 +83,16 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
           :details="lineUnder(row, rows[opened ?? -1] === row)"
           :tag="row.untrained && 'never trained'"
         >
-          <ScoreParts v-if="row.explanation && rows[opened ?? -1] === row" :explanation="row.explanation" />
+          <ScoreParts
+            v-if="row.explanation && rows[opened ?? -1] === row"
+            :explanation="row.explanation"
+            :analysis="run.analysis"
+          />
         </NameCell>
       </template>
     </PagedTable>
     <p v-if="rows[0]?.explanation" class="muted hint">Click a row for the parts that add up to its score.</p>
+    <p v-else-if="rows.length > 0 && !answer?.fallback" class="muted hint">{{ whyUnexplained(run) }}</p>
   </div>
 </template>
 

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { lightGcn } from '../../../electron/common/descriptors/gnn.ts';
 import type { Explanation } from '../../../electron/common/model-questions.ts';
 import { formatScore, formatValue } from './describe.ts';
 
 /** A part smaller than this would be shown as 0. */
 const VISIBLE = 0.0005;
 
-const { explanation } = defineProps<{ explanation: Explanation }>();
+const { explanation, analysis } = defineProps<{ explanation: Explanation; analysis: string }>();
 
 const parts = computed(() => {
   const { base, because, others, remainder } = explanation;
@@ -20,7 +21,10 @@ const parts = computed(() => {
       note: value === null ? undefined : `given ${formatValue(value)}`,
     })),
     ...general('The rest of the history', others),
-    ...general('Left unsettled by training', remainder),
+    ...general(
+      analysis === lightGcn.name ? 'The user’s own embedding' : 'Left unsettled by training',
+      remainder,
+    ),
   ];
 });
 </script>

@@ -1,12 +1,12 @@
-import { implicitAls } from '../../../electron/common/descriptors/als.ts';
 import type { Named } from '../../../electron/common/model-questions.ts';
+import { taskOf } from '../../../electron/common/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
 
 const values = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 7 });
 
 export function isImplicit(run: RunRecord): boolean {
-  return run.analysis === implicitAls.name;
+  return taskOf(run) === 'ranking';
 }
 
 /** A rating or a count, as it was typed. */

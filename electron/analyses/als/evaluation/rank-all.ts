@@ -53,7 +53,12 @@ export async function catalogueOf({ backend, scope }: Session, profile: RatingsP
 }
 
 /** The metrics of giving everyone the most popular items. */
-export function rankPopular(backend: Backend, k: number, test: RankingTest, { userCounts, itemCounts }: Catalogue): Promise<Ranking> {
+export function rankPopular(
+  backend: Backend,
+  k: number,
+  test: RankingTest,
+  { userCounts, itemCounts }: Catalogue,
+): Promise<Ranking> {
   return withScope(backend, async (scope) =>
     test.score(backend, await popularityModel(backend, scope, userCounts.length, itemCounts), k, test.users),
   );

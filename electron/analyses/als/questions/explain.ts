@@ -36,14 +36,39 @@ function factorise(rows: Float64Array[]): (target: ArrayLike<number>) => Float64
   };
 }
 
-/** `rated` holds what the user's vector was solved from. */
-export async function explainer(
-  model: TrainedModel,
+export type Explainer = (ranked: Ranked) => Explanation;
+
+/** `contributions` has one for each of `rated`. */
+export function explanationOf(
+  { ids, names }: Record<'ids' | 'names', readonly string[]>,
   rated: UserRow,
-  userBias: number,
-): Promise<(ranked: Ranked) => Explanation> {
+  contributions: number[],
+  base: number,
+  score: number,
+): Explanation {
+  const parts = contributions.map((contribution, at) => ({ at, contribution }));
+  const sumOf = (some: typeof parts): number => some.reduce((sum, part) => sum + part.contribution, 0);
+  const most = parts
+    .filter(({ contribution }) => contribution > 0)
+    .sort((a, b) => b.contribution - a.contribution)
+    .slice(0, REASONS);
+  return {
+    base,
+    because: most.map(({ at, contribution }) => ({
+      id: ids[rated.items[at]!]!,
+      name: names[rated.items[at]!]!,
+      value: rated.values?.[at] ?? null,
+      contribution,
+    })),
+    others: sumOf(parts) - sumOf(most),
+    remainder: score - base - sumOf(parts),
+  };
+}
+
+/** `rated` holds what the user's vector was solved from. */
+export async function explainer(model: TrainedModel, rated: UserRow, userBias: number): Promise<Explainer> {
   const { session, factors, biases, implicit } = model;
-  const { ids, names } = await directoryOf(session, 'items');
+  const directory = await directoryOf(session, 'items');
   const size = factors + Number(biases);
   const termsOf = (item: number): { y: Float64Array; base: number } => {
     const embedding = model.embedding('items', item);
@@ -54,7 +79,7 @@ export async function explainer(
 
   const gram = await model.gram();
   const start = gram && (await session.backend.read(gram));
-  const { ridgePerRow, ridgePerEntry } = solverSettings(model.parameters, implicit);
+  const { ridgePerRow, ridgePerEntry } = solverSettings(model.alsParameters, implicit);
   const system = Array.from({ length: size }, (_, i) => {
     const row = start
       ? Float64Array.from(start.subarray(i * size, i * size + i + 1))
@@ -65,36 +90,20 @@ export async function explainer(
   const ratings = Array.from(rated.items, (item, at) => {
     session.cancel.throwIfCancelled();
     const { y, base } = termsOf(item);
-    const value = rated.values?.[at] ?? null;
-    const given = model.solverValue(value ?? 1);
+    const given = model.solverValue(rated.values?.[at] ?? 1);
     for (let i = 0; i < size; i++) {
       const row = system[i]!;
       const scale = implicit ? given * y[i]! : y[i]!;
       for (let j = 0; j <= i; j++) row[j]! += scale * y[j]!;
     }
-    return { item, value, y, target: implicit ? 1 + given : given - base };
+    return { y, target: implicit ? 1 + given : given - base };
   });
   const solve = factorise(system);
 
   return ({ item, score }) => {
     const { y, base } = termsOf(item);
     const weights = solve(y.fill(0, factors));
-    const parts = ratings.map((rating) => ({ rating, contribution: rating.target * dot(rating.y, weights) }));
-    const sumOf = (some: typeof parts): number => some.reduce((sum, part) => sum + part.contribution, 0);
-    const most = parts
-      .filter(({ contribution }) => contribution > 0)
-      .sort((a, b) => b.contribution - a.contribution)
-      .slice(0, REASONS);
-    return {
-      base: base + userBias,
-      because: most.map(({ rating, contribution }) => ({
-        id: ids[rating.item]!,
-        name: names[rating.item]!,
-        value: rating.value,
-        contribution,
-      })),
-      others: sumOf(parts) - sumOf(most),
-      remainder: score - base - userBias - sumOf(parts),
-    };
+    const contributions = ratings.map((rating) => rating.target * dot(rating.y, weights));
+    return explanationOf(directory, rated, contributions, base + userBias, score);
   };
 }

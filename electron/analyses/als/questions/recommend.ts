@@ -1,4 +1,3 @@
-import { withScope } from '../../../common/backend/scope.ts';
 import { InputError } from '../../../common/errors.ts';
 import type {
   GivenRating,
@@ -7,20 +6,12 @@ import type {
   Recommendations,
   ScoredItem,
 } from '../../../common/model-questions.ts';
-import { allocateSide } from '../model-arrays.ts';
-import { solverSettings } from '../solver-settings.ts';
 import { directoryOf } from './directory.ts';
-import { explainer } from './explain.ts';
 import { describer, requireItem } from './lookup.ts';
 import { rankItems, Reserve, type Ranked } from './rank.ts';
 import { allowedItems } from './restriction.ts';
-import { rowOf, type Embedding, type TrainedModel, type UserRow } from './trained-model.ts';
-
-interface Taste {
-  embedding: Embedding;
-  /** The ratings that it was solved from. Only an explanation needs them. */
-  rated(): UserRow;
-}
+import { tasteOfNewUser, tasteOfUser, type Taste } from './tastes.ts';
+import { rowOf, type TrainedModel } from './trained-model.ts';
 
 /** Without a taste, the popular items. */
 async function listFor(
@@ -45,7 +36,7 @@ async function listFor(
   for (const item of seen) candidates[item] = 0;
   const against = { factors: model.factors, mean: model.mean, items: await model.itemSide() };
   const ranked = await rankItems(model.session, against, taste.embedding, candidates, top);
-  const explained = explain && (await explainer(model, taste.rated(), taste.embedding.bias));
+  const explained = explain && (await taste.explainer?.());
   const items = ranked.map((one) => ({ ...scored(one), ...(explained && { explanation: explained(one) }) }));
   if (items.length === top) return items;
   const rest = (await reserve()).untrained(seen, top - items.length, model.coldScore(taste.embedding.bias));
@@ -63,41 +54,10 @@ export async function recommend(
   const seen = rowOf(model.allRatings(), code).items;
   if (user.ratings === 0)
     return { user, items: await listFor(model, request, seen), fallback: 'untrained-user' };
-  const taste = {
-    embedding: model.embedding('users', code),
-    rated: () => rowOf(model.trainingRatings(), code),
-  };
+  const taste = tasteOfUser(model, code);
   // A location's ratings are not here to explain with.
   const explain = request.explain && !model.session.dataset.record.location;
   return { user, items: await listFor(model, { ...request, explain }, seen, taste) };
-}
-
-/** The half step of training that would solve this user, done exactly, against the items as they are. */
-async function foldIn(model: TrainedModel, rated: Required<UserRow>): Promise<Embedding> {
-  const { session, factors } = model;
-  const { backend } = session;
-  const fixed = await model.itemSide();
-  const gram = await model.gram();
-  return withScope(backend, async (scope) => {
-    const matrix = await session.uploadSmallCsr({
-      columns: fixed.rows,
-      offsets: BigInt64Array.of(0n, BigInt(rated.items.length)),
-      indices: rated.items,
-      values: rated.values.map((value) => model.solverValue(value)),
-    });
-    scope.own(matrix);
-    const solved = await allocateSide(backend, scope, 1, model);
-    const settings = solverSettings(
-      { ...model.parameters, solver: 'exact', arithmetic: 'float32' },
-      model.implicit,
-    );
-    const mean = model.biases ? model.mean : 0;
-    await backend.solveRows({ ...settings, matrix, factors, fixed, solved, gram, mean });
-    const bias = solved.biases ? (await backend.read(solved.biases))[0]! : 0;
-    const embedding = { factors: await backend.read(solved.factors), bias };
-    if (Number.isFinite(bias) && embedding.factors.every(Number.isFinite)) return embedding;
-    throw new InputError('These values are too large to solve for in float32.');
-  });
 }
 
 /** An item that is given twice keeps its last value. */
@@ -121,9 +81,12 @@ export async function recommendToNewUser(
     return { items: await listFor(model, request, seen), fallback: 'no-ratings', factors, bias: 0, ignored };
   }
   const rated = { items, values: Float32Array.from(items, (item) => given.get(item)!) };
-  const embedding = await foldIn(model, rated);
+  const taste = await tasteOfNewUser(model, rated);
+  const { embedding } = taste;
+  if (!Number.isFinite(embedding.bias) || !embedding.factors.every(Number.isFinite))
+    throw new InputError('These values are too large to solve for in float32.');
   return {
-    items: await listFor(model, request, seen, { embedding, rated: () => rated }),
+    items: await listFor(model, request, seen, taste),
     factors: Array.from(embedding.factors),
     bias: embedding.bias,
     ignored,

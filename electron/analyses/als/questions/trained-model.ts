@@ -2,12 +2,15 @@ import type { HostArray, HostCsr } from '../../../common/arrays.ts';
 import type { FactorModel, FactorSide } from '../../../common/backend/als-ops.ts';
 import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
 import type { Scope } from '../../../common/backend/scope.ts';
-import { als, implicitAls } from '../../../common/descriptors/als.ts';
+import type { als, implicitAls } from '../../../common/descriptors/als.ts';
 import { parseParameters, type ParametersOf } from '../../../common/descriptors/descriptor.ts';
+import { descriptorNamed } from '../../../common/descriptors/index.ts';
 import { InputError } from '../../../common/errors.ts';
 import { hasModel, type ModelSide } from '../../../common/model-questions.ts';
+import { readsValidation, taskOf } from '../../../common/recommenders.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import type { ArrayStore, Session } from '../../analysis.ts';
+import type { SplitChoice } from '../views.ts';
 
 /** A small sparse matrix in JavaScript's own buffers. */
 export interface SmallCsr {
@@ -33,6 +36,8 @@ export interface UserRow {
   values?: Float32Array;
 }
 
+type AlsParameters = ParametersOf<typeof als> | ParametersOf<typeof implicitAls>;
+
 interface StoredSide {
   factors: HostArray<'float32'>;
   biases?: HostArray<'float32'>;
@@ -51,7 +56,8 @@ export function rowOf(matrix: HostCsr, user: number): UserRow {
 export class TrainedModel {
   readonly session: QuestionSession;
   readonly run: RunRecord;
-  readonly parameters: ParametersOf<typeof als> | ParametersOf<typeof implicitAls>;
+  readonly arrays: ArrayStore;
+  readonly parameters: SplitChoice;
   readonly implicit: boolean;
   readonly factors: number;
   readonly biases: boolean;
@@ -63,12 +69,18 @@ export class TrainedModel {
     if (!hasModel(record)) throw new InputError(`${record.name} has no finished model to ask.`);
     this.session = session;
     this.run = record;
-    this.implicit = record.analysis === implicitAls.name;
-    this.parameters = parseParameters(this.implicit ? implicitAls : als, record.parameters);
-    this.factors = this.parameters.factors;
-    this.biases = 'biases' in this.parameters && this.parameters.biases;
-    this.mean = this.implicit ? 0 : Number(record.result!.mean);
+    this.arrays = arrays;
+    this.implicit = taskOf(record) === 'ranking';
+    this.parameters = parseParameters(descriptorNamed(record.analysis), record.parameters) as SplitChoice;
+    this.biases = arrays.has('item-biases');
+    this.mean = this.implicit ? 0 : Number(record.result!.intercept ?? record.result!.mean);
     this.stored = { users: this.#open(arrays, 'user'), items: this.#open(arrays, 'item') };
+    this.factors = this.stored.items.factors.length / this.stored.items.counts.length;
+  }
+
+  /** Only of a run of ALS. */
+  get alsParameters(): AlsParameters {
+    return this.parameters as AlsParameters;
   }
 
   /** Kept for later questions to the same run. */
@@ -123,7 +135,7 @@ export class TrainedModel {
 
   /** A rating as the solver takes it: for an implicit model, its confidence less 1. */
   solverValue(value: number): number {
-    const { parameters } = this;
+    const parameters = this.alsParameters;
     if (!('alpha' in parameters)) return value;
     return parameters.alpha * (parameters.confidence === 'log' ? Math.log1p(value) : value);
   }
@@ -133,12 +145,14 @@ export class TrainedModel {
     return this.session.views.ratings(this.session.dataset, this.parameters.merge);
   }
 
+  /** The ratings that the users' vectors come from. */
   trainingRatings(): HostCsr {
     const { session, parameters } = this;
     const { dataset, views } = session;
     if (dataset.record.location) return this.allRatings();
-    if (parameters.testDataset === undefined) return views.split(dataset, parameters, undefined).train;
-    if (parameters.validationFraction === 0) return this.allRatings();
+    const part = readsValidation(this.run) ? 'known' : 'train';
+    if (parameters.testDataset === undefined) return views.split(dataset, parameters, undefined)[part];
+    if (parameters.validationFraction === 0 || part === 'known') return this.allRatings();
     // The test dataset may have been deleted, and any other leaves the same training part.
     return views.split(dataset, { ...parameters, testDataset: dataset.record.id }, dataset).train;
   }

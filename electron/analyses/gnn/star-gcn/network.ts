@@ -1,0 +1,83 @@
+import type { Aggregator } from '../../../common/descriptors/gnn.ts';
+import { activate, addBias, dropout, linear, type Layer } from '../autograd/dense.ts';
+import type { Tape, Tensor } from '../autograd/tape.ts';
+import { layerShapes, type Weights, type WeightShapes } from '../autograd/weights.ts';
+import type { Hop } from '../graph/hop.ts';
+import { convolve } from './aggregate.ts';
+
+export interface Architecture {
+  aggregator: Aggregator;
+  blocks: number;
+  embedding: number;
+  hidden: number;
+  output: number;
+  factors: number;
+  dropout: number;
+  hiddenDropout: number;
+}
+
+/** Every weight but the embeddings. Users and items share them, but for the last step to a rating. */
+export function blockShapes(architecture: Architecture, levels: number): WeightShapes {
+  const { aggregator, blocks, embedding, hidden, output, factors } = architecture;
+  const shapes: WeightShapes = {};
+  for (let block = 0; block < blocks; block++) {
+    const layers: Record<string, [number, number]> = {
+      ...(aggregator === 'attention' && { query: [embedding, levels * embedding] }),
+      levels: [levels * embedding, hidden],
+      output: [hidden, output],
+      user: [output, factors],
+      item: [output, factors],
+      inner: [output, embedding],
+      decoder: [embedding, embedding],
+    };
+    for (const [name, sizes] of Object.entries(layers))
+      Object.assign(shapes, layerShapes(`block-${block + 1}-${name}`, ...sizes));
+  }
+  return shapes;
+}
+
+/** One encoder and decoder. A node's own input is no part of its code, so a new node needs only its edges. */
+export class Block {
+  readonly #architecture: Architecture;
+  readonly #weights: Weights;
+  readonly #name: string;
+
+  constructor(architecture: Architecture, weights: Weights, index: number) {
+    this.#architecture = architecture;
+    this.#weights = weights;
+    this.#name = `block-${index + 1}`;
+  }
+
+  async encode(tape: Tape, hop: Hop, input: Tensor): Promise<Tensor> {
+    const { aggregator, dropout: rate, hiddenDropout } = this.#architecture;
+    const { weights: transforms, bias } = this.#layer('levels');
+    const query = aggregator === 'attention' ? this.#layer('query') : undefined;
+    const sums = await convolve(tape, hop, await dropout(tape, input, rate), {
+      aggregator,
+      transforms,
+      query,
+    });
+    const hidden = await dropout(tape, await activate(tape, await addBias(tape, sums, bias)), hiddenDropout);
+    return activate(tape, await linear(tape, hidden, this.#layer('output')));
+  }
+
+  /** From a code back to an embedding, which is the next block's input. */
+  async decode(tape: Tape, codes: Tensor): Promise<Tensor> {
+    const inner = await activate(tape, await linear(tape, codes, this.#layer('inner')));
+    return linear(tape, inner, this.#layer('decoder'));
+  }
+
+  /** A standardised rating is the inner product of a user's vector and an item's. */
+  vectors(tape: Tape, side: 'user' | 'item', codes: Tensor): Promise<Tensor> {
+    return linear(tape, codes, this.#layer(side));
+  }
+
+  #layer(name: string): Layer {
+    const prefix = `${this.#name}-${name}`;
+    return { weights: this.#weights[`${prefix}-weights`]!, bias: this.#weights[`${prefix}-bias`]! };
+  }
+}
+
+export function blocksOf(architecture: Architecture, weights: Weights): Block[] {
+  return Array.from({ length: architecture.blocks }, (_, index) => new Block(architecture, weights, index));
+}

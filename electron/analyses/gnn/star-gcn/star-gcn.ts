@@ -1,0 +1,136 @@
+import { chunksOf, type HostArray } from '../../../common/arrays.ts';
+import { withScope } from '../../../common/backend/scope.ts';
+import { starGcn as descriptor } from '../../../common/descriptors/gnn.ts';
+import type { ExplicitResult } from '../../../common/descriptors/recommender-results.ts';
+import { ratingBaselines } from '../../als/evaluation/rating-baselines.ts';
+import { diagnoseRatings } from '../../als/evaluation/rating-diagnostics.ts';
+import { ratingErrors, uploadRatedPart } from '../../als/evaluation/rating-errors.ts';
+import { saveCounts, saveModel } from '../../als/model-arrays.ts';
+import { requireRatings, splitOf } from '../../als/training-matrix.ts';
+import type { RatingsSplit } from '../../als/views.ts';
+import { defineAnalysis, type Session } from '../../analysis.ts';
+import { withBufferPool } from '../autograd/buffer-pool.ts';
+import { withTape } from '../autograd/tape.ts';
+import { saveWeights } from '../autograd/weights.ts';
+import { levelBounds } from '../graph/levels.ts';
+import { openGraphs } from '../graph/open-graph.ts';
+import { embeddingShape, rowCounts } from '../recommender.ts';
+import { train } from '../train.ts';
+import { embed } from './embed.ts';
+import { starLoss } from './loss.ts';
+import { blockShapes } from './network.ts';
+
+const EMBEDDING_SPREAD = 0.1;
+const GRADIENT_CLIP = 1;
+
+/** 1 when all the ratings are equal. */
+function deviationOf(ratings: HostArray<'float32'>, mean: number): number {
+  let squares = 0;
+  for (const [chunk] of chunksOf(ratings))
+    for (let at = 0; at < chunk.length; at++) squares += (chunk[at]! - mean) ** 2;
+  return Math.sqrt(squares / ratings.length) || 1;
+}
+
+/** Those that ALS is held to on the same split. */
+function baselinesOf(
+  session: Session,
+  { key, train: ratings, test, profile }: RatingsSplit,
+): Promise<ExplicitResult['baselines']> {
+  const { backend } = session;
+  const shape = { users: ratings.rows, items: ratings.columns, factors: 0, biases: true, mean: profile.mean };
+  return session.resident('rating baselines', key, () =>
+    withScope(backend, async (scope) => {
+      const byUser = scope.own(await backend.uploadCsr(ratings));
+      const byItem = scope.own(await backend.transpose({ matrix: byUser }));
+      return ratingBaselines(
+        backend,
+        { byUser, byItem },
+        shape,
+        await uploadRatedPart(backend, scope, test!, profile),
+      );
+    }),
+  );
+}
+
+export const starGcn = defineAnalysis(descriptor, async (context, parameters) => {
+  const { backend, arrays } = context;
+  requireRatings(context, parameters, 'LightGCN');
+  const split = splitOf(context, parameters);
+  const { mean } = split.profile;
+  const bounds = levelBounds(split.train.values!);
+  const settings = { ...parameters, mean, deviation: deviationOf(split.train.values!, mean) };
+  const { train: training, known } = await openGraphs(context, split, {
+    ...parameters,
+    layers: parameters.blocks,
+    bounds,
+  });
+  const { fitted, test, validation } = await context.resident('graph held out', split.key, async (scope) => ({
+    fitted: { matrix: scope.own(await backend.uploadCsr(split.train)) },
+    test: split.test && (await uploadRatedPart(backend, scope, split.test, known.table)),
+    validation: split.validation && (await uploadRatedPart(backend, scope, split.validation, training.table)),
+  }));
+  const users = split.train.rows;
+
+  const { weights, history, keptIteration, stepsPerEpoch } = await train(
+    context,
+    { ...parameters, clip: GRADIENT_CLIP },
+    {
+      table: training.table,
+      shapes: {
+        embeddings: embeddingShape(training.graph, parameters.embedding, EMBEDDING_SPREAD),
+        ...blockShapes(parameters, bounds.length + 1),
+      },
+      loss: (tape, current, batch) => starLoss(tape, training.graph, settings, current, batch),
+      measure: async (pool, current) => ({
+        ...(await withTape(pool, undefined, async (tape) => {
+          const { model } = await embed(tape, known.graph, users, settings, current);
+          return {
+            trainRmse: (await ratingErrors(backend, model, fitted)).rmse,
+            testRmse: test ? (await ratingErrors(backend, model, test)).rmse : null,
+          };
+        })),
+        ...(validation && {
+          validationRmse: await withTape(pool, undefined, async (tape) => {
+            const { model } = await embed(tape, training.graph, users, settings, current);
+            return (await ratingErrors(backend, model, validation)).rmse;
+          }),
+        }),
+      }),
+      validationLoss: (point) => point.validationRmse!,
+    },
+  );
+
+  context.report({ stage: 'Evaluating', fraction: 1 });
+  const { trainRmse, testRmse, validationRmse } = history[keptIteration - 1]!;
+  const evaluation = await withBufferPool(backend, (pool) =>
+    withTape(pool, undefined, async (tape) => {
+      const { model, forNewUsers } = await embed(tape, known.graph, users, settings, weights);
+      await saveModel(backend, model, arrays);
+      saveCounts(known.table, arrays);
+      await saveWeights(backend, { ...weights, ...forNewUsers }, arrays);
+      return {
+        intercept: model.mean,
+        trainMae: (await ratingErrors(backend, model, fitted)).mae,
+        testMae: test ? (await ratingErrors(backend, model, test)).mae : null,
+        ...(test
+          ? await diagnoseRatings(context, model, test, split.test!, known.table)
+          : { coldRows: 0, diagnostics: null }),
+      };
+    }),
+  );
+  return {
+    trainRmse,
+    testRmse,
+    ...(validation && { validationRmse }),
+    ...evaluation,
+    history,
+    keptIteration,
+    stepsPerEpoch,
+    arithmetic: 'float32' as const,
+    mean,
+    deviation: settings.deviation,
+    levelBounds: [...bounds],
+    ...rowCounts(context, parameters, split),
+    baselines: test ? await baselinesOf(context, split) : null,
+  };
+});

@@ -1,0 +1,104 @@
+<script setup lang="ts">
+import type { ECElementEvent } from 'echarts/core';
+import { NAlert, NSelect } from 'naive-ui';
+import { computed } from 'vue';
+import { overlaidCurves, type RunMark } from '../../../electron/common/charts/comparison.ts';
+import {
+  formatMetric,
+  numberOf,
+  taskMetrics,
+  timeMetric,
+} from '../../../electron/common/experiments/metrics.ts';
+import { champions, testCaveat } from '../../../electron/common/experiments/models.ts';
+import type { RecommenderTask } from '../../../electron/common/recommenders.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import { descriptorOf } from '../../analyses.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import { useNavigation } from '../../stores/navigation.ts';
+import { shownParameters } from '../runs/describe.ts';
+import type { SortedColumn } from './columns.ts';
+import SortedTable from './SortedTable.vue';
+import { useComparison } from './store.ts';
+import { usePaced } from './use-paced.ts';
+
+/** The default slot leads the toolbar. */
+const { task, liveRuns } = defineProps<{ task: RecommenderTask; liveRuns: RunRecord[] }>();
+const { show } = useNavigation();
+const arrangement = useComparison().arrangementOf(liveRuns[0]!.datasetId, task);
+
+const runs = usePaced(() => liveRuns);
+const { all, headline, baseline } = taskMetrics[task];
+/** Each model has a loss of its own. */
+const offered = all.filter(({ key, hasCurve }) => hasCurve && key !== 'loss');
+const metric = computed(() => offered.find(({ key }) => key === arrangement.metric) ?? headline);
+const caveat = computed(() => testCaveat(runs.value.filter(({ result }) => result)));
+
+function settingsOf(run: RunRecord): string[] {
+  return shownParameters(run)
+    .filter(({ isDefault }) => !isDefault)
+    .map(({ title, text }) => `${title}: ${text}`);
+}
+
+const curves = computed(() =>
+  overlaidCurves(
+    {
+      runs: runs.value,
+      singledOut: champions(runs.value),
+      metric: metric.value,
+      describe: (run) => settingsOf(run).join('\n'),
+    },
+    'In colour: each model’s best run on validation, or else its latest.',
+  ),
+);
+
+const columns = computed((): SortedColumn<RunRecord>[] => [
+  { id: 'name', title: 'Run', text: ({ name }) => name, key: ({ name }) => name },
+  { id: 'model', title: 'Model', text: (run) => descriptorOf(run)!.title, key: ({ analysis }) => analysis },
+  { id: 'settings', title: 'Changed settings', text: (run) => settingsOf(run).join(' · ') || 'None' },
+  ...[...new Set([headline, metric.value, baseline!, timeMetric])].map((figure): SortedColumn<RunRecord> => ({
+    id: figure.key,
+    title: figure.title,
+    numeric: true,
+    highestFirst: figure.better === 'higher',
+    text: (run) => formatMetric(figure, figure.of(run)),
+    key: (run) => numberOf(figure, run),
+  })),
+]);
+
+function open({ data }: ECElementEvent): void {
+  const id = (data as Partial<RunMark> | undefined)?.runId;
+  if (id) show({ kind: 'run', id });
+}
+</script>
+
+<template>
+  <div class="row">
+    <slot />
+    <NSelect
+      class="metric"
+      aria-label="Figure to compare"
+      :value="metric.key"
+      :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
+      @update:value="arrangement.metric = $event"
+    />
+  </div>
+  <NAlert v-if="caveat" type="warning">{{ caveat }}</NAlert>
+  <ChartCard :spec="curves" :height="240" canvas @pick="open" />
+  <SortedTable
+    v-model:sorting="arrangement.runOrder"
+    label="Models"
+    :columns="columns"
+    :rows="runs"
+    :fallback="{ column: headline.key, descending: headline.better === 'higher' }"
+    :page-size="10"
+    empty="There are no runs."
+    @pick="(run: RunRecord) => show({ kind: 'run', id: run.id })"
+  />
+</template>
+
+<style scoped>
+.metric {
+  flex: none;
+  width: 170px;
+}
+</style>
