@@ -35,7 +35,7 @@ export async function openBackend(choice: BackendChoice): Promise<OpenBackend> {
       return { backend, use: { name, device: backend.device, passedOver } };
     } catch (error) {
       const failure = toFailure(error);
-      if (failure.code === 'input' || failure.code === 'internal') throw error;
+      if (['input', 'internal', 'cancelled'].includes(failure.code)) throw error;
       passedOver.push({ name, reason: failure.message });
     }
   }
@@ -51,7 +51,9 @@ async function probe(name: BackendName): Promise<Availability> {
     const software = name === 'webgpu' && (backend as WebGpuBackend).facts.software;
     return { name, available: true, reason: null, device: backend.device, ...(software && { software }) };
   } catch (error) {
-    return { name, available: false, reason: toFailure(error).message, device: null };
+    const { code, message } = toFailure(error);
+    if (code === 'cancelled') throw error;
+    return { name, available: false, reason: message, device: null };
   }
 }
 

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import type { BackendChoice } from '../common/backend/device.ts';
 import { defaultSettings, settingsSchema, type Settings } from '../common/settings.ts';
 import { explainFileError } from './project/file-errors.ts';
 
@@ -18,6 +19,12 @@ export class SettingsStore {
       return data === undefined ? [] : [[name, data] as const];
     });
     return { ...defaultSettings, ...Object.fromEntries(valid) };
+  }
+
+  /** For heavy work that is not a run, and so is always done on this computer. */
+  localChoice(): BackendChoice {
+    const { choice } = this.read();
+    return choice.backend === 'spark' ? { ...choice, backend: 'auto' } : choice;
   }
 
   /** Replaces the settings that are given, and keeps those that this version does not know. */

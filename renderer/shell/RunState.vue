@@ -59,7 +59,7 @@ const others = computed(() => {
         <h2>{{ failureTitles[run.failure.code] ?? 'The run failed' }}</h2>
         <p>{{ failure.message }}</p>
         <p v-if="run.failure.code === 'device'" class="muted">
-          Your project is unharmed. The run goes on from its last checkpoint, or from the start if it has
+          Your project is unharmed. The run can go on from its last checkpoint, or from the start if it has
           none.
         </p>
       </div>

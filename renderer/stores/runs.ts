@@ -1,11 +1,14 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { Availability, BackendChoice } from '../../electron/common/backend/device.ts';
+import { toFailure } from '../../electron/common/errors.ts';
 import type { LiveRun } from '../../electron/common/rpc/runs.ts';
 import { isActive } from '../../electron/common/run-state.ts';
 import { api, onEvent } from '../rpc.ts';
 import { useProject } from './project.ts';
 import { useSettings } from './settings.ts';
+
+const LOOK_AGAIN_MS = 200;
 
 export const backendTitles: Record<BackendChoice['backend'], string> = {
   auto: 'Automatic',
@@ -40,7 +43,15 @@ export const useRuns = defineStore('runs', () => {
 
   async function findDevices(): Promise<void> {
     looking.value = true;
-    devices.value = await api.shell.devices().finally(() => (looking.value = false));
+    try {
+      devices.value = await api.shell.devices();
+    } catch (error) {
+      // Opening a project stops every task, and does not wait for a slow adapter.
+      if (toFailure(error).code !== 'cancelled') throw error;
+      setTimeout(findDevices, LOOK_AGAIN_MS);
+    } finally {
+      looking.value = false;
+    }
   }
   void findDevices();
   // A device that failed may be lost for good.

@@ -1,4 +1,5 @@
 // All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
+import type { BackendChoice } from '../../common/backend/device.ts';
 import type { ChartSpec } from '../../common/charts/chart.ts';
 import { runCharts } from '../../common/charts/index.ts';
 import { endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
@@ -36,6 +37,8 @@ export interface ExportRequest extends Omit<TableOptions, 'format'> {
   name: string;
   format: ExportFormat;
   file: string;
+  /** For a table that must be computed; `auto` by default. */
+  choice?: BackendChoice;
 }
 
 interface Job extends ExportRequest, TaskContext {

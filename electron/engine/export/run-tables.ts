@@ -1,3 +1,4 @@
+import type { BackendChoice } from '../../common/backend/device.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { StreamedTable } from '../../common/table.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
@@ -9,6 +10,7 @@ export interface RunSource extends TaskContext {
   project: ProjectSnapshot;
   /** Open until the table has been written. */
   reader: ProjectReader;
+  choice?: BackendChoice;
 }
 
 /**

@@ -1,8 +1,9 @@
 import type { DatasetRecord } from '../../common/dataset.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
+import { SettingsStore } from '../settings-store.ts';
 import type { Service } from './service.ts';
 
-export const explorerService: Service<'explorer'> = ({ engine }) => {
+export const explorerService: Service<'explorer'> = ({ engine, userDataFolder }) => {
   const inProject = <Input>(input: Input): Input & { project: ProjectSnapshot } => ({
     ...input,
     project: engine.project.snapshot(),
@@ -27,7 +28,7 @@ export const explorerService: Service<'explorer'> = ({ engine }) => {
           .perform(
             'files',
             'explorer.similarityGraph',
-            inProject({ ...input, choice: { backend: 'auto' as const } }),
+            inProject({ ...input, choice: new SettingsStore(userDataFolder).localChoice() }),
             monitor,
           )
           .then(({ record }) => record),

@@ -3,10 +3,11 @@ import { formatTitles, type ExportFormat } from '../../common/rpc/export.ts';
 import { idsFileOf } from '../export/factors.ts';
 import { listOffers } from '../export/offers.ts';
 import { replaceFile } from '../project/replace-file.ts';
+import { SettingsStore } from '../settings-store.ts';
 import { chooseOutput, fileNameFor, mayReplace } from './choose-output.ts';
 import type { Service } from './service.ts';
 
-export const exportService: Service<'export'> = ({ engine, dialogs }) => {
+export const exportService: Service<'export'> = ({ engine, dialogs, userDataFolder }) => {
   const choose = (title: string, name: string, format: ExportFormat): Promise<string | undefined> =>
     chooseOutput(dialogs, {
       title,
@@ -34,6 +35,7 @@ export const exportService: Service<'export'> = ({ engine, dialogs }) => {
         project: engine.project.snapshot(),
         projectName,
         byteOrderMark: true,
+        choice: new SettingsStore(userDataFolder).localChoice(),
       };
       return engine.perform('files', 'export.write', request, monitor);
     },

@@ -7,12 +7,13 @@ import { tableFilters } from '../export/write-table.ts';
 import type { PairsRequest } from '../model/pairs-file.ts';
 import { startRefit } from '../model/start-refit.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
+import { SettingsStore } from '../settings-store.ts';
 import { chooseOutput, fileNameFor } from './choose-output.ts';
 import type { Service } from './service.ts';
 
 const PREVIEWED_PAIRS = 1000;
 
-export const modelService: Service<'model'> = ({ engine, dialogs }) => {
+export const modelService: Service<'model'> = ({ engine, dialogs, userDataFolder }) => {
   const inProject = <Input>(input: Input): Input & { project: ProjectSnapshot } => ({
     ...input,
     project: engine.project.snapshot(),
@@ -82,7 +83,7 @@ export const modelService: Service<'model'> = ({ engine, dialogs }) => {
       const { rows } = await engine.perform(
         'files',
         'model.writeTopLists',
-        inProject({ ...input, out }),
+        inProject({ ...input, out, choice: new SettingsStore(userDataFolder).localChoice() }),
         monitor,
       );
       return { file: out.file, rows };

@@ -49,12 +49,14 @@ export class CommandQueue {
     port.on('close', () => this.close('The window was reloaded or crashed, and its WebGPU device was lost'));
   }
 
-  async open(options: GpuOptions): Promise<unknown> {
+  async open(options: GpuOptions, cancel?: CancelFlag): Promise<unknown> {
     const timer = setTimeout(() => this.close('The WebGPU adapter did not answer'), OPEN_TIMEOUT_MS);
     const batch: Batch = { era: this.#era };
     this.#unanswered.set(OPEN_TICKET, batch);
     this.#post({ type: 'open', options });
+    this.#watch.flag = cancel;
     await this.#until(() => !!batch.answer).finally(() => clearTimeout(timer));
+    this.#watch.flag = undefined;
     return batch.answer!.value;
   }
 

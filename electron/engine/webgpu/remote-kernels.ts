@@ -2,7 +2,8 @@
 import type { MessagePort } from 'node:worker_threads';
 import { chunkTypes, newChunk, type Chunk, type DType } from '../../common/arrays.ts';
 import type { DeviceArray, Resource } from '../../common/backend/handles.ts';
-import { InputError, WeftError } from '../../common/errors.ts';
+import type { CancelFlag } from '../../common/cancel-flag.ts';
+import { InputError, toFailure, WeftError } from '../../common/errors.ts';
 import type { DeviceKernels, GpuOptions } from '../../webgpu/device-kernels.ts';
 import { openedSchema } from '../../webgpu/port/protocol.ts';
 import { BATCH_BYTES, CommandQueue, NONSENSE } from './command-queue.ts';
@@ -138,15 +139,21 @@ function kernelsThrough(queue: CommandQueue, operations: string[]): Omit<DeviceK
   };
 }
 
-/** The far end of the port is a DeviceServer. Closing the kernels closes the port. */
-export async function openRemoteKernels(port: MessagePort, options: GpuOptions): Promise<DeviceKernels> {
+/** The far end of the port is a DeviceServer. Closing the kernels closes the port. `cancel` stops the opening. */
+export async function openRemoteKernels(
+  port: MessagePort,
+  options: GpuOptions,
+  cancel?: CancelFlag,
+): Promise<DeviceKernels> {
   const queue = new CommandQueue(port);
   try {
-    const opened = openedSchema.safeParse(await queue.open(options)).data;
+    const opened = openedSchema.safeParse(await queue.open(options, cancel)).data;
     if (!opened) throw new WeftError('device', NONSENSE);
     return { ...kernelsThrough(queue, opened.operations), facts: opened.facts };
   } catch (error) {
     queue.close();
-    throw error;
+    // However a broken adapter fails, `auto` must go on to the CPU.
+    const { code, message } = toFailure(error);
+    throw code === 'internal' ? new WeftError('device', `WebGPU could not be started: ${message}`) : error;
   }
 }

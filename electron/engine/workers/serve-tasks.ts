@@ -30,25 +30,27 @@ function thinnedReporter(): (progress: Progress) => void {
   };
 }
 
-function useRelayedGpu(): void {
+function useRelayedGpu(cancelOfTask: () => CancelFlag | undefined): void {
   setWebGpuSource((options) => {
     const { port1: near, port2: port } = new MessageChannel();
     parentPort!.postMessage({ type: 'gpu', port } satisfies FromWorker, [port]);
-    return openRemoteKernels(near, options);
+    return openRemoteKernels(near, options, cancelOfTask());
   });
 }
 
 /** The body of a worker thread. Its lane sends it one task at a time. */
 export function serveTasks(areas: Record<string, Tasks>): void {
   const workspace = new Workspace();
-  if ((workerData as WorkerSetup).relaysGpu) useRelayedGpu();
+  let cancel: CancelFlag | undefined;
+  if ((workerData as WorkerSetup).relaysGpu) useRelayedGpu(() => cancel);
 
   async function perform({ name, input, cancelWord }: ToWorker & { type: 'task' }): Promise<void> {
     try {
       const [area = '', key = ''] = name.split('.');
       const task = areas[area]?.[key];
       if (!task) throw new Error(`There is no task "${name}".`);
-      const monitor = { cancel: new CancelFlag(cancelWord), report: thinnedReporter() };
+      cancel = new CancelFlag(cancelWord);
+      const monitor = { cancel, report: thinnedReporter() };
       monitor.cancel.throwIfCancelled();
       const emit = (event: unknown): void => post({ type: 'event', event });
       post({ type: 'ended', outcome: { value: await task(input as never, { monitor, workspace, emit }) } });

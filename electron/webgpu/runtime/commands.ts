@@ -35,7 +35,9 @@ export class Commands {
 
   constructor(device: GPUDevice) {
     this.#device = device;
-    void device.lost.then(({ message }) => (this.#loss = message.trim().split('\n')[0] || 'no reason given'));
+    void device.lost.then(
+      ({ message }) => (this.#loss = message.trim().split(/\.?(?:\n|$)/)[0] || 'no reason given'),
+    );
     this.#openScopes();
     const size = this.#uniformWords.byteLength;
     this.#uniforms = device.createBuffer({ size, usage: USAGE.uniform | USAGE.copyTarget });

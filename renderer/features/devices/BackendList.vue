@@ -14,7 +14,7 @@ const runs = useRuns();
 
 const options = computed((): Option[] => {
   const rule = 'CUDA, then WebGPU on a graphics card, then the CPU.';
-  const now = runs.automatic ? `Here that is ${backendTitles[runs.automatic.name]}.` : '';
+  const now = runs.automatic ? `Chosen here: ${backendTitles[runs.automatic.name]}.` : '';
   return [
     { name: 'auto', text: `${rule} ${now}` },
     ...runs.devices.map(({ name, available, device, reason, software }) => ({

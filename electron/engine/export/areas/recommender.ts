@@ -6,9 +6,9 @@ import type { RunTable, RunTables } from '../run-tables.ts';
 const recommendations: RunTable = {
   name: 'recommendations',
   title: `Top ${USUAL_LIST_LENGTH} of every user`,
-  export: ({ run, project, workspace, monitor }, write) =>
+  export: ({ run, project, workspace, monitor, choice = { backend: 'auto' } }, write) =>
     withModel(
-      { project, runId: run.id, choice: { backend: 'auto' } },
+      { project, runId: run.id, choice },
       { workspace, monitor: { cancel: monitor.cancel, report() {} } },
       async (model) =>
         write({
