@@ -1,11 +1,14 @@
 // What mining on WebGPU does about the limits of an adapter.
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
+import { countCliques } from '../../electron/analyses/mining/counting/count-cliques.ts';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { loadDawn } from '../../electron/engine/webgpu/dawn.ts';
+import { openWebGpu } from '../../electron/engine/webgpu/webgpu-backend.ts';
 import { THREADS, withPass } from '../../electron/webgpu/mining/shared/pass.ts';
 import { WordTexture } from '../../electron/webgpu/mining/shared/table.ts';
 import { openGpu } from '../../electron/webgpu/runtime/open-gpu.ts';
-import { completeGraph, range } from '../support/counting-reference.ts';
+import { choose, completeGraph, range } from '../support/counting-reference.ts';
 import { describeOnWebGpu } from '../support/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
@@ -70,6 +73,21 @@ describeOnWebGpu('the limits of mining', () => {
     assert.equal(await sumOf(body, 1, { u32: { turns: 30_000 } }), 30_000n);
     const outcome = await sumOf(body, 1, { u32: { turns: 100_000 } }).catch((error) => error.message);
     if (outcome !== 100_000n) assert.match(String(outcome), /ends long loops early/);
+  });
+
+  it('makes do with less scratch memory under a limit', async () => {
+    const backend = await openWebGpu({ allowSoftware: true, memoryBytes: 200_000 });
+    const sandbox = new Sandbox();
+    try {
+      await sandbox.withSession(sandbox.addGraph(completeGraph(70)), async ({ views, dataset }) => {
+        const graph = await backend.rankGraph({ graph: views.simpleGraph(dataset) });
+        const counts = await countCliques({ backend, graph, cancel: new CancelFlag(), report() {} }, 35, 35);
+        assert.equal(counts.get(35), choose(70, 35));
+      });
+    } finally {
+      sandbox.close();
+      backend.close();
+    }
   });
 
   it('names the steps that it leaves to the CPU, and keeps no scratch memory', async () => {

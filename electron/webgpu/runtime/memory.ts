@@ -26,6 +26,11 @@ export class Memory {
     this.#limit = limit;
   }
 
+  /** What the limit still allows. */
+  get spareBytes(): number {
+    return this.#limit - this.#bytes;
+  }
+
   buffer(bytes: number): GPUBuffer {
     const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
     return this.#device.createBuffer({ size: roundUp(Math.max(bytes, 1), ALIGNMENT), usage });

@@ -5,7 +5,7 @@ import type { CliqueLeaves } from '../../../common/backend/counting-ops.ts';
 import { roundUp } from '../../runtime/gpu-array.ts';
 import type { Gpu } from '../../runtime/gpu.ts';
 import { graphSource, type GpuRankedGraph } from '../counting/ranked-graph.ts';
-import { THREADS, withPass, type Pass } from '../shared/pass.ts';
+import { scratchWords, THREADS, withPass, type Pass } from '../shared/pass.ts';
 import fillSource from './fill-matrices.wgsl?raw';
 import triangleSource from './matrix-triangles.wgsl?raw';
 import { searchCliques, tooDense, type RootMatrices } from './pivot-search.ts';
@@ -48,7 +48,7 @@ function batchesOf(gpu: Gpu, { sizes, atLeast }: Schedule, least: number, pivoti
     const width = sizes[first]!;
     const words = roundUp(Math.ceil(width / 32), pivoting ? 4 : 1);
     if (4 * width * words > gpu.facts.bindingBytes) throw tooDense();
-    const room = Math.floor(Math.min(gpu.facts.bindingBytes, BATCH_BYTES) / (4 * width * words));
+    const room = Math.floor(scratchWords(gpu, BATCH_BYTES) / (width * words));
     // Each pivot search ends with few busy workers, so it pays to have fewer of them.
     const alike = atLeast[Math.floor(width * (pivoting ? 0.25 : 0.75))]!;
     const count = Math.max(1, Math.min(end - first, alike - first, room));

@@ -11,13 +11,18 @@ import { batchesOf, batchSource, fillTables, LANES, readingTables, type RootWork
 
 const NAMES = ['cycle4', 'cycle5', ...weightedCycleSumNames] as const;
 const WEDGE_COST = 60;
+const JOIN_COST = 2;
 
-function workOf(graph: GpuRankedGraph, root: number): RootWork | undefined {
+function workOf(graph: GpuRankedGraph, root: number, fiveCycles: boolean): RootWork | undefined {
   const wedges = graph.wedgesDown(root);
   const ends = wedges - graph.lowerCount(root);
   if (ends < 2) return undefined;
-  const cost = WEDGE_COST * wedges;
-  return { wedges, grain: 32 * LANES, cost, span: root, ends, wordsPerEnd: 1, moreWords: 0, extra: 0 };
+  // Each end reads its higher neighbours, and has no more of them than the root has neighbours.
+  const moreCost = fiveCycles
+    ? JOIN_COST * Math.min(ends, root) * Math.min(graph.width, graph.degree(root))
+    : 0;
+  const table = { span: root, ends, wordsPerEnd: 1, moreWords: 0 };
+  return { wedges, grain: 32 * LANES, cost: WEDGE_COST * wedges, moreCost, ...table, extra: 0 };
 }
 
 export function sumCycles(
@@ -36,7 +41,7 @@ export function sumCycles(
   const phases = 1 + Number(triangles !== undefined) + Number(fiveCycles);
 
   return withPass(gpu, `cycles in ${phases} phases`, onProgress, async (pass) => {
-    for (const batch of batchesOf(gpu, pass, graph, (root) => workOf(graph, root))) {
+    for (const batch of batchesOf(gpu, pass, graph, (root) => workOf(graph, root, fiveCycles))) {
       const chunks = { ...batch.chunks, share: batch.chunks.share / phases };
       await fillTables(pass, batch, counting, chunks);
       if (phases === 1) continue;
@@ -47,7 +52,7 @@ export function sumCycles(
         }
         if (!fiveCycles) return;
         const joining = { ...summing, entry: 'join_ends', read: { triangles: absent('u32') } };
-        const cost = batch.words * (WEDGE_COST + graph.width);
+        const cost = WEDGE_COST * batch.words + batch.moreCost;
         await pass.run(readingTables(batch, cells, joining), {
           ...chunks,
           end: batch.words,

@@ -31,7 +31,8 @@ function workOf(graph: GpuRankedGraph, root: number, adjacentOnly: boolean): Roo
   return {
     wedges,
     grain: LANES * Math.max(1, Math.min(32, Math.floor(512 / words))),
-    cost: WEDGE_COST * wedges + 4 * perWedge * upward,
+    cost: WEDGE_COST * wedges,
+    moreCost: 4 * perWedge * upward,
     span,
     ends: adjacentOnly ? span : ends,
     wordsPerEnd: 1 + words,
@@ -62,7 +63,8 @@ export function sumPairs(
       const chunks = { ...batch.chunks, share: batch.chunks.share / 3 };
       await fillTables(pass, batch, higherEnds, chunks);
       await fillTables(pass, batch, lowerEnds, chunks);
-      await withTable(gpu, batch.cells, (cells) => pass.run(readingTables(batch, cells, summing), chunks));
+      const reading = { ...chunks, cost: chunks.cost + batch.moreCost };
+      await withTable(gpu, batch.cells, (cells) => pass.run(readingTables(batch, cells, summing), reading));
     }
     return named(NAMES, await pass.finish());
   });

@@ -3,7 +3,7 @@
 // the threads that it needs. root-batches.wgsl reads what is laid out here.
 import type { GpuArray } from '../../runtime/gpu-array.ts';
 import type { Gpu } from '../../runtime/gpu.ts';
-import { THREADS, type Items, type Kernel, type Pass } from '../shared/pass.ts';
+import { scratchWords, THREADS, type Items, type Kernel, type Pass } from '../shared/pass.ts';
 import { pagesOf, type Table } from '../shared/table.ts';
 import { graphSource, type GpuRankedGraph } from './ranked-graph.ts';
 import source from './root-batches.wgsl?raw';
@@ -19,7 +19,9 @@ export interface RootWork {
   wedges: number;
   /** Wedges in a chunk. */
   grain: number;
+  /** Of one walk over them, and what more it takes to use the table. */
   cost: number;
+  moreCost: number;
   /** The vertices that could be an end, and the most that are. */
   span: number;
   ends: number;
@@ -36,6 +38,7 @@ export interface Batch {
   cells: GpuArray<'uint32'>;
   words: number;
   chunks: Items & { share: number };
+  moreCost: number;
 }
 
 /** A hash table, if that is smaller than a slot for every vertex that could be an end. */
@@ -57,14 +60,17 @@ export function* batchesOf(
   workOf: (root: number) => RootWork | undefined,
 ): Generator<Batch> {
   const pageWords = gpu.facts.bindingBytes / 4;
-  const mostWords = Math.min(pageWords, BATCH_BYTES / 4);
-  const mostTasks = Math.min(graph.vertices, pageWords / TASK_WORDS, 2 ** 16);
+  const mostWords = scratchWords(gpu, BATCH_BYTES);
+  const mostTasks = Math.min(graph.vertices, Math.ceil(mostWords / TASK_WORDS), 2 ** 16);
   const records = new Uint32Array(mostTasks * TASK_WORDS);
   let total = 0;
-  for (let root = 0; root < graph.vertices; root++) total += workOf(root)?.cost ?? 0;
+  for (let root = 0; root < graph.vertices; root++) {
+    const work = workOf(root);
+    if (work) total += work.cost + work.moreCost;
+  }
 
   for (let root = 0; root < graph.vertices;) {
-    let [count, chunks, words, cost] = [0, 0, 0, 0];
+    let [count, chunks, words, cost, moreCost] = [0, 0, 0, 0, 0];
     for (; root < graph.vertices && count < mostTasks && chunks < 2 ** 30; root++) {
       const work = workOf(root);
       if (!work) continue;
@@ -77,6 +83,7 @@ export function* batchesOf(
       chunks += Math.ceil(work.wedges / work.grain);
       words += table.words;
       cost += work.cost;
+      moreCost += work.moreCost;
     }
     if (count === 0) return;
     yield {
@@ -84,7 +91,8 @@ export function* batchesOf(
       count,
       cells: pass.zeros('cells', words),
       words,
-      chunks: { end: chunks, cost, perGroup: THREADS / LANES, share: cost / total },
+      chunks: { end: chunks, cost, perGroup: THREADS / LANES, share: (cost + moreCost) / total },
+      moreCost,
     };
   }
 }

@@ -2,7 +2,7 @@
 // bitmap starts, if it has one. The longest rows have, within a budget that follows the size of the graph.
 import type { GpuCsr, Releasable } from '../../runtime/gpu-csr.ts';
 import type { Gpu } from '../../runtime/gpu.ts';
-import { THREADS, withPass, type Pass } from '../shared/pass.ts';
+import { scratchWords, THREADS, withPass, type Pass } from '../shared/pass.ts';
 import sorted from '../shared/sorted.wgsl?raw';
 import { intoTable, isSplit, pagesOf, withTable, WordTexture, type Table } from '../shared/table.ts';
 import type { GpuArray } from '../../runtime/gpu-array.ts';
@@ -64,7 +64,7 @@ async function fill(
 async function makeIndex(gpu: Gpu, graph: GpuCsr): Promise<RowIndex> {
   const words = Math.ceil(graph.columns / 32);
   const wanted = Math.max(graph.entries * BITMAP_BYTES_PER_ENTRY, LEAST_BITMAP_BYTES);
-  const long = longRows(graph, Math.min(wanted, MOST_BITMAP_BYTES, gpu.perBinding(1)) / (4 * words));
+  const long = longRows(graph, scratchWords(gpu, Math.min(wanted, MOST_BITMAP_BYTES)) / words);
   const parts: Releasable[] = [];
   const kept = <T extends Releasable>(part: T): T => (parts.push(part), part);
   const release = (): void => parts.forEach((part) => part.release());

@@ -5,7 +5,7 @@
 import type { GpuArray } from '../../runtime/gpu-array.ts';
 import type { Gpu } from '../../runtime/gpu.ts';
 import source from './crew.wgsl?raw';
-import { commonSource, groupsFor, loopsWereCut, placesOf, type Kernel } from './pass.ts';
+import { commonSource, groupsFor, loopsWereCut, placesOf, scratchWords, type Kernel } from './pass.ts';
 import { dispatchWithTables } from './table.ts';
 
 /** The words that `control` starts with. `own` is for the search's use. */
@@ -38,8 +38,8 @@ export function mostWorkers({ facts }: Gpu): number {
   return MOST_WORKERS[facts.software ? 'software' : 'hardware'];
 }
 
-export function mostStateWords({ facts }: Gpu): number {
-  return Math.min(facts.bindingBytes, MOST_STATE_BYTES) / 4;
+export function mostStateWords(gpu: Gpu): number {
+  return scratchWords(gpu, MOST_STATE_BYTES);
 }
 
 export class Crew {
