@@ -4,7 +4,7 @@ import path from 'node:path';
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { packageRoot } from '../package-root.ts';
+import { unpackedRoot } from '../package-root.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import type { SparkJob } from './job.ts';
 
@@ -12,7 +12,7 @@ export const BUNDLE_VERSION = 1;
 export const JOB_SCRIPT = 'job.py';
 export const RESULT_FILE = 'result.zip';
 
-const scriptFolder = path.join(packageRoot, 'resources', 'spark');
+const scriptFolder = path.join(unpackedRoot, 'resources', 'spark');
 
 function arraysOf({ matrix }: SparkJob): [string, HostArray][] {
   return (['offsets', 'indices', 'values'] as const).flatMap((name): [string, HostArray][] =>
