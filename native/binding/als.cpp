@@ -1,6 +1,7 @@
 #include "core/ops/als.h"
 
 #include "binding/call.h"
+#include "core/scale/blocked_als.h"
 
 namespace weft::binding {
 namespace {
@@ -30,8 +31,61 @@ Model read_model(const Call& call) {
   return model;
 }
 
+// A matrix that is whole on the device, or else in blocks.
+struct Matrix {
+  const scale::BlockedMatrix* blocked;
+  const Csr& whole;
+};
+
+Matrix read_matrix(const Call& call, const char* name) {
+  const auto* blocked = dynamic_cast<const scale::BlockedMatrix*>(call.resource<Resource>(name).get());
+  return {blocked, blocked ? blocked->host() : call.csr(name)};
+}
+
+void share_arrays(scale::TeamArrays& arrays, const Call& fields, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (fields.has(name)) arrays.add(fields.resource<Buffer>(name));
+  }
+}
+
+Precision solve_in_blocks(const Call& call, scale::Team& team, scale::TeamArrays& arrays,
+                          const scale::BlockedMatrix& matrix, const SolveRows& problem) {
+  require(problem.begin == 0 && problem.end == matrix.host().rows, "A matrix in blocks is solved whole");
+  return scale::solve_blocks(team, arrays, matrix, problem, [&](double fraction) {
+    const Napi::HandleScope scope(call.env());
+    if (call.get("onProgress").IsFunction())
+      call.get("onProgress").As<Napi::Function>()({call.number_value(fraction)});
+  });
+}
+
+ErrorSums errors_in_blocks(const Call& call, const scale::BlockedMatrix& matrix, PredictionErrors request) {
+  if (call.has("predictions")) {
+    const Array<float> predictions = call.array<float>("predictions");
+    const int64_t entries = matrix.host().entries();
+    const int64_t first = call.has("firstEntry") ? call.integer("firstEntry", 0, entries) : 0;
+    request.predictions = predictions.data();
+    return scale::predict_entries(call.context(), matrix, request, first,
+                                  std::min(first + predictions.size(), entries));
+  }
+  scale::Team team(call.context());
+  scale::TeamArrays arrays(team);
+  share_arrays(arrays, call, {"userMap", "itemMap"});
+  for (const char* side : {"users", "items"})
+    share_arrays(arrays, call.nested("model").nested(side), {"factors", "biases"});
+  return scale::sum_block_errors(team, arrays, matrix, request);
+}
+
 const Export export_solve_rows("solveRows", [](Call& call) {
-  const Csr& matrix = call.csr("matrix");
+  const Matrix given = read_matrix(call, "matrix");
+  const Csr& matrix = given.whole;
+  scale::Team team(call.context());
+  scale::TeamArrays arrays(team);
+  // First, since asking to write to the solved side drops its copies.
+  if (given.blocked) {
+    share_arrays(arrays, call, {"gram"});
+    for (const char* side : {"fixed", "solved"})
+      share_arrays(arrays, call.nested(side), {"factors", "biases"});
+  }
   const int factors = read_factors(call);
   const int32_t end = call.has("end") ? call.index("end", 0, matrix.rows) : matrix.rows;
   const SolveRows problem{
@@ -54,7 +108,9 @@ const Export export_solve_rows("solveRows", [](Call& call) {
   require(!problem.objective.implicit() || !problem.fixed.biases, "An implicit model has no biases");
   require(problem.objective.ridge_per_row >= 0 && problem.objective.ridge_per_entry >= 0,
           "A ridge cannot be negative");
-  const Precision used = call.on_device([&](auto& context) { return solve_rows(context, matrix, problem); });
+  const Precision used =
+      given.blocked ? solve_in_blocks(call, team, arrays, *given.blocked, problem)
+                    : call.on_device([&](auto& context) { return solve_rows(context, matrix, problem); });
   return Napi::String::New(call.env(), used == Precision::float16 ? "float16" : "float32");
 });
 
@@ -69,14 +125,18 @@ const Export export_gram("gram", [](Call& call) {
 });
 
 const Export export_prediction_errors("predictionErrors", [](Call& call) {
-  const Csr& matrix = call.csr("matrix");
-  const PredictionErrors request{matrix.view(),
-                                 read_model(call),
-                                 call.optional_array<const int32_t>("userMap", matrix.rows).data(),
-                                 call.optional_array<const int32_t>("itemMap", matrix.columns).data(),
-                                 call.flag("implicit"),
-                                 call.optional_array<float>("predictions", matrix.entries()).data()};
-  const ErrorSums sums = call.on_device([&](auto& context) { return prediction_errors(context, request); });
+  const Matrix given = read_matrix(call, "matrix");
+  const Csr& matrix = given.whole;
+  const PredictionErrors request{
+      matrix.view(),
+      read_model(call),
+      call.optional_array<const int32_t>("userMap", matrix.rows).data(),
+      call.optional_array<const int32_t>("itemMap", matrix.columns).data(),
+      call.flag("implicit"),
+      given.blocked ? nullptr : call.optional_array<float>("predictions", matrix.entries()).data()};
+  const ErrorSums sums =
+      given.blocked ? errors_in_blocks(call, *given.blocked, request)
+                    : call.on_device([&](auto& context) { return prediction_errors(context, request); });
   Napi::Object result = Napi::Object::New(call.env());
   result["squared"] = sums.squared;
   result["absolute"] = sums.absolute;
@@ -90,8 +150,11 @@ const Export export_top_items("topItems", [](Call& call) {
   for (const int32_t user : users)
     require(user >= 0 && user < request.model.user_count, "A user is out of range");
   request.k = call.index("k", 1, kMaxListLength);
+  const scale::BlockedMatrix* blocked = nullptr;
   if (call.has("skip")) {
-    request.skip = call.csr("skip").view();
+    const Matrix skip = read_matrix(call, "skip");
+    blocked = skip.blocked;
+    request.skip = skip.whole.view();
     require(request.skip.rows == request.model.user_count, "The items to skip need one row for each user");
   }
   request.allowed = call.optional_array<const uint8_t>("allowed", request.model.item_count).data();
@@ -104,7 +167,10 @@ const Export export_top_items("topItems", [](Call& call) {
   request.count = static_cast<int32_t>(users.size());
   request.items = items.data();
   request.scores = scores.data();
-  call.on_device([&](auto& context) { top_items(context, request); });
+  if (blocked)
+    scale::top_items_skipping(call.context(), *blocked, users, request);
+  else
+    call.on_device([&](auto& context) { top_items(context, request); });
 
   auto item_list = Napi::Int32Array::New(call.env(), size);
   auto score_list = Napi::Float32Array::New(call.env(), size);

@@ -2,6 +2,8 @@
 #include <cstring>
 
 #include "binding/call.h"
+#include "binding/host_csr.h"
+#include "core/scale/blocked_matrix.h"
 
 namespace weft::binding {
 namespace {
@@ -13,6 +15,7 @@ size_t bytes_of(const Buffer& buffer) { return static_cast<size_t>(buffer.length
 const Buffer& writable_buffer(const Call& call, const char* name, Place place) {
   const Buffer& buffer = *call.resource<Buffer>(name, place);
   if (!buffer.writable) Call::refuse(name, "is read-only");
+  buffer.copies.clear();
   return buffer;
 }
 
@@ -94,27 +97,8 @@ const Export copy("copy", [](Call& call) {
   return call.undefined();
 });
 
-// The CPU shares the host's arrays, unless they can still be written to and so escape the check.
-template <class T>
-Array<const T> frozen_part(const Call& call, const char* name) {
-  const Array<const T> part = call.array_at<const T>(name, kHost);
-  if (!call.resource<Buffer>(name, kHost)->writable) return part;
-  const Array<T> frozen = host_array<T>(part.size());
-  if (part.size() > 0) std::memcpy(frozen.data(), part.data(), part.bytes());
-  return frozen;
-}
-
 const Export upload_csr("uploadCsr", [](Call& call) {
-  Context& context = call.context();
-  Csr matrix = host_csr(call.index("columns"), frozen_part<int64_t>(call, "offsets"),
-                        frozen_part<int32_t>(call, "indices"),
-                        call.has("values") ? frozen_part<float>(call, "values") : Array<const float>());
-  check_csr(context.pool(), matrix);
-  matrix.place = context.place();
-  matrix.offsets = context.share(matrix.offsets);
-  matrix.indices = context.share(matrix.indices);
-  matrix.values = context.share(matrix.values);
-  return wrap_csr(call.env(), std::move(matrix));
+  return wrap_csr(call.env(), scale::share_csr(call.context(), read_host_csr(call)));
 });
 
 }  // namespace

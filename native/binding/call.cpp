@@ -97,6 +97,7 @@ const Buffer& Call::buffer(const char* name, Place place, DType dtype, int64_t s
     refuse(name, "must have " + std::to_string(size) + " elements, not " + std::to_string(found.length));
   }
   if (writes && !found.writable) refuse(name, "is read-only");
+  if (writes) found.copies.clear();
   return found;
 }
 

@@ -2,11 +2,7 @@
 #include "binding/call.h"
 #include "core/counting/rewire.h"
 #include "core/counting/wedge_index.h"
-#include "core/ops/cliques.h"
-#include "core/ops/cycle_sums.h"
-#include "core/ops/local_sums.h"
-#include "core/ops/pair_sums.h"
-#include "core/ops/triangles.h"
+#include "core/scale/team_counting.h"
 
 namespace weft::binding {
 namespace {
@@ -20,7 +16,20 @@ Csr read_host_graph(const Call& call) {
   return matrix;
 }
 
-const RankedGraph& read_graph(const Call& call) { return *call.resource<RankedGraph>("graph"); }
+const scale::TeamGraph& read_graph(const Call& call) { return *call.resource<scale::TeamGraph>("graph"); }
+
+// Calls `body` with the call's graph on all the devices, and with its triangles if it reads them.
+template <class Body>
+auto on_team(const Call& call, Body&& body) {
+  scale::Team team(call.context());
+  scale::TeamArrays arrays(team);
+  const auto is_pinned = [&](const char* name) {
+    return call.has(name) && call.resource<Buffer>(name)->pinned;
+  };
+  if (call.has("triangles")) arrays.add(call.resource<Buffer>("triangles"));
+  return body(
+      scale::TeamJob{team, read_graph(call), arrays, is_pinned("triangles") || is_pinned("perEntry")});
+}
 
 Napi::Function read_listener(const Call& call) {
   if (!call.get("onProgress").IsFunction()) Call::refuse("onProgress", "must be a function");
@@ -60,9 +69,12 @@ Napi::Value wrap_leaves(const Call& call, const CliqueLeaves& leaves) {
 }
 
 const Export rank("rankGraph", [](Call& call) {
-  const auto graph = std::make_shared<RankedGraph>(rank_graph(call.context(), read_host_graph(call)));
+  scale::Team team(call.context());
+  const auto graph =
+      std::make_shared<scale::TeamGraph>(team, rank_graph(call.context().pool(), read_host_graph(call)));
   Napi::Object result = wrap_resource(call.env(), graph);
   result["entries"] = static_cast<double>(graph->entries());
+  result["remote"] = graph->remote;
   Napi::Array degrees = Napi::Array::New(call.env());
   for (int32_t first = 0, next = 0; first < graph->vertices; first = next) {
     const int64_t degree = graph->host_offsets[first + 1] - graph->host_offsets[first];
@@ -78,7 +90,7 @@ const Export rank("rankGraph", [](Call& call) {
 
 // The host's part of ranking a graph for a backend outside the addon.
 const Export wedges("indexWedges", [](Call& call) {
-  const RankedGraph graph = rank_graph(call.host(), read_host_graph(call));
+  const RankedGraph graph = rank_graph(call.host().pool(), read_host_graph(call));
   const WedgeIndex index = index_wedges(call.host().pool(), graph);
   Napi::Object result = Napi::Object::New(call.env());
   result["rows"] = call.wrap(index.rows);
@@ -103,7 +115,7 @@ const Export triangles("countTriangles", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const CountTriangles task{graph, call.optional_array<uint32_t>("perEntry", graph.entries()),
                             read_progress(call)};
-  return wrap_wide(call, call.on_device([&](auto& context) { return count_triangles(context, task); }));
+  return wrap_wide(call, on_team(call, [&](const auto& job) { return scale::count_triangles(job, task); }));
 });
 
 const Export cliques("tallyCliques", [](Call& call) {
@@ -114,27 +126,27 @@ const Export cliques("tallyCliques", [](Call& call) {
                             const Napi::HandleScope scope(call.env());
                             listener({call.number_value(fraction), wrap_leaves(call, found)});
                           }};
-  return wrap_leaves(call, call.on_device([&](auto& context) { return tally_cliques(context, task); }));
+  return wrap_leaves(call, on_team(call, [&](const auto& job) { return scale::tally_cliques(job, task); }));
 });
 
 const Export local("sumLocal", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const SumLocal task{graph, call.array<const uint32_t>("triangles", graph.entries())};
-  return wrap_sums(call, call.on_device([&](auto& context) { return sum_local(context, task); }));
+  return wrap_sums(call, on_team(call, [&](const auto& job) { return scale::sum_local(job, task); }));
 });
 
 const Export cycles("sumCycles", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const SumCycles task{graph, call.optional_array<const uint32_t>("triangles", graph.entries()),
                        call.flag("fiveCycles"), read_progress(call)};
-  return wrap_sums(call, call.on_device([&](auto& context) { return sum_cycles(context, task); }));
+  return wrap_sums(call, on_team(call, [&](const auto& job) { return scale::sum_cycles(job, task); }));
 });
 
 const Export pairs("sumPairs", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const SumPairs task{graph, call.array<const uint32_t>("triangles", graph.entries()),
                       call.flag("adjacentOnly"), read_progress(call)};
-  return wrap_sums(call, call.on_device([&](auto& context) { return sum_pairs(context, task); }));
+  return wrap_sums(call, on_team(call, [&](const auto& job) { return scale::sum_pairs(job, task); }));
 });
 
 }  // namespace

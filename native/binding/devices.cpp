@@ -7,27 +7,54 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 
-Napi::Object wrap_device(Call& call, std::unique_ptr<Context> context) {
+// Opens `ordinal`, and then its `partners`, which divide the threads among them.
+template <class Open>
+std::shared_ptr<Device> open_team(const Call& call, Open&& open) {
+  std::vector<int32_t> ordinals{call.has("ordinal") ? call.index("ordinal") : 0};
+  if (call.has("partners")) {
+    for (const int32_t ordinal : call.chunk<const int32_t>("partners")) ordinals.push_back(ordinal);
+  }
+  const int threads = call.index("threads", 1, kMaxThreads);
+  const size_t limit = call.has("memoryLimit") ? call.integer("memoryLimit", 1, kMaxCount) : kUnlimited;
   auto device = std::make_shared<Device>();
-  device->context = std::move(context);
-  return wrap_resource(call.env(), std::move(device));
+  for (const int32_t ordinal : ordinals) {
+    std::unique_ptr<Context> context =
+        open(ordinal, device->context ? std::max(threads / static_cast<int>(ordinals.size()), 1) : threads);
+    context->set_limit(limit, static_cast<int>(std::count(ordinals.begin(), ordinals.end(), ordinal)));
+    if (device->context)
+      device->context->add_partner(std::move(context));
+    else
+      device->context = std::move(context);
+  }
+  const std::vector<Context*> team = device->context->team();
+  for (Context* reader : team) {
+    for (Context* owner : team) {
+      if (owner != reader && !call.flag("throughHost")) reader->connect(*owner);
+    }
+  }
+  return device;
+}
+
+void watch(Context& context, const std::atomic<int32_t>* flag) {
+  for (Context* member : context.team()) member->pool().watch_cancel_flag(flag);
 }
 
 const Export open_cpu("openCpu", [](Call& call) {
   const cpu::Isa limit = call.has("isa") ? call.choice<cpu::Isa>("isa", cpu::kIsaNames) : cpu::Isa::avx512;
-  auto context = std::make_unique<cpu::Context>(call.index("threads", 1, kMaxThreads), limit);
-  const std::string isa(cpu::kIsaNames[static_cast<int>(context->isa())]);
-  Napi::Object holder = wrap_device(call, std::move(context));
-  holder["isa"] = isa;
+  const auto device =
+      open_team(call, [&](int, int threads) { return std::make_unique<cpu::Context>(threads, limit); });
+  Napi::Object holder = wrap_resource(call.env(), device);
+  holder["isa"] =
+      std::string(cpu::kIsaNames[static_cast<int>(static_cast<cpu::Context&>(*device->context).isa())]);
   return holder;
 });
 
 const Export open_cuda("openCuda", []([[maybe_unused]] Call& call) -> Napi::Value {
 #ifdef WEFT_WITH_CUDA
-  auto context =
-      std::make_unique<cuda::Context>(call.index("ordinal"), call.index("threads", 1, kMaxThreads));
-  const cuda::Card card = context->card();
-  Napi::Object holder = wrap_device(call, std::move(context));
+  const auto device = open_team(
+      call, [](int ordinal, int threads) { return std::make_unique<cuda::Context>(ordinal, threads); });
+  const cuda::Card card = static_cast<cuda::Context&>(*device->context).card();
+  Napi::Object holder = wrap_resource(call.env(), device);
   holder["name"] = card.name;
   holder["memoryBytes"] = static_cast<double>(card.memory_bytes);
   return holder;
@@ -36,16 +63,29 @@ const Export open_cuda("openCuda", []([[maybe_unused]] Call& call) -> Napi::Valu
 #endif
 });
 
+const Export list_cards("listCards", [](Call& call) {
+  Napi::Array list = Napi::Array::New(call.env());
+#ifdef WEFT_WITH_CUDA
+  for (const cuda::Card& card : cuda::list_cards()) {
+    Napi::Object item = Napi::Object::New(call.env());
+    item["name"] = card.name;
+    item["memoryBytes"] = static_cast<double>(card.memory_bytes);
+    list[list.Length()] = item;
+  }
+#endif
+  return list;
+});
+
 const Export watch_cancel_flag("watchCancelFlag", [](Call& call) {
   static_assert(sizeof(std::atomic<int32_t>) == sizeof(int32_t));
   Device& device = call.device();
-  device.context->pool().watch_cancel_flag(nullptr);
+  watch(*device.context, nullptr);
   device.cancel_flag.Reset();
   if (!call.has("flag")) return call.undefined();
   const std::span<int32_t> flag = call.chunk<int32_t>("flag");
   require(!flag.empty(), "The cancel flag needs one element");
   device.cancel_flag = Napi::Persistent(call.get("flag").As<Napi::Object>());
-  device.context->pool().watch_cancel_flag(reinterpret_cast<const std::atomic<int32_t>*>(flag.data()));
+  watch(*device.context, reinterpret_cast<const std::atomic<int32_t>*>(flag.data()));
   return call.undefined();
 });
 

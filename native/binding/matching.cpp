@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "binding/call.h"
-#include "core/ops/run_plan.h"
+#include "core/scale/team_search.h"
 #include "core/views/match_graph.h"
 
 namespace weft::binding {
@@ -48,22 +48,18 @@ const Export relate("relationRows", [](Call& call) {
 });
 
 const Export start("startSearch", [](Call& call) {
-  const Csr& graph = call.csr("graph");
-  const std::span<const int32_t> words = call.chunk<const int32_t>("plan");
-  require(graph.columns > 0 && graph.rows >= graph.columns, "The graph must have a row for each vertex");
-  const search::Plan plan = search::read_plan(words, graph.columns, graph.rows / graph.columns);
-  return wrap_resource(call.env(), call.on_device([&](auto& context) {
-    return std::make_shared<search::Search>(context, graph, row_bitmaps(context, graph), plan, words,
-                                            search_crew(context, plan.counts));
-  }));
+  const auto graph = call.resource<Csr>("graph");
+  require(graph->columns > 0 && graph->rows >= graph->columns, "The graph must have a row for each vertex");
+  return wrap_resource(call.env(), std::make_shared<scale::TeamSearch>(call.context(), graph,
+                                                                       call.chunk<const int32_t>("plan")));
 });
 
 const Export advance("advanceSearch", [](Call& call) {
-  const auto search = call.resource<search::Search>("search");
-  const search::Outputs outputs{call.optional_array<int64_t>("tallies"),
-                                call.optional_array<int32_t>("matches"),
-                                call.optional_array<uint32_t>("images"), read_fence(call, "after", *search),
-                                read_fence(call, "before", *search)};
+  const auto search = call.resource<scale::TeamSearch>("search");
+  const search::Outputs outputs{
+      call.optional_array<int64_t>("tallies"), call.optional_array<int32_t>("matches"),
+      call.optional_array<uint32_t>("images"), read_fence(call, "after", search->first()),
+      read_fence(call, "before", search->first())};
   const search::Step step = search->advance(
       call.context(), outputs, call.integer("milliseconds", 0, kLongestStepMilliseconds) * 1'000'000);
   Napi::BigInt64Array limbs = Napi::BigInt64Array::New(call.env(), step.count.size());

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "core/errors.h"
 #include "core/host_memory.h"
@@ -64,6 +65,9 @@ class Array {
   const Memory& memory() const { return memory_; }
   explicit operator bool() const { return memory_ != nullptr; }
   Array first(int64_t count) const { return Array(memory_, count); }
+  Array slice(int64_t start, int64_t count) const {
+    return Array(Memory(memory_, const_cast<std::remove_const_t<T>*>(data() + start)), count);
+  }
 
   // Host memory only.
   T& operator[](int64_t index) const { return data()[index]; }
@@ -87,6 +91,10 @@ struct Buffer : Resource {
   int64_t length = 0;
   Memory memory;
   bool writable = true;
+  // It lies in host memory, where every device of a team can use it.
+  bool pinned = false;
+  // Its copies on the partner devices, which are dropped whenever an operation asks to write to it.
+  mutable std::vector<Memory> copies;
 };
 
 }  // namespace weft

@@ -32,6 +32,9 @@ class Context final : public weft::Context {
 
  private:
   Memory allocate_untracked(size_t bytes) override { return allocate_host(bytes); }
+  std::unique_ptr<weft::Context> open_sibling(int threads) const override {
+    return std::make_unique<Context>(threads, isa_);
+  }
 
   Isa isa_;
 };

@@ -30,11 +30,11 @@ const search::RowBitmaps& row_bitmaps(cpu::Context& context, const Csr& graph) {
     });
   };
   return graph.derived<search::RowBitmaps>(
-      [&] { return search::make_bitmaps(context, graph, kBitmapBytes, fill); });
+      [&] { return search::make_bitmaps(context, graph, context.affordable(kBitmapBytes, 3), fill); });
 }
 
 search::Crew search_crew(cpu::Context& context, const search::PlanCounts&) {
-  return {context.pool().size(), kArenaBytes, 1, run_threads};
+  return {context.pool().size(), context.affordable(kArenaBytes, 3), 1, run_threads};
 }
 
 }  // namespace weft

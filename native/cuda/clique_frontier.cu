@@ -76,7 +76,7 @@ void search_cliques(Context& context, const RootMatrices& matrices, int32_t leas
   const int64_t levels = std::min(most, matrices.width) + 2, reserve = kFan * levels;
   // A round may fill one share of the free stack. A search that can go deep leaves more for later levels.
   const int64_t shares = levels > 16 ? 4 : 2;
-  const int64_t roomy = kStackBytes / (length * sizeof(uint4));
+  const int64_t roomy = context.affordable(kStackBytes, 3) / (length * int64_t{sizeof(uint4)});
   const int64_t largest_round = std::max<int64_t>(roomy / (shares * kFan), 1);
   const Array<uint4> stack = context.allocate<uint4>((roomy + reserve) * length);
   const Array<uint4> children = context.allocate<uint4>(kFan * largest_round * length);

@@ -19,12 +19,20 @@ constexpr int32_t kNarrow = 32;
 constexpr int64_t kMatrixBytes = int64_t{128} << 20;
 
 // The whole block calls `visit(lower, higher)` for the edges among the root's higher neighbours, by position.
-template <class Visit>
-__device__ __forceinline__ void for_edges_above(const RankedView& graph, int32_t root, uint2* cells,
-                                                int32_t cell_count, Visit&& visit) {
-  const int32_t* members = graph.indices + graph.higher[root];
-  const int32_t size = graph.higher_count(root);
-  if (cell_count == 0) {
+// A remote graph's lists may cross the bus, so each is read once and whole: the root's own, which is
+// searched, goes to `room` in shared memory.
+template <bool kRemote, class Visit>
+__device__ __forceinline__ void for_edges_above(const RankedView& graph, int32_t root, Neighbours own,
+                                                uint2* cells, int32_t cell_count, int32_t* room,
+                                                Visit&& visit) {
+  const int32_t size = own.count;
+  if constexpr (kRemote) {
+    for (int32_t at = threadIdx.x; at < size; at += blockDim.x) room[at] = own.items[at];
+    own.items = room;
+    __syncthreads();
+  }
+  const int32_t* members = own.items;
+  if (!kRemote && cell_count == 0) {
     for (int32_t pair = threadIdx.x; pair < size * (size - 1) / 2; pair += blockDim.x) {
       const auto from_top = static_cast<int32_t>((1 + sqrtf(1 + 8 * pair)) / 2);
       const int32_t lower = size - 1 - from_top, higher = size - 1 - (pair - from_top * (from_top - 1) / 2);
@@ -34,22 +42,25 @@ __device__ __forceinline__ void for_edges_above(const RankedView& graph, int32_t
     }
     return;
   }
-  const NeighbourIndex index(graph, root, cells, cell_count);
+  const NeighbourIndex index(graph, root, own, cells, cell_count);
   for (int32_t lower = threadIdx.x / kLanes; lower + 1 < size; lower += blockDim.x / kLanes) {
-    const int32_t v = members[lower];
-    scan_list<kLanes>(graph.indices + graph.higher[v], graph.higher_count(v), [&](int32_t, int32_t other) {
+    const Neighbours list = graph.above<kRemote>(members[lower]);
+    scan_list<kLanes>(list.items, list.count, [&](int32_t, int32_t other) {
       index.find(other, [&](int32_t higher) { visit(lower, higher); });
     });
   }
 }
 
+template <bool kRemote>
 __global__ void __launch_bounds__(kMostThreads)
     fill_matrices(RankedView graph, const int32_t* roots, int32_t cell_count, RootMatrices matrices) {
   extern __shared__ uint2 cells[];
   const int32_t root = roots[blockIdx.x];
   uint32_t* matrix = matrices.of_root(blockIdx.x);
-  if (threadIdx.x == 0) matrices.sizes[blockIdx.x] = graph.higher_count(root);
-  for_edges_above(graph, root, cells, cell_count, [&](int32_t lower, int32_t higher) {
+  const Neighbours own = graph.above<kRemote>(root);
+  if (threadIdx.x == 0) matrices.sizes[blockIdx.x] = own.count;
+  int32_t* room = reinterpret_cast<int32_t*>(cells + cell_count);
+  for_edges_above<kRemote>(graph, root, own, cells, cell_count, room, [&](int32_t lower, int32_t higher) {
     atomicOr(matrix + int64_t{lower} * matrices.words + higher / 32, 1u << higher % 32);
     atomicOr(matrix + int64_t{higher} * matrices.words + lower / 32, 1u << lower % 32);
   });
@@ -59,17 +70,20 @@ __global__ void __launch_bounds__(kMostThreads)
 WEFT_SHARED int32_t shared_stride(int32_t size) { return divide_up(size, 32) | 1; }
 
 // Adds triangles to the first total, and 4-cliques to the second. Rows have only their higher neighbours.
+template <bool kRemote>
 __global__ void __launch_bounds__(kMostThreads)
     count_in_shared(RankedView graph, const int32_t* roots, int32_t cell_count, WideSums<2>* totals) {
   extern __shared__ uint2 cells[];
   int32_t* queues = reinterpret_cast<int32_t*>(cells + cell_count);
   uint32_t* matrix = reinterpret_cast<uint32_t*>(queues + blockDim.x / kWarp * kQueueLength);
-  const int32_t root = roots[blockIdx.x], size = graph.higher_count(root);
-  const int32_t words = divide_up(size, 32), stride = shared_stride(size);
+  const int32_t root = roots[blockIdx.x];
+  const Neighbours own = graph.above<kRemote>(root);
+  const int32_t size = own.count, words = divide_up(size, 32), stride = shared_stride(size);
   for (int32_t word = threadIdx.x; word < size * stride; word += blockDim.x) matrix[word] = 0;
   __syncthreads();
   uint32_t edges = 0, triangles = 0;
-  for_edges_above(graph, root, cells, cell_count, [&](uint32_t lower, uint32_t higher) {
+  int32_t* room = reinterpret_cast<int32_t*>(matrix + size * stride);
+  for_edges_above<kRemote>(graph, root, own, cells, cell_count, room, [&](uint32_t lower, uint32_t higher) {
     atomicOr(matrix + lower * stride + higher / 32, 1u << higher % 32);
     ++edges;
   });
@@ -98,13 +112,15 @@ __global__ void __launch_bounds__(kMostThreads)
 struct RootBlocks {
   int32_t width, cell_count;
   int threads;
+  bool remote;
 
   RootBlocks(const RankedGraph& graph, int64_t position)
       : width(graph.clique_width(position)),
-        cell_count(width <= kNarrow ? 0 : NeighbourIndex::cells_for(graph.vertices)),
+        cell_count(width <= kNarrow && !graph.remote ? 0 : NeighbourIndex::cells_for(graph.vertices)),
         threads(width <= kNarrow
-                    ? kWarp
-                    : std::min<int>(2 * std::bit_ceil(static_cast<uint32_t>(width)), kMostThreads)) {}
+                    ? (graph.remote ? 4 * kWarp : kWarp)
+                    : std::min<int>(2 * std::bit_ceil(static_cast<uint32_t>(width)), kMostThreads)),
+        remote(graph.remote) {}
 
   // Roots with no more work than this are better off in a launch of their own.
   int64_t work_floor() const {
@@ -112,7 +128,7 @@ struct RootBlocks {
                ? 0
                : std::max<int64_t>(int64_t{width} * width / 4, (kNarrow + 1) * (kNarrow + 1) - 1);
   }
-  size_t index_bytes() const { return cell_count * sizeof(uint2); }
+  size_t index_bytes() const { return cell_count * sizeof(uint2) + (remote ? width * sizeof(int32_t) : 0); }
   size_t bytes_with_matrix() const {
     return index_bytes() +
            sizeof(uint32_t) * (threads / kWarp * kQueueLength + int64_t{width} * shared_stride(width));
@@ -140,18 +156,22 @@ CliqueLeaves tally_cliques(cuda::Context& context, const TallyCliques& task) {
     const RootBlocks blocks(task.graph, slices.position());
     if (task.most == 4 && blocks.bytes_with_matrix() <= context.card().shared_bytes) {
       const auto slice = slices.take(blocks.work_floor());
-      launch(context, count_in_shared, {slice.count, blocks.threads, blocks.bytes_with_matrix()},
-             task.graph.view(), slice.roots, blocks.cell_count, totals.data());
+      launch(context, blocks.remote ? count_in_shared<true> : count_in_shared<false>,
+             {slice.count, blocks.threads, blocks.bytes_with_matrix()}, task.graph.view(), slice.roots,
+             blocks.cell_count, totals.data());
       continue;
     }
     const int32_t words = 4 * divide_up(blocks.width, 128);
     const int64_t matrix_words = int64_t{blocks.width} * words;
-    const auto slice = slices.take(blocks.work_floor(), 1, kMatrixBytes / (matrix_words * sizeof(uint32_t)));
+    const auto slice =
+        slices.take(blocks.work_floor(), 1,
+                    context.affordable(kMatrixBytes, 4) / (matrix_words * int64_t{sizeof(uint32_t)}));
     const Array<uint32_t> bits = context.zeros<uint32_t>(slice.count * matrix_words);
     const Array<int32_t> sizes = context.allocate<int32_t>(slice.count);
     const RootMatrices matrices{slice.count, blocks.width, words, bits.data(), sizes.data()};
-    launch(context, fill_matrices, {slice.count, blocks.threads, blocks.index_bytes()}, task.graph.view(),
-           slice.roots, blocks.cell_count, matrices);
+    launch(context, blocks.remote ? fill_matrices<true> : fill_matrices<false>,
+           {slice.count, blocks.threads, blocks.index_bytes()}, task.graph.view(), slice.roots,
+           blocks.cell_count, matrices);
     search_cliques(context, matrices, task.least, task.most, leaves,
                    [&](int64_t roots_done) { report(slices.fraction_at(slice.first + roots_done)); });
   }

@@ -2,6 +2,7 @@
 
 #include "cuda/context.h"
 #include "cuda/launch.cuh"
+#include "cuda/pinned_memory.h"
 
 namespace weft::cuda {
 namespace {
@@ -11,6 +12,14 @@ constexpr size_t kStageBytes = size_t{16} << 20;
 constexpr size_t kDirectCopyBytes = size_t{4} << 20;
 // Freed memory up to this size stays in the pool, which makes scratch arrays nearly free.
 constexpr uint64_t kPooledBytes = uint64_t{1} << 30;
+// Left to the driver, which loads kernels late, and to the pool, which rounds up.
+constexpr size_t kDriverMargin = size_t{384} << 20;
+
+uint64_t pool_size(cudaMemPool_t pool, cudaMemPoolAttr which) {
+  uint64_t bytes = 0;
+  if (pool) check(cudaMemPoolGetAttribute(pool, which, &bytes));
+  return bytes;
+}
 
 std::string explain_missing_driver() {
   int version = 0;
@@ -102,14 +111,65 @@ CUstream_st* Context::stream() const { return queue_->stream; }
 size_t Context::free_bytes() const {
   size_t free = 0, total = 0;
   check(cudaMemGetInfo(&free, &total));
-  return free;
+  free += pool_size(queue_->pool, cudaMemPoolAttrReservedMemCurrent) -
+          pool_size(queue_->pool, cudaMemPoolAttrUsedMemCurrent);
+  return free - std::min(free / 2, kDriverMargin);
+}
+
+size_t Context::take_reserved_peak_bytes() {
+  const uint64_t peak = pool_size(queue_->pool, cudaMemPoolAttrReservedMemHigh);
+  uint64_t reset = 0;
+  if (queue_->pool) check(cudaMemPoolSetAttribute(queue_->pool, cudaMemPoolAttrReservedMemHigh, &reset));
+  return peak;
+}
+
+std::unique_ptr<weft::Context> Context::open_sibling(int threads) const {
+  return std::make_unique<Context>(queue_->ordinal, threads);
+}
+
+bool Context::open_path(weft::Context& owner) {
+  const Queue& theirs = *static_cast<Context&>(owner).queue_;
+  if (theirs.ordinal == queue_->ordinal) return true;
+  int possible = 0;
+  check(cudaDeviceCanAccessPeer(&possible, queue_->ordinal, theirs.ordinal));
+  if (!possible) return false;
+  begin_operation();
+  cudaMemAccessDesc access{};
+  access.location.type = cudaMemLocationTypeDevice;
+  access.location.id = queue_->ordinal;
+  access.flags = cudaMemAccessFlagsProtReadWrite;
+  const cudaError_t status = theirs.pool ? cudaMemPoolSetAccess(theirs.pool, &access, 1)
+                                         : cudaDeviceEnablePeerAccess(theirs.ordinal, 0);
+  cudaGetLastError();
+  return status == cudaSuccess || status == cudaErrorPeerAccessAlreadyEnabled;
+}
+
+void Context::copy_from(const weft::Context& owner, void* target, const void* source, size_t bytes) {
+  const int theirs = static_cast<const Context&>(owner).queue_->ordinal;
+  if (bytes > 0) check(cudaMemcpyPeerAsync(target, queue_->ordinal, source, theirs, bytes, stream()));
+}
+
+// An operation that throws may leave kernels running.
+Memory Context::freed_when_idle(Memory pinned) const {
+  void* data = pinned.get();
+  return Memory(data, [queue = queue_, owned = std::move(pinned)](void*) mutable {
+    cudaStreamSynchronize(queue->stream);
+    owned.reset();
+  });
+}
+
+Memory Context::allocate_pinned(size_t bytes) { return freed_when_idle(allocate_locked(bytes)); }
+
+Memory Context::pin_bytes(const Memory& host, size_t bytes) {
+  return freed_when_idle(lock_in_place(host, bytes));
 }
 
 void Context::begin_operation() { check(cudaSetDevice(queue_->ordinal)); }
 
 void Context::synchronize() {
   // The pool's threshold counts the memory in use too, so it has to move with that.
-  uint64_t threshold = bytes_in_use() + std::min<uint64_t>(kPooledBytes, card_.memory_bytes / 16);
+  uint64_t threshold =
+      std::min<uint64_t>(bytes_in_use() + std::min<uint64_t>(kPooledBytes, card_.memory_bytes / 16), limit());
   if (queue_->pool) check(cudaMemPoolSetAttribute(queue_->pool, cudaMemPoolAttrReleaseThreshold, &threshold));
   check(cudaStreamSynchronize(stream()));
 }
@@ -121,8 +181,8 @@ Memory Context::allocate_untracked(size_t bytes) {
       queue_->pool ? cudaMallocFromPoolAsync(&data, bytes, queue_->pool, stream()) : cudaMalloc(&data, bytes);
   if (status == cudaErrorMemoryAllocation) {
     cudaGetLastError();
-    throw OutOfMemory(card_.name + " has no room for " + std::to_string(bytes >> 20) + " MB more, with " +
-                      std::to_string(bytes_in_use() >> 20) + " MB in use");
+    throw OutOfMemory(card_.name + " has no room for " + format_bytes(bytes) + " more, with " +
+                      format_bytes(bytes_in_use()) + " in use");
   }
   check(status);
   return Memory(data, [queue = queue_](void* block) {
@@ -150,7 +210,7 @@ void Context::copy_on_host(void* target, const void* source, size_t bytes) {
 void Context::upload_bytes(void* target, const void* host, size_t bytes) {
   if (bytes <= kDirectCopyBytes) {
     // The runtime has taken its own copy of pageable memory by the time this returns.
-    if (bytes > 0) check(cudaMemcpyAsync(target, host, bytes, cudaMemcpyHostToDevice, stream()));
+    if (bytes > 0) check(cudaMemcpyAsync(target, host, bytes, cudaMemcpyDefault, stream()));
     return;
   }
   Staging& stage = staging();
@@ -158,22 +218,22 @@ void Context::upload_bytes(void* target, const void* host, size_t bytes) {
     const size_t size = std::min(kStageBytes, bytes - at);
     check(cudaEventSynchronize(stage.done[side]));
     copy_on_host(stage.block[side], static_cast<const std::byte*>(host) + at, size);
-    check(cudaMemcpyAsync(static_cast<std::byte*>(target) + at, stage.block[side], size,
-                          cudaMemcpyHostToDevice, stream()));
+    check(cudaMemcpyAsync(static_cast<std::byte*>(target) + at, stage.block[side], size, cudaMemcpyDefault,
+                          stream()));
     check(cudaEventRecord(stage.done[side], stream()));
   }
 }
 
 void Context::download_bytes(void* host, const void* source, size_t bytes) {
   if (bytes <= kDirectCopyBytes) {
-    if (bytes > 0) check(cudaMemcpyAsync(host, source, bytes, cudaMemcpyDeviceToHost, stream()));
+    if (bytes > 0) check(cudaMemcpyAsync(host, source, bytes, cudaMemcpyDefault, stream()));
     return synchronize();
   }
   Staging& stage = staging();
   const auto fetch = [&](size_t at, size_t side) {
     if (at >= bytes) return;
     check(cudaMemcpyAsync(stage.block[side], static_cast<const std::byte*>(source) + at,
-                          std::min(kStageBytes, bytes - at), cudaMemcpyDeviceToHost, stream()));
+                          std::min(kStageBytes, bytes - at), cudaMemcpyDefault, stream()));
     check(cudaEventRecord(stage.done[side], stream()));
   };
   fetch(0, 0);
@@ -186,7 +246,7 @@ void Context::download_bytes(void* host, const void* source, size_t bytes) {
 
 void Context::copy_bytes(void* target, const void* source, size_t bytes) {
   if (bytes > 0 && target != source)
-    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, stream()));
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream()));
 }
 
 void Context::zero_bytes(void* target, size_t bytes) {

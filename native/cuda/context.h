@@ -31,7 +31,6 @@ class Context final : public weft::Context {
 
   const Card& card() const { return card_; }
   CUstream_st* stream() const;
-  size_t free_bytes() const;
 
   Place place() const override { return queue_.get(); }
   void upload_bytes(void* target, const void* host, size_t bytes) override;
@@ -41,11 +40,19 @@ class Context final : public weft::Context {
   void begin_operation() override;
   // Waits for the stream, and throws if a launch failed.
   void synchronize() override;
+  size_t take_reserved_peak_bytes() override;
+  Memory allocate_pinned(size_t bytes) override;
+  void copy_from(const weft::Context& owner, void* target, const void* source, size_t bytes) override;
 
  private:
   struct Queue;
   struct Staging;
   Memory allocate_untracked(size_t bytes) override;
+  Memory pin_bytes(const Memory& host, size_t bytes) override;
+  size_t free_bytes() const override;
+  std::unique_ptr<weft::Context> open_sibling(int threads) const override;
+  bool open_path(weft::Context& owner) override;
+  Memory freed_when_idle(Memory pinned) const;
   Staging& staging();
   void copy_on_host(void* target, const void* source, size_t bytes);
 

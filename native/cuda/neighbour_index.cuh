@@ -14,13 +14,15 @@ class NeighbourIndex {
 
   // The whole block builds it, and passes a barrier. There may be no cells.
   __device__ NeighbourIndex(const RankedView& graph, int32_t root, uint2* cells, int32_t cell_count)
-      : cells_(cells),
-        list_(graph.indices + graph.higher[root]),
-        base_(max(root + 1, graph.vertices - 32 * cell_count)) {
+      : NeighbourIndex(graph, root, graph.above<false>(root), cells, cell_count) {}
+
+  __device__ NeighbourIndex(const RankedView& graph, int32_t root, Neighbours members, uint2* cells,
+                            int32_t cell_count)
+      : cells_(cells), list_(members.items), base_(max(root + 1, graph.vertices - 32 * cell_count)) {
     for (int32_t at = threadIdx.x; at < divide_up(graph.vertices - base_, 32); at += blockDim.x)
       cells[at] = {0, 0};
     __syncthreads();
-    const int32_t length = graph.higher_count(root);
+    const int32_t length = members.count;
     for (int32_t first = 0; first < length; first += blockDim.x) {
       const int32_t at = first + threadIdx.x, bit = at < length ? list_[at] - base_ : 0;
       if (at < length && bit >= 0) {

@@ -21,7 +21,7 @@ class RootSlices {
       : context_(context),
         schedule_(schedule),
         count_(count),
-        budget_((int64_t{context.card().multiprocessors} << 25) / cost),
+        budget_((int64_t{context.card().multiprocessors} << 25) / (cost * schedule.slowdown)),
         on_progress_(std::move(on_progress)) {}
 
   bool done() const { return position_ >= count_; }
@@ -59,7 +59,7 @@ class RootSlices {
 
 // How many blocks can each have this much scratch memory, of those that could run at once.
 inline int64_t blocks_with_scratch(const Context& context, int64_t blocks, int64_t bytes_each) {
-  const auto allowance = static_cast<int64_t>(context.card().memory_bytes / 16);
+  const int64_t allowance = context.affordable(static_cast<int64_t>(context.card().memory_bytes / 16), 2);
   return std::clamp<int64_t>(allowance / std::max<int64_t>(bytes_each, 1), 1, blocks);
 }
 

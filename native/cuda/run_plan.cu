@@ -153,7 +153,7 @@ void run_slice(weft::Context& context, const Slice& slice) {
 }
 
 int64_t part_of_memory(const Context& context, int64_t divisor, int64_t most) {
-  return std::min(static_cast<int64_t>(context.card().memory_bytes) / divisor, most);
+  return context.affordable(std::min(static_cast<int64_t>(context.card().memory_bytes) / divisor, most), 3);
 }
 
 }  // namespace

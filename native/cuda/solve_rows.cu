@@ -1,4 +1,5 @@
 // Picks the kernel that solves a range of rows.
+#include "core/largest_value.h"
 #include "cuda/als/solvers.h"
 #include "cuda/launch.cuh"
 
@@ -24,10 +25,6 @@ float largest_magnitude(Context& context, const float* values, int64_t count) {
   launch(context, find_largest, grid, values, count, reinterpret_cast<unsigned*>(largest.data()));
   return context.download(largest)[0];
 }
-
-struct LargestValue {
-  float magnitude;
-};
 
 Magnitudes measure(Context& context, const Csr& matrix, const SolveRows& problem) {
   const float factor =

@@ -134,19 +134,11 @@ int32_t RankedGraph::clique_width(int64_t position) const {
   return static_cast<int32_t>(std::sqrt(static_cast<double>(cliques.work(position))));
 }
 
-RankedGraph rank_graph(Context& context, const Csr& graph) {
+RankedGraph rank_graph(ThreadPool& pool, const Csr& graph) {
   RankedGraph ranked;
-  renumber(context.pool(), graph, ranked);
-  ranked.mirror = mirror_entries(context.pool(), ranked);
-  plan_work(context.pool(), ranked);
-
-  ranked.place = context.place();
-  ranked.offsets = context.share(ranked.offsets);
-  ranked.higher = context.share(ranked.higher);
-  ranked.indices = context.share(ranked.indices);
-  ranked.mirror = context.share(ranked.mirror);
-  for (Schedule* schedule : {&ranked.triangles, &ranked.cliques, &ranked.cycles, &ranked.pairs})
-    schedule->roots = context.share(schedule->roots);
+  renumber(pool, graph, ranked);
+  ranked.mirror = mirror_entries(pool, ranked);
+  plan_work(pool, ranked);
   return ranked;
 }
 

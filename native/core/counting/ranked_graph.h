@@ -11,6 +11,19 @@
 
 namespace weft {
 
+struct Neighbours {
+  const int32_t* items;
+  int32_t count;
+};
+
+// When a graph stays in host memory, the device has these copies of the higher neighbours of its highest
+// vertices, which are the shortest lists and the most often read.
+struct HotLists {
+  int32_t first_vertex = INT32_MAX;
+  const uint32_t* offsets = nullptr;
+  const int32_t* items = nullptr;
+};
+
 // What kernels take. An entry is a place in `indices`; each edge has two.
 struct RankedView {
   int32_t vertices;
@@ -21,10 +34,17 @@ struct RankedView {
   const int64_t* higher;
   // For each entry, where the row's own vertex stands in the neighbour's row.
   const int32_t* mirror;
+  HotLists hot;
 
   WEFT_SHARED int32_t degree(int32_t v) const { return static_cast<int32_t>(offsets[v + 1] - offsets[v]); }
   WEFT_SHARED int32_t higher_count(int32_t v) const {
     return static_cast<int32_t>(offsets[v + 1] - higher[v]);
+  }
+  template <bool kMayBeHot = true>
+  WEFT_SHARED Neighbours above(int32_t v) const {
+    if (!kMayBeHot || v < hot.first_vertex) return {indices + higher[v], higher_count(v)};
+    const uint32_t* bounds = hot.offsets + (v - hot.first_vertex);
+    return {hot.items + bounds[0], static_cast<int32_t>(bounds[1] - bounds[0])};
   }
   // The other entry of the same edge.
   WEFT_SHARED int64_t opposite(int64_t entry) const { return offsets[indices[entry]] + mirror[entry]; }
@@ -45,6 +65,9 @@ struct RankedGraph : Resource {
   Array<const int64_t> host_offsets;
   // Roots by the work of each operation. That of cliques is the square of a root's higher neighbours.
   Schedule triangles, cliques, cycles, pairs;
+  // Kernels read some of the arrays from host memory.
+  bool remote = false;
+  HotLists hot;
 
   int64_t entries() const { return indices.size(); }
   int32_t largest_degree() const;
@@ -52,10 +75,12 @@ struct RankedGraph : Resource {
   int32_t first_of_degree(int64_t degree) const;
   // No root from this position of the clique schedule on has more higher neighbours.
   int32_t clique_width(int64_t position) const;
-  RankedView view() const { return {vertices, offsets.data(), indices.data(), higher.data(), mirror.data()}; }
+  RankedView view() const {
+    return {vertices, offsets.data(), indices.data(), higher.data(), mirror.data(), hot};
+  }
 };
 
-// Ranks a simple undirected host graph on the context's threads, and puts it on the context's device.
-RankedGraph rank_graph(Context& context, const Csr& graph);
+// Ranks a simple undirected graph, all in host memory. core/scale/team_graph.h puts it on devices.
+RankedGraph rank_graph(ThreadPool& pool, const Csr& graph);
 
 }  // namespace weft

@@ -40,6 +40,12 @@ int64_t Schedule::heavier_than(int64_t limit) const {
   return std::partition_point(before.begin(), before.begin() + size(), is_heavier) - before.begin();
 }
 
+Schedule Schedule::part(int64_t first, int64_t end) const {
+  const Array<int64_t> done = host_array<int64_t>(end - first + 1);
+  for (int64_t at = first; at <= end; ++at) done[at - first] = before[at] - before[first];
+  return {roots.slice(first, end - first), done, slowdown};
+}
+
 Schedule make_schedule(ThreadPool& pool, const Array<int64_t>& work) {
   const int64_t count = work.size() - std::count(work.begin(), work.end(), 0);
   const Array<int32_t> roots = host_array<int32_t>(count);

@@ -27,6 +27,8 @@ struct Schedule {
   Array<const int32_t> roots;
   // On the host: the work of all the roots before each position.
   Array<const int64_t> before;
+  // How many times longer work may take than usual, as when the graph is in host memory.
+  int64_t slowdown = 1;
 
   int64_t size() const { return roots.size(); }
   int64_t total() const { return before[size()]; }
@@ -35,6 +37,8 @@ struct Schedule {
   int64_t position_at(int64_t work_done) const;
   // How many roots have more work than `limit`.
   int64_t heavier_than(int64_t limit) const;
+  // The roots from one position up to another, as a schedule of their own.
+  Schedule part(int64_t first, int64_t end) const;
 };
 
 // `work` has an estimate for each vertex, which is 0 for those to leave out.

@@ -31,33 +31,42 @@ RowBitmaps make_bitmaps(Context& context, const Csr& graph, int64_t most_bytes,
   for (int32_t row = 0; row < graph.rows; ++row) {
     if (graph.length(row) > 0) rows[count++] = row;
   }
-  const int64_t chosen = std::min(count, bytes / std::max<int64_t>(4 * words, 1));
+  const int64_t chosen = std::min(count, bytes / (4 * words + 4));
   std::nth_element(rows.begin(), rows.begin() + chosen, rows.begin() + count,
                    [&](int32_t a, int32_t b) { return graph.length(a) > graph.length(b); });
   std::fill(bitmap_of.begin(), bitmap_of.end(), -1);
   for (int32_t at = 0; at < chosen; ++at) bitmap_of[rows[at]] = at;
-  RowBitmaps made{context.share<int32_t>(bitmap_of), context.zeros<uint32_t>(chosen * words)};
+  const bool roomy = static_cast<int64_t>(bitmap_of.bytes()) <= context.spare_bytes() / 4;
+  RowBitmaps made{roomy ? context.share<int32_t>(bitmap_of) : context.pin<int32_t>(bitmap_of),
+                  context.zeros<uint32_t>(chosen * words)};
   fill(context.upload(rows.data(), chosen), made.bitmaps.data());
   return made;
 }
 
-Search::Search(Context& context, const Csr& graph, const RowBitmaps& bitmaps, const Plan& plan,
-               std::span<const int32_t> words, Crew crew)
-    : graph_(graph), bitmaps_(bitmaps), crew_(std::move(crew)), backlog_(plan.counts.levels) {
+Search::Search(Context& context, const Csr& graph, const RowBitmaps& bitmaps, const HotRows& hot,
+               const Plan& plan, std::span<const int32_t> words, Crew crew)
+    : graph_(graph), bitmaps_(bitmaps), hot_(hot), crew_(std::move(crew)), backlog_(plan.counts.levels) {
   place = context.place();
   for (const Set& set : std::span(plan.sets, plan.counts.sets)) slice_.arena_words += set.capacity;
   for (const Level& level : std::span(plan.levels, plan.counts.levels))
     images_ = std::max(images_, level.image + 1);
   // No two workers write to one cache line.
   slice_.arena_words = round_up<int64_t>(slice_.arena_words + 1, 32);
-  const int64_t workers = std::clamp<int64_t>(crew_.arena_bytes / (4 * slice_.arena_words), 1, crew_.workers);
+  // Besides its sets, a worker answers for the tasks that it spills, and for those of them that wait.
+  const int64_t levels = plan.counts.levels;
+  const int64_t task_bytes =
+      4 * task_words(plan.counts.levels) * (levels + levels * levels + 2 * kTasksPerWorker);
+  const int64_t workers = std::clamp<int64_t>(
+      std::min(crew_.arena_bytes / (4 * slice_.arena_words), context.spare_bytes() / 3 / task_bytes), 1,
+      crew_.workers);
   plan_ = context.upload(words.data(), static_cast<int64_t>(words.size()));
   spill_ = context.allocate<int32_t>(workers * plan.counts.levels * task_words(plan.counts.levels));
   arenas_ = context.allocate<int32_t>(workers * slice_.arena_words);
   counters_ = context.allocate<Counters>(1);
 
-  slice_.graph = {graph.columns, graph.offsets.data(), graph.indices.data(), bitmaps.bitmap_of.data(),
-                  bitmaps.bitmaps.data()};
+  slice_.graph = {
+      graph.columns,          graph.offsets.data(), graph.indices.data(), bitmaps.bitmap_of.data(),
+      bitmaps.bitmaps.data(), hot.starts.data(),    hot.items.data()};
   slice_.plan = lay_out_plan(plan.counts, plan_.data());
   slice_.workers = static_cast<int32_t>(workers);
   slice_.counters = counters_.data();
@@ -130,13 +139,15 @@ Step Search::advance(Context& context, const Outputs& outputs, int64_t nanosecon
     if (slice_.nanoseconds <= 0 || (slice_.mode == Mode::list && step.listed == slice_.match_capacity)) break;
   }
   step.done = finished();
+  step.fraction = step.done ? 1 : fraction();
+  return step;
+}
+
+double Search::fraction() const {
   const Roots& roots = slice_.roots;
   const int64_t whole =
       graph_.host_offsets[roots.first + roots.count] - graph_.host_offsets[roots.first] + roots.count;
-  step.fraction = step.done ? 1
-                            : std::max(static_cast<double>(share_begun_) - backlog_.share(), 0.0) /
-                                  static_cast<double>(whole);
-  return step;
+  return std::max(static_cast<double>(share_begun_) - backlog_.share(), 0.0) / static_cast<double>(whole);
 }
 
 }  // namespace weft::search

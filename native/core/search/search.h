@@ -20,6 +20,11 @@ struct RowBitmaps {
 RowBitmaps make_bitmaps(Context& context, const Csr& graph, int64_t most_bytes,
                         const std::function<void(const Array<int32_t>& rows, uint32_t* bitmaps)>& fill);
 
+// For a graph that stays in host memory: see Graph. Both are null for any other.
+struct HotRows {
+  Array<const int32_t> starts, items;
+};
+
 // What a backend can give to a search.
 struct Crew {
   int64_t workers;
@@ -48,11 +53,20 @@ struct Step {
 class Search : public Resource {
  public:
   // `words` must have passed `read_plan`, which gave `plan`.
-  Search(Context& context, const Csr& graph, const RowBitmaps& bitmaps, const Plan& plan,
+  Search(Context& context, const Csr& graph, const RowBitmaps& bitmaps, const HotRows& hot, const Plan& plan,
          std::span<const int32_t> words, Crew crew);
 
   int levels() const { return slice_.plan.counts.levels; }
   int32_t vertices() const { return graph_.columns; }
+  int64_t root_count() const { return slice_.roots.count; }
+  // An estimate of how much of the whole plan this search has done.
+  double fraction() const;
+
+  // Gives a counting search that has not begun, or is done, some of the roots in place of all.
+  void take_roots(int64_t first_turn, int64_t end_turn) {
+    slice_.next_root = first_turn;
+    slice_.end_root = end_turn;
+  }
 
   // Goes on for about this long, or until the matches fill their array. Each call must ask for the same kind
   // of output, with the same `after`; `before` may only fall.
@@ -65,6 +79,7 @@ class Search : public Resource {
   // These keep alive what `slice_` points to.
   Csr graph_;
   RowBitmaps bitmaps_;
+  HotRows hot_;
   Array<int32_t> plan_, spill_, arenas_;
   Array<Counters> counters_;
 

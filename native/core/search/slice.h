@@ -29,13 +29,17 @@ struct Graph {
   // For each row, its place in `bitmaps`, or −1.
   const int32_t* bitmap_of;
   const uint32_t* bitmaps;
+  // When the graph stays in host memory: where each row begins in `hot`, on the device, or −1. Else null.
+  const int32_t* hot_start;
+  const int32_t* hot;
 
   WEFT_SHARED int64_t bitmap_words() const { return (int64_t{vertices} + 31) >> 5; }
 
   WEFT_SHARED List row(int32_t relation, int32_t vertex) const {
     const int64_t at = int64_t{relation} * vertices + vertex, begin = offsets[at];
-    const int32_t bitmap = bitmap_of[at];
-    return {indices + begin, bitmap < 0 ? nullptr : bitmaps + bitmap * bitmap_words(),
+    const int32_t bitmap = bitmap_of[at], cached = hot_start ? hot_start[at] : -1;
+    return {cached < 0 ? indices + begin : hot + cached,
+            bitmap < 0 ? nullptr : bitmaps + bitmap * bitmap_words(),
             static_cast<int32_t>(offsets[at + 1] - begin)};
   }
 };

@@ -20,7 +20,7 @@ class RootSearch {
   RootSearch(CliqueWorker& worker, int32_t size) : worker_(worker), size_(size), words_((size + 63) / 64) {}
 
   void run(int32_t root) {
-    fill_matrix(worker_.graph.indices + worker_.graph.higher[root]);
+    fill_matrix(worker_.graph.above(root).items);
     uint64_t* all = worker_.sets;
     for (int word = 0; word < words(); ++word) all[word] = ~uint64_t{0};
     if (size_ % 64 != 0) all[words() - 1] = bit_of(size_) - 1;
@@ -56,8 +56,8 @@ class RootSearch {
     for (int32_t at = 0; at < size_; ++at) position[members[at]] = at + 1;
     for (int64_t word = 0; word < int64_t{size_} * words(); ++word) worker_.matrix[word] = 0;
     for (int32_t at = 0; at + 1 < size_; ++at) {
-      const int32_t *first = graph.indices + graph.higher[members[at]],
-                    *last = graph.indices + graph.offsets[members[at] + 1];
+      const Neighbours list = graph.above(members[at]);
+      const int32_t *first = list.items, *last = first + list.count;
       int32_t found = 0;
       for (const int32_t* v = first; v < last; ++v) found += (hits[found] = position[*v]) != 0;
       for (int32_t hit = 0; hit < found; ++hit) {

@@ -91,16 +91,18 @@ void solve_exact(Context& context, const RowSchedule& schedule, const SolveRows&
   const int size = problem.unknowns(), multiprocessors = context.card().multiprocessors;
   const size_t bytes = System::floats(size) * sizeof(float);
   const bool in_shared = bytes + kTileBytes <= context.card().shared_bytes;
+  const int64_t systems =
+      std::clamp<int64_t>(context.spare_bytes() / static_cast<int64_t>(bytes), 1, 2 * multiprocessors);
   const Array<float> scratch =
-      in_shared ? Array<float>()
-                : context.allocate<float>(int64_t{2} * multiprocessors * System::floats(size));
+      in_shared ? Array<float>() : context.allocate<float>(systems * System::floats(size));
   const int64_t tiles = divide_up(size + 1, kTile);
-  schedule.for_each_launch(
-      context, (int64_t{multiprocessors} << 18) / (tiles * tiles), 2 * size, [&](PieceRange range) {
-        const int64_t blocks = in_shared ? range.count : std::min<int64_t>(range.count, 2 * multiprocessors);
-        launch(context, solve_rows_exactly, {blocks, kTileThreads, in_shared ? bytes : 0}, problem, range,
-               scratch.data());
-      });
+  schedule.for_each_launch(context, ((in_shared ? 2 * multiprocessors : systems) << 17) / (tiles * tiles),
+                           2 * size, [&](PieceRange range) {
+                             const int64_t blocks = in_shared ? range.count : std::min(range.count, systems);
+                             launch(context, solve_rows_exactly,
+                                    {blocks, kTileThreads, in_shared ? bytes : 0}, problem, range,
+                                    scratch.data());
+                           });
 }
 
 }  // namespace weft::cuda

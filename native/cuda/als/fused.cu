@@ -242,7 +242,10 @@ void solve_with(Context& context, const RowSchedule& schedule, const SolveRows& 
     launch(context, lay_out_base<Tiles>, {1, Matrix::kThreads}, problem.objective.gram, problem.factors,
            scales.matrix(), base.data());
 
-  const int64_t budget = (int64_t{context.card().multiprocessors} << 26) / (Tiles * Tiles + 8);
+  // A piece of a cut row has over half of kLongestPiece entries, and memory for its sums.
+  const int64_t most_cut = context.spare_bytes() / 2 / (Matrix::kStoredVectors * int64_t{sizeof(float4)});
+  const int64_t budget = std::min((int64_t{context.card().multiprocessors} << 26) / (Tiles * Tiles + 8),
+                                  std::max<int64_t>(most_cut, 2) * (kLongestPiece / 2));
   schedule.for_each_launch(context, budget, 16 * problem.cg_steps, [&](PieceRange range) {
     const Array<float4> partial_sums = context.allocate<float4>(range.cut * Matrix::kStoredVectors);
     const Array<int> arrivals = context.zeros<int>(range.cut);
