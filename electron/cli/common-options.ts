@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
-import { backendChoiceSchema, type BackendChoice } from '../common/backend/device.ts';
+import { backendChoiceSchema, MOST_DEVICES, type BackendChoice } from '../common/backend/device.ts';
 import { InputError } from '../common/errors.ts';
+import { parseBytes } from '../common/memory/parse-bytes.ts';
 import { addOptions, parseFlags, wholeNumber, type Flags } from './flag-values.ts';
 import { addSparkOptions, asksForSpark } from './spark.ts';
 
@@ -11,9 +12,9 @@ export function addCommonOptions(command: Command): void {
     new Option('--json', 'Print one JSON object on standard output'),
     new Option(`--backend <${backends.join('|')}>`, 'Where to compute. One that is named never falls back'),
     new Option('--threads <n>', 'Host threads (default: all)').argParser(wholeNumber('--threads', 1, 1024)),
-    new Option('--devices <n>', 'Which GPU, numbered from 0'),
+    new Option('--devices <list>', 'Which GPUs, numbered from 0, as in 0,1'),
     new Option('--seed <n>', 'Fixes every random choice').argParser(wholeNumber('--seed', 0, 0xffffffff)),
-    new Option('--memory-limit <size>').hideHelp(),
+    new Option('--memory-limit <size>', 'The most that Weft may allocate on each device, as in 2GB'),
   ]);
   addSparkOptions(command);
 }
@@ -25,17 +26,20 @@ export function backendChoiceOf(flags: Flags): BackendChoice {
     throw new InputError(`There is no backend called "${backend}". --backend takes ${backends.join(', ')}.`);
   if (asksForSpark(flags))
     return parseFlags(backendChoiceSchema, { backend: 'spark', threads: flags.threads });
-  if (memoryLimit !== undefined)
-    throw new InputError('--memory-limit is not available in this version of Weft.');
+  const limitBytes = memoryLimit === undefined ? undefined : parseBytes(memoryLimit);
+  if (memoryLimit !== undefined && limitBytes === undefined)
+    throw new InputError(`--memory-limit needs a size such as 512MB or 2GB, and was given "${memoryLimit}".`);
   const gpus = devices?.split(',').map((text) => wholeNumber('--devices')(text.trim())) ?? [];
-  if (gpus.length > 1)
-    throw new InputError('Running on several --devices is not available in this version of Weft.');
+  if (gpus.length > 1 && backend === 'webgpu')
+    throw new InputError('WebGPU offers one adapter, so several --devices need --backend cuda.');
+  if (gpus.length > MOST_DEVICES) throw new InputError(`--devices takes up to ${MOST_DEVICES} GPUs, and was given ${gpus.length}.`);
   if (gpus.length > 0 && backend === 'cpu')
     throw new InputError('--devices names a GPU, and --backend cpu uses none.');
   return parseFlags(backendChoiceSchema, {
     // Naming a GPU asks for it, so there is no falling back to the processor.
     backend: gpus.length > 0 && backend === 'auto' ? 'cuda' : backend,
     threads: flags.threads,
-    gpu: gpus[0],
+    ...(gpus.length > 1 ? { devices: gpus } : { gpu: gpus[0] }),
+    memoryLimit: limitBytes,
   });
 }

@@ -2,6 +2,7 @@
 import { fieldsOf, fieldsThatApply } from './descriptors/fields.ts';
 import { descriptorNamed } from './descriptors/index.ts';
 import type { ProjectContents } from './manifest.ts';
+import { spellBytes } from './memory/parse-bytes.ts';
 import type { RunRecord } from './run.ts';
 
 /** "cgSteps" gives "--cg-steps". */
@@ -49,9 +50,10 @@ export function runCommand(run: RunRecord, { datasets, runs }: ProjectContents, 
       ),
     );
   }
-  const { backend, threads, gpu } = run.requested;
+  const { backend, threads, gpu, devices = gpu, memoryLimit } = run.requested;
   if (backend !== 'auto') words.push(...flagWords('backend', backend));
   if (threads !== undefined) words.push(...flagWords('threads', threads));
-  if (gpu !== undefined) words.push(...flagWords('devices', gpu));
+  if (devices !== undefined) words.push(...flagWords('devices', devices));
+  if (memoryLimit !== undefined) words.push(...flagWords('memoryLimit', spellBytes(memoryLimit)));
   return words.map(shellQuote).join(' ');
 }

@@ -8,13 +8,14 @@ import {
 } from '../common/backend/device.ts';
 import { InputError, toFailure } from '../common/errors.ts';
 import { loadAddon } from './native/addon.ts';
-import { openCpu, openCuda } from './native/native-backend.ts';
+import { hostCapacityBytes } from './native/host.ts';
+import { listCards, openCpu, openCuda } from './native/native-backend.ts';
 import { openWebGpu, type WebGpuBackend } from './webgpu/webgpu-backend.ts';
 
 const openers: Record<BackendName, (choice: BackendChoice) => Backend | Promise<Backend>> = {
   cuda: openCuda,
-  webgpu: ({ backend, threads, gpu }) => openWebGpu({ threads, gpu, allowSoftware: backend === 'webgpu' }),
-  cpu: openCpu,
+  webgpu: ({ backend, threads, gpu, memoryLimit }) => openWebGpu({ threads, gpu, memoryBytes: memoryLimit, allowSoftware: backend === 'webgpu' }),
+  cpu: ({ devices, ...choice }) => openCpu({ ...choice, devices: choice.backend === 'cpu' ? devices : undefined }),
   spark() {
     throw new InputError('Spark takes whole runs of ALS and of counts. This needs another backend.');
   },
@@ -49,7 +50,8 @@ async function probe(name: BackendName): Promise<Availability> {
     const backend = await openers[name]({ backend: name });
     backend.close();
     const software = name === 'webgpu' && (backend as WebGpuBackend).facts.software;
-    return { name, available: true, reason: null, device: backend.device, ...(software && { software }) };
+    const cards = name === 'cuda' ? listCards() : name === 'cpu' && [{ name: backend.device, memoryBytes: hostCapacityBytes() }];
+    return { name, available: true, reason: null, device: backend.device, ...(cards && { cards }), ...(software && { software }) };
   } catch (error) {
     const { code, message } = toFailure(error);
     if (code === 'cancelled') throw error;

@@ -6,6 +6,7 @@ import { benchGraph } from './graph.ts';
 import { benchImport } from './import.ts';
 import { benchPatterns } from './patterns.ts';
 import { benchSampling } from './sampling.ts';
+import { benchScale } from './scale.ts';
 import { benchSparse } from './sparse.ts';
 
 const suites = {
@@ -17,6 +18,7 @@ const suites = {
   import: benchImport,
   sampling: benchSampling,
   sparse: benchSparse,
+  scale: benchScale,
 };
 const [first, ...rest] = process.argv.slice(2);
 

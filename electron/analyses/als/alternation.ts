@@ -55,6 +55,10 @@ export class Alternation {
       gram,
       mean: fixed.biases ? model.mean : 0,
     };
+    if (matrix.blocked) {
+      if ((await this.#backend.solveRows({ ...problem, onProgress: report })) === 'float16') this.arithmetic = 'float16';
+      return report(1);
+    }
     const rowWork = (matrix.entries / matrix.rows + factors) * (factors + 1);
     for (let begin = 0; begin < matrix.rows;) {
       const end = Math.min(begin + Math.ceil(this.#sliceWork / rowWork), matrix.rows);

@@ -3,21 +3,26 @@ import { defineAnalysis } from '../analysis.ts';
 import { Alternation } from './alternation.ts';
 import { ratingBaselines } from './evaluation/rating-baselines.ts';
 import { diagnoseRatings } from './evaluation/rating-diagnostics.ts';
-import { ratingErrors, uploadRatedPart } from './evaluation/rating-errors.ts';
+import { ratedPart, ratingErrors, type RatedPart } from './evaluation/rating-errors.ts';
+import { layoutOf, loadPart } from './layout.ts';
 import { solverSettings } from './solver-settings.ts';
 import { train } from './train.ts';
-import { requireRatings, residentTrainingMatrix, splitOf } from './training-matrix.ts';
+import { requireRatings, splitOf, trainingMatrixIn } from './training-matrix.ts';
 
 export const explicitAls = defineAnalysis(als, async (context, parameters) => {
   const { backend } = context;
   requireRatings(context, parameters, 'Implicit ALS');
   const split = splitOf(context, parameters);
   const { profile } = split;
-  const matrix = await residentTrainingMatrix(context, split.key, () => split.train);
-  const { test, validation } = await context.resident('held out', split.key, async (scope) => ({
-    test: split.test && (await uploadRatedPart(backend, scope, split.test, profile)),
-    validation: split.validation && (await uploadRatedPart(backend, scope, split.validation, profile)),
-  }));
+  const layout = await layoutOf(backend, split, parameters);
+  const matrix = await trainingMatrixIn(context, { split, merge: parameters.merge, layout }, split.key, () => split.train);
+  const { test, validation } = await context.resident('held out', [split.key, layout], async (scope) => {
+    const load = async (part: 'test' | 'validation'): Promise<RatedPart | undefined> => {
+      const rows = split[part];
+      return rows && ratedPart(backend, scope, scope.own(await loadPart(backend, rows, part, layout)), profile);
+    };
+    return { test: await load('test'), validation: await load('validation') };
+  });
   const shape = {
     users: split.train.rows,
     items: split.train.columns,

@@ -2,14 +2,16 @@ import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { implicitAls as descriptor } from '../../common/descriptors/als.ts';
 import type { ImplicitResult } from '../../common/descriptors/recommender-results.ts';
 import { InputError } from '../../common/errors.ts';
+import type { AlsLayout } from '../../common/memory/als.ts';
 import { defineAnalysis, type Session } from '../analysis.ts';
 import { Alternation } from './alternation.ts';
 import { implicitLoss, requireDescent } from './evaluation/implicit-loss.ts';
 import { catalogueOf, rankAll, rankPopular, UNRANKED } from './evaluation/rank-all.ts';
 import { RankingTest, type Catalogue } from './evaluation/ranking-test.ts';
+import { layoutOf, loadPart } from './layout.ts';
 import { solverSettings } from './solver-settings.ts';
 import { train } from './train.ts';
-import { residentTrainingMatrix, splitOf } from './training-matrix.ts';
+import { splitOf, trainingMatrixIn } from './training-matrix.ts';
 import type { RatingsSplit } from './views.ts';
 
 type ImplicitPoint = Omit<ImplicitResult['history'][number], 'iteration'>;
@@ -18,13 +20,14 @@ async function prepareTests(
   session: Session,
   split: RatingsSplit,
   trainedOn: DeviceCsr,
+  layout: AlsLayout | undefined,
 ): Promise<{ catalogue: Catalogue; test?: RankingTest; validation?: RankingTest }> {
   const { backend } = session;
   const catalogue = await catalogueOf(session, split.profile);
   const known =
     split.validation && split.test
-      ? await session.resident('known items', split.key, async (kept) =>
-          kept.own(await backend.uploadCsr({ ...split.known, values: undefined })),
+      ? await session.resident('known items', [split.key, layout], async (kept) =>
+          kept.own(await loadPart(backend, { ...split.known, values: undefined }, 'known', layout)),
         )
       : trainedOn;
   const usable = (test: RankingTest | undefined): RankingTest | undefined =>
@@ -42,10 +45,11 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
   const split = splitOf(context, parameters);
   if (split.least < 0)
     throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${split.least}.`);
-  const matrix = await residentTrainingMatrix(context, [split.key, alpha, confidence], () =>
+  const layout = await layoutOf(backend, split, parameters);
+  const matrix = await trainingMatrixIn(context, { split, merge: parameters.merge, layout }, [split.key, alpha, confidence], () =>
     context.views.confidenceWeights(split, parameters),
   );
-  const { catalogue, test, validation } = await prepareTests(context, split, matrix.byUser);
+  const { catalogue, test, validation } = await prepareTests(context, split, matrix.byUser, layout);
   if (parameters.earlyStopping && !validation) {
     throw new InputError(
       'Every validation row has a new user or item, so there is nothing to stop early on.',

@@ -2,7 +2,9 @@ import type { HostCsr } from '../../common/arrays.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
+import type { AlsLayout } from '../../common/memory/als.ts';
 import type { Session } from '../analysis.ts';
+import { loadPart } from './layout.ts';
 import type { RatingsSplit, SplitChoice } from './views.ts';
 
 export interface TrainingMatrix {
@@ -45,5 +47,24 @@ export function residentTrainingMatrix(
     session.report({ stage: 'Loading the ratings' });
     const byUser = scope.own(await session.backend.uploadCsr(matrix()));
     return { byUser, byItem: scope.own(await session.backend.transpose({ matrix: byUser })) };
+  });
+}
+
+/** The same, in blocks if there is a layout. The host then makes the transpose. */
+export function trainingMatrixIn(
+  session: Session,
+  { split, merge, layout }: { split: RatingsSplit; merge: SplitChoice['merge']; layout: AlsLayout | undefined },
+  key: unknown,
+  matrix: () => HostCsr,
+): Promise<TrainingMatrix> {
+  if (!layout) return residentTrainingMatrix(session, key, matrix);
+  const { backend, views, dataset } = session;
+  return session.resident('training matrix', [key, layout], async (scope) => {
+    session.report({ stage: 'Loading the ratings' });
+    const byItem = views.transposed(dataset, merge, split, matrix(), key);
+    return {
+      byUser: scope.own(await loadPart(backend, matrix(), 'byUser', layout)),
+      byItem: scope.own(await loadPart(backend, byItem, 'byItem', layout)),
+    };
   });
 }

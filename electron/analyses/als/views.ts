@@ -28,6 +28,8 @@ export interface RatingsSplit {
   test?: HostCsr;
   /** The training and the validation entries together. */
   known: HostCsr;
+  /** No part is the dataset's whole matrix. */
+  isCut: boolean;
   /** The least value in any part. */
   least: number;
 }
@@ -51,6 +53,11 @@ export interface RatingsViews {
   leakedRows(dataset: Dataset, choice: SplitChoice, split: RatingsSplit, ancestors: Ancestor[]): number;
   /** The training matrix, with each value turned into its confidence less 1. */
   confidenceWeights(split: RatingsSplit, confidence: Confidence): HostCsr;
+  /**
+   * Items by users, of the split's training matrix or its weights, which `key` tells apart. It is for data too large
+   * to hold twice, so the dataset's whole matrix is first let go if the split has no more need of it.
+   */
+  transposed(dataset: Dataset, merge: MergeRule, split: RatingsSplit, matrix: HostCsr, key: unknown): HostCsr;
   /** One row an item: uniform in [0, scale), or 0 for an item with nothing to train on. */
   randomItemFactors(split: RatingsSplit, factors: number, scale: number, seed: number): HostArray<'float32'>;
 }

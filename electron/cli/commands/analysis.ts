@@ -10,6 +10,7 @@ import { setAction, type Answer } from '../action.ts';
 import { extrasOf } from '../areas/index.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions } from '../flag-values.ts';
+import { announceEstimate, answerWithEstimate, estimateOption } from '../memory.ts';
 import {
   addParameterOptions,
   checkParameters,
@@ -55,7 +56,7 @@ export function addAnalysisCommand(program: Command, descriptor: Descriptor): vo
     addOptions(command, 'Parameters', [new Option(flag, help)]);
   }
   addParameterOptions(command, descriptor);
-  addOptions(command, 'Output', extras.options ?? []);
+  addOptions(command, 'Output', [...(extras.options ?? []), estimateOption()]);
   addJobOptions(command, descriptor);
   const dataKeys = addDataOptions(command, descriptor.datasetKind);
 
@@ -67,6 +68,8 @@ export function addAnalysisCommand(program: Command, descriptor: Descriptor): vo
     const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
     const parameters = await resolveParameters(descriptor, given, dataset, session);
     const request = { datasetId: dataset.id, analysis: descriptor.name, parameters };
+    if (session.flags.estimate) return answerWithEstimate(session, request);
+    announceEstimate(session);
     const { exportJob, importResult } = session.flags;
     if (typeof exportJob === 'string') return exportJobAnswer(session, request, exportJob);
     const run =

@@ -30,9 +30,10 @@ export interface SolverSettings {
 
 export interface SolveRows extends SolverSettings {
   matrix: DeviceCsr;
-  /** All rows by default. */
+  /** All rows by default. A blocked matrix is solved whole, and tells `onProgress` the share that is done. */
   begin?: number;
   end?: number;
+  onProgress?(fraction: number): void;
   factors: number;
   /** One row for each column of the matrix. */
   fixed: FactorSide;
@@ -57,6 +58,8 @@ export interface PredictionErrors {
   implicit?: boolean;
   /** Receives one prediction for each entry. */
   predictions?: DeviceArray<'float32'>;
+  /** With a blocked matrix, `predictions` may be shorter: only as many entries as it holds are taken, from this one. */
+  firstEntry?: number;
 }
 
 export interface TopItems {

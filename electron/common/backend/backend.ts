@@ -7,6 +7,7 @@ import type { BackendName } from './device.ts';
 import type { DeviceArray, DeviceCsr, Resource } from './handles.ts';
 import type { MatchingOps } from './matching-ops.ts';
 import type { SamplingKernels, SamplingOps } from './sampling-ops.ts';
+import type { ScaleOps } from './scale-ops.ts';
 import type { SegmentKernels, SegmentOps } from './segment-ops.ts';
 import type { SparseKernels, SparseOps } from './sparse-ops.ts';
 
@@ -42,6 +43,8 @@ export interface Kernels
   readonly device: string;
   /** Where operations name the steps that they leave to the CPU. Whoever reads it may clear it. */
   readonly hostSteps?: Set<string>;
+  /** Present where data can stay in host memory, and work can be divided among several devices. */
+  readonly scale?: ScaleOps;
   /** While the flag is set, operations stop early and reject with the code `cancelled`. */
   watch(cancel: CancelFlag | undefined): void;
   close(): void;

@@ -7,6 +7,8 @@ export interface RankedGraph extends Resource {
   readonly entries: number;
   /** How many vertices have each degree above 0. */
   readonly degrees: readonly { degree: number; vertices: number }[];
+  /** It stays in host memory, and the device holds only the parts that are read most. */
+  readonly remote?: boolean;
 }
 
 /** Leaves of the pivot search. Each stands for C(pivots, k − held) cliques of size k. */

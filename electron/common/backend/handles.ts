@@ -18,6 +18,8 @@ export interface DeviceCsr extends Resource {
   readonly offsets: DeviceArray<'int64'>;
   readonly indices: DeviceArray<'int32'>;
   readonly values?: DeviceArray<'float32'>;
+  /** See `BlockedCsr`. */
+  readonly blocked?: boolean;
 }
 
 /** A vector, or a table stored row by row. */

@@ -1,7 +1,12 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import type { Resource } from '../../common/backend/handles.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { callAddon, nativeReleaser } from './addon.ts';
+
+/** The computer's memory, or its container's. */
+export function hostCapacityBytes(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
 
 /** The threads that turn datasets into matrices, whichever backend then computes on them. */
 export class Host {

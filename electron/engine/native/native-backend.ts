@@ -2,13 +2,14 @@ import { availableParallelism, cpus } from 'node:os';
 import { newChunk } from '../../common/arrays.ts';
 import type { Backend, MemoryOps } from '../../common/backend/backend.ts';
 import { withComposedOps } from '../../common/backend/composed-ops.ts';
-import type { BackendName } from '../../common/backend/device.ts';
+import type { BackendName, Card } from '../../common/backend/device.ts';
 import type { Resource } from '../../common/backend/handles.ts';
 import { callAddon, nativeReleaser, type Operation } from './addon.ts';
 import { alsOps } from './als-ops.ts';
 import { countingOps } from './counting-ops.ts';
 import { matchingOps } from './matching-ops.ts';
 import { samplingOps } from './sampling-ops.ts';
+import { scaleOps } from './scale-ops.ts';
 import { tensorOps } from './tensor-ops.ts';
 
 export const instructionSets = { baseline: 'baseline SIMD', avx2: 'AVX2', avx512: 'AVX-512' } as const;
@@ -17,6 +18,9 @@ export type InstructionSet = keyof typeof instructionSets;
 export interface NativeOptions {
   threads?: number;
   gpu?: number;
+  /** In place of `gpu`. The CPU backend opens a context for each, so that tests can divide work without a GPU. */
+  devices?: number[];
+  memoryLimit?: number;
   /** The widest that the CPU backend may use. */
   isa?: InstructionSet;
 }
@@ -40,11 +44,12 @@ function memoryOps(device: Resource): MemoryOps {
 }
 
 // The calls block their thread, which is a worker's. They are asynchronous because other backends are.
-function backendOn(name: BackendName, description: string, device: Resource): Backend {
+function backendOn(name: BackendName, description: string, device: Resource, devices: number): Backend {
   const operation: Operation = (operationName) => async (fields) => callAddon(operationName, device, fields);
   return withComposedOps({
     name,
     device: description,
+    scale: scaleOps(operation, devices),
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
@@ -56,18 +61,36 @@ function backendOn(name: BackendName, description: string, device: Resource): Ba
   });
 }
 
-export function openCpu({ threads = availableParallelism(), isa }: NativeOptions = {}): Backend {
-  const device = callAddon<Resource & { isa: InstructionSet }>('openCpu', undefined, { threads, isa });
+/** WEFT_PEER_TO_PEER=off is for machines whose cards claim a direct path that does not work. */
+function teamFields({ gpu = 0, devices = [gpu], memoryLimit }: NativeOptions): object {
+  const [ordinal, ...partners] = devices;
+  const throughHost = process.env.WEFT_PEER_TO_PEER === 'off';
+  return { ordinal, partners: Int32Array.from(partners), memoryLimit, throughHost };
+}
+
+export function openCpu(options: NativeOptions = {}): Backend {
+  const { threads = availableParallelism(), isa, devices } = options;
+  const device = callAddon<Resource & { isa: InstructionSet }>('openCpu', undefined, { threads, isa, ...teamFields(options) });
   const model = cpus()[0]?.model.trim() || 'CPU';
   return backendOn(
     'cpu',
     `${model} (${threads} thread${threads === 1 ? '' : 's'}, ${instructionSets[device.isa]})`,
     device,
+    devices?.length ?? 1,
   );
 }
 
 /** Throws an error that says why when CUDA cannot be used. */
-export function openCuda({ threads = availableParallelism(), gpu = 0 }: NativeOptions = {}): Backend {
-  const device = callAddon<Resource & { name: string }>('openCuda', undefined, { threads, ordinal: gpu });
-  return backendOn('cuda', device.name, device);
+export function listCards(): Card[] {
+  return callAddon<Card[]>('listCards', undefined);
+}
+
+/** Throws an error that says why when CUDA cannot be used. */
+export function openCuda(options: NativeOptions = {}): Backend {
+  const { threads = availableParallelism(), devices = [] } = options;
+  const device = callAddon<Resource & { name: string }>('openCuda', undefined, { threads, ...teamFields(options) });
+  if (devices.length < 2) return backendOn('cuda', device.name, device, 1);
+  const cards = listCards();
+  const names = new Set(devices.map((ordinal) => cards[ordinal]!.name));
+  return backendOn('cuda', `${[...names].join(' and ')} (GPUs ${devices.join(', ')})`, device, devices.length);
 }

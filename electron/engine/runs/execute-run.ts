@@ -6,6 +6,7 @@ import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import { checkpointFolder, runFolder, type ProjectSnapshot } from '../project/layout.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { FolderCheckpoints } from './checkpoints.ts';
+import { checkMemory, peaksOf } from './run-memory.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface RunObserver extends Monitor {
@@ -29,14 +30,18 @@ export async function executeRun(
   const checkpoints = new FolderCheckpoints(checkpointFolder(project.folder, run.id));
   const request = { project, datasetId: run.datasetId, choice: run.requested };
   try {
-    return await workspace.withSession(request, observer, async (session, { use, clock }) => {
+    return await workspace.withSession(request, observer, async (session, { use: opened, clock, makeRoom }) => {
+      const estimate = await checkMemory(session, run);
+      const use = { ...opened, ...(estimate && { estimate }) };
       observer.started(use);
+      await makeRoom(estimate?.wholeBytes ?? 0);
+      await peaksOf(session.backend);
       const record = (point: HistoryPoint): void => observer.record(point);
       const result = await analysis.run({ ...session, arrays, checkpoints, record }, run.parameters);
       checkpoints.discard();
       const total = (performance.now() - began) / 1000;
       const leftToCpu = [...(session.backend.hostSteps ?? [])];
-      const backend = leftToCpu.length > 0 ? { ...use, leftToCpu } : use;
+      const backend = { ...use, ...(leftToCpu.length > 0 && { leftToCpu }), ...(await peaksOf(session.backend)) };
       return { result, backend, seconds: { load: clock.seconds, compute: total - clock.seconds } };
     });
   } catch (error) {

@@ -21,24 +21,24 @@ export class SlotCache {
     const wanted = JSON.stringify(key ?? null);
     const held = this.#slots.get(name);
     if (held?.key === wanted) return held.value as T;
-    this.#drop(name);
+    this.drop(name);
     const slot: Slot = { key: wanted, value: undefined, scope: new Scope(this.#releaser) };
     this.#slots.set(name, slot);
     try {
       slot.value = build(slot.scope);
     } catch (error) {
-      this.#drop(name);
+      this.drop(name);
       throw error;
     }
-    if (slot.value instanceof Promise) slot.value.catch(() => this.#drop(name));
+    if (slot.value instanceof Promise) slot.value.catch(() => this.drop(name));
     return slot.value as T;
   }
 
   clear(): void {
-    for (const name of [...this.#slots.keys()]) this.#drop(name);
+    for (const name of [...this.#slots.keys()]) this.drop(name);
   }
 
-  #drop(name: string): void {
+  drop(name: string): void {
     this.#slots.get(name)?.scope.release();
     this.#slots.delete(name);
   }

@@ -30,6 +30,8 @@ export interface SessionRequest {
 export interface SessionFacts {
   use: BackendUse;
   clock: LoadClock;
+  /** Drops what earlier work left on the device, unless there is room for this much beside it. */
+  makeRoom(bytes: number): Promise<void>;
 }
 
 interface Device extends OpenBackend {
@@ -58,14 +60,20 @@ export class Workspace {
     backend.hostSteps?.clear();
     backend.watch(monitor.cancel);
     host.watch(monitor.cancel);
+    const makeRoom = async (bytes: number): Promise<void> => {
+      const held = (await backend.memoryUse()).bytes;
+      const spare = (await backend.scale?.measureRoom())?.spareBytes ?? (request.choice.memoryLimit ?? Infinity) - held;
+      if (held > 0 && bytes > spare) resident.clear();
+    };
     try {
+      await backend.scale?.measureRoom();
       return await withScope(backend, (scope) => {
         const session: Session = {
           backend,
           scope,
           dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
           views: {
-            ...ratingsViews(cached),
+            ...ratingsViews(cached, (slot) => this.#views.drop(slot)),
             ...ratingGraphViews(cached),
             ...graphViews(cached),
             ...samplingViews(cached),
@@ -80,7 +88,7 @@ export class Workspace {
           cancel: monitor.cancel,
           report: (progress) => monitor.report(progress),
         };
-        return confirmed(backend, body(session, { use, clock }));
+        return confirmed(backend, body(session, { use, clock, makeRoom }));
       });
     } catch (error) {
       // The next task opens a device afresh, and so finds out whether this one is lost for good.
@@ -93,7 +101,12 @@ export class Workspace {
 
   /** Frees all that is held. The workspace can still be used. */
   close(): void {
-    this.#forgetDataset();
+    this.#closeDevice();
+    this.#views.clear();
+  }
+
+  #closeDevice(): void {
+    this.#device?.resident.clear();
     this.#device?.backend.close();
     this.#device?.host.close();
     this.#device = undefined;
@@ -116,9 +129,9 @@ export class Workspace {
   }
 
   async #prepare({ project, datasetId, runId, choice }: SessionRequest, monitor: Monitor): Promise<Device> {
-    const key = JSON.stringify([choice.backend, choice.threads, choice.gpu]);
+    const key = JSON.stringify([choice.backend, choice.threads, choice.gpu, choice.devices, choice.memoryLimit]);
     if (this.#device?.key !== key || (await this.#isLost(this.#device, monitor))) {
-      this.close();
+      this.#closeDevice();
       const opened = await openBackend(choice);
       this.#device = {
         ...opened,

@@ -132,6 +132,7 @@ export function splitRatings(
     validation,
     test,
     known,
+    isCut: cutsTest,
     least: Math.min(least, ...heldLeast),
   };
 }

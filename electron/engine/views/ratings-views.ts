@@ -6,7 +6,7 @@ import { countLeakedRows } from './ratings-leaks.ts';
 import { splitKey, splitRatings } from './ratings-split.ts';
 import type { ViewBuilder } from './view-builder.ts';
 
-export function ratingsViews(cached: ViewBuilder): RatingsViews {
+export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void): RatingsViews {
   // A slot for each rule, because a cached split may still refer to another rule's matrix.
   const ratings: RatingsViews['ratings'] = (dataset, merge) =>
     cached(`ratings ${dataset.record.id} ${merge}`, null, (host, scope) =>
@@ -27,6 +27,11 @@ export function ratingsViews(cached: ViewBuilder): RatingsViews {
       cached('confidence', [key, alpha, confidence], (host, scope) => {
         const fields = { matrix: train, alpha, logarithmic: confidence === 'log' };
         return scope.own(mappedCsr(host.call<DeviceCsr>('confidenceWeights', fields)));
+      }),
+    transposed: (dataset, merge, split, matrix, key) =>
+      cached('transposed', key, (host, scope) => {
+        if (split.isCut) drop(`ratings ${dataset.record.id} ${merge}`);
+        return scope.own(mappedCsr(host.call<DeviceCsr>('transpose', { matrix })));
       }),
     randomItemFactors: ({ key, profile }, factors, scale, seed) =>
       cached('start', [key, factors, scale, seed], (host, scope) => {

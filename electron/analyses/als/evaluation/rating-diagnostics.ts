@@ -1,4 +1,4 @@
-import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
+import { CHUNK_LENGTH, chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
 import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import type { ErrorGroup, ExplicitResult } from '../../../common/descriptors/recommender-results.ts';
 import type { Session } from '../../analysis.ts';
@@ -44,8 +44,9 @@ export async function diagnoseRatings(
   test: HostCsr,
   profile: RatingsProfile,
 ): Promise<Pick<ExplicitResult, 'coldRows' | 'diagnostics'>> {
-  const predictions = scope.own(await backend.allocate('float32', test.entries));
-  await backend.predictionErrors({ ...part, model, predictions });
+  const paged = part.matrix.blocked;
+  const predictions = scope.own(await backend.allocate('float32', Math.min(test.entries, paged ? CHUNK_LENGTH : Infinity)));
+  if (!paged) await backend.predictionErrors({ ...part, model, predictions });
   const userCounts = profile.userCounts.read();
   const itemCounts = profile.itemCounts.read();
   const groupOf = ratingGrouper(test.values!);
@@ -55,7 +56,8 @@ export async function diagnoseRatings(
   for (const { start, rows, columns } of entryPages(test)) {
     cancel.throwIfCancelled();
     const ratings = test.values!.read(start, rows.length);
-    const predicted = await backend.read(predictions, start, rows.length);
+    if (paged) await backend.predictionErrors({ ...part, model, predictions, firstEntry: start });
+    const predicted = await backend.read(predictions, paged ? 0 : start, rows.length);
     for (let at = 0; at < rows.length; at++) {
       const rating = ratings[at]!;
       const error = predicted[at]! - rating;

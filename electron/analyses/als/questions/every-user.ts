@@ -1,3 +1,4 @@
+import { placeCsr } from '../../../common/backend/placement.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import { MAX_LIST_LENGTH } from '../../../common/descriptors/als.ts';
 import { InputError } from '../../../common/errors.ts';
@@ -33,7 +34,7 @@ export async function topListsTable(
     model: await model.whole(),
     users: userCounts.map((_, user) => user),
     k: top,
-    skip: scope.own(await backend.uploadCsr(ratings)),
+    skip: scope.own(await placeCsr(backend, ratings)),
     allowed: scope.own(await uploadChunk(backend, 'uint8', trained)),
   };
 

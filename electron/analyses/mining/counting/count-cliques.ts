@@ -27,7 +27,8 @@ export async function countCliques(
   };
 
   job.report({ stage, fraction: 0 });
-  if (most === 3) {
+  // The search for cliques reads far less of a graph that is in host memory.
+  if (most === 3 && !graph.remote) {
     const count = await backend.countTriangles({
       graph,
       onProgress: (fraction) => job.report({ stage, fraction }),
@@ -38,7 +39,7 @@ export async function countCliques(
       add(found);
       job.report({ stage, fraction, count: String(total) });
     };
-    add(await backend.tallyCliques({ graph, least, most, onProgress }));
+    add(await backend.tallyCliques({ graph, least, most: Math.max(most, 4), onProgress }));
   }
   job.cancel.throwIfCancelled();
   return counts;

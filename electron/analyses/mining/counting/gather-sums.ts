@@ -5,7 +5,9 @@ import {
   weightedCycleSumNames,
   type RankedGraph,
 } from '../../../common/backend/counting-ops.ts';
+import { allocateAnywhere } from '../../../common/backend/placement.ts';
 import { withScope } from '../../../common/backend/scope.ts';
+import { rootTableBytes } from '../../../common/memory/mining.ts';
 import { binomial } from './binomial.ts';
 import { countCliques } from './count-cliques.ts';
 import { partOfJob, type CountingJob } from './counting-job.ts';
@@ -44,10 +46,11 @@ export function gatherSums(job: CountingJob, wanted: ReadonlySet<MotifKey>): Pro
   const local = wants(...localSumNames);
   const weighted = wants(...weightedCycleSumNames);
   const pairs = wants(...adjacentPairSumNames, ...anyPairSumNames);
+  const tableBytes = rootTableBytes(graph.degrees.reduce((sum, { vertices }) => sum + vertices, 0), graph.entries);
 
   return withScope(backend, async (scope) => {
     const perEntry =
-      local || weighted || pairs ? scope.own(await backend.allocate('uint32', graph.entries)) : undefined;
+      local || weighted || pairs ? scope.own(await allocateAnywhere(backend, 'uint32', graph.entries, tableBytes)) : undefined;
     const passes = [
       (perEntry || wants('triangle')) &&
         pass('Counting triangles', async (onProgress) => ({

@@ -1,6 +1,7 @@
 // How many of the subgraphs each vertex is in. They are counted from each vertex in each part that it can play, so
 // this costs a few counts of the pattern and never a visit to every match.
 import { sumOfLimbs } from '../../../common/backend/matching-ops.ts';
+import { allocateAnywhere } from '../../../common/backend/placement.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Participant } from '../../../common/matches.ts';
@@ -34,7 +35,7 @@ async function creditRoots(job: MatchJob, subgraphs: bigint, credit: Credit): Pr
     const { low, high } = plan.levels[0]!;
     const limbs = wordsFor(subgraphs * repeats, 32);
     await withScope(backend, async (scope) => {
-      const tallies = scope.own(await backend.allocate('int64', (high - low) * limbs));
+      const tallies = scope.own(await allocateAnywhere(backend, 'int64', (high - low) * limbs));
       for await (const { fraction } of runPlan(job, problem.graph, plan, { tallies }))
         session.report({ stage: STAGE, fraction: (at + fraction) / plans.length, count: String(subgraphs) });
       for (let start = low; start < high; start += VERTICES_AT_ONCE) {

@@ -1,5 +1,6 @@
 import { CHUNK_LENGTH, type HostCsr } from '../../../common/arrays.ts';
 import type { DeviceCsr } from '../../../common/backend/handles.ts';
+import { placeCsr } from '../../../common/backend/placement.ts';
 import type { StringTable } from '../../../common/dataset.ts';
 import type { Link } from '../../../common/pattern/constraints.ts';
 import type { Session } from '../../analysis.ts';
@@ -86,7 +87,7 @@ export async function prepareTarget(session: Session, links: Link[], choice: Lab
   const order = views.vertexOrder(dataset, choice.label);
   const rows = views.relationRows(dataset, view);
   const graph = await session.resident('relation rows', view, async (scope) =>
-    scope.own(await backend.uploadCsr(rows)),
+    scope.own(await placeCsr(backend, rows)),
   );
   const profile = profiler(order, textsOf('vertices', choice.label));
   const { entries } = views.simpleGraph(dataset);
