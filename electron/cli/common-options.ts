@@ -32,7 +32,8 @@ export function backendChoiceOf(flags: Flags): BackendChoice {
   const gpus = devices?.split(',').map((text) => wholeNumber('--devices')(text.trim())) ?? [];
   if (gpus.length > 1 && backend === 'webgpu')
     throw new InputError('WebGPU offers one adapter, so several --devices need --backend cuda.');
-  if (gpus.length > MOST_DEVICES) throw new InputError(`--devices takes up to ${MOST_DEVICES} GPUs, and was given ${gpus.length}.`);
+  if (gpus.length > MOST_DEVICES)
+    throw new InputError(`--devices takes up to ${MOST_DEVICES} GPUs, and was given ${gpus.length}.`);
   if (gpus.length > 0 && backend === 'cpu')
     throw new InputError('--devices names a GPU, and --backend cpu uses none.');
   return parseFlags(backendChoiceSchema, {

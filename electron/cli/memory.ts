@@ -13,10 +13,18 @@ function describe({ name, estimate }: BackendUse, { devices }: BackendChoice): s
   return estimate && describeEstimate(estimate, { backend: name, devices: devices?.length ?? 1 });
 }
 
-export async function answerWithEstimate(session: CliSession, request: Omit<RunRequest, 'choice'>): Promise<Answer> {
+export async function answerWithEstimate(
+  session: CliSession,
+  request: Omit<RunRequest, 'choice'>,
+): Promise<Answer> {
   const { engine, choice, monitor } = session;
   const run = newRun(engine.project.contents, { ...request, choice });
-  const use = await engine.perform('runs', 'runs.estimate', { project: engine.project.snapshot(), run }, monitor);
+  const use = await engine.perform(
+    'runs',
+    'runs.estimate',
+    { project: engine.project.snapshot(), run },
+    monitor,
+  );
   const text = describe(use, choice) ?? 'There is no estimate for this run.';
   return { result: use.estimate ?? null, text, backend: use.name };
 }

@@ -14,8 +14,10 @@ import { openWebGpu, type WebGpuBackend } from './webgpu/webgpu-backend.ts';
 
 const openers: Record<BackendName, (choice: BackendChoice) => Backend | Promise<Backend>> = {
   cuda: openCuda,
-  webgpu: ({ backend, threads, gpu, memoryLimit }) => openWebGpu({ threads, gpu, memoryBytes: memoryLimit, allowSoftware: backend === 'webgpu' }),
-  cpu: ({ devices, ...choice }) => openCpu({ ...choice, devices: choice.backend === 'cpu' ? devices : undefined }),
+  webgpu: ({ backend, threads, gpu, memoryLimit }) =>
+    openWebGpu({ threads, gpu, memoryBytes: memoryLimit, allowSoftware: backend === 'webgpu' }),
+  cpu: ({ devices, ...choice }) =>
+    openCpu({ ...choice, devices: choice.backend === 'cpu' ? devices : undefined }),
   spark() {
     throw new InputError('Spark takes whole runs of ALS and of counts. This needs another backend.');
   },
@@ -50,8 +52,18 @@ async function probe(name: BackendName): Promise<Availability> {
     const backend = await openers[name]({ backend: name });
     backend.close();
     const software = name === 'webgpu' && (backend as WebGpuBackend).facts.software;
-    const cards = name === 'cuda' ? listCards() : name === 'cpu' && [{ name: backend.device, memoryBytes: hostCapacityBytes() }];
-    return { name, available: true, reason: null, device: backend.device, ...(cards && { cards }), ...(software && { software }) };
+    const cards =
+      name === 'cuda'
+        ? listCards()
+        : name === 'cpu' && [{ name: backend.device, memoryBytes: hostCapacityBytes() }];
+    return {
+      name,
+      available: true,
+      reason: null,
+      device: backend.device,
+      ...(cards && { cards }),
+      ...(software && { software }),
+    };
   } catch (error) {
     const { code, message } = toFailure(error);
     if (code === 'cancelled') throw error;

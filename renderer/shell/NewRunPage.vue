@@ -14,6 +14,7 @@ import { useNavigation } from '../stores/navigation.ts';
 import { useRuns } from '../stores/runs.ts';
 import TabStrip from './TabStrip.vue';
 import { backendObstacles } from './backend-obstacles.ts';
+import { useEstimate } from './use-estimate.ts';
 
 type Values = Record<string, unknown>;
 
@@ -58,8 +59,11 @@ const obstacles = computed(() =>
         (remedy) => (values.value = { ...values.value, ...remedy }),
       ),
 );
-const isBlocked = computed(() => problems.value.length + obstacles.value.length > 0);
 const draft = computed(() => ({ dataset: props.dataset, analysis: chosen.value, parameters: request.value }));
+const memory = useEstimate(() => draft.value);
+const isBlocked = computed(
+  () => problems.value.length + obstacles.value.length > 0 || memory.value?.refusal !== undefined,
+);
 const notices = features.flatMap((feature) => feature.newRunNotices ?? []);
 const starting = ref(false);
 
@@ -136,6 +140,15 @@ async function start(): Promise<void> {
           {{ label }}
         </NButton>
         <NButton quaternary @click="values = startingValues(descriptor)">Reset to defaults</NButton>
+        <p
+          v-if="memory"
+          class="grow memory"
+          :class="memory.refusal ? 'refused' : 'muted'"
+          aria-label="Memory"
+          aria-live="polite"
+        >
+          {{ memory.refusal ?? memory.text }}
+        </p>
       </footer>
     </form>
   </PageFrame>
@@ -149,6 +162,15 @@ form,
 
 form.card {
   padding-bottom: 0;
+}
+
+.memory {
+  margin-left: 16px;
+  text-align: right;
+}
+
+.refused {
+  color: var(--danger);
 }
 
 /* The start button stays in sight under a long form. */

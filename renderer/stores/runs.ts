@@ -31,15 +31,22 @@ export const useRuns = defineStore('runs', () => {
   /** What `auto` would take. */
   const automatic = computed(() => devices.value.find(({ available, software }) => available && !software));
   const settings = useSettings();
-  const choice = computed((): BackendChoice => settings.values.choice);
+  const choice = computed(() => choiceOn(settings.values.choice.backend));
   const backend = computed({
     get: () => choice.value.backend,
-    set: (name) => void settings.change({ choice: { ...choice.value, backend: name } }),
+    set: (name) => void settings.change({ choice: { ...settings.values.choice, backend: name } }),
   });
   const active = computed(() => project.runs.filter(isActive));
 
   onEvent('runs', 'live', (now) => (live.value = now));
   void api.runs.live().then((now) => (live.value = now));
+
+  /** The GPUs that were chosen are CUDA's. */
+  function choiceOn(name: BackendChoice['backend']): BackendChoice {
+    const { devices: gpus, ...rest } = settings.values.choice;
+    const onCuda = (name === 'auto' ? automatic.value?.name : name) === 'cuda';
+    return { ...rest, backend: name, ...(onCuda && gpus && { devices: gpus }) };
+  }
 
   async function findDevices(): Promise<void> {
     looking.value = true;
@@ -73,7 +80,7 @@ export const useRuns = defineStore('runs', () => {
   }
 
   function resume(id: string, on: BackendChoice['backend'] = backend.value): Promise<void> {
-    return api.runs.resume({ id, choice: { ...choice.value, backend: on } });
+    return api.runs.resume({ id, choice: choiceOn(on) });
   }
 
   return { live, devices, looking, automatic, backend, choice, active, findDevices, start, cancel, resume };

@@ -10,9 +10,16 @@ const NETFLIX_ROWS = NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS;
 const testFraction = NETFLIX_TEST_ROWS / NETFLIX_ROWS;
 const AGREEMENT = 1e-4;
 
-const near = (keys) => (found, expected) => keys.every((key) => Math.abs(found[key] - expected[key]) <= AGREEMENT);
-const rmse = { agree: near(['trainRmse', 'testRmse']), answer: (result) => `RMSE ${result.testRmse.toFixed(6)}` };
-const exact = (answer) => ({ agree: (found, expected) => JSON.stringify(found) === JSON.stringify(expected), answer });
+const near = (keys) => (found, expected) =>
+  keys.every((key) => Math.abs(found[key] - expected[key]) <= AGREEMENT);
+const rmse = {
+  agree: near(['trainRmse', 'testRmse']),
+  answer: (result) => `RMSE ${result.testRmse.toFixed(6)}`,
+};
+const exact = (answer) => ({
+  agree: (found, expected) => JSON.stringify(found) === JSON.stringify(expected),
+  answer,
+});
 
 const cases = {
   als: {
@@ -28,7 +35,12 @@ const cases = {
     agree: near(['ndcg', 'recall']),
     answer: (result) => `NDCG ${result.ndcg.toFixed(6)}`,
   },
-  cliques: { workload: 'rmat-22', run: ['cliques', { size: 4 }], limit: '128MB', ...exact(({ counts }) => counts[4]) },
+  cliques: {
+    workload: 'rmat-22',
+    run: ['cliques', { size: 4 }],
+    limit: '128MB',
+    ...exact(({ counts }) => counts[4]),
+  },
   census: {
     workload: 'rmat-18',
     run: ['motifs', { size: 4 }],
@@ -68,7 +80,10 @@ async function measure(sandbox, dataset, [analysis, parameters]) {
   const run = await sandbox.run(dataset, analysis, parameters, observer);
   const iterations = ends.slice(1).map((end, at) => end - ends[at]);
   // A count is repeated, since its first run also loads the kernels.
-  const ms = ends.length > 0 ? median(iterations) : 1000 * (await sandbox.run(dataset, analysis, parameters)).seconds.compute;
+  const ms =
+    ends.length > 0
+      ? median(iterations)
+      : 1000 * (await sandbox.run(dataset, analysis, parameters)).seconds.compute;
   return { run, ms };
 }
 
@@ -106,7 +121,13 @@ export async function benchScale(args) {
           'iteration or count, ms': ms.toFixed(1),
           slowdown: (ms / plain.ms).toFixed(2),
           'load, compute': [run.seconds.load, run.seconds.compute].map(formatSeconds).join(', '),
-          'estimate, peak, reserved': [run.backend.estimate.deviceBytes, peak, Math.max(...run.backend.reservedBytes ?? [0])].map(formatBytes).join(', '),
+          'estimate, peak, reserved': [
+            run.backend.estimate.deviceBytes,
+            peak,
+            Math.max(...(run.backend.reservedBytes ?? [0])),
+          ]
+            .map(formatBytes)
+            .join(', '),
           answer: `${answer(run.result)}${right ? '' : ' WRONG'}`,
         });
         const trained = run.result.trainRows ? `${formatCount(run.result.trainRows)} training ratings; ` : '';

@@ -10,7 +10,10 @@ import { seeded } from '../support/seeded.ts';
 /** Sums of errors are taken in another order. All else is equal. */
 function assertAlike(found, expected, where = 'result') {
   if (typeof expected === 'number')
-    return assert.ok(Math.abs(found - expected) <= 1e-6 * Math.abs(expected), `${where}: ${found}, not ${expected}`);
+    return assert.ok(
+      Math.abs(found - expected) <= 1e-6 * Math.abs(expected),
+      `${where}: ${found}, not ${expected}`,
+    );
   if (typeof expected !== 'object' || expected === null) return assert.equal(found, expected, where);
   assert.deepEqual(Object.keys(found), Object.keys(expected), where);
   for (const key of Object.keys(expected)) assertAlike(found[key], expected[key], `${where}.${key}`);
@@ -18,9 +21,18 @@ function assertAlike(found, expected, where = 'result') {
 
 const models = {
   explicit: ['als', { factors: 6, iterations: 2 }],
-  'explicit, exact and stopping early': ['als', { factors: 4, iterations: 2, biases: false, solver: 'exact', earlyStopping: true }],
-  'explicit in float32, with no test': ['als', { factors: 3, iterations: 2, arithmetic: 'float32', testFraction: 0 }],
-  implicit: ['implicit-als', { factors: 8, iterations: 2, top: 3, validationFraction: 0.02, testFraction: 0.02 }],
+  'explicit, exact and stopping early': [
+    'als',
+    { factors: 4, iterations: 2, biases: false, solver: 'exact', earlyStopping: true },
+  ],
+  'explicit in float32, with no test': [
+    'als',
+    { factors: 3, iterations: 2, arithmetic: 'float32', testFraction: 0 },
+  ],
+  implicit: [
+    'implicit-als',
+    { factors: 8, iterations: 2, top: 3, validationFraction: 0.02, testFraction: 0.02 },
+  ],
 };
 
 describeOnNative('ALS past one device', (backend) => {
@@ -30,12 +42,19 @@ describeOnNative('ALS past one device', (backend) => {
   afterAll(() => sandbox.close());
 
   const factorsOf = ({ id }) =>
-    sandbox.read((reader) => ['user', 'item'].map((side) => Buffer.from(reader.run(id).arrays.open(`${side}-factors`, 'float32').read().buffer)));
+    sandbox.read((reader) =>
+      ['user', 'item'].map((side) =>
+        Buffer.from(reader.run(id).arrays.open(`${side}-factors`, 'float32').read().buffer),
+      ),
+    );
 
   function assertSameRun(found, expected) {
     assertAlike(found.result, expected.result);
     const wanted = factorsOf(expected);
-    assert.ok(factorsOf(found).every((table, side) => table.equals(wanted[side])), 'The factors differ');
+    assert.ok(
+      factorsOf(found).every((table, side) => table.equals(wanted[side])),
+      'The factors differ',
+    );
   }
 
   for (const [name, model] of Object.entries(models)) {
@@ -55,11 +74,17 @@ describeOnNative('ALS past one device', (backend) => {
   }
 
   it('estimates the peak within a factor of two', async () => {
-    for (const model of [['als', { factors: 40, iterations: 1 }], ['implicit-als', { factors: 20, iterations: 1, testFraction: 0.02 }]]) {
+    for (const model of [
+      ['als', { factors: 40, iterations: 1 }],
+      ['implicit-als', { factors: 20, iterations: 1, testFraction: 0.02 }],
+    ]) {
       sandbox.workspace.close();
       const { estimate, peakBytes } = (await runWith(sandbox, {}, ratings, ...model)).backend;
       const ratio = estimate.deviceBytes / peakBytes[0];
-      assert.ok(ratio >= 1 && ratio < 2, `${model[0]}: ${estimate.deviceBytes} for a peak of ${peakBytes[0]}`);
+      assert.ok(
+        ratio >= 1 && ratio < 2,
+        `${model[0]}: ${estimate.deviceBytes} for a peak of ${peakBytes[0]}`,
+      );
     }
   });
 
@@ -101,7 +126,9 @@ describeOnNative('ALS past one device', (backend) => {
     const more = { devices: [0, 0], memoryLimit: await leastLimit(sandbox, {}, ratings, ...models.explicit) };
     const cancel = new CancelFlag();
     const report = ({ stage }) => stage.startsWith('Iteration 2') && cancel.cancel();
-    await assert.rejects(runWith(sandbox, more, ratings, ...models.explicit, { cancel, report }), { code: 'cancelled' });
+    await assert.rejects(runWith(sandbox, more, ratings, ...models.explicit, { cancel, report }), {
+      code: 'cancelled',
+    });
     const again = await runWith(sandbox, more, ratings, ...models.explicit);
     assertSameRun(again, await runWith(sandbox, {}, ratings, ...models.explicit));
   });
@@ -109,20 +136,32 @@ describeOnNative('ALS past one device', (backend) => {
   it('splits rows by entries, and shows partners a write that came between operations', async () => {
     const team = new Sandbox({ backend, devices: [0, 0, 0] });
     try {
-      await team.withSession(team.addRatings(skewedRatings(3000, 300, 2)), async ({ backend: device, views, dataset, scope }) => {
-        const host = views.ratings(dataset, 'last');
-        const matrix = scope.own(await device.scale.blockCsr({ matrix: host, keepBytes: 50_000, blockBytes: 20_000 }));
-        for (const { entries, streamedBlocks } of matrix.shards) {
-          assert.ok(Math.abs((3 * entries) / host.entries - 1) < 0.03);
-          assert.ok(streamedBlocks > 2);
-        }
-        const model = await allocateModel(device, scope, { users: host.rows, items: host.columns, factors: 1, biases: true, mean: 0 });
-        const absoluteError = (bias) => host.values.read().reduce((sum, value) => sum + Math.abs(value - bias), 0);
-        for (const bias of [0, 2, 5]) {
-          await device.write(model.items.biases, 0, new Float32Array(host.columns).fill(bias));
-          assert.equal((await device.predictionErrors({ matrix, model })).absolute, absoluteError(bias));
-        }
-      });
+      await team.withSession(
+        team.addRatings(skewedRatings(3000, 300, 2)),
+        async ({ backend: device, views, dataset, scope }) => {
+          const host = views.ratings(dataset, 'last');
+          const matrix = scope.own(
+            await device.scale.blockCsr({ matrix: host, keepBytes: 50_000, blockBytes: 20_000 }),
+          );
+          for (const { entries, streamedBlocks } of matrix.shards) {
+            assert.ok(Math.abs((3 * entries) / host.entries - 1) < 0.03);
+            assert.ok(streamedBlocks > 2);
+          }
+          const model = await allocateModel(device, scope, {
+            users: host.rows,
+            items: host.columns,
+            factors: 1,
+            biases: true,
+            mean: 0,
+          });
+          const absoluteError = (bias) =>
+            host.values.read().reduce((sum, value) => sum + Math.abs(value - bias), 0);
+          for (const bias of [0, 2, 5]) {
+            await device.write(model.items.biases, 0, new Float32Array(host.columns).fill(bias));
+            assert.equal((await device.predictionErrors({ matrix, model })).absolute, absoluteError(bias));
+          }
+        },
+      );
     } finally {
       team.close();
     }

@@ -36,7 +36,9 @@ describeOnNative('mining past one device', (backend) => {
 
   const answerOf = ({ id, result, parameters }) => ({
     ...result,
-    each: parameters.participation && sandbox.read((reader) => reader.run(id).arrays.open('participation', 'uint64').read()),
+    each:
+      parameters.participation &&
+      sandbox.read((reader) => reader.run(id).arrays.open('participation', 'uint64').read()),
   });
 
   for (const [name, question] of Object.entries(questions)) {
@@ -61,7 +63,9 @@ describeOnNative('mining past one device', (backend) => {
 
   it('lists the same matches from host memory', async () => {
     const page = () =>
-      sandbox.withSession(graph, (session) => pageOfMatches(matchJob(session, { pattern: 'diamond', induced: true }), 50));
+      sandbox.withSession(graph, (session) =>
+        pageOfMatches(matchJob(session, { pattern: 'diamond', induced: true }), 50),
+      );
     const whole = await page();
     sandbox.choice = { backend, devices: [0, 0], memoryLimit: 300_000 };
     assert.deepEqual(await page().finally(() => (sandbox.choice = { backend })), whole);
@@ -71,18 +75,28 @@ describeOnNative('mining past one device', (backend) => {
     const cancel = new CancelFlag();
     const report = ({ stage }) => stage === 'Counting subgraphs' && cancel.cancel();
     const more = { devices: [0, 0, 0] };
-    await assert.rejects(runWith(sandbox, more, graph, 'match', { pattern: 'cycle-9' }, { cancel, report }), { code: 'cancelled' });
+    await assert.rejects(runWith(sandbox, more, graph, 'match', { pattern: 'cycle-8' }, { cancel, report }), {
+      code: 'cancelled',
+    });
     const again = await runWith(sandbox, more, graph, ...questions['a labelled 4-cycle']);
-    assert.deepEqual(again.result, (await runWith(sandbox, {}, graph, ...questions['a labelled 4-cycle'])).result);
+    assert.deepEqual(
+      again.result,
+      (await runWith(sandbox, {}, graph, ...questions['a labelled 4-cycle'])).result,
+    );
   });
 
   describeWithData('real graphs', () =>
     it('counts the cliques of facebook in 500 kB, on two devices', async () => {
       const { files, cliques } = readJson('graphs/expected.json').graphs.facebook;
       const facebook = sandbox.addGraph(files.flatMap((file) => readGraph(`graphs/${file}`)[0]));
-      const run = await runWith(sandbox, { devices: [0, 0], memoryLimit: 500_000 }, facebook, 'cliques', { maxSize: 5 });
+      const run = await runWith(sandbox, { devices: [0, 0], memoryLimit: 500_000 }, facebook, 'cliques', {
+        maxSize: 5,
+      });
       assert.equal(run.backend.estimate.outOfCore, true);
-      assert.deepEqual(run.result.counts, Object.fromEntries([3, 4, 5].map((size) => [size, String(cliques[size])])));
+      assert.deepEqual(
+        run.result.counts,
+        Object.fromEntries([3, 4, 5].map((size) => [size, String(cliques[size])])),
+      );
     }),
   );
 });

@@ -24,7 +24,8 @@ export async function runWith(sandbox, more, dataset, analysis, parameters, obse
   try {
     const run = await sandbox.run(dataset, analysis, parameters, observer);
     assert.equal(run.backend.peakBytes.length, more.devices?.length ?? 1);
-    for (const peak of run.backend.peakBytes) assert.ok(peak <= (more.memoryLimit ?? Infinity), `${peak} bytes were in use`);
+    for (const peak of run.backend.peakBytes)
+      assert.ok(peak <= (more.memoryLimit ?? Infinity), `${peak} bytes were in use`);
     return run;
   } finally {
     sandbox.choice = before;
@@ -48,6 +49,10 @@ export function skewedRatings(users, items, seed) {
     const chosen = new Set([0]);
     for (let draws = Math.floor(2 / (0.01 + random()) + 12 * random()); draws > 0; draws--)
       chosen.add(Math.floor(items * random() ** 2));
-    return [...chosen].map((item) => [user, item, 1 + ((user % 3) * (item % 3) * 3) / 4 + Math.floor(2 * random())]);
+    return [...chosen].map((item) => [
+      user,
+      item,
+      1 + ((user % 3) * (item % 3) * 3) / 4 + Math.floor(2 * random()),
+    ]);
   }).flat();
 }

@@ -56,7 +56,8 @@ export class Alternation {
       mean: fixed.biases ? model.mean : 0,
     };
     if (matrix.blocked) {
-      if ((await this.#backend.solveRows({ ...problem, onProgress: report })) === 'float16') this.arithmetic = 'float16';
+      if ((await this.#backend.solveRows({ ...problem, onProgress: report })) === 'float16')
+        this.arithmetic = 'float16';
       return report(1);
     }
     const rowWork = (matrix.entries / matrix.rows + factors) * (factors + 1);

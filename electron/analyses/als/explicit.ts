@@ -15,11 +15,18 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
   const split = splitOf(context, parameters);
   const { profile } = split;
   const layout = await layoutOf(backend, split, parameters);
-  const matrix = await trainingMatrixIn(context, { split, merge: parameters.merge, layout }, split.key, () => split.train);
+  const matrix = await trainingMatrixIn(
+    context,
+    { split, merge: parameters.merge, layout },
+    split.key,
+    () => split.train,
+  );
   const { test, validation } = await context.resident('held out', [split.key, layout], async (scope) => {
     const load = async (part: 'test' | 'validation'): Promise<RatedPart | undefined> => {
       const rows = split[part];
-      return rows && ratedPart(backend, scope, scope.own(await loadPart(backend, rows, part, layout)), profile);
+      return (
+        rows && ratedPart(backend, scope, scope.own(await loadPart(backend, rows, part, layout)), profile)
+      );
     };
     return { test: await load('test'), validation: await load('validation') };
   });

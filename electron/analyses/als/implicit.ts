@@ -46,8 +46,11 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
   if (split.least < 0)
     throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${split.least}.`);
   const layout = await layoutOf(backend, split, parameters);
-  const matrix = await trainingMatrixIn(context, { split, merge: parameters.merge, layout }, [split.key, alpha, confidence], () =>
-    context.views.confidenceWeights(split, parameters),
+  const matrix = await trainingMatrixIn(
+    context,
+    { split, merge: parameters.merge, layout },
+    [split.key, alpha, confidence],
+    () => context.views.confidenceWeights(split, parameters),
   );
   const { catalogue, test, validation } = await prepareTests(context, split, matrix.byUser, layout);
   if (parameters.earlyStopping && !validation) {

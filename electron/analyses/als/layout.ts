@@ -29,5 +29,9 @@ export function loadPart(
   layout: AlsLayout | undefined,
 ): Promise<DeviceCsr> {
   if (!layout) return backend.uploadCsr(matrix);
-  return backend.scale!.blockCsr({ matrix, keepBytes: layout.keepBytes[part], blockBytes: layout.blockBytes });
+  return backend.scale!.blockCsr({
+    matrix,
+    keepBytes: layout.keepBytes[part],
+    blockBytes: layout.blockBytes,
+  });
 }

@@ -53,7 +53,11 @@ export function residentTrainingMatrix(
 /** The same, in blocks if there is a layout. The host then makes the transpose. */
 export function trainingMatrixIn(
   session: Session,
-  { split, merge, layout }: { split: RatingsSplit; merge: SplitChoice['merge']; layout: AlsLayout | undefined },
+  {
+    split,
+    merge,
+    layout,
+  }: { split: RatingsSplit; merge: SplitChoice['merge']; layout: AlsLayout | undefined },
   key: unknown,
   matrix: () => HostCsr,
 ): Promise<TrainingMatrix> {

@@ -57,7 +57,11 @@ interface Footprint {
   whole: number;
 }
 
-function solverBytes({ factors, biases, top }: AlsChoice, sizes: AlsSizes, { backend }: MemoryDevice): number {
+function solverBytes(
+  { factors, biases, top }: AlsChoice,
+  sizes: AlsSizes,
+  { backend }: MemoryDevice,
+): number {
   const rows = Math.max(sizes.users, sizes.items);
   const unknowns = factors + Number(biases ?? false);
   const width = 16 * Math.ceil(unknowns / 16);
@@ -85,9 +89,12 @@ function footprintOf(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice): 
   const data = partNames.reduce((sum, name) => sum + parts[name], 0);
   const model = 4 * (users + items) * (choice.factors + Number(choice.biases ?? false));
   // Maps of the trained ids for each held-out part, a baseline's biases, and a page of lists or of predictions.
-  const page = implicit ? 8 * Math.min(users * (choice.top! + 1), 2 * RANKED_SLOTS) : 4 * Math.min(test, CHUNK_LENGTH);
+  const page = implicit
+    ? 8 * Math.min(users * (choice.top! + 1), 2 * RANKED_SLOTS)
+    : 4 * Math.min(test, CHUNK_LENGTH);
   const evaluation = 13 * (users + items) + page + 4 * choice.factors ** 2;
-  const fixed = model * (choice.earlyStopping ? 2 : 1) + solverBytes(choice, sizes, device) + evaluation + 8000;
+  const fixed =
+    model * (choice.earlyStopping ? 2 : 1) + solverBytes(choice, sizes, device) + evaluation + 8000;
   // The CPU works on the host's own matrices, and makes only the transpose.
   const whole =
     device.backend === 'cpu'
@@ -103,7 +110,10 @@ export function planAls(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice
   const room = device.capacityBytes - fixed;
   const blockBytes = Math.max(Math.floor(Math.min(LARGEST_BLOCK, room / (BLOCKS_AT_ONCE + 2))), 1);
   // A shard may be longer than an equal share by a row.
-  let left = Math.min(room - BLOCKS_AT_ONCE * Math.max(blockBytes, longestRow), data + partNames.length * longestRow);
+  let left = Math.min(
+    room - BLOCKS_AT_ONCE * Math.max(blockBytes, longestRow),
+    data + partNames.length * longestRow,
+  );
   const keepBytes = { ...parts };
   for (const name of partNames) {
     const shard = parts[name] > 0 ? parts[name] / device.devices + longestRow : 0;
@@ -119,7 +129,8 @@ export function expectedSizes({ dataset, testDataset, parameters }: MemoryQuesti
   const { users, items, ratings } = dataset.summary as { users: number; items: number; ratings: number };
   const cut = split === 'folds' ? ratings / folds : split === 'last' ? users : ratings * testFraction;
   const known = ratings - (testDataset ? 0 : Math.min(cut, ratings));
-  const validation = validationFraction === 0 ? 0 : split === 'last' ? Math.min(users, known) : known * validationFraction;
+  const validation =
+    validationFraction === 0 ? 0 : split === 'last' ? Math.min(users, known) : known * validationFraction;
   return { users, items, train: known - validation, test: testDataset?.rows ?? ratings - known, validation };
 }
 
@@ -143,7 +154,8 @@ export const estimateAls: Estimator = (question, device) => {
     whole: device.devices > 1 ? fixed + data / device.devices : whole,
     least: Math.min(fixed + BLOCKS_AT_ONCE * longestRow, device.devices > 1 ? Infinity : whole),
     leastFor: `the model (${formatBytes(model)}${choice.earlyStopping ? ', twice to stop early' : ''}), its solver and a few blocks of ratings`,
-    outOfCore: !!layout && partNames.some((name) => layout.keepBytes[name] < Math.floor(parts[name] / device.devices)),
+    outOfCore:
+      !!layout && partNames.some((name) => layout.keepBytes[name] < Math.floor(parts[name] / device.devices)),
     host: host + transposed,
   };
 };

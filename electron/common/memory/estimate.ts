@@ -68,7 +68,9 @@ export function describeEstimate(
 ): string {
   const [device, host, whole] = [deviceBytes, hostBytes, wholeBytes].map(formatBytes);
   if (backend === 'cpu') {
-    const limited = outOfCore ? ` The working arrays keep within ${device}, by reading the data in parts.` : '';
+    const limited = outOfCore
+      ? ` The working arrays keep within ${device}, by reading the data in parts.`
+      : '';
     return `About ${host} of memory.${limited}`;
   }
   const where = devices > 1 ? `each of ${devices} GPUs` : 'the GPU';

@@ -39,7 +39,8 @@ function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device
   const blockTables = cliquesAlone ? 0 : BLOCKS * (size > 4 ? tables : 4 * vertices);
   const scratch = Math.max(size > 4 ? PIVOT_BYTES : 0, Math.min(blockTables, device.capacityBytes / 16));
   const outOfCore =
-    !fitsWithRoom(graph + triangles, device) || graph + rootTableBytes(vertices, entries) > device.capacityBytes;
+    !fitsWithRoom(graph + triangles, device) ||
+    graph + rootTableBytes(vertices, entries) > device.capacityBytes;
   return {
     whole: graph + triangles + (device.backend === 'cpu' ? 0 : scratch + BASE_BYTES),
     least: BASE_BYTES + Math.max(tables, entries / 8),
@@ -66,7 +67,8 @@ function searching({ vertices, entries, rows }: GraphSizes, device: MemoryDevice
 export const miningEstimators: Record<string, Estimator> = {
   cliques: ({ dataset, parameters: { size, maxSize } }, device) =>
     counting(sizesOf(dataset), Number(size ?? maxSize ?? Infinity), true, device),
-  motifs: ({ dataset, parameters: { size } }, device) => counting(sizesOf(dataset), Number(size), size === 3, device),
+  motifs: ({ dataset, parameters: { size } }, device) =>
+    counting(sizesOf(dataset), Number(size), size === 3, device),
   frequent: ({ dataset }, device) => searching(sizesOf(dataset), device),
   match({ dataset, parameters }, device) {
     const sizes = sizesOf(dataset);

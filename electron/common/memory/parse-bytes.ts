@@ -15,7 +15,8 @@ export function spellBytes(bytes: number): string {
     `${bytes / 1024 ** (at + 1)}${prefix}iB`,
   ]);
   return spellings.reduce(
-    (best, text) => (text.length <= best.length && !text.startsWith('0') && parseBytes(text) === bytes ? text : best),
+    (best, text) =>
+      text.length <= best.length && !text.startsWith('0') && parseBytes(text) === bytes ? text : best,
     `${bytes}B`,
   );
 }

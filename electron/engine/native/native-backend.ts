@@ -4,7 +4,7 @@ import type { Backend, MemoryOps } from '../../common/backend/backend.ts';
 import { withComposedOps } from '../../common/backend/composed-ops.ts';
 import type { BackendName, Card } from '../../common/backend/device.ts';
 import type { Resource } from '../../common/backend/handles.ts';
-import { callAddon, nativeReleaser, type Operation } from './addon.ts';
+import { callAddon, loadAddon, nativeReleaser, type Operation } from './addon.ts';
 import { alsOps } from './als-ops.ts';
 import { countingOps } from './counting-ops.ts';
 import { matchingOps } from './matching-ops.ts';
@@ -49,7 +49,7 @@ function backendOn(name: BackendName, description: string, device: Resource, dev
   return withComposedOps({
     name,
     device: description,
-    scale: scaleOps(operation, devices),
+    scale: 'measureRoom' in loadAddon() ? scaleOps(operation, devices) : undefined,
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
@@ -70,7 +70,11 @@ function teamFields({ gpu = 0, devices = [gpu], memoryLimit }: NativeOptions): o
 
 export function openCpu(options: NativeOptions = {}): Backend {
   const { threads = availableParallelism(), isa, devices } = options;
-  const device = callAddon<Resource & { isa: InstructionSet }>('openCpu', undefined, { threads, isa, ...teamFields(options) });
+  const device = callAddon<Resource & { isa: InstructionSet }>('openCpu', undefined, {
+    threads,
+    isa,
+    ...teamFields(options),
+  });
   const model = cpus()[0]?.model.trim() || 'CPU';
   return backendOn(
     'cpu',
@@ -88,9 +92,17 @@ export function listCards(): Card[] {
 /** Throws an error that says why when CUDA cannot be used. */
 export function openCuda(options: NativeOptions = {}): Backend {
   const { threads = availableParallelism(), devices = [] } = options;
-  const device = callAddon<Resource & { name: string }>('openCuda', undefined, { threads, ...teamFields(options) });
+  const device = callAddon<Resource & { name: string }>('openCuda', undefined, {
+    threads,
+    ...teamFields(options),
+  });
   if (devices.length < 2) return backendOn('cuda', device.name, device, 1);
   const cards = listCards();
   const names = new Set(devices.map((ordinal) => cards[ordinal]!.name));
-  return backendOn('cuda', `${[...names].join(' and ')} (GPUs ${devices.join(', ')})`, device, devices.length);
+  return backendOn(
+    'cuda',
+    `${[...names].join(' and ')} (GPUs ${devices.join(', ')})`,
+    device,
+    devices.length,
+  );
 }

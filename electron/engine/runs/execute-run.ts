@@ -30,20 +30,28 @@ export async function executeRun(
   const checkpoints = new FolderCheckpoints(checkpointFolder(project.folder, run.id));
   const request = { project, datasetId: run.datasetId, choice: run.requested };
   try {
-    return await workspace.withSession(request, observer, async (session, { use: opened, clock, makeRoom }) => {
-      const estimate = await checkMemory(session, run);
-      const use = { ...opened, ...(estimate && { estimate }) };
-      observer.started(use);
-      await makeRoom(estimate?.wholeBytes ?? 0);
-      await peaksOf(session.backend);
-      const record = (point: HistoryPoint): void => observer.record(point);
-      const result = await analysis.run({ ...session, arrays, checkpoints, record }, run.parameters);
-      checkpoints.discard();
-      const total = (performance.now() - began) / 1000;
-      const leftToCpu = [...(session.backend.hostSteps ?? [])];
-      const backend = { ...use, ...(leftToCpu.length > 0 && { leftToCpu }), ...(await peaksOf(session.backend)) };
-      return { result, backend, seconds: { load: clock.seconds, compute: total - clock.seconds } };
-    });
+    return await workspace.withSession(
+      request,
+      observer,
+      async (session, { use: opened, clock, makeRoom }) => {
+        const estimate = await checkMemory(session, run);
+        const use = { ...opened, ...(estimate && { estimate }) };
+        observer.started(use);
+        await makeRoom(estimate?.wholeBytes ?? 0);
+        await peaksOf(session.backend);
+        const record = (point: HistoryPoint): void => observer.record(point);
+        const result = await analysis.run({ ...session, arrays, checkpoints, record }, run.parameters);
+        checkpoints.discard();
+        const total = (performance.now() - began) / 1000;
+        const leftToCpu = [...(session.backend.hostSteps ?? [])];
+        const backend = {
+          ...use,
+          ...(leftToCpu.length > 0 && { leftToCpu }),
+          ...(await peaksOf(session.backend)),
+        };
+        return { result, backend, seconds: { load: clock.seconds, compute: total - clock.seconds } };
+      },
+    );
   } catch (error) {
     arrays.close();
     rmSync(arrays.path, { recursive: true, force: true });

@@ -13,7 +13,8 @@ export async function checkMemory(
 ): Promise<MemoryEstimate | undefined> {
   const { backend, dataset } = session;
   const testId = parameters.testDataset;
-  const testDataset = typeof testId === 'string' && session.has(testId) ? session.openDataset(testId).record : undefined;
+  const testDataset =
+    typeof testId === 'string' && session.has(testId) ? session.openDataset(testId).record : undefined;
   const verdict = estimateMemory(
     { analysis, parameters, dataset: dataset.record, testDataset },
     {
@@ -33,5 +34,8 @@ export async function peaksOf(backend: Backend): Promise<Pick<BackendUse, 'peakB
   if (!backend.scale) return { peakBytes: [(await backend.memoryUse()).peakBytes] };
   const peaks = await backend.scale.takePeaks();
   const reservedBytes = peaks.map((peak) => peak.reservedBytes);
-  return { peakBytes: peaks.map(({ bytes }) => bytes), ...(reservedBytes.some(Boolean) && { reservedBytes }) };
+  return {
+    peakBytes: peaks.map(({ bytes }) => bytes),
+    ...(reservedBytes.some(Boolean) && { reservedBytes }),
+  };
 }

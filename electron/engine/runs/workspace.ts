@@ -62,7 +62,8 @@ export class Workspace {
     host.watch(monitor.cancel);
     const makeRoom = async (bytes: number): Promise<void> => {
       const held = (await backend.memoryUse()).bytes;
-      const spare = (await backend.scale?.measureRoom())?.spareBytes ?? (request.choice.memoryLimit ?? Infinity) - held;
+      const spare =
+        (await backend.scale?.measureRoom())?.spareBytes ?? (request.choice.memoryLimit ?? Infinity) - held;
       if (held > 0 && bytes > spare) resident.clear();
     };
     try {
@@ -129,7 +130,13 @@ export class Workspace {
   }
 
   async #prepare({ project, datasetId, runId, choice }: SessionRequest, monitor: Monitor): Promise<Device> {
-    const key = JSON.stringify([choice.backend, choice.threads, choice.gpu, choice.devices, choice.memoryLimit]);
+    const key = JSON.stringify([
+      choice.backend,
+      choice.threads,
+      choice.gpu,
+      choice.devices,
+      choice.memoryLimit,
+    ]);
     if (this.#device?.key !== key || (await this.#isLost(this.#device, monitor))) {
       this.#closeDevice();
       const opened = await openBackend(choice);

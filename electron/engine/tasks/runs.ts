@@ -18,6 +18,9 @@ export const runsTasks = {
     workspace.withSession(
       { project, datasetId: run.datasetId, choice: run.requested },
       monitor,
-      async (session, { use }): Promise<BackendUse> => ({ ...use, estimate: await checkMemory(session, run) }),
+      async (session, { use }): Promise<BackendUse> => ({
+        ...use,
+        estimate: await checkMemory(session, run),
+      }),
     ),
 } satisfies Tasks;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { formatSeconds } from '../../../electron/common/format.ts';
+import { formatBytes, formatSeconds } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import FactList, { type Fact } from '../../components/FactList.vue';
 import { backendTitles } from '../../stores/runs.ts';
@@ -21,6 +21,13 @@ const execution = computed(() => {
     facts.push([`Why not ${backendTitles[name]}`, reason]);
   if (seconds)
     facts.push(['Loading', formatSeconds(seconds.load)], ['Computing', formatSeconds(seconds.compute)]);
+  if (requested.memoryLimit) facts.push(['Memory limit', formatBytes(requested.memoryLimit)]);
+  if (backend?.peakBytes)
+    facts.push([
+      backend.name === 'cpu' ? 'Working memory' : 'GPU memory',
+      backend.peakBytes.map(formatBytes).join(' + '),
+    ]);
+  if (backend?.estimate?.outOfCore) facts.push(['Data', 'Read from host memory as it was needed']);
   return facts;
 });
 </script>

@@ -45,7 +45,9 @@ export async function diagnoseRatings(
   profile: RatingsProfile,
 ): Promise<Pick<ExplicitResult, 'coldRows' | 'diagnostics'>> {
   const paged = part.matrix.blocked;
-  const predictions = scope.own(await backend.allocate('float32', Math.min(test.entries, paged ? CHUNK_LENGTH : Infinity)));
+  const predictions = scope.own(
+    await backend.allocate('float32', Math.min(test.entries, paged ? CHUNK_LENGTH : Infinity)),
+  );
   if (!paged) await backend.predictionErrors({ ...part, model, predictions });
   const userCounts = profile.userCounts.read();
   const itemCounts = profile.itemCounts.read();

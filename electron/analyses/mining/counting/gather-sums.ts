@@ -46,11 +46,16 @@ export function gatherSums(job: CountingJob, wanted: ReadonlySet<MotifKey>): Pro
   const local = wants(...localSumNames);
   const weighted = wants(...weightedCycleSumNames);
   const pairs = wants(...adjacentPairSumNames, ...anyPairSumNames);
-  const tableBytes = rootTableBytes(graph.degrees.reduce((sum, { vertices }) => sum + vertices, 0), graph.entries);
+  const tableBytes = rootTableBytes(
+    graph.degrees.reduce((sum, { vertices }) => sum + vertices, 0),
+    graph.entries,
+  );
 
   return withScope(backend, async (scope) => {
     const perEntry =
-      local || weighted || pairs ? scope.own(await allocateAnywhere(backend, 'uint32', graph.entries, tableBytes)) : undefined;
+      local || weighted || pairs
+        ? scope.own(await allocateAnywhere(backend, 'uint32', graph.entries, tableBytes))
+        : undefined;
     const passes = [
       (perEntry || wants('triangle')) &&
         pass('Counting triangles', async (onProgress) => ({
