@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { matrixFacts } from '../../electron/analyses/matrix/facts.ts';
-import { highest, orderBy } from '../../electron/analyses/vertices/order.ts';
+import { highest, orderBy, orderByText } from '../../electron/analyses/vertices/order.ts';
 import { vertexPage } from '../../electron/analyses/vertices/table.ts';
 import { PART, TextIndex, WHOLE } from '../../electron/analyses/vertices/texts.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
@@ -77,6 +77,21 @@ it('orders any numbers as a stable sort does, with NaN last', () => {
     }),
     { seed: 1 },
   );
+});
+
+it('orders texts as a stable sort does, however long a beginning they share', () => {
+  const ending = fc.string({ unit: fc.constantFrom('a', 'b', '\0', '😀'), maxLength: 3 });
+  const text = fc
+    .tuple(fc.constantFrom('', 'ab'.repeat(8), 'ab'.repeat(30)), ending)
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 1000, maxLength: 1100 }), (texts) => {
+      const expected = [...texts.keys()].sort((a, b) => (texts[a] > texts[b]) - (texts[a] < texts[b]));
+      expect([...orderByText(texts)]).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 5 },
+  );
+  expect([...orderByText(Array(300).fill(''))]).toEqual([...Array(300).keys()]);
 });
 
 it('finds texts as a search of each one does', () => {

@@ -3,18 +3,12 @@ import { endpointDomains } from '../../common/dataset.ts';
 import { displayNames } from '../../common/display-names.ts';
 import type { Session } from '../analysis.ts';
 
-export interface DatasetMatrix {
-  matrix: DeviceCsr;
-  transposed: DeviceCsr;
-}
-
 /** Users by items after the default merge, or sources by targets with their self-loops. */
-export function datasetMatrix(session: Session): Promise<DatasetMatrix> {
+export function datasetMatrix(session: Session): Promise<DeviceCsr> {
   const { backend, dataset, views } = session;
   return session.resident('dataset matrix', dataset.record.id, async (scope) => {
     const host = dataset.record.kind === 'graph' ? views.givenArcs(dataset) : views.ratings(dataset, 'last');
-    const matrix = scope.own(await backend.uploadCsr(host));
-    return { matrix, transposed: scope.own(await backend.transpose({ matrix })) };
+    return scope.own(await backend.uploadCsr(host));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import type { LongestLine, MatrixFacts } from '../../common/matrix-picture.ts';
 import type { Session } from '../analysis.ts';
-import { datasetMatrix, lineNames, type DatasetMatrix } from './dataset-matrix.ts';
+import { datasetMatrix, lineNames } from './dataset-matrix.ts';
 
 type Square = NonNullable<MatrixFacts['square']>;
 
@@ -42,7 +42,8 @@ async function diagonalFacts(
 
 async function squareFacts(
   session: Session,
-  { matrix, transposed }: DatasetMatrix,
+  matrix: DeviceCsr,
+  transposed: DeviceCsr,
   edges: number,
 ): Promise<Square> {
   const pair = { left: matrix, right: transposed };
@@ -57,14 +58,17 @@ async function squareFacts(
 
 export async function matrixFacts(session: Session): Promise<MatrixFacts> {
   const { record } = session.dataset;
-  const both = await datasetMatrix(session);
-  const { rows, columns, entries } = both.matrix;
+  const matrix = await datasetMatrix(session);
+  const transposed = session.scope.own(await session.backend.transpose({ matrix }));
+  const { rows, columns, entries } = matrix;
   return {
     rows,
     columns,
     entries,
-    longestRow: await longest(session, both.matrix, 'rows'),
-    longestColumn: await longest(session, both.transposed, 'columns'),
-    ...(record.kind === 'graph' && { square: await squareFacts(session, both, record.summary.edges) }),
+    longestRow: await longest(session, matrix, 'rows'),
+    longestColumn: await longest(session, transposed, 'columns'),
+    ...(record.kind === 'graph' && {
+      square: await squareFacts(session, matrix, transposed, record.summary.edges),
+    }),
   };
 }

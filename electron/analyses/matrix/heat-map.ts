@@ -17,7 +17,8 @@ async function lengthsOf({ backend, scope }: Session, matrix: DeviceCsr): Promis
 /** The fullest first. A graph's two sides share one order, so that its diagonal and its symmetry still show. */
 function degreeOrders(session: Session): Promise<Record<Side, Int32Array>> {
   return session.resident('heat map order', session.dataset.record.id, async () => {
-    const { matrix, transposed } = await datasetMatrix(session);
+    const matrix = await datasetMatrix(session);
+    const transposed = session.scope.own(await session.backend.transpose({ matrix }));
     const [rows, columns] = [await lengthsOf(session, matrix), await lengthsOf(session, transposed)];
     if (session.dataset.record.kind === 'ratings')
       return { rows: orderBy(rows, 'descending'), columns: orderBy(columns, 'descending') };
@@ -53,7 +54,7 @@ async function binned(
 
 export async function heatMap(session: Session, request: HeatMapRequest): Promise<HeatMap> {
   const { backend, scope } = session;
-  const { matrix } = await datasetMatrix(session);
+  const matrix = await datasetMatrix(session);
   const rows = await binned(session, request, 'rows', matrix.rows);
   const columns = await binned(session, request, 'columns', matrix.columns);
   const [height, width] = [rows.axis.names.length, columns.axis.names.length];

@@ -2,6 +2,8 @@
 
 const DIGIT_BITS = 11;
 const DIGITS = 1 << DIGIT_BITS;
+/** Fewer texts than this are compared one with another. */
+const FEW_TEXTS = 256;
 
 /** A key's bits, changed so that they rise as unsigned numbers in the order wanted. NaN is last either way. */
 function sortableWords(keys: ArrayLike<number>, falling: boolean): [low: Uint32Array, high: Uint32Array] {
@@ -40,6 +42,46 @@ export function orderBy(keys: ArrayLike<number>, direction: 'ascending' | 'desce
         nextOrder[place] = order[at]!;
       }
       [order, nextOrder, words, nextWords] = [nextOrder, order, nextWords, words];
+    }
+  }
+  return order;
+}
+
+/** Numbers the characters that occur, from 1, so that more of them fit in one number. */
+function alphabetOf(texts: readonly string[]): { digits: Uint32Array; base: number } {
+  const digits = new Uint32Array(1 << 16);
+  for (const text of texts) for (let at = 0; at < text.length; at++) digits[text.charCodeAt(at)] = 1;
+  let base = 1;
+  digits.forEach((used, unit) => (digits[unit] = used && base++));
+  return { digits, base };
+}
+
+/** In order of code units: by as many leading characters as a float64 holds, and then each tie by the next. */
+export function orderByText(texts: readonly string[]): Int32Array {
+  const { digits, base } = alphabetOf(texts);
+  const span = Math.floor(52 / Math.log2(base + 1));
+  const order = new Int32Array(texts.length).map((_, at) => at);
+  const ties = [{ members: order, depth: 0 }];
+  for (const { members, depth } of ties) {
+    if (members.length < FEW_TEXTS) {
+      members.sort((a, b) => (texts[a]! < texts[b]! ? -1 : texts[a] === texts[b] ? a - b : 1));
+      continue;
+    }
+    const keys = new Float64Array(members).map((member) => {
+      const text = texts[member]!;
+      let key = 0;
+      for (let at = depth; at < depth + span; at++)
+        key = key * base + (at < text.length ? digits[text.charCodeAt(at)]! : 0);
+      return key;
+    });
+    const places = orderBy(keys, 'ascending');
+    members.set(places.map((place) => members[place]!));
+    for (let start = 0, end = 0; start < places.length; start = end) {
+      const key = keys[places[start]!]!;
+      while (end < places.length && keys[places[end]!] === key) end++;
+      // A last digit of 0 means that the texts have ended.
+      if (end - start > 1 && key % base > 0)
+        ties.push({ members: members.subarray(start, end), depth: depth + span });
     }
   }
   return order;

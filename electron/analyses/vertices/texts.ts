@@ -1,5 +1,6 @@
 import type { StringTable } from '../../common/dataset.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
+import { orderByText } from './order.ts';
 
 const TEXTS_AT_ONCE = 1 << 16;
 export const PART = 1;
@@ -46,11 +47,8 @@ export class TextIndex {
 
 /** Ignores case and accents, and puts "v9" before "v10". */
 function naturalKey(text: string): string {
-  return text
-    .normalize('NFD')
-    .toLowerCase()
-    .replace(/[\u0300-\u036f]/g, '')
-    .replace(/\d+/g, (digits) => `0${String.fromCharCode(digits.length)}${digits}`);
+  const plain = /^[ -~]*$/.test(text) ? text : text.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+  return plain.toLowerCase().replace(/\d+/g, (digits) => `0${String.fromCharCode(digits.length)}${digits}`);
 }
 
 function asNumbers(texts: StringTable, cancel: CancelFlag): Float64Array | undefined {
@@ -68,9 +66,7 @@ export function sortKeysOf(texts: StringTable, cancel: CancelFlag): Float64Array
   if (numbers) return numbers;
   const keys: string[] = [];
   for (const [page] of pagesOf(texts, cancel)) for (const text of page) keys.push(naturalKey(text));
-  const order = keys
-    .map((_, code) => code)
-    .sort((a, b) => (keys[a]! < keys[b]! ? -1 : keys[a] === keys[b] ? 0 : 1));
+  const order = orderByText(keys);
   const ranks = new Float64Array(texts.length);
   order.forEach((code, rank) => (ranks[code] = rank));
   return ranks;

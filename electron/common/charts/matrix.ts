@@ -9,6 +9,7 @@ import { axisTitle, type ChartSpec } from './chart.ts';
 /** From viridis, without its ends, so that every cell stands out from a light ground and from a dark one. */
 const HEAT_COLOURS = ['#b5de2b', '#35b779', '#26828e', '#3e4989', '#6a1b7a'];
 const LONGEST_NAME = 14;
+const POSITION_TICKS = 6;
 const MOST_MARKED_POINTS = 40;
 
 const words = {
@@ -49,6 +50,8 @@ export function heatMapChart(
   const axis = (noun: string, bins: HeatAxis): object => ({
     ...axisTitle(`${noun}, ${order === 'file' ? 'in file order' : 'by falling degree'}`),
     data: tickLabels(bins),
+    // Every name that fits is worth showing, but a few positions are enough.
+    axisLabel: { interval: binSize(bins) > 1 ? Math.floor(bins.names.length / POSITION_TICKS) : 'auto' },
     splitLine: { show: false },
   });
   const block = `${formatCount(binSize(rows))} × ${formatCount(binSize(columns))}`;

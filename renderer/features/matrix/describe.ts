@@ -39,8 +39,10 @@ export function matrixStats({
   longestColumn,
   square,
 }: MatrixFacts): Stat[] {
-  const line = (label: string, longest: LongestLine | null): Stat[] =>
-    longest ? [{ label, value: formatCount(longest.length), note: longest.name }] : [];
+  const line = (label: string, noun: string, longest: LongestLine | null): Stat[] =>
+    longest
+      ? [{ label, value: formatCount(longest.length), note: `${square ? 'vertex' : noun} ${longest.name}` }]
+      : [];
   return [
     {
       label: 'Entries',
@@ -48,7 +50,7 @@ export function matrixStats({
       note: `in ${formatCount(rows)} × ${formatCount(columns)}`,
     },
     ...(square ? [symmetryStat(square), diagonalStat(square, rows)] : []),
-    ...line('Longest row', longestRow),
-    ...line('Longest column', longestColumn),
+    ...line('Longest row', 'user', longestRow),
+    ...line('Longest column', 'item', longestColumn),
   ];
 }

@@ -162,7 +162,13 @@ async function save(): Promise<void> {
     empty="No vertex passes the search and the filters."
   >
     <template #heading="{ column }">
-      <button v-if="(column as Heading).key" type="button" class="plain heading" @click="sortBy(column)">
+      <button
+        v-if="(column as Heading).key"
+        type="button"
+        class="plain heading"
+        :class="{ vertex: (column as Heading).key === VERTEX_KEY }"
+        @click="sortBy(column)"
+      >
         <span class="ellipsis" :title="column.title">{{ column.title }}</span>
         <component
           :is="column.sorted === 'ascending' ? ArrowUp : ArrowDown"
@@ -209,6 +215,14 @@ async function save(): Promise<void> {
 .table[aria-busy='true'] :deep(tbody) {
   opacity: 0.5;
   transition: opacity 0.1s 0.2s;
+}
+
+/* The vertex stays in sight while the columns scroll. */
+.table :deep(td:has(.link)),
+.table :deep(th:has(.vertex)) {
+  position: sticky;
+  left: 0;
+  background: var(--surface);
 }
 
 .heading {
