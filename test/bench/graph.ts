@@ -58,6 +58,7 @@ export async function benchGraph(args) {
         'first load, ms': (1000 * runs[0].seconds.load).toFixed(0),
         'compute, ms': compute.toFixed(0),
       });
+      console.error(Object.values(rows.at(-1)).join('; '));
       last.push(runs[0]);
     }
     printTable(rows);

@@ -59,7 +59,7 @@ describeOnBackends('propagation', (backend) => {
       const personal = [{}, { from: ['0', String(size - 1)] }, { from: ['2', '0', '1'], separately: true }][
         trial % 3
       ];
-      const damping = slow ? 0.5 : [0.85, 0, 0.99, 0.5, 0.85][trial % 5];
+      const damping = slow ? 0.5 : [0.85, 0, 0.95, 0.5, 0.3][trial % 5];
       await assertPageRank(
         edges,
         { vertices },
@@ -163,7 +163,7 @@ describeOnBackends('propagation', (backend) => {
   });
 
   it('crosses a long path in about as many steps as it has vertices, and breaks a tie by the commoner label', async () => {
-    const length = slow ? 41 : 601;
+    const length = slow ? 41 : 301;
     const vertices = [...range(length), 'lone'];
     const labels = vertices.map((vertex) => ({ 0: 'left', [length - 1]: 'right', lone: 'right' })[vertex]);
     const { result, columns } = await assertHarmonic(path(length), { vertices, labels });

@@ -59,7 +59,7 @@ export function heatMapChart(
   const part = [rows, columns].some(({ edges, length }) => edges.at(-1)! - edges[0]! < length);
   return {
     title: 'Matrix heat map',
-    caption: `${shown} in each ${block === '1 × 1' ? 'cell' : `block of ${block}`}${part ? ', in a part of the matrix' : ''}. Empty ones are blank.`,
+    caption: `${shown} in each ${block === '1 × 1' ? 'cell' : `block of ${block}`}${part ? ', zoomed in' : '. Empty ones are blank'}.`,
     option: {
       tooltip: {
         formatter(point) {
