@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 
 const node = { regex: `^(node:|(${builtinModules.join('|')})$)`, message: 'This folder runs without Node.' };
 const electron = { regex: '^electron$', message: 'Only main/ and preload/ may use Electron.' };
-const layers = ['analyses', 'webgpu', 'engine', 'main', 'preload', 'cli', 'renderer'];
+const layers = ['analyses', 'webgpu', 'engine', 'main', 'preload', 'cli', 'library', 'renderer'];
 
 /** Imports point one way: a folder may use `common`, itself, and the layers named here. */
 function layer(folder, allowed, ...bans) {
@@ -49,6 +49,7 @@ export default ts.config(
   layer('electron/webgpu', [], node, electron),
   layer('electron/engine', ['analyses', 'webgpu'], electron),
   layer('electron/cli', ['engine'], electron),
+  layer('electron/library', ['engine'], electron),
   layer('electron/main', ['engine']),
   layer('electron/preload', [], node),
   layer('renderer', ['webgpu'], node, electron),

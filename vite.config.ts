@@ -1,4 +1,4 @@
-// Bundles the window (out/renderer), its preload, and the Node side: main, the command and the worker.
+// Bundles the window (out/renderer), its preload, and the Node side: main, the command, the library and the worker.
 import vue from '@vitejs/plugin-vue';
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
@@ -58,6 +58,7 @@ export default defineConfig({
             main: at('electron/main/main.ts'),
             worker: at('electron/engine/workers/worker.ts'),
             cli: at('electron/cli/main.ts'),
+            library: at('electron/library/index.ts'),
           },
           output: {
             chunkFileNames: 'chunks/[name]-[hash].js',

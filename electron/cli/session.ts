@@ -14,6 +14,7 @@ import { checkpointFolder, datasetFolder, runFolder } from '../engine/project/la
 import { readProjectFile, writeProjectFile } from '../engine/project/project-files.ts';
 import { Project } from '../engine/project/project.ts';
 import { checkWritable, realTarget } from '../engine/project/replace-file.ts';
+import { prepareWorkingRoot } from '../engine/project/working-root.ts';
 import { hasCheckpoint } from '../engine/runs/checkpoints.ts';
 import { TimeLeft } from '../engine/runs/time-left.ts';
 import { backendChoiceOf } from './common-options.ts';
@@ -21,7 +22,6 @@ import type { Flags } from './flag-values.ts';
 import { ProgressBar } from './progress-bar.ts';
 import { sparkSettingsOf } from './spark.ts';
 import { printNotice } from './terminal.ts';
-import { prepareWorkingRoot } from './working-root.ts';
 
 export function isProjectFile(file: string): boolean {
   return path.extname(file).toLowerCase() === PROJECT_EXTENSION;

@@ -1,4 +1,4 @@
-// Builds the addon, then the JavaScript.
+// Builds the addon, the JavaScript and the library's types.
 import { run } from './tools.ts';
 
 console.log('Building Weft. The first time takes a few minutes.');

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
-import { explainFileError } from '../engine/project/file-errors.ts';
-import { discardWork, findAbandonedWork } from '../engine/project/working-folders.ts';
+import { explainFileError } from './file-errors.ts';
+import { discardWork, findAbandonedWork } from './working-folders.ts';
 
 /** How long a killed command's work waits for `weft resume`. */
 const KEPT_MS = 7 * 24 * 3600 * 1000;

@@ -1,0 +1,173 @@
+import path from 'node:path';
+import { backendChoiceSchema } from '../common/backend/device.ts';
+import type { DeviceCsr } from '../common/backend/handles.ts';
+import { withScope } from '../common/backend/scope.ts';
+import { CancelFlag } from '../common/cancel-flag.ts';
+import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
+import { descriptorNamed } from '../common/descriptors/index.ts';
+import { CancelledError, InputError, WeftError } from '../common/errors.ts';
+import { importOptionsSchema, type ImportOptions } from '../common/import-options.ts';
+import { PROJECT_EXTENSION } from '../common/manifest.ts';
+import { USUAL_LIST_LENGTH, type Recommendations } from '../common/model-questions.ts';
+import type { Monitor } from '../common/progress.ts';
+import type { RunRecord } from '../common/run.ts';
+import { withDataset, type DatasetRequest } from '../engine/datasets/with-dataset.ts';
+import { Engine } from '../engine/engine.ts';
+import { pagesOf } from '../engine/graphs/graph-builder.ts';
+import { nativeReleaser } from '../engine/native/addon.ts';
+import { withHost } from '../engine/native/host.ts';
+import { readProjectFile, writeProjectFile } from '../engine/project/project-files.ts';
+import { Project as WorkingProject } from '../engine/project/project.ts';
+import { prepareWorkingRoot } from '../engine/project/working-root.ts';
+import { groupRows, pairsOf, simpleGraph } from '../engine/views/pair-list.ts';
+import { parseOptions, refuseUnknown, requireText } from './checks.ts';
+import type { AnalysisName, AnalysisParameters, Backend, BackendOptions, Project, Reference, Run, WorkOptions } from './types.ts';
+
+/** What `onProgress` throws stops the work, and comes out of the call: on its own it would end the process. */
+async function monitored<T>(
+  { signal, onProgress }: WorkOptions,
+  work: (monitor: Monitor, stopped: AbortSignal) => Promise<T>,
+): Promise<T> {
+  if (signal?.aborted) throw new CancelledError();
+  const [cancel, stopper] = [new CancelFlag(), new AbortController()];
+  const thrown: unknown[] = [];
+  const stop = (): void => {
+    cancel.cancel();
+    stopper.abort();
+  };
+  const report: Monitor['report'] = (progress) => {
+    try {
+      onProgress?.(progress);
+    } catch (error) {
+      thrown.push(error);
+      stop();
+    }
+  };
+  signal?.addEventListener('abort', stop);
+  return work({ cancel, report }, stopper.signal).finally(() => {
+    signal?.removeEventListener('abort', stop);
+    if (thrown.length > 0) throw thrown[0];
+  });
+}
+
+/** Records are handed out as copies, so that nothing the caller does to one can reach a saved file. */
+export class LibraryProject implements Project {
+  #open: Engine | undefined;
+
+  private constructor(engine: Engine) {
+    this.#open = engine;
+  }
+
+  static async open(file: string | undefined, options: WorkOptions): Promise<LibraryProject> {
+    const root = prepareWorkingRoot();
+    const engine = new Engine(WorkingProject.create(root));
+    const project = new LibraryProject(engine);
+    if (file === undefined) return project;
+    try {
+      const read = await monitored(options, (monitor) => readProjectFile(engine, root, requireText('file', file), monitor));
+      (await engine.replaceProject(read)).close();
+      return project;
+    } catch (error) {
+      await project.close();
+      throw error;
+    }
+  }
+
+  get datasets(): DatasetRecord[] {
+    return structuredClone([...this.#engine.project.contents.datasets]);
+  }
+
+  get runs(): RunRecord[] {
+    return structuredClone([...this.#engine.project.contents.runs]);
+  }
+
+  async load(file: string, { signal, onProgress, ...given }: ImportOptions & WorkOptions = {}): Promise<DatasetRecord> {
+    const engine = this.#engine;
+    const options = parseOptions(importOptionsSchema, given);
+    const request = { file: requireText('file', file), options, workingFolder: engine.project.folder };
+    const outcome = await monitored({ signal, onProgress }, (monitor) => engine.perform('files', 'import.file', request, monitor));
+    if ('record' in outcome) return structuredClone(this.#engine.project.addDataset(outcome.record));
+    const { message, option, choices, table } = outcome.question;
+    const ways = choices.map(({ label, value }) => `${JSON.stringify(value)} (${label})`).join(' or ');
+    throw new InputError(`${message} Set ${table === undefined ? '' : "that table's "}\`${option}\` to ${ways}.`);
+  }
+
+  async run<Name extends AnalysisName>(
+    dataset: Reference,
+    analysis: Name,
+    parameters?: AnalysisParameters<Name>,
+    { signal, onProgress, ...where }: BackendOptions & WorkOptions = {},
+  ): Promise<Run<Name>> {
+    const { runs } = this.#engine;
+    const given = (parameters ?? {}) as Record<string, unknown>;
+    refuseUnknown('parameter', given, Object.keys(descriptorNamed(analysis).parameters.shape));
+    const choice = parseOptions(backendChoiceSchema, where);
+    const request = { datasetId: this.#idOf('datasets', dataset), analysis, parameters: given, choice };
+    const run = await monitored({ signal, onProgress }, (monitor, stopped) => {
+      const { id } = runs.start([request])[0]!;
+      stopped.addEventListener('abort', () => runs.cancel([id]));
+      const stopListening = runs.onLive((live) => live?.runId === id && live.progress && monitor.report(live.progress));
+      return runs.ended(id).finally(stopListening);
+    });
+    if (run.status === 'done') return structuredClone(run) as unknown as Run<Name>;
+    throw run.failure ? new WeftError(run.failure.code, run.failure.message) : new CancelledError();
+  }
+
+  async recommend(run: Reference, user: string, top = USUAL_LIST_LENGTH): Promise<Recommendations> {
+    if (!Number.isInteger(top) || top < 1) throw new InputError('`top` must be a whole number from 1.');
+    const request = { runId: this.#idOf('runs', run), user: requireText('user', user), top };
+    return this.#engine.perform('queries', 'model.recommend', { ...request, project: this.#engine.project.snapshot() });
+  }
+
+  ids(dataset: Reference, domain: Domain): string[] {
+    return withDataset(this.#request(dataset), (stored) => {
+      const { name, kind } = stored.record;
+      if (!endpointDomains(kind).includes(domain)) throw new InputError(`${name} has no ${String(domain)}.`);
+      return [...pagesOf(stored.ids(domain))].flat();
+    });
+  }
+
+  matrix(dataset: Reference, backend: Backend): Promise<DeviceCsr> {
+    return withScope(nativeReleaser, (scope) => {
+      if (typeof backend?.uploadCsr !== 'function') throw new InputError('`backend` must come from openBackend.');
+      const matrix = withDataset(this.#request(dataset), (stored) =>
+        withHost(undefined, (host) =>
+          stored.record.kind === 'graph' ? simpleGraph(host, pairsOf(stored)).adjacency : groupRows(host, pairsOf(stored), 'last'),
+        ),
+      );
+      return backend.uploadCsr(scope.own(matrix));
+    });
+  }
+
+  async save(file?: string, options: WorkOptions = {}): Promise<void> {
+    const engine = this.#engine;
+    const target = file ?? engine.project.file;
+    if (target === null) throw new InputError('The project has no file yet. Name one.');
+    if (path.extname(requireText('file', target)).toLowerCase() !== PROJECT_EXTENSION)
+      throw new InputError(`A project's name ends in ${PROJECT_EXTENSION}, and ${target} does not.`);
+    await monitored(options, (monitor) => writeProjectFile(engine, path.resolve(target), monitor));
+  }
+
+  async close(): Promise<void> {
+    const engine = this.#open;
+    this.#open = undefined;
+    await engine?.close();
+    engine?.project.close();
+  }
+
+  get #engine(): Engine {
+    if (!this.#open) throw new InputError('The project is closed.');
+    return this.#open;
+  }
+
+  #idOf(kind: 'datasets' | 'runs', reference: Reference | undefined): string {
+    const records: readonly Reference[] = this.#engine.project.contents[kind];
+    const found = records.find(({ id }) => id === reference?.id);
+    if (!found) throw new InputError(`That is not one of this project's ${kind}.`);
+    return found.id;
+  }
+
+  #request(dataset: Reference): DatasetRequest {
+    return { project: this.#engine.project.snapshot(), datasetId: this.#idOf('datasets', dataset) };
+  }
+}

@@ -1,0 +1,136 @@
+// The first two tests use the built package, as another package would. `npm test` builds it first.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import ts from 'typescript';
+import { afterAll, describe, expect, it } from 'vitest';
+import { descriptors } from '../../electron/common/descriptors/index.ts';
+import { packageRoot } from '../../electron/engine/package-root.ts';
+import { openBackend, openProject, WeftError } from '../../electron/library/index.ts';
+import { oldestNode } from '../support/cli.ts';
+import { writeFilmClub } from '../support/film-club.ts';
+
+const folder = mkdtempSync(path.join(tmpdir(), 'weft-library-'));
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+function write(name, text) {
+  writeFileSync(path.join(folder, name), text);
+  return path.join(folder, name);
+}
+
+async function expectRefusal(call, message, code = 'input') {
+  const error = await (async () => call())().then(() => undefined, (thrown) => thrown);
+  expect(error).toBeInstanceOf(WeftError);
+  expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
+}
+
+const [ratingsFile] = writeFilmClub(folder);
+
+describe('the built package', () => {
+  mkdirSync(path.join(folder, 'node_modules'));
+  symlinkSync(packageRoot, path.join(folder, 'node_modules/weft'), 'junction');
+  const manual = readFileSync(path.join(packageRoot, 'docs/library.md'), 'utf8');
+  const example = write('example.mjs', /```js\n(.*?)```/s.exec(manual)[1]);
+
+  it("runs the manual's example", async () => {
+    const printed = execFileSync(oldestNode, [example, ratingsFile], { cwd: folder, encoding: 'utf8' });
+    const own = readFileSync(ratingsFile, 'utf8').split('\n').filter((line) => line.startsWith('u0,'));
+    const mean = own.reduce((sum, line) => sum + Number(line.split(',')[2]), 0) / own.length;
+    const project = await openProject(path.join(folder, 'example.weft'));
+    const [run] = project.runs;
+    const { items } = await project.recommend(run, 'u0', 3);
+    await project.close();
+    expect(run.parameters).toMatchObject({ factors: 16, iterations: 10 });
+    expect(printed.trim().split('\n')).toEqual([
+      `Test RMSE ${run.result.testRmse.toFixed(3)} on ${run.backend.name}`,
+      `For u0: ${items.map(({ id }) => id).join(', ')}`,
+      `Their mean rating is ${mean.toFixed(3)}`,
+    ]);
+  });
+
+  it('has types that accept the example and every analysis, and catch mistakes', () => {
+    const mistakes = write(
+      'mistakes.mts',
+      `import { openBackend, openProject, type AnalysisName } from 'weft';
+      declare global { var process: { argv: string[] } }
+      export const names: AnalysisName[] = ${JSON.stringify(descriptors.map(({ name }) => name))};
+      const [project, backend] = [await openProject(), await openBackend()];
+      const graph = await project.load('edges.csv');
+      // @ts-expect-error
+      await project.run(graph, 'alchemy');
+      // @ts-expect-error
+      await project.run(graph, 'als', { factors: 'many' });
+      // @ts-expect-error
+      export const count: number = (await project.run(graph, 'match', { pattern: 'triangle' })).result.subgraphs;
+      // @ts-expect-error
+      await backend.columnSums({ table: await backend.array('int32', [1]), width: 1, result: await backend.array('float32', [0]) });`,
+    );
+    const settings = { strict: true, checkJs: true, module: 'nodenext', target: 'es2022', types: [], noEmit: true };
+    const program = ts.createProgram([example, mistakes], ts.convertCompilerOptionsFromJson(settings, folder).options);
+    const entry = program.getSourceFiles().filter(({ fileName }) => /out\/types\/library\//.test(fileName));
+    expect(entry).toHaveLength(2);
+    const problems = [...entry, ...[example, mistakes].map((file) => program.getSourceFile(file))]
+      .flatMap((file) => program.getSemanticDiagnostics(file))
+      .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
+    expect(problems).toEqual([]);
+  });
+});
+
+describe('the library', () => {
+  it('names what is wrong with a call to a project, and goes on working', async () => {
+    const project = await openProject();
+    const graph = await project.load(write('edges.csv', 'source,target\na,b\nb,c\nc,a\nc,d\n'), { kind: 'graph' });
+    const unclear = write('unclear.csv', 'user,item,rating,time\na,b,1,01/02/2024\nc,d,2,03/04/2024\n');
+    for (const [call, message] of [
+      [() => openProject(path.join(folder, 'none.weft')), /none\.weft/],
+      [() => project.load(7), /`file` must be text/],
+      [() => project.load(ratingsFile, { seperator: ',' }), /no option "seperator"/],
+      [() => project.load(ratingsFile, { kind: 'table' }), /kind/],
+      [() => project.load(unclear, { kind: 'ratings' }), /Set `dateOrder` to "dmy"/],
+      [() => project.run(undefined, 'cliques'), /not one of this project's datasets/],
+      [() => project.run(graph, 'alchemy'), /no analysis/],
+      [() => project.run(graph, 'als'), /needs a ratings table/],
+      [() => project.run(graph, 'cliques', { sise: 3 }), /no parameter "sise"/],
+      [() => project.run(graph, 'cliques', {}, { backend: 'abacus' }), /backend/],
+      [() => project.run(graph, 'match', { pattern: 'a:Red-b' }, { backend: 'cpu' }), /label/],
+      [() => project.recommend(graph, 'a'), /not one of this project's runs/],
+      [() => project.ids(graph, 'users'), /has no users/],
+      [() => project.matrix(graph), /openBackend/],
+      [() => project.save(), /no file yet/],
+      [() => project.save(ratingsFile), /ends in \.weft/],
+    ])
+      await expectRefusal(call, message);
+
+    project.datasets[0].name = 'changed';
+    expect(project.datasets[0].name).toBe('edges');
+    expect((await project.run(graph, 'cliques', {}, { backend: 'cpu' })).result.counts).toMatchObject({ 3: '1' });
+    await project.close();
+    await expectRefusal(() => project.run(graph, 'cliques'), /closed/);
+  });
+
+  it('stops a run on a signal, and on an error in its callback', async () => {
+    const project = await openProject();
+    const ratings = await project.load(ratingsFile, { kind: 'ratings' });
+    const train = (options) => project.run(ratings, 'als', { factors: 200, iterations: 1000, solver: 'exact' }, { backend: 'cpu', ...options });
+    const controller = new AbortController();
+    await expectRefusal(() => train({ signal: controller.signal, onProgress: () => controller.abort() }), /Cancelled/, 'cancelled');
+    await expect(train({ onProgress: () => JSON.parse('{') })).rejects.toThrow(SyntaxError);
+    expect(project.runs.map(({ status }) => status)).toEqual(['cancelled', 'cancelled']);
+    await project.close();
+  });
+
+  it('refuses numbers that an array would change, and use of a closed backend', async () => {
+    const backend = await openBackend({ backend: 'cpu' });
+    expect(await backend.read(await backend.array('int64', [1, 2n ** 60n]))).toEqual(BigInt64Array.of(1n, 2n ** 60n));
+    for (const [dtype, value] of [['int32', 2 ** 32 + 1], ['int32', 0.5], ['uint8', -1], ['int64', 2n ** 63n], ['float32', '1']])
+      await expectRefusal(() => backend.array(dtype, [value]), /cannot hold/);
+    await expectRefusal(() => backend.matrix({ columns: 2, offsets: [0, 1], indices: [2] }), /out of range/);
+    const array = await backend.array('float32', [1]);
+    const releasing = { table: array, width: 1, get result() { backend.release(array); return array; } };
+    await expectRefusal(() => backend.columnSums(releasing), /from inside another operation/);
+    backend.close();
+    backend.close();
+    await expectRefusal(() => backend.read(array), /closed/);
+  });
+});
