@@ -12,14 +12,16 @@ const IMMEDIATE = ['release', 'watch', 'close'];
 /** A typed array would wrap or round what it cannot hold, and an index would then name the wrong thing. */
 function chunkOf<T extends DType>(dtype: T, values: ArrayLike<number | bigint>): Chunk<T> {
   if (!Object.hasOwn(chunkTypes, dtype)) throw new InputError(`There is no type "${String(dtype)}".`);
-  if (!Array.isArray(values) && !ArrayBuffer.isView(values)) throw new InputError('The values must be an array.');
+  if (!Array.isArray(values) && !ArrayBuffer.isView(values))
+    throw new InputError('The values must be an array.');
   if (values instanceof chunkTypes[dtype]) return values as Chunk<T>;
   const chunk = newChunk(dtype, values.length);
   const cells = chunk as Record<number, number | bigint>;
   const [isFloat, isWide] = [dtype.startsWith('float'), dtype.endsWith('int64')];
   for (let at = 0; at < chunk.length; at++) {
     const value = values[at]!;
-    const isNumber = typeof value === 'bigint' || (isFloat ? typeof value === 'number' : Number.isInteger(value));
+    const isNumber =
+      typeof value === 'bigint' || (isFloat ? typeof value === 'number' : Number.isInteger(value));
     if (isNumber) cells[at] = isWide ? BigInt(value) : Number(value);
     if (!isNumber || (!isFloat && (cells[at]! < value || cells[at]! > value)))
       throw new InputError(`An array of ${dtype} cannot hold ${String(value)}, which is at position ${at}.`);
@@ -28,8 +30,10 @@ function chunkOf<T extends DType>(dtype: T, values: ArrayLike<number | bigint>):
 }
 
 function withContents(operations: Operations): Backend {
-  const array = async <T extends DType>(dtype: T, values: ArrayLike<number | bigint>): Promise<DeviceArray<T>> =>
-    uploadChunk(operations, dtype, chunkOf(dtype, values));
+  const array = async <T extends DType>(
+    dtype: T,
+    values: ArrayLike<number | bigint>,
+  ): Promise<DeviceArray<T>> => uploadChunk(operations, dtype, chunkOf(dtype, values));
   return {
     ...operations,
     array,

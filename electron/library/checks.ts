@@ -5,14 +5,17 @@ import { InputError, toFailure, WeftError } from '../common/errors.ts';
 export function refuseUnknown(what: string, given: unknown, known: string[]): void {
   if (typeof given !== 'object' || given === null) throw new InputError(`The ${what}s must be an object.`);
   const stranger = Object.keys(given).find((key) => !known.includes(key));
-  if (stranger !== undefined) throw new InputError(`There is no ${what} "${stranger}". There are: ${known.join(', ')}.`);
+  if (stranger !== undefined)
+    throw new InputError(`There is no ${what} "${stranger}". There are: ${known.join(', ')}.`);
 }
 
 export function parseOptions<Schema extends z.ZodObject>(schema: Schema, given: unknown): z.output<Schema> {
   refuseUnknown('option', given, Object.keys(schema.shape));
   const parsed = schema.safeParse(given);
   if (parsed.success) return parsed.data;
-  throw new InputError(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '));
+  throw new InputError(
+    parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '),
+  );
 }
 
 export function requireText(name: string, value: unknown): string {

@@ -21,7 +21,16 @@ import { Project as WorkingProject } from '../engine/project/project.ts';
 import { prepareWorkingRoot } from '../engine/project/working-root.ts';
 import { groupRows, pairsOf, simpleGraph } from '../engine/views/pair-list.ts';
 import { parseOptions, refuseUnknown, requireText } from './checks.ts';
-import type { AnalysisName, AnalysisParameters, Backend, BackendOptions, Project, Reference, Run, WorkOptions } from './types.ts';
+import type {
+  AnalysisName,
+  AnalysisParameters,
+  Backend,
+  BackendOptions,
+  Project,
+  Reference,
+  Run,
+  WorkOptions,
+} from './types.ts';
 
 /** What `onProgress` throws stops the work, and comes out of the call: on its own it would end the process. */
 async function monitored<T>(
@@ -64,7 +73,9 @@ export class LibraryProject implements Project {
     const project = new LibraryProject(engine);
     if (file === undefined) return project;
     try {
-      const read = await monitored(options, (monitor) => readProjectFile(engine, root, requireText('file', file), monitor));
+      const read = await monitored(options, (monitor) =>
+        readProjectFile(engine, root, requireText('file', file), monitor),
+      );
       (await engine.replaceProject(read)).close();
       return project;
     } catch (error) {
@@ -81,15 +92,22 @@ export class LibraryProject implements Project {
     return structuredClone([...this.#engine.project.contents.runs]);
   }
 
-  async load(file: string, { signal, onProgress, ...given }: ImportOptions & WorkOptions = {}): Promise<DatasetRecord> {
+  async load(
+    file: string,
+    { signal, onProgress, ...given }: ImportOptions & WorkOptions = {},
+  ): Promise<DatasetRecord> {
     const engine = this.#engine;
     const options = parseOptions(importOptionsSchema, given);
     const request = { file: requireText('file', file), options, workingFolder: engine.project.folder };
-    const outcome = await monitored({ signal, onProgress }, (monitor) => engine.perform('files', 'import.file', request, monitor));
+    const outcome = await monitored({ signal, onProgress }, (monitor) =>
+      engine.perform('files', 'import.file', request, monitor),
+    );
     if ('record' in outcome) return structuredClone(this.#engine.project.addDataset(outcome.record));
     const { message, option, choices, table } = outcome.question;
     const ways = choices.map(({ label, value }) => `${JSON.stringify(value)} (${label})`).join(' or ');
-    throw new InputError(`${message} Set ${table === undefined ? '' : "that table's "}\`${option}\` to ${ways}.`);
+    throw new InputError(
+      `${message} Set ${table === undefined ? '' : "that table's "}\`${option}\` to ${ways}.`,
+    );
   }
 
   async run<Name extends AnalysisName>(
@@ -106,7 +124,9 @@ export class LibraryProject implements Project {
     const run = await monitored({ signal, onProgress }, (monitor, stopped) => {
       const { id } = runs.start([request])[0]!;
       stopped.addEventListener('abort', () => runs.cancel([id]));
-      const stopListening = runs.onLive((live) => live?.runId === id && live.progress && monitor.report(live.progress));
+      const stopListening = runs.onLive(
+        (live) => live?.runId === id && live.progress && monitor.report(live.progress),
+      );
       return runs.ended(id).finally(stopListening);
     });
     if (run.status === 'done') return structuredClone(run) as unknown as Run<Name>;
@@ -116,7 +136,10 @@ export class LibraryProject implements Project {
   async recommend(run: Reference, user: string, top = USUAL_LIST_LENGTH): Promise<Recommendations> {
     if (!Number.isInteger(top) || top < 1) throw new InputError('`top` must be a whole number from 1.');
     const request = { runId: this.#idOf('runs', run), user: requireText('user', user), top };
-    return this.#engine.perform('queries', 'model.recommend', { ...request, project: this.#engine.project.snapshot() });
+    return this.#engine.perform('queries', 'model.recommend', {
+      ...request,
+      project: this.#engine.project.snapshot(),
+    });
   }
 
   ids(dataset: Reference, domain: Domain): string[] {
@@ -129,10 +152,13 @@ export class LibraryProject implements Project {
 
   matrix(dataset: Reference, backend: Backend): Promise<DeviceCsr> {
     return withScope(nativeReleaser, (scope) => {
-      if (typeof backend?.uploadCsr !== 'function') throw new InputError('`backend` must come from openBackend.');
+      if (typeof backend?.uploadCsr !== 'function')
+        throw new InputError('`backend` must come from openBackend.');
       const matrix = withDataset(this.#request(dataset), (stored) =>
         withHost(undefined, (host) =>
-          stored.record.kind === 'graph' ? simpleGraph(host, pairsOf(stored)).adjacency : groupRows(host, pairsOf(stored), 'last'),
+          stored.record.kind === 'graph'
+            ? simpleGraph(host, pairsOf(stored)).adjacency
+            : groupRows(host, pairsOf(stored), 'last'),
         ),
       );
       return backend.uploadCsr(scope.own(matrix));

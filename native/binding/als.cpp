@@ -1,6 +1,7 @@
 #include "core/ops/als.h"
 
 #include "binding/call.h"
+#include "core/ops/passes.h"
 #include "core/scale/blocked_als.h"
 
 namespace weft::binding {
@@ -124,14 +125,22 @@ const Export export_gram("gram", [](Call& call) {
   return call.undefined();
 });
 
+const int32_t* read_map(const Call& call, const char* name, int32_t size, int32_t targets) {
+  const Array<const int32_t> map = call.optional_array<const int32_t>(name, size);
+  if (map && !call.on_device([&](auto& context) { return all_within(context, map, -1, targets); }))
+    Call::refuse(name, "has an index out of range");
+  return map.data();
+}
+
 const Export export_prediction_errors("predictionErrors", [](Call& call) {
   const Matrix given = read_matrix(call, "matrix");
   const Csr& matrix = given.whole;
+  const Model model = read_model(call);
   const PredictionErrors request{
       matrix.view(),
-      read_model(call),
-      call.optional_array<const int32_t>("userMap", matrix.rows).data(),
-      call.optional_array<const int32_t>("itemMap", matrix.columns).data(),
+      model,
+      read_map(call, "userMap", matrix.rows, model.user_count),
+      read_map(call, "itemMap", matrix.columns, model.item_count),
       call.flag("implicit"),
       given.blocked ? nullptr : call.optional_array<float>("predictions", matrix.entries()).data()};
   const ErrorSums sums =

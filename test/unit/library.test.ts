@@ -20,7 +20,10 @@ function write(name, text) {
 }
 
 async function expectRefusal(call, message, code = 'input') {
-  const error = await (async () => call())().then(() => undefined, (thrown) => thrown);
+  const error = await (async () => call())().then(
+    () => undefined,
+    (thrown) => thrown,
+  );
   expect(error).toBeInstanceOf(WeftError);
   expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
 }
@@ -35,7 +38,9 @@ describe('the built package', () => {
 
   it("runs the manual's example", async () => {
     const printed = execFileSync(oldestNode, [example, ratingsFile], { cwd: folder, encoding: 'utf8' });
-    const own = readFileSync(ratingsFile, 'utf8').split('\n').filter((line) => line.startsWith('u0,'));
+    const own = readFileSync(ratingsFile, 'utf8')
+      .split('\n')
+      .filter((line) => line.startsWith('u0,'));
     const mean = own.reduce((sum, line) => sum + Number(line.split(',')[2]), 0) / own.length;
     const project = await openProject(path.join(folder, 'example.weft'));
     const [run] = project.runs;
@@ -66,8 +71,18 @@ describe('the built package', () => {
       // @ts-expect-error
       await backend.columnSums({ table: await backend.array('int32', [1]), width: 1, result: await backend.array('float32', [0]) });`,
     );
-    const settings = { strict: true, checkJs: true, module: 'nodenext', target: 'es2022', types: [], noEmit: true };
-    const program = ts.createProgram([example, mistakes], ts.convertCompilerOptionsFromJson(settings, folder).options);
+    const settings = {
+      strict: true,
+      checkJs: true,
+      module: 'nodenext',
+      target: 'es2022',
+      types: [],
+      noEmit: true,
+    };
+    const program = ts.createProgram(
+      [example, mistakes],
+      ts.convertCompilerOptionsFromJson(settings, folder).options,
+    );
     const entry = program.getSourceFiles().filter(({ fileName }) => /out\/types\/library\//.test(fileName));
     expect(entry).toHaveLength(2);
     const problems = [...entry, ...[example, mistakes].map((file) => program.getSourceFile(file))]
@@ -80,7 +95,9 @@ describe('the built package', () => {
 describe('the library', () => {
   it('names what is wrong with a call to a project, and goes on working', async () => {
     const project = await openProject();
-    const graph = await project.load(write('edges.csv', 'source,target\na,b\nb,c\nc,a\nc,d\n'), { kind: 'graph' });
+    const graph = await project.load(write('edges.csv', 'source,target\na,b\nb,c\nc,a\nc,d\n'), {
+      kind: 'graph',
+    });
     const unclear = write('unclear.csv', 'user,item,rating,time\na,b,1,01/02/2024\nc,d,2,03/04/2024\n');
     for (const [call, message] of [
       [() => openProject(path.join(folder, 'none.weft')), /none\.weft/],
@@ -104,7 +121,9 @@ describe('the library', () => {
 
     project.datasets[0].name = 'changed';
     expect(project.datasets[0].name).toBe('edges');
-    expect((await project.run(graph, 'cliques', {}, { backend: 'cpu' })).result.counts).toMatchObject({ 3: '1' });
+    expect((await project.run(graph, 'cliques', {}, { backend: 'cpu' })).result.counts).toMatchObject({
+      3: '1',
+    });
     await project.close();
     await expectRefusal(() => project.run(graph, 'cliques'), /closed/);
   });
@@ -112,9 +131,19 @@ describe('the library', () => {
   it('stops a run on a signal, and on an error in its callback', async () => {
     const project = await openProject();
     const ratings = await project.load(ratingsFile, { kind: 'ratings' });
-    const train = (options) => project.run(ratings, 'als', { factors: 200, iterations: 1000, solver: 'exact' }, { backend: 'cpu', ...options });
+    const train = (options) =>
+      project.run(
+        ratings,
+        'als',
+        { factors: 200, iterations: 1000, solver: 'exact' },
+        { backend: 'cpu', ...options },
+      );
     const controller = new AbortController();
-    await expectRefusal(() => train({ signal: controller.signal, onProgress: () => controller.abort() }), /Cancelled/, 'cancelled');
+    await expectRefusal(
+      () => train({ signal: controller.signal, onProgress: () => controller.abort() }),
+      /Cancelled/,
+      'cancelled',
+    );
     await expect(train({ onProgress: () => JSON.parse('{') })).rejects.toThrow(SyntaxError);
     expect(project.runs.map(({ status }) => status)).toEqual(['cancelled', 'cancelled']);
     await project.close();
@@ -122,12 +151,27 @@ describe('the library', () => {
 
   it('refuses numbers that an array would change, and use of a closed backend', async () => {
     const backend = await openBackend({ backend: 'cpu' });
-    expect(await backend.read(await backend.array('int64', [1, 2n ** 60n]))).toEqual(BigInt64Array.of(1n, 2n ** 60n));
-    for (const [dtype, value] of [['int32', 2 ** 32 + 1], ['int32', 0.5], ['uint8', -1], ['int64', 2n ** 63n], ['float32', '1']])
+    expect(await backend.read(await backend.array('int64', [1, 2n ** 60n]))).toEqual(
+      BigInt64Array.of(1n, 2n ** 60n),
+    );
+    for (const [dtype, value] of [
+      ['int32', 2 ** 32 + 1],
+      ['int32', 0.5],
+      ['uint8', -1],
+      ['int64', 2n ** 63n],
+      ['float32', '1'],
+    ])
       await expectRefusal(() => backend.array(dtype, [value]), /cannot hold/);
     await expectRefusal(() => backend.matrix({ columns: 2, offsets: [0, 1], indices: [2] }), /out of range/);
     const array = await backend.array('float32', [1]);
-    const releasing = { table: array, width: 1, get result() { backend.release(array); return array; } };
+    const releasing = {
+      table: array,
+      width: 1,
+      get result() {
+        backend.release(array);
+        return array;
+      },
+    };
     await expectRefusal(() => backend.columnSums(releasing), /from inside another operation/);
     backend.close();
     backend.close();

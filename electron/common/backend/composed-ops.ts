@@ -4,6 +4,7 @@ import type { Backend, Kernels } from './backend.ts';
 import type { DeviceCsr, Floats } from './handles.ts';
 import { sample } from './sample.ts';
 import { withScope } from './scope.ts';
+import { edgeScores } from './segment-ops.ts';
 
 type ComposedOps = Omit<Backend, keyof Kernels>;
 type Scratch = (length: number) => Promise<Floats>;
@@ -75,6 +76,7 @@ function edgeScoreGradient(kernels: Kernels, fields: Fields<'edgeScoreGradient'>
     },
   ];
   return withScratch(kernels, async (scratch) => {
+    if (!edgeScores.includes(fields.score)) throw new InputError(`\`score\` cannot be "${fields.score}"`);
     for (const { gather, count, own, other, result } of sides) {
       if (!result) continue;
       const sum = { matrix, batch, width, weights: gradient, reduction: 'sum' } as const;

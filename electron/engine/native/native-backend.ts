@@ -4,6 +4,7 @@ import type { Backend, MemoryOps } from '../../common/backend/backend.ts';
 import { withComposedOps } from '../../common/backend/composed-ops.ts';
 import type { BackendName, Card } from '../../common/backend/device.ts';
 import type { Resource } from '../../common/backend/handles.ts';
+import { InputError } from '../../common/errors.ts';
 import { callAddon, loadAddon, nativeReleaser, type Operation } from './addon.ts';
 import { alsOps } from './als-ops.ts';
 import { countingOps } from './counting-ops.ts';
@@ -33,6 +34,9 @@ function memoryOps(device: Resource): MemoryOps {
     download: async (source, target) => callAddon('download', device, { source, target }),
     copy: async (source, target) => callAddon('copy', device, { source, target }),
     read: async (array, start = 0, count = array.length - start) => {
+      if (!Number.isInteger(count) || count < 0)
+        throw new InputError('`count` must be a whole number from 0');
+      if (count > array.length) throw new InputError('The range runs past the end of the array');
       const chunk = newChunk(array.dtype, count);
       callAddon('readChunk', device, { array, start, chunk });
       return chunk;

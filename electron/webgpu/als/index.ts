@@ -1,9 +1,10 @@
 // Reads the arguments as native/binding/als.cpp does.
 import type { AlsOps } from '../../common/backend/als-ops.ts';
 import type { SparseKernels } from '../../common/backend/sparse-ops.ts';
-import { Call, ensure } from '../runtime/call.ts';
+import { Call, ensure, refuse } from '../runtime/call.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import { transpose } from '../sparse/transpose.ts';
+import { anyOutside } from '../tensor/searches.ts';
 import { gram } from './gram.ts';
 import type { Model, Side } from './padded-table.ts';
 import { predictionErrors } from './prediction-errors.ts';
@@ -78,11 +79,18 @@ export function alsOps(gpu: Gpu): AlsOps & Pick<SparseKernels, 'transpose'> {
     async predictionErrors(fields) {
       const call = new Call(gpu, fields);
       const matrix = call.csr('matrix');
+      const model = readModel(call);
+      const userMap = call.optionalArray('userMap', 'int32', matrix.rows);
+      const itemMap = call.optionalArray('itemMap', 'int32', matrix.columns);
+      if (userMap && (await anyOutside(gpu, userMap, -1, model.users.rows)))
+        refuse('userMap', 'has an index out of range');
+      if (itemMap && (await anyOutside(gpu, itemMap, -1, model.items.rows)))
+        refuse('itemMap', 'has an index out of range');
       return predictionErrors(gpu, {
         matrix,
-        model: readModel(call),
-        userMap: call.optionalArray('userMap', 'int32', matrix.rows),
-        itemMap: call.optionalArray('itemMap', 'int32', matrix.columns),
+        model,
+        userMap,
+        itemMap,
         implicit: call.flag('implicit'),
         predictions: call.optionalOutput('predictions', 'float32', matrix.entries),
       });

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { Dices } from '@lucide/vue';
 import { NButton, NCheckbox, NInputNumber, NSelect } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
@@ -82,10 +83,19 @@ const looks = computed(() =>
         :update-value-on-input="false"
         :input-props="{ 'aria-label': 'Fan-out' }"
         @update:value="$event && set({ fanOut: $event })"
-      />
-      <NButton size="small" title="Draw with another seed" @click="set({ seed: state.exploration.seed + 1 })"
-        >Resample</NButton
       >
+        <template v-if="state.exploration.edgeLabel !== undefined" #suffix
+          ><span class="muted">each type</span></template
+        >
+      </NInputNumber>
+      <NButton
+        size="small"
+        title="Draw another sample"
+        aria-label="Draw another sample"
+        @click="set({ seed: state.exploration.seed + 1 })"
+      >
+        <Dices :size="15" />
+      </NButton>
     </div>
     <template v-if="dataset.directed !== false">
       <span>Direction</span>
@@ -139,7 +149,7 @@ const looks = computed(() =>
       />
     </template>
     <NCheckbox class="wide" :checked="state.exploration.induced" @update:checked="set({ induced: $event })">
-      All edges between these vertices
+      Show all edges among them
     </NCheckbox>
   </section>
 </template>

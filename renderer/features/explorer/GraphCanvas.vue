@@ -3,7 +3,8 @@ import { onMounted, onUnmounted, ref, useTemplateRef, watch } from 'vue';
 import { palette } from '../../theme.ts';
 import { Camera } from './camera.ts';
 import { Layout } from './layout.ts';
-import { paint, vertexAt, type Scene } from './paint.ts';
+import { paint, vertexAt } from './paint.ts';
+import type { Scene } from './scene.ts';
 
 const STILL_AFTER_MS = 150;
 const DRAG_FROM_PIXELS = 4;

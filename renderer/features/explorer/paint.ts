@@ -1,36 +1,11 @@
 // Draws on a 2D canvas, which needs no WebGL, so it also works over remote desktops and on blocked drivers.
-import { CHART_FONT } from '../../../electron/common/charts/chart.ts';
-import type { Palette } from '../../../electron/common/charts/palette.ts';
-import type { GraphSample } from '../../../electron/common/exploration.ts';
-import type { Camera } from './camera.ts';
+import { paintLabels } from './labels.ts';
+import type { Frame } from './scene.ts';
 
-const MOST_LABELS = 60;
-const LONGEST_LABEL = 28;
 const MOST_ARROWS = 1500;
 /** Above this, edges are hairlines, which a processor draws several times faster. */
 const MOST_THICK_EDGES = 1000;
 const MOST_EDGES_IN_MOTION = 4000;
-
-export interface Scene {
-  sample: GraphSample;
-  colours: string[];
-  radii: number[];
-  edgeColours: string[];
-  isDirected: boolean;
-}
-
-export interface Frame {
-  scene: Scene;
-  camera: Camera;
-  palette: Palette;
-  /** Where the vertices are on the canvas. */
-  points: Float32Array;
-  /** Positions of vertices, or −1. All but the hovered one's neighbourhood is dimmed. */
-  selected: number;
-  hovered: number;
-  /** A moving picture has only a share of many edges. */
-  isMoving: boolean;
-}
 
 type Pen = CanvasRenderingContext2D;
 
@@ -84,41 +59,6 @@ function paintDiscs(pen: Pen, frame: Frame, chosen: number[], alpha: number): vo
     [pen.strokeStyle, pen.lineWidth] = at === selected ? [palette.accent, 2.5] : [palette.text, 1.2];
     circle(at, 3);
     pen.stroke();
-  }
-}
-
-/** The most important first, and none that would cover another. */
-function paintLabels(pen: Pen, frame: Frame, chosen: number[]): void {
-  const { scene, points, camera, palette, selected, hovered } = frame;
-  const { vertices } = scene.sample;
-  const weight = (at: number): number =>
-    scene.radii[at]! + (at === hovered ? 300 : at === selected ? 200 : vertices[at]!.hop === 0 ? 100 : 0);
-  const taken: [left: number, right: number, top: number][] = [];
-  Object.assign(pen, {
-    globalAlpha: 1,
-    font: `11px ${CHART_FONT}`,
-    textAlign: 'center',
-    textBaseline: 'top',
-  });
-  Object.assign(pen, {
-    fillStyle: palette.text,
-    strokeStyle: palette.surface,
-    lineWidth: 3,
-    lineJoin: 'round',
-  });
-  const most = chosen.length > 300 ? MOST_LABELS / 4 : MOST_LABELS;
-  for (const at of chosen.toSorted((a, b) => weight(b) - weight(a)).slice(0, 3 * most)) {
-    const letters = [...vertices[at]!.name];
-    const text =
-      letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : letters.join('');
-    const half = pen.measureText(text).width / 2 + 3;
-    const x = Math.max(half, Math.min(camera.width - half, points[2 * at]!));
-    const y = points[2 * at + 1]! + scene.radii[at]! * camera.discScale + 5;
-    if (taken.some(([left, right, top]) => x + half > left && x - half < right && Math.abs(y - top) < 14))
-      continue;
-    pen.strokeText(text, x, y);
-    pen.fillText(text, x, y);
-    if (taken.push([x - half, x + half, y]) === most) return;
   }
 }
 

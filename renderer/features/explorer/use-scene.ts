@@ -12,7 +12,7 @@ import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { palette } from '../../theme.ts';
 import { colourAmounts, colourEdges, colourGroups, radiiOf, type Swatch } from './looks.ts';
-import type { Scene } from './paint.ts';
+import type { Scene } from './scene.ts';
 import type { ExplorerState } from './store.ts';
 
 export interface Legend {
