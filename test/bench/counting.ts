@@ -7,7 +7,9 @@ import { parseArgs } from 'node:util';
 import { countByFormula } from '../../electron/analyses/mining/counting/count-by-formula.ts';
 import { jobOnDataset } from '../../electron/analyses/mining/counting/counting-job.ts';
 import { analysisNamed } from '../../electron/analyses/index.ts';
+import { Scope } from '../../electron/common/backend/scope.ts';
 import { listBackends } from '../../electron/engine/backends.ts';
+import { openCpu } from '../../electron/engine/native/native-backend.ts';
 import { shapes } from '../support/counting-reference.ts';
 import { hasRealData, readGraph, readJson } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -56,20 +58,17 @@ async function timeTask(session, task, repeats) {
   return { counts: runs[0].value, firstMs: runs[0].ms, ms: median(runs.slice(1).map(({ ms }) => ms)) };
 }
 
-async function answerOnCpu(workload, task) {
-  const sandbox = new Sandbox({ backend: 'cpu' });
-  try {
-    return await sandbox.withSession(sandbox.addWorkload(workload), (session) => answer(session, task));
-  } finally {
-    sandbox.close();
-  }
+/** The same session on the CPU backend, which prepares the graph when it is first asked. */
+function onCpu(session, backend) {
+  let prepared;
+  return { ...session, backend, resident: (slot, key, build) => (prepared ??= build(new Scope(backend))) };
 }
 
 /** The answer must equal the reference data's and every peer's; failing those, the CPU backend's. */
-async function check(graphName, task, counts, expected, peerRuns) {
+async function check(cpuSession, task, counts, expected, peerRuns) {
   const answers = peerRuns.filter((run) => run.counts).map((run) => [run.name, run.counts]);
   if (expected) answers.push(['reference', task.known(expected)]);
-  if (answers.length === 0) answers.push(['CPU backend', await answerOnCpu(graphName, task)]);
+  if (answers.length === 0) answers.push(['CPU backend', await answer(cpuSession, task)]);
   const differing = answers.filter(([, other]) => String(other.toSorted()) !== String(counts.toSorted()));
   if (differing.length === 0) return answers.map(([name]) => name).join(', ');
   process.exitCode = 1;
@@ -86,8 +85,10 @@ async function benchGraph(sandbox, graphName, taskNames, { peers, repeats }) {
     ? sandbox.addGraph(...readGraph(`graphs/${expected.files[0]}`))
     : sandbox.addWorkload(graphName);
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-peers-'));
+  const cpu = openCpu();
   try {
     return await sandbox.withSession(dataset, async (session) => {
+      const cpuSession = onCpu(session, cpu);
       const graph = session.views.simpleGraph(session.dataset);
       const prepared = await timed(() => jobOnDataset(session));
       const own = [];
@@ -109,13 +110,14 @@ async function benchGraph(sandbox, graphName, taskNames, { peers, repeats }) {
             peerRuns.map((run) => [`${run.name} ms`, `${run.stopped ? '> ' : ''}${figure(run.ms)}`]),
           ),
           ...(best && { Ratio: `${best.stopped ? '> ' : ''}${figure(best.ms / ms)}` }),
-          'Checked against': await check(graphName, task, counts, expected, peerRuns),
+          'Checked against': await check(cpuSession, task, counts, expected, peerRuns),
         };
         rows.push({ cells, ratio: best?.ms / ms, isBound: best?.stopped });
       }
       return rows;
     });
   } finally {
+    cpu.close();
     rmSync(folder, { recursive: true });
   }
 }

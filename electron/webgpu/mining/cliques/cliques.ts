@@ -4,14 +4,15 @@
 import type { CliqueLeaves } from '../../../common/backend/counting-ops.ts';
 import { roundUp } from '../../runtime/gpu-array.ts';
 import type { Gpu } from '../../runtime/gpu.ts';
-import { graphSource, type GpuRankedGraph } from '../counting/ranked-graph.ts';
+import { coreSource, makeCore } from '../counting/core.ts';
+import type { GpuRankedGraph } from '../counting/ranked-graph.ts';
 import { scratchWords, THREADS, withPass, type Pass } from '../shared/pass.ts';
 import fillSource from './fill-matrices.wgsl?raw';
 import triangleSource from './matrix-triangles.wgsl?raw';
 import { searchCliques, tooDense, type RootMatrices } from './pivot-search.ts';
 
 const BATCH_BYTES = 2 ** 27;
-const FILL_COST = 1000;
+const FILL_COST = 500;
 const LEAST_REPORT_MS = 50;
 
 interface Schedule {
@@ -100,6 +101,7 @@ export function tallyCliques(
   return withPass(gpu, 'cliques', onLaunch, async (pass) => {
     const listed = (name: 'roots' | 'sizes'): RootMatrices['sizes'] =>
       gpu.write(pass.zeros(name, schedule[name].length), schedule[name]);
+    const { u32, core } = await makeCore(gpu, pass, graph);
     const roots = listed('roots');
     const sizes = pivoting ? listed('sizes') : roots;
     const bits = pass.zeros(
@@ -110,9 +112,9 @@ export function tallyCliques(
       const { first, count, width, words } = batch;
       const filling = {
         label: 'clique matrices',
-        source: [...graphSource, fillSource],
-        u32: { first_root: first, width, words, symmetric: Number(pivoting) },
-        tables: graph.tables,
+        source: [...coreSource, fillSource],
+        u32: { ...u32, first_root: first, width, words, symmetric: Number(pivoting) },
+        tables: { ...graph.tables, core },
         read: { roots: roots.window(first, first + count) },
         write: { matrices: bits },
       };

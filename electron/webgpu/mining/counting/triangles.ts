@@ -3,12 +3,13 @@ import type { Gpu } from '../../runtime/gpu.ts';
 import { THREADS, withPass, type Pass } from '../shared/pass.ts';
 import { pagesOf, withTable } from '../shared/table.ts';
 import bothSides from './both-sides.wgsl?raw';
+import { coreSource, makeCore, type Core } from './core.ts';
 import { graphSource, type GpuRankedGraph } from './ranked-graph.ts';
 import source from './triangles.wgsl?raw';
 
 const LANES = 8;
 const ENTRY_COST = 100;
-const WEDGE_COST = 40;
+const WEDGE_COST = 20;
 /** The entries are cut into about this many spans, within which they are taken to cost the same. */
 const SPANS = 32;
 const LEAST_SPAN_COST = 2 ** 24;
@@ -39,16 +40,17 @@ function spansOf(graph: GpuRankedGraph): Span[] {
 async function creditWindow(
   pass: Pass,
   graph: GpuRankedGraph,
+  { u32, core }: Core,
   sides: GpuArray<'uint32'> | undefined,
   [first, last]: [number, number],
 ): Promise<void> {
   const perGroup = (THREADS / LANES) * Math.max(1, Math.min(16, Math.floor(2 ** 14 / graph.width)));
   const kernel = {
     label: 'triangles',
-    source: [...graphSource, source],
+    source: [...coreSource, source],
     entry: 'count',
-    u32: { per_group: perGroup, window_begin: first, window_end: last },
-    tables: { ...graph.tables, above: graph.above },
+    u32: { ...u32, per_group: perGroup, window_begin: first, window_end: last },
+    tables: { ...graph.tables, above: graph.above, core },
     atomic: { sides: sides?.window(first, last) ?? absent('u32') },
   };
   for (const { begin, end, cost, share } of graph.planned(spansOf)) {
@@ -84,11 +86,12 @@ export function countTriangles(
   onProgress: (fraction: number) => void,
 ): Promise<bigint> {
   return withPass(gpu, perEntry ? 'triangles of edges' : 'triangles', onProgress, async (pass) => {
+    const core = await makeCore(gpu, pass, graph);
     if (perEntry) {
       gpu.clear(perEntry);
-      for (const page of pagesOf(perEntry)) await creditWindow(pass, graph, perEntry, page);
+      for (const page of pagesOf(perEntry)) await creditWindow(pass, graph, core, perEntry, page);
       await fillBothSides(gpu, pass, graph, perEntry);
-    } else await creditWindow(pass, graph, undefined, [0, graph.entries]);
+    } else await creditWindow(pass, graph, core, undefined, [0, graph.entries]);
     return (await pass.finish())[0]!;
   });
 }

@@ -1,6 +1,6 @@
 // Triangles, in all or for each edge, from their middle vertex. A few lanes take an edge from a root down to a lower
 // neighbour, read only what comes after the root in that neighbour's row, and look for it among the root's higher
-// neighbours. Both lists are short however large a hub is, and a workgroup's threads mostly search the same one.
+// neighbours. Both lists are short however large a hub is, and a workgroup's threads mostly ask about one root.
 const LANES = 8u;
 
 fn in_window(first: u32, last: u32) -> bool {
@@ -22,7 +22,13 @@ fn count_at(entry: u32, lane: u32) -> u32 {
   if (has_sides && !in_window(opposite, stop) && !in_window(first, last)) { return 0u; }
   var found = 0u;
   for (var at = opposite + 1u + lane; at < stop; at += LANES) {
-    let closing = entry_of(first, last, indices(at));
+    let top = indices(at);
+    if (in_core(root)) {
+      let closes = is_core_edge(root, top);
+      if (!has_sides) { found += u32(closes); }
+      if (!has_sides || !closes) { continue; }
+    }
+    let closing = entry_of(first, last, top);
     if (closing == NONE) { continue; }
     found++;
     credit(at, 1u);

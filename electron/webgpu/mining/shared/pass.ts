@@ -70,7 +70,7 @@ export class Pass {
       return last;
     }
     last?.release();
-    const roomy = Math.min(Math.ceil(1.25 * length), this.#gpu.facts.bindingBytes / 4);
+    const roomy = Math.min(Math.ceil(1.25 * (last ? length : 0)), this.#gpu.facts.bindingBytes / 4);
     const array = this.#gpu.array('uint32', Math.max(length, roomy));
     this.#scratch.set(name, array);
     return array;
