@@ -24,6 +24,10 @@ const operations = {
     async (tape, { a, square, bias }) =>
       dense.activate(tape, await dense.linear(tape, a, { weights: square, bias })),
   ],
+  'add a product': [
+    'a square',
+    async (tape, { a, b, square }) => dense.addProduct(tape, await dense.softplus(tape, a), b.values, square),
+  ],
   dropout: ['a', (tape, { a }) => dense.dropout(tape, a, 0.4)],
   subtract: ['a b', (tape, { a, b }) => dense.subtract(tape, a, b)],
   softplus: ['a', (tape, { a }) => dense.softplus(tape, a)],
@@ -91,7 +95,7 @@ describeOnDevices('Autograd', (device, { name: backendName }) => {
   it('follows Adam with a clipped gradient and a running average, and holds no more memory as it goes', () =>
     withInputs(async ({ a }, scope) => {
       const backend = device();
-      const settings = { learningRate: 0.05, weightDecay: 0.01, clip: 1, averaging: 3 };
+      const settings = { learningRate: 0.05, decays: { a: 0.01 }, clip: 1, averaging: 3 };
       const state = { current: { a } };
       for (const part of adamParts.slice(1)) state[part] = await zeroWeights(backend, scope, { a });
       const loss = scope.own(await backend.allocate('float32', 1));

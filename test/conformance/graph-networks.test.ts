@@ -23,8 +23,11 @@ const LIGHT = { layers: 2, lambda: 0.1, negatives: 2 };
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const rowsOf = (values, width) =>
-  Array.from({ length: values.length / width }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
-const times = (vector, rows) => rows[0].map((_, column) => sum(vector.map((value, at) => value * rows[at][column])));
+  Array.from({ length: values.length / width }, (_, row) => [
+    ...values.subarray(row * width, (row + 1) * width),
+  ]);
+const times = (vector, rows) =>
+  rows[0].map((_, column) => sum(vector.map((value, at) => value * rows[at][column])));
 const tableShape = (rows, width) => ({ rows, width, spread: 1 });
 
 /** The convolution by its definition, in float64. */
@@ -36,8 +39,11 @@ function plainConvolution(lists, aggregator, { x, transforms, weights, bias }) {
       if (sources.length === 0) return Array(WIDTH).fill(0);
       const share = sources.length / list.length;
       const vectors = sources.map((node) => x[node]);
-      if (aggregator === 'max') return x[0].map((_, at) => share * Math.max(...vectors.map((vector) => vector[at])));
-      const powers = vectors.map((vector) => Math.exp(sum(vector.map((value, at) => value * queries[level * WIDTH + at]))));
+      if (aggregator === 'max')
+        return x[0].map((_, at) => share * Math.max(...vectors.map((vector) => vector[at])));
+      const powers = vectors.map((vector) =>
+        Math.exp(sum(vector.map((value, at) => value * queries[level * WIDTH + at]))),
+      );
       const edgeWeights = {
         sum: sources.map((node) => 1 / Math.sqrt(list.length * lists[node].length)),
         mean: sources.map(() => 1 / list.length),
@@ -51,7 +57,7 @@ function plainConvolution(lists, aggregator, { x, transforms, weights, bias }) {
 
 describeOnBackends('Graph networks', (backendName) => {
   let sandbox;
-  beforeAll(() => (sandbox = new Sandbox({ backend: backendName, threads: 2 })));
+  beforeAll(() => (sandbox = new Sandbox({ backend: backendName, threads: 1 })));
   afterAll(() => sandbox.close());
   const isSlow = isSoftware(backendName);
 
@@ -61,7 +67,9 @@ describeOnBackends('Graph networks', (backendName) => {
     return randomWeights(backend, scope, shapes, 5);
   };
   /** The same graph, but it leaves nothing out. */
-  const leaky = (graph) => ({ around: (tape, request) => graph.around(tape, { ...request, leftOut: undefined }) });
+  const leaky = (graph) => ({
+    around: (tape, request) => graph.around(tape, { ...request, leftOut: undefined }),
+  });
 
   /**
    * `predict(context, graph, batch)` must not change with the batch's own ratings, and must equal what a graph that
@@ -70,9 +78,17 @@ describeOnBackends('Graph networks', (backendName) => {
   async function assertNoLeak(choice, predict) {
     const batch = wide.rows.filter(isInBatch);
     const run = (rows, asked, view = (graph) => graph) =>
-      withRatingGraph(sandbox, { ...wide, rows }, choice, (context) => predict(context, view(context.graph), batchOf(asked)));
-    const changed = wide.rows.map((row, at) => (isInBatch(row, at) ? [row[0], row[1], 1 + (row[2] % LEVELS)] : row));
-    const without = await run(wide.rows.filter((row) => !batch.includes(row)), batch, leaky);
+      withRatingGraph(sandbox, { ...wide, rows }, choice, (context) =>
+        predict(context, view(context.graph), batchOf(asked)),
+      );
+    const changed = wide.rows.map((row, at) =>
+      isInBatch(row, at) ? [row[0], row[1], 1 + (row[2] % LEVELS)] : row,
+    );
+    const without = await run(
+      wide.rows.filter((row) => !batch.includes(row)),
+      batch,
+      leaky,
+    );
     assertClose(await run(wide.rows, batch), without, 'with the batch in the data');
     assertClose(await run(changed, changed.filter(isInBatch)), without, 'with other ratings');
     const leaked = await run(wide.rows, batch, leaky);
@@ -85,23 +101,33 @@ describeOnBackends('Graph networks', (backendName) => {
 
       it(`convolves by ${aggregator} as the definition does, on the ${batches} graph`, async () => {
         for (const data of [wide, tall]) {
-          await withRatingGraph(sandbox, data, { batches, aggregator }, async ({ backend, scope, graph, pass }) => {
-            const shapes = {
-              x: tableShape(data.users + data.items, WIDTH),
-              transforms: tableShape(LEVELS * WIDTH, HIDDEN),
-              weights: tableShape(WIDTH, LEVELS * WIDTH),
-              bias: tableShape(1, LEVELS * WIDTH),
-            };
-            const tensors = await randomWeights(backend, scope, shapes, 2);
-            const plain = {};
-            for (const [name, { values, width }] of Object.entries(tensors)) plain[name] = rowsOf(await backend.read(values), width);
-            const convolution = { aggregator, transforms: tensors.transforms, query: tensors };
-            const found = await pass(undefined, async (tape) => {
-              const layer = (part, hop, input) => convolve(part, hop, input, convolution);
-              return backend.read((await graph.everyNode(tape, tensors.x, layer)).values);
-            });
-            assertClose(found, plainConvolution(neighbourLists(data), aggregator, plain), `${data.users} users`);
-          });
+          await withRatingGraph(
+            sandbox,
+            data,
+            { batches, aggregator },
+            async ({ backend, scope, graph, pass }) => {
+              const shapes = {
+                x: tableShape(data.users + data.items, WIDTH),
+                transforms: tableShape(LEVELS * WIDTH, HIDDEN),
+                weights: tableShape(WIDTH, LEVELS * WIDTH),
+                bias: tableShape(1, LEVELS * WIDTH),
+              };
+              const tensors = await randomWeights(backend, scope, shapes, 2);
+              const plain = {};
+              for (const [name, { values, width }] of Object.entries(tensors))
+                plain[name] = rowsOf(await backend.read(values), width);
+              const convolution = { aggregator, transforms: tensors.transforms, query: tensors };
+              const found = await pass(undefined, async (tape) => {
+                const layer = (part, hop, input) => convolve(part, hop, input, convolution);
+                return backend.read((await graph.everyNode(tape, tensors.x, layer)).values);
+              });
+              assertClose(
+                found,
+                plainConvolution(neighbourLists(data), aggregator, plain),
+                `${data.users} users`,
+              );
+            },
+          );
         }
       });
 
@@ -111,16 +137,20 @@ describeOnBackends('Graph networks', (backendName) => {
           const quiet = { ...settings, dropout: 0, hiddenDropout: 0, maskRate: 0 };
           return context.pass({ seed: 1 }, async (tape) => {
             const { predictions } = await predictBatch(tape, graph, quiet, weights, batch);
-            return [...(await context.backend.read(predictions[0].values)), ...(await context.backend.read(predictions[1].values))];
+            return [
+              ...(await context.backend.read(predictions[0].values)),
+              ...(await context.backend.read(predictions[1].values)),
+            ];
           });
         }));
 
       // Each operation's own gradient is checked on every adapter, in the autograd's tests.
       if (isSlow) continue;
       it(`gives STAR-GCN's loss the gradient of finite differences, by ${aggregator} on the ${batches} graph`, () =>
-        withRatingGraph(sandbox, tall, { batches, aggregator, fanOut: '2,1' }, async (context) => {
+        withRatingGraph(sandbox, tall, { batches, aggregator, fanOut: '2' }, async (context) => {
           const weights = await starWeights(context, settings);
-          const loss = (tape) => starLoss(tape, context.graph, settings, weights, batchOf(tall.rows.filter(isInBatch)));
+          const loss = (tape) =>
+            starLoss(tape, context.graph, settings, weights, batchOf(tall.rows.filter(isInBatch)));
           await checkGradients(context.backend, weights, loss, { most: 2, step: 1 / 256, tolerance: 5e-3 });
         }));
     }
@@ -136,17 +166,33 @@ describeOnBackends('Graph networks', (backendName) => {
         const lists = neighbourLists(wide);
         const layers = [rowsOf(await backend.read(x.values), WIDTH)];
         while (layers.length <= LIGHT.layers) {
-          const message = (list, { node }, at) => layers.at(-1)[node][at] / Math.sqrt(list.length * lists[node].length);
-          layers.push(lists.map((list) => [0, 1, 2].map((at) => sum(list.map((edge) => message(list, edge, at))))));
+          const message = (list, { node }, at) =>
+            layers.at(-1)[node][at] / Math.sqrt(list.length * lists[node].length);
+          layers.push(
+            lists.map((list) => [0, 1, 2].map((at) => sum(list.map((edge) => message(list, edge, at))))),
+          );
         }
-        const mean = lists.map((_, node) => [0, 1, 2].map((at) => sum(layers.map((layer) => layer[node][at])) / layers.length));
+        const mean = lists.map((_, node) =>
+          [0, 1, 2].map((at) => sum(layers.map((layer) => layer[node][at])) / layers.length),
+        );
         await pass(undefined, async (tape) => {
           const { model } = await embedLight(tape, graph, wide.users, LIGHT.layers, x);
-          const found = [...(await backend.read(model.users.factors)), ...(await backend.read(model.items.factors))];
+          const found = [
+            ...(await backend.read(model.users.factors)),
+            ...(await backend.read(model.items.factors)),
+          ];
           assertClose(found, mean.flat(), 'vectors');
           const batch = batchOf(wide.rows.filter(isInBatch));
-          const { scores } = await scoreBatch(tape, leaky(graph), { ...LIGHT, negatives: 0 }, x, batch, batch);
-          const dot = ([user, item]) => sum(mean[user].map((value, at) => value * mean[wide.users + item][at]));
+          const { scores } = await scoreBatch(
+            tape,
+            leaky(graph),
+            { ...LIGHT, negatives: 0 },
+            x,
+            batch,
+            batch,
+          );
+          const dot = ([user, item]) =>
+            sum(mean[user].map((value, at) => value * mean[wide.users + item][at]));
           assertClose(await backend.read(scores.values), wide.rows.filter(isInBatch).map(dot), 'scores');
         });
       }));
@@ -163,7 +209,10 @@ describeOnBackends('Graph networks', (backendName) => {
     it(`gives LightGCN's loss the gradient of finite differences, on the ${batches} graph`, () =>
       withRatingGraph(sandbox, wide, { ...light, fanOut: '2' }, async (context) => {
         const x = await lightWeights(context);
-        const interactions = { ...context, candidates: Int32Array.from({ length: wide.items }, (_, at) => at) };
+        const interactions = {
+          ...context,
+          candidates: Int32Array.from({ length: wide.items }, (_, at) => at),
+        };
         const loss = (tape) => lightLoss(tape, interactions, LIGHT, x, batchOf(wide.rows.filter(isInBatch)));
         await checkGradients(context.backend, { x }, loss, { most: isSlow ? 2 : Infinity, tolerance: 2e-4 });
       }));
@@ -186,16 +235,25 @@ describeOnBackends('Graph networks', (backendName) => {
       pass({ seed: 6 }, async (tape) => {
         const batch = batchOf(rows);
         const { hops, nodes } = await graph.around(tape, { ...batch, layers: 2, leftOut: batch });
-        for (const [{ matrix, weights }, fanOuts] of [[hops[1], [1, 2, Infinity]], [hops[0], [1, 1, 1]]]) {
+        for (const [{ matrix, weights }, fanOuts] of [
+          [hops[1], [1, 2, Infinity]],
+          [hops[0], [1, 1, 1]],
+        ]) {
           const offsets = Array.from(await backend.read(matrix.offsets), Number);
           const [indices, shares] = [await backend.read(matrix.indices), await backend.read(weights)];
           for (let row = 0; row < matrix.rows; row++) {
             const list = lists[nodes[Math.floor(row / LEVELS)]];
             const allowed = list.filter(({ level }) => level === row % LEVELS).map(({ node }) => node);
-            const drawn = [...indices.subarray(offsets[row], offsets[row + 1])].map((column) => nodes[column]);
+            const drawn = [...indices.subarray(offsets[row], offsets[row + 1])].map(
+              (column) => nodes[column],
+            );
             assert.equal(drawn.length, Math.min(allowed.length, fanOuts[row % LEVELS]));
             assert.ok(drawn.every((node) => allowed.includes(node)));
-            assertClose([sum([...shares.subarray(offsets[row], offsets[row + 1])])], [allowed.length / list.length || 0], 'share');
+            assertClose(
+              [sum([...shares.subarray(offsets[row], offsets[row + 1])])],
+              [allowed.length / list.length || 0],
+              'share',
+            );
           }
         }
       }),

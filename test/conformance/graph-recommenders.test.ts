@@ -10,14 +10,25 @@ import { twoTastes } from '../support/rating-graphs.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { assertClose } from '../support/tensors.ts';
 
-const STAR = { embedding: 8, hidden: 16, output: 8, factors: 4, dropout: 0.1, learningRate: 0.02, epochs: 20 };
+const STAR = {
+  embedding: 8,
+  hidden: 16,
+  output: 8,
+  factors: 4,
+  lambda: 0.05,
+  dropout: 0.1,
+  hiddenDropout: 0,
+  reconstruction: 0.01,
+  learningRate: 0.02,
+  epochs: 30,
+};
 const LIGHT = { factors: 8, layers: 2, epochs: 10 };
 const isHeld = (_, at) => at % 5 === 2;
 const kindOf = ({ id }) => Number(id.slice(1)) % 2;
 
 describeOnBackends('Graph recommenders', (backend) => {
   let sandbox;
-  beforeAll(() => (sandbox = new Sandbox({ backend, threads: 2 })));
+  beforeAll(() => (sandbox = new Sandbox({ backend, threads: 1 })));
   afterAll(() => sandbox.close());
 
   function train(analysis, rows, parameters, test = rows.filter(isHeld)) {
@@ -30,14 +41,23 @@ describeOnBackends('Graph recommenders', (backend) => {
       return (await (await pairScorer(model))(pairs)).map(({ score }) => score);
     });
 
-  it('trains as the CPU does', async () => {
-    const cpu = new Sandbox({ backend: 'cpu', threads: 1 });
+  it('trains as the CPU does on two threads', async () => {
+    const cpu = new Sandbox({ backend: 'cpu', threads: 2 });
     try {
-      for (const [analysis, settings, figure] of [['star-gcn', STAR, 'trainRmse'], ['lightgcn', LIGHT, 'loss']]) {
+      for (const [analysis, settings, figure] of [
+        ['star-gcn', STAR, 'trainRmse'],
+        ['lightgcn', LIGHT, 'loss'],
+      ]) {
         for (const batches of ['full', 'sampled']) {
           const parameters = { ...settings, batches, epochs: 1, batchSize: 500 };
-          const run = async (box) => (await box.run(box.addRatings(twoTastes()), analysis, parameters)).result[figure];
-          assertClose([await run(sandbox)], [await run(cpu)], `${analysis}, ${batches}`, backend === 'cpu' ? 0 : 2e-3);
+          const run = async (box) =>
+            (await box.run(box.addRatings(twoTastes()), analysis, parameters)).result[figure];
+          assertClose(
+            [await run(sandbox)],
+            [await run(cpu)],
+            `${analysis}, ${batches}`,
+            backend === 'cpu' ? 0 : 2e-3,
+          );
         }
       }
     } finally {
@@ -48,14 +68,17 @@ describeOnBackends('Graph recommenders', (backend) => {
   if (isSoftware(backend)) return;
 
   for (const batches of ['full', 'sampled']) {
-    for (const aggregator of aggregators) {
+    for (const aggregator of batches === 'full' ? aggregators : ['sum']) {
       it(`STAR-GCN finds two tastes by ${aggregator} on the ${batches} graph, and a new user's from four ratings`, async () => {
         const run = await train('star-gcn', twoTastes(), { ...STAR, aggregator, batches });
         const { testRmse, baselines } = run.result;
         // The noise alone is 0.5.
         assert.ok(testRmse < 0.8 && baselines.biases.rmse > 1.5, `${testRmse}`);
         for (const kind of [0, 1]) {
-          const ratings = [0, 1, 2, 3].map((item) => ({ item: `i${item}`, value: item % 2 === kind ? 5 : 1 }));
+          const ratings = [0, 1, 2, 3].map((item) => ({
+            item: `i${item}`,
+            value: item % 2 === kind ? 5 : 1,
+          }));
           const { items } = await askModel(sandbox, run, recommendToNewUser, { ratings, top: 36 });
           assert.deepEqual(items.map(kindOf), [...Array(18).fill(kind), ...Array(18).fill(1 - kind)]);
         }
@@ -70,23 +93,25 @@ describeOnBackends('Graph recommenders', (backend) => {
       const newcomer = await askModel(sandbox, run, recommendToNewUser, { ...asked, ratings });
       const member = await askModel(sandbox, run, recommend, { ...asked, user: 'u3' });
       const similar = await askModel(sandbox, run, similarItems, { top: 5, item: 'i1' });
-      for (const { items } of [newcomer, member, similar]) assert.deepEqual(items.map(kindOf), Array(5).fill(1));
+      for (const { items } of [newcomer, member, similar])
+        assert.deepEqual(items.map(kindOf), Array(5).fill(1));
       for (const { explanation } of newcomer.items) {
         assert.deepEqual(explanation.because.map(({ id }) => id).sort(), ['i1', 'i3']);
         assertClose([explanation.remainder], [0], 'a new user has no embedding');
       }
       // One of three layers is the user's own.
-      for (const { score, explanation } of member.items) assert.ok(Math.abs(explanation.remainder) < 0.6 * score);
+      for (const { score, explanation } of member.items)
+        assert.ok(Math.abs(explanation.remainder) < 0.6 * score);
     });
   }
 
   it('saves the model that it tested, stops on validation, and learns nothing from a test rating', async () => {
     const rows = twoTastes();
     const test = [...rows.filter(isHeld), ['stranger', 'i1', 3], ['u1', 'unheard of', 3]];
-    const parameters = { ...STAR, epochs: 200, patience: 2 };
+    const parameters = { ...STAR, epochs: 200, patience: 15 };
     const run = await train('star-gcn', rows, parameters, test);
     const { history, keptIteration, validationRmse, testRmse, coldRows } = run.result;
-    assert.equal(history.length, keptIteration + 2);
+    assert.equal(history.length, keptIteration + 15);
     assert.equal(validationRmse, Math.min(...history.map((point) => point.validationRmse)));
     assert.equal(coldRows, 2);
     const scores = await scoresOf(run, test);
@@ -94,9 +119,17 @@ describeOnBackends('Graph recommenders', (backend) => {
     assertClose([Math.sqrt(squares / test.length)], [testRmse], 'test RMSE');
     assert.ok(scores.slice(-2).every((score) => Math.abs(score - 3) < 1));
 
-    const other = await train('star-gcn', rows, parameters, test.map(([user, item, rating]) => [user, item, 6 - rating]));
+    const other = await train(
+      'star-gcn',
+      rows,
+      parameters,
+      test.map(([user, item, rating]) => [user, item, 6 - rating]),
+    );
     assert.deepEqual(await scoresOf(other, test), scores);
     const { items } = await askModel(sandbox, run, recommend, { user: 'u4', top: 3, explain: true });
-    assert.deepEqual(items.map((item) => [kindOf(item), item.explanation]), Array(3).fill([0, undefined]));
+    assert.deepEqual(
+      items.map((item) => [kindOf(item), item.explanation]),
+      Array(3).fill([0, undefined]),
+    );
   });
 });

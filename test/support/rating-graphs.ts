@@ -10,14 +10,20 @@ const numbers = (length) => Array.from({ length }, (_, at) => at);
 export function randomRatings(users, items, seed = 3) {
   const random = seeded(seed);
   const rows = numbers(users - 1).flatMap((user) =>
-    numbers(items - 1).flatMap((item) => (random() < 0.6 ? [[user, item, 1 + Math.floor(3 * random())]] : [])),
+    numbers(items - 1).flatMap((item) =>
+      random() < 0.6 ? [[user, item, 1 + Math.floor(3 * random())]] : [],
+    ),
   );
   return { rows, users, items };
 }
 
 export function batchOf(rows) {
   const column = (at) => rows.map((row) => row[at]);
-  return { users: Int32Array.from(column(0)), items: Int32Array.from(column(1)), values: Float32Array.from(column(2)) };
+  return {
+    users: Int32Array.from(column(0)),
+    items: Int32Array.from(column(1)),
+    values: Float32Array.from(column(2)),
+  };
 }
 
 /** Gives `body` the graph of all the ratings, their table, the session, and `pass(training, body)` for a tape. */

@@ -15,10 +15,13 @@ const small = {
   'star-gcn': { embedding: 4, hidden: 8, output: 4, factors: 4, epochs: 4 },
   lightgcn: { factors: 4, epochs: 4 },
 };
-const everyWay = Object.keys(small).flatMap((analysis) => ['full', 'sampled'].map((batches) => [analysis, batches]));
+const everyWay = Object.keys(small).flatMap((analysis) =>
+  ['full', 'sampled'].map((batches) => [analysis, batches]),
+);
 const sandbox = new Sandbox({ backend: 'cpu', threads: 1 });
 const tastes = sandbox.addRatings(twoTastes());
-const train = (analysis, dataset, parameters, observer) => sandbox.run(dataset, analysis, { ...small[analysis], ...parameters }, observer);
+const train = (analysis, dataset, parameters, observer) =>
+  sandbox.run(dataset, analysis, { ...small[analysis], ...parameters }, observer);
 afterAll(() => sandbox.close());
 afterEach(() => vi.restoreAllMocks());
 
@@ -26,7 +29,9 @@ it('deals every rating into exactly one batch of an epoch, in order', () => {
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 200 }), fc.nat(), fc.nat(), (entries, share, seed) => {
       const steps = 1 + (share % entries);
-      const batches = Array.from({ length: steps }, (_, step) => [...batchEntries(entries, steps, step, seed)]);
+      const batches = Array.from({ length: steps }, (_, step) => [
+        ...batchEntries(entries, steps, step, seed),
+      ]);
       const ascending = (batch) => batch.toSorted((a, b) => a - b);
       expect(ascending(batches.flat())).toEqual(Array.from({ length: entries }, (_, at) => at));
       for (const batch of batches) expect(batch.length > 0 && batch).toEqual(ascending(batch));
@@ -41,38 +46,52 @@ it('gives a level to each of a few ratings, and equal shares to many', () => {
   expect([...boundsOf([3, 3])]).toEqual([]);
   const many = Array.from({ length: 1100 }, (_, at) => at ** 2);
   const bounds = boundsOf(many);
-  const sizes = Object.values(Object.groupBy(many, (rating) => levelOf(bounds, rating))).map(({ length }) => length);
+  const sizes = Object.values(Object.groupBy(many, (rating) => levelOf(bounds, rating))).map(
+    ({ length }) => length,
+  );
   expect(sizes).toHaveLength(MOST_LEVELS);
   for (const size of sizes) expect(Math.abs(size - 100)).toBeLessThanOrEqual(1);
 });
 
 it('reads a fan-out for each type and hop, and refuses one that does not fit', async () => {
-  expect(fanOutsFor('2/4/all, 3', 3, 3)).toEqual([[2, 4, -1], [3, 3, 3], [3, 3, 3]]);
-  for (const text of ['', '0', '-1', '2,,3', '2/', '1.5', 'many']) expect(parseFanOut(text), text).toBeUndefined();
+  expect(fanOutsFor('2/4/all, 3', 3, 3)).toEqual([
+    [2, 4, -1],
+    [3, 3, 3],
+    [3, 3, 3],
+  ]);
+  for (const text of ['', '0', '-1', '2,,3', '2/', '1.5', 'many'])
+    expect(parseFanOut(text), text).toBeUndefined();
   const sampled = (fanOut) => train('star-gcn', tastes, { batches: 'sampled', fanOut });
   await expect(sampled('lots')).rejects.toThrow(/Fan-out must be numbers above 0/);
   await expect(sampled('1/2')).rejects.toThrow(/2 numbers for one hop, and the graph has 4 edge types/);
   await expect(sampled('1,2,3')).rejects.toThrow(/3 hops, and the model reads only 2/);
 });
 
-it.each(everyWay)('%s on the %s graph resumes to the very result of an unbroken run', async (analysis, batches) => {
-  const whole = await train(analysis, tastes, { batches });
-  // Each epoch seems to take a minute, so that a checkpoint is due.
-  let now = 0;
-  vi.spyOn(performance, 'now').mockImplementation(() => now);
-  const cancel = new CancelFlag();
-  const record = ({ iteration }) => {
-    now += 60_000;
-    if (iteration === 3) cancel.cancel();
-  };
-  await expect(train(analysis, tastes, { batches }, { cancel, record })).rejects.toMatchObject({ code: 'cancelled' });
-  const stages = new Set();
-  const resumed = await sandbox.execute(sandbox.project.contents.runs.at(-1), { report: ({ stage }) => stages.add(stage) });
-  expect(stages).not.toContain('Epoch 2 of at most 4');
-  expect(stages).toContain('Epoch 4 of at most 4');
-  expect(resumed.result).toEqual(whole.result);
-  expect(resumed.history).toEqual(whole.history);
-});
+it.each(everyWay)(
+  '%s on the %s graph resumes to the very result of an unbroken run',
+  async (analysis, batches) => {
+    const whole = await train(analysis, tastes, { batches });
+    // Each epoch seems to take a minute, so that a checkpoint is due.
+    let now = 0;
+    vi.spyOn(performance, 'now').mockImplementation(() => now);
+    const cancel = new CancelFlag();
+    const record = ({ iteration }) => {
+      now += 60_000;
+      if (iteration === 3) cancel.cancel();
+    };
+    await expect(train(analysis, tastes, { batches }, { cancel, record })).rejects.toMatchObject({
+      code: 'cancelled',
+    });
+    const stages = new Set();
+    const resumed = await sandbox.execute(sandbox.project.contents.runs.at(-1), {
+      report: ({ stage }) => stages.add(stage),
+    });
+    expect(stages).not.toContain('Epoch 2 of at most 4');
+    expect(stages).toContain('Epoch 4 of at most 4');
+    expect(resumed.result).toEqual(whole.result);
+    expect(resumed.history).toEqual(whole.history);
+  },
+);
 
 it.each(everyWay)('%s on the %s graph gives finite results for odd data', async (analysis, batches) => {
   const whole = { batches, earlyStopping: false, testFraction: 0 };
@@ -91,7 +110,9 @@ it('names the cause when it cannot train', async () => {
   const clicks = sandbox.addRatings(twoTastes().map(([user, item]) => [user, item]));
   await expect(train('star-gcn', clicks)).rejects.toThrow(/no rating column. LightGCN works without one/);
   expect((await train('lightgcn', clicks)).result.recall).toBeGreaterThan(0);
-  await expect(train('star-gcn', sandbox.addRatings([['a', 'x', 4]]))).rejects.toThrow(/no validation ratings/);
+  await expect(train('star-gcn', sandbox.addRatings([['a', 'x', 4]]))).rejects.toThrow(
+    /no validation ratings/,
+  );
 });
 
 it('is charted by epoch, refitted, and set beside ALS on the same test rows', async () => {
@@ -108,8 +129,14 @@ it('is charted by epoch, refitted, and set beside ALS on the same test rows', as
   expect(rivalModels(runs)).toEqual([['rating', runs.slice(0, 3)]]);
   expect(champions(runs.slice(0, 3))).toEqual([als, star]);
   expect(testCaveat([als, star])).toBeUndefined();
-  expect(testCaveat([als, await train('star-gcn', dataset, { epochs: 1, seed: 2 })])).toMatch(/differ in “Seed”/);
+  expect(testCaveat([als, await train('star-gcn', dataset, { epochs: 1, seed: 2 })])).toMatch(
+    /differ in “Seed”/,
+  );
 
-  const { result } = await sandbox.run(dataset, 'star-gcn', planRefit(star, sandbox.project.contents).parameters);
+  const { result } = await sandbox.run(
+    dataset,
+    'star-gcn',
+    planRefit(star, sandbox.project.contents).parameters,
+  );
   expect([result.trainRows, result.history.length]).toEqual([twoTastes().length, star.result.keptIteration]);
 });

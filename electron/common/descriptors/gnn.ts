@@ -96,9 +96,14 @@ export const starGcn = {
         'Embedding size',
         'Numbers that are learned for each user and each item.',
       ),
-      dropout: parameter(z.number().min(0).max(0.95).default(0.5), {
+      lambda: parameter(z.number().min(0).max(1e6).default(1.5), {
+        title: 'Regularisation (λ)',
+        help: 'Pulls the embeddings toward zero. Raise it when the model overfits.',
+      }),
+      dropout: parameter(z.number().min(0).max(0.95).default(0.3), {
         title: 'Dropout',
-        help: 'The share of the embeddings’ values that a step ignores. Raise it when the model overfits.',
+        help: 'The share of the embeddings’ values that a step ignores.',
+        advanced: true,
       }),
       ...pace(0.01, 400),
       batches,
@@ -114,8 +119,8 @@ export const starGcn = {
         'Encoders and decoders in the stack. Each reads one more hop of the graph.',
         true,
       ),
-      hidden: size(64, 2048, 'Hidden size', 'The width of a block’s graph convolution.', true),
-      output: size(32, 2048, 'Code size', 'The width of what a block’s encoder gives its decoder.', true),
+      hidden: size(128, 2048, 'Hidden size', 'The width of a block’s graph convolution.', true),
+      output: size(64, 2048, 'Code size', 'The width of what a block’s encoder gives its decoder.', true),
       factors: size(
         32,
         MAX_FACTORS / MOST_BLOCKS,
@@ -123,7 +128,7 @@ export const starGcn = {
         'The length of the two vectors whose inner product is a block’s rating.',
         true,
       ),
-      hiddenDropout: parameter(z.number().min(0).max(0.95).default(0.1), {
+      hiddenDropout: parameter(z.number().min(0).max(0.95).default(0.2), {
         title: 'Hidden dropout',
         help: 'The share of the graph convolution’s outputs that a step ignores.',
         advanced: true,
@@ -136,11 +141,6 @@ export const starGcn = {
       reconstruction: parameter(z.number().min(0).max(1000).default(0.1), {
         title: 'Reconstruction weight',
         help: 'How much the hidden embeddings count in the loss, beside the ratings.',
-        advanced: true,
-      }),
-      weightDecay: parameter(z.number().min(0).max(1).default(0), {
-        title: 'Weight decay',
-        help: 'Pulls every weight toward zero.',
         advanced: true,
       }),
       merge: mergeParameter('last'),
@@ -166,12 +166,12 @@ export const lightGcn = {
   parameters: withSplitRules(
     z.strictObject({
       factors: size(64, MAX_FACTORS, 'Factors', 'Numbers that are learned for each user and each item.'),
-      layers: size(3, 8, 'Layers', 'How many hops an embedding spreads.'),
-      lambda: parameter(z.number().min(0).max(1000).default(1e-3), {
+      layers: size(2, 8, 'Layers', 'How many hops an embedding spreads.'),
+      lambda: parameter(z.number().min(0).max(1000).default(2e-3), {
         title: 'Regularisation (λ)',
         help: 'Pulls the embeddings of each batch toward zero. Raise it when the model overfits.',
       }),
-      ...pace(0.04, 400),
+      ...pace(0.08, 400),
       top: topParameter,
       batches,
       fanOut: fanOut(
@@ -180,7 +180,7 @@ export const lightGcn = {
       ),
       ...stopping,
       negatives: size(
-        4,
+        8,
         64,
         'Negative items',
         'Items that the user does not have, drawn at random to be ranked below each one that they do.',

@@ -21,7 +21,6 @@ import {
 const { run } = defineProps<{ run: RunRecord }>();
 
 const isExplicit = taskOf(run) === 'rating';
-const cure = 'lambda' in run.parameters ? 'λ' : 'dropout';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
 const leak = computed(() => leakWarning(run));
@@ -41,8 +40,8 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
   <NAlert v-if="leak" type="warning">{{ leak }}</NAlert>
   <NAlert v-else-if="beaten" type="warning">
     <div class="row">
-      <p class="grow">{{ beaten }} Another {{ cure }} is the likeliest cure.</p>
-      <NButton size="small" @click="showSweepForm(run)">Sweep {{ cure }}…</NButton>
+      <p class="grow">{{ beaten }} Another λ is the likeliest cure.</p>
+      <NButton size="small" @click="showSweepForm(run)">Sweep λ…</NButton>
     </div>
   </NAlert>
   <StatTiles :stats="stats" />

@@ -43,7 +43,7 @@ const starting = ref(false);
 function vary(name: string): void {
   drafts.value.push(newDraft(fieldNamed(name), fixed.value[name]));
 }
-vary(['lambda', 'dropout'].find((name) => hasParameter(descriptor, name)) ?? fields[0]!.name);
+vary(hasParameter(descriptor, 'lambda') ? 'lambda' : fields[0]!.name);
 
 const repeats = [
   { value: 'once', label: 'Once' },

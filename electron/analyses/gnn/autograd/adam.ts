@@ -8,7 +8,8 @@ const WARM_UP_SHARE = 0.2;
 
 export interface AdamSettings {
   learningRate: number;
-  weightDecay?: number;
+  /** For the tables that have any, by name. */
+  decays?: Record<string, number>;
   /** The longest that the gradient of all the weights together may be. It costs one read a step. */
   clip?: number;
   /** About how many steps the running average spans. */
@@ -44,7 +45,7 @@ export async function adamStep(
   step: number,
 ): Promise<void> {
   const { backend } = tape;
-  const { learningRate: rate, weightDecay, clip, averaging } = settings;
+  const { learningRate: rate, decays, clip, averaging } = settings;
   const gradientScale = clip ? Math.min(1, clip / (await gradientLength(tape, state.current))) : 1;
   const pull = 1 / Math.max(1, Math.min(averaging, WARM_UP_SHARE * step));
   for (const [name, tensor] of Object.entries(state.current)) {
@@ -60,7 +61,7 @@ export async function adamStep(
       step,
       rate,
       gradientScale,
-      weightDecay,
+      weightDecay: decays?.[name],
       ...MOMENTS,
     });
     await backend.elementwise({

@@ -39,7 +39,7 @@ export function product(tape: Tape, left: Tensor, right: Tensor): Promise<Tensor
 }
 
 /** Adds one row to every row, in place. `table` must be a fresh result. */
-export async function addBias(tape: Tape, table: Tensor, bias: Tensor): Promise<Tensor> {
+async function addBias(tape: Tape, table: Tensor, bias: Tensor): Promise<Tensor> {
   const { backend } = tape;
   const { values, width } = table;
   await backend.elementwise({
@@ -52,6 +52,32 @@ export async function addBias(tape: Tape, table: Tensor, bias: Tensor): Promise<
   });
   return tape.amended(table, async (gradient) =>
     backend.columnSums({ table: gradient, width, ...(await tape.into(bias)) }),
+  );
+}
+
+/** Adds the product of a constant table and `weights`, in place. `table` must be a fresh result. */
+export async function addProduct(tape: Tape, table: Tensor, left: Floats, weights: Tensor): Promise<Tensor> {
+  const { backend } = tape;
+  const [rows, inner, columns] = [table.rows, weights.rows, weights.width];
+  await backend.matrixProduct({
+    rows,
+    inner,
+    columns,
+    left,
+    right: weights.values,
+    result: table.values,
+    accumulate: true,
+  });
+  return tape.amended(table, async (gradient) =>
+    backend.matrixProduct({
+      rows: inner,
+      inner: rows,
+      columns,
+      left,
+      right: gradient,
+      transposeLeft: true,
+      ...(await tape.into(weights)),
+    }),
   );
 }
 

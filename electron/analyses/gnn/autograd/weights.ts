@@ -18,10 +18,14 @@ export type WeightShapes = Record<string, WeightShape>;
 /** What a network learns, by name. */
 export type Weights = Record<string, Tensor>;
 
-/** The tables of a dense layer, with Glorot's start. */
+/** Keeps a signal at about the same size through a layer, both ways. */
+export function glorotSpread(inputs: number, outputs: number): number {
+  return Math.sqrt(6 / (inputs + outputs));
+}
+
 export function layerShapes(name: string, inputs: number, outputs: number): WeightShapes {
   return {
-    [`${name}-weights`]: { rows: inputs, width: outputs, spread: Math.sqrt(6 / (inputs + outputs)) },
+    [`${name}-weights`]: { rows: inputs, width: outputs, spread: glorotSpread(inputs, outputs) },
     [`${name}-bias`]: { rows: 1, width: outputs, spread: 0 },
   };
 }

@@ -1,8 +1,20 @@
-import { chunksOf } from '../../../common/arrays.ts';
+import type { HostCsr } from '../../../common/arrays.ts';
+import { entryPages, offsetsOf } from '../../als/evaluation/entries.ts';
 import type { GraphSides, RatingGraph, Ratings, RatingsTable } from '../views.ts';
 import { levelOf } from './levels.ts';
 
-/** How many edges each node and each list of a rating graph has. */
+function countByLevel(lists: HostCsr, levels: number, first: number): Int32Array {
+  const counts = new Int32Array(lists.columns * levels);
+  const offsets = offsetsOf(lists);
+  for (let row = 0; row < lists.rows; row++) counts[first * levels + row] = offsets[row + 1]! - offsets[row]!;
+  if (lists.rows === counts.length) return counts;
+  // The side without lists is counted where it appears in the other's.
+  for (const { rows, columns } of entryPages(lists))
+    for (let at = 0; at < rows.length; at++) counts[columns[at]! * levels + (rows[at]! % levels)]!++;
+  return counts;
+}
+
+/** How many edges each node of a rating graph has, in all and at each level. */
 export class EdgeCounts {
   readonly users: number;
   readonly levels: number;
@@ -21,15 +33,7 @@ export class EdgeCounts {
     this.degrees = new Int32Array(graph.lists.columns);
     this.degrees.set(table.userCounts.read());
     this.degrees.set(table.itemCounts.read(), this.users);
-    this.counts = new Int32Array(graph.lists.rows);
-    let last = 0;
-    for (const [offsets, start] of chunksOf(graph.lists.offsets)) {
-      for (let at = start === 0 ? 1 : 0; at < offsets.length; at++) {
-        const offset = Number(offsets[at]);
-        this.counts[start + at - 1] = offset - last;
-        last = offset;
-      }
-    }
+    this.counts = countByLevel(graph.lists, this.levels, this.first);
     this.#graph = graph;
     this.#bounds = bounds;
     this.#sides = sides;
@@ -41,33 +45,39 @@ export class EdgeCounts {
    */
   async without<T>(ratings: Ratings | undefined, body: (entries?: Float64Array) => Promise<T>): Promise<T> {
     if (!ratings) return body();
-    const { rows, columns } = this.#cells(ratings);
+    const { lists, sources } = this.#arcs(ratings);
     const count = (change: number): void => {
-      for (const row of rows) this.counts[row]! += change;
-      for (const user of ratings.users) this.degrees[user]! += change;
-      for (const item of ratings.items) this.degrees[this.users + item]! += change;
+      for (let at = 0; at < lists.length; at++) {
+        this.counts[lists[at]!]! += change;
+        this.degrees[sources[at]!]! += change;
+      }
     };
+    const { length } = ratings.users;
+    const [begin, end] = [
+      this.#sides === 'items' ? length : 0,
+      this.#sides === 'users' ? length : 2 * length,
+    ];
+    const rows = lists.subarray(begin, end).map((list) => list - this.first * this.levels);
+    const entries = this.#graph.find(rows, sources.subarray(begin, end));
     count(-1);
     try {
-      return await body(this.#graph.find(rows, columns));
+      return await body(entries);
     } finally {
       count(1);
     }
   }
 
-  #cells({ users, items, values }: Ratings): Record<'rows' | 'columns', Int32Array> {
-    const length = users.length * (this.#sides === 'both' ? 2 : 1);
-    const [rows, columns] = [new Int32Array(length), new Int32Array(length)];
-    let filled = 0;
-    const add = (target: number, level: number, source: number): void => {
-      rows[filled] = (target - this.first) * this.levels + level;
-      columns[filled++] = source;
-    };
-    for (let at = 0; at < users.length; at++) {
-      const [user, item, level] = [users[at]!, this.users + items[at]!, levelOf(this.#bounds, values[at]!)];
-      if (this.#sides !== 'items') add(user, level, item);
-      if (this.#sides !== 'users') add(item, level, user);
+  /** Each rating as its user lists it, and then each as its item does. */
+  #arcs({ users, items, values }: Ratings): Record<'lists' | 'sources', Int32Array> {
+    const { length } = users;
+    const [lists, sources] = [new Int32Array(2 * length), new Int32Array(2 * length)];
+    for (let at = 0; at < length; at++) {
+      const level = levelOf(this.#bounds, values[at]!);
+      sources[at] = this.users + items[at]!;
+      sources[length + at] = users[at]!;
+      lists[at] = users[at]! * this.levels + level;
+      lists[length + at] = sources[at]! * this.levels + level;
     }
-    return { rows, columns };
+    return { lists, sources };
   }
 }

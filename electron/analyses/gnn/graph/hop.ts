@@ -9,6 +9,8 @@ export interface Hop {
   matrix: DeviceCsr;
   /** For sum and mean, one for each entry. For max and attention, each row's share of its target's edges. */
   weights: Floats;
+  /** What each target's edges are like, before any is read: see `profilesOf`. */
+  profiles: Floats;
   /** For attention: 0 for each entry that is left out, and else 1. */
   kept?: Floats;
   /** `matrix` has rows only for the side that begins at node `first`, and the other side reads it backward. */
@@ -20,7 +22,7 @@ export interface HopEdges {
   levels: number;
   /** The source that the first row belongs to. */
   first?: number;
-  /** Each source's edges in the whole graph, and each row's, less those that are left out. */
+  /** Each source's edges in the whole graph, and each target's at each level, less those that are left out. */
   degrees: Int32Array;
   counts: Int32Array;
   /** For each level, the most that were drawn from a row; below 0, all. */
@@ -43,13 +45,35 @@ function factorsOf(aggregator: Aggregator, degrees: Int32Array): Record<'target'
   return { target, source: aggregator === 'sum' ? target : new Float32Array(degrees.length).fill(1) };
 }
 
+export function profileWidth(levels: number): number {
+  return levels + 3;
+}
+
+/**
+ * For each target: each level's share of its edges, shrunk when they are few; two measures of their number; and a
+ * 1, for a bias. A normalised sum blurs these, and a network is slow to recover them. Each is of about unit size.
+ */
+function profilesOf({ levels, degrees, counts }: HopEdges, targets: number): Float32Array {
+  const profiles = new Float32Array(targets * profileWidth(levels));
+  for (let node = 0, at = 0; node < targets; node++) {
+    const degree = degrees[node]!;
+    for (let level = 0; level < levels; level++)
+      profiles[at++] = (2 * counts[node * levels + level]!) / (degree + 3);
+    profiles[at++] = Math.log1p(degree) / 2 - 1.5;
+    profiles[at++] = 2 / Math.sqrt(degree + 1);
+    profiles[at++] = 1;
+  }
+  return profiles;
+}
+
 function forEachRow(
-  { matrix, levels, first = 0 }: HopEdges,
-  value: (node: number, row: number, level: number) => number,
+  { matrix, levels, counts, first = 0 }: HopEdges,
+  value: (node: number, count: number, level: number) => number,
 ): Float32Array {
   const values = new Float32Array(matrix.rows);
   for (let row = 0, node = first; row < values.length; node++)
-    for (let level = 0; level < levels; level++, row++) values[row] = value(node, row, level);
+    for (let level = 0; level < levels; level++, row++)
+      values[row] = value(node, counts[node * levels + level]!, level);
   return values;
 }
 
@@ -81,21 +105,20 @@ async function divert(tape: Tape, matrix: DeviceCsr, kept: Floats): Promise<Devi
 
 /** Weighs the edges as if those left out had never been, and scales a sample up to the list that it was drawn from. */
 export async function weighHop(tape: Tape, aggregator: Aggregator, edges: HopEdges): Promise<Hop> {
-  const { matrix, levels, first, degrees, counts, fanOuts, kept } = edges;
+  const { matrix, levels, first, degrees, fanOuts, kept } = edges;
   const { target, source } = factorsOf(aggregator, degrees);
-  const targets = matrix.rows / levels;
+  const targets = first === undefined ? matrix.rows / levels : matrix.columns;
+  const shared = { targets, matrix, profiles: await tape.constant(profilesOf(edges, targets)) };
   if (!isLinear(aggregator)) {
-    const weights = await tape.constant(forEachRow(edges, (node, row) => target[node]! * counts[row]!));
-    if (aggregator === 'max' && kept) return { targets, weights, matrix: await divert(tape, matrix, kept) };
-    return { targets, weights, matrix, kept };
+    const weights = await tape.constant(forEachRow(edges, (node, count) => target[node]! * count));
+    if (aggregator === 'max' && kept) return { ...shared, weights, matrix: await divert(tape, matrix, kept) };
+    return { ...shared, weights, kept };
   }
-  const byRow = forEachRow(edges, (node, row, level) =>
-    fanOuts && fanOuts[level]! > 0
-      ? target[node]! * Math.max(1, counts[row]! / fanOuts[level]!)
-      : target[node]!,
+  const byRow = forEachRow(edges, (node, count, level) =>
+    fanOuts && fanOuts[level]! > 0 ? target[node]! * Math.max(1, count / fanOuts[level]!) : target[node]!,
   );
   const weights = await entryWeights(tape, edges, byRow, source);
-  if (first === undefined) return { targets, matrix, weights };
+  if (first === undefined) return { ...shared, weights };
   const backwardWeights =
     aggregator === 'sum'
       ? weights
@@ -105,5 +128,5 @@ export async function weighHop(tape: Tape, aggregator: Aggregator, edges: HopEdg
           forEachRow(edges, (node) => source[node]!),
           target,
         );
-  return { targets: matrix.columns, matrix, weights, oneSide: { first, backwardWeights } };
+  return { ...shared, weights, oneSide: { first, backwardWeights } };
 }

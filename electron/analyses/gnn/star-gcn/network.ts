@@ -1,8 +1,8 @@
 import type { Aggregator } from '../../../common/descriptors/gnn.ts';
-import { activate, addBias, dropout, linear, type Layer } from '../autograd/dense.ts';
+import { activate, addProduct, dropout, linear, type Layer } from '../autograd/dense.ts';
 import type { Tape, Tensor } from '../autograd/tape.ts';
-import { layerShapes, type Weights, type WeightShapes } from '../autograd/weights.ts';
-import type { Hop } from '../graph/hop.ts';
+import { glorotSpread, layerShapes, type Weights, type WeightShapes } from '../autograd/weights.ts';
+import { profileWidth, type Hop } from '../graph/hop.ts';
 import { convolve } from './aggregate.ts';
 
 export interface Architecture {
@@ -23,13 +23,15 @@ export function blockShapes(architecture: Architecture, levels: number): WeightS
   for (let block = 0; block < blocks; block++) {
     const layers: Record<string, [number, number]> = {
       ...(aggregator === 'attention' && { query: [embedding, levels * embedding] }),
-      levels: [levels * embedding, hidden],
       output: [hidden, output],
       user: [output, factors],
       item: [output, factors],
       inner: [output, embedding],
       decoder: [embedding, embedding],
     };
+    const spread = glorotSpread(levels * embedding, hidden);
+    shapes[`block-${block + 1}-transforms`] = { rows: levels * embedding, width: hidden, spread };
+    shapes[`block-${block + 1}-profile`] = { rows: profileWidth(levels), width: hidden, spread };
     for (const [name, sizes] of Object.entries(layers))
       Object.assign(shapes, layerShapes(`block-${block + 1}-${name}`, ...sizes));
   }
@@ -50,14 +52,15 @@ export class Block {
 
   async encode(tape: Tape, hop: Hop, input: Tensor): Promise<Tensor> {
     const { aggregator, dropout: rate, hiddenDropout } = this.#architecture;
-    const { weights: transforms, bias } = this.#layer('levels');
+    const transforms = this.#table('transforms');
     const query = aggregator === 'attention' ? this.#layer('query') : undefined;
     const sums = await convolve(tape, hop, await dropout(tape, input, rate), {
       aggregator,
       transforms,
       query,
     });
-    const hidden = await dropout(tape, await activate(tape, await addBias(tape, sums, bias)), hiddenDropout);
+    await addProduct(tape, sums, hop.profiles, this.#table('profile'));
+    const hidden = await dropout(tape, await activate(tape, sums), hiddenDropout);
     return activate(tape, await linear(tape, hidden, this.#layer('output')));
   }
 
@@ -73,8 +76,11 @@ export class Block {
   }
 
   #layer(name: string): Layer {
-    const prefix = `${this.#name}-${name}`;
-    return { weights: this.#weights[`${prefix}-weights`]!, bias: this.#weights[`${prefix}-bias`]! };
+    return { weights: this.#table(`${name}-weights`), bias: this.#table(`${name}-bias`) };
+  }
+
+  #table(name: string): Tensor {
+    return this.#weights[`${this.#name}-${name}`]!;
   }
 }
 

@@ -73,7 +73,7 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
 
   const { weights, history, keptIteration, stepsPerEpoch } = await train(
     context,
-    { ...parameters, clip: GRADIENT_CLIP },
+    { ...parameters, clip: GRADIENT_CLIP, decays: { embeddings: parameters.lambda / split.train.entries } },
     {
       table: training.table,
       shapes: {
