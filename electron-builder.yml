@@ -15,8 +15,8 @@ files:
   - out/package/icon.png
   - resources/spark/**
   - '!**/.vite/**'
-  # Dawn serves the command alone: in the window, WebGPU is Chromium's.
-  - '!node_modules/{webgpu,@webgpu,debug,ms}/**'
+  # These serve the command and the library alone. In the window, WebGPU is Chromium's.
+  - '!node_modules/{webgpu,@webgpu,debug,ms,zod}/**'
 asarUnpack:
   - out/native/weft.node
   - node_modules/**
