@@ -34,7 +34,7 @@ export function kernelsOn(gpu: Gpu): DeviceKernels {
     ...paced(gpu, miningOps(gpu)),
     ...paced(gpu, alsOps(gpu)),
     ...paced(gpu, { ...sparseOps(gpu), ...segmentOps(gpu), ...denseOps(gpu), ...samplingOps(gpu) }),
-  } as DeviceKernels;
+  };
 }
 
 /** Rejects with the code `device`, and the reason, when there is no adapter to use. */

@@ -28,6 +28,8 @@ const options = {
   implicit: { type: 'string', default: '64,128' },
   /** More run parameters, as JSON. */
   set: { type: 'string', default: '{}' },
+  /** Leaves out the whole run, which trains once more. */
+  brief: { type: 'boolean', default: false },
   'explicit-peer': { type: 'string' },
   'implicit-peer': { type: 'string' },
 };
@@ -119,7 +121,7 @@ export async function benchAls(args) {
   const choice = { backend: values.backend, threads: values.threads && Number(values.threads) };
   const { backend } = await openBackend(choice);
   backend.close();
-  console.log(`ALS on ${backend.device}. An iteration's time is the median after one warm-up.`);
+  console.log(`ALS on ${backend.name}: ${backend.device}. An iteration's time is the median after one warm-up.`);
 
   const sandbox = new Sandbox(choice);
   const datasets = {};
@@ -142,7 +144,7 @@ export async function benchAls(args) {
             measure(session, clock, implicit, parameters, values[`${kind}-peer`]),
           ),
         );
-        if (at === 0 && !implicit && backend.name !== 'cpu') await timeWholeRun(sandbox, dataset, parameters);
+        if (at === 0 && !implicit && !values.brief && backend.name !== 'cpu') await timeWholeRun(sandbox, dataset, parameters);
       }
     }
   } finally {

@@ -58,7 +58,7 @@ function declareTests(backend, { split }) {
     return { factors, lambda, startFactors, solver: 'exact', iterations: 10 };
   }
 
-  describeWithData('on real data', () => {
+  function declareRealDataTests() {
     it('reaches the reference errors on ml-latest-small', async () => {
       const { train, testDataset } = loadSplit('ml-latest-small');
       const { result } = await sandbox.run(train, 'als', { testDataset });
@@ -99,10 +99,8 @@ function declareTests(backend, { split }) {
     it('follows the float64 traces with the exact solver: explicit', async () => {
       const trace = readJson('ratings/traces.json').explicit;
       const { train, testDataset } = loadSplit('ml-latest-small');
-      for (const [biases, expected] of [
-        [false, trace.plain],
-        [true, trace.biased],
-      ]) {
+      for (const biases of slow ? [true] : [false, true]) {
+        const expected = biases ? trace.biased : trace.plain;
         const { result } = await sandbox.run(train, 'als', {
           ...traceStart(train, trace),
           testDataset,
@@ -128,6 +126,7 @@ function declareTests(backend, { split }) {
       near(result.precision, trace.precisionAt10, 5e-4);
     });
 
+    if (slow) return;
     it('ranks lastfm-2k as well as the reference, by default', async () => {
       const { train, testDataset } = loadSplit('lastfm-2k');
       const { result, parameters } = await sandbox.run(train, 'implicit-als', { testDataset });
@@ -139,7 +138,9 @@ function declareTests(backend, { split }) {
       near(result.baselines.popular.recall, 0.0698, 2e-4);
       near(result.baselines.popular.ndcg, 0.0802, 2e-4);
     });
-  });
+  }
+  // In small bindings these take a software adapter minutes.
+  if (!(slow && split)) describeWithData('on real data', declareRealDataTests);
 
   it('predicts the training mean for a cold row without biases', async () => {
     const testDataset = sandbox.addRatings([['a', 'y', 5]]).id;
@@ -259,7 +260,7 @@ function declareTests(backend, { split }) {
 
   it('stops early on the validation part, and keeps the best model', async () => {
     const dataset = generated();
-    const settings = { factors: 48, lambda: 0.01, validationFraction: 0.1 };
+    const settings = { factors: slow ? 24 : 48, lambda: 0.01, validationFraction: 0.1 };
     const stopped = await sandbox.run(dataset, 'als', {
       ...settings,
       earlyStopping: true,

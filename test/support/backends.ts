@@ -4,7 +4,7 @@ import { instructionSets, openCpu } from '../../electron/engine/native/native-ba
 
 // `webgpu-split` is WebGPU at the default limits, without optional features, and with small bindings.
 const wanted = process.env.WEFT_TEST_BACKENDS?.split(',');
-const variants = wanted ?? ['cuda', 'cpu'];
+const variants = wanted ?? ['cuda', 'webgpu', 'webgpu-split', 'cpu'];
 const backends = await listBackends([...new Set(variants.map((variant) => variant.split('-')[0]))]);
 
 /** Whether `name` is a software adapter, which is too slow for the largest cases. */

@@ -62,7 +62,7 @@ export async function openWebGpu({
     device: facts.software ? `${facts.device} (software)` : facts.device,
     hostSteps,
     // What the host made for this backend is the addon's to release.
-    release: (resource) => (typeof resource.handle === 'string' ? device : nativeReleaser).release(resource),
+    release: (resource) => (typeof resource?.handle === 'string' ? device : nativeReleaser).release(resource),
     watch(cancel) {
       watched = cancel;
       host.watch(cancel);
@@ -72,6 +72,6 @@ export async function openWebGpu({
       device.close();
       host.close();
     },
-  } as Backend);
+  });
   return { ...backend, facts };
 }

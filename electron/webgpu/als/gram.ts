@@ -28,7 +28,6 @@ export function gram(gpu: Gpu, table: Floats, factors: number, result: Floats): 
     gpu.dispatch({
       label: 'summing a Gram matrix',
       source: [shapeSource, systemsSource, wideSumSource, source],
-      constants: { SIDE: 0 },
       u32: { side: tiling.side, factors, slots: former.slots, zero: 0 },
       read: { systems: former.systems.as('vec4f') },
       write: { result },

@@ -1,3 +1,3 @@
-// SIDE is 0 where compiling for each width would cost more than it gains.
-fn side() -> u32 { return select(params.side, SIDE, SIDE > 0u); }
-fn quads() -> u32 { return 2u * side(); }
+// A padded vector is `side` tile lines of two quads. Compiling for each width was no faster.
+fn side() -> u32 { return params.side; }
+fn quads() -> u32 { return 2u * params.side; }

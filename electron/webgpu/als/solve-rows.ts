@@ -76,7 +76,7 @@ async function solveFused(job: Job): Promise<void> {
       label: 'solving rows',
       ...tiling.withConjugateGradient(shapeSource, tilesSource, unknownsSource, fusedSource),
       ...fields,
-      constants: { ...tiling.constants, IMPLICIT: terms.implicit },
+      constants: { THREADS: tiling.threads, IMPLICIT: terms.implicit },
       u32: { ...fields.u32, begin, longest: job.pieceEntries, low: 0, high: matrix.columns },
       read: {
         starts: matrix.offsets.window(begin, end + 1).as('low'),
@@ -106,8 +106,8 @@ function solveSystems(job: Job, systems: Floats, tasks: number[]): Promise<void>
         : tiling.withConjugateGradient(...shared, storedCgSource)),
       ...fields,
       constants: exact
-        ? { THREADS: threads, SIDE: 0, MOST_UNKNOWNS: tiling.side <= 17 ? 136 : 520 }
-        : { THREADS: tiling.threads, SIDE: 0 },
+        ? { THREADS: threads, MOST_UNKNOWNS: tiling.side <= 17 ? 136 : 520 }
+        : { THREADS: tiling.threads },
       read: {
         tasks: gpu.write(scratch('uint32', tasks.length), Uint32Array.from(tasks)).as('vec4u'),
         gram: job.gram,

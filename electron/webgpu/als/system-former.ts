@@ -91,7 +91,7 @@ export class SystemFormer {
         const work = terms.table.withPacking({
           label: 'forming the normal equations',
           source: [shapeSource, tilesSource, systemsSource, formSource],
-          constants: { ...tiling.constants, IMPLICIT: terms.implicit },
+          constants: { THREADS: tiling.threads, IMPLICIT: terms.implicit },
           u32: { side: tiling.side, parts: tiling.parts, low, high, narrow: Number(narrow) },
           f32: { mean: terms.mean },
           read: { pieces: pieces.as('vec4u'), ...termViews(terms, first, last, low, high) },

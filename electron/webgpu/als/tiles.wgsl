@@ -3,6 +3,8 @@
 //
 // A vector is 2·side quads, and tile line t covers quads t and t + side, so that neighbouring threads read
 // neighbouring quads. When there are threads for several triangles, each such slice takes a share of the entries.
+const LOADS = 4u;
+
 var<workgroup> stage: array<vec4f, THREADS * LOADS>;
 var<workgroup> stage_weights: array<f32, select(1u, THREADS * LOADS / 2u, IMPLICIT)>;
 

@@ -34,11 +34,6 @@ export class Tiling {
     this.systemLength = 16 * this.quads * (this.quads + 1);
   }
 
-  get constants(): { THREADS: number; LOADS: number; SIDE: number } {
-    const { software } = this.#facts;
-    return { THREADS: this.threads, LOADS: 4, SIDE: software ? 0 : this.side };
-  }
-
   /** The sources of a kernel that calls `conjugate_gradient`. */
   withConjugateGradient(...sources: string[]): Pick<Dispatch, 'source' | 'enable'> {
     const together = this.#facts.subgroups && this.quads <= this.#facts.leastSubgroup;

@@ -172,7 +172,7 @@ export class Dispatcher {
     const known = this.#pipelines.get(key);
     if (known) return known;
 
-    const types = slotsOf(placement).map(({ writes }) => (writes ? 'storage' : 'read-only-storage'));
+    const types = slotsOf(placement).map(({ writes }): GPUBufferBindingType => (writes ? 'storage' : 'read-only-storage'));
     const layout = this.#device.createBindGroupLayout({
       entries: [
         ...(['uniform', ...types] as const).map((type, binding) => ({ binding, buffer: { type } })),

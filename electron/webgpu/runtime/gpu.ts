@@ -7,7 +7,7 @@ import { Dispatcher, type Dispatch } from './dispatcher.ts';
 import { roundUp, type GpuArray } from './gpu-array.ts';
 import { HandleTable } from './handle-table.ts';
 import { Memory } from './memory.ts';
-import { Pacer } from './pacer.ts';
+import { FIRST_BUDGET, Pacer } from './pacer.ts';
 
 const READ_BYTES = 32 << 20;
 
@@ -40,12 +40,17 @@ export class Gpu {
   readonly device: GPUDevice;
   readonly #dispatcher: Dispatcher;
   readonly #pacers = new Map<string, Pacer>();
+  readonly #firstBudget: number;
+  /** Jobs that are each too short to wait for, and that together may not be. */
+  readonly #backlog: Pacer;
   #cancel: CancelFlag | undefined;
   #closed = false;
 
   constructor(device: GPUDevice, facts: GpuFacts, memoryBytes?: number) {
     this.device = device;
     this.facts = facts;
+    this.#firstBudget = FIRST_BUDGET[facts.software ? 'software' : 'hardware'];
+    this.#backlog = new Pacer(this.#firstBudget);
     this.commands = new Commands(device);
     this.memory = new Memory(device, this.commands, facts.bindingBytes, memoryBytes);
     this.#dispatcher = new Dispatcher(device, facts, this.commands, this.memory);
@@ -109,6 +114,7 @@ export class Gpu {
       await this.commands.read(array.stretches(begin - lead, roundUp(begin + size, 4)), (bytes) =>
         target.set(bytes.subarray(lead, lead + size), done),
       );
+      this.#backlog.restart();
     }
     return chunk;
   }
@@ -162,7 +168,7 @@ export class Gpu {
 
   /** For work that `inLaunches` cannot cut: record at most `budget` of it at a time, then call `spend`. */
   pacer(label: string): Pacer {
-    const pacer = this.#pacers.get(label) ?? new Pacer(this.facts.software);
+    const pacer = this.#pacers.get(label) ?? new Pacer(this.#firstBudget);
     this.#pacers.set(label, pacer);
     pacer.restart();
     return pacer;
@@ -170,15 +176,21 @@ export class Gpu {
 
   /** Counts recorded work. If that fills a launch, waits for it and returns true. */
   async spend(pacer: Pacer, work: number): Promise<boolean> {
-    if (!pacer.spend(work)) return false;
-    await this.finish();
-    pacer.learn();
+    if (this.#backlog.idle) this.#backlog.restart();
+    const backlogFull = this.#backlog.spend((work / pacer.budget) * this.#firstBudget);
+    const filled = pacer.spend(work) ? pacer : backlogFull && this.#backlog;
+    if (!filled) return false;
+    await this.commands.finish();
+    filled.learn();
+    this.#backlog.restart();
+    this.throwIfStopped();
     return true;
   }
 
   /** Waits for the device, and throws if it failed or the work is cancelled. */
   async finish(): Promise<void> {
     await this.commands.finish();
+    this.#backlog.restart();
     this.throwIfStopped();
   }
 

@@ -1,7 +1,8 @@
 const LAUNCH_MS = 100;
 const MOST_GROWTH = 8;
+const LEAST_BUDGET = 2 ** 20;
 /** Simple steps that the slowest adapter of each kind takes in one launch. */
-const FIRST_BUDGET = { software: 2 ** 26, hardware: 2 ** 31 };
+export const FIRST_BUDGET = { software: 2 ** 26, hardware: 2 ** 31 };
 
 /** Learns how much of one kind of work makes a launch of about 100 ms. */
 export class Pacer {
@@ -10,8 +11,12 @@ export class Pacer {
   #spent = 0;
   #since = 0;
 
-  constructor(software: boolean) {
-    this.budget = FIRST_BUDGET[software ? 'software' : 'hardware'];
+  constructor(budget: number) {
+    this.budget = budget;
+  }
+
+  get idle(): boolean {
+    return this.#spent === 0;
   }
 
   /** Starts a launch. */
@@ -32,7 +37,7 @@ export class Pacer {
     // A slow launch may only have waited for a compiler, or for earlier work.
     this.budget = Math.min(
       MOST_GROWTH * this.budget,
-      Math.max(this.budget / 4, this.#spent * ratio, 2 ** 20),
+      Math.max(this.budget / 4, this.#spent * ratio, LEAST_BUDGET),
     );
     this.restart();
   }
