@@ -121,7 +121,9 @@ export async function benchAls(args) {
   const choice = { backend: values.backend, threads: values.threads && Number(values.threads) };
   const { backend } = await openBackend(choice);
   backend.close();
-  console.log(`ALS on ${backend.name}: ${backend.device}. An iteration's time is the median after one warm-up.`);
+  console.log(
+    `ALS on ${backend.name}: ${backend.device}. An iteration's time is the median after one warm-up.`,
+  );
 
   const sandbox = new Sandbox(choice);
   const datasets = {};
@@ -144,7 +146,8 @@ export async function benchAls(args) {
             measure(session, clock, implicit, parameters, values[`${kind}-peer`]),
           ),
         );
-        if (at === 0 && !implicit && !values.brief && backend.name !== 'cpu') await timeWholeRun(sandbox, dataset, parameters);
+        if (at === 0 && !implicit && !values.brief && backend.name !== 'cpu')
+          await timeWholeRun(sandbox, dataset, parameters);
       }
     }
   } finally {

@@ -38,19 +38,27 @@ describeOnWebGpu('the runtime', () => {
 
   it('keeps to the default limits when told to', () => {
     const { storageBuffers, workgroupBytes, workgroupThreads, subgroups, f16 } = gpu.facts;
-    assert.deepEqual([storageBuffers, workgroupBytes, workgroupThreads, subgroups, f16], [8, 16384, 256, false, false]);
+    assert.deepEqual(
+      [storageBuffers, workgroupBytes, workgroupThreads, subgroups, f16],
+      [8, 16384, 256, false, false],
+    );
   });
 
   it('writes and reads any range of bytes, across pages', () => {
     const expected = new Uint8Array(3001);
     const array = gpu.array('uint8', expected.length);
     const ranges = fc.tuple(fc.nat(3001), fc.nat(3001)).map((ends) => ends.sort((a, b) => a - b));
-    const property = fc.asyncProperty(ranges, ranges, fc.nat(255), async ([begin, end], [from, to], first) => {
-      const chunk = Uint8Array.from({ length: end - begin }, (_, at) => first + at);
-      expected.set(chunk, begin);
-      await gpu.writeAnywhere(array, begin, chunk);
-      assert.deepEqual(await gpu.read(array, from, to - from), expected.slice(from, to));
-    });
+    const property = fc.asyncProperty(
+      ranges,
+      ranges,
+      fc.nat(255),
+      async ([begin, end], [from, to], first) => {
+        const chunk = Uint8Array.from({ length: end - begin }, (_, at) => first + at);
+        expected.set(chunk, begin);
+        await gpu.writeAnywhere(array, begin, chunk);
+        assert.deepEqual(await gpu.read(array, from, to - from), expected.slice(from, to));
+      },
+    );
     return fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
@@ -66,7 +74,9 @@ describeOnWebGpu('the runtime', () => {
       const window = (array) => array.window(begin, begin + count);
       gpu.dispatch({
         label: 'sum',
-        source: eachIndex(`set_after(i, before(i) + ${names.join('(i) + ')}(i) + bytes(i) + u32(quads(i).z) + none(i));`),
+        source: eachIndex(
+          `set_after(i, before(i) + ${names.join('(i) + ')}(i) + bytes(i) + u32(quads(i).z) + none(i));`,
+        ),
         u32: { begin },
         read: {
           bytes: window(bytes),
@@ -110,20 +120,35 @@ describeOnWebGpu('the runtime', () => {
     const { exclusiveScan } = await import('../../electron/webgpu/sparse/scan.ts');
     const { sortPairs } = await import('../../electron/webgpu/sparse/sort.ts');
     const random = seeded(4);
-    for (const [length, bits] of [[1, 0], [PAGE, 3], [PAGE + 1, 9], [1500, 17], [700, 32]]) {
+    for (const [length, bits] of [
+      [1, 0],
+      [PAGE, 3],
+      [PAGE + 1, 9],
+      [1500, 17],
+      [700, 32],
+    ]) {
       const values = Uint32Array.from({ length }, () => random() * 2 ** bits);
       const [keys, order, sums] = [values, values, values].map((chunk) => filled('uint32', chunk));
       await sortPairs(gpu, keys, order, bits, true);
       assert.deepEqual(await gpu.read(keys), values.toSorted());
-      assert.deepEqual(await gpu.read(order), counting(length).sort((a, b) => values[a] - values[b] || a - b));
+      assert.deepEqual(
+        await gpu.read(order),
+        counting(length).sort((a, b) => values[a] - values[b] || a - b),
+      );
       exclusiveScan(gpu, sums);
       let total = 0;
-      assert.deepEqual(await gpu.read(sums), values.map((value) => (total += value) - value));
+      assert.deepEqual(
+        await gpu.read(sums),
+        values.map((value) => (total += value) - value),
+      );
     }
   });
 
   it('looks for a cancel between launches, and among jobs too short to be one', async () => {
-    for (const [jobs, count] of [[1, 1000], [1000, 1]]) {
+    for (const [jobs, count] of [
+      [1, 1000],
+      [1000, 1],
+    ]) {
       const cancel = new CancelFlag();
       const label = `${jobs} jobs`;
       const cost = gpu.pacer(label).budget / 10;
@@ -160,7 +185,8 @@ describeOnWebGpu('the backend', () => {
     backend.close();
     if (use.name === 'cuda') return assert.deepEqual(use.passedOver, []);
     assert.equal(use.name, isSoftware('webgpu') ? 'cpu' : 'webgpu');
-    if (use.name === 'cpu') assert.match(use.passedOver.find(({ name }) => name === 'webgpu').reason, /is software/);
+    if (use.name === 'cpu')
+      assert.match(use.passedOver.find(({ name }) => name === 'webgpu').reason, /is software/);
   });
 
   it('refuses another device’s handles, a matrix’s parts as outputs, and use after closing', async () => {
@@ -190,9 +216,16 @@ describeOnWebGpu('the backend', () => {
 
   it('names in a run’s record the steps that it left to the CPU', async () => {
     const sandbox = new Sandbox({ backend: 'webgpu' });
-    const graph = sandbox.addGraph([[0, 1], [1, 2], [2, 0]]);
+    const graph = sandbox.addGraph([
+      [0, 1],
+      [1, 2],
+      [2, 0],
+    ]);
     assert.match((await sandbox.run(graph, 'cliques', { size: 3 })).backend.leftToCpu.join(), /degree/);
-    const ratings = sandbox.addRatings([['a', 'x', 4], ['b', 'x', 2]]);
+    const ratings = sandbox.addRatings([
+      ['a', 'x', 4],
+      ['b', 'x', 2],
+    ]);
     const run = await sandbox.run(ratings, 'als', { factors: 2, iterations: 1, testFraction: 0 });
     assert.equal(run.backend.leftToCpu, undefined);
     sandbox.close();

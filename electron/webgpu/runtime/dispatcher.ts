@@ -172,7 +172,9 @@ export class Dispatcher {
     const known = this.#pipelines.get(key);
     if (known) return known;
 
-    const types = slotsOf(placement).map(({ writes }): GPUBufferBindingType => (writes ? 'storage' : 'read-only-storage'));
+    const types = slotsOf(placement).map(({ writes }): GPUBufferBindingType =>
+      writes ? 'storage' : 'read-only-storage',
+    );
     const layout = this.#device.createBindGroupLayout({
       entries: [
         ...(['uniform', ...types] as const).map((type, binding) => ({ binding, buffer: { type } })),

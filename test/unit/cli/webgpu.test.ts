@@ -17,7 +17,10 @@ const twoTriangles = () => write('graph.txt', 'a b\nb c\nc a\nc d\nd a\n');
 describeOnWebGpu('the command', () => {
   it('trains to the CPU’s error', async () => {
     const random = seeded(1);
-    const lines = Array.from({ length: 600 }, (_, row) => `u${row % 30},i${Math.floor(row / 30)},${1 + 4 * random()}`);
+    const lines = Array.from(
+      { length: 600 },
+      (_, row) => `u${row % 30},i${Math.floor(row / 30)},${1 + 4 * random()}`,
+    );
     const words = ['als', write('ratings.csv', `user,item,rating\n${lines.join('\n')}\n`), '--factors', 4];
     const { status, stdout } = await weft(...words, '--backend', 'webgpu', '--json');
     const { backend, result } = JSON.parse(stdout);
@@ -38,9 +41,16 @@ it('says that the optional package is missing, and never falls back from a named
     'hide.mjs',
     `export const resolve = (name, context, next) => next(name === 'webgpu' ? 'weft-no-such-package' : name, context);`,
   );
-  const hook = write('register.cjs', `require('node:module').register('./hide.mjs', require('node:url').pathToFileURL(__filename));`);
-  const run = (...words) => startWeft(['cliques', twoTriangles(), ...words], { node: ['--no-warnings', '--require', hook] }).ended;
+  const hook = write(
+    'register.cjs',
+    `require('node:module').register('./hide.mjs', require('node:url').pathToFileURL(__filename));`,
+  );
+  const run = (...words) =>
+    startWeft(['cliques', twoTriangles(), ...words], { node: ['--no-warnings', '--require', hook] }).ended;
   const named = await run('--backend', 'webgpu');
-  expect([named.status, named.stderr]).toEqual([2, expect.stringContaining('package "webgpu" is not installed')]);
+  expect([named.status, named.stderr]).toEqual([
+    2,
+    expect.stringContaining('package "webgpu" is not installed'),
+  ]);
   expect((await run()).status).toBe(0);
 });
