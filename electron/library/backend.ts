@@ -75,9 +75,8 @@ export function publicBackend(operations: Operations): Backend {
         throw asWeftError(name, error);
       });
   }
-  const members = Object.entries(withContents(operations)).map(([name, member]) => [
-    name,
-    typeof member === 'function' ? guarded(name, member) : member,
-  ]);
+  const members = Object.entries(withContents(operations))
+    .filter(([, member]) => typeof member !== 'object')
+    .map(([name, member]) => [name, typeof member === 'function' ? guarded(name, member) : member]);
   return Object.fromEntries(members) as Backend;
 }

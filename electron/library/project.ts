@@ -11,6 +11,7 @@ import { PROJECT_EXTENSION } from '../common/manifest.ts';
 import { USUAL_LIST_LENGTH, type Recommendations } from '../common/model-questions.ts';
 import type { Monitor } from '../common/progress.ts';
 import type { RunRecord } from '../common/run.ts';
+import type { VertexValue } from '../common/vertex-columns.ts';
 import { withDataset, type DatasetRequest } from '../engine/datasets/with-dataset.ts';
 import { Engine } from '../engine/engine.ts';
 import { pagesOf } from '../engine/graphs/graph-builder.ts';
@@ -140,6 +141,12 @@ export class LibraryProject implements Project {
       ...request,
       project: this.#engine.project.snapshot(),
     });
+  }
+
+  async vertexValues(run: Reference): Promise<Record<string, VertexValue[]>> {
+    const [project, runId] = [this.#engine.project.snapshot(), this.#idOf('runs', run)];
+    const { datasetId } = project.runs.find(({ id }) => id === runId)!;
+    return this.#engine.perform('queries', 'explorer.runValues', { project, datasetId, runId });
   }
 
   ids(dataset: Reference, domain: Domain): string[] {

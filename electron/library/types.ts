@@ -8,12 +8,14 @@ import type { DatasetRecord, Domain } from '../common/dataset.ts';
 import type * as als from '../common/descriptors/als.ts';
 import type * as counting from '../common/descriptors/counting.ts';
 import type { Descriptor } from '../common/descriptors/descriptor.ts';
+import type * as gnn from '../common/descriptors/gnn.ts';
 import type * as graph from '../common/descriptors/graph.ts';
 import type * as matching from '../common/descriptors/matching.ts';
 import type { ImportOptions } from '../common/import-options.ts';
 import type { Recommendations } from '../common/model-questions.ts';
 import type { Progress } from '../common/progress.ts';
 import type { RunRecord } from '../common/run.ts';
+import type { VertexValue } from '../common/vertex-columns.ts';
 
 export type { DType } from '../common/arrays.ts';
 export type { Availability } from '../common/backend/device.ts';
@@ -23,7 +25,9 @@ export type { ErrorCode } from '../common/errors.ts';
 export type { DatasetRecord as Dataset, ImportOptions, Progress, Recommendations, RunRecord };
 
 type DescriptorsIn<Module> = Module extends unknown ? Extract<Module[keyof Module], Descriptor> : never;
-type AnyDescriptor = DescriptorsIn<typeof als | typeof counting | typeof graph | typeof matching>;
+type AnyDescriptor = DescriptorsIn<
+  typeof als | typeof counting | typeof gnn | typeof graph | typeof matching
+>;
 type Described<Name> = Extract<AnyDescriptor, { name: Name }>;
 
 /** The same as the names of the commands. */
@@ -64,6 +68,8 @@ export interface Project {
   ): Promise<Run<Name>>;
   /** The `top` (10 by default) best items that a user, given by id or name, has not rated. */
   recommend(run: Reference, user: string, top?: number): Promise<Recommendations>;
+  /** What a run on a graph found for every vertex, such as `PageRank`, by title and in the order of `ids`. */
+  vertexValues(run: Reference): Promise<Record<string, VertexValue[]>>;
   /** The ids, in the order of the matrix's rows or columns. */
   ids(dataset: Reference, domain: Domain): string[];
   /**
@@ -86,7 +92,7 @@ export interface MatrixContents {
 }
 
 /** One device and its operations. What it returns stays on the device until `release` or `close`. */
-export interface Backend extends Operations {
+export interface Backend extends Omit<Operations, 'scale' | 'hostSteps'> {
   /** Copies numbers to the device. A type of whole numbers refuses one that it cannot hold. */
   array<T extends DType>(dtype: T, values: Chunk<T> | ArrayLike<number | bigint>): Promise<DeviceArray<T>>;
   matrix(contents: MatrixContents): Promise<DeviceCsr>;

@@ -123,7 +123,7 @@ test('draws thousands of vertices, and colours them by a run', async ({ launch, 
   );
   const app = await launch(project);
   const { page } = app;
-  const { status, legend, settled, choose } = explorerOf(app);
+  const { status, legend, choose } = explorerOf(app);
   await page.getByRole('tab', { name: 'Explore' }).click();
   await page.getByRole('button', { name: /^v1 / }).click();
   await page.getByLabel('Fan-out').fill('30');
@@ -131,7 +131,6 @@ test('draws thousands of vertices, and colours them by a run', async ({ launch, 
   await expect(status).toContainText(/5,000 vertices.*stops at/);
   await choose('Colour', 'Matches of path-3');
   await expect(legend).toContainText('Matches of path-3');
-  await settled();
 
   await page.getByLabel('Direction').getByText('In').click();
   await expect(status).toHaveText('2 vertices · 1 edge');

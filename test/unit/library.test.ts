@@ -110,7 +110,10 @@ describe('the library', () => {
       [() => project.run(graph, 'als'), /needs a ratings table/],
       [() => project.run(graph, 'cliques', { sise: 3 }), /no parameter "sise"/],
       [() => project.run(graph, 'cliques', {}, { backend: 'abacus' }), /backend/],
-      [() => project.run(graph, 'match', { pattern: 'a:Red-b' }, { backend: 'cpu' }), /label/],
+      [
+        () => project.run(graph, 'match', { pattern: 'a:Red-b', label: 'colour' }, { backend: 'cpu' }),
+        /no attribute "colour"/,
+      ],
       [() => project.recommend(graph, 'a'), /not one of this project's runs/],
       [() => project.ids(graph, 'users'), /has no users/],
       [() => project.matrix(graph), /openBackend/],
@@ -124,6 +127,9 @@ describe('the library', () => {
     expect((await project.run(graph, 'cliques', {}, { backend: 'cpu' })).result.counts).toMatchObject({
       3: '1',
     });
+    const measures = await project.run(graph, 'measures', {}, { backend: 'cpu' });
+    expect(project.ids(graph, 'vertices')).toEqual(['a', 'b', 'c', 'd']);
+    expect((await project.vertexValues(measures))['Core number']).toEqual([2, 2, 2, 1]);
     await project.close();
     await expectRefusal(() => project.run(graph, 'cliques'), /closed/);
   });

@@ -2,6 +2,7 @@ import { explore, hubsOf } from '../../analyses/sampling/explore.ts';
 import { openVertexColumn, valuesAt } from '../../analyses/vertices/open-column.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Exploration } from '../../common/exploration.ts';
+import { columnsOfRun, type VertexValue } from '../../common/vertex-columns.ts';
 import type { DatasetRequest } from '../datasets/with-dataset.ts';
 import { ratingsGraph } from '../graphs/ratings-graph.ts';
 import { saveSample } from '../graphs/save-sample.ts';
@@ -22,6 +23,19 @@ export const explorerTasks = {
     const vertices = session.dataset.ids('vertices').length;
     if (codes.some((code) => code >= vertices)) throw new InputError('The graph has no such vertex.');
     return valuesAt(column, codes);
+  }),
+  runValues: inSession((session, { runId }: { runId: string }) => {
+    const { record } = session.openRun(runId);
+    const columns = columnsOfRun(record);
+    if (columns.length === 0) throw new InputError(`${record.name} has no values for each vertex.`);
+    const all = (key: string): VertexValue[] => {
+      const { read, texts } = openVertexColumn(session, key);
+      const [values, names] = [read(0, session.dataset.ids('vertices').length), texts?.slice()];
+      return Array.from(values, (value) =>
+        names ? (names[value] ?? null) : Number.isNaN(value) ? null : value,
+      );
+    };
+    return Object.fromEntries(columns.map(({ title, key }) => [title, all(key)]));
   }),
   saveSample: inSession(saveSample),
   ratingsGraph: (request: DatasetRequest & { name?: string }, { monitor }) => ratingsGraph(request, monitor),

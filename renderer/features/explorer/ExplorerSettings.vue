@@ -19,6 +19,7 @@ import { change, useExplorer } from './store.ts';
 const { dataset, columns } = defineProps<{ dataset: DatasetRecord; columns: VertexColumnInfo[] }>();
 const state = useExplorer().stateOf(dataset.id);
 const set = (changes: Partial<Exploration>): void => change(state, changes);
+const follow = (chosen: string[]): void => set({ edgeTypes: chosen.length > 0 ? [...chosen] : undefined });
 
 const hops = Array.from({ length: MOST_HOPS }, (_, at) => [at + 1, String(at + 1)] as const);
 const directions = [
@@ -131,7 +132,7 @@ const looks = computed(() =>
         :options="types ?? []"
         :value="state.exploration.edgeTypes ?? []"
         :input-props="{ 'aria-label': 'Types to follow' }"
-        @update:value="set({ edgeTypes: $event.length > 0 ? [...$event] : undefined })"
+        @update:value="follow"
       />
     </template>
     <template v-for="{ name, title, plain, options, value } in looks" :key="name">

@@ -123,7 +123,8 @@ watch(
   },
   { immediate: true },
 );
-watch([() => scene, () => selected, hovered, palette], () => redraw(true));
+watch([() => scene, () => selected, palette], () => redraw());
+watch(hovered, () => redraw(true));
 onMounted(() => resizes.observe(canvas.value!));
 onUnmounted(() => {
   resizes.disconnect();

@@ -4,6 +4,8 @@ import type { Frame } from './scene.ts';
 const LONGEST_LABEL = 28;
 const LINE = 12;
 const GAP = 4;
+/** The top of the canvas lies under the sample's counts. */
+const STATUS_HEIGHT = 38;
 const MOST_TRIED = 200;
 /** Among more vertices than this there is no free room, so a few labels are written over the discs. */
 const CROWD = 300;
@@ -53,6 +55,7 @@ export function paintLabels(pen: CanvasRenderingContext2D, frame: Frame, chosen:
       { ...size, x: disc.x - across, y: disc.y },
     ].filter(
       (box) =>
+        box.y > STATUS_HEIGHT &&
         box.x > box.halfWidth &&
         box.x < camera.width - box.halfWidth &&
         !labels.some((other) => overlap(box, other)),

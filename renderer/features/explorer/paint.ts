@@ -2,10 +2,12 @@
 import { paintLabels } from './labels.ts';
 import type { Frame } from './scene.ts';
 
-const MOST_ARROWS = 1500;
+const MOST_ARROWS = 700;
 /** Above this, edges are hairlines, which a processor draws several times faster. */
-const MOST_THICK_EDGES = 1000;
-const MOST_EDGES_IN_MOTION = 4000;
+const MOST_THICK_EDGES = 700;
+const MOST_EDGES_IN_MOTION = 1500;
+/** In motion, a square passes for a disc this small, and is much quicker to fill. */
+const SPECK_RADIUS = 2.5;
 
 type Pen = CanvasRenderingContext2D;
 
@@ -41,8 +43,8 @@ function paintEdges(pen: Pen, { scene, points, camera }: Frame, chosen: number[]
 
 function paintDiscs(pen: Pen, frame: Frame, chosen: number[], alpha: number): void {
   const { scene, points, camera, palette, selected } = frame;
-  const circle = (at: number, beyond: number): void => {
-    const radius = Math.max(1.5, scene.radii[at]! * camera.discScale) + beyond;
+  const radiusOf = (at: number): number => Math.max(1.5, scene.radii[at]! * camera.discScale);
+  const circle = (at: number, radius: number): void => {
     pen.beginPath();
     pen.arc(points[2 * at]!, points[2 * at + 1]!, radius, 0, 2 * Math.PI);
   };
@@ -50,14 +52,24 @@ function paintDiscs(pen: Pen, frame: Frame, chosen: number[], alpha: number): vo
   for (const [colour, group] of Map.groupBy(chosen, (at) => scene.colours[at]!)) {
     pen.fillStyle = colour;
     for (const at of group) {
-      circle(at, 0);
+      const radius = radiusOf(at);
+      if (frame.isMoving && radius < SPECK_RADIUS) {
+        pen.fillRect(
+          points[2 * at]! - 0.9 * radius,
+          points[2 * at + 1]! - 0.9 * radius,
+          1.8 * radius,
+          1.8 * radius,
+        );
+        continue;
+      }
+      circle(at, radius);
       pen.fill();
     }
   }
   for (const at of chosen) {
     if (at !== selected && scene.sample.vertices[at]!.hop > 0) continue;
     [pen.strokeStyle, pen.lineWidth] = at === selected ? [palette.accent, 2.5] : [palette.text, 1.2];
-    circle(at, 3);
+    circle(at, radiusOf(at) + 3);
     pen.stroke();
   }
 }
