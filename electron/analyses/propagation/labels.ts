@@ -2,6 +2,7 @@
 // is, and elsewhere the mean of the neighbours' scores. Each label is a column, and only the best is kept of many.
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { labelPropagation, MOST_SCORED_LABELS } from '../../common/descriptors/graph.ts';
+import { CONJUGATE_TABLES } from '../../common/memory/graph.ts';
 import { formatQuantity } from '../../common/quantity.ts';
 import { defineAnalysis, type RunContext } from '../analysis.ts';
 import { knownLabels, type KnownLabels } from './known-labels.ts';
@@ -92,6 +93,7 @@ export const propagateLabels = defineAnalysis(labelPropagation, async (context, 
     key: [labelPropagation.name, attribute, weighted, holdOut, seed, unknown],
     columns: used.length,
     steps: (problem) => conjugateSteps(problem, balance),
+    tables: CONJUGATE_TABLES,
     begin({ first, width, x, rightSide }) {
       known.forEach((label, vertex) => {
         const column = label < 0 ? -1 : columnOf[label]! - first;

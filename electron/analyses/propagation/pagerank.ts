@@ -9,6 +9,7 @@ import {
 } from '../../common/descriptors/graph.ts';
 import { displayNames } from '../../common/display-names.ts';
 import { InputError } from '../../common/errors.ts';
+import { PLAIN_TABLES } from '../../common/memory/graph.ts';
 import { defineAnalysis } from '../analysis.ts';
 import { highest } from '../vertices/order.ts';
 import { solveWalk, type Batch } from './solver.ts';
@@ -62,6 +63,7 @@ export const rankVertices = defineAnalysis(pagerank, async (context, parameters)
     key: [pagerank.name, damping, directed, weighted],
     columns: starts.length,
     steps: plainSteps,
+    tables: PLAIN_TABLES,
     begin({ first, width, x, rightSide }) {
       for (const [column, codes] of starts.slice(first, first + width).entries()) {
         if (codes.length === 0) x.fill(1 / vertices);

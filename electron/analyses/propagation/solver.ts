@@ -2,7 +2,9 @@
 // float64, and the device solves for the correction. So the rounding of a hub's long sum never reaches the answer,
 // and every backend gives the same one.
 import type { DeviceCsr } from '../../common/backend/handles.ts';
+import { placeCsr } from '../../common/backend/placement.ts';
 import { withScope } from '../../common/backend/scope.ts';
+import { walkSizes } from '../../common/memory/graph.ts';
 import { formatQuantity } from '../../common/quantity.ts';
 import type { RunContext } from '../analysis.ts';
 import type { Walk } from '../vertices/views.ts';
@@ -12,8 +14,6 @@ import type { Problem, Steps } from './steps.ts';
 /** How far float32 can be trusted to shrink a residual in one round. */
 const ROUND_SHARE = 1e-5;
 const MOST_SETBACKS = 3;
-const MOST_COLUMNS = 128;
-const MOST_CELLS = 1 << 24;
 
 export interface WalkTask {
   walk: Walk;
@@ -23,6 +23,8 @@ export interface WalkTask {
   tolerance: number;
   maxIterations: number;
   steps(problem: Problem): Promise<Steps>;
+  /** How many tables `steps` keeps on the device. */
+  tables: number;
   /** Fills the zeroed tables of the columns from `first` on, with F and with the first guess. */
   begin(batch: Batch & { rightSide: Float64Array }): void;
   finish(batch: Batch): void;
@@ -116,14 +118,20 @@ function noticeOf({ tolerance, maxIterations }: WalkTask, iterations: number, re
   return `Not converged: after ${formatQuantity(iterations, 'iteration')} the residual is ${residual.toExponential(1)}, above the tolerance of ${tolerance.toExponential()}. ${advice}`;
 }
 
-/** Takes as many columns at once as fit a fixed amount of memory. */
+/** Takes as many columns at once as fit in the device's memory, up to a bound. */
 export async function solveWalk(context: RunContext, task: WalkTask): Promise<Convergence> {
   const { backend, views } = context;
   const { walk, columns, tolerance } = task;
-  const matrix = await context.resident('walk matrix', task.key, (scope) =>
-    views.withWalkMatrix(walk, async (host) => scope.own(await backend.uploadCsr(host))),
+  const { fixed, column, ...most } = walkSizes(
+    walk.graph.rows,
+    walk.graph.entries + walk.graph.rows,
+    task.tables,
   );
-  const widest = Math.max(1, Math.min(MOST_COLUMNS, Math.floor(MOST_CELLS / matrix.rows)));
+  const matrix = await context.resident('walk matrix', task.key, (scope) =>
+    views.withWalkMatrix(walk, async (host) => scope.own(await placeCsr(backend, host, fixed + column))),
+  );
+  const spare = (await backend.scale?.measureRoom())?.spareBytes ?? Infinity;
+  const widest = Math.max(1, Math.min(most.widest, Math.floor((spare - fixed) / column)));
   const batches = Math.ceil(columns / widest);
   let [iterations, residual] = [0, 0];
   for (let at = 0; at < batches; at++) {

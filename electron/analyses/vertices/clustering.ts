@@ -1,7 +1,9 @@
 // A vertex's triangles are half the sum of those of its edges, which the backend counts.
 import { CHUNK_LENGTH } from '../../common/arrays.ts';
+import { allocateAnywhere } from '../../common/backend/placement.ts';
 import type { ResultOf } from '../../common/descriptors/descriptor.ts';
 import type { vertexMeasures } from '../../common/descriptors/graph.ts';
+import { rootTableBytes } from '../../common/memory/mining.ts';
 import type { RunContext } from '../analysis.ts';
 import { jobOnDataset } from '../mining/counting/counting-job.ts';
 import { rowLengths } from './open-column.ts';
@@ -20,7 +22,8 @@ async function countTriangles(
 ): Promise<{ total: bigint; perVertex: Float64Array }> {
   const { backend, scope } = context;
   const { graph } = await jobOnDataset(context);
-  const perEntry = scope.own(await backend.allocate('uint32', graph.entries));
+  const reserve = rootTableBytes(degrees.length, graph.entries);
+  const perEntry = scope.own(await allocateAnywhere(backend, 'uint32', graph.entries, reserve));
   const onProgress = (fraction: number): void => context.report({ stage: 'Counting triangles', fraction });
   const total = await backend.countTriangles({ graph, perEntry, onProgress });
 

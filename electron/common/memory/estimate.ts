@@ -3,6 +3,7 @@
 import type { MemoryEstimate } from '../backend/device.ts';
 import { formatBytes } from '../format.ts';
 import { estimateAls } from './als.ts';
+import { graphEstimators } from './graph.ts';
 import { miningEstimators } from './mining.ts';
 import type { Estimator, MemoryDevice, MemoryNeed, MemoryQuestion } from './need.ts';
 
@@ -10,6 +11,7 @@ const estimators: Record<string, Estimator> = {
   als: estimateAls,
   'implicit-als': estimateAls,
   ...miningEstimators,
+  ...graphEstimators,
 };
 
 export interface MemorySetting extends MemoryDevice {
