@@ -140,7 +140,31 @@ function declareTests(backend, { split }) {
     });
   }
   // In small bindings these take a software adapter minutes.
-  if (!(slow && split)) describeWithData('on real data', declareRealDataTests);
+  if (!(slow && split)) {
+    describeWithData('on real data', declareRealDataTests);
+
+    it('has the right implicit loss on a diagonal whose cells pass 2^31', async () => {
+      const size = 50_000;
+      const dataset = sandbox.addRatings(Array.from({ length: size }, (_, at) => [at, at]));
+      const run = await sandbox.run(dataset, 'implicit-als', {
+        factors: 1,
+        lambda: 0.01,
+        iterations: 2,
+        testFraction: 0,
+      });
+      const [x, y] = factorsOf(run).map((values) => [...values]);
+      const squares = (values) => values.reduce((sum, value) => sum + value * value, 0);
+      const observed = x.reduce(
+        (sum, value, at) => sum + (1 + Math.LN2) * (1 - value * y[at]) ** 2 - (value * y[at]) ** 2,
+        0,
+      );
+      near(
+        run.result.loss / (squares(x) * squares(y) + observed + 0.01 * (squares(x) + squares(y))),
+        1,
+        1e-6,
+      );
+    });
+  }
 
   it('predicts the training mean for a cold row without biases', async () => {
     const testDataset = sandbox.addRatings([['a', 'y', 5]]).id;
@@ -183,24 +207,6 @@ function declareTests(backend, { split }) {
       sandbox.run(dataset, 'als', { biases: false, testFraction: 0 }),
       /scale the values down/,
     );
-  });
-
-  it('has the right implicit loss on a diagonal whose cells pass 2^31', async () => {
-    const size = 50_000;
-    const dataset = sandbox.addRatings(Array.from({ length: size }, (_, at) => [at, at]));
-    const run = await sandbox.run(dataset, 'implicit-als', {
-      factors: 1,
-      lambda: 0.01,
-      iterations: 2,
-      testFraction: 0,
-    });
-    const [x, y] = factorsOf(run).map((values) => [...values]);
-    const squares = (values) => values.reduce((sum, value) => sum + value * value, 0);
-    const observed = x.reduce(
-      (sum, value, at) => sum + (1 + Math.LN2) * (1 - value * y[at]) ** 2 - (value * y[at]) ** 2,
-      0,
-    );
-    near(run.result.loss / (squares(x) * squares(y) + observed + 0.01 * (squares(x) + squares(y))), 1, 1e-6);
   });
 
   it('changes no factor when a test rating changes', async () => {

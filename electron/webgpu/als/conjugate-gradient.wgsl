@@ -1,8 +1,11 @@
-// Improves a row's unknowns in place, given `multiply`. Thread q holds quad q of every vector, and the rest zeros.
+// Improves a row's unknowns in place, given `multiply` and `diagonal`. Thread q holds quad q of every vector, and the rest zeros.
 // As in native/core/ops/als.h, the first residual is scaled to an absolute sum of 1, since the curvature would
 // overflow, and the steps stop when only rounding is left.
 const RESIDUAL_FLOOR = 1e-14;
 const SMALLEST_RESIDUAL = 1e-30;
+// Forming the matrix rounds it by about this share of its diagonal. Without a ridge, a singular one then has directions
+// whose curvature is only that rounding, and a step along one would be huge.
+const CURVATURE_FLOOR = 2e-6;
 
 fn conjugate_gradient(row: u32, entries: u32, right_side: vec4f) {
   let ridge = ridge_of(entries);
@@ -10,6 +13,8 @@ fn conjugate_gradient(row: u32, entries: u32, right_side: vec4f) {
   if (entries > 0u) {
     for (var at = 0u; at < 4u; at++) { x[at] = unknown(row, 4u * thread + at); }
   }
+  let noise = CURVATURE_FLOOR * diagonal();
+  let fragile = total(f32(any(noise > vec4f(ridge)))) > 0.0;
   var direction = x;
   var residual = vec4f();
   var scale = 1.0;
@@ -22,7 +27,9 @@ fn conjugate_gradient(row: u32, entries: u32, right_side: vec4f) {
       residual /= scale;
     } else {
       let curvature = total(dot(direction, product));
-      if (curvature <= 0.0) { break; }
+      var least = 0.0;
+      if (fragile) { least = total(dot(direction, noise * direction)); }
+      if (curvature <= least) { break; }
       let stride = norm / curvature;
       x -= stride * scale * direction;
       residual -= stride * product;

@@ -23,6 +23,17 @@ fn multiply(own: vec4f) -> vec4f {
   return sum_staged(slices() * side());
 }
 
+fn diagonal() -> vec4f {
+  workgroupBarrier();
+  if (has_tile() && down == across) {
+    let at = slice * quads() + down;
+    stage[at] = vec4f(block00[0].x, block00[1].y, block00[2].z, block00[3].w);
+    stage[at + side()] = vec4f(block11[0].x, block11[1].y, block11[2].z, block11[3].w);
+  }
+  workgroupBarrier();
+  return sum_staged(slices());
+}
+
 fn gram_block(down_quad: u32, across_quad: u32) -> mat4x4f {
   let at = 4u * down_quad * quads() + across_quad;
   return mat4x4f(gram(at), gram(at + quads()), gram(at + 2u * quads()), gram(at + 3u * quads()));

@@ -17,6 +17,14 @@ fn multiply(own: vec4f) -> vec4f {
   return sum;
 }
 
+fn diagonal() -> vec4f {
+  var found = vec4f();
+  if (thread < quads()) {
+    for (var at = 0u; at < 4u; at++) { found[at] = systems(cell(own_slot, 4u * thread + at, thread))[at]; }
+  }
+  return found;
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local_index: u32) {
   let task = tasks(group_number(id));
