@@ -5,6 +5,8 @@ import type { Kernels } from '../common/backend/backend.ts';
 import type { RankedGraph } from '../common/backend/counting-ops.ts';
 import type { DeviceArray, DeviceCsr } from '../common/backend/handles.ts';
 
+export type GpuEntry = Pick<GPU, 'requestAdapter'>;
+
 export interface GpuOptions {
   /** Accepts an adapter that computes on the CPU. */
   allowSoftware?: boolean;

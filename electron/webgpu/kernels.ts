@@ -1,5 +1,5 @@
 import { alsOps } from './als/index.ts';
-import type { DeviceKernels, GpuOptions } from './device-kernels.ts';
+import type { DeviceKernels, GpuEntry, GpuOptions } from './device-kernels.ts';
 import { memoryOps } from './memory-ops.ts';
 import { miningOps } from './mining/index.ts';
 import type { Gpu } from './runtime/gpu.ts';
@@ -38,6 +38,9 @@ export function kernelsOn(gpu: Gpu): DeviceKernels {
 }
 
 /** Rejects with the code `device`, and the reason, when there is no adapter to use. */
-export async function openDeviceKernels(entry: GPU | undefined, options: GpuOptions): Promise<DeviceKernels> {
+export async function openDeviceKernels(
+  entry: GpuEntry | undefined,
+  options: GpuOptions,
+): Promise<DeviceKernels> {
   return kernelsOn(await openGpu(entry, options));
 }

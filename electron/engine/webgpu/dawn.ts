@@ -2,13 +2,14 @@
 import { readFileSync } from 'node:fs';
 import module from 'node:module';
 import { WeftError } from '../../common/errors.ts';
-import type { DeviceKernels, GpuOptions } from '../../webgpu/device-kernels.ts';
+import type { DeviceKernels, GpuEntry, GpuOptions } from '../../webgpu/device-kernels.ts';
+import { callAddon } from '../native/addon.ts';
 import { withNaps } from './napping.ts';
 
 /** Not a literal, so that neither the bundler nor the compiler needs the package. */
 const PACKAGE: string = 'webgpu';
 
-let entry: Promise<GPU> | undefined;
+let entry: Promise<GpuEntry> | undefined;
 
 /** Does for the sources what Vite does for a bundle. Shaders must be imported after this, and so dynamically. */
 function loadShadersAsText(): void {
@@ -22,12 +23,16 @@ function loadShadersAsText(): void {
   });
 }
 
-async function load(): Promise<GPU> {
+async function load(): Promise<GpuEntry> {
   if (process.versions.electron) throw new WeftError('device', 'In the app, WebGPU needs an open window');
   loadShadersAsText();
   try {
     const dawn = (await import(/* @vite-ignore */ PACKAGE)) as { create(options: string[]): GPU };
-    return dawn.create(process.env.WEFT_DAWN?.split(' ') ?? []);
+    const gpu = dawn.create(process.env.WEFT_DAWN?.split(' ') ?? []);
+    return {
+      requestAdapter: (options) =>
+        callAddon('callQuietly', undefined, { body: () => gpu.requestAdapter(options) }),
+    };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const problem = code === 'ERR_MODULE_NOT_FOUND' ? 'is not installed' : `did not load: ${message}`;
@@ -36,7 +41,7 @@ async function load(): Promise<GPU> {
 }
 
 /** One for the thread, and kept: Dawn's devices do not survive its collection. */
-export function loadDawn(): Promise<GPU> {
+export function loadDawn(): Promise<GpuEntry> {
   return (entry ??= load());
 }
 

@@ -1,5 +1,5 @@
 import { InputError, WeftError } from '../../common/errors.ts';
-import type { GpuFacts, GpuOptions } from '../device-kernels.ts';
+import type { GpuEntry, GpuFacts, GpuOptions } from '../device-kernels.ts';
 import { Gpu } from './gpu.ts';
 
 const RAISED_LIMITS = [
@@ -48,11 +48,20 @@ function factsOf(adapter: GPUAdapter, { limits, features }: GPUDevice, options: 
   };
 }
 
-export async function openGpu(entry: GPU | undefined, options: GpuOptions = {}): Promise<Gpu> {
+/** Where a browser gives null, Dawn may throw. */
+async function requestAdapter(entry: GpuEntry): Promise<GPUAdapter | null> {
+  try {
+    return await entry.requestAdapter({ powerPreference: 'high-performance' });
+  } catch (error) {
+    throw new WeftError('device', `No WebGPU adapter was found: ${(error as Error).message.trim()}`);
+  }
+}
+
+export async function openGpu(entry: GpuEntry | undefined, options: GpuOptions = {}): Promise<Gpu> {
   if (!((options.bindingBytes ?? Infinity) >= LEAST_BINDING_BYTES))
     throw new InputError(`A WebGPU binding must hold at least ${LEAST_BINDING_BYTES} bytes`);
   if (!entry) throw new WeftError('device', 'WebGPU is turned off on this system');
-  const adapter = await entry.requestAdapter({ powerPreference: 'high-performance' });
+  const adapter = await requestAdapter(entry);
   if (!adapter) throw new WeftError('device', 'No WebGPU adapter was found');
   if (isSoftware(adapter) && !options.allowSoftware) {
     const name = nameOf(adapter.info);
