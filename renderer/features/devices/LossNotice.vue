@@ -19,13 +19,14 @@ watch(
   () => {
     const before = project.run(sessionStorage.getItem(RUNNING) ?? '');
     if (before?.failure?.code === 'device') lostId.value = before.id;
-    sessionStorage.setItem(RUNNING, runs.active.find(({ status }) => status === 'running')?.id ?? '');
+    const now = runs.active.find(({ status }) => status === 'running') ?? runs.active[0];
+    sessionStorage.setItem(RUNNING, now?.id ?? '');
   },
 );
 
 const lost = computed(() => {
   const run = project.run(lostId.value ?? '');
-  return run?.failure && run;
+  return run?.failure?.code === 'device' ? run : undefined;
 });
 watch([lost, () => navigation.run], () => {
   if (lost.value && navigation.run?.id === lost.value.id) lostId.value = undefined;
