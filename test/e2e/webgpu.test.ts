@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { weftResult } from '../support/cli.ts';
 import { seeded } from '../support/seeded.ts';
@@ -163,8 +163,10 @@ test('a run outlives a cancel, a reload, a crash and the loss of its device', as
   await app.button('Try again').click();
   await underWay();
 
-  // Long enough for a checkpoint.
-  await page.waitForTimeout(2500);
+  // A checkpoint's folder may go while it is being listed.
+  await expect(() => expect(readdirSync(folder, { recursive: true }).join()).toContain('latest.json')).toPass(
+    SLOWLY,
+  );
   await (
     await deviceWorker(app)
   ).evaluate(() => {
@@ -181,9 +183,9 @@ test('a run outlives a cancel, a reload, a crash and the loss of its device', as
   const resumed = await lastRun(app);
   const fresh = await finished(app, 'ratings', 'als', parameters, 'cpu');
   expect(resumed.backend.name).toBe('cpu');
-  // The two backends round differently, which shows whose iterations these are.
-  expect(resumed.history.slice(0, 2)).toEqual(lost.history.slice(0, 2));
-  expect(resumed.history.slice(0, 2)).not.toEqual(fresh.history.slice(0, 2));
+  // The two backends round differently, which shows whose first iteration this is.
+  expect(resumed.history[0]).toEqual(lost.history[0]);
+  expect(resumed.history[0]).not.toEqual(fresh.history[0]);
   expect(Math.abs(resumed.result.testRmse - fresh.result.testRmse)).toBeLessThan(1e-3);
 
   // An idle device goes with the page too, which the next run must not notice.
