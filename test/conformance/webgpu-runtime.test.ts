@@ -214,6 +214,33 @@ describeOnWebGpu('the backend', () => {
     backend.close();
   });
 
+  it('trains within the memory that was estimated', async () => {
+    const random = seeded(2);
+    const rows = Array.from({ length: 3000 }, (_, at) => [
+      at % 150,
+      Math.floor(200 * random()),
+      1 + 4 * random(),
+    ]);
+    for (const [analysis, solver] of [
+      ['als', 'exact'],
+      ['implicit-als', 'cg'],
+    ]) {
+      const train = async (memoryLimit) => {
+        const sandbox = new Sandbox({ backend: 'webgpu', memoryLimit });
+        const run = await sandbox.run(sandbox.addRatings(rows), analysis, {
+          factors: 10,
+          iterations: 1,
+          solver,
+        });
+        sandbox.close();
+        return run;
+      };
+      const free = await train();
+      const limited = await train(free.backend.estimate.wholeBytes);
+      assert.deepEqual(limited.result, free.result);
+    }
+  });
+
   it('names in a run’s record the steps that it left to the CPU', async () => {
     const sandbox = new Sandbox({ backend: 'webgpu' });
     const graph = sandbox.addGraph([

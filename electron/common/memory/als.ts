@@ -16,12 +16,15 @@ const ENTRY_BYTES = 8 + 1 / 32;
 const TRANSPOSE_ENTRY_BYTES = 24;
 /** The fused kernel cuts rows that are longer, and keeps the sums of each piece. */
 const LONGEST_PIECE = 8192;
+/** As in webgpu/als/system-former.ts. */
+const WEBGPU_SYSTEM_BYTES = 2 ** 27;
 /** As in analyses/als/top-lists.ts. */
 const RANKED_SLOTS = 2 ** 19;
 
 export interface AlsChoice {
   factors: number;
   biases?: boolean;
+  solver?: 'cg' | 'exact';
   earlyStopping: boolean;
   /** The length of an implicit model's lists. */
   top?: number;
@@ -58,13 +61,18 @@ interface Footprint {
 }
 
 function solverBytes(
-  { factors, biases, top }: AlsChoice,
+  { factors, biases, top, solver }: AlsChoice,
   sizes: AlsSizes,
   { backend }: MemoryDevice,
 ): number {
   const rows = Math.max(sizes.users, sizes.items);
   const unknowns = factors + Number(biases ?? false);
   const width = 16 * Math.ceil(unknowns / 16);
+  if (backend === 'webgpu') {
+    const hubPieces = rows > LONGEST_PIECE ? 1 + sizes.train / LONGEST_PIECE : 0;
+    const stored = solver === 'exact' || unknowns > 136 ? rows : hubPieces + (top ? rows / 512 : 0);
+    return 4 * rows * width + Math.min(WEBGPU_SYSTEM_BYTES, 4 * Math.ceil(stored + 3) * (width + 2) ** 2);
+  }
   if (backend !== 'cuda') return 4 * rows * width;
   // Widths past 144 are built in steps of up to 48.
   const padded = width > 144 ? width + 32 : width;

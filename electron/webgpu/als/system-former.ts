@@ -53,7 +53,8 @@ export class SystemFormer {
 
   constructor(gpu: Gpu, scratch: Scratch, terms: Terms, wantedSlots: number) {
     const bytes = 4 * terms.tiling.systemLength;
-    this.slots = Math.min(wantedSlots, gpu.perBinding(bytes), Math.floor(MOST_SYSTEM_BYTES / bytes));
+    const affordable = Math.max(1, Math.floor(Math.min(MOST_SYSTEM_BYTES, gpu.memory.room / 2) / bytes));
+    this.slots = Math.min(wantedSlots, gpu.perBinding(bytes), affordable);
     this.systems = scratch('float32', this.slots * terms.tiling.systemLength);
     this.#gpu = gpu;
     this.#terms = terms;

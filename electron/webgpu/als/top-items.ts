@@ -10,7 +10,7 @@ import { PaddedTable, type Model } from './padded-table.ts';
 
 /** Threads that fill a large GPU. With fewer users, several threads share one user's items. */
 const LANES = 1 << 17;
-const MOST_HEAP_BYTES = 32 << 20;
+const MOST_BATCH_BYTES = 64 << 20;
 
 export interface TopRequest {
   model: Model;
@@ -114,12 +114,14 @@ export function topItems(gpu: Gpu, request: TopRequest): Promise<TopLists> {
   const { model, users, k, skip } = request;
   const { factors } = model;
   const quads = Math.ceil((factors + (model.items.biases ? 1 : 0)) / 4) || 1;
-  const mostLanes = Math.min(LANES, gpu.perBinding(8 * k), Math.floor(MOST_HEAP_BYTES / (8 * k)));
-  const mostLists = Math.min(mostLanes, gpu.perBinding(16 * (quads + 1)));
-  const mostSkipped = gpu.perBinding(4);
   return gpu.withScratch(async (scratch) => {
     const padding = { rows: model.items.rows, factors, quads, extra: model.items.biases };
     const items = new PaddedTable(gpu, scratch, model.items.factors, padding);
+    // A lane may be a user, with a heap, a list and a copy of its factors.
+    const affordable = Math.min(MOST_BATCH_BYTES, gpu.memory.room / 2) / (16 * (k + quads + 2));
+    const mostLanes = Math.max(1, Math.floor(Math.min(LANES, gpu.perBinding(8 * k), affordable)));
+    const mostLists = Math.min(mostLanes, gpu.perBinding(16 * (quads + 1)));
+    const mostSkipped = Math.min(gpu.perBinding(4), gpu.memory.room / 16);
     const found = { items: new Int32Array(users.length * k), scores: new Float32Array(users.length * k) };
     for (let first = 0, last = 0; first < users.length; first = last) {
       for (let entries = 0; last < Math.min(users.length, first + mostLists); last++) {

@@ -31,6 +31,11 @@ export class Memory {
     return this.#limit - this.#bytes;
   }
 
+  /** What the limit still allows. Scratch that can be of any size keeps within it. */
+  get room(): number {
+    return this.#limit - this.#bytes;
+  }
+
   buffer(bytes: number): GPUBuffer {
     const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
     return this.#device.createBuffer({ size: roundUp(Math.max(bytes, 1), ALIGNMENT), usage });

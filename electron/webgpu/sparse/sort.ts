@@ -21,7 +21,8 @@ async function sortByDigit(
 ): Promise<void> {
   const count = from[0].length;
   const perPage = gpu.facts.bindingBytes / 4;
-  const runs = Math.min(Math.ceil(count / LEAST_RUN), MOST_RUNS, perPage >> bits);
+  const affordable = Math.max(1, Math.floor(gpu.memory.room / (16 << bits)));
+  const runs = Math.min(Math.ceil(count / LEAST_RUN), MOST_RUNS, perPage >> bits, affordable);
   const runLength = Math.ceil(count / runs);
   const shared = { runs, run_length: runLength, shift, mask: 2 ** bits - 1, number: Number(number) };
 
