@@ -27,6 +27,8 @@ export interface ArrayStore {
 export interface Session extends Monitor {
   readonly backend: Backend;
   readonly dataset: Dataset;
+  /** The run's data is not expected to fit on the device beside its model: see place.ts. */
+  readonly outOfCore?: boolean;
   /** Host matrices derived from datasets, and cached. */
   readonly views: RatingsViews & RatingGraphViews & GraphViews & SamplingViews & VertexViews;
   /** Released when the work ends, however it ends. */

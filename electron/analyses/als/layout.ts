@@ -1,6 +1,7 @@
 import type { HostCsr } from '../../common/arrays.ts';
 import type { Backend } from '../../common/backend/backend.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
+import type { DeviceRoom } from '../../common/backend/scale-ops.ts';
 import { planAls, type AlsChoice, type AlsLayout, type AlsPart } from '../../common/memory/als.ts';
 import type { RatingsSplit } from './views.ts';
 
@@ -9,6 +10,7 @@ export async function layoutOf(
   { name, scale }: Backend,
   { train, test, validation }: RatingsSplit,
   choice: AlsChoice,
+  within: keyof DeviceRoom = 'capacityBytes',
 ): Promise<AlsLayout | undefined> {
   if (!scale) return undefined;
   const sizes = {
@@ -18,7 +20,7 @@ export async function layoutOf(
     test: test?.entries ?? 0,
     validation: validation?.entries ?? 0,
   };
-  const { capacityBytes } = await scale.measureRoom();
+  const capacityBytes = (await scale.measureRoom())[within];
   return planAls(choice, sizes, { backend: name, devices: scale.devices, capacityBytes });
 }
 

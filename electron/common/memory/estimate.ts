@@ -4,12 +4,15 @@ import type { MemoryEstimate } from '../backend/device.ts';
 import { formatBytes } from '../format.ts';
 import { estimateAls } from './als.ts';
 import { graphEstimators } from './graph.ts';
+import { estimateGnn } from './gnn.ts';
 import { miningEstimators } from './mining.ts';
 import type { Estimator, MemoryDevice, MemoryNeed, MemoryQuestion } from './need.ts';
 
 const estimators: Record<string, Estimator> = {
   als: estimateAls,
   'implicit-als': estimateAls,
+  'star-gcn': estimateGnn,
+  lightgcn: estimateGnn,
   ...miningEstimators,
   ...graphEstimators,
 };

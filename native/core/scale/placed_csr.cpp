@@ -56,9 +56,9 @@ Csr place_csr(Context& context, const Csr& host, int64_t reserve_bytes) {
     placed.indices = context.pin(host.indices);
     placed.values = context.pin(host.values);
   }
-  placed.derived<Placement>([&] {
-    return Placement{host, remote, std::vector<std::optional<Csr>>(context.team().size())};
-  });
+  const size_t members = context.team().size();
+  if (remote || members > 1)
+    placed.derived<Placement>([&] { return Placement{host, remote, std::vector<std::optional<Csr>>(members)}; });
   return placed;
 }
 

@@ -3,8 +3,10 @@ import type { Scope } from '../../../common/backend/scope.ts';
 import type { Aggregator } from '../../../common/descriptors/gnn.ts';
 import { InputError } from '../../../common/errors.ts';
 import { fanOutsFor } from '../../../common/fan-out.ts';
+import { embeddedPartSize } from '../../../common/memory/gnn.ts';
 import type { RatingsSplit } from '../../als/views.ts';
 import type { Session } from '../../analysis.ts';
+import { placeEdgeArray, placeEdges } from '../../place.ts';
 import type { GraphSides, KnownPart, RatingGraph, RatingsTable } from '../views.ts';
 import { EdgeCounts } from './edge-counts.ts';
 import { FullGraph } from './full-graph.ts';
@@ -31,16 +33,16 @@ export interface OpenGraph {
 
 /** The only place where a graph that is sampled goes to the device. */
 async function uploadLists(
-  { backend }: Session,
+  session: Session,
   scope: Scope,
   graph: RatingGraph,
   typeCount: number,
 ): Promise<TypedLists> {
-  if (typeCount === 1) return { matrix: scope.own(await backend.uploadCsr(graph.lists)) };
+  if (typeCount === 1) return { matrix: scope.own(await placeEdges(session, graph.lists)) };
   const { matrix, types } = graph.byNode();
   return {
-    matrix: scope.own(await backend.uploadCsr(matrix)),
-    types: scope.own(await backend.upload(types)),
+    matrix: scope.own(await placeEdges(session, matrix)),
+    types: scope.own(await placeEdgeArray(session, types)),
     typeCount,
   };
 }
@@ -69,7 +71,9 @@ async function openGraph(
     session.resident(`${part} graph`, [split.key, [...bounds], sides, batches], upload);
   if (fanOuts) {
     const lists = await resident((scope) => uploadLists(session, scope, host, levels));
-    return { table, graph: new SampledGraph(lists, edges, aggregator, fanOuts) };
+    const room = await session.backend.scale?.measureRoom();
+    const partSize = embeddedPartSize(room?.capacityBytes ?? Infinity);
+    return { table, graph: new SampledGraph(lists, edges, aggregator, fanOuts, partSize) };
   }
   if (
     host.lists.entries > MOST_FULL_ENTRIES ||

@@ -7,6 +7,7 @@ import { RankingTest, type Catalogue } from '../../als/evaluation/ranking-test.t
 import { saveCounts, saveModel } from '../../als/model-arrays.ts';
 import { splitOf } from '../../als/training-matrix.ts';
 import { defineAnalysis, type Session } from '../../analysis.ts';
+import { placeEdges } from '../../place.ts';
 import { withBufferPool, type BufferPool } from '../autograd/buffer-pool.ts';
 import { countingTo } from '../autograd/rows.ts';
 import { withTape } from '../autograd/tape.ts';
@@ -25,7 +26,7 @@ async function rankingTest(
   heldOut: HostCsr,
   table: RatingsTable,
 ): Promise<[RankingTest, Catalogue]> {
-  const seen = session.scope.own(await session.backend.uploadCsr({ ...table.matrix, values: undefined }));
+  const seen = session.scope.own(await placeEdges(session, { ...table.matrix, values: undefined }));
   const catalogue = await catalogueOf(session, table);
   return [new RankingTest(heldOut, seen, catalogue), catalogue];
 }

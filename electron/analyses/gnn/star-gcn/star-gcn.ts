@@ -4,11 +4,13 @@ import { starGcn as descriptor } from '../../../common/descriptors/gnn.ts';
 import type { ExplicitResult } from '../../../common/descriptors/recommender-results.ts';
 import { ratingBaselines } from '../../als/evaluation/rating-baselines.ts';
 import { diagnoseRatings } from '../../als/evaluation/rating-diagnostics.ts';
-import { ratingErrors, uploadRatedPart } from '../../als/evaluation/rating-errors.ts';
+import { ratedPart, ratingErrors } from '../../als/evaluation/rating-errors.ts';
+import { layoutOf, loadPart } from '../../als/layout.ts';
 import { saveCounts, saveModel } from '../../als/model-arrays.ts';
 import { requireRatings, splitOf } from '../../als/training-matrix.ts';
-import type { RatingsSplit } from '../../als/views.ts';
+import type { RatingsSplit, SplitChoice } from '../../als/views.ts';
 import { defineAnalysis, type Session } from '../../analysis.ts';
+import { placeEdges } from '../../place.ts';
 import { withBufferPool } from '../autograd/buffer-pool.ts';
 import { withTape } from '../autograd/tape.ts';
 import { saveWeights } from '../autograd/weights.ts';
@@ -34,19 +36,26 @@ function deviationOf(ratings: HostArray<'float32'>, mean: number): number {
 /** Those that ALS is held to on the same split. */
 function baselinesOf(
   session: Session,
-  { key, train: ratings, test, profile }: RatingsSplit,
+  split: RatingsSplit,
+  merge: SplitChoice['merge'],
 ): Promise<ExplicitResult['baselines']> {
-  const { backend } = session;
+  const { backend, views, dataset } = session;
+  const { key, train: ratings, test, profile } = split;
   const shape = { users: ratings.rows, items: ratings.columns, factors: 0, biases: true, mean: profile.mean };
   return session.resident('rating baselines', key, () =>
     withScope(backend, async (scope) => {
-      const byUser = scope.own(await backend.uploadCsr(ratings));
-      const byItem = scope.own(await backend.transpose({ matrix: byUser }));
+      const layout = await layoutOf(backend, split, { ...shape, earlyStopping: false }, 'spareBytes');
+      const byUser = scope.own(await loadPart(backend, ratings, 'byUser', layout));
+      const byItem = scope.own(
+        await (layout
+          ? loadPart(backend, views.transposed(dataset, merge, split, ratings, key), 'byItem', layout)
+          : backend.transpose({ matrix: byUser })),
+      );
       return ratingBaselines(
         backend,
         { byUser, byItem },
         shape,
-        await uploadRatedPart(backend, scope, test!, profile),
+        await ratedPart(backend, scope, scope.own(await loadPart(backend, test!, 'test', layout)), profile),
       );
     }),
   );
@@ -65,9 +74,9 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
     bounds,
   });
   const { fitted, test, validation } = await context.resident('graph held out', split.key, async (scope) => ({
-    fitted: { matrix: scope.own(await backend.uploadCsr(split.train)) },
-    test: split.test && (await uploadRatedPart(backend, scope, split.test, known.table)),
-    validation: split.validation && (await uploadRatedPart(backend, scope, split.validation, training.table)),
+    fitted: { matrix: scope.own(await placeEdges(context, split.train)) },
+    test: split.test && (await ratedPart(backend, scope, scope.own(await placeEdges(context, split.test)), known.table)),
+    validation: split.validation && (await ratedPart(backend, scope, scope.own(await placeEdges(context, split.validation)), training.table)),
   }));
   const users = split.train.rows;
 
@@ -131,6 +140,6 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
     deviation: settings.deviation,
     levelBounds: [...bounds],
     ...rowCounts(context, parameters, split),
-    baselines: test ? await baselinesOf(context, split) : null,
+    baselines: test ? await baselinesOf(context, split, parameters.merge) : null,
   };
 });
