@@ -13,6 +13,9 @@ export function placeEdges({ backend, outOfCore }: Placer, matrix: HostCsr): Pro
   return placeCsr(backend, matrix, outOfCore ? WHOLE_DEVICE : 0);
 }
 
-export function placeEdgeArray<T extends DType>({ backend, outOfCore }: Placer, array: HostArray<T>): Promise<DeviceArray<T>> {
+export function placeEdgeArray<T extends DType>(
+  { backend, outOfCore }: Placer,
+  array: HostArray<T>,
+): Promise<DeviceArray<T>> {
   return placeArray(backend, array, outOfCore ? WHOLE_DEVICE : 0);
 }

@@ -19,20 +19,34 @@ describeOnNative('a graph in host memory', (backend) => {
   for (const [analysis, [parameters, metric]] of Object.entries(models)) {
     it(`trains ${analysis} on sampled batches in less memory than its ratings take`, async () => {
       const rows = Array.from({ length: 200_000 }, () => [below(700), below(1000)]);
-      const ratings = sandbox.addRatings(rows.map(([user, item]) => [user, item, 1 + ((user + below(2)) % 3) + (item % 3)]));
+      const ratings = sandbox.addRatings(
+        rows.map(([user, item]) => [user, item, 1 + ((user + below(2)) % 3) + (item % 3)]),
+      );
       const whole = await runWith(sandbox, {}, ratings, analysis, parameters);
       const memoryLimit = await leastLimit(sandbox, {}, ratings, analysis, parameters);
-      assert.ok(memoryLimit < whole.backend.peakBytes[0], `${memoryLimit} holds all ${whole.backend.peakBytes} bytes`);
+      assert.ok(
+        memoryLimit < whole.backend.peakBytes[0],
+        `${memoryLimit} holds all ${whole.backend.peakBytes} bytes`,
+      );
       const { result } = await runWith(sandbox, { memoryLimit }, ratings, analysis, parameters);
-      assert.ok(Math.abs(result[metric] - whole.result[metric]) < 1e-4, `${result[metric]}, not ${whole.result[metric]}`);
-      assert.equal(JSON.stringify(result.baselines, rounded), JSON.stringify(whole.result.baselines, rounded));
+      assert.ok(
+        Math.abs(result[metric] - whole.result[metric]) < 1e-4,
+        `${result[metric]}, not ${whole.result[metric]}`,
+      );
+      assert.equal(
+        JSON.stringify(result.baselines, rounded),
+        JSON.stringify(whole.result.baselines, rounded),
+      );
     });
   }
 
   it('ranks, labels and measures its vertices', async () => {
     const vertices = Array.from({ length: 2000 }, (_, vertex) => vertex);
     const labels = vertices.map((vertex) => (vertex < 100 ? 'AB'[vertex % 2] : undefined));
-    const graph = sandbox.addGraph(Array.from({ length: 60_000 }, () => [below(2000), below(2000)]), { vertices, labels });
+    const graph = sandbox.addGraph(
+      Array.from({ length: 60_000 }, () => [below(2000), below(2000)]),
+      { vertices, labels },
+    );
     for (const analysis of ['pagerank', 'propagate', 'measures']) {
       const whole = await runWith(sandbox, {}, graph, analysis, {});
       const memoryLimit = await leastLimit(sandbox, {}, graph, analysis, {});

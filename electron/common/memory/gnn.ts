@@ -39,7 +39,16 @@ function networkOf({ analysis, parameters }: MemoryQuestion): Network {
   >;
   if (analysis === 'lightgcn') {
     const row = 4 * factors;
-    return { layers, levels: 1, embedding: row, source: row, target: 3 * row, edge: 4, node: (layers + 3) * row, pairs: negatives + 1 };
+    return {
+      layers,
+      levels: 1,
+      embedding: row,
+      source: row,
+      target: 3 * row,
+      edge: 4,
+      node: (layers + 3) * row,
+      pairs: negatives + 1,
+    };
   }
   const pooledTables = { sum: 2, mean: 2, max: 4, attention: 5 }[String(parameters.aggregator)]!;
   return {
@@ -59,11 +68,19 @@ export function embeddedPartSize(capacityBytes: number): number {
   return Math.ceil(Math.min(LARGEST_PART, capacityBytes / 24 / PART_BYTES_PER_EDGE));
 }
 
-function sampledStepBytes(network: Network, fanOut: string, seeds: number, nodes: number, entries: number): number {
+function sampledStepBytes(
+  network: Network,
+  fanOut: string,
+  seeds: number,
+  nodes: number,
+  entries: number,
+): number {
   const hops = parseFanOut(fanOut)!;
   let [bytes, targets] = [0, Math.min(seeds, nodes)];
   for (let layer = 0; layer < network.layers; layer++) {
-    const fanOuts = [hops[Math.min(layer, hops.length - 1)]!].flat().map((most) => (most < 0 ? Infinity : most));
+    const fanOuts = [hops[Math.min(layer, hops.length - 1)]!]
+      .flat()
+      .map((most) => (most < 0 ? Infinity : most));
     const each = (fanOuts.reduce((sum, most) => sum + most) * network.levels) / fanOuts.length;
     const edges = Math.min(targets * each, entries);
     const sources = Math.min(targets + edges, nodes);
@@ -75,13 +92,18 @@ function sampledStepBytes(network: Network, fanOut: string, seeds: number, nodes
 }
 
 export const estimateGnn: Estimator = (question, { capacityBytes }) => {
-  const { batches, batchSize, fanOut } = question.parameters as { batches: 'full' | 'sampled'; batchSize?: number; fanOut: string };
+  const { batches, batchSize, fanOut } = question.parameters as {
+    batches: 'full' | 'sampled';
+    batchSize?: number;
+    fanOut: string;
+  };
   const network = networkOf(question);
   const sizes = expectedSizes(question);
   const { users, items, train, test, validation } = sizes;
   const nodes = users + items;
   const sampled = batches === 'sampled';
-  const graphs = (sampled && network.levels > 1 ? 8 : 4) * 2 * (train + (validation > 0 ? train + validation : 0));
+  const graphs =
+    (sampled && network.levels > 1 ? 8 : 4) * 2 * (train + (validation > 0 ? train + validation : 0));
   const data = graphs + 8 * (train + validation + test) + 16 * network.levels * nodes;
 
   const weights = WEIGHT_COPIES * network.embedding * nodes;
@@ -91,7 +113,9 @@ export const estimateGnn: Estimator = (question, { capacityBytes }) => {
     : 0.8 * network.layers * (nodes * (network.source + network.target) + 2 * train * network.edge);
   const embedding = nodes * network.node + 4 * test + 2 * MEGABYTE;
   const working = weights + step + 40 * batch * network.pairs + embedding;
-  const parts = sampled ? PART_BYTES_PER_EDGE * Math.min(LARGEST_PART, 2 * train + 8 * network.levels * nodes) : 0;
+  const parts = sampled
+    ? PART_BYTES_PER_EDGE * Math.min(LARGEST_PART, 2 * train + 8 * network.levels * nodes)
+    : 0;
   const whole = working + parts + data;
   return {
     whole,

@@ -5,7 +5,7 @@ import { withComposedOps } from '../../common/backend/composed-ops.ts';
 import type { BackendName, Card } from '../../common/backend/device.ts';
 import type { Resource } from '../../common/backend/handles.ts';
 import { InputError } from '../../common/errors.ts';
-import { callAddon, loadAddon, nativeReleaser, type Operation } from './addon.ts';
+import { callAddon, nativeReleaser, type Operation } from './addon.ts';
 import { alsOps } from './als-ops.ts';
 import { countingOps } from './counting-ops.ts';
 import { matchingOps } from './matching-ops.ts';
@@ -53,7 +53,7 @@ function backendOn(name: BackendName, description: string, device: Resource, dev
   return withComposedOps({
     name,
     device: description,
-    scale: 'measureRoom' in loadAddon() ? scaleOps(operation, devices) : undefined,
+    scale: scaleOps(operation, devices),
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),

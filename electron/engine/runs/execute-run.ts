@@ -40,7 +40,10 @@ export async function executeRun(
         await makeRoom(estimate?.wholeBytes ?? 0);
         await peaksOf(session.backend);
         const record = (point: HistoryPoint): void => observer.record(point);
-        const result = await analysis.run({ ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record }, run.parameters);
+        const result = await analysis.run(
+          { ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record },
+          run.parameters,
+        );
         checkpoints.discard();
         const total = (performance.now() - began) / 1000;
         const leftToCpu = [...(session.backend.hostSteps ?? [])];

@@ -36,7 +36,6 @@ export interface SessionFacts {
 
 interface Device extends OpenBackend {
   key: string;
-  host: Host;
   resident: SlotCache;
 }
 
@@ -44,6 +43,8 @@ interface Device extends OpenBackend {
 export class Workspace {
   readonly #views = new SlotCache(nativeReleaser);
   #device: Device | undefined;
+  /** Views call on the host that made them, so the two outlast a change of device together. */
+  #host: { threads: number | undefined; host: Host } | undefined;
   #datasetKey: string | undefined;
 
   /** One at a time. */
@@ -53,7 +54,9 @@ export class Workspace {
     body: (session: Session, facts: SessionFacts) => Promise<T>,
   ): Promise<T> {
     const clock = new LoadClock();
-    const { backend, use, host, resident } = await clock.timeAsync(() => this.#prepare(request, monitor));
+    const { backend, use, resident } = await clock.timeAsync(() => this.#prepare(request, monitor));
+    const { threads } = request.choice;
+    const { host } = (this.#host ??= { threads, host: new Host(threads) });
     const reader = new ProjectReader(request.project);
     const cached: ViewBuilder = (slot, key, build) =>
       clock.time(() => this.#views.get(slot, key, (scope) => build(host, scope)));
@@ -104,12 +107,13 @@ export class Workspace {
   close(): void {
     this.#closeDevice();
     this.#views.clear();
+    this.#host?.host.close();
+    this.#host = undefined;
   }
 
   #closeDevice(): void {
     this.#device?.resident.clear();
     this.#device?.backend.close();
-    this.#device?.host.close();
     this.#device = undefined;
   }
 
@@ -130,20 +134,14 @@ export class Workspace {
   }
 
   async #prepare({ project, datasetId, runId, choice }: SessionRequest, monitor: Monitor): Promise<Device> {
-    const key = JSON.stringify([
-      choice.backend,
-      choice.threads,
-      choice.gpu,
-      choice.devices,
-      choice.memoryLimit,
-    ]);
+    if (this.#host?.threads !== choice.threads) this.close();
+    const key = JSON.stringify([choice.backend, choice.gpu, choice.devices, choice.memoryLimit]);
     if (this.#device?.key !== key || (await this.#isLost(this.#device, monitor))) {
       this.#closeDevice();
       const opened = await openBackend(choice);
       this.#device = {
         ...opened,
         key,
-        host: new Host(choice.threads),
         resident: new SlotCache(opened.backend),
       };
     }

@@ -58,7 +58,9 @@ Csr place_csr(Context& context, const Csr& host, int64_t reserve_bytes) {
   }
   const size_t members = context.team().size();
   if (remote || members > 1)
-    placed.derived<Placement>([&] { return Placement{host, remote, std::vector<std::optional<Csr>>(members)}; });
+    placed.derived<Placement>([&] {
+      return Placement{host, remote, std::vector<std::optional<Csr>>(members)};
+    });
   return placed;
 }
 

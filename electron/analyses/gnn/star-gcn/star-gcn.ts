@@ -75,8 +75,17 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
   });
   const { fitted, test, validation } = await context.resident('graph held out', split.key, async (scope) => ({
     fitted: { matrix: scope.own(await placeEdges(context, split.train)) },
-    test: split.test && (await ratedPart(backend, scope, scope.own(await placeEdges(context, split.test)), known.table)),
-    validation: split.validation && (await ratedPart(backend, scope, scope.own(await placeEdges(context, split.validation)), training.table)),
+    test:
+      split.test &&
+      (await ratedPart(backend, scope, scope.own(await placeEdges(context, split.test)), known.table)),
+    validation:
+      split.validation &&
+      (await ratedPart(
+        backend,
+        scope,
+        scope.own(await placeEdges(context, split.validation)),
+        training.table,
+      )),
   }));
   const users = split.train.rows;
 
