@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { dataFolder, readNumberedRows } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { printTable } from './measure.ts';
+import { isNewUser, newUserErrors } from './new-users.ts';
 
 const U1_TEST_ROWS = 20_000;
 
@@ -16,6 +17,8 @@ const options = {
   /** Run parameters, as JSON. Each one that is given is a setting to try. */
   set: { type: 'string', multiple: true, default: ['{}'] },
   'ml-100k': { type: 'string', default: path.join(dataFolder, 'ratings/ml-100k/ml-100k.inter') },
+  /** Trains the rating models without a tenth of the users, and predicts for those from a few ratings. */
+  'new-users': { type: 'boolean' },
   /** Prints every so many epochs. */
   trace: { type: 'string' },
 };
@@ -87,6 +90,23 @@ async function measure(sandbox, { model, dataset, given, target }, parameters, t
   };
 }
 
+async function benchNewUsers(sandbox, name, flags) {
+  const all = cases[name].model === 'star-gcn' && cases[name].read(flags);
+  if (!all) return [];
+  const dataset = sandbox.addRatings(all.flat().filter((row) => !isNewUser(row)));
+  const rows = [];
+  for (const [model, set] of [['als', '{}'], ...flags.set.map((given) => ['star-gcn', given])]) {
+    const run = await sandbox.run(dataset, model, { testFraction: 0, ...JSON.parse(set) });
+    rows.push({
+      data: name,
+      model,
+      set,
+      ...(await newUserErrors(sandbox, run, all.flat().filter(isNewUser))),
+    });
+  }
+  return rows;
+}
+
 /** Trains each graph recommender to the end, and holds its test score to its target. */
 export async function benchGnn(args) {
   const { values: flags } = parseArgs({ args, options });
@@ -94,6 +114,10 @@ export async function benchGnn(args) {
   const rows = [];
   try {
     for (const name of flags.data.split(',')) {
+      if (flags['new-users']) {
+        rows.push(...(await benchNewUsers(sandbox, name, flags)));
+        continue;
+      }
       const loaded = load(sandbox, name, flags);
       if (!loaded) console.log(`Skipped ${name}: its data is not here.`);
       for (const set of loaded ? flags.set : []) {

@@ -126,6 +126,9 @@ it('is charted by epoch, refitted, and set beside ALS on the same test rows', as
   const [als, star] = runs;
   expect(runCharts(star).map(({ title }) => title)).toContain('Error by epoch');
   expect(star.result.testRows).toBe(als.result.testRows);
+  await expect(sandbox.run(dataset, 'als', { startFrom: star.id, factors: 4 })).rejects.toThrow(
+    /has 8 factors/,
+  );
   expect(rivalModels(runs)).toEqual([['rating', runs.slice(0, 3)]]);
   expect(champions(runs.slice(0, 3))).toEqual([als, star]);
   expect(testCaveat([als, star])).toBeUndefined();

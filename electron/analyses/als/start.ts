@@ -52,11 +52,9 @@ async function startFromRun(session: Session, model: FactorModel, runId: string)
   const { record, arrays } = session.openRun(runId);
   if (record.status !== 'done' || !arrays.has('item-factors'))
     throw new InputError(`${record.name} has no finished model to start from.`);
-  if (record.parameters.factors !== model.factors) {
-    throw new InputError(
-      `${record.name} has ${String(record.parameters.factors)} factors, and this run asks for ${model.factors}.`,
-    );
-  }
+  const factors = arrays.open('item-factors', 'float32').length / arrays.open('item-counts', 'int32').length;
+  if (factors !== model.factors)
+    throw new InputError(`${record.name} has ${factors} factors, and this run asks for ${model.factors}.`);
   const earlier = session.openDataset(record.datasetId);
   for (const [name, domain] of [
     ['user', 'users'],

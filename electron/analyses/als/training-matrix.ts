@@ -31,7 +31,7 @@ export function splitOf(session: Session, choice: SplitChoice & { earlyStopping:
   const split = session.views.split(session.dataset, choice, testDatasetOf(session, choice));
   if (choice.earlyStopping && !split.validation) {
     throw new InputError(
-      'The split leaves no validation ratings to stop early on. Raise the validation share.',
+      'The split leaves no validation ratings to stop early on. Raise the validation share, or do not stop early.',
     );
   }
   return split;

@@ -93,12 +93,20 @@ function open({ data }: ECElementEvent): void {
     :page-size="10"
     empty="There are no runs."
     @pick="(run: RunRecord) => show({ kind: 'run', id: run.id })"
-  />
+  >
+    <template #settings="{ row }"
+      ><span class="settings muted">{{ settingsOf(row).join(' · ') || 'None' }}</span></template
+    >
+  </SortedTable>
 </template>
 
 <style scoped>
 .metric {
   flex: none;
   width: 170px;
+}
+
+.settings {
+  white-space: normal;
 }
 </style>

@@ -17,18 +17,45 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 describe('weft gnn', { timeout: 120_000 }, () => {
   it('answers for STAR-GCN as explicit ALS does, and its saved model serves a new user', async () => {
-    const result = await weftResult('gnn', train, '--model', 'star-gcn', '--test', test, ...brief, '--project', project);
+    const result = await weftResult(
+      'gnn',
+      train,
+      '--model',
+      'star-gcn',
+      '--test',
+      test,
+      ...brief,
+      '--project',
+      project,
+    );
     const errors = { trainRmse: expect.any(Number), testRmse: expect.any(Number) };
     expect(result).toMatchObject({ ...errors, coldRows: expect.any(Number) });
     expect(result.history).toMatchObject([1, 2, 3].map((iteration) => ({ iteration, ...errors })));
 
-    const { stdout, stderr } = await weft('recommend', project, '--rate', 'i0=5', '--rate', 'i1=1', '--explain');
+    const { stdout, stderr } = await weft(
+      'recommend',
+      project,
+      '--rate',
+      'i0=5',
+      '--rate',
+      'i1=1',
+      '--explain',
+    );
     expect(stdout).toMatch(/For a new user, by STAR-GCN 1\nRank +Item +Score/);
     expect(stderr).toMatch(/STAR-GCN gives no reasons/);
   });
 
   it('prints LightGCN beside its baseline', async () => {
-    const { stdout } = await weft('gnn', '--model=lightgcn', train, '--batches', 'sampled', '--fan-out', '4,2', ...brief);
+    const { stdout } = await weft(
+      'gnn',
+      '--model=lightgcn',
+      train,
+      '--batches',
+      'sampled',
+      '--fan-out',
+      '4,2',
+      ...brief,
+    );
     expect(stdout).toMatch(/Epoch +Loss[^]*NDCG@10.*\nLightGCN +0\.\d{4}.*\nBaseline: most popular/);
   });
 
@@ -37,6 +64,9 @@ describe('weft gnn', { timeout: 120_000 }, () => {
     [['--model', 'gcn'], /was given "gcn"/],
     [['--model', 'lightgcn', '--fan-out', '5'], /--fan-out applies only with --batches sampled/],
   ])('refuses %j', async (words, message) => {
-    expect(await weft('gnn', train, ...words)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    expect(await weft('gnn', train, ...words)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
   });
 });

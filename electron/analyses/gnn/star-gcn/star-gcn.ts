@@ -125,7 +125,8 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
       const { model, forNewUsers } = await embed(tape, known.graph, users, settings, weights);
       await saveModel(backend, model, arrays);
       saveCounts(known.table, arrays);
-      await saveWeights(backend, { ...weights, ...forNewUsers }, arrays);
+      const network = Object.fromEntries(Object.entries(weights).filter(([name]) => name !== 'embeddings'));
+      await saveWeights(backend, { ...network, ...forNewUsers }, arrays);
       return {
         intercept: model.mean,
         trainMae: (await ratingErrors(backend, model, fitted)).mae,
