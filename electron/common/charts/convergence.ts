@@ -61,7 +61,8 @@ export function convergenceChart(run: RunRecord): ChartSpec {
         logBase: 100,
         ...axisTitle('Residual (log scale)'),
         axisLabel: {
-          formatter: (value: number) => (value >= 1 ? String(Math.round(value)) : value.toExponential(0)),
+          formatter: (value: number) =>
+            value >= 1 && value < 1000 ? String(Math.round(value)) : value.toExponential(0),
         },
       },
       series: [...curves, goal],

@@ -47,11 +47,11 @@ export function heatMapChart(
   const least = shades.reduce((low, shade) => Math.min(low, shade), shades[0] ?? 0);
   const most = shades.reduce((high, shade) => Math.max(high, shade), shades[0] ?? 0);
   const label = (shade: number): string => brief(measure === 'mean' ? shade : 10 ** shade);
-  const axis = (noun: string, bins: HeatAxis): object => ({
+  const axis = (noun: string, bins: HeatAxis, rotate = 0): object => ({
     ...axisTitle(`${noun}, ${order === 'file' ? 'in file order' : 'by falling degree'}`),
     data: tickLabels(bins),
     // Every name that fits is worth showing, but a few positions are enough.
-    axisLabel: { interval: binSize(bins) > 1 ? Math.floor(bins.names.length / POSITION_TICKS) : 'auto' },
+    axisLabel: binSize(bins) > 1 ? { interval: Math.floor(bins.names.length / POSITION_TICKS) } : { rotate },
     splitLine: { show: false },
   });
   const block = `${formatCount(binSize(rows))} × ${formatCount(binSize(columns))}`;
@@ -69,7 +69,7 @@ export function heatMapChart(
           return [...place, `${word.entries}: ${formatCount(count)}`, ...means].join('\n');
         },
       },
-      xAxis: { type: 'category', ...axis(word.columns, columns) },
+      xAxis: { type: 'category', ...axis(word.columns, columns, 90) },
       yAxis: { type: 'category', inverse: true, ...axis(word.rows, rows) },
       visualMap: {
         show: least < most,

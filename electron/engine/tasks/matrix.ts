@@ -1,11 +1,12 @@
 import { matrixFacts } from '../../analyses/matrix/facts.ts';
 import { heatMap } from '../../analyses/matrix/heat-map.ts';
+import type { MatrixFacts } from '../../common/matrix-picture.ts';
 import { findFactorErrors } from '../model/factor-errors.ts';
 import { inSession } from './mining.ts';
 import type { Tasks } from './task.ts';
 
 export const matrixTasks = {
-  facts: inSession(matrixFacts),
+  facts: inSession<object, MatrixFacts>(matrixFacts),
   heatMap: inSession(heatMap),
   factorErrors: findFactorErrors,
 } satisfies Tasks;

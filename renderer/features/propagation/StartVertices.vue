@@ -28,6 +28,10 @@ const options = computed(() =>
     label: name === id ? id : `${name} (${id})`,
   })),
 );
+
+function choose(chosen: string[]): void {
+  ids.value = chosen.length > 0 ? [...chosen] : undefined;
+}
 </script>
 
 <template>
@@ -43,7 +47,7 @@ const options = computed(() =>
     clearable
     @search="text = $event"
     @update:show="$event && (text = '')"
-    @update:value="ids = $event.length > 0 ? [...$event] : undefined"
+    @update:value="choose"
   >
     <template #empty>
       <span class="muted">{{
