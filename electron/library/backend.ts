@@ -8,6 +8,8 @@ import { asWeftError } from './checks.ts';
 import type { Backend } from './types.ts';
 
 const IMMEDIATE = ['release', 'watch', 'close'];
+/** What some backends carry for the engine's own use. They trust their arguments. */
+const INTERNAL = ['scale', 'hostSteps', 'facts', 'adoptCsr', 'adoptRankedGraph'];
 
 /** A typed array would wrap or round what it cannot hold, and an index would then name the wrong thing. */
 function chunkOf<T extends DType>(dtype: T, values: ArrayLike<number | bigint>): Chunk<T> {
@@ -76,7 +78,7 @@ export function publicBackend(operations: Operations): Backend {
       });
   }
   const members = Object.entries(withContents(operations))
-    .filter(([, member]) => typeof member !== 'object')
+    .filter(([name]) => !INTERNAL.includes(name))
     .map(([name, member]) => [name, typeof member === 'function' ? guarded(name, member) : member]);
   return Object.fromEntries(members) as Backend;
 }
