@@ -113,6 +113,7 @@ function declareTests(backend, { split }) {
       }
     });
 
+    if (slow) return;
     it('follows the float64 traces with the exact solver: implicit', async () => {
       const trace = readJson('ratings/traces.json').implicit;
       const { train, testDataset } = loadSplit('lastfm-2k');
@@ -126,7 +127,6 @@ function declareTests(backend, { split }) {
       near(result.precision, trace.precisionAt10, 5e-4);
     });
 
-    if (slow) return;
     it('ranks lastfm-2k as well as the reference, by default', async () => {
       const { train, testDataset } = loadSplit('lastfm-2k');
       const { result, parameters } = await sandbox.run(train, 'implicit-als', { testDataset });

@@ -11,7 +11,7 @@ import { runFolder } from '../../electron/engine/project/layout.ts';
 import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
 import { conjugateGradient, dot, gramOf, normalEquations, rowOf } from '../support/als-reference.ts';
 import { askModel } from '../support/ask-model.ts';
-import { describeOnBackends } from '../support/backends.ts';
+import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
 
@@ -40,7 +40,9 @@ const kinds = {
   'implicit and linear': ['implicit-als', { factors: 3, lambda: 1, confidence: 'linear' }],
 };
 
-describeOnBackends('Questions to a model', (backend) => {
+describeOnBackends('Questions to a model', (backend, { split }) => {
+  // A software adapter's two variants take every other kind.
+  const ownKinds = Object.entries(kinds).filter((_, at) => !isSoftware(backend) || at % 2 === Number(split));
   let sandbox;
   beforeAll(() => {
     sandbox = new Sandbox({ backend });
@@ -102,7 +104,7 @@ describeOnBackends('Questions to a model', (backend) => {
     assert.ok(items.every(({ id, score }, at) => id % 10 !== 0 && score <= (items[at - 1]?.score ?? score)));
   });
 
-  for (const [title, [analysis, parameters]] of Object.entries(kinds)) {
+  for (const [title, [analysis, parameters]] of ownKinds) {
     describe(title, () => {
       const rows = randomRatings();
       const { factors, lambda = 0.1, alpha = 1 } = parameters;

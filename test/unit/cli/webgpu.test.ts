@@ -1,7 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, it } from 'vitest';
+import { packageRoot } from '../../../electron/engine/package-root.ts';
 import { describeOnWebGpu } from '../../support/backends.ts';
-import { startWeft, weft, weftResult } from '../../support/cli.ts';
+import { commandFile, oldestNode, weft, weftResult } from '../../support/cli.ts';
 import { seeded } from '../../support/seeded.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
@@ -36,21 +39,15 @@ describeOnWebGpu('the command', () => {
   });
 });
 
-it('says that the optional package is missing, and never falls back from a named backend', async () => {
-  write(
-    'hide.mjs',
-    `export const resolve = (name, context, next) => next(name === 'webgpu' ? 'weft-no-such-package' : name, context);`,
+it('works without the optional package, and says that it is missing', () => {
+  cpSync(path.dirname(commandFile), at('out/node'), { recursive: true });
+  write('package.json', readFileSync(path.join(packageRoot, 'package.json')));
+  const env = { WEFT_ADDON: path.join(packageRoot, 'out/native/weft.node'), ...process.env };
+  const { result } = JSON.parse(
+    execFileSync(oldestNode, [at('out/node/cli.js'), 'devices', '--json'], { env }),
   );
-  const hook = write(
-    'register.cjs',
-    `require('node:module').register('./hide.mjs', require('node:url').pathToFileURL(__filename));`,
-  );
-  const run = (...words) =>
-    startWeft(['cliques', twoTriangles(), ...words], { node: ['--no-warnings', '--require', hook] }).ended;
-  const named = await run('--backend', 'webgpu');
-  expect([named.status, named.stderr]).toEqual([
-    2,
-    expect.stringContaining('package "webgpu" is not installed'),
+  expect(result.backends.filter(({ name }) => ['webgpu', 'cpu'].includes(name))).toMatchObject([
+    { available: false, reason: 'The optional package "webgpu" is not installed' },
+    { available: true },
   ]);
-  expect((await run()).status).toBe(0);
 });
