@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { it } from 'vitest';
 import { describeOnDevices } from '../support/backends.ts';
 import { seeded } from '../support/seeded.ts';
-import { poolOf, scoresOf } from '../support/segment-reference.ts';
+import { poolOf, scoresOf, spreadOf } from '../support/segment-reference.ts';
 import { assertClose, HIGHEST, structureOf, withTensors } from '../support/tensors.ts';
 
 const random = seeded(11);
@@ -88,6 +88,29 @@ function tests(device) {
         const scores = scoresOf(structure, { batch, width, rowTable, columnTable: table, score: 'dot' });
         await t.check('scores', scores, (output) => device().edgeScore({ ...fields, ...tables, ...output }));
       }
+    }));
+
+  it('gathers from tables of a dozen small bindings', () =>
+    withTensors(device(), async (t) => {
+      const lengths = Array.from({ length: 4000 }, (_, row) => (row === 1234 ? 300 : Number(row % 20 === 0)));
+      const [structure, batch, width] = [structureOf(lengths, lengths.length), 2, 12];
+      const table = t.tied(batch * lengths.length * width);
+      const [weights, winners] = [t.numbers(batch * structure.entries), t.tied(table.length)];
+      const given = { batch, width, table };
+      const fields = { matrix: await t.matrix(structure), batch, width, table: await t.floats(table) };
+
+      const best = poolOf(structure, { ...given, reduction: 'max' });
+      const picking = { ...fields, reduction: 'max', positions: await t.ints(best.positions.map(() => 99)) };
+      await t.check('pool', best.values, (output) => device().pool({ ...picking, ...output }));
+      assert.deepEqual(await device().read(picking.positions), Int32Array.from(best.positions));
+
+      const spreading = { ...fields, weights: await t.floats(weights), winners: await t.ints(winners) };
+      const shares = spreadOf(structure, { ...given, weights, winners });
+      await t.check('spread', shares, (output) => device().spread({ ...spreading, ...output }));
+
+      const scoring = { ...fields, rowTable: fields.table, columnTable: fields.table, score: 'dot' };
+      const scores = scoresOf(structure, { ...given, rowTable: table, columnTable: table, score: 'dot' });
+      await t.check('scores', scores, (output) => device().edgeScore({ ...scoring, ...output }));
     }));
 
   it('multiplies a tall table as a layer and its two gradients do, and copies a column of it', () =>

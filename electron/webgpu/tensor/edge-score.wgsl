@@ -1,6 +1,8 @@
 fn visit_entry(problem: u32, row: u32, entry: u32) {
+  let column = u32(indices(entry));
+  if (column < params.low || column >= params.high) { return; }
   let own = (problem * params.rows + row) * params.lanes;
-  let other = (problem * params.columns + u32(indices(entry))) * params.lanes;
+  let other = (problem * params.columns + column) * params.lanes;
   var sums = Lanes();
   for (var lane = 0u; lane < params.lanes; lane++) {
     let x = row_table(own + lane);

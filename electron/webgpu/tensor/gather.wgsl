@@ -1,4 +1,4 @@
 fn visit(at: u32) {
-  let place = params.shift + places(at);
-  if (place >= params.low && place < params.high) { set_result(params.result_shift + at, source(place)); }
+  let cell = params.source_start + places(params.first_place + at / params.width) * params.width + at % params.width;
+  if (cell >= params.low && cell < params.high) { set_result(params.result_start + at, source(cell)); }
 }

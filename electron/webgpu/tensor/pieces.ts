@@ -3,6 +3,7 @@
 import type { GpuArray } from '../runtime/gpu-array.ts';
 import type { GpuCsr, Releasable } from '../runtime/gpu-csr.ts';
 import type { Gpu } from '../runtime/gpu.ts';
+import type { Range } from './steps.ts';
 
 /** Added to the slot of a piece that is all of its row, and so takes none. */
 export const WHOLE = 2 ** 31;
@@ -65,12 +66,12 @@ export function piecesOf(gpu: Gpu, matrix: GpuCsr, length: number): Promise<Piec
 }
 
 /** What a run of pieces touches. Each is a half-open range. */
-export type Reach = Record<'pieces' | 'entries' | 'rows' | 'slots', [begin: number, end: number]>;
+export type Reach = Record<'pieces' | 'entries' | 'rows' | 'slots', Range>;
 
 /** Cuts a run of pieces where it would touch too many entries or rows. */
 export function* reachesOf(
   { words }: Level,
-  [from, to]: [number, number],
+  [from, to]: Range,
   most: { entries: number; rows: number },
 ): Generator<Reach> {
   const field = (piece: number, word: number): number => words[piece * PIECE_WORDS + word]!;

@@ -1,8 +1,9 @@
 // The segment reduction, the products of a sparse matrix and the gradients of both are all this one operation.
 import type { Reduction } from '../../common/backend/segment-ops.ts';
-import type { GpuArray } from '../runtime/gpu-array.ts';
+import { absent, type GpuArray } from '../runtime/gpu-array.ts';
 import type { GpuCsr } from '../runtime/gpu-csr.ts';
-import type { Gpu } from '../runtime/gpu.ts';
+import type { Gpu, Scratch } from '../runtime/gpu.ts';
+import { gatherLines, mostGathered } from './gather.ts';
 import { PIECE_WORDS, piecesOf, reachesOf, WHOLE, type Level, type Reach } from './pieces.ts';
 import poolSource from './pool.wgsl?raw';
 import {
@@ -13,6 +14,7 @@ import {
   windowOf,
   type Floats,
   type Output,
+  type Range,
   type Step,
 } from './steps.ts';
 
@@ -57,13 +59,16 @@ async function reduceLevel(
   const { size, floats, integers, source: laneSource } = lanesFor(width);
   const lines = source.table.length / batch / width;
   const entries = source.indices ? matrix.entries : lines;
+  // Winners and positions take bindings of their own.
+  const room = mostGathered(gpu) / (source.winners || pool.positions ? 3 : 1);
+  const tooLarge = !!source.indices && lines * width > room;
   const most = {
-    entries: perWindow(gpu, source.indices ? 4 : 4 * width),
+    entries: perWindow(gpu, source.indices && !tooLarge ? 4 : 4 * width),
     rows: perWindow(gpu, Math.max(4 * PIECE_WORDS, 4 * width)),
   };
 
   function stepOf(problems: Problems, reach: Reach): Step {
-    const cells = ([begin, end]: [number, number]): [number, number] => [begin * width, end * width];
+    const cells = ([begin, end]: Range): Range => [begin * width, end * width];
     const read = cells(source.indices ? [0, lines] : reach.entries);
     const [firstPiece, lastPiece] = reach.pieces;
     const needsOffsets = reduction === 'mean' || pool.positions;
@@ -71,7 +76,7 @@ async function reduceLevel(
       source: [laneSource, poolSource],
       constants: { PICKS: picks(reduction), WHOLE },
       u32: {
-        ...{ rows, lines, entries, lanes: width / size, slots: level.slots },
+        ...{ rows, lines, first_line: 0, entries, lanes: width / size, slots: level.slots },
         ...{ first_problem: problems.first, first_piece: firstPiece, window_pieces: lastPiece - firstPiece },
         ...{ averages: +(reduction === 'mean'), accumulate: +pool.accumulate },
       },
@@ -99,16 +104,50 @@ async function reduceLevel(
     };
   }
 
-  for (const problems of Problems.of(
-    gpu,
-    batch,
-    Math.max(entries, Math.max(lines, level.count, rows) * width),
-  )) {
+  /** Copies out the line of each entry in reach, and has the step read those in place of the table. */
+  async function staged(step: Step, problem: number, taken: Range, scratch: Scratch): Promise<Step> {
+    const table: Range = [problem * lines * width, (problem + 1) * lines * width];
+    async function linesOf(whole: GpuArray | undefined): Promise<GpuArray | undefined> {
+      if (!whole) return undefined;
+      const result = scratch(whole.dtype, (taken[1] - taken[0]) * width);
+      await gatherLines(gpu, {
+        source: whole,
+        table,
+        width,
+        places: source.indices!,
+        taken,
+        result,
+        resultStart: 0,
+      });
+      return result;
+    }
+    const copies = {
+      indices: absent('i32'),
+      table: windowOf(await linesOf(source.table), floats),
+      winners: windowOf(await linesOf(source.winners), integers),
+    };
+    return {
+      ...step,
+      u32: { ...step.u32, lines: 0, first_line: taken[0] },
+      read: { ...step.read, ...copies },
+    };
+  }
+
+  const problemSize = Math.max(entries, Math.max(lines, level.count, rows) * width);
+  for (const problems of Problems.of(gpu, batch, problemSize)) {
     const cost = problems.count * (2 * width + 4) * (2 + entries / level.count);
-    await gpu.inLaunches({ label: LABEL, count: level.count, cost, most: most.rows }, (begin, end) => {
+    await gpu.inLaunches({ label: LABEL, count: level.count, cost, most: most.rows }, async (begin, end) => {
       for (const reach of reachesOf(level, [begin, end], most)) {
+        const step = stepOf(problems, reach);
         const threads = (problems.count * (reach.pieces[1] - reach.pieces[0]) * width) / size;
-        runStep(gpu, LABEL, stepOf(problems, reach), threads);
+        await gpu.withScratch(async (scratch) =>
+          runStep(
+            gpu,
+            LABEL,
+            tooLarge ? await staged(step, problems.first, reach.entries, scratch) : step,
+            threads,
+          ),
+        );
       }
     });
   }

@@ -3,7 +3,7 @@
 const LOWEST = -0x1.fffffep+127f;
 
 fn cell_of(problem: u32, entry: u32, lane: u32) -> u32 {
-  return (problem * params.lines + select(entry, u32(indices(entry)), has_indices)) * params.lanes + lane;
+  return (problem * params.lines + select(entry - params.first_line, u32(indices(entry)), has_indices)) * params.lanes + lane;
 }
 
 fn sum_of(problem: u32, piece: vec4u, lane: u32) -> Lanes {

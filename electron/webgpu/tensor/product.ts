@@ -2,7 +2,7 @@ import { roundUp, type View } from '../runtime/gpu-array.ts';
 import type { Gpu } from '../runtime/gpu.ts';
 import { columnSums } from './column-sums.ts';
 import productSource from './product.wgsl?raw';
-import { ONE_LANE, Problems, runStep, type Floats, type Output } from './steps.ts';
+import { ONE_LANE, Problems, rangesOf, runStep, type Floats, type Output, type Range } from './steps.ts';
 
 const LABEL = 'multiplying matrices';
 /** A small result with many terms is summed in parts, to give the device enough threads. */
@@ -25,8 +25,6 @@ export interface Product extends Output {
   right: Operand;
 }
 
-type Range = [begin: number, end: number];
-
 /** Defines `NAME_tile`, which gives 0 past the operand's edges. */
 function tileLoader(name: string, vectors: boolean): string {
   const four = (text: (at: number) => string): string => [0, 1, 2, 3].map(text).join(', ');
@@ -39,11 +37,6 @@ function tileLoader(name: string, vectors: boolean): string {
       return select(vec4f(), ${run}, run < t.runs);
     }
     fn ${name}_tile(t: Tile) -> mat4x4f { return mat4x4f(${four((at) => `${name}_run(t, ${at}u)`)}); }`;
-}
-
-function* rangesOf(count: number, most: number): Generator<Range> {
-  for (let begin = 0; begin === 0 || begin < count; begin += most)
-    yield [begin, Math.min(count, begin + most)];
 }
 
 async function multiplyParts(gpu: Gpu, product: Product, parts: number): Promise<void> {

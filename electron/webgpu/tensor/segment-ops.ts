@@ -10,10 +10,11 @@ import { batchOf, numberOr, outputOf } from './arguments.ts';
 import broadcastSource from './broadcast.wgsl?raw';
 import scoreSource from './edge-score.wgsl?raw';
 import { forEachEntry } from './entries.ts';
+import { mostGathered } from './gather.ts';
 import { operations, operationSource } from './operation.ts';
 import { picks, pool, type Pool } from './pool.ts';
 import { spread } from './spread.ts';
-import { lanesFor, ONE_LANE, Problems } from './steps.ts';
+import { lanesFor, ONE_LANE, Problems, rangesOf } from './steps.ts';
 
 const idSource = 'fn visit_entry(problem: u32, row: u32, entry: u32) { set_result(entry, i32(row)); }';
 
@@ -66,23 +67,31 @@ async function edgeScore(gpu: Gpu, call: Call): Promise<void> {
   const [score, scale] = [call.choice('score', edgeScores), numberOr(call, 'scale', 1)];
   const { result, accumulate } = outputOf(call, batch * entries, rowTable, columnTable);
   const { size, floats } = lanesFor(width);
+  const u32 = {
+    rows,
+    columns,
+    entries,
+    lanes: width / size,
+    distance: +(score !== 'dot'),
+    adds: +accumulate,
+  };
   for (const problems of Problems.of(gpu, batch, Math.max(entries, rows * width, columns * width))) {
-    await forEachEntry(
-      gpu,
-      { label: 'scoring edges', matrix, problems, width },
-      ({ begin, end, first, last }) => ({
+    const sweep = { label: 'scoring edges', matrix, problems, width };
+    // A large table takes a pass for each part, which scores the entries of its columns.
+    for (const [low, high] of rangesOf(columns, Math.ceil(mostGathered(gpu) / width))) {
+      await forEachEntry(gpu, sweep, ({ begin, end, first, last }) => ({
         source: [`alias Lanes = ${floats};`, scoreSource],
         constants: { LANE_SIZE: size },
-        u32: { rows, columns, entries, lanes: width / size, distance: +(score !== 'dot'), adds: +accumulate },
+        u32: { ...u32, low, high },
         f32: { scale },
         read: {
           indices: matrix.indices.window(first, last),
           row_table: problems.window(rowTable, floats, rows * width, begin * width, end * width),
-          column_table: problems.window(columnTable, floats, columns * width),
+          column_table: problems.window(columnTable, floats, columns * width, low * width, high * width),
         },
         write: { scores: problems.window(result, 'f32', entries, first, last) },
-      }),
-    );
+      }));
+    }
   }
 }
 

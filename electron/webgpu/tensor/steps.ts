@@ -10,6 +10,7 @@ const GROUP_THREADS = 128;
 /** Its source defines `visit(at: u32)`. */
 export type Step = Omit<Dispatch, 'label' | 'groups'>;
 
+export type Range = [begin: number, end: number];
 export type Floats = GpuArray<'float32'>;
 
 export interface Output {
@@ -46,6 +47,12 @@ export function lanesFor(width: number): Lanes {
 /** Items in a streamed window. Several such fit one binding, which leaves the others to a table that is gathered. */
 export function perWindow(gpu: Gpu, itemBytes: number): number {
   return gpu.perBinding(4 * itemBytes);
+}
+
+/** At least one, even if it is empty. */
+export function* rangesOf(count: number, most: number): Generator<Range> {
+  for (let begin = 0; begin === 0 || begin < count; begin += most)
+    yield [begin, Math.min(count, begin + most)];
 }
 
 export function windowOf(array: GpuArray | undefined, type: ElementType, begin?: number, end?: number): View {
