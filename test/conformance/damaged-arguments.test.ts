@@ -178,6 +178,8 @@ describeOnBackends('damaged arguments', (name) => {
   for (const operation of Object.keys(operationExamples())) {
     it(`do no harm to ${operation}`, () =>
       withScope(backend, async (scope) => {
+        // Lets the runner print the last result, which a crash would otherwise take with it.
+        await new Promise((resolve) => setTimeout(resolve, 5));
         const random = seeded(operation.length);
         const example = () => settled(operationExamples(backend, scope)[operation]());
         const valid = await example();
