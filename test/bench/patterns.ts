@@ -45,11 +45,14 @@ const tasksByGraph = {
 
 export async function benchPatterns(args) {
   if (!hasRealData) return console.log('Skipped the pattern benchmarks: there is no reference data.');
-  const { values } = parseArgs({ args, options: { repeats: { type: 'string', default: '3' } } });
+  const { values } = parseArgs({
+    args,
+    options: { backend: { type: 'string' }, repeats: { type: 'string', default: '3' } },
+  });
   const { graphs } = readJson('graphs/expected.json');
   const rows = new Map();
-  for (const { name: backend, device } of (await listBackends()).filter(
-    ({ available, software }) => available && !software,
+  for (const { name: backend, device } of (await listBackends(values.backend?.split(','))).filter(
+    ({ available, software }) => available && (values.backend || !software),
   )) {
     console.log(`${backend}: ${device}`);
     const sandbox = new Sandbox({ backend });

@@ -4,6 +4,7 @@
 const HEADER = 0u;
 const SURVEY = 1u;
 const FRAMES = 2u;
+const MOST_GIVEN = 32u;
 
 // `held` is 0 without work. The frames from `base` to `held` are the worker's own.
 struct Worker { root: u32, base: u32, held: u32, status: u32 }
@@ -123,30 +124,44 @@ fn survey_candidates(only_edges: bool) -> bool {
   return survey.next >= 128u * params.quads;
 }
 
-fn make_child() {
-  let candidates = set_of(worker.held);
+// The first candidate that is not the pivot's neighbour, or NONE.
+fn next_stranger() -> u32 {
   var member = NONE;
   for (var quad = 0u; quad < params.quads && member == NONE; quad++) {
-    let strangers = state(candidates + quad) & ~matrices(row_of(node.pivot) + quad);
+    let strangers = state(set_of(worker.held) + quad) & ~matrices(row_of(node.pivot) + quad);
     if (any(strangers != vec4u())) { member = 128u * quad + lowest_bit(strangers); }
   }
+  return member;
+}
+
+// Moves a stranger out of the node and into a child, whose set is written at `child_set`.
+fn make_child(member: u32, child_set: u32) -> Node {
+  take_out(member);
+  save_node();
+  var child = Node(node.pivots, 0u, NONE);
+  for (var quad = 0u; quad < params.quads; quad++) {
+    let bits = state(set_of(worker.held) + quad) & matrices(row_of(member) + quad);
+    set_state(child_set + quad, bits);
+    child.size += count_bits(bits);
+  }
+  return child;
+}
+
+fn branch() {
+  let member = next_stranger();
   survey = NEW_SURVEY;
   if (member == NONE) {
     node = Node(node.pivots + 1u, node.size, NONE);
     return;
   }
-  take_out(member);
-  save_node();
-  node = Node(node.pivots, 0u, NONE);
   if (worker.held >= control(OWN)) { max_control(OWN, worker.held + 1u); }
-  // The host sees that the search went too deep, and gives up.
-  if (worker.held == params.depth) { return; }
-  worker.held++;
-  for (var quad = 0u; quad < params.quads; quad++) {
-    let bits = state(candidates + quad) & matrices(row_of(member) + quad);
-    set_state(set_of(worker.held) + quad, bits);
-    node.size += count_bits(bits);
+  if (worker.held == params.depth) {
+    // The host sees that the search went too deep, and gives up.
+    worker.held = 0u;
+    return;
   }
+  node = make_child(member, set_of(worker.held + 1u));
+  worker.held++;
 }
 
 fn take_step() {
@@ -155,7 +170,7 @@ fn take_step() {
   var leaves = vec3u();
   if (worker.held + node.pivots + node.size + u32(has_pivot) >= params.least) {
     if (has_pivot) {
-      make_child();
+      branch();
       return;
     }
     if (node.size > 1u && !survey_candidates(only_edges)) { return; }
@@ -177,6 +192,10 @@ fn load_worker(number: u32) {
   own = number * (params.worker_words / 4u);
   let header = state(own + HEADER);
   worker = Worker(header.x, header.y, header.z, header.w);
+}
+
+fn save_survey(of_worker: u32, saved: Survey) {
+  set_state(of_worker + SURVEY, vec4u(saved.next, saved.best, saved.fewest_strangers, saved.edge_ends));
 }
 
 fn save_worker() { set_state(own + HEADER, vec4u(worker.root, worker.base, worker.held, worker.status)); }
@@ -202,7 +221,7 @@ fn work(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   worker.status = select(0u, OFFERS, worker.base < worker.held);
   if (worker.held != 0u) {
     save_node();
-    set_state(own + SURVEY, vec4u(survey.next, survey.best, survey.fewest_strangers, survey.edge_ends));
+    save_survey(own, survey);
   } else if (control(NEXT_ROOT) >= params.roots) {
     worker.status = WAITS;
     wait_for_work(number);
@@ -211,17 +230,33 @@ fn work(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   end_round(select(0.0, 1.0, worker.base == 1u && worker.held != 0u));
 }
 
+// The outermost frame's next children go to a worker each, and what is left of it to one more.
 @compute @workgroup_size(THREADS)
 fn share(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let number = thread_number(id, thread);
   if (number >= params.workers) { return; }
   load_worker(number);
   if (worker.status != OFFERS) { return; }
-  let taker = take_idle_worker();
-  if (taker == NONE) { return; }
-  let theirs = taker * (params.worker_words / 4u);
-  for (var at = frame(worker.base); at < frame(worker.base + 1u); at++) { set_state(theirs + at, state(own + at)); }
-  set_state(theirs + HEADER, vec4u(worker.root, worker.base, worker.base, 0u));
-  worker.base++;
+  let innermost = worker.held;
+  worker.held = worker.base;
+  load_node();
+  for (var given = 0u; worker.held == worker.base; given++) {
+    let taker = take_idle_worker();
+    if (taker == NONE) { break; }
+    let theirs = taker * (params.worker_words / 4u);
+    let member = next_stranger();
+    var held = worker.held;
+    if (member != NONE && given < MOST_GIVEN) {
+      held++;
+      let child = make_child(member, theirs + frame(held) + 1u);
+      set_state(theirs + frame(held), vec4u(child.pivots, child.size, child.pivot, 0u));
+      save_survey(theirs, NEW_SURVEY);
+    } else {
+      for (var at = frame(held); at < frame(held + 1u); at++) { set_state(theirs + at, state(own + at)); }
+      worker.base++;
+    }
+    set_state(theirs + HEADER, vec4u(worker.root, held, held, 0u));
+  }
+  worker.held = innermost;
   save_worker();
 }

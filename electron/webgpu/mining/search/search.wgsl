@@ -217,7 +217,8 @@ fn work(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let number = thread_number(id, thread);
   own = number * params.worker_words;
   if (number >= params.workers || state(own + STATUS) == WAITS) { return; }
-  worker = Worker(state(own + STATUS), state(own + AT_STEP), state(own + BASE), state(own + FOUND), state(own + CHANGE));
+  worker = Worker(
+    state(own + STATUS), state(own + AT_STEP), state(own + BASE), state(own + FOUND), state(own + CHANGE));
   scan = load_scan(worker.step);
   kept_probe = NONE;
   total_copy = number % TOTAL_COPIES;

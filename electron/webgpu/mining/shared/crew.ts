@@ -1,6 +1,6 @@
 // A depth-first search with a thread for each worker. A worker keeps its whole stack in storage, so it can stop
 // anywhere: in each round it takes a fixed number of steps, and then, in a second kernel, gives the part of its
-// stack that is nearest the root to a worker that has none. Busy workers thus double with each round, no invocation
+// stack that is nearest the root to a worker that has none. Busy workers can thus double with each round, no invocation
 // waits for another, and memory is fixed. The host only records rounds, and looks at a few counters between launches.
 import type { GpuArray } from '../../runtime/gpu-array.ts';
 import type { Gpu } from '../../runtime/gpu.ts';
