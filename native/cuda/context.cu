@@ -1,4 +1,6 @@
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "cuda/context.h"
 #include "cuda/launch.cuh"
@@ -36,6 +38,20 @@ void check(cudaError_t status) {
   cudaGetLastError();
   if (status == cudaErrorMemoryAllocation) throw OutOfMemory("The GPU ran out of memory");
   throw DeviceError(std::string("CUDA failed: ") + cudaGetErrorString(status));
+}
+
+// The limit belongs to the kernel on a card, and not to a stream. It only ever rises, or one thread could
+// lower it just before another's launch.
+void raise_shared_limit(const void* kernel, size_t bytes) {
+  static std::mutex mutex;
+  static std::map<std::pair<int, const void*>, size_t> limits;
+  int ordinal = 0;
+  check(cudaGetDevice(&ordinal));
+  const std::lock_guard lock(mutex);
+  size_t& limit = limits[{ordinal, kernel}];
+  if (bytes <= limit) return;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
+  limit = bytes;
 }
 
 std::vector<Card> list_cards() {

@@ -29,11 +29,12 @@ inline Grid grid_for(int64_t count, int threads = 256) {
   return {divide_up<int64_t>(count, threads), threads};
 }
 
+// Without this, static and dynamic shared memory together may not pass 48 KB.
+void raise_shared_limit(const void* kernel, size_t bytes);
+
 template <class Kernel>
 void allow_shared_bytes(Kernel kernel, size_t bytes) {
-  // Without this, static and dynamic shared memory together may not pass 48 KB.
-  if (bytes > 0)
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
+  if (bytes > 0) raise_shared_limit(reinterpret_cast<const void*>(kernel), bytes);
 }
 
 // How many blocks of a kernel the whole card holds at once.

@@ -166,7 +166,6 @@ form.card {
 
 .memory {
   margin-left: 16px;
-  text-align: right;
 }
 
 .refused {

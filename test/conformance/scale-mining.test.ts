@@ -86,10 +86,10 @@ describeOnNative('mining past one device', (backend) => {
   });
 
   describeWithData('real graphs', () =>
-    it('counts the cliques of facebook in 500 kB, on two devices', async () => {
+    it('counts the cliques of facebook in 1.2 MB, on two devices', async () => {
       const { files, cliques } = readJson('graphs/expected.json').graphs.facebook;
       const facebook = sandbox.addGraph(files.flatMap((file) => readGraph(`graphs/${file}`)[0]));
-      const run = await runWith(sandbox, { devices: [0, 0], memoryLimit: 500_000 }, facebook, 'cliques', {
+      const run = await runWith(sandbox, { devices: [0, 0], memoryLimit: 1_200_000 }, facebook, 'cliques', {
         maxSize: 5,
       });
       assert.equal(run.backend.estimate.outOfCore, true);

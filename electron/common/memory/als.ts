@@ -12,8 +12,9 @@ const BLOCKS_AT_ONCE = 3;
 /** As in native/core/scale/blocked_matrix.cpp. */
 const ROW_BYTES = 32;
 const ENTRY_BYTES = 8 + 1 / 32;
-/** A device sorts 12 bytes an entry, from one array into another. */
-const TRANSPOSE_ENTRY_BYTES = 24;
+/** A device sorts 12 bytes an entry, from one array into another, and the sort has counters of its own. */
+const TRANSPOSE_ENTRY_BYTES = 24.5;
+const SORT_BYTES = 20_000;
 /** The fused kernel cuts rows that are longer, and keeps the sums of each piece. */
 const LONGEST_PIECE = 8192;
 /** As in webgpu/als/system-former.ts. */
@@ -82,6 +83,16 @@ function solverBytes(
   return Math.max(fused, gram) + 8 * (width + 2) ** 2;
 }
 
+/** For the pieces of all the long rows of a launch. With less to spare, launches are shorter. */
+function pieceSumBytes(
+  { factors }: AlsChoice,
+  { users, items, train }: AlsSizes,
+  device: MemoryDevice,
+): number {
+  if (device.backend !== 'cuda' || factors > 255 || Math.max(users, items) <= LONGEST_PIECE) return 0;
+  return (Math.min(train / device.devices, 2 ** 27) / LONGEST_PIECE) * 2 * (factors + 28) ** 2;
+}
+
 function footprintOf(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice): Footprint {
   const { users, items, train, test, validation } = sizes;
   const implicit = choice.top !== undefined;
@@ -107,7 +118,10 @@ function footprintOf(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice): 
   const whole =
     device.backend === 'cpu'
       ? fixed + parts.byItem
-      : Math.max(fixed + data + 4 * test, parts.byUser + TRANSPOSE_ENTRY_BYTES * train + 8 * items);
+      : Math.max(
+          fixed + data + 4 * test + pieceSumBytes(choice, sizes, device),
+          parts.byUser + TRANSPOSE_ENTRY_BYTES * train + 8 * items + SORT_BYTES,
+        );
   return { model, fixed, parts, data, longestRow: matrix(1, Math.min(Math.max(users, items), train)), whole };
 }
 
@@ -159,7 +173,7 @@ export const estimateAls: Estimator = (question, device) => {
   // The transpose takes the place of the merged ratings, if a split has made those needless.
   const transposed = layout && (question.testDataset || sizes.test === 0) ? parts.byItem : 0;
   return {
-    whole: device.devices > 1 ? fixed + data / device.devices : whole,
+    whole: device.devices > 1 ? fixed + data / device.devices + pieceSumBytes(choice, sizes, device) : whole,
     least: Math.min(fixed + BLOCKS_AT_ONCE * longestRow, device.devices > 1 ? Infinity : whole),
     leastFor: `the model (${formatBytes(model)}${choice.earlyStopping ? ', twice to stop early' : ''}), its solver and a few blocks of ratings`,
     outOfCore:

@@ -30,6 +30,13 @@ export function rootTableBytes(vertices: number, entries: number): number {
   return Math.ceil(2 * (16 * vertices + entries / 8));
 }
 
+/** As in native/core/scale/team_graph.cpp, with a guess at the most higher neighbours that a vertex has. */
+function pivotSearchBytes(entries: number, size: number): number {
+  const width = Math.sqrt(entries) / 4;
+  const levels = Math.min(size, width) + 2;
+  return 3 * ((width + 32 * levels) * (32 + width / 8) + 24 * Math.min(levels + 4, 64) * width);
+}
+
 /** Counting by formula. `size` is that of the largest motif; cliques alone read only higher neighbours. */
 function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device: MemoryDevice): MemoryNeed {
   const { vertices, entries, rows } = sizes;
@@ -43,7 +50,7 @@ function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device
     graph + rootTableBytes(vertices, entries) > device.capacityBytes;
   return {
     whole: graph + triangles + (device.backend === 'cpu' ? 0 : scratch + BASE_BYTES),
-    least: BASE_BYTES + Math.max(tables, entries / 8),
+    least: BASE_BYTES + Math.max(tables, device.backend === 'cpu' ? 0 : pivotSearchBytes(entries, size)),
     leastFor: 'the tables of one vertex’s neighbourhood',
     outOfCore,
     host: 8 * rows + 8 * entries + 120 * vertices + (outOfCore ? triangles : 0),

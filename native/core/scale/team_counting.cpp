@@ -13,21 +13,23 @@ struct Pass {
   // How many of its roots to take.
   int64_t roots;
   OnProgress on_progress;
+  // The largest clique, in a pass for cliques.
+  int32_t most = 0;
 };
 
 // Works on the roots that are left in the graph's schedule.
 using RangeWork = std::function<void(int member, Context&, const RankedGraph&, const OnProgress&)>;
 
-CachedGraph graph_for(const TeamJob& job, int member, Context& context, Schedule RankedGraph::*schedule) {
-  if (schedule == &RankedGraph::cliques) return job.graph.with_hot_lists(member, context);
+CachedGraph graph_for(const TeamJob& job, int member, Context& context, const Pass& pass) {
+  if (pass.schedule == &RankedGraph::cliques) return job.graph.with_hot_lists(member, context, pass.most);
   CachedGraph cached = job.graph.with_hot_arrays(member, context);
-  if (job.pinned_triangles) (cached.graph.*schedule).slowdown = kPinnedTriangleSlowdown;
+  if (job.pinned_triangles) (cached.graph.*pass.schedule).slowdown = kPinnedTriangleSlowdown;
   return cached;
 }
 
 void share_roots(const TeamJob& job, const Pass& pass, const RangeWork& work) {
   if (job.team.size() == 1)
-    return work(0, job.team[0], graph_for(job, 0, job.team[0], pass.schedule).graph, pass.on_progress);
+    return work(0, job.team[0], graph_for(job, 0, job.team[0], pass).graph, pass.on_progress);
 
   // The first ranges are the smallest, since the heaviest roots are those whose work is the least sure.
   const int64_t ranges = kRangesPerDevice * job.team.size();
@@ -40,7 +42,7 @@ void share_roots(const TeamJob& job, const Pass& pass, const RangeWork& work) {
   std::atomic<int64_t> next = 0, done = 0;
   ReportTimer timer;
   job.team.run([&](int member, Context& context) {
-    CachedGraph cached = graph_for(job, member, context, pass.schedule);
+    CachedGraph cached = graph_for(job, member, context, pass);
     const Schedule own = cached.graph.*pass.schedule;
     for (int64_t range = next++; range < ranges; range = next++) {
       const int64_t first = boundary(range), end = boundary(range + 1);
@@ -92,7 +94,7 @@ Wide count_triangles(const TeamJob& job, const CountTriangles& task) {
   };
   if (!task.per_entry)
     return add_over_roots<TriangleSum>(job, &RankedGraph::triangles, task.on_progress, count).sums[0];
-  const CachedGraph cached = graph_for(job, 0, job.team[0], &RankedGraph::triangles);
+  const CachedGraph cached = graph_for(job, 0, job.team[0], {&RankedGraph::triangles, 0, {}});
   return on_device(job.team[0],
                    [&](auto& device) { return count(0, device, cached.graph, task.on_progress); })
       .sums[0];
@@ -111,7 +113,7 @@ CliqueLeaves tally_cliques(const TeamJob& job, const TallyCliques& task) {
   };
   share_roots(job,
               {&RankedGraph::cliques, task.useful_roots(),
-               [&](double fraction) { task.on_progress(fraction, take()); }},
+               [&](double fraction) { task.on_progress(fraction, take()); }, task.most},
               [&](int, Context& context, const RankedGraph& graph, const OnProgress& report) {
                 const TallyCliques part{graph, task.least, task.most,
                                         [&](double fraction, const CliqueLeaves& found) {

@@ -13,9 +13,17 @@ constexpr Schedule RankedGraph::*kSchedules[] = {&RankedGraph::triangles, &Ranke
                                                  &RankedGraph::cycles, &RankedGraph::pairs};
 
 // A team of `sum_pairs` has a cell for every vertex and a bit for every entry, and no other sum needs more.
-// electron/analyses/mining/memory.ts counts the same.
+// electron/common/memory/mining.ts counts the same.
 int64_t row_scratch_bytes(const RankedGraph& graph) {
   return 2 * (16 * int64_t{graph.vertices} + graph.entries() / 8);
+}
+
+// One root's bit matrix, the stack that its deepest search needs, and the table of leaves. The parts that
+// take a share of what is spare leave a third of it.
+int64_t pivot_search_bytes(int64_t width, int64_t most) {
+  const int64_t levels = std::min(most, width) + 2;
+  return 3 *
+         ((width + 32 * levels) * (32 + width / 8) + 24 * std::min<int64_t>(levels + 4, 64) * (width + 1));
 }
 
 RankedGraph place_on(Context& context, RankedGraph graph) {
@@ -50,12 +58,11 @@ TeamGraph::TeamGraph(Team& team, const RankedGraph& ranked) : partners_(team.siz
   }
 }
 
-CachedGraph TeamGraph::with_hot_lists(int member, Context& context) const {
+CachedGraph TeamGraph::with_hot_lists(int member, Context& context, int32_t most) const {
   CachedGraph cached{of(member), {}};
   if (!cached.graph.remote) return cached;
   const RankedView host = host_.view();
-  // The rest is for the bit matrices and the stack of the search, of which one root needs little.
-  const int64_t width = clique_width(0), rest = std::max(context.spare_bytes() / 4, width * width);
+  const int64_t rest = std::max(context.spare_bytes() / 4, pivot_search_bytes(clique_width(0), most));
   int64_t words = std::min<int64_t>((context.spare_bytes() - rest) / 4, UINT32_MAX) - 1;
   int32_t first = vertices;
   while (first > 0 && (words -= host.higher_count(first - 1) + 1) >= 0) --first;

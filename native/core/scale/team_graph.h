@@ -21,8 +21,9 @@ class TeamGraph : public RankedGraph {
  public:
   TeamGraph(Team& team, const RankedGraph& ranked);
 
-  // For cliques, which read higher neighbours alone: as many of the highest vertices' lists as fit.
-  CachedGraph with_hot_lists(int member, Context& context) const;
+  // For cliques of up to `most` vertices, which read higher neighbours alone: as many of the highest
+  // vertices' lists as fit.
+  CachedGraph with_hot_lists(int member, Context& context, int32_t most) const;
   // For sums that read whole rows: those of the graph's arrays that fit, the smallest and busiest first.
   CachedGraph with_hot_arrays(int member, Context& context) const;
 
