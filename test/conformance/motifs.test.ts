@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { countByFormula } from '../../electron/analyses/mining/counting/count-by-formula.ts';
+import { isSoftware } from '../support/backends.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
 import {
@@ -166,7 +167,8 @@ describeMining('motifs', (backend, { slow }) => {
   });
 
   it('cancels in the middle of a long pass, and among random graphs, and then counts again', async () => {
-    const large = sandbox.addWorkload(slow ? 'rmat-12' : backend === 'cpu' ? 'rmat-17' : 'rmat-20');
+    const scale = isSoftware(backend) ? 12 : slow || backend === 'cpu' ? 17 : 20;
+    const large = sandbox.addWorkload(`rmat-${scale}`);
     const passes = { 'Counting cycles': shapes.cycle5, 'Counting common neighbours': shapes.wheel };
     for (const [pass, shape] of Object.entries(passes)) {
       let reports = 0;

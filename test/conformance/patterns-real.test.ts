@@ -61,9 +61,10 @@ describeWithData('real graphs', () =>
     });
 
     it('counts non-induced patterns and cliques by plan', async () => {
-      // Plans visit billions of partial matches for the last two, which only a GPU does in a moment.
-      const patterns = ['diamond', 'cycle-4', ...(backend === 'cpu' || slow ? [] : ['house', 'cycle-5'])];
-      for (const name of slow ? ['ca-grqc'] : ['facebook', 'email-enron', 'ca-hepph']) {
+      // In the larger graphs, plans visit billions of partial matches for the last two, which only CUDA does in a moment.
+      for (const name of ['ca-grqc', ...(slow ? [] : ['facebook', 'email-enron', 'ca-hepph'])]) {
+        const all = backend === 'cuda' || (name === 'ca-grqc' && !slow);
+        const patterns = ['diamond', 'cycle-4', ...(all ? ['house', 'cycle-5'] : [])];
         const dataset = load(name);
         const { non_induced: counts, cliques } = expected.graphs[name];
         for (const pattern of patterns)

@@ -11,6 +11,8 @@ import wide from './wide.wgsl?raw';
 export const THREADS = 64;
 const SUMS = 11;
 const WORDS_PER_SUM = 8;
+/** Many tiny runs can take long to record and yet never fill a launch. */
+const LONGEST_SILENCE_MS = 200;
 
 export const commonSource = [kernel, wide];
 
@@ -54,6 +56,7 @@ export class Pass {
   readonly #report: Report;
   readonly #scratch = new Map<string, GpuArray<'uint32'>>();
   #fraction = 0;
+  #collected = performance.now();
 
   constructor(gpu: Gpu, label: string, report: Report) {
     this.#gpu = gpu;
@@ -91,8 +94,10 @@ export class Pass {
         groups: Math.ceil((end - begin) / perGroup),
       });
       this.#fraction += (share * (end - begin)) / (last - first);
-      if (await this.#gpu.spend(this.#pacer, (end - begin) * each)) {
+      const full = await this.#gpu.spend(this.#pacer, (end - begin) * each);
+      if (full || performance.now() - this.#collected > LONGEST_SILENCE_MS) {
         await this.#collect();
+        this.#gpu.throwIfStopped();
         this.#report?.(Math.min(this.#fraction, 1), this);
       }
       begin = end;
@@ -121,6 +126,7 @@ export class Pass {
 
   async #collect(): Promise<void> {
     const words = await this.#gpu.read(this.#totals);
+    this.#collected = performance.now();
     this.#gpu.clear(this.#totals);
     if (words[0] !== 0) throw loopsWereCut();
     const merged = new Float64Array(SUMS * WORDS_PER_SUM);
