@@ -99,7 +99,6 @@ def main():
         except Exception as error:
             explain(error)
             return 1
-        announce(version=spark.version, master=spark.sparkContext.master)
         done = [run(spark, Path(folder).resolve(), scratch) for folder in sys.argv[1:] or [HERE]]
         spark.stop()
     return 0 if all(done) else 1

@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 
 from weft_bundle import Refusal, cause_of
 
-SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
+SEPARATORS = {"\t": "tabs", "::": "double colons", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 COMMENT = r"^\s*[#%]"
 SAMPLED_LINES = 2
 

@@ -20,12 +20,19 @@ def merged_ratings(bundle, location):
     return rows.groupBy("from", "to").agg(rules[bundle.task["merge"]].cast("float").alias("value")).cache()
 
 
-def is_held_out(task):
-    """By a hash of the ids, so that it holds however the files are cut or ordered."""
-    draw = F.xxhash64("from", "to", F.lit(task["seed"]).cast("long"))
+def draw(task, part):
+    """In [0, 1). A hash of the ids, so that it holds however the files are cut or ordered."""
+    return F.pmod(F.xxhash64("from", "to", F.lit(f"{part} {task['seed']}")), F.lit(2**32)) / 2**32
+
+
+def divide(ratings, is_held_out):
+    return ratings.where(~is_held_out), ratings.where(is_held_out)
+
+
+def is_tested(task):
     if "folds" in task:
-        return F.pmod(draw, F.lit(task["folds"])) == task["fold"] - 1
-    return F.pmod(draw, F.lit(2**32)) < task["testFraction"] * 2**32
+        return F.floor(draw(task, "test") * task["folds"]) == task["fold"] - 1
+    return draw(task, "test") < task["testFraction"]
 
 
 def scale_of(ratings):
@@ -37,17 +44,18 @@ def scale_of(ratings):
 
 
 class LocationRatings:
-    """`train` and `test` have `user`, `item` and `value`. In `test`, an id that the location lacks is null."""
+    """`train`, `validation` and `test` have `user`, `item` and `value`. An id that only the test has is null."""
 
     def __init__(self, bundle):
         task = bundle.task
         whole = merged_ratings(bundle, task["location"])
         if "testLocation" in task:
-            train, test = whole, merged_ratings(bundle, task["testLocation"])
-            self.leaked_rows = test.join(train, ["from", "to"], "semi").count()
+            known, test = whole, merged_ratings(bundle, task["testLocation"])
+            self.leaked_rows = test.join(known, ["from", "to"], "semi").count()
         else:
-            train, test = whole.where(~is_held_out(task)), whole.where(is_held_out(task))
+            known, test = divide(whole, is_tested(task))
             self.leaked_rows = 0
+        train, validation = divide(known, draw(task, "validation") < task["validationFraction"])
 
         self.sizes, self._codes = {}, {}
         for side, column in SIDES.items():
@@ -57,11 +65,12 @@ class LocationRatings:
                 raise Refusal(f"There are {self.sizes[side]:,} {side}s, and MLlib's 32-bit ids allow {MOST_IDS:,}.")
             self._codes[side] = ids.withColumn(side, F.row_number().over(Window.orderBy(column)) - 1).cache()
         self.train, self.test = [self._encoded(part, task).cache() for part in (train, test)]
+        self.validation = self._encoded(validation, task).cache() if task["validationFraction"] else None
 
         self.train_rows, self.mean = self.train.agg(F.count("*"), F.avg("value")).first()
         if self.train_rows == 0:
             raise Refusal(f"The split leaves none of the ratings of {task['location']['url']} to train on.")
-        self.scale = scale_of(train.union(test))
+        self.scale = scale_of(known.union(test))
         if task["implicit"] and self.scale["least"] < 0:
             raise Refusal(f"Implicit ALS needs values of 0 or more, and the ratings include {self.scale['least']:g}.")
 

@@ -47,7 +47,12 @@ def score_explicit(_bundle, ratings, model, _factors, _counts):
         )
         .first()
     )
+    validated = {"validationRows": ratings.validation.count() if ratings.validation else 0}
+    if validated["validationRows"]:
+        validation = predicted(model, ratings.validation).agg(errors(F.coalesce("prediction", mean)))
+        validated["validationRmse"] = validation.first()[0].rmse
     return {
+        **validated,
         "trainRmse": train.rmse,
         "trainMae": train.mae,
         "testRmse": test.rmse,
@@ -105,24 +110,37 @@ def score_implicit(bundle, ratings, model, factors, counts):
     loss = predicted(model, ratings.train).agg(observed).first()[0]
     loss += float((grams[0] * grams[1]).sum() + bundle.task["lambda"] * (grams[0].trace() + grams[1].trace()))
 
-    user_factors = model.userFactors.toDF("user", "x")
-    warm = ratings.test.join(user_factors, "user", "semi").join(model.itemFactors.toDF("item", "y"), "item", "semi")
-    rows, warm_rows = ratings.test.count(), warm.count()
-    rankings, users = [dict.fromkeys((*RANKING_METRICS, "coverage"))] * 2, 0
-    if warm_rows:
+    # The factors in these frames are MLlib's own. Balancing scaled all of a user's scores alike.
+    user_factors, item_factors = model.userFactors.toDF("user", "x"), model.itemFactors.toDF("item", "y")
+
+    def rank(held_out, known):
+        """Returns the two rankings, the users ranked, and the rows that are not cold."""
+        warm = held_out.join(user_factors, "user", "semi").join(item_factors, "item", "semi")
+        warm_rows = warm.count()
+        if warm_rows == 0:
+            return [dict.fromkeys((*RANKING_METRICS, "coverage"))] * 2, 0, 0
         lists = warm.groupBy("user").agg(F.collect_list("item").alias("relevant"))
-        seen = ratings.train.groupBy("user").agg(F.collect_list("item").alias("seen"))
-        # The factors in the frame are MLlib's own. Balancing scaled all of a user's scores alike.
-        rankings, users = rank_users(
-            bundle, lists.join(seen, "user").join(user_factors, "user"), factors["item"], counts["item"]
-        )
+        seen = known.groupBy("user").agg(F.collect_list("item").alias("seen"))
+        users = lists.join(seen, "user").join(user_factors, "user")
+        return *rank_users(bundle, users, factors["item"], counts["item"]), warm_rows
+
+    known, validated = ratings.train, {"validationRows": 0}
+    if ratings.validation:
+        (ranking, _), users, _ = rank(ratings.validation, known)
+        known = known.union(ratings.validation)
+        validated["validationRows"] = ratings.validation.count()
+        if users:
+            validated["validationNdcg"] = ranking["ndcg"]
+    (ranking, popular), users, warm_rows = rank(ratings.test, known)
+    rows = ratings.test.count()
     return {
-        **rankings[0],
+        **ranking,
+        **validated,
         "loss": loss,
         "trainRows": ratings.train_rows,
         "testRows": rows,
         "coldRows": rows - warm_rows,
         "leakedRows": ratings.leaked_rows,
         "testUsers": users,
-        "baselines": {"popular": rankings[1]} if rows else None,
+        "baselines": {"popular": popular} if rows else None,
     }

@@ -45,11 +45,6 @@ function alsRules(given: Values, defaults: Values, onLocation: boolean): Rule[] 
       'A location can be split only at random or into folds.',
       { split: 'random' },
     ],
-    [
-      onLocation && given.validationFraction !== 0,
-      'A location cannot have a validation share.',
-      { validationFraction: 0 },
-    ],
   ];
 }
 

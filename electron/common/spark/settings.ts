@@ -15,7 +15,7 @@ export const sparkSettingsSchema = clusterSettingsSchema.extend({ program: z.str
 export type SparkSettings = z.infer<typeof sparkSettingsSchema>;
 
 const LOCAL_MASTER = /^local(\[(\*|[1-9]\d*)(, ?\d+)?\])?$/;
-const SETTING = /^(spark\.[\w./-]+)=(\P{Cc}*)$/u;
+const SETTING = /^(spark\.[\w./-]+)=([^\p{C}\p{Zl}\p{Zp}]*)$/u;
 /** These size a job, and can name no program or address. */
 const SIZE_SETTING =
   /^spark\.((driver|executor)\.(memory|memoryOverhead|cores|instances|maxResultSize)|cores\.max|default\.parallelism|sql\.shuffle\.partitions|dynamicAllocation\.(enabled|(min|max)Executors)|yarn\.queue)=[\w.-]+$/;

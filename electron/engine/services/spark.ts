@@ -7,6 +7,9 @@ import { isProgram } from '../spark/program.ts';
 import { readSparkSettings, writeSparkSettings } from '../spark/settings-file.ts';
 import type { Service } from './service.ts';
 
+/** What a message box shows in full. */
+const MOST_CONFIRMED = { lines: 15, characters: 1500 };
+
 export const sparkService: Service<'spark'> = ({ engine, dialogs, userDataFolder }) => {
   engine.spark = readSparkSettings(userDataFolder);
 
@@ -17,6 +20,8 @@ export const sparkService: Service<'spark'> = ({ engine, dialogs, userDataFolder
   }
 
   async function confirmed(changes: string[]): Promise<boolean> {
+    if (changes.length > MOST_CONFIRMED.lines || changes.join('').length > MOST_CONFIRMED.characters)
+      throw new InputError('That is more than can be confirmed at once. Save a few settings at a time, or put them in spark-defaults.conf.');
     const pressed = await dialogs.message({
       type: 'question',
       message: 'Use these Spark settings?',

@@ -29,7 +29,6 @@ const filledIn = {
   history: true,
   keptIteration: true,
   arithmetic: true,
-  validationRows: true,
   diagnostics: true,
 } as const;
 const explicitScores = z.object({ scores: explicitResultSchema.omit(filledIn) });
@@ -98,7 +97,7 @@ function splitTask({ split, folds, fold, testFraction }: AlsParameters, test?: D
 /** The job splits and evaluates too. The ids come back with the run, since a location's contents may change. */
 export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets: DatasetRecord[]): SparkJob {
   const parameters = parametersOf(run);
-  const { merge, factors, iterations, testDataset } = parameters;
+  const { merge, validationFraction, factors, iterations, testDataset } = parameters;
   const test = datasets.find(({ id }) => id === testDataset);
   if (testDataset !== undefined && !test)
     throw new InputError('The test dataset is no longer in the project.');
@@ -112,8 +111,7 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
       ...modelTask(parameters),
       ...locationTask(dataset),
       ...splitTask(parameters, test),
-      ...ranking,
-      merge,
+      ...ranking, merge, validationFraction,
     },
     async adopt(answered, arrays) {
       const { users, items, penalty, scale } = answered.answer(locationFitSchema);
@@ -126,7 +124,6 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
       const shared = {
         keptIteration: iterations,
         arithmetic: 'float32',
-        validationRows: 0,
         diagnostics: null,
         users,
         items,
@@ -140,11 +137,12 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
       });
       if (!ranking) {
         const { scores } = answered.answer(explicitScores);
-        return adopted(scores, { trainRmse: scores.trainRmse, testRmse: scores.testRmse });
+        const { trainRmse, testRmse, validationRmse } = scores;
+return adopted(scores, { trainRmse, testRmse, ...(validationRmse !== undefined && { validationRmse }) });
       }
       const { scores } = answered.answer(implicitScores);
-      const { loss, precision, recall, ndcg, testUsers } = scores;
-      return adopted({ ...scores, historyUsers: testUsers }, { loss, precision, recall, ndcg });
+      const { loss, precision, recall, ndcg, validationNdcg, testUsers } = scores;
+      return adopted({ ...scores, historyUsers: testUsers }, { loss, precision, recall, ndcg, ...(validationNdcg !== undefined && { validationNdcg }) });
     },
   };
 }

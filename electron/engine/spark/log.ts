@@ -16,7 +16,7 @@ const hints: [RegExp, string][] = [
   ],
   [/UnsupportedClassVersionError/, 'This Spark needs a newer Java: set JAVA_HOME.'],
   [/No module named 'numpy'/, "The job needs NumPy in Spark's Python, on every machine."],
-  [/OutOfMemoryError/, 'Raise spark.driver.memory or spark.executor.memory.'],
+  [/java\.lang\.OutOfMemoryError/, 'Raise spark.driver.memory or spark.executor.memory.'],
   [/StackOverflowError/, 'Many iterations need the setting spark.checkpoint.dir.'],
   [/SingularMatrixException/, 'Raise λ.'],
   [

@@ -8,6 +8,7 @@ import type { Progress } from '../../../electron/common/progress.ts';
 import { planRefit } from '../../../electron/common/refit.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { notify } from '../../notices.ts';
@@ -103,6 +104,7 @@ async function exportPairs(): Promise<void> {
       <div class="words">
         <h2>Every user’s recommendations</h2>
         <p class="muted">Writes a list for each of {{ formatQuantity(users, 'user') }} to CSV or Parquet.</p>
+        <p v-if="project.dataset(run.datasetId)?.location" class="muted">{{ RATINGS_STAY_AWAY }}</p>
       </div>
       <ListControls :run="run" />
       <NButton :disabled="!!writing" @click="exportLists">Export lists…</NButton>

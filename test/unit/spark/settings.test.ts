@@ -118,6 +118,8 @@ describe("the window's Spark settings", () => {
     expect((await dispatcher.handle('spark.configure', weighty)).value).toEqual(sizes);
     expect(dialogs.shown[0]).toMatch(/Master: yarn\nspark.pyspark.python=\/opt\/python$/);
     dialogs.pressed = 1;
+    const padded = { conf: [`spark.app.name=${' '.repeat(3000)}`, ...weighty.conf] };
+    expect((await dispatcher.handle('spark.configure', padded)).failure.message).toContain('at once');
     expect((await dispatcher.handle('spark.configure', weighty)).value).toEqual(weighty);
     expect(JSON.parse(readFileSync(at('spark.json'), 'utf8'))).toEqual(weighty);
   });

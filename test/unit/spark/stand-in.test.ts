@@ -157,7 +157,6 @@ describe('what Spark is not asked for', () => {
     ['implicit-als', { startFrom: 'run' }, false, 'random factors'],
     ['implicit-als', { cgSteps: 3 }, false, 'solver steps'],
     ['implicit-als', { split: 'time' }, true, 'at random or into folds'],
-    ['implicit-als', { validationFraction: 0.1 }, true, 'validation share'],
     ['cliques', {}, false, 'at most 8'],
     ['cliques', { size: 9 }, false, 'at most 8'],
     ['motifs', { randomGraphs: 5 }, false, 'random graphs'],
@@ -201,7 +200,7 @@ describe('the command', () => {
   it("keeps a location's model by its own ids, and no settings", async () => {
     const [project, program] = [at('p.weft'), writeStandIn(at())];
     const spark = ['--spark-submit', program, '--spark-conf', 'spark.yarn.queue=night-shift'];
-    const result = await weftResult('als', 'hdfs:///ratings', '--no-biases', ...spark, '--project', project);
+    const result = await weftResult('als', 'file:///cluster/ratings', '--no-biases', ...spark, '--project', project);
     expect(result).toMatchObject({ testRmse: 0.9, users: 2, history: [{ iteration: 15 }] });
     expect(readFileSync(project, 'latin1')).not.toMatch(/night-shift|spark-submit/);
     const { stdout, stderr } = await weft(
@@ -219,7 +218,7 @@ describe('the command', () => {
     await weftResult('export', project, '--run', 'ALS 1', '--what', 'user-factors', '--out', at('users.csv'));
     expect(readFileSync(at('users.csv'), 'utf8')).toMatch(/007,1,0[^]*NA,1,0/);
     await weftResult('export', project, '--what', 'report', '--out', at('report.html'));
-    expect(readFileSync(at('report.html'), 'utf8')).toContain('at hdfs:///ratings');
+    expect(readFileSync(at('report.html'), 'utf8')).toContain('at file:///cluster/ratings');
     expect(await weft('als', project)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('only the Spark backend'),
@@ -237,7 +236,7 @@ describe('the command', () => {
       [['als', file, '--backend', 'spark'], 'no biases. Try --no-biases'],
       [['als', file, '--backend', 'cpu', '--spark-master', 'local'], 'cannot go with --backend cpu'],
       [['frequent', file, '--backend', 'spark'], 'does not run on Spark'],
-      [['match', 'hdfs:///edges', '--pattern', 'a:X-b', '--backend', 'spark'], 'no labels'],
+      [['match', 'file:///cluster/edges', '--pattern', 'a:X-b', '--backend', 'spark'], 'no labels'],
     ]) {
       expect(await weft(...words)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
     }
