@@ -22,7 +22,9 @@ export function backendObstacles(
     const way = { label: 'Use Spark', take: (): void => void (runs.backend = 'spark') };
     return location ? [{ message: onlySparkReads(name), way }] : [];
   }
-  const elsewhere = location ? undefined : { label: 'Use this computer', take: (): void => void (runs.backend = 'auto') };
+  const elsewhere = location
+    ? undefined
+    : { label: 'Use this computer', take: (): void => void (runs.backend = 'auto') };
   return sparkObstacles(descriptor, parameters, !!location).map(({ message, remedy }) => ({
     message,
     way: remedy ? { label: 'Adjust for Spark', take: () => change(remedy) } : elsewhere,

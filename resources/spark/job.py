@@ -7,7 +7,6 @@ Given the folders of several jobs, it runs them in turn in one Spark application
 import os
 import sys
 import tempfile
-import threading
 import time
 import traceback
 from pathlib import Path
@@ -22,27 +21,6 @@ from weft_plans import count_plans
 HERE = Path(__file__).resolve().parent
 TASKS = {"als": fit_model, "count": count_plans}
 OLDEST_SPARK = (3, 5)
-
-
-def is_alive(pid):
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True
-
-
-def end_with_weft():
-    """A Weft that was killed cannot stop its job. In a container its process is out of sight, and is not watched."""
-    pid = int(os.environ.get("WEFT_PID", 0))
-
-    def watch():
-        while is_alive(pid):
-            time.sleep(0.5)
-        os._exit(1)
-
-    if pid and is_alive(pid):
-        threading.Thread(target=watch, daemon=True).start()
 
 
 def start_spark(scratch):
@@ -92,7 +70,6 @@ def explain(error):
 
 
 def main():
-    end_with_weft()
     with tempfile.TemporaryDirectory(prefix="weft-", dir=os.environ.get("WEFT_SCRATCH")) as scratch:
         try:
             spark = start_spark(scratch)

@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 import threading
+import time
 import zipfile
 
 import numpy as np
@@ -88,9 +89,12 @@ class Bundle:
         over = threading.Event()
 
         def watch():
-            reached = 0
-            while not over.wait(POLL_SECONDS):
+            reached, pause = 0, POLL_SECONDS
+            while not over.wait(pause):
+                asked = time.monotonic()
                 done = min(counter.count() / stages, 0.98)
+                # A long lineage has many stages to ask about, and asking must not slow the driver.
+                pause = max(POLL_SECONDS, 10 * (time.monotonic() - asked))
                 if done > reached:
                     reached = done
                     announce(stage=title, fraction=round(begin + done * (end - begin), 4))

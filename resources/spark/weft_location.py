@@ -116,8 +116,9 @@ def read_location(bundle, location):
     rows = table.select(*columns, "order")
     total, kept = rows.agg(F.count("*"), F.count(F.when(usable, 1))).first()
 
-    used = [(role["title"], chosen[role["key"]]) for role in roles if role["key"] in chosen]
-    reading = ", ".join(f'{title} from column {at + 1}' + (f' ("{names[at]}")' if names[at] else "") for title, at in used)
+    titles = [f'{at + 1} ("{name}")' if name else at + 1 for at, name in enumerate(names)]
+    used = [role for role in roles if role["key"] in chosen]
+    reading = ", ".join(f"{role['title']} from column {titles[chosen[role['key']]]}" for role in used)
     note = f"Read {total:,} rows of {location['url']} as {description}: {reading}."
     if kept == 0:
         raise Refusal(f"{note} None of them can be used.")

@@ -16,7 +16,9 @@ async function useSettings(app, text) {
 test('sets Spark up, and runs, cancels, exports and imports its jobs', async ({ app, folder, write }) => {
   const { page } = app;
   const program = writeStandIn(folder);
-  const rows = ['ann', 'bob', 'cy', 'di'].flatMap((user) => ['x', 'y', 'z', 'w'].map((item, at) => [user, item, at + 1]));
+  const rows = ['ann', 'bob', 'cy', 'di'].flatMap((user) =>
+    ['x', 'y', 'z', 'w'].map((item, at) => [user, item, at + 1]),
+  );
   await importFile(app, write('ratings.csv', `user,item,rating\n${rows.join('\n')}\n`));
 
   await app.button('Devices').click();

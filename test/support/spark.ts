@@ -48,7 +48,13 @@ function modelMembers({ factors, location, users = 2, items = 3 }) {
   const errors = { rmse: 1.25, mae: 1 };
   const scores = {
     ...{ trainRmse: 0.5, trainMae: 0.4, testRmse: 0.9, testMae: 0.7, mean: 3 },
-    ...{ trainRows: 5, validationRows: 0, testRows: 1, coldRows: 0, baselines: { mean: errors, biases: errors } },
+    ...{
+      trainRows: 5,
+      validationRows: 0,
+      testRows: 1,
+      coldRows: 0,
+      baselines: { mean: errors, biases: errors },
+    },
   };
   const ofLocation = location && { scores, scale: { least: 1, most: 5, median: 3, step: 1 } };
   return { members, answer: { users, items, penalty: 0.25, ...ofLocation } };

@@ -21,7 +21,9 @@ export const sparkService: Service<'spark'> = ({ engine, dialogs, userDataFolder
 
   async function confirmed(changes: string[]): Promise<boolean> {
     if (changes.length > MOST_CONFIRMED.lines || changes.join('').length > MOST_CONFIRMED.characters)
-      throw new InputError('That is more than can be confirmed at once. Save a few settings at a time, or put them in spark-defaults.conf.');
+      throw new InputError(
+        'That is more than can be confirmed at once. Save a few settings at a time, or put them in spark-defaults.conf.',
+      );
     const pressed = await dialogs.message({
       type: 'question',
       message: 'Use these Spark settings?',

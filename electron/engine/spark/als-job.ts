@@ -111,7 +111,9 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
       ...modelTask(parameters),
       ...locationTask(dataset),
       ...splitTask(parameters, test),
-      ...ranking, merge, validationFraction,
+      ...ranking,
+      merge,
+      validationFraction,
     },
     async adopt(answered, arrays) {
       const { users, items, penalty, scale } = answered.answer(locationFitSchema);
@@ -138,11 +140,18 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
       if (!ranking) {
         const { scores } = answered.answer(explicitScores);
         const { trainRmse, testRmse, validationRmse } = scores;
-return adopted(scores, { trainRmse, testRmse, ...(validationRmse !== undefined && { validationRmse }) });
+        return adopted(scores, {
+          trainRmse,
+          testRmse,
+          ...(validationRmse !== undefined && { validationRmse }),
+        });
       }
       const { scores } = answered.answer(implicitScores);
       const { loss, precision, recall, ndcg, validationNdcg, testUsers } = scores;
-      return adopted({ ...scores, historyUsers: testUsers }, { loss, precision, recall, ndcg, ...(validationNdcg !== undefined && { validationNdcg }) });
+      return adopted(
+        { ...scores, historyUsers: testUsers },
+        { loss, precision, recall, ndcg, ...(validationNdcg !== undefined && { validationNdcg }) },
+      );
     },
   };
 }

@@ -51,7 +51,7 @@ function environmentFor(program: string, folder: string): NodeJS.ProcessEnv {
   const PATH = isProgram(path.join(own, 'python3'))
     ? `${own}${path.delimiter}${process.env.PATH ?? ''}`
     : process.env.PATH;
-  return { ...process.env, PATH, WEFT_PID: String(process.pid), WEFT_SCRATCH: folder };
+  return { ...process.env, PATH, WEFT_SCRATCH: folder };
 }
 
 /** The script, its JVM and that one's Python are one process group. Python workers end with the JVM. */
@@ -73,6 +73,17 @@ async function endGroup({ pid }: ChildProcess): Promise<void> {
   }
 }
 
+/** A Weft that is killed cannot stop its job. This sees its pipe close, and does. It is given only a number. */
+function guard({ pid }: ChildProcess): ChildProcess | undefined {
+  if (pid === undefined) return undefined;
+  const script = 'read line; kill -TERM "-$0"; sleep 1; kill -KILL "-$0"';
+  const watcher = spawn('/bin/sh', ['-c', script, String(pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  return watcher.on('error', () => {});
+}
+
 /** Returns how it ended, if not well. By then, none of its processes is left. */
 async function supervise(
   child: ChildProcess,
@@ -88,15 +99,17 @@ async function supervise(
   });
   const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
   const drained = streams.map((input) => once(createInterface({ input }).on('line', onLine), 'close'));
+  const watcher = guard(child);
   while (!ending && !cancel.cancelled) await sleep(POLL_MS);
   await endGroup(child);
+  watcher?.kill('SIGKILL');
   await Promise.race([Promise.allSettled(drained), sleep(cancel.cancelled ? 0 : GRACE_MS)]);
   for (const stream of streams) stream.destroy();
   cancel.throwIfCancelled();
   return ending?.problem;
 }
 
-/** Runs the bundle in `folder`, with no shell, and returns its result's file. */
+/** Runs the bundle in `folder`, passing each word as it is, and returns its result's file. */
 export async function submit(folder: string, settings: SparkSettings, monitor: Monitor): Promise<string> {
   const program = requireSpark(settings);
   const words = [

@@ -266,7 +266,7 @@ describeWithSpark(() => {
     const fractions = [...log.matchAll(/"Training with MLlib", "fraction": ([\d.]+)/g)].map((found) =>
       Number(found[1]),
     );
-    expect(fractions.length).toBeGreaterThan(2);
+    expect(fractions.length).toBeGreaterThan(1);
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   });
 

@@ -200,7 +200,14 @@ describe('the command', () => {
   it("keeps a location's model by its own ids, and no settings", async () => {
     const [project, program] = [at('p.weft'), writeStandIn(at())];
     const spark = ['--spark-submit', program, '--spark-conf', 'spark.yarn.queue=night-shift'];
-    const result = await weftResult('als', 'file:///cluster/ratings', '--no-biases', ...spark, '--project', project);
+    const result = await weftResult(
+      'als',
+      'file:///cluster/ratings',
+      '--no-biases',
+      ...spark,
+      '--project',
+      project,
+    );
     expect(result).toMatchObject({ testRmse: 0.9, users: 2, history: [{ iteration: 15 }] });
     expect(readFileSync(project, 'latin1')).not.toMatch(/night-shift|spark-submit/);
     const { stdout, stderr } = await weft(
@@ -242,7 +249,10 @@ describe('the command', () => {
     }
   });
 
-  it('stops Spark on Ctrl-C', async () => {
+  it.each([
+    ['SIGINT', 130],
+    ['SIGKILL', null],
+  ])('leaves no Spark behind on %s', async (signal, status) => {
     const conf = ['spark.act=hang', `spark.diary=${at('diary')}`].flatMap((setting) => [
       '--spark-conf',
       setting,
@@ -256,8 +266,8 @@ describe('the command', () => {
       ...conf,
     ]);
     await vi.waitFor(() => expect(readJson('diary').pids).toHaveLength(2), 60_000);
-    child.kill('SIGINT');
-    expect((await ended).status).toBe(130);
+    child.kill(signal);
+    expect((await ended).status).toBe(status);
     await vi.waitFor(() => expect(readJson('diary').pids.map(isRunning)).toEqual([false, false]), 10_000);
   });
 });
