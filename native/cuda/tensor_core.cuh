@@ -11,14 +11,16 @@ __device__ __forceinline__ uint32_t shared_address(const void* pointer) {
   return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
-// Starts copying 16 bytes to shared memory, or zeros when not `present`.
-__device__ __forceinline__ void copy_async(void* shared, const void* global, bool present) {
+// Starts copying 16 bytes to shared memory, or zeros when `presence` is negative.
+__device__ __forceinline__ void copy_async(void* shared, const void* global, int presence) {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(shared)), "l"(global),
-               "r"(present ? 16 : 0)
-               : "memory");
+  asm volatile(
+      "{ .reg .pred absent; setp.lt.s32 absent, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, absent; }" ::
+          "r"(shared_address(shared)),
+      "l"(global), "r"(presence)
+      : "memory");
 #else
-  *static_cast<uint4*>(shared) = present ? *static_cast<const uint4*>(global) : uint4{};
+  *static_cast<uint4*>(shared) = presence >= 0 ? *static_cast<const uint4*>(global) : uint4{};
 #endif
 }
 
@@ -69,6 +71,17 @@ __device__ __forceinline__ void multiply_add(float (&sums)[4], const Fragment& a
         : "r"(a.words[2 * half]), "r"(a.words[2 * half + 1]), "r"(half ? b_high : b_low));
   }
 #endif
+}
+
+__device__ __forceinline__ uint32_t round_pair(float low, float high) {
+  const __half2 pair = __floats2half2_rn(low, high);
+  return *reinterpret_cast<const uint32_t*>(&pair);
+}
+
+__device__ __forceinline__ uint32_t transpose_block(uint32_t block) {
+  uint32_t turned;
+  asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(turned) : "r"(block));
+  return turned;
 }
 
 __device__ __forceinline__ uint32_t multiply_pairs(uint32_t a, uint32_t b) {

@@ -75,7 +75,7 @@ function agree(ours, theirs, tolerance) {
 }
 
 async function measure(session, folder, { width, repeats, peer }) {
-  const { backend, scope, views } = session;
+  const { backend, scope } = session;
   const testFraction = NETFLIX_TEST_ROWS / (NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
   const { train } = splitOf(session, als.parameters.parse({ testFraction }));
   const byUser = scope.own(await backend.uploadCsr(train));

@@ -70,11 +70,13 @@ function solve(backend, problem, settings) {
   });
 }
 
-async function check(backend, problem, settings = {}) {
+/** Checks one row in `every`. */
+async function check(backend, problem, settings = {}, every = 1) {
   const { arithmetic, rows } = await solve(backend, problem, settings);
   const starts = unknownsOf(problem, problem.start, problem.startBiases);
   const steps = settings.solver === 'exact' ? 1000 : (settings.cgSteps ?? 3);
   problem.rows.forEach((row, at) => {
+    if (at % every > 0) return;
     const expected = row.length
       ? conjugateGradient(normalEquations(row, problem), starts[at], steps)
       : starts[at].map(() => 0);
@@ -123,6 +125,20 @@ describeOnDevices('solveRows', (device, { name, split }) => {
       }
     });
   }
+
+  it('solves so many short rows that a group of threads takes several', async () => {
+    const lengths = Array.from({ length: device().name === 'cuda' ? 20_000 : 300 }, (_, row) =>
+      row % 7 ? (row * 37) % 130 : 0,
+    );
+    const kinds = device().name === 'cuda' ? ['plain', 'biased', 'implicit'] : ['biased'];
+    for (const kind of kinds)
+      await check(device(), makeProblem({ factors: 100, kind, lengths, columns: 130 }), {}, 97);
+  });
+
+  it('keeps the Gram matrix in float32 when the ridge is small beside it', async () => {
+    const problem = makeProblem({ factors: 100, kind: 'plain', lengths: [40, 120, 200], ridge: 0.001 });
+    assert.equal(await check(device(), problem, { cgSteps: 2 }), fastest());
+  });
 
   it('solves for biases alone', () =>
     check(device(), makeProblem({ factors: 0, kind: 'biased' }), { cgSteps: 1 }));

@@ -15,57 +15,90 @@ __device__ __forceinline__ float warp_dot(const float (&a)[Slots], const float (
   return warp_sum(sum);
 }
 
-// Improves a row's unknowns in place. `multiply(v, out, first)` sets out = A·v without the ridge, less the
-// right-hand side when `first`; it is called from one place, so that its code is there only once.
+// Improves a row's unknowns in place.
+template <int Slots>
+class ConjugateGradient {
+ public:
+  const float ridge;
+
+  __device__ __forceinline__ ConjugateGradient(const SolveRows& problem, int32_t row)
+      : ridge(problem.objective.ridge(problem.matrix.length(row))), problem_(problem), row_(row) {
+#pragma unroll
+    for (int k = 0; k < Slots; ++k) {
+      const int at = k * kWarp + lane_id();
+      direction_[k] = x_[k] = at < problem.unknowns() ? problem.unknown(row, at) : 0;
+    }
+  }
+
+  __device__ bool unfinished() const { return step_ <= problem_.cg_steps && !(norm_ <= kResidualFloor); }
+  // The squared length of the scaled residual. The direction is about as long.
+  __device__ float norm() const { return norm_; }
+
+  // `multiply(v, out, first)` sets out = A·v without the ridge, less the right-hand side when `first`.
+  template <bool MayBeFirst = true, class Multiply>
+  __device__ __forceinline__ void advance(Multiply&& multiply) {
+    float product[Slots];
+    const bool first = step_++ == 0 && MayBeFirst;
+    multiply(direction_, product, first);
+#pragma unroll
+    for (int k = 0; k < Slots; ++k) product[k] += ridge * direction_[k];
+    first ? start(product) : descend(product);
+  }
+
+  __device__ __forceinline__ void store() const {
+#pragma unroll
+    for (int k = 0; k < Slots; ++k) {
+      const int at = k * kWarp + lane_id();
+      if (threadIdx.x < kWarp && at < problem_.unknowns()) problem_.unknown(row_, at) = x_[k];
+    }
+  }
+
+ private:
+  // The curvature grows with the sixth power of the factors, and would overflow unscaled.
+  __device__ __forceinline__ void start(const float (&gradient)[Slots]) {
+    float sum = 0;
+#pragma unroll
+    for (int k = 0; k < Slots; ++k) sum += fabsf(gradient[k]);
+    scale_ = warp_sum(sum) + kSmallestResidual;
+    const float shrink = 1 / scale_;
+#pragma unroll
+    for (int k = 0; k < Slots; ++k) direction_[k] = residual_[k] = gradient[k] * shrink;
+    norm_ = warp_dot(residual_, residual_);
+  }
+
+  __device__ __forceinline__ void descend(const float (&product)[Slots]) {
+    const float curvature = warp_dot(direction_, product);
+    if (curvature <= 0) {
+      norm_ = 0;
+      return;
+    }
+    const float stride = __fdividef(norm_, curvature);
+#pragma unroll
+    for (int k = 0; k < Slots; ++k) {
+      x_[k] -= stride * scale_ * direction_[k];
+      residual_[k] -= stride * product[k];
+    }
+    if (step_ > problem_.cg_steps) return;
+    const float next = warp_dot(residual_, residual_), carry = __fdividef(next, norm_);
+#pragma unroll
+    for (int k = 0; k < Slots; ++k) direction_[k] = residual_[k] + carry * direction_[k];
+    norm_ = next;
+  }
+
+  const SolveRows& problem_;
+  const int32_t row_;
+  float x_[Slots], residual_[Slots] = {}, direction_[Slots];
+  float scale_ = 1, norm_ = 1;
+  int step_ = 0;
+};
+
+// `multiply` is called from one place, so that its code is there only once.
 template <int Slots, class Multiply>
 __device__ __forceinline__ void conjugate_gradient(const SolveRows& problem, int32_t row,
                                                    Multiply&& multiply) {
-  const int unknowns = problem.unknowns();
-  const float ridge = problem.objective.ridge(problem.matrix.length(row));
-  float x[Slots], residual[Slots], direction[Slots], product[Slots];
-#pragma unroll
-  for (int k = 0; k < Slots; ++k) {
-    const int at = k * kWarp + lane_id();
-    direction[k] = x[k] = at < unknowns ? problem.unknown(row, at) : 0;
-  }
-
-  float scale = 1, norm = 1;
-  for (int step = 0; step <= problem.cg_steps && !(norm <= kResidualFloor); ++step) {
-    multiply(direction, product, step == 0);
-#pragma unroll
-    for (int k = 0; k < Slots; ++k) product[k] += ridge * direction[k];
-    if (step == 0) {
-      // The curvature grows with the sixth power of the factors, and would overflow unscaled.
-      float sum = 0;
-#pragma unroll
-      for (int k = 0; k < Slots; ++k) sum += fabsf(product[k]);
-      scale = warp_sum(sum) + kSmallestResidual;
-      const float shrink = 1 / scale;
-#pragma unroll
-      for (int k = 0; k < Slots; ++k) direction[k] = residual[k] = product[k] * shrink;
-      norm = warp_dot(residual, residual);
-      continue;
-    }
-    const float curvature = warp_dot(direction, product);
-    if (curvature <= 0) break;
-    const float stride = __fdividef(norm, curvature);
-#pragma unroll
-    for (int k = 0; k < Slots; ++k) {
-      x[k] -= stride * scale * direction[k];
-      residual[k] -= stride * product[k];
-    }
-    if (step == problem.cg_steps) break;
-    const float next = warp_dot(residual, residual), carry = __fdividef(next, norm);
-#pragma unroll
-    for (int k = 0; k < Slots; ++k) direction[k] = residual[k] + carry * direction[k];
-    norm = next;
-  }
-
-#pragma unroll
-  for (int k = 0; k < Slots; ++k) {
-    const int at = k * kWarp + lane_id();
-    if (threadIdx.x < kWarp && at < unknowns) problem.unknown(row, at) = x[k];
-  }
+  ConjugateGradient<Slots> solver(problem, row);
+  while (solver.unfinished()) solver.advance(multiply);
+  solver.store();
 }
 
 __device__ __forceinline__ void clear_row(const SolveRows& problem, int32_t row) {

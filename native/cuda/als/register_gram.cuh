@@ -44,9 +44,16 @@ struct RegisterGram {
 
   // Only the last warp can run out of rows.
   __device__ bool owns(int row) const { return (kWarps - 1) * kRows + row < Tiles || warp < kWarps - 1; }
-  __device__ int tile_at(int slot) const {
-    const int tile = warp * kRows + slot;
-    return tile < Tiles ? tile : tile - Tiles;
+  // Slots at which the same warps wrap round have one start, and so their addresses differ by constants.
+  __device__ int start_for(int slot) const {
+    const int first_to_wrap = divide_up(Tiles - slot, kRows);
+    return warp * kRows - (first_to_wrap < kWarps && warp >= first_to_wrap ? Tiles : 0);
+  }
+  __device__ int tile_at(int slot) const { return start_for(slot) + slot; }
+  // Where a slot's 16 values lie in a vector.
+  template <class T>
+  __device__ T* in_tile(T* vector, int slot) const {
+    return vector + 16 * start_for(slot) + 16 * slot;
   }
   // The diagonal tile is whole, and with an even count the farthest one is kept by both of its rows.
   __device__ static constexpr bool mirrored(int distance) { return distance > 0 && 2 * distance != Tiles; }
@@ -83,7 +90,7 @@ struct RegisterGram {
   __device__ __forceinline__ void assign(Cell&& cell) {
     for_each_vector([&](float(&v)[4], int, int row, int part) {
       const int i = 16 * tile_at(row) + lane_id() / 4,
-                j = 16 * tile_at(row + part / 2) + part % 2 * 8 + lane_id() % 4 * 2;
+                j = 16 * tile_at((row + part / 2) % Tiles) + part % 2 * 8 + lane_id() % 4 * 2;
 #pragma unroll
       for (int at = 0; at < 4; ++at)
         v[at] = owns(row) && part < 2 * kBand ? cell(i + at / 2 * 8, j + at % 2) : 0;
@@ -99,11 +106,11 @@ struct RegisterGram {
     const __half *lefts = &vectors[term + high][low], *rights = &vectors[term + low][high];
     Fragment window[kWindow];
 #pragma unroll
-    for (int slot = 0; slot < kWindow; ++slot) window[slot] = load_transposed(rights + 16 * tile_at(slot));
+    for (int slot = 0; slot < kWindow; ++slot) window[slot] = load_transposed(in_tile(rights, slot));
 #pragma unroll
     for (int row = 0; row < kRows; ++row) {
       if (!owns(row)) break;
-      Fragment left = load_transposed(lefts + 16 * tile_at(row));
+      Fragment left = load_transposed(in_tile(lefts, row));
       multiply_add(sums[row][2 * kBand], left, targets.x, targets.y);
 #pragma unroll
       for (int at = 0; Weighted && at < 4; ++at)
@@ -121,8 +128,18 @@ struct RegisterGram {
     for (int row = 0; row < kRows; ++row) {
       const float(&v)[4] = sums[row][2 * kBand];
       const int t = lane_id() % 4;
-      if (owns(row) && t < 2) out[16 * tile_at(row) + 8 * t + lane_id() / 4] = t ? v[2] + v[3] : v[0] + v[1];
+      if (owns(row) && t < 2) *in_tile(out + 8 * t + lane_id() / 4, row) = t ? v[2] + v[3] : v[0] + v[1];
     }
+  }
+
+  // This warp's share of the trace.
+  __device__ __forceinline__ float trace() const {
+    const int g = lane_id() / 4;
+    float sum = 0;
+#pragma unroll
+    for (int row = 0; row < kRows; ++row)
+      sum += g % 2 ? sums[row][0][1] + sums[row][1][3] : sums[row][0][0] + sums[row][1][2];
+    return warp_sum(g / 2 == lane_id() % 4 ? sum : 0.f);
   }
 
   // This warp's share of the product with `v`: its own rows go to `by_rows`, and what its tiles' mirror
@@ -134,12 +151,12 @@ struct RegisterGram {
     float across[kRowValues] = {}, down[kColumnValues] = {};
 #pragma unroll
     for (int row = 0; row < kRows; ++row) {
-      const float upper = v[16 * tile_at(row) + g], lower = v[16 * tile_at(row) + g + 8];
+      const float upper = in_tile(v + g, row)[0], lower = in_tile(v + g, row)[8];
 #pragma unroll
       for (int part = 0; part < 2 * kBand; ++part) {
         const int slot = (row + part / 2) % Tiles, half = part % 2;
         const float(&cells)[4] = sums[row][part];
-        const float2 pair = *reinterpret_cast<const float2*>(v + 16 * tile_at(slot) + 8 * half + 2 * t);
+        const float2 pair = *reinterpret_cast<const float2*>(in_tile(v + 2 * t, slot) + 8 * half);
         across[2 * row] = fmaf(cells[0], pair.x, fmaf(cells[1], pair.y, across[2 * row]));
         across[2 * row + 1] = fmaf(cells[2], pair.x, fmaf(cells[3], pair.y, across[2 * row + 1]));
         if (!mirrored(part / 2)) continue;
@@ -155,7 +172,7 @@ struct RegisterGram {
 #pragma unroll
     for (int at = 0; at < kRowValues / 4; ++at) {
       const int row = 2 * at + t / 2;
-      if (row < kRows && owns(row)) by_rows[16 * tile_at(row) + t % 2 * 8 + g] = across[at];
+      if (row < kRows && owns(row)) by_rows[16 * (warp * kRows + row) + t % 2 * 8 + g] = across[at];
     }
     if constexpr (Tiles > 2) {
       fold<kColumnValues>(down, 4);
@@ -164,7 +181,9 @@ struct RegisterGram {
 #pragma unroll
       for (int at = 0; at < kColumnValues / 8; ++at) {
         const int slot = 2 * at + g / 4;
-        if (slot < kWindow) by_columns[16 * tile_at(slot) + g / 2 % 2 * 8 + 2 * t + g % 2] = down[at];
+        const int tile = warp * kRows + slot;
+        if (slot < kWindow)
+          by_columns[16 * (tile < Tiles ? tile : tile - Tiles) + g / 2 % 2 * 8 + 2 * t + g % 2] = down[at];
       }
     }
   }

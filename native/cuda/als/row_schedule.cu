@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "core/views/stable_scatter.h"
 #include "cuda/als/row_schedule.h"
 
@@ -24,6 +26,7 @@ RowSchedule::RowSchedule(Context& context, const Csr& matrix, int32_t begin, int
       },
       [&](int64_t position, const RowPiece& piece) { pieces_[position] = piece; });
   cut_ = buckets[1];
+  long_ = buckets[kBuckets - 1 - kLongestShortRow / kLengthStep];
   std::stable_sort(pieces_.data(), pieces_.data() + cut_,
                    [](const RowPiece& a, const RowPiece& b) { return a.count > b.count; });
   pieces_ = pieces_.first(buckets[kBuckets]);
@@ -44,6 +47,19 @@ int64_t RowSchedule::end_of_launch(int64_t first, int64_t budget, int64_t row_co
   }
   while (low < pieces_.size() && pieces_[low].index > 0) ++low;
   return low;
+}
+
+const int32_t* RowSchedule::order_by_band(Context& context, int64_t first, int64_t count) const {
+  if (count == 0) return nullptr;
+  Array<int32_t>& kept = (*orders_)[{first, count}];
+  if (kept) return kept.data();
+  const Array<int32_t> order = host_array<int32_t>(count);
+  std::iota(order.begin(), order.end(), 0);
+  const auto band = [&](int32_t at) {
+    return (pieces_[first + at].index + 0.5f) / pieces_[first + at].count;
+  };
+  std::stable_sort(order.begin(), order.end(), [&](int32_t a, int32_t b) { return band(a) < band(b); });
+  return (kept = context.upload(order.data(), count)).data();
 }
 
 }  // namespace weft::cuda

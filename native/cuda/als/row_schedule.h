@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <memory>
 
 #include "core/csr.h"
 #include "cuda/context.h"
@@ -11,12 +13,22 @@ namespace weft::cuda {
 // Longer rows are cut, so that a hub occupies many blocks and float32 sums stay short.
 inline constexpr int kLongestPiece = 8192;
 
+// Up to this length, a row's solve costs as much as its sums.
+inline constexpr int kLongestShortRow = 1024;
+
+struct EntrySpan {
+  int64_t first_entry = 0;
+  int32_t length = 0;
+};
+
 // A row, or one piece of a long one. A row's pieces follow each other.
 struct RowPiece {
   int64_t first_entry;
   int32_t row;
   int32_t length;
   int32_t index, count;
+
+  WEFT_SHARED EntrySpan span() const { return {first_entry, length}; }
 };
 
 struct PieceRange {
@@ -24,6 +36,11 @@ struct PieceRange {
   int64_t count;
   // How many of them, at the front, belong to rows that were cut.
   int64_t cut;
+  // An order for those in which pieces that read the same band of the fixed side run together, and share the
+  // cache.
+  const int32_t* order;
+  // How many, with those, are not short rows.
+  int64_t long_count;
 };
 
 // The rows of a range, longest first, so that a launch ends on short ones and no block finishes late.
@@ -39,17 +56,22 @@ class RowSchedule {
       if (first > 0) context.synchronize();
       context.throw_if_cancelled();
       end = end_of_launch(first, budget, row_cost);
-      launch(PieceRange{on_device_.data() + first, end - first,
-                        std::clamp<int64_t>(cut_ - first, 0, end - first)});
+      const int64_t cut = std::clamp<int64_t>(cut_ - first, 0, end - first);
+      launch(PieceRange{on_device_.data() + first, end - first, cut, order_by_band(context, first, cut),
+                        std::clamp<int64_t>(long_ - first, 0, end - first)});
     }
   }
 
  private:
   int64_t end_of_launch(int64_t first, int64_t budget, int64_t row_cost) const;
+  const int32_t* order_by_band(Context& context, int64_t first, int64_t count) const;
 
   Array<RowPiece> pieces_, on_device_;
   Array<int64_t> entries_before_;
-  int64_t cut_ = 0;
+  int64_t cut_ = 0, long_ = 0;
+  // By first piece and count. Copies of a schedule share them.
+  using Orders = std::map<std::pair<int64_t, int64_t>, Array<int32_t>>;
+  std::shared_ptr<Orders> orders_ = std::make_shared<Orders>();
 };
 
 }  // namespace weft::cuda
