@@ -41,11 +41,16 @@ export const useRuns = defineStore('runs', () => {
   onEvent('runs', 'live', (now) => (live.value = now));
   void api.runs.live().then((now) => (live.value = now));
 
-  /** The GPUs that were chosen are CUDA's. */
+  /** The GPUs that were chosen are CUDA's, and the memory limit is this computer's. */
   function choiceOn(name: BackendChoice['backend']): BackendChoice {
-    const { devices: gpus, ...rest } = settings.values.choice;
+    const { devices: gpus, memoryLimit, ...rest } = settings.values.choice;
     const onCuda = (name === 'auto' ? automatic.value?.name : name) === 'cuda';
-    return { ...rest, backend: name, ...(onCuda && gpus && { devices: gpus }) };
+    return {
+      ...rest,
+      backend: name,
+      ...(name !== 'spark' && { memoryLimit }),
+      ...(onCuda && gpus && { devices: gpus }),
+    };
   }
 
   async function findDevices(): Promise<void> {

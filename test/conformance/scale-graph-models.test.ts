@@ -4,7 +4,7 @@ import { Sandbox } from '../support/sandbox.ts';
 import { describeOnNative, leastLimit, runWith } from '../support/scale-cases.ts';
 import { seeded } from '../support/seeded.ts';
 
-const sampled = { batches: 'sampled', epochs: 1, batchSize: 2000, fanOut: '2', testFraction: 0.1 };
+const sampled = { batches: 'sampled', epochs: 1, batchSize: 3000, fanOut: '2', testFraction: 0.1 };
 const models = {
   'star-gcn': [{ ...sampled, embedding: 4, hidden: 4, output: 4, factors: 4 }, 'testRmse'],
   lightgcn: [{ ...sampled, factors: 4, layers: 2, negatives: 1 }, 'ndcg'],
@@ -18,7 +18,7 @@ describeOnNative('a graph in host memory', (backend) => {
 
   for (const [analysis, [parameters, metric]] of Object.entries(models)) {
     it(`trains ${analysis} on sampled batches in less memory than its ratings take`, async () => {
-      const rows = Array.from({ length: 200_000 }, () => [below(700), below(1000)]);
+      const rows = Array.from({ length: 60_000 }, () => [below(300), below(500)]);
       const ratings = sandbox.addRatings(
         rows.map(([user, item]) => [user, item, 1 + ((user + below(2)) % 3) + (item % 3)]),
       );

@@ -2,7 +2,10 @@ import { manyRatings } from '../support/many-ratings.ts';
 import { expect, test } from './support/app.ts';
 import { importFile } from './support/import-file.ts';
 
-test('shows the estimate, refuses a run that cannot fit, and keeps to the limit of the settings', async ({ app, write }) => {
+test('shows the estimate, refuses a run that cannot fit, and keeps to the limit of the settings', async ({
+  app,
+  write,
+}) => {
   const { page } = app;
   const memory = page.getByRole('form').getByLabel('Memory');
   const openForm = async () => {
@@ -43,8 +46,14 @@ test('gives shares of the work to the GPUs that are chosen', async ({ app }) => 
   // The page is told of two cards, whatever this machine has.
   await page.evaluate(() => {
     const runs = document.querySelector('#app').__vue_app__.config.globalProperties.$pinia._s.get('runs');
-    const cards = [{ name: 'Fast card', memoryBytes: 24e9 }, { name: 'Slow card', memoryBytes: 8e9 }];
-    runs.devices = [{ name: 'cuda', available: true, reason: null, device: 'Fast card', cards }, ...runs.devices.slice(1)];
+    const cards = [
+      { name: 'Fast card', memoryBytes: 24e9 },
+      { name: 'Slow card', memoryBytes: 8e9 },
+    ];
+    runs.devices = [
+      { name: 'cuda', available: true, reason: null, device: 'Fast card', cards },
+      ...runs.devices.slice(1),
+    ];
   });
   const chosen = async () => (await app.request('devices.settings')).value.choice.devices;
   await page.getByRole('checkbox', { name: 'GPU 1: Slow card, 8 GB' }).click();
@@ -67,7 +76,8 @@ test('trains, saves and reads back a table of factors over 2 GiB', async ({ app,
   await app.button('New run').click();
   await page.getByRole('tab', { name: 'ALS', exact: true }).click();
   const fields = { Factors: factors, Regularisation: 0.0001, Iterations: 1, 'Test share': 0 };
-  for (const [name, value] of Object.entries(fields)) await page.getByRole('textbox', { name }).fill(String(value));
+  for (const [name, value] of Object.entries(fields))
+    await page.getByRole('textbox', { name }).fill(String(value));
   await page.getByRole('switch', { name: 'Biases' }).click();
   await app.button('Start').click();
   await expect(page.getByRole('main').getByRole('status').first()).toHaveText('Done', { timeout: 100_000 });

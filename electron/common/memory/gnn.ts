@@ -111,7 +111,7 @@ export const estimateGnn: Estimator = (question, { capacityBytes }) => {
   const step = sampled
     ? sampledStepBytes(network, fanOut, batch * (1 + network.pairs), nodes, 2 * train)
     : 0.8 * network.layers * (nodes * (network.source + network.target) + 2 * train * network.edge);
-  const embedding = nodes * network.node + 4 * test + 2 * MEGABYTE;
+  const embedding = nodes * network.node + 4 * test + Math.min(100 * users, 8 * MEGABYTE) + 100_000;
   const working = weights + step + 40 * batch * network.pairs + embedding;
   const parts = sampled
     ? PART_BYTES_PER_EDGE * Math.min(LARGEST_PART, 2 * train + 8 * network.levels * nodes)

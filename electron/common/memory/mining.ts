@@ -44,7 +44,10 @@ function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device
   const tables = cliquesAlone ? 0 : rootTableBytes(vertices, entries);
   const triangles = cliquesAlone ? 0 : 4 * entries;
   const blockTables = cliquesAlone ? 0 : BLOCKS * (size > 4 ? tables : 4 * vertices);
-  const scratch = Math.max(size > 4 ? PIVOT_BYTES : 0, Math.min(blockTables, device.capacityBytes / 16));
+  const scratch = Math.max(
+    size > 4 && device.backend === 'cuda' ? PIVOT_BYTES : 0,
+    Math.min(blockTables, device.capacityBytes / 16),
+  );
   const outOfCore =
     !fitsWithRoom(graph + triangles, device) ||
     graph + rootTableBytes(vertices, entries) > device.capacityBytes;
@@ -60,8 +63,9 @@ function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device
 function searching({ vertices, entries, rows }: GraphSizes, device: MemoryDevice): MemoryNeed {
   const graph = 4 * entries + 8 * vertices;
   const budget = device.backend === 'cpu' ? 2 ** 27 : Math.min(2 ** 30, device.capacityBytes / 32);
-  const bitmaps = Math.min(Math.max(64 * entries, 2 ** 22), vertices ** 2 / 8, budget);
-  const sets = device.backend === 'cpu' ? 0 : WARPS * 8 * Math.min(vertices, 8 * Math.sqrt(entries));
+  const bitmaps =
+    device.backend === 'webgpu' ? 0 : Math.min(Math.max(64 * entries, 2 ** 22), vertices ** 2 / 8, budget);
+  const sets = device.backend !== 'cuda' ? 0 : WARPS * 8 * Math.min(vertices, 8 * Math.sqrt(entries));
   return {
     whole: graph + 4 * vertices + bitmaps + sets + BASE_BYTES,
     least: BASE_BYTES + 16 * vertices,
