@@ -9,6 +9,7 @@ import { planRefit } from '../../electron/common/refit.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
 import { twoTastes } from '../support/rating-graphs.ts';
+import { describeWithData, readNumberedRows } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const small = {
@@ -142,4 +143,25 @@ it('is charted by epoch, refitted, and set beside ALS on the same test rows', as
     planRefit(star, sandbox.project.contents).parameters,
   );
   expect([result.trainRows, result.history.length]).toEqual([twoTastes().length, star.result.keptIteration]);
+});
+
+// Training to the end is for `npm run bench -- gnn`, which holds the final scores to their targets.
+describeWithData('A few epochs on real data, with the default settings', () => {
+  async function briefly(analysis, name, epochs) {
+    const [dataset, test] = ['train', 'test'].map((part) =>
+      sandbox.addRatings(readNumberedRows(`ratings/${name}/split/${part}.tsv`)),
+    );
+    return (await sandbox.run(dataset, analysis, { testDataset: test.id, epochs })).result;
+  }
+
+  it('take STAR-GCN past the biases', { timeout: 300_000 }, async () => {
+    const { testRmse, baselines } = await briefly('star-gcn', 'ml-latest-small', 6);
+    expect(testRmse).toBeLessThan(baselines.biases.rmse - 0.005);
+  });
+
+  it('take LightGCN to twice the recall of the popular items', { timeout: 300_000 }, async () => {
+    const { recall, baselines } = await briefly('lightgcn', 'lastfm-2k', 4);
+    expect(baselines.popular.recall).toBeCloseTo(0.0698, 3);
+    expect(recall).toBeGreaterThan(2 * baselines.popular.recall);
+  });
 });

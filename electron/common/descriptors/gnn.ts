@@ -28,7 +28,7 @@ function pace(learningRate: number, epochs: number): Record<'learningRate' | 'ep
 
 const batches = parameter(z.enum(['full', 'sampled']).default('full'), {
   title: 'Train on',
-  help: 'A step on the full graph reads every edge. A mini-batch reads a sample around its own rows, which suits large data.',
+  help: 'The full graph is the faster while it fits in memory. A mini-batch reads only a sample of the edges around its own rows.',
   choices: { full: 'The full graph', sampled: 'Sampled mini-batches' },
 });
 
@@ -45,13 +45,16 @@ const stopping = {
     title: 'Stop early',
     help: 'Stops when the validation part no longer improves, and keeps the best epoch.',
   }),
-  patience: parameter(z.int().min(1).max(1000).default(20), {
+};
+
+function patience(epochs: number): Defaulted {
+  return parameter(z.int().min(1).max(1000).default(epochs), {
     title: 'Patience',
     help: 'Epochs without improvement before stopping.',
     onlyWhen: { earlyStopping: true },
     advanced: true,
-  }),
-};
+  });
+}
 
 const stepParameters = {
   batchSize: parameter(
@@ -67,7 +70,7 @@ const stepParameters = {
     },
   ),
   averaging: size(
-    50,
+    200,
     100_000,
     'Averaged steps',
     'The model is a running average of the weights over about this many steps. With 1 it is the last step’s.',
@@ -112,6 +115,7 @@ export const starGcn = {
         'Edges drawn around each node at each rating level, hop by hop: 8,4. To give each level its own, from the lowest: 2/2/4/8/8,4.',
       ),
       ...stopping,
+      patience: patience(40),
       blocks: size(
         2,
         MOST_BLOCKS,
@@ -179,6 +183,7 @@ export const lightGcn = {
         'Edges drawn around each node, hop by hop: 10,5. The last number stands for any further hops.',
       ),
       ...stopping,
+      patience: patience(20),
       negatives: size(
         8,
         64,
