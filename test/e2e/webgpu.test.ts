@@ -106,6 +106,13 @@ test("WebGPU in the window gives the CPU's answers", async ({ launch, write, fol
   expect(Number(result.subgraphs)).toBeGreaterThan(1000);
   expect(houses.result).toMatchObject({ subgraphs: result.subgraphs, embeddings: result.embeddings });
 
+  // Houses are counted by a formula, and this by a search.
+  const tree = { pattern: 'a-b, a-c, a-d, b-e, b-f' };
+  const searched = await finished(app, 'graph', 'match', tree, 'webgpu');
+  expect(searched.result.subgraphs).toBe(
+    (await finished(app, 'graph', 'match', tree, 'cpu')).result.subgraphs,
+  );
+
   // This one queues its operations in batches.
   const ranks = await finished(app, 'graph', 'pagerank', {}, 'webgpu');
   const automatic = await finished(app, 'graph', 'pagerank', {}, 'auto');
