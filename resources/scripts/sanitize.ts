@@ -18,7 +18,6 @@ function isClean(name: string, { sanitizers, runtime }: (typeof builds)['address
   const folder = path.join(root, 'out', `native-${name}`);
   const reports = (): string[] => globSync(path.join(folder, 'report.*'));
   const log = `log_path=${path.join(folder, 'report')}`;
-  delete process.env.LD_PRELOAD;
   Object.assign(process.env, { WEFT_CUDA: 'off', WEFT_SANITIZE: sanitizers, WEFT_NATIVE_OUT: folder });
   if (!run(process.execPath, 'resources/scripts/build-native.ts')) return false;
 
