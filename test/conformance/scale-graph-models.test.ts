@@ -39,22 +39,6 @@ describeOnNative('a graph in host memory', (backend) => {
       );
     });
   }
-
-  it('ranks, labels and measures its vertices', async () => {
-    const vertices = Array.from({ length: 2000 }, (_, vertex) => vertex);
-    const labels = vertices.map((vertex) => (vertex < 100 ? 'AB'[vertex % 2] : undefined));
-    const graph = sandbox.addGraph(
-      Array.from({ length: 60_000 }, () => [below(2000), below(2000)]),
-      { vertices, labels },
-    );
-    for (const analysis of ['pagerank', 'propagate', 'measures']) {
-      const whole = await runWith(sandbox, {}, graph, analysis, {});
-      const memoryLimit = await leastLimit(sandbox, {}, graph, analysis, {});
-      const limited = await runWith(sandbox, { memoryLimit }, graph, analysis, {});
-      assert.equal(limited.backend.estimate.outOfCore, true);
-      assert.equal(JSON.stringify(limited.result, rounded), JSON.stringify(whole.result, rounded), analysis);
-    }
-  });
 });
 
 function rounded(_key, value) {

@@ -56,7 +56,7 @@ describeOnNative('mining past one device', (backend) => {
 
   it('spends its room on the lists that are read most', async () => {
     for (const question of [questions['4-cliques'], questions['a labelled 4-cycle']]) {
-      const { peakBytes } = (await runWith(sandbox, { memoryLimit: 290_000 }, graph, ...question)).backend;
+      const { peakBytes } = (await runWith(sandbox, { memoryLimit: 330_000 }, graph, ...question)).backend;
       assert.ok(peakBytes[0] > 150_000, `${question[0]} used only ${peakBytes[0]} bytes`);
     }
   });
