@@ -34,6 +34,7 @@ export const openedSchema = z.object({
     device: z.string().max(200),
     software: z.boolean(),
     subgroups: z.boolean(),
+    leastSubgroup: z.int(),
     f16: z.boolean(),
     bindingBytes: z.int().positive(),
     storageBuffers: z.int().positive(),
