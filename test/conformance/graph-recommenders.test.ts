@@ -108,7 +108,7 @@ describeOnBackends('Graph recommenders', (backend) => {
   it('saves the model that it tested, stops on validation, and learns nothing from a test rating', async () => {
     const rows = twoTastes();
     const test = [...rows.filter(isHeld), ['stranger', 'i1', 3], ['u1', 'unheard of', 3]];
-    const parameters = { ...STAR, epochs: 200, patience: 15 };
+    const parameters = { ...STAR, epochs: 200, patience: 15, averaging: 1 };
     const run = await train('star-gcn', rows, parameters, test);
     const { history, keptIteration, validationRmse, testRmse, coldRows } = run.result;
     assert.equal(history.length, keptIteration + 15);
