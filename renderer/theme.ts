@@ -5,7 +5,7 @@ import { palettes, type ThemeName } from '../electron/common/charts/palette.ts';
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
-/** Follows the system. */
+/** Follows the system, unless View › Theme overrides what the page is told. */
 export const themeName = ref<ThemeName>(prefersDark.matches ? 'dark' : 'light');
 prefersDark.addEventListener('change', ({ matches }) => (themeName.value = matches ? 'dark' : 'light'));
 

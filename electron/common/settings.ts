@@ -7,6 +7,8 @@ export const settingsSchema = z.object({
   choice: backendChoiceSchema,
   /** On Linux, starts Chromium with what it needs to offer a graphics card to WebGPU. */
   vulkan: z.boolean().optional(),
+  /** Left out, the window follows the system. */
+  theme: z.enum(['system', 'light', 'dark']).optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -14,6 +14,7 @@ import { showMenu } from './menu.ts';
 import { filesOnCommandLine, receiveOpenedFiles } from './opened-files.ts';
 import { confineToPage, PAGE_URL, registerPageScheme, servePage } from './page.ts';
 import { showProgressInTaskbar } from './taskbar.ts';
+import { restoreTheme } from './theme.ts';
 import { createWindow } from './window.ts';
 
 function closeInOrder(window: BrowserWindow, dispatcher: Dispatcher, engine: Engine): void {
@@ -47,6 +48,8 @@ async function start(): Promise<(files: string[]) => void> {
   const userDataFolder = app.getPath('userData');
   const workingRoot = path.join(userDataFolder, 'working');
   const project = Project.create(workingRoot);
+  const settings = new SettingsStore(userDataFolder);
+  restoreTheme(settings);
   const window = createWindow(path.join(userDataFolder, 'window.json'));
   const engine = new Engine(project, undefined, relayToPage(window.webContents));
 
@@ -59,7 +62,7 @@ async function start(): Promise<(files: string[]) => void> {
     if (recentShown === JSON.stringify(recent)) return;
     recentShown = JSON.stringify(recent);
     if (recent[0]) app.addRecentDocument(recent[0]);
-    showMenu(recent, (command) => dispatcher.command(command));
+    showMenu(recent, (command) => dispatcher.command(command), settings);
   }
   showDocument({ name: 'Untitled', edited: false, recent: [] });
 

@@ -1,13 +1,15 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron';
 import type { Command, PlainCommandName } from '../common/rpc/shell.ts';
+import type { SettingsStore } from '../engine/settings-store.ts';
 import { showAbout, showNotices } from './help.ts';
+import { themeItems } from './theme.ts';
 
 type Item = MenuItemConstructorOptions;
 
 const separator: Item = { type: 'separator' };
 const onMac = process.platform === 'darwin';
 
-export function showMenu(recent: string[], send: (command: Command) => void): void {
+export function showMenu(recent: string[], send: (command: Command) => void, settings: SettingsStore): void {
   const item = (name: PlainCommandName, label: string, keys?: string): Item => ({
     id: name,
     label,
@@ -42,6 +44,8 @@ export function showMenu(recent: string[], send: (command: Command) => void): vo
   ];
   const run: Item[] = [item('new-run', 'New Run…', 'R'), item('cancel-run', 'Cancel the Current Run', '.')];
   const view: Item[] = [
+    { label: 'Theme', submenu: themeItems(settings) },
+    separator,
     ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'] as const).map((role) => ({ role })),
     { role: 'toggleDevTools', visible: !app.isPackaged, enabled: !app.isPackaged },
   ];
