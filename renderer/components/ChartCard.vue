@@ -1,13 +1,14 @@
 <script setup lang="ts">
 import { Download } from '@lucide/vue';
 import type { ECElementEvent } from 'echarts/core';
-import { NButton, NDropdown } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import VChart from 'vue-echarts';
 import { chartTheme, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
 import { notify } from '../notices.ts';
 import { api } from '../rpc.ts';
 import { themeName } from '../theme.ts';
+import ActionMenu from './controls/ActionMenu.vue';
 import { drawPicture, type PictureFormat } from './echarts.ts';
 
 const {
@@ -48,11 +49,11 @@ async function save(format: PictureFormat): Promise<void> {
         <p v-if="spec.caption" class="muted">{{ spec.caption }}</p>
       </div>
       <slot name="controls" />
-      <NDropdown trigger="click" placement="bottom-end" :options="formats" @select="save">
+      <ActionMenu label="Save chart" placement="bottom-end" :options="formats" @select="save">
         <NButton quaternary size="small" aria-label="Save chart" title="Save chart"
           ><Download :size="15"
         /></NButton>
-      </NDropdown>
+      </ActionMenu>
     </figcaption>
     <VChart
       :key="themeName"

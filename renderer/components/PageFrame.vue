@@ -1,4 +1,6 @@
 <script setup lang="ts">
+import { vScrollable } from './controls/scrollable.ts';
+
 /** A page of the main pane: a header that stays, and a body that scrolls. */
 defineProps<{ title: string }>();
 </script>
@@ -8,14 +10,14 @@ defineProps<{ title: string }>();
     <header :class="{ tabbed: $slots.tabs }">
       <div class="row">
         <div class="grow">
-          <h1 class="ellipsis" :title="title">{{ title }}</h1>
+          <h1 class="ellipsis" tabindex="-1" :title="title">{{ title }}</h1>
           <div class="row muted subtitle"><slot name="subtitle" /></div>
         </div>
         <slot name="actions" />
       </div>
       <slot name="tabs" />
     </header>
-    <div class="body">
+    <div v-scrollable class="body">
       <div class="stack content"><slot /></div>
     </div>
   </div>
@@ -47,6 +49,8 @@ header {
   flex: 1;
   overflow-y: auto;
   padding: 18px 24px 24px;
+  /* A control that takes the focus stays clear of a form's footer. */
+  scroll-padding-block: 16px 72px;
 }
 
 .content {

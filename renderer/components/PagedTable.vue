@@ -1,7 +1,9 @@
 <script setup lang="ts" generic="Row">
-import { NAlert, NPagination } from 'naive-ui';
+import { NAlert } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import { formatCount } from '../../electron/common/format.ts';
+import PageTurner from './controls/PageTurner.vue';
+import { vScrollable } from './controls/scrollable.ts';
 import { useQuery } from './use-query.ts';
 
 export interface Column<Row> {
@@ -52,12 +54,16 @@ const shown = computed(() =>
 );
 const pageCount = computed(() => Math.max(1, Math.ceil((shown.value?.total ?? 0) / pageSize)));
 watch(pageCount, (count) => (page.value = Math.min(page.value, count)));
+
+function focus(row: Element | null): void {
+  if (row instanceof HTMLElement) row.focus();
+}
 </script>
 
 <template>
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
   <div v-else class="card frame" :aria-busy="loading">
-    <div class="scroller">
+    <div v-scrollable class="scroller">
       <table :aria-label="label">
         <thead>
           <tr>
@@ -76,9 +82,11 @@ watch(pageCount, (count) => (page.value = Math.min(page.value, count)));
             v-for="(row, offset) in shown.rows"
             :key="offset"
             :class="{ pickable: onPick, selected: selected === shown.first + offset }"
-            :tabindex="onPick && 0"
+            :tabindex="onPick && (offset === 0 ? 0 : -1)"
             @click="onPick?.(row, shown.first + offset)"
-            @keydown.enter="onPick?.(row, shown.first + offset)"
+            @keydown.enter.self="onPick?.(row, shown.first + offset)"
+            @keydown.down.self.prevent="focus(($event.target as Element).nextElementSibling)"
+            @keydown.up.self.prevent="focus(($event.target as Element).previousElementSibling)"
           >
             <td v-for="(column, at) in columns" :key="at" :class="{ numeric: column.numeric }">
               <slot name="cell" :row="row" :column="column">{{ column.text(row) }}</slot>
@@ -93,7 +101,7 @@ watch(pageCount, (count) => (page.value = Math.min(page.value, count)));
         {{ formatCount(shown.first + 1) }}–{{ formatCount(shown.first + shown.rows.length) }} of
         {{ formatCount(shown.total) }}
       </span>
-      <NPagination v-model:page="page" :page-count="pageCount" size="small" simple />
+      <PageTurner v-model="page" :count="pageCount" />
     </footer>
   </div>
 </template>

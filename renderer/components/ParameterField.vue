@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { NDynamicTags, NInput, NSelect, NSwitch, type SelectOption } from 'naive-ui';
+import { NButton, NDynamicTags, NInput, NSwitch, type SelectOption } from 'naive-ui';
 import { computed, ref, useId, watch, type Component } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { Field } from '../../electron/common/descriptors/fields.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import { useProject } from '../stores/project.ts';
+import SelectBox from './controls/SelectBox.vue';
 import FilePicker from './FilePicker.vue';
 
 const { field, dataset, analysis } = defineProps<{
@@ -81,8 +82,10 @@ function type(text: string): void {
       :parameters="parameters"
       :problem="problem"
     />
-    <NSelect
+    <SelectBox
       v-else-if="options"
+      :label="field.title"
+      :described-by="`${id}-help`"
       :value="(value as string | undefined) ?? null"
       :options="options"
       :fallback-option="(missing) => ({ value: missing, label: 'No longer there' })"
@@ -104,14 +107,20 @@ function type(text: string): void {
         :value="value === true"
         size="small"
         :aria-labelledby="`${id}-title`"
+        :aria-describedby="`${id}-help`"
         @update:value="value = $event"
       />
     </div>
     <NDynamicTags
       v-else-if="field.type === 'list'"
       :value="(value as string[]) ?? []"
+      :input-props="{ inputProps: { id } }"
       @update:value="value = $event"
-    />
+    >
+      <template #trigger="{ activate }">
+        <NButton size="small" dashed @click="activate()">Add</NButton>
+      </template>
+    </NDynamicTags>
     <NInput
       v-else
       :value="typed"

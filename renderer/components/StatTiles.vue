@@ -10,7 +10,7 @@ defineProps<{ stats: Stat[] }>();
 </script>
 
 <template>
-  <dl class="tiles">
+  <div class="tiles">
     <div
       v-for="{ label, value, note } in stats"
       :key="label"
@@ -18,11 +18,13 @@ defineProps<{ stats: Stat[] }>();
       role="group"
       :aria-label="label"
     >
-      <dt class="muted">{{ label }}</dt>
+      <dl>
+<dt class="muted">{{ label }}</dt>
       <dd class="value ellipsis" :title="value">{{ value }}</dd>
       <dd v-if="note" class="muted note">{{ note }}</dd>
+</dl>
     </div>
-  </dl>
+  </div>
 </template>
 
 <style scoped>

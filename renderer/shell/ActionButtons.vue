@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { Ellipsis } from '@lucide/vue';
-import { NButton, NDropdown, type DropdownOption } from 'naive-ui';
+import { NButton, type DropdownOption } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
+import ActionMenu from '../components/controls/ActionMenu.vue';
 import { actionsOn, menuOptions } from './actions.ts';
 
 const { subject } = defineProps<{ subject: DatasetRecord | RunRecord }>();
@@ -21,9 +22,9 @@ function choose(position: number): unknown {
     <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
     {{ label }}
   </NButton>
-  <NDropdown
+  <ActionMenu
     v-if="others.length > 0"
-    trigger="click"
+    label="Actions"
     placement="bottom-end"
     :options="options"
     @select="choose"
@@ -31,5 +32,5 @@ function choose(position: number): unknown {
     <NButton quaternary aria-label="More actions" title="More actions">
       <template #icon><Ellipsis :size="16" /></template>
     </NButton>
-  </NDropdown>
+  </ActionMenu>
 </template>

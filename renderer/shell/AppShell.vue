@@ -8,6 +8,16 @@ import SideBar from './SideBar.vue';
 import StatusBar from './StatusBar.vue';
 
 const overlays = features.flatMap((feature) => feature.overlays ?? []);
+
+/** F6 goes round the sidebar, the page and the status bar. */
+window.addEventListener('keydown', ({ key, shiftKey }) => {
+  if (key !== 'F6' || document.activeElement?.closest('[role=dialog], [role=menu]')) return;
+  const panes = [...document.querySelectorAll('.shell > *')];
+  const now = panes.findIndex((pane) => pane.contains(document.activeElement));
+  const next = panes.at((now + (shiftKey ? -1 : 1)) % panes.length)!;
+  const first = (selector: string): HTMLElement | null => next.querySelector<HTMLElement>(selector);
+  (first('[role=tree], [role=tab][aria-selected=true]') ?? first('button:enabled'))?.focus();
+});
 </script>
 
 <template>

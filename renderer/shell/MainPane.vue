@@ -16,6 +16,15 @@ const page = computed(() =>
 /** A form or a page starts afresh each time it is asked for. */
 const visit = ref(0);
 watch(view, () => visit.value++);
+
+// The button that led here may have gone with the last page, and the focus with it.
+watch(
+  view,
+  () => {
+    if (document.activeElement === document.body) document.querySelector<HTMLElement>('main h1')?.focus();
+  },
+  { flush: 'post' },
+);
 </script>
 
 <template>

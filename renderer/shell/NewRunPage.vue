@@ -144,6 +144,7 @@ async function start(): Promise<void> {
           v-if="memory"
           class="grow memory"
           :class="memory.refusal ? 'refused' : 'muted'"
+          role="note"
           aria-label="Memory"
           aria-live="polite"
         >

@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { ChevronDown, ChevronRight, Table2, Waypoints } from '@lucide/vue';
-import { NDropdown, NVirtualList, type VirtualListInst } from 'naive-ui';
+import { NVirtualList, type VirtualListInst } from 'naive-ui';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import { headlineOf } from '../analyses.ts';
+import ActionMenu from '../components/controls/ActionMenu.vue';
 import RunStatus from '../components/RunStatus.vue';
 import { useNavigation } from '../stores/navigation.ts';
 import { useProject } from '../stores/project.ts';
@@ -120,14 +121,13 @@ function onKey(event: KeyboardEvent): unknown {
         </div>
       </template>
     </NVirtualList>
-    <NDropdown
-      trigger="manual"
+    <ActionMenu
+      label="Actions"
       placement="bottom-start"
       :show="!!menu"
       :x="menu?.x ?? 0"
       :y="menu?.y ?? 0"
       :options="menuOptions(menu?.actions ?? [])"
-      :animated="false"
       @select="choose"
       @clickoutside="menu = undefined"
       @update:show="menu = undefined"
@@ -167,7 +167,11 @@ function onKey(event: KeyboardEvent): unknown {
 }
 
 .tree:focus-visible .item[aria-selected='true'] {
-  box-shadow: inset 0 0 0 1px var(--accent);
+  box-shadow: inset 0 0 0 2px var(--accent);
+}
+
+.tree:focus-visible:not(:has([aria-selected='true'])) {
+  outline: 2px solid var(--accent);
 }
 
 .unneeded {

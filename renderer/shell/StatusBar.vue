@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { ChevronUp, Cpu, X } from '@lucide/vue';
-import { NPopselect } from 'naive-ui';
-import { computed } from 'vue';
+import { Check, ChevronUp, Cpu, X } from '@lucide/vue';
+import { computed, h, type VNode } from 'vue';
+import ActionMenu from '../components/controls/ActionMenu.vue';
 import ProgressBar from '../components/ProgressBar.vue';
 import { api, jobs } from '../rpc.ts';
 import { useNavigation } from '../stores/navigation.ts';
@@ -24,10 +24,13 @@ const whyNotCuda = computed(() => {
   if (!cuda || (cuda.available && device.value === cuda)) return '';
   return `CUDA is not used: ${cuda.reason ?? 'you chose another backend'}`;
 });
+const tick = (name: string) => (): VNode | null =>
+  name === runs.backend ? h(Check, { size: 14, role: 'img', 'aria-label': 'Chosen' }) : null;
 const choices = computed(() => [
-  { value: 'auto', label: 'Automatic: the fastest available' },
+  { key: 'auto', icon: tick('auto'), label: 'Automatic: the fastest available' },
   ...runs.devices.map(({ name, available, device: model }) => ({
-    value: name,
+    key: name,
+    icon: tick(name),
     label: `${backendTitles[name]}: ${model ?? 'not available'}`,
     // A Spark job can be exported without Spark.
     disabled: !available && name !== 'spark',
@@ -40,13 +43,7 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
 
 <template>
   <footer class="row bar" aria-label="Status">
-    <NPopselect
-      v-model:value="runs.backend"
-      trigger="click"
-      placement="top-start"
-      size="small"
-      :options="choices"
-    >
+    <ActionMenu label="Backends" placement="top-start" size="small" :options="choices" @select="runs.backend = $event">
       <button
         type="button"
         class="plain row part"
@@ -56,7 +53,7 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
         <span class="ellipsis">{{ deviceText }}</span>
         <ChevronUp :size="12" class="muted" />
       </button>
-    </NPopselect>
+    </ActionMenu>
     <span class="grow ellipsis muted" :title="whyNotCuda">{{ whyNotCuda }}</span>
     <div v-for="[id, { title, progress }] in jobs" :key="id" class="row part" :title="progress?.stage">
       {{ title }}

@@ -4,7 +4,7 @@ import { MARKUP, writeFilmClub } from '../support/film-club.ts';
 import { expect, test } from './support/app.ts';
 
 function explorerOf({ page }) {
-  const canvas = page.getByRole('img', { name: 'Neighbourhood' });
+  const canvas = page.getByRole('application', { name: 'Neighbourhood' });
   return {
     canvas,
     status: page.getByRole('status', { name: 'Sample' }),

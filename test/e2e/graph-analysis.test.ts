@@ -70,7 +70,7 @@ test('ranks, labels and measures a graph, and works on the results in one table'
   await tab(app, 'Vertices');
   await expect(firstRow(app)).toHaveText(['1', HUB, '16', '1', '3', '0.1250', /^0\.3/, 'a', '1.000', 'a']);
   await app.button('Add filter').click();
-  await page.getByLabel('Column', { exact: true }).fill('Propagated');
+  await page.getByLabel('Column', { exact: true }).pressSequentially('Propagated');
   await option(app, 'Propagated label').click();
   await page.getByLabel('Value').fill('b');
   await app.button('Apply').click();

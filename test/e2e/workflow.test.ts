@@ -89,7 +89,7 @@ test('open files, train, count, save, quit, and find it all again', async ({ lau
   async function expectCounts() {
     await expect(app.page.getByRole('row', { name: '3 (triangles) 54,740' })).toBeVisible();
     await expect(chart(app, 'Cliques by size')).toContainText('Cliques (log scale)');
-    await app.page.locator('.n-pagination input').fill('3');
+    await app.page.getByLabel('Page number').fill('3');
     await app.page.keyboard.press('Enter');
     await expect(app.page.getByRole('row', { name: '35 112,186,277,816,662,845,432' })).toBeVisible();
   }
@@ -130,7 +130,7 @@ test('a run draws as it goes, cancels within a second, and leaves the window liv
 
   // A GPU could finish the training below before it is cancelled.
   await app.page.getByTitle('Backend for new runs').click();
-  await app.page.locator('.n-base-select-option', { hasText: 'CPU: ' }).click();
+  await app.page.getByRole('menuitem', { name: 'CPU: ' }).click();
   await expect(app.page.getByTitle('Backend for new runs: CPU')).toBeVisible();
 
   let state = 1;

@@ -1,11 +1,13 @@
 <script setup lang="ts">
-import { NCheckbox, NInputNumber, NSelect, NTag, type SelectOption } from 'naive-ui';
+import { NCheckbox, NTag, type SelectOption } from 'naive-ui';
 import { storeToRefs } from 'pinia';
 import { computed, h, ref, type VNode } from 'vue';
 import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
 import { SMALLEST_CLIQUE } from '../../../electron/common/descriptors/counting.ts';
 import { PatternError } from '../../../electron/common/pattern/parse.ts';
 import { presets } from '../../../electron/common/pattern/presets.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
 import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import { useProject } from '../../stores/project.ts';
@@ -64,8 +66,9 @@ function choose(texts: string[]): void {
     </template>
     <label v-else-if="question.analysis === 'cliques'" class="row">
       Largest size
-      <NInputNumber
+      <NumberBox
         v-model:value="question.largestClique"
+ label="Largest size"
         class="size"
         :min="SMALLEST_CLIQUE"
         :max="100_000"
@@ -76,12 +79,12 @@ function choose(texts: string[]): void {
       />
     </label>
     <template v-else>
-      <NSelect
+      <SelectBox
         class="patterns"
         :value="question.patterns"
         :options="options"
         :render-label="withPicture"
-        :input-props="{ 'aria-label': 'Patterns' }"
+        label="Patterns"
         :status="problem ? 'error' : undefined"
         size="small"
         placeholder="Choose patterns, or type one"

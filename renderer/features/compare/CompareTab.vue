@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { ChartSpline } from '@lucide/vue';
-import { NButton, NSelect } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { computed, type Component } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { rivalModels } from '../../../electron/common/experiments/models.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { useProject } from '../../stores/project.ts';
 import { showSweepForm } from '../sweep/navigation.ts';
@@ -58,9 +59,9 @@ const scope = computed(() => {
 
 <template>
   <component :is="scope.view" v-if="scope" :key="scope.id" v-bind="scope.props" :live-runs="scope.runs">
-    <NSelect
+    <SelectBox
       class="scope"
-      aria-label="Runs to compare"
+      label="Runs to compare"
       :value="scope.id"
       :options="scopes.map(({ id, label }) => ({ value: id, label }))"
       :consistent-menu-width="false"

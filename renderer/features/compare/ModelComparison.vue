@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { ECElementEvent } from 'echarts/core';
-import { NAlert, NSelect } from 'naive-ui';
+import { NAlert } from 'naive-ui';
 import { computed } from 'vue';
 import { overlaidCurves, type RunMark } from '../../../electron/common/charts/comparison.ts';
 import {
@@ -14,6 +14,7 @@ import type { RecommenderTask } from '../../../electron/common/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import ChartCard from '../../components/ChartCard.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { shownParameters } from '../runs/describe.ts';
 import type { SortedColumn } from './columns.ts';
@@ -74,9 +75,9 @@ function open({ data }: ECElementEvent): void {
 <template>
   <div class="row">
     <slot />
-    <NSelect
+    <SelectBox
       class="metric"
-      aria-label="Figure to compare"
+      label="Figure to compare"
       :value="metric.key"
       :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
       @update:value="arrangement.metric = $event"

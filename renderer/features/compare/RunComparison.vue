@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ChartSpline } from '@lucide/vue';
 import type { ECElementEvent } from 'echarts/core';
-import { NButton, NSelect } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { describeCurveUsers } from '../../../electron/common/charts/als.ts';
 import {
@@ -26,6 +26,7 @@ import { formatCount } from '../../../electron/common/format.ts';
 import { isActive } from '../../../electron/common/run-state.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { palette } from '../../theme.ts';
@@ -159,10 +160,10 @@ function open({ data }: ECElementEvent): void {
 <template>
   <div class="row">
     <slot />
-    <NSelect
+    <SelectBox
       v-if="metric"
       class="metric"
-      aria-label="Figure to compare"
+      label="Figure to compare"
       :value="metric.key"
       :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
       @update:value="arrangement.metric = $event"

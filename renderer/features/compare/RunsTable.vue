@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { Ellipsis } from '@lucide/vue';
-import { NDropdown } from 'naive-ui';
 import { computed, shallowRef } from 'vue';
 import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
 import type { Field } from '../../../electron/common/descriptors/fields.ts';
@@ -13,6 +12,7 @@ import {
   type Metric,
 } from '../../../electron/common/experiments/metrics.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import ActionMenu from '../../components/controls/ActionMenu.vue';
 import RunStatus from '../../components/RunStatus.vue';
 import { actionsOn, menuOptions, type BoundAction } from '../../shell/actions.ts';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -154,15 +154,14 @@ function choose(position: number): unknown {
     * With no validation part, this is only the curve’s own best point. It flatters the run, so do not choose
     by it.
   </p>
-  <NDropdown
+  <ActionMenu
     v-if="menu"
     show
-    trigger="manual"
+    label="Actions"
     placement="bottom-end"
     :x="menu.x"
     :y="menu.y"
     :options="menuOptions(menu.actions)"
-    :animated="false"
     @select="choose"
     @clickoutside="menu = undefined"
     @update:show="menu = undefined"

@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { NAlert, NButton, NInput, NInputNumber } from 'naive-ui';
+import { NAlert, NButton, NInput } from 'naive-ui';
 import { computed, reactive, ref, shallowRef } from 'vue';
 import type { DatasetFilter } from '../../../electron/common/dataset-filter.ts';
 import { formatFloat32 } from '../../../electron/common/dataset-profile.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { toFailure } from '../../../electron/common/errors.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -74,20 +75,20 @@ async function create(): Promise<void> {
       <template v-if="dataset.hasValue">
         <span>{{ valueName }}</span>
         <div class="row">
-          <NInputNumber
+          <NumberBox
             v-model:value="numbers.minValue"
             class="grow"
             :show-button="false"
             :placeholder="profile?.values ? formatFloat32(profile.values.least) : ''"
-            :input-props="{ 'aria-label': `${valueName} from` }"
+            :label="`${valueName} from`"
           />
           <span class="muted">to</span>
-          <NInputNumber
+          <NumberBox
             v-model:value="numbers.maxValue"
             class="grow"
             :show-button="false"
             :placeholder="profile?.values ? formatFloat32(profile.values.most) : ''"
-            :input-props="{ 'aria-label': `${valueName} to` }"
+            :label="`${valueName} to`"
           />
         </div>
       </template>
@@ -104,12 +105,12 @@ async function create(): Promise<void> {
       </template>
       <template v-for="[key, label] in activities" :key="key">
         <span>{{ label }}</span>
-        <NInputNumber
+        <NumberBox
           v-model:value="numbers[key]"
           :min="1"
           :validator="Number.isInteger"
           placeholder="Any"
-          :input-props="{ 'aria-label': label }"
+          :label="label"
         />
       </template>
       <span>Name</span>

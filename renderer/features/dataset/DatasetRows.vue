@@ -33,7 +33,7 @@ async function fetchRows(start: number, count: number): Promise<DatasetPage> {
 
 <template>
   <div class="row">
-    <NRadioGroup v-model:value="of" size="small" aria-label="Table">
+    <NRadioGroup v-model:value="of" size="small" name="table" role="radiogroup" aria-label="Table">
       <NRadioButton v-for="owner in owners" :key="owner" :value="owner" :label="titles[owner]" />
     </NRadioGroup>
     <span class="muted">{{

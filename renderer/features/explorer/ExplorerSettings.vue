@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Dices } from '@lucide/vue';
-import { NButton, NCheckbox, NInputNumber, NSelect } from 'naive-ui';
+import { NButton, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import {
@@ -11,6 +11,8 @@ import {
 } from '../../../electron/common/exploration.ts';
 import { labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
 import type { VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
@@ -73,7 +75,7 @@ const looks = computed(() =>
     />
     <span title="The most edges of each type that are drawn at a vertex">Fan-out</span>
     <div class="row">
-      <NInputNumber
+      <NumberBox
         class="grow"
         size="small"
         :value="state.exploration.fanOut"
@@ -82,13 +84,13 @@ const looks = computed(() =>
         :precision="0"
         :show-button="false"
         :update-value-on-input="false"
-        :input-props="{ 'aria-label': 'Fan-out' }"
+        label="Fan-out"
         @update:value="$event && set({ fanOut: $event })"
       >
         <template v-if="state.exploration.edgeLabel !== undefined" #suffix
           ><span class="muted">each type</span></template
         >
-      </NInputNumber>
+      </NumberBox>
       <NButton
         size="small"
         title="Draw another sample"
@@ -109,20 +111,20 @@ const looks = computed(() =>
     </template>
     <template v-if="attributes.length > 0">
       <span>Edge type</span>
-      <NSelect
+      <SelectBox
         size="small"
         placeholder="None"
         filterable
         clearable
         :options="attributes"
         :value="state.exploration.edgeLabel ?? null"
-        :input-props="{ 'aria-label': 'Edge type' }"
+        label="Edge type"
         @update:value="set({ edgeLabel: $event ?? undefined, edgeTypes: undefined })"
       />
     </template>
     <template v-if="state.exploration.edgeLabel !== undefined">
       <span>Follow</span>
-      <NSelect
+      <SelectBox
         size="small"
         placeholder="Every type"
         max-tag-count="responsive"
@@ -131,13 +133,13 @@ const looks = computed(() =>
         clearable
         :options="types ?? []"
         :value="state.exploration.edgeTypes ?? []"
-        :input-props="{ 'aria-label': 'Types to follow' }"
+        label="Types to follow"
         @update:value="follow"
       />
     </template>
     <template v-for="{ name, title, plain, options, value } in looks" :key="name">
       <span>{{ title }}</span>
-      <NSelect
+      <SelectBox
         size="small"
         filterable
         clearable
@@ -145,7 +147,7 @@ const looks = computed(() =>
         :options="options"
         :value="value"
         :consistent-menu-width="false"
-        :input-props="{ 'aria-label': title }"
+        :label="title"
         @update:value="state[name] = $event ?? undefined"
       />
     </template>

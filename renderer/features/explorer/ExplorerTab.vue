@@ -121,7 +121,7 @@ onMounted(() => prepare(state, dataset));
       />
       <p v-else-if="scene" class="muted hint">
         Click a vertex for its details, and double-click it for more of its neighbours. Drag to move, and
-        scroll to zoom.
+        scroll to zoom. By keyboard, Page Down goes through the vertices and Enter expands one.
       </p>
     </aside>
   </div>

@@ -94,7 +94,19 @@ function open(event: MouseEvent): void {
   if (under(event) >= 0) emit('expand', under(event));
 }
 
-const keys: Record<string, () => void> = {
+function step(by: number): void {
+  const { length } = scene.sample.vertices;
+  emit('select', (Math.max(selected, by > 0 ? -1 : 0) + by + length) % length);
+}
+
+function onKey(event: KeyboardEvent): void {
+  const act = event.ctrlKey || event.metaKey ? undefined : keys[event.key];
+  if (!act) return;
+  event.preventDefault();
+  act();
+}
+
+const keys: Record<string, () => unknown> = {
   ArrowLeft: () => moveCamera(() => camera.pan(KEY_STEP, 0)),
   ArrowRight: () => moveCamera(() => camera.pan(-KEY_STEP, 0)),
   ArrowUp: () => moveCamera(() => camera.pan(0, KEY_STEP)),
@@ -102,6 +114,9 @@ const keys: Record<string, () => void> = {
   '+': () => zoomBy(1.4),
   '-': () => zoomBy(1 / 1.4),
   '0': fit,
+  PageDown: () => step(1),
+  PageUp: () => step(-1),
+  Enter: () => selected >= 0 && emit('expand', selected),
   Escape: () => emit('select', -1),
 };
 
@@ -139,7 +154,7 @@ defineExpose({ fit, zoomBy });
 <template>
   <canvas
     ref="canvas"
-    role="img"
+    role="application"
     aria-label="Neighbourhood"
     tabindex="0"
     :aria-busy="!isSettled"
@@ -151,7 +166,7 @@ defineExpose({ fit, zoomBy });
     @pointerleave="hovered = -1"
     @dblclick="open"
     @wheel.prevent="zoomBy(Math.exp(-$event.deltaY / 400), $event.offsetX, $event.offsetY)"
-    @keydown="keys[$event.key]?.()"
+    @keydown="onKey"
   />
 </template>
 

@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { NAlert, NButton, NCheckbox, NInputNumber, NModal } from 'naive-ui';
+import { NAlert, NButton, NCheckbox } from 'naive-ui';
 import { reactive, ref, shallowRef, watch } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import { MOST_SIMILAR_ITEMS, similarityOptionsSchema } from '../../../electron/common/similarity-graph.ts';
+import DialogBox from '../../components/controls/DialogBox.vue';
+import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -56,15 +58,11 @@ async function create(): Promise<void> {
 </script>
 
 <template>
-  <NModal
+  <DialogBox
     :show="explorer.similarityRunId !== undefined"
-    preset="card"
     title="Make a graph of similar items"
-    aria-label="Make a graph of similar items"
-    size="small"
-    :closable="false"
-    :mask-closable="!work"
-    style="width: 440px"
+    :insistent="!!work"
+    :width="440"
     @update:show="explorer.similarityRunId = undefined"
   >
     <form class="stack" @submit.prevent="create">
@@ -75,10 +73,10 @@ async function create(): Promise<void> {
       <div class="fields">
         <template v-for="{ key, title, ...limits } in fields" :key="key">
           <span>{{ title }}</span>
-          <NInputNumber
+          <NumberBox
             v-bind="limits"
             :value="options[key]"
-            :input-props="{ 'aria-label': title }"
+            :label="title"
             @update:value="options[key] = $event ?? options[key]"
           />
         </template>
@@ -92,7 +90,7 @@ async function create(): Promise<void> {
         <NButton type="primary" attr-type="submit">Make graph</NButton>
       </div>
     </form>
-  </NModal>
+  </DialogBox>
 </template>
 
 <style scoped>

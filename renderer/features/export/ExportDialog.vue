@@ -1,19 +1,17 @@
 <script setup lang="ts">
-import { NButton, NModal } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { formatTitles } from '../../../electron/common/rpc/export.ts';
+import DialogBox from '../../components/controls/DialogBox.vue';
 import { useExport } from './store.ts';
 
 const exports = useExport();
 </script>
 
 <template>
-  <NModal
+  <DialogBox
     v-model:show="exports.shown"
-    preset="card"
     title="Export"
-    aria-label="Export"
-    size="small"
-    style="width: 560px"
+    :width="560" closable
   >
     <div class="stack">
       <section v-for="group in exports.groups" :key="group.subjectId ?? ''" :aria-label="group.title">
@@ -32,7 +30,7 @@ const exports = useExport();
         </div>
       </section>
     </div>
-  </NModal>
+  </DialogBox>
 </template>
 
 <style scoped>

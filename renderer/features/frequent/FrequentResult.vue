@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { SearchX } from '@lucide/vue';
-import { NButton, NPagination, NSelect } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { computed, watch } from 'vue';
 import { frequentPatterns, supportChart } from '../../../electron/common/charts/frequent.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
+import PageTurner from '../../components/controls/PageTurner.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -61,11 +63,11 @@ function halveSupport(): void {
   </EmptyState>
   <template v-else>
     <div class="row controls">
-      <NSelect
+      <SelectBox
         v-model:value="view.labels"
         class="labels"
         :options="labels"
-        :input-props="{ 'aria-label': 'With labels' }"
+        label="With labels"
         size="small"
         placeholder="With labels…"
         max-tag-count="responsive"
@@ -73,11 +75,11 @@ function halveSupport(): void {
         filterable
         clearable
       />
-      <NSelect
+      <SelectBox
         v-model:value="view.edges"
         class="sizes"
         :options="sizes"
-        :input-props="{ 'aria-label': 'Edges' }"
+        label="Edges"
         size="small"
         placeholder="Any size"
         filterable
@@ -104,12 +106,10 @@ function halveSupport(): void {
     </div>
     <div class="row tally">
       <span class="muted grow" role="status">{{ tally }}</span>
-      <NPagination
+      <PageTurner
         v-if="view.showing === 'gallery' && kept.length > PAGE_SIZE"
-        v-model:page="view.page"
-        :page-count="Math.ceil(kept.length / PAGE_SIZE)"
-        size="small"
-        simple
+        v-model="view.page"
+        :count="Math.ceil(kept.length / PAGE_SIZE)"
       />
     </div>
     <EmptyState v-if="kept.length === 0" :icon="SearchX" title="No pattern fits these filters">

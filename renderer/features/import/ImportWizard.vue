@@ -70,7 +70,7 @@ const subtitle = computed(() => {
             <span class="muted kind">Read as</span>
             <NRadioGroup
               :value="wizard.preview.kind"
-              aria-label="Read as"
+              name="kind" role="radiogroup" aria-label="Read as"
               @update:value="wizard.change({ kind: $event })"
             >
               <NRadioButton

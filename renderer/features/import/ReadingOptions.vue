@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { NInput, NInputNumber } from 'naive-ui';
+import { NInput } from 'naive-ui';
 import { computed, ref } from 'vue';
 import { legacyEncodings, type ImportOptions } from '../../../electron/common/import-options.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
 import ChoiceBox, { type Choice } from './ChoiceBox.vue';
 import { useImport } from './store.ts';
 
@@ -148,13 +149,13 @@ function choose({ option }: Field, value: unknown): unknown {
       </template>
       <template v-if="hasLoosePlan">
         <span class="muted">Lines to skip</span>
-        <NInputNumber
+        <NumberBox
           size="small"
           :min="0"
           :validator="Number.isInteger"
           placeholder="Automatic"
           :value="wizard.options.skipLines ?? null"
-          :input-props="{ 'aria-label': 'Lines to skip' }"
+          label="Lines to skip"
           @update:value="wizard.change({ skipLines: $event ?? undefined })"
         />
       </template>

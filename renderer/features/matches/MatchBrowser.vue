@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ChevronLeft, ChevronRight, Download, SearchX } from '@lucide/vue';
-import { NAlert, NButton, NDropdown } from 'naive-ui';
+import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
 import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
@@ -8,6 +8,7 @@ import { formatCount } from '../../../electron/common/format.ts';
 import type { GraphVertex } from '../../../electron/common/matches.ts';
 import { parsePattern } from '../../../electron/common/pattern/parse.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
+import ActionMenu from '../../components/controls/ActionMenu.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -127,11 +128,11 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
           <ChevronRight :size="14" />
         </NButton>
         <span class="muted grow ellipsis" :title="range">{{ range }}</span>
-        <NDropdown trigger="click" placement="top-end" :options="exportChoices" @select="exportMatches"
+        <ActionMenu label="Export matches" placement="top-end" :options="exportChoices" @select="exportMatches"
           ><NButton size="small">
             <template #icon><Download :size="14" /></template>
             Export matches
-          </NButton></NDropdown
+          </NButton></ActionMenu
         >
       </div>
     </div>

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { NCheckbox, NInputNumber } from 'naive-ui';
+import { NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import { MOST_DEVICES } from '../../../electron/common/backend/device.ts';
 import { formatBytes } from '../../../electron/common/format.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
 import { useRuns } from '../../stores/runs.ts';
 import { useSettings } from '../../stores/settings.ts';
 
@@ -48,14 +49,14 @@ async function give(gpu: number, shares: number): Promise<void> {
       </NCheckbox>
       <template v-if="sharesOf(gpu) > 0">
         <span class="muted">Shares</span>
-        <NInputNumber
+        <NumberBox
           class="shares"
           size="small"
           :value="sharesOf(gpu)"
           :min="1"
           :max="MOST_DEVICES - chosen.length + sharesOf(gpu)"
           :precision="0"
-          :input-props="{ 'aria-label': `Shares of GPU ${gpu}` }"
+          :label="`Shares of GPU ${gpu}`"
           @update:value="give(gpu, $event ?? 1)"
         />
       </template>

@@ -2,7 +2,7 @@
 import { Maximize } from '@lucide/vue';
 import { DataZoomInsideComponent } from 'echarts/components';
 import { use } from 'echarts/core';
-import { NButton, NSelect } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
 import type {
   Facet,
@@ -12,6 +12,7 @@ import type {
   SimilarItems,
 } from '../../../electron/common/model-questions.ts';
 import ChartCard from '../../components/ChartCard.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import { palette } from '../../theme.ts';
 import { mapChart, REACH, wholeView, type MapDatum, type MapView } from './map-chart.ts';
 import { groupsByNumber, groupsByValue, MOST_COLOURS, valuesByUse } from './map-colours.ts';
@@ -125,20 +126,20 @@ const spec = computed(() =>
     </ChartCard>
     <div class="row">
       <span class="muted label">Colour by</span>
-      <NSelect
+      <SelectBox
         v-model:value="colourBy"
         class="by"
         size="small"
-        aria-label="Colour by"
+        label="Colour by"
         :options="colourings"
         :consistent-menu-width="false"
       />
-      <NSelect
+      <SelectBox
         v-if="values"
         v-model:value="chosen"
         class="grow"
         size="small"
-        aria-label="Coloured values"
+        label="Coloured values"
         placeholder="Choose values to colour"
         :options="
           values.map((value) => ({

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { MapPinOff, ScanSearch } from '@lucide/vue';
-import { NAlert, NButton, NSelect } from 'naive-ui';
+import { NAlert, NButton } from 'naive-ui';
 import { onScopeDispose, ref, shallowRef } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { ScoredItem } from '../../../electron/common/model-questions.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -82,12 +83,12 @@ const columns: Column<ScoredItem>[] = [
       :height="height"
       @pick="asked.item = $event"
     >
-      <NSelect
+      <SelectBox
         v-if="drawn.map.trainedItems > SIZES[0]!"
         v-model:value="size"
         class="size"
         size="small"
-        aria-label="Items on the map"
+        label="Items on the map"
         :options="SIZES.map((value) => ({ value, label: `${formatCount(value)} items` }))"
       />
     </ItemMapCard>

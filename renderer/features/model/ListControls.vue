@@ -1,17 +1,18 @@
 <script setup lang="ts">
 import { Funnel } from '@lucide/vue';
-import { NButton, NInputNumber, NPopover } from 'naive-ui';
-import { computed, ref } from 'vue';
+import { NButton } from 'naive-ui';
+import { computed } from 'vue';
 import { MAX_LIST_LENGTH } from '../../../electron/common/descriptors/als.ts';
 import type { AttributeRule } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
+import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import RestrictionForm from './RestrictionForm.vue';
 import { restrictionOf, unrestricted, useModels } from './store.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const asked = useModels().askedOf(run);
-const isOpen = ref(false);
 
 function describeRule({ attribute, values, least, most, exclude }: AttributeRule): string {
   if (values) return `${exclude ? 'no ' : ''}${values.join(' or ')}`;
@@ -34,14 +35,14 @@ const summary = computed(() => {
 <template>
   <div class="row grow controls">
     <span class="ellipsis muted" :title="summary">{{ summary }}</span>
-    <NPopover v-model:show="isOpen" trigger="click" placement="bottom-end" :show-arrow="false" :width="520">
+    <PopoverPanel label="Restrict" placement="bottom-end" :show-arrow="false" :width="520">
       <template #trigger>
         <NButton :type="summary ? 'primary' : 'default'" :ghost="!!summary">
           <template #icon><Funnel :size="14" /></template>
           Restrict
         </NButton>
       </template>
-      <section class="stack panel" aria-label="Restriction" @keydown.esc="isOpen = false">
+      <section class="stack panel" aria-label="Restriction">
         <div class="row">
           <h2 class="grow">Which items may be listed</h2>
           <NButton size="small" quaternary :disabled="!summary" @click="Object.assign(asked, unrestricted())">
@@ -50,18 +51,18 @@ const summary = computed(() => {
         </div>
         <RestrictionForm :run="run" />
       </section>
-    </NPopover>
-    <NInputNumber
+    </PopoverPanel>
+    <NumberBox
       class="top"
       :value="asked.top"
       :min="1"
       :max="MAX_LIST_LENGTH"
       :precision="0"
-      :input-props="{ 'aria-label': 'List length' }"
+      label="List length"
       @update:value="asked.top = $event ?? asked.top"
     >
       <template #prefix><span class="muted">Top</span></template>
-    </NInputNumber>
+    </NumberBox>
   </div>
 </template>
 

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { Star, X } from '@lucide/vue';
-import { NButton, NInputNumber } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { Named } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
@@ -80,14 +81,14 @@ function rate(item: Named, value: number | null): void {
           :details="item.about"
           :tag="answer?.ignored.includes(item.id) && 'never trained'"
         />
-        <NInputNumber
+        <NumberBox
           v-if="scale"
           size="small"
           :value="value"
           :step="scale.step"
           :min="isImplicit(run) ? 0 : scale.least"
           :max="isImplicit(run) ? undefined : scale.most"
-          :input-props="{ 'aria-label': `Rating of ${item.name}` }"
+          :label="`Rating of ${item.name}`"
           @update:value="rate(item, $event)"
         />
         <NButton size="tiny" quaternary :aria-label="`Remove ${item.name}`" @click="remove(item)"

@@ -1,7 +1,9 @@
 <script setup lang="ts">
-import { NAlert, NInputNumber, NSelect } from 'naive-ui';
+import { NAlert } from 'naive-ui';
 import type { AttributeRule, Facet } from '../../../electron/common/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import ListEditor from './ListEditor.vue';
@@ -34,13 +36,13 @@ function change(rule: AttributeRule, changes: Partial<AttributeRule>): void {
     <template v-for="facet in overview?.facets" :key="facet.name">
       <span class="ellipsis label" :title="facet.name">{{ facet.name }}</span>
       <div v-if="facet.type === 'text'" class="halves">
-        <NSelect
+        <SelectBox
           v-for="exclude in [false, true]"
           :key="String(exclude)"
           :value="ruleOf(facet, exclude).values ?? []"
           :options="facet.values.map(({ value }) => ({ value, label: value }))"
           :placeholder="exclude ? 'None of…' : 'Any of…'"
-          :aria-label="`${facet.name}: ${exclude ? 'none' : 'any'} of`"
+          :label="`${facet.name}: ${exclude ? 'none' : 'any'} of`"
           multiple
           filterable
           clearable
@@ -48,12 +50,12 @@ function change(rule: AttributeRule, changes: Partial<AttributeRule>): void {
         />
       </div>
       <div v-else class="halves">
-        <NInputNumber
+        <NumberBox
           v-for="end in ['least', 'most'] as const"
           :key="end"
           :value="ruleOf(facet)[end] ?? null"
           :placeholder="`${end === 'least' ? 'From' : 'To'} ${facet[end]}`"
-          :input-props="{ 'aria-label': `${facet.name}: at ${end}` }"
+          :label="`${facet.name}: at ${end}`"
           :show-button="false"
           clearable
           @update:value="change(ruleOf(facet), { [end]: $event ?? undefined })"
@@ -62,14 +64,14 @@ function change(rule: AttributeRule, changes: Partial<AttributeRule>): void {
     </template>
     <span class="label">Ratings</span>
     <div class="halves">
-      <NInputNumber
+      <NumberBox
         v-model:value="asked.minRatings"
         :min="0"
         :max="2 ** 31"
         :precision="0"
         :step="5"
         placeholder="At least…"
-        :input-props="{ 'aria-label': 'Least number of ratings' }"
+        label="Least number of ratings"
       />
       <span class="muted label">Leaves out little-known items</span>
     </div>

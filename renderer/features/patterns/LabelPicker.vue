@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { NSelect, type SelectOption } from 'naive-ui';
+import { type SelectOption } from 'naive-ui';
 import { computed, h, ref, useTemplateRef, type VNode } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 
@@ -38,20 +39,20 @@ function withCount({ label: text, count }: SelectOption): VNode {
   ]);
 }
 
-const select = useTemplateRef<InstanceType<typeof NSelect>>('select');
+const select = useTemplateRef<InstanceType<typeof SelectBox>>('select');
 defineExpose({ focus: () => select.value?.focusInput() });
 </script>
 
 <template>
-  <NSelect
+  <SelectBox
     ref="select"
     :value="label ?? null"
     :options="options"
     :render-label="withCount"
     :render-tag="({ option }) => String(option.label)"
-    :input-props="{ 'aria-label': title }"
+    :label="title"
     :menu-props="{ class: 'label-menu' }"
-    :theme-overrides="{ peers: { InternalSelectMenu: { height: '240px' } } }"
+     :theme-overrides="{ peers: { InternalSelectMenu: { height: '240px' } } }"
     :show-checkmark="false"
     placement="bottom-end"
     size="small"
@@ -70,7 +71,7 @@ defineExpose({ focus: () => select.value?.focusInput() });
     <template v-if="answer && options.length === MOST_OFFERED" #action>
       <span class="muted">Type to search all {{ formatCount(answer.total) }}</span>
     </template>
-  </NSelect>
+  </SelectBox>
 </template>
 
 <style>

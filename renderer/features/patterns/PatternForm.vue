@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NCheckbox, NSelect } from 'naive-ui';
+import { NCheckbox } from 'naive-ui';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { ParameterProblem, ParametersOf } from '../../../electron/common/descriptors/descriptor.ts';
@@ -7,6 +7,7 @@ import { fieldsOf } from '../../../electron/common/descriptors/fields.ts';
 import { match } from '../../../electron/common/descriptors/matching.ts';
 import { defaultLabelAttribute, labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
 import { PatternError } from '../../../electron/common/pattern/parse.ts';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import { Editor } from './editor.ts';
 import EditorToolbar from './EditorToolbar.vue';
 import { cautionsFor, explainCount } from './explain.ts';
@@ -112,10 +113,10 @@ const canvas = useTemplateRef('canvas');
         />
         <template v-for="{ name, owner, options } in attributeChoices" :key="name">
           <span :title="fields[name]!.help">{{ fields[name]!.title }}</span>
-          <NSelect
+          <SelectBox
             :value="attributes[owner] ?? null"
             :options="options"
-            :input-props="{ 'aria-label': fields[name]!.title }"
+            :label="fields[name]!.title"
             size="small"
             placeholder="Choose an attribute"
             filterable

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { NSelect } from 'naive-ui';
 import { computed, ref } from 'vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 
@@ -20,11 +20,11 @@ const options = computed(() =>
 </script>
 
 <template>
-  <NSelect
+  <SelectBox
     :value="chosen ?? null"
     :options="options"
     :loading="loading"
-    :input-props="{ 'aria-label': label }"
+    :label="label"
     size="small"
     placeholder="Search id or name"
     filterable
@@ -39,5 +39,5 @@ const options = computed(() =>
         failure?.message ?? (loading ? 'Searching…' : 'No vertex has such an id or name.')
       }}</span>
     </template>
-  </NSelect>
+  </SelectBox>
 </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { NButton, NPopconfirm } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import type { AbandonedWork } from '../../../electron/common/rpc/project.ts';
+import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import { projectNameOf, useProjectFile } from './store.ts';
 
 const emit = defineEmits<{ recover: [] }>();
@@ -31,15 +32,13 @@ function recover(work: AbandonedWork): Promise<void> {
       <p class="muted">{{ describe(work) }}</p>
     </div>
     <NButton type="primary" @click="recover(work)">Recover</NButton>
-    <NPopconfirm
-      positive-text="Discard for good"
-      negative-text="Keep"
-      :show-icon="false"
-      @positive-click="file.settle('discard', work)"
-    >
+    <PopoverPanel label="Discard this work?">
       <template #trigger><NButton>Discard…</NButton></template>
-      This cannot be undone.
-    </NPopconfirm>
+      <div class="row">
+        This cannot be undone.
+        <NButton size="small" type="error" @click="file.settle('discard', work)">Discard for good</NButton>
+      </div>
+    </PopoverPanel>
   </div>
 </template>
 

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { NButton, NModal } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { onMounted } from 'vue';
+import DialogBox from '../../components/controls/DialogBox.vue';
 import AbandonedList from './AbandonedList.vue';
 import { useProjectFile } from './store.ts';
 
@@ -11,15 +12,11 @@ onMounted(file.refresh);
 </script>
 
 <template>
-  <NModal
+  <DialogBox
     :show="file.offeringRecovery && file.abandoned.length > 0"
-    preset="card"
-    size="small"
-    style="width: 580px"
+    :width="580"
     :title="title"
-    :aria-label="title"
-    :closable="false"
-    :mask-closable="false"
+    insistent
     @update:show="file.offeringRecovery = false"
   >
     <div class="stack">
@@ -30,5 +27,5 @@ onMounted(file.refresh);
         <NButton quaternary @click="file.offeringRecovery = false">Later</NButton>
       </div>
     </div>
-  </NModal>
+  </DialogBox>
 </template>

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { NButton, NInput, NModal } from 'naive-ui';
+import { NButton, NInput } from 'naive-ui';
 import { ref, watch } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
 import { LONGEST_NAME } from '../../../electron/common/rpc/project.ts';
+import DialogBox from '../../components/controls/DialogBox.vue';
 import { api } from '../../rpc.ts';
 import { useProjectFile } from './store.ts';
 
@@ -27,14 +28,10 @@ async function rename(): Promise<void> {
 </script>
 
 <template>
-  <NModal
+  <DialogBox
     :show="!!file.renaming"
-    preset="card"
     title="Rename"
-    aria-label="Rename"
-    size="small"
-    :closable="false"
-    style="width: 420px"
+    :width="420"
     @update:show="file.renaming = undefined"
   >
     <form class="stack" @submit.prevent="rename">
@@ -52,7 +49,7 @@ async function rename(): Promise<void> {
         <NButton type="primary" attr-type="submit">Rename</NButton>
       </div>
     </form>
-  </NModal>
+  </DialogBox>
 </template>
 
 <style scoped>

@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { NAlert, NSelect } from 'naive-ui';
+import { NAlert } from 'naive-ui';
 import { computed, ref } from 'vue';
 import { convergenceChart } from '../../../electron/common/charts/convergence.ts';
 import { topScoresChart } from '../../../electron/common/charts/vertices.ts';
 import { pagerank, startNames } from '../../../electron/common/descriptors/graph.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import RunVertices from '../vertices/RunVertices.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
@@ -25,11 +26,11 @@ const start = computed(() => starts.value.find((id) => id === chosen.value) ?? s
   <div class="columns charts">
     <ChartCard v-if="result" :spec="topScoresChart(run, start)" :height="230">
       <template v-if="starts.length > 1" #controls>
-        <NSelect
+        <SelectBox
           class="start"
           :value="start"
           :options="options"
-          :input-props="{ 'aria-label': 'Ranking' }"
+          label="Ranking"
           size="small"
           :consistent-menu-width="false"
           filterable

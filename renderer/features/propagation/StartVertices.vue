@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { NSelect } from 'naive-ui';
 import { computed, ref } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 
@@ -35,11 +35,11 @@ function choose(chosen: string[]): void {
 </script>
 
 <template>
-  <NSelect
+  <SelectBox
     :value="ids ?? []"
     :options="options"
     :loading="loading"
-    :input-props="{ 'aria-label': 'Personalise from' }"
+    label="Personalise from"
     placeholder="Every vertex. Search ids or names to choose some"
     multiple
     filterable
@@ -54,5 +54,5 @@ function choose(chosen: string[]): void {
         failure?.message ?? (loading ? 'Searching…' : 'No vertex has such an id or name.')
       }}</span>
     </template>
-  </NSelect>
+  </SelectBox>
 </template>

@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { Plus, X } from '@lucide/vue';
-import { NButton, NCheckbox, NInput, NSelect } from 'naive-ui';
+import { NButton, NCheckbox, NInput } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Field } from '../../../electron/common/descriptors/fields.ts';
 import { gridValues, isNumeric, problemOfAxis } from '../../../electron/common/experiments/axis.ts';
+import SelectBox from '../../components/controls/SelectBox.vue';
 import ParameterField from '../../components/ParameterField.vue';
 import { textOf } from '../runs/describe.ts';
 import { axisOf, type AxisDraft } from './draft.ts';
@@ -46,11 +47,11 @@ function tick(choice: unknown, isOn: boolean): void {
   <div class="axis" role="group" :aria-label="`Vary ${field.title}`">
     <span class="title" :title="field.help">{{ field.title }}</span>
     <div v-if="isNumeric(field)" class="row">
-      <NSelect
+      <SelectBox
         class="kind"
         :value="draft.kind"
         :options="kinds"
-        aria-label="Kind of values"
+        label="Kind of values"
         @update:value="change({ kind: $event })"
       />
       <NInput

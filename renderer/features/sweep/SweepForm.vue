@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Info, Play, Plus, TriangleAlert } from '@lucide/vue';
-import { NButton, NDropdown, NInput, NRadioButton, NRadioGroup } from 'naive-ui';
+import { NButton, NInput, NRadioButton, NRadioGroup } from 'naive-ui';
 import { computed, reactive, ref, shallowRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { findProblems, type Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
@@ -16,6 +16,7 @@ import {
   type Values,
 } from '../../../electron/common/experiments/sweep.ts';
 import { formatCount } from '../../../electron/common/format.ts';
+import ActionMenu from '../../components/controls/ActionMenu.vue';
 import ParameterForm from '../../components/ParameterForm.vue';
 import { screensOf } from '../../feature.ts';
 import { api } from '../../rpc.ts';
@@ -141,9 +142,9 @@ async function start(): Promise<void> {
         :is-random="search.isRandom"
         @remove="drafts.splice(at, 1)"
       />
-      <NDropdown
+      <ActionMenu
         v-if="unvaried.length > 0"
-        trigger="click"
+        label="Parameters"
         placement="bottom-start"
         scrollable
         style="max-height: 320px"
@@ -154,10 +155,10 @@ async function start(): Promise<void> {
           <template #icon><Plus :size="14" /></template>
           Vary a parameter
         </NButton>
-      </NDropdown>
+      </ActionMenu>
       <div class="row line divided">
         <span class="label">Search</span>
-        <NRadioGroup v-model:value="search.isRandom" size="small">
+        <NRadioGroup v-model:value="search.isRandom" name="search" role="radiogroup" aria-label="Search" size="small">
           <NRadioButton :value="false" label="Every combination" />
           <NRadioButton :value="true" label="Random" />
         </NRadioGroup>
@@ -181,7 +182,7 @@ async function start(): Promise<void> {
       </div>
       <div v-if="repeats.length > 1" class="row line">
         <span class="label">Run each setting</span>
-        <NRadioGroup v-model:value="search.repeat" size="small">
+        <NRadioGroup v-model:value="search.repeat" name="repeat" role="radiogroup" aria-label="Run each setting" size="small">
           <NRadioButton v-for="{ value, label } in repeats" :key="value" :value="value" :label="label" />
         </NRadioGroup>
         <template v-if="search.repeat === 'seeds'">

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { Columns3 } from '@lucide/vue';
-import { NButton, NCheckbox, NPopover } from 'naive-ui';
+import { NButton, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import type { VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
+import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import { useProject } from '../../stores/project.ts';
 
 const { columns } = defineProps<{ columns: VertexColumnInfo[]; shown: string[] }>();
@@ -19,7 +20,7 @@ const groups = computed(() =>
 </script>
 
 <template>
-  <NPopover trigger="click" placement="bottom-end" scrollable style="max-height: 380px; max-width: 340px">
+  <PopoverPanel label="Columns" placement="bottom-end" scrollable style="max-height: 380px; max-width: 340px">
     <template #trigger>
       <NButton size="small">
         <template #icon><Columns3 :size="14" /></template>
@@ -38,7 +39,7 @@ const groups = computed(() =>
         {{ column.title }}
       </NCheckbox>
     </section>
-  </NPopover>
+  </PopoverPanel>
 </template>
 
 <style scoped>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Filter } from '@lucide/vue';
-import { NButton, NInput, NPopover, NSelect } from 'naive-ui';
+import { NButton, NInput } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import { distinctTitles, type VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
 import {
@@ -10,6 +10,8 @@ import {
   type VertexFilter,
   type VertexTest,
 } from '../../../electron/common/vertex-table.ts';
+import PopoverPanel from '../../components/controls/PopoverPanel.vue';
+import SelectBox from '../../components/controls/SelectBox.vue';
 
 const { columns } = defineProps<{ columns: VertexColumnInfo[] }>();
 const emit = defineEmits<{ add: [filter: VertexFilter] }>();
@@ -46,7 +48,7 @@ function add(): void {
 </script>
 
 <template>
-  <NPopover v-model:show="open" trigger="click" placement="bottom-start">
+  <PopoverPanel v-model:show="open" label="Add filter" placement="bottom-start">
     <template #trigger>
       <NButton size="small">
         <template #icon><Filter :size="14" /></template>
@@ -54,17 +56,17 @@ function add(): void {
       </NButton>
     </template>
     <form class="row" aria-label="New filter" @submit.prevent="add">
-      <NSelect
+      <SelectBox
         class="column"
         :value="column.key"
         :options="columnOptions"
-        :input-props="{ 'aria-label': 'Column' }"
+        label="Column"
         :consistent-menu-width="false"
         size="small"
         filterable
         @update:value="key = $event"
       />
-      <NSelect v-model:value="test" class="part" :options="testOptions" size="small" aria-label="Test" />
+      <SelectBox v-model:value="test" class="part" :options="testOptions" size="small" label="Test" />
       <NInput
         v-if="takesValue(test)"
         v-model:value="value"
@@ -76,7 +78,7 @@ function add(): void {
       />
       <NButton size="small" type="primary" attr-type="submit" :disabled="!ready">Apply</NButton>
     </form>
-  </NPopover>
+  </PopoverPanel>
 </template>
 
 <style scoped>

@@ -1,0 +1,145 @@
+import axe from 'axe-core';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from './support/app.ts';
+import { walkScreens } from './support/walk-screens.ts';
+
+const themeOf = ({ page }) => page.evaluate(() => document.documentElement.style.colorScheme);
+
+async function chooseTheme(app, theme) {
+  await app.menu(`theme-${theme}`);
+  await app.page.waitForFunction((theme) => document.documentElement.style.colorScheme === theme, theme);
+}
+
+/** Runs in the page. */
+async function seriousFindings(options) {
+  const { violations } = await window.axe.run({ ...options, resultTypes: ['violations'] });
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html.slice(0, 160)} ${any[0]?.message ?? ''}`));
+}
+
+/** Runs in the page: the boxes that scroll sideways or cut a control off, and are not meant to. */
+function overflows() {
+  return [...document.querySelectorAll('main .body, main header, [role=tablist], .shell > footer')]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1)
+    .map((box) => `too wide: ${box.tagName}.${box.className}`);
+}
+
+test('every screen passes axe in both themes, and fits 1280×720', async ({ launch, write }) => {
+  test.slow();
+  const app = await launch();
+  const { page } = app;
+  await page.setViewportSize({ width: 1280, height: 720 });
+  // Playwright otherwise imposes the light theme. Without transitions, colours are final at once.
+  await page.emulateMedia({ colorScheme: null, reducedMotion: 'reduce' });
+  await page.evaluate(axe.source);
+
+  const findings = [];
+  await walkScreens(app, write, async (screen) => {
+    const note = (found) => findings.push(...found.map((finding) => `${screen}: ${finding}`));
+    note(await page.evaluate(overflows));
+    note(await page.evaluate(seriousFindings, {}));
+    // A theme changes nothing but colours, so only those are judged again.
+    await chooseTheme(app, (await themeOf(app)) === 'dark' ? 'light' : 'dark');
+    note(await page.evaluate(seriousFindings, { runOnly: ['cat.color'] }));
+  });
+  expect(findings).toEqual([]);
+});
+
+test('from a file to an export by keyboard alone, in a theme that is remembered', async ({ launch, write, folder }) => {
+  let app = await launch();
+  const { page } = app;
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  /** Presses Tab until the target has the focus, which must show at every stop on the way. */
+  async function tabTo(target, key = 'Tab') {
+    await target.waitFor();
+    for (let presses = 0; presses < 80; presses++) {
+      await press(key);
+      const { reached, unmarked } = await target.evaluate((element) => {
+        const focused = document.activeElement;
+        const frame = focused.closest('.n-input, .n-base-selection, .n-radio-button') ?? focused;
+        // These three draw a mark of their own.
+        const marked =
+          getComputedStyle(frame).outlineStyle !== 'none' ||
+          focused.matches('body, [role=tree], [role=application], [role=application] *, [aria-label="Pattern as text"]');
+        return { reached: focused === element, unmarked: marked ? undefined : focused.outerHTML };
+      });
+      expect(unmarked).toBeUndefined();
+      if (reached) return;
+    }
+    throw new Error(`Tab never reaches ${target}`);
+  }
+  async function use(target, key) {
+    await tabTo(target, key);
+    await press('Enter');
+  }
+
+  // Two triangles that share the edge b-c.
+  await app.answer('open', write('links.csv', 'source,target,sort\na,b,x\nb,c,x\nc,a,y\nb,d,y\nc,d,x\n'));
+  await use(page.getByRole('button', { name: /^Open data/ }));
+  await tabTo(page.getByRole('textbox', { name: 'Name' }));
+  await page.keyboard.type('kite');
+  await use(app.button('Import'), 'Shift+Tab');
+  await expect(page.getByRole('heading', { name: 'kite', level: 1 })).toBeFocused();
+
+  const chosenTab = page.getByRole('tab', { selected: true });
+  async function turnTo(title) {
+    await tabTo(chosenTab);
+    while ((await chosenTab.innerText()) !== title) await press('ArrowRight');
+  }
+  await turnTo('Explore');
+  await tabTo(page.getByRole('combobox', { name: 'Find a vertex' }));
+  await press('d');
+  await expect(page.getByRole('option')).toHaveCount(1);
+  await press('Enter');
+  await tabTo(page.getByRole('application', { name: 'Neighbourhood' }));
+  await press('Escape', 'PageDown');
+  await expect(page.getByRole('region', { name: 'Vertex' }).getByRole('heading').first()).toHaveText('d');
+  const edgeType = page.getByRole('combobox', { name: 'Edge type' });
+  await use(edgeType);
+  await page.getByRole('option', { name: 'sort' }).waitFor();
+  await press('Enter');
+  await expect(edgeType).toHaveText('sort');
+  await press('Delete');
+  await expect(edgeType).toHaveText('None');
+
+  await use(app.button('New run'), 'Shift+Tab');
+  await turnTo('Pattern count');
+  await tabTo(page.getByRole('application', { name: 'Pattern canvas' }));
+  await page.keyboard.type('n');
+  await use(app.button('Start'));
+  await expect(page.getByRole('main').getByRole('status').first()).toHaveText('Done');
+
+  await use(app.button('More actions'));
+  await expect(page.getByRole('menu')).toBeFocused();
+  const rename = page.getByRole('menuitem', { name: 'Rename…' });
+  while (!(await rename.evaluate((item) => item === document.activeElement))) await press('ArrowDown');
+  await press('Enter');
+  await expect(page.getByRole('dialog').getByRole('textbox')).toBeFocused();
+  await page.keyboard.type('Found\n');
+  await expect(app.row('Found')).toBeVisible();
+  await expect(app.button('More actions')).toBeFocused();
+
+  await app.answer('save', path.join(folder, 'matches.csv'));
+  await use(app.button('Export matches'));
+  await expect(page.getByRole('menu')).toBeFocused();
+  await press('ArrowDown', 'Enter');
+  await page.getByText(/matches\.csv/).waitFor();
+  expect(readFileSync(path.join(folder, 'matches.csv'), 'utf8').trim().split('\n')).toHaveLength(1 + 2);
+
+  await press('F6', 'Enter');
+  await expect(page.getByRole('menu', { name: 'Backends' })).toBeFocused();
+  await press('Escape', 'F6');
+  await expect(page.getByRole('tree')).toBeFocused();
+
+  await app.menu('theme-dark');
+  await app.quit();
+  app = await launch();
+  await app.page.emulateMedia({ colorScheme: null });
+  await expect.poll(() => themeOf(app)).toBe('dark');
+  await app.menu('theme-system');
+  expect(await app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('system');
+});

@@ -1,0 +1,118 @@
+import { descriptors } from '../../../electron/common/descriptors/index.ts';
+import { expect } from './app.ts';
+import { openInWizard } from './import-file.ts';
+
+const samples = { ratings: 'Sample film ratings', graph: 'Sample paper citations' };
+
+/** What an analysis needs, or what makes it brief. The rest run with their defaults. */
+const parameters = {
+  'implicit-als': { iterations: 2, factors: 8 },
+  'star-gcn': { epochs: 1 },
+  lightgcn: { epochs: 1 },
+  match: { pattern: 'triangle', participation: true },
+  frequent: { support: 20, maxEdges: 2, label: 'LABEL' },
+  propagate: { label: 'LABEL' },
+};
+
+/** Opens every page, tab, dialog and kind of pop-up, and calls `visit` with a name for each. */
+export async function walkScreens(app, write, visit) {
+  const { page } = app;
+  const main = page.getByRole('main');
+  const seen = new Set();
+
+  async function stop(name) {
+    await expect(page.locator('[aria-busy=true]:not(canvas), main [role=progressbar]')).toHaveCount(0);
+    await visit(name);
+  }
+  async function popUp(name, opener, role) {
+    await opener.click();
+    await page.getByRole(role).first().waitFor();
+    await stop(name);
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole(role)).toHaveCount(0);
+  }
+  /** What to do on a tab before it shows all that it can. */
+  const within = {
+    async Explore() {
+      await main.getByRole('region', { name: 'Explorer' }).getByRole('listitem').getByRole('button').first().click();
+      await page.getByRole('application', { name: 'Neighbourhood' }).press('PageDown');
+      await stop('a neighbourhood');
+    },
+    async Vertices() {
+      await popUp('new filter', app.button('Add filter'), 'dialog');
+      await popUp('columns', main.getByRole('button', { name: /^Columns/ }), 'dialog');
+    },
+    async 'New user'() {
+      await main.getByRole('combobox', { name: 'Add an item' }).click();
+      await page.getByRole('option').first().click();
+      await popUp('restriction', app.button('Restrict'), 'dialog');
+    },
+  };
+  /** Each tab is seen once for each `scope`, but the first always. */
+  async function tabs(name, scope) {
+    for (const [at, title] of (await main.getByRole('tab').allInnerTexts()).entries()) {
+      if (at > 0 && seen.has(`${scope} ${title}`)) continue;
+      seen.add(`${scope} ${title}`);
+      if (at > 0) await main.getByRole('tab').nth(at).click();
+      await stop(`${name}, ${title}`);
+      if (!seen.has(title)) await within[title]?.();
+      seen.add(title);
+    }
+    await main.getByRole('tab').first().click();
+  }
+
+  await stop('welcome');
+  await openInWizard(app, write('scores.csv', 'user,item,rating\nann,a,1\nann,b,2\nbob,a,oops\nbob,b,4\n'));
+  await expect(app.button('Import')).toBeEnabled();
+  await stop('import');
+  await app.button('Import').click();
+  await main.getByRole('tab', { name: 'Import report' }).click();
+  await stop('import report');
+  await app.drop(write('triangle.txt', 'a b\nb c\nc a\n'));
+  await app.button('Import').click();
+  await app.row('triangle').waitFor();
+
+  const { value: ids } = await app.request('shell.addSamples');
+  const runs = [];
+  for (const { name: analysis, datasetKind } of [...descriptors, descriptors[0]]) {
+    const datasetId = ids[datasetKind === 'ratings' ? 0 : 1];
+    const given = runs.length < descriptors.length ? parameters[analysis] : { factors: 4 };
+    const request = { datasetId, analysis, parameters: given ?? {}, choice: { backend: 'cpu' } };
+    const { value, failure } = await app.request('runs.start', [request]);
+    expect(failure).toBeUndefined();
+    runs.push(value[0]);
+  }
+  await page.getByText('Nothing running').waitFor();
+
+  for (const [at, { title }] of descriptors.entries()) {
+    await page.locator(`[id="row-${runs[at]}"]`).click();
+    await expect(main.getByRole('status').first()).toHaveText('Done');
+    await tabs(title, 'run');
+  }
+  for (const [kind, name] of Object.entries(samples)) {
+    await app.row(name).click();
+    await tabs(kind, kind);
+    await app.button('New run').click();
+    await tabs('new run', 'form');
+  }
+
+  await app.row('ALS 1').click();
+  await popUp('export', app.button('Export…'), 'dialog');
+  await popUp('actions', app.button('More actions'), 'menu');
+  for (const action of ['Rename…', 'Make a graph of similar items…']) {
+    await app.button('More actions').click();
+    await popUp(action, page.getByRole('menuitem', { name: action }), 'dialog');
+  }
+  await app.button('Run with changes').click();
+  await main.getByRole('button', { name: /^Advanced/ }).click();
+  await popUp('a list of choices', main.getByRole('combobox', { name: 'Split' }), 'listbox');
+  await app.button('Sweep…').click();
+  await popUp('sweep', app.button('Vary a parameter'), 'menu');
+  await app.menu('add-location');
+  await main.getByLabel('Address').waitFor();
+  await stop('location');
+  for (const link of await page.getByRole('navigation').locator('footer button').all()) {
+    await link.click();
+    await stop(await link.innerText());
+  }
+}
