@@ -11,7 +11,15 @@ import { themeName } from '../theme.ts';
 import ActionMenu from './controls/ActionMenu.vue';
 import { drawPicture, type PictureFormat } from './echarts.ts';
 
+/** Steps to the right, down and inwards, each -1, 0 or 1. */
+export interface Move {
+  right?: number;
+  down?: number;
+  zoom?: number;
+}
+
 const {
+  onMove,
   spec,
   height = 320,
   canvas = false,
@@ -20,6 +28,8 @@ const {
   height?: number;
   /** For many thousands of marks, which SVG draws slowly. */
   canvas?: boolean;
+  /** Listening to `move` lets the chart take the focus, and be steered by keys. */
+  onMove?: (move: Move) => unknown;
 }>();
 defineEmits<{ pick: [event: ECElementEvent]; brush: [event: unknown]; zoom: [event: unknown] }>();
 
@@ -30,6 +40,22 @@ const formats = [
 const option = computed(() => windowOption(spec));
 const theme = computed(() => chartTheme(themeName.value));
 const initOptions = { renderer: canvas ? 'canvas' : 'svg' } as const;
+
+const moves: Record<string, Move> = {
+  ArrowLeft: { right: -1 },
+  ArrowRight: { right: 1 },
+  ArrowUp: { down: -1 },
+  ArrowDown: { down: 1 },
+  '+': { zoom: 1 },
+  '-': { zoom: -1 },
+};
+
+function onKey(event: KeyboardEvent): void {
+  const move = moves[event.key];
+  if (!move || !onMove || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  onMove(move);
+}
 
 async function save(format: PictureFormat): Promise<void> {
   const file = await api.export.saveChart({
@@ -42,7 +68,7 @@ async function save(format: PictureFormat): Promise<void> {
 </script>
 
 <template>
-  <figure class="card chart" :aria-label="spec.title">
+  <figure class="card chart" :aria-label="spec.title" :tabindex="onMove && 0" @keydown.self="onKey">
     <figcaption class="row">
       <div class="grow">
         <h2>{{ spec.title }}</h2>

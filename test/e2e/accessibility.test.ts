@@ -109,7 +109,9 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
   await use(app.button('New run'), 'Shift+Tab');
   await turnTo('Pattern count');
   await tabTo(page.getByRole('application', { name: 'Pattern canvas' }));
-  await page.keyboard.type('n');
+  await page.keyboard.type('nnn');
+  // From the third vertex back to the first, which closes the triangle.
+  await press('Enter', 'Shift+Tab', 'Shift+Tab', 'Enter');
   await use(app.button('Start'));
   await expect(page.getByRole('main').getByRole('status').first()).toHaveText('Done');
 

@@ -7,7 +7,7 @@ import { pagedLegend, REFERENCE_COLOUR } from './als.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 
 /** From viridis, without its ends, so that every cell stands out from a light ground and from a dark one. */
-const HEAT_COLOURS = ['#b5de2b', '#35b779', '#26828e', '#3e4989', '#6a1b7a'];
+const HEAT_COLOURS = ['#b5de2b', '#35b779', '#26828e', '#47559b', '#5c166b'];
 const LONGEST_NAME = 14;
 const POSITION_TICKS = 6;
 const MOST_MARKED_POINTS = 40;

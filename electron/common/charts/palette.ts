@@ -11,7 +11,7 @@ export interface Palette {
   danger: string;
   warning: string;
   success: string;
-  /** The hues of Okabe and Ito, which stay apart under the common kinds of colour blindness. */
+  /** After the hues of Okabe and Ito. They stay apart under the common kinds of colour blindness. */
   series: string[];
 }
 
@@ -28,7 +28,7 @@ export const palettes: Record<ThemeName, Palette> = {
     danger: '#b3400a',
     warning: '#8a5a00',
     success: '#007a5a',
-    series: ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#6b7480', '#b5a800'],
+    series: ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#6b7480', '#664422'],
   },
   dark: {
     background: '#16191e',
@@ -41,6 +41,9 @@ export const palettes: Record<ThemeName, Palette> = {
     danger: '#ff9466',
     warning: '#e6b450',
     success: '#3cc79f',
-    series: ['#56b4e9', '#e69f00', '#20b88c', '#cc79a7', '#f0e442', '#3d8fd1', '#aab3bd', '#e8701a'],
+    series: ['#56b4e9', '#e69f00', '#20b88c', '#cc79a7', '#f0e442', '#3d8fd1', '#c0c7cf', '#e8701a'],
   },
 };
+
+/** Grounds for the text of labels, in both themes: Paul Tol's light scheme, and a violet. */
+export const LABEL_COLOURS = ['#77aadd','#ee8866','#eedd88','#ffaabb','#99ddff','#44bb99','#bbcc33','#aaaa00','#dddddd','#aa88ff'];

@@ -5,7 +5,7 @@ import { computed, ref, shallowRef, watch } from 'vue';
 import { heatMapChart } from '../../../electron/common/charts/matrix.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { HeatAxis, HeatMapRequest, Span } from '../../../electron/common/matrix-picture.ts';
-import ChartCard from '../../components/ChartCard.vue';
+import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import StatTiles from '../../components/StatTiles.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -65,13 +65,32 @@ function zoomIn({ dataIndex }: { dataIndex: number }): void {
     { rows: around(map.value.rows, cell.row), columns: around(map.value.columns, cell.column) },
   ];
 }
+
+function shifted({ length }: HeatAxis, [from, to]: Span, step: number): Span {
+  const by = Math.max(-from, Math.min(length - to, step * Math.ceil((to - from) / 2)));
+  return [from + by, to + by];
+}
+
+function steer({ right = 0, down = 0, zoom = 0 }: Move): void {
+  if (!map.value) return;
+  const { rows, columns } = map.value;
+  const [now, outer] = [zooms.value.at(-1), zooms.value.slice(0, -1)];
+  const middle = (axis: HeatAxis): Span => around(axis, Math.floor((axis.edges.length - 1) / 2));
+  if (zoom > 0) {
+    if (canZoom.value) zooms.value = [...zooms.value, { rows: middle(rows), columns: middle(columns) }];
+  } else if (zoom < 0) {
+    zooms.value = outer;
+  } else if (now) {
+    zooms.value = [...outer, { rows: shifted(rows, now.rows, down), columns: shifted(columns, now.columns, right) }];
+  }
+}
 </script>
 
 <template>
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
   <TaskProgress v-else-if="!spec" class="card" :progress="{ stage: 'Building the matrix' }" />
   <div v-else class="matrix">
-    <ChartCard class="map" :spec="spec" :height="440" canvas @pick="zoomIn" />
+    <ChartCard class="map" :spec="spec" :height="440" canvas @pick="zoomIn" @move="steer" />
     <div class="stack side">
       <SegmentedChoice v-model="order" label="Order" :choices="orders" />
       <SegmentedChoice v-if="dataset.hasValue" v-model="measure" label="Colour by" :choices="measures" />
@@ -79,7 +98,7 @@ function zoomIn({ dataIndex }: { dataIndex: number }): void {
         <template #icon><ZoomOut :size="14" /></template>
         Zoom out
       </NButton>
-      <p v-else-if="canZoom" class="muted hint">Click a cell to zoom in on it.</p>
+      <p v-else-if="canZoom" class="muted hint">Click a cell to zoom in on it, or use +, − and the arrows.</p>
       <StatTiles v-if="facts" :stats="matrixStats(facts)" />
     </div>
   </div>

@@ -11,7 +11,7 @@ import type {
   Named,
   SimilarItems,
 } from '../../../electron/common/model-questions.ts';
-import ChartCard from '../../components/ChartCard.vue';
+import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import { palette } from '../../theme.ts';
 import { mapChart, REACH, wholeView, type MapDatum, type MapView } from './map-chart.ts';
@@ -68,6 +68,15 @@ function show(next: MapView): void {
   view.value = next;
 }
 
+function steer({ right = 0, down = 0, zoom = 0 }: Move): void {
+  const along = ([from, to]: [number, number], step: number): [number, number] => {
+    const half = Math.min(REACH, (to - from) / 2 / 1.5 ** zoom);
+    const middle = Math.min(REACH - half, Math.max(half - REACH, (from + to) / 2 + (step * half) / 2));
+    return [middle - half, middle + half];
+  };
+  show({ x: along(view.value.x, right), y: along(view.value.y, -down) });
+}
+
 function onZoom(event: unknown): void {
   const { batch } = event as { batch: { dataZoomId: 'x' | 'y'; start: number; end: number }[] };
   const next = (moved = { ...(moved ?? view.value) });
@@ -110,7 +119,7 @@ const spec = computed(() =>
 
 <template>
   <div class="stack map">
-    <ChartCard :spec="spec" :height="height" canvas @zoom="onZoom" @pick="onClick($event.data as MapDatum)">
+    <ChartCard :spec="spec" :height="height" canvas @zoom="onZoom" @move="steer" @pick="onClick($event.data as MapDatum)">
       <template #controls>
         <NButton
           quaternary
@@ -157,7 +166,7 @@ const spec = computed(() =>
       <slot />
     </div>
     <p class="muted hint">
-      Alike items lie together. Scroll to zoom, drag to move.
+      Alike items lie together. Scroll or press + and − to zoom; drag or use the arrows to move.
       <template v-if="facet?.type === 'text' && facet.multiValued"
         >Of several values, the rarest shows.</template
       >

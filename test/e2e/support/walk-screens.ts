@@ -10,8 +10,7 @@ const parameters = {
   'star-gcn': { epochs: 1 },
   lightgcn: { epochs: 1 },
   match: { pattern: 'triangle', participation: true },
-  frequent: { support: 20, maxEdges: 2, label: 'LABEL' },
-  propagate: { label: 'LABEL' },
+  frequent: { support: 20, maxEdges: 2  },
 };
 
 /** Opens every page, tab, dialog and kind of pop-up, and calls `visit` with a name for each. */
@@ -34,7 +33,7 @@ export async function walkScreens(app, write, visit) {
   /** What to do on a tab before it shows all that it can. */
   const within = {
     async Explore() {
-      await main.getByRole('region', { name: 'Explorer' }).getByRole('listitem').getByRole('button').first().click();
+      await main.locator('.hubs button').first().click();
       await page.getByRole('application', { name: 'Neighbourhood' }).press('PageDown');
       await stop('a neighbourhood');
     },
