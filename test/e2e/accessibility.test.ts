@@ -42,7 +42,7 @@ test('every screen passes axe in both themes, and fits 1280×720', async ({ laun
     note(await page.evaluate(seriousFindings, {}));
     // A theme changes nothing but colours, so only those are judged again.
     await chooseTheme(app, (await themeOf(app)) === 'dark' ? 'light' : 'dark');
-    note(await page.evaluate(seriousFindings, { runOnly: ['cat.color'] }));
+    note(await page.evaluate(seriousFindings, { runOnly: ['color-contrast', 'link-in-text-block'] }));
   });
   expect(findings).toEqual([]);
 });
@@ -108,10 +108,9 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
 
   await use(app.button('New run'), 'Shift+Tab');
   await turnTo('Pattern count');
-  await tabTo(page.getByRole('application', { name: 'Pattern canvas' }));
-  await page.keyboard.type('nnn');
-  // From the third vertex back to the first, which closes the triangle.
-  await press('Enter', 'Shift+Tab', 'Shift+Tab', 'Enter');
+  // The form starts with a triangle, and this gives it a tail.
+  await tabTo(app.button('Vertex a'));
+  await press('n');
   await use(app.button('Start'));
   await expect(page.getByRole('main').getByRole('status').first()).toHaveText('Done');
 
@@ -130,7 +129,7 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
   await expect(page.getByRole('menu')).toBeFocused();
   await press('ArrowDown', 'Enter');
   await page.getByText(/matches\.csv/).waitFor();
-  expect(readFileSync(path.join(folder, 'matches.csv'), 'utf8').trim().split('\n')).toHaveLength(1 + 2);
+  expect(readFileSync(path.join(folder, 'matches.csv'), 'utf8').trim().split('\n')).toHaveLength(1 + 4);
 
   await press('F6', 'Enter');
   await expect(page.getByRole('menu', { name: 'Backends' })).toBeFocused();

@@ -38,6 +38,8 @@ watchPostEffect(() => {
     'aria-controls': isOpen.value ? `${id}-list` : undefined,
     'aria-activedescendant': isOpen.value ? highlighted.value : undefined,
   };
+  // The arrow is otherwise announced as "loading".
+  setAll(part('.n-base-suffix'), { 'aria-hidden': 'true' });
   if (filterable) setAll(part('input'), { 'aria-label': 'Type to search', ...list });
   setAll(part('.n-base-selection-label, .n-base-selection-tags'), {
     role: 'combobox',

@@ -93,7 +93,7 @@ function choose(texts: string[]): void {
         tag
         @update:value="choose"
       />
-      <NCheckbox v-model:checked="question.induced">Induced</NCheckbox>
+      <NCheckbox v-model:checked="question.induced" title="A match may have no edges but those of the pattern">Induced</NCheckbox>
       <template
         v-for="[name, noun] in [
           ['label', 'Vertex'],

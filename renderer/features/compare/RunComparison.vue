@@ -33,6 +33,7 @@ import { palette } from '../../theme.ts';
 import BatchProgress from '../queue/BatchProgress.vue';
 import BestSetting from './BestSetting.vue';
 import { describeRun, parameterText } from './columns.ts';
+import RangeFilter from './RangeFilter.vue';
 import RunsTable from './RunsTable.vue';
 import SpreadTable from './SpreadTable.vue';
 import { useComparison } from './store.ts';
@@ -177,6 +178,7 @@ function open({ data }: ECElementEvent): void {
       </template>
     </span>
     <NButton v-if="isFiltered" size="small" @click="clearFilter">Clear the filter</NButton>
+    <RangeFilter v-if="parallel" v-model="filter" :coordinates="coordinates" :runs="ranked" @update:model-value="filtersCleared++" />
     <NButton v-if="arrangement.ticked" size="small" quaternary @click="arrangement.ticked = undefined"
       >Reset colours</NButton
     >

@@ -66,7 +66,7 @@ const looks = computed(() =>
 
 <template>
   <section class="card fields" aria-label="Sampling and looks">
-    <span>Hops</span>
+    <span title="How many steps the sample goes from its starting vertices">Hops</span>
     <SegmentedChoice
       label="Hops"
       :choices="hops"
@@ -101,7 +101,7 @@ const looks = computed(() =>
       </NButton>
     </div>
     <template v-if="dataset.directed !== false">
-      <span>Direction</span>
+      <span title="Which way edges are followed from a vertex">Direction</span>
       <SegmentedChoice
         label="Direction"
         :choices="directions"
@@ -110,7 +110,7 @@ const looks = computed(() =>
       />
     </template>
     <template v-if="attributes.length > 0">
-      <span>Edge type</span>
+      <span title="The attribute that sorts edges into types, each sampled apart">Edge type</span>
       <SelectBox
         size="small"
         placeholder="None"
@@ -123,7 +123,7 @@ const looks = computed(() =>
       />
     </template>
     <template v-if="state.exploration.edgeLabel !== undefined">
-      <span>Follow</span>
+      <span title="Only edges of these types are followed">Follow</span>
       <SelectBox
         size="small"
         placeholder="Every type"
@@ -151,7 +151,7 @@ const looks = computed(() =>
         @update:value="state[name] = $event ?? undefined"
       />
     </template>
-    <NCheckbox class="wide" :checked="state.exploration.induced" @update:checked="set({ induced: $event })">
+    <NCheckbox class="wide" title="Also draws the edges that the sampling did not follow" :checked="state.exploration.induced" @update:checked="set({ induced: $event })">
       Show all edges among them
     </NCheckbox>
   </section>

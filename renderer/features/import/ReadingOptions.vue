@@ -9,6 +9,7 @@ import { useImport } from './store.ts';
 interface Field {
   option: keyof ImportOptions;
   label: string;
+  help: string;
   choices: Choice<unknown>[];
   /** What was found, to show beside "Automatic". */
   found?: unknown;
@@ -42,21 +43,21 @@ const fields = computed(() => {
   const all: Field[] = [
     {
       option: 'sheet',
-      label: 'Sheet',
+      label: 'Sheet', help: 'The sheet of the workbook that holds the table.',
       choices: table?.sheets?.all.map((name) => [name, name]) ?? [],
       found: table?.sheets?.chosen,
       applies: !!table?.sheets,
     },
     {
       option: 'separator',
-      label: 'Separator',
+      label: 'Separator', help: 'What stands between two fields of a line.',
       choices: separators,
       found: table?.separator,
       applies: isText.value,
     },
     {
       option: 'header',
-      label: 'Header',
+      label: 'Header', help: 'Whether the first row holds names, and so is not data.',
       choices: [
         [true, 'A row names the columns'],
         [false, 'None'],
@@ -64,10 +65,10 @@ const fields = computed(() => {
       found: table?.header,
       applies: hasLoosePlan.value,
     },
-    { option: 'encoding', label: 'Encoding', choices: encodings, applies: isText.value || !table },
+    { option: 'encoding', label: 'Encoding', help: 'How letters are stored. Change it if accents look wrong in the preview.', choices: encodings, applies: isText.value || !table },
     {
       option: 'quotes',
-      label: 'Quotes',
+      label: 'Quotes', help: 'Whether a separator between double quotes is part of the field.',
       choices: [
         [true, 'Enclose fields'],
         [false, 'Are plain text'],
@@ -76,7 +77,7 @@ const fields = computed(() => {
     },
     {
       option: 'decimal',
-      label: 'Decimal mark',
+      label: 'Decimal mark', help: 'What parts whole numbers from fractions.',
       choices: [
         ['point', 'Point: 1,234.5'],
         ['comma', 'Comma: 1.234,5'],
@@ -85,7 +86,7 @@ const fields = computed(() => {
     },
     {
       option: 'dateOrder',
-      label: 'Dates',
+      label: 'Dates', help: 'The order of the parts in a date such as 03/04/05.',
       choices: [
         ['dmy', 'Day, month, year'],
         ['mdy', 'Month, day, year'],
@@ -95,7 +96,7 @@ const fields = computed(() => {
     },
     {
       option: 'directed',
-      label: 'Direction',
+      label: 'Direction', help: 'Whether an edge points one way, as a link or a citation does.',
       choices: [
         [true, 'From source to target'],
         [false, 'None'],
@@ -125,11 +126,11 @@ function choose({ option }: Field, value: unknown): unknown {
     <h2>How the file is read</h2>
     <div class="fields">
       <template v-for="field in fields" :key="field.option">
-        <span class="muted">{{ field.label }}</span>
+        <span class="muted" :title="field.help">{{ field.label }}</span>
         <div class="row">
           <ChoiceBox
             class="grow"
-            :label="field.label"
+            :label="field.label" :title="field.help"
             :choices="choicesOf(field)"
             :model-value="
               field.option === 'separator' && hasOwnSeparator ? OTHER : wizard.options[field.option]
@@ -148,7 +149,7 @@ function choose({ option }: Field, value: unknown): unknown {
         </div>
       </template>
       <template v-if="hasLoosePlan">
-        <span class="muted">Lines to skip</span>
+        <span class="muted" title="Titles or notes above the table, which are not data.">Lines to skip</span>
         <NumberBox
           size="small"
           :min="0"

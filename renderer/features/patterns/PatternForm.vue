@@ -116,6 +116,7 @@ const canvas = useTemplateRef('canvas');
           <SelectBox
             :value="attributes[owner] ?? null"
             :options="options"
+            :title="fields[name]!.help"
             :label="fields[name]!.title"
             size="small"
             placeholder="Choose an attribute"

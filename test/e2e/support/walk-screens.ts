@@ -71,10 +71,13 @@ export async function walkScreens(app, write, visit) {
   await app.button('Import').click();
   await app.row('triangle').waitFor();
 
-  const { value: ids } = await app.request('shell.addSamples');
+  await app.request('shell.addSamples');
+  const ids = {};
+  for (const [kind, name] of Object.entries(samples))
+    ids[kind] = (await app.row(name).getAttribute('id')).replace('row-', '');
   const runs = [];
   for (const { name: analysis, datasetKind } of [...descriptors, descriptors[0]]) {
-    const datasetId = ids[datasetKind === 'ratings' ? 0 : 1];
+    const datasetId = ids[datasetKind];
     const given = runs.length < descriptors.length ? parameters[analysis] : { factors: 4 };
     const request = { datasetId, analysis, parameters: given ?? {}, choice: { backend: 'cpu' } };
     const { value, failure } = await app.request('runs.start', [request]);
