@@ -55,6 +55,8 @@ export const controlTheme = computed((): ConfigProviderProps => {
         bodyColor: background,
         cardColor: surface,
         modalColor: surface,
+        popoverColor: surface,
+        boxShadow2: `0 0 0 1px ${border}, 0 6px 20px rgb(0 0 0 / 18%)`,
         tableColor: surface,
         tableHeaderColor: background,
       },

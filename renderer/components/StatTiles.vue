@@ -19,10 +19,10 @@ defineProps<{ stats: Stat[] }>();
       :aria-label="label"
     >
       <dl>
-<dt class="muted">{{ label }}</dt>
-      <dd class="value ellipsis" :title="value">{{ value }}</dd>
-      <dd v-if="note" class="muted note">{{ note }}</dd>
-</dl>
+        <dt class="muted">{{ label }}</dt>
+        <dd class="value ellipsis" :title="value">{{ value }}</dd>
+        <dd v-if="note" class="muted note">{{ note }}</dd>
+      </dl>
     </div>
   </div>
 </template>

@@ -43,7 +43,13 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
 
 <template>
   <footer class="row bar" aria-label="Status">
-    <ActionMenu label="Backends" placement="top-start" size="small" :options="choices" @select="runs.backend = $event">
+    <ActionMenu
+      label="Backends"
+      placement="top-start"
+      size="small"
+      :options="choices"
+      @select="runs.backend = $event"
+    >
       <button
         type="button"
         class="plain row part"

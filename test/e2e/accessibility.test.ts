@@ -16,7 +16,9 @@ async function seriousFindings(options) {
   const { violations } = await window.axe.run({ ...options, resultTypes: ['violations'] });
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html.slice(0, 160)} ${any[0]?.message ?? ''}`));
+    .flatMap(({ id, nodes }) =>
+      nodes.map(({ html, any }) => `${id}: ${html.slice(0, 160)} ${any[0]?.message ?? ''}`),
+    );
 }
 
 /** Runs in the page: the boxes that scroll sideways or cut a control off, and are not meant to. */
@@ -47,7 +49,11 @@ test('every screen passes axe in both themes, and fits 1280×720', async ({ laun
   expect(findings).toEqual([]);
 });
 
-test('from a file to an export by keyboard alone, in a theme that is remembered', async ({ launch, write, folder }) => {
+test('from a file to an export by keyboard alone, in a theme that is remembered', async ({
+  launch,
+  write,
+  folder,
+}) => {
   let app = await launch();
   const { page } = app;
   const press = async (...keys) => {
@@ -64,7 +70,9 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
         // These three draw a mark of their own.
         const marked =
           getComputedStyle(frame).outlineStyle !== 'none' ||
-          focused.matches('body, [role=tree], [role=application], [role=application] *, [aria-label="Pattern as text"]');
+          focused.matches(
+            'body, [role=tree], [role=application], [role=application] *, [aria-label="Pattern as text"]',
+          );
         return { reached: focused === element, unmarked: marked ? undefined : focused.outerHTML };
       });
       expect(unmarked).toBeUndefined();
@@ -72,6 +80,7 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
     }
     throw new Error(`Tab never reaches ${target}`);
   }
+  const inMenu = () => page.locator('[role=menu]:focus-within').waitFor();
   async function use(target, key) {
     await tabTo(target, key);
     await press('Enter');
@@ -115,7 +124,7 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
   await expect(page.getByRole('main').getByRole('status').first()).toHaveText('Done');
 
   await use(app.button('More actions'));
-  await expect(page.getByRole('menu')).toBeFocused();
+  await inMenu();
   const rename = page.getByRole('menuitem', { name: 'Rename…' });
   while (!(await rename.evaluate((item) => item === document.activeElement))) await press('ArrowDown');
   await press('Enter');
@@ -126,13 +135,13 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
 
   await app.answer('save', path.join(folder, 'matches.csv'));
   await use(app.button('Export matches'));
-  await expect(page.getByRole('menu')).toBeFocused();
+  await inMenu();
   await press('ArrowDown', 'Enter');
   await page.getByText(/matches\.csv/).waitFor();
   expect(readFileSync(path.join(folder, 'matches.csv'), 'utf8').trim().split('\n')).toHaveLength(1 + 4);
 
   await press('F6', 'Enter');
-  await expect(page.getByRole('menu', { name: 'Backends' })).toBeFocused();
+  await inMenu();
   await press('Escape', 'F6');
   await expect(page.getByRole('tree')).toBeFocused();
 

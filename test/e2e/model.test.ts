@@ -70,7 +70,7 @@ test('looks up a user, explains and restricts their list, and serves a new user'
   await page.locator('.n-base-select-option', { hasText: 'Western' }).click();
   await page.getByText('Which items may be listed').click();
   await app.answer('open', write('banned.txt', 'Cowboy 0, The\nc1\nc2\nnothing\n'));
-  await app.button('Deny the items of a file').click();
+  await app.button('Deny from a file…').click();
   await expect(page.getByText('banned.txt: 3 items')).toBeVisible();
   await expect(page.getByText(/1 row skipped \(line 4\)/)).toBeVisible();
   await expect(list).toHaveCount(9);

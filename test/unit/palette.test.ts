@@ -30,7 +30,9 @@ function lab(colour, vision) {
 /** The pairs that are nearer than 10 in CIELAB, about four times the least difference that can be seen. */
 function confused(colours, vision) {
   const distance = (a, b) => Math.hypot(...lab(a, vision).map((x, at) => x - lab(b, vision)[at]));
-  return colours.flatMap((a, at) => colours.slice(0, at).flatMap((b) => (distance(a, b) < 10 ? `${a} ${b}` : [])));
+  return colours.flatMap((a, at) =>
+    colours.slice(0, at).flatMap((b) => (distance(a, b) < 10 ? `${a} ${b}` : [])),
+  );
 }
 
 describe.each(Object.entries(visions))('with %s vision', (name, vision) => {

@@ -23,7 +23,7 @@ export const palettes: Record<ThemeName, Palette> = {
     sidebar: '#f0f2f5',
     border: '#dfe3e8',
     text: '#1c232b',
-    muted: '#596572',
+    muted: '#525d69',
     accent: '#0068a5',
     danger: '#b3400a',
     warning: '#8a5a00',
@@ -46,4 +46,15 @@ export const palettes: Record<ThemeName, Palette> = {
 };
 
 /** Grounds for the text of labels, in both themes: Paul Tol's light scheme, and a violet. */
-export const LABEL_COLOURS = ['#77aadd','#ee8866','#eedd88','#ffaabb','#99ddff','#44bb99','#bbcc33','#aaaa00','#dddddd','#aa88ff'];
+export const LABEL_COLOURS = [
+  '#77aadd',
+  '#ee8866',
+  '#eedd88',
+  '#ffaabb',
+  '#99ddff',
+  '#44bb99',
+  '#bbcc33',
+  '#aaaa00',
+  '#dddddd',
+  '#aa88ff',
+];

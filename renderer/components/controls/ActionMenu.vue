@@ -44,7 +44,9 @@ followList(
     :trigger="$slots.default ? 'click' : 'manual'"
     :animated="false"
     :menu-props="() => ({ id, role: 'menu', tabindex: -1, 'aria-label': label, onKeydown: onKey }) as never"
-    :node-props="({ disabled }) => ({ role: 'menuitem', tabindex: 0, 'aria-disabled': String(!!disabled) }) as never"
+    :node-props="
+      ({ disabled }) => ({ role: 'menuitem', tabindex: 0, 'aria-disabled': String(!!disabled) }) as never
+    "
   >
     <template v-if="$slots.default" #default><slot /></template>
   </NDropdown>

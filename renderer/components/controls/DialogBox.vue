@@ -15,7 +15,13 @@ const isOpen = defineModel<boolean>('show', { required: true });
 
 <template>
   <NModal v-model:show="isOpen" :mask-closable="!insistent">
-    <div class="card stack dialog" role="dialog" aria-modal="true" :aria-label="title" :style="{ width: `${width}px` }">
+    <div
+      class="card stack dialog"
+      role="dialog"
+      aria-modal="true"
+      :aria-label="title"
+      :style="{ width: `${width}px` }"
+    >
       <div class="row">
         <h2 class="grow">{{ title }}</h2>
         <NButton v-if="closable" quaternary size="small" aria-label="Close" @click="isOpen = false">

@@ -15,7 +15,13 @@ function turnTo(wanted: number | null): void {
 <template>
   <!-- The buttons are never disabled outright, which would drop the focus at the last page. -->
   <div class="row turner">
-    <NButton quaternary size="tiny" aria-label="Previous page" :aria-disabled="page <= 1" @click="turnTo(page - 1)">
+    <NButton
+      quaternary
+      size="tiny"
+      aria-label="Previous page"
+      :aria-disabled="page <= 1"
+      @click="turnTo(page - 1)"
+    >
       <ChevronLeft :size="14" />
     </NButton>
     <NumberBox
@@ -30,7 +36,13 @@ function turnTo(wanted: number | null): void {
       @update:value="turnTo"
     />
     <span class="muted">of {{ formatCount(count) }}</span>
-    <NButton quaternary size="tiny" aria-label="Next page" :aria-disabled="page >= count" @click="turnTo(page + 1)">
+    <NButton
+      quaternary
+      size="tiny"
+      aria-label="Next page"
+      :aria-disabled="page >= count"
+      @click="turnTo(page + 1)"
+    >
       <ChevronRight :size="14" />
     </NButton>
   </div>

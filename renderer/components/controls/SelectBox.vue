@@ -4,7 +4,10 @@ import { NSelect, type SelectProps } from 'naive-ui';
 import { ref, useId, useTemplateRef, watchPostEffect, type HTMLAttributes } from 'vue';
 import { followList } from './follow-list.ts';
 
-interface Props extends /* @vue-ignore */ Omit<SelectProps, 'clearable' | 'disabled' | 'filterable' | 'menuProps'> {
+interface Props extends /* @vue-ignore */ Omit<
+  SelectProps,
+  'clearable' | 'disabled' | 'filterable' | 'menuProps'
+> {
   label: string;
   /** The id of the text that explains it. */
   describedBy?: string;
@@ -73,7 +76,8 @@ followList(
 
 function onKey(event: KeyboardEvent): void {
   if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (clearable && ['Delete', 'Backspace'].includes(event.key)) select.value?.handleClear(new MouseEvent('click'));
+  if (clearable && ['Delete', 'Backspace'].includes(event.key))
+    select.value?.handleClear(new MouseEvent('click'));
   // The letter lands in the box that has the focus by then.
   else if (filterable && /^\S$/u.test(event.key)) select.value?.focusInput();
 }

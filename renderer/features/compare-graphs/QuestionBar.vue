@@ -68,7 +68,7 @@ function choose(texts: string[]): void {
       Largest size
       <NumberBox
         v-model:value="question.largestClique"
- label="Largest size"
+        label="Largest size"
         class="size"
         :min="SMALLEST_CLIQUE"
         :max="100_000"
@@ -93,7 +93,9 @@ function choose(texts: string[]): void {
         tag
         @update:value="choose"
       />
-      <NCheckbox v-model:checked="question.induced" title="A match may have no edges but those of the pattern">Induced</NCheckbox>
+      <NCheckbox v-model:checked="question.induced" title="A match may have no edges but those of the pattern"
+        >Induced</NCheckbox
+      >
       <template
         v-for="[name, noun] in [
           ['label', 'Vertex'],

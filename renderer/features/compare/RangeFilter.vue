@@ -43,9 +43,21 @@ function keep(id: string, one: number, other: number | null): void {
     <div class="ranges">
       <template v-for="{ id, title, options, from, to } in axes" :key="id">
         <span>{{ title }}</span>
-        <SelectBox size="small" :label="`${title} from`" :options="options" :value="from" @update:value="keep(id, $event, to)" />
+        <SelectBox
+          size="small"
+          :label="`${title} from`"
+          :options="options"
+          :value="from"
+          @update:value="keep(id, $event, to)"
+        />
         <span class="muted">to</span>
-        <SelectBox size="small" :label="`${title} to`" :options="options" :value="to" @update:value="keep(id, $event, from)" />
+        <SelectBox
+          size="small"
+          :label="`${title} to`"
+          :options="options"
+          :value="to"
+          @update:value="keep(id, $event, from)"
+        />
       </template>
     </div>
   </PopoverPanel>

@@ -178,7 +178,13 @@ function open({ data }: ECElementEvent): void {
       </template>
     </span>
     <NButton v-if="isFiltered" size="small" @click="clearFilter">Clear the filter</NButton>
-    <RangeFilter v-if="parallel" v-model="filter" :coordinates="coordinates" :runs="ranked" @update:model-value="filtersCleared++" />
+    <RangeFilter
+      v-if="parallel"
+      v-model="filter"
+      :coordinates="coordinates"
+      :runs="ranked"
+      @update:model-value="filtersCleared++"
+    />
     <NButton v-if="arrangement.ticked" size="small" quaternary @click="arrangement.ticked = undefined"
       >Reset colours</NButton
     >

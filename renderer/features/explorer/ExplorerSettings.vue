@@ -151,7 +151,12 @@ const looks = computed(() =>
         @update:value="state[name] = $event ?? undefined"
       />
     </template>
-    <NCheckbox class="wide" title="Also draws the edges that the sampling did not follow" :checked="state.exploration.induced" @update:checked="set({ induced: $event })">
+    <NCheckbox
+      class="wide"
+      title="Also draws the edges that the sampling did not follow"
+      :checked="state.exploration.induced"
+      @update:checked="set({ induced: $event })"
+    >
       Show all edges among them
     </NCheckbox>
   </section>

@@ -20,14 +20,31 @@ const work = shallowRef<AbortController>();
 const fields = [
   {
     key: 'neighbours',
-    title: 'Neighbours of each item', help: 'More make a denser graph.',
+    title: 'Neighbours of each item',
+    help: 'More make a denser graph.',
     min: 1,
     max: MOST_SIMILAR_ITEMS,
     precision: 0,
     step: 1,
   },
-  { key: 'minRatings', title: 'Least ratings of an item', help: 'Items with fewer are left out.', min: 1, max: undefined, precision: 0, step: 1 },
-  { key: 'minSimilarity', title: 'Least similarity', help: 'A cosine: 1 is alike, and 0 unrelated.', min: -1, max: 1, precision: 2, step: 0.05 },
+  {
+    key: 'minRatings',
+    title: 'Least ratings of an item',
+    help: 'Items with fewer are left out.',
+    min: 1,
+    max: undefined,
+    precision: 0,
+    step: 1,
+  },
+  {
+    key: 'minSimilarity',
+    title: 'Least similarity',
+    help: 'A cosine: 1 is alike, and 0 unrelated.',
+    min: -1,
+    max: 1,
+    precision: 2,
+    step: 0.05,
+  },
 ] as const;
 
 watch(
@@ -72,7 +89,10 @@ async function create(): Promise<void> {
       </p>
       <div class="fields">
         <template v-for="{ key, title, help, ...limits } in fields" :key="key">
-          <div>{{ title }}<p class="muted">{{ help }}</p></div>
+          <div>
+            {{ title }}
+            <p class="muted">{{ help }}</p>
+          </div>
           <NumberBox
             v-bind="limits"
             :value="options[key]"

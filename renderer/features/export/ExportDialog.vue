@@ -8,11 +8,7 @@ const exports = useExport();
 </script>
 
 <template>
-  <DialogBox
-    v-model:show="exports.shown"
-    title="Export"
-    :width="560" closable
-  >
+  <DialogBox v-model:show="exports.shown" title="Export" :width="560" closable>
     <div class="stack">
       <section v-for="group in exports.groups" :key="group.subjectId ?? ''" :aria-label="group.title">
         <h2 class="ellipsis">{{ group.title }}</h2>

@@ -70,7 +70,9 @@ const subtitle = computed(() => {
             <span class="muted kind">Read as</span>
             <NRadioGroup
               :value="wizard.preview.kind"
-              name="kind" role="radiogroup" aria-label="Read as"
+              name="kind"
+              role="radiogroup"
+              aria-label="Read as"
               @update:value="wizard.change({ kind: $event })"
             >
               <NRadioButton

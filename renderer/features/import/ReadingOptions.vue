@@ -43,21 +43,24 @@ const fields = computed(() => {
   const all: Field[] = [
     {
       option: 'sheet',
-      label: 'Sheet', help: 'The sheet of the workbook that holds the table.',
+      label: 'Sheet',
+      help: 'The sheet of the workbook that holds the table.',
       choices: table?.sheets?.all.map((name) => [name, name]) ?? [],
       found: table?.sheets?.chosen,
       applies: !!table?.sheets,
     },
     {
       option: 'separator',
-      label: 'Separator', help: 'What stands between two fields of a line.',
+      label: 'Separator',
+      help: 'What stands between two fields of a line.',
       choices: separators,
       found: table?.separator,
       applies: isText.value,
     },
     {
       option: 'header',
-      label: 'Header', help: 'Whether the first row holds names, and so is not data.',
+      label: 'Header',
+      help: 'Whether the first row holds names, and so is not data.',
       choices: [
         [true, 'A row names the columns'],
         [false, 'None'],
@@ -65,10 +68,17 @@ const fields = computed(() => {
       found: table?.header,
       applies: hasLoosePlan.value,
     },
-    { option: 'encoding', label: 'Encoding', help: 'How letters are stored. Change it if accents look wrong in the preview.', choices: encodings, applies: isText.value || !table },
+    {
+      option: 'encoding',
+      label: 'Encoding',
+      help: 'How letters are stored. Change it if accents look wrong in the preview.',
+      choices: encodings,
+      applies: isText.value || !table,
+    },
     {
       option: 'quotes',
-      label: 'Quotes', help: 'Whether a separator between double quotes is part of the field.',
+      label: 'Quotes',
+      help: 'Whether a separator between double quotes is part of the field.',
       choices: [
         [true, 'Enclose fields'],
         [false, 'Are plain text'],
@@ -77,7 +87,8 @@ const fields = computed(() => {
     },
     {
       option: 'decimal',
-      label: 'Decimal mark', help: 'What parts whole numbers from fractions.',
+      label: 'Decimal mark',
+      help: 'What parts whole numbers from fractions.',
       choices: [
         ['point', 'Point: 1,234.5'],
         ['comma', 'Comma: 1.234,5'],
@@ -86,7 +97,8 @@ const fields = computed(() => {
     },
     {
       option: 'dateOrder',
-      label: 'Dates', help: 'The order of the parts in a date such as 03/04/05.',
+      label: 'Dates',
+      help: 'The order of the parts in a date such as 03/04/05.',
       choices: [
         ['dmy', 'Day, month, year'],
         ['mdy', 'Month, day, year'],
@@ -96,7 +108,8 @@ const fields = computed(() => {
     },
     {
       option: 'directed',
-      label: 'Direction', help: 'Whether an edge points one way, as a link or a citation does.',
+      label: 'Direction',
+      help: 'Whether an edge points one way, as a link or a citation does.',
       choices: [
         [true, 'From source to target'],
         [false, 'None'],
@@ -130,7 +143,8 @@ function choose({ option }: Field, value: unknown): unknown {
         <div class="row">
           <ChoiceBox
             class="grow"
-            :label="field.label" :title="field.help"
+            :label="field.label"
+            :title="field.help"
             :choices="choicesOf(field)"
             :model-value="
               field.option === 'separator' && hasOwnSeparator ? OTHER : wizard.options[field.option]

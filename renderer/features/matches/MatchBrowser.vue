@@ -128,7 +128,11 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
           <ChevronRight :size="14" />
         </NButton>
         <span class="muted grow ellipsis" :title="range">{{ range }}</span>
-        <ActionMenu label="Export matches" placement="top-end" :options="exportChoices" @select="exportMatches"
+        <ActionMenu
+          label="Export matches"
+          placement="top-end"
+          :options="exportChoices"
+          @select="exportMatches"
           ><NButton size="small">
             <template #icon><Download :size="14" /></template>
             Export matches

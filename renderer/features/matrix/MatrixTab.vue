@@ -81,7 +81,10 @@ function steer({ right = 0, down = 0, zoom = 0 }: Move): void {
   } else if (zoom < 0) {
     zooms.value = outer;
   } else if (now) {
-    zooms.value = [...outer, { rows: shifted(rows, now.rows, down), columns: shifted(columns, now.columns, right) }];
+    zooms.value = [
+      ...outer,
+      { rows: shifted(rows, now.rows, down), columns: shifted(columns, now.columns, right) },
+    ];
   }
 }
 </script>

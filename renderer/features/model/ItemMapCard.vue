@@ -119,7 +119,14 @@ const spec = computed(() =>
 
 <template>
   <div class="stack map">
-    <ChartCard :spec="spec" :height="height" canvas @zoom="onZoom" @move="steer" @pick="onClick($event.data as MapDatum)">
+    <ChartCard
+      :spec="spec"
+      :height="height"
+      canvas
+      @zoom="onZoom"
+      @move="steer"
+      @pick="onClick($event.data as MapDatum)"
+    >
       <template #controls>
         <NButton
           quaternary

@@ -30,7 +30,7 @@ async function readFile(): Promise<void> {
         :label="`${verb} an item`"
         @pick="set($event, true)"
       />
-      <NButton :aria-label="`${verb} the items of a file`" @click="readFile">From a file…</NButton>
+      <NButton :aria-label="`${verb} from a file…`" @click="readFile">From a file…</NButton>
     </div>
     <div v-if="list.fromFile || list.picked.length > 0" class="row tags">
       <NTag v-if="list.fromFile" size="small" closable @close="list = { picked: list.picked }">

@@ -52,7 +52,7 @@ defineExpose({ focus: () => select.value?.focusInput() });
     :render-tag="({ option }) => String(option.label)"
     :label="title"
     :menu-props="{ class: 'label-menu' }"
-     :theme-overrides="{ peers: { InternalSelectMenu: { height: '240px' } } }"
+    :theme-overrides="{ peers: { InternalSelectMenu: { height: '240px' } } }"
     :show-checkmark="false"
     placement="bottom-end"
     size="small"

@@ -28,12 +28,7 @@ async function rename(): Promise<void> {
 </script>
 
 <template>
-  <DialogBox
-    :show="!!file.renaming"
-    title="Rename"
-    :width="420"
-    @update:show="file.renaming = undefined"
-  >
+  <DialogBox :show="!!file.renaming" title="Rename" :width="420" @update:show="file.renaming = undefined">
     <form class="stack" @submit.prevent="rename">
       <NInput
         v-model:value="name"

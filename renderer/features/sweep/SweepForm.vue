@@ -157,8 +157,16 @@ async function start(): Promise<void> {
         </NButton>
       </ActionMenu>
       <div class="row line divided">
-        <span class="label" title="Random tries a set number of settings, which suits many parameters">Search</span>
-        <NRadioGroup v-model:value="search.isRandom" name="search" role="radiogroup" aria-label="Search" size="small">
+        <span class="label" title="Random tries a set number of settings, which suits many parameters"
+          >Search</span
+        >
+        <NRadioGroup
+          v-model:value="search.isRandom"
+          name="search"
+          role="radiogroup"
+          aria-label="Search"
+          size="small"
+        >
           <NRadioButton :value="false" label="Every combination" />
           <NRadioButton :value="true" label="Random" />
         </NRadioGroup>
@@ -182,7 +190,13 @@ async function start(): Promise<void> {
       </div>
       <div v-if="repeats.length > 1" class="row line">
         <span class="label" title="Repeats show how much of a difference is chance">Run each setting</span>
-        <NRadioGroup v-model:value="search.repeat" name="repeat" role="radiogroup" aria-label="Run each setting" size="small">
+        <NRadioGroup
+          v-model:value="search.repeat"
+          name="repeat"
+          role="radiogroup"
+          aria-label="Run each setting"
+          size="small"
+        >
           <NRadioButton v-for="{ value, label } in repeats" :key="value" :value="value" :label="label" />
         </NRadioGroup>
         <template v-if="search.repeat === 'seeds'">

@@ -10,7 +10,7 @@ const parameters = {
   'star-gcn': { epochs: 1 },
   lightgcn: { epochs: 1 },
   match: { pattern: 'triangle', participation: true },
-  frequent: { support: 20, maxEdges: 2  },
+  frequent: { support: 20, maxEdges: 2 },
 };
 
 /** Opens every page, tab, dialog and kind of pop-up, and calls `visit` with a name for each. */
