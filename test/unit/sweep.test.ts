@@ -148,7 +148,7 @@ describe('a grid', () => {
   it('can vary any parameter of any analysis', () => {
     for (const descriptor of descriptors) {
       for (const one of fieldsOf(descriptor)) {
-        const pool = [...one.options, true, false, 0.2, 0.3, 3, 4, 'triangle', 'diamond'];
+        const pool = [...one.options, true, false, 0.2, 0.3, 3, 4, 'triangle', 'diamond', '8,4', 'all'];
         const needed = Object.entries(one.onlyWhen ?? {}).map(([name, wanted]) => [name, [wanted].flat()[0]]);
         const fixed = { ...(descriptor === match && { pattern: 'house' }), ...Object.fromEntries(needed) };
         const values = pool
