@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import type { z } from 'zod';
 import { flagOf } from '../common/command-line.ts';
 import { InputError } from '../common/errors.ts';
+import { parseNamed } from '../common/plain-issues.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -88,10 +89,7 @@ export function pick(flags: Flags, keys: string[]): Flags {
 
 /** Checks flags against the schema of the options that they are named after. */
 export function parseFlags<Schema extends z.ZodType>(schema: Schema, given: Flags): z.output<Schema> {
-  const parsed = schema.safeParse(given);
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) => `${flagOf(String(path[0]))}: ${message}.`);
-  throw new InputError(problems.join(' '));
+  return parseNamed(schema, given, ([key]) => flagOf(String(key)));
 }
 
 /** For an area's own flags: `new Option('--top <n>').argParser(wholeNumber('--top', 1))`. */

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { InputError, toFailure, WeftError } from '../common/errors.ts';
+import { parseNamed } from '../common/plain-issues.ts';
 
 /** A schema would drop a misspelt name without a word. */
 export function refuseUnknown(what: string, given: unknown, known: string[]): void {
@@ -11,11 +12,7 @@ export function refuseUnknown(what: string, given: unknown, known: string[]): vo
 
 export function parseOptions<Schema extends z.ZodObject>(schema: Schema, given: unknown): z.output<Schema> {
   refuseUnknown('option', given, Object.keys(schema.shape));
-  const parsed = schema.safeParse(given);
-  if (parsed.success) return parsed.data;
-  throw new InputError(
-    parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '),
-  );
+  return parseNamed(schema, given, (path) => path.join('.'));
 }
 
 export function requireText(name: string, value: unknown): string {

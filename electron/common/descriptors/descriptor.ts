@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { DatasetKind } from '../dataset.ts';
 import { InputError } from '../errors.ts';
+import { explainIssue } from '../plain-issues.ts';
 
 /** What the form and the command line know of a parameter, beyond its schema. */
 export interface ParameterInfo {
@@ -47,22 +48,6 @@ export const seedParameter = parameter(z.int().min(0).max(0xffffffff).default(1)
   advanced: true,
 });
 
-function explain(issue: z.core.$ZodRawIssue): string | undefined {
-  switch (issue.code) {
-    case 'too_small':
-      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
-    case 'too_big':
-      return `must be ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}`;
-    case 'invalid_value':
-      return `must be one of ${issue.values.join(', ')}`;
-    case 'invalid_type':
-      if (issue.input === undefined) return 'is needed';
-      return `must be ${issue.expected === 'int' ? 'a whole number' : `a ${issue.expected}`}`;
-    default:
-      return undefined;
-  }
-}
-
 export interface ParameterProblem {
   /** Absent when the problem lies between several parameters. */
   parameter?: string;
@@ -70,7 +55,7 @@ export interface ParameterProblem {
 }
 
 export function findProblems(descriptor: Descriptor, given: unknown): ParameterProblem[] {
-  const issues = descriptor.parameters.safeParse(given, { error: explain }).error?.issues ?? [];
+  const issues = descriptor.parameters.safeParse(given, { error: explainIssue }).error?.issues ?? [];
   return issues.map(({ path, message }) => {
     const name = String(path[0]);
     const schema = descriptor.parameters.shape[name] as z.ZodType | undefined;
