@@ -2,7 +2,7 @@ import { defineStore } from 'pinia';
 import { ref, shallowReactive, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { explorationSchema, type Exploration } from '../../../electron/common/exploration.ts';
-import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
+import { suggestedVertexLabel, type LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
@@ -48,12 +48,12 @@ export const useExplorer = defineStore('explorer', () => {
 /** Colours by the vertex label, sizes by degree, and takes the edges' label as their type if it looks like one. */
 export async function prepare(state: ExplorerState, dataset: DatasetRecord): Promise<void> {
   if (state.isPrepared) return;
-  const few = async (owner: LabelOwner): Promise<string | undefined> => {
-    const { attribute, total } = await api.mining.labels({ datasetId: dataset.id, owner, limit: 1 });
+  const few = async (owner: LabelOwner, chosen?: string): Promise<string | undefined> => {
+    const { attribute, total } = await api.mining.labels({ datasetId: dataset.id, owner, attribute: chosen, limit: 1 });
     return attribute !== null && total <= MOST_GUESSED_TYPES ? attribute : undefined;
   };
   try {
-    const label = dataset.labelAttribute ?? (await few('vertices'));
+    const label = dataset.labelAttribute ?? (await few('vertices', suggestedVertexLabel(dataset)));
     const edgeLabel = await few('rows');
     [state.colour, state.size] = [label && `attribute/${label}`, 'degree'];
     state.exploration = { ...state.exploration, edgeLabel };

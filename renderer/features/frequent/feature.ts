@@ -1,5 +1,5 @@
 import { formatCount } from '../../../electron/common/format.ts';
-import { defaultLabelAttribute } from '../../../electron/common/pattern/label-attributes.ts';
+import { suggestedVertexLabel } from '../../../electron/common/pattern/label-attributes.ts';
 
 import { defineFeature } from '../../feature.ts';
 import FrequentResult from './FrequentResult.vue';
@@ -17,7 +17,7 @@ export default defineFeature({
         dataset.kind === 'graph'
           ? {
               support: roundSupport(dataset.summary.vertices),
-              label: defaultLabelAttribute(dataset, 'vertices'),
+              label: suggestedVertexLabel(dataset),
             }
           : {},
       headline: ({ result }) => `${formatCount((result!.patterns as unknown[]).length)} found`,

@@ -1,5 +1,5 @@
 import { labelPropagation, pagerank } from '../../../electron/common/descriptors/graph.ts';
-import { defaultLabelAttribute } from '../../../electron/common/pattern/label-attributes.ts';
+import { suggestedVertexLabel } from '../../../electron/common/pattern/label-attributes.ts';
 import { formatQuantity } from '../../../electron/common/quantity.ts';
 import { defineFeature } from '../../feature.ts';
 import LabelsResult from './LabelsResult.vue';
@@ -13,6 +13,7 @@ export default defineFeature({
     [pagerank.name]: {
       result: PageRankResult,
       fields: { from: StartVertices },
+      suggest: ({ directed }) => ({ directed: directed === true }),
       headline({ result }) {
         const { converged, scores } = pagerank.result.parse(result);
         const name = scores[0]!.name ?? scores[0]!.id;
@@ -22,7 +23,7 @@ export default defineFeature({
     },
     [labelPropagation.name]: {
       result: LabelsResult,
-      suggest: (dataset) => ({ label: defaultLabelAttribute(dataset, 'vertices') }),
+      suggest: (dataset) => ({ label: suggestedVertexLabel(dataset) }),
       headline({ result }) {
         const { converged, accuracy, predicted } = labelPropagation.result.parse(result);
         if (!converged) return 'not converged';
