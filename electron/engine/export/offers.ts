@@ -107,7 +107,7 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
 function vertexColumnsOffer(dataset: DatasetRecord): Offer {
   return {
     name: 'vertex-columns',
-    title: 'Vertices with their degrees, attributes and results',
+    title: 'Vertices, with degrees and the runs’ results too',
     formats: tableFormats,
     write(job) {
       const { project, workspace, monitor } = job;

@@ -1,16 +1,21 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
+import { computed } from 'vue';
 import { formatTitles } from '../../../electron/common/rpc/export.ts';
 import DialogBox from '../../components/controls/DialogBox.vue';
 import { useExport } from './store.ts';
 
+/** More than this would not fit a small window in one column. */
+const MOST_IN_A_COLUMN = 12;
+
 const exports = useExport();
+const isLong = computed(() => exports.groups.flatMap(({ offers }) => offers).length > MOST_IN_A_COLUMN);
 </script>
 
 <template>
-  <DialogBox v-model:show="exports.shown" title="Export" :width="560" closable>
-    <div class="stack">
-      <section v-for="group in exports.groups" :key="group.subjectId ?? ''" :aria-label="group.title">
+  <DialogBox v-model:show="exports.shown" title="Export" :width="isLong ? 920 : 560" closable>
+    <div class="stack groups">
+      <section v-for="group in exports.groups" :key="group.subjectId ?? ''" :aria-label="group.title" :class="{ paired: isLong }">
         <h2 class="ellipsis">{{ group.title }}</h2>
         <div v-for="offer in group.offers" :key="offer.name" class="row offer">
           <span class="grow">{{ offer.title }}</span>
@@ -30,11 +35,23 @@ const exports = useExport();
 </template>
 
 <style scoped>
+.groups {
+  max-height: calc(100vh - 110px);
+  overflow-y: auto;
+}
+
+.paired {
+  columns: 2;
+  column-gap: 32px;
+}
+
 h2 {
+  column-span: all;
   margin-bottom: 4px;
 }
 
 .offer.row {
+  break-inside: avoid;
   gap: 6px;
   padding: 5px 0;
   border-top: 1px solid var(--border);

@@ -5,7 +5,7 @@ import type { RunTable, RunTables } from '../run-tables.ts';
 
 const recommendations: RunTable = {
   name: 'recommendations',
-  title: `Top ${USUAL_LIST_LENGTH} of every user`,
+  title: `Recommendations: each user’s top ${USUAL_LIST_LENGTH}`,
   export: ({ run, project, workspace, monitor, choice = { backend: 'auto' } }, write) =>
     withModel(
       { project, runId: run.id, choice },
