@@ -91,7 +91,7 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
         <X :size="13" />
       </button>
     </div>
-    <span v-else class="muted">Nothing running</span>
+    <span v-else-if="jobs.size === 0" class="muted">Nothing running</span>
   </footer>
 </template>
 

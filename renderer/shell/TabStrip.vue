@@ -29,7 +29,8 @@ function step(event: KeyboardEvent, by: number): void {
 <style scoped>
 .tabs {
   display: flex;
-  gap: 20px;
+  flex-wrap: wrap;
+  gap: 0 20px;
   margin: 8px 0 -1px;
 }
 

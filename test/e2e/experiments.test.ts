@@ -92,7 +92,7 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await expect(best).toContainText('Best on validation: Factors: 3', { timeout: 60_000 });
   await expect(table(app, 'Compared runs').getByRole('columnheader')).toHaveText([
     ...['Run', 'Factors', 'Regularisation (λ)', 'Test fold'],
-    ...['Validation NDCG: best', 'Last', 'Test NDCG', 'Time', ''],
+    ...['Validation NDCG: best', 'Last', 'Test NDCG', 'Compute time', ''],
   ]);
   const means = await column(app, 'Spread over folds and seeds', 'Validation NDCG: mean');
   expect(means).toHaveLength(6);
@@ -251,7 +251,7 @@ test('the comparison stays smooth with 500 runs', async ({ launch, folder, write
   await tab(app, 'Runs');
   await measureClick('open', page.getByRole('tab', { name: 'Compare' }));
   await expect(page.getByText('1–20 of 500')).toBeVisible();
-  await measureClick('sort', table(app, 'Compared runs').getByRole('button', { name: 'Time' }));
+  await measureClick('sort', table(app, 'Compared runs').getByRole('button', { name: 'Compute time' }));
   await measureClick('colour', rows(app, 'Compared runs').getByRole('checkbox').first());
   await page.getByLabel('Figure to compare').click();
   await measureClick('figure', page.locator('.n-base-select-option', { hasText: 'Train RMSE' }));

@@ -83,6 +83,6 @@ test('a refused file and a cancelled import leave the project as it was', async 
   await page.getByRole('main').getByRole('button', { name: 'Cancel' }).click();
   await expect(app.button('Import')).toBeEnabled();
   await app.button('Close').click();
-  await expect(tile(page, 'Edges')).toHaveText('2');
+  await expect(tile(page, 'Edges').first()).toHaveText('2');
   await expect(page.getByRole('treeitem')).toHaveCount(1);
 });

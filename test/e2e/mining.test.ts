@@ -296,7 +296,7 @@ test('takes a census, finds frequent patterns and compares graphs', async ({ lau
     await page.getByText('Per edge').click();
     await expect.poll(table).toEqual([
       ['Triangle', '0.5', '1.33'],
-      ['Square', '0.5', '3'],
+      ['4-cycle', '0.5', '3'],
       ['Diamond', '0.5', '6'],
     ]);
 

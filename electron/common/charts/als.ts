@@ -80,11 +80,12 @@ function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves
       symbol: 'none',
       lineStyle: { color: REFERENCE_COLOUR, type: 'solid' },
       label: {
-        position: 'insideMiddleTop',
+        position: 'end',
+        fontSize: 11,
         formatter: `Kept: ${kept}`,
         color: REFERENCE_COLOUR,
         textBorderWidth: 0,
-        distance: 2,
+        distance: 0,
       },
       data: [{ xAxis: kept }],
     };

@@ -44,7 +44,7 @@ export function convergenceChart(run: RunRecord): ChartSpec {
     caption:
       batches.length > 1
         ? `The columns are solved in batches. This is the worst column of each of the first ${batches.length}.`
-        : 'What one more Jacobi step would change.',
+        : 'How much one more step would change the scores.',
     option: {
       legend: pagedLegend([
         ...curves.map(({ name }) => String(name)),

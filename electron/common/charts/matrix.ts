@@ -13,8 +13,20 @@ const POSITION_TICKS = 6;
 const MOST_MARKED_POINTS = 40;
 
 const words = {
-  ratings: { rows: 'Users', columns: 'Items', entries: 'Ratings', mean: 'Mean rating' },
-  graph: { rows: 'Sources', columns: 'Targets', entries: 'Entries', mean: 'Mean weight' },
+  ratings: {
+    rows: 'Users',
+    columns: 'Items',
+    entries: 'Ratings',
+    mean: 'Mean rating',
+    sorted: 'most ratings first',
+  },
+  graph: {
+    rows: 'Sources',
+    columns: 'Targets',
+    entries: 'Entries',
+    mean: 'Mean weight',
+    sorted: 'by falling degree',
+  },
 };
 
 function binSize({ edges }: HeatAxis): number {
@@ -48,7 +60,7 @@ export function heatMapChart(
   const most = shades.reduce((high, shade) => Math.max(high, shade), shades[0] ?? 0);
   const label = (shade: number): string => brief(measure === 'mean' ? shade : 10 ** shade);
   const axis = (noun: string, bins: HeatAxis, rotate = 0): object => ({
-    ...axisTitle(`${noun}, ${order === 'file' ? 'in file order' : 'by falling degree'}`),
+    ...axisTitle(`${noun}, ${order === 'file' ? 'in file order' : word.sorted}`),
     data: tickLabels(bins),
     // Every name that fits is worth showing, but a few positions are enough.
     axisLabel: binSize(bins) > 1 ? { interval: Math.floor(bins.names.length / POSITION_TICKS) } : { rotate },
@@ -105,7 +117,7 @@ export function factorErrorChart({ analysis, parameters }: RunRecord, errors: Fa
     data: shown.map((point) => [point.factors, point[key]]),
   });
   const series = [
-    curve('Training', 'trainRmse', 'circle'),
+    curve('Train', 'trainRmse', 'circle'),
     ...(errors[0]?.testRmse === null ? [] : [curve('Test', 'testRmse', 'diamond')]),
   ];
   const start = parameters.biases ? ' With none, the mean and the biases predict.' : '';

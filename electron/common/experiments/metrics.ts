@@ -50,7 +50,7 @@ function count(key: string, title: string, parts: (result: Record<string, unknow
 
 export const timeMetric: Metric = {
   key: 'seconds',
-  title: 'Time',
+  title: 'Compute time',
   better: 'lower',
   of: ({ seconds }) => seconds?.compute,
   format: (value) => formatSeconds(Number(value)),

@@ -32,9 +32,9 @@ export function namedShape(name: string): Pattern | undefined {
 export const presets: readonly { title: string; text: string }[] = [
   { title: 'Triangle', text: 'triangle' },
   { title: 'Wedge', text: 'path-3' },
-  { title: 'Path of 4', text: 'path-4' },
-  { title: 'Star of 4', text: 'star-4' },
-  { title: 'Square', text: 'cycle-4' },
+  { title: '4-path', text: 'path-4' },
+  { title: '4-star', text: 'star-4' },
+  { title: '4-cycle', text: 'cycle-4' },
   { title: 'Tailed triangle', text: 'tailed-triangle' },
   { title: 'Diamond', text: 'diamond' },
   { title: '4-clique', text: 'clique-4' },

@@ -16,7 +16,7 @@ import { descriptorOf } from '../../analyses.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import { useNavigation } from '../../stores/navigation.ts';
-import { shownParameters } from '../runs/describe.ts';
+import { changedParameters, parameterSummary } from '../runs/describe.ts';
 import type { SortedColumn } from './columns.ts';
 import SortedTable from './SortedTable.vue';
 import { useComparison } from './store.ts';
@@ -34,19 +34,13 @@ const offered = all.filter(({ key, hasCurve }) => hasCurve && key !== 'loss');
 const metric = computed(() => offered.find(({ key }) => key === arrangement.metric) ?? headline);
 const caveat = computed(() => testCaveat(runs.value.filter(({ result }) => result)));
 
-function settingsOf(run: RunRecord): string[] {
-  return shownParameters(run)
-    .filter(({ isDefault }) => !isDefault)
-    .map(({ title, text }) => `${title}: ${text}`);
-}
-
 const curves = computed(() =>
   overlaidCurves(
     {
       runs: runs.value,
       singledOut: champions(runs.value),
       metric: metric.value,
-      describe: (run) => settingsOf(run).join('\n'),
+      describe: (run) => changedParameters(run).join('\n'),
     },
     'In colour: each model’s best run on validation, or else its latest.',
   ),
@@ -55,7 +49,7 @@ const curves = computed(() =>
 const columns = computed((): SortedColumn<RunRecord>[] => [
   { id: 'name', title: 'Run', text: ({ name }) => name, key: ({ name }) => name },
   { id: 'model', title: 'Model', text: (run) => descriptorOf(run)!.title, key: ({ analysis }) => analysis },
-  { id: 'settings', title: 'Changed settings', text: (run) => settingsOf(run).join(' · ') || 'None' },
+  { id: 'settings', title: 'Parameters', text: parameterSummary },
   ...[...new Set([headline, metric.value, baseline!, timeMetric])].map((figure): SortedColumn<RunRecord> => ({
     id: figure.key,
     title: figure.title,
@@ -96,7 +90,7 @@ function open({ data }: ECElementEvent): void {
     @pick="(run: RunRecord) => show({ kind: 'run', id: run.id })"
   >
     <template #settings="{ row }"
-      ><span class="settings muted">{{ settingsOf(row).join(' · ') || 'None' }}</span></template
+      ><span class="settings muted">{{ parameterSummary(row) }}</span></template
     >
   </SortedTable>
 </template>

@@ -23,13 +23,14 @@ const stats = computed((): Stat[] => {
     label: 'Density',
     value: profile.value ? `${Number((100 * profile.value.density).toPrecision(3))}%` : '…',
   };
+  const hasArcs = dataset.directed !== false;
   if (kind === 'graph')
     return [
       count('Vertices', summary.vertices),
-      count('Edges', summary.edges),
+      { ...count('Edges', summary.edges), note: hasArcs ? 'ignoring direction' : undefined },
       density,
       count('Self-loops', summary.selfLoops),
-      count('Merged repeats', summary.merged),
+      { ...count('Merged repeats', summary.merged), note: hasArcs ? 'reverse arcs included' : undefined },
     ];
   const mean = summary.mean === null ? [] : [{ label: 'Mean rating', value: formatDecimal(summary.mean, 2) }];
   return [

@@ -49,7 +49,12 @@ export const useExplorer = defineStore('explorer', () => {
 export async function prepare(state: ExplorerState, dataset: DatasetRecord): Promise<void> {
   if (state.isPrepared) return;
   const few = async (owner: LabelOwner, chosen?: string): Promise<string | undefined> => {
-    const { attribute, total } = await api.mining.labels({ datasetId: dataset.id, owner, attribute: chosen, limit: 1 });
+    const { attribute, total } = await api.mining.labels({
+      datasetId: dataset.id,
+      owner,
+      attribute: chosen,
+      limit: 1,
+    });
     return attribute !== null && total <= MOST_GUESSED_TYPES ? attribute : undefined;
   };
   try {

@@ -15,7 +15,12 @@ const isLong = computed(() => exports.groups.flatMap(({ offers }) => offers).len
 <template>
   <DialogBox v-model:show="exports.shown" title="Export" :width="isLong ? 920 : 560" closable>
     <div class="stack groups">
-      <section v-for="group in exports.groups" :key="group.subjectId ?? ''" :aria-label="group.title" :class="{ paired: isLong }">
+      <section
+        v-for="group in exports.groups"
+        :key="group.subjectId ?? ''"
+        :aria-label="group.title"
+        :class="{ paired: isLong }"
+      >
         <h2 class="ellipsis">{{ group.title }}</h2>
         <div v-for="offer in group.offers" :key="offer.name" class="row offer">
           <span class="grow">{{ offer.title }}</span>

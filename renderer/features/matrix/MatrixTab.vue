@@ -21,7 +21,7 @@ const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 
 const orders = [
   ['file', 'File order'],
-  ['degree', 'By degree'],
+  ['degree', dataset.kind === 'graph' ? 'By degree' : 'Most ratings first'],
 ] as const;
 const measures = [
   ['count', 'Count'],

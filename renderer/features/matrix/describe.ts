@@ -14,7 +14,7 @@ function symmetryStat({ symmetry, mirrored }: Square): Stat {
   return {
     label,
     value: 'No',
-    note: `${Math.floor(1000 * mirrored) / 10 || '< 0.1'}% of arcs have a reverse`,
+    note: `${Math.floor(1000 * mirrored) / 10 || '< 0.1'}% of arcs are mutual`,
   };
 }
 
@@ -41,7 +41,13 @@ export function matrixStats({
 }: MatrixFacts): Stat[] {
   const line = (label: string, noun: string, longest: LongestLine | null): Stat[] =>
     longest
-      ? [{ label, value: formatCount(longest.length), note: `${square ? 'vertex' : noun} ${longest.name}` }]
+      ? [
+          {
+            label,
+            value: formatCount(longest.length),
+            note: /^\d+$/.test(longest.name) ? `${square ? 'vertex' : noun} ${longest.name}` : longest.name,
+          },
+        ]
       : [];
   return [
     {

@@ -3,7 +3,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, shallowRef } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import type { ScoredPair } from '../../../electron/common/model-questions.ts';
+import { FEW_RATINGS, type ScoredPair } from '../../../electron/common/model-questions.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import { planRefit } from '../../../electron/common/refit.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -109,6 +109,12 @@ async function exportPairs(): Promise<void> {
       <ListControls :run="run" />
       <NButton :disabled="!!writing" @click="exportLists">Export lists…</NButton>
     </div>
+    <p v-if="!isImplicit(run) && !asked.minRatings" class="muted">
+      An item with only a few ratings, all of them high, can lead every list.
+      <NButton text type="primary" @click="asked.minRatings = FEW_RATINGS">
+        Leave out those with fewer than {{ FEW_RATINGS }}
+      </NButton>
+    </p>
     <TaskProgress v-if="writing?.progress" :progress="writing.progress" @cancel="writing.stop.abort()" />
   </section>
 

@@ -5,7 +5,12 @@ import { useNavigation } from '../../stores/navigation.ts';
 import PatternForm from './PatternForm.vue';
 
 export default defineFeature({
-  analyses: { match: { form: PatternForm, suggest: (dataset) => ({ pattern: 'triangle', label: vertexLabelOverride(dataset) }) } },
+  analyses: {
+    match: {
+      form: PatternForm,
+      suggest: (dataset) => ({ pattern: 'triangle', label: vertexLabelOverride(dataset) }),
+    },
+  },
   datasetActions: [
     {
       label: 'Count a pattern…',

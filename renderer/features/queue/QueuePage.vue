@@ -17,7 +17,7 @@ import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
 import { describeRun } from '../compare/columns.ts';
 import { useComparison } from '../compare/store.ts';
-import { shownParameters } from '../runs/describe.ts';
+import { parameterSummary } from '../runs/describe.ts';
 import BatchProgress from './BatchProgress.vue';
 
 const project = useProject();
@@ -50,9 +50,7 @@ const sweeps = computed(() => {
 function changes(run: RunRecord): string {
   const sweep = sweeps.value.find(({ id }) => id === run.sweep?.id);
   if (sweep?.fields.length) return describeRun(sweep.descriptor, sweep.fields, run).join(' · ');
-  return shownParameters(run)
-    .flatMap(({ title, text, isDefault }) => (isDefault ? [] : `${title}: ${text}`))
-    .join(' · ');
+  return parameterSummary(run);
 }
 
 const runColumn: Column<RunRecord> = { title: 'Run', text: ({ name }) => name };
@@ -61,7 +59,7 @@ const columns: Column<RunRecord>[] = [
   runColumn,
   { title: 'Dataset', text: ({ datasetId }) => project.dataset(datasetId)?.name ?? '' },
   { title: 'Sweep', text: ({ sweep }) => sweep?.name ?? '–' },
-  { title: 'Parameters', text: (run) => changes(run) || 'Defaults' },
+  { title: 'Parameters', text: changes },
   cancelColumn,
 ];
 </script>

@@ -11,21 +11,16 @@ import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import RunStatus from '../../components/RunStatus.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
-import { shownParameters, startedAt } from './describe.ts';
+import { parameterSummary, startedAt } from './describe.ts';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const project = useProject();
 const { show } = useNavigation();
 const runs = computed(() => project.runsOf(dataset.id).toReversed());
 
-function changes(run: RunRecord): string {
-  const changed = shownParameters(run).filter(({ isDefault }) => !isDefault);
-  return changed.map(({ title, text }) => `${title}: ${text}`).join(' · ') || 'Defaults';
-}
-
 const columns: Column<RunRecord>[] = [
   { title: 'Run', text: ({ name }) => name },
-  { title: 'Parameters', text: changes },
+  { title: 'Parameters', text: parameterSummary },
   { title: 'Result', text: headlineOf },
   { title: 'Started', text: startedAt },
   {

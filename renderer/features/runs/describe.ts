@@ -34,3 +34,14 @@ export function shownParameters(run: RunRecord): ShownParameter[] {
       return { title: field.title, text, isDefault: text === textOf(field, field.default) };
     });
 }
+
+/** Each is "Title: value". */
+export function changedParameters(run: RunRecord): string[] {
+  return shownParameters(run)
+    .filter(({ isDefault }) => !isDefault)
+    .map(({ title, text }) => `${title}: ${text}`);
+}
+
+export function parameterSummary(run: RunRecord): string {
+  return changedParameters(run).join(' · ') || 'Defaults';
+}
