@@ -15,12 +15,12 @@ const box = computed(() =>
 <template>
   <section class="card summary" aria-label="Summary">
     <PatternPicture :pattern="pattern" v-bind="box" named />
-    <dl v-if="figures.length > 0">
+    <div v-if="figures.length > 0" class="figures">
       <div v-for="{ label, value } in figures" :key="label" role="group" :aria-label="label">
-        <dt class="muted">{{ label }}</dt>
-        <dd>{{ value }}</dd>
+        <dl><dt class="muted">{{ label }}</dt>
+        <dd>{{ value }}</dd></dl>
       </div>
-    </dl>
+    </div>
     <div class="words">
       <p class="ellipsis text" :title="query.pattern">{{ query.pattern }}</p>
       <p v-for="sentence in explainCount(pattern, query.induced, query.anchor)" :key="sentence" class="muted">
@@ -39,7 +39,7 @@ const box = computed(() =>
   padding-block: 8px;
 }
 
-dl {
+.figures {
   min-width: 130px;
   line-height: 1.35;
   overflow-wrap: anywhere;
@@ -49,7 +49,7 @@ dt {
   font-size: 12px;
 }
 
-dl > :first-child dd {
+.figures > :first-child dd {
   margin-bottom: 4px;
   font-size: 24px;
   font-weight: 600;

@@ -41,6 +41,11 @@ export async function walkScreens(app, write, visit) {
       await popUp('new filter', app.button('Add filter'), 'dialog');
       await popUp('columns', main.getByRole('button', { name: /^Columns/ }), 'dialog');
     },
+    async Recommendations() {
+      await main.getByRole('button', { name: /^User / }).first().click();
+      await main.getByRole('table', { name: 'Recommendations' }).locator('tbody tr').first().click();
+      await stop('a user');
+    },
     async 'New user'() {
       await main.getByRole('combobox', { name: 'Add an item' }).click();
       await page.getByRole('option').first().click();
@@ -84,7 +89,7 @@ export async function walkScreens(app, write, visit) {
     expect(failure).toBeUndefined();
     runs.push(value[0]);
   }
-  await page.getByText('Nothing running').waitFor();
+  await app.row('ALS 2').getByLabel('Done').waitFor({ timeout: 120_000 });
 
   for (const [at, { title }] of descriptors.entries()) {
     await page.locator(`[id="row-${runs[at]}"]`).click();
