@@ -31,8 +31,7 @@ export const controlTheme = computed((): ConfigProviderProps => {
   return {
     theme: themeName.value === 'dark' ? darkTheme : null,
     themeOverrides: {
-      Dialog: { titleFontSize: '15px' },
-      Card: { titleFontSizeMedium: '15px' },
+      Checkbox: { border: `1px solid ${muted}` },
       common: {
         ...shades('primary', accent, series[0]),
         ...shades('info', accent),

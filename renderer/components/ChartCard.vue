@@ -2,7 +2,7 @@
 import { Download } from '@lucide/vue';
 import type { ECElementEvent } from 'echarts/core';
 import { NButton } from 'naive-ui';
-import { computed } from 'vue';
+import { computed, onBeforeUnmount, useTemplateRef, watch } from 'vue';
 import VChart from 'vue-echarts';
 import { chartTheme, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
 import { notify } from '../notices.ts';
@@ -25,7 +25,9 @@ const {
   canvas = false,
 } = defineProps<{
   spec: ChartSpec;
+  /** It grows in a tall window, unless it is `exact`. */
   height?: number;
+  exact?: boolean;
   /** For many thousands of marks, which SVG draws slowly. */
   canvas?: boolean;
   /** Listening to `move` lets the chart take the focus, and be steered by keys. */
@@ -40,6 +42,12 @@ const formats = [
 const option = computed(() => windowOption(spec));
 const theme = computed(() => chartTheme(themeName.value));
 const initOptions = { renderer: canvas ? 'canvas' : 'svg' } as const;
+
+// A canvas is painted over several frames, and ECharts throws if it is disposed of before the last.
+const chart = useTemplateRef<InstanceType<typeof VChart>>('chart');
+const stopPainting = (): unknown => canvas && chart.value?.chart?.clear();
+onBeforeUnmount(stopPainting);
+watch(themeName, stopPainting);
 
 const moves: Record<string, Move> = {
   ArrowLeft: { right: -1 },
@@ -82,11 +90,12 @@ async function save(format: PictureFormat): Promise<void> {
       </ActionMenu>
     </figcaption>
     <VChart
+      ref="chart"
       :key="themeName"
       :option="option"
       :theme="theme"
       :init-options="initOptions"
-      :style="{ height: `${height}px` }"
+      :style="{ height: exact ? `${height}px` : `clamp(${height}px, ${height / 9}vh, ${height * 1.6}px)` }"
       autoresize
       @click="$emit('pick', $event)"
       @axisareaselected="$emit('brush', $event)"

@@ -18,7 +18,7 @@ defineProps<{ title: string }>();
       <slot name="tabs" />
     </header>
     <div v-scrollable class="body">
-      <div class="stack content"><slot /></div>
+      <div class="stack"><slot /></div>
     </div>
   </div>
 </template>
@@ -28,10 +28,12 @@ defineProps<{ title: string }>();
   display: flex;
   flex-direction: column;
   height: 100%;
+  /* In a very wide window, the header and the body keep to one column in the middle. */
+  --margin: max(24px, (100% - 1700px) / 2);
 }
 
 header {
-  padding: 14px 24px;
+  padding: 14px var(--margin);
   border-bottom: 1px solid var(--border);
   background: var(--surface);
 }
@@ -48,12 +50,8 @@ header {
 .body {
   flex: 1;
   overflow-y: auto;
-  padding: 18px 24px 24px;
+  padding: 18px var(--margin) 24px;
   /* A control that takes the focus stays clear of a form's footer. */
   scroll-padding-block: 16px 72px;
-}
-
-.content {
-  max-width: 1500px;
 }
 </style>

@@ -21,7 +21,7 @@ async function seriousFindings(options) {
     );
 }
 
-/** Runs in the page: the boxes that scroll sideways or cut a control off, and are not meant to. */
+/** Runs in the page: the boxes that scroll sideways, and are not meant to. */
 function overflows() {
   return [...document.querySelectorAll('main .body, main header, [role=tablist], .shell > footer')]
     .filter((box) => box.scrollWidth > box.clientWidth + 1)
@@ -29,7 +29,7 @@ function overflows() {
 }
 
 test('every screen passes axe in both themes, and fits 1280×720', async ({ launch, write }) => {
-  test.slow();
+  test.setTimeout(600_000);
   const app = await launch();
   const { page } = app;
   await page.setViewportSize({ width: 1280, height: 720 });

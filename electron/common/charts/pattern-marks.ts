@@ -49,7 +49,7 @@ export function shorten(text: string, letters: number): string {
 
 /** The same on every screen. Labels that differ only in a last digit get different colours. */
 export function labelColour(label: string): string {
-  const hash = [...label].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)!) % 1_000_003, 0);
+  const hash = [...label].reduce((sum, letter) => (sum * 37 + letter.codePointAt(0)!) % 1_000_003, 0);
   return LABEL_COLOURS[hash % LABEL_COLOURS.length]!;
 }
 

@@ -17,8 +17,10 @@ const box = computed(() =>
     <PatternPicture :pattern="pattern" v-bind="box" named />
     <div v-if="figures.length > 0" class="figures">
       <div v-for="{ label, value } in figures" :key="label" role="group" :aria-label="label">
-        <dl><dt class="muted">{{ label }}</dt>
-        <dd>{{ value }}</dd></dl>
+        <dl>
+          <dt class="muted">{{ label }}</dt>
+          <dd>{{ value }}</dd>
+        </dl>
       </div>
     </div>
     <div class="words">

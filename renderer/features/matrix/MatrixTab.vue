@@ -117,7 +117,7 @@ function steer({ right = 0, down = 0, zoom = 0 }: Move): void {
 
 .map {
   flex: 1 1 480px;
-  max-width: 680px;
+  max-width: max(680px, 72vh);
 }
 
 .side.stack {

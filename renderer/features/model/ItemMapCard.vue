@@ -122,6 +122,7 @@ const spec = computed(() =>
     <ChartCard
       :spec="spec"
       :height="height"
+      exact
       canvas
       @zoom="onZoom"
       @move="steer"

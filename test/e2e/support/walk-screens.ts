@@ -6,11 +6,12 @@ const samples = { ratings: 'Sample film ratings', graph: 'Sample paper citations
 
 /** What an analysis needs, or what makes it brief. The rest run with their defaults. */
 const parameters = {
+  als: { iterations: 3, factors: 8 },
   'implicit-als': { iterations: 2, factors: 8 },
   'star-gcn': { epochs: 1 },
   lightgcn: { epochs: 1 },
   match: { pattern: 'triangle', participation: true },
-  frequent: { support: 20, maxEdges: 2 },
+  frequent: { support: 150, maxEdges: 2 },
 };
 
 /** Opens every page, tab, dialog and kind of pop-up, and calls `visit` with a name for each. */
@@ -42,7 +43,10 @@ export async function walkScreens(app, write, visit) {
       await popUp('columns', main.getByRole('button', { name: /^Columns/ }), 'dialog');
     },
     async Recommendations() {
-      await main.getByRole('button', { name: /^User / }).first().click();
+      await main
+        .getByRole('button', { name: /^User / })
+        .first()
+        .click();
       await main.getByRole('table', { name: 'Recommendations' }).locator('tbody tr').first().click();
       await stop('a user');
     },
