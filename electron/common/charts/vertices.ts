@@ -19,7 +19,11 @@ function namedBars(title: string, names: string[]): EChartsOption {
   return {
     yAxis: {
       type: 'category',
-      ...axisTitle(title),
+      // Beside long names, a title would touch them.
+      name: title,
+      nameLocation: 'start',
+      nameGap: 8,
+      nameTextStyle: { align: 'right', padding: [0, 8, 0, 0] },
       inverse: true,
       data: names,
       axisLabel: { interval: 0, width: NAME_WIDTH, overflow: 'truncate', hideOverlap: false },

@@ -25,7 +25,9 @@ export const exportService: Service<'export'> = ({ engine, dialogs, userDataFold
     offers: ({ subjectId }) => listOffers(engine.project.snapshot(), subjectId),
 
     async write(choice, monitor) {
-      const { contents, name: projectName } = engine.project;
+      const { contents, name, file: saved } = engine.project;
+      // "Untitled" makes a poor heading for a report.
+      const projectName = saved ? name : (contents.datasets[0]?.name ?? name);
       const subject = [...contents.datasets, ...contents.runs].find(({ id }) => id === choice.subjectId);
       const file = await choose('Export', `${subject?.name ?? projectName} ${choice.name}`, choice.format);
       if (!file || (choice.format === 'npy' && !(await mayReplace(dialogs, idsFileOf(file))))) return [];

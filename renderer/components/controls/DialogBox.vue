@@ -35,6 +35,7 @@ const isOpen = defineModel<boolean>('show', { required: true });
 
 <style scoped>
 .dialog {
+  max-width: calc(100vw - 32px);
   margin: 16px auto;
   box-shadow: 0 8px 32px rgb(0 0 0 / 25%);
   font-size: 13px;

@@ -12,6 +12,7 @@ import {
   type Motif,
 } from '../../../electron/common/charts/census.ts';
 import { formatCount } from '../../../electron/common/format.ts';
+import { vertexLabelOverride } from '../../../electron/common/pattern/label-attributes.ts';
 import { patternOfEdges } from '../../../electron/common/pattern/pattern.ts';
 import { printPattern } from '../../../electron/common/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -20,6 +21,7 @@ import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
 import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
 import { listMatches } from '../matches/match-runs.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
@@ -44,8 +46,9 @@ const columns = computed((): Column<Motif>[] => [
 ]);
 
 function list({ edges, count }: Motif): void {
-  if (count !== '0')
-    listMatches(run.datasetId, { pattern: printPattern(patternOfEdges(edges)), induced: true }, count);
+  if (count === '0') return;
+  const label = vertexLabelOverride(useProject().dataset(run.datasetId)!);
+  listMatches(run.datasetId, { pattern: printPattern(patternOfEdges(edges)), induced: true, label }, count);
 }
 
 function addScores(): void {

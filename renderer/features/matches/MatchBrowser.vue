@@ -102,7 +102,7 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
         @pick="(_, at) => (selected = at)"
       >
         <template #cell="{ row, column }">
-          <span class="row vertex" :title="column.text(row)">
+          <span class="row vertex" :title="`${column.text(row)} · id ${vertexIn(row, column).id}`">
             <bdi class="ellipsis">{{ column.text(row) }}</bdi>
             <bdi v-if="vertexIn(row, column).id !== column.text(row)" class="muted id">{{
               vertexIn(row, column).id
@@ -191,6 +191,13 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
   overflow: hidden;
   font-size: 11px;
   text-overflow: ellipsis;
+}
+
+/* The names need the room more. */
+@container (width < 640px) {
+  .id {
+    display: none;
+  }
 }
 
 .pager {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { centreOf, type Point } from '../../../electron/common/charts/graph-layout.ts';
+import type { Point } from '../../../electron/common/charts/graph-layout.ts';
 import {
   labelColour,
   layOutPattern,
@@ -17,7 +17,7 @@ import EdgeShape from '../../components/pattern/EdgeShape.vue';
 
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { MOST_NEIGHBOURS, placeNeighbourhood, VIEW } from './neighbourhood-layout.ts';
+import { MOST_NEIGHBOURS, placeNames, placeNeighbourhood, VIEW } from './neighbourhood-layout.ts';
 
 const { datasetId, pattern, match, label } = defineProps<{
   title: string;
@@ -72,18 +72,17 @@ const lines = computed(() => {
 });
 
 const captions = computed(() => {
-  const centre = centreOf(points.value.slice(0, size.value));
+  const places = placeNames(points.value.slice(0, size.value));
   return answer.value!.vertices.map(({ name }, at): Point & { text: string; anchor: string } => {
     const { x, y } = points.value[at]!;
     if (at >= size.value) {
       const left = x < VIEW.width / 2;
       return { x: x + (left ? -9 : 9), y, text: shorten(name, 14), anchor: left ? 'end' : 'start' };
     }
-    const down = y <= centre.y + 1 ? -20 : 21;
+    const { letters, ...place } = places[at]!;
     return {
-      x,
-      y: y + down,
-      text: size.value > MOST_NAMED_MEMBERS ? '' : shorten(name, 16),
+      ...place,
+      text: size.value > MOST_NAMED_MEMBERS ? '' : shorten(name, letters),
       anchor: 'middle',
     };
   });

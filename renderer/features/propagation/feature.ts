@@ -1,6 +1,6 @@
+import { briefCount } from '../../../electron/common/charts/log-scale.ts';
 import { labelPropagation, pagerank } from '../../../electron/common/descriptors/graph.ts';
 import { suggestedVertexLabel } from '../../../electron/common/pattern/label-attributes.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 import { defineFeature } from '../../feature.ts';
 import LabelsResult from './LabelsResult.vue';
 import PageRankResult from './PageRankResult.vue';
@@ -27,7 +27,7 @@ export default defineFeature({
       headline({ result }) {
         const { converged, accuracy, predicted } = labelPropagation.result.parse(result);
         if (!converged) return 'not converged';
-        return accuracy === null ? formatQuantity(predicted, 'label') : `${(100 * accuracy).toFixed(1)}%`;
+        return accuracy === null ? `${briefCount(String(predicted))} new` : `${(100 * accuracy).toFixed(1)}%`;
       },
     },
   },
