@@ -2,6 +2,7 @@ import './no-eval.ts';
 import { createPinia } from 'pinia';
 import { createApp } from 'vue';
 import { runCommand } from './commands.ts';
+import { warmUpCharts } from './components/echarts.ts';
 import { installFeatures, type Feature } from './feature.ts';
 import { hostGpuWorkers } from './gpu-worker/host.ts';
 import { reportError } from './notices.ts';
@@ -23,5 +24,6 @@ window.addEventListener('unhandledrejection', (event) => {
 app.mount('#app');
 
 hostGpuWorkers();
+warmUpCharts();
 onEvent('shell', 'command', runCommand);
 void api.shell.ready();

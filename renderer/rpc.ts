@@ -54,7 +54,7 @@ const rpc = createBirpc<Record<string, (input: unknown) => Outcome>>(
   {},
   {
     post: bridge.post,
-    on: bridge.listen,
+    on: (hear) => bridge.listen(([message]) => hear(message)),
     resolver: (name) => (payload: unknown) => {
       waitingEvents.push([name, payload]);
       if (!resting) void deliverThenRest();

@@ -4,7 +4,9 @@ import { DROP_CHANNEL, GPU_CHANNEL, RPC_CHANNEL, type Bridge } from '../common/r
 const bridge: Bridge = {
   post: (message) => ipcRenderer.send(RPC_CHANNEL, message),
   listen(listener) {
-    ipcRenderer.on(RPC_CHANNEL, (_, message: unknown) => listener(message));
+    const hear = (_: unknown, message: unknown): void => listener(new Set([message]));
+    ipcRenderer.on(RPC_CHANNEL, hear);
+    return () => void ipcRenderer.removeListener(RPC_CHANNEL, hear);
   },
 };
 contextBridge.exposeInMainWorld('weft', bridge);

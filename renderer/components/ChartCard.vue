@@ -10,6 +10,7 @@ import { api } from '../rpc.ts';
 import { themeName } from '../theme.ts';
 import ActionMenu from './controls/ActionMenu.vue';
 import { drawPicture, type PictureFormat } from './echarts.ts';
+import { useDeferred } from './use-deferred.ts';
 
 /** Steps to the right, down and inwards, each -1, 0 or 1. */
 export interface Move {
@@ -39,7 +40,7 @@ const formats = [
   { key: 'png', label: 'Save as PNG…' },
   { key: 'svg', label: 'Save as SVG…' },
 ];
-const option = computed(() => windowOption(spec));
+const option = useDeferred(() => windowOption(spec));
 const theme = computed(() => chartTheme(themeName.value));
 const initOptions = { renderer: canvas ? 'canvas' : 'svg' } as const;
 

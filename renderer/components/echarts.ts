@@ -9,7 +9,7 @@ import {
 } from 'echarts/components';
 import { init, use } from 'echarts/core';
 import { CanvasRenderer, SVGRenderer } from 'echarts/renderers';
-import { chartTheme, pictureOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
+import { chartTheme, pictureOption, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
 
 use([BarChart, LineChart, ScatterChart]);
 use([AriaComponent, GridComponent, LegendComponent, TitleComponent, TooltipComponent]);
@@ -19,6 +19,20 @@ export type PictureFormat = 'png' | 'svg';
 
 const PICTURE_WIDTH = 960;
 const LEAST_PICTURE_HEIGHT = 540;
+
+/** The first chart takes several times as long as any other, so small unseen ones go first, while the window is idle. */
+export function warmUpCharts(): void {
+  const types = ['bar', 'line', 'scatter'] as const;
+  for (const [at, type] of types.entries()) {
+    requestIdleCallback(() => {
+      const renderer = at === 0 ? 'svg' : 'canvas';
+      const chart = init(document.createElement('div'), null, { renderer, width: 200, height: 200 });
+      const axes = { xAxis: { type: 'category', name: 'x' }, yAxis: { name: 'y' } } as const;
+      chart.setOption(windowOption({ title: type, option: { ...axes, legend: {}, series: { type, name: type, data: [1, 2] } } }));
+      chart.dispose();
+    });
+  }
+}
 
 /** The bytes of a picture file, the same whatever the window's size and theme. */
 export function drawPicture(spec: ChartSpec, format: PictureFormat, height: number): Uint8Array<ArrayBuffer> {

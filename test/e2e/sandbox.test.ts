@@ -77,7 +77,7 @@ test('the gate refuses bad messages, paths that were not chosen, and other windo
   // A second window has the same page and preload. Answers go to the first, where they would be seen.
   await app.page.evaluate(() => {
     window.answered = [];
-    window.weft.listen(({ i }) => window.answered.push(i));
+    window.weft.listen(([{ i }]) => window.answered.push(i));
   });
   await app.electron.evaluate(
     async ({ BrowserWindow, ipcMain }, preload) => {

@@ -55,6 +55,20 @@ describe('the run queue', () => {
     expect(engine.project.contents).toBe(before);
   });
 
+  it('names and cancels a long queue as one change each', async () => {
+    const ids = start(...Array(300).fill(SPIN));
+    const numbers = ids.map((id) => Number(record(id).name.replace('ALS ', '')));
+    expect(numbers).toEqual(numbers.map((_, at) => numbers[0] + at));
+    const changed = vi.fn();
+    const stop = engine.onProjectChange(changed);
+    engine.runs.cancel(ids);
+    stop();
+    expect(changed).toHaveBeenCalledOnce();
+    await engine.runs.ended(ids[0]);
+    expect(new Set(statuses(ids))).toEqual(new Set(['cancelled']));
+    engine.project.delete(ids);
+  });
+
   it('shows a run live, cancels it, and resumes it without doubling its history', async () => {
     const [first, second] = start(SPIN, FINISH);
     await underWay(first);

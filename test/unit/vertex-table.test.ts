@@ -8,7 +8,7 @@ import { PART, TextIndex, WHOLE } from '../../electron/analyses/vertices/texts.t
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { vertexColumnsOf } from '../../electron/common/vertex-columns.ts';
 import { vertexQuerySchema } from '../../electron/common/vertex-table.ts';
-import { writeExport } from '../../electron/engine/export/offers.ts';
+import { listOffers, writeExport } from '../../electron/engine/export/offers.ts';
 import { importFile } from '../../electron/engine/import/import-file.ts';
 import { dataFile, describeWithData } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -173,6 +173,8 @@ it('exports a run’s columns and a graph’s, and reports their charts with nam
     'v9,1,4,2,1,1',
     "'=1+1,1,4,2,1,1",
   ]);
+  // The first offer is what `weft export` takes when it is not told.
+  expect(listOffers(sandbox.project.snapshot(), pagerank.id)[0].name).toBe('vertex-results');
   expect((await exported(pagerank, 'vertex-results')).split('\n')[1]).toBe(
     `v10,${pagerank.result.scores[0].score}`,
   );

@@ -74,8 +74,11 @@ export function windowOption({ title, caption, option }: ChartSpec, inset = 0): 
 
 /** The option for a picture that stands alone, with its title and a background. Draw it in the light theme. */
 export function pictureOption(spec: ChartSpec): EChartsOption {
+  const option = windowOption(spec, HEADING_HEIGHT);
   return {
-    ...windowOption(spec, HEADING_HEIGHT),
+    ...option,
+    // A picture is taken at once, so no series may be left for later frames.
+    series: [option.series ?? []].flat().map((series) => ({ ...series, progressive: 0 })),
     backgroundColor: palettes.light.surface,
     title: { text: spec.title, subtext: spec.caption, left: 12, top: 10, itemGap: 12 },
   };

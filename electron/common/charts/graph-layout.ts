@@ -40,21 +40,30 @@ function idealDistances(size: number, edges: readonly Pair[]): number[][] {
   return hops.map((row) => row.map((count) => Math.min(count, apart) ** (straight ? 1 : PATH_POWER)));
 }
 
+/** Plain loops, since this runs on the window's thread, and mostly before it has been optimised. */
 function relax(points: Point[], ideal: number[][]): Point[] {
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    points.forEach((point, a) => {
-      let [x, y, total] = [0, 0, 0];
-      points.forEach((other, b) => {
-        if (a === b) return;
+    for (let a = 0; a < points.length; a++) {
+      const point = points[a]!;
+      let x = 0;
+      let y = 0;
+      let total = 0;
+      for (let b = 0; b < points.length; b++) {
+        if (a === b) continue;
+        const other = points[b]!;
         const wanted = ideal[a]![b]!;
-        const [dx, dy] = [point.x - other.x, point.y - other.y];
-        const [weight, stretch] = [1 / (wanted * wanted), wanted / (Math.sqrt(dx * dx + dy * dy) || 1)];
+        const dx = point.x - other.x;
+        const dy = point.y - other.y;
+        const weight = 1 / (wanted * wanted);
+        const stretch = wanted / (Math.sqrt(dx * dx + dy * dy) || 1);
         x += weight * (other.x + stretch * dx);
         y += weight * (other.y + stretch * dy);
         total += weight;
-      });
-      if (total > 0) [point.x, point.y] = [x / total, y / total];
-    });
+      }
+      if (total === 0) continue;
+      point.x = x / total;
+      point.y = y / total;
+    }
   }
   return points;
 }

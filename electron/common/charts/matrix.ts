@@ -50,14 +50,18 @@ function brief(value: number): string {
   return Math.abs(value) >= 1000 ? formatCompact(value) : String(Number(value.toPrecision(3)));
 }
 
+/** With `cellsPerFrame`, a window draws a large map a part at a time. */
 export function heatMapChart(
   kind: DatasetKind,
   { order, measure, rows, columns, cells }: HeatMap,
+  cellsPerFrame = 0,
 ): ChartSpec {
   const word = words[kind];
   const shades = cells.map(({ count, mean }) => (measure === 'mean' ? mean! : Math.log10(count)));
   const least = shades.reduce((low, shade) => Math.min(low, shade), shades[0] ?? 0);
   const most = shades.reduce((high, shade) => Math.max(high, shade), shades[0] ?? 0);
+  const marks = new Float64Array(3 * cells.length);
+  cells.forEach(({ row, column }, at) => marks.set([column, row, shades[at]!], 3 * at));
   const label = (shade: number): string => brief(measure === 'mean' ? shade : 10 ** shade);
   const axis = (noun: string, bins: HeatAxis, rotate = 0): object => ({
     ...axisTitle(`${noun}, ${order === 'file' ? 'in file order' : word.sorted}`),
@@ -97,8 +101,11 @@ export function heatMapChart(
       },
       series: {
         type: 'heatmap',
-        progressive: 0,
-        data: cells.map(({ row, column }, at) => [column, row, shades[at]!]),
+        progressive: cellsPerFrame,
+        progressiveThreshold: cellsPerFrame,
+        dimensions: ['column', 'row', 'shade'],
+        // ECharts takes a flat typed array without looking into it, though its types do not say so here.
+        data: marks as unknown as number[][],
       },
     },
   };

@@ -7,5 +7,9 @@ export const GPU_CHANNEL = 'weft:gpu';
 /** All that the preload gives the page, as `window.weft`. */
 export interface Bridge {
   post(message: unknown): void;
-  listen(listener: (message: unknown) => void): void;
+  /**
+   * Each message comes alone in a Set, which the context bridge clones whole. A plain object would be copied a
+   * property at a time, many times more slowly. Returns the function that unsubscribes.
+   */
+  listen(listener: (envelope: Set<unknown>) => void): () => void;
 }

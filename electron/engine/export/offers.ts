@@ -185,7 +185,9 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
       write: async (job) => void (await table.export({ ...job, run }, (rows) => putTable(job, rows))),
     }));
   const charts = runCharts(run).map((spec, at) => chartOffer(at, spec.title, () => spec));
-  const offers = [...plain, ...ofAreas, ...modelOffers(run, project), ...charts];
+  // What a graph analysis found is in its vertices, so they come before its summary and are the default.
+  const first = ofAreas.filter(({ name }) => name === 'vertex-results');
+  const offers = [...first, ...plain, ...ofAreas, ...modelOffers(run, project), ...charts];
   return [...new Map(offers.map((offer) => [offer.name, offer])).values()];
 }
 

@@ -112,13 +112,21 @@ export class Project {
 
   /** Also reaches a run that has been deleted, so that undo brings it back as it ended. */
   updateRun(id: string, changes: Partial<RunRecord>): void {
-    this.#show({ ...this.#all, runs: changed(this.#all.runs, id, changes) });
-    const run = this.#contents.runs.find((candidate) => candidate.id === id);
-    if (!run) return;
+    this.updateRuns([id], changes);
+  }
+
+  /** As one change, however many they are. */
+  updateRuns(ids: readonly string[], changes: Partial<RunRecord>): void {
+    if (ids.length === 0) return;
+    const wanted = new Set(ids);
+    const all = this.#all.runs.map((run) => (wanted.has(run.id) ? { ...run, ...changes } : run));
+    this.#show({ ...this.#all, runs: all });
+    const runs = this.#contents.runs.filter(({ id }) => wanted.has(id));
+    if (runs.length === 0) return;
     const onlyHistory = Object.keys(changes).every((key) => key === 'history');
     if (!onlyHistory || performance.now() >= this.#historyDueAt) {
       this.#historyDueAt = performance.now() + HISTORY_INTERVAL_MS;
-      this.#journal.writeRuns([run], this.#state());
+      this.#journal.writeRuns(runs, this.#state());
     }
     this.#listeners.emit();
   }

@@ -30,10 +30,25 @@ export function checkBackend(
   if (obstacles.length > 0) throw new InputError(obstacles.map(({ message }) => message).join(' '));
 }
 
+type RunNamer = (descriptor: Descriptor) => string;
+
+/** Gives each analysis's next free name. A whole sweep shares one, so that the runs are gone through only once. */
+export function runNamer({ runs }: ProjectContents): RunNamer {
+  const taken = new Set(runs.map(({ name }) => name));
+  const numbers = new Map<string, number>();
+  return ({ name, title }) => {
+    let number = (numbers.get(name) ?? runs.filter(({ analysis }) => analysis === name).length) + 1;
+    while (taken.has(`${title} ${number}`)) number++;
+    numbers.set(name, number);
+    return `${title} ${number}`;
+  };
+}
+
 /** The record of a queued run. Throws, and so adds nothing to the project, when the request makes no sense. */
 export function newRun(
   project: ProjectContents,
   { datasetId, analysis, parameters, choice, sweep }: RunRequest,
+  nextName: RunNamer = runNamer(project),
 ): RunRecord {
   const descriptor = descriptorNamed(analysis);
   const dataset = project.datasets.find(({ id }) => id === datasetId);
@@ -45,14 +60,11 @@ export function newRun(
   }
   const complete = parseParameters(descriptor, parameters);
   checkBackend(descriptor, complete, dataset, choice);
-  const taken = new Set(project.runs.map(({ name }) => name));
-  let number = project.runs.filter((run) => run.analysis === analysis).length + 1;
-  while (taken.has(`${descriptor.title} ${number}`)) number++;
   return {
     id: newRecordId(),
     datasetId,
     analysis,
-    name: `${descriptor.title} ${number}`,
+    name: nextName(descriptor),
     note: '',
     createdAt: new Date().toISOString(),
     parameters: complete,

@@ -9,7 +9,7 @@ import type { Engine, TaskOptions } from '../engine.ts';
 import type { ProjectSnapshot } from '../project/layout.ts';
 import type { RunEvent } from '../tasks/runs.ts';
 import { Throttle } from '../throttle.ts';
-import { newRun, type RunRequest } from './new-run.ts';
+import { newRun, runNamer, type RunRequest } from './new-run.ts';
 import { TimeLeft } from './time-left.ts';
 
 const HISTORY_INTERVAL_MS = 150;
@@ -53,9 +53,8 @@ export class RunQueue {
   /** Queues all the runs, or throws and queues none. */
   start(requests: RunRequest[]): RunRecord[] {
     const { project } = this.#engine;
-    const runs = [...project.contents.runs];
-    for (const request of requests) runs.push(newRun({ ...project.contents, runs }, request));
-    const added = runs.slice(project.contents.runs.length);
+    const nextName = runNamer(project.contents);
+    const added = requests.map((request) => newRun(project.contents, request, nextName));
     project.addRuns(added);
     this.#waiting.push(...added.map(({ id }) => id));
     this.#advance();
@@ -118,7 +117,8 @@ export class RunQueue {
       this.#running.stoppedAs = status;
       this.#running.cancel.cancel();
     }
-    for (const id of dropped) this.#update(id, { status });
+    const shown = new Set(this.#engine.project.contents.runs.map(({ id }) => id));
+    this.#engine.project.updateRuns(dropped.filter((id) => shown.has(id)), { status });
   }
 
   /** A deleted run stops, and one that an undo brings back no longer claims to be active. */
@@ -126,7 +126,7 @@ export class RunQueue {
     const active = new Set(this.#engine.project.contents.runs.filter(isActive).map(({ id }) => id));
     const held = new Set(this.#running ? [...this.#waiting, this.#running.id] : this.#waiting);
     this.#stop(new Set([...held].filter((id) => !active.has(id))), 'interrupted');
-    for (const id of active) if (!held.has(id)) this.#update(id, { status: 'interrupted' });
+    this.#engine.project.updateRuns([...active].filter((id) => !held.has(id)), { status: 'interrupted' });
   }
 
   #advance(): void {

@@ -16,6 +16,7 @@ import { matrixStats } from './describe.ts';
 const ZOOM = 4;
 /** Few enough for every row to be named. */
 const CLOSEST = 24;
+const CELLS_PER_FRAME = 250;
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 
@@ -41,7 +42,7 @@ const { answer: facts } = useQuery(
   () => map.value && dataset.id,
   async (datasetId) => (datasetId === undefined ? undefined : api.matrix.facts({ datasetId })),
 );
-const spec = computed(() => map.value && heatMapChart(dataset.kind, map.value));
+const spec = computed(() => map.value && heatMapChart(dataset.kind, map.value, CELLS_PER_FRAME));
 
 function extent({ edges }: HeatAxis): number {
   return edges.at(-1)! - edges[0]!;

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { FlaskConical } from '@lucide/vue';
 import { NButton } from 'naive-ui';
-import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatSeconds } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -9,6 +8,7 @@ import { analysesFor, headlineOf } from '../../analyses.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import RunStatus from '../../components/RunStatus.vue';
+import { useDeferred } from '../../components/use-deferred.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
 import { parameterSummary, startedAt } from './describe.ts';
@@ -16,7 +16,7 @@ import { parameterSummary, startedAt } from './describe.ts';
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const project = useProject();
 const { show } = useNavigation();
-const runs = computed(() => project.runsOf(dataset.id).toReversed());
+const runs = useDeferred(() => project.runsOf(dataset.id).toReversed());
 
 const columns: Column<RunRecord>[] = [
   { title: 'Run', text: ({ name }) => name },
@@ -33,7 +33,7 @@ const columns: Column<RunRecord>[] = [
 
 <template>
   <PagedTable
-    v-if="runs.length > 0"
+    v-if="runs?.length"
     label="Runs"
     :columns="columns"
     :rows="runs"
@@ -44,7 +44,7 @@ const columns: Column<RunRecord>[] = [
       <template v-else>{{ column.text(row) }}</template>
     </template>
   </PagedTable>
-  <EmptyState v-else :icon="FlaskConical" title="No runs yet">
+  <EmptyState v-else-if="runs" :icon="FlaskConical" title="No runs yet">
     Choose an analysis. Its defaults give a good first result.
     <template #actions>
       <NButton

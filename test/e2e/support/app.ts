@@ -87,7 +87,11 @@ class App {
       ([m, input]) =>
         new Promise((resolve) => {
           const i = crypto.randomUUID();
-          window.weft.listen((message) => message.i === i && resolve(message.r));
+          const stop = window.weft.listen(([message]) => {
+            if (message.i !== i) return;
+            stop();
+            resolve(message.r);
+          });
           window.weft.post({ t: 'q', i, m, a: [input] });
         }),
       [name, input],
