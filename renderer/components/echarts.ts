@@ -9,7 +9,12 @@ import {
 } from 'echarts/components';
 import { init, use } from 'echarts/core';
 import { CanvasRenderer, SVGRenderer } from 'echarts/renderers';
-import { chartTheme, pictureOption, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
+import {
+  chartTheme,
+  pictureOption,
+  windowOption,
+  type ChartSpec,
+} from '../../electron/common/charts/chart.ts';
 
 use([BarChart, LineChart, ScatterChart]);
 use([AriaComponent, GridComponent, LegendComponent, TitleComponent, TooltipComponent]);
@@ -28,7 +33,12 @@ export function warmUpCharts(): void {
       const renderer = at === 0 ? 'svg' : 'canvas';
       const chart = init(document.createElement('div'), null, { renderer, width: 200, height: 200 });
       const axes = { xAxis: { type: 'category', name: 'x' }, yAxis: { name: 'y' } } as const;
-      chart.setOption(windowOption({ title: type, option: { ...axes, legend: {}, series: { type, name: type, data: [1, 2] } } }));
+      chart.setOption(
+        windowOption({
+          title: type,
+          option: { ...axes, legend: {}, series: { type, name: type, data: [1, 2] } },
+        }),
+      );
       chart.dispose();
     });
   }

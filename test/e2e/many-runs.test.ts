@@ -1,8 +1,14 @@
+import path from 'node:path';
+import { weftResult } from '../support/cli.ts';
 import { expect, test } from './support/app.ts';
+import { expectNoStall } from './support/gauges.ts';
 
 const RUNS = 500;
 
-test('the window stays live through 500 runs, and the keyboard reaches them all', async ({ app }) => {
+test('the window stays live through 500 runs, and they are all there once reopened', async ({
+  app,
+  folder,
+}) => {
   const { page } = app;
   await app.request('shell.addSamples');
   await app.row('Sample paper citations').click();
@@ -11,10 +17,26 @@ test('the window stays live through 500 runs, and the keyboard reaches them all'
   const longestStall = await app.watchStalls();
 
   const request = { datasetId, analysis: 'cliques', parameters: { maxSize: 3 }, choice: {} };
-  expect((await app.request('runs.start', Array(RUNS).fill(request))).value).toHaveLength(RUNS);
-  await expect(app.row(`Cliques ${RUNS}`).getByLabel('Done')).toBeVisible({ timeout: 90_000 });
+  await expectNoStall(app, folder, async () => {
+    expect((await app.request('runs.start', Array(RUNS).fill(request))).value).toHaveLength(RUNS);
+    await expect(app.row(`Cliques ${RUNS}`).getByLabel('Done')).toBeVisible({ timeout: 90_000 });
+  });
   expect(await longestStall()).toBeLessThan(1000);
   expect(await page.getByRole('treeitem').count()).toBeLessThan(50);
+
+  const file = path.join(folder, 'many.weft');
+  await app.answer('save', file);
+  await app.menu('save');
+  await expect.poll(() => app.title()).toBe('many – Weft');
+  await app.menu('new');
+  await expect(page.getByRole('treeitem')).toHaveCount(0);
+  await app.answer('open', file);
+  await app.menu('open');
+  await expect(app.row(`Cliques ${RUNS}`).getByLabel('Done')).toBeVisible();
+  const { runs } = await weftResult('show', file);
+  expect(runs.map(({ name, result }) => [name, result])).toEqual(
+    Array.from({ length: RUNS }, (_, at) => [`Cliques ${at + 1}`, { counts: { 3: expect.any(String) } }]),
+  );
 
   const heading = page.getByRole('heading', { level: 1 });
   await page.getByRole('tree').press('End');

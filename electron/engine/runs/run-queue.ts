@@ -118,7 +118,10 @@ export class RunQueue {
       this.#running.cancel.cancel();
     }
     const shown = new Set(this.#engine.project.contents.runs.map(({ id }) => id));
-    this.#engine.project.updateRuns(dropped.filter((id) => shown.has(id)), { status });
+    this.#engine.project.updateRuns(
+      dropped.filter((id) => shown.has(id)),
+      { status },
+    );
   }
 
   /** A deleted run stops, and one that an undo brings back no longer claims to be active. */
@@ -126,7 +129,10 @@ export class RunQueue {
     const active = new Set(this.#engine.project.contents.runs.filter(isActive).map(({ id }) => id));
     const held = new Set(this.#running ? [...this.#waiting, this.#running.id] : this.#waiting);
     this.#stop(new Set([...held].filter((id) => !active.has(id))), 'interrupted');
-    this.#engine.project.updateRuns([...active].filter((id) => !held.has(id)), { status: 'interrupted' });
+    this.#engine.project.updateRuns(
+      [...active].filter((id) => !held.has(id)),
+      { status: 'interrupted' },
+    );
   }
 
   #advance(): void {

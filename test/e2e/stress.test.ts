@@ -1,0 +1,224 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { descriptors } from '../../electron/common/descriptors/index.ts';
+import { weftResult } from '../support/cli.ts';
+import { manyRatings } from '../support/many-ratings.ts';
+import { seeded } from '../support/seeded.ts';
+import { expect, test } from './support/app.ts';
+import { expectNoStall, holdings } from './support/gauges.ts';
+
+const [RATINGS, GRAPH] = ['Sample film ratings', 'Sample paper citations'];
+const choice = { backend: 'cpu', threads: 2 };
+
+/** For each analysis, parameters that end in a moment, and ones that are still at work when the cancel comes. */
+const workloads = {
+  als: [{ factors: 4, iterations: 2 }, { iterations: 10_000 }],
+  'implicit-als': [{ factors: 4, iterations: 1 }, { iterations: 10_000 }],
+  'star-gcn': [{ epochs: 1, blocks: 1, hidden: 4, output: 4, embedding: 4 }, { batches: 'sampled' }],
+  lightgcn: [{ epochs: 1, factors: 4, negatives: 1 }, { earlyStopping: false }],
+  cliques: [{ maxSize: 3 }, {}],
+  motifs: [{ size: 3 }, { size: 5, randomGraphs: 10_000 }],
+  match: [{ pattern: 'triangle' }, { pattern: 'cycle-8', participation: true }],
+  frequent: [{ maxEdges: 1 }, { support: 1, maxEdges: 7 }],
+  pagerank: [{}, { damping: 0.999999, tolerance: 1e-13, directed: true, maxIterations: 1e7 }],
+  propagate: [{ holdOut: 0.2 }, { holdOut: 0.99, tolerance: 1e-13 }],
+  measures: [{ clustering: false }, { strong: true }],
+};
+
+const keysToNewestRun = {
+  ratings: ['Home', 'ArrowRight', 'ArrowDown'],
+  graph: ['Home', 'ArrowLeft', 'ArrowDown', 'ArrowDown'],
+};
+
+async function ask(app, name, input) {
+  const { value, failure } = await app.request(name, input);
+  expect(failure).toBeUndefined();
+  return value;
+}
+
+const idOf = async (app, name) => (await app.row(name).getAttribute('id')).replace('row-', '');
+
+/** Adds the samples, and returns a function that makes a request for a run on the one that suits it. */
+async function addSamples(app) {
+  await ask(app, 'shell.addSamples');
+  const [ratings, graph] = [await idOf(app, RATINGS), await idOf(app, GRAPH)];
+  return (analysis, parameters) => {
+    const { datasetKind } = descriptors.find(({ name }) => name === analysis);
+    return { datasetId: { ratings, graph }[datasetKind], analysis, parameters, choice };
+  };
+}
+
+/** Runs in the page, so that the moments are its own. Some runs are looked at, and some follow a cancel at once. */
+async function startAndCancel(steps) {
+  const waiting = new Map();
+  const stop = window.weft.listen(([{ i, r }]) => waiting.get(i)?.(r));
+  const ask = async (m, input) => {
+    const i = crypto.randomUUID();
+    const { value, failure } = await new Promise((resolve) => {
+      waiting.set(i, resolve);
+      window.weft.post({ t: 'q', i, m, a: [input] });
+    });
+    if (failure) throw new Error(failure.message);
+    return value;
+  };
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const tree = document.querySelector('[role=tree]');
+  for (const { request, keys, underWay, cancelAfter, atOnce } of steps) {
+    const [id] = await ask('runs.start', [request]);
+    while (keys.length > 0 && tree.getAttribute('aria-activedescendant') !== `row-${id}`) {
+      await pause(10);
+      for (const key of keys) tree.dispatchEvent(new KeyboardEvent('keydown', { key }));
+      await pause(0);
+    }
+    for (let live; underWay && (live = await ask('runs.live')) && !(live.runId === id && live.progress);)
+      await pause(5);
+    await pause(cancelAfter);
+    await ask('runs.cancel', { ids: [id] });
+    while (!atOnce && (await ask('runs.live'))) await pause(5);
+  }
+  while (await ask('runs.live')) await pause(5);
+  stop();
+}
+
+/** Runs in the page. Opens each row's first tab, and each other kind of tab once. */
+async function openEveryTab(names) {
+  async function open(element) {
+    element.click();
+    do await new Promise((resolve) => setTimeout(() => requestIdleCallback(resolve, { timeout: 500 }), 60));
+    while (
+      document.querySelector('main [aria-busy=true]') ||
+      /Building the matrix/.test(document.body.textContent)
+    );
+  }
+  const seen = new Set();
+  for (const name of names) {
+    await open(document.querySelector(`[role=treeitem] [title="${name}"]`));
+    const [first, ...others] = document.querySelectorAll('[role=tab]');
+    for (const tab of others.filter(({ textContent }) => !seen.has(textContent))) {
+      seen.add(tab.textContent);
+      await open(tab);
+    }
+    // The next row would otherwise open on the same tab.
+    if (first.ariaSelected !== 'true') await open(first);
+  }
+}
+
+const workingFolders = (folder) => readdirSync(path.join(folder, 'user-data', 'working'));
+
+async function savedRuns(app, file) {
+  await app.answer('save', file);
+  await app.menu('save');
+  await expect.poll(() => app.title()).toBe(`${path.parse(file).name} – Weft`);
+  return (await weftResult('show', file)).runs;
+}
+
+test('200 runs are cancelled at random, and nothing stalls, fails or leaks', async ({ app, folder }) => {
+  test.skip(process.platform !== 'linux', 'What a process holds is read from /proc.');
+  expect(Object.keys(workloads)).toEqual(descriptors.map(({ name }) => name));
+  const random = seeded(10);
+  const held = [];
+  for (const count of [50, 150]) {
+    const request = await addSamples(app);
+    const steps = Array.from({ length: count }, (_, at) => {
+      const { name, datasetKind } = descriptors[at % descriptors.length];
+      return {
+        request: request(name, workloads[name][random() < 0.3 ? 0 : 1]),
+        keys: random() < 0.15 ? keysToNewestRun[datasetKind] : [],
+        underWay: random() < 0.15,
+        cancelAfter: 100 * random() ** 4,
+        atOnce: random() < 0.5,
+      };
+    });
+    await expectNoStall(app, folder, () => app.page.evaluate(startAndCancel, steps));
+
+    const runs = await savedRuns(app, path.join(folder, `${count}.weft`));
+    expect(runs).toHaveLength(count);
+    expect(runs.filter(({ status }) => status !== 'done' && status !== 'cancelled')).toEqual([]);
+
+    await app.menu('new');
+    await expect(app.page.getByRole('treeitem')).toHaveCount(0);
+    await expect.poll(async () => (await holdings(app)).projectFiles).toEqual([]);
+    expect(workingFolders(folder)).toHaveLength(1);
+    held.push(await holdings(app));
+  }
+  // What the second round of runs may leave behind: room for one more worker, and for newly compiled code.
+  const allowed = { threads: 20, handles: 20, megabytes: 100, pageMegabytes: 8, pageNodes: 300 };
+  for (const [name, most] of Object.entries(allowed))
+    expect(held[1][name] - held[0][name], name).toBeLessThan(most);
+});
+
+test('datasets in use are deleted and brought back, and quitting in a run loses nothing', async ({
+  launch,
+  folder,
+  write,
+}) => {
+  const file = path.join(folder, 'study.weft');
+  await weftResult('inspect', write('many.csv', manyRatings()), '--project', file);
+  await weftResult('inspect', write('few.csv', 'user,item,rating\nu1,i1,4\nu2,i4,2\n'), '--project', file);
+  const app = await launch(file);
+  const [many, few] = [await idOf(app, 'many'), await idOf(app, 'few')];
+  const status = (name, title) => expect(app.row(name).getByLabel(title)).toBeVisible();
+  const training = () => expect.poll(async () => (await ask(app, 'runs.live'))?.progress).toBeTruthy();
+  const als = (iterations) => ({
+    datasetId: many,
+    analysis: 'als',
+    parameters: { factors: 8, iterations, testDataset: few },
+    choice,
+  });
+  const endless = { ...als(10_000), parameters: { ...als(10_000).parameters, factors: 128 } };
+  const [, long, queued] = await ask(app, 'runs.start', [als(2), endless, als(2)]);
+  await status('ALS 2', 'Running');
+  await training();
+
+  // The test set goes: the run that has it open carries on, and the next says what it lacks.
+  await ask(app, 'project.delete', { ids: [few] });
+  await expect(app.row('few')).toBeHidden();
+  await ask(app, 'runs.cancel', { ids: [long] });
+  await status('ALS 2', 'Cancelled');
+  await status('ALS 3', 'Failed');
+  await app.row('ALS 3').click();
+  await expect(app.page.getByText(/test dataset.*no longer in the project/i)).toBeVisible();
+  await ask(app, 'project.undo');
+  await ask(app, 'runs.resume', { id: queued });
+  await status('ALS 3', 'Done');
+
+  // The training set goes, under a run and under a tab that is still asking for its picture.
+  await ask(app, 'runs.resume', { id: long });
+  await training();
+  await app.row('many').click();
+  await app.page.getByRole('tab', { name: 'Matrix' }).click();
+  await ask(app, 'project.delete', { ids: [many] });
+  await expect(app.page.getByRole('treeitem')).toHaveCount(1);
+  await expect.poll(() => ask(app, 'runs.live')).toBeNull();
+  await ask(app, 'project.undo');
+  await status('ALS 2', 'Interrupted');
+
+  await ask(app, 'runs.resume', { id: long });
+  await ask(app, 'runs.start', [als(2)]);
+  await training();
+  await app.answer('message', 'Save');
+  await app.quit();
+  expect(app.process.exitCode).toBe(0);
+  expect(workingFolders(folder)).toEqual([]);
+  const { datasets, runs } = await weftResult('show', file);
+  expect(datasets.map(({ name }) => name)).toEqual(['many', 'few']);
+  expect(runs.map(({ status }) => status)).toEqual(['done', 'interrupted', 'done', 'interrupted']);
+  expect(runs[2].result.testRmse).toBe(runs[0].result.testRmse);
+});
+
+test.describe(() => {
+  // Even a thread's own time grows when its core is shared. A real stall comes back in a fresh window.
+  test.describe.configure({ retries: 2 });
+
+  test('every result and tab opens during a run without a stall', async ({ app, folder }) => {
+    const { page } = app;
+    const request = await addSamples(app);
+    const brief = descriptors.map(({ name }) => request(name, workloads[name][0]));
+    await ask(app, 'runs.start', [...brief, request('motifs', workloads.motifs[1])]);
+    await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible({ timeout: 60_000 });
+    await expect(page.getByRole('tree').getByLabel('Done')).toHaveCount(brief.length);
+    const names = [RATINGS, GRAPH, ...descriptors.map(({ title }) => `${title} 1`)];
+    await expectNoStall(app, folder, () => page.evaluate(openEveryTab, names));
+    await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible();
+  });
+});
