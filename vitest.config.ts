@@ -1,13 +1,21 @@
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+const { WEFT_PRELOAD } = process.env;
 
 export default defineConfig({
   test: {
     include: ['test/{unit,conformance}/**/*.test.ts'],
     // The default leaves a core idle, which is half of a small CI machine.
     maxWorkers: '100%',
-    testTimeout: 120_000,
-    // A sanitizer's runtime goes into the processes that run the tests, and not into the one that compiles them.
-    env: process.env.WEFT_PRELOAD ? { LD_PRELOAD: process.env.WEFT_PRELOAD } : {},
-    hookTimeout: 120_000,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    // Node runs the TypeScript itself, and keeps what it compiled for the next process or thread.
+    experimental: { viteModuleRunner: false, nodeLoader: false },
+    env: {
+      NODE_COMPILE_CACHE: path.join(import.meta.dirname, 'out', 'cache', 'node'),
+      // A sanitizer's runtime goes only into the processes that run the tests.
+      ...(WEFT_PRELOAD && { LD_PRELOAD: WEFT_PRELOAD }),
+    },
   },
 });

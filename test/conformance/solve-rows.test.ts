@@ -20,7 +20,7 @@ const WIDTHS = [
   1, 2, 7, 15, 16, 31, 32, 33, 50, 64, 65, 96, 100, 127, 128, 144, 160, 200, 255, 256, 300, 511, 512,
 ];
 
-function makeProblem({ factors, kind, lengths = LENGTHS, columns = 300, size = 1, ridge = 0.1 }) {
+function buildProblem({ factors, kind, lengths = LENGTHS, columns = 300, size = 1, ridge = 0.1 }) {
   const random = seeded(factors + 1);
   const numbers = (length, scale) => Float32Array.from({ length }, () => scale * (random() - 0.4));
   const implicit = kind === 'implicit';
@@ -38,6 +38,26 @@ function makeProblem({ factors, kind, lengths = LENGTHS, columns = 300, size = 1
     start: numbers(lengths.length * factors, 0.3),
     startBiases: kind === 'biased' ? numbers(lengths.length, 0.3) : undefined,
   };
+}
+
+// Every backend is given the same problems, and their float64 solutions take longer than its own.
+const problems = new Map();
+
+function makeProblem(options) {
+  const key = JSON.stringify(options);
+  if (!problems.has(key)) problems.set(key, { ...buildProblem(options), solutions: new Map() });
+  return problems.get(key);
+}
+
+function solutionOf(problem, at, start, steps) {
+  const [key, row] = [`${at} ${steps}`, problem.rows[at]];
+  if (!problem.solutions.has(key)) {
+    problem.solutions.set(
+      key,
+      row.length ? conjugateGradient(normalEquations(row, problem), start, steps) : start.map(() => 0),
+    );
+  }
+  return problem.solutions.get(key);
 }
 
 function unknownsOf({ factors, rows }, table, biases) {
@@ -77,9 +97,7 @@ async function check(backend, problem, settings = {}, every = 1) {
   const steps = settings.solver === 'exact' ? 1000 : (settings.cgSteps ?? 3);
   problem.rows.forEach((row, at) => {
     if (at % every > 0) return;
-    const expected = row.length
-      ? conjugateGradient(normalEquations(row, problem), starts[at], steps)
-      : starts[at].map(() => 0);
+    const expected = solutionOf(problem, at, starts[at], steps);
     const error = relativeError(rows[at], expected);
     assert.ok(
       error < (arithmetic === 'float16' ? 4e-3 : 2e-4),
