@@ -5,8 +5,6 @@ import { countCliques } from '../../electron/analyses/mining/counting/count-cliq
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { loadDawn } from '../../electron/engine/webgpu/dawn.ts';
 import { openWebGpu } from '../../electron/engine/webgpu/webgpu-backend.ts';
-import { THREADS, withPass } from '../../electron/webgpu/mining/shared/pass.ts';
-import { WordTexture } from '../../electron/webgpu/mining/shared/table.ts';
 import { openGpu } from '../../electron/webgpu/runtime/open-gpu.ts';
 import { choose, completeGraph, range } from '../support/counting-reference.ts';
 import { describeOnWebGpu } from '../support/backends.ts';
@@ -20,13 +18,16 @@ const eachThread = (body) => `
   }`;
 
 describeOnWebGpu('the limits of mining', () => {
-  let gpu;
+  let gpu, THREADS, withPass, WordTexture;
   beforeAll(async () => {
     gpu = await openGpu(await loadDawn(), {
       allowSoftware: true,
       defaultLimits: true,
       bindingBytes: 1 << 14,
     });
+    // Shaders can be imported only once Dawn is loaded.
+    ({ THREADS, withPass } = await import('../../electron/webgpu/mining/shared/pass.ts'));
+    ({ WordTexture } = await import('../../electron/webgpu/mining/shared/table.ts'));
   });
   afterAll(() => gpu.close());
 
