@@ -85,7 +85,7 @@ function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves
         formatter: `Kept: ${kept}`,
         color: REFERENCE_COLOUR,
         textBorderWidth: 0,
-        distance: 0,
+        distance: 3,
       },
       data: [{ xAxis: kept }],
     };
