@@ -37,19 +37,17 @@ const choices = computed(() => [
   })),
 ]);
 
+function choose(backend: string): void {
+  runs.backend = backend as typeof runs.backend;
+}
+
 const running = computed(() => runs.live && project.run(runs.live.runId));
 const queued = computed(() => runs.active.filter(({ status }) => status === 'queued').length);
 </script>
 
 <template>
   <footer class="row bar" aria-label="Status">
-    <ActionMenu
-      label="Backends"
-      placement="top-start"
-      size="small"
-      :options="choices"
-      @select="runs.backend = $event"
-    >
+    <ActionMenu label="Backends" placement="top-start" size="small" :options="choices" @select="choose">
       <button
         type="button"
         class="plain row part"

@@ -24,7 +24,7 @@ const id = useId();
 const select = useTemplateRef<InstanceType<typeof NSelect>>('select');
 const isOpen = ref(false);
 const highlighted = ref<string>();
-const optionProps = (): HTMLAttributes => ({ role: 'option' });
+const optionProps = (): { role: string } => ({ role: 'option' });
 
 const part = (selector: string): HTMLElement | null | undefined =>
   (select.value?.$el as HTMLElement | undefined)?.querySelector<HTMLElement>(selector);

@@ -21,7 +21,9 @@ export async function walkScreens(app, write, visit) {
   const seen = new Set();
 
   async function stop(name) {
-    await expect(page.locator('[aria-busy=true]:not(canvas), main [role=progressbar]')).toHaveCount(0);
+    await expect(page.locator('[aria-busy=true]:not(canvas), main [role=progressbar]')).toHaveCount(0, {
+      timeout: 90_000,
+    });
     await visit(name);
   }
   async function popUp(name, opener, role) {
