@@ -48,8 +48,6 @@ export function warmUpCharts(): void {
 export function drawPicture(spec: ChartSpec, format: PictureFormat, height: number): Uint8Array<ArrayBuffer> {
   const chart = init(document.createElement('div'), chartTheme('light'), {
     renderer: format === 'svg' ? 'svg' : 'canvas',
-    // At the picture's own ratio, ECharts would copy its canvas, where a heat map is only partly drawn as yet.
-    devicePixelRatio: 1,
     width: PICTURE_WIDTH,
     height: Math.max(height, LEAST_PICTURE_HEIGHT),
   });

@@ -1,6 +1,6 @@
 import { HeatmapChart } from 'echarts/charts';
 import { VisualMapContinuousComponent } from 'echarts/components';
-import { use } from 'echarts/core';
+import { registerPostUpdate, use } from 'echarts/core';
 import { hasFactors } from '../../../electron/common/matrix-picture.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
@@ -8,6 +8,13 @@ import FactorsTab from './FactorsTab.vue';
 import MatrixTab from './MatrixTab.vue';
 
 use([HeatmapChart, VisualMapContinuousComponent]);
+// Even with `progressive: 0`, ECharts paints a heat map over many frames. It could then be saved half drawn, and would
+// throw if closed meanwhile.
+registerPostUpdate((model) =>
+  model.eachSeriesByType('heatmap', (series) =>
+    series.getData().eachItemGraphicEl((cell) => Object.assign(cell, { incremental: 0 })),
+  ),
+);
 
 export default defineFeature({
   datasetTabs: [{ id: 'matrix', title: 'Matrix', component: MatrixTab, order: 14 }],
