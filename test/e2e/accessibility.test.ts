@@ -28,26 +28,30 @@ function overflows() {
     .map((box) => `too wide: ${box.tagName}.${box.className}`);
 }
 
-test('every screen passes axe in both themes, and fits 1280×720', async ({ launch, write }) => {
-  test.setTimeout(600_000);
-  const app = await launch();
-  const { page } = app;
-  await page.setViewportSize({ width: 1280, height: 720 });
-  // Playwright otherwise imposes the light theme. Without transitions, colours are final at once.
-  await page.emulateMedia({ colorScheme: null, reducedMotion: 'reduce' });
-  await page.evaluate(axe.source);
+test(
+  'every screen passes axe in both themes, and fits 1280×720',
+  { tag: '@soak' },
+  async ({ launch, write }) => {
+    test.setTimeout(600_000);
+    const app = await launch();
+    const { page } = app;
+    await page.setViewportSize({ width: 1280, height: 720 });
+    // Playwright otherwise imposes the light theme. Without transitions, colours are final at once.
+    await page.emulateMedia({ colorScheme: null, reducedMotion: 'reduce' });
+    await page.evaluate(axe.source);
 
-  const findings = [];
-  await walkScreens(app, write, async (screen) => {
-    const note = (found) => findings.push(...found.map((finding) => `${screen}: ${finding}`));
-    note(await page.evaluate(overflows));
-    note(await page.evaluate(seriousFindings, {}));
-    // A theme changes nothing but colours, so only those are judged again.
-    await chooseTheme(app, (await themeOf(app)) === 'dark' ? 'light' : 'dark');
-    note(await page.evaluate(seriousFindings, { runOnly: ['color-contrast', 'link-in-text-block'] }));
-  });
-  expect(findings).toEqual([]);
-});
+    const findings = [];
+    await walkScreens(app, write, async (screen) => {
+      const note = (found) => findings.push(...found.map((finding) => `${screen}: ${finding}`));
+      note(await page.evaluate(overflows));
+      note(await page.evaluate(seriousFindings, {}));
+      // A theme changes nothing but colours, so only those are judged again.
+      await chooseTheme(app, (await themeOf(app)) === 'dark' ? 'light' : 'dark');
+      note(await page.evaluate(seriousFindings, { runOnly: ['color-contrast', 'link-in-text-block'] }));
+    });
+    expect(findings).toEqual([]);
+  },
+);
 
 test('from a file to an export by keyboard alone, in a theme that is remembered', async ({
   launch,

@@ -213,7 +213,7 @@ test('a sweep of patterns is compared by its counts', async ({ launch, folder, w
   await expect(app.page.getByRole('figure', { name: 'Parameters and result' })).toBeVisible();
 });
 
-test('the comparison stays smooth with 500 runs', async ({ launch, folder, write }) => {
+test('the comparison stays smooth with 500 runs', { tag: '@soak' }, async ({ launch, folder, write }) => {
   test.setTimeout(480_000);
   const app = await openOn(launch, folder, write('stars.csv', ratingsCsv(stars)));
   const { page } = app;

@@ -112,40 +112,44 @@ async function savedRuns(app, file) {
   return (await weftResult('show', file)).runs;
 }
 
-test('200 runs are cancelled at random, and nothing stalls, fails or leaks', async ({ app, folder }) => {
-  test.skip(process.platform !== 'linux', 'What a process holds is read from /proc.');
-  expect(Object.keys(workloads)).toEqual(descriptors.map(({ name }) => name));
-  const random = seeded(10);
-  const held = [];
-  for (const count of [50, 150]) {
-    const request = await addSamples(app);
-    const steps = Array.from({ length: count }, (_, at) => {
-      const { name, datasetKind } = descriptors[at % descriptors.length];
-      return {
-        request: request(name, workloads[name][random() < 0.3 ? 0 : 1]),
-        keys: random() < 0.15 ? keysToNewestRun[datasetKind] : [],
-        underWay: random() < 0.15,
-        cancelAfter: 100 * random() ** 4,
-        atOnce: random() < 0.5,
-      };
-    });
-    await expectNoStall(app, folder, () => app.page.evaluate(startAndCancel, steps));
+test(
+  '200 runs are cancelled at random, and nothing stalls, fails or leaks',
+  { tag: '@soak' },
+  async ({ app, folder }) => {
+    test.skip(process.platform !== 'linux', 'What a process holds is read from /proc.');
+    expect(Object.keys(workloads)).toEqual(descriptors.map(({ name }) => name));
+    const random = seeded(10);
+    const held = [];
+    for (const count of [50, 150]) {
+      const request = await addSamples(app);
+      const steps = Array.from({ length: count }, (_, at) => {
+        const { name, datasetKind } = descriptors[at % descriptors.length];
+        return {
+          request: request(name, workloads[name][random() < 0.3 ? 0 : 1]),
+          keys: random() < 0.15 ? keysToNewestRun[datasetKind] : [],
+          underWay: random() < 0.15,
+          cancelAfter: 100 * random() ** 4,
+          atOnce: random() < 0.5,
+        };
+      });
+      await expectNoStall(app, folder, () => app.page.evaluate(startAndCancel, steps));
 
-    const runs = await savedRuns(app, path.join(folder, `${count}.weft`));
-    expect(runs).toHaveLength(count);
-    expect(runs.filter(({ status }) => status !== 'done' && status !== 'cancelled')).toEqual([]);
+      const runs = await savedRuns(app, path.join(folder, `${count}.weft`));
+      expect(runs).toHaveLength(count);
+      expect(runs.filter(({ status }) => status !== 'done' && status !== 'cancelled')).toEqual([]);
 
-    await app.menu('new');
-    await expect(app.page.getByRole('treeitem')).toHaveCount(0);
-    await expect.poll(async () => (await holdings(app)).projectFiles).toEqual([]);
-    expect(workingFolders(folder)).toHaveLength(1);
-    held.push(await holdings(app));
-  }
-  // What the second round of runs may leave behind: room for one more worker, and for newly compiled code.
-  const allowed = { threads: 20, handles: 20, megabytes: 100, pageMegabytes: 8, pageNodes: 300 };
-  for (const [name, most] of Object.entries(allowed))
-    expect(held[1][name] - held[0][name], name).toBeLessThan(most);
-});
+      await app.menu('new');
+      await expect(app.page.getByRole('treeitem')).toHaveCount(0);
+      await expect.poll(async () => (await holdings(app)).projectFiles).toEqual([]);
+      expect(workingFolders(folder)).toHaveLength(1);
+      held.push(await holdings(app));
+    }
+    // What the second round of runs may leave behind: room for one more worker, and for newly compiled code.
+    const allowed = { threads: 20, handles: 20, megabytes: 100, pageMegabytes: 8, pageNodes: 300 };
+    for (const [name, most] of Object.entries(allowed))
+      expect(held[1][name] - held[0][name], name).toBeLessThan(most);
+  },
+);
 
 test('datasets in use are deleted and brought back, and quitting in a run loses nothing', async ({
   launch,
@@ -210,15 +214,19 @@ test.describe(() => {
   // Even a thread's own time grows when its core is shared. A real stall comes back in a fresh window.
   test.describe.configure({ retries: 2 });
 
-  test('every result and tab opens during a run without a stall', async ({ app, folder }) => {
-    const { page } = app;
-    const request = await addSamples(app);
-    const brief = descriptors.map(({ name }) => request(name, workloads[name][0]));
-    await ask(app, 'runs.start', [...brief, request('motifs', workloads.motifs[1])]);
-    await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible({ timeout: 60_000 });
-    await expect(page.getByRole('tree').getByLabel('Done')).toHaveCount(brief.length);
-    const names = [RATINGS, GRAPH, ...descriptors.map(({ title }) => `${title} 1`)];
-    await expectNoStall(app, folder, () => page.evaluate(openEveryTab, names));
-    await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible();
-  });
+  test(
+    'every result and tab opens during a run without a stall',
+    { tag: '@soak' },
+    async ({ app, folder }) => {
+      const { page } = app;
+      const request = await addSamples(app);
+      const brief = descriptors.map(({ name }) => request(name, workloads[name][0]));
+      await ask(app, 'runs.start', [...brief, request('motifs', workloads.motifs[1])]);
+      await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible({ timeout: 60_000 });
+      await expect(page.getByRole('tree').getByLabel('Done')).toHaveCount(brief.length);
+      const names = [RATINGS, GRAPH, ...descriptors.map(({ title }) => `${title} 1`)];
+      await expectNoStall(app, folder, () => page.evaluate(openEveryTab, names));
+      await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible();
+    },
+  );
 });

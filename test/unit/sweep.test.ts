@@ -145,12 +145,36 @@ describe('a grid', () => {
     });
   });
 
+  it('takes each value of a list parameter as a list of one', () => {
+    const from = fieldsOf(descriptors.find(({ name }) => name === 'pagerank')).find(
+      ({ name }) => name === 'from',
+    );
+    expect(readAxis(from, 'a, b').values).toEqual([['a'], ['b'], 1e-4, 1e-5]);
+  });
+
   it('can vary any parameter of any analysis', () => {
     for (const descriptor of descriptors) {
       for (const one of fieldsOf(descriptor)) {
-        const pool = [...one.options, true, false, 0.2, 0.3, 3, 4, 'triangle', 'diamond', '8,4', 'all'];
+        const pool = [
+          ...one.options,
+          true,
+          false,
+          0.2,
+          0.3,
+          3,
+          4,
+          'triangle',
+          'diamond',
+          '8,4',
+          'all',
+          ['a'],
+          ['b'],
+          1e-4,
+          1e-5,
+        ];
         const needed = Object.entries(one.onlyWhen ?? {}).map(([name, wanted]) => [name, [wanted].flat()[0]]);
-        const fixed = { ...(descriptor === match && { pattern: 'house' }), ...Object.fromEntries(needed) };
+        const given = { match: { pattern: 'house' }, pagerank: { from: ['a', 'b'] } }[descriptor.name];
+        const fixed = { ...given, ...Object.fromEntries(needed) };
         const values = pool
           .filter((value) => findProblems(descriptor, { ...fixed, [one.name]: value }).length === 0)
           .slice(0, 2);

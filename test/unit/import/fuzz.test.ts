@@ -12,7 +12,7 @@ import { graphSamples } from './samples.ts';
 const { folder, load, write } = useImporter();
 const settings = {
   seed: Number(process.env.WEFT_FUZZ_SEED ?? 1),
-  numRuns: Number(process.env.WEFT_FUZZ_RUNS ?? 80),
+  numRuns: Number(process.env.WEFT_FUZZ_RUNS ?? (process.env.WEFT_SOAK ? 80 : 30)),
 };
 
 const pieces = [

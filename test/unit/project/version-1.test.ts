@@ -87,7 +87,7 @@ it('has its runs, whose parameters and results today’s analyses still accept',
     format: 'html',
     file: at('a.html'),
   };
-  await writeExport(request, { monitor: quietMonitor() });
+  await writeExport(request, { monitor: quietMonitor(), workspace: sandbox.workspace });
   expect(readFileSync(at('a.html'), 'utf8')).toContain('Error by iteration</text>');
 });
 
