@@ -149,7 +149,7 @@ describe('a grid', () => {
     const from = fieldsOf(descriptors.find(({ name }) => name === 'pagerank')).find(
       ({ name }) => name === 'from',
     );
-    expect(readAxis(from, 'a, b').values).toEqual([['a'], ['b'], 1e-4, 1e-5]);
+    expect(readAxis(from, 'a, b').values).toEqual([['a'], ['b']]);
   });
 
   it('can vary any parameter of any analysis', () => {
