@@ -36,7 +36,9 @@ file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cpp)
 add_library(weft MODULE ${core_sources} ${cpu_sources} ${binding_sources})
 set_target_properties(weft PROPERTIES PREFIX "" SUFFIX ".node"
                       LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
-target_include_directories(weft SYSTEM PRIVATE ${modules}/node-addon-api ${modules}/node-api-headers/include)
+# Kept from nvcc, whose spelling of these paths stops ccache from sharing objects between checkouts.
+target_include_directories(weft SYSTEM PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${modules}/node-addon-api>
+                           $<$<COMPILE_LANGUAGE:CXX>:${modules}/node-api-headers/include>)
 target_compile_definitions(weft PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
 target_link_libraries(weft PRIVATE options Threads::Threads)
 # Unoptimised, the binding compiles in a third of the time, and it does no heavy work.
