@@ -2,16 +2,16 @@
 import { Option, type Command } from 'commander';
 import { z } from 'zod';
 import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
-import { datasetFilterSchema } from '../common/dataset-filter.ts';
 import type { DatasetKind, DatasetRecord } from '../common/dataset.ts';
+import { datasetFilterSchema } from '../common/datasets/filter.ts';
 import { InputError } from '../common/errors.ts';
 import {
   importOptionsSchema,
   readingOptionsSchema,
   type ImportOptions,
   type ImportQuestion,
-} from '../common/import-options.ts';
-import { reportNotices } from '../common/import-report.ts';
+} from '../common/import/options.ts';
+import { reportNotices } from '../common/import/report.ts';
 import { isLocation } from '../common/spark/location.ts';
 import { parseTime } from '../engine/import/values/times.ts';
 import { addOptions, hasOption, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';

@@ -5,7 +5,7 @@ import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
 import type { Descriptor } from '../common/descriptors/descriptor.ts';
 import { InputError } from '../common/errors.ts';
-import type { ImportOptions } from '../common/import-options.ts';
+import type { ImportOptions } from '../common/import/options.ts';
 import { sparkAnalyses, sparkObstacles } from '../common/spark/limits.ts';
 import { guessFormat, isLocation, urlProblem } from '../common/spark/location.ts';
 import { checkSettings, type SparkSettings } from '../common/spark/settings.ts';

@@ -12,7 +12,7 @@ import {
   type Setting,
 } from '../common/experiments/comparison.ts';
 import { costOf, formatMetric, metricsOf, timeMetric, type Metric } from '../common/experiments/metrics.ts';
-import type { ProjectContents } from '../common/manifest.ts';
+import type { ProjectContents } from '../common/project/manifest.ts';
 import type { RunRecord } from '../common/run.ts';
 import { namedParameters } from '../engine/export/runs-table.ts';
 import type { Answer } from './action.ts';

@@ -1,6 +1,6 @@
 // All that the command prints goes through here, so that no id, name or note can drive the terminal.
 import Table from 'cli-table3';
-import { headingOf, readableCell, SUMMARY_TABLE } from '../common/result-tables.ts';
+import { headingOf, readableCell, SUMMARY_TABLE } from '../common/project/result-tables.ts';
 import type { SmallTable } from '../common/table.ts';
 
 /** Control characters, and those that reorder a line. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { HostArray } from './arrays.ts';
-import { datasetFilterSchema } from './dataset-filter.ts';
-import { importReportSchema } from './import-report.ts';
-import { recordIdSchema } from './record-id.ts';
+import { datasetFilterSchema } from './datasets/filter.ts';
+import { importReportSchema } from './import/report.ts';
+import { recordIdSchema } from './project/record-id.ts';
 import { locationSchema } from './spark/location.ts';
 
 const count = z.int().nonnegative();

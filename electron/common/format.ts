@@ -7,6 +7,11 @@ export function formatCount(count: number | bigint | string): string {
   return whole.format(typeof count === 'string' ? BigInt(count) : count);
 }
 
+/** "1 edge", "1,200 edges". */
+export function formatQuantity(count: number | bigint | string, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${String(count) === '1' ? one : many}`;
+}
+
 /** "1.6M", or "2.0e+21" past the trillions. */
 export function formatCompact(value: number): string {
   return Math.abs(value) < 1e15 ? compact.format(value) : value.toExponential(1).replace('.0e', 'e');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { backendChoiceSchema, backendUseSchema } from './backend/device.ts';
 import { failureSchema } from './errors.ts';
-import { recordIdSchema } from './record-id.ts';
+import { recordIdSchema } from './project/record-id.ts';
 
 /** `interrupted` is a run that was queued or running when its process ended. */
 export const runStatusSchema = z.enum(['queued', 'running', 'done', 'cancelled', 'failed', 'interrupted']);
@@ -37,3 +37,11 @@ export const runRecordSchema = z.object({
   seconds: z.object({ load: z.number(), compute: z.number() }).optional(),
 });
 export type RunRecord = z.infer<typeof runRecordSchema>;
+
+export function isActive({ status }: RunRecord): boolean {
+  return status === 'queued' || status === 'running';
+}
+
+export function canResume(run: RunRecord): boolean {
+  return run.status !== 'done' && !isActive(run);
+}

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { BackendChoice } from '../common/backend/device.ts';
 import { defaultSettings, settingsSchema, type Settings } from '../common/settings.ts';
-import { explainFileError } from './project/file-errors.ts';
+import { explainFileError } from './project/file/file-errors.ts';
 
 /** `settings.json` in the user-data folder. A setting that is missing or damaged takes its default. */
 export class SettingsStore {

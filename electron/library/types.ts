@@ -11,11 +11,11 @@ import type { Descriptor } from '../common/descriptors/descriptor.ts';
 import type * as gnn from '../common/descriptors/gnn.ts';
 import type * as graph from '../common/descriptors/graph.ts';
 import type * as matching from '../common/descriptors/matching.ts';
-import type { ImportOptions } from '../common/import-options.ts';
-import type { Recommendations } from '../common/model-questions.ts';
+import type { VertexValue } from '../common/graphs/vertex-columns.ts';
+import type { ImportOptions } from '../common/import/options.ts';
 import type { Progress } from '../common/progress.ts';
+import type { Recommendations } from '../common/recommenders/model-questions.ts';
 import type { RunRecord } from '../common/run.ts';
-import type { VertexValue } from '../common/vertex-columns.ts';
 
 export type { DType } from '../common/arrays.ts';
 export type { Availability } from '../common/backend/device.ts';

@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import { patchProject } from '../../electron/common/project-delta.ts';
+import { patchProject } from '../../electron/common/project/delta.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import { onEvent } from '../rpc.ts';
 

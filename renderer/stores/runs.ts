@@ -3,7 +3,7 @@ import { computed, ref, shallowRef, watch } from 'vue';
 import type { Availability, BackendChoice } from '../../electron/common/backend/device.ts';
 import { toFailure } from '../../electron/common/errors.ts';
 import type { LiveRun } from '../../electron/common/rpc/runs.ts';
-import { isActive } from '../../electron/common/run-state.ts';
+import { isActive } from '../../electron/common/run.ts';
 import { api, onEvent } from '../rpc.ts';
 import { useProject } from './project.ts';
 import { useSettings } from './settings.ts';

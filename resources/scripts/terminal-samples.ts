@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { sampleAnalyses } from '../../electron/common/samples.ts';
+import { sampleAnalyses } from '../../electron/common/datasets/samples.ts';
 import { Engine } from '../../electron/engine/engine.ts';
 import { addSamples } from '../../electron/engine/generate/add-samples.ts';
 import { writeProjectFile } from '../../electron/engine/project/project-files.ts';

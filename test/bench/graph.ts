@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { vertexPage } from '../../electron/analyses/vertices/table.ts';
-import { columnsOfRun } from '../../electron/common/vertex-columns.ts';
+import { columnsOfRun } from '../../electron/common/graphs/vertex-columns.ts';
 import { listBackends } from '../../electron/engine/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, printTable, timed } from './measure.ts';

@@ -9,7 +9,7 @@ import * as sparse from '../../electron/analyses/gnn/autograd/sparse.ts';
 import { withTape } from '../../electron/analyses/gnn/autograd/tape.ts';
 import { zeroWeights } from '../../electron/analyses/gnn/autograd/weights.ts';
 import { describeOnDevices, isSoftware } from '../support/backends.ts';
-import { checkGradients } from '../support/finite-differences.ts';
+import { checkGradients } from '../support/references/finite-differences.ts';
 import { assertClose, structureOf, withTensors } from '../support/tensors.ts';
 
 const edges = structureOf([0, 3, 1, 0, 6], 4);

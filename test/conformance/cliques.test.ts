@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { describeMining } from '../support/mining-backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import {
   choose,
   completeGraph,
@@ -12,7 +12,7 @@ import {
   range,
   seededGraph,
   starGraph,
-} from '../support/counting-reference.ts';
+} from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 function bySize(counts, least, most = Math.max(counts.length - 1, least)) {

@@ -19,7 +19,7 @@ import {
   range,
   seededGraph,
   shapes,
-} from '../support/counting-reference.ts';
+} from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 function hostGraph(offsets, indices) {

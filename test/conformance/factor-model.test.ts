@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { it } from 'vitest';
 import { withScope } from '../../electron/common/backend/scope.ts';
 import { uploadChunk } from '../../electron/common/backend/upload-chunk.ts';
-import { dot, gramOf, hostCsr, randomRows, relativeError, rowOf } from '../support/als-reference.ts';
 import { describeOnDevices } from '../support/backends.ts';
+import { dot, gramOf, hostCsr, randomRows, relativeError, rowOf } from '../support/references/als.ts';
 import { seeded } from '../support/seeded.ts';
 
 const shapes = fc.record({

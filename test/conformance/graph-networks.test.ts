@@ -8,8 +8,8 @@ import { predictBatch, starLoss } from '../../electron/analyses/gnn/star-gcn/los
 import { blockShapes } from '../../electron/analyses/gnn/star-gcn/network.ts';
 import { aggregators } from '../../electron/common/descriptors/gnn.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
-import { checkGradients } from '../support/finite-differences.ts';
 import { batchOf, neighbourLists, randomRatings, withRatingGraph } from '../support/rating-graphs.ts';
+import { checkGradients } from '../support/references/finite-differences.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { assertClose } from '../support/tensors.ts';
 

@@ -5,10 +5,10 @@ import { factorErrors } from '../../electron/analyses/matrix/factor-errors.ts';
 import { matrixFacts } from '../../electron/analyses/matrix/facts.ts';
 import { heatMap } from '../../electron/analyses/matrix/heat-map.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { heatMapRequestSchema } from '../../electron/common/matrix-picture.ts';
+import { heatMapRequestSchema } from '../../electron/common/datasets/matrix-picture.ts';
 import { withModel } from '../../electron/engine/model/with-model.ts';
 import { describeOnBackends } from '../support/backends.ts';
-import { range } from '../support/counting-reference.ts';
+import { range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
 

@@ -7,11 +7,11 @@ import { history } from '../../electron/analyses/als/questions/lookup.ts';
 import { pairScorer } from '../../electron/analyses/als/questions/pairs.ts';
 import { recommend, recommendToNewUser } from '../../electron/analyses/als/questions/recommend.ts';
 import { similarItems } from '../../electron/analyses/als/questions/similar.ts';
-import { runFolder } from '../../electron/engine/project/layout.ts';
+import { runFolder } from '../../electron/engine/project/working/layout.ts';
 import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
-import { conjugateGradient, dot, gramOf, normalEquations, rowOf } from '../support/als-reference.ts';
 import { askModel } from '../support/ask-model.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
+import { conjugateGradient, dot, gramOf, normalEquations, rowOf } from '../support/references/als.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
 

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { countByFormula } from '../../electron/analyses/mining/counting/count-by-formula.ts';
 import { isSoftware } from '../support/backends.ts';
-import { describeMining } from '../support/mining-backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
+import { describeMining } from '../support/mining-backends.ts';
 import {
   choose,
   completeGraph,
@@ -16,7 +16,7 @@ import {
   shapeOf,
   shapes,
   starGraph,
-} from '../support/counting-reference.ts';
+} from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const MOTIF_COUNTS = { 3: 2, 4: 6, 5: 21 };

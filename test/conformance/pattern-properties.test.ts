@@ -8,7 +8,6 @@ import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/mat
 import { saveParticipation } from '../../electron/analyses/mining/matching/participation.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
 import { describeMining } from '../support/mining-backends.ts';
-import { range } from '../support/counting-reference.ts';
 import {
   addLabelledGraph,
   dice,
@@ -18,13 +17,14 @@ import {
   randomPattern,
   withJob,
 } from '../support/pattern-cases.ts';
+import { range } from '../support/references/counting.ts';
 import {
   embeddingsOf,
   shapeKey,
   subgraphKey,
   supportsOf,
   symmetriesOf,
-} from '../support/pattern-reference.ts';
+} from '../support/references/pattern.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 /** Scales the number of cases: down under a sanitizer, or up for a soak. */

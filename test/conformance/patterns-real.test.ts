@@ -4,10 +4,10 @@ import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
 import { printPattern } from '../../electron/common/pattern/print.ts';
 import { describeMining } from '../support/mining-backends.ts';
-import { completeGraph, range } from '../support/counting-reference.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
-import { shapeKey } from '../support/pattern-reference.ts';
 import { describeWithData, readGraph, readJson } from '../support/real-data.ts';
+import { completeGraph, range } from '../support/references/counting.ts';
+import { shapeKey } from '../support/references/pattern.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const textOf = (edges, labels) =>

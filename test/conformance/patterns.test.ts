@@ -4,8 +4,8 @@ import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { topParticipants } from '../../electron/analyses/mining/matching/participation.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { describeMining } from '../support/mining-backends.ts';
-import { choose, completeGraph, range } from '../support/counting-reference.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
+import { choose, completeGraph, range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const star = (leaves, hub = 'hub') => range(leaves).map((leaf) => [hub, leaf]);

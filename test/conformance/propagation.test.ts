@@ -2,15 +2,15 @@ import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
-import { range } from '../support/counting-reference.ts';
+import { describeWithData, readGraph } from '../support/real-data.ts';
+import { range } from '../support/references/counting.ts';
 import {
   adjacencyOf,
   readColumns,
   referenceHarmonic,
   referencePageRank,
   untidyGraph,
-} from '../support/graph-reference.ts';
-import { describeWithData, readGraph } from '../support/real-data.ts';
+} from '../support/references/graph.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
 

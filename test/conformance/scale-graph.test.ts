@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { afterAll, it } from 'vitest';
-import { readColumns, untidyGraph } from '../support/graph-reference.ts';
 import { describeOnBackends } from '../support/backends.ts';
+import { readColumns, untidyGraph } from '../support/references/graph.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { leastLimit, runWith } from '../support/scale-cases.ts';
 import { seeded } from '../support/seeded.ts';

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { it } from 'vitest';
 import { edgeScores, reductions } from '../../electron/common/backend/segment-ops.ts';
 import { describeOnDevices } from '../support/backends.ts';
-import { seeded } from '../support/seeded.ts';
 import {
   broadcastOf,
   finiteDifferences,
@@ -10,7 +9,8 @@ import {
   scoresOf,
   softmaxOf,
   spreadOf,
-} from '../support/segment-reference.ts';
+} from '../support/references/segment.ts';
+import { seeded } from '../support/seeded.ts';
 import { assertRefused, HIGHEST, hugeRow, structureOf, structures, withTensors } from '../support/tensors.ts';
 
 const picks = (reduction) => reduction === 'min' || reduction === 'max';

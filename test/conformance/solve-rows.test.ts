@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { it } from 'vitest';
 import { withScope } from '../../electron/common/backend/scope.ts';
 import { uploadChunk } from '../../electron/common/backend/upload-chunk.ts';
+import { describeOnDevices, isSoftware } from '../support/backends.ts';
 import {
   conjugateGradient,
   gramOf,
@@ -10,8 +11,7 @@ import {
   randomRows,
   relativeError,
   rowOf,
-} from '../support/als-reference.ts';
-import { describeOnDevices, isSoftware } from '../support/backends.ts';
+} from '../support/references/als.ts';
 import { seeded } from '../support/seeded.ts';
 
 const LENGTHS = [0, 1, 2, 15, 16, 17, 32, 33, 64, 65, 97, 0, 200];

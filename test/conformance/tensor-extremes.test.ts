@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { it } from 'vitest';
 import { describeOnDevices } from '../support/backends.ts';
+import { poolOf, scoresOf, spreadOf } from '../support/references/segment.ts';
 import { seeded } from '../support/seeded.ts';
-import { poolOf, scoresOf, spreadOf } from '../support/segment-reference.ts';
 import { assertClose, HIGHEST, structureOf, withTensors } from '../support/tensors.ts';
 
 const random = seeded(11);

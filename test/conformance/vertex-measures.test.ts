@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
-import { range } from '../support/counting-reference.ts';
+import { describeWithData, readGraph } from '../support/real-data.ts';
+import { range } from '../support/references/counting.ts';
 import {
   adjacencyOf,
   reachableFrom,
@@ -9,8 +10,7 @@ import {
   referenceCores,
   referenceTriangles,
   untidyGraph,
-} from '../support/graph-reference.ts';
-import { describeWithData, readGraph } from '../support/real-data.ts';
+} from '../support/references/graph.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
 

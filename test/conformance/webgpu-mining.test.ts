@@ -6,8 +6,8 @@ import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { loadDawn } from '../../electron/engine/webgpu/dawn.ts';
 import { openWebGpu } from '../../electron/engine/webgpu/webgpu-backend.ts';
 import { openGpu } from '../../electron/webgpu/runtime/open-gpu.ts';
-import { choose, completeGraph, range } from '../support/counting-reference.ts';
 import { describeOnWebGpu } from '../support/backends.ts';
+import { choose, completeGraph, range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const eachThread = (body) => `

@@ -6,8 +6,8 @@ import { openBackend } from '../../electron/engine/backends.ts';
 import { loadDawn } from '../../electron/engine/webgpu/dawn.ts';
 import { openWebGpu } from '../../electron/engine/webgpu/webgpu-backend.ts';
 import { absent } from '../../electron/webgpu/runtime/gpu-array.ts';
-import { hostCsr, randomRows } from '../support/als-reference.ts';
 import { describeOnWebGpu, isSoftware } from '../support/backends.ts';
+import { hostCsr, randomRows } from '../support/references/als.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
 

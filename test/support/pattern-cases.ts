@@ -4,7 +4,7 @@ import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { matchJob } from '../../electron/analyses/mining/matching/job.ts';
 import { findPatternProblem } from '../../electron/common/pattern/check.ts';
 import { vertexName } from '../../electron/common/pattern/pattern.ts';
-import { completeGraph, range } from './counting-reference.ts';
+import { completeGraph, range } from './references/counting.ts';
 
 /** Draws from a seed, since graphs and patterns that match are easier to build than to filter. */
 export const dice = fc.noBias(fc.integer()).map((seed) => {

@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { newRecordId } from '../../electron/common/record-id.ts';
-import { runFolder } from '../../electron/engine/project/layout.ts';
-import { openProject } from '../../electron/engine/project/open-project.ts';
+import { newRecordId } from '../../electron/common/project/record-id.ts';
+import { openProject } from '../../electron/engine/project/file/open-project.ts';
+import { saveProject } from '../../electron/engine/project/file/save-project.ts';
 import { Project } from '../../electron/engine/project/project.ts';
-import { saveProject } from '../../electron/engine/project/save-project.ts';
+import { runFolder } from '../../electron/engine/project/working/layout.ts';
 import { encodeNpyHeader } from '../../electron/engine/storage/npy.ts';
 
 export function quietMonitor(report = () => {}) {

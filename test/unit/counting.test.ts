@@ -10,7 +10,7 @@ import {
   listCliques,
   listMotifs,
   starGraph,
-} from '../support/counting-reference.ts';
+} from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const sandbox = new Sandbox();

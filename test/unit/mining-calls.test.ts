@@ -8,12 +8,12 @@ import { matchingTables } from '../../electron/engine/export/areas/matching.ts';
 import { withHost } from '../../electron/engine/native/host.ts';
 import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
 import { patternOfFile } from '../../electron/engine/patterns/pattern-file.ts';
-import { datasetFolder } from '../../electron/engine/project/layout.ts';
 import { ProjectReader } from '../../electron/engine/project/project-reader.ts';
+import { datasetFolder } from '../../electron/engine/project/working/layout.ts';
 import { Dispatcher } from '../../electron/engine/services/dispatcher.ts';
 import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
 import { writeDataset } from '../../electron/engine/storage/write-dataset.ts';
-import { range } from '../support/counting-reference.ts';
+import { range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-mining-'));

@@ -15,7 +15,7 @@ import {
   placeNeighbourhood,
   VIEW,
 } from '../../renderer/features/matches/neighbourhood-layout.ts';
-import { completeGraph, range } from '../support/counting-reference.ts';
+import { completeGraph, range } from '../support/references/counting.ts';
 
 const curves = (svg) => svg.match(/ d="M[^"]*Q/g).length;
 const closest = (points) =>

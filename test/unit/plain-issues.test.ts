@@ -2,9 +2,9 @@ import { expect, it } from 'vitest';
 import { parseFlags } from '../../electron/cli/flag-values.ts';
 import { parseParameters } from '../../electron/common/descriptors/descriptor.ts';
 import { pagerank } from '../../electron/common/descriptors/graph.ts';
-import { explorationSchema } from '../../electron/common/exploration.ts';
 import { formatBytes } from '../../electron/common/format.ts';
-import { similarityOptionsSchema } from '../../electron/common/similarity-graph.ts';
+import { explorationSchema } from '../../electron/common/graphs/exploration.ts';
+import { similarityOptionsSchema } from '../../electron/common/recommenders/similarity-graph.ts';
 import { parseOptions } from '../../electron/library/checks.ts';
 
 it('refuses flags, options and parameters in the same plain words', () => {

@@ -1,6 +1,6 @@
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { endpointDomains } from '../../common/dataset.ts';
-import { displayNames } from '../../common/display-names.ts';
+import { displayNames } from '../../common/datasets/display-names.ts';
 import type { Session } from '../analysis.ts';
 
 /** Users by items after the default merge, or sources by targets with their self-loops. */

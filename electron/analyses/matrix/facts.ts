@@ -1,5 +1,5 @@
 import type { DeviceCsr } from '../../common/backend/handles.ts';
-import type { LongestLine, MatrixFacts } from '../../common/matrix-picture.ts';
+import type { LongestLine, MatrixFacts } from '../../common/datasets/matrix-picture.ts';
 import type { Session } from '../analysis.ts';
 import { datasetMatrix, lineNames } from './dataset-matrix.ts';
 

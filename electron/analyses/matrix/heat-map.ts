@@ -1,7 +1,7 @@
 import type { DeviceArray, DeviceCsr, Floats } from '../../common/backend/handles.ts';
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
+import type { HeatAxis, HeatMap, HeatMapRequest } from '../../common/datasets/matrix-picture.ts';
 import { InputError } from '../../common/errors.ts';
-import type { HeatAxis, HeatMap, HeatMapRequest } from '../../common/matrix-picture.ts';
 import type { Session } from '../analysis.ts';
 import { orderBy } from '../vertices/order.ts';
 import { datasetMatrix, lineNames } from './dataset-matrix.ts';

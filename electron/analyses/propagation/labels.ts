@@ -2,8 +2,8 @@
 // is, and elsewhere the mean of the neighbours' scores. Each label is a column, and only the best is kept of many.
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { labelPropagation, MOST_SCORED_LABELS } from '../../common/descriptors/graph.ts';
+import { formatQuantity } from '../../common/format.ts';
 import { CONJUGATE_TABLES } from '../../common/memory/graph.ts';
-import { formatQuantity } from '../../common/quantity.ts';
 import { defineAnalysis, type RunContext } from '../analysis.ts';
 import { knownLabels, type KnownLabels } from './known-labels.ts';
 import { solveWalk, type Batch } from './solver.ts';

@@ -1,13 +1,13 @@
 // Solves x = (1 − d)·v + d·Pᵀ·x, in which a dangling vertex's mass is simply lost. Giving that mass to the teleport
 // vector v would only scale the right side, so dividing x by its sum gives PageRank.
 import type { Dataset } from '../../common/dataset.ts';
+import { displayNames } from '../../common/datasets/display-names.ts';
 import {
   MOST_RECORDED_SCORES,
   pagerank,
   personalisationsOf,
   type VertexScore,
 } from '../../common/descriptors/graph.ts';
-import { displayNames } from '../../common/display-names.ts';
 import { InputError } from '../../common/errors.ts';
 import { PLAIN_TABLES } from '../../common/memory/graph.ts';
 import { defineAnalysis } from '../analysis.ts';

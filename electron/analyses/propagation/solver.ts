@@ -4,8 +4,8 @@
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { placeCsr } from '../../common/backend/placement.ts';
 import { withScope } from '../../common/backend/scope.ts';
+import { formatQuantity } from '../../common/format.ts';
 import { walkSizes } from '../../common/memory/graph.ts';
-import { formatQuantity } from '../../common/quantity.ts';
 import type { RunContext } from '../analysis.ts';
 import type { Walk } from '../vertices/views.ts';
 import { ConvergenceLog } from './convergence-log.ts';

@@ -1,6 +1,6 @@
 import { chunksOf, type HostCsr } from '../../common/arrays.ts';
-import { formatFloat32 } from '../../common/dataset-profile.ts';
 import type { Dataset } from '../../common/dataset.ts';
+import { formatFloat32 } from '../../common/datasets/profile.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Session } from '../analysis.ts';
 import { rowLengths } from '../vertices/open-column.ts';

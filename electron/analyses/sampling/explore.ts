@@ -1,7 +1,7 @@
 import { CHUNK_LENGTH } from '../../common/arrays.ts';
 import { InputError } from '../../common/errors.ts';
-import type { Exploration, GraphSample } from '../../common/exploration.ts';
-import type { GraphVertex } from '../../common/matches.ts';
+import type { Exploration, GraphSample } from '../../common/graphs/exploration.ts';
+import type { GraphVertex } from '../../common/graphs/matches.ts';
 import type { Session } from '../analysis.ts';
 import { vertexDescriber } from '../mining/matching/vertices.ts';
 import { rowLengths } from '../vertices/open-column.ts';

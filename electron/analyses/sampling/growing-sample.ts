@@ -1,4 +1,8 @@
-import { MOST_SAMPLED_EDGES, MOST_SAMPLED_VERTICES, type SampledEdge } from '../../common/exploration.ts';
+import {
+  MOST_SAMPLED_EDGES,
+  MOST_SAMPLED_VERTICES,
+  type SampledEdge,
+} from '../../common/graphs/exploration.ts';
 import type { DrawnList } from './typed-graph.ts';
 import { INWARD, OUTWARD } from './views.ts';
 

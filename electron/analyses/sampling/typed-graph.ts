@@ -2,8 +2,8 @@ import { EVERY_EDGE, type TypedLists } from '../../common/backend/sampling-ops.t
 import { withScope } from '../../common/backend/scope.ts';
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { InputError } from '../../common/errors.ts';
-import { MOST_EDGE_TYPES, type Exploration } from '../../common/exploration.ts';
 import { formatCount } from '../../common/format.ts';
+import { MOST_EDGE_TYPES, type Exploration } from '../../common/graphs/exploration.ts';
 import type { Session } from '../analysis.ts';
 
 /** Some of one vertex's edges. `ways` are the bits of views.ts. */

@@ -1,6 +1,6 @@
 import type { HostArray, HostCsr } from '../../common/arrays.ts';
 import type { Dataset } from '../../common/dataset.ts';
-import type { Exploration } from '../../common/exploration.ts';
+import type { Exploration } from '../../common/graphs/exploration.ts';
 
 /** The ways that the edges of a typed list's entry run from its row's vertex. They are bits of its value. */
 export const OUTWARD = 1;

@@ -1,7 +1,7 @@
 import { CHUNK_LENGTH } from '../../common/arrays.ts';
 import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
-import { takesValue, testsFor, vertexTests, type VertexFilter } from '../../common/vertex-table.ts';
+import { takesValue, testsFor, vertexTests, type VertexFilter } from '../../common/graphs/vertex-table.ts';
 import type { Session } from '../analysis.ts';
 import { openVertexColumn, type VertexColumn } from './open-column.ts';
 import { TextIndex } from './texts.ts';

@@ -7,7 +7,7 @@ import {
   runIdOfColumn,
   type VertexColumnInfo,
   type VertexValue,
-} from '../../common/vertex-columns.ts';
+} from '../../common/graphs/vertex-columns.ts';
 import type { ArrayStore, Session } from '../analysis.ts';
 
 export interface VertexColumn extends VertexColumnInfo {

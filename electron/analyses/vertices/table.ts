@@ -1,8 +1,8 @@
 // The order and the selection are each kept for the next question, so that a page costs only its own rows, and a
 // new filter or search needs no new sort.
 import type { Attribute, StringTable } from '../../common/dataset.ts';
-import { displayNames } from '../../common/display-names.ts';
-import { VERTEX_KEY, type VertexPage, type VertexQuery } from '../../common/vertex-table.ts';
+import { displayNames } from '../../common/datasets/display-names.ts';
+import { VERTEX_KEY, type VertexPage, type VertexQuery } from '../../common/graphs/vertex-table.ts';
 import type { Session } from '../analysis.ts';
 import { applyFilter } from './filter.ts';
 import { openVertexColumn, valuesAt } from './open-column.ts';

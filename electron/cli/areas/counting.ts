@@ -1,6 +1,6 @@
 import { cliques, motifs } from '../../common/descriptors/counting.ts';
-import { motifTable } from '../../common/motif-table.ts';
-import { tableOf } from '../../common/result-tables.ts';
+import { motifTable } from '../../common/project/motif-table.ts';
+import { tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { CliArea } from '../area.ts';
 import { formatTable } from '../terminal.ts';

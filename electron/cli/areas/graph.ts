@@ -1,11 +1,10 @@
 import { Option } from 'commander';
 import { labelPropagation, pagerank, startNames, vertexMeasures } from '../../common/descriptors/graph.ts';
-import { formatCount } from '../../common/format.ts';
-import { formatQuantity } from '../../common/quantity.ts';
-import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/result-tables.ts';
+import { formatCount, formatQuantity } from '../../common/format.ts';
+import { columnsOfRun, runTableQuery } from '../../common/graphs/vertex-columns.ts';
+import { formatScore } from '../../common/graphs/vertex-table.ts';
+import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { columnsOfRun, runTableQuery } from '../../common/vertex-columns.ts';
-import { formatScore } from '../../common/vertex-table.ts';
 import type { AnalysisExtras, CliArea } from '../area.ts';
 import { addVerticesCommand, outFile, writeVertices } from '../commands/vertices.ts';
 import type { CliSession } from '../session.ts';

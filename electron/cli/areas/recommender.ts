@@ -1,6 +1,6 @@
 import { als, implicitAls } from '../../common/descriptors/als.ts';
 import { lightGcn, starGcn } from '../../common/descriptors/gnn.ts';
-import { recommenderWarnings } from '../../common/recommender-warnings.ts';
+import { recommenderWarnings } from '../../common/recommenders/warnings.ts';
 import type { AnalysisExtras, CliArea } from '../area.ts';
 import { addGnnCommand } from '../commands/gnn.ts';
 import { addRecommendCommand, addRefitCommand } from '../recommend/commands.ts';

@@ -3,7 +3,7 @@ import { variants } from '../../common/command-line.ts';
 import type { Descriptor } from '../../common/descriptors/descriptor.ts';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { formatSeconds } from '../../common/format.ts';
-import { resultTables } from '../../common/result-tables.ts';
+import { resultTables } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { importByHand } from '../../engine/spark/by-hand.ts';
 import { setAction, type Answer } from '../action.ts';

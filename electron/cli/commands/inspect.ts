@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { DatasetKind } from '../../common/dataset.ts';
-import { SUMMARY_TABLE, tableOf } from '../../common/result-tables.ts';
+import { SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { formatTable } from '../terminal.ts';

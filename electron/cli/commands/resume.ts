@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { InputError } from '../../common/errors.ts';
+import { realTarget } from '../../engine/project/file/replace-file.ts';
 import { Project } from '../../engine/project/project.ts';
-import { realTarget } from '../../engine/project/replace-file.ts';
-import { findAbandonedWork } from '../../engine/project/working-folders.ts';
+import { findAbandonedWork } from '../../engine/project/working/folders.ts';
 import { setAction } from '../action.ts';
 import { answerOf } from './analysis.ts';
 

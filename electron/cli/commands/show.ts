@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { runCommand } from '../../common/command-line.ts';
 import { descriptors } from '../../common/descriptors/index.ts';
-import { describeSize, headlineOf } from '../../common/record-summaries.ts';
+import { describeSize, headlineOf } from '../../common/project/record-summaries.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { setAction } from '../action.ts';
 import { pick } from '../flag-values.ts';

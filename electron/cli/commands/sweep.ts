@@ -8,7 +8,7 @@ import { descriptors } from '../../common/descriptors/index.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import { readAxis, type Axis } from '../../common/experiments/axis.ts';
 import { describePlan, newSweepMark, planSweep, type SweepRequest } from '../../common/experiments/sweep.ts';
-import { leakWarning } from '../../common/recommender-warnings.ts';
+import { leakWarning } from '../../common/recommenders/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { RunRequest } from '../../engine/runs/new-run.ts';
 import { setAction } from '../action.ts';

@@ -1,21 +1,20 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../../common/errors.ts';
-import { formatCount } from '../../common/format.ts';
-import { formatQuantity } from '../../common/quantity.ts';
+import { formatCount, formatQuantity } from '../../common/format.ts';
 import {
   distinctTitles,
   formatVertexValue,
   vertexColumnsOf,
   type VertexColumnInfo,
-} from '../../common/vertex-columns.ts';
+} from '../../common/graphs/vertex-columns.ts';
 import {
   VERTEX_KEY,
   type VertexFilter,
   type VertexQuery,
   type VertexTest,
-} from '../../common/vertex-table.ts';
+} from '../../common/graphs/vertex-table.ts';
 import { tableFormatOf } from '../../engine/export/write-table.ts';
-import { checkWritable } from '../../engine/project/replace-file.ts';
+import { checkWritable } from '../../engine/project/file/replace-file.ts';
 import { setAction, type Answer } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, wholeNumber } from '../flag-values.ts';

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { flagOf } from '../../common/command-line.ts';
 import { InputError } from '../../common/errors.ts';
-import { hasModel, USUAL_LIST_LENGTH } from '../../common/model-questions.ts';
+import { hasModel, USUAL_LIST_LENGTH } from '../../common/recommenders/model-questions.ts';
 import { pairsOptionsSchema } from '../../common/rpc/model.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { RATINGS_STAY_AWAY } from '../../common/spark/location.ts';

@@ -1,5 +1,5 @@
 import { formatCount, formatDecimal } from '../../common/format.ts';
-import { mainReasons, type PairScores, type ScoredItem } from '../../common/model-questions.ts';
+import { mainReasons, type PairScores, type ScoredItem } from '../../common/recommenders/model-questions.ts';
 import { formatGrid } from '../terminal.ts';
 
 type Columns<Row> = [heading: string, text: (row: Row, at: number) => string, isNumber?: true][];

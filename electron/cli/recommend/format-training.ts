@@ -6,8 +6,8 @@ import {
   type Ranking,
 } from '../../common/descriptors/recommender-results.ts';
 import { formatCount, formatDecimal } from '../../common/format.ts';
-import { roundOf } from '../../common/recommenders.ts';
-import { headingOf, tableOf } from '../../common/result-tables.ts';
+import { headingOf, tableOf } from '../../common/project/result-tables.ts';
+import { roundOf } from '../../common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { formatGrid, formatTable } from '../terminal.ts';
 

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
-import type { AttributeRule, Restriction } from '../../common/model-questions.ts';
+import type { AttributeRule, Restriction } from '../../common/recommenders/model-questions.ts';
 import type { ModelRequest } from '../../engine/model/with-model.ts';
 import { wholeNumber } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';

@@ -6,7 +6,7 @@ import type {
   ImplicitResult,
 } from '../descriptors/recommender-results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../format.ts';
-import { taskOf } from '../recommenders.ts';
+import { taskOf } from '../recommenders/recommenders.ts';
 import type { RunRecord } from '../run.ts';
 import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';

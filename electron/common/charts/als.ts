@@ -2,9 +2,8 @@
 import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
 import type { ExplicitResult, ImplicitResult } from '../descriptors/recommender-results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../format.ts';
-import { formatLoss, mostRounds, roundOf, roundTitle, taskOf } from '../recommenders.ts';
-import { isActive } from '../run-state.ts';
-import type { RunRecord } from '../run.ts';
+import { formatLoss, mostRounds, roundOf, roundTitle, taskOf } from '../recommenders/recommenders.ts';
+import { isActive, type RunRecord } from '../run.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 
 const MOST_MARKED_POINTS = 40;

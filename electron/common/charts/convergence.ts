@@ -1,8 +1,7 @@
 // The residual of PageRank or label propagation. It is drawn while the run goes on.
 import type { LineSeriesOption } from 'echarts';
 import { formatCount } from '../format.ts';
-import { isActive } from '../run-state.ts';
-import type { RunRecord } from '../run.ts';
+import { isActive, type RunRecord } from '../run.ts';
 import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from './als.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 

@@ -1,5 +1,5 @@
-import { formatFloat32, type Bin, type DatasetProfile, type DegreeProfile } from '../dataset-profile.ts';
 import type { DatasetKind } from '../dataset.ts';
+import { formatFloat32, type Bin, type DatasetProfile, type DegreeProfile } from '../datasets/profile.ts';
 import { formatCompact, formatCount } from '../format.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 

@@ -1,7 +1,6 @@
-import { formatCompact, formatCount } from '../format.ts';
-import type { Participant } from '../matches.ts';
+import { formatCompact, formatCount, formatQuantity } from '../format.ts';
+import type { Participant } from '../graphs/matches.ts';
 import { parsePattern } from '../pattern/parse.ts';
-import { formatQuantity } from '../quantity.ts';
 import type { RunRecord } from '../run.ts';
 import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';

@@ -1,7 +1,7 @@
 import type { LineSeriesOption } from 'echarts';
 import type { DatasetKind } from '../dataset.ts';
+import type { FactorError, HeatAxis, HeatMap } from '../datasets/matrix-picture.ts';
 import { formatCompact, formatCount, formatDecimal } from '../format.ts';
-import type { FactorError, HeatAxis, HeatMap } from '../matrix-picture.ts';
 import type { RunRecord } from '../run.ts';
 import { pagedLegend, REFERENCE_COLOUR } from './als.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';

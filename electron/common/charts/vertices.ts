@@ -1,10 +1,9 @@
 // The charts of finished PageRank, label propagation and vertex measure runs.
 import type { EChartsOption } from 'echarts';
 import { labelPropagation, pagerank, startNames, vertexMeasures } from '../descriptors/graph.ts';
-import { formatCompact, formatCount } from '../format.ts';
-import { formatQuantity } from '../quantity.ts';
+import { formatCompact, formatCount, formatQuantity } from '../format.ts';
+import { formatScore } from '../graphs/vertex-table.ts';
 import type { RunRecord } from '../run.ts';
-import { formatScore } from '../vertex-table.ts';
 import { pagedLegend } from './als.ts';
 import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { parameter, seedParameter, type Descriptor } from './descriptor.ts';
 import { splitParameters, withSplitRules } from './ratings-split.ts';
 import { explicitResultSchema, implicitResultSchema } from './recommender-results.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseFanOut } from '../fan-out.ts';
+import { parseFanOut } from '../recommenders/fan-out.ts';
 import { MAX_FACTORS, mergeParameter, topParameter } from './als.ts';
 import { parameter, seedParameter, type Descriptor } from './descriptor.ts';
 import { splitParameters, withSplitRules } from './ratings-split.ts';

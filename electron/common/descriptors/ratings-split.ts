@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { parameter } from './descriptor.ts';
 
 const EARLY_STOPPING_SHARE = 0.1;

@@ -1,7 +1,7 @@
 // What sets some runs of one analysis apart, and which of them is best.
 import type { Descriptor } from '../descriptors/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../descriptors/fields.ts';
-import { leakWarning } from '../recommender-warnings.ts';
+import { leakWarning } from '../recommenders/warnings.ts';
 import type { HistoryPoint, RunRecord } from '../run.ts';
 import { costOf, metricsOf, numberOf, type Metric } from './metrics.ts';
 

@@ -1,6 +1,6 @@
 // The figures by which the runs of each analysis are compared.
 import { formatCount, formatDecimal, formatSeconds } from '../format.ts';
-import { formatLoss, recommenders, type RecommenderTask } from '../recommenders.ts';
+import { formatLoss, recommenders, type RecommenderTask } from '../recommenders/recommenders.ts';
 import type { RunRecord } from '../run.ts';
 
 export interface Metric {

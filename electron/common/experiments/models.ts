@@ -1,8 +1,8 @@
 // Runs of different recommenders, side by side.
-import { descriptorNamed } from '../descriptors/index.ts';
 import { fieldsOf } from '../descriptors/fields.ts';
-import { leakWarning } from '../recommender-warnings.ts';
-import { taskOf, type RecommenderTask } from '../recommenders.ts';
+import { descriptorNamed } from '../descriptors/index.ts';
+import { taskOf, type RecommenderTask } from '../recommenders/recommenders.ts';
+import { leakWarning } from '../recommenders/warnings.ts';
 import type { RunRecord } from '../run.ts';
 import { parametersOf, rankRuns } from './comparison.ts';
 

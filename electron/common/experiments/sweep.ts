@@ -2,9 +2,8 @@
 import { parseParameters, type Descriptor } from '../descriptors/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../descriptors/fields.ts';
 import { InputError } from '../errors.ts';
-import { formatCount } from '../format.ts';
-import { formatQuantity } from '../quantity.ts';
-import { newRecordId } from '../record-id.ts';
+import { formatCount, formatQuantity } from '../format.ts';
+import { newRecordId } from '../project/record-id.ts';
 import type { RunRecord, SweepMark } from '../run.ts';
 import { drawValue, gridValues, problemOfAxis, type Axis } from './axis.ts';
 import { isRepeatField } from './comparison.ts';

@@ -1,7 +1,7 @@
 // What a graph recommender holds on a device. A step keeps every layer's output and its gradient, so the counts of
 // tables here were fitted to measured peaks, and lean high.
-import { parseFanOut } from '../fan-out.ts';
 import { formatBytes } from '../format.ts';
+import { parseFanOut } from '../recommenders/fan-out.ts';
 import { expectedSizes, splitHostBytes } from './als.ts';
 import { MEGABYTE, type Estimator, type MemoryQuestion } from './need.ts';
 

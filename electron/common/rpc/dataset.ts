@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { datasetFilterSchema } from '../dataset-filter.ts';
-import type { DatasetPage, DatasetProfile } from '../dataset-profile.ts';
 import { attributeSchema, type DatasetRecord } from '../dataset.ts';
-import { recordIdSchema } from '../record-id.ts';
+import { datasetFilterSchema } from '../datasets/filter.ts';
+import type { DatasetPage, DatasetProfile } from '../datasets/profile.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { call, job, type Calls } from './call.ts';
 
 const subject = z.object({ datasetId: recordIdSchema });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FeedbackAdvice } from '../experiments/feedback.ts';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { call, type Calls } from './call.ts';
 
 export const experimentCalls = {

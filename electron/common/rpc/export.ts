@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { call, job, type Calls } from './call.ts';
 
 /** Each is also its file's ending. */

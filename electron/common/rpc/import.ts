@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { importOptionsSchema, sideTableSchema } from '../import-options.ts';
-import type { ImportOutcome, PreviewOutcome } from '../import-preview.ts';
+import { importOptionsSchema, sideTableSchema } from '../import/options.ts';
+import type { ImportOutcome, PreviewOutcome } from '../import/preview.ts';
 import { call, chosenPath, job, type Calls } from './call.ts';
 
 const side = sideTableSchema.extend({ file: chosenPath });

@@ -1,6 +1,11 @@
 import { z } from 'zod';
-import { heatMapRequestSchema, type FactorError, type HeatMap, type MatrixFacts } from '../matrix-picture.ts';
-import { recordIdSchema } from '../record-id.ts';
+import {
+  heatMapRequestSchema,
+  type FactorError,
+  type HeatMap,
+  type MatrixFacts,
+} from '../datasets/matrix-picture.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { call, job, type Calls } from './call.ts';
 
 export const matrixCalls = {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
 import { matchQuerySchema } from '../descriptors/matching.ts';
-import type { GraphVertex, LabelCounts, MatchPage, Neighbourhood, Participant } from '../matches.ts';
+import type { GraphVertex, LabelCounts, MatchPage, Neighbourhood, Participant } from '../graphs/matches.ts';
 import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { call, job, type Calls } from './call.ts';
 
 const code = z.int().min(0).max(0x7fffffff);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
 import { MAX_LIST_LENGTH } from '../descriptors/als.ts';
-import { readingOptionsSchema, columnSchema } from '../import-options.ts';
+import { readingOptionsSchema, columnSchema } from '../import/options.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import {
   givenRatingSchema,
   restrictionSchema,
@@ -14,8 +15,7 @@ import {
   type PairScores,
   type Recommendations,
   type SimilarItems,
-} from '../model-questions.ts';
-import { recordIdSchema } from '../record-id.ts';
+} from '../recommenders/model-questions.ts';
 import { call, chosenPath, job, type Calls } from './call.ts';
 
 const MOST_MAP_POINTS = 10_000;

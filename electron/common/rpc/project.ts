@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { call, chosenPath, job, type Calls } from './call.ts';
 
 export const LONGEST_NAME = 200;

@@ -3,7 +3,7 @@ import { backendChoiceSchema } from '../backend/device.ts';
 import { fieldsOf } from '../descriptors/fields.ts';
 import { descriptorNamed } from '../descriptors/index.ts';
 import type { Progress } from '../progress.ts';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { sweepMarkSchema } from '../run.ts';
 import { call, chosenPath, type Calls } from './call.ts';
 

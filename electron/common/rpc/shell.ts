@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Availability } from '../backend/device.ts';
 import type { Progress } from '../progress.ts';
-import type { ProjectDelta } from '../project-delta.ts';
+import type { ProjectDelta } from '../project/delta.ts';
 import { call, job, type Calls, type Outcome } from './call.ts';
 
 export type PlainCommandName =

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordIdSchema } from '../record-id.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { newLocationSchema } from '../spark/location.ts';
 import { clusterSettingsSchema, type SparkSettings } from '../spark/settings.ts';
 import { call, job, type Calls } from './call.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { recordIdSchema } from '../record-id.ts';
-import { vertexQuerySchema, type VertexPage } from '../vertex-table.ts';
+import { vertexQuerySchema, type VertexPage } from '../graphs/vertex-table.ts';
+import { recordIdSchema } from '../project/record-id.ts';
 import { call, job, type Calls } from './call.ts';
 
 const table = z.object({ datasetId: recordIdSchema, query: vertexQuerySchema });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { columnSchema } from '../import-options.ts';
+import { columnSchema } from '../import/options.ts';
 import { holdsSecret, WHERE_SECRETS_GO } from './secrets.ts';
 
 /** A table that only Spark reads. The job guesses whatever is left out, and says what it took. */

@@ -1,6 +1,6 @@
 import { Scope } from '../../common/backend/scope.ts';
-import { datasetFilterSchema, type DatasetFilter } from '../../common/dataset-filter.ts';
 import type { Dataset, DatasetRecord } from '../../common/dataset.ts';
+import { datasetFilterSchema, type DatasetFilter } from '../../common/datasets/filter.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import { nativeReleaser } from '../native/addon.ts';

@@ -1,6 +1,6 @@
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
-import type { Bin, DatasetProfile } from '../../common/dataset-profile.ts';
+import type { Bin, DatasetProfile } from '../../common/datasets/profile.ts';
 
 const MOST_BINS = 24;
 /** Values that span more than this factor, as play counts do, get bins on a log scale. */

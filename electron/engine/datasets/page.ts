@@ -1,8 +1,8 @@
-import { formatFloat32, formatTime, type DatasetPage } from '../../common/dataset-profile.ts';
 import { endpointDomains, type AttributeRecord, type Dataset } from '../../common/dataset.ts';
-import { displayNames } from '../../common/display-names.ts';
+import { displayNames } from '../../common/datasets/display-names.ts';
+import { formatFloat32, formatTime, type DatasetPage } from '../../common/datasets/profile.ts';
 import { InputError } from '../../common/errors.ts';
-import { roleNames } from '../../common/import-preview.ts';
+import { roleNames } from '../../common/import/preview.ts';
 
 /** More would not be read, and a table of features may have thousands. */
 const SHOWN_ATTRIBUTES = 50;

@@ -1,7 +1,7 @@
 import { chunksOf, type HostCsr } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
-import type { DatasetProfile, DegreeProfile } from '../../common/dataset-profile.ts';
 import type { Dataset, Domain } from '../../common/dataset.ts';
+import type { DatasetProfile, DegreeProfile } from '../../common/datasets/profile.ts';
 import { nativeReleaser } from '../native/addon.ts';
 import { withHost } from '../native/host.ts';
 import { groupRows, pairsOf, simpleGraph } from '../views/pair-list.ts';

@@ -1,6 +1,6 @@
 import type { Dataset } from '../../common/dataset.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
 import { ProjectReader } from '../project/project-reader.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 
 export interface DatasetRequest {
   project: ProjectSnapshot;

@@ -1,4 +1,4 @@
-import { formatFloat32 } from '../../common/dataset-profile.ts';
+import { formatFloat32 } from '../../common/datasets/profile.ts';
 import type { Cell, Column, ColumnType, Row } from '../../common/table.ts';
 
 const NEEDS_QUOTES = /[",;\t\r\n]|^[\s#]|\s$|^$/;

@@ -3,7 +3,7 @@ import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { StreamedTable } from '../../common/table.ts';
-import { replaceFile } from '../project/replace-file.ts';
+import { replaceFile } from '../project/file/replace-file.ts';
 import type { ArrayFolder } from '../storage/array-folder.ts';
 import { encodeNpyHeader, NPY_HEADER_BYTES } from '../storage/npy.ts';
 import { idColumn, numberColumn, tableOfColumns, type StoredColumn } from './dataset-tables.ts';

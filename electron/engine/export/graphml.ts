@@ -1,5 +1,5 @@
-import { formatFloat32 } from '../../common/dataset-profile.ts';
 import type { Dataset } from '../../common/dataset.ts';
+import { formatFloat32 } from '../../common/datasets/profile.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Column, Row } from '../../common/table.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';

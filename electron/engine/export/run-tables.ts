@@ -1,8 +1,8 @@
 import type { BackendChoice } from '../../common/backend/device.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { StreamedTable } from '../../common/table.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
 import type { ProjectReader } from '../project/project-reader.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { TaskContext } from '../tasks/task.ts';
 
 export interface RunSource extends TaskContext {

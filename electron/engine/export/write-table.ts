@@ -2,7 +2,7 @@ import path from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Column, Row, StreamedTable } from '../../common/table.ts';
-import { replaceFile } from '../project/replace-file.ts';
+import { replaceFile } from '../project/file/replace-file.ts';
 import { CsvEncoder } from './csv.ts';
 import { writeParquet } from './parquet.ts';
 import { writePieces } from './write-pieces.ts';

@@ -1,9 +1,9 @@
 // Two small invented datasets, the same on every machine, with enough structure to be worth analysing.
 import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
-import { newRecordId } from '../../common/record-id.ts';
+import { newRecordId } from '../../common/project/record-id.ts';
 import { withHost } from '../native/host.ts';
 import { MappedArray } from '../native/mapped-array.ts';
-import { datasetFolder } from '../project/layout.ts';
+import { datasetFolder } from '../project/working/layout.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import {
   writeDataset,

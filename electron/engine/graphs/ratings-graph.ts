@@ -2,8 +2,8 @@
 import { CHUNK_LENGTH, chunksOf, type HostArray } from '../../common/arrays.ts';
 import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
-import { formatFloat32 } from '../../common/dataset-profile.ts';
 import type { Dataset, DatasetRecord } from '../../common/dataset.ts';
+import { formatFloat32 } from '../../common/datasets/profile.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';

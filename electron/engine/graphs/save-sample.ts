@@ -5,12 +5,12 @@ import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import { withScope } from '../../common/backend/scope.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
-import type { Exploration, GraphSample } from '../../common/exploration.ts';
+import type { Exploration, GraphSample } from '../../common/graphs/exploration.ts';
 import { copySubset } from '../datasets/copy-subset.ts';
 import { nativeReleaser } from '../native/addon.ts';
 import { withHost } from '../native/host.ts';
 import { MappedArray } from '../native/mapped-array.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { writeNewDataset } from '../storage/new-dataset.ts';
 import { describeDataset } from '../storage/write-dataset.ts';
 

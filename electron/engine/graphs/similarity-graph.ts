@@ -2,8 +2,8 @@ import { similarPairs } from '../../analyses/als/questions/similar-pairs.ts';
 import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
-import type { SimilarityOptions } from '../../common/similarity-graph.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
+import type { SimilarityOptions } from '../../common/recommenders/similarity-graph.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { writeNewDataset } from '../storage/new-dataset.ts';
 import { GraphBuilder, keepMarked, mapped, pagesOf } from './graph-builder.ts';
 

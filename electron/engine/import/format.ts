@@ -1,5 +1,5 @@
 import type { DatasetKind } from '../../common/dataset.ts';
-import type { ImportOptions, ReadingOptions } from '../../common/import-options.ts';
+import type { ImportOptions, ReadingOptions } from '../../common/import/options.ts';
 import type { GraphSink } from './graphs/graph-sink.ts';
 import type { Source } from './source/source.ts';
 import type { Table } from './tables/table.ts';

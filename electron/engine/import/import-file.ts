@@ -7,12 +7,12 @@ import {
   importOptionsSchema,
   type ImportOptions,
   type SideTable,
-} from '../../common/import-options.ts';
-import { describeLines, isRoutine, type ImportReport } from '../../common/import-report.ts';
+} from '../../common/import/options.ts';
+import { describeLines, isRoutine, type ImportReport } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
-import { writeNewDataset } from '../storage/new-dataset.ts';
 import { withHost } from '../native/host.ts';
 import type { ArrayFolder } from '../storage/array-folder.ts';
+import { writeNewDataset } from '../storage/new-dataset.ts';
 import type { Format } from './format.ts';
 import { GraphWriter, MixedGraph } from './graphs/graph-writer.ts';
 import { openSideTable, planTable } from './open-table.ts';

@@ -1,5 +1,5 @@
 import { InputError } from '../../common/errors.ts';
-import type { ImportOptions, ReadingOptions } from '../../common/import-options.ts';
+import type { ImportOptions, ReadingOptions } from '../../common/import/options.ts';
 import type { TableFormat } from './format.ts';
 import { formatOf } from './registry.ts';
 import type { Source } from './source/source.ts';

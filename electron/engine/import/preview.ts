@@ -1,10 +1,10 @@
-import type { ImportOptions, SideTable } from '../../common/import-options.ts';
+import type { ImportOptions, SideTable } from '../../common/import/options.ts';
 import {
   roleNames,
   type ImportPreview,
   type PreviewOutcome,
   type Role,
-} from '../../common/import-preview.ts';
+} from '../../common/import/preview.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { GraphFormat, TableFormat } from './format.ts';
 import type { Edge } from './graphs/graph-sink.ts';

@@ -9,10 +9,10 @@ import { matrixMarket } from './graphs/matrix-market.ts';
 import { pajek } from './graphs/pajek.ts';
 import { quoted } from './report-builder.ts';
 import type { Source } from './source/source.ts';
-import { delimited } from './tables/delimited.ts';
-import { jsonArray, jsonLines } from './tables/json.ts';
-import { parquet } from './tables/parquet.ts';
-import { xlsx } from './tables/xlsx.ts';
+import { delimited } from './tables/formats/delimited.ts';
+import { jsonArray, jsonLines } from './tables/formats/json.ts';
+import { parquet } from './tables/formats/parquet.ts';
+import { xlsx } from './tables/formats/xlsx.ts';
 
 /** The first to recognise a file reads it. A file's name plays no part. */
 const formats: Format[] = [

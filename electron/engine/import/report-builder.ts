@@ -1,4 +1,4 @@
-import { LISTED_LINES, type Finding, type ImportReport } from '../../common/import-report.ts';
+import { LISTED_LINES, type Finding, type ImportReport } from '../../common/import/report.ts';
 
 const reasons = {
   blank: ['skipped', 'blank'],

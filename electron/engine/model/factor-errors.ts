@@ -1,6 +1,6 @@
 import { factorErrors } from '../../analyses/matrix/factor-errors.ts';
+import type { FactorError } from '../../common/datasets/matrix-picture.ts';
 import { InputError } from '../../common/errors.ts';
-import type { FactorError } from '../../common/matrix-picture.ts';
 import type { TaskContext } from '../tasks/task.ts';
 import { withModel, type ModelRequest } from './with-model.ts';
 

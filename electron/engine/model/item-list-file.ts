@@ -1,8 +1,8 @@
 import { directoryOf, type Directory } from '../../analyses/als/questions/directory.ts';
 import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
 import { InputError } from '../../common/errors.ts';
-import { reportNotices } from '../../common/import-report.ts';
-import type { ItemList } from '../../common/model-questions.ts';
+import { reportNotices } from '../../common/import/report.ts';
+import type { ItemList } from '../../common/recommenders/model-questions.ts';
 import { openSideTable } from '../import/open-table.ts';
 import { openSource } from '../import/source/source.ts';
 import { textRow } from '../import/tables/batch.ts';

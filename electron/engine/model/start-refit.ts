@@ -1,5 +1,5 @@
 import type { BackendChoice } from '../../common/backend/device.ts';
-import { planRefit } from '../../common/refit.ts';
+import { planRefit } from '../../common/recommenders/refit.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { Engine } from '../engine.ts';
 

@@ -6,7 +6,7 @@ import { withScope } from '../../common/backend/scope.ts';
 import { InputError } from '../../common/errors.ts';
 import { nativeReleaser } from '../native/addon.ts';
 import { MappedArray } from '../native/mapped-array.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { TaskContext } from '../tasks/task.ts';
 
 export interface ModelRequest {

@@ -13,7 +13,7 @@ import {
 import { printPattern } from '../../common/pattern/print.ts';
 import type { Monitor } from '../../common/progress.ts';
 import { importFile } from '../import/import-file.ts';
-import { datasetFolder } from '../project/layout.ts';
+import { datasetFolder } from '../project/working/layout.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { StoredDataset } from '../storage/stored-dataset.ts';
 

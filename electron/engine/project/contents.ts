@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ProjectContents } from '../../common/manifest.ts';
-import { isActive } from '../../common/run-state.ts';
-import type { RunRecord } from '../../common/run.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
+import { isActive, type RunRecord } from '../../common/run.ts';
 
 export const noContents: ProjectContents = { datasets: [], runs: [] };
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { sameRecord } from './contents.ts';
-import { datasetFolder, type ProjectSnapshot } from './layout.ts';
+import { datasetFolder, type ProjectSnapshot } from './working/layout.ts';
 
 async function hashOfFolder(folder: string, cancel: CancelFlag): Promise<string> {
   const hash = createHash('sha256');

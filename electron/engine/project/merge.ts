@@ -1,5 +1,5 @@
 // Joins two sets of changes to one project. Arrays never change and ids never clash, so nothing need be lost.
-import type { ProjectContents } from '../../common/manifest.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
 import { freeName, sameRecord } from './contents.ts';
 
 interface Named {

@@ -4,7 +4,7 @@ import type { RunRecord } from '../../common/run.ts';
 import { onlySparkReads } from '../../common/spark/limits.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { StoredDataset } from '../storage/stored-dataset.ts';
-import { datasetFolder, runFolder, type ProjectSnapshot } from './layout.ts';
+import { datasetFolder, runFolder, type ProjectSnapshot } from './working/layout.ts';
 
 /** Opens a snapshot's datasets and runs, and unmaps them all on `close`. */
 export class ProjectReader {

@@ -2,18 +2,17 @@ import path from 'node:path';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { InputError, toFailure } from '../../common/errors.ts';
 import { Listeners } from '../../common/listeners.ts';
-import type { ProjectContents } from '../../common/manifest.ts';
-import { isActive } from '../../common/run-state.ts';
-import type { RunRecord } from '../../common/run.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
+import { isActive, type RunRecord } from '../../common/run.ts';
 import { atRest, freeName, noContents, sameContents, type Origin } from './contents.ts';
-import { explainFileError } from './file-errors.ts';
-import { Journal, readJournal, type WorkingState } from './journal.ts';
-import type { ProjectSnapshot } from './layout.ts';
+import { explainFileError } from './file/file-errors.ts';
+import { realTarget } from './file/replace-file.ts';
+import type { SaveOutcome, SaveRequest } from './file/save-project.ts';
 import { mergeContents } from './merge.ts';
-import { realTarget } from './replace-file.ts';
-import type { SaveOutcome, SaveRequest } from './save-project.ts';
 import { UndoHistory } from './undo-history.ts';
-import { claimFolder, createWorkingFolder, removeLeftovers, removeWorkingFolder } from './working-folders.ts';
+import { claimFolder, createWorkingFolder, removeLeftovers, removeWorkingFolder } from './working/folders.ts';
+import { Journal, readJournal, type WorkingState } from './working/journal.ts';
+import type { ProjectSnapshot } from './working/layout.ts';
 
 /** A chart's newest points may be lost in a crash: a resumed run gets its own from its checkpoint. */
 const HISTORY_INTERVAL_MS = 1000;

@@ -3,7 +3,7 @@ import { analysisNamed } from '../../analyses/index.ts';
 import type { BackendUse } from '../../common/backend/device.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
-import { checkpointFolder, runFolder, type ProjectSnapshot } from '../project/layout.ts';
+import { checkpointFolder, runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { FolderCheckpoints } from './checkpoints.ts';
 import { checkMemory, peaksOf } from './run-memory.ts';

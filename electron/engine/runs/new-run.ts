@@ -3,8 +3,8 @@ import type { DatasetRecord } from '../../common/dataset.ts';
 import { parseParameters, type Descriptor } from '../../common/descriptors/descriptor.ts';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
-import type { ProjectContents } from '../../common/manifest.ts';
-import { newRecordId } from '../../common/record-id.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
+import { newRecordId } from '../../common/project/record-id.ts';
 import type { RunRecord, SweepMark } from '../../common/run.ts';
 import { onlySparkReads, sparkObstacles } from '../../common/spark/limits.ts';
 

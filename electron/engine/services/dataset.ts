@@ -1,4 +1,4 @@
-import type { DatasetProfile } from '../../common/dataset-profile.ts';
+import type { DatasetProfile } from '../../common/datasets/profile.ts';
 import type { Service } from './service.ts';
 
 export const datasetService: Service<'dataset'> = ({ engine }) => {

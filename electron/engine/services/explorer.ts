@@ -1,5 +1,5 @@
 import type { DatasetRecord } from '../../common/dataset.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { SettingsStore } from '../settings-store.ts';
 import type { Service } from './service.ts';
 

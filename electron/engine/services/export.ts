@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { formatTitles, type ExportFormat } from '../../common/rpc/export.ts';
 import { idsFileOf } from '../export/factors.ts';
 import { listOffers } from '../export/offers.ts';
-import { replaceFile } from '../project/replace-file.ts';
+import { replaceFile } from '../project/file/replace-file.ts';
 import { SettingsStore } from '../settings-store.ts';
 import { chooseOutput, fileNameFor, mayReplace } from './choose-output.ts';
 import type { Service } from './service.ts';

@@ -1,4 +1,4 @@
-import type { FactorError } from '../../common/matrix-picture.ts';
+import type { FactorError } from '../../common/datasets/matrix-picture.ts';
 import type { Service } from './service.ts';
 
 export const matrixService: Service<'matrix'> = ({ engine }) => {

@@ -1,6 +1,6 @@
 import { InputError } from '../../common/errors.ts';
 import { tableFilters } from '../export/write-table.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { chooseOutput, fileNameFor } from './choose-output.ts';
 import type { Service } from './service.ts';
 

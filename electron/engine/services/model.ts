@@ -1,12 +1,12 @@
 import { CancelledError, InputError } from '../../common/errors.ts';
-import type { PairScores } from '../../common/model-questions.ts';
 import type { Monitor } from '../../common/progress.ts';
+import type { PairScores } from '../../common/recommenders/model-questions.ts';
 import type { PairsFile } from '../../common/rpc/model.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { tableFilters } from '../export/write-table.ts';
 import type { PairsRequest } from '../model/pairs-file.ts';
 import { startRefit } from '../model/start-refit.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { SettingsStore } from '../settings-store.ts';
 import { chooseOutput, fileNameFor } from './choose-output.ts';
 import type { Service } from './service.ts';

@@ -1,5 +1,5 @@
-import type { ProjectContents } from '../../common/manifest.ts';
-import { diffProject, type ProjectDelta } from '../../common/project-delta.ts';
+import { diffProject, type ProjectDelta } from '../../common/project/delta.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { Engine } from '../engine.ts';
 import type { Project } from '../project/project.ts';
 import { Throttle } from '../throttle.ts';

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CancelFlag } from '../../common/cancel-flag.ts';
 import { toFailure } from '../../common/errors.ts';
-import { PROJECT_EXTENSION } from '../../common/manifest.ts';
 import type { Monitor } from '../../common/progress.ts';
+import { PROJECT_EXTENSION } from '../../common/project/manifest.ts';
 import type { ProjectState, Saved } from '../../common/rpc/project.ts';
-import { isActive } from '../../common/run-state.ts';
+import { isActive } from '../../common/run.ts';
 import { readProjectFile, writeProjectFile } from '../project/project-files.ts';
 import { Project } from '../project/project.ts';
 import { RecentProjects } from '../project/recent-projects.ts';
-import { discardWork, findAbandonedWork } from '../project/working-folders.ts';
+import { discardWork, findAbandonedWork } from '../project/working/folders.ts';
 import { chooseOutput } from './choose-output.ts';
 import type { Service } from './service.ts';
 

@@ -9,7 +9,7 @@ import { hideSecrets } from '../../common/spark/secrets.ts';
 import { writePieces } from '../export/write-pieces.ts';
 import { fileBytes, headOf } from '../import/source/bytes.ts';
 import { openArchive, type Archive } from '../import/source/zip.ts';
-import { checkNpy, checkTexts } from '../project/check-arrays.ts';
+import { checkNpy, checkTexts } from '../project/file/check-arrays.ts';
 import type { ArrayFolder } from '../storage/array-folder.ts';
 import { readNpyHeader } from '../storage/npy.ts';
 import { BUNDLE_VERSION } from './bundle.ts';

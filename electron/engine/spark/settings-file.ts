@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { checkSettings, sparkSettingsSchema, type SparkSettings } from '../../common/spark/settings.ts';
-import { explainFileError } from '../project/file-errors.ts';
+import { explainFileError } from '../project/file/file-errors.ts';
 
 // Apart from the app's other settings, all of which the page may change as it likes.
 const FILE = 'spark.json';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { WeftError } from '../../common/errors.ts';
-import { newRecordId } from '../../common/record-id.ts';
-import { datasetFolder } from '../project/layout.ts';
+import { newRecordId } from '../../common/project/record-id.ts';
+import { datasetFolder } from '../project/working/layout.ts';
 import { ArrayFolder } from './array-folder.ts';
 
 /** Gives `write` the folder of a new dataset, and removes it again unless `write` succeeds. */

@@ -1,7 +1,7 @@
 import { CHUNK_LENGTH, type HostArray } from '../../common/arrays.ts';
 import { adviseOnFeedback } from '../../common/experiments/feedback.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
 import { ProjectReader } from '../project/project-reader.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { Tasks } from './task.ts';
 
 const PIECES = 1024;

@@ -1,8 +1,8 @@
 import { explore, hubsOf } from '../../analyses/sampling/explore.ts';
 import { openVertexColumn, valuesAt } from '../../analyses/vertices/open-column.ts';
 import { InputError } from '../../common/errors.ts';
-import type { Exploration } from '../../common/exploration.ts';
-import { columnsOfRun, type VertexValue } from '../../common/vertex-columns.ts';
+import type { Exploration } from '../../common/graphs/exploration.ts';
+import { columnsOfRun, type VertexValue } from '../../common/graphs/vertex-columns.ts';
 import type { DatasetRequest } from '../datasets/with-dataset.ts';
 import { ratingsGraph } from '../graphs/ratings-graph.ts';
 import { saveSample } from '../graphs/save-sample.ts';

@@ -3,8 +3,8 @@ import {
   type ImportOptions,
   type ImportQuestion,
   type SideTable,
-} from '../../common/import-options.ts';
-import type { ImportOutcome, PreviewOutcome } from '../../common/import-preview.ts';
+} from '../../common/import/options.ts';
+import type { ImportOutcome, PreviewOutcome } from '../../common/import/preview.ts';
 import { importFile, type ImportRequest } from '../import/import-file.ts';
 import { previewFile, sideTableColumns } from '../import/preview.ts';
 import type { Tasks } from './task.ts';

@@ -5,8 +5,8 @@ import { recommend, recommendToNewUser } from '../../analyses/als/questions/reco
 import { similarItems } from '../../analyses/als/questions/similar.ts';
 import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
 import type { BackendName } from '../../common/backend/device.ts';
-import { AmbiguousInput, type ImportQuestion } from '../../common/import-options.ts';
-import type { ListRequest, PairScores } from '../../common/model-questions.ts';
+import { AmbiguousInput, type ImportQuestion } from '../../common/import/options.ts';
+import type { ListRequest, PairScores } from '../../common/recommenders/model-questions.ts';
 import { writeTable, type TableOptions } from '../export/write-table.ts';
 import { readItemList } from '../model/item-list-file.ts';
 import { scorePairsFile, type PairsRequest } from '../model/pairs-file.ts';

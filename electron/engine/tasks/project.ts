@@ -1,8 +1,8 @@
 import type { DatasetRecord } from '../../common/dataset.ts';
+import { openProject, type OpenRequest } from '../project/file/open-project.ts';
+import { saveProject, type SaveRequest } from '../project/file/save-project.ts';
 import { findTwin } from '../project/find-twin.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
-import { openProject, type OpenRequest } from '../project/open-project.ts';
-import { saveProject, type SaveRequest } from '../project/save-project.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { Tasks } from './task.ts';
 
 export const projectTasks = {

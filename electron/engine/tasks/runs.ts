@@ -1,6 +1,6 @@
 import type { BackendUse } from '../../common/backend/device.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
-import type { ProjectSnapshot } from '../project/layout.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { executeRun } from '../runs/execute-run.ts';
 import { checkMemory } from '../runs/run-memory.ts';
 import type { Tasks } from './task.ts';

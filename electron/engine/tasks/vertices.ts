@@ -1,7 +1,7 @@
 import { topScores } from '../../analyses/propagation/pagerank.ts';
 import { openVertexColumn } from '../../analyses/vertices/open-column.ts';
 import { vertexPage } from '../../analyses/vertices/table.ts';
-import type { VertexQuery } from '../../common/vertex-table.ts';
+import type { VertexQuery } from '../../common/graphs/vertex-table.ts';
 import { vertexTable } from '../export/areas/vertices.ts';
 import { writeTable } from '../export/write-table.ts';
 import { inSession } from './mining.ts';

@@ -7,7 +7,7 @@ import type {
   ImplicitResult,
 } from '../../../electron/common/descriptors/recommender-results.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import { taskOf } from '../../../electron/common/recommenders.ts';
+import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import EmptyState from '../../components/EmptyState.vue';

@@ -5,7 +5,7 @@ import type {
   Ranking,
 } from '../../../electron/common/descriptors/recommender-results.ts';
 import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
-import { mostRounds, roundTitle, taskOf } from '../../../electron/common/recommenders.ts';
+import { mostRounds, roundTitle, taskOf } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 

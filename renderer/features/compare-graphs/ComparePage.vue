@@ -3,7 +3,7 @@ import { ChartColumnBig, Play } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { comparisonChart, measureGraph } from '../../../electron/common/charts/graph-comparison.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { formatQuantity } from '../../../electron/common/format.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';

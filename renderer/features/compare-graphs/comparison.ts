@@ -10,8 +10,7 @@ import { parsePattern, PatternError } from '../../../electron/common/pattern/par
 import { hasEdgeLabels, hasVertexLabels, patternOfEdges } from '../../../electron/common/pattern/pattern.ts';
 import { presets } from '../../../electron/common/pattern/presets.ts';
 import { Symmetry } from '../../../electron/common/pattern/symmetry.ts';
-import { isActive } from '../../../electron/common/run-state.ts';
-import type { RunRecord } from '../../../electron/common/run.ts';
+import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import { readPattern } from '../patterns/sketch.ts';
 
 export type Graph = DatasetRecord & { kind: 'graph' };

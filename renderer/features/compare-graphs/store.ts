@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, ref, watch } from 'vue';
 import type { Measure } from '../../../electron/common/charts/graph-comparison.ts';
-import { canResume } from '../../../electron/common/run-state.ts';
+import { canResume } from '../../../electron/common/run.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
 import { compare, needsOf, type Graph, type Question } from './comparison.ts';

@@ -10,7 +10,7 @@ import {
   timeMetric,
 } from '../../../electron/common/experiments/metrics.ts';
 import { champions, testCaveat } from '../../../electron/common/experiments/models.ts';
-import type { RecommenderTask } from '../../../electron/common/recommenders.ts';
+import type { RecommenderTask } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import ChartCard from '../../components/ChartCard.vue';

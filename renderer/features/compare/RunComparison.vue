@@ -23,8 +23,7 @@ import {
 } from '../../../electron/common/experiments/comparison.ts';
 import { metricsOf, numberOf } from '../../../electron/common/experiments/metrics.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import { isActive } from '../../../electron/common/run-state.ts';
-import type { RunRecord } from '../../../electron/common/run.ts';
+import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';

@@ -1,5 +1,5 @@
 import { runCommand } from '../../../electron/common/command-line.ts';
-import { PROJECT_EXTENSION } from '../../../electron/common/manifest.ts';
+import { PROJECT_EXTENSION } from '../../../electron/common/project/manifest.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';

@@ -1,6 +1,5 @@
 import { onScopeDispose, shallowRef, watch, type ShallowRef } from 'vue';
-import { isActive } from '../../../electron/common/run-state.ts';
-import type { RunRecord } from '../../../electron/common/run.ts';
+import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 
 const LEAST_PAUSE_MS = 250;
 const PAUSE_MS_A_RUN = 4;

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { NAlert, NButton, NInput } from 'naive-ui';
 import { computed, reactive, ref, shallowRef } from 'vue';
-import type { DatasetFilter } from '../../../electron/common/dataset-filter.ts';
-import { formatFloat32 } from '../../../electron/common/dataset-profile.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
+import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
 import { toFailure } from '../../../electron/common/errors.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';

@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { NRadioButton, NRadioGroup } from 'naive-ui';
 import { computed, ref, shallowRef } from 'vue';
-import type { DatasetPage } from '../../../electron/common/dataset-profile.ts';
 import {
   endpointDomains,
   type AttributeRecord,
   type DatasetRecord,
 } from '../../../electron/common/dataset.ts';
+import type { DatasetPage } from '../../../electron/common/datasets/profile.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { api } from '../../rpc.ts';
 

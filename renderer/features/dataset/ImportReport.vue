@@ -8,7 +8,7 @@ import {
   isRoutine,
   LISTED_LINES,
   type Finding,
-} from '../../../electron/common/import-report.ts';
+} from '../../../electron/common/import/report.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import StatTiles from '../../components/StatTiles.vue';
 import { rowsWith } from './describe.ts';

@@ -1,8 +1,8 @@
-import type { DatasetFilter } from '../../../electron/common/dataset-filter.ts';
-import { formatTime, type DatasetProfile } from '../../../electron/common/dataset-profile.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
+import { formatTime, type DatasetProfile } from '../../../electron/common/datasets/profile.ts';
 import { formatBytes, formatCount } from '../../../electron/common/format.ts';
-import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import-report.ts';
+import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import/report.ts';
 import type { Fact } from '../../components/FactList.vue';
 
 /** Rows of the main file. Blank lines and comments are not rows. */

@@ -1,4 +1,4 @@
-import type { DatasetProfile } from '../../../electron/common/dataset-profile.ts';
+import type { DatasetProfile } from '../../../electron/common/datasets/profile.ts';
 import { useQuery, type Query } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 

@@ -8,9 +8,9 @@ import {
   MOST_HOPS,
   MOST_SAMPLED_VERTICES,
   type Exploration,
-} from '../../../electron/common/exploration.ts';
+} from '../../../electron/common/graphs/exploration.ts';
+import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
-import type { VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import SegmentedChoice from '../../components/SegmentedChoice.vue';

@@ -3,8 +3,8 @@ import { Eraser, Maximize, TriangleAlert, Undo2, ZoomIn, ZoomOut } from '@lucide
 import { NButton, NSpin, NTag } from 'naive-ui';
 import { computed, onMounted, ref, useTemplateRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { samplingNotice } from '../../../electron/common/exploration.ts';
 import { formatCount } from '../../../electron/common/format.ts';
+import { samplingNotice } from '../../../electron/common/graphs/exploration.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';

@@ -3,7 +3,10 @@ import { NAlert, NButton, NCheckbox } from 'naive-ui';
 import { reactive, ref, shallowRef, watch } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
-import { MOST_SIMILAR_ITEMS, similarityOptionsSchema } from '../../../electron/common/similarity-graph.ts';
+import {
+  MOST_SIMILAR_ITEMS,
+  similarityOptionsSchema,
+} from '../../../electron/common/recommenders/similarity-graph.ts';
 import DialogBox from '../../components/controls/DialogBox.vue';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';

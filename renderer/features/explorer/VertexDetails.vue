@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import type { GraphSample } from '../../../electron/common/exploration.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import type { VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
+import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { formatValue } from './looks.ts';

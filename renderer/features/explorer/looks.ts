@@ -1,8 +1,8 @@
 // Turns the values of a column into colours and sizes, with the legends that explain them.
 import type { Palette } from '../../../electron/common/charts/palette.ts';
-import type { GraphSample } from '../../../electron/common/exploration.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import type { VertexValue } from '../../../electron/common/vertex-columns.ts';
+import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import type { VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
 import { GREY, MOST_COLOURS, RAMP } from '../model/map-colours.ts';
 
 const [SMALLEST, PLAIN, LARGEST] = [4, 7, 15];

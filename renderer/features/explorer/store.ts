@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia';
 import { ref, shallowReactive, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { explorationSchema, type Exploration } from '../../../electron/common/exploration.ts';
+import { explorationSchema, type Exploration } from '../../../electron/common/graphs/exploration.ts';
 import { suggestedVertexLabel, type LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';

@@ -1,12 +1,12 @@
 import { computed, type ComputedRef, type Ref } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Failure } from '../../../electron/common/errors.ts';
-import type { GraphSample } from '../../../electron/common/exploration.ts';
+import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
 import {
   vertexColumnsOf,
   type VertexColumnInfo,
   type VertexValue,
-} from '../../../electron/common/vertex-columns.ts';
+} from '../../../electron/common/graphs/vertex-columns.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';

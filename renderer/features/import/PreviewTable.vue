@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { roleNames, type ImportPreview, type Role } from '../../../electron/common/import-preview.ts';
+import { roleNames, type ImportPreview, type Role } from '../../../electron/common/import/preview.ts';
 import ChoiceBox, { type Choice } from './ChoiceBox.vue';
 import { useImport } from './store.ts';
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NInput } from 'naive-ui';
 import { computed, ref } from 'vue';
-import { legacyEncodings, type ImportOptions } from '../../../electron/common/import-options.ts';
+import { legacyEncodings, type ImportOptions } from '../../../electron/common/import/options.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import ChoiceBox, { type Choice } from './ChoiceBox.vue';
 import { useImport } from './store.ts';

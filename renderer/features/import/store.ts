@@ -1,13 +1,13 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
-import type { ImportOptions, ImportQuestion, SideTable } from '../../../electron/common/import-options.ts';
+import type { ImportOptions, ImportQuestion, SideTable } from '../../../electron/common/import/options.ts';
 import {
   endpointOptions,
   roleNames,
   type ImportPreview,
   type Role,
-} from '../../../electron/common/import-preview.ts';
+} from '../../../electron/common/import/preview.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';

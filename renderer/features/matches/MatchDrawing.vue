@@ -8,10 +8,9 @@ import {
   shorten,
   withLongestTexts,
 } from '../../../electron/common/charts/pattern-marks.ts';
-import { formatCount } from '../../../electron/common/format.ts';
-import type { GraphVertex } from '../../../electron/common/matches.ts';
+import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
+import type { GraphVertex } from '../../../electron/common/graphs/matches.ts';
 import type { Pattern } from '../../../electron/common/pattern/pattern.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 import ChipShape from '../../components/pattern/ChipShape.vue';
 import EdgeShape from '../../components/pattern/EdgeShape.vue';
 

@@ -2,10 +2,9 @@
 import { NAlert } from 'naive-ui';
 import { computed, shallowRef } from 'vue';
 import { factorErrorChart } from '../../../electron/common/charts/matrix.ts';
-import { formatDecimal } from '../../../electron/common/format.ts';
-import type { FactorError } from '../../../electron/common/matrix-picture.ts';
+import type { FactorError } from '../../../electron/common/datasets/matrix-picture.ts';
+import { formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import StatTiles, { type Stat } from '../../components/StatTiles.vue';

@@ -4,7 +4,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { heatMapChart } from '../../../electron/common/charts/matrix.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import type { HeatAxis, HeatMapRequest, Span } from '../../../electron/common/matrix-picture.ts';
+import type { HeatAxis, HeatMapRequest, Span } from '../../../electron/common/datasets/matrix-picture.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import StatTiles from '../../components/StatTiles.vue';

@@ -1,6 +1,5 @@
-import { formatCount } from '../../../electron/common/format.ts';
-import type { LongestLine, MatrixFacts } from '../../../electron/common/matrix-picture.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
+import type { LongestLine, MatrixFacts } from '../../../electron/common/datasets/matrix-picture.ts';
+import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 
 type Square = NonNullable<MatrixFacts['square']>;

@@ -1,7 +1,7 @@
 import { HeatmapChart } from 'echarts/charts';
 import { VisualMapContinuousComponent } from 'echarts/components';
 import { registerPostUpdate, use } from 'echarts/core';
-import { hasFactors } from '../../../electron/common/matrix-picture.ts';
+import { hasFactors } from '../../../electron/common/datasets/matrix-picture.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import FactorsTab from './FactorsTab.vue';

@@ -2,12 +2,11 @@
 import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, shallowRef } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
-import { formatCount } from '../../../electron/common/format.ts';
-import { FEW_RATINGS, type ScoredPair } from '../../../electron/common/model-questions.ts';
+import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
-import { planRefit } from '../../../electron/common/refit.ts';
+import { FEW_RATINGS, type ScoredPair } from '../../../electron/common/recommenders/model-questions.ts';
+import { planRefit } from '../../../electron/common/recommenders/refit.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';

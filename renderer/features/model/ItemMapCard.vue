@@ -10,7 +10,7 @@ import type {
   MapPoint,
   Named,
   SimilarItems,
-} from '../../../electron/common/model-questions.ts';
+} from '../../../electron/common/recommenders/model-questions.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import { palette } from '../../theme.ts';

@@ -2,11 +2,10 @@
 import { MapPinOff, ScanSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { onScopeDispose, ref, shallowRef } from 'vue';
-import { formatCount } from '../../../electron/common/format.ts';
-import type { ScoredItem } from '../../../electron/common/model-questions.ts';
+import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
+import type { ScoredItem } from '../../../electron/common/recommenders/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';

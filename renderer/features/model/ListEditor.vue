@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NButton, NTag } from 'naive-ui';
-import type { Named } from '../../../electron/common/model-questions.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { formatQuantity } from '../../../electron/common/format.ts';
+import type { Named } from '../../../electron/common/recommenders/model-questions.ts';
 import { api } from '../../rpc.ts';
 import SearchBox from './SearchBox.vue';
 import type { PickedList } from './store.ts';

@@ -10,8 +10,8 @@ import {
   restsOnFewRatings,
   type Recommendations,
   type ScoredItem,
-} from '../../../electron/common/model-questions.ts';
-import { whyUnexplained } from '../../../electron/common/recommenders.ts';
+} from '../../../electron/common/recommenders/model-questions.ts';
+import { whyUnexplained } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { detailsOf, formatScore, isImplicit } from './describe.ts';

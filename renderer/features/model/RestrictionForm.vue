@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { NAlert } from 'naive-ui';
-import type { AttributeRule, Facet } from '../../../electron/common/model-questions.ts';
+import type { AttributeRule, Facet } from '../../../electron/common/recommenders/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { lightGcn } from '../../../electron/common/descriptors/gnn.ts';
-import type { Explanation } from '../../../electron/common/model-questions.ts';
+import type { Explanation } from '../../../electron/common/recommenders/model-questions.ts';
 import { formatScore, formatValue } from './describe.ts';
 
 /** A part smaller than this would be shown as 0. */

@@ -2,7 +2,7 @@
 import { Search } from '@lucide/vue';
 import { NInput } from 'naive-ui';
 import { computed, ref, useId, watch } from 'vue';
-import type { ModelSide, Named } from '../../../electron/common/model-questions.ts';
+import type { ModelSide, Named } from '../../../electron/common/recommenders/model-questions.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { detailsOf } from './describe.ts';

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { UserSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
-import type { HistoryRow } from '../../../electron/common/model-questions.ts';
+import { formatQuantity } from '../../../electron/common/format.ts';
+import type { HistoryRow } from '../../../electron/common/recommenders/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';

@@ -1,7 +1,7 @@
-import type { Named } from '../../../electron/common/model-questions.ts';
-import { taskOf } from '../../../electron/common/recommenders.ts';
+import { formatQuantity } from '../../../electron/common/format.ts';
+import type { Named } from '../../../electron/common/recommenders/model-questions.ts';
+import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 
 const values = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 7 });
 

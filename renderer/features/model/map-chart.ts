@@ -2,7 +2,7 @@ import type { ScatterSeriesOption } from 'echarts/charts';
 import type { ChartSpec } from '../../../electron/common/charts/chart.ts';
 import type { Palette } from '../../../electron/common/charts/palette.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import type { ItemMap, MapPoint } from '../../../electron/common/model-questions.ts';
+import type { ItemMap, MapPoint } from '../../../electron/common/recommenders/model-questions.ts';
 import { detailsOf } from './describe.ts';
 import type { ColourGroup } from './map-colours.ts';
 

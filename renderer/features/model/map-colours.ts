@@ -1,5 +1,5 @@
 import type { Palette } from '../../../electron/common/charts/palette.ts';
-import type { MapPoint } from '../../../electron/common/model-questions.ts';
+import type { MapPoint } from '../../../electron/common/recommenders/model-questions.ts';
 
 export const MOST_COLOURS = 7;
 /** Where the palette has its grey, which is kept for the points with none of the chosen values. */

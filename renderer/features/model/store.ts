@@ -7,7 +7,7 @@ import {
   type Named,
   type PairScores,
   type Restriction,
-} from '../../../electron/common/model-questions.ts';
+} from '../../../electron/common/recommenders/model-questions.ts';
 import type { PairsFile } from '../../../electron/common/rpc/model.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { api } from '../../rpc.ts';

@@ -1,9 +1,8 @@
 <script setup lang="ts">
 import { type SelectOption } from 'naive-ui';
 import { computed, h, ref, useTemplateRef, type VNode } from 'vue';
-import { formatCount } from '../../../electron/common/format.ts';
+import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';

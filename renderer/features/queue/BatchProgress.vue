@@ -2,8 +2,7 @@
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
-import { canResume, isActive } from '../../../electron/common/run-state.ts';
-import type { RunRecord } from '../../../electron/common/run.ts';
+import { canResume, isActive, type RunRecord } from '../../../electron/common/run.ts';
 import ProgressBar from '../../components/ProgressBar.vue';
 import { useRuns } from '../../stores/runs.ts';
 

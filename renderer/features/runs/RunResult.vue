@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { ChartNoAxesColumn } from '@lucide/vue';
 import { computed } from 'vue';
-import { isActive } from '../../../electron/common/run-state.ts';
-import type { RunRecord } from '../../../electron/common/run.ts';
+import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import FactList, { type Fact } from '../../components/FactList.vue';
 import { screensOf } from '../../feature.ts';

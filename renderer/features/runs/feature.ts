@@ -1,5 +1,5 @@
 import { CircleSlash, CopyPlus, Play, StepForward } from '@lucide/vue';
-import { canResume, isActive } from '../../../electron/common/run-state.ts';
+import { canResume, isActive } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import { runCommand } from '../../commands.ts';
 import { defineFeature } from '../../feature.ts';

@@ -1,4 +1,4 @@
-import { sampleAnalyses } from '../../../electron/common/samples.ts';
+import { sampleAnalyses } from '../../../electron/common/datasets/samples.ts';
 import { defineFeature } from '../../feature.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';

@@ -2,14 +2,14 @@
 import { Filter } from '@lucide/vue';
 import { NButton, NInput } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
-import { distinctTitles, type VertexColumnInfo } from '../../../electron/common/vertex-columns.ts';
+import { distinctTitles, type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import {
   takesValue,
   testsFor,
   vertexTests,
   type VertexFilter,
   type VertexTest,
-} from '../../../electron/common/vertex-table.ts';
+} from '../../../electron/common/graphs/vertex-table.ts';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 

@@ -2,8 +2,7 @@
 import { computed } from 'vue';
 import { measureCharts } from '../../../electron/common/charts/vertices.ts';
 import { vertexMeasures } from '../../../electron/common/descriptors/graph.ts';
-import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { formatCount, formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import StatTiles, { type Stat } from '../../components/StatTiles.vue';

@@ -1,7 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import {
+  columnsOfDataset,
+  columnsOfRun,
+  runTableQuery,
+} from '../../../electron/common/graphs/vertex-columns.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { columnsOfDataset, columnsOfRun, runTableQuery } from '../../../electron/common/vertex-columns.ts';
 import { useProject } from '../../stores/project.ts';
 import VertexTable from './VertexTable.vue';
 

@@ -3,20 +3,19 @@ import { ArrowDown, ArrowUp, Download, Search } from '@lucide/vue';
 import { NButton, NInput, NTag } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { formatCount } from '../../../electron/common/format.ts';
-import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import {
   distinctTitles,
   formatVertexValue,
   type VertexColumnInfo,
-} from '../../../electron/common/vertex-columns.ts';
+} from '../../../electron/common/graphs/vertex-columns.ts';
 import {
   VERTEX_KEY,
   vertexTests,
   type VertexFilter,
   type VertexQuery,
   type VertexRow,
-} from '../../../electron/common/vertex-table.ts';
+} from '../../../electron/common/graphs/vertex-table.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';

@@ -1,4 +1,4 @@
-import { formatQuantity } from '../../../electron/common/quantity.ts';
+import { formatQuantity } from '../../../electron/common/format.ts';
 import { defineFeature } from '../../feature.ts';
 import MeasuresResult from './MeasuresResult.vue';
 import VerticesTab from './VerticesTab.vue';

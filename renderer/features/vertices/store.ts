@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { shallowReactive, watch } from 'vue';
-import type { VertexQuery } from '../../../electron/common/vertex-table.ts';
+import type { VertexQuery } from '../../../electron/common/graphs/vertex-table.ts';
 import { useProject } from '../../stores/project.ts';
 
 export interface TableState extends Omit<VertexQuery, 'columns'> {

@@ -2,7 +2,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { formatFloat32 } from '../../../electron/common/dataset-profile.ts';
+import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
 import { writeTable } from '../../../electron/engine/export/write-table.ts';
 import { quietMonitor } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { datasetRecordSchema } from '../../../electron/common/dataset.ts';
 import { textRow } from '../../../electron/engine/import/tables/batch.ts';
-import { Splitter } from '../../../electron/engine/import/tables/splitter.ts';
+import { Splitter } from '../../../electron/engine/import/tables/formats/splitter.ts';
 import { useImporter, workbookParts, zipOf } from '../../support/importing.ts';
 import { graphSamples } from './samples.ts';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { journalFile, readJournal } from '../../../electron/engine/project/journal.ts';
 import { RecentProjects } from '../../../electron/engine/project/recent-projects.ts';
+import { journalFile, readJournal } from '../../../electron/engine/project/working/journal.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { addMadeUpRun, fingerprint, names, open, save } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';

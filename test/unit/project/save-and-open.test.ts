@@ -16,8 +16,12 @@ import {
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { noContents } from '../../../electron/engine/project/contents.ts';
-import { checkpointFolder, datasetFolder, runFolder } from '../../../electron/engine/project/layout.ts';
-import { withSaveLock } from '../../../electron/engine/project/save-lock.ts';
+import { withSaveLock } from '../../../electron/engine/project/file/save-lock.ts';
+import {
+  checkpointFolder,
+  datasetFolder,
+  runFolder,
+} from '../../../electron/engine/project/working/layout.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import {
   addMadeUpRun,

@@ -15,9 +15,7 @@ import { writeLocationDataset } from '../../../electron/engine/spark/location-da
 import { findProgram } from '../../../electron/engine/spark/program.ts';
 import { exportJob, importResult } from '../../../electron/engine/spark/run-on-spark.ts';
 import { startWeft } from '../../support/cli.ts';
-import { choose, range, starGraph } from '../../support/counting-reference.ts';
 import { addLabelledGraph, dice, plant, randomGraph, randomPattern } from '../../support/pattern-cases.ts';
-import { embeddingsOf } from '../../support/pattern-reference.ts';
 import {
   dataFile,
   describeWithData,
@@ -25,6 +23,8 @@ import {
   readJson,
   readNumberedRows,
 } from '../../support/real-data.ts';
+import { choose, range, starGraph } from '../../support/references/counting.ts';
+import { embeddingsOf } from '../../support/references/pattern.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
 import { writeScript } from '../../support/spark.ts';

@@ -1,5 +1,5 @@
 import type { Attribute } from '../../../common/dataset.ts';
-import type { Facet } from '../../../common/model-questions.ts';
+import type { Facet } from '../../../common/recommenders/model-questions.ts';
 import type { Session } from '../../analysis.ts';
 import { allTexts } from './directory.ts';
 

@@ -3,7 +3,7 @@ import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import { MAX_LIST_LENGTH } from '../../../common/descriptors/als.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
-import type { ListRequest } from '../../../common/model-questions.ts';
+import type { ListRequest } from '../../../common/recommenders/model-questions.ts';
 import type { Cell, Column, Row, StreamedTable } from '../../../common/table.ts';
 import { topLists } from '../top-lists.ts';
 import { directoryOf } from './directory.ts';

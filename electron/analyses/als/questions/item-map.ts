@@ -1,5 +1,5 @@
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import type { ItemMap } from '../../../common/model-questions.ts';
+import type { ItemMap } from '../../../common/recommenders/model-questions.ts';
 import type { Session } from '../../analysis.ts';
 import { itemFacets, valuesOf } from './attributes.ts';
 import { describer } from './lookup.ts';

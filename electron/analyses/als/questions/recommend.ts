@@ -5,7 +5,7 @@ import type {
   NewUserRecommendations,
   Recommendations,
   ScoredItem,
-} from '../../../common/model-questions.ts';
+} from '../../../common/recommenders/model-questions.ts';
 import { directoryOf } from './directory.ts';
 import { describer, requireItem } from './lookup.ts';
 import { rankItems, Reserve, type Ranked } from './rank.ts';

@@ -1,6 +1,6 @@
 import { chunksOf } from '../../../common/arrays.ts';
 import { InputError } from '../../../common/errors.ts';
-import type { LabelCounts } from '../../../common/matches.ts';
+import type { LabelCounts } from '../../../common/graphs/matches.ts';
 import {
   defaultLabelAttribute,
   labelAttributes,

@@ -1,7 +1,7 @@
-import { displayNames } from '../../../common/display-names.ts';
 import { chunksOf } from '../../../common/arrays.ts';
 import type { StringTable } from '../../../common/dataset.ts';
-import type { GraphVertex } from '../../../common/matches.ts';
+import { displayNames } from '../../../common/datasets/display-names.ts';
+import type { GraphVertex } from '../../../common/graphs/matches.ts';
 import { defaultLabelAttribute } from '../../../common/pattern/label-attributes.ts';
 import type { Session } from '../../analysis.ts';
 

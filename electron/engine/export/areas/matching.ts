@@ -1,8 +1,8 @@
 import { matchJob, type MatchJob } from '../../../analyses/mining/matching/job.ts';
 import { streamMatches } from '../../../analyses/mining/matching/list.ts';
 import { readParticipation } from '../../../analyses/mining/matching/participation.ts';
+import { displayNames } from '../../../common/datasets/display-names.ts';
 import { frequent, match, matchQuerySchema } from '../../../common/descriptors/matching.ts';
-import { displayNames } from '../../../common/display-names.ts';
 import { frequentTable } from '../../../common/pattern/frequent-table.ts';
 import type { Row, StreamedTable } from '../../../common/table.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';

@@ -2,8 +2,8 @@ import { heatMap } from '../../../analyses/matrix/heat-map.ts';
 import type { ChartSpec } from '../../../common/charts/chart.ts';
 import { heatMapChart } from '../../../common/charts/matrix.ts';
 import type { DatasetRecord } from '../../../common/dataset.ts';
-import { hasFactors, heatMapRequestSchema } from '../../../common/matrix-picture.ts';
-import { tableOf } from '../../../common/result-tables.ts';
+import { hasFactors, heatMapRequestSchema } from '../../../common/datasets/matrix-picture.ts';
+import { tableOf } from '../../../common/project/result-tables.ts';
 import { findFactorErrors } from '../../model/factor-errors.ts';
 import type { RunSource, RunTable, RunTables } from '../run-tables.ts';
 

@@ -1,5 +1,5 @@
 import { topListsTable } from '../../../analyses/als/questions/every-user.ts';
-import { hasModel, USUAL_LIST_LENGTH } from '../../../common/model-questions.ts';
+import { hasModel, USUAL_LIST_LENGTH } from '../../../common/recommenders/model-questions.ts';
 import { withModel } from '../../model/with-model.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';
 

@@ -3,9 +3,9 @@ import { openVertexColumn, type VertexColumn } from '../../../analyses/vertices/
 import { selectVertices } from '../../../analyses/vertices/table.ts';
 import type { StringTable } from '../../../common/dataset.ts';
 import { graphDescriptors } from '../../../common/descriptors/graph.ts';
+import { distinctTitles, runTableQuery } from '../../../common/graphs/vertex-columns.ts';
+import type { VertexQuery } from '../../../common/graphs/vertex-table.ts';
 import type { StreamedTable } from '../../../common/table.ts';
-import { distinctTitles, runTableQuery } from '../../../common/vertex-columns.ts';
-import type { VertexQuery } from '../../../common/vertex-table.ts';
 import { pagedTexts, tableOfColumns, type StoredColumn } from '../dataset-tables.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';
 

@@ -1,7 +1,7 @@
 import type { DatasetKind } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import { AmbiguousInput, type ImportOptions } from '../../../common/import-options.ts';
-import { formatQuantity } from '../../../common/quantity.ts';
+import { formatQuantity } from '../../../common/format.ts';
+import { AmbiguousInput, type ImportOptions } from '../../../common/import/options.ts';
 import { limits } from '../limits.ts';
 import { quoted } from '../report-builder.ts';
 import type { Source } from '../source/source.ts';

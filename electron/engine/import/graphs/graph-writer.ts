@@ -1,5 +1,5 @@
 import { endpointDomains, type DatasetKind } from '../../../common/dataset.ts';
-import { formatQuantity } from '../../../common/quantity.ts';
+import { formatQuantity } from '../../../common/format.ts';
 import type { Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
 import type { AttributeWriter } from '../writing/attribute-writer.ts';

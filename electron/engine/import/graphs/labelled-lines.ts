@@ -1,10 +1,9 @@
 // The formats of graph mining: `t` begins a graph, `v id label [degree]` is a vertex, `e from to [x]` an edge.
-import { formatQuantity } from '../../../common/quantity.ts';
+import { formatQuantity } from '../../../common/format.ts';
 import type { GraphFormat } from '../format.ts';
-import { eachLine } from '../source/source.ts';
+import { eachLine, type Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
 import { GraphChooser, type Attributes } from './graph-sink.ts';
-import type { Source } from '../source/source.ts';
 
 const COMMENT = /^(#|%|\/\/)/;
 

@@ -1,6 +1,6 @@
 // A square matrix is a graph, and any other holds ratings with a row for each user.
 import { InputError } from '../../../common/errors.ts';
-import { formatQuantity } from '../../../common/quantity.ts';
+import { formatQuantity } from '../../../common/format.ts';
 import type { GraphFormat } from '../format.ts';
 import { eachLine, type Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { InputError } from '../../../common/errors.ts';
-import { AmbiguousInput, legacyEncodings } from '../../../common/import-options.ts';
+import { AmbiguousInput, legacyEncodings } from '../../../common/import/options.ts';
 import type { ReportBuilder } from '../report-builder.ts';
 
 /** Turns the next chunk into whole UTF-8 characters. It is called once more, with nothing, at the end. */

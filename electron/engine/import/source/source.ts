@@ -1,6 +1,6 @@
 import { InputError } from '../../../common/errors.ts';
-import { AmbiguousInput, type ReadingOptions } from '../../../common/import-options.ts';
-import type { ImportReport } from '../../../common/import-report.ts';
+import { AmbiguousInput, type ReadingOptions } from '../../../common/import/options.ts';
+import type { ImportReport } from '../../../common/import/report.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import { limits, mebibytes } from '../limits.ts';
 import { quoted, ReportBuilder } from '../report-builder.ts';

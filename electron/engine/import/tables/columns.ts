@@ -1,5 +1,5 @@
 import { InputError } from '../../../common/errors.ts';
-import type { Column } from '../../../common/import-options.ts';
+import type { Column } from '../../../common/import/options.ts';
 import { quoted } from '../report-builder.ts';
 import { nameRank, normalName, type Meaning } from './column-names.ts';
 import type { Layout } from './layout.ts';

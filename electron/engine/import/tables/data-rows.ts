@@ -1,5 +1,5 @@
 // Tells the rows of data in a table from all else, and reports all else.
-import { AmbiguousInput } from '../../../common/import-options.ts';
+import { AmbiguousInput } from '../../../common/import/options.ts';
 import { quoted, type Reason, type ReportBuilder } from '../report-builder.ts';
 import { looksNumeric } from '../values/numbers.ts';
 import { cellText, type Cells } from '../writing/dictionary.ts';

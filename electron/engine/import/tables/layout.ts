@@ -1,6 +1,6 @@
 // Finds the header and the first row of data among the titles, comments and blank rows that people leave.
 import { InputError } from '../../../common/errors.ts';
-import { AmbiguousInput, type ReadingOptions } from '../../../common/import-options.ts';
+import { AmbiguousInput, type ReadingOptions } from '../../../common/import/options.ts';
 import { quoted } from '../report-builder.ts';
 import { looksMissing, looksNumeric } from '../values/numbers.ts';
 import { columnTitle, isKnownName, isSureName } from './column-names.ts';

@@ -1,4 +1,4 @@
-import type { ImportOptions } from '../../../common/import-options.ts';
+import type { ImportOptions } from '../../../common/import/options.ts';
 import { callAddon } from '../../native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
 import type { ReportBuilder } from '../report-builder.ts';

@@ -1,7 +1,7 @@
 import type { DatasetKind } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import { AmbiguousInput, type ImportOptions, type ImportQuestion } from '../../../common/import-options.ts';
-import { endpointOptions, roleNames } from '../../../common/import-preview.ts';
+import { AmbiguousInput, type ImportOptions, type ImportQuestion } from '../../../common/import/options.ts';
+import { endpointOptions, roleNames } from '../../../common/import/preview.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
 import { looksMissing, looksNumeric, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { looksLikeDate } from '../values/times.ts';

@@ -1,8 +1,8 @@
 // A table with one row for each user, item or vertex, which gives them names and attributes.
 import { endpointDomains, type Domain } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import { AmbiguousInput, type SideTable } from '../../../common/import-options.ts';
-import { formatQuantity } from '../../../common/quantity.ts';
+import { formatQuantity } from '../../../common/format.ts';
+import { AmbiguousInput, type SideTable } from '../../../common/import/options.ts';
 import type { Source } from '../source/source.ts';
 import { looksNumeric } from '../values/numbers.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';

@@ -1,4 +1,4 @@
-import { AmbiguousInput, type ImportOptions, type ImportQuestion } from '../../../common/import-options.ts';
+import { AmbiguousInput, type ImportOptions, type ImportQuestion } from '../../../common/import/options.ts';
 
 /** Thrown when a file turns out to differ from what was assumed, so that it is read again with these options. */
 export class ReadAgain extends Error {

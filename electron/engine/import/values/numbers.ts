@@ -1,4 +1,4 @@
-import type { ImportOptions } from '../../../common/import-options.ts';
+import type { ImportOptions } from '../../../common/import/options.ts';
 import { quoted } from '../report-builder.ts';
 import { Convention } from './convention.ts';
 

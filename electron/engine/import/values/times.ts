@@ -1,5 +1,5 @@
 import { InputError } from '../../../common/errors.ts';
-import type { ImportOptions } from '../../../common/import-options.ts';
+import type { ImportOptions } from '../../../common/import/options.ts';
 import { quoted } from '../report-builder.ts';
 import { Convention } from './convention.ts';
 import { plainNumber } from './numbers.ts';

@@ -7,7 +7,7 @@ import {
   type Domain,
 } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import { LISTED_LINES } from '../../../common/import-report.ts';
+import { LISTED_LINES } from '../../../common/import/report.ts';
 import type { Host } from '../../native/host.ts';
 import type { ArrayAppender } from '../../storage/array-appender.ts';
 import type { ArrayFolder } from '../../storage/array-folder.ts';

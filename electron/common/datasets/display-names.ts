@@ -1,0 +1,13 @@
+import type { Dataset, Domain } from '../dataset.ts';
+
+/** Gives the name to show for each code of a domain: the one from a side table, or else the id. */
+export function displayNames(dataset: Dataset, domain: Domain): (code: number) => string {
+  const ids = dataset.ids(domain);
+  const source = dataset.record.nameAttributes?.[domain];
+  const names = source === undefined ? undefined : dataset.attribute(domain, source);
+  if (names?.type !== 'text') return (code) => ids.get(code);
+  return (code) => {
+    const name = names.codes.read(code, 1)[0]!;
+    return name < 0 ? ids.get(code) : names.texts.get(name);
+  };
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { InputError } from '../errors.ts';
+
+/** A column's name, or its position from 1. Text that names no column is tried as a position. */
+export const columnSchema = z.union([z.string().min(1), z.int().positive()]);
+export type Column = z.infer<typeof columnSchema>;
+
+/** Those on offer, with the scripts they are for. Any that the web knows can be named. */
+export const legacyEncodings = {
+  'windows-1252': 'Western European',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  'windows-1253': 'Greek',
+  'windows-1255': 'Hebrew',
+  'windows-1256': 'Arabic',
+  gb18030: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  shift_jis: 'Japanese',
+  'euc-kr': 'Korean',
+};
+
+/** How to cut one file into rows and columns. Whatever is left out is guessed. */
+export const readingOptionsSchema = z.object({
+  format: z.string().optional().describe('The format, when its content is not to decide'),
+  encoding: z.string().optional().describe('The text encoding, such as utf-8, windows-1252 or shift_jis'),
+  separator: z
+    .string()
+    .min(1)
+    .max(8)
+    .optional()
+    .describe('Any text, or "tab", or "space" for runs of spaces'),
+  header: z.boolean().optional().describe('Whether a row names the columns'),
+  skipLines: z.int().nonnegative().optional().describe('Lines to pass over at the top'),
+  quotes: z.boolean().optional().describe('Whether double quotes enclose fields'),
+  comments: z.boolean().optional().describe('Whether a line that begins with # or % is a comment'),
+  sheet: z.string().optional().describe('The sheet of a workbook, by name or position'),
+  member: z.string().optional().describe('The file to read from a zip archive'),
+});
+export type ReadingOptions = z.infer<typeof readingOptionsSchema>;
+
+/** A table with one row for each user, item or vertex. */
+export const sideTableSchema = readingOptionsSchema.extend({
+  file: z.string().min(1),
+  describes: z.enum(['users', 'items', 'vertices']).optional(),
+  key: columnSchema.optional().describe('The column of ids'),
+  name: columnSchema.nullable().optional().describe('The column of display names'),
+});
+export type SideTable = z.infer<typeof sideTableSchema>;
+
+export const importOptionsSchema = readingOptionsSchema.extend({
+  kind: z.enum(['ratings', 'graph']).optional(),
+  name: z.string().min(1).optional().describe("The dataset's name"),
+  user: columnSchema.optional(),
+  item: columnSchema.optional(),
+  source: columnSchema.optional(),
+  target: columnSchema.optional(),
+  value: columnSchema.nullable().optional().describe('The column of ratings or weights; null for none'),
+  time: columnSchema.nullable().optional().describe('The column of times; null for none'),
+  attributes: z.array(columnSchema).optional().describe('The other columns to keep'),
+  decimal: z.enum(['point', 'comma']).optional().describe('The decimal mark, which settles 1.234 and 1,234'),
+  dateOrder: z.enum(['dmy', 'mdy', 'ymd']).optional().describe('The order that settles 01/02/2024'),
+  directed: z.boolean().optional().describe('Whether edges have a direction, whatever the file says'),
+  graph: z.string().optional().describe('Which graph of a file that holds several, from 1, or "all"'),
+  label: z.string().optional().describe('The attribute that labels the vertices'),
+  nodes: sideTableSchema.optional().describe('A node table: its ids are vertices even if no edge joins them'),
+  sideTables: z.array(sideTableSchema).optional().describe('Names and attributes for the ids in the data'),
+});
+export type ImportOptions = z.infer<typeof importOptionsSchema>;
+
+/** What only the user can settle. Each choice is a value of `option`. */
+export interface ImportQuestion {
+  /** Why the file is ambiguous. */
+  message: string;
+  option: keyof ImportOptions | keyof SideTable;
+  choices: { label: string; value: string | number | boolean | null }[];
+  /** The node table, or a position in `sideTables`, when the question is not about the main file. */
+  table?: 'nodes' | number;
+}
+
+export class AmbiguousInput extends InputError {
+  readonly question: ImportQuestion;
+
+  constructor(question: ImportQuestion) {
+    super(question.message);
+    this.question = question;
+  }
+}

@@ -1,0 +1,52 @@
+import type { DatasetKind, DatasetRecord } from '../dataset.ts';
+import type { ImportQuestion } from './options.ts';
+
+/** `from` is the user or the source, and `to` the item or the target. */
+export type Role = 'from' | 'to' | 'value' | 'time' | 'attribute' | 'ignored';
+
+export const roleNames: Record<DatasetKind, Record<Role, string>> = {
+  ratings: {
+    from: 'user',
+    to: 'item',
+    value: 'rating',
+    time: 'time',
+    attribute: 'attribute',
+    ignored: 'ignored',
+  },
+  graph: {
+    from: 'source',
+    to: 'target',
+    value: 'weight',
+    time: 'time',
+    attribute: 'attribute',
+    ignored: 'ignored',
+  },
+};
+
+/** The options that name the columns of `from` and `to`. */
+export const endpointOptions = { ratings: ['user', 'item'], graph: ['source', 'target'] } as const;
+
+/** The start of a file, as it would be read. */
+export interface ImportPreview {
+  /** What the dataset would be called. */
+  name: string;
+  format: string;
+  bytes: number;
+  kind: DatasetKind;
+  /** What the file can be read as. */
+  kinds: DatasetKind[];
+  columns: { title: string; role: Role }[];
+  rows: { line: number; cells: string[] }[];
+  /** Absent for a graph format, whose roles are fixed. `header` is absent where the format names the columns. */
+  table?: { separator?: string; header?: boolean; sheets?: { all: string[]; chosen: string } };
+  warnings: string[];
+}
+
+/** A question comes with a preview when it is only about the roles. */
+export interface PreviewOutcome {
+  preview?: ImportPreview;
+  question?: ImportQuestion;
+}
+
+/** A question is returned and not thrown, because an error loses its fields between threads. */
+export type ImportOutcome = { record: DatasetRecord } | { question: ImportQuestion };

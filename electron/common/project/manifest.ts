@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { datasetRecordSchema } from '../dataset.ts';
+import { runRecordSchema } from '../run.ts';
+import { recordIdSchema } from './record-id.ts';
+
+export const PROJECT_EXTENSION = '.weft';
+export const PROJECT_FORMAT = 'weft-project';
+/** Raised only by a change that an older reader would misread. Optional fields can be added without it. */
+export const FORMAT_VERSION = 1;
+
+/** All that a project holds besides its arrays. */
+export const projectContentsSchema = z.object({
+  datasets: z.array(datasetRecordSchema),
+  runs: z.array(runRecordSchema),
+});
+export type ProjectContents = z.infer<typeof projectContentsSchema>;
+
+export const entryFactsSchema = z.object({
+  bytes: z.int().nonnegative(),
+  sha256: z.string().regex(/^[0-9a-f]{64}$/),
+});
+export type EntryFacts = z.infer<typeof entryFactsSchema>;
+
+/** The part of a manifest that no version will change. */
+export const manifestHeadSchema = z.object({ format: z.literal(PROJECT_FORMAT), version: z.int().min(1) });
+
+export const manifestSchema = z.object({
+  ...manifestHeadSchema.shape,
+  /** The same through every save of one file. Save As makes a new one. */
+  id: recordIdSchema,
+  savedAt: z.string(),
+  ...projectContentsSchema.shape,
+  /** Every other entry of the archive, by name. */
+  entries: z.record(z.string(), entryFactsSchema),
+});
+export type Manifest = z.infer<typeof manifestSchema>;

@@ -1,0 +1,34 @@
+import type { ExplicitResult, ImplicitResult } from '../descriptors/recommender-results.ts';
+import { formatQuantity } from '../format.ts';
+import type { RunRecord } from '../run.ts';
+import { taskOf } from './recommenders.ts';
+
+/** Says why a recommender's held-out figures cannot be trusted, if they cannot. */
+export function leakWarning({ name, parameters, result }: RunRecord): string | undefined {
+  const rows = result?.leakedRows;
+  if (typeof rows !== 'number' || rows === 0) return undefined;
+  const causes = [
+    parameters.testDataset !== undefined && 'in both the training and the test data',
+    parameters.startFrom !== undefined && 'trained on by the run that it started from',
+  ];
+  return `${name} is not measured fairly: the pairs of ${formatQuantity(rows, 'held-out row')} were ${causes.filter(Boolean).join(', or ')}.`;
+}
+
+/** Set when a baseline does at least as well as the model. */
+export function baselineWarning({ analysis, result }: RunRecord): string | undefined {
+  if (taskOf({ analysis }) === 'rating' && result?.baselines) {
+    const { testRmse, baselines } = result as ExplicitResult;
+    if (testRmse! >= Math.min(baselines!.mean.rmse, baselines!.biases.rmse))
+      return 'This model predicts the test ratings no better than a baseline does.';
+  }
+  if (taskOf({ analysis }) === 'ranking' && result?.baselines) {
+    const { ndcg, baselines } = result as ImplicitResult;
+    if (ndcg !== null && ndcg <= baselines!.popular.ndcg!)
+      return 'This model ranks no better than a list of the most popular items.';
+  }
+  return undefined;
+}
+
+export function recommenderWarnings(run: RunRecord): string[] {
+  return [leakWarning(run), baselineWarning(run)].filter((warning) => warning !== undefined);
+}

@@ -1,0 +1,43 @@
+// Finds the records in one JSON value, as pandas, NetworkX and web services lay them out.
+import { InputError } from '../../../../common/errors.ts';
+import type { ReportBuilder } from '../../report-builder.ts';
+import { isKnownName } from '../column-names.ts';
+
+export type Fields = Record<string, unknown>;
+
+export function isRecord(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null;
+}
+
+function isTable(value: unknown): value is Fields[] {
+  return Array.isArray(value) && isRecord(value[0]);
+}
+
+function byRow(columns: [string, Fields][]): Fields[] {
+  const rows = new Set(columns.flatMap(([, cells]) => Object.keys(cells)));
+  return [...rows].map((row) => Object.fromEntries(columns.map(([name, cells]) => [name, cells[row]])));
+}
+
+export function recordsIn(document: unknown, report: ReportBuilder): unknown[] {
+  if (Array.isArray(document) || !isRecord(document)) return [document].flat();
+  const { columns, data } = document;
+  if (Array.isArray(columns) && isTable(data) && Array.isArray(data[0]))
+    return data.map((row) => Object.fromEntries(columns.map((name, at) => [String(name), row?.[at]])));
+
+  const entries = Object.entries(document);
+  const tables = entries.filter(([, value]) => isTable(value)).map(([name]) => name);
+  const chosen = tables.length === 1 ? tables[0] : tables.find((name) => /^(links|edges)$/i.test(name));
+  if (chosen !== undefined) {
+    const others = tables.filter((name) => name !== chosen);
+    if (others.length > 0) report.warn(`its ${chosen} were read, and not its ${others.join(' or ')}.`);
+    return document[chosen] as unknown[];
+  }
+  if (!entries.every(([, value]) => isRecord(value))) return [document];
+  const parts = entries as [string, Fields][];
+  const areNames = (keys: string[]): boolean => keys.filter(isKnownName).length >= 2;
+  if (tables.length === 0 && areNames(Object.keys(document))) return byRow(parts);
+  if (tables.length === 0 && areNames(Object.keys(parts[0]?.[1] ?? {}))) return Object.values(document);
+  throw new InputError(
+    `${report.file} is JSON, but not a table that Weft can make out. Save it as an array of records, or with one record on each line.`,
+  );
+}

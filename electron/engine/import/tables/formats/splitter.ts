@@ -1,0 +1,61 @@
+import { callAddon } from '../../../native/addon.ts';
+import { limits } from '../../limits.ts';
+import { lineTooLong } from '../../source/source.ts';
+import type { Batch } from '../batch.ts';
+import { checkColumnCount } from '../table.ts';
+
+export interface Dialect {
+  /** Any text, or "tab", or "space" for runs of spaces and tabs. */
+  separator: string;
+  quotes: boolean;
+}
+
+const spelled = new Map([
+  ['tab', '\t'],
+  ['space', ''],
+]);
+
+/** Cuts a stream of text into batches of rows. */
+export class Splitter {
+  readonly #file: string;
+  readonly #dialect: Dialect & { width: number };
+  readonly #room: Pick<Batch, 'spans' | 'firstCells' | 'lines' | 'flags'>;
+  #rest: Buffer = Buffer.alloc(0);
+  #line = 1;
+
+  /** `width` is 0 while it is not known. */
+  constructor(file: string, { separator, quotes }: Dialect, width: number, batchRows: number) {
+    this.#file = file;
+    this.#dialect = { separator: spelled.get(separator) ?? separator, quotes, width };
+    this.#room = {
+      spans: new Int32Array(2 * (4 * batchRows + 16 * limits.columns)),
+      firstCells: new Int32Array(batchRows + 1),
+      lines: new Int32Array(batchRows),
+      flags: new Uint8Array(batchRows),
+    };
+  }
+
+  *split(chunk: Buffer, last: boolean): Generator<Batch> {
+    // Always a copy, since quoted cells are unescaped in place.
+    let bytes = Buffer.concat([this.#rest, chunk]);
+    for (;;) {
+      const taken = callAddon<{ rows: number; bytes: number; lines: number; full: boolean }>(
+        'splitRows',
+        undefined,
+        {
+          ...this.#dialect,
+          ...this.#room,
+          bytes,
+          last,
+        },
+      );
+      if (taken.rows > 0) yield { ...this.#room, rows: taken.rows, bytes, firstLine: this.#line };
+      else if (taken.full) checkColumnCount(this.#file, Infinity);
+      this.#line += taken.lines;
+      bytes = bytes.subarray(taken.bytes);
+      if (!taken.full) break;
+    }
+    if (bytes.length > limits.lineBytes) throw lineTooLong(this.#file, this.#line);
+    this.#rest = bytes;
+  }
+}

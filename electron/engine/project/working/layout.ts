@@ -1,0 +1,21 @@
+import path from 'node:path';
+import type { ProjectContents } from '../../../common/project/manifest.ts';
+
+/** All that a worker needs to read an open project. */
+export interface ProjectSnapshot extends ProjectContents {
+  /** The working folder. */
+  folder: string;
+}
+
+export function datasetFolder(workingFolder: string, id: string): string {
+  return path.join(workingFolder, 'datasets', id);
+}
+
+export function runFolder(workingFolder: string, id: string): string {
+  return path.join(workingFolder, 'runs', id);
+}
+
+/** Outside the run's own folder, because checkpoints are not results. */
+export function checkpointFolder(workingFolder: string, id: string): string {
+  return path.join(workingFolder, 'checkpoints', id);
+}

@@ -1,0 +1,162 @@
+import { afterAll, describe, expect, it } from 'vitest';
+import { explore, hubsOf } from '../../../electron/analyses/sampling/explore.ts';
+import {
+  explorationSchema,
+  MOST_SAMPLED_EDGES,
+  MOST_SAMPLED_VERTICES,
+  samplingNotice,
+} from '../../../electron/common/graphs/exploration.ts';
+import { saveSample } from '../../../electron/engine/graphs/save-sample.ts';
+import { contentsOf } from '../../support/dataset-contents.ts';
+import { Sandbox } from '../../support/sandbox.ts';
+import { seeded } from '../../support/seeded.ts';
+
+const sandbox = new Sandbox();
+afterAll(() => sandbox.close());
+
+const upTo = (count) => Array.from({ length: count }, (_, at) => at);
+const sampleOf = (dataset, request) =>
+  sandbox.withSession(dataset, (session) => explore(session, explorationSchema.parse(request)));
+const idsOf = ({ vertices }) => vertices.map(({ id }) => id);
+const distinct = (rows) => [...new Set(rows.map(String))].sort();
+
+async function saved(dataset, request) {
+  const fields = { project: sandbox.project.snapshot(), exploration: explorationSchema.parse(request) };
+  return sandbox.project.addDataset(
+    await sandbox.withSession(dataset, (session) => saveSample(session, fields)),
+  );
+}
+
+function arcsOf({ vertices, edges, types }) {
+  return edges.flatMap(({ source, target, bothWays, type }) => {
+    const [from, to] = [vertices[source].id, vertices[target].id];
+    return [[from, to, types[type]], ...(bothWays ? [[to, from, types[type]]] : [])];
+  });
+}
+
+/** Rows are [source, target, label], with loops, repeats, opposite arcs and missing labels. */
+function randomCase(seed) {
+  const random = seeded(seed);
+  const pick = (choices) => choices[Math.floor(random() * choices.length)];
+  const vertices = upTo(25).map((at) => `v${at}`);
+  const rows = upTo(110).map(() => [pick(vertices), pick(vertices), pick(['a', 'a', 'b', null])]);
+  const dataset = sandbox.addGraph(
+    rows.map((row) => row.slice(0, 2)),
+    {
+      vertices,
+      labels: vertices.map((id) => `of ${id}`),
+      edgeLabels: rows.map(([, , label]) => label ?? undefined),
+    },
+  );
+  const request = {
+    from: ['v0', 'v1'].slice(0, pick([1, 2])),
+    hops: pick([1, 2, 3]),
+    direction: pick(['both', 'out', 'in']),
+    edgeLabel: 'label',
+    edgeTypes: pick([undefined, ['a'], ['b', 'a']]),
+    induced: pick([false, true]),
+    seed,
+  };
+  const followed = rows.filter(
+    ([from, to, label]) => from !== to && (request.edgeTypes?.includes(label) ?? true),
+  );
+  const at = (id) =>
+    followed.filter(
+      ([from, to]) =>
+        (request.direction !== 'in' && from === id) || (request.direction !== 'out' && to === id),
+    );
+  return { dataset, rows, request, followed, at };
+}
+
+describe('a neighbourhood', () => {
+  it('is the whole breadth-first search when the fan-out covers it', async () => {
+    for (const seed of upTo(15)) {
+      const { dataset, rows, request, followed, at } = randomCase(seed * 7919);
+      const hops = new Map(request.from.map((id) => [id, 0]));
+      const met = [];
+      for (const [id, hop] of hops) {
+        if (hop === request.hops) continue;
+        met.push(...at(id));
+        for (const end of at(id).flatMap((row) => row.slice(0, 2)))
+          if (!hops.has(end)) hops.set(end, hop + 1);
+      }
+      const sample = await sampleOf(dataset, { ...request, fanOut: 100 });
+      expect(new Map(sample.vertices.map(({ id, hop }) => [id, hop]))).toEqual(hops);
+      const within = followed.filter(([from, to]) => hops.has(from) && hops.has(to));
+      expect(distinct(arcsOf(sample))).toEqual(distinct(request.induced ? within : met));
+      expect(samplingNotice(sample)).toBeUndefined();
+      for (const { id, degree } of sample.vertices) {
+        const ends = rows.filter((row) => row.slice(0, 2).includes(id)).flatMap((row) => row.slice(0, 2));
+        expect(degree).toBe(new Set([id, ...ends]).size - 1);
+      }
+    }
+  });
+
+  it('says which vertices are sampled, and saves exactly what it shows', async () => {
+    let sampledVertices = 0;
+    for (const seed of upTo(15)) {
+      const { dataset, rows, request, at } = randomCase(seed * 104729 + 1);
+      const sample = await sampleOf(dataset, { ...request, fanOut: 1 });
+      const shown = new Set(arcsOf(sample).map(String));
+      for (const { id, hop, sampled } of sample.vertices) {
+        expect(sampled).toBe(hop < request.hops && at(id).some((row) => !shown.has(String(row))));
+        sampledVertices += sampled;
+      }
+      if (shown.size === 0) continue;
+      const contents = contentsOf(sandbox, await saved(dataset, { ...request, fanOut: 1 }));
+      expect(contents.rows.map(({ source, target, label }) => [source, target, label])).toEqual(
+        rows.filter((row) => shown.has(String(row))),
+      );
+      expect(distinct(contents.vertices.map(({ id, label }) => [id, label]))).toEqual(
+        distinct(idsOf(sample).map((id) => [id, `of ${id}`])),
+      );
+    }
+    expect(sampledVertices).toBeGreaterThan(10);
+  });
+
+  const star = sandbox.addGraph(
+    upTo(6000).map((at) => ['hub', at]),
+    { vertices: ['lone'], name: 'star' },
+  );
+
+  it('grows by a fan-out each time that a vertex is expanded, and leaves out the hidden', async () => {
+    const first = idsOf(await sampleOf(star, { from: ['hub'], fanOut: 4 }));
+    const more = idsOf(await sampleOf(star, { from: ['hub'], fanOut: 4, expanded: ['hub', 'hub'] }));
+    expect([more.length, more.slice(0, 5)]).toEqual([13, first]);
+    expect(idsOf(await sampleOf(star, { from: ['hub'], fanOut: 4, hidden: [first[2]] }))).toEqual(
+      first.toSpliced(2, 1),
+    );
+    expect(idsOf(await sampleOf(star, { from: ['hub'], fanOut: 4, seed: 2 }))).not.toEqual(first);
+    expect((await saved(star, { from: ['hub', 'lone'], fanOut: 4 })).summary).toMatchObject({
+      vertices: 6,
+      edges: 4,
+    });
+    expect(await sandbox.withSession(star, async (session) => hubsOf(session, 2))).toMatchObject([
+      { id: 'hub', degree: 6000 },
+      { id: '0', degree: 1 },
+    ]);
+  });
+
+  it('stops at its limits, and says so', async () => {
+    const wide = await sampleOf(star, { from: ['hub'], fanOut: MOST_SAMPLED_VERTICES });
+    const clique = sandbox.addGraph(upTo(240).flatMap((one) => upTo(one).map((other) => [one, other])));
+    const dense = await sampleOf(clique, { from: ['0'], fanOut: 240, induced: true });
+    expect([wide.vertices.length, dense.edges.length]).toEqual([MOST_SAMPLED_VERTICES, MOST_SAMPLED_EDGES]);
+    for (const sample of [wide, dense]) expect(samplingNotice(sample)).toMatch(/stops at/);
+  });
+
+  it('names what is wrong with a request', async () => {
+    const { dataset } = randomCase(1);
+    await expect(sampleOf(star, { from: ['nobody'] })).rejects.toThrow(
+      'star has no vertex with the id "nobody"',
+    );
+    await expect(sampleOf(dataset, { from: ['v0'], edgeTypes: ['a'] })).rejects.toThrow(
+      /choose the attribute/,
+    );
+    await expect(sampleOf(dataset, { from: ['v0'], edgeLabel: 'label', edgeTypes: ['z'] })).rejects.toThrow(
+      /label "z"/,
+    );
+    await expect(sampleOf(sandbox.addRatings([[1, 2]]), { from: ['1'] })).rejects.toThrow(/user-item graph/);
+    await expect(saved(star, { from: ['lone'] })).rejects.toThrow(/no edges/);
+  });
+});

@@ -1,0 +1,229 @@
+import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { matrixFacts } from '../../../electron/analyses/matrix/facts.ts';
+import { highest, orderBy, orderByText } from '../../../electron/analyses/vertices/order.ts';
+import { vertexPage } from '../../../electron/analyses/vertices/table.ts';
+import { PART, TextIndex, WHOLE } from '../../../electron/analyses/vertices/texts.ts';
+import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
+import { vertexColumnsOf } from '../../../electron/common/graphs/vertex-columns.ts';
+import { vertexQuerySchema } from '../../../electron/common/graphs/vertex-table.ts';
+import { listOffers, writeExport } from '../../../electron/engine/export/offers.ts';
+import { importFile } from '../../../electron/engine/import/import-file.ts';
+import { dataFile, describeWithData } from '../../support/real-data.ts';
+import { Sandbox } from '../../support/sandbox.ts';
+import { quietMonitor } from '../../support/saved-projects.ts';
+import { useTemporaryFolder } from '../../support/temporary-folder.ts';
+
+const at = useTemporaryFolder();
+const HOSTILE = '<img src=x>';
+let sandbox, graph, keys;
+
+beforeAll(async () => {
+  sandbox = new Sandbox();
+  graph = sandbox.addGraph(
+    [
+      ['v10', 'v9'],
+      ['v9', '=1+1'],
+      ['=1+1', 'v10'],
+      ['v9', 'v10'],
+      ['v10', 'V1'],
+      ['v10', 'v10'],
+    ],
+    { vertices: ['v10', 'v9', '=1+1', 'V1', HOSTILE], labels: ['Éa', 'fb', undefined, 'd', undefined] },
+  );
+  await sandbox.run(graph, 'measures');
+  await sandbox.run(graph, 'propagate');
+  await sandbox.run(graph, 'pagerank');
+  await sandbox.run(graph, 'match', { pattern: 'path-3', participation: true });
+  keys = Object.fromEntries(
+    vertexColumnsOf(graph, sandbox.project.contents.runs).map(({ title, key }) => [title, key]),
+  );
+});
+afterAll(() => sandbox.close());
+
+const page = (query, start = 0, count = 10) =>
+  sandbox.withSession(graph, (session) =>
+    vertexPage(session, { query: vertexQuerySchema.parse({ columns: [], ...query }), start, count }),
+  );
+const idsOf = async (query) => (await page(query)).rows.map(({ id }) => id);
+
+async function exported(subject, name, format = 'csv') {
+  const request = {
+    project: sandbox.project.snapshot(),
+    projectName: 'p',
+    subjectId: subject?.id,
+    name,
+    format,
+  };
+  await writeExport(
+    { ...request, file: at(name) },
+    { monitor: quietMonitor(), workspace: sandbox.workspace, emit() {} },
+  );
+  return readFileSync(at(name), 'utf8');
+}
+
+it('orders any numbers as a stable sort does, with NaN last', () => {
+  const number = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.constantFrom(-0, NaN));
+  fc.assert(
+    fc.property(fc.array(number, { maxLength: 200, size: 'max' }), fc.boolean(), (values, falling) => {
+      const compare = (a, b) => Number.isNaN(a) - Number.isNaN(b) || ((a > b) - (a < b)) * (falling ? -1 : 1);
+      const expected = [...values.keys()].sort((a, b) => compare(values[a], values[b]));
+      expect([...orderBy(values, falling ? 'descending' : 'ascending')]).toEqual(expected);
+      if (falling)
+        expect(highest(Float64Array.from(values), 3)).toEqual(
+          expected.filter((place) => values[place] > -Infinity).slice(0, 3),
+        );
+    }),
+    { seed: 1 },
+  );
+});
+
+it('orders texts as a stable sort does, however long a beginning they share', () => {
+  const ending = fc.string({ unit: fc.constantFrom('a', 'b', '\0', '😀'), maxLength: 3 });
+  const text = fc
+    .tuple(fc.constantFrom('', 'ab'.repeat(8), 'ab'.repeat(30)), ending)
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 1000, maxLength: 1100 }), (texts) => {
+      const expected = [...texts.keys()].sort((a, b) => (texts[a] > texts[b]) - (texts[a] < texts[b]));
+      expect([...orderByText(texts)]).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 5 },
+  );
+  expect([...orderByText(Array(300).fill(''))]).toEqual([...Array(300).keys()]);
+});
+
+it('finds texts as a search of each one does', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'A', 'b', 'İ', '\0'), maxLength: 4 });
+  fc.assert(
+    fc.property(fc.array(text), text.filter(Boolean), (texts, wanted) => {
+      const lower = wanted.toLowerCase();
+      const mark = (one) => (one === lower ? WHOLE : one.includes(lower) ? PART : 0);
+      expect([...new TextIndex(texts, new CancelFlag()).find(wanted)]).toEqual(
+        texts.map((one) => mark(one.toLowerCase())),
+      );
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+it('reads degrees, attributes and every run’s results side by side', async () => {
+  const titles = [
+    'Degree',
+    'In-degree',
+    'Out-degree',
+    'label',
+    'Core number',
+    'Propagated label',
+    'Matches of path-3',
+  ];
+  const { rows } = await page({ columns: titles.map((title) => keys[title]) });
+  expect(rows.map(({ id, values }) => [id, ...values])).toEqual([
+    ['v10', 3, 2, 2, 'Éa', 2, 'Éa', 5],
+    ['v9', 2, 1, 2, 'fb', 2, 'fb', 4],
+    ['=1+1', 2, 1, 1, null, 2, 'Éa', 4],
+    ['V1', 1, 1, 0, 'd', 1, 'd', 2],
+    [HOSTILE, 0, 0, 0, null, 0, null, 0],
+  ]);
+  await expect(page({ columns: ['attribute/none'] })).rejects.toThrow('no vertex column "attribute/none"');
+});
+
+it('sorts texts naturally, puts the missing last, and ranks among all the vertices', async () => {
+  expect((await idsOf({ sort: { column: 'vertex', direction: 'ascending' } })).slice(2)).toEqual([
+    'V1',
+    'v9',
+    'v10',
+  ]);
+  expect(await idsOf({ sort: { column: keys.label, direction: 'descending' } })).toEqual([
+    'v9',
+    'v10',
+    'V1',
+    '=1+1',
+    HOSTILE,
+  ]);
+  const sort = { column: 'degree', direction: 'descending' };
+  const ranks = ({ rows, total }) => [total, ...rows.map(({ id, rank }) => `${rank} ${id}`)];
+  expect(ranks(await page({ sort }, 1, 3))).toEqual([5, '2 v9', '2 =1+1', '4 V1']);
+  expect(ranks(await page({ sort, search: ' v1 ' }))).toEqual([2, '4 V1', '1 v10']);
+  expect(ranks(await page({ sort }, 99))).toEqual([5]);
+});
+
+it('filters by every test, and a missing value passes only its own', async () => {
+  const passing = (...filters) =>
+    idsOf({ filters: filters.map(([title, test, value]) => ({ column: keys[title], test, value })) });
+  expect(await passing(['Degree', 'at-least', '2'], ['Degree', 'below', '3'])).toEqual(['v9', '=1+1']);
+  expect(await passing(['Degree', 'above', '0'], ['Degree', 'at-most', '1'])).toEqual(['V1']);
+  expect(await passing(['Confidence', 'is-not', '1'])).toEqual(['=1+1']);
+  expect(await passing(['Confidence', 'missing'])).toEqual([HOSTILE]);
+  expect(await passing(['Component', 'is', '2'])).toEqual([HOSTILE]);
+  expect(await passing(['label', 'is-not', 'd'])).toEqual(['v10', 'v9']);
+  expect(await passing(['label', 'is', 'nothing'])).toEqual([]);
+  expect(await passing(['label', 'contains', 'éA'])).toEqual(['v10']);
+  expect(await passing(['label', 'missing'], ['Propagated label', 'present'])).toEqual(['=1+1']);
+  await expect(passing(['Degree', 'is', 'many'])).rejects.toThrow('"many" is not one');
+  await expect(passing(['label', 'above', '1'])).rejects.toThrow('label holds text');
+});
+
+it('exports a run’s columns and a graph’s, and reports their charts with names as text', async () => {
+  const [measures, , pagerank] = sandbox.project.contents.runs;
+  expect((await exported(measures, 'vertex-results')).split('\n').slice(0, 4)).toEqual([
+    'id,Component,Component size,Core number,Triangles,Clustering',
+    `v10,1,4,2,1,${1 / 3}`,
+    'v9,1,4,2,1,1',
+    "'=1+1,1,4,2,1,1",
+  ]);
+  // The first offer is what `weft export` takes when it is not told.
+  expect(listOffers(sandbox.project.snapshot(), pagerank.id)[0].name).toBe('vertex-results');
+  expect((await exported(pagerank, 'vertex-results')).split('\n')[1]).toBe(
+    `v10,${pagerank.result.scores[0].score}`,
+  );
+  expect((await exported(graph, 'vertex-columns')).split('\n')[0].split(',')).toEqual([
+    'id',
+    ...Object.keys(keys),
+  ]);
+  const report = await exported(undefined, 'report', 'html');
+  for (const title of [
+    'Matrix heat map',
+    'Highest scores',
+    'Convergence',
+    'Vertices by label',
+    'Core numbers',
+  ])
+    expect(report).toContain(`aria-label="${title}"`);
+  expect(report).not.toContain(HOSTILE);
+});
+
+describeWithData('imported graphs', () => {
+  const imported = async (name) =>
+    sandbox.project.addDataset(
+      await importFile(
+        { file: dataFile(`graphs/${name}`), workingFolder: sandbox.project.folder },
+        quietMonitor(),
+      ),
+    );
+
+  it('finds 1138_bus symmetric, with a full diagonal and no direction to follow', async () => {
+    const bus = await imported('1138_bus/1138_bus.mtx');
+    expect(await sandbox.withSession(bus, matrixFacts)).toMatchObject({
+      entries: 4054,
+      square: { symmetry: 'full', diagonalEntries: 1138 },
+    });
+    const [plain, directed] = [
+      await sandbox.run(bus, 'pagerank'),
+      await sandbox.run(bus, 'pagerank', { directed: true }),
+    ];
+    expect(directed.result.scores).toEqual(plain.result.scores);
+    expect(directed.result.notices).toEqual([expect.stringContaining('no direction to follow')]);
+  });
+
+  it('ranks the blogs of polblogs by name, and finds their leanings from a number', async () => {
+    const blogs = await imported('polblogs/polblogs.gml');
+    expect((await sandbox.run(blogs, 'pagerank', { directed: true })).result.scores[0].name).toBe(
+      'dailykos.com',
+    );
+    expect((await sandbox.run(blogs, 'measures', { strong: true })).result.largestComponent).toBe(793);
+    const { result } = await sandbox.run(blogs, 'propagate', { label: 'value', holdOut: 0.5 });
+    expect(result.accuracy).toBeGreaterThan(0.75);
+  });
+});

@@ -1,0 +1,43 @@
+import { describe, expect, it } from 'vitest';
+import { RankingTally } from '../../../electron/analyses/als/evaluation/ranking-metrics.ts';
+
+function metrics(k, ...users) {
+  const tally = new RankingTally(k, 20);
+  for (const [list, relevant] of users) tally.add(Int32Array.from(list), Int32Array.from(relevant));
+  return tally.result(20);
+}
+
+describe('ranking metrics', () => {
+  it('divide precision by k even when the list is short', () => {
+    expect(metrics(10, [[4, 5, -1], [4]])).toEqual({
+      precision: 0.1,
+      recall: 1,
+      ndcg: 1,
+      map: 1,
+      hitRate: 1,
+      coverage: 0.1,
+    });
+  });
+
+  it('take the ideal list as the shorter of k and the relevant items', () => {
+    const { ndcg, map, recall } = metrics(3, [
+      [0, 9, 1],
+      [0, 1, 2, 3],
+    ]);
+    expect(ndcg).toBeCloseTo(0.703918, 6);
+    expect(map).toBeCloseTo((1 + 2 / 3) / 3, 12);
+    expect(recall).toBe(0.5);
+  });
+
+  it('average over users, and count each listed item once', () => {
+    expect(metrics(2, [[1, 2], [2]], [[2, 3], [7]])).toMatchObject({
+      hitRate: 0.5,
+      map: 0.25,
+      coverage: 0.15,
+    });
+  });
+
+  it('are null without users', () => {
+    expect(new Set(Object.values(metrics(5)))).toEqual(new Set([null]));
+  });
+});
