@@ -4,7 +4,7 @@ import path from 'node:path';
 import { descriptors } from '../common/descriptors/index.ts';
 import { toFailure, type ErrorCode } from '../common/errors.ts';
 import { packageRoot } from '../engine/package-root.ts';
-import { areas } from './areas/index.ts';
+import { areas } from './analyses/index.ts';
 import { addAnalysisCommand, withVariantChosen } from './commands/analysis.ts';
 import { addDevicesCommand } from './commands/devices.ts';
 import { addExportCommand } from './commands/export.ts';

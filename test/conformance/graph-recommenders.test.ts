@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
-import { pairScorer } from '../../electron/analyses/als/questions/pairs.ts';
-import { recommend, recommendToNewUser } from '../../electron/analyses/als/questions/recommend.ts';
-import { similarItems } from '../../electron/analyses/als/questions/similar.ts';
+import { pairScorer } from '../../electron/analyses/questions/pairs.ts';
+import { recommend, recommendToNewUser } from '../../electron/analyses/questions/recommend.ts';
+import { similarItems } from '../../electron/analyses/questions/similar.ts';
 import { aggregators } from '../../electron/common/descriptors/gnn.ts';
 import { askModel } from '../support/ask-model.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';

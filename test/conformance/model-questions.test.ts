@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, it } from 'vitest';
-import { topListsTable } from '../../electron/analyses/als/questions/every-user.ts';
-import { itemMap } from '../../electron/analyses/als/questions/item-map.ts';
-import { history } from '../../electron/analyses/als/questions/lookup.ts';
-import { pairScorer } from '../../electron/analyses/als/questions/pairs.ts';
-import { recommend, recommendToNewUser } from '../../electron/analyses/als/questions/recommend.ts';
-import { similarItems } from '../../electron/analyses/als/questions/similar.ts';
+import { topListsTable } from '../../electron/analyses/questions/every-user.ts';
+import { itemMap } from '../../electron/analyses/questions/item-map.ts';
+import { history } from '../../electron/analyses/questions/lookup.ts';
+import { pairScorer } from '../../electron/analyses/questions/pairs.ts';
+import { recommend, recommendToNewUser } from '../../electron/analyses/questions/recommend.ts';
+import { similarItems } from '../../electron/analyses/questions/similar.ts';
 import { runFolder } from '../../electron/engine/project/working/layout.ts';
 import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
 import { askModel } from '../support/ask-model.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { binomial } from '../../electron/analyses/mining/counting/binomial.ts';
 import { zScore } from '../../electron/analyses/mining/counting/z-score.ts';
-import { countingArea } from '../../electron/cli/areas/counting.ts';
+import { countingArea } from '../../electron/cli/analyses/counting.ts';
 import { countingTables } from '../../electron/engine/export/areas/counting.ts';
 import {
   completeGraph,

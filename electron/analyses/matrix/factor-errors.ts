@@ -6,8 +6,8 @@ import { withScope } from '../../common/backend/scope.ts';
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import type { FactorError } from '../../common/datasets/matrix-picture.ts';
 import type { ModelSide } from '../../common/recommenders/model-questions.ts';
-import type { TrainedModel } from '../als/questions/trained-model.ts';
 import type { Session } from '../analysis.ts';
+import type { TrainedModel } from '../questions/trained-model.ts';
 import { principalFactors } from './principal-factors.ts';
 
 /** Row `at` of a table of this `width`. Ids that only the test rows have lie beyond it, and count as 0. */

@@ -12,7 +12,7 @@ import { leakWarning } from '../../common/recommenders/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { RunRequest } from '../../engine/runs/new-run.ts';
 import { setAction } from '../action.ts';
-import { extrasOf } from '../areas/index.ts';
+import { extrasOf } from '../analyses/index.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, pick, wholeNumber, type Flags } from '../flag-values.ts';
 import {
@@ -22,7 +22,7 @@ import {
   resolveParameters,
 } from '../parameter-flags.ts';
 import type { CliSession } from '../session.ts';
-import { sweepAnswer } from '../sweep-answer.ts';
+import { sweepAnswer } from './sweep-answer.ts';
 
 const VARY_HELP =
   'A parameter and its values, such as factors=8,16,32 or lambda=0.01..1:5:log (FROM..TO[:STEPS][:log]); may be repeated';

@@ -1,5 +1,5 @@
-import { similarPairs } from '../../analyses/als/questions/similar-pairs.ts';
-import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
+import { similarPairs } from '../../analyses/questions/similar-pairs.ts';
+import type { TrainedModel } from '../../analyses/questions/trained-model.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { SimilarityOptions } from '../../common/recommenders/similarity-graph.ts';

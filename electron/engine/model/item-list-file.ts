@@ -1,5 +1,5 @@
-import { directoryOf, type Directory } from '../../analyses/als/questions/directory.ts';
-import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
+import { directoryOf, type Directory } from '../../analyses/questions/directory.ts';
+import type { TrainedModel } from '../../analyses/questions/trained-model.ts';
 import { InputError } from '../../common/errors.ts';
 import { reportNotices } from '../../common/import/report.ts';
 import type { ItemList } from '../../common/recommenders/model-questions.ts';

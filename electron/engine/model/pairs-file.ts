@@ -1,6 +1,6 @@
-import { directoryOf } from '../../analyses/als/questions/directory.ts';
-import { pairScorer } from '../../analyses/als/questions/pairs.ts';
-import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
+import { directoryOf } from '../../analyses/questions/directory.ts';
+import { pairScorer } from '../../analyses/questions/pairs.ts';
+import type { TrainedModel } from '../../analyses/questions/trained-model.ts';
 import { InputError } from '../../common/errors.ts';
 import { reportNotices } from '../../common/import/report.ts';
 import type { PairScores, ScoredPair } from '../../common/recommenders/model-questions.ts';

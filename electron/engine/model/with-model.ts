@@ -1,4 +1,4 @@
-import { TrainedModel, type SmallCsr } from '../../analyses/als/questions/trained-model.ts';
+import { TrainedModel, type SmallCsr } from '../../analyses/questions/trained-model.ts';
 import type { Backend } from '../../common/backend/backend.ts';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';

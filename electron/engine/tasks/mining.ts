@@ -8,7 +8,7 @@ import { findVertices } from '../../analyses/mining/matching/vertices.ts';
 import type { MatchQuery } from '../../common/descriptors/matching.ts';
 import { matchesTable } from '../export/areas/matching.ts';
 import { writeTable } from '../export/write-table.ts';
-import { patternOfFile, type PatternFile } from '../patterns/pattern-file.ts';
+import { patternOfFile, type PatternFile } from '../graphs/pattern-file.ts';
 import type { SessionRequest } from '../runs/workspace.ts';
 import type { TaskContext, Tasks } from './task.ts';
 

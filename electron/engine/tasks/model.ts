@@ -1,9 +1,9 @@
-import { topListsTable } from '../../analyses/als/questions/every-user.ts';
-import { itemMap } from '../../analyses/als/questions/item-map.ts';
-import { history, overview, search } from '../../analyses/als/questions/lookup.ts';
-import { recommend, recommendToNewUser } from '../../analyses/als/questions/recommend.ts';
-import { similarItems } from '../../analyses/als/questions/similar.ts';
-import type { TrainedModel } from '../../analyses/als/questions/trained-model.ts';
+import { topListsTable } from '../../analyses/questions/every-user.ts';
+import { itemMap } from '../../analyses/questions/item-map.ts';
+import { history, overview, search } from '../../analyses/questions/lookup.ts';
+import { recommend, recommendToNewUser } from '../../analyses/questions/recommend.ts';
+import { similarItems } from '../../analyses/questions/similar.ts';
+import type { TrainedModel } from '../../analyses/questions/trained-model.ts';
 import type { BackendName } from '../../common/backend/device.ts';
 import { AmbiguousInput, type ImportQuestion } from '../../common/import/options.ts';
 import type { ListRequest, PairScores } from '../../common/recommenders/model-questions.ts';

@@ -3,8 +3,8 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { overview, search } from '../../../electron/analyses/als/questions/lookup.ts';
-import { recommend, recommendToNewUser } from '../../../electron/analyses/als/questions/recommend.ts';
+import { overview, search } from '../../../electron/analyses/questions/lookup.ts';
+import { recommend, recommendToNewUser } from '../../../electron/analyses/questions/recommend.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { planRefit } from '../../../electron/common/recommenders/refit.ts';
 import { importFile } from '../../../electron/engine/import/import-file.ts';

@@ -1,8 +1,8 @@
 // A user's vector is a share of their own embedding, plus a message from each of their items. So a score splits
 // exactly into one term for each item, and a new user, who has no embedding, is the messages alone.
-import { dot, explanationOf, type Explainer } from '../../als/questions/explain.ts';
-import { directoryOf } from '../../als/questions/directory.ts';
-import type { Embedding, TrainedModel, UserRow } from '../../als/questions/trained-model.ts';
+import { directoryOf } from '../../questions/directory.ts';
+import { dot, explanationOf, type Explainer } from '../../questions/explain.ts';
+import type { Embedding, TrainedModel, UserRow } from '../../questions/trained-model.ts';
 
 async function messagesTo(model: TrainedModel, { items }: UserRow, isNew: boolean): Promise<Float32Array[]> {
   const stored = model.arrays.open('item-messages', 'float32');

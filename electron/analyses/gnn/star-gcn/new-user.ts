@@ -1,6 +1,6 @@
 import { parseParameters } from '../../../common/descriptors/descriptor.ts';
 import { starGcn } from '../../../common/descriptors/gnn.ts';
-import type { Embedding, TrainedModel, UserRow } from '../../als/questions/trained-model.ts';
+import type { Embedding, TrainedModel, UserRow } from '../../questions/trained-model.ts';
 import { withBufferPool } from '../autograd/buffer-pool.ts';
 import { addToRows, smallMatrix } from '../autograd/rows.ts';
 import { withTape, type Tape, type Tensor } from '../autograd/tape.ts';

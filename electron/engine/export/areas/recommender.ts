@@ -1,4 +1,4 @@
-import { topListsTable } from '../../../analyses/als/questions/every-user.ts';
+import { topListsTable } from '../../../analyses/questions/every-user.ts';
 import { hasModel, USUAL_LIST_LENGTH } from '../../../common/recommenders/model-questions.ts';
 import { withModel } from '../../model/with-model.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';

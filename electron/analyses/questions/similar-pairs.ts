@@ -1,8 +1,8 @@
-import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import { InputError } from '../../../common/errors.ts';
-import { formatCount } from '../../../common/format.ts';
-import type { SimilarityOptions } from '../../../common/recommenders/similarity-graph.ts';
-import { topLists } from '../top-lists.ts';
+import { uploadChunk } from '../../common/backend/upload-chunk.ts';
+import { InputError } from '../../common/errors.ts';
+import { formatCount } from '../../common/format.ts';
+import type { SimilarityOptions } from '../../common/recommenders/similarity-graph.ts';
+import { topLists } from '../als/top-lists.ts';
 import { unitItems } from './similar.ts';
 import type { TrainedModel } from './trained-model.ts';
 

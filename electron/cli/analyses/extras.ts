@@ -1,8 +1,8 @@
 import type { Command, Option } from 'commander';
-import type { DatasetRecord } from '../common/dataset.ts';
-import type { RunRecord } from '../common/run.ts';
-import type { Flags } from './flag-values.ts';
-import type { CliSession } from './session.ts';
+import type { DatasetRecord } from '../../common/dataset.ts';
+import type { RunRecord } from '../../common/run.ts';
+import type { Flags } from '../flag-values.ts';
+import type { CliSession } from '../session.ts';
 
 /** What an analysis's command has beyond what its descriptor gives. All of it is optional. */
 export interface AnalysisExtras {

@@ -1,6 +1,6 @@
-import { withScope } from '../../../common/backend/scope.ts';
-import { allocateSide } from '../model-arrays.ts';
-import { solverSettings } from '../solver-settings.ts';
+import { withScope } from '../../common/backend/scope.ts';
+import { allocateSide } from '../als/model-arrays.ts';
+import { solverSettings } from '../als/solver-settings.ts';
 import type { Embedding, TrainedModel, UserRow } from './trained-model.ts';
 
 /** The half step of training that would solve this user, done exactly, against the items as they are. */

@@ -5,10 +5,10 @@ import { columnsOfRun, runTableQuery } from '../../common/graphs/vertex-columns.
 import { formatScore } from '../../common/graphs/vertex-table.ts';
 import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
-import type { AnalysisExtras, CliArea } from '../area.ts';
 import { addVerticesCommand, outFile, writeVertices } from '../commands/vertices.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid, formatTable } from '../terminal.ts';
+import type { AnalysisExtras, CliArea } from './extras.ts';
 
 const PRINTED_LABELS = 20;
 

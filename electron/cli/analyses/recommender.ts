@@ -1,10 +1,10 @@
 import { als, implicitAls } from '../../common/descriptors/als.ts';
 import { lightGcn, starGcn } from '../../common/descriptors/gnn.ts';
 import { recommenderWarnings } from '../../common/recommenders/warnings.ts';
-import type { AnalysisExtras, CliArea } from '../area.ts';
 import { addGnnCommand } from '../commands/gnn.ts';
-import { addRecommendCommand, addRefitCommand } from '../recommend/commands.ts';
-import { formatExplicit, formatImplicit } from '../recommend/format-training.ts';
+import { addRecommendCommand, addRefitCommand } from '../commands/recommend.ts';
+import type { AnalysisExtras, CliArea } from './extras.ts';
+import { formatExplicit, formatImplicit } from './format-training.ts';
 
 const after: AnalysisExtras['after'] = async (run, session) => {
   for (const warning of recommenderWarnings(run)) session.notice(warning);

@@ -1,8 +1,8 @@
 // A user's vector solves A·x = Σ t_j·y_j over the items j that they rated, so the score of item i is
 // y_i·x = Σ t_j · (y_j · A⁻¹y_i): one term for each rating. With biases, y_j has one more coordinate, which is 1.
 // That of y_i is 0, which leaves the user's bias whole: it is the same for every item, and so explains none.
-import type { Explanation } from '../../../common/recommenders/model-questions.ts';
-import { solverSettings } from '../solver-settings.ts';
+import type { Explanation } from '../../common/recommenders/model-questions.ts';
+import { solverSettings } from '../als/solver-settings.ts';
 import { directoryOf } from './directory.ts';
 import type { Ranked } from './rank.ts';
 import type { TrainedModel, UserRow } from './trained-model.ts';

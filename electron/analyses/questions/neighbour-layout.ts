@@ -1,7 +1,7 @@
 // Lays points out in the plane by stochastic gradient descent: each is drawn toward its nearest neighbours and
 // pushed off a few points picked at random, under the kernel 1 / (1 + d²), as in LargeVis and UMAP. The first two
 // principal components alone overlap most clusters, but as a start they keep the far-apart ones far apart.
-import type { Monitor } from '../../../common/progress.ts';
+import type { Monitor } from '../../common/progress.ts';
 import { dot } from './explain.ts';
 
 const EPOCHS = 250;

@@ -1,6 +1,6 @@
-import type { Attribute } from '../../../common/dataset.ts';
-import type { Facet } from '../../../common/recommenders/model-questions.ts';
-import type { Session } from '../../analysis.ts';
+import type { Attribute } from '../../common/dataset.ts';
+import type { Facet } from '../../common/recommenders/model-questions.ts';
+import type { Session } from '../analysis.ts';
 import { allTexts } from './directory.ts';
 
 const LISTED_VALUES = 2000;

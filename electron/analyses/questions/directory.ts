@@ -1,6 +1,6 @@
-import type { Dataset, StringTable } from '../../../common/dataset.ts';
-import type { ModelSide } from '../../../common/recommenders/model-questions.ts';
-import type { Session } from '../../analysis.ts';
+import type { Dataset, StringTable } from '../../common/dataset.ts';
+import type { ModelSide } from '../../common/recommenders/model-questions.ts';
+import type { Session } from '../analysis.ts';
 
 const TEXTS_AT_ONCE = 1 << 16;
 

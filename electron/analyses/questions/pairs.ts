@@ -1,6 +1,6 @@
-import { withScope } from '../../../common/backend/scope.ts';
-import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import type { ModelSide, ScoredPair } from '../../../common/recommenders/model-questions.ts';
+import { withScope } from '../../common/backend/scope.ts';
+import { uploadChunk } from '../../common/backend/upload-chunk.ts';
+import type { ModelSide, ScoredPair } from '../../common/recommenders/model-questions.ts';
 import { directoryOf } from './directory.ts';
 import type { TrainedModel } from './trained-model.ts';
 

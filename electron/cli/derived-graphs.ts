@@ -2,19 +2,19 @@
 import { Option, type Command } from 'commander';
 import path from 'node:path';
 import { z } from 'zod';
-import type { DatasetRecord } from '../../common/dataset.ts';
-import { InputError } from '../../common/errors.ts';
-import { explorationSchema, samplingNotice, type GraphSample } from '../../common/graphs/exploration.ts';
-import { SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
-import { similarityOptionsSchema } from '../../common/recommenders/similarity-graph.ts';
-import { setAction, type Answer } from '../action.ts';
-import type { CliArea } from '../area.ts';
-import { addDataOptions, addOnce, loadData } from '../data.ts';
-import { addOptions, parseFlags, schemaOptions } from '../flag-values.ts';
-import { chooseModel, modelOptions } from '../recommend/commands.ts';
-import { repeatable } from '../recommend/restriction-flags.ts';
-import type { CliSession } from '../session.ts';
-import { formatGrid, formatTable } from '../terminal.ts';
+import type { DatasetRecord } from '../common/dataset.ts';
+import { InputError } from '../common/errors.ts';
+import { explorationSchema, samplingNotice, type GraphSample } from '../common/graphs/exploration.ts';
+import { SUMMARY_TABLE, tableOf } from '../common/project/result-tables.ts';
+import { similarityOptionsSchema } from '../common/recommenders/similarity-graph.ts';
+import { setAction, type Answer } from './action.ts';
+import type { CliArea } from './analyses/extras.ts';
+import { chooseModel, modelOptions } from './commands/recommend.ts';
+import { addDataOptions, addOnce, loadData } from './data.ts';
+import { addOptions, parseFlags, schemaOptions } from './flag-values.ts';
+import { repeatable } from './recommend/restriction-flags.ts';
+import type { CliSession } from './session.ts';
+import { formatGrid, formatTable } from './terminal.ts';
 
 const formats = ['graphml', 'csv', 'parquet'] as const;
 

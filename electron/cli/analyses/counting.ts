@@ -2,8 +2,8 @@ import { cliques, motifs } from '../../common/descriptors/counting.ts';
 import { motifTable } from '../../common/project/motif-table.ts';
 import { tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
-import type { CliArea } from '../area.ts';
 import { formatTable } from '../terminal.ts';
+import type { CliArea } from './extras.ts';
 
 function formatCliques(run: RunRecord): string {
   const rows = Object.entries(cliques.result.parse(run.result).counts).map(([size, count]) => ({

@@ -1,6 +1,6 @@
-import { CHUNK_LENGTH } from '../../../common/arrays.ts';
-import type { FactorSide } from '../../../common/backend/als-ops.ts';
-import type { ListRequest, SimilarItems } from '../../../common/recommenders/model-questions.ts';
+import { CHUNK_LENGTH } from '../../common/arrays.ts';
+import type { FactorSide } from '../../common/backend/als-ops.ts';
+import type { ListRequest, SimilarItems } from '../../common/recommenders/model-questions.ts';
 import { dot } from './explain.ts';
 import { describer, requireItem } from './lookup.ts';
 import { rankItems, type Ranked } from './rank.ts';

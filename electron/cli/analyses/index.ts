@@ -1,6 +1,6 @@
-import type { AnalysisExtras, CliArea } from '../area.ts';
+import { derivedGraphsArea } from '../derived-graphs.ts';
 import { countingArea } from './counting.ts';
-import { derivedGraphsArea } from './derived-graphs.ts';
+import type { AnalysisExtras, CliArea } from './extras.ts';
 import { graphArea } from './graph.ts';
 import { matchingArea } from './matching.ts';
 import { recommenderArea } from './recommender.ts';

@@ -8,12 +8,12 @@ import type { RunRecord } from '../../common/run.ts';
 import { RATINGS_STAY_AWAY } from '../../common/spark/location.ts';
 import { startRefit } from '../../engine/model/start-refit.ts';
 import { setAction } from '../action.ts';
-import { answerOf } from '../commands/analysis.ts';
 import { optionsOf } from '../data.ts';
 import { addOptions, wholeNumber, type Flags } from '../flag-values.ts';
+import { questions, readRating, type Question } from '../recommend/questions.ts';
+import { repeatable, restrictionOptions } from '../recommend/restriction-flags.ts';
 import type { CliSession } from '../session.ts';
-import { questions, readRating, type Question } from './questions.ts';
-import { repeatable, restrictionOptions } from './restriction-flags.ts';
+import { answerOf } from './analysis.ts';
 
 export function modelOptions(): Option[] {
   return [

@@ -1,16 +1,16 @@
-import type { HostArray, HostCsr } from '../../../common/arrays.ts';
-import type { FactorModel, FactorSide } from '../../../common/backend/als-ops.ts';
-import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
-import type { Scope } from '../../../common/backend/scope.ts';
-import type { als, implicitAls } from '../../../common/descriptors/als.ts';
-import { parseParameters, type ParametersOf } from '../../../common/descriptors/descriptor.ts';
-import { descriptorNamed } from '../../../common/descriptors/index.ts';
-import { InputError } from '../../../common/errors.ts';
-import { hasModel, type ModelSide } from '../../../common/recommenders/model-questions.ts';
-import { readsValidation, taskOf } from '../../../common/recommenders/recommenders.ts';
-import type { RunRecord } from '../../../common/run.ts';
-import type { ArrayStore, Session } from '../../analysis.ts';
-import type { SplitChoice } from '../views.ts';
+import type { HostArray, HostCsr } from '../../common/arrays.ts';
+import type { FactorModel, FactorSide } from '../../common/backend/als-ops.ts';
+import type { DeviceArray, DeviceCsr } from '../../common/backend/handles.ts';
+import type { Scope } from '../../common/backend/scope.ts';
+import type { als, implicitAls } from '../../common/descriptors/als.ts';
+import { parseParameters, type ParametersOf } from '../../common/descriptors/descriptor.ts';
+import { descriptorNamed } from '../../common/descriptors/index.ts';
+import { InputError } from '../../common/errors.ts';
+import { hasModel, type ModelSide } from '../../common/recommenders/model-questions.ts';
+import { readsValidation, taskOf } from '../../common/recommenders/recommenders.ts';
+import type { RunRecord } from '../../common/run.ts';
+import type { SplitChoice } from '../als/views.ts';
+import type { ArrayStore, Session } from '../analysis.ts';
 
 /** A small sparse matrix in JavaScript's own buffers. */
 export interface SmallCsr {

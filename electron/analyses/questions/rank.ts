@@ -1,8 +1,8 @@
-import type { FactorModel } from '../../../common/backend/als-ops.ts';
-import { withScope } from '../../../common/backend/scope.ts';
-import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import { MAX_LIST_LENGTH } from '../../../common/descriptors/als.ts';
-import type { Session } from '../../analysis.ts';
+import type { FactorModel } from '../../common/backend/als-ops.ts';
+import { withScope } from '../../common/backend/scope.ts';
+import { uploadChunk } from '../../common/backend/upload-chunk.ts';
+import { MAX_LIST_LENGTH } from '../../common/descriptors/als.ts';
+import type { Session } from '../analysis.ts';
 import type { Embedding } from './trained-model.ts';
 
 export interface Ranked {

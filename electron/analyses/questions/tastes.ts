@@ -1,6 +1,6 @@
-import { lightGcn, starGcn } from '../../../common/descriptors/gnn.ts';
-import { explainMessages, spreadToNewUser } from '../../gnn/lightgcn/questions.ts';
-import { embedNewUser } from '../../gnn/star-gcn/new-user.ts';
+import { lightGcn, starGcn } from '../../common/descriptors/gnn.ts';
+import { explainMessages, spreadToNewUser } from '../gnn/lightgcn/questions.ts';
+import { embedNewUser } from '../gnn/star-gcn/new-user.ts';
 import { explainer, type Explainer } from './explain.ts';
 import { foldIn } from './fold-in.ts';
 import { rowOf, type Embedding, type TrainedModel, type UserRow } from './trained-model.ts';

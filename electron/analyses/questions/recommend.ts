@@ -1,11 +1,11 @@
-import { InputError } from '../../../common/errors.ts';
+import { InputError } from '../../common/errors.ts';
 import type {
   GivenRating,
   ListRequest,
   NewUserRecommendations,
   Recommendations,
   ScoredItem,
-} from '../../../common/recommenders/model-questions.ts';
+} from '../../common/recommenders/model-questions.ts';
 import { directoryOf } from './directory.ts';
 import { describer, requireItem } from './lookup.ts';
 import { rankItems, Reserve, type Ranked } from './rank.ts';

@@ -1,6 +1,6 @@
-import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import type { ItemMap } from '../../../common/recommenders/model-questions.ts';
-import type { Session } from '../../analysis.ts';
+import { uploadChunk } from '../../common/backend/upload-chunk.ts';
+import type { ItemMap } from '../../common/recommenders/model-questions.ts';
+import type { Session } from '../analysis.ts';
 import { itemFacets, valuesOf } from './attributes.ts';
 import { describer } from './lookup.ts';
 import { layOut, principalPlane } from './neighbour-layout.ts';

@@ -11,12 +11,12 @@ import type { RunRecord } from '../../common/run.ts';
 import { tableFormatOf } from '../../engine/export/write-table.ts';
 import { checkWritable } from '../../engine/project/file/replace-file.ts';
 import { setAction } from '../action.ts';
-import type { AnalysisExtras, CliArea } from '../area.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, wholeNumber, type Flags } from '../flag-values.ts';
 import { addParameterOptions, checkParameters, givenParameters } from '../parameter-flags.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid, formatTable } from '../terminal.ts';
+import type { AnalysisExtras, CliArea } from './extras.ts';
 
 const USUAL_ROWS = 10;
 /** More than this belong in a file. */

@@ -1,6 +1,6 @@
 // What `weft sweep` prints.
-import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
-import type { Descriptor } from '../common/descriptors/descriptor.ts';
+import { flagOf, flagWords, shellQuote } from '../../common/command-line.ts';
+import type { Descriptor } from '../../common/descriptors/descriptor.ts';
 import {
   bestSetting,
   differingFields,
@@ -10,14 +10,20 @@ import {
   settingsOf,
   spreadOf,
   type Setting,
-} from '../common/experiments/comparison.ts';
-import { costOf, formatMetric, metricsOf, timeMetric, type Metric } from '../common/experiments/metrics.ts';
-import type { ProjectContents } from '../common/project/manifest.ts';
-import type { RunRecord } from '../common/run.ts';
-import { namedParameters } from '../engine/export/runs-table.ts';
-import type { Answer } from './action.ts';
-import type { Flags } from './flag-values.ts';
-import { formatGrid, printable } from './terminal.ts';
+} from '../../common/experiments/comparison.ts';
+import {
+  costOf,
+  formatMetric,
+  metricsOf,
+  timeMetric,
+  type Metric,
+} from '../../common/experiments/metrics.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { namedParameters } from '../../engine/export/runs-table.ts';
+import type { Answer } from '../action.ts';
+import type { Flags } from '../flag-values.ts';
+import { formatGrid, printable } from '../terminal.ts';
 
 export function sweepAnswer(
   descriptor: Descriptor,

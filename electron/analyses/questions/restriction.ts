@@ -1,5 +1,5 @@
-import { InputError } from '../../../common/errors.ts';
-import type { AttributeRule, Restriction } from '../../../common/recommenders/model-questions.ts';
+import { InputError } from '../../common/errors.ts';
+import type { AttributeRule, Restriction } from '../../common/recommenders/model-questions.ts';
 import { itemAttribute, type ItemAttribute } from './attributes.ts';
 import { requireItem } from './lookup.ts';
 import type { TrainedModel } from './trained-model.ts';

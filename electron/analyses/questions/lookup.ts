@@ -1,11 +1,11 @@
-import { chunksOf, type HostArray } from '../../../common/arrays.ts';
-import { InputError } from '../../../common/errors.ts';
+import { chunksOf, type HostArray } from '../../common/arrays.ts';
+import { InputError } from '../../common/errors.ts';
 import type {
   HistoryRow,
   ModelOverview,
   ModelSide,
   Named,
-} from '../../../common/recommenders/model-questions.ts';
+} from '../../common/recommenders/model-questions.ts';
 import { itemFacets, valuesOf } from './attributes.ts';
 import { directoryOf } from './directory.ts';
 import { rowOf, type TrainedModel } from './trained-model.ts';
