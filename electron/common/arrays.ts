@@ -56,3 +56,12 @@ export function* chunksOf<T extends DType>(
     yield [array.read(start, Math.min(length, array.length - start)), start];
   }
 }
+
+export function rowLengths({ offsets, rows }: HostCsr, start = 0, count = rows): Int32Array {
+  const bounds = offsets.read(start, count + 1);
+  // The low halves are enough for the differences, and far quicker than bigints.
+  const low = new Int32Array(bounds.buffer, bounds.byteOffset, 2 * bounds.length);
+  const lengths = new Int32Array(count);
+  for (let at = 0; at < count; at++) lengths[at] = low[2 * at + 2]! - low[2 * at]!;
+  return lengths;
+}

@@ -8,7 +8,7 @@ import { locationSchema } from './spark/location.ts';
 const count = z.int().nonnegative();
 
 /** The sets of ids: ratings have users and items, and a graph has vertices. */
-export const domainSchema = z.enum(['users', 'items', 'vertices']);
+const domainSchema = z.enum(['users', 'items', 'vertices']);
 export type Domain = z.infer<typeof domainSchema>;
 
 export const attributeSchema = z.object({

@@ -1,14 +1,7 @@
 import { z } from 'zod';
 
 /** The addon's errors carry the same codes: see native/core/errors.h. */
-export const errorCodeSchema = z.enum([
-  'input',
-  'cancelled',
-  'out-of-memory',
-  'storage',
-  'device',
-  'internal',
-]);
+const errorCodeSchema = z.enum(['input', 'cancelled', 'out-of-memory', 'storage', 'device', 'internal']);
 export type ErrorCode = z.infer<typeof errorCodeSchema>;
 
 /** An error as it crosses a thread, a process or a project file. */

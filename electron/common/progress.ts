@@ -1,4 +1,4 @@
-import type { CancelFlag } from './cancel-flag.ts';
+import { CancelFlag } from './cancel-flag.ts';
 
 export interface Progress {
   /** What is happening, as the user reads it: "Iteration 3 of 15". */
@@ -13,4 +13,9 @@ export interface Progress {
 export interface Monitor {
   readonly cancel: CancelFlag;
   report(progress: Progress): void;
+}
+
+/** For work that nobody watches, or whose progress another part reports. */
+export function silentMonitor(cancel: CancelFlag = new CancelFlag()): Monitor {
+  return { cancel, report() {} };
 }

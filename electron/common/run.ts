@@ -4,11 +4,11 @@ import { failureSchema } from './errors.ts';
 import { recordIdSchema } from './project/record-id.ts';
 
 /** `interrupted` is a run that was queued or running when its process ended. */
-export const runStatusSchema = z.enum(['queued', 'running', 'done', 'cancelled', 'failed', 'interrupted']);
+const runStatusSchema = z.enum(['queued', 'running', 'done', 'cancelled', 'failed', 'interrupted']);
 export type RunStatus = z.infer<typeof runStatusSchema>;
 
 /** One point of a live chart, such as an iteration and its errors. */
-export const historyPointSchema = z.record(z.string(), z.union([z.number(), z.string(), z.null()]));
+const historyPointSchema = z.record(z.string(), z.union([z.number(), z.string(), z.null()]));
 export type HistoryPoint = z.infer<typeof historyPointSchema>;
 
 /** What the runs of one sweep share. */

@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { BackendChoice } from '../common/backend/device.ts';
 import { defaultSettings, settingsSchema, type Settings } from '../common/settings.ts';
 import { explainFileError } from './project/file/file-errors.ts';
+import { readJsonFile, writeJsonFile } from './storage/json-file.ts';
 
 /** `settings.json` in the user-data folder. A setting that is missing or damaged takes its default. */
 export class SettingsStore {
@@ -30,19 +30,13 @@ export class SettingsStore {
   /** Replaces the settings that are given, and keeps those that this version does not know. */
   change(changes: Partial<Settings>): void {
     try {
-      mkdirSync(path.dirname(this.#file), { recursive: true });
-      writeFileSync(`${this.#file}.new`, JSON.stringify({ ...this.#stored(), ...changes }, null, 2));
-      renameSync(`${this.#file}.new`, this.#file);
+      writeJsonFile(this.#file, { ...this.#stored(), ...changes });
     } catch (error) {
       throw explainFileError(error, 'Could not save the settings');
     }
   }
 
   #stored(): Record<string, unknown> {
-    try {
-      return { ...(JSON.parse(readFileSync(this.#file, 'utf8')) as object) };
-    } catch {
-      return {};
-    }
+    return { ...(readJsonFile(this.#file) as object) };
   }
 }

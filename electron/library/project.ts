@@ -4,6 +4,7 @@ import type { DeviceCsr } from '../common/backend/handles.ts';
 import { withScope } from '../common/backend/scope.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
+import { allTexts } from '../common/datasets/text-pages.ts';
 import { descriptorNamed } from '../common/descriptors/index.ts';
 import { CancelledError, InputError, WeftError } from '../common/errors.ts';
 import type { VertexValue } from '../common/graphs/vertex-columns.ts';
@@ -14,7 +15,6 @@ import { USUAL_LIST_LENGTH, type Recommendations } from '../common/recommenders/
 import type { RunRecord } from '../common/run.ts';
 import { withDataset, type DatasetRequest } from '../engine/datasets/with-dataset.ts';
 import { Engine } from '../engine/engine.ts';
-import { pagesOf } from '../engine/graphs/graph-builder.ts';
 import { nativeReleaser } from '../engine/native/addon.ts';
 import { withHost } from '../engine/native/host.ts';
 import { readProjectFile, writeProjectFile } from '../engine/project/project-files.ts';
@@ -153,7 +153,7 @@ export class LibraryProject implements Project {
     return withDataset(this.#request(dataset), (stored) => {
       const { name, kind } = stored.record;
       if (!endpointDomains(kind).includes(domain)) throw new InputError(`${name} has no ${String(domain)}.`);
-      return [...pagesOf(stored.ids(domain))].flat();
+      return allTexts(stored.ids(domain));
     });
   }
 

@@ -25,7 +25,7 @@ function paced<Ops extends Record<keyof Ops, Operation>>(gpu: Gpu, operations: O
   return Object.fromEntries(entries) as Ops;
 }
 
-export function kernelsOn(gpu: Gpu): DeviceKernels {
+function kernelsOn(gpu: Gpu): DeviceKernels {
   return {
     facts: gpu.facts,
     watch: (cancel) => gpu.watch(cancel),

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { sampleAnalyses } from '../../electron/common/datasets/samples.ts';
+import { silentMonitor } from '../../electron/common/progress.ts';
 import { Engine } from '../../electron/engine/engine.ts';
 import { addSamples } from '../../electron/engine/generate/add-samples.ts';
 import { writeProjectFile } from '../../electron/engine/project/project-files.ts';
@@ -18,7 +18,7 @@ export async function analyseSamples(): Promise<boolean> {
   const engine = new Engine(Project.create(folder));
   try {
     const datasets = await addSamples(engine);
-    await writeProjectFile(engine, file, { cancel: new CancelFlag(), report() {} });
+    await writeProjectFile(engine, file, silentMonitor());
     const succeeded = datasets.every(({ kind, name }) => {
       console.log(`\n$ weft ${sampleAnalyses[kind]} samples.weft --dataset "${name}"`);
       return run(process.execPath, COMMAND, sampleAnalyses[kind], file, '--dataset', name);

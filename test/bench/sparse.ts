@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { splitOf } from '../../electron/analyses/als/training-matrix.ts';
+import { splitOf } from '../../electron/analyses/als/split.ts';
 import { als } from '../../electron/common/descriptors/als.ts';
 import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/generate/workloads.ts';
 import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';

@@ -3,7 +3,7 @@ import { withTape } from '../../electron/analyses/gnn/autograd/tape.ts';
 import { openGraphs } from '../../electron/analyses/gnn/graph/open-graph.ts';
 import { seeded } from './seeded.ts';
 
-export const BOUNDS = Float32Array.of(1.5, 2.5);
+const BOUNDS = Float32Array.of(1.5, 2.5);
 const numbers = (length) => Array.from({ length }, (_, at) => at);
 
 /** Ratings from 1 to 3, in order, with a code for each id. The last user and the last item have none. */

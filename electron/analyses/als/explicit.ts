@@ -6,8 +6,9 @@ import { diagnoseRatings } from './evaluation/rating-diagnostics.ts';
 import { ratedPart, ratingErrors, type RatedPart } from './evaluation/rating-errors.ts';
 import { layoutOf, loadPart } from './layout.ts';
 import { solverSettings } from './solver-settings.ts';
+import { requireRatings, rowCounts, splitOf } from './split.ts';
 import { train } from './train.ts';
-import { requireRatings, splitOf, trainingMatrixIn } from './training-matrix.ts';
+import { trainingMatrixIn } from './training-matrix.ts';
 
 export const explicitAls = defineAnalysis(als, async (context, parameters) => {
   const { backend } = context;
@@ -66,9 +67,7 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
     arithmetic,
     mean: profile.mean,
     leakedRows,
-    trainRows: split.train.entries,
-    validationRows: split.validation?.entries ?? 0,
-    testRows: split.test?.entries ?? 0,
+    ...rowCounts(split),
     baselines: test
       ? await context.resident('rating baselines', split.key, () =>
           ratingBaselines(backend, matrix, shape, test),

@@ -1,17 +1,17 @@
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { implicitAls as descriptor } from '../../common/descriptors/als.ts';
 import type { ImplicitResult } from '../../common/descriptors/recommender-results.ts';
-import { InputError } from '../../common/errors.ts';
 import type { AlsLayout } from '../../common/memory/als.ts';
 import { defineAnalysis, type Session } from '../analysis.ts';
 import { Alternation } from './alternation.ts';
 import { implicitLoss, requireDescent } from './evaluation/implicit-loss.ts';
 import { catalogueOf, rankAll, rankPopular, UNRANKED } from './evaluation/rank-all.ts';
-import { RankingTest, type Catalogue } from './evaluation/ranking-test.ts';
+import { RankingTest, usableValidation, type Catalogue } from './evaluation/ranking-test.ts';
 import { layoutOf, loadPart } from './layout.ts';
 import { solverSettings } from './solver-settings.ts';
+import { requireCounts, rowCounts, splitOf } from './split.ts';
 import { train } from './train.ts';
-import { splitOf, trainingMatrixIn } from './training-matrix.ts';
+import { trainingMatrixIn } from './training-matrix.ts';
 import type { RatingsSplit } from './views.ts';
 
 type ImplicitPoint = Omit<ImplicitResult['history'][number], 'iteration'>;
@@ -21,7 +21,7 @@ async function prepareTests(
   split: RatingsSplit,
   trainedOn: DeviceCsr,
   layout: AlsLayout | undefined,
-): Promise<{ catalogue: Catalogue; test?: RankingTest; validation?: RankingTest }> {
+): Promise<{ catalogue: Catalogue; test?: RankingTest; heldOut?: RankingTest }> {
   const { backend } = session;
   const catalogue = await catalogueOf(session, split.profile);
   const known =
@@ -30,12 +30,10 @@ async function prepareTests(
           kept.own(await loadPart(backend, { ...split.known, values: undefined }, 'known', layout)),
         )
       : trainedOn;
-  const usable = (test: RankingTest | undefined): RankingTest | undefined =>
-    test?.users.length ? test : undefined;
   return {
     catalogue,
     test: split.test && new RankingTest(split.test, known, catalogue),
-    validation: usable(split.validation && new RankingTest(split.validation, trainedOn, catalogue)),
+    heldOut: split.validation && new RankingTest(split.validation, trainedOn, catalogue),
   };
 }
 
@@ -43,8 +41,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
   const { backend, scope } = context;
   const { factors, lambda, top, alpha, confidence } = parameters;
   const split = splitOf(context, parameters);
-  if (split.least < 0)
-    throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${split.least}.`);
+  requireCounts(split);
   const layout = await layoutOf(backend, split, parameters);
   const matrix = await trainingMatrixIn(
     context,
@@ -52,12 +49,8 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     [split.key, alpha, confidence],
     () => context.views.confidenceWeights(split, parameters),
   );
-  const { catalogue, test, validation } = await prepareTests(context, split, matrix.byUser, layout);
-  if (parameters.earlyStopping && !validation) {
-    throw new InputError(
-      'Every validation row has a new user or item, so there is nothing to stop early on.',
-    );
-  }
+  const { catalogue, test, heldOut } = await prepareTests(context, split, matrix.byUser, layout);
+  const validation = usableValidation(heldOut, parameters.earlyStopping);
   const gram = scope.own(await backend.allocate('float32', factors * factors));
 
   const { model, history, keptIteration, arithmetic, leakedRows } = await train<ImplicitPoint>(context, {
@@ -87,9 +80,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     arithmetic,
     coldRows: test?.coldRows ?? 0,
     leakedRows,
-    trainRows: split.train.entries,
-    validationRows: split.validation?.entries ?? 0,
-    testRows: split.test?.entries ?? 0,
+    ...rowCounts(split),
     testUsers: test?.users.length ?? 0,
     historyUsers: test?.historyUsers.length ?? 0,
     baselines: test

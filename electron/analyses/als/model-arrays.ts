@@ -13,10 +13,6 @@ export interface ModelShape {
   mean: number;
 }
 
-export function shapeOf({ users, items, factors, mean }: FactorModel): ModelShape {
-  return { users: users.rows, items: items.rows, factors, biases: users.biases !== undefined, mean };
-}
-
 export async function allocateSide(
   backend: Backend,
   scope: Scope,

@@ -1,7 +1,5 @@
 import type { HostCsr } from '../../common/arrays.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
-import type { Dataset } from '../../common/dataset.ts';
-import { InputError } from '../../common/errors.ts';
 import type { AlsLayout } from '../../common/memory/als.ts';
 import type { Session } from '../analysis.ts';
 import { loadPart } from './layout.ts';
@@ -10,31 +8,6 @@ import type { RatingsSplit, SplitChoice } from './views.ts';
 export interface TrainingMatrix {
   byUser: DeviceCsr;
   byItem: DeviceCsr;
-}
-
-export function testDatasetOf(session: Session, { testDataset }: SplitChoice): Dataset | undefined {
-  if (testDataset === undefined) return undefined;
-  if (!session.has(testDataset)) throw new InputError('The test dataset is no longer in the project.');
-  return session.openDataset(testDataset);
-}
-
-/** `alternative` is the analysis to suggest for data without ratings. */
-export function requireRatings(session: Session, choice: SplitChoice, alternative: string): void {
-  for (const { record } of [session.dataset, testDatasetOf(session, choice) ?? session.dataset]) {
-    if (record.kind === 'ratings' && !record.hasValue)
-      throw new InputError(`${record.name} has no rating column. ${alternative} works without one.`);
-  }
-}
-
-export function splitOf(session: Session, choice: SplitChoice & { earlyStopping: boolean }): RatingsSplit {
-  session.report({ stage: 'Splitting the ratings' });
-  const split = session.views.split(session.dataset, choice, testDatasetOf(session, choice));
-  if (choice.earlyStopping && !split.validation) {
-    throw new InputError(
-      'The split leaves no validation ratings to stop early on. Raise the validation share, or do not stop early.',
-    );
-  }
-  return split;
 }
 
 /** It stays on the device for the next run with the same key, as in a sweep. */

@@ -1,9 +1,8 @@
-import { chunksOf, type HostCsr } from '../../common/arrays.ts';
+import { chunksOf, rowLengths, type HostCsr } from '../../common/arrays.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import { formatFloat32 } from '../../common/datasets/profile.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Session } from '../analysis.ts';
-import { rowLengths } from '../vertices/open-column.ts';
 import type { EdgeChoice } from '../vertices/views.ts';
 
 export interface WeightedGraph {

@@ -1,7 +1,7 @@
 import type { Attribute } from '../../common/dataset.ts';
+import { allTexts } from '../../common/datasets/text-pages.ts';
 import type { Facet } from '../../common/recommenders/model-questions.ts';
 import type { Session } from '../analysis.ts';
-import { allTexts } from './directory.ts';
 
 const LISTED_VALUES = 2000;
 /** With more values than this, an attribute is a category only if its items share them. */

@@ -1,16 +1,8 @@
-import type { Dataset, StringTable } from '../../common/dataset.ts';
+import type { Dataset } from '../../common/dataset.ts';
+import { nameAttribute } from '../../common/datasets/display-names.ts';
+import { allTexts } from '../../common/datasets/text-pages.ts';
 import type { ModelSide } from '../../common/recommenders/model-questions.ts';
 import type { Session } from '../analysis.ts';
-
-const TEXTS_AT_ONCE = 1 << 16;
-
-export function allTexts(table: StringTable): string[] {
-  const texts: string[] = [];
-  for (let start = 0; start < table.length; start += TEXTS_AT_ONCE) {
-    for (const text of table.slice(start, Math.min(TEXTS_AT_ONCE, table.length - start))) texts.push(text);
-  }
-  return texts;
-}
 
 /** Without case or accents, so that "bjork" finds "Björk". */
 function folded(text: string): string {
@@ -27,11 +19,10 @@ export class Directory {
   #folded: { ids: string[]; names: string[] } | undefined;
 
   constructor(dataset: Dataset, side: ModelSide) {
-    const source = dataset.record.nameAttributes?.[side];
-    const attribute = source === undefined ? undefined : dataset.attribute(side, source);
+    const attribute = nameAttribute(dataset, side);
     this.ids = this.names = allTexts(dataset.ids(side));
-    this.hasNames = attribute?.type === 'text';
-    if (attribute?.type !== 'text') return;
+    this.hasNames = attribute !== undefined;
+    if (!attribute) return;
     const texts = allTexts(attribute.texts);
     this.names = Array.from(attribute.codes.read(), (name, code) => texts[name] ?? this.ids[code]!);
   }

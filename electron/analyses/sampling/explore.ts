@@ -1,10 +1,9 @@
-import { CHUNK_LENGTH } from '../../common/arrays.ts';
+import { CHUNK_LENGTH, rowLengths } from '../../common/arrays.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Exploration, GraphSample } from '../../common/graphs/exploration.ts';
 import type { GraphVertex } from '../../common/graphs/matches.ts';
 import type { Session } from '../analysis.ts';
 import { vertexDescriber } from '../mining/matching/vertices.ts';
-import { rowLengths } from '../vertices/open-column.ts';
 import { GrowingSample, type Reach } from './growing-sample.ts';
 import { typedGraph } from './typed-graph.ts';
 import { waysOf } from './views.ts';

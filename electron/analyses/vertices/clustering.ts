@@ -1,12 +1,11 @@
 // A vertex's triangles are half the sum of those of its edges, which the backend counts.
-import { CHUNK_LENGTH } from '../../common/arrays.ts';
+import { CHUNK_LENGTH, rowLengths } from '../../common/arrays.ts';
 import { allocateAnywhere } from '../../common/backend/placement.ts';
 import type { ResultOf } from '../../common/descriptors/descriptor.ts';
 import type { vertexMeasures } from '../../common/descriptors/graph.ts';
 import { rootTableBytes } from '../../common/memory/mining.ts';
 import type { RunContext } from '../analysis.ts';
 import { jobOnDataset } from '../mining/counting/counting-job.ts';
-import { rowLengths } from './open-column.ts';
 import { orderBy } from './order.ts';
 
 type Clustering = Required<

@@ -1,4 +1,4 @@
-import type { HostArray, HostCsr } from '../../common/arrays.ts';
+import { rowLengths, type HostArray } from '../../common/arrays.ts';
 import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import {
@@ -20,15 +20,6 @@ type Values = Pick<VertexColumn, 'read' | 'texts'>;
 
 function ofArray(array: HostArray<'int32' | 'float32' | 'float64'>, first = 0): Values {
   return { read: (start, count) => array.read(first + start, count) };
-}
-
-export function rowLengths({ offsets, rows }: HostCsr, start = 0, count = rows): Int32Array {
-  const bounds = offsets.read(start, count + 1);
-  // The low halves are enough for the differences, and far quicker than bigints.
-  const low = new Int32Array(bounds.buffer, bounds.byteOffset, 2 * bounds.length);
-  const lengths = new Int32Array(count);
-  for (let at = 0; at < count; at++) lengths[at] = low[2 * at + 2]! - low[2 * at]!;
-  return lengths;
 }
 
 function degrees({ views, dataset }: Session, of: 'all' | 'in' | 'out'): Values {

@@ -1,7 +1,7 @@
 // The order and the selection are each kept for the next question, so that a page costs only its own rows, and a
 // new filter or search needs no new sort.
-import type { Attribute, StringTable } from '../../common/dataset.ts';
-import { displayNames } from '../../common/datasets/display-names.ts';
+import type { StringTable } from '../../common/dataset.ts';
+import { displayNames, nameAttribute } from '../../common/datasets/display-names.ts';
 import { VERTEX_KEY, type VertexPage, type VertexQuery } from '../../common/graphs/vertex-table.ts';
 import type { Session } from '../analysis.ts';
 import { applyFilter } from './filter.ts';
@@ -15,12 +15,6 @@ interface Sorted {
   ranks?: Int32Array;
 }
 
-function namesOf({ dataset }: Session): Extract<Attribute, { type: 'text' }> | undefined {
-  const source = dataset.record.nameAttributes?.vertices;
-  const names = source === undefined ? undefined : dataset.attribute('vertices', source);
-  return names?.type === 'text' ? names : undefined;
-}
-
 function sortKeys(session: Session, key: string): ArrayLike<number> {
   const ids = session.dataset.ids('vertices');
   const ofCodes = (codes: ArrayLike<number>, texts: StringTable): Float64Array => {
@@ -28,7 +22,7 @@ function sortKeys(session: Session, key: string): ArrayLike<number> {
     return new Float64Array(codes).map((code) => (code < 0 ? NaN : keys[code]!));
   };
   if (key === VERTEX_KEY) {
-    const names = namesOf(session);
+    const names = nameAttribute(session.dataset, 'vertices');
     return names ? ofCodes(names.codes.read(), names.texts) : sortKeysOf(ids, session.cancel);
   }
   const { read, texts } = openVertexColumn(session, key);
@@ -59,7 +53,7 @@ async function searchMarks(session: Session, text: string): Promise<Uint8Array> 
   const find = async (slot: string, texts: StringTable): Promise<Uint8Array> =>
     (await session.resident(slot, null, async () => new TextIndex(texts, session.cancel))).find(text);
   const marks = await find('vertex id index', ids);
-  const names = namesOf(session);
+  const names = nameAttribute(session.dataset, 'vertices');
   if (!names) return marks;
   const ofNames = await find('vertex name index', names.texts);
   const codes = names.codes.read();

@@ -1,17 +1,10 @@
-import type { StringTable } from '../../common/dataset.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
+import type { StringTable } from '../../common/dataset.ts';
+import { textPages } from '../../common/datasets/text-pages.ts';
 import { orderByText } from './order.ts';
 
-const TEXTS_AT_ONCE = 1 << 16;
 export const PART = 1;
 export const WHOLE = 2;
-
-function* pagesOf(texts: StringTable, cancel: CancelFlag): Generator<[string[], number]> {
-  for (let start = 0; start < texts.length; start += TEXTS_AT_ONCE) {
-    cancel.throwIfCancelled();
-    yield [texts.slice(start, Math.min(TEXTS_AT_ONCE, texts.length - start)), start];
-  }
-}
 
 /** Texts in lower case, joined a page at a time, so that a search is a few long scans and not millions of short ones. */
 export class TextIndex {
@@ -20,7 +13,7 @@ export class TextIndex {
 
   constructor(texts: StringTable, cancel: CancelFlag) {
     this.#length = texts.length;
-    for (const [page, first] of pagesOf(texts, cancel)) {
+    for (const [page, first] of textPages(texts, cancel)) {
       const lower = page.map((text) => text.toLowerCase());
       const starts = new Int32Array(lower.length + 1);
       lower.forEach((text, at) => (starts[at + 1] = starts[at]! + text.length + 1));
@@ -53,7 +46,7 @@ function naturalKey(text: string): string {
 
 function asNumbers(texts: StringTable, cancel: CancelFlag): Float64Array | undefined {
   const numbers = new Float64Array(texts.length);
-  for (const [page, start] of pagesOf(texts, cancel)) {
+  for (const [page, start] of textPages(texts, cancel)) {
     if (!page.every((text) => /^-?\d{1,15}(\.\d+)?$/.test(text))) return undefined;
     numbers.set(page.map(Number), start);
   }
@@ -65,7 +58,7 @@ export function sortKeysOf(texts: StringTable, cancel: CancelFlag): Float64Array
   const numbers = asNumbers(texts, cancel);
   if (numbers) return numbers;
   const keys: string[] = [];
-  for (const [page] of pagesOf(texts, cancel)) for (const text of page) keys.push(naturalKey(text));
+  for (const [page] of textPages(texts, cancel)) for (const text of page) keys.push(naturalKey(text));
   const order = orderByText(keys);
   const ranks = new Float64Array(texts.length);
   order.forEach((code, rank) => (ranks[code] = rank));

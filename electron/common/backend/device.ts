@@ -37,7 +37,7 @@ export interface Availability {
 }
 
 /** Made before a run. On the CPU backend, the device's memory is the working arrays, and is part of the host's. */
-export const memoryEstimateSchema = z.object({
+const memoryEstimateSchema = z.object({
   /** On each device. */
   deviceBytes: z.number(),
   /** What that would be with no data left in host memory. */

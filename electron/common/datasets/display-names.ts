@@ -1,11 +1,20 @@
-import type { Dataset, Domain } from '../dataset.ts';
+import type { Attribute, Dataset, Domain } from '../dataset.ts';
+
+/** The attribute that holds a domain's display names, if it has any. */
+export function nameAttribute(
+  dataset: Dataset,
+  domain: Domain,
+): Extract<Attribute, { type: 'text' }> | undefined {
+  const source = dataset.record.nameAttributes?.[domain];
+  const names = source === undefined ? undefined : dataset.attribute(domain, source);
+  return names?.type === 'text' ? names : undefined;
+}
 
 /** Gives the name to show for each code of a domain: the one from a side table, or else the id. */
 export function displayNames(dataset: Dataset, domain: Domain): (code: number) => string {
   const ids = dataset.ids(domain);
-  const source = dataset.record.nameAttributes?.[domain];
-  const names = source === undefined ? undefined : dataset.attribute(domain, source);
-  if (names?.type !== 'text') return (code) => ids.get(code);
+  const names = nameAttribute(dataset, domain);
+  if (!names) return (code) => ids.get(code);
   return (code) => {
     const name = names.codes.read(code, 1)[0]!;
     return name < 0 ? ids.get(code) : names.texts.get(name);

@@ -3,7 +3,7 @@ import { parameter, seedParameter, type Descriptor } from './descriptor.ts';
 
 /** A run's record lists at most this many vertices. The rest are in its arrays. */
 export const MOST_RECORDED_SCORES = 10_000;
-export const MOST_PERSONALISATIONS = 256;
+const MOST_PERSONALISATIONS = 256;
 /** With more labels than this, a run keeps only each vertex's best. */
 export const MOST_SCORED_LABELS = 16;
 

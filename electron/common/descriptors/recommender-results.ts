@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 const metric = z.number().nullable();
 
-export const ratingErrorsSchema = z.object({ rmse: z.number(), mae: z.number() });
+const ratingErrorsSchema = z.object({ rmse: z.number(), mae: z.number() });
 export type RatingErrors = z.infer<typeof ratingErrorsSchema>;
 
 /** All at k. */
@@ -19,7 +19,7 @@ export type Ranking = z.infer<typeof rankingSchema>;
 /** The test rows whose rating, or whose user's or item's training ratings, lie from `least` to `most`. */
 const groupFields = { least: z.number(), most: z.number(), rows: z.int() };
 
-export const errorGroupSchema = z.object({
+const errorGroupSchema = z.object({
   ...groupFields,
   rmse: z.number(),
   mae: z.number(),
@@ -28,10 +28,10 @@ export const errorGroupSchema = z.object({
 export type ErrorGroup = z.infer<typeof errorGroupSchema>;
 
 /** `found` is the share of the group's rows that made their user's list. */
-export const hitGroupSchema = z.object({ ...groupFields, found: z.number() });
+const hitGroupSchema = z.object({ ...groupFields, found: z.number() });
 export type HitGroup = z.infer<typeof hitGroupSchema>;
 
-export const trainingFields = {
+const trainingFields = {
   /** Test rows whose user or item has no training rating. */
   coldRows: z.int(),
   /** Held-out rows whose pair was trained on after all: in this run, or in one that it started from. */

@@ -28,7 +28,7 @@ export interface SweepPlan {
   notices: string[];
 }
 
-export const MOST_SWEEP_RUNS = 2000;
+const MOST_SWEEP_RUNS = 2000;
 const VALIDATION_SHARE = 0.1;
 /** A random search gives up after this many draws in a row that bring nothing new. */
 const MOST_IDLE_DRAWS = 2000;

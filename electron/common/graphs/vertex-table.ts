@@ -19,7 +19,7 @@ export const vertexTests = {
 } as const;
 export type VertexTest = keyof typeof vertexTests;
 
-export const vertexFilterSchema = z.object({
+const vertexFilterSchema = z.object({
   column: z.string(),
   test: z.enum(Object.keys(vertexTests) as VertexTest[]),
   /** As typed, also for a number. */

@@ -85,3 +85,9 @@ export class AmbiguousInput extends InputError {
     this.question = question;
   }
 }
+
+/** For a `catch` in a task: an error would lose its question between threads. */
+export function asQuestion(error: unknown): { question: ImportQuestion } {
+  if (error instanceof AmbiguousInput) return { question: error.question };
+  throw error;
+}

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { formatCount } from '../format.ts';
 
 /** Counts are complete, but a finding lists no more lines than this. */
 export const LISTED_LINES = 100;
 
 /** The rows of one file that met the same fate for the same reason. */
-export const findingSchema = z.object({
+const findingSchema = z.object({
   file: z.string(),
   /** `merged` rows are stored, and count as one with an earlier row. `kept` rows are in use, with a remark. */
   outcome: z.enum(['skipped', 'merged', 'kept']),
@@ -43,9 +44,7 @@ export function describeLines({ lines, count }: Finding, most = LISTED_LINES): s
     else runs.push([line, line]);
   }
   const listed = runs.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(', ');
-  return count > shown.length
-    ? `${listed} and ${(count - shown.length).toLocaleString('en-US')} more`
-    : listed;
+  return count > shown.length ? `${listed} and ${formatCount(count - shown.length)} more` : listed;
 }
 
 /** The warnings and findings as sentences, for a terminal. */
@@ -56,7 +55,7 @@ export function reportNotices(report: ImportReport): string[] {
       const { file, outcome, count, message, example } = finding;
       const s = count === 1 ? '' : 's';
       const instance = example === undefined ? '' : `, such as ${JSON.stringify(example)}`;
-      return `${file}: ${count.toLocaleString('en-US')} row${s} ${outcome} (line${s} ${describeLines(finding, 10)}): ${message}${instance}.`;
+      return `${file}: ${formatCount(count)} row${s} ${outcome} (line${s} ${describeLines(finding, 10)}): ${message}${instance}.`;
     });
   return [...report.warnings, ...findings];
 }

@@ -15,7 +15,7 @@ export const projectContentsSchema = z.object({
 });
 export type ProjectContents = z.infer<typeof projectContentsSchema>;
 
-export const entryFactsSchema = z.object({
+const entryFactsSchema = z.object({
   bytes: z.int().nonnegative(),
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
 });

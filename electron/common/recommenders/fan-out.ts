@@ -2,6 +2,7 @@
 // next, and "2/2/4/8/8,all" gives each of five types its own number on the first.
 import { EVERY_EDGE } from '../backend/sampling-ops.ts';
 import { InputError } from '../errors.ts';
+import { formatQuantity } from '../format.ts';
 
 /** A list for each hop, or nothing when the text is not a fan-out. */
 export function parseFanOut(text: string): number[][] | undefined {
@@ -24,7 +25,7 @@ export function fanOutsFor(text: string, hops: number, types: number): number[][
     if (numbers.length === 1) return Array<number>(types).fill(numbers[0]!);
     if (numbers.length === types) return numbers;
     throw new InputError(
-      `The fan-out "${text}" has ${numbers.length} numbers for one hop, and the graph has ${types} edge type${types === 1 ? '' : 's'}.`,
+      `The fan-out "${text}" has ${numbers.length} numbers for one hop, and the graph has ${formatQuantity(types, 'edge type')}.`,
     );
   });
 }

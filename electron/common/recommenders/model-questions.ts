@@ -10,7 +10,7 @@ export function hasModel({ analysis, status }: RunRecord): boolean {
 }
 
 /** An item passes if it has any of the values, or a number within the bounds. `exclude` turns that round. */
-export const attributeRuleSchema = z.object({
+const attributeRuleSchema = z.object({
   attribute: z.string(),
   values: z.array(z.string()).optional(),
   least: z.number().optional(),

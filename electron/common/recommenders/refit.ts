@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { formatCount } from '../format.ts';
+import { formatCount, formatQuantity } from '../format.ts';
 import type { ProjectContents } from '../project/manifest.ts';
 import type { RunRecord } from '../run.ts';
 import { hasModel } from './model-questions.ts';
@@ -26,7 +26,7 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
   const keepsStart = runs.some(({ id }) => id === startFrom);
   const added = addedRows > 0 ? `, with the ${formatCount(addedRows)} that it held out,` : '';
   const sentences = [
-    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${added} for ${keptIteration} ${roundOf(run)}${keptIteration === 1 ? '' : 's'}.`,
+    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${added} for ${formatQuantity(keptIteration, roundOf(run))}.`,
     testDataset === undefined
       ? 'Nothing is left to test on.'
       : `The ${formatCount(testRows)} rows of its test dataset (${testName}) are not included: to train on those too, import both as one table.`,

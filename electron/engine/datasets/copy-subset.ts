@@ -2,11 +2,10 @@
 import { chunksOf, type Chunk, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { endpointDomains, type Dataset, type StringTable } from '../../common/dataset.ts';
+import { textPages } from '../../common/datasets/text-pages.ts';
 import type { ArrayFolder } from '../storage/array-folder.ts';
 import { attributeFile, endpointColumns } from '../storage/stored-dataset.ts';
 import { StringAppender } from '../storage/string-table.ts';
-
-const TEXT_PAGE = 1 << 16;
 
 type Marks = Pick<HostArray<'uint8'>, 'read'>;
 type Stored = 'int32' | 'float32' | 'float64';
@@ -56,12 +55,8 @@ class Copier {
   texts(name: string, texts: StringTable, used: Uint8Array): Int32Array {
     const appender = new StringAppender(this.#folder, name);
     try {
-      for (let start = 0; start < texts.length; start += TEXT_PAGE) {
-        this.#cancel.throwIfCancelled();
-        appender.append(
-          texts.slice(start, Math.min(TEXT_PAGE, texts.length - start)).filter((_, at) => used[start + at]),
-        );
-      }
+      for (const [page, start] of textPages(texts, this.#cancel))
+        appender.append(page.filter((_, at) => used[start + at]));
     } finally {
       appender.close();
     }

@@ -1,4 +1,4 @@
-import { chunksOf, type HostCsr } from '../../common/arrays.ts';
+import { chunksOf, rowLengths, type HostCsr } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, Domain } from '../../common/dataset.ts';
 import type { DatasetProfile, DegreeProfile } from '../../common/datasets/profile.ts';
@@ -6,18 +6,6 @@ import { nativeReleaser } from '../native/addon.ts';
 import { withHost } from '../native/host.ts';
 import { groupRows, pairsOf, simpleGraph } from '../views/pair-list.ts';
 import { rangeOf, valueHistogram } from './histogram.ts';
-
-function rowDegrees({ rows, offsets }: HostCsr): Uint32Array {
-  const degrees = new Uint32Array(rows);
-  let previous = 0;
-  for (const [chunk, start] of chunksOf(offsets)) {
-    for (let at = start === 0 ? 1 : 0; at < chunk.length; at++) {
-      degrees[start + at - 1] = Number(chunk[at]) - previous;
-      previous = Number(chunk[at]);
-    }
-  }
-  return degrees;
-}
 
 function columnDegrees({ columns, indices }: HostCsr, cancel: CancelFlag): Uint32Array {
   const degrees = new Uint32Array(columns);
@@ -28,7 +16,7 @@ function columnDegrees({ columns, indices }: HostCsr, cancel: CancelFlag): Uint3
   return degrees;
 }
 
-function degreeProfile(domain: Domain, degrees: Uint32Array, total: number): DegreeProfile {
+function degreeProfile(domain: Domain, degrees: ArrayLike<number>, total: number): DegreeProfile {
   let most = 0;
   for (let at = 0; at < degrees.length; at++) most = Math.max(most, degrees[at]!);
   const counts = new Uint32Array(most + 1);
@@ -65,7 +53,7 @@ export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetPro
   );
   try {
     const { rows, columns, entries } = matrix;
-    const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowDegrees(matrix), entries)];
+    const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowLengths(matrix), entries)];
     if (!isGraph) degrees.push(degreeProfile('items', columnDegrees(matrix, cancel), entries));
     const values = isGraph ? dataset.value : matrix.values;
     const times = dataset.time && rangeOf(dataset.time, cancel);

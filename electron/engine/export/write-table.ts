@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { InputError } from '../../common/errors.ts';
+import { formatCount } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Column, Row, StreamedTable } from '../../common/table.ts';
 import { replaceFile } from '../project/file/replace-file.ts';
@@ -59,7 +60,7 @@ export async function writeTable(
       yield rows;
       written += rows.length;
       const fraction = table.rowCount ? Math.min(1, written / table.rowCount) : undefined;
-      monitor.report({ stage: `Writing row ${written.toLocaleString('en')}`, fraction });
+      monitor.report({ stage: `Writing row ${formatCount(written)}`, fraction });
     }
   }
 

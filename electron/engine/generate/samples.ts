@@ -1,10 +1,10 @@
 // Two small invented datasets, the same on every machine, with enough structure to be worth analysing.
+import { withScope, type Scope } from '../../common/backend/scope.ts';
 import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
-import { newRecordId } from '../../common/project/record-id.ts';
+import { nativeReleaser } from '../native/addon.ts';
 import { withHost } from '../native/host.ts';
 import { MappedArray } from '../native/mapped-array.ts';
-import { datasetFolder } from '../project/working/layout.ts';
-import { ArrayFolder } from '../storage/array-folder.ts';
+import { writeNewDataset } from '../storage/new-dataset.ts';
 import {
   writeDataset,
   type AttributeColumn,
@@ -13,8 +13,6 @@ import {
 } from '../storage/write-dataset.ts';
 
 type Rows = Omit<DatasetContents, 'id' | 'name' | 'kind'>;
-type Hold = <T extends { release(): void }>(array: T) => T;
-
 const titleStarts =
   'Silent,Last,Crimson,Hollow,Distant,Broken,Golden,Winter,Paper,Midnight,Salt,Iron,Second,Restless,Glass'.split(
     ',',
@@ -46,12 +44,12 @@ function numbered(prefix: string, length: number): Texts {
   return { length, get: (code) => `${prefix}-${String(code + 1).padStart(4, '0')}` };
 }
 
-function codesOf(hold: Hold, codes: number[]): MappedArray<'int32'> {
-  return hold(MappedArray.from('int32', Int32Array.from(codes)));
+function codesOf(scope: Scope, codes: number[]): MappedArray<'int32'> {
+  return scope.own(MappedArray.from('int32', Int32Array.from(codes)));
 }
 
 /** A rating is the film's quality, plus the user's generosity and taste for its genre and mood, plus noise. */
-function filmRatings(hold: Hold): Rows {
+function filmRatings(scope: Scope): Rows {
   const random = seededRandom(20_011);
   const bell = (spread: number): number => (random() + random() + random() - 1.5) * 2 * spread;
   const genres = Object.keys(titleEndsByGenre);
@@ -79,20 +77,20 @@ function filmRatings(hold: Hold): Rows {
     });
   }
   const codes = codesOf(
-    hold,
+    scope,
     films.map(({ genre }) => genre),
   );
   return {
-    from: codesOf(hold, from),
-    to: codesOf(hold, to),
-    value: hold(MappedArray.from('float32', Float32Array.from(values))),
+    from: codesOf(scope, from),
+    to: codesOf(scope, to),
+    value: scope.own(MappedArray.from('float32', Float32Array.from(values))),
     ids: { users: numbered('viewer', USERS), items: textsOf(films.map(({ title }) => title)) },
     attributes: [{ owner: 'items', name: 'genre', type: 'text', codes, texts: textsOf(genres) }],
   };
 }
 
 /** Each paper cites a few earlier ones, mostly of its own field, and copies some of their references. */
-function paperCitations(hold: Hold): Rows {
+function paperCitations(scope: Scope): Rows {
   const random = seededRandom(70_001);
   const below = (bound: number): number => Math.floor(random() * bound);
   const fieldOf = Array.from({ length: PAPERS }, () => Math.floor(random() ** 1.4 * fields.length));
@@ -111,15 +109,15 @@ function paperCitations(hold: Hold): Rows {
     owner: 'vertices',
     name: FIELD_ATTRIBUTE,
     type: 'text',
-    codes: codesOf(hold, fieldOf),
+    codes: codesOf(scope, fieldOf),
     texts: textsOf(fields),
   };
   return {
     from: codesOf(
-      hold,
+      scope,
       references.flatMap((cited, paper) => cited.map(() => paper)),
     ),
-    to: codesOf(hold, references.flat()),
+    to: codesOf(scope, references.flat()),
     ids: { vertices: numbered('paper', PAPERS) },
     attributes: [label],
   };
@@ -134,20 +132,12 @@ export function writeSample({
   folder: string;
   kind: DatasetKind;
   name: string;
-}): DatasetRecord {
-  const id = newRecordId();
-  const arrays = new ArrayFolder(datasetFolder(folder, id));
-  const held: { release(): void }[] = [];
-  const hold: Hold = (array) => {
-    held.push(array);
-    return array;
-  };
-  try {
-    const rows = kind === 'ratings' ? filmRatings(hold) : paperCitations(hold);
-    const record = withHost(undefined, (host) => writeDataset(host, arrays, { ...rows, id, name, kind }));
-    return kind === 'graph' ? { ...record, labelAttribute: FIELD_ATTRIBUTE } : record;
-  } finally {
-    for (const array of held) array.release();
-    arrays.close();
-  }
+}): Promise<DatasetRecord> {
+  return writeNewDataset(folder, (arrays, id) =>
+    withScope(nativeReleaser, async (scope) => {
+      const rows = kind === 'ratings' ? filmRatings(scope) : paperCitations(scope);
+      const record = withHost(undefined, (host) => writeDataset(host, arrays, { ...rows, id, name, kind }));
+      return kind === 'graph' ? { ...record, labelAttribute: FIELD_ATTRIBUTE } : record;
+    }),
+  );
 }

@@ -1,17 +1,15 @@
 import { CHUNK_LENGTH, chunksOf, type Chunk, type DType } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { AttributeRecord, Dataset, DatasetRecord, StringTable } from '../../common/dataset.ts';
+import { textPages } from '../../common/datasets/text-pages.ts';
 import { withHost } from '../native/host.ts';
 import type { ArrayFolder } from '../storage/array-folder.ts';
 import { attributeFile } from '../storage/stored-dataset.ts';
 import { StringAppender } from '../storage/string-table.ts';
 import { describeDataset } from '../storage/write-dataset.ts';
 
-const TEXT_PAGE = 1 << 16;
-
 export function* pagesOf(texts: StringTable): Generator<string[]> {
-  for (let start = 0; start < texts.length; start += TEXT_PAGE)
-    yield texts.slice(start, Math.min(TEXT_PAGE, texts.length - start));
+  for (const [page] of textPages(texts)) yield page;
 }
 
 /** Cuts a run of `count` into the lengths of chunks. */

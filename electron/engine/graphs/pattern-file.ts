@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import { findPatternProblem, tooManyVertices } from '../../common/pattern/check.ts';
@@ -76,7 +75,6 @@ export async function patternOfFile(request: PatternFile, monitor: Monitor): Pro
     if (problem) throw refusal(problem.message);
     return printPattern(pattern);
   } finally {
-    folder.close();
-    rmSync(folder.path, { recursive: true, force: true });
+    folder.discard();
   }
 }

@@ -3,6 +3,7 @@ import { CHUNK_LENGTH, chunksOf, type HostArray } from '../../common/arrays.ts';
 import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, DatasetRecord } from '../../common/dataset.ts';
+import { nameAttribute } from '../../common/datasets/display-names.ts';
 import { formatFloat32 } from '../../common/datasets/profile.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
@@ -73,11 +74,7 @@ function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | u
 
 /** One table of names for both sides. A user and an item that have one name share its code. */
 function writeNames(graph: GraphBuilder, dataset: Dataset): string | undefined {
-  const sources = sides.map(({ domain }) => {
-    const name = dataset.record.nameAttributes?.[domain];
-    const attribute = name === undefined ? undefined : dataset.attribute(domain, name);
-    return attribute?.type === 'text' ? attribute : undefined;
-  });
+  const sources = sides.map(({ domain }) => nameAttribute(dataset, domain));
   const [ofUsers, ofItems] = sources;
   if (!ofUsers && !ofItems) return undefined;
   const itemCodes = new Int32Array(ofItems?.texts.length ?? 0);

@@ -5,6 +5,7 @@ import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import { withScope } from '../../common/backend/scope.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
+import { formatQuantity } from '../../common/format.ts';
 import type { Exploration, GraphSample } from '../../common/graphs/exploration.ts';
 import { copySubset } from '../datasets/copy-subset.ts';
 import { nativeReleaser } from '../native/addon.ts';
@@ -50,7 +51,7 @@ function describeExploration(exploration: Exploration, { vertices }: GraphSample
   const { hops, fanOut, direction, edgeLabel, edgeTypes, expanded, hidden, induced, seed } = exploration;
   const starts = vertices.filter(({ hop }) => hop === 0).map(({ name }) => name);
   const parts = [
-    `${hops} hop${hops === 1 ? '' : 's'} from ${starts.length > 3 ? `${starts.length} vertices` : starts.join(', ')}`,
+    `${formatQuantity(hops, 'hop')} from ${starts.length > 3 ? `${starts.length} vertices` : starts.join(', ')}`,
     `fan-out ${fanOut}${edgeLabel === undefined ? '' : ` for each ${edgeLabel}`}`,
     edgeTypes && `only ${edgeTypes.join(', ')}`,
     direction !== 'both' && `${direction}ward`,

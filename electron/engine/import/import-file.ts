@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
@@ -182,7 +181,7 @@ export function importFile(
         if (error instanceof ReadAgain) Object.assign(attempt.options, error.options);
         else if (error instanceof MixedGraph) attempt.isMixed = true;
         else throw error;
-        rmSync(folder.path, { recursive: true, force: true });
+        folder.discard();
       }
     }
   });

@@ -3,6 +3,7 @@ import { pairScorer } from '../../analyses/questions/pairs.ts';
 import type { TrainedModel } from '../../analyses/questions/trained-model.ts';
 import { InputError } from '../../common/errors.ts';
 import { reportNotices } from '../../common/import/report.ts';
+import { silentMonitor } from '../../common/progress.ts';
 import type { PairScores, ScoredPair } from '../../common/recommenders/model-questions.ts';
 import type { PairsFile } from '../../common/rpc/model.ts';
 import type { Column, Row } from '../../common/table.ts';
@@ -64,7 +65,7 @@ export async function scorePairsFile(
   }
 
   // The reader reports the progress, since only it can tell how much is left.
-  const quiet = { cancel: session.cancel, report() {} };
+  const quiet = silentMonitor(session.cancel);
   const scored = batches();
   if (out) await writeTable(out.file, { columns, batches: scored }, quiet, out);
   else while (!(await scored.next()).done) session.cancel.throwIfCancelled();

@@ -3,9 +3,9 @@ import type { Backend } from '../../common/backend/backend.ts';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { withScope } from '../../common/backend/scope.ts';
-import { InputError } from '../../common/errors.ts';
 import { nativeReleaser } from '../native/addon.ts';
 import { MappedArray } from '../native/mapped-array.ts';
+import { runIn } from '../project/contents.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { TaskContext } from '../tasks/task.ts';
 
@@ -37,8 +37,7 @@ export async function withModel<T>(
   { workspace, monitor }: Pick<TaskContext, 'workspace' | 'monitor'>,
   body: (model: TrainedModel) => Promise<T>,
 ): Promise<T> {
-  const run = project.runs.find(({ id }) => id === runId);
-  if (!run) throw new InputError('That run is no longer in the project.');
+  const run = runIn(project, runId);
   return workspace.withSession({ project, datasetId: run.datasetId, runId, choice }, monitor, (session) => {
     const upload = (matrix: SmallCsr): Promise<DeviceCsr> => uploadSmallCsr(session.backend, matrix);
     return body(new TrainedModel({ ...session, uploadSmallCsr: upload }, runId));

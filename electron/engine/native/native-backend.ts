@@ -5,6 +5,7 @@ import { withComposedOps } from '../../common/backend/composed-ops.ts';
 import type { BackendName, Card } from '../../common/backend/device.ts';
 import type { Resource } from '../../common/backend/handles.ts';
 import { InputError } from '../../common/errors.ts';
+import { formatQuantity } from '../../common/format.ts';
 import { callAddon, nativeReleaser, type Operation } from './addon.ts';
 import { alsOps } from './als-ops.ts';
 import { countingOps } from './counting-ops.ts';
@@ -82,7 +83,7 @@ export function openCpu(options: NativeOptions = {}): Backend {
   const model = cpus()[0]?.model.trim() || 'CPU';
   return backendOn(
     'cpu',
-    `${model} (${threads} thread${threads === 1 ? '' : 's'}, ${instructionSets[device.isa]})`,
+    `${model} (${formatQuantity(threads, 'thread')}, ${instructionSets[device.isa]})`,
     device,
     devices?.length ?? 1,
   );

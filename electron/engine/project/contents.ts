@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { DatasetRecord } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import { isActive, type RunRecord } from '../../common/run.ts';
 
@@ -39,4 +41,16 @@ export function freeName(name: string, records: readonly { name: string }[]): st
   let free = name;
   for (let number = 2; taken.has(free); number++) free = `${name} (${number})`;
   return free;
+}
+
+export function datasetIn({ datasets }: ProjectContents, id: string): DatasetRecord {
+  const dataset = datasets.find((record) => record.id === id);
+  if (!dataset) throw new InputError('That dataset is no longer in the project.');
+  return dataset;
+}
+
+export function runIn({ runs }: ProjectContents, id: string): RunRecord {
+  const run = runs.find((record) => record.id === id);
+  if (!run) throw new InputError('That run is no longer in the project.');
+  return run;
 }

@@ -4,6 +4,7 @@ import type { RunRecord } from '../../common/run.ts';
 import { onlySparkReads } from '../../common/spark/limits.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { StoredDataset } from '../storage/stored-dataset.ts';
+import { datasetIn, runIn } from './contents.ts';
 import { datasetFolder, runFolder, type ProjectSnapshot } from './working/layout.ts';
 
 /** Opens a snapshot's datasets and runs, and unmaps them all on `close`. */
@@ -17,8 +18,7 @@ export class ProjectReader {
   }
 
   dataset(id: string): Dataset {
-    const record = this.#project.datasets.find((dataset) => dataset.id === id);
-    if (!record) throw new InputError('That dataset is no longer in the project.');
+    const record = datasetIn(this.#project, id);
     if (record.location) throw new InputError(onlySparkReads(record.name));
     if (!this.#datasets.has(id)) {
       this.#datasets.set(id, new StoredDataset(this.#open(datasetFolder(this.#project.folder, id)), record));
@@ -27,8 +27,7 @@ export class ProjectReader {
   }
 
   run(id: string): { record: RunRecord; arrays: ArrayFolder } {
-    const record = this.#project.runs.find((run) => run.id === id);
-    if (!record) throw new InputError('That run is no longer in the project.');
+    const record = runIn(this.#project, id);
     return { record, arrays: this.#open(runFolder(this.#project.folder, id)) };
   }
 

@@ -1,6 +1,5 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { z } from 'zod';
+import { readJsonFile, writeJsonFile } from '../storage/json-file.ts';
 
 const MOST = 10;
 
@@ -13,11 +12,7 @@ export class RecentProjects {
   }
 
   list(): string[] {
-    try {
-      return z.array(z.string()).parse(JSON.parse(readFileSync(this.#store, 'utf8')));
-    } catch {
-      return [];
-    }
+    return z.array(z.string()).safeParse(readJsonFile(this.#store)).data ?? [];
   }
 
   add(file: string): void {
@@ -30,9 +25,7 @@ export class RecentProjects {
 
   #write(files: string[]): void {
     try {
-      mkdirSync(path.dirname(this.#store), { recursive: true });
-      writeFileSync(`${this.#store}.new`, JSON.stringify(files));
-      renameSync(`${this.#store}.new`, this.#store);
+      writeJsonFile(this.#store, files);
     } catch {
       // The old list stands.
     }

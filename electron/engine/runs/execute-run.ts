@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { analysisNamed } from '../../analyses/index.ts';
 import type { BackendUse } from '../../common/backend/device.ts';
 import type { Monitor } from '../../common/progress.ts';
@@ -56,8 +55,7 @@ export async function executeRun(
       },
     );
   } catch (error) {
-    arrays.close();
-    rmSync(arrays.path, { recursive: true, force: true });
+    arrays.discard();
     throw error;
   } finally {
     arrays.close();

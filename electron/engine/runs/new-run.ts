@@ -7,6 +7,7 @@ import type { ProjectContents } from '../../common/project/manifest.ts';
 import { newRecordId } from '../../common/project/record-id.ts';
 import type { RunRecord, SweepMark } from '../../common/run.ts';
 import { onlySparkReads, sparkObstacles } from '../../common/spark/limits.ts';
+import { datasetIn } from '../project/contents.ts';
 
 export interface RunRequest {
   datasetId: string;
@@ -51,8 +52,7 @@ export function newRun(
   nextName: RunNamer = runNamer(project),
 ): RunRecord {
   const descriptor = descriptorNamed(analysis);
-  const dataset = project.datasets.find(({ id }) => id === datasetId);
-  if (!dataset) throw new InputError('That dataset is no longer in the project.');
+  const dataset = datasetIn(project, datasetId);
   if (dataset.kind !== descriptor.datasetKind) {
     throw new InputError(
       `${descriptor.title} needs ${kindNames[descriptor.datasetKind]}, and ${dataset.name} is ${kindNames[dataset.kind]}.`,

@@ -3,8 +3,9 @@ import { CancelFlag } from '../../common/cancel-flag.ts';
 import { InputError, toFailure } from '../../common/errors.ts';
 import { Listeners } from '../../common/listeners.ts';
 import type { LiveRun } from '../../common/rpc/runs.ts';
-import { canResume, type HistoryPoint, isActive, type RunRecord } from '../../common/run.ts';
+import { canResume, isActive, type HistoryPoint, type RunRecord } from '../../common/run.ts';
 import type { Engine, TaskOptions } from '../engine.ts';
+import { runIn } from '../project/contents.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { RunEvent } from '../tasks/runs.ts';
 import { Throttle } from '../throttle.ts';
@@ -100,9 +101,7 @@ export class RunQueue {
   }
 
   #existing(id: string): RunRecord {
-    const run = this.#find(id);
-    if (!run) throw new InputError('That run is no longer in the project.');
-    return run;
+    return runIn(this.#engine.project.contents, id);
   }
 
   #update(id: string, changes: Partial<RunRecord>): void {

@@ -1,7 +1,6 @@
 import path from 'node:path';
-import { CancelFlag } from '../../common/cancel-flag.ts';
 import { InputError, toFailure } from '../../common/errors.ts';
-import type { Monitor } from '../../common/progress.ts';
+import { silentMonitor, type Monitor } from '../../common/progress.ts';
 import { parseInput, type Calls, type Outcome } from '../../common/rpc/call.ts';
 import { contract, type Area } from '../../common/rpc/contract.ts';
 import type { Command } from '../../common/rpc/shell.ts';
@@ -12,17 +11,17 @@ import { experimentService } from './experiment.ts';
 import { explorerService } from './explorer.ts';
 import { exportService } from './export.ts';
 import { importService } from './import.ts';
+import { Jobs } from './jobs.ts';
 import { matrixService } from './matrix.ts';
 import { miningService } from './mining.ts';
 import { modelService } from './model.ts';
+import { ProjectFeed } from './project-feed.ts';
 import { projectService } from './project.ts';
 import { runsService } from './runs.ts';
+import type { Desktop, ServiceContext } from './service.ts';
 import { shellService } from './shell.ts';
 import { sparkService } from './spark.ts';
 import { verticesService } from './vertices.ts';
-import { Jobs } from './jobs.ts';
-import { ProjectFeed } from './project-feed.ts';
-import type { Desktop, ServiceContext } from './service.ts';
 
 type Route = (input: unknown) => Promise<unknown>;
 type Handler = (input: never, monitor: Monitor) => unknown;
@@ -43,6 +42,7 @@ export class Dispatcher {
     const shared = { ...this.#notingChoices(desktop), engine };
     const context = <A extends Area>(area: A): ServiceContext<A> => ({
       ...shared,
+      inProject: (input) => ({ ...input, project: engine.project.snapshot() }),
       emit: (name, payload) => send(`${area}.${name}`, payload),
       beforeClose: (ask) => this.#closeQuestions.push(ask),
     });
@@ -144,7 +144,7 @@ export class Dispatcher {
           throw new InputError(`Weft reads only files that you choose, and ${stranger} was not chosen.`);
         const work = (monitor: Monitor): unknown => handlers[key]!(input as never, monitor);
         if (call.jobTitle) return this.#jobs.start((monitor) => this.#settle(() => work(monitor)));
-        return work({ cancel: new CancelFlag(), report() {} });
+        return work(silentMonitor());
       });
     }
   }

@@ -1,12 +1,7 @@
 import type { Service } from './service.ts';
 
-export const experimentService: Service<'experiment'> = ({ engine }) => ({
+export const experimentService: Service<'experiment'> = ({ engine, inProject }) => ({
   advice: ({ datasetId }, monitor) =>
-    engine.perform(
-      'queries',
-      'experiment.advice',
-      { project: engine.project.snapshot(), datasetId },
-      monitor,
-    ),
+    engine.perform('queries', 'experiment.advice', inProject({ datasetId }), monitor),
   waiting: () => [...engine.runs.waiting],
 });

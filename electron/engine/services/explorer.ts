@@ -1,13 +1,8 @@
 import type { DatasetRecord } from '../../common/dataset.ts';
-import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { SettingsStore } from '../settings-store.ts';
 import type { Service } from './service.ts';
 
-export const explorerService: Service<'explorer'> = ({ engine, userDataFolder }) => {
-  const inProject = <Input>(input: Input): Input & { project: ProjectSnapshot } => ({
-    ...input,
-    project: engine.project.snapshot(),
-  });
+export const explorerService: Service<'explorer'> = ({ engine, inProject, userDataFolder }) => {
   async function add(written: Promise<DatasetRecord>): Promise<DatasetRecord> {
     const { project } = engine;
     return project.addDataset(await written);

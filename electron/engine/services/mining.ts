@@ -1,15 +1,9 @@
-import { InputError } from '../../common/errors.ts';
 import { tableFilters } from '../export/write-table.ts';
-import type { ProjectSnapshot } from '../project/working/layout.ts';
+import { datasetIn, runIn } from '../project/contents.ts';
 import { chooseOutput, fileNameFor } from './choose-output.ts';
 import type { Service } from './service.ts';
 
-export const miningService: Service<'mining'> = ({ engine, dialogs }) => {
-  const inProject = <Input>(input: Input): Input & { project: ProjectSnapshot } => ({
-    ...input,
-    project: engine.project.snapshot(),
-  });
-
+export const miningService: Service<'mining'> = ({ engine, inProject, dialogs }) => {
   return {
     matches: (input, monitor) => engine.perform('queries', 'mining.matches', inProject(input), monitor),
     neighbourhood: (input) => engine.perform('queries', 'mining.neighbourhood', inProject(input)),
@@ -17,8 +11,7 @@ export const miningService: Service<'mining'> = ({ engine, dialogs }) => {
     findVertices: (input) => engine.perform('queries', 'mining.findVertices', inProject(input)),
 
     participation(input) {
-      const run = engine.project.contents.runs.find(({ id }) => id === input.runId);
-      if (!run) throw new InputError('That run is no longer in the project.');
+      const run = runIn(engine.project.contents, input.runId);
       return engine.perform(
         'queries',
         'mining.participation',
@@ -27,8 +20,7 @@ export const miningService: Service<'mining'> = ({ engine, dialogs }) => {
     },
 
     async exportMatches(input, monitor) {
-      const dataset = engine.project.contents.datasets.find(({ id }) => id === input.datasetId);
-      if (!dataset) throw new InputError('That dataset is no longer in the project.');
+      const dataset = datasetIn(engine.project.contents, input.datasetId);
       const file = await chooseOutput(dialogs, {
         title: 'Export matches',
         defaultPath: fileNameFor(`${dataset.name} matches`, 'csv'),

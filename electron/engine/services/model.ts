@@ -1,4 +1,4 @@
-import { CancelledError, InputError } from '../../common/errors.ts';
+import { CancelledError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { PairScores } from '../../common/recommenders/model-questions.ts';
 import type { PairsFile } from '../../common/rpc/model.ts';
@@ -6,24 +6,15 @@ import type { RunRecord } from '../../common/run.ts';
 import { tableFilters } from '../export/write-table.ts';
 import type { PairsRequest } from '../model/pairs-file.ts';
 import { startRefit } from '../model/start-refit.ts';
-import type { ProjectSnapshot } from '../project/working/layout.ts';
+import { runIn } from '../project/contents.ts';
 import { SettingsStore } from '../settings-store.ts';
 import { chooseOutput, fileNameFor } from './choose-output.ts';
 import type { Service } from './service.ts';
 
 const PREVIEWED_PAIRS = 1000;
 
-export const modelService: Service<'model'> = ({ engine, dialogs, userDataFolder }) => {
-  const inProject = <Input>(input: Input): Input & { project: ProjectSnapshot } => ({
-    ...input,
-    project: engine.project.snapshot(),
-  });
-
-  function runOf(runId: string): RunRecord {
-    const run = engine.project.contents.runs.find(({ id }) => id === runId);
-    if (!run) throw new InputError('That run is no longer in the project.');
-    return run;
-  }
+export const modelService: Service<'model'> = ({ engine, inProject, dialogs, userDataFolder }) => {
+  const runOf = (runId: string): RunRecord => runIn(engine.project.contents, runId);
 
   async function chooseTable(runId: string, what: string): Promise<PairsRequest['out']> {
     const defaultPath = fileNameFor(`${runOf(runId).name} ${what}`, 'csv');

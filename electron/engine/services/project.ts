@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { CancelFlag } from '../../common/cancel-flag.ts';
 import { toFailure } from '../../common/errors.ts';
-import type { Monitor } from '../../common/progress.ts';
+import { silentMonitor, type Monitor } from '../../common/progress.ts';
 import { PROJECT_EXTENSION } from '../../common/project/manifest.ts';
 import type { ProjectState, Saved } from '../../common/rpc/project.ts';
 import { isActive } from '../../common/run.ts';
@@ -123,7 +122,7 @@ export const projectService: Service<'project'> = (context) => {
   }
 
   engine.onProjectChange(() => queueMicrotask(publish));
-  context.beforeClose(() => inTurn(() => mayLeave({ cancel: new CancelFlag(), report() {} })));
+  context.beforeClose(() => inTurn(() => mayLeave(silentMonitor())));
   queueMicrotask(publish);
 
   return {

@@ -3,6 +3,7 @@ import type { Monitor } from '../../common/progress.ts';
 import type { Call, OutputOf } from '../../common/rpc/call.ts';
 import type { Area, Contract, Events } from '../../common/rpc/contract.ts';
 import type { Engine } from '../engine.ts';
+import type { ProjectSnapshot } from '../project/working/layout.ts';
 
 export interface FileDialogOptions {
   title: string;
@@ -49,6 +50,8 @@ export interface Desktop {
 
 export interface ServiceContext<A extends Area> extends Desktop {
   engine: Engine;
+  /** Adds what a task needs to read the open project. */
+  inProject<Input>(input: Input): Input & { project: ProjectSnapshot };
   emit<Name extends keyof Events[A] & string>(name: Name, payload: Events[A][Name]): void;
   /** Asked before the window closes; false keeps it open. After true, the work stops and the project is closed. */
   beforeClose(ask: () => Promise<boolean>): void;

@@ -1,7 +1,7 @@
 // MLlib's explicit model is Weft's without biases. For the implicit one, Weft sends each confidence less 1 as the
 // rating, with α = 1, and the job translates λ: see resources/spark/weft_als.py.
 import { z } from 'zod';
-import { splitOf, testDatasetOf } from '../../analyses/als/training-matrix.ts';
+import { requireCounts, requireRatings, splitOf } from '../../analyses/als/split.ts';
 import type { Checkpoints, Session } from '../../analyses/analysis.ts';
 import { analysisNamed } from '../../analyses/index.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
@@ -61,13 +61,9 @@ function differences(parameters: AlsParameters, penalty: number): Omit<Adopted, 
 export function alsJob(session: Session, run: RunRecord, scratch: string): SparkJob {
   const parameters = parametersOf(run);
   const implicit = 'alpha' in parameters;
-  for (const { record } of [session.dataset, testDatasetOf(session, parameters) ?? session.dataset]) {
-    if (!implicit && !record.hasValue)
-      throw new InputError(`${record.name} has no rating column. Implicit ALS works without one.`);
-  }
+  if (!implicit) requireRatings(session, parameters, 'Implicit ALS');
   const split = splitOf(session, parameters);
-  if (implicit && split.least < 0)
-    throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${split.least}.`);
+  if (implicit) requireCounts(split);
   const { rows: users, columns: items } = split.train;
   return {
     task: { ...modelTask(parameters), users, items },

@@ -6,6 +6,7 @@ import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
+import { datasetIn } from '../project/contents.ts';
 import { explainFileError } from '../project/file/file-errors.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { checkBackend } from '../runs/new-run.ts';
@@ -58,8 +59,7 @@ async function adopt(
       },
     };
   } catch (error) {
-    arrays.close();
-    rmSync(arrays.path, { recursive: true, force: true });
+    arrays.discard();
     throw error;
   } finally {
     arrays.close();
@@ -73,8 +73,7 @@ async function withJob<T>(
 ): Promise<T> {
   const began = performance.now();
   const { project, run } = request;
-  const dataset = project.datasets.find(({ id }) => id === run.datasetId);
-  if (!dataset) throw new InputError('That dataset is no longer in the project.');
+  const dataset = datasetIn(project, run.datasetId);
   checkBackend(descriptorNamed(run.analysis), run.parameters, dataset, run.requested);
   monitor.report({ stage: 'Preparing the job' });
   const scratch = mkdtempSync(path.join(project.folder, 'spark-'));

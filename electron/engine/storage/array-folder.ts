@@ -76,6 +76,12 @@ export class ArrayFolder implements ArrayStore {
     this.#mapped.clear();
   }
 
+  /** Closes it, and removes it from the disk. */
+  discard(): void {
+    this.close();
+    rmSync(this.path, { recursive: true, force: true });
+  }
+
   remove(name: string): void {
     this.#mapped.get(name)?.release();
     this.#mapped.delete(name);

@@ -1,9 +1,9 @@
 import type { HostArray } from '../../common/arrays.ts';
 import type { StringTable } from '../../common/dataset.ts';
+import { TEXT_PAGE, textPages } from '../../common/datasets/text-pages.ts';
 import type { ArrayAppender } from './array-appender.ts';
 import type { ArrayFolder } from './array-folder.ts';
 
-const PAGE = 1 << 16;
 /** An index costs more than this many scans, and most questions look up only an id or two. */
 const SCANS_BEFORE_INDEX = 16;
 
@@ -43,8 +43,8 @@ export class StoredStrings implements StringTable {
 
   #scan(text: string): number {
     const wanted = Buffer.from(text);
-    for (let start = 0; start < this.length; start += PAGE) {
-      const count = Math.min(PAGE, this.length - start);
+    for (let start = 0; start < this.length; start += TEXT_PAGE) {
+      const count = Math.min(TEXT_PAGE, this.length - start);
       const offsets = this.#offsets.read(start, count + 1);
       const bytes = this.#bytes.read(Number(offsets[0]), Number(offsets[count]! - offsets[0]!));
       // The low halves of the offsets are enough for their differences, and far quicker than bigints.
@@ -63,12 +63,10 @@ export class StoredStrings implements StringTable {
   // Several maps, because one holds 2^24 keys at most.
   #index(): Map<string, number>[] {
     const maps: Map<string, number>[] = [];
-    for (let start = 0; start < this.length; start += PAGE) {
+    for (const [page, start] of textPages(this)) {
       if (start % 2 ** 23 === 0) maps.push(new Map());
       const codes = maps.at(-1)!;
-      this.slice(start, Math.min(PAGE, this.length - start)).forEach((text, at) =>
-        codes.set(text, start + at),
-      );
+      page.forEach((text, at) => codes.set(text, start + at));
     }
     return maps;
   }
@@ -104,8 +102,10 @@ export function writeStrings(
 ): void {
   const appender = new StringAppender(folder, name);
   try {
-    for (let start = 0; start < count; start += PAGE) {
-      appender.append(Array.from({ length: Math.min(PAGE, count - start) }, (_, at) => textOf(start + at)));
+    for (let start = 0; start < count; start += TEXT_PAGE) {
+      appender.append(
+        Array.from({ length: Math.min(TEXT_PAGE, count - start) }, (_, at) => textOf(start + at)),
+      );
     }
   } finally {
     appender.close();

@@ -1,7 +1,6 @@
 import { CHUNK_LENGTH, type HostArray } from '../../common/arrays.ts';
 import { adviseOnFeedback } from '../../common/experiments/feedback.ts';
-import { ProjectReader } from '../project/project-reader.ts';
-import type { ProjectSnapshot } from '../project/working/layout.ts';
+import { withDataset, type DatasetRequest } from '../datasets/with-dataset.ts';
 import type { Tasks } from './task.ts';
 
 const PIECES = 1024;
@@ -19,13 +18,6 @@ function sampleOf(values: HostArray<'float32'>): Float32Array {
 }
 
 export const experimentTasks = {
-  advice({ project, datasetId }: { project: ProjectSnapshot; datasetId: string }) {
-    const reader = new ProjectReader(project);
-    try {
-      const { value } = reader.dataset(datasetId);
-      return adviseOnFeedback(value && sampleOf(value));
-    } finally {
-      reader.close();
-    }
-  },
+  advice: (request: DatasetRequest) =>
+    withDataset(request, ({ value }) => adviseOnFeedback(value && sampleOf(value))),
 } satisfies Tasks;

@@ -8,7 +8,7 @@ import { ratingsGraph } from '../graphs/ratings-graph.ts';
 import { saveSample } from '../graphs/save-sample.ts';
 import { similarityGraph, type SimilarityRequest } from '../graphs/similarity-graph.ts';
 import { withModel, type ModelRequest } from '../model/with-model.ts';
-import { inSession } from './mining.ts';
+import { inSession } from './in-session.ts';
 import type { Tasks } from './task.ts';
 
 const HUBS_OFFERED = 6;

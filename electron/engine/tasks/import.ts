@@ -1,18 +1,8 @@
-import {
-  AmbiguousInput,
-  type ImportOptions,
-  type ImportQuestion,
-  type SideTable,
-} from '../../common/import/options.ts';
+import { asQuestion, type ImportOptions, type SideTable } from '../../common/import/options.ts';
 import type { ImportOutcome, PreviewOutcome } from '../../common/import/preview.ts';
 import { importFile, type ImportRequest } from '../import/import-file.ts';
 import { previewFile, sideTableColumns } from '../import/preview.ts';
 import type { Tasks } from './task.ts';
-
-function asQuestion(error: unknown): { question: ImportQuestion } {
-  if (error instanceof AmbiguousInput) return { question: error.question };
-  throw error;
-}
 
 export const importTasks = {
   file: (request: ImportRequest, { monitor }): Promise<ImportOutcome> =>

@@ -2,7 +2,7 @@ import { matrixFacts } from '../../analyses/matrix/facts.ts';
 import { heatMap } from '../../analyses/matrix/heat-map.ts';
 import type { MatrixFacts } from '../../common/datasets/matrix-picture.ts';
 import { findFactorErrors } from '../model/factor-errors.ts';
-import { inSession } from './mining.ts';
+import { inSession } from './in-session.ts';
 import type { Tasks } from './task.ts';
 
 export const matrixTasks = {

@@ -1,4 +1,3 @@
-import type { Session } from '../../analyses/analysis.ts';
 import { matchJob } from '../../analyses/mining/matching/job.ts';
 import { countLabels } from '../../analyses/mining/matching/labels.ts';
 import { pageOfMatches } from '../../analyses/mining/matching/list.ts';
@@ -6,22 +5,12 @@ import { neighbourhoodOf } from '../../analyses/mining/matching/neighbourhood.ts
 import { topParticipants } from '../../analyses/mining/matching/participation.ts';
 import { findVertices } from '../../analyses/mining/matching/vertices.ts';
 import type { MatchQuery } from '../../common/descriptors/matching.ts';
+import { silentMonitor } from '../../common/progress.ts';
 import { matchesTable } from '../export/areas/matching.ts';
 import { writeTable } from '../export/write-table.ts';
 import { patternOfFile, type PatternFile } from '../graphs/pattern-file.ts';
-import type { SessionRequest } from '../runs/workspace.ts';
-import type { TaskContext, Tasks } from './task.ts';
-
-type Request = Omit<SessionRequest, 'choice'> & Partial<SessionRequest>;
-
-export function inSession<Input, Output>(
-  answer: (session: Session, input: Input) => Output | Promise<Output>,
-): (input: Input & Request, context: TaskContext) => Promise<Output> {
-  return (input, { workspace, monitor }) =>
-    workspace.withSession({ choice: { backend: 'cpu' }, ...input }, monitor, async (session) =>
-      answer(session, input),
-    );
-}
+import { inSession } from './in-session.ts';
+import type { Tasks } from './task.ts';
 
 export const miningTasks = {
   matches: inSession(
@@ -32,7 +21,7 @@ export const miningTasks = {
     async (session, { query, limit, file }: { query: MatchQuery; limit?: number; file: string }) => {
       const job = matchJob(session, query);
       // The search reports the progress, since only it can tell how much is left.
-      const rows = await writeTable(file, matchesTable(job, limit), { cancel: session.cancel, report() {} });
+      const rows = await writeTable(file, matchesTable(job, limit), silentMonitor(session.cancel));
       return { rows, notices: job.notices };
     },
   ),

@@ -5,7 +5,8 @@ import { recommend, recommendToNewUser } from '../../analyses/questions/recommen
 import { similarItems } from '../../analyses/questions/similar.ts';
 import type { TrainedModel } from '../../analyses/questions/trained-model.ts';
 import type { BackendName } from '../../common/backend/device.ts';
-import { AmbiguousInput, type ImportQuestion } from '../../common/import/options.ts';
+import { asQuestion, type ImportQuestion } from '../../common/import/options.ts';
+import { silentMonitor } from '../../common/progress.ts';
 import type { ListRequest, PairScores } from '../../common/recommenders/model-questions.ts';
 import { writeTable, type TableOptions } from '../export/write-table.ts';
 import { readItemList } from '../model/item-list-file.ts';
@@ -27,7 +28,7 @@ const writeTopLists = ofModel(
     const { cancel, backend } = model.session;
     const table = await topListsTable(model, request);
     // The table reports the progress, in users.
-    const rows = await writeTable(request.out.file, table, { cancel, report() {} }, request.out);
+    const rows = await writeTable(request.out.file, table, silentMonitor(cancel), request.out);
     return { rows, backend: backend.name };
   },
 );
@@ -42,10 +43,7 @@ export const modelTasks = {
   map: ofModel(itemMap),
   readItemList: ofModel(readItemList),
   scorePairs: ofModel((model, request: PairsRequest): Promise<PairScores | { question: ImportQuestion }> =>
-    scorePairsFile(model, request).catch((error: unknown) => {
-      if (error instanceof AmbiguousInput) return { question: error.question };
-      throw error;
-    }),
+    scorePairsFile(model, request).catch(asQuestion),
   ),
   // This worker's next task is unlikely to want the ratings or the GPU, so it keeps neither.
   writeTopLists: (...[input, context]: Parameters<typeof writeTopLists>) =>

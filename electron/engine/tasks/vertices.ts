@@ -4,7 +4,7 @@ import { vertexPage } from '../../analyses/vertices/table.ts';
 import type { VertexQuery } from '../../common/graphs/vertex-table.ts';
 import { vertexTable } from '../export/areas/vertices.ts';
 import { writeTable } from '../export/write-table.ts';
-import { inSession } from './mining.ts';
+import { inSession } from './in-session.ts';
 import type { Tasks } from './task.ts';
 
 export const verticesTasks = {

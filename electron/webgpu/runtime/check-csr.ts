@@ -10,11 +10,7 @@ const MOST_ENTRIES = 2 ** 31 - 1;
 const BAD_OFFSETS = "A sparse matrix's offsets must rise from 0 to its number of entries";
 
 /** The offsets as the host keeps them. Refuses any that do not rise from 0 to `entries`. */
-export async function readOffsets(
-  gpu: Gpu,
-  offsets: GpuArray<'int64'>,
-  entries: number,
-): Promise<Uint32Array> {
+async function readOffsets(gpu: Gpu, offsets: GpuArray<'int64'>, entries: number): Promise<Uint32Array> {
   const found = new Uint32Array(offsets.length);
   let previous = 0;
   for (let start = 0; start < found.length; start += CHUNK_LENGTH) {

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { splitOf } from '../../../electron/analyses/als/training-matrix.ts';
+import { splitOf } from '../../../electron/analyses/als/split.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { baselineWarning, leakWarning } from '../../../electron/common/recommenders/warnings.ts';
 import { Workspace } from '../../../electron/engine/runs/workspace.ts';

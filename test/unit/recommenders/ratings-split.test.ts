@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { entryPages } from '../../../electron/analyses/als/evaluation/entries.ts';
-import { splitOf } from '../../../electron/analyses/als/training-matrix.ts';
+import { splitOf } from '../../../electron/analyses/als/split.ts';
 import { als } from '../../../electron/common/descriptors/als.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';

@@ -1,6 +1,6 @@
 import type { Ranking } from '../../../common/descriptors/recommender-results.ts';
 
-export function includesSorted(sorted: Int32Array, item: number): boolean {
+function includesSorted(sorted: Int32Array, item: number): boolean {
   let low = 0;
   let high = sorted.length;
   while (low < high) {

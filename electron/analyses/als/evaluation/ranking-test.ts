@@ -3,6 +3,7 @@ import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import type { Backend } from '../../../common/backend/backend.ts';
 import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
 import type { Ranking } from '../../../common/descriptors/recommender-results.ts';
+import { InputError } from '../../../common/errors.ts';
 import { topLists } from '../top-lists.ts';
 import { entryPages, offsetsOf } from './entries.ts';
 import { RankingTally } from './ranking-metrics.ts';
@@ -77,4 +78,17 @@ export class RankingTest {
     }
     return tally.result(itemCounts.filter((count) => count > 0).length);
   }
+}
+
+/** Undefined if no user has a row left to rank against, which early stopping cannot do without. */
+export function usableValidation(
+  validation: RankingTest | undefined,
+  earlyStopping: boolean,
+): RankingTest | undefined {
+  if (validation?.users.length) return validation;
+  if (earlyStopping)
+    throw new InputError(
+      'Every validation row has a new user or item, so there is nothing to stop early on.',
+    );
+  return undefined;
 }

@@ -1,4 +1,5 @@
 import type { Tape, Tensor } from '../autograd/tape.ts';
+import type { WeightShape } from '../autograd/weights.ts';
 import type { Ratings } from '../views.ts';
 import type { Hop } from './hop.ts';
 
@@ -33,4 +34,9 @@ export interface MessageGraph {
   around(tape: Tape, request: StepRequest): Promise<Neighbourhood>;
   /** Applies a layer to every node with all its edges. It is for predicting, and has no gradient. */
   everyNode(tape: Tape, input: Tensor, layer: GraphLayer): Promise<Tensor>;
+}
+
+/** A node with nothing to train on keeps an embedding of zeros, as a new one has. */
+export function embeddingShape({ degrees }: MessageGraph, width: number, spread: number): WeightShape {
+  return { rows: degrees.length, width, spread, isBlank: (node) => degrees[node] === 0 };
 }

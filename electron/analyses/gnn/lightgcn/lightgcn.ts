@@ -1,19 +1,18 @@
 import type { HostCsr } from '../../../common/arrays.ts';
 import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import { lightGcn as descriptor } from '../../../common/descriptors/gnn.ts';
-import { InputError } from '../../../common/errors.ts';
 import { catalogueOf, rankAll, rankPopular, UNRANKED } from '../../als/evaluation/rank-all.ts';
-import { RankingTest, type Catalogue } from '../../als/evaluation/ranking-test.ts';
+import { RankingTest, usableValidation, type Catalogue } from '../../als/evaluation/ranking-test.ts';
 import { saveCounts, saveModel } from '../../als/model-arrays.ts';
-import { splitOf } from '../../als/training-matrix.ts';
+import { rowCounts, splitOf } from '../../als/split.ts';
 import { defineAnalysis, type Session } from '../../analysis.ts';
 import { placeEdges } from '../../place.ts';
 import { withBufferPool, type BufferPool } from '../autograd/buffer-pool.ts';
 import { countingTo } from '../autograd/rows.ts';
 import { withTape } from '../autograd/tape.ts';
 import { saveWeights, type Weights } from '../autograd/weights.ts';
+import { embeddingShape } from '../graph/message-graph.ts';
 import { openGraphs, type OpenGraph } from '../graph/open-graph.ts';
-import { embeddingShape, rowCounts } from '../recommender.ts';
 import { train } from '../train.ts';
 import type { RatingsTable } from '../views.ts';
 import { embed, type Embedded } from './embed.ts';
@@ -39,11 +38,7 @@ export const lightGcn = defineAnalysis(descriptor, async (context, parameters) =
   const { train: training, known } = await openGraphs(context, split, choice);
   const [test, catalogue] = split.test ? await rankingTest(context, split.test, known.table) : [];
   const [heldOut] = split.validation ? await rankingTest(context, split.validation, training.table) : [];
-  const validation = heldOut?.users.length ? heldOut : undefined;
-  if (parameters.earlyStopping && !validation)
-    throw new InputError(
-      'Every validation row has a new user or item, so there is nothing to stop early on.',
-    );
+  const validation = usableValidation(heldOut, parameters.earlyStopping);
   const itemCounts = training.table.itemCounts.read();
   const interactions = {
     ...training,
@@ -96,7 +91,8 @@ export const lightGcn = defineAnalysis(descriptor, async (context, parameters) =
     stepsPerEpoch,
     arithmetic: 'float32' as const,
     coldRows: test?.coldRows ?? 0,
-    ...rowCounts(context, parameters, split),
+    leakedRows: context.views.leakedRows(context.dataset, parameters, split, []),
+    ...rowCounts(split),
     testUsers: test?.users.length ?? 0,
     historyUsers: test?.historyUsers.length ?? 0,
     baselines: test ? { popular: await rankPopular(backend, top, test, catalogue!) } : null,

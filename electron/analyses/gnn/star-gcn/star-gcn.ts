@@ -7,7 +7,7 @@ import { diagnoseRatings } from '../../als/evaluation/rating-diagnostics.ts';
 import { ratedPart, ratingErrors } from '../../als/evaluation/rating-errors.ts';
 import { layoutOf, loadPart } from '../../als/layout.ts';
 import { saveCounts, saveModel } from '../../als/model-arrays.ts';
-import { requireRatings, splitOf } from '../../als/training-matrix.ts';
+import { requireRatings, rowCounts, splitOf } from '../../als/split.ts';
 import type { RatingsSplit, SplitChoice } from '../../als/views.ts';
 import { defineAnalysis, type Session } from '../../analysis.ts';
 import { placeEdges } from '../../place.ts';
@@ -15,8 +15,8 @@ import { withBufferPool } from '../autograd/buffer-pool.ts';
 import { withTape } from '../autograd/tape.ts';
 import { saveWeights } from '../autograd/weights.ts';
 import { levelBounds } from '../graph/levels.ts';
+import { embeddingShape } from '../graph/message-graph.ts';
 import { openGraphs } from '../graph/open-graph.ts';
-import { embeddingShape, rowCounts } from '../recommender.ts';
 import { train } from '../train.ts';
 import { embed } from './embed.ts';
 import { starLoss } from './loss.ts';
@@ -149,7 +149,8 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
     mean,
     deviation: settings.deviation,
     levelBounds: [...bounds],
-    ...rowCounts(context, parameters, split),
+    leakedRows: context.views.leakedRows(context.dataset, parameters, split, []),
+    ...rowCounts(split),
     baselines: test ? await baselinesOf(context, split, parameters.merge) : null,
   };
 });

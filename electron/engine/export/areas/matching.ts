@@ -4,6 +4,7 @@ import { readParticipation } from '../../../analyses/mining/matching/participati
 import { displayNames } from '../../../common/datasets/display-names.ts';
 import { frequent, match, matchQuerySchema } from '../../../common/descriptors/matching.ts';
 import { frequentTable } from '../../../common/pattern/frequent-table.ts';
+import { silentMonitor } from '../../../common/progress.ts';
 import type { Row, StreamedTable } from '../../../common/table.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';
 
@@ -49,7 +50,7 @@ const matches: RunTable = {
   export: ({ run, project, workspace, monitor }, write) =>
     workspace.withSession(
       { project, datasetId: run.datasetId, choice: { backend: 'cpu' } },
-      { cancel: monitor.cancel, report() {} },
+      silentMonitor(monitor.cancel),
       (session) =>
         write({
           ...matchesTable(matchJob(session, matchQuerySchema.parse(run.parameters))),

@@ -1,4 +1,5 @@
 import { topListsTable } from '../../../analyses/questions/every-user.ts';
+import { silentMonitor } from '../../../common/progress.ts';
 import { hasModel, USUAL_LIST_LENGTH } from '../../../common/recommenders/model-questions.ts';
 import { withModel } from '../../model/with-model.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';
@@ -9,7 +10,7 @@ const recommendations: RunTable = {
   export: ({ run, project, workspace, monitor, choice = { backend: 'auto' } }, write) =>
     withModel(
       { project, runId: run.id, choice },
-      { workspace, monitor: { cancel: monitor.cancel, report() {} } },
+      { workspace, monitor: silentMonitor(monitor.cancel) },
       async (model) =>
         write({
           ...(await topListsTable(model, { top: USUAL_LIST_LENGTH })),

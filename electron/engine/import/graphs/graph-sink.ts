@@ -1,6 +1,6 @@
 import type { DatasetKind } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import { formatQuantity } from '../../../common/format.ts';
+import { formatCount, formatQuantity } from '../../../common/format.ts';
 import { AmbiguousInput, type ImportOptions } from '../../../common/import/options.ts';
 import { limits } from '../limits.ts';
 import { quoted } from '../report-builder.ts';
@@ -45,7 +45,7 @@ export function declaredCount(source: Source, text: string | undefined, line: nu
   const most = Math.min(2 ** 31 - 2, limits.declaredVertices + limits.declaredPerByte * source.bytes.size);
   if (Number(text) <= most) return Number(text);
   throw new InputError(
-    `${source.name}, line ${line}: it declares ${quoted(text!)} ids, and the limit for a file of its size is ${most.toLocaleString('en-US')}.`,
+    `${source.name}, line ${line}: it declares ${quoted(text!)} ids, and the limit for a file of its size is ${formatCount(most)}.`,
   );
 }
 

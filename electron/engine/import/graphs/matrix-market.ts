@@ -1,6 +1,6 @@
 // A square matrix is a graph, and any other holds ratings with a row for each user.
 import { InputError } from '../../../common/errors.ts';
-import { formatQuantity } from '../../../common/format.ts';
+import { formatCount, formatQuantity } from '../../../common/format.ts';
 import type { GraphFormat } from '../format.ts';
 import { eachLine, type Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
@@ -119,7 +119,7 @@ export const matrixMarket: GraphFormat = {
       else matrix = new Matrix(source, sink, text.split(/\s+/), line);
     });
     if (!matrix) throw new InputError(`${source.name} ends before the line that gives its size.`);
-    const mismatch = `declares ${formatQuantity(matrix.declared, 'entry', 'entries')}, but holds ${matrix.entries.toLocaleString('en-US')}`;
+    const mismatch = `declares ${formatQuantity(matrix.declared, 'entry', 'entries')}, but holds ${formatCount(matrix.entries)}`;
     if (matrix.entries < matrix.declared)
       throw new InputError(`${source.name} ${mismatch}. It may be cut short.`);
     if (matrix.entries > matrix.declared) source.report.warn(`it ${mismatch}.`);

@@ -1,7 +1,7 @@
 // A table with one row for each user, item or vertex, which gives them names and attributes.
 import { endpointDomains, type Domain } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import { formatQuantity } from '../../../common/format.ts';
+import { formatCount, formatQuantity } from '../../../common/format.ts';
 import { AmbiguousInput, type SideTable } from '../../../common/import/options.ts';
 import type { Source } from '../source/source.ts';
 import { looksNumeric } from '../values/numbers.ts';
@@ -119,7 +119,7 @@ export async function loadSideTable(
   }
   const names = name === undefined ? '' : `, and ${columns.describe(name)} their names`;
   report.note(
-    `${columns.describe(key)} holds the ids of ${domain}${names}; it describes ${distinct.toLocaleString('en-US')} of ${formatQuantity(ids.size, 'id')}.`,
+    `${columns.describe(key)} holds the ids of ${domain}${names}; it describes ${formatCount(distinct)} of ${formatQuantity(ids.size, 'id')}.`,
   );
   if (distinct === 0)
     report.warn(

@@ -7,11 +7,12 @@ import { pipeline } from 'node:stream/promises';
 import { gzipSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import { InputError, WeftError } from '../../../common/errors.ts';
+import { formatCount } from '../../../common/format.ts';
 import type { Manifest } from '../../../common/project/manifest.ts';
 import { explainFileError, systemCode } from './file-errors.ts';
 import { damaged, decodeManifest, MANIFEST_ENTRY, notAProject } from './manifest-codec.ts';
 
-export const archiveLimits = {
+const archiveLimits = {
   entries: 1_000_000,
   manifestBytes: 256 * 2 ** 20,
   /** Weft compresses nothing, so this matters only for an archive that another tool packed again. */
@@ -145,7 +146,7 @@ async function checkRoom(file: string, folder: string, bytes: number): Promise<v
   const { bavail, bsize, blocks } = await statfs(folder);
   // Some network disks report no size at all.
   if (blocks === 0 || bavail * bsize >= bytes) return;
-  const megabytes = (count: number): string => `${Math.ceil(count / 1e6).toLocaleString('en')} MB`;
+  const megabytes = (count: number): string => `${formatCount(Math.ceil(count / 1e6))} MB`;
   throw new WeftError(
     'storage',
     `Could not open ${file}: it needs ${megabytes(bytes)} in ${folder}, where ${megabytes(bavail * bsize)} are free.`,

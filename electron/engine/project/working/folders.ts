@@ -67,7 +67,7 @@ function isAbandoned(folder: string): boolean {
 }
 
 /** The names of the working folders under `root` whose process is gone. */
-export function abandonedFolders(root: string): string[] {
+function abandonedFolders(root: string): string[] {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(root).filter((name) => name.startsWith(PREFIX) && isAbandoned(path.join(root, name)));
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { z } from 'zod';
+import { readJsonFile } from '../../storage/json-file.ts';
 import { systemCode } from '../file/file-errors.ts';
 
 const ownerSchema = z.object({
@@ -31,11 +32,7 @@ export function thisProcess(): Owner {
 }
 
 export function readOwner(file: string): Owner | undefined {
-  try {
-    return ownerSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
-  } catch {
-    return undefined;
-  }
+  return ownerSchema.safeParse(readJsonFile(file)).data;
 }
 
 export function isOnThisMachine(owner: Owner): boolean {
