@@ -14,7 +14,7 @@ import {
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation } from '../common/spark/location.ts';
 import { parseTime } from '../engine/import/values/times.ts';
-import { addOptions, hasOption, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';
+import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, listNames, type CliSession } from './session.ts';
 import { locationDataset } from './spark.ts';
 
@@ -52,7 +52,6 @@ export function optionsOf(schema: z.ZodObject): Option[] {
 /** Adds DATA and the flags that read it. Returns their names, less any that the command had taken for itself. */
 export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
   const foreign = kind ? onlyFor[kind === 'graph' ? 'ratings' : 'graph'] : [];
-  const repeated = (file: string, files: string[] = []): string[] => [...files, file];
   const groups = {
     'Reading a file (all guessed by default)': [
       ...optionsOf(plainOptions),
@@ -60,7 +59,7 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
       new Option(
         '--side-table <file>',
         'Names and attributes for the ids in the data; may be repeated',
-      ).argParser(repeated),
+      ).argParser(repeatable(String)),
       new Option('--user-table <file>', 'A side table of users'),
       new Option('--item-table <file>', 'A side table of items'),
     ],
@@ -74,13 +73,10 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
       'Add the dataset and the run to this .weft project, creating it if need be',
     ),
   ]);
-  return Object.entries(groups).flatMap(([group, options]) => {
-    const free = options.filter(
-      (option) => !foreign.includes(option.attributeName()) && !hasOption(command, option.attributeName()),
-    );
-    addOptions(command, group, free);
-    return free.map((option) => option.attributeName());
-  });
+  const applies = (option: Option): boolean => !foreign.includes(option.attributeName());
+  return Object.entries(groups).flatMap(([group, options]) =>
+    addOptions(command, group, options.filter(applies)),
+  );
 }
 
 function importOptionsOf(flags: Flags): ImportOptions {

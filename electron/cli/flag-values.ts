@@ -1,8 +1,10 @@
 import { Option, type Command } from 'commander';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { flagOf } from '../common/command-line.ts';
 import { InputError } from '../common/errors.ts';
 import { parseNamed } from '../common/plain-issues.ts';
+import { tableFormatOf } from '../engine/export/write-table.ts';
+import { checkWritable } from '../engine/project/file/replace-file.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -25,7 +27,7 @@ function alternatives(schema: JsonSchema): JsonSchema[] {
 }
 
 /** Text that is not of the schema's type stays text, so that validation names the flag and what it needs. */
-export function readValue(text: string, schema: JsonSchema): unknown {
+function readValue(text: string, schema: JsonSchema): unknown {
   const kinds = alternatives(schema);
   const kind = (...types: string[]): JsonSchema | undefined =>
     kinds.find(({ type }) => types.includes(String(type)));
@@ -73,14 +75,12 @@ export function schemaOptions({ key, schema, help, defaultValue, ...flag }: Flag
   return [option.argParser((text) => readValue(text, schema) ?? NONE)];
 }
 
-export function hasOption(command: Command, key: string): boolean {
-  return command.options.some((option) => option.attributeName() === key);
-}
-
-/** Adds those whose names the command has not used already. */
-export function addOptions(command: Command, group: string, options: Option[]): void {
-  const free = options.filter((option) => !hasOption(command, option.attributeName()));
+/** Adds those whose names the command has not used already, and returns their names. */
+export function addOptions(command: Command, group: string, options: Option[]): string[] {
+  const taken = new Set(command.options.map((option) => option.attributeName()));
+  const free = options.filter((option) => !taken.has(option.attributeName()));
   for (const option of free) command.addOption(option.helpGroup(`${group}:`));
+  return free.map((option) => option.attributeName());
 }
 
 export function pick(flags: Flags, keys: string[]): Flags {
@@ -92,7 +92,7 @@ export function parseFlags<Schema extends z.ZodType>(schema: Schema, given: Flag
   return parseNamed(schema, given, ([key]) => flagOf(String(key)));
 }
 
-/** For an area's own flags: `new Option('--top <n>').argParser(wholeNumber('--top', 1))`. */
+/** For a command's own flags: `new Option('--top <n>').argParser(wholeNumber('--top', 1))`. */
 export function wholeNumber(
   flag: string,
   least = 0,
@@ -103,4 +103,23 @@ export function wholeNumber(
     const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
     throw new InputError(`${flag} needs a whole number ${range}, and was given "${text}".`);
   };
+}
+
+/** For a flag that may be given several times. */
+export function repeatable<T>(read: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, read(text)];
+}
+
+/** Checks the name of a table to write, before any work is done. */
+export function tableFile(file: string): string {
+  tableFormatOf(file);
+  checkWritable(file);
+  return file;
+}
+
+export function optionsOfShape(shape: Record<string, z.ZodType>): Option[] {
+  return Object.entries(shape).flatMap(([key, field]) => {
+    const schema = z.toJSONSchema(field);
+    return schemaOptions({ key, schema, help: schema.description ?? '', defaultValue: schema.default });
+  });
 }

@@ -1,24 +1,17 @@
 import { Command, CommanderError } from 'commander';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { descriptors } from '../common/descriptors/index.ts';
 import { toFailure, type ErrorCode } from '../common/errors.ts';
 import { packageRoot } from '../engine/package-root.ts';
-import { areas } from './analyses/index.ts';
-import { addAnalysisCommand, withVariantChosen } from './commands/analysis.ts';
-import { addDevicesCommand } from './commands/devices.ts';
-import { addExportCommand } from './commands/export.ts';
+import { withVariantChosen } from './commands/analysis.ts';
 import { withModelChosen } from './commands/gnn.ts';
-import { addInspectCommand } from './commands/inspect.ts';
-import { addResumeCommand } from './commands/resume.ts';
-import { addShowCommand } from './commands/show.ts';
-import { addSweepCommand } from './commands/sweep.ts';
+import { addCommands } from './commands/index.ts';
 import { printNotice } from './terminal.ts';
 
 const BAD_INPUT = 2;
 const exitStatuses: Partial<Record<ErrorCode, number>> = { input: BAD_INPUT, cancelled: 130 };
 
-function buildProgram(): Command {
+function buildProgram(words: string[]): Command {
   const { version } = JSON.parse(readFileSync(path.join(packageRoot, 'package.json'), 'utf8'));
   const program = new Command('weft')
     .description('Recommender and graph analysis. "weft COMMAND --help" lists the options of a command.')
@@ -27,14 +20,7 @@ function buildProgram(): Command {
     .enablePositionalOptions()
     .configureOutput({ outputError: (text) => printNotice(text.replace(/^error:/, 'weft:').trimEnd()) })
     .exitOverride();
-  addDevicesCommand(program);
-  addInspectCommand(program);
-  for (const descriptor of descriptors) addAnalysisCommand(program, descriptor);
-  for (const area of areas) area.addCommands?.(program);
-  addSweepCommand(program);
-  addShowCommand(program);
-  addResumeCommand(program);
-  addExportCommand(program);
+  addCommands(program, words);
   return program;
 }
 
@@ -46,9 +32,8 @@ async function main(): Promise<number> {
     });
   }
   try {
-    await buildProgram().parseAsync(withModelChosen(withVariantChosen(process.argv.slice(2))), {
-      from: 'user',
-    });
+    const words = withModelChosen(withVariantChosen(process.argv.slice(2)));
+    await buildProgram(words).parseAsync(words, { from: 'user' });
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;

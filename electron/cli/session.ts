@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
-import type { BackendChoice } from '../common/backend/device.ts';
+import type { BackendChoice, BackendName } from '../common/backend/device.ts';
 import type { CancelFlag } from '../common/cancel-flag.ts';
 import { shellQuote } from '../common/command-line.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
@@ -28,11 +28,7 @@ export function isProjectFile(file: string): boolean {
 }
 
 /** By name, else by id, else by a name in another case. */
-export function recordNamed<R extends { id: string; name: string }>(
-  records: R[],
-  what: string,
-  name: string,
-): R {
+function recordNamed<R extends { id: string; name: string }>(records: R[], what: string, name: string): R {
   const alike = records.filter((record) => record.name.toLowerCase() === name.toLowerCase());
   const found =
     records.find((record) => record.name === name || record.id === name) ??
@@ -75,13 +71,19 @@ export class CliSession {
     this.workingRoot = prepareWorkingRoot();
     const project = Project.create(this.workingRoot);
     try {
-      this.engine = new Engine(project);
+      this.engine = new Engine(project, { oneWorker: true });
     } catch (error) {
       project.close();
       throw error;
     }
     this.engine.spark = spark;
     this.engine.runs.onLive((live) => live?.progress && this.#bar.show(live.progress, live.secondsLeft));
+  }
+
+  /** For one question, which the processor answers before a GPU has started. */
+  get quickChoice(): BackendChoice & { backend: BackendName } {
+    const { backend } = this.choice;
+    return { ...this.choice, backend: backend === 'auto' ? 'cpu' : backend };
   }
 
   /** The project named as DATA, or else the one being worked in. */

@@ -13,7 +13,7 @@ import { JOB_SCRIPT, RESULT_FILE } from '../engine/spark/bundle.ts';
 import { exportByHand, type JobRequest } from '../engine/spark/by-hand.ts';
 import { writeLocationDataset } from '../engine/spark/location-dataset.ts';
 import type { Answer } from './action.ts';
-import { addOptions, type Flags } from './flag-values.ts';
+import { addOptions, repeatable, type Flags } from './flag-values.ts';
 import type { CliSession } from './session.ts';
 
 const GROUP = 'Spark';
@@ -43,9 +43,7 @@ export function addSparkOptions(command: Command): void {
       'The program (default: that of WEFT_SPARK_SUBMIT, SPARK_HOME or the PATH)',
     ),
     new Option('--spark-master <url>', "Such as yarn, spark://host:7077 or local[4] (default: Spark's own)"),
-    new Option('--spark-conf <name=value>', 'A Spark setting; may be repeated').argParser(
-      (setting: string, earlier: string[] = []) => [...earlier, setting],
-    ),
+    new Option('--spark-conf <name=value>', 'A Spark setting; may be repeated').argParser(repeatable(String)),
   ]);
 }
 

@@ -22,6 +22,14 @@ export interface TaskOptions extends Partial<Monitor> {
   onEvent?(event: unknown): void;
 }
 
+export interface EngineOptions {
+  workerEntry?: string;
+  /** Without it, workers find WebGPU in Dawn. */
+  relayGpu?: GpuRelay;
+  /** One thread serves every lane. For a caller that does one thing at a time, and would only pay to start more. */
+  oneWorker?: boolean;
+}
+
 const defaultWorkerEntry = path.join(
   packageRoot,
   import.meta.url.endsWith('.ts') ? 'electron/engine/workers/worker.ts' : 'out/node/worker.js',
@@ -37,14 +45,14 @@ export class Engine {
   #project: Project;
   #unwatch: () => void;
 
-  /** Without `relayGpu`, workers find WebGPU in Dawn. */
-  constructor(project: Project, workerEntry: string = defaultWorkerEntry, relayGpu?: GpuRelay) {
+  constructor(
+    project: Project,
+    { workerEntry = defaultWorkerEntry, relayGpu, oneWorker }: EngineOptions = {},
+  ) {
     loadAddon();
-    this.#lanes = {
-      runs: new Lane(workerEntry, 1, relayGpu),
-      files: new Lane(workerEntry, 2, relayGpu),
-      queries: new Lane(workerEntry, 2, relayGpu),
-    };
+    const runs = new Lane(workerEntry, 1, relayGpu);
+    const other = (): Lane => (oneWorker ? runs : new Lane(workerEntry, 2, relayGpu));
+    this.#lanes = { runs, files: other(), queries: other() };
     this.#project = project;
     this.#unwatch = project.onChange(() => this.#listeners.emit());
     this.runs = new RunQueue(this);
@@ -93,6 +101,6 @@ export class Engine {
   }
 
   async #stopWork(stop: (lane: Lane) => Promise<void>): Promise<void> {
-    await Promise.all([this.runs.interruptAll(), ...Object.values(this.#lanes).map(stop)]);
+    await Promise.all([this.runs.interruptAll(), ...[...new Set(Object.values(this.#lanes))].map(stop)]);
   }
 }

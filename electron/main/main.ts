@@ -51,7 +51,7 @@ async function start(): Promise<(files: string[]) => void> {
   const settings = new SettingsStore(userDataFolder);
   restoreTheme(settings);
   const window = createWindow(path.join(userDataFolder, 'window.json'));
-  const engine = new Engine(project, undefined, relayToPage(window.webContents));
+  const engine = new Engine(project, { relayGpu: relayToPage(window.webContents) });
 
   let recentShown: string | undefined;
   function showDocument({ name, edited, recent }: DocumentState): void {

@@ -7,7 +7,7 @@ import { resultTables } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { importByHand } from '../../engine/spark/by-hand.ts';
 import { setAction, type Answer } from '../action.ts';
-import { extrasOf } from '../analyses/index.ts';
+import { extrasOf } from '../extras/index.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions } from '../flag-values.ts';
 import { announceEstimate, answerWithEstimate, estimateOption } from '../memory.ts';

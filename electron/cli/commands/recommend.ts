@@ -1,41 +1,15 @@
 import { Option, type Command } from 'commander';
-import { existsSync } from 'node:fs';
 import { flagOf } from '../../common/command-line.ts';
 import { InputError } from '../../common/errors.ts';
-import { hasModel, USUAL_LIST_LENGTH } from '../../common/recommenders/model-questions.ts';
+import { USUAL_LIST_LENGTH } from '../../common/recommenders/model-questions.ts';
 import { pairsOptionsSchema } from '../../common/rpc/model.ts';
-import type { RunRecord } from '../../common/run.ts';
 import { RATINGS_STAY_AWAY } from '../../common/spark/location.ts';
-import { startRefit } from '../../engine/model/start-refit.ts';
 import { setAction } from '../action.ts';
 import { optionsOf } from '../data.ts';
-import { addOptions, wholeNumber, type Flags } from '../flag-values.ts';
+import { addOptions, repeatable, wholeNumber, type Flags } from '../flag-values.ts';
+import { chooseModel, modelOptions } from '../recommend/choose-model.ts';
 import { questions, readRating, type Question } from '../recommend/questions.ts';
-import { repeatable, restrictionOptions } from '../recommend/restriction-flags.ts';
-import type { CliSession } from '../session.ts';
-import { answerOf } from './analysis.ts';
-
-export function modelOptions(): Option[] {
-  return [
-    new Option('--run <name>', 'The run whose model to use (default: the latest that has one)').conflicts(
-      'dataset',
-    ),
-    new Option('--dataset <name>', 'Use the latest model of this dataset'),
-  ];
-}
-
-export function chooseModel(session: CliSession, file: string): RunRecord {
-  const { run: name, dataset: datasetName } = session.flags;
-  if (typeof name === 'string') return session.runNamed(name);
-  const dataset = typeof datasetName === 'string' ? session.datasetNamed(datasetName) : undefined;
-  const run = session.available.runs.findLast(
-    (one) => hasModel(one) && one.datasetId === (dataset?.id ?? one.datasetId),
-  );
-  if (run) return run;
-  throw new InputError(
-    `${file} has no trained model${dataset ? ` of "${dataset.name}"` : ''}. Train one with: weft als DATA --project ${file}`,
-  );
-}
+import { restrictionOptions } from '../recommend/restriction-flags.ts';
 
 /** Exactly one, with no flag that it would ignore. */
 function chooseQuestion(flags: Flags): Question {
@@ -86,31 +60,9 @@ export function addRecommendCommand(program: Command): void {
     const run = chooseModel(session, file);
     if (session.available.datasets.some(({ id, location }) => id === run.datasetId && location))
       session.notice(RATINGS_STAY_AWAY);
-    // One question is answered before a GPU has started.
-    const backend = session.choice.backend === 'auto' ? 'cpu' : session.choice.backend;
-    const request = {
-      project: session.engine.project.snapshot(),
-      runId: run.id,
-      choice: { ...session.choice, backend },
-    };
+    const choice = session.quickChoice;
+    const request = { project: session.engine.project.snapshot(), runId: run.id, choice };
     const answer = await question.ask(session, request, run);
-    return { backend, ...answer, result: { ...answer.result, run: run.name } };
-  });
-}
-
-export function addRefitCommand(program: Command): void {
-  const command = program
-    .command('refit')
-    .description('Train a model again on all its data, as a new run of the project')
-    .argument('<project>', 'A .weft file, which is updated');
-  addOptions(command, 'The model', modelOptions());
-  setAction(command, async (session, file) => {
-    if (session.flags.seed !== undefined) throw new InputError('A refit keeps the seed of its run.');
-    if (!existsSync(file)) throw new InputError(`Could not open ${file}: there is no such file or folder.`);
-    await session.openTarget(file);
-    const id = startRefit(session.engine, chooseModel(session, file), session.choice);
-    const [run] = (await session.finish([id])) as [RunRecord];
-    session.notice(`${run.name}: ${run.note}`);
-    return answerOf(run, session);
+    return { backend: choice.backend, ...answer, result: { ...answer.result, run: run.name } };
   });
 }

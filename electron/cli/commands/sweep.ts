@@ -12,9 +12,9 @@ import { leakWarning } from '../../common/recommenders/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { RunRequest } from '../../engine/runs/new-run.ts';
 import { setAction } from '../action.ts';
-import { extrasOf } from '../analyses/index.ts';
+import { extrasOf } from '../extras/index.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOptions, pick, wholeNumber, type Flags } from '../flag-values.ts';
+import { addOptions, pick, repeatable, wholeNumber, type Flags } from '../flag-values.ts';
 import {
   addParameterOptions,
   checkParameters,
@@ -123,16 +123,13 @@ async function runAll(session: CliSession, requests: RunRequest[]): Promise<RunR
   return runs;
 }
 
-export function addSweepCommand(program: Command, words: string[] = process.argv): void {
+export function addSweepCommand(program: Command, words: string[]): void {
   const descriptor = analysisAmong(words);
   const command = program
     .command('sweep')
     .description('Try many settings of an analysis, and choose the best on validation');
   addOptions(command, 'Sweep', [
-    new Option('--vary <name=values>', VARY_HELP).argParser((text, earlier: string[] = []) => [
-      ...earlier,
-      text,
-    ]),
+    new Option('--vary <name=values>', VARY_HELP).argParser(repeatable(String)),
     new Option('--random <n>', 'Draws this many settings, in place of the whole grid').argParser(
       wholeNumber('--random', 1),
     ),

@@ -13,11 +13,9 @@ import {
   type VertexQuery,
   type VertexTest,
 } from '../../common/graphs/vertex-table.ts';
-import { tableFormatOf } from '../../engine/export/write-table.ts';
-import { checkWritable } from '../../engine/project/file/replace-file.ts';
 import { setAction, type Answer } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOptions, wholeNumber } from '../flag-values.ts';
+import { addOptions, repeatable, tableFile, wholeNumber } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 
@@ -41,12 +39,6 @@ interface TableFlags {
   search?: string;
   top?: number;
   out?: string;
-}
-
-export function outFile(file: string): string {
-  tableFormatOf(file);
-  checkWritable(file);
-  return file;
 }
 
 export async function writeVertices(
@@ -140,20 +132,21 @@ export function addVerticesCommand(program: Command): void {
   const command = program
     .command('vertices')
     .description("List a graph's vertices with their degrees, attributes and results");
-  const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   addOptions(command, 'Table', [
-    new Option('--column <title>', 'A column to show; may be repeated (default: all)').argParser(repeated),
+    new Option('--column <title>', 'A column to show; may be repeated (default: all)').argParser(
+      repeatable(String),
+    ),
     new Option(
       '--where <test>',
       'Such as "Core number >= 5", with = != < <= > >= or ~ for contains; may be repeated. "Label =" finds the missing',
-    ).argParser(repeated),
+    ).argParser(repeatable(String)),
     new Option('--search <text>', 'Keep the vertices whose id or name contains this'),
     new Option('--sort <title>', 'Sort by this column, or by "vertex", the highest first'),
     new Option('--ascending', 'Sort the lowest first'),
     new Option('--top <n>', `How many to print (default: ${USUAL_ROWS})`)
       .argParser(wholeNumber('--top', 1, MOST_PRINTED))
       .conflicts('out'),
-    new Option('--out <file>', 'Write all that pass to a .csv or .parquet file').argParser(outFile),
+    new Option('--out <file>', 'Write all that pass to a .csv or .parquet file').argParser(tableFile),
   ]);
   const dataKeys = addDataOptions(command, 'graph');
   setAction(command, async (session, data) => {

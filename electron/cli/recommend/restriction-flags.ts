@@ -2,12 +2,8 @@ import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
 import type { AttributeRule, Restriction } from '../../common/recommenders/model-questions.ts';
 import type { ModelRequest } from '../../engine/model/with-model.ts';
-import { wholeNumber } from '../flag-values.ts';
+import { repeatable, wholeNumber } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
-
-export function repeatable<T>(read: (text: string) => T): (text: string, earlier?: T[]) => T[] {
-  return (text, earlier = []) => [...earlier, read(text)];
-}
 
 /** NaN unless the whole text is a finite number. */
 export function numberOf(text: string): number {

@@ -270,10 +270,15 @@ describe.skipIf(onWindows)('a command that is stopped', () => {
       stdout: '',
     });
 
-    const resumed = await stopOnce(['resume', project], () => checkpoint()?.generation > 1, 'SIGINT');
+    const resume = ['resume', project, '--memory-limit', '1GB'];
+    const resumed = await stopOnce(resume, () => checkpoint()?.generation > 1, 'SIGINT');
     expect([resumed.status, working().length]).toEqual([130, 1]);
     expect((await weftResult('show', project)).runs).toMatchObject([{ status: 'interrupted' }]);
-    expect(readFileSync(project).includes('latest.json')).toBe(true);
+    const saved = readFileSync(project, 'latin1');
+    expect(saved).toContain('latest.json');
+    // A flag changes only what it names.
+    const requested = JSON.parse(/"requested":(\{.*?\})/.exec(saved)[1]);
+    expect(requested).toEqual({ backend: 'cpu', threads: 1, memoryLimit: 1e9 });
   });
 });
 

@@ -14,7 +14,9 @@ describe('the run queue', () => {
   beforeAll(() => {
     sandbox = new Sandbox();
     dataset = sandbox.addRatings([['a', 'x', 1]]);
-    engine = new Engine(sandbox.project, path.join(import.meta.dirname, '../../support/trial-worker.ts'));
+    engine = new Engine(sandbox.project, {
+      workerEntry: path.join(import.meta.dirname, '../../support/trial-worker.ts'),
+    });
   });
   afterAll(async () => {
     await engine.close();

@@ -11,7 +11,7 @@ const cancelled = { code: 'cancelled' };
 describe('worker lanes', () => {
   let engine;
   beforeEach(() => {
-    engine = new Engine(Project.create(tmpdir()), trialWorker);
+    engine = new Engine(Project.create(tmpdir()), { workerEntry: trialWorker });
   });
   afterEach(async () => {
     await engine.close();

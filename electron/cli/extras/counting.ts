@@ -3,7 +3,7 @@ import { motifTable } from '../../common/project/motif-table.ts';
 import { tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { formatTable } from '../terminal.ts';
-import type { CliArea } from './extras.ts';
+import type { ExtrasByAnalysis } from './extras.ts';
 
 function formatCliques(run: RunRecord): string {
   const rows = Object.entries(cliques.result.parse(run.result).counts).map(([size, count]) => ({
@@ -29,6 +29,7 @@ function formatMotifs(run: RunRecord): string {
   return `${formatTable(motifTable(run))}\n\n${notes.join('\n')}`;
 }
 
-export const countingArea: CliArea = {
-  analyses: { [cliques.name]: { format: formatCliques }, [motifs.name]: { format: formatMotifs } },
+export const countingExtras: ExtrasByAnalysis = {
+  [cliques.name]: { format: formatCliques },
+  [motifs.name]: { format: formatMotifs },
 };

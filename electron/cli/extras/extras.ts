@@ -1,4 +1,4 @@
-import type { Command, Option } from 'commander';
+import type { Option } from 'commander';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { Flags } from '../flag-values.ts';
@@ -16,9 +16,5 @@ export interface AnalysisExtras {
   format?(run: RunRecord, dataset: DatasetRecord): string;
 }
 
-export interface CliArea {
-  /** By the name of the descriptor. */
-  analyses?: Record<string, AnalysisExtras>;
-  /** Adds commands that are not one run. See commands/inspect.ts for a small one. */
-  addCommands?(program: Command): void;
-}
+/** By the name of the descriptor. */
+export type ExtrasByAnalysis = Record<string, AnalysisExtras>;

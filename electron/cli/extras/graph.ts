@@ -5,10 +5,11 @@ import { columnsOfRun, runTableQuery } from '../../common/graphs/vertex-columns.
 import { formatScore } from '../../common/graphs/vertex-table.ts';
 import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { addVerticesCommand, outFile, writeVertices } from '../commands/vertices.ts';
+import { writeVertices } from '../commands/vertices.ts';
+import { tableFile } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid, formatTable } from '../terminal.ts';
-import type { AnalysisExtras, CliArea } from './extras.ts';
+import type { AnalysisExtras, ExtrasByAnalysis } from './extras.ts';
 
 const PRINTED_LABELS = 20;
 
@@ -16,7 +17,7 @@ type After = Awaited<ReturnType<NonNullable<AnalysisExtras['after']>>>;
 
 const options = (): Option[] => [
   new Option('--out <file>', 'Write the results of every vertex to a .csv or .parquet file').argParser(
-    outFile,
+    tableFile,
   ),
 ];
 
@@ -87,11 +88,8 @@ function formatLabels(run: RunRecord): string {
   return `${formatSummary(run)}\n\n${formatTable(tableOf('labels', 'Labels', labels.slice(0, PRINTED_LABELS)))}${rest}`;
 }
 
-export const graphArea: CliArea = {
-  analyses: {
-    [pagerank.name]: { options: options(), after: afterRanking, format: formatRanking },
-    [labelPropagation.name]: { options: options(), after, format: formatLabels },
-    [vertexMeasures.name]: { options: options(), after, format: formatSummary },
-  },
-  addCommands: addVerticesCommand,
+export const graphExtras: ExtrasByAnalysis = {
+  [pagerank.name]: { options: options(), after: afterRanking, format: formatRanking },
+  [labelPropagation.name]: { options: options(), after, format: formatLabels },
+  [vertexMeasures.name]: { options: options(), after, format: formatSummary },
 };

@@ -1,0 +1,36 @@
+import { Option, type Command } from 'commander';
+import { match, matchQuerySchema } from '../../common/descriptors/matching.ts';
+import { setAction } from '../action.ts';
+import { addDataOptions, loadData } from '../data.ts';
+import { addOptions, wholeNumber } from '../flag-values.ts';
+import { checkLimit, listMatches, outOption, USUAL_ROWS, withPatternText } from '../match-lists.ts';
+import { addParameterOptions, checkParameters, givenParameters } from '../parameter-flags.ts';
+
+export function addMatchesCommand(program: Command): void {
+  const descriptor = { ...match, parameters: matchQuerySchema };
+  const command = program
+    .command('matches')
+    .description('List the matches of a pattern, without counting them all');
+  addParameterOptions(command, descriptor);
+  addOptions(command, 'Output', [
+    new Option('--limit <n>', `Stop at this many (default: ${USUAL_ROWS}, or all with --out)`).argParser(
+      wholeNumber('--limit', 1),
+    ),
+    outOption(),
+  ]);
+  const dataKeys = addDataOptions(command, 'graph');
+  setAction(command, async (session, data) => {
+    const { flags } = session;
+    checkLimit('--limit', flags.limit, flags);
+    const parameters = await withPatternText(givenParameters(descriptor, flags), session);
+    checkParameters(descriptor, parameters, flags);
+    const { id: datasetId } = await loadData(session, data, dataKeys, 'graph');
+    const { notices, ...output } = await listMatches(
+      session,
+      { datasetId, parameters },
+      flags.limit as number | undefined,
+    );
+    for (const notice of notices) session.notice(notice);
+    return { ...output, backend: session.quickChoice.backend };
+  });
+}

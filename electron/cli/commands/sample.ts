@@ -1,0 +1,68 @@
+import { Option, type Command } from 'commander';
+import { explorationSchema, samplingNotice, type GraphSample } from '../../common/graphs/exploration.ts';
+import { setAction, type Answer } from '../action.ts';
+import { addDataOptions, loadData } from '../data.ts';
+import { addOutputOptions, keepGraph, outputOf, requireOutput } from '../derived-graphs.ts';
+import { addOptions, optionsOfShape, parseFlags, repeatable } from '../flag-values.ts';
+import { formatGrid } from '../terminal.ts';
+
+function sampleAnswer(sample: GraphSample, isDirected: boolean): Answer & { result: object } {
+  const { vertices, types } = sample;
+  const edges = sample.edges.flatMap(({ source, target, bothWays, type }) =>
+    [[source, target], ...(bothWays && isDirected ? [[target, source]] : [])].map(([from, to]) => ({
+      source: vertices[from!]!,
+      target: vertices[to!]!,
+      type: types[type] ?? null,
+    })),
+  );
+  const lines = edges.map(({ source, target, type }) => [source.name, target.name, type ?? '']);
+  return {
+    result: {
+      vertices: vertices.map(({ id, name, hop, degree }) => ({ id, name, hop, degree })),
+      edges: edges.map(({ source, target, type }) => ({ source: source.id, target: target.id, type })),
+      sampled: samplingNotice(sample) !== undefined,
+    },
+    text: formatGrid([['Source', 'Target', types.length > 1 ? 'Type' : ''], ...lines]),
+  };
+}
+
+export function addSampleCommand(program: Command): void {
+  const command = program.command('sample').description('Sample the neighbourhood of some vertices');
+  const { hops, fanOut, direction, edgeLabel, induced } = explorationSchema.shape;
+  addOptions(command, 'Parameters', [
+    new Option('--from <id>', 'A vertex to start from. May be repeated')
+      .argParser(repeatable(String))
+      .makeOptionMandatory(),
+    ...optionsOfShape({ hops, fanOut, direction, edgeLabel, induced }),
+    new Option('--edge-type <type>', 'Follow only edges of this type. May be repeated').argParser(
+      repeatable(String),
+    ),
+  ]);
+  addOutputOptions(command);
+  const dataKeys = addDataOptions(command, 'graph');
+  setAction(command, async (session, data) => {
+    const { flags, engine, monitor } = session;
+    const exploration = parseFlags(explorationSchema, { ...flags, edgeTypes: flags.edgeType });
+    const output = outputOf(session) && requireOutput(session);
+    const { id, directed } = await loadData(session, data, dataKeys, 'graph');
+    const choice = session.quickChoice;
+    const { backend } = choice;
+    const request = {
+      project: engine.project.snapshot(),
+      datasetId: id,
+      choice,
+      exploration,
+      name: output?.name,
+    };
+    const sample = await engine.perform('queries', 'explorer.sample', request, monitor);
+    const notice = samplingNotice(sample);
+    if (notice) session.notice(notice);
+    const { result, text } = sampleAnswer(sample, directed !== false);
+    if (!output) return { result, text, backend };
+    const kept = await keepGraph(
+      session,
+      await engine.perform('queries', 'explorer.saveSample', request, monitor),
+    );
+    return { result: { ...kept.result, ...result }, text: kept.text, backend };
+  });
+}

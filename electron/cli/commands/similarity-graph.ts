@@ -1,0 +1,29 @@
+import { Option, type Command } from 'commander';
+import { similarityOptionsSchema } from '../../common/recommenders/similarity-graph.ts';
+import { setAction } from '../action.ts';
+import { addOutputOptions, keepGraph, requireOutput } from '../derived-graphs.ts';
+import { addOptions, optionsOfShape, parseFlags } from '../flag-values.ts';
+import { chooseModel, modelOptions } from '../recommend/choose-model.ts';
+
+export function addSimilarityGraphCommand(program: Command): void {
+  const command = program
+    .command('similarity-graph')
+    .description('Turn a trained model into a graph of similar items')
+    .argument('<project>', 'A .weft file');
+  addOptions(command, 'Parameters', optionsOfShape(similarityOptionsSchema.shape));
+  addOptions(command, 'The model', modelOptions());
+  addOptions(command, 'Output', [
+    new Option('--project <file>', 'Add the graph to this project, which may be the same'),
+  ]);
+  addOutputOptions(command);
+  setAction(command, async (session, file) => {
+    const { flags, engine, choice, monitor } = session;
+    const [options, { name }] = [parseFlags(similarityOptionsSchema, flags), requireOutput(session)];
+    if (typeof flags.project === 'string') await session.openTarget(flags.project);
+    await session.openProject(file);
+    const run = session.runNamed(chooseModel(session, file).id);
+    const request = { project: engine.project.snapshot(), runId: run.id, choice, options, name };
+    const { record, backend } = await engine.perform('files', 'explorer.similarityGraph', request, monitor);
+    return { ...(await keepGraph(session, record)), backend };
+  });
+}

@@ -1,0 +1,86 @@
+import { Option } from 'commander';
+import { frequent, match, matchQuerySchema } from '../../common/descriptors/matching.ts';
+import { InputError } from '../../common/errors.ts';
+import { formatCount } from '../../common/format.ts';
+import { frequentTable } from '../../common/pattern/frequent-table.ts';
+import { parsePattern } from '../../common/pattern/parse.ts';
+import { printPattern } from '../../common/pattern/print.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { wholeNumber } from '../flag-values.ts';
+import {
+  checkLimit,
+  listMatches,
+  MOST_PRINTED,
+  outOption,
+  shown,
+  USUAL_ROWS,
+  withPatternText,
+  type Output,
+} from '../match-lists.ts';
+import type { CliSession } from '../session.ts';
+import { formatGrid, formatTable } from '../terminal.ts';
+import type { AnalysisExtras, ExtrasByAnalysis } from './extras.ts';
+
+async function listParticipants({ engine, flags }: CliSession, run: RunRecord): Promise<Output> {
+  const limit = Number(flags.top ?? USUAL_ROWS);
+  const request = { project: engine.project.snapshot(), datasetId: run.datasetId, runId: run.id, limit };
+  const { top, vertices } = await engine.perform('queries', 'mining.participation', request);
+  const rows = top.map((vertex) => [shown(vertex), formatCount(vertex.count)]);
+  return {
+    result: { participation: top.map(({ id, count }) => ({ id, count })), participants: vertices },
+    text: `Vertices in any subgraph: ${formatCount(vertices)}\n${formatGrid([['Vertex', 'Subgraphs'], ...rows], [false, true])}`,
+  };
+}
+
+const matchExtras: AnalysisExtras = {
+  options: [
+    new Option('--list <n>', 'Also list this many matches. "weft matches" lists without counting').argParser(
+      wholeNumber('--list', 1),
+    ),
+    outOption(),
+    new Option(
+      '--top <n>',
+      `With --participation: how many vertices to print (default: ${USUAL_ROWS})`,
+    ).argParser(wholeNumber('--top', 1, MOST_PRINTED)),
+  ],
+  before(parameters, session) {
+    const { flags } = session;
+    if (flags.top !== undefined && !parameters.participation)
+      throw new InputError('--top applies only with --participation.');
+    if (session.choice.backend === 'spark' && (flags.list ?? flags.out))
+      throw new InputError('Spark counts matches, and does not list them. Use "weft matches" for that.');
+    checkLimit('--list', flags.list, flags);
+    return withPatternText(parameters, session);
+  },
+  async after(run, session) {
+    const { list, out } = session.flags;
+    for (const notice of match.result.parse(run.result).notices) session.notice(notice);
+    const outputs: Output[] = [];
+    if (run.parameters.participation) outputs.push(await listParticipants(session, run));
+    if (list ?? out) outputs.push(await listMatches(session, run, list as number | undefined));
+    return {
+      result: Object.assign({}, ...outputs.map(({ result }) => result)),
+      text: outputs.map(({ text }) => text).join('\n\n'),
+    };
+  },
+  format(run) {
+    const { pattern, induced, anchor } = matchQuerySchema.parse(run.parameters);
+    const { subgraphs, embeddings } = match.result.parse(run.result);
+    return formatGrid([
+      ['Pattern', `${printPattern(parsePattern(pattern))} (${induced ? 'induced' : 'not induced'})`],
+      ...(anchor === undefined ? [] : [['Through', anchor]]),
+      ['Subgraphs', formatCount(subgraphs)],
+      ['Embeddings', formatCount(embeddings)],
+    ]);
+  },
+};
+
+function formatFrequent(run: RunRecord): string {
+  const table = frequentTable(run);
+  return table.rows.length > 0 ? formatTable(table) : 'No pattern is that frequent. Try a lower --support.';
+}
+
+export const matchingExtras: ExtrasByAnalysis = {
+  [match.name]: matchExtras,
+  [frequent.name]: { format: formatFrequent },
+};

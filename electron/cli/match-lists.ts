@@ -1,0 +1,104 @@
+// What `weft match` and `weft matches` share: reading the pattern, and listing its matches.
+import { Option } from 'commander';
+import { statSync } from 'node:fs';
+import { matchQuerySchema } from '../common/descriptors/matching.ts';
+import { InputError } from '../common/errors.ts';
+import { formatCount, formatQuantity } from '../common/format.ts';
+import type { GraphVertex } from '../common/graphs/matches.ts';
+import { isPresetName, parsePattern } from '../common/pattern/parse.ts';
+import type { RunRecord } from '../common/run.ts';
+import { tableFile, type Flags } from './flag-values.ts';
+import type { CliSession } from './session.ts';
+import { formatGrid } from './terminal.ts';
+
+export const USUAL_ROWS = 10;
+/** More than this belong in a file. */
+export const MOST_PRINTED = 100_000;
+/** Has a folder or an ending, and none of the marks of the text form. */
+const LIKE_A_PATH = /^([a-z]:\\)?[^:,[\n]*([\\/][^:,[\n]*|\.[a-z]\w*)$/i;
+
+export interface Output {
+  result: Flags;
+  text: string;
+}
+
+export function outOption(): Option {
+  return new Option('--out <file>', 'Write the matches to a .csv or .parquet file').argParser(tableFile);
+}
+
+export function shown({ id, name }: GraphVertex): string {
+  return name === id ? id : `${id} (${name})`;
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A run keeps the text form, so that it does not depend on the file. */
+export async function withPatternText(parameters: Flags, { engine, monitor }: CliSession): Promise<Flags> {
+  const { pattern, label, edgeLabel } = parameters as Record<string, string | undefined>;
+  if (pattern === undefined) return parameters;
+  if (!isPresetName(pattern) && isFile(pattern)) {
+    const request = { file: pattern, workingFolder: engine.project.folder, label, edgeLabel };
+    return {
+      ...parameters,
+      pattern: await engine.perform('files', 'mining.patternOfFile', request, monitor),
+    };
+  }
+  if (LIKE_A_PATH.test(pattern)) throw new InputError(`--pattern: there is no file ${pattern}.`);
+  parsePattern(pattern);
+  return parameters;
+}
+
+/** Prints the first `limit` matches, or writes that many to the `--out` file. Either search stops when it has them. */
+export async function listMatches(
+  session: CliSession,
+  { datasetId, parameters }: Pick<RunRecord, 'datasetId' | 'parameters'>,
+  limit: number | undefined,
+): Promise<Output & { notices: string[] }> {
+  const { engine, monitor, flags } = session;
+  const request = {
+    project: engine.project.snapshot(),
+    datasetId,
+    query: matchQuerySchema.parse(parameters),
+    choice: session.quickChoice,
+  };
+  const { out: file } = flags;
+  if (typeof file === 'string') {
+    const { rows, notices } = await engine.perform(
+      'files',
+      'mining.exportMatches',
+      { ...request, limit, file },
+      monitor,
+    );
+    return {
+      result: { file, rows },
+      text: `Wrote ${formatQuantity(rows, 'match', 'matches')} to ${file}.`,
+      notices,
+    };
+  }
+  const page = await engine.perform(
+    'queries',
+    'mining.matches',
+    { ...request, limit: limit ?? USUAL_ROWS },
+    monitor,
+  );
+  const { columns, matches, next, notices } = page;
+  const table = formatGrid([columns, ...matches.map((row) => row.map(shown))]);
+  return {
+    result: { columns, matches: matches.map((row) => row.map(({ id }) => id)), more: next !== undefined },
+    text: matches.length === 0 ? 'There are no matches.' : table + (next ? '\nThere are more.' : ''),
+    notices,
+  };
+}
+
+export function checkLimit(flag: string, limit: unknown, { out }: Flags): void {
+  if (Number(limit) > MOST_PRINTED && out === undefined)
+    throw new InputError(
+      `${flag} prints at most ${formatCount(MOST_PRINTED)} matches. For more, add --out FILE.`,
+    );
+}
