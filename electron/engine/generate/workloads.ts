@@ -42,12 +42,15 @@ function recipeFor(name: string, share: number): { kind: DatasetKind; generator:
   if (name === 'netflix-shaped')
     return ratings('generateNetflixShaped', 480_189, 17_770, NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
   if (name === 'power-law-10m') return ratings('generatePowerLaw', 200_000, 50_000, 10_000_000);
-  const scale = /^rmat-(\d+)$/.exec(name)?.[1];
-  if (scale) return { kind: 'graph', generator: 'generateRmat', fields: { scale: Number(scale) } };
-  throw new InputError(`There is no workload "${name}". There are netflix-shaped, power-law-10m and rmat-S.`);
+  const [, family, scale] = /^(rmat|uniform)-(\d+)$/.exec(name) ?? [];
+  const generator = family === 'rmat' ? 'generateRmat' : 'generateUniform';
+  if (family) return { kind: 'graph', generator, fields: { scale: Number(scale) } };
+  throw new InputError(
+    `There is no workload "${name}". There are netflix-shaped, power-law-10m, rmat-S and uniform-S.`,
+  );
 }
 
-/** Writes a seeded benchmark dataset: `netflix-shaped`, `power-law-10m` or `rmat-S`. */
+/** Writes a seeded benchmark dataset: `netflix-shaped`, `power-law-10m`, `rmat-S` or `uniform-S`. */
 export function generateWorkload(
   host: Host,
   folder: ArrayFolder,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "core/random.h"
@@ -134,6 +135,18 @@ PairList draw_pairs(ThreadPool& pool, RatingsShape shape, uint64_t seed, const A
   return {shape.users, shape.items, users, items, values};
 }
 
+template <class Draw>
+PairList draw_edges(ThreadPool& pool, int scale, uint64_t seed, Draw&& draw) {
+  const int32_t vertices = int32_t{1} << scale;
+  const int64_t draws = int64_t{16} << scale;
+  const Array<int32_t> from = host_array<int32_t>(draws), to = host_array<int32_t>(draws);
+  pool.for_ranges(draws, 1 << 16, [&](int64_t begin, int64_t end, int) {
+    RandomStream random(random_bits(seed, kPairs), begin);
+    for (int64_t at = begin; at < end; ++at) std::tie(from[at], to[at]) = draw(random);
+  });
+  return {vertices, vertices, from, to, {}};
+}
+
 }  // namespace
 
 PairList netflix_shaped(ThreadPool& pool, RatingsShape shape, uint64_t seed) {
@@ -171,25 +184,24 @@ PairList power_law(ThreadPool& pool, RatingsShape shape, uint64_t seed) {
 }
 
 PairList rmat(ThreadPool& pool, int scale, uint64_t seed) {
-  const int32_t vertices = int32_t{1} << scale;
-  const int64_t draws = int64_t{16} << scale;
-  const Array<int32_t> ids = shuffled_ids(vertices, seed);
-  const Array<int32_t> from = host_array<int32_t>(draws), to = host_array<int32_t>(draws);
-  pool.for_ranges(draws, 1 << 16, [&](int64_t begin, int64_t end, int) {
-    RandomStream random(random_bits(seed, kPairs), begin);
-    for (int64_t at = begin; at < end; ++at) {
-      int32_t row = 0, column = 0;
-      for (int level = 0; level < scale; ++level) {
-        const double point = random.uniform();
-        const int quadrant = (point >= 0.57) + (point >= 0.76) + (point >= 0.95);
-        row = row << 1 | quadrant >> 1;
-        column = column << 1 | (quadrant & 1);
-      }
-      from[at] = ids[row];
-      to[at] = ids[column];
+  const Array<int32_t> ids = shuffled_ids(int32_t{1} << scale, seed);
+  return draw_edges(pool, scale, seed, [&](RandomStream& random) {
+    int32_t row = 0, column = 0;
+    for (int level = 0; level < scale; ++level) {
+      const double point = random.uniform();
+      const int quadrant = (point >= 0.57) + (point >= 0.76) + (point >= 0.95);
+      row = row << 1 | quadrant >> 1;
+      column = column << 1 | (quadrant & 1);
     }
+    return std::pair(ids[row], ids[column]);
   });
-  return {vertices, vertices, from, to, {}};
+}
+
+PairList uniform_graph(ThreadPool& pool, int scale, uint64_t seed) {
+  return draw_edges(pool, scale, seed, [&](RandomStream& random) {
+    const auto row = static_cast<int32_t>(random.bits() >> (64 - scale));
+    return std::pair(row, static_cast<int32_t>(random.bits() >> (64 - scale)));
+  });
 }
 
 }  // namespace weft

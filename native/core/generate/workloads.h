@@ -22,4 +22,7 @@ PairList power_law(ThreadPool& pool, RatingsShape shape, uint64_t seed);
 // 16 × 2^scale R-MAT draws over shuffled ids, repeats and self-loops included.
 PairList rmat(ThreadPool& pool, int scale, uint64_t seed);
 
+// As many vertices and draws, with every pair as likely as any other.
+PairList uniform_graph(ThreadPool& pool, int scale, uint64_t seed);
+
 }  // namespace weft

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/views/distinct_rows.h"
+#include "core/views/index_sorter.h"
 #include "core/views/stable_scatter.h"
 
 namespace weft {
@@ -39,7 +41,7 @@ class RowMerger {
     if (std::adjacent_find(indices, indices + length, std::greater_equal<>()) == indices + length)
       return length;
     if (!values) {
-      std::sort(indices, indices + length);
+      sorter_.sort(indices, length);
       return std::unique(indices, indices + length) - indices;
     }
     require(length <= UINT32_MAX, "One user has more than 2^32 rows");
@@ -68,6 +70,7 @@ class RowMerger {
  private:
   float value_of(int64_t position) const { return given_[static_cast<uint32_t>(keys_[position])]; }
 
+  IndexSorter sorter_;
   Array<uint64_t> keys_;
   Array<float> given_;
 };
@@ -124,20 +127,21 @@ Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge) {
 SimpleGraph simple_graph(ThreadPool& pool, const PairList& pairs) {
   check_pairs(pool, pairs);
   const int64_t count = pairs.from.size();
-  Entries raw{{}, host_array<int32_t>(2 * count), {}};
-  raw.offsets = stable_scatter(
-      pool, count, pairs.rows,
-      [&](int64_t begin, int64_t end, auto&& emit) {
-        for (int64_t at = begin; at < end; ++at) {
-          if (pairs.from[at] == pairs.to[at]) continue;
-          emit(pairs.from[at], pairs.to[at]);
-          emit(pairs.to[at], pairs.from[at]);
-        }
-      },
-      [&](int64_t position, int32_t neighbour) { raw.indices[position] = neighbour; });
-  const int64_t arcs = raw.offsets[pairs.rows];
-  raw.indices = raw.indices.first(arcs);
-  return {merge_rows(pool, pairs.rows, raw, MergeRule::last), count - arcs / 2};
+  std::atomic<int64_t> self_loops = 0;
+  pool.for_ranges(count, 1 << 20, [&](int64_t begin, int64_t end, int) {
+    int64_t found = 0;
+    for (int64_t at = begin; at < end; ++at) found += pairs.from[at] == pairs.to[at];
+    self_loops += found;
+  });
+  const auto each_arc = [&](int64_t begin, int64_t end, auto&& emit) {
+    for (int64_t at = begin; at < end; ++at) {
+      const int32_t from = pairs.from[at], to = pairs.to[at];
+      if (from == to) continue;
+      emit(from, to);
+      emit(to, from);
+    }
+  };
+  return {distinct_rows(pool, pairs.rows, pairs.rows, count, 2 * (count - self_loops), each_arc), self_loops};
 }
 
 }  // namespace weft

@@ -1,7 +1,9 @@
 #include "core/views/match_graph.h"
 
+#include <atomic>
 #include <numeric>
 
+#include "core/views/distinct_rows.h"
 #include "core/views/stable_scatter.h"
 
 namespace weft {
@@ -19,9 +21,11 @@ Array<int64_t> sort_by(ThreadPool& pool, const Array<int32_t>& from, const Array
       [&](int64_t position, int32_t vertex) { to[position] = vertex; });
 }
 
+// With no early exit, which would keep the loop from being vectorised.
 bool all_within(const Array<const int32_t>& values, int32_t least, int32_t end) {
-  return std::all_of(values.begin(), values.end(),
-                     [&](int32_t value) { return value >= least && value < end; });
+  int32_t outside = 0;
+  for (const int32_t value : values) outside |= (value < least) | (value >= end);
+  return outside == 0;
 }
 
 }  // namespace
@@ -57,9 +61,11 @@ Csr relation_rows(ThreadPool& pool, const PairList& edges, const Array<const int
   const auto each_arc = [&](int64_t begin, int64_t end, auto&& visit) {
     for (int64_t at = begin; at < end; ++at) {
       const int32_t from = numbers[edges.from[at]], to = numbers[edges.to[at]];
+      // Told from the codes, so that merely counting the arcs looks nothing up.
+      const bool is_loop = edges.from[at] == edges.to[at];
       int32_t first_row = 0;
       for (const Relation& relation : relations) {
-        if (from != to && (relation.label < 0 || (edge_labels && edge_labels[at] == relation.label))) {
+        if (!is_loop && (relation.label < 0 || (edge_labels && edge_labels[at] == relation.label))) {
           if (relation.outward) visit(first_row + from, to);
           if (relation.inward) visit(first_row + to, from);
         }
@@ -68,24 +74,14 @@ Csr relation_rows(ThreadPool& pool, const PairList& edges, const Array<const int
     }
   };
 
-  constexpr int64_t kGrain = 1 << 16;
   const int64_t count = edges.from.size();
-  const Array<int64_t> starts = host_array<int64_t>(divide_up(count, kGrain) + 1);
-  pool.for_ranges(count, kGrain, [&](int64_t begin, int64_t end, int) {
-    int64_t arcs = 0;
-    each_arc(begin, end, [&](int32_t, int32_t) { ++arcs; });
-    starts[begin / kGrain] = arcs;
+  std::atomic<int64_t> arcs = 0;
+  pool.for_ranges(count, 1 << 16, [&](int64_t begin, int64_t end, int) {
+    int64_t found = 0;
+    each_arc(begin, end, [&](int32_t, int32_t) { ++found; });
+    arcs += found;
   });
-  const int64_t arcs = counts_to_offsets(starts);
-  const Array<int32_t> from = host_array<int32_t>(arcs), to = host_array<int32_t>(arcs);
-  pool.for_ranges(count, kGrain, [&](int64_t begin, int64_t end, int) {
-    int64_t at = starts[begin / kGrain];
-    each_arc(begin, end, [&](int32_t row, int32_t neighbour) {
-      from[at] = row;
-      to[at++] = neighbour;
-    });
-  });
-  return group_rows(pool, {static_cast<int32_t>(rows), vertices, from, to, {}}, MergeRule::last);
+  return distinct_rows(pool, static_cast<int32_t>(rows), vertices, count, arcs, each_arc);
 }
 
 }  // namespace weft

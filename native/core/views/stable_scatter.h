@@ -13,7 +13,7 @@ namespace weft {
 // of the buckets.
 template <class Scan, class Store>
 Array<int64_t> stable_scatter(ThreadPool& pool, int64_t count, int64_t buckets, Scan&& scan, Store&& place) {
-  constexpr int64_t kCancelInterval = 1 << 20;
+  constexpr int64_t kCancelInterval = 1 << 20, kBucketGrain = 1 << 13;
   // Each part needs a cursor for every bucket, so there are few parts when the buckets are nearly empty.
   const int64_t parts = std::clamp<int64_t>(count / (buckets + 4096), 1, pool.size());
   const int64_t part_size = std::max<int64_t>(divide_up(count, parts), 1);
@@ -31,12 +31,19 @@ Array<int64_t> stable_scatter(ThreadPool& pool, int64_t count, int64_t buckets, 
 
   each_item([](int64_t& cursor, auto) { ++cursor; });
   const Array<int64_t> offsets = host_array<int64_t>(buckets + 1);
-  int64_t total = 0;
-  for (int64_t bucket = 0; bucket < buckets; ++bucket) {
-    for (int64_t part = 0; part < parts; ++part)
-      total += std::exchange(cursors[part * buckets + bucket], total);
-    offsets[bucket + 1] = total;
-  }
+  pool.for_ranges(buckets, kBucketGrain, [&](int64_t begin, int64_t end, int) {
+    for (int64_t part = 0; part < parts; ++part) {
+      for (int64_t bucket = begin; bucket < end; ++bucket)
+        offsets[bucket] += cursors[part * buckets + bucket];
+    }
+  });
+  counts_to_offsets(offsets);
+  pool.for_ranges(buckets, kBucketGrain, [&](int64_t begin, int64_t end, int) {
+    for (int64_t bucket = begin; bucket < end; ++bucket) {
+      for (int64_t part = 0, next = offsets[bucket]; part < parts; ++part)
+        next += std::exchange(cursors[part * buckets + bucket], next);
+    }
+  });
   each_item([&](int64_t& cursor, auto item) { place(cursor++, item); });
   return offsets;
 }
