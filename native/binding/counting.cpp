@@ -68,10 +68,7 @@ Napi::Value wrap_leaves(const Call& call, const CliqueLeaves& leaves) {
   return list;
 }
 
-const Export rank("rankGraph", [](Call& call) {
-  scale::Team team(call.context());
-  const auto graph =
-      std::make_shared<scale::TeamGraph>(team, rank_graph(call.context().pool(), read_host_graph(call)));
+Napi::Value wrap_graph(const Call& call, const std::shared_ptr<scale::TeamGraph>& graph) {
   Napi::Object result = wrap_resource(call.env(), graph);
   result["entries"] = static_cast<double>(graph->entries());
   result["remote"] = graph->remote;
@@ -86,6 +83,21 @@ const Export rank("rankGraph", [](Call& call) {
   }
   result["degrees"] = degrees;
   return result;
+}
+
+const Export rank("rankGraph", [](Call& call) {
+  scale::Team team(call.context());
+  return wrap_graph(call, std::make_shared<scale::TeamGraph>(
+                              team, rank_graph(call.context().pool(), read_host_graph(call))));
+});
+
+const Export rank_on_device("rankEdges", [](Call& call) {
+  const int32_t vertices = call.index("vertices");
+  const auto from = call.array_at<const int32_t>("from", kHost);
+  const PairList edges{vertices, vertices, from, call.array_at<const int32_t>("to", kHost, from.size()), {}};
+  scale::Team team(call.context());
+  const auto graph = scale::TeamGraph::from_edges(team, edges, read_progress(call));
+  return graph ? wrap_graph(call, graph) : call.undefined();
 });
 
 // The host's part of ranking a graph for a backend outside the addon.

@@ -21,6 +21,7 @@ import {
   shapes,
 } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { seeded } from '../support/seeded.ts';
 
 function hostGraph(offsets, indices) {
   return {
@@ -33,7 +34,7 @@ function hostGraph(offsets, indices) {
 function fromRows(rows) {
   let end = 0n;
   return hostGraph(
-    BigInt64Array.of(0n, ...rows.map((row) => (end += BigInt(row.length)))),
+    BigInt64Array.from([[], ...rows], (row) => (end += BigInt(row.length))),
     Int32Array.from(rows.flat()),
   );
 }
@@ -66,6 +67,29 @@ function bookGraph(pages) {
   return hostGraph(offsets, indices);
 }
 
+/** The 2-by-3 bicliques, those with a chord, and the wheels, from the common neighbours of every pair. */
+function countOverPairs(edges) {
+  const rows = range(Math.max(...edges.flat()) + 1).map(() => new Set());
+  for (const [a, b] of edges) {
+    rows[a].add(b);
+    rows[b].add(a);
+  }
+  let [bicliques, chords, paths] = [0n, 0n, 0n];
+  for (const [a, row] of rows.entries()) {
+    for (const other of rows.slice(0, a)) {
+      const common = [...row].filter((v) => other.has(v));
+      if (common.length < 3) continue;
+      bicliques += choose(common.length, 3);
+      for (const v of common) {
+        const inside = common.filter((w) => rows[v].has(w)).length;
+        chords += BigInt(inside * (common.length - 2));
+        paths += BigInt((inside * (inside - 1)) / 2);
+      }
+    }
+  }
+  return [bicliques, chords / 2n, paths / 2n];
+}
+
 function withJob(backend, host, body) {
   return withScope(backend, async (scope) => {
     const graph = scope.own(await backend.rankGraph({ graph: host }));
@@ -96,10 +120,46 @@ describeMining('counting operations', (name, { slow, split }) => {
     });
   });
 
+  it('counts around one hub or two, whose rows it only searches', async () => {
+    const [size, copies] = [7, slow ? 60 : 150];
+    const wanted = ['biclique', 'bicliqueWithEdge', 'wheel'].map((key) =>
+      motifsOfSize(5).find((motif) => motif.key === key),
+    );
+    for (const hubEdges of [[], [[0, 1]]]) {
+      for (const shares of [[0.9], [0.9, 0.8], [1, 1, 0.1]]) {
+        const random = seeded(shares.length);
+        const edges = range(copies).flatMap((copy) => {
+          const first = 3 + copy * size;
+          const spokes = range(size, first).flatMap((v) =>
+            shares.flatMap((share, hub) => (random() < share ? [[hub, v]] : [])),
+          );
+          const part = seededGraph(size, copy + 1, () => 0.2 + 0.15 * (copy % 3));
+          return [...spokes, ...part.map((edge) => edge.map((v) => first + v))];
+        });
+        edges.push(...hubEdges);
+        const counts = await withJob(backend, fromEdges(edges), (job) => countSubgraphs(job, wanted));
+        assert.deepEqual(counts, countOverPairs(edges));
+      }
+    }
+  });
+
+  // WebGPU reads every wedge.
+  if (name !== 'webgpu') {
+    it('takes a census between two hubs in linear time', async () => {
+      const rim = 200_000;
+      const edges = range(rim).flatMap((v) => [(v + 1) % rim, rim, rim + 1].map((other) => [v, other]));
+      const census = await withJob(backend, fromEdges(edges), (job) => occurringMotifs(job, 5));
+      assert.equal(census[edgeText(motifShaped(shapes.wheel).edges)], String(rim));
+      // Both hubs, and three vertices of the rim of which no two are adjacent.
+      assert.equal(census['0-1 0-2 0-3 1-4 2-4 3-4'], String((rim * (rim - 4) * (rim - 5)) / 6));
+    });
+  }
+
   it('refuses a small graph that is not simple and undirected', async () => {
     for (const rows of [
       [[1], []],
       [[1], [2], [0]],
+      [[1], [2], []],
       [[0, 1], [0], []],
       [[1, 1], [0, 0], []],
     ])

@@ -1,4 +1,5 @@
 import type { DType, HostArray, HostCsr } from '../arrays.ts';
+import type { RankedGraph } from './counting-ops.ts';
 import type { DeviceArray, DeviceCsr } from './handles.ts';
 
 export interface DeviceRoom {
@@ -43,4 +44,15 @@ export interface ScaleOps {
   placeArray<T extends DType>(fields: { source: HostArray<T> } & Reserve): Promise<DeviceArray<T>>;
   /** Zero-filled: on the device if it fits, and else in pinned host memory. */
   allocateAnywhere<T extends DType>(fields: { dtype: T; length: number } & Reserve): Promise<DeviceArray<T>>;
+  /**
+   * What `rankGraph` makes of the simple graph of a dataset's rows, with all the work done on the GPUs. Undefined,
+   * at once, unless every device is a GPU with room for that.
+   */
+  rankEdges(fields: {
+    vertices: number;
+    from: HostArray<'int32'>;
+    to: HostArray<'int32'>;
+    /** Told a third when the rows are on the device, and two thirds when their repeats are merged. */
+    onProgress(fraction: number): void;
+  }): Promise<RankedGraph | undefined>;
 }

@@ -37,6 +37,13 @@ function pivotSearchBytes(entries: number, size: number): number {
   return 3 * ((width + 32 * levels) * (32 + width / 8) + 24 * Math.min(levels + 4, 64) * width);
 }
 
+/** The most that a GPU holds while it ranks the rows. Without room for native/core/ops/rank_edges.h's bound, the host does it. */
+function rankingBytes({ vertices, entries, rows }: GraphSizes, device: MemoryDevice): number {
+  const rest = rows + 64 * vertices + 100_000;
+  if (device.backend !== 'cuda' || !fitsWithRoom(24 * rows + rest, device)) return 0;
+  return Math.max(16 * rows, 12 * entries) + rest;
+}
+
 /** Counting by formula. `size` is that of the largest motif; cliques alone read only higher neighbours. */
 function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device: MemoryDevice): MemoryNeed {
   const { vertices, entries, rows } = sizes;
@@ -52,7 +59,10 @@ function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device
     !fitsWithRoom(graph + triangles, device) ||
     graph + rootTableBytes(vertices, entries) > device.capacityBytes;
   return {
-    whole: graph + triangles + (device.backend === 'cpu' ? 0 : scratch + BASE_BYTES),
+    whole: Math.max(
+      graph + triangles + (device.backend === 'cpu' ? 0 : scratch + BASE_BYTES),
+      rankingBytes(sizes, device),
+    ),
     least: BASE_BYTES + Math.max(tables, device.backend === 'cpu' ? 0 : pivotSearchBytes(entries, size)),
     leastFor: 'the tables of one vertex’s neighbourhood',
     outOfCore,

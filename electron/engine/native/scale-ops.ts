@@ -21,5 +21,6 @@ export function scaleOps(operation: Operation, devices: number): ScaleOps {
     placeCsr: operation('placeCsr'),
     placeArray: operation('placeArray') as ScaleOps['placeArray'],
     allocateAnywhere: operation('allocateAnywhere') as ScaleOps['allocateAnywhere'],
+    rankEdges: operation('rankEdges'),
   };
 }

@@ -52,6 +52,7 @@ class PairWalk {
         root_(root),
         degree_(graph.degree(root)),
         words_(divide_up(degree_, 64)),
+        first_hub_(adjacent_only ? degree_ : first_hub_of(graph, root)),
         row_(graph.offsets[root]) {}
 
   // The whole team must finish a phase before any of it starts the next. `add` takes every `parts`-th middle.
@@ -67,19 +68,35 @@ class PairWalk {
         for_ends(at, [&](int32_t end, int64_t) {
           team_.increment(scratch_.common_count[end]);
           team_.set_bit(bitmap_of(end), at);
+          if (first_hub_ < degree_ && scratch_.position[end] == 0) gather_hubs(end);
         });
       } else {
         for_ends(at, [&](int32_t end, int64_t) {
           scratch_.common_count[end] = 0;
           bitmap_of(end)[at / 64] = 0;
+          for (int32_t hub = first_hub_; hub < degree_; ++hub) bitmap_of(end)[hub / 64] = 0;
         });
       }
     }
   }
 
  private:
-  // A binary search costs about as much as reading this many entries.
-  static constexpr int64_t kSearchCost = 8;
+  WEFT_SHARED static uint64_t bit_of(const uint64_t* bitmap, int32_t at) {
+    return bitmap[at / 64] >> at % 64 & 1;
+  }
+
+  WEFT_SHARED static bool has_bit_before(const uint64_t* bitmap, int32_t at) {
+    for (int32_t word = 0; word < at / 64; ++word) {
+      if (bitmap[word] != 0) return true;
+    }
+    return (bitmap[at / 64] & ((uint64_t{1} << at % 64) - 1)) != 0;
+  }
+
+  WEFT_SHARED uint64_t bits_in_both(const uint64_t* one, const uint64_t* other) const {
+    uint64_t bits = 0;
+    for (int32_t word = 0; word < words_; ++word) bits += team_.count_bits(one[word] & other[word]);
+    return bits;
+  }
 
   WEFT_SHARED uint64_t* bitmap_of(int32_t end) const {
     return scratch_.common + int64_t{end - root_ - 1} * words_;
@@ -92,12 +109,14 @@ class PairWalk {
   }
 
   // Calls `visit(end, entry of middle-end)` for the wedges through the root's neighbour at a position.
+  // Through a hub, it takes only the ends that are adjacent to the root.
   template <class Visit>
   WEFT_SHARED void for_ends(int32_t at, Visit&& visit) const {
     team_.poll();
+    const bool adjacent_ends = adjacent_only_ || at >= first_hub_;
     const int64_t first = graph_.opposite(row_ + at) + 1,
                   last = graph_.offsets[graph_.indices[row_ + at] + 1];
-    if (adjacent_only_ && last - first > kSearchCost * graph_.higher_count(root_)) {
+    if (adjacent_ends && last - first > kSearchCost * graph_.higher_count(root_)) {
       for (int64_t own = graph_.higher[root_] + team_.lane(); own < row_ + degree_; own += Team::kLanes) {
         const int32_t end = graph_.indices[own];
         const int32_t found = position_in(graph_.indices + first, static_cast<int32_t>(last - first), end);
@@ -107,7 +126,7 @@ class PairWalk {
     }
     for (int64_t entry = first + team_.lane(); entry < last; entry += Team::kLanes) {
       const int32_t end = graph_.indices[entry];
-      if (!adjacent_only_ || scratch_.position[end] != 0) visit(end, entry);
+      if (!adjacent_ends || scratch_.position[end] != 0) visit(end, entry);
     }
   }
 
@@ -118,6 +137,29 @@ class PairWalk {
     for (int64_t entry = graph_.offsets[middle] + start; entry < graph_.offsets[middle + 1]; entry += step) {
       const int32_t position = scratch_.position[graph_.indices[entry]];
       if (position != 0) visit(position - 1);
+    }
+  }
+
+  // Hubs go into the bitmap of an end that is not adjacent to the root, but not into its count.
+  WEFT_SHARED void gather_hubs(int32_t end) const {
+    for (int32_t hub = first_hub_; hub < degree_; ++hub) {
+      if (position_in(graph_.indices + graph_.opposite(row_ + hub) + 1, graph_.beyond(row_ + hub), end) >= 0)
+        team_.set_bit(bitmap_of(end), hub);
+    }
+  }
+
+  WEFT_SHARED static void add_wedge(PairSums& totals, uint64_t common, uint64_t with_middle) {
+    totals.sums[PairSums::biclique].add(pairs_of(common - 1));
+    totals.sums[PairSums::bicliqueWithEdge].add(with_middle * (common - 2));
+    totals.sums[PairSums::wheel].add(pairs_of(with_middle));
+  }
+
+  // The lowest middle that reaches such an end adds the wedges through the hubs too.
+  WEFT_SHARED void add_hub_wedges(PairSums& totals, int32_t at, uint64_t common,
+                                  const uint64_t* theirs) const {
+    for (int32_t hub = first_hub_; hub < degree_; ++hub) {
+      if (bit_of(theirs, hub) && !has_bit_before(theirs, at))
+        add_wedge(totals, common, bits_in_both(bitmap_of(graph_.indices[row_ + hub]), theirs));
     }
   }
 
@@ -134,23 +176,19 @@ class PairWalk {
       team_.sync_group();
     }
     for_ends(at, [&](int32_t end, int64_t entry) {
-      const uint64_t common = scratch_.common_count[end];
       const bool adjacent = scratch_.position[end] != 0;
-      if (common < 2 && !adjacent) return;
       const uint64_t* theirs = bitmap_of(end);
+      uint64_t common = scratch_.common_count[end];
+      for (int32_t hub = first_hub_; hub < degree_ && !adjacent; ++hub) common += bit_of(theirs, hub);
+      if (common < 3 && !adjacent) return;
       uint64_t with_middle = 0;
       if (root_triangles > 0 && by_row) {
-        for_shared(middle, 0, 1, [&](int32_t bit) { with_middle += theirs[bit / 64] >> bit % 64 & 1; });
+        for_shared(middle, 0, 1, [&](int32_t bit) { with_middle += bit_of(theirs, bit); });
       } else if (root_triangles > 0) {
-        for (int32_t word = 0; word < words_; ++word)
-          with_middle += team_.count_bits(own[word] & theirs[word]);
+        with_middle = bits_in_both(own, theirs);
       }
-      if (!adjacent_only_) {
-        totals.sums[PairSums::biclique].add(pairs_of(common - 1));
-        totals.sums[PairSums::bicliqueWithEdge].add(with_middle * (common - 2));
-        totals.sums[PairSums::wheel].add(pairs_of(with_middle));
-      }
-      if (!adjacent) return;
+      if (!adjacent_only_) add_wedge(totals, common, with_middle);
+      if (!adjacent) return add_hub_wedges(totals, at, common, theirs);
       totals.sums[PairSums::kite].add((common - 1) * (graph_.degree(middle) - 2));
       totals.sums[PairSums::gem].add((root_triangles - 1) * (triangles_[entry] - 1));
       totals.sums[PairSums::tailedClique].add(with_middle * (int64_t{degree_} + graph_.degree(end) - 6));
@@ -168,7 +206,7 @@ class PairWalk {
   const uint32_t* triangles_;
   bool adjacent_only_;
   PairScratch scratch_;
-  int32_t root_, degree_, words_;
+  int32_t root_, degree_, words_, first_hub_;
   int64_t row_;
 };
 

@@ -2,27 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <vector>
 
+#include "core/counting/root_work.h"
+#include "core/random.h"
+#include "core/views/index_sorter.h"
 #include "core/views/stable_scatter.h"
 
 namespace weft {
 namespace {
 
 constexpr char kNotSimple[] = "Counting needs an undirected graph without self-loops or repeated edges";
-// Beginning a row costs about as much as reading this many of its entries.
-constexpr int64_t kRowCost = 4;
-// The same for a middle vertex of `sum_pairs`, whose row is begun three times by a whole group of lanes.
-constexpr int64_t kMiddleCost = 256;
 
-// Calls `visit(row, position in the row)` for a range of entries.
+// Calls `visit(vertex, thread)`, the hubs first so that the threads finish together.
 template <class Visit>
-void for_entries(const Array<const int64_t>& offsets, int64_t begin, int64_t end, Visit&& visit) {
-  auto row =
-      static_cast<int32_t>(std::upper_bound(offsets.begin(), offsets.end(), begin) - offsets.begin() - 1);
-  for (int64_t entry = begin; entry < end; ++row) {
-    const int64_t start = offsets[row], stop = std::min(offsets[row + 1], end);
-    for (; entry < stop; ++entry) visit(row, static_cast<int32_t>(entry - start));
-  }
+void for_vertices(ThreadPool& pool, int32_t vertices, Visit&& visit) {
+  pool.for_ranges(vertices, 64, [&](int64_t begin, int64_t end, int thread) {
+    for (int64_t at = end - 1; at >= begin; --at) visit(static_cast<int32_t>(vertices - 1 - at), thread);
+  });
 }
 
 // The vertices that have an edge, by ascending degree.
@@ -42,79 +40,96 @@ Array<int32_t> degree_order(ThreadPool& pool, const Csr& graph) {
   return order.first(starts[largest + 1]);
 }
 
-// Transposing the rows in their new order leaves every row sorted, with no comparisons.
-void renumber(ThreadPool& pool, const Csr& graph, RankedGraph& ranked) {
+// The two entries of an edge have tokens that cancel, so a graph's add up to 0 only if it is undirected.
+uint64_t token_of(uint32_t row, uint32_t column) {
+  const uint64_t token = mix_bits(uint64_t{std::min(row, column) + 1} << 32 | std::max(row, column));
+  return row < column ? token : 0 - token;
+}
+
+// Renumbers the graph, and fills the end of each row with its higher neighbours. Those are few enough to
+// sort.
+Array<int32_t> fill_higher(ThreadPool& pool, const Csr& graph, RankedGraph& ranked) {
   const Array<int32_t> order = degree_order(pool, graph);
   const Array<int32_t> rank = host_array<int32_t>(graph.rows);
-  const Array<int64_t> offsets = host_array<int64_t>(order.size() + 1);
-  for (int32_t v = 0; v < order.size(); ++v) {
+  const Array<int64_t> offsets = host_array<int64_t>(order.size() + 1),
+                       higher = host_array<int64_t>(order.size());
+  ranked.vertices = static_cast<int32_t>(order.size());
+  for_vertices(pool, ranked.vertices, [&](int32_t v, int) {
     rank[order[v]] = v;
     offsets[v] = graph.length(order[v]);
-  }
-  const Array<int32_t> indices = host_array<int32_t>(counts_to_offsets(offsets));
-  const Array<int64_t> filled = stable_scatter(
-      pool, indices.size(), order.size(),
-      [&](int64_t begin, int64_t end, auto&& emit) {
-        for_entries(offsets, begin, end, [&](int32_t v, int32_t at) {
-          emit(rank[graph.indices[graph.offsets[order[v]] + at]], v);
-        });
-      },
-      [&](int64_t entry, int32_t v) { indices[entry] = v; });
-  require(std::equal(offsets.begin(), offsets.end(), filled.begin()), kNotSimple);
-  ranked.vertices = static_cast<int32_t>(order.size());
-  ranked.offsets = ranked.host_offsets = offsets;
-  ranked.indices = indices;
-}
-
-Array<int32_t> mirror_entries(ThreadPool& pool, const RankedGraph& graph) {
-  const Array<int32_t> mirror = host_array<int32_t>(graph.entries());
-  stable_scatter(
-      pool, graph.entries(), graph.vertices,
-      [&](int64_t begin, int64_t end, auto&& emit) {
-        for_entries(graph.offsets, begin, end, [&](int32_t v, int32_t at) {
-          emit(graph.indices[graph.offsets[v] + at], std::pair(v, at));
-        });
-      },
-      [&](int64_t entry, std::pair<int32_t, int32_t> source) {
-        require(graph.indices[entry] == source.first, kNotSimple);
-        mirror[entry] = source.second;
-      });
-  return mirror;
-}
-
-// Finds where each row's higher neighbours begin, and what each operation will cost at each root.
-void plan_work(ThreadPool& pool, RankedGraph& ranked) {
-  const auto for_each_vertex = [&] { return host_array<int64_t>(ranked.vertices); };
-  const Array<int64_t> higher = for_each_vertex(), triangles = for_each_vertex(), cliques = for_each_vertex(),
-                       cycles = for_each_vertex(), pairs = for_each_vertex();
-  ranked.higher = higher;
-  const RankedView graph = ranked.view();
-  pool.for_ranges(graph.vertices, 256, [&](int64_t begin, int64_t end, int) {
-    for (auto v = static_cast<int32_t>(begin); v < end; ++v) {
-      const int64_t degree = graph.degree(v), words = divide_up<int64_t>(degree, 64);
-      int64_t lower = 0, wedges_down = 0, wedges_over = 0, words_up = 0;
-      for (int64_t entry = graph.offsets[v], previous = -1; entry < graph.offsets[v + 1]; ++entry) {
-        const int32_t neighbour = graph.indices[entry];
-        require(neighbour != v && neighbour != std::exchange(previous, neighbour), kNotSimple);
-        const int64_t beyond = graph.degree(neighbour) - graph.mirror[entry] - 1;
-        words_up += beyond * std::min<int64_t>(words, graph.degree(neighbour));
-        if (neighbour > v) continue;
-        ++lower;
-        wedges_down += graph.mirror[entry];
-        wedges_over += beyond;
-      }
-      const int64_t above = degree - lower;
-      higher[v] = graph.offsets[v] + lower;
-      triangles[v] = wedges_over + kRowCost * lower;
-      cliques[v] = above < 2 ? 0 : above * above;
-      cycles[v] = wedges_down < 2 ? 0 : wedges_down + lower;
-      pairs[v] = degree < 3 ? 0 : words_up + wedges_down + kMiddleCost * degree;
-    }
   });
-  ranked.triangles = make_schedule(pool, triangles);
-  ranked.cliques = make_schedule(pool, cliques);
-  ranked.cycles = make_schedule(pool, cycles);
-  ranked.pairs = make_schedule(pool, pairs);
+  const Array<int32_t> indices = host_array<int32_t>(counts_to_offsets(offsets));
+
+  struct alignas(64) Worker {
+    IndexSorter sorter;
+    uint64_t tokens = 0;
+  };
+  std::vector<Worker> workers(pool.size());
+  for_vertices(pool, ranked.vertices, [&](int32_t v, int thread) {
+    const int32_t given = order[v];
+    int32_t *const last = indices.data() + offsets[v + 1], *first = last;
+    uint64_t tokens = 0;
+    for (const int32_t neighbour :
+         std::span(graph.indices.data() + graph.offsets[given], graph.length(given))) {
+      require(neighbour != given, kNotSimple);
+      tokens += token_of(given, neighbour);
+      const int32_t other = first[-1] = rank[neighbour];
+      first -= other > v;
+    }
+    workers[thread].tokens += tokens;
+    workers[thread].sorter.sort(first, last - first);
+    require(std::adjacent_find(first, last) == last, kNotSimple);
+    higher[v] = first - indices.data();
+  });
+  uint64_t tokens = 0;
+  for (const Worker& worker : workers) tokens += worker.tokens;
+  require(tokens == 0, kNotSimple);
+  ranked.offsets = ranked.host_offsets = offsets;
+  ranked.higher = higher;
+  ranked.indices = indices;
+  return indices;
+}
+
+// Transposing the higher neighbours gives the lower ones already sorted, and pairs the entries of each edge.
+void fill_lower(ThreadPool& pool, const Array<int32_t>& indices, RankedGraph& ranked) {
+  const RankedView graph = ranked.view();
+  // The higher neighbours of all the rows before each.
+  const Array<int64_t> before = host_array<int64_t>(int64_t{graph.vertices} + 1);
+  for (int32_t v = 0; v < graph.vertices; ++v) before[v + 1] = before[v] + graph.higher_count(v);
+  const Array<int32_t> mirror = host_array<int32_t>(ranked.entries());
+  stable_scatter(
+      pool, before[graph.vertices], graph.vertices,
+      [&](int64_t begin, int64_t end, auto&& emit) {
+        auto low =
+            static_cast<int32_t>(std::upper_bound(before.begin(), before.end(), begin) - before.begin() - 1);
+        for (int64_t edge = begin; edge < end; ++low) {
+          const int64_t shift = graph.higher[low] - before[low], stop = std::min(before[low + 1], end);
+          for (; edge < stop; ++edge) emit(indices[edge + shift], std::pair(low, edge + shift));
+        }
+      },
+      [&](int64_t position, std::pair<int32_t, int64_t> source) {
+        const auto [low, up] = source;
+        const int32_t high = indices[up];
+        const int64_t down = position + before[high];
+        indices[down] = low;
+        mirror[down] = static_cast<int32_t>(up - graph.offsets[low]);
+        mirror[up] = static_cast<int32_t>(down - graph.offsets[high]);
+      });
+  ranked.mirror = mirror;
+}
+
+void plan_work(ThreadPool& pool, RankedGraph& ranked) {
+  Array<int16_t> grades[std::size(kSchedules)];
+  for (Array<int16_t>& each : grades) each = host_array<int16_t>(ranked.vertices);
+  const RankedView graph = ranked.view();
+  for_vertices(pool, graph.vertices, [&](int32_t v, int) {
+    RootWork work;
+    for (int64_t entry = graph.offsets[v]; entry < graph.offsets[v + 1]; ++entry)
+      work.add_entry(graph, v, entry);
+    work.finish(graph, v, [&](int at, int64_t amount) { grades[at][v] = grade_of(amount); });
+  });
+  for (size_t at = 0; at < std::size(kSchedules); ++at)
+    ranked.*kSchedules[at] = make_schedule(pool, grades[at]);
 }
 
 }  // namespace
@@ -136,8 +151,8 @@ int32_t RankedGraph::clique_width(int64_t position) const {
 
 RankedGraph rank_graph(ThreadPool& pool, const Csr& graph) {
   RankedGraph ranked;
-  renumber(pool, graph, ranked);
-  ranked.mirror = mirror_entries(pool, ranked);
+  const Array<int32_t> indices = fill_higher(pool, graph, ranked);
+  fill_lower(pool, indices, ranked);
   plan_work(pool, ranked);
   return ranked;
 }

@@ -48,6 +48,8 @@ struct RankedView {
   }
   // The other entry of the same edge.
   WEFT_SHARED int64_t opposite(int64_t entry) const { return offsets[indices[entry]] + mirror[entry]; }
+  // How many of the neighbour's own neighbours are higher than the row's vertex.
+  WEFT_SHARED int32_t beyond(int64_t entry) const { return degree(indices[entry]) - mirror[entry] - 1; }
 };
 
 // Where `wanted` stands in an ascending list, or −1.
@@ -79,6 +81,9 @@ struct RankedGraph : Resource {
     return {vertices, offsets.data(), indices.data(), higher.data(), mirror.data(), hot};
   }
 };
+
+inline constexpr Schedule RankedGraph::*kSchedules[] = {&RankedGraph::triangles, &RankedGraph::cliques,
+                                                        &RankedGraph::cycles, &RankedGraph::pairs};
 
 // Ranks a simple undirected graph, all in host memory. core/scale/team_graph.h puts it on devices.
 RankedGraph rank_graph(ThreadPool& pool, const Csr& graph);

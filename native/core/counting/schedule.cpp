@@ -1,26 +1,18 @@
 #include "core/counting/schedule.h"
 
 #include <algorithm>
-#include <bit>
+#include <vector>
 
 #include "core/views/stable_scatter.h"
 
 namespace weft {
 namespace {
 
-// A grade is a number's leading five bits and its length, so that grades can be sorted by counting.
-constexpr int kGradeBits = 5;
-constexpr int32_t kGrades = 64 << kGradeBits;
-
-int dropped_bits(int64_t work) {
-  return std::max(static_cast<int>(std::bit_width(static_cast<uint64_t>(work))) - kGradeBits, 0);
+int64_t most_in_grade(int32_t grade) {
+  const int dropped = (kIdleGrade - grade) >> kGradeBits;
+  const int64_t leading = (kIdleGrade - grade) & ((1 << kGradeBits) - 1);
+  return leading << dropped | ((int64_t{1} << dropped) - 1);
 }
-
-int32_t grade_of(int64_t work) {
-  return static_cast<int32_t>(dropped_bits(work) << kGradeBits | work >> dropped_bits(work));
-}
-
-int64_t most_in_grade(int64_t work) { return work | ((int64_t{1} << dropped_bits(work)) - 1); }
 
 }  // namespace
 
@@ -46,22 +38,32 @@ Schedule Schedule::part(int64_t first, int64_t end) const {
   return {roots.slice(first, end - first), done, slowdown};
 }
 
-Schedule make_schedule(ThreadPool& pool, const Array<int64_t>& work) {
-  const int64_t count = work.size() - std::count(work.begin(), work.end(), 0);
-  const Array<int32_t> roots = host_array<int32_t>(count);
-  const Array<int64_t> before = host_array<int64_t>(count + 1);
-  stable_scatter(
-      pool, work.size(), kGrades,
+Schedule make_schedule(ThreadPool& pool, const Array<int16_t>& grades) {
+  const Array<int32_t> roots = host_array<int32_t>(grades.size());
+  const Array<int64_t> starts = stable_scatter(
+      pool, grades.size(), kIdleGrade,
       [&](int64_t begin, int64_t end, auto&& emit) {
         for (int64_t root = begin; root < end; ++root) {
-          if (work[root] > 0) emit(kGrades - 1 - grade_of(work[root]), static_cast<int32_t>(root));
+          if (grades[root] != kIdleGrade) emit(grades[root], static_cast<int32_t>(root));
         }
       },
-      [&](int64_t position, int32_t root) {
-        roots[position] = root;
-        before[position] = most_in_grade(work[root]);
-      });
-  counts_to_offsets(before);
+      [&](int64_t position, int32_t root) { roots[position] = root; });
+  return graded_schedule(pool, roots.first(starts[kIdleGrade]), starts);
+}
+
+Schedule graded_schedule(ThreadPool& pool, const Array<int32_t>& roots, const Array<int64_t>& starts) {
+  std::vector<int64_t> before_grade(kGrades);
+  for (int32_t grade = 0; grade < kIdleGrade; ++grade) {
+    const int64_t count = starts[grade + 1] - starts[grade];
+    before_grade[grade + 1] = before_grade[grade] + (count > 0 ? count * most_in_grade(grade) : 0);
+  }
+  const Array<int64_t> before = host_array<int64_t>(roots.size() + 1);
+  pool.for_ranges(roots.size(), 1 << 18, [&](int64_t begin, int64_t end, int) {
+    for (int32_t grade = 0; starts[grade] < end; ++grade) {
+      for (int64_t at = std::max(starts[grade], begin); at < std::min(starts[grade + 1], end); ++at)
+        before[at + 1] = before_grade[grade] + (at + 1 - starts[grade]) * most_in_grade(grade);
+    }
+  });
   return {roots, before};
 }
 

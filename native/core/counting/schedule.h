@@ -1,10 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <chrono>
 #include <cstdint>
 #include <functional>
 
 #include "core/buffer.h"
+#include "core/portable.h"
 #include "core/thread_pool.h"
 
 namespace weft {
@@ -41,7 +43,25 @@ struct Schedule {
   Schedule part(int64_t first, int64_t end) const;
 };
 
-// `work` has an estimate for each vertex, which is 0 for those to leave out.
-Schedule make_schedule(ThreadPool& pool, const Array<int64_t>& work);
+// A grade is the length and the leading five bits of an amount of work, so that roots can be sorted by
+// counting. The heaviest comes first, and no work at all comes last.
+inline constexpr int kGradeBits = 5;
+inline constexpr int32_t kGrades = 64 << kGradeBits, kIdleGrade = kGrades - 1;
+
+WEFT_SHARED int16_t grade_of(int64_t work) {
+#ifdef __CUDA_ARCH__
+  const int length = 64 - __clzll(work);
+#else
+  const int length = std::bit_width(static_cast<uint64_t>(work));
+#endif
+  const int dropped = length > kGradeBits ? length - kGradeBits : 0;
+  return static_cast<int16_t>(kIdleGrade - (dropped << kGradeBits | work >> dropped));
+}
+
+// From each vertex's grade, on the host.
+Schedule make_schedule(ThreadPool& pool, const Array<int16_t>& grades);
+
+// From roots in order of grade. `starts`, on the host, has the position at which each grade begins.
+Schedule graded_schedule(ThreadPool& pool, const Array<int32_t>& roots, const Array<int64_t>& starts);
 
 }  // namespace weft

@@ -19,6 +19,22 @@ struct PairSums {
   WideSums<kCount> sums{};
 };
 
+// A binary search costs about as much as reading this many entries.
+inline constexpr int64_t kSearchCost = 8;
+
+// A pair that is no edge adds nothing unless it has three common neighbours. So two of a root's middles need
+// not be read: their rows can be searched for the ends that the others reach. This is the position of the
+// first such hub in the root's row, or the row's length if reading is cheaper. The degree must be 3 or more.
+WEFT_SHARED int32_t first_hub_of(const RankedView& graph, int32_t root) {
+  const int32_t degree = graph.degree(root);
+  for (int32_t at = degree - 2; at < degree; ++at) {
+    const int64_t entry = graph.offsets[root] + at;
+    const int64_t most_searches = int64_t{degree} * graph.degree(graph.indices[entry - 1]);
+    if (graph.beyond(entry) / kSearchCost > most_searches) return at;
+  }
+  return degree;
+}
+
 struct SumPairs {
   const RankedGraph& graph;
   // For each entry.

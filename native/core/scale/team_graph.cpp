@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
+#include "core/ops/rank_edges.h"
+
 namespace weft::scale {
 namespace {
 
 constexpr int64_t kWorkingBytes = int64_t{512} << 20;
 // Launches are cut this many times shorter, so that they stay short while they wait for the bus.
 constexpr int64_t kCliqueSlowdown = 8, kRowSlowdown = 64;
-
-constexpr Schedule RankedGraph::*kSchedules[] = {&RankedGraph::triangles, &RankedGraph::cliques,
-                                                 &RankedGraph::cycles, &RankedGraph::pairs};
 
 // A team of `sum_pairs` has a cell for every vertex and a bit for every entry, and no other sum needs more.
 // electron/common/memory/mining.ts counts the same.
@@ -49,13 +48,33 @@ bool fits_with_room(const Context& context, int64_t bytes) {
   return bytes + context.affordable(kWorkingBytes, 4) <= context.spare_bytes();
 }
 
-TeamGraph::TeamGraph(Team& team, const RankedGraph& ranked) : partners_(team.size() - 1) {
-  team.run([&](int member, Context& context) {
-    (member == 0 ? static_cast<RankedGraph&>(*this) : partners_[member - 1]) = place_on(context, ranked);
-  });
+TeamGraph::TeamGraph(Team& team, const RankedGraph& ranked) : TeamGraph(team.size()) {
+  team.run([&](int member, Context& context) { of(member) = place_on(context, ranked); });
   for (int member = 0; member < team.size(); ++member) {
     if (of(member).remote) host_ = ranked;
   }
+}
+
+std::shared_ptr<TeamGraph> TeamGraph::from_edges([[maybe_unused]] Team& team,
+                                                 [[maybe_unused]] const PairList& edges,
+                                                 [[maybe_unused]] const OnProgress& on_progress) {
+#ifdef WEFT_WITH_CUDA
+  // That is more than `place_on` asks for, so the graph would not have stayed in host memory either.
+  for (int member = 0; member < team.size(); ++member) {
+    if (team[member].place() == kHost || !fits_with_room(team[member], rank_edges_bytes(edges)))
+      return nullptr;
+  }
+  const std::shared_ptr<TeamGraph> graph(new TeamGraph(team.size()));
+  team.run([&](int member, Context& context) {
+    graph->of(member) = rank_edges(static_cast<cuda::Context&>(context), edges, [&](double fraction) {
+      team.throw_if_failed();
+      if (member == 0) on_progress(fraction);
+    });
+  });
+  return graph;
+#else
+  return nullptr;
+#endif
 }
 
 CachedGraph TeamGraph::with_hot_lists(int member, Context& context, int32_t most) const {

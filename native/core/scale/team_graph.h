@@ -7,6 +7,7 @@
 
 #include "core/counting/ranked_graph.h"
 #include "core/scale/team.h"
+#include "core/views/group_rows.h"
 
 namespace weft::scale {
 
@@ -20,6 +21,9 @@ struct CachedGraph {
 class TeamGraph : public RankedGraph {
  public:
   TeamGraph(Team& team, const RankedGraph& ranked);
+  // Each GPU ranks a dataset's rows for itself. Null unless they all have room for that.
+  static std::shared_ptr<TeamGraph> from_edges(Team& team, const PairList& edges,
+                                               const OnProgress& on_progress);
 
   // For cliques of up to `most` vertices, which read higher neighbours alone: as many of the highest
   // vertices' lists as fit.
@@ -28,6 +32,8 @@ class TeamGraph : public RankedGraph {
   CachedGraph with_hot_arrays(int member, Context& context) const;
 
  private:
+  explicit TeamGraph(int members) : partners_(members - 1) {}
+  RankedGraph& of(int member) { return member == 0 ? *this : partners_[member - 1]; }
   const RankedGraph& of(int member) const { return member == 0 ? *this : partners_[member - 1]; }
 
   std::vector<RankedGraph> partners_;

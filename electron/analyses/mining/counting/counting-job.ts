@@ -9,13 +9,24 @@ export interface CountingJob extends Monitor {
   readonly graph: RankedGraph;
 }
 
+/** On a CUDA card if it has room, and else on the host. */
+async function rankDataset(session: Session): Promise<RankedGraph> {
+  const { backend, dataset, views } = session;
+  const onProgress = (): void => session.report({ stage: 'Preparing the graph' });
+  onProgress();
+  const { from, to } = dataset;
+  const vertices = dataset.ids('vertices').length;
+  const ranked =
+    backend.name === 'cuda' ? await backend.scale?.rankEdges({ vertices, from, to, onProgress }) : undefined;
+  return ranked ?? backend.rankGraph({ graph: views.simpleGraph(dataset) });
+}
+
 /** The session's own graph, which stays on the device for later runs. */
 export async function jobOnDataset(session: Session): Promise<CountingJob> {
   const { backend, dataset, cancel } = session;
-  const graph = await session.resident('ranked graph', dataset.record.id, async (scope) => {
-    session.report({ stage: 'Preparing the graph' });
-    return scope.own(await backend.rankGraph({ graph: session.views.simpleGraph(dataset) }));
-  });
+  const graph = await session.resident('ranked graph', dataset.record.id, async (scope) =>
+    scope.own(await rankDataset(session)),
+  );
   return { backend, graph, cancel, report: (progress) => session.report(progress) };
 }
 
