@@ -1,5 +1,5 @@
-// Runs GraphMiner and Peregrine, built elsewhere, on the graph that Weft was given. Times are their own, which
-// leave out reading the graph and preparing it.
+// Runs GraphMiner and Peregrine, built elsewhere, on the graph that Weft was given. `ms` is the time that they
+// print, which leaves out reading the graph and preparing it; `processMs` is that of the whole process.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -10,24 +10,31 @@ const SECONDS_WORTH_REPEATING = 2;
 
 const numbersIn = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 
-/** Gives `{ ms, counts }`, or `{ ms, stopped: true }` with the time limit. */
+/** Gives `{ ms, processMs, counts }`, or `{ ms, processMs, stopped: true }` with the time limit. */
 function measure(program, args, { threads, limitSeconds }, timePattern, countPattern) {
   const env = { ...process.env, OMP_NUM_THREADS: String(threads) };
   const runs = [];
   do {
+    const began = performance.now();
     const { stdout, stderr, status, error } = spawnSync(program, args, {
       env,
       encoding: 'utf8',
       timeout: limitSeconds * 1000,
     });
-    if (error?.code === 'ETIMEDOUT') return { ms: limitSeconds * 1000, stopped: true };
+    const processMs = performance.now() - began;
+    if (error?.code === 'ETIMEDOUT') return { ms: limitSeconds * 1000, processMs, stopped: true };
     if (error || status !== 0) throw new Error(`${program} failed: ${error?.message ?? stderr}`);
     runs.push({
+      processMs,
       seconds: Number(numbersIn(stdout, timePattern)[0]),
       counts: numbersIn(stdout, countPattern),
     });
   } while (runs.length < 3 && runs[0].seconds < SECONDS_WORTH_REPEATING);
-  return { ms: 1000 * median(runs.map(({ seconds }) => seconds)), counts: runs[0].counts };
+  return {
+    ms: 1000 * median(runs.map(({ seconds }) => seconds)),
+    processMs: median(runs.map(({ processMs }) => processMs)),
+    counts: runs[0].counts,
+  };
 }
 
 const graphMinerPatterns = {

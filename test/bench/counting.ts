@@ -13,41 +13,62 @@ import { openCpu } from '../../electron/engine/native/native-backend.ts';
 import { hasRealData, readGraph, readJson } from '../support/real-data.ts';
 import { shapes } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { entriesToRead, floorsOf } from './counting-floors.ts';
 import { graphMiner, peregrine } from './counting-peers.ts';
+import { executeOrder, timeFirstRun, timePreparation, timeProcess } from './counting-waits.ts';
 import { median, printTable, timed } from './measure.ts';
 
-const cliqueTask = (size) => ({ cliqueSize: size, known: ({ cliques }) => [cliques[size]] });
-const shapeTask = (key) => ({ shape: shapes[key], known: ({ non_induced }) => [non_induced[key]] });
+const cliqueTask = (size) => ({ cliqueSize: size, wedges: ['up'], known: ({ cliques }) => [cliques[size]] });
+const shapeTask = (key, ...wedges) => ({
+  shape: shapes[key],
+  wedges,
+  known: ({ non_induced }) => [non_induced[key]],
+});
 const tasks = {
   triangles: cliqueTask(3),
   '4-cliques': cliqueTask(4),
   '5-cliques': cliqueTask(5),
   '7-cliques': cliqueTask(7),
-  diamonds: shapeTask('diamond'),
-  '4-cycles': shapeTask('cycle4'),
-  houses: shapeTask('house'),
-  '5-cycles': shapeTask('cycle5'),
-  '4-motifs': { motifSize: 4, known: ({ induced_4 }) => Object.values(induced_4) },
+  diamonds: shapeTask('diamond', 'up'),
+  '4-cycles': shapeTask('cycle4', 'down'),
+  houses: shapeTask('house', 'up', 'down'),
+  '5-cycles': shapeTask('cycle5', 'up', 'down'),
+  '4-motifs': { motifSize: 4, wedges: ['up', 'down'], known: ({ induced_4 }) => Object.values(induced_4) },
 };
 
+const largeTasks = ['triangles', '4-cliques', 'diamonds', '4-motifs'];
 const cpuTasks = ['4-cliques', '5-cliques', '4-cycles', 'houses', '5-cycles', '4-motifs'];
-const rowsByBackend = {
+/** A backend takes the set of its own name, unless `--rows` names others. */
+const rowSets = {
   cuda: {
-    'rmat-20': ['triangles', '4-cliques', 'diamonds', '4-motifs'],
+    'rmat-20': largeTasks,
     'rmat-16': ['5-cliques', '4-cycles'],
     facebook: ['7-cliques', 'houses', '5-cycles'],
     'email-enron': ['houses'],
   },
   webgpu: { 'rmat-20': ['triangles', '4-cliques'] },
   cpu: { facebook: cpuTasks, 'email-enron': cpuTasks },
+  tenth: { 'rmat-17': largeTasks },
+  uniform: { 'uniform-20': [...largeTasks, '5-cliques', '4-cycles'] },
 };
 
-/** The counts, in decimal. */
-async function answer(session, { shape, cliqueSize, motifSize }) {
-  if (shape) return [String(await countByFormula(session, shape, false))];
-  if (cliqueSize)
-    return Object.values((await analysisNamed('cliques').run(session, { size: cliqueSize })).counts);
-  return (await analysisNamed('motifs').run(session, { size: motifSize })).motifs.map(({ count }) => count);
+const isGenerated = (graphName) => /^(rmat|uniform)-/.test(graphName);
+
+/** The analysis and the parameters that ask for a task. */
+function questionOf({ shape, cliqueSize, motifSize }) {
+  if (shape) return ['match', { pattern: shape.edges.map(([a, b]) => `v${a}-v${b}`).join(', ') }];
+  return cliqueSize ? ['cliques', { size: cliqueSize }] : ['motifs', { size: motifSize }];
+}
+
+/** In decimal. */
+function countsIn({ subgraphs, counts, motifs }) {
+  return motifs?.map(({ count }) => count) ?? Object.values(counts ?? [subgraphs]);
+}
+
+async function answer(session, task) {
+  if (task.shape) return [String(await countByFormula(session, task.shape, false))];
+  const [analysis, parameters] = questionOf(task);
+  return countsIn(await analysisNamed(analysis).run(session, parameters));
 }
 
 /** The first run warms up. */
@@ -55,7 +76,7 @@ async function timeTask(session, task, repeats) {
   const runs = [];
   while (runs.length <= repeats) runs.push(await timed(() => answer(session, task)));
   for (const { value } of runs) assert.deepEqual(value, runs[0].value);
-  return { counts: runs[0].value, firstMs: runs[0].ms, ms: median(runs.slice(1).map(({ ms }) => ms)) };
+  return { counts: runs[0].value, ms: median(runs.slice(1).map(({ ms }) => ms)) };
 }
 
 /** The same session on the CPU backend, which prepares the graph when it is first asked. */
@@ -68,6 +89,7 @@ function onCpu(session, backend) {
 async function check(cpuSession, task, counts, expected, peerRuns) {
   const answers = peerRuns.filter((run) => run.counts).map((run) => [run.name, run.counts]);
   if (expected) answers.push(['reference', task.known(expected)]);
+  if (answers.length === 0 && !cpuSession) return 'nothing';
   if (answers.length === 0) answers.push(['CPU backend', await answer(cpuSession, task)]);
   const differing = answers.filter(([, other]) => String(other.toSorted()) !== String(counts.toSorted()));
   if (differing.length === 0) return answers.map(([name]) => name).join(', ');
@@ -75,51 +97,112 @@ async function check(cpuSession, task, counts, expected, peerRuns) {
   return `WRONG: ${counts}; ${differing.map(([name, other]) => `${name} has ${other}`).join('; ')}`;
 }
 
-const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
+const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en', { maximumSignificantDigits: 3 });
 
-async function benchGraph(sandbox, graphName, taskNames, { peers, repeats }) {
-  const expected = graphName.startsWith('rmat')
-    ? undefined
-    : readJson('graphs/expected.json').graphs[graphName];
+function preparationRows(graphName, graph, places) {
+  return Object.entries(places).map(([place, { simple, ranking, transfer }]) => ({
+    Graph: graphName,
+    Vertices: graph.rows.toLocaleString('en'),
+    Edges: (graph.entries / 2).toLocaleString('en'),
+    'Prepared on': place,
+    'Simple graph ms': figure(simple),
+    'Ranking ms': figure(ranking),
+    'Transfer ms': figure(transfer),
+  }));
+}
+
+function floorCells(entries, task, copyRate) {
+  const { edges, wedges } = floorsOf(entries, task.wedges, copyRate);
+  return { 'Edge floor ms': figure(edges), 'Wedge floor ms': figure(wedges) };
+}
+
+async function timeWaits(sandbox, dataset, task, counts, processes) {
+  const first = await timeFirstRun(sandbox, dataset, ...questionOf(task));
+  const { name, peakBytes } = first.run.backend;
+  const alone = processes && (await timeProcess(sandbox, first.run));
+  for (const { result } of [first.run, alone].filter(Boolean)) assert.deepEqual(countsIn(result), counts);
+  return {
+    ...(name !== 'cpu' && { 'Device MB': figure(peakBytes[0] / 1e6) }),
+    'First run ms': figure(first.ms),
+    ...(alone && { 'Weft process ms': figure(alone.ms) }),
+  };
+}
+
+function peerCells(peerRuns, key, title) {
+  return Object.fromEntries(
+    peerRuns.map((run) => [`${run.name} ${title}`, `${run.stopped ? '> ' : ''}${figure(run[key])}`]),
+  );
+}
+
+async function benchGraph(sandbox, graphName, taskNames, { peers, repeats, copyRate, processes }) {
+  const expected = isGenerated(graphName) ? undefined : readJson('graphs/expected.json').graphs[graphName];
   const dataset = expected
     ? sandbox.addGraph(...readGraph(`graphs/${expected.files[0]}`))
     : sandbox.addWorkload(graphName);
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-peers-'));
   const cpu = openCpu();
   try {
-    return await sandbox.withSession(dataset, async (session) => {
-      const cpuSession = onCpu(session, cpu);
+    const { preparation, measured, entries } = await sandbox.withSession(dataset, async (session) => {
+      const cpuSession = session.backend.name === 'cpu' ? undefined : onCpu(session, cpu);
       const graph = session.views.simpleGraph(session.dataset);
-      const prepared = await timed(() => jobOnDataset(session));
+      const places = await timePreparation(session, sandbox.choice.threads);
+      await jobOnDataset(session);
       const own = [];
-      for (const name of taskNames) own.push(await timeTask(session, tasks[name], repeats));
+      for (const name of taskNames)
+        own.push({ task: { name, ...tasks[name] }, ...(await timeTask(session, tasks[name], repeats)) });
       const timers = peers.map((peer) => peer.prepare(graph, folder));
-      const rows = [];
-      for (const [at, name] of taskNames.entries()) {
-        const { counts, ms, firstMs } = own[at];
-        const task = { name, ...tasks[name] };
-        const peerRuns = timers.map((time, peer) => ({ name: peers[peer].name, ...time(task) }));
-        const best = peerRuns.toSorted((a, b) => a.ms - b.ms)[0];
-        const cells = {
-          Graph: graphName,
-          Task: name,
-          'Prepare ms': figure(prepared.ms),
-          'First ms': figure(firstMs),
-          'Weft ms': figure(ms),
-          ...Object.fromEntries(
-            peerRuns.map((run) => [`${run.name} ms`, `${run.stopped ? '> ' : ''}${figure(run.ms)}`]),
-          ),
-          ...(best && { Ratio: `${best.stopped ? '> ' : ''}${figure(best.ms / ms)}` }),
-          'Checked against': await check(cpuSession, task, counts, expected, peerRuns),
-        };
-        rows.push({ cells, ratio: best?.ms / ms, isBound: best?.stopped });
+      for (const one of own) {
+        one.peerRuns = timers.map((time, peer) => ({ name: peers[peer].name, ...time(one.task) }));
+        one.checked = await check(cpuSession, one.task, one.counts, expected, one.peerRuns);
       }
-      return rows;
+      return {
+        preparation: preparationRows(graphName, graph, places),
+        measured: own,
+        entries: copyRate && entriesToRead(graph),
+      };
     });
+    const rows = [];
+    for (const { task, counts, ms, peerRuns, checked } of measured) {
+      const best = peerRuns.toSorted((a, b) => a.ms - b.ms)[0];
+      const cells = {
+        Graph: graphName,
+        Task: task.name,
+        'Weft ms': figure(ms),
+        ...peerCells(peerRuns, 'ms', 'ms'),
+        ...(best && { Ratio: `${best.stopped ? '> ' : ''}${figure(best.ms / ms)}` }),
+        ...(entries && floorCells(entries, task, copyRate)),
+        ...(await timeWaits(sandbox, dataset, task, counts, processes)),
+        ...(processes && peerCells(peerRuns, 'processMs', 'process ms')),
+        'Checked against': checked,
+      };
+      rows.push({ cells, ratio: best?.ms / ms, isBound: best?.stopped });
+    }
+    return { preparation, rows };
   } finally {
     cpu.close();
     rmSync(folder, { recursive: true });
   }
+}
+
+async function benchRows(sandbox, rowSet, settings) {
+  const graphs = [];
+  for (const [graphName, allTasks] of Object.entries(rowSet)) {
+    const taskNames = allTasks.filter((name) => settings.only.test(`${graphName} ${name}`));
+    if (taskNames.length === 0) continue;
+    if (!hasRealData && !isGenerated(graphName)) console.log(`Skipped ${graphName}: no reference data.`);
+    else graphs.push(await benchGraph(sandbox, graphName, taskNames, settings));
+  }
+  if (graphs.length === 0) return;
+  const rows = graphs.flatMap((graph) => graph.rows);
+  for (const table of [graphs.flatMap(({ preparation }) => preparation), rows.map(({ cells }) => cells)]) {
+    console.log();
+    printTable(table);
+  }
+  if (settings.peers.length === 0) return;
+  const mean = Math.exp(rows.reduce((sum, { ratio }) => sum + Math.log(ratio), 0) / rows.length);
+  console.log(
+    `Geometric mean of the ratios: ${rows.some(({ isBound }) => isBound) ? 'over ' : ''}${figure(mean)}`,
+  );
 }
 
 async function benchBackend({ name: backend, device }, options) {
@@ -138,29 +221,20 @@ async function benchBackend({ name: backend, device }, options) {
   if (peers.length === 0)
     console.log('No peer was measured: give --graphminer or --peregrine its built programs.');
 
+  const settings = {
+    peers,
+    only: new RegExp(options.only),
+    repeats: Number(options.repeats),
+    copyRate: Number(options['copy-rate']),
+    processes: options.processes,
+  };
   const sandbox = new Sandbox({ backend, threads });
-  const rows = [];
   try {
-    for (const [graphName, allTasks] of Object.entries(rowsByBackend[options.rows ?? backend])) {
-      const taskNames = allTasks.filter((name) => new RegExp(options.only).test(`${graphName} ${name}`));
-      if (taskNames.length === 0) continue;
-      if (!hasRealData && !graphName.startsWith('rmat'))
-        console.log(`Skipped ${graphName}: no reference data.`);
-      else
-        rows.push(
-          ...(await benchGraph(sandbox, graphName, taskNames, { peers, repeats: Number(options.repeats) })),
-        );
-    }
+    for (const name of (options.rows ?? backend).split(','))
+      await benchRows(sandbox, rowSets[name], settings);
   } finally {
     sandbox.close();
   }
-  if (rows.length === 0) return;
-  printTable(rows.map(({ cells }) => cells));
-  if (peers.length === 0) return;
-  const mean = Math.exp(rows.reduce((sum, { ratio }) => sum + Math.log(ratio), 0) / rows.length);
-  console.log(
-    `Geometric mean of the ratios: ${rows.some(({ isBound }) => isBound) ? 'over ' : ''}${figure(mean)}`,
-  );
 }
 
 export async function benchCounting(args: string[]) {
@@ -175,8 +249,16 @@ export async function benchCounting(args: string[]) {
       graphminer: { type: 'string' },
       peregrine: { type: 'string' },
       'peer-limit': { type: 'string', default: '60' },
+      'copy-rate': { type: 'string' },
+      processes: { type: 'boolean' },
+      // What `--processes` gives to each process that it starts.
+      execute: { type: 'string' },
     },
   });
+  if (options.execute) return executeOrder(options.execute);
+  const unknown = options.rows?.split(',').find((name) => !Object.hasOwn(rowSets, name));
+  if (unknown !== undefined)
+    throw new Error(`There are no rows "${unknown}". There are: ${Object.keys(rowSets).join(', ')}.`);
   for (const backend of (await listBackends(options.backend ? [options.backend] : undefined)).filter(
     ({ software }) => options.backend || !software,
   )) {

@@ -3,13 +3,70 @@ import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { findFrequent } from '../../electron/analyses/mining/frequent/grow.ts';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
+import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
+import { printPattern } from '../../electron/common/pattern/print.ts';
 import { listBackends } from '../../electron/engine/backends.ts';
+import { range } from '../support/references/counting.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { hasRealData, readGraph, readJson } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { seeded } from '../support/seeded.ts';
 import { median, printTable, timed } from './measure.ts';
 
 const count = (pattern, induced) => (sandbox, dataset) => countByPlan(sandbox, dataset, { pattern, induced });
+
+/** 2^17 vertices of four labels, with about 32 neighbours each. */
+function uniformGraph() {
+  const random = seeded(1);
+  const vertices = range(2 ** 17);
+  const below = (bound) => Math.floor(bound * random());
+  const edges = range(16 * vertices.length).map(() => [below(vertices.length), below(vertices.length)]);
+  return [edges, { vertices, labels: vertices.map(() => String(below(4))) }];
+}
+
+/** The embeddings of a cycle with these labels, of which null is any, by walking every path. */
+function walkCycles([edges, { labels }], wanted) {
+  const neighbours = labels.map(() => new Set());
+  for (const [a, b] of edges.map((edge) => edge.map(Number))) {
+    neighbours[a].add(b);
+    neighbours[b].add(a);
+  }
+  const path = [];
+  const extend = (vertex) => {
+    const label = wanted[path.length];
+    if ((label !== null && labels[vertex] !== label) || path.includes(vertex)) return 0;
+    if (path.length === wanted.length - 1) return Number(neighbours[path[0]].has(vertex));
+    let found = 0;
+    path.push(vertex);
+    for (const next of neighbours[vertex]) found += extend(next);
+    path.pop();
+    return found;
+  };
+  return labels.reduce((sum, _, vertex) => sum + extend(vertex), 0);
+}
+
+/** A task with a `reference`, which gives its answer without the engine. */
+const checked = (work, reference) => Object.assign(work, { reference });
+
+function labelledCycle(labels, symmetries) {
+  const stops = labels.map((label, at) => `v${at}${label === null ? '' : `:${label}`}`);
+  return checked(count(`${stops.join('-')}-v0`), (graph) => walkCycles(graph, labels) / symmetries);
+}
+
+async function answerQueries(sandbox, dataset) {
+  let subgraphs = 0n;
+  for (const name of Object.keys(readJson('graphs/expected.json').hprd_queries)) {
+    const [edges, { labels }] = readGraph(`graphs/hprd/query_graph/${name}.graph`);
+    const pattern = printPattern(
+      patternOfEdges(
+        edges.map((edge) => edge.map(Number)),
+        labels,
+      ),
+    );
+    subgraphs += await countByPlan(sandbox, dataset, { pattern });
+  }
+  return subgraphs;
+}
 
 const tasksByGraph = {
   facebook: {
@@ -30,7 +87,10 @@ const tasksByGraph = {
   hprd: {
     '6-cycle': count('cycle-6'),
     '6-cycle, induced': count('cycle-6', true),
-    '6-cycle, three labels': count('a:7-b-c:9-d-e:7-f-a'),
+    '6-cycle, three labels': labelledCycle(['7', null, '9', null, '7', null], 2),
+    '100 labelled queries of 16 vertices': checked(answerQueries, (_, { hprd_queries: queries }) =>
+      Object.values(queries).reduce((sum, { subgraphs }) => sum + BigInt(subgraphs), 0n),
+    ),
     cube: count('a-b-c-d-a, e-f-g-h-e, a-e, b-f, c-g, d-h'),
   },
   citeseer: {
@@ -41,6 +101,7 @@ const tasksByGraph = {
         async (session) => (await findFrequent(session, { support: 50, maxEdges: 5 })).length,
       ),
   },
+  uniform: { '4-cycle, four labels': labelledCycle(['0', '1', '2', '3'], 1) },
 };
 
 export async function benchPatterns(args) {
@@ -49,7 +110,7 @@ export async function benchPatterns(args) {
     args,
     options: { backend: { type: 'string' }, repeats: { type: 'string', default: '3' } },
   });
-  const { graphs } = readJson('graphs/expected.json');
+  const expected = readJson('graphs/expected.json');
   const rows = new Map();
   for (const { name: backend, device } of (await listBackends(values.backend?.split(','))).filter(
     ({ available, software }) => available && (values.backend || !software),
@@ -58,16 +119,27 @@ export async function benchPatterns(args) {
     const sandbox = new Sandbox({ backend });
     try {
       for (const [graph, tasks] of Object.entries(tasksByGraph)) {
-        const dataset = sandbox.addGraph(...readGraph(`graphs/${graphs[graph].files[0]}`));
+        const given =
+          graph === 'uniform' ? uniformGraph() : readGraph(`graphs/${expected.graphs[graph].files[0]}`);
+        const dataset = sandbox.addGraph(...given);
         for (const [task, work] of Object.entries(tasks)) {
           // The first run warms up.
-          const answer = (await work(sandbox, dataset)).toLocaleString('en');
+          const first = await timed(() => work(sandbox, dataset));
           const times = [];
           while (times.length < Number(values.repeats))
             times.push((await timed(() => work(sandbox, dataset))).ms);
-          const row = rows.get(task) ?? { graph, task, answer };
-          assert.equal(answer, row.answer, `The backends disagree on ${task}`);
-          rows.set(task, { ...row, [`${backend} ms`]: median(times).toFixed(1) });
+          const row = rows.get(task) ?? {
+            graph,
+            task,
+            answer: (work.reference?.(given, expected) ?? first.value).toLocaleString('en'),
+            'checked against': work.reference ? 'reference' : 'other backends',
+          };
+          assert.equal(first.value.toLocaleString('en'), row.answer, `${backend} differs on ${task}`);
+          rows.set(task, {
+            ...row,
+            [`${backend} first ms`]: first.ms.toFixed(1),
+            [`${backend} ms`]: median(times).toFixed(1),
+          });
         }
       }
     } finally {
