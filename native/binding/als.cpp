@@ -1,7 +1,6 @@
 #include "core/ops/als.h"
 
-#include "binding/call.h"
-#include "core/ops/passes.h"
+#include "binding/tables.h"
 #include "core/scale/blocked_als.h"
 
 namespace weft::binding {
@@ -124,13 +123,6 @@ const Export export_gram("gram", [](Call& call) {
   call.on_device([&](auto& context) { gram(context, product); });
   return call.undefined();
 });
-
-const int32_t* read_map(const Call& call, const char* name, int32_t size, int32_t targets) {
-  const Array<const int32_t> map = call.optional_array<const int32_t>(name, size);
-  if (map && !call.on_device([&](auto& context) { return all_within(context, map, -1, targets); }))
-    Call::refuse(name, "has an index out of range");
-  return map.data();
-}
 
 const Export export_prediction_errors("predictionErrors", [](Call& call) {
   const Matrix given = read_matrix(call, "matrix");

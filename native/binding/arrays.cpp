@@ -12,13 +12,6 @@ Place place_of(const Call& call) { return call.has_device() ? call.context().pla
 
 size_t bytes_of(const Buffer& buffer) { return static_cast<size_t>(buffer.length) * size_of(buffer.dtype); }
 
-const Buffer& writable_buffer(const Call& call, const char* name, Place place) {
-  const Buffer& buffer = *call.resource<Buffer>(name, place);
-  if (!buffer.writable) Call::refuse(name, "is read-only");
-  buffer.copies.clear();
-  return buffer;
-}
-
 // Where the chunk that begins at element `start` lies in the buffer.
 std::byte* locate(const Call& call, const Buffer& buffer, std::span<std::byte> chunk) {
   const size_t start = static_cast<size_t>(call.integer("start", 0, buffer.length)) * size_of(buffer.dtype);
@@ -64,7 +57,7 @@ const Export read_chunk("readChunk", [](Call& call) {
 });
 
 const Export write_chunk("writeChunk", [](Call& call) {
-  const Buffer& buffer = writable_buffer(call, "array", place_of(call));
+  const Buffer& buffer = call.writable_buffer("array", place_of(call));
   const std::span<std::byte> chunk = call.chunk("chunk", buffer.dtype);
   std::byte* target = locate(call, buffer, chunk);
   if (call.has_device())
@@ -83,7 +76,7 @@ const Export upload("upload", [](Call& call) {
 
 const Export download("download", [](Call& call) {
   const Buffer& source = *call.resource<Buffer>("source");
-  const Buffer& target = writable_buffer(call, "target", kHost);
+  const Buffer& target = call.writable_buffer("target", kHost);
   require_same_shape(target, source);
   call.context().download_bytes(target.memory.get(), source.memory.get(), bytes_of(source));
   return call.undefined();
@@ -91,7 +84,7 @@ const Export download("download", [](Call& call) {
 
 const Export copy("copy", [](Call& call) {
   const Buffer& source = *call.resource<Buffer>("source");
-  const Buffer& target = writable_buffer(call, "target", place_of(call));
+  const Buffer& target = call.writable_buffer("target", place_of(call));
   require_same_shape(target, source);
   call.context().copy_bytes(target.memory.get(), source.memory.get(), bytes_of(source));
   return call.undefined();

@@ -90,15 +90,20 @@ std::shared_ptr<Resource> Call::any_resource(const char* name, Place place) cons
   return *slot;
 }
 
+const Buffer& Call::writable_buffer(const char* name, Place place) const {
+  const Buffer& found = *resource<Buffer>(name, place);
+  if (!found.writable) refuse(name, "is read-only");
+  found.copies.clear();
+  return found;
+}
+
 const Buffer& Call::buffer(const char* name, Place place, DType dtype, int64_t size, bool writes) const {
   const Buffer& found = *resource<Buffer>(name, place);
   if (found.dtype != dtype) refuse(name, "must hold " + name_of(dtype) + ", not " + name_of(found.dtype));
   if (size != kAnySize && found.length != size) {
     refuse(name, "must have " + std::to_string(size) + " elements, not " + std::to_string(found.length));
   }
-  if (writes && !found.writable) refuse(name, "is read-only");
-  if (writes) found.copies.clear();
-  return found;
+  return writes ? writable_buffer(name, place) : found;
 }
 
 }  // namespace weft::binding

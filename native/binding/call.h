@@ -91,6 +91,8 @@ class Call {
     return resource<T>(name, context().place());
   }
   const Csr& csr(const char* name) const { return *resource<Csr>(name); }
+  // An array of any element type that the operation writes to.
+  const Buffer& writable_buffer(const char* name, Place place) const;
 
   // An array on this call's device. Ask for `const T` unless the operation writes to it.
   template <class T>

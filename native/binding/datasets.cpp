@@ -1,5 +1,6 @@
 // What import reports and filters ask of a dataset's matrix.
 #include "binding/call.h"
+#include "binding/pair_list.h"
 #include "core/views/peel.h"
 #include "core/views/repeated_rows.h"
 
@@ -7,13 +8,8 @@ namespace weft::binding {
 namespace {
 
 const Export find_repeats("repeatedRows", [](Call& call) {
-  const PairList pairs{call.index("rows"),
-                       call.index("columns"),
-                       call.array<const int32_t>("from"),
-                       call.array<const int32_t>("to"),
-                       {}};
   Napi::Array result = Napi::Array::New(call.env());
-  for (const int64_t row : repeated_rows(call.host().pool(), pairs, call.csr("merged"),
+  for (const int64_t row : repeated_rows(call.host().pool(), read_pairs(call), call.csr("merged"),
                                          call.flag("undirected"), call.index("limit", 1)))
     result[result.Length()] = static_cast<double>(row);
   return result;

@@ -127,8 +127,7 @@ const Export export_adam("adamStep", [](Call& call) {
 
 const Export export_convert("convert", [](Call& call) {
   const Buffer& source = *call.resource<Buffer>("source");
-  const Buffer& target = *call.resource<Buffer>("target");
-  if (!target.writable) Call::refuse("target", "is read-only");
+  const Buffer& target = call.writable_buffer("target", call.context().place());
   require(source.length == target.length, "A conversion needs arrays of one length");
   return run_step(call, source.length,
                   Convert{source.memory.get(), source.dtype, target.memory.get(), target.dtype});

@@ -14,13 +14,10 @@ Array<const T> copy_of(Context& context, const Array<const T>& source) {
   return copy;
 }
 
-// Gives each of `count` rows or columns one of `places`. Null where they keep their numbers.
-const int32_t* read_map(const Call& call, const char* name, int32_t count, int32_t places) {
-  const Array<const int32_t> map = call.optional_array<const int32_t>(name, count);
-  if (!map && count > places) Call::refuse(name, "is needed, since the matrix is larger than the result");
-  if (map && !call.on_device([&](auto& context) { return all_within(context, map, -1, places); }))
-    Call::refuse(name, "has an index out of range");
-  return map.data();
+const int32_t* read_cell_map(const Call& call, const char* name, int32_t count, int32_t places) {
+  if (!call.has(name) && count > places)
+    Call::refuse(name, "is needed, since the matrix is larger than the result");
+  return read_map(call, name, count, places);
 }
 
 const Export export_transpose("transpose", [](Call& call) {
@@ -91,8 +88,8 @@ const Export export_dense("addToDense", [](Call& call) {
   const Array<double> totals = call.context().zeros<double>(result.size());
   run_step(call, matrix,
            AddToCell{matrix.indices.data(), optional_floats(call, "weights", matrix.entries()),
-                     read_map(call, "rowMap", matrix.rows, height),
-                     read_map(call, "columnMap", matrix.columns, width), width, totals.data()});
+                     read_cell_map(call, "rowMap", matrix.rows, height),
+                     read_cell_map(call, "columnMap", matrix.columns, width), width, totals.data()});
   return run_step(call, result.size(), AddTotals{totals.data(), scale, result.data()});
 });
 

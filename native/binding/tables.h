@@ -1,4 +1,4 @@
-// Reading the arguments that the segment, sparse and dense operations share.
+// Reading the arguments that the operations on matrices and tables share.
 #pragma once
 
 #include <initializer_list>
@@ -27,6 +27,14 @@ inline const float* floats(const Call& call, const char* name, int64_t size) {
 
 inline const float* optional_floats(const Call& call, const char* name, int64_t size) {
   return call.optional_array<const float>(name, size).data();
+}
+
+// Gives each of `count` rows or columns one of `places`, or -1. Null where they keep their numbers.
+inline const int32_t* read_map(const Call& call, const char* name, int32_t count, int32_t places) {
+  const Array<const int32_t> map = call.optional_array<const int32_t>(name, count);
+  if (map && !call.on_device([&](auto& context) { return all_within(context, map, -1, places); }))
+    Call::refuse(name, "has an index out of range");
+  return map.data();
 }
 
 // `inputs` are read at other places than are written, so the result cannot be one of them.

@@ -156,8 +156,18 @@ describeOnNative('ALS past one device', (backend) => {
           });
           const absoluteError = (bias) =>
             host.values.read().reduce((sum, value) => sum + Math.abs(value - bias), 0);
-          for (const bias of [0, 2, 5]) {
-            await device.write(model.items.biases, 0, new Float32Array(host.columns).fill(bias));
+          const target = model.items.biases;
+          const source = scope.own(await device.allocate('float32', host.columns));
+          const writers = [
+            (values) => device.write(target, 0, values),
+            () => device.copy(source, target),
+            () => device.convert({ source, target }),
+            () => device.elementwise({ operation: 'add', left: source, right: 0, result: target }),
+          ];
+          for (const [bias, write] of [...writers, ...writers].entries()) {
+            const values = new Float32Array(host.columns).fill(bias);
+            await device.write(source, 0, values);
+            await write(values);
             assert.equal((await device.predictionErrors({ matrix, model })).absolute, absoluteError(bias));
           }
         },
