@@ -1,13 +1,12 @@
-#include "cpu/context.h"
 #include "cpu/simd/tensor_kernels.h"
+#include "cpu/simd_ranges.h"
 
 namespace weft {
 
 void for_each_index(cpu::Context& context, int64_t count, const IndexStep& step) {
   const int64_t grain = std::holds_alternative<Fold>(step) ? 1 << 12 : 1 << 16;
-  context.with_isa([&](auto isa) {
-    context.pool().for_ranges(
-        count, grain, [&](int64_t begin, int64_t end, int) { cpu::run_indices<isa()>(step, begin, end); });
+  cpu::for_simd_ranges(context, count, grain, [&](auto isa, int64_t begin, int64_t end, int) {
+    cpu::run_indices<isa()>(step, begin, end);
   });
 }
 

@@ -1,6 +1,7 @@
 // The rows are cut into parts by their number alone, and the parts summed in order in float64, so the result
 // is the same on any number of threads.
 #include "cpu/padded_table.h"
+#include "cpu/simd_ranges.h"
 
 namespace weft {
 
@@ -12,14 +13,12 @@ void gram(cpu::Context& context, const Gram& product) {
   const int64_t part_rows = std::max<int64_t>(divide_up(product.rows, kMostParts), 1024);
   const int64_t parts = divide_up(product.rows, part_rows);
   const Array<float> partial = host_array<float>(parts * cells);
-  context.with_isa([&](auto isa) {
-    context.pool().for_ranges(product.rows, part_rows, [&](int64_t begin, int64_t end, int) {
-      for (int64_t at = begin; at < end; at += kCancelInterval) {
-        context.throw_if_cancelled();
-        cpu::add_gram<isa()>(padded.table(), at, std::min(at + kCancelInterval, end),
-                             &partial[begin / part_rows * cells]);
-      }
-    });
+  cpu::for_simd_ranges(context, product.rows, part_rows, [&](auto isa, int64_t begin, int64_t end, int) {
+    for (int64_t at = begin; at < end; at += kCancelInterval) {
+      context.throw_if_cancelled();
+      cpu::add_gram<isa()>(padded.table(), at, std::min(at + kCancelInterval, end),
+                           &partial[begin / part_rows * cells]);
+    }
   });
   for (int row = 0; row < factors; ++row) {
     for (int column = row; column < factors; ++column) {

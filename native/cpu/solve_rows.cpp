@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "cpu/padded_table.h"
+#include "cpu/simd_ranges.h"
 
 namespace weft {
 namespace {
@@ -41,12 +42,10 @@ Precision solve_rows(cpu::Context& context, const Csr& matrix, const SolveRows& 
   const int64_t scratch_size = round_up<int64_t>(cpu::solve_scratch(width), 32);
   const Array<float> scratch = host_array<float>(scratch_size * context.pool().size());
   const std::vector<RowRange> ranges = plan_ranges(problem, width);
-  context.with_isa([&](auto isa) {
-    context.pool().for_ranges(std::ssize(ranges), 1, [&](int64_t at, int64_t, int thread) {
-      for (int32_t row = ranges[at].begin; row < ranges[at].end; ++row) {
-        cpu::solve_row<isa()>(problem, fixed.table(), base.data(), row, &scratch[thread * scratch_size]);
-      }
-    });
+  cpu::for_simd_ranges(context, std::ssize(ranges), 1, [&](auto isa, int64_t at, int64_t, int thread) {
+    for (int32_t row = ranges[at].begin; row < ranges[at].end; ++row) {
+      cpu::solve_row<isa()>(problem, fixed.table(), base.data(), row, &scratch[thread * scratch_size]);
+    }
   });
   return Precision::float32;
 }

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "cpu/context.h"
 #include "cpu/simd/als_kernels.h"
+#include "cpu/simd_ranges.h"
 
 namespace weft {
 namespace {
@@ -29,12 +29,13 @@ Array<float> pack_panels(cpu::Context& context, const Model& model, int width) {
 }  // namespace
 
 void top_items(cpu::Context& context, const TopItems& request) {
-  context.with_isa([&](auto isa) {
-    const Array<float> panels = pack_panels(context, request.model, cpu::kTopItemsOf<isa()>);
-    context.pool().for_ranges(request.count, cpu::kTopUsers, [&](int64_t begin, int64_t end, int) {
-      cpu::rank_items<isa()>(request, panels.data(), static_cast<int32_t>(begin), static_cast<int32_t>(end));
-    });
-  });
+  const int width = context.with_isa([](auto isa) { return cpu::kTopItemsOf<isa()>; });
+  const Array<float> panels = pack_panels(context, request.model, width);
+  cpu::for_simd_ranges(context, request.count, cpu::kTopUsers,
+                       [&](auto isa, int64_t begin, int64_t end, int) {
+                         cpu::rank_items<isa()>(request, panels.data(), static_cast<int32_t>(begin),
+                                                static_cast<int32_t>(end));
+                       });
 }
 
 }  // namespace weft

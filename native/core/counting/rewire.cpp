@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 
+#include "core/prefetch.h"
 #include "core/random.h"
 #include "core/thread_pool.h"
 #include "core/views/group_rows.h"
@@ -19,12 +20,6 @@ constexpr int64_t kStepsPerEdge = 10;
 constexpr int64_t kStepsBetweenReports = 1 << 18;
 // What one graph needs for each edge while it is made, and what all that are made together may take.
 constexpr int64_t kBytesPerEdge = 64, kBatchBytes = int64_t{1} << 30;
-
-void prefetch([[maybe_unused]] const void* address) {
-#ifndef _MSC_VER
-  __builtin_prefetch(address);
-#endif
-}
 
 // Linear probing. No edge has the key 0, which would be a self-loop.
 class EdgeSet {

@@ -10,11 +10,14 @@
 
 namespace weft::sampling {
 
+// Only MSVC gets std::atomic_ref, which libc++ lacks before version 19.
 WEFT_SHARED uint32_t load_word(uint32_t* word) {
 #ifdef __CUDA_ARCH__
   return *static_cast<volatile uint32_t*>(word);
-#else
+#elif defined(_MSC_VER)
   return std::atomic_ref<uint32_t>(*word).load(std::memory_order_relaxed);
+#else
+  return __atomic_load_n(word, __ATOMIC_RELAXED);
 #endif
 }
 
@@ -22,8 +25,11 @@ WEFT_SHARED uint32_t load_word(uint32_t* word) {
 WEFT_SHARED uint32_t swap_word(uint32_t* word, uint32_t expected, uint32_t value) {
 #ifdef __CUDA_ARCH__
   return atomicCAS(word, expected, value);
-#else
+#elif defined(_MSC_VER)
   std::atomic_ref<uint32_t>(*word).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+  return expected;
+#else
+  __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   return expected;
 #endif
 }

@@ -6,16 +6,12 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/prefetch.h"
+
 namespace weft::text {
 namespace {
 
 constexpr size_t kBlock = 32;
-
-void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-  __builtin_prefetch(address);
-#endif
-}
 
 template <class Word>
 uint64_t load(const char* at) {

@@ -1,6 +1,7 @@
 // The widest float vector of the instruction set being compiled.
 #pragma once
 
+#include "core/prefetch.h"
 #include "cpu/isa.h"
 
 #if defined(WEFT_X86)
@@ -74,9 +75,6 @@ inline float sum_lanes(__m128 v) {
   v = _mm_add_ps(v, _mm_movehl_ps(v, v));
   return _mm_cvtss_f32(_mm_add_ss(v, _mm_shuffle_ps(v, v, 1)));
 }
-inline void prefetch(const void* address) { _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0); }
-#else
-inline void prefetch(const void* address) { __builtin_prefetch(address); }
 #endif
 #if defined(__AVX2__)
 inline float sum_lanes(__m256 v) {
