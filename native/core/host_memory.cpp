@@ -22,7 +22,12 @@
 namespace weft {
 namespace {
 
-constexpr size_t kSmallAllocation = size_t{1} << 18;
+// A sanitizer knows the bounds and the lifetime of a heap block, but not of mapped or recycled pages.
+#ifdef WEFT_SANITIZED
+constexpr size_t kLargestHeapBlock = size_t{1} << 30;
+#else
+constexpr size_t kLargestHeapBlock = size_t{1} << 18;
+#endif
 constexpr std::align_val_t kAlignment{64};
 
 [[noreturn]] void fail_on_file(const std::string& path, int code) {
@@ -77,8 +82,8 @@ int reserve_blocks(int file, size_t bytes) {
 }  // namespace
 
 Memory allocate_host(size_t bytes) {
-  if (bytes <= kSmallAllocation) {
-    void* data = std::memset(::operator new(bytes + 1, kAlignment), 0, bytes);
+  if (bytes <= kLargestHeapBlock) {
+    void* data = std::memset(::operator new(bytes, kAlignment), 0, bytes);
     return Memory(data, [](void* block) { ::operator delete(block, kAlignment); });
   }
   Memory memory =

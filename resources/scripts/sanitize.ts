@@ -5,50 +5,67 @@ import { globSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { root, run } from './tools.ts';
 
-const builds = {
-  address: { sanitizers: 'address,undefined', runtime: 'libasan.so' },
+interface Build {
+  sanitizers: string;
+  runtime: string;
+}
+
+const builds: Record<string, Build> = {
+  address: { sanitizers: 'address,undefined,float-cast-overflow', runtime: 'libasan.so' },
   thread: { sanitizers: 'thread', runtime: 'libtsan.so' },
 };
-const [only, ...filters] = process.argv.slice(2);
+const NATIVE_TESTS = [
+  'test/conformance/',
+  ...['counting', 'engine/', 'graphs/', 'import/', 'memory', 'mining-calls', 'recommenders/'].map(
+    (name) => `test/unit/${name}`,
+  ),
+];
 
 const libraryPath = (name: string): string =>
   execFileSync('g++', [`-print-file-name=${name}`], { encoding: 'utf8' }).trim();
 
-function isClean(name: string, { sanitizers, runtime }: (typeof builds)['address']): boolean {
+/**
+ * Node and DuckDB are not instrumented, so the thread sanitizer sees their copies and not what orders them.
+ * Its warnings count when a frame lies in the addon. Every other report counts wherever it lies.
+ */
+function findingsIn(log: string): string[] {
+  return log
+    .split(/^=+\n/m)
+    .map((report) => report.replace(/^ThreadSanitizer: reported \d+ warnings$/m, '').trim())
+    .filter(
+      (report) => report.includes('weft.node') || (report && !report.startsWith('WARNING: ThreadSanitizer')),
+    );
+}
+
+function isClean(name: string, { sanitizers, runtime }: Build, files: string[]): boolean {
   const folder = path.join(root, 'out', `native-${name}`);
-  const reports = (): string[] => globSync(path.join(folder, 'report.*'));
-  const log = `log_path=${path.join(folder, 'report')}`;
   Object.assign(process.env, { WEFT_CUDA: 'off', WEFT_SANITIZE: sanitizers, WEFT_NATIVE_OUT: folder });
   if (!run(process.execPath, 'resources/scripts/build-native.ts')) return false;
 
-  for (const report of reports()) rmSync(report);
-  // Node is not instrumented, so its own leaks and races are left out.
+  const logs = (): string[] => globSync(path.join(folder, 'report.*'));
+  for (const file of logs()) rmSync(file);
+  const log = `log_path='${path.join(folder, 'report')}'`;
   Object.assign(process.env, {
-    ASAN_OPTIONS: `${log}:detect_leaks=0:allocator_may_return_null=1`,
+    // The leak check cannot see the handles that JavaScript holds.
+    ASAN_OPTIONS: `${log}:detect_leaks=0`,
     UBSAN_OPTIONS: `${log}:print_stacktrace=1`,
-    TSAN_OPTIONS: `${log}:ignore_noninstrumented_modules=1:report_signal_unsafe=0:exitcode=0`,
+    TSAN_OPTIONS: `${log}:exitcode=0`,
     WEFT_ADDON: path.join(folder, 'weft.node'),
     WEFT_TEST_BACKENDS: 'cpu',
     WEFT_PRELOAD: `${libraryPath(runtime)} ${libraryPath('libstdc++.so')}`,
   });
-  const files =
-    filters.length > 0 ? filters : ['test/conformance', 'test/unit/import', 'ratings-split', 'workers'];
-  const passed = run(
-    process.execPath,
-    'node_modules/vitest/vitest.mjs',
-    'run',
-    '--testTimeout=1200000',
-    ...files,
-  );
-  const ours = reports()
-    .map((report) => readFileSync(report, 'utf8'))
-    .filter((text) => /weft::|runtime error/.test(text));
-  for (const text of ours) console.error(text);
-  return passed && ours.length === 0;
+  const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--testTimeout=1200000', '--hookTimeout=1200000'];
+  const passed = run(process.execPath, ...vitest, ...files);
+  const findings = logs().flatMap((file) => findingsIn(readFileSync(file, 'utf8')));
+  for (const finding of findings) console.error(`${finding}\n`);
+  return passed && findings.length === 0;
 }
 
+const [only, ...filters] = process.argv.slice(2);
 const chosen = Object.entries(builds).filter(([name]) => !only || name === only);
-const failed = chosen.filter(([name, build]) => !isClean(name, build)).map(([name]) => name);
+const failed = chosen
+  .filter(([name, build]) => !isClean(name, build, filters.length > 0 ? filters : NATIVE_TESTS))
+  .map(([name]) => name);
 if (chosen.length === 0)
   console.error(`There is no build called "${only}". There are: ${Object.keys(builds).join(', ')}.`);
 else console.log(failed.length > 0 ? `Not clean: ${failed.join(', ')}.` : 'Clean.');
