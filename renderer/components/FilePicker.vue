@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
+import { fileName } from '../file-name.ts';
 import { api } from '../rpc.ts';
 
 const { title } = defineProps<{ title: string }>();
@@ -14,7 +15,7 @@ async function choose(): Promise<void> {
 <template>
   <div class="row">
     <NButton class="grow" :title="file" @click="choose">
-      <span class="ellipsis">{{ file?.split(/[\\/]/).at(-1) ?? 'Choose a file…' }}</span>
+      <span class="ellipsis">{{ file ? fileName(file) : 'Choose a file…' }}</span>
     </NButton>
     <button v-if="file" type="button" class="plain row" aria-label="Use no file" @click="file = undefined">
       <X :size="14" />

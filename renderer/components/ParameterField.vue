@@ -153,8 +153,4 @@ function type(text: string): void {
   font-size: 12px;
   line-height: 1.45;
 }
-
-.problem {
-  color: var(--danger);
-}
 </style>

@@ -4,8 +4,8 @@ import { NButton, type DropdownOption } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
+import { actionsOn, menuOptions } from '../actions.ts';
 import ActionMenu from '../components/controls/ActionMenu.vue';
-import { actionsOn, menuOptions } from './actions.ts';
 
 const { subject } = defineProps<{ subject: DatasetRecord | RunRecord }>();
 const prominent = computed(() => actionsOn(subject).filter((action) => action.prominent));

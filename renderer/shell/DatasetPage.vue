@@ -5,10 +5,10 @@ import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatCount } from '../../electron/common/format.ts';
 import PageFrame from '../components/PageFrame.vue';
+import TabStrip from '../components/TabStrip.vue';
 import { applicableToDataset, contributions } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import ActionButtons from './ActionButtons.vue';
-import TabStrip from './TabStrip.vue';
 
 const { dataset, tab } = defineProps<{ dataset: DatasetRecord; tab?: string }>();
 const { show } = useNavigation();

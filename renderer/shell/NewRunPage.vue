@@ -9,10 +9,10 @@ import { asSentence } from '../../electron/common/format.ts';
 import { analysesFor } from '../analyses.ts';
 import PageFrame from '../components/PageFrame.vue';
 import ParameterForm from '../components/ParameterForm.vue';
+import TabStrip from '../components/TabStrip.vue';
 import { applicable, contributions, features, screensOf } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useRuns } from '../stores/runs.ts';
-import TabStrip from './TabStrip.vue';
 import { backendObstacles } from './backend-obstacles.ts';
 import { useEstimate } from './use-estimate.ts';
 
@@ -143,7 +143,7 @@ async function start(): Promise<void> {
         <p
           v-if="memory"
           class="grow memory"
-          :class="memory.refusal ? 'refused' : 'muted'"
+          :class="memory.refusal ? 'problem' : 'muted'"
           role="note"
           aria-label="Memory"
           aria-live="polite"
@@ -167,10 +167,6 @@ form.card {
 
 .memory {
   margin-left: 16px;
-}
-
-.refused {
-  color: var(--danger);
 }
 
 /* The start button stays in sight under a long form. */

@@ -4,12 +4,12 @@ import { NVirtualList, type VirtualListInst } from 'naive-ui';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
+import { actionsOn, type MenuAtPoint } from '../actions.ts';
 import { headlineOf } from '../analyses.ts';
-import ActionMenu from '../components/controls/ActionMenu.vue';
+import ContextMenu from '../components/ContextMenu.vue';
 import RunStatus from '../components/RunStatus.vue';
 import { useNavigation } from '../stores/navigation.ts';
 import { useProject } from '../stores/project.ts';
-import { actionsOn, menuOptions, type BoundAction } from './actions.ts';
 
 type Row = { key: string } & (
   { kind: 'dataset'; record: DatasetRecord } | { kind: 'run'; record: RunRecord }
@@ -20,7 +20,7 @@ const project = useProject();
 const navigation = useNavigation();
 const folded = reactive(new Set<string>());
 const list = ref<VirtualListInst>();
-const menu = shallowRef<{ x: number; y: number; actions: BoundAction[] }>();
+const menu = shallowRef<MenuAtPoint>();
 
 const rows = computed(() =>
   project.datasets.flatMap((dataset): Row[] => {
@@ -49,12 +49,6 @@ function toggle(id: string): void {
 
 function openMenu(event: MouseEvent, { record }: Row): void {
   menu.value = { x: event.clientX, y: event.clientY, actions: actionsOn(record) };
-}
-
-function choose(position: number): unknown {
-  const action = menu.value?.actions[position];
-  menu.value = undefined;
-  return action?.perform();
 }
 
 function onKey(event: KeyboardEvent): unknown {
@@ -121,17 +115,7 @@ function onKey(event: KeyboardEvent): unknown {
         </div>
       </template>
     </NVirtualList>
-    <ActionMenu
-      label="Actions"
-      placement="bottom-start"
-      :show="!!menu"
-      :x="menu?.x ?? 0"
-      :y="menu?.y ?? 0"
-      :options="menuOptions(menu?.actions ?? [])"
-      @select="choose"
-      @clickoutside="menu = undefined"
-      @update:show="menu = undefined"
-    />
+    <ContextMenu v-model="menu" placement="bottom-start" />
   </div>
 </template>
 

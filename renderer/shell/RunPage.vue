@@ -5,12 +5,12 @@ import { formatSeconds } from '../../electron/common/format.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import PageFrame from '../components/PageFrame.vue';
 import RunStatus from '../components/RunStatus.vue';
+import TabStrip from '../components/TabStrip.vue';
 import { applicable, contributions } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { backendTitles } from '../stores/runs.ts';
 import ActionButtons from './ActionButtons.vue';
 import RunState from './RunState.vue';
-import TabStrip from './TabStrip.vue';
 
 const { run, tab } = defineProps<{ run: RunRecord; dataset: DatasetRecord; tab?: string }>();
 const { show } = useNavigation();

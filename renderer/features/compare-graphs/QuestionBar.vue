@@ -7,9 +7,9 @@ import { SMALLEST_CLIQUE } from '../../../electron/common/descriptors/counting.t
 import { PatternError } from '../../../electron/common/pattern/parse.ts';
 import { presets } from '../../../electron/common/pattern/presets.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
-import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import { useProject } from '../../stores/project.ts';
 import { readPattern } from '../patterns/sketch.ts';
 import { patternTitle } from './comparison.ts';

@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { NAlert, NButton, NInput } from 'naive-ui';
-import { computed, reactive, ref, shallowRef } from 'vue';
-import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { computed, reactive, ref } from 'vue';
 import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
 import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
-import { toFailure } from '../../../electron/common/errors.ts';
-import type { Progress } from '../../../electron/common/progress.ts';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
+import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { describeDays } from './describe.ts';
@@ -22,9 +21,7 @@ const navigation = useNavigation();
 const numbers = reactive<{ [Key in keyof DatasetFilter]?: number | null }>({});
 const days = reactive({ first: '', last: '' });
 const name = ref('');
-const problem = ref<string>();
-const progress = shallowRef<Progress>();
-const work = shallowRef<AbortController>();
+const job = useJob();
 
 const activities = computed(() =>
   dataset.kind === 'graph'
@@ -46,19 +43,10 @@ const filter = computed((): DatasetFilter => {
 });
 
 async function create(): Promise<void> {
-  const { signal } = (work.value = new AbortController());
   const { view } = navigation;
-  [problem.value, progress.value] = [undefined, undefined];
-  try {
-    const request = { datasetId: dataset.id, filter: filter.value, name: name.value.trim() || undefined };
-    const { id } = await api.dataset.filter(request, { signal, onProgress: (now) => (progress.value = now) });
-    if (navigation.view === view) navigation.show({ kind: 'dataset', id });
-  } catch (error) {
-    if (navigation.view !== view) throw error;
-    if (!signal.aborted) problem.value = toFailure(error).message;
-  } finally {
-    work.value = undefined;
-  }
+  const request = { datasetId: dataset.id, filter: filter.value, name: name.value.trim() || undefined };
+  const made = await job.start((options) => api.dataset.filter(request, options));
+  if (made && navigation.view === view) navigation.show({ kind: 'dataset', id: made.id });
 }
 </script>
 
@@ -120,8 +108,8 @@ async function create(): Promise<void> {
         :input-props="{ 'aria-label': 'Name' }"
       />
     </div>
-    <NAlert v-if="problem" type="error">{{ problem }}</NAlert>
-    <TaskProgress v-if="work" :progress="progress" @cancel="work?.abort()" />
+    <NAlert v-if="job.problem" type="error">{{ job.problem }}</NAlert>
+    <TaskProgress v-if="job.isRunning" :progress="job.progress" @cancel="job.cancel()" />
     <div v-else>
       <NButton type="primary" attr-type="submit" :disabled="Object.keys(filter).length === 0"
         >Make dataset</NButton

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { NRadioButton, NRadioGroup } from 'naive-ui';
 import { computed, ref, shallowRef } from 'vue';
 import {
   endpointDomains,
@@ -7,6 +6,7 @@ import {
   type DatasetRecord,
 } from '../../../electron/common/dataset.ts';
 import type { DatasetPage } from '../../../electron/common/datasets/profile.ts';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { api } from '../../rpc.ts';
 
@@ -33,9 +33,11 @@ async function fetchRows(start: number, count: number): Promise<DatasetPage> {
 
 <template>
   <div class="row">
-    <NRadioGroup v-model:value="of" size="small" name="table" role="radiogroup" aria-label="Table">
-      <NRadioButton v-for="owner in owners" :key="owner" :value="owner" :label="titles[owner]" />
-    </NRadioGroup>
+    <SegmentedChoice
+      v-model="of"
+      label="Table"
+      :choices="owners.map((owner) => [owner, titles[owner]] as const)"
+    />
     <span class="muted">{{
       of === 'rows' ? 'As they were given, repeats included.' : 'In the order in which they first appear.'
     }}</span>

@@ -58,7 +58,7 @@ const busy = computed(() => runs.active.length > 0);
       <tbody>
         <tr v-for="[name, outcome] in test.outcomes" :key="name">
           <th scope="row">{{ backendTitles[name] }}</th>
-          <td v-if="'failure' in outcome" class="failure" :colspan="measures.length">
+          <td v-if="'failure' in outcome" class="problem" :colspan="measures.length">
             {{ outcome.failure.message }}
           </td>
           <template v-else>
@@ -111,9 +111,5 @@ tbody tr {
   height: 4px;
   border-radius: 2px;
   background: var(--accent);
-}
-
-.failure {
-  color: var(--danger);
 }
 </style>

@@ -12,8 +12,8 @@ import {
 import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
-import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { change, useExplorer } from './store.ts';

@@ -3,12 +3,12 @@ import { Eraser, Maximize, TriangleAlert, Undo2, ZoomIn, ZoomOut } from '@lucide
 import { NButton, NSpin, NTag } from 'naive-ui';
 import { computed, onMounted, ref, useTemplateRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { formatCount } from '../../../electron/common/format.ts';
 import { samplingNotice } from '../../../electron/common/graphs/exploration.ts';
+import { formatQuantity } from '../../../electron/common/format.ts';
 import EmptyState from '../../components/EmptyState.vue';
+import VertexSearch from '../../components/VertexSearch.vue';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
-import VertexSearch from '../patterns/VertexSearch.vue';
 import ExplorerSettings from './ExplorerSettings.vue';
 import GraphCanvas from './GraphCanvas.vue';
 import SceneLegend from './SceneLegend.vue';
@@ -27,8 +27,6 @@ const isSaving = ref(false);
 const vertices = computed(() => scene.value?.sample.vertices ?? []);
 const selected = computed(() => vertices.value.findIndex(({ id }) => id === state.selected));
 const notice = computed(() => scene.value && samplingNotice(scene.value.sample));
-const counted = (count: number, one: string, many: string): string =>
-  `${formatCount(count)} ${count === 1 ? one : many}`;
 const tools = computed(() => [
   { title: 'Zoom in', icon: ZoomIn, off: !scene.value, use: () => picture.value?.zoomBy(1.4) },
   { title: 'Zoom out', icon: ZoomOut, off: !scene.value, use: () => picture.value?.zoomBy(1 / 1.4) },
@@ -57,7 +55,7 @@ onMounted(() => prepare(state, dataset));
           :dataset-id="dataset.id"
           label="Find a vertex"
           :model-value="undefined"
-          @update:model-value="$event !== undefined && addStart(state, $event)"
+          @update:model-value="typeof $event === 'string' && addStart(state, $event)"
         />
         <div>
           <NButton
@@ -93,8 +91,8 @@ onMounted(() => prepare(state, dataset));
           />
           <div class="row status" role="status" aria-label="Sample">
             <span
-              >{{ counted(vertices.length, 'vertex', 'vertices') }} ·
-              {{ counted(scene.sample.edges.length, 'edge', 'edges') }}</span
+              >{{ formatQuantity(vertices.length, 'vertex', 'vertices') }} ·
+              {{ formatQuantity(scene.sample.edges.length, 'edge', 'edges') }}</span
             >
             <NTag v-if="notice" size="small" type="warning" :bordered="false">Sampled</NTag>
             <span v-if="notice" class="muted">{{ notice }}</span>

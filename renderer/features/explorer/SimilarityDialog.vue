@@ -1,8 +1,6 @@
 <script setup lang="ts">
 import { NAlert, NButton, NCheckbox } from 'naive-ui';
-import { reactive, ref, shallowRef, watch } from 'vue';
-import { toFailure } from '../../../electron/common/errors.ts';
-import type { Progress } from '../../../electron/common/progress.ts';
+import { reactive, watch } from 'vue';
 import {
   MOST_SIMILAR_ITEMS,
   similarityOptionsSchema,
@@ -10,15 +8,14 @@ import {
 import DialogBox from '../../components/controls/DialogBox.vue';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
+import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useExplorer } from './store.ts';
 
 const explorer = useExplorer();
 const options = reactive(similarityOptionsSchema.parse({}));
-const problem = ref<string>();
-const progress = shallowRef<Progress>();
-const work = shallowRef<AbortController>();
+const job = useJob();
 
 const fields = [
   {
@@ -53,27 +50,17 @@ const fields = [
 watch(
   () => explorer.similarityRunId,
   () => {
-    problem.value = undefined;
-    work.value?.abort();
+    job.problem = undefined;
+    job.cancel();
   },
 );
 
 async function create(): Promise<void> {
-  const { signal } = (work.value = new AbortController());
-  [problem.value, progress.value] = [undefined, undefined];
-  try {
-    const request = { runId: explorer.similarityRunId!, options: { ...options } };
-    const { id } = await api.explorer.similarityGraph(request, {
-      signal,
-      onProgress: (now) => (progress.value = now),
-    });
-    explorer.similarityRunId = undefined;
-    useNavigation().show({ kind: 'dataset', id, tab: 'explore' });
-  } catch (error) {
-    if (!signal.aborted) problem.value = toFailure(error).message;
-  } finally {
-    work.value = undefined;
-  }
+  const request = { runId: explorer.similarityRunId!, options: { ...options } };
+  const made = await job.start((how) => api.explorer.similarityGraph(request, how));
+  if (!made) return;
+  explorer.similarityRunId = undefined;
+  useNavigation().show({ kind: 'dataset', id: made.id, tab: 'explore' });
 }
 </script>
 
@@ -81,7 +68,7 @@ async function create(): Promise<void> {
   <DialogBox
     :show="explorer.similarityRunId !== undefined"
     title="Make a graph of similar items"
-    :insistent="!!work"
+    :insistent="job.isRunning"
     :width="440"
     @update:show="explorer.similarityRunId = undefined"
   >
@@ -105,8 +92,8 @@ async function create(): Promise<void> {
         </template>
       </div>
       <NCheckbox v-model:checked="options.mutual">Only where each is among the other's neighbours</NCheckbox>
-      <NAlert v-if="problem" type="error">{{ problem }}</NAlert>
-      <TaskProgress v-if="work" :progress="progress" @cancel="work?.abort()" />
+      <NAlert v-if="job.problem" type="error">{{ job.problem }}</NAlert>
+      <TaskProgress v-if="job.isRunning" :progress="job.progress" @cancel="job.cancel()" />
       <div v-else class="row">
         <span class="grow" />
         <NButton @click="explorer.similarityRunId = undefined">Cancel</NButton>

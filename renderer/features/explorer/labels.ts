@@ -1,4 +1,5 @@
 import { CHART_FONT } from '../../../electron/common/charts/chart.ts';
+import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
 import type { Frame } from './scene.ts';
 
 const LONGEST_LABEL = 28;
@@ -21,11 +22,6 @@ interface Box {
 const overlap = (a: Box, b: Box): boolean =>
   Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
 
-function shortened(name: string): string {
-  const letters = [...name];
-  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : name;
-}
-
 /** Names the most important of these vertices, each on a side where it covers no other label or vertex. */
 export function paintLabels(pen: CanvasRenderingContext2D, frame: Frame, chosen: number[]): void {
   const { scene, points, camera, palette, selected, hovered } = frame;
@@ -45,7 +41,7 @@ export function paintLabels(pen: CanvasRenderingContext2D, frame: Frame, chosen:
 
   const byImportance = chosen.toSorted((a, b) => rank(b) - rank(a) || scene.radii[b]! - scene.radii[a]!);
   for (const at of byImportance.slice(0, isCrowd ? MOST_IN_A_CROWD : MOST_TRIED)) {
-    const [text, disc] = [shortened(vertices[at]!.name), discOf(at)];
+    const [text, disc] = [shorten(vertices[at]!.name, LONGEST_LABEL), discOf(at)];
     const size = { halfWidth: pen.measureText(text).width / 2 + 2, halfHeight: LINE / 2 };
     const [across, down] = [disc.halfWidth + GAP + size.halfWidth, disc.halfHeight + GAP + size.halfHeight];
     const places = [

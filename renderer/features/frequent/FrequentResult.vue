@@ -7,9 +7,9 @@ import { formatCount, formatQuantity } from '../../../electron/common/format.ts'
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import PageTurner from '../../components/controls/PageTurner.vue';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
-import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { listMatches } from '../matches/match-runs.ts';
 import { queryFor, selectPatterns, useGalleries } from './gallery.ts';

@@ -1,13 +1,15 @@
 <script setup lang="ts">
-import { NAlert, NButton, NInput, NRadioButton, NRadioGroup } from 'naive-ui';
+import { NAlert, NButton, NInput } from 'naive-ui';
 import { computed } from 'vue';
 import { formatBytes } from '../../../electron/common/format.ts';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
+import { fileName } from '../../file-name.ts';
 import PreviewTable from './PreviewTable.vue';
 import ReadingOptions from './ReadingOptions.vue';
 import SideTables from './SideTables.vue';
-import { fileName, useImport } from './store.ts';
+import { useImport } from './store.ts';
 
 const wizard = useImport();
 const kindNames = { ratings: 'Ratings', graph: 'Graph' };
@@ -68,20 +70,13 @@ const subtitle = computed(() => {
           />
           <template v-if="wizard.preview.kinds.length > 1">
             <span class="muted kind">Read as</span>
-            <NRadioGroup
-              :value="wizard.preview.kind"
-              name="kind"
-              role="radiogroup"
-              aria-label="Read as"
-              @update:value="wizard.change({ kind: $event })"
-            >
-              <NRadioButton
-                v-for="kind in wizard.preview.kinds"
-                :key="kind"
-                :value="kind"
-                :label="kindNames[kind]"
-              />
-            </NRadioGroup>
+            <SegmentedChoice
+              :model-value="wizard.preview.kind"
+              label="Read as"
+              size="medium"
+              :choices="wizard.preview.kinds.map((kind) => [kind, kindNames[kind]] as const)"
+              @update:model-value="wizard.change({ kind: $event })"
+            />
           </template>
         </div>
         <PreviewTable :preview="wizard.preview" />

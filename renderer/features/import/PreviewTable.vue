@@ -20,7 +20,7 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
   <section class="card frame" :aria-busy="wizard.activity === 'previewing'">
     <div class="row heading">
       <h2>The first {{ preview.kind === 'graph' ? 'edges' : 'rows' }}</h2>
-      <span v-if="wizard.missingRoles.length > 0" class="missing" role="alert">
+      <span v-if="wizard.missingRoles.length > 0" class="problem" role="alert">
         Choose a column for the {{ wizard.missingRoles.join(' and for the ') }}.
       </span>
       <span v-else-if="preview.table" class="muted">Check the role of each column.</span>
@@ -71,10 +71,6 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
 
 .heading {
   padding: 12px 16px 4px;
-}
-
-.missing {
-  color: var(--danger);
 }
 
 .scroller {

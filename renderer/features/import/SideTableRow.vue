@@ -4,9 +4,10 @@ import { NButton, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetKind } from '../../../electron/common/dataset.ts';
 import { useQuery } from '../../components/use-query.ts';
+import { fileName } from '../../file-name.ts';
 import { api } from '../../rpc.ts';
 import ChoiceBox, { type Choice } from './ChoiceBox.vue';
-import { fileName, type SideChoice } from './store.ts';
+import type { SideChoice } from './store.ts';
 
 const { side, kind } = defineProps<{ side: SideChoice; kind: DatasetKind }>();
 defineEmits<{ change: [changes: Partial<SideChoice>]; remove: [] }>();
@@ -36,7 +37,7 @@ const fields = computed(() => {
         ><X :size="14"
       /></NButton>
     </div>
-    <p v-if="failure" class="failure">{{ failure.message }}</p>
+    <p v-if="failure" class="problem">{{ failure.message }}</p>
     <div v-else class="row">
       <label v-for="{ option, label, choices } in fields" :key="option" class="grow">
         <span class="muted">{{ label }}</span>
@@ -73,9 +74,5 @@ label {
 
 strong {
   font-weight: 600;
-}
-
-.failure {
-  color: var(--danger);
 }
 </style>

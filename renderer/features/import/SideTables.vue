@@ -2,9 +2,10 @@
 import { Plus } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import type { DatasetKind } from '../../../electron/common/dataset.ts';
+import { fileName } from '../../file-name.ts';
 import { api } from '../../rpc.ts';
 import SideTableRow from './SideTableRow.vue';
-import { fileName, useImport } from './store.ts';
+import { useImport } from './store.ts';
 
 defineProps<{ kind: DatasetKind }>();
 const wizard = useImport();

@@ -19,10 +19,6 @@ export interface SideChoice extends SideTable {
   addsVertices?: boolean;
 }
 
-export function fileName(path: string): string {
-  return path.split(/[\\/]/).at(-1)!;
-}
-
 /** The wizard. It lives here and not in its page, so that an import goes on while the user looks elsewhere. */
 export const useImport = defineStore('import', () => {
   const navigation = useNavigation();

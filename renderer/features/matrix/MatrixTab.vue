@@ -6,7 +6,7 @@ import { heatMapChart } from '../../../electron/common/charts/matrix.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { HeatAxis, HeatMapRequest, Span } from '../../../electron/common/datasets/matrix-picture.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';
-import SegmentedChoice from '../../components/SegmentedChoice.vue';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import StatTiles from '../../components/StatTiles.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';

@@ -1,6 +1,7 @@
 import type { ScatterSeriesOption } from 'echarts/charts';
 import type { ChartSpec } from '../../../electron/common/charts/chart.ts';
 import type { Palette } from '../../../electron/common/charts/palette.ts';
+import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { ItemMap, MapPoint } from '../../../electron/common/recommenders/model-questions.ts';
 import { detailsOf } from './describe.ts';
@@ -107,12 +108,7 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
       padding: [1, 3],
       borderRadius: 3,
 
-      formatter(parameters) {
-        const letters = [...pointOf(parameters).name];
-        return letters.length > LONGEST_LABEL
-          ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…`
-          : letters.join('');
-      },
+      formatter: (parameters) => shorten(pointOf(parameters).name, LONGEST_LABEL),
     },
   };
   const axis = { type: 'value', show: false, min: -REACH, max: REACH } as const;

@@ -5,7 +5,7 @@ import { computed, useTemplateRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
 import { labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
-import SegmentedChoice from '../../components/SegmentedChoice.vue';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import type { Editor } from './editor.ts';
 import LabelPicker from './LabelPicker.vue';
 import { changeEdge, headingOf, isFull, labelVertex, tidy, turnEdge } from './sketch.ts';

@@ -6,31 +6,14 @@ import { findPatternProblem } from '../../../electron/common/pattern/check.ts';
 import { MAX_LABELLED_VERTICES } from '../../../electron/common/pattern/pattern.ts';
 import ChipShape from '../../components/pattern/ChipShape.vue';
 import EdgeShape from '../../components/pattern/EdgeShape.vue';
+import { actionOfKey } from './canvas-keys.ts';
 import type { Editor } from './editor.ts';
-import {
-  CANVAS,
-  changeEdge,
-  describePart,
-  headingOf,
-  isFull,
-  moveVertex,
-  turnEdge,
-  withinCanvas,
-  type Part,
-} from './sketch.ts';
+import { CANVAS, describePart, isFull, moveVertex, withinCanvas, type Part } from './sketch.ts';
 
 const { editor, tool } = defineProps<{ editor: Editor; tool: 'draw' | 'move' }>();
 const emit = defineEmits<{ label: [] }>();
 
 const REACH = 6;
-const KEY_STEP = 10;
-const arrows: Record<string, [number, number]> = {
-  arrowleft: [-1, 0],
-  arrowright: [1, 0],
-  arrowup: [0, -1],
-  arrowdown: [0, 1],
-};
-const nextHeading = { either: 'forward', forward: 'backward', backward: 'either' } as const;
 
 const svg = useTemplateRef('svg');
 const hintId = useId();
@@ -50,10 +33,11 @@ const pointer = shallowRef<Point>();
 /** The vertex at which an edge was begun from the keyboard. */
 const begun = shallowRef<number>();
 const byKeyboard = shallowRef(false);
-watch(
-  () => editor.sketch.pattern,
-  () => (begun.value = held.value = undefined),
-);
+
+function letGo(): void {
+  begun.value = held.value = undefined;
+}
+watch(() => editor.sketch.pattern, letGo);
 
 const source = computed(() => (held.value?.moves === false ? held.value.at : begun.value));
 const target = computed(() => {
@@ -137,51 +121,13 @@ function release(event: PointerEvent): void {
   void focusSelected();
 }
 
-function actionOf(
-  key: string,
-  { ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent,
-): (() => unknown) | undefined {
-  const { selected, sketch } = editor;
-  if (ctrlKey || metaKey)
-    return key === 'z' || key === 'y'
-      ? () => editor.go(key === 'y' || shiftKey ? 'future' : 'past')
-      : undefined;
-  if (altKey) return undefined;
-  if (key === 'n')
-    return () => editor.addVertex(undefined, selected?.kind === 'vertex' ? selected.at : undefined);
-  if (key === 'escape') return () => (editor.select(), (begun.value = held.value = undefined));
-  if (!selected) return undefined;
-  const { kind, at } = selected;
-  if (key === 'delete' || key === 'backspace') return () => editor.removeSelected();
-  if (key === 'l') return () => emit('label');
-  if (kind === 'edge') {
-    const edge = sketch.pattern.edges[at]!;
-    if (key === 'd') return () => editor.apply(turnEdge(sketch, at, nextHeading[headingOf(edge)]));
-    return key === 'a' ? () => editor.apply(changeEdge(sketch, at, { absent: !edge.absent })) : undefined;
-  }
-  if (key === 'enter' || key === ' ') {
-    return () => {
-      const from = begun.value;
-      begun.value = from === undefined ? at : undefined;
-      if (from !== undefined && from !== at) editor.connect(from, at);
-    };
-  }
-  const [way, { x, y }] = [arrows[key], sketch.points[at]!];
-  return (
-    way &&
-    (() =>
-      editor.apply(moveVertex(sketch, at, { x: x + way[0] * KEY_STEP, y: y + way[1] * KEY_STEP }), 'arrows'))
-  );
-}
-
 function keyDown(event: KeyboardEvent): void {
-  const key = event.key.toLowerCase();
-  const action = actionOf(key, event);
+  const action = actionOfKey(event, { editor, begun, letGo, askForLabel: () => emit('label') });
   if (!action) return;
   event.preventDefault();
   byKeyboard.value = true;
   action();
-  if (key !== 'l') void focusSelected();
+  if (event.key.toLowerCase() !== 'l') void focusSelected();
 }
 
 defineExpose({ focus: focusSelected });

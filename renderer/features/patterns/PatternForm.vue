@@ -8,6 +8,7 @@ import { match } from '../../../electron/common/descriptors/matching.ts';
 import { defaultLabelAttribute, labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
 import { PatternError } from '../../../electron/common/pattern/parse.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import VertexSearch from '../../components/VertexSearch.vue';
 import { Editor } from './editor.ts';
 import EditorToolbar from './EditorToolbar.vue';
 import { cautionsFor, explainCount } from './explain.ts';
@@ -15,7 +16,6 @@ import PatternCanvas from './PatternCanvas.vue';
 import PatternText from './PatternText.vue';
 import PresetGallery from './PresetGallery.vue';
 import { readPattern } from './sketch.ts';
-import VertexSearch from './VertexSearch.vue';
 
 type Values = Partial<ParametersOf<typeof match>>;
 

@@ -128,10 +128,6 @@ textarea {
   overflow-wrap: anywhere;
 }
 
-.problem {
-  color: var(--danger);
-}
-
 .syntax {
   display: flex;
   flex-wrap: wrap;

@@ -46,9 +46,3 @@ async function rename(): Promise<void> {
     </form>
   </DialogBox>
 </template>
-
-<style scoped>
-.problem {
-  color: var(--danger);
-}
-</style>

@@ -2,6 +2,7 @@ import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 import { WeftError } from '../../../electron/common/errors.ts';
 import type { AbandonedWork, ProjectState } from '../../../electron/common/rpc/project.ts';
+import { fileName } from '../../file-name.ts';
 import { notify, reportError } from '../../notices.ts';
 import { api, onEvent } from '../../rpc.ts';
 
@@ -46,8 +47,5 @@ export const useProjectFile = defineStore('project-file', () => {
 });
 
 export function projectNameOf(file: string): string {
-  return file
-    .split(/[\\/]/)
-    .at(-1)!
-    .replace(/\.weft$/i, '');
+  return fileName(file).replace(/\.weft$/i, '');
 }

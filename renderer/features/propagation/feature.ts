@@ -1,4 +1,5 @@
 import { briefCount } from '../../../electron/common/charts/log-scale.ts';
+import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
 import { labelPropagation, pagerank } from '../../../electron/common/descriptors/graph.ts';
 import { suggestedVertexLabel } from '../../../electron/common/pattern/label-attributes.ts';
 import { defineFeature } from '../../feature.ts';
@@ -18,7 +19,7 @@ export default defineFeature({
         const { converged, scores } = pagerank.result.parse(result);
         const name = scores[0]!.name ?? scores[0]!.id;
         if (!converged) return 'not converged';
-        return `top: ${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}`;
+        return `top: ${shorten(name, LONGEST_NAME)}`;
       },
     },
     [labelPropagation.name]: {

@@ -9,9 +9,9 @@ import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import RunStatus from '../../components/RunStatus.vue';
 import { useDeferred } from '../../components/use-deferred.ts';
+import { parameterSummary, startedAt } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
-import { parameterSummary, startedAt } from './describe.ts';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const project = useProject();

@@ -3,8 +3,8 @@ import { computed } from 'vue';
 import { formatBytes, formatSeconds } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import FactList, { type Fact } from '../../components/FactList.vue';
+import { shownParameters, startedAt } from '../../describe-run.ts';
 import { backendTitles } from '../../stores/runs.ts';
-import { shownParameters, startedAt } from './describe.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 

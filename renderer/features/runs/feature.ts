@@ -1,4 +1,4 @@
-import { CircleSlash, CopyPlus, Play, StepForward } from '@lucide/vue';
+import { CircleSlash, CopyPlus, Play, SquareTerminal, StepForward } from '@lucide/vue';
 import { canResume, isActive } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import { runCommand } from '../../commands.ts';
@@ -6,6 +6,7 @@ import { defineFeature } from '../../feature.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
+import { copyCommand } from './copy-command.ts';
 import DatasetRuns from './DatasetRuns.vue';
 import RunDetails from './RunDetails.vue';
 import RunResult from './RunResult.vue';
@@ -48,6 +49,13 @@ export default defineFeature({
       when: (run) => !!descriptorOf(run),
       perform: ({ datasetId, analysis, parameters }) =>
         useNavigation().show({ kind: 'new-run', datasetId, analysis, parameters }),
+    },
+    {
+      label: 'Copy as command',
+      icon: SquareTerminal,
+      order: 25,
+      when: (run) => !!descriptorOf(run),
+      perform: copyCommand,
     },
   ],
   commands: {

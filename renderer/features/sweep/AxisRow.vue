@@ -7,8 +7,9 @@ import type { Field } from '../../../electron/common/descriptors/fields.ts';
 import { gridValues, isNumeric, problemOfAxis } from '../../../electron/common/experiments/axis.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import ParameterField from '../../components/ParameterField.vue';
-import { textOf } from '../runs/describe.ts';
+import { textOf } from '../../describe-run.ts';
 import { axisOf, type AxisDraft } from './draft.ts';
+import DraftBox from './DraftBox.vue';
 
 const { field, isRandom } = defineProps<{
   field: Field;
@@ -63,29 +64,28 @@ function tick(choice: unknown, isOn: boolean): void {
         @update:value="change({ text: $event })"
       />
       <template v-else>
-        <NInput
-          class="number"
-          :value="draft.from"
+        <DraftBox
+          :model-value="draft.from"
+          label="From"
           placeholder="From"
-          :input-props="{ 'aria-label': 'From' }"
-          @update:value="change({ from: $event })"
+          :width="80"
+          @update:model-value="change({ from: $event })"
         />
         to
-        <NInput
-          class="number"
-          :value="draft.to"
+        <DraftBox
+          :model-value="draft.to"
+          label="To"
           placeholder="To"
-          :input-props="{ 'aria-label': 'To' }"
-          @update:value="change({ to: $event })"
+          :width="80"
+          @update:model-value="change({ to: $event })"
         />
         <template v-if="!isRandom">
           in
-          <NInput
-            class="steps"
-            :value="draft.steps"
-            placeholder=""
-            :input-props="{ 'aria-label': 'Steps' }"
-            @update:value="change({ steps: $event })"
+          <DraftBox
+            :model-value="draft.steps"
+            label="Steps"
+            :width="52"
+            @update:model-value="change({ steps: $event })"
           />
           steps
         </template>
@@ -139,19 +139,9 @@ function tick(choice: unknown, isOn: boolean): void {
   min-height: 30px;
 }
 
-.kind,
-.number.n-input,
-.steps.n-input {
+.kind {
   flex: none;
   width: 128px;
-}
-
-.number.n-input {
-  width: 80px;
-}
-
-.steps.n-input {
-  width: 52px;
 }
 
 .preview {

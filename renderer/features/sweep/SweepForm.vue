@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Info, Play, Plus, TriangleAlert } from '@lucide/vue';
-import { NButton, NInput, NRadioButton, NRadioGroup } from 'naive-ui';
-import { computed, reactive, ref, shallowRef } from 'vue';
+import { NButton } from 'naive-ui';
+import { computed, ref, shallowRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { findProblems, type Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
 import { defaultsOf, fieldsOf, type Field } from '../../../electron/common/descriptors/fields.ts';
@@ -22,9 +22,10 @@ import { screensOf } from '../../feature.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
-import { useComparison } from '../compare/store.ts';
+import { useComparison } from '../compare-runs/store.ts';
 import AxisRow from './AxisRow.vue';
-import { axisOf, newDraft, typedNumber, type AxisDraft } from './draft.ts';
+import { axisOf, newDraft, typedNumber, type AxisDraft, type SearchDraft } from './draft.ts';
+import SearchOptions from './SearchOptions.vue';
 
 const { dataset, descriptor, parameters } = defineProps<{
   dataset: DatasetRecord;
@@ -38,7 +39,7 @@ const fieldNamed = (name: string): Field => fields.find((field) => field.name ==
 
 const fixed = shallowRef<Values>({ ...defaultsOf(fields), ...(parameters ?? screens.suggest?.(dataset)) });
 const drafts = ref<AxisDraft[]>([]);
-const search = reactive({ isRandom: false, trials: '20', seed: '1', repeat: 'once', seeds: '3' });
+const search = shallowRef<SearchDraft>({ way: 'grid', trials: '20', seed: '1', repeat: 'once', seeds: '3' });
 const starting = ref(false);
 
 function vary(name: string): void {
@@ -46,15 +47,10 @@ function vary(name: string): void {
 }
 vary(hasParameter(descriptor, 'lambda') ? 'lambda' : fields[0]!.name);
 
-const repeats = [
-  { value: 'once', label: 'Once' },
-  ...(hasParameter(descriptor, 'fold') ? [{ value: 'folds', label: 'On every fold' }] : []),
-  ...(hasParameter(descriptor, 'seed') ? [{ value: 'seeds', label: 'With several seeds' }] : []),
-];
 /** What the sweep sets itself. */
 const swept = computed(() => [
   ...drafts.value.map(({ parameter }) => parameter),
-  ...(search.repeat === 'folds' ? ['split', 'fold'] : []),
+  ...(search.value.repeat === 'folds' ? ['split', 'fold'] : []),
 ]);
 const unvaried = computed(() =>
   fields
@@ -62,11 +58,12 @@ const unvaried = computed(() =>
     .map(({ name, title }) => ({ key: name, label: title })),
 );
 const shownValues = computed(() =>
-  search.repeat === 'folds' ? { ...fixed.value, split: 'folds' } : fixed.value,
+  search.value.repeat === 'folds' ? { ...fixed.value, split: 'folds' } : fixed.value,
 );
 
 const request = computed((): SweepRequest => {
-  const { isRandom, trials, seed, repeat, seeds } = search;
+  const { way, trials, seed, repeat, seeds } = search.value;
+  const isRandom = way === 'random';
   return {
     fixed: fixed.value,
     axes: drafts.value.map((draft) => axisOf(fieldNamed(draft.parameter), draft, isRandom)),
@@ -89,7 +86,7 @@ const fixedProblems = computed(() =>
 );
 
 function fix(values: Values): void {
-  fixed.value = search.repeat === 'folds' ? { ...values, split: fixed.value.split } : values;
+  fixed.value = search.value.repeat === 'folds' ? { ...values, split: fixed.value.split } : values;
 }
 
 async function start(): Promise<void> {
@@ -139,7 +136,7 @@ async function start(): Promise<void> {
         :field="fieldNamed(draft.parameter)"
         :dataset="dataset"
         :analysis="descriptor.name"
-        :is-random="search.isRandom"
+        :is-random="search.way === 'random'"
         @remove="drafts.splice(at, 1)"
       />
       <ActionMenu
@@ -156,60 +153,7 @@ async function start(): Promise<void> {
           Vary a parameter
         </NButton>
       </ActionMenu>
-      <div class="row line divided">
-        <span class="label" title="Random tries a set number of settings, which suits many parameters"
-          >Search</span
-        >
-        <NRadioGroup
-          v-model:value="search.isRandom"
-          name="search"
-          role="radiogroup"
-          aria-label="Search"
-          size="small"
-        >
-          <NRadioButton :value="false" label="Every combination" />
-          <NRadioButton :value="true" label="Random" />
-        </NRadioGroup>
-        <template v-if="search.isRandom">
-          <NInput
-            v-model:value="search.trials"
-            class="count"
-            size="small"
-            placeholder=""
-            :input-props="{ 'aria-label': 'Trials' }"
-          />
-          settings, drawn with seed
-          <NInput
-            v-model:value="search.seed"
-            class="count"
-            size="small"
-            placeholder=""
-            :input-props="{ 'aria-label': 'Search seed' }"
-          />
-        </template>
-      </div>
-      <div v-if="repeats.length > 1" class="row line">
-        <span class="label" title="Repeats show how much of a difference is chance">Run each setting</span>
-        <NRadioGroup
-          v-model:value="search.repeat"
-          name="repeat"
-          role="radiogroup"
-          aria-label="Run each setting"
-          size="small"
-        >
-          <NRadioButton v-for="{ value, label } in repeats" :key="value" :value="value" :label="label" />
-        </NRadioGroup>
-        <template v-if="search.repeat === 'seeds'">
-          <NInput
-            v-model:value="search.seeds"
-            class="count"
-            size="small"
-            placeholder=""
-            :input-props="{ 'aria-label': 'Seeds' }"
-          />
-          seeds
-        </template>
-      </div>
+      <SearchOptions v-model="search" :descriptor="descriptor" />
     </section>
 
     <section v-if="unvaried.length > 0" class="card rows" aria-label="What stays fixed">
@@ -249,10 +193,6 @@ form {
   gap: 6px;
 }
 
-.problem {
-  color: var(--danger);
-}
-
 .rows {
   display: grid;
   grid-template-columns: minmax(0, 1fr);
@@ -261,19 +201,5 @@ form {
 
 .add {
   justify-self: start;
-}
-
-.divided {
-  padding-top: 12px;
-  border-top: 1px solid var(--border);
-}
-
-.label {
-  flex: none;
-  width: 158px;
-}
-
-.count.n-input {
-  width: 64px;
 }
 </style>

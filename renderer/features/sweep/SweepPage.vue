@@ -5,9 +5,9 @@ import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
 import { analysesFor } from '../../analyses.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PageFrame from '../../components/PageFrame.vue';
-import TabStrip from '../../shell/TabStrip.vue';
+import TabStrip from '../../components/TabStrip.vue';
 import { useProject } from '../../stores/project.ts';
-import FeedbackAdvice from '../als/FeedbackAdvice.vue';
+import FeedbackAdvice from '../recommenders/FeedbackAdvice.vue';
 import type { SweepStart } from './navigation.ts';
 import SweepForm from './SweepForm.vue';
 

@@ -1,4 +1,4 @@
-// An axis as it is being typed.
+// A sweep as it is being typed.
 import type { Field } from '../../../electron/common/descriptors/fields.ts';
 import {
   DEFAULT_STEPS,
@@ -18,6 +18,14 @@ export interface AxisDraft {
   from: string;
   to: string;
   steps: string;
+}
+
+export interface SearchDraft {
+  way: 'grid' | 'random';
+  trials: string;
+  seed: string;
+  repeat: 'once' | 'folds' | 'seeds';
+  seeds: string;
 }
 
 /** NaN for what is not a number, empty text included. */

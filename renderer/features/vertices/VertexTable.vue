@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ArrowDown, ArrowUp, Download, Search } from '@lucide/vue';
+import { Download, Search } from '@lucide/vue';
 import { NButton, NInput, NTag } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
@@ -17,6 +17,7 @@ import {
   type VertexRow,
 } from '../../../electron/common/graphs/vertex-table.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import SortHeading from '../../components/SortHeading.vue';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { exploreVertex } from '../explorer/store.ts';
@@ -161,20 +162,12 @@ async function save(): Promise<void> {
     empty="No vertex passes the search and the filters."
   >
     <template #heading="{ column }">
-      <button
+      <SortHeading
         v-if="(column as Heading).key"
-        type="button"
-        class="plain heading"
+        :column="column"
         :class="{ vertex: (column as Heading).key === VERTEX_KEY }"
         @click="sortBy(column)"
-      >
-        <span class="ellipsis" :title="column.title">{{ column.title }}</span>
-        <component
-          :is="column.sorted === 'ascending' ? ArrowUp : ArrowDown"
-          v-if="column.sorted"
-          :size="13"
-        />
-      </button>
+      />
       <template v-else>{{ column.title }}</template>
     </template>
     <template #cell="{ row, column }">
@@ -222,18 +215,6 @@ async function save(): Promise<void> {
   position: sticky;
   left: 0;
   background: var(--surface);
-}
-
-.heading {
-  display: inline-flex;
-  align-items: center;
-  gap: 3px;
-  max-width: 240px;
-}
-
-.heading:hover,
-[aria-sort] > .heading {
-  color: var(--text);
 }
 
 .cell {

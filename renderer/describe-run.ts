@@ -1,7 +1,9 @@
-import { fieldsOf, fieldsThatApply, type Field } from '../../../electron/common/descriptors/fields.ts';
-import type { RunRecord } from '../../../electron/common/run.ts';
-import { descriptorOf } from '../../analyses.ts';
-import { useProject } from '../../stores/project.ts';
+import type { Descriptor } from '../electron/common/descriptors/descriptor.ts';
+import { fieldsOf, fieldsThatApply, type Field } from '../electron/common/descriptors/fields.ts';
+import { parametersOf } from '../electron/common/experiments/comparison.ts';
+import type { RunRecord } from '../electron/common/run.ts';
+import { descriptorOf } from './analyses.ts';
+import { useProject } from './stores/project.ts';
 
 export interface ShownParameter {
   title: string;
@@ -44,4 +46,16 @@ export function changedParameters(run: RunRecord): string[] {
 
 export function parameterSummary(run: RunRecord): string {
   return changedParameters(run).join(' · ') || 'Defaults';
+}
+
+export function parameterText(field: Field, value: unknown): string {
+  return value === undefined ? '–' : textOf(field, value);
+}
+
+/** "Factors: 32" for each of the fields that had a bearing on the run. */
+export function describeRun(descriptor: Descriptor, fields: Field[], run: RunRecord): string[] {
+  const parameters = parametersOf(descriptor, run);
+  return fields
+    .filter(({ name }) => parameters.has(name))
+    .map((field) => `${field.title}: ${parameterText(field, parameters.get(field.name))}`);
 }

@@ -1,8 +1,7 @@
 <script setup lang="ts">
-import type { ECElementEvent } from 'echarts/core';
 import { NAlert } from 'naive-ui';
 import { computed } from 'vue';
-import { overlaidCurves, type RunMark } from '../../../electron/common/charts/comparison.ts';
+import { overlaidCurves } from '../../../electron/common/charts/comparison.ts';
 import {
   formatMetric,
   numberOf,
@@ -13,11 +12,11 @@ import { champions, testCaveat } from '../../../electron/common/experiments/mode
 import type { RecommenderTask } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
-import ChartCard from '../../components/ChartCard.vue';
-import SelectBox from '../../components/controls/SelectBox.vue';
+import { changedParameters, parameterSummary } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
-import { changedParameters, parameterSummary } from '../runs/describe.ts';
 import type { SortedColumn } from './columns.ts';
+import MetricChoice from './MetricChoice.vue';
+import RunsChart from './RunsChart.vue';
 import SortedTable from './SortedTable.vue';
 import { useComparison } from './store.ts';
 import { usePaced } from './use-paced.ts';
@@ -59,26 +58,15 @@ const columns = computed((): SortedColumn<RunRecord>[] => [
     key: (run) => numberOf(figure, run),
   })),
 ]);
-
-function open({ data }: ECElementEvent): void {
-  const id = (data as Partial<RunMark> | undefined)?.runId;
-  if (id) show({ kind: 'run', id });
-}
 </script>
 
 <template>
   <div class="row">
     <slot />
-    <SelectBox
-      class="metric"
-      label="Figure to compare"
-      :value="metric.key"
-      :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
-      @update:value="arrangement.metric = $event"
-    />
+    <MetricChoice :metric="metric" :offered="offered" @choose="arrangement.metric = $event" />
   </div>
   <NAlert v-if="caveat" type="warning">{{ caveat }}</NAlert>
-  <ChartCard :spec="curves" :height="240" canvas @pick="open" />
+  <RunsChart :spec="curves" />
   <SortedTable
     v-model:sorting="arrangement.runOrder"
     label="Models"
@@ -96,11 +84,6 @@ function open({ data }: ECElementEvent): void {
 </template>
 
 <style scoped>
-.metric {
-  flex: none;
-  width: 170px;
-}
-
 .settings {
   white-space: normal;
 }

@@ -1,4 +1,4 @@
-import { ChartSpline, SquareTerminal } from '@lucide/vue';
+import { ChartSpline } from '@lucide/vue';
 import { LinesChart, ParallelChart } from 'echarts/charts';
 import { ParallelComponent } from 'echarts/components';
 import { use } from 'echarts/core';
@@ -8,7 +8,6 @@ import { descriptorOf } from '../../analyses.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import CompareTab from './CompareTab.vue';
-import { copyCommand } from './copy-command.ts';
 import { scopeOf, useComparison } from './store.ts';
 
 use([LinesChart, ParallelChart, ParallelComponent]);
@@ -32,13 +31,6 @@ export default defineFeature({
       prominent: true,
       when: (run) => !!descriptorOf(run) && rivalsOf(run) !== undefined,
       perform: (run) => useComparison().show(run.datasetId, rivalsOf(run)!),
-    },
-    {
-      label: 'Copy as command',
-      icon: SquareTerminal,
-      order: 25,
-      when: (run) => !!descriptorOf(run),
-      perform: copyCommand,
     },
   ],
 });

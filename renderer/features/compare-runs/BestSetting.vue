@@ -5,9 +5,9 @@ import type { Descriptor } from '../../../electron/common/descriptors/descriptor
 import type { Field } from '../../../electron/common/descriptors/fields.ts';
 import { formatSpread, spreadOf, type Choice } from '../../../electron/common/experiments/comparison.ts';
 import { metricsOf } from '../../../electron/common/experiments/metrics.ts';
+import { describeRun } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import BestMark from './BestMark.vue';
-import { describeRun } from './columns.ts';
 
 const { descriptor, choice, fields } = defineProps<{
   descriptor: Descriptor;

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { ChartSpline } from '@lucide/vue';
-import type { ECElementEvent } from 'echarts/core';
 import { NButton } from 'naive-ui';
-import { computed, ref, shallowRef, watch } from 'vue';
+import { computed } from 'vue';
 import { describeCurveUsers } from '../../../electron/common/charts/als.ts';
 import {
   metricCoordinate,
@@ -10,7 +9,6 @@ import {
   parallelCoordinates,
   parameterCoordinate,
   type Compared,
-  type RunMark,
 } from '../../../electron/common/charts/comparison.ts';
 import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
 import {
@@ -24,21 +22,20 @@ import {
 import { metricsOf, numberOf } from '../../../electron/common/experiments/metrics.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
-import ChartCard from '../../components/ChartCard.vue';
-import SelectBox from '../../components/controls/SelectBox.vue';
+import BatchProgress from '../../components/BatchProgress.vue';
 import EmptyState from '../../components/EmptyState.vue';
-import { useNavigation } from '../../stores/navigation.ts';
+import { describeRun, parameterText } from '../../describe-run.ts';
 import { palette } from '../../theme.ts';
-import BatchProgress from '../queue/BatchProgress.vue';
 import BestSetting from './BestSetting.vue';
-import { describeRun, parameterText } from './columns.ts';
+import MetricChoice from './MetricChoice.vue';
 import RangeFilter from './RangeFilter.vue';
+import RunsChart from './RunsChart.vue';
 import RunsTable from './RunsTable.vue';
 import SpreadTable from './SpreadTable.vue';
 import { useComparison } from './store.ts';
 import { usePaced } from './use-paced.ts';
+import { useRunFilter } from './use-run-filter.ts';
 
-const CHART_HEIGHT = 240;
 const LEADERS = 3;
 
 /** The default slot leads the toolbar. */
@@ -48,7 +45,6 @@ const { descriptor, liveRuns, scope } = defineProps<{
   scope: string;
   sweep?: string;
 }>();
-const { show } = useNavigation();
 const arrangement = useComparison().arrangementOf(liveRuns[0]!.datasetId, scope);
 
 const runs = usePaced(() => liveRuns);
@@ -82,29 +78,7 @@ const coordinates = computed(() => [
   ...(metric.value ? [metricCoordinate(metric.value)] : []),
 ]);
 
-/** The stretches that were dragged out on each axis. */
-const filter = shallowRef<Record<string, number[][]>>({});
-const filtersCleared = ref(0);
-const isFiltered = computed(() => Object.values(filter.value).some(({ length }) => length > 0));
-const passing = computed(() =>
-  ranked.value.filter((run) =>
-    coordinates.value.every(({ id, place }) => {
-      const stretches = filter.value[id];
-      return !stretches?.length || stretches.some(([from, to]) => place(run)! >= from! && place(run)! <= to!);
-    }),
-  ),
-);
-
-function brush(event: unknown): void {
-  const { parallelAxisId, intervals } = event as { parallelAxisId: string; intervals: number[][] };
-  filter.value = { ...filter.value, [parallelAxisId]: intervals };
-}
-
-function clearFilter(): void {
-  filter.value = {};
-  filtersCleared.value++;
-}
-watch(() => JSON.stringify(coordinates.value), clearFilter);
+const { filter, resets, isFiltered, passing, brush, clear } = useRunFilter(ranked, coordinates);
 
 const singledOut = computed(() => {
   const { ticked } = arrangement;
@@ -150,24 +124,12 @@ const passingSettings = computed(() => {
   const kept = new Set(passing.value);
   return settings.value.filter((setting) => setting.some((run) => kept.has(run)));
 });
-
-function open({ data }: ECElementEvent): void {
-  const id = (data as Partial<RunMark> | undefined)?.runId;
-  if (id) show({ kind: 'run', id });
-}
 </script>
 
 <template>
   <div class="row">
     <slot />
-    <SelectBox
-      v-if="metric"
-      class="metric"
-      label="Figure to compare"
-      :value="metric.key"
-      :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
-      @update:value="arrangement.metric = $event"
-    />
+    <MetricChoice v-if="metric" :metric="metric" :offered="offered" @choose="arrangement.metric = $event" />
     <span class="grow ellipsis muted">
       <template v-if="isFiltered"
         >{{ formatCount(passing.length) }} of {{ formatCount(runs.length) }} runs pass the filter</template
@@ -176,13 +138,13 @@ function open({ data }: ECElementEvent): void {
         None is called best, since none has a validation part. A sweep sets one aside.
       </template>
     </span>
-    <NButton v-if="isFiltered" size="small" @click="clearFilter">Clear the filter</NButton>
+    <NButton v-if="isFiltered" size="small" @click="clear">Clear the filter</NButton>
     <RangeFilter
       v-if="parallel"
       v-model="filter"
       :coordinates="coordinates"
       :runs="ranked"
-      @update:model-value="filtersCleared++"
+      @update:model-value="resets++"
     />
     <NButton v-if="arrangement.ticked" size="small" quaternary @click="arrangement.ticked = undefined"
       >Reset colours</NButton
@@ -197,16 +159,8 @@ function open({ data }: ECElementEvent): void {
     :is-final="!runs.some(isActive)"
   />
   <div v-if="curves || parallel" class="columns charts" :class="{ stacked: coordinates.length > 5 }">
-    <ChartCard v-if="curves" :spec="curves" :height="CHART_HEIGHT" canvas @pick="open" />
-    <ChartCard
-      v-if="parallel"
-      :key="filtersCleared"
-      :spec="parallel"
-      :height="CHART_HEIGHT"
-      canvas
-      @pick="open"
-      @brush="brush"
-    />
+    <RunsChart v-if="curves" :spec="curves" />
+    <RunsChart v-if="parallel" :key="resets" :spec="parallel" @brush="brush" />
   </div>
   <EmptyState
     v-else-if="!metric"
@@ -241,11 +195,6 @@ function open({ data }: ECElementEvent): void {
 </template>
 
 <style scoped>
-.metric {
-  flex: none;
-  width: 170px;
-}
-
 .charts.columns {
   align-items: stretch;
 }

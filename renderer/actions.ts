@@ -1,11 +1,17 @@
 import type { DropdownOption } from 'naive-ui';
 import { h } from 'vue';
-import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import type { RunRecord } from '../../electron/common/run.ts';
-import { applicable, applicableToDataset, contributions, type Action } from '../feature.ts';
+import type { DatasetRecord } from '../electron/common/dataset.ts';
+import type { RunRecord } from '../electron/common/run.ts';
+import { applicable, applicableToDataset, contributions, type Action } from './feature.ts';
 
 /** An action with its dataset or run already given. */
 export type BoundAction = Omit<Action<void>, 'when'>;
+
+export interface MenuAtPoint {
+  x: number;
+  y: number;
+  actions: BoundAction[];
+}
 
 function bind<Subject>(actions: Action<Subject>[], subject: Subject): BoundAction[] {
   return actions.map((action) => ({

@@ -4,7 +4,7 @@ import { isNumeric } from '../../../electron/common/experiments/axis.ts';
 import { parametersOf } from '../../../electron/common/experiments/comparison.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Column } from '../../components/PagedTable.vue';
-import { textOf } from '../runs/describe.ts';
+import { parameterText, textOf } from '../../describe-run.ts';
 
 export interface SortedColumn<Row> extends Column<Row> {
   /** Also the name of the slot that draws its cells. */
@@ -13,10 +13,6 @@ export interface SortedColumn<Row> extends Column<Row> {
   key?(row: Row): number | string | undefined;
   highestFirst?: boolean;
   help?: string;
-}
-
-export function parameterText(field: Field, value: unknown): string {
-  return value === undefined ? '–' : textOf(field, value);
 }
 
 export function parameterColumn<Row>(
@@ -35,12 +31,4 @@ export function parameterColumn<Row>(
       return typeof value === 'number' || value === undefined ? value : textOf(field, value);
     },
   };
-}
-
-/** "Factors: 32" for each of the fields that had a bearing on the run. */
-export function describeRun(descriptor: Descriptor, fields: Field[], run: RunRecord): string[] {
-  const parameters = parametersOf(descriptor, run);
-  return fields
-    .filter(({ name }) => parameters.has(name))
-    .map((field) => `${field.title}: ${parameterText(field, parameters.get(field.name))}`);
 }

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { formatCount } from '../../../electron/common/format.ts';
-import { canResume, isActive, type RunRecord } from '../../../electron/common/run.ts';
-import ProgressBar from '../../components/ProgressBar.vue';
-import { useRuns } from '../../stores/runs.ts';
+import { formatCount } from '../../electron/common/format.ts';
+import { canResume, isActive, type RunRecord } from '../../electron/common/run.ts';
+import { useRuns } from '../stores/runs.ts';
+import ProgressBar from './ProgressBar.vue';
 
 /** How far some runs have come, with a way to stop or to finish them. `name` is their sweep's. */
 const { runs: batch } = defineProps<{ runs: RunRecord[]; name?: string }>();
@@ -45,7 +45,7 @@ async function resume(): Promise<void> {
       <p class="row">
         <strong v-if="name">{{ name }}</strong>
         <span>{{ words }}</span>
-        <span v-if="failure" class="grow ellipsis failure" :title="failure.message">{{
+        <span v-if="failure" class="grow ellipsis problem" :title="failure.message">{{
           failure.message
         }}</span>
       </p>
@@ -73,9 +73,5 @@ strong {
 
 .bar {
   margin: 5px 8px 2px 0;
-}
-
-.failure {
-  color: var(--danger);
 }
 </style>

@@ -1,7 +1,7 @@
 <script setup lang="ts" generic="Row">
-import { ArrowDown, ArrowUp } from '@lucide/vue';
 import { computed } from 'vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import SortHeading from '../../components/SortHeading.vue';
 import type { SortedColumn } from './columns.ts';
 import type { Sorting } from './store.ts';
 
@@ -62,21 +62,12 @@ function sortBy({ id, sorted: now, highestFirst }: SortedColumn<Row>): void {
     :empty="empty"
   >
     <template #heading="{ column }">
-      <button
+      <SortHeading
         v-if="own(column).key"
-        type="button"
-        class="plain heading"
-        :class="{ active: column.sorted }"
-        :title="own(column).help"
+        :column="column"
+        :help="own(column).help"
         @click="sortBy(own(column))"
-      >
-        <component
-          :is="column.sorted === 'descending' ? ArrowDown : ArrowUp"
-          v-if="column.sorted"
-          :size="12"
-        />
-        {{ column.title }}
-      </button>
+      />
       <template v-else>{{ column.title }}</template>
     </template>
     <template #cell="{ row, column }">
@@ -86,18 +77,6 @@ function sortBy({ id, sorted: now, highestFirst }: SortedColumn<Row>): void {
 </template>
 
 <style scoped>
-.heading {
-  display: inline-flex;
-  align-items: center;
-  gap: 3px;
-  vertical-align: top;
-}
-
-.heading:hover,
-.heading.active {
-  color: var(--text);
-}
-
 .sorted :deep(:is(th, td)) {
   padding-inline: 10px;
   white-space: nowrap;

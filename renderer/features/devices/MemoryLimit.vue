@@ -52,8 +52,4 @@ async function apply(typed: string): Promise<void> {
 .size {
   width: 140px;
 }
-
-.problem {
-  color: var(--danger);
-}
 </style>

@@ -12,9 +12,9 @@ import {
   type Metric,
 } from '../../../electron/common/experiments/metrics.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import ActionMenu from '../../components/controls/ActionMenu.vue';
+import { actionsOn, type MenuAtPoint } from '../../actions.ts';
+import ContextMenu from '../../components/ContextMenu.vue';
 import RunStatus from '../../components/RunStatus.vue';
-import { actionsOn, menuOptions, type BoundAction } from '../../shell/actions.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { palette } from '../../theme.ts';
 import BestMark from './BestMark.vue';
@@ -85,17 +85,11 @@ function colourOf(run: RunRecord): string | undefined {
   return palette.value.series[singledOut.indexOf(run)];
 }
 
-const menu = shallowRef<{ x: number; y: number; actions: BoundAction[] }>();
+const menu = shallowRef<MenuAtPoint>();
 
 function openMenu({ currentTarget }: MouseEvent, run: RunRecord): void {
   const { right, bottom } = (currentTarget as HTMLElement).getBoundingClientRect();
   menu.value = { x: right, y: bottom, actions: actionsOn(run).filter(({ label }) => label !== 'Compare') };
-}
-
-function choose(position: number): unknown {
-  const { actions } = menu.value!;
-  menu.value = undefined;
-  return actions[position]!.perform();
 }
 </script>
 
@@ -154,18 +148,7 @@ function choose(position: number): unknown {
     * With no validation part, this is only the curve’s own best point. It flatters the run, so do not choose
     by it.
   </p>
-  <ActionMenu
-    v-if="menu"
-    show
-    label="Actions"
-    placement="bottom-end"
-    :x="menu.x"
-    :y="menu.y"
-    :options="menuOptions(menu.actions)"
-    @select="choose"
-    @clickoutside="menu = undefined"
-    @update:show="menu = undefined"
-  />
+  <ContextMenu v-model="menu" placement="bottom-end" />
 </template>
 
 <style scoped>

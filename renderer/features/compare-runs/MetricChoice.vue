@@ -1,0 +1,24 @@
+<script setup lang="ts">
+import type { Metric } from '../../../electron/common/experiments/metrics.ts';
+import SelectBox from '../../components/controls/SelectBox.vue';
+
+defineProps<{ metric: Metric; offered: Metric[] }>();
+defineEmits<{ choose: [key: string] }>();
+</script>
+
+<template>
+  <SelectBox
+    class="metric"
+    label="Figure to compare"
+    :value="metric.key"
+    :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
+    @update:value="$emit('choose', $event)"
+  />
+</template>
+
+<style scoped>
+.metric {
+  flex: none;
+  width: 170px;
+}
+</style>

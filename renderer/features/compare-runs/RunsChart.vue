@@ -1,0 +1,20 @@
+<script setup lang="ts">
+// A chart of many runs, where a click on one opens it.
+import type { ECElementEvent } from 'echarts/core';
+import type { ChartSpec } from '../../../electron/common/charts/chart.ts';
+import type { RunMark } from '../../../electron/common/charts/comparison.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import { useNavigation } from '../../stores/navigation.ts';
+
+defineProps<{ spec: ChartSpec }>();
+const { show } = useNavigation();
+
+function open({ data }: ECElementEvent): void {
+  const id = (data as Partial<RunMark> | undefined)?.runId;
+  if (id) show({ kind: 'run', id });
+}
+</script>
+
+<template>
+  <ChartCard :spec="spec" :height="240" canvas @pick="open" />
+</template>
