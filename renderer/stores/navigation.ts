@@ -7,18 +7,22 @@ export type View =
   | { kind: 'dataset'; id: string; tab?: string }
   | { kind: 'run'; id: string; tab?: string }
   | { kind: 'new-run'; datasetId: string; analysis?: string; parameters?: Record<string, unknown> }
-  | { kind: 'page'; id: string; props?: Record<string, unknown> };
+  /** A page that belongs to a dataset, or to one of its runs, has that row selected in the sidebar. */
+  | { kind: 'page'; id: string; props?: Record<string, unknown>; datasetId?: string; runId?: string };
 
 /** What the main pane shows. */
 export const useNavigation = defineStore('navigation', () => {
   const project = useProject();
   const view = shallowRef<View>({ kind: 'welcome' });
 
-  const run = computed(() => (view.value.kind === 'run' ? project.run(view.value.id) : undefined));
-  /** The dataset shown, or the one that the run or the form belongs to. */
+  const run = computed(() => {
+    if (view.value.kind === 'page') return project.run(view.value.runId ?? '');
+    return view.value.kind === 'run' ? project.run(view.value.id) : undefined;
+  });
+  /** The dataset shown, or the one that the run, the form or the page belongs to. */
   const dataset = computed(() => {
     if (view.value.kind === 'dataset') return project.dataset(view.value.id);
-    if (view.value.kind === 'new-run') return project.dataset(view.value.datasetId);
+    if ('datasetId' in view.value) return project.dataset(view.value.datasetId ?? '');
     return run.value && project.dataset(run.value.datasetId);
   });
 

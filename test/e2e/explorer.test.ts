@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { labelColour } from '../../electron/common/charts/label-colours.ts';
 import { weftResult } from '../support/cli.ts';
 import { MARKUP, writeFilmClub } from '../support/film-club.ts';
 import { expect, test } from './support/app.ts';
@@ -23,7 +24,8 @@ function explorerOf({ page }) {
 }
 
 /** Runs in the page: the middle of the pixels that have this colour. */
-function middleOf(canvas, [red, green, blue]) {
+function middleOf(canvas, colour) {
+  const [red, green, blue] = colour.match(/\w\w/g).map((digits) => parseInt(digits, 16));
   const { data, width } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
   const sum = { x: 0, y: 0, count: 0 };
   for (let at = 0; at < data.length; at += 4) {
@@ -62,7 +64,7 @@ test('opens ratings as a graph, explores it, saves the sample, and makes a graph
 
   // Ann is the only user in the picture, so her colour shows where she is.
   await settled();
-  const ann = await canvas.evaluate(middleOf, [0xd5, 0x5e, 0x00]);
+  const ann = await canvas.evaluate(middleOf, labelColour('user'));
   await canvas.click({ position: { x: 5, y: 200 } });
   await expect(details).toBeHidden();
   await canvas.click({ position: ann });
@@ -72,7 +74,7 @@ test('opens ratings as a graph, explores it, saves the sample, and makes a graph
   await page.keyboard.press('Enter');
   await expect(status).toContainText(/4 vertices · 3 edges\s*Sampled\s*1 expanded vertex has more/);
   await settled();
-  await canvas.dblclick({ position: await canvas.evaluate(middleOf, [0xd5, 0x5e, 0x00]) });
+  await canvas.dblclick({ position: await canvas.evaluate(middleOf, labelColour('user')) });
   await expect(status).not.toContainText('4 vertices');
   await app.button('Step back').click();
   await expect(status).toContainText('4 vertices');

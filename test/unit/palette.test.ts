@@ -1,6 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { LABEL_COLOURS, palettes } from '../../electron/common/charts/palette.ts';
-import { LABEL_INK } from '../../electron/common/charts/pattern-marks.ts';
+import {
+  distinctLabelColours,
+  LABEL_COLOURS,
+  LABEL_INK,
+  labelColour,
+} from '../../electron/common/charts/label-colours.ts';
+import { palettes } from '../../electron/common/charts/palette.ts';
+import { colourLabels } from '../../renderer/features/explorer/looks.ts';
 
 // prettier-ignore
 /** On linear RGB, at full severity: Machado, Oliveira and Fernandes (2009). */
@@ -52,4 +58,15 @@ describe.each(Object.entries(visions))('with %s vision', (name, vision) => {
 it.each(LABEL_COLOURS)('a label on %s has a contrast of 4.5', (colour) => {
   const [ground, ink] = [colour, LABEL_INK].map((one) => times(toXyz, linear(one))[1] + 0.05);
   expect(ground / ink).toBeGreaterThan(4.5);
+});
+
+it('a label has one colour in the explorer and in patterns, whatever else is shown', () => {
+  for (const labels of [['1'], ['0', '1', '1'], ['user', 'item']])
+    expect(colourLabels(labels, palettes.light).colours).toEqual(labels.map(labelColour));
+});
+
+it('of labels that would share a colour, the first keeps it, and no other loses its own', () => {
+  const [first, second, third] = LABEL_COLOURS;
+  expect(labelColour('9')).toBe(first);
+  expect([...distinctLabelColours(['0', '9', '1', '0']).values()]).toEqual([first, third, second]);
 });

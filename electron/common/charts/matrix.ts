@@ -5,6 +5,7 @@ import { formatCompact, formatCount, formatDecimal } from '../format.ts';
 import type { RunRecord } from '../run.ts';
 import { pagedLegend, REFERENCE_COLOUR } from './als.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
+import { shorten } from './pattern-marks.ts';
 
 /** From viridis, without its ends, so that every cell stands out from a light ground and from a dark one. */
 const HEAT_COLOURS = ['#b5de2b', '#35b779', '#26828e', '#47559b', '#5c166b'];
@@ -41,9 +42,7 @@ function describeBin(noun: string, { edges, names }: HeatAxis, bin: number): str
 
 function tickLabels(axis: HeatAxis): string[] {
   if (binSize(axis) > 1) return axis.names.map((_, bin) => formatCount(axis.edges[bin]! + 1));
-  return axis.names.map((name) =>
-    name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,
-  );
+  return axis.names.map((name) => shorten(name, LONGEST_NAME));
 }
 
 function brief(value: number): string {

@@ -45,16 +45,11 @@ export const palettes: Record<ThemeName, Palette> = {
   },
 };
 
-/** Grounds for the text of labels, in both themes: Paul Tol's light scheme, and a violet. */
-export const LABEL_COLOURS = [
-  '#77aadd',
-  '#ee8866',
-  '#eedd88',
-  '#ffaabb',
-  '#99ddff',
-  '#44bb99',
-  '#bbcc33',
-  '#aaaa00',
-  '#dddddd',
-  '#aa88ff',
-];
+/** Where `series` has its grey, which is kept for what belongs to no group. */
+export const GREY = 6;
+
+/** How many groups are told apart by colour at once. */
+export const MOST_COLOURS = 7;
+
+/** For amounts: from viridis, without the ends that vanish on a light or a dark ground. */
+export const RAMP = ['#6a5aa8', '#33809e', '#22a884', '#7ac84f', '#e0c21b'];

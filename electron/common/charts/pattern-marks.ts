@@ -1,7 +1,7 @@
 // The shapes that make up a pattern's picture, for the window's SVG and for charts alike.
 import type { Pattern, PatternEdge, PatternVertex } from '../pattern/pattern.ts';
 import { distance, fitInto, layOut, type Box, type Point } from './graph-layout.ts';
-import { LABEL_COLOURS } from './palette.ts';
+import { labelColour } from './label-colours.ts';
 
 /** A vertex, or an edge's label: a circle that widens to hold its text. */
 export interface Chip extends Point {
@@ -34,8 +34,6 @@ export interface MarkStyle {
   letters: number;
 }
 
-/** Labels have pale colours, so that this one ink suits them in both themes. */
-export const LABEL_INK = '#1c232b';
 const LETTERS = { fewest: 3, most: 16 };
 const CHIP_GAP = 10;
 const LEAST_TEXT_RADIUS = 8;
@@ -45,12 +43,6 @@ const LEAST_ROOM_FOR_LABELS = 21;
 export function shorten(text: string, letters: number): string {
   const characters = [...text];
   return characters.length > letters ? `${characters.slice(0, letters - 1).join('')}…` : text;
-}
-
-/** The same on every screen. Labels that differ only in a last digit get different colours. */
-export function labelColour(label: string): string {
-  const hash = [...label].reduce((sum, letter) => (sum * 37 + letter.codePointAt(0)!) % 1_000_003, 0);
-  return LABEL_COLOURS[hash % LABEL_COLOURS.length]!;
 }
 
 function chipAt({ x, y }: Point, { name, label }: Partial<PatternVertex>, style: MarkStyle): Chip {

@@ -3,15 +3,9 @@ import type { CustomSeriesOption, CustomSeriesRenderItemReturn, XAXisComponentOp
 import type { Pattern } from '../pattern/pattern.ts';
 import { axisTitle, CHART_FONT } from './chart.ts';
 import type { Point } from './graph-layout.ts';
+import { LABEL_INK } from './label-colours.ts';
 import { palettes } from './palette.ts';
-import {
-  LABEL_INK,
-  layOutPattern,
-  pictureMarks,
-  shorten,
-  type Chip,
-  type PatternMarks,
-} from './pattern-marks.ts';
+import { layOutPattern, pictureMarks, shorten, type Chip, type PatternMarks } from './pattern-marks.ts';
 
 type Group = NonNullable<CustomSeriesRenderItemReturn> & { type: 'group' };
 type Shape = Group['children'][number];

@@ -1,9 +1,9 @@
 // Turns the values of a column into colours and sizes, with the legends that explain them.
-import type { Palette } from '../../../electron/common/charts/palette.ts';
-import { formatCount } from '../../../electron/common/format.ts';
+import { distinctLabelColours } from '../../../electron/common/charts/label-colours.ts';
+import { GREY, MOST_COLOURS, RAMP, type Palette } from '../../../electron/common/charts/palette.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import { formatCount } from '../../../electron/common/format.ts';
 import type { VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
-import { GREY, MOST_COLOURS, RAMP } from '../model/map-colours.ts';
 
 const [SMALLEST, PLAIN, LARGEST] = [4, 7, 15];
 
@@ -40,15 +40,24 @@ function coloured(
 const byName = (a: VertexValue, b: VertexValue): number =>
   String(a).localeCompare(String(b), 'en', { numeric: true });
 
-/** The commonest values get a colour each, in the order of their names, so that it seldom changes as a sample grows. */
-export function colourGroups(values: VertexValue[], { series }: Palette): Colouring {
+/** The commonest values get a colour each. `colourEach` is given their names in order. */
+function colourGroups(
+  values: VertexValue[],
+  { series }: Palette,
+  colourEach: (names: string[]) => string[],
+): Colouring {
   const groups = [...Map.groupBy(values, (value) => value)].filter(([value]) => value !== null);
   const commonest = groups.sort(([, a], [, b]) => b.length - a.length).slice(0, MOST_COLOURS);
-  const colours = series.toSpliced(GREY, 1);
   const named = commonest.map(([value]) => value).sort(byName);
+  const colours = colourEach(named.map(String));
   const swatches = new Map(named.map((value, at) => [value, { name: String(value), colour: colours[at]! }]));
   const rest = { name: groups.length > MOST_COLOURS ? 'Other' : 'None', colour: series[GREY]! };
   return coloured(values, (value) => swatches.get(value) ?? rest, [...swatches.values(), rest]);
+}
+
+/** In the colours that patterns and matches give the same labels. */
+export function colourLabels(values: VertexValue[], palette: Palette): Colouring {
+  return colourGroups(values, palette, (names) => [...distinctLabelColours(names).values()]);
 }
 
 /** Ranges with about as many values in each, since most measures of a graph have a long tail. */
@@ -74,8 +83,9 @@ export function colourAmounts(values: VertexValue[], { series }: Palette): Colou
 export function colourEdges({ edges, types }: GraphSample, palette: Palette): Colouring {
   if (types.length === 1) return { colours: edges.map(() => palette.muted), legend: [] };
   const names = edges.map(({ type }) => types[type] ?? null);
+  // The colours of labels are too pale for thin lines.
   if (!types.every((name) => name === null || String(Number(name)) === name))
-    return colourGroups(names, palette);
+    return colourGroups(names, palette, () => palette.series.toSpliced(GREY, 1));
   return colourAmounts(
     names.map((name) => (name === null ? null : Number(name))),
     palette,

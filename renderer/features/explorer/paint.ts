@@ -5,6 +5,8 @@ import type { Frame } from './scene.ts';
 const MOST_ARROWS = 700;
 /** Above this, edges are hairlines, which a processor draws several times faster. */
 const MOST_THICK_EDGES = 700;
+/** A rim sets a pale disc off from the ground, but in a crowd would hide its colour. */
+const MOST_RIMS = 500;
 const MOST_EDGES_IN_MOTION = 1500;
 /** In motion, a square passes for a disc this small, and is much quicker to fill. */
 const SPECK_RADIUS = 2.5;
@@ -48,7 +50,7 @@ function paintDiscs(pen: Pen, frame: Frame, chosen: number[], alpha: number): vo
     pen.beginPath();
     pen.arc(points[2 * at]!, points[2 * at + 1]!, radius, 0, 2 * Math.PI);
   };
-  pen.globalAlpha = alpha;
+  [pen.globalAlpha, pen.strokeStyle, pen.lineWidth] = [alpha, palette.muted, 0.75];
   for (const [colour, group] of Map.groupBy(chosen, (at) => scene.colours[at]!)) {
     pen.fillStyle = colour;
     for (const at of group) {
@@ -64,6 +66,7 @@ function paintDiscs(pen: Pen, frame: Frame, chosen: number[], alpha: number): vo
       }
       circle(at, radius);
       pen.fill();
+      if (chosen.length <= MOST_RIMS) pen.stroke();
     }
   }
   for (const at of chosen) {

@@ -11,7 +11,7 @@ import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { palette } from '../../theme.ts';
-import { colourAmounts, colourEdges, colourGroups, radiiOf, type Swatch } from './looks.ts';
+import { colourAmounts, colourEdges, colourLabels, radiiOf, type Swatch } from './looks.ts';
 import type { Scene } from './scene.ts';
 import type { ExplorerState } from './store.ts';
 
@@ -68,7 +68,7 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
     if (!answer.value) return undefined;
     const { sample, edgeLabel, colour, size, colourValues, sizeValues } = answer.value;
     const values = colourValues ?? sample.vertices.map(({ hop }) => hop);
-    const { colours, legend } = ((colour?.categorical ?? true) ? colourGroups : colourAmounts)(
+    const { colours, legend } = ((colour?.categorical ?? true) ? colourLabels : colourAmounts)(
       values,
       palette.value,
     );

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import type { Point } from '../../../electron/common/charts/graph-layout.ts';
+import { distinctLabelColours } from '../../../electron/common/charts/label-colours.ts';
 import {
-  labelColour,
   layOutPattern,
   patternMarks,
   shorten,
@@ -87,9 +87,14 @@ const captions = computed(() => {
   });
 });
 
+/** The match's own vertices come first, and so keep their labels' colours. */
+const colours = computed(() =>
+  distinctLabelColours(answer.value!.vertices.flatMap(({ label: tag }) => tag ?? [])),
+);
+
 /** A label that only repeats the name would give every vertex a colour of its own. */
 function fillOf({ name, label: tag }: GraphVertex): string {
-  return tag === undefined || tag === name ? 'var(--surface)' : labelColour(tag);
+  return tag === undefined || tag === name ? 'var(--surface)' : colours.value.get(tag)!;
 }
 
 function describe(at: number): string {

@@ -17,5 +17,6 @@ export async function countMatches(datasetId: string, query: MatchQuery): Promis
 /** Shows matches without counting them all, with a way back to where the user was. */
 export function listMatches(datasetId: string, query: MatchQuery, total?: string): void {
   const navigation = useNavigation();
-  navigation.show({ kind: 'page', id: 'matches', props: { datasetId, query, total, back: navigation.view } });
+  const props = { datasetId, query, total, back: navigation.view };
+  navigation.show({ kind: 'page', id: 'matches', datasetId, runId: navigation.run?.id, props });
 }

@@ -4,6 +4,7 @@ import { DataZoomInsideComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { NButton } from 'naive-ui';
 import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
+import { MOST_COLOURS } from '../../../electron/common/charts/palette.ts';
 import type {
   Facet,
   ItemMap,
@@ -15,7 +16,7 @@ import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import { palette } from '../../theme.ts';
 import { mapChart, REACH, wholeView, type MapDatum, type MapView } from './map-chart.ts';
-import { groupsByNumber, groupsByValue, MOST_COLOURS, valuesByUse } from './map-colours.ts';
+import { groupsByNumber, groupsByValue, valuesByUse } from './map-colours.ts';
 
 use([DataZoomInsideComponent]);
 

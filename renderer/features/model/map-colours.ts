@@ -1,11 +1,5 @@
-import type { Palette } from '../../../electron/common/charts/palette.ts';
+import { GREY, RAMP, type Palette } from '../../../electron/common/charts/palette.ts';
 import type { MapPoint } from '../../../electron/common/recommenders/model-questions.ts';
-
-export const MOST_COLOURS = 7;
-/** Where the palette has its grey, which is kept for the points with none of the chosen values. */
-export const GREY = 6;
-/** From viridis, without the ends that vanish on a light or a dark ground. */
-export const RAMP = ['#6a5aa8', '#33809e', '#22a884', '#7ac84f', '#e0c21b'];
 
 export interface ColourGroup {
   name: string;

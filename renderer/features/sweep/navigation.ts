@@ -8,5 +8,5 @@ export interface SweepStart {
 }
 
 export function showSweepForm({ datasetId, analysis, parameters }: SweepStart): void {
-  useNavigation().show({ kind: 'page', id: 'sweep', props: { datasetId, analysis, parameters } });
+  useNavigation().show({ kind: 'page', id: 'sweep', datasetId, props: { datasetId, analysis, parameters } });
 }
