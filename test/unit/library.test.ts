@@ -93,6 +93,23 @@ describe('the built package', () => {
 });
 
 describe('the library', () => {
+  it('counts as leaked what the run before the last one trained on', async () => {
+    const project = await openProject();
+    const ratings = await project.load(ratingsFile);
+    const train = (seed, earlier?) =>
+      project.run(
+        ratings,
+        'als',
+        { factors: 2, iterations: 1, seed, startFrom: earlier?.id },
+        { backend: 'cpu' },
+      );
+    const second = await train(2, await train(1));
+    const third = await train(2, second);
+    await project.close();
+    expect(second.result.leakedRows).toBeGreaterThan(0);
+    expect(third.result.leakedRows).toBe(second.result.leakedRows);
+  });
+
   it('names what is wrong with a call to a project, and goes on working', async () => {
     const project = await openProject();
     const graph = await project.load(write('edges.csv', 'source,target\na,b\nb,c\nc,a\nc,d\n'), {

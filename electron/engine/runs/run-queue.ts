@@ -148,11 +148,18 @@ export class RunQueue {
     }
   }
 
-  /** With only the runs that it refers to: copying every record to the worker would slow each run of a long sweep. */
+  /**
+   * With only the runs that it refers to, and those that they do: copying every record to the worker would slow each
+   * run of a long sweep.
+   */
   #snapshotFor(run: RunRecord): ProjectSnapshot {
     const project = this.#engine.project.snapshot();
-    const needed = new Set([run.id, ...Object.values(run.parameters)]);
-    return { ...project, runs: project.runs.filter(({ id }) => needed.has(id)) };
+    const byId = new Map<unknown, RunRecord>(project.runs.map((record) => [record.id, record]));
+    const needed = new Set([byId.get(run.id)!]);
+    for (const { parameters } of needed) {
+      for (const value of Object.values(parameters)) if (byId.has(value)) needed.add(byId.get(value)!);
+    }
+    return { ...project, runs: [...needed] };
   }
 
   /** Returns the last changes to the run's record. */
