@@ -4,11 +4,11 @@ import { mkdir, open, stat, statfs, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { gzipSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import { InputError, WeftError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
 import type { Manifest } from '../../../common/project/manifest.ts';
+import { crc32 } from '../../storage/crc32.ts';
 import { explainFileError, systemCode } from './file-errors.ts';
 import { damaged, decodeManifest, MANIFEST_ENTRY, notAProject } from './manifest-codec.ts';
 
@@ -94,12 +94,6 @@ async function listEntries(file: string, zip: yauzl.ZipFile): Promise<Map<string
     );
   }
   return entries;
-}
-
-/** From a gzip trailer, since yauzl checks none and zlib exports its own only from Node 20.15. */
-function crc32(bytes: Buffer): number {
-  const packed = gzipSync(bytes, { level: 0 });
-  return packed.readUInt32LE(packed.length - 8);
 }
 
 async function readManifest(
