@@ -1,5 +1,5 @@
 // All that the command prints goes through here, so that no id, name or note can drive the terminal.
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
 import { headingOf, readableCell, SUMMARY_TABLE } from '../common/project/result-tables.ts';
 import type { SmallTable } from '../common/table.ts';
 
@@ -27,23 +27,20 @@ export function printNotice(text: string): void {
   process.stderr.write(printableLines(text));
 }
 
-const borders = ['top', 'bottom', 'left', 'right'].flatMap((side) => [
-  side,
-  `${side}-mid`,
-  `${side}-left`,
-  `${side}-right`,
-]);
-const noLines = Object.fromEntries([...borders, 'mid', 'mid-mid'].map((part) => [part, '']));
+function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+}
 
 /** Text in aligned columns. The first row is not special. */
 export function formatGrid(rows: string[][], alignRight: boolean[] = []): string {
-  const grid = new Table({
-    chars: { ...noLines, middle: '  ' },
-    style: { 'padding-left': 0, 'padding-right': 0, head: [], border: [] },
-    colAligns: alignRight.map((right) => (right ? 'right' : 'left')),
-  });
-  for (const row of rows) grid.push(row.map(printable));
-  return grid.toString().replace(/ +$/gm, '');
+  const texts = rows.map((row) => row.map(printable));
+  const widths: number[] = [];
+  for (const row of texts) row.forEach((text, at) => (widths[at] = Math.max(widths[at] ?? 0, widthOf(text))));
+  const padded = (text: string, at: number): string => {
+    const room = ' '.repeat(widths[at]! - widthOf(text));
+    return alignRight[at] ? room + text : text + room;
+  };
+  return texts.map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
 }
 
 /** A summary is printed as a line for each value, and any other table under its headings. */
