@@ -139,7 +139,7 @@ export class Project {
     if (siblings.some((other) => other.name === name)) throw new InputError(`The name "${name}" is taken.`);
     const call = (name: string): void => {
       const { datasets, runs } = this.#all;
-      this.#commit({
+      this.#commitEdit({
         ...this.#all,
         datasets: changed(datasets, id, { name }),
         runs: changed(runs, id, { name }),
@@ -170,7 +170,7 @@ export class Project {
     if (names.length === 0) return;
     const mark = (change: 'add' | 'delete'): void => {
       for (const id of ids) this.#deleted[change](id);
-      this.#commit(this.#all);
+      this.#commitEdit(this.#all);
     };
     this.#edits.perform({
       label: names.length === 1 ? `Delete "${names[0]}"` : `Delete ${names.length} items`,
@@ -238,6 +238,13 @@ export class Project {
     this.#dirty = undefined;
   }
 
+  /** An undo can bring back a name that a newer record has taken meanwhile. The newer one then gets a number. */
+  #commitEdit(all: ProjectContents): void {
+    this.#show(all);
+    const { datasets, runs } = this.#contents;
+    this.#commit({ ...all, datasets: namedApart(all.datasets, datasets), runs: namedApart(all.runs, runs) });
+  }
+
   #commit(all: ProjectContents): void {
     this.#show(all);
     this.#journal.writeAll(this.#state());
@@ -247,4 +254,14 @@ export class Project {
 
 function changed<R extends { id: string }>(records: R[], id: string, changes: object): R[] {
   return records.map((record) => (record.id === id ? { ...record, ...changes } : record));
+}
+
+function namedApart<R extends { id: string; name: string }>(all: R[], shown: R[]): R[] {
+  const taken = new Set<string>();
+  let renamed = all;
+  for (const { id, name } of shown) {
+    if (taken.has(name)) renamed = changed(renamed, id, { name: freeName(name, renamed) });
+    taken.add(name);
+  }
+  return renamed;
 }

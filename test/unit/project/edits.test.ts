@@ -57,6 +57,16 @@ describe('edits', () => {
     expect(fingerprint(await open(at('a.weft'), at('work')))).toEqual(whole);
   });
 
+  it('never leave two records with one name, since commands go by names', () => {
+    const [one, two] = project.contents.runs;
+    project.rename(one.id, 'first');
+    project.delete([two.id]);
+    for (const name of ['one', 'two']) addMadeUpRun(project, name);
+    project.edits.undo();
+    project.edits.undo();
+    expect(names(project.contents.runs)).toEqual(['one', 'two', 'three', 'one (2)', 'two (2)']);
+  });
+
   it('treat the typing of one note as one step', () => {
     const { id } = project.contents.runs[0];
     for (const note of ['a', 'ab', 'abc']) project.setNote(id, note);
