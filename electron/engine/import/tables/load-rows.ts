@@ -6,8 +6,8 @@ import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
-import { warnOfSuspicions } from './suspicions.ts';
-import { columnOf, mostly } from './table.ts';
+import { warnOfFooter, warnOfSuspicions } from './suspicions.ts';
+import { columnOf, mostly, type TextRow } from './table.ts';
 
 const FLOAT32_MAX = 3.4028234e38;
 
@@ -105,6 +105,7 @@ export async function loadRows(
   let anyEndIsListed = false;
   const direction = isRatings || options.directed !== undefined ? undefined : directionColumn(layout);
   let undirectedRows = 0;
+  let last: TextRow | undefined;
   const rules = { ids: [roles.from, roles.to], skipShortRows: isRatings && table.separator === 'space' };
 
   for await (const all of dataRows(table, layout, rules, report)) {
@@ -134,6 +135,8 @@ export async function loadRows(
       attribute.set(selection.cells(roles.attributes[at]!), (row) => firstRow + row),
     );
     writer.append({ from, to, lines, value, time });
+    const end = from.length - 1;
+    if (end >= 0) last = { line: lines[end]!, cells: rules.ids.map((column) => selection.text(end, column)) };
     if (direction !== undefined)
       undirectedRows += selection.filter((at) => /^undirected$/i.test(selection.text(at, direction))).rows
         .length;
@@ -156,4 +159,5 @@ export async function loadRows(
     report.warn('only some of its edges are called undirected, so all are read as arcs.');
   measures.finish();
   warnOfSuspicions({ table, layout, roles }, writer.rows, report);
+  if (last) warnOfFooter({ table, layout, roles }, last, report);
 }

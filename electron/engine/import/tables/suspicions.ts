@@ -2,14 +2,30 @@
 import type { PlannedTable } from '../open-table.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
 import { looksNumeric } from '../values/numbers.ts';
-import { columnOf, mostly } from './table.ts';
+import { columnOf, countsRows, mostly, type TextRow } from './table.ts';
 
 const MATRIX_COLUMNS = 8;
+const ROWS_TO_TELL = 3;
 /** Quotes of another kind, a spreadsheet's ="007", or a remark after the id. */
 const WRAPPED = /^('.*'|“.*”|=".*")$|\s[#%]\s/;
 
+/** `last` holds the ids of the last row that was stored. */
+export function warnOfFooter({ layout, roles }: PlannedTable, last: TextRow, report: ReportBuilder): void {
+  const others = layout.rows.filter(({ line }) => line < last.line);
+  const breaksNumbering = (column: number, side: number): boolean =>
+    !/\d/.test(last.cells[side]!) && columnOf(others, column).every((id) => /\d/.test(id));
+  if (others.length >= ROWS_TO_TELL && [roles.from, roles.to].some(breaksNumbering))
+    report.warn(
+      `line ${last.line} (${quoted(last.cells.join(', '))}) was read as data, but may be a footer.`,
+    );
+}
+
 /** `rows` is how many were stored. */
-export function warnOfSuspicions({ layout, roles }: PlannedTable, rows: number, report: ReportBuilder): void {
+export function warnOfSuspicions(
+  { table, layout, roles }: PlannedTable,
+  rows: number,
+  report: ReportBuilder,
+): void {
   const ids = [roles.from, roles.to].flatMap((column) => columnOf(layout.rows, column));
   const rewritten = ids.find((id) => /^\d([.,]\d+)?E\+\d\d$/i.test(id));
   if (rewritten)
@@ -39,6 +55,16 @@ export function warnOfSuspicions({ layout, roles }: PlannedTable, rows: number, 
     report.warn('it looks like a matrix, but was read as a list with one pair of ids in each row.');
 
   const { cells, line } = layout.rows[0]!;
+  // pandas numbers the columns of a frame that has no names.
+  if (
+    roles.kind === 'ratings' &&
+    !layout.header &&
+    cells.length > 2 &&
+    cells[0] === '0' &&
+    countsRows(cells) &&
+    !table.names
+  )
+    report.warn(`line ${line} was read as data, but may be a header that numbers the columns.`);
   const counts = (cell: string | undefined, count: number): boolean => cell === String(count);
   // In a small graph, any edge may happen to name the count of the others.
   const countsVertices = counts(
