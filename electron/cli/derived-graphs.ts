@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { DatasetRecord } from '../common/dataset.ts';
 import { InputError } from '../common/errors.ts';
 import { SUMMARY_TABLE, tableOf } from '../common/project/result-tables.ts';
+import { checkWritable } from '../engine/project/file/replace-file.ts';
 import type { Answer } from './action.ts';
 import { addOnce } from './data.ts';
 import { addOptions } from './flag-values.ts';
@@ -26,6 +27,7 @@ export function outputOf({
   const { out: file, project, graphName: name } = flags as Record<string, string | undefined>;
   const format = formats.find((ending) => path.extname(file ?? '').toLowerCase() === `.${ending}`);
   if (file !== undefined && !format) throw new InputError('--out must end in .graphml, .csv or .parquet.');
+  if (file !== undefined) checkWritable(file);
   if (name?.trim() === '') throw new InputError('--graph-name cannot be empty.');
   return (file ?? project ?? name) === undefined ? undefined : { name, file, format };
 }

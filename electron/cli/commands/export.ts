@@ -103,6 +103,7 @@ export function addExportCommand(program: Command): void {
         name,
         format,
         file: String(out),
+        choice: session.choice,
         exact: exact === true,
         byteOrderMark: bom === true,
       },

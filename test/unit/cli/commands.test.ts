@@ -209,6 +209,10 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
     [['show', train], 'not a Weft project'],
     [['als', train, '--project', write('cut.weft', before.subarray(0, -30))], 'is damaged'],
     [['resume', project], 'no interrupted run'],
+    [
+      ['export', project, '--what', 'recommendations', '--out', at('a.csv'), '--backend', 'spark'],
+      'needs another backend',
+    ],
     [['export', project, '--out', at('a.xls')], 'must be one of .csv'],
     [['export', project, '--out', at('a.graphml')], 'nothing to export as .graphml'],
     [['export', project, '--out', at('a.csv'), '--what', 'rows'], 'Choose with --dataset'],
