@@ -2,7 +2,6 @@ import './no-eval.ts';
 import { createPinia } from 'pinia';
 import { createApp } from 'vue';
 import { runCommand } from './commands.ts';
-import { warmUpCharts } from './components/echarts.ts';
 import { installFeatures, type Feature } from './feature.ts';
 import { hostGpuWorkers } from './gpu-worker/host.ts';
 import { reportError } from './notices.ts';
@@ -21,9 +20,9 @@ window.addEventListener('unhandledrejection', (event) => {
   event.preventDefault();
   reportError(event.reason);
 });
+window.addEventListener('error', ({ error }) => error && reportError(error));
 app.mount('#app');
 
 hostGpuWorkers();
-warmUpCharts();
 onEvent('shell', 'command', runCommand);
 void api.shell.ready();

@@ -2,15 +2,14 @@
 import { Download } from '@lucide/vue';
 import type { ECElementEvent } from 'echarts/core';
 import { NButton } from 'naive-ui';
-import { computed, onBeforeUnmount, useTemplateRef, watch } from 'vue';
-import VChart from 'vue-echarts';
-import { chartTheme, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
+import type { ChartSpec } from '../../electron/common/charts/chart.ts';
 import { notify } from '../notices.ts';
 import { api } from '../rpc.ts';
 import { themeName } from '../theme.ts';
+import ChartDrawing from './ChartDrawing.vue';
 import ActionMenu from './controls/ActionMenu.vue';
+import DeferredPart from './DeferredPart.vue';
 import { drawPicture, type PictureFormat } from './echarts.ts';
-import { useDeferred } from './use-deferred.ts';
 
 /** Steps to the right, down and inwards, each -1, 0 or 1. */
 export interface Move {
@@ -40,15 +39,6 @@ const formats = [
   { key: 'png', label: 'Save as PNG…' },
   { key: 'svg', label: 'Save as SVG…' },
 ];
-const option = useDeferred(() => windowOption(spec));
-const theme = computed(() => chartTheme(themeName.value));
-const initOptions = { renderer: canvas ? 'canvas' : 'svg' } as const;
-
-// A canvas is painted over several frames, and ECharts throws if it is disposed of before the last.
-const chart = useTemplateRef<InstanceType<typeof VChart>>('chart');
-const stopPainting = (): unknown => canvas && chart.value?.chart?.clear();
-onBeforeUnmount(stopPainting);
-watch(themeName, stopPainting);
 
 const moves: Record<string, Move> = {
   ArrowLeft: { right: -1 },
@@ -90,18 +80,19 @@ async function save(format: PictureFormat): Promise<void> {
         /></NButton>
       </ActionMenu>
     </figcaption>
-    <VChart
-      ref="chart"
-      :key="themeName"
-      :option="option"
-      :theme="theme"
-      :init-options="initOptions"
+    <div
       :style="{ height: exact ? `${height}px` : `clamp(${height}px, ${height / 9}vh, ${height * 1.6}px)` }"
-      autoresize
-      @click="$emit('pick', $event)"
-      @axisareaselected="$emit('brush', $event)"
-      @datazoom="$emit('zoom', $event)"
-    />
+    >
+      <DeferredPart :key="themeName">
+        <ChartDrawing
+          :spec="spec"
+          :canvas="canvas"
+          @click="$emit('pick', $event)"
+          @axisareaselected="$emit('brush', $event)"
+          @datazoom="$emit('zoom', $event)"
+        />
+      </DeferredPart>
+    </div>
   </figure>
 </template>
 

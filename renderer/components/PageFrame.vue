@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { vScrollable } from './controls/scrollable.ts';
+import DeferredPart from './DeferredPart.vue';
 
 /** A page of the main pane: a header that stays, and a body that scrolls. */
 defineProps<{ title: string }>();
@@ -18,7 +19,9 @@ defineProps<{ title: string }>();
       <slot name="tabs" />
     </header>
     <div v-scrollable class="body">
-      <div class="stack"><slot /></div>
+      <div class="stack">
+        <DeferredPart><slot /></DeferredPart>
+      </div>
     </div>
   </div>
 </template>

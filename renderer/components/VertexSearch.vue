@@ -40,7 +40,7 @@ function choose(value: Chosen | null): void {
   <SelectBox
     :value="chosen ?? null"
     :options="options"
-    :loading="loading"
+    :loading="loading && text !== null"
     :label="label"
     :size="multiple ? 'medium' : 'small'"
     :placeholder="placeholder"

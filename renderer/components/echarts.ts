@@ -1,4 +1,5 @@
 // Only the parts of ECharts that are used get bundled. A feature that needs another calls `use` itself.
+import type { EChartsOption } from 'echarts';
 import { BarChart, LineChart, ScatterChart } from 'echarts/charts';
 import {
   AriaComponent,
@@ -25,24 +26,30 @@ export type PictureFormat = 'png' | 'svg';
 const PICTURE_WIDTH = 960;
 const LEAST_PICTURE_HEIGHT = 540;
 
-/** The first chart takes several times as long as any other, so small unseen ones go first, while the window is idle. */
-export function warmUpCharts(): void {
-  const types = ['bar', 'line', 'scatter'] as const;
-  for (const [at, type] of types.entries()) {
-    requestIdleCallback(() => {
-      const renderer = at === 0 ? 'svg' : 'canvas';
-      const chart = init(document.createElement('div'), null, { renderer, width: 200, height: 200 });
-      const axes = { xAxis: { type: 'category', name: 'x' }, yAxis: { name: 'y' } } as const;
-      chart.setOption(
-        windowOption({
-          title: type,
-          option: { ...axes, legend: {}, series: { type, name: type, data: [1, 2] } },
-        }),
-      );
-      chart.dispose();
+/**
+ * Draws a small unseen chart while the window is idle. ECharts' code is compiled as it first runs, so the first chart
+ * of a kind takes several times as long as the next.
+ */
+export function warmUpChart(option: EChartsOption, renderer: 'svg' | 'canvas' = 'svg'): void {
+  requestIdleCallback(() => {
+    const chart = init(document.createElement('div'), chartTheme('light'), {
+      renderer,
+      width: 200,
+      height: 200,
     });
-  }
+    chart.setOption(windowOption({ title: '', option }));
+    chart.dispose();
+  });
 }
+
+// A little more each time, so that no step is long itself.
+const axes = { xAxis: { type: 'category', name: 'x' }, yAxis: { name: 'y' } } as const;
+warmUpChart({});
+warmUpChart({ xAxis: { show: false }, yAxis: { show: false } });
+warmUpChart(axes);
+for (const type of ['bar', 'line'] as const)
+  warmUpChart({ ...axes, legend: {}, series: { type, name: type, data: [1, 2] } });
+warmUpChart({ ...axes, series: { type: 'scatter', data: [1, 2] } }, 'canvas');
 
 /** The bytes of a picture file, the same whatever the window's size and theme. */
 export function drawPicture(spec: ChartSpec, format: PictureFormat, height: number): Uint8Array<ArrayBuffer> {

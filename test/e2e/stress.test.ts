@@ -80,8 +80,8 @@ async function startAndCancel(steps) {
   stop();
 }
 
-/** Runs in the page. Opens each row's first tab, and each other kind of tab once. */
-async function openEveryTab(names) {
+/** Runs in the page. Opens each row's first tab, each other kind of tab once, every form, and the sidebar's pages. */
+async function openEveryScreen(names) {
   async function open(element) {
     element.click();
     do await new Promise((resolve) => setTimeout(() => requestIdleCallback(resolve, { timeout: 500 }), 60));
@@ -91,8 +91,7 @@ async function openEveryTab(names) {
     );
   }
   const seen = new Set();
-  for (const name of names) {
-    await open(document.querySelector(`[role=treeitem] [title="${name}"]`));
+  async function openOtherTabs() {
     const [first, ...others] = document.querySelectorAll('[role=tab]');
     for (const tab of others.filter(({ textContent }) => !seen.has(textContent))) {
       seen.add(tab.textContent);
@@ -101,6 +100,18 @@ async function openEveryTab(names) {
     // The next row would otherwise open on the same tab.
     if (first.ariaSelected !== 'true') await open(first);
   }
+  for (const name of names) {
+    await open(document.querySelector(`[role=treeitem] [title="${name}"]`));
+    await openOtherTabs();
+    const newRun = [...document.querySelectorAll('main button')].find(
+      ({ innerText }) => innerText === 'New run',
+    );
+    if (!newRun) continue;
+    await open(newRun);
+    await openOtherTabs();
+  }
+  for (const link of document.querySelectorAll('nav footer button')) await open(link);
+  return [...seen].map((title) => title.trim());
 }
 
 const workingFolders = (folder) => readdirSync(path.join(folder, 'user-data', 'working'));
@@ -210,23 +221,21 @@ test('datasets in use are deleted and brought back, and quitting in a run loses 
   expect(runs[2].result.testRmse).toBe(runs[0].result.testRmse);
 });
 
-test.describe(() => {
-  // Even a thread's own time grows when its core is shared. A real stall comes back in a fresh window.
-  test.describe.configure({ retries: 2 });
-
-  test(
-    'every result and tab opens during a run without a stall',
-    { tag: '@soak' },
-    async ({ app, folder }) => {
-      const { page } = app;
-      const request = await addSamples(app);
-      const brief = descriptors.map(({ name }) => request(name, workloads[name][0]));
-      await ask(app, 'runs.start', [...brief, request('motifs', workloads.motifs[1])]);
-      await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible({ timeout: 60_000 });
-      await expect(page.getByRole('tree').getByLabel('Done')).toHaveCount(brief.length);
-      const names = [RATINGS, GRAPH, ...descriptors.map(({ title }) => `${title} 1`)];
-      await expectNoStall(app, folder, () => page.evaluate(openEveryTab, names));
-      await expect(app.row('Motif census 2').getByLabel('Running')).toBeVisible();
-    },
-  );
+test('every screen opens during a run without a stall', { tag: '@soak' }, async ({ app, folder }) => {
+  const { page } = app;
+  const request = await addSamples(app);
+  const brief = descriptors.map(({ name }) => request(name, workloads[name][0]));
+  await ask(app, 'runs.start', [
+    ...brief,
+    request('motifs', { size: 5 }),
+    request('motifs', workloads.motifs[1]),
+  ]);
+  await expect(app.row('Motif census 3').getByLabel('Running')).toBeVisible({ timeout: 60_000 });
+  await expect(page.getByRole('tree').getByLabel('Done')).toHaveCount(brief.length + 1);
+  const names = [RATINGS, GRAPH, 'Motif census 2', ...descriptors.map(({ title }) => `${title} 1`)];
+  await expectNoStall(app, folder, async () => {
+    const opened = await page.evaluate(openEveryScreen, names);
+    expect(opened).toEqual(expect.arrayContaining(['Matrix', 'Diagnostics', 'Pattern count']));
+  });
+  await expect(app.row('Motif census 3').getByLabel('Running')).toBeVisible();
 });

@@ -36,6 +36,7 @@ export interface MarkStyle {
 
 const LETTERS = { fewest: 3, most: 16 };
 const CHIP_GAP = 10;
+const MOST_LAYOUTS_KEPT = 1000;
 const LEAST_TEXT_RADIUS = 8;
 /** The side of the square that each vertex has to itself. */
 const LEAST_ROOM_FOR_LABELS = 21;
@@ -113,12 +114,16 @@ export function patternMarks({ vertices, edges }: Pattern, points: Point[], styl
   };
 }
 
+/** By shape, since a chart, its table and the cards of a gallery draw the same few over and over. */
+const layouts = new Map<string, Point[]>();
+
 /** Absent edges are laid out like the others, since they are drawn too. */
 export function layOutPattern({ vertices, edges }: Pattern): Point[] {
-  return layOut(
-    vertices.length,
-    edges.map(({ from, to }) => [from, to]),
-  );
+  const pairs = edges.map(({ from, to }) => [from, to] as const);
+  const shape = [vertices.length, ...pairs].join(' ');
+  if (layouts.size > MOST_LAYOUTS_KEPT) layouts.clear();
+  if (!layouts.has(shape)) layouts.set(shape, layOut(vertices.length, pairs));
+  return layouts.get(shape)!.map((point) => ({ ...point }));
 }
 
 /** Whether some of every edge can be seen between the chips. */
@@ -140,12 +145,12 @@ export function withLongestTexts(draw: (letters: number) => PatternMarks, widest
   return draw(LETTERS.fewest);
 }
 
-/** A whole pattern in a box, at a level of detail that suits the room. `layout` saves laying it out again. */
+/** A whole pattern in a box, at a level of detail that suits the room. */
 export function pictureMarks(
   pattern: Pattern,
   { width, height, named = false }: Pick<Box, 'width' | 'height'> & { named?: boolean },
-  layout = layOutPattern(pattern),
 ): PatternMarks {
+  const layout = layOutPattern(pattern);
   const room = Math.sqrt((width * height) / Math.max(4, pattern.vertices.length));
   const radius = named ? Math.min(14, room / 8) : Math.min(5, Math.max(2.3, room / 8));
   const draw = (letters: number): PatternMarks => {

@@ -5,7 +5,7 @@ import { axisTitle, CHART_FONT } from './chart.ts';
 import type { Point } from './graph-layout.ts';
 import { LABEL_INK } from './label-colours.ts';
 import { palettes } from './palette.ts';
-import { layOutPattern, pictureMarks, shorten, type Chip, type PatternMarks } from './pattern-marks.ts';
+import { pictureMarks, shorten, type Chip, type PatternMarks } from './pattern-marks.ts';
 
 type Group = NonNullable<CustomSeriesRenderItemReturn> & { type: 'group' };
 type Shape = Group['children'][number];
@@ -55,7 +55,6 @@ export function pictureAxis(
   height = 36,
 ): PictureAxis {
   const named = categories.length <= MOST_NAMED_PICTURES && categories.some(({ name }) => name);
-  const layouts = categories.map(({ pattern }) => layOutPattern(pattern));
   return {
     xAxis: {
       type: 'category',
@@ -79,7 +78,7 @@ export function pictureAxis(
         const grid = coordSys as unknown as Point & { width: number; height: number };
         const band = grid.width / categories.length;
         const width = Math.min(band * 0.8, 2 * height);
-        const marks = pictureMarks(categories[dataIndex]!.pattern, { width, height }, layouts[dataIndex]);
+        const marks = pictureMarks(categories[dataIndex]!.pattern, { width, height });
         return marksGroup(marks, {
           x: grid.x + band * (dataIndex + 0.5) - width / 2,
           y: grid.y + grid.height + GAP,

@@ -1,19 +1,19 @@
 <script setup lang="ts">
-import { computed } from 'vue';
 import { pictureMarks } from '../../../electron/common/charts/pattern-marks.ts';
 import type { Pattern } from '../../../electron/common/pattern/pattern.ts';
 import { printPattern } from '../../../electron/common/pattern/print.ts';
+import { useDeferred } from '../use-deferred.ts';
 import ChipShape from './ChipShape.vue';
 import EdgeShape from './EdgeShape.vue';
 
 const props = defineProps<{ pattern: Pattern; width: number; height: number; named?: boolean }>();
-const marks = computed(() => pictureMarks(props.pattern, props));
+const marks = useDeferred(() => pictureMarks(props.pattern, props));
 </script>
 
 <template>
   <svg :width="width" :height="height" role="img" :aria-label="printPattern(pattern)">
-    <EdgeShape v-for="(mark, at) in marks.edges" :key="`edge ${at}`" :mark="mark" />
-    <ChipShape v-for="(chip, at) in marks.vertices" :key="at" :chip="chip" />
+    <EdgeShape v-for="(mark, at) in marks?.edges" :key="`edge ${at}`" :mark="mark" />
+    <ChipShape v-for="(chip, at) in marks?.vertices" :key="at" :chip="chip" />
   </svg>
 </template>
 

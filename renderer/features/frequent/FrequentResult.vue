@@ -9,6 +9,7 @@ import ChartCard from '../../components/ChartCard.vue';
 import PageTurner from '../../components/controls/PageTurner.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import DeferredPart from '../../components/DeferredPart.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { listMatches } from '../matches/match-runs.ts';
@@ -125,14 +126,9 @@ function halveSupport(): void {
       :height="380"
     />
     <ul v-else aria-label="Frequent patterns">
-      <PatternCard
-        v-for="(found, at) in shown"
-        :key="at"
-        :run="run"
-        :found="found"
-        :picture="picture"
-        :highest="all[0]!.support"
-      />
+      <DeferredPart v-for="found in shown" :key="all.indexOf(found)">
+        <PatternCard :run="run" :found="found" :picture="picture" :highest="all[0]!.support" />
+      </DeferredPart>
     </ul>
   </template>
 </template>

@@ -2,6 +2,7 @@ import { HeatmapChart } from 'echarts/charts';
 import { VisualMapContinuousComponent } from 'echarts/components';
 import { registerPostUpdate, use } from 'echarts/core';
 import { hasFactors } from '../../../electron/common/datasets/matrix-picture.ts';
+import { warmUpChart } from '../../components/echarts.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import FactorsTab from './FactorsTab.vue';
@@ -14,6 +15,15 @@ registerPostUpdate((model) =>
   model.eachSeriesByType('heatmap', (series) =>
     series.getData().eachItemGraphicEl((cell) => Object.assign(cell, { incremental: 0 })),
   ),
+);
+warmUpChart(
+  {
+    xAxis: { type: 'category' },
+    yAxis: { type: 'category' },
+    visualMap: { min: 0, max: 1, text: ['1', '0'] },
+    series: { type: 'heatmap', data: [[0, 0, 1]] },
+  },
+  'canvas',
 );
 
 export default defineFeature({

@@ -1,0 +1,38 @@
+<script setup lang="ts">
+// ECharts lays a whole chart out at every change, so each change of option or size has a task of its own.
+import { onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch } from 'vue';
+import VChart from 'vue-echarts';
+import { chartTheme, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
+import { themeName } from '../theme.ts';
+import { useDeferred } from './use-deferred.ts';
+
+const { spec, canvas } = defineProps<{ spec: ChartSpec; canvas: boolean }>();
+
+const option = useDeferred(() => windowOption(spec));
+const theme = chartTheme(themeName.value);
+const initOptions = { renderer: canvas ? 'canvas' : 'svg' } as const;
+const drawing = useTemplateRef<InstanceType<typeof VChart>>('drawing');
+
+const box = shallowRef<DOMRectReadOnly>();
+const boxes = new ResizeObserver(([entry]) => (box.value = entry!.contentRect));
+watch(
+  useDeferred(() => box.value),
+  (now) => {
+    const chart = drawing.value?.chart;
+    if (!now || !chart) return;
+    if (Math.round(now.width) !== chart.getWidth() || Math.round(now.height) !== chart.getHeight())
+      chart.resize();
+  },
+);
+
+onMounted(() => boxes.observe(drawing.value!.$el as HTMLElement));
+onBeforeUnmount(() => {
+  boxes.disconnect();
+  // A canvas is painted over several frames, and ECharts throws if it is disposed of before the last.
+  if (canvas) drawing.value?.chart?.clear();
+});
+</script>
+
+<template>
+  <VChart ref="drawing" :option="option" :theme="theme" :init-options="initOptions" :aria-busy="!option" />
+</template>
