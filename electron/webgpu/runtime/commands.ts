@@ -1,4 +1,5 @@
 import { WeftError } from '../../common/errors.ts';
+import { SpareBuffers } from './spare-buffers.ts';
 
 /** GPUBufferUsage, which is not a global under Dawn. */
 export const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
@@ -21,6 +22,9 @@ export interface Stretch {
 
 /** Records work in batches, submits them in order, and turns what goes wrong into the engine's errors. */
 export class Commands {
+  /** All zero-filled. */
+  readonly storage: SpareBuffers;
+  readonly #staging: SpareBuffers;
   readonly #device: GPUDevice;
   readonly #uniforms: GPUBuffer;
   readonly #uniformWords = new Uint32Array((BATCH_DISPATCHES * UNIFORM_BYTES) / 4);
@@ -35,6 +39,8 @@ export class Commands {
 
   constructor(device: GPUDevice) {
     this.#device = device;
+    this.storage = new SpareBuffers(device, USAGE.storage | USAGE.copySource | USAGE.copyTarget);
+    this.#staging = new SpareBuffers(device, USAGE.mapRead | USAGE.copyTarget);
     void device.lost.then(
       ({ message }) => (this.#loss = message.trim().split(/\.?(?:\n|$)/)[0] || 'no reason given'),
     );
@@ -100,7 +106,7 @@ export class Commands {
   /** Gives `take` the stretches, one after the other, once all earlier work is done. */
   async read(stretches: Stretch[], take: (bytes: Uint8Array) => void): Promise<void> {
     const size = stretches.reduce((total, stretch) => total + stretch.size, 0);
-    const staging = this.#device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget });
+    const staging = this.#staging.take(size);
     try {
       let offset = 0;
       for (const stretch of stretches) {
@@ -108,29 +114,33 @@ export class Commands {
         offset += stretch.size;
       }
       this.submit();
-      await this.#await(staging.mapAsync(MAP_READ));
-      take(new Uint8Array(staging.getMappedRange()));
-    } finally {
+      await this.#await(staging.mapAsync(MAP_READ, 0, size));
+      take(new Uint8Array(staging.getMappedRange(0, size)));
+    } catch (error) {
       staging.destroy();
+      throw error;
     }
+    staging.unmap();
+    this.#staging.give(staging);
   }
 
-  /** Destroys a buffer once no recorded command needs it. */
+  /** Gives up a storage buffer once no recorded command needs it. */
   retire(buffer: GPUBuffer): void {
-    if (!this.#used.has(buffer)) return buffer.destroy();
+    if (!this.#used.has(buffer) && !this.storage.wants(buffer)) return buffer.destroy();
     this.#retired.push(buffer);
     this.#retiredBytes += buffer.size;
     if (this.#retiredBytes > MOST_RETIRED_BYTES) this.submit();
   }
 
   submit(): void {
-    if (!this.#encoder) return;
+    if (!this.#encoder && this.#retired.length === 0) return;
+    for (const buffer of this.#retired) if (this.storage.wants(buffer)) this.#encode().clearBuffer(buffer);
     const { queue } = this.#device;
     const words = (this.#dispatches * UNIFORM_BYTES) / 4;
     if (words > 0) queue.writeBuffer(this.#uniforms, 0, this.#uniformWords, 0, words);
     queue.submit([this.#encode().finish()]);
     this.#running.push(queue.onSubmittedWorkDone().catch(() => undefined));
-    for (const buffer of this.#retired) buffer.destroy();
+    for (const buffer of this.#retired) this.storage.give(buffer);
     this.#used.clear();
     [this.#encoder, this.#dispatches, this.#retired, this.#retiredBytes] = [undefined, 0, [], 0];
   }
@@ -152,6 +162,8 @@ export class Commands {
     this.#openScopes();
     const [memory, internal, validation] = await Promise.all(popped);
     this.throwIfLost();
+    // A buffer that could not be made would spoil every batch that used it again.
+    if (memory ?? internal ?? validation) this.#forgetBuffers();
     if (memory) throw new WeftError('out-of-memory', 'The WebGPU device is out of memory');
     if (internal) throw new WeftError('device', `The WebGPU driver failed: ${internal.message}`);
     if (validation) throw new WeftError('internal', `WebGPU refused a command: ${validation.message}`);
@@ -167,6 +179,11 @@ export class Commands {
     this.throwIfLost();
     // News of a loss can come after the failure that it causes.
     if (error) throw new WeftError('device', `The WebGPU device was lost (${error.message.trim()})`);
+  }
+
+  #forgetBuffers(): void {
+    this.storage.close();
+    this.#staging.close();
   }
 
   #openScopes(): void {

@@ -52,7 +52,7 @@ export class Gpu {
     this.#firstBudget = FIRST_BUDGET[facts.software ? 'software' : 'hardware'];
     this.#backlog = new Pacer(this.#firstBudget);
     this.commands = new Commands(device);
-    this.memory = new Memory(device, this.commands, facts.bindingBytes, memoryBytes);
+    this.memory = new Memory(this.commands, facts.bindingBytes, memoryBytes);
     this.#dispatcher = new Dispatcher(device, facts, this.commands, this.memory);
   }
 

@@ -1,6 +1,6 @@
 import { chunkTypes, type DType } from '../../common/arrays.ts';
 import { WeftError } from '../../common/errors.ts';
-import { USAGE, type Commands } from './commands.ts';
+import type { Commands } from './commands.ts';
 import { ALIGNMENT, GpuArray, roundUp } from './gpu-array.ts';
 
 /** Shaders count in 32 bits. */
@@ -12,23 +12,18 @@ export function mebibytes(bytes: number): string {
 
 /** Makes arrays, and keeps count of them. */
 export class Memory {
-  readonly #device: GPUDevice;
   readonly #commands: Commands;
   readonly #pageBytes: number;
   readonly #limit: number;
   #bytes = 0;
   #peakBytes = 0;
 
-  constructor(device: GPUDevice, commands: Commands, pageBytes: number, limit = Infinity) {
-    this.#device = device;
+  constructor(commands: Commands, pageBytes: number, limit = Infinity) {
     this.#commands = commands;
     this.#pageBytes = pageBytes;
     this.#limit = limit;
-  }
-
-  /** What the limit still allows. */
-  get spareBytes(): number {
-    return this.#limit - this.#bytes;
+    // Spare buffers are not counted.
+    if (limit < Infinity) commands.storage.close();
   }
 
   /** What the limit still allows. Scratch that can be of any size keeps within it. */
@@ -37,8 +32,7 @@ export class Memory {
   }
 
   buffer(bytes: number): GPUBuffer {
-    const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
-    return this.#device.createBuffer({ size: roundUp(Math.max(bytes, 1), ALIGNMENT), usage });
+    return this.#commands.storage.take(roundUp(Math.max(bytes, 1), ALIGNMENT), this.#pageBytes);
   }
 
   array<T extends DType>(dtype: T, length: number): GpuArray<T> {

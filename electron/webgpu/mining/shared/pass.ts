@@ -22,7 +22,7 @@ export function groupsFor(threads: number): number {
 
 /** What a kernel may take to go faster: one binding at most, and a part of what a memory limit leaves. */
 export function scratchWords({ facts, memory }: Gpu, mostBytes: number): number {
-  return Math.floor(Math.min(mostBytes, facts.bindingBytes, memory.spareBytes / 4) / 4);
+  return Math.floor(Math.min(mostBytes, facts.bindingBytes, memory.room / 4) / 4);
 }
 
 export function loopsWereCut(): WeftError {
