@@ -30,6 +30,18 @@ describeOnBackends('memory', (name) => {
     assert.deepEqual(await backend.memoryUse(), { bytes: before, peakBytes: before + 8000 });
   });
 
+  if (name !== 'webgpu') {
+    it('reads an array that stays on the host where it lies, with no second copy', async () => {
+      const source = MappedArray.allocate('int32', 10_000_000);
+      const before = (await backend.memoryUse()).bytes;
+      const placed = await backend.scale.placeArray({ source, reserveBytes: 2 ** 53 });
+      source.write(9_999_999, Int32Array.of(7));
+      assert.deepEqual(await backend.read(placed, 9_999_999, 1), Int32Array.of(7));
+      assert.equal((await backend.memoryUse()).bytes, before);
+      backend.release(placed);
+    });
+  }
+
   it('refuses a range past the end, a wrong type and a released array', async () => {
     const array = await uploadChunk(backend, 'int32', Int32Array.of(1, 2, 3));
     await assert.rejects(backend.read(array, 2, 2), /past the end/);
