@@ -11,30 +11,23 @@ __device__ __forceinline__ uint32_t shared_address(const void* pointer) {
   return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
-// Starts copying 16 bytes to shared memory, or zeros when `presence` is negative.
-__device__ __forceinline__ void copy_async(void* shared, const void* global, int presence) {
+// Starts copying a value of 4 or 16 bytes to shared memory, or zeros when `key` is negative.
+template <class T>
+__device__ __forceinline__ void copy_async(T* shared, const T* global, int32_t key) {
 #if __CUDA_ARCH__ >= 800
-  asm volatile(
-      "{ .reg .pred absent; setp.lt.s32 absent, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, absent; }" ::
-          "r"(shared_address(shared)),
-      "l"(global), "r"(presence)
-      : "memory");
+  asm volatile("{ .reg .pred p; setp.lt.s32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }"
+               :
+               : "r"(shared_address(shared)), "l"(global), "r"(key), "n"(sizeof(T))
+               : "memory");
 #else
-  *static_cast<uint4*>(shared) = presence >= 0 ? *static_cast<const uint4*>(global) : uint4{};
+  *shared = key < 0 ? T{} : *global;
 #endif
 }
 
-__device__ __forceinline__ void commit_copies() {
-#if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.commit_group;" ::: "memory");
-#endif
-}
-
-// Waits until only the last `Pending` groups of this thread's copies may be unfinished.
-template <int Pending>
+// Waits for all of this thread's copies.
 __device__ __forceinline__ void await_copies() {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+  asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
 }
 
@@ -54,6 +47,13 @@ __device__ __forceinline__ Fragment load_transposed(const void* shared) {
   return f;
 }
 
+// sums += a · bᵀ over 8 terms, where a has lines 0–7 in `upper` and 8–15 in `lower`.
+__device__ __forceinline__ void multiply_add(float (&sums)[4], uint32_t upper, uint32_t lower, uint32_t b) {
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(upper), "r"(lower), "r"(b));
+}
+
 // sums += a · bᵀ over 16 terms. The blocks of a are lines 0–7 and 8–15 of the low terms, then of the high
 // ones. Lane 4g + t gets the columns 2t and 2t + 1 of row g, then of row g + 8.
 __device__ __forceinline__ void multiply_add(float (&sums)[4], const Fragment& a, uint32_t b_low,
@@ -64,13 +64,16 @@ __device__ __forceinline__ void multiply_add(float (&sums)[4], const Fragment& a
       : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
       : "r"(a.words[0]), "r"(a.words[1]), "r"(a.words[2]), "r"(a.words[3]), "r"(b_low), "r"(b_high));
 #else
-#pragma unroll
-  for (int half = 0; half < 2; ++half) {
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-        : "r"(a.words[2 * half]), "r"(a.words[2 * half + 1]), "r"(half ? b_high : b_low));
-  }
+  multiply_add(sums, a.words[0], a.words[1], b_low);
+  multiply_add(sums, a.words[2], a.words[3], b_high);
 #endif
+}
+
+// Unlike rsqrtf, it spends nothing on denormal numbers.
+__device__ __forceinline__ float inverse_root(float value) {
+  float result;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
 }
 
 __device__ __forceinline__ uint32_t round_pair(float low, float high) {

@@ -19,6 +19,8 @@ const LENGTHS = [0, 1, 2, 15, 16, 17, 32, 33, 64, 65, 97, 0, 200];
 const WIDTHS = [
   1, 2, 7, 15, 16, 31, 32, 33, 50, 64, 65, 96, 100, 127, 128, 144, 160, 200, 255, 256, 300, 511, 512,
 ];
+// Each fills one of the CUDA kernel's shapes, and with a bias is the first to need the next.
+const FULL_CUDA_WIDTHS = [22, 38, 54, 70, 86, 102, 134, 166, 214, 262];
 
 function buildProblem({ factors, kind, lengths = LENGTHS, columns = 300, size = 1, ridge = 0.1 }) {
   const random = seeded(factors + 1);
@@ -111,14 +113,15 @@ describeOnDevices('solveRows', (device, { name, split }) => {
   const fastest = () => (name === 'cuda' || device().facts?.f16 ? 'float16' : 'float32');
   // A software adapter takes one width for each size of workgroup, and leaves float32 to its split variant.
   const slow = isSoftware(name);
+  const widths = name === 'cuda' ? [...WIDTHS, ...FULL_CUDA_WIDTHS] : WIDTHS;
   const widest = (kind) => (kind === (split ? 'biased' : 'implicit') ? [512] : []);
 
   for (const kind of ['plain', 'biased', 'implicit']) {
     it(`takes float64's conjugate-gradient steps at every width: ${kind}`, async () => {
-      for (const factors of slow ? [1, 16, 33, 64, 100, 144, ...widest(kind)] : WIDTHS) {
+      for (const factors of slow ? [1, 16, 33, 64, 100, 144, ...widest(kind)] : widths) {
         const problem = makeProblem({ factors, kind });
         const arithmetic = await check(device(), problem);
-        if (factors < 256) assert.equal(arithmetic, fastest());
+        if (factors < 262) assert.equal(arithmetic, fastest());
         if (arithmetic === 'float16' && !slow)
           assert.equal(await check(device(), problem, { allowFloat16: false }), 'float32');
       }
@@ -152,6 +155,29 @@ describeOnDevices('solveRows', (device, { name, split }) => {
     for (const kind of kinds)
       await check(device(), makeProblem({ factors: 100, kind, lengths, columns: 130 }), {}, 97);
   });
+
+  if (name === 'cuda') {
+    it('solves hubs and runs of short rows in shapes that several warps share', async () => {
+      const lengths = [17_000, ...Array.from({ length: 6000 }, (_, row) => row % 70)];
+      for (const factors of [128, 160, 200, 256]) {
+        for (const kind of ['biased', 'implicit'])
+          await check(device(), makeProblem({ factors, kind, lengths, columns: 17_000 }), {}, 499);
+      }
+    });
+
+    it('ends in every warp at once when rows converge before their last step', async () => {
+      const lengths = Array.from({ length: 20_000 }, (_, row) => 1 + (row % 3));
+      for (const factors of [128, 200, 256]) {
+        const problem = makeProblem({ factors, kind: 'plain', lengths, ridge: 0.001 });
+        const { arithmetic, rows } = await solve(device(), problem, { cgSteps: 8 });
+        assert.equal(arithmetic, 'float16');
+        for (let at = 0; at < lengths.length; at += 997) {
+          const { multiply, rightSide } = normalEquations(problem.rows[at], problem);
+          assert.ok(relativeError(multiply(Float64Array.from(rows[at])), rightSide) < 4e-3);
+        }
+      }
+    });
+  }
 
   it('keeps the Gram matrix in float32 when the ridge is small beside it', async () => {
     const problem = makeProblem({ factors: 100, kind: 'plain', lengths: [40, 120, 200], ridge: 0.001 });

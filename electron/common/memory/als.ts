@@ -17,6 +17,7 @@ const TRANSPOSE_ENTRY_BYTES = 24.5;
 const SORT_BYTES = 20_000;
 /** The fused kernel cuts rows that are longer, and keeps the sums of each piece. */
 const LONGEST_PIECE = 8192;
+const MOST_FUSED_UNKNOWNS = 262;
 /** As in webgpu/als/system-former.ts. */
 const WEBGPU_SYSTEM_BYTES = 2 ** 27;
 /** As in analyses/als/top-lists.ts. */
@@ -78,7 +79,7 @@ function solverBytes(
   // Widths past 144 are built in steps of up to 48.
   const padded = width > 144 ? width + 32 : width;
   const pieces = rows > LONGEST_PIECE ? 4 + (2 * Math.min(rows, sizes.train)) / LONGEST_PIECE : 0;
-  const fused = unknowns <= 256 ? 2 * rows * padded + pieces * 4 * padded * (padded + 32) : 0;
+  const fused = unknowns <= MOST_FUSED_UNKNOWNS ? 2 * rows * padded + pieces * 4 * padded * (padded + 32) : 0;
   const gram = top === undefined ? 0 : Math.min(32 * MEGABYTE, 4 * Math.ceil(rows / 128) * factors ** 2);
   return Math.max(fused, gram) + 8 * (width + 2) ** 2;
 }
@@ -89,7 +90,8 @@ function pieceSumBytes(
   { users, items, train }: AlsSizes,
   device: MemoryDevice,
 ): number {
-  if (device.backend !== 'cuda' || factors > 255 || Math.max(users, items) <= LONGEST_PIECE) return 0;
+  if (device.backend !== 'cuda' || factors > MOST_FUSED_UNKNOWNS || Math.max(users, items) <= LONGEST_PIECE)
+    return 0;
   return (Math.min(train / device.devices, 2 ** 27) / LONGEST_PIECE) * 2 * (factors + 28) ** 2;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/ops/als.h"
-#include "cuda/launch.cuh"
+#include "cuda/als/agreed.cuh"
 
 namespace weft::cuda {
 
@@ -30,7 +30,9 @@ class ConjugateGradient {
     }
   }
 
-  __device__ bool unfinished() const { return step_ <= problem_.cg_steps && !(norm_ <= kResidualFloor); }
+  __device__ bool unfinished() const {
+    return step_ <= problem_.cg_steps && !agreed(norm_ <= kResidualFloor);
+  }
   // The squared length of the scaled residual. The direction is about as long.
   __device__ float norm() const { return norm_; }
 
@@ -68,7 +70,7 @@ class ConjugateGradient {
 
   __device__ __forceinline__ void descend(const float (&product)[Slots]) {
     const float curvature = warp_dot(direction_, product);
-    if (curvature <= 0) {
+    if (agreed(curvature <= 0)) {
       norm_ = 0;
       return;
     }

@@ -1,9 +1,11 @@
-// A block forms and solves a row's normal equations, and the Gram matrix never leaves its registers.
+// A row's normal equations are formed and solved in registers, by as few warps as can hold them: one, up to
+// 102 unknowns. A solve is a chain of short dependent steps, so its speed comes from how many rows a
+// multiprocessor has under way at once.
 //
 // The row's vectors are gathered from a float16 copy of the fixed factors, and tensor cores sum their outer
-// products in float32. The right-hand side is one more narrow product, with each target split into two
-// float16 parts so that ratings lose nothing. Conjugate gradient then multiplies by the matrix where it lies.
-// A block takes a run of short rows, and gathers for the next while it solves one.
+// products in float32. The targets ride in two spare columns, split into two float16 parts so that ratings
+// lose nothing, which gives the right-hand side for free. Conjugate gradient then multiplies by the matrix
+// where it lies. A block takes a run of short rows, and gathers for the next while it solves one.
 //
 // The pieces of a long row write out their sums, and the last to finish adds them up in their own order:
 // the result does not depend on timing.
@@ -16,12 +18,10 @@
 namespace weft::cuda {
 namespace {
 
-constexpr int kLongestRun = 16;
-
 struct Fused {
   SolveRows problem;
   Scales scales;
-  const __half* table;
+  HalfTable table;
   // The objective's Gram matrix as RegisterGram stores it, or null.
   const float4* base;
   PieceRange range;
@@ -31,73 +31,74 @@ struct Fused {
   int* arrivals;
 };
 
-// The solver borrows the stage that a row's start leaves free.
-template <int Tiles>
-union alignas(16) Shared {
-  Stage<Tiles> stages[3];
-  struct {
-    Stage<Tiles> started[2];
-    Exchange<Tiles> exchange;
-  } solving;
+template <int Blocks>
+struct Shared {
+  Gathering<Blocks> gathering;
+  Exchange<Blocks> exchange;
+  bool came_last;
 };
 
-// Returns whether this block came last, and so now holds the whole row's sums.
-template <int Tiles>
-__device__ __forceinline__ bool join_pieces(const Fused& fused, const RowPiece& piece, int position,
-                                            RegisterGram<Tiles>& gram) {
-  constexpr int64_t kSize = RegisterGram<Tiles>::kStoredVectors;
-  const int first = position - piece.index;
-  gram.store(fused.partial_sums + position * kSize);
+// Writes out a piece's sums, and returns whether it was the last of its row to do so.
+template <int Blocks>
+__device__ __forceinline__ bool hand_in(const Fused& fused, const RowPiece& piece, int position,
+                                        Shared<Blocks>& shared, RegisterGram<Blocks>& gram) {
+  using Shape = GramShape<Blocks>;
+  gram.store(fused.partial_sums + int64_t{position} * kStoredVectors<Blocks>);
   __threadfence();
-  __syncthreads();
-  if (!__syncthreads_or(threadIdx.x == 0 && atomicAdd(fused.arrivals + first, 1) == piece.count - 1))
-    return false;
+  Shape::synchronize();
+  if (threadIdx.x == 0)
+    shared.came_last = atomicAdd(fused.arrivals + position - piece.index, 1) == piece.count - 1;
+  Shape::synchronize();
   __threadfence();
-  gram.clear();
-  for (int other = first; other < first + piece.count; ++other) {
-    gram.add_stored([&](int at) { return __ldcg(fused.partial_sums + other * kSize + at); });
-  }
-  return true;
+  return agreed(shared.came_last);
 }
 
-template <int Tiles, bool Implicit>
-__global__ void __launch_bounds__(RegisterGram<Tiles>::kThreads, Tiles == 8 ? 3 : 0)
-    form_and_solve(const __grid_constant__ Fused fused) {
+// A scheduler has 512 registers a lane. This shares them among as many warps as keep their cells and 48 more.
+template <int Blocks>
+constexpr int kRegisters = std::min(512 / (512 / (4 * RegisterGram<Blocks>::kSlots + 48)) / 8 * 8, 255);
+
+template <int Blocks>
+__global__ void __maxnreg__(kRegisters<Blocks>) form_and_solve(const __grid_constant__ Fused fused) {
   extern __shared__ float4 shared_bytes[];
-  Shared<Tiles>& shared = *reinterpret_cast<Shared<Tiles>*>(shared_bytes);
+  auto& shared = *reinterpret_cast<Shared<Blocks>*>(shared_bytes);
+  __builtin_assume(threadIdx.x < GramShape<Blocks>::kThreads);
   const PieceRange& range = fused.range;
   const int block = blockIdx.x, long_count = static_cast<int>(range.long_count);
   const bool is_short = block >= long_count;
-  int position = block < range.cut ? range.order[block]
-                 : is_short        ? long_count + (block - long_count) * fused.run
-                                   : block;
-  const int end = min(position + (is_short ? fused.run : 1), static_cast<int>(range.count));
-  const auto span_at = [&](int at) { return at < end ? range.pieces[at].span() : EntrySpan{}; };
+  const int first = block < range.cut ? agreed(range.order[block])
+                    : is_short        ? long_count + (block - long_count) * fused.run
+                                      : block;
+  const int count = is_short ? min(fused.run, static_cast<int>(range.count) - first) : 1;
 
-  RegisterGram<Tiles> gram;
-  GatherPipeline<Tiles, Implicit> pipeline(fused.problem, fused.scales, fused.table, shared.stages,
-                                           gram.warp);
-  pipeline.start(span_at(position), pipeline.first_columns(span_at(position)));
-  for (; position < end; ++position) {
-    const FirstColumns next_columns = pipeline.first_columns(span_at(position + 1));
-    gram.clear();
-    pipeline.sum(span_at(position), gram);
-    __syncthreads();
-    pipeline.start(span_at(position + 1), next_columns);
-
-    const RowPiece piece = range.pieces[position];
-    if (piece.length == 0) {
+  GatherPipeline<Blocks> pipeline(fused.problem, fused.scales, fused.table, shared.gathering,
+                                  range.pieces + first, count);
+  for (int position = first; position < first + count; ++position) {
+    const RowPiece& piece = shared.gathering.pieces[position - first];
+    RegisterGram<Blocks> gram;
+    const int length = agreed(piece.length);
+    fused.base ? pipeline.template sum<true>(length, gram) : pipeline.template sum<false>(length, gram);
+    if (length == 0) {
       clear_row(fused.problem, piece.row);
       continue;
     }
-    if (piece.count > 1 && !join_pieces(fused, piece, position, gram)) return;
-    if (Implicit) gram.add_stored([&](int at) { return __ldg(fused.base + at); });
-    solve_in_registers<Tiles, !Implicit && (Tiles > 2)>(fused.problem, fused.scales, piece.row, is_short,
-                                                        shared.solving.exchange, gram);
+
+    const int parts = position < range.cut ? agreed(piece.count) : 0;
+    if (parts > 0) {
+      if (!hand_in(fused, piece, position, shared, gram)) break;
+      gram = {};
+    }
+    const float4* part = fused.partial_sums + int64_t{position - piece.index} * kStoredVectors<Blocks>;
+#pragma unroll 1
+    for (int at = 0; at < parts + (fused.base != nullptr); ++at)
+      gram.add_stored(at < parts ? part + at * kStoredVectors<Blocks> : fused.base);
+    // A long row's sums could overflow float16, and its solve is a small part of its time.
+    solve_in_registers(fused.problem, fused.scales, piece.row, is_short && !fused.base, shared.exchange,
+                       gram);
   }
+  await_copies();
 }
 
-// One warp a row.
+// One warp a vector.
 __global__ void round_to_half(SolveRows problem, int pairs_per_row, float scale, __half2* table) {
   const int64_t column = global_thread() / kWarp;
   if (column >= problem.matrix.columns) return;
@@ -107,12 +108,20 @@ __global__ void round_to_half(SolveRows problem, int pairs_per_row, float scale,
   }
 }
 
-template <int Tiles>
-__global__ void __launch_bounds__(RegisterGram<Tiles>::kThreads)
-    lay_out_base(const float* cells, int size, float scale, float4* base) {
-  RegisterGram<Tiles> gram;
-  gram.assign([&](int i, int j) { return i < size && j < size ? scale * cells[i * size + j] : 0.f; });
-  gram.store(base);
+// Block b fills the cells of the block b of columns.
+template <int Blocks>
+__global__ void lay_out_base(const float* gram, int size, float scale, float4* base) {
+  using Shape = GramShape<Blocks>;
+  const int warp = threadIdx.x / kWarp, block = blockIdx.x;
+  for (int turn = 0; 2 * Shape::tile_of(warp, turn) <= block; ++turn) {
+    const auto value = [&](int down, int right) {
+      const int i = 16 * Shape::tile_of(warp, turn) + lane_id() / 4 + down,
+                j = 8 * block + lane_id() % 4 * 2 + right;
+      return i < size && j < size ? scale * gram[i * size + j] : 0.f;
+    };
+    base[Shape::cell_slot(warp, turn, block) * Shape::kThreads + threadIdx.x] = {value(0, 0), value(0, 1),
+                                                                                 value(8, 0), value(8, 1)};
+  }
 }
 
 // The power of two that brings `largest` just under 2^exponent.
@@ -122,50 +131,46 @@ float scale_to(float largest, int exponent) {
   return std::ldexp(1.f, exponent - found);
 }
 
-template <int Tiles>
+template <int Blocks>
 void solve_with(Context& context, const RowSchedule& schedule, const SolveRows& problem,
                 const Scales& scales) {
-  using Matrix = RegisterGram<Tiles>;
-  const bool implicit = problem.objective.implicit();
-  const Array<__half2> table =
-      context.allocate<__half2>(int64_t{problem.matrix.columns} * Matrix::kWidth / 2);
-  launch(context, round_to_half, grid_for(int64_t{problem.matrix.columns} * kWarp), problem,
-         Matrix::kWidth / 2, scales.factor, table.data());
-  const Array<float4> base = implicit ? context.allocate<float4>(Matrix::kStoredVectors) : Array<float4>();
-  if (implicit)
-    launch(context, lay_out_base<Tiles>, {1, Matrix::kThreads}, problem.objective.gram, problem.factors,
-           scales.matrix(), base.data());
+  using Shape = GramShape<Blocks>;
+  const uint32_t table_blocks = divide_up(problem.unknowns(), 8);
+  const Array<uint4> table = context.allocate<uint4>(int64_t{problem.matrix.columns} * table_blocks);
+  launch(context, round_to_half, grid_for(int64_t{problem.matrix.columns} * kWarp), problem, 4 * table_blocks,
+         scales.factor, reinterpret_cast<__half2*>(table.data()));
+  Array<float4> base;
+  if (problem.objective.implicit()) {
+    base = context.zeros<float4>(kStoredVectors<Blocks>);
+    launch(context, lay_out_base<Blocks>, {Blocks, Shape::kThreads}, problem.objective.gram, problem.factors,
+           1 / scales.from_matrix, base.data());
+  }
 
   // A piece of a cut row has over half of kLongestPiece entries, and memory for its sums.
-  const int64_t most_cut = context.spare_bytes() / 2 / (Matrix::kStoredVectors * int64_t{sizeof(float4)});
-  const int64_t budget = std::min((int64_t{context.card().multiprocessors} << 26) / (Tiles * Tiles + 8),
+  const int64_t most_cut = context.spare_bytes() / 2 / (kStoredVectors<Blocks> * int64_t{sizeof(float4)});
+  const int64_t budget = std::min((int64_t{context.card().multiprocessors} << 26) / (Shape::kCells + 8),
                                   std::max<int64_t>(most_cut, 2) * (kLongestPiece / 2));
-  const auto kernel = implicit ? form_and_solve<Tiles, true> : form_and_solve<Tiles, false>;
-  const int resident = resident_blocks(context, kernel, Matrix::kThreads, sizeof(Shared<Tiles>));
+  const int resident =
+      resident_blocks(context, form_and_solve<Blocks>, Shape::kThreads, sizeof(Shared<Blocks>));
   schedule.for_each_launch(context, budget, 16 * problem.cg_steps, [&](PieceRange range) {
-    const Array<float4> partial_sums = context.allocate<float4>(range.cut * Matrix::kStoredVectors);
+    const Array<float4> partial_sums = context.allocate<float4>(range.cut * kStoredVectors<Blocks>);
     const Array<int> arrivals = context.zeros<int>(range.cut);
     // Runs are only as long as leaves every multiprocessor several rounds of them.
     const int64_t short_count = range.count - range.long_count;
     const int run = static_cast<int>(std::clamp<int64_t>(short_count / (4 * resident), 1, kLongestRun));
-    const Fused fused{problem,
-                      scales,
-                      reinterpret_cast<const __half*>(table.data()),
-                      base.data(),
-                      range,
-                      run,
-                      partial_sums.data(),
-                      arrivals.data()};
-    launch(context, kernel,
-           {range.long_count + divide_up<int64_t>(short_count, run), Matrix::kThreads, sizeof(Shared<Tiles>)},
+    const Fused fused{problem, scales, {table.data(), table_blocks}, base.data(),
+                      range,   run,    partial_sums.data(),          arrivals.data()};
+    launch(context, form_and_solve<Blocks>,
+           {range.long_count + divide_up<int64_t>(short_count, run), Shape::kThreads, sizeof(Shared<Blocks>)},
            fused);
   });
 }
 
-template <int Tiles, int... Wider>
+template <int Blocks, int... Wider>
 void solve_with_narrowest(Context& context, const RowSchedule& schedule, const SolveRows& problem,
                           const Scales& scales) {
-  if (problem.unknowns() <= 16 * Tiles) return solve_with<Tiles>(context, schedule, problem, scales);
+  if (problem.unknowns() <= GramShape<Blocks>::kMostUnknowns)
+    return solve_with<Blocks>(context, schedule, problem, scales);
   if constexpr (sizeof...(Wider) > 0) solve_with_narrowest<Wider...>(context, schedule, problem, scales);
 }
 
@@ -176,11 +181,13 @@ void solve_fused(Context& context, const RowSchedule& schedule, const SolveRows&
   const bool implicit = problem.objective.implicit();
   const float target =
       implicit ? 1 + largest.value : largest.value + std::abs(problem.objective.mean) + largest.bias;
-  // A factor times a weight must stay under 2^16.
-  const Scales scales{scale_to(largest.factor, 8), implicit ? scale_to(largest.value, 7) : 1,
+  // A factor times a weight must stay under 2^16, and so must the sums of a short row of ratings.
+  static_assert(kLongestShortRow * 4 * 4 < 1 << 15);
+  const Scales scales{scale_to(largest.factor, implicit ? 8 : 2), implicit ? scale_to(largest.value, 7) : 1,
                       scale_to(target, 14)};
-  solve_with_narrowest<1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, kMostFusedUnknowns / 16>(context, schedule, problem,
-                                                                                   scales);
+  static_assert(GramShape<33>::kMostUnknowns == kMostFusedUnknowns);
+  static_assert(sizeof(Shared<33>) <= 64 << 10, "Turing has no more");
+  solve_with_narrowest<3, 5, 7, 9, 11, 13, 17, 21, 27, 33>(context, schedule, problem, scales);
 }
 
 }  // namespace weft::cuda

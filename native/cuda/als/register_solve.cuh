@@ -7,94 +7,90 @@
 
 namespace weft::cuda {
 
-template <int Tiles>
-struct Exchange {
-  static constexpr int kSlots = divide_up(16 * Tiles, kWarp), kWarps = RegisterGram<Tiles>::kWarps;
+template <int Blocks>
+struct alignas(16) Exchange {
+  static constexpr int kSlots = divide_up(8 * Blocks, kWarp), kWarps = GramShape<Blocks>::kWarps;
+  // Warps use two sets of shares in turn, so that one barrier a product is enough.
+  static constexpr int kSets = kWarps == 1 ? 1 : 2;
   using Vector = float[kSlots * kWarp];
-  Vector right_side, direction[kWarps];
-  // Two sets, used in turn, so that one barrier a product is enough.
-  Vector shares[2][kWarps + 1];
+  Vector direction[kWarps], shares[kSets][kWarps + 1];
   float traces[kWarps];
 };
 
 // Rounding moves the matrix by at most 2^-11 of its trace. Where that is small beside the ridge, the steps
-// use the rounded matrix. The first residual never does, so the point that they approach stays the same. A
-// long row is not rounded, since its solve is a small part of its time.
+// use the rounded matrix. The first residual never does, so the point that they approach stays the same.
 constexpr float kMostRoundedTrace = 0x1p11f / 8;
 
-template <int Tiles, bool MayRound>
+template <int Blocks>
 __device__ __forceinline__ void solve_in_registers(const SolveRows& problem, const Scales& scales,
-                                                   int32_t row, bool is_short, Exchange<Tiles>& exchange,
-                                                   const RegisterGram<Tiles>& gram) {
-  constexpr int kSlots = Exchange<Tiles>::kSlots, kWarps = Exchange<Tiles>::kWarps;
+                                                   int32_t row, bool may_round, Exchange<Blocks>& exchange,
+                                                   const RegisterGram<Blocks>& gram) {
+  using Shape = GramShape<Blocks>;
+  constexpr int kSlots = Exchange<Blocks>::kSlots, kWarps = Shape::kWarps;
   using Vector = float[kSlots];
-  const int warp = gram.warp;
+  const auto is_unknown = [](int k) { return k * kWarp + lane_id() < Shape::kMostUnknowns; };
   ConjugateGradient<kSlots> solver(problem, row);
-#pragma unroll
-  for (int at = lane_id(); at < kSlots * kWarp; at += kWarp)
-    exchange.shares[0][warp + 1][at] = exchange.shares[1][warp + 1][at] = 0;
-  gram.write_right_side(exchange.right_side);
-  if constexpr (MayRound) {
-    const float share = gram.trace();
-    if (lane_id() == 0) exchange.traces[warp] = share;
-  }
+  const int warp = Shape::this_warp();
+  float trace_share;
+  Shape::as_warp(warp, [&](auto own) { trace_share = gram.template trace<own>(); });
+  trace_share = warp_sum(trace_share);
+  if (lane_id() == 0) exchange.traces[warp] = trace_share;
 
-  int turn = 0;
+  int set = 0;
   const auto add_shares = [&](Vector& out, int first_share, float scale) {
-    __syncthreads();
+    Shape::synchronize();
 #pragma unroll
     for (int k = 0; k < kSlots; ++k) {
       out[k] = 0;
-      if (Tiles % 2 == 1 && k == kSlots - 1 && lane_id() >= 16) continue;
+      if (!is_unknown(k)) continue;
+      out[k] = exchange.shares[set][first_share][k * kWarp + lane_id()];
 #pragma unroll
-      for (int from = first_share; from <= kWarps; ++from)
-        out[k] += exchange.shares[turn][from][k * kWarp + lane_id()];
+      for (int from = first_share + 1; from <= kWarps; ++from)
+        out[k] += exchange.shares[set][from][k * kWarp + lane_id()];
       out[k] *= scale;
     }
-    turn ^= 1;
+    set = (set + 1) % Exchange<Blocks>::kSets;
   };
 
-  const float unscale_matrix = 1 / scales.matrix(), unscale_right_side = 1 / scales.right_side();
-  float trace = 0;
   bool rounds = false;
   while (solver.unfinished() && !rounds) {
     solver.advance([&](const Vector& v, Vector& out, bool first) {
+      // What the right-hand side's columns are multiplied by takes it off the first product.
+      const float beyond = first ? -scales.right_side_to_matrix : 0;
 #pragma unroll
-      for (int k = 0; k < kSlots; ++k) exchange.direction[warp][k * kWarp + lane_id()] = v[k];
+      for (int k = 0; k < kSlots; ++k)
+        exchange.direction[warp][k * kWarp + lane_id()] = is_unknown(k) ? v[k] : beyond;
       __syncwarp();
-      gram.multiply(exchange.direction[warp], exchange.shares[turn][0], exchange.shares[turn][warp + 1]);
-      add_shares(out, 0, unscale_matrix);
-      if (!first) return;
-#pragma unroll
-      for (int k = 0; k < kSlots; ++k) {
-        const int at = k * kWarp + lane_id();
-        if (at < 16 * Tiles) out[k] -= exchange.right_side[at] * unscale_right_side;
-      }
-      if constexpr (MayRound) {
-#pragma unroll
-        for (int from = 0; from < kWarps; ++from) trace += exchange.traces[from];
-        rounds = is_short && trace > 1 && trace * unscale_matrix <= kMostRoundedTrace * solver.ridge;
-      }
+      Shape::as_warp(warp, [&](auto own) {
+        gram.template multiply<own>(exchange.direction[own], exchange.shares[set][0],
+                                    exchange.shares[set][own + 1]);
+      });
+      add_shares(out, 0, scales.from_matrix);
     });
+    float trace = 0;
+#pragma unroll
+    for (int from = 0; from < kWarps; ++from) trace += exchange.traces[from];
+    rounds = may_round && agreed(trace * scales.from_matrix <= kMostRoundedTrace * solver.ridge);
   }
 
-  if constexpr (MayRound) {
-    if (solver.unfinished()) {
-      // No cell is larger than the trace, and the direction is at most a few times the residual.
-      const RoundedGram<Tiles> rounded(gram, 0x1p15f / trace);
-      const float unscale_rounded = unscale_matrix * trace * 0x1p-15f;
-      auto* direction = reinterpret_cast<__half*>(exchange.direction[warp]);
-      do {
-        solver.template advance<false>([&](const Vector& v, Vector& out, bool) {
-          const float stretch = 0x1p6f * rsqrtf(solver.norm());
+  if (solver.unfinished()) {
+    RoundedGram<Blocks> rounded;
+    Shape::as_warp(warp, [&](auto own) { rounded.template assign<own>(gram); });
+    auto* direction = reinterpret_cast<__half*>(exchange.direction[warp]);
+    do {
+      solver.template advance<false>([&](const Vector& v, Vector& out, bool) {
+        // The direction is at most a few times the residual.
+        const float stretch = 0x1p6f * inverse_root(solver.norm());
 #pragma unroll
-          for (int k = 0; k < kSlots; ++k) direction[k * kWarp + lane_id()] = __float2half(stretch * v[k]);
-          __syncwarp();
-          rounded.multiply(gram, direction, exchange.shares[turn][warp + 1]);
-          add_shares(out, 1, __fdividef(unscale_rounded, stretch));
+        for (int k = 0; k < kSlots; ++k)
+          direction[k * kWarp + operand_position()] = __float2half(stretch * v[k]);
+        __syncwarp();
+        Shape::as_warp(warp, [&](auto own) {
+          rounded.template multiply<own>(direction, exchange.shares[set][own + 1]);
         });
-      } while (solver.unfinished());
-    }
+        add_shares(out, 1, __fdividef(scales.from_matrix, stretch));
+      });
+    } while (solver.unfinished());
   }
   solver.store();
 }

@@ -16,19 +16,12 @@ inline constexpr int kLongestPiece = 8192;
 // Up to this length, a row's solve costs as much as its sums.
 inline constexpr int kLongestShortRow = 1024;
 
-struct EntrySpan {
-  int64_t first_entry = 0;
-  int32_t length = 0;
-};
-
 // A row, or one piece of a long one. A row's pieces follow each other.
 struct RowPiece {
   int64_t first_entry;
   int32_t row;
   int32_t length;
   int32_t index, count;
-
-  WEFT_SHARED EntrySpan span() const { return {first_entry, length}; }
 };
 
 struct PieceRange {

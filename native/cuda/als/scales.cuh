@@ -5,9 +5,8 @@ namespace weft::cuda {
 // Powers of two that bring each input into the middle of float16's range.
 struct Scales {
   float factor, weight, target;
-
-  __host__ __device__ float matrix() const { return factor * factor * weight; }
-  __host__ __device__ float right_side() const { return factor * target; }
+  float from_matrix = 1 / (factor * factor * weight);
+  float right_side_to_matrix = factor * weight / target;
 };
 
 }  // namespace weft::cuda

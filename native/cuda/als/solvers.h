@@ -11,7 +11,7 @@ struct Magnitudes {
   float factor, bias, value;
 };
 
-inline constexpr int kMostFusedUnknowns = 256;
+inline constexpr int kMostFusedUnknowns = 262;
 
 // Conjugate gradient on a Gram matrix that tensor cores form from float16 factors.
 void solve_fused(Context& context, const RowSchedule& schedule, const SolveRows& problem,
