@@ -22,6 +22,8 @@ const IMPLICIT = { cgSteps: 3, iterations: 5 };
 const options = {
   backend: { type: 'string', default: 'auto' },
   threads: { type: 'string' },
+  /** In place of each model's own. */
+  workload: { type: 'string' },
   /** Scales the workloads down. */
   share: { type: 'string', default: '1' },
   /** Factor counts, as in 16,50,200. An empty list leaves that model out. */
@@ -136,7 +138,7 @@ export async function benchAls(args) {
       const onPowerLaw = implicit && backend.name === 'cpu';
       const base = implicit ? { ...IMPLICIT, testFraction: onPowerLaw ? 0 : NETFLIX_TEST_SHARE } : EXPLICIT;
       for (const [at, factors] of values[kind].split(',').filter(Boolean).map(Number).entries()) {
-        const dataset = workload(onPowerLaw ? 'power-law-10m' : 'netflix-shaped');
+        const dataset = workload(values.workload ?? (onPowerLaw ? 'power-law-10m' : 'netflix-shaped'));
         const parameters = (implicit ? implicitAls : als).parameters.parse({
           ...base,
           factors,

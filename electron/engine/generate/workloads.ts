@@ -41,16 +41,17 @@ function recipeFor(name: string, share: number): { kind: DatasetKind; generator:
   });
   if (name === 'netflix-shaped')
     return ratings('generateNetflixShaped', 480_189, 17_770, NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
+  if (name === 'few-ratings') return ratings('generateNetflixShaped', 1_000_000, 17_770, 5_000_000);
   if (name === 'power-law-10m') return ratings('generatePowerLaw', 200_000, 50_000, 10_000_000);
   const [, family, scale] = /^(rmat|uniform)-(\d+)$/.exec(name) ?? [];
   const generator = family === 'rmat' ? 'generateRmat' : 'generateUniform';
   if (family) return { kind: 'graph', generator, fields: { scale: Number(scale) } };
   throw new InputError(
-    `There is no workload "${name}". There are netflix-shaped, power-law-10m, rmat-S and uniform-S.`,
+    `There is no workload "${name}". There are netflix-shaped, few-ratings, power-law-10m, rmat-S and uniform-S.`,
   );
 }
 
-/** Writes a seeded benchmark dataset: `netflix-shaped`, `power-law-10m`, `rmat-S` or `uniform-S`. */
+/** Writes a seeded benchmark dataset, by one of the names in `recipeFor`. */
 export function generateWorkload(
   host: Host,
   folder: ArrayFolder,
