@@ -11,14 +11,22 @@ __device__ __forceinline__ uint32_t shared_address(const void* pointer) {
   return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
-// Starts copying a value of 4 or 16 bytes to shared memory, or zeros when `key` is negative.
-template <class T>
+// Starts copying a value of 4 or 16 bytes to shared memory, or zeros when `key` is negative. Only 16
+// bytes can go past the first-level cache.
+template <bool Cached = true, class T>
 __device__ __forceinline__ void copy_async(T* shared, const T* global, int32_t key) {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("{ .reg .pred p; setp.lt.s32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }"
-               :
-               : "r"(shared_address(shared)), "l"(global), "r"(key), "n"(sizeof(T))
-               : "memory");
+  if constexpr (Cached) {
+    asm volatile("{ .reg .pred p; setp.lt.s32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }"
+                 :
+                 : "r"(shared_address(shared)), "l"(global), "r"(key), "n"(sizeof(T))
+                 : "memory");
+  } else {
+    asm volatile("{ .reg .pred p; setp.lt.s32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], %3, p; }"
+                 :
+                 : "r"(shared_address(shared)), "l"(global), "r"(key), "n"(sizeof(T))
+                 : "memory");
+  }
 #else
   *shared = key < 0 ? T{} : *global;
 #endif

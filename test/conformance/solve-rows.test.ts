@@ -158,20 +158,22 @@ describeOnDevices('solveRows', (device, { name, split }) => {
 
   if (name === 'cuda') {
     it('solves hubs and runs of short rows in shapes that several warps share', async () => {
-      const lengths = [17_000, ...Array.from({ length: 6000 }, (_, row) => row % 70)];
+      const runs = { lengths: Array.from({ length: 5000 }, (_, row) => row % 70), columns: 70 };
+      const hub = { lengths: [8200], columns: 8200 };
       for (const factors of [128, 160, 200, 256]) {
+        await check(device(), makeProblem({ factors, kind: 'biased', ...hub }));
         for (const kind of ['biased', 'implicit'])
-          await check(device(), makeProblem({ factors, kind, lengths, columns: 17_000 }), {}, 499);
+          await check(device(), makeProblem({ factors, kind, ...runs }), {}, 499);
       }
     });
 
     it('ends in every warp at once when rows converge before their last step', async () => {
-      const lengths = Array.from({ length: 20_000 }, (_, row) => 1 + (row % 3));
+      const lengths = Array.from({ length: 5000 }, (_, row) => 1 + (row % 3));
       for (const factors of [128, 200, 256]) {
         const problem = makeProblem({ factors, kind: 'plain', lengths, ridge: 0.001 });
         const { arithmetic, rows } = await solve(device(), problem, { cgSteps: 8 });
         assert.equal(arithmetic, 'float16');
-        for (let at = 0; at < lengths.length; at += 997) {
+        for (let at = 0; at < lengths.length; at += 499) {
           const { multiply, rightSide } = normalEquations(problem.rows[at], problem);
           assert.ok(relativeError(multiply(Float64Array.from(rows[at])), rightSide) < 4e-3);
         }

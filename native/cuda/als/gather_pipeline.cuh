@@ -106,7 +106,7 @@ class GatherPipeline {
   }
 
   __device__ __forceinline__ void fetch_vectors(Stage<Blocks>& stage) const {
-    // A group of lanes copies one vector at a time.
+    // A group of lanes copies one vector at a time. The cache pays only when that fills a line of it.
     constexpr int kGroup = Blocks <= 5 ? Blocks - 1 : 8, kEach = kStageEntries * kGroup / Shape::kThreads;
     const uint32_t first = threadIdx.x / kGroup * kEach, block = threadIdx.x % kGroup;
     struct alignas(kEach < 4 ? 4 * kEach : 16) Columns {
@@ -121,7 +121,8 @@ class GatherPipeline {
                                                         uint64_t{uint32_t(column)} * (16 * table_.blocks));
 #pragma unroll
       for (int more = 0; more < Blocks; more += kGroup) {
-        if (block + more < table_.blocks) copy_async(to + entry * Blocks + more, from + more, column);
+        if (block + more < table_.blocks)
+          copy_async<kGroup == 8>(to + entry * Blocks + more, from + more, column);
       }
     }
     if (keeps_entries() && problem_.fixed.biases) {
