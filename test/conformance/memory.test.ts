@@ -30,6 +30,16 @@ describeOnBackends('memory', (name) => {
     assert.deepEqual(await backend.memoryUse(), { bytes: before, peakBytes: before + 8000 });
   });
 
+  it('allocates zeros in memory that was used before', async () => {
+    for (const length of [1, 1000, 990, 1000, 5_000_000, 5_000_000]) {
+      const array = await backend.allocate('int32', length);
+      assert.ok((await backend.read(array)).every((value) => value === 0));
+      await backend.write(array, 0, new Int32Array(length).fill(-1));
+      backend.release(array);
+      await backend.read(await backend.allocate('uint8', 4));
+    }
+  });
+
   if (name !== 'webgpu') {
     it('reads an array that stays on the host where it lies, with no second copy', async () => {
       const source = MappedArray.allocate('int32', 10_000_000);

@@ -1,6 +1,6 @@
-const LARGEST_BYTES = 16 << 20;
-const MOST_BYTES = 128 << 20;
 const SMALLEST_BYTES = 256;
+const LARGE_BYTES = 16 << 20;
+const MOST_BYTES = 320 << 20;
 
 /** Buffers of one usage that are kept for reuse, because a driver can take milliseconds to make one. */
 export class SpareBuffers {
@@ -19,14 +19,16 @@ export class SpareBuffers {
   take(bytes: number, most = Infinity): GPUBuffer {
     const step = Math.max(SMALLEST_BYTES, 2 ** (Math.floor(Math.log2(bytes)) - 2));
     const rounded = Math.min(Math.ceil(bytes / step) * step, Math.max(most, bytes));
-    const size = this.#closed || bytes > LARGEST_BYTES ? bytes : rounded;
+    const size = this.#closed || bytes > LARGE_BYTES ? bytes : rounded;
     const spare = this.#bySize.get(size)?.pop();
     if (spare) this.#room += size;
+    // The card may need their memory for it.
+    else if (size > LARGE_BYTES) this.#empty();
     return spare ?? this.#device.createBuffer({ size, usage: this.#usage });
   }
 
   wants({ size }: GPUBuffer): boolean {
-    return !this.#closed && size <= LARGEST_BYTES;
+    return !this.#closed && size <= MOST_BYTES / 2;
   }
 
   /** Keeps it, or destroys it. */
