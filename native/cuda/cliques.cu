@@ -1,11 +1,12 @@
 // Cliques by their lowest vertex: see core/ops/cliques.h. A block turns the edges among a root's higher
 // neighbours into a bit matrix. For 4-cliques the matrix stays in shared memory, where the same block counts
 // its triangles. For larger ones, the matrices of a batch of roots go to the pivot search in
-// clique_frontier.cu.
+// clique_frontier.cu. Roots with few higher neighbours are left to narrow_cliques.cuh.
 #include <bit>
 
 #include "core/ops/cliques.h"
 #include "cuda/clique_frontier.h"
+#include "cuda/narrow_cliques.cuh"
 #include "cuda/neighbour_index.cuh"
 #include "cuda/root_slices.cuh"
 #include "cuda/set_members.cuh"
@@ -14,8 +15,6 @@ namespace weft::cuda {
 namespace {
 
 constexpr int kLanes = 16, kMostThreads = 512;
-// Up to this many neighbours, searching a row for each pair of them is quicker than reading whole rows.
-constexpr int32_t kNarrow = 32;
 constexpr int64_t kMatrixBytes = int64_t{128} << 20;
 
 // The whole block calls `visit(lower, higher)` for the edges among the root's higher neighbours, by position.
@@ -32,16 +31,6 @@ __device__ __forceinline__ void for_edges_above(const RankedView& graph, int32_t
     __syncthreads();
   }
   const int32_t* members = own.items;
-  if (!kRemote && cell_count == 0) {
-    for (int32_t pair = threadIdx.x; pair < size * (size - 1) / 2; pair += blockDim.x) {
-      const auto from_top = static_cast<int32_t>((1 + sqrtf(1 + 8 * pair)) / 2);
-      const int32_t lower = size - 1 - from_top, higher = size - 1 - (pair - from_top * (from_top - 1) / 2);
-      const int32_t v = members[lower];
-      if (position_in(graph.indices + graph.higher[v], graph.higher_count(v), members[higher]) >= 0)
-        visit(lower, higher);
-    }
-    return;
-  }
   const NeighbourIndex index(graph, root, own, cells, cell_count);
   for (int32_t lower = threadIdx.x / kLanes; lower + 1 < size; lower += blockDim.x / kLanes) {
     const Neighbours list = graph.above<kRemote>(members[lower]);
@@ -72,7 +61,7 @@ WEFT_SHARED int32_t shared_stride(int32_t size) { return divide_up(size, 32) | 1
 // Adds triangles to the first total, and 4-cliques to the second. Rows have only their higher neighbours.
 template <bool kRemote>
 __global__ void __launch_bounds__(kMostThreads)
-    count_in_shared(RankedView graph, const int32_t* roots, int32_t cell_count, WideSums<2>* totals) {
+    count_in_shared(RankedView graph, const int32_t* roots, int32_t cell_count, SmallCliques* totals) {
   extern __shared__ uint2 cells[];
   int32_t* queues = reinterpret_cast<int32_t*>(cells + cell_count);
   uint32_t* matrix = reinterpret_cast<uint32_t*>(queues + blockDim.x / kWarp * kQueueLength);
@@ -105,7 +94,7 @@ __global__ void __launch_bounds__(kMostThreads)
       });
     }
   }
-  add_to_totals<2>(totals, {Wide{edges, 0}, Wide{triangles, 0}});
+  add_to_totals<3>(totals, {Wide{edges, 0}, Wide{triangles, 0}, Wide{}});
 }
 
 // How to launch a block for each root that has up to `width` higher neighbours.
@@ -116,12 +105,14 @@ struct RootBlocks {
 
   RootBlocks(const RankedGraph& graph, int64_t position)
       : width(graph.clique_width(position)),
-        cell_count(width <= kNarrow && !graph.remote ? 0 : NeighbourIndex::cells_for(graph.vertices)),
+        cell_count(NeighbourIndex::cells_for(graph.vertices)),
         threads(width <= kNarrow
-                    ? (graph.remote ? 4 * kWarp : kWarp)
+                    ? 4 * kWarp
                     : std::min<int>(2 * std::bit_ceil(static_cast<uint32_t>(width)), kMostThreads)),
         remote(graph.remote) {}
 
+  // A remote graph's lists must be read whole, and once.
+  bool need_only_warps() const { return width <= kNarrow && !remote; }
   // Roots with no more work than this are better off in a launch of their own.
   int64_t work_floor() const {
     return width <= kNarrow
@@ -143,17 +134,22 @@ namespace weft {
 CliqueLeaves tally_cliques(cuda::Context& context, const TallyCliques& task) {
   using namespace cuda;
   CliqueLeaves leaves;
-  const Totals<2> totals(context);
+  const Totals<3> totals(context);
   const auto take_leaves = [&] {
-    const WideSums<2> counted = totals.take();
-    leaves[{3, 0}].add(counted[0]);
-    leaves[{4, 0}].add(counted[1]);
+    const SmallCliques counted = totals.take();
+    for (int32_t size = 3; size <= 5; ++size) leaves[{size, 0}].add(counted[size - 3]);
     return std::exchange(leaves, {});
   };
   const auto report = [&](double fraction) { task.on_progress(fraction, take_leaves()); };
 
   for (RootSlices slices(context, task.graph.cliques, task.useful_roots(), 2, report); !slices.done();) {
     const RootBlocks blocks(task.graph, slices.position());
+    if (task.most <= 5 && blocks.need_only_warps()) {
+      const auto slice = slices.take(0);
+      launch(context, task.most == 5 ? count_narrow<true> : count_narrow<false>, warp_for_each(slice.count),
+             task.graph.view(), slice, totals.data());
+      continue;
+    }
     if (task.most == 4 && blocks.bytes_with_matrix() <= context.card().shared_bytes) {
       const auto slice = slices.take(blocks.work_floor());
       launch(context, blocks.remote ? count_in_shared<true> : count_in_shared<false>,
@@ -169,9 +165,13 @@ CliqueLeaves tally_cliques(cuda::Context& context, const TallyCliques& task) {
     const Array<uint32_t> bits = context.zeros<uint32_t>(slice.count * matrix_words);
     const Array<int32_t> sizes = context.allocate<int32_t>(slice.count);
     const RootMatrices matrices{slice.count, blocks.width, words, bits.data(), sizes.data()};
-    launch(context, blocks.remote ? fill_matrices<true> : fill_matrices<false>,
-           {slice.count, blocks.threads, blocks.index_bytes()}, task.graph.view(), slice.roots,
-           blocks.cell_count, matrices);
+    if (blocks.need_only_warps())
+      launch(context, fill_narrow_matrices, warp_for_each(slice.count), task.graph.view(), slice.roots,
+             matrices);
+    else
+      launch(context, blocks.remote ? fill_matrices<true> : fill_matrices<false>,
+             {slice.count, blocks.threads, blocks.index_bytes()}, task.graph.view(), slice.roots,
+             blocks.cell_count, matrices);
     search_cliques(context, matrices, task.least, task.most, leaves,
                    [&](int64_t roots_done) { report(slices.fraction_at(slice.first + roots_done)); });
   }

@@ -12,7 +12,7 @@ class NeighbourIndex {
  public:
   static int32_t cells_for(int32_t vertices) { return std::min(divide_up(vertices, 32), 2048); }
 
-  // The whole block builds it, and passes a barrier. There may be no cells.
+  // The whole block builds it, and passes a barrier.
   __device__ NeighbourIndex(const RankedView& graph, int32_t root, uint2* cells, int32_t cell_count)
       : NeighbourIndex(graph, root, graph.above<false>(root), cells, cell_count) {}
 

@@ -4,12 +4,13 @@
 #include "core/ops/triangles.h"
 #include "cuda/neighbour_index.cuh"
 #include "cuda/root_slices.cuh"
+#include "cuda/short_lists.cuh"
 
 namespace weft::cuda {
 namespace {
 
 constexpr int kLanes = 8;
-// A lighter root is not worth a bitmap, and a heavier one is shared among several blocks.
+// A lighter root gets only a warp, and a heavier one is shared among several blocks.
 constexpr int64_t kLightWork = 1 << 11, kBlockWork = 1 << 15;
 constexpr int32_t kMostCounters = 2048;
 
@@ -70,11 +71,61 @@ __global__ void __launch_bounds__(256)
   add_to_totals<1>(totals, {Wide{total, 0}});
 }
 
+template <bool kPerEntry>
+__global__ void __launch_bounds__(kLightWarps* kWarp)
+    count_from_light_middles(RankedView graph, RootSlices::Slice slice, uint32_t* per_entry,
+                             WideSums<1>* totals) {
+  __shared__ uint32_t words[kLightWarps][NeighbourFilter::kWords];
+  const int64_t task = global_thread() / kWarp;
+  if (task >= slice.count) return;
+  const int32_t root = slice.roots[task];
+  if (graph.higher_count(root) == 0) return;
+  const NeighbourFilter filter(graph.above<false>(root), words[threadIdx.x / kWarp]);
+
+  const int64_t higher = graph.higher[root];
+  uint32_t found = 0;
+  for (int64_t first = graph.offsets[root]; first < higher; first += kWarp) {
+    const int64_t own = first + lane_id();
+    const JoinedLists lists(own < higher ? graph.opposite(own) + 1 : 0, own < higher ? graph.beyond(own) : 0);
+    lists.scan(graph, [&](int owner, int64_t entry, int32_t top) {
+      filter.find(top, [&](int32_t position) {
+        ++found;
+        if constexpr (kPerEntry) {
+          for (const int64_t side : {first + owner, entry, higher + position}) atomicAdd(per_entry + side, 1);
+        }
+      });
+    });
+  }
+  add_to_totals<1>(totals, {Wide{found, 0}});
+}
+
 __global__ void add_opposite_entries(RankedView graph, int64_t entries, uint32_t* per_entry) {
   const int64_t entry = global_thread();
   if (entry >= entries) return;
   const int64_t opposite = graph.opposite(entry);
   if (opposite > entry) per_entry[entry] = per_entry[opposite] += per_entry[entry];
+}
+
+// The same in two passes, which go no further than an entry that has no triangle: the later entry of each
+// edge is added to the earlier, and the sum is then copied back.
+template <bool kBack>
+__global__ void pass_to_opposites(RankedView graph, int64_t entries, uint32_t* per_entry) {
+  const int64_t entry = global_thread();
+  if (entry >= entries || per_entry[entry] == 0) return;
+  const int64_t opposite = graph.opposite(entry);
+  if (kBack && opposite > entry) per_entry[opposite] = per_entry[entry];
+  if (!kBack && opposite < entry) per_entry[opposite] += per_entry[entry];
+}
+
+void join_entries(Context& context, const RankedGraph& graph, Wide triangles, uint32_t* per_entry) {
+  constexpr int64_t kEntriesPerRareTriangle = 16;
+  const auto run = [&](auto kernel) {
+    launch(context, kernel, grid_for(graph.entries()), graph.view(), graph.entries(), per_entry);
+  };
+  if (triangles.low > static_cast<uint64_t>(graph.entries() / kEntriesPerRareTriangle))
+    return run(add_opposite_entries);
+  run(pass_to_opposites<false>);
+  run(pass_to_opposites<true>);
 }
 
 }  // namespace
@@ -91,20 +142,24 @@ Wide count_triangles(cuda::Context& context, const CountTriangles& task) {
   for (RootSlices slices(context, graph.triangles, graph.triangles.size(), 1, task.on_progress);
        !slices.done();) {
     const int64_t work = slices.work();
-    const bool light = work <= kLightWork;
-    const auto slice = slices.take(light ? 0 : work <= kBlockWork ? kLightWork : work / 4);
+    if (work <= kLightWork) {
+      const auto slice = slices.take(0);
+      launch(context, per_entry ? count_from_light_middles<true> : count_from_light_middles<false>,
+             warp_for_each(slice.count), graph.view(), slice, per_entry, totals.data());
+      continue;
+    }
+    const auto slice = slices.take(work <= kBlockWork ? kLightWork : work / 4);
     const Launch plan{slice.roots, static_cast<int32_t>(divide_up(work, kBlockWork)),
-                      light ? 0 : NeighbourIndex::cells_for(graph.vertices),
-                      light || !per_entry ? 0 : std::min(graph.clique_width(0), kMostCounters)};
-    const Grid grid{slice.count * plan.parts, light ? 64 : 256,
+                      NeighbourIndex::cells_for(graph.vertices),
+                      per_entry ? std::min(graph.clique_width(0), kMostCounters) : 0};
+    const Grid grid{slice.count * plan.parts, 256,
                     plan.cells * sizeof(uint2) + plan.counters * sizeof(uint32_t)};
     launch(context, per_entry ? count_from_middles<true> : count_from_middles<false>, grid, graph.view(),
            plan, per_entry, totals.data());
   }
-  if (per_entry)
-    launch(context, add_opposite_entries, grid_for(graph.entries()), graph.view(), graph.entries(),
-           per_entry);
-  return totals.take()[0];
+  const Wide triangles = totals.take()[0];
+  if (per_entry) join_entries(context, graph, triangles, per_entry);
+  return triangles;
 }
 
 }  // namespace weft

@@ -208,13 +208,17 @@ describeMining('counting operations', (name, { slow, split }) => {
 
   // Graphs this large reach the paths that depend on the size of a card's memories.
   if (name !== 'cpu') {
-    it('agrees with the CPU on large skewed graphs', async () => {
+    it('agrees with the CPU on large graphs, skewed and uniform', async () => {
       const some = [shapes.diamond, shapes.house, shapes.cycle5, shapes.clique4].map(motifShaped);
       const questions = {
         [slow ? 'rmat-10' : 'rmat-18']: (job) => countSubgraphs(job, some),
         [slow ? 'rmat-9' : 'rmat-15']: async (job) => [
           await countCliques(job, 3, 6),
           await occurringMotifs(job, 5),
+        ],
+        [slow ? 'uniform-7' : 'uniform-13']: async (job) => [
+          await countCliques(job, 3, 5),
+          await countSubgraphs(job, some),
         ],
       };
       const sandbox = new Sandbox();
