@@ -33,6 +33,10 @@ if(WEFT_SANITIZE)
   target_compile_definitions(options INTERFACE WEFT_SANITIZED _GLIBCXX_ASSERTIONS)
   target_link_options(options INTERFACE -fsanitize=${WEFT_SANITIZE})
 endif()
+if(WEFT_SANITIZE STREQUAL thread)
+  # See binding/thread_sanitizer.cpp.
+  target_link_options(options INTERFACE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
+endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
 file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)

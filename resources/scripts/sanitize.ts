@@ -24,19 +24,6 @@ const NATIVE_TESTS = [
 const libraryPath = (name: string): string =>
   execFileSync('g++', [`-print-file-name=${name}`], { encoding: 'utf8' }).trim();
 
-/**
- * Node and DuckDB are not instrumented, so the thread sanitizer sees their copies and not what orders them.
- * Its warnings count when a frame lies in the addon. Every other report counts wherever it lies.
- */
-function findingsIn(log: string): string[] {
-  return log
-    .split(/^=+\n/m)
-    .map((report) => report.replace(/^ThreadSanitizer: reported \d+ warnings$/m, '').trim())
-    .filter(
-      (report) => report.includes('weft.node') || (report && !report.startsWith('WARNING: ThreadSanitizer')),
-    );
-}
-
 function isClean(name: string, { sanitizers, runtime }: Build, files: string[]): boolean {
   const folder = path.join(root, 'out', `native-${name}`);
   Object.assign(process.env, { WEFT_CUDA: 'off', WEFT_SANITIZE: sanitizers, WEFT_NATIVE_OUT: folder });
@@ -49,16 +36,16 @@ function isClean(name: string, { sanitizers, runtime }: Build, files: string[]):
     // The leak check cannot see the handles that JavaScript holds.
     ASAN_OPTIONS: `${log}:detect_leaks=0`,
     UBSAN_OPTIONS: `${log}:print_stacktrace=1`,
-    TSAN_OPTIONS: `${log}:exitcode=0`,
+    // native/binding/thread_sanitizer.cpp puts the addon's share back.
+    TSAN_OPTIONS: `${log}:ignore_interceptors_accesses=1`,
     WEFT_ADDON: path.join(folder, 'weft.node'),
     WEFT_TEST_BACKENDS: 'cpu',
     WEFT_PRELOAD: `${libraryPath(runtime)} ${libraryPath('libstdc++.so')}`,
   });
   const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--testTimeout=1200000', '--hookTimeout=1200000'];
   const passed = run(process.execPath, ...vitest, ...files);
-  const findings = logs().flatMap((file) => findingsIn(readFileSync(file, 'utf8')));
-  for (const finding of findings) console.error(`${finding}\n`);
-  return passed && findings.length === 0;
+  for (const file of logs()) console.error(readFileSync(file, 'utf8'));
+  return passed && logs().length === 0;
 }
 
 const [only, ...filters] = process.argv.slice(2);
