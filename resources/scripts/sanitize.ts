@@ -35,7 +35,8 @@ function isClean(name: string, { sanitizers, runtime }: Build, files: string[]):
   Object.assign(process.env, {
     // The leak check cannot see the handles that JavaScript holds.
     ASAN_OPTIONS: `${log}:detect_leaks=0`,
-    UBSAN_OPTIONS: `${log}:print_stacktrace=1`,
+    // Beside the address sanitizer, this one writes no log, so it has to fail the test itself.
+    UBSAN_OPTIONS: `${log}:print_stacktrace=1:halt_on_error=1`,
     // native/binding/thread_sanitizer.cpp puts the addon's share back.
     TSAN_OPTIONS: `${log}:ignore_interceptors_accesses=1`,
     WEFT_ADDON: path.join(folder, 'weft.node'),
