@@ -26,23 +26,30 @@ function uniformGraph() {
 
 /** The embeddings of a cycle with these labels, of which null is any, by walking every path. */
 function walkCycles([edges, { labels }], wanted) {
-  const neighbours = labels.map(() => new Set());
-  for (const [a, b] of edges.map((edge) => edge.map(Number))) {
-    neighbours[a].add(b);
-    neighbours[b].add(a);
+  const fits = (vertex, stop) => wanted[stop] === null || labels[vertex] === wanted[stop];
+  const lists = labels.map(() => []);
+  for (const [a, b] of edges) {
+    lists[a].push(Number(b));
+    lists[b].push(Number(a));
   }
-  const path = [];
-  const extend = (vertex) => {
-    const label = wanted[path.length];
-    if ((label !== null && labels[vertex] !== label) || path.includes(vertex)) return 0;
-    if (path.length === wanted.length - 1) return Number(neighbours[path[0]].has(vertex));
+  const neighbours = lists.map((list) => Int32Array.from(new Set(list)));
+  const rowsOf = wanted.map((_, stop) => neighbours.map((row) => row.filter((next) => fits(next, stop))));
+  const [onPath, besideStart] = range(2).map(() => new Uint8Array(labels.length));
+  const extend = (vertex, stop) => {
+    if (stop === wanted.length - 1) return besideStart[vertex];
     let found = 0;
-    path.push(vertex);
-    for (const next of neighbours[vertex]) found += extend(next);
-    path.pop();
+    onPath[vertex] = 1;
+    for (const next of rowsOf[stop + 1][vertex]) if (!onPath[next]) found += extend(next, stop + 1);
+    onPath[vertex] = 0;
     return found;
   };
-  return labels.reduce((sum, _, vertex) => sum + extend(vertex), 0);
+  let cycles = 0;
+  for (const start of range(labels.length).filter((vertex) => fits(vertex, 0))) {
+    for (const next of neighbours[start]) besideStart[next] = 1;
+    cycles += extend(start, 0);
+    for (const next of neighbours[start]) besideStart[next] = 0;
+  }
+  return cycles;
 }
 
 /** A task with a `reference`, which gives its answer without the engine. */
@@ -108,7 +115,11 @@ export async function benchPatterns(args) {
   if (!hasRealData) return console.log('Skipped the pattern benchmarks: there is no reference data.');
   const { values } = parseArgs({
     args,
-    options: { backend: { type: 'string' }, repeats: { type: 'string', default: '3' } },
+    options: {
+      backend: { type: 'string' },
+      only: { type: 'string', default: '' },
+      repeats: { type: 'string', default: '3' },
+    },
   });
   const expected = readJson('graphs/expected.json');
   const rows = new Map();
@@ -118,11 +129,15 @@ export async function benchPatterns(args) {
     console.log(`${backend}: ${device}`);
     const sandbox = new Sandbox({ backend });
     try {
-      for (const [graph, tasks] of Object.entries(tasksByGraph)) {
+      for (const [graph, allTasks] of Object.entries(tasksByGraph)) {
+        const tasks = Object.entries(allTasks).filter(([task]) =>
+          new RegExp(values.only).test(`${graph} ${task}`),
+        );
+        if (tasks.length === 0) continue;
         const given =
           graph === 'uniform' ? uniformGraph() : readGraph(`graphs/${expected.graphs[graph].files[0]}`);
         const dataset = sandbox.addGraph(...given);
-        for (const [task, work] of Object.entries(tasks)) {
+        for (const [task, work] of tasks) {
           // The first run warms up.
           const first = await timed(() => work(sandbox, dataset));
           const times = [];
@@ -132,8 +147,9 @@ export async function benchPatterns(args) {
             graph,
             task,
             answer: (work.reference?.(given, expected) ?? first.value).toLocaleString('en'),
-            'checked against': work.reference ? 'reference' : 'other backends',
+            'checked against': work.reference ? 'reference' : 'nothing',
           };
+          if (rows.has(task) && !work.reference) row['checked against'] = 'other backends';
           assert.equal(first.value.toLocaleString('en'), row.answer, `${backend} differs on ${task}`);
           rows.set(task, {
             ...row,
@@ -146,5 +162,5 @@ export async function benchPatterns(args) {
       sandbox.close();
     }
   }
-  printTable([...rows.values()]);
+  if (rows.size > 0) printTable([...rows.values()]);
 }
