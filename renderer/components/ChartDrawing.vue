@@ -1,9 +1,10 @@
 <script setup lang="ts">
 // ECharts lays a whole chart out at every change, so each change of option or size has a task of its own.
-import { onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch } from 'vue';
+import { onBeforeUnmount, useTemplateRef, watch } from 'vue';
 import VChart from 'vue-echarts';
 import { chartTheme, windowOption, type ChartSpec } from '../../electron/common/charts/chart.ts';
 import { themeName } from '../theme.ts';
+import { useBox } from './use-box.ts';
 import { useDeferred } from './use-deferred.ts';
 
 const { spec, canvas } = defineProps<{ spec: ChartSpec; canvas: boolean }>();
@@ -13,8 +14,7 @@ const theme = chartTheme(themeName.value);
 const initOptions = { renderer: canvas ? 'canvas' : 'svg' } as const;
 const drawing = useTemplateRef<InstanceType<typeof VChart>>('drawing');
 
-const box = shallowRef<DOMRectReadOnly>();
-const boxes = new ResizeObserver(([entry]) => (box.value = entry!.contentRect));
+const box = useBox(() => drawing.value?.$el as Element | undefined);
 watch(
   useDeferred(() => box.value),
   (now) => {
@@ -25,12 +25,8 @@ watch(
   },
 );
 
-onMounted(() => boxes.observe(drawing.value!.$el as HTMLElement));
-onBeforeUnmount(() => {
-  boxes.disconnect();
-  // A canvas is painted over several frames, and ECharts throws if it is disposed of before the last.
-  if (canvas) drawing.value?.chart?.clear();
-});
+// A canvas is painted over several frames, and ECharts throws if it is disposed of before the last.
+onBeforeUnmount(() => canvas && drawing.value?.chart?.clear());
 </script>
 
 <template>

@@ -6,6 +6,7 @@ import type { RunRecord } from '../../electron/common/run.ts';
 import PageFrame from '../components/PageFrame.vue';
 import RunStatus from '../components/RunStatus.vue';
 import TabStrip from '../components/TabStrip.vue';
+import { changedParameters } from '../describe-run.ts';
 import { applicable, contributions } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { backendTitles } from '../stores/runs.ts';
@@ -15,6 +16,7 @@ import RunState from './RunState.vue';
 const { run, tab } = defineProps<{ run: RunRecord; dataset: DatasetRecord; tab?: string }>();
 const { show } = useNavigation();
 
+const changes = computed(() => changedParameters(run).join(' · '));
 const tabs = computed(() => applicable(contributions('runTabs'), run));
 const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.value[0]!);
 </script>
@@ -31,6 +33,7 @@ const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.v
       <button type="button" class="plain ellipsis link" @click="show({ kind: 'dataset', id: dataset.id })">
         {{ dataset.name }}
       </button>
+      <span v-if="changes" class="ellipsis changes" :title="changes">· {{ changes }}</span>
     </template>
     <template #actions><ActionButtons :subject="run" /></template>
     <template #tabs>
@@ -48,5 +51,9 @@ const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.v
 <style scoped>
 .link:hover {
   text-decoration: underline;
+}
+
+.changes {
+  flex: 1;
 }
 </style>

@@ -84,20 +84,20 @@ function errorCharts(run: RunRecord): ChartSpec[] {
     barChart(diagnostics.byRating, {
       ...byRating,
       title: 'Lean by rating',
-      caption: 'Above 0 is too high.',
+      caption: 'Above 0, the model predicts too high.',
       up: 'Mean of predicted − true',
       value: ({ bias }) => bias,
     }),
     barChart(diagnostics.byUserActivity, {
       ...errors,
       title: 'Error by user activity',
-      caption: 'A user with 0 is cold.',
+      caption: 'A user with no training ratings is cold.',
       across: 'The user’s training ratings',
     }),
     barChart(diagnostics.byItemActivity, {
       ...errors,
       title: 'Error by item popularity',
-      caption: 'An item with 0 is cold.',
+      caption: 'An item with no training ratings is cold.',
       across: 'The item’s training ratings',
     }),
   ];

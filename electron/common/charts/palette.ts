@@ -53,3 +53,8 @@ export const MOST_COLOURS = 7;
 
 /** For amounts: from viridis, without the ends that vanish on a light or a dark ground. */
 export const RAMP = ['#6a5aa8', '#33809e', '#22a884', '#7ac84f', '#e0c21b'];
+
+export interface Swatch {
+  name: string;
+  colour: string;
+}

@@ -11,6 +11,7 @@ import {
   timeMetric,
   type Metric,
 } from '../../../electron/common/experiments/metrics.ts';
+import { roundOf } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { actionsOn, type MenuAtPoint } from '../../actions.ts';
 import ContextMenu from '../../components/ContextMenu.vue';
@@ -127,7 +128,8 @@ function openMenu({ currentTarget }: MouseEvent, run: RunRecord): void {
     <template #best="{ row }">
       <template v-if="ends.get(row)">
         <span class="muted at"
-          >at {{ ends.get(row)!.bestIteration }}{{ ends.get(row)!.validated ? '' : '*' }}</span
+          >{{ roundOf(row) }} {{ ends.get(row)!.bestIteration
+          }}{{ ends.get(row)!.validated ? '' : '*' }}</span
         >
         {{ metric.format(ends.get(row)!.best) }}
       </template>

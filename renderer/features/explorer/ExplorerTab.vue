@@ -5,13 +5,14 @@ import { computed, onMounted, ref, useTemplateRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { samplingNotice } from '../../../electron/common/graphs/exploration.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
+import ColourLegend from '../../components/ColourLegend.vue';
+import DeferredPart from '../../components/DeferredPart.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import VertexSearch from '../../components/VertexSearch.vue';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import ExplorerSettings from './ExplorerSettings.vue';
 import GraphCanvas from './GraphCanvas.vue';
-import SceneLegend from './SceneLegend.vue';
 import StartingPoints from './StartingPoints.vue';
 import { addStart, expand, prepare, startFrom, undo, useExplorer } from './store.ts';
 import { useScene } from './use-scene.ts';
@@ -106,10 +107,10 @@ onMounted(() => prepare(state, dataset));
         <NSpin v-else-if="state.exploration.from.length > 0" size="small" description="Sampling" />
         <StartingPoints v-else :dataset-id="dataset.id" @choose="addStart(state, $event)" />
       </div>
-      <SceneLegend v-if="scene" :legends="scene.legends" />
+      <ColourLegend class="key" v-if="scene" :legends="scene.legends" />
     </section>
     <aside>
-      <ExplorerSettings :dataset="dataset" :columns="columns" />
+      <DeferredPart><ExplorerSettings :dataset="dataset" :columns="columns" /></DeferredPart>
       <VertexDetails
         v-if="scene && selected >= 0"
         :dataset-id="dataset.id"
@@ -181,5 +182,10 @@ aside {
 
 .hint {
   padding: 0 12px;
+}
+
+.key {
+  padding: 6px 12px;
+  border-top: 1px solid var(--border);
 }
 </style>

@@ -1,16 +1,17 @@
 // Turns the values of a column into colours and sizes, with the legends that explain them.
 import { distinctLabelColours } from '../../../electron/common/charts/label-colours.ts';
-import { GREY, MOST_COLOURS, RAMP, type Palette } from '../../../electron/common/charts/palette.ts';
-import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import {
+  GREY,
+  MOST_COLOURS,
+  RAMP,
+  type Palette,
+  type Swatch,
+} from '../../../electron/common/charts/palette.ts';
 import { formatCount } from '../../../electron/common/format.ts';
+import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
 import type { VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
 
 const [SMALLEST, PLAIN, LARGEST] = [4, 7, 15];
-
-export interface Swatch {
-  name: string;
-  colour: string;
-}
 
 export interface Colouring {
   colours: string[];

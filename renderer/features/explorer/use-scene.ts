@@ -1,4 +1,5 @@
 import { computed, type ComputedRef, type Ref } from 'vue';
+import { MOST_COLOURS } from '../../../electron/common/charts/palette.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Failure } from '../../../electron/common/errors.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
@@ -7,19 +8,15 @@ import {
   type VertexColumnInfo,
   type VertexValue,
 } from '../../../electron/common/graphs/vertex-columns.ts';
+import { suggestedVertexLabel } from '../../../electron/common/pattern/label-attributes.ts';
+import type { Legend } from '../../components/ColourLegend.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { palette } from '../../theme.ts';
-import { colourAmounts, colourEdges, colourLabels, radiiOf, type Swatch } from './looks.ts';
+import { colourAmounts, colourEdges, colourLabels, radiiOf } from './looks.ts';
 import type { Scene } from './scene.ts';
 import type { ExplorerState } from './store.ts';
-
-export interface Legend {
-  title: string;
-  swatches: Swatch[];
-  range?: string;
-}
 
 interface SceneQuery {
   columns: ComputedRef<VertexColumnInfo[]>;
@@ -35,6 +32,11 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
   // A column goes when its run is deleted.
   const columnOf = (wanted?: string): VertexColumnInfo | undefined =>
     columns.value.find(({ key }) => key === wanted);
+  /** Classes are often numbered, and are then no amounts. */
+  const isByLabel = (column: VertexColumnInfo | undefined, values: VertexValue[]): boolean =>
+    !column ||
+    column.categorical ||
+    (column.key === `attribute/${suggestedVertexLabel(dataset())}` && new Set(values).size <= MOST_COLOURS);
   let last: { asked: string; sample: GraphSample } | undefined;
 
   const { answer, failure, loading } = useQuery(
@@ -68,7 +70,7 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
     if (!answer.value) return undefined;
     const { sample, edgeLabel, colour, size, colourValues, sizeValues } = answer.value;
     const values = colourValues ?? sample.vertices.map(({ hop }) => hop);
-    const { colours, legend } = ((colour?.categorical ?? true) ? colourLabels : colourAmounts)(
+    const { colours, legend } = (isByLabel(colour, values) ? colourLabels : colourAmounts)(
       values,
       palette.value,
     );
@@ -76,7 +78,7 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
     const { radii, range } = radiiOf(sizeValues ?? sample.vertices.map(() => null));
     const legends: Legend[] = [
       { title: colour?.title ?? 'Hops', swatches: legend },
-      { title: `Edge ${edgeLabel}`, swatches: edges.legend },
+      { title: `Edge ${edgeLabel}`, swatches: edges.legend, ofLines: true },
       { title: `Size: ${size?.title}`, swatches: [], range },
     ].filter((one) => one.swatches.length > 0 || one.range);
     return {

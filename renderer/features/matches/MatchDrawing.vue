@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed, ref, useTemplateRef } from 'vue';
 import type { Point } from '../../../electron/common/charts/graph-layout.ts';
 import { distinctLabelColours } from '../../../electron/common/charts/label-colours.ts';
+import { MOST_COLOURS } from '../../../electron/common/charts/palette.ts';
 import {
   layOutPattern,
   patternMarks,
@@ -11,9 +12,10 @@ import {
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { GraphVertex } from '../../../electron/common/graphs/matches.ts';
 import type { Pattern } from '../../../electron/common/pattern/pattern.ts';
+import ColourLegend from '../../components/ColourLegend.vue';
 import ChipShape from '../../components/pattern/ChipShape.vue';
 import EdgeShape from '../../components/pattern/EdgeShape.vue';
-
+import { useBox } from '../../components/use-box.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { MOST_NEIGHBOURS, placeNames, placeNeighbourhood, VIEW } from './neighbourhood-layout.ts';
@@ -28,6 +30,7 @@ const { datasetId, pattern, match, label } = defineProps<{
 
 /** Past this, the names of the match's own vertices would cover each other, and the table has them. */
 const MOST_NAMED_MEMBERS = 8;
+const NEIGHBOUR_LETTERS = 14;
 
 const { answer, failure, loading } = useQuery(
   () => ({ datasetId, vertices: match.map(({ code }) => code), limit: MOST_NEIGHBOURS, label }),
@@ -36,7 +39,21 @@ const { answer, failure, loading } = useQuery(
 const pointedAt = ref<number>();
 const shape = computed(() => layOutPattern(pattern));
 const size = computed(() => pattern.vertices.length);
-const points = computed(() => (answer.value ? placeNeighbourhood(answer.value, shape.value) : []));
+
+/** In a large window the vertices spread out and the text keeps its size, so that more of each name fits. */
+const svg = useTemplateRef('svg');
+const box = useBox(() => svg.value);
+const spread = computed(() => {
+  const { width, height } = box.value ?? VIEW;
+  return Math.max(1, Math.min(width / VIEW.width, height / VIEW.height));
+});
+const middle = computed(() => (spread.value * VIEW.width) / 2);
+const points = computed(() =>
+  (answer.value ? placeNeighbourhood(answer.value, shape.value) : []).map(({ x, y }) => ({
+    x: x * spread.value,
+    y: y * spread.value,
+  })),
+);
 
 const marks = computed(() => {
   const withoutVertexLabels = { ...pattern, vertices: pattern.vertices.map(({ name }) => ({ name })) };
@@ -59,11 +76,9 @@ const lines = computed(() => {
       const kind = b < size.value ? 'extra' : a < size.value ? 'spoke' : 'outer';
       // An edge along one arc bows inwards, clear of the vertices between its ends.
       const bow =
-        kind === 'outer' && from.x < VIEW.width / 2 === to.x < VIEW.width / 2
-          ? Math.abs(from.y - to.y) / 4
-          : 0;
+        kind === 'outer' && from.x < middle.value === to.x < middle.value ? Math.abs(from.y - to.y) / 4 : 0;
       const control = {
-        x: (from.x + to.x) / 2 + Math.sign(VIEW.width / 2 - from.x) * bow,
+        x: (from.x + to.x) / 2 + Math.sign(middle.value - from.x) * bow,
         y: (from.y + to.y) / 2,
       };
       return { ends: [a, b], kind, path: `M${from.x} ${from.y}Q${control.x} ${control.y} ${to.x} ${to.y}` };
@@ -75,8 +90,9 @@ const captions = computed(() => {
   return answer.value!.vertices.map(({ name }, at): Point & { text: string; anchor: string } => {
     const { x, y } = points.value[at]!;
     if (at >= size.value) {
-      const left = x < VIEW.width / 2;
-      return { x: x + (left ? -9 : 9), y, text: shorten(name, 14), anchor: left ? 'end' : 'start' };
+      const left = x < middle.value;
+      const text = shorten(name, Math.floor(NEIGHBOUR_LETTERS * spread.value));
+      return { x: x + (left ? -9 : 9), y, text, anchor: left ? 'end' : 'start' };
     }
     const { letters, ...place } = places[at]!;
     return {
@@ -96,6 +112,14 @@ const colours = computed(() =>
 function fillOf({ name, label: tag }: GraphVertex): string {
   return tag === undefined || tag === name ? 'var(--surface)' : colours.value.get(tag)!;
 }
+
+const swatches = computed(() => {
+  const names = answer.value!.vertices.flatMap(({ name, label: tag }) => (tag === name ? [] : (tag ?? [])));
+  const distinct = [...new Set(names)].sort(new Intl.Collator('en', { numeric: true }).compare);
+  return distinct.length > MOST_COLOURS
+    ? []
+    : distinct.map((name) => ({ name, colour: colours.value.get(name)! }));
+});
 
 function describe(at: number): string {
   const { id, name, label: tag, degree } = answer.value!.vertices[at]!;
@@ -124,7 +148,7 @@ const summary = computed(() => {
       <h2>{{ title }}</h2>
       <p class="muted grow ellipsis" :title="summary">{{ summary }}</p>
     </figcaption>
-    <svg v-if="answer" :viewBox="`0 0 ${VIEW.width} ${VIEW.height}`">
+    <svg v-if="answer" ref="svg" :viewBox="`0 0 ${spread * VIEW.width} ${spread * VIEW.height}`">
       <path
         v-for="{ ends, kind, path } in lines"
         :key="ends.join()"
@@ -156,6 +180,11 @@ const summary = computed(() => {
           : 'The pattern’s edges are blue. Point at a vertex for details.'
       }}
     </p>
+    <ColourLegend
+      v-if="answer && swatches.length > 0"
+      class="labels"
+      :legends="[{ title: 'Label', swatches }]"
+    />
   </figure>
 </template>
 
@@ -173,7 +202,7 @@ h2 {
 svg {
   display: block;
   width: 100%;
-  max-height: max(290px, 100vh - 395px);
+  max-height: max(290px, 100vh - 415px);
   overflow: visible;
   cursor: default;
 }
@@ -231,5 +260,9 @@ svg {
 .key {
   font-size: 12px;
   text-align: center;
+}
+
+.labels {
+  justify-content: center;
 }
 </style>

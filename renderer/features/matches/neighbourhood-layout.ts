@@ -6,7 +6,7 @@ import type { Neighbourhood } from '../../../electron/common/graphs/matches.ts';
 export const VIEW = { width: 560, height: 360 } as const;
 export const MOST_NEIGHBOURS = 36;
 const ARC = { reach: 172, bow: 34, line: 19.5, widestLine: 44 };
-const NAME = { offset: 20, height: 14, letterWidth: 8.5, mostLetters: 16, leastLetters: 3 };
+const NAME = { offset: 20, height: 14, letterWidth: 8.5, mostLetters: 24, gap: 12, leastLetters: 3 };
 
 /** Where the name of each of a match's vertices is centred, and how many letters fit before the next name. */
 export function placeNames(members: Point[]): (Point & { letters: number })[] {
@@ -14,7 +14,7 @@ export function placeNames(members: Point[]): (Point & { letters: number })[] {
   const places = members.map(({ x, y }) => ({ x, y: y + (y <= centre.y + 1 ? -NAME.offset : NAME.offset) }));
   return places.map((place) => {
     const level = places.filter((other) => other !== place && Math.abs(other.y - place.y) < NAME.height);
-    const fitting = level.map(({ x }) => Math.floor(Math.abs(x - place.x) / NAME.letterWidth));
+    const fitting = level.map(({ x }) => Math.floor((Math.abs(x - place.x) - NAME.gap) / NAME.letterWidth));
     return { ...place, letters: Math.max(NAME.leastLetters, Math.min(NAME.mostLetters, ...fitting)) };
   });
 }

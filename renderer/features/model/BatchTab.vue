@@ -14,9 +14,10 @@ import { notify } from '../../notices.ts';
 import { api, type CallOptions } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
-import { formatScore, isImplicit } from './describe.ts';
+import { isImplicit } from './describe.ts';
 import ListControls from './ListControls.vue';
 import { useModels } from './store.ts';
+import { useScoreColumns } from './use-score-columns.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
@@ -34,12 +35,13 @@ const pairsFailure = ref<string>();
 const writing = shallowRef<{ progress?: Progress; stop: AbortController }>();
 
 const coldWords = { user: 'New user', item: 'New item', both: 'New user and item' };
-const columns: Column<ScoredPair>[] = [
+const scores = useScoreColumns(run, () => pairs.value?.pairs ?? []);
+const columns = computed((): Column<ScoredPair>[] => [
   { title: 'User', text: ({ userName }) => userName },
   { title: 'Item', text: ({ itemName }) => itemName },
   { title: 'Cold', text: ({ cold }) => (cold ? coldWords[cold] : '') },
-  { title: isImplicit(run) ? 'Score' : 'Predicted', text: ({ score }) => formatScore(score), numeric: true },
-];
+  ...scores.value.columns,
+]);
 
 function announce(written: { file: string; rows: number } | null): void {
   if (written) notify(`Exported ${formatQuantity(written.rows, 'row')} to ${written.file}`);
@@ -147,6 +149,7 @@ async function exportPairs(): Promise<void> {
         :source="pairs.source"
         :page-size="10"
       />
+      <p v-if="scores.note" class="muted">{{ scores.note }} The export has the scores.</p>
     </template>
   </section>
 </template>

@@ -14,10 +14,11 @@ import {
 import { whyUnexplained } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
-import { detailsOf, formatScore, isImplicit } from './describe.ts';
+import { detailsOf } from './describe.ts';
 import NameCell from './NameCell.vue';
 import ScoreParts from './ScoreParts.vue';
 import { useModels } from './store.ts';
+import { useScoreColumns } from './use-score-columns.ts';
 
 const { run, answer } = defineProps<{ run: RunRecord; answer?: Recommendations; failure?: Failure }>();
 
@@ -30,18 +31,11 @@ watch(
 const rows = computed(() => answer?.items ?? []);
 const asked = useModels().askedOf(run);
 const isThin = computed(() => answer && !asked.minRatings && restsOnFewRatings(answer));
+const scores = useScoreColumns(run, () => (answer?.fallback ? [] : rows.value));
 const columns = computed((): Column<ScoredItem>[] => [
   { title: 'Recommended', text: ({ name }) => name },
   { title: 'Ratings', text: ({ ratings }) => formatCount(ratings), numeric: true },
-  ...(answer?.fallback
-    ? []
-    : [
-        {
-          title: isImplicit(run) ? 'Score' : 'Predicted',
-          text: (item: ScoredItem) => formatScore(item.score),
-          numeric: true,
-        },
-      ]),
+  ...(answer?.fallback ? [] : scores.value.columns),
 ]);
 
 function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
@@ -91,6 +85,7 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
         </NameCell>
       </template>
     </PagedTable>
+    <p v-if="scores.note" class="muted hint">{{ scores.note }}</p>
     <p v-if="rows[0]?.explanation" class="muted hint">Click a row for the parts that add up to its score.</p>
     <p v-else-if="rows.length > 0 && !answer?.fallback" class="muted hint">{{ whyUnexplained(run) }}</p>
   </div>

@@ -8,6 +8,7 @@ import { match } from '../../../electron/common/descriptors/matching.ts';
 import { defaultLabelAttribute, labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
 import { PatternError } from '../../../electron/common/pattern/parse.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import DeferredPart from '../../components/DeferredPart.vue';
 import VertexSearch from '../../components/VertexSearch.vue';
 import { Editor } from './editor.ts';
 import EditorToolbar from './EditorToolbar.vue';
@@ -71,7 +72,9 @@ const canvas = useTemplateRef('canvas');
 
 <template>
   <div class="editor">
-    <PresetGallery class="presets" :text="text" @pick="editor.load($event)" />
+    <div class="presets">
+      <DeferredPart><PresetGallery :text="text" @pick="editor.load($event)" /></DeferredPart>
+    </div>
     <div class="stack drawing">
       <div class="frame">
         <EditorToolbar
@@ -148,6 +151,8 @@ const canvas = useTemplateRef('canvas');
 }
 
 .presets {
+  /* Its place is held until it comes. */
+  min-height: 68px;
   width: 100%;
 }
 

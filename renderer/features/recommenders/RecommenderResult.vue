@@ -3,12 +3,14 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { curveCharts } from '../../../electron/common/charts/als.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
+import { hasModel } from '../../../electron/common/recommenders/model-questions.ts';
 import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
 import { baselineWarning, leakWarning } from '../../../electron/common/recommenders/warnings.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import StatTiles from '../../components/StatTiles.vue';
+import { useNavigation } from '../../stores/navigation.ts';
 import { showSweepForm } from '../sweep/navigation.ts';
 import {
   explicitScoreboard,
@@ -34,6 +36,10 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
     text: ({ values }: Scoreboard['rows'][number]) => formatDecimal(values[at]),
   })),
 ]);
+
+function showTab(tab: string): void {
+  useNavigation().show({ kind: 'run', id: run.id, tab });
+}
 </script>
 
 <template>
@@ -49,6 +55,11 @@ const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>
   <PagedTable v-if="board" class="board" label="Beside the baselines" :columns="columns" :rows="board.rows" />
+  <div v-else-if="hasModel(run) && !run.result?.testRows" class="card row">
+    <p class="grow muted">No rows were held out to test this model. It is ready to recommend.</p>
+    <NButton @click="showTab('recommendations')">Look up a user</NButton>
+    <NButton @click="showTab('batch')">Export every user’s list</NButton>
+  </div>
 </template>
 
 <style scoped>

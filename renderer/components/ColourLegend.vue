@@ -1,16 +1,24 @@
 <script setup lang="ts">
-import type { Legend } from './use-scene.ts';
+import type { Swatch } from '../../electron/common/charts/palette.ts';
+
+export interface Legend {
+  title: string;
+  swatches: Swatch[];
+  /** Its colours are those of lines, and not of dots. */
+  ofLines?: boolean;
+  range?: string;
+}
 
 defineProps<{ legends: Legend[] }>();
 </script>
 
 <template>
   <div class="legends" role="group" aria-label="Legend">
-    <div v-for="({ title, swatches, range }, at) in legends" :key="at" class="legend">
+    <div v-for="({ title, swatches, ofLines, range }, at) in legends" :key="at" class="legend">
       <span class="muted ellipsis">{{ title }}</span>
       <span v-if="range">{{ range }}</span>
-      <span v-for="{ name, colour } in swatches" :key="colour" class="swatch" :title="name">
-        <i :class="{ line: at > 0 }" :style="{ background: colour }" />
+      <span v-for="{ name, colour } in swatches" :key="name" class="swatch" :title="name">
+        <i :class="{ line: ofLines }" :style="{ background: colour }" />
         <span class="ellipsis">{{ name }}</span>
       </span>
     </div>
@@ -28,8 +36,6 @@ defineProps<{ legends: Legend[] }>();
 .legends {
   flex-wrap: wrap;
   gap: 2px 22px;
-  padding: 6px 12px;
-  border-top: 1px solid var(--border);
   font-size: 12px;
 }
 
