@@ -125,7 +125,7 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
   await tabTo(app.button('Vertex a'));
   await press('n');
   await use(app.button('Start'));
-  await expect(page.getByRole('main').getByRole('status').first()).toHaveText('Done');
+  await expect(app.status()).toHaveText('Done');
 
   await use(app.button('More actions'));
   await inMenu();

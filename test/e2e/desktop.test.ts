@@ -32,7 +32,7 @@ test("a run's progress shows in the taskbar, and goes when it ends", async ({ ap
   });
   const bars = () => app.electron.evaluate(() => globalThis.bars);
   await app.request('shell.addSamples');
-  const datasetId = (await app.row('Sample film ratings').getAttribute('id')).replace('row-', '');
+  const datasetId = await app.idOf('Sample film ratings');
   const request = {
     datasetId,
     analysis: 'als',

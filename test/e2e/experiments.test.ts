@@ -6,21 +6,19 @@ import { writeFilmClub } from '../support/film-club.ts';
 import { seeded } from '../support/seeded.ts';
 import { expect, test } from './support/app.ts';
 
-const tab = (app, name) => app.page.getByRole('tab', { name, exact: true }).click();
 const table = (app, name) => app.page.getByRole('table', { name, exact: true });
-const rows = (app, name) => table(app, name).locator('tbody tr');
 const fill = (app, name, text) => app.page.getByRole('textbox', { name, exact: true }).fill(text);
 const menuItem = (app, text) =>
   app.page.locator('.n-dropdown-option', { hasText: RegExp(`^${text}`) }).click();
 const axis = (app, title) => app.page.getByRole('group', { name: `Vary ${title}` });
-const count = (app) => app.page.getByRole('main').getByRole('status').first();
 
 /** The last number in each cell under a heading. */
 async function column(app, name, heading) {
   const at = (await table(app, name).getByRole('columnheader').allInnerTexts()).findIndex(
     (text) => text.trim() === heading,
   );
-  const cells = await rows(app, name)
+  const cells = await app
+    .tableRows(name)
     .locator(`td:nth-child(${at + 1})`)
     .allInnerTexts();
   return cells.map((text) => Number(text.trim().split(/\s/).at(-1)));
@@ -65,7 +63,7 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   writeFileSync(ratings, readFileSync(ratings, 'utf8').replace(/,\w+$/gm, ''));
   const app = await openOn(launch, folder, ratings, ...names);
   const { page } = app;
-  await tab(app, 'Compare');
+  await app.openTab('Compare');
   await expect(page.getByText('Nothing to compare yet')).toBeVisible();
 
   await app.button('New run').click();
@@ -75,7 +73,7 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await fill(app, 'Iterations', '4');
   await app.button('Sweep…').click();
   await axis(app, 'Regularisation').getByLabel('From').fill('0');
-  await expect(count(app)).toContainText('starts above 0');
+  await expect(app.status()).toContainText('starts above 0');
   await expect(app.button('Start')).toBeDisabled();
   await fill(app, 'From', '0.1');
   await fill(app, 'To', '10');
@@ -85,7 +83,7 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await fill(app, 'Values', '1, 3');
   await page.getByText('On every fold').click();
   await fill(app, 'Folds', '3');
-  await expect(count(app)).toContainText('18 runs: 6 settings × 3 folds');
+  await expect(app.status()).toContainText('18 runs: 6 settings × 3 folds');
   await app.button('Start 18 runs').click();
 
   const best = page.getByRole('region', { name: 'Best setting' });
@@ -113,11 +111,12 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   expect(passing.length).toBeGreaterThan(0);
   expect(passing.toSorted()).toEqual(lasts.toSorted().slice(0, passing.length));
   await app.button('Clear the filter').click();
-  await expect(rows(app, 'Compared runs')).toHaveCount(18);
+  await expect(app.tableRows('Compared runs')).toHaveCount(18);
 
   const [ndcg] = await column(app, 'Compared runs', 'Test NDCG');
   const actions = () =>
-    rows(app, 'Compared runs')
+    app
+      .tableRows('Compared runs')
       .first()
       .getByRole('button', { name: /^Actions/ })
       .click();
@@ -139,15 +138,15 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await app.row('Implicit ALS 18').click();
   await app.button('Compare').click();
   await best.getByRole('button').click();
-  await expect(rows(app, 'Beside the baselines')).toHaveText([/This model/, /Most popular/]);
+  await expect(app.tableRows('Beside the baselines')).toHaveText([/This model/, /Most popular/]);
   await expect(page.getByRole('figure', { name: 'Ranking by iteration' })).toContainText('Validation NDCG');
-  await tab(app, 'Diagnostics');
+  await app.openTab('Diagnostics');
   await expect(page.getByRole('figure', { name: 'Hits by item popularity' })).toBeVisible();
-  await tab(app, 'Recommendations');
+  await app.openTab('Recommendations');
   await page.getByRole('combobox', { name: 'Find a user' }).fill('ann l');
   await page.getByRole('option', { name: /Ann Lee/ }).click();
   await expect(page.getByRole('heading', { name: 'Ann Lee' })).toBeVisible();
-  await expect(rows(app, 'Recommendations')).toHaveCount(10);
+  await expect(app.tableRows('Recommendations')).toHaveCount(10);
 });
 
 test('the queue cancels one run or a sweep, and a failed sweep says why', async ({
@@ -173,11 +172,11 @@ test('the queue cancels one run or a sweep, and a failed sweep says why', async 
 
   await app.button('Queue').click();
   await app.button('Cancel ALS 3').click();
-  await expect(rows(app, 'Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/]);
+  await expect(app.tableRows('Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/]);
   await app.row('ALS 3').click();
   await app.button('Resume').click();
   await app.button('Queue').click();
-  await expect(rows(app, 'Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/, /ALS 3/]);
+  await expect(app.tableRows('Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/, /ALS 3/]);
   await app.button('Cancel sweep').click();
   await expect(page.getByText('Nothing is waiting')).toBeVisible();
 
@@ -204,7 +203,7 @@ test('a sweep of patterns is compared by its counts', async ({ launch, folder, w
   );
   const app = await launch(project);
   await app.button('New sweep').click();
-  await tab(app, 'Pattern count');
+  await app.openTab('Pattern count');
   await axis(app, 'Pattern').getByRole('textbox').fill('triangle');
   await app.button('Add a value').click();
   await axis(app, 'Pattern').getByRole('textbox').last().fill('a-b, b-c');
@@ -248,11 +247,11 @@ test('the comparison stays smooth with 500 runs', { tag: '@soak' }, async ({ lau
   }
 
   await expect(page.getByText('Best on validation:')).toBeVisible({ timeout: 360_000 });
-  await tab(app, 'Runs');
+  await app.openTab('Runs');
   await measureClick('open', page.getByRole('tab', { name: 'Compare' }));
   await expect(page.getByText('1–20 of 500')).toBeVisible();
   await measureClick('sort', table(app, 'Compared runs').getByRole('button', { name: 'Compute time' }));
-  await measureClick('colour', rows(app, 'Compared runs').getByRole('checkbox').first());
+  await measureClick('colour', app.tableRows('Compared runs').getByRole('checkbox').first());
   await page.getByLabel('Figure to compare').click();
   await measureClick('figure', page.locator('.n-base-select-option', { hasText: 'Train RMSE' }));
   await expect(page.getByRole('figure', { name: 'Train RMSE by iteration' })).toBeVisible();

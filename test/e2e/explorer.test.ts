@@ -126,7 +126,7 @@ test('draws thousands of vertices, and colours them by a run', async ({ launch, 
   const app = await launch(project);
   const { page } = app;
   const { status, legend, choose } = explorerOf(app);
-  await page.getByRole('tab', { name: 'Explore' }).click();
+  await app.openTab('Explore');
   await page.getByRole('button', { name: /^v1 / }).click();
   await page.getByLabel('Fan-out').fill('30');
   await page.getByLabel('Hops').getByText('4').click();
@@ -136,7 +136,7 @@ test('draws thousands of vertices, and colours them by a run', async ({ launch, 
 
   await page.getByLabel('Direction').getByText('In').click();
   await expect(status).toHaveText('2 vertices · 1 edge');
-  await page.getByRole('tab', { name: 'Overview' }).click();
-  await page.getByRole('tab', { name: 'Explore' }).click();
+  await app.openTab('Overview');
+  await app.openTab('Explore');
   await expect(status).toHaveText('2 vertices · 1 edge');
 });

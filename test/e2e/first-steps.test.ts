@@ -24,13 +24,12 @@ test('a directed graph with names and classes gives sound first results', async 
   await weftResult('inspect', write('blogs.gml', blogs()), '--project', project);
   const app = await launch(project, '--force-device-scale-factor=2');
   const { page } = app;
-  const tab = (name) => page.getByRole('tab', { name, exact: true }).click();
 
   await app.button('New run').click();
-  await tab('PageRank');
+  await app.openTab('PageRank');
   await expect(page.getByRole('switch', { name: 'Follow direction' })).toBeChecked();
 
-  await tab('Pattern count');
+  await app.openTab('Pattern count');
   await page.getByLabel('Pattern as text').fill('a:0-b:0, b-c:1, c-a');
   await app.button('Start').click();
   // Two of one side's 30, and one of the other's.
@@ -41,8 +40,25 @@ test('a directed graph with names and classes gives sound first results', async 
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   expect(boxes.filter((box, at) => overlap(box, boxes[(at + 1) % 3]))).toEqual([]);
 
+  // The text keeps its size in a large window, where more of each name fits.
+  const neighbour = page.locator('.neighbour .name').first();
+  const { height } = await neighbour.boundingBox();
+  await page.setViewportSize({ width: 2200, height: 1200 });
+  await expect(neighbour).toHaveText(/^blog-number-\d+\.example$/);
+  expect((await neighbour.boundingBox()).height).toBeLessThan(1.3 * height);
+  await page.setViewportSize({ width: 1280, height: 720 });
+
+  // Numbered classes are coloured as labels, alike in a match and in the explorer.
+  const swatches = page.getByRole('group', { name: 'Legend' }).locator('i');
+  const colours = () => swatches.evaluateAll((all) => all.map(({ style }) => style.background));
+  const inMatch = await colours();
+  expect(inMatch).toHaveLength(2);
   await app.row('blogs').click();
-  await tab('Matrix');
+  await app.openTab('Explore');
+  await page.locator('.hubs button').first().click();
+  await expect.poll(colours).toEqual(inMatch);
+
+  await app.openTab('Matrix');
   const file = path.join(folder, 'matrix.png');
   await app.answer('save', file);
   await page.getByRole('button', { name: 'Save chart' }).click();

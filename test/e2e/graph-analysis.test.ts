@@ -19,9 +19,6 @@ function wheels() {
     ${parts.join('')}<node id="x"/><node id="y"/>${edge(hubs.a, 'b0')}${edge('x', 'y')}</graph></graphml>`;
 }
 
-const tab = ({ page }, name) => page.getByRole('tab', { name, exact: true }).click();
-const figure = ({ page }, name) =>
-  page.getByRole('group', { name, exact: true }).getByRole('definition').first();
 const chart = ({ page }, name) => page.getByRole('figure', { name });
 const firstRow = ({ page }) =>
   page.getByRole('table', { name: 'Vertices' }).locator('tbody tr').first().getByRole('cell');
@@ -30,7 +27,7 @@ const option = ({ page }, text) => page.locator('.n-base-select-option', { hasTe
 async function openForm(app, analysis) {
   await app.row('wheels').click();
   await app.button('New run').click();
-  await tab(app, analysis);
+  await app.openTab(analysis);
 }
 
 test('ranks, labels and measures a graph, and works on the results in one table', async ({
@@ -63,11 +60,11 @@ test('ranks, labels and measures a graph, and works on the results in one table'
 
   await openForm(app, 'Label propagation');
   await app.button('Start').click();
-  await expect(figure(app, 'Predicted')).toHaveText('30');
-  await expect(figure(app, 'Unreached')).toHaveText('2');
+  await expect(app.tile('Predicted')).toHaveText('30');
+  await expect(app.tile('Unreached')).toHaveText('2');
 
   await app.row('wheels').click();
-  await tab(app, 'Vertices');
+  await app.openTab('Vertices');
   await expect(firstRow(app)).toHaveText(['1', HUB, '16', '1', '3', '0.1250', /^0\.3/, 'a', '1.000', 'a']);
   await app.button('Add filter').click();
   await page.getByLabel('Column', { exact: true }).pressSequentially('Propagated');
@@ -85,14 +82,14 @@ test('ranks, labels and measures a graph, and works on the results in one table'
   await page.getByLabel('Search vertices').fill('nobody');
   await page.getByText('No vertex passes').waitFor();
 
-  await tab(app, 'Matrix');
-  await expect(figure(app, 'Symmetric')).toHaveText('Yes');
-  await expect(figure(app, 'Entries')).toHaveText('124');
+  await app.openTab('Matrix');
+  await expect(app.tile('Symmetric')).toHaveText('Yes');
+  await expect(app.tile('Entries')).toHaveText('124');
   await expect(chart(app, 'Matrix heat map')).toContainText('in each cell');
 
   await app.row('ALS 1').click();
-  await tab(app, 'Factors');
+  await app.openTab('Factors');
   await expect(chart(app, 'Error left after each factor')).toContainText('Factors used');
   const { runs } = await weftResult('show', project);
-  await expect(figure(app, 'With 3 factors')).toHaveText(runs[0].result.testRmse.toFixed(4));
+  await expect(app.tile('With 3 factors')).toHaveText(runs[0].result.testRmse.toFixed(4));
 });

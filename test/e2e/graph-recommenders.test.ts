@@ -11,9 +11,7 @@ test('trains both graph recommenders, questions them, and compares one with ALS'
   await weftResult('als', ...writeFilmClub(folder), '--factors', 2, '--project', project);
   const app = await launch(project);
   const { page } = app;
-  const tab = (name) => page.getByRole('tab', { name, exact: true }).click();
   const field = (name) => page.getByRole('textbox', { name, exact: true });
-  const rows = (name) => page.getByRole('table', { name, exact: true }).locator('tbody tr');
   const choose = async (box, text) => {
     await page.getByRole('combobox', { name: box }).fill(text);
     await page.getByRole('option').first().click();
@@ -21,7 +19,7 @@ test('trains both graph recommenders, questions them, and compares one with ALS'
   const newRun = async (model) => {
     await page.getByRole('treeitem').first().getByText('ratings', { exact: true }).click();
     await app.button('New run').click();
-    await tab(model);
+    await app.openTab(model);
     await field('Epochs').fill('8');
   };
 
@@ -32,25 +30,29 @@ test('trains both graph recommenders, questions them, and compares one with ALS'
   await expect(app.button('Start')).toBeDisabled();
   await field('Fan-out').fill('2/4/8,3');
   await app.button('Start').click();
-  await expect(rows('Beside the baselines').first()).toContainText('This model', { timeout: 60_000 });
+  await expect(app.tableRows('Beside the baselines').first()).toContainText('This model', {
+    timeout: 60_000,
+  });
   await expect(page.getByRole('figure', { name: 'Error by epoch' })).toContainText('Validation');
 
-  await tab('New user');
+  await app.openTab('New user');
   await choose('Add an item', 'Cowboy 3');
   await expect(page.getByText('STAR-GCN gives no reasons')).toBeVisible();
-  await expect(rows('Recommendations')).toHaveCount(10);
+  await expect(app.tableRows('Recommendations')).toHaveCount(10);
 
   await app.button('Compare').click();
-  await expect(rows('Models')).toHaveCount(2);
-  await expect(rows('Models').filter({ hasText: 'STAR-GCN' })).toContainText('Fan-out: 2/4/8,3');
+  await expect(app.tableRows('Models')).toHaveCount(2);
+  await expect(app.tableRows('Models').filter({ hasText: 'STAR-GCN' })).toContainText('Fan-out: 2/4/8,3');
   await expect(page.getByRole('figure', { name: 'Test RMSE by iteration or epoch' })).toBeVisible();
 
   await newRun('LightGCN');
   await app.button('Start').click();
-  await expect(rows('Beside the baselines').last()).toContainText('Most popular', { timeout: 60_000 });
-  await tab('Recommendations');
+  await expect(app.tableRows('Beside the baselines').last()).toContainText('Most popular', {
+    timeout: 60_000,
+  });
+  await app.openTab('Recommendations');
   await choose('Find a user', 'Ann Lee');
-  await expect(rows('Recommendations').first()).toContainText('Because of Space');
-  await rows('Recommendations').first().click();
+  await expect(app.tableRows('Recommendations').first()).toContainText('Because of Space');
+  await app.tableRows('Recommendations').first().click();
   await expect(page.getByRole('list', { name: 'Parts of the score' })).toContainText('own embedding');
 });

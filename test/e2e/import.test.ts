@@ -1,7 +1,6 @@
 import { expect, test } from './support/app.ts';
 import { importFile, openInWizard } from './support/import-file.ts';
 
-const tile = (page, name) => page.getByRole('group', { name, exact: true }).getByRole('definition');
 const firstRow = (page, table) =>
   page.getByRole('table', { name: table }).getByRole('row').nth(1).getByRole('cell');
 
@@ -48,12 +47,12 @@ test('dropped ratings go through the wizard to their pages, and into a filter', 
         .getByRole('cell')
         .last(),
     ).toHaveText('7');
-    await page.getByRole('tab', { name: 'Rows' }).click();
+    await app.openTab('Rows');
     await expect(firstRow(page, 'Ratings')).toHaveText(['ann', '<img src=x>', 'x', '4.5', '2024-02-01']);
   });
 
   await test.step('a filter makes a dataset', async () => {
-    await page.getByRole('tab', { name: 'Filter' }).click();
+    await app.openTab('Filter');
     await page.getByLabel('Least ratings of an item').fill('9');
     await app.button('Make dataset').click();
     await expect(page.getByText('No row of ratings passes the filter')).toBeVisible();

@@ -12,22 +12,22 @@ test('the window stays live through 500 runs, and they are all there once reopen
   const { page } = app;
   await app.request('shell.addSamples');
   await app.row('Sample paper citations').click();
-  await page.getByRole('tab', { name: 'Runs' }).click();
-  const datasetId = (await app.row('Sample paper citations').getAttribute('id')).replace('row-', '');
+  await app.openTab('Runs');
+  const datasetId = await app.idOf('Sample paper citations');
   const longestStall = await app.watchStalls();
 
   const request = { datasetId, analysis: 'cliques', parameters: { maxSize: 3 }, choice: {} };
   await expectNoStall(app, folder, async () => {
     expect((await app.request('runs.start', Array(RUNS).fill(request))).value).toHaveLength(RUNS);
-    await expect(app.row(`Cliques ${RUNS}`).getByLabel('Done')).toBeVisible({ timeout: 90_000 });
+    // By a plain selector: looking for roles is long work on the very thread that is measured.
+    const newest = page.locator(`[role=treeitem]:has([title="Cliques ${RUNS}"])`);
+    await newest.locator('[aria-label=Done]').waitFor({ timeout: 90_000 });
   });
   expect(await longestStall()).toBeLessThan(1000);
   expect(await page.getByRole('treeitem').count()).toBeLessThan(50);
 
   const file = path.join(folder, 'many.weft');
-  await app.answer('save', file);
-  await app.menu('save');
-  await expect.poll(() => app.title()).toBe('many – Weft');
+  await app.saveAs(file);
   await app.menu('new');
   await expect(page.getByRole('treeitem')).toHaveCount(0);
   await app.answer('open', file);

@@ -34,7 +34,7 @@ test('shows the estimate, refuses a run that cannot fit, and keeps to the limit 
   await openForm();
   await expect(memory).toContainText(`keep within ${least}`);
   await app.button('Start').click();
-  await page.getByRole('tab', { name: 'Details' }).click();
+  await app.openTab('Details');
   await expect(page.getByText('Read from host memory as it was needed')).toBeVisible();
   await expect(page.getByText('Working memory')).toBeVisible();
 });
@@ -74,15 +74,15 @@ test('trains, saves and reads back a table of factors over 2 GiB', async ({ app,
 
   const { page } = app;
   await app.button('New run').click();
-  await page.getByRole('tab', { name: 'ALS', exact: true }).click();
+  await app.openTab('ALS');
   const fields = { Factors: factors, Regularisation: 0.0001, Iterations: 1, 'Test share': 0 };
   for (const [name, value] of Object.entries(fields))
     await page.getByRole('textbox', { name }).fill(String(value));
   await page.getByRole('switch', { name: 'Biases' }).click();
   await app.button('Start').click();
-  await expect(page.getByRole('main').getByRole('status').first()).toHaveText('Done', { timeout: 100_000 });
+  await expect(app.status()).toHaveText('Done', { timeout: 100_000 });
 
-  await page.getByRole('tab', { name: 'Recommendations' }).click();
+  await app.openTab('Recommendations');
   const scoreOf = async (user) => {
     await page.getByRole('combobox', { name: 'Find a user' }).fill(user);
     await page.getByRole('option').filter({ hasText: user }).click();

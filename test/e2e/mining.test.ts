@@ -41,7 +41,7 @@ async function openWith({ launch, folder }, ...files) {
 async function newRun(app, graph, analysis) {
   await app.row(graph).click();
   await app.button('New run').click();
-  await app.page.getByRole('tab', { name: analysis }).click();
+  await app.openTab(analysis);
 }
 
 async function drag(page, from, to) {
@@ -53,7 +53,6 @@ async function drag(page, from, to) {
 
 const patternText = ({ page }) => page.getByLabel('Pattern as text');
 const figure = ({ page }, name) => page.getByRole('group', { name, exact: true }).getByRole('definition');
-const rowsOf = ({ page }, name) => page.getByRole('table', { name }).locator('tbody tr');
 const cellsOf = (rows) =>
   rows.evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
 const option = ({ page }, text) => page.locator('.n-base-select-option', { hasText: text });
@@ -104,7 +103,7 @@ test('draws a pattern with the mouse, counts it, opens a match and exports them 
 
   await app.button('Next matches').click();
   await expect(page.getByText('11–20 of 144')).toBeVisible();
-  const rows = rowsOf(app, 'Matches');
+  const rows = app.tableRows('Matches');
   await rows.nth(4).click();
   const chosen = (await cellsOf(rows))[4];
   expect(chosen).toContain(HUB);
@@ -123,8 +122,8 @@ test('draws a pattern with the mouse, counts it, opens a match and exports them 
   await expect(page.getByText('Exported 144 matches')).toBeVisible();
   expect(new Set(readFileSync(file, 'utf8').trim().split('\n').slice(1)).size).toBe(144);
 
-  await page.getByRole('tab', { name: 'Top vertices' }).click();
-  const ranked = rowsOf(app, 'Subgraphs at each vertex');
+  await app.openTab('Top vertices');
+  const ranked = app.tableRows('Subgraphs at each vertex');
   await expect(ranked.first().getByRole('cell')).toHaveText([HUB, 'centre', '144', '100%']);
   await ranked.nth(1).click();
   // The other 3 places of each of the 144 are shared evenly by the 12 vertices of the ring.
@@ -178,8 +177,8 @@ test('edits a pattern by keyboard and as text, with the graph’s labels and an 
   await patternText(app).press('Enter');
   // Only the ring has open wedges around an odd vertex, and r10 ends those around r9 and r11.
   await expect(figure(app, 'Subgraphs')).toHaveText('2');
-  await expect(rowsOf(app, 'Matches')).toHaveCount(2);
-  expect((await cellsOf(rowsOf(app, 'Matches'))).map((row) => row[1]).sort()).toEqual(['r11', 'r9']);
+  await expect(app.tableRows('Matches')).toHaveCount(2);
+  expect((await cellsOf(app.tableRows('Matches'))).map((row) => row[1]).sort()).toEqual(['r11', 'r9']);
 
   await app.button('Run with changes').click();
   await expect(app.button(`Vertex b, labelled ${ODD}`)).toBeVisible();
@@ -210,7 +209,7 @@ test('shows a running count, and lists matches of a count that was cancelled', a
   await app.page.getByRole('main').getByRole('button', { name: 'Cancel' }).click();
   await expect(app.page.getByText('The count was not finished')).toBeVisible();
   await app.button('List matches').click();
-  await expect(rowsOf(app, 'Matches')).toHaveCount(10);
+  await expect(app.tableRows('Matches')).toHaveCount(10);
   await expect(app.page.getByText(/^Sampled: 36 of its \d+ neighbours/)).toBeVisible();
 });
 
@@ -238,7 +237,7 @@ test('takes a census, finds frequent patterns and compares graphs', async ({ lau
     await page.getByRole('textbox', { name: 'Random graphs' }).fill('5');
     await app.button('Start').click();
     await expect(page.getByRole('figure', { name: 'Motifs against chance' })).toContainText('z-score');
-    expect((await cellsOf(rowsOf(app, 'Motif counts'))).map((row) => row.slice(0, 2))).toEqual(census);
+    expect((await cellsOf(app.tableRows('Motif counts'))).map((row) => row.slice(0, 2))).toEqual(census);
 
     const file = path.join(folder, 'census.svg');
     await app.answer('save', file);
@@ -248,7 +247,7 @@ test('takes a census, finds frequent patterns and compares graphs', async ({ lau
     // A curve for each edge of each motif.
     expect(readFileSync(file, 'utf8').match(/ d="M[^"]*Q/g)).toHaveLength(3 + 3 + 4 + 4 + 5 + 6);
 
-    await rowsOf(app, 'Motif counts').filter({ hasText: 'diamond' }).click();
+    await app.tableRows('Motif counts').filter({ hasText: 'diamond' }).click();
     await app.button('Next matches').click();
     await expect(page.getByText('11–12 of 12')).toBeVisible();
     await expect(app.button('Next matches')).toBeDisabled();
@@ -266,7 +265,7 @@ test('takes a census, finds frequent patterns and compares graphs', async ({ lau
     await page.locator('.n-select', { has: page.getByLabel('Edges') }).click();
     await option(app, '2 edges').click();
     await cards.nth(1).getByRole('button', { name: 'List' }).click();
-    await expect(rowsOf(app, 'Matches')).toHaveCount(6);
+    await expect(app.tableRows('Matches')).toHaveCount(6);
     await app.button('Back').click();
     await expect(cards).toHaveCount(2);
     await cards.first().getByRole('button', { name: 'Count' }).click();
@@ -274,7 +273,7 @@ test('takes a census, finds frequent patterns and compares graphs', async ({ lau
   });
 
   await test.step('comparison', async () => {
-    const table = () => cellsOf(rowsOf(app, 'Counts by graph'));
+    const table = () => cellsOf(app.tableRows('Counts by graph'));
     await app.button('Compare graphs').click();
     await expect.poll(table).toEqual(census);
     await app.button('Count (1 run)').click();

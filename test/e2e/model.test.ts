@@ -14,8 +14,6 @@ async function openModel(launch, folder, ...flags) {
   return {
     app,
     page,
-    tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
-    rows: (name) => page.getByRole('table', { name, exact: true }).locator('tbody tr'),
     async choose(box, text, option) {
       await page.getByRole('combobox', { name: box }).fill(text);
       await page
@@ -46,12 +44,12 @@ test('looks up a user, explains and restricts their list, and serves a new user'
   folder,
   write,
 }) => {
-  const { app, page, tab, rows, choose } = await openModel(launch, folder, '--test-fraction', 0);
-  await tab('Recommendations');
+  const { app, page, choose } = await openModel(launch, folder, '--test-fraction', 0);
+  await app.openTab('Recommendations');
   await choose('Find a user', 'lee', 'Ann Lee');
   await expect(page.getByRole('heading', { name: 'Ann Lee' })).toBeVisible();
-  await expect(rows('History')).toHaveCount(8);
-  const list = rows('Recommendations');
+  await expect(app.tableRows('History')).toHaveCount(8);
+  const list = app.tableRows('Recommendations');
   await expect(list).toHaveCount(10);
   const best = await list.locator('.name-cell > .row').allInnerTexts();
   expect(best.slice(0, 4).sort()).toEqual([MARKUP, FORMULA, 'Space 8, The', 'Space 9, The']);
@@ -84,7 +82,7 @@ test('looks up a user, explains and restricts their list, and serves a new user'
   await expect(page.getByText('Fallback: the most popular items.')).toBeVisible();
   await expect(list).toHaveCount(10);
 
-  await tab('New user');
+  await app.openTab('New user');
   await choose('Add an item', 'amelie 3', 'Amélie 3, The');
   await expect(list.first()).toHaveText(/^Amélie \d+, The\s*Because of Amélie 3, The/);
   await choose('Add an item', 'c5', 'Cowboy 5, The');
@@ -95,13 +93,13 @@ test('looks up a user, explains and restricts their list, and serves a new user'
 });
 
 test('maps the items, and lists those like one', async ({ launch, folder }) => {
-  const { app, page, tab, rows, choose } = await openModel(launch, folder);
-  await tab('Items');
+  const { app, page, choose } = await openModel(launch, folder);
+  await app.openTab('Items');
   const map = page.getByRole('figure', { name: 'Item map' });
   await expect(map).toContainText('All 36 trained items.');
   await choose('Find an item', 'img', MARKUP);
   await expect(page.getByRole('heading', { name: MARKUP })).toBeVisible();
-  await expect(rows('Similar items')).toHaveText(Array(10).fill(/Sci-Fi, Action/));
+  await expect(app.tableRows('Similar items')).toHaveText(Array(10).fill(/Sci-Fi, Action/));
 
   await app.button('Show the whole map').click();
   await expect(app.button('Show the whole map')).toBeDisabled();
@@ -134,8 +132,8 @@ test('maps the items, and lists those like one', async ({ launch, folder }) => {
 });
 
 test('exports every list, scores pairs and refits', async ({ launch, folder, write }) => {
-  const { app, page, tab, rows } = await openModel(launch, folder);
-  await tab('Batch');
+  const { app, page } = await openModel(launch, folder);
+  await app.openTab('Batch');
   await page.getByLabel('List length').fill('3');
   await app.answer('save', path.join(folder, 'lists.csv'));
   await app.button('Export lists…').click();
@@ -148,7 +146,7 @@ test('exports every list, scores pairs and refits', async ({ launch, folder, wri
   await app.answer('open', write('pairs.csv', 'item,user\ns11,u0\n#s2,u1\ns1,stranger\n'));
   await app.answer('message', 'Comments, to be skipped');
   await app.button('Choose a file…').click();
-  await expect(rows('Scored pairs')).toHaveText([
+  await expect(app.tableRows('Scored pairs')).toHaveText([
     /^Ann Lee<img src=x>\d/,
     /^strangerSpace 1, TheNew user0\.000/,
   ]);
@@ -160,6 +158,28 @@ test('exports every list, scores pairs and refits', async ({ launch, folder, wri
 
   await app.button('Refit').click();
   await expect(page.getByRole('heading', { name: 'Implicit ALS 1 refit', level: 1 })).toBeVisible();
-  await tab('Batch');
+  await app.openTab('Batch');
   await expect(page.getByText('has already trained on every rating')).toBeVisible();
+});
+
+test('a prediction keeps to the rating scale, with the score beside it', async ({
+  launch,
+  folder,
+  write,
+}) => {
+  // A rating is a user's level plus an item's, and those that would be 6 are left for the model to find.
+  const pairs = Array.from({ length: 30 * 20 }, (_, at) => [at % 30, Math.floor(at / 30)]);
+  const rated = pairs.map(([user, item]) => [`u${user}`, `i${item}`, 1 + (user % 3) + (item % 4)]);
+  const file = write('stars.csv', ['user,item,rating', ...rated.filter((row) => row[2] <= 5)].join('\n'));
+  const project = path.join(folder, 'stars.weft');
+  await weftResult('als', file, '--factors', 2, '--lambda', 0.01, '--test-fraction', 0, '--project', project);
+  const app = await launch(project);
+  await app.row('ALS 1').click();
+  await expect(app.page.getByRole('main')).toContainText('Factors: 2 · Regularisation (λ): 0.01');
+  await app.button('Look up a user').click();
+  await app.page.getByRole('combobox', { name: 'Find a user' }).fill('u29');
+  await app.page.getByRole('option').click();
+  const best = app.tableRows('Recommendations').first().getByRole('cell');
+  await expect(best).toHaveText([/^i\d+/, '20', '5.000', /^(5\.[5-9]|6\.)/]);
+  await expect(app.page.getByText('kept within 1 to 5')).toBeVisible();
 });

@@ -59,10 +59,7 @@ test('the packaged app trains, mines, exports and opens projects, and stays off 
 
   await app.page.getByRole('button', { name: 'Try the samples' }).click();
   await expect(app.row('ALS 1').getByLabel('Done')).toBeVisible();
-  const rmse = app.page
-    .getByRole('group', { name: 'Test RMSE', exact: true })
-    .getByRole('definition')
-    .first();
+  const rmse = app.tile('Test RMSE');
   expect(Number(await rmse.innerText())).toBeLessThan(1);
 
   const edges = Array.from({ length: 10 }, (_, a) => Array.from({ length: a }, (_, b) => `${a} ${b}`)).flat();
@@ -84,9 +81,7 @@ test('the packaged app trains, mines, exports and opens projects, and stays off 
   }
 
   const project = path.join(folder, 'my study.weft');
-  await app.answer('save', project);
-  await app.menu('save');
-  await expect.poll(() => app.title()).toBe('my study – Weft');
+  await app.saveAs(project);
   await app.menu('new');
   await expect.poll(() => app.title()).toBe('Untitled – Weft');
 

@@ -35,7 +35,7 @@ test('renames, notes and deletions can be undone, and are saved', async ({ launc
   await expect.poll(() => app.title()).toBe('study – Weft');
   await app.menu('redo');
 
-  await app.page.getByRole('tab', { name: 'Notes' }).click();
+  await app.openTab('Notes');
   await app.page.getByRole('textbox', { name: 'Note' }).pressSequentially('Just the one.');
   await app.row('friends').click();
   await app.page.keyboard.press('Delete');

@@ -74,7 +74,7 @@ test('trains on a location, and recommends by its ids', async ({ app, folder }) 
   await app.button('Adjust for Spark').click();
   await app.button('Start').click();
   await page.getByLabel('Notes from Spark').waitFor();
-  await page.getByRole('tab', { name: 'Recommendations' }).click();
+  await app.openTab('Recommendations');
   await app.button('User 007').click();
   await expect(page.getByRole('main')).toContainText('=1+1');
   await expect(page.getByRole('main')).toContainText('already rated');

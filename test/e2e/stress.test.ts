@@ -6,6 +6,7 @@ import { manyRatings } from '../support/many-ratings.ts';
 import { seeded } from '../support/seeded.ts';
 import { expect, test } from './support/app.ts';
 import { expectNoStall, holdings } from './support/gauges.ts';
+import { openEveryScreen, startAndCancel } from './support/in-page.ts';
 
 const [RATINGS, GRAPH] = ['Sample film ratings', 'Sample paper citations'];
 const choice = { backend: 'cpu', threads: 2 };
@@ -36,92 +37,17 @@ async function ask(app, name, input) {
   return value;
 }
 
-const idOf = async (app, name) => (await app.row(name).getAttribute('id')).replace('row-', '');
-
 /** Adds the samples, and returns a function that makes a request for a run on the one that suits it. */
 async function addSamples(app) {
   await ask(app, 'shell.addSamples');
-  const [ratings, graph] = [await idOf(app, RATINGS), await idOf(app, GRAPH)];
+  const [ratings, graph] = [await app.idOf(RATINGS), await app.idOf(GRAPH)];
   return (analysis, parameters) => {
     const { datasetKind } = descriptors.find(({ name }) => name === analysis);
     return { datasetId: { ratings, graph }[datasetKind], analysis, parameters, choice };
   };
 }
 
-/** Runs in the page, so that the moments are its own. Some runs are looked at, and some follow a cancel at once. */
-async function startAndCancel(steps) {
-  const waiting = new Map();
-  const stop = window.weft.listen(([{ i, r }]) => waiting.get(i)?.(r));
-  const ask = async (m, input) => {
-    const i = crypto.randomUUID();
-    const { value, failure } = await new Promise((resolve) => {
-      waiting.set(i, resolve);
-      window.weft.post({ t: 'q', i, m, a: [input] });
-    });
-    if (failure) throw new Error(failure.message);
-    return value;
-  };
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const tree = document.querySelector('[role=tree]');
-  for (const { request, keys, underWay, cancelAfter, atOnce } of steps) {
-    const [id] = await ask('runs.start', [request]);
-    while (keys.length > 0 && tree.getAttribute('aria-activedescendant') !== `row-${id}`) {
-      await pause(10);
-      for (const key of keys) tree.dispatchEvent(new KeyboardEvent('keydown', { key }));
-      await pause(0);
-    }
-    for (let live; underWay && (live = await ask('runs.live')) && !(live.runId === id && live.progress);)
-      await pause(5);
-    await pause(cancelAfter);
-    await ask('runs.cancel', { ids: [id] });
-    while (!atOnce && (await ask('runs.live'))) await pause(5);
-  }
-  while (await ask('runs.live')) await pause(5);
-  stop();
-}
-
-/** Runs in the page. Opens each row's first tab, each other kind of tab once, every form, and the sidebar's pages. */
-async function openEveryScreen(names) {
-  async function open(element) {
-    element.click();
-    do await new Promise((resolve) => setTimeout(() => requestIdleCallback(resolve, { timeout: 500 }), 60));
-    while (
-      document.querySelector('main [aria-busy=true]') ||
-      /Building the matrix/.test(document.body.textContent)
-    );
-  }
-  const seen = new Set();
-  async function openOtherTabs() {
-    const [first, ...others] = document.querySelectorAll('[role=tab]');
-    for (const tab of others.filter(({ textContent }) => !seen.has(textContent))) {
-      seen.add(tab.textContent);
-      await open(tab);
-    }
-    // The next row would otherwise open on the same tab.
-    if (first.ariaSelected !== 'true') await open(first);
-  }
-  for (const name of names) {
-    await open(document.querySelector(`[role=treeitem] [title="${name}"]`));
-    await openOtherTabs();
-    const newRun = [...document.querySelectorAll('main button')].find(
-      ({ innerText }) => innerText === 'New run',
-    );
-    if (!newRun) continue;
-    await open(newRun);
-    await openOtherTabs();
-  }
-  for (const link of document.querySelectorAll('nav footer button')) await open(link);
-  return [...seen].map((title) => title.trim());
-}
-
 const workingFolders = (folder) => readdirSync(path.join(folder, 'user-data', 'working'));
-
-async function savedRuns(app, file) {
-  await app.answer('save', file);
-  await app.menu('save');
-  await expect.poll(() => app.title()).toBe(`${path.parse(file).name} – Weft`);
-  return (await weftResult('show', file)).runs;
-}
 
 test(
   '200 runs are cancelled at random, and nothing stalls, fails or leaks',
@@ -145,7 +71,9 @@ test(
       });
       await expectNoStall(app, folder, () => app.page.evaluate(startAndCancel, steps));
 
-      const runs = await savedRuns(app, path.join(folder, `${count}.weft`));
+      const file = path.join(folder, `${count}.weft`);
+      await app.saveAs(file);
+      const { runs } = await weftResult('show', file);
       expect(runs).toHaveLength(count);
       expect(runs.filter(({ status }) => status !== 'done' && status !== 'cancelled')).toEqual([]);
 
@@ -171,7 +99,7 @@ test('datasets in use are deleted and brought back, and quitting in a run loses 
   await weftResult('inspect', write('many.csv', manyRatings()), '--project', file);
   await weftResult('inspect', write('few.csv', 'user,item,rating\nu1,i1,4\nu2,i4,2\n'), '--project', file);
   const app = await launch(file);
-  const [many, few] = [await idOf(app, 'many'), await idOf(app, 'few')];
+  const [many, few] = [await app.idOf('many'), await app.idOf('few')];
   const status = (name, title) => expect(app.row(name).getByLabel(title)).toBeVisible();
   const training = () => expect.poll(async () => (await ask(app, 'runs.live'))?.progress).toBeTruthy();
   const als = (iterations) => ({
@@ -201,7 +129,7 @@ test('datasets in use are deleted and brought back, and quitting in a run loses 
   await ask(app, 'runs.resume', { id: long });
   await training();
   await app.row('many').click();
-  await app.page.getByRole('tab', { name: 'Matrix' }).click();
+  await app.openTab('Matrix');
   await ask(app, 'project.delete', { ids: [many] });
   await expect(app.page.getByRole('treeitem')).toHaveCount(1);
   await expect.poll(() => ask(app, 'runs.live')).toBeNull();

@@ -37,7 +37,6 @@ async function openOnWebGpu({ launch, write, folder }) {
 }
 
 const backend = ({ page }, title) => page.getByRole('radio', { name: new RegExp(`^${title}`) });
-const status = ({ page }) => page.getByRole('main').getByRole('status').first();
 
 /** The page's copy of the project. */
 const records = ({ page }) =>
@@ -85,17 +84,17 @@ test("WebGPU in the window gives the CPU's answers", async ({ launch, write, fol
   await app.button('New run').click();
   await page.getByRole('textbox', { name: 'Factors' }).fill('8');
   await app.button('Start').click();
-  await expect(status(app)).toHaveText('Done', SLOWLY);
+  await expect(app.status()).toHaveText('Done', SLOWLY);
   await expect(page.getByText(/ on WebGPU/)).toBeVisible();
   const als = await lastRun(app);
   await deviceWorker(app);
 
   await app.row('graph').click();
   await app.button('New run').click();
-  await page.getByRole('tab', { name: 'Pattern count', exact: true }).click();
+  await app.openTab('Pattern count');
   await page.getByLabel('Pattern as text').fill('house');
   await app.button('Start').click();
-  await expect(status(app)).toHaveText('Done', SLOWLY);
+  await expect(app.status()).toHaveText('Done', SLOWLY);
   const houses = await lastRun(app);
   expect([als.backend.name, houses.backend.name]).toEqual(['webgpu', 'webgpu']);
 
@@ -124,7 +123,7 @@ test("WebGPU in the window gives the CPU's answers", async ({ launch, write, fol
   // A question about a result, from another of the engine's threads.
   await expect.poll(() => page.workers().length).toBe(0);
   await app.row(als.name).click();
-  await page.getByRole('tab', { name: 'Batch' }).click();
+  await app.openTab('Batch');
   await app.answer('save', path.join(folder, 'lists.csv'));
   await Promise.all([page.waitForEvent('worker'), app.button('Export lists…').click()]);
   await expect(page.getByText(/Exported 900 rows/)).toBeVisible(SLOWLY);
@@ -143,8 +142,8 @@ test('a run outlives a cancel, a reload, a crash and the loss of its device', as
   const iterations = async () => (await lastRun(app)).history.length;
   async function underWay() {
     // Away from the charts, which the software adapter would have to draw too.
-    await page.getByRole('tab', { name: 'Details' }).click();
-    await expect(status(app)).toHaveText('Running');
+    await app.openTab('Details');
+    await expect(app.status()).toHaveText('Running');
     const before = await iterations();
     await expect.poll(iterations, SLOWLY).not.toBe(before);
   }
@@ -152,14 +151,7 @@ test('a run outlives a cancel, a reload, a crash and the loss of its device', as
   await start(app, 'ratings', 'als', parameters, 'webgpu');
   await app.row('ALS 1').click();
   await underWay();
-  const milliseconds = await app.button('Cancel').evaluate(async (button) => {
-    const began = performance.now();
-    button.click();
-    while (button.isConnected) await new Promise((resolve) => setTimeout(resolve, 10));
-    return performance.now() - began;
-  });
-  expect(milliseconds).toBeLessThan(1000);
-  await expect(status(app)).toHaveText('Cancelled');
+  await app.cancelWithinASecond();
   await app.button('Resume').click();
   await underWay();
 
@@ -186,7 +178,7 @@ test('a run outlives a cancel, a reload, a crash and the loss of its device', as
   await expect(page.getByText(/The WebGPU device was lost/)).toBeVisible();
   const lost = await lastRun(app);
   await app.button('Go on with the CPU').click();
-  await expect(status(app)).toHaveText('Done', SLOWLY);
+  await expect(app.status()).toHaveText('Done', SLOWLY);
   const resumed = await lastRun(app);
   const fresh = await finished(app, 'ratings', 'als', parameters, 'cpu');
   expect(resumed.backend.name).toBe('cpu');

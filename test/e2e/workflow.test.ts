@@ -30,9 +30,6 @@ async function startRun(app, dataset, fields = {}) {
   await app.button('Start').click();
 }
 
-const status = (app) => app.page.getByRole('main').getByRole('status').first();
-const tile = (app, name) =>
-  app.page.getByRole('group', { name, exact: true }).getByRole('definition').first();
 const chart = (app, name) => app.page.getByRole('figure', { name }).locator('x-vue-echarts svg');
 /** The lines of a chart's series, told from its axes by their width. */
 const curves = (app) =>
@@ -65,9 +62,9 @@ test('open files, train, count, save, quit, and find it all again', async ({ lau
   await app.page.locator('.n-base-select-option', { hasText: 'held-out' }).click();
   await expect(app.page.getByRole('textbox', { name: 'Test share' })).toBeHidden();
   await app.button('Start').click();
-  await expect(status(app)).toHaveText('Done');
+  await expect(app.status()).toHaveText('Done');
   await expect(app.page.getByText('on 1,200 ratings')).toBeVisible();
-  const testRmse = await tile(app, 'Test RMSE').innerText();
+  const testRmse = await app.tile('Test RMSE').innerText();
   expect(Number(testRmse)).toBeLessThan(0.2);
   await expect.poll(() => pointsOn(app)).toEqual([15, 15]);
 
@@ -96,15 +93,13 @@ test('open files, train, count, save, quit, and find it all again', async ({ lau
   await expectCounts();
 
   const file = path.join(folder, 'study.weft');
-  await app.answer('save', file);
-  await app.menu('save');
-  await expect.poll(() => app.title()).toBe('study – Weft');
+  await app.saveAs(file);
   await app.quit();
 
   app = await launch(file);
   await app.row('ALS 1').click();
   await expect(app.page.getByRole('treeitem')).toHaveCount(5);
-  await expect(tile(app, 'Test RMSE')).toHaveText(testRmse);
+  await expect(app.tile('Test RMSE')).toHaveText(testRmse);
   await expect.poll(() => pointsOn(app)).toEqual([15, 15]);
   await app.row('Cliques 1').click();
   await expectCounts();
@@ -114,20 +109,6 @@ test('a run draws as it goes, cancels within a second, and leaves the window liv
   app,
   write,
 }) => {
-  async function cancelInTime() {
-    const cancel = app.button('Cancel');
-    await expect(cancel).toBeVisible();
-    // Timed inside the page, so that the test's own delays do not count.
-    const milliseconds = await cancel.evaluate(async (button) => {
-      const began = performance.now();
-      button.click();
-      while (button.isConnected) await new Promise((resolve) => setTimeout(resolve, 10));
-      return performance.now() - began;
-    });
-    expect(milliseconds).toBeLessThan(1000);
-    await expect(status(app)).toHaveText('Cancelled');
-  }
-
   // A GPU could finish the training below before it is cancelled.
   await app.page.getByTitle('Backend for new runs').click();
   await app.page.getByRole('menuitem', { name: 'CPU: ' }).click();
@@ -149,21 +130,21 @@ test('a run draws as it goes, cancels within a second, and leaves the window liv
   const drawn = await curves(app);
   await expect.poll(() => curves(app)).not.toEqual(drawn);
   await expect(app.page.getByText(/about .* left/)).toBeVisible();
-  await cancelInTime();
+  await app.cancelWithinASecond();
 
   // Counting every clique of so dense a graph would take years.
   await startRun(app, 'dense');
   await expect(app.page.getByText(/s so far/)).toBeVisible();
-  await app.page.getByRole('tab', { name: 'Details' }).click();
+  await app.openTab('Details');
   await expect(app.page.getByText('Backend used')).toBeVisible();
-  await cancelInTime();
+  await app.cancelWithinASecond();
   await startRun(app, 'dense', { 'Largest size': '3' });
-  await expect(status(app)).toHaveText('Done');
+  await expect(app.status()).toHaveText('Done');
   expect(await longestStall()).toBeLessThan(1000);
 
   await app.row('ALS 1').click();
   await app.button('Resume').click();
-  await expect(status(app)).toHaveText('Running');
+  await expect(app.status()).toHaveText('Running');
   // The fixture now quits in the middle of this run.
 });
 
@@ -206,8 +187,8 @@ test('bad files and parameters are named, and the project is unharmed', async ({
   await page.getByRole('group', { name: 'Split' }).getByText('At random').click();
   await page.getByText('The latest, by time').click();
   await app.button('Start').click();
-  await expect(status(app)).toHaveText('Failed');
+  await expect(app.status()).toHaveText('Failed');
   await expect(page.getByRole('alert').filter({ hasText: 'cannot be done' })).toContainText('time');
   await startRun(app, 'Sample film ratings');
-  await expect(status(app)).toHaveText('Done');
+  await expect(app.status()).toHaveText('Done');
 });

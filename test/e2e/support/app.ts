@@ -122,6 +122,48 @@ class App {
     return this.page.getByRole('button', { name, exact: true });
   }
 
+  async idOf(name) {
+    return (await this.row(name).getAttribute('id')).replace('row-', '');
+  }
+
+  openTab(name) {
+    return this.page.getByRole('tab', { name, exact: true }).click();
+  }
+
+  /** The body rows of a table. */
+  tableRows(name) {
+    return this.page.getByRole('table', { name, exact: true }).locator('tbody tr');
+  }
+
+  /** The figure on a tile, such as "Test RMSE". */
+  tile(name) {
+    return this.page.getByRole('group', { name, exact: true }).getByRole('definition').first();
+  }
+
+  /** The first status of the main pane: on a run's page, its state. */
+  status() {
+    return this.page.getByRole('main').getByRole('status').first();
+  }
+
+  /** Cancels the run that is shown. It is timed inside the page, so that the test's own delays do not count. */
+  async cancelWithinASecond() {
+    const milliseconds = await this.button('Cancel').evaluate(async (button) => {
+      const began = performance.now();
+      button.click();
+      while (button.isConnected) await new Promise((resolve) => setTimeout(resolve, 10));
+      return performance.now() - began;
+    });
+    expect(milliseconds).toBeLessThan(1000);
+    await expect(this.status()).toHaveText('Cancelled');
+  }
+
+  /** Saves a project that has no file yet. */
+  async saveAs(file) {
+    await this.answer('save', file);
+    await this.menu('save');
+    await expect.poll(() => this.title()).toBe(`${path.parse(file).name} – Weft`);
+  }
+
   async quit() {
     if (this.process.exitCode === null && this.process.signalCode === null) await this.electron.close();
   }

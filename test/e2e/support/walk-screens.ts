@@ -84,8 +84,7 @@ export async function walkScreens(app, write, visit) {
 
   await app.request('shell.addSamples');
   const ids = {};
-  for (const [kind, name] of Object.entries(samples))
-    ids[kind] = (await app.row(name).getAttribute('id')).replace('row-', '');
+  for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
   const runs = [];
   for (const { name: analysis, datasetKind } of [...descriptors, descriptors[0]]) {
     const datasetId = ids[datasetKind];
