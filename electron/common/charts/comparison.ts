@@ -205,7 +205,8 @@ export function parallelCoordinates(compared: Compared, coordinates: Coordinate[
               type: scale as 'value',
               scale: true,
               ...(scale === 'log' && { min: 'dataMin', max: 'dataMax' }),
-              axisLabel: { formatter: tick },
+              // The first axis has its labels on the outside, clear of the lines.
+              axisLabel: { formatter: tick, ...(dim === 0 && { margin: -8, align: 'right' }) },
             }),
       })),
       series: [
