@@ -14,8 +14,9 @@ import type {
 } from '../../../electron/common/recommenders/model-questions.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import DeferredPart from '../../components/DeferredPart.vue';
 import { palette } from '../../theme.ts';
-import { mapChart, REACH, wholeView, type MapDatum, type MapView } from './map-chart.ts';
+import { mapChart, REACH, wholeView, type MapView } from './map-chart.ts';
 import { groupsByNumber, groupsByValue, valuesByUse } from './map-colours.ts';
 
 use([DataZoomInsideComponent]);
@@ -88,8 +89,8 @@ function onZoom(event: unknown): void {
 }
 
 let clicked: MapPoint | undefined;
-function onClick(datum: MapDatum): void {
-  emit('pick', (clicked = datum.point));
+function onClick(point: MapPoint): void {
+  emit('pick', (clicked = point));
 }
 
 // An item that is not in the sample is looked for where the one most like it lies.
@@ -127,7 +128,7 @@ const spec = computed(() =>
       canvas
       @zoom="onZoom"
       @move="steer"
-      @pick="onClick($event.data as MapDatum)"
+      @pick="onClick(spec.pointAt($event))"
     >
       <template #controls>
         <NButton
@@ -142,37 +143,39 @@ const spec = computed(() =>
         </NButton>
       </template>
     </ChartCard>
-    <div class="row">
-      <span class="muted label">Colour by</span>
-      <SelectBox
-        v-model:value="colourBy"
-        class="by"
-        size="small"
-        label="Colour by"
-        :options="colourings"
-        :consistent-menu-width="false"
-      />
-      <SelectBox
-        v-if="values"
-        v-model:value="chosen"
-        class="grow"
-        size="small"
-        label="Coloured values"
-        placeholder="Choose values to colour"
-        :options="
-          values.map((value) => ({
-            value,
-            label: value,
-            disabled: chosen.length === MOST_COLOURS && !chosen.includes(value),
-          }))
-        "
-        max-tag-count="responsive"
-        multiple
-        filterable
-        clearable
-      />
-      <span v-else class="grow" />
-      <slot />
+    <div class="row colouring">
+      <DeferredPart>
+        <span class="muted label">Colour by</span>
+        <SelectBox
+          v-model:value="colourBy"
+          class="by"
+          size="small"
+          label="Colour by"
+          :options="colourings"
+          :consistent-menu-width="false"
+        />
+        <SelectBox
+          v-if="values"
+          v-model:value="chosen"
+          class="grow"
+          size="small"
+          label="Coloured values"
+          placeholder="Choose values to colour"
+          :options="
+            values.map((value) => ({
+              value,
+              label: value,
+              disabled: chosen.length === MOST_COLOURS && !chosen.includes(value),
+            }))
+          "
+          max-tag-count="responsive"
+          multiple
+          filterable
+          clearable
+        />
+        <span v-else class="grow" />
+        <slot />
+      </DeferredPart>
     </div>
     <p class="muted hint">
       Alike items lie together. Scroll or press + and − to zoom; drag or use the arrows to move.
@@ -187,6 +190,10 @@ const spec = computed(() =>
 </template>
 
 <style scoped>
+.colouring {
+  min-height: 26px;
+}
+
 .map.stack {
   gap: 8px;
   min-width: 0;

@@ -67,7 +67,7 @@ const columns: Column<ScoredItem>[] = [
     <ListControls :run="run" />
   </div>
   <div class="items">
-    <div v-if="isMapping" class="card waiting" :style="{ height: `${height}px` }">
+    <div v-if="isMapping" class="card waiting" aria-busy="true" :style="{ height: `${height}px` }">
       <TaskProgress :progress="progress ?? { stage: 'Mapping the items' }" />
     </div>
     <EmptyState v-else-if="!drawn" class="card" title="The map was not drawn" :icon="MapPinOff">

@@ -10,6 +10,8 @@ import type { ColourGroup } from './map-colours.ts';
 /** The axes' reach: the points lie within 1, and their labels need a margin. */
 export const REACH = 1.1;
 const LONGEST_LABEL = 26;
+/** As shares of the largest dot, from the least rated items to the most. */
+const DOT_SIZES = [0.42, 0.62, 0.9];
 /** Labels stay this far apart, as shares of the view's width and height. */
 const LABEL_ROOM = { x: 0.27, y: 0.11 };
 
@@ -25,18 +27,20 @@ export interface MapScene {
   palette: Palette;
 }
 
-/** What a click on the chart gives as its `data`. */
-export interface MapDatum {
-  value: [number, number];
-  point: MapPoint;
+/** A dot, as a click or a tooltip names it. */
+interface Mark {
+  seriesIndex?: number;
+  dataIndex: number;
 }
 
-function datumOf(point: MapPoint): MapDatum {
-  return { value: [point.x, point.y], point };
+export interface MapChart extends ChartSpec {
+  pointAt(mark: Mark): MapPoint;
 }
 
-function pointOf(parameters: unknown): MapPoint {
-  return (parameters as { data: MapDatum }).data.point;
+/** A series, with the point behind each of its dots. */
+interface Layer {
+  members: MapPoint[];
+  series: ScatterSeriesOption;
 }
 
 /** A label near an edge runs inward from its point. */
@@ -67,37 +71,56 @@ function labelled(points: MapPoint[], view: MapView): MapPoint[] {
   return chosen;
 }
 
-export function mapChart({ map, groups, view, selected, similar, palette }: MapScene): ChartSpec {
+export function mapChart({ map, groups, view, selected, similar, palette }: MapScene): MapChart {
   const { points, trainedItems } = map;
   const zoom = (2 * REACH) / (view.x[1] - view.x[0]);
   const largest = Math.min(16, (22 * zoom ** 0.4) / Math.max(1.4, Math.log10(points.length) - 1.4));
-  const sizeOf = ({ ratings }: MapPoint): number =>
-    largest * (0.25 + 0.75 * Math.sqrt(ratings / points[0]!.ratings));
-  const dots = groups.map(({ name, colour, points: members, isRest }): ScatterSeriesOption => ({
-    type: 'scatter',
-    name,
-    z: isRest ? 1 : 2,
-    progressive: 0,
-    data: members.map(datumOf),
-    symbolSize: (_, parameters) => sizeOf(pointOf(parameters)),
-    itemStyle: { color: colour, opacity: isRest ? 0.35 : 0.8 },
-  }));
-  const rings = (members: MapPoint[], borderWidth: number): ScatterSeriesOption => ({
-    type: 'scatter',
-    z: 3,
-    data: members.map(datumOf),
-    symbolSize: (_, parameters) => sizeOf(pointOf(parameters)) + 3 * borderWidth,
-    itemStyle: { color: 'transparent', borderColor: palette.text, borderWidth, opacity: 1 },
+  const stepOf = ({ ratings }: MapPoint): number =>
+    Math.min(DOT_SIZES.length - 1, Math.floor(DOT_SIZES.length * Math.sqrt(ratings / points[0]!.ratings)));
+  const sizeOf = (point: MapPoint): number => largest * DOT_SIZES[stepOf(point)]!;
+  // ECharts draws a large series as one shape, many times faster than its dots singly, but only in one size.
+  const dots = groups.flatMap(({ name, colour, points: coloured, isRest }) => {
+    const bySize = Map.groupBy(coloured, stepOf);
+    // A group with no points still stands in the legend.
+    return (bySize.size > 0 ? [...bySize.values()] : [[]]).map((members): Layer => ({
+      members,
+      series: {
+        type: 'scatter',
+        name,
+        z: isRest ? 1 : 2,
+        large: true,
+        largeThreshold: 1,
+        progressive: 0,
+        data: members.map(({ x, y }) => [x, y]),
+        symbolSize: members[0] ? sizeOf(members[0]) : 0,
+        itemStyle: { color: colour, opacity: isRest ? 0.35 : 0.8 },
+      },
+    }));
   });
+  const rings = (members: MapPoint[], borderWidth: number): Layer => ({
+    members,
+    series: {
+      type: 'scatter',
+      z: 3,
+      data: members.map((point) => ({
+        value: [point.x, point.y],
+        symbolSize: sizeOf(point) + 3 * borderWidth,
+      })),
+      itemStyle: { color: 'transparent', borderColor: palette.text, borderWidth, opacity: 1 },
+    },
+  });
+  const layers = [...dots, rings(similar, 1), rings(selected ? [selected] : [], 2.5)];
+  const pointAt = ({ seriesIndex, dataIndex }: Mark): MapPoint => layers[seriesIndex!]!.members[dataIndex]!;
   const labels: ScatterSeriesOption = {
     type: 'scatter',
     z: 4,
     silent: true,
     data: labelled([...(selected ? [selected] : []), ...similar, ...points], view).map((point) => ({
-      ...datumOf(point),
+      name: shorten(point.name, LONGEST_LABEL),
+      value: [point.x, point.y],
+      symbolSize: sizeOf(point),
       label: { align: alignmentOf(point, view) },
     })),
-    symbolSize: (_, parameters) => sizeOf(pointOf(parameters)),
     itemStyle: { color: 'transparent', opacity: 1 },
     label: {
       show: true,
@@ -107,8 +130,7 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
       backgroundColor: `${palette.surface}d9`,
       padding: [1, 3],
       borderRadius: 3,
-
-      formatter: (parameters) => shorten(pointOf(parameters).name, LONGEST_LABEL),
+      formatter: ({ name }) => name,
     },
   };
   const axis = { type: 'value', show: false, min: -REACH, max: REACH } as const;
@@ -119,6 +141,7 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
   return {
     title: 'Item map',
     caption,
+    pointAt,
     option: {
       legend: {
         type: 'scroll',
@@ -129,7 +152,10 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
         pageTextStyle: { color: palette.muted },
       },
       tooltip: {
-        formatter: (parameters) => `${pointOf(parameters).name}\n${detailsOf(pointOf(parameters))}`,
+        formatter(mark) {
+          const point = pointAt([mark].flat()[0]!);
+          return `${point.name}\n${detailsOf(point)}`;
+        },
       },
       xAxis: axis,
       yAxis: axis,
@@ -142,7 +168,7 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
         start: (50 * (view[id][0] + REACH)) / REACH,
         end: (50 * (view[id][1] + REACH)) / REACH,
       })),
-      series: [...dots, rings(similar, 1), rings(selected ? [selected] : [], 2.5), labels],
+      series: [...layers.map(({ series }) => series), labels],
     },
   };
 }
