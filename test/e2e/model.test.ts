@@ -172,14 +172,14 @@ test('a prediction keeps to the rating scale, with the score beside it', async (
   const rated = pairs.map(([user, item]) => [`u${user}`, `i${item}`, 1 + (user % 3) + (item % 4)]);
   const file = write('stars.csv', ['user,item,rating', ...rated.filter((row) => row[2] <= 5)].join('\n'));
   const project = path.join(folder, 'stars.weft');
-  await weftResult('als', file, '--factors', 2, '--lambda', 0.01, '--test-fraction', 0, '--project', project);
+  await weftResult('als', file, '--factors', 2, '--lambda', 0.2, '--test-fraction', 0, '--project', project);
   const app = await launch(project);
   await app.row('ALS 1').click();
-  await expect(app.page.getByRole('main')).toContainText('Factors: 2 · Regularisation (λ): 0.01');
+  await expect(app.page.getByRole('main')).toContainText('Factors: 2 · Regularisation (λ): 0.2');
   await app.button('Look up a user').click();
   await app.page.getByRole('combobox', { name: 'Find a user' }).fill('u29');
   await app.page.getByRole('option').click();
   const best = app.tableRows('Recommendations').first().getByRole('cell');
-  await expect(best).toHaveText([/^i\d+/, '20', '5.000', /^(5\.[5-9]|6\.)/]);
+  await expect(best).toHaveText([/^i\d+/, '20', '5.000', /^5\.[1-9]/]);
   await expect(app.page.getByText('kept within 1 to 5')).toBeVisible();
 });
