@@ -36,6 +36,18 @@ function spansOf(graph: GpuRankedGraph): Span[] {
   return spans;
 }
 
+/** A fast device takes several spans at once, since it idles at the end of each dispatch. */
+function* joined(spans: Span[], pass: Pass): Generator<Span> {
+  for (let next = 0; next < spans.length;) {
+    const span = { ...spans[next++]! };
+    for (; next < spans.length && span.cost + spans[next]!.cost <= pass.dispatchCost; next++) {
+      const { end, cost, share } = spans[next]!;
+      [span.end, span.cost, span.share] = [end, span.cost + cost, span.share + share];
+    }
+    yield span;
+  }
+}
+
 /** Counts the triangles whose lowest edge is in a window of the entries, and credits the edges that are in it. */
 async function creditWindow(
   pass: Pass,
@@ -53,7 +65,7 @@ async function creditWindow(
     tables: { ...graph.tables, above: graph.above, core },
     atomic: { sides: sides?.window(first, last) ?? absent('u32') },
   };
-  for (const { begin, end, cost, share } of graph.planned(spansOf)) {
+  for (const { begin, end, cost, share } of joined(graph.planned(spansOf), pass)) {
     // No entry is credited from a row before its own.
     if (end <= first) continue;
     await pass.run(kernel, { begin, end, cost, perGroup, share: (share * (last - first)) / graph.entries });

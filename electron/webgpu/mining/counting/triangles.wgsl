@@ -11,23 +11,34 @@ fn credit(entry: u32, amount: u32) {
   if (has_sides && in_window(entry, entry + 1u)) { add_sides(entry, amount); }
 }
 
+fn closes_in_core(root: u32, at: u32, stop: u32) -> u32 {
+  return u32(is_core_edge(root, indices(min(at, stop - 1u)))) & u32(at < stop);
+}
+
+// Four at a time, so that their loads overlap.
+fn count_in_core(root: u32, first: u32, stop: u32) -> u32 {
+  var found = 0u;
+  for (var at = first; at < stop; at += 4u * LANES) {
+    found += closes_in_core(root, at, stop) + closes_in_core(root, at + LANES, stop) +
+      closes_in_core(root, at + 2u * LANES, stop) + closes_in_core(root, at + 3u * LANES, stop);
+  }
+  return found;
+}
+
 // Each edge is credited in the row of its lower vertex.
 fn count_at(entry: u32, lane: u32) -> u32 {
   let stop = first_entry(indices(entry) + 1u);
   if (stop > entry) { return 0u; }
   let opposite = stop - (above(entry + 1u) - above(entry));
   let root = indices(opposite);
+  if (!has_sides && in_core(root)) { return count_in_core(root, opposite + 1u + lane, stop); }
   let first = first_higher(root);
   let last = first_entry(root + 1u);
   if (has_sides && !in_window(opposite, stop) && !in_window(first, last)) { return 0u; }
   var found = 0u;
   for (var at = opposite + 1u + lane; at < stop; at += LANES) {
     let top = indices(at);
-    if (in_core(root)) {
-      let closes = is_core_edge(root, top);
-      if (!has_sides) { found += u32(closes); }
-      if (!has_sides || !closes) { continue; }
-    }
+    if (in_core(root) && !is_core_edge(root, top)) { continue; }
     let closing = entry_of(first, last, top);
     if (closing == NONE) { continue; }
     found++;

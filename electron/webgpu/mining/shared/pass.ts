@@ -65,6 +65,11 @@ export class Pass {
     this.#report = report;
   }
 
+  /** The cost that `run` puts in one dispatch. */
+  get dispatchCost(): number {
+    return this.#pacer.budget / 2;
+  }
+
   /** An array that starts with this many zeros. It replaces the last of that name, in the same memory if it can. */
   zeros(name: string, length: number): GpuArray<'uint32'> {
     const last = this.#scratch.get(name);
@@ -83,7 +88,7 @@ export class Pass {
     const each = Math.max(cost / (last - first), 1);
     for (let begin = first; begin < last;) {
       // A kernel numbers its threads in 32 bits.
-      const groups = Math.min(Math.ceil(this.#pacer.budget / (2 * each * perGroup)), 2 ** 24);
+      const groups = Math.min(Math.ceil(this.dispatchCost / (each * perGroup)), 2 ** 24);
       const end = Math.min(last, begin + groups * perGroup);
       dispatchWithTables(this.#gpu, {
         ...work,
