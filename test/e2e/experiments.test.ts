@@ -5,6 +5,7 @@ import { commandFile, weftResult } from '../support/cli.ts';
 import { writeFilmClub } from '../support/film-club.ts';
 import { seeded } from '../support/seeded.ts';
 import { expect, test } from './support/app.ts';
+import { expectNoStall } from './support/gauges.ts';
 
 const table = (app, name) => app.page.getByRole('table', { name, exact: true });
 const fill = (app, name, text) => app.page.getByRole('textbox', { name, exact: true }).fill(text);
@@ -223,7 +224,15 @@ test('the comparison stays smooth with 500 runs', { tag: '@soak' }, async ({ lau
   await fill(app, 'Values', '1, 2, 3, 4');
   await page.getByText('On every fold').click();
 
-  await app.button('Start 500 runs').click();
+  const start = await app.button('Start 500 runs').elementHandle();
+  await expectNoStall(app, folder, async () => {
+    await start.click();
+    await page.waitForFunction(
+      () => document.querySelector('main').textContent.includes('Best on validation:'),
+      null,
+      { polling: 250, timeout: 360_000 },
+    );
+  });
 
   // The page thread's own processor time, which other work on the machine hardly changes.
   const session = await page.context().newCDPSession(page);
@@ -246,7 +255,6 @@ test('the comparison stays smooth with 500 runs', { tag: '@soak' }, async ({ lau
     await measure(name, () => element.evaluate((found) => found.click()));
   }
 
-  await expect(page.getByText('Best on validation:')).toBeVisible({ timeout: 360_000 });
   await app.openTab('Runs');
   await measureClick('open', page.getByRole('tab', { name: 'Compare' }));
   await expect(page.getByText('1–20 of 500')).toBeVisible();

@@ -23,6 +23,7 @@ import { metricsOf, numberOf } from '../../../electron/common/experiments/metric
 import { formatCount } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import BatchProgress from '../../components/BatchProgress.vue';
+import DeferredPart from '../../components/DeferredPart.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { describeRun, parameterText } from '../../describe-run.ts';
 import { palette } from '../../theme.ts';
@@ -173,25 +174,27 @@ const passingSettings = computed(() => {
         : 'None of these runs got far enough to have one.'
     }}
   </EmptyState>
-  <SpreadTable
-    v-if="metric && settings.some(({ length }) => length > 1)"
-    v-model:sorting="arrangement.settingOrder"
-    :descriptor="descriptor"
-    :settings="passingSettings"
-    :fields="tunedFields"
-    :metric="metric"
-    :best="best?.setting"
-  />
-  <RunsTable
-    v-model:sorting="arrangement.runOrder"
-    :descriptor="descriptor"
-    :runs="passing"
-    :fields="fields"
-    :metric="metric ?? metrics.all[0]!"
-    :singled-out="singledOut"
-    :best="best?.setting ?? []"
-    @toggle="toggle"
-  />
+  <DeferredPart
+    ><SpreadTable
+      v-if="metric && settings.some(({ length }) => length > 1)"
+      v-model:sorting="arrangement.settingOrder"
+      :descriptor="descriptor"
+      :settings="passingSettings"
+      :fields="tunedFields"
+      :metric="metric"
+      :best="best?.setting"
+  /></DeferredPart>
+  <DeferredPart
+    ><RunsTable
+      v-model:sorting="arrangement.runOrder"
+      :descriptor="descriptor"
+      :runs="passing"
+      :fields="fields"
+      :metric="metric ?? metrics.all[0]!"
+      :singled-out="singledOut"
+      :best="best?.setting ?? []"
+      @toggle="toggle"
+  /></DeferredPart>
 </template>
 
 <style scoped>
