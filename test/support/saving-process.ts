@@ -1,5 +1,6 @@
 // A process that works on a project, for tests that kill it or limit it: MODE FILE WORKING-ROOT.
 import { writeSync } from 'node:fs';
+import { flushCompileCache } from 'node:module';
 import { toFailure } from '../../electron/common/errors.ts';
 import { addMadeUpRun, open, save } from './saved-projects.ts';
 
@@ -71,4 +72,6 @@ const modes = {
   },
 };
 
+// Node would write it only on exit, and each of these processes is killed before that.
+flushCompileCache();
 await modes[mode]();

@@ -32,9 +32,7 @@ beforeEach(async () => {
 });
 
 function start(mode) {
-  const env = { ...process.env, NODE_COMPILE_CACHE: at('compiled') };
   const child = spawn(process.execPath, [script, mode, file, at('work')], {
-    env,
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const lines = createInterface({ input: child.stdout });
