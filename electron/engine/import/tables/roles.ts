@@ -136,7 +136,10 @@ class Guesser {
         `${columns.describe(column)} ${doubt}, so it may not be the ${option}. Which column is?`,
         free,
       );
-    if (isSought && free.length > 1)
+    const isNamedOtherwise =
+      columns.title(column).length > 1 &&
+      (columns.isNamed(column, 'value') || columns.isNamed(column, 'time'));
+    if (isSought && (free.length > 1 || isNamedOtherwise))
       report.warn(`${columns.describe(column)} was taken as the ${option} for its position alone.`);
     return columns.take(column);
   }
