@@ -71,7 +71,7 @@ export function sweepAnswer(
     })),
   };
 
-  const shown = [validation, headline, baseline, timeMetric].filter(
+  const shown = [...new Set([validation, headline, baseline, timeMetric])].filter(
     (metric): metric is Metric => !!metric && runs.some((run) => metric.of(run) !== undefined),
   );
   const figure = (setting: Setting, metric: Metric): string =>
