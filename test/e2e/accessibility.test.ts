@@ -36,8 +36,8 @@ test(
     const app = await launch();
     const { page } = app;
     await page.setViewportSize({ width: 1280, height: 720 });
-    // Playwright otherwise imposes the light theme. Without transitions, colours are final at once.
-    await page.emulateMedia({ colorScheme: null, reducedMotion: 'reduce' });
+    // Playwright otherwise imposes the light theme.
+    await page.emulateMedia({ colorScheme: null });
     await page.evaluate(axe.source);
 
     const findings = [];
@@ -60,6 +60,8 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
 }) => {
   let app = await launch();
   const { page } = app;
+  // The focus must also survive the transitions that other tests go without.
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };

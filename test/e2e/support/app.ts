@@ -210,6 +210,8 @@ export const test = base.extend({
       await electron.evaluate(stubDialogs);
       const app = new App(electron, await electron.firstWindow());
       apps.push(app);
+      // Each click would otherwise wait for a list or a dialog to stop moving.
+      await app.page.emulateMedia({ reducedMotion: 'reduce' });
       await app.page.getByRole('navigation', { name: 'Project' }).waitFor();
       return app;
     });
