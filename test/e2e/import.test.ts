@@ -26,8 +26,8 @@ test('dropped ratings go through the wizard to their pages, and into a filter', 
     await app.button('Import').click();
     await expect(page.getByText('the date "01/02/2024" on line 3')).toBeVisible();
     await app.button('1 February 2024').click();
-    await expect(tile(page, 'Ratings')).toHaveText('3');
-    await expect(tile(page, 'Density')).toHaveText('75%');
+    await expect(app.tile('Ratings')).toHaveText('3');
+    await expect(app.tile('Density')).toHaveText('75%');
     await expect(page.getByRole('figure', { name: 'Rating histogram' })).toContainText('4.5');
     await expect(page.getByRole('figure', { name: 'Ratings per item' })).toContainText('median 1.5');
   });
@@ -60,7 +60,7 @@ test('dropped ratings go through the wizard to their pages, and into a filter', 
     await page.getByLabel('Last day').fill('2024-02-03');
     await app.button('Make dataset').click();
     await expect(page.getByRole('heading', { name: 'ratings (filtered)' })).toBeVisible();
-    await expect(tile(page, 'Mean rating')).toHaveText('3.50');
+    await expect(app.tile('Mean rating')).toHaveText('3.50');
   });
 });
 
@@ -70,7 +70,7 @@ test('a refused file and a cancelled import leave the project as it was', async 
     kind: 'Graph',
     sideTable: write('nodes.csv', 'id,name\n1,Ann\n4,Di\n'),
   });
-  await expect(tile(page, 'Vertices')).toHaveText('4');
+  await expect(app.tile('Vertices')).toHaveText('4');
 
   await openInWizard(app, write('empty.csv', ''));
   await expect(page.getByText('empty.csv is empty.')).toBeVisible();
@@ -82,6 +82,6 @@ test('a refused file and a cancelled import leave the project as it was', async 
   await page.getByRole('main').getByRole('button', { name: 'Cancel' }).click();
   await expect(app.button('Import')).toBeEnabled();
   await app.button('Close').click();
-  await expect(tile(page, 'Edges').first()).toHaveText('2');
+  await expect(app.tile('Edges').first()).toHaveText('2');
   await expect(page.getByRole('treeitem')).toHaveCount(1);
 });
