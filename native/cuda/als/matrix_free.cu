@@ -42,22 +42,25 @@ __device__ __forceinline__ void add_entries(const SolveRows& problem, int32_t ro
 template <int Slots>
 __device__ __forceinline__ void add_gram(const SolveRows& problem, const float (&v)[Slots],
                                          float (&out)[Slots]) {
-  for (int line = threadIdx.x / kWarp; line < problem.factors; line += blockDim.x / kWarp) {
-    float mine = 0;
+  // Slot by slot, because an index that varies would put the solver's vectors in memory.
 #pragma unroll
-    for (int k = 0; k < Slots; ++k) mine = k == line / kWarp ? v[k] : mine;
-    const float scale = __shfl_sync(kAllLanes, mine, line % kWarp);
+  for (int slot = 0; slot < Slots; ++slot) {
+    const int end = min(problem.factors, (slot + 1) * kWarp);
+#pragma unroll 1
+    for (int line = slot * kWarp + threadIdx.x / kWarp; line < end; line += blockDim.x / kWarp) {
+      const float scale = __shfl_sync(kAllLanes, v[slot], line % kWarp);
 #pragma unroll
-    for (int k = 0; k < Slots; ++k) {
-      const int at = k * kWarp + lane_id();
-      if (at < problem.factors) out[k] += scale * problem.objective.gram[line * problem.factors + at];
+      for (int k = 0; k < Slots; ++k) {
+        const int at = k * kWarp + lane_id();
+        if (at < problem.factors) out[k] += scale * problem.objective.gram[line * problem.factors + at];
+      }
     }
   }
 }
 
 template <int Slots>
 __global__ void __launch_bounds__(kLongRowWarps* kWarp)
-    solve_rows_from_entries(SolveRows problem, const RowPiece* pieces) {
+    solve_rows_from_entries(const __grid_constant__ SolveRows problem, const RowPiece* pieces) {
   extern __shared__ float shares[];
   const RowPiece piece = pieces[blockIdx.x];
   if (piece.index > 0) return;
