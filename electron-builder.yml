@@ -47,9 +47,28 @@ linux:
   target: [AppImage, deb, tar.gz]
   # `weft` is the command's name.
   executableName: weft-app
+  icon: linux-icons
   category: Science
   maintainer: The Weft maintainers
   synopsis: A workbench for recommender and graph analysts
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
+deb:
+  packageCategory: science
+  # electron-builder's own list lacks libasound and libgbm, without which Electron does not start.
+  depends:
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libxss1
+    - libxtst6
+    - xdg-utils
+    - libatspi2.0-0
+    - libuuid1
+    - libsecret-1-0
+    - libasound2t64 | libasound2
+    - libgbm1
 win:
   target: [nsis]
 nsis:

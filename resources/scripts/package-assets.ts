@@ -1,4 +1,4 @@
-// Writes what a package needs beside the build, into out/package: the icon, and the licence notices.
+// Writes what a package needs beside the build, into out/package: the icons, and the licence notices.
 import { Resvg } from '@resvg/resvg-js';
 import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -13,6 +13,8 @@ interface Notice {
 
 /** Compiled into the addon, or shipped beside the bundles. */
 const UNBUNDLED = ['node-addon-api', '@duckdb/node-api', '@duckdb/node-bindings', '@resvg/resvg-js'];
+/** Desktops look only in the sizes that the hicolor theme lists, which end at 512. */
+const LINUX_ICON_SIZES = [32, 48, 128, 256, 512];
 
 const read = (...parts: string[]): string => readFileSync(path.resolve(root, ...parts), 'utf8');
 
@@ -47,11 +49,16 @@ function notices(): string {
   );
 }
 
+function writeIcon(file: string, size: number): void {
+  const icon = new Resvg(read('resources', 'icons', 'icon.svg'), {
+    fitTo: { mode: 'width', value: size },
+    font: { loadSystemFonts: false },
+  });
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, icon.render().asPng());
+}
+
 const folder = path.join(root, 'out', 'package');
-const icon = new Resvg(read('resources', 'icons', 'icon.svg'), {
-  fitTo: { mode: 'width', value: 1024 },
-  font: { loadSystemFonts: false },
-});
-mkdirSync(folder, { recursive: true });
-writeFileSync(path.join(folder, 'icon.png'), icon.render().asPng());
+writeIcon(path.join(folder, 'icon.png'), 1024);
+for (const size of LINUX_ICON_SIZES) writeIcon(path.join(folder, 'linux-icons', `${size}x${size}.png`), size);
 writeFileSync(path.join(folder, 'notices.txt'), `${notices()}\n`);
