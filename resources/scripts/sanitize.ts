@@ -16,9 +16,10 @@ const builds: Record<string, Build> = {
 };
 const NATIVE_TESTS = [
   'test/conformance/',
-  ...['counting', 'engine/', 'graphs/', 'import/', 'memory', 'mining-calls', 'recommenders/'].map(
-    (name) => `test/unit/${name}`,
+  ...['engine', 'experiments', 'export', 'graphs', 'import', 'project', 'recommenders'].map(
+    (folder) => `test/unit/${folder}/`,
   ),
+  ...['counting', 'memory', 'mining-calls'].map((name) => `test/unit/${name}.test.ts`),
 ];
 
 const libraryPath = (name: string): string =>
