@@ -18,7 +18,7 @@ import { modelService } from './model.ts';
 import { ProjectFeed } from './project-feed.ts';
 import { projectService } from './project.ts';
 import { runsService } from './runs.ts';
-import type { Desktop, ServiceContext } from './service.ts';
+import type { Desktop, Dialogs, ServiceContext } from './service.ts';
 import { shellService } from './shell.ts';
 import { sparkService } from './spark.ts';
 import { verticesService } from './vertices.ts';
@@ -30,6 +30,7 @@ type Handler = (input: never, monitor: Monitor) => unknown;
 export class Dispatcher {
   readonly #routes = new Map<string, Route>();
   readonly #chosenPaths = new Set<string>();
+  readonly #openQuestions = new Map<string, Promise<number>>();
   readonly #closeQuestions: (() => Promise<boolean>)[] = [];
   readonly #send: (event: string, payload: unknown) => void;
   readonly #jobs: Jobs;
@@ -43,6 +44,7 @@ export class Dispatcher {
     const context = <A extends Area>(area: A): ServiceContext<A> => ({
       ...shared,
       inProject: (input) => ({ ...input, project: engine.project.snapshot() }),
+      mayRead: (file) => this.#mayRead(file, desktop.dialogs),
       emit: (name, payload) => send(`${area}.${name}`, payload),
       beforeClose: (ask) => this.#closeQuestions.push(ask),
     });
@@ -118,6 +120,25 @@ export class Dispatcher {
   #allow(files: string[]): string[] {
     for (const file of files) this.#chosenPaths.add(file);
     return files;
+  }
+
+  async #mayRead(file: string, dialogs: Dialogs): Promise<boolean> {
+    if (this.#chosenPaths.has(file)) return true;
+    // The runs of a sweep are resumed together, and share one question.
+    const question =
+      this.#openQuestions.get(file) ??
+      dialogs
+        .message({
+          type: 'question',
+          message: 'This run reads a file outside the project',
+          detail: file,
+          buttons: ['Cancel', 'Read the file'],
+          cancelId: 0,
+        })
+        .finally(() => this.#openQuestions.delete(file));
+    this.#openQuestions.set(file, question);
+    if ((await question) === 1) this.#allow([file]);
+    return this.#chosenPaths.has(file);
   }
 
   #notingChoices(desktop: Desktop): Desktop {

@@ -52,6 +52,8 @@ export interface ServiceContext<A extends Area> extends Desktop {
   engine: Engine;
   /** Adds what a task needs to read the open project. */
   inProject<Input>(input: Input): Input & { project: ProjectSnapshot };
+  /** For a file that only the project names. Asks the user, unless they have chosen it. */
+  mayRead(file: string): Promise<boolean>;
   emit<Name extends keyof Events[A] & string>(name: Name, payload: Events[A][Name]): void;
   /** Asked before the window closes; false keeps it open. After true, the work stops and the project is closed. */
   beforeClose(ask: () => Promise<boolean>): void;

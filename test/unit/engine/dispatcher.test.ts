@@ -9,12 +9,13 @@ import { Project } from '../../../electron/engine/project/project.ts';
 import { Dispatcher } from '../../../electron/engine/services/dispatcher.ts';
 
 describe('the dispatcher', () => {
-  let folder, engine, dispatcher, events;
+  let folder, engine, dispatcher, events, dialogs;
   beforeEach(() => {
     folder = mkdtempSync(path.join(tmpdir(), 'weft-dispatcher-'));
     engine = new Engine(Project.create(folder));
     events = [];
-    const desktop = { dialogs: {}, userDataFolder: folder, workingRoot: folder, showDocument() {} };
+    dialogs = { message: vi.fn() };
+    const desktop = { dialogs, userDataFolder: folder, workingRoot: folder, showDocument() {} };
     dispatcher = new Dispatcher(engine, desktop, (name, payload) => events.push({ name, payload }));
   });
   afterEach(async () => {
@@ -64,6 +65,34 @@ describe('the dispatcher', () => {
     expect((await dispatcher.handle('runs.start', request)).failure.message).toContain(
       'no longer in the project',
     );
+  });
+
+  it('asks once before resumed runs read a file that only the project names', async () => {
+    const { value: datasets } = await outcomeOf(await dispatcher.handle('shell.addSamples'));
+    const startFactors = path.join(folder, 'factors.npy');
+    const request = {
+      datasetId: datasets[0],
+      analysis: 'als',
+      parameters: { startFactors },
+      choice: { backend: 'cpu' },
+    };
+    const ids = engine.runs.start([request, request]).map(({ id }) => id);
+    engine.runs.cancel(ids);
+    const statuses = () => Promise.all(ids.map(async (id) => (await engine.runs.ended(id)).status));
+    const resume = () => Promise.all(ids.map((id) => dispatcher.handle('runs.resume', { id })));
+    expect(await statuses()).toEqual(['cancelled', 'cancelled']);
+
+    dialogs.message.mockResolvedValue(0);
+    await resume();
+    expect(dialogs.message.mock.calls).toEqual([[expect.objectContaining({ detail: startFactors })]]);
+    expect(await statuses()).toEqual(['cancelled', 'cancelled']);
+
+    dialogs.message.mockResolvedValue(1);
+    await resume();
+    await statuses();
+    await resume();
+    expect(dialogs.message).toHaveBeenCalledTimes(2);
+    expect((await engine.runs.ended(ids[1])).failure.message).toContain('factors.npy');
   });
 
   it('cancels a job, and sends only what changed', async () => {
