@@ -8,7 +8,7 @@ namespace weft::cpu {
 namespace {
 
 constexpr int64_t kCacheBytes = 1 << 19;
-constexpr int kPrefetchDistance = 8;
+constexpr int kPrefetchDistance = 8, kLineFloats = 16;
 
 class RowSolver {
  public:
@@ -53,10 +53,9 @@ class RowSolver {
   }
 
   // Looks past the row's end on purpose: the next row is usually this thread's too.
-  void prefetch_ahead(int64_t entry) const {
-    if (indices_ + entry + kPrefetchDistance >= problem_.matrix.indices + problem_.matrix.entries) return;
-    const float* ahead = vector_of(entry + kPrefetchDistance);
-    for (int at = 0; at < width_; at += 16) prefetch(ahead + at);
+  const float* vector_ahead(int64_t entry) const {
+    const int64_t left = problem_.matrix.indices + problem_.matrix.entries - indices_;
+    return vector_of(entry + kPrefetchDistance < left ? entry + kPrefetchDistance : entry);
   }
 
   // In cycles an entry, roughly.
@@ -74,7 +73,7 @@ class RowSolver {
     for (int64_t first = 0; first < length_; first += kGramBatch) {
       const int count = static_cast<int>(length_ - first < kGramBatch ? length_ - first : kGramBatch);
       for (int k = 0; k < count; ++k) {
-        prefetch_ahead(first + k);
+        for (int at = 0; at < width_; at += kLineFloats) prefetch(vector_ahead(first + k) + at);
         targets[k] = target_of(first + k);
         const float* y = vector_of(first + k);
         copy(batch_ + k * width_, y, width_);
@@ -91,22 +90,34 @@ class RowSolver {
   // out += Σ (weight·(y·v) − target)·y over `Count` entries, the target only in the first pass.
   template <int Count, bool First>
   void add_entries(float* out, const float* v, int64_t entry) const {
-    const float* y[Count];
+    const float *y[Count], *ahead[Count];
     Floats sums[Count];
     for (int k = 0; k < Count; ++k) {
       y[k] = vector_of(entry + k);
+      ahead[k] = vector_ahead(entry + k);
       sums[k] = splat(0);
     }
     const int width = width_;
-    for (int at = 0; at < width; at += kLanes) {
-      const Floats part = load(v + at);
-      for (int k = 0; k < Count; ++k) sums[k] = multiply_add(load(y[k] + at), part, sums[k]);
+    // Prefetches go among the sums: a burst of them stalls, and GCC drops a function that does nothing else.
+    int at = 0;
+    for (; at + kLineFloats <= width; at += kLineFloats) {
+      for (int k = 0; k < Count; ++k) {
+        prefetch(ahead[k] + at);
+        Floats line = multiply(load(y[k] + at), load(v + at));
+        for (int more = kLanes; more < kLineFloats; more += kLanes)
+          line = multiply_add(load(y[k] + at + more), load(v + at + more), line);
+        sums[k] = add(sums[k], line);
+      }
+    }
+    for (int k = 0; at < width && k < Count; ++k) prefetch(ahead[k] + at);
+    for (; at < width; at += kLanes) {
+      for (int k = 0; k < Count; ++k) sums[k] = multiply_add(load(y[k] + at), load(v + at), sums[k]);
     }
     for (int k = 0; k < Count; ++k) {
       const float scale = problem_.objective.weight(values_[entry + k]) * sum_lanes(sums[k]);
       sums[k] = splat(First ? scale - target_of(entry + k) : scale);
     }
-    for (int at = 0; at < width; at += kLanes) {
+    for (at = 0; at < width; at += kLanes) {
       Floats sum = multiply(sums[0], load(y[0] + at));
       for (int k = 1; k < Count; ++k) sum = multiply_add(sums[k], load(y[k] + at), sum);
       store(out + at, add(sum, load(out + at)));
@@ -118,16 +129,9 @@ class RowSolver {
   void multiply_by_entries(float* out, const float* v) const {
     for (int at = 0; at < width_; at += kLanes) store(out + at, multiply(splat(ridge_), load(v + at)));
     if (base_) add_combination(out, 1, v, base_, size_, 0, width_);
-    const bool fetches = First || !fits_cache();
     int64_t entry = 0;
-    for (; entry + 4 <= length_; entry += 4) {
-      for (int k = 0; fetches && k < 4; ++k) prefetch_ahead(entry + k);
-      add_entries<4, First>(out, v, entry);
-    }
-    for (; entry < length_; ++entry) {
-      if (fetches) prefetch_ahead(entry);
-      add_entries<1, First>(out, v, entry);
-    }
+    for (; entry + 4 <= length_; entry += 4) add_entries<4, First>(out, v, entry);
+    for (; entry < length_; ++entry) add_entries<1, First>(out, v, entry);
   }
 
   void descend_on_entries() {
