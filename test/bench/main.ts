@@ -1,4 +1,4 @@
-// npm run bench -- [SUITE] [options]. docs/performance.md gives each suite's options and method.
+// npm run bench -- [SUITE] [options]. docs/benchmarks.md gives each suite's options and method.
 import { benchAls } from './als.ts';
 import { benchCounting } from './counting.ts';
 import { benchGnn } from './gnn.ts';
