@@ -42,10 +42,9 @@ test('a directed graph with names and classes gives sound first results', async 
 
   // The text keeps its size in a large window, where more of each name fits.
   const neighbour = page.locator('.neighbour .name').first();
-  const { height } = await neighbour.boundingBox();
   await page.setViewportSize({ width: 2200, height: 1200 });
   await expect(neighbour).toHaveText(/^blog-number-\d+\.example$/);
-  expect((await neighbour.boundingBox()).height).toBeLessThan(1.3 * height);
+  await expect.poll(() => neighbour.evaluate((text) => text.getScreenCTM().a)).toBeCloseTo(1);
   await page.setViewportSize({ width: 1280, height: 720 });
 
   // Numbered classes are coloured as labels, alike in a match and in the explorer.
