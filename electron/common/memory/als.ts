@@ -76,7 +76,7 @@ function solverBytes(
     return 4 * rows * width + Math.min(WEBGPU_SYSTEM_BYTES, 4 * Math.ceil(stored + 3) * (width + 2) ** 2);
   }
   if (backend !== 'cuda') return 4 * rows * width;
-  // Widths past 144 are built in steps of up to 48.
+  // A bound on the kernel's shapes, which lie further apart as they widen.
   const padded = width > 144 ? width + 32 : width;
   const pieces = rows > LONGEST_PIECE ? 4 + (2 * Math.min(rows, sizes.train)) / LONGEST_PIECE : 0;
   const fused = unknowns <= MOST_FUSED_UNKNOWNS ? 2 * rows * padded + pieces * 4 * padded * (padded + 32) : 0;
