@@ -167,9 +167,10 @@ aside {
 
 .status {
   position: absolute;
-  top: 0;
-  left: 0;
-  padding: 6px 12px;
+  /* Clear of the picture's focus ring. */
+  top: 2px;
+  left: 2px;
+  padding: 4px 10px;
   border-bottom-right-radius: 6px;
   background: color-mix(in srgb, var(--surface) 85%, transparent);
   font-size: 12px;
