@@ -11,6 +11,7 @@ import { operationExamples } from '../support/operation-examples.ts';
 import { seeded } from '../support/seeded.ts';
 
 const WITHOUT_ARGUMENTS = ['memoryUse', 'release', 'watch', 'close'];
+const MOST_BYTES_OF_A_REFUSAL = 256 << 20;
 /** Their values are places in something else. */
 const INDEX_ARRAYS = [
   'indices',
@@ -190,6 +191,9 @@ describeOnBackends('damaged arguments', (name) => {
           const isRefusal = error instanceof WeftError && ['input', 'out-of-memory'].includes(error.code);
           if (error ? !isRefusal : mustFail)
             faults.push(`${what}: ${error ? `${error.code}, ${error.message}` : 'accepted'}`);
+          const { peakBytes } = await backend.memoryUse();
+          if (error?.code === 'input' && peakBytes > MOST_BYTES_OF_A_REFUSAL)
+            faults.push(`${what}: refused only after taking ${peakBytes} bytes`);
         };
         assert.ifError(await attempt(operation, valid));
         const parts = pathsOf(valid).map((path) => [path, path.reduce((tree, key) => tree[key], valid)]);

@@ -44,6 +44,24 @@ describeOnWebGpu('the runtime', () => {
     );
   });
 
+  it('keeps the pages of a small array for reuse, and not those of a large one', async () => {
+    const paged = await openTiny({ bindingBytes: 1 << 20 });
+    const reused = async (bytes) => {
+      const pagesOf = (array) => [...array.stretches(0, array.bytes)].map(({ buffer }) => buffer);
+      const first = paged.array('uint8', bytes);
+      const pages = new Set(pagesOf(first));
+      first.release();
+      await paged.finish();
+      const next = paged.array('uint8', 1 << 20);
+      return pages.has(pagesOf(next)[0]);
+    };
+    try {
+      assert.deepEqual([await reused(200 << 20), await reused(4 << 20)], [false, true]);
+    } finally {
+      paged.close();
+    }
+  });
+
   it('writes and reads any range of bytes, across pages', () => {
     const expected = new Uint8Array(3001);
     const array = gpu.array('uint8', expected.length);

@@ -30,7 +30,7 @@ export class Commands {
   readonly #uniformWords = new Uint32Array((BATCH_DISPATCHES * UNIFORM_BYTES) / 4);
   readonly #used = new Set<GPUBuffer>();
   readonly #running: Promise<unknown>[] = [];
-  #retired: GPUBuffer[] = [];
+  #retired: { buffer: GPUBuffer; isKept: boolean }[] = [];
   #retiredBytes = 0;
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
@@ -124,23 +124,30 @@ export class Commands {
     this.#staging.give(staging);
   }
 
-  /** Gives up a storage buffer once no recorded command needs it. */
-  retire(buffer: GPUBuffer): void {
-    if (!this.#used.has(buffer) && !this.storage.wants(buffer)) return buffer.destroy();
-    this.#retired.push(buffer);
+  /**
+   * Gives up a storage buffer once no recorded command needs it. A page is judged by its array's size: those of a
+   * large array would each be cleared, only to push one another out of the spares.
+   */
+  retire(buffer: GPUBuffer, arrayBytes = 0): void {
+    const isKept = this.storage.wants(Math.max(buffer.size, arrayBytes));
+    if (!isKept && !this.#used.has(buffer)) return buffer.destroy();
+    this.#retired.push({ buffer, isKept });
     this.#retiredBytes += buffer.size;
     if (this.#retiredBytes > MOST_RETIRED_BYTES) this.submit();
   }
 
   submit(): void {
     if (!this.#encoder && this.#retired.length === 0) return;
-    for (const buffer of this.#retired) if (this.storage.wants(buffer)) this.#encode().clearBuffer(buffer);
+    for (const { buffer, isKept } of this.#retired) if (isKept) this.#encode().clearBuffer(buffer);
     const { queue } = this.#device;
     const words = (this.#dispatches * UNIFORM_BYTES) / 4;
     if (words > 0) queue.writeBuffer(this.#uniforms, 0, this.#uniformWords, 0, words);
     queue.submit([this.#encode().finish()]);
     this.#running.push(queue.onSubmittedWorkDone().catch(() => undefined));
-    for (const buffer of this.#retired) this.storage.give(buffer);
+    for (const { buffer, isKept } of this.#retired) {
+      if (isKept) this.storage.give(buffer);
+      else buffer.destroy();
+    }
     this.#used.clear();
     [this.#encoder, this.#dispatches, this.#retired, this.#retiredBytes] = [undefined, 0, [], 0];
   }

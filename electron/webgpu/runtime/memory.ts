@@ -45,7 +45,7 @@ export class Memory {
     );
     return new GpuArray(dtype, length, this.#pageBytes, pages, () => {
       uncount();
-      for (const page of pages) this.#commands.retire(page);
+      for (const page of pages) this.#commands.retire(page, bytes);
     });
   }
 

@@ -27,13 +27,13 @@ export class SpareBuffers {
     return spare ?? this.#device.createBuffer({ size, usage: this.#usage });
   }
 
-  wants({ size }: GPUBuffer): boolean {
-    return !this.#closed && size <= MOST_BYTES / 2;
+  wants(bytes: number): boolean {
+    return !this.#closed && bytes <= MOST_BYTES / 2;
   }
 
   /** Keeps it, or destroys it. */
   give(buffer: GPUBuffer): void {
-    if (!this.wants(buffer)) return buffer.destroy();
+    if (!this.wants(buffer.size)) return buffer.destroy();
     // Sizes that no longer come must not keep out those that do.
     if (buffer.size > this.#room) this.#empty();
     this.#room -= buffer.size;

@@ -30,7 +30,8 @@ function fanOutsOf(call: Call, typeCount: number): Int32Array {
 /** `kept` makes the arrays of the result. */
 async function draw(gpu: Gpu, call: Call, scratch: Scratch, kept: Scratch): Promise<DrawnEdges> {
   const { matrix, types, typeCount, nodes, count, ranges } = listsOf(call);
-  const fanOuts = gpu.write(scratch('int32', typeCount), fanOutsOf(call, typeCount));
+  const wanted = fanOutsOf(call, typeCount);
+  const fanOuts = gpu.write(scratch('int32', wanted.length), wanted);
   const leftOut = call.optionalArray('leaveOut', 'int64');
   const read = {
     starts: call.array('starts', 'int64', ranges),
