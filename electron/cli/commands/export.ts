@@ -93,7 +93,7 @@ export function addExportCommand(program: Command): void {
     }
     const { subjectId, name, from } = choose(candidates, what, format);
     const { project } = session.engine;
-    const files = await session.engine.perform(
+    const { files, backend } = await session.engine.perform(
       'files',
       'export.write',
       {
@@ -109,6 +109,10 @@ export function addExportCommand(program: Command): void {
       },
       session.monitor,
     );
-    return { result: { what: name, files }, text: `Wrote ${files.join(' and ')}: ${name} of the ${from}.` };
+    return {
+      result: { what: name, files },
+      text: `Wrote ${files.join(' and ')}: ${name} of the ${from}.`,
+      backend,
+    };
   });
 }

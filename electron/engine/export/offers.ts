@@ -1,5 +1,5 @@
 // All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
-import type { BackendChoice } from '../../common/backend/device.ts';
+import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { ChartSpec } from '../../common/charts/chart.ts';
 import { runCharts } from '../../common/charts/index.ts';
 import { endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
@@ -43,6 +43,7 @@ export interface ExportRequest extends Omit<TableOptions, 'format'> {
 
 interface Job extends ExportRequest, TaskContext {
   reader: ProjectReader;
+  onBackend(name: BackendName): void;
 }
 
 interface Offer extends ExportOffer {
@@ -204,14 +205,24 @@ export function listOffers(project: ProjectSnapshot, subjectId: string | undefin
   return offersOf(project, subjectId).map(({ name, title, formats }) => ({ name, title, formats }));
 }
 
-/** Returns the files written. */
-export async function writeExport(request: ExportRequest, context: TaskContext): Promise<string[]> {
+/** Returns the files written, and where their contents were computed. */
+export async function writeExport(
+  request: ExportRequest,
+  context: TaskContext,
+): Promise<{ files: string[]; backend: BackendName }> {
   const { project, subjectId, name, format, file } = request;
   const offer = offersOf(project, subjectId).find((one) => one.name === name && one.formats.includes(format));
   if (!offer) throw new InputError(`There is no "${name}" to export as .${format}.`);
   const reader = new ProjectReader(project);
+  let backend: BackendName = 'cpu';
   try {
-    return (await offer.write({ ...request, ...context, reader })) ?? [file];
+    const files = await offer.write({
+      ...request,
+      ...context,
+      reader,
+      onBackend: (used) => (backend = used),
+    });
+    return { files: files ?? [file], backend };
   } finally {
     reader.close();
   }

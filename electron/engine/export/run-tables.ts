@@ -1,4 +1,4 @@
-import type { BackendChoice } from '../../common/backend/device.ts';
+import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { StreamedTable } from '../../common/table.ts';
 import type { ProjectReader } from '../project/project-reader.ts';
@@ -11,6 +11,8 @@ export interface RunSource extends TaskContext {
   /** Open until the table has been written. */
   reader: ProjectReader;
   choice?: BackendChoice;
+  /** To be told, by a table that may be computed elsewhere than on the CPU. */
+  onBackend?(name: BackendName): void;
 }
 
 /**

@@ -1,15 +1,14 @@
 import { factorErrors } from '../../analyses/matrix/factor-errors.ts';
 import type { FactorError } from '../../common/datasets/matrix-picture.ts';
 import { InputError } from '../../common/errors.ts';
-import type { TaskContext } from '../tasks/task.ts';
-import { withModel, type ModelRequest } from './with-model.ts';
+import { withModel, type ModelContext, type ModelRequest } from './with-model.ts';
 
 /** Ratings times factors: with fewer, the CPU is done before a GPU has started. */
 const WORTH_A_GPU = 2e9;
 
 export async function findFactorErrors(
   { project, runId }: ModelRequest,
-  context: Pick<TaskContext, 'workspace' | 'monitor'>,
+  context: ModelContext,
 ): Promise<FactorError[]> {
   const run = project.runs.find(({ id }) => id === runId);
   if (project.datasets.find(({ id }) => id === run?.datasetId)?.location)

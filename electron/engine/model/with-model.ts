@@ -1,6 +1,6 @@
 import { TrainedModel, type SmallCsr } from '../../analyses/questions/trained-model.ts';
 import type { Backend } from '../../common/backend/backend.ts';
-import type { BackendChoice } from '../../common/backend/device.ts';
+import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { DeviceCsr } from '../../common/backend/handles.ts';
 import { withScope } from '../../common/backend/scope.ts';
 import { nativeReleaser } from '../native/addon.ts';
@@ -32,13 +32,19 @@ function uploadSmallCsr(
   );
 }
 
+export interface ModelContext extends Pick<TaskContext, 'workspace' | 'monitor'> {
+  /** Told which backend the choice came to. */
+  onBackend?(name: BackendName): void;
+}
+
 export async function withModel<T>(
   { project, runId, choice = { backend: 'cpu' } }: ModelRequest,
-  { workspace, monitor }: Pick<TaskContext, 'workspace' | 'monitor'>,
+  { workspace, monitor, onBackend }: ModelContext,
   body: (model: TrainedModel) => Promise<T>,
 ): Promise<T> {
   const run = runIn(project, runId);
   return workspace.withSession({ project, datasetId: run.datasetId, runId, choice }, monitor, (session) => {
+    onBackend?.(session.backend.name);
     const upload = (matrix: SmallCsr): Promise<DeviceCsr> => uploadSmallCsr(session.backend, matrix);
     return body(new TrainedModel({ ...session, uploadSmallCsr: upload }, runId));
   });

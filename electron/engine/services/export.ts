@@ -39,7 +39,7 @@ export const exportService: Service<'export'> = ({ engine, dialogs, userDataFold
         byteOrderMark: true,
         choice: new SettingsStore(userDataFolder).localChoice(),
       };
-      return engine.perform('files', 'export.write', request, monitor);
+      return (await engine.perform('files', 'export.write', request, monitor)).files;
     },
   };
 };

@@ -31,6 +31,14 @@ describeOnWebGpu('the command', () => {
     expect(result.testRmse).toBeCloseTo((await weftResult(...words, '--backend', 'cpu')).testRmse, 3);
   });
 
+  it('names the backend that computed an export', async () => {
+    const project = at('study.weft');
+    await weftResult('als', write('few.csv', 'a,x,4\nb,y,2\n'), '--test-fraction', 0, '--project', project);
+    const words = ['export', project, '--out', at('table.csv'), '--backend', 'webgpu', '--json'];
+    const backendOf = async (what) => JSON.parse((await weft(...words, '--what', what)).stdout).backend;
+    expect([await backendOf('recommendations'), await backendOf('history')]).toEqual(['webgpu', 'cpu']);
+  });
+
   it('says what it left to the CPU, and passes on none of Dawn’s own warnings', async () => {
     const { status, stderr } = await weft('cliques', twoTriangles(), '--size', 3, '--backend', 'webgpu');
     expect(status).toBe(0);

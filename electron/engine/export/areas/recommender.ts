@@ -7,10 +7,10 @@ import type { RunTable, RunTables } from '../run-tables.ts';
 const recommendations: RunTable = {
   name: 'recommendations',
   title: `Recommendations: each user’s top ${USUAL_LIST_LENGTH}`,
-  export: ({ run, project, workspace, monitor, choice = { backend: 'auto' } }, write) =>
+  export: ({ run, project, workspace, monitor, onBackend, choice = { backend: 'auto' } }, write) =>
     withModel(
       { project, runId: run.id, choice },
-      { workspace, monitor: silentMonitor(monitor.cancel) },
+      { workspace, monitor: silentMonitor(monitor.cancel), onBackend },
       async (model) =>
         write({
           ...(await topListsTable(model, { top: USUAL_LIST_LENGTH })),
