@@ -35,6 +35,11 @@ export class Directory {
     return named === this.names.lastIndexOf(text) ? named : -1;
   }
 
+  /** The ids of all that have this name. */
+  idsNamed(name: string): string[] {
+    return this.ids.filter((_, code) => this.names[code] === name);
+  }
+
   /** Whole matches, then those that begin with the text, then those with all its words. `order` breaks ties. */
   search(text: string, order: Int32Array, limit: number): number[] {
     const wanted = folded(text.trim());

@@ -32,6 +32,16 @@ export async function search(
   return directory.search(text, await model.byPopularity(side), limit).map(await describer(model, side));
 }
 
+/** The code of the user with this id or name, or −1 for a stranger. A name that several share is neither. */
+export async function findUser({ session }: TrainedModel, text: string): Promise<number> {
+  const directory = await directoryOf(session, 'users');
+  const code = directory.find(text);
+  const ids = code < 0 ? directory.idsNamed(text) : [];
+  if (ids.length === 0) return code;
+  const examples = ids.slice(0, SUGGESTIONS).map((id) => `"${id}"`);
+  throw new InputError(`Several users are called "${text}". Give an id, such as ${examples.join(' or ')}.`);
+}
+
 /** The code of the item with this id or name. */
 export async function requireItem(model: TrainedModel, text: string): Promise<number> {
   const code = (await directoryOf(model.session, 'items')).find(text);
@@ -47,7 +57,7 @@ export async function history(
   model: TrainedModel,
   { user, start, count }: { user: string; start: number; count: number },
 ): Promise<{ rows: HistoryRow[]; total: number }> {
-  const code = (await directoryOf(model.session, 'users')).find(user);
+  const code = await findUser(model, user);
   if (code < 0) return { rows: [], total: 0 };
   const { items, values } = rowOf(model.allRatings(), code);
   const trained = new Set(rowOf(model.trainingRatings(), code).items);

@@ -7,7 +7,7 @@ import type {
   ScoredItem,
 } from '../../common/recommenders/model-questions.ts';
 import { directoryOf } from './directory.ts';
-import { describer, requireItem } from './lookup.ts';
+import { describer, findUser, requireItem } from './lookup.ts';
 import { rankItems, Reserve, type Ranked } from './rank.ts';
 import { allowedItems } from './restriction.ts';
 import { tasteOfNewUser, tasteOfUser, type Taste } from './tastes.ts';
@@ -48,7 +48,7 @@ export async function recommend(
   model: TrainedModel,
   request: ListRequest & { user: string },
 ): Promise<Recommendations> {
-  const code = (await directoryOf(model.session, 'users')).find(request.user);
+  const code = await findUser(model, request.user);
   if (code < 0) return { items: await listFor(model, request, new Int32Array()), fallback: 'unknown-user' };
   const user = (await describer(model, 'users'))(code);
   const seen = rowOf(model.allRatings(), code).items;

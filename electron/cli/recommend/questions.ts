@@ -1,7 +1,7 @@
 // The things that `weft recommend` can be asked, each by the flag that asks it.
 import { flagOf } from '../../common/command-line.ts';
 import { InputError } from '../../common/errors.ts';
-import { formatCount } from '../../common/format.ts';
+import { formatCount, formatQuantity } from '../../common/format.ts';
 import {
   fallbackCauses,
   FEW_RATINGS,
@@ -139,7 +139,7 @@ export const questions: Record<string, Question> = {
         input,
         session.monitor,
       );
-      const text = `Wrote ${out.file}: the top ${input.top} of every user by ${run.name}, in ${formatCount(rows)} rows.`;
+      const text = `Wrote ${out.file}: the top ${input.top} of every user by ${run.name}, in ${formatQuantity(rows, 'row')}.`;
       return { result: { file: out.file, rows }, text, backend };
     },
   },
@@ -155,7 +155,7 @@ export const questions: Record<string, Question> = {
       if ('question' in scores) throw refusal(scores.question);
       const { pairs, rows, coldRows, notices } = scores;
       for (const notice of notices) session.notice(notice);
-      const summary = `${run.name} scored ${formatCount(rows)} pairs. Cold, with a user or an item that it never trained: ${formatCount(coldRows)}.`;
+      const summary = `${run.name} scored ${formatQuantity(rows, 'pair')}. Cold, with a user or an item that it never trained: ${formatCount(coldRows)}.`;
       if (out) return { result: { file: out.file, rows, coldRows }, text: `${summary} Wrote ${out.file}.` };
       if (rows > pairs.length)
         throw new InputError(`${formatCount(rows)} pairs are too many to print. Write them with --out.`);

@@ -14,7 +14,11 @@ function readRule(text: string): AttributeRule {
   const [, attribute, operator, operand = ''] = /^([^]+?)\s*(!=|>=|<=|=)\s*([^]+)$/.exec(text) ?? [];
   if (attribute !== undefined) {
     if (operator === '=' || operator === '!=')
-      return { attribute, values: operand.split('|'), exclude: operator === '!=' };
+      return {
+        attribute,
+        values: operand.split('|').map((value) => value.trim()),
+        exclude: operator === '!=',
+      };
     const bound = numberOf(operand);
     if (!Number.isNaN(bound)) return { attribute, [operator === '>=' ? 'least' : 'most']: bound };
   }

@@ -80,7 +80,7 @@ describe('weft recommend', { timeout: 60_000 }, () => {
     writeFileSync(at('deny.txt'), 'c11\n');
     const rules = [
       '--where',
-      'genres=Western|Romance',
+      'genres = Western | Romance',
       '--where',
       'genres!=Romance',
       '--where',
@@ -129,6 +129,16 @@ describe('weft recommend', { timeout: 60_000 }, () => {
       status: 2,
       stdout: '',
       stderr: expect.stringMatching(message),
+    });
+  });
+
+  it('does not take a name that two users share for a stranger’s', async () => {
+    writeFileSync(at('twins.csv'), 'user,name\nu1,Sam\nu2,Sam\n');
+    const twins = at('twins.weft');
+    await weftResult('als', at('ratings.csv'), '--user-table', at('twins.csv'), '--project', twins);
+    expect(await weft('recommend', twins, '--for', 'Sam')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Several users are called "Sam". Give an id, such as "u1" or "u2"'),
     });
   });
 
