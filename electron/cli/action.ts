@@ -19,7 +19,7 @@ export interface Answer {
 
 /** Returns the function that stops listening. A second signal ends the process at once. */
 function onInterrupt(stop: () => void): () => void {
-  const signals = ['SIGINT', 'SIGTERM'];
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const forget = (): void => signals.forEach((signal) => process.off(signal, listener));
   const listener = (): void => {
     forget();

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { toFailure, type ErrorCode } from '../common/errors.ts';
 import { packageRoot } from '../engine/package-root.ts';
+import { explainFileError } from '../engine/project/file/file-errors.ts';
 import { withVariantChosen } from './commands/analysis.ts';
 import { withModelChosen } from './commands/gnn.ts';
 import { addCommands } from './commands/index.ts';
@@ -28,7 +29,10 @@ async function main(): Promise<number> {
   // A reader that stops early, such as `head`, is no fault.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') process.once('exit', () => (process.exitCode = 1));
+      if (error.code === 'EPIPE') return;
+      process.once('exit', () => (process.exitCode = 1));
+      if (stream === process.stdout)
+        printNotice(`weft: ${toFailure(explainFileError(error, 'Could not print the answer')).message}`);
     });
   }
   try {

@@ -14,6 +14,13 @@ export function leakWarning({ name, parameters, result }: RunRecord): string | u
   return `${name} is not measured fairly: the pairs of ${formatQuantity(rows, 'held-out row')} were ${causes.filter(Boolean).join(', or ')}.`;
 }
 
+/** The usual cause is a test table whose columns are in another order, or whose ids are written otherwise. */
+function coldWarning({ parameters, result }: RunRecord): string | undefined {
+  if (parameters.testDataset === undefined || !result?.testRows || result.coldRows !== result.testRows)
+    return undefined;
+  return 'Every test row has a user or an item that was never trained. Check the columns and the ids of the test data.';
+}
+
 /** Set when a baseline does at least as well as the model. */
 export function baselineWarning({ analysis, result }: RunRecord): string | undefined {
   if (taskOf({ analysis }) === 'rating' && result?.baselines) {
@@ -30,5 +37,7 @@ export function baselineWarning({ analysis, result }: RunRecord): string | undef
 }
 
 export function recommenderWarnings(run: RunRecord): string[] {
-  return [leakWarning(run), baselineWarning(run)].filter((warning) => warning !== undefined);
+  return [leakWarning(run), coldWarning(run), baselineWarning(run)].filter(
+    (warning) => warning !== undefined,
+  );
 }

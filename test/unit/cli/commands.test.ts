@@ -73,6 +73,18 @@ describe('answers', () => {
     );
   });
 
+  it('warn of a test file whose columns are in another order', async () => {
+    const { stderr } = await weft('als', train, '--test', write('turned.csv', 'x,a,4\nx,b,1\n'));
+    expect(stderr).toContain('Every test row has a user or an item that was never trained');
+    const partly = write('partly.csv', 'a,x,4\nc,x,1\n');
+    expect((await weft('als', train, '--test', partly)).stderr).not.toContain('Every test row');
+  });
+
+  it('filter by a date of eight digits as the file means it', async () => {
+    const dated = write('dated.csv', 'user,item,rating,date\na,x,4,20231231\nb,x,2,20240131\n');
+    expect(await weftResult('inspect', dated, '--min-time', 20240101)).toMatchObject({ ratings: 1, mean: 2 });
+  });
+
   it('are tables for people, in which no text can drive the terminal', async () => {
     const name = 'red\x1b[31m\x9b\r';
     expect((await weft('cliques', graph, '--size', 3, '--name', name, '--project', project)).stdout).toMatch(
@@ -203,6 +215,7 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
     [['als', train, '--project', at('no', 'a.weft')], 'its folder does not exist'],
     [['als', project], 'Choose one with --dataset: "train", "test"'],
     [['als', project, '--dataset', 'train', '--user', 1], 'is a project'],
+    [['ratings-graph', train, '--out', train], 'which is the data'],
     [['cliques', project], 'holds no graph dataset'],
     [['cliques', graph, '--label', 'colour'], 'no attribute "colour"'],
     [['inspect', write('dates.csv', 'user,item,date\na,x,01/02/2024\n')], '--date-order dmy'],
@@ -237,6 +250,30 @@ describe.skipIf(onWindows)('a command that is stopped', () => {
     );
     expect([status, JSON.parse(stdout).result.counts, existsSync(project)]).toEqual([1, { 3: '1' }, false]);
     expect(stderr).toContain('larger than this disk allows');
+  });
+
+  it('by a full disk under its standard output says so', () => {
+    const script = 'ulimit -f 100; head -c 102400 /dev/zero > "$0"; exec "$@" >> "$0"';
+    const words = [at('full.txt'), oldestNode, commandFile, 'cliques', graph];
+    const { status, stderr } = spawnSync('bash', ['-c', script, ...words], { encoding: 'utf8' });
+    expect([status, stderr]).toEqual([1, expect.stringContaining('Could not print the answer: the file')]);
+  });
+
+  it('by the closing of its terminal leaves no part of a file', async () => {
+    const star = write('star.txt', Array.from({ length: 3000 }, (_, leaf) => `hub ${leaf}\n`).join(''));
+    mkdirSync(at('out'));
+    const { child, ended } = startWeft([
+      'matches',
+      star,
+      '--pattern',
+      'star-4',
+      '--out',
+      at('out', 'all.csv'),
+    ]);
+    onTestFinished(() => child.kill('SIGKILL'));
+    await vi.waitUntil(() => readdirSync(at('out')).length > 0, { timeout: 100_000 });
+    child.kill('SIGHUP');
+    expect([(await ended).status, readdirSync(at('out'))]).toEqual([130, []]);
   });
 
   it.each([

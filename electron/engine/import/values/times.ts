@@ -168,7 +168,9 @@ export function guessTimeUnit(numbers: number[]): TimeUnit {
 
 /** A time that the user typed, such as the end of a range: a date that needs no guess, or seconds since 1970. */
 export function parseTime(text: string): number {
-  const seconds = readings(text).fixed ?? plainNumber(text);
+  const number = plainNumber(text);
+  const compactDate = fromDigits(number);
+  const seconds = readings(text).fixed ?? (Number.isNaN(compactDate) ? number : compactDate);
   if (!Number.isFinite(seconds))
     throw new InputError(
       `${quoted(text)} is not a time. Write 2024-01-31, 2024-01-31 12:00, or seconds since 1970.`,
