@@ -20,6 +20,12 @@ test('dropped ratings go through the wizard to their pages, and into a filter', 
     await page.getByLabel('Role of what').selectOption({ label: 'User' });
     await page.getByLabel('Role of who').selectOption({ label: 'Item' });
     await app.button('Use films.csv').click();
+    const films = page.getByRole('group', { name: 'films.csv' });
+    await expect(films.locator('option:checked')).toHaveText([
+      'Automatic',
+      'Automatic: id',
+      'Automatic: title',
+    ]);
   });
 
   await test.step('an ambiguous date is asked about', async () => {

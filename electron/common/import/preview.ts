@@ -1,4 +1,4 @@
-import type { DatasetKind, DatasetRecord } from '../dataset.ts';
+import type { DatasetKind, DatasetRecord, Domain } from '../dataset.ts';
 import type { ImportQuestion } from './options.ts';
 
 /** `from` is the user or the source, and `to` the item or the target. */
@@ -46,6 +46,14 @@ export interface ImportPreview {
 export interface PreviewOutcome {
   preview?: ImportPreview;
   question?: ImportQuestion;
+}
+
+/** A side table's columns, and how it would be read, or why it cannot be. Positions count from 1. */
+export interface SidePreview {
+  titles: string[];
+  /** `describes` is absent where only the data's ids can tell it. */
+  found?: { describes?: Domain; key: number; name: number | null };
+  problem?: string;
 }
 
 /** A question is returned and not thrown, because an error loses its fields between threads. */

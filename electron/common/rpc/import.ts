@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { importOptionsSchema, sideTableSchema } from '../import/options.ts';
-import type { ImportOutcome, PreviewOutcome } from '../import/preview.ts';
+import type { ImportOutcome, PreviewOutcome, SidePreview } from '../import/preview.ts';
 import { call, chosenPath, job, type Calls } from './call.ts';
 
 const side = sideTableSchema.extend({ file: chosenPath });
@@ -13,7 +13,7 @@ export const importCalls = {
   /** Empty if the user backs out. */
   choose: call(z.enum(['data', 'side-table'])).returns<string[]>(),
   preview: job('Reading the start of a file', request).returns<PreviewOutcome>(),
-  sideColumns: call(side).returns<string[]>(),
+  previewSide: call(z.object({ side, kind: importOptionsSchema.shape.kind.unwrap() })).returns<SidePreview>(),
   /** Adds the dataset to the project. */
   file: job('Importing', request).returns<ImportOutcome>(),
 } satisfies Calls;

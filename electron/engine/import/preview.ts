@@ -1,9 +1,12 @@
+import type { DatasetKind } from '../../common/dataset.ts';
+import { InputError } from '../../common/errors.ts';
 import type { ImportOptions, SideTable } from '../../common/import/options.ts';
 import {
   roleNames,
   type ImportPreview,
   type PreviewOutcome,
   type Role,
+  type SidePreview,
 } from '../../common/import/preview.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { GraphFormat, TableFormat } from './format.ts';
@@ -13,7 +16,8 @@ import { openSideTable, planTable } from './open-table.ts';
 import { formatOf, kindOfGraphFile } from './registry.ts';
 import { excerpt } from './report-builder.ts';
 import { openSource, type Source } from './source/source.ts';
-import { sideTableLayout } from './tables/side-table.ts';
+import { Columns } from './tables/columns.ts';
+import { sideTableLayout, sideTableRoles } from './tables/side-table.ts';
 
 const PREVIEW_ROWS = 8;
 /** Formats list their vertices first, and a preview does not wait for more than these. */
@@ -119,7 +123,19 @@ export async function previewFile(
   };
 }
 
-export async function sideTableColumns(side: SideTable, monitor: Monitor): Promise<string[]> {
+export async function previewSideTable(
+  side: SideTable,
+  kind: DatasetKind,
+  monitor: Monitor,
+): Promise<SidePreview> {
   const source = await openSource(side.file, side, monitor);
-  return titlesOf(sideTableLayout(source, await openSideTable(source, side), side).names);
+  const layout = sideTableLayout(source, await openSideTable(source, side), side);
+  const titles = titlesOf(layout.names);
+  try {
+    const { key, name, domain } = sideTableRoles(new Columns(source.name, layout), side, kind);
+    return { titles, found: { describes: domain, key: key + 1, name: name === undefined ? null : name + 1 } };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { titles, problem: error.message };
+  }
 }

@@ -15,7 +15,7 @@ export const importService: Service<'import'> = ({ engine, dialogs }) => ({
       ],
     }),
   preview: (request, monitor) => engine.perform('queries', 'import.preview', request, monitor),
-  sideColumns: (side) => engine.perform('queries', 'import.sideColumns', side),
+  previewSide: (input) => engine.perform('queries', 'import.previewSide', input),
   async file(request, monitor) {
     const { project } = engine;
     const outcome = await engine.perform(

@@ -1,7 +1,8 @@
+import type { DatasetKind } from '../../common/dataset.ts';
 import { asQuestion, type ImportOptions, type SideTable } from '../../common/import/options.ts';
 import type { ImportOutcome, PreviewOutcome } from '../../common/import/preview.ts';
 import { importFile, type ImportRequest } from '../import/import-file.ts';
-import { previewFile, sideTableColumns } from '../import/preview.ts';
+import { previewFile, previewSideTable } from '../import/preview.ts';
 import type { Tasks } from './task.ts';
 
 export const importTasks = {
@@ -11,5 +12,6 @@ export const importTasks = {
     { file, options }: { file: string; options: ImportOptions },
     { monitor },
   ): Promise<PreviewOutcome> => previewFile(file, options, monitor).catch(asQuestion),
-  sideColumns: (side: SideTable, { monitor }) => sideTableColumns(side, monitor),
+  previewSide: ({ side, kind }: { side: SideTable; kind: DatasetKind }, { monitor }) =>
+    previewSideTable(side, kind, monitor),
 } satisfies Tasks;

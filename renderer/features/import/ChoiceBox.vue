@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Value">
-export type Choice<Value> = [value: Value, label: string];
+import type { Choice } from './choices.ts';
 
 /** A plain select, since a table may need one for each of hundreds of columns. Its values may be of any type. */
 defineProps<{ label: string; choices: Choice<Value>[] }>();

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { roleNames, type ImportPreview, type Role } from '../../../electron/common/import/preview.ts';
-import ChoiceBox, { type Choice } from './ChoiceBox.vue';
+import ChoiceBox from './ChoiceBox.vue';
+import type { Choice } from './choices.ts';
 import { useImport } from './store.ts';
 
 const { preview } = defineProps<{ preview: ImportPreview }>();

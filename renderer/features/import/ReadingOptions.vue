@@ -3,7 +3,8 @@ import { NInput } from 'naive-ui';
 import { computed, ref } from 'vue';
 import { legacyEncodings, type ImportOptions } from '../../../electron/common/import/options.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
-import ChoiceBox, { type Choice } from './ChoiceBox.vue';
+import ChoiceBox from './ChoiceBox.vue';
+import { withAutomatic, type Choice } from './choices.ts';
 import { useImport } from './store.ts';
 
 interface Field {
@@ -120,14 +121,6 @@ const fields = computed(() => {
   return all.filter(({ applies }) => applies);
 });
 
-function choicesOf({ option, choices, found }: Field): Choice<unknown>[] {
-  const guess =
-    wizard.options[option] === undefined &&
-    found !== undefined &&
-    (choices.find(([value]) => value === found)?.[1] ?? String(found));
-  return [[undefined, guess ? `Automatic: ${guess}` : 'Automatic'], ...choices];
-}
-
 function choose({ option }: Field, value: unknown): unknown {
   if (option === 'separator') hasOwnSeparator.value = value === OTHER;
   return value === OTHER || wizard.change({ [option]: value });
@@ -145,7 +138,7 @@ function choose({ option }: Field, value: unknown): unknown {
             class="grow"
             :label="field.label"
             :title="field.help"
-            :choices="choicesOf(field)"
+            :choices="withAutomatic(field.choices, wizard.options[field.option], field.found)"
             :model-value="
               field.option === 'separator' && hasOwnSeparator ? OTHER : wizard.options[field.option]
             "

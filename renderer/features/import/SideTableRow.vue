@@ -6,23 +6,30 @@ import type { DatasetKind } from '../../../electron/common/dataset.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { fileName } from '../../file-name.ts';
 import { api } from '../../rpc.ts';
-import ChoiceBox, { type Choice } from './ChoiceBox.vue';
+import ChoiceBox from './ChoiceBox.vue';
+import { withAutomatic, type Choice } from './choices.ts';
 import type { SideChoice } from './store.ts';
 
 const { side, kind } = defineProps<{ side: SideChoice; kind: DatasetKind }>();
 defineEmits<{ change: [changes: Partial<SideChoice>]; remove: [] }>();
 
-const { answer: titles, failure } = useQuery(
-  () => side,
-  (table) => api.import.sideColumns(table),
+const { answer: preview, failure } = useQuery(
+  () => ({ side, kind }),
+  (input) => api.import.previewSide(input),
 );
 const fields = computed(() => {
-  const automatic: Choice<unknown> = [undefined, 'Automatic'];
-  const columns = (titles.value ?? []).map((title, at): Choice<unknown> => [at + 1, title]);
+  const columns = (preview.value?.titles ?? []).map((title, at): Choice<unknown> => [at + 1, title]);
   const all: { option: 'describes' | 'key' | 'name'; label: string; choices: Choice<unknown>[] }[] = [
-    { option: 'describes', label: 'Describes', choices: [automatic, ['items', 'Items'], ['users', 'Users']] },
-    { option: 'key', label: 'Ids', choices: [automatic, ...columns] },
-    { option: 'name', label: 'Names', choices: [automatic, ...columns, [null, 'None']] },
+    {
+      option: 'describes',
+      label: 'Describes',
+      choices: [
+        ['items', 'Items'],
+        ['users', 'Users'],
+      ],
+    },
+    { option: 'key', label: 'Ids', choices: columns },
+    { option: 'name', label: 'Names', choices: [...columns, [null, 'None']] },
   ];
   return kind === 'graph' ? all.slice(1) : all;
 });
@@ -32,23 +39,24 @@ const fields = computed(() => {
   <div class="side" role="group" :aria-label="fileName(side.file)">
     <div class="row">
       <strong class="ellipsis">{{ fileName(side.file) }}</strong>
-      <span class="muted grow ellipsis">{{ titles?.join(', ') }}</span>
+      <span class="muted grow ellipsis">{{ preview?.titles.join(', ') }}</span>
       <NButton quaternary size="tiny" aria-label="Remove" title="Remove" @click="$emit('remove')"
         ><X :size="14"
       /></NButton>
     </div>
     <p v-if="failure" class="problem">{{ failure.message }}</p>
-    <div v-else class="row">
-      <label v-for="{ option, label, choices } in fields" :key="option" class="grow">
+    <div v-else class="fields">
+      <template v-for="{ option, label, choices } in fields" :key="option">
         <span class="muted">{{ label }}</span>
         <ChoiceBox
           :label="label"
-          :choices="choices"
+          :choices="withAutomatic(choices, side[option], preview?.found?.[option])"
           :model-value="side[option]"
           @update:model-value="$emit('change', { [option]: $event })"
         />
-      </label>
+      </template>
     </div>
+    <p v-if="preview?.problem" class="problem">{{ preview.problem }}</p>
     <NCheckbox
       v-if="kind === 'graph'"
       :checked="side.addsVertices"
@@ -60,16 +68,19 @@ const fields = computed(() => {
 </template>
 
 <style scoped>
-.side,
-label {
+.side {
   display: flex;
   flex-direction: column;
-  gap: 4px;
-}
-
-.side {
+  gap: 6px;
   padding-top: 10px;
   border-top: 1px solid var(--border);
+}
+
+.fields {
+  display: grid;
+  grid-template-columns: max-content minmax(0, 320px);
+  align-items: center;
+  gap: 6px 20px;
 }
 
 strong {

@@ -73,6 +73,9 @@ export async function walkScreens(app, write, visit) {
 
   await stop('welcome');
   await openInWizard(app, write('scores.csv', 'user,item,rating\nann,a,1\nann,b,2\nbob,a,oops\nbob,b,4\n'));
+  await app.answer('open', write('films.csv', 'movieId,title\na,Alpha\nb,Beta\n'));
+  await app.button('Add a table…').click();
+  await main.getByText('movieId, title').waitFor();
   await expect(app.button('Import')).toBeEnabled();
   await stop('import');
   await app.button('Import').click();

@@ -2,7 +2,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { previewFile } from '../../../electron/engine/import/preview.ts';
+import { previewFile, previewSideTable } from '../../../electron/engine/import/preview.ts';
 import { quietMonitor, useImporter, workbookParts, zipOf } from '../../support/importing.ts';
 import { graphSamples } from './samples.ts';
 
@@ -115,6 +115,31 @@ describe('side tables', () => {
       'items.code': ['04', undefined, '03'],
     });
     expect(findings).toEqual({ 'unknown-id': [3], 'repeated-id': [5] });
+  });
+
+  it('guesses the ids among the columns that were given no role', async () => {
+    const { attributes } = await load(
+      ratings,
+      side('film,ref\nAlpha,1\nBeta,007', 'items.csv', { name: 1, describes: 'items' }),
+    );
+    expect(attributes).toEqual({ 'items.film': ['Alpha', undefined, 'Beta'] });
+  });
+
+  it('previews what it would guess, and keeps the titles when the choices clash', async () => {
+    const preview = (text, more, kind = 'ratings') =>
+      previewSideTable({ file: write(text, 'm.csv'), ...more }, kind, quietMonitor());
+    const films = 'title,movieId,year\nA,1,1990\nB,2,1991';
+    expect((await preview(films)).found).toEqual({ describes: 'items', key: 2, name: 1 });
+    expect((await preview('id,age\n1,30\n2,40')).found).toEqual({ key: 1, name: null });
+    expect((await preview('id,name\n1,A\n2,B', {}, 'graph')).found).toEqual({
+      describes: 'vertices',
+      key: 1,
+      name: 2,
+    });
+    expect(await preview(films, { key: 1, name: 1 })).toEqual({
+      titles: ['title', 'movieId', 'year'],
+      problem: 'm.csv: "title" cannot have two roles.',
+    });
   });
 
   it('asks whose table it is when the ids could be either', async () => {

@@ -1,5 +1,5 @@
 // A table with one row for each user, item or vertex, which gives them names and attributes.
-import { endpointDomains, type Domain } from '../../../common/dataset.ts';
+import { endpointDomains, type DatasetKind, type Domain } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../../common/format.ts';
 import { AmbiguousInput, type SideTable } from '../../../common/import/options.ts';
@@ -15,12 +15,15 @@ import { mostly, type Table } from './table.ts';
 
 const meanings = { users: 'user', items: 'item', vertices: 'key' } as const;
 
-/** The key's name says whose table it is, or failing that the ids that it shares with the data. */
-function guessDomain(columns: Columns, key: number, writer: DatasetWriter): Domain {
-  if (writer.kind === 'graph') return 'vertices';
+/** Columns count from 0. The domain is absent where only the data's ids can tell it. */
+interface SideRoles {
+  key: number;
+  name?: number;
+  domain?: Domain;
+}
+
+function domainByIds(columns: Columns, key: number, writer: DatasetWriter): Domain {
   const domains = endpointDomains('ratings');
-  const named = domains.find((domain) => columns.isNamed(key, meanings[domain]));
-  if (named) return named;
   const ids = cellsOf(columns.cells(key));
   const [users, items] = domains.map(
     (domain) =>
@@ -40,16 +43,15 @@ function guessDomain(columns: Columns, key: number, writer: DatasetWriter): Doma
   });
 }
 
-function guessKey(columns: Columns, side: SideTable, writer: DatasetWriter): number {
+function guessKey(columns: Columns, side: SideTable, kind: DatasetKind): number {
   const byDomain = side.describes && side.describes !== 'vertices' ? [meanings[side.describes]] : [];
-  const others = writer.kind === 'graph' ? (['user'] as const) : (['item', 'user'] as const);
+  const others = kind === 'graph' ? (['user'] as const) : (['item', 'user'] as const);
   const named = columns.named('key', ...byDomain, ...others);
   const isKey = named !== undefined && !columns.isNamed(named, 'name');
-  return columns.given(side.key) ?? columns.take(isKey ? named : (columns.free[0] ?? 0));
+  return columns.take(isKey ? named : (columns.free[0] ?? 0));
 }
 
-function guessName(columns: Columns, side: SideTable): number | undefined {
-  if (side.name !== undefined) return columns.given(side.name);
+function guessName(columns: Columns): number | undefined {
   const isVaried = (column: number): boolean => {
     const cells = columns.cells(column).filter(Boolean);
     return new Set(cells).size > 0.8 * cells.length;
@@ -63,6 +65,20 @@ function guessName(columns: Columns, side: SideTable): number | undefined {
     isVaried(next)
     ? next
     : undefined;
+}
+
+/** The user's choices come first, so that no guess takes a column that has been given a role. */
+export function sideTableRoles(columns: Columns, side: SideTable, kind: DatasetKind): SideRoles {
+  const [givenKey, givenName] = [columns.given(side.key), columns.given(side.name)];
+  const key = givenKey ?? guessKey(columns, side, kind);
+  const byName = endpointDomains(kind).find(
+    (domain) => kind === 'graph' || columns.isNamed(key, meanings[domain]),
+  );
+  return {
+    key,
+    name: side.name === undefined ? guessName(columns) : givenName,
+    domain: side.describes ?? byName,
+  };
 }
 
 /** Ids do not recur in such a table, so that is no sign of a header here. */
@@ -86,13 +102,15 @@ export async function loadSideTable(
   const { report } = source;
   const layout = sideTableLayout(source, table, side);
   const columns = new Columns(source.name, layout);
-  const key = guessKey(columns, side, writer);
-  const domain = side.describes ?? guessDomain(columns, key, writer);
+  const {
+    key,
+    name,
+    domain = domainByIds(columns, key, writer),
+  } = sideTableRoles(columns, side, writer.kind);
   if (!endpointDomains(writer.kind).includes(domain))
     throw new InputError(
       `${source.name} cannot describe ${domain}: ${writer.kind === 'graph' ? 'a graph has vertices' : 'ratings have users and items'}.`,
     );
-  const name = guessName(columns, side);
   const kept = [...new Set([name ?? [], columns.free].flat())];
   const attributes = kept.map((column) =>
     writer.addAttribute(domain, column === name && !columns.hasNames ? 'name' : columns.title(column)),
