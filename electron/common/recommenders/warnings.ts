@@ -1,7 +1,11 @@
 import type { ExplicitResult, ImplicitResult } from '../descriptors/recommender-results.ts';
+import { costOf, metricsOf } from '../experiments/metrics.ts';
 import { formatQuantity } from '../format.ts';
 import type { RunRecord } from '../run.ts';
 import { taskOf } from './recommenders.ts';
+
+/** A smaller gain in one step, as a share of the score, counts as a flat curve. */
+const LEAST_GAIN = 0.002;
 
 /** Says why a recommender's held-out figures cannot be trusted, if they cannot. */
 export function leakWarning({ name, parameters, result }: RunRecord): string | undefined {
@@ -34,6 +38,17 @@ export function baselineWarning({ analysis, result }: RunRecord): string | undef
       return 'This model ranks no better than a list of the most popular items.';
   }
   return undefined;
+}
+
+/** Whether training ended before its held-out curve had flattened or turned. */
+export function stoppedTooSoon({ analysis, history }: RunRecord): boolean {
+  const { validation, headline } = metricsOf(analysis);
+  const metric = validation && typeof history[0]?.[validation.key] === 'number' ? validation : headline;
+  const costs = history.flatMap(({ [metric.key]: score }) =>
+    typeof score === 'number' ? costOf(metric, score) : [],
+  );
+  const last = costs.pop();
+  return last !== undefined && costs.every((cost) => cost - last > LEAST_GAIN * Math.abs(last));
 }
 
 export function recommenderWarnings(run: RunRecord): string[] {

@@ -5,7 +5,11 @@ import { curveCharts } from '../../../electron/common/charts/als.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
 import { hasModel } from '../../../electron/common/recommenders/model-questions.ts';
 import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
-import { baselineWarning, leakWarning } from '../../../electron/common/recommenders/warnings.ts';
+import {
+  baselineWarning,
+  leakWarning,
+  stoppedTooSoon,
+} from '../../../electron/common/recommenders/warnings.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
@@ -45,7 +49,8 @@ function showTab(tab: string): void {
 <template>
   <NAlert v-if="leak" type="warning">{{ leak }}</NAlert>
   <NAlert v-else-if="beaten" type="warning">
-    <div class="row">
+    <p v-if="stoppedTooSoon(run)">{{ beaten }} It may only need to train for longer.</p>
+    <div v-else class="row">
       <p class="grow">{{ beaten }} Another λ is the likeliest cure.</p>
       <NButton size="small" @click="showSweepForm(run)">Sweep λ…</NButton>
     </div>
