@@ -28,8 +28,9 @@ export const controlTheme = computed((): ConfigProviderProps => {
     [`${name}ColorPressed`]: colour,
     [`${name}ColorSuppl`]: colour,
   });
+  const isDark = themeName.value === 'dark';
   return {
-    theme: themeName.value === 'dark' ? darkTheme : null,
+    theme: isDark ? darkTheme : null,
     themeOverrides: {
       Checkbox: { border: `1px solid ${muted}` },
       common: {
@@ -55,7 +56,9 @@ export const controlTheme = computed((): ConfigProviderProps => {
         cardColor: surface,
         modalColor: surface,
         popoverColor: surface,
-        boxShadow2: `0 0 0 1px ${border}, 0 6px 20px rgb(0 0 0 / 18%)`,
+        boxShadow2: isDark
+          ? `0 0 0 1px ${muted}66, 0 8px 24px rgb(0 0 0 / 60%)`
+          : `0 0 0 1px ${border}, 0 6px 20px rgb(0 0 0 / 18%)`,
         tableColor: surface,
         tableHeaderColor: background,
       },

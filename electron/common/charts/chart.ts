@@ -20,7 +20,7 @@ export function axisTitle(name: string): { name: string; nameLocation: 'middle';
 
 /** The second argument of `echarts.init`. */
 export function chartTheme(theme: ThemeName): Record<string, unknown> {
-  const { series, text, muted, border, surface } = palettes[theme];
+  const { series, heat, text, muted, border, surface } = palettes[theme];
   const axis = {
     axisLine: { lineStyle: { color: border } },
     axisTick: { show: false },
@@ -30,6 +30,7 @@ export function chartTheme(theme: ThemeName): Record<string, unknown> {
   };
   return {
     color: series,
+    gradientColor: heat,
     backgroundColor: 'transparent',
     textStyle: { fontFamily: CHART_FONT, color: text },
     title: { textStyle: { color: text, fontSize: 15 }, subtextStyle: { color: muted } },

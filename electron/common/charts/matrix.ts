@@ -7,8 +7,8 @@ import { pagedLegend, REFERENCE_COLOUR } from './als.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 import { shorten } from './pattern-marks.ts';
 
-/** From viridis, without its ends, so that every cell stands out from a light ground and from a dark one. */
-const HEAT_COLOURS = ['#b5de2b', '#35b779', '#26828e', '#47559b', '#5c166b'];
+/** For a map whose cells are all alike. Otherwise the theme gives the colours. */
+const ONE_SHADE = '#26828e';
 const LONGEST_NAME = 14;
 const POSITION_TICKS = 6;
 const MOST_MARKED_POINTS = 40;
@@ -96,7 +96,7 @@ export function heatMapChart(
         right: 0,
         top: 'middle',
         itemWidth: 10,
-        inRange: { color: least < most ? HEAT_COLOURS : [HEAT_COLOURS[2]!] },
+        ...(least === most && { inRange: { color: [ONE_SHADE] } }),
       },
       series: {
         type: 'heatmap',

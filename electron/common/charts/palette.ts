@@ -13,6 +13,8 @@ export interface Palette {
   success: string;
   /** After the hues of Okabe and Ito. They stay apart under the common kinds of colour blindness. */
   series: string[];
+  /** From little to much, after viridis. Much is the furthest from the ground, and little still shows on it. */
+  heat: string[];
 }
 
 /** The window's colours and its charts'. In CSS each is a variable, such as `--muted`. */
@@ -29,6 +31,7 @@ export const palettes: Record<ThemeName, Palette> = {
     warning: '#8a5a00',
     success: '#007a5a',
     series: ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#6b7480', '#664422'],
+    heat: ['#b5de2b', '#35b779', '#26828e', '#47559b', '#5c166b'],
   },
   dark: {
     background: '#16191e',
@@ -42,6 +45,7 @@ export const palettes: Record<ThemeName, Palette> = {
     warning: '#e6b450',
     success: '#3cc79f',
     series: ['#56b4e9', '#e69f00', '#20b88c', '#cc79a7', '#f0e442', '#3d8fd1', '#c0c7cf', '#e8701a'],
+    heat: ['#5159a8', '#2f7f9e', '#22a884', '#7ad151', '#f4e61e'],
   },
 };
 

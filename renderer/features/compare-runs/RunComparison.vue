@@ -131,12 +131,12 @@ const passingSettings = computed(() => {
   <div class="row">
     <slot />
     <MetricChoice v-if="metric" :metric="metric" :offered="offered" @choose="arrangement.metric = $event" />
-    <span class="grow ellipsis muted">
+    <span class="grow muted">
       <template v-if="isFiltered"
         >{{ formatCount(passing.length) }} of {{ formatCount(runs.length) }} runs pass the filter</template
       >
       <template v-else-if="metrics.validation && offered.length > 0 && !offered.includes(metrics.validation)">
-        None is called best, since none has a validation part. A sweep sets one aside.
+        Naming a best run takes a validation part, as in a sweep.
       </template>
     </span>
     <NButton v-if="isFiltered" size="small" @click="clear">Clear the filter</NButton>

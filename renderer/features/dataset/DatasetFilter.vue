@@ -55,8 +55,15 @@ async function create(): Promise<void> {
     <div>
       <h2>Make a filtered dataset</h2>
       <p class="muted">
-        Ranges include their ends, and come first. Then those with too little activity are removed, again and
-        again until all that stay have enough. This dataset does not change.
+        <template v-if="dataset.hasValue || dataset.hasTime"
+          >Ranges include their ends, and come first.</template
+        >
+        {{
+          dataset.kind === 'graph'
+            ? 'Vertices with too few neighbours'
+            : 'Users and items with too few ratings'
+        }}
+        are removed, again and again until all that stay have enough. This dataset does not change.
       </p>
     </div>
     <div class="fields">

@@ -42,5 +42,5 @@ async function fetchRows(start: number, count: number): Promise<DatasetPage> {
       of === 'rows' ? 'As they were given, repeats included.' : 'In the order in which they first appear.'
     }}</span>
   </div>
-  <PagedTable :label="titles[of]" :columns="columns" :rows="fetchRows" :source="of" :page-size="15" />
+  <PagedTable :label="titles[of]" :columns="columns" :rows="fetchRows" :source="of" :page-size="14" />
 </template>

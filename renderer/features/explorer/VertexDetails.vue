@@ -74,7 +74,7 @@ const shownFacts = computed(() =>
         <dd>{{ vertex.id }}</dd>
       </template>
       <template v-for="{ key, title, fullTitle, text } in shownFacts" :key="key">
-        <dt class="muted ellipsis" :title="fullTitle">{{ title }}</dt>
+        <dt class="muted" :title="fullTitle">{{ title }}</dt>
         <dd>{{ text }}</dd>
       </template>
     </dl>
@@ -107,7 +107,7 @@ const shownFacts = computed(() =>
 
 dl {
   display: grid;
-  grid-template-columns: fit-content(50%) 1fr;
+  grid-template-columns: fit-content(62%) 1fr;
   gap: 2px 12px;
 }
 

@@ -15,7 +15,7 @@ export default defineFeature({
       early: true,
       headline({ result, parameters }) {
         const [count, text] = [briefCount(result!.subgraphs as string), String(parameters.pattern)];
-        return text.length > LONGEST_PATTERN_IN_LISTS ? `${count} found` : `${count} ${text}`;
+        return text.length > LONGEST_PATTERN_IN_LISTS ? `${count} found` : `${count} × ${text}`;
       },
     },
   },
