@@ -13,7 +13,7 @@ import {
 } from '../common/import/options.ts';
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation } from '../common/spark/location.ts';
-import { parseTime } from '../engine/import/values/times.ts';
+import { parseTime, spellsDate } from '../engine/import/values/times.ts';
 import { realTarget } from '../engine/project/file/replace-file.ts';
 import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, listNames, type CliSession } from './session.ts';
@@ -170,10 +170,17 @@ function chooseDataset(session: CliSession, file: string, kind: DatasetKind | un
 
 async function filtered(session: CliSession, parent: DatasetRecord, given: Flags): Promise<DatasetRecord> {
   const { engine, monitor } = session;
+  const filter = parseFlags(datasetFilterSchema, given);
+  for (const key of ['minTime', 'maxTime'] as const) {
+    if (spellsDate(filter[key] ?? 0))
+      session.notice(
+        `${flagOf(key)} ${filter[key]} is taken as seconds since 1970. Write a date as 2024-01-31.`,
+      );
+  }
   const request = {
     project: { ...engine.project.snapshot(), datasets: [parent] },
     datasetId: parent.id,
-    filter: parseFlags(datasetFilterSchema, given),
+    filter,
     name: given.name as string | undefined,
   };
   return session.timeLoad(() => engine.perform('files', 'dataset.filter', request, monitor));

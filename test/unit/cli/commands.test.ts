@@ -80,9 +80,11 @@ describe('answers', () => {
     expect((await weft('als', train, '--test', partly)).stderr).not.toContain('Every test row');
   });
 
-  it('filter by a date of eight digits as the file means it', async () => {
+  it('warn that a time of eight digits counts seconds', async () => {
     const dated = write('dated.csv', 'user,item,rating,date\na,x,4,20231231\nb,x,2,20240131\n');
-    expect(await weftResult('inspect', dated, '--min-time', 20240101)).toMatchObject({ ratings: 1, mean: 2 });
+    const { stdout, stderr } = await weft('inspect', dated, '--min-time', 20240101, '--json');
+    expect(JSON.parse(stdout).result.ratings).toBe(2);
+    expect(stderr).toContain('--min-time 20240101 is taken as seconds');
   });
 
   it('are tables for people, in which no text can drive the terminal', async () => {

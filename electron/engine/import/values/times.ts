@@ -157,10 +157,14 @@ function fromDigits(number: number): number {
   );
 }
 
+/** Whether its digits spell a date, as in 20240131. */
+export function spellsDate(number: number): boolean {
+  return !Number.isNaN(fromDigits(number));
+}
+
 export function guessTimeUnit(numbers: number[]): TimeUnit {
   const all = (test: (number: number) => boolean): boolean => numbers.length > 0 && numbers.every(test);
-  if (all((number) => !Number.isNaN(fromDigits(number))))
-    return { name: 'dates of the form YYYYMMDD', toSeconds: fromDigits };
+  if (all(spellsDate)) return { name: 'dates of the form YYYYMMDD', toSeconds: fromDigits };
   if (all((number) => number > 30_000 && number < 60_000))
     return { name: 'spreadsheet dates', toSeconds: fromSerialDate };
   return epochUnit;
@@ -168,9 +172,7 @@ export function guessTimeUnit(numbers: number[]): TimeUnit {
 
 /** A time that the user typed, such as the end of a range: a date that needs no guess, or seconds since 1970. */
 export function parseTime(text: string): number {
-  const number = plainNumber(text);
-  const compactDate = fromDigits(number);
-  const seconds = readings(text).fixed ?? (Number.isNaN(compactDate) ? number : compactDate);
+  const seconds = readings(text).fixed ?? plainNumber(text);
   if (!Number.isFinite(seconds))
     throw new InputError(
       `${quoted(text)} is not a time. Write 2024-01-31, 2024-01-31 12:00, or seconds since 1970.`,
