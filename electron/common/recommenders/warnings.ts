@@ -19,7 +19,7 @@ export function leakWarning({ name, parameters, result }: RunRecord): string | u
 }
 
 /** The usual cause is a test table whose columns are in another order, or whose ids are written otherwise. */
-function coldWarning({ parameters, result }: RunRecord): string | undefined {
+export function coldWarning({ parameters, result }: RunRecord): string | undefined {
   if (parameters.testDataset === undefined || !result?.testRows || result.coldRows !== result.testRows)
     return undefined;
   return 'Every test row has a user or an item that was never trained. Check the columns and the ids of the test data.';

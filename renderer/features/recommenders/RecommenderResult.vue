@@ -7,6 +7,7 @@ import { hasModel } from '../../../electron/common/recommenders/model-questions.
 import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
 import {
   baselineWarning,
+  coldWarning,
   leakWarning,
   stoppedTooSoon,
 } from '../../../electron/common/recommenders/warnings.ts';
@@ -29,7 +30,7 @@ const { run } = defineProps<{ run: RunRecord }>();
 const isExplicit = taskOf(run) === 'rating';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
-const leak = computed(() => leakWarning(run));
+const unsound = computed(() => leakWarning(run) ?? coldWarning(run));
 const beaten = computed(() => baselineWarning(run));
 const charts = computed(() => curveCharts(run));
 const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
@@ -47,7 +48,7 @@ function showTab(tab: string): void {
 </script>
 
 <template>
-  <NAlert v-if="leak" type="warning">{{ leak }}</NAlert>
+  <NAlert v-if="unsound" type="warning">{{ unsound }}</NAlert>
   <NAlert v-else-if="beaten" type="warning">
     <p v-if="stoppedTooSoon(run)">{{ beaten }} It may only need to train for longer.</p>
     <div v-else class="row">
