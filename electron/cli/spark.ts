@@ -69,7 +69,7 @@ export function asksForSpark(flags: Flags): boolean {
       `${flagOf(given)} is for Spark, and cannot go with --backend ${String(flags.backend)}.`,
     );
   if (!given && flags.backend !== 'spark') return false;
-  const idle = ['devices', 'memoryLimit'].find((key) => flags[key] !== undefined);
+  const idle = ['devices', 'memoryLimit', 'estimate'].find((key) => flags[key] !== undefined);
   if (idle)
     throw new InputError(`${flagOf(idle)} has no meaning on Spark, which takes its sizes from --spark-conf.`);
   return true;

@@ -140,11 +140,16 @@ export async function exportJob(
 ): Promise<void> {
   let partial: string | undefined;
   try {
-    if (existsSync(folder) && !(statSync(folder).isDirectory() && readdirSync(folder).length === 0))
+    const exists = existsSync(folder);
+    if (exists && !(statSync(folder).isDirectory() && readdirSync(folder).length === 0))
       throw new InputError(`${folder} already exists. A job needs a new or empty folder.`);
-    const draft = (partial = mkdtempSync(`${path.resolve(folder)}.partial-`));
+    partial = mkdtempSync(exists ? path.join(folder, '.partial-') : `${path.resolve(folder)}.partial-`);
+    // A temporary folder is closed to others, and another account may be the one to submit the job.
+    const draft = path.join(partial, 'job');
     await withJob(request, context, async ({ write }) => write(draft));
-    renameSync(draft, folder);
+    // A folder that is there is filled and not replaced, since it may be a link, a mount or the current one.
+    if (!exists) renameSync(draft, folder);
+    else for (const name of readdirSync(draft)) renameSync(path.join(draft, name), path.join(folder, name));
   } catch (error) {
     throw explainFileError(error, `Could not write ${folder}`);
   } finally {

@@ -1,6 +1,14 @@
 // Everything around Spark, with a script in its place.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
@@ -111,6 +119,16 @@ describe('a run on Spark', () => {
       code,
       message: expect.stringMatching(message),
     });
+  });
+
+  it('exports to an ordinary new folder, or fills an empty one in place', async () => {
+    mkdirSync(at('empty'));
+    symlinkSync(at('empty'), at('link'));
+    for (const name of ['new', 'link']) await exportJob({ ...request(), folder: at(name) }, context);
+    expect(readdirSync(at('new'))).toContain('job.json');
+    expect(readdirSync(at('empty'))).toEqual(readdirSync(at('new')));
+    expect(statSync(at('new')).mode).toBe(statSync(at('empty')).mode);
+    expect(readdirSync(at()).filter((name) => name.includes('partial'))).toEqual([]);
   });
 
   it('imports only a sound result of the very job', async () => {
@@ -242,6 +260,7 @@ describe('the command', () => {
     for (const [words, cause] of [
       [['als', file, '--backend', 'spark'], 'no biases. Try --no-biases'],
       [['als', file, '--backend', 'cpu', '--spark-master', 'local'], 'cannot go with --backend cpu'],
+      [['als', file, ...plain, '--backend', 'spark', '--estimate'], '--estimate has no meaning on Spark'],
       [['frequent', file, '--backend', 'spark'], 'does not run on Spark'],
       [['match', 'file:///cluster/edges', '--pattern', 'a:X-b', '--backend', 'spark'], 'no labels'],
     ]) {
