@@ -5,21 +5,13 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import functions as F
 
 from weft_bundle import Refusal, cause_of
+from weft_layout import SEPARATORS, best_named, guess_layout
 
-SEPARATORS = {"\t": "tabs", "::": "double colons", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
 COMMENT = r"^\s*[#%]"
-SAMPLED_LINES = 2
-
-
-def is_number(text):
-    return re.fullmatch(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*", text or "") is not None
-
-
-def best_named(names, patterns, taken=()):
-    """The position of the name that fits the earliest pattern, or None."""
-    plain = [re.sub(r"[\W_]", "", name.lower()) for name in names]
-    fits = (at for pattern in patterns for at, name in enumerate(plain) if re.search(pattern, name))
-    return next((at for at in fits if at not in taken), None)
+SAMPLED_LINES = 1000
+BLANKS = " \t"
+# What Spark reads a byte that is not UTF-8 as.
+UNDECODED = "\ufffd"
 
 
 def with_order(frame):
@@ -33,38 +25,39 @@ def read_parquet(spark, location, _roles):
     return with_order(frame), frame.columns, "Parquet"
 
 
+def trimmed(column):
+    return F.btrim(column, F.lit(BLANKS))
+
+
+def evened(line, separator):
+    """Edge lists mix tabs with spaces."""
+    if separator not in (" ", "\t"):
+        return line
+    spaced = F.regexp_replace(trimmed(line), f"[{BLANKS}]+", separator)
+    return spaced if separator == " " else F.when(line.contains("\t"), line).otherwise(spaced)
+
+
 def read_csv(spark, location, roles):
     lines = with_order(spark.read.text(location["url"]))
-    lines = lines.withColumn("c0", F.regexp_replace("c0", "^\ufeff", "")).where(F.trim("c0") != "")
-    sample = [row[0] for row in lines.select("c0").head(1)]
-    # Only where the text opens with a comment, since an id may begin like one.
-    if sample and re.match(COMMENT, sample[0]):
-        lines = lines.where(~F.col("c0").rlike(COMMENT))
-        sample = [row[0] for row in lines.select("c0").head(1)]
+    lines = lines.withColumn("c0", F.regexp_replace("c0", "^\ufeff", "")).where(trimmed("c0") != "")
+    opens_with_comment = any(re.match(COMMENT, row[0]) for row in lines.select("c0").head(1))
+    # An id may begin like a comment, so in other text the mark needs a space after it.
+    lines = lines.where(~F.col("c0").rlike(COMMENT if opens_with_comment else f"{COMMENT} "))
+    sample = [row[0] for row in lines.select("c0").head(SAMPLED_LINES)]
     if not sample:
         raise Refusal(f"{location['url']} has no rows.")
-    separator = location.get("separator") or next((one for one in SEPARATORS if one in sample[0]), ",")
-    width = len(sample[0].split(separator))
-
-    def cut(frame):
-        line = F.regexp_replace(F.trim("c0"), " +", " ") if separator == " " else F.col("c0")
-        schema = ", ".join(f"c{at} string" for at in range(width))
-        cells = F.from_csv(line, F.lit(schema), {"sep": separator, "escape": '"'}).alias("cells")
-        return frame.select(cells, "order").select("cells.*", "order")
-
-    first, *rest = [[cell or "" for cell in row[:width]] for row in cut(lines.limit(SAMPLED_LINES)).collect()]
-    header = location.get("header")
-    if header is None:
-        given = [location.get(role["key"]) for role in roles]
-        named = any(isinstance(column, str) and column in first and not is_number(column) for column in given)
-        known = any(best_named([cell for cell in first if len(cell) > 1], role["names"]) is not None for role in roles)
-        worded = not any(map(is_number, first)) and any(is_number(cell) for row in rest for cell in row)
-        header = named or known or worded
-    description = f"text separated by {SEPARATORS.get(separator, repr(separator))}"
-    if header:
+    if "\0" in sample[0]:
+        raise Refusal(f"{location['url']} is not UTF-8 text.")
+    separator, width, names, heading = guess_layout(sample, location, roles)
+    if heading:
         # Each file of a folder has its own.
-        return cut(lines.where(F.col("c0") != sample[0])), first, f"{description}, with a header"
-    return cut(lines), [""] * width, f"{description}, with no header"
+        lines = lines.where(~F.col("c0").isin(heading))
+    schema = ", ".join(f"c{at} string" for at in range(width))
+    options = {"sep": separator, "escape": '"', "ignoreLeadingWhiteSpace": "true", "ignoreTrailingWhiteSpace": "true"}
+    cells = F.from_csv(evened(F.col("c0"), separator), F.lit(schema), options).alias("cells")
+    title = SEPARATORS.get(separator, repr(separator))
+    description = f"text separated by {title}, with {'a' if names else 'no'} header"
+    return lines.select(cells, "order").select("cells.*", "order"), names or [""] * width, description
 
 
 def position_of(column, names, url):
@@ -108,13 +101,14 @@ def read_location(bundle, location):
     except AnalysisException as error:
         raise Refusal(f"Spark cannot read {location['url']}. {cause_of(error)}") from error
     chosen = choose_columns(location, roles, names)
-    columns = [F.col(f"c{chosen[key]}").cast("string").alias(key) for key in ("from", "to")]
+    columns = [trimmed(F.col(f"c{chosen[key]}").cast("string")).alias(key) for key in ("from", "to")]
     usable = (F.col("from") != "") & (F.col("to") != "")
     if "value" in chosen:
         columns.append(F.expr(f"try_cast(c{chosen['value']} as float)").alias("value"))
         usable &= F.abs("value") < float("inf")
     rows = table.select(*columns, "order")
-    total, kept = rows.agg(F.count("*"), F.count(F.when(usable, 1))).first()
+    undecoded = F.concat("from", "to").contains(UNDECODED)
+    total, kept, garbled = rows.agg(F.count("*"), *(F.count(F.when(test, 1)) for test in (usable, undecoded))).first()
 
     titles = [f'{at + 1} ("{name}")' if name else at + 1 for at, name in enumerate(names)]
     used = [role for role in roles if role["key"] in chosen]
@@ -124,5 +118,7 @@ def read_location(bundle, location):
         raise Refusal(f"{note} None of them can be used.")
     if kept < total:
         note += f" Skipped for a missing id or a value that is not a finite number: {total - kept:,}."
+    if garbled:
+        note += f" With an id that is not UTF-8, and so may be taken for another: {garbled:,}."
     bundle.notes.append(note)
     return rows.where(usable)

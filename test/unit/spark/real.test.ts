@@ -166,7 +166,7 @@ describeWithSpark(() => {
     const add = (name, some) => {
       writeFileSync(
         at(name),
-        `rating;userId;movieId\r\n${some.map(([user, item, value]) => `${value};${user};${item}\r\n`).join('')}`,
+        `rating;userId;movieId\r\n${some.map(([user, item, value]) => `${value}; ${user};${item} \r\n`).join('')}`,
       );
       return addLocation('ratings', at(name), 'csv');
     };
@@ -189,7 +189,7 @@ describeWithSpark(() => {
   function trainRows() {
     const lines = readFileSync(at('train.csv'), 'utf8').trim().split('\r\n').slice(1);
     const rows = lines
-      .map((line) => /^(.*?);"?(.*?)"?;(\w+)$/.exec(line))
+      .map((line) => /^(.*?); "?(.*?)"?;(\w+) ?$/.exec(line))
       .filter((cells) => cells[1] !== 'NaN');
     return [
       ...new Map(
@@ -275,10 +275,10 @@ describeWithSpark(() => {
     const local = await sandbox.run({ id: jobs.motifs.run.datasetId }, 'motifs', { size: 4 });
     expect(motifs).toEqual(local.result.motifs);
     expect(motifs.map(({ count }) => count).sort()).toEqual(Object.values(expected().induced_4).sort());
-    expect((await outcomeOf('cliques')).result.counts).toEqual({
-      3: expected().cliques[3],
-      4: expected().cliques[4],
-    });
+    const { result, backend } = await outcomeOf('cliques');
+    expect(result.counts).toEqual({ 3: expected().cliques[3], 4: expected().cliques[4] });
+    // One of its lines has a space for the tab.
+    expect(backend.notes[0]).not.toContain('Skipped');
   });
 
   it('counts past 2^64', async () => {
@@ -310,7 +310,7 @@ describeWithSpark(() => {
     expect((await outcomeOf('implicit')).result.loss / local.result.loss).toBeCloseTo(1, 2);
   });
 
-  it("merges, skips and scores a location's ratings as a local run does", async () => {
+  it("merges, trims, skips and scores a location's ratings as a local run does", async () => {
     const { result, users, items, backend } = await outcomeOf('explicit location');
     const { baselines, mean, trainRows: trained, coldRows } = await locally('als', { biases: false });
     expect(backend.notes[0]).toMatch(
