@@ -9,6 +9,7 @@ import { call, chosenPath, type Calls } from './call.ts';
 
 const MOST_RUNS_AT_ONCE = 10_000;
 
+const optionalPath = chosenPath.optional();
 const requestSchema = z
   .object({
     datasetId: recordIdSchema,
@@ -20,8 +21,7 @@ const requestSchema = z
   .refine(({ analysis, parameters }) =>
     // Parsing a file parameter as a `chosenPath` is what shows it to the gate.
     fieldsOf(descriptorNamed(analysis)).every(
-      ({ name, refersTo }) =>
-        refersTo !== 'file' || chosenPath.optional().safeParse(parameters[name]).success,
+      ({ name, refersTo }) => refersTo !== 'file' || optionalPath.safeParse(parameters[name]).success,
     ),
   );
 

@@ -1,11 +1,13 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import { CancelFlag } from '../../common/cancel-flag.ts';
-import { InputError, toFailure } from '../../common/errors.ts';
+import { descriptorNamed } from '../../common/descriptors/index.ts';
+import { CancelledError, InputError, toFailure } from '../../common/errors.ts';
 import { Listeners } from '../../common/listeners.ts';
 import type { LiveRun } from '../../common/rpc/runs.ts';
 import { canResume, isActive, type HistoryPoint, type RunRecord } from '../../common/run.ts';
 import type { Engine, TaskOptions } from '../engine.ts';
-import { runIn } from '../project/contents.ts';
+import { datasetIn, runIn } from '../project/contents.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { RunEvent } from '../tasks/runs.ts';
 import { Throttle } from '../throttle.ts';
@@ -13,6 +15,7 @@ import { newRun, runNamer, type RunRequest } from './new-run.ts';
 import { TimeLeft } from './time-left.ts';
 
 const HISTORY_INTERVAL_MS = 150;
+const CHECKED_AT_ONCE = 50;
 
 interface Running {
   id: string;
@@ -52,9 +55,32 @@ export class RunQueue {
 
   /** Queues all the runs, or throws and queues none. */
   start(requests: RunRequest[]): RunRecord[] {
+    return this.#enqueue(this.#draft(requests));
+  }
+
+  /** The same, but it checks many requests a few at a time, so that the thread stays free for the window. */
+  async startGradually(requests: RunRequest[]): Promise<RunRecord[]> {
+    if (requests.length <= CHECKED_AT_ONCE) return this.start(requests);
     const { project } = this.#engine;
+    const drafts: RunRecord[] = [];
+    for (;;) {
+      await nextTask();
+      if (this.#engine.project !== project) throw new CancelledError();
+      if (drafts.length === requests.length) return this.#enqueue(drafts);
+      drafts.push(...this.#draft(requests.slice(drafts.length, drafts.length + CHECKED_AT_ONCE)));
+    }
+  }
+
+  /** They get their names last, since other runs may be queued in between. */
+  #draft(requests: RunRequest[]): RunRecord[] {
+    return requests.map((request) => newRun(this.#engine.project.contents, request, () => ''));
+  }
+
+  #enqueue(drafts: RunRecord[]): RunRecord[] {
+    const { project } = this.#engine;
+    for (const id of new Set(drafts.map(({ datasetId }) => datasetId))) datasetIn(project.contents, id);
     const nextName = runNamer(project.contents);
-    const added = requests.map((request) => newRun(project.contents, request, nextName));
+    const added = drafts.map((run) => ({ ...run, name: nextName(descriptorNamed(run.analysis)) }));
     project.addRuns(added);
     this.#waiting.push(...added.map(({ id }) => id));
     this.#advance();

@@ -18,7 +18,7 @@ export const runsService: Service<'runs'> = ({ engine, emit, dialogs, mayRead })
   return {
     live: () => engine.runs.live,
     chooseFile: async ({ title }) => (await dialogs.open({ title }))[0] ?? null,
-    start: (requests) => engine.runs.start(requests).map(({ id }) => id),
+    start: async (requests) => (await engine.runs.startGradually(requests)).map(({ id }) => id),
     cancel: ({ ids }) => engine.runs.cancel(ids),
     async resume({ id, choice }) {
       for (const file of filesNamedBy(runIn(engine.project.contents, id))) if (!(await mayRead(file))) return;

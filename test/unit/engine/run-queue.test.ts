@@ -57,6 +57,28 @@ describe('the run queue', () => {
     expect(engine.project.contents).toBe(before);
   });
 
+  it('checks a long list over several tasks, and still queues all or none', async () => {
+    const many = (datasetId, last = FINISH) =>
+      [...Array(119).fill(SPIN), last].map((lambda) => ({
+        datasetId,
+        analysis: 'als',
+        parameters: { lambda },
+        choice: { backend: 'cpu' },
+      }));
+    const count = () => engine.project.contents.runs.length;
+    const before = count();
+    await expect(engine.runs.startGradually(many(dataset.id, -1))).rejects.toThrow('must be at least 0');
+    expect(count()).toBe(before);
+
+    const starting = engine.runs.startGradually(many(dataset.id));
+    await new Promise(setImmediate);
+    expect(count()).toBe(before);
+    const ids = [...start(SPIN), ...(await starting).map(({ id }) => id)];
+    expect(new Set(ids.map((id) => record(id).name)).size).toBe(121);
+    engine.runs.cancel(ids);
+    await engine.runs.ended(ids[0]);
+  });
+
   it('names and cancels a long queue as one change each', async () => {
     const ids = start(...Array(300).fill(SPIN));
     const numbers = ids.map((id) => Number(record(id).name.replace('ALS ', '')));
