@@ -31,26 +31,14 @@ export function checkBackend(
   if (obstacles.length > 0) throw new InputError(obstacles.map(({ message }) => message).join(' '));
 }
 
-type RunNamer = (descriptor: Descriptor) => string;
+/** A run that is not yet named. */
+export type RunDraft = Omit<RunRecord, 'name'>;
 
-/** Gives each analysis's next free name. A whole sweep shares one, so that the runs are gone through only once. */
-export function runNamer({ runs }: ProjectContents): RunNamer {
-  const taken = new Set(runs.map(({ name }) => name));
-  const numbers = new Map<string, number>();
-  return ({ name, title }) => {
-    let number = (numbers.get(name) ?? runs.filter(({ analysis }) => analysis === name).length) + 1;
-    while (taken.has(`${title} ${number}`)) number++;
-    numbers.set(name, number);
-    return `${title} ${number}`;
-  };
-}
-
-/** The record of a queued run. Throws, and so adds nothing to the project, when the request makes no sense. */
-export function newRun(
+/** Throws, and so adds nothing to the project, when the request makes no sense. */
+export function draftRun(
   project: ProjectContents,
   { datasetId, analysis, parameters, choice, sweep }: RunRequest,
-  nextName: RunNamer = runNamer(project),
-): RunRecord {
+): RunDraft {
   const descriptor = descriptorNamed(analysis);
   const dataset = datasetIn(project, datasetId);
   if (dataset.kind !== descriptor.datasetKind) {
@@ -64,7 +52,6 @@ export function newRun(
     id: newRecordId(),
     datasetId,
     analysis,
-    name: nextName(descriptor),
     note: '',
     createdAt: new Date().toISOString(),
     parameters: complete,
@@ -74,4 +61,22 @@ export function newRun(
     history: [],
     result: null,
   };
+}
+
+/** Gives each its analysis's next free name, and goes through the project's runs only once for a whole sweep. */
+export function nameRuns({ runs }: ProjectContents, drafts: RunDraft[]): RunRecord[] {
+  const taken = new Set(runs.map(({ name }) => name));
+  const numbers = new Map<string, number>();
+  return drafts.map((draft) => {
+    const { name, title } = descriptorNamed(draft.analysis);
+    let number = (numbers.get(name) ?? runs.filter(({ analysis }) => analysis === name).length) + 1;
+    while (taken.has(`${title} ${number}`)) number++;
+    numbers.set(name, number);
+    return { ...draft, name: `${title} ${number}` };
+  });
+}
+
+/** The record of a queued run. */
+export function newRun(project: ProjectContents, request: RunRequest): RunRecord {
+  return nameRuns(project, [draftRun(project, request)])[0]!;
 }

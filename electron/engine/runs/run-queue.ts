@@ -1,7 +1,6 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import { CancelFlag } from '../../common/cancel-flag.ts';
-import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { CancelledError, InputError, toFailure } from '../../common/errors.ts';
 import { Listeners } from '../../common/listeners.ts';
 import type { LiveRun } from '../../common/rpc/runs.ts';
@@ -11,7 +10,7 @@ import { datasetIn, runIn } from '../project/contents.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { RunEvent } from '../tasks/runs.ts';
 import { Throttle } from '../throttle.ts';
-import { newRun, runNamer, type RunRequest } from './new-run.ts';
+import { draftRun, nameRuns, type RunDraft, type RunRequest } from './new-run.ts';
 import { TimeLeft } from './time-left.ts';
 
 const HISTORY_INTERVAL_MS = 150;
@@ -62,7 +61,7 @@ export class RunQueue {
   async startGradually(requests: RunRequest[]): Promise<RunRecord[]> {
     if (requests.length <= CHECKED_AT_ONCE) return this.start(requests);
     const { project } = this.#engine;
-    const drafts: RunRecord[] = [];
+    const drafts: RunDraft[] = [];
     for (;;) {
       await nextTask();
       if (this.#engine.project !== project) throw new CancelledError();
@@ -72,15 +71,15 @@ export class RunQueue {
   }
 
   /** They get their names last, since other runs may be queued in between. */
-  #draft(requests: RunRequest[]): RunRecord[] {
-    return requests.map((request) => newRun(this.#engine.project.contents, request, () => ''));
+  #draft(requests: RunRequest[]): RunDraft[] {
+    return requests.map((request) => draftRun(this.#engine.project.contents, request));
   }
 
-  #enqueue(drafts: RunRecord[]): RunRecord[] {
+  #enqueue(drafts: RunDraft[]): RunRecord[] {
     const { project } = this.#engine;
+    // One may have been deleted since its runs were checked.
     for (const id of new Set(drafts.map(({ datasetId }) => datasetId))) datasetIn(project.contents, id);
-    const nextName = runNamer(project.contents);
-    const added = drafts.map((run) => ({ ...run, name: nextName(descriptorNamed(run.analysis)) }));
+    const added = nameRuns(project.contents, drafts);
     project.addRuns(added);
     this.#waiting.push(...added.map(({ id }) => id));
     this.#advance();
