@@ -3,6 +3,7 @@ import type { BackendName } from '../common/backend/device.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import { addCommonOptions } from './common-options.ts';
 import { flagsOf } from './flag-values.ts';
+import { keepInputs } from './keep-inputs.ts';
 import { CliSession } from './session.ts';
 import { printOut } from './terminal.ts';
 
@@ -36,8 +37,10 @@ export function setAction(
 ): void {
   addCommonOptions(command);
   command.action(async () => {
+    const flags = flagsOf(command);
+    keepInputs(command, flags);
     const cancel = new CancelFlag();
-    const session = new CliSession(flagsOf(command), cancel);
+    const session = new CliSession(flags, cancel);
     const forget = onInterrupt(() => {
       cancel.cancel();
       void session.engine.runs.interruptAll();

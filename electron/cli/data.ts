@@ -14,7 +14,6 @@ import {
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation } from '../common/spark/location.ts';
 import { parseTime, spellsDate } from '../engine/import/values/times.ts';
-import { realTarget } from '../engine/project/file/replace-file.ts';
 import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, listNames, type CliSession } from './session.ts';
 import { locationDataset } from './spark.ts';
@@ -210,8 +209,6 @@ export async function loadData(
       `--dataset chooses among a project's datasets, and ${data} is a data file. --name names it.`,
     );
   }
-  if (typeof flags.out === 'string' && realTarget(flags.out) === realTarget(data))
-    throw new InputError(`--out would replace ${data}, which is the data. Choose another name.`);
   const options = { ...importOptionsOf({ ...given, label: flags.label }), kind };
   if (typeof flags.project === 'string') await session.openTarget(flags.project);
 

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { descriptors } from '../../../electron/common/descriptors/index.ts';
 import { fieldsOf } from '../../../electron/common/descriptors/fields.ts';
@@ -217,7 +217,6 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
     [['als', train, '--project', at('no', 'a.weft')], 'its folder does not exist'],
     [['als', project], 'Choose one with --dataset: "train", "test"'],
     [['als', project, '--dataset', 'train', '--user', 1], 'is a project'],
-    [['ratings-graph', train, '--out', train], 'which is the data'],
     [['cliques', project], 'holds no graph dataset'],
     [['cliques', graph, '--label', 'colour'], 'no attribute "colour"'],
     [['inspect', write('dates.csv', 'user,item,date\na,x,01/02/2024\n')], '--date-order dmy'],
@@ -240,6 +239,28 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
     expect.soft(stderr).not.toMatch(/^\s+at .*:\d+/m);
   }
   expect(readFileSync(project).equals(before)).toBe(true);
+});
+
+it('never writes over a file that it reads, under any name', async () => {
+  const text = 'id,name\n1,one\n';
+  const kept = write('kept.csv', text);
+  symlinkSync(at(), at('link'), 'junction');
+  const commands = [
+    [['ratings-graph', kept], 'the data'],
+    [['pagerank', graph, '--nodes', kept], 'given to --nodes'],
+    [['ratings-graph', train, '--side-table', test, '--side-table', kept], 'given to --side-table'],
+    [['recommend', project, '--pairs', kept], 'given to --pairs'],
+  ];
+  for (const [words, role] of commands) {
+    const { status, stderr } = await weft(...words, '--out', at('link', 'kept.csv'));
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringContaining(`would replace ${kept}, which is ${role}.`),
+    ]);
+  }
+  expect(readFileSync(kept, 'utf8')).toBe(text);
+  await weftResult('pagerank', graph, '--out', kept);
+  expect(readFileSync(kept, 'utf8')).toContain('PageRank');
 });
 
 describe.skipIf(onWindows)('a command that is stopped', () => {
