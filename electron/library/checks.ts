@@ -1,10 +1,15 @@
 import type { z } from 'zod';
 import { InputError, toFailure, WeftError } from '../common/errors.ts';
 import { parseNamed } from '../common/plain-issues.ts';
+import type { WorkOptions } from './types.ts';
+
+function requireObject(what: string, given: unknown): asserts given is object {
+  if (typeof given !== 'object' || given === null) throw new InputError(`The ${what}s must be an object.`);
+}
 
 /** A schema would drop a misspelt name without a word. */
 export function refuseUnknown(what: string, given: unknown, known: string[]): void {
-  if (typeof given !== 'object' || given === null) throw new InputError(`The ${what}s must be an object.`);
+  requireObject(what, given);
   const stranger = Object.keys(given).find((key) => !known.includes(key));
   if (stranger !== undefined)
     throw new InputError(`There is no ${what} "${stranger}". There are: ${known.join(', ')}.`);
@@ -13,6 +18,17 @@ export function refuseUnknown(what: string, given: unknown, known: string[]): vo
 export function parseOptions<Schema extends z.ZodObject>(schema: Schema, given: unknown): z.output<Schema> {
   refuseUnknown('option', given, Object.keys(schema.shape));
   return parseNamed(schema, given, (path) => path.join('.'));
+}
+
+/** Parts the options that every long call takes from the call's own. */
+export function splitWorkOptions(options: WorkOptions): { work: WorkOptions; own: object } {
+  requireObject('option', options);
+  const { signal, onProgress, ...own } = options;
+  if (signal && typeof signal.addEventListener !== 'function')
+    throw new InputError('`signal` must be an AbortSignal.');
+  if (onProgress && typeof onProgress !== 'function')
+    throw new InputError('`onProgress` must be a function.');
+  return { work: { signal, onProgress }, own };
 }
 
 export function requireText(name: string, value: unknown): string {

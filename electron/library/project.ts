@@ -21,7 +21,7 @@ import { readProjectFile, writeProjectFile } from '../engine/project/project-fil
 import { Project as WorkingProject } from '../engine/project/project.ts';
 import { prepareWorkingRoot } from '../engine/project/working/root.ts';
 import { groupRows, pairsOf, simpleGraph } from '../engine/views/pair-list.ts';
-import { parseOptions, refuseUnknown, requireText } from './checks.ts';
+import { parseOptions, refuseUnknown, requireText, splitWorkOptions } from './checks.ts';
 import type {
   AnalysisName,
   AnalysisParameters,
@@ -35,9 +35,10 @@ import type {
 
 /** What `onProgress` throws stops the work, and comes out of the call: on its own it would end the process. */
 async function monitored<T>(
-  { signal, onProgress }: WorkOptions,
+  options: WorkOptions,
   work: (monitor: Monitor, stopped: AbortSignal) => Promise<T>,
 ): Promise<T> {
+  const { signal, onProgress } = splitWorkOptions(options).work;
   if (signal?.aborted) throw new CancelledError();
   const [cancel, stopper] = [new CancelFlag(), new AbortController()];
   const thrown: unknown[] = [];
@@ -93,14 +94,11 @@ export class LibraryProject implements Project {
     return structuredClone([...this.#engine.project.contents.runs]);
   }
 
-  async load(
-    file: string,
-    { signal, onProgress, ...given }: ImportOptions & WorkOptions = {},
-  ): Promise<DatasetRecord> {
+  async load(file: string, given: ImportOptions & WorkOptions = {}): Promise<DatasetRecord> {
     const engine = this.#engine;
-    const options = parseOptions(importOptionsSchema, given);
+    const options = parseOptions(importOptionsSchema, splitWorkOptions(given).own);
     const request = { file: requireText('file', file), options, workingFolder: engine.project.folder };
-    const outcome = await monitored({ signal, onProgress }, (monitor) =>
+    const outcome = await monitored(given, (monitor) =>
       engine.perform('files', 'import.file', request, monitor),
     );
     if ('record' in outcome) return structuredClone(this.#engine.project.addDataset(outcome.record));
@@ -115,14 +113,14 @@ export class LibraryProject implements Project {
     dataset: Reference,
     analysis: Name,
     parameters?: AnalysisParameters<Name>,
-    { signal, onProgress, ...where }: BackendOptions & WorkOptions = {},
+    options: BackendOptions & WorkOptions = {},
   ): Promise<Run<Name>> {
     const { runs } = this.#engine;
     const given = (parameters ?? {}) as Record<string, unknown>;
     refuseUnknown('parameter', given, Object.keys(descriptorNamed(analysis).parameters.shape));
-    const choice = parseOptions(backendChoiceSchema, where);
+    const choice = parseOptions(backendChoiceSchema, splitWorkOptions(options).own);
     const request = { datasetId: this.#idOf('datasets', dataset), analysis, parameters: given, choice };
-    const run = await monitored({ signal, onProgress }, (monitor, stopped) => {
+    const run = await monitored(options, (monitor, stopped) => {
       const { id } = runs.start([request])[0]!;
       stopped.addEventListener('abort', () => runs.cancel([id]));
       const stopListening = runs.onLive(
