@@ -183,3 +183,13 @@ test('a prediction keeps to the rating scale, with the score beside it', async (
   await expect(best).toHaveText([/^i\d+/, '20', '5.000', /^5\.[1-9]/]);
   await expect(app.page.getByText('kept within 1 to 5')).toBeVisible();
 });
+
+test('warns when the test rows are all of strangers', async ({ launch, folder, write }) => {
+  const project = path.join(folder, 'cold.weft');
+  const train = write('train.csv', 'user,item,rating\na,x,4\nb,x,2\n');
+  const strangers = write('strangers.csv', 'user,item,rating\nx,a,5\n');
+  await weftResult('als', train, '--test', strangers, '--project', project);
+  const app = await launch(project);
+  await app.row('ALS 1').click();
+  await expect(app.page.getByRole('alert').filter({ hasText: 'never trained' })).toBeVisible();
+});

@@ -2,10 +2,12 @@ import { init } from 'echarts';
 import { describe, expect, it } from 'vitest';
 import { chartTheme, pictureOption, windowOption } from '../../electron/common/charts/chart.ts';
 import { runCharts } from '../../electron/common/charts/index.ts';
+import { heatMapChart } from '../../electron/common/charts/matrix.ts';
+import { palettes } from '../../electron/common/charts/palette.ts';
 import { formatCount, formatSeconds } from '../../electron/common/format.ts';
 
-function draw(spec) {
-  const chart = init(null, chartTheme('light'), { renderer: 'svg', ssr: true, width: 900, height: 500 });
+function draw(spec, theme = 'light') {
+  const chart = init(null, chartTheme(theme), { renderer: 'svg', ssr: true, width: 900, height: 500 });
   chart.setOption(pictureOption(spec));
   const svg = chart.renderToSVGString();
   chart.dispose();
@@ -33,6 +35,17 @@ describe('charts', () => {
     expect(spec.option.tooltip.formatter([{ dataIndex: 0 }])).toContain('18,446,744,073,709,551,617');
     expect(draw(spec)).toContain('>2.5e+401<');
     expect(draw(spec)).not.toMatch(/NaN|Infinity/);
+  });
+
+  it.each(['light', 'dark'])('shade a heat map with the %s theme’s scale', (theme) => {
+    const axis = { edges: [0, 1, 2], names: ['a', 'b'], length: 2 };
+    const cells = [1, 100].map((count, at) => ({ row: at, column: at, count }));
+    const map = { order: 'file', measure: 'count', rows: axis, columns: axis, cells };
+    const svg = draw(heatMapChart('ratings', map), theme);
+    const fills = [...svg.matchAll(/fill="rgb\((.*?)\)"[^>]*ecmeta_data_index/g)].map(
+      ([, parts]) => `#${Buffer.from(parts.split(',').map(Number)).toString('hex')}`,
+    );
+    expect(fills).toEqual([palettes[theme].heat[0], palettes[theme].heat.at(-1)]);
   });
 
   it('keep the user’s text as text in tooltips', () => {

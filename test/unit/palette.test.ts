@@ -50,6 +50,14 @@ describe.each(Object.entries(visions))('with %s vision', (name, vision) => {
     expect(confused(colours, vision)).toEqual([]);
   });
 
+  it.each(['light', 'dark'])('more heat stands further from the %s ground', (theme) => {
+    const { surface, heat } = palettes[theme];
+    const gaps = [surface, ...heat].map((colour) =>
+      Math.abs(lab(colour, vision)[0] - lab(surface, vision)[0]),
+    );
+    expect(Math.min(...heat.map((_, at) => gaps[at + 1] - gaps[at]))).toBeGreaterThan(5);
+  });
+
   it('a red and a green of equal lightness are confused only in deuteranopia', () => {
     expect(confused(['#c8553d', '#6b8a35'], vision)).toHaveLength(name === 'deuteranopia' ? 1 : 0);
   });
