@@ -74,6 +74,8 @@ async function damagesOf(backend, scope, label, value, random) {
       0,
       0.5,
       value + 1,
+      // As a size, this can be allocated on any machine, where the larger ones may run out of memory first.
+      2 ** 24,
       2 ** 31 - 2,
       2 ** 31,
       2 ** 32 + value,

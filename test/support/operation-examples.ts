@@ -133,12 +133,13 @@ export function operationExamples(backend, scope) {
     ],
     segmentSoftmax: () => [{ matrix: matrix(), batch: 2, values: floats(2 * E), result: floats(2 * E) }],
     segmentSoftmaxGradient: () => [
-      { matrix: matrix(), softmax: floats(E), gradient: floats(E), result: floats(E) },
+      { matrix: matrix(), batch: 1, softmax: floats(E), gradient: floats(E), result: floats(E) },
     ],
     edgeScore: () => [{ ...tables(), batch: 1, score: 'dot', scale: 2, result: floats(E) }],
     edgeScoreGradient: () => [
       {
         ...tables(),
+        batch: 1,
         score: 'squaredDistance',
         gradient: floats(E),
         rowResult: floats(N * W),
@@ -169,6 +170,7 @@ export function operationExamples(backend, scope) {
     poolGradient: () => [
       {
         matrix: matrix(),
+        batch: 1,
         width: W,
         reduction: 'sum',
         weights: floats(E),

@@ -16,9 +16,19 @@ function withScratch(kernels: Kernels, body: (scratch: Scratch) => Promise<void>
   );
 }
 
+/** `batch` sizes the scratch, so a wrong one must be refused before the first kernel can see it. */
+function checkPerEntry(name: string, array: Floats, matrix: DeviceCsr, batch: number): void {
+  const length = batch * matrix.entries;
+  if (array.length !== length)
+    throw new InputError(
+      `\`${name}\` must have \`batch\` × entries = ${length} elements, not ${array.length}`,
+    );
+}
+
 function segmentSoftmax(kernels: Kernels, fields: Fields<'segmentSoftmax'>): Promise<void> {
   const { matrix, batch = 1, values } = fields;
   return withScratch(kernels, async (scratch) => {
+    checkPerEntry('values', values, matrix, batch);
     const [segmentValues, powers] = [await scratch(batch * matrix.rows), await scratch(values.length)];
     await kernels.segmentReduce({ matrix, batch, values, reduction: 'max', result: segmentValues });
     await kernels.segmentBroadcast({
@@ -38,6 +48,7 @@ function segmentSoftmax(kernels: Kernels, fields: Fields<'segmentSoftmax'>): Pro
 function segmentSoftmaxGradient(kernels: Kernels, fields: Fields<'segmentSoftmaxGradient'>): Promise<void> {
   const { matrix, batch = 1, softmax, gradient, result, accumulate } = fields;
   return withScratch(kernels, async (scratch) => {
+    checkPerEntry('softmax', softmax, matrix, batch);
     const [segmentValues, terms] = [await scratch(batch * matrix.rows), await scratch(softmax.length)];
     await kernels.elementwise({ operation: 'multiply', left: softmax, right: gradient, result: terms });
     await kernels.segmentReduce({ matrix, batch, values: terms, reduction: 'sum', result: segmentValues });
@@ -84,6 +95,7 @@ function edgeScoreGradient(kernels: Kernels, fields: Fields<'edgeScoreGradient'>
         await gather({ ...sum, table: other, result, accumulate });
         continue;
       }
+      checkPerEntry('gradient', gradient, matrix, batch);
       // Σ 2 g (own − other) = 2 (own Σ g − Σ g other)
       const [ones, totals] = [await scratch(other.length / width), await scratch(batch * count)];
       const gathered = await scratch(own.length);
