@@ -159,3 +159,26 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
   await app.menu('theme-system');
   expect(await app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('system');
 });
+
+test('a closed dialog gives the focus back once, and then leaves it alone', async ({ launch, write }) => {
+  const app = await launch();
+  const { page } = app;
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+  await app.answer('open', write('links.csv', 'source,target\na,b\nb,c\n'));
+  await page.getByRole('button', { name: /^Open data/ }).click();
+  await app.button('Import').click();
+  await app.row('links').click();
+  await page.keyboard.press('F2');
+  await expect(page.getByRole('dialog').getByRole('textbox')).toBeFocused();
+
+  // The quickest user moves on as soon as the focus is back.
+  await page
+    .getByRole('tree')
+    .evaluate(
+      (tree, next) => tree.addEventListener('focus', () => setTimeout(() => next.focus()), { once: true }),
+      await app.button('Devices').elementHandle(),
+    );
+  await page.keyboard.press('Escape');
+  await expect(page.locator('[role=dialog]')).toHaveCount(0);
+  await expect(app.button('Devices')).toBeFocused();
+});

@@ -14,7 +14,8 @@ const isOpen = defineModel<boolean>('show', { required: true });
 </script>
 
 <template>
-  <NModal v-model:show="isOpen" :mask-closable="!insistent">
+  <!-- Removed at once: at the end of a fade, Naive UI would pull the focus back to the opener a second time. -->
+  <NModal v-if="isOpen" v-model:show="isOpen" internal-appear :mask-closable="!insistent">
     <div
       class="card stack dialog"
       role="dialog"
