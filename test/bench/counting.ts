@@ -71,12 +71,17 @@ async function answer(session, task) {
   return countsIn(await analysisNamed(analysis).run(session, parameters));
 }
 
-/** The first run warms up. */
+/** Under Vulkan, an idle card takes some tenths of a second of work to raise its clock. */
+const WEBGPU_WARM_UP_MS = 1000;
+
 async function timeTask(session, task, repeats) {
+  const counts = await answer(session, task);
+  const warmAt = performance.now() + (session.backend.name === 'webgpu' ? WEBGPU_WARM_UP_MS : 0);
+  while (performance.now() < warmAt) await answer(session, task);
   const runs = [];
-  while (runs.length <= repeats) runs.push(await timed(() => answer(session, task)));
-  for (const { value } of runs) assert.deepEqual(value, runs[0].value);
-  return { counts: runs[0].value, ms: median(runs.slice(1).map(({ ms }) => ms)) };
+  while (runs.length < repeats) runs.push(await timed(() => answer(session, task)));
+  for (const { value } of runs) assert.deepEqual(value, counts);
+  return { counts, ms: median(runs.map(({ ms }) => ms)) };
 }
 
 /** The same session on the CPU backend, which prepares the graph when it is first asked. */
