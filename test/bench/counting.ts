@@ -77,7 +77,7 @@ const WEBGPU_WARM_UP_MS = 1000;
 async function timeTask(session, task, repeats) {
   const counts = await answer(session, task);
   const warmAt = performance.now() + (session.backend.name === 'webgpu' ? WEBGPU_WARM_UP_MS : 0);
-  while (performance.now() < warmAt) await answer(session, task);
+  while (performance.now() < warmAt) assert.deepEqual(await answer(session, task), counts);
   const runs = [];
   while (runs.length < repeats) runs.push(await timed(() => answer(session, task)));
   for (const { value } of runs) assert.deepEqual(value, counts);

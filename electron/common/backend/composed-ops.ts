@@ -16,7 +16,7 @@ function withScratch(kernels: Kernels, body: (scratch: Scratch) => Promise<void>
   );
 }
 
-/** `batch` sizes the scratch, so a wrong one must be refused before the first kernel can see it. */
+/** `batch` sizes the scratch, which is allocated before any kernel could refuse a wrong one. */
 function checkPerEntry(name: string, array: Floats, matrix: DeviceCsr, batch: number): void {
   const length = batch * matrix.entries;
   if (array.length !== length)
