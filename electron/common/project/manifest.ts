@@ -6,7 +6,7 @@ import { recordIdSchema } from './record-id.ts';
 export const PROJECT_EXTENSION = '.weft';
 export const PROJECT_FORMAT = 'weft-project';
 /** Raised only by a change that an older reader would misread. Optional fields can be added without it. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** All that a project holds besides its arrays. */
 export const projectContentsSchema = z.object({

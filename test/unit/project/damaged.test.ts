@@ -92,8 +92,8 @@ describe('a project from elsewhere', () => {
   });
 
   it('is named as newer, whatever else has changed in it', async () => {
-    manifest = { format: manifest.format, version: 2, everything: 'different' };
-    expect(await tryToOpen(await repacked())).toMatch(/saved by a newer version of Weft \(format 2/);
+    manifest = { format: manifest.format, version: 3, everything: 'different' };
+    expect(await tryToOpen(await repacked())).toMatch(/saved by a newer version of Weft \(format 3/);
   });
 });
 

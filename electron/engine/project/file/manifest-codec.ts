@@ -6,6 +6,7 @@ import {
   type Manifest,
   type ProjectContents,
 } from '../../../common/project/manifest.ts';
+import { migrate } from '../migrate.ts';
 
 export const MANIFEST_ENTRY = 'manifest.json';
 
@@ -93,8 +94,8 @@ export function decodeManifest(file: string, text: string): Manifest {
 
 const FILE_FIELDS = ['format', 'version', 'id', 'savedAt', 'entries'];
 
-/** The manifest without what describes the file, and with any field that this release does not know. */
+/** The manifest's records in today's format, with any field that this release does not know. */
 export function contentsOf(manifest: Manifest): ProjectContents {
   const fields = Object.entries(manifest).filter(([key]) => !FILE_FIELDS.includes(key));
-  return Object.fromEntries(fields) as ProjectContents;
+  return migrate(Object.fromEntries(fields) as ProjectContents, manifest.version);
 }
