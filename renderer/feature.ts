@@ -57,8 +57,8 @@ export interface AnalysisScreens {
   form?: Component;
   /** Each replaces one parameter's control. Gets `dataset`, `parameters`, `problem`, and the value as `v-model`. */
   fields?: Record<string, Component>;
-  /** Starting values that suit this dataset, over the descriptor's defaults. */
-  suggest?(dataset: DatasetRecord): Record<string, unknown>;
+  /** What the form starts on, for parameters that have no default. */
+  example?: Record<string, unknown>;
   /** A few characters that sum up a finished run in lists. */
   headline?(run: RunRecord): string | undefined;
 }

@@ -15,7 +15,7 @@ const TEST_DATASET = 'testDataset';
 const SOME_ID = 'id';
 
 export function addParameterOptions(command: Command, descriptor: Descriptor): void {
-  for (const { name: key, help, advanced, refersTo, default: defaultValue } of fieldsOf(descriptor)) {
+  for (const { name: key, help, advanced, refersTo, fromData, default: usual } of fieldsOf(descriptor)) {
     const group = advanced ? 'Advanced parameters' : 'Parameters';
     const schema = z.toJSONSchema(descriptor.parameters.shape[key], { io: 'input', unrepresentable: 'any' });
     addOptions(
@@ -25,7 +25,7 @@ export function addParameterOptions(command: Command, descriptor: Descriptor): v
         key,
         schema,
         help,
-        defaultValue,
+        defaultValue: fromData ? undefined : usual,
         placeholder: refersTo && (refersTo === 'file' ? 'file' : 'name'),
       }),
     );

@@ -40,9 +40,14 @@ export function runCommand(run: RunRecord, { datasets, runs }: ProjectContents, 
   const file = projectFile.startsWith('-') ? `./${projectFile}` : projectFile;
   const words = variant ? ['weft', variant.command, file, variant.flag] : ['weft', run.analysis, file];
   words.push(...flagWords('dataset', nameOf(run.datasetId)));
-  for (const field of fieldsThatApply(fieldsOf(descriptorNamed(run.analysis)), run.parameters)) {
-    const value = run.parameters[field.name];
-    if (value === undefined || JSON.stringify(value) === JSON.stringify(field.default)) continue;
+  const descriptor = descriptorNamed(run.analysis);
+  const dataset = datasets.find(({ id }) => id === run.datasetId);
+  // What the data decides is always spelt out, since a dataset's direction can be corrected after the run.
+  const fromData = (dataset && descriptor.defaultsFor?.(dataset, {})) ?? {};
+  for (const field of fieldsThatApply(fieldsOf(descriptor), run.parameters)) {
+    const value = field.name in run.parameters ? run.parameters[field.name] : field.default;
+    const isUsual = !(field.name in fromData) && JSON.stringify(value) === JSON.stringify(field.default);
+    if (value === undefined || isUsual) continue;
     words.push(
       ...flagWords(
         field.name,

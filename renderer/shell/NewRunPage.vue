@@ -3,7 +3,12 @@ import { Play } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, shallowRef } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import { findProblems, type Descriptor } from '../../electron/common/descriptors/descriptor.ts';
+import {
+  findProblems,
+  parseParameters,
+  withDefaultsFor,
+  type Descriptor,
+} from '../../electron/common/descriptors/descriptor.ts';
 import { defaultsOf, fieldsOf, fieldsThatApply } from '../../electron/common/descriptors/fields.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import { analysesFor } from '../analyses.ts';
@@ -27,15 +32,16 @@ const chosen = ref(props.analysis ?? offered[0]!.name);
 const descriptor = computed(() => offered.find(({ name }) => name === chosen.value)!);
 const screens = computed(() => screensOf(chosen.value));
 
-function startingValues(analysis: Descriptor): Values {
-  return { ...defaultsOf(fieldsOf(analysis)), ...screensOf(analysis.name).suggest?.(props.dataset) };
+function startingValues(
+  analysis: Descriptor,
+  given: Values | undefined = screensOf(analysis.name).example,
+): Values {
+  return { ...defaultsOf(fieldsOf(analysis)), ...withDefaultsFor(analysis, props.dataset, given) };
 }
 
 /** By analysis, so that a look at another tab loses nothing. */
 const drafts = shallowRef<Record<string, Values>>(
-  props.parameters
-    ? { [chosen.value]: { ...defaultsOf(fieldsOf(descriptor.value)), ...props.parameters } }
-    : {},
+  props.parameters ? { [chosen.value]: startingValues(descriptor.value, props.parameters) } : {},
 );
 const values = computed({
   get: () => drafts.value[chosen.value] ?? startingValues(descriptor.value),
@@ -49,16 +55,20 @@ const request = computed((): Values => {
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));
 });
 const problems = computed(() => findProblems(descriptor.value, request.value));
-const obstacles = computed(() =>
-  problems.value.length > 0
-    ? []
-    : backendObstacles(
-        descriptor.value,
-        request.value,
-        props.dataset,
-        (remedy) => (values.value = { ...values.value, ...remedy }),
-      ),
-);
+const obstacles = computed((): ReturnType<typeof backendObstacles> => {
+  if (problems.value.length > 0) return [];
+  const message = descriptor.value.obstacle?.(
+    props.dataset,
+    parseParameters(descriptor.value, request.value),
+  );
+  if (message !== undefined) return [{ message }];
+  return backendObstacles(
+    descriptor.value,
+    request.value,
+    props.dataset,
+    (remedy) => (values.value = { ...values.value, ...remedy }),
+  );
+});
 const draft = computed(() => ({ dataset: props.dataset, analysis: chosen.value, parameters: request.value }));
 const memory = useEstimate(() => draft.value);
 const isBlocked = computed(

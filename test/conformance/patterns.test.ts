@@ -70,7 +70,7 @@ describeMining('patterns', (backend, { slow }) => {
     await assert.rejects(run(dataset, 'triangle', { label: 'colour' }), /no attribute "colour"/);
     await assert.rejects(run(dataset, 'triangle', { anchor: '9' }), /has the id "9"/);
     await assert.rejects(run(dataset, 'a-b, c-d'), /not connected/);
-    await assert.rejects(sandbox.run(dataset, 'frequent', {}), /need vertex labels/);
+    await assert.rejects(sandbox.run(dataset, 'frequent', {}), /needs vertex labels/);
   });
 
   it('is exact far past 2^64, in all and at each vertex', async () => {

@@ -119,7 +119,7 @@ describeOnBackends('propagation', (backend) => {
       [signed, 'pagerank', { from: ['z'] }, /no vertex with the id "z"/],
       [signed, 'propagate', { unknown: '?' }, /No vertex has "\?"/],
       [plain, 'pagerank', { weighted: true }, /has no edge weights/],
-      [plain, 'propagate', {}, /no attribute to read labels from/],
+      [plain, 'propagate', {}, /needs vertex labels/],
       [blank, 'propagate', {}, /No vertex has a label/],
     ])
       await assert.rejects(sandbox.run(graph, analysis, parameters), { code: 'input', message });

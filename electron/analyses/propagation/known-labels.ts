@@ -4,7 +4,7 @@ import type { labelPropagation } from '../../common/descriptors/graph.ts';
 import { InputError } from '../../common/errors.ts';
 import { randomWord } from '../../common/random-word.ts';
 import type { Session } from '../analysis.ts';
-import { chooseAttribute } from '../mining/matching/labels.ts';
+import { requireVertexLabel } from '../mining/matching/labels.ts';
 import { orderBy } from '../vertices/order.ts';
 
 export interface KnownLabels {
@@ -39,11 +39,7 @@ export function knownLabels(
   { label, unknown, holdOut, seed }: ParametersOf<typeof labelPropagation>,
 ): KnownLabels {
   const { dataset, views } = session;
-  const attribute = chooseAttribute(session, 'vertices', label);
-  if (attribute === undefined)
-    throw new InputError(
-      `The vertices of ${dataset.record.name} have no attribute to read labels from. Import it with a table of vertices.`,
-    );
+  const attribute = requireVertexLabel(session, label);
   const { codes, texts } = views.labels(dataset, 'vertices', attribute);
   const none = unknown === undefined ? -1 : texts.codeOf(unknown);
   if (unknown !== undefined && none < 0)

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import path from 'node:path';
 import { flagOf } from '../../common/command-line.ts';
 import { als, implicitAls } from '../../common/descriptors/als.ts';
-import type { Descriptor } from '../../common/descriptors/descriptor.ts';
+import { withDefaultsFor, type Descriptor } from '../../common/descriptors/descriptor.ts';
 import { fieldsOf, type Field } from '../../common/descriptors/fields.ts';
 import { descriptors } from '../../common/descriptors/index.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
@@ -167,7 +167,11 @@ export function addSweepCommand(program: Command, words: string[]): void {
     const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
     const plan = planSweep(descriptor, {
       ...request,
-      fixed: await resolveParameters(descriptor, given, dataset, session),
+      fixed: withDefaultsFor(
+        descriptor,
+        dataset,
+        await resolveParameters(descriptor, given, dataset, session),
+      ),
       axes: lookUpAxes(descriptor, request.axes, (kind, name) =>
         kind === 'run' ? session.runNamed(name).id : session.datasetNamed(name).id,
       ),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { DatasetKind } from '../dataset.ts';
+import type { DatasetKind, DatasetRecord } from '../dataset.ts';
 import { InputError } from '../errors.ts';
 import { explainIssue } from '../plain-issues.ts';
 
@@ -14,6 +14,8 @@ export interface ParameterInfo {
   refersTo?: 'dataset' | 'run' | 'vertex-attribute' | 'edge-attribute' | 'file';
   /** Applies only while these other parameters have these values, or one of a list of them. */
   onlyWhen?: Record<string, unknown>;
+  /** Its default comes from `defaultsFor`, and `help` says how. */
+  fromData?: boolean;
   /** Words for an enum's values. */
   choices?: Record<string, string>;
 }
@@ -37,6 +39,10 @@ export interface Descriptor<
   datasetKind: DatasetKind;
   parameters: Parameters;
   result: Result;
+  /** Defaults that suit this dataset, over the schema's. Whatever is `given` stays as it is. */
+  defaultsFor?(dataset: DatasetRecord, given: Record<string, unknown>): Partial<z.output<Parameters>>;
+  /** Why a run with these parameters cannot start on this dataset, and what to do about it. */
+  obstacle?(dataset: DatasetRecord, parameters: z.output<Parameters>): string | undefined;
 }
 
 export type ParametersOf<D extends Descriptor> = z.output<D['parameters']>;
@@ -69,4 +75,14 @@ export function parseParameters<D extends Descriptor>(descriptor: D, given: unkn
   const problems = findProblems(descriptor, given);
   if (problems.length > 0) throw new InputError(problems.map(({ message }) => `${message}.`).join(' '));
   return descriptor.parameters.parse(given) as ParametersOf<D>;
+}
+
+/** What was given, over the defaults that the descriptor chooses for this dataset. */
+export function withDefaultsFor(
+  descriptor: Descriptor,
+  dataset: DatasetRecord,
+  given: Record<string, unknown> = {},
+): Record<string, unknown> {
+  const entries = [descriptor.defaultsFor?.(dataset, given) ?? {}, given].flatMap(Object.entries);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { DatasetRecord } from '../dataset.ts';
+import { defaultLabelAttribute, missingVertexLabel } from '../pattern/label-attributes.ts';
 import { parameter, seedParameter, type Descriptor } from './descriptor.ts';
 
 /** A run's record lists at most this many vertices. The rest are in its arrays. */
@@ -11,6 +13,10 @@ const weighted = parameter(z.boolean().default(false), {
   title: 'Use weights',
   help: 'A heavier edge is followed more often. The weights of repeated edges add up, and none may be negative.',
 });
+
+function missingWeights(dataset: DatasetRecord, { weighted }: { weighted?: boolean }): string | undefined {
+  return weighted && !dataset.hasValue ? `${dataset.name} has no edge weights to use.` : undefined;
+}
 
 const tolerance = parameter(z.number().min(1e-13).max(0.1).default(1e-8), {
   title: 'Tolerance',
@@ -53,7 +59,8 @@ export const pagerank = {
       }),
       directed: parameter(z.boolean().default(false), {
         title: 'Follow direction',
-        help: 'Walks each edge only from its source to its target.',
+        help: 'Walks each edge only from its source to its target. By default, it does so if the graph is directed.',
+        fromData: true,
       }),
       weighted,
       damping: parameter(z.number().min(0).lt(1).default(0.85), {
@@ -83,6 +90,8 @@ export const pagerank = {
     /** With `separately`: the top of every ranking, one after the other. */
     rankings: z.array(z.object({ from: z.string(), ...score.shape })).optional(),
   }),
+  defaultsFor: ({ directed }: DatasetRecord) => ({ directed: directed === true }),
+  obstacle: missingWeights,
 } as const satisfies Descriptor;
 
 /** The ids that each ranking of a run starts again from. An empty list stands for every vertex. */
@@ -141,6 +150,9 @@ export const labelPropagation = {
     /** The commonest among the known first, and 1,000 at most. */
     labels: z.array(z.object({ label: z.string(), known: z.int(), predicted: z.int() })),
   }),
+  defaultsFor: (dataset: DatasetRecord) => ({ label: defaultLabelAttribute(dataset, 'vertices') }),
+  obstacle: (dataset: DatasetRecord, parameters: { label?: string; weighted?: boolean }) =>
+    missingVertexLabel(dataset, parameters.label) ?? missingWeights(dataset, parameters),
 } as const satisfies Descriptor;
 
 export const vertexMeasures = {

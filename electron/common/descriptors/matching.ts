@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import type { DatasetRecord } from '../dataset.ts';
+import { defaultLabelAttribute, missingVertexLabel, unchosenLabel } from '../pattern/label-attributes.ts';
 import { parsePattern, PatternError } from '../pattern/parse.ts';
-import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
+import { hasEdgeLabels, hasVertexLabels, MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
 import { parameter, type Descriptor } from './descriptor.ts';
 
 const decimal = z.string().regex(/^\d+$/);
@@ -64,7 +66,19 @@ export const match = {
     /** Things that the user should know, such as a label that no vertex has. */
     notices: z.array(z.string()),
   }),
+  obstacle(dataset: DatasetRecord, query: MatchQuery): string | undefined {
+    const pattern = parsePattern(query.pattern);
+    return (
+      (hasVertexLabels(pattern) ? unchosenLabel(dataset, 'vertices', query.label) : undefined) ??
+      (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined)
+    );
+  },
 } as const satisfies Descriptor;
+
+/** A fixed support finds nothing in a small graph, and far too much in a large one. */
+function supportFor(vertices: number): number {
+  return Number(Math.max(2, Math.min(vertices / 20, 100), vertices / 100).toPrecision(1));
+}
 
 export const frequent = {
   name: 'frequent',
@@ -74,7 +88,8 @@ export const frequent = {
   parameters: z.strictObject({
     support: parameter(z.int().min(1).default(100), {
       title: 'Least support',
-      help: 'A pattern is kept if each of its vertices can stand for at least this many vertices of the graph.',
+      help: 'A pattern is kept if each of its vertices can stand for at least this many vertices of the graph. By default, between 1% and 5% of them.',
+      fromData: true,
     }),
     maxEdges: parameter(
       z
@@ -99,6 +114,11 @@ export const frequent = {
       }),
     ),
   }),
+  defaultsFor: (dataset: DatasetRecord) => ({
+    support: dataset.kind === 'graph' ? supportFor(dataset.summary.vertices) : undefined,
+    label: defaultLabelAttribute(dataset, 'vertices'),
+  }),
+  obstacle: (dataset: DatasetRecord, { label }: { label?: string }) => missingVertexLabel(dataset, label),
 } as const satisfies Descriptor;
 
 export const matchingDescriptors: Descriptor[] = [match, frequent];

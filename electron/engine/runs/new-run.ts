@@ -1,6 +1,6 @@
 import type { BackendChoice } from '../../common/backend/device.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { parseParameters, type Descriptor } from '../../common/descriptors/descriptor.ts';
+import { parseParameters, withDefaultsFor, type Descriptor } from '../../common/descriptors/descriptor.ts';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
@@ -46,8 +46,10 @@ export function draftRun(
       `${descriptor.title} needs ${kindNames[descriptor.datasetKind]}, and ${dataset.name} is ${kindNames[dataset.kind]}.`,
     );
   }
-  const complete = parseParameters(descriptor, parameters);
+  const complete = parseParameters(descriptor, withDefaultsFor(descriptor, dataset, parameters));
   checkBackend(descriptor, complete, dataset, choice);
+  const obstacle = descriptor.obstacle?.(dataset, complete);
+  if (obstacle !== undefined) throw new InputError(obstacle);
   return {
     id: newRecordId(),
     datasetId,

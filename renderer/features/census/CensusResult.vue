@@ -12,7 +12,6 @@ import {
   type Motif,
 } from '../../../electron/common/charts/census.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import { vertexLabelOverride } from '../../../electron/common/pattern/label-attributes.ts';
 import { patternOfEdges } from '../../../electron/common/pattern/pattern.ts';
 import { printPattern } from '../../../electron/common/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -21,7 +20,6 @@ import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
 import { useNavigation } from '../../stores/navigation.ts';
-import { useProject } from '../../stores/project.ts';
 import { listMatches } from '../matches/match-runs.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
@@ -47,8 +45,7 @@ const columns = computed((): Column<Motif>[] => [
 
 function list({ edges, count }: Motif): void {
   if (count === '0') return;
-  const label = vertexLabelOverride(useProject().dataset(run.datasetId)!);
-  listMatches(run.datasetId, { pattern: printPattern(patternOfEdges(edges)), induced: true, label }, count);
+  listMatches(run.datasetId, { pattern: printPattern(patternOfEdges(edges)), induced: true }, count);
 }
 
 function addScores(): void {

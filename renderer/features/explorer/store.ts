@@ -2,7 +2,7 @@ import { defineStore } from 'pinia';
 import { ref, shallowReactive, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { explorationSchema, type Exploration } from '../../../electron/common/graphs/exploration.ts';
-import { suggestedVertexLabel, type LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
+import { defaultLabelAttribute, type LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
@@ -58,7 +58,8 @@ export async function prepare(state: ExplorerState, dataset: DatasetRecord): Pro
     return attribute !== null && total <= MOST_GUESSED_TYPES ? attribute : undefined;
   };
   try {
-    const label = dataset.labelAttribute ?? (await few('vertices', suggestedVertexLabel(dataset)));
+    const label =
+      dataset.labelAttribute ?? (await few('vertices', defaultLabelAttribute(dataset, 'vertices')));
     const edgeLabel = await few('rows');
     [state.colour, state.size] = [label && `attribute/${label}`, 'degree'];
     state.exploration = { ...state.exploration, edgeLabel };

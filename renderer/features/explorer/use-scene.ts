@@ -8,7 +8,7 @@ import {
   type VertexColumnInfo,
   type VertexValue,
 } from '../../../electron/common/graphs/vertex-columns.ts';
-import { suggestedVertexLabel } from '../../../electron/common/pattern/label-attributes.ts';
+import { defaultLabelAttribute } from '../../../electron/common/pattern/label-attributes.ts';
 import type { Legend } from '../../components/ColourLegend.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
@@ -36,7 +36,8 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
   const isByLabel = (column: VertexColumnInfo | undefined, values: VertexValue[]): boolean =>
     !column ||
     column.categorical ||
-    (column.key === `attribute/${suggestedVertexLabel(dataset())}` && new Set(values).size <= MOST_COLOURS);
+    (column.key === `attribute/${defaultLabelAttribute(dataset(), 'vertices')}` &&
+      new Set(values).size <= MOST_COLOURS);
   let last: { asked: string; sample: GraphSample } | undefined;
 
   const { answer, failure, loading } = useQuery(

@@ -1,5 +1,4 @@
 import { Shapes } from '@lucide/vue';
-import { vertexLabelOverride } from '../../../electron/common/pattern/label-attributes.ts';
 import { defineFeature } from '../../feature.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import PatternForm from './PatternForm.vue';
@@ -8,7 +7,7 @@ export default defineFeature({
   analyses: {
     match: {
       form: PatternForm,
-      suggest: (dataset) => ({ pattern: 'triangle', label: vertexLabelOverride(dataset) }),
+      example: { pattern: 'triangle' },
     },
   },
   datasetActions: [

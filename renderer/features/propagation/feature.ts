@@ -1,7 +1,6 @@
 import { briefCount } from '../../../electron/common/charts/log-scale.ts';
 import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
 import { labelPropagation, pagerank } from '../../../electron/common/descriptors/graph.ts';
-import { suggestedVertexLabel } from '../../../electron/common/pattern/label-attributes.ts';
 import { defineFeature } from '../../feature.ts';
 import LabelsResult from './LabelsResult.vue';
 import PageRankResult from './PageRankResult.vue';
@@ -14,7 +13,6 @@ export default defineFeature({
     [pagerank.name]: {
       result: PageRankResult,
       fields: { from: StartVertices },
-      suggest: ({ directed }) => ({ directed: directed === true }),
       headline({ result }) {
         const { converged, scores } = pagerank.result.parse(result);
         const name = scores[0]!.name ?? scores[0]!.id;
@@ -24,7 +22,6 @@ export default defineFeature({
     },
     [labelPropagation.name]: {
       result: LabelsResult,
-      suggest: (dataset) => ({ label: suggestedVertexLabel(dataset) }),
       headline({ result }) {
         const { converged, accuracy, predicted } = labelPropagation.result.parse(result);
         if (!converged) return 'not converged';

@@ -3,7 +3,11 @@ import { Info, Play, Plus, TriangleAlert } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed, ref, shallowRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { findProblems, type Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
+import {
+  findProblems,
+  withDefaultsFor,
+  type Descriptor,
+} from '../../../electron/common/descriptors/descriptor.ts';
 import { defaultsOf, fieldsOf, type Field } from '../../../electron/common/descriptors/fields.ts';
 import { InputError } from '../../../electron/common/errors.ts';
 import {
@@ -37,7 +41,10 @@ const fields = fieldsOf(descriptor);
 const screens = screensOf(descriptor.name);
 const fieldNamed = (name: string): Field => fields.find((field) => field.name === name)!;
 
-const fixed = shallowRef<Values>({ ...defaultsOf(fields), ...(parameters ?? screens.suggest?.(dataset)) });
+const fixed = shallowRef<Values>({
+  ...defaultsOf(fields),
+  ...withDefaultsFor(descriptor, dataset, parameters ?? screens.example),
+});
 const drafts = ref<AxisDraft[]>([]);
 const search = shallowRef<SearchDraft>({ way: 'grid', trials: '20', seed: '1', repeat: 'once', seeds: '3' });
 const starting = ref(false);
@@ -73,7 +80,9 @@ const request = computed((): SweepRequest => {
 });
 const outcome = computed((): { plan?: SweepPlan; problem?: string } => {
   try {
-    return { plan: planSweep(descriptor, request.value) };
+    const plan = planSweep(descriptor, request.value);
+    const problem = plan.runs.map((run) => descriptor.obstacle?.(dataset, run)).find(Boolean);
+    return problem ? { problem } : { plan };
   } catch (error) {
     if (error instanceof InputError) return { problem: error.message };
     throw error;

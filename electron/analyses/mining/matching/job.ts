@@ -1,14 +1,14 @@
 import type { MatchQuery } from '../../../common/descriptors/matching.ts';
 import { InputError } from '../../../common/errors.ts';
 import { constraintsOf, type Constraints } from '../../../common/pattern/constraints.ts';
-import type { LabelOwner } from '../../../common/pattern/label-attributes.ts';
+import { ownerNouns, type LabelOwner } from '../../../common/pattern/label-attributes.ts';
 import { parsePattern } from '../../../common/pattern/parse.ts';
 import type { Pattern } from '../../../common/pattern/pattern.ts';
 import { Symmetry } from '../../../common/pattern/symmetry.ts';
 import type { Session } from '../../analysis.ts';
 import { makePlan, type Planned } from '../planner/planner.ts';
 import { degreeIn, type Problem } from '../planner/problem.ts';
-import { chooseAttribute, ownerNouns } from './labels.ts';
+import { chooseAttribute } from './labels.ts';
 import { prepareTarget, type LabelChoice, type Target } from './target.ts';
 
 type Purpose = 'count' | 'list';

@@ -3,12 +3,11 @@ import { InputError } from '../../../common/errors.ts';
 import type { LabelCounts } from '../../../common/graphs/matches.ts';
 import {
   defaultLabelAttribute,
-  labelAttributes,
+  missingVertexLabel,
+  unchosenLabel,
   type LabelOwner,
 } from '../../../common/pattern/label-attributes.ts';
 import type { Session } from '../../analysis.ts';
-
-export const ownerNouns = { vertices: 'vertex', rows: 'edge' } as const;
 
 /** The attribute to read labels from. Undefined if there are none to choose from. */
 export function chooseAttribute(
@@ -16,11 +15,9 @@ export function chooseAttribute(
   owner: LabelOwner,
   chosen?: string,
 ): string | undefined {
-  const attribute = chosen ?? defaultLabelAttribute(dataset.record, owner);
-  const names = labelAttributes(dataset.record, owner);
-  if (attribute === undefined && names.length > 0)
-    throw new InputError(`Choose which attribute is the ${ownerNouns[owner]} label: ${names.join(', ')}.`);
-  return attribute;
+  const problem = unchosenLabel(dataset.record, owner, chosen);
+  if (problem !== undefined) throw new InputError(problem);
+  return chosen ?? defaultLabelAttribute(dataset.record, owner);
 }
 
 export interface LabelQuery {
@@ -48,4 +45,11 @@ export function countLabels(
     if (label.toLowerCase().includes(filter.toLowerCase())) labels.push({ label, count: counts[code]! });
   }
   return { attribute, labels, total: used.length };
+}
+
+/** For an analysis that cannot do without. */
+export function requireVertexLabel({ dataset }: Session, chosen?: string): string {
+  const problem = missingVertexLabel(dataset.record, chosen);
+  if (problem !== undefined) throw new InputError(problem);
+  return chosen ?? defaultLabelAttribute(dataset.record, 'vertices')!;
 }
