@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander';
 import { z } from 'zod';
 import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
 import type { DatasetKind, DatasetRecord } from '../common/dataset.ts';
+import { parseTimeBound } from '../common/datasets/dates.ts';
 import { datasetFilterSchema } from '../common/datasets/filter.ts';
 import { InputError } from '../common/errors.ts';
 import {
@@ -13,7 +14,7 @@ import {
 } from '../common/import/options.ts';
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation } from '../common/spark/location.ts';
-import { parseTime, spellsDate } from '../engine/import/values/times.ts';
+import { spellsDate } from '../engine/import/values/times.ts';
 import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, listNames, type CliSession } from './session.ts';
 import { locationDataset } from './spark.ts';
@@ -30,8 +31,8 @@ const helps: Record<string, string> = {
   target: "The column of the edges' targets",
   minValue: 'Keep rows with at least this value',
   maxValue: 'Keep rows with at most this value',
-  minTime: 'Keep rows from this time on: 2024-01-31, or seconds since 1970',
-  maxTime: 'Keep rows up to this time',
+  minTime: 'Keep rows from this time on: 2024-01-31, or a number such as seconds since 1970',
+  maxTime: 'Keep rows up to this time. A date alone keeps all of that day',
 };
 
 const plainOptions = importOptionsSchema.omit({ kind: true, nodes: true, sideTables: true });
@@ -43,7 +44,8 @@ const testKeys = [...Object.keys(readingOptionsSchema.shape), ...columnKeys, 'de
 export function optionsOf(schema: z.ZodObject): Option[] {
   return Object.entries<z.ZodType>(schema.shape).flatMap(([key, field]) => {
     const help = helps[key] ?? field.description?.replace('null for none', '"none" for none') ?? '';
-    if (key.endsWith('Time')) return new Option(`${flagOf(key)} <time>`, help).argParser(parseTime);
+    if (key === 'minTime' || key === 'maxTime')
+      return new Option(`${flagOf(key)} <time>`, help).argParser((text) => parseTimeBound(text, key));
     const placeholder = columnKeys.includes(key) ? 'column' : undefined;
     return schemaOptions({ key, schema: z.toJSONSchema(field), help, placeholder });
   });

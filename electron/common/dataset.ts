@@ -39,7 +39,11 @@ const sharedFields = {
   /** Rows as given, with their repeats. */
   rows: count,
   hasValue: z.boolean(),
+  /** Some value does not survive as a float32, so all are also kept as float64. */
+  hasExactValue: z.boolean().optional(),
   hasTime: z.boolean(),
+  /** The times are steps, years or the like, and not seconds since 1970. */
+  plainTimes: z.boolean().optional(),
   attributes: z.array(attributeSchema),
   origin: originSchema.optional(),
   /** Where Spark finds the rows. Such a dataset has none of its own, and a summary of zeros. */
@@ -47,8 +51,13 @@ const sharedFields = {
   report: importReportSchema.optional(),
   /** The text attribute that holds each domain's display names. */
   nameAttributes: z.partialRecord(domainSchema, z.string()).optional(),
-  /** False when each edge of a graph stands for both arcs. Otherwise the rows are arcs as given. */
+  /**
+   * True when analyses follow a graph's arcs by default, and false when each edge stands for both arcs.
+   * Absent when nothing tells: the rows are then arcs only for what asks for direction.
+   */
   directed: z.boolean().optional(),
+  /** What settled `directed`. */
+  directionFrom: z.enum(['user', 'file', 'header', 'pairs']).optional(),
   /** The vertex attribute that patterns take as the label, unless the user chooses another. */
   labelAttribute: z.string().optional(),
 };
@@ -64,9 +73,12 @@ export const datasetRecordSchema = z.discriminatedUnion('kind', [
     ...sharedFields,
     kind: z.literal('graph'),
     summary: z.object({ vertices: count, edges: count, selfLoops: count, merged: count }),
+    /** Without repeats: the arcs between two vertices, and the self-loops. Format 1 did not count them. */
+    arcs: z.object({ distinct: count, loops: count }).optional(),
   }),
 ]);
 export type DatasetRecord = z.infer<typeof datasetRecordSchema>;
+export type GraphRecord = DatasetRecord & { kind: 'graph' };
 export type DatasetKind = DatasetRecord['kind'];
 
 /** Texts by code: a domain's ids as the user typed them, or an attribute's values. */
@@ -90,8 +102,11 @@ export interface Dataset {
   readonly from: HostArray<'int32'>;
   /** Each row's item, or its edge's target. */
   readonly to: HostArray<'int32'>;
+  /** Rounded, for computing with. */
   readonly value: HostArray<'float32'> | undefined;
-  /** Seconds since 1970; NaN where a row has none. */
+  /** For showing, filtering and exporting. A float32 stands for its shortest decimal. */
+  readonly givenValue: HostArray<'float32' | 'float64'> | undefined;
+  /** Seconds since 1970 unless the record has `plainTimes`; NaN where a row has none. */
   readonly time: HostArray<'float64'> | undefined;
   ids(domain: Domain): StringTable;
   attribute(owner: AttributeRecord['owner'], name: string): Attribute;
@@ -100,4 +115,14 @@ export interface Dataset {
 /** The domains of `from` and of `to`. */
 export function endpointDomains(kind: DatasetKind): [Domain, Domain] {
   return kind === 'ratings' ? ['users', 'items'] : ['vertices', 'vertices'];
+}
+
+/** How a dataset was read, which holds for any part of it too. */
+export function readingOf(
+  record: DatasetRecord,
+): Partial<
+  Pick<DatasetRecord, 'nameAttributes' | 'labelAttribute' | 'directed' | 'directionFrom' | 'plainTimes'>
+> {
+  const { nameAttributes, labelAttribute, directed, directionFrom, plainTimes } = record;
+  return { nameAttributes, labelAttribute, directed, directionFrom, plainTimes };
 }

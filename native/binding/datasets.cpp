@@ -9,8 +9,9 @@ namespace {
 
 const Export find_repeats("repeatedRows", [](Call& call) {
   Napi::Array result = Napi::Array::New(call.env());
-  for (const int64_t row : repeated_rows(call.host().pool(), read_pairs(call), call.csr("merged"),
-                                         call.flag("undirected"), call.index("limit", 1)))
+  for (const int64_t row :
+       repeated_rows(call.host().pool(), read_pairs(call), call.csr("merged"), call.flag("undirected"),
+                     call.flag("withoutLoops"), call.index("limit", 1)))
     result[result.Length()] = static_cast<double>(row);
   return result;
 });

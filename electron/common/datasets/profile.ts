@@ -1,4 +1,4 @@
-import type { Domain } from '../dataset.ts';
+import type { DatasetRecord, Domain } from '../dataset.ts';
 
 /** From `from` to `to`. A bin of one value has them equal. */
 export interface Bin {
@@ -24,7 +24,6 @@ export interface DatasetProfile {
   degrees: DegreeProfile[];
   /** A graph's weights are counted as given, repeats and all. */
   values?: { least: number; most: number; scale: 'exact' | 'linear' | 'log'; bins: Bin[] };
-  /** Seconds since 1970. */
   times?: { first: number; last: number };
 }
 
@@ -45,8 +44,9 @@ export function formatFloat32(value: number): string {
   return String(Number(value.toPrecision(9)));
 }
 
-/** In UTC, without the time of day at midnight. */
-export function formatTime(seconds: number): string {
+/** A moment is in UTC, without the time of day at midnight. */
+export function formatTime(seconds: number, { plainTimes }: Pick<DatasetRecord, 'plainTimes'> = {}): string {
+  if (plainTimes && !Number.isNaN(seconds)) return String(seconds);
   const date = new Date(1000 * seconds);
   return Number.isNaN(date.getTime())
     ? ''

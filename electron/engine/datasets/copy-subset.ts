@@ -4,7 +4,7 @@ import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { endpointDomains, type Dataset, type StringTable } from '../../common/dataset.ts';
 import { textPages } from '../../common/datasets/text-pages.ts';
 import type { ArrayFolder } from '../storage/array-folder.ts';
-import { attributeFile, endpointColumns } from '../storage/stored-dataset.ts';
+import { attributeFile, endpointColumns, EXACT_VALUE } from '../storage/stored-dataset.ts';
 import { StringAppender } from '../storage/string-table.ts';
 
 type Marks = Pick<HostArray<'uint8'>, 'read'>;
@@ -86,6 +86,7 @@ export function copySubset(
     copier.column(endpointColumns[kind][side]!, ends[side]!, rows, newCodes.get(domain)),
   );
   if (dataset.value) copier.column('value', dataset.value, rows);
+  if (dataset.record.hasExactValue) copier.column(EXACT_VALUE, dataset.givenValue!, rows);
   if (dataset.time) copier.column('time', dataset.time, rows);
 
   attributes.forEach(({ owner, name }, position) => {

@@ -1,5 +1,5 @@
 import { Scope } from '../../common/backend/scope.ts';
-import type { Dataset, DatasetRecord } from '../../common/dataset.ts';
+import { readingOf, type Dataset, type DatasetRecord } from '../../common/dataset.ts';
 import { datasetFilterSchema, type DatasetFilter } from '../../common/datasets/filter.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
@@ -69,7 +69,7 @@ export function filterDataset(request: FilterRequest, monitor: Monitor): Promise
   return writeNewDataset(project.folder, (folder, id) =>
     withDataset(request, (dataset) =>
       withHost(monitor.cancel, (host) => {
-        const { name, kind, rows, attributes, nameAttributes, directed, labelAttribute } = dataset.record;
+        const { name, kind, rows, attributes } = dataset.record;
         check(filter, dataset.record);
         writeSubset(host, dataset, filter, folder, monitor);
         monitor.report({ stage: 'Looking for repeats', fraction: 0.75 });
@@ -81,7 +81,7 @@ export function filterDataset(request: FilterRequest, monitor: Monitor): Promise
         });
         if (record.rows === 0) throw new InputError(`No row of ${name} passes the filter. Loosen it.`);
         const origin = { type: 'filter', parentName: name, parentRows: rows, filter } as const;
-        return { ...record, nameAttributes, directed, labelAttribute, origin };
+        return { ...record, ...readingOf(dataset.record), origin };
       }),
     ),
   );

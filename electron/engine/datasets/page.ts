@@ -14,7 +14,7 @@ function capitalised(word: string): string {
 }
 
 function rowColumns(dataset: Dataset, start: number, count: number): Column[] {
-  const { kind, nameAttributes } = dataset.record;
+  const { kind, nameAttributes, hasExactValue, plainTimes } = dataset.record;
   const columns = endpointDomains(kind).flatMap((domain, side): Column[] => {
     const end = side === 0 ? 'from' : 'to';
     const [title, codes] = [capitalised(roleNames[kind][end]), [...dataset[end].read(start, count)]];
@@ -25,17 +25,19 @@ function rowColumns(dataset: Dataset, start: number, count: number): Column[] {
       { title: `${title} id`, numeric: false, cells: ids },
     ];
   });
-  if (dataset.value)
+  if (dataset.givenValue)
     columns.push({
       title: capitalised(roleNames[kind].value),
       numeric: true,
-      cells: Array.from(dataset.value.read(start, count), formatFloat32),
+      cells: Array.from(dataset.givenValue.read(start, count), (value) =>
+        hasExactValue ? String(value) : formatFloat32(value),
+      ),
     });
   if (dataset.time)
     columns.push({
-      title: 'Time (UTC)',
+      title: plainTimes ? 'Time' : 'Time (UTC)',
       numeric: true,
-      cells: Array.from(dataset.time.read(start, count), formatTime),
+      cells: Array.from(dataset.time.read(start, count), (time) => formatTime(time, dataset.record)),
     });
   return columns;
 }

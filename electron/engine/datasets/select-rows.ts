@@ -5,6 +5,7 @@ import type { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import type { DatasetFilter } from '../../common/datasets/filter.ts';
+import { float32Bound } from '../../common/datasets/float32.ts';
 import type { Host } from '../native/host.ts';
 import { MappedArray } from '../native/mapped-array.ts';
 import { pairsOf, simpleGraph } from '../views/pair-list.ts';
@@ -23,9 +24,11 @@ export function rowsInRange(
 ): HostArray<'uint8'> {
   const { rows } = dataset.record;
   const { minValue = -Infinity, maxValue = Infinity, minTime = -Infinity, maxTime = Infinity } = filter;
-  // The values are float32, so the bounds are rounded as they were.
+  const values = dataset.givenValue;
   const ranges = [
-    { column: dataset.value, least: Math.fround(minValue), most: Math.fround(maxValue) },
+    values?.dtype === 'float32'
+      ? { column: values, least: float32Bound(minValue, 'least'), most: float32Bound(maxValue, 'most') }
+      : { column: values, least: minValue, most: maxValue },
     { column: dataset.time, least: minTime, most: maxTime },
   ].filter(({ least, most }) => least > -Infinity || most < Infinity);
   const kept = scope.own(MappedArray.allocate('uint8', rows));

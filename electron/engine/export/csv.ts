@@ -1,17 +1,15 @@
+import { GUARD, needsGuard } from '../../common/csv-guard.ts';
 import { formatFloat32 } from '../../common/datasets/profile.ts';
 import type { Cell, Column, ColumnType, Row } from '../../common/table.ts';
 
 const NEEDS_QUOTES = /[",;\t\r\n]|^[\s#]|\s$|^$/;
-/** What a spreadsheet would run. It takes the full-width signs too. */
-const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
-const SIGNED_NUMBER = /^[+-](\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 function quoted(text: string): string {
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 function defused(text: string): string {
-  return quoted(FORMULA.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text);
+  return quoted(needsGuard(text) ? GUARD + text : text);
 }
 
 function fieldWriter(type: ColumnType, exact: boolean): (cell: Cell) => string {

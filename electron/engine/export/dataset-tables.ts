@@ -69,7 +69,9 @@ export function rowsTable(dataset: Dataset): StreamedTable {
   const ends = [dataset.from, dataset.to].map((codes, side) =>
     codedColumn(endpointColumns[kind][side]!, codes, dataset.ids(endpointDomains(kind)[side]!)),
   );
-  const value = dataset.value ? [numberColumn(kind === 'ratings' ? 'rating' : 'weight', dataset.value)] : [];
+  const value = dataset.givenValue
+    ? [numberColumn(kind === 'ratings' ? 'rating' : 'weight', dataset.givenValue)]
+    : [];
   const time = dataset.time ? [numberColumn('time', dataset.time)] : [];
   return tableOfColumns([...ends, ...value, ...time, ...attributeColumns(dataset, 'rows')], rows);
 }

@@ -41,7 +41,8 @@ function readLabels(
 }
 
 function patternOf(dataset: Dataset, { label, edgeLabel }: PatternFile): Pattern {
-  const { directed = false, labelAttribute } = dataset.record;
+  const { labelAttribute, directionFrom } = dataset.record;
+  const directed = directionFrom === 'file' && dataset.record.directed === true;
   const ids = dataset.ids('vertices').slice();
   const usable = ids.every((id) => isToken(NAME, id));
   const labels = readLabels(dataset, 'vertices', [label, labelAttribute]);

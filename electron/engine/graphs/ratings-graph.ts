@@ -4,7 +4,7 @@ import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, DatasetRecord } from '../../common/dataset.ts';
 import { nameAttribute } from '../../common/datasets/display-names.ts';
-import { formatFloat32 } from '../../common/datasets/profile.ts';
+import { asTyped } from '../../common/datasets/float32.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';
@@ -13,6 +13,7 @@ import { nativeReleaser } from '../native/addon.ts';
 import { withHost } from '../native/host.ts';
 import { MappedArray } from '../native/mapped-array.ts';
 import { writeNewDataset } from '../storage/new-dataset.ts';
+import { EXACT_VALUE } from '../storage/stored-dataset.ts';
 import { groupRows, pairsOf } from '../views/pair-list.ts';
 import { chunkLengths, GraphBuilder, keepMarked, mapped, pagesOf, type Rearrange } from './graph-builder.ts';
 
@@ -43,14 +44,6 @@ function lastRows(dataset: Dataset, cancel: CancelFlag): Uint8Array {
   }
 }
 
-/** As they were typed, so that the label of 3.7 is not 3.700000047683716. */
-function asTyped(values: Float32Array): Float64Array {
-  const typed = new Float64Array(values);
-  for (let at = 0; at < typed.length; at++)
-    if (!Number.isInteger(typed[at]! * 8)) typed[at] = Number(formatFloat32(typed[at]!));
-  return typed;
-}
-
 function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | undefined): void {
   const { from, to, value, time, record } = dataset;
   const users = dataset.ids('users').length;
@@ -66,7 +59,12 @@ function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | u
   if (time) graph.column('time', 'float64', kept(time));
   if (value) {
     graph.column('value', 'float32', kept(value));
-    graph.numberAttribute('rows', 'rating', mapped(kept(value), asTyped));
+    const given = (): Iterable<Float64Array> =>
+      mapped(kept(dataset.givenValue!), (chunk) =>
+        chunk instanceof Float64Array ? chunk : new Float64Array(chunk).map(asTyped),
+      );
+    if (record.hasExactValue) graph.column(EXACT_VALUE, 'float64', given());
+    graph.numberAttribute('rows', 'rating', given());
   }
   for (const attribute of record.attributes.filter(({ owner }) => owner === 'rows'))
     graph.copyAttribute(dataset, attribute, attribute.name, (chunks) => keepMarked(chunks, marks));
@@ -163,6 +161,7 @@ export function ratingsGraph(
         ...graph.finish(id, request.name ?? `${record.name} (graph)`),
         labelAttribute,
         nameAttributes,
+        plainTimes: record.plainTimes,
         origin,
       };
     }),

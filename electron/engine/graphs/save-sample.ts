@@ -3,7 +3,7 @@ import { explore } from '../../analyses/sampling/explore.ts';
 import { edgeKey } from '../../analyses/sampling/growing-sample.ts';
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import { withScope } from '../../common/backend/scope.ts';
-import type { DatasetRecord } from '../../common/dataset.ts';
+import { readingOf, type DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatQuantity } from '../../common/format.ts';
 import type { Exploration, GraphSample } from '../../common/graphs/exploration.ts';
@@ -66,7 +66,7 @@ function describeExploration(exploration: Exploration, { vertices }: GraphSample
 /** Writes the sample as a dataset, with its vertices' and edges' attributes, for the caller to add to the project. */
 export async function saveSample(session: Session, request: SaveSampleRequest): Promise<DatasetRecord> {
   const { dataset, cancel } = session;
-  const { name, kind, rows, attributes, nameAttributes, directed, labelAttribute } = dataset.record;
+  const { name, kind, rows, attributes } = dataset.record;
   const sample = await explore(session, request.exploration);
   if (sample.edges.length === 0) throw new InputError('The sample has no edges to save.');
   return writeNewDataset(request.project.folder, (folder, id) =>
@@ -89,7 +89,7 @@ export async function saveSample(session: Session, request: SaveSampleRequest): 
       const record = withHost(cancel, (host) => describeDataset(host, folder, given));
       const how = describeExploration(request.exploration, sample);
       const origin = { type: 'derived', parentName: name, how } as const;
-      return { ...record, nameAttributes, directed, labelAttribute, origin };
+      return { ...record, ...readingOf(dataset.record), origin };
     }),
   );
 }

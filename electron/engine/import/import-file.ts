@@ -151,7 +151,7 @@ async function readInto(
     for (const [at, side] of (options.sideTables ?? []).entries())
       await addSideTable(side, at, writer, source);
     if (options.label !== undefined && kind === 'graph') chooseLabel(writer, options.label, name);
-    writer.directed = options.directed ?? writer.directed;
+    writer.direction.chosen = options.directed;
 
     monitor.report({ stage: 'Looking for repeats', fraction: READING });
     const identity = { id, name: options.name ?? defaultName(name) };

@@ -18,6 +18,8 @@ export const endpointColumns: Record<DatasetKind, [string, string]> = {
   graph: ['source', 'target'],
 };
 
+export const EXACT_VALUE = 'exact-value';
+
 /** An attribute's files are named by its place in the record, since its own name is the user's text. */
 export function attributeFile(position: number): string {
   return `attribute-${position}`;
@@ -29,6 +31,7 @@ export class StoredDataset implements Dataset {
   readonly from: HostArray<'int32'>;
   readonly to: HostArray<'int32'>;
   readonly value: HostArray<'float32'> | undefined;
+  readonly givenValue: HostArray<'float32' | 'float64'> | undefined;
   readonly time: HostArray<'float64'> | undefined;
   readonly #folder: ArrayFolder;
   readonly #tables = new Map<string, StringTable>();
@@ -40,6 +43,7 @@ export class StoredDataset implements Dataset {
     this.from = folder.open(from, 'int32');
     this.to = folder.open(to, 'int32');
     this.value = record.hasValue ? folder.open('value', 'float32') : undefined;
+    this.givenValue = record.hasExactValue ? folder.open(EXACT_VALUE, 'float64') : this.value;
     this.time = record.hasTime ? folder.open('time', 'float64') : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
+import { Scope } from '../../common/backend/scope.ts';
 import {
   endpointDomains,
   type AttributeRecord,
@@ -11,7 +12,7 @@ import { nativeReleaser } from '../native/addon.ts';
 import type { MappedCsr } from '../native/mapped-array.ts';
 import { groupRows, simpleGraph, type PairList } from '../views/pair-list.ts';
 import type { ArrayFolder } from './array-folder.ts';
-import { attributeFile, endpointColumns } from './stored-dataset.ts';
+import { attributeFile, endpointColumns, EXACT_VALUE } from './stored-dataset.ts';
 import { StoredStrings, writeStrings } from './string-table.ts';
 
 export interface Texts {
@@ -43,12 +44,28 @@ function meanOf(values: HostArray<'float32'>): number | null {
   return values.length > 0 ? sum / values.length : null;
 }
 
-/** Makes the record of a dataset whose files are all written. `inspect` is lent the merged matrix or graph. */
+function countLoopedVertices({ rows, from, to }: PairList): number {
+  const isLooped = new Uint8Array(rows);
+  for (const [sources, start] of chunksOf(from)) {
+    const targets = to.read(start, sources.length);
+    for (let at = 0; at < sources.length; at++) if (sources[at] === targets[at]) isLooped[sources[at]!] = 1;
+  }
+  return isLooped.reduce((sum, mark) => sum + mark, 0);
+}
+
+/** The rows, and what is left of them without repeats. `arcs` is there if a graph has any repeats or reverse arcs. */
+export interface MergedRows {
+  pairs: PairList;
+  matrix: MappedCsr;
+  arcs?: MappedCsr;
+}
+
+/** Makes the record of a dataset whose files are all written. `inspect` is lent the merged rows. */
 export function describeDataset(
   host: Host,
   folder: ArrayFolder,
   { kind, ...given }: Pick<DatasetRecord, 'id' | 'name' | 'kind' | 'attributes'>,
-  inspect?: (pairs: PairList, merged: MappedCsr, selfLoops: number) => void,
+  inspect?: (record: DatasetRecord, merged: MergedRows) => void,
 ): DatasetRecord {
   const [from, to] = endpointColumns[kind].map((column) => folder.open(column, 'int32'));
   const [rows, columns] = endpointDomains(kind).map((domain) => new StoredStrings(folder, domain).length);
@@ -59,29 +76,37 @@ export function describeDataset(
     createdAt: new Date().toISOString(),
     rows: pairs.from.length,
     hasValue: !!values,
+    ...(folder.has(EXACT_VALUE) && { hasExactValue: true }),
     hasTime: folder.has('time'),
   };
 
-  if (kind === 'graph') {
-    const { adjacency, selfLoops } = simpleGraph(host, pairs);
-    const edges = adjacency.entries / 2;
-    inspect?.(pairs, adjacency, selfLoops);
-    nativeReleaser.release(adjacency);
-    return {
-      ...shared,
-      kind,
-      summary: { vertices: pairs.rows, edges, selfLoops, merged: shared.rows - selfLoops - edges },
-    };
+  const scope = new Scope(nativeReleaser);
+  try {
+    if (kind === 'graph') {
+      const { adjacency, selfLoops } = simpleGraph(host, pairs);
+      const edges = scope.own(adjacency).entries / 2;
+      const merged = shared.rows - selfLoops - edges;
+      const loops = selfLoops > 1 ? countLoopedVertices(pairs) : selfLoops;
+      const arcs =
+        merged > 0 ? scope.own(groupRows(host, { ...pairs, values: undefined }, 'last')) : undefined;
+      const record = {
+        ...shared,
+        kind,
+        summary: { vertices: pairs.rows, edges, selfLoops, merged },
+        arcs: { distinct: arcs ? arcs.entries - loops : edges, loops },
+      };
+      inspect?.(record, { pairs, matrix: adjacency, arcs });
+      return record;
+    }
+    const matrix = scope.own(groupRows(host, pairs, 'last'));
+    const mean = matrix.values ? meanOf(matrix.values) : null;
+    const summary = { users: matrix.rows, items: matrix.columns, ratings: matrix.entries, mean };
+    const record = { ...shared, kind, summary };
+    inspect?.(record, { pairs, matrix });
+    return record;
+  } finally {
+    scope.release();
   }
-  const matrix = groupRows(host, pairs, 'last');
-  const mean = matrix.values ? meanOf(matrix.values) : null;
-  inspect?.(pairs, matrix, 0);
-  nativeReleaser.release(matrix);
-  return {
-    ...shared,
-    kind,
-    summary: { users: matrix.rows, items: matrix.columns, ratings: matrix.entries, mean },
-  };
 }
 
 export function writeDataset(host: Host, folder: ArrayFolder, contents: DatasetContents): DatasetRecord {

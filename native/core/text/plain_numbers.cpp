@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -15,6 +16,15 @@ namespace {
 constexpr double kNotPlain = std::numeric_limits<double>::quiet_NaN();
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// Digits past 2^53 are rounded before the division, so what that leaves over is divided too.
+double quotient(uint64_t digits, double scale) {
+  const auto rounded = static_cast<double>(digits);
+  const double first = rounded / scale;
+  if (digits >> 53 == 0) return first;
+  const auto lost = static_cast<int64_t>(digits - static_cast<uint64_t>(rounded));
+  return first + (std::fma(-first, scale, rounded) + static_cast<double>(lost)) / scale;
+}
 
 double plain_number(std::string_view text, char mark) {
   const bool negative = text.starts_with('-');
@@ -32,7 +42,7 @@ double plain_number(std::string_view text, char mark) {
       return kNotPlain;
     }
   }
-  return count == 0 ? kNotPlain : static_cast<double>(digits) / (negative ? -scale : scale);
+  return count == 0 ? kNotPlain : quotient(digits, negative ? -scale : scale);
 }
 
 // Whether `text` has the form, in which 0 stands for any digit.

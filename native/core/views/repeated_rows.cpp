@@ -10,7 +10,7 @@
 namespace weft {
 
 std::vector<int64_t> repeated_rows(ThreadPool& pool, const PairList& pairs, const Csr& merged,
-                                   bool undirected, size_t limit) {
+                                   bool undirected, bool without_loops, size_t limit) {
   const int64_t count = pairs.from.size();
   require(pairs.to.size() == count && merged.offsets.size() == int64_t{pairs.rows} + 1 &&
               (!undirected || pairs.rows == pairs.columns),
@@ -37,7 +37,7 @@ std::vector<int64_t> repeated_rows(ThreadPool& pool, const PairList& pairs, cons
   each_pair([&](int64_t at, int32_t from, int32_t to) {
     const int32_t* const begin = merged.indices.data() + merged.offsets[from];
     const int32_t* const end = merged.indices.data() + merged.offsets[from + 1];
-    if (given[from] == end - begin) return true;
+    if (given[from] == end - begin || (without_loops && from == to)) return true;
     const int64_t entry = std::lower_bound(begin, end, to) - merged.indices.data();
     const auto bit = static_cast<uint8_t>(1 << entry % 8);
     if (seen[entry / 8] & bit) repeats.push_back(at);

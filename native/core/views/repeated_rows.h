@@ -7,8 +7,8 @@
 namespace weft {
 
 // The first `limit` rows whose pair an earlier row has too. `merged` is the pairs' matrix, or their simple
-// graph if `undirected`.
+// graph if `undirected`. `without_loops` passes over the rows that join an id to itself.
 std::vector<int64_t> repeated_rows(ThreadPool& pool, const PairList& pairs, const Csr& merged,
-                                   bool undirected, size_t limit);
+                                   bool undirected, bool without_loops, size_t limit);
 
 }  // namespace weft

@@ -66,23 +66,32 @@ Csr walk_matrix(ThreadPool& pool, const WalkSystem& system) {
   check(system);
   const Csr& graph = system.graph;
   const Array<int64_t> offsets = host_array<int64_t>(int64_t{graph.rows} + 1);
-  for (int32_t row = 0; row < graph.rows; ++row)
-    offsets[row] = 1 + (system.row_scales[row] == 0 ? 0 : graph.length(row));
+  const auto length_of = [&](int64_t row) -> int64_t {
+    return system.row_scales[row] == 0 ? 0 : graph.offsets[row + 1] - graph.offsets[row];
+  };
+  pool.for_ranges(graph.rows, kRowsAtOnce, [&](int64_t begin, int64_t end, int) {
+    for (int64_t row = begin; row < end; ++row) {
+      const int32_t* neighbours = graph.indices.data() + graph.offsets[row];
+      offsets[row] = length_of(row) + !std::binary_search(neighbours, neighbours + length_of(row), row);
+    }
+  });
   const int64_t entries = counts_to_offsets(offsets);
   const Array<int32_t> indices = host_array<int32_t>(entries);
   const Array<float> values = host_array<float>(entries);
   pool.for_ranges(graph.rows, kRowsAtOnce, [&](int64_t begin, int64_t end, int) {
     for (int64_t row = begin; row < end; ++row) {
-      const int64_t length = offsets[row + 1] - offsets[row] - 1, first = graph.offsets[row];
+      const int64_t length = length_of(row), first = graph.offsets[row];
+      const int64_t added = offsets[row + 1] - offsets[row] - length;
       const int32_t* neighbours = graph.indices.data() + first;
       const int64_t lower = std::lower_bound(neighbours, neighbours + length, row) - neighbours;
       indices[offsets[row] + lower] = static_cast<int32_t>(row);
       values[offsets[row] + lower] = 1;
       for (int64_t at = 0; at < length; ++at) {
-        const int64_t place = offsets[row] + at + (at >= lower);
+        const int64_t place = offsets[row] + at + (at >= lower ? added : 0);
+        const double step =
+            system.row_scales[row] * weight_of(graph, first + at) * system.column_scales[neighbours[at]];
         indices[place] = neighbours[at];
-        values[place] = static_cast<float>(-system.row_scales[row] * weight_of(graph, first + at) *
-                                           system.column_scales[neighbours[at]]);
+        values[place] = static_cast<float>((neighbours[at] == row) - step);
       }
     }
   });

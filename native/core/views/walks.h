@@ -16,7 +16,7 @@ Csr arc_matrix(ThreadPool& pool, const PairList& pairs, bool both_ways, bool kee
 void add_column_totals(ThreadPool& pool, const Csr& matrix, std::span<double> totals);
 
 struct WalkSystem {
-  // Square, with no diagonal.
+  // Square. Its diagonal holds the self-loops that count.
   const Csr& graph;
   std::span<const double> row_scales, column_scales;
 };

@@ -64,7 +64,7 @@ describe('the user-item graph', () => {
     ];
     expect(contentsOf(sandbox, graph)).toEqual({
       rows: [
-        { source: 'user:1', target: 'item:user:1', weight: Math.fround(3.7), rating: 3.7, device: 'phone' },
+        { source: 'user:1', target: 'item:user:1', weight: 3.7, rating: 3.7, device: 'phone' },
         { source: 'user:2', target: 'item:1', weight: 5, rating: 5, device: 'tv' },
         { source: 'user:1', target: 'item:1', weight: 4, rating: 4, device: 'web' },
       ],

@@ -8,7 +8,7 @@ const ends = ({ rows }) => rows.map(([source, target]) => `${source}>${target}`)
 describe('edge lists', () => {
   it.each([
     ['1 2\n1 3\n2 3\n2 2', [3, 3, 1, 0], { 'self-loop': [4] }],
-    ['0 1\n1 0\n1 2\n2 0', [3, 3, 0, 1], { 'repeated-edge': [2] }],
+    ['0 1\n1 0\n1 2\n2 0', [3, 3, 0, 1], {}],
     ['1 2\n2 10\n10 1', [3, 3, 0, 0], {}],
     ['# Nodes: 3\n0 1\n1 2\n2 0', [3, 3, 0, 0], { comment: [1] }],
     ['x#a x#b\nx#b x#c', [3, 2, 0, 0], {}],

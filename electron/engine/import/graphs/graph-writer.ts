@@ -85,11 +85,9 @@ export class GraphWriter implements GraphSink {
       for (const [name, attribute] of this.#attributes[owner])
         attribute.isText ||= this.#texts[owner].has(name);
     }
-    if (this.#directions.size > 0) writer.directed = this.#directions.has(true);
+    if (this.#directions.size > 0) writer.direction.declared = this.#directions.has(true);
     if (this.#isMixed)
-      report.note(
-        'it has both arcs and undirected edges. Each undirected edge is stored as two arcs, of which the second counts as merged.',
-      );
+      report.note('it has both arcs and undirected edges. Each undirected edge is stored as two arcs.');
     const unlisted =
       this.#isNumbered || this.#listedCount === 0 ? 0 : writer.ids('vertices').size - this.#listedCount;
     if (unlisted > 0)
@@ -131,9 +129,9 @@ export class GraphWriter implements GraphSink {
     const isRatings = this.kind === 'ratings';
     // Some tools write the decimal comma of their locale. Before three digits it might group thousands.
     const weightOf = ({ weight }: Edge): number =>
-      weight === undefined ? 1 : Math.fround(plainNumber(weight.replace(/,(?!\d{3}$)(?=\d+$)/, '.')));
+      weight === undefined ? 1 : plainNumber(weight.replace(/,(?!\d{3}$)(?=\d+$)/, '.'));
     const edges = this.#edges.filter((edge) => {
-      if (Number.isFinite(weightOf(edge))) return true;
+      if (Number.isFinite(Math.fround(weightOf(edge)))) return true;
       this.#source.report.add(isRatings ? 'bad-value' : 'bad-weight', edge.line, edge.weight);
       edge.weight = '1';
       return !isRatings;
@@ -146,7 +144,7 @@ export class GraphWriter implements GraphSink {
       ...this.#writer.encodeEnds(ends),
       lines: new Float64Array(edges.map(({ line }) => line)),
       value: edges.some(({ weight }) => weight !== undefined)
-        ? new Float32Array(edges.map(weightOf))
+        ? new Float64Array(edges.map(weightOf))
         : undefined,
     });
   }

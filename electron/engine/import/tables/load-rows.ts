@@ -3,7 +3,7 @@ import { callAddon } from '../../native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
 import type { ReportBuilder } from '../report-builder.ts';
 import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
-import { DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
+import { arePlainTimes, DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
 import { warnOfFooter, warnOfSuspicions } from './suspicions.ts';
@@ -18,6 +18,8 @@ class Measures {
   readonly #report: ReportBuilder;
   readonly #unit: TimeUnit;
   readonly #timesAreDates: boolean;
+  /** The largest size of a time so far. */
+  #latest = -Infinity;
 
   constructor({ table, layout, roles }: PlannedTable, options: ImportOptions, report: ReportBuilder) {
     const [sampleValues, sampleTimes] = [roles.value, roles.time].map((column) =>
@@ -29,15 +31,17 @@ class Measures {
     this.#timesAreDates = mostly(sampleTimes, looksLikeDate);
     const numbers = sampleTimes.map(roughNumber).filter(Number.isFinite);
     this.#unit = guessTimeUnit(numbers);
-    if (numbers.length > 0) report.note(`times are read as ${this.#unit.name}.`);
+  }
+
+  get timesArePlain(): boolean {
+    return !this.#timesAreDates && arePlainTimes(this.#unit, this.#latest);
   }
 
   /** NaN where there is no number that a float32 can hold. */
-  values(selection: Selection, column: number): Float32Array {
-    const numbers = this.#plainNumbers(selection, column);
-    const values = new Float32Array(numbers);
+  values(selection: Selection, column: number): Float64Array {
+    const values = this.#plainNumbers(selection, column);
     for (let at = 0; at < values.length; at++) {
-      if (!Number.isNaN(numbers[at])) continue;
+      if (!Number.isNaN(values[at])) continue;
       const number = this.#numbers.read(withoutBraces(selection.text(at, column)), selection.line(at));
       if (Math.abs(number) <= FLOAT32_MAX) values[at] = number;
     }
@@ -58,12 +62,16 @@ class Measures {
       if (Math.abs(time) < 1e12) seconds[at] = time;
       else this.#report.add('bad-time', line, text);
     }
+    for (let at = 0; at < seconds.length; at++)
+      if (Math.abs(seconds[at]!) > this.#latest) this.#latest = Math.abs(seconds[at]!);
     return seconds;
   }
 
   finish(): void {
     this.#numbers.decimal.askIfOpen();
     this.#dates.order.askIfOpen();
+    if (!this.#timesAreDates && this.#latest >= 0)
+      this.#report.note(`times are read as ${this.timesArePlain ? 'plain numbers' : this.#unit.name}.`);
     if (this.#numbers.decimal.settled === 'comma') this.#report.note('the decimal mark is a comma.');
     const order = this.#dates.order.settled;
     if (order) this.#report.note(`dates have the ${{ dmy: 'day', mdy: 'month', ymd: 'year' }[order]} first.`);
@@ -154,8 +162,13 @@ export async function loadRows(
     report.warn(
       'no endpoint matches a node id. The edges may use the names of the nodes in place of their ids.',
     );
-  if (direction !== undefined) writer.directed = undirectedRows < writer.rows;
-  if (undirectedRows > 0 && writer.directed)
+  writer.plainTimes = measures.timesArePlain;
+  writer.direction.columns = [layout.names[roles.from] ?? '', layout.names[roles.to] ?? ''];
+  writer.direction.comments = table.sample
+    .filter(({ line }) => line < layout.firstLine)
+    .map(({ cells }) => cells.join(' '));
+  if (direction !== undefined) writer.direction.declared = undirectedRows < writer.rows;
+  if (undirectedRows > 0 && writer.direction.declared)
     report.warn('only some of its edges are called undirected, so all are read as arcs.');
   measures.finish();
   warnOfSuspicions({ table, layout, roles }, writer.rows, report);

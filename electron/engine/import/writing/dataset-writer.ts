@@ -1,4 +1,4 @@
-import { CHUNK_LENGTH, type Chunk, type DType } from '../../../common/arrays.ts';
+import { CHUNK_LENGTH, type DType } from '../../../common/arrays.ts';
 import {
   endpointDomains,
   type AttributeRecord,
@@ -7,26 +7,28 @@ import {
   type Domain,
 } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import { LISTED_LINES } from '../../../common/import/report.ts';
 import type { Host } from '../../native/host.ts';
 import type { ArrayAppender } from '../../storage/array-appender.ts';
 import type { ArrayFolder } from '../../storage/array-folder.ts';
 import { attributeFile, endpointColumns } from '../../storage/stored-dataset.ts';
 import { StoredStrings } from '../../storage/string-table.ts';
 import { describeDataset } from '../../storage/write-dataset.ts';
-import type { PairList } from '../../views/pair-list.ts';
+import { settleDirection, type DirectionEvidence } from '../direction.ts';
 import { limits } from '../limits.ts';
 import { warnOfLookAlikes } from '../look-alike-ids.ts';
 import type { ReportBuilder } from '../report-builder.ts';
 import { AttributeWriter } from './attribute-writer.ts';
 import { Dictionary, type Cells } from './dictionary.ts';
 import { LineIndex } from './line-index.ts';
+import { reportMerges } from './report-merges.ts';
+import { ValueWriter } from './value-writer.ts';
 
 export interface Rows {
   from: Int32Array;
   to: Int32Array;
   lines: Float64Array;
-  value?: Float32Array;
+  /** As given, and within the range of a float32. */
+  value?: Float64Array;
   time?: Float64Array;
 }
 
@@ -39,29 +41,19 @@ function unzip(pairs: Int32Array): Pick<Rows, 'from' | 'to'> {
   return { from, to };
 }
 
-function firstSelfLoops({ from, to }: PairList): number[] {
-  const rows: number[] = [];
-  for (let start = 0; start < from.length && rows.length < LISTED_LINES; start += CHUNK_LENGTH) {
-    const count = Math.min(CHUNK_LENGTH, from.length - start);
-    const [sources, targets] = [from.read(start, count), to.read(start, count)];
-    for (let at = 0; at < count && rows.length < LISTED_LINES; at++) {
-      if (sources[at] === targets[at]) rows.push(start + at);
-    }
-  }
-  return rows;
-}
-
 /** Streams rows into a dataset's folder. Only ids and attributes stay in memory. */
 export class DatasetWriter {
   readonly kind: DatasetKind;
   readonly attributes: AttributeWriter[] = [];
   readonly nameAttributes: Partial<Record<Domain, string>> = {};
-  directed: boolean | undefined;
+  readonly direction: DirectionEvidence = {};
+  plainTimes = false;
   labelAttribute: string | undefined;
   readonly #folder: ArrayFolder;
   readonly #ids = new Map<Domain, Dictionary>();
   readonly #columns = new Map<string, ArrayAppender<DType>>();
   readonly #lines = new LineIndex();
+  #values: ValueWriter | undefined;
   #rows = 0;
 
   constructor(folder: ArrayFolder, kind: DatasetKind) {
@@ -112,8 +104,8 @@ export class DatasetWriter {
     const [fromColumn, toColumn] = endpointColumns[this.kind];
     this.#column(fromColumn, 'int32').append(from);
     this.#column(toColumn, 'int32').append(to);
-    if (value) this.#padded('value', 'float32').append(value);
-    if (time) this.#padded('time', 'float64').append(time);
+    if (value) this.#padded((this.#values ??= new ValueWriter(this.#folder)), 1).append(value);
+    if (time) this.#padded(this.#column('time', 'float64'), NaN).append(time);
     this.#lines.append(lines);
     this.#rows += from.length;
   }
@@ -121,8 +113,8 @@ export class DatasetWriter {
   /** Writes what is left, and adds the merged rows and self-loops to the report. */
   finish(host: Host, identity: Pick<DatasetRecord, 'id' | 'name'>, report: ReportBuilder): DatasetRecord {
     for (const column of endpointColumns[this.kind]) this.#column(column, 'int32');
-    if (this.#columns.has('value')) this.#padded('value', 'float32');
-    if (this.#columns.has('time')) this.#padded('time', 'float64');
+    if (this.#values) this.#padded(this.#values, 1).close();
+    if (this.#columns.has('time')) this.#padded(this.#column('time', 'float64'), NaN);
     for (const column of this.#columns.values()) column.close();
     for (const [domain, ids] of this.#ids) {
       ids.save(this.#folder, domain);
@@ -135,19 +127,19 @@ export class DatasetWriter {
     });
     this.close();
 
-    const undirected = this.kind === 'graph';
-    const linesOf = (rows: number[]): number[] => rows.map((row) => this.#lines.lineOf(row));
     const given = { ...identity, kind: this.kind, attributes };
-    const record = describeDataset(host, this.#folder, given, (pairs, merged, selfLoops) => {
-      if (selfLoops > 0) report.addAll('self-loop', selfLoops, linesOf(firstSelfLoops(pairs)));
-      const repeats = this.#rows - selfLoops - merged.entries / (undirected ? 2 : 1);
-      if (repeats === 0) return;
-      const limit = Math.min(repeats, LISTED_LINES);
-      const rows = host.call<number[]>('repeatedRows', { ...pairs, merged, undirected, limit });
-      report.addAll(undirected ? 'repeated-edge' : 'repeated-pair', repeats, linesOf(rows));
+    const record = describeDataset(host, this.#folder, given, (described, merged) => {
+      if (described.kind === 'graph') Object.assign(described, settleDirection(this.direction, described));
+      reportMerges(host, described, merged, (reason, count, rows) =>
+        report.addAll(
+          reason,
+          count,
+          rows.map((row) => this.#lines.lineOf(row)),
+        ),
+      );
     });
     if (Object.keys(this.nameAttributes).length > 0) record.nameAttributes = this.nameAttributes;
-    if (undirected && this.directed !== undefined) record.directed = this.directed;
+    if (this.plainTimes) record.plainTimes = true;
     if (this.labelAttribute !== undefined) record.labelAttribute = this.labelAttribute;
     return record;
   }
@@ -155,6 +147,7 @@ export class DatasetWriter {
   close(): void {
     for (const owner of [...this.#ids.values(), ...this.attributes.splice(0)]) owner.release();
     this.#ids.clear();
+    this.#values?.close();
     for (const column of this.#columns.values()) column.close();
   }
 
@@ -163,16 +156,9 @@ export class DatasetWriter {
     return this.#columns.get(name) as ArrayAppender<T>;
   }
 
-  #padded<T extends 'float32' | 'float64'>(name: 'value' | 'time', dtype: T): ArrayAppender<T> {
-    const column = this.#column(name, dtype);
-    while (column.length < this.#rows) {
-      const length = Math.min(CHUNK_LENGTH, this.#rows - column.length);
-      column.append(
-        (name === 'value'
-          ? new Float32Array(length).fill(1)
-          : new Float64Array(length).fill(NaN)) as Chunk<T>,
-      );
-    }
+  #padded<Column extends ValueWriter | ArrayAppender<'float64'>>(column: Column, filler: number): Column {
+    while (column.length < this.#rows)
+      column.append(new Float64Array(Math.min(CHUNK_LENGTH, this.#rows - column.length)).fill(filler));
     return column;
   }
 }

@@ -58,7 +58,8 @@ function checkDataset(dataset: Dataset, cancel: CancelFlag): void {
     }
   };
 
-  for (const column of [dataset.from, dataset.to, dataset.value, dataset.time]) checkLength(column, rows);
+  for (const column of [dataset.from, dataset.to, dataset.value, dataset.givenValue, dataset.time])
+    checkLength(column, rows);
   const [from, to] = endpointDomains(kind);
   checkCodes(dataset.from, 0, dataset.ids(from).length);
   checkCodes(dataset.to, 0, dataset.ids(to).length);

@@ -1,6 +1,8 @@
+import { GUARD, needsGuard } from '../../../../common/csv-guard.ts';
 import { callAddon } from '../../../native/addon.ts';
 import { limits } from '../../limits.ts';
 import { lineTooLong } from '../../source/source.ts';
+import { cellText } from '../../writing/dictionary.ts';
 import type { Batch } from '../batch.ts';
 import { checkColumnCount } from '../table.ts';
 
@@ -14,6 +16,17 @@ const spelled = new Map([
   ['tab', '\t'],
   ['space', ''],
 ]);
+
+const GUARD_BYTE = GUARD.charCodeAt(0);
+
+/** Takes off the apostrophes that an export put before text such as `@ann`. */
+function unguarded(batch: Batch): Batch {
+  const { bytes, spans } = batch;
+  const cells = bytes.includes(GUARD_BYTE) ? batch.firstCells[batch.rows]! : 0;
+  for (let cell = 0; cell < cells; cell++)
+    if (bytes[spans[2 * cell]!] === GUARD_BYTE && needsGuard(cellText(batch, cell))) spans[2 * cell]!++;
+  return batch;
+}
 
 /** Cuts a stream of text into batches of rows. */
 export class Splitter {
@@ -49,7 +62,7 @@ export class Splitter {
           last,
         },
       );
-      if (taken.rows > 0) yield { ...this.#room, rows: taken.rows, bytes, firstLine: this.#line };
+      if (taken.rows > 0) yield unguarded({ ...this.#room, rows: taken.rows, bytes, firstLine: this.#line });
       else if (taken.full) checkColumnCount(this.#file, Infinity);
       this.#line += taken.lines;
       bytes = bytes.subarray(taken.bytes);
