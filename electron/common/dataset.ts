@@ -3,6 +3,7 @@ import type { HostArray } from './arrays.ts';
 import { datasetFilterSchema } from './datasets/filter.ts';
 import { importReportSchema } from './import/report.ts';
 import { recordIdSchema } from './project/record-id.ts';
+import { listSettingsSchema } from './recommenders/list-settings.ts';
 import { locationSchema } from './spark/location.ts';
 
 const count = z.int().nonnegative();
@@ -16,6 +17,8 @@ export const attributeSchema = z.object({
   owner: z.enum(['rows', ...domainSchema.options]),
   name: z.string(),
   type: z.enum(['text', 'number']),
+  /** The user's word on whether its numbers name groups. Without it, `isCategory` goes by the data. */
+  category: z.boolean().optional(),
 });
 export type AttributeRecord = z.infer<typeof attributeSchema>;
 
@@ -60,6 +63,8 @@ const sharedFields = {
   directionFrom: z.enum(['user', 'file', 'header', 'pairs']).optional(),
   /** The vertex attribute that patterns take as the label, unless the user chooses another. */
   labelAttribute: z.string().optional(),
+  /** How long its models' lists are in the window and in exports, and which items they may hold. */
+  lists: listSettingsSchema.optional(),
 };
 
 /** A summary holds the sizes after the default merge. */

@@ -1,4 +1,5 @@
 import type { Attribute } from '../../common/dataset.ts';
+import { isCategory } from '../../common/datasets/categories.ts';
 import { allTexts } from '../../common/datasets/text-pages.ts';
 import type { Facet } from '../../common/recommenders/model-questions.ts';
 import type { Session } from '../analysis.ts';
@@ -27,6 +28,15 @@ function load(name: string, stored: Attribute): ItemAttribute {
   if (stored.type === 'number') return { name, type: 'number', numbers: stored.values.read() };
   const texts = allTexts(stored.texts);
   return { name, type: 'text', codes: stored.codes.read(), texts, values: splitValues(texts) };
+}
+
+/** Numbers that name groups, as the texts that they stand for. */
+function asGroups(name: string, numbers: Float64Array): ItemAttribute {
+  const distinct = [...new Set(numbers.filter(Number.isFinite).sort())];
+  const codeOf = new Map(distinct.map((value, code) => [value, code]));
+  const codes = Int32Array.from(numbers, (value) => codeOf.get(value) ?? -1);
+  const texts = distinct.map(String);
+  return { name, type: 'text', codes, texts, values: texts.map((text) => [text]) };
 }
 
 export function itemAttribute(session: Session, name: string): Promise<ItemAttribute> {
@@ -59,11 +69,13 @@ function facetOf(attribute: ItemAttribute): Facet | undefined {
 export function itemFacets(session: Session): Promise<{ facet: Facet; attribute: ItemAttribute }[]> {
   const { dataset } = session;
   const { attributes, nameAttributes } = dataset.record;
-  return session.resident('item facets', null, async () =>
+  return session.resident('item facets', [attributes, nameAttributes], async () =>
     attributes
       .filter(({ owner, name }) => owner === 'items' && name !== nameAttributes?.items)
-      .flatMap(({ name }) => {
-        const attribute = load(name, dataset.attribute('items', name));
+      .flatMap((record) => {
+        const given = load(record.name, dataset.attribute('items', record.name));
+        const isNumbered = given.type === 'number' && isCategory(dataset, record);
+        const attribute = isNumbered ? asGroups(given.name, given.numbers) : given;
         const facet = facetOf(attribute);
         return facet ? [{ facet, attribute }] : [];
       }),

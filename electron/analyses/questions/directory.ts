@@ -70,5 +70,10 @@ export class Directory {
 }
 
 export function directoryOf(session: Session, side: ModelSide): Promise<Directory> {
-  return session.resident(`${side} directory`, null, async () => new Directory(session.dataset, side));
+  const names = session.dataset.record.nameAttributes?.[side];
+  return session.resident(
+    `${side} directory`,
+    names ?? null,
+    async () => new Directory(session.dataset, side),
+  );
 }

@@ -17,7 +17,10 @@ export async function describer(model: TrainedModel, side: ModelSide): Promise<(
   const { ids, names } = await directoryOf(model.session, side);
   const counts = await model.counts(side);
   const facets = side === 'items' ? await itemFacets(model.session) : [];
-  const category = facets.find(({ facet }) => facet.type === 'text')?.attribute;
+  // A group's number would say little under a name.
+  const category = facets.find(
+    ({ facet }) => model.session.dataset.attribute('items', facet.name).type === 'text',
+  )?.attribute;
   return (code) => {
     const about = category && (valuesOf(category, code) as string[]).join(', ');
     return { id: ids[code]!, name: names[code]!, ratings: counts[code]!, ...(about && { about }) };

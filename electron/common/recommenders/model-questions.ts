@@ -1,6 +1,7 @@
 // What may be asked of a trained recommender, and what comes back. Users and items go by their ids as typed.
 import { z } from 'zod';
 import type { RunRecord } from '../run.ts';
+import { attributeRuleSchema } from './list-settings.ts';
 import { recommenders } from './recommenders.ts';
 
 export const USUAL_LIST_LENGTH = 10;
@@ -9,14 +10,6 @@ export function hasModel({ analysis, status }: RunRecord): boolean {
   return status === 'done' && recommenders.has(analysis);
 }
 
-/** An item passes if it has any of the values, or a number within the bounds. `exclude` turns that round. */
-const attributeRuleSchema = z.object({
-  attribute: z.string(),
-  values: z.array(z.string()).optional(),
-  least: z.number().optional(),
-  most: z.number().optional(),
-  exclude: z.boolean().optional(),
-});
 export type AttributeRule = z.infer<typeof attributeRuleSchema>;
 
 /** An item must pass every part. */

@@ -16,6 +16,10 @@ export const datasetCalls = {
       count: z.int().min(0).max(1000),
     }),
   ).returns<DatasetPage>(),
+  /** The names of the attributes whose values name groups: by their marks, or else by their data. */
+  categories: call(subject.extend({ owner: attributeSchema.shape.owner })).returns<string[]>(),
+  /** Says whether an attribute's numbers name groups. Without `category`, the data decides again. */
+  markCategory: call(subject.extend(attributeSchema.omit({ type: true }).shape)).returns(),
   /** Adds the derived dataset to the project. */
   filter: job(
     'Filtering',

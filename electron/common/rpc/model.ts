@@ -3,6 +3,7 @@ import { backendChoiceSchema } from '../backend/device.ts';
 import { MAX_LIST_LENGTH } from '../descriptors/als.ts';
 import { readingOptionsSchema, columnSchema } from '../import/options.ts';
 import { recordIdSchema } from '../project/record-id.ts';
+import { listSettingsSchema } from '../recommenders/list-settings.ts';
 import {
   givenRatingSchema,
   restrictionSchema,
@@ -50,6 +51,10 @@ export const modelCalls = {
     list.extend({ ratings: z.array(givenRatingSchema) }),
   ).returns<NewUserRecommendations>(),
   similar: call(list.extend({ item: z.string() })).returns<SimilarItems>(),
+  /** Changes the settings that are given, and clears those given as undefined. The dataset's models share them. */
+  changeLists: call(
+    z.object({ datasetId: recordIdSchema, changes: listSettingsSchema.extend({ top: length.optional() }) }),
+  ).returns(),
   map: job(
     'Mapping the items',
     ofRun.extend({ size: z.int().min(1).max(MOST_MAP_POINTS) }),

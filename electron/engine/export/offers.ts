@@ -178,7 +178,7 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
   const plain = resultTables(run).map((table) => tableOffer(table.name, table.title, () => streamed(table)));
   if (run.status !== 'done') return plain;
   const ofAreas = [recommenderTables, countingTables, matchingTables, vertexTables, factorErrorTables]
-    .flatMap((tablesOf) => tablesOf(run))
+    .flatMap((tablesOf) => tablesOf(run, project))
     .map((table: RunTable): Offer => ({
       name: table.name,
       title: table.title,

@@ -1,4 +1,5 @@
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { StreamedTable } from '../../common/table.ts';
 import type { ProjectReader } from '../project/project-reader.ts';
@@ -26,5 +27,5 @@ export interface RunTable {
   export(source: RunSource, write: (table: StreamedTable) => Promise<void>): Promise<void>;
 }
 
-/** Called on the engine's thread for every finished run, whatever its analysis: it must only look at the record. */
-export type RunTables = (run: RunRecord) => RunTable[];
+/** Called on the engine's thread for every finished run, whatever its analysis: it must only look at the records. */
+export type RunTables = (run: RunRecord, project: ProjectContents) => RunTable[];

@@ -62,9 +62,14 @@ export class GraphBuilder {
   }
 
   /** These three return the attribute's name, which gets a number if it is taken. */
-  numberAttribute(owner: 'rows' | 'vertices', name: string, values: Iterable<Float64Array>): string {
+  numberAttribute(
+    owner: 'rows' | 'vertices',
+    name: string,
+    values: Iterable<Float64Array>,
+    category?: boolean,
+  ): string {
     this.column(attributeFile(this.#attributes.length), 'float64', values);
-    return this.#list({ owner, name, type: 'number' });
+    return this.#list({ owner, name, type: 'number', ...(category !== undefined && { category }) });
   }
 
   textAttribute(
@@ -85,7 +90,7 @@ export class GraphBuilder {
       const values = rearrange<'float64'>(chunksOf(source.values), (length) =>
         new Float64Array(length).fill(NaN),
       );
-      return this.numberAttribute(owner, name, values);
+      return this.numberAttribute(owner, name, values, from.category);
     }
     const codes = rearrange<'int32'>(chunksOf(source.codes), (length) => new Int32Array(length).fill(-1));
     return this.textAttribute(owner, name, codes, pagesOf(source.texts));

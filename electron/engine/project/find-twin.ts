@@ -25,9 +25,9 @@ export async function findTwin(
   cancel: CancelFlag,
 ): Promise<string | undefined> {
   const hashOf = (id: string): Promise<string> => hashOfFolder(datasetFolder(project.folder, id), cancel);
-  const { id, name, createdAt, report } = record;
+  const { id, name, createdAt, report, lists } = record;
   for (const other of project.datasets) {
-    if (!sameRecord(record, { ...other, id, name, createdAt, report })) continue;
+    if (!sameRecord(record, { ...other, id, name, createdAt, report, lists })) continue;
     if ((await hashOf(other.id)) === (await hashOf(id))) return other.id;
   }
   return undefined;

@@ -4,12 +4,20 @@ import { InputError, toFailure } from '../../common/errors.ts';
 import { Listeners } from '../../common/listeners.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import { isActive, type RunRecord } from '../../common/run.ts';
-import { atRest, freeName, noContents, sameContents, type Origin } from './contents.ts';
+import {
+  atRest,
+  datasetIn,
+  freeName,
+  noContents,
+  sameContents,
+  sameRecord,
+  type Origin,
+} from './contents.ts';
 import { explainFileError } from './file/file-errors.ts';
 import { realTarget } from './file/replace-file.ts';
 import type { SaveOutcome, SaveRequest } from './file/save-project.ts';
 import { mergeContents } from './merge.ts';
-import { UndoHistory } from './undo-history.ts';
+import { UndoHistory, type Edit } from './undo-history.ts';
 import { claimFolder, createWorkingFolder, removeLeftovers, removeWorkingFolder } from './working/folders.ts';
 import { Journal, readJournal, type WorkingState } from './working/journal.ts';
 import type { ProjectSnapshot } from './working/layout.ts';
@@ -162,6 +170,17 @@ export class Project {
       apply: () => this.updateRun(runId, { note }),
       revert: () => this.updateRun(runId, { note: run.note }),
     });
+  }
+
+  /** Changes what a dataset's record says of its rows, as one step to undo. */
+  editDataset(id: string, changes: Partial<DatasetRecord>, step: Pick<Edit, 'label' | 'key'>): void {
+    const record = datasetIn(this.#contents, id);
+    if (sameRecord(record, { ...record, ...changes })) return;
+    const keys = Object.keys(changes) as (keyof DatasetRecord)[];
+    const before = Object.fromEntries(keys.map((key) => [key, record[key]]));
+    const set = (fields: object): void =>
+      this.#commit({ ...this.#all, datasets: changed(this.#all.datasets, id, fields) });
+    this.#edits.perform({ ...step, apply: () => set(changes), revert: () => set(before) });
   }
 
   /** Deletes runs, and datasets with their runs, as one step. The queue stops any that are under way. */

@@ -1,4 +1,6 @@
 import type { DatasetProfile } from '../../common/datasets/profile.ts';
+import { InputError } from '../../common/errors.ts';
+import { datasetIn } from '../project/contents.ts';
 import type { Service } from './service.ts';
 
 export const datasetService: Service<'dataset'> = ({ engine, inProject }) => {
@@ -14,6 +16,18 @@ export const datasetService: Service<'dataset'> = ({ engine, inProject }) => {
       return profiles.get(datasetId)!;
     },
     page: (request) => engine.perform('queries', 'dataset.page', inProject(request)),
+    categories: (request) => engine.perform('queries', 'dataset.categories', inProject(request)),
+    markCategory({ datasetId, owner, name, category }) {
+      const { attributes, name: datasetName } = datasetIn(engine.project.contents, datasetId);
+      const at = attributes.findIndex((one) => one.owner === owner && one.name === name);
+      if (attributes[at]?.type !== 'number')
+        throw new InputError(`${datasetName} has no attribute of numbers called "${name}".`);
+      engine.project.editDataset(
+        datasetId,
+        { attributes: attributes.with(at, { ...attributes[at], category }) },
+        { label: `Change how "${name}" is read` },
+      );
+    },
     async filter(request, monitor) {
       const { project } = engine;
       return project.addDataset(

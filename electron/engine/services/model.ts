@@ -6,7 +6,7 @@ import type { RunRecord } from '../../common/run.ts';
 import { tableFilters } from '../export/write-table.ts';
 import type { PairsRequest } from '../model/pairs-file.ts';
 import { startRefit } from '../model/start-refit.ts';
-import { runIn } from '../project/contents.ts';
+import { datasetIn, runIn } from '../project/contents.ts';
 import { SettingsStore } from '../settings-store.ts';
 import { chooseOutput, fileNameFor } from './choose-output.ts';
 import type { Service } from './service.ts';
@@ -47,6 +47,17 @@ export const modelService: Service<'model'> = ({ engine, inProject, dialogs, use
     recommendToNewUser: (input) =>
       engine.perform('queries', 'model.recommendToNewUser', inProject({ ...input, explain: true })),
     similar: (input) => engine.perform('queries', 'model.similar', inProject(input)),
+    changeLists({ datasetId, changes }) {
+      const { name, lists: before } = datasetIn(engine.project.contents, datasetId);
+      const given = Object.entries({ ...before, ...changes }).filter(([, part]) => part !== undefined);
+      // A number is typed a digit at a time, and undone at once.
+      const typed = ['top', 'minRatings'].find((part) => part === Object.keys(changes).join());
+      engine.project.editDataset(
+        datasetId,
+        { lists: given.length > 0 ? Object.fromEntries(given) : undefined },
+        { label: `Change the lists of "${name}"`, key: typed && `${typed} ${datasetId}` },
+      );
+    },
     map: (input, monitor) => engine.perform('queries', 'model.map', inProject(input), monitor),
     refit: ({ runId, choice }) => startRefit(engine, runOf(runId), choice),
 

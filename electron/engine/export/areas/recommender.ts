@@ -1,22 +1,31 @@
 import { topListsTable } from '../../../analyses/questions/every-user.ts';
 import { silentMonitor } from '../../../common/progress.ts';
-import { hasModel, USUAL_LIST_LENGTH } from '../../../common/recommenders/model-questions.ts';
+import { describeRestriction, listRequestOf } from '../../../common/recommenders/list-request.ts';
+import type { ListSettings } from '../../../common/recommenders/list-settings.ts';
+import { hasModel } from '../../../common/recommenders/model-questions.ts';
 import { withModel } from '../../model/with-model.ts';
+import { datasetIn } from '../../project/contents.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';
 
-const recommendations: RunTable = {
-  name: 'recommendations',
-  title: `Recommendations: each user’s top ${USUAL_LIST_LENGTH}`,
-  export: ({ run, project, workspace, monitor, onBackend, choice = { backend: 'auto' } }, write) =>
-    withModel(
-      { project, runId: run.id, choice },
-      { workspace, monitor: silentMonitor(monitor.cancel), onBackend },
-      async (model) =>
-        write({
-          ...(await topListsTable(model, { top: USUAL_LIST_LENGTH })),
-          rowCount: USUAL_LIST_LENGTH * model.stored.users.counts.length,
-        }),
-    ).finally(() => workspace.close()),
-};
+/** With the length and the restriction that the window shows, which the title spells out. */
+function recommendations(lists: ListSettings | undefined): RunTable {
+  const request = listRequestOf(lists);
+  const restricted = describeRestriction(request.restriction);
+  return {
+    name: 'recommendations',
+    title: `Recommendations: each user’s top ${request.top}${restricted && ` (${restricted})`}`,
+    export: ({ run, project, workspace, monitor, onBackend, choice = { backend: 'auto' } }, write) =>
+      withModel(
+        { project, runId: run.id, choice },
+        { workspace, monitor: silentMonitor(monitor.cancel), onBackend },
+        async (model) =>
+          write({
+            ...(await topListsTable(model, request)),
+            rowCount: request.top * model.stored.users.counts.length,
+          }),
+      ).finally(() => workspace.close()),
+  };
+}
 
-export const recommenderTables: RunTables = (run) => (hasModel(run) ? [recommendations] : []);
+export const recommenderTables: RunTables = (run, project) =>
+  hasModel(run) ? [recommendations(datasetIn(project, run.datasetId).lists)] : [];

@@ -1,0 +1,36 @@
+// A dataset's list settings as a question and in words, the same for the screen and for the files made from it.
+import { formatQuantity } from '../format.ts';
+import type { ListSettings, PickedList } from './list-settings.ts';
+import { USUAL_LIST_LENGTH, type AttributeRule, type Restriction } from './model-questions.ts';
+
+function idsOf(list: PickedList | undefined): string[] | undefined {
+  const ids = [...(list?.picked.map(({ id }) => id) ?? []), ...(list?.fromFile?.ids ?? [])];
+  return ids.length > 0 ? [...new Set(ids)] : undefined;
+}
+
+export function listRequestOf({
+  top = USUAL_LIST_LENGTH,
+  where,
+  allow,
+  deny,
+  minRatings,
+}: ListSettings = {}): { top: number; restriction: Restriction } {
+  return { top, restriction: { where, allow: idsOf(allow), deny: idsOf(deny), minRatings } };
+}
+
+function describeRule({ attribute, values, least, most, exclude }: AttributeRule): string {
+  if (values) return `${attribute}: ${exclude ? 'no ' : ''}${values.join(' or ')}`;
+  const bounds = [least !== undefined && `from ${least}`, most !== undefined && `to ${most}`];
+  return [attribute, ...bounds].filter(Boolean).join(' ');
+}
+
+/** Empty if it lets every item through. */
+export function describeRestriction({ where = [], allow, deny, minRatings }: Restriction): string {
+  const parts = [
+    ...where.map(describeRule),
+    minRatings && `at least ${formatQuantity(minRatings, 'rating')}`,
+    allow && `${formatQuantity(allow.length, 'item')} allowed`,
+    deny && `${formatQuantity(deny.length, 'item')} denied`,
+  ];
+  return parts.filter(Boolean).join(' · ');
+}

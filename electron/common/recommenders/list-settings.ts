@@ -1,0 +1,27 @@
+// What the user has chosen of the lists that a dataset's models make. The project keeps it with the dataset.
+import { z } from 'zod';
+
+/** An item passes if it has any of the values, or a number within the bounds. `exclude` turns that round. */
+export const attributeRuleSchema = z.object({
+  attribute: z.string(),
+  values: z.array(z.string()).optional(),
+  least: z.number().optional(),
+  most: z.number().optional(),
+  exclude: z.boolean().optional(),
+});
+
+const pickedListSchema = z.object({
+  picked: z.array(z.object({ id: z.string(), name: z.string() })),
+  /** `file` is a name without its folder. */
+  fromFile: z.object({ file: z.string(), ids: z.array(z.string()) }).optional(),
+});
+export type PickedList = z.infer<typeof pickedListSchema>;
+
+export const listSettingsSchema = z.object({
+  top: z.int().min(1).optional(),
+  where: z.array(attributeRuleSchema).optional(),
+  allow: pickedListSchema.optional(),
+  deny: pickedListSchema.optional(),
+  minRatings: z.int().min(0).optional(),
+});
+export type ListSettings = z.infer<typeof listSettingsSchema>;
