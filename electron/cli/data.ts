@@ -64,6 +64,8 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
       ).argParser(repeatable(String)),
       new Option('--user-table <file>', 'A side table of users'),
       new Option('--item-table <file>', 'A side table of items'),
+      new Option('--table-key <column>', 'The column of ids in the node table and the side tables'),
+      new Option('--table-encoding <name>', 'Their encoding, when it is not UTF-8'),
     ],
     Filters: optionsOf(datasetFilterSchema),
   };
@@ -83,6 +85,7 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
 
 function importOptionsOf(flags: Flags): ImportOptions {
   const { nodes, userTable, itemTable, sideTable = [] } = flags;
+  const reading = { key: flags.tableKey, encoding: flags.tableEncoding };
   const sideTables = [
     ...(sideTable as string[]).map((file) => ({ file })),
     ...(userTable === undefined ? [] : [{ file: userTable, describes: 'users' }]),
@@ -90,14 +93,15 @@ function importOptionsOf(flags: Flags): ImportOptions {
   ];
   return parseFlags(importOptionsSchema, {
     ...flags,
-    nodes: nodes === undefined ? undefined : { file: nodes },
-    sideTables: sideTables.length > 0 ? sideTables : undefined,
+    nodes: nodes === undefined ? undefined : { file: nodes, ...reading },
+    sideTables: sideTables.length > 0 ? sideTables.map((side) => ({ ...side, ...reading })) : undefined,
   });
 }
 
 /** The window would ask. A command names the flags that answer. */
 export function refusal({ message, option, choices, table }: ImportQuestion): InputError {
-  if (table !== undefined) {
+  const hasTableFlag = table !== undefined && (option === 'encoding' || option === 'key');
+  if (table !== undefined && !hasTableFlag) {
     const hint =
       option === 'describes'
         ? 'Give it as --user-table or --item-table.'
@@ -106,7 +110,7 @@ export function refusal({ message, option, choices, table }: ImportQuestion): In
   }
   const ways = choices.map(
     ({ label, value }) =>
-      `  ${flagWords(option === 'kind' ? 'as' : option, value)
+      `  ${flagWords(hasTableFlag ? `table-${option}` : option === 'kind' ? 'as' : option, value)
         .map(shellQuote)
         .join(' ')}  (${label})`,
   );

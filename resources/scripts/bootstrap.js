@@ -5,7 +5,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const LEAST_NODE = 20;
+const LEAST_NODE = '20.15';
 const LEAST_CMAKE = { major: 3, minor: 20 };
 const scripts = path.dirname(fileURLToPath(import.meta.url));
 const root = path.join(scripts, '..', '..');
@@ -43,7 +43,7 @@ function hasCompiler() {
 
 function missingPrerequisites() {
   const missing = [];
-  if (parseInt(process.versions.node) < LEAST_NODE) {
+  if (process.versions.node.localeCompare(LEAST_NODE, 'en', { numeric: true }) < 0) {
     missing.push(`Node ${LEAST_NODE} or later (this is ${process.versions.node}): see https://nodejs.org`);
   }
   const [, major = 0, minor = 0] = (versionOf('cmake')?.match(/(\d+)\.(\d+)/) ?? []).map(Number);

@@ -5,9 +5,11 @@ import { InputError } from '../errors.ts';
 export const columnSchema = z.union([z.string().min(1), z.int().positive()]);
 export type Column = z.infer<typeof columnSchema>;
 
-/** Those on offer, with the scripts they are for. Any that the web knows can be named. */
-export const legacyEncodings = {
+/** Those on offer besides UTF-8, with what they are for. Any that the web knows can be named. */
+export const encodings: Record<string, string> = {
   'windows-1252': 'Western European',
+  'utf-16le': 'Unicode text from Windows',
+  'utf-16be': 'Big-endian Unicode',
   'windows-1250': 'Central European',
   'windows-1251': 'Cyrillic',
   'windows-1253': 'Greek',
@@ -22,7 +24,10 @@ export const legacyEncodings = {
 /** How to cut one file into rows and columns. Whatever is left out is guessed. */
 export const readingOptionsSchema = z.object({
   format: z.string().optional().describe('The format, when its content is not to decide'),
-  encoding: z.string().optional().describe('The text encoding, such as utf-8, windows-1252 or shift_jis'),
+  encoding: z
+    .string()
+    .optional()
+    .describe('The encoding of text that is not UTF-8, such as windows-1252 or utf-16le'),
   separator: z
     .string()
     .min(1)

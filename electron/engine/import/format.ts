@@ -9,7 +9,7 @@ interface Recognisable {
   name: string;
   title: string;
   /** `start` is the first of the text, without leading space. */
-  recognises(start: string, source: Source): boolean;
+  recognises(start: string, source: Source, options: ImportOptions): boolean | Promise<boolean>;
 }
 
 /** Rows and columns, whose roles have yet to be found. */
@@ -20,7 +20,7 @@ export interface TableFormat extends Recognisable {
 /** A format that says for itself what is a vertex and what is an edge. */
 export interface GraphFormat extends Recognisable {
   /** For a format that can hold ratings too. */
-  kindOf?(source: Source, wanted: DatasetKind | undefined): DatasetKind;
+  kindOf?(source: Source, wanted: DatasetKind | undefined): DatasetKind | Promise<DatasetKind>;
   read(source: Source, sink: GraphSink, options: ImportOptions): Promise<void>;
 }
 

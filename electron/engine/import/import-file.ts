@@ -88,7 +88,7 @@ async function plan(
       `${source.name} is in the format ${format.title}, which has no columns to choose the ${column} from.`,
     );
   return {
-    kind: kindOfGraphFile(source, format, options.kind),
+    kind: await kindOfGraphFile(source, format, options.kind),
     async read(writer) {
       const sink = new GraphWriter(writer, source, isMixed);
       await format.read(source, sink, options);
@@ -131,7 +131,7 @@ async function readInto(
   };
   const source = await openSource(file, options, reading);
   const { name, report } = source;
-  const format = formatOf(source, options.format);
+  const format = await formatOf(source, options);
   const { kind, read } = await plan(source, format, options, isMixed);
   if (options.nodes && kind !== 'graph')
     throw new InputError(`A node table belongs with a graph, and ${name} is read as ratings.`);

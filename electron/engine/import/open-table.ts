@@ -35,8 +35,8 @@ export async function planTable(
   return { table, layout, roles: guessRoles(table, layout, options, source.report) };
 }
 
-export function openSideTable(source: Source, options: ReadingOptions): Promise<Table> {
-  const format = formatOf(source, options.format);
+export async function openSideTable(source: Source, options: ReadingOptions): Promise<Table> {
+  const format = await formatOf(source, options);
   if ('open' in format) return format.open(source, options);
   throw new InputError(`${source.name} is a graph (${format.title}), not a table of names and attributes.`);
 }

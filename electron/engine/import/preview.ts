@@ -54,7 +54,7 @@ async function previewTable(source: Source, format: TableFormat, options: Import
 }
 
 async function previewGraph(source: Source, format: GraphFormat, options: ImportOptions): Promise<Contents> {
-  const kind = kindOfGraphFile(source, format, options.kind);
+  const kind = await kindOfGraphFile(source, format, options.kind);
   const edges: Edge[] = [];
   let vertices = 0;
   const ignore = (): void => {};
@@ -106,7 +106,7 @@ export async function previewFile(
 ): Promise<PreviewOutcome> {
   const options = checkedOptions(given);
   const source = await openSource(file, options, monitor);
-  const format = formatOf(source, options.format);
+  const format = await formatOf(source, options);
   const { question, ...contents } = await ('open' in format
     ? previewTable(source, format, options)
     : previewGraph(source, format, options));

@@ -1,5 +1,6 @@
 import type { DatasetKind } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
+import type { ImportOptions } from '../../common/import/options.ts';
 import type { Format, GraphFormat } from './format.ts';
 import { gexf } from './graphs/gexf.ts';
 import { gml } from './graphs/gml.ts';
@@ -29,7 +30,8 @@ const formats: Format[] = [
   delimited,
 ];
 
-export function formatOf(source: Source, wanted: string | undefined): Format {
+export async function formatOf(source: Source, options: ImportOptions): Promise<Format> {
+  const wanted = options.format;
   if (wanted !== undefined) {
     const format = formats.find(({ name }) => name === wanted.toLowerCase());
     if (format) return format;
@@ -41,19 +43,18 @@ export function formatOf(source: Source, wanted: string | undefined): Format {
     .toString('utf8', 0, 1 << 18)
     .trimStart()
     .replace(/^```.*\s*/, '');
-  const format = formats.find((candidate) => candidate.recognises(start, source));
-  if (format) return format;
+  for (const format of formats) if (await format.recognises(start, source, options)) return format;
   const what = start.startsWith('<')
     ? 'XML, but neither GraphML nor GEXF'
     : 'a binary file in no format that Weft reads';
   throw new InputError(`${source.name} is ${what}.`);
 }
 
-export function kindOfGraphFile(
+export async function kindOfGraphFile(
   source: Source,
   format: GraphFormat,
   wanted: DatasetKind | undefined,
-): DatasetKind {
+): Promise<DatasetKind> {
   if (format.kindOf) return format.kindOf(source, wanted);
   if (wanted === 'ratings')
     throw new InputError(`${source.name} is a graph (${format.title}), not a table of ratings.`);

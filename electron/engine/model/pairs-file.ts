@@ -29,7 +29,7 @@ export async function scorePairsFile(
 ): Promise<PairScores> {
   const { session } = model;
   const source = await openSource(file, options, session);
-  const format = formatOf(source, options.format);
+  const format = await formatOf(source, options);
   if (!('open' in format))
     throw new InputError(`${source.name} is a graph (${format.title}), not a table of users and items.`);
   const reading = { ...options, kind: 'ratings', value: null, time: null } as const;

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NInput } from 'naive-ui';
 import { computed, ref } from 'vue';
-import { legacyEncodings, type ImportOptions } from '../../../electron/common/import/options.ts';
+import { encodings, type ImportOptions } from '../../../electron/common/import/options.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import ChoiceBox from './ChoiceBox.vue';
 import { withAutomatic, type Choice } from './choices.ts';
@@ -27,10 +27,9 @@ const separators: Choice<unknown>[] = [
   ['::', 'Two colons ::'],
   [OTHER, 'Other…'],
 ];
-const encodings: Choice<unknown>[] = [
+const encodingChoices: Choice<unknown>[] = [
   ['utf-8', 'UTF-8'],
-  ['utf-16le', 'UTF-16'],
-  ...Object.entries(legacyEncodings).map(([name, script]): Choice<string> => [name, `${script} (${name})`]),
+  ...Object.entries(encodings).map(([name, script]): Choice<string> => [name, `${script} (${name})`]),
 ];
 
 const wizard = useImport();
@@ -73,7 +72,7 @@ const fields = computed(() => {
       option: 'encoding',
       label: 'Encoding',
       help: 'How letters are stored. Change it if accents look wrong in the preview.',
-      choices: encodings,
+      choices: encodingChoices,
       applies: isText.value || !table,
     },
     {

@@ -103,8 +103,8 @@ describe('edge lists', () => {
 describe('graph formats', () => {
   const savings = {
     plain: (text) => text,
-    'UTF-16 and CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
-    'Latin-1 and bare CR': (text) => Buffer.from(text.replaceAll('\n', '\r'), 'latin1'),
+    'a byte-order mark and CRLF': (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+    'bare CR': (text) => text.replaceAll('\n', '\r'),
   };
   for (const [format, text] of Object.entries(graphSamples)) {
     it.each(Object.entries(savings))(`${format}, %s`, async (_, save) => {

@@ -11,7 +11,6 @@ const rows = [
   ['bob', 'x y', 3],
 ];
 const body = clean.slice(clean.indexOf('\n') + 1);
-const utf32 = (text) => Buffer.from(Uint32Array.from(text, (character) => character.codePointAt(0)).buffer);
 
 describe('ratings as people save them', () => {
   it.each(
@@ -20,11 +19,6 @@ describe('ratings as people save them', () => {
       'no header': body,
       'no last line end': clean.trimEnd(),
       'a byte-order mark': `\ufeff${clean}`,
-      'UTF-16': Buffer.from(`\ufeff${clean}`, 'utf16le'),
-      'UTF-16 with no mark': Buffer.from(clean, 'utf16le'),
-      'big-endian UTF-16': Buffer.from(`\ufeff${clean}`, 'utf16le').swap16(),
-      'UTF-32': utf32(`\ufeff${clean}`),
-      'Latin-1': Buffer.from(clean, 'latin1'),
       CRLF: clean.replaceAll('\n', '\r\n'),
       'bare CR': clean.replaceAll('\n', '\r'),
       'doubled CR': clean.replaceAll('\n', '\r\r\n'),
@@ -319,12 +313,6 @@ describe('what is ambiguous', () => {
     expect((await refusal(text)).question.option).toBe('comments');
     expect((await load(text, { comments: true })).ids.users).toEqual(['a', 'c']);
     expect((await load(text, { comments: false })).ids.users).toEqual(['a', '#b', 'c']);
-  });
-
-  it('asks for the encoding of a script that is not Western', async () => {
-    const cyrillic = Buffer.from('user,item,rating\n\xc8\xe2\xe0\xed,x,4', 'latin1');
-    expect((await refusal(cyrillic)).question.option).toBe('encoding');
-    expect((await load(cyrillic, { encoding: 'windows-1251' })).ids.users).toEqual(['Иван']);
   });
 
   it('refuses decimal commas that split their rows', async () => {

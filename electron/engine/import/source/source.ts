@@ -5,7 +5,7 @@ import type { Monitor } from '../../../common/progress.ts';
 import { limits, mebibytes } from '../limits.ts';
 import { quoted, ReportBuilder } from '../report-builder.ts';
 import { fileBytes, gunzipped, headOf, type Bytes } from './bytes.ts';
-import { evidentEncoding, toUtf8 } from './encoding.ts';
+import { askEncoding, toUtf8 } from './encoding.ts';
 import { openArchive, type Archive } from './zip.ts';
 
 const HEAD_BYTES = 1 << 18;
@@ -108,18 +108,23 @@ export async function openSource(
   if (foreign) throw new InputError(`${name} ${foreign[1]}.`);
 
   const report = new ReportBuilder(name, wholeReport);
-  const evident = evidentEncoding(start);
-  const encoding = options.encoding ?? (evident === 'utf-8' ? undefined : evident);
-  const isText =
-    !archive && !/^PAR[1E]\W/.test(magic) && (/^utf-(16|32)/i.test(encoding ?? '') || !isBinary(start));
+  const { encoding } = options;
+  const isText = !archive && !/^PAR[1E]\W/.test(magic);
+  const notText = (): AmbiguousInput =>
+    askEncoding(`${name} is a binary file in no format that Weft reads, or text in UTF-16 or UTF-32`, [
+      'utf-16le',
+      'utf-16be',
+    ]);
+  if (isText && !encoding && isBinary(start)) throw notText();
   const { head, whole } = isText
-    ? await headOf(toUtf8(bytes.chunks(), encoding, report), HEAD_BYTES)
+    ? await headOf(toUtf8(name, bytes.chunks(), encoding), HEAD_BYTES)
     : { head: Buffer.alloc(0), whole: false };
+  if (isBinary(head)) throw notText();
   if (whole && head.toString().trim() === '') throw new InputError(`${name} is empty.`);
   if (isText && encoding) report.note(`the encoding is ${encoding}.`);
 
   const advance = (fraction: number): void => monitor.report({ stage: `Reading ${name}`, fraction });
-  const text = (): AsyncIterable<Buffer> => toUtf8(bytes.chunks(advance), encoding, report);
+  const text = (): AsyncIterable<Buffer> => toUtf8(name, bytes.chunks(advance), encoding);
   return { name, bytes, archive, magic, head, whole, report, monitor, advance, text };
 }
 

@@ -1,7 +1,7 @@
+import { crc32 } from 'node:zlib';
 import yauzl, { type Entry } from 'yauzl';
 import { InputError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
-import { crc32 } from '../../storage/crc32.ts';
 import { limits } from '../limits.ts';
 import { checkExpansion, damagedArchive, type Bytes } from './bytes.ts';
 

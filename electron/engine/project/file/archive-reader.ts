@@ -4,11 +4,11 @@ import { mkdir, open, stat, statfs, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
 import yauzl from 'yauzl';
 import { InputError, WeftError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
 import type { Manifest } from '../../../common/project/manifest.ts';
-import { crc32 } from '../../storage/crc32.ts';
 import { explainFileError, systemCode } from './file-errors.ts';
 import { damaged, decodeManifest, MANIFEST_ENTRY, notAProject } from './manifest-codec.ts';
 

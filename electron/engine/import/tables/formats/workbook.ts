@@ -1,9 +1,9 @@
 // The parts of an xlsx workbook that its sheets refer to.
 import path from 'node:path';
 import { InputError } from '../../../../common/errors.ts';
+import { AmbiguousInput } from '../../../../common/import/options.ts';
 import { limits, mebibytes } from '../../limits.ts';
-import { headOf } from '../../source/bytes.ts';
-import { evidentEncoding, toUtf8 } from '../../source/encoding.ts';
+import { toUtf8 } from '../../source/encoding.ts';
 import type { Source } from '../../source/source.ts';
 import { readXml, type XmlVisitor } from '../../source/xml.ts';
 
@@ -29,8 +29,14 @@ export async function* partText(
 ): AsyncGenerator<Buffer> {
   const bytes = source.archive?.get(part);
   if (!bytes) throw new InputError(`${source.name} is not a whole xlsx workbook: it lacks ${part}.`);
-  const { head } = await headOf(bytes.chunks(), 256);
-  yield* toUtf8(bytes.chunks(advance), evidentEncoding(head), source.report);
+  try {
+    yield* toUtf8(source.name, bytes.chunks(advance));
+  } catch (error) {
+    if (!(error instanceof AmbiguousInput)) throw error;
+    throw new InputError(
+      `${source.name}: its part ${part} is not UTF-8. Save it again in a spreadsheet, or as CSV.`,
+    );
+  }
 }
 
 /** Control characters are written as _x000D_. */
