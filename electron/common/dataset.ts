@@ -19,6 +19,8 @@ export const attributeSchema = z.object({
   type: z.enum(['text', 'number']),
   /** The user's word on whether its numbers name groups. Without it, `isCategory` goes by the data. */
   category: z.boolean().optional(),
+  /** The number of its files, where that is not its place in the list. */
+  file: count.optional(),
 });
 export type AttributeRecord = z.infer<typeof attributeSchema>;
 

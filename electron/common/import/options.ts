@@ -52,6 +52,25 @@ export const sideTableSchema = readingOptionsSchema.extend({
 });
 export type SideTable = z.infer<typeof sideTableSchema>;
 
+/** An attribute is given by its name, or as `items.name` where the users have one like it. */
+export const attributeChoicesSchema = z.object({
+  namesFrom: z
+    .array(z.string().min(1))
+    .optional()
+    .describe('The attributes or columns that give the names to show'),
+  categories: z
+    .array(z.string().min(1))
+    .optional()
+    .describe('The attributes whose numbers name groups, and are no amounts'),
+});
+export type AttributeChoices = z.infer<typeof attributeChoicesSchema>;
+
+/** What can be added to a dataset after its import. */
+export const attributeEditsSchema = attributeChoicesSchema.extend({
+  sideTables: z.array(sideTableSchema).optional(),
+});
+export type AttributeEdits = z.infer<typeof attributeEditsSchema>;
+
 export const importOptionsSchema = readingOptionsSchema.extend({
   kind: z.enum(['ratings', 'graph']).optional(),
   name: z.string().min(1).optional().describe("The dataset's name"),
@@ -67,6 +86,7 @@ export const importOptionsSchema = readingOptionsSchema.extend({
   directed: z.boolean().optional().describe('Whether edges have a direction, whatever the file says'),
   graph: z.string().optional().describe('Which graph of a file that holds several, from 1, or "all"'),
   label: z.string().optional().describe('The attribute that labels the vertices'),
+  ...attributeChoicesSchema.shape,
   nodes: sideTableSchema.optional().describe('A node table: its ids are vertices even if no edge joins them'),
   sideTables: z.array(sideTableSchema).optional().describe('Names and attributes for the ids in the data'),
 });

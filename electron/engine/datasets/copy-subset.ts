@@ -89,8 +89,8 @@ export function copySubset(
   if (dataset.record.hasExactValue) copier.column(EXACT_VALUE, dataset.givenValue!, rows);
   if (dataset.time) copier.column('time', dataset.time, rows);
 
-  attributes.forEach(({ owner, name }, position) => {
-    const [attribute, file] = [dataset.attribute(owner, name), attributeFile(position)];
+  attributes.forEach(({ owner, name, file: number }, position) => {
+    const [attribute, file] = [dataset.attribute(owner, name), attributeFile(number ?? position)];
     const marks: Marks =
       owner === 'rows'
         ? rows

@@ -25,3 +25,16 @@ export interface GraphFormat extends Recognisable {
 }
 
 export type Format = TableFormat | GraphFormat;
+
+/** Whether the user has said how to read the file as a table. */
+export function choosesColumns({
+  user,
+  item,
+  source,
+  target,
+  separator,
+  header,
+  kind,
+}: ImportOptions): boolean {
+  return kind === 'ratings' || (user ?? item ?? source ?? target ?? separator ?? header) !== undefined;
+}

@@ -1,26 +1,22 @@
 import { z } from 'zod';
 import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
-import {
-  AmbiguousInput,
-  importOptionsSchema,
-  type ImportOptions,
-  type SideTable,
-} from '../../common/import/options.ts';
+import { importOptionsSchema, type ImportOptions } from '../../common/import/options.ts';
 import { describeLines, isRoutine, type ImportReport } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
+import { withChoices } from '../datasets/attribute-choices.ts';
 import { withHost } from '../native/host.ts';
 import type { ArrayFolder } from '../storage/array-folder.ts';
 import { writeNewDataset } from '../storage/new-dataset.ts';
 import type { Format } from './format.ts';
 import { GraphWriter, MixedGraph } from './graphs/graph-writer.ts';
-import { openSideTable, planTable } from './open-table.ts';
+import { planTable } from './open-table.ts';
 import { formatOf, kindOfGraphFile } from './registry.ts';
 import { quoted } from './report-builder.ts';
+import { openSide } from './side-tables.ts';
 import { openSource, type Source } from './source/source.ts';
 import { loadRows } from './tables/load-rows.ts';
 import { requireSettled } from './tables/roles.ts';
-import { loadSideTable } from './tables/side-table.ts';
 import { ReadAgain } from './values/convention.ts';
 import { DatasetWriter } from './writing/dataset-writer.ts';
 
@@ -49,25 +45,6 @@ export function defaultName(file: string): string {
   return file.replace(/(?<=.)(\.[a-z]\w{0,7})?(\.(gz|zip))?$/i, '');
 }
 
-async function addSideTable(
-  side: SideTable,
-  table: 'nodes' | number,
-  writer: DatasetWriter,
-  { monitor, report }: Source,
-): Promise<void> {
-  const quiet = {
-    cancel: monitor.cancel,
-    report: ({ stage }: { stage: string }) => monitor.report({ stage }),
-  };
-  try {
-    const source = await openSource(side.file, side, quiet, report.report);
-    const addsIds = table === 'nodes';
-    await loadSideTable(source, await openSideTable(source, side), side, writer, addsIds);
-  } catch (error) {
-    throw error instanceof AmbiguousInput ? new AmbiguousInput({ ...error.question, table }) : error;
-  }
-}
-
 /** What the file holds, and the step that reads it. */
 async function plan(
   source: Source,
@@ -80,9 +57,7 @@ async function plan(
     requireSettled(planned.roles);
     return { kind: planned.roles.kind, read: (writer) => loadRows(planned, writer, options, source.report) };
   }
-  const column = (['user', 'item', 'source', 'target', 'value', 'time'] as const).find(
-    (role) => options[role],
-  );
+  const column = (['user', 'item', 'source', 'target'] as const).find((role) => options[role]);
   if (column)
     throw new InputError(
       `${source.name} is in the format ${format.title}, which has no columns to choose the ${column} from.`,
@@ -90,7 +65,7 @@ async function plan(
   return {
     kind: await kindOfGraphFile(source, format, options.kind),
     async read(writer) {
-      const sink = new GraphWriter(writer, source, isMixed);
+      const sink = new GraphWriter(writer, source, options, isMixed);
       await format.read(source, sink, options);
       sink.finish();
     },
@@ -138,8 +113,12 @@ async function readInto(
 
   const writer = new DatasetWriter(folder, kind);
   try {
-    if (options.nodes) await addSideTable(options.nodes, 'nodes', writer, source);
+    const nodes = options.nodes && (await openSide(options.nodes, 'nodes', reading, report.report));
+    // A graph format settles its own ids and names, and the node table then goes by those.
+    const nodesComeFirst = 'open' in format && !nodes?.needsIds;
+    if (nodesComeFirst) await nodes?.load(writer, true);
     await read(writer);
+    if (!nodesComeFirst) await nodes?.load(writer, true);
     const listsVertices = kind === 'graph' && !('open' in format) && writer.ids('vertices').size > 0;
     if (writer.rows === 0 && !listsVertices) throw nothingToImport(name, kind, report.report);
     if (writer.rows === 0) report.warn('it has vertices but no edges.');
@@ -149,7 +128,7 @@ async function readInto(
     if (skipped.some(({ count }) => count > Math.max(10, writer.rows)))
       report.warn('most of its rows were skipped. Check the separator and the columns.');
     for (const [at, side] of (options.sideTables ?? []).entries())
-      await addSideTable(side, at, writer, source);
+      await (await openSide(side, at, reading, report.report)).load(writer, false);
     if (options.label !== undefined && kind === 'graph') chooseLabel(writer, options.label, name);
     writer.direction.chosen = options.directed;
 
@@ -157,7 +136,7 @@ async function readInto(
     const identity = { id, name: options.name ?? defaultName(name) };
     const record = withHost(monitor.cancel, (host) => writer.finish(host, identity, report));
     const origin = { type: 'file', file: name, format: format.title, bytes: source.bytes.size } as const;
-    return { ...record, origin, report: report.report };
+    return { ...withChoices(record, folder, options), origin, report: report.report };
   } finally {
     writer.close();
   }

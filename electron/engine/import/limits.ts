@@ -7,11 +7,15 @@ export const limits = {
   columns: 4096,
   attributes: 4096,
   nesting: 100,
+  /** Keys of JSON records that none of the first records has. */
+  lateKeys: 64,
+  /** In DOT, `{a b} -> {c d}` joins every pair. */
+  edgesOfStatement: 1_000_000,
   /** Compressed data may grow this many times, once it has passed `freeExpansionBytes`. */
   expansion: 250,
   freeExpansionBytes: 64 * MiB,
   archiveMembers: 10_000,
-  /** What has to be held whole: a JSON array, or the shared texts of a workbook. */
+  /** What has to be held whole: one JSON value, a DOT file, or the shared texts of a workbook. */
   heldBytes: 256 * MiB,
   /** A header may declare this many vertices, and `declaredPerByte` more for each byte of the file. */
   declaredVertices: 1_000_000,

@@ -2,31 +2,26 @@ import type { DatasetKind } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ImportOptions, SideTable } from '../../common/import/options.ts';
 import {
-  roleNames,
   type ImportPreview,
   type PreviewOutcome,
   type Role,
   type SidePreview,
 } from '../../common/import/preview.ts';
 import type { Monitor } from '../../common/progress.ts';
-import type { GraphFormat, TableFormat } from './format.ts';
-import type { Edge } from './graphs/graph-sink.ts';
+import type { TableFormat } from './format.ts';
+import { previewGraph } from './graphs/preview-graph.ts';
 import { checkedOptions, defaultName } from './import-file.ts';
 import { openSideTable, planTable } from './open-table.ts';
-import { formatOf, kindOfGraphFile } from './registry.ts';
+import { formatOf } from './registry.ts';
 import { excerpt } from './report-builder.ts';
 import { openSource, type Source } from './source/source.ts';
 import { Columns } from './tables/columns.ts';
 import { sideTableLayout, sideTableRoles } from './tables/side-table.ts';
 
 const PREVIEW_ROWS = 8;
-/** Formats list their vertices first, and a preview does not wait for more than these. */
-const PREVIEW_VERTICES = 200_000;
 
 type Contents = Pick<ImportPreview, 'kind' | 'kinds' | 'columns' | 'rows' | 'table'> &
   Pick<PreviewOutcome, 'question'>;
-
-class Enough extends Error {}
 
 function titlesOf(names: string[]): string[] {
   return names.map((name, column) => excerpt(name) || `Column ${column + 1}`);
@@ -53,51 +48,6 @@ async function previewTable(source: Source, format: TableFormat, options: Import
   };
 }
 
-async function previewGraph(source: Source, format: GraphFormat, options: ImportOptions): Promise<Contents> {
-  const kind = await kindOfGraphFile(source, format, options.kind);
-  const edges: Edge[] = [];
-  let vertices = 0;
-  const ignore = (): void => {};
-  try {
-    const vertex = (): void => {
-      if (++vertices > PREVIEW_VERTICES) throw new Enough();
-    };
-    const edge = (found: Edge): void => {
-      if (edges.push(found) === PREVIEW_ROWS) throw new Enough();
-    };
-    await format.read(
-      source,
-      { kind, vertex, edge, numberedIds: ignore, textAttribute: ignore, labelledBy: ignore },
-      options,
-    );
-  } catch (error) {
-    if (!(error instanceof Enough)) throw error;
-  }
-  const roles: Role[] = edges.some(({ weight }) => weight !== undefined)
-    ? ['from', 'to', 'value']
-    : ['from', 'to'];
-  const names = [
-    ...new Set(
-      edges.flatMap(({ attributes }) => attributes.filter(([, text]) => text).map(([name]) => name)),
-    ),
-  ];
-  return {
-    kind,
-    kinds: format.kindOf ? ['ratings', 'graph'] : ['graph'],
-    columns: [
-      ...roles.map((role) => ({ title: roleNames[kind][role], role })),
-      ...names.map((title) => ({ title, role: 'attribute' as const })),
-    ],
-    rows: edges.map(({ line, source: from, target, weight = '', attributes }) => ({
-      line,
-      cells: [
-        ...[from, target, weight].slice(0, roles.length),
-        ...names.map((name) => new Map(attributes).get(name) ?? ''),
-      ].map(excerpt),
-    })),
-  };
-}
-
 /** Reads only the start of a file, so the import itself may still have a question. */
 export async function previewFile(
   file: string,
@@ -105,11 +55,11 @@ export async function previewFile(
   monitor: Monitor,
 ): Promise<PreviewOutcome> {
   const options = checkedOptions(given);
-  const source = await openSource(file, options, monitor);
+  const source = { ...(await openSource(file, options, monitor)), isPreview: true };
   const format = await formatOf(source, options);
-  const { question, ...contents } = await ('open' in format
+  const { question, ...contents }: Contents = await ('open' in format
     ? previewTable(source, format, options)
-    : previewGraph(source, format, options));
+    : previewGraph(source, format, options, PREVIEW_ROWS));
   const { warnings } = source.report.report;
   return {
     preview: {

@@ -2,12 +2,19 @@ import type { DatasetKind } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ImportOptions } from '../../common/import/options.ts';
 import type { Format, GraphFormat } from './format.ts';
+import { dimacs } from './graphs/dimacs.ts';
+import { dot } from './graphs/dot.ts';
 import { gexf } from './graphs/gexf.ts';
 import { gml } from './graphs/gml.ts';
 import { graphml } from './graphs/graphml.ts';
+import { jsonGraph } from './graphs/json-graph.ts';
 import { labelledLines } from './graphs/labelled-lines.ts';
+import { leda } from './graphs/leda.ts';
 import { matrixMarket } from './graphs/matrix-market.ts';
+import { metis } from './graphs/metis.ts';
+import { npz } from './graphs/npz.ts';
 import { pajek } from './graphs/pajek.ts';
+import { xgmml } from './graphs/xgmml.ts';
 import { quoted } from './report-builder.ts';
 import type { Source } from './source/source.ts';
 import { delimited } from './tables/formats/delimited.ts';
@@ -19,14 +26,21 @@ import { xlsx } from './tables/formats/xlsx.ts';
 const formats: Format[] = [
   parquet,
   xlsx,
+  npz,
   graphml,
   gexf,
+  xgmml,
+  jsonGraph,
   matrixMarket,
   pajek,
+  leda,
+  dot,
   gml,
   labelledLines,
   jsonLines,
   jsonArray,
+  dimacs,
+  metis,
   delimited,
 ];
 
@@ -45,7 +59,7 @@ export async function formatOf(source: Source, options: ImportOptions): Promise<
     .replace(/^```.*\s*/, '');
   for (const format of formats) if (await format.recognises(start, source, options)) return format;
   const what = start.startsWith('<')
-    ? 'XML, but neither GraphML nor GEXF'
+    ? 'XML, but not GraphML, GEXF or XGMML'
     : 'a binary file in no format that Weft reads';
   throw new InputError(`${source.name} is ${what}.`);
 }

@@ -35,6 +35,25 @@ export function encodeNpyHeader(dtype: DType, shape: readonly number[]): Buffer 
   return header;
 }
 
+/** `description` is NumPy's name for the type. `subject` begins the messages. */
+export function parseNpyHeader(
+  start: Buffer,
+  subject: string,
+): Omit<NpyHeader, 'dtype'> & { description: string } {
+  const refuse = (problem: string): InputError => new InputError(`${subject} ${problem}.`);
+  if (start.length < 12 || start.toString('latin1', 0, 6) !== MAGIC)
+    throw refuse('is not a NumPy array file');
+  const headerBytes = start[6] === 1 ? 10 + start.readUInt16LE(8) : 12 + start.readUInt32LE(8);
+  const text = start.toString('latin1', 10, headerBytes);
+  const description = /'descr':\s*'([^']*)'/.exec(text)?.[1];
+  const extents = /'shape':\s*\(([\dL,\s]*)\)/.exec(text)?.[1];
+  const shape = (extents?.match(/\d+/g) ?? []).map(Number);
+  if (!description || extents === undefined || !Number.isSafeInteger(elementCount(shape)))
+    throw refuse('has a damaged header');
+  if (!/'fortran_order':\s*False/.test(text)) throw refuse('is in Fortran order; save it in C order');
+  return { description, shape, headerBytes };
+}
+
 export function readNpyHeader(file: string): NpyHeader {
   const start = Buffer.alloc(4096);
   const descriptor = openSync(file, 'r');
@@ -43,15 +62,9 @@ export function readNpyHeader(file: string): NpyHeader {
   } finally {
     closeSync(descriptor);
   }
-  const refuse = (problem: string): InputError => new InputError(`${path.basename(file)} ${problem}.`);
-  if (start.toString('latin1', 0, 6) !== MAGIC) throw refuse('is not a NumPy array file');
-  const headerBytes = start[6] === 1 ? 10 + start.readUInt16LE(8) : 12 + start.readUInt32LE(8);
-  const text = start.toString('latin1', 10, headerBytes);
-  const description = /'descr':\s*'([^']*)'/.exec(text)?.[1];
+  const { description, ...header } = parseNpyHeader(start, path.basename(file));
   const dtype = (Object.keys(descriptions) as DType[]).find((name) => descriptions[name] === description);
-  const shape = /'shape':\s*\(([\d,\s]*)\)/.exec(text)?.[1]?.match(/\d+/g)?.map(Number);
-  if (!shape || !Number.isSafeInteger(elementCount(shape))) throw refuse('has a damaged header');
-  if (!dtype) throw refuse(`holds the type ${description}, which Weft does not read`);
-  if (!/'fortran_order':\s*False/.test(text)) throw refuse('is in Fortran order; save it in C order');
-  return { dtype, shape, headerBytes };
+  if (!dtype)
+    throw new InputError(`${path.basename(file)} holds the type ${description}, which Weft does not read.`);
+  return { dtype, ...header };
 }

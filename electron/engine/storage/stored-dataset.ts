@@ -10,6 +10,7 @@ import type {
 } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ArrayFolder } from './array-folder.ts';
+import { openColumn } from './sparse-column.ts';
 import { StoredStrings } from './string-table.ts';
 
 /** The files of `from` and `to`. */
@@ -20,7 +21,7 @@ export const endpointColumns: Record<DatasetKind, [string, string]> = {
 
 export const EXACT_VALUE = 'exact-value';
 
-/** An attribute's files are named by its place in the record, since its own name is the user's text. */
+/** An attribute's files are named by its `file`, or else its place in the record, since its own name is the user's text. */
 export function attributeFile(position: number): string {
   return `attribute-${position}`;
 }
@@ -34,6 +35,7 @@ export class StoredDataset implements Dataset {
   readonly givenValue: HostArray<'float32' | 'float64'> | undefined;
   readonly time: HostArray<'float64'> | undefined;
   readonly #folder: ArrayFolder;
+  readonly #attributes = new Map<string, Attribute>();
   readonly #tables = new Map<string, StringTable>();
 
   constructor(folder: ArrayFolder, record: DatasetRecord) {
@@ -64,10 +66,17 @@ export class StoredDataset implements Dataset {
         `The ${owner} of ${this.record.name} have no attribute "${name}". They have: ${known.join(', ') || 'none'}.`,
       );
     }
-    const file = attributeFile(position);
-    return attributes[position]!.type === 'text'
-      ? { type: 'text', codes: this.#folder.open(file, 'int32'), texts: this.#table(file) }
-      : { type: 'number', values: this.#folder.open(file, 'float64') };
+    const { type, file: number = position } = attributes[position]!;
+    const file = attributeFile(number);
+    const length = owner === 'rows' ? this.from.length : this.ids(owner).length;
+    if (!this.#attributes.has(file))
+      this.#attributes.set(
+        file,
+        type === 'text'
+          ? { type, codes: openColumn(this.#folder, file, 'int32', length), texts: this.#table(file) }
+          : { type, values: openColumn(this.#folder, file, 'float64', length) },
+      );
+    return this.#attributes.get(file)!;
   }
 
   #table(name: string): StringTable {

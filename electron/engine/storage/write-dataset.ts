@@ -12,6 +12,7 @@ import { nativeReleaser } from '../native/addon.ts';
 import type { MappedCsr } from '../native/mapped-array.ts';
 import { groupRows, simpleGraph, type PairList } from '../views/pair-list.ts';
 import type { ArrayFolder } from './array-folder.ts';
+import { packColumn } from './sparse-column.ts';
 import { attributeFile, endpointColumns, EXACT_VALUE } from './stored-dataset.ts';
 import { StoredStrings, writeStrings } from './string-table.ts';
 
@@ -67,6 +68,9 @@ export function describeDataset(
   { kind, ...given }: Pick<DatasetRecord, 'id' | 'name' | 'kind' | 'attributes'>,
   inspect?: (record: DatasetRecord, merged: MergedRows) => void,
 ): DatasetRecord {
+  given.attributes.forEach(({ type, file }, position) =>
+    packColumn(folder, attributeFile(file ?? position), type === 'text' ? 'int32' : 'float64'),
+  );
   const [from, to] = endpointColumns[kind].map((column) => folder.open(column, 'int32'));
   const [rows, columns] = endpointDomains(kind).map((domain) => new StoredStrings(folder, domain).length);
   const values = folder.has('value') ? folder.open('value', 'float32') : undefined;

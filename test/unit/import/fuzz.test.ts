@@ -7,7 +7,7 @@ import { datasetRecordSchema } from '../../../electron/common/dataset.ts';
 import { textRow } from '../../../electron/engine/import/tables/batch.ts';
 import { Splitter } from '../../../electron/engine/import/tables/formats/splitter.ts';
 import { useImporter, workbookParts, zipOf } from '../../support/importing.ts';
-import { graphSamples } from './samples.ts';
+import { furtherSamples, graphSamples, sparseArrays } from './samples.ts';
 
 const { folder, load, write } = useImporter();
 const settings = {
@@ -27,6 +27,8 @@ const pieces = [
   'constructor',
   '&#x110000;',
   '\xef\xbb\xbf',
+  'null',
+  '[]',
 ];
 const edits = fc.array(
   fc.record({
@@ -69,6 +71,13 @@ const csv =
   'Title\nuser,item,rating,date,note\na,"x, y",4.5,2024-01-31,"two\nlines"\n# c\nb,x,"1,5",31/01/2024,\nb,y,3,1 Feb 2024,z\n';
 const seeds = {
   ...graphSamples,
+  ...furtherSamples,
+  'DIMACS flow': 'p min 3 2\nn 1 4\na 1 2 0 4 1\na 2 3 0 2 1\n',
+  'METIS with weights': '3 2 111 2\n1 1 1 2 5\n1 2 2 1 5 3 7\n1 3 3 2 7\n',
+  'Cytoscape JSON':
+    '{"elements":{"nodes":[{"data":{"id":"a"},"position":{"x":1}},{"data":{"id":[1,2]}}],"edges":[{"data":{"source":"a","target":[1,2],"time":5}}]}}',
+  'adjacency JSON': '{"directed":false,"nodes":[{"id":0},{"id":1}],"adjacency":[[{"id":1}],[{"id":0}]]}',
+  'indented records': '{\n "source": 1,\n "target": 2\n}\n{\n "source": 2,\n "target": 3\n}',
   CSV: csv,
   'edge list': "# FromNodeId\tToNodeId\n1 2 {'weight': 2}\n2\t3\n3 1 0.5\n",
   'Pajek lists': '*Vertices 3 1\n*Matrix :1 "r"\n0 1\n*Edgeslist\n1 2 3\n*Vector v\n*Vertices 3\n1\n',
@@ -77,7 +86,6 @@ const seeds = {
     '{"user":"a","item":{"id":9007199254740993},"rating":4}\n{"user":"b","item":{"id":1},"rating":NaN}\n',
   'JSON array': '[{"source":1,"target":2},{"source":2,"target":[3]}]',
   gzip: gzipSync(csv),
-  'UTF-16': Buffer.from(`\ufeff${csv}`, 'utf16le'),
 };
 const parts = workbookParts({
   Data: [
@@ -86,6 +94,10 @@ const parts = workbookParts({
     ['b', 2, 3, null],
   ],
 });
+parts['xl/worksheets/sheet0.xml'] = parts['xl/worksheets/sheet0.xml'].replace(
+  '</sheetData>',
+  '$&<mergeCell ref="A2:A3"/>',
+);
 
 describe('a damaged file gives a dataset or a clean error', () => {
   it.each(Object.entries(seeds))('%s', (_, seed) =>
@@ -106,6 +118,16 @@ describe('a damaged file gives a dataset or a clean error', () => {
       ),
       settings,
     ));
+
+  it.each(['csr', 'coo'])('a sparse matrix in %s', (layout) => {
+    const arrays = sparseArrays(layout);
+    return fc.assert(
+      fc.asyncProperty(edits, fc.constantFrom(...Object.keys(arrays)), async (changes, name) =>
+        expectDatasetOrCleanError(await zipOf({ ...arrays, [name]: damaged(arrays[name], changes) })),
+      ),
+      settings,
+    );
+  });
 
   it('a side table', () =>
     fc.assert(

@@ -91,7 +91,6 @@ describe('graphs', () =>
     ['v 1 2 / v 2 3', 'v 1 2, v 2 3'],
     ['4 3 / 0 1 / 1 2 / 2 3', '4 3, 0 1, 1 2, 2 3', /may count the vertices/],
     ['0 1 1 / 1 0 1 / 1 1 0', '0 1 1, 1 0 1, 1 1 0', /looks like a matrix/],
-    ['{"nodes":[{"id":1}],"links":[{"source":1,"target":2}]}', '1 2', /not its nodes/],
   ]));
 
 describe('JSON as one value', () =>
@@ -116,8 +115,6 @@ it.each([
   ["{'user': 'a', 'item': 'x', 'rating': 4}", 'ratings', /Python values/],
   ['(1, 2) / (2, 3)', 'graph', /Python values/],
   ['# export / <graphml><graph a="b"/></graphml>', 'graph', /XML with other text/],
-  ['digraph G { / a -> b / }', 'graph', /Graphviz/],
-  ['c comment / p edge 3 2 / e 1 2 / e 2 3', 'graph', /DIMACS/],
   ['t # 0 / e 1 2 / e 2 3', 'graph', /without its v lines/],
   ['t,#,0 / v,0,A / v,1,B / e,0,1', 'graph', /saved as CSV/],
   ['nodedef>name VARCHAR,label VARCHAR / a,Ann', 'graph', /GDF/],

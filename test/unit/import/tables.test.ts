@@ -185,7 +185,7 @@ describe('preview', () => {
     expect(shown).toMatchObject({
       format: 'Pajek',
       kinds: ['graph'],
-      rows: [{ line: 7, cells: ['1', '2', '2.5'] }, {}, {}],
+      rows: [{ line: 7, cells: ['1', '2', '2.5', ''] }, {}, {}],
     });
   });
 });

@@ -39,7 +39,7 @@ export const gexf: GraphFormat = {
         }
       },
       close(tag, text) {
-        if (tag === 'default' && declaration) declaration.fallback = text.trim();
+        if (tag === 'default' && declaration) elements.setDefault(declaration, text);
         else if (tag === 'node' || tag === 'edge') elements.end();
       },
     });

@@ -1,11 +1,18 @@
 // GML is a list of keys and values, where a value is a number, a string or a list in brackets.
 import sax from 'sax';
-import { InputError } from '../../../common/errors.ts';
+import type { InputError } from '../../../common/errors.ts';
 import type { GraphFormat } from '../format.ts';
 import { limits } from '../limits.ts';
 import { quoted } from '../report-builder.ts';
-import { lineGroups, lineTooLong, type Source } from '../source/source.ts';
-import { GraphChooser, type Attributes, type Edge, type GraphSink } from './graph-sink.ts';
+import { faultAt, lineGroups, lineTooLong, type Source } from '../source/source.ts';
+import {
+  GraphChooser,
+  takeAttribute,
+  type Attributes,
+  type Edge,
+  type ElementSink,
+  type GraphSink,
+} from './graph-sink.ts';
 
 const entities: Record<string, unknown> = sax.parser().ENTITIES;
 
@@ -22,7 +29,7 @@ class Parser {
   readonly #source: Source;
   readonly #sink: GraphSink;
   readonly #chooser: GraphChooser;
-  readonly #chosen: Pick<GraphSink, 'vertex' | 'edge'>;
+  readonly #chosen: ElementSink;
   /** The keys of the lists that are open. */
   readonly #path: string[] = [];
   #key: string | undefined;
@@ -39,7 +46,7 @@ class Parser {
   }
 
   refuse(line: number, problem: string): InputError {
-    return new InputError(`${this.#source.name}, line ${line}: ${problem}.`);
+    return faultAt(this.#source, line, problem);
   }
 
   token(text: string, line: number): void {
@@ -95,10 +102,7 @@ class Parser {
     const element = this.#element;
     if (this.#path.length !== 1 || !element) return;
     this.#element = undefined;
-    const take = (wanted: string): string | undefined => {
-      const at = element.attributes.findIndex(([name]) => name.toLowerCase() === wanted);
-      return at < 0 ? undefined : element.attributes.splice(at, 1)[0]![1];
-    };
+    const take = (wanted: string): string | undefined => takeAttribute(element.attributes, wanted);
     if (key === 'node') return this.#chosen.vertex({ ...element, id: take('id') ?? take('label') ?? '' });
     const edge = {
       ...element,
@@ -125,6 +129,7 @@ export const gml: GraphFormat = {
   async read(source, sink, options) {
     const chooser = new GraphChooser(source, options);
     const parser = new Parser(source, sink, chooser);
+    sink.idsFrom('label');
     // A string that has not ended on its first line.
     let open: { text: string; line: number } | undefined;
     let line = 0;

@@ -25,27 +25,62 @@ export interface Edge {
   attributes: Attributes;
 }
 
+/** Entries of a matrix, whose rows and columns are counted from 0 among the numbered ids. */
+export interface Entries {
+  from: Int32Array;
+  to: Int32Array;
+  value: Float64Array;
+  firstLine: number;
+}
+
 /** Where a graph format sends what it reads. */
 export interface GraphSink {
   readonly kind: DatasetKind;
   vertex(vertex: Vertex): void;
   edge(edge: Edge): void;
-  /** Declares the ids 1 to `count` of the rows (side 0) or the columns (side 1); a graph's are one set. */
-  numberedIds(count: number, side?: 0 | 1): void;
+  entries(entries: Entries): void;
+  /** Declares `count` ids from `first` on, of the rows (side 0) or the columns (side 1); a graph's are one set. */
+  numberedIds(count: number, side?: 0 | 1, first?: 0 | 1): void;
+  /** Declares that the file's ids are running numbers, which give way to this attribute if it tells all vertices apart. */
+  idsFrom(name: string): void;
+  /** Declares the attribute that gives the edges their times. */
+  timesFrom(name: string): void;
   /** Declares that an attribute is text even where it is all digits. */
   textAttribute(owner: 'vertices' | 'rows', name: string): void;
   /** Declares the attribute that labels the vertices, in a format that has one. */
   labelledBy(name: string): void;
 }
 
+export type ElementSink = Pick<GraphSink, 'vertex' | 'edge'>;
+
+/** Removes the attribute of that name, in any case, and returns its value. */
+export function takeAttribute(attributes: Attributes, wanted: string): string | undefined {
+  const at = attributes.findIndex(([name]) => name.toLowerCase() === wanted.toLowerCase());
+  return at < 0 ? undefined : attributes.splice(at, 1)[0]![1];
+}
+
+/** A square matrix is a graph, and any other holds ratings with a row for each user. */
+export function kindOfMatrix(
+  source: Source,
+  rows: number,
+  columns: number,
+  wanted: DatasetKind | undefined,
+): DatasetKind {
+  if (rows === columns) return wanted ?? 'graph';
+  if (wanted !== 'graph') return 'ratings';
+  throw new InputError(
+    `${source.name} is a ${rows} × ${columns} matrix, and only a square one can be a graph. Import it as ratings.`,
+  );
+}
+
 /** A few bytes of a damaged header must not cost gigabytes. */
-export function declaredCount(source: Source, text: string | undefined, line: number): number {
-  if (!/^\d+$/.test(text ?? ''))
-    throw new InputError(`${source.name}, line ${line}: ${quoted(text ?? '')} is not a count.`);
+export function declaredCount(source: Source, text: string | undefined, line?: number): number {
+  const place = line === undefined ? source.name : `${source.name}, line ${line}`;
+  if (!/^\d+$/.test(text ?? '')) throw new InputError(`${place}: ${quoted(text ?? '')} is not a count.`);
   const most = Math.min(2 ** 31 - 2, limits.declaredVertices + limits.declaredPerByte * source.bytes.size);
   if (Number(text) <= most) return Number(text);
   throw new InputError(
-    `${source.name}, line ${line}: it declares ${quoted(text!)} ids, and the limit for a file of its size is ${formatCount(most)}.`,
+    `${place}: it declares ${quoted(text!)} ids, and the limit for a file of its size is ${formatCount(most)}.`,
   );
 }
 
@@ -82,7 +117,7 @@ export class GraphChooser {
   }
 
   /** Passes on what belongs to the chosen graph. */
-  filter(sink: GraphSink): Pick<GraphSink, 'vertex' | 'edge'> {
+  filter(sink: GraphSink): ElementSink {
     const id = (given: string): string =>
       this.#wanted === 'all' && given ? `${this.#count}/${given}` : given;
     return {

@@ -1,11 +1,13 @@
 import { endpointDomains, type DatasetKind } from '../../../common/dataset.ts';
 import { formatQuantity } from '../../../common/format.ts';
+import type { ImportOptions } from '../../../common/import/options.ts';
 import type { Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
 import type { AttributeWriter } from '../writing/attribute-writer.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { cellsOf } from '../writing/dictionary.ts';
-import type { Attributes, Edge, GraphSink, Vertex } from './graph-sink.ts';
+import { EdgeMeasures } from './edge-measures.ts';
+import type { Attributes, Edge, Entries, GraphSink, Vertex } from './graph-sink.ts';
 
 const BATCH = 1 << 14;
 type Owner = 'vertices' | 'rows';
@@ -19,6 +21,7 @@ export class GraphWriter implements GraphSink {
   readonly #writer: DatasetWriter;
   readonly #source: Source;
   readonly #isMixed: boolean;
+  readonly #measures: EdgeMeasures;
   readonly #attributes = {
     vertices: new Map<string, AttributeWriter>(),
     rows: new Map<string, AttributeWriter>(),
@@ -31,13 +34,15 @@ export class GraphWriter implements GraphSink {
   #listed = new Uint8Array(BATCH);
   #listedCount = 0;
   #isNumbered = false;
+  #idAttribute: string | undefined;
 
   /** In a mixed graph, each undirected edge is stored as both arcs. */
-  constructor(writer: DatasetWriter, source: Source, isMixed: boolean) {
+  constructor(writer: DatasetWriter, source: Source, options: ImportOptions, isMixed: boolean) {
     this.kind = writer.kind;
     this.#writer = writer;
     this.#source = source;
     this.#isMixed = isMixed;
+    this.#measures = new EdgeMeasures(source, options);
   }
 
   vertex(vertex: Vertex): void {
@@ -45,7 +50,8 @@ export class GraphWriter implements GraphSink {
     if (this.#vertices.push(vertex) === BATCH) this.#flushVertices();
   }
 
-  edge(edge: Edge): void {
+  edge(given: Edge): void {
+    const edge = this.#measures.weighed(given);
     const { source, target, directed } = edge;
     if (source === '' || target === '') return this.#source.report.add('missing-id', edge.line);
     if (directed !== undefined && this.#directions.add(directed).size === 2 && !this.#isMixed)
@@ -56,13 +62,46 @@ export class GraphWriter implements GraphSink {
     if (this.#edges.length >= BATCH) this.#flushEdges();
   }
 
-  numberedIds(count: number, side: 0 | 1 = 0): void {
+  entries({ from, to, value, firstLine }: Entries): void {
+    const isRatings = this.kind === 'ratings';
+    const lines = new Float64Array(value.length);
+    let kept = 0;
+    for (let at = 0; at < value.length; at++) {
+      if (!Number.isFinite(Math.fround(value[at]!))) {
+        this.#source.report.add(isRatings ? 'bad-value' : 'bad-weight', firstLine + at, String(value[at]));
+        if (isRatings) continue;
+        value[at] = 1;
+      }
+      from[kept] = from[at]!;
+      to[kept] = to[at]!;
+      value[kept] = value[at]!;
+      lines[kept++] = firstLine + at;
+    }
+    this.#writer.append({
+      from: from.subarray(0, kept),
+      to: to.subarray(0, kept),
+      value: value.subarray(0, kept),
+      lines: lines.subarray(0, kept),
+    });
+  }
+
+  idsFrom(name: string): void {
+    this.#idAttribute = name;
+  }
+
+  timesFrom(name: string): void {
+    this.#measures.timesFrom(name);
+  }
+
+  numberedIds(count: number, side: 0 | 1 = 0, first: 0 | 1 = 1): void {
     const ids = this.#writer.ids(endpointDomains(this.kind)[side]);
     this.#isNumbered = true;
     for (let start = 0; start < count; start += BATCH) {
       this.#source.monitor.cancel.throwIfCancelled();
       ids.encode(
-        cellsOf(Array.from({ length: Math.min(BATCH, count - start) }, (_, at) => String(start + at + 1))),
+        cellsOf(
+          Array.from({ length: Math.min(BATCH, count - start) }, (_, at) => String(first + start + at)),
+        ),
       );
     }
   }
@@ -78,8 +117,10 @@ export class GraphWriter implements GraphSink {
 
   finish(): void {
     this.#flushEdges();
-    if (this.kind === 'ratings') return;
     const writer = this.#writer;
+    this.#measures.finish([...this.#attributes.rows.keys()]);
+    writer.plainTimes = this.#measures.hasPlainTimes;
+    if (this.kind === 'ratings') return;
     const { report } = this.#source;
     for (const owner of ['vertices', 'rows'] as const) {
       for (const [name, attribute] of this.#attributes[owner])
@@ -97,6 +138,8 @@ export class GraphWriter implements GraphSink {
 
     // "label" is a vertex's name in most tools, and its class in some.
     const vertices = this.#attributes.vertices;
+    const ids = this.#idAttribute === undefined ? undefined : vertices.get(this.#idAttribute);
+    if (ids && writer.takeIdsFrom('vertices', ids)) report.note('the labels of its vertices are their ids.');
     const label = vertices.get('label');
     const isClass = writer.labelAttribute !== undefined || label?.isVaried === false;
     const names = vertices.get('name') ?? (isClass ? undefined : label);
@@ -137,11 +180,14 @@ export class GraphWriter implements GraphSink {
       return !isRatings;
     });
     this.#edges = [];
+    this.#source.monitor.cancel.throwIfCancelled();
     const firstRow = this.#writer.rows;
+    const time = this.#measures.times(edges);
     this.#store('rows', edges, (at) => firstRow + at);
     const ends = cellsOf(edges.flatMap(({ source, target }) => [source, target]));
     this.#writer.append({
       ...this.#writer.encodeEnds(ends),
+      time,
       lines: new Float64Array(edges.map(({ line }) => line)),
       value: edges.some(({ weight }) => weight !== undefined)
         ? new Float64Array(edges.map(weightOf))

@@ -48,7 +48,7 @@ export const graphml: GraphFormat = {
         } else if (data) {
           if (data.isPlain) elements.set(data.key, text);
           data = undefined;
-        } else if (tag === 'default' && declaration) declaration.fallback = text.trim();
+        } else if (tag === 'default' && declaration) elements.setDefault(declaration, text);
         else if (tag === 'graph') graphs.pop();
         else if (tag === 'node' || tag === 'edge') elements.end();
       },

@@ -1,13 +1,12 @@
-// A square matrix is a graph, and any other holds ratings with a row for each user.
 import { InputError } from '../../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../../common/format.ts';
 import type { GraphFormat } from '../format.ts';
 import { eachLine, type Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
-import { declaredCount, type GraphSink } from './graph-sink.ts';
+import { declaredCount, kindOfMatrix, type GraphSink } from './graph-sink.ts';
 
 const BANNER =
-  /^\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(real|double|integer|complex|pattern)(?:[ \t]+(general|symmetric|skew-symmetric|hermitian))?[ \t]*$/im;
+  /^\s*%%?MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(real|double|(?:unsigned-)?integer|complex|pattern)(?:[ \t]+(general|symmetric|skew-symmetric|hermitian))?[ \t]*$/im;
 
 interface Banner {
   dense: boolean;
@@ -42,9 +41,9 @@ class Matrix {
     this.#rows = declaredCount(source, rows, line);
     this.#columns = declaredCount(source, columns, line);
     const { dense, symmetry } = this.#banner;
-    if (this.#rows !== this.#columns && (sink.kind === 'graph' || symmetry !== 'general'))
+    if (this.#rows !== this.#columns && (symmetry !== 'general' || sink.kind === 'graph'))
       throw new InputError(
-        `${source.name} is a ${rows} × ${columns} matrix, and only a square one can be ${symmetry === 'general' ? 'a graph. Import it as ratings' : symmetry}.`,
+        `${source.name} is a ${rows} × ${columns} matrix, and only a square one can be ${symmetry === 'general' ? 'a graph' : symmetry}.`,
       );
     if (!dense && !/^\d+$/.test(entries ?? ''))
       throw new InputError(
@@ -104,7 +103,7 @@ export const matrixMarket: GraphFormat = {
 
   kindOf(source, wanted) {
     const size = /^[ \t]*(\d+)[ \t]+(\d+)/m.exec(source.head.toString('latin1'));
-    return wanted ?? (size && Number(size[1]) !== Number(size[2]) ? 'ratings' : 'graph');
+    return kindOfMatrix(source, Number(size?.[1] ?? 0), Number(size?.[2] ?? 0), wanted);
   },
 
   async read(source, sink) {

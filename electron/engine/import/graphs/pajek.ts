@@ -3,7 +3,14 @@ import type { GraphFormat } from '../format.ts';
 import { quoted } from '../report-builder.ts';
 import { eachLine, type Source } from '../source/source.ts';
 import { plainNumber } from '../values/numbers.ts';
-import { declaredCount, GraphChooser, type Attributes, type GraphSink } from './graph-sink.ts';
+import {
+  declaredCount,
+  GraphChooser,
+  takeAttribute,
+  type Attributes,
+  type ElementSink,
+  type GraphSink,
+} from './graph-sink.ts';
 
 const LINKS = ['arcs', 'edges', 'arcslist', 'edgeslist', 'matrix'];
 /** What a project file adds to a network. Each has a `*Vertices` line of its own. */
@@ -13,11 +20,19 @@ function fieldsOf(text: string): string[] {
   return [...text.matchAll(/"(.*?)"(?=\s|$)|\S+/g)].map((match) => match[1] ?? match[0]);
 }
 
+/** What follows the numbers of a line: perhaps a shape or times in brackets, then keys with their values. */
+function settingsOf(fields: string[]): Attributes {
+  const words = fields.filter((field) => !/^\[[-\d,*]+\]$/.test(field));
+  return words.flatMap((value, at): Attributes =>
+    at > 0 && (words.length - at) % 2 === 1 ? [[words[at - 1]!, value]] : [],
+  );
+}
+
 class Network {
   readonly #source: Source;
   readonly #sink: GraphSink;
   readonly #chooser: GraphChooser;
-  readonly #chosen: Pick<GraphSink, 'vertex' | 'edge'>;
+  readonly #chosen: ElementSink;
   readonly #isAll: boolean;
   #section = '';
   #relation = '';
@@ -80,6 +95,7 @@ class Network {
       if (Number.isNaN(plainNumber(rest[at]))) break;
       attributes.push([axis, rest[at]!]);
     }
+    attributes.push(...settingsOf(rest.slice(attributes.length - 1)));
     if (this.#firstMode > 0) attributes.push(['mode', Number(id) <= this.#firstMode ? '1' : '2']);
     this.#chosen.vertex({ id, line, attributes });
   }
@@ -89,10 +105,11 @@ class Network {
     const isList = this.#section.endsWith('list');
     const weight = isList || /^[a-z[]/i.test(fields[2] ?? 'a') ? undefined : fields[2];
     const directed = this.#section.startsWith('arcs');
+    const attributes = isList ? [] : settingsOf(fields.slice(weight === undefined ? 2 : 3));
+    attributes.unshift(['label', takeAttribute(attributes, 'l') ?? label]);
     for (const end of isList ? fields.slice(1) : [fields[1]]) {
       const [source, target] = [this.#id(fields[0]), this.#id(end)];
-      if (source && target)
-        this.#chosen.edge({ source, target, line, weight, directed, attributes: [['label', label]] });
+      if (source && target) this.#chosen.edge({ source, target, line, weight, directed, attributes });
       else this.#refuse([fields[0], end], text, line);
     }
   }
@@ -126,6 +143,7 @@ export const pajek: GraphFormat = {
     const chooser = new GraphChooser(source, options);
     const network = new Network(source, sink, chooser, options.graph === 'all');
     sink.textAttribute('rows', 'label');
+    sink.idsFrom('name');
     await eachLine(source, /^(%|#|\/\*)/, (text, line) => network.take(text, line));
     chooser.finish();
   },

@@ -1,12 +1,12 @@
 // What GraphML and GEXF share: attributes declared once with a default, and nodes that may hold further nodes.
 import type { XmlAttributes } from '../source/xml.ts';
-import type { GraphSink } from './graph-sink.ts';
+import type { ElementSink, GraphSink } from './graph-sink.ts';
 
 export interface Declaration {
   /** Which elements may have it. */
   scope: 'node' | 'edge' | 'all';
   name: string;
-  fallback?: string;
+  type?: string;
 }
 
 export interface Element {
@@ -15,15 +15,24 @@ export interface Element {
   line: number;
   values: Map<string, string>;
   directed?: boolean;
+  /** It stands for an element that is given elsewhere. */
+  isReference?: boolean;
+}
+
+/** A boolean that is written as a digit would otherwise be taken for a number. */
+function spelled(value: string, declaration: Declaration | undefined): string {
+  const text = value.trim();
+  return declaration?.type === 'boolean' && /^[01]$/.test(text) ? String(text === '1') : text;
 }
 
 export class Elements {
   readonly #sink: GraphSink;
-  readonly #chosen: Pick<GraphSink, 'vertex' | 'edge'>;
+  readonly #chosen: ElementSink;
   readonly #declarations = new Map<string, Declaration>();
+  readonly #defaults = new Map<Declaration, string>();
   readonly #open: Element[] = [];
 
-  constructor(sink: GraphSink, chosen: Pick<GraphSink, 'vertex' | 'edge'> = sink) {
+  constructor(sink: GraphSink, chosen: ElementSink = sink) {
     this.#sink = sink;
     this.#chosen = chosen;
   }
@@ -33,17 +42,21 @@ export class Elements {
   }
 
   declare(id: string, declaration: Declaration, type: string | undefined): Declaration {
-    this.#declarations.set(`${declaration.scope} ${id}`, declaration);
+    this.#declarations.set(`${declaration.scope} ${id}`, Object.assign(declaration, { type }));
     if (type === 'string' && declaration.scope !== 'edge')
       this.#sink.textAttribute('vertices', declaration.name);
     if (type === 'string' && declaration.scope !== 'node') this.#sink.textAttribute('rows', declaration.name);
     return declaration;
   }
 
+  setDefault(declaration: Declaration, value: string): void {
+    this.#defaults.set(declaration, spelled(value, declaration));
+  }
+
   begin(element: Omit<Element, 'values'>): Element {
     const values = new Map<string, string>();
-    for (const { scope, name, fallback } of this.#declarations.values()) {
-      if (fallback !== undefined && (scope === element.tag || scope === 'all')) values.set(name, fallback);
+    for (const [{ scope, name }, value] of this.#defaults) {
+      if (scope === element.tag || scope === 'all') values.set(name, value);
     }
     this.#open.push({ ...element, values });
     return this.current!;
@@ -54,11 +67,12 @@ export class Elements {
     const element = this.current;
     const declaration =
       this.#declarations.get(`${element?.tag} ${id}`) ?? this.#declarations.get(`all ${id}`);
-    element?.values.set(declaration?.name ?? id, value.trim());
+    element?.values.set(declaration?.name ?? id, spelled(value, declaration));
   }
 
   end(): void {
-    const { tag, own, line, values, directed } = this.#open.pop()!;
+    const { tag, own, line, values, directed, isReference } = this.#open.pop()!;
+    if (isReference) return;
     if (tag === 'node')
       return this.#chosen.vertex({ id: own.id?.trim() ?? '', line, attributes: [...values] });
     const name = [...values.keys()].find((key) => key.toLowerCase() === 'weight') ?? 'weight';

@@ -20,7 +20,7 @@ export interface Bytes {
   chunks(advance?: (fraction: number) => void): AsyncIterable<Buffer>;
 }
 
-function unreadable(file: string, error: unknown): InputError {
+export function unreadable(file: string, error: unknown): InputError {
   const { code, message } = error as NodeJS.ErrnoException;
   if (code === 'ENOENT' || code === 'ENOTDIR') return new InputError(`${file} does not exist.`);
   if (code === 'EACCES' || code === 'EPERM')

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { InputError } from '../../../common/errors.ts';
 import { AmbiguousInput, type ReadingOptions } from '../../../common/import/options.ts';
 import type { ImportReport } from '../../../common/import/report.ts';
@@ -6,6 +7,7 @@ import { limits, mebibytes } from '../limits.ts';
 import { quoted, ReportBuilder } from '../report-builder.ts';
 import { fileBytes, gunzipped, headOf, type Bytes } from './bytes.ts';
 import { askEncoding, toUtf8 } from './encoding.ts';
+import { openFolder, type Part } from './folder.ts';
 import { openArchive, type Archive } from './zip.ts';
 
 const HEAD_BYTES = 1 << 18;
@@ -14,8 +16,12 @@ const HEAD_BYTES = 1 << 18;
 export interface Source {
   readonly name: string;
   readonly bytes: Bytes;
-  /** The parts of a workbook. */
+  /** The parts of a workbook, or the arrays of a NumPy archive. */
   readonly archive?: Archive;
+  /** The files of a folder. */
+  readonly parts?: Part[];
+  /** Only its first rows are wanted, and soon. */
+  readonly isPreview?: boolean;
   /** The first bytes, each as one character. */
   readonly magic: string;
   /** The start of the text as UTF-8, and whether that is all of it. Empty for a binary file. */
@@ -43,6 +49,7 @@ const foreignFormats: [RegExp, string][] = [
   [/^(\x89PNG|\xff\xd8\xff|GIF8[79]a)/, 'is a picture, not data'],
   [/^SQLite format 3/, 'is an SQLite database. Export a table as CSV'],
   [/^(\x93NUMPY|ARROW1)/, 'is a NumPy or Arrow file. Save it as Parquet or CSV'],
+  [/^\x80[^ -\xff][\x95c(\]}]/, 'is a Python pickle. Save the data as Parquet, CSV or GraphML'],
   [/^\{\\rtf/, 'is rich text. Save it as plain text'],
   [/^\s*<(!doctype html|html)/i, 'is a web page, not data. The download may have failed'],
   [/^version https:\/\/git-lfs/, 'is a Git LFS pointer, not the data. Run "git lfs pull"'],
@@ -79,16 +86,19 @@ async function unwrap(
   file: string,
   options: ReadingOptions,
   monitor: Monitor,
-): Promise<{ bytes: Bytes; start: Buffer; archive?: Archive }> {
-  let bytes = await fileBytes(file, monitor);
+): Promise<{ bytes: Bytes; start: Buffer; archive?: Archive; parts?: Part[] }> {
+  const isFolder = (await stat(file).catch(() => undefined))?.isDirectory();
+  const folder = isFolder ? await openFolder(file, monitor) : undefined;
+  let bytes = folder?.bytes ?? (await fileBytes(file, monitor));
   for (let depth = 0; depth < 3; depth++) {
     const { head: start } = await headOf(bytes.chunks(), HEAD_BYTES);
     const magic = start.toString('hex', 0, 4);
     if (magic.startsWith('1f8b')) bytes = gunzipped(bytes, monitor);
-    else if (magic !== '504b0304' && magic !== '504b0506') return { bytes, start };
+    else if (magic !== '504b0304' && magic !== '504b0506') return { bytes, start, parts: folder?.parts };
     else {
       const archive = await openArchive(bytes, monitor);
-      if (archive.has('xl/workbook.xml')) return { bytes, start, archive };
+      const isNumpy = archive.size > 0 && [...archive.keys()].every((member) => member.endsWith('.npy'));
+      if (isNumpy || archive.has('xl/workbook.xml')) return { bytes, start, archive };
       bytes = chooseMember(bytes.name, archive, options.member);
     }
   }
@@ -101,7 +111,7 @@ export async function openSource(
   monitor: Monitor,
   wholeReport?: ImportReport,
 ): Promise<Source> {
-  const { bytes, start, archive } = await unwrap(file, options, monitor);
+  const { bytes, start, archive, parts } = await unwrap(file, options, monitor);
   const { name } = bytes;
   const magic = start.toString('latin1', 0, 512);
   const foreign = foreignFormats.find(([pattern]) => pattern.test(magic));
@@ -125,7 +135,20 @@ export async function openSource(
 
   const advance = (fraction: number): void => monitor.report({ stage: `Reading ${name}`, fraction });
   const text = (): AsyncIterable<Buffer> => toUtf8(name, bytes.chunks(advance), encoding);
-  return { name, bytes, archive, magic, head, whole, report, monitor, advance, text };
+  return { name, bytes, archive, parts, magic, head, whole, report, monitor, advance, text };
+}
+
+/** For a format that has to be held whole. `what` it is, and a `better` format, are for the message. */
+export async function wholeText(source: Source, what: string, better: string): Promise<string> {
+  const { head, whole } = await headOf(source.text(), limits.heldBytes);
+  if (whole) return head.toString();
+  throw new InputError(
+    `${source.name} is ${what} of more than ${mebibytes(limits.heldBytes)}, which is the limit. Save it as ${better}.`,
+  );
+}
+
+export function faultAt({ name }: Source, line: number, problem: string): InputError {
+  return new InputError(`${name}, line ${line}: ${problem}.`);
 }
 
 export function lineTooLong(name: string, line: number): InputError {

@@ -1,10 +1,13 @@
 import type { AttributeRecord } from '../../../common/dataset.ts';
 import type { ArrayFolder } from '../../storage/array-folder.ts';
+import { saveSparseColumn, sparseLimit } from '../../storage/sparse-column.ts';
 import { StoredStrings } from '../../storage/string-table.ts';
 import { looksMissing, plainNumber } from '../values/numbers.ts';
 import { Dictionary, type Cells } from './dictionary.ts';
 
 const PAGE = 1 << 14;
+/** A page with no more values than this is kept as a map from their places. */
+const FEW = 256;
 
 /** The numbers that the texts spell, unless one of them is no number or would lose digits, as 007 would. */
 function asNumbers(texts: StoredStrings): Float64Array | undefined {
@@ -25,9 +28,9 @@ export class AttributeWriter {
   /** Set for names and labels, which stay text even if they are all digits. */
   isText = false;
   readonly #texts = new Dictionary();
-  readonly #pages: (Int32Array | undefined)[] = [];
-
+  readonly #pages: (Int32Array | Map<number, number> | undefined)[] = [];
   #given = 0;
+  #holders: Int32Array | undefined;
 
   constructor(owner: AttributeRecord['owner'], name: string) {
     this.owner = owner;
@@ -45,30 +48,81 @@ export class AttributeWriter {
       if (code < 0) return;
       const index = place(at);
       this.#given++;
-      (this.#pages[Math.floor(index / PAGE)] ??= new Int32Array(PAGE).fill(-1))[index % PAGE] = code;
+      const number = Math.floor(index / PAGE);
+      const page = (this.#pages[number] ??= new Map());
+      if (page instanceof Int32Array) page[index % PAGE] = code;
+      else if (page.set(index % PAGE, code).size > FEW) this.#pages[number] = this.#fullPage(number);
     });
+    this.#holders = undefined;
+  }
+
+  /** For each cell, the place that has it as its value: −1 if none has, or several. */
+  holdersOf(cells: Cells): Int32Array {
+    if (!this.#holders) {
+      const holders = (this.#holders = new Int32Array(this.#texts.size).fill(-1));
+      for (const [place, code] of this.#entries()) holders[code] = holders[code] === -1 ? place : -2;
+    }
+    return this.#texts.find(cells).map((code) => Math.max(-1, this.#holders![code] ?? -1));
+  }
+
+  /** Its values numbered by their places, if each of the first `length` places has one of its own. */
+  asIds(length: number): Dictionary | undefined {
+    const codes = new Int32Array(length).fill(-1);
+    for (const [place, code] of this.#entries()) codes[place] = code;
+    if (this.#texts.size < length || codes.includes(-1)) return undefined;
+    const ids = new Dictionary();
+    ids.encode(this.#texts.cells(codes));
+    if (ids.size === length) return ids;
+    ids.release();
+    return undefined;
   }
 
   save(folder: ArrayFolder, file: string, length: number): AttributeRecord {
     this.#texts.save(folder, file);
     const numbers = this.isText ? undefined : asNumbers(new StoredStrings(folder, file));
     if (numbers) for (const part of ['bytes', 'offsets']) folder.remove(`${file}.${part}`);
-    const appender = folder.appender(file, numbers ? 'float64' : 'int32');
-    try {
-      for (let start = 0; start < length; start += PAGE) {
-        const codes = (this.#pages[start / PAGE] ?? new Int32Array(PAGE).fill(-1)).subarray(
-          0,
-          length - start,
-        );
-        appender.append(numbers ? new Float64Array(codes).map((code) => numbers[code] ?? NaN) : codes);
+    const dtype = numbers ? 'float64' : 'int32';
+    if (this.#given <= sparseLimit(length)) {
+      const entries = [...this.#entries()];
+      const values = entries.map(([, code]) => (numbers ? numbers[code]! : code));
+      saveSparseColumn(
+        folder,
+        file,
+        dtype,
+        entries.map(([place]) => place),
+        values,
+      );
+    } else {
+      const appender = folder.appender(file, dtype);
+      try {
+        for (let start = 0; start < length; start += PAGE) {
+          const codes = this.#fullPage(start / PAGE).subarray(0, length - start);
+          appender.append(numbers ? new Float64Array(codes).map((code) => numbers[code] ?? NaN) : codes);
+        }
+      } finally {
+        appender.close();
       }
-    } finally {
-      appender.close();
     }
     return { owner: this.owner, name: this.name, type: numbers ? 'number' : 'text' };
   }
 
   release(): void {
     this.#texts.release();
+  }
+
+  #fullPage(number: number): Int32Array {
+    const page = this.#pages[number];
+    if (page instanceof Int32Array) return page;
+    const codes = new Int32Array(PAGE).fill(-1);
+    for (const [at, code] of page ?? []) codes[at] = code;
+    return codes;
+  }
+
+  /** The places that have a value, in order, each with its code. */
+  *#entries(): Generator<[number, number]> {
+    for (const [number, page = []] of this.#pages.entries()) {
+      const entries = page instanceof Int32Array ? page.entries() : [...page].sort(([a], [b]) => a - b);
+      for (const [at, code] of entries) if (code >= 0) yield [number * PAGE + at, code];
+    }
   }
 }

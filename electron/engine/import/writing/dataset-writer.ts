@@ -1,12 +1,5 @@
 import { CHUNK_LENGTH, type DType } from '../../../common/arrays.ts';
-import {
-  endpointDomains,
-  type AttributeRecord,
-  type DatasetKind,
-  type DatasetRecord,
-  type Domain,
-} from '../../../common/dataset.ts';
-import { InputError } from '../../../common/errors.ts';
+import { endpointDomains, type DatasetKind, type DatasetRecord } from '../../../common/dataset.ts';
 import type { Host } from '../../native/host.ts';
 import type { ArrayAppender } from '../../storage/array-appender.ts';
 import type { ArrayFolder } from '../../storage/array-folder.ts';
@@ -14,11 +7,10 @@ import { attributeFile, endpointColumns } from '../../storage/stored-dataset.ts'
 import { StoredStrings } from '../../storage/string-table.ts';
 import { describeDataset } from '../../storage/write-dataset.ts';
 import { settleDirection, type DirectionEvidence } from '../direction.ts';
-import { limits } from '../limits.ts';
 import { warnOfLookAlikes } from '../look-alike-ids.ts';
 import type { ReportBuilder } from '../report-builder.ts';
-import { AttributeWriter } from './attribute-writer.ts';
-import { Dictionary, type Cells } from './dictionary.ts';
+import { DescribedIds } from './described-ids.ts';
+import type { Cells } from './dictionary.ts';
 import { LineIndex } from './line-index.ts';
 import { reportMerges } from './report-merges.ts';
 import { ValueWriter } from './value-writer.ts';
@@ -42,50 +34,22 @@ function unzip(pairs: Int32Array): Pick<Rows, 'from' | 'to'> {
 }
 
 /** Streams rows into a dataset's folder. Only ids and attributes stay in memory. */
-export class DatasetWriter {
-  readonly kind: DatasetKind;
-  readonly attributes: AttributeWriter[] = [];
-  readonly nameAttributes: Partial<Record<Domain, string>> = {};
+export class DatasetWriter extends DescribedIds {
   readonly direction: DirectionEvidence = {};
   plainTimes = false;
-  labelAttribute: string | undefined;
   readonly #folder: ArrayFolder;
-  readonly #ids = new Map<Domain, Dictionary>();
   readonly #columns = new Map<string, ArrayAppender<DType>>();
   readonly #lines = new LineIndex();
   #values: ValueWriter | undefined;
   #rows = 0;
 
   constructor(folder: ArrayFolder, kind: DatasetKind) {
+    super(kind);
     this.#folder = folder;
-    this.kind = kind;
-    for (const domain of new Set(endpointDomains(kind))) this.#ids.set(domain, new Dictionary());
   }
 
   get rows(): number {
     return this.#rows;
-  }
-
-  ids(domain: Domain): Dictionary {
-    return this.#ids.get(domain)!;
-  }
-
-  /** A name that is taken gets a number. */
-  addAttribute(owner: AttributeRecord['owner'], wanted: string): AttributeWriter {
-    if (this.attributes.length === limits.attributes)
-      throw new InputError(`The data has more than ${limits.attributes} attributes, which is the limit.`);
-    const taken = new Set(
-      this.attributes.filter((other) => other.owner === owner).map((other) => other.name),
-    );
-    let name = wanted;
-    for (let copy = 2; taken.has(name); copy++) name = `${wanted} ${copy}`;
-    this.attributes.push(new AttributeWriter(owner, name));
-    return this.attributes.at(-1)!;
-  }
-
-  useAsNames(domain: Domain, attribute: AttributeWriter): void {
-    attribute.isText = true;
-    this.nameAttributes[domain] ??= attribute.name;
   }
 
   /** `ends` holds each row's two ids in turn. */
@@ -116,8 +80,8 @@ export class DatasetWriter {
     if (this.#values) this.#padded(this.#values, 1).close();
     if (this.#columns.has('time')) this.#padded(this.#column('time', 'float64'), NaN);
     for (const column of this.#columns.values()) column.close();
-    for (const [domain, ids] of this.#ids) {
-      ids.save(this.#folder, domain);
+    for (const domain of new Set(endpointDomains(this.kind))) {
+      this.ids(domain).save(this.#folder, domain);
       warnOfLookAlikes(domain, new StoredStrings(this.#folder, domain), report);
     }
     const attributes = this.attributes.map((attribute, position) => {
@@ -125,6 +89,7 @@ export class DatasetWriter {
       const length = attribute.owner === 'rows' ? this.#rows : this.ids(attribute.owner).size;
       return attribute.save(this.#folder, attributeFile(position), length);
     });
+    const { nameAttributes } = this;
     this.close();
 
     const given = { ...identity, kind: this.kind, attributes };
@@ -138,15 +103,14 @@ export class DatasetWriter {
         ),
       );
     });
-    if (Object.keys(this.nameAttributes).length > 0) record.nameAttributes = this.nameAttributes;
+    if (Object.keys(nameAttributes).length > 0) record.nameAttributes = nameAttributes;
     if (this.plainTimes) record.plainTimes = true;
     if (this.labelAttribute !== undefined) record.labelAttribute = this.labelAttribute;
     return record;
   }
 
-  close(): void {
-    for (const owner of [...this.#ids.values(), ...this.attributes.splice(0)]) owner.release();
-    this.#ids.clear();
+  override close(): void {
+    super.close();
     this.#values?.close();
     for (const column of this.#columns.values()) column.close();
   }

@@ -1,3 +1,4 @@
+import type { DType } from '../../../common/arrays.ts';
 import type { DeviceArray, Resource } from '../../../common/backend/handles.ts';
 import { callAddon, nativeReleaser } from '../../native/addon.ts';
 import { MappedArray } from '../../native/mapped-array.ts';
@@ -50,17 +51,37 @@ export class Dictionary {
 
   /** Writes the files that StoredStrings reads. */
   save(folder: ArrayFolder, name: string): void {
-    const arrays = callAddon<Record<string, DeviceArray>>('dictionaryArrays', undefined, {
-      dictionary: this.#native,
+    this.#withArrays((arrays) => {
+      for (const [part, array] of Object.entries(arrays)) folder.save<DType>(`${name}.${part}`, array);
     });
-    for (const [part, array] of Object.entries(arrays)) {
-      folder.save(`${name}.${part}`, new MappedArray(array));
-      nativeReleaser.release(array);
-    }
+  }
+
+  /** The texts that have these codes. */
+  cells(codes: Int32Array): Cells {
+    return this.#withArrays(({ bytes, offsets }) => {
+      const starts = offsets.read();
+      const spans = new Int32Array(2 * this.#size).map((_, at) => Number(starts[(at + 1) >> 1]));
+      return { bytes: Buffer.from(bytes.read().buffer), spans, picks: codes };
+    });
   }
 
   release(): void {
     nativeReleaser.release(this.#native);
+  }
+
+  #withArrays<T>(body: (arrays: { bytes: MappedArray<'uint8'>; offsets: MappedArray<'int64'> }) => T): T {
+    const native = callAddon<{ bytes: DeviceArray<'uint8'>; offsets: DeviceArray<'int64'> }>(
+      'dictionaryArrays',
+      undefined,
+      {
+        dictionary: this.#native,
+      },
+    );
+    try {
+      return body({ bytes: new MappedArray(native.bytes), offsets: new MappedArray(native.offsets) });
+    } finally {
+      for (const array of Object.values(native)) nativeReleaser.release(array);
+    }
   }
 
   #codes(cells: Cells, add: boolean): Int32Array {

@@ -24,9 +24,7 @@ const spellings = new Map([
 
 /** Texts that could be cut into columns, but wrongly. */
 const foreignTexts: [RegExp, string][] = [
-  [/^\s*(strict\s+)?(di)?graph(\s+("[^"]*"|\w+))?\s*\{/i, "a graph in Graphviz's language"],
-  [/^(c\b.*[\r\n]+)*p (edges?|col|sp|max|min|tw) +\d+ +\d/, 'a DIMACS graph'],
-  [/^\s*<(graphml|gexf)[\s>]/m, 'XML with other text above it'],
+  [/^\s*<(graphml|gexf|graph)[\s>]/m, 'XML with other text above it'],
   [/^t[ \t]+(#|\d+)[ \t]+\d+\s+e[ \t]+\d+[ \t]+\d/, 'a t/v/e graph without its v lines'],
   [/^(t[,;].*[\r\n]+)?v[,;]0[,;].*[\r\n]+v[,;]1[,;]/, 'a t/v/e graph saved as CSV'],
   [/^\s*nodedef>/i, 'a GDF graph'],

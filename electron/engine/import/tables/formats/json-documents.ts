@@ -2,12 +2,7 @@
 import { InputError } from '../../../../common/errors.ts';
 import type { ReportBuilder } from '../../report-builder.ts';
 import { isKnownName } from '../column-names.ts';
-
-export type Fields = Record<string, unknown>;
-
-export function isRecord(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null;
-}
+import { isRecord, type Fields } from './json-values.ts';
 
 function isTable(value: unknown): value is Fields[] {
   return Array.isArray(value) && isRecord(value[0]);
@@ -26,6 +21,10 @@ export function recordsIn(document: unknown, report: ReportBuilder): unknown[] {
 
   const entries = Object.entries(document);
   const tables = entries.filter(([, value]) => isTable(value)).map(([name]) => name);
+  if (tables.includes('children'))
+    throw new InputError(
+      `${report.file} is a tree of nested children, which Weft does not read. Save it as node-link JSON.`,
+    );
   const chosen = tables.length === 1 ? tables[0] : tables.find((name) => /^(links|edges)$/i.test(name));
   if (chosen !== undefined) {
     const others = tables.filter((name) => name !== chosen);
@@ -35,8 +34,13 @@ export function recordsIn(document: unknown, report: ReportBuilder): unknown[] {
   if (!entries.every(([, value]) => isRecord(value))) return [document];
   const parts = entries as [string, Fields][];
   const areNames = (keys: string[]): boolean => keys.filter(isKnownName).length >= 2;
-  if (tables.length === 0 && areNames(Object.keys(document))) return byRow(parts);
-  if (tables.length === 0 && areNames(Object.keys(parts[0]?.[1] ?? {}))) return Object.values(document);
+  const [outer, inner] = [Object.keys(document), Object.keys(parts[0]?.[1] ?? {})];
+  // pandas numbers its rows from 0, and gives every column every row.
+  const isFrame = parts.every(([, cells]) => Object.keys(cells).join() === inner.join());
+  const numbersRows = (keys: string[], others: string[]): boolean =>
+    isFrame && keys.every((key, at) => key === String(at)) && others.some((key) => /\D/.test(key));
+  if (tables.length === 0 && (areNames(outer) || numbersRows(inner, outer))) return byRow(parts);
+  if (tables.length === 0 && (areNames(inner) || numbersRows(outer, inner))) return Object.values(document);
   throw new InputError(
     `${report.file} is JSON, but not a table that Weft can make out. Save it as an array of records, or with one record on each line.`,
   );

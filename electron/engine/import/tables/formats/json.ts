@@ -1,122 +1,114 @@
-// JSON is parsed a line at a time, so that a bad record costs one line and the report can name it.
 import { InputError } from '../../../../common/errors.ts';
 import type { TableFormat } from '../../format.ts';
-import { limits, mebibytes } from '../../limits.ts';
-import { headOf } from '../../source/bytes.ts';
-import { lineGroups, type Source } from '../../source/source.ts';
+import { limits } from '../../limits.ts';
+import type { Source } from '../../source/source.ts';
 import { batchesOf, type ParsedRow } from '../batch.ts';
-import { checkColumnCount, SAMPLE_ROWS, sampleOf, type Table } from '../table.ts';
-import { isRecord, recordsIn, type Fields } from './json-documents.ts';
+import { checkColumnCount, SAMPLE_ROWS, type Table } from '../table.ts';
+import { recordsIn } from './json-documents.ts';
+import { recordGroups, type Parsed, type Sieve } from './json-records.ts';
+import { flatten, isOneValue, isRecord, readDocument } from './json-values.ts';
 
-interface Parsed {
-  /** Absent on a blank line; text where the line is no record. */
-  record?: Fields | string;
-  line: number;
+/** A preview looks through no more text than this for keys. */
+const PREVIEW_LENGTH = 1 << 25;
+/** The sample gets this many records that have a late key, so that its role can be guessed. */
+const LATE_ROWS = 100;
+
+type Groups = (sieve?: Sieve) => AsyncIterable<Parsed[]>;
+
+function addKeys({ record }: Parsed, keys: Set<string>): string[] {
+  const own = isRecord(record) ? [...flatten(record).keys()] : [];
+  for (const key of own) keys.add(key);
+  return own;
 }
 
-const FRAGILE = /\d{16}|NaN|Infinity/;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;
-
-/** Keeps the digits of long ids, which a double would round, and takes the NaN that Python writes. */
-function parse(text: string): unknown {
-  if (!FRAGILE.test(text)) return JSON.parse(text);
-  return JSON.parse(
-    text.replace(TOKEN, (token) => (token[0] !== '"' && FRAGILE.test(token) ? `"${token}"` : token)),
-  );
-}
-
-/** Nested objects become columns such as `user.id`. */
-function flatten(
-  record: Fields,
-  prefix = '',
-  depth = 0,
-  into = new Map<string, string>(),
-): Map<string, string> {
-  for (const [key, value] of Object.entries(record)) {
-    if (!isRecord(value)) into.set(prefix + key, String(value ?? '').trim());
-    else if (Array.isArray(value)) into.set(prefix + key, value.filter((part) => !isRecord(part)).join('|'));
-    else if (depth < 3) flatten(value, `${prefix}${key}.`, depth + 1, into);
-  }
-  return into;
-}
-
-async function tableOf(source: Source, groups: () => AsyncIterable<Parsed[]>): Promise<Table> {
-  const keys = new Set<string>();
-  let records = 0;
-  for await (const group of groups()) {
-    for (const { record } of group.slice(0, SAMPLE_ROWS)) {
-      if (isRecord(record)) for (const key of flatten(record).keys()) keys.add(key);
+/** Adds the keys that the first records lack, and returns some records that have them. */
+async function findLateKeys(source: Source, groups: Groups, keys: Set<string>): Promise<Parsed[]> {
+  const early = new Set(keys);
+  const shown = new Map<string, number>();
+  const examples: Parsed[] = [];
+  // Searching the text for an unknown key is far quicker than parsing it.
+  const unknownKey = (): RegExp => {
+    const known = [...keys].filter((key) => early.has(key) || shown.get(key)! >= LATE_ROWS);
+    const words = new Set(known.flatMap((key) => [key, ...key.split('.')]));
+    const escaped = [...words].map((word) =>
+      word.replace(/\W/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    );
+    return new RegExp(`"\\s*:(?<!"(?:${escaped.join('|')})"\\s*:)`);
+  };
+  let [pattern, length] = [unknownKey(), 0];
+  for await (const group of groups((text) => ((length += text.length), pattern.test(text)))) {
+    for (const parsed of group) {
+      const late = addKeys(parsed, keys).filter((key) => !early.has(key));
+      if (late.some((key) => (shown.get(key) ?? 0) < LATE_ROWS) && examples.length < SAMPLE_ROWS)
+        examples.push(parsed);
+      for (const key of late) shown.set(key, (shown.get(key) ?? 0) + 1);
+      if (shown.size > limits.lateKeys) {
+        for (const key of [...shown.keys()].slice(limits.lateKeys)) keys.delete(key);
+        return examples;
+      }
     }
-    checkColumnCount(source.name, keys.size);
-    if ((records += group.length) >= SAMPLE_ROWS) break;
+    if (source.isPreview && length > PREVIEW_LENGTH) break;
+    if (group.length > 0) pattern = unknownKey();
   }
+  return examples;
+}
+
+async function tableOf(source: Source, groups: Groups): Promise<Table> {
+  const first: Parsed[] = [];
+  for await (const group of groups()) {
+    if (first.push(...group.slice(0, SAMPLE_ROWS - first.length)) === SAMPLE_ROWS) break;
+  }
+  const keys = new Set<string>();
+  for (const parsed of first) addKeys(parsed, keys);
+  checkColumnCount(source.name, keys.size);
   if (keys.size === 0)
     throw new InputError(`${source.name} is not JSON with one record on each line, nor an array of records.`);
+  // Arrays have no keys, so the first may be a header.
+  const areKeys = [...keys].some((name, at) => name !== String(at));
+  const late = areKeys && first.length === SAMPLE_ROWS ? await findLateKeys(source, groups, keys) : [];
   const names = [...keys];
 
+  function rowOf({ record, line }: Parsed): ParsedRow {
+    if (!isRecord(record)) return { cells: record ? [record] : [], line, malformed: record !== undefined };
+    const fields = flatten(record);
+    if (!areKeys) return { cells: [...fields.values()], line };
+    let kept = 0;
+    const cells = names.map((name) => {
+      const cell = fields.get(name);
+      if (cell !== undefined) kept++;
+      return cell ?? '';
+    });
+    if (kept < fields.size)
+      source.report.warn(
+        `some fields that first occur after ${SAMPLE_ROWS} records are not kept. Put a record that has them at the top.`,
+      );
+    return { cells, line };
+  }
   async function* rows(): AsyncGenerator<ParsedRow[]> {
-    for await (const group of groups()) {
-      yield group.map(({ record, line }) => {
-        if (!isRecord(record))
-          return { cells: record ? [record] : [], line, malformed: record !== undefined };
-        const fields = flatten(record);
-        if (fields.size > names.length)
-          source.report.note(`fields that first occur after ${SAMPLE_ROWS} records are not kept.`);
-        return { cells: names.map((name) => fields.get(name) ?? ''), line };
-      });
-    }
+    for await (const group of groups()) yield group.map(rowOf);
   }
-  const sample = ((await sampleOf(rows())) as ParsedRow[]).filter((row) => !row.malformed);
-  // Arrays have no keys, so the first may be a header.
-  const areKeys = names.some((name, at) => name !== String(at));
+  // The first row says where the data begins. The late ones come next, where every guess will see them.
+  const sample = [...first.slice(0, 1), ...late, ...first.slice(1)]
+    .map(rowOf)
+    .filter((row) => !row.malformed);
   return { names: areKeys ? names : undefined, sample, batches: (width) => batchesOf(rows(), width) };
-}
-
-function parseLine(text: string, line: number): Parsed {
-  if (text.trim() === '') return { line };
-  try {
-    const record = parse(text.endsWith(',') ? text.slice(0, -1) : text);
-    return { record: isRecord(record) ? record : text, line };
-  } catch {
-    return { record: text, line };
-  }
-}
-
-/** Whether an object goes on to the end of the text, so that it is not the first of many lines. */
-function isOneObject(start: string): boolean {
-  return /^\{\s*"/.test(start) && !/[\r\n]\{|^.*\}(,$|,?[ \t]*[\r\n]\s*[^\s"}])/.test(start.trimEnd());
 }
 
 export const jsonLines: TableFormat = {
   name: 'jsonl',
   title: 'JSON Lines',
   recognises: (start) =>
-    !isOneObject(start) &&
+    !isOneValue(start) &&
     /^\{\s*["}]|^\[[^\r\n{[]*,[^\r\n]*\]\s*[\r\n]\s*\[/.test(start.replace(/^((#|\/\/).*\s*){1,100}/, '')),
-  open: (source) =>
-    tableOf(source, async function* () {
-      for await (const [lines, first] of lineGroups(source))
-        yield lines.map((text, at) => parseLine(text, first + at));
-    }),
+  open: (source) => tableOf(source, (sieve) => recordGroups(source, sieve)),
 };
 
 export const jsonArray: TableFormat = {
   name: 'json',
   title: 'JSON',
-  recognises: (start) => isOneObject(start) || /^\[\s*(\{\s*["}]|\[\s*[^'\s]|\])/.test(start),
+  recognises: (start) => isOneValue(start) || /^\[\s*\{\s*["}]/.test(start),
   async open(source) {
-    const { head, whole } = await headOf(source.text(), limits.heldBytes);
-    if (!whole)
-      throw new InputError(
-        `${source.name} is one JSON value of more than ${mebibytes(limits.heldBytes)}, which is the limit. Save it as JSON Lines.`,
-      );
-    let document: unknown;
-    try {
-      document = parse(head.toString());
-    } catch (error) {
-      throw new InputError(`${source.name} is not valid JSON: ${(error as Error).message}.`);
-    }
-    const records = recordsIn(document, source.report);
+    const records = recordsIn(await readDocument(source), source.report);
     source.report.note('the report numbers its records, not its lines.');
     return tableOf(source, async function* () {
       for (let start = 0; start < records.length; start += SAMPLE_ROWS) {

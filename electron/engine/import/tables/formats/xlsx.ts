@@ -82,6 +82,47 @@ async function* sheetRows(source: Source, workbook: Workbook, sheet: Sheet): Asy
   }
 }
 
+/** The cells that are merged with those below them, by their row: each one's column, and its last row. */
+type Merges = Map<number, [column: number, last: number][]>;
+
+/** They are listed after the rows, and a search of the text finds them far sooner than parsing it would. */
+async function findMerges(source: Source, sheet: Sheet): Promise<Merges> {
+  const merges: Merges = new Map();
+  let rest = '';
+  for await (const chunk of partText(source, sheet.part)) {
+    const text = rest + chunk.toString('latin1');
+    const end = Math.max(text.lastIndexOf('>') + 1, text.length - 256);
+    rest = text.slice(end);
+    for (const [, column, first, last] of text
+      .slice(0, end)
+      .matchAll(/mergeCell\s+ref=["']([A-Z]{1,3})(\d+):\1(\d+)/g)) {
+      if (!merges.has(Number(first))) merges.set(Number(first), []);
+      merges.get(Number(first))!.push([columnIndex(column!), Number(last)]);
+    }
+  }
+  return merges;
+}
+
+/** A merged cell holds its value for every row that it spans. One that spans columns is a title, and is left alone. */
+async function* unmerged(groups: AsyncIterable<TextRow[]>, merges: Merges): AsyncGenerator<TextRow[]> {
+  const open = new Map<number, { text: string; last: number }>();
+  for await (const rows of groups) {
+    for (const { cells, line } of rows) {
+      for (const [column, { text, last }] of open) {
+        if (line > last) open.delete(column);
+        // Rows that are one merged row throughout hold it once.
+        else if (cells.some(Boolean)) {
+          while (cells.length < column) cells.push('');
+          cells[column] = text;
+        }
+      }
+      for (const [column, last] of merges.get(line) ?? [])
+        if (cells[column]) open.set(column, { text: cells[column], last });
+    }
+    yield rows;
+  }
+}
+
 /** Covers and notes are passed over. Between sheets that could each be the data, the user chooses. */
 async function chooseSheet(source: Source, workbook: Workbook, wanted: string | undefined): Promise<Sheet> {
   const { sheets } = workbook;
@@ -114,12 +155,14 @@ async function chooseSheet(source: Source, workbook: Workbook, wanted: string | 
 export const xlsx: TableFormat = {
   name: 'xlsx',
   title: 'Excel workbook',
-  recognises: (_, { archive }) => archive !== undefined,
+  recognises: (_, { archive }) => archive?.has('xl/workbook.xml') === true,
   async open(source, options) {
     const workbook = await readWorkbook(source);
     const sheet = await chooseSheet(source, workbook, options.sheet);
     source.report.note(`the sheet is ${quoted(sheet.name)}.`);
-    const sample = await sampleOf(sheetRows(source, workbook, sheet));
+    const merges = await findMerges(source, sheet);
+    const rows = (): AsyncIterable<TextRow[]> => unmerged(sheetRows(source, workbook, sheet), merges);
+    const sample = await sampleOf(rows());
     const width = Math.max(0, ...sample.map(filledWidth));
     return {
       sample: sample.map((row) => ({
@@ -127,7 +170,7 @@ export const xlsx: TableFormat = {
         cells: Array.from({ length: width }, (_, at) => row.cells[at] ?? ''),
       })),
       sheets: { all: workbook.sheets.map(({ name }) => name), chosen: sheet.name },
-      batches: (columns) => batchesOf(sheetRows(source, workbook, sheet), columns),
+      batches: (columns) => batchesOf(rows(), columns),
     };
   },
 };
