@@ -7,7 +7,7 @@ export default defineConfig({
   // The soak tests measure stalls, and so need the machine to themselves.
   workers: process.env.WEFT_SOAK ? 1 : 2,
   timeout: 180_000,
-  retries: process.env.CI ? 1 : 0,
+  retries: 0,
   expect: { timeout: 20_000 },
   forbidOnly: !!process.env.CI,
   reporter: 'list',

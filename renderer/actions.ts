@@ -3,6 +3,7 @@ import { h } from 'vue';
 import type { DatasetRecord } from '../electron/common/dataset.ts';
 import type { RunRecord } from '../electron/common/run.ts';
 import { applicable, applicableToDataset, contributions, type Action } from './feature.ts';
+import { once } from './once.ts';
 
 /** An action with its dataset or run already given. */
 export type BoundAction = Omit<Action<void>, 'when'>;
@@ -13,10 +14,10 @@ export interface MenuAtPoint {
   actions: BoundAction[];
 }
 
-function bind<Subject>(actions: Action<Subject>[], subject: Subject): BoundAction[] {
+function bind<Subject extends { id: string }>(actions: Action<Subject>[], subject: Subject): BoundAction[] {
   return actions.map((action) => ({
     ...action,
-    perform: () => action.perform(subject),
+    perform: () => once(`${action.label} ${subject.id}`, () => action.perform(subject)),
   }));
 }
 

@@ -1,14 +1,24 @@
 import type { Command } from '../electron/common/rpc/shell.ts';
 import { features } from './feature.ts';
+import { useUndo } from './stores/undo.ts';
+
+function isTyping(): boolean {
+  return document.activeElement?.matches(':read-write') ?? false;
+}
 
 export async function runCommand(command: Command): Promise<void> {
-  // While the user is typing, undo and redo belong to the text.
-  if (
-    (command.name === 'undo' || command.name === 'redo') &&
-    document.activeElement?.matches(':read-write')
-  ) {
-    document.execCommand(command.name);
-    return;
+  if (command.name === 'undo' || command.name === 'redo') {
+    // While the user is typing, undo and redo belong to the text.
+    if (isTyping()) return void document.execCommand(command.name);
+    if (useUndo().goOnScreen(command.name === 'undo' ? 'past' : 'future')) return;
   }
   for (const { commands } of features) await commands?.[command.name]?.(command as never);
+}
+
+/** The menu has one key for Redo, and people use two. */
+export function onUndoKey(event: KeyboardEvent): void {
+  const key = event.key.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y') || isTyping()) return;
+  event.preventDefault();
+  void runCommand({ name: key === 'y' || event.shiftKey ? 'redo' : 'undo' });
 }

@@ -53,7 +53,7 @@ export interface AnalysisScreens {
   result?: Component;
   /** The result view is shown from the start instead, and has its own words for a run with no result. */
   early?: boolean;
-  /** Replaces the generated fields. Gets `dataset`, `problems`, and the parameters as `v-model`. */
+  /** Replaces the generated fields. Gets `dataset`, `problems`, a `draftKey` to keep more under, and the parameters as `v-model`. */
   form?: Component;
   /** Each replaces one parameter's control. Gets `dataset`, `parameters`, `problem`, and the value as `v-model`. */
   fields?: Record<string, Component>;

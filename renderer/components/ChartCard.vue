@@ -2,6 +2,7 @@
 import { Download } from '@lucide/vue';
 import type { ECElementEvent } from 'echarts/core';
 import { NButton } from 'naive-ui';
+import { useTemplateRef } from 'vue';
 import type { ChartSpec } from '../../electron/common/charts/chart.ts';
 import { notify } from '../notices.ts';
 import { api } from '../rpc.ts';
@@ -21,10 +22,13 @@ export interface Move {
 const {
   onMove,
   spec,
+  inLight,
   height = 320,
   canvas = false,
 } = defineProps<{
   spec: ChartSpec;
+  /** The same chart for a saved picture, which is always light, if `spec` has the theme's colours in it. */
+  inLight?: () => ChartSpec;
   /** It grows in a tall window, unless it is `exact`. */
   height?: number;
   exact?: boolean;
@@ -56,11 +60,13 @@ function onKey(event: KeyboardEvent): void {
   onMove(move);
 }
 
+const drawing = useTemplateRef('drawing');
+
 async function save(format: PictureFormat): Promise<void> {
   const file = await api.export.saveChart({
     name: spec.title,
     format,
-    bytes: drawPicture(spec, format, height),
+    bytes: drawPicture(inLight?.() ?? spec, format, height, drawing.value?.adjustments()),
   });
   if (file) notify(`Saved ${file}`);
 }
@@ -85,6 +91,7 @@ async function save(format: PictureFormat): Promise<void> {
     >
       <DeferredPart :key="themeName">
         <ChartDrawing
+          ref="drawing"
           :spec="spec"
           :canvas="canvas"
           @click="$emit('pick', $event)"

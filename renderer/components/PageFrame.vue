@@ -9,12 +9,10 @@ defineProps<{ title: string }>();
 <template>
   <div class="page">
     <header :class="{ tabbed: $slots.tabs }">
-      <div class="row">
-        <div class="grow">
-          <h1 class="ellipsis" tabindex="-1" :title="title">{{ title }}</h1>
-          <div class="row muted subtitle"><slot name="subtitle" /></div>
-        </div>
-        <slot name="actions" />
+      <div class="heading">
+        <h1 class="ellipsis" tabindex="-1" :title="title">{{ title }}</h1>
+        <div class="row muted subtitle"><slot name="subtitle" /></div>
+        <div class="row actions"><slot name="actions" /></div>
       </div>
       <slot name="tabs" />
     </header>
@@ -45,7 +43,19 @@ header {
   padding-bottom: 0;
 }
 
+.heading {
+  display: grid;
+  grid-template: 'title actions' 'subtitle actions' / minmax(0, 1fr) auto;
+  align-items: center;
+  column-gap: 8px;
+}
+
+.actions {
+  grid-area: actions;
+}
+
 .subtitle.row {
+  grid-area: subtitle;
   gap: 6px;
   white-space: nowrap;
 }
@@ -56,5 +66,15 @@ header {
   padding: 18px var(--margin) 24px;
   /* A control that takes the focus stays clear of a form's footer. */
   scroll-padding-block: 16px 72px;
+}
+
+@media (width < 1100px) {
+  .page {
+    --margin: 16px;
+  }
+
+  .heading {
+    grid-template-areas: 'title actions' 'subtitle subtitle';
+  }
 }
 </style>

@@ -145,6 +145,7 @@ td {
 }
 
 .numeric {
+  white-space: nowrap;
   text-align: right;
 }
 
@@ -160,5 +161,13 @@ td {
 .nothing {
   padding: 24px;
   text-align: center;
+}
+
+@media (width < 1100px) {
+  th,
+  td,
+  footer {
+    padding-inline: 10px;
+  }
 }
 </style>

@@ -4,6 +4,7 @@ import { computed, ref, useId, watch, type Component } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { Field } from '../../electron/common/descriptors/fields.ts';
 import { asSentence } from '../../electron/common/format.ts';
+import { readTypedFigure } from '../../electron/common/typed-number.ts';
 import { useProject } from '../stores/project.ts';
 import SelectBox from './controls/SelectBox.vue';
 import FilePicker from './FilePicker.vue';
@@ -57,7 +58,7 @@ const placeholder = computed(() => {
 function parse(text: string): unknown {
   if (text.trim() === '') return undefined;
   const numeric = field.type === 'integer' || field.type === 'number';
-  return numeric && Number.isFinite(Number(text)) ? Number(text) : text;
+  return numeric ? (readTypedFigure(text, field.type === 'integer').value ?? text) : text;
 }
 
 const typed = ref(String(value.value ?? ''));
@@ -152,5 +153,12 @@ function type(text: string): void {
 .help {
   font-size: 12px;
   line-height: 1.45;
+}
+
+@media (width < 1100px) {
+  .field:not(.wide) {
+    grid-template-columns: 130px 160px 1fr;
+    column-gap: 12px;
+  }
 }
 </style>

@@ -48,4 +48,14 @@ dt,
 .note {
   font-size: 12px;
 }
+
+@media (width < 1100px) {
+  .tile {
+    padding-inline: 10px;
+  }
+
+  .value {
+    font-size: 17px;
+  }
+}
 </style>

@@ -48,4 +48,10 @@ button.plain[aria-selected='true'] {
 button.plain[aria-selected='true'] {
   border-color: var(--accent);
 }
+
+@media (width < 1100px) {
+  .tabs {
+    column-gap: 14px;
+  }
+}
 </style>

@@ -8,7 +8,7 @@ import {
   TitleComponent,
   TooltipComponent,
 } from 'echarts/components';
-import { init, use } from 'echarts/core';
+import { init, use, type Payload } from 'echarts/core';
 import { CanvasRenderer, SVGRenderer } from 'echarts/renderers';
 import {
   chartTheme,
@@ -52,7 +52,12 @@ for (const type of ['bar', 'line'] as const)
 warmUpChart({ ...axes, series: { type: 'scatter', data: [1, 2] } }, 'canvas');
 
 /** The bytes of a picture file, the same whatever the window's size and theme. */
-export function drawPicture(spec: ChartSpec, format: PictureFormat, height: number): Uint8Array<ArrayBuffer> {
+export function drawPicture(
+  spec: ChartSpec,
+  format: PictureFormat,
+  height: number,
+  adjustments: Payload[] = [],
+): Uint8Array<ArrayBuffer> {
   const chart = init(document.createElement('div'), chartTheme('light'), {
     renderer: format === 'svg' ? 'svg' : 'canvas',
     width: PICTURE_WIDTH,
@@ -60,6 +65,7 @@ export function drawPicture(spec: ChartSpec, format: PictureFormat, height: numb
   });
   try {
     chart.setOption(pictureOption(spec));
+    for (const action of adjustments) chart.dispatchAction(action);
     if (format === 'svg') return new TextEncoder().encode(chart.renderToSVGString());
     const base64 = chart.getDataURL({ type: 'png', pixelRatio: 2 }).split(',')[1]!;
     return Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));

@@ -8,7 +8,7 @@ interface FormJob {
   progress?: Progress;
   /** Why the last attempt failed. */
   problem?: string;
-  /** Gives nothing if the work was cancelled or failed. */
+  /** Gives nothing if the work was cancelled or failed, or is already under way. */
   start<Output>(work: (options: CallOptions) => Promise<Output>): Promise<Output | undefined>;
   cancel(): void;
 }
@@ -22,6 +22,7 @@ export function useJob(): FormJob {
   const job: FormJob = shallowReactive({
     isRunning: false,
     async start<Output>(work: (options: CallOptions) => Promise<Output>) {
+      if (job.isRunning) return undefined;
       const { signal } = (controller = new AbortController());
       [job.isRunning, job.progress, job.problem] = [true, undefined, undefined];
       try {

@@ -18,7 +18,14 @@ function choose(position: number): unknown {
 </script>
 
 <template>
-  <NButton v-for="{ label, icon, perform } in prominent" :key="label" @click="perform()">
+  <NButton
+    v-for="{ label, icon, perform } in prominent"
+    :key="label"
+    :class="{ pictured: icon }"
+    :title="label"
+    :aria-label="label"
+    @click="perform()"
+  >
     <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
     {{ label }}
   </NButton>
@@ -34,3 +41,20 @@ function choose(position: number): unknown {
     </NButton>
   </ActionMenu>
 </template>
+
+<style scoped>
+/* The page's title needs the room more. */
+@media (width < 1100px) {
+  .pictured {
+    padding: 0 9px;
+  }
+
+  .pictured :deep(.n-button__icon) {
+    margin: 0;
+  }
+
+  .pictured :deep(.n-button__content) {
+    display: none;
+  }
+}
+</style>

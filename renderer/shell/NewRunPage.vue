@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Play } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
-import { computed, ref, shallowRef } from 'vue';
+import { computed, ref, watch } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import {
   findProblems,
@@ -15,7 +15,10 @@ import { analysesFor } from '../analyses.ts';
 import PageFrame from '../components/PageFrame.vue';
 import ParameterForm from '../components/ParameterForm.vue';
 import TabStrip from '../components/TabStrip.vue';
+import { useAnalysisDraft } from '../components/use-analysis-draft.ts';
+import { useDraft } from '../components/use-draft.ts';
 import { applicable, contributions, features, screensOf } from '../feature.ts';
+import { once } from '../once.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useRuns } from '../stores/runs.ts';
 import { backendObstacles } from './backend-obstacles.ts';
@@ -28,7 +31,11 @@ const { show } = useNavigation();
 const runs = useRuns();
 
 const offered = analysesFor(props.dataset);
-const chosen = ref(props.analysis ?? offered[0]!.name);
+const { chosen, draftKey, noteEdit, forget } = useAnalysisDraft(
+  `new run/${props.dataset.id}`,
+  props.analysis,
+  offered[0]!.name,
+);
 const descriptor = computed(() => offered.find(({ name }) => name === chosen.value)!);
 const screens = computed(() => screensOf(chosen.value));
 
@@ -39,14 +46,12 @@ function startingValues(
   return { ...defaultsOf(fieldsOf(analysis)), ...withDefaultsFor(analysis, props.dataset, given) };
 }
 
-/** By analysis, so that a look at another tab loses nothing. */
-const drafts = shallowRef<Record<string, Values>>(
-  props.parameters ? { [chosen.value]: startingValues(descriptor.value, props.parameters) } : {},
+const values = useDraft(
+  () => draftKey.value,
+  () => startingValues(descriptor.value),
 );
-const values = computed({
-  get: () => drafts.value[chosen.value] ?? startingValues(descriptor.value),
-  set: (next) => (drafts.value = { ...drafts.value, [chosen.value]: next }),
-});
+if (props.parameters) values.value = startingValues(descriptor.value, props.parameters);
+watch([chosen, values], ([tab], [before]) => tab === before && noteEdit());
 
 const fields = computed(() => fieldsOf(descriptor.value));
 /** A hidden field's value is left out, so that it can neither block the run nor affect it. */
@@ -82,6 +87,7 @@ async function start(): Promise<void> {
   starting.value = true;
   try {
     const [id] = await runs.start(props.dataset.id, chosen.value, [request.value]);
+    forget();
     show({ kind: 'run', id: id! });
   } finally {
     starting.value = false;
@@ -118,6 +124,7 @@ async function start(): Promise<void> {
         v-if="screens.form"
         v-model="values"
         :dataset="dataset"
+        :draft-key="draftKey"
         :problems="problems"
       />
       <ParameterForm
@@ -144,7 +151,7 @@ async function start(): Promise<void> {
           v-for="{ label, icon, perform } in applicable(contributions('formActions'), draft)"
           :key="label"
           :disabled="isBlocked"
-          @click="perform(draft)"
+          @click="once(label, () => perform(draft))"
         >
           <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
           {{ label }}
@@ -175,12 +182,14 @@ form.card {
   padding-bottom: 0;
 }
 
-.memory {
+footer .memory {
+  flex-basis: 200px;
   margin-left: 16px;
 }
 
 /* The start button stays in sight under a long form. */
 footer {
+  flex-wrap: wrap;
   position: sticky;
   bottom: -24px;
   z-index: 1;

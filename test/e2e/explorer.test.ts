@@ -12,6 +12,10 @@ function explorerOf({ page }) {
     legend: page.getByRole('group', { name: 'Legend' }),
     details: page.getByRole('region', { name: 'Vertex' }),
     settled: () => expect(canvas).toHaveAttribute('aria-busy', 'false', { timeout: 30_000 }),
+    async find(text) {
+      await page.getByRole('combobox', { name: 'Find a vertex' }).fill(text);
+      await page.keyboard.press('Enter');
+    },
     async choose(box, text) {
       await page
         .locator('.n-base-selection')
@@ -53,11 +57,11 @@ test('opens ratings as a graph, explores it, saves the sample, and makes a graph
   );
   const app = await launch(project);
   const { page } = app;
-  const { canvas, status, legend, details, settled, choose } = explorerOf(app);
+  const { canvas, status, legend, details, settled, choose, find } = explorerOf(app);
   await app.button('Open as a graph').click();
   await expect(page.getByText('Choose a vertex to start from')).toBeVisible();
 
-  await choose('Find a vertex', 'Ann Lee');
+  await find('Ann Lee');
   await expect(status).toHaveText('9 vertices · 8 edges');
   await expect(legend).toContainText(/type\s*item\s*user\s*Edge rating/);
   await expect(details).toContainText('8 of 8 neighbours shown');
@@ -86,7 +90,7 @@ test('opens ratings as a graph, explores it, saves the sample, and makes a graph
   await page.getByLabel('Hops').getByText('3').click();
   await choose('Colour', 'genres');
   await expect(legend).toContainText('Sci-Fi|Action');
-  await choose('Find a vertex', MARKUP);
+  await find(MARKUP);
   await expect(details.getByRole('heading', { name: MARKUP })).toBeVisible();
 
   await expect(app.button('Save as a dataset')).toBeEnabled();
@@ -105,7 +109,7 @@ test('opens ratings as a graph, explores it, saves the sample, and makes a graph
   await page.getByLabel('Least ratings of an item').fill('5');
   await app.button('Make graph').click();
   await expect(page.getByText('Choose a vertex to start from')).toBeVisible();
-  await choose('Find a vertex', 'Cowboy 3');
+  await find('Cowboy 3');
   await expect(status).toContainText('11 vertices');
   const neighbours = await details.getByRole('listitem').allInnerTexts();
   expect(neighbours.map((name) => name.split(' ')[0])).toEqual(Array(10).fill('Cowboy'));

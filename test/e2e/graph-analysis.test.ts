@@ -50,10 +50,8 @@ test('ranks, labels and measures a graph, and works on the results in one table'
   const { page } = app;
 
   await openForm(app, 'PageRank');
-  await page.getByRole('group', { name: 'Personalise from' }).locator('.n-base-selection').click();
-  await page.keyboard.type('img');
-  await option(app, HUB).click();
-  await page.keyboard.press('Escape');
+  await page.getByRole('combobox', { name: 'Personalise from' }).fill('img');
+  await page.getByRole('option', { name: HUB }).click();
   await app.button('Start').click();
   await expect(firstRow(app)).toHaveText(['1', HUB, /^0\.3\d{3}$/, '16']);
   await expect(chart(app, 'Convergence')).toContainText('Tolerance');

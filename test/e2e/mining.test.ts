@@ -171,9 +171,8 @@ test('edits a pattern by keyboard and as text, with the graph’s labels and an 
   await expect(patternText(app)).toHaveValue(`a-b:"${ODD}", b-c, c!-a`);
   await expect(app.button(`Vertex b, labelled ${ODD}`)).toBeFocused();
 
-  await page.locator('.n-select', { has: page.getByLabel('Through vertex') }).click();
-  await page.keyboard.type('r10');
-  await option(app, 'r10').click();
+  await page.getByRole('combobox', { name: 'Through vertex' }).fill('r10');
+  await page.getByRole('option', { name: 'r10' }).click();
   await patternText(app).press('Enter');
   // Only the ring has open wedges around an odd vertex, and r10 ends those around r9 and r11.
   await expect(figure(app, 'Subgraphs')).toHaveText('2');

@@ -2,13 +2,8 @@ import type { Dataset } from '../../common/dataset.ts';
 import { nameAttribute } from '../../common/datasets/display-names.ts';
 import { allTexts } from '../../common/datasets/text-pages.ts';
 import type { ModelSide } from '../../common/recommenders/model-questions.ts';
+import { folded } from '../../common/search-text.ts';
 import type { Session } from '../analysis.ts';
-
-/** Without case or accents, so that "bjork" finds "Björk". */
-function folded(text: string): string {
-  const lower = text.toLowerCase();
-  return /^[ -~]*$/.test(lower) ? lower : lower.normalize('NFKD').replace(/\p{M}/gu, '');
-}
 
 /** The ids and the names of a dataset's users or items, in memory, so that each keystroke can search them all. */
 export class Directory {

@@ -1,4 +1,6 @@
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
+import type { Dataset } from '../../common/dataset.ts';
+import { formatFloat32 } from '../../common/datasets/profile.ts';
 import { InputError } from '../../common/errors.ts';
 import type {
   HistoryRow,
@@ -56,6 +58,26 @@ export async function requireItem(model: TrainedModel, text: string): Promise<nu
   );
 }
 
+/** The number that was typed, and not its float32's 0.10000000149011612. */
+function asTyped(value: number): number {
+  return Number.isInteger(value) ? value : Number(formatFloat32(value));
+}
+
+/** A model keeps float32. Where that loses digits, a value is read again from the user's row that gave it. */
+function givenValues(
+  { record, from, to, givenValue }: Dataset,
+  user: number,
+): (item: number, kept: number) => number {
+  const given = new Map<string, number>();
+  for (const [users, start] of record.hasExactValue ? chunksOf(from) : []) {
+    for (let at = -1; (at = users.indexOf(user, at + 1)) >= 0;) {
+      const value = givenValue!.read(start + at, 1)[0]!;
+      given.set(`${to.read(start + at, 1)[0]} ${Math.fround(value)}`, value);
+    }
+  }
+  return (item, kept) => given.get(`${item} ${kept}`) ?? asTyped(kept);
+}
+
 export async function history(
   model: TrainedModel,
   { user, start, count }: { user: string; start: number; count: number },
@@ -66,12 +88,13 @@ export async function history(
   const trained = new Set(rowOf(model.trainingRatings(), code).items);
   const counts = await model.counts('items');
   const describe = await describer(model, 'items');
+  const valueOf = givenValues(model.session.dataset, code);
   const rows = Array.from(items.keys())
     .sort((a, b) => (values ? values[b]! - values[a]! : 0) || counts[items[b]!]! - counts[items[a]!]!)
     .slice(start, start + count)
     .map((at) => ({
       ...describe(items[at]!),
-      value: values?.[at] ?? null,
+      value: values ? valueOf(items[at]!, values[at]!) : null,
       heldOut: !trained.has(items[at]!),
     }));
   return { rows, total: items.length };
@@ -90,7 +113,8 @@ function scaleOf(values: HostArray<'float32'>): ModelOverview['scale'] {
     for (let at = 0; at < chunk.length; at += stride) sample.push(chunk[at]!);
   }
   const step = [1, 0.5, 0.25].find((size) => sample.every((value) => value % size === 0)) ?? 0.1;
-  return { least, most, median: sample.sort((a, b) => a - b)[sample.length >> 1]!, step };
+  const median = sample.sort((a, b) => a - b)[sample.length >> 1]!;
+  return { least: asTyped(least), most: asTyped(most), median: asTyped(median), step };
 }
 
 export async function overview({ session, run }: TrainedModel): Promise<ModelOverview> {

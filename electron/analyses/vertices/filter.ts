@@ -1,7 +1,13 @@
 import { CHUNK_LENGTH } from '../../common/arrays.ts';
 import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
-import { takesValue, testsFor, vertexTests, type VertexFilter } from '../../common/graphs/vertex-table.ts';
+import {
+  formatScore,
+  takesValue,
+  testsFor,
+  vertexTests,
+  type VertexFilter,
+} from '../../common/graphs/vertex-table.ts';
 import type { Session } from '../analysis.ts';
 import { openVertexColumn, type VertexColumn } from './open-column.ts';
 import { TextIndex } from './texts.ts';
@@ -29,7 +35,13 @@ function numberTest(column: VertexColumn, { test, value }: VertexFilter): Test {
     ['is', 'at-most', 'at-least'],
     ['above', 'at-least', 'is-not'],
   ].map((tests) => tests.includes(test)) as [boolean, boolean, boolean];
-  return (cell) => (cell < bound ? below : cell > bound ? above : cell === bound && equal);
+  const exactly: Test = (cell) => (cell < bound ? below : cell > bound ? above : cell === bound && equal);
+  // A score is shown to four digits, and a bound copied from a row must keep that row.
+  const shown = value.trim();
+  if (column.type !== 'number' || column.source.type === 'attribute' || formatScore(typed) !== shown)
+    return exactly;
+  const reach = Math.abs(typed) / 1000;
+  return (cell) => (Math.abs(cell - typed) < reach && formatScore(cell) === shown ? equal : exactly(cell));
 }
 
 /** Sets the mark of each vertex that fails to 0. A missing value passes only `missing`. */

@@ -63,7 +63,9 @@ export const modelCalls = {
   readItemList: job('Reading the list', ofRun).returns<ItemList | null>(),
   /** Asks for a file of user-item pairs, and scores it. */
   scorePairs: job('Scoring pairs', ofRun).returns<(PairScores & { source: PairsFile }) | null>(),
-  exportPairs: job('Exporting scores', ofRun.extend({ source: pairsFile })).returns<Written>(),
+  exportPairs: job('Exporting scores', ofRun.extend({ source: pairsFile })).returns<
+    (PairScores & { source: PairsFile; file: string }) | null
+  >(),
   exportTopLists: job(
     'Exporting recommendations',
     list.extend({ choice: backendChoiceSchema }),

@@ -76,7 +76,7 @@ export const modelService: Service<'model'> = ({ engine, inProject, dialogs, use
     async exportPairs(input, monitor) {
       const out = await chooseTable(input.runId, 'scores');
       if (!out) return null;
-      return { file: out.file, rows: (await scorePairs({ ...input, out, keep: 0 }, monitor)).rows };
+      return { ...(await scorePairs({ ...input, out, keep: PREVIEWED_PAIRS }, monitor)), file: out.file };
     },
 
     async exportTopLists(input, monitor) {

@@ -30,9 +30,9 @@ function turnTo(wanted: number | null): void {
       placeholder=""
       :style="{ width: `${String(count).length + 4}ch` }"
       :value="page"
-      :precision="0"
+      whole
       :show-button="false"
-      :update-value-on-input="false"
+      lazy
       @update:value="turnTo"
     />
     <span class="muted">of {{ formatCount(count) }}</span>

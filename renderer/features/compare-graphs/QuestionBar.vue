@@ -72,7 +72,7 @@ function choose(texts: string[]): void {
         class="size"
         :min="SMALLEST_CLIQUE"
         :max="100_000"
-        :precision="0"
+        whole
         size="small"
         placeholder="Every size"
         clearable

@@ -21,7 +21,7 @@ const axes = computed(() =>
     );
     const options = places.map((value) => ({
       value,
-      label: categories?.[value] ?? String(Number(value.toPrecision(4))),
+      label: categories?.[value] ?? String(Number(value.toPrecision(7))),
     }));
     return { id, title, options, from: passing[0] ?? null, to: passing.at(-1) ?? null };
   }),

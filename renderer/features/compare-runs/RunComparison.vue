@@ -128,7 +128,7 @@ const passingSettings = computed(() => {
 </script>
 
 <template>
-  <div class="row">
+  <div class="row tools">
     <slot />
     <MetricChoice v-if="metric" :metric="metric" :offered="offered" @choose="arrangement.metric = $event" />
     <span class="grow muted">
@@ -198,6 +198,14 @@ const passingSettings = computed(() => {
 </template>
 
 <style scoped>
+.tools {
+  flex-wrap: wrap;
+}
+
+.tools > .grow:not(:empty) {
+  flex-basis: auto;
+}
+
 .charts.columns {
   align-items: stretch;
 }

@@ -1,8 +1,8 @@
 import { defineStore } from 'pinia';
-import { reactive, watch } from 'vue';
+import { reactive } from 'vue';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
-import { useProject } from '../../stores/project.ts';
 
 export interface Sorting {
   column: string;
@@ -26,11 +26,6 @@ export function scopeOf({ sweep, analysis }: RunRecord): string {
 export const useComparison = defineStore('comparison', () => {
   /** By dataset. */
   const scopes = reactive(new Map<string, string>());
-  const arrangements = new Map<string, Arrangement>();
-  watch(
-    () => useProject().generation,
-    () => arrangements.clear(),
-  );
 
   function show(datasetId: string, scope: string): void {
     scopes.set(datasetId, scope);
@@ -38,9 +33,7 @@ export const useComparison = defineStore('comparison', () => {
   }
 
   function arrangementOf(datasetId: string, scope: string): Arrangement {
-    const key = `${datasetId} ${scope}`;
-    if (!arrangements.has(key)) arrangements.set(key, reactive({}));
-    return arrangements.get(key)!;
+    return useKept().keep(`comparison/${datasetId}/${scope}`, () => reactive({}));
   }
 
   return { scopes, show, arrangementOf };

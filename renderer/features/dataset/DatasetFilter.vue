@@ -1,13 +1,15 @@
 <script setup lang="ts">
 import { NAlert, NButton, NInput } from 'naive-ui';
-import { computed, reactive, ref } from 'vue';
-import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
+import { computed } from 'vue';
+import { datasetFilterSchema, type DatasetFilter } from '../../../electron/common/datasets/filter.ts';
 import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
+import { draftFields, useDraft } from '../../components/use-draft.ts';
 import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
+import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { describeDays } from './describe.ts';
 import { useProfile } from './use-profile.ts';
@@ -18,9 +20,14 @@ const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const { answer: profile } = useProfile(() => dataset.id);
 const navigation = useNavigation();
 
-const numbers = reactive<{ [Key in keyof DatasetFilter]?: number | null }>({});
-const days = reactive({ first: '', last: '' });
-const name = ref('');
+const draftKey = `filter/${dataset.id}`;
+const numbers = draftFields(
+  useDraft(`${draftKey}/numbers`, (): { [Key in keyof DatasetFilter]?: number | null } =>
+    Object.fromEntries(Object.keys(datasetFilterSchema.shape).map((key) => [key, null])),
+  ),
+);
+const days = draftFields(useDraft(`${draftKey}/days`, () => ({ first: '', last: '' })));
+const name = useDraft(`${draftKey}/name`, () => '');
 const job = useJob();
 
 const activities = computed(() =>
@@ -46,7 +53,9 @@ async function create(): Promise<void> {
   const { view } = navigation;
   const request = { datasetId: dataset.id, filter: filter.value, name: name.value.trim() || undefined };
   const made = await job.start((options) => api.dataset.filter(request, options));
-  if (made && navigation.view === view) navigation.show({ kind: 'dataset', id: made.id });
+  if (!made) return;
+  useKept().forget(draftKey);
+  if (navigation.view === view) navigation.show({ kind: 'dataset', id: made.id });
 }
 </script>
 
@@ -100,13 +109,7 @@ async function create(): Promise<void> {
       </template>
       <template v-for="[key, label] in activities" :key="key">
         <span>{{ label }}</span>
-        <NumberBox
-          v-model:value="numbers[key]"
-          :min="1"
-          :validator="Number.isInteger"
-          placeholder="Any"
-          :label="label"
-        />
+        <NumberBox v-model:value="numbers[key]" :min="1" whole placeholder="Any" :label="label" />
       </template>
       <span>Name</span>
       <NInput

@@ -55,7 +55,7 @@ async function give(gpu: number, shares: number): Promise<void> {
           :value="sharesOf(gpu)"
           :min="1"
           :max="MOST_DEVICES - chosen.length + sharesOf(gpu)"
-          :precision="0"
+          whole
           :label="`Shares of GPU ${gpu}`"
           @update:value="give(gpu, $event ?? 1)"
         />

@@ -30,10 +30,15 @@ const directions = [
   ['in', 'In'],
 ] as const;
 
+const readings = [
+  ['category', 'Category'],
+  ['amount', 'Amount'],
+] as const;
+
 const asOption = (name: string): { label: string; value: string } => ({ label: name, value: name });
 const attributes = computed(() => labelAttributes(dataset, 'rows').map(asOption));
 const { answer: types } = useQuery(
-  () => state.exploration.edgeLabel,
+  () => state.steps.now.edgeLabel,
   async (attribute) => {
     if (attribute === undefined) return [];
     const { labels } = await api.mining.labels({
@@ -62,6 +67,22 @@ const looks = computed(() =>
     value: fitting.find(({ key }) => key === state[name])?.key ?? null,
   })),
 );
+
+/** The attribute that gives the colours, if it holds numbers, which may be groups or amounts. */
+const numbered = computed(() => {
+  const column = columns.find(({ key }) => key === state.colour);
+  if (column?.source.type !== 'attribute' || column.type === 'text') return undefined;
+  return { name: column.source.attribute, isCategory: column.categorical };
+});
+
+function mark(category: boolean): Promise<void> {
+  return api.dataset.markCategory({
+    datasetId: dataset.id,
+    owner: 'vertices',
+    name: numbered.value!.name,
+    category,
+  });
+}
 </script>
 
 <template>
@@ -70,7 +91,7 @@ const looks = computed(() =>
     <SegmentedChoice
       label="Hops"
       :choices="hops"
-      :model-value="state.exploration.hops"
+      :model-value="state.steps.now.hops"
       @update:model-value="set({ hops: $event })"
     />
     <span title="The most edges of each type that are drawn at a vertex">Fan-out</span>
@@ -78,16 +99,16 @@ const looks = computed(() =>
       <NumberBox
         class="grow"
         size="small"
-        :value="state.exploration.fanOut"
+        :value="state.steps.now.fanOut"
         :min="1"
         :max="MOST_SAMPLED_VERTICES"
-        :precision="0"
+        whole
         :show-button="false"
-        :update-value-on-input="false"
+        lazy
         label="Fan-out"
         @update:value="$event && set({ fanOut: $event })"
       >
-        <template v-if="state.exploration.edgeLabel !== undefined" #suffix
+        <template v-if="state.steps.now.edgeLabel !== undefined" #suffix
           ><span class="muted">each type</span></template
         >
       </NumberBox>
@@ -95,7 +116,7 @@ const looks = computed(() =>
         size="small"
         title="Draw another sample"
         aria-label="Draw another sample"
-        @click="set({ seed: state.exploration.seed + 1 })"
+        @click="set({ seed: state.steps.now.seed + 1 })"
       >
         <Dices :size="15" />
       </NButton>
@@ -105,7 +126,7 @@ const looks = computed(() =>
       <SegmentedChoice
         label="Direction"
         :choices="directions"
-        :model-value="state.exploration.direction"
+        :model-value="state.steps.now.direction"
         @update:model-value="set({ direction: $event })"
       />
     </template>
@@ -117,12 +138,12 @@ const looks = computed(() =>
         filterable
         clearable
         :options="attributes"
-        :value="state.exploration.edgeLabel ?? null"
+        :value="state.steps.now.edgeLabel ?? null"
         label="Edge type"
         @update:value="set({ edgeLabel: $event ?? undefined, edgeTypes: undefined })"
       />
     </template>
-    <template v-if="state.exploration.edgeLabel !== undefined">
+    <template v-if="state.steps.now.edgeLabel !== undefined">
       <span title="Only edges of these types are followed">Follow</span>
       <SelectBox
         size="small"
@@ -132,7 +153,7 @@ const looks = computed(() =>
         filterable
         clearable
         :options="types ?? []"
-        :value="state.exploration.edgeTypes ?? []"
+        :value="state.steps.now.edgeTypes ?? []"
         label="Types to follow"
         @update:value="follow"
       />
@@ -150,11 +171,20 @@ const looks = computed(() =>
         :label="title"
         @update:value="state[name] = $event ?? undefined"
       />
+      <SegmentedChoice
+        v-if="name === 'colour' && numbered"
+        class="under"
+        label="Its numbers are"
+        title="Whether the numbers name groups or measure something. The project keeps this."
+        :choices="readings"
+        :model-value="numbered.isCategory ? 'category' : 'amount'"
+        @update:model-value="mark($event === 'category')"
+      />
     </template>
     <NCheckbox
       class="wide"
       title="Also draws the edges that the sampling did not follow"
-      :checked="state.exploration.induced"
+      :checked="state.steps.now.induced"
       @update:checked="set({ induced: $event })"
     >
       Show all edges among them
@@ -169,6 +199,10 @@ const looks = computed(() =>
   align-items: center;
   gap: 6px 12px;
   padding: 12px;
+}
+
+.under {
+  grid-column: 2;
 }
 
 .wide {

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Eraser, Maximize, TriangleAlert, Undo2, ZoomIn, ZoomOut } from '@lucide/vue';
 import { NButton, NSpin, NTag } from 'naive-ui';
-import { computed, onMounted, ref, useTemplateRef } from 'vue';
+import { computed, onMounted, ref, useTemplateRef, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { samplingNotice } from '../../../electron/common/graphs/exploration.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
@@ -11,10 +11,11 @@ import EmptyState from '../../components/EmptyState.vue';
 import VertexSearch from '../../components/VertexSearch.vue';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { useUndo } from '../../stores/undo.ts';
 import ExplorerSettings from './ExplorerSettings.vue';
 import GraphCanvas from './GraphCanvas.vue';
 import StartingPoints from './StartingPoints.vue';
-import { addStart, expand, prepare, startFrom, undo, useExplorer } from './store.ts';
+import { addStart, expand, prepare, startFrom, useExplorer } from './store.ts';
 import { useScene } from './use-scene.ts';
 import VertexDetails from './VertexDetails.vue';
 
@@ -32,17 +33,24 @@ const tools = computed(() => [
   { title: 'Zoom in', icon: ZoomIn, off: !scene.value, use: () => picture.value?.zoomBy(1.4) },
   { title: 'Zoom out', icon: ZoomOut, off: !scene.value, use: () => picture.value?.zoomBy(1 / 1.4) },
   { title: 'Fit to the window', icon: Maximize, off: !scene.value, use: () => picture.value?.fit() },
-  { title: 'Step back', icon: Undo2, off: state.earlier.length === 0, use: () => undo(state) },
-  { title: 'Clear', icon: Eraser, off: state.exploration.from.length === 0, use: () => startFrom(state, []) },
+  { title: 'Step back', icon: Undo2, off: !state.steps.canGo('past'), use: () => state.steps.go('past') },
+  { title: 'Clear', icon: Eraser, off: state.steps.now.from.length === 0, use: () => startFrom(state, []) },
 ]);
 
 async function save(): Promise<void> {
   const { view } = navigation;
+  if (isSaving.value) return;
   isSaving.value = true;
-  const request = { datasetId: dataset.id, exploration: state.exploration };
+  const request = { datasetId: dataset.id, exploration: state.steps.now };
   const { id } = await api.explorer.saveSample(request).finally(() => (isSaving.value = false));
   if (navigation.view === view) navigation.show({ kind: 'dataset', id });
 }
+
+const takeUndo = useUndo().offer(() => state.steps);
+watch(
+  () => state.steps.now,
+  () => state.steps.canGo('past') && takeUndo(),
+);
 
 onMounted(() => prepare(state, dataset));
 </script>
@@ -52,11 +60,11 @@ onMounted(() => prepare(state, dataset));
     <section class="card stage" aria-label="Explorer">
       <div class="row bar">
         <VertexSearch
-          class="grow"
+          class="finder"
           :dataset-id="dataset.id"
           label="Find a vertex"
-          :model-value="undefined"
-          @update:model-value="typeof $event === 'string' && addStart(state, $event)"
+          size="small"
+          @pick="addStart(state, $event.id)"
         />
         <div>
           <NButton
@@ -102,9 +110,11 @@ onMounted(() => prepare(state, dataset));
         </template>
         <EmptyState v-else-if="failure" title="This sample cannot be drawn" :icon="TriangleAlert">
           {{ failure.message }}
-          <template #actions><NButton size="small" @click="undo(state)">Go back</NButton></template>
+          <template #actions
+            ><NButton size="small" @click="state.steps.go('past')">Go back</NButton></template
+          >
         </EmptyState>
-        <NSpin v-else-if="state.exploration.from.length > 0" size="small" description="Sampling" />
+        <NSpin v-else-if="state.steps.now.from.length > 0" size="small" description="Sampling" />
         <StartingPoints v-else :dataset-id="dataset.id" @choose="addStart(state, $event)" />
       </div>
       <ColourLegend class="key" v-if="scene" :legends="scene.legends" />
@@ -147,7 +157,12 @@ aside {
   gap: 12px;
 }
 
+.bar .finder {
+  flex: 1 1 200px;
+}
+
 .bar {
+  flex-wrap: wrap;
   padding: 8px 12px;
   border-bottom: 1px solid var(--border);
 }
@@ -165,7 +180,9 @@ aside {
   min-height: 0;
 }
 
-.status {
+.status.row {
+  flex-wrap: wrap;
+  row-gap: 0;
   position: absolute;
   /* Clear of the picture's focus ring. */
   top: 2px;

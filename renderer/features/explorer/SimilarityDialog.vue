@@ -24,7 +24,7 @@ const fields = [
     help: 'More make a denser graph.',
     min: 1,
     max: MOST_SIMILAR_ITEMS,
-    precision: 0,
+    whole: true,
     step: 1,
   },
   {
@@ -33,7 +33,7 @@ const fields = [
     help: 'Items with fewer are left out.',
     min: 1,
     max: undefined,
-    precision: 0,
+    whole: true,
     step: 1,
   },
   {
@@ -42,7 +42,7 @@ const fields = [
     help: 'A cosine: 1 is alike, and 0 unrelated.',
     min: -1,
     max: 1,
-    precision: 2,
+    whole: false,
     step: 0.05,
   },
 ] as const;

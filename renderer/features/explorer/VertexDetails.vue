@@ -3,10 +3,9 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
-import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
+import { formatVertexValue, type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { formatValue } from './looks.ts';
 import { expand, hide, startFrom, useExplorer } from './store.ts';
 
 const MOST_VALUES = 30;
@@ -40,7 +39,7 @@ const { answer: facts } = useQuery(
     for (const column of wanted) {
       signal.throwIfAborted();
       const [value = null] = await api.explorer.values({ datasetId, key: column.key, codes: [code] });
-      if (value !== null) found.push({ ...column, text: formatValue(value) });
+      if (value !== null) found.push({ ...column, text: formatVertexValue(value, column) });
     }
     return { code, found };
   },
@@ -59,6 +58,7 @@ const shownFacts = computed(() =>
       <NButton
         size="small"
         secondary
+        data-repeats
         type="primary"
         :disabled="neighbours.length >= vertex.degree && !vertex.sampled"
         @click="expand(state, vertex.id)"

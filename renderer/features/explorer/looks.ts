@@ -7,7 +7,7 @@ import {
   type Palette,
   type Swatch,
 } from '../../../electron/common/charts/palette.ts';
-import { formatCount } from '../../../electron/common/format.ts';
+import { formatQuantity } from '../../../electron/common/format.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
 import type { VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
 
@@ -18,12 +18,7 @@ export interface Colouring {
   legend: Swatch[];
 }
 
-export function formatValue(value: VertexValue): string {
-  if (typeof value !== 'number') return value ?? '–';
-  // Years are not grouped.
-  if (Number.isInteger(value)) return Math.abs(value) < 10_000 ? String(value) : formatCount(value);
-  return String(Number(value.toPrecision(3)));
-}
+type Format = (value: number) => string;
 
 function coloured(
   values: VertexValue[],
@@ -52,7 +47,12 @@ function colourGroups(
   const named = commonest.map(([value]) => value).sort(byName);
   const colours = colourEach(named.map(String));
   const swatches = new Map(named.map((value, at) => [value, { name: String(value), colour: colours[at]! }]));
-  const rest = { name: groups.length > MOST_COLOURS ? 'Other' : 'None', colour: series[GREY]! };
+  const others = groups.length - MOST_COLOURS;
+  const rest = {
+    name:
+      others > 0 ? `${formatQuantity(others, 'other')}${values.includes(null) ? ', or none' : ''}` : 'None',
+    colour: series[GREY]!,
+  };
   return coloured(values, (value) => swatches.get(value) ?? rest, [...swatches.values(), rest]);
 }
 
@@ -62,7 +62,7 @@ export function colourLabels(values: VertexValue[], palette: Palette): Colouring
 }
 
 /** Ranges with about as many values in each, since most measures of a graph have a long tail. */
-export function colourAmounts(values: VertexValue[], { series }: Palette): Colouring {
+export function colourAmounts(values: VertexValue[], { series }: Palette, format: Format): Colouring {
   const sorted = values.filter((value) => typeof value === 'number').sort((a, b) => a - b);
   const distinct = [...new Set(sorted)];
   const starts =
@@ -72,7 +72,7 @@ export function colourAmounts(values: VertexValue[], { series }: Palette): Colou
   const ranges = starts.map((start, at) => {
     const end = distinct.findLast((value) => value < (starts[at + 1] ?? Infinity)) ?? start;
     const shade = Math.round((at * (RAMP.length - 1)) / Math.max(1, starts.length - 1));
-    return { name: [...new Set([start, end].map(formatValue))].join(' – '), colour: RAMP[shade]! };
+    return { name: [...new Set([start, end].map(format))].join(' – '), colour: RAMP[shade]! };
   });
   const rest = { name: 'None', colour: series[GREY]! };
   const swatchOf = (value: VertexValue): Swatch =>
@@ -80,21 +80,22 @@ export function colourAmounts(values: VertexValue[], { series }: Palette): Colou
   return coloured(values, swatchOf, [...ranges, rest]);
 }
 
-/** Types that are all numbers, such as ratings, are shaded in their order. */
-export function colourEdges({ edges, types }: GraphSample, palette: Palette): Colouring {
+/** Types that are amounts, such as ratings, are shaded in their order. */
+export function colourEdges({ edges, types }: GraphSample, palette: Palette, areGroups = false): Colouring {
   if (types.length === 1) return { colours: edges.map(() => palette.muted), legend: [] };
   const names = edges.map(({ type }) => types[type] ?? null);
   // The colours of labels are too pale for thin lines.
-  if (!types.every((name) => name === null || String(Number(name)) === name))
+  if (areGroups || !types.every((name) => name === null || String(Number(name)) === name))
     return colourGroups(names, palette, () => palette.series.toSpliced(GREY, 1));
   return colourAmounts(
     names.map((name) => (name === null ? null : Number(name))),
     palette,
+    String,
   );
 }
 
 /** A disc's area follows its value, from the least that is shown to the greatest. */
-export function radiiOf(values: VertexValue[]): { radii: number[]; range?: string } {
+export function radiiOf(values: VertexValue[], format: Format): { radii: number[]; range?: string } {
   const known = values.filter((value): value is number => Number.isFinite(value));
   const [least, most] = [Math.min(...known), Math.max(...known)];
   if (!(least < most)) return { radii: values.map(() => PLAIN) };
@@ -102,6 +103,6 @@ export function radiiOf(values: VertexValue[]): { radii: number[]; range?: strin
     Math.sqrt(SMALLEST ** 2 + ((LARGEST ** 2 - SMALLEST ** 2) * (value - least)) / (most - least));
   return {
     radii: values.map((value) => (Number.isFinite(value) ? radiusOf(value as number) : SMALLEST)),
-    range: `${formatValue(least)} – ${formatValue(most)}`,
+    range: `${format(least)} – ${format(most)}`,
   };
 }

@@ -1,21 +1,20 @@
 import { defineStore } from 'pinia';
-import { ref, shallowReactive, watch } from 'vue';
+import { ref, shallowReactive } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { explorationSchema, type Exploration } from '../../../electron/common/graphs/exploration.ts';
 import { defaultLabelAttribute, type LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
+import { History } from '../../history.ts';
 import { api } from '../../rpc.ts';
+import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
-import { useProject } from '../../stores/project.ts';
 
-const MOST_UNDOS = 100;
 /** An attribute with more values is a measure, and no kind of vertex or edge. */
 const MOST_GUESSED_TYPES = 12;
 
 /** How one graph is being explored. `colour` and `size` are keys of vertex columns. */
 export interface ExplorerState {
-  /** Its `from` is empty until a vertex is chosen. */
-  exploration: Exploration;
-  earlier: Exploration[];
+  /** The exploration, whose `from` is empty until a vertex is chosen. */
+  steps: History<Exploration>;
   colour?: string;
   size?: string;
   /** The id of the vertex whose details are shown. */
@@ -26,22 +25,16 @@ export interface ExplorerState {
 
 /** Keeps each dataset's exploration while the project is open. */
 export const useExplorer = defineStore('explorer', () => {
-  const project = useProject();
-  const states = new Map<string, ExplorerState>();
   /** The run whose similarity graph is being asked for. */
   const similarityRunId = ref<string>();
-  watch(
-    () => project.generation,
-    () => states.clear(),
-  );
 
   function stateOf(datasetId: string): ExplorerState {
-    if (!states.has(datasetId)) {
+    return useKept().keep(`explorer/${datasetId}`, () => {
       const exploration = { ...explorationSchema.omit({ from: true }).parse({}), from: [] };
-      states.set(datasetId, shallowReactive({ exploration, earlier: [], isPrepared: false }));
-    }
-    return states.get(datasetId)!;
+      return shallowReactive({ steps: new History<Exploration>(exploration), isPrepared: false });
+    });
   }
+
   return { stateOf, similarityRunId };
 });
 
@@ -62,7 +55,7 @@ export async function prepare(state: ExplorerState, dataset: DatasetRecord): Pro
       dataset.labelAttribute ?? (await few('vertices', defaultLabelAttribute(dataset, 'vertices')));
     const edgeLabel = await few('rows');
     [state.colour, state.size] = [label && `attribute/${label}`, 'degree'];
-    state.exploration = { ...state.exploration, edgeLabel };
+    state.steps.set({ ...state.steps.now, edgeLabel }, true);
   } finally {
     state.isPrepared = true;
   }
@@ -70,13 +63,7 @@ export async function prepare(state: ExplorerState, dataset: DatasetRecord): Pro
 
 /** One step that can be undone. */
 export function change(state: ExplorerState, changes: Partial<Exploration>): void {
-  state.earlier = [...state.earlier, state.exploration].slice(-MOST_UNDOS);
-  state.exploration = { ...state.exploration, ...changes };
-}
-
-export function undo(state: ExplorerState): void {
-  state.exploration = state.earlier.at(-1) ?? state.exploration;
-  state.earlier = state.earlier.slice(0, -1);
+  state.steps.set({ ...state.steps.now, ...changes });
 }
 
 export function startFrom(state: ExplorerState, ids: string[]): void {
@@ -85,17 +72,17 @@ export function startFrom(state: ExplorerState, ids: string[]): void {
 }
 
 export function addStart(state: ExplorerState, id: string): void {
-  const { from, hidden } = state.exploration;
+  const { from, hidden } = state.steps.now;
   if (!from.includes(id)) change(state, { from: [...from, id], hidden: hidden.filter((one) => one !== id) });
   state.selected = id;
 }
 
 export function expand(state: ExplorerState, id: string): void {
-  change(state, { expanded: [...state.exploration.expanded, id] });
+  change(state, { expanded: [...state.steps.now.expanded, id] });
 }
 
 export function hide(state: ExplorerState, id: string): void {
-  const { from, hidden } = state.exploration;
+  const { from, hidden } = state.steps.now;
   if (from.length === 1 && from[0] === id) return startFrom(state, []);
   change(state, { from: from.filter((one) => one !== id), hidden: [...hidden, id] });
 }

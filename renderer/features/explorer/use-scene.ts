@@ -1,19 +1,20 @@
 import { computed, type ComputedRef, type Ref } from 'vue';
-import { MOST_COLOURS } from '../../../electron/common/charts/palette.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Failure } from '../../../electron/common/errors.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
 import {
+  formatVertexValue,
   vertexColumnsOf,
   type VertexColumnInfo,
   type VertexValue,
 } from '../../../electron/common/graphs/vertex-columns.ts';
-import { defaultLabelAttribute } from '../../../electron/common/pattern/label-attributes.ts';
 import type { Legend } from '../../components/ColourLegend.vue';
+import { useCategories } from '../../components/use-categories.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { palette } from '../../theme.ts';
+import { useMarkedColumns } from '../vertices/use-marked-columns.ts';
 import { colourAmounts, colourEdges, colourLabels, radiiOf } from './looks.ts';
 import type { Scene } from './scene.ts';
 import type { ExplorerState } from './store.ts';
@@ -28,23 +29,19 @@ interface SceneQuery {
 /** The picture of an exploration. The sample and its values arrive together, so they always agree. */
 export function useScene(dataset: () => DatasetRecord, state: ExplorerState): SceneQuery {
   const project = useProject();
-  const columns = computed(() => vertexColumnsOf(dataset(), project.runs));
+  const marked = useMarkedColumns(dataset, () => vertexColumnsOf(dataset(), project.runs));
+  const columns = computed(() => marked.value ?? []);
+  const edgeCategories = useCategories(dataset, 'rows');
   // A column goes when its run is deleted.
   const columnOf = (wanted?: string): VertexColumnInfo | undefined =>
     columns.value.find(({ key }) => key === wanted);
-  /** Classes are often numbered, and are then no amounts. */
-  const isByLabel = (column: VertexColumnInfo | undefined, values: VertexValue[]): boolean =>
-    !column ||
-    column.categorical ||
-    (column.key === `attribute/${defaultLabelAttribute(dataset(), 'vertices')}` &&
-      new Set(values).size <= MOST_COLOURS);
   let last: { asked: string; sample: GraphSample } | undefined;
 
   const { answer, failure, loading } = useQuery(
     () => ({
-      exploration: state.isPrepared ? state.exploration : undefined,
+      exploration: state.isPrepared && marked.value ? state.steps.now : undefined,
       colour: columnOf(state.colour),
-      size: columnOf(state.size),
+      size: columnOf(state.size)?.categorical ? undefined : columnOf(state.size),
     }),
     async ({ exploration, colour, size }) => {
       if (!exploration?.from.length) return undefined;
@@ -71,12 +68,14 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
     if (!answer.value) return undefined;
     const { sample, edgeLabel, colour, size, colourValues, sizeValues } = answer.value;
     const values = colourValues ?? sample.vertices.map(({ hop }) => hop);
-    const { colours, legend } = (isByLabel(colour, values) ? colourLabels : colourAmounts)(
-      values,
-      palette.value,
+    const { colours, legend } =
+      colour && !colour.categorical
+        ? colourAmounts(values, palette.value, (value) => formatVertexValue(value, colour))
+        : colourLabels(values, palette.value);
+    const edges = colourEdges(sample, palette.value, edgeCategories.value?.has(edgeLabel ?? ''));
+    const { radii, range } = radiiOf(sizeValues ?? sample.vertices.map(() => null), (value) =>
+      formatVertexValue(value, size!),
     );
-    const edges = colourEdges(sample, palette.value);
-    const { radii, range } = radiiOf(sizeValues ?? sample.vertices.map(() => null));
     const legends: Legend[] = [
       { title: colour?.title ?? 'Hops', swatches: legend },
       { title: `Edge ${edgeLabel}`, swatches: edges.legend, ofLines: true },

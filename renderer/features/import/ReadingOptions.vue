@@ -159,7 +159,7 @@ function choose({ option }: Field, value: unknown): unknown {
         <NumberBox
           size="small"
           :min="0"
-          :validator="Number.isInteger"
+          whole
           placeholder="Automatic"
           :value="wizard.options.skipLines ?? null"
           label="Lines to skip"

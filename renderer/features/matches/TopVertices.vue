@@ -12,6 +12,7 @@ import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
+import { once } from '../../once.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useRuns } from '../../stores/runs.ts';
@@ -64,7 +65,11 @@ async function countAgain(): Promise<void> {
 <template>
   <EmptyState v-if="!run.parameters.participation" :icon="ChartBar" title="This run kept only the total">
     Counting for each vertex shows which ones take part most. It takes longer than the total alone.
-    <template #actions><NButton type="primary" @click="countAgain">Count for each vertex</NButton></template>
+    <template #actions
+      ><NButton type="primary" @click="once(`count ${run.id}`, countAgain)"
+        >Count for each vertex</NButton
+      ></template
+    >
   </EmptyState>
   <NAlert v-else-if="failure" type="error">{{ failure.message }}</NAlert>
   <TaskProgress v-else-if="!answer" class="card" :progress="{ stage: 'Ranking the vertices' }" />

@@ -1,4 +1,5 @@
 import type { LongestLine, MatrixFacts } from '../../../electron/common/datasets/matrix-picture.ts';
+import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 
@@ -20,12 +21,11 @@ function symmetryStat({ symmetry, mirrored }: Square): Stat {
 function diagonalStat({ diagonalEntries, diagonal }: Square, rows: number): Stat {
   const label = 'Diagonal';
   if (diagonalEntries === 0) return { label, value: 'Empty', note: 'no self-loops' };
-  const brief = (value: number): string => String(Number(value.toPrecision(4)));
   return {
     label,
     value: diagonalEntries === rows ? 'Full' : `${formatCount(diagonalEntries)} of ${formatCount(rows)}`,
     note: diagonal
-      ? `${brief(diagonal.least)} to ${brief(diagonal.most)}; trace ${brief(diagonal.sum)}`
+      ? `${formatFloat32(diagonal.least)} to ${formatFloat32(diagonal.most)}; trace ${Number(diagonal.sum.toPrecision(7))}`
       : formatQuantity(diagonalEntries, 'self-loop'),
   };
 }

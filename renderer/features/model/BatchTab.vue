@@ -78,7 +78,10 @@ async function scorePairs(): Promise<void> {
 }
 
 async function exportPairs(): Promise<void> {
-  announce(await api.model.exportPairs({ runId: run.id, source: pairs.value!.source }));
+  const written = await api.model.exportPairs({ runId: run.id, source: pairs.value!.source });
+  // The file of pairs was read again, and may have changed.
+  if (written) asked.pairs = { ...written, runId: run.id };
+  announce(written);
 }
 </script>
 
@@ -102,17 +105,17 @@ async function exportPairs(): Promise<void> {
 
   <section class="card stack" aria-label="Every user’s recommendations">
     <div class="row job">
-      <div class="words">
+      <div class="grow">
         <h2>Every user’s recommendations</h2>
         <p class="muted">Writes a list for each of {{ formatQuantity(users, 'user') }} to CSV or Parquet.</p>
         <p v-if="project.dataset(run.datasetId)?.location" class="muted">{{ RATINGS_STAY_AWAY }}</p>
       </div>
-      <ListControls :run="run" />
       <NButton :disabled="!!writing" @click="exportLists">Export lists…</NButton>
     </div>
-    <p v-if="!isImplicit(run) && !asked.minRatings" class="muted">
+    <ListControls class="leading" :run="run" />
+    <p v-if="!isImplicit(run) && !models.listsOf(run).minRatings" class="muted">
       An item with only a few ratings, all of them high, can lead every list.
-      <NButton text type="primary" @click="asked.minRatings = FEW_RATINGS">
+      <NButton text type="primary" @click="models.changeLists(run, { minRatings: FEW_RATINGS })">
         Leave out those with fewer than {{ FEW_RATINGS }}
       </NButton>
     </p>
@@ -155,12 +158,12 @@ async function exportPairs(): Promise<void> {
 </template>
 
 <style scoped>
-.job p {
-  max-width: 100ch;
+/* The length comes first here, and the restriction's words last. */
+.leading.row {
+  flex-direction: row-reverse;
 }
 
-.words {
-  flex: none;
-  margin-right: 16px;
+.job p {
+  max-width: 100ch;
 }
 </style>

@@ -4,7 +4,7 @@ import { DataZoomInsideComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { NButton } from 'naive-ui';
 import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
-import { MOST_COLOURS } from '../../../electron/common/charts/palette.ts';
+import { MOST_COLOURS, palettes, type Palette } from '../../../electron/common/charts/palette.ts';
 import type {
   Facet,
   ItemMap,
@@ -16,8 +16,8 @@ import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import { palette } from '../../theme.ts';
-import { mapChart, REACH, wholeView, type MapView } from './map-chart.ts';
-import { groupsByNumber, groupsByValue, valuesByUse } from './map-colours.ts';
+import { mapChart, REACH, wholeView, type MapChart, type MapView } from './map-chart.ts';
+import { groupsByNumber, groupsByValue, valuesByUse, type ColourGroup } from './map-colours.ts';
 
 use([DataZoomInsideComponent]);
 
@@ -47,13 +47,13 @@ const values = computed(() =>
 const chosen = ref<string[]>([]);
 watch(colourBy, () => (chosen.value = values.value?.slice(0, MOST_COLOURS) ?? []), { immediate: true });
 
-const groups = computed(() => {
+function groupsIn(colours: Palette): ColourGroup[] {
   const at = colourBy.value;
-  if (values.value) return groupsByValue(map.points, at, chosen.value, palette.value);
-  if (at === BY_RATINGS)
-    return groupsByNumber(map.points, ({ ratings }) => ratings, palette.value, 'ratings');
-  return groupsByNumber(map.points, (point) => point.facets[at] as number, palette.value);
-});
+  if (values.value) return groupsByValue(map.points, at, chosen.value, colours);
+  if (at === BY_RATINGS) return groupsByNumber(map.points, ({ ratings }) => ratings, colours, 'ratings');
+  return groupsByNumber(map.points, (point) => point.facets[at] as number, colours);
+}
+const groups = computed(() => groupsIn(palette.value));
 
 const pointsById = computed(() => new Map(map.points.map((point) => [point.id, point])));
 const near = computed(() => similar?.items.flatMap(({ id }) => pointsById.value.get(id) ?? []) ?? []);
@@ -107,22 +107,24 @@ watch(
   { immediate: true },
 );
 
-const spec = computed(() =>
-  mapChart({
+function chartIn(colours: Palette, coloured = groupsIn(colours)): MapChart {
+  return mapChart({
     map,
-    groups: groups.value,
+    groups: coloured,
     view: view.value,
     selected: selected.value,
     similar: near.value,
-    palette: palette.value,
-  }),
-);
+    palette: colours,
+  });
+}
+const spec = computed(() => chartIn(palette.value, groups.value));
 </script>
 
 <template>
   <div class="stack map">
     <ChartCard
       :spec="spec"
+      :in-light="() => chartIn(palettes.light)"
       :height="height"
       exact
       canvas

@@ -16,7 +16,7 @@ import { detailsOf, formatScore } from './describe.ts';
 import ItemMapCard from './ItemMapCard.vue';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
-import SearchBox from './SearchBox.vue';
+import ModelSearch from './ModelSearch.vue';
 import { useModels } from './store.ts';
 
 const SIZES = [500, 1000, 2000, 5000, 10_000];
@@ -63,7 +63,7 @@ const columns: Column<ScoredItem>[] = [
 
 <template>
   <div class="row">
-    <SearchBox :run-id="run.id" side="items" label="Find an item" @pick="asked.item = $event" />
+    <ModelSearch :run-id="run.id" side="items" label="Find an item" @pick="asked.item = $event" />
     <ListControls :run="run" />
   </div>
   <div class="items">
@@ -126,7 +126,10 @@ const columns: Column<ScoredItem>[] = [
           />
         </template>
       </PagedTable>
-      <p v-if="similar?.items.length && !asked.minRatings && similar.wellKnownFrom > 1" class="muted hint">
+      <p
+        v-if="similar?.items.length && !models.listsOf(run).minRatings && similar.wellKnownFrom > 1"
+        class="muted hint"
+      >
         Items with fewer than {{ similar.wellKnownFrom }} ratings come last.
       </p>
     </div>
@@ -163,5 +166,11 @@ const columns: Column<ScoredItem>[] = [
 
 .hint {
   font-size: 12px;
+}
+
+@media (width < 1100px) {
+  .items {
+    grid-template-columns: minmax(0, 1fr);
+  }
 }
 </style>

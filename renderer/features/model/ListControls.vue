@@ -3,33 +3,26 @@ import { Funnel } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { MAX_LIST_LENGTH } from '../../../electron/common/descriptors/als.ts';
-import { formatQuantity } from '../../../electron/common/format.ts';
-import type { AttributeRule } from '../../../electron/common/recommenders/model-questions.ts';
+import { describeRestriction } from '../../../electron/common/recommenders/list-request.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import RestrictionForm from './RestrictionForm.vue';
-import { restrictionOf, unrestricted, useModels } from './store.ts';
+import { useModels } from './store.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
-const asked = useModels().askedOf(run);
+const models = useModels();
+const request = computed(() => models.listRequest(run));
+const summary = computed(() => describeRestriction(request.value.restriction));
 
-function describeRule({ attribute, values, least, most, exclude }: AttributeRule): string {
-  if (values) return `${exclude ? 'no ' : ''}${values.join(' or ')}`;
-  const bounds = [least !== undefined && `from ${least}`, most !== undefined && `to ${most}`];
-  return [attribute, ...bounds].filter(Boolean).join(' ');
+function clear(): Promise<void> {
+  return models.changeLists(run, {
+    where: undefined,
+    allow: undefined,
+    deny: undefined,
+    minRatings: undefined,
+  });
 }
-
-const summary = computed(() => {
-  const { where = [], allow, deny, minRatings } = restrictionOf(asked);
-  const parts = [
-    ...where.map(describeRule),
-    minRatings && `at least ${formatQuantity(minRatings, 'rating')}`,
-    allow && `${formatQuantity(allow.length, 'item')} allowed`,
-    deny && `${formatQuantity(deny.length, 'item')} denied`,
-  ];
-  return parts.filter(Boolean).join(' · ');
-});
 </script>
 
 <template>
@@ -45,21 +38,19 @@ const summary = computed(() => {
       <section class="stack panel" aria-label="Restriction">
         <div class="row">
           <h2 class="grow">Which items may be listed</h2>
-          <NButton size="small" quaternary :disabled="!summary" @click="Object.assign(asked, unrestricted())">
-            Clear all
-          </NButton>
+          <NButton size="small" quaternary :disabled="!summary" @click="clear"> Clear all </NButton>
         </div>
         <RestrictionForm :run="run" />
       </section>
     </PopoverPanel>
     <NumberBox
       class="top"
-      :value="asked.top"
+      :value="request.top"
       :min="1"
       :max="MAX_LIST_LENGTH"
-      :precision="0"
+      whole
       label="List length"
-      @update:value="asked.top = $event ?? asked.top"
+      @update:value="$event && models.changeLists(run, { top: $event })"
     >
       <template #prefix><span class="muted">Top</span></template>
     </NumberBox>
@@ -67,11 +58,12 @@ const summary = computed(() => {
 </template>
 
 <style scoped>
-.controls {
+.controls.row {
+  flex-basis: auto;
   justify-content: flex-end;
 }
 
-.top {
+.controls :deep(.top) {
   flex: none;
   width: 122px;
 }

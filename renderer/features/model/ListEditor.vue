@@ -1,29 +1,39 @@
 <script setup lang="ts">
 import { NButton, NTag } from 'naive-ui';
+import { ref } from 'vue';
 import { formatQuantity } from '../../../electron/common/format.ts';
-import type { Named } from '../../../electron/common/recommenders/model-questions.ts';
+import type { PickedList } from '../../../electron/common/recommenders/list-settings.ts';
 import { api } from '../../rpc.ts';
-import SearchBox from './SearchBox.vue';
-import type { PickedList } from './store.ts';
+import ModelSearch from './ModelSearch.vue';
 
-const { runId } = defineProps<{ runId: string; verb: string }>();
-const list = defineModel<PickedList>({ required: true });
+const { runId, list = { picked: [] } } = defineProps<{ runId: string; verb: string; list?: PickedList }>();
+const emit = defineEmits<{ change: [list: PickedList | undefined] }>();
 
-function set(item: Named, isListed: boolean): void {
-  const others = list.value.picked.filter(({ id }) => id !== item.id);
-  list.value = { ...list.value, picked: isListed ? [...others, item] : others };
+/** They quote the file's other lines, so the project does not keep them. */
+const notices = ref<string[]>([]);
+
+function change(changes: Partial<PickedList>): void {
+  const next = { ...list, ...changes };
+  emit('change', next.fromFile || next.picked.length > 0 ? next : undefined);
+}
+
+function set({ id, name }: PickedList['picked'][number], isListed: boolean): void {
+  const others = list.picked.filter((item) => item.id !== id);
+  change({ picked: isListed ? [...others, { id, name }] : others });
 }
 
 async function readFile(): Promise<void> {
-  const fromFile = await api.model.readItemList({ runId });
-  if (fromFile) list.value = { ...list.value, fromFile };
+  const read = await api.model.readItemList({ runId });
+  if (!read) return;
+  notices.value = read.notices;
+  change({ fromFile: { file: read.file, ids: read.ids } });
 }
 </script>
 
 <template>
   <div class="editor">
     <div class="row">
-      <SearchBox
+      <ModelSearch
         class="box"
         :run-id="runId"
         side="items"
@@ -33,14 +43,14 @@ async function readFile(): Promise<void> {
       <NButton :aria-label="`${verb} from a file…`" @click="readFile">From a file…</NButton>
     </div>
     <div v-if="list.fromFile || list.picked.length > 0" class="row tags">
-      <NTag v-if="list.fromFile" size="small" closable @close="list = { picked: list.picked }">
+      <NTag v-if="list.fromFile" size="small" closable @close="change({ fromFile: undefined })">
         {{ list.fromFile.file }}: {{ formatQuantity(list.fromFile.ids.length, 'item') }}
       </NTag>
       <NTag v-for="item in list.picked" :key="item.id" size="small" closable @close="set(item, false)">
         {{ item.name }}
       </NTag>
     </div>
-    <p v-for="notice in list.fromFile?.notices" :key="notice" class="notice">{{ notice }}</p>
+    <p v-for="notice in list.fromFile ? notices : []" :key="notice" class="notice">{{ notice }}</p>
   </div>
 </template>
 
@@ -53,21 +63,6 @@ async function readFile(): Promise<void> {
 
 .row > .box {
   flex: 1;
-}
-
-.tags.row {
-  flex-wrap: wrap;
-  gap: 4px;
-}
-
-.n-tag {
-  max-width: 100%;
-}
-
-.n-tag :deep(.n-tag__content) {
-  overflow: hidden;
-  line-height: 1.4;
-  text-overflow: ellipsis;
 }
 
 .notice {

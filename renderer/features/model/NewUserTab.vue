@@ -6,18 +6,19 @@ import type { Named } from '../../../electron/common/recommenders/model-question
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
+import { useDraft } from '../../components/use-draft.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { formatValue, isImplicit } from './describe.ts';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
 import RecommendationList from './RecommendationList.vue';
-import SearchBox from './SearchBox.vue';
+import ModelSearch from './ModelSearch.vue';
 import { useModels } from './store.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
-const asked = models.askedOf(run);
+const ratings = useDraft(`new user/${run.datasetId}`, (): { item: Named; value: number }[] => []);
 
 const { answer: overview } = useQuery(
   () => ({ runId: run.id }),
@@ -27,40 +28,40 @@ const scale = computed(() => overview.value?.scale);
 const { answer, failure, loading } = useQuery(
   () => ({
     ...models.listRequest(run),
-    ratings: asked.ratings.map(({ item, value }) => ({ item: item.id, value })),
+    ratings: ratings.value.map(({ item, value }) => ({ item: item.id, value })),
   }),
   (input) => api.model.recommendToNewUser(input),
 );
 
 /** The user's bias then takes up nearly all of them. */
 const areAllAlike = computed(
-  () => run.parameters.biases && new Set(asked.ratings.map(({ value }) => value)).size === 1,
+  () => run.parameters.biases && new Set(ratings.value.map(({ value }) => value)).size === 1,
 );
 
 function remove(item: Named): void {
-  asked.ratings = asked.ratings.filter((rating) => rating.item.id !== item.id);
+  ratings.value = ratings.value.filter((rating) => rating.item.id !== item.id);
 }
 
 /** Whoever names an item most likely likes it: the top rating, or a typical count. */
 async function add(item: Named): Promise<void> {
   const known = (overview.value ?? (await api.model.overview({ runId: run.id }))).scale;
-  if (asked.ratings.some((rating) => rating.item.id === item.id)) return;
-  asked.ratings = [...asked.ratings, { item, value: known?.[isImplicit(run) ? 'median' : 'most'] ?? 1 }];
+  if (ratings.value.some((rating) => rating.item.id === item.id)) return;
+  ratings.value = [...ratings.value, { item, value: known?.[isImplicit(run) ? 'median' : 'most'] ?? 1 }];
 }
 
 function rate(item: Named, value: number | null): void {
   if (value === null) return;
-  asked.ratings = asked.ratings.map((rating) => (rating.item.id === item.id ? { item, value } : rating));
+  ratings.value = ratings.value.map((rating) => (rating.item.id === item.id ? { item, value } : rating));
 }
 </script>
 
 <template>
   <div class="row">
-    <SearchBox :run-id="run.id" side="items" label="Add an item" @pick="add" />
+    <ModelSearch :run-id="run.id" side="items" label="Add an item" @pick="add" />
     <ListControls :run="run" />
   </div>
   <div class="sides" :aria-busy="loading">
-    <EmptyState v-if="asked.ratings.length === 0" class="card" title="Rate a few items" :icon="Star">
+    <EmptyState v-if="ratings.length === 0" class="card" title="Rate a few items" :icon="Star">
       Search above for items that you know. The list follows each change at once, and the model stays as it
       is.
     </EmptyState>
@@ -72,9 +73,9 @@ function rate(item: Named, value: number | null): void {
             >({{ formatValue(scale.least) }} to {{ formatValue(scale.most) }} in the data)</template
           >
         </span>
-        <NButton size="tiny" quaternary @click="asked.ratings = []">Clear</NButton>
+        <NButton size="tiny" quaternary @click="ratings = []">Clear</NButton>
       </header>
-      <div v-for="{ item, value } in asked.ratings" :key="item.id" class="row rating">
+      <div v-for="{ item, value } in ratings" :key="item.id" class="row rating">
         <NameCell
           class="grow"
           :name="item.name"
@@ -123,7 +124,8 @@ header {
   border-top: 1px solid var(--border);
 }
 
-.n-input-number {
+.rating :deep(.n-input) {
+  flex: none;
   width: 104px;
 }
 </style>

@@ -29,8 +29,8 @@ watch(
 );
 
 const rows = computed(() => answer?.items ?? []);
-const asked = useModels().askedOf(run);
-const isThin = computed(() => answer && !asked.minRatings && restsOnFewRatings(answer));
+const models = useModels();
+const isThin = computed(() => answer && !models.listsOf(run).minRatings && restsOnFewRatings(answer));
 const scores = useScoreColumns(run, () => (answer?.fallback ? [] : rows.value));
 const columns = computed((): Column<ScoredItem>[] => [
   { title: 'Recommended', text: ({ name }) => name },
@@ -54,7 +54,11 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
     </NAlert>
     <div v-if="isThin" class="card row thin">
       <span class="grow muted">Many of these have fewer than {{ FEW_RATINGS }} ratings.</span>
-      <NButton size="small" quaternary type="primary" @click="asked.minRatings = FEW_RATINGS"
+      <NButton
+        size="small"
+        quaternary
+        type="primary"
+        @click="models.changeLists(run, { minRatings: FEW_RATINGS })"
         >Leave those out</NButton
       >
     </div>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { NAlert } from 'naive-ui';
+import { computed } from 'vue';
 import type { AttributeRule, Facet } from '../../../electron/common/recommenders/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
@@ -10,7 +11,8 @@ import ListEditor from './ListEditor.vue';
 import { useModels } from './store.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
-const asked = useModels().askedOf(run);
+const models = useModels();
+const lists = computed(() => models.listsOf(run));
 const { answer: overview, failure } = useQuery(
   () => ({ runId: run.id }),
   (input) => api.model.overview(input),
@@ -18,15 +20,24 @@ const { answer: overview, failure } = useQuery(
 
 function ruleOf({ name }: Facet, exclude = false): AttributeRule {
   return (
-    asked.where.find((rule) => rule.attribute === name && rule.exclude === exclude) ?? {
+    lists.value.where?.find((rule) => rule.attribute === name && !!rule.exclude === exclude) ?? {
       attribute: name,
       exclude,
     }
   );
 }
 
-function change(rule: AttributeRule, changes: Partial<AttributeRule>): void {
-  asked.where = [...asked.where.filter((other) => other !== rule), { ...rule, ...changes }];
+function change(rule: AttributeRule, changes: Partial<AttributeRule>): Promise<void> {
+  const others = lists.value.where?.filter((other) => other !== rule) ?? [];
+  const where = [...others, { attribute: rule.attribute, exclude: rule.exclude, ...changes }].filter(
+    ({ values, least, most }) => values?.length || (least ?? most) !== undefined,
+  );
+  return models.changeLists(run, { where: where.length > 0 ? where : undefined });
+}
+
+function bound(facet: Facet, end: 'least' | 'most', value: number | null): Promise<void> {
+  const rule = ruleOf(facet);
+  return change(rule, { least: rule.least, most: rule.most, [end]: value ?? undefined });
 }
 </script>
 
@@ -58,27 +69,38 @@ function change(rule: AttributeRule, changes: Partial<AttributeRule>): void {
           :label="`${facet.name}: at ${end}`"
           :show-button="false"
           clearable
-          @update:value="change(ruleOf(facet), { [end]: $event ?? undefined })"
+          @update:value="bound(facet, end, $event)"
         />
       </div>
     </template>
     <span class="label">Ratings</span>
     <div class="halves">
       <NumberBox
-        v-model:value="asked.minRatings"
+        :value="lists.minRatings"
         :min="0"
         :max="2 ** 31"
-        :precision="0"
+        whole
         :step="5"
         placeholder="At least…"
         label="Least number of ratings"
+        @update:value="models.changeLists(run, { minRatings: $event ?? undefined })"
       />
       <span class="muted label">Leaves out little-known items</span>
     </div>
     <span class="label">Only these</span>
-    <ListEditor v-model="asked.allow" :run-id="run.id" verb="Allow" />
+    <ListEditor
+      :list="lists.allow"
+      :run-id="run.id"
+      verb="Allow"
+      @change="models.changeLists(run, { allow: $event })"
+    />
     <span class="label">Never these</span>
-    <ListEditor v-model="asked.deny" :run-id="run.id" verb="Deny" />
+    <ListEditor
+      :list="lists.deny"
+      :run-id="run.id"
+      verb="Deny"
+      @change="models.changeLists(run, { deny: $event })"
+    />
   </div>
 </template>
 

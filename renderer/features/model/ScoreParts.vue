@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
 import { lightGcn } from '../../../electron/common/descriptors/gnn.ts';
 import type { Explanation } from '../../../electron/common/recommenders/model-questions.ts';
 import { formatScore, formatValue } from './describe.ts';
@@ -18,7 +19,7 @@ const parts = computed(() => {
     ...because.map(({ name, value, contribution }) => ({
       label: name,
       amount: contribution,
-      note: value === null ? undefined : `given ${formatValue(value)}`,
+      note: value === null ? undefined : `given ${formatValue(Number(formatFloat32(value)))}`,
     })),
     ...general('The rest of the history', others),
     ...general(

@@ -2,7 +2,7 @@
 import { UserSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { formatQuantity } from '../../../electron/common/format.ts';
-import type { HistoryRow } from '../../../electron/common/recommenders/model-questions.ts';
+import type { HistoryRow, Named } from '../../../electron/common/recommenders/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
 import EmptyState from '../../components/EmptyState.vue';
@@ -15,7 +15,7 @@ import { formatValue, isImplicit } from './describe.ts';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
 import RecommendationList from './RecommendationList.vue';
-import SearchBox from './SearchBox.vue';
+import ModelSearch from './ModelSearch.vue';
 import { useModels } from './store.ts';
 
 const SUGGESTED_USERS = 4;
@@ -35,6 +35,10 @@ const { answer, failure, loading } = useQuery(
     user === undefined ? undefined : { text: user, ...(await api.model.recommend({ ...list, user })) },
 );
 
+function titleOf({ id, name }: Pick<Named, 'id' | 'name'>): string {
+  return name === id ? `User ${id}` : name;
+}
+
 const dataset = useProject().dataset(run.datasetId);
 const columns: Column<HistoryRow>[] = [{ title: 'History', text: ({ name }) => name }];
 if (dataset?.hasValue) {
@@ -48,7 +52,7 @@ if (dataset?.hasValue) {
 
 <template>
   <div class="row">
-    <SearchBox
+    <ModelSearch
       :run-id="run.id"
       side="users"
       label="Find a user"
@@ -63,7 +67,7 @@ if (dataset?.hasValue) {
     recommendation. Search above, or begin with one of the most active.
     <template #actions>
       <NButton v-for="{ id, name } in suggested.answer.value" :key="id" size="small" @click="asked.user = id">
-        <span class="ellipsis suggestion">{{ name === id ? `User ${id}` : name }}</span>
+        <span class="ellipsis suggestion">{{ titleOf({ id, name }) }}</span>
       </NButton>
     </template>
   </EmptyState>
@@ -72,7 +76,8 @@ if (dataset?.hasValue) {
   <template v-else>
     <div class="row who">
       <h2 class="ellipsis">
-        {{ answer.user && answer.user.name !== answer.user.id ? answer.user.name : `User ${answer.text}` }}
+        <template v-if="!answer.user">No such user: {{ answer.text }}</template>
+        <template v-else>{{ titleOf(answer.user) }}</template>
       </h2>
       <span v-if="answer.user" class="muted">
         <template v-if="answer.user.name !== answer.user.id">id {{ answer.user.id }} ·</template>
@@ -81,6 +86,7 @@ if (dataset?.hasValue) {
     </div>
     <div class="sides" :aria-busy="loading">
       <PagedTable
+        class="history"
         label="History"
         :columns="columns"
         :rows="(start, count) => api.model.history({ runId: run.id, user: answer!.text, start, count })"
@@ -119,5 +125,11 @@ if (dataset?.hasValue) {
 .suggestion {
   max-width: 160px;
   line-height: 1.4;
+}
+
+@media (width < 1100px) {
+  .history {
+    order: 1;
+  }
 }
 </style>

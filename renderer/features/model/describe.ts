@@ -3,7 +3,7 @@ import type { Named } from '../../../electron/common/recommenders/model-question
 import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 
-const values = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 7 });
+const values = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 17 });
 
 export function isImplicit(run: RunRecord): boolean {
   return taskOf(run) === 'ranking';

@@ -48,11 +48,6 @@ export function groupsByValue(
   return withRest(groups, 'Other', points, palette);
 }
 
-/** Without grouping, since the number may be a year. */
-function format(value: number): string {
-  return String(Number(value.toPrecision(7)));
-}
-
 /** Ranges with about as many points in each. */
 export function groupsByNumber(
   points: MapPoint[],
@@ -69,7 +64,7 @@ export function groupsByNumber(
       : RAMP.map((_, at) => numberOf(known[Math.floor((at * known.length) / RAMP.length)]!));
   const ranges = Map.groupBy(known, (point) => starts.findLastIndex((start) => start <= numberOf(point)));
   const groups = Array.from(ranges, ([at, members]) => {
-    const ends = [members[0]!, members.at(-1)!].map((point) => format(numberOf(point)));
+    const ends = [members[0]!, members.at(-1)!].map((point) => String(numberOf(point)));
     return {
       name: [[...new Set(ends)].join('–'), unit].filter(Boolean).join(' '),
       colour: RAMP[at]!,

@@ -85,6 +85,12 @@ async function focusSelected(): Promise<void> {
   (svg.value?.querySelector<SVGElement>('.selected') ?? svg.value)?.focus({ preventScroll: true });
 }
 
+// Undo may take away the part that has the focus.
+watch(
+  () => editor.sketch.pattern,
+  () => svg.value?.contains(document.activeElement) && focusSelected(),
+);
+
 function press(event: PointerEvent, part?: Part): void {
   if (event.button !== 0) return;
   event.preventDefault();

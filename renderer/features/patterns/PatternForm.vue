@@ -9,7 +9,9 @@ import { defaultLabelAttribute, labelAttributes } from '../../../electron/common
 import { PatternError } from '../../../electron/common/pattern/parse.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
-import VertexSearch from '../../components/VertexSearch.vue';
+import VertexChoice from '../../components/VertexChoice.vue';
+import { useKept } from '../../stores/kept.ts';
+import { useUndo } from '../../stores/undo.ts';
 import { Editor } from './editor.ts';
 import EditorToolbar from './EditorToolbar.vue';
 import { cautionsFor, explainCount } from './explain.ts';
@@ -20,7 +22,11 @@ import { readPattern } from './sketch.ts';
 
 type Values = Partial<ParametersOf<typeof match>>;
 
-const { dataset } = defineProps<{ dataset: DatasetRecord; problems: ParameterProblem[] }>();
+const { dataset, draftKey } = defineProps<{
+  dataset: DatasetRecord;
+  draftKey: string;
+  problems: ParameterProblem[];
+}>();
 const values = defineModel<Values>({ required: true });
 const fields = Object.fromEntries(fieldsOf(match).map((field) => [field.name, field]));
 
@@ -28,15 +34,30 @@ function set(changes: Values): void {
   values.value = { ...values.value, ...changes };
 }
 
-const editor = new Editor(values.value.pattern ?? '');
+const editor = useKept().keep(`${draftKey}/drawing`, () => new Editor(values.value.pattern ?? ''));
 const tool = ref<'draw' | 'move'>('draw');
-watch(
-  () => editor.sketch.text,
-  (pattern) => set({ pattern }),
-);
+
+/** The editor is following the form, as after Reset, and that is no edit of its own. */
+let isFollowing = false;
 watch(
   () => values.value.pattern ?? '',
-  (text) => text !== editor.sketch.text && editor.load(text),
+  (text) => {
+    isFollowing = true;
+    if (text !== editor.sketch.text) editor.load(text);
+    isFollowing = false;
+  },
+  { immediate: true },
+);
+
+const takeUndo = useUndo().offer(() => editor);
+watch(
+  () => editor.sketch,
+  ({ text: pattern }) => {
+    if (isFollowing) return;
+    if (pattern !== values.value.pattern) set({ pattern });
+    takeUndo();
+  },
+  { flush: 'sync' },
 );
 
 const attributes = computed(() => ({
@@ -108,11 +129,14 @@ const canvas = useTemplateRef('canvas');
           {{ fields[name]!.title }}
         </NCheckbox>
         <span :title="fields.anchor!.help">{{ fields.anchor!.title }}</span>
-        <VertexSearch
+        <VertexChoice
           :dataset-id="dataset.id"
           :label="fields.anchor!.title"
-          :model-value="values.anchor"
-          @update:model-value="set({ anchor: $event })"
+          placeholder="Search id or name"
+          size="small"
+          single
+          :model-value="values.anchor === undefined ? undefined : [values.anchor]"
+          @update:model-value="set({ anchor: $event?.[0] })"
         />
         <template v-for="{ name, owner, options } in attributeChoices" :key="name">
           <span :title="fields[name]!.help">{{ fields[name]!.title }}</span>

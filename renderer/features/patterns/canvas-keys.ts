@@ -24,14 +24,10 @@ export function actionOfKey(
   event: KeyboardEvent,
   { editor, begun, letGo, askForLabel }: KeyTarget,
 ): (() => unknown) | undefined {
-  const { ctrlKey, metaKey, altKey, shiftKey } = event;
+  const { ctrlKey, metaKey, altKey } = event;
   const key = event.key.toLowerCase();
   const { selected, sketch } = editor;
-  if (ctrlKey || metaKey)
-    return key === 'z' || key === 'y'
-      ? () => editor.go(key === 'y' || shiftKey ? 'future' : 'past')
-      : undefined;
-  if (altKey) return undefined;
+  if (ctrlKey || metaKey || altKey) return undefined;
   if (key === 'n')
     return () => editor.addVertex(undefined, selected?.kind === 'vertex' ? selected.at : undefined);
   if (key === 'escape') return () => (editor.select(), letGo());

@@ -1,5 +1,6 @@
-import { shallowReactive } from 'vue';
+import { shallowRef } from 'vue';
 import type { Point } from '../../../electron/common/charts/graph-layout.ts';
+import { History, type Towards, type Undoable } from '../../history.ts';
 import {
   addVertex,
   blankSketch,
@@ -11,47 +12,39 @@ import {
   type Sketch,
 } from './sketch.ts';
 
-const MOST_UNDO_STEPS = 200;
-
 /** A sketch with its selection and its history, which the canvas, the toolbar and the text all work on. */
-export class Editor {
-  readonly #state = shallowReactive({
-    sketch: blankSketch,
-    selected: undefined as Part | undefined,
-    past: [] as Sketch[],
-    future: [] as Sketch[],
-  });
+export class Editor implements Undoable {
+  readonly #history: History<Sketch>;
+  readonly #selected = shallowRef<Part>();
   #gesture: unknown;
 
   constructor(text: string) {
-    this.#state.sketch = withText(blankSketch, text);
+    this.#history = new History(withText(blankSketch, text));
   }
 
   get sketch(): Sketch {
-    return this.#state.sketch;
+    return this.#history.now;
   }
 
   get selected(): Part | undefined {
-    return this.#state.selected;
+    return this.#selected.value;
   }
 
   select(part?: Part): void {
-    this.#state.selected = part;
+    this.#selected.value = part;
     this.#gesture = undefined;
   }
 
   /** Changes in a row that name the same `gesture`, such as the steps of a drag, are undone together. */
   apply(next: Sketch, gesture?: unknown): void {
-    const state = this.#state;
-    if (next === state.sketch) return;
-    if (gesture === undefined || gesture !== this.#gesture)
-      state.past = [...state.past.slice(1 - MOST_UNDO_STEPS), state.sketch];
-    [state.sketch, state.future, this.#gesture] = [next, [], gesture];
+    if (next === this.sketch) return;
+    this.#history.set(next, gesture !== undefined && gesture === this.#gesture);
+    this.#gesture = gesture;
   }
 
   type(text: string): void {
     this.apply(withText(this.sketch, text), 'typing');
-    this.#state.selected = undefined;
+    this.#selected.value = undefined;
   }
 
   /** Starts again from this text, with a fresh layout. */
@@ -81,18 +74,12 @@ export class Editor {
     if (part) this.apply(remove(this.sketch, part));
   }
 
-  canGo(towards: 'past' | 'future'): boolean {
-    return this.#state[towards].length > 0;
+  canGo(towards: Towards): boolean {
+    return this.#history.canGo(towards);
   }
 
-  /** Undoes a step, or redoes one. */
-  go(towards: 'past' | 'future'): void {
-    if (!this.canGo(towards)) return;
-    const state = this.#state;
-    const behind = towards === 'past' ? 'future' : 'past';
-    this.select();
-    state[behind] = [...state[behind], state.sketch];
-    state.sketch = state[towards].at(-1)!;
-    state[towards] = state[towards].slice(0, -1);
+  go(towards: Towards): void {
+    if (this.canGo(towards)) this.select();
+    this.#history.go(towards);
   }
 }

@@ -5,7 +5,9 @@ import type { DatasetKind } from '../../../electron/common/dataset.ts';
 import { guessFormat, urlProblem, type ClusterLocation } from '../../../electron/common/spark/location.ts';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import PageFrame from '../../components/PageFrame.vue';
+import { once } from '../../once.ts';
 import { api } from '../../rpc.ts';
+import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { columnTitles, separatorTitles } from './describe.ts';
 
@@ -22,13 +24,16 @@ const headers = Object.entries({ [GUESS]: 'Automatic', yes: 'Yes', no: 'No' });
 const separators = Object.entries({ [GUESS]: 'Automatic', ...separatorTitles });
 
 const { show } = useNavigation();
-const typed = ref('');
-const kind = ref<DatasetKind>('ratings');
-const chosenFormat = ref<ClusterLocation['format']>();
-const header = ref(GUESS);
-const separator = ref(GUESS);
-const directed = ref(true);
-const columns = reactive<Record<string, string>>({});
+const kept = useKept();
+const { typed, kind, chosenFormat, header, separator, directed, columns } = kept.keep('location', () => ({
+  typed: ref(''),
+  kind: ref<DatasetKind>('ratings'),
+  chosenFormat: ref<ClusterLocation['format']>(),
+  header: ref(GUESS),
+  separator: ref(GUESS),
+  directed: ref(true),
+  columns: reactive<Record<string, string>>({}),
+}));
 
 const url = computed(() => typed.value.trim());
 const problem = computed(() => url.value && urlProblem(url.value));
@@ -50,10 +55,9 @@ async function add(): Promise<void> {
     ...(isText && header.value !== GUESS && { header: header.value === 'yes' }),
     ...(isText && separator.value !== GUESS && { separator: separator.value }),
   };
-  show({
-    kind: 'dataset',
-    id: await api.spark.addLocation({ kind: kind.value, location, directed: directed.value }),
-  });
+  const id = await api.spark.addLocation({ kind: kind.value, location, directed: directed.value });
+  kept.forget('location');
+  show({ kind: 'dataset', id });
 }
 </script>
 
@@ -62,7 +66,7 @@ async function add(): Promise<void> {
     <template #subtitle
       >A table that only Spark reads. The project keeps its address, and none of its rows.</template
     >
-    <form class="card fields" aria-label="Location" @submit.prevent="add">
+    <form class="card fields" aria-label="Location" @submit.prevent="once('add location', add)">
       <label class="label" for="location-url">Address</label>
       <div>
         <NInput

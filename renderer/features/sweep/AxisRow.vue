@@ -47,7 +47,7 @@ function tick(choice: unknown, isOn: boolean): void {
 <template>
   <div class="axis" role="group" :aria-label="`Vary ${field.title}`">
     <span class="title" :title="field.help">{{ field.title }}</span>
-    <div v-if="isNumeric(field)" class="row">
+    <div v-if="isNumeric(field)" class="row choices">
       <SelectBox
         class="kind"
         :value="draft.kind"
@@ -59,7 +59,7 @@ function tick(choice: unknown, isOn: boolean): void {
         v-if="draft.kind === 'list'"
         class="grow"
         :value="draft.text"
-        placeholder="Numbers, parted by commas"
+        placeholder="Numbers, such as 1, 2.5, 10"
         :input-props="{ 'aria-label': 'Values' }"
         @update:value="change({ text: $event })"
       />
@@ -144,7 +144,8 @@ function tick(choice: unknown, isOn: boolean): void {
   width: 128px;
 }
 
-.preview {
+.axis .preview {
+  flex-basis: 140px;
   margin-left: 8px;
 }
 
@@ -153,12 +154,19 @@ function tick(choice: unknown, isOn: boolean): void {
 }
 
 /* The controls of the ordinary form, without the title and the help that each would repeat. */
-.values :deep(.field) {
+.axis .values :deep(.field) {
   grid-template-columns: 190px;
   min-height: 0;
 }
 
 .values :deep(.field > :is(label, .help)) {
   display: none;
+}
+
+@media (width < 1100px) {
+  .axis {
+    grid-template-columns: 130px minmax(0, 1fr) auto;
+    gap: 12px;
+  }
 }
 </style>

@@ -69,6 +69,10 @@ function change(changes: Partial<SearchDraft>): void {
 </template>
 
 <style scoped>
+.row {
+  flex-wrap: wrap;
+}
+
 .divided {
   padding-top: 12px;
   border-top: 1px solid var(--border);
@@ -77,5 +81,11 @@ function change(changes: Partial<SearchDraft>): void {
 .label {
   flex: none;
   width: 158px;
+}
+
+@media (width < 1100px) {
+  .label {
+    width: 134px;
+  }
 }
 </style>

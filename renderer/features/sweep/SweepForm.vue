@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Info, Play, Plus, TriangleAlert } from '@lucide/vue';
 import { NButton } from 'naive-ui';
-import { computed, ref, shallowRef } from 'vue';
+import { computed, ref, toRefs, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import {
   findProblems,
@@ -22,37 +22,50 @@ import {
 import { formatCount } from '../../../electron/common/format.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
 import ParameterForm from '../../components/ParameterForm.vue';
+import { draftFields, useDraft } from '../../components/use-draft.ts';
 import { screensOf } from '../../feature.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
 import { useComparison } from '../compare-runs/store.ts';
 import AxisRow from './AxisRow.vue';
-import { axisOf, newDraft, typedNumber, type AxisDraft, type SearchDraft } from './draft.ts';
+import { axisOf, newDraft, typedNumber, type SweepDraft } from './draft.ts';
 import SearchOptions from './SearchOptions.vue';
 
-const { dataset, descriptor, parameters } = defineProps<{
+const { dataset, descriptor, draftKey, parameters } = defineProps<{
   dataset: DatasetRecord;
   descriptor: Descriptor;
+  draftKey: string;
   parameters?: Values;
 }>();
+const emit = defineEmits<{ edited: []; started: [] }>();
 
 const fields = fieldsOf(descriptor);
 const screens = screensOf(descriptor.name);
 const fieldNamed = (name: string): Field => fields.find((field) => field.name === name)!;
 
-const fixed = shallowRef<Values>({
-  ...defaultsOf(fields),
-  ...withDefaultsFor(descriptor, dataset, parameters ?? screens.example),
-});
-const drafts = ref<AxisDraft[]>([]);
-const search = shallowRef<SearchDraft>({ way: 'grid', trials: '20', seed: '1', repeat: 'once', seeds: '3' });
+function firstDraft(): SweepDraft {
+  const values: Values = {
+    ...defaultsOf(fields),
+    ...withDefaultsFor(descriptor, dataset, parameters ?? screens.example),
+  };
+  const varied = hasParameter(descriptor, 'lambda') ? 'lambda' : fields[0]!.name;
+  return {
+    fixed: values,
+    axes: [newDraft(fieldNamed(varied), values[varied])],
+    search: { way: 'grid', trials: '20', seed: '1', repeat: 'once', seeds: '3' },
+  };
+}
+
+const sweepDraft = useDraft(draftKey, firstDraft);
+if (parameters) sweepDraft.value = firstDraft();
+watch(sweepDraft, () => emit('edited'));
+const { fixed, axes: drafts, search } = toRefs(draftFields(sweepDraft));
 const starting = ref(false);
 
 function vary(name: string): void {
-  drafts.value.push(newDraft(fieldNamed(name), fixed.value[name]));
+  drafts.value = [...drafts.value, newDraft(fieldNamed(name), fixed.value[name])];
 }
-vary(hasParameter(descriptor, 'lambda') ? 'lambda' : fields[0]!.name);
 
 /** What the sweep sets itself. */
 const swept = computed(() => [
@@ -106,6 +119,7 @@ async function start(): Promise<void> {
     const sweep = newSweepMark(useProject().runs);
     const shared = { datasetId: dataset.id, analysis: descriptor.name, choice: useRuns().choice, sweep };
     await api.runs.start(plan.runs.map((values) => ({ ...shared, parameters: values })));
+    emit('started');
     useComparison().show(dataset.id, sweep.id);
   } finally {
     starting.value = false;
@@ -141,12 +155,13 @@ async function start(): Promise<void> {
       <AxisRow
         v-for="(draft, at) in drafts"
         :key="draft.parameter"
-        v-model="drafts[at]!"
+        :model-value="draft"
         :field="fieldNamed(draft.parameter)"
         :dataset="dataset"
         :analysis="descriptor.name"
         :is-random="search.way === 'random'"
-        @remove="drafts.splice(at, 1)"
+        @update:model-value="drafts = drafts.with(at, $event)"
+        @remove="drafts = drafts.toSpliced(at, 1)"
       />
       <ActionMenu
         v-if="unvaried.length > 0"

@@ -1,22 +1,26 @@
 <script setup lang="ts">
 import { Table2 } from '@lucide/vue';
-import { computed, ref } from 'vue';
+import { computed, shallowRef, watch } from 'vue';
 import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
 import { analysesFor } from '../../analyses.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import TabStrip from '../../components/TabStrip.vue';
+import { useAnalysisDraft } from '../../components/use-analysis-draft.ts';
 import { useProject } from '../../stores/project.ts';
 import FeedbackAdvice from '../recommenders/FeedbackAdvice.vue';
 import type { SweepStart } from './navigation.ts';
 import SweepForm from './SweepForm.vue';
 
-const { datasetId, analysis } = defineProps<SweepStart>();
+const { datasetId, analysis, parameters } = defineProps<SweepStart>();
 const project = useProject();
 
 const dataset = computed(() => project.dataset(datasetId));
 const tabs = analysesFor(dataset.value!).map(({ name, title }) => ({ id: name, title }));
-const chosen = ref(analysis ?? tabs[0]!.id);
+const { chosen, draftKey, noteEdit, forget } = useAnalysisDraft(`sweep/${datasetId}`, analysis, tabs[0]!.id);
+/** The given parameters replace a draft's only once, and not at each return to their tab. */
+const given = shallowRef(parameters);
+watch(chosen, () => (given.value = undefined));
 </script>
 
 <template>
@@ -26,15 +30,15 @@ const chosen = ref(analysis ?? tabs[0]!.id);
     >
     <template #tabs><TabStrip v-model="chosen" :tabs="tabs" /></template>
     <FeedbackAdvice v-if="!analysis" v-model:analysis="chosen" :dataset="dataset" />
-    <!-- Kept alive, so that a look at another tab loses nothing. -->
-    <KeepAlive>
-      <SweepForm
-        :key="chosen"
-        :dataset="dataset"
-        :descriptor="descriptorNamed(chosen)"
-        :parameters="chosen === analysis ? parameters : undefined"
-      />
-    </KeepAlive>
+    <SweepForm
+      :key="chosen"
+      :dataset="dataset"
+      :descriptor="descriptorNamed(chosen)"
+      :draft-key="draftKey"
+      :parameters="given"
+      @edited="noteEdit"
+      @started="forget"
+    />
   </PageFrame>
   <EmptyState v-else :icon="Table2" title="That dataset is no longer in the project" />
 </template>

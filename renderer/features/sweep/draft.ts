@@ -1,12 +1,7 @@
 // A sweep as it is being typed.
 import type { Field } from '../../../electron/common/descriptors/fields.ts';
-import {
-  DEFAULT_STEPS,
-  isNumeric,
-  readList,
-  readNumber,
-  type Axis,
-} from '../../../electron/common/experiments/axis.ts';
+import { DEFAULT_STEPS, isNumeric, type Axis } from '../../../electron/common/experiments/axis.ts';
+import { readTypedNumber } from '../../../electron/common/typed-number.ts';
 
 export interface AxisDraft {
   parameter: string;
@@ -28,10 +23,30 @@ export interface SearchDraft {
   seeds: string;
 }
 
+export interface SweepDraft {
+  fixed: Record<string, unknown>;
+  axes: AxisDraft[];
+  search: SearchDraft;
+}
+
 /** NaN for what is not a number, empty text included. */
 export function typedNumber(text: string): number {
-  const value = readNumber(text);
-  return typeof value === 'number' ? value : NaN;
+  return readTypedNumber(text).value ?? NaN;
+}
+
+/**
+ * Numbers parted by commas, spaces or semicolons. A comma between digits is a decimal one in "0,5" and in "1,5; 2",
+ * and parts the numbers of "1,10,100" and "0.5,2". A lone "3,5" could be either, and stays text to be refused.
+ */
+export function typedNumbers(text: string, isWhole: boolean): (number | string)[] {
+  const words = text.split(/\s*;\s*|,?\s+|,$/).filter(Boolean);
+  const areCommasPoints = !isWhole && !text.includes('.') && words.every((word) => !/,.*,/.test(word));
+  if (areCommasPoints && /^[+-]?[1-9]\d*,\d+$/.test(text.trim())) return [text.trim()];
+  // In "1,000, 2,000" a comma groups the thousands.
+  const isOne = (word: string): boolean => areCommasPoints || /^[1-9]\d{0,2}(,0\d\d)+$/.test(word);
+  return words
+    .flatMap((word) => (isOne(word) ? word : word.split(',').filter(Boolean)))
+    .map((word) => readTypedNumber(word, { isWhole }).value ?? word);
 }
 
 /** Values around the present one, for the user to change. */
@@ -62,7 +77,7 @@ export function axisOf(
   isRandom: boolean,
 ): Axis {
   if (!isNumeric(field)) return { parameter, values: picked.filter((value) => value !== undefined) };
-  if (kind === 'list') return { parameter, values: readList(field, text) };
+  if (kind === 'list') return { parameter, values: typedNumbers(text, field.type === 'integer') };
   return {
     parameter,
     scale: kind,

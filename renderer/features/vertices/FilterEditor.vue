@@ -10,6 +10,7 @@ import {
   type VertexFilter,
   type VertexTest,
 } from '../../../electron/common/graphs/vertex-table.ts';
+import { readTypedFigure } from '../../../electron/common/typed-number.ts';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 
@@ -33,15 +34,20 @@ watch(
   () => (test.value = column.value.categorical ? 'is' : 'at-least'),
   { immediate: true },
 );
-const notNumber = computed(() => column.value.type !== 'text' && Number.isNaN(Number(value.value)));
-const ready = computed(() => !takesValue(test.value) || (value.value.trim() !== '' && !notNumber.value));
+const number = computed(() =>
+  column.value.type === 'text' || value.value.trim() === ''
+    ? undefined
+    : readTypedFigure(value.value, column.value.type === 'integer'),
+);
+const problem = computed(() => takesValue(test.value) && number.value?.problem);
+const ready = computed(() => !takesValue(test.value) || (value.value.trim() !== '' && !problem.value));
 
 function add(): void {
   if (!ready.value) return;
   emit('add', {
     column: column.value.key,
     test: test.value,
-    value: takesValue(test.value) ? value.value : '',
+    value: takesValue(test.value) ? (number.value?.spelt ?? value.value) : '',
   });
   [open.value, value.value] = [false, ''];
 }
@@ -73,15 +79,20 @@ function add(): void {
         class="part"
         size="small"
         :placeholder="column.type === 'text' ? 'Text' : 'Number'"
-        :status="notNumber ? 'error' : undefined"
+        :status="problem ? 'error' : undefined"
         :input-props="{ 'aria-label': 'Value' }"
       />
       <NButton size="small" type="primary" attr-type="submit" :disabled="!ready">Apply</NButton>
     </form>
+    <p v-if="problem" class="problem" role="alert">{{ problem }}</p>
   </PopoverPanel>
 </template>
 
 <style scoped>
+p {
+  margin-top: 6px;
+}
+
 form .column {
   width: 200px;
 }

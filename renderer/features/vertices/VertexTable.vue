@@ -18,12 +18,18 @@ import {
 } from '../../../electron/common/graphs/vertex-table.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import SortHeading from '../../components/SortHeading.vue';
+import { useDraft } from '../../components/use-draft.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { exploreVertex } from '../explorer/store.ts';
 import ColumnPicker from './ColumnPicker.vue';
 import FilterEditor from './FilterEditor.vue';
-import { useVertexTables, type TableState } from './store.ts';
+import { useMarkedColumns } from './use-marked-columns.ts';
+
+interface TableState extends Omit<VertexQuery, 'columns'> {
+  /** The columns that the user showed or hid. The others are as the table chooses, so a new run's appear. */
+  shown: Record<string, boolean>;
+}
 
 /** Values are by column, so that the rows of the last answer still fit while the next is on its way. */
 type Row = VertexRow & { cells: Map<string, VertexRow['values'][number]> };
@@ -43,12 +49,19 @@ const { dataset, stateKey, columns, usual, usualSort } = defineProps<{
   pageSize: number;
 }>();
 
-const { states } = useVertexTables();
-const state = computed((): TableState => states.get(stateKey) ?? { filters: [], search: '', shown: {} });
+const state = useDraft(`vertex table/${stateKey}`, (): TableState => ({
+  filters: [],
+  search: '',
+  shown: {},
+}));
 function change(changes: Partial<TableState>): void {
-  states.set(stateKey, { ...state.value, ...changes });
+  state.value = { ...state.value, ...changes };
 }
 
+const marked = useMarkedColumns(
+  () => dataset,
+  () => columns,
+);
 const shown = computed(() => columns.filter(({ key }) => state.value.shown[key] ?? usual.includes(key)));
 const titles = computed(() => new Map(distinctTitles(columns).map((title, at) => [columns[at]!.key, title])));
 /** A deleted run takes its sort and its filters with it. */
@@ -63,15 +76,24 @@ const query = computed((): VertexQuery => {
 });
 
 const typed = ref(state.value.search);
-watch(typed, (search, _, onCleanup) => {
-  const timer = setTimeout(() => change({ search }), TYPING_PAUSE_MS);
+function search(): void {
+  if (typed.value !== state.value.search) change({ search: typed.value });
+}
+watch(typed, (_now, _before, onCleanup) => {
+  const timer = setTimeout(search, TYPING_PAUSE_MS);
   onCleanup(() => clearTimeout(timer));
 });
+watch(
+  () => state.value.search,
+  (now) => (typed.value = now),
+);
 
 const headings = computed((): Heading[] => {
   const { sort } = query.value;
   const named = dataset.nameAttributes?.vertices !== undefined;
-  const ranked = columns.some(({ key, categorical }) => key === sort?.column && !categorical);
+  const ranked = (marked.value ?? columns).some(
+    ({ key, categorical }) => key === sort?.column && !categorical,
+  );
   const shownTitles = distinctTitles(shown.value);
   const all: Heading[] = [
     ...(ranked
@@ -113,6 +135,7 @@ function describe({ column, test, value }: VertexFilter): string {
 }
 
 async function save(): Promise<void> {
+  search();
   const saved = await api.vertices.export({ datasetId: dataset.id, query: query.value });
   if (saved) notify(`Saved ${formatQuantity(saved.rows, 'vertex', 'vertices')} to ${saved.file}`);
 }
@@ -130,7 +153,7 @@ async function save(): Promise<void> {
     >
       <template #prefix><Search :size="14" class="muted" /></template>
     </NInput>
-    <FilterEditor :columns="columns" @add="change({ filters: [...query.filters, $event] })" />
+    <FilterEditor :columns="marked ?? columns" @add="change({ filters: [...query.filters, $event] })" />
     <NTag
       v-for="(filter, at) in query.filters"
       :key="at"
@@ -226,5 +249,15 @@ async function save(): Promise<void> {
 .link:hover {
   color: var(--accent);
   text-decoration: underline;
+}
+
+@media (width < 1100px) {
+  .tools .search {
+    width: 176px;
+  }
+
+  .tools .count {
+    order: 1;
+  }
 }
 </style>
