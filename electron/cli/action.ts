@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { BackendName } from '../common/backend/device.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
+import { toFailure } from '../common/errors.ts';
 import { addCommonOptions } from './common-options.ts';
 import { flagsOf } from './flag-values.ts';
 import { keepInputs } from './keep-inputs.ts';
@@ -30,7 +31,7 @@ function onInterrupt(stop: () => void): () => void {
   return forget;
 }
 
-/** Gives a command the common options, and runs `act` with its arguments. The project is saved if `act` returns. */
+/** Gives a command the common options, and runs `act` with its arguments. The project is saved if `act` returns, or finished a run. */
 export function setAction(
   command: Command,
   act: (session: CliSession, ...values: string[]) => Promise<Answer>,
@@ -46,18 +47,23 @@ export function setAction(
       void session.engine.runs.interruptAll();
     });
     const began = performance.now();
-    let printed: string | undefined;
-    try {
-      const { result, text, backend = 'cpu', seconds } = await act(session, ...command.processedArgs);
+    const textOf = ({ result, text, backend = 'cpu', seconds }: Answer): string => {
       const load = session.loadSeconds + (seconds?.load ?? 0);
       const compute = seconds?.compute ?? Math.max(0, (performance.now() - began) / 1000 - load);
-      printed = session.flags.json ? JSON.stringify({ result, backend, seconds: { load, compute } }) : text;
+      return session.flags.json ? JSON.stringify({ result, backend, seconds: { load, compute } }) : text;
+    };
+    let printed: string | undefined;
+    try {
+      printed = textOf(await act(session, ...command.processedArgs));
       await session.save();
+    } catch (error) {
+      if (session.answerSoFar && toFailure(error).code === 'storage') printed ??= textOf(session.answerSoFar);
+      await session.saveFinishedRuns();
+      throw error;
     } finally {
-      await session.close();
-      forget();
       // Even if the save failed: the answer may have taken hours.
-      if (printed !== undefined) printOut(printed);
+      await session.close().finally(() => printed === undefined || printOut(printed));
+      forget();
     }
   });
 }

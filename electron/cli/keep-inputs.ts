@@ -1,28 +1,47 @@
 import { existsSync, statSync } from 'node:fs';
-import type { Command } from 'commander';
+import path from 'node:path';
+import type { Command, Option } from 'commander';
 import { InputError } from '../common/errors.ts';
+import { idsFileOf } from '../engine/export/factors.ts';
+import { realTarget } from '../engine/project/file/replace-file.ts';
 import type { Flags } from './flag-values.ts';
 
 /** The same for every name of a file: through links, and in any case where the disk ignores case. */
-function identityOf(file: unknown): string | undefined {
-  if (typeof file !== 'string' || !existsSync(file)) return undefined;
+function identityOf(file: string): string {
+  if (!existsSync(file)) return realTarget(file);
   const { dev, ino } = statSync(file, { bigint: true });
   return `${dev}:${ino}`;
 }
 
-/** Refuses an `--out` that is one of the command's arguments, or the value of another of its `<file>` flags. */
+/** Any flag may name a file, as `--pattern` does, unless it is known to take a name. */
+function mayNameInput(option: Option): boolean {
+  return option.attributeName() !== 'out' && !/name/i.test(option.flags);
+}
+
+/** Refuses an `--out` that would replace any file that the command reads. */
 export function keepInputs(command: Command, flags: Flags): void {
-  const out = identityOf(flags.out);
-  if (out === undefined) return;
+  const { out } = flags;
+  if (typeof out !== 'string') return;
+  const outputs = path.extname(out).toLowerCase() === '.npy' ? [out, idsFileOf(out)] : [out];
   const inputs = [
-    { role: 'the data', files: command.processedArgs },
+    { role: 'the data', values: command.processedArgs.flat() },
     ...command.options
-      .filter((option) => option.flags.endsWith('<file>') && option.attributeName() !== 'out')
-      .map((option) => ({ role: `given to ${option.long}`, files: [flags[option.attributeName()]].flat() })),
+      .filter(mayNameInput)
+      .map((option) => ({ role: `given to ${option.long}`, values: [flags[option.attributeName()]].flat() })),
   ];
-  for (const { role, files } of inputs) {
-    const file: unknown = files.find((each) => identityOf(each) === out);
-    if (file)
-      throw new InputError(`--out would replace ${String(file)}, which is ${role}. Choose another name.`);
+  for (const output of outputs) {
+    const own = identityOf(output);
+    // Data may be a folder of parts.
+    const folder = existsSync(output) && identityOf(path.dirname(realTarget(output)));
+    for (const { role, values } of inputs) {
+      for (const file of values.filter((value: unknown) => typeof value === 'string')) {
+        if (identityOf(file) === own)
+          throw new InputError(`--out would replace ${file}, which is ${role}. Choose another name.`);
+        if (identityOf(file) === folder)
+          throw new InputError(
+            `--out would replace a part of ${file}, which is ${role}. Choose another name.`,
+          );
+      }
+    }
   }
 }

@@ -1,30 +1,43 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { BackendChoice, BackendName } from '../common/backend/device.ts';
-import type { CancelFlag } from '../common/cancel-flag.ts';
-import { shellQuote } from '../common/command-line.ts';
+import { CancelFlag } from '../common/cancel-flag.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
-import { CancelledError, InputError, WeftError } from '../common/errors.ts';
+import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
 import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION, type ProjectContents } from '../common/project/manifest.ts';
 import type { RunRecord } from '../common/run.ts';
 import { Engine } from '../engine/engine.ts';
-import { noContents } from '../engine/project/contents.ts';
 import { checkWritable, realTarget } from '../engine/project/file/replace-file.ts';
-import { readProjectFile, writeProjectFile } from '../engine/project/project-files.ts';
+import { WAITING_FOR_LOCK } from '../engine/project/file/save-lock.ts';
+import {
+  readProjectFile,
+  recoverProject,
+  resumeCommand,
+  writeProjectFile,
+} from '../engine/project/project-files.ts';
 import { Project } from '../engine/project/project.ts';
-import { checkpointFolder, datasetFolder, runFolder } from '../engine/project/working/layout.ts';
+import { checkpointFolder } from '../engine/project/working/layout.ts';
 import { prepareWorkingRoot } from '../engine/project/working/root.ts';
+import { moveRecordFolder, syncSealed } from '../engine/project/working/seals.ts';
 import { hasCheckpoint } from '../engine/runs/checkpoints.ts';
 import { TimeLeft } from '../engine/runs/time-left.ts';
+import type { Answer } from './action.ts';
 import { backendChoiceOf } from './common-options.ts';
 import type { Flags } from './flag-values.ts';
 import { ProgressBar } from './progress-bar.ts';
 import { sparkSettingsOf } from './spark.ts';
 import { printNotice } from './terminal.ts';
+import { reminderFor, reminderOfForgotten } from './waiting-work.ts';
 
 export function isProjectFile(file: string): boolean {
   return path.extname(file).toLowerCase() === PROJECT_EXTENSION;
+}
+
+function checkTarget(file: string): void {
+  if (!isProjectFile(file))
+    throw new InputError(`A project's name ends in ${PROJECT_EXTENSION}, and ${file} does not.`);
+  checkWritable(file);
 }
 
 /** By name, else by id, else by a name in another case. */
@@ -51,11 +64,17 @@ export class CliSession {
   readonly workingRoot: string;
   /** Spent in opening and importing. */
   loadSeconds = 0;
+  /** Printed if a disk fails what the command goes on to do. */
+  answerSoFar: Answer | undefined;
   readonly #bar = new ProgressBar();
   /** The file that `save` writes. */
   #target: string | undefined;
   /** A project named as DATA, when `--project` is another. Records move from it as they are named. */
   #source: Project | undefined;
+  /** The folders of the records that came from there. */
+  readonly #brought: string[] = [];
+  /** From a recovery, or the start of a save, until a save succeeds. The working folder then outlives the command. */
+  #isSaveOwed = false;
 
   constructor(flags: Flags, cancel: CancelFlag) {
     this.flags = flags;
@@ -69,7 +88,8 @@ export class CliSession {
     };
     this.monitor = { cancel, report };
     this.workingRoot = prepareWorkingRoot();
-    const project = Project.create(this.workingRoot);
+    this.#remind(reminderOfForgotten(this.workingRoot));
+    const project = Project.create(this.workingRoot, { durable: false });
     try {
       this.engine = new Engine(project, { oneWorker: true });
     } catch (error) {
@@ -102,22 +122,37 @@ export class CliSession {
   }
 
   /** Opens the file that `save` will write, or gets ready to create it. */
-  async openTarget(file: string, recover?: () => Project): Promise<void> {
-    if (!isProjectFile(file))
-      throw new InputError(`A project's name ends in ${PROJECT_EXTENSION}, and ${file} does not.`);
-    checkWritable(file);
-    const project = recover?.() ?? (existsSync(file) ? await this.#read(file) : undefined);
-    if (project) (await this.engine.replaceProject(project)).close();
-    else
-      this.engine.project.load({ file: path.resolve(file), id: null, revision: null, contents: noContents });
-    this.#target = file;
+  async openTarget(file: string): Promise<void> {
+    checkTarget(file);
+    this.#remind(reminderFor(this.workingRoot, file));
+    await this.#aimAt(
+      file,
+      existsSync(file) ? await this.#read(file, true) : Project.create(this.workingRoot),
+    );
+  }
+
+  /** As `openTarget`, with the work that an earlier command left. Says whether a dataset was found spoilt. */
+  async recover(key: string, file: string): Promise<{ hasLostData: boolean }> {
+    checkTarget(file);
+    const { project, notices, hasLostData } = await recoverProject(
+      this.engine,
+      this.workingRoot,
+      key,
+      this.monitor,
+    );
+    for (const notice of notices) this.notice(notice);
+    await this.#aimAt(file, project);
+    this.#isSaveOwed = project.dirty;
+    return { hasLostData };
   }
 
   /** Opens a project to read from. It is changed on disk only if it is also the target. */
   async openProject(file: string): Promise<void> {
-    if (this.#target === undefined) (await this.engine.replaceProject(await this.#read(file))).close();
-    else if (!existsSync(file) || realTarget(file) !== realTarget(this.#target))
-      this.#source = await this.#read(file);
+    if (this.#target === undefined) {
+      this.#remind(reminderFor(this.workingRoot, file));
+      (await this.engine.replaceProject(await this.#read(file, false))).close();
+    } else if (!existsSync(file) || realTarget(file) !== realTarget(this.#target))
+      this.#source = await this.#read(file, true);
   }
 
   datasetNamed(name: string): DatasetRecord {
@@ -130,7 +165,7 @@ export class CliSession {
     const { project } = this.engine;
     if (!project.contents.runs.some(({ id }) => id === run.id)) {
       this.#bringDataset(run.datasetId);
-      this.#bringFolder(runFolder, run.id);
+      this.#bringFolder(`runs/${run.id}`);
       project.addRun(run);
     }
     return run;
@@ -157,31 +192,90 @@ export class CliSession {
         run.failure?.code !== 'input' && hasCheckpoint(checkpointFolder(this.engine.project.folder, id));
       if (this.#target && (resumable || finished.length > 0)) {
         await this.save();
-        const words = ['weft', 'resume', this.#target, ...(run.failure ? ['--run', run.name] : [])];
-        this.notice(`The work so far is saved. To go on: ${words.map(shellQuote).join(' ')}`);
+        const command = resumeCommand(this.#target, ...(run.failure ? ['--run', run.name] : []));
+        this.notice(`The work so far is saved. To go on: ${command}`);
       }
       throw run.failure ? new WeftError(run.failure.code, run.failure.message) : new CancelledError();
     }
     return finished;
   }
 
-  /** Writes the `--project` file, if there is one. Ctrl-C does not stop this, since it would lose the work. */
+  /**
+   * Writes the `--project` file, if there is one. Ctrl-C stops only a wait for another program's save. After this, a
+   * dataset may have another id: that of the same data, saved meanwhile by another command.
+   */
   async save(): Promise<void> {
-    if (this.#target === undefined || !this.engine.project.dirty) return;
-    const { merged } = await writeProjectFile(this.engine, this.#target, { report: this.monitor.report });
+    const file = this.#target;
+    if (file === undefined || !this.engine.project.dirty) return;
+    const cancel = new CancelFlag();
+    const report: Monitor['report'] = (progress) => {
+      if (progress.stage === WAITING_FOR_LOCK && this.monitor.cancel.cancelled) cancel.cancel();
+      this.monitor.report(progress);
+    };
+    this.#isSaveOwed = true;
+    const { merged, notices } = await writeProjectFile(
+      this.engine,
+      file,
+      { cancel, report },
+      { joinsTwins: true },
+    ).catch((error: unknown) => this.#failKeepingWork(file, error));
+    this.#isSaveOwed = false;
+    for (const notice of notices) this.notice(notice);
     if (merged)
-      this.notice(`${this.#target} was changed meanwhile by another program. It now holds the work of both.`);
+      this.notice(`${file} was changed meanwhile by another program. It now holds the work of both.`);
+  }
+
+  /** For a command that has failed: whatever it finished before that is still saved. */
+  async saveFinishedRuns(): Promise<void> {
+    const isOwn = ({ id }: RunRecord): boolean => !this.#brought.includes(`runs/${id}`);
+    if (this.#target === undefined || this.#isSaveOwed || !this.engine.project.unsavedResults.some(isOwn))
+      return;
+    await this.engine.runs.interruptAll();
+    await this.save().then(
+      () => this.notice(`What was finished is saved in ${this.#target}.`),
+      (error: unknown) => toFailure(error).code === 'cancelled' || this.notice(toFailure(error).message),
+    );
   }
 
   async close(): Promise<void> {
     await this.engine.close();
     this.#bar.clear();
-    this.engine.project.close();
+    if (this.#isSaveOwed) await this.engine.project.leave();
+    else this.engine.project.close();
     this.#source?.close();
   }
 
-  #read(file: string): Promise<Project> {
-    return this.timeLoad(() => readProjectFile(this.engine, this.workingRoot, file, this.monitor));
+  async #failKeepingWork(file: string, error: unknown): Promise<never> {
+    const { project } = this.engine;
+    await project.secure();
+    const kept = project.recoveryProblem
+      ? `${project.recoveryProblem} The last of the work may be missing from ${this.workingRoot}.`
+      : `The work is kept in ${this.workingRoot}.`;
+    const remedy = `${kept} To save it: ${resumeCommand(file)}`;
+    const { code, message } = toFailure(error);
+    if (code !== 'cancelled')
+      throw new WeftError(
+        'storage',
+        `${message}\n${remedy}\nTo save it elsewhere, add --save-as OTHER${PROJECT_EXTENSION}`,
+      );
+    this.notice(remedy);
+    throw error;
+  }
+
+  #remind(reminder: string | undefined): void {
+    if (reminder) this.notice(reminder);
+  }
+
+  async #aimAt(file: string, project: Project): Promise<void> {
+    project.bindTo(file);
+    (await this.engine.replaceProject(project)).close();
+    this.#target = file;
+  }
+
+  #read(file: string, durable: boolean): Promise<Project> {
+    return this.timeLoad(() =>
+      readProjectFile(this.engine, this.workingRoot, file, this.monitor, { durable }),
+    );
   }
 
   #both<Kind extends 'datasets' | 'runs'>(kind: Kind): ProjectContents[Kind][number][] {
@@ -193,13 +287,15 @@ export class CliSession {
     const { project } = this.engine;
     const own = project.contents.datasets.find((dataset) => dataset.id === id);
     if (own) return own;
-    this.#bringFolder(datasetFolder, id);
+    this.#bringFolder(`datasets/${id}`);
     return project.addDataset(this.available.datasets.find((dataset) => dataset.id === id)!);
   }
 
-  #bringFolder(locate: (workingFolder: string, id: string) => string, id: string): void {
-    const [from, to] = [locate(this.#source!.folder, id), locate(this.engine.project.folder, id)];
-    mkdirSync(path.dirname(to), { recursive: true });
-    if (existsSync(from)) renameSync(from, to);
+  #bringFolder(recordFolder: string): void {
+    const { folder } = this.engine.project;
+    moveRecordFolder(this.#source!.folder, folder, recordFolder);
+    this.#brought.push(recordFolder);
+    // The target has no saved copy of it. A sync that fails shows when the save checks the files.
+    syncSealed(folder, recordFolder).catch(() => undefined);
   }
 }

@@ -6,7 +6,7 @@ import { CancelFlag } from '../common/cancel-flag.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
 import { allTexts } from '../common/datasets/text-pages.ts';
 import { descriptorNamed } from '../common/descriptors/index.ts';
-import { CancelledError, InputError, WeftError } from '../common/errors.ts';
+import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
 import type { VertexValue } from '../common/graphs/vertex-columns.ts';
 import { importOptionsSchema, type ImportOptions } from '../common/import/options.ts';
 import type { Monitor } from '../common/progress.ts';
@@ -17,7 +17,7 @@ import { withDataset, type DatasetRequest } from '../engine/datasets/with-datase
 import { Engine } from '../engine/engine.ts';
 import { nativeReleaser } from '../engine/native/addon.ts';
 import { withHost } from '../engine/native/host.ts';
-import { readProjectFile, writeProjectFile } from '../engine/project/project-files.ts';
+import { readProjectFile, resumeCommand, writeProjectFile } from '../engine/project/project-files.ts';
 import { Project as WorkingProject } from '../engine/project/project.ts';
 import { prepareWorkingRoot } from '../engine/project/working/root.ts';
 import { groupRows, pairsOf, simpleGraph } from '../engine/views/pair-list.ts';
@@ -61,12 +61,19 @@ async function monitored<T>(
   });
 }
 
+/** The engines whose unsaved work a program discards by ending well without closing them. */
+const discardable = new Set<Engine>();
+process.once('exit', (status) => {
+  if (status === 0) for (const { project } of discardable) project.close();
+});
+
 /** Records are handed out as copies, so that nothing the caller does to one can reach a saved file. */
 export class LibraryProject implements Project {
   #open: Engine | undefined;
 
   private constructor(engine: Engine) {
     this.#open = engine;
+    discardable.add(engine);
   }
 
   static async open(file: string | undefined, options: WorkOptions): Promise<LibraryProject> {
@@ -176,14 +183,32 @@ export class LibraryProject implements Project {
     if (target === null) throw new InputError('The project has no file yet. Name one.');
     if (path.extname(requireText('file', target)).toLowerCase() !== PROJECT_EXTENSION)
       throw new InputError(`A project's name ends in ${PROJECT_EXTENSION}, and ${target} does not.`);
-    await monitored(options, (monitor) => writeProjectFile(engine, path.resolve(target), monitor));
+    const destination = path.resolve(target);
+    await monitored(options, async (monitor) => {
+      engine.project.setDestination(destination);
+      const wasDiscardable = discardable.delete(engine);
+      try {
+        const { notices } = await writeProjectFile(engine, destination, monitor);
+        for (const notice of notices) process.emitWarning(notice, 'WeftWarning');
+        discardable.add(engine);
+      } catch (error) {
+        const { code, message } = toFailure(error);
+        if (code === 'cancelled' && wasDiscardable) discardable.add(engine);
+        if (code === 'cancelled' || !engine.project.dirty) throw error;
+        const remedy = `If the project is closed unsaved, its work is kept for: ${resumeCommand(destination)}`;
+        throw new WeftError(code, `${message} ${remedy}`);
+      }
+    });
   }
 
   async close(): Promise<void> {
     const engine = this.#open;
     this.#open = undefined;
-    await engine?.close();
-    engine?.project.close();
+    if (!engine) return;
+    await engine.close();
+    // A program closes in `finally`, and so also after a save that failed.
+    if (discardable.delete(engine) || !engine.project.dirty) engine.project.close();
+    else await engine.project.leave();
   }
 
   get #engine(): Engine {

@@ -7,7 +7,8 @@ import { newRecordId } from '../../electron/common/project/record-id.ts';
 import { openProject } from '../../electron/engine/project/file/open-project.ts';
 import { saveProject } from '../../electron/engine/project/file/save-project.ts';
 import { Project } from '../../electron/engine/project/project.ts';
-import { runFolder } from '../../electron/engine/project/working/layout.ts';
+import { checkpointFolder, runFolder } from '../../electron/engine/project/working/layout.ts';
+import { FolderCheckpoints } from '../../electron/engine/runs/checkpoints.ts';
 import { encodeNpyHeader } from '../../electron/engine/storage/npy.ts';
 
 export function quietMonitor(report = () => {}) {
@@ -58,6 +59,25 @@ export function addMadeUpRun(project, name, { values, ...fields } = {}) {
   }
   project.addRun(run);
   return run;
+}
+
+export function saveCheckpoint(project, runId, state) {
+  return new FolderCheckpoints(checkpointFolder(project.folder, runId), 0).saveIfDue(async (arrays) => {
+    arrays.create('values', 'int32', [40_000]).write(0, new Int32Array(40_000).fill(state));
+    return state;
+  });
+}
+
+/** As a power cut may: 64 KiB of the file turn to zeros, and its length stays. */
+export function zeroPartOf(file) {
+  writeFileSync(file, readFileSync(file).fill(0, 4096, 4096 + 65_536));
+}
+
+/** The path of the one file under `folder` whose name ends so. */
+export function findFile(folder, ending) {
+  const found = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(ending));
+  if (found.length !== 1) throw new Error(`${folder} holds ${found.length} of ${ending}`);
+  return path.join(folder, found[0]);
 }
 
 export function sha256(bytes) {

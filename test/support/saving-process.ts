@@ -2,10 +2,12 @@
 import { writeSync } from 'node:fs';
 import { flushCompileCache } from 'node:module';
 import { toFailure } from '../../electron/common/errors.ts';
+import { sealRun } from '../../electron/engine/project/working/seals.ts';
 import { addMadeUpRun, open, save } from './saved-projects.ts';
 
 const [mode, file, workingRoot] = process.argv.slice(2);
 const NOBODY = 65534;
+const SHARED_GROUP = 4242;
 
 function tell(message) {
   writeSync(1, `${JSON.stringify(message)}\n`);
@@ -46,6 +48,12 @@ const modes = {
     return modes['save-once']();
   },
 
+  'save-once-in-the-group'() {
+    process.setgroups([SHARED_GROUP]);
+    process.setgid(NOBODY);
+    return modes['save-once-as-a-user']();
+  },
+
   async 'work-and-wait'() {
     const project = await open(file, workingRoot);
     const doomed = addMadeUpRun(project, 'deleted', { values: Int32Array.of(1) });
@@ -59,6 +67,16 @@ const modes = {
     project.setNote(finished.id, 'typed just before');
     addMadeUpRun(project, 'under way', { values: Int32Array.of(8), status: 'running', result: null });
     await modes.wait();
+  },
+
+  /** For file-faults.cjs. Like a window that crashes, it never closes its project. */
+  async 'finish-and-save'() {
+    const project = await open(file, workingRoot);
+    const { id } = addMadeUpRun(project, 'finished', { values: new Int32Array(1000).fill(7) });
+    await sealRun(project.folder, id);
+    project.setNote(id, 'typed just before');
+    await project.secure();
+    tell(await save(project, file).then(() => null, toFailure));
   },
 
   async 'open-and-wait'() {

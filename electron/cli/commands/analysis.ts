@@ -78,8 +78,7 @@ export function addAnalysisCommand(program: Command, descriptor: Descriptor): vo
         : (await session.run([request]))[0]!;
     const answer = answerOf(run, session);
     if (!extras.after) return answer;
-    // First, so that the run is kept even if what follows fails.
-    await session.save();
+    session.answerSoFar = answer;
     const more = await extras.after(run, session);
     const text = [answer.text, more?.text].filter(Boolean).join('\n\n');
     return { ...answer, result: { ...run.result, ...more?.result }, text };

@@ -1,13 +1,13 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import type { BackendChoice } from '../../common/backend/device.ts';
-import { InputError } from '../../common/errors.ts';
+import { InputError, WeftError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { realTarget } from '../../engine/project/file/replace-file.ts';
-import { Project } from '../../engine/project/project.ts';
-import { findAbandonedWork } from '../../engine/project/working/folders.ts';
-import { setAction } from '../action.ts';
+import { discardWork } from '../../engine/project/working/folders.ts';
+import { setAction, type Answer } from '../action.ts';
 import type { CliSession } from '../session.ts';
+import { formatGrid } from '../terminal.ts';
+import { waitingWork, type WaitingWork } from '../waiting-work.ts';
 import { answerOf } from './analysis.ts';
 
 /** What the run asked for, with whatever the flags change. */
@@ -17,38 +17,89 @@ function choiceFor({ requested }: RunRecord, { flags, choice }: CliSession): Bac
   return { ...place, threads, memoryLimit: place.backend === 'spark' ? undefined : memoryLimit };
 }
 
+function listing(found: WaitingWork[]): Answer {
+  const waiting = found.map(({ file, changedAt, finishedRuns, interruptedRuns }) => ({
+    file,
+    changedAt,
+    finishedRuns,
+    interruptedRuns,
+  }));
+  const rows = waiting.map((work) =>
+    [work.file, work.changedAt.slice(0, 10), work.finishedRuns, work.interruptedRuns].map(String),
+  );
+  const table = formatGrid([['Project', 'Left on', 'Finished runs', 'Interrupted runs'], ...rows]);
+  const advice = '"weft resume PROJECT" saves its work, and with --discard deletes it.';
+  return { result: { waiting }, text: found.length > 0 ? `${table}\n\n${advice}` : 'No work is waiting.' };
+}
+
+function discard({ workingRoot }: CliSession, file: string, found: WaitingWork[]): Answer {
+  for (const { key } of found) discardWork(workingRoot, key);
+  return { result: { discarded: found.length }, text: `Discarded the unsaved work for ${file}.` };
+}
+
+/** The last run's answer, with the text of all. */
+function answerOfAll(runs: RunRecord[], session: CliSession, earlier?: Answer): Answer | undefined {
+  const answers = runs.map((run) => answerOf(run, session));
+  const texts = answers.map(({ text }, at) => `${runs[at]!.name}\n${text}`);
+  return runs.length === 0
+    ? earlier
+    : { ...answers.at(-1)!, text: [earlier?.text ?? [], texts].flat().join('\n\n') };
+}
+
+async function saveWaitingWork(session: CliSession, target: string, found: WaitingWork[]): Promise<void> {
+  for (const { key } of found) {
+    const { hasLostData } = await session.recover(key, target);
+    session.answerSoFar = answerOfAll(session.engine.project.unsavedResults, session, session.answerSoFar);
+    await session.save();
+    if (hasLostData) throw new WeftError('storage', 'Not all of the work could be recovered.');
+  }
+  session.notice(`Recovered the work that was left unsaved, and saved it in ${target}.`);
+}
+
 export function addResumeCommand(program: Command): void {
   const command = program
     .command('resume')
-    .description("Finish a project's interrupted runs, each from its last checkpoint")
-    .argument('<project>', 'A .weft file, which is updated')
-    .option('--run <name>', 'Only this run, which may also be one that failed or was cancelled');
-  setAction(command, async (session, file) => {
-    const { engine, flags, workingRoot } = session;
-    if (flags.seed !== undefined) session.notice('A resumed run keeps its own seed.');
-    const killed = findAbandonedWork(workingRoot).find(
-      (work) => work.file && realTarget(work.file) === realTarget(file),
+    .description('Save the work that a killed or failed command left, and finish interrupted runs')
+    .argument('[project]', 'A .weft file, which is updated. Without it, list the work that is waiting')
+    .option('--run <name>', 'Only this run, which may also be one that failed or was cancelled')
+    .option('--save-as <file>', 'Add the waiting work to this project instead, creating it if need be')
+    .addOption(
+      new Option('--discard', 'Delete the waiting work, and leave the project as it is').conflicts([
+        'run',
+        'saveAs',
+      ]),
     );
-    if (!killed && !existsSync(file))
-      throw new InputError(`Could not open ${file}: there is no such file or folder.`);
-    await session.openTarget(file, killed && (() => Project.recover(workingRoot, killed.key)));
-    if (killed) {
-      await session.save();
-      session.notice('Recovered the work of a command that was killed.');
+  setAction(command, async (session, file?: string) => {
+    const { engine, flags, workingRoot } = session;
+    const found = waitingWork(workingRoot, file);
+    if (file === undefined) {
+      if ((flags.run ?? flags.saveAs ?? flags.discard) !== undefined)
+        throw new InputError('Name the project.');
+      return listing(found);
     }
+    if (found.length === 0 && (flags.saveAs ?? flags.discard) !== undefined)
+      throw new InputError(`No work is waiting for ${file}. "weft resume" lists what there is.`);
+    if (flags.discard) return discard(session, file, found);
+    if (flags.seed !== undefined) session.notice('A resumed run keeps its own seed.');
+
+    const target = String(flags.saveAs ?? file);
+    if (found.length > 0) await saveWaitingWork(session, target, found);
+    else if (existsSync(file)) await session.openTarget(file);
+    else throw new InputError(`Could not open ${file}: there is no such file or folder.`);
 
     const runs =
       typeof flags.run === 'string'
         ? [session.runNamed(flags.run)]
         : engine.project.contents.runs.filter(({ status }) => status === 'interrupted');
-    if (runs.length === 0) throw new InputError(`${file} has no interrupted run.`);
-    session.monitor.cancel.throwIfCancelled();
+    if (runs.length + found.length === 0) throw new InputError(`${file} has no interrupted run.`);
+    if (runs.length > 0) session.monitor.cancel.throwIfCancelled();
     for (const run of runs) engine.runs.resume(run.id, choiceFor(run, session));
     const finished = await session.finish(runs.map(({ id }) => id));
-    const answers = finished.map((run) => answerOf(run, session));
-    return {
-      ...answers.at(-1)!,
-      text: answers.map(({ text }, at) => `${finished[at]!.name}\n${text}`).join('\n\n'),
-    };
+    return (
+      answerOfAll(finished, session, session.answerSoFar) ?? {
+        result: { saved: target },
+        text: `Saved ${target}.`,
+      }
+    );
   });
 }

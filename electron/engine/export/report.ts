@@ -9,6 +9,7 @@ import { formatCount, formatSeconds } from '../../common/format.ts';
 import { reportNotices } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
+import { lastNameOf, passedOn } from '../../common/project/passed-on.ts';
 import { describeSize, headlineOf } from '../../common/project/record-summaries.ts';
 import { headingOf, readableCell, resultTables, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
 import { recommenderWarnings } from '../../common/recommenders/warnings.ts';
@@ -107,7 +108,8 @@ ${tables
 }
 
 function datasetOpening(dataset: DatasetRecord, runs: RunRecord[], charts: string): string {
-  const { name, origin, report } = dataset;
+  const { name, origin, report, location } = dataset;
+  const size = location ? `${lastNameOf(location.url)}, on a cluster` : describeSize(dataset);
   const source =
     origin &&
     (origin.type === 'file'
@@ -120,18 +122,19 @@ function datasetOpening(dataset: DatasetRecord, runs: RunRecord[], charts: strin
     (run) =>
       `<tr><td><a href="#${run.id}">${text(run.name)}</a></td><td>${run.status}</td><td>${text(headlineOf(run))}</td></tr>`,
   );
-  return `<h2>${text(name)}</h2><p>${text([describeSize(dataset), source].filter(Boolean).join(' · '))}</p>${notices.join('')}
+  return `<h2>${text(name)}</h2><p>${text([size, source].filter(Boolean).join(' · '))}</p>${notices.join('')}
 ${charts && `<section><details${runs.length > 0 ? '' : ' open'}><summary>Distributions</summary>${charts}</details></section>`}
 ${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Status</th><th>Result</th></tr>${index.join('\n')}</table></section>` : ''}\n`;
 }
 
 export async function* reportPieces(
   title: string,
-  project: ProjectContents,
+  contents: ProjectContents,
   reader: ProjectReader,
   monitor: Monitor,
   moreCharts?: (dataset: DatasetRecord) => Promise<ChartSpec[]>,
 ): AsyncGenerator<string> {
+  const project = passedOn(contents);
   yield `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">

@@ -1,4 +1,5 @@
 import type { ProjectContents } from '../../common/project/manifest.ts';
+import { passedOn } from '../../common/project/passed-on.ts';
 import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable } from '../../common/table.ts';
@@ -14,7 +15,7 @@ export function namedParameters(run: RunRecord, { datasets, runs }: ProjectConte
 
 /** A row for each run: what it was, its parameters, and the plain values of its result. */
 export function runsTable(project: ProjectContents): SmallTable {
-  const records = project.runs.map((run) => {
+  const records = passedOn(project).runs.map((run) => {
     const summary = resultTables(run).find(({ name }) => name === SUMMARY_TABLE);
     const results = summary?.columns.map(({ name }, at) => [`result.${name}`, summary.rows[0]![at]]) ?? [];
     return {

@@ -29,6 +29,15 @@ export function sameRecord(one: object, other: object): boolean {
   return one === other || isDeepStrictEqual(saved(one), saved(other));
 }
 
+/** Whether two versions of a record have the same arrays, whatever has been edited in them. */
+export function sameArrays(one: DatasetRecord | RunRecord, other: DatasetRecord | RunRecord): boolean {
+  const essence = (record: DatasetRecord | RunRecord): object =>
+    'analysis' in record
+      ? { ...record, name: '', note: '' }
+      : record.attributes.map(({ owner, name, type }) => [owner, name, type]);
+  return sameRecord(essence(one), essence(other));
+}
+
 export function sameContents(one: ProjectContents, other: ProjectContents): boolean {
   const same = (left: object[], right: object[]): boolean =>
     left.length === right.length && left.every((record, at) => sameRecord(record, right[at]!));
@@ -41,6 +50,15 @@ export function freeName(name: string, records: readonly { name: string }[]): st
   let free = name;
   for (let number = 2; taken.has(free); number++) free = `${name} (${number})`;
   return free;
+}
+
+/** The record whose files are in a folder such as "runs/ID". */
+export function recordOfFolder(
+  { datasets, runs }: ProjectContents,
+  recordFolder: string,
+): DatasetRecord | RunRecord | undefined {
+  const [kind, wanted] = recordFolder.split('/');
+  return (kind === 'datasets' ? datasets : runs).find(({ id }) => id === wanted);
 }
 
 export function datasetIn({ datasets }: ProjectContents, id: string): DatasetRecord {

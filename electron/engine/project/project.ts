@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { InputError, toFailure } from '../../common/errors.ts';
@@ -18,12 +19,24 @@ import { realTarget } from './file/replace-file.ts';
 import type { SaveOutcome, SaveRequest } from './file/save-project.ts';
 import { mergeContents } from './merge.ts';
 import { UndoHistory, type Edit } from './undo-history.ts';
-import { claimFolder, createWorkingFolder, removeLeftovers, removeWorkingFolder } from './working/folders.ts';
+import {
+  abandonFolder,
+  claimFolder,
+  createWorkingFolder,
+  removeLeftovers,
+  removeWorkingFolder,
+} from './working/folders.ts';
 import { Journal, readJournal, type WorkingState } from './working/journal.ts';
-import type { ProjectSnapshot } from './working/layout.ts';
+import { checkpointFolder, type ProjectSnapshot } from './working/layout.ts';
+import { makeDurable, removeSeal } from './working/seals.ts';
 
 /** A chart's newest points may be lost in a crash: a resumed run gets its own from its checkpoint. */
 const HISTORY_INTERVAL_MS = 1000;
+
+export interface ProjectOptions {
+  /** False for work that will never be saved: nothing is then done to keep it through a crash. */
+  durable?: boolean;
+}
 
 /** An open project, in its working folder. Only the engine's own thread changes it. */
 export class Project {
@@ -33,30 +46,43 @@ export class Project {
   readonly #deleted = new Set<string>();
   #contents = noContents;
   #origin: Origin | undefined;
+  #destination: string | undefined;
   #dirty: boolean | undefined;
   #edits = new UndoHistory();
-  readonly #journal: Journal;
+  readonly #journal: Journal | undefined;
   #historyDueAt = 0;
   readonly #listeners = new Listeners();
 
-  private constructor(folder: string) {
+  private constructor(folder: string, { durable = true }: ProjectOptions = {}) {
     this.folder = folder;
+    if (!durable) return;
+    makeDurable(folder);
     this.#journal = new Journal(folder);
   }
 
   /** An empty project, in a new folder under `workingRoot`. */
-  static create(workingRoot: string): Project {
-    return new Project(createWorkingFolder(workingRoot));
+  static create(workingRoot: string, options?: ProjectOptions): Project {
+    try {
+      return new Project(createWorkingFolder(workingRoot), options);
+    } catch (error) {
+      throw explainFileError(error, `Could not make a working folder in ${workingRoot}`);
+    }
   }
 
-  /** Takes up one of `findAbandonedWork`'s finds. Runs that were under way become `interrupted`. */
+  /** Runs that were under way become `interrupted`. Its files are not checked yet: `recoverProject` does both. */
   static recover(workingRoot: string, key: string): Project {
-    const project = new Project(claimFolder(workingRoot, key));
-    const state = readJournal(project.folder);
-    project.#origin = state?.origin;
-    project.#commit(atRest(state?.contents ?? noContents));
-    removeLeftovers(project.snapshot());
-    return project;
+    const folder = claimFolder(workingRoot, key);
+    try {
+      const project = new Project(folder);
+      const state = readJournal(folder);
+      [project.#origin, project.#destination] = [state?.origin, state?.destination];
+      project.#commit(atRest(state?.contents ?? noContents));
+      removeLeftovers(project.snapshot());
+      return project;
+    } catch (error) {
+      abandonFolder(folder);
+      throw explainFileError(error, 'Could not take up that work');
+    }
   }
 
   /** Records are never changed in place, so a changed one is told by its identity. */
@@ -80,13 +106,21 @@ export class Project {
       !sameContents(this.#contents, this.#origin?.contents ?? noContents));
   }
 
+  /** The finished runs that its file does not hold as such. */
+  get unsavedResults(): RunRecord[] {
+    const saved = new Set(
+      this.#origin?.contents.runs.flatMap(({ id, status }) => (status === 'done' ? id : [])),
+    );
+    return this.#contents.runs.filter(({ id, status }) => status === 'done' && !saved.has(id));
+  }
+
   get edits(): Pick<UndoHistory, 'undo' | 'redo' | 'undoLabel' | 'redoLabel'> {
     return this.#edits;
   }
 
   /** Why the latest changes would not survive a crash; null when they would. */
   get recoveryProblem(): string | null {
-    const { problem } = this.#journal;
+    const problem = this.#journal?.problem;
     return problem ? toFailure(explainFileError(problem, 'Could not keep a recovery copy')).message : null;
   }
 
@@ -113,7 +147,8 @@ export class Project {
 
   addRuns(records: RunRecord[]): void {
     this.#show({ ...this.#all, runs: [...this.#all.runs, ...records] });
-    this.#journal.writeRuns(records, this.#state());
+    this.#journal?.writeRuns(records, this.#state());
+    void this.#journal?.sync();
     this.#listeners.emit();
   }
 
@@ -130,11 +165,13 @@ export class Project {
     this.#show({ ...this.#all, runs: all });
     const runs = this.#contents.runs.filter(({ id }) => wanted.has(id));
     if (runs.length === 0) return;
-    const onlyHistory = Object.keys(changes).every((key) => key === 'history');
+    const onlyHistory = Object.keys(changes).every((key) => key === 'history' || key === 'seconds');
     if (!onlyHistory || performance.now() >= this.#historyDueAt) {
       this.#historyDueAt = performance.now() + HISTORY_INTERVAL_MS;
-      this.#journal.writeRuns(runs, this.#state());
+      this.#journal?.writeRuns(runs, this.#state());
     }
+    if (changes.status === 'done') void this.#dropCheckpoints(ids);
+    else if (!onlyHistory) void this.#journal?.sync();
     this.#listeners.emit();
   }
 
@@ -166,7 +203,8 @@ export class Project {
     if (note === run.note) return;
     this.#edits.perform({
       label: `Edit the note on "${run.name}"`,
-      key: `note ${runId}`,
+      // Typing and erasing are undone apart, so that a note which is wiped can be had back.
+      key: `note ${runId} ${note.length > run.note.length ? 'typed' : 'erased'}`,
       apply: () => this.updateRun(runId, { note }),
       revert: () => this.updateRun(runId, { note: run.note }),
     });
@@ -204,20 +242,54 @@ export class Project {
     this.#commit(origin.contents);
   }
 
+  /** Makes `file` its own. A save will add to what that holds, whether it exists already or is made meanwhile. */
+  bindTo(file: string): void {
+    if (this.#isOwn(file)) return;
+    this.#origin = { file: path.resolve(file), id: null, revision: null, contents: noContents };
+    this.setDestination(undefined);
+  }
+
+  /** Names the file that `weft resume` will find this work by, until a save succeeds. */
+  setDestination(file: string | undefined): void {
+    this.#destination = file;
+    this.#commit(this.#all);
+  }
+
+  /** For records whose files are spoilt: a run can be computed again, and a dataset goes with its runs. */
+  giveUp(recordFolders: readonly string[]): void {
+    if (recordFolders.length === 0) return;
+    const withoutLostData = (contents: ProjectContents): ProjectContents => ({
+      ...contents,
+      datasets: contents.datasets.filter(({ id }) => !recordFolders.includes(`datasets/${id}`)),
+      runs: contents.runs.filter(({ datasetId }) => !recordFolders.includes(`datasets/${datasetId}`)),
+    });
+    // Forgotten on both sides, or the next save would take it for a deletion.
+    this.#origin &&= { ...this.#origin, revision: null, contents: withoutLostData(this.#origin.contents) };
+    const kept = withoutLostData(this.#all);
+    const runs = kept.runs.map((run): RunRecord =>
+      recordFolders.includes(`runs/${run.id}`) ? { ...run, status: 'interrupted', result: null } : run,
+    );
+    this.#commit({ ...kept, runs });
+    removeLeftovers(this.snapshot());
+    for (const name of recordFolders) removeSeal(this.folder, name);
+  }
+
   /** What `saveProject` needs. With another file than the project's own, this is Save As. */
   saveRequest(file: string): SaveRequest {
-    const isOwn = this.#origin && realTarget(this.#origin.file) === realTarget(file);
+    this.#edits.endStep();
     return {
       file: path.resolve(file),
       folder: this.folder,
       contents: this.#contents,
-      origin: isOwn ? this.#origin : undefined,
+      origin: this.#isOwn(file) ? this.#origin : undefined,
+      savedFile: this.file,
     };
   }
 
   /** Changes made while the save went on are kept, and are still unsaved. */
   markSaved({ file, contents }: SaveRequest, { id, revision, merged }: SaveOutcome): void {
     this.#origin = { file, id, revision, contents: atRest(merged ?? contents) };
+    this.#destination = undefined;
     if (!merged) return this.#commit(this.#all);
     const joined = mergeContents(contents, this.#contents, merged);
     this.#deleted.clear();
@@ -225,9 +297,34 @@ export class Project {
     this.#commit(joined);
   }
 
-  /** Removes the working folder. */
+  /** Resolves once its records are on the disk, or `recoveryProblem` says why they are not. */
+  async secure(): Promise<void> {
+    await this.#journal?.sync();
+    if (!this.#journal?.problem) return;
+    this.#journal.writeAll(this.#state());
+    await this.#journal.sync();
+  }
+
+  /** Closes it, and leaves its unsaved work to be recovered. */
+  async leave(): Promise<void> {
+    await this.secure();
+    abandonFolder(this.folder);
+  }
+
+  /** Removes the working folder. Only for work that is saved, or that the user has discarded. */
   close(): void {
     removeWorkingFolder(this.folder);
+  }
+
+  #isOwn(file: string): boolean {
+    return this.#origin !== undefined && realTarget(this.#origin.file) === realTarget(file);
+  }
+
+  /** A checkpoint goes only once the result that replaces it would outlast a power cut. */
+  async #dropCheckpoints(ids: readonly string[]): Promise<void> {
+    await this.#journal?.sync();
+    if (this.#journal?.problem) return;
+    await Promise.allSettled(ids.map((id) => rm(checkpointFolder(this.folder, id), { recursive: true })));
   }
 
   #find(id: string): [DatasetRecord | RunRecord, readonly { name: string }[]] {
@@ -239,7 +336,7 @@ export class Project {
   }
 
   #state(): WorkingState {
-    return { contents: this.#contents, origin: this.#origin };
+    return { contents: this.#contents, origin: this.#origin, destination: this.#destination };
   }
 
   #show(all: ProjectContents): void {
@@ -266,7 +363,8 @@ export class Project {
 
   #commit(all: ProjectContents): void {
     this.#show(all);
-    this.#journal.writeAll(this.#state());
+    this.#journal?.writeAll(this.#state());
+    void this.#journal?.sync();
     this.#listeners.emit();
   }
 }

@@ -3,6 +3,7 @@ import type { BackendUse } from '../../common/backend/device.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import { checkpointFolder, runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
+import { isDurable, sealRun } from '../project/working/seals.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { FolderCheckpoints } from './checkpoints.ts';
 import { checkMemory, peaksOf } from './run-memory.ts';
@@ -12,6 +13,8 @@ export interface RunObserver extends Monitor {
   started(backend: BackendUse): void;
   /** A resumed run first repeats the points that it had when its checkpoint was saved. */
   record(point: HistoryPoint): void;
+  /** The seconds spent loading so far, for the record of a run that is stopped. */
+  loaded?(seconds: number): void;
 }
 
 export type RunOutcome = Required<Pick<RunRecord, 'result' | 'seconds' | 'backend'>>;
@@ -26,10 +29,12 @@ export async function executeRun(
   const began = performance.now();
   const analysis = analysisNamed(run.analysis);
   const arrays = new ArrayFolder(runFolder(project.folder, run.id));
-  const checkpoints = new FolderCheckpoints(checkpointFolder(project.folder, run.id));
+  // Nothing could resume a run whose working folder is not kept.
+  const firstDueInMs = isDurable(project.folder) ? undefined : Infinity;
+  const checkpoints = new FolderCheckpoints(checkpointFolder(project.folder, run.id), firstDueInMs);
   const request = { project, datasetId: run.datasetId, choice: run.requested };
   try {
-    return await workspace.withSession(
+    const outcome = await workspace.withSession(
       request,
       observer,
       async (session, { use: opened, clock, makeRoom }) => {
@@ -38,12 +43,13 @@ export async function executeRun(
         observer.started(use);
         await makeRoom(estimate?.wholeBytes ?? 0);
         await peaksOf(session.backend);
-        const record = (point: HistoryPoint): void => observer.record(point);
-        const result = await analysis.run(
-          { ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record },
-          run.parameters,
-        );
-        checkpoints.discard();
+        const record = (point: HistoryPoint): void => {
+          observer.loaded?.(clock.seconds);
+          observer.record(point);
+        };
+        const result = await analysis
+          .run({ ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record }, run.parameters)
+          .finally(() => observer.loaded?.(clock.seconds));
         const total = (performance.now() - began) / 1000;
         const leftToCpu = [...(session.backend.hostSteps ?? [])];
         const backend = {
@@ -54,6 +60,9 @@ export async function executeRun(
         return { result, backend, seconds: { load: clock.seconds, compute: total - clock.seconds } };
       },
     );
+    arrays.close();
+    await sealRun(project.folder, run.id);
+    return outcome;
   } catch (error) {
     arrays.discard();
     throw error;

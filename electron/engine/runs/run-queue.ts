@@ -11,6 +11,7 @@ import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { RunEvent } from '../tasks/runs.ts';
 import { Throttle } from '../throttle.ts';
 import { draftRun, nameRuns, type RunDraft, type RunRequest } from './new-run.ts';
+import { RunClock } from './run-clock.ts';
 import { TimeLeft } from './time-left.ts';
 
 const HISTORY_INTERVAL_MS = 150;
@@ -192,11 +193,13 @@ export class RunQueue {
     const history: HistoryPoint[] = [];
     const throttle = new Throttle(HISTORY_INTERVAL_MS);
     const timeLeft = new TimeLeft();
-    const live: LiveRun = { runId: run.id, startedAt: Date.now() };
+    const clock = new RunClock(run.seconds);
+    const live: LiveRun = { runId: run.id, startedAt: Date.now() - 1000 * clock.earlierSeconds };
     const onEvent = (event: RunEvent): void => {
       if ('backend' in event) return this.#update(run.id, event);
+      if ('loadSeconds' in event) return void (clock.loadSeconds = event.loadSeconds);
       history.push(event.point);
-      throttle.request(() => this.#update(run.id, { history: [...history] }));
+      throttle.request(() => this.#update(run.id, { history: [...history], seconds: clock.total() }));
     };
     try {
       this.#update(run.id, { status: 'running' });
@@ -208,18 +211,19 @@ export class RunQueue {
           this.#setLive({ ...live, progress, secondsLeft: timeLeft.estimate(progress.fraction) }),
         onEvent: (event) => onEvent(event as RunEvent),
       };
-      if (run.requested.backend === 'spark') {
-        const settings = this.#engine.spark;
-        return {
-          ...(await this.#engine.perform('runs', 'spark.execute', { ...request, settings }, options)),
-          status: 'done',
-        };
-      }
-      const outcome = await this.#engine.perform('runs', 'runs.execute', request, options);
-      return { ...outcome, history, status: 'done' };
+      const outcome =
+        run.requested.backend === 'spark'
+          ? await this.#engine.perform(
+              'runs',
+              'spark.execute',
+              { ...request, settings: this.#engine.spark },
+              options,
+            )
+          : await this.#engine.perform('runs', 'runs.execute', request, options);
+      return { history, ...outcome, seconds: clock.total(outcome.seconds), status: 'done' };
     } catch (error) {
       const failure = toFailure(error);
-      const reached = { history: history.length > 0 ? history : run.history };
+      const reached = { history: history.length > 0 ? history : run.history, seconds: clock.total() };
       if (failure.code === 'cancelled') return { ...reached, status: running.stoppedAs };
       return { ...reached, status: 'failed', failure };
     } finally {

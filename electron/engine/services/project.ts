@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { toFailure } from '../../common/errors.ts';
+import { toFailure, WeftError } from '../../common/errors.ts';
 import { silentMonitor, type Monitor } from '../../common/progress.ts';
 import { PROJECT_EXTENSION } from '../../common/project/manifest.ts';
 import type { ProjectState, Saved } from '../../common/rpc/project.ts';
 import { isActive } from '../../common/run.ts';
-import { readProjectFile, writeProjectFile } from '../project/project-files.ts';
+import { WAITING_FOR_LOCK } from '../project/file/save-lock.ts';
+import { readProjectFile, recoverProject, writeProjectFile } from '../project/project-files.ts';
 import { Project } from '../project/project.ts';
 import { RecentProjects } from '../project/recent-projects.ts';
 import { discardWork, findAbandonedWork } from '../project/working/folders.ts';
@@ -14,6 +15,28 @@ import type { Service } from './service.ts';
 
 const projectFilter = { name: 'Weft project', extensions: [PROJECT_EXTENSION.slice(1)] };
 const [SAVE, DISCARD, CANCEL] = [0, 1, 2];
+/** How long a closing window, which has no way to cancel, waits for another program's save before it asks. */
+const CLOSING_PATIENCE_MS = 2000;
+
+/** Saves with a monitor that gives up when the file stays locked. */
+async function withoutLongWait<T>(save: (monitor: Monitor) => Promise<T>): Promise<T> {
+  const { cancel } = silentMonitor();
+  let deadline: number | undefined;
+  const report: Monitor['report'] = ({ stage }) => {
+    if (
+      stage === WAITING_FOR_LOCK &&
+      performance.now() > (deadline ??= performance.now() + CLOSING_PATIENCE_MS)
+    )
+      cancel.cancel();
+  };
+  return save({ cancel, report }).catch((error: unknown) => {
+    if (toFailure(error).code !== 'cancelled') throw error;
+    throw new WeftError(
+      'storage',
+      'Another program is saving this file. Cancel and try again later, or use Save As.',
+    );
+  });
+}
 
 export const projectService: Service<'project'> = (context) => {
   const { engine, dialogs, emit, workingRoot } = context;
@@ -55,20 +78,36 @@ export const projectService: Service<'project'> = (context) => {
     publish();
   }
 
-  async function save(as: boolean, monitor: Monitor): Promise<Saved | null> {
+  async function tellOfDamage(notices: string[]): Promise<void> {
+    if (notices.length === 0) return;
+    const message = 'Some working files were damaged.';
+    await dialogs.message({
+      type: 'warning',
+      message,
+      detail: notices.join('\n\n'),
+      buttons: ['OK'],
+      cancelId: 0,
+    });
+  }
+
+  /** There is no monitor while the window closes. */
+  async function save(as: boolean, monitor?: Monitor): Promise<Saved | null> {
     const { project } = engine;
     const defaultPath = project.file ?? `${project.name}${PROJECT_EXTENSION}`;
     const file =
       (as ? null : project.file) ??
       (await chooseOutput(dialogs, { title: 'Save project', defaultPath, filters: [projectFilter] }));
     if (!file) return null;
-    const { merged } = await writeProjectFile(engine, file, monitor);
+    const write = (monitor: Monitor): ReturnType<typeof writeProjectFile> =>
+      writeProjectFile(engine, file, monitor);
+    const { merged, notices } = await (monitor ? write(monitor) : withoutLongWait(write));
     noteRecent('add', file);
+    await tellOfDamage(notices);
     return { file, merged };
   }
 
   /** Asks again for as long as a save fails, or leaves something new unsaved. */
-  async function mayLeave(monitor: Monitor): Promise<boolean> {
+  async function mayLeave(monitor?: Monitor): Promise<boolean> {
     let problem: string | undefined;
     while (engine.project.dirty) {
       const unfinished = engine.project.contents.runs.some(isActive)
@@ -105,7 +144,9 @@ export const projectService: Service<'project'> = (context) => {
     const project = await next();
     // A large file takes long enough to open for something new to be done in the old project.
     if (engine.project.contents !== left && !left.runs.some(isActive) && !(await mayLeave(monitor))) {
-      project.close();
+      // Recovered work has no other copy.
+      if (project.dirty) await project.leave();
+      else project.close();
       return false;
     }
     (await engine.replaceProject(project)).close();
@@ -121,8 +162,18 @@ export const projectService: Service<'project'> = (context) => {
     return opened;
   }
 
+  async function recover(key: string, monitor: Monitor): Promise<boolean> {
+    let notices: string[] = [];
+    const next = async (): Promise<Project> => {
+      const recovered = await recoverProject(engine, workingRoot, key, monitor);
+      ({ notices } = recovered);
+      return recovered.project;
+    };
+    return replaceWith(next, monitor).finally(() => tellOfDamage(notices));
+  }
+
   engine.onProjectChange(() => queueMicrotask(publish));
-  context.beforeClose(() => inTurn(() => mayLeave(silentMonitor())));
+  context.beforeClose(() => inTurn(() => mayLeave()));
   queueMicrotask(publish);
 
   return {
@@ -136,8 +187,7 @@ export const projectService: Service<'project'> = (context) => {
     undo: () => engine.project.edits.undo(),
     redo: () => engine.project.edits.redo(),
     abandoned: () => findAbandonedWork(workingRoot),
-    recover: ({ key }, monitor) =>
-      inTurn(() => replaceWith(() => Project.recover(workingRoot, key), monitor)),
+    recover: ({ key }, monitor) => inTurn(() => recover(key, monitor)),
     discard: ({ key }) => discardWork(workingRoot, key),
   };
 };

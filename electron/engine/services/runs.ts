@@ -1,16 +1,11 @@
-import { fieldsOf } from '../../common/descriptors/fields.ts';
-import { descriptorNamed } from '../../common/descriptors/index.ts';
-import type { RunRecord } from '../../common/run.ts';
+import path from 'node:path';
+import { fileParameters } from '../../common/project/passed-on.ts';
 import { runIn } from '../project/contents.ts';
+import { checkpointFolder } from '../project/working/layout.ts';
+import { hasCheckpoint } from '../runs/checkpoints.ts';
 import { Throttle } from '../throttle.ts';
 import { WINDOW_UPDATE_MS } from './project-feed.ts';
 import type { Service } from './service.ts';
-
-function filesNamedBy({ analysis, parameters }: RunRecord): string[] {
-  return fieldsOf(descriptorNamed(analysis))
-    .map(({ name, refersTo }) => refersTo === 'file' && parameters[name])
-    .filter((value) => typeof value === 'string');
-}
 
 export const runsService: Service<'runs'> = ({ engine, emit, dialogs, mayRead }) => {
   const throttle = new Throttle(WINDOW_UPDATE_MS);
@@ -21,7 +16,17 @@ export const runsService: Service<'runs'> = ({ engine, emit, dialogs, mayRead })
     start: async (requests) => (await engine.runs.startGradually(requests)).map(({ id }) => id),
     cancel: ({ ids }) => engine.runs.cancel(ids),
     async resume({ id, choice }) {
-      for (const file of filesNamedBy(runIn(engine.project.contents, id))) if (!(await mayRead(file))) return;
+      const { project } = engine;
+      for (const [key, file] of fileParameters(runIn(project.contents, id))) {
+        if (path.isAbsolute(file) || hasCheckpoint(checkpointFolder(project.folder, id))) {
+          if (await mayRead(file)) continue;
+          return;
+        }
+        // A saved project keeps only the file's name.
+        const [found] = await dialogs.open({ title: `Find ${file}, which this run starts from` });
+        if (found === undefined) return;
+        project.updateRun(id, { parameters: { ...runIn(project.contents, id).parameters, [key]: found } });
+      }
       engine.runs.resume(id, choice);
     },
   };

@@ -1,6 +1,6 @@
 // A job is submitted, exported or imported. All three make it afresh from the run, and the last checks that it is
 // the one that was exported.
-import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
@@ -8,9 +8,12 @@ import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
 import { datasetIn } from '../project/contents.ts';
 import { explainFileError } from '../project/file/file-errors.ts';
+import { partialBeside, removeDeadPartials } from '../project/file/partials.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
+import { sealRun } from '../project/working/seals.ts';
 import { checkBackend } from '../runs/new-run.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
+import { renamePatiently } from '../storage/rename.ts';
 import type { TaskContext } from '../tasks/task.ts';
 import { alsJob, locationAlsJob } from './als-job.ts';
 import { digestOf, writeBundle } from './bundle.ts';
@@ -47,6 +50,8 @@ async function adopt(
   const arrays = new ArrayFolder(runFolder(project.folder, run.id));
   try {
     const { result, changed, notes } = await job.adopt(answered, arrays);
+    arrays.close();
+    await sealRun(project.folder, run.id);
     return {
       result,
       history: (result.history ?? []) as HistoryPoint[],
@@ -138,22 +143,22 @@ export async function exportJob(
   { folder, ...request }: SparkRun & { folder: string },
   context: Context,
 ): Promise<void> {
-  let partial: string | undefined;
+  const exists = existsSync(folder);
+  const draft = partialBeside(exists ? path.join(folder, 'job') : path.resolve(folder));
   try {
-    const exists = existsSync(folder);
+    await removeDeadPartials(path.dirname(draft));
     if (exists && !(statSync(folder).isDirectory() && readdirSync(folder).length === 0))
       throw new InputError(`${folder} already exists. A job needs a new or empty folder.`);
-    partial = mkdtempSync(exists ? path.join(folder, '.partial-') : `${path.resolve(folder)}.partial-`);
-    // A temporary folder is closed to others, and another account may be the one to submit the job.
-    const draft = path.join(partial, 'job');
+    mkdirSync(draft);
     await withJob(request, context, async ({ write }) => write(draft));
     // A folder that is there is filled and not replaced, since it may be a link, a mount or the current one.
-    if (!exists) renameSync(draft, folder);
-    else for (const name of readdirSync(draft)) renameSync(path.join(draft, name), path.join(folder, name));
+    if (!exists) renamePatiently(draft, folder);
+    else
+      for (const name of readdirSync(draft)) renamePatiently(path.join(draft, name), path.join(folder, name));
   } catch (error) {
     throw explainFileError(error, `Could not write ${folder}`);
   } finally {
-    if (partial) rmSync(partial, { recursive: true, force: true });
+    if (existsSync(draft)) rmSync(draft, { recursive: true, force: true });
   }
 }
 

@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import path from 'node:path';
 import type { ArrayStore } from '../../analyses/analysis.ts';
 import { chunksOf, type DType, type HostArray } from '../../common/arrays.ts';
@@ -60,14 +59,6 @@ export class ArrayFolder implements ArrayStore {
       for (const [chunk] of chunksOf(source)) appender.append(chunk);
     } finally {
       appender.close();
-    }
-  }
-
-  /** Waits until the arrays that are mapped have reached the disk. */
-  async flush(): Promise<void> {
-    for (const name of this.#mapped.keys()) {
-      const file = await open(this.fileOf(name), 'r+');
-      await file.sync().finally(() => file.close());
     }
   }
 

@@ -3,6 +3,7 @@ import type { DatasetRecord } from '../../common/dataset.ts';
 import { WeftError } from '../../common/errors.ts';
 import { newRecordId } from '../../common/project/record-id.ts';
 import { datasetFolder } from '../project/working/layout.ts';
+import { seal } from '../project/working/seals.ts';
 import { ArrayFolder } from './array-folder.ts';
 
 /** Gives `write` the folder of a new dataset, and removes it again unless `write` succeeds. */
@@ -15,6 +16,7 @@ export async function writeNewDataset(
   try {
     const record = await write(folder, id);
     folder.close();
+    await seal(workingFolder, `datasets/${id}`);
     return record;
   } catch (error) {
     folder.close();

@@ -9,7 +9,8 @@ const LARGEST_BYTES = 2 ** 30;
 export function readArrayFile(file: string): { shape: number[]; values: Float32Array } {
   const name = path.basename(file);
   const status = statSync(file, { throwIfNoEntry: false });
-  if (!status?.isFile()) throw new InputError(`There is no file ${file}.`);
+  const where = file === name ? ' in the current folder' : '';
+  if (!status?.isFile()) throw new InputError(`There is no file ${file}${where}.`);
   if (status.size > LARGEST_BYTES) throw new InputError(`${name} is larger than the limit of 1 GB.`);
   const { dtype, shape, headerBytes } = readNpyHeader(file);
   if (dtype !== 'float32' && dtype !== 'float64') throw new InputError(`${name} holds ${dtype}, not floats.`);

@@ -5,13 +5,14 @@ import { executeRun } from '../runs/execute-run.ts';
 import { checkMemory } from '../runs/run-memory.ts';
 import type { Tasks } from './task.ts';
 
-export type RunEvent = { backend: BackendUse } | { point: HistoryPoint };
+export type RunEvent = { backend: BackendUse } | { point: HistoryPoint } | { loadSeconds: number };
 
 export const runsTasks = {
   execute: ({ project, run }: { project: ProjectSnapshot; run: RunRecord }, { monitor, workspace, emit }) =>
     executeRun(workspace, project, run, {
       ...monitor,
       started: (backend) => emit({ backend } satisfies RunEvent),
+      loaded: (loadSeconds) => emit({ loadSeconds } satisfies RunEvent),
       record: (point) => emit({ point } satisfies RunEvent),
     }),
   estimate: ({ project, run }: { project: ProjectSnapshot; run: RunRecord }, { monitor, workspace }) =>

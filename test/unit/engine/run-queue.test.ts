@@ -51,6 +51,23 @@ describe('the run queue', () => {
     expect(engine.runs.live).toBeNull();
   });
 
+  it('gives a resumed run the time of all its stretches', async () => {
+    const [id] = start(SPIN);
+    await underWay(id);
+    engine.runs.cancel([id]);
+    const first = (await engine.runs.ended(id)).seconds;
+    expect(first.compute).toBeGreaterThan(0);
+    const earlier = { load: 1000, compute: 5000 };
+    engine.project.updateRun(id, {
+      seconds: earlier,
+      parameters: { ...record(id).parameters, lambda: FINISH },
+    });
+    engine.runs.resume(id);
+    const [unbroken] = start(FINISH);
+    const { load, compute } = (await engine.runs.ended(unbroken)).seconds;
+    expect(record(id).seconds).toEqual({ load: 1000 + load, compute: 5000 + compute });
+  });
+
   it('queues nothing when one request of many is bad', () => {
     const before = engine.project.contents;
     expect(() => start(FINISH, -1)).toThrow('must be at least 0');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { mkdirSync, rmSync, statSync } from 'node:fs';
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { RecentProjects } from '../../../electron/engine/project/recent-projects.ts';
 import { journalFile, readJournal } from '../../../electron/engine/project/working/journal.ts';
 import { Sandbox } from '../../support/sandbox.ts';
@@ -76,6 +76,18 @@ describe('edits', () => {
     expect(project.contents.runs[0].note).toBe('abc');
   });
 
+  it('end a step of typing at a save, at a pause, and when erasing begins', async () => {
+    const { id } = project.contents.runs[0];
+    project.setNote(id, 'saved');
+    await save(project, at('a.weft'));
+    project.setNote(id, 'saved word');
+    const later = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 60_000);
+    for (const note of ['saved word m', 'saved word more', '']) project.setNote(id, note);
+    later.mockRestore();
+    const undone = Array.from({ length: 4 }, () => (project.edits.undo(), project.contents.runs[0].note));
+    expect(undone).toEqual(['saved word more', 'saved word', 'saved', '']);
+  });
+
   it('refuse an empty name, a taken one, and a record that is gone', () => {
     const { id } = project.contents.runs[0];
     expect(() => project.rename(id, '  ')).toThrow('cannot be empty');
@@ -100,10 +112,11 @@ describe('edits', () => {
 
   it('go on when the recovery copy cannot be written, and say so until it can', () => {
     const { id } = project.contents.runs[0];
-    mkdirSync(`${journalFile(project.folder)}.new`);
+    rmSync(journalFile(project.folder));
+    mkdirSync(journalFile(project.folder));
     project.rename(id, 'renamed');
     expect(project.recoveryProblem).toMatch(/Could not keep a recovery copy/);
-    rmSync(`${journalFile(project.folder)}.new`, { recursive: true });
+    rmSync(journalFile(project.folder), { recursive: true });
     project.setNote(project.contents.runs[1].id, 'note');
     expect(project.recoveryProblem).toBeNull();
     expect(readJournal(project.folder).contents.runs[0].name).toBe('renamed');

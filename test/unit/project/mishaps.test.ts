@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+} from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -16,7 +24,7 @@ import { Sandbox } from '../../support/sandbox.ts';
 import { addMadeUpRun, names, npyBytes, open, save } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
-const KILLS = 60;
+const KILLS = process.env.WEFT_SOAK ? 60 : 30;
 const script = path.join(packageRoot, 'test/support/saving-process.ts');
 const at = useTemporaryFolder();
 let file;
@@ -120,6 +128,22 @@ describe.skipIf(process.platform === 'win32')('a save is refused, and the old fi
     }
   });
 });
+
+// Only root can make files for other users.
+if (process.getuid?.() === 0) {
+  it.each([
+    ['root', 'save-once', 0o660, { uid: 4141, gid: 4242, mode: 0o100660 }],
+    ['a member of its group', 'save-once-in-the-group', 0o660, { gid: 4242, mode: 0o100660 }],
+    ['an outsider', 'save-once-as-a-user', 0o676, { mode: 0o100666 }],
+  ])('leaves a shared file as open as it was, and no more, when %s saves it', (_, mode, fileMode, kept) => {
+    for (const folder of [at(), at('saved')]) chmodSync(folder, 0o777);
+    chownSync(file, 4141, 4242);
+    chmodSync(file, fileMode);
+    const { stdout } = spawnSync(process.execPath, [script, mode, file, at('work')], { encoding: 'utf8' });
+    expect(JSON.parse(stdout)).toEqual({ failure: null, dirty: false });
+    expect(statSync(file)).toMatchObject(kept);
+  });
+}
 
 describe('the work of a killed process', () => {
   it('is offered back once, and only after the process is gone', async () => {

@@ -22,6 +22,7 @@ import {
   datasetFolder,
   runFolder,
 } from '../../../electron/engine/project/working/layout.ts';
+import { FolderCheckpoints } from '../../../electron/engine/runs/checkpoints.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import {
   addMadeUpRun,
@@ -31,6 +32,7 @@ import {
   open,
   quietMonitor,
   save,
+  saveCheckpoint,
 } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
@@ -165,13 +167,15 @@ describe('a save that does not finish', () => {
     await expect(save(project, file, quietMonitor(spoil))).rejects.toThrow(/did not read back right/);
   });
 
-  it('found that the working copy had lost a dataset', async () => {
-    rmSync(datasetFolder(project.folder, project.contents.datasets[0].id), { recursive: true });
-    await expect(save(project, file)).rejects.toThrow(/working copy of "ratings" has been removed/);
+  it('found that the working copy had lost a new dataset', async () => {
+    rmSync(datasetFolder(project.folder, sandbox.addGraph([['c', 'd']], { name: 'new' }).id), {
+      recursive: true,
+    });
+    await expect(save(project, file)).rejects.toThrow(/working copy of "new" has been removed/);
   });
 
-  it('found an array of the working copy cut short', async () => {
-    truncateSync(path.join(runFolder(project.folder, project.contents.runs[0].id), 'values.npy'), 130);
+  it('found a new array of the working copy cut short', async () => {
+    truncateSync(path.join(runFolder(project.folder, project.contents.runs[1].id), 'values.npy'), 130);
     await expect(save(project, file)).rejects.toThrow(/working copy .* values\.npy is not as long/);
   });
 
@@ -222,6 +226,31 @@ describe('two programs on one file', () => {
     await save(other, file);
     await save(project, file);
     expect((await reopen()).contents.runs).toMatchObject([{ name: 'renamed', note: 'theirs\n\nours' }]);
+  });
+
+  it('keep both sides’ edits of one dataset', async () => {
+    const { id, attributes } = project.contents.datasets[1];
+    other.editDataset(id, { attributes: [{ ...attributes[0], category: true }] }, { label: '' });
+    project.editDataset(id, { nameAttributes: { vertices: 'label' } }, { label: '' });
+    for (const one of [other, project]) await save(one, file);
+    expect((await reopen()).contents.datasets[1]).toMatchObject({
+      attributes: [{ category: true }],
+      nameAttributes: { vertices: 'label' },
+    });
+  });
+
+  it('take the checkpoint of a run that the other took further', async () => {
+    const { id } = addMadeUpRun(project, 'stopped', { status: 'interrupted', result: null });
+    const reach = async (one, generation) => {
+      await saveCheckpoint(one, id, generation);
+      one.updateRun(id, { history: [{ generation }] });
+      await save(one, file);
+    };
+    await reach(project, 1);
+    await reach(await reopen(), 2);
+    project.setNote(id, 'later');
+    await save(project, file);
+    expect(new FolderCheckpoints(checkpointFolder((await reopen()).folder, id)).latest().state).toBe(2);
   });
 
   it.each([['deleter'], ['worker']])(

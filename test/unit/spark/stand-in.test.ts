@@ -243,7 +243,7 @@ describe('the command', () => {
     await weftResult('export', project, '--run', 'ALS 1', '--what', 'user-factors', '--out', at('users.csv'));
     expect(readFileSync(at('users.csv'), 'utf8')).toMatch(/007,1,0[^]*NA,1,0/);
     await weftResult('export', project, '--what', 'report', '--out', at('report.html'));
-    expect(readFileSync(at('report.html'), 'utf8')).toContain('at file:///cluster/ratings');
+    expect(readFileSync(at('report.html'), 'utf8')).toContain('<p>ratings, on a cluster</p>');
     expect(await weft('als', project)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('only the Spark backend'),

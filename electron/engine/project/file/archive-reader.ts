@@ -72,7 +72,7 @@ export interface Archive {
   readonly revision: string;
   bytesOf(names: string[]): number;
   /** Checks these entries against their hashes, and unpacks them under `folder` if one is given. */
-  read(names: string[], onBytes: (bytes: number) => void, folder?: string): Promise<void>;
+  read(names: string[], onBlock: (block: Buffer, name: string) => void, folder?: string): Promise<void>;
 }
 
 async function listEntries(file: string, zip: yauzl.ZipFile): Promise<Map<string, yauzl.Entry>> {
@@ -177,7 +177,7 @@ async function loadArchive(file: string, handle: FileHandle): Promise<Archive> {
 
   const bytesOf = (names: string[]): number =>
     names.reduce((sum, name) => sum + manifest.entries[name]!.bytes, 0);
-  const read: Archive['read'] = async (names, onBytes, folder) => {
+  const read: Archive['read'] = async (names, onBlock, folder) => {
     if (folder) await checkRoom(file, folder, bytesOf(names));
     for (const name of names) {
       const hash = createHash('sha256');
@@ -188,7 +188,7 @@ async function loadArchive(file: string, handle: FileHandle): Promise<Archive> {
         async function* (blocks: AsyncIterable<Buffer>) {
           for await (const block of blocks) {
             hash.update(block);
-            onBytes(block.length);
+            onBlock(block, name);
             yield block;
           }
         },

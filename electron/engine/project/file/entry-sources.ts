@@ -12,7 +12,7 @@ import {
 import path from 'node:path';
 import { WeftError } from '../../../common/errors.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
-import { hasCheckpoint } from '../../runs/checkpoints.ts';
+import { checkCheckpoint, hasCheckpoint } from '../../runs/checkpoints.ts';
 import { checkpointFolder, datasetFolder } from '../working/layout.ts';
 import type { EntrySource } from './archive-writer.ts';
 import { systemCode } from './file-errors.ts';
@@ -61,10 +61,10 @@ function holdCheckpoint(live: string, held: string): void {
   }
 }
 
-/** The files that a save of these contents holds. `scratch` must stay until they have been read. */
+/** The files that a save of these contents holds. The scratch folder must stay until they have been read. */
 export function entrySources(
   folder: string,
-  scratch: string,
+  scratch: () => string,
   { datasets, runs }: ProjectContents,
 ): EntrySource[] {
   const ofDatasets = datasets.flatMap(({ id, name }) => {
@@ -76,8 +76,10 @@ export function entrySources(
   });
   const ofRuns = runs.flatMap(({ id, status }) => {
     if (status === 'done') return filesUnder(folder, `runs/${id}`);
-    holdCheckpoint(checkpointFolder(folder, id), checkpointFolder(scratch, id));
-    return filesUnder(scratch, `checkpoints/${id}`);
+    if (!hasCheckpoint(checkpointFolder(folder, id))) return [];
+    const held = checkpointFolder(scratch(), id);
+    holdCheckpoint(checkpointFolder(folder, id), held);
+    return checkCheckpoint(held) === 'spoilt' ? [] : filesUnder(scratch(), `checkpoints/${id}`);
   });
   return [...ofDatasets, ...ofRuns];
 }

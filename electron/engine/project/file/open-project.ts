@@ -1,7 +1,10 @@
 import path from 'node:path';
+import { crc32 } from 'node:zlib';
 import { toFailure, WeftError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
+import type { Checksums } from '../../storage/checksums.ts';
 import { atRest, type Origin } from '../contents.ts';
+import { isDurable, writeSeal } from '../working/seals.ts';
 import { withArchive, type Archive } from './archive-reader.ts';
 import { byteMeter } from './byte-meter.ts';
 import { checkArrays } from './check-arrays.ts';
@@ -13,7 +16,16 @@ export interface OpenRequest {
   folder: string;
 }
 
-/** Unpacks and checks the records whose folders ("runs/ID") are `wanted`. */
+function writeSeals(folder: string, sumsByEntry: Map<string, number>): void {
+  const seals: Record<string, Checksums> = {};
+  for (const [name, sum] of sumsByEntry) {
+    const recordFolder = entryFolder(name);
+    (seals[recordFolder] ??= {})[name.slice(recordFolder.length + 1)] = sum;
+  }
+  for (const [recordFolder, checksums] of Object.entries(seals)) writeSeal(folder, recordFolder, checksums);
+}
+
+/** Unpacks, checks and seals the records whose folders ("runs/ID") are `wanted`. */
 export async function unpack(
   archive: Archive,
   { file, folder }: OpenRequest,
@@ -21,11 +33,16 @@ export async function unpack(
   wanted: (recordFolder: string) => boolean,
 ): Promise<string[]> {
   const names = Object.keys(archive.manifest.entries).filter((name) => wanted(entryFolder(name)));
-  await archive.read(
-    names,
-    byteMeter(monitor, `Reading ${path.basename(file)}`, archive.bytesOf(names)),
-    folder,
-  );
+  const onBytes = byteMeter(monitor, `Reading ${path.basename(file)}`, archive.bytesOf(names));
+  // A checkpoint holds its own checksums.
+  const sealed = isDurable(folder) ? names.filter((name) => !name.startsWith('checkpoints/')) : [];
+  const sums = new Map(sealed.map((name) => [name, 0]));
+  const onBlock = (block: Buffer, name: string): void => {
+    onBytes(block.length);
+    if (sums.has(name)) sums.set(name, crc32(block, sums.get(name)));
+  };
+  await archive.read(names, onBlock, folder);
+  writeSeals(folder, sums);
   const datasets = archive.manifest.datasets.filter(({ id }) => wanted(`datasets/${id}`));
   try {
     checkArrays(file, { folder, datasets, runs: [] }, names, monitor.cancel);

@@ -1,13 +1,35 @@
-import { randomBytes } from 'node:crypto';
-import { accessSync, constants, existsSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { chmod, open, rename, rm, writeFile } from 'node:fs/promises';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
+import { chmod, chown, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { InputError } from '../../../common/errors.ts';
+import { renamePatiently } from '../../storage/rename.ts';
+import { syncFile, syncFolder } from '../../storage/sync.ts';
 import { explainFileError } from './file-errors.ts';
+import { partialBeside, removeDeadPartials } from './partials.ts';
 
-/** The file behind any links, so that replacing it leaves them as links. */
+const MOST_LINKS = 40;
+
+/** The file behind any links, whether or not it exists yet, so that writing it leaves them as links. */
 export function realTarget(file: string): string {
-  return existsSync(file) ? realpathSync(file) : path.resolve(file);
+  let target = path.resolve(file);
+  for (let links = 0; links < MOST_LINKS; links++) {
+    if (existsSync(target)) return realpathSync(target);
+    if (!existsSync(path.dirname(target))) break;
+    const folder = realpathSync(path.dirname(target));
+    target = path.join(folder, path.basename(target));
+    if (!lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()) break;
+    target = path.resolve(folder, readlinkSync(target));
+  }
+  return target;
 }
 
 /** Throws now what writing `file` would throw later, so that no work is spent first. */
@@ -17,29 +39,25 @@ export function checkWritable(file: string): void {
     const folder = path.dirname(target);
     if (!existsSync(folder)) throw new InputError(`Could not write ${file}: its folder does not exist.`);
     accessSync(folder, constants.W_OK);
-    if (!existsSync(target)) return;
-    if (!statSync(target).isFile()) throw new InputError(`Could not write ${file}: it is not a plain file.`);
+    // By the name as given, so that a link which the system would not follow is not followed here.
+    const facts = statSync(file, { throwIfNoEntry: false });
+    if (!facts) return;
+    if (!facts.isFile()) throw new InputError(`Could not write ${file}: it is not a plain file.`);
     accessSync(target, constants.W_OK);
   } catch (error) {
     throw explainFileError(error, `Could not write ${file}`);
   }
 }
 
-const PARTIAL_ENDING = /^[0-9a-f]{12}\.partial$/;
-
-/** Removes what killed writers left beside `target`. Call it only while no other writer can be at work. */
-export function removePartials(target: string): void {
-  const prefix = `.${path.basename(target)}.`;
-  for (const name of readdirSync(path.dirname(target))) {
-    if (name.startsWith(prefix) && PARTIAL_ENDING.test(name.slice(prefix.length))) {
-      rmSync(path.join(path.dirname(target), name), { force: true });
-    }
-  }
-}
-
-async function sync(location: string, flags: string): Promise<void> {
-  const handle = await open(location, flags);
-  await handle.sync().finally(() => handle.close());
+/** Gives the new file the old one's group and mode, and its owner where the system allows. */
+async function keepAccess(partial: string, { uid, gid, mode }: Stats): Promise<void> {
+  await chown(partial, uid, gid)
+    .catch(() => chown(partial, -1, gid))
+    .catch(() => undefined);
+  // What was granted to one group is not passed to another, which gets only what everyone has.
+  const kept = statSync(partial).gid === gid ? mode : (mode & ~0o070) | ((mode & 0o007) << 3);
+  // Some disks have no modes.
+  await chmod(partial, kept).catch(() => undefined);
 }
 
 /**
@@ -54,17 +72,17 @@ export async function replaceFile<T>(
   checkWritable(file);
   const target = realTarget(file);
   const folder = path.dirname(target);
-  const partial = path.join(folder, `.${path.basename(target)}.${randomBytes(6).toString('hex')}.partial`);
+  const partial = partialBeside(target);
   try {
-    const mode = statSync(target, { throwIfNoEntry: false })?.mode;
-    await writeFile(partial, '', { flag: 'wx', mode });
+    await removeDeadPartials(folder);
+    const old = statSync(target, { throwIfNoEntry: false });
+    await writeFile(partial, '', { flag: 'wx', mode: old && 0o600 });
     const written = await write(partial);
-    await sync(partial, 'r+');
+    await syncFile(partial);
     await approve?.(partial);
-    // Some disks have no modes, and some systems cannot sync a folder.
-    if (mode !== undefined) await chmod(partial, mode).catch(() => undefined);
-    await rename(partial, target);
-    await sync(folder, 'r').catch(() => undefined);
+    if (old) await keepAccess(partial, old);
+    renamePatiently(partial, target);
+    await syncFolder(folder);
     return written;
   } catch (error) {
     await rm(partial, { force: true }).catch(() => undefined);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { utimes } from 'node:fs/promises';
+import { rm, utimes } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WeftError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
@@ -13,6 +13,9 @@ const SILENCE_MS = 60_000;
 /** For a holder that died between making the file and filling it. */
 const UNSIGNED_MS = 2000;
 const RETRY_MS = 50;
+
+/** Reported again and again for as long as a save waits. */
+export const WAITING_FOR_LOCK = 'Waiting for another save of this file';
 
 function isStale(lock: string): boolean {
   const owner = readOwner(lock);
@@ -65,7 +68,7 @@ export async function withSaveLock<T>(
     if (isStale(lock)) {
       rmSync(lock, { force: true });
     } else {
-      monitor.report({ stage: 'Waiting for another save of this file' });
+      monitor.report({ stage: WAITING_FOR_LOCK });
       await sleep(RETRY_MS);
     }
   }
@@ -79,6 +82,7 @@ export async function withSaveLock<T>(
     });
   } finally {
     clearInterval(heartbeat);
-    if (isHeld()) rmSync(lock, { force: true });
+    // A lock that stays behind goes stale, and must not turn a finished save into a failed one.
+    if (isHeld()) await rm(lock, { force: true }).catch(() => undefined);
   }
 }

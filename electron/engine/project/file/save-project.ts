@@ -1,21 +1,22 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError, toFailure, WeftError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
+import { passedOn } from '../../../common/project/passed-on.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
-import { atRest, type Origin } from '../contents.ts';
-import { mergeContents } from '../merge.ts';
+import { atRest, recordOfFolder, type Origin } from '../contents.ts';
+import { withScratch } from '../working/folders.ts';
+import { mendWorkingCopy } from '../working/mend.ts';
 import { withArchive } from './archive-reader.ts';
 import { writeArchive } from './archive-writer.ts';
 import { byteMeter } from './byte-meter.ts';
 import { checkArrays } from './check-arrays.ts';
 import { entrySources } from './entry-sources.ts';
 import { explainFileError } from './file-errors.ts';
-import { contentsOf, entryFolder } from './manifest-codec.ts';
-import { unpack } from './open-project.ts';
-import { checkWritable, realTarget, removePartials, replaceFile } from './replace-file.ts';
+import { checkWritable, realTarget, replaceFile } from './replace-file.ts';
 import { withSaveLock } from './save-lock.ts';
+import { takeInChanges } from './take-in-changes.ts';
 
 export interface SaveRequest {
   file: string;
@@ -24,6 +25,10 @@ export interface SaveRequest {
   contents: ProjectContents;
   /** The file as this project last saw it. Without this, whatever has the name is replaced. */
   origin?: Origin;
+  /** Where the project was last saved, which is where a spoilt working file is restored from. */
+  savedFile: string | null;
+  /** A new dataset may give way to the same one saved by another program. For a caller that holds no dataset's id. */
+  joinsTwins?: boolean;
 }
 
 export interface SaveOutcome {
@@ -31,41 +36,21 @@ export interface SaveOutcome {
   revision: string;
   /** What was saved, when another program had changed the file and its changes were kept too. */
   merged?: ProjectContents;
+  /** The folders of the records whose working files were spoilt, and were restored first. */
+  restored: string[];
 }
 
 const WRITING_SHARE = 0.7;
 
-/** Brings what others have saved since `origin` into the working folder. */
-async function takeInChanges(
-  { file, folder, contents }: SaveRequest,
-  origin: Origin,
-  scratch: string,
-  monitor: Monitor,
-): Promise<{ id: string; merged?: ProjectContents }> {
-  try {
-    return await withArchive(file, async (archive) => {
-      const { id } = archive.manifest;
-      if (archive.revision === origin.revision) return { id };
-      if (origin.id !== null && origin.id !== id) {
-        throw new InputError(`${file} has been replaced by another project, and was left as it is.`);
-      }
-      const merged = mergeContents(origin.contents, contents, contentsOf(archive.manifest));
-      const kept = new Set([...merged.datasets, ...merged.runs].map((record) => record.id));
-      const isNew = (name: string): boolean =>
-        kept.has(name.split('/')[1]!) && !existsSync(path.join(folder, name));
-      const incoming = path.join(scratch, 'incoming');
-      mkdirSync(incoming, { recursive: true });
-      const names = await unpack(archive, { file, folder: incoming }, monitor, isNew);
-      for (const name of new Set(names.map(entryFolder))) {
-        mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-        renameSync(path.join(incoming, name), path.join(folder, name));
-      }
-      return { id, merged };
-    });
-  } catch (error) {
-    const { code, message } = toFailure(error);
-    throw code === 'input' ? new InputError(`${message} Save your work under another name.`) : error;
-  }
+/** Nothing that fails its checksum may replace what is saved. */
+async function mend(request: SaveRequest, contents: ProjectContents, monitor: Monitor): Promise<string[]> {
+  const { restored, lost } = await mendWorkingCopy({ ...request, contents }, monitor);
+  if (lost.length === 0) return restored;
+  const names = lost.map((name) => `"${recordOfFolder(contents, name)!.name}"`).join(' and ');
+  throw new WeftError(
+    'storage',
+    `Could not save ${request.file}: the working copy of ${names} is damaged, and has no saved copy. The rest can be saved without it.`,
+  );
 }
 
 async function verify(file: string, partial: string, revision: string, monitor: Monitor): Promise<void> {
@@ -74,7 +59,8 @@ async function verify(file: string, partial: string, revision: string, monitor: 
       if (archive.revision !== revision) throw new InputError('Its manifest has changed.');
       const names = Object.keys(archive.manifest.entries);
       const stage = `Checking ${path.basename(file)}`;
-      await archive.read(names, byteMeter(monitor, stage, archive.bytesOf(names), [WRITING_SHARE, 1]));
+      const onBytes = byteMeter(monitor, stage, archive.bytesOf(names), [WRITING_SHARE, 1]);
+      await archive.read(names, ({ length }) => onBytes(length));
     });
   } catch (error) {
     const { code, message } = toFailure(error);
@@ -88,16 +74,17 @@ async function verify(file: string, partial: string, revision: string, monitor: 
 
 async function saveLocked(
   request: SaveRequest,
-  scratch: string,
+  scratch: () => string,
   confirmLock: () => void,
   monitor: Monitor,
 ): Promise<SaveOutcome> {
   const { file, folder, origin } = request;
   const { id, merged } =
     origin && existsSync(file)
-      ? await takeInChanges(request, origin, scratch, monitor)
+      ? await takeInChanges(request, origin, monitor)
       : { id: origin?.id ?? newRecordId(), merged: undefined };
-  const contents = atRest(merged ?? request.contents);
+  const restored = await mend(request, merged ?? request.contents, monitor);
+  const contents = passedOn(atRest(merged ?? request.contents));
   const sources = entrySources(folder, scratch, contents);
   // Never replace a file that opens with one that would not.
   const results = sources.map(({ name }) => name).filter((name) => !name.startsWith('checkpoints/'));
@@ -115,23 +102,19 @@ async function saveLocked(
       confirmLock();
     },
   );
-  return { id, revision, merged };
+  return { id, revision, merged, restored };
 }
 
 /** Writes beside the file, syncs, reads all of it back, and renames. Give the answer to `Project.markSaved`. */
 export async function saveProject(request: SaveRequest, monitor: Monitor): Promise<SaveOutcome> {
   checkWritable(request.file);
-  const target = realTarget(request.file);
-  // Made only when needed, so that a project can be saved elsewhere when the working disk is full.
-  const scratch = path.join(request.folder, `saving-${newRecordId()}`);
   try {
-    return await withSaveLock(target, monitor, (confirmLock) => {
-      removePartials(target);
-      return saveLocked(request, scratch, confirmLock, monitor);
-    });
+    return await withScratch(request.folder, (scratch) =>
+      withSaveLock(realTarget(request.file), monitor, (confirmLock) =>
+        saveLocked(request, scratch, confirmLock, monitor),
+      ),
+    );
   } catch (error) {
     throw explainFileError(error, `Could not write ${request.file}`);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
   }
 }

@@ -1,25 +1,18 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../../common/errors.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
 import type { AbandonedWork } from '../../../common/rpc/project.ts';
+import { renamePatiently } from '../../storage/rename.ts';
 import { atRest, noContents, sameContents } from '../contents.ts';
 import { explainFileError } from '../file/file-errors.ts';
 import { journalFile, readJournal } from './journal.ts';
 import type { ProjectSnapshot } from './layout.ts';
 import { isGone, readOwner, thisProcess } from './owner.ts';
+import { makeDurable } from './seals.ts';
 
 const PREFIX = 'project-';
-/** A folder with no owner may be one that is just being made. */
+/** A folder with no owner and no journal may be one that is just being made. */
 const UNSIGNED_MS = 60_000;
 
 function ownerFile(folder: string): string {
@@ -32,18 +25,44 @@ function sign(folder: string): string {
 }
 
 export function createWorkingFolder(root: string): string {
+  mkdirSync(root, { recursive: true, mode: 0o700 });
+  return sign(mkdtempSync(path.join(root, PREFIX)));
+}
+
+/** For what holds no work. If it cannot go now, it goes with the folder, or when that is next found abandoned. */
+function removeIfAllowed(location: string): void {
   try {
-    mkdirSync(root, { recursive: true });
-    return sign(mkdtempSync(path.join(root, PREFIX)));
-  } catch (error) {
-    throw explainFileError(error, `Could not make a working folder in ${root}`);
+    rmSync(location, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // Such as a file that a scanner has open.
   }
 }
 
 export function removeWorkingFolder(folder: string): void {
   // First, so that a removal that is cut short is not offered back as work.
   rmSync(journalFile(folder), { force: true });
-  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  removeIfAllowed(folder);
+}
+
+/** `scratch` makes its folder only when called, so that a project can be saved elsewhere when the working disk is full. */
+export async function withScratch<T>(
+  folder: string,
+  body: (scratch: () => string) => Promise<T>,
+): Promise<T> {
+  const location = path.join(folder, `saving-${newRecordId()}`);
+  try {
+    return await body(() => {
+      makeDurable(location);
+      return location;
+    });
+  } finally {
+    removeIfAllowed(location);
+  }
+}
+
+/** Lets others take up the folder's work at once, as if this process had ended. */
+export function abandonFolder(folder: string): void {
+  rmSync(ownerFile(folder), { force: true });
 }
 
 /** Removes what a dead process was half-way through writing, or was keeping for undo. */
@@ -54,15 +73,17 @@ export function removeLeftovers({ folder, datasets, runs }: ProjectSnapshot): vo
     }
   };
   const done = runs.filter(({ status }) => status === 'done');
-  for (const [kind, records] of Object.entries({ datasets, runs: done, checkpoints: runs })) {
+  const unfinished = runs.filter(({ status }) => status !== 'done');
+  for (const [kind, records] of Object.entries({ datasets, runs: done, checkpoints: unfinished })) {
     keepOnly(path.join(folder, kind), (name) => records.some(({ id }) => id === name));
   }
-  keepOnly(folder, (name) => !name.startsWith('saving-'));
+  keepOnly(folder, (name) => !/^(saving|spark)-/.test(name));
 }
 
 function isAbandoned(folder: string): boolean {
   const owner = readOwner(ownerFile(folder));
   if (owner) return isGone(owner);
+  if (existsSync(journalFile(folder))) return true;
   return Date.now() - (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > UNSIGNED_MS;
 }
 
@@ -78,7 +99,7 @@ export function claimFolder(root: string, key: string): string {
     throw new InputError('That work has been recovered or discarded already.');
   const folder = path.join(root, `${PREFIX}${newRecordId()}`);
   try {
-    renameSync(path.join(root, key), folder);
+    renamePatiently(path.join(root, key), folder);
     return sign(folder);
   } catch (error) {
     throw explainFileError(error, 'Could not take up that work');
@@ -98,7 +119,7 @@ function describe(root: string, key: string): AbandonedWork | undefined {
   }
   return {
     key,
-    file: state.origin?.file ?? null,
+    file: state.destination ?? state.origin?.file ?? null,
     changedAt: state.changedAt.toISOString(),
     datasets: contents.datasets.map(({ name }) => name),
     finishedRuns: contents.runs.filter(({ status }) => status === 'done').length,

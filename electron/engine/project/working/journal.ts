@@ -1,14 +1,25 @@
-// What lets a working folder outlive its process: a line with the whole state, then a line for each changed run.
-import { appendFileSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+// What lets a working folder outlive its process. A line is the whole state, or one run that has changed since.
+import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { projectContentsSchema, type ProjectContents } from '../../../common/project/manifest.ts';
+import {
+  FORMAT_VERSION,
+  projectContentsSchema,
+  type ProjectContents,
+} from '../../../common/project/manifest.ts';
 import type { RunRecord } from '../../../common/run.ts';
+import { renamePatiently } from '../../storage/rename.ts';
+import { syncFile, syncFolder } from '../../storage/sync.ts';
 import type { Origin } from '../contents.ts';
+import { migrate } from '../migrate.ts';
 
 export interface WorkingState {
   contents: ProjectContents;
   origin?: Origin;
+  /** The file that a program asked to save in, for as long as that has not succeeded. */
+  destination?: string;
 }
+
+type StateLine = WorkingState & { version?: number };
 
 const LEAST_BYTES_TO_COMPACT = 1 << 20;
 
@@ -18,61 +29,98 @@ export function journalFile(folder: string): string {
 
 /** Never throws: work goes on in memory while the disk is full, and is all written once it can be. */
 export class Journal {
+  readonly #folder: string;
   readonly #file: string;
-  /** What may still be appended before the state is written afresh. */
-  #room = 0;
+  /** What may still be appended before the file is written afresh. */
+  #room = LEAST_BYTES_TO_COMPACT;
+  #hasState = false;
+  #isNameSynced = false;
+  #lastSync = Promise.resolve();
+  #isSyncWaiting = false;
   /** Why the last write failed. */
   problem: unknown;
 
   constructor(folder: string) {
+    this.#folder = folder;
     this.#file = journalFile(folder);
   }
 
   writeAll(state: WorkingState): void {
-    this.#attempt(() => {
-      const line = `${JSON.stringify(state)}\n`;
-      writeFileSync(`${this.#file}.new`, line);
-      renameSync(`${this.#file}.new`, this.#file);
-      this.#room = Math.max(LEAST_BYTES_TO_COMPACT, 4 * line.length);
-    });
+    const line = `${JSON.stringify({ ...state, version: FORMAT_VERSION } satisfies StateLine)}\n`;
+    this.#room -= line.length;
+    const isReplaced =
+      (this.#room < 0 || this.problem !== undefined) && this.#attempt(() => this.#replace(line));
+    // The first line break ends any line that a failed write cut short.
+    this.#hasState = isReplaced || this.#attempt(() => appendFileSync(this.#file, `\n${line}`));
   }
 
   /** `state` already holds the runs. */
   writeRuns(runs: RunRecord[], state: WorkingState): void {
     const lines = runs.map((run) => `${JSON.stringify(run)}\n`).join('');
     this.#room -= lines.length;
-    if (this.#room < 0) this.writeAll(state);
-    else this.#attempt(() => appendFileSync(this.#file, lines));
+    if (this.#room < 0 || !this.#hasState) this.writeAll(state);
+    else this.#hasState = this.#attempt(() => appendFileSync(this.#file, lines));
   }
 
-  #attempt(write: () => void): void {
+  /** Resolves once all that was written so far is on the disk. Changes in quick succession share one sync. */
+  sync(): Promise<void> {
+    if (this.#isSyncWaiting) return this.#lastSync;
+    this.#isSyncWaiting = true;
+    return (this.#lastSync = this.#lastSync.then(async () => {
+      const folders = this.#isNameSynced ? [] : [this.#folder, path.dirname(this.#folder)];
+      [this.#isSyncWaiting, this.#isNameSynced] = [false, true];
+      await Promise.all([syncFile(this.#file), ...folders.map(syncFolder)]).catch((error: unknown) => {
+        this.problem ??= error;
+        this.#hasState = false;
+      });
+    }));
+  }
+
+  #replace(line: string): void {
+    this.#room = Math.max(LEAST_BYTES_TO_COMPACT, 4 * line.length);
+    writeFileSync(`${this.#file}.new`, line, { flush: true });
+    renamePatiently(`${this.#file}.new`, this.#file);
+    this.#isNameSynced = false;
+  }
+
+  #attempt(write: () => void): boolean {
     try {
       write();
       this.problem = undefined;
     } catch (error) {
       this.problem = error;
-      this.#room = 0;
     }
+    return this.problem === undefined;
+  }
+}
+
+/** Nothing for a line that was cut short or spoilt. Each line stands alone, so those after it are still good. */
+function parseLine(line: string): (StateLine | RunRecord)[] {
+  try {
+    return [JSON.parse(line) as StateLine | RunRecord];
+  } catch {
+    return [];
   }
 }
 
 /** Undefined when nothing was ever written. Throws when what was written cannot be read. */
 export function readJournal(folder: string): (WorkingState & { changedAt: Date }) | undefined {
-  const changedAt = statSync(journalFile(folder), { throwIfNoEntry: false })?.mtime;
-  if (!changedAt) return undefined;
-  // What follows the last line break is a write that was cut short.
-  const [first, ...changes] = readFileSync(journalFile(folder), 'utf8').split('\n').slice(0, -1);
-  const state = JSON.parse(first ?? '') as WorkingState;
-  const runs = new Map(state.contents.runs.map((run) => [run.id, run]));
-  for (const line of changes) {
-    try {
-      const run = JSON.parse(line) as RunRecord;
-      runs.set(run.id, run);
-    } catch {
-      break;
-    }
-  }
-  const contents = { ...state.contents, runs: [...runs.values()] };
+  const facts = statSync(journalFile(folder), { throwIfNoEntry: false });
+  if (!facts?.size) return undefined;
+  const lines = readFileSync(journalFile(folder), 'utf8').split('\n').flatMap(parseLine);
+  const latest = lines.findLastIndex((line) => 'contents' in line);
+  const { version = 1, origin, destination, contents: first } = (lines[latest] ?? {}) as StateLine;
+  if (latest < 0 || version > FORMAT_VERSION) throw new Error(`The journal of ${folder} cannot be read.`);
+  const changes = (lines.slice(latest + 1) as RunRecord[]).filter(({ datasetId }) =>
+    first.datasets.some(({ id }) => id === datasetId),
+  );
+  const runs = new Map([...first.runs, ...changes].map((run) => [run.id, run]));
+  const contents = { ...first, runs: [...runs.values()] };
   projectContentsSchema.parse(contents);
-  return { contents, origin: state.origin, changedAt };
+  return {
+    contents: migrate(contents, version),
+    origin: origin && { ...origin, contents: migrate(origin.contents, version) },
+    destination,
+    changedAt: facts.mtime,
+  };
 }

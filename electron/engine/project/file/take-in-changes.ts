@@ -1,0 +1,96 @@
+// A save first takes in what other programs have saved in the file since this project last saw it.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { InputError, toFailure } from '../../../common/errors.ts';
+import type { Monitor } from '../../../common/progress.ts';
+import type { ProjectContents } from '../../../common/project/manifest.ts';
+import { passedOn } from '../../../common/project/passed-on.ts';
+import { recordOfFolder, sameArrays, sameRecord, type Origin } from '../contents.ts';
+import { findTwin } from '../find-twin.ts';
+import { mergeContents, withDatasetReplaced } from '../merge.ts';
+import { withScratch } from '../working/folders.ts';
+import { moveRecordFolder } from '../working/seals.ts';
+import { withArchive, type Archive } from './archive-reader.ts';
+import { contentsOf, entryFolder } from './manifest-codec.ts';
+import { unpack } from './open-project.ts';
+import type { SaveRequest } from './save-project.ts';
+
+/** A record that differs from ours only by what a save leaves out has not been changed by anyone. */
+function withWhatWasLeftOut(saved: ProjectContents, base: ProjectContents): ProjectContents {
+  const stripped = passedOn(base);
+  const whole = <R extends { id: string }>(records: R[], known: R[], asSaved: R[]): R[] => {
+    const places = new Map(known.map(({ id }, at) => [id, at]));
+    return records.map((record) => {
+      const at = places.get(record.id);
+      return at !== undefined && sameRecord(record, asSaved[at]!) ? known[at]! : record;
+    });
+  };
+  return {
+    ...saved,
+    datasets: whole(saved.datasets, base.datasets, stripped.datasets),
+    runs: whole(saved.runs, base.runs, stripped.runs),
+  };
+}
+
+/** Arrays go with their record, so they are fetched wherever the other side's record was taken. */
+function fetchArrays(
+  archive: Archive,
+  request: SaveRequest,
+  merged: ProjectContents,
+  monitor: Monitor,
+): Promise<void> {
+  const { file, folder, contents } = request;
+  const wanted = new Set(
+    [...new Set(Object.keys(archive.manifest.entries).map(entryFolder))].filter((name) => {
+      const [kept, own] = [recordOfFolder(merged, name), recordOfFolder(contents, name)];
+      if (!kept || !own) return kept && !existsSync(path.join(folder, name));
+      return !sameArrays(kept, own);
+    }),
+  );
+  return withScratch(folder, async (scratch) => {
+    if (wanted.size > 0)
+      await unpack(archive, { file, folder: scratch() }, monitor, (name) => wanted.has(name));
+    for (const name of wanted) moveRecordFolder(scratch(), folder, name);
+  });
+}
+
+/** A dataset that both sides imported from one file becomes one. */
+async function joinTwins(
+  { folder, contents }: SaveRequest,
+  theirs: ProjectContents,
+  merged: ProjectContents,
+  monitor: Monitor,
+): Promise<ProjectContents> {
+  const savedIds = new Set(theirs.datasets.map(({ id }) => id));
+  let joined = merged;
+  for (const own of contents.datasets.filter(({ id }) => !savedIds.has(id))) {
+    const datasets = merged.datasets.filter(({ id, name }) => savedIds.has(id) && name === own.name);
+    const twin = await findTwin({ folder, datasets, runs: [] }, own, monitor.cancel);
+    if (twin) joined = withDatasetReplaced(joined, own.id, twin);
+  }
+  return joined;
+}
+
+/** `merged` is absent if the file is as `origin` left it. */
+export async function takeInChanges(
+  request: SaveRequest,
+  origin: Origin,
+  monitor: Monitor,
+): Promise<{ id: string; merged?: ProjectContents }> {
+  try {
+    return await withArchive(request.file, async (archive) => {
+      const { id } = archive.manifest;
+      if (archive.revision === origin.revision) return { id };
+      if (origin.id !== null && origin.id !== id) {
+        throw new InputError(`${request.file} has been replaced by another project, and was left as it is.`);
+      }
+      const theirs = withWhatWasLeftOut(contentsOf(archive.manifest), origin.contents);
+      const merged = mergeContents(origin.contents, request.contents, theirs);
+      await fetchArrays(archive, request, merged, monitor);
+      return { id, merged: request.joinsTwins ? await joinTwins(request, theirs, merged, monitor) : merged };
+    });
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    throw code === 'input' ? new InputError(`${message} Save your work under another name.`) : error;
+  }
+}

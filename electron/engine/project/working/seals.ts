@@ -1,0 +1,74 @@
+// A seal holds the checksums of a finished dataset or run. Seals lie apart, so that a lost folder is noticed too.
+// A record's folder is named as in a saved file: "runs/ID".
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { checksumsOf, checksumsSchema, type Checksums } from '../../storage/checksums.ts';
+import { readJsonFile } from '../../storage/json-file.ts';
+import { renamePatiently } from '../../storage/rename.ts';
+import { syncFile, syncFolder } from '../../storage/sync.ts';
+
+function sealsFolder(workingFolder: string): string {
+  return path.join(workingFolder, 'seals');
+}
+
+function sealFile(workingFolder: string, recordFolder: string): string {
+  return path.join(sealsFolder(workingFolder), `${recordFolder.replace('/', '-')}.json`);
+}
+
+export function makeDurable(workingFolder: string): void {
+  mkdirSync(sealsFolder(workingFolder), { recursive: true });
+}
+
+/** Work that will never be saved goes in a folder that is not, and pays for no checksum, sync or checkpoint. */
+export function isDurable(workingFolder: string): boolean {
+  return existsSync(sealsFolder(workingFolder));
+}
+
+export function readSeal(workingFolder: string, recordFolder: string): Checksums | undefined {
+  return checksumsSchema.safeParse(readJsonFile(sealFile(workingFolder, recordFolder))).data;
+}
+
+/** Without syncing, which suits files that have a saved copy. */
+export function writeSeal(workingFolder: string, recordFolder: string, checksums: Checksums): void {
+  writeFileSync(sealFile(workingFolder, recordFolder), JSON.stringify(checksums));
+}
+
+export function removeSeal(workingFolder: string, recordFolder: string): void {
+  rmSync(sealFile(workingFolder, recordFolder), { force: true });
+}
+
+/** Checksums and syncs a record's finished files. `added` names those that join a record which is sealed already. */
+export async function seal(workingFolder: string, recordFolder: string, added?: string[]): Promise<void> {
+  if (!isDurable(workingFolder)) return;
+  const folder = path.join(workingFolder, recordFolder);
+  const earlier = added && readSeal(workingFolder, recordFolder);
+  const names = earlier ? added : existsSync(folder) ? readdirSync(folder) : [];
+  writeSeal(workingFolder, recordFolder, { ...earlier, ...checksumsOf(folder, names) });
+  await syncSealed(workingFolder, recordFolder);
+}
+
+export async function syncSealed(workingFolder: string, recordFolder: string): Promise<void> {
+  const folder = path.join(workingFolder, recordFolder);
+  const names = Object.keys(readSeal(workingFolder, recordFolder) ?? {});
+  if (names.length === 0) return;
+  const files = [...names.map((name) => path.join(folder, name)), sealFile(workingFolder, recordFolder)];
+  const folders = [folder, path.dirname(folder), sealsFolder(workingFolder), workingFolder];
+  await Promise.all([...files.map(syncFile), ...folders.map(syncFolder)]);
+}
+
+/** A finished run is kept even if it cannot be sealed: another disk may still have room to save it. */
+export function sealRun(workingFolder: string, id: string): Promise<void> {
+  return seal(workingFolder, `runs/${id}`).catch(() => undefined);
+}
+
+/** Moves a record's files and their seal to another working folder, in place of any that it has. */
+export function moveRecordFolder(from: string, to: string, recordFolder: string): void {
+  const [source, target] = [path.join(from, recordFolder), path.join(to, recordFolder)];
+  if (!existsSync(source)) return;
+  const checksums = readSeal(from, recordFolder);
+  // The seal goes first: if the move is cut short, the files are missed, and fetched again from the saved copy.
+  if (checksums && isDurable(to)) writeSeal(to, recordFolder, checksums);
+  rmSync(target, { recursive: true, force: true });
+  mkdirSync(path.dirname(target), { recursive: true });
+  renamePatiently(source, target);
+}
