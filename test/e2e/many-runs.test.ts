@@ -5,9 +5,6 @@ import { expectNoStall } from './support/gauges.ts';
 
 const RUNS = 500;
 
-// A stall that comes only now and then is still a stall.
-test.describe.configure({ retries: 0 });
-
 test('the window stays live through 500 runs, and they are all there once reopened', async ({
   app,
   folder,

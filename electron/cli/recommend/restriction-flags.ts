@@ -1,7 +1,9 @@
 import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
+import { describeRestriction, listRequestOf } from '../../common/recommenders/list-request.ts';
 import type { AttributeRule, Restriction } from '../../common/recommenders/model-questions.ts';
 import type { ModelRequest } from '../../engine/model/with-model.ts';
+import { datasetIn, runIn } from '../../engine/project/contents.ts';
 import { repeatable, wholeNumber } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 
@@ -47,6 +49,15 @@ export function restrictionOptions(): Option[] {
   ];
 }
 
+/** The one that was set in the window, which the project keeps. */
+function savedRestriction(session: CliSession, { project, runId }: ModelRequest): Restriction {
+  const { restriction } = listRequestOf(datasetIn(project, runIn(project, runId).datasetId).lists);
+  const words = describeRestriction(restriction);
+  if (words) session.notice(`The project restricts its lists (${words}). --min-ratings 0 lists every item.`);
+  return restriction;
+}
+
+/** Any flag replaces the whole of the project's own restriction. */
 export async function restrictionOf(session: CliSession, request: ModelRequest): Promise<Restriction> {
   const { flags, engine, monitor } = session;
   async function listOf(name: 'allow' | 'deny'): Promise<string[] | undefined> {
@@ -62,5 +73,6 @@ export async function restrictionOf(session: CliSession, request: ModelRequest):
     return [...ids, ...(picked ?? [])];
   }
   const { where, minRatings } = flags as Restriction;
-  return { where, minRatings, allow: await listOf('allow'), deny: await listOf('deny') };
+  const given = { where, minRatings, allow: await listOf('allow'), deny: await listOf('deny') };
+  return Object.values(given).some((part) => part !== undefined) ? given : savedRestriction(session, request);
 }

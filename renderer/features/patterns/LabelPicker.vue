@@ -16,12 +16,15 @@ const nouns = { vertices: ['vertex', 'vertices'], rows: ['row', 'rows'] } satisf
   [string, string]
 >;
 const filter = ref('');
-const { answer, failure } = useQuery(
+const { answer, failure, loading } = useQuery(
   () => ({ ...props, filter: filter.value, limit: MOST_OFFERED }),
   (question) => api.mining.labels(question),
 );
+/** Enter takes the first, so the label 1 comes before a commoner 10. */
 const options = computed(() =>
-  (answer.value?.labels ?? []).map((entry) => ({ ...entry, value: entry.label })),
+  (answer.value?.labels ?? [])
+    .map((entry) => ({ ...entry, value: entry.label }))
+    .sort((a, b) => Number(b.label === filter.value) - Number(a.label === filter.value)),
 );
 const title = computed(() => (props.owner === 'vertices' ? 'Label of the vertex' : 'Label of the edge'));
 const emptiness = computed(() => {
@@ -60,6 +63,7 @@ defineExpose({ focus: () => select.value?.focusInput() });
     filterable
     remote
     clearable
+    @keydown.enter.capture="loading && ($event.stopPropagation(), $event.preventDefault())"
     @search="filter = $event"
     @update:show="filter = ''"
     @update:value="label = $event ?? undefined"

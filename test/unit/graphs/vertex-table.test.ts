@@ -7,7 +7,7 @@ import { vertexPage } from '../../../electron/analyses/vertices/table.ts';
 import { PART, TextIndex, WHOLE } from '../../../electron/analyses/vertices/texts.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { vertexColumnsOf } from '../../../electron/common/graphs/vertex-columns.ts';
-import { vertexQuerySchema } from '../../../electron/common/graphs/vertex-table.ts';
+import { formatScore, vertexQuerySchema } from '../../../electron/common/graphs/vertex-table.ts';
 import { listOffers, writeExport } from '../../../electron/engine/export/offers.ts';
 import { importFile } from '../../../electron/engine/import/import-file.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
@@ -62,6 +62,17 @@ async function exported(subject, name, format = 'csv') {
   );
   return readFileSync(at(name), 'utf8');
 }
+
+it('keeps a row under a bound copied from its score, and holds any other bound exactly', async () => {
+  const column = keys.PageRank;
+  for (const { id, values } of (await page({ columns: [column] })).rows) {
+    const passes = async (test, value) => (await idsOf({ filters: [{ column, test, value }] })).includes(id);
+    const shown = formatScore(values[0]);
+    for (const test of ['at-least', 'at-most', 'is']) expect(await passes(test, shown)).toBe(true);
+    for (const test of ['above', 'below', 'is-not']) expect(await passes(test, shown)).toBe(false);
+    expect(await passes('at-least', String(values[0] * (1 + 1e-9)))).toBe(false);
+  }
+});
 
 it('orders any numbers as a stable sort does, with NaN last', () => {
   const number = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.constantFrom(-0, NaN));
