@@ -2,8 +2,9 @@ import type { Command } from '../electron/common/rpc/shell.ts';
 import { features } from './feature.ts';
 import { useUndo } from './stores/undo.ts';
 
+/** A box whose text is part of the project, such as a note, leaves its undo to the project. */
 function isTyping(): boolean {
-  return document.activeElement?.matches(':read-write') ?? false;
+  return document.activeElement?.matches(':read-write:not([data-project-undo] *)') ?? false;
 }
 
 export async function runCommand(command: Command): Promise<void> {

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { weftResult } from '../support/cli.ts';
 import { manyRatings } from '../support/many-ratings.ts';
+import { findFile, zeroPartOf } from '../support/saved-projects.ts';
 import { expect, test as base } from './support/app.ts';
 
 const test = base.extend({
@@ -52,6 +53,24 @@ test('renames, notes and deletions can be undone, and are saved', async ({ launc
     { name: '<b>Triangles</b>', note: 'Just the one.' },
     { analysis: 'motifs' },
   ]);
+});
+
+test('a word added to a saved note is undone on its own', async ({ launch, study }) => {
+  const app = await launch(study);
+  await app.row('Cliques 1').click();
+  await app.openTab('Notes');
+  const note = app.page.getByRole('textbox', { name: 'Note' });
+  await note.pressSequentially('Just the one');
+  await app.menu('save');
+  await expect(app.page.getByText(`Saved ${study}`)).toBeVisible();
+  await note.pressSequentially(' triangle');
+  await app.page.keyboard.press('Control+z');
+  await expect(note).toHaveValue('Just the one');
+  await app.page.keyboard.press('Control+Shift+z');
+  await expect(note).toHaveValue('Just the one triangle');
+  await app.menu('undo');
+  await expect(note).toHaveValue('Just the one');
+  await expect.poll(() => app.title()).toBe('study – Weft');
 });
 
 test('unsaved changes are asked about, and a failed save or open loses nothing', async ({
@@ -120,12 +139,15 @@ test('after a kill, finished runs come back and training goes on from its checkp
   const marked = checkpoint();
   marked.state.history[0].trainRmse = 123;
   writeFileSync(pointerFile(), JSON.stringify(marked));
+  const values = readFileSync(findFile(working, `${path.sep}value.npy`));
+  zeroPartOf(findFile(working, `${path.sep}value.npy`));
 
   app = await launch();
   const offer = app.page.getByRole('dialog', { name: 'Recover your unsaved work?' });
   await expect(offer).toContainText('2 finished runs · 1 interrupted run');
   await offer.getByRole('button', { name: 'Recover' }).click();
   await app.row('ALS 1').click();
+  expect(await messages(app)).toEqual(['Some working files were damaged.']);
   await expect(app.page.getByRole('figure', { name: 'Error by iteration' })).toBeVisible();
   await app.row('ALS 2').click();
   await app.button('Resume').click();
@@ -135,6 +157,7 @@ test('after a kill, finished runs come back and training goes on from its checkp
   await app.answer('message', 'Save');
   await app.quit();
   expect((await runsIn(study)).map(({ status }) => status)).toEqual(['done', 'done', 'interrupted']);
+  expect(readFileSync(study).includes(values)).toBe(true);
 });
 
 test('a run, its dataset and the project are exported', async ({ launch, study, folder }) => {

@@ -18,6 +18,10 @@ const [SAVE, DISCARD, CANCEL] = [0, 1, 2];
 /** How long a closing window, which has no way to cancel, waits for another program's save before it asks. */
 const CLOSING_PATIENCE_MS = 2000;
 
+function hasLostItsFile({ file }: Project): boolean {
+  return file !== null && !existsSync(file);
+}
+
 /** Saves with a monitor that gives up when the file stays locked. */
 async function withoutLongWait<T>(save: (monitor: Monitor) => Promise<T>): Promise<T> {
   const { cancel } = silentMonitor();
@@ -109,14 +113,17 @@ export const projectService: Service<'project'> = (context) => {
   /** Asks again for as long as a save fails, or leaves something new unsaved. */
   async function mayLeave(monitor?: Monitor): Promise<boolean> {
     let problem: string | undefined;
-    while (engine.project.dirty) {
+    while (engine.project.dirty || hasLostItsFile(engine.project)) {
       const unfinished = engine.project.contents.runs.some(isActive)
         ? ' Runs that are under way will stop; once saved, they can be resumed.'
         : '';
+      const loss = hasLostItsFile(engine.project)
+        ? `${engine.project.file} has been moved or deleted, so this may be the only copy.`
+        : 'They will be lost if you don’t save them.';
       const answer = await dialogs.message({
         type: problem ? 'error' : 'question',
         message: problem ? 'The project was not saved.' : `Save the changes to ${engine.project.name}?`,
-        detail: problem ?? `They will be lost if you don’t save them.${unfinished}`,
+        detail: problem ?? `${loss}${unfinished}`,
         buttons: [problem ? 'Save As…' : 'Save', 'Don’t Save', 'Cancel'],
         cancelId: CANCEL,
       });

@@ -4,7 +4,6 @@ import { ref, watch } from 'vue';
 import { LONGEST_NOTE } from '../../../electron/common/rpc/project.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { api } from '../../rpc.ts';
-import { useProjectFile } from './store.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const draft = ref('');
@@ -22,18 +21,10 @@ async function change(note: string): Promise<void> {
   changesSent++;
   await api.project.setNote({ id: run.id, note }).finally(() => changesSent--);
 }
-
-/** The browser would undo all that was typed in one go, across saves and pauses. The project's steps are finer. */
-async function stepOnShortcut(event: KeyboardEvent): Promise<void> {
-  const key = event.key.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y')) return;
-  event.preventDefault();
-  await useProjectFile().step(key === 'y' || event.shiftKey ? 'redo' : 'undo');
-}
 </script>
 
 <template>
-  <section class="stack notes" data-project-undo @keydown="stepOnShortcut">
+  <section class="stack notes" data-project-undo>
     <NInput
       type="textarea"
       placeholder="What were you trying, and what did you learn?"

@@ -136,6 +136,31 @@ describe('the window', () => {
     expect(fingerprint(Project.recover(at('work'), key))).toEqual(whole);
   });
 
+  it('asks before it closes a saved project whose file has gone', async () => {
+    const desk = openDesk(at('work'));
+    await save(project, file);
+    await desk.engine.replaceProject(project);
+    rmSync(file);
+    expect(await desk.dispatcher.mayClose()).toBe(true);
+    expect(fingerprint(await reopen())).toEqual(whole);
+  });
+
+  it('asks where a start file is, when the saved run has only its name', async () => {
+    const desk = openDesk(at('work'));
+    await desk.engine.replaceProject(project);
+    const { id } = addMadeUpRun(project, 'waiting', {
+      analysis: 'als',
+      status: 'interrupted',
+      parameters: { startFactors: 'f.npy' },
+    });
+    desk.dialogs.open.mockResolvedValue([at('f.npy')]);
+    await desk.dispatcher.handle('runs.resume', { id });
+    expect(project.contents.runs.at(-1)).toMatchObject({
+      status: 'running',
+      parameters: { startFactors: at('f.npy') },
+    });
+  });
+
   it('asks what to do when it is closing and the file stays locked', async () => {
     const desk = openDesk(at('work'));
     await desk.engine.replaceProject(project);
