@@ -20,7 +20,7 @@ import { isProjectFile, listNames, type CliSession } from './session.ts';
 import { locationDataset } from './spark.ts';
 
 const onlyFor: Record<DatasetKind, string[]> = {
-  ratings: ['user', 'item', 'userTable', 'itemTable', 'minUserRatings', 'minItemRatings'],
+  ratings: ['user', 'item', 'unrated', 'userTable', 'itemTable', 'minUserRatings', 'minItemRatings'],
   graph: ['source', 'target', 'directed', 'graph', 'label', 'nodes', 'minDegree'],
 };
 
@@ -39,7 +39,15 @@ const plainOptions = importOptionsSchema.omit({ kind: true, nodes: true, sideTab
 const filterKeys = Object.keys(datasetFilterSchema.shape);
 const columnKeys = ['user', 'item', 'source', 'target', 'value', 'time'];
 /** A test file is read as the training file is. */
-const testKeys = [...Object.keys(readingOptionsSchema.shape), ...columnKeys, 'decimal', 'dateOrder'];
+const testKeys = [
+  ...Object.keys(readingOptionsSchema.shape),
+  ...columnKeys,
+  'layout',
+  'rowIds',
+  'unrated',
+  'decimal',
+  'dateOrder',
+];
 
 export function optionsOf(schema: z.ZodObject): Option[] {
   return Object.entries<z.ZodType>(schema.shape).flatMap(([key, field]) => {

@@ -99,3 +99,10 @@ export function workbookParts(sheets) {
     'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
   };
 }
+
+/** " / " stands for a line break. */
+export const lines = (text) => `${text.replaceAll(' / ', '\n')}\n`;
+
+/** A dataset's rows on one line, as "from to value, …". */
+export const pairsOf = ({ rows, record }) =>
+  rows.map((row) => row.slice(0, record.hasValue ? 3 : 2).join(' ')).join(', ');

@@ -71,14 +71,30 @@ export const attributeEditsSchema = attributeChoicesSchema.extend({
 });
 export type AttributeEdits = z.infer<typeof attributeEditsSchema>;
 
+export const tableLayouts = ['rows', 'lists', 'matrix'] as const;
+export type TableLayout = (typeof tableLayouts)[number];
+
 export const importOptionsSchema = readingOptionsSchema.extend({
   kind: z.enum(['ratings', 'graph']).optional(),
   name: z.string().min(1).optional().describe("The dataset's name"),
+  layout: z
+    .enum(tableLayouts)
+    .optional()
+    .describe('Whether a line holds one pair, a list of ids, or a row of a matrix'),
+  rowIds: z
+    .boolean()
+    .optional()
+    .describe('Whether each list, or each row of a matrix, begins with its own id'),
   user: columnSchema.optional(),
   item: columnSchema.optional(),
   source: columnSchema.optional(),
   target: columnSchema.optional(),
   value: columnSchema.nullable().optional().describe('The column of ratings or weights; null for none'),
+  unrated: z
+    .number()
+    .nullable()
+    .optional()
+    .describe('A value that means "not rated", such as -1; null for none'),
   time: columnSchema.nullable().optional().describe('The column of times; null for none'),
   attributes: z.array(columnSchema).optional().describe('The other columns to keep'),
   decimal: z.enum(['point', 'comma']).optional().describe('The decimal mark, which settles 1.234 and 1,234'),

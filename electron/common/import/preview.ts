@@ -1,5 +1,5 @@
-import type { DatasetKind, DatasetRecord, Domain } from '../dataset.ts';
-import type { ImportQuestion } from './options.ts';
+import type { DatasetKind, DatasetRecord, Domain, GraphRecord } from '../dataset.ts';
+import type { ImportQuestion, TableLayout } from './options.ts';
 
 /** `from` is the user or the source, and `to` the item or the target. */
 export type Role = 'from' | 'to' | 'value' | 'time' | 'attribute' | 'ignored';
@@ -35,10 +35,19 @@ export interface ImportPreview {
   kind: DatasetKind;
   /** What the file can be read as. */
   kinds: DatasetKind[];
-  columns: { title: string; role: Role }[];
+  /** `name` is a table's own, which may be empty. */
+  columns: { title: string; name?: string; role: Role }[];
+  /** What the start of a graph's file says of its direction. */
+  direction?: Pick<GraphRecord, 'directed' | 'directionFrom'>;
   rows: { line: number; cells: string[] }[];
   /** Absent for a graph format, whose roles are fixed. `header` is absent where the format names the columns. */
-  table?: { separator?: string; header?: boolean; sheets?: { all: string[]; chosen: string } };
+  table?: {
+    layout: TableLayout;
+    rowIds?: boolean;
+    separator?: string;
+    header?: boolean;
+    sheets?: { all: string[]; chosen: string };
+  };
   warnings: string[];
 }
 

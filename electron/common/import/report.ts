@@ -22,6 +22,8 @@ export type Finding = z.infer<typeof findingSchema>;
 
 export const importReportSchema = z.object({
   findings: z.array(findingSchema),
+  /** One sentence on the kind, the roles and the direction. */
+  reading: z.string().optional(),
   /** How the file was read, guesses included. */
   notes: z.array(z.string()),
   /** What the user should check. */
@@ -47,7 +49,7 @@ export function describeLines({ lines, count }: Finding, most = LISTED_LINES): s
   return count > shown.length ? `${listed} and ${formatCount(count - shown.length)} more` : listed;
 }
 
-/** The warnings and findings as sentences, for a terminal. */
+/** The reading, the warnings and the findings as sentences, for a terminal. */
 export function reportNotices(report: ImportReport): string[] {
   const findings = report.findings
     .filter((finding) => !isRoutine(finding))
@@ -57,5 +59,5 @@ export function reportNotices(report: ImportReport): string[] {
       const instance = example === undefined ? '' : `, such as ${JSON.stringify(example)}`;
       return `${file}: ${formatCount(count)} row${s} ${outcome} (line${s} ${describeLines(finding, 10)}): ${message}${instance}.`;
     });
-  return [...report.warnings, ...findings];
+  return [...(report.reading ? [report.reading] : []), ...report.warnings, ...findings];
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import { importOptionsSchema, type ImportOptions } from '../../common/import/options.ts';
+import { describeReading, type Reading } from '../../common/import/reading.ts';
 import { describeLines, isRoutine, type ImportReport } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
 import { withChoices } from '../datasets/attribute-choices.ts';
@@ -10,7 +11,7 @@ import type { ArrayFolder } from '../storage/array-folder.ts';
 import { writeNewDataset } from '../storage/new-dataset.ts';
 import type { Format } from './format.ts';
 import { GraphWriter, MixedGraph } from './graphs/graph-writer.ts';
-import { planTable } from './open-table.ts';
+import { planTable, tableReading } from './open-table.ts';
 import { formatOf, kindOfGraphFile } from './registry.ts';
 import { quoted } from './report-builder.ts';
 import { openSide } from './side-tables.ts';
@@ -51,16 +52,28 @@ async function plan(
   format: Format,
   options: ImportOptions,
   isMixed: boolean,
-): Promise<{ kind: DatasetKind; read(writer: DatasetWriter): Promise<void> }> {
+): Promise<{
+  kind: DatasetKind;
+  table?: Pick<Reading, 'layout' | 'columns'>;
+  read(writer: DatasetWriter): Promise<void>;
+}> {
   if ('open' in format) {
     const planned = await planTable(source, format, options);
     requireSettled(planned.roles);
-    return { kind: planned.roles.kind, read: (writer) => loadRows(planned, writer, options, source.report) };
+    return {
+      kind: planned.roles.kind,
+      table: tableReading(planned),
+      read: (writer) => loadRows(planned, writer, options, source.report),
+    };
   }
   const column = (['user', 'item', 'source', 'target'] as const).find((role) => options[role]);
   if (column)
     throw new InputError(
       `${source.name} is in the format ${format.title}, which has no columns to choose the ${column} from.`,
+    );
+  if (options.layout)
+    throw new InputError(
+      `${source.name} is in the format ${format.title}, which has a layout of its own. Leave out --layout.`,
     );
   return {
     kind: await kindOfGraphFile(source, format, options.kind),
@@ -107,7 +120,7 @@ async function readInto(
   const source = await openSource(file, options, reading);
   const { name, report } = source;
   const format = await formatOf(source, options);
-  const { kind, read } = await plan(source, format, options, isMixed);
+  const { kind, table, read } = await plan(source, format, options, isMixed);
   if (options.nodes && kind !== 'graph')
     throw new InputError(`A node table belongs with a graph, and ${name} is read as ratings.`);
 
@@ -126,7 +139,7 @@ async function readInto(
       (finding) => finding.file === name && finding.outcome === 'skipped' && !isRoutine(finding),
     );
     if (skipped.some(({ count }) => count > Math.max(10, writer.rows)))
-      report.warn('most of its rows were skipped. Check the separator and the columns.');
+      report.warn('most of its rows were skipped. Check the separator, the layout and the columns.');
     for (const [at, side] of (options.sideTables ?? []).entries())
       await (await openSide(side, at, reading, report.report)).load(writer, false);
     if (options.label !== undefined && kind === 'graph') chooseLabel(writer, options.label, name);
@@ -135,6 +148,11 @@ async function readInto(
     monitor.report({ stage: 'Looking for repeats', fraction: READING });
     const identity = { id, name: options.name ?? defaultName(name) };
     const record = withHost(monitor.cancel, (host) => writer.finish(host, identity, report));
+    const measures = (['value', 'time'] as const).filter(
+      (role) => record[role === 'value' ? 'hasValue' : 'hasTime'],
+    );
+    const columns = measures.map((role) => ({ role }));
+    report.readAs(describeReading({ ...record, format: format.title, columns, ...table }));
     const origin = { type: 'file', file: name, format: format.title, bytes: source.bytes.size } as const;
     return { ...withChoices(record, folder, options), origin, report: report.report };
   } finally {

@@ -5,6 +5,8 @@ export const limits = {
   fileBytes: 2 ** 40,
   lineBytes: 4 * MiB,
   columns: 4096,
+  /** In a list, or in a row of a matrix. */
+  lineCells: 1_000_000,
   attributes: 4096,
   nesting: 100,
   /** Keys of JSON records that none of the first records has. */

@@ -1,27 +1,34 @@
 import { InputError } from '../../common/errors.ts';
 import type { ImportOptions, ReadingOptions } from '../../common/import/options.ts';
+import type { Role } from '../../common/import/preview.ts';
+import type { Reading } from '../../common/import/reading.ts';
 import type { TableFormat } from './format.ts';
 import { formatOf } from './registry.ts';
+import { excerpt } from './report-builder.ts';
 import type { Source } from './source/source.ts';
-import { findLayout, type Layout } from './tables/layout.ts';
-import { guessRoles, type Roles } from './tables/roles.ts';
+import { findRoles, type Roles } from './tables/roles.ts';
+import { shapeTable, type ShapedTable } from './tables/shape.ts';
 import type { Table } from './tables/table.ts';
 
-export interface PlannedTable {
-  table: Table;
-  layout: Layout;
+export interface PlannedTable extends ShapedTable {
   roles: Roles;
 }
 
-function noteLayout({ report }: Source, table: Table, layout: Layout): void {
-  const { separator } = table;
+export function headerLine({ layout, unfolded }: ShapedTable): number | undefined {
+  return unfolded?.headerLine ?? layout.header?.line;
+}
+
+function noteLayout({ report }: Source, shaped: ShapedTable): void {
+  const { separator, names } = shaped.table;
   if (separator)
     report.note(
       `columns are separated by ${{ tab: 'tabs', space: 'spaces' }[separator] ?? JSON.stringify(separator)}.`,
     );
-  if (!table.names)
-    report.note(layout.header ? `line ${layout.header.line} is the header.` : 'it has no header.');
-  if (layout.doubt) report.warn(layout.doubt);
+  if (!names)
+    report.note(headerLine(shaped) ? `line ${headerLine(shaped)} is the header.` : 'it has no header.');
+  if (shaped.unfolded?.rowIds === false)
+    report.note('its lines have no ids of their own, and are numbered from 0.');
+  if (shaped.layout.doubt) report.warn(shaped.layout.doubt);
 }
 
 export async function planTable(
@@ -29,10 +36,24 @@ export async function planTable(
   format: TableFormat,
   options: ImportOptions,
 ): Promise<PlannedTable> {
-  const table = await format.open(source, options);
-  const layout = findLayout(source.name, table, options);
-  noteLayout(source, table, layout);
-  return { table, layout, roles: guessRoles(table, layout, options, source.report) };
+  const shaped = await shapeTable(source.name, await format.open(source, options), options);
+  noteLayout(source, shaped);
+  return { ...shaped, roles: await findRoles(shaped, options, source.report) };
+}
+
+/** The layout, and each column with its role. */
+export function tableReading({
+  layout,
+  roles,
+  unfolded,
+}: PlannedTable): Required<Pick<Reading, 'layout' | 'columns'>> {
+  const roleOf = (column: number): Role =>
+    (['from', 'to', 'value', 'time'] as const).find((role) => roles[role] === column) ??
+    (roles.attributes.includes(column) ? 'attribute' : 'ignored');
+  return {
+    layout: unfolded?.from ?? 'rows',
+    columns: layout.names.map((name, column) => ({ name: excerpt(name), role: roleOf(column) })),
+  };
 }
 
 export async function openSideTable(source: Source, options: ReadingOptions): Promise<Table> {

@@ -1,17 +1,12 @@
 import type { DatasetKind } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ImportOptions, SideTable } from '../../common/import/options.ts';
-import {
-  type ImportPreview,
-  type PreviewOutcome,
-  type Role,
-  type SidePreview,
-} from '../../common/import/preview.ts';
+import { type ImportPreview, type PreviewOutcome, type SidePreview } from '../../common/import/preview.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { TableFormat } from './format.ts';
 import { previewGraph } from './graphs/preview-graph.ts';
 import { checkedOptions, defaultName } from './import-file.ts';
-import { openSideTable, planTable } from './open-table.ts';
+import { headerLine, openSideTable, planTable, tableReading } from './open-table.ts';
 import { formatOf } from './registry.ts';
 import { excerpt } from './report-builder.ts';
 import { openSource, type Source } from './source/source.ts';
@@ -28,20 +23,21 @@ function titlesOf(names: string[]): string[] {
 }
 
 async function previewTable(source: Source, format: TableFormat, options: ImportOptions): Promise<Contents> {
-  const { table, layout, roles } = await planTable(source, format, options);
-  const roleOf = (column: number): Role =>
-    (['from', 'to', 'value', 'time'] as const).find((role) => roles[role] === column) ??
-    (roles.attributes.includes(column) ? 'attribute' : 'ignored');
+  const planned = await planTable(source, format, options);
+  const { table, layout, roles } = planned;
+  const reading = tableReading(planned);
   return {
     kind: roles.kind,
     kinds: ['ratings', 'graph'],
-    columns: titlesOf(layout.names).map((title, column) => ({ title, role: roleOf(column) })),
+    columns: titlesOf(layout.names).map((title, column) => ({ title, ...reading.columns[column]! })),
     rows: layout.rows
       .slice(0, PREVIEW_ROWS)
       .map(({ line, cells }) => ({ line, cells: layout.names.map((_, at) => excerpt(cells[at] ?? '')) })),
     table: {
+      layout: reading.layout,
+      rowIds: planned.unfolded?.rowIds,
       separator: table.separator,
-      header: table.names ? undefined : layout.header !== undefined,
+      header: table.names ? undefined : headerLine(planned) !== undefined,
       sheets: table.sheets,
     },
     question: roles.question,

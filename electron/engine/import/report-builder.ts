@@ -11,6 +11,7 @@ const reasons = {
   'missing-id': ['skipped', 'an id is empty'],
   'missing-value': ['skipped', 'the rating is empty'],
   'bad-value': ['skipped', 'the rating is not a finite number'],
+  unrated: ['skipped', 'the value means "not rated"'],
   malformed: ['skipped', 'not valid in this format'],
   'out-of-range': ['skipped', 'a vertex number is outside the declared range'],
   'zero-entry': ['skipped', 'a zero of a dense matrix'],
@@ -67,6 +68,11 @@ export class ReportBuilder {
   addAll(reason: Reason, count: number, lines: number[]): void {
     for (const line of lines) this.add(reason, line);
     if (count > 0) this.#findings.get(reason)!.count = count;
+  }
+
+  /** `how` is from `describeReading`. */
+  readAs(how: string): void {
+    this.report.reading = `${this.file} was read as ${how}.`;
   }
 
   note(text: string): void {

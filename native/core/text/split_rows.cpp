@@ -96,6 +96,15 @@ class Splitter {
     }
   }
 
+  // NetworkX writes a vertex that is a tuple, and the dictionary that ends an edge, spaces and all.
+  char* word_end(char* at) const {
+    if (end_ - at > 1 && at[0] == '{' && at[1] == '\'') return line_end(at);
+    char* end = plain_end(at);
+    if (end == at || *at != '(') return end;
+    while (end[-1] == ',' && end_ - end > 1 && *end == ' ') end = plain_end(end + 1);
+    return end;
+  }
+
   // The first quote after `open` that `escape` does not protect. Null if there is none.
   char* next_quote(char* open, char escape) {
     char* const limit = open + std::min(end_ - open, kLongestQuotedCell);
@@ -171,8 +180,7 @@ class Splitter {
     for (char* at = row;;) {
       char* after = dialect_.quotes && at < end_ && *at == '"' ? take_quoted(row, at) : nullptr;
       if (!after) {
-        // NetworkX ends each edge with a dictionary, spaces and all.
-        after = spaced() && end_ - at > 1 && at[0] == '{' && at[1] == '\'' ? line_end(at) : plain_end(at);
+        after = spaced() ? word_end(at) : plain_end(at);
         add_cell(at, trim_end(at, after));
       }
       if (spaced()) after = skip_spaces(after);

@@ -79,6 +79,14 @@ const seeds = {
   'adjacency JSON': '{"directed":false,"nodes":[{"id":0},{"id":1}],"adjacency":[[{"id":1}],[{"id":0}]]}',
   'indented records': '{\n "source": 1,\n "target": 2\n}\n{\n "source": 2,\n "target": 3\n}',
   CSV: csv,
+  'adjacency lists': '# lists\n0 1 2 3\n1 2 3\n2 3\n3\n',
+  baskets: 'id,item1,item2,item3\n1,bread,milk,eggs\n2,milk,tea,\n3,bread,tea,milk\n',
+  SIF: 'a pp b c\nb pd c\nc pp a\nd\n',
+  'Netflix blocks': '1:\n501,3,2005-09-06\n502,5,2005-05-13\n2:\n501,4,2005-10-19\n',
+  'lists of many lines': "0 2\n1 {'weight': 2}\n2 {}\n1 1\n2 {}\n2 0\n",
+  LGL: '# a\nb 2\nc 1\n# b\nc 3\n',
+  'named matrix': 'user,abba,blur,wire\n11,4.5,,NA\n25,,1,2\n37,3,,\n',
+  'bare matrix': '0 1 1 0\n1 0 0 1\n1 0 0 0\n0 1 0 0\n',
   'edge list': "# FromNodeId\tToNodeId\n1 2 {'weight': 2}\n2\t3\n3 1 0.5\n",
   'Pajek lists': '*Vertices 3 1\n*Matrix :1 "r"\n0 1\n*Edgeslist\n1 2 3\n*Vector v\n*Vertices 3\n1\n',
   'dense matrix': '%%MatrixMarket matrix array complex general\n2 3\n1 0\n0 0\n2 1\n3 1\n0 4\n5 5\n',
@@ -103,6 +111,17 @@ describe('a damaged file gives a dataset or a clean error', () => {
   it.each(Object.entries(seeds))('%s', (_, seed) =>
     fc.assert(
       fc.asyncProperty(edits, (changes) => expectDatasetOrCleanError(damaged(seed, changes))),
+      settings,
+    ),
+  );
+
+  it.each(['lists', 'matrix'])('any table, read as %s', (layout) =>
+    fc.assert(
+      fc.asyncProperty(
+        edits,
+        fc.constantFrom(csv, seeds.baskets, seeds['bare matrix'], seeds['JSON array']),
+        (changes, seed) => expectDatasetOrCleanError(damaged(seed, changes), { layout }),
+      ),
       settings,
     ),
   );

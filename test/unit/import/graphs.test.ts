@@ -45,18 +45,17 @@ describe('edge lists', () => {
     expect(ends(await load('1 2 {}\n2 3 {}'))).toBe('1>2 2>3');
   });
 
-  it('warns of a first line that counts the edges, and of a matrix', async () => {
+  it('asks about a first line that counts the edges', async () => {
     const path = Array.from({ length: 12 }, (_, at) => `${at} ${at + 1}\n`).join('');
-    expect((await load(`13 12\n${path}`)).record.report.warnings).toEqual([
-      expect.stringMatching(/line 1 was read as an edge/),
-    ]);
+    expect((await refusal(`13 12\n${path}`)).question).toMatchObject({
+      option: 'skipLines',
+      choices: [{ value: 1 }, { value: 0 }],
+    });
+    expect((await load(`13 12\n${path}`, { skipLines: 0 })).record.rows).toBe(13);
     expect((await load(`13 12\n${path}`, { skipLines: 1 })).record).toMatchObject({
       rows: 12,
       report: { warnings: [] },
     });
-    expect((await load('0 1 0 0 1 0 1 1\n'.repeat(8))).record.report.warnings).toEqual([
-      expect.stringMatching(/looks like a matrix/),
-    ]);
   });
 
   it('asks whether words that occur once are a header', async () => {

@@ -207,10 +207,10 @@ describe('ids and ratings', () => {
     expect((await refusal(text, { user: 'a', item: 1 })).message).toMatch(/"a" cannot have two roles/);
   });
 
-  it('takes a third column of timestamps for times, and warns that there are no ratings', async () => {
+  it('takes a third column of timestamps for times, and says that there are no ratings', async () => {
     const { record } = await load('1 2 1365029107\n1 3 1365029108');
     expect(record).toMatchObject({ kind: 'ratings', hasValue: false, hasTime: true });
-    expect(record.report.warnings).toEqual([expect.stringMatching(/no column holds ratings/)]);
+    expect(record.report.reading).toMatch(/column 3 the time, with no ratings/);
   });
 });
 

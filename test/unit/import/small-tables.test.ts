@@ -1,15 +1,14 @@
 // A few rows give little to guess from. " / " stands for a line break.
 import { describe, expect, it } from 'vitest';
-import { useImporter } from '../../support/importing.ts';
+import { lines, pairsOf, useImporter } from '../../support/importing.ts';
 
 const { load, refusal } = useImporter();
-const lines = (text) => `${text.replaceAll(' / ', '\n')}\n`;
 
 function reads(kind, cases) {
   it.each(cases)('%s', async (text, expected, warning?) => {
     const { rows, record } = await load(lines(text), { kind });
-    expect(rows.map((row) => row.slice(0, record.hasValue ? 3 : 2).join(' ')).join(', ')).toBe(expected);
-    const warnings = record.report.warnings.filter((text) => !/no column holds|as the rating/.test(text));
+    expect(pairsOf({ rows, record })).toBe(expected);
+    const warnings = record.report.warnings.filter((text) => !/as the rating/.test(text));
     expect(warnings).toEqual(warning ? [expect.stringMatching(warning)] : []);
   });
 }
@@ -25,8 +24,8 @@ describe('ratings', () =>
     ['u,i,r,t / 1,2,4,881250949', '1 2 4'],
     ['who,what / ann,tea / ann,jam', 'who what, ann tea, ann jam', /may be a header/],
     ['0,1,2 / 1,10,4.0 / 2,10,3.5', '1 10 4, 2 10 3.5'],
-    ['0,1,2 / 1,10,4.5 / 2,10,3', '0 1 2, 1 10 4.5, 2 10 3', /numbers the columns/],
-    ['0,1,2 / 1,10,4 / 2,10,3', '0 1 2, 1 10 4, 2 10 3', /numbers the columns/],
+    ['0,1,2 / 1,10,4.5 / 2,10,3', '0 1 2, 1 10 4.5, 2 10 3', /may be a header/],
+    ['0,1,2 / 1,10,4 / 2,10,3', '0 1 2, 1 10 4, 2 10 3', /may be a header/],
     ['0,1,3 / 1,10,4', '0 1 3, 1 10 4'],
     ['Report,Q1,2024 / item,user,rating / x,a,4 / x,b,3', 'a x 4, b x 3'],
     ['MovieLens,2018,9 / userId,movieId,rating / 1,7,4', '1 7 4'],
@@ -36,7 +35,6 @@ describe('ratings', () =>
     ['No.,Person,Thing,Grade / 1,a,x,4 / 2,b,x,2', 'a x 4, b x 2', /position alone/],
     ['  user item rating / 0 a x 4 / 1 b x 2', 'a x 4, b x 2'],
     ['user,item,weight,rating / a,x,0.5,4', 'a x 4'],
-    ['user,age,title,rating / a,30,Up,4', 'a 30 4', /"age" was taken as the item/],
     ['"user,item,rating" / "a,""x,y"",4" / "b,x,2"', 'a x,y 4, b x 2'],
     ['a,x,4;; / "b,""x"",2";;', 'a x 4, b x 2'],
     ['a;x;4, / b;x;2,', 'a x 4, b x 2'],
@@ -74,11 +72,11 @@ describe('graphs', () =>
     ['parent child / child friend', 'child friend', /may be data/],
     ['from,to / to,from', 'to from'],
     ['node1,node2 / node2,node3', 'node1 node2, node2 node3'],
-    ['a -- b / c -- d', 'a b, c d', /by their contents/],
-    ['a,knows,b / b,likes,c', 'a b, b c', /by their contents/],
-    ['0,a,b / 1,b,c', 'a b, b c', /by their contents/],
+    ['a -- b / c -- d', 'a b, c d'],
+    ['a,knows,b / b,likes,c', 'a b, b c'],
+    ['0,a,b / 1,b,c', 'a b, b c'],
     ['0 1 1 7 / 1 2 1 8 / 2 0 1 9', '0 1 1, 1 2 1, 2 0 1'],
-    ['a - b / b - c', 'a b, b c', /by their contents/],
+    ['a - b / b - c', 'a b, b c'],
     ['std::a,std::b / std::b,std::c', 'std::a std::b, std::b std::c'],
     ['sp|P1 sp|P2 / sp|P2 sp|P3', 'sp|P1 sp|P2, sp|P2 sp|P3'],
     ['1, 2, 1 / 2, 1, 1', '1 2 1, 2 1 1'],
@@ -89,8 +87,6 @@ describe('graphs', () =>
     ['1 x 1 / 2 y 1', '1 x 1, 2 y 1'],
     ['Lee, Ann\tRay, Bob / Ray, Bob\tLi, Cy', 'Lee, Ann Ray, Bob, Ray, Bob Li, Cy'],
     ['v 1 2 / v 2 3', 'v 1 2, v 2 3'],
-    ['4 3 / 0 1 / 1 2 / 2 3', '4 3, 0 1, 1 2, 2 3', /may count the vertices/],
-    ['0 1 1 / 1 0 1 / 1 1 0', '0 1 1, 1 0 1, 1 1 0', /looks like a matrix/],
   ]));
 
 describe('JSON as one value', () =>
@@ -118,7 +114,8 @@ it.each([
   ['t # 0 / e 1 2 / e 2 3', 'graph', /without its v lines/],
   ['t,#,0 / v,0,A / v,1,B / e,0,1', 'graph', /saved as CSV/],
   ['nodedef>name VARCHAR,label VARCHAR / a,Ann', 'graph', /GDF/],
-  [',a,b,c / a,0,1,1 / b,1,0,0 / c,1,0,0', 'graph', /is a matrix/],
+  ['4 3 / 0 1 / 1 2 / 2 3', 'graph', /those of the vertices and the edges/],
+  ['user,age,title,rating / a,30,Up,4', 'ratings', /"age" is named as a measure/],
 ])('does not misread %s', async (text, kind, message) => {
   expect(await refusal(lines(text), { kind })).toMatchObject({
     code: 'input',

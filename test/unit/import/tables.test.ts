@@ -174,8 +174,8 @@ describe('preview', () => {
       'ignored',
       'to',
       'from',
-      'value',
       'attribute',
+      'value',
     ]);
     expect(outcome.question.option).toBe('value');
   });

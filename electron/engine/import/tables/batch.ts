@@ -1,7 +1,7 @@
 import { cellsOf, cellText } from '../writing/dictionary.ts';
 import { filledWidth, type TextRow } from './table.ts';
 
-/** native/core/text/split_rows.h sets all but the last. */
+/** native/core/text/split_rows.h sets all but the last two. */
 export const rowFlags = {
   blank: 1,
   marked: 2,
@@ -10,6 +10,8 @@ export const rowFlags = {
   openQuote: 16,
   manyLines: 32,
   malformed: 64,
+  /** Only the id of a list or of a row of a matrix, which is a vertex even if it has no edges. */
+  lone: 128,
 } as const;
 
 /** Rows whose cells are spans of one UTF-8 text, so that none needs a JavaScript string. */
@@ -38,23 +40,25 @@ export type ParsedRow = TextRow & { malformed?: boolean };
 
 /** For formats whose parser gives strings. */
 export async function* batchesOf(groups: AsyncIterable<ParsedRow[]>, width: number): AsyncGenerator<Batch> {
-  const most = Math.ceil(2 ** 18 / width);
   for await (const group of groups) {
+    const most = Math.ceil(2 ** 18 / (width || group[0]?.cells.length || 1));
     for (let start = 0; start < group.length; start += most) {
       const rows = group.slice(start, start + most);
       const texts: string[] = [];
       const flags = new Uint8Array(rows.length);
+      const firstCells = new Int32Array(rows.length + 1);
       rows.forEach((row, at) => {
         const filled = filledWidth(row);
         if (row.malformed) flags[at] = rowFlags.malformed;
         else if (filled === 0) flags[at] = rowFlags.blank;
-        for (let column = 0; column < width; column++) texts.push(row.cells[column] ?? '');
+        for (let column = 0; column < (width || filled || 1); column++) texts.push(row.cells[column] ?? '');
+        firstCells[at + 1] = texts.length;
       });
       const firstLine = rows[0]!.line;
       yield {
         ...cellsOf(texts),
         rows: rows.length,
-        firstCells: new Int32Array(rows.length + 1).map((_, row) => row * width),
+        firstCells,
         flags,
         firstLine,
         lines: new Int32Array(rows.map(({ line }) => line - firstLine)),

@@ -13,7 +13,7 @@ const names = {
   ],
   source: [
     /^(source|src|from)(node|vertex|user)?(id)?$/,
-    /^(start|origin|head|subject|sender|follower|citing|parent|truster|trustor)(node|vertex)?(id)?$/,
+    /^(start|orig|origin|head|subject|sender|follower|citing|parent|truster|trustor)(node|vertex)?(id)?$/,
     /^(node|vertex|id|user|userid|protein|gene|character|person|author|v|n)(1|a)(id)?$|^u$/,
   ],
   target: [
@@ -32,6 +32,8 @@ const names = {
     /^(timestamp|time|unixreviewtime|unixtime|epoch|datetime|ts)(ms|s|utc)?$/,
     /^(date|(created|rated|updated|reviewed)(at|on)?|(review|event|rating|invoice|order|purchase)(time|date)|when|datum|zeit|fecha)$/,
   ],
+  /** Numbers that say nothing of liking. */
+  measure: [/^(price|cost|age|year)$/],
   key: [/^(id|(node|vertex|entity)(id)?|key)$/],
   name: [
     /^(name|title|displayname)$/,
@@ -80,4 +82,46 @@ export function isSureName(cell: string): boolean {
 export function isKnownName(cell: string): boolean {
   if (TYPE_SUFFIX.test(cell)) return true;
   return cell.length > 1 && (Object.keys(names) as Meaning[]).some((meaning) => nameRank(cell, meaning) >= 0);
+}
+
+/** "nameOrig" and "Interactor A" have two words each, and so has "protein1". */
+export function wordsOf(name: string): string[] {
+  const spaced = name.slice(0, 200).replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
+  return spaced.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
+}
+
+/** The words that say what a column's ids are of. */
+export function nounsOf(name: string): string[] {
+  return wordsOf(name).filter((word) => word.length > 3 && !/^(name|code|number|index)$/.test(word));
+}
+
+export interface Twins {
+  from: number;
+  to: number;
+  /** Whether the names say which way an edge runs, as "from" and "to" do, and 1 and 2 do not. */
+  directed: boolean;
+}
+
+/** The pairs of names that differ only in a word for each end, such as from_account and to_account. */
+export function twinColumns(names: string[]): Twins[] {
+  const words = names.slice(0, 64).map(wordsOf);
+  return words.flatMap((one, from) =>
+    words.flatMap((other, to) => {
+      const differing = [...one.keys()].filter((at) => one[at] !== other[at]);
+      if (one.length < 2 || one.length !== other.length || differing.length !== 1) return [];
+      const [first, second] = [one[differing[0]!]!, other[differing[0]!]!];
+      const directed = first.length > 1 && nameRank(first, 'source') >= 0 && nameRank(second, 'target') >= 0;
+      // A third makes it a series, such as item1, item2 and item3.
+      const third = one.with(differing[0]!, first === '1' ? '3' : 'c').join();
+      const isPair = ['12', 'ab'].includes(first + second) && !words.some((name) => name.join() === third);
+      return directed || isPair ? { from, to, directed } : [];
+    }),
+  );
+}
+
+/** Whether a header's names account for both ids of a row. */
+export function namesBothEnds(names: string[]): boolean {
+  const has = (...meanings: Meaning[]): boolean =>
+    names.slice(0, 64).some((name) => meanings.some((meaning) => nameRank(name, meaning) >= 0));
+  return (has('user', 'source') && has('item', 'target')) || twinColumns(names).length > 0;
 }

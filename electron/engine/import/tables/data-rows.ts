@@ -7,14 +7,32 @@ import { rowFlags, textRow, type Batch } from './batch.ts';
 import type { Layout } from './layout.ts';
 import type { Table } from './table.ts';
 
+/** The remarks on rows that are kept so far, by line. They reach the report only if the row is not skipped after all. */
+type Remarks = Map<number, [Reason, string?]>;
+
 /** Some rows of a batch. */
 export class Selection {
   readonly batch: Batch;
   readonly rows: Int32Array;
+  readonly remarks: Remarks;
 
-  constructor(batch: Batch, rows: Int32Array) {
+  constructor(batch: Batch, rows: Int32Array, remarks: Remarks = new Map()) {
     this.batch = batch;
     this.rows = rows;
+    this.remarks = remarks;
+  }
+
+  /** The rows of the batch that hold only a first id. */
+  get lone(): Selection {
+    const { batch } = this;
+    const rows: number[] = [];
+    for (let row = 0; row < batch.rows; row++) if (batch.flags[row] === rowFlags.lone) rows.push(row);
+    return new Selection(batch, Int32Array.from(rows));
+  }
+
+  /** A row has one outcome, so the first remark on it stands. */
+  remark(at: number, reason: Reason, example: string): void {
+    if (!this.remarks.has(this.line(at))) this.remarks.set(this.line(at), [reason, example]);
   }
 
   /** Row by row, the cells of the given columns. */
@@ -46,6 +64,7 @@ export class Selection {
     return new Selection(
       this.batch,
       this.rows.filter((_, at) => keep(at)),
+      this.remarks,
     );
   }
 }
@@ -57,7 +76,7 @@ export interface RowRules {
   skipShortRows: boolean;
 }
 
-const TOTALS = /^(grand |sub)?(totals?|sum|summe|gesamt):?$/i;
+export const TOTALS = /^(grand |sub)?(totals?|sum|summe|gesamt):?$/i;
 
 class Screen {
   readonly #layout: Layout;
@@ -84,6 +103,7 @@ class Screen {
     const headerId = this.#headerId;
     const firstRowLine = this.#layout.firstLine - batch.firstLine;
     const rows = new Int32Array(batch.rows);
+    const remarks: Remarks = new Map();
     let kept = 0;
     for (let row = 0; row < batch.rows; row++) {
       const [a, b] = [2 * (firstCells[row]! + from), 2 * (firstCells[row]! + to)];
@@ -98,13 +118,14 @@ class Screen {
           bytes[start] === headerId[0] &&
           bytes[end - 1] === headerId[end - start - 1]
         );
-      if (isPlain || this.#admit(batch, row)) rows[kept++] = row;
+      if (isPlain || this.#admit(batch, row, remarks)) rows[kept++] = row;
     }
-    return new Selection(batch, rows.subarray(0, kept));
+    return new Selection(batch, rows.subarray(0, kept), remarks);
   }
 
-  #admit(batch: Batch, index: number): boolean {
+  #admit(batch: Batch, index: number, remarks: Remarks): boolean {
     const flags = batch.flags[index]!;
+    if (flags === rowFlags.lone) return false;
     if (flags & rowFlags.blank) {
       this.#report.add('blank', batch.firstLine + batch.lines[index]!);
       return false;
@@ -114,6 +135,7 @@ class Screen {
     const layout = this.#layout;
     const text = cells.slice(0, cells.findLastIndex(Boolean) + 1).join(this.#separator);
     const skip = (reason: Reason): false => (this.#report.add(reason, line, text), false);
+    const keep = (reason: Reason): true => (remarks.set(line, [reason, text]), true);
 
     if (line === layout.header?.line) return false;
     if (flags & rowFlags.malformed) return skip('malformed');
@@ -127,21 +149,23 @@ class Screen {
     if (line < layout.firstLine) return skip('title');
     if (layout.header?.cells.every((name, column) => name === (cells[column] ?? '')))
       return skip('repeated-header');
-    if (flags === rowFlags.short && this.#hasTabs && this.#splitAtSpaces(batch, index, text)) return true;
+    if (flags === rowFlags.short && this.#hasTabs && this.#splitAtSpaces(batch, index))
+      return keep('spaces-for-tabs');
     if (flags & rowFlags.long) return skip('too-many-fields');
     const lacksId = this.#rules.ids.some((column) => cells[column] === '');
     if (lacksId && TOTALS.test(cells[0]!)) return skip('totals');
-    if (flags & rowFlags.short && (lacksId || this.#rules.skipShortRows)) return skip('too-few-fields');
+    if (flags & rowFlags.short && (lacksId || this.#rules.skipShortRows || layout.isShifted(row)))
+      return skip('too-few-fields');
     if (lacksId) return skip('missing-id');
 
-    if (flags & rowFlags.short) this.#report.add('short-row', line, text);
-    if (flags & rowFlags.openQuote) this.#report.add('open-quote', line, text);
-    if (flags & rowFlags.manyLines) this.#report.add('many-lines', line);
+    if (flags & rowFlags.openQuote) return keep('open-quote');
+    if (flags & rowFlags.short) return keep('short-row');
+    if (flags & rowFlags.manyLines) remarks.set(line, ['many-lines']);
     return true;
   }
 
   /** Mends a row that was typed into a file of tabs, if its words are just the cells that a row needs. */
-  #splitAtSpaces(batch: Batch, index: number, text: string): boolean {
+  #splitAtSpaces(batch: Batch, index: number): boolean {
     const [first, width] = [2 * batch.firstCells[index]!, this.#layout.names.length];
     const start = batch.spans[first]!;
     const raw = batch.bytes.toString('latin1', start, batch.spans[first + 2 * width - 1]);
@@ -152,7 +176,6 @@ class Screen {
       words.flatMap(({ 0: word, index: at }) => [start + at, start + at + word.length]),
       first,
     );
-    this.#report.add('spaces-for-tabs', row.line, text);
     return true;
   }
 
@@ -177,25 +200,34 @@ export async function* dataRows(
   const screen = new Screen(table, layout, rules, report);
   // A row of "Total" and numbers is data unless it is the last, so it waits for the next batch.
   let waiting: Selection | undefined;
+  function* hand(selection: Selection): Generator<Selection> {
+    yield selection;
+    for (const [line, [reason, example]] of selection.remarks) report.add(reason, line, example);
+  }
   for await (const batch of table.batches(layout.names.length)) {
     const selection = screen.select(batch);
     const last = selection.rows.length - 1;
-    if (last < 0) continue;
-    if (waiting) yield waiting;
+    if (last < 0) {
+      if (selection.lone.rows.length > 0) yield selection;
+      continue;
+    }
+    if (waiting) yield* hand(waiting);
     waiting = undefined;
     if (
       !TOTALS.test(selection.text(last, 0)) ||
       rules.ids.some((column) => column > 0 && !looksNumeric(selection.text(last, column)))
     ) {
-      yield selection;
+      yield* hand(selection);
       continue;
     }
-    yield new Selection(batch, selection.rows.subarray(0, last));
+    selection.remarks.delete(selection.line(last));
+    yield* hand(selection.filter((at) => at < last));
     const copy = {
       ...batch,
       spans: batch.spans.slice(),
       firstCells: batch.firstCells.slice(),
       lines: batch.lines.slice(),
+      flags: batch.flags.slice(),
     };
     waiting = new Selection(copy, selection.rows.subarray(last));
   }

@@ -1,7 +1,7 @@
 // Whether a first row is a header, when its types are those of the rows below and so cannot tell.
 import { looksNumeric } from '../values/numbers.ts';
-import { isKnownName, isSureName } from './column-names.ts';
-import { columnOf, isMeasure, type TextRow } from './table.ts';
+import { isKnownName, isSureName, twinColumns } from './column-names.ts';
+import { columnOf, countsRows, isMeasure, type TextRow } from './table.ts';
 
 /** The user is warned of what is only likely, and asked about what is unknown. */
 export type Verdict = 'header' | 'likely-header' | 'unknown' | 'likely-data' | 'data';
@@ -61,9 +61,14 @@ export function judgeFirstRow(first: TextRow, below: TextRow[]): Verdict {
   const { cells } = first;
   if (below.length === 0) return 'data';
   if (numbersTheColumns(first, below)) return 'header';
+  // Whoever numbers users from 0 gives that user more than one row.
+  const mayNumber = cells.length > 2 && cells[0] === '0' && countsRows(cells);
+  if (mayNumber && !columnOf(below, 0).includes('0'))
+    return below.length >= ROWS_TO_ASK ? 'unknown' : 'likely-data';
   if (cells.some(isMeasure)) return 'data';
   if (cells.every(isKnownName)) return judgeKnownNames(first, below);
   if (resemblesData(first, below)) return 'data';
+  if (twinColumns(cells).some(({ from }) => /\p{L}{3}/u.test(cells[from]!))) return 'header';
   if (cells.some(isKnownName) && cells.every(Boolean)) return 'likely-header';
   if (cells.every((cell) => NUMBERED_NAME.test(cell))) return 'header';
 

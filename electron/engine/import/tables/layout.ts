@@ -3,7 +3,7 @@ import { InputError } from '../../../common/errors.ts';
 import { AmbiguousInput, type ReadingOptions } from '../../../common/import/options.ts';
 import { quoted } from '../report-builder.ts';
 import { looksMissing, looksNumeric } from '../values/numbers.ts';
-import { columnTitle, isKnownName, isSureName } from './column-names.ts';
+import { columnTitle, isKnownName, isSureName, namesBothEnds } from './column-names.ts';
 import { hasLetterNames, judgeFirstRow, judgeKnownNames, resemblesData, shapeOf } from './first-row.ts';
 import {
   checkColumnCount,
@@ -34,6 +34,8 @@ export interface Layout {
   comments?: boolean;
   /** Whether a row has the shape of the data, once a comment's mark is taken off. */
   fits(row: TextRow): boolean;
+  /** Whether a short row lacks a cell other than its last, so that the rest stand in the wrong columns. */
+  isShifted(row: TextRow): boolean;
 }
 
 function unmarked(row: TextRow): TextRow {
@@ -97,7 +99,8 @@ class Finder {
       this.#byNames(above) ??
       this.#underTitles(top) ??
       this.#besideIndex(above) ??
-      this.#byContrast(above, firstData >= 0);
+      this.#byContrast(above, firstData >= 0) ??
+      this.#inComment();
     const fitting = top.filter((row) => !row.marked && this.fits(row));
     // A title may have the shape of a row of words.
     const [title, next] = fitting;
@@ -112,11 +115,12 @@ class Finder {
 
     const verdict = (header ? judgeKnownNames : judgeFirstRow)(first, this.#below(first));
     const row = `line ${first.line} (${quoted(first.cells.join(', '))})`;
-    if (verdict === 'likely-header') this.doubt = `${row} was read as the header, but may be data.`;
+    if (verdict === 'likely-header')
+      this.doubt = `line ${first.line} was read as the header, but may be data.`;
     if (verdict === 'likely-data') this.doubt = `${row} was read as data, but may be a header.`;
     if (verdict !== 'unknown') return verdict.endsWith('header') ? first : undefined;
     throw new AmbiguousInput({
-      message: `${this.#file}: ${row} could be a header or data: its words do not occur in the rows below. Which is it?`,
+      message: `${this.#file}: ${row} could be a header or data: its cells are unlike those below. Which is it?`,
       option: 'header',
       choices: [
         { label: 'It names the columns', value: true },
@@ -187,6 +191,16 @@ class Finder {
     return areTitles && shapes.size > 0 ? plain[at] : undefined;
   }
 
+  /** The last comment above the data, if it has a word for each column and is not spaced like a sentence. */
+  #inComment(): TextRow | undefined {
+    const comment = this.#rows[this.#rows.findIndex((row) => !row.marked) - 1];
+    const row = comment && unmarked(comment);
+    if (!row || filledWidth(row) !== this.#width || row.cells.some(isMeasure)) return undefined;
+    const isTight = !this.#isSpaced && /^#\p{L}/u.test(comment.cells[0]!) && this.#measures.length > 0;
+    const isNamed = namesBothEnds(row.cells) && !resemblesData(row, this.#below(row));
+    return isTight || isNamed ? row : undefined;
+  }
+
   /** Words above columns of numbers. */
   #byContrast(rows: TextRow[], hasMeasures: boolean): TextRow | undefined {
     if (!hasMeasures) return undefined;
@@ -216,7 +230,7 @@ function namesUnder(file: string, header: TextRow, rows: TextRow[]): string[] {
   // R and pandas number their rows, but do not name that column.
   if (usual === names.length + 1 && rows.length > 1 && countsRows(columnOf(rows, 0))) return ['', ...names];
   throw new InputError(
-    `${file}: the header on line ${header.line} names ${names.length} columns, but line ${rows.find((row) => filledWidth(row) === usual)!.line} and most others have ${usual} fields. If a value holds the separator, as a decimal comma does, put it in quotes.`,
+    `${file}: the header on line ${header.line} names ${names.length} columns, but line ${rows.find((row) => filledWidth(row) === usual)!.line} and most others have ${usual} fields. If a value holds the separator, as a decimal comma does, put it in quotes. If each line is a list, give --layout lists.`,
   );
 }
 
@@ -233,10 +247,38 @@ function widthWithoutHeader(rows: TextRow[]): number {
   return someHaveWeights ? 3 : usual;
 }
 
-export function findLayout(file: string, table: Table, options: ReadingOptions): Layout {
-  const filled = table.sample.filter(
+function shiftTest(rows: TextRow[], width: number): Layout['isShifted'] {
+  const full = rows.filter(({ cells }) => cells.length >= width);
+  const isShort = (row: TextRow): boolean => filledWidth(row) < width && width > 2;
+  const columns = Array.from({ length: Math.min(width, 32) }, (_, column) => {
+    const cells = columnOf(full, column);
+    const [values, measures] = [new Set(cells), mostly(cells, isMeasure)];
+    return {
+      values,
+      measures,
+      isFew: !measures && column > 1 && values.size <= Math.max(1, cells.length / 10),
+    };
+  });
+  return (row) =>
+    isShort(row) &&
+    row.cells.slice(0, columns.length - 1).some((cell, at) => {
+      const [own, next] = [columns[at]!, columns[at + 1]!];
+      if (cell === '' || own.values.has(cell)) return false;
+      return (
+        (at < 2 && next.isFew && next.values.has(cell)) ||
+        (at > 1 && isMeasure(cell) && !own.measures && next.measures)
+      );
+    });
+}
+
+export function filledRows(table: Table, options: ReadingOptions): TextRow[] {
+  return table.sample.filter(
     (row) => filledWidth(row) > 0 && row.line > (options.skipLines ?? 0) && !isDecoration(row),
   );
+}
+
+export function findLayout(file: string, table: Table, options: ReadingOptions): Layout {
+  const filled = filledRows(table, options);
   if (table.names) {
     if (filled.length === 0) throw new InputError(`${file} has no rows of data.`);
     return {
@@ -244,6 +286,7 @@ export function findLayout(file: string, table: Table, options: ReadingOptions):
       firstLine: (options.skipLines ?? 0) + 1,
       rows: filled,
       fits: () => true,
+      isShifted: () => false,
     };
   }
   // Hashtags and the like: ids that begin with a comment's mark in the second column too.
@@ -286,5 +329,16 @@ export function findLayout(file: string, table: Table, options: ReadingOptions):
         names.length > 2)
     );
   };
-  return { names, header, doubt: finder.doubt, firstLine: rows[0]!.line, rows, comments, fits };
+  const isShifted = shiftTest(rows, names.length);
+  const sound = rows.filter((row) => row.cells.length >= names.length || !isShifted(row));
+  return {
+    names,
+    header,
+    doubt: finder.doubt,
+    firstLine: rows[0]!.line,
+    rows: sound,
+    comments,
+    fits,
+    isShifted,
+  };
 }

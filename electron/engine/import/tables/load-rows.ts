@@ -2,11 +2,13 @@ import type { ImportOptions } from '../../../common/import/options.ts';
 import { callAddon } from '../../native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
 import type { ReportBuilder } from '../report-builder.ts';
+import { isSavedFloat, spellWholeNumbers } from '../values/float-ids.ts';
 import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
 import { arePlainTimes, DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
 import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
-import { warnOfFooter, warnOfSuspicions } from './suspicions.ts';
+import { Extremes } from './evidence/lone-value.ts';
+import { askAboutCounts, askAboutLoneValue, warnOfFooter, warnOfOddIds } from './suspicions.ts';
 import { columnOf, mostly, type TextRow } from './table.ts';
 
 const FLOAT32_MAX = 3.4028234e38;
@@ -60,7 +62,7 @@ class Measures {
       const date = this.#dates.read(text, line);
       const time = Number.isNaN(date) ? this.#unit.toSeconds(this.#numbers.read(text, line)) : date;
       if (Math.abs(time) < 1e12) seconds[at] = time;
-      else this.#report.add('bad-time', line, text);
+      else selection.remark(at, 'bad-time', text);
     }
     for (let at = 0; at < seconds.length; at++)
       if (Math.abs(seconds[at]!) > this.#latest) this.#latest = Math.abs(seconds[at]!);
@@ -98,13 +100,14 @@ function directionColumn({ names, rows }: PlannedTable['layout']): number | unde
 
 /** Reads a table of ratings or edges into the writer. */
 export async function loadRows(
-  { table, layout, roles }: PlannedTable,
+  planned: PlannedTable,
   writer: DatasetWriter,
   options: ImportOptions,
   report: ReportBuilder,
 ): Promise<void> {
+  const { table, layout, roles, unfolded } = planned;
   const isRatings = roles.kind === 'ratings';
-  const measures = new Measures({ table, layout, roles }, options, report);
+  const measures = new Measures(planned, options, report);
   const attributes = roles.attributes.map((column) =>
     writer.addAttribute('rows', layout.names[column] || `column ${column + 1}`),
   );
@@ -116,26 +119,40 @@ export async function loadRows(
   let last: TextRow | undefined;
   const rules = { ids: [roles.from, roles.to], skipShortRows: isRatings && table.separator === 'space' };
 
+  const asksOfScale = isRatings && options.unrated === undefined;
+  const extremes = new Extremes();
+  const hasFloatIds = rules.ids.every((column) => isSavedFloat(layout.rows[0]!.cells[column] ?? ''));
+
+  /** Ratings lose the rows that have no value. An edge with no weight weighs 1. */
+  function withValues(all: Selection): { selection: Selection; value?: Float64Array } {
+    const column = roles.value;
+    if (column === undefined) return { selection: all };
+    const value = measures.values(all, column);
+    const unrated = isRatings ? (options.unrated ?? NaN) : NaN;
+    if (!value.includes(NaN) && !value.includes(unrated)) return { selection: all, value };
+    const isUsable = (at: number): boolean => !Number.isNaN(value[at]) && value[at] !== unrated;
+    value.forEach((number, at) => {
+      if (isUsable(at)) return;
+      const text = all.text(at, column);
+      if (!isRatings) {
+        value[at] = 1;
+        return text === '{}' ? undefined : all.remark(at, 'bad-weight', text);
+      }
+      all.remarks.delete(all.line(at));
+      report.add(
+        number === unrated ? 'unrated' : text === '' ? 'missing-value' : 'bad-value',
+        all.line(at),
+        text,
+      );
+    });
+    return { selection: all.filter(isUsable), value: value.filter((_, at) => isUsable(at)) };
+  }
+
   for await (const all of dataRows(table, layout, rules, report)) {
-    let selection = all;
-    let value = roles.value === undefined ? undefined : measures.values(all, roles.value);
-    if (value?.includes(NaN)) {
-      const given = value;
-      const isNumber = (at: number): boolean => !Number.isNaN(given[at]);
-      given.forEach((_, at) => {
-        if (isNumber(at)) return;
-        const text = all.text(at, roles.value!);
-        report.add(
-          !isRatings ? 'bad-weight' : text === '' ? 'missing-value' : 'bad-value',
-          all.line(at),
-          text,
-        );
-      });
-      if (isRatings) selection = all.filter(isNumber);
-      value = isRatings
-        ? given.filter((_, at) => isNumber(at))
-        : given.map((weight, at) => (isNumber(at) ? weight : 1));
-    }
+    if (unfolded && !isRatings) writer.ids('vertices').encode(all.lone.cells(0));
+    const { selection, value } = withValues(all);
+    if (value && asksOfScale) extremes.add(value);
+    if (hasFloatIds) spellWholeNumbers(selection.cells(roles.from, roles.to));
     const time = roles.time === undefined ? undefined : measures.times(selection, roles.time);
     const { from, to } = writer.encodeEnds(selection.cells(roles.from, roles.to));
     const [lines, firstRow] = [selection.lines(), writer.rows];
@@ -151,9 +168,9 @@ export async function loadRows(
     for (let at = 0; listed > 0 && at < from.length; at++) {
       anyEndIsListed ||= from[at]! < listed || to[at]! < listed;
       if (from[at]! >= listed || to[at]! >= listed)
-        report.add(
+        selection.remark(
+          at,
           'unlisted-vertex',
-          lines[at]!,
           selection.text(at, from[at]! >= listed ? roles.from : roles.to),
         );
     }
@@ -171,6 +188,14 @@ export async function loadRows(
   if (undirectedRows > 0 && writer.direction.declared)
     report.warn('only some of its edges are called undirected, so all are read as arcs.');
   measures.finish();
-  warnOfSuspicions({ table, layout, roles }, writer.rows, report);
-  if (last) warnOfFooter({ table, layout, roles }, last, report);
+  askAboutLoneValue(extremes, report.file);
+  if (!isRatings && !unfolded && !table.names)
+    askAboutCounts(
+      planned,
+      { rows: writer.rows, vertices: writer.ids('vertices').size },
+      options,
+      report.file,
+    );
+  warnOfOddIds(planned, report);
+  if (last) warnOfFooter(planned, last, report);
 }

@@ -1,10 +1,10 @@
-// Signs that a table which was read without fault is not what it was taken for.
+// Signs, once all of a table has been read, that some of it is not what it was taken for.
+import { AmbiguousInput, type ImportOptions } from '../../../common/import/options.ts';
 import type { PlannedTable } from '../open-table.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
-import { looksNumeric } from '../values/numbers.ts';
-import { columnOf, countsRows, mostly, type TextRow } from './table.ts';
+import { loneValue, type Extremes } from './evidence/lone-value.ts';
+import { columnOf, type TextRow } from './table.ts';
 
-const MATRIX_COLUMNS = 8;
 const ROWS_TO_TELL = 3;
 /** Quotes of another kind, a spreadsheet's ="007", or a remark after the id. */
 const WRAPPED = /^('.*'|“.*”|=".*")$|\s[#%]\s/;
@@ -20,14 +20,9 @@ export function warnOfFooter({ layout, roles }: PlannedTable, last: TextRow, rep
     );
 }
 
-/** `rows` is how many were stored. */
-export function warnOfSuspicions(
-  { table, layout, roles }: PlannedTable,
-  rows: number,
-  report: ReportBuilder,
-): void {
+export function warnOfOddIds({ layout, roles }: PlannedTable, report: ReportBuilder): void {
   const ids = [roles.from, roles.to].flatMap((column) => columnOf(layout.rows, column));
-  const rewritten = ids.find((id) => /^\d([.,]\d+)?E\+\d\d$/i.test(id));
+  const rewritten = ids.find((id) => /^\d([.,]\d{1,17})?E\+\d\d$/i.test(id));
   if (rewritten)
     report.warn(
       `the id ${quoted(rewritten)} looks like a number that a program rewrote, so different ids may have become one.`,
@@ -40,45 +35,45 @@ export function warnOfSuspicions(
 
   const wrapped = ids.find((id) => WRAPPED.test(id));
   if (wrapped) report.warn(`ids are kept as typed, so all of ${quoted(wrapped)} is the id.`);
+}
 
-  const { names } = layout;
-  const holdsNumbers = (column: number): boolean => mostly(columnOf(layout.rows, column), looksNumeric);
-  const isWide =
-    names.length >= MATRIX_COLUMNS &&
-    !/\D/.test(names.slice(1).join('')) &&
-    [...names.keys()].slice(1, MATRIX_COLUMNS).every(holdsNumbers);
-  const isSquareOfBits =
-    names.length > 2 &&
-    names.length === layout.rows.length &&
-    layout.rows.every((row) => row.cells.every((cell) => /^[01]$/.test(cell)));
-  if (isWide || isSquareOfBits)
-    report.warn('it looks like a matrix, but was read as a list with one pair of ids in each row.');
-
+/** Many edge lists begin with their numbers of vertices and of edges. */
+export function askAboutCounts(
+  { layout }: PlannedTable,
+  read: { rows: number; vertices: number },
+  { skipLines, header }: ImportOptions,
+  file: string,
+): void {
   const { cells, line } = layout.rows[0]!;
-  // pandas numbers the columns of a frame that has no names.
-  if (
-    roles.kind === 'ratings' &&
-    !layout.header &&
-    cells.length > 2 &&
-    cells[0] === '0' &&
-    countsRows(cells) &&
-    !table.names
-  )
-    report.warn(`line ${line} was read as data, but may be a header that numbers the columns.`);
-  const counts = (cell: string | undefined, count: number): boolean => cell === String(count);
-  // In a small graph, any edge may happen to name the count of the others.
-  const countsVertices = counts(
-    cells[0],
-    new Set(layout.rows.slice(1).flatMap((row) => row.cells.slice(0, 2))).size,
-  );
-  if (
-    roles.kind === 'graph' &&
-    !layout.header &&
-    /^\d+$/.test(cells[0]!) &&
-    counts(cells[1], rows - 1) &&
-    (rows > 10 || countsVertices)
-  )
-    report.warn(
-      `line ${line} was read as an edge, but may count the vertices and the edges. If so, skip it.`,
-    );
+  const [vertices, edges] = cells.map(Number) as [number, number];
+  // The line has added up to two vertices of its own. In a small graph, an edge may match by chance.
+  const others = new Set(layout.rows.slice(1).flatMap((row) => row.cells.slice(0, 2))).size;
+  const fits =
+    read.rows > 10
+      ? vertices >= read.vertices - 2
+      : vertices === others &&
+        !layout.rows.slice(1).some((row) => row.cells.includes(cells[0]!) && row.cells.includes('0'));
+  if (layout.header || (skipLines ?? header) !== undefined || edges !== read.rows - 1 || !fits) return;
+  throw new AmbiguousInput({
+    message: `${file}: line ${line} could be an edge, but its numbers are also those of the vertices and the edges. Which is it?`,
+    option: 'skipLines',
+    choices: [
+      { label: 'The counts, to be skipped', value: line },
+      { label: 'An edge', value: line - 1 },
+    ],
+  });
+}
+
+export function askAboutLoneValue(extremes: Extremes, file: string): void {
+  const lone = loneValue(extremes);
+  if (!lone) return;
+  const { value, scale } = lone;
+  throw new AmbiguousInput({
+    message: `${file}: some ratings are ${value}, and all the others ${scale[0] === scale[1] ? `are ${scale[0]}` : `lie between ${scale.join(' and ')}`}. Does ${value} mean "not rated"?`,
+    option: 'unrated',
+    choices: [
+      { label: 'Yes: leave those rows out', value },
+      { label: 'No: it is a rating like the others', value: null },
+    ],
+  });
 }

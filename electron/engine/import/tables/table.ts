@@ -16,12 +16,14 @@ export interface TextRow {
 export interface Table {
   /** The first rows, titles and all, to guess from. */
   sample: TextRow[];
+  /** Set where the sample was cut short of `SAMPLE_ROWS`, because its lines are long. */
+  isPartial?: boolean;
   /** Column names that the format gives apart from the rows. */
   names?: string[];
   /** As the `separator` option spells it. */
   separator?: string;
   sheets?: { all: string[]; chosen: string };
-  /** All the rows from the start, each with at least `width` cells. A batch is valid until the next. */
+  /** All the rows from the start, each with at least `width` cells; with 0, each as it is. A batch is valid until the next. */
   batches(width: number): AsyncIterable<Batch>;
 }
 

@@ -13,6 +13,7 @@ import { unwrapLines } from './wrapped-lines.ts';
 /** The earlier wins a tie. The rare ones occur inside ids too, so they are tried last. */
 const commonSeparators = ['tab', '::', ';', '|', ',', '\x01', '\x1f'];
 const rareSeparators = ['->', ':', '~', '^', '，'];
+const SAMPLE_CELLS = 200_000;
 const EXCEL_HINT = /^"?sep=([^\r\n"])"?[\r\n]/i;
 const spellings = new Map([
   ['\t', 'tab'],
@@ -39,25 +40,32 @@ interface Start {
 interface Trial {
   separator: string;
   sample: TextRow[];
+  isPartial: boolean;
   width: number;
   /** The rows of that width, and their share of all. */
   fitting: TextRow[];
   share: number;
 }
 
-function sampleRows(source: Source, { head, whole }: Start, dialect: Dialect): TextRow[] {
+function sampleRows(
+  source: Source,
+  { head, whole }: Start,
+  dialect: Dialect,
+): { all: TextRow[]; isPartial: boolean } {
   const sample: TextRow[] = [];
-  let rows = 0;
+  let [rows, cells] = [0, 0];
   for (const batch of new Splitter(source.name, dialect, 0, SAMPLE_ROWS).split(head, whole)) {
     for (let row = 0; row < batch.rows; row++) sample.push(textRow(batch, row));
     rows += batch.flags.subarray(0, batch.rows).filter((flags) => flags === 0).length;
-    if (rows >= SAMPLE_ROWS || sample.length > 20 * SAMPLE_ROWS) break;
+    cells += batch.firstCells[batch.rows]!;
+    if (rows >= SAMPLE_ROWS || sample.length > 20 * SAMPLE_ROWS || (cells > SAMPLE_CELLS && rows >= 5))
+      return { all: sample, isPartial: true };
   }
-  return sample;
+  return { all: sample, isPartial: !whole };
 }
 
 function tryOut(source: Source, start: Start, separator: string, options: ReadingOptions): Trial {
-  const all = sampleRows(source, start, { separator, quotes: options.quotes ?? true });
+  const { all, isPartial } = sampleRows(source, start, { separator, quotes: options.quotes ?? true });
   const sample = all.filter((row) => row.line > (options.skipLines ?? 0));
   const filled = sample.filter((row) => filledWidth(row) > 0 && !row.cells[0]!.startsWith('```'));
   const rows = filled.every((row) => row.marked) ? filled : filled.filter((row) => !row.marked);
@@ -68,6 +76,7 @@ function tryOut(source: Source, start: Start, separator: string, options: Readin
   return {
     separator,
     sample,
+    isPartial,
     width,
     fitting,
     share: (fitting.length + split.length) / 2 / (rows.length || 1),
@@ -128,6 +137,11 @@ function enclosesIds(outer: Trial, inner: Trial): boolean {
   );
 }
 
+/** Such as `(0, 1) (1, 1)` and `1: 2 3`, whose commas and colons divide no columns. */
+function beginsSpacedList({ cells }: TextRow): boolean {
+  return /^(\(.+, .+\) \(.+, .+\)|\d+: \d+ \d+)( |$)/.test(cells.slice(0, 3).join(' '));
+}
+
 function guess(source: Source, start: Start, options: ReadingOptions): Trial {
   const tryAll = (separators: string[]): Trial[] =>
     separators
@@ -136,10 +150,13 @@ function guess(source: Source, start: Start, options: ReadingOptions): Trial {
   const trials = tryAll(commonSeparators);
   const common = bestOf(trials);
   const spaces = tryOut(source, start, 'space', options);
+  if (spaces.share > 0 && spaces.fitting.every(beginsSpacedList)) return spaces;
   if (common && common.share >= 0.5) {
     const outer = [...trials, spaces].find((trial) => trial !== common && enclosesIds(trial, common));
     return outer ?? (spacesPrevail(spaces, common) ? spaces : common);
   }
+  // Lists are uneven whatever divides them, and the names in them may hold spaces.
+  if (common && common.share >= 0.3 && spaces.fitting.length < spaces.sample.length / 2) return common;
   const rare = bestOf(tryAll(rareSeparators));
   const standsAlone = rare && spaces.fitting.every(({ cells }) => cells.includes(rare.separator));
   if (rare && rare.share >= 0.5 && (standsAlone || rare.share > spaces.share)) return rare;
@@ -179,11 +196,12 @@ export const delimited: TableFormat = {
     if (given && /["\r\n]/.test(given))
       throw new InputError('A separator cannot hold a quote or a line break.');
     const below = { ...options, skipLines: Math.max(options.skipLines ?? 0, hint ? 1 : 0) };
-    const { separator, sample } = given
+    const { separator, sample, isPartial } = given
       ? tryOut(source, start, spellings.get(given) ?? given, below)
       : guess(source, start, below);
     return {
       sample,
+      isPartial,
       separator,
       async *batches(width) {
         const splitter = new Splitter(

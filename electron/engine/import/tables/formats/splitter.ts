@@ -1,10 +1,11 @@
 import { GUARD, needsGuard } from '../../../../common/csv-guard.ts';
+import { InputError } from '../../../../common/errors.ts';
+import { formatCount } from '../../../../common/format.ts';
 import { callAddon } from '../../../native/addon.ts';
 import { limits } from '../../limits.ts';
 import { lineTooLong } from '../../source/source.ts';
 import { cellText } from '../../writing/dictionary.ts';
 import type { Batch } from '../batch.ts';
-import { checkColumnCount } from '../table.ts';
 
 export interface Dialect {
   /** Any text, or "tab", or "space" for runs of spaces and tabs. */
@@ -63,12 +64,21 @@ export class Splitter {
         },
       );
       if (taken.rows > 0) yield unguarded({ ...this.#room, rows: taken.rows, bytes, firstLine: this.#line });
-      else if (taken.full) checkColumnCount(this.#file, Infinity);
+      else if (taken.full) this.#makeRoom();
       this.#line += taken.lines;
       bytes = bytes.subarray(taken.bytes);
       if (!taken.full) break;
     }
     if (bytes.length > limits.lineBytes) throw lineTooLong(this.#file, this.#line);
     this.#rest = bytes;
+  }
+
+  /** For a line that has more cells than a whole batch usually does. */
+  #makeRoom(): void {
+    if (this.#room.spans.length >= 2 * limits.lineCells)
+      throw new InputError(
+        `${this.#file}: line ${this.#line} has more than ${formatCount(limits.lineCells)} cells, which is the limit.`,
+      );
+    this.#room.spans = new Int32Array(2 * limits.lineCells);
   }
 }

@@ -1,0 +1,57 @@
+// The one line that says how a file was read, in the terminal and in the wizard.
+import type { DatasetKind, GraphRecord } from '../dataset.ts';
+import type { TableLayout } from './options.ts';
+import { roleNames, type Role } from './preview.ts';
+
+export interface Reading extends Pick<GraphRecord, 'directed' | 'directionFrom'> {
+  kind: DatasetKind;
+  format: string;
+  /** Absent for a graph format. */
+  layout?: TableLayout;
+  columns: { name?: string; role: Role }[];
+  /** Whether only the start of the file has been seen, so that the rest may yet show a direction. */
+  isPreview?: boolean;
+}
+
+const directionSources: Record<string, string> = {
+  user: 'as chosen',
+  file: 'as the file says',
+  header: 'as its header says',
+  pairs: 'since only some pairs appear both ways',
+};
+
+/** What the columns that lists and matrices unfold into are in the file. */
+const unfoldedParts: Record<string, string> = {
+  list: 'each line',
+  member: 'each id in a list',
+  heading: 'each heading',
+  row: 'each row',
+  column: 'each column',
+  cell: 'each cell',
+};
+
+function describeDirection({ directed, directionFrom = 'user', isPreview }: Reading): string {
+  if (directed !== undefined)
+    return `${directed ? 'directed' : 'undirected'}, ${directionSources[directionFrom]}`;
+  return isPreview
+    ? 'the direction is settled when all of it has been read'
+    : 'nothing says that it is directed';
+}
+
+/** Such as: a graph, from rows: "from" is the source, "to" the target, with no weights; directed, as its header says */
+export function describeReading(reading: Reading): string {
+  const { kind, format, layout, columns } = reading;
+  const roles = (['from', 'to', 'value', 'time'] as const).flatMap((role) => {
+    const at = columns.findIndex((column) => column.role === role);
+    if (at < 0) return [];
+    const { name = '' } = columns[at]!;
+    if (!layout) return role === 'value' || role === 'time' ? `with ${roleNames[kind][role]}s` : [];
+    const part = layout === 'rows' ? name && JSON.stringify(name) : unfoldedParts[name];
+    return `${part || `column ${at + 1}`} ${role === 'from' ? 'is ' : ''}the ${roleNames[kind][role]}`;
+  });
+  if (!columns.some(({ role }) => role === 'value')) roles.push(`with no ${roleNames[kind].value}s`);
+  const source = layout ? { rows: 'rows', lists: 'lists', matrix: 'a matrix' }[layout] : format;
+  const ends = layout ? ': ' : kind === 'graph' ? ', ' : ': rows are the users, columns the items, ';
+  const direction = kind === 'graph' ? `; ${describeDirection(reading)}` : '';
+  return `${kind === 'graph' ? 'a graph' : 'ratings'}, from ${source}${ends}${roles.join(', ')}${direction}`;
+}
