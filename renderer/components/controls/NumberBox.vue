@@ -1,12 +1,15 @@
 <script setup lang="ts">
 // A box for one number. What it cannot read whole, it refuses in words: it never rounds, clamps or keeps a part.
 import { Minus, Plus } from '@lucide/vue';
-import { NButton, NInput, NTooltip, type InputProps } from 'naive-ui';
+import { NButton, NInput, NTooltip } from 'naive-ui';
 import { computed, nextTick, ref, useTemplateRef, watch, watchPostEffect } from 'vue';
 import { readTypedNumber, type TypedNumber } from '../../../electron/common/typed-number.ts';
 
-interface Props extends /* @vue-ignore */ Pick<InputProps, 'size' | 'clearable' | 'disabled'> {
+interface Props {
   label: string;
+  size?: 'tiny' | 'small' | 'medium';
+  clearable?: boolean;
+  disabled?: boolean;
   value?: number | null;
   placeholder?: string;
   min?: number;
@@ -18,7 +21,6 @@ interface Props extends /* @vue-ignore */ Pick<InputProps, 'size' | 'clearable' 
   lazy?: boolean;
 }
 
-defineOptions({ inheritAttrs: false });
 const {
   value = null,
   min,
@@ -84,48 +86,56 @@ watchPostEffect(() => box.value?.inputElRef?.setCustomValidity(reading.value.pro
 </script>
 
 <template>
-  <NTooltip trigger="manual" placement="bottom-start" :show="!!reading.problem" :animated="false">
-    <template #trigger>
-      <NInput
-        ref="box"
-        v-bind="$attrs"
-        :value="text"
-        :placeholder="placeholder"
-        :status="reading.problem ? 'error' : undefined"
-        :input-props="{
-          inputmode: 'decimal',
-          'aria-label': label,
-          'aria-invalid': !!reading.problem,
-          onInvalid: (event: Event) => (event.preventDefault(), box?.focus()),
-        }"
-        @update:value="type"
-        @blur="settle"
-        @keydown.enter="settle"
-        @keydown.up.prevent="stepBy(1)"
-        @keydown.down.prevent="stepBy(-1)"
-      >
-        <template v-if="$slots.prefix" #prefix><slot name="prefix" /></template>
-        <template v-if="$slots.suffix || showButton" #suffix>
-          <slot name="suffix" />
-          <NButton
-            v-for="{ title, icon, by } in showButton ? steppers : []"
-            :key="title"
-            class="stepper"
-            text
-            :focusable="false"
-            :aria-label="title"
-            @click="stepBy(by)"
-          >
-            <component :is="icon" :size="14" />
-          </NButton>
-        </template>
-      </NInput>
-    </template>
-    <span role="alert">{{ reading.problem }}</span>
-  </NTooltip>
+  <div class="number-box">
+    <NTooltip trigger="manual" placement="bottom-start" :show="!!reading.problem" :animated="false">
+      <template #trigger>
+        <NInput
+          ref="box"
+          :size="size"
+          :clearable="clearable"
+          :disabled="disabled"
+          :value="text"
+          :placeholder="placeholder"
+          :status="reading.problem ? 'error' : undefined"
+          :input-props="{
+            inputmode: 'decimal',
+            'aria-label': label,
+            'aria-invalid': !!reading.problem,
+            onInvalid: (event: Event) => (event.preventDefault(), box?.focus()),
+          }"
+          @update:value="type"
+          @blur="settle"
+          @keydown.enter="settle"
+          @keydown.up.prevent="stepBy(1)"
+          @keydown.down.prevent="stepBy(-1)"
+        >
+          <template v-if="$slots.prefix" #prefix><slot name="prefix" /></template>
+          <template v-if="$slots.suffix || showButton" #suffix>
+            <slot name="suffix" />
+            <NButton
+              v-for="{ title, icon, by } in showButton ? steppers : []"
+              :key="title"
+              class="stepper"
+              text
+              :focusable="false"
+              :aria-label="title"
+              @click="stepBy(by)"
+            >
+              <component :is="icon" :size="14" />
+            </NButton>
+          </template>
+        </NInput>
+      </template>
+      <span role="alert">{{ reading.problem }}</span>
+    </NTooltip>
+  </div>
 </template>
 
 <style scoped>
+.number-box {
+  min-width: 0;
+}
+
 .stepper {
   padding: 2px;
 }

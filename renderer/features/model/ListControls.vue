@@ -63,7 +63,7 @@ function clear(): Promise<void> {
   justify-content: flex-end;
 }
 
-.controls :deep(.top) {
+.top {
   flex: none;
   width: 122px;
 }

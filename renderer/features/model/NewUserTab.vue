@@ -124,7 +124,7 @@ header {
   border-top: 1px solid var(--border);
 }
 
-.rating :deep(.n-input) {
+.number-box {
   flex: none;
   width: 104px;
 }
