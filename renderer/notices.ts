@@ -14,9 +14,10 @@ const { message } = createDiscreteApi(['message'], {
   },
 });
 
-/** A passing word that something was done. */
-export function notify(text: string): void {
+/** A passing word that something was done, and any remarks on it, which stay longer. */
+export function notify(text: string, remarks: string[] = []): void {
   message.success(text);
+  for (const remark of remarks) message.info(remark, { closable: true, duration: ERROR_SHOWN_MS });
 }
 
 /** Says nothing of work that the user cancelled. */

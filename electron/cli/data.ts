@@ -14,6 +14,7 @@ import {
 } from '../common/import/options.ts';
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation } from '../common/spark/location.ts';
+import type { DatasetRequest } from '../engine/datasets/with-dataset.ts';
 import { spellsDate } from '../engine/import/values/times.ts';
 import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, listNames, type CliSession } from './session.ts';
@@ -181,6 +182,15 @@ function chooseDataset(session: CliSession, file: string, kind: DatasetKind | un
   throw new InputError(`${file} holds several datasets. Choose one with --dataset: ${listNames(fitting)}.`);
 }
 
+function derivingFrom(
+  { engine }: CliSession,
+  parent: DatasetRecord,
+  given: Flags,
+): DatasetRequest & { name?: string } {
+  const project = { ...engine.project.snapshot(), datasets: [parent] };
+  return { project, datasetId: parent.id, name: given.name as string | undefined };
+}
+
 async function filtered(session: CliSession, parent: DatasetRecord, given: Flags): Promise<DatasetRecord> {
   const { engine, monitor } = session;
   const filter = parseFlags(datasetFilterSchema, given);
@@ -190,13 +200,15 @@ async function filtered(session: CliSession, parent: DatasetRecord, given: Flags
         `${flagOf(key)} ${filter[key]} is taken as seconds since 1970. Write a date as 2024-01-31.`,
       );
   }
-  const request = {
-    project: { ...engine.project.snapshot(), datasets: [parent] },
-    datasetId: parent.id,
-    filter,
-    name: given.name as string | undefined,
-  };
+  const request = { ...derivingFrom(session, parent, given), filter };
   return session.timeLoad(() => engine.perform('files', 'dataset.filter', request, monitor));
+}
+
+function corrected(session: CliSession, parent: DatasetRecord, given: Flags): Promise<DatasetRecord> {
+  const request = { ...derivingFrom(session, parent, given), directed: given.directed === true };
+  return session.timeLoad(() =>
+    session.engine.perform('files', 'dataset.withDirection', request, session.monitor),
+  );
 }
 
 /** Opens the `--project` file too. `keys` are what `addDataOptions` returned. */
@@ -212,7 +224,8 @@ export async function loadData(
   if (isProjectFile(data)) {
     const used = [
       ...filterKeys,
-      ...(isFiltered ? ['name'] : []),
+      ...(isFiltered || 'directed' in given ? ['name'] : []),
+      'directed',
       ...(flags.test === undefined ? [] : testKeys),
       'label',
     ];
@@ -230,6 +243,8 @@ export async function loadData(
   const whole = isProjectFile(data)
     ? chooseDataset(session, data, kind)
     : await importData(session, data, options);
-  if (isProjectFile(data) && !isFiltered) return whole;
-  return addOnce(session, isFiltered ? await filtered(session, whole, given) : whole, 'name' in given);
+  const isCorrected = 'directed' in given && isProjectFile(data) && given.directed !== whole.directed;
+  if (isProjectFile(data) && !isFiltered && !isCorrected) return whole;
+  const read = isCorrected ? await corrected(session, whole, given) : whole;
+  return addOnce(session, isFiltered ? await filtered(session, read, given) : read, 'name' in given);
 }

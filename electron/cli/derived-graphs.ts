@@ -11,11 +11,11 @@ import { addOptions } from './flag-values.ts';
 import type { CliSession } from './session.ts';
 import { formatTable } from './terminal.ts';
 
-const formats = ['graphml', 'csv', 'parquet'] as const;
+const formats = ['graphml', 'xlsx', 'csv', 'parquet'] as const;
 
 export function addOutputOptions(command: Command): void {
   addOptions(command, 'Output', [
-    new Option('-o, --out <file>', 'Write the graph as .graphml, or its edges as .csv or .parquet'),
+    new Option('-o, --out <file>', 'Write the graph as .graphml, or its edges as .xlsx, .csv or .parquet'),
     new Option('--graph-name <name>', 'The name of the new dataset'),
   ]);
 }
@@ -26,7 +26,8 @@ export function outputOf({
 }: CliSession): { name?: string; file?: string; format?: (typeof formats)[number] } | undefined {
   const { out: file, project, graphName: name } = flags as Record<string, string | undefined>;
   const format = formats.find((ending) => path.extname(file ?? '').toLowerCase() === `.${ending}`);
-  if (file !== undefined && !format) throw new InputError('--out must end in .graphml, .csv or .parquet.');
+  if (file !== undefined && !format)
+    throw new InputError('--out must end in .xlsx, .graphml, .csv or .parquet.');
   if (file !== undefined) checkWritable(file);
   if (name?.trim() === '') throw new InputError('--graph-name cannot be empty.');
   return (file ?? project ?? name) === undefined ? undefined : { name, file, format };
@@ -49,7 +50,13 @@ export async function keepGraph(
   if (file !== undefined && format) {
     const subject = { project: engine.project.snapshot(), projectName: engine.project.name, subjectId: id };
     const offer = format === 'graphml' ? 'graph' : 'rows';
-    await engine.perform('files', 'export.write', { ...subject, name: offer, format, file }, monitor);
+    const { notices } = await engine.perform(
+      'files',
+      'export.write',
+      { ...subject, name: offer, format, file },
+      monitor,
+    );
+    for (const notice of notices) session.notice(notice);
   }
   const result = { dataset: name, ...summary };
   return { result, text: formatTable(tableOf(SUMMARY_TABLE, name, [result])) };

@@ -23,7 +23,9 @@ export interface Output {
 }
 
 export function outOption(): Option {
-  return new Option('--out <file>', 'Write the matches to a .csv or .parquet file').argParser(tableFile);
+  return new Option('--out <file>', 'Write the matches to an .xlsx, .csv or .parquet file').argParser(
+    tableFile,
+  );
 }
 
 export function shown({ id, name }: GraphVertex): string {

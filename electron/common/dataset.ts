@@ -124,6 +124,11 @@ export function endpointDomains(kind: DatasetKind): [Domain, Domain] {
   return kind === 'ratings' ? ['users', 'items'] : ['vertices', 'vertices'];
 }
 
+/** How many ids it has of a domain. */
+export function countOf({ summary }: DatasetRecord, domain: Domain): number {
+  return (summary as Partial<Record<Domain, number>>)[domain] ?? 0;
+}
+
 /** How a dataset was read, which holds for any part of it too. */
 export function readingOf(
   record: DatasetRecord,

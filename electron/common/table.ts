@@ -4,6 +4,8 @@ export type ColumnType = 'text' | 'integer' | 'count' | 'number' | 'float32' | '
 export interface Column {
   name: string;
   type: ColumnType;
+  /** Its numbers are seconds since 1970, which a workbook shows as dates. */
+  isMoment?: boolean;
 }
 
 /** Null and NaN both mean a missing value. */
@@ -25,4 +27,11 @@ export interface SmallTable {
   title: string;
   columns: Column[];
   rows: Row[];
+}
+
+export interface WrittenTable {
+  file: string;
+  rows: number;
+  /** What the user should know of the file. */
+  notices: string[];
 }

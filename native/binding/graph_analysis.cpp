@@ -1,6 +1,7 @@
 // The host steps of PageRank, label propagation and the vertex measures.
 #include "binding/call.h"
 #include "binding/pair_list.h"
+#include "core/views/harmonic.h"
 #include "core/views/vertex_measures.h"
 #include "core/views/walks.h"
 
@@ -34,6 +35,13 @@ const Export residual("addWalkResidual", [](Call& call) {
   add_walk_residual(call.host().pool(), read_system(call), call.index("width", 1), call.chunk<double>("x"),
                     call.chunk<double>("result"));
   return call.undefined();
+});
+
+const Export harmonic("solveHarmonic", [](Call& call) {
+  const int64_t steps =
+      solve_harmonic(call.host().pool(), read_system(call), call.index("width", 1), call.chunk<double>("x"),
+                     call.number("tolerance"), call.index("mostSteps"));
+  return Napi::Number::New(call.env(), static_cast<double>(steps));
 });
 
 const Export components("connectedComponents",

@@ -2,6 +2,7 @@
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatSeconds } from '../../electron/common/format.ts';
+import { directionUsed } from '../../electron/common/graphs/direction-used.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import PageFrame from '../components/PageFrame.vue';
 import RunStatus from '../components/RunStatus.vue';
@@ -13,10 +14,12 @@ import { backendTitles } from '../stores/runs.ts';
 import ActionButtons from './ActionButtons.vue';
 import RunState from './RunState.vue';
 
-const { run, tab } = defineProps<{ run: RunRecord; dataset: DatasetRecord; tab?: string }>();
+const { run, dataset, tab } = defineProps<{ run: RunRecord; dataset: DatasetRecord; tab?: string }>();
 const { show } = useNavigation();
 
-const changes = computed(() => changedParameters(run).join(' · '));
+const changes = computed(() =>
+  [directionUsed(run, dataset) ?? [], changedParameters(run)].flat().join(' · '),
+);
 const tabs = computed(() => applicable(contributions('runTabs'), run));
 const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.value[0]!);
 </script>

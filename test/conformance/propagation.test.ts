@@ -32,7 +32,11 @@ describeOnBackends('propagation', (backend) => {
   async function assertPageRank(edges, options, parameters = {}) {
     const graph = sandbox.addGraph(edges, options);
     const run = await sandbox.run(graph, 'pagerank', parameters);
-    const adjacency = adjacencyOf(edges, { ...options, ...parameters });
+    const adjacency = adjacencyOf(edges, {
+      selfLoops: parameters.directed !== false,
+      ...options,
+      ...parameters,
+    });
     const starts = parameters.separately ? parameters.from.map((id) => [id]) : [parameters.from];
     const columns = Object.values(await readColumns(sandbox, graph, run));
     assert.equal(run.result.converged, true);
@@ -64,6 +68,18 @@ describeOnBackends('propagation', (backend) => {
         edges,
         { vertices },
         { directed: trial % 2 > 0, weighted: trial % 4 > 1, damping, ...personal },
+      );
+    }
+  });
+
+  it('counts self-loops on undirected edges too, and rows as weights where there are none', async () => {
+    const random = seeded(5);
+    for (const parameters of [{}, { weighted: true }, { weighted: true, directed: true }]) {
+      const { edges, vertices } = untidyGraph(random, 12, 80);
+      await assertPageRank(
+        edges.map((edge) => edge.slice(0, 2)),
+        { vertices },
+        { damping: 0.5, ...parameters },
       );
     }
   });
@@ -184,16 +200,57 @@ describeOnBackends('propagation', (backend) => {
     assert.ok(history.length < 100);
   });
 
-  it('never passes off a label behind a vanishing weight as converged', async () => {
+  it('finds a label behind a vanishing weight', async () => {
     const edges = [
       ['a', 'b', 1e-20],
       ['b', 'c', 1],
+      ['c', 'd', 3e-20],
     ];
-    const graph = sandbox.addGraph(edges, { vertices: ['a', 'b', 'c'], labels: ['x', undefined, undefined] });
-    const { result } = await sandbox.run(graph, 'propagate', { weighted: true });
-    assert.equal(result.converged, false);
-    assert.match(result.notices[0], /2 vertices do not sum to 1/);
+    const labels = ['x', undefined, undefined, 'y'];
+    const { columns } = await assertHarmonic(edges, { vertices: [...'abcd'], labels }, { weighted: true });
+    assert.deepEqual(columns['Propagated label'], [...'xyyy']);
   });
+
+  it('calls a vertex unreached only if no path joins it to a label, however soon it stops', async () => {
+    const vertices = [...range(50), 'lone'];
+    const labels = vertices.map((vertex) => (vertex === 0 ? 'x' : undefined));
+    const graph = sandbox.addGraph(path(50), { vertices, labels });
+    const { result } = await sandbox.run(graph, 'propagate', { maxIterations: 3 });
+    assert.deepEqual([result.converged, result.predicted, result.unreached], [false, 49, 1]);
+  });
+
+  it('takes "?" and "unknown" for no label, unless told otherwise', async () => {
+    const options = { vertices: range(4), labels: ['x', '?', 'Unknown', 'y'] };
+    const { columns } = await assertHarmonic(path(4), options);
+    assert.deepEqual(columns['Propagated label'], [...'xxyy']);
+    assert.equal((await assertHarmonic(path(4), options, { unknown: '' })).result.known, 4);
+  });
+
+  if (backend === 'cpu') {
+    it('labels each half of a path of 30,000 by its nearer end', async () => {
+      const vertices = range(30_000);
+      const labels = vertices.map((vertex) => ({ 0: 'left', 29_999: 'right' })[vertex]);
+      const graph = sandbox.addGraph(path(30_000), { vertices, labels });
+      const run = await sandbox.run(graph, 'propagate');
+      const columns = await readColumns(sandbox, graph, run);
+      assert.deepEqual([run.result.converged, run.result.unreached], [true, 0]);
+      for (const vertex of vertices) {
+        assert.equal(columns['Propagated label'][vertex], vertex < 15_000 ? 'left' : 'right');
+        assertNear(columns['Score of right'][vertex], vertex / 29_999, 1e-7, vertex);
+      }
+    });
+
+    it('solves a long strip whose weights span twelve orders of magnitude', async () => {
+      const [random, vertices] = [seeded(6), range(6000)];
+      const edges = vertices.flatMap((vertex) =>
+        [1, 2, 3]
+          .filter((step) => vertex >= step)
+          .map((step) => [vertex - step, vertex, 10 ** (12 * random())]),
+      );
+      const labels = vertices.map((vertex) => ({ 0: 'x', 2000: 'y', 5000: 'z' })[vertex]);
+      await assertHarmonic(edges, { vertices, labels }, { weighted: true });
+    });
+  }
 
   it('holds out a seeded share, whose labels change no prediction', async () => {
     const vertices = range(40);

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { match } from '../../electron/common/descriptors/matching.ts';
 import { Engine } from '../../electron/engine/engine.ts';
 import { matchingTables } from '../../electron/engine/export/areas/matching.ts';
 import { patternOfFile } from '../../electron/engine/graphs/pattern-file.ts';
@@ -69,10 +70,18 @@ describe('labels and direction', () => {
     expect(result.patterns).toEqual([{ labels: ['2', '2'], edges: [[0, 1]], support: 2 }]);
   });
 
-  it('asks which attribute is the label when that is not clear', () =>
-    expect(run({ pattern: 'a:2-b' })).rejects.toThrow(
+  it('passes over the names for a label, and asks which attribute is meant when that is not clear', async () => {
+    expect((await run({ pattern: 'a:2.5-b' })).result.subgraphs).toBe('3');
+    expect(match.obstacle({ ...people, nameAttributes: undefined }, { pattern: 'a:2-b' })).toBe(
       'Choose which attribute is the vertex label: name, year.',
-    ));
+    );
+  });
+
+  it('refuses a condition in place of an edge’s label, and takes such a label in quotes', async () => {
+    for (const condition of ['value>100', 'amount >= 5', '<3', 'kind=wire'])
+      await expect(run({ pattern: `a-[${condition}]->b` })).rejects.toThrow(/not a condition.*--min-value/);
+    expect((await run({ pattern: 'a-["value>100"]->b' })).result.subgraphs).toBe('0');
+  });
 
   it('takes an undirected edge for both arcs', async () => {
     expect((await run({ pattern: 'a<->b' })).result).toMatchObject({
@@ -124,6 +133,7 @@ describe('the mining calls', () => {
     expect(await finish('exportMatches', { datasetId, query: { pattern: 'triangle' } })).toEqual({
       file,
       rows: 1,
+      notices: [expect.stringMatching(/^1 cell .* apostrophe/)],
     });
     const [header, row] = readFileSync(file, 'utf8').trim().split(/\r?\n/);
     expect(header).toBe('a,b,c');
@@ -136,7 +146,7 @@ describe('the mining calls', () => {
   it('ranks the vertices of a run, and offers its tables', async () => {
     const done = await run({ pattern: 'path-3', participation: true });
     expect(await ask('participation', { runId: done.id, limit: 1 })).toEqual({
-      top: [{ code: 2, id: '=1+1', name: 'Annie', count: '5' }],
+      top: [{ code: 2, id: '=1+1', name: 'Annie', label: '2.5', count: '5' }],
       vertices: 4,
     });
     const project = sandbox.project.snapshot();

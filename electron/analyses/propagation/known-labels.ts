@@ -1,6 +1,7 @@
 import type { StringTable } from '../../common/dataset.ts';
+import { allTexts } from '../../common/datasets/text-pages.ts';
 import type { ParametersOf } from '../../common/descriptors/descriptor.ts';
-import type { labelPropagation } from '../../common/descriptors/graph.ts';
+import { NO_LABEL, type labelPropagation } from '../../common/descriptors/graph.ts';
 import { InputError } from '../../common/errors.ts';
 import { randomWord } from '../../common/random-word.ts';
 import type { Session } from '../analysis.ts';
@@ -10,6 +11,8 @@ import { orderBy } from '../vertices/order.ts';
 export interface KnownLabels {
   attribute: string;
   texts: StringTable;
+  /** The texts that were taken, unasked, to mean no label. */
+  placeholders: string[];
   /** Each vertex's label as a code of `texts`, or −1. */
   given: Int32Array;
   /** The same, without those that are held out. */
@@ -41,10 +44,11 @@ export function knownLabels(
   const { dataset, views } = session;
   const attribute = requireVertexLabel(session, label);
   const { codes, texts } = views.labels(dataset, 'vertices', attribute);
-  const none = unknown === undefined ? -1 : texts.codeOf(unknown);
-  if (unknown !== undefined && none < 0)
+  if (unknown && texts.codeOf(unknown) < 0)
     throw new InputError(`No vertex has "${unknown}" as its ${attribute}.`);
-  const given = codes.read().map((code) => (code === none ? -1 : code));
+  const placeholders = unknown === undefined ? allTexts(texts).filter((text) => NO_LABEL.test(text)) : [];
+  const none = (unknown ? [unknown] : placeholders).map((text) => texts.codeOf(text));
+  const given = codes.read().map((code) => (none.includes(code) ? -1 : code));
   const labelled = given.map((_, vertex) => vertex).filter((vertex) => given[vertex]! >= 0);
   if (labelled.length === 0) throw new InputError(`No vertex has a label in "${attribute}".`);
 
@@ -54,5 +58,5 @@ export function knownLabels(
   const counts = new Int32Array(texts.length);
   for (const code of known) if (code >= 0) counts[code]!++;
   const used = orderBy(counts, 'descending').filter((code) => counts[code]! > 0);
-  return { attribute, texts, given, known, heldOut, counts, used };
+  return { attribute, texts, placeholders, given, known, heldOut, counts, used };
 }

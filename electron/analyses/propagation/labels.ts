@@ -6,7 +6,7 @@ import { formatQuantity } from '../../common/format.ts';
 import { CONJUGATE_TABLES } from '../../common/memory/graph.ts';
 import { defineAnalysis, type RunContext } from '../analysis.ts';
 import { knownLabels, type KnownLabels } from './known-labels.ts';
-import { solveWalk, type Batch } from './solver.ts';
+import { solveWalk, type Batch, type WalkTask } from './solver.ts';
 import { conjugateSteps } from './steps.ts';
 import { weightedGraph } from './weights.ts';
 
@@ -21,9 +21,12 @@ class Winners {
   readonly labels: Int32Array;
   readonly scores: Float32Array;
   readonly sums: Float64Array;
+  readonly #reached: Uint8Array;
   readonly #used: Int32Array;
 
-  constructor(vertices: number, used: Int32Array) {
+  constructor(reached: Uint8Array, used: Int32Array) {
+    const vertices = reached.length;
+    this.#reached = reached;
     this.labels = new Int32Array(vertices).fill(-1);
     this.scores = new Float32Array(vertices).fill(NaN);
     this.sums = new Float64Array(vertices);
@@ -33,14 +36,20 @@ class Winners {
   add({ first, width, x }: Batch): void {
     const { labels, scores, sums } = this;
     for (let vertex = 0; vertex < labels.length; vertex++) {
+      if (!this.#reached[vertex]) continue;
       for (let column = 0; column < width; column++) {
         const score = x[vertex * width + column]!;
         sums[vertex]! += score;
-        if (score <= (labels[vertex]! < 0 ? 0 : scores[vertex]! + TIE)) continue;
+        if (labels[vertex]! >= 0 && score <= scores[vertex]! + TIE) continue;
         labels[vertex] = this.#used[first + column]!;
-        scores[vertex] = Math.min(1, score);
+        scores[vertex] = Math.max(0, Math.min(1, score));
       }
     }
+  }
+
+  /** How many vertices have scores that do not sum to 1. */
+  get unsure(): number {
+    return this.sums.filter((sum, vertex) => this.#reached[vertex] && Math.abs(sum - 1) > SUM_SLACK).length;
   }
 }
 
@@ -84,10 +93,10 @@ export const propagateLabels = defineAnalysis(labelPropagation, async (context, 
   );
   const columnOf = new Int32Array(texts.length);
   used.forEach((label, column) => (columnOf[label] = column));
-  const winners = new Winners(vertices, used);
+  let winners = new Winners(reached, used);
   const saveScores = scoreSaver(context, used.length, reached);
 
-  const convergence = await solveWalk(context, {
+  const task: WalkTask = {
     ...parameters,
     walk: { graph, rowScales, columnScales: new Float64Array(vertices).fill(1) },
     key: [labelPropagation.name, attribute, weighted, holdOut, seed, unknown],
@@ -105,25 +114,36 @@ export const propagateLabels = defineAnalysis(labelPropagation, async (context, 
       winners.add(batch);
       saveScores(batch);
     },
-  });
+  };
+  let convergence = await solveWalk(context, { ...task, host: 'finishes' });
+  // Behind a very light edge, a wrong answer leaves almost no residual.
+  if (convergence.converged && winners.unsure > 0) {
+    winners = new Winners(reached, used);
+    const unrecorded = { ...context, record() {} };
+    const again = await solveWalk(unrecorded, { ...task, host: 'alone' });
+    convergence = { ...again, iterations: convergence.iterations + again.iterations };
+  }
   arrays.create('label', 'int32', [vertices]).write(0, winners.labels);
   arrays.create('known-label', 'int32', [vertices]).write(0, known);
   arrays.create('confidence', 'float32', [vertices]).write(0, winners.scores);
 
   const sizes = { known: 0, predicted: 0, unreached: 0 };
   const predicted = new Int32Array(texts.length);
-  let unsure = 0;
+  const { unsure } = winners;
   winners.labels.forEach((label, vertex) => {
     sizes[known[vertex]! >= 0 ? 'known' : label >= 0 ? 'predicted' : 'unreached']++;
     if (known[vertex]! < 0 && label >= 0) predicted[label]!++;
-    if (reached[vertex] && Math.abs(winners.sums[vertex]! - 1) > SUM_SLACK) unsure++;
   });
   if (unsure > 0 && convergence.converged) {
     convergence.converged = false;
     convergence.notices.push(
-      `Not converged: the scores of ${formatQuantity(unsure, 'vertex', 'vertices')} do not sum to 1, as the known labels are far off or behind very light edges. Lower the tolerance.`,
+      `Not converged: the scores of ${formatQuantity(unsure, 'vertex', 'vertices')} do not sum to 1, as the known labels are behind very light edges. Run without weights.`,
     );
   }
+  if (labels.placeholders.length > 0)
+    convergence.notices.push(
+      `A vertex with ${labels.placeholders.map((text) => `"${text}"`).join(' or ')} as its ${attribute} counts as unlabelled.`,
+    );
   if (sizes.known === vertices)
     convergence.notices.push(
       'Every vertex has a label already. Hold out a share to test how well they spread.',

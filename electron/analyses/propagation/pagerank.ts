@@ -44,7 +44,7 @@ export function topScores(dataset: Dataset, scores: Float64Array, count: number)
 
 export const rankVertices = defineAnalysis(pagerank, async (context, parameters) => {
   const { dataset } = context;
-  const { damping, directed, weighted, top } = parameters;
+  const { damping, directed, weighted, selfLoops, top } = parameters;
   const personalisations = personalisationsOf(parameters);
   const starts = personalisations.map((ids) => ids.map((id) => codeOf(dataset, id)));
   const { graph, totals } = weightedGraph(context, parameters);
@@ -60,7 +60,7 @@ export const rankVertices = defineAnalysis(pagerank, async (context, parameters)
       rowScales: new Float64Array(vertices).fill(1),
       columnScales: totals.map((total) => total && damping / total),
     },
-    key: [pagerank.name, damping, directed, weighted],
+    key: [pagerank.name, damping, directed, weighted, selfLoops],
     columns: starts.length,
     steps: plainSteps,
     tables: PLAIN_TABLES,
@@ -88,6 +88,7 @@ export const rankVertices = defineAnalysis(pagerank, async (context, parameters)
   const startVertices = starts.flat().map(describer(dataset));
   return {
     ...convergence,
+    directed: directed && dataset.record.directed !== false,
     ...(startVertices.length > 0 && { startVertices }),
     scores: tops[0]!,
     ...(parameters.separately && { rankings }),

@@ -14,6 +14,10 @@ import type { Problem, Steps } from './steps.ts';
 /** How far float32 can be trusted to shrink a residual in one round. */
 const ROUND_SHARE = 1e-5;
 const MOST_SETBACKS = 3;
+/** A walk that takes more steps than this is long or badly weighted, and the host's method is then the quicker. */
+const STEPS_BEFORE_HOST = 2000;
+/** The host's method bounds a step's change, of which the error can be a small multiple. */
+const HOST_MARGIN = 1e-3;
 
 export interface WalkTask {
   walk: Walk;
@@ -25,8 +29,10 @@ export interface WalkTask {
   steps(problem: Problem): Promise<Steps>;
   /** How many tables `steps` keeps on the device. */
   tables: number;
+  /** For a walk that `solveHarmonic` takes: the host finishes what the device cannot, or does it all. */
+  host?: 'finishes' | 'alone';
   /** Fills the zeroed tables of the columns from `first` on, with F and with the first guess. */
-  begin(batch: Batch & { rightSide: Float64Array }): void;
+  begin(batch: Begun): void;
   finish(batch: Batch): void;
 }
 
@@ -64,13 +70,16 @@ function addScaled(
       result[row + column]! += table[row + column]! * scales[column]!;
 }
 
+type Outcome = Pick<Convergence, 'iterations' | 'residual'>;
+type Begun = Batch & { rightSide: Float64Array };
+
 async function solveBatch(
   context: RunContext,
   task: WalkTask,
   matrix: DeviceCsr,
-  { width, x, rightSide }: Batch & { rightSide: Float64Array },
+  { width, x, rightSide }: Begun,
   log: ConvergenceLog,
-): Promise<{ iterations: number; residual: number }> {
+): Promise<Outcome> {
   const { backend, views, cancel } = context;
   const { tolerance, maxIterations } = task;
   const references = columnSizes(rightSide, width);
@@ -112,6 +121,23 @@ async function solveBatch(
   }
 }
 
+function solveOnHost(
+  { views }: RunContext,
+  { walk, tolerance, maxIterations }: WalkTask,
+  { width, x, rightSide }: Begun,
+  log: ConvergenceLog,
+  spent: number,
+): Outcome {
+  const task = { width, x, tolerance: HOST_MARGIN * tolerance, mostSteps: maxIterations - spent };
+  const iterations = spent + views.solveHarmonic(walk, task);
+  const references = columnSizes(rightSide, width);
+  const left = rightSide.slice();
+  views.addWalkResidual(walk, width, x, left);
+  const residual = Math.max(...columnSizes(left, width).map((size, column) => size / references[column]!));
+  log.note(iterations, residual, true);
+  return { iterations, residual };
+}
+
 function noticeOf({ tolerance, maxIterations }: WalkTask, iterations: number, residual: number): string {
   const advice =
     iterations === maxIterations ? 'Allow more iterations.' : 'Rounding keeps it from falling further.';
@@ -133,6 +159,10 @@ export async function solveWalk(context: RunContext, task: WalkTask): Promise<Co
   const spare = (await backend.scale?.measureRoom())?.spareBytes ?? Infinity;
   const widest = Math.max(1, Math.min(most.widest, Math.floor((spare - fixed) / column)));
   const batches = Math.ceil(columns / widest);
+  const onDevice = task.host
+    ? { ...task, maxIterations: Math.min(task.maxIterations, STEPS_BEFORE_HOST) }
+    : task;
+  let needsHost = task.host === 'alone';
   let [iterations, residual] = [0, 0];
   for (let at = 0; at < batches; at++) {
     const first = Math.floor((at * columns) / batches);
@@ -141,7 +171,11 @@ export async function solveWalk(context: RunContext, task: WalkTask): Promise<Co
     const batch = { first, width, x: new Float64Array(cells), rightSide: new Float64Array(cells) };
     task.begin(batch);
     const log = new ConvergenceLog(context, tolerance, at, batches);
-    const outcome = await solveBatch(context, task, matrix, batch, log);
+    let outcome: Outcome = needsHost
+      ? { iterations: 0, residual: Infinity }
+      : await solveBatch(context, onDevice, matrix, batch, log);
+    needsHost = !!task.host && outcome.residual > tolerance && outcome.iterations < task.maxIterations;
+    if (needsHost) outcome = solveOnHost(context, task, batch, log, outcome.iterations);
     task.finish(batch);
     iterations = Math.max(iterations, outcome.iterations);
     residual = Math.max(residual, outcome.residual);

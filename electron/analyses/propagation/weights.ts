@@ -12,14 +12,14 @@ export interface WeightedGraph {
   totals: Float64Array;
 }
 
-function checkWeights(dataset: Dataset): void {
-  const { record, from, to, value } = dataset;
-  if (!value) throw new InputError(`${record.name} has no edge weights to use.`);
+function checkWeights(dataset: Dataset, { selfLoops }: EdgeChoice): void {
+  const { from, to, value } = dataset;
+  if (!value) return;
   for (const [weights, start] of chunksOf(value)) {
     for (let at = 0; at < weights.length; at++) {
       if (weights[at]! >= 0) continue;
       const [source, target] = [from, to].map((codes) => codes.read(start + at, 1)[0]!) as [number, number];
-      if (source === target) continue;
+      if (source === target && !selfLoops) continue;
       const ids = dataset.ids('vertices');
       throw new InputError(
         `The edge from "${ids.get(source)}" to "${ids.get(target)}" weighs ${formatFloat32(weights[at]!)}, and a walk cannot follow a negative weight. Run without weights, or filter such edges out.`,
@@ -31,7 +31,7 @@ function checkWeights(dataset: Dataset): void {
 export function weightedGraph(session: Session, choice: EdgeChoice): WeightedGraph {
   const { dataset, views } = session;
   session.report({ stage: 'Preparing the graph' });
-  if (choice.weighted) checkWeights(dataset);
+  if (choice.weighted) checkWeights(dataset, choice);
   const graph = views.incomingArcs(dataset, choice);
   if (graph.rows === 0) throw new InputError(`${dataset.record.name} has no vertices.`);
   const plain = !choice.directed && !choice.weighted;

@@ -9,7 +9,7 @@ import {
   type VertexFilter,
 } from '../../common/graphs/vertex-table.ts';
 import type { Session } from '../analysis.ts';
-import { openVertexColumn, type VertexColumn } from './open-column.ts';
+import { exactCount, openVertexColumn, type VertexColumn } from './open-column.ts';
 import { TextIndex } from './texts.ts';
 
 type Test = (value: number) => boolean;
@@ -44,6 +44,20 @@ function numberTest(column: VertexColumn, { test, value }: VertexFilter): Test {
   return (cell) => (Math.abs(cell - typed) < reach && formatScore(cell) === shown ? equal : exactly(cell));
 }
 
+/** A count that rounds to the bound may truly lie to either side of it. Moves each such cell to its side. */
+function settleRounded(
+  column: VertexColumn,
+  value: string,
+  cells: ReturnType<VertexColumn['read']>,
+  start: number,
+): void {
+  const bound = /^\s*\d+\s*$/.test(value) ? BigInt(value) : Number(value);
+  for (let at = 0; at < cells.length; at++) {
+    const count = exactCount(column, cells[at]!, start + at);
+    if (count !== undefined) cells[at] = count < bound ? -Infinity : count > bound ? Infinity : Number(value);
+  }
+}
+
 /** Sets the mark of each vertex that fails to 0. A missing value passes only `missing`. */
 export function applyFilter(session: Session, filter: VertexFilter, marks: Uint8Array): void {
   const column = openVertexColumn(session, filter.column);
@@ -55,6 +69,7 @@ export function applyFilter(session: Session, filter: VertexFilter, marks: Uint8
   for (let start = 0; start < marks.length; start += CHUNK_LENGTH) {
     session.cancel.throwIfCancelled();
     const cells = column.read(start, Math.min(CHUNK_LENGTH, marks.length - start));
+    if (column.exact && takesValue(filter.test)) settleRounded(column, filter.value, cells, start);
     for (let at = 0; at < cells.length; at++) if (!passes(cells[at]!)) marks[start + at] = 0;
   }
 }

@@ -9,14 +9,17 @@ import {
   type VertexValue,
 } from '../../common/graphs/vertex-columns.ts';
 import type { ArrayStore, Session } from '../analysis.ts';
+import { joinWords } from '../mining/matching/participation.ts';
 
 export interface VertexColumn extends VertexColumnInfo {
   /** By vertex code. A missing number is NaN. A text column gives codes of `texts`, and −1 for none. */
   read(start: number, count: number): Int32Array | Float32Array | Float64Array;
   texts?: StringTable;
+  /** For a column of counts, which `read` rounds past 2^53. */
+  exact?(code: number): bigint;
 }
 
-type Values = Pick<VertexColumn, 'read' | 'texts'>;
+type Values = Pick<VertexColumn, 'read' | 'texts' | 'exact'>;
 
 function ofArray(array: HostArray<'int32' | 'float32' | 'float64'>, first = 0): Values {
   return { read: (start, count) => array.read(first + start, count) };
@@ -28,7 +31,6 @@ function degrees({ views, dataset }: Session, of: 'all' | 'in' | 'out'): Values 
   return { read: (start, count) => rowLengths(graph, start, count) };
 }
 
-/** Past 2^53 a count is rounded here. Its run's own export is exact. */
 function participation(arrays: ArrayStore, vertices: number): Values {
   const array = arrays.open('participation', 'uint64');
   const width = array.length / vertices;
@@ -42,6 +44,7 @@ function participation(arrays: ArrayStore, vertices: number): Values {
           counts[row] = counts[row]! * 2 ** 32 + halves[2 * width * row + at]!;
       return counts;
     },
+    exact: (code) => joinWords(array.read(code * width, width)),
   };
 }
 
@@ -78,11 +81,21 @@ export function openVertexColumn(session: Session, key: string): VertexColumn {
   return { ...info, ...valuesOf(session, info, run?.arrays) };
 }
 
+/** The count that a cell stands for, if `read` had to round it. */
+export function exactCount({ exact }: VertexColumn, cell: number, code: number): bigint | undefined {
+  return cell > Number.MAX_SAFE_INTEGER ? exact?.(code) : undefined;
+}
+
+/** A count past 2^53 is given in decimal. */
+export function numberValue(column: VertexColumn, cell: number, code: number): VertexValue {
+  return Number.isNaN(cell) ? null : (exactCount(column, cell, code)?.toString() ?? cell);
+}
+
 /** The values of some vertices, in the order of their codes here. */
-export function valuesAt({ read, texts }: VertexColumn, codes: Iterable<number>): VertexValue[] {
+export function valuesAt(column: VertexColumn, codes: Iterable<number>): VertexValue[] {
   return Array.from(codes, (code) => {
-    const value = read(code, 1)[0]!;
-    if (texts) return value < 0 ? null : texts.get(value);
-    return Number.isNaN(value) ? null : value;
+    const value = column.read(code, 1)[0]!;
+    if (column.texts) return value < 0 ? null : column.texts.get(value);
+    return numberValue(column, value, code);
   });
 }

@@ -5,7 +5,7 @@ import { displayNames, nameAttribute } from '../../common/datasets/display-names
 import { VERTEX_KEY, type VertexPage, type VertexQuery } from '../../common/graphs/vertex-table.ts';
 import type { Session } from '../analysis.ts';
 import { applyFilter } from './filter.ts';
-import { openVertexColumn, valuesAt } from './open-column.ts';
+import { exactCount, openVertexColumn, valuesAt, type VertexColumn } from './open-column.ts';
 import { orderBy } from './order.ts';
 import { PART, sortKeysOf, TextIndex, WHOLE } from './texts.ts';
 
@@ -13,6 +13,18 @@ interface Sorted {
   order: Int32Array;
   /** By vertex; 0 for none. */
   ranks?: Int32Array;
+}
+
+/** Gives the counts that were rounded new keys, which are in their true order and equal only where they are. */
+function setRoundedApart(column: VertexColumn, keys: ReturnType<VertexColumn['read']>): void {
+  const large: { code: number; count: bigint }[] = [];
+  for (let code = 0; code < keys.length; code++) {
+    const count = exactCount(column, keys[code]!, code);
+    if (count !== undefined) large.push({ code, count });
+  }
+  large.sort((a, b) => Number(a.count - b.count));
+  let key = 2 ** 53;
+  large.forEach(({ code, count }, at) => (keys[code] = count === large[at - 1]?.count ? key : (key += 2)));
 }
 
 function sortKeys(session: Session, key: string): ArrayLike<number> {
@@ -25,8 +37,10 @@ function sortKeys(session: Session, key: string): ArrayLike<number> {
     const names = nameAttribute(session.dataset, 'vertices');
     return names ? ofCodes(names.codes.read(), names.texts) : sortKeysOf(ids, session.cancel);
   }
-  const { read, texts } = openVertexColumn(session, key);
-  return texts ? ofCodes(read(0, ids.length), texts) : read(0, ids.length);
+  const column = openVertexColumn(session, key);
+  const cells = column.read(0, ids.length);
+  if (column.exact) setRoundedApart(column, cells);
+  return column.texts ? ofCodes(cells, column.texts) : cells;
 }
 
 function sorted(session: Session, sort: VertexQuery['sort']): Promise<Sorted> {

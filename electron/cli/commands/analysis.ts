@@ -3,8 +3,10 @@ import { variants } from '../../common/command-line.ts';
 import type { Descriptor } from '../../common/descriptors/descriptor.ts';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { formatSeconds } from '../../common/format.ts';
+import { directionUsed } from '../../common/graphs/direction-used.ts';
 import { resultTables } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
+import { datasetIn } from '../../engine/project/contents.ts';
 import { importByHand } from '../../engine/spark/by-hand.ts';
 import { setAction, type Answer } from '../action.ts';
 import { extrasOf } from '../extras/index.ts';
@@ -33,9 +35,10 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
   const passedOver = backend.passedOver.map(({ name, reason }) => ` Not on ${name}: ${reason}.`).join('');
   const time = `${formatSeconds(seconds.compute)} after ${formatSeconds(session.loadSeconds + seconds.load)} of loading`;
   const leftToCpu = backend.leftToCpu ? ` Left to the CPU: ${backend.leftToCpu.join('; ')}.` : '';
+  const direction = directionUsed(run, datasetIn(session.engine.project.contents, run.datasetId));
   for (const note of backend.notes ?? []) session.notice(note);
   session.notice(
-    `Computed in ${time}, on ${backend.device}${backend.name === 'webgpu' ? ' through WebGPU' : ''}.${leftToCpu}${passedOver}`,
+    `Computed in ${time}, on ${backend.device}${backend.name === 'webgpu' ? ' through WebGPU' : ''}${direction ? `, ${direction}` : ''}.${leftToCpu}${passedOver}`,
   );
   const text = session.flags.json ? '' : formatResult(run, session);
   return { result: run.result, text, backend: backend.name, seconds };

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { exportFormatSchema, type ExportFormat, type ExportOffer } from '../../common/rpc/export.ts';
 import { listOffers } from '../../engine/export/offers.ts';
+import { tooManyRows } from '../../engine/export/xlsx.ts';
 import { setAction } from '../action.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
@@ -47,9 +48,9 @@ function formatCandidates(candidates: Candidate[]): string {
 }
 
 function choose(candidates: Candidate[], what: unknown, format: ExportFormat): Candidate {
-  const fitting = candidates.filter(
-    ({ name, formats }) => formats.includes(format) && (what ?? name) === name,
-  );
+  // A table that is too long for a workbook is refused, and not passed over for a shorter one.
+  const kind = format === 'xlsx' ? 'csv' : format;
+  const fitting = candidates.filter(({ name, formats }) => formats.includes(kind) && (what ?? name) === name);
   const [first] = fitting;
   if (!first) {
     const wanted = what === undefined ? 'nothing' : `no "${String(what)}"`;
@@ -61,6 +62,7 @@ function choose(candidates: Candidate[], what: unknown, format: ExportFormat): C
   if (first.from.startsWith('dataset') && rivals.length > 1) {
     throw new InputError(`Choose with --dataset: ${rivals.map(({ from }) => from).join(' or ')}.`);
   }
+  if (!first.formats.includes(format)) throw tooManyRows();
   return first;
 }
 
@@ -93,7 +95,7 @@ export function addExportCommand(program: Command): void {
     }
     const { subjectId, name, from } = choose(candidates, what, format);
     const { project } = session.engine;
-    const { files, backend } = await session.engine.perform(
+    const { files, notices, backend } = await session.engine.perform(
       'files',
       'export.write',
       {
@@ -109,6 +111,7 @@ export function addExportCommand(program: Command): void {
       },
       session.monitor,
     );
+    for (const notice of notices) session.notice(notice);
     return {
       result: { what: name, files },
       text: `Wrote ${files.join(' and ')}: ${name} of the ${from}.`,

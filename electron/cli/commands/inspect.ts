@@ -1,9 +1,19 @@
 import { Option, type Command } from 'commander';
-import type { DatasetKind } from '../../common/dataset.ts';
+import type { DatasetKind, GraphRecord } from '../../common/dataset.ts';
+import { arcFacts, describeDirection, repeatedRows } from '../../common/graphs/direction.ts';
 import { SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { formatTable } from '../terminal.ts';
+
+function directionFacts(graph: GraphRecord): Record<'shown' | 'stored', object> {
+  const { directed, directionFrom } = graph;
+  const arcs = arcFacts(graph);
+  return {
+    shown: { merged: repeatedRows(graph, directed === true), direction: describeDirection(graph), ...arcs },
+    stored: { directed, directionFrom, ...arcs },
+  };
+}
 
 export function addInspectCommand(program: Command): void {
   const command = program
@@ -25,7 +35,8 @@ export function addInspectCommand(program: Command): void {
     const attributes = dataset.attributes
       .map((attribute) => `${attribute.name} (${attribute.owner})`)
       .join(', ');
-    const facts = { dataset: name, kind, ...summary, ...(attributes && { attributes }) };
-    return { result: summary, text: formatTable(tableOf(SUMMARY_TABLE, name, [facts])) };
+    const { shown, stored } = dataset.kind === 'graph' ? directionFacts(dataset) : { shown: {}, stored: {} };
+    const facts = { dataset: name, kind, ...summary, ...shown, ...(attributes && { attributes }) };
+    return { result: { ...summary, ...stored }, text: formatTable(tableOf(SUMMARY_TABLE, name, [facts])) };
   });
 }

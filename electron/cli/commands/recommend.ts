@@ -47,7 +47,7 @@ export function addRecommendCommand(program: Command): void {
       wholeNumber('--top', 1),
     ),
     new Option('--explain', 'Name the rated items that add the most to each score'),
-    new Option('-o, --out <file>', 'The .csv or .parquet file for --all or --pairs'),
+    new Option('-o, --out <file>', 'The .xlsx, .csv or .parquet file for --all or --pairs'),
     new Option('--exact', 'In CSV, leave text that looks like a formula as it is'),
     new Option('--bom', 'Begin CSV with a byte-order mark, for Excel'),
   ]);

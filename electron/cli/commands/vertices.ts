@@ -42,13 +42,15 @@ interface TableFlags {
 }
 
 export async function writeVertices(
-  { engine, monitor }: CliSession,
+  session: CliSession,
   datasetId: string,
   query: VertexQuery,
   file: string,
 ): Promise<{ result: { file: string; rows: number }; text: string }> {
+  const { engine, monitor } = session;
   const request = { project: engine.project.snapshot(), datasetId, query, file };
-  const rows = await engine.perform('files', 'vertices.export', request, monitor);
+  const { rows, notices } = await engine.perform('files', 'vertices.export', request, monitor);
+  for (const notice of notices) session.notice(notice);
   return { result: { file, rows }, text: `Wrote ${formatQuantity(rows, 'vertex', 'vertices')} to ${file}.` };
 }
 
@@ -146,7 +148,7 @@ export function addVerticesCommand(program: Command): void {
     new Option('--top <n>', `How many to print (default: ${USUAL_ROWS})`)
       .argParser(wholeNumber('--top', 1, MOST_PRINTED))
       .conflicts('out'),
-    new Option('--out <file>', 'Write all that pass to a .csv or .parquet file').argParser(tableFile),
+    new Option('--out <file>', 'Write all that pass to an .xlsx, .csv or .parquet file').argParser(tableFile),
   ]);
   const dataKeys = addDataOptions(command, 'graph');
   setAction(command, async (session, data) => {

@@ -16,9 +16,10 @@ const PRINTED_LABELS = 20;
 type After = Awaited<ReturnType<NonNullable<AnalysisExtras['after']>>>;
 
 const options = (): Option[] => [
-  new Option('--out <file>', 'Write the results of every vertex to a .csv or .parquet file').argParser(
-    tableFile,
-  ),
+  new Option(
+    '--out <file>',
+    'Write the results of every vertex to an .xlsx, .csv or .parquet file',
+  ).argParser(tableFile),
 ];
 
 async function after(run: RunRecord, session: CliSession): Promise<After> {

@@ -54,10 +54,15 @@ const matchExtras: AnalysisExtras = {
   },
   async after(run, session) {
     const { list, out } = session.flags;
-    for (const notice of match.result.parse(run.result).notices) session.notice(notice);
+    const { notices } = match.result.parse(run.result);
+    for (const notice of notices) session.notice(notice);
     const outputs: Output[] = [];
     if (run.parameters.participation) outputs.push(await listParticipants(session, run));
-    if (list ?? out) outputs.push(await listMatches(session, run, list as number | undefined));
+    if (list ?? out) {
+      const listed = await listMatches(session, run, list as number | undefined);
+      for (const notice of listed.notices.filter((one) => !notices.includes(one))) session.notice(notice);
+      outputs.push(listed);
+    }
     return {
       result: Object.assign({}, ...outputs.map(({ result }) => result)),
       text: outputs.map(({ text }) => text).join('\n\n'),

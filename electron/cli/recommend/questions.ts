@@ -131,14 +131,15 @@ export const questions: Record<string, Question> = {
     takes: [...listFlags, ...fileFlags],
     async ask(session, request, run) {
       const out = outputOf(session.flags);
-      if (!out) throw new InputError('--all needs --out, a .csv or .parquet file to write.');
+      if (!out) throw new InputError('--all needs --out, an .xlsx, .csv or .parquet file to write.');
       const input = { ...(await listOf(session, request)), choice: session.choice, out };
-      const { rows, backend } = await session.engine.perform(
+      const { rows, notices, backend } = await session.engine.perform(
         'queries',
         'model.writeTopLists',
         input,
         session.monitor,
       );
+      for (const notice of notices) session.notice(notice);
       const text = `Wrote ${out.file}: the top ${input.top} of every user by ${run.name}, in ${formatQuantity(rows, 'row')}.`;
       return { result: { file: out.file, rows }, text, backend };
     },

@@ -1,5 +1,5 @@
 import type { DatasetKind } from '../dataset.ts';
-import { formatFloat32, type Bin, type DatasetProfile, type DegreeProfile } from '../datasets/profile.ts';
+import type { Bin, DatasetProfile, DegreeProfile } from '../datasets/profile.ts';
 import { formatCompact, formatCount } from '../format.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 
@@ -42,12 +42,12 @@ function valueChart(
   { least, most, scale, bins }: NonNullable<DatasetProfile['values']>,
 ): ChartSpec {
   const axes = kind === 'ratings' ? { x: 'Rating', y: 'Ratings' } : { x: 'Weight', y: 'Rows' };
-  const rounded = (value: number): string => String(Number(value.toPrecision(6)));
+  const rounded = (value: number): string => String(Number(value.toPrecision(12)));
   const brief = (value: number): string => (value >= 1000 ? formatCompact(value) : rounded(value));
   return {
     title: `${axes.x} histogram`,
-    caption: `From ${formatFloat32(least)} to ${formatFloat32(most)}${scale === 'log' ? ', on a log scale' : ''}.`,
-    option: histogram(bins, axes, { exact: formatFloat32, linear: rounded, log: brief }[scale]),
+    caption: `From ${least} to ${most}${scale === 'log' ? ', on a log scale' : ''}.`,
+    option: histogram(bins, axes, { exact: String, linear: rounded, log: brief }[scale]),
   };
 }
 

@@ -43,6 +43,8 @@ export interface Descriptor<
   defaultsFor?(dataset: DatasetRecord, given: Record<string, unknown>): Partial<z.output<Parameters>>;
   /** Why a run with these parameters cannot start on this dataset, and what to do about it. */
   obstacle?(dataset: DatasetRecord, parameters: z.output<Parameters>): string | undefined;
+  /** Whether a run on a graph tells an arc from its reverse. Without this, none does. */
+  followsArcs?(parameters: z.output<Parameters>): boolean;
 }
 
 export type ParametersOf<D extends Descriptor> = z.output<D['parameters']>;

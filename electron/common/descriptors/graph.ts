@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { DatasetRecord } from '../dataset.ts';
+import type { DatasetRecord, GraphRecord } from '../dataset.ts';
+import { repeatedRows } from '../graphs/direction.ts';
 import { defaultLabelAttribute, missingVertexLabel } from '../pattern/label-attributes.ts';
 import { parameter, seedParameter, type Descriptor } from './descriptor.ts';
 
@@ -8,14 +9,30 @@ export const MOST_RECORDED_SCORES = 10_000;
 const MOST_PERSONALISATIONS = 256;
 /** With more labels than this, a run keeps only each vertex's best. */
 export const MOST_SCORED_LABELS = 16;
+/** What tables hold in place of a label. "NA" and -1 are not here, since either can be a class. */
+export const NO_LABEL = /^(\?|unknown|unlabell?ed|n\/a|nan|null)$/i;
 
 const weighted = parameter(z.boolean().default(false), {
   title: 'Use weights',
-  help: 'A heavier edge is followed more often. The weights of repeated edges add up, and none may be negative.',
+  help: 'A heavier edge is followed more often. Without a column of weights, each row weighs 1. Repeats add up, and no weight may be negative.',
 });
 
-function missingWeights(dataset: DatasetRecord, { weighted }: { weighted?: boolean }): string | undefined {
-  return weighted && !dataset.hasValue ? `${dataset.name} has no edge weights to use.` : undefined;
+type Edges = { weighted?: boolean; directed?: boolean; selfLoops?: boolean };
+
+/** Whether some edges would weigh more than others, if each row weighs 1. */
+function hasUnevenRepeats(graph: GraphRecord, { directed, selfLoops }: Edges): boolean {
+  const { summary, arcs } = graph;
+  if (selfLoops && summary.selfLoops > (arcs?.loops ?? 1)) return true;
+  if (repeatedRows(graph, true) > 0) return true;
+  if (directed && graph.directed !== false) return false;
+  const isEachListedBothWays = summary.merged === summary.edges && !(selfLoops && summary.selfLoops > 0);
+  return summary.merged > 0 && !isEachListedBothWays;
+}
+
+function missingWeights(dataset: DatasetRecord, edges: Edges): string | undefined {
+  if (!edges.weighted || dataset.hasValue || (dataset.kind === 'graph' && hasUnevenRepeats(dataset, edges)))
+    return undefined;
+  return `${dataset.name} has no edge weights, and no edge repeats more than another, so weights would change nothing. Run without them.`;
 }
 
 const tolerance = parameter(z.number().min(1e-13).max(0.1).default(1e-8), {
@@ -63,6 +80,12 @@ export const pagerank = {
         fromData: true,
       }),
       weighted,
+      selfLoops: parameter(z.boolean().default(false), {
+        title: 'Count self-loops',
+        help: 'Lets the walk stay at a vertex along its self-loop. By default it does, unless direction is turned off.',
+        fromData: true,
+        advanced: true,
+      }),
       damping: parameter(z.number().min(0).lt(1).default(0.85), {
         title: 'Damping',
         help: 'The chance that the walk follows an edge and does not start again. Nearer 1 reaches further, and takes longer.',
@@ -83,6 +106,8 @@ export const pagerank = {
     }),
   result: z.object({
     ...convergence,
+    /** Whether the walk followed arcs. Format 1 did not record it. */
+    directed: z.boolean().optional(),
     /** The vertices of a personalisation. */
     startVertices: z.array(score.omit({ score: true })).optional(),
     /** Highest first. Of several rankings, this is the first. */
@@ -90,7 +115,12 @@ export const pagerank = {
     /** With `separately`: the top of every ranking, one after the other. */
     rankings: z.array(z.object({ from: z.string(), ...score.shape })).optional(),
   }),
-  defaultsFor: ({ directed }: DatasetRecord) => ({ directed: directed === true }),
+  defaultsFor: (dataset: DatasetRecord, given: Record<string, unknown>) => ({
+    directed: dataset.directed === true,
+    // Turning direction off asks for the simple undirected graph, which has no self-loops.
+    ...(dataset.kind === 'graph' && dataset.summary.selfLoops > 0 && { selfLoops: given.directed !== false }),
+  }),
+  followsArcs: ({ directed }: Edges) => directed === true,
   obstacle: missingWeights,
 } as const satisfies Descriptor;
 
@@ -125,7 +155,7 @@ export const labelPropagation = {
     weighted,
     unknown: parameter(z.string().optional(), {
       title: 'Unknown label',
-      help: 'A value of the attribute that stands for no label, such as "?" or -1. An empty cell always does.',
+      help: 'A value of the attribute that stands for no label, such as -1. By default, "?", "unknown" and the like do, and an empty cell always does.',
       advanced: true,
     }),
     seed: seedParameter,
@@ -188,6 +218,7 @@ export const vertexMeasures = {
       .array(z.object({ from: z.int(), to: z.int(), vertices: z.int(), meanClustering: z.number() }))
       .optional(),
   }),
+  followsArcs: ({ strong }: { strong?: boolean }) => strong === true,
 } as const satisfies Descriptor;
 
 export const graphDescriptors: Descriptor[] = [pagerank, labelPropagation, vertexMeasures];

@@ -66,6 +66,7 @@ export const match = {
     /** Things that the user should know, such as a label that no vertex has. */
     notices: z.array(z.string()),
   }),
+  followsArcs: ({ pattern }: MatchQuery) => parsePattern(pattern).edges.some(({ directed }) => directed),
   obstacle(dataset: DatasetRecord, query: MatchQuery): string | undefined {
     const pattern = parsePattern(query.pattern);
     return (

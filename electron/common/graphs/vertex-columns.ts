@@ -40,7 +40,7 @@ export interface VertexColumnInfo {
   source: ColumnSource;
 }
 
-/** Null where the vertex has none. */
+/** Null where the vertex has none. A count past 2^53 is in decimal. */
 export type VertexValue = string | number | null;
 
 type Part = Pick<VertexColumnInfo, 'key' | 'title' | 'type' | 'minor' | 'source'> & { categorical?: boolean };
@@ -174,9 +174,8 @@ export function runTableQuery(run: RunRecord): VertexQuery {
 /** An attribute is shown as it was given. */
 export function formatVertexValue(value: VertexValue, { type, source }: VertexColumnInfo): string {
   if (value === null) return '–';
-  if (typeof value === 'string' || source.type === 'attribute') return String(value);
-  if (type === 'number') return formatScore(value);
-  return Number.isSafeInteger(value) ? formatCount(value) : value.toExponential(6);
+  if (type === 'text' || source.type === 'attribute') return String(value);
+  return type === 'number' ? formatScore(Number(value)) : formatCount(value);
 }
 
 export function runIdOfColumn(key: string): string | undefined {

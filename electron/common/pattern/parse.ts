@@ -31,6 +31,9 @@ export class PatternError extends InputError {
 
 export const NAME = /[\p{L}\p{M}\p{N}_]+/uy;
 export const BARE_LABEL = /[\p{L}\p{M}\p{N}_.]+/uy;
+export const COMPARISON = /[<>=≤≥≠]/;
+const NO_CONDITIONS =
+  'Square brackets hold a label, not a condition. To keep edges by their value, filter the graph first, in its Filter tab or with --min-value and --max-value. If this is a label, put it in double quotes';
 /** `cycle-5`, or `5-cycle` as a census spells it. */
 const SIZED_NAMES = [/^(?<family>[a-z]{3,})-(?<size>\d+|k)$/, /^(?<size>\d+|k)-(?<family>[a-z]{3,})$/];
 const WORDS_OF_NAMES = new Set(
@@ -94,7 +97,9 @@ class Parser {
     if (!opening) return undefined;
     let label: string | undefined;
     if (this.#take(/\[/y)) {
+      const start = this.#skipSpace();
       label = this.#label(/[^\s"[\],;]+( +[^\s"[\],;]+)*/y);
+      if (this.#text[start] !== '"' && COMPARISON.test(label ?? '')) this.#fail(NO_CONDITIONS, start);
       if (!this.#take(/]/y)) this.#expected('] after the edge label');
       if (!this.#take(/-/y)) this.#expected('- or -> after the edge label');
     }

@@ -25,6 +25,11 @@ export const datasetCalls = {
     'Filtering',
     subject.extend({ filter: datasetFilterSchema, name: z.string().min(1).optional() }),
   ).returns<DatasetRecord>(),
+  /** The corrected graph takes the old one's place, unless that has runs. */
+  setDirection: job(
+    'Changing the direction',
+    subject.extend({ directed: z.boolean() }),
+  ).returns<DatasetRecord>(),
 } satisfies Calls;
 
 export type DatasetEvents = Record<never, never>;

@@ -3,10 +3,11 @@ import { recordIdSchema } from '../project/record-id.ts';
 import { call, job, type Calls } from './call.ts';
 
 /** Each is also its file's ending. */
-export const exportFormatSchema = z.enum(['csv', 'parquet', 'npy', 'graphml', 'png', 'svg', 'html']);
+export const exportFormatSchema = z.enum(['xlsx', 'csv', 'parquet', 'npy', 'graphml', 'png', 'svg', 'html']);
 export type ExportFormat = z.infer<typeof exportFormatSchema>;
 
 export const formatTitles: Record<ExportFormat, string> = {
+  xlsx: 'Excel',
   csv: 'CSV',
   parquet: 'Parquet',
   npy: 'NumPy',
@@ -21,6 +22,7 @@ export interface ExportOffer {
   /** What `weft export --what` calls it. */
   name: string;
   title: string;
+  /** The first is the one to offer first. */
   formats: ExportFormat[];
 }
 
@@ -34,9 +36,10 @@ export const exportCalls = {
   ).returns<string | null>(),
   offers: call(z.object({ subjectId })).returns<ExportOffer[]>(),
   /** Asks where to write. Returns the files written: none if the user backs out. */
-  write: job('Exporting', z.object({ subjectId, name: z.string(), format: exportFormatSchema })).returns<
-    string[]
-  >(),
+  write: job('Exporting', z.object({ subjectId, name: z.string(), format: exportFormatSchema })).returns<{
+    files: string[];
+    notices: string[];
+  }>(),
 } satisfies Calls;
 
 export type ExportEvents = Record<never, never>;

@@ -4,6 +4,7 @@ import { matchQuerySchema } from '../descriptors/matching.ts';
 import type { GraphVertex, LabelCounts, MatchPage, Neighbourhood, Participant } from '../graphs/matches.ts';
 import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
 import { recordIdSchema } from '../project/record-id.ts';
+import type { WrittenTable } from '../table.ts';
 import { call, job, type Calls } from './call.ts';
 
 const code = z.int().min(0).max(0x7fffffff);
@@ -31,10 +32,14 @@ export const miningCalls = {
     }),
   ).returns<MatchPage>(),
   /** Asks where to, and streams all the matches, or `limit` of them. Null if the user backs out. */
-  exportMatches: job('Exporting matches', listing.extend({ limit: z.int().min(1).optional() })).returns<{
-    file: string;
-    rows: number;
-  } | null>(),
+  exportMatches: job(
+    'Exporting matches',
+    listing.extend({
+      limit: z.int().min(1).optional(),
+      /** How many there are, if that is known. */
+      total: z.number().optional(),
+    }),
+  ).returns<WrittenTable | null>(),
   /** For a `match` run with `participation`. `vertices` is how many are in any subgraph. */
   participation: call(z.object({ runId: recordIdSchema, limit: limit(1000, 50) })).returns<{
     top: Participant[];

@@ -17,6 +17,7 @@ import {
   type Recommendations,
   type SimilarItems,
 } from '../recommenders/model-questions.ts';
+import type { WrittenTable } from '../table.ts';
 import { call, chosenPath, job, type Calls } from './call.ts';
 
 const MOST_MAP_POINTS = 10_000;
@@ -33,7 +34,7 @@ const pairsFile = z.object({ file: chosenPath, options: pairsOptionsSchema });
 export type PairsFile = z.infer<typeof pairsFile>;
 
 /** Null if the user backs out of the dialog. */
-type Written = { file: string; rows: number } | null;
+type Written = WrittenTable | null;
 
 export const modelCalls = {
   overview: call(ofRun).returns<ModelOverview>(),
@@ -63,7 +64,7 @@ export const modelCalls = {
   readItemList: job('Reading the list', ofRun).returns<ItemList | null>(),
   /** Asks for a file of user-item pairs, and scores it. */
   scorePairs: job('Scoring pairs', ofRun).returns<(PairScores & { source: PairsFile }) | null>(),
-  exportPairs: job('Exporting scores', ofRun.extend({ source: pairsFile })).returns<
+  exportPairs: job('Exporting scores', ofRun.extend({ source: pairsFile, rows: z.int().default(0) })).returns<
     (PairScores & { source: PairsFile; file: string }) | null
   >(),
   exportTopLists: job(

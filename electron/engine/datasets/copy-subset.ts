@@ -71,14 +71,15 @@ export function copySubset(
   rows: Marks,
   folder: ArrayFolder,
   cancel: CancelFlag,
-  lone: number[] = [],
+  lone: number[] | 'all' = [],
 ): void {
   const { kind, attributes } = dataset.record;
   const copier = new Copier(folder, cancel);
   const [domains, ends] = [endpointDomains(kind), [dataset.from, dataset.to]];
   const used = new Map(domains.map((domain) => [domain, new Uint8Array(dataset.ids(domain).length)]));
   domains.forEach((domain, side) => copier.markUsed(ends[side]!, rows, used.get(domain)!));
-  for (const code of lone) used.get('vertices')![code] = 1;
+  if (lone === 'all') used.get('vertices')!.fill(1);
+  else for (const code of lone) used.get('vertices')![code] = 1;
   const newCodes = new Map(
     [...used].map(([domain, marks]) => [domain, copier.texts(domain, dataset.ids(domain), marks)]),
   );

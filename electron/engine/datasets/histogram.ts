@@ -1,16 +1,16 @@
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
+import { asTyped } from '../../common/datasets/float32.ts';
 import type { Bin, DatasetProfile } from '../../common/datasets/profile.ts';
+
+type Values = HostArray<'float32' | 'float64'>;
 
 const MOST_BINS = 24;
 /** Values that span more than this factor, as play counts do, get bins on a log scale. */
 const WIDE_RANGE = 1000;
 
 /** NaN is passed over. With no number at all, `least` is above `most`. */
-export function rangeOf(
-  values: HostArray<'float32' | 'float64'>,
-  cancel: CancelFlag,
-): { least: number; most: number } {
+export function rangeOf(values: Values, cancel: CancelFlag): { least: number; most: number } {
   let [least, most] = [Infinity, -Infinity];
   for (const [chunk] of chunksOf(values)) {
     cancel.throwIfCancelled();
@@ -22,9 +22,13 @@ export function rangeOf(
   return { least, most };
 }
 
+function asGiven({ dtype }: Values, value: number): number {
+  return dtype === 'float32' ? asTyped(value) : value;
+}
+
 /** A bin for each value, unless there are too many. */
-function exactBins(values: HostArray<'float32'>, cancel: CancelFlag): Bin[] | undefined {
-  const [seen, counts] = [new Float32Array(MOST_BINS), new Float64Array(MOST_BINS)];
+function exactBins(values: Values, cancel: CancelFlag): Bin[] | undefined {
+  const [seen, counts] = [new Float64Array(MOST_BINS), new Float64Array(MOST_BINS)];
   let distinct = 0;
   for (const [chunk] of chunksOf(values)) {
     cancel.throwIfCancelled();
@@ -37,8 +41,8 @@ function exactBins(values: HostArray<'float32'>, cancel: CancelFlag): Bin[] | un
     }
   }
   return Array.from(seen.subarray(0, distinct), (value, bin) => ({
-    from: value,
-    to: value,
+    from: asGiven(values, value),
+    to: asGiven(values, value),
     count: counts[bin]!,
   })).sort((a, b) => a.from - b.from);
 }
@@ -67,7 +71,7 @@ function edgesOf(least: number, most: number, scale: 'linear' | 'log'): number[]
 }
 
 /** A bin holds its lower edge, and not its upper one. */
-export function valueHistogram(values: HostArray<'float32'>, cancel: CancelFlag): DatasetProfile['values'] {
+export function valueHistogram(values: Values, cancel: CancelFlag): DatasetProfile['values'] {
   if (values.length === 0) return undefined;
   const exact = exactBins(values, cancel);
   if (exact) return { least: exact[0]!.from, most: exact.at(-1)!.from, scale: 'exact', bins: exact };
@@ -75,7 +79,10 @@ export function valueHistogram(values: HostArray<'float32'>, cancel: CancelFlag)
   const { least, most } = rangeOf(values, cancel);
   const scale = least > 0 && most > WIDE_RANGE * least ? 'log' : 'linear';
   const edges = edgesOf(least, most, scale);
-  const bounds = new Float32Array(edges);
+  // An edge such as 3 × 0.1 must be the 0.3 that it is shown as.
+  const bounds = edges.map((edge) =>
+    values.dtype === 'float32' ? Math.fround(edge) : Number(edge.toPrecision(15)),
+  );
   const counts = new Float64Array(edges.length - 1);
   for (const [chunk] of chunksOf(values)) {
     cancel.throwIfCancelled();
@@ -86,8 +93,8 @@ export function valueHistogram(values: HostArray<'float32'>, cancel: CancelFlag)
     }
   }
   return {
-    least,
-    most,
+    least: asGiven(values, least),
+    most: asGiven(values, most),
     scale,
     bins: Array.from(counts, (count, bin) => ({ from: edges[bin]!, to: edges[bin + 1]!, count })),
   };

@@ -55,7 +55,7 @@ export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetPro
     const { rows, columns, entries } = matrix;
     const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowLengths(matrix), entries)];
     if (!isGraph) degrees.push(degreeProfile('items', columnDegrees(matrix, cancel), entries));
-    const values = isGraph ? dataset.value : matrix.values;
+    const values = isGraph || matrix.entries === dataset.record.rows ? dataset.givenValue : matrix.values;
     const times = dataset.time && rangeOf(dataset.time, cancel);
     return {
       density: entries && entries / (rows * (isGraph ? rows - 1 : columns)),

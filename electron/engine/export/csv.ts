@@ -8,12 +8,7 @@ function quoted(text: string): string {
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function defused(text: string): string {
-  return quoted(needsGuard(text) ? GUARD + text : text);
-}
-
-function fieldWriter(type: ColumnType, exact: boolean): (cell: Cell) => string {
-  const text = exact ? quoted : defused;
+function fieldWriter(type: ColumnType, text: (cell: string) => string): (cell: Cell) => string {
   return (cell) => {
     if (typeof cell === 'string') return text(cell);
     if (cell === null || Number.isNaN(cell)) return '';
@@ -24,11 +19,18 @@ function fieldWriter(type: ColumnType, exact: boolean): (cell: Cell) => string {
 /** Unless `exact`, text that a spreadsheet would take for a formula gets an apostrophe before it. */
 export class CsvEncoder {
   readonly header: string;
+  /** How many cells have got an apostrophe. */
+  guarded = 0;
   readonly #writers: ((cell: Cell) => string)[];
 
   constructor(columns: Column[], exact: boolean) {
-    this.#writers = columns.map(({ type }) => fieldWriter(type, exact));
-    this.header = `${columns.map(({ name }) => fieldWriter('text', exact)(name)).join(',')}\n`;
+    const text = (cell: string): string => {
+      if (exact || !needsGuard(cell)) return quoted(cell);
+      this.guarded++;
+      return quoted(GUARD + cell);
+    };
+    this.#writers = columns.map(({ type }) => fieldWriter(type, text));
+    this.header = `${columns.map(({ name }) => text(name)).join(',')}\n`;
   }
 
   encode(rows: readonly Row[]): string {

@@ -25,7 +25,11 @@ export function tableOfColumns(stored: StoredColumn[], rowCount: number): Stream
       yield Array.from({ length }, (_, at) => cells.map((column) => column[at]!));
     }
   }
-  return { columns: stored.map(({ name, type }) => ({ name, type })), batches: batches(), rowCount };
+  return {
+    columns: stored.map(({ name, type, isMoment }) => ({ name, type, isMoment })),
+    batches: batches(),
+    rowCount,
+  };
 }
 
 /** Decodes a page at a time, when first needed. */
@@ -65,14 +69,14 @@ function attributeColumns(dataset: Dataset, owner: AttributeRecord['owner']): St
 
 /** The rows as they were given, repeats included. */
 export function rowsTable(dataset: Dataset): StreamedTable {
-  const { kind, rows } = dataset.record;
+  const { kind, rows, plainTimes } = dataset.record;
   const ends = [dataset.from, dataset.to].map((codes, side) =>
     codedColumn(endpointColumns[kind][side]!, codes, dataset.ids(endpointDomains(kind)[side]!)),
   );
   const value = dataset.givenValue
     ? [numberColumn(kind === 'ratings' ? 'rating' : 'weight', dataset.givenValue)]
     : [];
-  const time = dataset.time ? [numberColumn('time', dataset.time)] : [];
+  const time = dataset.time ? [{ ...numberColumn('time', dataset.time), isMoment: !plainTimes }] : [];
   return tableOfColumns([...ends, ...value, ...time, ...attributeColumns(dataset, 'rows')], rows);
 }
 

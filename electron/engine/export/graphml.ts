@@ -25,7 +25,7 @@ function element(name: 'node' | 'edge', fields: string[], columns: Column[], row
   return data ? `${opening}>${data}</${name}>\n` : `${opening}/>\n`;
 }
 
-/** Every vertex, and every row as an edge: repeats, loops and direction stay as they were given. */
+/** Every vertex, and every row as an edge: repeats, loops and the order of its ends stay as they were given. */
 export async function* graphmlPieces(dataset: Dataset, monitor: Monitor): AsyncGenerator<string> {
   const parts = [
     { name: 'node' as const, fields: ['id'], ...domainTable(dataset, 'vertices') },
@@ -33,7 +33,7 @@ export async function* graphmlPieces(dataset: Dataset, monitor: Monitor): AsyncG
   ];
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n';
   for (const { name, fields, columns } of parts) yield keys(name, columns.slice(fields.length));
-  yield `  <graph edgedefault="${dataset.record.directed === false ? 'undirected' : 'directed'}">\n`;
+  yield `  <graph edgedefault="${dataset.record.directed ? 'directed' : 'undirected'}">\n`;
   const total = dataset.ids('vertices').length + dataset.record.rows;
   let written = 0;
   for (const { name, fields, columns, batches } of parts) {

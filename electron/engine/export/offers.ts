@@ -2,13 +2,14 @@
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { ChartSpec } from '../../common/charts/chart.ts';
 import { runCharts } from '../../common/charts/index.ts';
-import { endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
+import { countOf, endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import { vertexColumnsOf } from '../../common/graphs/vertex-columns.ts';
 import { headingOf, resultTables } from '../../common/project/result-tables.ts';
 import type { ExportFormat, ExportOffer } from '../../common/rpc/export.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable, StreamedTable } from '../../common/table.ts';
+import { datasetIn } from '../project/contents.ts';
 import { replaceFile } from '../project/file/replace-file.ts';
 import { ProjectReader } from '../project/project-reader.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
@@ -27,7 +28,7 @@ import { reportPieces } from './report.ts';
 import type { RunTable } from './run-tables.ts';
 import { runsTable } from './runs-table.ts';
 import { writePieces, type Pieces } from './write-pieces.ts';
-import { writeTable, type TableFormat, type TableOptions } from './write-table.ts';
+import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
 
 export interface ExportRequest extends Omit<TableOptions, 'format'> {
   project: ProjectSnapshot;
@@ -43,6 +44,8 @@ export interface ExportRequest extends Omit<TableOptions, 'format'> {
 
 interface Job extends ExportRequest, TaskContext {
   reader: ProjectReader;
+  /** Gathers what the user should know of the files. */
+  notices: string[];
   onBackend(name: BackendName): void;
 }
 
@@ -53,18 +56,21 @@ interface Offer extends ExportOffer {
 
 /** A cell is an element of the report's page, so its heat maps are coarse. */
 const REPORT_BINS = 48;
-const tableFormats: ExportFormat[] = ['csv', 'parquet'];
 
 async function putTable(job: Job, table: StreamedTable): Promise<undefined> {
-  await writeTable(job.file, table, job.monitor, { ...job, format: job.format as TableFormat });
+  const written = await writeTable(job.file, table, job.monitor, {
+    ...job,
+    format: job.format as TableFormat,
+  });
+  job.notices.push(...written.notices);
 }
 
 async function putPieces({ file, monitor }: Job, pieces: Pieces): Promise<undefined> {
   await replaceFile(file, (partial) => writePieces(partial, pieces, monitor.cancel));
 }
 
-function tableOffer(name: string, title: string, table: (job: Job) => StreamedTable): Offer {
-  return { name, title, formats: tableFormats, write: (job) => putTable(job, table(job)) };
+function tableOffer(name: string, title: string, rows: number, table: (job: Job) => StreamedTable): Offer {
+  return { name, title, formats: tableFormatsFor(rows), write: (job) => putTable(job, table(job)) };
 }
 
 function chartOffer(
@@ -101,7 +107,9 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
         ]),
       ),
   };
-  const runs = tableOffer('runs', 'Table of all runs', () => streamed(runsTable(project)));
+  const runs = tableOffer('runs', 'Table of all runs', project.runs.length, () =>
+    streamed(runsTable(project)),
+  );
   return project.runs.length > 0 ? [report, runs] : [report];
 }
 
@@ -109,7 +117,7 @@ function vertexColumnsOffer(dataset: DatasetRecord): Offer {
   return {
     name: 'vertex-columns',
     title: 'Vertices, with degrees and the runs’ results too',
-    formats: tableFormats,
+    formats: tableFormatsFor(countOf(dataset, 'vertices')),
     write(job) {
       const { project, workspace, monitor } = job;
       const columns = vertexColumnsOf(dataset, project.runs).map(({ key }) => key);
@@ -124,12 +132,15 @@ function vertexColumnsOffer(dataset: DatasetRecord): Offer {
 function datasetOffers(dataset: DatasetRecord): Offer[] {
   const { id, kind, hasValue } = dataset;
   const tables = [
-    tableOffer('rows', kind === 'ratings' ? 'Ratings' : 'Edges', ({ reader }) =>
+    tableOffer('rows', kind === 'ratings' ? 'Ratings' : 'Edges', dataset.rows, ({ reader }) =>
       rowsTable(reader.dataset(id)),
     ),
     ...[...new Set(endpointDomains(kind))].map((domain) =>
-      tableOffer(domain, `${headingOf(domain)} and their attributes`, ({ reader }) =>
-        domainTable(reader.dataset(id), domain),
+      tableOffer(
+        domain,
+        `${headingOf(domain)} and their attributes`,
+        countOf(dataset, domain),
+        ({ reader }) => domainTable(reader.dataset(id), domain),
       ),
     ),
   ];
@@ -160,7 +171,10 @@ function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
   const offer = (side: Side, part: 'factors' | 'biases'): Offer => ({
     name: `${side}-${part}`,
     title: `${headingOf(side)} ${part}, with their ids`,
-    formats: part === 'factors' ? ['npy', ...tableFormats] : ['npy'],
+    formats:
+      part === 'factors'
+        ? ['npy', ...tableFormatsFor(countOf(datasetIn(project, run.datasetId), `${side}s`))]
+        : ['npy'],
     write(job) {
       const ids = job.reader.datasetOf(run.id).ids(`${side}s`);
       if (job.format !== 'npy') return putTable(job, factorTable(job.reader.run(run.id).arrays, side, ids));
@@ -175,14 +189,16 @@ function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
 }
 
 function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
-  const plain = resultTables(run).map((table) => tableOffer(table.name, table.title, () => streamed(table)));
+  const plain = resultTables(run).map((table) =>
+    tableOffer(table.name, table.title, table.rows.length, () => streamed(table)),
+  );
   if (run.status !== 'done') return plain;
   const ofAreas = [recommenderTables, countingTables, matchingTables, vertexTables, factorErrorTables]
     .flatMap((tablesOf) => tablesOf(run, project))
     .map((table: RunTable): Offer => ({
       name: table.name,
       title: table.title,
-      formats: tableFormats,
+      formats: tableFormatsFor(table.mostRows?.(run, datasetIn(project, run.datasetId)) ?? 0),
       write: async (job) => void (await table.export({ ...job, run }, (rows) => putTable(job, rows))),
     }));
   const charts = runCharts(run).map((spec, at) => chartOffer(at, spec.title, () => spec));
@@ -209,20 +225,22 @@ export function listOffers(project: ProjectSnapshot, subjectId: string | undefin
 export async function writeExport(
   request: ExportRequest,
   context: TaskContext,
-): Promise<{ files: string[]; backend: BackendName }> {
+): Promise<{ files: string[]; notices: string[]; backend: BackendName }> {
   const { project, subjectId, name, format, file } = request;
   const offer = offersOf(project, subjectId).find((one) => one.name === name && one.formats.includes(format));
   if (!offer) throw new InputError(`There is no "${name}" to export as .${format}.`);
   const reader = new ProjectReader(project);
+  const notices: string[] = [];
   let backend: BackendName = 'cpu';
   try {
     const files = await offer.write({
       ...request,
       ...context,
       reader,
+      notices,
       onBackend: (used) => (backend = used),
     });
-    return { files: files ?? [file], backend };
+    return { files: files ?? [file], notices, backend };
   } finally {
     reader.close();
   }

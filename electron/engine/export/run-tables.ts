@@ -1,4 +1,5 @@
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
+import type { DatasetRecord } from '../../common/dataset.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { StreamedTable } from '../../common/table.ts';
@@ -23,6 +24,8 @@ export interface RunSource extends TaskContext {
 export interface RunTable {
   name: string;
   title: string;
+  /** For a table that can be too long for a workbook. */
+  mostRows?(run: RunRecord, dataset: DatasetRecord): number;
   /** Runs in a worker. `write` must be awaited, so the table may come from inside a session. */
   export(source: RunSource, write: (table: StreamedTable) => Promise<void>): Promise<void>;
 }

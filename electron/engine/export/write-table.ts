@@ -1,20 +1,20 @@
 import path from 'node:path';
 import { InputError } from '../../common/errors.ts';
-import { formatCount } from '../../common/format.ts';
+import { formatCount, formatQuantity } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';
-import type { Column, Row, StreamedTable } from '../../common/table.ts';
+import type { Column, Row, StreamedTable, WrittenTable } from '../../common/table.ts';
 import { replaceFile } from '../project/file/replace-file.ts';
 import { CsvEncoder } from './csv.ts';
 import { writeParquet } from './parquet.ts';
 import { writePieces } from './write-pieces.ts';
+import { checkSheetRows, MOST_SHEET_ROWS, writeWorkbook } from './xlsx.ts';
 
-export type TableFormat = 'csv' | 'parquet';
+export type TableFormat = 'xlsx' | 'csv' | 'parquet';
 
-/** For a save dialog. */
-export const tableFilters = [
-  { name: 'CSV', extensions: ['csv'] },
-  { name: 'Parquet', extensions: ['parquet'] },
-];
+/** The formats that hold a table of at most this many rows, the best for a person first. */
+export function tableFormatsFor(rows: number): TableFormat[] {
+  return rows <= MOST_SHEET_ROWS ? ['xlsx', 'csv', 'parquet'] : ['csv', 'parquet'];
+}
 
 export interface TableOptions {
   /** By default, the file's ending decides. */
@@ -27,31 +27,37 @@ export interface TableOptions {
 
 export function tableFormatOf(file: string): TableFormat {
   const ending = path.extname(file).slice(1).toLowerCase();
-  if (ending === 'csv' || ending === 'parquet') return ending;
-  throw new InputError(`A table is written as .csv or .parquet, and ${file} ends in neither.`);
+  if (ending === 'xlsx' || ending === 'csv' || ending === 'parquet') return ending;
+  throw new InputError(`A table is written as .xlsx, .csv or .parquet, and ${file} ends in none of them.`);
 }
 
 /** Attributes carry the user's own names, which may be empty or repeat another column's. */
 export function distinctlyNamed(columns: Column[]): Column[] {
   const taken = new Set<string>();
-  return columns.map(({ name: given, type }) => {
+  return columns.map(({ name: given, type, isMoment }) => {
     const stem = given || 'column';
     let name = stem;
     for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${stem}_${number}`;
     taken.add(name.toLowerCase());
-    return { name, type };
+    return { name, type, isMoment };
   });
 }
 
-/** Streams a table to a file, which appears only when it is whole. Returns the number of rows. */
+function guardNotice(cells: number): string {
+  return `${formatQuantity(cells, 'cell')} that a spreadsheet would run as a formula got an apostrophe in front. Weft reads such cells back as they were, and .xlsx or .parquet keeps them exact.`;
+}
+
+/** Streams a table to a file, which appears only when it is whole. */
 export async function writeTable(
   file: string,
   table: StreamedTable,
   monitor: Monitor,
   options: TableOptions = {},
-): Promise<number> {
+): Promise<WrittenTable> {
   const format = options.format ?? tableFormatOf(file);
   const columns = distinctlyNamed(table.columns);
+  if (format === 'xlsx') checkSheetRows(table.rowCount ?? 0);
+  const encoder = new CsvEncoder(columns, format !== 'csv' || options.exact === true);
   let written = 0;
 
   async function* batches(): AsyncGenerator<readonly Row[]> {
@@ -65,13 +71,15 @@ export async function writeTable(
   }
 
   async function* csv(): AsyncGenerator<string> {
-    const encoder = new CsvEncoder(columns, options.exact ?? false);
     yield `${options.byteOrderMark ? '\uFEFF' : ''}${encoder.header}`;
     for await (const rows of batches()) yield encoder.encode(rows);
   }
 
-  await replaceFile(file, (partial) =>
-    format === 'csv' ? writePieces(partial, csv()) : writeParquet(partial, columns, batches(), monitor),
-  );
-  return written;
+  const writers: Record<TableFormat, (partial: string) => Promise<void>> = {
+    xlsx: (partial) => writeWorkbook(partial, columns, batches()),
+    csv: (partial) => writePieces(partial, csv()),
+    parquet: (partial) => writeParquet(partial, columns, batches(), monitor),
+  };
+  await replaceFile(file, writers[format]);
+  return { file, rows: written, notices: encoder.guarded > 0 ? [guardNotice(encoder.guarded)] : [] };
 }

@@ -67,12 +67,12 @@ export async function scorePairsFile(
   // The reader reports the progress, since only it can tell how much is left.
   const quiet = silentMonitor(session.cancel);
   const scored = batches();
-  if (out) await writeTable(out.file, { columns, batches: scored }, quiet, out);
+  if (out) answer.notices = (await writeTable(out.file, { columns, batches: scored }, quiet, out)).notices;
   else while (!(await scored.next()).done) session.cancel.throwIfCancelled();
 
   if (answer.coldRows === answer.rows)
     source.report.warn(
       'the model knows both sides of no pair. Check which column is the user and which the item; ids are compared exactly as typed.',
     );
-  return { ...answer, notices: reportNotices(source.report.report) };
+  return { ...answer, notices: [...reportNotices(source.report.report), ...answer.notices] };
 }

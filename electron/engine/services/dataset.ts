@@ -28,6 +28,14 @@ export const datasetService: Service<'dataset'> = ({ engine, inProject }) => {
         { label: `Change how "${name}" is read` },
       );
     },
+    async setDirection(request, monitor) {
+      const { project } = engine;
+      const { id, name } = datasetIn(project.contents, request.datasetId);
+      const made = await engine.perform('files', 'dataset.withDirection', inProject(request), monitor);
+      if (project.contents.runs.some(({ datasetId }) => datasetId === id)) return project.addDataset(made);
+      project.delete([id]);
+      return project.addDataset({ ...made, name });
+    },
     async filter(request, monitor) {
       const { project } = engine;
       return project.addDataset(

@@ -30,7 +30,8 @@ export const exportService: Service<'export'> = ({ engine, dialogs, userDataFold
       const projectName = saved ? name : (contents.datasets[0]?.name ?? name);
       const subject = [...contents.datasets, ...contents.runs].find(({ id }) => id === choice.subjectId);
       const file = await choose('Export', `${subject?.name ?? projectName} ${choice.name}`, choice.format);
-      if (!file || (choice.format === 'npy' && !(await mayReplace(dialogs, idsFileOf(file))))) return [];
+      if (!file || (choice.format === 'npy' && !(await mayReplace(dialogs, idsFileOf(file)))))
+        return { files: [], notices: [] };
       const request = {
         ...choice,
         file,
@@ -39,7 +40,8 @@ export const exportService: Service<'export'> = ({ engine, dialogs, userDataFold
         byteOrderMark: true,
         choice: new SettingsStore(userDataFolder).localChoice(),
       };
-      return (await engine.perform('files', 'export.write', request, monitor)).files;
+      const { files, notices } = await engine.perform('files', 'export.write', request, monitor);
+      return { files, notices };
     },
   };
 };

@@ -1,6 +1,5 @@
-import { tableFilters } from '../export/write-table.ts';
 import { datasetIn, runIn } from '../project/contents.ts';
-import { chooseOutput, fileNameFor } from './choose-output.ts';
+import { chooseTableFile } from './choose-output.ts';
 import type { Service } from './service.ts';
 
 export const miningService: Service<'mining'> = ({ engine, inProject, dialogs }) => {
@@ -19,21 +18,13 @@ export const miningService: Service<'mining'> = ({ engine, inProject, dialogs })
       );
     },
 
-    async exportMatches(input, monitor) {
+    async exportMatches({ total = Infinity, ...input }, monitor) {
       const dataset = datasetIn(engine.project.contents, input.datasetId);
-      const file = await chooseOutput(dialogs, {
-        title: 'Export matches',
-        defaultPath: fileNameFor(`${dataset.name} matches`, 'csv'),
-        filters: tableFilters,
-      });
-      if (!file) return null;
-      const { rows } = await engine.perform(
-        'files',
-        'mining.exportMatches',
-        inProject({ ...input, file }),
-        monitor,
-      );
-      return { file, rows };
+      const rows = Math.min(total, input.limit ?? Infinity);
+      const file = await chooseTableFile(dialogs, 'Export matches', `${dataset.name} matches`, rows);
+      return file
+        ? engine.perform('files', 'mining.exportMatches', inProject({ ...input, file }), monitor)
+        : null;
     },
   };
 };

@@ -1,14 +1,14 @@
+import { countOf } from '../../common/dataset.ts';
 import { CancelledError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { PairScores } from '../../common/recommenders/model-questions.ts';
 import type { PairsFile } from '../../common/rpc/model.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { tableFilters } from '../export/write-table.ts';
 import type { PairsRequest } from '../model/pairs-file.ts';
 import { startRefit } from '../model/start-refit.ts';
 import { datasetIn, runIn } from '../project/contents.ts';
 import { SettingsStore } from '../settings-store.ts';
-import { chooseOutput, fileNameFor } from './choose-output.ts';
+import { chooseTableFile } from './choose-output.ts';
 import type { Service } from './service.ts';
 
 const PREVIEWED_PAIRS = 1000;
@@ -16,9 +16,8 @@ const PREVIEWED_PAIRS = 1000;
 export const modelService: Service<'model'> = ({ engine, inProject, dialogs, userDataFolder }) => {
   const runOf = (runId: string): RunRecord => runIn(engine.project.contents, runId);
 
-  async function chooseTable(runId: string, what: string): Promise<PairsRequest['out']> {
-    const defaultPath = fileNameFor(`${runOf(runId).name} ${what}`, 'csv');
-    const file = await chooseOutput(dialogs, { title: `Export ${what}`, defaultPath, filters: tableFilters });
+  async function chooseTable(runId: string, what: string, rows: number): Promise<PairsRequest['out']> {
+    const file = await chooseTableFile(dialogs, `Export ${what}`, `${runOf(runId).name} ${what}`, rows);
     return file === undefined ? undefined : { file, byteOrderMark: true };
   }
 
@@ -74,21 +73,22 @@ export const modelService: Service<'model'> = ({ engine, inProject, dialogs, use
     },
 
     async exportPairs(input, monitor) {
-      const out = await chooseTable(input.runId, 'scores');
+      const out = await chooseTable(input.runId, 'scores', input.rows);
       if (!out) return null;
       return { ...(await scorePairs({ ...input, out, keep: PREVIEWED_PAIRS }, monitor)), file: out.file };
     },
 
     async exportTopLists(input, monitor) {
-      const out = await chooseTable(input.runId, 'recommendations');
+      const dataset = datasetIn(engine.project.contents, runOf(input.runId).datasetId);
+      const out = await chooseTable(input.runId, 'recommendations', input.top * countOf(dataset, 'users'));
       if (!out) return null;
-      const { rows } = await engine.perform(
+      const { rows, notices } = await engine.perform(
         'files',
         'model.writeTopLists',
         inProject({ ...input, out, choice: new SettingsStore(userDataFolder).localChoice() }),
         monitor,
       );
-      return { file: out.file, rows };
+      return { file: out.file, rows, notices };
     },
   };
 };

@@ -1,6 +1,6 @@
-import { tableFilters } from '../export/write-table.ts';
+import { countOf } from '../../common/dataset.ts';
 import { datasetIn } from '../project/contents.ts';
-import { chooseOutput, fileNameFor } from './choose-output.ts';
+import { chooseTableFile } from './choose-output.ts';
 import type { Service } from './service.ts';
 
 export const verticesService: Service<'vertices'> = ({ engine, inProject, dialogs }) => ({
@@ -8,13 +8,13 @@ export const verticesService: Service<'vertices'> = ({ engine, inProject, dialog
 
   async export(input, monitor) {
     const dataset = datasetIn(engine.project.contents, input.datasetId);
-    const file = await chooseOutput(dialogs, {
-      title: 'Export vertices',
-      defaultPath: fileNameFor(`${dataset.name} vertices`, 'csv'),
-      filters: tableFilters,
-    });
+    const file = await chooseTableFile(
+      dialogs,
+      'Export vertices',
+      `${dataset.name} vertices`,
+      countOf(dataset, 'vertices'),
+    );
     if (!file) return null;
-    const request = inProject({ ...input, file });
-    return { file, rows: await engine.perform('files', 'vertices.export', request, monitor) };
+    return engine.perform('files', 'vertices.export', inProject({ ...input, file }), monitor);
   },
 });

@@ -4,6 +4,7 @@ import { filterDataset, type FilterRequest } from '../datasets/filter-dataset.ts
 import { datasetPage } from '../datasets/page.ts';
 import { profileDataset } from '../datasets/profile.ts';
 import { withDataset, type DatasetRequest } from '../datasets/with-dataset.ts';
+import { withDirection } from '../datasets/with-direction.ts';
 import type { Tasks } from './task.ts';
 
 export const datasetTasks = {
@@ -18,4 +19,6 @@ export const datasetTasks = {
         .map(({ name }) => name),
     ),
   filter: (request: FilterRequest, { monitor }) => filterDataset(request, monitor),
+  withDirection: (request: Parameters<typeof withDirection>[0], { monitor }) =>
+    withDirection(request, monitor),
 } satisfies Tasks;

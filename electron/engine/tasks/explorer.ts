@@ -1,5 +1,5 @@
 import { explore, hubsOf } from '../../analyses/sampling/explore.ts';
-import { openVertexColumn, valuesAt } from '../../analyses/vertices/open-column.ts';
+import { numberValue, openVertexColumn, valuesAt } from '../../analyses/vertices/open-column.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Exploration } from '../../common/graphs/exploration.ts';
 import { columnsOfRun, type VertexValue } from '../../common/graphs/vertex-columns.ts';
@@ -22,17 +22,18 @@ export const explorerTasks = {
     const column = openVertexColumn(session, key);
     const vertices = session.dataset.ids('vertices').length;
     if (codes.some((code) => code >= vertices)) throw new InputError('The graph has no such vertex.');
-    return valuesAt(column, codes);
+    // They colour and size the picture, so a count stays a number however large it is.
+    return valuesAt({ ...column, exact: undefined }, codes);
   }),
   runValues: inSession((session, { runId }: { runId: string }) => {
     const { record } = session.openRun(runId);
     const columns = columnsOfRun(record);
     if (columns.length === 0) throw new InputError(`${record.name} has no values for each vertex.`);
     const all = (key: string): VertexValue[] => {
-      const { read, texts } = openVertexColumn(session, key);
-      const [values, names] = [read(0, session.dataset.ids('vertices').length), texts?.slice()];
-      return Array.from(values, (value) =>
-        names ? (names[value] ?? null) : Number.isNaN(value) ? null : value,
+      const column = openVertexColumn(session, key);
+      const [values, names] = [column.read(0, session.dataset.ids('vertices').length), column.texts?.slice()];
+      return Array.from(values, (value, code) =>
+        names ? (names[value] ?? null) : numberValue(column, value, code),
       );
     };
     return Object.fromEntries(columns.map(({ title, key }) => [title, all(key)]));

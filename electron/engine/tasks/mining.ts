@@ -21,8 +21,8 @@ export const miningTasks = {
     async (session, { query, limit, file }: { query: MatchQuery; limit?: number; file: string }) => {
       const job = matchJob(session, query);
       // The search reports the progress, since only it can tell how much is left.
-      const rows = await writeTable(file, matchesTable(job, limit), silentMonitor(session.cancel));
-      return { rows, notices: job.notices };
+      const written = await writeTable(file, matchesTable(job, limit), silentMonitor(session.cancel));
+      return { ...written, notices: [...job.notices, ...written.notices] };
     },
   ),
   participation: inSession((session, { runId, limit }: { runId: string; limit: number }) =>

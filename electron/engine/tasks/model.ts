@@ -8,6 +8,7 @@ import type { BackendName } from '../../common/backend/device.ts';
 import { asQuestion, type ImportQuestion } from '../../common/import/options.ts';
 import { silentMonitor } from '../../common/progress.ts';
 import type { ListRequest, PairScores } from '../../common/recommenders/model-questions.ts';
+import type { WrittenTable } from '../../common/table.ts';
 import { writeTable, type TableOptions } from '../export/write-table.ts';
 import { readItemList } from '../model/item-list-file.ts';
 import { scorePairsFile, type PairsRequest } from '../model/pairs-file.ts';
@@ -24,12 +25,12 @@ const writeTopLists = ofModel(
   async (
     model,
     request: ListRequest & { out: TableOptions & { file: string } },
-  ): Promise<{ rows: number; backend: BackendName }> => {
+  ): Promise<WrittenTable & { backend: BackendName }> => {
     const { cancel, backend } = model.session;
     const table = await topListsTable(model, request);
     // The table reports the progress, in users.
-    const rows = await writeTable(request.out.file, table, silentMonitor(cancel), request.out);
-    return { rows, backend: backend.name };
+    const written = await writeTable(request.out.file, table, silentMonitor(cancel), request.out);
+    return { ...written, backend: backend.name };
   },
 );
 

@@ -2,7 +2,7 @@
 import { NAlert, NButton, NInput } from 'naive-ui';
 import { computed } from 'vue';
 import { datasetFilterSchema, type DatasetFilter } from '../../../electron/common/datasets/filter.ts';
-import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
+import { parseTimeBound } from '../../../electron/common/datasets/dates.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -11,10 +11,8 @@ import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
 import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
-import { describeDays } from './describe.ts';
+import { describeTimes, timesTitle } from './describe.ts';
 import { useProfile } from './use-profile.ts';
-
-const LAST_MOMENT_OF_DAY = 86_399.999;
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const { answer: profile } = useProfile(() => dataset.id);
@@ -41,8 +39,8 @@ const activities = computed(() =>
 const valueName = computed(() => (dataset.kind === 'graph' ? 'Weights' : 'Ratings'));
 const filter = computed((): DatasetFilter => {
   const times = {
-    minTime: Date.parse(days.first) / 1000,
-    maxTime: Date.parse(days.last) / 1000 + LAST_MOMENT_OF_DAY,
+    ...(days.first && { minTime: parseTimeBound(days.first, 'minTime') }),
+    ...(days.last && { maxTime: parseTimeBound(days.last, 'maxTime') }),
   };
   return Object.fromEntries(
     Object.entries({ ...numbers, ...times }).filter(([, bound]) => Number.isFinite(bound)),
@@ -83,7 +81,7 @@ async function create(): Promise<void> {
             v-model:value="numbers.minValue"
             class="grow"
             :show-button="false"
-            :placeholder="profile?.values ? formatFloat32(profile.values.least) : ''"
+            :placeholder="profile?.values ? String(profile.values.least) : ''"
             :label="`${valueName} from`"
           />
           <span class="muted">to</span>
@@ -91,20 +89,25 @@ async function create(): Promise<void> {
             v-model:value="numbers.maxValue"
             class="grow"
             :show-button="false"
-            :placeholder="profile?.values ? formatFloat32(profile.values.most) : ''"
+            :placeholder="profile?.values ? String(profile.values.most) : ''"
             :label="`${valueName} to`"
           />
         </div>
       </template>
       <template v-if="dataset.hasTime">
-        <span>Days (UTC)</span>
-        <div class="row">
-          <input v-model="days.first" class="grow day" type="date" aria-label="First day" />
+        <span>{{ timesTitle(dataset) }}</span>
+        <div v-if="dataset.plainTimes" class="row">
+          <NumberBox v-model:value="numbers.minTime" class="grow" :show-button="false" label="Times from" />
           <span class="muted">to</span>
-          <input v-model="days.last" class="grow day" type="date" aria-label="Last day" />
+          <NumberBox v-model:value="numbers.maxTime" class="grow" :show-button="false" label="Times to" />
+        </div>
+        <div v-else class="row">
+          <input v-model="days.first" class="grow day" type="date" max="9999-12-31" aria-label="First day" />
+          <span class="muted">to</span>
+          <input v-model="days.last" class="grow day" type="date" max="9999-12-31" aria-label="Last day" />
         </div>
         <span v-if="profile?.times" class="muted hint">
-          The rows run from {{ describeDays(profile.times) }}.
+          The rows run from {{ describeTimes(profile.times, dataset) }}.
         </span>
       </template>
       <template v-for="[key, label] in activities" :key="key">

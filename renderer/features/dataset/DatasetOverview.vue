@@ -4,11 +4,13 @@ import { computed } from 'vue';
 import { datasetCharts } from '../../../electron/common/charts/dataset.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
+import { arcFacts, repeatedRows } from '../../../electron/common/graphs/direction.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import FactList from '../../components/FactList.vue';
 import StatTiles, { type Stat } from '../../components/StatTiles.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useNavigation } from '../../stores/navigation.ts';
+import DirectionBar from './DirectionBar.vue';
 import { datasetFacts, rowsWith } from './describe.ts';
 import { useProfile } from './use-profile.ts';
 
@@ -17,21 +19,35 @@ const { answer: profile, failure, loading } = useProfile(() => dataset.id);
 const { show } = useNavigation();
 
 const stats = computed((): Stat[] => {
-  const { kind, summary } = dataset;
+  const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
   const count = (label: string, value: number): Stat => ({ label, value: formatCount(value) });
   const density = {
     label: 'Density',
-    value: profile.value ? `${Number((100 * profile.value.density).toPrecision(3))}%` : '…',
+    value: profile.value ? percent(profile.value.density) : '…',
   };
-  const hasArcs = dataset.directed !== false;
-  if (kind === 'graph')
+  if (dataset.kind === 'graph') {
+    const { vertices, edges, selfLoops } = dataset.summary;
+    const facts = arcFacts(dataset);
+    const hasArcs = dataset.directed !== false;
+    const links: Stat[] = facts
+      ? [
+          count('Arcs', facts.arcs),
+          { label: 'Reciprocity', value: percent(facts.reciprocity), note: 'of arcs have a reverse' },
+        ]
+      : [];
     return [
-      count('Vertices', summary.vertices),
-      { ...count('Edges', summary.edges), note: hasArcs ? 'ignoring direction' : undefined },
+      count('Vertices', vertices),
+      ...links,
+      { ...count('Edges', edges), note: hasArcs ? 'ignoring direction' : undefined },
       density,
-      count('Self-loops', summary.selfLoops),
-      { ...count('Merged repeats', summary.merged), note: hasArcs ? 'reverse arcs included' : undefined },
+      count('Self-loops', selfLoops),
+      {
+        ...count('Merged repeats', repeatedRows(dataset, !!facts)),
+        note: hasArcs && !facts ? 'reverse arcs included' : undefined,
+      },
     ];
+  }
+  const { summary } = dataset;
   const mean = summary.mean === null ? [] : [{ label: 'Mean rating', value: formatDecimal(summary.mean, 2) }];
   return [
     count('Ratings', summary.ratings),
@@ -57,11 +73,7 @@ const notice = computed(() => {
   });
   return [...(dataset.report?.warnings ?? []), ...parts].join(' ');
 });
-const needsAttention = computed(
-  () =>
-    !!dataset.report?.warnings.length ||
-    rowsWith('skipped', dataset) > (dataset.kind === 'graph' ? dataset.summary.selfLoops : 0),
-);
+const needsAttention = computed(() => !!dataset.report?.warnings.length || rowsWith('skipped', dataset) > 0);
 </script>
 
 <template>
@@ -72,6 +84,7 @@ const needsAttention = computed(
     >
   </NAlert>
   <StatTiles :stats="stats" />
+  <DirectionBar v-if="dataset.kind === 'graph'" :graph="dataset" />
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
   <TaskProgress v-else-if="loading" class="card" :progress="{ stage: 'Counting degrees and values' }" />
   <div class="columns panels">

@@ -5,7 +5,7 @@ import { formatBytes, formatCount } from '../../../electron/common/format.ts';
 import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import/report.ts';
 import type { Fact } from '../../components/FactList.vue';
 
-/** Rows of the main file. Blank lines and comments are not rows. */
+/** Rows of the main file. Blank lines and comments are not rows, and self-loops have a count of their own. */
 export function rowsWith(outcome: Finding['outcome'], { report, origin }: DatasetRecord): number {
   const findings: ImportReport['findings'] = report?.findings ?? [];
   return findings
@@ -13,20 +13,21 @@ export function rowsWith(outcome: Finding['outcome'], { report, origin }: Datase
       (finding) =>
         finding.outcome === outcome &&
         !isRoutine(finding) &&
+        finding.reason !== 'self-loop' &&
         origin?.type === 'file' &&
         finding.file === origin.file,
     )
     .reduce((sum, { count }) => sum + count, 0);
 }
 
-function describeFilter(filter: DatasetFilter): string {
+function describeFilter(filter: DatasetFilter, dataset: DatasetRecord): string {
   const range = (name: string, least?: string | number, most?: string | number): string | false =>
     (least ?? most) !== undefined &&
     [name, least !== undefined && `from ${least}`, most !== undefined && `up to ${most}`]
       .filter(Boolean)
       .join(' ');
   const time = (seconds?: number): string | undefined =>
-    seconds === undefined ? undefined : formatTime(seconds);
+    seconds === undefined ? undefined : formatTime(seconds, dataset);
   const parts = [
     range('values', filter.minValue, filter.maxValue),
     range('times', time(filter.minTime), time(filter.maxTime)),
@@ -37,12 +38,19 @@ function describeFilter(filter: DatasetFilter): string {
   return parts.filter(Boolean).join('; ');
 }
 
-export function describeDays({ first, last }: NonNullable<DatasetProfile['times']>): string {
-  return [first, last].map((seconds) => formatTime(seconds).split(' ')[0]).join(' to ');
+export function timesTitle({ plainTimes }: DatasetRecord): string {
+  return plainTimes ? 'Times' : 'Days (UTC)';
+}
+
+export function describeTimes(
+  { first, last }: NonNullable<DatasetProfile['times']>,
+  dataset: DatasetRecord,
+): string {
+  return [first, last].map((time) => formatTime(time, dataset).split(' ')[0]).join(' to ');
 }
 
 export function datasetFacts(dataset: DatasetRecord, times: DatasetProfile['times']): Fact[] {
-  const { origin, kind, rows, attributes, directed, labelAttribute } = dataset;
+  const { origin, kind, rows, attributes, labelAttribute } = dataset;
   const owners = Map.groupBy(attributes, ({ owner }) =>
     owner === 'rows' && kind === 'graph' ? 'edges' : owner,
   );
@@ -55,12 +63,11 @@ export function datasetFacts(dataset: DatasetRecord, times: DatasetProfile['time
       'Filtered from',
       `${origin.parentName} (${formatCount(origin.parentRows)} rows)`,
     ],
-    origin?.type === 'filter' && ['Keeps', describeFilter(origin.filter)],
+    origin?.type === 'filter' && ['Keeps', describeFilter(origin.filter, dataset)],
     origin?.type === 'derived' && ['Made from', origin.parentName],
     origin?.type === 'derived' && ['Holds', origin.how],
     ['Rows as given', formatCount(rows)],
-    !!times && ['Days (UTC)', describeDays(times)],
-    kind === 'graph' && ['Direction', directed === false ? 'Undirected' : 'From source to target'],
+    !!times && [timesTitle(dataset), describeTimes(times, dataset)],
     labelAttribute !== undefined && ['Vertex label', labelAttribute],
     ...[...owners].map(([owner, owned]): Fact => [
       `Attributes of ${owner}`,

@@ -13,7 +13,7 @@ const isLong = computed(() => exports.groups.flatMap(({ offers }) => offers).len
 </script>
 
 <template>
-  <DialogBox v-model:show="exports.shown" title="Export" :width="isLong ? 920 : 560" closable>
+  <DialogBox v-model:show="exports.shown" title="Export" :width="isLong ? 1040 : 620" closable>
     <div class="stack groups">
       <section
         v-for="group in exports.groups"
@@ -28,6 +28,8 @@ const isLong = computed(() => exports.groups.flatMap(({ offers }) => offers).len
             v-for="format in offer.formats"
             :key="format"
             size="small"
+            :type="format === 'xlsx' ? 'primary' : 'default'"
+            :ghost="format === 'xlsx'"
             :aria-label="`${offer.title} as ${formatTitles[format]}`"
             @click="exports.write(group, offer, format)"
           >

@@ -37,8 +37,8 @@ export const useExport = defineStore('export', () => {
   ): Promise<void> {
     // The status bar has the progress and the cancel button.
     shown.value = false;
-    const files = await api.export.write({ subjectId, name, format });
-    if (files.length > 0) notify(`Exported ${files.join(' and ')}`);
+    const { files, notices } = await api.export.write({ subjectId, name, format });
+    if (files.length > 0) notify(`Exported ${files.join(' and ')}`, notices);
   }
 
   return { shown, groups, open, write };

@@ -73,8 +73,17 @@ const exportChoices = [
 ];
 
 async function exportMatches(limit: number | 'all'): Promise<void> {
-  const written = await api.mining.exportMatches({ datasetId, query, ...(limit !== 'all' && { limit }) });
-  if (written) notify(`Exported ${formatQuantity(written.rows, 'match', 'matches')} to ${written.file}`);
+  const written = await api.mining.exportMatches({
+    datasetId,
+    query,
+    total: total === undefined ? undefined : Number(total),
+    ...(limit !== 'all' && { limit }),
+  });
+  if (written)
+    notify(
+      `Exported ${formatQuantity(written.rows, 'match', 'matches')} to ${written.file}`,
+      written.notices,
+    );
 }
 </script>
 

@@ -8,6 +8,7 @@ import { FEW_RATINGS, type ScoredPair } from '../../../electron/common/recommend
 import { planRefit } from '../../../electron/common/recommenders/refit.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
+import type { WrittenTable } from '../../../electron/common/table.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { notify } from '../../notices.ts';
@@ -43,8 +44,8 @@ const columns = computed((): Column<ScoredPair>[] => [
   ...scores.value.columns,
 ]);
 
-function announce(written: { file: string; rows: number } | null): void {
-  if (written) notify(`Exported ${formatQuantity(written.rows, 'row')} to ${written.file}`);
+function announce(written: WrittenTable | null): void {
+  if (written) notify(`Exported ${formatQuantity(written.rows, 'row')} to ${written.file}`, written.notices);
 }
 
 async function exportLists(): Promise<void> {
@@ -78,7 +79,8 @@ async function scorePairs(): Promise<void> {
 }
 
 async function exportPairs(): Promise<void> {
-  const written = await api.model.exportPairs({ runId: run.id, source: pairs.value!.source });
+  const { source, rows } = pairs.value!;
+  const written = await api.model.exportPairs({ runId: run.id, source, rows });
   // The file of pairs was read again, and may have changed.
   if (written) asked.pairs = { ...written, runId: run.id };
   announce(written);

@@ -137,7 +137,8 @@ function describe({ column, test, value }: VertexFilter): string {
 async function save(): Promise<void> {
   search();
   const saved = await api.vertices.export({ datasetId: dataset.id, query: query.value });
-  if (saved) notify(`Saved ${formatQuantity(saved.rows, 'vertex', 'vertices')} to ${saved.file}`);
+  if (saved)
+    notify(`Saved ${formatQuantity(saved.rows, 'vertex', 'vertices')} to ${saved.file}`, saved.notices);
 }
 </script>
 

@@ -3,18 +3,21 @@ import { openVertexColumn, valuesAt } from '../../../electron/analyses/vertices/
 import { columnsOfRun } from '../../../electron/common/graphs/vertex-columns.ts';
 
 /** For each vertex, a map from its targets to their weights. Vertices are numbered as Sandbox numbers them. */
-export function adjacencyOf(edges, { vertices = [], directed = false, weighted = false } = {}) {
+export function adjacencyOf(
+  edges,
+  { vertices = [], directed = false, weighted = false, selfLoops = false } = {},
+) {
   const codes = new Map();
   for (const id of [...vertices, ...edges.map(([from]) => from), ...edges.map(([, to]) => to)])
     if (!codes.has(String(id))) codes.set(String(id), codes.size);
   const rows = Array.from(codes, () => new Map());
   const add = (from, to, weight) =>
     rows[from].set(to, weighted ? (rows[from].get(to) ?? 0) + Math.fround(weight) : 1);
-  for (const [source, target, weight] of edges) {
+  for (const [source, target, weight = 1] of edges) {
     const [from, to] = [codes.get(String(source)), codes.get(String(target))];
-    if (from === to) continue;
+    if (from === to && !selfLoops) continue;
     add(from, to, weight);
-    if (!directed) add(to, from, weight);
+    if (!directed && from !== to) add(to, from, weight);
   }
   return { rows, codes };
 }

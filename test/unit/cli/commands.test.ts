@@ -31,7 +31,16 @@ describe('answers', () => {
     expect([status, JSON.parse(stdout)]).toEqual([
       0,
       {
-        result: { vertices: 3, edges: 3, selfLoops: 1, merged: 1 },
+        result: {
+          vertices: 3,
+          edges: 3,
+          selfLoops: 1,
+          merged: 1,
+          directed: true,
+          directionFrom: 'pairs',
+          arcs: 4,
+          reciprocity: 0.5,
+        },
         backend: 'cpu',
         seconds: { load: expect.any(Number), compute: expect.any(Number) },
       },
@@ -227,7 +236,7 @@ it('refuses bad input with status 2, its cause and no stack, and leaves the proj
       ['export', project, '--what', 'recommendations', '--out', at('a.csv'), '--backend', 'spark'],
       'needs another backend',
     ],
-    [['export', project, '--out', at('a.xls')], 'must be one of .csv'],
+    [['export', project, '--out', at('a.xls')], 'must be one of .xlsx, .csv'],
     [['export', project, '--out', at('a.graphml')], 'nothing to export as .graphml'],
     [['export', project, '--out', at('a.csv'), '--what', 'rows'], 'Choose with --dataset'],
   ];

@@ -124,7 +124,7 @@ describe('Parquet', () => {
       [[1, Math.PI, Math.fround(0.1), true, '9007199254740993', 1n]],
       [[null, NaN, NaN, null, null, '28453041475240576740']],
     ];
-    expect(await writeTable(at('a.parquet'), { columns, batches }, quietMonitor())).toBe(2);
+    expect((await writeTable(at('a.parquet'), { columns, batches }, quietMonitor())).rows).toBe(2);
     expect(await readParquet(at('a.parquet'))).toMatchObject({
       types: ['BIGINT', 'DOUBLE', 'FLOAT', 'BOOLEAN', 'BIGINT', 'VARCHAR'],
       rows: [

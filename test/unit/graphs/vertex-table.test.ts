@@ -6,8 +6,8 @@ import { highest, orderBy, orderByText } from '../../../electron/analyses/vertic
 import { vertexPage } from '../../../electron/analyses/vertices/table.ts';
 import { PART, TextIndex, WHOLE } from '../../../electron/analyses/vertices/texts.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { vertexColumnsOf } from '../../../electron/common/graphs/vertex-columns.ts';
 import { formatScore, vertexQuerySchema } from '../../../electron/common/graphs/vertex-table.ts';
+import { formatVertexValue, vertexColumnsOf } from '../../../electron/common/graphs/vertex-columns.ts';
 import { listOffers, writeExport } from '../../../electron/engine/export/offers.ts';
 import { importFile } from '../../../electron/engine/import/import-file.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
@@ -237,4 +237,40 @@ describeWithData('imported graphs', () => {
     const { result } = await sandbox.run(blogs, 'propagate', { label: 'value', holdOut: 0.5 });
     expect(result.accuracy).toBeGreaterThan(0.75);
   });
+});
+
+it('shows, sorts, filters and exports counts past 2^53 exactly', async () => {
+  // A hub of n leaves is in C(n, 7) stars. A leaf with six leaves of its own puts it in one more.
+  const star = (hub, leaves) => Array.from({ length: leaves }, (_, leaf) => [hub, `${hub}-${leaf}`]);
+  const stars = sandbox.addGraph([
+    ...star('less', 3000),
+    ...star('more', 3000),
+    ...star('more-0', 6),
+    ...star('same', 3000),
+  ]);
+  const run = await sandbox.run(stars, 'match', { pattern: 'star-8', participation: true });
+  let count = 1n;
+  for (let taken = 1n; taken <= 7n; taken++) count = (count * (3001n - taken)) / taken;
+  expect(Number(count)).toBe(Number(count + 1n));
+
+  const column = vertexColumnsOf(stars, [run]).at(-1);
+  const rowsOf = async (query) => {
+    const request = {
+      query: vertexQuerySchema.parse({ columns: [column.key], ...query }),
+      start: 0,
+      count: 3,
+    };
+    const { rows } = await sandbox.withSession(stars, (session) => vertexPage(session, request));
+    return rows.map(({ id, rank, values }) => [id, rank, values[0]]);
+  };
+  expect(await rowsOf({ sort: { column: column.key, direction: 'descending' } })).toEqual([
+    ['more', 1, `${count + 1n}`],
+    ['less', 2, `${count}`],
+    ['same', 2, `${count}`],
+  ]);
+  const passing = async (test) =>
+    (await rowsOf({ filters: [{ column: column.key, test, value: `${count}` }] })).map(([id]) => id);
+  expect([await passing('above'), await passing('is')]).toEqual([['more'], ['less', 'same']]);
+  expect(formatVertexValue(`${count}`, column)).toBe(count.toLocaleString('en'));
+  expect(await exported(stars, 'vertex-columns')).toMatch(new RegExp(`^more,.*,${count + 1n}$`, 'm'));
 });

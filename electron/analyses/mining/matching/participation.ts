@@ -22,7 +22,7 @@ function wordsFor(value: bigint, bits: number): number {
   return Math.ceil(value.toString(2).length / bits);
 }
 
-function joinWords(words: BigUint64Array): bigint {
+export function joinWords(words: BigUint64Array): bigint {
   return words.reduceRight((sum, word) => (sum << 64n) + word, 0n);
 }
 

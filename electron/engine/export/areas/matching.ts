@@ -1,6 +1,7 @@
 import { matchJob, type MatchJob } from '../../../analyses/mining/matching/job.ts';
 import { streamMatches } from '../../../analyses/mining/matching/list.ts';
 import { readParticipation } from '../../../analyses/mining/matching/participation.ts';
+import { countOf } from '../../../common/dataset.ts';
 import { displayNames } from '../../../common/datasets/display-names.ts';
 import { frequent, match, matchQuerySchema } from '../../../common/descriptors/matching.ts';
 import { frequentTable } from '../../../common/pattern/frequent-table.ts';
@@ -47,6 +48,7 @@ export function matchesTable(job: MatchJob, limit?: number): StreamedTable {
 const matches: RunTable = {
   name: 'matches',
   title: 'Every match',
+  mostRows: ({ result }) => Number(result!.subgraphs),
   export: ({ run, project, workspace, monitor }, write) =>
     workspace.withSession(
       { project, datasetId: run.datasetId, choice: { backend: 'cpu' } },
@@ -62,6 +64,7 @@ const matches: RunTable = {
 const participation: RunTable = {
   name: 'participation',
   title: 'Subgraphs at each vertex',
+  mostRows: (_, dataset) => countOf(dataset, 'vertices'),
   export({ run, reader }, write) {
     const dataset = reader.dataset(run.datasetId);
     const ids = dataset.ids('vertices');

@@ -1,4 +1,5 @@
 import { topListsTable } from '../../../analyses/questions/every-user.ts';
+import { countOf } from '../../../common/dataset.ts';
 import { silentMonitor } from '../../../common/progress.ts';
 import { describeRestriction, listRequestOf } from '../../../common/recommenders/list-request.ts';
 import type { ListSettings } from '../../../common/recommenders/list-settings.ts';
@@ -14,6 +15,7 @@ function recommendations(lists: ListSettings | undefined): RunTable {
   return {
     name: 'recommendations',
     title: `Recommendations: each user’s top ${request.top}${restricted && ` (${restricted})`}`,
+    mostRows: (_, dataset) => request.top * countOf(dataset, 'users'),
     export: ({ run, project, workspace, monitor, onBackend, choice = { backend: 'auto' } }, write) =>
       withModel(
         { project, runId: run.id, choice },

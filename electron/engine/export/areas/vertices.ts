@@ -1,7 +1,7 @@
 import type { Session } from '../../../analyses/analysis.ts';
-import { openVertexColumn, type VertexColumn } from '../../../analyses/vertices/open-column.ts';
+import { exactCount, openVertexColumn, type VertexColumn } from '../../../analyses/vertices/open-column.ts';
 import { selectVertices } from '../../../analyses/vertices/table.ts';
-import type { StringTable } from '../../../common/dataset.ts';
+import { countOf, type StringTable } from '../../../common/dataset.ts';
 import { graphDescriptors } from '../../../common/descriptors/graph.ts';
 import { distinctTitles, runTableQuery } from '../../../common/graphs/vertex-columns.ts';
 import type { VertexQuery } from '../../../common/graphs/vertex-table.ts';
@@ -26,9 +26,16 @@ function storedColumn(name: string, column: VertexColumn, selected: Int32Array, 
   const valueAt = (row: number): number =>
     selected[row]! < held ? values[selected[row]!]! : column.read(selected[row]!, 1)[0]!;
   if (column.texts) return textColumn(name, column.texts, valueAt);
-  // A count of matches may be too large for any integer type.
-  const isWhole = column.type === 'integer' && column.source.type !== 'participation';
-  const type = isWhole ? 'integer' : values instanceof Float32Array ? 'float32' : 'number';
+  if (column.exact) {
+    const countAt = (row: number): number | bigint =>
+      exactCount(column, valueAt(row), selected[row]!) ?? valueAt(row);
+    return {
+      name,
+      type: 'count',
+      read: (start, count) => Array.from({ length: count }, (_, at) => countAt(start + at)),
+    };
+  }
+  const type = column.type === 'integer' ? 'integer' : values instanceof Float32Array ? 'float32' : 'number';
   return {
     name,
     type,
@@ -54,6 +61,7 @@ export async function vertexTable(session: Session, query: VertexQuery): Promise
 const everyVertex: RunTable = {
   name: 'vertex-results',
   title: 'Results of every vertex',
+  mostRows: (_, dataset) => countOf(dataset, 'vertices'),
   export: ({ run, project, workspace, monitor }, write) =>
     workspace.withSession(
       { project, datasetId: run.datasetId, choice: { backend: 'cpu' } },

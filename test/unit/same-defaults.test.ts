@@ -1,0 +1,121 @@
+// The window, the command and the library give the same run when they are given nothing but the data.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { flagWords } from '../../electron/common/command-line.ts';
+import { withDefaultsFor } from '../../electron/common/descriptors/descriptor.ts';
+import { defaultsOf, fieldsOf } from '../../electron/common/descriptors/fields.ts';
+import { descriptors } from '../../electron/common/descriptors/index.ts';
+import { Engine } from '../../electron/engine/engine.ts';
+import { Project } from '../../electron/engine/project/project.ts';
+import { Dispatcher } from '../../electron/engine/services/dispatcher.ts';
+import { openProject } from '../../electron/library/index.ts';
+import { weft, weftResult } from '../support/cli.ts';
+import { dataFile, describeWithData } from '../support/real-data.ts';
+import { range } from '../support/references/counting.ts';
+
+const folder = mkdtempSync(path.join(tmpdir(), 'weft-defaults-'));
+const at = (name) => path.join(folder, name);
+const choice = { backend: 'cpu' };
+const required = { match: { pattern: 'a:0-b:1' } };
+/** The graph is directed and has a self-loop, names, and a class that some vertices lack. */
+const files = { graph: at('blogs.gml'), ratings: at('stars.csv') };
+let engine, dispatcher, library;
+
+beforeAll(async () => {
+  const nodes = range(30).map(
+    (id) => `node [ id ${id} label "blog ${id}" ${id % 5 ? `value ${id % 2}` : ''} ]`,
+  );
+  const edges = range(90).map((row) => `edge [ source ${row % 30} target ${(row * row) % 29} ]`);
+  writeFileSync(files.graph, `graph [ directed 1 ${nodes.join('\n')} ${edges.join('\n')} ]`);
+  const stars = range(300).map((row) => `u${row % 20},i${row % 23},${1 + ((row * row) % 5)}`);
+  writeFileSync(files.ratings, `user,item,rating\n${stars.join('\n')}`);
+  engine = new Engine(Project.create(folder));
+  dispatcher = new Dispatcher(
+    engine,
+    { dialogs: {}, userDataFolder: folder, workingRoot: folder, showDocument() {} },
+    vi.fn(),
+  );
+  library = await openProject();
+});
+afterAll(async () => {
+  await Promise.all([engine.close(), library.close()]);
+  rmSync(folder, { recursive: true, force: true });
+});
+
+/** Sends what the form holds when it opens. */
+async function inWindow(descriptor, file, given) {
+  const { record } = await engine.perform('files', 'import.file', {
+    file,
+    workingFolder: engine.project.folder,
+  });
+  const dataset = engine.project.addDataset(record);
+  const parameters = { ...defaultsOf(fieldsOf(descriptor)), ...withDefaultsFor(descriptor, dataset, given) };
+  const request = { datasetId: dataset.id, analysis: descriptor.name, parameters, choice };
+  return engine.runs.ended((await dispatcher.handle('runs.start', [request])).value[0]);
+}
+
+async function lastRunOf(file) {
+  const saved = await openProject(file);
+  const run = saved.runs.at(-1);
+  await saved.close();
+  return run;
+}
+
+async function byCommand({ name }, file, given = {}) {
+  const flags = Object.entries(given).flatMap((entry) => flagWords(...entry));
+  await weftResult(name, file, ...flags, '--backend', 'cpu', '--project', at(`${name}.weft`));
+  return lastRunOf(at(`${name}.weft`));
+}
+
+it.each(descriptors)('$name has the same parameters and result everywhere', async (descriptor) => {
+  const [file, given] = [files[descriptor.datasetKind], required[descriptor.name]];
+  const runs = [
+    await inWindow(descriptor, file, given),
+    await byCommand(descriptor, file, given),
+    await library.run(await library.load(file), descriptor.name, given, choice),
+  ];
+  const [first, ...others] = runs.map(({ status, parameters, result }) => ({ status, parameters, result }));
+  expect(first.status).toBe('done');
+  expect(others).toEqual([first, first]);
+});
+
+it('gives a sweep the same defaults', async () => {
+  await weftResult(
+    'sweep',
+    files.graph,
+    '--analysis',
+    'pagerank',
+    '--vary',
+    'damping=0.5,0.85',
+    '--project',
+    at('sweep.weft'),
+  );
+  expect((await lastRunOf(at('sweep.weft'))).parameters).toMatchObject({ directed: true, selfLoops: true });
+});
+
+it.each([
+  ['frequent', [], 'needs vertex labels'],
+  ['propagate', [], 'needs vertex labels'],
+  ['pagerank', ['--weighted'], 'weights would change nothing'],
+])('refuses %s %s before it becomes a run, and so does its estimate', async (analysis, flags, why) => {
+  writeFileSync(at('plain.txt'), 'a b\nb c\n');
+  const { status, stderr } = await weft(analysis, at('plain.txt'), ...flags, '--estimate');
+  expect([status, stderr]).toEqual([2, expect.stringContaining(why)]);
+  const before = library.runs.length;
+  const started = library.run(
+    await library.load(at('plain.txt')),
+    analysis,
+    flags.length > 0 ? { weighted: true } : {},
+  );
+  await expect(started).rejects.toThrow(why);
+  expect(library.runs).toHaveLength(before);
+});
+
+describeWithData('on polblogs', () => {
+  it('reads the leaning as the label, and not the blog’s name', async () => {
+    const blogs = await library.load(dataFile('graphs/polblogs/polblogs.gml'));
+    expect((await library.run(blogs, 'match', required.match)).result.subgraphs).toBe('1575');
+  });
+});
