@@ -1,5 +1,5 @@
 import { defineStore } from 'pinia';
-import { onScopeDispose } from 'vue';
+import { onScopeDispose, watch } from 'vue';
 import type { Towards, Undoable } from '../history.ts';
 import { onEvent } from '../rpc.ts';
 
@@ -29,6 +29,16 @@ export const useUndo = defineStore('undo', () => {
     return () => (edited = [...edited.filter((other) => other !== part()), part()]);
   }
 
+  /** For a form with no history of its own: once `entries` has changed, Undo does not reach past it. */
+  function stopAt(entries: () => unknown): void {
+    const part: Undoable = { canGo: () => false, go() {} };
+    watch(
+      entries,
+      offer(() => part),
+      { deep: true },
+    );
+  }
+
   /** False if it is the project's turn. */
   function goOnScreen(towards: Towards): boolean {
     const shown = Array.from(onScreen, (part) => part());
@@ -37,5 +47,5 @@ export const useUndo = defineStore('undo', () => {
     return last !== undefined;
   }
 
-  return { offer, giveToProject, goOnScreen };
+  return { offer, stopAt, giveToProject, goOnScreen };
 });

@@ -5,6 +5,7 @@ import { weftResult } from '../support/cli.ts';
 import { writeFilmClub } from '../support/film-club.ts';
 import { range } from '../support/references/counting.ts';
 import { expect, test } from './support/app.ts';
+import { openInWizard } from './support/import-file.ts';
 
 const box = ({ page }, name) => page.getByRole('textbox', { name, exact: true });
 const search = ({ page }, name) => page.getByRole('combobox', { name, exact: true });
@@ -232,6 +233,11 @@ test('a graph’s screens show true values, and keep and undo what is drawn', as
     await app.button('Add a vertex').click();
     for (let presses = 0; presses < 6; presses++) await page.keyboard.press('Control+z');
     await expect(text).toHaveValue('triangle');
+    expect((await app.request('project.state')).value.undo).toBe('Delete "spare"');
+
+    await openInWizard(app, town);
+    await page.getByLabel('Read as').getByText('Ratings').click();
+    await page.keyboard.press('Control+z');
     expect((await app.request('project.state')).value.undo).toBe('Delete "spare"');
 
     await app.row('town').click();

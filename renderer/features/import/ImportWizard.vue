@@ -6,12 +6,14 @@ import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { fileName } from '../../file-name.ts';
+import { useUndo } from '../../stores/undo.ts';
 import PreviewTable from './PreviewTable.vue';
 import ReadingOptions from './ReadingOptions.vue';
 import SideTables from './SideTables.vue';
 import { useImport } from './store.ts';
 
 const wizard = useImport();
+useUndo().stopAt(() => [wizard.options, wizard.roles, wizard.sides]);
 const kindNames = { ratings: 'Ratings', graph: 'Graph' };
 
 const isImporting = computed(() => wizard.activity === 'importing');

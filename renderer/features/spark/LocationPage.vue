@@ -9,6 +9,7 @@ import { once } from '../../once.ts';
 import { api } from '../../rpc.ts';
 import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { useUndo } from '../../stores/undo.ts';
 import { columnTitles, separatorTitles } from './describe.ts';
 
 const GUESS = 'guess';
@@ -34,6 +35,8 @@ const { typed, kind, chosenFormat, header, separator, directed, columns } = kept
   directed: ref(true),
   columns: reactive<Record<string, string>>({}),
 }));
+
+useUndo().stopAt(() => [typed, kind, chosenFormat, header, separator, directed, columns]);
 
 const url = computed(() => typed.value.trim());
 const problem = computed(() => url.value && urlProblem(url.value));
