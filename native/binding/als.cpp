@@ -97,7 +97,9 @@ const Export export_solve_rows("solveRows", [](Call& call) {
       .solved = read_side<float>(call.nested("solved"), matrix.rows, factors),
       .objective = {call.optional_array<const float>("gram", factors * factors).data(),
                     static_cast<float>(call.number("mean")), static_cast<float>(call.number("ridgePerRow")),
-                    static_cast<float>(call.number("ridgePerEntry"))},
+                    static_cast<float>(call.number("ridgePerEntry")),
+                    call.has("ridgeExponent") ? static_cast<float>(call.number("ridgeExponent")) : 1,
+                    call.has("biasRidge") ? static_cast<float>(call.number("biasRidge")) : -1},
       .solver = call.choice<Solver>("solver", kSolverNames),
       .cg_steps = call.index("cgSteps", 1, kMaxSolverSteps),
       .allow_float16 = call.flag("allowFloat16")};
@@ -106,8 +108,11 @@ const Export export_solve_rows("solveRows", [](Call& call) {
   require(problem.fixed.factors != problem.solved.factors, "The two sides need arrays of their own");
   require(problem.unknowns() > 0, "There is nothing to solve without factors or biases");
   require(!problem.objective.implicit() || !problem.fixed.biases, "An implicit model has no biases");
-  require(problem.objective.ridge_per_row >= 0 && problem.objective.ridge_per_entry >= 0,
+  require(problem.objective.ridge_per_row >= 0 && problem.objective.ridge_per_entry >= 0 &&
+              (!call.has("biasRidge") || problem.objective.bias_ridge >= 0),
           "A ridge cannot be negative");
+  require(problem.objective.ridge_exponent >= 0 && problem.objective.ridge_exponent <= 1,
+          "A ridge's exponent lies between 0 and 1");
   const Precision used =
       given.blocked ? solve_in_blocks(call, team, arrays, *given.blocked, problem)
                     : call.on_device([&](auto& context) { return solve_rows(context, matrix, problem); });

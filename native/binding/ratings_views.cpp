@@ -11,18 +11,29 @@ uint8_t read_part(const Call& call, int least) {
   return static_cast<uint8_t>(call.integer("part", least, UINT8_MAX));
 }
 
-const Export export_hold_out("holdOut", [](Call& call) {
+double read_share(const Call& call) {
+  const double share = call.number("share");
+  require(share >= 0 && share <= 1, "A share lies between 0 and 1");
+  return share;
+}
+
+const Export export_deal_entries("dealEntries", [](Call& call) {
   const Csr& matrix = call.csr("matrix");
   const int32_t folds = call.index("folds", 1);
-  const HoldOut request{call.choice<SplitRule>("rule", kSplitRuleNames),
-                        read_part(call, 1),
-                        call.number("share"),
-                        static_cast<uint64_t>(call.integer("seed", 0, kMaxCount)),
-                        call.index("fold", 0, folds - 1),
-                        folds,
-                        call.optional_array<const double>("times", matrix.entries())};
-  require(request.share >= 0 && request.share <= 1, "A share lies between 0 and 1");
-  hold_out(call.host().pool(), matrix, request, call.array<uint8_t>("parts", matrix.entries()));
+  const Deal request{call.choice<DealRule>("rule", kDealRuleNames),
+                     read_part(call, 1),
+                     read_share(call),
+                     static_cast<uint64_t>(call.integer("seed", 0, kMaxCount)),
+                     call.index("fold", 0, folds - 1),
+                     folds};
+  deal_entries(call.host().pool(), matrix, request, call.array<uint8_t>("parts", matrix.entries()));
+  return call.undefined();
+});
+
+const Export export_cut_rows("cutRows", [](Call& call) {
+  const PairList pairs = read_pairs(call);
+  cut_rows(call.host().pool(), pairs, call.choice<CutRule>("rule", kCutRuleNames), read_share(call),
+           read_part(call, 1), call.array<uint8_t>("parts", pairs.from.size()));
   return call.undefined();
 });
 
@@ -33,11 +44,8 @@ const Export export_select_part("selectPart", [](Call& call) {
                               call.array<const uint8_t>("parts", matrix.entries()), read_part(call, 0)));
 });
 
-const Export export_entry_times("entryTimes", [](Call& call) {
-  const PairList pairs = read_pairs(call);
-  require(pairs.from.size() == pairs.to.size(), "The dataset's columns differ in length");
-  return call.wrap(entry_times(call.host().pool(), call.csr("matrix"), pairs,
-                               call.array<const double>("times", pairs.from.size())));
+const Export export_select_positive("selectPositive", [](Call& call) {
+  return wrap_csr(call.env(), select_positive(call.host().pool(), call.csr("matrix")));
 });
 
 const Export export_flag_shared("flagShared", [](Call& call) {
@@ -55,6 +63,7 @@ const Export export_profile("profileRatings", [](Call& call) {
   result["rowCounts"] = call.wrap(profile.row_counts);
   result["columnCounts"] = call.wrap(profile.column_counts);
   result["sum"] = profile.sum;
+  result["squares"] = profile.squares;
   result["least"] = double{profile.least};
   result["most"] = double{profile.most};
   return result;
@@ -63,6 +72,12 @@ const Export export_profile("profileRatings", [](Call& call) {
 const Export export_confidence("confidenceWeights", [](Call& call) {
   return wrap_csr(call.env(), confidence_weights(call.host().pool(), call.csr("matrix"), call.number("alpha"),
                                                  call.flag("logarithmic")));
+});
+
+const Export export_strength("leadingStrength", [](Call& call) {
+  const Csr& matrix = call.csr("matrix");
+  return call.number_value(
+      leading_strength(call.host().pool(), matrix, call.array<const int32_t>("counts", matrix.columns)));
 });
 
 const Export export_random_factors("randomFactors", [](Call& call) {

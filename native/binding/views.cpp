@@ -24,8 +24,15 @@ RatingsShape read_shape(const Call& call) {
 uint64_t read_seed(const Call& call) { return call.integer("seed", 0, kMaxCount); }
 
 const Export group("groupRows", [](Call& call) {
-  return wrap_csr(call.env(), group_rows(call.host().pool(), read_pairs(call),
-                                         call.choice<MergeRule>("merge", kMergeRuleNames)));
+  const PairList pairs = read_pairs(call);
+  PartChoice chosen{call.optional_array<const uint8_t>("parts", pairs.from.size())};
+  if (chosen.parts) chosen.part = static_cast<uint8_t>(call.integer("part", 0, UINT8_MAX));
+  return wrap_csr(call.env(), group_rows(call.host().pool(), pairs,
+                                         call.choice<MergeRule>("merge", kMergeRuleNames), chosen));
+});
+
+const Export look_up("valuesAt", [](Call& call) {
+  return call.wrap(values_at(call.host().pool(), call.csr("matrix"), read_pairs(call)));
 });
 
 const Export simplify("simpleGraph", [](Call& call) {

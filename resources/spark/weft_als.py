@@ -11,7 +11,7 @@ from weft_scores import score_explicit, score_implicit
 
 RATINGS_IN_A_BLOCK = 500_000
 MOST_BLOCKS = 1000
-# MLlib takes a 0 for a dislike, where Weft takes any row for a choice.
+# With α = 0 a choice has the weight 0, which MLlib takes for a dislike.
 LEAST_WEIGHT = 1e-30
 
 
@@ -54,10 +54,10 @@ def save_factors(bundle, side, frame, shape):
 def balance(users, items):
     """Changes no prediction. Under one λ for both sides, which new users are solved with, the norms are equal."""
     squares = [float(np.einsum("ij,ij->", table, table, dtype=float)) for table in (users, items)]
-    if min(squares) > 0:
-        scale = (squares[1] / squares[0]) ** 0.25
-        users *= scale
-        items /= scale
+    scale = (squares[1] / squares[0]) ** 0.25 if min(squares) > 0 else 1
+    users *= scale
+    items /= scale
+    return scale
 
 
 def fit_model(bundle):
@@ -91,8 +91,7 @@ def fit_model(bundle):
     with bundle.step("Collecting the factors", trained, trained + 0.05, 2 * blocks):
         frames = {"user": model.userFactors, "item": model.itemFactors}
         factors = {side: save_factors(bundle, side, frames[side], (sizes[side], task["factors"])) for side in sizes}
-        if implicit:
-            balance(factors["user"], factors["item"])
+        scale = balance(factors["user"], factors["item"]) if implicit else 1
 
     answer = {"users": sizes["user"], "items": sizes["item"], "penalty": penalty}
     if remote:
@@ -102,5 +101,5 @@ def fit_model(bundle):
                 bundle.save_texts(f"{side}s", remote.ids(side))
             score = score_implicit if implicit else score_explicit
             answer["scale"] = remote.scale
-            answer["scores"] = score(bundle, remote, model, factors, counts)
+            answer["scores"] = score(bundle, remote, model, factors, counts, scale)
     return answer

@@ -51,10 +51,16 @@ class LocationRatings:
         whole = merged_ratings(bundle, task["location"])
         if "testLocation" in task:
             known, test = whole, merged_ratings(bundle, task["testLocation"])
-            self.leaked_rows = test.join(known, ["from", "to"], "semi").count()
         else:
             known, test = divide(whole, is_tested(task))
-            self.leaked_rows = 0
+        self.scale = scale_of(known.union(test))
+        if task["implicit"]:
+            if (self.scale["least"] or 0) < 0:
+                raise Refusal(f"Implicit ALS needs values of 0 or more, and the ratings include {self.scale['least']:g}.")
+            known, test = [part.where(F.col("value") > 0) for part in (known, test)]
+        self.shared_rows = test.join(known, ["from", "to"], "semi").count() if "testLocation" in task else 0
+        if task["implicit"] and self.shared_rows:
+            test = test.join(known, ["from", "to"], "anti")
         train, validation = divide(known, draw(task, "validation") < task["validationFraction"])
 
         self.sizes, self._codes = {}, {}
@@ -70,9 +76,6 @@ class LocationRatings:
         self.train_rows, self.mean = self.train.agg(F.count("*"), F.avg("value")).first()
         if self.train_rows == 0:
             raise Refusal(f"The split leaves none of the ratings of {task['location']['url']} to train on.")
-        self.scale = scale_of(known.union(test))
-        if task["implicit"] and self.scale["least"] < 0:
-            raise Refusal(f"Implicit ALS needs values of 0 or more, and the ratings include {self.scale['least']:g}.")
 
     def _encoded(self, ratings, task):
         """For an implicit model, each value becomes its confidence less 1."""

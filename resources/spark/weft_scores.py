@@ -6,6 +6,8 @@ RANKING_METRICS = ("precision", "recall", "ndcg", "map", "hitRate")
 # As in Weft's own baseline.
 BIAS_RIDGE = 5
 BIAS_ITERATIONS = 4
+# As in Weft's own lists.
+LEAST_SIGNAL = 1e-3
 
 
 def predicted(model, ratings):
@@ -33,7 +35,7 @@ def with_biases(ratings):
     return rows.fillna(0.0, ["user_bias", "item_bias"])
 
 
-def score_explicit(_bundle, ratings, model, _factors, _counts):
+def score_explicit(_bundle, ratings, model, _factors, _counts, _scale):
     mean = F.lit(ratings.mean)
     train = predicted(model, ratings.train).agg(errors(F.col("prediction"))).first()[0]
     rows, warm, test, by_mean, by_biases = (
@@ -61,17 +63,18 @@ def score_explicit(_bundle, ratings, model, _factors, _counts):
         "trainRows": ratings.train_rows,
         "testRows": rows,
         "coldRows": rows - warm,
-        "leakedRows": ratings.leaked_rows,
+        "leakedRows": ratings.shared_rows,
         "baselines": {"mean": by_mean.asDict(), "biases": by_biases.asDict()} if rows else None,
     }
 
 
-def top_list(scores, candidates, seen, length):
-    scores = np.where(candidates, scores, -np.inf)
-    scores[seen] = -np.inf
-    best = np.argpartition(-scores, min(length, len(scores)) - 1)[:length]
-    best = best[np.lexsort((best, -scores[best]))]
-    return best[scores[best] > -np.inf]
+def top_list(scores, candidates, row, length):
+    """The list, without any equals that do not all fit in it, and its best score."""
+    scores = np.append(np.where(candidates, scores, -np.inf), -np.inf)
+    scores[row.seen] = -np.inf
+    last = -min(length + 1, len(scores))
+    best = np.flatnonzero(scores > np.partition(scores, last)[last])
+    return best[np.argsort(-scores[best], kind="stable")], scores.max()
 
 
 def list_metrics(items, relevant, length):
@@ -92,8 +95,9 @@ def rank_users(bundle, users, item_factors, item_counts):
         sums, listed, total = np.zeros((2, len(RANKING_METRICS))), np.zeros((2, len(counts)), bool), 0
         for row in rows:
             total += 1
-            for at, scores in enumerate((factors @ np.array(row.x, np.float32), counts)):
-                items = top_list(scores, counts > 0, row.seen, length)
+            own, best = top_list(factors @ np.array(row.x, np.float32), counts > 0, row, length)
+            popular, _ = top_list(counts, counts > 0, row, length)
+            for at, items in enumerate((own if abs(best) >= LEAST_SIGNAL else popular, popular)):
                 sums[at] += list_metrics(items, row.relevant, length)
                 listed[at, items] = True
         yield sums, listed, total
@@ -103,14 +107,14 @@ def rank_users(bundle, users, item_factors, item_counts):
     return [dict(zip((*RANKING_METRICS, "coverage"), row)) for row in shares.tolist()], total
 
 
-def score_implicit(bundle, ratings, model, factors, counts):
+def score_implicit(bundle, ratings, model, factors, counts, scale):
     grams = [np.einsum("ij,ik->jk", table, table, dtype=float) for table in factors.values()]
     prediction = F.col("prediction")
     observed = F.sum((1 + F.col("value").cast("double")) * (1 - prediction) ** 2 - prediction**2)
     loss = predicted(model, ratings.train).agg(observed).first()[0]
     loss += float((grams[0] * grams[1]).sum() + bundle.task["lambda"] * (grams[0].trace() + grams[1].trace()))
 
-    # The factors in these frames are MLlib's own. Balancing scaled all of a user's scores alike.
+    # The factors in these frames are MLlib's own, from before balancing.
     user_factors, item_factors = model.userFactors.toDF("user", "x"), model.itemFactors.toDF("item", "y")
 
     def rank(held_out, known):
@@ -122,7 +126,7 @@ def score_implicit(bundle, ratings, model, factors, counts):
         lists = warm.groupBy("user").agg(F.collect_list("item").alias("relevant"))
         seen = known.groupBy("user").agg(F.collect_list("item").alias("seen"))
         users = lists.join(seen, "user").join(user_factors, "user")
-        return *rank_users(bundle, users, factors["item"], counts["item"]), warm_rows
+        return *rank_users(bundle, users, factors["item"] * scale, counts["item"]), warm_rows
 
     known, validated = ratings.train, {"validationRows": 0}
     if ratings.validation:
@@ -140,7 +144,7 @@ def score_implicit(bundle, ratings, model, factors, counts):
         "trainRows": ratings.train_rows,
         "testRows": rows,
         "coldRows": rows - warm_rows,
-        "leakedRows": ratings.leaked_rows,
+        "repeatRows": ratings.shared_rows,
         "testUsers": users,
         "baselines": {"popular": popular} if rows else None,
     }

@@ -55,7 +55,12 @@ async function measure(session, clock, implicit, parameters, peer) {
   };
   const model = await startModel(session, split, shape, parameters);
   const gram = implicit ? scope.own(await backend.allocate('float32', factors ** 2)) : undefined;
-  const alternation = new Alternation(backend, matrix, solverSettings(parameters, implicit), gram);
+  const alternation = new Alternation(
+    backend,
+    matrix,
+    solverSettings(parameters, { lambda, ridgeExponent: implicit ? 0 : 1 }),
+    gram,
+  );
   const quality = async (trained) =>
     implicit
       ? implicitLoss(backend, trained, matrix.byUser, lambda, gram)

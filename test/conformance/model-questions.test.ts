@@ -146,7 +146,8 @@ describeOnBackends('Questions to a model', (backend, { split }) => {
             gram: implicit ? gramOf(Y, factors) : undefined,
             mean: itemBiases ? mean : 0,
             ridgePerRow: implicit ? lambda : 0,
-            ridgePerEntry: implicit ? 0 : lambda,
+            ridgePerEntry: implicit ? 0 : run.result.lambda,
+            ...(itemBiases && { ridgeExponent: 0.5, biasRidge: 3 }),
           },
         );
       }

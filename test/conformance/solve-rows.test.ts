@@ -147,6 +147,17 @@ describeOnDevices('solveRows', (device, { name, split }) => {
     });
   }
 
+  it('weights the ridge by a power of the entries, and gives the biases their own', async () => {
+    for (const factors of slow ? [3, 32] : [3, 31, 32, 64, 100, 300]) {
+      for (const kind of ['biased', 'plain']) {
+        const ridges = { ridgePerEntry: 1.5, ridgeExponent: 0.5, biasRidge: 7 };
+        const problem = { ...makeProblem({ factors, kind }), ...ridges, solutions: new Map() };
+        for (const settings of [{}, { solver: 'exact' }, { allowFloat16: false }])
+          await check(device(), problem, settings);
+      }
+    }
+  });
+
   it('solves so many short rows that a group of threads takes several', async () => {
     const lengths = Array.from({ length: device().name === 'cuda' ? 20_000 : 300 }, (_, row) =>
       row % 7 ? (row * 37) % 130 : 0,

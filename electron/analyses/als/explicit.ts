@@ -5,6 +5,7 @@ import { ratingBaselines } from './evaluation/rating-baselines.ts';
 import { diagnoseRatings } from './evaluation/rating-diagnostics.ts';
 import { ratedPart, ratingErrors, type RatedPart } from './evaluation/rating-errors.ts';
 import { layoutOf, loadPart } from './layout.ts';
+import { ratingRidge } from './ridge.ts';
 import { solverSettings } from './solver-settings.ts';
 import { requireRatings, rowCounts, splitOf } from './split.ts';
 import { train } from './train.ts';
@@ -15,6 +16,7 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
   requireRatings(context, parameters, 'Implicit ALS');
   const split = splitOf(context, parameters);
   const { profile } = split;
+  const ridge = ratingRidge(parameters, profile);
   const layout = await layoutOf(backend, split, parameters);
   const matrix = await trainingMatrixIn(
     context,
@@ -43,7 +45,7 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
     parameters,
     split,
     shape,
-    alternation: new Alternation(backend, matrix, solverSettings(parameters, false)),
+    alternation: new Alternation(backend, matrix, solverSettings(parameters, ridge)),
     measure: async (current) => ({
       trainRmse: (await ratingErrors(backend, current, { matrix: matrix.byUser })).rmse,
       testRmse: test ? (await ratingErrors(backend, current, test)).rmse : null,
@@ -65,6 +67,7 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
     history,
     keptIteration,
     arithmetic,
+    ...ridge,
     mean: profile.mean,
     leakedRows,
     ...rowCounts(split),
@@ -75,6 +78,6 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
       : null,
     ...(test
       ? await diagnoseRatings(context, model, test, split.test!, profile)
-      : { coldRows: 0, diagnostics: null }),
+      : { coldRows: 0, testUsers: 0, diagnostics: null }),
   };
 });

@@ -8,6 +8,7 @@ import { implicitLoss, requireDescent } from './evaluation/implicit-loss.ts';
 import { catalogueOf, rankAll, rankPopular, UNRANKED } from './evaluation/rank-all.ts';
 import { RankingTest, usableValidation, type Catalogue } from './evaluation/ranking-test.ts';
 import { layoutOf, loadPart } from './layout.ts';
+import { rankingRidge } from './ridge.ts';
 import { solverSettings } from './solver-settings.ts';
 import { requireCounts, rowCounts, splitOf } from './split.ts';
 import { train } from './train.ts';
@@ -21,27 +22,30 @@ async function prepareTests(
   split: RatingsSplit,
   trainedOn: DeviceCsr,
   layout: AlsLayout | undefined,
+  includeSeen: boolean,
 ): Promise<{ catalogue: Catalogue; test?: RankingTest; heldOut?: RankingTest }> {
   const { backend } = session;
   const catalogue = await catalogueOf(session, split.profile);
   const known =
-    split.validation && split.test
+    split.validation && split.test && !includeSeen
       ? await session.resident('known items', [split.key, layout], async (kept) =>
           kept.own(await loadPart(backend, { ...split.known, values: undefined }, 'known', layout)),
         )
       : trainedOn;
   return {
     catalogue,
-    test: split.test && new RankingTest(split.test, known, catalogue),
-    heldOut: split.validation && new RankingTest(split.validation, trainedOn, catalogue),
+    test: split.test && new RankingTest(split.test, includeSeen ? undefined : known, catalogue),
+    heldOut:
+      split.validation && new RankingTest(split.validation, includeSeen ? undefined : trainedOn, catalogue),
   };
 }
 
 export const implicitAls = defineAnalysis(descriptor, async (context, parameters) => {
   const { backend, scope } = context;
-  const { factors, lambda, top, alpha, confidence } = parameters;
+  const { factors, top, alpha, confidence, includeSeen } = parameters;
   const split = splitOf(context, parameters);
   requireCounts(split);
+  const ridge = rankingRidge(context, split, parameters);
   const layout = await layoutOf(backend, split, parameters);
   const matrix = await trainingMatrixIn(
     context,
@@ -49,7 +53,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     [split.key, alpha, confidence],
     () => context.views.confidenceWeights(split, parameters),
   );
-  const { catalogue, test, heldOut } = await prepareTests(context, split, matrix.byUser, layout);
+  const { catalogue, test, heldOut } = await prepareTests(context, split, matrix.byUser, layout, includeSeen);
   const validation = usableValidation(heldOut, parameters.earlyStopping);
   const gram = scope.own(await backend.allocate('float32', factors * factors));
 
@@ -57,13 +61,13 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     parameters,
     split,
     shape: { users: split.train.rows, items: split.train.columns, factors, biases: false, mean: 0 },
-    alternation: new Alternation(backend, matrix, solverSettings(parameters, true), gram),
+    alternation: new Alternation(backend, matrix, solverSettings(parameters, ridge), gram),
     measure: async (current, earlier) => {
       const { precision, recall, ndcg } = test
         ? await test.score(backend, current, top, test.historyUsers)
         : UNRANKED;
       const validated = await validation?.score(backend, current, top, validation.historyUsers);
-      const loss = await implicitLoss(backend, current, matrix.byUser, lambda, gram);
+      const loss = await implicitLoss(backend, current, matrix.byUser, ridge.lambda, gram);
       requireDescent(loss, earlier, split.train.entries);
       return { loss, precision, recall, ndcg, ...(validated && { validationNdcg: validated.ndcg! }) };
     },
@@ -78,6 +82,8 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     history,
     keptIteration,
     arithmetic,
+    ...ridge,
+    repeatRows: split.repeatRows,
     coldRows: test?.coldRows ?? 0,
     leakedRows,
     ...rowCounts(split),
@@ -86,7 +92,7 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
     baselines: test
       ? {
           popular: await context.resident('popularity baseline', [split.key, top], () =>
-            rankPopular(backend, top, test, catalogue),
+            rankPopular(backend, top, test),
           ),
         }
       : null,

@@ -1,20 +1,21 @@
 import type { SolverSettings } from '../../common/backend/als-ops.ts';
+import type { Ridge } from '../../common/descriptors/als.ts';
 
 export interface SolverChoice {
-  lambda: number;
   solver: SolverSettings['solver'];
   cgSteps: number;
   arithmetic: 'auto' | 'float32';
 }
 
-/** Explicit ALS weights λ by each row's ratings, and implicit ALS does not. */
 export function solverSettings(
-  { lambda, solver, cgSteps, arithmetic }: SolverChoice,
-  implicit: boolean,
+  { solver, cgSteps, arithmetic }: SolverChoice,
+  { lambda, ridgeExponent, biasLambda }: Ridge,
 ): SolverSettings {
   return {
-    ridgePerRow: implicit ? lambda : 0,
-    ridgePerEntry: implicit ? 0 : lambda,
+    ridgePerRow: 0,
+    ridgePerEntry: lambda,
+    ridgeExponent,
+    biasRidge: biasLambda,
     solver,
     cgSteps,
     allowFloat16: arithmetic === 'auto',

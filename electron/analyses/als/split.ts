@@ -1,5 +1,6 @@
 // The split that every recommender trains on, and what it must hold.
 import type { Dataset } from '../../common/dataset.ts';
+import { ratingsObstacle } from '../../common/descriptors/ratings-split.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Session } from '../analysis.ts';
 import type { RatingsSplit, SplitChoice } from './views.ts';
@@ -13,8 +14,8 @@ function testDatasetOf(session: Session, { testDataset }: SplitChoice): Dataset 
 /** `alternative` is the analysis to suggest for data without ratings. */
 export function requireRatings(session: Session, choice: SplitChoice, alternative: string): void {
   for (const { record } of [session.dataset, testDatasetOf(session, choice) ?? session.dataset]) {
-    if (record.kind === 'ratings' && !record.hasValue)
-      throw new InputError(`${record.name} has no rating column. ${alternative} works without one.`);
+    const obstacle = ratingsObstacle(record, alternative);
+    if (obstacle) throw new InputError(obstacle);
   }
 }
 

@@ -9,6 +9,14 @@ const PAGE_WORK = 2 ** 35;
 /** Enough to fill a large GPU. */
 const LEAST_PAGE_USERS = 1 << 13;
 
+/** On a scale where 1 is a chosen item. It lies above what float16 leaves of a score that should be 0. */
+const LEAST_SIGNAL = 1e-3;
+
+/** Whether the best score of a ranking model's list says anything. If not, the list's order is that of rounding errors. */
+export function hasSignal(bestScore: number): boolean {
+  return Math.abs(bestScore) >= LEAST_SIGNAL;
+}
+
 /** Any number of users' lists, in bounded memory. */
 export async function* topLists(
   backend: Backend,

@@ -6,6 +6,9 @@ import type { SplitParameters } from '../../common/descriptors/ratings-split.ts'
 export type SplitChoice = Omit<SplitParameters, 'earlyStopping' | 'patience'> & {
   merge: MergeRule;
   seed: number;
+  /** The length of a ranking model's lists. A model of ratings has none. */
+  top?: number;
+  includeSeen?: boolean;
 };
 
 export interface RatingsProfile {
@@ -13,6 +16,7 @@ export interface RatingsProfile {
   userCounts: HostArray<'int32'>;
   itemCounts: HostArray<'int32'>;
   mean: number;
+  deviation: number;
 }
 
 /**
@@ -28,9 +32,11 @@ export interface RatingsSplit {
   test?: HostCsr;
   /** The training and the validation entries together. */
   known: HostCsr;
+  /** In a ranking, the test pairs that are also known. `test` has them only if lists may hold seen items. */
+  repeatRows: number;
   /** No part is the dataset's whole matrix. */
   isCut: boolean;
-  /** The least value in any part. */
+  /** In a ranking, the least value of any part, before those of 0 or less were left out. */
   least: number;
 }
 
@@ -49,10 +55,12 @@ export interface RatingsViews {
   /** Users by items, with repeated pairs merged. */
   ratings(dataset: Dataset, merge: MergeRule): HostCsr;
   split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
-  /** The held-out rows that are no secret: a test pair that is also known, or any that an ancestor trained on. */
+  /** The held-out rows that are no secret: a test rating whose pair is also known, or any that an ancestor trained on. */
   leakedRows(dataset: Dataset, choice: SplitChoice, split: RatingsSplit, ancestors: Ancestor[]): number;
   /** The training matrix, with each value turned into its confidence less 1. */
   confidenceWeights(split: RatingsSplit, confidence: Confidence): HostCsr;
+  /** Nearly the largest singular value of those confidences. A λ above it shrinks every factor to 0. */
+  leadingStrength(split: RatingsSplit, confidence: Confidence): number;
   /**
    * Items by users, of the split's training matrix or its weights, which `key` tells apart. It is for data too large
    * to hold twice, so the dataset's whole matrix is first let go if the split has no more need of it.

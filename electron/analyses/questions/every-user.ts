@@ -1,3 +1,4 @@
+import type { TopLists } from '../../common/backend/als-ops.ts';
 import { placeCsr } from '../../common/backend/placement.ts';
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { MAX_LIST_LENGTH } from '../../common/descriptors/als.ts';
@@ -5,7 +6,7 @@ import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
 import type { ListRequest } from '../../common/recommenders/model-questions.ts';
 import type { Cell, Column, Row, StreamedTable } from '../../common/table.ts';
-import { topLists } from '../als/top-lists.ts';
+import { hasSignal, topLists } from '../als/top-lists.ts';
 import { directoryOf } from './directory.ts';
 import { Reserve, type Ranked } from './rank.ts';
 import { allowedItems } from './restriction.ts';
@@ -15,10 +16,8 @@ import { rowOf, type TrainedModel } from './trained-model.ts';
 const ROWS_AT_ONCE = 1 << 13;
 
 /** A row for each place in each user's list: the lists that `recommend` gives, a page of users at a time. */
-export async function topListsTable(
-  model: TrainedModel,
-  { top, restriction }: ListRequest,
-): Promise<StreamedTable> {
+export async function topListsTable(model: TrainedModel, asked: ListRequest): Promise<StreamedTable> {
+  const { top, restriction } = asked;
   if (top > MAX_LIST_LENGTH)
     throw new InputError(`Every user’s list can hold at most ${formatCount(MAX_LIST_LENGTH)} items.`);
   const { session } = model;
@@ -28,25 +27,43 @@ export async function topListsTable(
   const [userCounts, itemCounts] = [await model.counts('users'), await model.counts('items')];
   const allowed = await allowedItems(model, restriction);
   const reserve = new Reserve(itemCounts, await model.byPopularity('items'), allowed);
-  const ratings = { ...model.allRatings(), values: undefined };
-  const trained = allowed.map((flag, item) => flag & Math.sign(itemCounts[item]!));
+  const ratings = model.includesSeen(asked) ? undefined : { ...model.allRatings(), values: undefined };
+  const trained = Uint8Array.from(itemCounts, Math.sign);
+  const candidates = trained.map((flag, item) => flag & allowed[item]!);
   const request = {
     model: await model.whole(),
     users: userCounts.map((_, user) => user),
     k: top,
-    skip: scope.own(await placeCsr(backend, ratings)),
-    allowed: scope.own(await uploadChunk(backend, 'uint8', trained)),
+    skip: ratings && scope.own(await placeCsr(backend, ratings)),
+    allowed: scope.own(await uploadChunk(backend, 'uint8', candidates)),
   };
+  const isRestricted = candidates.some((flag, item) => flag !== trained[item]);
+  const anyTrained = isRestricted ? scope.own(await uploadChunk(backend, 'uint8', trained)) : undefined;
 
-  function completed(user: number, list: Ranked[]): Ranked[] {
-    if (userCounts[user] === 0) return reserve.popular(rowOf(ratings, user).items, top);
-    if (list.length === top) return list;
-    const score = model.coldScore(model.embedding('users', user).bias);
-    return [...list, ...reserve.untrained(rowOf(ratings, user).items, top - list.length, score)];
+  /** Whether each user of a page gets the popular items. A restriction has no say in that. */
+  async function fallbacksOf(page: TopLists & { users: Int32Array }): Promise<boolean[]> {
+    const best =
+      model.implicit && anyTrained
+        ? await backend.topItems({ ...request, users: page.users, k: 1, allowed: anyTrained })
+        : page;
+    const stride = best.items.length / page.users.length;
+    const isSilent = (at: number): boolean => best.items[at]! >= 0 && !hasSignal(best.scores[at]!);
+    return Array.from(
+      page.users,
+      (user, place) => userCounts[user] === 0 || (model.implicit && isSilent(place * stride)),
+    );
   }
 
-  function rowFor(user: number, { item, score }: Ranked, at: number): Row {
-    const flags = [userCounts[user] === 0, itemCounts[item] === 0];
+  function completed(user: number, list: Ranked[], isFallback: boolean): Ranked[] {
+    if (!isFallback && list.length === top) return list;
+    const seen = ratings ? rowOf(ratings, user).items : new Int32Array();
+    if (isFallback) return reserve.popular(seen, top);
+    const score = model.coldScore(model.embedding('users', user).bias);
+    return [...list, ...reserve.untrained(seen, top - list.length, score)];
+  }
+
+  function rowFor(user: number, { item, score }: Ranked, at: number, isFallback: boolean): Row {
+    const flags = [isFallback, itemCounts[item] === 0];
     const row: Cell[] = [users.ids[user]!, items.ids[item]!, at + 1, score, ...flags];
     if (users.hasNames) row.push(users.names[user]!);
     if (items.hasNames) row.push(items.names[item]!);
@@ -56,11 +73,15 @@ export async function topListsTable(
   async function* batches(): AsyncGenerator<Row[]> {
     let rows: Row[] = [];
     for await (const page of topLists(backend, request)) {
+      const fallbacks = await fallbacksOf(page);
       for (const [place, user] of page.users.entries()) {
         const list: Ranked[] = [];
         for (let at = place * top; list.length < top && page.items[at]! >= 0; at++)
           list.push({ item: page.items[at]!, score: page.scores[at]! });
-        completed(user, list).forEach((ranked, at) => rows.push(rowFor(user, ranked, at)));
+        const isFallback = fallbacks[place]!;
+        completed(user, list, isFallback).forEach((ranked, at) =>
+          rows.push(rowFor(user, ranked, at, isFallback)),
+        );
         if (rows.length < ROWS_AT_ONCE && place < page.users.length - 1) continue;
         yield rows;
         rows = [];

@@ -2,7 +2,6 @@
 // y_i·x = Σ t_j · (y_j · A⁻¹y_i): one term for each rating. With biases, y_j has one more coordinate, which is 1.
 // That of y_i is 0, which leaves the user's bias whole: it is the same for every item, and so explains none.
 import type { Explanation } from '../../common/recommenders/model-questions.ts';
-import { solverSettings } from '../als/solver-settings.ts';
 import { directoryOf } from './directory.ts';
 import type { Ranked } from './rank.ts';
 import type { TrainedModel, UserRow } from './trained-model.ts';
@@ -79,12 +78,13 @@ export async function explainer(model: TrainedModel, rated: UserRow, userBias: n
 
   const gram = await model.gram();
   const start = gram && (await session.backend.read(gram));
-  const { ridgePerRow, ridgePerEntry } = solverSettings(model.alsParameters, implicit);
+  const { lambda, ridgeExponent, biasLambda } = model.ridge;
+  const ridge = lambda * rated.items.length ** ridgeExponent;
   const system = Array.from({ length: size }, (_, i) => {
     const row = start
       ? Float64Array.from(start.subarray(i * size, i * size + i + 1))
       : new Float64Array(i + 1);
-    row[i]! += ridgePerRow + ridgePerEntry * rated.items.length;
+    row[i]! += i === factors ? (biasLambda ?? ridge) : ridge;
     return row;
   });
   const ratings = Array.from(rated.items, (item, at) => {

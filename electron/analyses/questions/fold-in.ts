@@ -20,7 +20,7 @@ export async function foldIn(model: TrainedModel, rated: Required<UserRow>): Pro
     const solved = await allocateSide(backend, scope, 1, model);
     const settings = solverSettings(
       { ...model.alsParameters, solver: 'exact', arithmetic: 'float32' },
-      model.implicit,
+      model.ridge,
     );
     const mean = model.biases ? model.mean : 0;
     await backend.solveRows({ ...settings, matrix, factors, fixed, solved, gram, mean });

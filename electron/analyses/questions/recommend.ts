@@ -1,11 +1,13 @@
 import { InputError } from '../../common/errors.ts';
 import type {
+  FallbackReason,
   GivenRating,
   ListRequest,
   NewUserRecommendations,
   Recommendations,
   ScoredItem,
 } from '../../common/recommenders/model-questions.ts';
+import { hasSignal } from '../als/top-lists.ts';
 import { directoryOf } from './directory.ts';
 import { describer, findUser, requireItem } from './lookup.ts';
 import { rankItems, Reserve, type Ranked } from './rank.ts';
@@ -13,13 +15,15 @@ import { allowedItems } from './restriction.ts';
 import { tasteOfNewUser, tasteOfUser, type Taste } from './tastes.ts';
 import { rowOf, type TrainedModel } from './trained-model.ts';
 
-/** Without a taste, the popular items. */
+/** `own` holds the user's items. Without a taste, or with one that says nothing, these are the popular items. */
 async function listFor(
   model: TrainedModel,
-  { top, restriction, explain }: ListRequest,
-  seen: Int32Array,
-  taste?: Taste,
-): Promise<ScoredItem[]> {
+  request: ListRequest,
+  own: Int32Array,
+  taste: Taste | FallbackReason,
+): Promise<Recommendations> {
+  const { top, restriction, explain } = request;
+  const seen = model.includesSeen(request) ? new Int32Array() : own;
   const counts = await model.counts('items');
   const allowed = await allowedItems(model, restriction);
   const describe = await describer(model, 'items');
@@ -30,34 +34,41 @@ async function listFor(
     score,
     ...(counts[item] === 0 && { untrained: true }),
   });
-  if (!taste) return (await reserve()).popular(seen, top).map(scored);
+  if (typeof taste === 'string')
+    return { items: (await reserve()).popular(seen, top).map(scored), fallback: taste };
 
-  const candidates = allowed.map((flag, item) => flag & Math.sign(counts[item]!));
+  const candidates = Uint8Array.from(counts, Math.sign);
   for (const item of seen) candidates[item] = 0;
   const against = { factors: model.factors, mean: model.mean, items: await model.itemSide() };
-  const ranked = await rankItems(model.session, against, taste.embedding, candidates, top);
+  const rank = (flags: Uint8Array, length: number): Promise<Ranked[]> =>
+    rankItems(model.session, against, taste.embedding, flags, length);
+  const [best] = model.implicit ? await rank(candidates.slice(), 1) : [];
+  if (best && !hasSignal(best.score)) return listFor(model, request, own, 'no-signal');
+
+  const ranked = await rank(
+    candidates.map((flag, item) => flag & allowed[item]!),
+    top,
+  );
   const explained = explain && (await taste.explainer?.());
   const items = ranked.map((one) => ({ ...scored(one), ...(explained && { explanation: explained(one) }) }));
-  if (items.length === top) return items;
+  if (items.length === top) return { items };
   const rest = (await reserve()).untrained(seen, top - items.length, model.coldScore(taste.embedding.bias));
-  return [...items, ...rest.map(scored)];
+  return { items: [...items, ...rest.map(scored)] };
 }
 
-/** A user's best items, leaving out all that they have in the dataset, held out or not. */
+/** A user's best items. Those that they have in the dataset, held out or not, count as seen. */
 export async function recommend(
   model: TrainedModel,
   request: ListRequest & { user: string },
 ): Promise<Recommendations> {
   const code = await findUser(model, request.user);
-  if (code < 0) return { items: await listFor(model, request, new Int32Array()), fallback: 'unknown-user' };
+  if (code < 0) return listFor(model, request, new Int32Array(), 'unknown-user');
   const user = (await describer(model, 'users'))(code);
   const seen = rowOf(model.allRatings(), code).items;
-  if (user.ratings === 0)
-    return { user, items: await listFor(model, request, seen), fallback: 'untrained-user' };
-  const taste = tasteOfUser(model, code);
+  const taste = user.ratings === 0 ? 'untrained-user' : tasteOfUser(model, code);
   // A location's ratings are not here to explain with.
   const explain = request.explain && !model.session.dataset.record.location;
-  return { user, items: await listFor(model, { ...request, explain }, seen, taste) };
+  return { user, ...(await listFor(model, { ...request, explain }, seen, taste)) };
 }
 
 /** An item that is given twice keeps its last value. */
@@ -74,11 +85,11 @@ export async function recommendToNewUser(
   const counts = await model.counts('items');
   const { ids } = await directoryOf(model.session, 'items');
   const seen = Int32Array.from(given.keys()).sort();
-  const items = seen.filter((item) => counts[item]! > 0);
+  const items = seen.filter((item) => counts[item]! > 0 && !(model.implicit && given.get(item) === 0));
   const ignored = [...seen].filter((item) => counts[item] === 0).map((item) => ids[item]!);
   if (items.length === 0) {
     const factors = Array<number>(model.factors).fill(0);
-    return { items: await listFor(model, request, seen), fallback: 'no-ratings', factors, bias: 0, ignored };
+    return { ...(await listFor(model, request, seen, 'no-ratings')), factors, bias: 0, ignored };
   }
   const rated = { items, values: Float32Array.from(items, (item) => given.get(item)!) };
   const taste = await tasteOfNewUser(model, rated);
@@ -86,7 +97,7 @@ export async function recommendToNewUser(
   if (!Number.isFinite(embedding.bias) || !embedding.factors.every(Number.isFinite))
     throw new InputError('These values are too large to solve for in float32.');
   return {
-    items: await listFor(model, request, seen, taste),
+    ...(await listFor(model, request, seen, taste)),
     factors: Array.from(embedding.factors),
     bias: embedding.bias,
     ignored,

@@ -2,11 +2,11 @@ import type { HostArray, HostCsr } from '../../common/arrays.ts';
 import type { FactorModel, FactorSide } from '../../common/backend/als-ops.ts';
 import type { DeviceArray, DeviceCsr } from '../../common/backend/handles.ts';
 import type { Scope } from '../../common/backend/scope.ts';
-import type { als, implicitAls } from '../../common/descriptors/als.ts';
+import { ridgeSchema, type als, type implicitAls, type Ridge } from '../../common/descriptors/als.ts';
 import { parseParameters, type ParametersOf } from '../../common/descriptors/descriptor.ts';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
-import { hasModel, type ModelSide } from '../../common/recommenders/model-questions.ts';
+import { hasModel, type ListRequest, type ModelSide } from '../../common/recommenders/model-questions.ts';
 import { readsValidation, taskOf } from '../../common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SplitChoice } from '../als/views.ts';
@@ -83,6 +83,15 @@ export class TrainedModel {
     return this.parameters as AlsParameters;
   }
 
+  /** Only of a run of ALS. A result without one had its λ given. */
+  get ridge(): Ridge {
+    return ridgeSchema.parse({
+      ridgeExponent: this.implicit ? 0 : 1,
+      ...this.run.parameters,
+      ...this.run.result,
+    });
+  }
+
   /** Kept for later questions to the same run. */
   resident<T>(slot: string, build: (scope: Scope) => Promise<T> | T, key?: unknown): Promise<T> {
     return this.session.resident(`model ${slot}`, [this.run.id, key], async (scope) => build(scope));
@@ -104,6 +113,10 @@ export class TrainedModel {
   embedding(side: ModelSide, code: number): Embedding {
     const { factors, biases } = this.stored[side];
     return { factors: factors.read(code * this.factors, this.factors), bias: biases?.read(code, 1)[0] ?? 0 };
+  }
+
+  includesSeen({ includeSeen }: ListRequest): boolean {
+    return includeSeen ?? this.parameters.includeSeen ?? false;
   }
 
   /** What an item that was never trained scores for a user. */
@@ -150,11 +163,7 @@ export class TrainedModel {
     const { session, parameters } = this;
     const { dataset, views } = session;
     if (dataset.record.location) return this.allRatings();
-    const part = readsValidation(this.run) ? 'known' : 'train';
-    if (parameters.testDataset === undefined) return views.split(dataset, parameters, undefined)[part];
-    if (parameters.validationFraction === 0 || part === 'known') return this.allRatings();
-    // The test dataset may have been deleted, and any other leaves the same training part.
-    return views.split(dataset, { ...parameters, testDataset: dataset.record.id }, dataset).train;
+    return views.split(dataset, parameters, undefined)[readsValidation(this.run) ? 'known' : 'train'];
   }
 
   #open(arrays: ArrayStore, name: string): StoredSide {

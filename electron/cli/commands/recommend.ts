@@ -46,6 +46,8 @@ export function addRecommendCommand(program: Command): void {
     new Option('--top <n>', `The length of a list (default: ${USUAL_LIST_LENGTH})`).argParser(
       wholeNumber('--top', 1),
     ),
+    new Option('--include-seen', 'Let a list hold the user’s own items (default: as the run was tested)'),
+    new Option('--no-include-seen', 'Leave the user’s own items out'),
     new Option('--explain', 'Name the rated items that add the most to each score'),
     new Option('-o, --out <file>', 'The .xlsx, .csv or .parquet file for --all or --pairs'),
     new Option('--exact', 'In CSV, leave text that looks like a formula as it is'),

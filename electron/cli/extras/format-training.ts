@@ -5,9 +5,9 @@ import {
   rankingSchema,
   type Ranking,
 } from '../../common/descriptors/recommender-results.ts';
-import { formatCount, formatDecimal } from '../../common/format.ts';
+import { formatCount, formatDecimal, formatQuantity } from '../../common/format.ts';
 import { headingOf, tableOf } from '../../common/project/result-tables.ts';
-import { roundOf } from '../../common/recommenders/recommenders.ts';
+import { describeRepeats, describeRidge, roundOf } from '../../common/recommenders/recommenders.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { formatGrid, formatTable } from '../terminal.ts';
 
@@ -15,17 +15,22 @@ const PRINTED_EPOCHS = 20;
 
 type Training = Record<'trainRows' | 'validationRows' | 'testRows' | 'coldRows' | 'keptIteration', number> & {
   history: Record<string, unknown>[];
+  testUsers?: number;
 };
 
 /** The curve comes first, so that the final figures are what stays on the screen. */
 function formatTraining(run: RunRecord, result: Training, coldRule: string, scores: string[][]): string {
-  const { trainRows, validationRows, testRows, coldRows, keptIteration, history } = result;
+  const { trainRows, validationRows, testRows, coldRows, keptIteration, history, testUsers } = result;
   const facts = [
     `Trained on ${formatCount(trainRows)} ratings.`,
     validationRows > 0 && `Validated on ${formatCount(validationRows)}.`,
-    testRows > 0 ? `Tested on ${formatCount(testRows)}.` : 'None were held out for a test.',
+    testRows > 0
+      ? `Tested on ${formatCount(testRows)}${testUsers ? `, of ${formatQuantity(testUsers, 'user')}` : ''}.`
+      : 'None were left for a test.',
+    describeRepeats(run),
     coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
     keptIteration < history.length && `The model is that of ${roundOf(run)} ${keptIteration}.`,
+    describeRidge(run),
   ];
   const stride = roundOf(run) === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;
   const measured = history

@@ -39,8 +39,8 @@ const listFlags = ['top', 'where', 'allow', 'deny', 'allowItem', 'denyItem', 'mi
 const fileFlags = ['out', 'exact', 'bom'];
 
 async function listOf(session: CliSession, request: ModelRequest): Promise<ModelRequest & ListRequest> {
-  const { top = USUAL_LIST_LENGTH, explain } = session.flags as Partial<ListRequest>;
-  return { ...request, top, explain, restriction: await restrictionOf(session, request) };
+  const { top = USUAL_LIST_LENGTH, explain, includeSeen } = session.flags as Partial<ListRequest>;
+  return { ...request, top, explain, includeSeen, restriction: await restrictionOf(session, request) };
 }
 
 function outputOf(flags: Flags): PairsRequest['out'] {
@@ -87,7 +87,7 @@ export function readRating(text: string): GivenRating {
 
 export const questions: Record<string, Question> = {
   for: {
-    takes: [...listFlags, 'explain'],
+    takes: [...listFlags, 'includeSeen', 'explain'],
     async ask(session, request, run) {
       const input = { ...(await listOf(session, request)), user: String(session.flags.for) };
       const result = await session.engine.perform('queries', 'model.recommend', input, session.monitor);
@@ -96,7 +96,7 @@ export const questions: Record<string, Question> = {
   },
 
   rate: {
-    takes: [...listFlags, 'explain'],
+    takes: [...listFlags, 'includeSeen', 'explain'],
     async ask(session, request, run) {
       const input = { ...(await listOf(session, request)), ratings: session.flags.rate as GivenRating[] };
       const result = await session.engine.perform(
@@ -128,7 +128,7 @@ export const questions: Record<string, Question> = {
   },
 
   all: {
-    takes: [...listFlags, ...fileFlags],
+    takes: [...listFlags, 'includeSeen', ...fileFlags],
     async ask(session, request, run) {
       const out = outputOf(session.flags);
       if (!out) throw new InputError('--all needs --out, an .xlsx, .csv or .parquet file to write.');

@@ -19,9 +19,13 @@ export interface FactorModel {
 export type Arithmetic = 'float16' | 'float32';
 
 export interface SolverSettings {
-  /** A row's ridge is ridgePerRow + ridgePerEntry × its entries. */
+  /** A row's ridge is ridgePerRow + ridgePerEntry × its entries to the power of ridgeExponent. */
   ridgePerRow: number;
   ridgePerEntry: number;
+  /** From 0 to 1, and 1 by default. */
+  ridgeExponent?: number;
+  /** The ridge of every bias, which otherwise has that of its row. */
+  biasRidge?: number;
   solver: 'cg' | 'exact';
   cgSteps: number;
   /** Lets the device round the fixed side to float16 where that is safe. */

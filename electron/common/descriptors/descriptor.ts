@@ -14,8 +14,10 @@ export interface ParameterInfo {
   refersTo?: 'dataset' | 'run' | 'vertex-attribute' | 'edge-attribute' | 'file';
   /** Applies only while these other parameters have these values, or one of a list of them. */
   onlyWhen?: Record<string, unknown>;
-  /** Its default comes from `defaultsFor`, and `help` says how. */
+  /** Its default comes from the data, and `help` says how. */
   fromData?: boolean;
+  /** For a number with no fixed default: a common value, around which a sweep can start. */
+  typical?: number;
   /** Words for an enum's values. */
   choices?: Record<string, string>;
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import type { DatasetRecord } from '../dataset.ts';
 import { parseFanOut } from '../recommenders/fan-out.ts';
-import { MAX_FACTORS, mergeParameter, topParameter } from './als.ts';
+import { MAX_FACTORS, listParameters, mergeParameter } from './als.ts';
 import { parameter, seedParameter, type Descriptor } from './descriptor.ts';
-import { splitParameters, withSplitRules } from './ratings-split.ts';
+import { ratingsObstacle, splitObstacle, splitParameters, withSplitRules } from './ratings-split.ts';
 import { explicitResultSchema, implicitResultSchema } from './recommender-results.ts';
 
 export const aggregators = ['sum', 'mean', 'max', 'attention'] as const;
@@ -160,6 +161,8 @@ export const starGcn = {
     /** A rating's level is the number of these that it is above. */
     levelBounds: z.array(z.number()),
   }),
+  obstacle: (dataset: DatasetRecord, parameters: object) =>
+    ratingsObstacle(dataset, 'LightGCN') ?? splitObstacle(dataset, parameters),
 } as const satisfies Descriptor;
 
 export const lightGcn = {
@@ -176,7 +179,7 @@ export const lightGcn = {
         help: 'Pulls the embeddings of each batch toward zero. Raise it when the model overfits.',
       }),
       ...pace(0.08, 400),
-      top: topParameter,
+      ...listParameters,
       batches,
       fanOut: fanOut(
         '10,5',
@@ -196,4 +199,5 @@ export const lightGcn = {
     }),
   ),
   result: implicitResultSchema.extend(epochFields),
+  obstacle: splitObstacle,
 } as const satisfies Descriptor;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { DatasetRecord } from '../dataset.ts';
 import { recordIdSchema } from '../project/record-id.ts';
 import { parameter } from './descriptor.ts';
 
@@ -18,7 +19,7 @@ export const splitParameters = {
       random: 'At random',
       user: 'A share of each user’s',
       time: 'The latest, by time',
-      last: 'Each user’s last',
+      last: 'Each user’s last moment',
       folds: 'One of k folds',
     },
   }),
@@ -75,4 +76,21 @@ export function withSplitRules<Schema extends z.ZodType<SplitParameters>>(schema
         ? { ...given, validationFraction: EARLY_STOPPING_SHARE }
         : given,
     );
+}
+
+/** `alternative` is the analysis to suggest for data without ratings. */
+export function ratingsObstacle(
+  { name, kind, hasValue, location }: DatasetRecord,
+  alternative: string,
+): string | undefined {
+  if (kind !== 'ratings' || hasValue || location) return undefined;
+  return `${name} has no rating column. ${alternative} works without one.`;
+}
+
+export function splitObstacle(
+  { name, hasTime }: DatasetRecord,
+  { split }: { split?: unknown },
+): string | undefined {
+  if (hasTime || (split !== 'time' && split !== 'last')) return undefined;
+  return `This split needs a time column, and ${name} has none. Choose another split.`;
 }

@@ -39,6 +39,8 @@ const trainingFields = {
   trainRows: z.int(),
   validationRows: z.int(),
   testRows: z.int(),
+  /** The users that the test figures come from. */
+  testUsers: z.int().optional(),
   /** The iteration whose model was kept: the last, unless training stopped early. */
   keptIteration: z.int(),
   /** The lowest precision that any step multiplied in. */
@@ -76,8 +78,9 @@ export const implicitResultSchema = z.object({
     z.object({ iteration: z.int(), ...progress, precision: metric, recall: metric, ndcg: metric }),
   ),
   ...trainingFields,
-  /** Users with a test row that could be ranked, and how many of them the history's metrics are taken from. */
-  testUsers: z.int(),
+  /** Held-out pairs that the user already had. They are among the test rows only if lists may hold seen items. */
+  repeatRows: z.int().optional(),
+  /** How many of the test users the history's metrics are taken from. */
   historyUsers: z.int(),
   baselines: z.object({ popular: rankingSchema }).nullable(),
   diagnostics: z

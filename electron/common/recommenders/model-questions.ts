@@ -28,6 +28,8 @@ export interface ListRequest {
   top: number;
   restriction?: Restriction;
   explain?: boolean;
+  /** Lets a list hold the user's own items. By default it does if the run was tested so. */
+  includeSeen?: boolean;
 }
 
 export type ModelSide = 'users' | 'items';
@@ -75,12 +77,13 @@ export function mainReasons({ score, explanation }: ScoredItem): string[] {
     .map(({ name }) => name);
 }
 
-export type FallbackReason = 'unknown-user' | 'untrained-user' | 'no-ratings';
+export type FallbackReason = 'unknown-user' | 'untrained-user' | 'no-ratings' | 'no-signal';
 
 export const fallbackCauses: Record<FallbackReason, string> = {
   'unknown-user': 'The dataset has no such user',
   'untrained-user': 'The run trained on none of this user’s ratings',
   'no-ratings': 'No item that the run trained on has been rated',
+  'no-signal': 'This user’s items say nothing of any other item',
 };
 
 export interface Recommendations {

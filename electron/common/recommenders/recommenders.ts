@@ -1,5 +1,5 @@
 // What sets the recommenders apart, for the screens and commands that serve them all.
-import { als, implicitAls } from '../descriptors/als.ts';
+import { als, implicitAls, ridgeSchema } from '../descriptors/als.ts';
 import { lightGcn, starGcn } from '../descriptors/gnn.ts';
 import { formatCount, formatDecimal } from '../format.ts';
 import type { RunRecord } from '../run.ts';
@@ -53,4 +53,19 @@ export function whyUnexplained({ analysis }: Pick<Run, 'analysis'>): string | un
 /** Implicit ALS sums its loss over every cell, and LightGCN takes a mean. */
 export function formatLoss(loss: unknown): string {
   return Number(loss) < 100 ? formatDecimal(loss) : formatCount(Math.round(Number(loss)));
+}
+
+export function describeRepeats({ parameters, result }: RunRecord): string | undefined {
+  if (!result?.repeatRows) return undefined;
+  const fate = parameters.includeSeen ? 'are among the test rows' : 'are left out of the test';
+  return `Repeats, of an item that the user already had, ${fate}: ${formatCount(Number(result.repeatRows))}.`;
+}
+
+/** Only a λ that the run chose, since one that was given is among its parameters. */
+export function describeRidge({ parameters, result }: RunRecord): string | undefined {
+  const ridge = ridgeSchema.safeParse(result).data;
+  if (!ridge || parameters.lambda !== undefined) return undefined;
+  const { lambda, ridgeExponent, biasLambda } = ridge;
+  const exponent = ridgeExponent > 0 && ridgeExponent < 1 ? `, with ν = ${ridgeExponent}` : '';
+  return `λ = ${lambda} was chosen from the data${exponent}${biasLambda === undefined ? '' : ` and ${biasLambda} for the biases`}.`;
 }

@@ -6,6 +6,8 @@ import { taskOf } from './recommenders.ts';
 
 /** A smaller gain in one step, as a share of the score, counts as a flat curve. */
 const LEAST_GAIN = 0.002;
+/** With fewer, the 95% interval of a usual NDCG is wider than a quarter of it on each side. */
+const FEW_USERS = 50;
 
 /** Says why a recommender's held-out figures cannot be trusted, if they cannot. */
 export function leakWarning({ name, parameters, result }: RunRecord): string | undefined {
@@ -23,6 +25,19 @@ export function coldWarning({ parameters, result }: RunRecord): string | undefin
   if (parameters.testDataset === undefined || !result?.testRows || result.coldRows !== result.testRows)
     return undefined;
   return 'Every test row has a user or an item that was never trained. Check the columns and the ids of the test data.';
+}
+
+/** Says so when the test figures rest on a handful of users, or when none of the held-out rows could be ranked. */
+export function fewUsersWarning(run: RunRecord): string | undefined {
+  const { testUsers, testRows, repeatRows } = (run.result ?? {}) as Partial<ImplicitResult>;
+  if (testUsers === undefined || testUsers >= FEW_USERS || coldWarning(run)) return undefined;
+  if (testUsers > 0)
+    return `The test figures come from only ${formatQuantity(testUsers, 'user')}, so they are mostly chance. Hold out more rows, or choose another split.`;
+  if (repeatRows && !run.parameters.includeSeen)
+    return 'There are no test figures, because the held-out rows repeat items that their users already had. Include seen items to test on them.';
+  if (testRows)
+    return 'There are no test figures, because every test row has a user or an item that was never trained.';
+  return undefined;
 }
 
 /** Set when a baseline does at least as well as the model. */
@@ -52,7 +67,7 @@ export function stoppedTooSoon({ analysis, history }: RunRecord): boolean {
 }
 
 export function recommenderWarnings(run: RunRecord): string[] {
-  return [leakWarning(run), coldWarning(run), baselineWarning(run)].filter(
+  return [leakWarning(run), coldWarning(run), fewUsersWarning(run), baselineWarning(run)].filter(
     (warning) => warning !== undefined,
   );
 }

@@ -24,7 +24,11 @@ const MOST_MAP_POINTS = 10_000;
 
 const length = z.int().min(1).max(MAX_LIST_LENGTH);
 const ofRun = z.object({ runId: recordIdSchema });
-const list = ofRun.extend({ top: length, restriction: restrictionSchema.optional() });
+const list = ofRun.extend({
+  top: length,
+  restriction: restrictionSchema.optional(),
+  includeSeen: z.boolean().optional(),
+});
 
 export const pairsOptionsSchema = readingOptionsSchema.extend({
   user: columnSchema.optional(),

@@ -24,7 +24,17 @@ type Rule = [applies: unknown, message: string, remedy?: Values];
 function alsRules(given: Values, defaults: Values, onLocation: boolean): Rule[] {
   return [
     [given.biases, "MLlib's model has no biases.", { biases: false }],
-    [given.lambda === 0, "MLlib's solver needs a λ above 0.", { lambda: defaults.lambda }],
+    [given.lambda === 0, "MLlib's solver needs a λ above 0.", { lambda: undefined }],
+    [
+      (given.ridgeExponent ?? 1) !== 1,
+      "MLlib weights λ by each row's ratings, with no exponent.",
+      { ridgeExponent: undefined },
+    ],
+    [
+      onLocation && given.includeSeen,
+      'The lists of a location always leave out the seen items.',
+      { includeSeen: false },
+    ],
     [
       given.earlyStopping,
       'MLlib shows no model before its last iteration, so it cannot stop early.',

@@ -6,9 +6,11 @@ import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import type { DatasetFilter } from '../../common/datasets/filter.ts';
 import { float32Bound } from '../../common/datasets/float32.ts';
+import { als } from '../../common/descriptors/als.ts';
 import type { Host } from '../native/host.ts';
 import { MappedArray } from '../native/mapped-array.ts';
-import { pairsOf, simpleGraph } from '../views/pair-list.ts';
+import { groupRows, pairsOf, simpleGraph } from '../views/pair-list.ts';
+import { feedbackOf } from './feedback.ts';
 
 export interface Selector {
   host: Host;
@@ -16,32 +18,70 @@ export interface Selector {
   cancel: CancelFlag;
 }
 
-/** 1 for each row inside the ranges. A row with no time is outside any range of times. */
-export function rowsInRange(
-  dataset: Dataset,
-  filter: DatasetFilter,
-  { scope, cancel }: Selector,
-): HostArray<'uint8'> {
-  const { rows } = dataset.record;
-  const { minValue = -Infinity, maxValue = Infinity, minTime = -Infinity, maxTime = Infinity } = filter;
-  const values = dataset.givenValue;
-  const ranges = [
-    values?.dtype === 'float32'
-      ? { column: values, least: float32Bound(minValue, 'least'), most: float32Bound(maxValue, 'most') }
-      : { column: values, least: minValue, most: maxValue },
-    { column: dataset.time, least: minTime, most: maxTime },
-  ].filter(({ least, most }) => least > -Infinity || most < Infinity);
+interface Range {
+  column: HostArray<'float32' | 'float64'> | undefined;
+  least: number;
+  most: number;
+}
+
+function isBounded({ least, most }: Range): boolean {
+  return least > -Infinity || most < Infinity;
+}
+
+function marksWithin(rows: number, ranges: Range[], { scope, cancel }: Selector): HostArray<'uint8'> {
   const kept = scope.own(MappedArray.allocate('uint8', rows));
   for (let start = 0; start < rows; start += CHUNK_LENGTH) {
     cancel.throwIfCancelled();
     const marks = new Uint8Array(Math.min(CHUNK_LENGTH, rows - start)).fill(1);
-    for (const { column, least, most } of ranges) {
+    for (const { column, least, most } of ranges.filter(isBounded)) {
       const cells = column!.read(start, marks.length);
       for (let at = 0; at < marks.length; at++)
         marks[at]! &= Number(cells[at]! >= least) & Number(cells[at]! <= most);
     }
     kept.write(start, marks);
   }
+  return kept;
+}
+
+/** Unmarks every row of a pair whose last row, among those `inTime`, is unmarked. */
+function dropReplaced(
+  dataset: Dataset,
+  kept: HostArray<'uint8'>,
+  inTime: HostArray<'uint8'>,
+  { host, scope }: Selector,
+): void {
+  const values = scope.own(MappedArray.allocate('float32', kept.length));
+  for (const [marks, start] of chunksOf(kept)) values.write(start, Float32Array.from(marks));
+  const pairs = { ...pairsOf(dataset), values };
+  const matrix = scope.own(groupRows(host, pairs, 'last', { parts: inTime, part: 1 }));
+  const lastMarks = scope.own(
+    new MappedArray(host.call<DeviceArray<'float32'>>('valuesAt', { ...pairs, matrix })),
+  );
+  for (const [marks, start] of chunksOf(kept)) {
+    const last = lastMarks.read(start, marks.length);
+    kept.write(
+      start,
+      marks.map((mark, at) => mark & last[at]!),
+    );
+  }
+}
+
+/**
+ * 1 for each row inside the ranges. A row with no time is outside any range of times. A rating that a later one
+ * replaced goes with that one, but counts and amounts add up, and so each is judged alone.
+ */
+export function rowsInRange(dataset: Dataset, filter: DatasetFilter, selector: Selector): HostArray<'uint8'> {
+  const { record, givenValue } = dataset;
+  const { minValue = -Infinity, maxValue = Infinity, minTime = -Infinity, maxTime = Infinity } = filter;
+  const values =
+    givenValue?.dtype === 'float32'
+      ? { column: givenValue, least: float32Bound(minValue, 'least'), most: float32Bound(maxValue, 'most') }
+      : { column: givenValue, least: minValue, most: maxValue };
+  const times = { column: dataset.time, least: minTime, most: maxTime };
+  const kept = marksWithin(record.rows, [values, times], selector);
+  const hasRepeats = record.kind === 'ratings' && record.summary.ratings < record.rows;
+  if (hasRepeats && isBounded(values) && feedbackOf(dataset).analysis === als.name)
+    dropReplaced(dataset, kept, marksWithin(record.rows, [times], selector), selector);
   return kept;
 }
 

@@ -1,6 +1,7 @@
 // MLlib's explicit model is Weft's without biases. For the implicit one, Weft sends each confidence less 1 as the
 // rating, with α = 1, and the job translates λ: see resources/spark/weft_als.py.
 import { z } from 'zod';
+import { rankingRidge, ratingRidge } from '../../analyses/als/ridge.ts';
 import { requireCounts, requireRatings, splitOf } from '../../analyses/als/split.ts';
 import type { Checkpoints, Session } from '../../analyses/analysis.ts';
 import { analysisNamed } from '../../analyses/index.ts';
@@ -40,18 +41,18 @@ function parametersOf({ analysis, parameters }: RunRecord): AlsParameters {
   return parseParameters(analysis === als.name ? als : implicitAls, parameters);
 }
 
-function modelTask(parameters: AlsParameters): SparkJob['task'] {
-  const { factors, lambda, iterations, seed } = parameters;
+function modelTask(parameters: AlsParameters, lambda: number): SparkJob['task'] {
+  const { factors, iterations, seed } = parameters;
   return { kind: 'als', implicit: 'alpha' in parameters, factors, lambda, iterations, seed };
 }
 
-function differences(parameters: AlsParameters, penalty: number): Omit<Adopted, 'result'> {
+function differences(parameters: AlsParameters, lambda: number, penalty: number): Omit<Adopted, 'result'> {
   const notes = [
     'MLlib solves exactly, from a random start of its own, and reports only its last iteration.',
   ];
   if ('alpha' in parameters) {
     notes.push(
-      `MLlib weights λ by each user's and item's ratings, so λ = ${parameters.lambda} became regParam = ${Number(penalty.toPrecision(4))}. The model is close to a local run's, and not the same.`,
+      `MLlib weights λ by each user's and item's ratings, so λ = ${lambda} became regParam = ${Number(penalty.toPrecision(4))}. The model is close to a local run's, and not the same.`,
     );
   }
   return { changed: { solver: 'exact' }, notes };
@@ -65,8 +66,11 @@ export function alsJob(session: Session, run: RunRecord, scratch: string): Spark
   const split = splitOf(session, parameters);
   if (implicit) requireCounts(split);
   const { rows: users, columns: items } = split.train;
+  const { lambda } = implicit
+    ? rankingRidge(session, split, parameters)
+    : ratingRidge(parameters, split.profile);
   return {
-    task: { ...modelTask(parameters), users, items },
+    task: { ...modelTask(parameters, lambda), users, items },
     matrix: implicit ? session.views.confidenceWeights(split, parameters) : split.train,
     async adopt(answered, arrays) {
       const { penalty } = answered.answer(fitSchema);
@@ -76,7 +80,7 @@ export function alsJob(session: Session, run: RunRecord, scratch: string): Spark
         await answered.take(fitted, 'item-factors', 'float32', [items, parameters.factors]);
         const context = { ...session, arrays, fitted, checkpoints: noCheckpoints, record(): void {} };
         const result = await analysisNamed(run.analysis).run(context, run.parameters);
-        return { result, ...differences(parameters, penalty) };
+        return { result, ...differences(parameters, lambda, penalty) };
       } finally {
         fitted.close();
       }
@@ -94,6 +98,7 @@ function splitTask({ split, folds, fold, testFraction }: AlsParameters, test?: D
 export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets: DatasetRecord[]): SparkJob {
   const parameters = parametersOf(run);
   const { merge, validationFraction, factors, iterations, testDataset } = parameters;
+  const lambda = parameters.lambda!;
   const test = datasets.find(({ id }) => id === testDataset);
   if (testDataset !== undefined && !test)
     throw new InputError('The test dataset is no longer in the project.');
@@ -104,7 +109,7 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
   };
   return {
     task: {
-      ...modelTask(parameters),
+      ...modelTask(parameters, lambda),
       ...locationTask(dataset),
       ...splitTask(parameters, test),
       ...ranking,
@@ -127,7 +132,7 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
         items,
         scale,
       };
-      const { changed, notes } = differences(parameters, penalty);
+      const { changed, notes } = differences(parameters, lambda, penalty);
       const adopted = (scores: object, point: object): Adopted => ({
         result: { ...scores, history: [{ iteration: iterations, ...point }], ...shared },
         changed,

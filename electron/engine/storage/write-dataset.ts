@@ -74,14 +74,15 @@ export function describeDataset(
   const [from, to] = endpointColumns[kind].map((column) => folder.open(column, 'int32'));
   const [rows, columns] = endpointDomains(kind).map((domain) => new StoredStrings(folder, domain).length);
   const values = folder.has('value') ? folder.open('value', 'float32') : undefined;
-  const pairs: PairList = { rows: rows!, columns: columns!, from: from!, to: to!, values };
+  const times = folder.has('time') ? folder.open('time', 'float64') : undefined;
+  const pairs: PairList = { rows: rows!, columns: columns!, from: from!, to: to!, values, times };
   const shared = {
     ...given,
     createdAt: new Date().toISOString(),
     rows: pairs.from.length,
     hasValue: !!values,
     ...(folder.has(EXACT_VALUE) && { hasExactValue: true }),
-    hasTime: folder.has('time'),
+    hasTime: !!times,
   };
 
   const scope = new Scope(nativeReleaser);

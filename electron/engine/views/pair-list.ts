@@ -12,15 +12,30 @@ export interface PairList {
   from: HostArray<'int32'>;
   to: HostArray<'int32'>;
   values?: HostArray<'float32'>;
+  /** They decide which of some repeats is the last. */
+  times?: HostArray<'float64'>;
+}
+
+/** The rows whose entry in `parts` is `part`. */
+export interface PartChoice {
+  parts: HostArray<'uint8'>;
+  part: number;
 }
 
 export function pairsOf(dataset: Dataset): PairList {
   const [rows, columns] = endpointDomains(dataset.record.kind).map((domain) => dataset.ids(domain).length);
-  return { rows: rows!, columns: columns!, from: dataset.from, to: dataset.to, values: dataset.value };
+  return {
+    rows: rows!,
+    columns: columns!,
+    from: dataset.from,
+    to: dataset.to,
+    values: dataset.value,
+    times: dataset.time,
+  };
 }
 
-export function groupRows(host: Host, pairs: PairList, merge: MergeRule): MappedCsr {
-  return mappedCsr(host.call<DeviceCsr>('groupRows', { ...pairs, merge }));
+export function groupRows(host: Host, pairs: PairList, merge: MergeRule, only?: PartChoice): MappedCsr {
+  return mappedCsr(host.call<DeviceCsr>('groupRows', { ...pairs, merge, ...only }));
 }
 
 export function simpleGraph(host: Host, pairs: PairList): { adjacency: MappedCsr; selfLoops: number } {

@@ -25,7 +25,7 @@ function countTrainedBy(host: Host, dataset: Dataset, parts: HeldOut[], ancestor
     return scope.own(MappedArray.from('int32', codes));
   };
   try {
-    const pairs = scope.own(groupRows(host, { ...pairsOf(ancestor.dataset), values: undefined }, 'last'));
+    const pairs = (): HostCsr => scope.own(groupRows(host, pairsOf(ancestor.dataset), ancestor.choice.merge));
     const other = splitRatings(host, scope, ancestor.dataset, pairs, ancestor.choice, undefined).train;
     let count = 0;
     for (const part of parts) {
@@ -55,7 +55,9 @@ export function countLeakedRows(
     .filter((matrix) => matrix !== undefined)
     .map((matrix) => ({ matrix, flags: scope.own(MappedArray.allocate('uint8', matrix.entries)) }));
   if (parts.length === 0) return 0;
-  let count = choice.testDataset ? host.call<number>('flagShared', { ...parts[0], other: split.known }) : 0;
+  // In a ranking, a pair that is on both sides is a repeat, and no leak.
+  const mayOverlap = choice.testDataset && split.test && choice.top === undefined;
+  let count = mayOverlap ? host.call<number>('flagShared', { ...parts[0], other: split.known }) : 0;
   for (const ancestor of splitOtherwise) count += countTrainedBy(host, dataset, parts, ancestor);
   return count;
 }

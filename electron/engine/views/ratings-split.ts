@@ -17,17 +17,20 @@ interface NativeProfile {
   rowCounts: DeviceArray<'int32'>;
   columnCounts: DeviceArray<'int32'>;
   sum: number;
+  squares: number;
   least: number;
 }
 
 export function profileOf(host: Host, scope: Scope, matrix: HostCsr): RatingsProfile & { least: number } {
-  const { rowCounts, columnCounts, sum, least } = host.call<NativeProfile>('profileRatings', {
+  const { rowCounts, columnCounts, sum, squares, least } = host.call<NativeProfile>('profileRatings', {
     matrix,
   });
   const [userCounts, itemCounts] = [rowCounts, columnCounts].map((counts) =>
     scope.own(new MappedArray(counts)),
   );
-  return { userCounts: userCounts!, itemCounts: itemCounts!, mean: sum / matrix.entries, least };
+  const mean = sum / matrix.entries;
+  const deviation = Math.sqrt(Math.max(squares / matrix.entries - mean ** 2, 0));
+  return { userCounts: userCounts!, itemCounts: itemCounts!, mean, deviation, least };
 }
 
 function recode(
@@ -61,6 +64,7 @@ function inCodesOf(host: Host, scope: Scope, dataset: Dataset, test: Dataset, me
     from: users.codes,
     to: items.codes,
     values: test.value,
+    times: test.time,
   };
   return scope.own(groupRows(host, pairs, merge));
 }
@@ -70,7 +74,71 @@ export function splitKey(dataset: Dataset, choice: SplitChoice): unknown {
   const { testDataset, split, testFraction, folds, fold, validationFraction, merge, seed } = choice;
   const test = testDataset ?? (split === 'folds' ? [folds, fold] : split === 'last' || testFraction);
   const isCut = validationFraction > 0 || (!testDataset && test !== 0);
-  return [dataset.record.id, merge, test, validationFraction, isCut && [split, seed]];
+  const lists = choice.top !== undefined && (choice.includeSeen ? 'any items' : 'new items');
+  return [dataset.record.id, merge, test, validationFraction, isCut && [split, seed], lists];
+}
+
+/** Everything starts in the part TRAIN. */
+interface Divider {
+  /** Moves some of the training part to this one. */
+  holdOut(part: number, share: number): void;
+  /** Of the part as it now is. */
+  matrixOf(part: number): HostCsr;
+}
+
+/** By time, the rows are cut first and merged afterwards, so that a later repeat cannot move an earlier row. */
+function rowCutter(
+  host: Host,
+  scope: Scope,
+  dataset: Dataset,
+  { split: rule, merge }: SplitChoice,
+  prepare: (matrix: HostCsr) => HostCsr,
+): Divider {
+  if (!dataset.time)
+    throw new InputError(`This split needs a time column, and ${dataset.record.name} has none.`);
+  const pairs = pairsOf(dataset);
+  const parts = scope.own(MappedArray.allocate('uint8', dataset.record.rows));
+  return {
+    holdOut: (part, share) => host.call('cutRows', { ...pairs, parts, part, rule, share }),
+    matrixOf: (part) => prepare(scope.own(groupRows(host, pairs, merge, { parts, part }))),
+  };
+}
+
+/** At random, whole pairs are dealt. */
+function pairDealer(
+  host: Host,
+  scope: Scope,
+  matrix: HostCsr,
+  { split, folds, fold, seed }: SplitChoice,
+): Divider {
+  let parts: MappedArray<'uint8'> | undefined;
+  return {
+    holdOut(part, share) {
+      parts ??= scope.own(MappedArray.allocate('uint8', matrix.entries));
+      const rule = split === 'user' ? split : split === 'folds' && part === TEST ? 'fold' : 'random';
+      host.call('dealEntries', {
+        matrix,
+        parts,
+        part,
+        rule,
+        share,
+        seed,
+        folds,
+        fold: rule === 'fold' ? fold - 1 : 0,
+      });
+    },
+    matrixOf: (part) => (parts ? selectPart(host, scope, matrix, parts, part) : matrix),
+  };
+}
+
+function selectPart(
+  host: Host,
+  scope: Scope,
+  matrix: HostCsr,
+  parts: HostArray<'uint8'>,
+  part: number,
+): HostCsr {
+  return scope.own(mappedCsr(host.call<DeviceCsr>('selectPart', { matrix, parts, part })));
 }
 
 /** When `choice` names a test dataset and none is given, the other parts are made all the same. */
@@ -78,61 +146,59 @@ export function splitRatings(
   host: Host,
   scope: Scope,
   dataset: Dataset,
-  matrix: HostCsr,
+  whole: () => HostCsr,
   choice: SplitChoice,
   testDataset: Dataset | undefined,
 ): RatingsSplit {
-  const { split, testFraction, validationFraction, folds, fold, seed } = choice;
+  const { split, testFraction, validationFraction } = choice;
+  const isRanking = choice.top !== undefined;
   const cutsTest = !choice.testDataset && (split === 'folds' || split === 'last' || testFraction > 0);
-  let parts: MappedArray<'uint8'> | undefined;
-  let times: DeviceArray<'float64'> | undefined;
 
-  const select = (part: number): HostCsr =>
-    scope.own(mappedCsr(host.call<DeviceCsr>('selectPart', { matrix, parts, part })));
-  const holdOut = (part: number, rule: string, share: number): HostCsr | undefined => {
-    if (rule === 'time' || rule === 'last') {
-      if (!dataset.time)
-        throw new InputError(`This split needs a time column, and ${dataset.record.name} has none.`);
-      times ??= scope.own(
-        host.call<DeviceArray<'float64'>>('entryTimes', { ...pairsOf(dataset), matrix, times: dataset.time }),
-      );
-    }
-    parts ??= scope.own(MappedArray.allocate('uint8', matrix.entries));
-    host.call('holdOut', {
-      matrix,
-      parts,
-      part,
-      rule,
-      share,
-      seed,
-      times,
-      folds,
-      fold: rule === 'fold' ? fold - 1 : 0,
-    });
-    const held = select(part);
-    return held.entries > 0 ? held : undefined;
+  let least = Infinity;
+  /** In a ranking, a value of 0 says that the user did not choose the item. */
+  const chosenOnly = (matrix: HostCsr): HostCsr => {
+    if (!isRanking || !matrix.values || matrix.entries === 0) return matrix;
+    const lowest = profileOf(host, scope, matrix).least;
+    least = Math.min(least, lowest);
+    return lowest > 0 ? matrix : scope.own(mappedCsr(host.call<DeviceCsr>('selectPositive', { matrix })));
+  };
+  /** A list that leaves out the seen items cannot be asked to find one. */
+  const targetsOf = (held: HostCsr | undefined, seen: HostCsr): { targets?: HostCsr; repeats: number } => {
+    if (!held?.entries) return { repeats: 0 };
+    if (!isRanking) return { targets: held, repeats: 0 };
+    const flags = scope.own(MappedArray.allocate('uint8', held.entries));
+    const repeats = host.call<number>('flagShared', { matrix: held, other: seen, flags });
+    if (repeats === 0 || choice.includeSeen) return { targets: held, repeats };
+    return { targets: repeats < held.entries ? selectPart(host, scope, held, flags, 0) : undefined, repeats };
   };
 
-  const given = testDataset && inCodesOf(host, scope, dataset, testDataset, choice.merge);
-  const test = cutsTest ? holdOut(TEST, split === 'folds' ? 'fold' : split, testFraction) : given;
-  const known = cutsTest ? select(TRAIN) : matrix;
-  const validation =
-    validationFraction > 0
-      ? holdOut(VALIDATION, split === 'folds' ? 'random' : split, validationFraction)
-      : undefined;
-  const train = validation ? select(TRAIN) : known;
-  if (train.entries === 0)
-    throw new InputError(`The split leaves none of the ratings of ${dataset.record.name} to train on.`);
-  const { least, ...profile } = profileOf(host, scope, train);
-  const heldLeast = [validation, test].flatMap((part) => (part ? profileOf(host, scope, part).least : []));
+  const divider =
+    (split === 'time' || split === 'last') && (cutsTest || validationFraction > 0)
+      ? rowCutter(host, scope, dataset, choice, chosenOnly)
+      : pairDealer(host, scope, chosenOnly(whole()), choice);
+  const holdOut = (part: number, share: number): HostCsr => {
+    divider.holdOut(part, share);
+    return divider.matrixOf(part);
+  };
+  const given = testDataset && chosenOnly(inCodesOf(host, scope, dataset, testDataset, choice.merge));
+  const tested = cutsTest ? holdOut(TEST, testFraction) : given;
+  const known = divider.matrixOf(TRAIN);
+  const validated = validationFraction > 0 ? holdOut(VALIDATION, validationFraction) : undefined;
+  const train = validated?.entries ? divider.matrixOf(TRAIN) : known;
+  if (train.entries === 0) {
+    const none = least <= 0 ? 'no values above 0' : 'none of the ratings';
+    throw new InputError(`The split leaves ${none} of ${dataset.record.name} to train on.`);
+  }
+  const { targets: test, repeats } = targetsOf(tested, known);
   return {
     key: splitKey(dataset, choice),
     train,
-    profile,
-    validation,
+    profile: profileOf(host, scope, train),
+    validation: targetsOf(validated, train).targets,
     test,
     known,
+    repeatRows: repeats,
     isCut: cutsTest,
-    least: Math.min(least, ...heldLeast),
+    least,
   };
 }

@@ -12,22 +12,30 @@ export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void):
     cached(`ratings ${dataset.record.id} ${merge}`, null, (host, scope) =>
       scope.own(groupRows(host, pairsOf(dataset), merge)),
     );
+  const confidenceWeights: RatingsViews['confidenceWeights'] = ({ key, train }, { alpha, confidence }) =>
+    cached('confidence', [key, alpha, confidence], (host, scope) => {
+      const fields = { matrix: train, alpha, logarithmic: confidence === 'log' };
+      return scope.own(mappedCsr(host.call<DeviceCsr>('confidenceWeights', fields)));
+    });
 
   return {
     ratings,
     split: (dataset, choice, testDataset) =>
-      cached('split', splitKey(dataset, choice), (host, scope) =>
-        splitRatings(host, scope, dataset, ratings(dataset, choice.merge), choice, testDataset),
+      cached('split', [splitKey(dataset, choice), !!testDataset], (host, scope) =>
+        splitRatings(host, scope, dataset, () => ratings(dataset, choice.merge), choice, testDataset),
       ),
     leakedRows: (dataset, choice, split, ancestors) =>
       cached('leaks', [split.key, ancestors.map((one) => splitKey(one.dataset, one.choice))], (host, scope) =>
         countLeakedRows(host, scope, { dataset, choice }, split, ancestors),
       ),
-    confidenceWeights: ({ key, train }, { alpha, confidence }) =>
-      cached('confidence', [key, alpha, confidence], (host, scope) => {
-        const fields = { matrix: train, alpha, logarithmic: confidence === 'log' };
-        return scope.own(mappedCsr(host.call<DeviceCsr>('confidenceWeights', fields)));
-      }),
+    confidenceWeights,
+    leadingStrength: (split, choice) =>
+      cached('strength', [split.key, choice.alpha, choice.confidence], (host) =>
+        host.call<number>('leadingStrength', {
+          matrix: confidenceWeights(split, choice),
+          counts: split.profile.itemCounts,
+        }),
+      ),
     transposed: (dataset, merge, split, matrix, key) =>
       cached('transposed', key, (host, scope) => {
         if (split.isCut) drop(`ratings ${dataset.record.id} ${merge}`);

@@ -8,13 +8,16 @@ const SMALLEST_RESIDUAL = 1e-30;
 const CURVATURE_FLOOR = 2e-6;
 
 fn conjugate_gradient(row: u32, entries: u32, right_side: vec4f) {
-  let ridge = ridge_of(entries);
+  var ridge = vec4f();
   var x = vec4f();
   if (entries > 0u) {
-    for (var at = 0u; at < 4u; at++) { x[at] = unknown(row, 4u * thread + at); }
+    for (var at = 0u; at < 4u; at++) {
+      x[at] = unknown(row, 4u * thread + at);
+      ridge[at] = ridge_of(entries, 4u * thread + at);
+    }
   }
   let noise = CURVATURE_FLOOR * diagonal();
-  let fragile = total(f32(any(noise > vec4f(ridge)))) > 0.0;
+  let fragile = total(f32(any(noise > ridge))) > 0.0;
   var direction = x;
   var residual = vec4f();
   var scale = 1.0;

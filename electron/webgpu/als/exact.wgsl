@@ -39,7 +39,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) local
     return;
   }
   merge_slots(slot, task.w);
-  for (var line = 0u; line < size; line++) { finish_line(slot, line, ridge_of(task.y)); }
+  for (var line = 0u; line < size; line++) { finish_line(slot, line, ridge_of(task.y, line)); }
 
   for (var at = thread; at < size; at += THREADS) { column[at] = systems(cell(slot, at, quads())).x; }
   for (var left = size; left > 0u; left--) {

@@ -49,18 +49,21 @@ function readProblem(call: Call): Problem {
     mean: call.number('mean'),
     ridgePerRow: call.number('ridgePerRow'),
     ridgePerEntry: call.number('ridgePerEntry'),
+    ridgeExponent: call.has('ridgeExponent') ? call.number('ridgeExponent') : undefined,
+    biasRidge: call.has('biasRidge') ? call.number('biasRidge') : undefined,
     solver: call.choice('solver', ['cg', 'exact']),
     cgSteps: call.index('cgSteps', 1, MOST_SOLVER_STEPS),
     allowFloat16: call.flag('allowFloat16'),
   };
-  const { fixed, solved } = problem;
+  const { fixed, solved, ridgePerRow, ridgePerEntry, ridgeExponent = 1, biasRidge = 0 } = problem;
   ensure(matrix.values, 'The matrix needs values');
   ensure(!fixed.biases === !solved.biases, BOTH_OR_NEITHER);
   const shared = fixed.factors === solved.factors || (fixed.biases && fixed.biases === solved.biases);
   ensure(!shared, 'The two sides need arrays of their own');
   ensure(factors > 0 || fixed.biases, 'There is nothing to solve without factors or biases');
   ensure(!problem.gram || !fixed.biases, 'An implicit model has no biases');
-  ensure(problem.ridgePerRow >= 0 && problem.ridgePerEntry >= 0, 'A ridge cannot be negative');
+  ensure(Math.min(ridgePerRow, ridgePerEntry, biasRidge) >= 0, 'A ridge cannot be negative');
+  ensure(ridgeExponent >= 0 && ridgeExponent <= 1, "A ridge's exponent lies between 0 and 1");
   return problem;
 }
 

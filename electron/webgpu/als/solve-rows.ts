@@ -51,7 +51,13 @@ function solverFields(
   const { factors, solved } = problem;
   return {
     u32: { side: terms.tiling.side, factors, steps: problem.cgSteps },
-    f32: { mean: problem.mean, ridge_per_row: problem.ridgePerRow, ridge_per_entry: problem.ridgePerEntry },
+    f32: {
+      mean: problem.mean,
+      ridge_per_row: problem.ridgePerRow,
+      ridge_per_entry: problem.ridgePerEntry,
+      ridge_exponent: problem.ridgeExponent ?? 1,
+      bias_ridge: problem.biasRidge ?? -1,
+    },
     write: {
       solved: solved.factors.window(begin * factors, end * factors),
       solved_biases: solved.biases?.window(begin, end) ?? absent('f32'),

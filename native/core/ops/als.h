@@ -1,6 +1,7 @@
 // The operations of a factor model. electron/common/backend/als-ops.ts says what each one means.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
@@ -26,6 +27,9 @@ struct Objective {
   float mean;
   float ridge_per_row;
   float ridge_per_entry;
+  float ridge_exponent;
+  // Negative when the bias shares the factors' ridge.
+  float bias_ridge;
 
   WEFT_SHARED bool implicit() const { return gram != nullptr; }
   WEFT_SHARED float weight(float value) const { return implicit() ? value : 1.f; }
@@ -33,7 +37,9 @@ struct Objective {
     return implicit() ? 1.f + value : value - mean - bias;
   }
   WEFT_SHARED float ridge(int64_t entries) const {
-    return ridge_per_row + ridge_per_entry * static_cast<float>(entries);
+    const auto count = static_cast<float>(entries);
+    return ridge_per_row +
+           ridge_per_entry * (ridge_exponent == 1 ? count : exp2f(ridge_exponent * log2f(fmaxf(count, 1))));
   }
 };
 
@@ -60,6 +66,9 @@ struct SolveRows {
   bool allow_float16;
 
   WEFT_SHARED int unknowns() const { return factors + (solved.biases != nullptr); }
+  WEFT_SHARED float ridge_of(int at, float row_ridge) const {
+    return at == factors && objective.bias_ridge >= 0 ? objective.bias_ridge : row_ridge;
+  }
   WEFT_SHARED float& unknown(int64_t row, int at) const {
     return at < factors ? solved.factors[row * factors + at] : solved.biases[row];
   }

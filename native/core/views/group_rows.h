@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 
 #include "core/csr.h"
@@ -16,10 +18,31 @@ struct PairList {
   int32_t columns = 0;
   Array<const int32_t> from, to;
   Array<const float> values;
+  Array<const double> times{};
+
+  // A row with no time counts as the earliest.
+  double time_of(int64_t at) const {
+    return std::isnan(times[at]) ? -std::numeric_limits<double>::infinity() : times[at];
+  }
 };
 
-// The matrix of the pairs, with each row's columns sorted and repeated pairs merged into one entry.
-Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge);
+// The pairs of one part. Without parts, all of them.
+struct PartChoice {
+  Array<const uint8_t> parts{};
+  uint8_t part = 0;
+
+  bool has(int64_t at) const { return !parts || parts[at] == part; }
+};
+
+// Throws unless the columns are equally long, and every id is in range.
+void check_pairs(ThreadPool& pool, const PairList& pairs);
+
+// The matrix of the chosen pairs, with each row's columns sorted and repeated pairs merged into one entry.
+// The last of some repeats is the latest in time, and the last in the list only among equal times.
+Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const PartChoice& chosen = {});
+
+// The value that the matrix has for each pair, or NaN.
+Array<float> values_at(ThreadPool& pool, const Csr& matrix, const PairList& pairs);
 
 struct SimpleGraph {
   Csr adjacency;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include "core/random.h"
@@ -36,21 +38,23 @@ RatingsProfile profile_ratings(ThreadPool& pool, const Csr& matrix) {
   if (matrix.values.size() == 0) return profile;
 
   struct Part {
-    double sum;
+    double sum, squares;
     float least, most;
   };
   const Array<Part> parts = host_array<Part>(divide_up(matrix.entries(), kBlock));
   pool.for_ranges(matrix.entries(), kBlock, [&](int64_t begin, int64_t end, int) {
-    Part part{0, matrix.values[begin], matrix.values[begin]};
+    Part part{0, 0, matrix.values[begin], matrix.values[begin]};
     for (int64_t at = begin; at < end; ++at) {
       const float value = matrix.values[at];
-      part = {part.sum + value, std::min(part.least, value), std::max(part.most, value)};
+      part = {part.sum + value, part.squares + double{value} * value, std::min(part.least, value),
+              std::max(part.most, value)};
     }
     parts[begin / kBlock] = part;
   });
   profile.least = profile.most = matrix.values[0];
   for (const Part& part : parts) {
     profile.sum += part.sum;
+    profile.squares += part.squares;
     profile.least = std::min(profile.least, part.least);
     profile.most = std::max(profile.most, part.most);
   }
@@ -66,6 +70,23 @@ Csr confidence_weights(ThreadPool& pool, const Csr& matrix, double alpha, bool l
     }
   });
   return host_csr(matrix.columns, matrix.offsets, matrix.indices, weights);
+}
+
+double leading_strength(ThreadPool& pool, const Csr& weights, const Array<const int32_t>& column_counts) {
+  require(weights.values.size() > 0, "The matrix needs values");
+  constexpr int64_t kRows = 1024;
+  const Array<double> squares = host_array<double>(divide_up<int64_t>(weights.rows, kRows));
+  pool.for_ranges(weights.rows, kRows, [&](int64_t begin, int64_t end, int) {
+    for (int64_t row = begin; row < end; ++row) {
+      double sum = 0;
+      for (int64_t at = weights.offsets[row]; at < weights.offsets[row + 1]; ++at)
+        sum += (1.0 + weights.values[at]) * column_counts[weights.indices[at]];
+      squares[row / kRows] += sum * sum;
+    }
+  });
+  return std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0) /
+                   std::inner_product(column_counts.begin(), column_counts.end(), column_counts.begin(), 0.0,
+                                      std::plus<>(), std::multiplies<double>()));
 }
 
 Array<float> random_factors(ThreadPool& pool, const Array<const int32_t>& counts, int factors, float scale,

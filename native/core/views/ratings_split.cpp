@@ -28,8 +28,7 @@ void take_at_random(uint8_t* parts, int64_t open, int64_t wanted, uint8_t part, 
 }
 
 // Each block gives its own share, rounded so that the total is exact.
-void hold_out_at_random(ThreadPool& pool, const HoldOut& request, const Array<uint8_t>& parts,
-                        uint64_t seed) {
+void hold_out_at_random(ThreadPool& pool, const Deal& request, const Array<uint8_t>& parts, uint64_t seed) {
   const Array<int64_t> open = host_array<int64_t>(divide_up(parts.size(), kBlock) + 1);
   pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
     open[begin / kBlock] = count_part(parts.data(), begin, end, 0);
@@ -47,64 +46,73 @@ void hold_out_at_random(ThreadPool& pool, const HoldOut& request, const Array<ui
 }
 
 // A user always keeps one entry to train on.
-void hold_out_of_each_user(ThreadPool& pool, const Csr& matrix, const HoldOut& request,
+void hold_out_of_each_user(ThreadPool& pool, const Csr& matrix, const Deal& request,
                            const Array<uint8_t>& parts, uint64_t seed) {
   pool.for_ranges(matrix.rows, 1024, [&](int64_t first_row, int64_t end_row, int) {
     for (int64_t row = first_row; row < end_row; ++row) {
       const int64_t begin = matrix.offsets[row], end = matrix.offsets[row + 1],
                     open = count_part(parts.data(), begin, end, 0);
       if (open < 2) continue;
-      if (request.rule == SplitRule::user) {
-        const int64_t wanted =
-            std::min<int64_t>(std::llround(static_cast<double>(open) * request.share), open - 1);
-        take_at_random(&parts[begin], open, wanted, request.part, {seed, static_cast<uint64_t>(row)});
-        continue;
-      }
-      // Ties are broken at random: the order of the items would favour the newer ones.
-      const auto key = [&](int64_t at) { return std::pair(request.times[at], random_bits(seed, at)); };
-      int64_t latest = -1;
-      for (int64_t at = begin; at < end; ++at) {
-        if (parts[at] == 0 && (latest < 0 || key(at) > key(latest))) latest = at;
-      }
-      parts[latest] = request.part;
+      const int64_t wanted =
+          std::min<int64_t>(std::llround(static_cast<double>(open) * request.share), open - 1);
+      take_at_random(&parts[begin], open, wanted, request.part, {seed, static_cast<uint64_t>(row)});
     }
   });
 }
 
-// Entries of one moment stay together, so that nothing is trained on a time as late as a held-out one.
-void hold_out_latest(ThreadPool& pool, const HoldOut& request, const Array<uint8_t>& parts) {
+// Rows of one moment stay together, so that nothing is trained on a time as late as a held-out one.
+void hold_out_latest(ThreadPool& pool, const PairList& pairs, double share, uint8_t part,
+                     const Array<uint8_t>& parts) {
   const Array<double> times = host_array<double>(parts.size());
   int64_t open = 0;
   for (int64_t at = 0; at < parts.size(); ++at) {
-    if (parts[at] == 0) times[open++] = request.times[at];
+    if (parts[at] == 0) times[open++] = pairs.time_of(at);
   }
-  const int64_t kept = open - std::llround(static_cast<double>(open) * request.share);
+  const int64_t kept = open - std::llround(static_cast<double>(open) * share);
   if (kept == open || kept == 0) return;
   pool.throw_if_cancelled();
   std::nth_element(times.data(), times.data() + kept - 1, times.data() + open);
   const double last_kept = times[kept - 1];
   pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
     for (int64_t at = begin; at < end; ++at) {
-      if (parts[at] == 0 && request.times[at] > last_kept) parts[at] = request.part;
+      if (parts[at] == 0 && pairs.time_of(at) > last_kept) parts[at] = part;
+    }
+  });
+}
+
+// A user with only one moment keeps it.
+void hold_out_last_moments(ThreadPool& pool, const PairList& pairs, uint8_t part,
+                           const Array<uint8_t>& parts) {
+  struct Span {
+    double first, last;
+  };
+  constexpr double kNever = std::numeric_limits<double>::infinity();
+  const Array<Span> spans = host_array<Span>(pairs.rows);
+  std::fill(spans.begin(), spans.end(), Span{kNever, -kNever});
+  for (int64_t at = 0; at < parts.size(); ++at) {
+    if (at % kBlock == 0) pool.throw_if_cancelled();
+    if (parts[at] != 0) continue;
+    Span& span = spans[pairs.from[at]];
+    span = {std::min(span.first, pairs.time_of(at)), std::max(span.last, pairs.time_of(at))};
+  }
+  pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
+    for (int64_t at = begin; at < end; ++at) {
+      const Span& span = spans[pairs.from[at]];
+      if (parts[at] == 0 && span.first < span.last && pairs.time_of(at) == span.last) parts[at] = part;
     }
   });
 }
 
 }  // namespace
 
-void hold_out(ThreadPool& pool, const Csr& matrix, const HoldOut& request, const Array<uint8_t>& parts) {
+void deal_entries(ThreadPool& pool, const Csr& matrix, const Deal& request, const Array<uint8_t>& parts) {
   const uint64_t seed = random_bits(request.seed, request.part);
-  const bool needs_times = request.rule == SplitRule::time || request.rule == SplitRule::last;
-  require(!needs_times || request.times, "This split needs a time for each rating");
   switch (request.rule) {
-    case SplitRule::random:
+    case DealRule::random:
       return hold_out_at_random(pool, request, parts, seed);
-    case SplitRule::user:
-    case SplitRule::last:
+    case DealRule::user:
       return hold_out_of_each_user(pool, matrix, request, parts, seed);
-    case SplitRule::time:
-      return hold_out_latest(pool, request, parts);
-    case SplitRule::fold:
+    case DealRule::fold:
       return pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
         for (int64_t at = begin; at < end; ++at) {
           if (parts[at] == 0 && random_bits(seed, at) % request.folds == static_cast<uint64_t>(request.fold))
@@ -112,6 +120,14 @@ void hold_out(ThreadPool& pool, const Csr& matrix, const HoldOut& request, const
         }
       });
   }
+}
+
+void cut_rows(ThreadPool& pool, const PairList& pairs, CutRule rule, double share, uint8_t part,
+              const Array<uint8_t>& parts) {
+  check_pairs(pool, pairs);
+  require(pairs.times.size() == parts.size(), "This split needs a time for each rating");
+  rule == CutRule::time ? hold_out_latest(pool, pairs, share, part, parts)
+                        : hold_out_last_moments(pool, pairs, part, parts);
 }
 
 Csr select_part(ThreadPool& pool, const Csr& matrix, const Array<const uint8_t>& parts, uint8_t part) {
@@ -134,27 +150,11 @@ Csr select_part(ThreadPool& pool, const Csr& matrix, const Array<const uint8_t>&
   return host_csr(matrix.columns, offsets, indices, values);
 }
 
-Array<double> entry_times(ThreadPool& pool, const Csr& matrix, const PairList& pairs,
-                          const Array<const double>& times) {
-  const Array<double> latest = host_array<double>(matrix.entries());
-  std::fill(latest.begin(), latest.end(), -std::numeric_limits<double>::infinity());
-  // A thread takes the pairs of its own users, so no two write to one entry.
-  pool.for_ranges(matrix.rows, divide_up<int64_t>(matrix.rows, pool.size()),
-                  [&](int64_t first_row, int64_t end_row, int) {
-                    for (int64_t at = 0; at < times.size(); ++at) {
-                      if (at % kBlock == 0) pool.throw_if_cancelled();
-                      const int32_t row = pairs.from[at];
-                      if (row < first_row || row >= end_row) continue;
-                      const int32_t *begin = matrix.indices.data() + matrix.offsets[row],
-                                    *end = begin + matrix.length(row);
-                      const int32_t* found = std::lower_bound(begin, end, pairs.to[at]);
-                      require(found != end && *found == pairs.to[at],
-                              "The matrix was not made from these pairs");
-                      double& time = latest[found - matrix.indices.data()];
-                      if (times[at] > time) time = times[at];
-                    }
-                  });
-  return latest;
+Csr select_positive(ThreadPool& pool, const Csr& matrix) {
+  const Array<uint8_t> flags = host_array<uint8_t>(matrix.entries());
+  std::transform(matrix.values.begin(), matrix.values.end(), flags.begin(),
+                 [](float value) { return value > 0; });
+  return select_part(pool, matrix, flags, 1);
 }
 
 int64_t flag_shared(ThreadPool& pool, const Csr& matrix, const Csr& other, const Translation& translation,

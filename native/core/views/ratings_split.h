@@ -1,4 +1,4 @@
-// Dividing a ratings matrix into its training, validation and test parts.
+// Dividing ratings into their training, validation and test parts.
 #pragma once
 
 #include <cstdint>
@@ -8,27 +8,32 @@
 
 namespace weft {
 
-enum class SplitRule { random, user, time, last, fold };
-inline constexpr std::string_view kSplitRuleNames[] = {"random", "user", "time", "last", "fold"};
+// docs/recommenders.md defines the rules. Each moves some of what is still in part 0 to `part`.
+enum class DealRule { random, user, fold };
+inline constexpr std::string_view kDealRuleNames[] = {"random", "user", "fold"};
 
-// Moves some of the entries that are still in part 0 to `part`. docs/recommenders.md defines the rules.
-struct HoldOut {
-  SplitRule rule;
+struct Deal {
+  DealRule rule;
   uint8_t part;
   double share;
   uint64_t seed;
   int32_t fold, folds;
-  // One for each entry; only the rules `time` and `last` need them.
-  Array<const double> times;
 };
 
-void hold_out(ThreadPool& pool, const Csr& matrix, const HoldOut& request, const Array<uint8_t>& parts);
+// Deals whole pairs, so `parts` has one for each entry.
+void deal_entries(ThreadPool& pool, const Csr& matrix, const Deal& request, const Array<uint8_t>& parts);
+
+enum class CutRule { time, last };
+inline constexpr std::string_view kCutRuleNames[] = {"time", "last"};
+
+// Cuts the rows as given, so `parts` has one for each of those, and a pair's repeats may fall on both sides.
+void cut_rows(ThreadPool& pool, const PairList& pairs, CutRule rule, double share, uint8_t part,
+              const Array<uint8_t>& parts);
 
 Csr select_part(ThreadPool& pool, const Csr& matrix, const Array<const uint8_t>& parts, uint8_t part);
 
-// The latest time among the pairs that were merged into each entry; −∞ when none has one.
-Array<double> entry_times(ThreadPool& pool, const Csr& matrix, const PairList& pairs,
-                          const Array<const double>& times);
+// The entries whose value is above 0.
+Csr select_positive(ThreadPool& pool, const Csr& matrix);
 
 // Where a matrix's rows and columns are in another: −1, or past the other's end, for those that it lacks.
 struct Translation {

@@ -84,7 +84,7 @@ class RowSolver {
       add_upper_product(matrix_, base_ ? weighted_ : batch_, batch_, count, size_, width_);
       add_combination(right_side, 1, targets, batch_, count, 0, width_);
     }
-    for (int at = 0; at < size_; ++at) matrix_[at * width_ + at] += ridge_;
+    for (int at = 0; at < size_; ++at) matrix_[at * width_ + at] += problem_.ridge_of(at, ridge_);
   }
 
   // out += Σ (weight·(y·v) − target)·y over `Count` entries, the target only in the first pass.
@@ -128,6 +128,7 @@ class RowSolver {
   template <bool First>
   void multiply_by_entries(float* out, const float* v) const {
     for (int at = 0; at < width_; at += kLanes) store(out + at, multiply(splat(ridge_), load(v + at)));
+    out[size_ - 1] = problem_.ridge_of(size_ - 1, ridge_) * v[size_ - 1];
     if (base_) add_combination(out, 1, v, base_, size_, 0, width_);
     int64_t entry = 0;
     for (; entry + 4 <= length_; entry += 4) add_entries<4, First>(out, v, entry);

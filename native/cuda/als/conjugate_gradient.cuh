@@ -43,7 +43,8 @@ class ConjugateGradient {
     const bool first = step_++ == 0 && MayBeFirst;
     multiply(direction_, product, first);
 #pragma unroll
-    for (int k = 0; k < Slots; ++k) product[k] += ridge * direction_[k];
+    for (int k = 0; k < Slots; ++k)
+      product[k] += problem_.ridge_of(k * kWarp + lane_id(), ridge) * direction_[k];
     first ? start(product) : descend(product);
   }
 

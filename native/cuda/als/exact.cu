@@ -45,7 +45,7 @@ __device__ void form(const SolveRows& problem, int32_t row, const System& system
         const int i = top + down, j = left + across;
         if (i > size || j > i || j == size) return;
         if (i < size && problem.objective.implicit()) sum += problem.objective.gram[i * size + j];
-        if (i == j) system.diagonal(i) = sum += problem.objective.ridge(length);
+        if (i == j) system.diagonal(i) = sum += problem.ridge_of(i, problem.objective.ridge(length));
         system(i, j) = sum;
       });
     }

@@ -4,10 +4,15 @@ import { computed } from 'vue';
 import { curveCharts } from '../../../electron/common/charts/als.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
 import { hasModel } from '../../../electron/common/recommenders/model-questions.ts';
-import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
+import {
+  describeRepeats,
+  describeRidge,
+  taskOf,
+} from '../../../electron/common/recommenders/recommenders.ts';
 import {
   baselineWarning,
   coldWarning,
+  fewUsersWarning,
   leakWarning,
   stoppedTooSoon,
 } from '../../../electron/common/recommenders/warnings.ts';
@@ -30,8 +35,9 @@ const { run } = defineProps<{ run: RunRecord }>();
 const isExplicit = taskOf(run) === 'rating';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
-const unsound = computed(() => leakWarning(run) ?? coldWarning(run));
+const unsound = computed(() => leakWarning(run) ?? coldWarning(run) ?? fewUsersWarning(run));
 const beaten = computed(() => baselineWarning(run));
+const remarks = computed(() => [describeRepeats(run), describeRidge(run)].filter(Boolean).join(' '));
 const charts = computed(() => curveCharts(run));
 const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
   { title: 'On the test rows', text: ({ name }) => name },
@@ -57,12 +63,13 @@ function showTab(tab: string): void {
     </div>
   </NAlert>
   <StatTiles :stats="stats" />
+  <p v-if="remarks" class="muted">{{ remarks }}</p>
   <div v-if="charts.length > 0" class="charts" :class="{ paired: charts.length > 1, even: isExplicit }">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>
   <PagedTable v-if="board" class="board" label="Beside the baselines" :columns="columns" :rows="board.rows" />
   <div v-else-if="hasModel(run) && !run.result?.testRows" class="card row">
-    <p class="grow muted">No rows were held out to test this model. It is ready to recommend.</p>
+    <p class="grow muted">No rows were left to test this model on. It is ready to recommend.</p>
     <NButton @click="showTab('recommendations')">Look up a user</NButton>
     <NButton @click="showTab('batch')">Export every user’s list</NButton>
   </div>

@@ -24,7 +24,7 @@ const rankingTitles: Record<keyof Ranking, string> = {
   coverage: 'Coverage',
 };
 
-const NO_TEST = 'nothing was held out';
+const NO_TEST = 'nothing to test on';
 
 function progressStats(run: RunRecord): Stat[] {
   const result = run.result as ExplicitResult | ImplicitResult | null;

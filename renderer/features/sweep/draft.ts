@@ -51,7 +51,7 @@ export function typedNumbers(text: string, isWhole: boolean): (number | string)[
 
 /** Values around the present one, for the user to change. */
 export function newDraft(field: Field, present: unknown): AxisDraft {
-  const known = present ?? field.default;
+  const known = present ?? field.default ?? field.typical;
   const centre = typeof known === 'number' ? known : undefined;
   const times = (factor: number): number => {
     const value = (centre ?? 0) * factor;

@@ -53,7 +53,10 @@ export function gramOf(table, factors) {
 }
 
 /** One row's normal equations, as `multiply(v)` and the right-hand side. */
-export function normalEquations(row, { factors, table, biases, gram, mean, ridgePerRow, ridgePerEntry }) {
+export function normalEquations(
+  row,
+  { factors, table, biases, gram, mean, ridgePerRow, ridgePerEntry, ridgeExponent = 1, biasRidge },
+) {
   const size = factors + (biases ? 1 : 0);
   const terms = row.map(([column, value]) => ({
     y: Float64Array.from([...rowOf(table, factors, column), ...(biases ? [1] : [])]),
@@ -67,10 +70,11 @@ export function normalEquations(row, { factors, table, biases, gram, mean, ridge
     }
     return sum;
   };
-  const ridge = ridgePerRow + ridgePerEntry * row.length;
+  const ridge = ridgePerRow + ridgePerEntry * row.length ** ridgeExponent;
+  const ridgeAt = (at) => (at === factors ? (biasRidge ?? ridge) : ridge);
   const multiply = (v) =>
     combine(
-      v.map((value, at) => ridge * value + (gram ? dot(rowOf(gram, factors, at), v) : 0)),
+      v.map((value, at) => ridgeAt(at) * value + (gram ? dot(rowOf(gram, factors, at), v) : 0)),
       ({ y, weight }) => weight * dot(y, v),
     );
   return { multiply, rightSide: combine(new Float64Array(size), ({ target }) => target) };

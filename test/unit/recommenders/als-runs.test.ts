@@ -28,9 +28,10 @@ function partsOf(dataset, run) {
 describe('leaked rows', () => {
   it('are the test pairs that the training table has too', async () => {
     const dataset = sandbox.addRatings(grid.slice(0, 100));
-    for (const analysis of ['als', 'implicit-als']) {
+    for (const analysis of ['als', 'star-gcn']) {
+      const size = analysis === 'als' ? small : { epochs: 1 };
       const tested = (rows) =>
-        sandbox.run(dataset, analysis, { ...small, testDataset: sandbox.addRatings(rows).id });
+        sandbox.run(dataset, analysis, { ...size, testDataset: sandbox.addRatings(rows).id });
       const [fair, unfair] = [await tested(grid.slice(100)), await tested(grid.slice(93).reverse())];
       expect([fair.result.leakedRows, unfair.result.leakedRows]).toEqual([0, 7]);
       expect(leakWarning(fair)).toBeUndefined();
@@ -102,7 +103,7 @@ describe('implicit ALS', () => {
 describe('a run', () => {
   it('trains the users and items that its start never did', async () => {
     const dataset = sandbox.addRatings([...grid, ['late', 'new', 5, 99]]);
-    const settings = { ...small, biases: false };
+    const settings = { ...small, lambda: 0.1, biases: false };
     const startFrom = (await sandbox.run(dataset, 'als', { ...settings, split: 'time' })).id;
     const run = await sandbox.run(dataset, 'als', { ...settings, testFraction: 0, startFrom });
     const [x, y] = ['user-factors', 'item-factors'].map((name) => arrayOf(run, name).slice(-2));

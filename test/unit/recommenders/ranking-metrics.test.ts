@@ -3,7 +3,8 @@ import { RankingTally } from '../../../electron/analyses/als/evaluation/ranking-
 
 function metrics(k, ...users) {
   const tally = new RankingTally(k, 20);
-  for (const [list, relevant] of users) tally.add(Int32Array.from(list), Int32Array.from(relevant));
+  for (const [list, relevant, scores = list.map((_, at) => -at)] of users)
+    tally.add({ items: Int32Array.from(list), scores: Float32Array.from(scores) }, Int32Array.from(relevant));
   return tally.result(20);
 }
 
@@ -35,6 +36,25 @@ describe('ranking metrics', () => {
       map: 0.25,
       coverage: 0.15,
     });
+  });
+
+  it('give no hit to equals that do not all fit', () => {
+    expect(metrics(2, [[1, 2, 3], [2], [9, 5, 5]])).toMatchObject({ precision: 0, ndcg: 0, coverage: 0.1 });
+    expect(metrics(2, [[1, 2, 3], [2], [9, 5, 4]]).precision).toBe(0.5);
+  });
+
+  it('score equals that fit as the mean over their orders', () => {
+    const orders = ['123', '132', '213', '231', '312', '321'].map((order) => [
+      0,
+      ...[...order].map(Number),
+      7,
+    ]);
+    const relevant = [0, 1, 3, 9];
+    const mean = metrics(4, ...orders.map((list) => [list, relevant]));
+    for (const list of orders) {
+      const tied = metrics(4, [list, relevant, [9, 5, 5, 5, 1]]);
+      for (const key of Object.keys(mean)) expect(tied[key]).toBeCloseTo(mean[key], 12);
+    }
   });
 
   it('are null without users', () => {

@@ -79,12 +79,14 @@ describe('splits', () => {
       expect(test.length).toBeLessThanOrEqual(Math.round(0.2 * rows.length));
     }));
 
-  it('leave out the last rating of each user who has two', () =>
+  it('leave out the whole last moment of each user who has an earlier one', () =>
     forEachDataset(async (rows, dataset) => {
       const { test } = await partsOf(dataset, { split: 'last' });
       for (const [user, own] of Map.groupBy(rows, (row) => row[0])) {
         const held = test.filter((row) => rows[row][0] === user).map((row) => rows[row][3]);
-        expect(held).toEqual(own.length > 1 ? [Math.max(...own.map((row) => row[3]))] : []);
+        const times = own.map((row) => row[3]);
+        const last = times.filter((time) => time === Math.max(...times));
+        expect(held).toEqual(last.length < own.length ? last : []);
       }
     }));
 
@@ -138,8 +140,14 @@ describe('splits', () => {
       /Test fold cannot be more/,
     );
     await expect(sandbox.run(sandbox.addRatings([['a', 'x']]), 'als')).rejects.toThrow(/no rating column/);
-    await expect(sandbox.run(sandbox.addRatings([['a', 'x', -1]]), 'implicit-als')).rejects.toThrow(
-      /0 or more/,
-    );
+    await expect(
+      sandbox.run(
+        sandbox.addRatings([
+          ['a', 'x', -1],
+          ['a', 'y', 1],
+        ]),
+        'implicit-als',
+      ),
+    ).rejects.toThrow(/0 or more/);
   });
 });

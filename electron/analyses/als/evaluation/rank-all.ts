@@ -1,10 +1,8 @@
 import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import type { Backend } from '../../../common/backend/backend.ts';
-import { withScope } from '../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import type { ImplicitResult, Ranking } from '../../../common/descriptors/recommender-results.ts';
 import type { Session } from '../../analysis.ts';
-import { popularityModel } from '../top-lists.ts';
 import type { RatingsProfile } from '../views.ts';
 import { Groups } from './groups.ts';
 import type { Catalogue, RankingTest } from './ranking-test.ts';
@@ -28,14 +26,14 @@ export async function rankAll(
 ): Promise<Ranking & Pick<ImplicitResult, 'diagnostics'>> {
   const [byUser, byItem] = [new Groups(), new Groups()];
   let ranked = 0;
-  const ranking = await test.score(session.backend, model, k, test.users, (user, list, relevant) => {
+  const ranking = await test.score(session.backend, model, k, test.users, (user, hits, relevant) => {
     if (ranked++ % 4096 === 0)
       session.report({
         stage: `Ranking: ${Math.floor((100 * ranked) / test.users.length)}% of the users`,
         fraction: 1,
       });
     for (const item of relevant) {
-      const found = Number(list.includes(item));
+      const found = Number(hits.includes(item));
       byUser.addByActivity(catalogue.userCounts[user]!, found);
       byItem.addByActivity(catalogue.itemCounts[item]!, found);
     }
@@ -53,13 +51,6 @@ export async function catalogueOf({ backend, scope }: Session, profile: RatingsP
 }
 
 /** The metrics of giving everyone the most popular items. */
-export function rankPopular(
-  backend: Backend,
-  k: number,
-  test: RankingTest,
-  { userCounts, itemCounts }: Catalogue,
-): Promise<Ranking> {
-  return withScope(backend, async (scope) =>
-    test.score(backend, await popularityModel(backend, scope, userCounts.length, itemCounts), k, test.users),
-  );
+export function rankPopular(backend: Backend, k: number, test: RankingTest): Promise<Ranking> {
+  return test.score(backend, undefined, k, test.users);
 }

@@ -1,3 +1,4 @@
+import type { TopLists } from '../../../common/backend/als-ops.ts';
 import type { Ranking } from '../../../common/descriptors/recommender-results.ts';
 
 function includesSorted(sorted: Int32Array, item: number): boolean {
@@ -29,17 +30,31 @@ export class RankingTally {
     this.#listed = new Uint8Array(items);
   }
 
-  /** `list` is best first, and may end in −1. `relevant` is in ascending order, and not empty. */
-  add(list: Int32Array, relevant: Int32Array): void {
-    let hits = 0;
+  /**
+   * A list is best first, and may end in −1. Its item after the k-th only shows whether a tie goes on. `relevant` is in
+   * ascending order, and not empty. Returns the hits.
+   *
+   * The order of equal scores is that of the file, and earns nothing: equals that do not all fit in the list are no
+   * hits, and those that do count as the mean over all their orders.
+   */
+  add({ items, scores }: TopLists, relevant: Int32Array): number[] {
+    const found: number[] = [];
     let gain = 0;
     let precisions = 0;
-    for (let rank = 0; rank < list.length && list[rank]! >= 0; rank++) {
-      this.#listed[list[rank]!] = 1;
-      if (!includesSorted(relevant, list[rank]!)) continue;
-      gain += this.#discounts[rank]!;
-      precisions += ++hits / (rank + 1);
+    for (let first = 0, end = 1; first < this.#k && items[first]! >= 0; first = end++) {
+      while (items[end]! >= 0 && scores[end] === scores[first]) end++;
+      for (let rank = first; rank < Math.min(end, this.#k); rank++) this.#listed[items[rank]!] = 1;
+      if (end > this.#k) break;
+      const before = found.length;
+      for (let at = first; at < end; at++) if (includesSorted(relevant, items[at]!)) found.push(items[at]!);
+      const [tied, own] = [end - first, found.length - before];
+      for (let rank = first; own > 0 && rank < end; rank++) {
+        const earlier = before + ((rank - first) * (own - 1)) / Math.max(tied - 1, 1);
+        gain += (own / tied) * this.#discounts[rank]!;
+        precisions += ((own / tied) * (earlier + 1)) / (rank + 1);
+      }
     }
+    const hits = found.length;
     const possible = Math.min(this.#k, relevant.length);
     this.#sums.precision += hits / this.#k;
     this.#sums.recall += hits / relevant.length;
@@ -47,6 +62,7 @@ export class RankingTally {
     this.#sums.map += precisions / possible;
     this.#sums.hitRate += Math.sign(hits);
     this.#users++;
+    return found;
   }
 
   /** `candidates` is how many items could have been listed. Every metric is null when there were no users. */

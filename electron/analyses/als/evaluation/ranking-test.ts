@@ -2,9 +2,11 @@ import type { HostCsr } from '../../../common/arrays.ts';
 import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import type { Backend } from '../../../common/backend/backend.ts';
 import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
+import { withScope } from '../../../common/backend/scope.ts';
+import { MAX_LIST_LENGTH } from '../../../common/descriptors/als.ts';
 import type { Ranking } from '../../../common/descriptors/recommender-results.ts';
 import { InputError } from '../../../common/errors.ts';
-import { topLists } from '../top-lists.ts';
+import { hasSignal, popularityModel, topLists } from '../top-lists.ts';
 import { entryPages, offsetsOf } from './entries.ts';
 import { RankingTally } from './ranking-metrics.ts';
 
@@ -19,7 +21,7 @@ export interface Catalogue {
   trained: DeviceArray<'uint8'>;
 }
 
-export type ListVisitor = (user: number, list: Int32Array, relevant: Int32Array) => void;
+export type ListVisitor = (user: number, hits: number[], relevant: Int32Array) => void;
 
 /** Held-out rows to rank against. Rows of users or items that were never trained are dropped and counted. */
 export class RankingTest {
@@ -30,11 +32,11 @@ export class RankingTest {
   readonly historyUsers: Int32Array;
   readonly #heldOut: HostCsr;
   readonly #offsets: Float64Array;
-  readonly #seen: DeviceCsr;
+  readonly #seen: DeviceCsr | undefined;
   readonly #catalogue: Catalogue;
 
-  /** `seen` holds each user's own items, which are not ranked. */
-  constructor(heldOut: HostCsr, seen: DeviceCsr, catalogue: Catalogue) {
+  /** `seen` holds each user's own items, unless lists may hold them. */
+  constructor(heldOut: HostCsr, seen: DeviceCsr | undefined, catalogue: Catalogue) {
     this.#heldOut = heldOut;
     this.#offsets = offsetsOf(heldOut);
     this.#seen = seen;
@@ -56,25 +58,41 @@ export class RankingTest {
     );
   }
 
+  /** A user whom the model says nothing of gets the most popular items, as in any list. Without a model, all do. */
   async score(
     backend: Backend,
-    model: FactorModel,
+    model: FactorModel | undefined,
     k: number,
     users: Int32Array,
     visit?: ListVisitor,
   ): Promise<Ranking> {
-    const { itemCounts, trained } = this.#catalogue;
+    const { userCounts, itemCounts, trained } = this.#catalogue;
     const tally = new RankingTally(k, itemCounts.length);
-    for await (const page of topLists(backend, { model, users, k, skip: this.#seen, allowed: trained })) {
-      page.users.forEach((user, at) => {
-        const start = this.#offsets[user]!;
-        const relevant = this.#heldOut.indices
-          .read(start, this.#offsets[user + 1]! - start)
-          .filter((item) => itemCounts[item]);
-        const list = page.items.subarray(at * k, (at + 1) * k);
-        tally.add(list, relevant);
-        visit?.(user, list, relevant);
-      });
+    const length = Math.min(k + 1, MAX_LIST_LENGTH);
+    /** Returns the users without a signal. */
+    const rank = async (by: FactorModel, some: Int32Array): Promise<Int32Array> => {
+      const silent: number[] = [];
+      const request = { model: by, users: some, k: length, skip: this.#seen, allowed: trained };
+      for await (const page of topLists(backend, request)) {
+        page.users.forEach((user, at) => {
+          const place = [at * length, (at + 1) * length];
+          const list = { items: page.items.subarray(...place), scores: page.scores.subarray(...place) };
+          if (by === model && !hasSignal(list.scores[0]!)) return silent.push(user);
+          const start = this.#offsets[user]!;
+          const relevant = this.#heldOut.indices
+            .read(start, this.#offsets[user + 1]! - start)
+            .filter((item) => itemCounts[item]);
+          const hits = tally.add(list, relevant);
+          visit?.(user, hits, relevant);
+        });
+      }
+      return Int32Array.from(silent);
+    };
+    const left = model ? await rank(model, users) : users;
+    if (left.length > 0) {
+      await withScope(backend, async (scope) =>
+        rank(await popularityModel(backend, scope, userCounts.length, itemCounts), left),
+      );
     }
     return tally.result(itemCounts.filter((count) => count > 0).length);
   }

@@ -3,7 +3,7 @@ import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import type { ErrorGroup, ExplicitResult } from '../../../common/descriptors/recommender-results.ts';
 import type { Session } from '../../analysis.ts';
 import type { RatingsProfile } from '../views.ts';
-import { entryPages } from './entries.ts';
+import { entryPages, offsetsOf } from './entries.ts';
 import { Groups } from './groups.ts';
 import type { RatedPart } from './rating-errors.ts';
 
@@ -43,7 +43,7 @@ export async function diagnoseRatings(
   part: RatedPart,
   test: HostCsr,
   profile: RatingsProfile,
-): Promise<Pick<ExplicitResult, 'coldRows' | 'diagnostics'>> {
+): Promise<Pick<ExplicitResult, 'coldRows' | 'testUsers' | 'diagnostics'>> {
   const paged = part.matrix.blocked;
   const predictions = scope.own(
     await backend.allocate('float32', Math.min(test.entries, paged ? CHUNK_LENGTH : Infinity)),
@@ -73,6 +73,7 @@ export async function diagnoseRatings(
   }
   return {
     coldRows,
+    testUsers: offsetsOf(test).filter((end, at, ends) => at > 0 && end > ends[at - 1]!).length,
     diagnostics: {
       byRating: errorsOf(byRating),
       byUserActivity: errorsOf(byUser),

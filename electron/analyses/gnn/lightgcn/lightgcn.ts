@@ -24,20 +24,27 @@ async function rankingTest(
   session: Session,
   heldOut: HostCsr,
   table: RatingsTable,
+  includeSeen: boolean,
 ): Promise<[RankingTest, Catalogue]> {
-  const seen = session.scope.own(await placeEdges(session, { ...table.matrix, values: undefined }));
+  const seen = includeSeen
+    ? undefined
+    : session.scope.own(await placeEdges(session, { ...table.matrix, values: undefined }));
   const catalogue = await catalogueOf(session, table);
   return [new RankingTest(heldOut, seen, catalogue), catalogue];
 }
 
 export const lightGcn = defineAnalysis(descriptor, async (context, parameters) => {
   const { backend, arrays } = context;
-  const { factors, layers, top } = parameters;
+  const { factors, layers, top, includeSeen } = parameters;
   const split = splitOf(context, parameters);
   const choice = { ...parameters, aggregator: 'sum', bounds: new Float32Array() } as const;
   const { train: training, known } = await openGraphs(context, split, choice);
-  const [test, catalogue] = split.test ? await rankingTest(context, split.test, known.table) : [];
-  const [heldOut] = split.validation ? await rankingTest(context, split.validation, training.table) : [];
+  const [test, catalogue] = split.test
+    ? await rankingTest(context, split.test, known.table, includeSeen)
+    : [];
+  const [heldOut] = split.validation
+    ? await rankingTest(context, split.validation, training.table, includeSeen)
+    : [];
   const validation = usableValidation(heldOut, parameters.earlyStopping);
   const itemCounts = training.table.itemCounts.read();
   const interactions = {
@@ -90,11 +97,12 @@ export const lightGcn = defineAnalysis(descriptor, async (context, parameters) =
     keptIteration,
     stepsPerEpoch,
     arithmetic: 'float32' as const,
+    repeatRows: split.repeatRows,
     coldRows: test?.coldRows ?? 0,
     leakedRows: context.views.leakedRows(context.dataset, parameters, split, []),
     ...rowCounts(split),
     testUsers: test?.users.length ?? 0,
     historyUsers: test?.historyUsers.length ?? 0,
-    baselines: test ? { popular: await rankPopular(backend, top, test, catalogue!) } : null,
+    baselines: test ? { popular: await rankPopular(backend, top, test) } : null,
   };
 });

@@ -1,4 +1,3 @@
-import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { starGcn as descriptor } from '../../../common/descriptors/gnn.ts';
 import type { ExplicitResult } from '../../../common/descriptors/recommender-results.ts';
@@ -8,7 +7,7 @@ import { ratedPart, ratingErrors } from '../../als/evaluation/rating-errors.ts';
 import { layoutOf, loadPart } from '../../als/layout.ts';
 import { saveCounts, saveModel } from '../../als/model-arrays.ts';
 import { requireRatings, rowCounts, splitOf } from '../../als/split.ts';
-import type { RatingsSplit, SplitChoice } from '../../als/views.ts';
+import type { RatingsProfile, RatingsSplit, SplitChoice } from '../../als/views.ts';
 import { defineAnalysis, type Session } from '../../analysis.ts';
 import { placeEdges } from '../../place.ts';
 import { withBufferPool } from '../autograd/buffer-pool.ts';
@@ -25,26 +24,25 @@ import { blockShapes } from './network.ts';
 const EMBEDDING_SPREAD = 0.1;
 const GRADIENT_CLIP = 1;
 
-/** 1 when all the ratings are equal. */
-function deviationOf(ratings: HostArray<'float32'>, mean: number): number {
-  let squares = 0;
-  for (const [chunk] of chunksOf(ratings))
-    for (let at = 0; at < chunk.length; at++) squares += (chunk[at]! - mean) ** 2;
-  return Math.sqrt(squares / ratings.length) || 1;
-}
-
-/** Those that ALS is held to on the same split. */
+/** From the rows that the kept model has as edges, which include the validation part. */
 function baselinesOf(
   session: Session,
   split: RatingsSplit,
   merge: SplitChoice['merge'],
+  profile: RatingsProfile,
 ): Promise<ExplicitResult['baselines']> {
   const { backend, views, dataset } = session;
-  const { key, train: ratings, test, profile } = split;
+  const { known: ratings, test } = split;
+  const key = [split.key, 'known'];
   const shape = { users: ratings.rows, items: ratings.columns, factors: 0, biases: true, mean: profile.mean };
   return session.resident('rating baselines', key, () =>
     withScope(backend, async (scope) => {
-      const layout = await layoutOf(backend, split, { ...shape, earlyStopping: false }, 'spareBytes');
+      const layout = await layoutOf(
+        backend,
+        { ...split, train: ratings, validation: undefined },
+        { ...shape, earlyStopping: false },
+        'spareBytes',
+      );
       const byUser = scope.own(await loadPart(backend, ratings, 'byUser', layout));
       const byItem = scope.own(
         await (layout
@@ -67,7 +65,7 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
   const split = splitOf(context, parameters);
   const { mean } = split.profile;
   const bounds = levelBounds(split.train.values!);
-  const settings = { ...parameters, mean, deviation: deviationOf(split.train.values!, mean) };
+  const settings = { ...parameters, mean, deviation: split.profile.deviation || 1 };
   const { train: training, known } = await openGraphs(context, split, {
     ...parameters,
     layers: parameters.blocks,
@@ -133,7 +131,7 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
         testMae: test ? (await ratingErrors(backend, model, test)).mae : null,
         ...(test
           ? await diagnoseRatings(context, model, test, split.test!, known.table)
-          : { coldRows: 0, diagnostics: null }),
+          : { coldRows: 0, testUsers: 0, diagnostics: null }),
       };
     }),
   );
@@ -151,6 +149,6 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
     levelBounds: [...bounds],
     leakedRows: context.views.leakedRows(context.dataset, parameters, split, []),
     ...rowCounts(split),
-    baselines: test ? await baselinesOf(context, split, parameters.merge) : null,
+    baselines: test ? await baselinesOf(context, split, parameters.merge, known.table) : null,
   };
 });
