@@ -3,7 +3,7 @@ import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatSeconds } from '../../electron/common/format.ts';
 import { directionUsed } from '../../electron/common/graphs/direction-used.ts';
-import type { RunRecord } from '../../electron/common/run.ts';
+import { isActive, type RunRecord } from '../../electron/common/run.ts';
 import PageFrame from '../components/PageFrame.vue';
 import RunStatus from '../components/RunStatus.vue';
 import TabStrip from '../components/TabStrip.vue';
@@ -28,8 +28,9 @@ const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.v
   <PageFrame :title="run.name">
     <template #subtitle>
       <RunStatus :status="run.status" role="status" />
-      <span v-if="run.seconds && run.backend">
-        in {{ formatSeconds(run.seconds.load + run.seconds.compute) }} on
+      <span v-if="run.seconds && run.backend && !isActive(run)">
+        {{ run.status === 'done' ? 'in' : 'after' }}
+        {{ formatSeconds(run.seconds.load + run.seconds.compute) }} on
         {{ backendTitles[run.backend.name] }}
       </span>
       ·

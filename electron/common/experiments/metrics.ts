@@ -52,7 +52,7 @@ export const timeMetric: Metric = {
   key: 'seconds',
   title: 'Compute time',
   better: 'lower',
-  of: ({ seconds }) => seconds?.compute,
+  of: ({ status, seconds }) => (status === 'done' ? seconds?.compute : undefined),
   format: (value) => formatSeconds(Number(value)),
 };
 

@@ -93,7 +93,7 @@ async function runSection(run: RunRecord, project: ProjectContents): Promise<str
   const warnings = [...(failure ? [failure.message] : []), ...recommenderWarnings(run)];
   const how = [
     headingOf(status),
-    seconds && `in ${formatSeconds(seconds.load + seconds.compute)}`,
+    seconds && `${status === 'done' ? 'in' : 'after'} ${formatSeconds(seconds.load + seconds.compute)}`,
     backend && `on ${backend.device}`,
   ];
   return `<section id="${run.id}"><h3>${text(run.name)}</h3>

@@ -27,7 +27,7 @@ beforeEach(async () => {
   old = readFileSync(file);
 });
 
-/** Runs `save` once unspoilt. Gives every step under WEFT_SOAK, and otherwise the rename and a seeded few. */
+/** Runs `save` once unspoilt. Gives every step, or, without WEFT_SOAK, the rename and `few` seeded others. */
 async function stepsOf(save, few, seed) {
   await save({ log: at('steps') });
   writeFileSync(file, old);
@@ -37,7 +37,7 @@ async function stepsOf(save, few, seed) {
     .map((name, before) => ({ step: before + 1, name }));
   const rename = steps.find(({ name }) => /^rename .*partial$/.test(name));
   expect([steps.length > 12, rename.step > 6]).toEqual([true, true]);
-  if (process.env.WEFT_SOAK) return steps;
+  if (few === undefined || process.env.WEFT_SOAK) return steps;
   const others = steps.filter((step) => step !== rename);
   return [
     rename,
@@ -105,7 +105,7 @@ describe.skipIf(process.platform === 'win32')('no finished run is lost', () => {
       return new Promise((resolve) => execFile(process.execPath, words, { env }, resolve));
     };
     const desk = openDesk(at('work'));
-    for (const { step, name } of await stepsOf(work, 5, KINDS.indexOf(kind))) {
+    for (const { step, name } of await stepsOf(work)) {
       const where = `step ${step}, ${name}`;
       await work({ kind, step });
       await expectOldOrNew('finished', where);
