@@ -25,9 +25,11 @@ export async function findTwin(
   cancel: CancelFlag,
 ): Promise<string | undefined> {
   const hashOf = (id: string): Promise<string> => hashOfFolder(datasetFolder(project.folder, id), cancel);
-  const { id, name, createdAt, report, lists } = record;
+  const { id, name, createdAt, report, lists, directionFrom } = record;
+  // Format 1 did not count arcs.
+  const counted = record.kind === 'graph' && { arcs: record.arcs };
   for (const other of project.datasets) {
-    if (!sameRecord(record, { ...other, id, name, createdAt, report, lists })) continue;
+    if (!sameRecord(record, { ...other, id, name, createdAt, report, lists, directionFrom, ...counted })) continue;
     if ((await hashOf(other.id)) === (await hashOf(id))) return other.id;
   }
   return undefined;

@@ -3,7 +3,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { datasetCharts } from '../../../electron/common/charts/dataset.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
+import { formatCount, formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import { arcFacts, repeatedRows } from '../../../electron/common/graphs/direction.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import FactList from '../../components/FactList.vue';
@@ -26,25 +26,24 @@ const stats = computed((): Stat[] => {
     value: profile.value ? percent(profile.value.density) : '…',
   };
   if (dataset.kind === 'graph') {
-    const { vertices, edges, selfLoops } = dataset.summary;
+    const { vertices, edges, selfLoops, merged } = dataset.summary;
     const facts = arcFacts(dataset);
     const hasArcs = dataset.directed !== false;
-    const links: Stat[] = facts
-      ? [
-          count('Arcs', facts.arcs),
-          { label: 'Reciprocity', value: percent(facts.reciprocity), note: 'of arcs have a reverse' },
-        ]
-      : [];
-    return [
-      count('Vertices', vertices),
-      ...links,
+    const sizes = [
       { ...count('Edges', edges), note: hasArcs ? 'ignoring direction' : undefined },
       density,
       count('Self-loops', selfLoops),
-      {
-        ...count('Merged repeats', repeatedRows(dataset, !!facts)),
-        note: hasArcs && !facts ? 'reverse arcs included' : undefined,
-      },
+    ];
+    if (!facts) {
+      const repeats = { ...count('Merged repeats', merged), note: hasArcs ? 'reverse arcs included' : undefined };
+      return [count('Vertices', vertices), ...sizes, repeats];
+    }
+    const repeats = repeatedRows(dataset, true);
+    return [
+      count('Vertices', vertices),
+      { ...count('Arcs', facts.arcs), note: repeats > 0 ? `and ${formatQuantity(repeats, 'repeat')}` : undefined },
+      { label: 'Reciprocity', value: percent(facts.reciprocity), note: 'go both ways' },
+      ...sizes,
     ];
   }
   const { summary } = dataset;
