@@ -16,8 +16,9 @@ import { reportNotices } from '../common/import/report.ts';
 import { isLocation } from '../common/spark/location.ts';
 import type { DatasetRequest } from '../engine/datasets/with-dataset.ts';
 import { spellsDate } from '../engine/import/values/times.ts';
-import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
+import { addOptions, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, listNames, type CliSession } from './session.ts';
+import { sideTableOptions, sideTablesOf, tableOfFlags } from './side-tables.ts';
 import { locationDataset } from './spark.ts';
 
 const onlyFor: Record<DatasetKind, string[]> = {
@@ -67,14 +68,7 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
     'Reading a file (all guessed by default)': [
       ...optionsOf(plainOptions),
       new Option('--nodes <file>', 'A node table: its ids are vertices even if no edge joins them'),
-      new Option(
-        '--side-table <file>',
-        'Names and attributes for the ids in the data; may be repeated',
-      ).argParser(repeatable(String)),
-      new Option('--user-table <file>', 'A side table of users'),
-      new Option('--item-table <file>', 'A side table of items'),
-      new Option('--table-key <column>', 'The column of ids in the node table and the side tables'),
-      new Option('--table-encoding <name>', 'Their encoding, when it is not UTF-8'),
+      ...sideTableOptions(),
     ],
     Filters: optionsOf(datasetFilterSchema),
   };
@@ -93,17 +87,10 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
 }
 
 function importOptionsOf(flags: Flags): ImportOptions {
-  const { nodes, userTable, itemTable, sideTable = [] } = flags;
-  const reading = { key: flags.tableKey, encoding: flags.tableEncoding };
-  const sideTables = [
-    ...(sideTable as string[]).map((file) => ({ file })),
-    ...(userTable === undefined ? [] : [{ file: userTable, describes: 'users' }]),
-    ...(itemTable === undefined ? [] : [{ file: itemTable, describes: 'items' }]),
-  ];
   return parseFlags(importOptionsSchema, {
     ...flags,
-    nodes: nodes === undefined ? undefined : { file: nodes, ...reading },
-    sideTables: sideTables.length > 0 ? sideTables.map((side) => ({ ...side, ...reading })) : undefined,
+    nodes: flags.nodes === undefined ? undefined : tableOfFlags(flags.nodes, flags),
+    sideTables: sideTablesOf(flags),
   });
 }
 
@@ -165,7 +152,11 @@ export async function importTestFile(
   return addOnce(session, await importData(session, file, options));
 }
 
-function chooseDataset(session: CliSession, file: string, kind: DatasetKind | undefined): DatasetRecord {
+export function chooseDataset(
+  session: CliSession,
+  file: string,
+  kind: DatasetKind | undefined,
+): DatasetRecord {
   const { dataset: name } = session.flags;
   const { datasets } = session.available;
   if (typeof name === 'string') {
@@ -230,6 +221,10 @@ export async function loadData(
       'label',
     ];
     const idle = Object.keys(given).find((key) => !used.includes(key));
+    if (idle && /table|^namesFrom$|^categories$/i.test(idle))
+      throw new InputError(
+        `${data} is a project. Give ${flagOf(idle)} to "weft attributes" first, which keeps it there.`,
+      );
     if (idle) throw new InputError(`${flagOf(idle)} says how to read a data file, and ${data} is a project.`);
   } else if (flags.dataset !== undefined) {
     throw new InputError(

@@ -8,15 +8,23 @@ import { allTexts } from '../common/datasets/text-pages.ts';
 import { descriptorNamed } from '../common/descriptors/index.ts';
 import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
 import type { VertexValue } from '../common/graphs/vertex-columns.ts';
-import { importOptionsSchema, type ImportOptions } from '../common/import/options.ts';
+import {
+  attributeEditsSchema,
+  importOptionsSchema,
+  type AttributeEdits,
+  type ImportOptions,
+  type ImportQuestion,
+} from '../common/import/options.ts';
 import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION } from '../common/project/manifest.ts';
 import { USUAL_LIST_LENGTH, type Recommendations } from '../common/recommenders/model-questions.ts';
 import type { RunRecord } from '../common/run.ts';
+import { editAttributes } from '../engine/datasets/edit-attributes.ts';
 import { withDataset, type DatasetRequest } from '../engine/datasets/with-dataset.ts';
 import { Engine } from '../engine/engine.ts';
 import { nativeReleaser } from '../engine/native/addon.ts';
 import { withHost } from '../engine/native/host.ts';
+import { datasetIn } from '../engine/project/contents.ts';
 import { readProjectFile, resumeCommand, writeProjectFile } from '../engine/project/project-files.ts';
 import { Project as WorkingProject } from '../engine/project/project.ts';
 import { prepareWorkingRoot } from '../engine/project/working/root.ts';
@@ -67,6 +75,13 @@ process.once('exit', (status) => {
   if (status === 0) for (const { project } of discardable) project.close();
 });
 
+function refusal({ message, option, choices, table }: ImportQuestion): InputError {
+  const ways = choices.map(({ label, value }) => `${JSON.stringify(value)} (${label})`).join(' or ');
+  return new InputError(
+    `${message} Set ${table === undefined ? '' : "that table's "}\`${option}\` to ${ways}.`,
+  );
+}
+
 /** Records are handed out as copies, so that nothing the caller does to one can reach a saved file. */
 export class LibraryProject implements Project {
   #open: Engine | undefined;
@@ -109,11 +124,15 @@ export class LibraryProject implements Project {
       engine.perform('files', 'import.file', request, monitor),
     );
     if ('record' in outcome) return structuredClone(this.#engine.project.addDataset(outcome.record));
-    const { message, option, choices, table } = outcome.question;
-    const ways = choices.map(({ label, value }) => `${JSON.stringify(value)} (${label})`).join(' or ');
-    throw new InputError(
-      `${message} Set ${table === undefined ? '' : "that table's "}\`${option}\` to ${ways}.`,
-    );
+    throw refusal(outcome.question);
+  }
+
+  async editAttributes(dataset: Reference, given: AttributeEdits & WorkOptions): Promise<DatasetRecord> {
+    const [engine, id] = [this.#engine, this.#idOf('datasets', dataset)];
+    const edits = parseOptions(attributeEditsSchema, splitWorkOptions(given).own);
+    const outcome = await monitored(given, (monitor) => editAttributes(engine, id, edits, monitor));
+    if ('question' in outcome) throw refusal(outcome.question);
+    return structuredClone(datasetIn(engine.project.contents, id));
   }
 
   async run<Name extends AnalysisName>(

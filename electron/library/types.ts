@@ -12,7 +12,7 @@ import type * as gnn from '../common/descriptors/gnn.ts';
 import type * as graph from '../common/descriptors/graph.ts';
 import type * as matching from '../common/descriptors/matching.ts';
 import type { VertexValue } from '../common/graphs/vertex-columns.ts';
-import type { ImportOptions } from '../common/import/options.ts';
+import type { AttributeEdits, ImportOptions } from '../common/import/options.ts';
 import type { Progress } from '../common/progress.ts';
 import type { Recommendations } from '../common/recommenders/model-questions.ts';
 import type { RunRecord } from '../common/run.ts';
@@ -59,6 +59,8 @@ export interface Project {
   readonly runs: readonly RunRecord[];
   /** Imports a file of ratings or a graph. Whatever `options` leave out is guessed. */
   load(file: string, options?: ImportOptions & WorkOptions): Promise<DatasetRecord>;
+  /** Adds tables of names and attributes to a dataset, and chooses among them. Its rows and its runs stay. */
+  editAttributes(dataset: Reference, edits: AttributeEdits & WorkOptions): Promise<DatasetRecord>;
   /** Runs are queued, and done one at a time. */
   run<Name extends AnalysisName>(
     dataset: Reference,

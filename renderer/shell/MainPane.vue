@@ -31,7 +31,7 @@ watch(
   <main>
     <RunPage
       v-if="view.kind === 'run' && run && dataset"
-      :key="run.id"
+      :key="`${run.id} ${JSON.stringify(dataset.nameAttributes)}`"
       :run="run"
       :dataset="dataset"
       :tab="view.tab"

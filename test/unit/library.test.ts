@@ -207,3 +207,23 @@ describe('the library', () => {
     await expectRefusal(() => backend.read(array), /closed/);
   });
 });
+
+it('adds names to a dataset whose model has already answered', async () => {
+  const project = await openProject();
+  const dataset = await project.load(
+    write('plain.csv', 'user,item,rating\na,x,5\na,y,3\nb,x,4\nb,z,2\nc,y,4\nc,z,1\n'),
+  );
+  const run = await project.run(dataset, 'als', { factors: 2, iterations: 2 });
+  const firstName = async () => (await project.recommend(run, 'a', 1)).items[0].name;
+  expect(await firstName()).toBe('z');
+  const films = write('films.csv', 'id,title,original\nx,Up,Oben\nz,Heat,Hitze\n');
+  await expectRefusal(
+    () => project.editAttributes(dataset, { sideTables: [{ file: films, key: 'title' }] }),
+    /Which does it describe|No id/,
+  );
+  const named = await project.editAttributes(dataset, { sideTables: [{ file: films, key: 'id' }] });
+  expect([named.nameAttributes, await firstName()]).toEqual([{ items: 'title' }, 'Heat']);
+  await project.editAttributes(dataset, { namesFrom: ['original'] });
+  expect(await firstName()).toBe('Hitze');
+  await project.close();
+});

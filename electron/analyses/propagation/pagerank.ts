@@ -8,19 +8,13 @@ import {
   personalisationsOf,
   type VertexScore,
 } from '../../common/descriptors/graph.ts';
-import { InputError } from '../../common/errors.ts';
+import { vertexNamed } from '../../common/datasets/named-ids.ts';
 import { PLAIN_TABLES } from '../../common/memory/graph.ts';
 import { defineAnalysis } from '../analysis.ts';
 import { highest } from '../vertices/order.ts';
 import { solveWalk, type Batch } from './solver.ts';
 import { plainSteps } from './steps.ts';
 import { weightedGraph } from './weights.ts';
-
-function codeOf(dataset: Dataset, id: string): number {
-  const code = dataset.ids('vertices').codeOf(id);
-  if (code < 0) throw new InputError(`${dataset.record.name} has no vertex with the id "${id}".`);
-  return code;
-}
 
 function normalisedColumn({ x, width }: Batch, column: number): Float64Array {
   const scores = new Float64Array(x.length / width);
@@ -46,7 +40,7 @@ export const rankVertices = defineAnalysis(pagerank, async (context, parameters)
   const { dataset } = context;
   const { damping, directed, weighted, selfLoops, top } = parameters;
   const personalisations = personalisationsOf(parameters);
-  const starts = personalisations.map((ids) => ids.map((id) => codeOf(dataset, id)));
+  const starts = personalisations.map((ids) => ids.map((id) => vertexNamed(dataset, id)));
   const { graph, totals } = weightedGraph(context, parameters);
   const vertices = graph.rows;
   const stored = context.arrays.create('scores', 'float64', [starts.length, vertices]);

@@ -1,4 +1,5 @@
 import { CHUNK_LENGTH, rowLengths } from '../../common/arrays.ts';
+import { vertexNamed } from '../../common/datasets/named-ids.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Exploration, GraphSample } from '../../common/graphs/exploration.ts';
 import type { GraphVertex } from '../../common/graphs/matches.ts';
@@ -14,11 +15,7 @@ const VERTICES_AT_ONCE = 32;
 function codesOf({ dataset }: Session, ids: string[]): number[] {
   const { kind, name } = dataset.record;
   if (kind !== 'graph') throw new InputError(`${name} holds ratings. Make its user-item graph first.`);
-  return ids.map((id) => {
-    const code = dataset.ids('vertices').codeOf(id);
-    if (code < 0) throw new InputError(`${name} has no vertex with the id "${id}".`);
-    return code;
-  });
+  return ids.map((id) => vertexNamed(dataset, id));
 }
 
 /** A vertex draws the same edges whatever else is asked for, so a wider request only adds to a narrower one. */

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { descriptors } from '../../common/descriptors/index.ts';
 import { addAnalysisCommand } from './analysis.ts';
+import { addAttributesCommand } from './attributes.ts';
 import { addDevicesCommand } from './devices.ts';
 import { addExportCommand } from './export.ts';
 import { addGnnCommand } from './gnn.ts';
@@ -22,6 +23,7 @@ type AddCommand = (program: Command, words: string[]) => void;
 const commands = new Map<string, AddCommand>([
   ['devices', addDevicesCommand],
   ['inspect', addInspectCommand],
+  ['attributes', addAttributesCommand],
   ...descriptors.map((descriptor): [string, AddCommand] => [
     descriptor.name,
     (program) => addAnalysisCommand(program, descriptor),

@@ -68,6 +68,7 @@ export type AttributeChoices = z.infer<typeof attributeChoicesSchema>;
 /** What can be added to a dataset after its import. */
 export const attributeEditsSchema = attributeChoicesSchema.extend({
   sideTables: z.array(sideTableSchema).optional(),
+  remove: z.array(z.string().min(1)).optional().describe('The attributes to remove, before any is added'),
 });
 export type AttributeEdits = z.infer<typeof attributeEditsSchema>;
 

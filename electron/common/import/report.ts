@@ -31,9 +31,9 @@ export const importReportSchema = z.object({
 });
 export type ImportReport = z.infer<typeof importReportSchema>;
 
-/** Blank lines and comments are counted, but no data is lost with them. */
+/** Blank lines, comments and the zeros of a matrix are counted, but no data is lost with them. */
 export function isRoutine({ reason }: Finding): boolean {
-  return reason === 'blank' || reason === 'comment';
+  return reason === 'blank' || reason === 'comment' || reason === 'zero-entry';
 }
 
 /** "4, 9–12 and 30 more" */

@@ -1,3 +1,4 @@
+import { attributesCalls, type AttributesEvents } from './attributes.ts';
 import { datasetCalls, type DatasetEvents } from './dataset.ts';
 import { devicesCalls, type DevicesEvents } from './devices.ts';
 import { experimentCalls, type ExperimentEvents } from './experiment.ts';
@@ -15,6 +16,7 @@ import { verticesCalls, type VerticesEvents } from './vertices.ts';
 
 /** All that the window may ask. On the wire, a call or an event is named `area.name`. */
 export const contract = {
+  attributes: attributesCalls,
   dataset: datasetCalls,
   devices: devicesCalls,
   experiment: experimentCalls,
@@ -33,6 +35,7 @@ export const contract = {
 
 /** All that the engine may tell the window, with each event's payload. */
 export interface Events {
+  attributes: AttributesEvents;
   dataset: DatasetEvents;
   devices: DevicesEvents;
   experiment: ExperimentEvents;

@@ -10,6 +10,7 @@ import {
 import { allTexts, textPages } from '../../common/datasets/text-pages.ts';
 import { InputError } from '../../common/errors.ts';
 import type { AttributeChoices } from '../../common/import/options.ts';
+import type { RunRecord } from '../../common/run.ts';
 import type { AttributeWriter } from '../import/writing/attribute-writer.ts';
 import { DescribedIds } from '../import/writing/described-ids.ts';
 import { cellsOf } from '../import/writing/dictionary.ts';
@@ -135,6 +136,36 @@ function namedBy(record: DatasetRecord, folder: ArrayFolder, attribute: Attribut
   } finally {
     target.close();
   }
+}
+
+/** The others keep their files. An attribute that a run or the dataset's labels rest on stays. */
+export function withoutAttributes(
+  record: DatasetRecord,
+  wanted: string[],
+  runs: readonly RunRecord[],
+): DatasetRecord {
+  const removed = wanted.flatMap((name) => attributesCalled(record, name));
+  if (removed.length === 0) return record;
+  for (const { owner, name } of removed) {
+    const isUsedIn = (settings: unknown): boolean =>
+      typeof settings === 'string'
+        ? settings === name || settings.split(/[^\p{L}\p{N}_]+/u).includes(name)
+        : typeof settings === 'object' && Object.values(settings ?? {}).some(isUsedIn);
+    const run = runs.find(({ datasetId, parameters }) => datasetId === record.id && isUsedIn(parameters));
+    const use = run
+      ? `the run "${run.name}" uses it`
+      : owner === 'vertices' && name === record.labelAttribute
+        ? 'it labels the vertices'
+        : owner === 'items' && isUsedIn(record.lists) && 'the lists are restricted by it';
+    if (use) throw new InputError(`"${name}" cannot be removed, because ${use}.`);
+  }
+  const attributes = record.attributes.flatMap((one, position) =>
+    removed.includes(one) ? [] : { ...one, file: one.file ?? position },
+  );
+  const names = Object.entries(record.nameAttributes ?? {}).filter(
+    ([domain, source]) => !removed.some(({ owner, name }) => owner === domain && name === source),
+  );
+  return { ...record, attributes, nameAttributes: Object.fromEntries(names) };
 }
 
 export function withChoices(

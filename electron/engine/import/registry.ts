@@ -10,6 +10,7 @@ import { graphml } from './graphs/graphml.ts';
 import { jsonGraph } from './graphs/json-graph.ts';
 import { labelledLines } from './graphs/labelled-lines.ts';
 import { leda } from './graphs/leda.ts';
+import { lgl } from './graphs/lgl.ts';
 import { matrixMarket } from './graphs/matrix-market.ts';
 import { metis } from './graphs/metis.ts';
 import { npz } from './graphs/npz.ts';
@@ -41,6 +42,7 @@ const formats: Format[] = [
   jsonArray,
   dimacs,
   metis,
+  lgl,
   delimited,
 ];
 

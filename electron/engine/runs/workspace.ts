@@ -145,8 +145,14 @@ export class Workspace {
         resident: new SlotCache(opened.backend),
       };
     }
-    const hasOwnIds = project.datasets.some(({ id, location }) => id === datasetId && location);
-    const datasetKey = `${project.folder} ${hasOwnIds ? runId : datasetId}`;
+    const record = project.datasets.find(({ id }) => id === datasetId);
+    // Rows never change, but attributes and names can.
+    const datasetKey = JSON.stringify([
+      project.folder,
+      record?.location ? runId : datasetId,
+      record?.attributes,
+      record?.nameAttributes,
+    ]);
     if (this.#datasetKey !== datasetKey) this.#forgetDataset();
     this.#datasetKey = datasetKey;
     return this.#device;

@@ -5,6 +5,7 @@ import { parseInput, type Calls, type Outcome } from '../../common/rpc/call.ts';
 import { contract, type Area } from '../../common/rpc/contract.ts';
 import type { Command } from '../../common/rpc/shell.ts';
 import type { Engine } from '../engine.ts';
+import { attributesService } from './attributes.ts';
 import { datasetService } from './dataset.ts';
 import { devicesService } from './devices.ts';
 import { experimentService } from './experiment.ts';
@@ -52,6 +53,7 @@ export class Dispatcher {
     this.#jobs = new Jobs(shell.emit);
     this.#feed = new ProjectFeed(engine, (delta) => shell.emit('projectChanged', delta));
     const services: Record<Area, object> = {
+      attributes: attributesService(context('attributes')),
       dataset: datasetService(context('dataset')),
       devices: devicesService(context('devices')),
       experiment: experimentService(context('experiment')),

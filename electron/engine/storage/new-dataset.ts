@@ -20,10 +20,15 @@ export async function writeNewDataset(
     return record;
   } catch (error) {
     folder.close();
-    const { code, syscall, message } = error as NodeJS.ErrnoException;
-    if (code !== 'ENOTDIR') rmSync(folder.path, { recursive: true, force: true });
-    if (!syscall) throw error;
-    const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;
-    throw new WeftError('storage', `The dataset cannot be written to ${workingFolder}: ${cause}.`);
+    if ((error as NodeJS.ErrnoException).code !== 'ENOTDIR')
+      rmSync(folder.path, { recursive: true, force: true });
+    throw explainWriteFailure(error, workingFolder);
   }
+}
+
+export function explainWriteFailure(error: unknown, workingFolder: string): unknown {
+  const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (!syscall) return error;
+  const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;
+  return new WeftError('storage', `The dataset cannot be written to ${workingFolder}: ${cause}.`);
 }

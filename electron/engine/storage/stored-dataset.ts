@@ -26,6 +26,14 @@ export function attributeFile(position: number): string {
   return `attribute-${position}`;
 }
 
+/** An attribute that was removed, or whose addition was undone, leaves its files for the sake of undo and redo. */
+export function isSpareAttributeFile(attributes: readonly AttributeRecord[], name: string): boolean {
+  const number = /^attribute-(\d+)\./.exec(name)?.[1];
+  return (
+    number !== undefined && !attributes.some(({ file }, position) => (file ?? position) === Number(number))
+  );
+}
+
 /** A dataset in its folder. It can be used until the folder is closed. */
 export class StoredDataset implements Dataset {
   readonly record: DatasetRecord;

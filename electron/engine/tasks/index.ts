@@ -1,3 +1,4 @@
+import { attributesTasks } from './attributes.ts';
 import { datasetTasks } from './dataset.ts';
 import { devicesTasks } from './devices.ts';
 import { experimentTasks } from './experiment.ts';
@@ -14,6 +15,7 @@ import { sparkTasks } from './spark.ts';
 import { verticesTasks } from './vertices.ts';
 
 export const tasks = {
+  attributes: attributesTasks,
   dataset: datasetTasks,
   devices: devicesTasks,
   experiment: experimentTasks,

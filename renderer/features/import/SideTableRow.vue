@@ -10,7 +10,7 @@ import ChoiceBox from './ChoiceBox.vue';
 import { withAutomatic, type Choice } from './choices.ts';
 import type { SideChoice } from './store.ts';
 
-const { side, kind } = defineProps<{ side: SideChoice; kind: DatasetKind }>();
+const { side, kind } = defineProps<{ side: SideChoice; kind: DatasetKind; addsNoIds?: boolean }>();
 defineEmits<{ change: [changes: Partial<SideChoice>]; remove: [] }>();
 
 const { answer: preview, failure } = useQuery(
@@ -58,7 +58,7 @@ const fields = computed(() => {
     </div>
     <p v-if="preview?.problem" class="problem">{{ preview.problem }}</p>
     <NCheckbox
-      v-if="kind === 'graph'"
+      v-if="kind === 'graph' && !addsNoIds"
       :checked="side.addsVertices"
       @update:checked="$emit('change', { addsVertices: $event })"
     >

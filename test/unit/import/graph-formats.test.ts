@@ -16,7 +16,7 @@ describe.each(Object.entries(furtherSamples))('%s', (format, text) => {
   it.each(['\n', '\r\n'])('is read whole, with lines that end in %j', async (end) => {
     const { record, rows, ids } = await load(text.replaceAll('\n', end));
     expect(record).toMatchObject({ origin: { format }, directed: false, report: { warnings: [] } });
-    expect(ids.vertices).toEqual(['1', '2', '3', '4']);
+    expect(ids.vertices.toSorted()).toEqual(['1', '2', '3', '4']);
     expect(rows).toEqual([
       ['1', '2', 2.5],
       ['2', '3', 1],

@@ -74,6 +74,7 @@ strict graph "my graph" {
 "links": [{"source": 1, "target": 2, "weight": 2.5}, {"source": 2, "target": 3}]}`,
   METIS: '% a comment\n4 2 001\n2 2.5\n1 2.5 3 1\n2 1\n\n',
   DIMACS: 'c a comment\np edge 4 2\ne 1 2 2.5\ne 2 3 1\n',
+  LGL: '# 1\n2 2.5\n# 2\n3 1\n# 4\n',
   LEDA: 'LEDA.GRAPH\nvoid\ndouble\n-2\n# vertices\n4\n|{}|\n|{}|\n|{}|\n|{}|\n2\n1 2 0 |{2.5}|\n2 3 0 |{1}|\n',
 };
 

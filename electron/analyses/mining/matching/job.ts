@@ -1,4 +1,5 @@
 import type { MatchQuery } from '../../../common/descriptors/matching.ts';
+import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { InputError } from '../../../common/errors.ts';
 import { constraintsOf, type Constraints } from '../../../common/pattern/constraints.ts';
 import { ownerNouns, type LabelOwner } from '../../../common/pattern/label-attributes.ts';
@@ -74,9 +75,7 @@ export function matchJob(session: Session, query: MatchQuery, tuning: Partial<Tu
   const notices = [...vertices.notices, ...edges.notices];
   if (record.directed === false && pattern.edges.some(({ directed }) => directed))
     notices.push('This graph is undirected, so each of its edges counts as an arc in both directions.');
-  const anchor =
-    query.anchor === undefined ? undefined : session.dataset.ids('vertices').codeOf(query.anchor);
-  if (anchor === -1) throw new InputError(`No vertex of ${record.name} has the id "${query.anchor}".`);
+  const anchor = query.anchor === undefined ? undefined : vertexNamed(session.dataset, query.anchor);
   const constraints = constraintsOf(pattern, query.induced);
   return {
     session,

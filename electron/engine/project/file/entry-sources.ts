@@ -13,6 +13,7 @@ import path from 'node:path';
 import { WeftError } from '../../../common/errors.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
 import { checkCheckpoint, hasCheckpoint } from '../../runs/checkpoints.ts';
+import { isSpareAttributeFile } from '../../storage/stored-dataset.ts';
 import { checkpointFolder, datasetFolder } from '../working/layout.ts';
 import type { EntrySource } from './archive-writer.ts';
 import { systemCode } from './file-errors.ts';
@@ -67,8 +68,11 @@ export function entrySources(
   scratch: () => string,
   { datasets, runs }: ProjectContents,
 ): EntrySource[] {
-  const ofDatasets = datasets.flatMap(({ id, name }) => {
-    if (existsSync(datasetFolder(folder, id))) return filesUnder(folder, `datasets/${id}`);
+  const ofDatasets = datasets.flatMap(({ id, name, attributes }) => {
+    if (existsSync(datasetFolder(folder, id)))
+      return filesUnder(folder, `datasets/${id}`).filter(
+        ({ file }) => !isSpareAttributeFile(attributes, path.basename(file)),
+      );
     throw new WeftError(
       'storage',
       `The working copy of "${name}" has been removed from ${folder}. Nothing was saved.`,

@@ -1,0 +1,30 @@
+// The flags that give tables of names and attributes.
+import { Option } from 'commander';
+import { repeatable, type Flags } from './flag-values.ts';
+
+export function sideTableOptions(): Option[] {
+  return [
+    new Option(
+      '--side-table <file>',
+      'Names and attributes for the ids in the data; may be repeated',
+    ).argParser(repeatable(String)),
+    new Option('--user-table <file>', 'A side table of users'),
+    new Option('--item-table <file>', 'A side table of items'),
+    new Option('--table-key <column>', "The tables' column of ids"),
+    new Option('--table-encoding <name>', "The tables' encoding, when it is not UTF-8"),
+  ];
+}
+
+export function tableOfFlags(file: unknown, { tableKey, tableEncoding }: Flags): Flags {
+  return { file, key: tableKey, encoding: tableEncoding };
+}
+
+export function sideTablesOf(flags: Flags): Flags[] | undefined {
+  const { userTable, itemTable, sideTable = [] } = flags;
+  const tables = [
+    ...(sideTable as string[]).map((file) => tableOfFlags(file, flags)),
+    ...(userTable === undefined ? [] : [{ ...tableOfFlags(userTable, flags), describes: 'users' }]),
+    ...(itemTable === undefined ? [] : [{ ...tableOfFlags(itemTable, flags), describes: 'items' }]),
+  ];
+  return tables.length > 0 ? tables : undefined;
+}
