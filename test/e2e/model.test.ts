@@ -64,6 +64,12 @@ test('looks up a user, explains and restricts their list, and serves a new user'
   await expect(page.locator('main img')).toHaveCount(0);
 
   await app.button('Restrict').click();
+  const withOwn = page.getByRole('checkbox', { name: 'Also items that the user already has' });
+  const own = list.locator('.name-cell > .row', { hasText: /^Space [0-7],/ });
+  await withOwn.click();
+  await expect(own).not.toHaveCount(0);
+  await withOwn.click();
+  await expect(own).toHaveCount(0);
   await page.getByLabel('genres: any of').click();
   await page.locator('.n-base-select-option', { hasText: 'Western' }).click();
   await page.getByText('Which items may be listed').click();

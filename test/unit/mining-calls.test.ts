@@ -136,8 +136,8 @@ describe('the mining calls', () => {
       notices: [expect.stringMatching(/^1 cell .* apostrophe/)],
     });
     const [header, row] = readFileSync(file, 'utf8').trim().split(/\r?\n/);
-    expect(header).toBe('a,b,c');
-    expect(row).toMatch(/^007,7,"?'=1\+1"?$/);
+    expect(header).toBe('a,b,c,a name,b name,c name');
+    expect(row).toMatch(/^007,7,"?'=1\+1"?,Joanna,Ann,Annie$/);
     expect((await finish('exportMatches', { datasetId, query: { pattern: 'path-3' }, limit: 2 })).rows).toBe(
       2,
     );

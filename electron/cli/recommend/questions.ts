@@ -40,7 +40,8 @@ const fileFlags = ['out', 'exact', 'bom'];
 
 async function listOf(session: CliSession, request: ModelRequest): Promise<ModelRequest & ListRequest> {
   const { top = USUAL_LIST_LENGTH, explain, includeSeen } = session.flags as Partial<ListRequest>;
-  return { ...request, top, explain, includeSeen, restriction: await restrictionOf(session, request) };
+  const restricted = await restrictionOf(session, request);
+  return { ...request, top, explain, ...restricted, includeSeen: includeSeen ?? restricted.includeSeen };
 }
 
 function outputOf(flags: Flags): PairsRequest['out'] {

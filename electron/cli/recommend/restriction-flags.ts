@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
 import { describeRestriction, listRequestOf } from '../../common/recommenders/list-request.ts';
-import type { AttributeRule, Restriction } from '../../common/recommenders/model-questions.ts';
+import type { AttributeRule, ListRequest, Restriction } from '../../common/recommenders/model-questions.ts';
 import type { ModelRequest } from '../../engine/model/with-model.ts';
 import { datasetIn, runIn } from '../../engine/project/contents.ts';
 import { repeatable, wholeNumber } from '../flag-values.ts';
@@ -49,16 +49,18 @@ export function restrictionOptions(): Option[] {
   ];
 }
 
+type Restricted = Pick<ListRequest, 'restriction' | 'includeSeen'>;
+
 /** The one that was set in the window, which the project keeps. */
-function savedRestriction(session: CliSession, { project, runId }: ModelRequest): Restriction {
-  const { restriction } = listRequestOf(datasetIn(project, runIn(project, runId).datasetId).lists);
-  const words = describeRestriction(restriction);
+function savedRestriction(session: CliSession, { project, runId }: ModelRequest): Restricted {
+  const saved = listRequestOf(datasetIn(project, runIn(project, runId).datasetId).lists);
+  const words = describeRestriction(saved);
   if (words) session.notice(`The project restricts its lists (${words}). --min-ratings 0 lists every item.`);
-  return restriction;
+  return { restriction: saved.restriction, includeSeen: saved.includeSeen };
 }
 
 /** Any flag replaces the whole of the project's own restriction. */
-export async function restrictionOf(session: CliSession, request: ModelRequest): Promise<Restriction> {
+export async function restrictionOf(session: CliSession, request: ModelRequest): Promise<Restricted> {
   const { flags, engine, monitor } = session;
   async function listOf(name: 'allow' | 'deny'): Promise<string[] | undefined> {
     const [file, picked] = [flags[name], flags[`${name}Item`] as string[] | undefined];
@@ -74,5 +76,7 @@ export async function restrictionOf(session: CliSession, request: ModelRequest):
   }
   const { where, minRatings } = flags as Restriction;
   const given = { where, minRatings, allow: await listOf('allow'), deny: await listOf('deny') };
-  return Object.values(given).some((part) => part !== undefined) ? given : savedRestriction(session, request);
+  return Object.values(given).some((part) => part !== undefined)
+    ? { restriction: given }
+    : savedRestriction(session, request);
 }

@@ -23,5 +23,7 @@ export const listSettingsSchema = z.object({
   allow: pickedListSchema.optional(),
   deny: pickedListSchema.optional(),
   minRatings: z.int().min(0).optional(),
+  /** Without it, each run lists a user's own items only if it was tested so. */
+  includeSeen: z.boolean().optional(),
 });
 export type ListSettings = z.infer<typeof listSettingsSchema>;

@@ -23,7 +23,12 @@ export const miningService: Service<'mining'> = ({ engine, inProject, dialogs })
       const rows = Math.min(total, input.limit ?? Infinity);
       const file = await chooseTableFile(dialogs, 'Export matches', `${dataset.name} matches`, rows);
       return file
-        ? engine.perform('files', 'mining.exportMatches', inProject({ ...input, file }), monitor)
+        ? engine.perform(
+            'files',
+            'mining.exportMatches',
+            inProject({ ...input, file, withNames: true }),
+            monitor,
+          )
         : null;
     },
   };

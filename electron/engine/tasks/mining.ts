@@ -18,10 +18,22 @@ export const miningTasks = {
       pageOfMatches(matchJob(session, query), limit, after),
   ),
   exportMatches: inSession(
-    async (session, { query, limit, file }: { query: MatchQuery; limit?: number; file: string }) => {
+    async (
+      session,
+      {
+        query,
+        limit,
+        file,
+        withNames,
+      }: { query: MatchQuery; limit?: number; file: string; withNames?: boolean },
+    ) => {
       const job = matchJob(session, query);
       // The search reports the progress, since only it can tell how much is left.
-      const written = await writeTable(file, matchesTable(job, limit), silentMonitor(session.cancel));
+      const written = await writeTable(
+        file,
+        matchesTable(job, limit, withNames),
+        silentMonitor(session.cancel),
+      );
       return { ...written, notices: [...job.notices, ...written.notices] };
     },
   ),

@@ -10,6 +10,7 @@ import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
+import { once } from '../../once.ts';
 import GraphChoices from './GraphChoices.vue';
 import QuestionBar from './QuestionBar.vue';
 import { useGraphComparison } from './store.ts';
@@ -56,7 +57,11 @@ const absence = computed((): [title: string, advice: string] => {
   <PageFrame title="Compare graphs">
     <template #subtitle>The same counts, side by side</template>
     <template #actions>
-      <NButton v-if="store.missing.length > 0" type="primary" @click="store.countMissing()">
+      <NButton
+        v-if="store.missing.length > 0"
+        type="primary"
+        @click="once('count the missing', store.countMissing)"
+      >
         <template #icon><Play :size="14" /></template>
         Count ({{ formatQuantity(store.missing.length, 'run') }})
       </NButton>

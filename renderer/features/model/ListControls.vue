@@ -13,7 +13,7 @@ import { useModels } from './store.ts';
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
 const request = computed(() => models.listRequest(run));
-const summary = computed(() => describeRestriction(request.value.restriction));
+const summary = computed(() => describeRestriction(request.value));
 
 function clear(): Promise<void> {
   return models.changeLists(run, {
@@ -21,6 +21,7 @@ function clear(): Promise<void> {
     allow: undefined,
     deny: undefined,
     minRatings: undefined,
+    includeSeen: undefined,
   });
 }
 </script>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NAlert } from 'naive-ui';
+import { NAlert, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import type { AttributeRule, Facet } from '../../../electron/common/recommenders/model-questions.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -38,6 +38,13 @@ function change(rule: AttributeRule, changes: Partial<AttributeRule>): Promise<v
 function bound(facet: Facet, end: 'least' | 'most', value: number | null): Promise<void> {
   const rule = ruleOf(facet);
   return change(rule, { least: rule.least, most: rule.most, [end]: value ?? undefined });
+}
+
+/** Agreeing with the run is no choice, and leaves the dataset's other runs to their own. */
+function includeSeen(wanted: boolean): Promise<void> {
+  return models.changeLists(run, {
+    includeSeen: wanted === !!run.parameters.includeSeen ? undefined : wanted,
+  });
 }
 </script>
 
@@ -101,6 +108,13 @@ function bound(facet: Facet, end: 'least' | 'most', value: number | null): Promi
       verb="Deny"
       @change="models.changeLists(run, { deny: $event })"
     />
+    <NCheckbox
+      class="last"
+      :checked="lists.includeSeen ?? !!run.parameters.includeSeen"
+      @update:checked="includeSeen"
+    >
+      Also items that the user already has
+    </NCheckbox>
   </div>
 </template>
 
@@ -119,6 +133,10 @@ function bound(facet: Facet, end: 'least' | 'most', value: number | null): Promi
 
 .label {
   line-height: 30px;
+}
+
+.last {
+  grid-column: 2;
 }
 
 .wide {

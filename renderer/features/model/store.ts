@@ -2,7 +2,11 @@ import { defineStore } from 'pinia';
 import { shallowReactive } from 'vue';
 import { listRequestOf } from '../../../electron/common/recommenders/list-request.ts';
 import type { ListSettings } from '../../../electron/common/recommenders/list-settings.ts';
-import type { Named, PairScores } from '../../../electron/common/recommenders/model-questions.ts';
+import type {
+  ListRequest,
+  Named,
+  PairScores,
+} from '../../../electron/common/recommenders/model-questions.ts';
 import type { PairsFile } from '../../../electron/common/rpc/model.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { once } from '../../once.ts';
@@ -46,7 +50,7 @@ export const useModels = defineStore('models', () => {
     }
   }
 
-  function listRequest(run: RunRecord): { runId: string } & ReturnType<typeof listRequestOf> {
+  function listRequest(run: RunRecord): { runId: string } & ListRequest {
     return { runId: run.id, ...listRequestOf(listsOf(run)) };
   }
 

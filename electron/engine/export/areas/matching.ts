@@ -2,7 +2,7 @@ import { matchJob, type MatchJob } from '../../../analyses/mining/matching/job.t
 import { streamMatches } from '../../../analyses/mining/matching/list.ts';
 import { readParticipation } from '../../../analyses/mining/matching/participation.ts';
 import { countOf } from '../../../common/dataset.ts';
-import { displayNames } from '../../../common/datasets/display-names.ts';
+import { displayNames, nameAttribute } from '../../../common/datasets/display-names.ts';
 import { frequent, match, matchQuerySchema } from '../../../common/descriptors/matching.ts';
 import { frequentTable } from '../../../common/pattern/frequent-table.ts';
 import { silentMonitor } from '../../../common/progress.ts';
@@ -13,19 +13,31 @@ import type { RunTable, RunTables } from '../run-tables.ts';
 const ROWS_AT_ONCE = 1 << 13;
 const CACHED_IDS = 1 << 20;
 
-/** A row for each subgraph, with the id of the vertex that plays each part. */
-export function matchesTable(job: MatchJob, limit?: number): StreamedTable {
-  const { session, pattern } = job;
-  const ids = session.dataset.ids('vertices');
-  const width = pattern.vertices.length;
+function cached(textOf: (code: number) => string): (code: number) => string {
   const cache = new Map<number, string>();
-  const idOf = (code: number): string => {
-    let id = cache.get(code);
-    if (id !== undefined) return id;
+  return (code) => {
+    let text = cache.get(code);
+    if (text !== undefined) return text;
     if (cache.size === CACHED_IDS) cache.clear();
-    cache.set(code, (id = ids.get(code)));
-    return id;
+    cache.set(code, (text = textOf(code)));
+    return text;
   };
+}
+
+/** A row for each subgraph, with the id of the vertex that plays each part, and `withNames` their names after. */
+export function matchesTable(job: MatchJob, limit?: number, withNames = false): StreamedTable {
+  const { session, pattern } = job;
+  const { dataset } = session;
+  const ids = dataset.ids('vertices');
+  const width = pattern.vertices.length;
+  const idOf = cached((code) => ids.get(code));
+  const nameOf = cached(displayNames(dataset, 'vertices'));
+  const cells = [
+    ...pattern.vertices.map(({ name }, at) => ({ name, at, textOf: idOf })),
+    ...(withNames && nameAttribute(dataset, 'vertices')
+      ? pattern.vertices.map(({ name }, at) => ({ name: `${name} name`, at, textOf: nameOf }))
+      : []),
+  ];
 
   async function* batches(): AsyncGenerator<Row[]> {
     let written = 0;
@@ -33,7 +45,7 @@ export function matchesTable(job: MatchJob, limit?: number): StreamedTable {
       for (let start = 0; start < codes.length;) {
         const rows: Row[] = [];
         for (; start < codes.length && rows.length < ROWS_AT_ONCE; start += width)
-          rows.push(pattern.vertices.map((_, at) => idOf(codes[start + at]!)));
+          rows.push(cells.map(({ at, textOf }) => textOf(codes[start + at]!)));
         yield rows;
       }
       written += codes.length / width;
@@ -42,7 +54,7 @@ export function matchesTable(job: MatchJob, limit?: number): StreamedTable {
     }
   }
 
-  return { columns: pattern.vertices.map(({ name }) => ({ name, type: 'text' })), batches: batches() };
+  return { columns: cells.map(({ name }) => ({ name, type: 'text' })), batches: batches() };
 }
 
 const matches: RunTable = {

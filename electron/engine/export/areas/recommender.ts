@@ -11,7 +11,7 @@ import type { RunTable, RunTables } from '../run-tables.ts';
 /** With the length and the restriction that the window shows, which the title spells out. */
 function recommendations(lists: ListSettings | undefined): RunTable {
   const request = listRequestOf(lists);
-  const restricted = describeRestriction(request.restriction);
+  const restricted = describeRestriction(request);
   return {
     name: 'recommendations',
     title: `Recommendations: each user’s top ${request.top}${restricted && ` (${restricted})`}`,
