@@ -4,6 +4,7 @@ import type { DType, HostArray } from '../common/arrays.ts';
 import type { Dataset } from '../common/dataset.ts';
 import {
   parseParameters,
+  refuseObstacle,
   type Descriptor,
   type ParametersOf,
   type ResultOf,
@@ -73,5 +74,12 @@ export function defineAnalysis<D extends Descriptor>(
   descriptor: D,
   run: (context: RunContext, parameters: ParametersOf<D>) => Promise<ResultOf<D> & Record<string, unknown>>,
 ): Analysis {
-  return { descriptor, run: (context, parameters) => run(context, parseParameters(descriptor, parameters)) };
+  return {
+    descriptor,
+    run(context, given) {
+      const parameters = parseParameters(descriptor, given);
+      refuseObstacle(descriptor, context.dataset.record, parameters);
+      return run(context, parameters);
+    },
+  };
 }

@@ -178,18 +178,25 @@ export class CliSession {
     return this.finish(started.map(({ id }) => id));
   }
 
+  /** Each of these queued runs as it ends, and then any that the queue adds to retrain a sweep's winner. */
+  async *endings(ids: string[]): AsyncGenerator<RunRecord> {
+    const { runs, project } = this.engine;
+    const earlier = new Set(project.contents.runs.map(({ id }) => id));
+    for (const id of ids) yield await runs.ended(id);
+    for (const { id } of project.contents.runs) if (!earlier.has(id)) yield await runs.ended(id);
+  }
+
   /** Throws for the first of these queued runs that fails, after saving whatever is worth keeping. */
   async finish(ids: string[]): Promise<RunRecord[]> {
     const finished: RunRecord[] = [];
-    for (const id of ids) {
-      const run = await this.engine.runs.ended(id);
+    for await (const run of this.endings(ids)) {
       if (run.status === 'done') {
         finished.push(run);
         continue;
       }
       await this.engine.runs.interruptAll();
       const resumable =
-        run.failure?.code !== 'input' && hasCheckpoint(checkpointFolder(this.engine.project.folder, id));
+        run.failure?.code !== 'input' && hasCheckpoint(checkpointFolder(this.engine.project.folder, run.id));
       if (this.#target && (resumable || finished.length > 0)) {
         await this.save();
         const command = resumeCommand(this.#target, ...(run.failure ? ['--run', run.name] : []));

@@ -27,6 +27,8 @@ export const runRecordSchema = z.object({
   parameters: z.record(z.string(), z.unknown()),
   requested: backendChoiceSchema,
   sweep: sweepMarkSchema.optional(),
+  /** The run of a sweep's winner that this one repeats, with its validation rows put back. */
+  retrains: recordIdSchema.optional(),
   status: runStatusSchema,
   backend: backendUseSchema.optional(),
   history: z.array(historyPointSchema),

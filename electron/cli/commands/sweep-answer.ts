@@ -3,6 +3,7 @@ import { flagOf, flagWords, shellQuote } from '../../common/command-line.ts';
 import type { Descriptor } from '../../common/descriptors/descriptor.ts';
 import {
   bestSetting,
+  describeFigures,
   differingFields,
   formatSpread,
   isRepeatField,
@@ -18,6 +19,7 @@ import {
   timeMetric,
   type Metric,
 } from '../../common/experiments/metrics.ts';
+import { retrainedOf } from '../../common/experiments/retrain.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { namedParameters } from '../../engine/export/runs-table.ts';
@@ -27,11 +29,12 @@ import { formatGrid, printable } from '../terminal.ts';
 
 export function sweepAnswer(
   descriptor: Descriptor,
-  runs: RunRecord[],
+  ended: RunRecord[],
   project: ProjectContents,
   facts: Flags,
 ): Answer {
   const { all, validation, headline, baseline } = metricsOf(descriptor.name);
+  const runs = ended.filter(({ sweep }) => sweep);
   const differing = differingFields(descriptor, runs);
   const tuned = differing.filter((field) => !isRepeatField(field)).map(({ name }) => name);
   const valuesOf = (run: RunRecord, names: string[]): Flags =>
@@ -47,18 +50,24 @@ export function sweepAnswer(
   const settings = settingsOf(descriptor, runs).sort((a, b) => cost(a) - cost(b));
   const best = bestSetting(descriptor, settings);
 
-  const summarise = (setting: Setting): Flags => ({
+  const retrained = best && retrainedOf(best.setting, ended);
+
+  const summarise = (setting: Setting, tested = setting): Flags => ({
     parameters: valuesOf(setting[0]!, tuned),
     runs: setting.map(({ name }) => name),
     metrics: Object.fromEntries(
-      all.filter(({ better }) => better).map((metric) => [metric.key, spreadOf(setting, metric) ?? null]),
+      all
+        .filter(({ better }) => better)
+        .map((metric) => [metric.key, spreadOf(metric === validation ? setting : tested, metric) ?? null]),
     ),
   });
   const result = {
     ...facts,
     chosenBy: best ? validation!.key : null,
-    best: best ? summarise(best.setting) : null,
-    settings: settings.map(summarise),
+    best: best
+      ? { ...summarise(best.setting, retrained), retrained: retrained?.map(({ name }) => name) ?? [] }
+      : null,
+    settings: settings.map((setting) => summarise(setting)),
     runs: runs.map((run) => ({
       name: run.name,
       status: run.status,
@@ -103,11 +112,16 @@ export function sweepAnswer(
       flagWords(name, value),
     );
     lines.push('', `Best on validation: ${printable(words.map(shellQuote).join(' '))}`);
+    if (retrained) {
+      const figures = describeFigures(retrained, [headline, baseline]);
+      const names = printable(retrained.map(({ name }) => name).join(', '));
+      lines.push(`Trained again with its validation rows, as ${names}${figures && `: ${figures}`}`);
+    }
     if (best.caveat) lines.push(best.caveat);
   }
 
   const total = (part: 'load' | 'compute'): number =>
-    runs.reduce((sum, { seconds }) => sum + (seconds?.[part] ?? 0), 0);
+    ended.reduce((sum, { seconds }) => sum + (seconds?.[part] ?? 0), 0);
   return {
     result,
     text: lines.join('\n'),

@@ -105,8 +105,7 @@ function withStandIns(descriptor: Descriptor, request: SweepRequest, flags: Flag
 async function runAll(session: CliSession, requests: RunRequest[]): Promise<RunRecord[]> {
   session.monitor.cancel.throwIfCancelled();
   const runs: RunRecord[] = [];
-  for (const { id } of session.engine.runs.start(requests)) {
-    const run = await session.engine.runs.ended(id);
+  for await (const run of session.endings(session.engine.runs.start(requests).map(({ id }) => id))) {
     if (run.status === 'interrupted') {
       // This saves the finished runs, and throws.
       await session.finish([...runs.filter(({ failure }) => !failure), run].map((kept) => kept.id));
@@ -115,7 +114,7 @@ async function runAll(session: CliSession, requests: RunRequest[]): Promise<RunR
     const leak = leakWarning(run);
     if (leak) session.notice(leak);
     if (run.failure) session.notice(`${run.name} failed: ${run.failure.message}`);
-    else if (process.stderr.isTTY)
+    else if (process.stderr.isTTY && !run.retrains)
       session.notice(`${run.name} is done (${runs.length} of ${requests.length}).`);
   }
   if (runs.every(({ failure }) => failure))

@@ -90,3 +90,12 @@ export function withDefaultsFor(
   const entries = [descriptor.defaultsFor?.(dataset, given) ?? {}, given].flatMap(Object.entries);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
+
+export function refuseObstacle(
+  descriptor: Descriptor,
+  dataset: DatasetRecord,
+  parameters: Record<string, unknown>,
+): void {
+  const obstacle = descriptor.obstacle?.(dataset, parameters);
+  if (obstacle !== undefined) throw new InputError(obstacle);
+}

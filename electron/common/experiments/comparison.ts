@@ -16,6 +16,7 @@ const YARDSTICK_PARAMETERS = [
   'validationFraction',
   'merge',
   'top',
+  'includeSeen',
 ];
 
 const known = new WeakMap<RunRecord, Map<string, unknown>>();
@@ -123,6 +124,15 @@ export function formatSpread(metric: Metric, spread: Spread | undefined): string
   return (
     metric.format(spread.mean) + (spread.deviation === null ? '' : ` ± ${metric.format(spread.deviation)}`)
   );
+}
+
+/** "Test RMSE 0.8712 ± 0.0031 · Biases only 0.8803 ± 0.0012", of those that the runs have. */
+export function describeFigures(setting: Setting, metrics: (Metric | undefined)[]): string {
+  const parts = metrics.flatMap((metric) => {
+    const spread = metric && spreadOf(setting, metric);
+    return spread ? `${metric.title} ${formatSpread(metric, spread)}` : [];
+  });
+  return parts.join(' · ');
 }
 
 export interface Choice {

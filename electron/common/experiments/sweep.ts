@@ -35,7 +35,17 @@ const MOST_IDLE_DRAWS = 2000;
 
 /** What the data on the device is built from, the costliest to change first. */
 const DATA_PARAMETERS = [
-  ...['merge', 'testDataset', 'split', 'testFraction', 'folds', 'fold', 'validationFraction', 'seed'],
+  ...[
+    'merge',
+    'includeSeen',
+    'testDataset',
+    'split',
+    'testFraction',
+    'folds',
+    'fold',
+    'validationFraction',
+    'seed',
+  ],
   ...['confidence', 'alpha', 'top', 'factors', 'label', 'edgeLabel'],
 ];
 

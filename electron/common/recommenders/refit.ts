@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts';
+import { withoutValidation } from '../experiments/retrain.ts';
 import { formatCount, formatQuantity } from '../format.ts';
 import type { ProjectContents } from '../project/manifest.ts';
 import type { RunRecord } from '../run.ts';
@@ -16,7 +17,7 @@ export interface RefitPlan {
 /** The same run with nothing held out, for as many iterations or epochs as its model had. */
 export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): RefitPlan {
   if (!hasModel(run)) throw new InputError(`${run.name} has no finished model to refit.`);
-  const { testDataset, startFactors, startFrom, ...kept } = run.parameters;
+  const { testDataset, startFactors, startFrom, ...kept } = withoutValidation(run);
   const { keptIteration, trainRows, validationRows, testRows } = run.result as Record<
     'keptIteration' | 'trainRows' | 'validationRows' | 'testRows',
     number
@@ -38,9 +39,6 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
       ...(keepsStart && { startFrom }),
       split: 'random',
       testFraction: 0,
-      validationFraction: 0,
-      earlyStopping: false,
-      [`${roundOf(run)}s`]: keptIteration,
     },
     addedRows,
     description: sentences.filter(Boolean).join(' '),

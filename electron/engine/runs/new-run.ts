@@ -1,6 +1,11 @@
 import type { BackendChoice } from '../../common/backend/device.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { parseParameters, withDefaultsFor, type Descriptor } from '../../common/descriptors/descriptor.ts';
+import {
+  parseParameters,
+  refuseObstacle,
+  withDefaultsFor,
+  type Descriptor,
+} from '../../common/descriptors/descriptor.ts';
 import { descriptorNamed } from '../../common/descriptors/index.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
@@ -15,6 +20,8 @@ export interface RunRequest {
   parameters: Record<string, unknown>;
   choice: BackendChoice;
   sweep?: SweepMark;
+  retrains?: string;
+  note?: string;
 }
 
 const kindNames = { ratings: 'a ratings table', graph: 'a graph' };
@@ -37,7 +44,7 @@ export type RunDraft = Omit<RunRecord, 'name'>;
 /** Throws, and so adds nothing to the project, when the request makes no sense. */
 export function draftRun(
   project: ProjectContents,
-  { datasetId, analysis, parameters, choice, sweep }: RunRequest,
+  { datasetId, analysis, parameters, choice, sweep, retrains, note = '' }: RunRequest,
 ): RunDraft {
   const descriptor = descriptorNamed(analysis);
   const dataset = datasetIn(project, datasetId);
@@ -48,17 +55,18 @@ export function draftRun(
   }
   const complete = parseParameters(descriptor, withDefaultsFor(descriptor, dataset, parameters));
   checkBackend(descriptor, complete, dataset, choice);
-  const obstacle = descriptor.obstacle?.(dataset, complete);
-  if (obstacle !== undefined) throw new InputError(obstacle);
+  // In a sweep, such a run fails in its turn and does not stop the others.
+  if (!sweep) refuseObstacle(descriptor, dataset, complete);
   return {
     id: newRecordId(),
     datasetId,
     analysis,
-    note: '',
+    note,
     createdAt: new Date().toISOString(),
     parameters: complete,
     requested: choice,
     ...(sweep && { sweep }),
+    ...(retrains && { retrains }),
     status: 'queued',
     history: [],
     result: null,

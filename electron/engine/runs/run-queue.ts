@@ -2,6 +2,7 @@ import { setImmediate as nextTask } from 'node:timers/promises';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import { CancelFlag } from '../../common/cancel-flag.ts';
 import { CancelledError, InputError, toFailure } from '../../common/errors.ts';
+import { dueForRetraining, withoutValidation } from '../../common/experiments/retrain.ts';
 import { Listeners } from '../../common/listeners.ts';
 import type { LiveRun } from '../../common/rpc/runs.ts';
 import { canResume, isActive, type HistoryPoint, type RunRecord } from '../../common/run.ts';
@@ -169,9 +170,22 @@ export class RunQueue {
         this.#running = undefined;
         this.#setLive(null);
         this.#update(run.id, changes);
+        if (changes.status === 'done' || changes.status === 'failed') this.#retrainWinner(run);
         this.#advance();
       });
     }
+  }
+
+  #retrainWinner(ended: RunRecord): void {
+    const requests = dueForRetraining(ended, this.#engine.project.contents.runs).map((run) => ({
+      datasetId: run.datasetId,
+      analysis: run.analysis,
+      parameters: withoutValidation(run),
+      choice: ended.requested,
+      retrains: run.id,
+      note: `The winner of ${run.sweep!.name}, ${run.name}, trained again with its validation rows.`,
+    }));
+    if (requests.length > 0) this.start(requests);
   }
 
   /**

@@ -3,10 +3,12 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
 import type { Field } from '../../../electron/common/descriptors/fields.ts';
-import { formatSpread, spreadOf, type Choice } from '../../../electron/common/experiments/comparison.ts';
+import { describeFigures, type Choice } from '../../../electron/common/experiments/comparison.ts';
 import { metricsOf } from '../../../electron/common/experiments/metrics.ts';
+import { retrainedOf } from '../../../electron/common/experiments/retrain.ts';
 import { describeRun } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
 import BestMark from './BestMark.vue';
 
 const { descriptor, choice, fields } = defineProps<{
@@ -17,14 +19,15 @@ const { descriptor, choice, fields } = defineProps<{
 }>();
 const { show } = useNavigation();
 
-const run = computed(() => choice.setting[0]!);
+const project = useProject();
+
+const retrained = computed(() => retrainedOf(choice.setting, project.runs));
+const run = computed(() => (retrained.value ?? choice.setting)[0]!);
 const figures = computed(() => {
   const { validation, headline, baseline } = metricsOf(descriptor.name);
-  const parts = [validation!, headline, baseline!].flatMap((metric) => {
-    const spread = spreadOf(choice.setting, metric);
-    return spread ? `${metric.title} ${formatSpread(metric, spread)}` : [];
-  });
-  return parts.join(' · ');
+  if (!retrained.value) return describeFigures(choice.setting, [validation, headline, baseline]);
+  const tested = describeFigures(retrained.value, [headline, baseline]);
+  return `${describeFigures(choice.setting, [validation])}. Trained again with the validation rows${tested && `: ${tested}`}`;
 });
 </script>
 
@@ -34,7 +37,7 @@ const figures = computed(() => {
     <div class="grow">
       <p>
         <strong>Best on validation{{ isFinal ? '' : ' so far' }}:</strong>
-        {{ describeRun(descriptor, fields, run).join(' · ') }}
+        {{ describeRun(descriptor, fields, choice.setting[0]!).join(' · ') }}
         <span v-if="choice.setting.length > 1" class="muted">(mean of {{ choice.setting.length }} runs)</span>
       </p>
       <p class="muted">{{ figures }}</p>

@@ -112,8 +112,13 @@ describe('weft recommend', { timeout: 60_000 }, () => {
     const { pairs, coldRows } = await recommend('--pairs', at('all.parquet'));
     expect([pairs.length, coldRows]).toEqual([270, 0]);
     expect(pairs).toMatchObject(
-      written.map(({ user, item, score }) => ({ user, item, score: expect.closeTo(score, 4) })),
+      written.map(({ user, item, score, fallback }) => ({
+        user,
+        item,
+        score: expect.closeTo(fallback ? 0 : score, fallback ? 2 : 4),
+      })),
     );
+    expect(written.filter(({ fallback }) => fallback).length).toBeLessThan(10);
   });
 
   it.each([

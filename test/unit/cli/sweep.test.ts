@@ -59,6 +59,13 @@ describe('weft sweep', () => {
     );
     expect(chosen[1].result).toEqual(alone);
 
+    // The winner is tested as a plain run is: with its validation rows put back.
+    const plain = await weftResult('sweep', at('p.weft'), ...fixed, '--lambda', 0.01, '--all-folds');
+    expect(result.best.retrained).toEqual(['ALS 5', 'ALS 6']);
+    expect(result.best.metrics.testRmse).toEqual(plain.settings[0].metrics.testRmse);
+    expect(result.best.metrics.testRmse.mean).toBeLessThan(result.settings[0].metrics.testRmse.mean);
+    expect((await weftResult('recommend', at('p.weft'), '--for', 'u1')).run).toBe('ALS 6');
+
     const again = await weftResult(
       'sweep',
       ratings,
@@ -79,7 +86,7 @@ describe('weft sweep', () => {
     expect(again.best.metrics.validationNdcg.mean).toBe(
       Math.max(...again.runs.map((run) => run.result.validationNdcg)),
     );
-    expect((await weftResult('show', at('p.weft'))).runs).toHaveLength(6);
+    expect((await weftResult('show', at('p.weft'))).runs).toHaveLength(9);
   });
 
   it('goes on past a run that fails, and prints a table', async () => {

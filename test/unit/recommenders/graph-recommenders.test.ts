@@ -133,6 +133,11 @@ it('is charted by epoch, refitted, and set beside ALS on the same test rows', as
   expect(rivalModels(runs)).toEqual([['rating', runs.slice(0, 3)]]);
   expect(champions(runs.slice(0, 3))).toEqual([als, star]);
   expect(testCaveat([als, star])).toBeUndefined();
+  expect(star.result.baselines.biases.rmse).toBeCloseTo(als.result.baselines.biases.rmse, 6);
+  const trial = { ...(await sandbox.run(dataset, 'als', { validationFraction: 0.1 })), sweep: { id: 's' } };
+  const winner = { ...als, id: 'w', retrains: trial.id };
+  expect(testCaveat([trial, star])).toMatch(/never saw its validation rows/);
+  expect(rivalModels([trial, winner, star])).toEqual([['rating', [winner, star]]]);
   expect(testCaveat([als, await train('star-gcn', dataset, { epochs: 1, seed: 2 })])).toMatch(
     /differ in “Seed”/,
   );
