@@ -34,7 +34,7 @@ export function sameArrays(one: DatasetRecord | RunRecord, other: DatasetRecord 
   const essence = (record: DatasetRecord | RunRecord): object =>
     'analysis' in record
       ? { ...record, name: '', note: '' }
-      : record.attributes.map(({ owner, name, type }) => [owner, name, type]);
+      : record.attributes.map(({ owner, name, type, file }, at) => [owner, name, type, file ?? at]);
   return sameRecord(essence(one), essence(other));
 }
 

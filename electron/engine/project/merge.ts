@@ -23,12 +23,15 @@ function mergeFields<T>(base: T | undefined, ours: T, theirs: T): T {
 
 const mergeDataset: Merge<DatasetRecord> = (base, ours, theirs) => {
   if (!base || sameRecord(base, theirs)) return ours;
-  // Attributes have their arrays by position, so only one side's additions can be kept.
-  const [weAdded, theyAdded] = [!sameArrays(base, ours), !sameArrays(base, theirs)];
-  if (weAdded && theyAdded) return { ...ours, name: mergeFields(base.name, ours.name, theirs.name) };
-  const attributes = (theyAdded ? theirs : ours).attributes.map((attribute, at) =>
-    mergeFields(base.attributes[at], ours.attributes[at] ?? attribute, theirs.attributes[at] ?? attribute),
-  );
+  // Each side numbers the files of new attributes for itself, so only one side's set of attributes can be kept.
+  const [weChanged, theyChanged] = [!sameArrays(base, ours), !sameArrays(base, theirs)];
+  if (weChanged && theyChanged) return { ...ours, name: mergeFields(base.name, ours.name, theirs.name) };
+  const attributes = (theyChanged ? theirs : ours).attributes.map((attribute) => {
+    const [common, own, other] = [base, ours, theirs].map((side) =>
+      side.attributes.find(({ owner, name }) => owner === attribute.owner && name === attribute.name),
+    );
+    return mergeFields(common, own ?? attribute, other ?? attribute);
+  });
   return { ...mergeFields(base, ours, theirs), attributes };
 };
 

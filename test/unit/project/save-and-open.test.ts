@@ -239,6 +239,15 @@ describe('two programs on one file', () => {
     });
   });
 
+  it('keep one side’s removal of an attribute, and the other’s new name for the dataset', async () => {
+    const { id } = project.contents.datasets[1];
+    other.editDataset(id, { attributes: [] }, { label: '' });
+    project.rename(id, 'renamed');
+    for (const one of [other, project]) await save(one, file);
+    expect((await reopen()).contents.datasets[1]).toMatchObject({ name: 'renamed', attributes: [] });
+    expect(fingerprint(await reopen())).toEqual(fingerprint(project));
+  });
+
   it('take the checkpoint of a run that the other took further', async () => {
     const { id } = addMadeUpRun(project, 'stopped', { status: 'interrupted', result: null });
     const reach = async (one, generation) => {

@@ -8,6 +8,7 @@ import { canResume } from '../../../common/run.ts';
 import { checkCheckpoint } from '../../runs/checkpoints.ts';
 import { spoiltFiles } from '../../storage/checksums.ts';
 import { renamePatiently } from '../../storage/rename.ts';
+import { isSpareAttributeFile } from '../../storage/stored-dataset.ts';
 import { recordOfFolder, sameArrays } from '../contents.ts';
 import { withArchive } from '../file/archive-reader.ts';
 import { contentsOf } from '../file/manifest-codec.ts';
@@ -45,7 +46,9 @@ function findDoubts({ folder, contents: { datasets, runs } }: MendRequest, { can
   ]) {
     cancel.throwIfCancelled();
     const checksums = readSeal(folder, name);
-    const files = checksums && spoiltFiles(path.join(folder, name), checksums);
+    const attributes = datasets.find(({ id }) => name === `datasets/${id}`)?.attributes;
+    const isInUse = (file: string): boolean => !attributes || !isSpareAttributeFile(attributes, file);
+    const files = checksums && spoiltFiles(path.join(folder, name), checksums).filter(isInUse);
     if (!files) doubts.unsealed.add(name);
     else if (files.length > 0) doubts.spoilt.set(name, files);
   }
