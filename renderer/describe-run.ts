@@ -29,11 +29,17 @@ export function textOf({ refersTo, choices }: Field, value: unknown): string {
 /** The parameters that had a bearing on the run, in the form's words. */
 export function shownParameters(run: RunRecord): ShownParameter[] {
   const descriptor = descriptorOf(run);
+  const dataset = useProject().dataset(run.datasetId);
+  const fromData = (dataset && descriptor?.defaultsFor?.(dataset, {})) ?? {};
   return fieldsThatApply(descriptor ? fieldsOf(descriptor) : [], run.parameters)
     .filter(({ name }) => run.parameters[name] !== undefined)
     .map((field) => {
       const text = textOf(field, run.parameters[field.name]);
-      return { title: field.title, text, isDefault: text === textOf(field, field.default) };
+      return {
+        title: field.title,
+        text,
+        isDefault: text === textOf(field, fromData[field.name] ?? field.default),
+      };
     });
 }
 

@@ -4,6 +4,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import {
+  afterEdit,
   findProblems,
   parseParameters,
   withDefaultsFor,
@@ -52,6 +53,10 @@ const values = useDraft(
 );
 if (props.parameters) values.value = startingValues(descriptor.value, props.parameters);
 watch([chosen, values], ([tab], [before]) => tab === before && noteEdit());
+const edited = computed({
+  get: () => values.value,
+  set: (next) => (values.value = afterEdit(descriptor.value, props.dataset, values.value, next)),
+});
 
 const fields = computed(() => fieldsOf(descriptor.value));
 /** A hidden field's value is left out, so that it can neither block the run nor affect it. */
@@ -122,14 +127,14 @@ async function start(): Promise<void> {
       <component
         :is="screens.form"
         v-if="screens.form"
-        v-model="values"
+        v-model="edited"
         :dataset="dataset"
         :draft-key="draftKey"
         :problems="problems"
       />
       <ParameterForm
         v-else
-        v-model="values"
+        v-model="edited"
         :descriptor="descriptor"
         :dataset="dataset"
         :problems="problems"

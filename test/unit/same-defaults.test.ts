@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { flagWords } from '../../electron/common/command-line.ts';
-import { withDefaultsFor } from '../../electron/common/descriptors/descriptor.ts';
+import { afterEdit, withDefaultsFor } from '../../electron/common/descriptors/descriptor.ts';
 import { defaultsOf, fieldsOf } from '../../electron/common/descriptors/fields.ts';
-import { descriptors } from '../../electron/common/descriptors/index.ts';
+import { descriptorNamed, descriptors } from '../../electron/common/descriptors/index.ts';
 import { Engine } from '../../electron/engine/engine.ts';
 import { Project } from '../../electron/engine/project/project.ts';
 import { Dispatcher } from '../../electron/engine/services/dispatcher.ts';
@@ -79,6 +79,13 @@ it.each(descriptors)('$name has the same parameters and result everywhere', asyn
   const [first, ...others] = runs.map(({ status, parameters, result }) => ({ status, parameters, result }));
   expect(first.status).toBe('done');
   expect(others).toEqual([first, first]);
+});
+
+it('turns direction off in the form as the flag does', async () => {
+  const [pagerank, graph] = [descriptorNamed('pagerank'), await library.load(files.graph)];
+  const opened = withDefaultsFor(pagerank, graph);
+  const edited = afterEdit(pagerank, graph, opened, { ...opened, directed: false });
+  expect((await byCommand(pagerank, files.graph, { directed: false })).parameters).toMatchObject(edited);
 });
 
 it('gives a sweep the same defaults', async () => {

@@ -15,7 +15,7 @@ import type { Problem, Steps } from './steps.ts';
 const ROUND_SHARE = 1e-5;
 const MOST_SETBACKS = 3;
 /** A walk that takes more steps than this is long or badly weighted, and the host's method is then the quicker. */
-const STEPS_BEFORE_HOST = 2000;
+const STEPS_BEFORE_HOST = { cpu: 500, gpu: 2000 };
 /** The host's method bounds a step's change, of which the error can be a small multiple. */
 const HOST_MARGIN = 1e-3;
 
@@ -159,9 +159,8 @@ export async function solveWalk(context: RunContext, task: WalkTask): Promise<Co
   const spare = (await backend.scale?.measureRoom())?.spareBytes ?? Infinity;
   const widest = Math.max(1, Math.min(most.widest, Math.floor((spare - fixed) / column)));
   const batches = Math.ceil(columns / widest);
-  const onDevice = task.host
-    ? { ...task, maxIterations: Math.min(task.maxIterations, STEPS_BEFORE_HOST) }
-    : task;
+  const patience = task.host ? STEPS_BEFORE_HOST[backend.name === 'cpu' ? 'cpu' : 'gpu'] : Infinity;
+  const onDevice = { ...task, maxIterations: Math.min(task.maxIterations, patience) };
   let needsHost = task.host === 'alone';
   let [iterations, residual] = [0, 0];
   for (let at = 0; at < batches; at++) {

@@ -99,3 +99,17 @@ export function refuseObstacle(
   const obstacle = descriptor.obstacle?.(dataset, parameters);
   if (obstacle !== undefined) throw new InputError(obstacle);
 }
+
+/** A form's values after an edit. One that was at its default follows that default, as it would if left unsaid. */
+export function afterEdit(
+  descriptor: Descriptor,
+  dataset: DatasetRecord,
+  before: Record<string, unknown>,
+  edited: Record<string, unknown>,
+): Record<string, unknown> {
+  const [was, now] = [before, edited].map((values) => descriptor.defaultsFor?.(dataset, values) ?? {});
+  const following = Object.entries(now!).filter(
+    ([name]) => before[name] === was![name] && edited[name] === before[name],
+  );
+  return { ...edited, ...Object.fromEntries(following) };
+}

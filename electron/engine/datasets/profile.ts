@@ -1,11 +1,15 @@
 import { chunksOf, rowLengths, type HostCsr } from '../../common/arrays.ts';
+import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, Domain } from '../../common/dataset.ts';
 import type { DatasetProfile, DegreeProfile } from '../../common/datasets/profile.ts';
+import { keepMarked } from '../graphs/graph-builder.ts';
 import { nativeReleaser } from '../native/addon.ts';
 import { withHost } from '../native/host.ts';
+import { MappedArray } from '../native/mapped-array.ts';
 import { groupRows, pairsOf, simpleGraph } from '../views/pair-list.ts';
 import { rangeOf, valueHistogram } from './histogram.ts';
+import { lastRows } from './last-rows.ts';
 
 function columnDegrees({ columns, indices }: HostCsr, cancel: CancelFlag): Uint32Array {
   const degrees = new Uint32Array(columns);
@@ -45,17 +49,37 @@ function degreeProfile(domain: Domain, degrees: ArrayLike<number>, total: number
   };
 }
 
+/** The last value of each pair, as it was given. */
+function lastValues(
+  dataset: Dataset,
+  matrix: HostCsr,
+  scope: Scope,
+  cancel: CancelFlag,
+): Dataset['givenValue'] {
+  const { record, givenValue } = dataset;
+  if (!record.hasExactValue) return matrix.values;
+  if (matrix.entries === record.rows) return givenValue;
+  const values = scope.own(MappedArray.allocate('float64', matrix.entries));
+  let start = 0;
+  for (const chunk of keepMarked(chunksOf(givenValue!), lastRows(dataset, cancel))) {
+    values.write(start, Float64Array.from(chunk));
+    start += chunk.length;
+  }
+  return values;
+}
+
 export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetProfile {
   const isGraph = dataset.record.kind === 'graph';
   const pairs = pairsOf(dataset);
   const matrix = withHost(cancel, (host) =>
     isGraph ? simpleGraph(host, pairs).adjacency : groupRows(host, pairs, 'last'),
   );
+  const scope = new Scope(nativeReleaser);
   try {
-    const { rows, columns, entries } = matrix;
+    const { rows, columns, entries } = scope.own(matrix);
     const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowLengths(matrix), entries)];
     if (!isGraph) degrees.push(degreeProfile('items', columnDegrees(matrix, cancel), entries));
-    const values = isGraph || matrix.entries === dataset.record.rows ? dataset.givenValue : matrix.values;
+    const values = isGraph ? dataset.givenValue : lastValues(dataset, matrix, scope, cancel);
     const times = dataset.time && rangeOf(dataset.time, cancel);
     return {
       density: entries && entries / (rows * (isGraph ? rows - 1 : columns)),
@@ -64,6 +88,6 @@ export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetPro
       times: times && times.least <= times.most ? { first: times.least, last: times.most } : undefined,
     };
   } finally {
-    nativeReleaser.release(matrix);
+    scope.release();
   }
 }

@@ -1,48 +1,21 @@
 // Ratings as a graph: the users and then the items are its vertices, and each rating is an edge.
-import { CHUNK_LENGTH, chunksOf, type HostArray } from '../../common/arrays.ts';
-import { Scope } from '../../common/backend/scope.ts';
-import type { CancelFlag } from '../../common/cancel-flag.ts';
+import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import type { Dataset, DatasetRecord } from '../../common/dataset.ts';
 import { nameAttribute } from '../../common/datasets/display-names.ts';
 import { asTyped } from '../../common/datasets/float32.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';
+import { lastRows } from '../datasets/last-rows.ts';
 import { withDataset, type DatasetRequest } from '../datasets/with-dataset.ts';
-import { nativeReleaser } from '../native/addon.ts';
-import { withHost } from '../native/host.ts';
-import { MappedArray } from '../native/mapped-array.ts';
 import { writeNewDataset } from '../storage/new-dataset.ts';
 import { EXACT_VALUE } from '../storage/stored-dataset.ts';
-import { groupRows, pairsOf } from '../views/pair-list.ts';
 import { chunkLengths, GraphBuilder, keepMarked, mapped, pagesOf, type Rearrange } from './graph-builder.ts';
 
 const sides = [
   { domain: 'users', label: 'user' },
   { domain: 'items', label: 'item' },
 ] as const;
-
-/** Marks the last row of each pair. The rows' numbers ride through the merge as the bits of its values. */
-function lastRows(dataset: Dataset, cancel: CancelFlag): Uint8Array {
-  const { rows } = dataset.record;
-  const scope = new Scope(nativeReleaser);
-  try {
-    const values = scope.own(MappedArray.allocate('float32', rows));
-    for (let start = 0; start < rows; start += CHUNK_LENGTH) {
-      const numbers = new Uint32Array(Math.min(CHUNK_LENGTH, rows - start)).map((_, at) => start + at);
-      values.write(start, new Float32Array(numbers.buffer));
-    }
-    const merged = scope.own(
-      withHost(cancel, (host) => groupRows(host, { ...pairsOf(dataset), values }, 'last')),
-    );
-    const marks = new Uint8Array(rows);
-    for (const [chunk] of chunksOf(merged.values!))
-      for (const row of new Uint32Array(chunk.buffer)) marks[row] = 1;
-    return marks;
-  } finally {
-    scope.release();
-  }
-}
 
 function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | undefined): void {
   const { from, to, value, time, record } = dataset;

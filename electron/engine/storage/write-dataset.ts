@@ -93,7 +93,9 @@ export function describeDataset(
       const merged = shared.rows - selfLoops - edges;
       const loops = selfLoops > 1 ? countLoopedVertices(pairs) : selfLoops;
       const arcs =
-        merged > 0 ? scope.own(groupRows(host, { ...pairs, values: undefined }, 'last')) : undefined;
+        merged > 0
+          ? scope.own(groupRows(host, { ...pairs, values: undefined, times: undefined }, 'last'))
+          : undefined;
       const record = {
         ...shared,
         kind,

@@ -58,6 +58,12 @@ describe('values', () => {
     expect(rowsOf(await graphOf('weight', values)).map((row) => row[2])).toEqual(values);
   });
 
+  it('are summed up as given when some ratings are replaced', async () => {
+    const ratings = await record(write('user,item,rating\na,x,3\na,x,250000.01\nb,x,20000001\n'));
+    const { values } = read(ratings, (stored) => profileDataset(stored, quietMonitor().cancel));
+    expect([values.least, values.most]).toEqual([250_000.01, 20_000_001]);
+  });
+
   it('stay float32 alone when that loses nothing, and are still filtered exactly', async () => {
     const graph = await graphOf('weight', [0.5, 4, 1_000_000]);
     expect(read(graph, ({ givenValue }) => givenValue.dtype)).toBe('float32');

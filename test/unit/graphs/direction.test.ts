@@ -133,6 +133,13 @@ it('gives a run of format 1 the command that repeats it', async () => {
   ]);
 });
 
+it('exports a graph of unstated direction as the undirected graph that it is ranked as', async () => {
+  const [file, out] = [`${folder}/plain.weft`, `${folder}/plain.graphml`];
+  const { scores } = await weftResult('pagerank', write('a b\nb c\n', 'plain.txt'), '--project', file);
+  await weftResult('export', file, '--out', out);
+  expect((await weftResult('pagerank', out)).scores).toEqual(scores);
+});
+
 describeWithData('real graphs', () => {
   it('finds the arcs of polblogs', async () => {
     const facts = arcFacts(await record(dataFile('graphs/polblogs/polblogs.gml')));
