@@ -68,6 +68,10 @@ export type AttributeChoices = z.infer<typeof attributeChoicesSchema>;
 /** What can be added to a dataset after its import. */
 export const attributeEditsSchema = attributeChoicesSchema.extend({
   sideTables: z.array(sideTableSchema).optional(),
+  showIds: z
+    .array(z.enum(['users', 'items', 'vertices']))
+    .optional()
+    .describe('Which of users, items and vertices to show by id again'),
   remove: z.array(z.string().min(1)).optional().describe('The attributes to remove, before any is added'),
 });
 export type AttributeEdits = z.infer<typeof attributeEditsSchema>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { attributeSchema, type AttributeRecord } from '../dataset.ts';
+import type { AttributeRecord } from '../dataset.ts';
 import { attributeEditsSchema, sideTableSchema, type ImportQuestion } from '../import/options.ts';
 import type { ImportReport } from '../import/report.ts';
 import { recordIdSchema } from '../project/record-id.ts';
@@ -26,7 +26,6 @@ export const attributesCalls = {
   }>(),
   /** One step to undo. */
   edit: job('Adding names and attributes', subject.extend({ edits })).returns<EditOutcome>(),
-  showIds: call(subject.extend({ domain: attributeSchema.shape.owner.exclude(['rows']) })).returns(),
 } satisfies Calls;
 
 export type AttributesEvents = Record<never, never>;

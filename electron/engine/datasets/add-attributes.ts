@@ -1,7 +1,7 @@
 // Adds to what a finished dataset says of its ids. Its rows and ids never change, so its runs stay valid.
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
+import { endpointDomains, type DatasetRecord, type Domain } from '../../common/dataset.ts';
 import { textPages } from '../../common/datasets/text-pages.ts';
 import { InputError } from '../../common/errors.ts';
 import type { AttributeEdits, SideTable } from '../../common/import/options.ts';
@@ -19,11 +19,13 @@ import { ArrayFolder } from '../storage/array-folder.ts';
 import { explainWriteFailure } from '../storage/new-dataset.ts';
 import { StoredDataset } from '../storage/stored-dataset.ts';
 import { copyAsText, withAttributesOf, withChoices, withoutAttributes } from './attribute-choices.ts';
+import { renamedResults, type RunResults } from './renamed-results.ts';
 import type { DatasetRequest } from './with-dataset.ts';
 
 /** The fields of the dataset's record that change, and what reading the tables found. */
 export interface AddedAttributes {
   changes: Pick<DatasetRecord, 'attributes' | 'nameAttributes' | 'report'>;
+  results: RunResults;
   report: ImportReport;
 }
 
@@ -75,11 +77,17 @@ export async function addAttributes(
   const earlier = new Set(readdirSync(folder.path));
   const newFiles = (): string[] => readdirSync(folder.path).filter((name) => !earlier.has(name));
   const report: ImportReport = { findings: [], notes: [], warnings: [] };
+  let results: RunResults;
   try {
     record = withoutAttributes(record, edits.remove ?? [], project.runs);
+    const names = Object.entries(record.nameAttributes ?? {}).filter(
+      ([domain]) => !edits.showIds?.includes(domain as Domain),
+    );
+    if (edits.showIds) record = { ...record, nameAttributes: Object.fromEntries(names) };
     for (const [at, side] of (edits.sideTables ?? []).entries())
       record = await withTable(record, folder, side, () => openSide(side, at, monitor, report));
     record = withChoices(record, folder, edits);
+    results = renamedResults(new StoredDataset(folder, record), project.runs);
     folder.close();
     await seal(project.folder, `datasets/${datasetId}`, newFiles());
   } catch (error) {
@@ -94,6 +102,7 @@ export async function addAttributes(
   };
   return {
     changes: { attributes: record.attributes, nameAttributes: record.nameAttributes, report: whole },
+    results,
     report,
   };
 }

@@ -30,8 +30,8 @@ async function edit(
   const files = edits.sideTables?.map(({ file }) => `"${path.basename(file)}"`).join(' and ');
   const label = files
     ? `Add ${files}`
-    : `Change the ${edits.namesFrom ? 'names' : 'attributes'} of "${now.name}"`;
-  project.editDataset(datasetId, outcome.changes, { label });
+    : `Change the ${(edits.namesFrom ?? edits.showIds) ? 'names' : 'attributes'} of "${now.name}"`;
+  project.editDataset(datasetId, outcome.changes, { label }, outcome.results);
   return { report: outcome.report };
 }
 

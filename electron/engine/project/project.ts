@@ -210,15 +210,27 @@ export class Project {
     });
   }
 
-  /** Changes what a dataset's record says of its rows, as one step to undo. */
-  editDataset(id: string, changes: Partial<DatasetRecord>, step: Pick<Edit, 'label' | 'key'>): void {
+  /** Changes what a dataset's record says of its rows, and the `results` of runs that repeat it, as one step to undo. */
+  editDataset(
+    id: string,
+    changes: Partial<DatasetRecord>,
+    step: Pick<Edit, 'label' | 'key'>,
+    results: Record<string, RunRecord['result']> = {},
+  ): void {
     const record = datasetIn(this.#contents, id);
     if (sameRecord(record, { ...record, ...changes })) return;
     const keys = Object.keys(changes) as (keyof DatasetRecord)[];
     const before = Object.fromEntries(keys.map((key) => [key, record[key]]));
-    const set = (fields: object): void =>
-      this.#commit({ ...this.#all, datasets: changed(this.#all.datasets, id, fields) });
-    this.#edits.perform({ ...step, apply: () => set(changes), revert: () => set(before) });
+    const earlier = Object.fromEntries(
+      this.#all.runs.filter((run) => run.id in results).map((run) => [run.id, run.result]),
+    );
+    const set = (fields: object, given: typeof results): void =>
+      this.#commit({
+        ...this.#all,
+        datasets: changed(this.#all.datasets, id, fields),
+        runs: this.#all.runs.map((run) => (run.id in given ? { ...run, result: given[run.id]! } : run)),
+      });
+    this.#edits.perform({ ...step, apply: () => set(changes, results), revert: () => set(before, earlier) });
   }
 
   /** Deletes runs, and datasets with their runs, as one step. The queue stops any that are under way. */

@@ -2,6 +2,7 @@
 import { Check, X } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import type { DatasetRecord, Domain } from '../../../electron/common/dataset.ts';
+import type { AttributeEdits } from '../../../electron/common/import/options.ts';
 import type { AttributeSummary } from '../../../electron/common/rpc/attributes.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { useJob } from '../../components/use-job.ts';
@@ -43,14 +44,13 @@ function namedDomain({ owner, name }: AttributeSummary): Domain | undefined {
   return owner !== 'rows' && dataset.nameAttributes?.[owner] === name ? owner : undefined;
 }
 
-async function edit(kind: 'namesFrom' | 'remove', { owner, name }: AttributeSummary): Promise<void> {
-  const request = { datasetId: dataset.id, edits: { [kind]: [`${owner}.${name}`] } };
-  await job.start((options) => api.attributes.edit(request, options));
+async function edit(edits: AttributeEdits): Promise<void> {
+  await job.start((options) => api.attributes.edit({ datasetId: dataset.id, edits }, options));
 }
 
-async function toggleNames(row: AttributeSummary): Promise<void> {
+function toggleNames(row: AttributeSummary): Promise<void> {
   const domain = namedDomain(row);
-  await (domain ? api.attributes.showIds({ datasetId: dataset.id, domain }) : edit('namesFrom', row));
+  return edit(domain ? { showIds: [domain] } : { namesFrom: [`${row.owner}.${row.name}`] });
 }
 </script>
 
@@ -60,7 +60,7 @@ async function toggleNames(row: AttributeSummary): Promise<void> {
     label="Attributes"
     :columns="columns"
     :rows="(start, count) => api.attributes.page({ datasetId: dataset.id, start, count })"
-    :source="dataset.attributes.length"
+    :source="dataset.attributes.map(({ owner, name }) => `${owner}.${name}`)"
   >
     <template #cell="{ row, column }">
       <ChoiceBox
@@ -95,7 +95,7 @@ async function toggleNames(row: AttributeSummary): Promise<void> {
         quaternary
         size="tiny"
         :aria-label="`Remove ${row.name}`"
-        @click="edit('remove', row)"
+        @click="edit({ remove: [`${row.owner}.${row.name}`] })"
         ><X :size="14"
       /></NButton>
       <template v-else>{{ column.text(row) }}</template>
@@ -105,6 +105,7 @@ async function toggleNames(row: AttributeSummary): Promise<void> {
 
 <style scoped>
 .names {
-  min-width: 140px;
+  min-width: 156px;
+  vertical-align: middle;
 }
 </style>

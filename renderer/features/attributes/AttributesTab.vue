@@ -32,9 +32,7 @@ function finish(report?: ImportReport): void {
 
 <template>
   <div v-if="dataset.attributes.length > 0" class="row">
-    <p class="muted grow">
-      Any attribute can give the names that results show, in the runs that you already have too.
-    </p>
+    <p class="muted grow">Any attribute can give the names that results show, also in earlier runs.</p>
     <NButton size="small" :disabled="files.length > 0" @click="choose">
       <template #icon><Plus :size="14" /></template>
       Add a table…

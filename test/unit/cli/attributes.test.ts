@@ -45,6 +45,9 @@ describe('weft attributes', () => {
     ]);
     await weftResult('export', project, '--run', 'PageRank 1', '--out', at('scores.csv'));
     expect(readFileSync(at('scores.csv'), 'utf8')).toContain('Ely');
+    expect((await weftResult('show', project)).runs[0].result.scores).toContainEqual(
+      expect.objectContaining({ id: 'a', name: 'Ely' }),
+    );
     expect(await weftResult('pagerank', project, '--from', 'Ely')).toEqual(
       await weftResult('pagerank', project, '--from', 'a'),
     );

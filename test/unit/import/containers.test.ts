@@ -23,6 +23,9 @@ describe('JSON records', () => {
     ),
   );
 
+  it('in an array may have a comment above them', async () =>
+    expect((await load(`// exported\n/* today */ ${JSON.stringify(records, null, 2)}`)).rows).toEqual(rows));
+
   it('lose only the one that is broken', async () => {
     const [first, second] = records.map((one) => JSON.stringify(one, null, 2));
     expect(await load([first, first.slice(0, -2), second].join('\n'))).toMatchObject({

@@ -99,7 +99,7 @@ class Matrix {
 export const matrixMarket: GraphFormat = {
   name: 'mtx',
   title: 'Matrix Market',
-  recognises: (start) => /^\W*%MatrixMarket\s/im.test(start.slice(0, 256)),
+  recognises: (start) => /^\W*%MatrixMarket\s|%%MatrixMarket\S*\s+matrix/im.test(start.slice(0, 256)),
 
   kindOf(source, wanted) {
     const size = /^[ \t]*(\d+)[ \t]+(\d+)/m.exec(source.head.toString('latin1'));

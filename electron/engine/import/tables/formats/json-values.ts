@@ -42,8 +42,14 @@ export function* brackets(text: string): Generator<[at: number, step: 1 | -1]> {
   }
 }
 
+/** JSON has no comments, but people put them above it. */
+export function withoutPreamble(text: string): string {
+  return text.replace(/^\s*((#|\/\/|```).*\s*|\/\*[^]*?\*\/\s*){0,100}/, '');
+}
+
 /** Whether the first object or array is the only one, as far as the start of the text shows. */
-export function isOneValue(start: string): boolean {
+export function isOneValue(text: string): boolean {
+  const start = withoutPreamble(text);
   if (!/^(\{\s*"|\[\s*(\{\s*["}]|\[\s*[^'\s]|\]))/.test(start)) return false;
   // The first of many lines may be a broken record.
   if (/^\{.*[^\s,[{:][ \t]*[\r\n]+\{/.test(start)) return false;
@@ -61,7 +67,7 @@ export async function readDocument(source: Source): Promise<unknown> {
   if (documents.has(source)) return documents.get(source);
   const text = await wholeText(source, 'one JSON value', 'JSON Lines');
   try {
-    documents.set(source, parseJson(text.replace(/^\s*```.*|[\r\n]```\s*$/g, '')));
+    documents.set(source, parseJson(withoutPreamble(text).replace(/[\r\n]```\s*$/, '')));
   } catch (error) {
     throw new InputError(`${source.name} is not valid JSON: ${(error as Error).message}.`);
   }

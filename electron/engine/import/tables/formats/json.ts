@@ -6,7 +6,7 @@ import { batchesOf, type ParsedRow } from '../batch.ts';
 import { checkColumnCount, SAMPLE_ROWS, type Table } from '../table.ts';
 import { recordsIn } from './json-documents.ts';
 import { recordGroups, type Parsed, type Sieve } from './json-records.ts';
-import { flatten, isOneValue, isRecord, readDocument } from './json-values.ts';
+import { flatten, isOneValue, isRecord, readDocument, withoutPreamble } from './json-values.ts';
 
 /** A preview looks through no more text than this for keys. */
 const PREVIEW_LENGTH = 1 << 25;
@@ -98,15 +98,14 @@ export const jsonLines: TableFormat = {
   name: 'jsonl',
   title: 'JSON Lines',
   recognises: (start) =>
-    !isOneValue(start) &&
-    /^\{\s*["}]|^\[[^\r\n{[]*,[^\r\n]*\]\s*[\r\n]\s*\[/.test(start.replace(/^((#|\/\/).*\s*){1,100}/, '')),
+    !isOneValue(start) && /^\{\s*["}]|^\[[^\r\n{[]*,[^\r\n]*\]\s*[\r\n]\s*\[/.test(withoutPreamble(start)),
   open: (source) => tableOf(source, (sieve) => recordGroups(source, sieve)),
 };
 
 export const jsonArray: TableFormat = {
   name: 'json',
   title: 'JSON',
-  recognises: (start) => isOneValue(start) || /^\[\s*\{\s*["}]/.test(start),
+  recognises: (start) => isOneValue(start) || /^\[\s*\{\s*["}]/.test(withoutPreamble(start)),
   async open(source) {
     const records = recordsIn(await readDocument(source), source.report);
     source.report.note('the report numbers its records, not its lines.');
