@@ -278,7 +278,7 @@ describe.skipIf(onWindows)('a command that is stopped', () => {
     const { status, stdout, stderr } = spawnSync(
       'bash',
       ['-c', 'ulimit -f 2; exec "$@"', 'bash', oldestNode, commandFile, ...words],
-      { encoding: 'utf8' },
+      { encoding: 'utf8', env: { ...process.env, TMPDIR: at() } },
     );
     expect([status, JSON.parse(stdout).result.counts, existsSync(project)]).toEqual([1, { 3: '1' }, false]);
     expect(stderr).toContain('larger than this disk allows');
