@@ -3,6 +3,7 @@ import { importFile, openInWizard } from './support/import-file.ts';
 
 const firstRow = (page, table) =>
   page.getByRole('table', { name: table }).getByRole('row').nth(1).getByRole('cell');
+const reading = (page) => page.getByRole('status', { name: 'Reading' });
 
 test('dropped ratings go through the wizard to their pages, and into a filter', async ({ app, write }) => {
   const { page } = app;
@@ -10,7 +11,7 @@ test('dropped ratings go through the wizard to their pages, and into a filter', 
     'ratings.csv',
     'Export\nwho;what;stars;date\nx;ann;4,5;01/02/2024\nx;bob;n/a;01/02/2024\ny;ann;2;03/02/2024\ny;bob;5;03/02/2024\ny;bob;4;04/02/2024\n',
   );
-  await app.drop(ratings, write('films.csv', 'id,title\nx,<img src=x>\ny,Why\n'));
+  await app.drop(write('films.csv', 'id,title\nx,<img src=x>\ny,Why\n'), ratings);
 
   await test.step('any column takes any role', async () => {
     await expect(firstRow(page, 'Preview')).toHaveText(['3', 'x', 'ann', '4,5', '01/02/2024']);
@@ -19,7 +20,10 @@ test('dropped ratings go through the wizard to their pages, and into a filter', 
     await expect(app.button('Import')).toBeDisabled();
     await page.getByLabel('Role of what').selectOption({ label: 'User' });
     await page.getByLabel('Role of who').selectOption({ label: 'Item' });
-    await app.button('Use films.csv').click();
+    await page.getByLabel('Encoding').selectOption({ label: 'Western European (windows-1252)' });
+    await page.getByLabel('Separator').selectOption({ label: 'Semicolon' });
+    await expect(app.button('Import')).toBeEnabled();
+    await expect(reading(page)).toContainText('"what" is the user, "who" the item');
     const films = page.getByRole('group', { name: 'films.csv' });
     await expect(films.locator('option:checked')).toHaveText([
       'Automatic',
@@ -90,4 +94,25 @@ test('a refused file and a cancelled import leave the project as it was', async 
   await app.button('Close').click();
   await expect(app.tile('Edges').first()).toHaveText('2');
   await expect(page.getByRole('treeitem')).toHaveCount(1);
+});
+
+test('a matrix is swapped, and lists of equal width are asked about', async ({ app, write }) => {
+  const { page } = app;
+  await openInWizard(app, write('matrix.csv', 'film,ann,bob,cy,di\nUp,4,,,-1\nHer,,2,5,\nJaws,,,3,\n'));
+  await expect(reading(page)).toContainText('ratings, from a matrix: each row is the user');
+  await app.button('Swap users and items').click();
+  await expect(reading(page)).toContainText('each column is the user, each row the item');
+  await app.button('Import').click();
+  await app.button('Yes: leave those rows out').click();
+  await expect(app.tile('Mean rating')).toHaveText('3.50');
+  await app.openTab('Rows');
+  await expect(firstRow(page, 'Ratings')).toHaveText(['ann', 'Up', '4']);
+
+  await openInWizard(app, write('lists.txt', '1 2 3\n2 1 3\n3 1 2\n'));
+  await expect(app.button('Import')).toBeDisabled();
+  await page.getByRole('button', { name: /^Lists/ }).click();
+  await page.getByLabel('Direction').selectOption({ label: 'None' });
+  await expect(reading(page)).toContainText(/a graph, from lists.*undirected/);
+  await app.button('Import').click();
+  await expect(app.tile('Edges').first()).toHaveText('3');
 });

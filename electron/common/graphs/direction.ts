@@ -7,7 +7,10 @@ const reasons = {
   pairs: 'since some pairs appear both ways and others one way',
 };
 
-export function describeDirection({ directed, directionFrom }: DatasetRecord): string {
+export function describeDirection({
+  directed,
+  directionFrom,
+}: Pick<DatasetRecord, 'directed' | 'directionFrom'>): string {
   if (directed === undefined) return 'Not stated, so it is ignored unless a run asks for it';
   return [directed ? 'Directed' : 'Undirected', directionFrom && reasons[directionFrom]]
     .filter(Boolean)

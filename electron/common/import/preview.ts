@@ -51,6 +51,12 @@ export interface ImportPreview {
   warnings: string[];
 }
 
+/** A file to import, and the tables of names that go with it. */
+export interface FileGroup {
+  file: string;
+  sideTables: string[];
+}
+
 /** A question comes with a preview when it is only about the roles. */
 export interface PreviewOutcome {
   preview?: ImportPreview;

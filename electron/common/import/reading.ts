@@ -1,5 +1,6 @@
 // The one line that says how a file was read, in the terminal and in the wizard.
 import type { DatasetKind, GraphRecord } from '../dataset.ts';
+import { describeDirection } from '../graphs/direction.ts';
 import type { TableLayout } from './options.ts';
 import { roleNames, type Role } from './preview.ts';
 
@@ -13,32 +14,25 @@ export interface Reading extends Pick<GraphRecord, 'directed' | 'directionFrom'>
   isPreview?: boolean;
 }
 
-const directionSources: Record<string, string> = {
-  user: 'as chosen',
-  file: 'as the file says',
-  header: 'as its header says',
-  pairs: 'since only some pairs appear both ways',
-};
+export const layoutNouns: Record<TableLayout, string> = { rows: 'rows', lists: 'lists', matrix: 'a matrix' };
 
 /** What the columns that lists and matrices unfold into are in the file. */
 const unfoldedParts: Record<string, string> = {
-  list: 'each line',
-  member: 'each id in a list',
+  list: "a line's first id",
+  line: 'each line',
+  member: 'each id in the list',
   heading: 'each heading',
   row: 'each row',
   column: 'each column',
   cell: 'each cell',
 };
 
-function describeDirection({ directed, directionFrom = 'user', isPreview }: Reading): string {
-  if (directed !== undefined)
-    return `${directed ? 'directed' : 'undirected'}, ${directionSources[directionFrom]}`;
-  return isPreview
-    ? 'the direction is settled when all of it has been read'
-    : 'nothing says that it is directed';
+function directionOf(reading: Reading): string {
+  if (reading.directed !== undefined) return describeDirection(reading).toLowerCase();
+  return reading.isPreview ? 'no direction is stated so far' : 'no direction is stated';
 }
 
-/** Such as: a graph, from rows: "from" is the source, "to" the target, with no weights; directed, as its header says */
+/** Such as: a graph, from rows: "from" is the source, "to" the target, with no weights; no direction is stated */
 export function describeReading(reading: Reading): string {
   const { kind, format, layout, columns } = reading;
   const roles = (['from', 'to', 'value', 'time'] as const).flatMap((role) => {
@@ -50,8 +44,8 @@ export function describeReading(reading: Reading): string {
     return `${part || `column ${at + 1}`} ${role === 'from' ? 'is ' : ''}the ${roleNames[kind][role]}`;
   });
   if (!columns.some(({ role }) => role === 'value')) roles.push(`with no ${roleNames[kind].value}s`);
-  const source = layout ? { rows: 'rows', lists: 'lists', matrix: 'a matrix' }[layout] : format;
+  const source = layout ? layoutNouns[layout] : format;
   const ends = layout ? ': ' : kind === 'graph' ? ', ' : ': rows are the users, columns the items, ';
-  const direction = kind === 'graph' ? `; ${describeDirection(reading)}` : '';
+  const direction = kind === 'graph' ? `; ${directionOf(reading)}` : '';
   return `${kind === 'graph' ? 'a graph' : 'ratings'}, from ${source}${ends}${roles.join(', ')}${direction}`;
 }

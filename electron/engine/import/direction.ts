@@ -1,5 +1,6 @@
 // Settles whether a graph is directed, once, from all that its import has seen.
 import type { GraphRecord } from '../../common/dataset.ts';
+import { wordsOf } from './tables/column-names.ts';
 
 export interface DirectionEvidence {
   /** What the user said. */
@@ -24,14 +25,6 @@ const ONE_WAY_NAMES = [
   ['parent', 'child'],
 ].map((ends) => ends.map((words) => words.split(' ')));
 
-/** "FromNodeId" and "from_account" both have the word "from". */
-function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
-}
-
 function namesOneWay(columns: [string, string]): boolean {
   const words = columns.map(wordsOf);
   const fits = (ends: string[][]): boolean =>
@@ -48,14 +41,25 @@ function statedIn(comments: string[]): boolean | undefined {
   return undefined;
 }
 
-export function settleDirection(
-  { chosen, declared, comments = [], columns }: DirectionEvidence,
-  { summary: { edges }, arcs }: GraphRecord,
-): Pick<GraphRecord, 'directed' | 'directionFrom'> {
+type Direction = Pick<GraphRecord, 'directed' | 'directionFrom'>;
+
+/** What can be told before the edges are read. */
+export function statedDirection({
+  chosen,
+  declared,
+  comments = [],
+  columns,
+}: DirectionEvidence): Direction | undefined {
   if (chosen !== undefined) return { directed: chosen, directionFrom: 'user' };
   const stated = declared ?? statedIn(comments);
   if (stated !== undefined) return { directed: stated, directionFrom: 'file' };
-  if (columns && namesOneWay(columns)) return { directed: true, directionFrom: 'header' };
+  return columns && namesOneWay(columns) ? { directed: true, directionFrom: 'header' } : undefined;
+}
+
+export function settleDirection(
+  evidence: DirectionEvidence,
+  { summary: { edges }, arcs }: GraphRecord,
+): Direction {
   const isMixed = arcs && arcs.distinct > edges && arcs.distinct < 2 * edges;
-  return isMixed ? { directed: true, directionFrom: 'pairs' } : {};
+  return statedDirection(evidence) ?? (isMixed ? { directed: true, directionFrom: 'pairs' } : {});
 }

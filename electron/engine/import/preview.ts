@@ -3,6 +3,7 @@ import { InputError } from '../../common/errors.ts';
 import type { ImportOptions, SideTable } from '../../common/import/options.ts';
 import { type ImportPreview, type PreviewOutcome, type SidePreview } from '../../common/import/preview.ts';
 import type { Monitor } from '../../common/progress.ts';
+import { statedDirection } from './direction.ts';
 import type { TableFormat } from './format.ts';
 import { previewGraph } from './graphs/preview-graph.ts';
 import { checkedOptions, defaultName } from './import-file.ts';
@@ -12,10 +13,11 @@ import { excerpt } from './report-builder.ts';
 import { openSource, type Source } from './source/source.ts';
 import { Columns } from './tables/columns.ts';
 import { sideTableLayout, sideTableRoles } from './tables/side-table.ts';
+import { directionEvidence } from './tables/table-direction.ts';
 
 const PREVIEW_ROWS = 8;
 
-type Contents = Pick<ImportPreview, 'kind' | 'kinds' | 'columns' | 'rows' | 'table'> &
+type Contents = Pick<ImportPreview, 'kind' | 'kinds' | 'columns' | 'rows' | 'table' | 'direction'> &
   Pick<PreviewOutcome, 'question'>;
 
 function titlesOf(names: string[]): string[] {
@@ -40,6 +42,7 @@ async function previewTable(source: Source, format: TableFormat, options: Import
       header: table.names ? undefined : headerLine(planned) !== undefined,
       sheets: table.sheets,
     },
+    direction: statedDirection(directionEvidence(planned)),
     question: roles.question,
   };
 }

@@ -2,13 +2,14 @@ import { directoryOf } from '../../analyses/questions/directory.ts';
 import { pairScorer } from '../../analyses/questions/pairs.ts';
 import type { TrainedModel } from '../../analyses/questions/trained-model.ts';
 import { InputError } from '../../common/errors.ts';
+import { describeReading } from '../../common/import/reading.ts';
 import { reportNotices } from '../../common/import/report.ts';
 import { silentMonitor } from '../../common/progress.ts';
 import type { PairScores, ScoredPair } from '../../common/recommenders/model-questions.ts';
 import type { PairsFile } from '../../common/rpc/model.ts';
 import type { Column, Row } from '../../common/table.ts';
 import { writeTable, type TableOptions } from '../export/write-table.ts';
-import { planTable } from '../import/open-table.ts';
+import { planTable, tableReading } from '../import/open-table.ts';
 import { formatOf } from '../import/registry.ts';
 import { openSource } from '../import/source/source.ts';
 import { dataRows } from '../import/tables/data-rows.ts';
@@ -33,8 +34,10 @@ export async function scorePairsFile(
   if (!('open' in format))
     throw new InputError(`${source.name} is a graph (${format.title}), not a table of users and items.`);
   const reading = { ...options, kind: 'ratings', value: null, time: null } as const;
-  const { table, layout, roles } = await planTable(source, format, reading);
+  const planned = await planTable(source, format, reading);
+  const { table, layout, roles } = planned;
   requireSettled(roles);
+  source.report.readAs(describeReading({ kind: 'ratings', format: format.title, ...tableReading(planned) }));
   const score = await pairScorer(model);
   const answer: PairScores = { pairs: [], rows: 0, coldRows: 0, notices: [] };
 

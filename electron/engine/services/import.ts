@@ -14,6 +14,7 @@ export const importService: Service<'import'> = ({ engine, dialogs }) => ({
         { name: 'Tables and graphs', extensions: dataExtensions.split(' ') },
       ],
     }),
+  arrange: (files, monitor) => engine.perform('queries', 'import.arrange', { files }, monitor),
   preview: (request, monitor) => engine.perform('queries', 'import.preview', request, monitor),
   previewSide: (input) => engine.perform('queries', 'import.previewSide', input),
   async file(request, monitor) {

@@ -20,6 +20,7 @@ const outcomes = { skipped: 'Skipped', merged: 'Merged', kept: 'Kept' };
 
 const showsAllLines = ref(false);
 const report = computed(() => dataset.report!);
+const notes = computed(() => [report.value.reading ?? [], report.value.notes].flat());
 const findings = computed(() =>
   report.value.findings.toSorted((a, b) => Number(isRoutine(a)) - Number(isRoutine(b))),
 );
@@ -65,10 +66,10 @@ const columns = computed((): Column<Finding>[] => {
   <NCheckbox v-if="findings.some(({ count }) => count > FEW_LINES)" v-model:checked="showsAllLines"
     >List up to {{ LISTED_LINES }} lines for each reason</NCheckbox
   >
-  <section v-if="report.notes.length > 0" class="card" aria-label="How it was read">
+  <section v-if="notes.length > 0" class="card" aria-label="How it was read">
     <h2>How it was read</h2>
     <ul>
-      <li v-for="note in report.notes" :key="note">{{ note }}</li>
+      <li v-for="note in notes" :key="note">{{ note }}</li>
     </ul>
   </section>
 </template>

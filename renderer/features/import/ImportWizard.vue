@@ -8,6 +8,7 @@ import TaskProgress from '../../components/TaskProgress.vue';
 import { fileName } from '../../file-name.ts';
 import { useUndo } from '../../stores/undo.ts';
 import PreviewTable from './PreviewTable.vue';
+import ReadingLine from './ReadingLine.vue';
 import ReadingOptions from './ReadingOptions.vue';
 import SideTables from './SideTables.vue';
 import { useImport } from './store.ts';
@@ -81,6 +82,7 @@ const subtitle = computed(() => {
             />
           </template>
         </div>
+        <ReadingLine v-if="wizard.missingRoles.length === 0 && !wizard.question" :preview="wizard.preview" />
         <PreviewTable :preview="wizard.preview" />
       </template>
       <div v-if="wizard.preview || wizard.problem" class="columns">

@@ -24,6 +24,9 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
       <span v-if="wizard.missingRoles.length > 0" class="problem" role="alert">
         Choose a column for the {{ wizard.missingRoles.join(' and for the ') }}.
       </span>
+      <span v-else-if="preview.table && preview.table.layout !== 'rows'" class="muted"
+        >Each line unfolds into a row for each of its pairs.</span
+      >
       <span v-else-if="preview.table" class="muted">Check the role of each column.</span>
       <span v-else-if="preview.rows.length === 0" class="muted"
         >There are none near the start of the file.</span

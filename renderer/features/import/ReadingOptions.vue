@@ -50,6 +50,29 @@ const fields = computed(() => {
       applies: !!table?.sheets,
     },
     {
+      option: 'layout',
+      label: 'Layout',
+      help: 'What one line of the table holds.',
+      choices: [
+        ['rows', 'Rows: one pair on each line'],
+        ['lists', 'Lists of items or neighbours'],
+        ['matrix', 'A matrix'],
+      ],
+      found: table?.layout,
+      applies: !wizard.preview || !!table,
+    },
+    {
+      option: 'rowIds',
+      label: 'First cell',
+      help: 'Whether a line begins with its own user or vertex. If not, the lines are numbered from 0.',
+      choices: [
+        [true, "The line's own id"],
+        [false, 'Like the others'],
+      ],
+      found: table?.rowIds,
+      applies: table?.rowIds !== undefined,
+    },
+    {
       option: 'separator',
       label: 'Separator',
       help: 'What stands between two fields of a line.',
@@ -164,6 +187,18 @@ function choose({ option }: Field, value: unknown): unknown {
           :value="wizard.options.skipLines ?? null"
           label="Lines to skip"
           @update:value="wizard.change({ skipLines: $event ?? undefined })"
+        />
+      </template>
+      <template
+        v-if="wizard.preview?.table && wizard.preview.kind === 'ratings' && wizard.roles.includes('value')"
+      >
+        <span class="muted" title="A value that stands for no rating. Its rows are left out.">Not rated</span>
+        <NumberBox
+          size="small"
+          placeholder="Such as -1 or 99"
+          :value="wizard.options.unrated ?? null"
+          label="Not rated"
+          @update:value="wizard.change({ unrated: $event ?? undefined })"
         />
       </template>
     </div>

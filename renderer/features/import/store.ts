@@ -13,6 +13,9 @@ import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation, type View } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
+import { correctedRoles, type Corrections } from './corrections.ts';
+
+const roleOptions = ['user', 'item', 'source', 'target', 'value', 'time'];
 
 export interface SideChoice extends SideTable {
   /** Makes it the graph's node table. */
@@ -33,6 +36,9 @@ export const useImport = defineStore('import', () => {
   const problem = ref<string>();
   const activity = ref<'previewing' | 'importing'>();
   const progress = shallowRef<Progress>();
+  let corrections: Corrections | undefined;
+  /** The tables of names that came with each waiting file. */
+  const companions = new Map<string, string[]>();
   let work: AbortController | undefined;
   /** Whether the question interrupted the import itself, which its answer then starts again. */
   let wasImporting = false;
@@ -70,19 +76,38 @@ export const useImport = defineStore('import', () => {
     }
   }
 
-  function refresh(): Promise<void> {
-    return perform('previewing', async (signal) => {
-      const outcome = await api.import.preview({ file: files.value[0]!, options: options.value }, { signal });
-      if (signal.aborted) return;
-      [preview.value, question.value] = [outcome.preview, outcome.question];
-      roles.value = outcome.preview?.columns.map(({ role }) => role) ?? [];
-      name.value ||= outcome.preview?.name ?? '';
-    });
+  async function loadPreview(signal: AbortSignal): Promise<void> {
+    const outcome = await api.import.preview({ file: files.value[0]!, options: options.value }, { signal });
+    if (signal.aborted) return;
+    [preview.value, question.value] = [outcome.preview, outcome.question];
+    roles.value = outcome.preview ? correctedRoles(outcome.preview, corrections) : [];
+    if (corrections) dropRoleQuestion();
+    name.value ||= outcome.preview?.name ?? '';
   }
 
-  function begin(paths: string[]): Promise<void> {
+  const refresh = (): Promise<void> => perform('previewing', loadPreview);
+
+  function dropRoleQuestion(): void {
+    if (!wasImporting && roleOptions.includes(question.value?.option ?? '')) question.value = undefined;
+  }
+
+  function reset(paths: string[]): void {
     [files.value, options.value, name.value, sides.value, preview.value] = [paths, {}, '', [], undefined];
-    return refresh();
+    corrections = undefined;
+    addSides(companions.get(paths[0]!) ?? []);
+  }
+
+  /** Puts the data first, whatever the order of the files, and gives it the tables of names among them. */
+  function begin(paths: string[]): Promise<void> {
+    companions.clear();
+    reset(paths);
+    return perform('previewing', async (signal) => {
+      const groups = paths.length > 1 ? await api.import.arrange(paths, { signal }) : [];
+      if (signal.aborted) return;
+      for (const { file, sideTables } of groups) companions.set(file, sideTables);
+      if (groups.length > 0) reset([...companions.keys()]);
+      await loadPreview(signal);
+    });
   }
 
   async function open(paths: string[]): Promise<void> {
@@ -93,9 +118,10 @@ export const useImport = defineStore('import', () => {
     else await begin(paths);
   }
 
-  /** Only these options leave the columns, and so the roles that the user gave them, as they are. */
+  /** Some options change nothing that the preview shows. */
   function change(changes: ImportOptions): Promise<void> | undefined {
-    options.value = { ...options.value, ...changes };
+    // A column that answered a question is another one in another layout.
+    options.value = { ...('layout' in changes ? optionsBesideRoles() : options.value), ...changes };
     return Object.keys(changes).every((key) => ['decimal', 'dateOrder', 'directed'].includes(key))
       ? undefined
       : refresh();
@@ -106,13 +132,20 @@ export const useImport = defineStore('import', () => {
     const holder = role === 'attribute' || role === 'ignored' ? -1 : roles.value.indexOf(role);
     if (holder >= 0) roles.value[holder] = roles.value[column]!;
     roles.value[column] = role;
-    if (!wasImporting) question.value = undefined;
+    corrections = { preview: preview.value!, roles: [...roles.value] };
+    dropRoleQuestion();
+  }
+
+  const swapEnds = (): void => assign(roles.value.indexOf('from'), 'to');
+
+  function optionsBesideRoles(): ImportOptions {
+    return Object.fromEntries(Object.entries(options.value).filter(([key]) => !roleOptions.includes(key)));
   }
 
   function chosenOptions(): ImportOptions {
     const { kind, table } = preview.value!;
     const chosen = {
-      ...options.value,
+      ...optionsBesideRoles(),
       kind,
       name: name.value.trim() || undefined,
       nodes: nodeTable.value,
@@ -124,6 +157,8 @@ export const useImport = defineStore('import', () => {
     const attributes = roles.value.flatMap((role, column) => (role === 'attribute' ? column + 1 : []));
     return {
       ...chosen,
+      layout: table.layout,
+      rowIds: table.rowIds,
       [from]: position('from'),
       [to]: position('to'),
       value: position('value'),
@@ -151,7 +186,10 @@ export const useImport = defineStore('import', () => {
   /** Goes on to the next file, or leaves the wizard. */
   function next(): void {
     work?.abort();
-    if (files.value.length > 1) return void begin(files.value.slice(1));
+    if (files.value.length > 1) {
+      reset(files.value.slice(1));
+      return void refresh();
+    }
     const isGone = cameFrom.kind === 'dataset' && !useProject().dataset(cameFrom.id);
     if (isShown()) navigation.show(isGone ? { kind: 'welcome' } : cameFrom);
   }
@@ -189,5 +227,18 @@ export const useImport = defineStore('import', () => {
     progress,
     missingRoles,
   };
-  return { ...state, open, begin, change, assign, start, next, answer, addSides, changeSide, cancel };
+  return {
+    ...state,
+    open,
+    begin,
+    change,
+    assign,
+    swapEnds,
+    start,
+    next,
+    answer,
+    addSides,
+    changeSide,
+    cancel,
+  };
 });

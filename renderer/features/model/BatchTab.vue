@@ -146,7 +146,9 @@ async function exportPairs(): Promise<void> {
       pairsFailure
     }}</NAlert>
     <template v-if="pairs">
-      <NAlert v-for="notice in pairs.notices" :key="notice" type="warning">{{ notice }}</NAlert>
+      <NAlert v-for="(notice, at) in pairs.notices" :key="notice" :type="at === 0 ? 'info' : 'warning'">{{
+        notice
+      }}</NAlert>
       <PagedTable
         label="Scored pairs"
         :columns="columns"

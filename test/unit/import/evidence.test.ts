@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import { arrangeFiles } from '../../../electron/engine/import/arrange-files.ts';
 import { Extremes, loneValue } from '../../../electron/engine/import/tables/evidence/lone-value.ts';
 import { profileColumns } from '../../../electron/engine/import/tables/evidence/profile.ts';
 import { weighRoles } from '../../../electron/engine/import/tables/evidence/weigh-roles.ts';
-import { lines, pairsOf, useImporter } from '../../support/importing.ts';
+import { lines, pairsOf, quietMonitor, useImporter } from '../../support/importing.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
 
-const { load, record, refusal } = useImporter();
+const { load, record, refusal, write } = useImporter();
 
 /** A fixed stream of whole numbers below `limit`. */
 function numbers(seed = 1) {
@@ -125,7 +126,7 @@ describe('with no options', () => {
     [
       'tx_id,from_account,to_account,amount / T1,A,B,10.5 / T2,B,C,20.25 / T3,C,A,30.75',
       'A B 10.5, B C 20.25, C A 30.75',
-      'a graph, from rows: "from_account" is the source, "to_account" the target, "amount" the weight; directed, as its header says',
+      'a graph, from rows: "from_account" is the source, "to_account" the target, "amount" the weight; directed, as the names of its columns say',
     ],
     [
       '#BioGRID Interaction ID\tEntrez Gene Interactor A\tEntrez Gene Interactor B / 103\t61\t23 / 117\t23\t88 / 183\t88\t61',
@@ -155,7 +156,7 @@ describe('with no options', () => {
     [
       'Source,Target,Type,Weight / A,B,Undirected,0.5 / A-D,Undirected,0.75',
       'A B 0.5',
-      'undirected, as the file says',
+      'undirected, as its file says',
     ],
     ['Source,Target,Type,Weight / A,B,Undirected,0.5 / A,D,Undirected', 'A B 0.5, A D 1', 'a graph'],
     [
@@ -166,7 +167,7 @@ describe('with no options', () => {
     [
       '*Vertices 2 / *Arcs / 1 2 1.5',
       '1 2 1.5',
-      'a graph, from Pajek, with weights; directed, as the file says',
+      'a graph, from Pajek, with weights; directed, as its file says',
     ],
   ])('reads %s', async (text, pairs, reading) => {
     const read = await load(lines(text));
@@ -208,6 +209,32 @@ describe('with no options', () => {
       lines('Secret title / # secret remark / u,i / a,x / secret / a,y / b,x'),
     );
     expect(JSON.stringify({ ...read.report, findings: [] })).not.toMatch(/secret/i);
+  });
+});
+
+describe('files that are dropped together', () => {
+  it('are arranged the same in any order', async () => {
+    const edges = write(lines('1 2 / 2 3 / 3 1 / 1 4'), 'edges.txt');
+    const nodes = write(lines('id,name / 1,Ann / 2,Bob'), 'a.csv');
+    const strangers = write(lines('id,name / x,Cy / y,Di'), 'b.csv');
+    const broken = write('', 'c.csv');
+    const groups = [[edges, nodes], [broken], [strangers]].map(([file, ...sideTables]) => ({
+      file,
+      sideTables,
+    }));
+    expect(await arrangeFiles([nodes, strangers, broken, edges], quietMonitor())).toEqual(groups);
+    expect(await arrangeFiles([edges, broken, strangers, nodes], quietMonitor())).toEqual(groups);
+  });
+});
+
+describeWithData('tables of names', () => {
+  it.each([
+    ['ml-latest-small', 'movies.csv', 'ratings.csv'],
+    ['lastfm-2k', 'artists.dat', 'user_artists.dat'],
+    ['movietweetings-100k', 'movies.dat', 'ratings.dat'],
+  ])('are told from the data of %s', async (folder, ...names) => {
+    const [side, file] = names.map((name) => dataFile(`ratings/${folder}/${name}`));
+    expect(await arrangeFiles([side, file], quietMonitor())).toEqual([{ file, sideTables: [side] }]);
   });
 });
 

@@ -23,6 +23,15 @@ describe('lists', () => {
     ],
     ['id,item1,item2,item3 / 1,tea,jam,ham / 2,jam,tea,', 'ratings', '1 tea, 1 jam, 1 ham, 2 jam, 2 tea'],
     ['user items / 7 10 11 12 / 8 11 / 9 12 10', 'ratings', '7 10, 7 11, 7 12, 8 11, 9 12, 9 10'],
+    ['0 1 2 3 / 1 / 2 / 3', 'graph', '0 1, 0 2, 0 3'],
+    ['1\t2,3,4 / 2\t3 / 3\t4,1', 'graph', '1 2, 1 3, 1 4, 2 3, 3 4, 3 1', { kind: 'graph' }],
+    [`user,item / a,"['x', 'y z']" / b,['x']`, 'ratings', 'a x, a y z, b x'],
+    [',0,1,2 / a,7,2,5 / b,2,, / c,5,7,', 'ratings', 'a 7, a 2, a 5, b 2, c 5, c 7'],
+    [
+      '2,tea,jam / 1,jam / 3,ham,tea,jam / 1,tea',
+      'ratings',
+      '0 tea, 0 jam, 1 jam, 2 ham, 2 tea, 2 jam, 3 tea',
+    ],
     ['a pp b c / b pd c / c pp a / d', 'graph', 'a b, a c, b c, c a'],
     ['x,ann,bob / y,bob', 'ratings', 'ann x, bob x, bob y', { layout: 'lists', user: 'member' }],
     ["0 2 / 1 {'weight': 2} / 2 {} / 1 1 / 2 {'weight': 3} / 2 0", 'graph', '0 1 2, 0 2 1, 1 2 3'],
@@ -99,6 +108,12 @@ describe('matrices', () => {
     ['"a" "b" "c" / "a" 0 2 0 / "b" 0 0 3 / "c" 0 0 0', 'graph', 'a b 2, b c 3'],
     ['a,b,c / 0,1,0 / 0,0,1 / 1,0,0', 'graph', 'a b 1, b c 1, c a 1'],
     ['0 1 1 / 1 0 1 / 1 1 0', 'graph', '0 1 1, 0 2 1, 1 0 1, 1 2 1, 2 0 1, 2 1 1'],
+    [
+      '|user|x|y|z| / |-|-|-|-| / |a|4||| / |b||2|1|'.replaceAll('-', '---'),
+      'ratings',
+      'a x 4, b y 2, b z 1',
+    ],
+    ['id,name,x,y,z / 1,Ann,4,, / 2,Bob,,2,1', 'ratings', '1 x 4, 2 y 2, 2 z 1', { layout: 'matrix' }],
     ['0 1 0 1 / 1 0 0 0', 'ratings', '0 1 1, 0 3 1, 1 0 1'],
     ['userId,10,20,30 / 1,4.0,,0.0 / 2,,3.5, / 3,NA,,5.0', 'ratings', '1 10 4, 1 30 0, 2 20 3.5, 3 30 5'],
     [',rating,rating,rating / item,x,y,z / user,,, / a,4.0,, / b,,3.0,1.0', 'ratings', 'a x 4, b y 3, b z 1'],
@@ -160,14 +175,12 @@ describe('matrices', () => {
 });
 
 describe('the same pairs in any layout', () => {
-  const grids = fc
-    .integer({ min: 8, max: 14 })
-    .chain((width) =>
-      fc.array(fc.array(fc.constantFrom(0, 0, 1, 3, 5), { minLength: width, maxLength: width }), {
-        minLength: 15,
-        maxLength: 25,
-      }),
-    );
+  const grids = fc.integer({ min: 8, max: 14 }).chain((width) =>
+    fc.array(fc.array(fc.constantFrom(0, 0, 1, 3, 5), { minLength: width, maxLength: width }), {
+      minLength: 15,
+      maxLength: 25,
+    }),
+  );
   it('are read as the same, or asked about', () =>
     fc.assert(
       fc.asyncProperty(

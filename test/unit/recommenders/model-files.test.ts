@@ -151,7 +151,11 @@ describe('a file of pairs', () => {
     const file = path.join(folder, 'scores.csv');
     const answer = await score('user,item,rating\nu0,s10,\n@x,c1,4\nu1,,2\nu0,s10,NaN\n', { file });
     expect(answer).toMatchObject({ rows: 3, coldRows: 1, pairs: [{ itemName: FORMULA }, { cold: 'user' }] });
-    expect(answer.notices).toEqual([expect.stringContaining('line 4')]);
+    expect(answer.notices).toEqual([
+      expect.stringContaining('"user" is the user'),
+      expect.stringContaining('line 4'),
+      expect.stringContaining('apostrophe'),
+    ]);
     const known = expect.stringMatching(/^u0,s10,0\.\d+,,Ann Lee,'=1\+1$/);
     const header = 'user,item,score,cold,user_name,item_name';
     expect(readFileSync(file, 'utf8').split('\n')).toEqual([
@@ -164,7 +168,9 @@ describe('a file of pairs', () => {
   });
 
   it('warns when the columns seem swapped', async () => {
-    expect((await score('user,item\ns1,u0\n')).notices).toEqual([expect.stringContaining('which column')]);
+    expect((await score('user,item\ns1,u0\n')).notices).toContainEqual(
+      expect.stringContaining('which column'),
+    );
   });
 });
 

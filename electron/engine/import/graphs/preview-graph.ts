@@ -1,5 +1,6 @@
 import type { ImportOptions } from '../../../common/import/options.ts';
 import { roleNames, type ImportPreview, type Role } from '../../../common/import/preview.ts';
+import { statedDirection } from '../direction.ts';
 import type { GraphFormat } from '../format.ts';
 import { kindOfGraphFile } from '../registry.ts';
 import { excerpt } from '../report-builder.ts';
@@ -56,7 +57,7 @@ export async function previewGraph(
   format: GraphFormat,
   options: ImportOptions,
   count: number,
-): Promise<Pick<ImportPreview, 'kind' | 'kinds' | 'columns' | 'rows'>> {
+): Promise<Pick<ImportPreview, 'kind' | 'kinds' | 'columns' | 'rows' | 'direction'>> {
   const kind = await kindOfGraphFile(source, format, options.kind);
   const edges = await firstEdges((sink) => format.read(source, { ...sink, kind }, options), count);
   const roles: Role[] = edges.some(({ weight }) => weight !== undefined)
@@ -70,6 +71,7 @@ export async function previewGraph(
   return {
     kind,
     kinds: format.kindOf ? ['ratings', 'graph'] : ['graph'],
+    direction: statedDirection({ declared: edges.some(({ directed }) => directed) || edges[0]?.directed }),
     columns: [
       ...roles.map((role) => ({ title: roleNames[kind][role], role })),
       ...names.map((title) => ({ title, role: 'attribute' as const })),

@@ -95,15 +95,8 @@ export function nounsOf(name: string): string[] {
   return wordsOf(name).filter((word) => word.length > 3 && !/^(name|code|number|index)$/.test(word));
 }
 
-export interface Twins {
-  from: number;
-  to: number;
-  /** Whether the names say which way an edge runs, as "from" and "to" do, and 1 and 2 do not. */
-  directed: boolean;
-}
-
 /** The pairs of names that differ only in a word for each end, such as from_account and to_account. */
-export function twinColumns(names: string[]): Twins[] {
+export function twinColumns(names: string[]): { from: number; to: number }[] {
   const words = names.slice(0, 64).map(wordsOf);
   return words.flatMap((one, from) =>
     words.flatMap((other, to) => {
@@ -114,14 +107,16 @@ export function twinColumns(names: string[]): Twins[] {
       // A third makes it a series, such as item1, item2 and item3.
       const third = one.with(differing[0]!, first === '1' ? '3' : 'c').join();
       const isPair = ['12', 'ab'].includes(first + second) && !words.some((name) => name.join() === third);
-      return directed || isPair ? { from, to, directed } : [];
+      return directed || isPair ? { from, to } : [];
     }),
   );
 }
 
-/** Whether a header's names account for both ids of a row. */
-export function namesBothEnds(names: string[]): boolean {
+/** Whether a header's names account for both ids of a row, in its first `columns`. */
+export function namesBothEnds(names: string[], columns = 64): boolean {
   const has = (...meanings: Meaning[]): boolean =>
-    names.slice(0, 64).some((name) => meanings.some((meaning) => nameRank(name, meaning) >= 0));
-  return (has('user', 'source') && has('item', 'target')) || twinColumns(names).length > 0;
+    names.slice(0, columns).some((name) => meanings.some((meaning) => nameRank(name, meaning) >= 0));
+  return (
+    (has('user', 'source') && has('item', 'target')) || twinColumns(names).some(({ to }) => to < columns)
+  );
 }

@@ -59,7 +59,8 @@ function numbersTheColumns({ cells }: TextRow, below: TextRow[]): boolean {
 
 export function judgeFirstRow(first: TextRow, below: TextRow[]): Verdict {
   const { cells } = first;
-  if (below.length === 0) return 'data';
+  if (below.length === 0)
+    return cells.length > 2 && twinColumns(cells).length > 0 && !cells.some(isMeasure) ? 'header' : 'data';
   if (numbersTheColumns(first, below)) return 'header';
   // Whoever numbers users from 0 gives that user more than one row.
   const mayNumber = cells.length > 2 && cells[0] === '0' && countsRows(cells);

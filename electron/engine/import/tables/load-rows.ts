@@ -9,6 +9,7 @@ import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
 import { Extremes } from './evidence/lone-value.ts';
 import { askAboutCounts, askAboutLoneValue, warnOfFooter, warnOfOddIds } from './suspicions.ts';
+import { directionColumn, directionEvidence, saysUndirected } from './table-direction.ts';
 import { columnOf, mostly, type TextRow } from './table.ts';
 
 const FLOAT32_MAX = 3.4028234e38;
@@ -90,14 +91,6 @@ class Measures {
   }
 }
 
-/** Gephi's edge tables give each edge's direction in a column called Type. */
-function directionColumn({ names, rows }: PlannedTable['layout']): number | undefined {
-  const column = names.findIndex((name) => /^type$/i.test(name));
-  return column >= 0 && mostly(columnOf(rows, column), (cell) => /^(un)?directed$/i.test(cell), 1)
-    ? column
-    : undefined;
-}
-
 /** Reads a table of ratings or edges into the writer. */
 export async function loadRows(
   planned: PlannedTable,
@@ -163,8 +156,7 @@ export async function loadRows(
     const end = from.length - 1;
     if (end >= 0) last = { line: lines[end]!, cells: rules.ids.map((column) => selection.text(end, column)) };
     if (direction !== undefined)
-      undirectedRows += selection.filter((at) => /^undirected$/i.test(selection.text(at, direction))).rows
-        .length;
+      undirectedRows += selection.filter((at) => saysUndirected(selection.text(at, direction))).rows.length;
     for (let at = 0; listed > 0 && at < from.length; at++) {
       anyEndIsListed ||= from[at]! < listed || to[at]! < listed;
       if (from[at]! >= listed || to[at]! >= listed)
@@ -180,10 +172,7 @@ export async function loadRows(
       'no endpoint matches a node id. The edges may use the names of the nodes in place of their ids.',
     );
   writer.plainTimes = measures.timesArePlain;
-  writer.direction.columns = [layout.names[roles.from] ?? '', layout.names[roles.to] ?? ''];
-  writer.direction.comments = table.sample
-    .filter(({ line }) => line < layout.firstLine)
-    .map(({ cells }) => cells.join(' '));
+  Object.assign(writer.direction, directionEvidence(planned));
   if (direction !== undefined) writer.direction.declared = undirectedRows < writer.rows;
   if (undirectedRows > 0 && writer.direction.declared)
     report.warn('only some of its edges are called undirected, so all are read as arcs.');

@@ -2,16 +2,19 @@
 import type { DatasetKind } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { ImportOptions, ImportQuestion, TableLayout } from '../../../common/import/options.ts';
+import { layoutNouns } from '../../../common/import/reading.ts';
 import { rowFlags, textRow } from './batch.ts';
 import { findHeading, type Heading } from './evidence/blocks.ts';
 import { weighLists, type ListsFound } from './evidence/lists.ts';
 import { weighMatrix, type MatrixFound } from './evidence/matrix.ts';
+import type { Support } from './evidence/support.ts';
 import { whichKind } from './evidence/weigh-roles.ts';
 import { filledRows, findLayout, type Layout } from './layout.ts';
 import { checkColumnCount, filledWidth, SAMPLE_ROWS, usualWidth, type Table, type TextRow } from './table.ts';
 import { blockUnfolder, listUnfolder } from './unfolding/lists.ts';
+import { withoutMargin } from './unfolding/margin.ts';
 import { matrixUnfolder } from './unfolding/matrix.ts';
-import { unfold, type Unfolder } from './unfolding/pair-batch.ts';
+import { isFence, unfold, type Unfolder } from './unfolding/pair-batch.ts';
 
 export interface ShapedTable {
   table: Table;
@@ -55,7 +58,7 @@ function planBlocks(heading: Heading, rows: TextRow[], { kind }: ImportOptions):
 }
 
 function planLists(found: ListsFound, options: ImportOptions): Plan {
-  const { rowIds, hasRelation } = found;
+  const { rowIds, extra } = found;
   const question: ImportQuestion = {
     message: 'each line is a list, and its first id also occurs inside other lists. What is that first id?',
     option: 'rowIds',
@@ -67,7 +70,7 @@ function planLists(found: ListsFound, options: ImportOptions): Plan {
   return {
     from: 'lists',
     ends: [0, 1],
-    kind: hasRelation ? 'graph' : rowIds ? undefined : 'ratings',
+    kind: extra?.holds === 'relation' ? 'graph' : rowIds ? undefined : 'ratings',
     rowIds,
     unfolder: listUnfolder(found, options.comments),
     question: rowIds === undefined ? question : undefined,
@@ -75,11 +78,17 @@ function planLists(found: ListsFound, options: ImportOptions): Plan {
 }
 
 /** It stops counting once there are more rows than columns. */
-async function isSquare(table: Table, { firstLine, columns }: MatrixFound): Promise<boolean> {
+async function isSquare(table: Table, { body, columns }: MatrixFound): Promise<boolean> {
+  const firstLine = body[0]?.line ?? Infinity;
   let rows = 0;
-  for await (const { flags, lines, ...batch } of table.batches(0)) {
+  for await (const batch of table.batches(0)) {
+    const { flags, lines } = batch;
     for (let row = 0; row < batch.rows; row++)
-      if (!(flags[row]! & (rowFlags.blank | rowFlags.marked)) && batch.firstLine + lines[row]! >= firstLine)
+      if (
+        !(flags[row]! & (rowFlags.blank | rowFlags.marked)) &&
+        !isFence(batch, row) &&
+        batch.firstLine + lines[row]! >= firstLine
+      )
         rows++;
     if (rows > columns.length) break;
   }
@@ -103,7 +112,8 @@ async function planMatrix(
   const keepsZeros =
     kind === 'ratings' && (options.unrated === undefined ? leavesBlanks : options.unrated !== 0);
   // Under a header alone, the rows of a graph's matrix are in the order of its columns.
-  const rowNames = kind === 'graph' && mayBeGraph && header && !rowIds ? found.columns : undefined;
+  const rowNames =
+    kind === 'graph' && mayBeGraph && header && !rowIds ? found.columns.map(({ name }) => name) : undefined;
   return {
     from: 'matrix',
     ends: [0, 1],
@@ -131,15 +141,16 @@ async function unfolded(
   }
   if (rows.length === 0)
     throw new InputError(
-      `${file}, read as ${plan.from === 'lists' ? 'lists' : 'a matrix'}, holds no pair of ids. Check --layout and --separator.`,
+      `${file}, read as ${layoutNouns[plan.from]}, holds no pair of ids. Check --layout and --separator.`,
     );
   const layout = { names, firstLine, rows, comments: true, fits: () => true, isShifted: () => false };
   return { table, layout, unfolded: { ...plan, headerLine }, question };
 }
 
-export async function shapeTable(file: string, table: Table, given: ImportOptions): Promise<ShapedTable> {
+export async function shapeTable(file: string, whole: Table, given: ImportOptions): Promise<ShapedTable> {
   const options = { ...given, kind: kindOfOptions(given) };
-  const asRows = (): ShapedTable => ({ table, layout: findLayout(file, table, options) });
+  const asRows = (): ShapedTable => ({ table: whole, layout: findLayout(file, whole, options) });
+  const table = withoutMargin(whole);
   const filled = filledRows(table, options);
   const heading =
     !table.names && (options.layout ?? 'lists') === 'lists' && !options.comments && findHeading(filled);
@@ -156,15 +167,16 @@ export async function shapeTable(file: string, table: Table, given: ImportOption
     matrix: weighMatrix(rows, !table.isPartial && table.sample.length < SAMPLE_ROWS, reading),
     lists: weighLists(rows, reading),
   };
-  const supported = (support: string): ('matrix' | 'lists')[] =>
-    (['matrix', 'lists'] as const).filter((layout) => found[layout].support === support);
+  // Lists that are padded to one width have the blanks of a matrix, but only at their ends.
+  const supported = (support: Support): ('matrix' | 'lists')[] =>
+    (['lists', 'matrix'] as const).filter((layout) => found[layout].support === support);
   const layout = options.layout ?? supported('yes')[0];
   if (layout === 'lists') return unfolded(file, table, planLists(found.lists, options));
   if (layout === 'matrix') return unfolded(file, table, await planMatrix(file, table, found.matrix, options));
   const open = (options.user ?? options.source) ? [] : supported('maybe');
   if (open.length === 0) return asRows();
   const question: ImportQuestion = {
-    message: `its lines can be read as rows or as ${open.includes('lists') ? 'lists' : 'a matrix'}, and the cells do not tell. Which are they?`,
+    message: `its lines can be read as rows or as ${open.map((value) => layoutNouns[value]).join(' or ')}, and the cells do not tell. Which are they?`,
     option: 'layout',
     choices: (['rows', ...open] as const).map((value) => ({ label: layoutLabels[value], value })),
   };

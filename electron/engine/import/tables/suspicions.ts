@@ -49,10 +49,7 @@ export function askAboutCounts(
   // The line has added up to two vertices of its own. In a small graph, an edge may match by chance.
   const others = new Set(layout.rows.slice(1).flatMap((row) => row.cells.slice(0, 2))).size;
   const fits =
-    read.rows > 10
-      ? vertices >= read.vertices - 2
-      : vertices === others &&
-        !layout.rows.slice(1).some((row) => row.cells.includes(cells[0]!) && row.cells.includes('0'));
+    read.rows > 10 ? vertices >= read.vertices - 2 : vertices === others && cells.length === 2 && edges > 2;
   if (layout.header || (skipLines ?? header) !== undefined || edges !== read.rows - 1 || !fits) return;
   throw new AmbiguousInput({
     message: `${file}: line ${line} could be an edge, but its numbers are also those of the vertices and the edges. Which is it?`,

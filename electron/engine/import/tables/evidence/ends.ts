@@ -2,7 +2,15 @@
 // the ids have to bear them out.
 import type { DatasetKind } from '../../../../common/dataset.ts';
 import { nameRank, nounsOf, twinColumns, type Meaning } from '../column-names.ts';
-import { determines, isScale, isUnique, kinshipOf, mayHoldIds, type ColumnProfile } from './profile.ts';
+import {
+  determines,
+  distinctPairs,
+  isScale,
+  isUnique,
+  kinshipOf,
+  mayHoldIds,
+  type ColumnProfile,
+} from './profile.ts';
 
 /** Fewer rows than this may all differ, or have few values, by chance. */
 const ROWS_TO_TELL = 20;
@@ -148,9 +156,9 @@ function objectionTo(column: Column, partner: Column | undefined, spares: Column
   if (!tells) return undefined;
   // Where each row is of the same few users, all the items may differ.
   if (isUnique(column) && !isUnique(rival) && (partner?.distinct ?? 0) > 5) return 'differs in every row';
-  const isGrouped =
-    column.codes.filter((code, at) => code !== column.codes[at - 1]).length === column.distinct;
-  if (!isIdLike(column) && column.content !== 'moments' && !isGrouped && rival.distinct > 4 * column.distinct)
+  // Few users, or few items, still make a different pair in each row.
+  const fitsWorse = partner && distinctPairs(partner, column) < 0.9 * distinctPairs(partner, rival);
+  if (!isIdLike(column) && column.content !== 'moments' && fitsWorse && rival.distinct > 4 * column.distinct)
     return `has only ${column.distinct} different values`;
   return partner && !isUnique(column) && partner.position < column.position && determines(partner, column)
     ? 'only describes the other end'

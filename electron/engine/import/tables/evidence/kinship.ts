@@ -12,7 +12,7 @@ export interface Kinship {
   verdict: 'same' | 'apart' | 'unclear';
   /** The share of the smaller set of ids that is in the other. */
   overlap: number;
-  /** Whether every id of the second column is in the first, and they are a good part of it. */
+  /** Whether the ids of the second column are a good part of the first's, with none beside itself. */
   isClosed: boolean;
 }
 
@@ -57,7 +57,7 @@ function coincidences(
   return found;
 }
 
-/** `rowsInOrder` counts the rows if the first id is the smaller in all of them, as in a list of undirected edges. */
+/** `rowsInOrder` is how many rows show that the first id is always the smaller, as in a list of undirected edges. */
 export function weighKinship(a: CodedColumn, b: CodedColumn, rowsInOrder = 0): Kinship {
   const size = Math.max(countsByCode(a.codes).length, countsByCode(b.codes).length);
   const [inA, inB] = [countsByCode(a.codes, size), countsByCode(b.codes, size)];
@@ -68,14 +68,11 @@ export function weighKinship(a: CodedColumn, b: CodedColumn, rowsInOrder = 0): K
     if (inA[code] && inB[code]) shared++;
   }
   const overlap = shared / (Math.min(idsA, idsB) || 1);
-  const judged = (verdict: Kinship['verdict']): Kinship => ({
-    verdict,
-    overlap,
-    isClosed: shared === idsB && 3 * idsB >= idsA,
-  });
-  if (overlap < 0.02) return judged('apart');
+  if (overlap < 0.02) return { verdict: 'apart', overlap, isClosed: false };
 
   const { loops, mutual, loopsByChance, mutualByChance } = coincidences(a.codes, b.codes, inA, inB);
+  const isClosed = shared === idsB && 3 * idsB >= idsA && loops === 0;
+  const judged = (verdict: Kinship['verdict']): Kinship => ({ verdict, overlap, isClosed });
   // One column is a copy of the other.
   if (loops > 0.9 * a.codes.length) return judged('unclear');
   const density = Math.max(a.density, b.density);
@@ -84,7 +81,10 @@ export function weighKinship(a: CodedColumn, b: CodedColumn, rowsInOrder = 0): K
   const avoidsLoops = loops <= loopsByChance / 2;
   const leastMutual = avoidsLoops ? 2 * mutualByChance : 5 * mutualByChance + a.codes.length / 10;
   if (mutual > leastMutual + 10) return judged('same');
-  if (overlap >= 0.3 && (rowsInOrder >= ROWS_IN_ORDER || loops + 1 <= loopsByChance / SURE_BY_CHANCE))
+  if (
+    overlap >= 0.3 &&
+    ((rowsInOrder >= ROWS_IN_ORDER && loops + mutual === 0) || loops + 1 <= loopsByChance / SURE_BY_CHANCE)
+  )
     return judged('same');
   return judged(loops >= 2 && !avoidsLoops && loops <= 4 * loopsByChance + 2 ? 'apart' : 'unclear');
 }

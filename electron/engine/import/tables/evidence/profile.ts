@@ -118,9 +118,14 @@ export function kinshipOf(a: ColumnProfile, b: ColumnProfile): Kinship {
   if (a.codes.length !== b.codes.length) return { verdict: 'unclear', overlap: 0, isClosed: false };
   const rows = a.numbers.length;
   const isInOrder = rows === b.numbers.length && a.numbers.every((number, at) => number < b.numbers[at]!);
-  // One user's items are all above the user's id, by chance.
-  const isVaried = new Set(a.numbers).size >= 5;
-  return weighKinship(a, b, isInOrder && isVaried ? rows : 0);
+  // The items of the first few users are above their ids by chance.
+  const highest = Math.max(...a.numbers);
+  return weighKinship(a, b, isInOrder ? b.numbers.filter((number) => number <= highest).length : 0);
+}
+
+/** Among their first rows. */
+export function distinctPairs(a: ColumnProfile, b: ColumnProfile): number {
+  return new Set(Array.from(a.codes.subarray(0, 50_000), (code, row) => code * 2 ** 21 + b.codes[row]!)).size;
 }
 
 /** Whether an id always comes with the same value, as an item does with its price, often enough to tell. */

@@ -139,7 +139,7 @@ function enclosesIds(outer: Trial, inner: Trial): boolean {
 
 /** Such as `(0, 1) (1, 1)` and `1: 2 3`, whose commas and colons divide no columns. */
 function beginsSpacedList({ cells }: TextRow): boolean {
-  return /^(\(.+, .+\) \(.+, .+\)|\d+: \d+ \d+)( |$)/.test(cells.slice(0, 3).join(' '));
+  return /^(\(.+, .+\) \S.*|\d+: \d+ \d+)( |$)/.test(cells.slice(0, 3).join(' '));
 }
 
 function guess(source: Source, start: Start, options: ReadingOptions): Trial {

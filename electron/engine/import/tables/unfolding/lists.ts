@@ -1,18 +1,37 @@
 import { rowFlags, type Batch } from '../batch.ts';
 import type { Heading } from '../evidence/blocks.ts';
+import { MEMBER_WRAPPING } from '../evidence/list-frame.ts';
 import type { ListsFound } from '../evidence/lists.ts';
 import { linesWithoutPairs, type Unfolder } from './pair-batch.ts';
 
 const [COLON, BRACE] = [0x3a, 0x7b];
 
+const isWrapping = new Uint8Array(256).map((_, byte) =>
+  Number(MEMBER_WRAPPING.includes(String.fromCharCode(byte))),
+);
+
+type Visit = (start: number, end: number) => void;
+
+/** Visits the parts of one cell, without their quotes and brackets. */
+function eachPart(bytes: Buffer, start: number, end: number, separator: number, visit: Visit): void {
+  for (let next = start; start < end; start = ++next) {
+    while (next < end && bytes[next] !== separator) next++;
+    let stop = next;
+    while (start < stop && isWrapping[bytes[start]!]) start++;
+    while (stop > start && isWrapping[bytes[stop - 1]!]) stop--;
+    visit(start, stop);
+  }
+}
+
 /** A list on each line. Lines with no id of their own are numbered from 0. */
 export function listUnfolder(
-  { header, firstLine, rowIds = true, hasRelation }: ListsFound,
+  { header, firstLine, rowIds = true, extra, inner }: ListsFound,
   comments: boolean | undefined,
 ): Unfolder {
-  const skip = Number(rowIds) + Number(hasRelation);
+  const hasRelation = extra?.holds === 'relation';
+  const skip = Number(rowIds) + Number(extra !== undefined);
   return {
-    names: ['list', 'member', ...(hasRelation ? ['relation'] : [])],
+    names: [rowIds ? 'list' : 'line', 'member', ...(hasRelation ? ['relation'] : [])],
     firstLine,
     headerLine: header?.line,
     passed: linesWithoutPairs(comments),
@@ -23,12 +42,16 @@ export function listUnfolder(
         const [start, stop] = rowIds ? [spans[first]!, spans[first + 1]!] : pairs.id(String(count++));
         const end = stop > start + 1 && bytes[stop - 1] === COLON ? stop - 1 : stop;
         let isLone = true;
-        for (let at = first + 2 * skip; at < last; at += 2) {
-          if (spans[at] === spans[at + 1]) continue;
+        const add: Visit = (from, to) => {
+          if (from === to) return;
           isLone = false;
           pairs.row(line, 0, start, end);
-          pairs.cell(1, spans[at]!, spans[at + 1]!);
+          pairs.cell(1, from, to);
           if (hasRelation) pairs.cell(2, spans[first + 2]!, spans[first + 3]!);
+        };
+        for (let at = first + 2 * skip; at < last; at += 2) {
+          if (inner) eachPart(bytes, spans[at]!, spans[at + 1]!, inner.charCodeAt(0), add);
+          else add(spans[at]!, spans[at + 1]!);
         }
         if (isLone) pairs.row(line, rowFlags.lone, start, end);
       };

@@ -1,4 +1,4 @@
-import { looksMissing } from '../../values/numbers.ts';
+import { looksMissing, roughNumber } from '../../values/numbers.ts';
 import { cellsOf } from '../../writing/dictionary.ts';
 import { rowFlags, type Batch } from '../batch.ts';
 import { TOTALS } from '../data-rows.ts';
@@ -15,14 +15,17 @@ function isZero(bytes: Buffer, start: number, end: number): boolean {
 }
 
 /** Tells NA, nan and False from other words. They fill a sparse matrix, so each is made a string only once. */
-function absentWords(): (bytes: Buffer, start: number, end: number) => boolean {
+function absentWords(keepsZeros: boolean): (bytes: Buffer, start: number, end: number) => boolean {
   const known = new Map<number, boolean>();
   return (bytes, start, end) => {
     if (end - start > 6 || (bytes[end - 1]! >= ZERO && bytes[end - 1]! <= ZERO + 9)) return false;
     const key = bytes.readUIntLE(start, end - start);
     if (known.has(key)) return known.get(key)!;
     const word = bytes.toString('utf8', start, end);
-    const isAbsent = looksMissing(word) || /^(false|no)$/i.test(word);
+    const isAbsent =
+      (looksMissing(word) && !/inf|#/i.test(word)) ||
+      /^(false|no)$/i.test(word) ||
+      (!keepsZeros && roughNumber(word) === 0);
     if (known.size < 1000) known.set(key, isAbsent);
     return isAbsent;
   };
@@ -37,15 +40,16 @@ interface Habits {
 
 /** A row for each cell that holds something. Rows with no id of their own are numbered from 0. */
 export function matrixUnfolder(found: MatrixFound, { keepsZeros, rowNames, comments }: Habits): Unfolder {
-  const { header, firstLine, rowIds, columns, hasValues } = found;
-  const names = cellsOf(columns);
+  const { header, body, rowIds, idColumn, width, columns, hasValues } = found;
+  const names = cellsOf(columns.map(({ name }) => name));
+  const offsets = Int32Array.from(columns, ({ position }) => 2 * position);
   const text = names.bytes.subarray(0, names.spans.at(-1) ?? 0);
-  const hasTotals = TOTALS.test(columns.at(-1) ?? '');
+  const hasTotals = TOTALS.test(columns.at(-1)?.name ?? '');
   const used = columns.length - Number(hasTotals);
-  const isAbsentWord = absentWords();
+  const isAbsentWord = absentWords(keepsZeros);
   return {
     names: ['row', 'column', ...(hasValues ? ['cell'] : [])],
-    firstLine,
+    firstLine: body[0]?.line ?? Infinity,
     headerLine: header?.line,
     passed: linesWithoutPairs(comments),
     start() {
@@ -54,21 +58,22 @@ export function matrixUnfolder(found: MatrixFound, { keepsZeros, rowNames, comme
       return (batch, row, pairs) => {
         const { spans, firstCells, lines, bytes } = batch;
         if (batch !== current) [current, namesAt] = [batch, pairs.include(text)];
-        const [head, line] = [2 * firstCells[row]!, lines[row]!];
-        const first = head + 2 * Number(rowIds);
-        let cells = firstCells[row + 1]! - first / 2;
-        while (cells > columns.length && spans[first + 2 * cells - 2] === spans[first + 2 * cells - 1])
-          cells--;
-        const [start, end] = rowIds
-          ? [spans[head]!, spans[head + 1]!]
-          : pairs.id(rowNames?.[count] ?? String(count));
+        const [first, line] = [2 * firstCells[row]!, lines[row]!];
+        let last = 2 * firstCells[row + 1]!;
+        while (last > first && spans[last - 2] === spans[last - 1]) last -= 2;
+        const id = first + 2 * idColumn;
+        const [start, end] = !rowIds
+          ? pairs.id(rowNames?.[count] ?? String(count))
+          : id < last
+            ? [spans[id]!, spans[id + 1]!]
+            : [0, 0];
         count++;
-        if (cells > columns.length) return pairs.pass(batch, row, rowFlags.long);
+        if (last > first + 2 * width) return pairs.pass(batch, row, rowFlags.long);
         if (rowIds && end - start < 13 && TOTALS.test(bytes.toString('latin1', start, end)))
           return pairs.row(line, 0, start, end);
         pairs.row(line, rowFlags.lone, start, end);
-        for (let column = 0; column < Math.min(cells, used); column++) {
-          const [from, to] = [spans[first + 2 * column]!, spans[first + 2 * column + 1]!];
+        for (let column = 0; column < used && first + offsets[column]! < last; column++) {
+          const [from, to] = [spans[first + offsets[column]!]!, spans[first + offsets[column]! + 1]!];
           if (from === to || (isZero(bytes, from, to) ? !keepsZeros : isAbsentWord(bytes, from, to)))
             continue;
           pairs.row(line, 0, start, end);

@@ -19,13 +19,8 @@ export class PairBatch {
     this.#width = width;
   }
 
-  begin({ bytes, firstCells, rows, firstLine }: Batch): void {
-    const most = firstCells[rows]! + rows;
-    if (most > this.#lines.length) {
-      this.#spans = new Int32Array(2 * most * this.#width);
-      this.#firstCells = new Int32Array(most + 1).map((_, row) => row * this.#width);
-      [this.#lines, this.#flags] = [new Int32Array(most), new Uint8Array(most)];
-    } else this.#spans.fill(0, 0, 2 * this.#rows * this.#width);
+  begin({ bytes, firstLine }: Batch): void {
+    this.#spans.fill(0, 0, 2 * this.#rows * this.#width);
     [this.#texts, this.#length, this.#rows, this.#firstLine] = [[bytes], bytes.length, 0, firstLine];
   }
 
@@ -42,6 +37,7 @@ export class PairBatch {
 
   /** Adds a row whose first cell is the span. `line` is as in `Batch.lines`. */
   row(line: number, flags: number, start: number, end: number): void {
+    if (this.#rows === this.#lines.length) this.#grow();
     this.#lines[this.#rows] = line;
     this.#flags[this.#rows++] = flags;
     this.cell(0, start, end);
@@ -70,6 +66,20 @@ export class PairBatch {
       lines: this.#lines,
     };
   }
+
+  #grow(): void {
+    const rows = 2 * this.#rows + 1024;
+    const [spans, lines, flags] = [
+      new Int32Array(2 * rows * this.#width),
+      new Int32Array(rows),
+      new Uint8Array(rows),
+    ];
+    spans.set(this.#spans);
+    lines.set(this.#lines);
+    flags.set(this.#flags);
+    [this.#spans, this.#lines, this.#flags] = [spans, lines, flags];
+    this.#firstCells = new Int32Array(rows + 1).map((_, row) => row * this.#width);
+  }
 }
 
 export interface Unfolder {
@@ -88,6 +98,12 @@ export function linesWithoutPairs(comments: boolean | undefined): number {
   return rowFlags.blank | rowFlags.malformed | (comments === false ? 0 : rowFlags.marked);
 }
 
+/** The ``` around text that was copied from Markdown. */
+export function isFence({ bytes, spans, firstCells }: Batch, row: number): boolean {
+  const start = spans[2 * firstCells[row]!]!;
+  return bytes[start] === 0x60 && bytes.toString('latin1', start, start + 3) === '```';
+}
+
 export function unfold(table: Table, unfolder: Unfolder): Table {
   const { names, firstLine, headerLine, passed } = unfolder;
   return {
@@ -99,10 +115,7 @@ export function unfold(table: Table, unfolder: Unfolder): Table {
         for (let row = 0; row < batch.rows; row++) {
           const [line, flags] = [batch.firstLine + batch.lines[row]!, batch.flags[row]!];
           if (line === headerLine) continue;
-          const isFence =
-            batch.bytes[batch.spans[2 * batch.firstCells[row]!]!] === 0x60 &&
-            batch.bytes[batch.spans[2 * batch.firstCells[row]!]! + 2] === 0x60;
-          if (line < firstLine || flags & passed || isFence) pairs.pass(batch, row, flags);
+          if (line < firstLine || flags & passed || isFence(batch, row)) pairs.pass(batch, row, flags);
           else unfoldLine(batch, row, pairs);
         }
         yield pairs.finish();
