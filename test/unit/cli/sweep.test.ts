@@ -101,7 +101,7 @@ describe('weft sweep', () => {
     expect(status).toBe(0);
     expect(stderr).toMatch(/^3 runs\.[^]*ALS 1 failed: This split needs a time column/);
     expect(stdout).toMatch(
-      /Run +split +Validation RMSE +Test RMSE[^]*Best on validation: --split \w+\n.*not all measured alike/,
+      /Run +split +Validation RMSE +Test RMSE[^]*Best on validation: --split \w+\nTrained again.*\n.*not all measured alike/,
     );
     expect((await weft('sweep', ratings, '--split', 'time', '--vary', 'factors=1,2')).status).toBe(2);
   });
