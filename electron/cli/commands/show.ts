@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { runCommand } from '../../common/command-line.ts';
 import { descriptors } from '../../common/descriptors/index.ts';
+import { directionUsed } from '../../common/graphs/direction-used.ts';
 import { describeSize, headlineOf } from '../../common/project/record-summaries.ts';
 import type { RunRecord } from '../../common/run.ts';
+import { datasetIn } from '../../engine/project/contents.ts';
 import { setAction } from '../action.ts';
 import { pick } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
@@ -29,6 +31,7 @@ function formatRun(run: RunRecord, file: string, session: CliSession): string {
     ['Status', run.status],
     ['Failure', run.failure?.message],
     ['Device', run.backend?.device],
+    ['Computed', directionUsed(run, datasetIn(session.available, run.datasetId))],
     ['Command', isKnown ? runCommand(run, session.available, file) : undefined],
     ...run.note.split('\n').map((line, at) => [at === 0 ? 'Note' : '', line]),
   ].filter((fact): fact is string[] => Boolean(fact[1]));

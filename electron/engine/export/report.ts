@@ -6,6 +6,7 @@ import type { DatasetRecord } from '../../common/dataset.ts';
 import { fieldsOf, fieldsThatApply } from '../../common/descriptors/fields.ts';
 import { descriptors } from '../../common/descriptors/index.ts';
 import { formatCount, formatSeconds } from '../../common/format.ts';
+import { directionUsed } from '../../common/graphs/direction-used.ts';
 import { reportNotices } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
@@ -15,6 +16,7 @@ import { headingOf, readableCell, resultTables, SUMMARY_TABLE } from '../../comm
 import { recommenderWarnings } from '../../common/recommenders/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable } from '../../common/table.ts';
+import { datasetIn } from '../project/contents.ts';
 import type { ProjectReader } from '../project/project-reader.ts';
 import { escapeMarkup as text } from './markup.ts';
 import { chartsOfDataset, drawSvg } from './pictures.ts';
@@ -96,8 +98,9 @@ async function runSection(run: RunRecord, project: ProjectContents): Promise<str
     seconds && `${status === 'done' ? 'in' : 'after'} ${formatSeconds(seconds.load + seconds.compute)}`,
     backend && `on ${backend.device}`,
   ];
+  const direction = directionUsed(run, datasetIn(project, run.datasetId));
   return `<section id="${run.id}"><h3>${text(run.name)}</h3>
-<p class="muted">${text(how.filter(Boolean).join(' '))} · ${text(run.createdAt.slice(0, 10))}</p>
+<p class="muted">${text(how.filter(Boolean).join(' '))}${direction ? `, ${direction}` : ''} · ${text(run.createdAt.slice(0, 10))}</p>
 ${warnings.map((warning) => `<p>${text(warning)}</p>`).join('')}${note ? `<blockquote>${text(note)}</blockquote>` : ''}
 <div class="pair">${facts('Result', results ?? [])}${facts('Parameters', parameterFacts(run, project))}</div>
 ${charts}

@@ -143,7 +143,7 @@ describe('ids', () => {
     expect(notices).toHaveLength(format === 'csv' ? 1 : 0);
   });
 
-  it('that a CSV guards are counted, and still match in --nodes and --pairs', async () => {
+  it('that a CSV guards are counted, and still match in --nodes, --pairs and item lists', async () => {
     const edges = write('source,target\n@ann,-4kZ9x\n-4kZ9x,bob\n', 'edges.csv');
     expect((await weft('pagerank', edges, '--out', at('nodes.csv'))).stderr).toMatch(
       /^.*2 cells .*apostrophe/m,
@@ -161,6 +161,8 @@ describe('ids', () => {
       rows: 5,
       coldRows: 0,
     });
+    const allowed = ['--for', 'cy', '--allow', write("item\n'=b\n", 'allow.csv')];
+    expect((await weftResult('recommend', at('stars.weft'), ...allowed)).items).toMatchObject([{ id: '=b' }]);
   });
 });
 

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, it } from 'vitest';
 import { runCommand } from '../../../electron/common/command-line.ts';
 import { arcFacts } from '../../../electron/common/graphs/direction.ts';
@@ -102,6 +103,9 @@ describe('the command', () => {
       directed: false,
       directionFrom: 'user',
     });
+    expect((await weft('show', file, '--run', 'Pattern count 1')).stdout).toContain('following direction');
+    await weftResult('export', file, '--out', `${folder}/talk.html`);
+    expect(readFileSync(`${folder}/talk.html`, 'utf8')).toMatch(/following direction[^]*on undirected edges/);
     expect((await weft('cliques', data)).stderr).toContain('ignoring direction');
   });
 });
