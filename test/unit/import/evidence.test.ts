@@ -91,6 +91,19 @@ describe('weighing the columns', () => {
       (next, row) => [`r${row}`, `u${next(40)}`, `i${next(90)}`, next(5)],
       'asks user',
     ],
+    [
+      'twins that describe the ends',
+      'ego,alter,sex1,sex2',
+      (next) => [100 + next(90), 100 + next(90), next(2), next(2)],
+      'graph 0 1 - -',
+      { kind: 'graph' },
+    ],
+    [
+      'a period after the ends',
+      'id1,id2,start,end',
+      (next) => [account(next), account(next), next(90), next(90)],
+      'graph 0 1 - -',
+    ],
     ['one row for each user', '', (next, row) => [row, next(300), 1 + next(5), 1e9 + row], 'ratings 0 1 2 3'],
     [
       'a time under an unknown name',
@@ -105,7 +118,7 @@ describe('weighing the columns', () => {
       'asks value',
     ],
     ["a classifier's target", 'user,song,target', (next) => [next(20), next(30), next(2)], 'ratings 0 1 2 -'],
-  ])('%s', (_, header, makeRow, expected) => expect(weigh(header, makeRow)).toBe(expected));
+  ])('%s', (_, header, makeRow, expected, given?) => expect(weigh(header, makeRow, given)).toBe(expected));
 
   it.each([
     [[-1, 1, 10], -1],

@@ -13,6 +13,8 @@ import { kindOfOptions, type ShapedTable } from './shape.ts';
 import { SAMPLE_ROWS } from './table.ts';
 
 const LONG_TEXT = 100;
+/** Lists have nothing but their ids to tell their kind by, so more of them are surveyed. */
+const SURVEYED_CELLS = { rows: 1 << 17, lists: 1 << 20 };
 
 /** Columns count from 0. */
 export interface Roles {
@@ -88,6 +90,7 @@ export async function findRoles(
         table,
         layout,
         doubtful.map(({ position }) => position),
+        unfolded ? SURVEYED_CELLS.lists : SURVEYED_CELLS.rows,
       ),
     );
   const { kind, from, to, value, time, warnings, question } = weighRoles(...weighable(profiles));

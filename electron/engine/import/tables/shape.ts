@@ -8,7 +8,7 @@ import { findHeading, type Heading } from './evidence/blocks.ts';
 import { weighLists, type ListsFound } from './evidence/lists.ts';
 import { weighMatrix, type MatrixFound } from './evidence/matrix.ts';
 import type { Support } from './evidence/support.ts';
-import { whichKind } from './evidence/weigh-roles.ts';
+import { whichKind } from './evidence/questions.ts';
 import { filledRows, findLayout, type Layout } from './layout.ts';
 import { checkColumnCount, filledWidth, SAMPLE_ROWS, usualWidth, type Table, type TextRow } from './table.ts';
 import { blockUnfolder, listUnfolder } from './unfolding/lists.ts';

@@ -25,7 +25,7 @@ export function countsByCode(
   size = codes.reduce((most, code) => Math.max(most, code + 1), 0),
 ): Int32Array {
   const counts = new Int32Array(size);
-  for (const code of codes) if (code >= 0) counts[code]!++;
+  for (let at = 0; at < codes.length; at++) if (codes[at]! >= 0) counts[codes[at]!]!++;
   return counts;
 }
 

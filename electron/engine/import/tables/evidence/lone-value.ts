@@ -6,7 +6,8 @@ export class Extremes {
   highest = -Infinity;
 
   add(values: Float64Array): void {
-    for (const value of values) {
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at]!;
       if (value < this.nextLowest && value !== this.lowest)
         [this.lowest, this.nextLowest] = [Math.min(value, this.lowest), Math.max(value, this.lowest)];
       if (value > this.nextHighest && value !== this.highest)

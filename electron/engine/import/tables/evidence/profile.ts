@@ -25,6 +25,9 @@ export interface ColumnProfile extends CodedColumn {
   distinct: number;
 }
 
+/** Fewer rows than this may all differ, or have few values, by chance. */
+export const ROWS_TO_TELL = 20;
+
 /** The codes of some columns over more rows than the sample has, by position. */
 export type Survey = Map<number, Int32Array>;
 
@@ -111,6 +114,12 @@ export function isScale({ numbers }: ColumnProfile): boolean {
 /** Whether nothing in its cells speaks against ids. Long numbers may be ids or times. */
 export function mayHoldIds({ content }: ColumnProfile): boolean {
   return content === 'words' || content === 'integers' || content === 'moments';
+}
+
+/** Whether it looks more like ids than like ratings, times or a few classes. */
+export function isIdLike(column: ColumnProfile): boolean {
+  const isClasses = column.rows >= ROWS_TO_TELL && column.distinct <= 5;
+  return (column.content === 'words' || column.content === 'integers') && !isScale(column) && !isClasses;
 }
 
 export function kinshipOf(a: ColumnProfile, b: ColumnProfile): Kinship {

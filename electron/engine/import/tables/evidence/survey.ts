@@ -5,12 +5,14 @@ import type { Layout } from '../layout.ts';
 import type { Table } from '../table.ts';
 import type { Survey } from './profile.ts';
 
-/** About a tenth of a second's reading. */
-const SURVEYED_CELLS = 1 << 20;
-
 /** Codes the ids of some columns, far beyond the sample and without making strings of them. */
-export async function surveyColumns(table: Table, layout: Layout, columns: number[]): Promise<Survey> {
-  const most = Math.floor(SURVEYED_CELLS / columns.length);
+export async function surveyColumns(
+  table: Table,
+  layout: Layout,
+  columns: number[],
+  cells: number,
+): Promise<Survey> {
+  const most = Math.floor(cells / columns.length);
   const codes = columns.map(() => new Int32Array(most));
   const dictionary = new Dictionary();
   let rows = 0;

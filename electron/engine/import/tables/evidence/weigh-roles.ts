@@ -1,13 +1,12 @@
 // From the profiles of a table's columns to their roles, or to the question that would settle them. It reads no file.
 import type { DatasetKind } from '../../../../common/dataset.ts';
 import type { ImportQuestion } from '../../../../common/import/options.ts';
-import { endpointOptions, roleNames } from '../../../../common/import/preview.ts';
-import { quoted } from '../../report-builder.ts';
-import { nameRank, wordsOf } from '../column-names.ts';
-import { isIdLike, isNamed, named, namedEnds, weighEnds, type Ends } from './ends.ts';
-import { determines, isNumeric, isUnique, kinshipOf, mayHoldIds, type ColumnProfile } from './profile.ts';
-
-type Column = ColumnProfile;
+import { endpointOptions } from '../../../../common/import/preview.ts';
+import { weighEnds } from './ends.ts';
+import { findTime, valueByContent, valueByPosition } from './measures.ts';
+import { isNamed, named, namedEnds, type Ends } from './named-ends.ts';
+import { isIdLike, isUnique, kinshipOf, mayHoldIds, type ColumnProfile as Column } from './profile.ts';
+import { describe, whichColumn, whichKind } from './questions.ts';
 
 /** What the user or the layout has settled. A null leaves the role empty. */
 export interface Given extends Pick<Ends, 'kind' | 'from' | 'to'> {
@@ -35,95 +34,6 @@ export interface Weighed {
   time?: Column;
   warnings: string[];
   question?: ImportQuestion;
-}
-
-type Finding = { column?: Column; question?: ImportQuestion; warning?: string };
-
-function describe({ name, position }: Column): string {
-  return name ? quoted(name) : `column ${position + 1}`;
-}
-
-function whichColumn(option: ImportQuestion['option'], message: string, columns: Column[]): ImportQuestion {
-  const choices = columns.slice(0, 20).map(({ name, position, example }) => ({
-    label: `${name || `column ${position + 1}`}, such as ${quoted(example)}`,
-    value: position + 1,
-  }));
-  const none = option === 'value' ? [{ label: 'None of them', value: null }] : [];
-  return { message, option, choices: [...choices, ...none] };
-}
-
-export function whichKind(why: string): ImportQuestion {
-  return {
-    message: `${why}, so it could hold ratings or a graph. Which is it?`,
-    option: 'kind',
-    choices: [
-      { label: 'Users and their items', value: 'ratings' },
-      { label: 'Vertices and their neighbours', value: 'graph' },
-    ],
-  };
-}
-
-function isNamedAsId(column: Column): boolean {
-  return isNamed(column, 'key') || /id$/i.test(column.name);
-}
-
-function hasWord({ name }: Column, meaning: 'value' | 'time' | 'measure'): boolean {
-  return wordsOf(name).some((word) => word.length > 1 && nameRank(word, meaning) >= 0);
-}
-
-function findTime(columns: Column[]): Column | undefined {
-  return columns.find(
-    (column) =>
-      column.content === 'dates' ||
-      (column.content === 'moments' && !isNamedAsId(column) && !hasWord(column, 'value')),
-  );
-}
-
-function valueByPosition(columns: Column[], kind: DatasetKind, separator: string | undefined): Finding {
-  const numeric = columns.filter(
-    (column) => column.numbers.length > 0 || (column.content === 'empty' && column.example !== ''),
-  );
-  const column =
-    kind === 'ratings' || numeric.length === 1 || numeric[0] === columns[0] ? numeric[0] : undefined;
-  const next = column && columns.find(({ position }) => position === column.position + 1);
-  const isHalves = next?.numbers.includes(5) && next.numbers.every((digit) => digit === 0 || digit === 5);
-  if (separator !== ',' || !isHalves || (next!.distinct === 1 && next!.rows === next!.codes.length))
-    return { column };
-  const message = `${describe(next!)} holds only 0 and 5, as if a decimal comma had split ${describe(column!)}. If so, put such numbers in quotes. If not, which column is the ${roleNames[kind].value}?`;
-  return { column, question: whichColumn('value', message, numeric) };
-}
-
-/** Under a header that has none of the usual names for a rating or a weight. */
-function valueByContent(columns: Column[], kind: DatasetKind, ends: Column[]): Finding {
-  const numeric = columns.filter(
-    (column) =>
-      isNumeric(column) &&
-      !isNamedAsId(column) &&
-      !hasWord(column, 'time') &&
-      !(column.countsRows && column.rows > 5),
-  );
-  if (kind === 'graph') {
-    const amounts = numeric.filter((column) => !isNamed(column, 'label') && !/^year$/i.test(column.name));
-    const tests = [
-      () => true,
-      ({ name }: Column) => /amount/i.test(name),
-      (column: Column) => hasWord(column, 'value'),
-    ];
-    return { column: tests.map((test) => amounts.filter(test)).find((found) => found.length === 1)?.[0] };
-  }
-  const column = numeric.find((one) => !hasWord(one, 'measure') || hasWord(one, 'value'));
-  if (!column) return {};
-  const described = ends.find((end) => determines(end, column));
-  const doubt =
-    numeric.length > 1
-      ? 'several columns hold numbers, and their names do not tell'
-      : described &&
-        `${describe(column)} is the same wherever ${describe(described)} is, as a price or an age would be`;
-  if (doubt) return { column, question: whichColumn('value', `${doubt}. Which is the rating?`, numeric) };
-  return {
-    column,
-    warning: `${describe(column)} was taken as the rating, being the only other column of numbers.`,
-  };
 }
 
 /** For ends that neither the user nor the header has told the kind of. */
@@ -190,11 +100,8 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     );
   } else if (hasNames && unnamedEnds === 1) {
     const [side, column] = known.from ? [1, to] : [0, from];
-    if (
-      isNamed(column, 'value')
-        ? column.name.length > 1
-        : candidates.length > 1 && kinshipOf(from, to).verdict !== 'same'
-    )
+    const hadRivals = candidates.length > 1 && kinshipOf(from, to).verdict !== 'same';
+    if (hadRivals || (isNamed(column, 'value') && column.name.length > 1))
       warnings.push(
         `${describe(column)} was taken as the ${endpointOptions[kind][side]} for its position alone.`,
       );
