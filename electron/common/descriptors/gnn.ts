@@ -165,6 +165,16 @@ export const starGcn = {
     ratingsObstacle(dataset, 'LightGCN') ?? splitObstacle(dataset, parameters),
 } as const satisfies Descriptor;
 
+/** With fewer items a user than `ampleItems`, the embeddings overfit unless λ rises. */
+const LIGHT_LAMBDA = { usual: 2e-3, ampleItems: 40, most: 0.015 };
+
+function lightLambda({ summary }: DatasetRecord): number {
+  const { usual, ampleItems, most } = LIGHT_LAMBDA;
+  const scarcity =
+    'users' in summary && summary.ratings > 0 ? (ampleItems * summary.users) / summary.ratings : 1;
+  return Number(Math.min(usual * Math.max(scarcity, 1) ** 2, most).toFixed(3));
+}
+
 export const lightGcn = {
   name: 'lightgcn',
   title: 'LightGCN',
@@ -174,9 +184,10 @@ export const lightGcn = {
     z.strictObject({
       factors: size(64, MAX_FACTORS, 'Factors', 'Numbers that are learned for each user and each item.'),
       layers: size(2, 8, 'Layers', 'How many hops an embedding spreads.'),
-      lambda: parameter(z.number().min(0).max(1000).default(2e-3), {
+      lambda: parameter(z.number().min(0).max(1000).default(LIGHT_LAMBDA.usual), {
         title: 'Regularisation (λ)',
-        help: 'Pulls the embeddings of each batch toward zero. Raise it when the model overfits.',
+        help: 'Pulls the embeddings of each batch toward zero. Raise it when the model overfits. By default it is 0.002, and more when users have few items.',
+        fromData: true,
       }),
       ...pace(0.08, 400),
       ...listParameters,
@@ -199,5 +210,6 @@ export const lightGcn = {
     }),
   ),
   result: implicitResultSchema.extend(epochFields),
+  defaultsFor: (dataset: DatasetRecord) => ({ lambda: lightLambda(dataset) }),
   obstacle: splitObstacle,
 } as const satisfies Descriptor;
