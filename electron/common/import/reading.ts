@@ -21,6 +21,7 @@ const unfoldedParts: Record<string, string> = {
   list: "a line's first id",
   line: 'each line',
   member: 'each id in the list',
+  value: 'the number after it',
   heading: 'each heading',
   row: 'each row',
   column: 'each column',

@@ -199,6 +199,40 @@ describe('with no options', () => {
     expect((await refusal(`${'a,x,4\nb,y,1\n'.repeat(2000)}c,x,99`)).question.option).toBe('unrated');
   });
 
+  it.each([
+    [
+      '1001,1,2,10.5 / 1002,2,3,20.25 / 1003,3,1,30.75',
+      'graph',
+      { source: 2 },
+      '1 2 10.5, 2 3 20.25, 3 1 30.75',
+    ],
+    ['edge,a,b / 1,1,2 / 2,2,3 / 3,3,1 / 4,3,4', 'graph', { source: 2 }, '1 2, 2 3, 3 1, 3 4'],
+    ['r1,a,x,4 / r2,a,y,2 / r3,b,x,5', 'ratings', { user: 2 }, 'a x 4, a y 2, b x 5'],
+    ['a,4,x / a,2,y / b,4,x', 'ratings', { item: 3 }, 'a x 4, a y 2, b x 4'],
+    ['0 10 11 12 / 1 11 12 14', 'ratings', { layout: 'lists' }, '0 10, 0 11, 0 12, 1 11, 1 12, 1 14'],
+    [
+      '1 2 1082040961 / 3 4 1082155839 / 2 1 1082414399 / 4 3 1082414491',
+      undefined,
+      { kind: 'graph' },
+      '1 2, 3 4, 2 1, 4 3',
+    ],
+  ])('asks about %s, and an answer reads it', async (text, kind, answer, pairs) => {
+    const [[option, value]] = Object.entries(answer);
+    const { question } = await refusal(lines(text), { kind });
+    expect(question).toMatchObject({
+      option,
+      choices: expect.arrayContaining([expect.objectContaining({ value })]),
+    });
+    expect(pairsOf(await load(lines(text), { kind, ...answer }))).toBe(pairs);
+  });
+
+  it('skips a short row whose weight stands where an id should', async () => {
+    expect((await load(lines('a b 0.5 / d 0.75 / b c 1.5 / c a'))).findings).toEqual({
+      'too-few-fields': [2],
+      'short-row': [4],
+    });
+  });
+
   it('gives each row one outcome', async () => {
     const text = `user;item;rating;date\n${'a;x;4;2024-01-31\nx0;i1\n'.repeat(5)}b;"x;bad;2024-01-31\nc;x;3\n`;
     expect((await load(text)).findings).toEqual({

@@ -249,26 +249,24 @@ function widthWithoutHeader(rows: TextRow[]): number {
 
 function shiftTest(rows: TextRow[], width: number): Layout['isShifted'] {
   const full = rows.filter(({ cells }) => cells.length >= width);
-  const isShort = (row: TextRow): boolean => filledWidth(row) < width && width > 2;
+  const sortOf = (cell: string): string =>
+    /^-?\d+$/.test(cell) ? 'whole' : /^-?\d+[.,]\d+$/.test(cell) ? 'fraction' : 'text';
   const columns = Array.from({ length: Math.min(width, 32) }, (_, column) => {
-    const cells = columnOf(full, column);
-    const [values, measures] = [new Set(cells), mostly(cells, isMeasure)];
-    return {
-      values,
-      measures,
-      isFew: !measures && column > 1 && values.size <= Math.max(1, cells.length / 10),
-    };
+    const values = new Set(columnOf(full, column));
+    const sorts = new Set([...values].map(sortOf));
+    const isFew = column > 1 && sorts.has('text') && values.size <= Math.max(1, full.length / 10);
+    return { values, sorts, isFew };
   });
+  const belongsNext = (cell: string, at: number): boolean => {
+    const [own, next, sort] = [columns[at]!, columns[at + 1]!, sortOf(cell)];
+    if (cell === '' || own.values.has(cell)) return false;
+    const isNumber = sort !== 'text' && (at < 2 || own.sorts.has('text'));
+    return (
+      (next.isFew && next.values.has(cell)) || (isNumber && !own.sorts.has(sort) && next.sorts.has(sort))
+    );
+  };
   return (row) =>
-    isShort(row) &&
-    row.cells.slice(0, columns.length - 1).some((cell, at) => {
-      const [own, next] = [columns[at]!, columns[at + 1]!];
-      if (cell === '' || own.values.has(cell)) return false;
-      return (
-        (at < 2 && next.isFew && next.values.has(cell)) ||
-        (at > 1 && isMeasure(cell) && !own.measures && next.measures)
-      );
-    });
+    width > 2 && filledWidth(row) < width && row.cells.slice(0, columns.length - 1).some(belongsNext);
 }
 
 export function filledRows(table: Table, options: ReadingOptions): TextRow[] {

@@ -34,6 +34,13 @@ function relatedPairs(columns: Column[]): { twins: Pair[]; kin: Pair[] } {
   return { twins, kin };
 }
 
+/** A few small numbers cannot prove that `b` and `c` are vertices, but `a` and `b` may make a far stranger graph. */
+function mayLeadEdges(a: Column, b: Column, c: Column): boolean {
+  if (!isUnique(a) || a.rows < 3 || c.content !== 'integers' || 2 * c.distinct <= b.distinct) return false;
+  const [first, next] = [kinshipOf(a, b), kinshipOf(b, c)];
+  return next.overlap >= 0.6 && next.loops === 0 && (first.overlap === 0 || first.loops > 0);
+}
+
 /** The ends of a graph, where two columns are related. */
 function endsOfEdges(columns: Column[], kind: DatasetKind | undefined): Ends | undefined {
   const { twins, kin } = relatedPairs(columns);
@@ -42,7 +49,13 @@ function endsOfEdges(columns: Column[], kind: DatasetKind | undefined): Ends | u
   if (kind === 'graph' && c && b!.content === 'words' && b!.distinct === 1 && kinshipOf(a!, c).overlap >= 0.5)
     kin.push([a!, c]);
   const [pair, ...others] = [...twins, ...kin];
-  if (!pair) return undefined;
+  if (!pair) {
+    const objection = 'differs in every row, and the next two columns look more like the ends of edges';
+    const isDoubtful = c && (kind === 'graph' || columns.length > 3) && mayLeadEdges(a!, b!, c);
+    return isDoubtful
+      ? { from: a, to: b, kind: 'graph', doubt: { side: 0, column: a!, objection } }
+      : undefined;
+  }
   const [from, to] = pair;
   const ends = { from, to, kind: 'graph' } as const;
   // Payments go between banks and between accounts. Two spellings of the same vertices are no such choice.
@@ -86,7 +99,14 @@ export function weighEnds(columns: Column[], known: Ends, givenKind: DatasetKind
         column.rows >= ROWS_TO_TELL &&
         spare.filter((other) => isIdLike(other) && /id$|num|no$/i.test(other.name) && !isUnique(other))
           .length >= needed));
-  const open = spare.filter((column) => spare.length <= needed || !isRowId(column));
+  // What stands before a chosen first end is the row's id or its time, unless nothing after it could be the other.
+  const after = spare.filter((column) => column.position > (known.from?.position ?? -1));
+  const isPassed = (column: Column): boolean =>
+    !after.includes(column) &&
+    (!mayHoldIds(column) || (isUnique(column) && !column.name) || column.countsRows) &&
+    after.some(mayHoldIds) &&
+    (after.length > 1 || givenKind === 'graph' || isIdLike(after[0]!));
+  const open = spare.filter((column) => spare.length <= needed || !(isRowId(column) || isPassed(column)));
 
   const end = known.from ?? known.to;
   if (givenKind !== 'ratings') {

@@ -14,6 +14,8 @@ export interface Kinship {
   overlap: number;
   /** Whether the ids of the second column are a good part of the first's, with none beside itself. */
   isClosed: boolean;
+  /** The rows in which both have the same id. */
+  loops: number;
 }
 
 /** A count that chance would give this many times is hardly ever 0. */
@@ -68,11 +70,11 @@ export function weighKinship(a: CodedColumn, b: CodedColumn, rowsInOrder = 0): K
     if (inA[code] && inB[code]) shared++;
   }
   const overlap = shared / (Math.min(idsA, idsB) || 1);
-  if (overlap < 0.02) return { verdict: 'apart', overlap, isClosed: false };
+  if (overlap < 0.02) return { verdict: 'apart', overlap, isClosed: false, loops: 0 };
 
   const { loops, mutual, loopsByChance, mutualByChance } = coincidences(a.codes, b.codes, inA, inB);
   const isClosed = shared === idsB && 3 * idsB >= idsA && loops === 0;
-  const judged = (verdict: Kinship['verdict']): Kinship => ({ verdict, overlap, isClosed });
+  const judged = (verdict: Kinship['verdict']): Kinship => ({ verdict, overlap, isClosed, loops });
   // One column is a copy of the other.
   if (loops > 0.9 * a.codes.length) return judged('unclear');
   const density = Math.max(a.density, b.density);

@@ -4,6 +4,7 @@ import { looksNumeric } from '../../values/numbers.ts';
 import { isKnownName } from '../column-names.ts';
 import { shapeOf } from '../first-row.ts';
 import { filledWidth, type TextRow } from '../table.ts';
+import { share } from './support.ts';
 
 export interface ListFrame {
   header?: TextRow;
@@ -16,6 +17,8 @@ export interface ListFrame {
   extra?: { column: 0 | 1; holds: 'count' | 'relation' };
   /** What divides the members where they all stand in the second cell, as in `1⇥2,3,4` or `ann,"[7, 9]"`. */
   inner?: string;
+  /** Whether each member is written with its value, as in `12:4.5`. The values are left out of `lists`. */
+  hasValues?: boolean;
 }
 
 /** What may stand around a member that shares its cell with others. */
@@ -67,7 +70,7 @@ function membersIn(cell: string, inner: string): string[] {
   return cell.split(inner).map(bare).filter(Boolean);
 }
 
-/** Names hold spaces and commas too, so the members must be numbers, be in brackets, or recur between bars. */
+/** Names hold spaces and commas too, so the members must be numbers, be in brackets, or recur. */
 function innerSeparator(lines: string[][]): string | undefined {
   const cells = lines.flatMap((line) => line.slice(1));
   if (
@@ -76,16 +79,20 @@ function innerSeparator(lines: string[][]): string | undefined {
     new Set(lines.map(([head]) => head)).size < lines.length
   )
     return undefined;
+  const heads = new Set(lines.map(([head]) => head));
   return [',', '|', ';', ' '].find((inner) => {
     if (cells.filter((cell) => cell.includes(inner)).length < cells.length / 3) return false;
     const lists = cells.slice(0, 200).map((cell) => membersIn(cell, inner));
     const members = lists.flat();
     const isUneven = new Set(lists.map((list) => list.length)).size > 1;
-    const recur = new Set(members).size < members.length;
+    const distinct = new Set(members).size / members.length;
+    const recur = '|;'.includes(inner)
+      ? distinct < 1
+      : inner === ',' && distinct < 0.7 && lists.some((list) => list.length > 2);
     return (
       cells.every((cell) => /^\[.*\]$/.test(cell)) ||
       (members.every((member) => /^\d+$/.test(member)) && lists.some((list) => list.length > 2)) ||
-      (isUneven && recur && '|;'.includes(inner))
+      (isUneven && (recur || share(members, (member) => heads.has(member)) >= 0.5))
     );
   });
 }
@@ -121,6 +128,14 @@ export function frameLists(rows: TextRow[], options: ImportOptions): ListFrame {
   const inner = options.rowIds === false ? undefined : innerSeparator(lines);
   if (inner)
     return { ...top, inner, lists: lines.map(([head, cell = '']) => [head!, ...membersIn(cell, inner)]) };
+  // A place on a chromosome has a colon too, but a larger number.
+  const members = lines.flatMap((line) => line.slice(1));
+  if (
+    members.length > lines.length &&
+    members.every((member) => /^[^:]+:-?\d{1,3}(\.\d+)?$/.test(member)) &&
+    !lines[0]![0]!.includes(':')
+  )
+    return { ...top, hasValues: true, lists: lines.map((line) => line.map((cell) => cell.split(':')[0]!)) };
   const extra = options.rowIds === false ? undefined : findExtra(lines);
   return { ...top, extra, lists: extra ? lines.map((line) => line.toSpliced(extra.column, 1)) : lines };
 }

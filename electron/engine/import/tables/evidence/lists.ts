@@ -69,7 +69,10 @@ function mixing(lists: string[][], first: number): number {
 }
 
 /** Lines of one width are rows, unless every column draws on the same ids. */
-function supportWhenEven({ lists, heads, isUnique, areWords }: ListProfile, width: number): Support {
+function supportWhenEven(
+  { lists, heads, isUnique, areWords, headsInLists }: ListProfile,
+  width: number,
+): Support {
   // Ratings and weights also stand among the ids by chance, but they have few values.
   const distinct = (column: number): number => new Set(lists.map((list) => list[column])).size;
   const isAlike = 2 * Math.min(distinct(2), distinct(width - 1)) > distinct(1);
@@ -78,7 +81,9 @@ function supportWhenEven({ lists, heads, isUnique, areWords }: ListProfile, widt
   );
   const isPooled =
     width > 3
-      ? Math.min(mixing(lists, 1), mixing(lists, 2)) >= 0.4 || width >= 8
+      ? Math.min(mixing(lists, 1), mixing(lists, 2)) >= 0.4 ||
+        width >= 8 ||
+        (headsInLists === 0 && mixing(lists, width - 1) >= 0.2)
       : mixing(lists, 2) >= 0.75 && share(lists, (list) => heads.has(list[2])) >= 0.5;
   return (isUnique || areWords) && isAlike && areSets && isPooled ? 'maybe' : 'no';
 }
@@ -99,7 +104,7 @@ function supportOf(profile: ListProfile): Support {
   const isRagged = isUneven && widths.size > 2;
   if (isUnique) {
     if (isRagged || (Math.min(all, later) >= 0.3 && (widest > 3 || areWords))) return 'yes';
-    return isUneven || later >= 0.75 ? 'maybe' : 'no';
+    return isUneven || later >= (profile.headsInLists === 0 ? 0.3 : 0.75) ? 'maybe' : 'no';
   }
   if (isRagged && later >= 0.3) return areWords || widest > 4 ? 'yes' : 'maybe';
   return (isRagged && widest > 5) || (areWords && later >= 0.75 && usual < 0.95) ? 'maybe' : 'no';
@@ -140,7 +145,7 @@ export function weighLists(rows: TextRow[], options: ImportOptions): ListsFound 
     return found(
       !header && profile.areWords && profile.isUnique && supportOf(profile) === 'yes' ? 'maybe' : 'no',
     );
-  if (extra?.holds === 'count') return found('yes');
+  if (extra?.holds === 'count' || frame.hasValues) return found('yes');
   if (!extra) return found(supportOf(profile));
   // With one target on each line, SIF is a table of rows.
   const hasMore = lists.some((list) => list.length > 2)

@@ -37,6 +37,9 @@ export function hasHole(row: TextRow): boolean {
 /** Also the name of the values, which pandas repeats above the names of the columns. */
 function isTitle({ cells }: TextRow, width: number): boolean {
   const words = cells.filter(Boolean);
+  // Some files begin with their size.
+  if (words.length < Math.min(3, width) && cells.length < width && words.at(-1) === String(width))
+    return true;
   if (isText(cells[0]) && 2 * cells.length <= width) return true;
   return width > 2 && words.every(isText) && new Set(cells.slice(1).filter(Boolean)).size < 2;
 }

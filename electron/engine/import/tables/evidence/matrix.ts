@@ -28,6 +28,8 @@ interface CellProfile {
   areBits: boolean;
   /** Whether all the columns are on one scale. */
   areAlike: boolean;
+  /** Whether no column is filled in every row. */
+  isSparseThroughout: boolean;
   isSymmetric: boolean;
   hasEmptyDiagonal: boolean;
 }
@@ -54,6 +56,7 @@ function profileCells({ body, columns }: MatrixFrame): CellProfile {
     zeros: share(values, (value) => value === 0),
     areBits: values.every((value) => !value || value === 1),
     areAlike: Math.max(...largest) <= (body.length < 10 ? 1 : 3) * Math.min(...largest),
+    isSparseThroughout: seen.every((at) => grid.some((row) => !row[at])),
     isSymmetric: square.every((row, a) => row.every((value, b) => value === square[b]![a])),
     hasEmptyDiagonal: square.every((row, at) => row[at] === 0),
   };
@@ -71,7 +74,7 @@ function failsAsRows({ body }: MatrixFrame): boolean {
 
 function couldBeMatrix(
   { header, body, rowIds, idColumn, width, columns }: MatrixFrame,
-  { areValues }: CellProfile,
+  { areValues, areBits }: CellProfile,
 ): boolean {
   const isEven = body.every(({ cells }) => cells.length >= width);
   return (
@@ -80,7 +83,7 @@ function couldBeMatrix(
     areValues &&
     // A workbook's rows end at their last value.
     (isEven || (header !== undefined && body.some(hasHole))) &&
-    !(header && namesBothEnds(header.cells, 4)) &&
+    !(header && namesBothEnds(header.cells, 4) && !(rowIds && areBits && columns.length > 2)) &&
     !(rowIds && new Set(columnOf(body, idColumn)).size < 0.9 * body.length)
   );
 }
@@ -105,15 +108,13 @@ function supportOf(frame: MatrixFrame, cells: CellProfile, isSquare: boolean): S
   if (!header && !rowIds && columns.length === 3) return 'no';
   if (areBits) return 'yes';
   if (failsAsRows(frame)) {
-    const isSure = isWide ? isSparse || areAlike : blanks >= 0.25 || (isNamed && isSparse && areAlike);
-    return isSure
-      ? 'yes'
-      : areAlike && (isNamed || blanks + cells.zeros >= 0.3 || body.length >= 10)
-        ? 'maybe'
-        : 'no';
+    if (isWide ? isSparse || areAlike : blanks >= 0.25) return 'yes';
+    if (isNamed && isSparse) return areAlike || cells.isSparseThroughout ? 'yes' : 'maybe';
+    if (areAlike && (isSparse || body.length >= 10)) return 'maybe';
   }
   if (isNamed && (body.some(hasHole) ? blanks >= 0.25 : isWide && isSparse)) return 'yes';
-  return (areAlike && (isWide || isNamed)) || (isWide && isNamed) ? 'maybe' : 'no';
+  const isBareBlock = !header && !rowIds && body.length > 3 && body.length < 10;
+  return (areAlike && (isWide || isNamed || isBareBlock)) || (isWide && isNamed) ? 'maybe' : 'no';
 }
 
 /** `rows` are the filled rows that are not comments, and `isWhole` if the file has no more. */

@@ -3,6 +3,7 @@ import {
   determines,
   distinctPairs,
   isIdLike,
+  isScale,
   isUnique,
   ROWS_TO_TELL,
   type ColumnProfile as Column,
@@ -34,6 +35,21 @@ export function objectionTo(
     (tells || (leavesValue && (column.example === '0' || rival.content === 'words')))
   )
     return 'counts the rows';
+  if (isScale(column) && partner?.content === 'words' && spare.content === 'words' && !leavesValue)
+    return 'looks like ratings';
+  const leadsPairs =
+    partner &&
+    column.position < partner.position &&
+    rival.distinct > 1 &&
+    !isUnique(rival) &&
+    !isUnique(partner) &&
+    distinctPairs(partner, rival) === column.rows;
+  if (
+    isUnique(column) &&
+    leadsPairs &&
+    (/id$/i.test(column.name) || (leavesValue && rival.content === 'words'))
+  )
+    return 'differs in every row';
   if (!tells) return undefined;
   // Where each row is of the same few users, all the items may differ.
   if (isUnique(column) && !isUnique(rival) && (partner?.distinct ?? 0) > 5) return 'differs in every row';

@@ -124,7 +124,7 @@ export function isIdLike(column: ColumnProfile): boolean {
 
 export function kinshipOf(a: ColumnProfile, b: ColumnProfile): Kinship {
   // Only one of them was surveyed, so their codes cannot be compared.
-  if (a.codes.length !== b.codes.length) return { verdict: 'unclear', overlap: 0, isClosed: false };
+  if (a.codes.length !== b.codes.length) return { verdict: 'unclear', overlap: 0, isClosed: false, loops: 0 };
   const rows = a.numbers.length;
   const isInOrder = rows === b.numbers.length && a.numbers.every((number, at) => number < b.numbers[at]!);
   // The items of the first few users are above their ids by chance.

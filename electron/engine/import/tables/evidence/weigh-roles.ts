@@ -40,9 +40,11 @@ export interface Weighed {
 function kindByIds(from: Column, to: Column, others: Column[], evidence: Evidence): DatasetKind | undefined {
   if (evidence.saysGraph || others[0]?.isInBraces || (others.length === 0 && !evidence.areLists))
     return 'graph';
-  const { verdict, isClosed } = kinshipOf(from, to);
+  const { verdict, isClosed, overlap, loops } = kinshipOf(from, to);
   if (verdict === 'same') return 'graph';
   if (evidence.areLists) return verdict === 'apart' ? 'ratings' : isClosed ? 'graph' : undefined;
+  // Messages and purchases both have a time and no value.
+  if (others[0]!.content === 'moments' && overlap >= 0.5 && loops === 0 && from.rows > 3) return undefined;
   if (others[0]!.numbers.length > 0) return 'ratings';
   const isLog = verdict === 'apart' && !(isUnique(from) && isUnique(to));
   return isLog && others.some((column) => column.numbers.length > 0 || column.content === 'dates')
@@ -85,7 +87,7 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
   const kind = foundKind ?? 'graph';
   const questions = foundKind
     ? []
-    : [whichKind('the ids in its lists are partly those that begin the lines')];
+    : [whichKind('the same ids stand on both sides of its pairs, perhaps by chance')];
   const warnings: string[] = [];
   if (ends.doubt) {
     const { side, column, objection } = ends.doubt;
@@ -114,7 +116,7 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
       column.position > from.position ||
       (hasNames && !isUnique(column)) ||
       column.content === 'fractions' ||
-      unnamedEnds === 0,
+      (unnamedEnds === 0 && !column.countsRows),
   );
   if (value === undefined) {
     const found = hasNames

@@ -151,6 +151,15 @@ function guess(source: Source, start: Start, options: ReadingOptions): Trial {
   const common = bestOf(trials);
   const spaces = tryOut(source, start, 'space', options);
   if (spaces.share > 0 && spaces.fitting.every(beginsSpacedList)) return spaces;
+  // As in `ann: bob, cy`.
+  const headed =
+    common &&
+    common.share < 1 &&
+    tryAll(['->', ':']).find(
+      ({ share, width, fitting }) =>
+        share === 1 && width === 2 && fitting.every(({ cells }) => /^[^\s,;|]+$/.test(cells[0]!)),
+    );
+  if (headed) return headed;
   if (common && common.share >= 0.5) {
     const outer = [...trials, spaces].find((trial) => trial !== common && enclosesIds(trial, common));
     return outer ?? (spacesPrevail(spaces, common) ? spaces : common);

@@ -25,13 +25,13 @@ function eachPart(bytes: Buffer, start: number, end: number, separator: number, 
 
 /** A list on each line. Lines with no id of their own are numbered from 0. */
 export function listUnfolder(
-  { header, firstLine, rowIds = true, extra, inner }: ListsFound,
+  { header, firstLine, rowIds = true, extra, inner, hasValues }: ListsFound,
   comments: boolean | undefined,
 ): Unfolder {
   const hasRelation = extra?.holds === 'relation';
   const skip = Number(rowIds) + Number(extra !== undefined);
   return {
-    names: [rowIds ? 'list' : 'line', 'member', ...(hasRelation ? ['relation'] : [])],
+    names: [rowIds ? 'list' : 'line', 'member', ...(hasRelation ? ['relation'] : hasValues ? ['value'] : [])],
     firstLine,
     headerLine: header?.line,
     passed: linesWithoutPairs(comments),
@@ -46,7 +46,10 @@ export function listUnfolder(
           if (from === to) return;
           isLone = false;
           pairs.row(line, 0, start, end);
-          pairs.cell(1, from, to);
+          let colon = hasValues ? from : to;
+          while (colon < to && bytes[colon] !== COLON) colon++;
+          pairs.cell(1, from, colon);
+          if (colon < to) pairs.cell(2, colon + 1, to);
           if (hasRelation) pairs.cell(2, spans[first + 2]!, spans[first + 3]!);
         };
         for (let at = first + 2 * skip; at < last; at += 2) {
