@@ -34,7 +34,10 @@ export function choosesColumns({
   target,
   separator,
   header,
+  layout,
   kind,
 }: ImportOptions): boolean {
-  return kind === 'ratings' || (user ?? item ?? source ?? target ?? separator ?? header) !== undefined;
+  return (
+    kind === 'ratings' || (user ?? item ?? source ?? target ?? separator ?? header ?? layout) !== undefined
+  );
 }

@@ -75,6 +75,12 @@ describe('METIS', () => {
     async (text) => expect(await formatOf(text)).not.toBe('METIS'),
   );
 
+  it('gives way to a layout that the user chooses', async () =>
+    expect(
+      (await load('4 6\n2 3 4\n1 3 4\n1 2 4\n1 2 3', { layout: 'lists', kind: 'graph', rowIds: true })).record
+        .rows,
+    ).toBe(9));
+
   it('refuses a file that is cut short, or lists an edge at one end only', async () => {
     expect((await refusal(ring(20).split('\n').slice(0, 12).join('\n'))).message).toMatch(/cut short/);
     expect((await refusal('4 3\n2 3 4\n3\n4\n1')).message).toMatch(/both of its ends.*format as "text"/);

@@ -57,6 +57,13 @@ describeWithData('the reference data, with no options', () => {
     expect(read).toMatchObject({ hasValue: true, labelAttribute: 'label' });
   });
 
+  it("names airlines' vertices by their tooltip when told to", async () => {
+    const { record: read, attributes } = await open(dataFile('graphs/airlines/airlines.graphml'), {
+      namesFrom: ['tooltip'],
+    });
+    expect(attributes[`vertices.${read.nameAttributes.vertices}`][0]).toMatch(/^LIT\(/);
+  });
+
   it("takes lastfm's friends for a graph", async () => {
     expect((await record(dataFile('ratings/lastfm-2k/user_friends.dat'))).summary).toMatchObject({
       vertices: 1892,

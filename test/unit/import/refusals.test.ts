@@ -16,6 +16,7 @@ describe('a file that cannot be imported', () => {
     ['only spaces', () => '\ufeff \n\n', /is empty/],
     ['only a header', () => 'user,item,rating\n', /a header but no rows/],
     ['only comments', () => '# a\n# b\n', /no rows of data/],
+    ['only a comment mark', () => '#', /^data/],
     ['one column', () => 'a\nb\nc', /no column for the target/],
     [
       'no usable rating',

@@ -50,7 +50,7 @@ function isDecoration({ cells }: TextRow): boolean {
 
 /** Such as "Exported:, 2024-01-31". */
 function isCaption({ cells }: TextRow): boolean {
-  return cells[0]!.endsWith(':');
+  return cells[0]?.endsWith(':') ?? false;
 }
 
 class Finder {
