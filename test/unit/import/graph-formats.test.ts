@@ -275,6 +275,21 @@ describe('labels that tell the vertices apart', () => {
     expect(ends(await load(gml('a', 'b', '')))).toBe('0>1');
   });
 
+  it("leave a GML file's own ids alone, unless they are numerals too", async () => {
+    const fromOne = (a, b) =>
+      `graph [ node [ id 1 label "${a}" ] node [ id 2 label "${b}" ] edge [ source 1 target 2 ] ]`;
+    expect(await load(fromOne('a', 'b'))).toMatchObject({
+      rows: [['1', '2']],
+      record: { nameAttributes: { vertices: 'label' } },
+    });
+    expect((await previewFile(write(fromOne('a', 'b')), {}, quietMonitor())).preview.rows[0].cells).toEqual([
+      '1',
+      '2',
+    ]);
+    expect(ends(await load(fromOne(2, 1)))).toBe('2>1');
+    expect(ends(await load(gml('a', 'b')))).toBe('a>b');
+  });
+
   it('are what a node table goes by', async () => {
     const nodes = { file: write('id,age\n1,10\n3,30\n4,40', 'nodes.csv') };
     expect(await load(gml(1, 2, 3), { nodes })).toMatchObject({

@@ -12,6 +12,7 @@ import {
   type Edge,
   type ElementSink,
   type GraphSink,
+  type Vertex,
 } from './graph-sink.ts';
 
 const entities: Record<string, unknown> = sax.parser().ENTITIES;
@@ -35,6 +36,9 @@ class Parser {
   #key: string | undefined;
   #element: { line: number; attributes: Attributes } | undefined;
   #directed: boolean | undefined;
+  #vertices = 0;
+  #idsCountFromZero = true;
+  #labelsAreNumerals = true;
   /** Edges that came before the graph said whether it is directed. Few files say it late, so few are held. */
   #early: Edge[] | undefined = [];
 
@@ -103,7 +107,7 @@ class Parser {
     if (this.#path.length !== 1 || !element) return;
     this.#element = undefined;
     const take = (wanted: string): string | undefined => takeAttribute(element.attributes, wanted);
-    if (key === 'node') return this.#chosen.vertex({ ...element, id: take('id') ?? take('label') ?? '' });
+    if (key === 'node') return this.#vertex({ ...element, id: take('id') ?? take('label') ?? '' });
     const edge = {
       ...element,
       source: take('source') ?? '',
@@ -113,6 +117,17 @@ class Parser {
     if (this.#directed === undefined && this.#early) {
       if (this.#early.push(edge) === 100_000) this.#release();
     } else this.#chosen.edge({ ...edge, directed: this.#directed ?? false });
+  }
+
+  /** The file's ids stay, unless they only count from 0, as NetworkX's do, or the labels could be mistaken for them. */
+  #vertex(vertex: Vertex): void {
+    if (!this.#chooser.isChosen) return;
+    this.#idsCountFromZero &&= vertex.id === String(this.#vertices++);
+    this.#labelsAreNumerals &&= vertex.attributes.some(
+      ([name, text]) => name === 'label' && /^\d+$/.test(text),
+    );
+    this.#sink.idsFrom(this.#idsCountFromZero || this.#labelsAreNumerals ? 'label' : undefined);
+    this.#chosen.vertex(vertex);
   }
 
   #release(): void {
@@ -129,7 +144,6 @@ export const gml: GraphFormat = {
   async read(source, sink, options) {
     const chooser = new GraphChooser(source, options);
     const parser = new Parser(source, sink, chooser);
-    sink.idsFrom('label');
     // A string that has not ended on its first line.
     let open: { text: string; line: number } | undefined;
     let line = 0;

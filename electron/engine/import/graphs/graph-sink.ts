@@ -41,8 +41,8 @@ export interface GraphSink {
   entries(entries: Entries): void;
   /** Declares `count` ids from `first` on, of the rows (side 0) or the columns (side 1); a graph's are one set. */
   numberedIds(count: number, side?: 0 | 1, first?: 0 | 1): void;
-  /** Declares that the file's ids are running numbers, which give way to this attribute if it tells all vertices apart. */
-  idsFrom(name: string): void;
+  /** Declares that the file's ids are running numbers, which give way to this attribute if it tells all vertices apart. No name withdraws that. */
+  idsFrom(name?: string): void;
   /** Declares the attribute that gives the edges their times. */
   timesFrom(name: string): void;
   /** Declares that an attribute is text even where it is all digits. */

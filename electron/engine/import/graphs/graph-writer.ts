@@ -85,7 +85,7 @@ export class GraphWriter implements GraphSink {
     });
   }
 
-  idsFrom(name: string): void {
+  idsFrom(name?: string): void {
     this.#idAttribute = name;
   }
 
