@@ -87,6 +87,11 @@ describe('lists', () => {
     });
   });
 
+  it('reads the same when it is told what it had found, as the wizard does', async () => {
+    const text = lines('2,tea,jam / 1,jam / 3,ham,tea,jam / 1,tea');
+    expect((await load(text, { layout: 'lists', rowIds: false })).rows).toEqual((await load(text)).rows);
+  });
+
   it("keeps SIF's relations", async () => {
     expect((await load(lines('a pp b c / b pd c'))).attributes).toEqual({
       'rows.relation': ['pp', 'pp', 'pd'],
@@ -124,6 +129,7 @@ describe('matrices', () => {
     ['user,book,song,film / 7,1,0,0 / 9,0,1,1', 'ratings', '7 book 1, 9 song 1, 9 film 1'],
     ['user,x,y,z / 7,12,0,0 / 8,0,33,0 / 9,0,0,150', 'ratings', '7 x 12, 8 y 33, 9 z 150'],
     ['3 / 0 1 0 / 0 0 1 / 1 0 0', 'graph', '0 1 1, 1 2 1, 2 0 1'],
+    ['user,x,y,z,All / a,4,,,4 / b,,1,2,3 / All,4,1,2,7', 'ratings', 'a x 4, b y 1, b z 2'],
     ['0 1 0 1 / 1 0 0 0', 'ratings', '0 1 1, 0 3 1, 1 0 1'],
     ['userId,10,20,30 / 1,4.0,,0.0 / 2,,3.5, / 3,NA,,5.0', 'ratings', '1 10 4, 1 30 0, 2 20 3.5, 3 30 5'],
     [',rating,rating,rating / item,x,y,z / user,,, / a,4.0,, / b,,3.0,1.0', 'ratings', 'a x 4, b y 3, b z 1'],

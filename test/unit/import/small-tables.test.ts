@@ -86,6 +86,7 @@ describe('graphs', () =>
     ['My graph / # mine / %%MatrixMarket matrix coordinate pattern general / 2 2 1 / 1 2', '1 2'],
     ['1 x 1 / 2 y 1', '1 x 1, 2 y 1'],
     ['Lee, Ann\tRay, Bob / Ray, Bob\tLi, Cy', 'Lee, Ann Ray, Bob, Ray, Bob Li, Cy'],
+    ['1 2,x / 2 3,x', '1 2 x, 2 3 x', /"1 2" was read as one id/],
     ['v 1 2 / v 2 3', 'v 1 2, v 2 3'],
   ]));
 

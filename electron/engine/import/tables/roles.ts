@@ -53,6 +53,18 @@ function noColumnFor(file: string, kind: DatasetKind, side: number): InputError 
   );
 }
 
+/** Arrows, row numbers, empty dictionaries and long texts make no useful attributes. */
+function isWorthKeeping(column: ColumnProfile): boolean {
+  const { content, name, position } = column;
+  const isIndex = column.countsRows && !name && position === 0;
+  return (
+    content !== 'marks' &&
+    !(content === 'empty' && column.isInBraces) &&
+    !isIndex &&
+    column.meanLength <= LONG_TEXT
+  );
+}
+
 export async function findRoles(
   shaped: ShapedTable,
   options: ImportOptions,
@@ -98,19 +110,7 @@ export async function findRoles(
 
   const roles = { from: from.position, to: to.position, value: value?.position, time: time?.position };
   const others = free.filter((column) => !Object.values(roles).includes(column));
-  const isTelling = ({
-    content,
-    countsRows,
-    name,
-    meanLength,
-    isInBraces,
-    position,
-  }: ColumnProfile): boolean =>
-    content !== 'marks' &&
-    !(content === 'empty' && isInBraces) &&
-    !(countsRows && !name && position === 0) &&
-    meanLength <= LONG_TEXT;
-  const attributes = kept ?? others.filter((column) => isTelling(profiles[column]!));
+  const attributes = kept ?? others.filter((column) => isWorthKeeping(profiles[column]!));
   const left = others.filter((column) => !attributes.includes(column));
   if (left.length > 0) report.note(`${left.map((column) => columns.describe(column)).join(', ')} not kept.`);
   for (const warning of warnings) report.warn(warning);

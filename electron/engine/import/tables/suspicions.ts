@@ -33,6 +33,8 @@ export function warnOfOddIds({ layout, roles }: PlannedTable, report: ReportBuil
       `ids are kept as typed, so ${quoted(float)} is not the same id as ${quoted(float.slice(0, -2))}.`,
     );
 
+  const several = ids.find((id) => /^\d+( \d+)+$/.test(id));
+  if (several) report.warn(`${quoted(several)} was read as one id. If it is several, check the separator.`);
   const wrapped = ids.find((id) => WRAPPED.test(id));
   if (wrapped) report.warn(`ids are kept as typed, so all of ${quoted(wrapped)} is the id.`);
 }

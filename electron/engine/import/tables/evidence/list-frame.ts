@@ -136,6 +136,8 @@ export function frameLists(rows: TextRow[], options: ImportOptions): ListFrame {
     !lines[0]![0]!.includes(':')
   )
     return { ...top, hasValues: true, lists: lines.map((line) => line.map((cell) => cell.split(':')[0]!)) };
-  const extra = options.rowIds === false ? undefined : findExtra(lines);
+  const found = findExtra(lines);
+  // What the user says of the first cell may rule it out.
+  const extra = options.rowIds === (found?.column === 0) ? undefined : found;
   return { ...top, extra, lists: extra ? lines.map((line) => line.toSpliced(extra.column, 1)) : lines };
 }

@@ -44,7 +44,9 @@ export function matrixUnfolder(found: MatrixFound, { keepsZeros, rowNames, comme
   const names = cellsOf(columns.map(({ name }) => name));
   const offsets = Int32Array.from(columns, ({ position }) => 2 * position);
   const text = names.bytes.subarray(0, names.spans.at(-1) ?? 0);
-  const hasTotals = TOTALS.test(columns.at(-1)?.name ?? '');
+  // pandas calls the last row and the last column of its totals "All".
+  const totals = columns.at(-1)?.name === 'All' ? /^All$/ : TOTALS;
+  const hasTotals = totals.test(columns.at(-1)?.name ?? '');
   const used = columns.length - Number(hasTotals);
   const isAbsentWord = absentWords(keepsZeros);
   return {
@@ -69,8 +71,8 @@ export function matrixUnfolder(found: MatrixFound, { keepsZeros, rowNames, comme
             : [0, 0];
         count++;
         if (last > first + 2 * width) return pairs.pass(batch, row, rowFlags.long);
-        if (rowIds && end - start < 13 && TOTALS.test(bytes.toString('latin1', start, end)))
-          return pairs.row(line, 0, start, end);
+        if (rowIds && end - start < 13 && totals.test(bytes.toString('latin1', start, end)))
+          return pairs.row(line, 0, ...pairs.id('Total'));
         pairs.row(line, rowFlags.lone, start, end);
         for (let column = 0; column < used && first + offsets[column]! < last; column++) {
           const [from, to] = [spans[first + offsets[column]!]!, spans[first + offsets[column]! + 1]!];
