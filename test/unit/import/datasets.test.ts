@@ -26,7 +26,7 @@ describe('profile', () => {
     const { density, values, degrees, times } = await profileOf(ratings);
     expect(density).toBe(0.75);
     expect(values.bins.map(({ from, count }) => [from, count])).toEqual([
-      [Math.fround(0.1), 1],
+      [0.1, 1],
       [5, 2],
     ]);
     expect(degrees[1]).toEqual({
@@ -64,7 +64,9 @@ describe('profile', () => {
             new CancelFlag(),
           );
           const holds = ({ from, to }, value) =>
-            scale === 'exact' ? value === from : value >= Math.fround(from) && value < Math.fround(to);
+            scale === 'exact'
+              ? value === Math.fround(from)
+              : value >= Math.fround(from) && value < Math.fround(to);
           expect(bins.map(({ count }) => count)).toEqual(
             bins.map((bin) => numbers.filter((value) => holds(bin, value)).length),
           );
