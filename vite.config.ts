@@ -56,7 +56,7 @@ export default defineConfig({
         rolldownOptions: {
           input: {
             main: at('electron/main/main.ts'),
-            worker: at('electron/engine/workers/worker.ts'),
+            worker: at('electron/engine/api/workers/worker.ts'),
             cli: at('electron/cli/main.ts'),
             library: at('electron/library/index.ts'),
           },

@@ -1,6 +1,6 @@
 import type { DatasetRecord } from '../electron/common/dataset.ts';
-import type { Descriptor } from '../electron/common/descriptors/descriptor.ts';
-import { descriptors } from '../electron/common/descriptors/index.ts';
+import type { Descriptor } from '../electron/common/parameters/descriptor.ts';
+import { descriptors } from '../electron/analyses/catalogue.ts';
 import type { RunRecord } from '../electron/common/run.ts';
 import { screensOf } from './feature.ts';
 

@@ -1,6 +1,6 @@
-import type { Descriptor } from '../electron/common/descriptors/descriptor.ts';
-import { fieldsOf, fieldsThatApply, type Field } from '../electron/common/descriptors/fields.ts';
-import { parametersOf } from '../electron/common/experiments/comparison.ts';
+import type { Descriptor } from '../electron/common/parameters/descriptor.ts';
+import { fieldsOf, fieldsThatApply, type Field } from '../electron/common/parameters/fields.ts';
+import { parametersOf } from '../electron/analyses/experiments/comparison.ts';
 import type { RunRecord } from '../electron/common/run.ts';
 import { descriptorOf } from './analyses.ts';
 import { useProject } from './stores/project.ts';

@@ -8,14 +8,14 @@ import {
   type Descriptor,
   type ParametersOf,
   type ResultOf,
-} from '../common/descriptors/descriptor.ts';
+} from '../common/parameters/descriptor.ts';
 import type { Monitor } from '../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../common/run.ts';
-import type { RatingsViews } from './als/views.ts';
-import type { RatingGraphViews } from './gnn/views.ts';
+import type { RatingsViews } from './recommenders/split/views.ts';
+import type { RatingGraphViews } from './recommenders/networks/views.ts';
 import type { GraphViews } from './mining/views.ts';
-import type { SamplingViews } from './sampling/views.ts';
-import type { VertexViews } from './vertices/views.ts';
+import type { SamplingViews } from './graph/sampling/views.ts';
+import type { VertexViews } from './graph/vertices/views.ts';
 
 /** The arrays that belong to one run. */
 export interface ArrayStore {

@@ -1,12 +1,12 @@
 import { InputError } from '../common/errors.ts';
-import { explicitAls } from './als/explicit.ts';
-import { implicitAls } from './als/implicit.ts';
+import { explicitAls } from './recommenders/models/als/run.ts';
+import { implicitAls } from './recommenders/models/implicit-als/run.ts';
 import type { Analysis } from './analysis.ts';
-import { lightGcn } from './gnn/lightgcn/lightgcn.ts';
-import { starGcn } from './gnn/star-gcn/star-gcn.ts';
+import { lightGcn } from './recommenders/models/lightgcn/run.ts';
+import { starGcn } from './recommenders/models/star-gcn/run.ts';
 import { countingAnalyses } from './mining/counting/index.ts';
 import { matchingAnalyses } from './mining/matching/index.ts';
-import { graphAnalyses } from './propagation/index.ts';
+import { graphAnalyses } from './graph/index.ts';
 
 const analyses: readonly Analysis[] = [
   explicitAls,

@@ -1,11 +1,11 @@
 // What `weft match` and `weft matches` share: reading the pattern, and listing its matches.
 import { Option } from 'commander';
 import { statSync } from 'node:fs';
-import { matchQuerySchema } from '../common/descriptors/matching.ts';
+import { matchQuerySchema } from '../analyses/mining/match/spec.ts';
 import { InputError } from '../common/errors.ts';
 import { formatCount, formatQuantity } from '../common/format.ts';
-import type { GraphVertex } from '../common/graphs/matches.ts';
-import { isPresetName, parsePattern } from '../common/pattern/parse.ts';
+import type { GraphVertex } from '../analyses/mining/match/pages.ts';
+import { isPresetName, parsePattern } from '../analyses/mining/pattern/parse.ts';
 import type { RunRecord } from '../common/run.ts';
 import { tableFile, type Flags } from './flag-values.ts';
 import type { CliSession } from './session.ts';

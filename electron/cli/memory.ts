@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { BackendChoice, BackendUse } from '../common/backend/device.ts';
-import { describeEstimate } from '../common/memory/estimate.ts';
+import { describeEstimate } from '../analyses/estimate.ts';
 import { newRun, type RunRequest } from '../engine/runs/new-run.ts';
 import type { Answer } from './action.ts';
 import type { CliSession } from './session.ts';

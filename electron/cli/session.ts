@@ -7,7 +7,7 @@ import { CancelledError, InputError, toFailure, WeftError } from '../common/erro
 import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION, type ProjectContents } from '../common/project/manifest.ts';
 import type { RunRecord } from '../common/run.ts';
-import { Engine } from '../engine/engine.ts';
+import { Engine } from '../engine/api/engine.ts';
 import { checkWritable, realTarget } from '../engine/project/file/replace-file.ts';
 import { WAITING_FOR_LOCK } from '../engine/project/file/save-lock.ts';
 import {

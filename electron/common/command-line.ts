@@ -1,6 +1,6 @@
 // How parameters are spelt on the command line, for the `weft` command and for "Copy as command" alike.
-import { fieldsOf, fieldsThatApply } from './descriptors/fields.ts';
-import { descriptorNamed } from './descriptors/index.ts';
+import { fieldsOf, fieldsThatApply } from './parameters/fields.ts';
+import { descriptorNamed } from '../analyses/catalogue.ts';
 import { spellBytes } from './memory/parse-bytes.ts';
 import type { ProjectContents } from './project/manifest.ts';
 import type { RunRecord } from './run.ts';

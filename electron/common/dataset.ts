@@ -3,7 +3,7 @@ import type { HostArray } from './arrays.ts';
 import { datasetFilterSchema } from './datasets/filter.ts';
 import { importReportSchema } from './import/report.ts';
 import { recordIdSchema } from './project/record-id.ts';
-import { listSettingsSchema } from './recommenders/list-settings.ts';
+import { listSettingsSchema } from './datasets/list-settings.ts';
 import { locationSchema } from './spark/location.ts';
 
 const count = z.int().nonnegative();

@@ -1,6 +1,6 @@
 // What `import … from 'weft'` gives. docs/library.md is its manual.
 import { backendChoiceSchema } from '../common/backend/device.ts';
-import * as backends from '../engine/backends.ts';
+import * as backends from '../engine/devices/backends.ts';
 import { publicBackend } from './backend.ts';
 import { parseOptions } from './checks.ts';
 import { LibraryProject } from './project.ts';

@@ -5,9 +5,9 @@ import { withScope } from '../common/backend/scope.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
 import { allTexts } from '../common/datasets/text-pages.ts';
-import { descriptorNamed } from '../common/descriptors/index.ts';
+import { descriptorNamed } from '../analyses/catalogue.ts';
 import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
-import type { VertexValue } from '../common/graphs/vertex-columns.ts';
+import type { VertexValue } from '../analyses/graph/vertices/columns.ts';
 import {
   attributeEditsSchema,
   importOptionsSchema,
@@ -17,18 +17,18 @@ import {
 } from '../common/import/options.ts';
 import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION } from '../common/project/manifest.ts';
-import { USUAL_LIST_LENGTH, type Recommendations } from '../common/recommenders/model-questions.ts';
+import { USUAL_LIST_LENGTH, type Recommendations } from '../analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../common/run.ts';
 import { editAttributes } from '../engine/datasets/edit-attributes.ts';
 import { withDataset, type DatasetRequest } from '../engine/datasets/with-dataset.ts';
-import { Engine } from '../engine/engine.ts';
-import { nativeReleaser } from '../engine/native/addon.ts';
-import { withHost } from '../engine/native/host.ts';
+import { Engine } from '../engine/api/engine.ts';
+import { nativeReleaser } from '../engine/devices/native/addon.ts';
+import { withHost } from '../engine/devices/native/host.ts';
 import { datasetIn } from '../engine/project/contents.ts';
 import { readProjectFile, resumeCommand, writeProjectFile } from '../engine/project/project-files.ts';
 import { Project as WorkingProject } from '../engine/project/project.ts';
 import { prepareWorkingRoot } from '../engine/project/working/root.ts';
-import { groupRows, pairsOf, simpleGraph } from '../engine/views/pair-list.ts';
+import { groupRows, pairsOf, simpleGraph } from '../engine/devices/native/pair-list.ts';
 import { parseOptions, refuseUnknown, requireText, splitWorkOptions } from './checks.ts';
 import type {
   AnalysisName,

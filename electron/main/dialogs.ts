@@ -1,5 +1,5 @@
 import { dialog, type BrowserWindow } from 'electron';
-import type { Dialogs } from '../engine/services/service.ts';
+import type { Dialogs } from '../engine/api/services/service.ts';
 
 export function nativeDialogs(window: BrowserWindow): Dialogs {
   return {

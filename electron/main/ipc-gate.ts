@@ -3,9 +3,9 @@ import { createBirpc } from 'birpc';
 import { ipcMain, type IpcMainEvent, type WebContents } from 'electron';
 import { z } from 'zod';
 import { DROP_CHANNEL, RPC_CHANNEL } from '../common/rpc/bridge.ts';
-import type { Engine } from '../engine/engine.ts';
-import { Dispatcher } from '../engine/services/dispatcher.ts';
-import type { Desktop } from '../engine/services/service.ts';
+import type { Engine } from '../engine/api/engine.ts';
+import { Dispatcher } from '../engine/api/services/dispatcher.ts';
+import type { Desktop } from '../engine/api/services/service.ts';
 import { PAGE_URL } from './page.ts';
 
 /** birpc's request: id, method and arguments. The page is never asked anything, so it sends no answers. */

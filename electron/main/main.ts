@@ -1,11 +1,11 @@
 import { app, dialog, type BrowserWindow } from 'electron';
 import path from 'node:path';
 import { toFailure } from '../common/errors.ts';
-import { Engine } from '../engine/engine.ts';
+import { Engine } from '../engine/api/engine.ts';
 import { Project } from '../engine/project/project.ts';
-import type { Dispatcher } from '../engine/services/dispatcher.ts';
-import type { DocumentState } from '../engine/services/service.ts';
-import { SettingsStore } from '../engine/settings-store.ts';
+import type { Dispatcher } from '../engine/api/services/dispatcher.ts';
+import type { DocumentState } from '../engine/api/services/service.ts';
+import { SettingsStore } from '../engine/api/settings-store.ts';
 import { nativeDialogs } from './dialogs.ts';
 import { relayToPage } from './gpu-relay.ts';
 import { setGpuSwitches } from './gpu-switches.ts';

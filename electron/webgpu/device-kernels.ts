@@ -38,7 +38,7 @@ export interface GpuFacts {
 export type WedgeIndex = Record<'rows' | 'below' | 'above' | 'wedges', DeviceArray<'uint32'>> &
   Record<'indices', DeviceArray<'int32'>>;
 
-/** These read or make host arrays: engine/webgpu builds them from the rest. */
+/** These read or make host arrays: engine/devices/webgpu builds them from the rest. */
 type HostSide =
   'name' | 'device' | 'hostSteps' | 'upload' | 'uploadCsr' | 'download' | 'rankGraph' | 'rewireGraphs';
 

@@ -2,7 +2,7 @@
 import { NButton, NDynamicTags, NInput, NSwitch, type SelectOption } from 'naive-ui';
 import { computed, ref, useId, watch, type Component } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import type { Field } from '../../electron/common/descriptors/fields.ts';
+import type { Field } from '../../electron/common/parameters/fields.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import { readTypedFigure } from '../../electron/common/typed-number.ts';
 import { useProject } from '../stores/project.ts';

@@ -2,8 +2,8 @@
 import { ChevronDown, ChevronRight } from '@lucide/vue';
 import { computed, ref, type Component } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import type { Descriptor, ParameterProblem } from '../../electron/common/descriptors/descriptor.ts';
-import { fieldsOf, fieldsThatApply } from '../../electron/common/descriptors/fields.ts';
+import type { Descriptor, ParameterProblem } from '../../electron/common/parameters/descriptor.ts';
+import { fieldsOf, fieldsThatApply } from '../../electron/common/parameters/fields.ts';
 import ParameterField from './ParameterField.vue';
 
 const {

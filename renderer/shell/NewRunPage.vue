@@ -9,8 +9,8 @@ import {
   parseParameters,
   withDefaultsFor,
   type Descriptor,
-} from '../../electron/common/descriptors/descriptor.ts';
-import { defaultsOf, fieldsOf, fieldsThatApply } from '../../electron/common/descriptors/fields.ts';
+} from '../../electron/common/parameters/descriptor.ts';
+import { defaultsOf, fieldsOf, fieldsThatApply } from '../../electron/common/parameters/fields.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import { analysesFor } from '../analyses.ts';
 import PageFrame from '../components/PageFrame.vue';

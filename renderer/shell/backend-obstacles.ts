@@ -1,6 +1,6 @@
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import type { Descriptor } from '../../electron/common/descriptors/descriptor.ts';
-import { onlySparkReads, sparkObstacles } from '../../electron/common/spark/limits.ts';
+import type { Descriptor } from '../../electron/common/parameters/descriptor.ts';
+import { onlySparkReads, sparkObstacles } from '../../electron/analyses/spark-limits.ts';
 import { useRuns } from '../stores/runs.ts';
 
 type Values = Record<string, unknown>;

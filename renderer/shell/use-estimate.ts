@@ -1,6 +1,6 @@
 import { computed, type ComputedRef } from 'vue';
-import { descriptorNamed } from '../../electron/common/descriptors/index.ts';
-import { describeEstimate, estimateMemory } from '../../electron/common/memory/estimate.ts';
+import { descriptorNamed } from '../../electron/analyses/catalogue.ts';
+import { describeEstimate, estimateMemory } from '../../electron/analyses/estimate.ts';
 import type { RunDraft } from '../feature.ts';
 import { useProject } from '../stores/project.ts';
 import { localBackends, useRuns } from '../stores/runs.ts';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
+import { ArrayFolder } from '../../electron/engine/project/storage/array-folder.ts';
 
 /**
  * Runs `PEER FOLDER FACTORS LAMBDA ITERATIONS STEPS` on the matrices and the start that Weft had. The peer

@@ -1,16 +1,19 @@
 import { parseArgs } from 'node:util';
-import { Alternation } from '../../electron/analyses/als/alternation.ts';
-import { ratingErrors, uploadRatedPart } from '../../electron/analyses/als/evaluation/rating-errors.ts';
-import { implicitLoss } from '../../electron/analyses/als/evaluation/implicit-loss.ts';
-import { loadModel } from '../../electron/analyses/als/model-arrays.ts';
-import { solverSettings } from '../../electron/analyses/als/solver-settings.ts';
-import { START_SCALE, startModel } from '../../electron/analyses/als/start.ts';
-import { topLists } from '../../electron/analyses/als/top-lists.ts';
-import { splitOf } from '../../electron/analyses/als/split.ts';
-import { residentTrainingMatrix } from '../../electron/analyses/als/training-matrix.ts';
-import { als, implicitAls } from '../../electron/common/descriptors/als.ts';
-import { openBackend } from '../../electron/engine/backends.ts';
-import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/generate/workloads.ts';
+import { Alternation } from '../../electron/analyses/recommenders/least-squares/alternation.ts';
+import {
+  ratingErrors,
+  uploadRatedPart,
+} from '../../electron/analyses/recommenders/evaluate/rating-errors.ts';
+import { implicitLoss } from '../../electron/analyses/recommenders/models/implicit-als/loss.ts';
+import { loadModel } from '../../electron/analyses/recommenders/factors/model-arrays.ts';
+import { solverSettings } from '../../electron/analyses/recommenders/least-squares/solver-settings.ts';
+import { START_SCALE, startModel } from '../../electron/analyses/recommenders/least-squares/start.ts';
+import { topLists } from '../../electron/analyses/recommenders/factors/top-lists.ts';
+import { splitOf } from '../../electron/analyses/recommenders/split/split.ts';
+import { residentTrainingMatrix } from '../../electron/analyses/recommenders/least-squares/training-matrix.ts';
+import { als, implicitAls } from '../../electron/analyses/recommenders/models/als/spec.ts';
+import { openBackend } from '../../electron/engine/devices/backends.ts';
+import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/datasets/generate/workloads.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { runPeer } from './als-peer.ts';
 import { median, printTable, timed } from './measure.ts';

@@ -2,11 +2,11 @@
 import { spawnSync } from 'node:child_process';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { withScope } from '../../electron/common/backend/scope.ts';
-import { Host } from '../../electron/engine/native/host.ts';
-import { openCpu } from '../../electron/engine/native/native-backend.ts';
+import { Host } from '../../electron/engine/devices/native/host.ts';
+import { openCpu } from '../../electron/engine/devices/native/native-backend.ts';
 import { executeRun } from '../../electron/engine/runs/execute-run.ts';
 import { Workspace } from '../../electron/engine/runs/workspace.ts';
-import { pairsOf, simpleGraph } from '../../electron/engine/views/pair-list.ts';
+import { pairsOf, simpleGraph } from '../../electron/engine/devices/native/pair-list.ts';
 import { median, timed } from './measure.ts';
 
 const TRIALS = 3;

@@ -1,9 +1,9 @@
 // PageRank, the vertex measures and the vertex table on a generated graph. See docs/graph-analysis.md.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
-import { vertexPage } from '../../electron/analyses/vertices/table.ts';
-import { columnsOfRun } from '../../electron/common/graphs/vertex-columns.ts';
-import { listBackends } from '../../electron/engine/backends.ts';
+import { vertexPage } from '../../electron/analyses/graph/vertices/table.ts';
+import { columnsOfRun } from '../../electron/analyses/graph/vertices/columns.ts';
+import { listBackends } from '../../electron/engine/devices/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, printTable, timed } from './measure.ts';
 

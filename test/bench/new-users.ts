@@ -1,5 +1,5 @@
-import { pairScorer } from '../../electron/analyses/questions/pairs.ts';
-import { recommendToNewUser } from '../../electron/analyses/questions/recommend.ts';
+import { pairScorer } from '../../electron/analyses/recommenders/questions/pairs.ts';
+import { recommendToNewUser } from '../../electron/analyses/recommenders/questions/recommend.ts';
 import { askModel } from '../support/ask-model.ts';
 import { seeded } from '../support/seeded.ts';
 

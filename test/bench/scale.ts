@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { formatBytes, formatCount, formatSeconds } from '../../electron/common/format.ts';
 import { parseBytes } from '../../electron/common/memory/parse-bytes.ts';
-import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/generate/workloads.ts';
+import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/datasets/generate/workloads.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, printTable, timed } from './measure.ts';
 

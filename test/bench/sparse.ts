@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { splitOf } from '../../electron/analyses/als/split.ts';
-import { als } from '../../electron/common/descriptors/als.ts';
-import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/generate/workloads.ts';
-import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
+import { splitOf } from '../../electron/analyses/recommenders/split/split.ts';
+import { als } from '../../electron/analyses/recommenders/models/als/spec.ts';
+import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/datasets/generate/workloads.ts';
+import { ArrayFolder } from '../../electron/engine/project/storage/array-folder.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, printTable, timed } from './measure.ts';
 

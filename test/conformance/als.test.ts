@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { encodeNpyHeader } from '../../electron/engine/storage/npy.ts';
+import { encodeNpyHeader } from '../../electron/engine/project/storage/npy.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { describeWithData, readJson, readNumberedRows } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';

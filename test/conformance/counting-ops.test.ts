@@ -5,9 +5,9 @@ import { countInduced, countSubgraphs } from '../../electron/analyses/mining/cou
 import { motifShaped, motifsOfSize } from '../../electron/analyses/mining/counting/motif-catalogue.ts';
 import { withScope } from '../../electron/common/backend/scope.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { openBackend } from '../../electron/engine/backends.ts';
-import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
-import { instructionSets, openCpu } from '../../electron/engine/native/native-backend.ts';
+import { openBackend } from '../../electron/engine/devices/backends.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
+import { instructionSets, openCpu } from '../../electron/engine/devices/native/native-backend.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import {
   choose,

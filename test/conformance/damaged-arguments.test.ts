@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { withScope } from '../../electron/common/backend/scope.ts';
-import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { publicBackend } from '../../electron/library/backend.ts';
 import { WeftError } from '../../electron/common/errors.ts';
-import { openBackend } from '../../electron/engine/backends.ts';
+import { openBackend } from '../../electron/engine/devices/backends.ts';
 import { describeOnBackends } from '../support/backends.ts';
 import { operationExamples } from '../support/operation-examples.ts';
 import { seeded } from '../support/seeded.ts';

@@ -1,12 +1,16 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
-import { randomWeights } from '../../electron/analyses/gnn/autograd/weights.ts';
-import { embed as embedLight } from '../../electron/analyses/gnn/lightgcn/embed.ts';
-import { contestsOf, lightLoss, scoreBatch } from '../../electron/analyses/gnn/lightgcn/loss.ts';
-import { convolve } from '../../electron/analyses/gnn/star-gcn/aggregate.ts';
-import { predictBatch, starLoss } from '../../electron/analyses/gnn/star-gcn/loss.ts';
-import { blockShapes } from '../../electron/analyses/gnn/star-gcn/network.ts';
-import { aggregators } from '../../electron/common/descriptors/gnn.ts';
+import { randomWeights } from '../../electron/analyses/recommenders/networks/autograd/weights.ts';
+import { embed as embedLight } from '../../electron/analyses/recommenders/models/lightgcn/embed.ts';
+import {
+  contestsOf,
+  lightLoss,
+  scoreBatch,
+} from '../../electron/analyses/recommenders/models/lightgcn/loss.ts';
+import { convolve } from '../../electron/analyses/recommenders/models/star-gcn/aggregate.ts';
+import { predictBatch, starLoss } from '../../electron/analyses/recommenders/models/star-gcn/loss.ts';
+import { blockShapes } from '../../electron/analyses/recommenders/models/star-gcn/network.ts';
+import { aggregators } from '../../electron/analyses/recommenders/models/star-gcn/spec.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { batchOf, neighbourLists, randomRatings, withRatingGraph } from '../support/rating-graphs.ts';
 import { checkGradients } from '../support/references/finite-differences.ts';

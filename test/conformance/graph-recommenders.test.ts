@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
-import { pairScorer } from '../../electron/analyses/questions/pairs.ts';
-import { recommend, recommendToNewUser } from '../../electron/analyses/questions/recommend.ts';
-import { similarItems } from '../../electron/analyses/questions/similar.ts';
-import { aggregators } from '../../electron/common/descriptors/gnn.ts';
+import { pairScorer } from '../../electron/analyses/recommenders/questions/pairs.ts';
+import { recommend, recommendToNewUser } from '../../electron/analyses/recommenders/questions/recommend.ts';
+import { similarItems } from '../../electron/analyses/recommenders/questions/similar.ts';
+import { aggregators } from '../../electron/analyses/recommenders/models/star-gcn/spec.ts';
 import { askModel } from '../support/ask-model.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { twoTastes } from '../support/rating-graphs.ts';

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { SingularValueDecomposition } from 'ml-matrix';
 import { afterAll, beforeAll, it } from 'vitest';
-import { factorErrors } from '../../electron/analyses/matrix/factor-errors.ts';
+import { factorErrors } from '../../electron/analyses/recommenders/factors/factor-errors.ts';
 import { matrixFacts } from '../../electron/analyses/matrix/facts.ts';
 import { heatMap } from '../../electron/analyses/matrix/heat-map.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { heatMapRequestSchema } from '../../electron/common/datasets/matrix-picture.ts';
-import { withModel } from '../../electron/engine/model/with-model.ts';
+import { withModel } from '../../electron/engine/runs/model/with-model.ts';
 import { describeOnBackends } from '../support/backends.ts';
 import { range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';

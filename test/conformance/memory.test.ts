@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { uploadChunk } from '../../electron/common/backend/upload-chunk.ts';
-import { openBackend } from '../../electron/engine/backends.ts';
-import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
+import { openBackend } from '../../electron/engine/devices/backends.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { describeOnBackends } from '../support/backends.ts';
 
 describeOnBackends('memory', (name) => {

@@ -6,7 +6,7 @@ import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { defaultTuning } from '../../electron/analyses/mining/matching/job.ts';
 import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { saveParticipation } from '../../electron/analyses/mining/matching/participation.ts';
-import { printPattern } from '../../electron/common/pattern/print.ts';
+import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import {
   addLabelledGraph,

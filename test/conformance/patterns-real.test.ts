@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { afterAll, it } from 'vitest';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
-import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
-import { printPattern } from '../../electron/common/pattern/print.ts';
+import { patternOfEdges } from '../../electron/analyses/mining/pattern/pattern.ts';
+import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { describeWithData, readGraph, readJson } from '../support/real-data.ts';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
-import { allocateModel } from '../../electron/analyses/als/model-arrays.ts';
+import { allocateModel } from '../../electron/analyses/recommenders/factors/model-arrays.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { openBackend } from '../../electron/engine/backends.ts';
+import { openBackend } from '../../electron/engine/devices/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { describeOnNative, leastLimit, runWith, skewedRatings } from '../support/scale-cases.ts';
 import { seeded } from '../support/seeded.ts';

@@ -14,7 +14,10 @@ async function openForm(app, dataset, analysis) {
   await app.openTab(analysis);
 }
 
-test('shows a graph’s direction, follows it, lets it be corrected, and says why a run cannot start', async ({ app, write }) => {
+test('shows a graph’s direction, follows it, lets it be corrected, and says why a run cannot start', async ({
+  app,
+  write,
+}) => {
   const { page } = app;
   await importFile(app, write('talk.txt', 'a b\nb a\nb c\nc d\n'));
   await expect(direction(app)).toContainText('Directed, since some pairs appear both ways');
@@ -46,9 +49,17 @@ test('shows a graph’s direction, follows it, lets it be corrected, and says wh
   await expect(app.row('PageRank 1')).toBeVisible();
 });
 
-test('keeps amounts, the last day of a range and awkward ids, from the file to the export', async ({ app, write, folder }) => {
+test('keeps amounts, the last day of a range and awkward ids, from the file to the export', async ({
+  app,
+  write,
+  folder,
+}) => {
   const { page } = app;
-  const rows = ['@ann,b,250000.01,2013-03-01', 'b,c,20000001,2013-03-31 18:00', 'c,@ann,999999.97,2013-04-01'];
+  const rows = [
+    '@ann,b,250000.01,2013-03-01',
+    'b,c,20000001,2013-03-31 18:00',
+    'c,@ann,999999.97,2013-04-01',
+  ];
   await importFile(app, write('pay.csv', `from,to,weight,time\n${rows.join('\n')}`));
   await app.openTab('Filter');
   await page.getByLabel('First day').fill('2013-03-01');

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { descriptors } from '../../electron/common/descriptors/index.ts';
+import { descriptors } from '../../electron/analyses/catalogue.ts';
 import { weftResult } from '../support/cli.ts';
 import { manyRatings } from '../support/many-ratings.ts';
 import { seeded } from '../support/seeded.ts';

@@ -1,5 +1,5 @@
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { withModel } from '../../electron/engine/model/with-model.ts';
+import { withModel } from '../../electron/engine/runs/model/with-model.ts';
 
 /** Calls `question(model, input)` for a run of a Sandbox, on the sandbox's backend. */
 export function askModel(sandbox, run, question, input, monitor = {}) {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, it } from 'vitest';
-import { listBackends, openBackend } from '../../electron/engine/backends.ts';
-import { instructionSets, openCpu } from '../../electron/engine/native/native-backend.ts';
+import { listBackends, openBackend } from '../../electron/engine/devices/backends.ts';
+import { instructionSets, openCpu } from '../../electron/engine/devices/native/native-backend.ts';
 
 // `webgpu-split` is WebGPU at the default limits, without optional features, and with small bindings.
 const wanted = process.env.WEFT_TEST_BACKENDS?.split(',');

@@ -1,8 +1,8 @@
 // The window's engine and services, with no window.
 import { onTestFinished, vi } from 'vitest';
-import { Engine } from '../../electron/engine/engine.ts';
+import { Engine } from '../../electron/engine/api/engine.ts';
 import { Project } from '../../electron/engine/project/project.ts';
-import { Dispatcher } from '../../electron/engine/services/dispatcher.ts';
+import { Dispatcher } from '../../electron/engine/api/services/dispatcher.ts';
 
 /** `job(name, input)` resolves to `{ value }` or `{ failure }`. A message box gets its first button by default. */
 export function openDesk(workingRoot) {

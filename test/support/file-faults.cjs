@@ -30,7 +30,11 @@ function before(call, location) {
   const file = opened.get(location) ?? location;
   if (typeof file !== 'string') return;
   const name = `${call} ${file}`;
-  if (kind === 'blink' && call === 'rename' && refusals.set(name, (refusals.get(name) ?? 0) + 1).get(name) % 3)
+  if (
+    kind === 'blink' &&
+    call === 'rename' &&
+    refusals.set(name, (refusals.get(name) ?? 0) + 1).get(name) % 3
+  )
     fail('EPERM', call);
   if (kind === 'full-for-csv' && /\.csv\..*partial$/.test(file)) fail('ENOSPC', call);
   if (kind === 'die-on-sync' && call === 'sync') process.kill(process.pid, 'SIGKILL');

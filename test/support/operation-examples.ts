@@ -1,6 +1,6 @@
-import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
-import { Host } from '../../electron/engine/native/host.ts';
-import { simpleGraph } from '../../electron/engine/views/pair-list.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
+import { Host } from '../../electron/engine/devices/native/host.ts';
+import { simpleGraph } from '../../electron/engine/devices/native/pair-list.ts';
 
 const [N, E, W] = [5, 12, 3];
 const offsets = [0, 3, 6, 9, 12, 12];

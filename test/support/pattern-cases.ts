@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { matchJob } from '../../electron/analyses/mining/matching/job.ts';
-import { findPatternProblem } from '../../electron/common/pattern/check.ts';
-import { vertexName } from '../../electron/common/pattern/pattern.ts';
+import { findPatternProblem } from '../../electron/analyses/mining/pattern/check.ts';
+import { vertexName } from '../../electron/analyses/mining/pattern/pattern.ts';
 import { completeGraph, range } from './references/counting.ts';
 
 /** Draws from a seed, since graphs and patterns that match are easier to build than to filter. */

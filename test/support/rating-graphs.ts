@@ -1,6 +1,6 @@
-import { withBufferPool } from '../../electron/analyses/gnn/autograd/buffer-pool.ts';
-import { withTape } from '../../electron/analyses/gnn/autograd/tape.ts';
-import { openGraphs } from '../../electron/analyses/gnn/graph/open-graph.ts';
+import { withBufferPool } from '../../electron/analyses/recommenders/networks/autograd/buffer-pool.ts';
+import { withTape } from '../../electron/analyses/recommenders/networks/autograd/tape.ts';
+import { openGraphs } from '../../electron/analyses/recommenders/networks/graph/open-graph.ts';
 import { seeded } from './seeded.ts';
 
 const BOUNDS = Float32Array.of(1.5, 2.5);

@@ -1,5 +1,5 @@
 import { uploadChunk } from '../../electron/common/backend/upload-chunk.ts';
-import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 
 /** `lists` gives each row's [type, neighbour] pairs. Entry e has the value e + 0.5. */
 export async function uploadLists(backend, scope, lists, typeCount = 1) {

@@ -2,17 +2,17 @@ import { tmpdir } from 'node:os';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { endpointDomains } from '../../electron/common/dataset.ts';
 import { newRecordId } from '../../electron/common/project/record-id.ts';
-import { generateWorkload } from '../../electron/engine/generate/workloads.ts';
-import { withHost } from '../../electron/engine/native/host.ts';
-import { MappedArray } from '../../electron/engine/native/mapped-array.ts';
+import { generateWorkload } from '../../electron/engine/datasets/generate/workloads.ts';
+import { withHost } from '../../electron/engine/devices/native/host.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { ProjectReader } from '../../electron/engine/project/project-reader.ts';
 import { Project } from '../../electron/engine/project/project.ts';
 import { datasetFolder } from '../../electron/engine/project/working/layout.ts';
 import { executeRun } from '../../electron/engine/runs/execute-run.ts';
 import { newRun } from '../../electron/engine/runs/new-run.ts';
 import { Workspace } from '../../electron/engine/runs/workspace.ts';
-import { ArrayFolder } from '../../electron/engine/storage/array-folder.ts';
-import { writeDataset } from '../../electron/engine/storage/write-dataset.ts';
+import { ArrayFolder } from '../../electron/engine/project/storage/array-folder.ts';
+import { writeDataset } from '../../electron/engine/project/storage/write-dataset.ts';
 
 class Dictionary {
   #codes = new Map();

@@ -9,7 +9,7 @@ import { saveProject } from '../../electron/engine/project/file/save-project.ts'
 import { Project } from '../../electron/engine/project/project.ts';
 import { checkpointFolder, runFolder } from '../../electron/engine/project/working/layout.ts';
 import { FolderCheckpoints } from '../../electron/engine/runs/checkpoints.ts';
-import { encodeNpyHeader } from '../../electron/engine/storage/npy.ts';
+import { encodeNpyHeader } from '../../electron/engine/project/storage/npy.ts';
 
 export function quietMonitor(report = () => {}) {
   return { cancel: new CancelFlag(), report };

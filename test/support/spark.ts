@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import yazl from 'yazl';
 import { shellQuote } from '../../electron/common/command-line.ts';
 import { chunkTypes } from '../../electron/common/arrays.ts';
-import { encodeNpyHeader } from '../../electron/engine/storage/npy.ts';
+import { encodeNpyHeader } from '../../electron/engine/project/storage/npy.ts';
 
 export function writeScript(file, text) {
   writeFileSync(file, `#!/bin/sh\n${text}\n`, { mode: 0o755 });

@@ -1,8 +1,8 @@
 // A worker whose tasks misbehave on request, for tests of the lanes and the queue.
 import { threadId } from 'node:worker_threads';
 import { InputError } from '../../electron/common/errors.ts';
-import { tasks } from '../../electron/engine/tasks/index.ts';
-import { serveTasks } from '../../electron/engine/workers/serve-tasks.ts';
+import { tasks } from '../../electron/engine/api/tasks/index.ts';
+import { serveTasks } from '../../electron/engine/api/workers/serve-tasks.ts';
 
 /** Blocks the thread, as a native call does. */
 function block(milliseconds) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { binomial } from '../../electron/analyses/mining/counting/binomial.ts';
-import { zScore } from '../../electron/analyses/mining/counting/z-score.ts';
+import { zScore } from '../../electron/analyses/mining/motifs/z-score.ts';
 import { countingExtras } from '../../electron/cli/extras/counting.ts';
 import { countingTables } from '../../electron/engine/export/areas/counting.ts';
 import {

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ts from 'typescript';
 import { afterAll, describe, expect, it } from 'vitest';
-import { descriptors } from '../../electron/common/descriptors/index.ts';
+import { descriptors } from '../../electron/analyses/catalogue.ts';
 import { packageRoot } from '../../electron/engine/package-root.ts';
 import { openBackend, openProject, WeftError } from '../../electron/library/index.ts';
 import { oldestNode } from '../support/cli.ts';

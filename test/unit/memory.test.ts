@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { runCommand } from '../../electron/common/command-line.ts';
-import { descriptorNamed, descriptors } from '../../electron/common/descriptors/index.ts';
-import { planAls } from '../../electron/common/memory/als.ts';
-import { describeEstimate, estimateMemory } from '../../electron/common/memory/estimate.ts';
+import { descriptorNamed, descriptors } from '../../electron/analyses/catalogue.ts';
+import { planAls } from '../../electron/analyses/recommenders/least-squares/memory.ts';
+import { describeEstimate, estimateMemory } from '../../electron/analyses/estimate.ts';
 import { parseBytes, spellBytes } from '../../electron/common/memory/parse-bytes.ts';
 
 const ratings = (users, items, rows) => ({

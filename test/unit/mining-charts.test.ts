@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { motifsOfSize } from '../../electron/analyses/mining/counting/motif-catalogue.ts';
-import { comparisonChart, measureGraph } from '../../electron/common/charts/graph-comparison.ts';
+import { comparisonChart, measureGraph } from '../../electron/analyses/mining/comparison-charts.ts';
 import { distance, distanceToSegment, layOut } from '../../electron/common/charts/graph-layout.ts';
-import { runCharts } from '../../electron/common/charts/index.ts';
-import { layOutPattern, pictureMarks } from '../../electron/common/charts/pattern-marks.ts';
-import { parsePattern } from '../../electron/common/pattern/parse.ts';
-import { patternOfEdges } from '../../electron/common/pattern/pattern.ts';
-import { presets } from '../../electron/common/pattern/presets.ts';
+import { runCharts } from '../../electron/analyses/charts.ts';
+import { layOutPattern, pictureMarks } from '../../electron/analyses/mining/pattern/marks.ts';
+import { parsePattern } from '../../electron/analyses/mining/pattern/parse.ts';
+import { patternOfEdges } from '../../electron/analyses/mining/pattern/pattern.ts';
+import { presets } from '../../electron/analyses/mining/pattern/presets.ts';
 import { drawSvg } from '../../electron/engine/export/pictures.ts';
 import { compare, needsOf, questionOf } from '../../renderer/features/compare-graphs/comparison.ts';
 import {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { fieldsOf } from '../../electron/common/descriptors/fields.ts';
-import { descriptors } from '../../electron/common/descriptors/index.ts';
+import { fieldsOf } from '../../electron/common/parameters/fields.ts';
+import { descriptors } from '../../electron/analyses/catalogue.ts';
 
 describe.each(descriptors)('$title', (descriptor) => {
   const fields = fieldsOf(descriptor);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { distance } from '../../electron/common/charts/graph-layout.ts';
-import { parseDraft, parsePattern } from '../../electron/common/pattern/parse.ts';
+import { parseDraft, parsePattern } from '../../electron/analyses/mining/pattern/parse.ts';
 import { Editor } from '../../renderer/features/patterns/editor.ts';
 import { cautionsFor, explainCount } from '../../renderer/features/patterns/explain.ts';
 import {

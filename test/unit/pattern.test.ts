@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { constraintsOf, linksKey } from '../../electron/common/pattern/constraints.ts';
-import { parseDraft, parsePattern, PatternError } from '../../electron/common/pattern/parse.ts';
-import { patternOfEdges, vertexName } from '../../electron/common/pattern/pattern.ts';
-import { presets } from '../../electron/common/pattern/presets.ts';
-import { printPattern } from '../../electron/common/pattern/print.ts';
-import { Symmetry } from '../../electron/common/pattern/symmetry.ts';
+import { constraintsOf, linksKey } from '../../electron/analyses/mining/pattern/constraints.ts';
+import { parseDraft, parsePattern, PatternError } from '../../electron/analyses/mining/pattern/parse.ts';
+import { patternOfEdges, vertexName } from '../../electron/analyses/mining/pattern/pattern.ts';
+import { presets } from '../../electron/analyses/mining/pattern/presets.ts';
+import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
+import { Symmetry } from '../../electron/analyses/mining/pattern/symmetry.ts';
 
 const range = (length) => Array.from({ length }, (_, at) => at);
 const factorial = (n) => range(n).reduce((product, at) => product * BigInt(at + 1), 1n);

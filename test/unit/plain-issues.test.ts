@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { parseFlags } from '../../electron/cli/flag-values.ts';
-import { parseParameters } from '../../electron/common/descriptors/descriptor.ts';
-import { pagerank } from '../../electron/common/descriptors/graph.ts';
+import { parseParameters } from '../../electron/common/parameters/descriptor.ts';
+import { pagerank } from '../../electron/analyses/graph/pagerank/spec.ts';
 import { formatBytes } from '../../electron/common/format.ts';
 import { explorationSchema } from '../../electron/common/graphs/exploration.ts';
-import { similarityOptionsSchema } from '../../electron/common/recommenders/similarity-graph.ts';
+import { similarityOptionsSchema } from '../../electron/analyses/recommenders/questions/similarity-graph.ts';
 import { parseOptions } from '../../electron/library/checks.ts';
 
 it('refuses flags, options and parameters in the same plain words', () => {

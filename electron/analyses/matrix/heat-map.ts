@@ -3,7 +3,7 @@ import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import type { HeatAxis, HeatMap, HeatMapRequest } from '../../common/datasets/matrix-picture.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Session } from '../analysis.ts';
-import { orderBy } from '../vertices/order.ts';
+import { orderBy } from '../graph/vertices/order.ts';
 import { datasetMatrix, lineNames } from './dataset-matrix.ts';
 
 type Side = 'rows' | 'columns';

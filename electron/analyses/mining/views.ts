@@ -1,6 +1,6 @@
 import type { HostArray, HostCsr } from '../../common/arrays.ts';
 import type { Dataset, StringTable } from '../../common/dataset.ts';
-import type { Direction } from '../../common/pattern/constraints.ts';
+import type { Direction } from './pattern/constraints.ts';
 
 /** An attribute read as labels. A number is labelled with its shortest decimal form. */
 export interface Labels {

@@ -1,13 +1,13 @@
 import { Option, type Command } from 'commander';
 import { variants } from '../../common/command-line.ts';
-import type { Descriptor } from '../../common/descriptors/descriptor.ts';
-import { descriptorNamed } from '../../common/descriptors/index.ts';
+import type { Descriptor } from '../../common/parameters/descriptor.ts';
+import { descriptorNamed } from '../../analyses/catalogue.ts';
 import { formatSeconds } from '../../common/format.ts';
 import { directionUsed } from '../../common/graphs/direction-used.ts';
 import { resultTables } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { datasetIn } from '../../engine/project/contents.ts';
-import { importByHand } from '../../engine/spark/by-hand.ts';
+import { importByHand } from '../../engine/runs/spark/by-hand.ts';
 import { setAction, type Answer } from '../action.ts';
 import { extrasOf } from '../extras/index.ts';
 import { addDataOptions, loadData } from '../data.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { descriptors } from '../../common/descriptors/index.ts';
+import { descriptors } from '../../analyses/catalogue.ts';
 import { addAnalysisCommand } from './analysis.ts';
 import { addAttributesCommand } from './attributes.ts';
 import { addDevicesCommand } from './devices.ts';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { match, matchQuerySchema } from '../../common/descriptors/matching.ts';
+import { match, matchQuerySchema } from '../../analyses/mining/match/spec.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, wholeNumber } from '../flag-values.ts';

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { flagOf } from '../../common/command-line.ts';
 import { InputError } from '../../common/errors.ts';
-import { USUAL_LIST_LENGTH } from '../../common/recommenders/model-questions.ts';
+import { USUAL_LIST_LENGTH } from '../../analyses/recommenders/questions/answers.ts';
 import { pairsOptionsSchema } from '../../common/rpc/model.ts';
 import { RATINGS_STAY_AWAY } from '../../common/spark/location.ts';
 import { setAction } from '../action.ts';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { InputError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { startRefit } from '../../engine/model/start-refit.ts';
+import { startRefit } from '../../engine/runs/model/start-refit.ts';
 import { setAction } from '../action.ts';
 import { addOptions } from '../flag-values.ts';
 import { chooseModel, modelOptions } from '../recommend/choose-model.ts';

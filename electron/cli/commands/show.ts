@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { runCommand } from '../../common/command-line.ts';
-import { descriptors } from '../../common/descriptors/index.ts';
+import { descriptors } from '../../analyses/catalogue.ts';
 import { directionUsed } from '../../common/graphs/direction-used.ts';
 import { describeSize, headlineOf } from '../../common/project/record-summaries.ts';
 import type { RunRecord } from '../../common/run.ts';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { similarityOptionsSchema } from '../../common/recommenders/similarity-graph.ts';
+import { similarityOptionsSchema } from '../../analyses/recommenders/questions/similarity-graph.ts';
 import { setAction } from '../action.ts';
 import { addOutputOptions, keepGraph, requireOutput } from '../derived-graphs.ts';
 import { addOptions, optionsOfShape, parseFlags } from '../flag-values.ts';

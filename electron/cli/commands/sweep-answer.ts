@@ -1,6 +1,6 @@
 // What `weft sweep` prints.
 import { flagOf, flagWords, shellQuote } from '../../common/command-line.ts';
-import type { Descriptor } from '../../common/descriptors/descriptor.ts';
+import type { Descriptor } from '../../common/parameters/descriptor.ts';
 import {
   bestSetting,
   describeFigures,
@@ -11,15 +11,15 @@ import {
   settingsOf,
   spreadOf,
   type Setting,
-} from '../../common/experiments/comparison.ts';
+} from '../../analyses/experiments/comparison.ts';
 import {
   costOf,
   formatMetric,
   metricsOf,
   timeMetric,
   type Metric,
-} from '../../common/experiments/metrics.ts';
-import { retrainedOf } from '../../common/experiments/retrain.ts';
+} from '../../analyses/experiments/metrics.ts';
+import { retrainedOf } from '../../analyses/experiments/retrain.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { namedParameters } from '../../engine/export/runs-table.ts';

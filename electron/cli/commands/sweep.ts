@@ -1,14 +1,19 @@
 import { Option, type Command } from 'commander';
 import path from 'node:path';
 import { flagOf } from '../../common/command-line.ts';
-import { als, implicitAls } from '../../common/descriptors/als.ts';
-import { withDefaultsFor, type Descriptor } from '../../common/descriptors/descriptor.ts';
-import { fieldsOf, type Field } from '../../common/descriptors/fields.ts';
-import { descriptors } from '../../common/descriptors/index.ts';
+import { als, implicitAls } from '../../analyses/recommenders/models/als/spec.ts';
+import { withDefaultsFor, type Descriptor } from '../../common/parameters/descriptor.ts';
+import { fieldsOf, type Field } from '../../common/parameters/fields.ts';
+import { descriptors } from '../../analyses/catalogue.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
-import { readAxis, type Axis } from '../../common/experiments/axis.ts';
-import { describePlan, newSweepMark, planSweep, type SweepRequest } from '../../common/experiments/sweep.ts';
-import { leakWarning } from '../../common/recommenders/warnings.ts';
+import { readAxis, type Axis } from '../../analyses/experiments/axis.ts';
+import {
+  describePlan,
+  newSweepMark,
+  planSweep,
+  type SweepRequest,
+} from '../../analyses/experiments/sweep.ts';
+import { leakWarning } from '../../analyses/recommenders/evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { RunRequest } from '../../engine/runs/new-run.ts';
 import { setAction } from '../action.ts';

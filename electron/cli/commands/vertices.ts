@@ -6,7 +6,7 @@ import {
   formatVertexValue,
   vertexColumnsOf,
   type VertexColumnInfo,
-} from '../../common/graphs/vertex-columns.ts';
+} from '../../analyses/graph/vertices/columns.ts';
 import {
   VERTEX_KEY,
   type VertexFilter,

@@ -1,5 +1,5 @@
-import { cliques, motifs } from '../../common/descriptors/counting.ts';
-import { motifTable } from '../../common/project/motif-table.ts';
+import { cliques, motifs } from '../../analyses/mining/cliques/spec.ts';
+import { motifTable } from '../../analyses/mining/motifs/table.ts';
 import { tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { formatTable } from '../terminal.ts';

@@ -1,13 +1,13 @@
-import { descriptorNamed } from '../../common/descriptors/index.ts';
+import { descriptorNamed } from '../../analyses/catalogue.ts';
 import {
   explicitResultSchema,
   implicitResultSchema,
   rankingSchema,
   type Ranking,
-} from '../../common/descriptors/recommender-results.ts';
+} from '../../analyses/recommenders/evaluate/results.ts';
 import { formatCount, formatDecimal, formatQuantity } from '../../common/format.ts';
 import { headingOf, tableOf } from '../../common/project/result-tables.ts';
-import { describeRepeats, describeRidge, roundOf } from '../../common/recommenders/recommenders.ts';
+import { describeRepeats, describeRidge, roundOf } from '../../analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { formatGrid, formatTable } from '../terminal.ts';
 

@@ -1,7 +1,12 @@
 import { Option } from 'commander';
-import { labelPropagation, pagerank, startNames, vertexMeasures } from '../../common/descriptors/graph.ts';
+import {
+  labelPropagation,
+  pagerank,
+  startNames,
+  vertexMeasures,
+} from '../../analyses/graph/pagerank/spec.ts';
 import { formatCount, formatQuantity } from '../../common/format.ts';
-import { columnsOfRun, runTableQuery } from '../../common/graphs/vertex-columns.ts';
+import { columnsOfRun, runTableQuery } from '../../analyses/graph/vertices/columns.ts';
 import { formatScore } from '../../common/graphs/vertex-table.ts';
 import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';

@@ -1,10 +1,10 @@
 import { Option } from 'commander';
-import { frequent, match, matchQuerySchema } from '../../common/descriptors/matching.ts';
+import { frequent, match, matchQuerySchema } from '../../analyses/mining/match/spec.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
-import { frequentTable } from '../../common/pattern/frequent-table.ts';
-import { parsePattern } from '../../common/pattern/parse.ts';
-import { printPattern } from '../../common/pattern/print.ts';
+import { frequentTable } from '../../analyses/mining/frequent/table.ts';
+import { parsePattern } from '../../analyses/mining/pattern/parse.ts';
+import { printPattern } from '../../analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { wholeNumber } from '../flag-values.ts';
 import {

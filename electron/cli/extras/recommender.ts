@@ -1,6 +1,6 @@
-import { als, implicitAls } from '../../common/descriptors/als.ts';
-import { lightGcn, starGcn } from '../../common/descriptors/gnn.ts';
-import { recommenderWarnings } from '../../common/recommenders/warnings.ts';
+import { als, implicitAls } from '../../analyses/recommenders/models/als/spec.ts';
+import { lightGcn, starGcn } from '../../analyses/recommenders/models/star-gcn/spec.ts';
+import { recommenderWarnings } from '../../analyses/recommenders/evaluate/warnings.ts';
 import type { AnalysisExtras, ExtrasByAnalysis } from './extras.ts';
 import { formatExplicit, formatImplicit } from './format-training.ts';
 

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
-import { hasModel } from '../../common/recommenders/model-questions.ts';
+import { hasModel } from '../../analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { CliSession } from '../session.ts';
 

@@ -1,5 +1,9 @@
 import { formatCount, formatDecimal } from '../../common/format.ts';
-import { mainReasons, type PairScores, type ScoredItem } from '../../common/recommenders/model-questions.ts';
+import {
+  mainReasons,
+  type PairScores,
+  type ScoredItem,
+} from '../../analyses/recommenders/questions/answers.ts';
 import { formatGrid } from '../terminal.ts';
 
 type Columns<Row> = [heading: string, text: (row: Row, at: number) => string, isNumber?: true][];

@@ -11,13 +11,13 @@ import {
   type ListRequest,
   type Named,
   type Recommendations,
-} from '../../common/recommenders/model-questions.ts';
-import { whyUnexplained } from '../../common/recommenders/recommenders.ts';
+} from '../../analyses/recommenders/questions/answers.ts';
+import { whyUnexplained } from '../../analyses/recommenders/recommenders.ts';
 import { pairsOptionsSchema } from '../../common/rpc/model.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { tableFormatOf } from '../../engine/export/write-table.ts';
-import type { PairsRequest } from '../../engine/model/pairs-file.ts';
-import type { ModelRequest } from '../../engine/model/with-model.ts';
+import type { PairsRequest } from '../../engine/runs/model/pairs-file.ts';
+import type { ModelRequest } from '../../engine/runs/model/with-model.ts';
 import { checkWritable } from '../../engine/project/file/replace-file.ts';
 import type { Answer } from '../action.ts';
 import { refusal } from '../data.ts';

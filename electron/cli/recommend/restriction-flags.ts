@@ -1,8 +1,12 @@
 import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
-import { describeRestriction, listRequestOf } from '../../common/recommenders/list-request.ts';
-import type { AttributeRule, ListRequest, Restriction } from '../../common/recommenders/model-questions.ts';
-import type { ModelRequest } from '../../engine/model/with-model.ts';
+import { describeRestriction, listRequestOf } from '../../analyses/recommenders/questions/list-request.ts';
+import type {
+  AttributeRule,
+  ListRequest,
+  Restriction,
+} from '../../analyses/recommenders/questions/answers.ts';
+import type { ModelRequest } from '../../engine/runs/model/with-model.ts';
 import { datasetIn, runIn } from '../../engine/project/contents.ts';
 import { repeatable, wholeNumber } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';

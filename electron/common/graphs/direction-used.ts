@@ -1,5 +1,5 @@
 import type { DatasetRecord } from '../dataset.ts';
-import { descriptors } from '../descriptors/index.ts';
+import { descriptors } from '../../analyses/catalogue.ts';
 import type { RunRecord } from '../run.ts';
 
 /** How a run on a graph treated direction. Undefined for any other run. */

@@ -2,8 +2,8 @@
 // The open project keeps all of that for its own user.
 import type { BackendUse } from '../backend/device.ts';
 import type { DatasetRecord } from '../dataset.ts';
-import { fieldsOf } from '../descriptors/fields.ts';
-import { descriptors } from '../descriptors/index.ts';
+import { fieldsOf } from '../parameters/fields.ts';
+import { descriptors } from '../../analyses/catalogue.ts';
 import type { ImportReport } from '../import/report.ts';
 import type { RunRecord } from '../run.ts';
 import type { ProjectContents } from './manifest.ts';

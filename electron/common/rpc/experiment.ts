@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { FeedbackAdvice } from '../experiments/feedback.ts';
+import type { FeedbackAdvice } from '../../analyses/recommenders/feedback.ts';
 import { recordIdSchema } from '../project/record-id.ts';
 import { call, type Calls } from './call.ts';
 

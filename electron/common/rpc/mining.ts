@@ -1,8 +1,14 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
-import { matchQuerySchema } from '../descriptors/matching.ts';
-import type { GraphVertex, LabelCounts, MatchPage, Neighbourhood, Participant } from '../graphs/matches.ts';
-import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
+import { matchQuerySchema } from '../../analyses/mining/match/spec.ts';
+import type {
+  GraphVertex,
+  LabelCounts,
+  MatchPage,
+  Neighbourhood,
+  Participant,
+} from '../../analyses/mining/match/pages.ts';
+import { MAX_LABELLED_VERTICES } from '../../analyses/mining/pattern/pattern.ts';
 import { recordIdSchema } from '../project/record-id.ts';
 import type { WrittenTable } from '../table.ts';
 import { call, job, type Calls } from './call.ts';

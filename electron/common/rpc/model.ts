@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
-import { MAX_LIST_LENGTH } from '../descriptors/als.ts';
+import { MAX_LIST_LENGTH } from '../../analyses/recommenders/models/als/spec.ts';
 import { readingOptionsSchema, columnSchema } from '../import/options.ts';
 import { recordIdSchema } from '../project/record-id.ts';
-import { listSettingsSchema } from '../recommenders/list-settings.ts';
+import { listSettingsSchema } from '../datasets/list-settings.ts';
 import {
   givenRatingSchema,
   restrictionSchema,
@@ -16,7 +16,7 @@ import {
   type PairScores,
   type Recommendations,
   type SimilarItems,
-} from '../recommenders/model-questions.ts';
+} from '../../analyses/recommenders/questions/answers.ts';
 import type { WrittenTable } from '../table.ts';
 import { call, chosenPath, job, type Calls } from './call.ts';
 

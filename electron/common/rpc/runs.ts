@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
-import { fieldsOf } from '../descriptors/fields.ts';
-import { descriptorNamed } from '../descriptors/index.ts';
+import { fieldsOf } from '../parameters/fields.ts';
+import { descriptorNamed } from '../../analyses/catalogue.ts';
 import type { Progress } from '../progress.ts';
 import { recordIdSchema } from '../project/record-id.ts';
 import { sweepMarkSchema } from '../run.ts';

@@ -14,8 +14,8 @@ import type { RunRecord } from '../../common/run.ts';
 import type { AttributeWriter } from '../import/writing/attribute-writer.ts';
 import { DescribedIds } from '../import/writing/described-ids.ts';
 import { cellsOf } from '../import/writing/dictionary.ts';
-import type { ArrayFolder } from '../storage/array-folder.ts';
-import { attributeFile, StoredDataset } from '../storage/stored-dataset.ts';
+import type { ArrayFolder } from '../project/storage/array-folder.ts';
+import { attributeFile, StoredDataset } from '../project/storage/stored-dataset.ts';
 
 /** A column of the rows names the ids at one end if it differs for the same id in no more than this share of rows. */
 const MOST_CONFLICTS = 0.05;

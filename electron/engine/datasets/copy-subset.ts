@@ -3,9 +3,9 @@ import { chunksOf, type Chunk, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { endpointDomains, type Dataset, type StringTable } from '../../common/dataset.ts';
 import { textPages } from '../../common/datasets/text-pages.ts';
-import type { ArrayFolder } from '../storage/array-folder.ts';
-import { attributeFile, endpointColumns, EXACT_VALUE } from '../storage/stored-dataset.ts';
-import { StringAppender } from '../storage/string-table.ts';
+import type { ArrayFolder } from '../project/storage/array-folder.ts';
+import { attributeFile, endpointColumns, EXACT_VALUE } from '../project/storage/stored-dataset.ts';
+import { StringAppender } from '../project/storage/string-table.ts';
 
 type Marks = Pick<HostArray<'uint8'>, 'read'>;
 type Stored = 'int32' | 'float32' | 'float64';

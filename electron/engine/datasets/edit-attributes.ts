@@ -3,7 +3,7 @@ import { InputError } from '../../common/errors.ts';
 import type { AttributeEdits } from '../../common/import/options.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { EditOutcome } from '../../common/rpc/attributes.ts';
-import type { Engine } from '../engine.ts';
+import type { Engine } from '../api/engine.ts';
 import { datasetIn } from '../project/contents.ts';
 
 /** Edits number their files in turn, so each waits for the one before. */

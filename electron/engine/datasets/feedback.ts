@@ -1,6 +1,6 @@
 import { CHUNK_LENGTH, type HostArray } from '../../common/arrays.ts';
 import type { Dataset } from '../../common/dataset.ts';
-import { adviseOnFeedback, type FeedbackAdvice } from '../../common/experiments/feedback.ts';
+import { adviseOnFeedback, type FeedbackAdvice } from '../../analyses/recommenders/feedback.ts';
 
 const PIECES = 1024;
 

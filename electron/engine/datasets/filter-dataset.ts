@@ -3,11 +3,11 @@ import { readingOf, type Dataset, type DatasetRecord } from '../../common/datase
 import { datasetFilterSchema, type DatasetFilter } from '../../common/datasets/filter.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
-import { nativeReleaser } from '../native/addon.ts';
-import { withHost, type Host } from '../native/host.ts';
-import type { ArrayFolder } from '../storage/array-folder.ts';
-import { writeNewDataset } from '../storage/new-dataset.ts';
-import { describeDataset } from '../storage/write-dataset.ts';
+import { nativeReleaser } from '../devices/native/addon.ts';
+import { withHost, type Host } from '../devices/native/host.ts';
+import type { ArrayFolder } from '../project/storage/array-folder.ts';
+import { writeNewDataset } from '../project/storage/new-dataset.ts';
+import { describeDataset } from '../project/storage/write-dataset.ts';
 import { copySubset } from './copy-subset.ts';
 import { keepActive, rowsInRange } from './select-rows.ts';
 import { withDataset, type DatasetRequest } from './with-dataset.ts';

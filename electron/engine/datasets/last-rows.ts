@@ -2,10 +2,10 @@ import { CHUNK_LENGTH, chunksOf } from '../../common/arrays.ts';
 import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset } from '../../common/dataset.ts';
-import { nativeReleaser } from '../native/addon.ts';
-import { withHost } from '../native/host.ts';
-import { MappedArray } from '../native/mapped-array.ts';
-import { groupRows, pairsOf } from '../views/pair-list.ts';
+import { nativeReleaser } from '../devices/native/addon.ts';
+import { withHost } from '../devices/native/host.ts';
+import { MappedArray } from '../devices/native/mapped-array.ts';
+import { groupRows, pairsOf } from '../devices/native/pair-list.ts';
 
 /** Marks the last row of each pair. The rows' numbers ride through the merge as the bits of its values. */
 export function lastRows(dataset: Dataset, cancel: CancelFlag): Uint8Array {

@@ -3,11 +3,11 @@ import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, Domain } from '../../common/dataset.ts';
 import type { DatasetProfile, DegreeProfile } from '../../common/datasets/profile.ts';
-import { keepMarked } from '../graphs/graph-builder.ts';
-import { nativeReleaser } from '../native/addon.ts';
-import { withHost } from '../native/host.ts';
-import { MappedArray } from '../native/mapped-array.ts';
-import { groupRows, pairsOf, simpleGraph } from '../views/pair-list.ts';
+import { keepMarked } from './graphs/graph-builder.ts';
+import { nativeReleaser } from '../devices/native/addon.ts';
+import { withHost } from '../devices/native/host.ts';
+import { MappedArray } from '../devices/native/mapped-array.ts';
+import { groupRows, pairsOf, simpleGraph } from '../devices/native/pair-list.ts';
 import { rangeOf, valueHistogram } from './histogram.ts';
 import { lastRows } from './last-rows.ts';
 

@@ -6,10 +6,10 @@ import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import type { DatasetFilter } from '../../common/datasets/filter.ts';
 import { float32Bound } from '../../common/datasets/float32.ts';
-import { als } from '../../common/descriptors/als.ts';
-import type { Host } from '../native/host.ts';
-import { MappedArray } from '../native/mapped-array.ts';
-import { groupRows, pairsOf, simpleGraph } from '../views/pair-list.ts';
+import { als } from '../../analyses/recommenders/models/als/spec.ts';
+import type { Host } from '../devices/native/host.ts';
+import { MappedArray } from '../devices/native/mapped-array.ts';
+import { groupRows, pairsOf, simpleGraph } from '../devices/native/pair-list.ts';
 import { feedbackOf } from './feedback.ts';
 
 export interface Selector {

@@ -1,9 +1,9 @@
 import { readingOf, type DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
-import { withHost } from '../native/host.ts';
-import { writeNewDataset } from '../storage/new-dataset.ts';
-import { describeDataset } from '../storage/write-dataset.ts';
+import { withHost } from '../devices/native/host.ts';
+import { writeNewDataset } from '../project/storage/new-dataset.ts';
+import { describeDataset } from '../project/storage/write-dataset.ts';
 import { copySubset } from './copy-subset.ts';
 import { withDataset, type DatasetRequest } from './with-dataset.ts';
 

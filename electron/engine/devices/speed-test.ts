@@ -7,8 +7,8 @@ import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { WeftError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Speeds } from '../../common/rpc/devices.ts';
-import { nativeReleaser } from '../native/addon.ts';
-import { MappedArray } from '../native/mapped-array.ts';
+import { nativeReleaser } from './native/addon.ts';
+import { MappedArray } from './native/mapped-array.ts';
 
 const REACH = 32;
 const DEGREE = 2 * REACH;

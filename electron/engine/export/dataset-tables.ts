@@ -7,7 +7,7 @@ import {
   type StringTable,
 } from '../../common/dataset.ts';
 import type { Cell, Column, Row, StreamedTable } from '../../common/table.ts';
-import { endpointColumns } from '../storage/stored-dataset.ts';
+import { endpointColumns } from '../project/storage/stored-dataset.ts';
 
 const BATCH_CELLS = 1 << 16;
 

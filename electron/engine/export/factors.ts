@@ -4,8 +4,8 @@ import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { StreamedTable } from '../../common/table.ts';
 import { replaceFile } from '../project/file/replace-file.ts';
-import type { ArrayFolder } from '../storage/array-folder.ts';
-import { encodeNpyHeader, NPY_HEADER_BYTES } from '../storage/npy.ts';
+import type { ArrayFolder } from '../project/storage/array-folder.ts';
+import { encodeNpyHeader, NPY_HEADER_BYTES } from '../project/storage/npy.ts';
 import { idColumn, numberColumn, tableOfColumns, type StoredColumn } from './dataset-tables.ts';
 import { writePieces } from './write-pieces.ts';
 

@@ -1,10 +1,10 @@
 // All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { ChartSpec } from '../../common/charts/chart.ts';
-import { runCharts } from '../../common/charts/index.ts';
+import { runCharts } from '../../analyses/charts.ts';
 import { countOf, endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
-import { vertexColumnsOf } from '../../common/graphs/vertex-columns.ts';
+import { vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
 import { headingOf, resultTables } from '../../common/project/result-tables.ts';
 import type { ExportFormat, ExportOffer } from '../../common/rpc/export.ts';
 import type { RunRecord } from '../../common/run.ts';
@@ -13,8 +13,8 @@ import { datasetIn } from '../project/contents.ts';
 import { replaceFile } from '../project/file/replace-file.ts';
 import { ProjectReader } from '../project/project-reader.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
-import { ArrayFolder } from '../storage/array-folder.ts';
-import type { TaskContext } from '../tasks/task.ts';
+import { ArrayFolder } from '../project/storage/array-folder.ts';
+import type { TaskContext } from '../api/tasks/task.ts';
 import { countingTables } from './areas/counting.ts';
 import { matchingTables } from './areas/matching.ts';
 import { factorErrorTables, heatMapOf } from './areas/matrix.ts';

@@ -1,10 +1,10 @@
 // A project as one HTML page, with no script and nothing to fetch.
 import type { ChartSpec } from '../../common/charts/chart.ts';
-import { runCharts } from '../../common/charts/index.ts';
+import { runCharts } from '../../analyses/charts.ts';
 import { palettes } from '../../common/charts/palette.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { fieldsOf, fieldsThatApply } from '../../common/descriptors/fields.ts';
-import { descriptors } from '../../common/descriptors/index.ts';
+import { fieldsOf, fieldsThatApply } from '../../common/parameters/fields.ts';
+import { descriptors } from '../../analyses/catalogue.ts';
 import { formatCount, formatSeconds } from '../../common/format.ts';
 import { directionUsed } from '../../common/graphs/direction-used.ts';
 import { reportNotices } from '../../common/import/report.ts';
@@ -13,7 +13,7 @@ import type { ProjectContents } from '../../common/project/manifest.ts';
 import { lastNameOf, passedOn } from '../../common/project/passed-on.ts';
 import { describeSize, headlineOf } from '../../common/project/record-summaries.ts';
 import { headingOf, readableCell, resultTables, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
-import { recommenderWarnings } from '../../common/recommenders/warnings.ts';
+import { recommenderWarnings } from '../../analyses/recommenders/evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable } from '../../common/table.ts';
 import { datasetIn } from '../project/contents.ts';

@@ -29,7 +29,8 @@ export async function findTwin(
   // Format 1 did not count arcs.
   const counted = record.kind === 'graph' && { arcs: record.arcs };
   for (const other of project.datasets) {
-    if (!sameRecord(record, { ...other, id, name, createdAt, report, lists, directionFrom, ...counted })) continue;
+    if (!sameRecord(record, { ...other, id, name, createdAt, report, lists, directionFrom, ...counted }))
+      continue;
     if ((await hashOf(other.id)) === (await hashOf(id))) return other.id;
   }
   return undefined;

@@ -1,9 +1,9 @@
 // Says outright what format 1's runs on graphs left to defaults that have since changed.
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { labelPropagation, NO_LABEL } from '../../common/descriptors/graph.ts';
-import { frequent, match } from '../../common/descriptors/matching.ts';
-import { defaultLabelAttribute } from '../../common/pattern/label-attributes.ts';
-import { COMPARISON } from '../../common/pattern/parse.ts';
+import { labelPropagation, NO_LABEL } from '../../analyses/graph/pagerank/spec.ts';
+import { frequent, match } from '../../analyses/mining/match/spec.ts';
+import { defaultLabelAttribute } from '../../common/datasets/label-attributes.ts';
+import { COMPARISON } from '../../analyses/mining/pattern/parse.ts';
 import type { RunRecord } from '../../common/run.ts';
 
 /** A bare label could then hold a sign such as ">". */

@@ -2,7 +2,7 @@
 import { shellQuote } from '../../common/command-line.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
-import type { Engine } from '../engine.ts';
+import type { Engine } from '../api/engine.ts';
 import { recordOfFolder } from './contents.ts';
 import { Project, type ProjectOptions } from './project.ts';
 import type { Damage } from './working/mend.ts';

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import path from 'node:path';
 import { z } from 'zod';
 import type { ArrayStore, Checkpoints } from '../../analyses/analysis.ts';
-import { ArrayFolder } from '../storage/array-folder.ts';
-import { checksumsOf, checksumsSchema, spoiltFiles } from '../storage/checksums.ts';
-import { readJsonFile } from '../storage/json-file.ts';
-import { renamePatiently } from '../storage/rename.ts';
-import { syncFile, syncFolder } from '../storage/sync.ts';
+import { ArrayFolder } from '../project/storage/array-folder.ts';
+import { checksumsOf, checksumsSchema, spoiltFiles } from '../project/storage/checksums.ts';
+import { readJsonFile } from '../project/storage/json-file.ts';
+import { renamePatiently } from '../project/storage/rename.ts';
+import { syncFile, syncFolder } from '../project/storage/sync.ts';
 
 const LEAST_INTERVAL_MS = 2000;
 /** A run spends at most this share of its time on checkpoints. */

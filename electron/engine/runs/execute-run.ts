@@ -4,7 +4,7 @@ import type { Monitor } from '../../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import { checkpointFolder, runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { isDurable, sealRun } from '../project/working/seals.ts';
-import { ArrayFolder } from '../storage/array-folder.ts';
+import { ArrayFolder } from '../project/storage/array-folder.ts';
 import { FolderCheckpoints } from './checkpoints.ts';
 import { checkMemory, peaksOf } from './run-memory.ts';
 import type { Workspace } from './workspace.ts';

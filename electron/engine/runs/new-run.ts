@@ -5,13 +5,13 @@ import {
   refuseObstacle,
   withDefaultsFor,
   type Descriptor,
-} from '../../common/descriptors/descriptor.ts';
-import { descriptorNamed } from '../../common/descriptors/index.ts';
+} from '../../common/parameters/descriptor.ts';
+import { descriptorNamed } from '../../analyses/catalogue.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import { newRecordId } from '../../common/project/record-id.ts';
 import type { RunRecord, SweepMark } from '../../common/run.ts';
-import { onlySparkReads, sparkObstacles } from '../../common/spark/limits.ts';
+import { onlySparkReads, sparkObstacles } from '../../analyses/spark-limits.ts';
 import { datasetIn } from '../project/contents.ts';
 
 export interface RunRequest {

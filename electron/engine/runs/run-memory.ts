@@ -2,9 +2,9 @@ import type { Session } from '../../analyses/analysis.ts';
 import type { Backend } from '../../common/backend/backend.ts';
 import type { BackendUse, MemoryEstimate } from '../../common/backend/device.ts';
 import { InputError } from '../../common/errors.ts';
-import { estimateMemory } from '../../common/memory/estimate.ts';
+import { estimateMemory } from '../../analyses/estimate.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { hostCapacityBytes } from '../native/host.ts';
+import { hostCapacityBytes } from '../devices/native/host.ts';
 
 /** What a run will take on the session's devices. Throws if it cannot fit in any way. */
 export async function checkMemory(

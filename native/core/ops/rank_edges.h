@@ -7,7 +7,7 @@
 
 namespace weft {
 
-// The most that it holds at once. electron/common/memory/mining.ts counts the same.
+// The most that it holds at once. electron/analyses/mining/memory.ts counts the same.
 inline int64_t rank_edges_bytes(const PairList& edges) {
   return 25 * edges.from.size() + 64 * int64_t{edges.rows} + 100'000;
 }

@@ -9,7 +9,7 @@
 namespace weft::scale {
 namespace {
 
-// electron/common/memory/als.ts counts with the same two numbers.
+// electron/analyses/recommenders/least-squares/memory.ts counts with the same two numbers.
 constexpr int64_t kRowBytes = 32, kEntriesPerExtraByte = 32;
 // Blocks that are kept are cut too, only so that work on them can report progress.
 constexpr int64_t kKeptBlockBytes = int64_t{1} << 30;

@@ -12,7 +12,7 @@ constexpr int64_t kWorkingBytes = int64_t{512} << 20;
 constexpr int64_t kCliqueSlowdown = 8, kRowSlowdown = 64;
 
 // A team of `sum_pairs` has a cell for every vertex and a bit for every entry, and no other sum needs more.
-// electron/common/memory/mining.ts counts the same.
+// electron/analyses/mining/memory.ts counts the same.
 int64_t row_scratch_bytes(const RankedGraph& graph) {
   return 2 * (16 * int64_t{graph.vertices} + graph.entries() / 8);
 }

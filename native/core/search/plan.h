@@ -1,5 +1,5 @@
 // A plan as the search reads it. electron/common/backend/plan.ts says what each part means, and
-// electron/engine/native/matching-ops.ts flattens it into these records of 32-bit words.
+// electron/engine/devices/native/matching-ops.ts flattens it into these records of 32-bit words.
 #pragma once
 
 #include <cstdint>

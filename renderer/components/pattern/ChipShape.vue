@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { LABEL_INK } from '../../../electron/common/charts/label-colours.ts';
-import type { Chip } from '../../../electron/common/charts/pattern-marks.ts';
+import type { Chip } from '../../../electron/analyses/mining/pattern/marks.ts';
 
 /** `halo` adds an outline of that class, for the caller to style. */
 defineProps<{ chip: Chip; halo?: boolean }>();

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { EdgeMark } from '../../../electron/common/charts/pattern-marks.ts';
+import type { EdgeMark } from '../../../electron/analyses/mining/pattern/marks.ts';
 import ChipShape from './ChipShape.vue';
 
 /** Drawn in the current colour and stroke width, unless it is absent. */

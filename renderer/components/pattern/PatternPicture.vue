@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { pictureMarks } from '../../../electron/common/charts/pattern-marks.ts';
-import type { Pattern } from '../../../electron/common/pattern/pattern.ts';
-import { printPattern } from '../../../electron/common/pattern/print.ts';
+import { pictureMarks } from '../../../electron/analyses/mining/pattern/marks.ts';
+import type { Pattern } from '../../../electron/analyses/mining/pattern/pattern.ts';
+import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import { useDeferred } from '../use-deferred.ts';
 import ChipShape from './ChipShape.vue';
 import EdgeShape from './EdgeShape.vue';

@@ -10,10 +10,10 @@ import {
   totalCount,
   zScoreChart,
   type Motif,
-} from '../../../electron/common/charts/census.ts';
+} from '../../../electron/analyses/mining/motifs/charts.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import { patternOfEdges } from '../../../electron/common/pattern/pattern.ts';
-import { printPattern } from '../../../electron/common/pattern/print.ts';
+import { patternOfEdges } from '../../../electron/analyses/mining/pattern/pattern.ts';
+import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import EmptyState from '../../components/EmptyState.vue';

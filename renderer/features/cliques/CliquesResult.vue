@@ -1,7 +1,11 @@
 <script setup lang="ts">
 import { Triangle } from '@lucide/vue';
 import { computed } from 'vue';
-import { cliqueCounts, cliquesChart, type CliqueCount } from '../../../electron/common/charts/cliques.ts';
+import {
+  cliqueCounts,
+  cliquesChart,
+  type CliqueCount,
+} from '../../../electron/analyses/mining/cliques/chart.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';

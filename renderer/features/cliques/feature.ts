@@ -1,4 +1,4 @@
-import { cliqueCounts } from '../../../electron/common/charts/cliques.ts';
+import { cliqueCounts } from '../../../electron/analyses/mining/cliques/chart.ts';
 import { briefCount } from '../../../electron/common/charts/log-scale.ts';
 import { defineFeature } from '../../feature.ts';
 import CliquesResult from './CliquesResult.vue';

@@ -2,7 +2,7 @@
 import { ChartColumnBig, Play } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { comparisonChart, measureGraph } from '../../../electron/common/charts/graph-comparison.ts';
+import { comparisonChart, measureGraph } from '../../../electron/analyses/mining/comparison-charts.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';

@@ -2,10 +2,10 @@
 import { NCheckbox, NTag, type SelectOption } from 'naive-ui';
 import { storeToRefs } from 'pinia';
 import { computed, h, ref, type VNode } from 'vue';
-import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
-import { SMALLEST_CLIQUE } from '../../../electron/common/descriptors/counting.ts';
-import { PatternError } from '../../../electron/common/pattern/parse.ts';
-import { presets } from '../../../electron/common/pattern/presets.ts';
+import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
+import { SMALLEST_CLIQUE } from '../../../electron/analyses/mining/cliques/spec.ts';
+import { PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
+import { presets } from '../../../electron/analyses/mining/pattern/presets.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';

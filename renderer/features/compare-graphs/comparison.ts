@@ -1,15 +1,19 @@
 // Which runs a comparison needs, which of those the project has already, and what they add up to.
-import { motifsOf } from '../../../electron/common/charts/census.ts';
-import { cliqueCounts } from '../../../electron/common/charts/cliques.ts';
-import type { GraphComparison } from '../../../electron/common/charts/graph-comparison.ts';
+import { motifsOf } from '../../../electron/analyses/mining/motifs/charts.ts';
+import { cliqueCounts } from '../../../electron/analyses/mining/cliques/chart.ts';
+import type { GraphComparison } from '../../../electron/analyses/mining/comparison-charts.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { SMALLEST_CLIQUE } from '../../../electron/common/descriptors/counting.ts';
-import { constraintsOf, linksKey } from '../../../electron/common/pattern/constraints.ts';
-import { defaultLabelAttribute } from '../../../electron/common/pattern/label-attributes.ts';
-import { parsePattern, PatternError } from '../../../electron/common/pattern/parse.ts';
-import { hasEdgeLabels, hasVertexLabels, patternOfEdges } from '../../../electron/common/pattern/pattern.ts';
-import { presets } from '../../../electron/common/pattern/presets.ts';
-import { Symmetry } from '../../../electron/common/pattern/symmetry.ts';
+import { SMALLEST_CLIQUE } from '../../../electron/analyses/mining/cliques/spec.ts';
+import { constraintsOf, linksKey } from '../../../electron/analyses/mining/pattern/constraints.ts';
+import { defaultLabelAttribute } from '../../../electron/common/datasets/label-attributes.ts';
+import { parsePattern, PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
+import {
+  hasEdgeLabels,
+  hasVertexLabels,
+  patternOfEdges,
+} from '../../../electron/analyses/mining/pattern/pattern.ts';
+import { presets } from '../../../electron/analyses/mining/pattern/presets.ts';
+import { Symmetry } from '../../../electron/analyses/mining/pattern/symmetry.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import { readPattern } from '../patterns/sketch.ts';
 

@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, ref, watch } from 'vue';
-import type { Measure } from '../../../electron/common/charts/graph-comparison.ts';
+import type { Measure } from '../../../electron/analyses/mining/comparison-charts.ts';
 import { canResume } from '../../../electron/common/run.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';

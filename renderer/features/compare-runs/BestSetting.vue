@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
-import type { Field } from '../../../electron/common/descriptors/fields.ts';
-import { describeFigures, type Choice } from '../../../electron/common/experiments/comparison.ts';
-import { metricsOf } from '../../../electron/common/experiments/metrics.ts';
-import { retrainedOf } from '../../../electron/common/experiments/retrain.ts';
+import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
+import type { Field } from '../../../electron/common/parameters/fields.ts';
+import { describeFigures, type Choice } from '../../../electron/analyses/experiments/comparison.ts';
+import { metricsOf } from '../../../electron/analyses/experiments/metrics.ts';
+import { retrainedOf } from '../../../electron/analyses/experiments/retrain.ts';
 import { describeRun } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';

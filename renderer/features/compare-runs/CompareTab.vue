@@ -3,7 +3,7 @@ import { ChartSpline } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed, type Component } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { rivalModels } from '../../../electron/common/experiments/models.ts';
+import { rivalModels } from '../../../electron/analyses/recommenders/rivals.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Metric } from '../../../electron/common/experiments/metrics.ts';
+import type { Metric } from '../../../electron/analyses/experiments/metrics.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 
 defineProps<{ metric: Metric; offered: Metric[] }>();

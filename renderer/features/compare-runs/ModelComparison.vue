@@ -1,15 +1,15 @@
 <script setup lang="ts">
 import { NAlert } from 'naive-ui';
 import { computed } from 'vue';
-import { overlaidCurves } from '../../../electron/common/charts/comparison.ts';
+import { overlaidCurves } from '../../../electron/analyses/experiments/charts.ts';
 import {
   formatMetric,
   numberOf,
   taskMetrics,
   timeMetric,
-} from '../../../electron/common/experiments/metrics.ts';
-import { champions, testCaveat } from '../../../electron/common/experiments/models.ts';
-import type { RecommenderTask } from '../../../electron/common/recommenders/recommenders.ts';
+} from '../../../electron/analyses/experiments/metrics.ts';
+import { champions, testCaveat } from '../../../electron/analyses/recommenders/rivals.ts';
+import type { RecommenderTask } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import { changedParameters, parameterSummary } from '../../describe-run.ts';

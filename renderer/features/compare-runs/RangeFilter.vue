@@ -3,7 +3,7 @@
 import { Funnel } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import type { Coordinate } from '../../../electron/common/charts/comparison.ts';
+import type { Coordinate } from '../../../electron/analyses/experiments/charts.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';

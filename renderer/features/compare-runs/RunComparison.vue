@@ -2,15 +2,15 @@
 import { ChartSpline } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { describeCurveUsers } from '../../../electron/common/charts/als.ts';
+import { describeCurveUsers } from '../../../electron/analyses/recommenders/charts/curves.ts';
 import {
   metricCoordinate,
   overlaidCurves,
   parallelCoordinates,
   parameterCoordinate,
   type Compared,
-} from '../../../electron/common/charts/comparison.ts';
-import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
+} from '../../../electron/analyses/experiments/charts.ts';
+import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
 import {
   bestSetting,
   differingFields,
@@ -18,8 +18,8 @@ import {
   parametersOf,
   rankRuns,
   settingsOf,
-} from '../../../electron/common/experiments/comparison.ts';
-import { metricsOf, numberOf } from '../../../electron/common/experiments/metrics.ts';
+} from '../../../electron/analyses/experiments/comparison.ts';
+import { metricsOf, numberOf } from '../../../electron/analyses/experiments/metrics.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import BatchProgress from '../../components/BatchProgress.vue';

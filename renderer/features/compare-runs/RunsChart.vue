@@ -2,7 +2,7 @@
 // A chart of many runs, where a click on one opens it.
 import type { ECElementEvent } from 'echarts/core';
 import type { ChartSpec } from '../../../electron/common/charts/chart.ts';
-import type { RunMark } from '../../../electron/common/charts/comparison.ts';
+import type { RunMark } from '../../../electron/analyses/experiments/charts.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 

@@ -1,17 +1,17 @@
 <script setup lang="ts">
 import { Ellipsis } from '@lucide/vue';
 import { computed, shallowRef } from 'vue';
-import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
-import type { Field } from '../../../electron/common/descriptors/fields.ts';
-import { curveEnds } from '../../../electron/common/experiments/comparison.ts';
+import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
+import type { Field } from '../../../electron/common/parameters/fields.ts';
+import { curveEnds } from '../../../electron/analyses/experiments/comparison.ts';
 import {
   formatMetric,
   metricsOf,
   numberOf,
   timeMetric,
   type Metric,
-} from '../../../electron/common/experiments/metrics.ts';
-import { roundOf } from '../../../electron/common/recommenders/recommenders.ts';
+} from '../../../electron/analyses/experiments/metrics.ts';
+import { roundOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { actionsOn, type MenuAtPoint } from '../../actions.ts';
 import ContextMenu from '../../components/ContextMenu.vue';

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
-import type { Field } from '../../../electron/common/descriptors/fields.ts';
-import { spreadOf, type Setting, type Spread } from '../../../electron/common/experiments/comparison.ts';
-import type { Metric } from '../../../electron/common/experiments/metrics.ts';
+import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
+import type { Field } from '../../../electron/common/parameters/fields.ts';
+import { spreadOf, type Setting, type Spread } from '../../../electron/analyses/experiments/comparison.ts';
+import type { Metric } from '../../../electron/analyses/experiments/metrics.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
 import BestMark from './BestMark.vue';
 import { parameterColumn, type SortedColumn } from './columns.ts';

@@ -1,7 +1,7 @@
-import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
-import type { Field } from '../../../electron/common/descriptors/fields.ts';
-import { isNumeric } from '../../../electron/common/experiments/axis.ts';
-import { parametersOf } from '../../../electron/common/experiments/comparison.ts';
+import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
+import type { Field } from '../../../electron/common/parameters/fields.ts';
+import { isNumeric } from '../../../electron/analyses/experiments/axis.ts';
+import { parametersOf } from '../../../electron/analyses/experiments/comparison.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Column } from '../../components/PagedTable.vue';
 import { parameterText, textOf } from '../../describe-run.ts';

@@ -2,7 +2,7 @@ import { ChartSpline } from '@lucide/vue';
 import { LinesChart, ParallelChart } from 'echarts/charts';
 import { ParallelComponent } from 'echarts/components';
 import { use } from 'echarts/core';
-import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { descriptorOf } from '../../analyses.ts';
 import { defineFeature } from '../../feature.ts';

@@ -1,5 +1,5 @@
 import { computed, ref, shallowRef, watch, type Ref } from 'vue';
-import type { Coordinate } from '../../../electron/common/charts/comparison.ts';
+import type { Coordinate } from '../../../electron/analyses/experiments/charts.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 
 interface RunFilter {

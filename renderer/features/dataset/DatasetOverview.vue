@@ -35,13 +35,19 @@ const stats = computed((): Stat[] => {
       count('Self-loops', selfLoops),
     ];
     if (!facts) {
-      const repeats = { ...count('Merged repeats', merged), note: hasArcs ? 'reverse arcs included' : undefined };
+      const repeats = {
+        ...count('Merged repeats', merged),
+        note: hasArcs ? 'reverse arcs included' : undefined,
+      };
       return [count('Vertices', vertices), ...sizes, repeats];
     }
     const repeats = repeatedRows(dataset, true);
     return [
       count('Vertices', vertices),
-      { ...count('Arcs', facts.arcs), note: repeats > 0 ? `and ${formatQuantity(repeats, 'repeat')}` : undefined },
+      {
+        ...count('Arcs', facts.arcs),
+        note: repeats > 0 ? `and ${formatQuantity(repeats, 'repeat')}` : undefined,
+      },
       { label: 'Reciprocity', value: percent(facts.reciprocity), note: 'go both ways' },
       ...sizes,
     ];

@@ -4,7 +4,7 @@ import { reactive, watch } from 'vue';
 import {
   MOST_SIMILAR_ITEMS,
   similarityOptionsSchema,
-} from '../../../electron/common/recommenders/similarity-graph.ts';
+} from '../../../electron/analyses/recommenders/questions/similarity-graph.ts';
 import DialogBox from '../../components/controls/DialogBox.vue';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import TaskProgress from '../../components/TaskProgress.vue';

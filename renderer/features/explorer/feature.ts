@@ -1,6 +1,6 @@
 import { Waypoints } from '@lucide/vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { hasModel } from '../../../electron/common/recommenders/model-questions.ts';
+import { hasModel } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import { defineFeature } from '../../feature.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';

@@ -1,5 +1,5 @@
 import { CHART_FONT } from '../../../electron/common/charts/chart.ts';
-import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
+import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
 import type { Frame } from './scene.ts';
 
 const LONGEST_LABEL = 28;

@@ -2,7 +2,10 @@ import { defineStore } from 'pinia';
 import { ref, shallowReactive } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { explorationSchema, type Exploration } from '../../../electron/common/graphs/exploration.ts';
-import { defaultLabelAttribute, type LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
+import {
+  defaultLabelAttribute,
+  type LabelOwner,
+} from '../../../electron/common/datasets/label-attributes.ts';
 import { History } from '../../history.ts';
 import { api } from '../../rpc.ts';
 import { useKept } from '../../stores/kept.ts';

@@ -7,7 +7,7 @@ import {
   vertexColumnsOf,
   type VertexColumnInfo,
   type VertexValue,
-} from '../../../electron/common/graphs/vertex-columns.ts';
+} from '../../../electron/analyses/graph/vertices/columns.ts';
 import type { Legend } from '../../components/ColourLegend.vue';
 import { useCategories } from '../../components/use-categories.ts';
 import { useQuery } from '../../components/use-query.ts';

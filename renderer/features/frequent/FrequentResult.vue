@@ -2,7 +2,7 @@
 import { SearchX } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed, watch } from 'vue';
-import { frequentPatterns, supportChart } from '../../../electron/common/charts/frequent.ts';
+import { frequentPatterns, supportChart } from '../../../electron/analyses/mining/frequent/chart.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';

@@ -1,8 +1,8 @@
 import { defineStore } from 'pinia';
 import { reactive } from 'vue';
-import { patternOf, type FrequentPattern } from '../../../electron/common/charts/frequent.ts';
-import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
-import { printPattern } from '../../../electron/common/pattern/print.ts';
+import { patternOf, type FrequentPattern } from '../../../electron/analyses/mining/frequent/chart.ts';
+import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
+import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 
 export interface GalleryView {

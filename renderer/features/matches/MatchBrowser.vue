@@ -2,11 +2,11 @@
 import { ChevronLeft, ChevronRight, Download, SearchX } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
-import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
-import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
+import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
+import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import type { GraphVertex } from '../../../electron/common/graphs/matches.ts';
-import { parsePattern } from '../../../electron/common/pattern/parse.ts';
+import type { GraphVertex } from '../../../electron/analyses/mining/match/pages.ts';
+import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';

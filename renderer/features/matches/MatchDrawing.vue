@@ -8,10 +8,10 @@ import {
   patternMarks,
   shorten,
   withLongestTexts,
-} from '../../../electron/common/charts/pattern-marks.ts';
+} from '../../../electron/analyses/mining/pattern/marks.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import type { GraphVertex } from '../../../electron/common/graphs/matches.ts';
-import type { Pattern } from '../../../electron/common/pattern/pattern.ts';
+import type { GraphVertex } from '../../../electron/analyses/mining/match/pages.ts';
+import type { Pattern } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import ColourLegend from '../../components/ColourLegend.vue';
 import ChipShape from '../../components/pattern/ChipShape.vue';
 import EdgeShape from '../../components/pattern/EdgeShape.vue';

@@ -2,8 +2,8 @@
 import { SearchX } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
-import type { ResultOf } from '../../../electron/common/descriptors/descriptor.ts';
-import type { match } from '../../../electron/common/descriptors/matching.ts';
+import type { ResultOf } from '../../../electron/common/parameters/descriptor.ts';
+import type { match } from '../../../electron/analyses/mining/match/spec.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
-import { parsePattern } from '../../../electron/common/pattern/parse.ts';
+import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
+import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
 import { explainCount } from '../patterns/explain.ts';
 

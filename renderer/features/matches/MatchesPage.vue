@@ -2,7 +2,7 @@
 import { ArrowLeft, Play } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import type { MatchQuery } from '../../../electron/common/descriptors/matching.ts';
+import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PageFrame from '../../components/PageFrame.vue';

@@ -2,10 +2,10 @@
 import { ChartBar } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { formatShare } from '../../../electron/common/charts/census.ts';
-import { participationChart } from '../../../electron/common/charts/match.ts';
+import { formatShare } from '../../../electron/analyses/mining/motifs/charts.ts';
+import { participationChart } from '../../../electron/analyses/mining/match/charts.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import type { Participant } from '../../../electron/common/graphs/matches.ts';
+import type { Participant } from '../../../electron/analyses/mining/match/pages.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import EmptyState from '../../components/EmptyState.vue';

@@ -1,4 +1,4 @@
-import { matchQuerySchema, type MatchQuery } from '../../../electron/common/descriptors/matching.ts';
+import { matchQuerySchema, type MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useRuns } from '../../stores/runs.ts';

@@ -1,7 +1,7 @@
 // A match stands in the middle in its pattern's shape, and its neighbours in an arc on either side, where each has
 // a line of its own for its name. However dense the graph is, no two vertices or names then overlap.
 import { centreOf, fitInto, type Point } from '../../../electron/common/charts/graph-layout.ts';
-import type { Neighbourhood } from '../../../electron/common/graphs/matches.ts';
+import type { Neighbourhood } from '../../../electron/analyses/mining/match/pages.ts';
 
 export const VIEW = { width: 560, height: 360 } as const;
 export const MOST_NEIGHBOURS = 36;

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NAlert } from 'naive-ui';
 import { computed, shallowRef } from 'vue';
-import { factorErrorChart } from '../../../electron/common/charts/matrix.ts';
+import { factorErrorChart } from '../../../electron/analyses/matrix/charts.ts';
 import type { FactorError } from '../../../electron/common/datasets/matrix-picture.ts';
 import { formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import type { Progress } from '../../../electron/common/progress.ts';

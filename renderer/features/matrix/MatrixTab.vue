@@ -2,7 +2,7 @@
 import { ZoomOut } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
-import { heatMapChart } from '../../../electron/common/charts/matrix.ts';
+import { heatMapChart } from '../../../electron/analyses/matrix/charts.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { HeatAxis, HeatMapRequest, Span } from '../../../electron/common/datasets/matrix-picture.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';

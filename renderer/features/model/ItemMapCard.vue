@@ -11,7 +11,7 @@ import type {
   MapPoint,
   Named,
   SimilarItems,
-} from '../../../electron/common/recommenders/model-questions.ts';
+} from '../../../electron/analyses/recommenders/questions/answers.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';

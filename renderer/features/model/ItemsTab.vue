@@ -4,7 +4,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { onScopeDispose, ref, shallowRef } from 'vue';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
-import type { ScoredItem } from '../../../electron/common/recommenders/model-questions.ts';
+import type { ScoredItem } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';

@@ -2,7 +2,7 @@
 import { NButton, NTag } from 'naive-ui';
 import { ref } from 'vue';
 import { formatQuantity } from '../../../electron/common/format.ts';
-import type { PickedList } from '../../../electron/common/recommenders/list-settings.ts';
+import type { PickedList } from '../../../electron/common/datasets/list-settings.ts';
 import { api } from '../../rpc.ts';
 import ModelSearch from './ModelSearch.vue';
 

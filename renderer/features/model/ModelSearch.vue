@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { ModelSide, Named } from '../../../electron/common/recommenders/model-questions.ts';
+import type { ModelSide, Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import SearchBox from '../../components/controls/SearchBox.vue';
 import { api } from '../../rpc.ts';
 import { detailsOf } from './describe.ts';

@@ -2,7 +2,7 @@
 import { Star, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import type { Named } from '../../../electron/common/recommenders/model-questions.ts';
+import type { Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import EmptyState from '../../components/EmptyState.vue';

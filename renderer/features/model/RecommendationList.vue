@@ -10,8 +10,8 @@ import {
   restsOnFewRatings,
   type Recommendations,
   type ScoredItem,
-} from '../../../electron/common/recommenders/model-questions.ts';
-import { whyUnexplained } from '../../../electron/common/recommenders/recommenders.ts';
+} from '../../../electron/analyses/recommenders/questions/answers.ts';
+import { whyUnexplained } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { detailsOf } from './describe.ts';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NAlert, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
-import type { AttributeRule, Facet } from '../../../electron/common/recommenders/model-questions.ts';
+import type { AttributeRule, Facet } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
-import { lightGcn } from '../../../electron/common/descriptors/gnn.ts';
-import type { Explanation } from '../../../electron/common/recommenders/model-questions.ts';
+import { lightGcn } from '../../../electron/analyses/recommenders/models/star-gcn/spec.ts';
+import type { Explanation } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import { formatScore, formatValue } from './describe.ts';
 
 /** A part smaller than this would be shown as 0. */

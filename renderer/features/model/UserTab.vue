@@ -2,7 +2,7 @@
 import { UserSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { formatQuantity } from '../../../electron/common/format.ts';
-import type { HistoryRow, Named } from '../../../electron/common/recommenders/model-questions.ts';
+import type { HistoryRow, Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
 import EmptyState from '../../components/EmptyState.vue';

@@ -1,6 +1,6 @@
 import { formatQuantity } from '../../../electron/common/format.ts';
-import type { Named } from '../../../electron/common/recommenders/model-questions.ts';
-import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
+import type { Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 
 const values = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 17 });

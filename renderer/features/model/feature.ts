@@ -1,6 +1,6 @@
 import { RefreshCw } from '@lucide/vue';
-import { hasModel } from '../../../electron/common/recommenders/model-questions.ts';
-import { planRefit } from '../../../electron/common/recommenders/refit.ts';
+import { hasModel } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import BatchTab from './BatchTab.vue';

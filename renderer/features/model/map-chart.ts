@@ -1,9 +1,9 @@
 import type { ScatterSeriesOption } from 'echarts/charts';
 import type { ChartSpec } from '../../../electron/common/charts/chart.ts';
 import type { Palette } from '../../../electron/common/charts/palette.ts';
-import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
+import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import type { ItemMap, MapPoint } from '../../../electron/common/recommenders/model-questions.ts';
+import type { ItemMap, MapPoint } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import { detailsOf } from './describe.ts';
 import type { ColourGroup } from './map-colours.ts';
 

@@ -1,5 +1,5 @@
 import { GREY, RAMP, type Palette } from '../../../electron/common/charts/palette.ts';
-import type { MapPoint } from '../../../electron/common/recommenders/model-questions.ts';
+import type { MapPoint } from '../../../electron/analyses/recommenders/questions/answers.ts';
 
 export interface ColourGroup {
   name: string;

@@ -1,12 +1,12 @@
 import { defineStore } from 'pinia';
 import { shallowReactive } from 'vue';
-import { listRequestOf } from '../../../electron/common/recommenders/list-request.ts';
-import type { ListSettings } from '../../../electron/common/recommenders/list-settings.ts';
+import { listRequestOf } from '../../../electron/analyses/recommenders/questions/list-request.ts';
+import type { ListSettings } from '../../../electron/common/datasets/list-settings.ts';
 import type {
   ListRequest,
   Named,
   PairScores,
-} from '../../../electron/common/recommenders/model-questions.ts';
+} from '../../../electron/analyses/recommenders/questions/answers.ts';
 import type { PairsFile } from '../../../electron/common/rpc/model.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { once } from '../../once.ts';

@@ -3,8 +3,8 @@ import { CirclePlus, Eraser, Redo2, Trash2, Undo2, WandSparkles } from '@lucide/
 import { NButton, NCheckbox } from 'naive-ui';
 import { computed, useTemplateRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
-import { labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
+import type { LabelOwner } from '../../../electron/common/datasets/label-attributes.ts';
+import { labelAttributes } from '../../../electron/common/datasets/label-attributes.ts';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import type { Editor } from './editor.ts';
 import LabelPicker from './LabelPicker.vue';

@@ -2,7 +2,7 @@
 import { type SelectOption } from 'naive-ui';
 import { computed, h, ref, useTemplateRef, type VNode } from 'vue';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import type { LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
+import type { LabelOwner } from '../../../electron/common/datasets/label-attributes.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, nextTick, shallowRef, useId, useTemplateRef, watch } from 'vue';
 import { distance, distanceToSegment, type Point } from '../../../electron/common/charts/graph-layout.ts';
-import { patternMarks, withLongestTexts } from '../../../electron/common/charts/pattern-marks.ts';
-import { findPatternProblem } from '../../../electron/common/pattern/check.ts';
-import { MAX_LABELLED_VERTICES } from '../../../electron/common/pattern/pattern.ts';
+import { patternMarks, withLongestTexts } from '../../../electron/analyses/mining/pattern/marks.ts';
+import { findPatternProblem } from '../../../electron/analyses/mining/pattern/check.ts';
+import { MAX_LABELLED_VERTICES } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import ChipShape from '../../components/pattern/ChipShape.vue';
 import EdgeShape from '../../components/pattern/EdgeShape.vue';
 import { actionOfKey } from './canvas-keys.ts';

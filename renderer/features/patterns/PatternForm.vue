@@ -2,11 +2,14 @@
 import { NCheckbox } from 'naive-ui';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import type { ParameterProblem, ParametersOf } from '../../../electron/common/descriptors/descriptor.ts';
-import { fieldsOf } from '../../../electron/common/descriptors/fields.ts';
-import { match } from '../../../electron/common/descriptors/matching.ts';
-import { defaultLabelAttribute, labelAttributes } from '../../../electron/common/pattern/label-attributes.ts';
-import { PatternError } from '../../../electron/common/pattern/parse.ts';
+import type { ParameterProblem, ParametersOf } from '../../../electron/common/parameters/descriptor.ts';
+import { fieldsOf } from '../../../electron/common/parameters/fields.ts';
+import { match } from '../../../electron/analyses/mining/match/spec.ts';
+import {
+  defaultLabelAttribute,
+  labelAttributes,
+} from '../../../electron/common/datasets/label-attributes.ts';
+import { PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import VertexChoice from '../../components/VertexChoice.vue';

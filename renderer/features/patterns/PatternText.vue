@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, useId, useTemplateRef } from 'vue';
-import type { PatternError } from '../../../electron/common/pattern/parse.ts';
+import type { PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
 
 const { error } = defineProps<{ error?: PatternError }>();
 const text = defineModel<string>({ required: true });

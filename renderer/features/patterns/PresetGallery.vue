@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { parsePattern } from '../../../electron/common/pattern/parse.ts';
-import { presets } from '../../../electron/common/pattern/presets.ts';
+import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts';
+import { presets } from '../../../electron/analyses/mining/pattern/presets.ts';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
 
 defineProps<{ text: string }>();

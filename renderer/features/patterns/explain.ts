@@ -1,9 +1,13 @@
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import { constraintsOf } from '../../../electron/common/pattern/constraints.ts';
-import { labelAttributes, type LabelOwner } from '../../../electron/common/pattern/label-attributes.ts';
-import { hasEdgeLabels, hasVertexLabels, type Pattern } from '../../../electron/common/pattern/pattern.ts';
-import { Symmetry } from '../../../electron/common/pattern/symmetry.ts';
+import { constraintsOf } from '../../../electron/analyses/mining/pattern/constraints.ts';
+import { labelAttributes, type LabelOwner } from '../../../electron/common/datasets/label-attributes.ts';
+import {
+  hasEdgeLabels,
+  hasVertexLabels,
+  type Pattern,
+} from '../../../electron/analyses/mining/pattern/pattern.ts';
+import { Symmetry } from '../../../electron/analyses/mining/pattern/symmetry.ts';
 
 const list = new Intl.ListFormat('en-GB');
 const MOST_NAMES = 8;

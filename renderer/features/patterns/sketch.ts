@@ -5,15 +5,15 @@ import {
   fitInto,
   type Point,
 } from '../../../electron/common/charts/graph-layout.ts';
-import { layOutPattern } from '../../../electron/common/charts/pattern-marks.ts';
-import { parseDraft, parsePattern, PatternError } from '../../../electron/common/pattern/parse.ts';
+import { layOutPattern } from '../../../electron/analyses/mining/pattern/marks.ts';
+import { parseDraft, parsePattern, PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
 import {
   MAX_LABELLED_VERTICES,
   vertexName,
   type Pattern,
   type PatternEdge,
-} from '../../../electron/common/pattern/pattern.ts';
-import { printPattern } from '../../../electron/common/pattern/print.ts';
+} from '../../../electron/analyses/mining/pattern/pattern.ts';
+import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 
 export const CANVAS = { width: 640, height: 244, margin: 28, edge: 130 } as const;
 const RIM = 18;

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { convergenceChart } from '../../../electron/common/charts/convergence.ts';
-import { labelCountsChart } from '../../../electron/common/charts/vertices.ts';
-import { labelPropagation } from '../../../electron/common/descriptors/graph.ts';
+import { convergenceChart } from '../../../electron/analyses/graph/solver/chart.ts';
+import { labelCountsChart } from '../../../electron/analyses/graph/vertices/charts.ts';
+import { labelPropagation } from '../../../electron/analyses/graph/pagerank/spec.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';

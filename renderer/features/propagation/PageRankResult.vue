@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { NAlert } from 'naive-ui';
 import { computed, ref } from 'vue';
-import { convergenceChart } from '../../../electron/common/charts/convergence.ts';
-import { topScoresChart } from '../../../electron/common/charts/vertices.ts';
-import { pagerank, startNames } from '../../../electron/common/descriptors/graph.ts';
+import { convergenceChart } from '../../../electron/analyses/graph/solver/chart.ts';
+import { topScoresChart } from '../../../electron/analyses/graph/vertices/charts.ts';
+import { pagerank, startNames } from '../../../electron/analyses/graph/pagerank/spec.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';

@@ -1,6 +1,6 @@
 import { briefCount } from '../../../electron/common/charts/log-scale.ts';
-import { shorten } from '../../../electron/common/charts/pattern-marks.ts';
-import { labelPropagation, pagerank } from '../../../electron/common/descriptors/graph.ts';
+import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
+import { labelPropagation, pagerank } from '../../../electron/analyses/graph/pagerank/spec.ts';
 import { defineFeature } from '../../feature.ts';
 import LabelsResult from './LabelsResult.vue';
 import PageRankResult from './PageRankResult.vue';

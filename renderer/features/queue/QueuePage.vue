@@ -2,8 +2,8 @@
 import { ListOrdered, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
-import { differingFields } from '../../../electron/common/experiments/comparison.ts';
+import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
+import { differingFields } from '../../../electron/analyses/experiments/comparison.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import BatchProgress from '../../components/BatchProgress.vue';

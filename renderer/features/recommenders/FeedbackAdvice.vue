@@ -3,7 +3,7 @@ import { Lightbulb } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 

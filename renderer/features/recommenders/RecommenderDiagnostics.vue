@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { Stethoscope } from '@lucide/vue';
 import { computed } from 'vue';
-import { diagnosticCharts } from '../../../electron/common/charts/als-diagnostics.ts';
+import { diagnosticCharts } from '../../../electron/analyses/recommenders/charts/diagnostics.ts';
 import type {
   ExplicitResult,
   ImplicitResult,
-} from '../../../electron/common/descriptors/recommender-results.ts';
+} from '../../../electron/analyses/recommenders/evaluate/results.ts';
 import { formatCount } from '../../../electron/common/format.ts';
-import { taskOf } from '../../../electron/common/recommenders/recommenders.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import EmptyState from '../../components/EmptyState.vue';

@@ -1,21 +1,21 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { curveCharts } from '../../../electron/common/charts/als.ts';
+import { curveCharts } from '../../../electron/analyses/recommenders/charts/curves.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
-import { hasModel } from '../../../electron/common/recommenders/model-questions.ts';
+import { hasModel } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import {
   describeRepeats,
   describeRidge,
   taskOf,
-} from '../../../electron/common/recommenders/recommenders.ts';
+} from '../../../electron/analyses/recommenders/recommenders.ts';
 import {
   baselineWarning,
   coldWarning,
   fewUsersWarning,
   leakWarning,
   stoppedTooSoon,
-} from '../../../electron/common/recommenders/warnings.ts';
+} from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';

@@ -1,7 +1,7 @@
 import { MarkLineComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { formatDecimal } from '../../../electron/common/format.ts';
-import { recommenders } from '../../../electron/common/recommenders/recommenders.ts';
+import { recommenders } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';

@@ -3,9 +3,9 @@ import type {
   ExplicitResult,
   ImplicitResult,
   Ranking,
-} from '../../../electron/common/descriptors/recommender-results.ts';
+} from '../../../electron/analyses/recommenders/evaluate/results.ts';
 import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
-import { mostRounds, roundTitle, taskOf } from '../../../electron/common/recommenders/recommenders.ts';
+import { mostRounds, roundTitle, taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 

@@ -1,5 +1,5 @@
 import { FileArchive, PackageOpen } from '@lucide/vue';
-import { sparkAnalyses } from '../../../electron/common/spark/limits.ts';
+import { sparkAnalyses } from '../../../electron/analyses/spark-limits.ts';
 import { defineFeature } from '../../feature.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import type { Descriptor } from '../../../electron/common/descriptors/descriptor.ts';
-import { hasParameter } from '../../../electron/common/experiments/sweep.ts';
+import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
+import { hasParameter } from '../../../electron/analyses/experiments/sweep.ts';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import type { SearchDraft } from './draft.ts';
 import DraftBox from './DraftBox.vue';

@@ -7,8 +7,8 @@ import {
   findProblems,
   withDefaultsFor,
   type Descriptor,
-} from '../../../electron/common/descriptors/descriptor.ts';
-import { defaultsOf, fieldsOf, type Field } from '../../../electron/common/descriptors/fields.ts';
+} from '../../../electron/common/parameters/descriptor.ts';
+import { defaultsOf, fieldsOf, type Field } from '../../../electron/common/parameters/fields.ts';
 import { InputError } from '../../../electron/common/errors.ts';
 import {
   describePlan,
@@ -18,7 +18,7 @@ import {
   type SweepPlan,
   type SweepRequest,
   type Values,
-} from '../../../electron/common/experiments/sweep.ts';
+} from '../../../electron/analyses/experiments/sweep.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
 import ParameterForm from '../../components/ParameterForm.vue';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Table2 } from '@lucide/vue';
 import { computed, shallowRef, watch } from 'vue';
-import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
+import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
 import { analysesFor } from '../../analyses.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PageFrame from '../../components/PageFrame.vue';

@@ -1,6 +1,6 @@
 // A sweep as it is being typed.
-import type { Field } from '../../../electron/common/descriptors/fields.ts';
-import { DEFAULT_STEPS, isNumeric, type Axis } from '../../../electron/common/experiments/axis.ts';
+import type { Field } from '../../../electron/common/parameters/fields.ts';
+import { DEFAULT_STEPS, isNumeric, type Axis } from '../../../electron/analyses/experiments/axis.ts';
 import { readTypedNumber } from '../../../electron/common/typed-number.ts';
 
 export interface AxisDraft {

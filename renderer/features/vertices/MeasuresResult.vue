@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { measureCharts } from '../../../electron/common/charts/vertices.ts';
-import { vertexMeasures } from '../../../electron/common/descriptors/graph.ts';
+import { measureCharts } from '../../../electron/analyses/graph/vertices/charts.ts';
+import { vertexMeasures } from '../../../electron/analyses/graph/pagerank/spec.ts';
 import { formatCount, formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';

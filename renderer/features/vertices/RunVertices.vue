@@ -4,7 +4,7 @@ import {
   columnsOfDataset,
   columnsOfRun,
   runTableQuery,
-} from '../../../electron/common/graphs/vertex-columns.ts';
+} from '../../../electron/analyses/graph/vertices/columns.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { useProject } from '../../stores/project.ts';
 import VertexTable from './VertexTable.vue';

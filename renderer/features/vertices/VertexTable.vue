@@ -8,7 +8,7 @@ import {
   distinctTitles,
   formatVertexValue,
   type VertexColumnInfo,
-} from '../../../electron/common/graphs/vertex-columns.ts';
+} from '../../../electron/analyses/graph/vertices/columns.ts';
 import {
   VERTEX_KEY,
   vertexTests,

@@ -2,8 +2,8 @@
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { graphDescriptors } from '../../../electron/common/descriptors/graph.ts';
-import { vertexColumnsOf, type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
+import { graphDescriptors } from '../../../electron/analyses/graph/pagerank/spec.ts';
+import { vertexColumnsOf, type VertexColumnInfo } from '../../../electron/analyses/graph/vertices/columns.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
 import VertexTable from './VertexTable.vue';

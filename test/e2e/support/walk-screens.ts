@@ -1,4 +1,4 @@
-import { descriptors } from '../../../electron/common/descriptors/index.ts';
+import { descriptors } from '../../../electron/analyses/catalogue.ts';
 import { expect } from './app.ts';
 import { openInWizard } from './import-file.ts';
 

@@ -1,5 +1,5 @@
 // Plain float64 versions of the factor-model operations. A matrix is a list of rows of [column, value].
-import { MappedArray } from '../../../electron/engine/native/mapped-array.ts';
+import { MappedArray } from '../../../electron/engine/devices/native/mapped-array.ts';
 
 export function hostCsr(rows, columns) {
   let total = 0;

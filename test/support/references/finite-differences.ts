@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { withBufferPool } from '../../../electron/analyses/gnn/autograd/buffer-pool.ts';
-import { withTape } from '../../../electron/analyses/gnn/autograd/tape.ts';
+import { withBufferPool } from '../../../electron/analyses/recommenders/networks/autograd/buffer-pool.ts';
+import { withTape } from '../../../electron/analyses/recommenders/networks/autograd/tape.ts';
 import { withScope } from '../../../electron/common/backend/scope.ts';
 
 /**

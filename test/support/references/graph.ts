@@ -1,6 +1,6 @@
 // Plain float64 and brute-force answers to the graph analyses, which share nothing with the product.
-import { openVertexColumn, valuesAt } from '../../../electron/analyses/vertices/open-column.ts';
-import { columnsOfRun } from '../../../electron/common/graphs/vertex-columns.ts';
+import { openVertexColumn, valuesAt } from '../../../electron/analyses/graph/vertices/open-column.ts';
+import { columnsOfRun } from '../../../electron/analyses/graph/vertices/columns.ts';
 
 /** For each vertex, a map from its targets to their weights. Vertices are numbered as Sandbox numbers them. */
 export function adjacencyOf(

@@ -1,8 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { descriptors } from '../../../electron/common/descriptors/index.ts';
-import { fieldsOf } from '../../../electron/common/descriptors/fields.ts';
+import { descriptors } from '../../../electron/analyses/catalogue.ts';
+import { fieldsOf } from '../../../electron/common/parameters/fields.ts';
 import { flagOf, shellQuote } from '../../../electron/common/command-line.ts';
 import { commandFile, oldestNode, startWeft, weft, weftResult } from '../../support/cli.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';

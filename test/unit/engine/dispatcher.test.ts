@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { diffProject, patchProject } from '../../../electron/common/project/delta.ts';
-import { Engine } from '../../../electron/engine/engine.ts';
+import { Engine } from '../../../electron/engine/api/engine.ts';
 import { Project } from '../../../electron/engine/project/project.ts';
-import { Dispatcher } from '../../../electron/engine/services/dispatcher.ts';
+import { Dispatcher } from '../../../electron/engine/api/services/dispatcher.ts';
 
 describe('the dispatcher', () => {
   let folder, engine, dispatcher, events, dialogs;

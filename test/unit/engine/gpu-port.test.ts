@@ -4,7 +4,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { newChunk } from '../../../electron/common/arrays.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { InputError } from '../../../electron/common/errors.ts';
-import { openRemoteKernels } from '../../../electron/engine/webgpu/remote-kernels.ts';
+import { openRemoteKernels } from '../../../electron/engine/devices/webgpu/remote-kernels.ts';
 import { DeviceServer } from '../../../electron/webgpu/port/device-server.ts';
 
 const facts = {

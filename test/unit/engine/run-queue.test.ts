@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { isActive } from '../../../electron/common/run.ts';
-import { Engine } from '../../../electron/engine/engine.ts';
+import { Engine } from '../../../electron/engine/api/engine.ts';
 import { TimeLeft } from '../../../electron/engine/runs/time-left.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { ArrayFolder } from '../../../electron/engine/storage/array-folder.ts';
-import { StoredStrings, writeStrings } from '../../../electron/engine/storage/string-table.ts';
+import { ArrayFolder } from '../../../electron/engine/project/storage/array-folder.ts';
+import { StoredStrings, writeStrings } from '../../../electron/engine/project/storage/string-table.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
 const at = useTemporaryFolder();

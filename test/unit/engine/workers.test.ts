@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { Engine } from '../../../electron/engine/engine.ts';
+import { Engine } from '../../../electron/engine/api/engine.ts';
 import { Project } from '../../../electron/engine/project/project.ts';
 
 const trialWorker = path.join(import.meta.dirname, '../../support/trial-worker.ts');

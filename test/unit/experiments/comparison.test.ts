@@ -6,9 +6,9 @@ import {
   overlaidCurves,
   parallelCoordinates,
   parameterCoordinate,
-} from '../../../electron/common/charts/comparison.ts';
-import { runCharts } from '../../../electron/common/charts/index.ts';
-import { als } from '../../../electron/common/descriptors/als.ts';
+} from '../../../electron/analyses/experiments/charts.ts';
+import { runCharts } from '../../../electron/analyses/charts.ts';
+import { als } from '../../../electron/analyses/recommenders/models/als/spec.ts';
 import {
   bestSetting,
   curveEnds,
@@ -16,9 +16,9 @@ import {
   rankRuns,
   settingsOf,
   spreadOf,
-} from '../../../electron/common/experiments/comparison.ts';
-import { adviseOnFeedback } from '../../../electron/common/experiments/feedback.ts';
-import { metricsOf } from '../../../electron/common/experiments/metrics.ts';
+} from '../../../electron/analyses/experiments/comparison.ts';
+import { adviseOnFeedback } from '../../../electron/analyses/recommenders/feedback.ts';
+import { metricsOf } from '../../../electron/analyses/experiments/metrics.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';

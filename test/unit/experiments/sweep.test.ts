@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { als, implicitAls } from '../../../electron/common/descriptors/als.ts';
-import { cliques } from '../../../electron/common/descriptors/counting.ts';
-import { findProblems } from '../../../electron/common/descriptors/descriptor.ts';
-import { fieldsOf } from '../../../electron/common/descriptors/fields.ts';
-import { descriptors } from '../../../electron/common/descriptors/index.ts';
-import { match } from '../../../electron/common/descriptors/matching.ts';
+import { als, implicitAls } from '../../../electron/analyses/recommenders/models/als/spec.ts';
+import { cliques } from '../../../electron/analyses/mining/cliques/spec.ts';
+import { findProblems } from '../../../electron/common/parameters/descriptor.ts';
+import { fieldsOf } from '../../../electron/common/parameters/fields.ts';
+import { descriptors } from '../../../electron/analyses/catalogue.ts';
+import { match } from '../../../electron/analyses/mining/match/spec.ts';
 import { InputError } from '../../../electron/common/errors.ts';
-import { gridValues, readAxis } from '../../../electron/common/experiments/axis.ts';
-import { describePlan, newSweepMark, planSweep } from '../../../electron/common/experiments/sweep.ts';
+import { gridValues, readAxis } from '../../../electron/analyses/experiments/axis.ts';
+import { describePlan, newSweepMark, planSweep } from '../../../electron/analyses/experiments/sweep.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
 

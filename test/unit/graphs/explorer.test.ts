@@ -1,12 +1,12 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { explore, hubsOf } from '../../../electron/analyses/sampling/explore.ts';
+import { explore, hubsOf } from '../../../electron/analyses/graph/sampling/explore.ts';
 import {
   explorationSchema,
   MOST_SAMPLED_EDGES,
   MOST_SAMPLED_VERTICES,
   samplingNotice,
 } from '../../../electron/common/graphs/exploration.ts';
-import { saveSample } from '../../../electron/engine/graphs/save-sample.ts';
+import { saveSample } from '../../../electron/engine/datasets/graphs/save-sample.ts';
 import { contentsOf } from '../../support/dataset-contents.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
 import { withDataset } from '../../../electron/engine/datasets/with-dataset.ts';
-import { MappedArray } from '../../../electron/engine/native/mapped-array.ts';
+import { MappedArray } from '../../../electron/engine/devices/native/mapped-array.ts';
 import { contentsOf, quietMonitor, useImporter } from '../../support/importing.ts';
 
 const { folder, load, refusal, write } = useImporter();

@@ -6,7 +6,7 @@ import { valueHistogram } from '../../../electron/engine/datasets/histogram.ts';
 import { datasetPage } from '../../../electron/engine/datasets/page.ts';
 import { profileDataset } from '../../../electron/engine/datasets/profile.ts';
 import { withDataset } from '../../../electron/engine/datasets/with-dataset.ts';
-import { MappedArray } from '../../../electron/engine/native/mapped-array.ts';
+import { MappedArray } from '../../../electron/engine/devices/native/mapped-array.ts';
 import { contentsOf, quietMonitor, useImporter } from '../../support/importing.ts';
 
 const { folder, load, write } = useImporter();

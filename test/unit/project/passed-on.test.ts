@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { passedOn, withoutFolders } from '../../../electron/common/project/passed-on.ts';
 import { writeExport } from '../../../electron/engine/export/offers.ts';
-import { encodeNpyHeader } from '../../../electron/engine/storage/npy.ts';
+import { encodeNpyHeader } from '../../../electron/engine/project/storage/npy.ts';
 import { weft, weftResult } from '../../support/cli.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { addMadeUpRun, open, quietMonitor, save } from '../../support/saved-projects.ts';

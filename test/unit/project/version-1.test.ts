@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
+import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
 import { domainTable, rowsTable } from '../../../electron/engine/export/dataset-tables.ts';
 import { writeExport } from '../../../electron/engine/export/offers.ts';
 import { packageRoot } from '../../../electron/engine/package-root.ts';

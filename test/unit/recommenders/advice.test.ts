@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { stoppedTooSoon } from '../../../electron/common/recommenders/warnings.ts';
+import { stoppedTooSoon } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 
 it.each([
   ['one step', 'star-gcn', { testRmse: [0.9] }, true],

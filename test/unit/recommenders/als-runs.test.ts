@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { splitOf } from '../../../electron/analyses/als/split.ts';
+import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { baselineWarning, leakWarning } from '../../../electron/common/recommenders/warnings.ts';
+import { baselineWarning, leakWarning } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import { Workspace } from '../../../electron/engine/runs/workspace.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';

@@ -1,13 +1,17 @@
 import fc from 'fast-check';
 import { afterAll, afterEach, expect, it, vi } from 'vitest';
-import { batchEntries } from '../../../electron/analyses/gnn/graph/batches.ts';
-import { levelBounds, levelOf, MOST_LEVELS } from '../../../electron/analyses/gnn/graph/levels.ts';
+import { batchEntries } from '../../../electron/analyses/recommenders/networks/graph/batches.ts';
+import {
+  levelBounds,
+  levelOf,
+  MOST_LEVELS,
+} from '../../../electron/analyses/recommenders/networks/graph/levels.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { runCharts } from '../../../electron/common/charts/index.ts';
-import { champions, rivalModels, testCaveat } from '../../../electron/common/experiments/models.ts';
-import { fanOutsFor, parseFanOut } from '../../../electron/common/recommenders/fan-out.ts';
-import { planRefit } from '../../../electron/common/recommenders/refit.ts';
-import { MappedArray } from '../../../electron/engine/native/mapped-array.ts';
+import { runCharts } from '../../../electron/analyses/charts.ts';
+import { champions, rivalModels, testCaveat } from '../../../electron/analyses/recommenders/rivals.ts';
+import { fanOutsFor, parseFanOut } from '../../../electron/analyses/recommenders/networks/fan-out.ts';
+import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';
+import { MappedArray } from '../../../electron/engine/devices/native/mapped-array.ts';
 import { twoTastes } from '../../support/rating-graphs.ts';
 import { describeWithData, readNumberedRows } from '../../support/real-data.ts';
 import { Sandbox } from '../../support/sandbox.ts';

@@ -3,14 +3,17 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { overview, search } from '../../../electron/analyses/questions/lookup.ts';
-import { recommend, recommendToNewUser } from '../../../electron/analyses/questions/recommend.ts';
+import { overview, search } from '../../../electron/analyses/recommenders/questions/lookup.ts';
+import {
+  recommend,
+  recommendToNewUser,
+} from '../../../electron/analyses/recommenders/questions/recommend.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { planRefit } from '../../../electron/common/recommenders/refit.ts';
+import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';
 import { importFile } from '../../../electron/engine/import/import-file.ts';
-import { readItemList } from '../../../electron/engine/model/item-list-file.ts';
-import { scorePairsFile } from '../../../electron/engine/model/pairs-file.ts';
-import { modelTasks } from '../../../electron/engine/tasks/model.ts';
+import { readItemList } from '../../../electron/engine/runs/model/item-list-file.ts';
+import { scorePairsFile } from '../../../electron/engine/runs/model/pairs-file.ts';
+import { modelTasks } from '../../../electron/engine/api/tasks/model.ts';
 import { askModel } from '../../support/ask-model.ts';
 import { films, FORMULA, writeFilmClub } from '../../support/film-club.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { RankingTally } from '../../../electron/analyses/als/evaluation/ranking-metrics.ts';
+import { RankingTally } from '../../../electron/analyses/recommenders/evaluate/ranking-metrics.ts';
 
 function metrics(k, ...users) {
   const tally = new RankingTally(k, 20);

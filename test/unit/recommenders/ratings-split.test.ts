@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { entryPages } from '../../../electron/analyses/als/evaluation/entries.ts';
-import { splitOf } from '../../../electron/analyses/als/split.ts';
-import { als } from '../../../electron/common/descriptors/als.ts';
+import { entryPages } from '../../../electron/analyses/recommenders/evaluate/entries.ts';
+import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
+import { als } from '../../../electron/analyses/recommenders/models/als/spec.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
 

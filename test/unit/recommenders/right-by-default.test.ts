@@ -2,13 +2,19 @@ import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it } from 'vitest';
-import { entryPages } from '../../../electron/analyses/als/evaluation/entries.ts';
-import { splitOf } from '../../../electron/analyses/als/split.ts';
-import { topListsTable } from '../../../electron/analyses/questions/every-user.ts';
-import { recommend, recommendToNewUser } from '../../../electron/analyses/questions/recommend.ts';
+import { entryPages } from '../../../electron/analyses/recommenders/evaluate/entries.ts';
+import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
+import { topListsTable } from '../../../electron/analyses/recommenders/questions/every-user.ts';
+import {
+  recommend,
+  recommendToNewUser,
+} from '../../../electron/analyses/recommenders/questions/recommend.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
-import { baselineWarning, fewUsersWarning } from '../../../electron/common/recommenders/warnings.ts';
+import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
+import {
+  baselineWarning,
+  fewUsersWarning,
+} from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
 import { askModel } from '../../support/ask-model.ts';
 import { dataFile, describeWithData, readNumberedRows } from '../../support/real-data.ts';

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { packageRoot } from '../../../electron/engine/package-root.ts';
-import { locationTask } from '../../../electron/engine/spark/job.ts';
-import { findProgram, isProgram } from '../../../electron/engine/spark/program.ts';
+import { locationTask } from '../../../electron/engine/runs/spark/job.ts';
+import { findProgram, isProgram } from '../../../electron/engine/runs/spark/program.ts';
 
 const GUESS =
   'import json, sys, weft_layout; print(json.dumps(weft_layout.guess_layout(*json.load(sys.stdin))))';

@@ -7,13 +7,13 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { shellQuote } from '../../../electron/common/command-line.ts';
-import { printPattern } from '../../../electron/common/pattern/print.ts';
+import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import { writeParquet } from '../../../electron/engine/export/parquet.ts';
 import { ProjectReader } from '../../../electron/engine/project/project-reader.ts';
 import { newRun } from '../../../electron/engine/runs/new-run.ts';
-import { writeLocationDataset } from '../../../electron/engine/spark/location-dataset.ts';
-import { findProgram } from '../../../electron/engine/spark/program.ts';
-import { exportJob, importResult } from '../../../electron/engine/spark/run-on-spark.ts';
+import { writeLocationDataset } from '../../../electron/engine/runs/spark/location-dataset.ts';
+import { findProgram } from '../../../electron/engine/runs/spark/program.ts';
+import { exportJob, importResult } from '../../../electron/engine/runs/spark/run-on-spark.ts';
 import { startWeft } from '../../support/cli.ts';
 import { addLabelledGraph, dice, plant, randomGraph, randomPattern } from '../../support/pattern-cases.ts';
 import {

@@ -3,9 +3,9 @@ import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { urlProblem } from '../../../electron/common/spark/location.ts';
 import { hideSecrets } from '../../../electron/common/spark/secrets.ts';
 import { settingsProblem } from '../../../electron/common/spark/settings.ts';
-import { Engine } from '../../../electron/engine/engine.ts';
+import { Engine } from '../../../electron/engine/api/engine.ts';
 import { Project } from '../../../electron/engine/project/project.ts';
-import { Dispatcher } from '../../../electron/engine/services/dispatcher.ts';
+import { Dispatcher } from '../../../electron/engine/api/services/dispatcher.ts';
 import { writeStandIn } from '../../support/spark.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 

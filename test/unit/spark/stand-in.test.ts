@@ -11,10 +11,10 @@ import {
 } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { descriptorNamed } from '../../../electron/common/descriptors/index.ts';
-import { sparkObstacles } from '../../../electron/common/spark/limits.ts';
+import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
+import { sparkObstacles } from '../../../electron/analyses/spark-limits.ts';
 import { newRun } from '../../../electron/engine/runs/new-run.ts';
-import { exportJob, importResult, runOnSpark } from '../../../electron/engine/spark/run-on-spark.ts';
+import { exportJob, importResult, runOnSpark } from '../../../electron/engine/runs/spark/run-on-spark.ts';
 import { startWeft, weft, weftResult } from '../../support/cli.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { npy, resultMembers, writeStandIn, writeZip } from '../../support/spark.ts';

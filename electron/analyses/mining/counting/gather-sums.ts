@@ -7,7 +7,7 @@ import {
 } from '../../../common/backend/counting-ops.ts';
 import { allocateAnywhere } from '../../../common/backend/placement.ts';
 import { withScope } from '../../../common/backend/scope.ts';
-import { rootTableBytes } from '../../../common/memory/mining.ts';
+import { rootTableBytes } from '../memory.ts';
 import { binomial } from './binomial.ts';
 import { countCliques } from './count-cliques.ts';
 import { partOfJob, type CountingJob } from './counting-job.ts';

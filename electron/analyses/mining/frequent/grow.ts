@@ -1,7 +1,7 @@
 // Support can only fall as a pattern grows. So each size is grown from the frequent patterns of the last by
 // frequent edges, and a candidate is searched for only if all that it contains with one edge fewer are frequent.
-import type { ParametersOf } from '../../../common/descriptors/descriptor.ts';
-import type { frequent } from '../../../common/descriptors/matching.ts';
+import type { ParametersOf } from '../../../common/parameters/descriptor.ts';
+import type { frequent } from '../match/spec.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
 import { defaultTuning, type Tuning } from '../matching/job.ts';

@@ -1,6 +1,6 @@
-import { areAdjacent, constraintsOf } from '../../../common/pattern/constraints.ts';
-import { patternOfEdges, reachable } from '../../../common/pattern/pattern.ts';
-import { Symmetry } from '../../../common/pattern/symmetry.ts';
+import { areAdjacent, constraintsOf } from '../pattern/constraints.ts';
+import { patternOfEdges, reachable } from '../pattern/pattern.ts';
+import { Symmetry } from '../pattern/symmetry.ts';
 
 type Edge = [number, number];
 

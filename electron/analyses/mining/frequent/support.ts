@@ -2,9 +2,9 @@
 // and each match that turns up marks its other vertices too, so most candidates are never searched.
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
-import { constraintsOf } from '../../../common/pattern/constraints.ts';
-import { patternOfEdges } from '../../../common/pattern/pattern.ts';
-import { Symmetry } from '../../../common/pattern/symmetry.ts';
+import { constraintsOf } from '../pattern/constraints.ts';
+import { patternOfEdges } from '../pattern/pattern.ts';
+import { Symmetry } from '../pattern/symmetry.ts';
 import { runPlan, type Runner } from '../matching/run-plan.ts';
 import type { Target } from '../matching/target.ts';
 import { makePlan } from '../planner/planner.ts';

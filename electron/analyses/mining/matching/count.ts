@@ -1,5 +1,5 @@
-import { areAdjacent } from '../../../common/pattern/constraints.ts';
-import { isPlain } from '../../../common/pattern/pattern.ts';
+import { areAdjacent } from '../pattern/constraints.ts';
+import { isPlain } from '../pattern/pattern.ts';
 import { countByFormula } from '../counting/count-by-formula.ts';
 import { plansOf, problemOf, type MatchJob } from './job.ts';
 import { runPlan } from './run-plan.ts';

@@ -1,4 +1,4 @@
-import { frequent, match } from '../../../common/descriptors/matching.ts';
+import { frequent, match } from '../match/spec.ts';
 import type { Progress } from '../../../common/progress.ts';
 import { defineAnalysis, type Analysis } from '../../analysis.ts';
 import { findFrequent } from '../frequent/grow.ts';

@@ -1,11 +1,11 @@
-import type { MatchQuery } from '../../../common/descriptors/matching.ts';
+import type { MatchQuery } from '../match/spec.ts';
 import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { InputError } from '../../../common/errors.ts';
-import { constraintsOf, type Constraints } from '../../../common/pattern/constraints.ts';
-import { ownerNouns, type LabelOwner } from '../../../common/pattern/label-attributes.ts';
-import { parsePattern } from '../../../common/pattern/parse.ts';
-import type { Pattern } from '../../../common/pattern/pattern.ts';
-import { Symmetry } from '../../../common/pattern/symmetry.ts';
+import { constraintsOf, type Constraints } from '../pattern/constraints.ts';
+import { ownerNouns, type LabelOwner } from '../../../common/datasets/label-attributes.ts';
+import { parsePattern } from '../pattern/parse.ts';
+import type { Pattern } from '../pattern/pattern.ts';
+import { Symmetry } from '../pattern/symmetry.ts';
 import type { Session } from '../../analysis.ts';
 import { makePlan, type Planned } from '../planner/planner.ts';
 import { degreeIn, type Problem } from '../planner/problem.ts';

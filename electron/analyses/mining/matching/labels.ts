@@ -1,12 +1,12 @@
 import { chunksOf } from '../../../common/arrays.ts';
 import { InputError } from '../../../common/errors.ts';
-import type { LabelCounts } from '../../../common/graphs/matches.ts';
+import type { LabelCounts } from '../match/pages.ts';
 import {
   defaultLabelAttribute,
   missingVertexLabel,
   unchosenLabel,
   type LabelOwner,
-} from '../../../common/pattern/label-attributes.ts';
+} from '../../../common/datasets/label-attributes.ts';
 import type { Session } from '../../analysis.ts';
 
 /** The attribute to read labels from. Undefined if there are none to choose from. */

@@ -1,6 +1,6 @@
 import type { SearchOutputs } from '../../../common/backend/matching-ops.ts';
 import { InputError } from '../../../common/errors.ts';
-import type { MatchPage } from '../../../common/graphs/matches.ts';
+import type { MatchPage } from '../match/pages.ts';
 import type { Planned } from '../planner/planner.ts';
 import { plansOf, problemOf, type MatchJob } from './job.ts';
 import { runPlan } from './run-plan.ts';

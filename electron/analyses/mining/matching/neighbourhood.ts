@@ -1,5 +1,5 @@
 import { InputError } from '../../../common/errors.ts';
-import type { Neighbourhood } from '../../../common/graphs/matches.ts';
+import type { Neighbourhood } from '../match/pages.ts';
 import type { Session } from '../../analysis.ts';
 import { vertexDescriber } from './vertices.ts';
 

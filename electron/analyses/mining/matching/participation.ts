@@ -4,7 +4,7 @@ import { sumOfLimbs } from '../../../common/backend/matching-ops.ts';
 import { allocateAnywhere } from '../../../common/backend/placement.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { InputError } from '../../../common/errors.ts';
-import type { Participant } from '../../../common/graphs/matches.ts';
+import type { Participant } from '../match/pages.ts';
 import type { ArrayStore, Session } from '../../analysis.ts';
 import { problemOf, rootedPlans, type MatchJob } from './job.ts';
 import { streamMatches } from './list.ts';

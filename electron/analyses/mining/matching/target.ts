@@ -2,7 +2,7 @@ import { CHUNK_LENGTH, type HostCsr } from '../../../common/arrays.ts';
 import type { DeviceCsr } from '../../../common/backend/handles.ts';
 import { placeCsr } from '../../../common/backend/placement.ts';
 import type { StringTable } from '../../../common/dataset.ts';
-import type { Link } from '../../../common/pattern/constraints.ts';
+import type { Link } from '../pattern/constraints.ts';
 import type { Session } from '../../analysis.ts';
 import type { DegreeClass, GraphFacts } from '../planner/problem.ts';
 import type { Relation, VertexOrder } from '../views.ts';

@@ -1,8 +1,8 @@
 import { chunksOf } from '../../../common/arrays.ts';
 import type { StringTable } from '../../../common/dataset.ts';
 import { displayNames } from '../../../common/datasets/display-names.ts';
-import type { GraphVertex } from '../../../common/graphs/matches.ts';
-import { defaultLabelAttribute } from '../../../common/pattern/label-attributes.ts';
+import type { GraphVertex } from '../match/pages.ts';
+import { defaultLabelAttribute } from '../../../common/datasets/label-attributes.ts';
 import type { Session } from '../../analysis.ts';
 
 const TEXTS_AT_ONCE = 1 << 16;

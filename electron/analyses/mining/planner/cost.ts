@@ -1,7 +1,7 @@
 // Costs in units of one step of the search. Partial matches are estimated on a random graph with the same degrees
 // and labels. That would have almost no short cycles, where real graphs have many, so an edge that closes one is
 // given a fixed chance instead.
-import { areAdjacent } from '../../../common/pattern/constraints.ts';
+import { areAdjacent } from '../pattern/constraints.ts';
 import { degreeIn, type Prefix, type Problem } from './problem.ts';
 import type { Tail } from './tail.ts';
 

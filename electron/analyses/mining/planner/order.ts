@@ -1,7 +1,7 @@
 // Picks the matching order by a beam search on estimated cost. Symmetries are broken along the way: each vertex
 // must come first among those that it could still be swapped with, given the vertices before it.
-import { areAdjacent } from '../../../common/pattern/constraints.ts';
-import { MAX_PLAIN_VERTICES } from '../../../common/pattern/pattern.ts';
+import { areAdjacent } from '../pattern/constraints.ts';
+import { MAX_PLAIN_VERTICES } from '../pattern/pattern.ts';
 import { expectedMatches, levelCost, tailCost } from './cost.ts';
 import type { Prefix, Problem } from './problem.ts';
 import { tailOf, type Tail } from './tail.ts';

@@ -1,5 +1,5 @@
 import { planLimits, type Plan, type PlanPool } from '../../../common/backend/plan.ts';
-import { implies } from '../../../common/pattern/constraints.ts';
+import { implies } from '../pattern/constraints.ts';
 import { chooseOrder, type Ordering, type PlanRequest } from './order.ts';
 import { degreeIn, type Problem } from './problem.ts';
 import { probeOf, SharedSets } from './shared-sets.ts';

@@ -1,5 +1,5 @@
-import type { Constraints, Link } from '../../../common/pattern/constraints.ts';
-import type { Symmetry } from '../../../common/pattern/symmetry.ts';
+import type { Constraints, Link } from '../pattern/constraints.ts';
+import type { Symmetry } from '../pattern/symmetry.ts';
 
 /** Vertices of about one degree. */
 export interface DegreeClass {

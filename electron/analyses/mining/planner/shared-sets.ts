@@ -1,5 +1,5 @@
 import type { PlanSet, Probe, Selection } from '../../../common/backend/plan.ts';
-import type { Link } from '../../../common/pattern/constraints.ts';
+import type { Link } from '../pattern/constraints.ts';
 import type { Prefix, Problem } from './problem.ts';
 import type { Demand } from './tail.ts';
 

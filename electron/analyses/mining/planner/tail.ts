@@ -4,8 +4,8 @@
 // A pool that lies within An gives back N(A1 … An−1), and one with another label gives nothing, so twins come
 // out as a falling factorial and different labels as a plain product.
 import { planLimits, type PlanTerm } from '../../../common/backend/plan.ts';
-import { linksKey, type Link } from '../../../common/pattern/constraints.ts';
-import { MAX_LABELLED_VERTICES } from '../../../common/pattern/pattern.ts';
+import { linksKey, type Link } from '../pattern/constraints.ts';
+import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
 import type { Prefix, Problem } from './problem.ts';
 
 /** All that is asked of a vertex by the levels before it. */

@@ -1,5 +1,5 @@
-import { motifs } from '../../../common/descriptors/counting.ts';
-import { motifTable } from '../../../common/project/motif-table.ts';
+import { motifs } from '../../../analyses/mining/cliques/spec.ts';
+import { motifTable } from '../../../analyses/mining/motifs/table.ts';
 import type { RunTables } from '../run-tables.ts';
 
 export const countingTables: RunTables = (run) => {

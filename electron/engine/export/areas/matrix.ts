@@ -1,10 +1,10 @@
 import { heatMap } from '../../../analyses/matrix/heat-map.ts';
 import type { ChartSpec } from '../../../common/charts/chart.ts';
-import { heatMapChart } from '../../../common/charts/matrix.ts';
+import { heatMapChart } from '../../../analyses/matrix/charts.ts';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { hasFactors, heatMapRequestSchema } from '../../../common/datasets/matrix-picture.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
-import { findFactorErrors } from '../../model/factor-errors.ts';
+import { findFactorErrors } from '../../runs/model/factor-errors.ts';
 import type { RunSource, RunTable, RunTables } from '../run-tables.ts';
 
 export async function heatMapOf(

@@ -1,10 +1,10 @@
-import { topListsTable } from '../../../analyses/questions/every-user.ts';
+import { topListsTable } from '../../../analyses/recommenders/questions/every-user.ts';
 import { countOf } from '../../../common/dataset.ts';
 import { silentMonitor } from '../../../common/progress.ts';
-import { describeRestriction, listRequestOf } from '../../../common/recommenders/list-request.ts';
-import type { ListSettings } from '../../../common/recommenders/list-settings.ts';
-import { hasModel } from '../../../common/recommenders/model-questions.ts';
-import { withModel } from '../../model/with-model.ts';
+import { describeRestriction, listRequestOf } from '../../../analyses/recommenders/questions/list-request.ts';
+import type { ListSettings } from '../../../common/datasets/list-settings.ts';
+import { hasModel } from '../../../analyses/recommenders/questions/answers.ts';
+import { withModel } from '../../runs/model/with-model.ts';
 import { datasetIn } from '../../project/contents.ts';
 import type { RunTable, RunTables } from '../run-tables.ts';
 

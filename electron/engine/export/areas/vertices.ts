@@ -1,9 +1,13 @@
 import type { Session } from '../../../analyses/analysis.ts';
-import { exactCount, openVertexColumn, type VertexColumn } from '../../../analyses/vertices/open-column.ts';
-import { selectVertices } from '../../../analyses/vertices/table.ts';
+import {
+  exactCount,
+  openVertexColumn,
+  type VertexColumn,
+} from '../../../analyses/graph/vertices/open-column.ts';
+import { selectVertices } from '../../../analyses/graph/vertices/table.ts';
 import { countOf, type StringTable } from '../../../common/dataset.ts';
-import { graphDescriptors } from '../../../common/descriptors/graph.ts';
-import { distinctTitles, runTableQuery } from '../../../common/graphs/vertex-columns.ts';
+import { graphDescriptors } from '../../../analyses/graph/pagerank/spec.ts';
+import { distinctTitles, runTableQuery } from '../../../analyses/graph/vertices/columns.ts';
 import type { VertexQuery } from '../../../common/graphs/vertex-table.ts';
 import type { StreamedTable } from '../../../common/table.ts';
 import { pagedTexts, tableOfColumns, type StoredColumn } from '../dataset-tables.ts';

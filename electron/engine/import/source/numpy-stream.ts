@@ -1,5 +1,5 @@
 import { InputError } from '../../../common/errors.ts';
-import { elementCount, parseNpyHeader } from '../../storage/npy.ts';
+import { elementCount, parseNpyHeader } from '../../project/storage/npy.ts';
 
 const HEADER_BYTES = 4096;
 const arrayTypes = new Map(

@@ -1,5 +1,5 @@
 import type { ImportOptions } from '../../../common/import/options.ts';
-import { callAddon } from '../../native/addon.ts';
+import { callAddon } from '../../devices/native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
 import type { ReportBuilder } from '../report-builder.ts';
 import { isSavedFloat, spellWholeNumbers } from '../values/float-ids.ts';

@@ -1,7 +1,7 @@
 import type { AttributeRecord } from '../../../common/dataset.ts';
-import type { ArrayFolder } from '../../storage/array-folder.ts';
-import { saveSparseColumn, sparseLimit } from '../../storage/sparse-column.ts';
-import { StoredStrings } from '../../storage/string-table.ts';
+import type { ArrayFolder } from '../../project/storage/array-folder.ts';
+import { saveSparseColumn, sparseLimit } from '../../project/storage/sparse-column.ts';
+import { StoredStrings } from '../../project/storage/string-table.ts';
 import { looksMissing, plainNumber } from '../values/numbers.ts';
 import { Dictionary, type Cells } from './dictionary.ts';
 

@@ -1,11 +1,11 @@
 import { CHUNK_LENGTH, type DType } from '../../../common/arrays.ts';
 import { endpointDomains, type DatasetKind, type DatasetRecord } from '../../../common/dataset.ts';
-import type { Host } from '../../native/host.ts';
-import type { ArrayAppender } from '../../storage/array-appender.ts';
-import type { ArrayFolder } from '../../storage/array-folder.ts';
-import { attributeFile, endpointColumns } from '../../storage/stored-dataset.ts';
-import { StoredStrings } from '../../storage/string-table.ts';
-import { describeDataset } from '../../storage/write-dataset.ts';
+import type { Host } from '../../devices/native/host.ts';
+import type { ArrayAppender } from '../../project/storage/array-appender.ts';
+import type { ArrayFolder } from '../../project/storage/array-folder.ts';
+import { attributeFile, endpointColumns } from '../../project/storage/stored-dataset.ts';
+import { StoredStrings } from '../../project/storage/string-table.ts';
+import { describeDataset } from '../../project/storage/write-dataset.ts';
 import { settleDirection, type DirectionEvidence } from '../direction.ts';
 import { warnOfLookAlikes } from '../look-alike-ids.ts';
 import type { ReportBuilder } from '../report-builder.ts';

@@ -1,8 +1,8 @@
 import type { DType } from '../../../common/arrays.ts';
 import type { DeviceArray, Resource } from '../../../common/backend/handles.ts';
-import { callAddon, nativeReleaser } from '../../native/addon.ts';
-import { MappedArray } from '../../native/mapped-array.ts';
-import type { ArrayFolder } from '../../storage/array-folder.ts';
+import { callAddon, nativeReleaser } from '../../devices/native/addon.ts';
+import { MappedArray } from '../../devices/native/mapped-array.ts';
+import type { ArrayFolder } from '../../project/storage/array-folder.ts';
 
 /** Some cells of a text: `picks` says which, and `spans` holds the start and end of each. */
 export interface Cells {

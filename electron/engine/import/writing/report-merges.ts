@@ -2,9 +2,9 @@ import { CHUNK_LENGTH } from '../../../common/arrays.ts';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { repeatedRows } from '../../../common/graphs/direction.ts';
 import { LISTED_LINES } from '../../../common/import/report.ts';
-import type { Host } from '../../native/host.ts';
-import type { MergedRows } from '../../storage/write-dataset.ts';
-import type { PairList } from '../../views/pair-list.ts';
+import type { Host } from '../../devices/native/host.ts';
+import type { MergedRows } from '../../project/storage/write-dataset.ts';
+import type { PairList } from '../../devices/native/pair-list.ts';
 import type { Reason } from '../report-builder.ts';
 
 function firstSelfLoops({ from, to }: PairList): number[] {

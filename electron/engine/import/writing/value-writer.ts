@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { CHUNK_LENGTH } from '../../../common/arrays.ts';
 import { survivesFloat32 } from '../../../common/datasets/float32.ts';
-import type { ArrayAppender } from '../../storage/array-appender.ts';
-import type { ArrayFolder } from '../../storage/array-folder.ts';
-import { NPY_HEADER_BYTES } from '../../storage/npy.ts';
-import { EXACT_VALUE } from '../../storage/stored-dataset.ts';
+import type { ArrayAppender } from '../../project/storage/array-appender.ts';
+import type { ArrayFolder } from '../../project/storage/array-folder.ts';
+import { NPY_HEADER_BYTES } from '../../project/storage/npy.ts';
+import { EXACT_VALUE } from '../../project/storage/stored-dataset.ts';
 
 function allSurvive(values: Float64Array): boolean {
   for (let at = 0; at < values.length; at++) if (!survivesFloat32(values[at]!)) return false;

@@ -5,8 +5,8 @@ import { chunksOf, chunkTypes, type HostArray } from '../../../common/arrays.ts'
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
 import { endpointDomains, type Dataset } from '../../../common/dataset.ts';
 import { InputError, toFailure } from '../../../common/errors.ts';
-import { ArrayFolder } from '../../storage/array-folder.ts';
-import { elementCount, readNpyHeader } from '../../storage/npy.ts';
+import { ArrayFolder } from '../storage/array-folder.ts';
+import { elementCount, readNpyHeader } from '../storage/npy.ts';
 import { ProjectReader } from '../project-reader.ts';
 import type { ProjectSnapshot } from '../working/layout.ts';
 import { damaged } from './manifest-codec.ts';

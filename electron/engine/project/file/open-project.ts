@@ -2,7 +2,7 @@ import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { toFailure, WeftError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
-import type { Checksums } from '../../storage/checksums.ts';
+import type { Checksums } from '../storage/checksums.ts';
 import { atRest, type Origin } from '../contents.ts';
 import { isDurable, writeSeal } from '../working/seals.ts';
 import { withArchive, type Archive } from './archive-reader.ts';

@@ -11,8 +11,8 @@ import {
 import { chmod, chown, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { InputError } from '../../../common/errors.ts';
-import { renamePatiently } from '../../storage/rename.ts';
-import { syncFile, syncFolder } from '../../storage/sync.ts';
+import { renamePatiently } from '../storage/rename.ts';
+import { syncFile, syncFolder } from '../storage/sync.ts';
 import { explainFileError } from './file-errors.ts';
 import { partialBeside, removeDeadPartials } from './partials.ts';
 

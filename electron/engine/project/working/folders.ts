@@ -3,7 +3,7 @@ import path from 'node:path';
 import { InputError } from '../../../common/errors.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
 import type { AbandonedWork } from '../../../common/rpc/project.ts';
-import { renamePatiently } from '../../storage/rename.ts';
+import { renamePatiently } from '../storage/rename.ts';
 import { atRest, noContents, sameContents } from '../contents.ts';
 import { explainFileError } from '../file/file-errors.ts';
 import { journalFile, readJournal } from './journal.ts';

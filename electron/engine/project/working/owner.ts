@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { z } from 'zod';
-import { readJsonFile } from '../../storage/json-file.ts';
+import { readJsonFile } from '../storage/json-file.ts';
 import { systemCode } from '../file/file-errors.ts';
 
 const ownerSchema = z.object({

@@ -2,10 +2,10 @@
 // A record's folder is named as in a saved file: "runs/ID".
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { checksumsOf, checksumsSchema, type Checksums } from '../../storage/checksums.ts';
-import { readJsonFile } from '../../storage/json-file.ts';
-import { renamePatiently } from '../../storage/rename.ts';
-import { syncFile, syncFolder } from '../../storage/sync.ts';
+import { checksumsOf, checksumsSchema, type Checksums } from '../storage/checksums.ts';
+import { readJsonFile } from '../storage/json-file.ts';
+import { renamePatiently } from '../storage/rename.ts';
+import { syncFile, syncFolder } from '../storage/sync.ts';
 
 function sealsFolder(workingFolder: string): string {
   return path.join(workingFolder, 'seals');

@@ -1,7 +1,7 @@
 import { GUARD, needsGuard } from '../../../../common/csv-guard.ts';
 import { InputError } from '../../../../common/errors.ts';
 import { formatCount } from '../../../../common/format.ts';
-import { callAddon } from '../../../native/addon.ts';
+import { callAddon } from '../../../devices/native/addon.ts';
 import { limits } from '../../limits.ts';
 import { lineTooLong } from '../../source/source.ts';
 import { cellText } from '../../writing/dictionary.ts';

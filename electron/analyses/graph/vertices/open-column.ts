@@ -1,0 +1,101 @@
+import { rowLengths, type HostArray } from '../../../common/arrays.ts';
+import type { StringTable } from '../../../common/dataset.ts';
+import { InputError } from '../../../common/errors.ts';
+import {
+  columnsOfDataset,
+  columnsOfRun,
+  runIdOfColumn,
+  type VertexColumnInfo,
+  type VertexValue,
+} from './columns.ts';
+import type { ArrayStore, Session } from '../../analysis.ts';
+import { joinWords } from '../../mining/matching/participation.ts';
+
+export interface VertexColumn extends VertexColumnInfo {
+  /** By vertex code. A missing number is NaN. A text column gives codes of `texts`, and −1 for none. */
+  read(start: number, count: number): Int32Array | Float32Array | Float64Array;
+  texts?: StringTable;
+  /** For a column of counts, which `read` rounds past 2^53. */
+  exact?(code: number): bigint;
+}
+
+type Values = Pick<VertexColumn, 'read' | 'texts' | 'exact'>;
+
+function ofArray(array: HostArray<'int32' | 'float32' | 'float64'>, first = 0): Values {
+  return { read: (start, count) => array.read(first + start, count) };
+}
+
+function degrees({ views, dataset }: Session, of: 'all' | 'in' | 'out'): Values {
+  if (of === 'out') return ofArray(views.outDegrees(dataset));
+  const graph = views.incomingArcs(dataset, { directed: of === 'in', weighted: false });
+  return { read: (start, count) => rowLengths(graph, start, count) };
+}
+
+function participation(arrays: ArrayStore, vertices: number): Values {
+  const array = arrays.open('participation', 'uint64');
+  const width = array.length / vertices;
+  return {
+    read(start, count) {
+      const words = array.read(start * width, count * width);
+      const halves = new Uint32Array(words.buffer, words.byteOffset, 2 * words.length);
+      const counts = new Float64Array(count);
+      for (let row = 0; row < count; row++)
+        for (let at = 2 * width - 1; at >= 0; at--)
+          counts[row] = counts[row]! * 2 ** 32 + halves[2 * width * row + at]!;
+      return counts;
+    },
+    exact: (code) => joinWords(array.read(code * width, width)),
+  };
+}
+
+function valuesOf(session: Session, { source }: VertexColumnInfo, arrays: ArrayStore | undefined): Values {
+  const { dataset, views } = session;
+  const vertices = dataset.ids('vertices').length;
+  switch (source.type) {
+    case 'degree':
+      return degrees(session, source.of);
+    case 'attribute': {
+      const attribute = dataset.attribute('vertices', source.attribute);
+      if (attribute.type === 'number') return ofArray(attribute.values);
+      return { ...ofArray(attribute.codes), texts: attribute.texts };
+    }
+    case 'array':
+      return ofArray(arrays!.open(source.array, source.dtype), source.place * vertices);
+    case 'labels': {
+      const { texts } = views.labels(dataset, 'vertices', source.attribute);
+      return { ...ofArray(arrays!.open(source.array, 'int32')), texts };
+    }
+    case 'participation':
+      return participation(arrays!, vertices);
+  }
+}
+
+/** One of `vertexColumnsOf` the session's dataset. It can be read until the session ends. */
+export function openVertexColumn(session: Session, key: string): VertexColumn {
+  const { record } = session.dataset;
+  const runId = runIdOfColumn(key);
+  const run = runId === undefined ? undefined : session.openRun(runId);
+  const columns = run?.record.datasetId === record.id ? columnsOfRun(run.record) : columnsOfDataset(record);
+  const info = columns.find((column) => column.key === key);
+  if (!info) throw new InputError(`${record.name} has no vertex column "${key}".`);
+  return { ...info, ...valuesOf(session, info, run?.arrays) };
+}
+
+/** The count that a cell stands for, if `read` had to round it. */
+export function exactCount({ exact }: VertexColumn, cell: number, code: number): bigint | undefined {
+  return cell > Number.MAX_SAFE_INTEGER ? exact?.(code) : undefined;
+}
+
+/** A count past 2^53 is given in decimal. */
+export function numberValue(column: VertexColumn, cell: number, code: number): VertexValue {
+  return Number.isNaN(cell) ? null : (exactCount(column, cell, code)?.toString() ?? cell);
+}
+
+/** The values of some vertices, in the order of their codes here. */
+export function valuesAt(column: VertexColumn, codes: Iterable<number>): VertexValue[] {
+  return Array.from(codes, (code) => {
+    const value = column.read(code, 1)[0]!;
+    if (column.texts) return value < 0 ? null : column.texts.get(value);
+    return numberValue(column, value, code);
+  });
+}

@@ -1,0 +1,42 @@
+import type { HostArray, HostCsr } from '../../../common/arrays.ts';
+import type { Dataset } from '../../../common/dataset.ts';
+
+export interface EdgeChoice {
+  directed: boolean;
+  /** Without a column of weights, each row weighs 1. */
+  weighted: boolean;
+  selfLoops?: boolean;
+}
+
+/** The system x = F + R·W·C·x, where W is the graph, and R and C are diagonal. */
+export interface Walk {
+  graph: HostCsr;
+  rowScales: Float64Array;
+  columnScales: Float64Array;
+}
+
+/** The steps of graph analysis that the host takes, whichever backend does the rest. */
+export interface VertexViews {
+  /** Row v lists the vertices with an arc to v, or with any edge to it. The weights of repeats add up. */
+  incomingArcs(dataset: Dataset, choice: EdgeChoice): HostCsr;
+  /** A row for each source, self-loops included. An edge that has no direction is there both ways. */
+  givenArcs(dataset: Dataset): HostCsr;
+  /** How many other vertices each has an arc to. */
+  outDegrees(dataset: Dataset): HostArray<'int32'>;
+  columnTotals(graph: HostCsr): Float64Array;
+  /** I − R·W·C, which lasts until `use` is done. */
+  withWalkMatrix<T>(walk: Walk, use: (matrix: HostCsr) => Promise<T>): Promise<T>;
+  /** Adds R·W·C·x − x to `result`, in float64. Both are tables with a row for each vertex. */
+  addWalkResidual(walk: Walk, width: number, x: Float64Array, result: Float64Array): void;
+  /**
+   * Solves an undamped walk on a symmetric graph in float64, from the guess in `x`, whose rows of scale 0 stay.
+   * It takes few steps whatever the graph's shape and weights, and returns how many.
+   */
+  solveHarmonic(
+    walk: Walk,
+    task: { width: number; x: Float64Array; tolerance: number; mostSteps: number },
+  ): number;
+  /** For each vertex, the lowest vertex of its component. An entry of 0 joins no weak one. */
+  components(graph: HostCsr, kind: 'weak' | 'strong'): Int32Array;
+  coreNumbers(graph: HostCsr): Int32Array;
+}

@@ -1,0 +1,193 @@
+// The curves of a recommender's training. They are drawn while it runs, before it has a result.
+import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
+import type { ExplicitResult, ImplicitResult } from '../evaluate/results.ts';
+import { formatCompact, formatCount, formatDecimal } from '../../../common/format.ts';
+import { formatLoss, mostRounds, roundOf, roundTitle, taskOf } from '../recommenders.ts';
+import { isActive, type RunRecord } from '../../../common/run.ts';
+import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
+
+const MOST_MARKED_POINTS = 40;
+const FIRST_AXIS_END = 16;
+const SYMBOLS = ['circle', 'diamond', 'triangle', 'rect'];
+/** For what is only there to be compared with. It reads on both a light and a dark ground. */
+export const REFERENCE_COLOUR = '#85909c';
+
+export function curvePoints({ history }: RunRecord, field: string): [number, number][] {
+  return history
+    .filter((point) => typeof point[field] === 'number')
+    .map((point) => [Number(point.iteration), Number(point[field])]);
+}
+
+export function iterationAxis(most: number, title = 'Iteration'): EChartsOption['xAxis'] {
+  return {
+    type: 'value',
+    ...axisTitle(title),
+    min: 0,
+    max: most,
+    minInterval: 1,
+    splitLine: { show: false },
+  };
+}
+
+/** Pages its entries when they do not fit. */
+export function pagedLegend(data: LegendComponentOption['data']): LegendComponentOption {
+  const muted = { color: REFERENCE_COLOUR };
+  return {
+    type: 'scroll',
+    data,
+    itemWidth: 18,
+    itemHeight: 9,
+    pageIconSize: 10,
+    pageIconColor: muted.color,
+    pageIconInactiveColor: 'transparent',
+    pageTextStyle: muted,
+  };
+}
+
+/** While a run goes on, its axis grows by doubling, so that it mostly holds still. */
+function axisEnd(run: RunRecord): number {
+  const { length } = run.history;
+  if (!isActive(run)) return length;
+  return Math.min(mostRounds(run), Math.max(FIRST_AXIS_END, 2 ** Math.ceil(Math.log2(length + 1))));
+}
+
+interface Curves {
+  axis: string;
+  /** The history's field, by the curve's name. One with no points still takes its colour, so the others keep theirs. */
+  fields: Record<string, string>;
+  baseline?: [name: string, value: number | null | undefined];
+  format?(value: number): string;
+}
+
+function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves): EChartsOption {
+  const series = Object.entries(fields).map(([name, field], at): LineSeriesOption => ({
+    id: field,
+    type: 'line',
+    name,
+    data: curvePoints(run, field),
+    symbol: SYMBOLS[at],
+    symbolSize: 6,
+    showSymbol: run.history.length <= MOST_MARKED_POINTS,
+  }));
+  const drawn = series.filter(({ data }) => data!.length > 0);
+  series.length = series.indexOf(drawn.at(-1)!) + 1;
+  const entries: LegendComponentOption['data'] = drawn.map(({ name }) => String(name));
+  const kept = run.result?.keptIteration;
+  if (run.parameters.earlyStopping && typeof kept === 'number' && drawn[0]) {
+    drawn[0].markLine = {
+      silent: true,
+      symbol: 'none',
+      lineStyle: { color: REFERENCE_COLOUR, type: 'solid' },
+      label: {
+        position: 'end',
+        fontSize: 11,
+        formatter: `Kept: ${kept}`,
+        color: REFERENCE_COLOUR,
+        textBorderWidth: 0,
+        distance: 3,
+      },
+      data: [{ xAxis: kept }],
+    };
+  }
+  if (typeof baseline?.[1] === 'number') {
+    entries.push({ name: baseline[0], itemStyle: { opacity: 0 } });
+    series.push({
+      id: 'baseline',
+      type: 'line',
+      name: baseline[0],
+      data: run.history.map(({ iteration }) => [Number(iteration), baseline[1]!]),
+      symbol: 'none',
+      color: REFERENCE_COLOUR,
+      lineStyle: { type: 'dashed', width: 1.5 },
+    });
+  }
+  return {
+    legend: pagedLegend(entries),
+    tooltip: {
+      trigger: 'axis',
+      axisPointer: { label: { formatter: ({ value }) => `${roundTitle(run)} ${String(value)}` } },
+      valueFormatter: (value) => (format ? formatLoss(value) : formatDecimal(value)),
+    },
+    xAxis: iterationAxis(axisEnd(run), roundTitle(run)),
+    yAxis: {
+      type: 'value',
+      ...axisTitle(axis),
+      scale: true,
+      ...(format && { axisLabel: { formatter: format } }),
+    },
+    series,
+  };
+}
+
+function hasPoints(run: RunRecord, ...fields: string[]): boolean {
+  return fields.some((field) => typeof run.history[0]?.[field] === 'number');
+}
+
+function rmseChart(run: RunRecord): ChartSpec {
+  return {
+    title: `Error by ${roundOf(run)}`,
+    caption: 'In the units of the ratings. Lower is better.',
+    option: curvesOption(run, {
+      axis: 'RMSE',
+      fields: { Train: 'trainRmse', Test: 'testRmse', Validation: 'validationRmse' },
+    }),
+  };
+}
+
+/** Beside the training error, which is far lower, the differences that matter here are too small to see. */
+function heldOutChart(run: RunRecord): ChartSpec | undefined {
+  if (!hasPoints(run, 'testRmse', 'validationRmse')) return undefined;
+  return {
+    title: 'Held-out error, close up',
+    caption: 'A curve that turns upward shows overfitting.',
+    option: curvesOption(run, {
+      axis: 'RMSE',
+      fields: { Train: 'none', Test: 'testRmse', Validation: 'validationRmse' },
+      baseline: ['Biases only (test)', (run.result as ExplicitResult | null)?.baselines?.biases.rmse],
+    }),
+  };
+}
+
+/** Says whose lists an implicit run's curves come from. */
+export function describeCurveUsers(run: RunRecord): string {
+  const result = run.result as ImplicitResult | null;
+  if (!result?.testUsers) return 'On large data, the curves come from a sample of the users.';
+  const all = formatCount(result.testUsers);
+  return result.historyUsers < result.testUsers
+    ? `Sampled: the curves come from ${formatCount(result.historyUsers)} of the ${all} test users.`
+    : `From all ${all} test users.`;
+}
+
+/** Undefined when nothing was held out to rank. */
+function rankingChart(run: RunRecord): ChartSpec | undefined {
+  if (!hasPoints(run, 'ndcg', 'validationNdcg')) return undefined;
+  return {
+    title: `Ranking by ${roundOf(run)}`,
+    caption: `Higher is better. ${describeCurveUsers(run)}`,
+    option: curvesOption(run, {
+      axis: `Score of the top ${String(run.parameters.top)}`,
+      fields: { NDCG: 'ndcg', Recall: 'recall', Precision: 'precision', 'Validation NDCG': 'validationNdcg' },
+      baseline: ['Most popular NDCG', (run.result as ImplicitResult | null)?.baselines?.popular.ndcg],
+    }),
+  };
+}
+
+function lossChart(run: RunRecord): ChartSpec {
+  const option = curvesOption(run, {
+    axis: 'Loss',
+    fields: { 'Training loss': 'loss' },
+    format: (loss) => (loss < 100 ? String(loss) : formatCompact(loss)),
+  });
+  return {
+    title: `Loss by ${roundOf(run)}`,
+    caption: 'What training minimises.',
+    option: { ...option, legend: { show: false } },
+  };
+}
+
+export function curveCharts(run: RunRecord): ChartSpec[] {
+  // MLlib reports one point, which makes no curve.
+  if (run.backend?.name === 'spark') return [];
+  const builders = taskOf(run) === 'rating' ? [rmseChart, heldOutChart] : [rankingChart, lossChart];
+  return builders.flatMap((build) => build(run) ?? []);
+}

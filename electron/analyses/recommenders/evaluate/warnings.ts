@@ -1,0 +1,73 @@
+import type { ExplicitResult, ImplicitResult } from './results.ts';
+import { costOf, metricsOf } from '../../experiments/metrics.ts';
+import { formatQuantity } from '../../../common/format.ts';
+import type { RunRecord } from '../../../common/run.ts';
+import { taskOf } from '../recommenders.ts';
+
+/** A smaller gain in one step, as a share of the score, counts as a flat curve. */
+const LEAST_GAIN = 0.002;
+/** With fewer, the 95% interval of a usual NDCG is wider than a quarter of it on each side. */
+const FEW_USERS = 50;
+
+/** Says why a recommender's held-out figures cannot be trusted, if they cannot. */
+export function leakWarning({ name, parameters, result }: RunRecord): string | undefined {
+  const rows = result?.leakedRows;
+  if (typeof rows !== 'number' || rows === 0) return undefined;
+  const causes = [
+    parameters.testDataset !== undefined && 'in both the training and the test data',
+    parameters.startFrom !== undefined && 'trained on by the run that it started from',
+  ];
+  return `${name} is not measured fairly: the pairs of ${formatQuantity(rows, 'held-out row')} were ${causes.filter(Boolean).join(', or ')}.`;
+}
+
+/** The usual cause is a test table whose columns are in another order, or whose ids are written otherwise. */
+export function coldWarning({ parameters, result }: RunRecord): string | undefined {
+  if (parameters.testDataset === undefined || !result?.testRows || result.coldRows !== result.testRows)
+    return undefined;
+  return 'Every test row has a user or an item that was never trained. Check the columns and the ids of the test data.';
+}
+
+/** Says so when the test figures rest on a handful of users, or when none of the held-out rows could be ranked. */
+export function fewUsersWarning(run: RunRecord): string | undefined {
+  const { testUsers, testRows, repeatRows } = (run.result ?? {}) as Partial<ImplicitResult>;
+  if (testUsers === undefined || testUsers >= FEW_USERS || coldWarning(run)) return undefined;
+  if (testUsers > 0)
+    return `The test figures come from only ${formatQuantity(testUsers, 'user')}, so they are mostly chance. Hold out more rows, or choose another split.`;
+  if (repeatRows && !run.parameters.includeSeen)
+    return 'There are no test figures, because the held-out rows repeat items that their users already had. Include seen items to test on them.';
+  if (testRows)
+    return 'There are no test figures, because every test row has a user or an item that was never trained.';
+  return undefined;
+}
+
+/** Set when a baseline does at least as well as the model. */
+export function baselineWarning({ analysis, result }: RunRecord): string | undefined {
+  if (taskOf({ analysis }) === 'rating' && result?.baselines) {
+    const { testRmse, baselines } = result as ExplicitResult;
+    if (testRmse! >= Math.min(baselines!.mean.rmse, baselines!.biases.rmse))
+      return 'This model predicts the test ratings no better than a baseline does.';
+  }
+  if (taskOf({ analysis }) === 'ranking' && result?.baselines) {
+    const { ndcg, baselines } = result as ImplicitResult;
+    if (ndcg !== null && ndcg <= baselines!.popular.ndcg!)
+      return 'This model ranks no better than a list of the most popular items.';
+  }
+  return undefined;
+}
+
+/** Whether training ended before its held-out curve had flattened or turned. */
+export function stoppedTooSoon({ analysis, history }: RunRecord): boolean {
+  const { validation, headline } = metricsOf(analysis);
+  const metric = validation && typeof history[0]?.[validation.key] === 'number' ? validation : headline;
+  const costs = history.flatMap(({ [metric.key]: score }) =>
+    typeof score === 'number' ? costOf(metric, score) : [],
+  );
+  const last = costs.pop();
+  return last !== undefined && costs.every((cost) => cost - last > LEAST_GAIN * Math.abs(last));
+}
+
+export function recommenderWarnings(run: RunRecord): string[] {
+  return [leakWarning(run), coldWarning(run), fewUsersWarning(run), baselineWarning(run)].filter(
+    (warning) => warning !== undefined,
+  );
+}

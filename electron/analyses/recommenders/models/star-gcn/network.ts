@@ -1,0 +1,94 @@
+import type { Aggregator } from './spec.ts';
+import { activate, addProduct, dropout, linear, type Layer } from '../../networks/autograd/dense.ts';
+import type { Tape, Tensor } from '../../networks/autograd/tape.ts';
+import {
+  glorotSpread,
+  layerShapes,
+  type Weights,
+  type WeightShapes,
+} from '../../networks/autograd/weights.ts';
+import { profileWidth, type Hop } from '../../networks/graph/hop.ts';
+import { convolve } from './aggregate.ts';
+
+export interface Architecture {
+  aggregator: Aggregator;
+  blocks: number;
+  embedding: number;
+  hidden: number;
+  output: number;
+  factors: number;
+  dropout: number;
+  hiddenDropout: number;
+}
+
+/** Every weight but the embeddings. Users and items share them, but for the last step to a rating. */
+export function blockShapes(architecture: Architecture, levels: number): WeightShapes {
+  const { aggregator, blocks, embedding, hidden, output, factors } = architecture;
+  const shapes: WeightShapes = {};
+  for (let block = 0; block < blocks; block++) {
+    const layers: Record<string, [number, number]> = {
+      ...(aggregator === 'attention' && { query: [embedding, levels * embedding] }),
+      output: [hidden, output],
+      user: [output, factors],
+      item: [output, factors],
+      inner: [output, embedding],
+      decoder: [embedding, embedding],
+    };
+    const spread = glorotSpread(levels * embedding, hidden);
+    shapes[`block-${block + 1}-transforms`] = { rows: levels * embedding, width: hidden, spread };
+    shapes[`block-${block + 1}-profile`] = { rows: profileWidth(levels), width: hidden, spread };
+    for (const [name, sizes] of Object.entries(layers))
+      Object.assign(shapes, layerShapes(`block-${block + 1}-${name}`, ...sizes));
+  }
+  return shapes;
+}
+
+/** One encoder and decoder. A node's own input is no part of its code, so a new node needs only its edges. */
+export class Block {
+  readonly #architecture: Architecture;
+  readonly #weights: Weights;
+  readonly #name: string;
+
+  constructor(architecture: Architecture, weights: Weights, index: number) {
+    this.#architecture = architecture;
+    this.#weights = weights;
+    this.#name = `block-${index + 1}`;
+  }
+
+  async encode(tape: Tape, hop: Hop, input: Tensor): Promise<Tensor> {
+    const { aggregator, dropout: rate, hiddenDropout } = this.#architecture;
+    const transforms = this.#table('transforms');
+    const query = aggregator === 'attention' ? this.#layer('query') : undefined;
+    const sums = await convolve(tape, hop, await dropout(tape, input, rate), {
+      aggregator,
+      transforms,
+      query,
+    });
+    await addProduct(tape, sums, hop.profiles, this.#table('profile'));
+    const hidden = await dropout(tape, await activate(tape, sums), hiddenDropout);
+    return activate(tape, await linear(tape, hidden, this.#layer('output')));
+  }
+
+  /** From a code back to an embedding, which is the next block's input. */
+  async decode(tape: Tape, codes: Tensor): Promise<Tensor> {
+    const inner = await activate(tape, await linear(tape, codes, this.#layer('inner')));
+    return linear(tape, inner, this.#layer('decoder'));
+  }
+
+  /** A standardised rating is the inner product of a user's vector and an item's. */
+  vectors(tape: Tape, side: 'user' | 'item', codes: Tensor): Promise<Tensor> {
+    return linear(tape, codes, this.#layer(side));
+  }
+
+  #layer(name: string): Layer {
+    return { weights: this.#table(`${name}-weights`), bias: this.#table(`${name}-bias`) };
+  }
+
+  #table(name: string): Tensor {
+    return this.#weights[`${this.#name}-${name}`]!;
+  }
+}
+
+export function blocksOf(architecture: Architecture, weights: Weights): Block[] {
+  return Array.from({ length: architecture.blocks }, (_, index) => new Block(architecture, weights, index));
+}

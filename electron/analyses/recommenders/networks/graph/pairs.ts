@@ -1,0 +1,16 @@
+import type { DeviceCsr } from '../../../../common/backend/handles.ts';
+import { smallMatrix } from '../autograd/rows.ts';
+import type { Tape } from '../autograd/tape.ts';
+
+/** A matrix whose entries are the given cells in their order. `rows` must be in ascending order. */
+export function pairMatrix(
+  tape: Tape,
+  shape: { rows: number; columns: number },
+  rows: Int32Array,
+  columns: Int32Array,
+): Promise<DeviceCsr> {
+  const offsets = new Int32Array(shape.rows + 1);
+  for (const row of rows) offsets[row + 1]!++;
+  for (let row = 0; row < shape.rows; row++) offsets[row + 1]! += offsets[row]!;
+  return smallMatrix(tape, shape.columns, offsets, columns);
+}

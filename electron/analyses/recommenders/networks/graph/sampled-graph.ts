@@ -1,0 +1,126 @@
+import {
+  EVERY_EDGE,
+  type Block,
+  type Sampling,
+  type TypedLists,
+} from '../../../../common/backend/sampling-ops.ts';
+import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
+import type { Aggregator } from '../../models/star-gcn/spec.ts';
+import { countingTo, gatherRows, rowPlace } from '../autograd/rows.ts';
+import { withTape, type Tape, type Tensor } from '../autograd/tape.ts';
+import type { EdgeCounts } from './edge-counts.ts';
+import { weighHop, type Hop } from './hop.ts';
+import type { GraphLayer, MessageGraph, Neighbourhood, StepRequest } from './message-graph.ts';
+
+/** Predicting takes the nodes a part at a time, each with about this many edges and lists. */
+const PART_SIZE = 1 << 21;
+
+/** The distinct values as they first appear, and the place of each value among them. */
+function distinct(values: Int32Array): { found: number[]; places: Int32Array } {
+  const known = new Map<number, number>();
+  const places = values.map((value) => known.get(value) ?? known.set(value, known.size).size - 1);
+  return { found: [...known.keys()], places };
+}
+
+/** A step reads only a sample of the edges around its batch, and the host's work is in proportion to that. */
+export class SampledGraph implements MessageGraph {
+  readonly degrees: Int32Array;
+  readonly #lists: TypedLists;
+  readonly #edges: EdgeCounts;
+  readonly #aggregator: Aggregator;
+  readonly #fanOuts: number[][];
+  readonly #partSize: number;
+
+  /** `fanOuts` has one for each level of each hop, outward from the batch. */
+  constructor(
+    lists: TypedLists,
+    edges: EdgeCounts,
+    aggregator: Aggregator,
+    fanOuts: number[][],
+    partSize = PART_SIZE,
+  ) {
+    this.degrees = edges.degrees;
+    this.#lists = lists;
+    this.#edges = edges;
+    this.#aggregator = aggregator;
+    this.#fanOuts = fanOuts;
+    this.#partSize = partSize;
+  }
+
+  around(tape: Tape, request: StepRequest): Promise<Neighbourhood> {
+    const [users, items] = [distinct(request.users), distinct(request.items)];
+    const seeds = Int32Array.from([...users.found, ...items.found.map((item) => this.#edges.users + item)]);
+    return this.#edges.without(request.leftOut, async (leaveOut) => {
+      const fanOuts = this.#fanOuts.slice(0, request.layers);
+      const blocks = await this.#sample(tape, seeds, { fanOuts, leaveOut });
+      // Each block's nodes begin with those of the block before.
+      const nodes = await tape.backend.read(blocks.at(-1)!.nodes);
+      const hops: Hop[] = [];
+      for (const [at, block] of blocks.entries())
+        hops.unshift(await this.#weigh(tape, block, nodes, fanOuts[at]));
+      return {
+        hops,
+        nodes,
+        users: users.found.length,
+        items: items.found.length,
+        userRows: users.places,
+        itemRows: items.places,
+      };
+    });
+  }
+
+  async everyNode(tape: Tape, input: Tensor, layer: GraphLayer): Promise<Tensor> {
+    let output: Tensor | undefined;
+    for (const { first, rows } of this.#parts()) {
+      await withTape(tape.pool, undefined, async (part) => {
+        const seeds = countingTo(rows).map((at) => first + at);
+        const [block] = await this.#sample(part, seeds, { fanOuts: [EVERY_EDGE] });
+        const nodes = await part.backend.read(block!.nodes);
+        const hop = await this.#weigh(part, block!, nodes);
+        const { values, width } = await layer(part, hop, await gatherRows(part, input, nodes));
+        output ??= { values: await tape.scratch(input.rows * width), rows: input.rows, width };
+        const target = rowPlace(output.values, width, first);
+        await part.backend.copyBlock({ source: rowPlace(values, width), target, rows, width });
+      });
+      tape.pool.trim();
+    }
+    return output!;
+  }
+
+  *#parts(): Generator<{ first: number; rows: number }> {
+    const { degrees, levels } = this.#edges;
+    for (let first = 0, end = 0; first < degrees.length; first = end) {
+      for (let size = 0; end < degrees.length && size < this.#partSize; end++)
+        size += degrees[end]! + 8 * levels;
+      yield { first, rows: end - first };
+    }
+  }
+
+  async #sample(
+    tape: Tape,
+    nodes: Int32Array,
+    choice: Pick<Sampling, 'fanOuts' | 'leaveOut'>,
+  ): Promise<Block[]> {
+    const seeds = tape.scope.own(await uploadChunk(tape.backend, 'int32', nodes));
+    const sample = await tape.backend.sample({
+      ...this.#lists,
+      ...choice,
+      seeds,
+      seed: tape.nextSeed(),
+      rowPerType: true,
+    });
+    tape.onClose(() => sample.release());
+    return sample.blocks;
+  }
+
+  #weigh(tape: Tape, { matrix, targets }: Block, nodes: Int32Array, fanOuts?: number[]): Promise<Hop> {
+    const { levels, degrees: allDegrees, counts: allCounts } = this.#edges;
+    const degrees = new Int32Array(matrix.columns);
+    for (let at = 0; at < degrees.length; at++) degrees[at] = allDegrees[nodes[at]!]!;
+    const counts = new Int32Array(matrix.rows);
+    for (let at = 0; at < targets; at++)
+      for (let level = 0; level < levels; level++)
+        counts[at * levels + level] = allCounts[nodes[at]! * levels + level]!;
+    return weighHop(tape, this.#aggregator, { matrix, levels, degrees, counts, fanOuts });
+  }
+}

@@ -1,0 +1,39 @@
+import type { HostArray, HostCsr } from '../../../common/arrays.ts';
+import type { RatingsProfile, RatingsSplit } from '../split/views.ts';
+
+/** Some entries of a ratings matrix, in order of user. */
+export interface Ratings {
+  users: Int32Array;
+  items: Int32Array;
+  values: Float32Array;
+}
+
+/** A ratings matrix that answers for a batch of entries in the time that the batch takes. */
+export interface RatingsTable extends RatingsProfile {
+  key: unknown;
+  matrix: HostCsr;
+  /** `entries` must be in ascending order. */
+  read(entries: Float64Array): Ratings;
+  /** The entry of each pair, or −1. */
+  find(users: Int32Array, items: Int32Array): Float64Array;
+}
+
+export type GraphSides = 'users' | 'items' | 'both';
+
+/** Ratings as a graph whose nodes are the users and then the items. */
+export interface RatingGraph {
+  /** For each node of the chosen sides, a row for each rating level. There is a column for every node. */
+  lists: HostCsr;
+  /** The entry of each cell of `lists`, or −1. */
+  find(rows: Int32Array, columns: Int32Array): Float64Array;
+  /** The same entries with one row a node, and the level of each as its type. */
+  byNode(): { matrix: HostCsr; types: HostArray<'int32'> };
+}
+
+export type KnownPart = 'train' | 'known';
+
+export interface RatingGraphViews {
+  ratingsTable(split: RatingsSplit, part: KnownPart): RatingsTable;
+  /** A rating's level is the number of `bounds` that it is above. */
+  ratingGraph(split: RatingsSplit, part: KnownPart, bounds: Float32Array, sides: GraphSides): RatingGraph;
+}

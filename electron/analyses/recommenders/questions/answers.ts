@@ -1,0 +1,174 @@
+// What may be asked of a trained recommender, and what comes back. Users and items go by their ids as typed.
+import { z } from 'zod';
+import type { RunRecord } from '../../../common/run.ts';
+import { attributeRuleSchema } from '../../../common/datasets/list-settings.ts';
+import { recommenders } from '../recommenders.ts';
+
+export const USUAL_LIST_LENGTH = 10;
+
+export function hasModel({ analysis, status }: RunRecord): boolean {
+  return status === 'done' && recommenders.has(analysis);
+}
+
+export type AttributeRule = z.infer<typeof attributeRuleSchema>;
+
+/** An item must pass every part. */
+export const restrictionSchema = z.object({
+  where: z.array(attributeRuleSchema).optional(),
+  allow: z.array(z.string()).optional(),
+  deny: z.array(z.string()).optional(),
+  minRatings: z.int().min(0).optional(),
+});
+export type Restriction = z.infer<typeof restrictionSchema>;
+
+export const givenRatingSchema = z.object({ item: z.string(), value: z.float32() });
+export type GivenRating = z.infer<typeof givenRatingSchema>;
+
+export interface ListRequest {
+  top: number;
+  restriction?: Restriction;
+  explain?: boolean;
+  /** Lets a list hold the user's own items. By default it does if the run was tested so. */
+  includeSeen?: boolean;
+}
+
+export type ModelSide = 'users' | 'items';
+
+/** A user or an item. */
+export interface Named {
+  id: string;
+  name: string;
+  /** How many of its ratings the run trained on. */
+  ratings: number;
+  /** The value of its first categorical attribute, such as a genre. */
+  about?: string;
+}
+
+/** score = base + the contributions of `because` + others + remainder. */
+export interface Explanation {
+  /** The mean with the user's and the item's bias, or 0 without biases. */
+  base: number;
+  /** The rated items that add the most. */
+  because: { id: string; name: string; value: number | null; contribution: number }[];
+  /** The contributions of all the other rated items. */
+  others: number;
+  /** How far training left the user from the exact solution for the final items; in LightGCN, their own embedding's part. */
+  remainder: number;
+}
+
+export interface ScoredItem extends Named {
+  score: number;
+  /** The run never trained it, so its score follows the cold rule. */
+  untrained?: true;
+  explanation?: Explanation;
+}
+
+const NAMED_REASONS = 3;
+/** Beside the largest contribution, one below this share of it is not worth naming. */
+const MINOR_SHARE = 0.15;
+
+/** The rated items behind a score. None when the biases alone would have scored the item as high. */
+export function mainReasons({ score, explanation }: ScoredItem): string[] {
+  if (!explanation || score <= explanation.base) return [];
+  const { because } = explanation;
+  return because
+    .slice(0, NAMED_REASONS)
+    .filter(({ contribution }) => contribution >= MINOR_SHARE * because[0]!.contribution)
+    .map(({ name }) => name);
+}
+
+export type FallbackReason = 'unknown-user' | 'untrained-user' | 'no-ratings' | 'no-signal';
+
+export const fallbackCauses: Record<FallbackReason, string> = {
+  'unknown-user': 'The dataset has no such user',
+  'untrained-user': 'The run trained on none of this user’s ratings',
+  'no-ratings': 'No item that the run trained on has been rated',
+  'no-signal': 'This user’s items say nothing of any other item',
+};
+
+export interface Recommendations {
+  user?: Named;
+  items: ScoredItem[];
+  /** Present when these are just the popular items. A score is then the item's number of ratings. */
+  fallback?: FallbackReason;
+}
+
+/** A score learnt from fewer ratings than this is mostly luck. */
+export const FEW_RATINGS = 5;
+
+export function restsOnFewRatings({ items, fallback }: Recommendations): boolean {
+  return !fallback && items.filter(({ ratings }) => ratings < FEW_RATINGS).length > items.length / 3;
+}
+
+export interface NewUserRecommendations extends Recommendations {
+  factors: number[];
+  bias: number;
+  /** Rated items that the run never trained, and that so say nothing of a taste. */
+  ignored: string[];
+}
+
+export interface HistoryRow extends Named {
+  value: number | null;
+  /** In the test or the validation part. */
+  heldOut: boolean;
+}
+
+export interface SimilarItems {
+  item: Named;
+  /** A score is a cosine. Empty if the run never trained the item. */
+  items: ScoredItem[];
+  /** Items with fewer ratings than this come only after all the others. */
+  wellKnownFrom: number;
+}
+
+export type Facet = { name: string } & (
+  | { type: 'text'; values: { value: string; items: number }[]; multiValued: boolean }
+  | { type: 'number'; least: number; most: number }
+);
+
+export interface ModelOverview {
+  /** The item attributes that can restrict a list or colour the map. */
+  facets: Facet[];
+  /** Absent without a value column. */
+  scale?: { least: number; most: number; median: number; step: number };
+}
+
+export interface MapPoint extends Named {
+  /** Both from −1 to 1. */
+  x: number;
+  y: number;
+  /** One for each of the overview's facets. */
+  facets: (string[] | number)[];
+}
+
+export interface ItemMap {
+  /** The most rated first. */
+  points: MapPoint[];
+  trainedItems: number;
+}
+
+export interface ItemList {
+  /** The file's name, without its folder. */
+  file: string;
+  ids: string[];
+  /** What to tell the user of rows that name no item. */
+  notices: string[];
+}
+
+export interface ScoredPair {
+  user: string;
+  item: string;
+  userName: string;
+  itemName: string;
+  score: number;
+  /** The side that the run never trained. */
+  cold: 'user' | 'item' | 'both' | null;
+}
+
+export interface PairScores {
+  /** The first of them, in the file's order. */
+  pairs: ScoredPair[];
+  rows: number;
+  coldRows: number;
+  notices: string[];
+}

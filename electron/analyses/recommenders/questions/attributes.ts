@@ -1,0 +1,90 @@
+import type { Attribute } from '../../../common/dataset.ts';
+import { isCategory } from '../../../common/datasets/categories.ts';
+import { allTexts } from '../../../common/datasets/text-pages.ts';
+import type { Facet } from './answers.ts';
+import type { Session } from '../../analysis.ts';
+
+const LISTED_VALUES = 2000;
+/** With more values than this, an attribute is a category only if its items share them. */
+const FEW_VALUES = 50;
+
+export type ItemAttribute = { name: string } & (
+  | { type: 'text'; codes: Int32Array; texts: string[]; /** For each text. */ values: string[][] }
+  | { type: 'number'; numbers: Float64Array }
+);
+
+/** A bar always separates values. A comma or a semicolon may be prose, so it must leave fewer distinct values. */
+function splitValues(texts: string[]): string[][] {
+  for (const separator of ['|', ';', ',']) {
+    if (!texts.some((text) => text.includes(separator))) continue;
+    const parts = texts.map((text) => [...new Set(text.split(separator).map((part) => part.trim()))]);
+    if (separator === '|' || new Set(parts.flat()).size < texts.length)
+      return parts.map((values) => values.filter(Boolean));
+  }
+  return texts.map((text) => [text]);
+}
+
+function load(name: string, stored: Attribute): ItemAttribute {
+  if (stored.type === 'number') return { name, type: 'number', numbers: stored.values.read() };
+  const texts = allTexts(stored.texts);
+  return { name, type: 'text', codes: stored.codes.read(), texts, values: splitValues(texts) };
+}
+
+/** Numbers that name groups, as the texts that they stand for. */
+function asGroups(name: string, numbers: Float64Array): ItemAttribute {
+  const distinct = [...new Set(numbers.filter(Number.isFinite).sort())];
+  const codeOf = new Map(distinct.map((value, code) => [value, code]));
+  const codes = Int32Array.from(numbers, (value) => codeOf.get(value) ?? -1);
+  const texts = distinct.map(String);
+  return { name, type: 'text', codes, texts, values: texts.map((text) => [text]) };
+}
+
+export function itemAttribute(session: Session, name: string): Promise<ItemAttribute> {
+  return session.resident(`item attribute ${name}`, null, async () =>
+    load(name, session.dataset.attribute('items', name)),
+  );
+}
+
+/** Nothing for an attribute that is empty, or that tells each item apart as an address does. */
+function facetOf(attribute: ItemAttribute): Facet | undefined {
+  const { name } = attribute;
+  if (attribute.type === 'number') {
+    const known = attribute.numbers.filter(Number.isFinite).sort();
+    return known.length > 0 ? { name, type: 'number', least: known[0]!, most: known.at(-1)! } : undefined;
+  }
+  const counts = new Map<string, number>();
+  let described = 0;
+  for (const code of attribute.codes) {
+    if (code < 0) continue;
+    described++;
+    for (const value of attribute.values[code]!) counts.set(value, (counts.get(value) ?? 0) + 1);
+  }
+  if (counts.size === 0 || counts.size > Math.max(FEW_VALUES, described / 2)) return undefined;
+  const values = Array.from(counts, ([value, items]) => ({ value, items })).sort((a, b) => b.items - a.items);
+  const multiValued = attribute.values.some(({ length }) => length > 1);
+  return { name, type: 'text', values: values.slice(0, LISTED_VALUES), multiValued };
+}
+
+/** The item attributes that group the items, each with a summary of its values. */
+export function itemFacets(session: Session): Promise<{ facet: Facet; attribute: ItemAttribute }[]> {
+  const { dataset } = session;
+  const { attributes, nameAttributes } = dataset.record;
+  return session.resident('item facets', [attributes, nameAttributes], async () =>
+    attributes
+      .filter(({ owner, name }) => owner === 'items' && name !== nameAttributes?.items)
+      .flatMap((record) => {
+        const given = load(record.name, dataset.attribute('items', record.name));
+        const isNumbered = given.type === 'number' && isCategory(dataset, record);
+        const attribute = isNumbered ? asGroups(given.name, given.numbers) : given;
+        const facet = facetOf(attribute);
+        return facet ? [{ facet, attribute }] : [];
+      }),
+  );
+}
+
+/** NaN or no values, for an item without any. */
+export function valuesOf(attribute: ItemAttribute, item: number): string[] | number {
+  return attribute.type === 'number'
+    ? attribute.numbers[item]!
+    : (attribute.values[attribute.codes[item]!] ?? []);
+}

@@ -1,0 +1,123 @@
+import { chunksOf, type HostArray } from '../../../common/arrays.ts';
+import type { Dataset } from '../../../common/dataset.ts';
+import { formatFloat32 } from '../../../common/datasets/profile.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { HistoryRow, ModelOverview, ModelSide, Named } from './answers.ts';
+import { itemFacets, valuesOf } from './attributes.ts';
+import { directoryOf } from './directory.ts';
+import { rowOf, type TrainedModel } from './trained-model.ts';
+
+const SAMPLED_VALUES = 1 << 16;
+const SUGGESTIONS = 3;
+
+export async function describer(model: TrainedModel, side: ModelSide): Promise<(code: number) => Named> {
+  const { ids, names } = await directoryOf(model.session, side);
+  const counts = await model.counts(side);
+  const facets = side === 'items' ? await itemFacets(model.session) : [];
+  // A group's number would say little under a name.
+  const category = facets.find(
+    ({ facet }) => model.session.dataset.attribute('items', facet.name).type === 'text',
+  )?.attribute;
+  return (code) => {
+    const about = category && (valuesOf(category, code) as string[]).join(', ');
+    return { id: ids[code]!, name: names[code]!, ratings: counts[code]!, ...(about && { about }) };
+  };
+}
+
+export async function search(
+  model: TrainedModel,
+  { side, text, limit }: { side: ModelSide; text: string; limit: number },
+): Promise<Named[]> {
+  const directory = await directoryOf(model.session, side);
+  return directory.search(text, await model.byPopularity(side), limit).map(await describer(model, side));
+}
+
+/** The code of the user with this id or name, or −1 for a stranger. A name that several share is neither. */
+export async function findUser({ session }: TrainedModel, text: string): Promise<number> {
+  const directory = await directoryOf(session, 'users');
+  const code = directory.find(text);
+  const ids = code < 0 ? directory.idsNamed(text) : [];
+  if (ids.length === 0) return code;
+  const examples = ids.slice(0, SUGGESTIONS).map((id) => `"${id}"`);
+  throw new InputError(`Several users are called "${text}". Give an id, such as ${examples.join(' or ')}.`);
+}
+
+/** The code of the item with this id or name. */
+export async function requireItem(model: TrainedModel, text: string): Promise<number> {
+  const code = (await directoryOf(model.session, 'items')).find(text);
+  if (code >= 0) return code;
+  const close = await search(model, { side: 'items', text, limit: SUGGESTIONS });
+  const hint = close.map(({ id, name }) => (id === name ? `"${id}"` : `"${name}" (id ${id})`)).join(', ');
+  throw new InputError(
+    `"${text}" is not the id or the name of one item of ${model.session.dataset.record.name}.${hint && ` The closest: ${hint}.`}`,
+  );
+}
+
+/** The number that was typed, and not its float32's 0.10000000149011612. */
+function asTyped(value: number): number {
+  return Number.isInteger(value) ? value : Number(formatFloat32(value));
+}
+
+/** A model keeps float32. Where that loses digits, a value is read again from the user's row that gave it. */
+function givenValues(
+  { record, from, to, givenValue }: Dataset,
+  user: number,
+): (item: number, kept: number) => number {
+  const given = new Map<string, number>();
+  for (const [users, start] of record.hasExactValue ? chunksOf(from) : []) {
+    for (let at = -1; (at = users.indexOf(user, at + 1)) >= 0;) {
+      const value = givenValue!.read(start + at, 1)[0]!;
+      given.set(`${to.read(start + at, 1)[0]} ${Math.fround(value)}`, value);
+    }
+  }
+  return (item, kept) => given.get(`${item} ${kept}`) ?? asTyped(kept);
+}
+
+export async function history(
+  model: TrainedModel,
+  { user, start, count }: { user: string; start: number; count: number },
+): Promise<{ rows: HistoryRow[]; total: number }> {
+  const code = await findUser(model, user);
+  if (code < 0) return { rows: [], total: 0 };
+  const { items, values } = rowOf(model.allRatings(), code);
+  const trained = new Set(rowOf(model.trainingRatings(), code).items);
+  const counts = await model.counts('items');
+  const describe = await describer(model, 'items');
+  const valueOf = givenValues(model.session.dataset, code);
+  const rows = Array.from(items.keys())
+    .sort((a, b) => (values ? values[b]! - values[a]! : 0) || counts[items[b]!]! - counts[items[a]!]!)
+    .slice(start, start + count)
+    .map((at) => ({
+      ...describe(items[at]!),
+      value: values ? valueOf(items[at]!, values[at]!) : null,
+      heldOut: !trained.has(items[at]!),
+    }));
+  return { rows, total: items.length };
+}
+
+/** The ends are exact. The median and the step, which only suggest what to type, come from a sample. */
+function scaleOf(values: HostArray<'float32'>): ModelOverview['scale'] {
+  const stride = Math.ceil(values.length / SAMPLED_VALUES);
+  const sample: number[] = [];
+  let [least, most] = [Infinity, -Infinity];
+  for (const [chunk] of chunksOf(values)) {
+    for (let at = 0; at < chunk.length; at++) {
+      if (chunk[at]! < least) least = chunk[at]!;
+      if (chunk[at]! > most) most = chunk[at]!;
+    }
+    for (let at = 0; at < chunk.length; at += stride) sample.push(chunk[at]!);
+  }
+  const step = [1, 0.5, 0.25].find((size) => sample.every((value) => value % size === 0)) ?? 0.1;
+  const median = sample.sort((a, b) => a - b)[sample.length >> 1]!;
+  return { least: asTyped(least), most: asTyped(most), median: asTyped(median), step };
+}
+
+export async function overview({ session, run }: TrainedModel): Promise<ModelOverview> {
+  const { value } = session.dataset;
+  return {
+    facets: (await itemFacets(session)).map(({ facet }) => facet),
+    scale: value
+      ? await session.resident('rating scale', null, async () => scaleOf(value))
+      : (run.result!.scale as ModelOverview['scale']),
+  };
+}

@@ -1,0 +1,46 @@
+import { InputError } from '../../common/errors.ts';
+import { withoutValidation } from '../experiments/retrain.ts';
+import { formatCount, formatQuantity } from '../../common/format.ts';
+import type { ProjectContents } from '../../common/project/manifest.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { hasModel } from './questions/answers.ts';
+import { roundOf } from './recommenders.ts';
+
+export interface RefitPlan {
+  parameters: Record<string, unknown>;
+  /** The rows of the run's own dataset that it did not train on. */
+  addedRows: number;
+  /** What the new run does and does not include. */
+  description: string;
+}
+
+/** The same run with nothing held out, for as many iterations or epochs as its model had. */
+export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): RefitPlan {
+  if (!hasModel(run)) throw new InputError(`${run.name} has no finished model to refit.`);
+  const { testDataset, startFactors, startFrom, ...kept } = withoutValidation(run);
+  const { keptIteration, trainRows, validationRows, testRows } = run.result as Record<
+    'keptIteration' | 'trainRows' | 'validationRows' | 'testRows',
+    number
+  >;
+  const testName = datasets.find(({ id }) => id === testDataset)?.name ?? 'since deleted';
+  const addedRows = validationRows + (testDataset === undefined ? testRows : 0);
+  const keepsStart = runs.some(({ id }) => id === startFrom);
+  const added = addedRows > 0 ? `, with the ${formatCount(addedRows)} that it held out,` : '';
+  const sentences = [
+    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${added} for ${formatQuantity(keptIteration, roundOf(run))}.`,
+    testDataset === undefined
+      ? 'Nothing is left to test on.'
+      : `The ${formatCount(testRows)} rows of its test dataset (${testName}) are not included: to train on those too, import both as one table.`,
+    (startFactors ?? startFrom) !== undefined && !keepsStart && 'It starts from random factors.',
+  ];
+  return {
+    parameters: {
+      ...kept,
+      ...(keepsStart && { startFrom }),
+      split: 'random',
+      testFraction: 0,
+    },
+    addedRows,
+    description: sentences.filter(Boolean).join(' '),
+  };
+}

@@ -1,0 +1,66 @@
+// Runs of different recommenders, side by side.
+import { fieldsOf } from '../../common/parameters/fields.ts';
+import { descriptorNamed } from '../catalogue.ts';
+import { readsValidation, taskOf, type RecommenderTask } from './recommenders.ts';
+import { leakWarning } from './evaluate/warnings.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { parametersOf, rankRuns } from '../experiments/comparison.ts';
+
+/** Each changes which rows are tested on, or what a test figure means. */
+const TEST_PARAMETERS = [
+  'testDataset',
+  'split',
+  'testFraction',
+  'folds',
+  'fold',
+  'merge',
+  'top',
+  'includeSeen',
+  'seed',
+];
+/** These only cut the test rows out of the dataset. */
+const CUT_PARAMETERS = ['split', 'seed'];
+
+/** The runs of each task that more than one kind of model was tried on. A sweep's retrained winner stands for the sweep. */
+export function rivalModels(runs: RunRecord[]): [RecommenderTask, RunRecord[]][] {
+  const retrained = new Set(runs.flatMap(({ retrains }) => retrains ?? []));
+  const settled = new Set(runs.filter(({ id }) => retrained.has(id)).map(({ sweep }) => sweep?.id));
+  const entrants = runs.filter(({ sweep }) => !sweep || !settled.has(sweep.id));
+  return (['rating', 'ranking'] as const)
+    .map((task): [RecommenderTask, RunRecord[]] => [task, entrants.filter((run) => taskOf(run) === task)])
+    .filter(([, rivals]) => new Set(rivals.map(({ analysis }) => analysis)).size > 1);
+}
+
+/** For each kind of model, its latest winner of a sweep, or its best run on validation, or its latest that has figures. */
+export function champions(runs: RunRecord[]): RunRecord[] {
+  return [...new Set(runs.map(({ analysis }) => analysis))].flatMap((name) => {
+    const own = runs.filter(({ analysis, history }) => analysis === name && history.length > 0).reverse();
+    return own.find(({ retrains }) => retrains) ?? rankRuns(descriptorNamed(name), own).slice(0, 1);
+  });
+}
+
+function hasSeenFewerRows(run: RunRecord): boolean {
+  return Number(run.result?.validationRows) > 0 && !readsValidation(run);
+}
+
+/** Why these runs' test figures cannot be set against each other, if they cannot. */
+export function testCaveat(runs: RunRecord[]): string | undefined {
+  const leak = runs.map(leakWarning).find((warning) => warning !== undefined);
+  if (leak || runs.length === 0) return leak;
+  const valueOf = (run: RunRecord, name: string): unknown => {
+    const parameters = parametersOf(descriptorNamed(run.analysis), run);
+    return parameters.get('testDataset') && CUT_PARAMETERS.includes(name) ? undefined : parameters.get(name);
+  };
+  const unlike = fieldsOf(descriptorNamed(runs[0]!.analysis))
+    .filter(
+      ({ name }) => TEST_PARAMETERS.includes(name) && new Set(runs.map((run) => valueOf(run, name))).size > 1,
+    )
+    .map(({ title }) => `“${title}”`);
+  if (unlike.length > 0)
+    return `These runs differ in ${unlike.join(' and ')}, so they were not all tested alike.`;
+  const short = runs.find(hasSeenFewerRows);
+  return (
+    short &&
+    `${short.name} never saw its validation rows, so it had less to learn from. Run it with no validation share to compare it.`
+  );
+}

@@ -1,0 +1,44 @@
+// The split that every recommender trains on, and what it must hold.
+import type { Dataset } from '../../../common/dataset.ts';
+import { ratingsObstacle } from './parameters.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { Session } from '../../analysis.ts';
+import type { RatingsSplit, SplitChoice } from './views.ts';
+
+function testDatasetOf(session: Session, { testDataset }: SplitChoice): Dataset | undefined {
+  if (testDataset === undefined) return undefined;
+  if (!session.has(testDataset)) throw new InputError('The test dataset is no longer in the project.');
+  return session.openDataset(testDataset);
+}
+
+/** `alternative` is the analysis to suggest for data without ratings. */
+export function requireRatings(session: Session, choice: SplitChoice, alternative: string): void {
+  for (const { record } of [session.dataset, testDatasetOf(session, choice) ?? session.dataset]) {
+    const obstacle = ratingsObstacle(record, alternative);
+    if (obstacle) throw new InputError(obstacle);
+  }
+}
+
+export function splitOf(session: Session, choice: SplitChoice & { earlyStopping: boolean }): RatingsSplit {
+  session.report({ stage: 'Splitting the ratings' });
+  const split = session.views.split(session.dataset, choice, testDatasetOf(session, choice));
+  if (choice.earlyStopping && !split.validation) {
+    throw new InputError(
+      'The split leaves no validation ratings to stop early on. Raise the validation share, or do not stop early.',
+    );
+  }
+  return split;
+}
+
+export function requireCounts({ least }: RatingsSplit): void {
+  if (least < 0)
+    throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${least}.`);
+}
+
+export function rowCounts({
+  train,
+  validation,
+  test,
+}: RatingsSplit): Record<'trainRows' | 'validationRows' | 'testRows', number> {
+  return { trainRows: train.entries, validationRows: validation?.entries ?? 0, testRows: test?.entries ?? 0 };
+}

@@ -1,0 +1,71 @@
+import type { HostArray, HostCsr } from '../../../common/arrays.ts';
+import type { Dataset } from '../../../common/dataset.ts';
+import type { MergeRule } from '../models/als/spec.ts';
+import type { SplitParameters } from './parameters.ts';
+
+export type SplitChoice = Omit<SplitParameters, 'earlyStopping' | 'patience'> & {
+  merge: MergeRule;
+  seed: number;
+  /** The length of a ranking model's lists. A model of ratings has none. */
+  top?: number;
+  includeSeen?: boolean;
+};
+
+export interface RatingsProfile {
+  /** Entries in each row and in each column. */
+  userCounts: HostArray<'int32'>;
+  itemCounts: HostArray<'int32'>;
+  mean: number;
+  deviation: number;
+}
+
+/**
+ * Matrices of users by items. A test dataset's ids have the training dataset's codes, and those that only
+ * the test dataset has come after them.
+ */
+export interface RatingsSplit {
+  /** Equal for equal splits. */
+  key: unknown;
+  train: HostCsr;
+  profile: RatingsProfile;
+  validation?: HostCsr;
+  test?: HostCsr;
+  /** The training and the validation entries together. */
+  known: HostCsr;
+  /** In a ranking, the test pairs that are also known. `test` has them only if lists may hold seen items. */
+  repeatRows: number;
+  /** No part is the dataset's whole matrix. */
+  isCut: boolean;
+  /** In a ranking, the least value of any part, before those of 0 or less were left out. */
+  least: number;
+}
+
+/** A run whose model another goes on from. */
+export interface Ancestor {
+  dataset: Dataset;
+  choice: SplitChoice;
+}
+
+export interface Confidence {
+  alpha: number;
+  confidence: 'log' | 'linear';
+}
+
+export interface RatingsViews {
+  /** Users by items, with repeated pairs merged. */
+  ratings(dataset: Dataset, merge: MergeRule): HostCsr;
+  split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
+  /** The held-out rows that are no secret: a test rating whose pair is also known, or any that an ancestor trained on. */
+  leakedRows(dataset: Dataset, choice: SplitChoice, split: RatingsSplit, ancestors: Ancestor[]): number;
+  /** The training matrix, with each value turned into its confidence less 1. */
+  confidenceWeights(split: RatingsSplit, confidence: Confidence): HostCsr;
+  /** Nearly the largest singular value of those confidences. A λ above it shrinks every factor to 0. */
+  leadingStrength(split: RatingsSplit, confidence: Confidence): number;
+  /**
+   * Items by users, of the split's training matrix or its weights, which `key` tells apart. It is for data too large
+   * to hold twice, so the dataset's whole matrix is first let go if the split has no more need of it.
+   */
+  transposed(dataset: Dataset, merge: MergeRule, split: RatingsSplit, matrix: HostCsr, key: unknown): HostCsr;
+  /** One row an item: uniform in [0, scale), or 0 for an item with nothing to train on. */
+  randomItemFactors(split: RatingsSplit, factors: number, scale: number, seed: number): HostArray<'float32'>;
+}

@@ -1,0 +1,106 @@
+import path from 'node:path';
+import { CancelFlag } from '../../common/cancel-flag.ts';
+import { Listeners } from '../../common/listeners.ts';
+import type { Monitor } from '../../common/progress.ts';
+import type { SparkSettings } from '../../common/spark/settings.ts';
+import { loadAddon } from '../devices/native/addon.ts';
+import { packageRoot } from '../package-root.ts';
+import type { Project } from '../project/project.ts';
+import { RunQueue } from '../runs/run-queue.ts';
+import type { TaskInput, TaskName, TaskOutput } from './tasks/index.ts';
+import { Lane } from './workers/lane.ts';
+import type { GpuRelay } from './workers/messages.ts';
+
+/**
+ * Work in one lane never waits for another's. `runs` has one thread, and belongs to the queue. `files` (import,
+ * save, export) and `queries` (pages, summaries) have two each, so await a task if the next must come after it.
+ */
+export type LaneName = 'runs' | 'files' | 'queries';
+
+export interface TaskOptions extends Partial<Monitor> {
+  /** Receives what the task gives to `emit`. */
+  onEvent?(event: unknown): void;
+}
+
+export interface EngineOptions {
+  workerEntry?: string;
+  /** Without it, workers find WebGPU in Dawn. */
+  relayGpu?: GpuRelay;
+  /** One thread serves every lane. For a caller that does one thing at a time, and would only pay to start more. */
+  oneWorker?: boolean;
+}
+
+const defaultWorkerEntry = path.join(
+  packageRoot,
+  import.meta.url.endsWith('.ts') ? 'electron/engine/api/workers/worker.ts' : 'out/node/worker.js',
+);
+
+/** What the window and the command line both stand on. Its own thread keeps records, and never computes. */
+export class Engine {
+  readonly runs: RunQueue;
+  /** For each run that asks for Spark, as it starts. */
+  spark: SparkSettings = { conf: [] };
+  readonly #lanes: Record<LaneName, Lane>;
+  readonly #listeners = new Listeners();
+  #project: Project;
+  #unwatch: () => void;
+
+  constructor(
+    project: Project,
+    { workerEntry = defaultWorkerEntry, relayGpu, oneWorker }: EngineOptions = {},
+  ) {
+    loadAddon();
+    const runs = new Lane(workerEntry, 1, relayGpu);
+    const other = (): Lane => (oneWorker ? runs : new Lane(workerEntry, 2, relayGpu));
+    this.#lanes = { runs, files: other(), queries: other() };
+    this.#project = project;
+    this.#unwatch = project.onChange(() => this.#listeners.emit());
+    this.runs = new RunQueue(this);
+  }
+
+  get project(): Project {
+    return this.#project;
+  }
+
+  /** Tells of every change to the current project, and of its replacement. */
+  onProjectChange(listener: () => void): () => void {
+    return this.#listeners.add(listener);
+  }
+
+  /** Runs a task in a worker. It rejects with a WeftError, whose code is `cancelled` if the flag stopped it. */
+  perform<Name extends TaskName>(
+    lane: LaneName,
+    name: Name,
+    input: TaskInput<Name>,
+    options: TaskOptions = {},
+  ): Promise<TaskOutput<Name>> {
+    return this.#lanes[lane].perform({
+      name,
+      input,
+      cancel: options.cancel ?? new CancelFlag(),
+      report: (progress) => options.report?.(progress),
+      onEvent: (event) => options.onEvent?.(event),
+    }) as Promise<TaskOutput<Name>>;
+  }
+
+  /** Interrupts the runs and cancels the tasks first. Returns the old project, for the caller to close. */
+  async replaceProject(project: Project): Promise<Project> {
+    await this.#stopWork((lane) => lane.clear());
+    const old = this.#project;
+    this.#unwatch();
+    this.#project = project;
+    this.#unwatch = project.onChange(() => this.#listeners.emit());
+    this.#listeners.emit();
+    return old;
+  }
+
+  /** Interrupts the runs and ends the workers. The project stays open. */
+  async close(): Promise<void> {
+    await this.#stopWork((lane) => lane.close());
+    this.#unwatch();
+  }
+
+  async #stopWork(stop: (lane: Lane) => Promise<void>): Promise<void> {
+    await Promise.all([this.runs.interruptAll(), ...[...new Set(Object.values(this.#lanes))].map(stop)]);
+  }
+}

@@ -1,0 +1,67 @@
+import { MessageChannel, parentPort, workerData } from 'node:worker_threads';
+import { CancelFlag } from '../../../common/cancel-flag.ts';
+import { toFailure } from '../../../common/errors.ts';
+import type { Progress } from '../../../common/progress.ts';
+import { Workspace } from '../../runs/workspace.ts';
+import type { Tasks } from '../tasks/task.ts';
+import { openRemoteKernels } from '../../devices/webgpu/remote-kernels.ts';
+import { setWebGpuSource } from '../../devices/webgpu/webgpu-backend.ts';
+import type { FromWorker, ToWorker, WorkerSetup } from './messages.ts';
+
+const REPORT_INTERVAL_MS = 25;
+
+function post(message: FromWorker): void {
+  parentPort!.postMessage(message);
+}
+
+/**
+ * No timer fires while a worker computes, so a dropped report cannot be sent later. One that begins a new stage
+ * therefore always goes through; one that only has other numbers in it may be dropped.
+ */
+function thinnedReporter(): (progress: Progress) => void {
+  let lastAt = -Infinity;
+  let lastWords = '';
+  return (progress) => {
+    const now = performance.now();
+    const words = progress.stage.replace(/[\d.,]+/g, '');
+    if (words === lastWords && now - lastAt < REPORT_INTERVAL_MS) return;
+    [lastAt, lastWords] = [now, words];
+    post({ type: 'progress', progress });
+  };
+}
+
+function useRelayedGpu(cancelOfTask: () => CancelFlag | undefined): void {
+  setWebGpuSource((options) => {
+    const { port1: near, port2: port } = new MessageChannel();
+    parentPort!.postMessage({ type: 'gpu', port } satisfies FromWorker, [port]);
+    return openRemoteKernels(near, options, cancelOfTask());
+  });
+}
+
+/** The body of a worker thread. Its lane sends it one task at a time. */
+export function serveTasks(areas: Record<string, Tasks>): void {
+  const workspace = new Workspace();
+  let cancel: CancelFlag | undefined;
+  if ((workerData as WorkerSetup).relaysGpu) useRelayedGpu(() => cancel);
+
+  async function perform({ name, input, cancelWord }: ToWorker & { type: 'task' }): Promise<void> {
+    try {
+      const [area = '', key = ''] = name.split('.');
+      const task = areas[area]?.[key];
+      if (!task) throw new Error(`There is no task "${name}".`);
+      cancel = new CancelFlag(cancelWord);
+      const monitor = { cancel, report: thinnedReporter() };
+      monitor.cancel.throwIfCancelled();
+      const emit = (event: unknown): void => post({ type: 'event', event });
+      post({ type: 'ended', outcome: { value: await task(input as never, { monitor, workspace, emit }) } });
+    } catch (error) {
+      post({ type: 'ended', outcome: { failure: toFailure(error) } });
+    }
+  }
+
+  parentPort!.on('message', (message: ToWorker) => {
+    if (message.type === 'task') return void perform(message);
+    workspace.close();
+    if (message.type === 'close') parentPort!.close();
+  });
+}

@@ -1,0 +1,79 @@
+import type { DeviceArray } from '../../../common/backend/handles.ts';
+import type { DatasetKind, DatasetRecord } from '../../../common/dataset.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { Host } from '../../devices/native/host.ts';
+import { MappedArray } from '../../devices/native/mapped-array.ts';
+import type { ArrayFolder } from '../../project/storage/array-folder.ts';
+import { writeDataset, type Texts } from '../../project/storage/write-dataset.ts';
+
+/** netflix-shaped is generated whole, and split by this share into its training and test ratings. */
+export const NETFLIX_TRAIN_ROWS = 99_072_112;
+export const NETFLIX_TEST_ROWS = 1_408_395;
+
+export interface WorkloadOptions {
+  seed?: number;
+  /** Scales a ratings workload's users and ratings. Its items shrink by the square root. */
+  share?: number;
+}
+
+interface GeneratedPairs {
+  rows: number;
+  columns: number;
+  from: DeviceArray<'int32'>;
+  to: DeviceArray<'int32'>;
+  values?: DeviceArray<'float32'>;
+}
+
+function recipeFor(name: string, share: number): { kind: DatasetKind; generator: string; fields: object } {
+  const ratings = (
+    generator: string,
+    users: number,
+    items: number,
+    rows: number,
+  ): ReturnType<typeof recipeFor> => ({
+    kind: 'ratings',
+    generator,
+    fields: {
+      users: Math.round(users * share),
+      items: Math.round(items * Math.sqrt(share)),
+      ratings: Math.round(rows * share),
+    },
+  });
+  if (name === 'netflix-shaped')
+    return ratings('generateNetflixShaped', 480_189, 17_770, NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
+  if (name === 'few-ratings') return ratings('generateNetflixShaped', 1_000_000, 17_770, 5_000_000);
+  if (name === 'power-law-10m') return ratings('generatePowerLaw', 200_000, 50_000, 10_000_000);
+  const [, family, scale] = /^(rmat|uniform)-(\d+)$/.exec(name) ?? [];
+  const generator = family === 'rmat' ? 'generateRmat' : 'generateUniform';
+  if (family) return { kind: 'graph', generator, fields: { scale: Number(scale) } };
+  throw new InputError(
+    `There is no workload "${name}". There are netflix-shaped, few-ratings, power-law-10m, rmat-S and uniform-S.`,
+  );
+}
+
+/** Writes a seeded benchmark dataset, by one of the names in `recipeFor`. */
+export function generateWorkload(
+  host: Host,
+  folder: ArrayFolder,
+  id: string,
+  name: string,
+  { seed = 1, share = 1 }: WorkloadOptions = {},
+): DatasetRecord {
+  const { kind, generator, fields } = recipeFor(name, share);
+  const pairs = host.call<GeneratedPairs>(generator, { ...fields, seed });
+  const columns = {
+    from: new MappedArray(pairs.from),
+    to: new MappedArray(pairs.to),
+    value: pairs.values && new MappedArray(pairs.values),
+  };
+  const numbers = (length: number): Texts => ({ length, get: String });
+  const ids =
+    kind === 'graph'
+      ? { vertices: numbers(pairs.rows) }
+      : { users: numbers(pairs.rows), items: numbers(pairs.columns) };
+  try {
+    return writeDataset(host, folder, { id, name, kind, ids, ...columns });
+  } finally {
+    for (const column of Object.values(columns)) column?.release();
+  }
+}

@@ -1,0 +1,54 @@
+import { similarPairs } from '../../../analyses/recommenders/questions/similar-pairs.ts';
+import type { TrainedModel } from '../../../analyses/recommenders/questions/trained-model.ts';
+import type { DatasetRecord } from '../../../common/dataset.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { SimilarityOptions } from '../../../analyses/recommenders/questions/similarity-graph.ts';
+import type { ProjectSnapshot } from '../../project/working/layout.ts';
+import { writeNewDataset } from '../../project/storage/new-dataset.ts';
+import { GraphBuilder, keepMarked, mapped, pagesOf } from './graph-builder.ts';
+
+export interface SimilarityRequest {
+  project: ProjectSnapshot;
+  options: SimilarityOptions;
+  name?: string;
+}
+
+/** Writes a model's items as a graph weighted by cosine, for the caller to add to the project. */
+export async function similarityGraph(
+  model: TrainedModel,
+  request: SimilarityRequest,
+): Promise<DatasetRecord> {
+  const { dataset, cancel } = model.session;
+  const { record } = dataset;
+  const { neighbours, minRatings, minSimilarity, mutual } = request.options;
+  const { marks, from, to, cosines } = await similarPairs(model, request.options);
+  if (from.length === 0) throw new InputError(`No two items have a similarity of ${minSimilarity} or more.`);
+  const ratings = Float64Array.from(await model.counts('items')).filter((_, item) => marks[item]);
+
+  return writeNewDataset(request.project.folder, (folder, id) => {
+    const graph = new GraphBuilder(folder, cancel);
+    graph.column('source', 'int32', [from]);
+    graph.column('target', 'int32', [to]);
+    graph.column('value', 'float32', [cosines]);
+    let item = 0;
+    graph.texts(
+      'vertices',
+      mapped(pagesOf(dataset.ids('items')), (page) => page.filter(() => marks[item++])),
+    );
+    for (const attribute of record.attributes.filter(({ owner }) => owner === 'items'))
+      graph.copyAttribute(dataset, attribute, attribute.name, (chunks) => keepMarked(chunks, marks));
+    graph.numberAttribute('vertices', 'training ratings', [ratings]);
+
+    const how = [
+      `Items with ${minRatings} or more training ratings, each joined to its ${neighbours} most similar`,
+      mutual ? ' where that is mutual' : '',
+      `. The weight is the cosine of their factors, from ${minSimilarity}`,
+    ].join('');
+    const names = record.nameAttributes?.items;
+    return {
+      ...graph.finish(id, request.name ?? `Similar items of ${model.run.name}`),
+      ...(names !== undefined && { nameAttributes: { vertices: names } }),
+      origin: { type: 'derived', parentName: `${model.run.name} on ${record.name}`, how },
+    };
+  });
+}

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import type { Resource } from '../../../common/backend/handles.ts';
+import { WeftError } from '../../../common/errors.ts';
+import { packageRoot } from '../../package-root.ts';
+
+type Addon = Record<string, (device: Resource | undefined, fields: object) => unknown>;
+
+/** Makes a Backend method out of the addon's function of that name. */
+export type Operation = <Fields extends object, Result>(name: string) => (fields: Fields) => Promise<Result>;
+
+let addon: Addon | undefined;
+
+/** Call this on the main thread before starting workers, so that the addon outlives them all. */
+export function loadAddon(): Addon {
+  if (addon) return addon;
+  const file = process.env.WEFT_ADDON ?? path.join(packageRoot, 'out', 'native', 'weft.node');
+  if (!existsSync(file)) throw new WeftError('internal', `${file} is missing. Run "npm run build" first.`);
+  return (addon = createRequire(import.meta.url)(file) as Addon);
+}
+
+/** The addon checks the fields; native/binding says what each function returns. */
+export function callAddon<Result = undefined>(
+  name: string,
+  device: Resource | undefined,
+  fields: object = {},
+): Result {
+  return loadAddon()[name]!(device, fields) as Result;
+}
+
+export const nativeReleaser = {
+  release(resource: Resource): void {
+    callAddon('release', undefined, { resource });
+  },
+};

@@ -1,0 +1,170 @@
+// A job is submitted, exported or imported. All three make it afresh from the run, and the last checks that it is
+// the one that was exported.
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { descriptorNamed } from '../../../analyses/catalogue.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { HistoryPoint, RunRecord } from '../../../common/run.ts';
+import type { SparkSettings } from '../../../common/spark/settings.ts';
+import { datasetIn } from '../../project/contents.ts';
+import { explainFileError } from '../../project/file/file-errors.ts';
+import { partialBeside, removeDeadPartials } from '../../project/file/partials.ts';
+import { runFolder, type ProjectSnapshot } from '../../project/working/layout.ts';
+import { sealRun } from '../../project/working/seals.ts';
+import { checkBackend } from '../new-run.ts';
+import { ArrayFolder } from '../../project/storage/array-folder.ts';
+import { renamePatiently } from '../../project/storage/rename.ts';
+import type { TaskContext } from '../../api/tasks/task.ts';
+import { alsJob, locationAlsJob } from './als-job.ts';
+import { digestOf, writeBundle } from './bundle.ts';
+import { countJob } from './count-job.ts';
+import type { SparkJob } from './job.ts';
+import { datasetPlanner, locationPlanner } from './planners.ts';
+import { JobResult } from './result.ts';
+import { requireSpark, submit } from './submit.ts';
+
+export interface SparkRun {
+  project: ProjectSnapshot;
+  run: RunRecord;
+}
+
+export type SparkOutcome = Required<
+  Pick<RunRecord, 'result' | 'history' | 'parameters' | 'backend' | 'seconds'>
+>;
+
+type Context = Pick<TaskContext, 'workspace' | 'monitor'>;
+
+interface Prepared {
+  /** Removed when the work ends. */
+  scratch: string;
+  write(folder: string): void;
+  adopt(file: string): Promise<SparkOutcome>;
+}
+
+async function adopt(
+  { project, run }: SparkRun,
+  job: SparkJob,
+  answered: JobResult,
+): Promise<Omit<SparkOutcome, 'seconds'>> {
+  const { spark, notes: told } = answered.description;
+  const arrays = new ArrayFolder(runFolder(project.folder, run.id));
+  try {
+    const { result, changed, notes } = await job.adopt(answered, arrays);
+    arrays.close();
+    await sealRun(project.folder, run.id);
+    return {
+      result,
+      history: (result.history ?? []) as HistoryPoint[],
+      parameters: { ...run.parameters, ...changed },
+      backend: {
+        name: 'spark',
+        device: `${spark.master} (Spark ${spark.version})`,
+        passedOver: [],
+        notes: [...told, ...notes],
+      },
+    };
+  } catch (error) {
+    arrays.discard();
+    throw error;
+  } finally {
+    arrays.close();
+  }
+}
+
+async function withJob<T>(
+  request: SparkRun,
+  { workspace, monitor }: Context,
+  body: (prepared: Prepared) => Promise<T>,
+): Promise<T> {
+  const began = performance.now();
+  const { project, run } = request;
+  const dataset = datasetIn(project, run.datasetId);
+  checkBackend(descriptorNamed(run.analysis), run.parameters, dataset, run.requested);
+  monitor.report({ stage: 'Preparing the job' });
+  const scratch = mkdtempSync(path.join(project.folder, 'spark-'));
+
+  function use(job: SparkJob): Promise<T> {
+    const digest = digestOf(job, run.analysis, monitor.cancel);
+    return body({
+      scratch,
+      write: (folder) => writeBundle(folder, job, { ...run, digest }, monitor.cancel),
+      async adopt(file) {
+        const answered = await JobResult.open(file, monitor);
+        if (answered.description.digest !== digest) {
+          throw new InputError(
+            `${answered.name} is the result of another job: its data, its parameters or its version of Weft differ from this one's.`,
+          );
+        }
+        const adopted = await adopt(request, job, answered);
+        const compute = answered.description.seconds;
+        return { ...adopted, seconds: { load: (performance.now() - began) / 1000, compute } };
+      },
+    });
+  }
+
+  try {
+    const isGraph = dataset.kind === 'graph';
+    if (dataset.location)
+      return await use(
+        isGraph
+          ? await countJob(run, locationPlanner(dataset))
+          : locationAlsJob(dataset, run, project.datasets),
+      );
+    const local = {
+      project,
+      datasetId: dataset.id,
+      choice: { backend: 'cpu', threads: run.requested.threads },
+    } as const;
+    return await workspace.withSession(local, monitor, async (session) =>
+      use(isGraph ? await countJob(run, datasetPlanner(session)) : alsJob(session, run, scratch)),
+    );
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+export function runOnSpark(
+  request: SparkRun & { settings: SparkSettings },
+  context: Context,
+): Promise<SparkOutcome> {
+  requireSpark(request.settings);
+  return withJob(request, context, async (prepared) => {
+    const folder = path.join(prepared.scratch, 'job');
+    prepared.write(folder);
+    const outcome = await prepared.adopt(await submit(folder, request.settings, context.monitor));
+    // Spark's start counts as loading.
+    const { load: total, compute } = outcome.seconds;
+    return { ...outcome, seconds: { load: Math.max(total - compute, 0), compute } };
+  });
+}
+
+/** `folder` must be new or empty, and gets the whole job or nothing. */
+export async function exportJob(
+  { folder, ...request }: SparkRun & { folder: string },
+  context: Context,
+): Promise<void> {
+  const exists = existsSync(folder);
+  const draft = partialBeside(exists ? path.join(folder, 'job') : path.resolve(folder));
+  try {
+    await removeDeadPartials(path.dirname(draft));
+    if (exists && !(statSync(folder).isDirectory() && readdirSync(folder).length === 0))
+      throw new InputError(`${folder} already exists. A job needs a new or empty folder.`);
+    mkdirSync(draft);
+    await withJob(request, context, async ({ write }) => write(draft));
+    // A folder that is there is filled and not replaced, since it may be a link, a mount or the current one.
+    if (!exists) renamePatiently(draft, folder);
+    else
+      for (const name of readdirSync(draft)) renamePatiently(path.join(draft, name), path.join(folder, name));
+  } catch (error) {
+    throw explainFileError(error, `Could not write ${folder}`);
+  } finally {
+    if (existsSync(draft)) rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+export function importResult(
+  { file, ...request }: SparkRun & { file: string },
+  context: Context,
+): Promise<SparkOutcome> {
+  return withJob(request, context, (prepared) => prepared.adopt(file));
+}

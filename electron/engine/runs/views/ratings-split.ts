@@ -1,0 +1,208 @@
+import type {
+  RatingsProfile,
+  RatingsSplit,
+  SplitChoice,
+} from '../../../analyses/recommenders/split/views.ts';
+import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
+import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
+import type { Scope } from '../../../common/backend/scope.ts';
+import type { Dataset, StringTable } from '../../../common/dataset.ts';
+import type { MergeRule } from '../../../analyses/recommenders/models/als/spec.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { Host } from '../../devices/native/host.ts';
+import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';
+import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
+
+const TRAIN = 0;
+const TEST = 1;
+const VALIDATION = 2;
+
+interface NativeProfile {
+  rowCounts: DeviceArray<'int32'>;
+  columnCounts: DeviceArray<'int32'>;
+  sum: number;
+  squares: number;
+  least: number;
+}
+
+export function profileOf(host: Host, scope: Scope, matrix: HostCsr): RatingsProfile & { least: number } {
+  const { rowCounts, columnCounts, sum, squares, least } = host.call<NativeProfile>('profileRatings', {
+    matrix,
+  });
+  const [userCounts, itemCounts] = [rowCounts, columnCounts].map((counts) =>
+    scope.own(new MappedArray(counts)),
+  );
+  const mean = sum / matrix.entries;
+  const deviation = Math.sqrt(Math.max(squares / matrix.entries - mean ** 2, 0));
+  return { userCounts: userCounts!, itemCounts: itemCounts!, mean, deviation, least };
+}
+
+function recode(
+  scope: Scope,
+  codes: HostArray<'int32'>,
+  theirs: StringTable,
+  ours: StringTable,
+): { codes: HostArray<'int32'>; count: number } {
+  let count = ours.length;
+  const translation = Int32Array.from(theirs.slice(), (id) => {
+    const code = ours.codeOf(id);
+    return code < 0 ? count++ : code;
+  });
+  const recoded = scope.own(MappedArray.allocate('int32', codes.length));
+  for (const [chunk, start] of chunksOf(codes))
+    recoded.write(
+      start,
+      chunk.map((code) => translation[code] ?? -1),
+    );
+  return { codes: recoded, count };
+}
+
+function inCodesOf(host: Host, scope: Scope, dataset: Dataset, test: Dataset, merge: MergeRule): HostCsr {
+  if (test.record.kind !== 'ratings')
+    throw new InputError(`The test dataset ${test.record.name} is a graph, not a ratings table.`);
+  const users = recode(scope, test.from, test.ids('users'), dataset.ids('users'));
+  const items = recode(scope, test.to, test.ids('items'), dataset.ids('items'));
+  const pairs = {
+    rows: users.count,
+    columns: items.count,
+    from: users.codes,
+    to: items.codes,
+    values: test.value,
+    times: test.time,
+  };
+  return scope.own(groupRows(host, pairs, merge));
+}
+
+/** Leaves out the choices that have no effect, so that changing one rebuilds nothing. */
+export function splitKey(dataset: Dataset, choice: SplitChoice): unknown {
+  const { testDataset, split, testFraction, folds, fold, validationFraction, merge, seed } = choice;
+  const test = testDataset ?? (split === 'folds' ? [folds, fold] : split === 'last' || testFraction);
+  const isCut = validationFraction > 0 || (!testDataset && test !== 0);
+  const lists = choice.top !== undefined && (choice.includeSeen ? 'any items' : 'new items');
+  return [dataset.record.id, merge, test, validationFraction, isCut && [split, seed], lists];
+}
+
+/** Everything starts in the part TRAIN. */
+interface Divider {
+  /** Moves some of the training part to this one. */
+  holdOut(part: number, share: number): void;
+  /** Of the part as it now is. */
+  matrixOf(part: number): HostCsr;
+}
+
+/** By time, the rows are cut first and merged afterwards, so that a later repeat cannot move an earlier row. */
+function rowCutter(
+  host: Host,
+  scope: Scope,
+  dataset: Dataset,
+  { split: rule, merge }: SplitChoice,
+  prepare: (matrix: HostCsr) => HostCsr,
+): Divider {
+  if (!dataset.time)
+    throw new InputError(`This split needs a time column, and ${dataset.record.name} has none.`);
+  const pairs = pairsOf(dataset);
+  const parts = scope.own(MappedArray.allocate('uint8', dataset.record.rows));
+  return {
+    holdOut: (part, share) => host.call('cutRows', { ...pairs, parts, part, rule, share }),
+    matrixOf: (part) => prepare(scope.own(groupRows(host, pairs, merge, { parts, part }))),
+  };
+}
+
+/** At random, whole pairs are dealt. */
+function pairDealer(
+  host: Host,
+  scope: Scope,
+  matrix: HostCsr,
+  { split, folds, fold, seed }: SplitChoice,
+): Divider {
+  let parts: MappedArray<'uint8'> | undefined;
+  return {
+    holdOut(part, share) {
+      parts ??= scope.own(MappedArray.allocate('uint8', matrix.entries));
+      const rule = split === 'user' ? split : split === 'folds' && part === TEST ? 'fold' : 'random';
+      host.call('dealEntries', {
+        matrix,
+        parts,
+        part,
+        rule,
+        share,
+        seed,
+        folds,
+        fold: rule === 'fold' ? fold - 1 : 0,
+      });
+    },
+    matrixOf: (part) => (parts ? selectPart(host, scope, matrix, parts, part) : matrix),
+  };
+}
+
+function selectPart(
+  host: Host,
+  scope: Scope,
+  matrix: HostCsr,
+  parts: HostArray<'uint8'>,
+  part: number,
+): HostCsr {
+  return scope.own(mappedCsr(host.call<DeviceCsr>('selectPart', { matrix, parts, part })));
+}
+
+/** When `choice` names a test dataset and none is given, the other parts are made all the same. */
+export function splitRatings(
+  host: Host,
+  scope: Scope,
+  dataset: Dataset,
+  whole: () => HostCsr,
+  choice: SplitChoice,
+  testDataset: Dataset | undefined,
+): RatingsSplit {
+  const { split, testFraction, validationFraction } = choice;
+  const isRanking = choice.top !== undefined;
+  const cutsTest = !choice.testDataset && (split === 'folds' || split === 'last' || testFraction > 0);
+
+  let least = Infinity;
+  /** In a ranking, a value of 0 says that the user did not choose the item. */
+  const chosenOnly = (matrix: HostCsr): HostCsr => {
+    if (!isRanking || !matrix.values || matrix.entries === 0) return matrix;
+    const lowest = profileOf(host, scope, matrix).least;
+    least = Math.min(least, lowest);
+    return lowest > 0 ? matrix : scope.own(mappedCsr(host.call<DeviceCsr>('selectPositive', { matrix })));
+  };
+  /** A list that leaves out the seen items cannot be asked to find one. */
+  const targetsOf = (held: HostCsr | undefined, seen: HostCsr): { targets?: HostCsr; repeats: number } => {
+    if (!held?.entries) return { repeats: 0 };
+    if (!isRanking) return { targets: held, repeats: 0 };
+    const flags = scope.own(MappedArray.allocate('uint8', held.entries));
+    const repeats = host.call<number>('flagShared', { matrix: held, other: seen, flags });
+    if (repeats === 0 || choice.includeSeen) return { targets: held, repeats };
+    return { targets: repeats < held.entries ? selectPart(host, scope, held, flags, 0) : undefined, repeats };
+  };
+
+  const divider =
+    (split === 'time' || split === 'last') && (cutsTest || validationFraction > 0)
+      ? rowCutter(host, scope, dataset, choice, chosenOnly)
+      : pairDealer(host, scope, chosenOnly(whole()), choice);
+  const holdOut = (part: number, share: number): HostCsr => {
+    divider.holdOut(part, share);
+    return divider.matrixOf(part);
+  };
+  const given = testDataset && chosenOnly(inCodesOf(host, scope, dataset, testDataset, choice.merge));
+  const tested = cutsTest ? holdOut(TEST, testFraction) : given;
+  const known = divider.matrixOf(TRAIN);
+  const validated = validationFraction > 0 ? holdOut(VALIDATION, validationFraction) : undefined;
+  const train = validated?.entries ? divider.matrixOf(TRAIN) : known;
+  if (train.entries === 0) {
+    const none = least <= 0 ? 'no values above 0' : 'none of the ratings';
+    throw new InputError(`The split leaves ${none} of ${dataset.record.name} to train on.`);
+  }
+  const { targets: test, repeats } = targetsOf(tested, known);
+  return {
+    key: splitKey(dataset, choice),
+    train,
+    profile: profileOf(host, scope, train),
+    validation: targetsOf(validated, train).targets,
+    test,
+    known,
+    repeatRows: repeats,
+    isCut: cutsTest,
+    least,
+  };
+}

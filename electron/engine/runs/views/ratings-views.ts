@@ -1,0 +1,50 @@
+import type { RatingsViews } from '../../../analyses/recommenders/split/views.ts';
+import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
+import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';
+import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
+import { countLeakedRows } from './ratings-leaks.ts';
+import { splitKey, splitRatings } from './ratings-split.ts';
+import type { ViewBuilder } from './view-builder.ts';
+
+export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void): RatingsViews {
+  // A slot for each rule, because a cached split may still refer to another rule's matrix.
+  const ratings: RatingsViews['ratings'] = (dataset, merge) =>
+    cached(`ratings ${dataset.record.id} ${merge}`, null, (host, scope) =>
+      scope.own(groupRows(host, pairsOf(dataset), merge)),
+    );
+  const confidenceWeights: RatingsViews['confidenceWeights'] = ({ key, train }, { alpha, confidence }) =>
+    cached('confidence', [key, alpha, confidence], (host, scope) => {
+      const fields = { matrix: train, alpha, logarithmic: confidence === 'log' };
+      return scope.own(mappedCsr(host.call<DeviceCsr>('confidenceWeights', fields)));
+    });
+
+  return {
+    ratings,
+    split: (dataset, choice, testDataset) =>
+      cached('split', [splitKey(dataset, choice), !!testDataset], (host, scope) =>
+        splitRatings(host, scope, dataset, () => ratings(dataset, choice.merge), choice, testDataset),
+      ),
+    leakedRows: (dataset, choice, split, ancestors) =>
+      cached('leaks', [split.key, ancestors.map((one) => splitKey(one.dataset, one.choice))], (host, scope) =>
+        countLeakedRows(host, scope, { dataset, choice }, split, ancestors),
+      ),
+    confidenceWeights,
+    leadingStrength: (split, choice) =>
+      cached('strength', [split.key, choice.alpha, choice.confidence], (host) =>
+        host.call<number>('leadingStrength', {
+          matrix: confidenceWeights(split, choice),
+          counts: split.profile.itemCounts,
+        }),
+      ),
+    transposed: (dataset, merge, split, matrix, key) =>
+      cached('transposed', key, (host, scope) => {
+        if (split.isCut) drop(`ratings ${dataset.record.id} ${merge}`);
+        return scope.own(mappedCsr(host.call<DeviceCsr>('transpose', { matrix })));
+      }),
+    randomItemFactors: ({ key, profile }, factors, scale, seed) =>
+      cached('start', [key, factors, scale, seed], (host, scope) => {
+        const fields = { counts: profile.itemCounts, factors, scale, seed };
+        return scope.own(new MappedArray(host.call<DeviceArray<'float32'>>('randomFactors', fields)));
+      }),
+  };
+}

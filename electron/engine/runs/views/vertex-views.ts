@@ -1,0 +1,62 @@
+import type { VertexViews } from '../../../analyses/graph/vertices/views.ts';
+import { chunksOf, type HostCsr } from '../../../common/arrays.ts';
+import type { DeviceCsr } from '../../../common/backend/handles.ts';
+import { withScope } from '../../../common/backend/scope.ts';
+import { nativeReleaser } from '../../devices/native/addon.ts';
+import type { Host } from '../../devices/native/host.ts';
+import { MappedArray, mappedCsr, type MappedCsr } from '../../devices/native/mapped-array.ts';
+import { graphViews } from './graph-views.ts';
+import { pairsOf } from '../../devices/native/pair-list.ts';
+import type { ViewBuilder } from './view-builder.ts';
+
+function ones(length: number): MappedArray<'float32'> {
+  const array = MappedArray.allocate('float32', length);
+  for (const [chunk, start] of chunksOf(array)) array.write(start, chunk.fill(1));
+  return array;
+}
+
+export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
+  const fill = <T>(name: string, graph: HostCsr, result: T): T => {
+    host.call(name, { graph, result });
+    return result;
+  };
+  const arcMatrix = (fields: object): MappedCsr => mappedCsr(host.call<DeviceCsr>('arcMatrix', fields));
+
+  const views: VertexViews = {
+    incomingArcs(dataset, { directed, weighted, selfLoops: loops = false }) {
+      const { record, from, to } = dataset;
+      const bothWays = !directed || record.directed === false;
+      if (bothWays && !weighted && !loops) return graphViews(cached).simpleGraph(dataset);
+      return cached(
+        weighted || loops ? 'walked arcs' : 'incoming arcs',
+        [record.id, bothWays, weighted, loops],
+        (_, scope) => {
+          const values = weighted ? (dataset.value ?? scope.own(ones(record.rows))) : undefined;
+          return scope.own(arcMatrix({ ...pairsOf(dataset), from: to, to: from, values, bothWays, loops }));
+        },
+      );
+    },
+    givenArcs: (dataset) =>
+      cached('given arcs', dataset.record.id, (_, scope) =>
+        scope.own(
+          arcMatrix({ ...pairsOf(dataset), bothWays: dataset.record.directed === false, loops: true }),
+        ),
+      ),
+    outDegrees: (dataset) =>
+      cached('out-degrees', dataset.record.id, (_, scope) => {
+        const totals = views.columnTotals(views.incomingArcs(dataset, { directed: true, weighted: false }));
+        return scope.own(MappedArray.from('int32', new Int32Array(totals)));
+      }),
+    columnTotals: (graph) => fill('addColumnTotals', graph, new Float64Array(graph.columns)),
+    withWalkMatrix: (walk, use) =>
+      withScope(nativeReleaser, (scope) =>
+        use(scope.own(mappedCsr(host.call<DeviceCsr>('walkMatrix', walk)))),
+      ),
+    addWalkResidual: (walk, width, x, result) => host.call('addWalkResidual', { ...walk, width, x, result }),
+    solveHarmonic: (walk, task) => host.call<number>('solveHarmonic', { ...walk, ...task }),
+    components: (graph, kind) =>
+      fill(kind === 'strong' ? 'strongComponents' : 'connectedComponents', graph, new Int32Array(graph.rows)),
+    coreNumbers: (graph) => fill('coreNumbers', graph, new Int32Array(graph.rows)),
+  };
+  return views;
+}
