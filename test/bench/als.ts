@@ -20,7 +20,7 @@ import { median, printTable, timed } from './measure.ts';
 
 const NETFLIX_TEST_SHARE = NETFLIX_TEST_ROWS / (NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
 const EXPLICIT = { lambda: 0.048, biases: false, iterations: 10, testFraction: NETFLIX_TEST_SHARE };
-const IMPLICIT = { cgSteps: 3, iterations: 5 };
+const IMPLICIT = { lambda: 30, cgSteps: 3, iterations: 5 };
 
 const options = {
   backend: { type: 'string', default: 'auto' },
