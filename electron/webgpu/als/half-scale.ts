@@ -2,7 +2,7 @@
 import type { Gpu } from '../runtime/gpu.ts';
 import { largestWord } from '../runtime/largest.ts';
 import type { Floats } from './padded-table.ts';
-import type { Problem } from './solve-rows.ts';
+import type { Problem } from './problem.ts';
 
 /** Magnitudes order as their bits do, with NaN above infinity. */
 async function largestMagnitude(gpu: Gpu, values: Floats): Promise<number> {

@@ -8,7 +8,8 @@ import { anyOutside } from '../tensor/searches.ts';
 import { gram } from './gram.ts';
 import type { Model, Side } from './padded-table.ts';
 import { predictionErrors } from './prediction-errors.ts';
-import { solveRows, type Problem } from './solve-rows.ts';
+import type { Problem } from './problem.ts';
+import { solveRows } from './solve-rows.ts';
 import { topItems } from './top-items.ts';
 
 const MOST_FACTORS = 512;

@@ -1,14 +1,14 @@
 // Conjugate gradient on a row of ordinary length takes one kernel. Hubs, wide models, the exact solver and tables too
 // large to bind go through systems in device memory: one kernel forms them piece by piece, and another solves them.
-import type { Arithmetic, SolverSettings } from '../../common/backend/als-ops.ts';
+import type { Arithmetic } from '../../common/backend/als-ops.ts';
 import type { Dispatch } from '../runtime/dispatcher.ts';
 import { absent, type View } from '../runtime/gpu-array.ts';
-import type { GpuCsr } from '../runtime/gpu-csr.ts';
 import type { Gpu, Scratch } from '../runtime/gpu.ts';
 import exactSource from './exact.wgsl?raw';
 import fusedSource from './fused.wgsl?raw';
 import { halfScale } from './half-scale.ts';
-import { PaddedTable, type Floats, type Side } from './padded-table.ts';
+import { PaddedTable, type Floats } from './padded-table.ts';
+import type { Problem } from './problem.ts';
 import shapeSource from './shape.wgsl?raw';
 import storedCgSource from './stored-cg.wgsl?raw';
 import storedSource from './stored.wgsl?raw';
@@ -19,17 +19,6 @@ import { Tiling } from './tiling.ts';
 import unknownsSource from './unknowns.wgsl?raw';
 
 const PIECE_ENTRIES = 8192;
-
-export interface Problem extends SolverSettings {
-  matrix: GpuCsr;
-  begin: number;
-  end: number;
-  factors: number;
-  fixed: Side;
-  solved: Side;
-  mean: number;
-  gram: Floats | undefined;
-}
 
 interface Job {
   gpu: Gpu;

@@ -3,7 +3,7 @@ import type { Resource } from '../../common/backend/handles.ts';
 import { InputError } from '../../common/errors.ts';
 import { GpuArray } from './gpu-array.ts';
 import { GpuCsr } from './gpu-csr.ts';
-import type { Gpu } from './gpu.ts';
+import type { HandleTable } from './handle-table.ts';
 
 const MOST_INDEX = 2 ** 31 - 2;
 
@@ -15,12 +15,17 @@ export function refuse(name: string, problem: string): never {
   throw new InputError(`\`${name}\` ${problem}`);
 }
 
+interface HandleOwner {
+  handles: HandleTable;
+  throwIfGone(): void;
+}
+
 /** Reads an operation's arguments, with the checks and the messages of native/binding/call.h. */
 export class Call {
-  readonly #gpu: Gpu;
+  readonly #gpu: HandleOwner;
   readonly #fields: Record<string, unknown>;
 
-  constructor(gpu: Gpu, fields: object) {
+  constructor(gpu: HandleOwner, fields: object) {
     gpu.throwIfGone();
     this.#gpu = gpu;
     this.#fields = (fields ?? {}) as Record<string, unknown>;
