@@ -55,8 +55,8 @@ class LocationRatings:
             known, test = divide(whole, is_tested(task))
         self.scale = scale_of(known.union(test))
         if task["implicit"]:
-            if (self.scale["least"] or 0) < 0:
-                raise Refusal(f"Implicit ALS needs values of 0 or more, and the ratings include {self.scale['least']:g}.")
+            if (least := self.scale["least"] or 0) < 0:
+                raise Refusal(f"Implicit ALS needs values of 0 or more, and the ratings include {least:g}.")
             known, test = [part.where(F.col("value") > 0) for part in (known, test)]
         self.shared_rows = test.join(known, ["from", "to"], "semi").count() if "testLocation" in task else 0
         if task["implicit"] and self.shared_rows:
