@@ -3,8 +3,7 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'test/e2e',
   testMatch: '**/*.test.ts',
-  grepInvert: process.env.WEFT_SOAK ? undefined : /@soak/,
-  // The soak tests measure stalls, and so need the machine to themselves.
+  // The soak tests take much memory, and every core.
   workers: process.env.WEFT_SOAK ? 1 : 2,
   timeout: 180_000,
   retries: 0,

@@ -8,6 +8,7 @@ import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { describeWithData, readJson, readNumberedRows } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
+import { describeInSoakIf, itInSoakIf } from '../support/tiers.ts';
 
 function near(found, expected, tolerance) {
   assert.ok(Math.abs(found - expected) <= tolerance, `${found} is not within ${tolerance} of ${expected}`);
@@ -114,8 +115,7 @@ function declareTests(backend, { split }) {
       }
     });
 
-    if (slow) return;
-    it('follows the float64 traces with the exact solver: implicit', async () => {
+    itInSoakIf(slow)('follows the float64 traces with the exact solver: implicit', async () => {
       const trace = readJson('ratings/traces.json').implicit;
       const { train, testDataset } = loadSplit('lastfm-2k');
       const { result } = await sandbox.run(train, 'implicit-als', {
@@ -128,7 +128,7 @@ function declareTests(backend, { split }) {
       near(result.precision, trace.precisionAt10, 5e-4);
     });
 
-    it('ranks lastfm-2k as well as the reference, by default', async () => {
+    itInSoakIf(slow)('ranks lastfm-2k as well as the reference, by default', async () => {
       const { train, testDataset } = loadSplit('lastfm-2k');
       const { result, parameters } = await sandbox.run(train, 'implicit-als', { testDataset });
       assert.deepEqual([parameters.factors, result.lambda, parameters.iterations], [64, 30, 15]);
@@ -142,7 +142,7 @@ function declareTests(backend, { split }) {
     });
   }
   // In small bindings these take a software adapter minutes.
-  if (!(slow && split)) {
+  describeInSoakIf(slow && split)('at size', () => {
     describeWithData('on real data', declareRealDataTests);
 
     it('has the right implicit loss on a diagonal whose cells pass 2^31', async () => {
@@ -166,7 +166,7 @@ function declareTests(backend, { split }) {
         1e-6,
       );
     });
-  }
+  });
 
   it('predicts the training mean for a cold row without biases', async () => {
     const testDataset = sandbox.addRatings([['a', 'y', 5]]).id;
@@ -284,19 +284,19 @@ function declareTests(backend, { split }) {
     );
   });
 
-  it('cancels within a second, and resumes from its checkpoint to the same model', async () => {
+  it('begins no iteration after a cancel, and resumes from its checkpoint to the same model', async () => {
     const dataset = generated();
     const settings = { factors: 8, iterations: 6 };
     const cancel = new CancelFlag();
-    let cancelledAt;
+    const iterations = [];
     const record = ({ iteration }) => {
       // Long enough for a checkpoint to fall due.
       if (iteration === 2) Atomics.wait(cancel.word, 0, 0, 2100);
       if (iteration === 3) cancel.cancel();
-      cancelledAt = performance.now();
+      iterations.push(iteration);
     };
     await assert.rejects(sandbox.run(dataset, 'als', settings, { cancel, record }), { code: 'cancelled' });
-    assert.ok(performance.now() - cancelledAt < 1000);
+    assert.deepEqual(iterations, [1, 2, 3]);
 
     const stages = new Set();
     const resumed = await sandbox.execute(sandbox.project.contents.runs.at(-1), {

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { afterAll, it } from 'vitest';
+import { afterAll, beforeAll, it } from 'vitest';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { patternOfEdges } from '../../electron/analyses/mining/pattern/pattern.ts';
 import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
+import { meterProcessorTime } from '../support/processor-time.ts';
 import { describeWithData, readGraph, readJson } from '../support/real-data.ts';
 import { completeGraph, range } from '../support/references/counting.ts';
 import { shapeKey } from '../support/references/pattern.ts';
@@ -20,7 +21,8 @@ const textOf = (edges, labels) =>
 
 describeWithData('real graphs', () =>
   describeMining('patterns', (backend, { slow }) => {
-    const expected = readJson('graphs/expected.json');
+    let expected;
+    beforeAll(() => void (expected = readJson('graphs/expected.json')));
     const sandbox = new Sandbox({ backend });
     afterAll(() => sandbox.close());
     const graphOf = (name) => readGraph(`graphs/${expected.graphs[name].files[0]}`);
@@ -87,11 +89,11 @@ describeWithData('real graphs', () =>
       const [edges, options] = graphOf('facebook');
       const joined = new Set(edges.flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]));
       const facebook = sandbox.addGraph(edges, options);
-      const began = performance.now();
+      const assertWorkWithin = meterProcessorTime();
       const { matches, next } = await withJob(sandbox, facebook, { pattern: 'clique-5' }, (job) =>
         pageOfMatches(job, 10),
       );
-      assert.ok(performance.now() - began < 2000);
+      assertWorkWithin(2);
       assert.ok(next && matches.length === 10);
       for (const match of matches)
         assert.ok(completeGraph(5).every(([a, b]) => joined.has(`${match[a].id} ${match[b].id}`)));

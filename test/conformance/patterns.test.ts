@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { afterAll, it } from 'vitest';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { topParticipants } from '../../electron/analyses/mining/matching/participation.ts';
-import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { assertCancels } from '../support/counting-checks.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { choose, completeGraph, range } from '../support/references/counting.ts';
@@ -68,7 +68,7 @@ describeMining('patterns', (backend, { slow }) => {
   it('refuses an unknown attribute or anchor, and frequent patterns without labels', async () => {
     const dataset = sandbox.addGraph(completeGraph(3));
     await assert.rejects(run(dataset, 'triangle', { label: 'colour' }), /no attribute "colour"/);
-    await assert.rejects(run(dataset, 'triangle', { anchor: '9' }), /has the id "9"/);
+    await assert.rejects(run(dataset, 'triangle', { anchor: '9' }), /has no vertex with the id "9"/);
     await assert.rejects(run(dataset, 'a-b, c-d'), /not connected/);
     await assert.rejects(sandbox.run(dataset, 'frequent', {}), /needs vertex labels/);
   });
@@ -176,18 +176,13 @@ describeMining('patterns', (backend, { slow }) => {
     for (const induced of [false, true]) assert.equal(await count(dataset, pattern.join(), { induced }), 3n);
   });
 
-  it('stops inside a single root within a second, in bounded memory, and then runs again', async () => {
+  it('stops inside a single root, in bounded memory, and then runs again', async () => {
     const dataset = sandbox.addGraph(completeGraph(300));
-    const cancel = new CancelFlag();
     const seen = [];
-    const report = (progress) => seen.push({ ...progress, time: performance.now() }) === 3 && cancel.cancel();
-    await assert.rejects(
-      countByPlan(sandbox, dataset, { pattern: 'cycle-8', anchor: '7' }, { cancel, report }),
-      {
-        code: 'cancelled',
-      },
+    await assertCancels(
+      (monitor) => countByPlan(sandbox, dataset, { pattern: 'cycle-8', anchor: '7' }, monitor),
+      (progress) => seen.push(progress) === 3,
     );
-    assert.ok(performance.now() - seen[1].time < 1000);
     assert.ok(BigInt(seen[2].count) > BigInt(seen[0].count) && seen[2].fraction < 0.01);
     const { peakBytes } = await sandbox.withSession(dataset, (session) => session.backend.memoryUse());
     assert.ok(peakBytes < (backend === 'cpu' ? 2 ** 27 : 2 ** 32));

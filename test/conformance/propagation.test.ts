@@ -274,12 +274,13 @@ describeOnBackends('propagation', (backend) => {
   });
 
   describeWithData('on real graphs', () => {
-    for (const name of slow
-      ? ['ca-grqc/CA-GrQc.txt']
-      : ['ca-grqc/CA-GrQc.txt', 'facebook/facebook_combined.txt', 'email-enron/Email-Enron.txt'])
+    for (const name of [
+      'ca-grqc/CA-GrQc.txt',
+      'facebook/facebook_combined.txt',
+      'email-enron/Email-Enron.txt',
+    ])
       it(`ranks ${name}`, () => assertPageRank(...readGraph(`graphs/${name}`)));
 
-    if (slow) return;
     it('ranks facebook along its arcs, from three vertices at once', () =>
       assertPageRank(...readGraph('graphs/facebook/facebook_combined.txt'), {
         directed: true,

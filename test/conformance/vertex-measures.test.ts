@@ -97,7 +97,6 @@ describeOnBackends('vertex measures', (backend) => {
       assert.deepEqual([result.largestComponent, result.triangles], [4158, '48260']);
     });
 
-    if (isSoftware(backend)) return;
     it('gives the figures that SNAP publishes for email-enron', async () => {
       const { result } = await sandbox.run(
         sandbox.addGraph(...readGraph('graphs/email-enron/Email-Enron.txt')),

@@ -64,34 +64,41 @@ test('gives shares of the work to the GPUs that are chosen', async ({ app }) => 
   await expect.poll(chosen).toEqual([1]);
 });
 
-test('trains, saves and reads back a table of factors over 2 GiB', async ({ app, write }) => {
-  const [users, factors] = [1_050_000, 512];
-  expect(4 * users * factors).toBeGreaterThan(2 ** 31);
-  // Only the last user, whose row lies past 2 GiB, gives a 5, and so has five times the first one's factors.
-  const rows = Array.from({ length: users - 2 }, (_, user) => `${user},${'ab'[user % 2]},1`);
-  const file = write('wide.csv', ['user,item,rating', 'first,a,1', ...rows, 'last,a,5'].join('\n'));
-  await importFile(app, file, { kind: 'Ratings' });
+test(
+  'trains, saves and reads back a table of factors over 2 GiB',
+  { tag: '@soak' },
+  async ({ app, write }) => {
+    const [users, factors] = [1_050_000, 512];
+    expect(4 * users * factors).toBeGreaterThan(2 ** 31);
+    // Only the last user, whose row lies past 2 GiB, gives a 5, and so has five times the first one's factors.
+    const rows = Array.from({ length: users - 2 }, (_, user) => `${user},${'ab'[user % 2]},1`);
+    const file = write('wide.csv', ['user,item,rating', 'first,a,1', ...rows, 'last,a,5'].join('\n'));
+    await importFile(app, file, { kind: 'Ratings' });
 
-  const { page } = app;
-  await app.button('New run').click();
-  await app.openTab('ALS');
-  const fields = { Factors: factors, Regularisation: 0.0001, Iterations: 1, 'Test share': 0 };
-  for (const [name, value] of Object.entries(fields))
-    await page.getByRole('textbox', { name }).fill(String(value));
-  await page.getByRole('switch', { name: 'Biases' }).click();
-  await app.button('Start').click();
-  await expect(app.status()).toHaveText('Done', { timeout: 100_000 });
+    const { page } = app;
+    await app.button('New run').click();
+    await app.openTab('ALS');
+    const fields = { Factors: factors, Regularisation: 0.0001, Iterations: 1, 'Test share': 0 };
+    for (const [name, value] of Object.entries(fields))
+      await page.getByRole('textbox', { name }).fill(String(value));
+    await page.getByRole('switch', { name: 'Biases' }).click();
+    await app.button('Start').click();
+    await expect(app.status()).toHaveText('Done', { timeout: 100_000 });
 
-  await app.openTab('Recommendations');
-  const scoreOf = async (user) => {
-    await page.getByRole('combobox', { name: 'Find a user' }).fill(user);
-    await page.getByRole('option').filter({ hasText: user }).click();
-    await expect(page.getByRole('heading', { name: `User ${user}`, exact: true })).toBeVisible();
-    const cell = page.getByRole('table', { name: 'Recommendations', exact: true }).locator('tbody td').last();
-    return async () => Number(await cell.innerText());
-  };
-  const last = await scoreOf('last');
-  await expect.poll(last).toBeGreaterThan(2);
-  const fivefold = await last();
-  await expect.poll(await scoreOf('first')).toBeCloseTo(fivefold / 5, 2);
-});
+    await app.openTab('Recommendations');
+    const scoreOf = async (user) => {
+      await page.getByRole('combobox', { name: 'Find a user' }).fill(user);
+      await page.getByRole('option').filter({ hasText: user }).click();
+      await expect(page.getByRole('heading', { name: `User ${user}`, exact: true })).toBeVisible();
+      const cell = page
+        .getByRole('table', { name: 'Recommendations', exact: true })
+        .locator('tbody td')
+        .last();
+      return async () => Number(await cell.innerText());
+    };
+    const last = await scoreOf('last');
+    await expect.poll(last).toBeGreaterThan(2);
+    const fivefold = await last();
+    await expect.poll(await scoreOf('first')).toBeCloseTo(fivefold / 5, 2);
+  },
+);

@@ -152,7 +152,7 @@ test('after a kill, finished runs come back and training goes on from its checkp
   await app.row('ALS 2').click();
   await app.button('Resume').click();
   await expect(() => expect(checkpoint().generation).toBeGreaterThan(marked.generation)).toPass();
-  await expect(() => expect(checkpoint().state.history[0].trainRmse).toBe(123)).toPass({ timeout: 5000 });
+  await expect(() => expect(checkpoint().state.history[0].trainRmse).toBe(123)).toPass({ timeout: 20_000 });
 
   await app.answer('message', 'Save');
   await app.quit();

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { excuses } from '../../resources/scripts/excuses.ts';
 import { weftResult } from '../support/cli.ts';
 import { dataFile, hasRealData } from '../support/real-data.ts';
 import { expect, test } from './support/app.ts';
@@ -83,7 +84,7 @@ test('keeps amounts, the last day of a range and awkward ids, from the file to t
 });
 
 test.describe('on real graphs', () => {
-  test.skip(!hasRealData, 'The real datasets are not there');
+  test.skip(!hasRealData, excuses.noData);
 
   test('shows and filters amlsim’s steps as plain numbers', async ({ app }) => {
     const { page } = app;

@@ -151,7 +151,7 @@ test('a run outlives a cancel, a reload, a crash and the loss of its device', as
   await start(app, 'ratings', 'als', parameters, 'webgpu');
   await app.row('ALS 1').click();
   await underWay();
-  await app.cancelWithinASecond();
+  await app.cancelPromptly();
   await app.button('Resume').click();
   await underWay();
 

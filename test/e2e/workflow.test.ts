@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './support/app.ts';
+import { expectNoStall } from './support/gauges.ts';
 import { importFile } from './support/import-file.ts';
 
 /** Each rating is the user's level plus the item's, so a model with biases can learn them all. */
@@ -105,8 +106,9 @@ test('open files, train, count, save, quit, and find it all again', async ({ lau
   await expectCounts();
 });
 
-test('a run draws as it goes, cancels within a second, and leaves the window live', async ({
+test('a run draws as it goes, cancels promptly, and leaves the window live', async ({
   app,
+  folder,
   write,
 }) => {
   // A GPU could finish the training below before it is cancelled.
@@ -126,21 +128,23 @@ test('a run draws as it goes, cancels within a second, and leaves the window liv
   );
   await startRun(app, 'ratings', { Factors: '256', Iterations: '10000' });
   await expect.poll(async () => (await curves(app)).length).toBe(2);
-  const longestStall = await app.watchStalls();
-  const drawn = await curves(app);
-  await expect.poll(() => curves(app)).not.toEqual(drawn);
-  await expect(app.page.getByText(/about .* left/)).toBeVisible();
-  await app.cancelWithinASecond();
+  async function watchAndCancel() {
+    const drawn = await curves(app);
+    await expect.poll(() => curves(app)).not.toEqual(drawn);
+    await expect(app.page.getByText(/about .* left/)).toBeVisible();
+    await app.cancelPromptly();
 
-  // Counting every clique of so dense a graph would take years.
-  await startRun(app, 'dense');
-  await expect(app.page.getByText(/s so far/)).toBeVisible();
-  await app.openTab('Details');
-  await expect(app.page.getByText('Backend used')).toBeVisible();
-  await app.cancelWithinASecond();
-  await startRun(app, 'dense', { 'Largest size': '3' });
-  await expect(app.status()).toHaveText('Done');
-  expect(await longestStall()).toBeLessThan(1000);
+    // Counting every clique of so dense a graph would take years.
+    await startRun(app, 'dense');
+    await expect(app.page.getByText(/s so far/)).toBeVisible();
+    await app.openTab('Details');
+    await expect(app.page.getByText('Backend used')).toBeVisible();
+    await app.cancelPromptly();
+    await startRun(app, 'dense', { 'Largest size': '3' });
+    await expect(app.status()).toHaveText('Done');
+  }
+  // The test's own searches by role run on the page's thread too.
+  await expectNoStall(app, folder, watchAndCancel, 1000);
 
   await app.row('ALS 1').click();
   await app.button('Resume').click();
@@ -182,13 +186,23 @@ test('bad files and parameters are named, and the project is unharmed', async ({
   }
   expect(await page.getByRole('treeitem').allInnerTexts()).toEqual(before);
 
-  // This fault shows only once the run begins.
   await factors.fill('8');
   await page.getByRole('group', { name: 'Split' }).getByText('At random').click();
   await page.getByText('The latest, by time').click();
+  await expect(page.getByText('This split needs a time column')).toBeVisible();
+  await expect(app.button('Start')).toBeDisabled();
+
+  // This fault shows only once the run begins.
+  await page.getByRole('group', { name: 'Split' }).getByText('The latest, by time').click();
+  await page.locator('.n-base-select-option', { hasText: 'At random' }).click();
+  await page.getByRole('switch', { name: 'Stop early' }).click();
+  await page.getByText('Advanced').click();
+  await page.getByRole('textbox', { name: 'Validation share' }).fill('0.000001');
   await app.button('Start').click();
   await expect(app.status()).toHaveText('Failed');
-  await expect(page.getByRole('alert').filter({ hasText: 'cannot be done' })).toContainText('time');
+  await expect(page.getByRole('alert').filter({ hasText: 'cannot be done' })).toContainText(
+    'no validation ratings',
+  );
   await startRun(app, 'Sample film ratings');
   await expect(app.status()).toHaveText('Done');
 });

@@ -1,10 +1,12 @@
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { listBackends, openBackend } from '../../electron/engine/devices/backends.ts';
 import { instructionSets, openCpu } from '../../electron/engine/devices/native/native-backend.ts';
+import { excuses } from '../../resources/scripts/excuses.ts';
 
 // `webgpu-split` is WebGPU at the default limits, without optional features, and with small bindings.
 const wanted = process.env.WEFT_TEST_BACKENDS?.split(',');
-const variants = wanted ?? ['cuda', 'webgpu', 'webgpu-split', 'cpu'];
+const ALL_VARIANTS = ['cuda', 'webgpu', 'webgpu-split', 'cpu'];
+const variants = wanted ?? ALL_VARIANTS;
 const backends = await listBackends([...new Set(variants.map((variant) => variant.split('-')[0]))]);
 
 /** Whether `name` is a software adapter, which is too slow for the largest cases. */
@@ -23,6 +25,8 @@ function forceSplit(bindingBytes) {
  * the reason, unless WEFT_TEST_BACKENDS names it: then it fails. Choose a `smallBinding` that splits the file's data.
  */
 export function describeOnBackends(title, body, { smallBinding = 1 << 20 } = {}) {
+  for (const variant of ALL_VARIANTS.filter((variant) => !variants.includes(variant)))
+    it.skip(`${title} on ${variant}: ${excuses.noDevice} (not asked for)`, () => {});
   for (const variant of variants) {
     const { name, available, reason } = backends.find((backend) => variant.startsWith(backend.name));
     const split = variant !== name;
@@ -31,7 +35,7 @@ export function describeOnBackends(title, body, { smallBinding = 1 << 20 } = {})
         if (split) forceSplit(smallBinding);
         body(name, { split });
       });
-    } else it.skip(`${title} on ${variant}: not available here (${reason})`, () => {});
+    } else it.skip(`${title} on ${variant}: ${excuses.noDevice} (${reason})`, () => {});
   }
 }
 
@@ -55,7 +59,7 @@ export function describeOnDevices(title, body, options) {
         probe.close();
         if (probe.device.includes(`${label})`))
           describe(label, () => declare(() => openCpu({ isa }), variant));
-        else it.skip(`${label}: not available here`, () => {});
+        else it.skip(`${label}: ${excuses.noDevice}`, () => {});
       }
     },
     options,
@@ -66,7 +70,7 @@ export function describeOnDevices(title, body, options) {
 export function describeOnWebGpu(title, body) {
   const { available, reason } = backends.find(({ name }) => name === 'webgpu') ?? {};
   if (!variants.includes('webgpu'))
-    return it.skip(`${title} on webgpu: not available here (not asked for)`, () => {});
+    return it.skip(`${title} on webgpu: ${excuses.noDevice} (not asked for)`, () => {});
   if (available || wanted) describe(`${title} on webgpu`, body);
-  else it.skip(`${title} on webgpu: not available here (${reason})`, () => {});
+  else it.skip(`${title} on webgpu: ${excuses.noDevice} (${reason})`, () => {});
 }

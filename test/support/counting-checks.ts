@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { meterProcessorTime } from './processor-time.ts';
 import { describeWithData, readGraph, readJson } from './real-data.ts';
 
 /** Declares a test for each real graph, or each small one, which calls `check(dataset, its expected counts)`. */
@@ -16,16 +17,15 @@ export function describeReferenceGraphs(sandbox, check, onlySmall) {
   });
 }
 
-/** Cancels `start(observer)` at the first report that `isTime`, and checks that it stops within a second. */
+/** Cancels `start(observer)` at the first report that `isTime`, and checks that at most a second's work follows. */
 export async function assertCancels(start, isTime) {
   const cancel = new CancelFlag();
-  let cancelledAt;
+  let assertWorkWithin;
   const report = (progress) => {
     if (cancel.cancelled || !isTime(progress)) return;
-    cancelledAt = performance.now();
+    assertWorkWithin = meterProcessorTime();
     cancel.cancel();
   };
   await assert.rejects(start({ cancel, report }), { code: 'cancelled' });
-  const waited = performance.now() - cancelledAt;
-  assert.ok(waited < 1000, `Stopped after ${waited} ms`);
+  assertWorkWithin(1);
 }

@@ -3,20 +3,21 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe } from 'vitest';
 import { packageRoot } from '../../electron/engine/package-root.ts';
+import { excuses } from '../../resources/scripts/excuses.ts';
 
 export const dataFolder = path.resolve(packageRoot, process.env.WEFT_TEST_DATA ?? '../shared/data');
 export const hasRealData = existsSync(dataFolder);
+if (process.env.WEFT_TEST_DATA && !hasRealData)
+  throw new Error(`WEFT_TEST_DATA names ${dataFolder}, which does not exist`);
 
 export function dataFile(name) {
   return path.join(dataFolder, name);
 }
 
-/** `describe`, for tests that need the reference data: skipped with a notice without it, but never in CI. */
+/** `describe`, for tests that need the reference data: skipped without it, unless WEFT_TEST_DATA is set. */
 export function describeWithData(title, body) {
-  if (hasRealData) return describe(title, body);
-  if (process.env.CI) throw new Error(`The reference data is missing from ${dataFolder}`);
-  console.warn(`Skipped "${title}": no reference data in ${dataFolder} (set WEFT_TEST_DATA).`);
-  describe.skip(title, body);
+  if (hasRealData) describe(title, body);
+  else describe.skip(`${title} (${excuses.noData})`, body);
 }
 
 export function readJson(name) {

@@ -25,7 +25,10 @@ const trial = {
   },
   chatter(count, { monitor, emit }) {
     for (let step = 0; step < count; step++) {
-      monitor.report({ stage: `Step ${step}`, fraction: step / count });
+      monitor.report({
+        stage: `${step < count / 2 ? 'Early' : 'Late'} step ${step}`,
+        fraction: step / count,
+      });
       if (step % 1000 === 0) emit(step);
     }
   },

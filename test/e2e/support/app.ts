@@ -1,9 +1,10 @@
 import { _electron, test as base, expect } from '@playwright/test';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { excuses } from '../../../resources/scripts/excuses.ts';
 
 export { expect };
 
@@ -98,21 +99,6 @@ class App {
     );
   }
 
-  /** Returns a function that gives the longest time since, in ms, for which the page or the main thread was blocked. */
-  async watchStalls() {
-    const begin = () => {
-      let last = performance.now();
-      globalThis.longestStall = 0;
-      setInterval(() => {
-        globalThis.longestStall = Math.max(globalThis.longestStall, performance.now() - last);
-        last = performance.now();
-      }, 10);
-    };
-    const onBoth = (script) => Promise.all([this.page.evaluate(script), this.electron.evaluate(script)]);
-    await onBoth(begin);
-    return async () => Math.max(...(await onBoth(() => globalThis.longestStall)));
-  }
-
   /** A dataset's or a run's row in the sidebar. */
   row(name) {
     return this.page.getByRole('treeitem').filter({ has: this.page.getByText(name, { exact: true }) });
@@ -145,15 +131,22 @@ class App {
     return this.page.getByRole('main').getByRole('status').first();
   }
 
-  /** Cancels the run that is shown. It is timed inside the page, so that the test's own delays do not count. */
-  async cancelWithinASecond() {
-    const milliseconds = await this.button('Cancel').evaluate(async (button) => {
-      const began = performance.now();
-      button.click();
-      while (button.isConnected) await new Promise((resolve) => setTimeout(resolve, 10));
-      return performance.now() - began;
+  /** Cancels the run that is shown. The app's processes may then do at most a second's work on each core. */
+  async cancelPromptly() {
+    await this.button('Cancel').evaluate((button) => {
+      window.cancelAndWait = async () => {
+        button.click();
+        while (button.isConnected) await new Promise((resolve) => setTimeout(resolve, 10));
+      };
     });
-    expect(milliseconds).toBeLessThan(1000);
+    // Metered from the main process, so that the run's work during the test's own delays does not count.
+    const seconds = await this.electron.evaluate(async ({ app, BrowserWindow }) => {
+      const used = () => app.getAppMetrics().reduce((sum, { cpu }) => sum + cpu.cumulativeCPUUsage, 0);
+      const before = used();
+      await BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('cancelAndWait()');
+      return used() - before;
+    });
+    expect(seconds, 'Processor time after the cancel').toBeLessThan(availableParallelism());
     await expect(this.status()).toHaveText('Cancelled');
   }
 
@@ -179,8 +172,18 @@ class App {
 /**
  * Fixtures: `folder` is a temporary folder; `write(name, text)` makes a file in it; `launch(...arguments)`
  * starts the app, each time with the same fresh user-data folder; `app` is one already launched.
+ * A test tagged `@soak` is skipped outside the soak tier.
  */
 export const test = base.extend({
+  tier: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    ({}, use, info) => {
+      info.skip(info.tags.includes('@soak') && !process.env.WEFT_SOAK, excuses.soak);
+      return use();
+    },
+    { auto: true },
+  ],
+
   /** The program to start, and its first arguments. */
   program: [{ file: createRequire(import.meta.url)('electron'), args: [packageRoot] }, { option: true }],
 

@@ -35,11 +35,11 @@ async function longestTasks(app, folder, work) {
 }
 
 /** The longest tasks are also left in the test's annotations. */
-export async function expectNoStall(app, folder, work) {
+export async function expectNoStall(app, folder, work, mostMs = LONGEST_TASK_MS) {
   const longest = await longestTasks(app, folder, work);
   test.info().annotations.push({ type: 'longest tasks', description: JSON.stringify(longest) });
   for (const thread of Object.values(WINDOW_THREADS))
-    expect.soft(longest[thread].cpu, `The ${thread} thread's longest task`).toBeLessThan(LONGEST_TASK_MS);
+    expect.soft(longest[thread].cpu, `The ${thread} thread's longest task`).toBeLessThan(mostMs);
 }
 
 function openFiles(pid) {

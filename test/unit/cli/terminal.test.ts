@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { formatGrid } from '../../../electron/cli/terminal.ts';
+import { meterProcessorTime } from '../../support/processor-time.ts';
 
 it('aligns columns by the width that a terminal gives their text', () => {
   const rows = [
@@ -14,7 +15,9 @@ it('aligns columns by the width that a terminal gives their text', () => {
   ]);
 });
 
-it('lays out the longest list that a command prints, in seconds', { timeout: 20_000 }, () => {
+it('lays out the longest list that a command prints, in seconds', () => {
+  const assertWorkWithin = meterProcessorTime(1);
   const lines = formatGrid(Array.from({ length: 100_000 }, (_, at) => [String(at), 'b'])).split('\n');
   expect([lines.length, lines[0], lines.at(-1)]).toEqual([100_000, '0      b', '99999  b']);
+  assertWorkWithin(20);
 });

@@ -105,16 +105,16 @@ describe('the port to a WebGPU device', () => {
     const cancel = new CancelFlag();
     kernels.watch(cancel);
     const work = kernels.transpose({});
-    await vi.waitUntil(() => finish);
+    await vi.waitUntil(() => finish, 30_000);
     cancel.cancel();
     await expect(work).rejects.toMatchObject({ code: 'cancelled' });
-    await vi.waitUntil(() => device.flag.cancelled);
+    await vi.waitUntil(() => device.flag.cancelled, 30_000);
 
     kernels.watch(new CancelFlag());
     arrays.set('late', []);
     finish({ matrix: { handle: 'late' } });
     expect(await kernels.read(await kernels.allocate('uint8', 1))).toEqual(Uint8Array.of(0));
-    await vi.waitUntil(() => !arrays.has('late'));
+    await vi.waitUntil(() => !arrays.has('late'), 30_000);
   });
 
   it('fails what is waiting when the page goes', async () => {

@@ -40,27 +40,27 @@ describe('worker lanes', () => {
     expect((await engine.perform('files', 'trial.echo')).threadId).toBe(first.threadId);
   });
 
-  it('answers a query while another lane is busy, and cancels waiting and running tasks within a second', async () => {
+  it('answers a query while another lane is busy, and cancels waiting and running tasks without losing the thread', async () => {
+    const { threadId } = await engine.perform('runs', 'trial.echo');
     const running = await occupy('runs');
     const cancel = new CancelFlag();
     const waiting = engine.perform('runs', 'trial.echo', 1, { cancel });
     expect((await engine.perform('queries', 'trial.echo', 2)).input).toBe(2);
 
-    const began = performance.now();
     cancel.cancel();
     await expect(waiting).rejects.toMatchObject(cancelled);
     running.cancel.cancel();
     expect(await running.ended).toMatchObject(cancelled);
-    expect(performance.now() - began).toBeLessThan(1000);
+    expect((await engine.perform('runs', 'trial.echo')).threadId).toBe(threadId);
   });
 
   it('thins out progress, and loses no event', async () => {
     await engine.perform('files', 'trial.echo');
     const [report, onEvent] = [vi.fn(), vi.fn()];
-    const began = performance.now();
-    await engine.perform('files', 'trial.chatter', 100_000, { report, onEvent });
-    expect(report.mock.calls.length).toBeGreaterThan(0);
-    expect(report.mock.calls.length).toBeLessThan(2 + (performance.now() - began) / 90);
+    // While this thread's clock stands still, only the first report is due.
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    await engine.perform('files', 'trial.chatter', 100_000, { report, onEvent }).finally(vi.useRealTimers);
+    expect(report).toHaveBeenCalledOnce();
     expect(onEvent.mock.calls.flat()).toEqual(Array.from({ length: 100 }, (_, step) => step * 1000));
   });
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { adviseOnFeedback } from '../../../electron/analyses/recommenders/feedback.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
 import { valueHistogram } from '../../../electron/engine/datasets/histogram.ts';
@@ -139,8 +140,14 @@ describe('filters', () => {
           );
           const activity = isGraph ? { minDegree: first } : { minUserRatings: first, minItemRatings: second };
           const result = filtered(record, { ...activity, minValue, maxTime: 8 });
+          const inTime = rows.filter((row) => row[3] <= 8);
+          const weights = Float32Array.from(rows, (row) => row[2]);
+          const areRatings = !isGraph && adviseOnFeedback(weights).analysis === 'als';
+          // A rating that a later one replaced does not come back when that one is dropped.
+          const lastOf = ([user, item]) =>
+            inTime.toSorted((a, b) => a[3] - b[3]).findLast((row) => row[0] === user && row[1] === item);
           const expected = byBruteForce(
-            rows.filter((row) => row[2] >= minValue && row[3] <= 8),
+            inTime.filter((row) => row[2] >= minValue && (!areRatings || lastOf(row)[2] >= minValue)),
             isGraph,
             [first, isGraph ? first : second],
           );
