@@ -13,12 +13,23 @@ const executableCommand: Plugin = {
   },
 };
 
+/** What a spec reaches by `import()` computes, so only the engine loads it. */
+const withoutComputation: Plugin = {
+  name: 'without-computation',
+  enforce: 'pre',
+  applyToEnvironment: ({ name }) => name === 'client',
+  resolveId(id, importer, { kind }) {
+    const computes = kind === 'dynamic-import' && importer?.includes('/electron/analyses/');
+    return computes ? { id, external: true } : undefined;
+  },
+};
+
 export default defineConfig({
   root: at('renderer'),
   cacheDir: at('out/cache/vite'),
   publicDir: false,
   logLevel: 'warn',
-  plugins: [vue(), executableCommand],
+  plugins: [vue(), withoutComputation, executableCommand],
   build: {
     emptyOutDir: true,
     reportCompressedSize: false,

@@ -2,7 +2,7 @@ import type { Descriptor } from '../electron/common/parameters/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../electron/common/parameters/fields.ts';
 import { parametersOf } from '../electron/analyses/experiments/comparison.ts';
 import type { RunRecord } from '../electron/common/run.ts';
-import { descriptorOf } from './analyses.ts';
+import { specOf } from '../electron/analyses/specs.ts';
 import { useProject } from './stores/project.ts';
 
 export interface ShownParameter {
@@ -28,7 +28,7 @@ export function textOf({ refersTo, choices }: Field, value: unknown): string {
 
 /** The parameters that had a bearing on the run, in the form's words. */
 export function shownParameters(run: RunRecord): ShownParameter[] {
-  const descriptor = descriptorOf(run);
+  const descriptor = specOf(run);
   const dataset = useProject().dataset(run.datasetId);
   const fromData = (dataset && descriptor?.defaultsFor?.(dataset, {})) ?? {};
   return fieldsThatApply(descriptor ? fieldsOf(descriptor) : [], run.parameters)

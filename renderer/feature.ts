@@ -49,7 +49,7 @@ export interface RunDraft {
 
 /** What a feature adds to the screens of one analysis. */
 export interface AnalysisScreens {
-  /** Gets `run`, once that has a result or any history. */
+  /** Replaces the screen that follows from the spec. Gets `run`, once that has a result or any history. */
   result?: Component;
   /** The result view is shown from the start instead, and has its own words for a run with no result. */
   early?: boolean;
@@ -59,8 +59,6 @@ export interface AnalysisScreens {
   fields?: Record<string, Component>;
   /** What the form starts on, for parameters that have no default. */
   example?: Record<string, unknown>;
-  /** A few characters that sum up a finished run in lists. */
-  headline?(run: RunRecord): string | undefined;
 }
 
 export type CommandHandlers = {

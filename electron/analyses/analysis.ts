@@ -2,13 +2,6 @@ import type { Backend } from '../common/backend/backend.ts';
 import type { Scope } from '../common/backend/scope.ts';
 import type { DType, HostArray } from '../common/arrays.ts';
 import type { Dataset } from '../common/dataset.ts';
-import {
-  parseParameters,
-  refuseObstacle,
-  type Descriptor,
-  type ParametersOf,
-  type ResultOf,
-} from '../common/parameters/descriptor.ts';
 import type { Monitor } from '../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../common/run.ts';
 import type { RatingsViews } from './recommenders/split/views.ts';
@@ -63,23 +56,4 @@ export interface RunContext extends Session {
   readonly fitted?: ArrayStore;
   /** Adds a point to the run's history, and so to its live chart. */
   record(point: HistoryPoint): void;
-}
-
-export interface Analysis {
-  readonly descriptor: Descriptor;
-  run(context: RunContext, parameters: unknown): Promise<Record<string, unknown>>;
-}
-
-export function defineAnalysis<D extends Descriptor>(
-  descriptor: D,
-  run: (context: RunContext, parameters: ParametersOf<D>) => Promise<ResultOf<D> & Record<string, unknown>>,
-): Analysis {
-  return {
-    descriptor,
-    run(context, given) {
-      const parameters = parseParameters(descriptor, given);
-      refuseObstacle(descriptor, context.dataset.record, parameters);
-      return run(context, parameters);
-    },
-  };
 }

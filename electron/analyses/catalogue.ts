@@ -1,23 +1,14 @@
-import { InputError } from '../common/errors.ts';
-import { als, implicitAls } from './recommenders/models/als/spec.ts';
-import { countingDescriptors } from './mining/cliques/spec.ts';
-import type { Descriptor } from '../common/parameters/descriptor.ts';
-import { lightGcn, starGcn } from './recommenders/models/star-gcn/spec.ts';
-import { graphDescriptors } from './graph/pagerank/spec.ts';
-import { matchingDescriptors } from './mining/match/spec.ts';
-
-export const descriptors: readonly Descriptor[] = [
-  als,
-  implicitAls,
-  starGcn,
-  lightGcn,
-  ...countingDescriptors,
-  ...matchingDescriptors,
-  ...graphDescriptors,
-];
-
-export function descriptorNamed(name: string): Descriptor {
-  const found = descriptors.find((descriptor) => descriptor.name === name);
-  if (!found) throw new InputError(`There is no analysis called "${name}".`);
-  return found;
-}
+// Every analysis, one a line. specs.ts looks them up.
+export { als } from './recommenders/models/als/spec.ts';
+export { implicitAls } from './recommenders/models/implicit-als/spec.ts';
+export { starGcn } from './recommenders/models/star-gcn/spec.ts';
+export { lightGcn } from './recommenders/models/lightgcn/spec.ts';
+export { cliques } from './mining/cliques/spec.ts';
+export { motifs } from './mining/motifs/spec.ts';
+export { match } from './mining/match/spec.ts';
+export { frequent } from './mining/frequent/spec.ts';
+export { pagerank } from './graph/pagerank/spec.ts';
+export { labelPropagation } from './graph/propagate/spec.ts';
+export { components } from './graph/components/spec.ts';
+export { cores } from './graph/cores/spec.ts';
+export { vertexMeasures } from './graph/measures/spec.ts';

@@ -2,20 +2,8 @@
 // fit is refused on it.
 import type { MemoryEstimate } from '../common/backend/device.ts';
 import { formatBytes } from '../common/format.ts';
-import { estimateAls } from './recommenders/least-squares/memory.ts';
-import { graphEstimators } from './graph/memory.ts';
-import { estimateGnn } from './recommenders/networks/memory.ts';
-import { miningEstimators } from './mining/memory.ts';
-import type { Estimator, MemoryDevice, MemoryNeed, MemoryQuestion } from '../common/memory/need.ts';
-
-const estimators: Record<string, Estimator> = {
-  als: estimateAls,
-  'implicit-als': estimateAls,
-  'star-gcn': estimateGnn,
-  lightgcn: estimateGnn,
-  ...miningEstimators,
-  ...graphEstimators,
-};
+import type { MemoryDevice, MemoryNeed, MemoryQuestion } from '../common/memory/need.ts';
+import { specNamed } from './specs.ts';
 
 export interface MemorySetting extends MemoryDevice {
   /** The user's, if there is one. */
@@ -53,10 +41,8 @@ function roundedUp(bytes: number): number {
   return Math.ceil(bytes / step) * step;
 }
 
-/** Undefined for an analysis that has no estimate. */
-export function estimateMemory(question: MemoryQuestion, setting: MemorySetting): MemoryVerdict | undefined {
-  const need = estimators[question.analysis]?.(question, setting);
-  if (!need) return undefined;
+export function estimateMemory(question: MemoryQuestion, setting: MemorySetting): MemoryVerdict {
+  const need = specNamed(question.analysis).estimate(question, setting);
   const outOfCore = need.outOfCore && setting.backend !== 'webgpu';
   const deviceBytes = Math.ceil(Math.min(need.whole, setting.capacityBytes));
   const hostBytes = Math.ceil(need.host + (setting.backend === 'cpu' ? deviceBytes * setting.devices : 0));

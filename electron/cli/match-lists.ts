@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { matchQuerySchema } from '../analyses/mining/match/spec.ts';
 import { InputError } from '../common/errors.ts';
 import { formatCount, formatQuantity } from '../common/format.ts';
-import type { GraphVertex } from '../analyses/mining/match/pages.ts';
+import type { GraphVertex } from '../common/graphs/vertex-columns.ts';
 import { isPresetName, parsePattern } from '../analyses/mining/pattern/parse.ts';
 import type { RunRecord } from '../common/run.ts';
 import { tableFile, type Flags } from './flag-values.ts';

@@ -48,7 +48,7 @@ export function addSparkOptions(command: Command): void {
 }
 
 export function addJobOptions(command: Command, descriptor: Descriptor): void {
-  if (!sparkAnalyses.includes(descriptor)) return;
+  if (!sparkAnalyses.some(({ name }) => name === descriptor.name)) return;
   addOptions(command, GROUP, [
     new Option('--export-job <folder>', 'Write the job to this new folder, to submit by hand').conflicts([
       'importResult',

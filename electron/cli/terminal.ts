@@ -1,6 +1,6 @@
 // All that the command prints goes through here, so that no id, name or note can drive the terminal.
 import stringWidth from 'string-width';
-import { headingOf, readableCell, SUMMARY_TABLE } from '../common/project/result-tables.ts';
+import { readableTable } from '../common/project/result-tables.ts';
 import type { SmallTable } from '../common/table.ts';
 
 /** Control characters, and those that reorder a line. */
@@ -43,24 +43,10 @@ export function formatGrid(rows: string[][], alignRight: boolean[] = []): string
   return texts.map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
 }
 
-/** A summary is printed as a line for each value, and any other table under its headings. */
-export function formatTable({
-  name,
-  columns,
-  rows,
-}: Pick<SmallTable, 'columns' | 'rows'> & { name?: string }): string {
-  const headings = columns.map((column) => headingOf(column.name));
-  const texts = rows.map((row) => columns.map(({ type }, at) => readableCell(row[at] ?? null, type)));
-  if (name === SUMMARY_TABLE) return formatGrid(headings.map((heading, at) => [heading, texts[0]![at]!]));
+export function formatTable(table: Pick<SmallTable, 'columns' | 'rows'>): string {
+  const { headings, texts } = readableTable(table);
   return formatGrid(
     [headings, ...texts],
-    columns.map(({ type }) => type !== 'text' && type !== 'boolean'),
+    table.columns.map(({ type }) => type !== 'text' && type !== 'boolean'),
   );
-}
-
-export function formatTables(tables: SmallTable[]): string {
-  const isTitled = ({ name }: SmallTable): boolean => tables.length > 1 && name !== SUMMARY_TABLE;
-  return tables
-    .map((table) => (isTitled(table) ? `${printable(table.title)}\n` : '') + formatTable(table))
-    .join('\n\n');
 }

@@ -7,6 +7,10 @@ export function formatCount(count: number | bigint | string): string {
   return whole.format(typeof count === 'string' ? BigInt(count) : count);
 }
 
+export function totalCount(counts: string[]): string {
+  return String(counts.reduce((sum, count) => sum + BigInt(count), 0n));
+}
+
 /** "1 edge", "1,200 edges". */
 export function formatQuantity(count: number | bigint | string, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${String(count) === '1' ? one : many}`;
@@ -20,6 +24,15 @@ export function formatCompact(value: number): string {
 /** A dash stands for a value that is missing. */
 export function formatDecimal(value: unknown, digits = 4): string {
   return typeof value === 'number' ? value.toFixed(digits) : '–';
+}
+
+export function formatPercent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+/** The parts that apply, as a list: "4-cycles, induced". */
+export function phrase(...parts: unknown[]): string {
+  return parts.filter(Boolean).join(', ');
 }
 
 export function formatSeconds(seconds: number): string {

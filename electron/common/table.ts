@@ -20,12 +20,18 @@ export interface StreamedTable {
   rowCount?: number;
 }
 
+export interface ShownColumn extends Column {
+  /** For people. By default it is made from the name. */
+  heading?: string;
+  format?(cell: Cell): string;
+}
+
 /** A table small enough to hold, and to show. */
 export interface SmallTable {
   /** What `weft export --what` calls it. */
   name: string;
   title: string;
-  columns: Column[];
+  columns: ShownColumn[];
   rows: Row[];
 }
 

@@ -5,9 +5,9 @@ import { withScope } from '../common/backend/scope.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
 import { allTexts } from '../common/datasets/text-pages.ts';
-import { descriptorNamed } from '../analyses/catalogue.ts';
+import { specNamed } from '../analyses/specs.ts';
 import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
-import type { VertexValue } from '../analyses/graph/vertices/columns.ts';
+import type { VertexValue } from '../common/graphs/vertex-columns.ts';
 import {
   attributeEditsSchema,
   importOptionsSchema,
@@ -143,7 +143,7 @@ export class LibraryProject implements Project {
   ): Promise<Run<Name>> {
     const { runs } = this.#engine;
     const given = (parameters ?? {}) as Record<string, unknown>;
-    refuseUnknown('parameter', given, Object.keys(descriptorNamed(analysis).parameters.shape));
+    refuseUnknown('parameter', given, Object.keys(specNamed(analysis).parameters.shape));
     const choice = parseOptions(backendChoiceSchema, splitWorkOptions(options).own);
     const request = { datasetId: this.#idOf('datasets', dataset), analysis, parameters: given, choice };
     const run = await monitored(options, (monitor, stopped) => {

@@ -5,13 +5,8 @@ import type { Backend as Operations } from '../common/backend/backend.ts';
 import type { BackendChoice } from '../common/backend/device.ts';
 import type { DeviceArray, DeviceCsr } from '../common/backend/handles.ts';
 import type { DatasetRecord, Domain } from '../common/dataset.ts';
-import type * as als from '../analyses/recommenders/models/als/spec.ts';
-import type * as counting from '../analyses/mining/cliques/spec.ts';
-import type { Descriptor } from '../common/parameters/descriptor.ts';
-import type * as gnn from '../analyses/recommenders/models/star-gcn/spec.ts';
-import type * as graph from '../analyses/graph/pagerank/spec.ts';
-import type * as matching from '../analyses/mining/match/spec.ts';
-import type { VertexValue } from '../analyses/graph/vertices/columns.ts';
+import type { AnySpec } from '../analyses/specs.ts';
+import type { VertexValue } from '../common/graphs/vertex-columns.ts';
 import type { AttributeEdits, ImportOptions } from '../common/import/options.ts';
 import type { Progress } from '../common/progress.ts';
 import type { Recommendations } from '../analyses/recommenders/questions/answers.ts';
@@ -24,14 +19,10 @@ export type { Block, Sample } from '../common/backend/sampling-ops.ts';
 export type { ErrorCode } from '../common/errors.ts';
 export type { DatasetRecord as Dataset, ImportOptions, Progress, Recommendations, RunRecord };
 
-type DescriptorsIn<Module> = Module extends unknown ? Extract<Module[keyof Module], Descriptor> : never;
-type AnyDescriptor = DescriptorsIn<
-  typeof als | typeof counting | typeof gnn | typeof graph | typeof matching
->;
-type Described<Name> = Extract<AnyDescriptor, { name: Name }>;
+type Described<Name> = Extract<AnySpec, { name: Name }>;
 
 /** The same as the names of the commands. */
-export type AnalysisName = AnyDescriptor['name'];
+export type AnalysisName = AnySpec['name'];
 /** The command's flags, in camel case. */
 export type AnalysisParameters<Name extends AnalysisName> = z.input<Described<Name>['parameters']>;
 /** A finished run. Its `result` is what the command prints with `--json`. */

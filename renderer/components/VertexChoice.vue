@@ -2,7 +2,7 @@
 // A form's field for vertices: a search, and under it those that were chosen.
 import { NTag } from 'naive-ui';
 import { shallowReactive } from 'vue';
-import type { GraphVertex } from '../../electron/analyses/mining/match/pages.ts';
+import type { GraphVertex } from '../../electron/common/graphs/vertex-columns.ts';
 import { useKept } from '../stores/kept.ts';
 import VertexSearch from './VertexSearch.vue';
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { GraphVertex } from '../../electron/analyses/mining/match/pages.ts';
+import type { GraphVertex } from '../../electron/common/graphs/vertex-columns.ts';
 import { api } from '../rpc.ts';
 import SearchBox from './controls/SearchBox.vue';
 

@@ -106,7 +106,7 @@ async function start(): Promise<void> {
       ><span class="ellipsis">on {{ dataset.name }}</span></template
     >
     <template #tabs>
-      <TabStrip v-model="chosen" :tabs="offered.map(({ name, title }) => ({ id: name, title }))" />
+      <TabStrip v-model="chosen" :tabs="offered.map(({ name, label }) => ({ id: name, title: label }))" />
     </template>
     <component
       :is="notice"
@@ -116,7 +116,7 @@ async function start(): Promise<void> {
       class="notice"
       :dataset="dataset"
     />
-    <form :key="chosen" class="card stack" :aria-label="descriptor.title" @submit.prevent="start">
+    <form :key="chosen" class="card stack" :aria-label="descriptor.label" @submit.prevent="start">
       <h2>{{ descriptor.summary }}</h2>
       <NAlert v-for="{ message, way } in obstacles" :key="message" type="warning">
         <div class="row">

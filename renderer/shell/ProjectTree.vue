@@ -5,7 +5,7 @@ import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import { actionsOn, type MenuAtPoint } from '../actions.ts';
-import { headlineOf } from '../analyses.ts';
+import { headlineOf } from '../../electron/analyses/results.ts';
 import ContextMenu from '../components/ContextMenu.vue';
 import RunStatus from '../components/RunStatus.vue';
 import { useNavigation } from '../stores/navigation.ts';

@@ -2,7 +2,7 @@
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatSeconds } from '../../electron/common/format.ts';
-import { directionUsed } from '../../electron/common/graphs/direction-used.ts';
+import { directionUsed } from '../../electron/analyses/results.ts';
 import { isActive, type RunRecord } from '../../electron/common/run.ts';
 import PageFrame from '../components/PageFrame.vue';
 import RunStatus from '../components/RunStatus.vue';

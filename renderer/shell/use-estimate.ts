@@ -1,5 +1,5 @@
 import { computed, type ComputedRef } from 'vue';
-import { descriptorNamed } from '../../electron/analyses/catalogue.ts';
+import { specNamed } from '../../electron/analyses/specs.ts';
 import { describeEstimate, estimateMemory } from '../../electron/analyses/estimate.ts';
 import type { RunDraft } from '../feature.ts';
 import { useProject } from '../stores/project.ts';
@@ -21,7 +21,7 @@ export function useEstimate(draft: () => RunDraft): ComputedRef<ShownEstimate | 
     const named = (name: string): (typeof runs.devices)[number] | undefined =>
       runs.devices.find((device) => device.name === name);
     const device = backend === 'auto' ? runs.automatic : named(backend);
-    const parameters = descriptorNamed(analysis).parameters.safeParse(given).data;
+    const parameters = specNamed(analysis).parameters.safeParse(given).data;
     if (!device?.available || !parameters || dataset.location || !localBackends.includes(device.name))
       return undefined;
 

@@ -11,7 +11,8 @@ import { START_SCALE, startModel } from '../../electron/analyses/recommenders/le
 import { topLists } from '../../electron/analyses/recommenders/factors/top-lists.ts';
 import { splitOf } from '../../electron/analyses/recommenders/split/split.ts';
 import { residentTrainingMatrix } from '../../electron/analyses/recommenders/least-squares/training-matrix.ts';
-import { als, implicitAls } from '../../electron/analyses/recommenders/models/als/spec.ts';
+import { als } from '../../electron/analyses/recommenders/models/als/spec.ts';
+import { implicitAls } from '../../electron/analyses/recommenders/models/implicit-als/spec.ts';
 import { openBackend } from '../../electron/engine/devices/backends.ts';
 import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/datasets/generate/workloads.ts';
 import { Sandbox } from '../support/sandbox.ts';

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { analysisNamed } from '../../electron/analyses/index.ts';
+import { runAnalysis } from '../../electron/analyses/specs.ts';
 import { countByFormula } from '../../electron/analyses/mining/counting/count-by-formula.ts';
 import { jobOnDataset } from '../../electron/analyses/mining/counting/counting-job.ts';
 import { Scope } from '../../electron/common/backend/scope.ts';
@@ -68,7 +68,7 @@ function countsIn({ subgraphs, counts, motifs }) {
 async function answer(session, task) {
   if (task.shape) return [String(await countByFormula(session, task.shape, false))];
   const [analysis, parameters] = questionOf(task);
-  return countsIn(await analysisNamed(analysis).run(session, parameters));
+  return countsIn(await runAnalysis(analysis, session, parameters));
 }
 
 /** Under Vulkan, an idle card takes some tenths of a second of work to raise its clock. */

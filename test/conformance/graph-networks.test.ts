@@ -10,7 +10,7 @@ import {
 import { convolve } from '../../electron/analyses/recommenders/models/star-gcn/aggregate.ts';
 import { predictBatch, starLoss } from '../../electron/analyses/recommenders/models/star-gcn/loss.ts';
 import { blockShapes } from '../../electron/analyses/recommenders/models/star-gcn/network.ts';
-import { aggregators } from '../../electron/analyses/recommenders/models/star-gcn/spec.ts';
+import { aggregators } from '../../electron/analyses/recommenders/networks/parameters.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { batchOf, neighbourLists, randomRatings, withRatingGraph } from '../support/rating-graphs.ts';
 import { checkGradients } from '../support/references/finite-differences.ts';

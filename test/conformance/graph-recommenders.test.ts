@@ -3,7 +3,7 @@ import { afterAll, beforeAll, it } from 'vitest';
 import { pairScorer } from '../../electron/analyses/recommenders/questions/pairs.ts';
 import { recommend, recommendToNewUser } from '../../electron/analyses/recommenders/questions/recommend.ts';
 import { similarItems } from '../../electron/analyses/recommenders/questions/similar.ts';
-import { aggregators } from '../../electron/analyses/recommenders/models/star-gcn/spec.ts';
+import { aggregators } from '../../electron/analyses/recommenders/networks/parameters.ts';
 import { askModel } from '../support/ask-model.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { twoTastes } from '../support/rating-graphs.ts';

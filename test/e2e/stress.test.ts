@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { descriptors } from '../../electron/analyses/catalogue.ts';
+import { specs } from '../../electron/analyses/specs.ts';
 import { weftResult } from '../support/cli.ts';
 import { manyRatings } from '../support/many-ratings.ts';
 import { seeded } from '../support/seeded.ts';
@@ -42,7 +42,7 @@ async function addSamples(app) {
   await ask(app, 'shell.addSamples');
   const [ratings, graph] = [await app.idOf(RATINGS), await app.idOf(GRAPH)];
   return (analysis, parameters) => {
-    const { datasetKind } = descriptors.find(({ name }) => name === analysis);
+    const { datasetKind } = specs.find(({ name }) => name === analysis);
     return { datasetId: { ratings, graph }[datasetKind], analysis, parameters, choice };
   };
 }
@@ -54,13 +54,13 @@ test(
   { tag: '@soak' },
   async ({ app, folder }) => {
     test.skip(process.platform !== 'linux', 'What a process holds is read from /proc.');
-    expect(Object.keys(workloads)).toEqual(descriptors.map(({ name }) => name));
+    expect(Object.keys(workloads)).toEqual(specs.map(({ name }) => name));
     const random = seeded(10);
     const held = [];
     for (const count of [50, 150]) {
       const request = await addSamples(app);
       const steps = Array.from({ length: count }, (_, at) => {
-        const { name, datasetKind } = descriptors[at % descriptors.length];
+        const { name, datasetKind } = specs[at % specs.length];
         return {
           request: request(name, workloads[name][random() < 0.3 ? 0 : 1]),
           keys: random() < 0.15 ? keysToNewestRun[datasetKind] : [],
@@ -152,7 +152,7 @@ test('datasets in use are deleted and brought back, and quitting in a run loses 
 test('every screen opens during a run without a stall', { tag: '@soak' }, async ({ app, folder }) => {
   const { page } = app;
   const request = await addSamples(app);
-  const brief = descriptors.map(({ name }) => request(name, workloads[name][0]));
+  const brief = specs.map(({ name }) => request(name, workloads[name][0]));
   await ask(app, 'runs.start', [
     ...brief,
     request('motifs', { size: 5 }),
@@ -160,7 +160,7 @@ test('every screen opens during a run without a stall', { tag: '@soak' }, async 
   ]);
   await expect(app.row('Motif census 3').getByLabel('Running')).toBeVisible({ timeout: 60_000 });
   await expect(page.getByRole('tree').getByLabel('Done')).toHaveCount(brief.length + 1);
-  const names = [RATINGS, GRAPH, 'Motif census 2', ...descriptors.map(({ title }) => `${title} 1`)];
+  const names = [RATINGS, GRAPH, 'Motif census 2', ...specs.map(({ title }) => `${title} 1`)];
   await expectNoStall(app, folder, async () => {
     const opened = await page.evaluate(openEveryScreen, names);
     expect(opened).toEqual(expect.arrayContaining(['Matrix', 'Diagnostics', 'Pattern count']));

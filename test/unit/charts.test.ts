@@ -1,7 +1,7 @@
 import { init } from 'echarts';
 import { describe, expect, it } from 'vitest';
 import { chartTheme, pictureOption, windowOption } from '../../electron/common/charts/chart.ts';
-import { runCharts } from '../../electron/analyses/charts.ts';
+import { runCharts } from '../../electron/analyses/results.ts';
 import { heatMapChart } from '../../electron/analyses/matrix/charts.ts';
 import { palettes } from '../../electron/common/charts/palette.ts';
 import { formatCount, formatSeconds } from '../../electron/common/format.ts';

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ts from 'typescript';
 import { afterAll, describe, expect, it } from 'vitest';
-import { descriptors } from '../../electron/analyses/catalogue.ts';
+import { specs } from '../../electron/analyses/specs.ts';
 import { packageRoot } from '../../electron/engine/package-root.ts';
 import { openBackend, openProject, WeftError } from '../../electron/library/index.ts';
 import { oldestNode } from '../support/cli.ts';
@@ -59,7 +59,7 @@ describe('the built package', () => {
       'mistakes.mts',
       `import { openBackend, openProject, type AnalysisName } from 'weft';
       declare global { var process: { argv: string[] } }
-      export const names: AnalysisName[] = ${JSON.stringify(descriptors.map(({ name }) => name))};
+      export const names: AnalysisName[] = ${JSON.stringify(specs.map(({ name }) => name))};
       const [project, backend] = [await openProject(), await openBackend()];
       const graph = await project.load('edges.csv');
       // @ts-expect-error

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { runCommand } from '../../electron/common/command-line.ts';
-import { descriptorNamed, descriptors } from '../../electron/analyses/catalogue.ts';
+import { runCommand } from '../../electron/analyses/run-command.ts';
+import { specNamed, specs } from '../../electron/analyses/specs.ts';
 import { planAls } from '../../electron/analyses/recommenders/least-squares/memory.ts';
 import { describeEstimate, estimateMemory } from '../../electron/analyses/estimate.ts';
 import { parseBytes, spellBytes } from '../../electron/common/memory/parse-bytes.ts';
@@ -16,7 +16,7 @@ const netflix = ratings(480_189, 17_770, 100_480_507);
 const rmat22 = { kind: 'graph', rows: 2 ** 26, summary: { vertices: 2 ** 22, edges: 64e6 } };
 
 function verdict(dataset, analysis, given, more = {}) {
-  const parameters = descriptorNamed(analysis).parameters.parse(given);
+  const parameters = specNamed(analysis).parameters.parse(given);
   const setting = {
     backend: 'cuda',
     devices: 1,
@@ -95,7 +95,7 @@ describe('estimates', () => {
   });
 
   it('exist for every analysis', () => {
-    for (const { name, datasetKind } of descriptors) {
+    for (const { name, datasetKind } of specs) {
       const found = verdict(
         datasetKind === 'graph' ? rmat22 : netflix,
         name,

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { motifsOfSize } from '../../electron/analyses/mining/counting/motif-catalogue.ts';
 import { comparisonChart, measureGraph } from '../../electron/analyses/mining/comparison-charts.ts';
 import { distance, distanceToSegment, layOut } from '../../electron/common/charts/graph-layout.ts';
-import { runCharts } from '../../electron/analyses/charts.ts';
+import { runCharts } from '../../electron/analyses/results.ts';
 import { layOutPattern, pictureMarks } from '../../electron/analyses/mining/pattern/marks.ts';
 import { parsePattern } from '../../electron/analyses/mining/pattern/parse.ts';
 import { patternOfEdges } from '../../electron/analyses/mining/pattern/pattern.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { fieldsOf } from '../../electron/common/parameters/fields.ts';
-import { descriptors } from '../../electron/analyses/catalogue.ts';
+import { specs } from '../../electron/analyses/specs.ts';
 
-describe.each(descriptors)('$title', (descriptor) => {
+describe.each(specs)('$title', (descriptor) => {
   const fields = fieldsOf(descriptor);
 
   it.each(fields)('explains $name', ({ title, help, options, choices }) => {

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { flagWords } from '../../electron/common/command-line.ts';
 import { afterEdit, withDefaultsFor } from '../../electron/common/parameters/descriptor.ts';
 import { defaultsOf, fieldsOf } from '../../electron/common/parameters/fields.ts';
-import { descriptorNamed, descriptors } from '../../electron/analyses/catalogue.ts';
+import { specNamed, specs } from '../../electron/analyses/specs.ts';
 import { Engine } from '../../electron/engine/api/engine.ts';
 import { Project } from '../../electron/engine/project/project.ts';
 import { Dispatcher } from '../../electron/engine/api/services/dispatcher.ts';
@@ -69,7 +69,7 @@ async function byCommand({ name }, file, given = {}) {
   return lastRunOf(at(`${name}.weft`));
 }
 
-it.each(descriptors)('$name has the same parameters and result everywhere', async (descriptor) => {
+it.each(specs)('$name has the same parameters and result everywhere', async (descriptor) => {
   const [file, given] = [files[descriptor.datasetKind], required[descriptor.name]];
   const runs = [
     await inWindow(descriptor, file, given),
@@ -82,7 +82,7 @@ it.each(descriptors)('$name has the same parameters and result everywhere', asyn
 });
 
 it('turns direction off in the form as the flag does', async () => {
-  const [pagerank, graph] = [descriptorNamed('pagerank'), await library.load(files.graph)];
+  const [pagerank, graph] = [specNamed('pagerank'), await library.load(files.graph)];
   const opened = withDefaultsFor(pagerank, graph);
   const edited = afterEdit(pagerank, graph, opened, { ...opened, directed: false });
   expect((await byCommand(pagerank, files.graph, { directed: false })).parameters).toMatchObject(edited);

@@ -7,7 +7,7 @@ import { formatCompact } from '../../common/format.ts';
 import { headingOf } from '../../common/project/result-tables.ts';
 import { roundTitle } from '../recommenders/recommenders.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from '../recommenders/charts/curves.ts';
+import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from '../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../common/charts/chart.ts';
 
 const MOST_GREY_POINTS = 100;

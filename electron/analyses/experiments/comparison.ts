@@ -3,7 +3,8 @@ import type { Descriptor } from '../../common/parameters/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../../common/parameters/fields.ts';
 import { leakWarning } from '../recommenders/evaluate/warnings.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
-import { costOf, metricsOf, numberOf, type Metric } from './metrics.ts';
+import { costOf, numberOf, type Metric } from './metrics.ts';
+import { specNamed } from '../specs.ts';
 
 /** Runs that differ in only these are repeats of one setting. */
 const REPEAT_PARAMETERS = ['fold', 'seed'];
@@ -45,7 +46,7 @@ export function isRepeatField({ name }: Field): boolean {
 
 /** Best on validation first, by the model that each run kept. The rest follow in their order. */
 export function rankRuns(descriptor: Descriptor, runs: RunRecord[]): RunRecord[] {
-  const { validation } = metricsOf(descriptor.name);
+  const { validation } = specNamed(descriptor.name).metrics;
   const cost = (run: RunRecord): number => {
     const value = validation && numberOf(validation, run);
     return value === undefined ? Number.MAX_VALUE : costOf(validation!, value);
@@ -65,7 +66,7 @@ export interface CurveEnds {
 export function curveEnds(run: RunRecord, metric: Metric): CurveEnds | undefined {
   const points = run.history.filter((point) => typeof point[metric.key] === 'number');
   if (points.length === 0) return undefined;
-  const { validation } = metricsOf(run.analysis);
+  const { validation } = specNamed(run.analysis).metrics;
   const judge = validation && typeof points[0]![validation.key] === 'number' ? validation : metric;
   const cost = (point: HistoryPoint): number => costOf(judge, Number(point[judge.key]));
   const best = points.reduce((leader, point) => (cost(point) < cost(leader) ? point : leader));
@@ -146,7 +147,7 @@ export interface Choice {
  * its folds may just have been the easy ones.
  */
 export function bestSetting(descriptor: Descriptor, settings: Setting[]): Choice | undefined {
-  const { validation } = metricsOf(descriptor.name);
+  const { validation } = specNamed(descriptor.name).metrics;
   if (!validation) return undefined;
   const measured = settings.flatMap((setting) => {
     const spread = spreadOf(setting, validation);

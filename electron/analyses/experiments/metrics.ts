@@ -1,6 +1,5 @@
 // The figures by which the runs of each analysis are compared.
 import { formatCount, formatDecimal, formatSeconds } from '../../common/format.ts';
-import { formatLoss, recommenders, type RecommenderTask } from '../recommenders/recommenders.ts';
 import type { RunRecord } from '../../common/run.ts';
 
 export interface Metric {
@@ -25,7 +24,7 @@ export interface Metrics {
   baseline?: Metric;
 }
 
-function score(key: string, title: string, better: Metric['better'], hasCurve = false): Metric {
+export function scoreMetric(key: string, title: string, better: Metric['better'], hasCurve = false): Metric {
   return {
     key,
     title,
@@ -36,15 +35,17 @@ function score(key: string, title: string, better: Metric['better'], hasCurve = 
   };
 }
 
-function count(key: string, title: string, parts: (result: Record<string, unknown>) => unknown[]): Metric {
+/** `count` is by default the result's field of that name. */
+export function countMetric(
+  key: string,
+  title: string,
+  count = (result: Record<string, unknown>): unknown => result[key],
+): Metric {
   return {
     key,
     title,
-    of: ({ result }) =>
-      result
-        ? String(parts(result).reduce<bigint>((sum, part) => sum + BigInt(part as string), 0n))
-        : undefined,
-    format: (value) => formatCount(value),
+    of: ({ result }) => (result ? String(count(result)) : undefined),
+    format: formatCount,
   };
 }
 
@@ -56,60 +57,9 @@ export const timeMetric: Metric = {
   format: (value) => formatSeconds(Number(value)),
 };
 
-function baselineOf(model: string, key: string, title: string): Metric {
-  const of = ({ result }: RunRecord): number | undefined =>
-    (result?.baselines as Record<string, Record<string, number | null>> | null)?.[model]?.[key] ?? undefined;
-  return { key: model, title, of, format: (value) => formatDecimal(value) };
-}
-
-function tuned(baseline: Metric, validation: Metric, headline: Metric, ...others: Metric[]): Metrics {
-  return { baseline, validation, headline, all: [validation, headline, ...others, timeMetric] };
-}
-
-function counted(headline: Metric): Metrics {
+/** For an analysis that has nothing to tune. */
+export function reporting(headline: Metric): Metrics {
   return { headline, all: [headline, timeMetric] };
-}
-
-export const taskMetrics: Record<RecommenderTask, Metrics> = {
-  rating: tuned(
-    baselineOf('biases', 'rmse', 'Biases only'),
-    score('validationRmse', 'Validation RMSE', 'lower', true),
-    score('testRmse', 'Test RMSE', 'lower', true),
-    score('testMae', 'Test MAE', 'lower'),
-    score('trainRmse', 'Train RMSE', 'lower', true),
-  ),
-  ranking: tuned(
-    baselineOf('popular', 'ndcg', 'Most popular'),
-    score('validationNdcg', 'Validation NDCG', 'higher', true),
-    score('ndcg', 'Test NDCG', 'higher', true),
-    score('recall', 'Test recall', 'higher', true),
-    score('precision', 'Test precision', 'higher', true),
-    score('map', 'Test MAP', 'higher'),
-    score('hitRate', 'Test hit rate', 'higher'),
-    score('coverage', 'Coverage', 'higher'),
-    { ...score('loss', 'Training loss', 'lower', true), format: formatLoss },
-  ),
-};
-
-const byAnalysis = new Map<string, Metrics>(
-  Object.entries({
-    ...Object.fromEntries([...recommenders].map(([name, { task }]) => [name, taskMetrics[task]])),
-    cliques: counted(count('cliques', 'Cliques', ({ counts }) => Object.values(counts as object))),
-    motifs: counted(
-      count('occurrences', 'Occurrences', ({ motifs }) =>
-        (motifs as { count: string }[]).map((motif) => motif.count),
-      ),
-    ),
-    pagerank: counted(count('iterations', 'Iterations', ({ iterations }) => [iterations])),
-    propagate: counted(score('accuracy', 'Held-out accuracy', 'higher')),
-    measures: counted(count('components', 'Components', ({ components }) => [components])),
-    match: counted(count('subgraphs', 'Subgraphs', ({ subgraphs }) => [subgraphs])),
-    frequent: counted(count('patterns', 'Patterns', ({ patterns }) => [(patterns as unknown[]).length])),
-  }),
-);
-
-export function metricsOf(analysis: string): Metrics {
-  return byAnalysis.get(analysis) ?? { headline: timeMetric, all: [timeMetric] };
 }
 
 /** For sorting and drawing, where rounding a huge count does no harm. */

@@ -1,5 +1,5 @@
 // A sweep's runs all lack their validation rows. Its winner is trained again with them, to be tested like any other run.
-import { descriptorNamed } from '../catalogue.ts';
+import { specNamed } from '../specs.ts';
 import { roundOf } from '../recommenders/recommenders.ts';
 import { isActive, type RunRecord } from '../../common/run.ts';
 import { bestSetting, settingsOf, type Setting } from './comparison.ts';
@@ -19,7 +19,7 @@ export function withoutValidation(run: RunRecord): RunRecord['parameters'] {
 export function dueForRetraining({ sweep, analysis }: RunRecord, runs: readonly RunRecord[]): RunRecord[] {
   const swept = sweep ? runs.filter((run) => run.sweep?.id === sweep.id) : [];
   if (swept.length === 0 || swept.some((run) => isActive(run) || run.status === 'interrupted')) return [];
-  const descriptor = descriptorNamed(analysis);
+  const descriptor = specNamed(analysis);
   const settings = settingsOf(descriptor, swept);
   const isTuned = settings.length > 1 || swept.some(({ status }) => status !== 'done');
   const winner = (isTuned && bestSetting(descriptor, settings)?.setting) || [];

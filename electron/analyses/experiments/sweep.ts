@@ -51,7 +51,7 @@ const DATA_PARAMETERS = [
 
 function fieldNamed(descriptor: Descriptor, name: string): Field {
   const field = fieldsOf(descriptor).find((candidate) => candidate.name === name);
-  if (!field) throw new InputError(`${descriptor.title} has no parameter called "${name}".`);
+  if (!field) throw new InputError(`${descriptor.label} has no parameter called "${name}".`);
   return field;
 }
 
@@ -157,7 +157,7 @@ function checkRequest(descriptor: Descriptor, { fixed, axes, random, repeat }: S
   if (!repeat) return;
   const repeated = repeat === 'folds' ? 'fold' : 'seed';
   if (!hasParameter(descriptor, repeated))
-    throw new InputError(`${descriptor.title} has no ${repeated}s to repeat over.`);
+    throw new InputError(`${descriptor.label} has no ${repeated}s to repeat over.`);
   const clash = (repeat === 'folds' ? ['fold', 'split', 'testDataset'] : ['seed']).find((name) =>
     varied.includes(name),
   );

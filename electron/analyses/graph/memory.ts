@@ -1,9 +1,6 @@
 // What the graph analyses hold. A walk's matrix can stay in host memory, and its columns can be taken one at a time.
-import { labelPropagation, pagerank, personalisationsOf, vertexMeasures } from './pagerank/spec.ts';
-import { miningEstimators } from '../mining/memory.ts';
 import {
   fitsWithRoom,
-  type Estimator,
   type MemoryDevice,
   type MemoryNeed,
   type MemoryQuestion,
@@ -32,7 +29,7 @@ function graphSize({ dataset }: MemoryQuestion): { vertices: number; edges: numb
   return dataset.summary as { vertices: number; edges: number };
 }
 
-function walking(
+export function walking(
   question: MemoryQuestion,
   device: MemoryDevice,
   tables: number,
@@ -53,18 +50,8 @@ function walking(
   };
 }
 
-export const graphEstimators: Record<string, Estimator> = {
-  [pagerank.name]: (question, device) =>
-    walking(question, device, PLAIN_TABLES, personalisationsOf(question.parameters).length),
-  // How many labels there are is not known before the run, so this is the most that it can take.
-  [labelPropagation.name]: (question, device) => walking(question, device, CONJUGATE_TABLES, Infinity),
-  [vertexMeasures.name](question, device) {
-    const { vertices, edges } = graphSize(question);
-    const host = 16 * question.dataset.rows + 64 * vertices;
-    if (!question.parameters.clustering) return { whole: 0, least: 0, leastFor: '', outOfCore: false, host };
-    const triangles = miningEstimators.motifs!({ ...question, parameters: { size: 3 } }, device);
-    const census = miningEstimators.motifs!({ ...question, parameters: { size: 4 } }, device);
-    // The census too keeps the triangles of each entry, but it has more scratch memory.
-    return { ...census, whole: triangles.whole + 8 * edges, host: census.host + 64 * vertices };
-  },
-};
+/** For an analysis that puts nothing on the device. */
+export function onHost(question: MemoryQuestion): MemoryNeed {
+  const host = 16 * question.dataset.rows + 64 * graphSize(question).vertices;
+  return { whole: 0, least: 0, leastFor: '', outOfCore: false, host };
+}

@@ -3,7 +3,7 @@ import type { DatasetKind } from '../../common/dataset.ts';
 import type { FactorError, HeatAxis, HeatMap } from '../../common/datasets/matrix-picture.ts';
 import { formatCompact, formatCount, formatDecimal } from '../../common/format.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { pagedLegend, REFERENCE_COLOUR } from '../recommenders/charts/curves.ts';
+import { pagedLegend, REFERENCE_COLOUR } from '../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../common/charts/chart.ts';
 import { shorten } from '../mining/pattern/marks.ts';
 

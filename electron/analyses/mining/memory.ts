@@ -1,15 +1,7 @@
 // What mining holds on a device. Its scratch memory shrinks to what is spare, and the graph can stay in host memory,
 // so the least is small. Degrees are not known before a run, so the sizes are those of a skewed graph.
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { parsePattern } from './pattern/parse.ts';
-import { isPlain } from './pattern/pattern.ts';
-import {
-  fitsWithRoom,
-  MEGABYTE,
-  type Estimator,
-  type MemoryDevice,
-  type MemoryNeed,
-} from '../../common/memory/need.ts';
+import { fitsWithRoom, MEGABYTE, type MemoryDevice, type MemoryNeed } from '../../common/memory/need.ts';
 
 /** Counters, and room for a few workers. */
 const BASE_BYTES = 200_000;
@@ -51,7 +43,13 @@ function rankingBytes({ vertices, entries, rows }: GraphSizes, device: MemoryDev
 }
 
 /** Counting by formula. `size` is that of the largest motif; cliques alone read only higher neighbours. */
-function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device: MemoryDevice): MemoryNeed {
+export function counting(
+  dataset: DatasetRecord,
+  size: number,
+  cliquesAlone: boolean,
+  device: MemoryDevice,
+): MemoryNeed {
+  const sizes = sizesOf(dataset);
   const { vertices, entries, rows } = sizes;
   const graph = 8 * entries + 32 * vertices;
   const tables = cliquesAlone ? 0 : rootTableBytes(vertices, entries);
@@ -76,7 +74,8 @@ function counting(sizes: GraphSizes, size: number, cliquesAlone: boolean, device
   };
 }
 
-function searching({ vertices, entries, rows }: GraphSizes, device: MemoryDevice): MemoryNeed {
+export function searching(dataset: DatasetRecord, device: MemoryDevice): MemoryNeed {
+  const { vertices, entries, rows } = sizesOf(dataset);
   const graph = 4 * entries + 8 * vertices;
   const budget = device.backend === 'cpu' ? 2 ** 27 : Math.min(2 ** 30, device.capacityBytes / 32);
   const bitmaps =
@@ -90,28 +89,3 @@ function searching({ vertices, entries, rows }: GraphSizes, device: MemoryDevice
     host: 32 * rows + 4 * entries + 48 * vertices,
   };
 }
-
-export const miningEstimators: Record<string, Estimator> = {
-  cliques: ({ dataset, parameters: { size, maxSize } }, device) =>
-    counting(sizesOf(dataset), Number(size ?? maxSize ?? Infinity), true, device),
-  motifs: ({ dataset, parameters: { size } }, device) =>
-    counting(sizesOf(dataset), Number(size), size === 3, device),
-  frequent: ({ dataset }, device) => searching(sizesOf(dataset), device),
-  match({ dataset, parameters }, device) {
-    const sizes = sizesOf(dataset);
-    const pattern = parsePattern(String(parameters.pattern));
-    const size = pattern.vertices.length;
-    const isClique = pattern.edges.length === (size * (size - 1)) / 2;
-    const search = searching(sizes, device);
-    if (!isPlain(pattern) || parameters.anchor !== undefined || (size > 5 && !isClique)) return search;
-    const formula = counting(sizes, size, isClique || size < 4, device);
-    if (!parameters.participation) return formula;
-    return {
-      ...formula,
-      whole: formula.whole + search.whole,
-      least: formula.least + search.least,
-      outOfCore: formula.outOfCore || search.outOfCore,
-      host: formula.host + search.host,
-    };
-  },
-};

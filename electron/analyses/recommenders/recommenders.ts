@@ -1,6 +1,5 @@
 // What sets the recommenders apart, for the screens and commands that serve them all.
-import { als, implicitAls, ridgeSchema } from './models/als/spec.ts';
-import { lightGcn, starGcn } from './models/star-gcn/spec.ts';
+import { ridgeSchema } from './least-squares/parameters.ts';
 import { formatCount, formatDecimal } from '../../common/format.ts';
 import type { RunRecord } from '../../common/run.ts';
 
@@ -14,10 +13,10 @@ export interface Recommender {
 }
 
 export const recommenders = new Map<string, Recommender>([
-  [als.name, { task: 'rating', round: 'iteration' }],
-  [implicitAls.name, { task: 'ranking', round: 'iteration' }],
-  [starGcn.name, { task: 'rating', round: 'epoch' }],
-  [lightGcn.name, { task: 'ranking', round: 'epoch' }],
+  ['als', { task: 'rating', round: 'iteration' }],
+  ['implicit-als', { task: 'ranking', round: 'iteration' }],
+  ['star-gcn', { task: 'rating', round: 'epoch' }],
+  ['lightgcn', { task: 'ranking', round: 'epoch' }],
 ]);
 
 type Run = Pick<RunRecord, 'analysis' | 'parameters'>;
@@ -40,12 +39,12 @@ export function mostRounds(run: Run): number {
 
 /** A graph recommender learns nothing from the validation rows, but the model that it keeps has them as edges. */
 export function readsValidation({ analysis }: Pick<Run, 'analysis'>): boolean {
-  return analysis === starGcn.name || analysis === lightGcn.name;
+  return analysis === 'star-gcn' || analysis === 'lightgcn';
 }
 
 /** Why a model's scores come without their parts, if they do. */
 export function whyUnexplained({ analysis }: Pick<Run, 'analysis'>): string | undefined {
-  return analysis === starGcn.name
+  return analysis === 'star-gcn'
     ? 'STAR-GCN gives no reasons: its scores come out of a network, and are not a sum over the rated items.'
     : undefined;
 }

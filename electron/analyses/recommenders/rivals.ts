@@ -1,6 +1,6 @@
 // Runs of different recommenders, side by side.
 import { fieldsOf } from '../../common/parameters/fields.ts';
-import { descriptorNamed } from '../catalogue.ts';
+import { specNamed } from '../specs.ts';
 import { readsValidation, taskOf, type RecommenderTask } from './recommenders.ts';
 import { leakWarning } from './evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
@@ -35,7 +35,7 @@ export function rivalModels(runs: RunRecord[]): [RecommenderTask, RunRecord[]][]
 export function champions(runs: RunRecord[]): RunRecord[] {
   return [...new Set(runs.map(({ analysis }) => analysis))].flatMap((name) => {
     const own = runs.filter(({ analysis, history }) => analysis === name && history.length > 0).reverse();
-    return own.find(({ retrains }) => retrains) ?? rankRuns(descriptorNamed(name), own).slice(0, 1);
+    return own.find(({ retrains }) => retrains) ?? rankRuns(specNamed(name), own).slice(0, 1);
   });
 }
 
@@ -48,10 +48,10 @@ export function testCaveat(runs: RunRecord[]): string | undefined {
   const leak = runs.map(leakWarning).find((warning) => warning !== undefined);
   if (leak || runs.length === 0) return leak;
   const valueOf = (run: RunRecord, name: string): unknown => {
-    const parameters = parametersOf(descriptorNamed(run.analysis), run);
+    const parameters = parametersOf(specNamed(run.analysis), run);
     return parameters.get('testDataset') && CUT_PARAMETERS.includes(name) ? undefined : parameters.get(name);
   };
-  const unlike = fieldsOf(descriptorNamed(runs[0]!.analysis))
+  const unlike = fieldsOf(specNamed(runs[0]!.analysis))
     .filter(
       ({ name }) => TEST_PARAMETERS.includes(name) && new Set(runs.map((run) => valueOf(run, name))).size > 1,
     )

@@ -1,17 +1,13 @@
 import { Option, type Command } from 'commander';
-import { variants } from '../../common/command-line.ts';
-import type { Descriptor } from '../../common/parameters/descriptor.ts';
-import { descriptorNamed } from '../../analyses/catalogue.ts';
+import { specOf, specs } from '../../analyses/specs.ts';
 import { formatSeconds } from '../../common/format.ts';
-import { directionUsed } from '../../common/graphs/direction-used.ts';
-import { resultTables } from '../../common/project/result-tables.ts';
+import { directionUsed, warningsOf } from '../../analyses/results.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { datasetIn } from '../../engine/project/contents.ts';
 import { importByHand } from '../../engine/runs/spark/by-hand.ts';
 import { setAction, type Answer } from '../action.ts';
-import { extrasOf } from '../extras/index.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOptions } from '../flag-values.ts';
+import { addOptions, tableFile } from '../flag-values.ts';
 import { announceEstimate, answerWithEstimate, estimateOption } from '../memory.ts';
 import {
   addParameterOptions,
@@ -21,13 +17,16 @@ import {
 } from '../parameter-flags.ts';
 import type { CliSession } from '../session.ts';
 import { addJobOptions, checkForSpark, exportJobAnswer } from '../spark.ts';
-import { formatTables } from '../terminal.ts';
+import { runTableQuery } from '../../analyses/graph/vertices/columns.ts';
+import type { AnalysisSpec } from '../../analyses/spec.ts';
+import { formatResult } from '../format-result.ts';
+import { matchExtras } from './match.ts';
+import { pagerankExtras } from './pagerank.ts';
+import { writeVertices } from './vertices.ts';
+import type { AnalysisExtras } from './analysis-extras.ts';
 
-export function formatResult(run: RunRecord, session: CliSession): string {
-  const dataset = session.engine.project.contents.datasets.find(({ id }) => id === run.datasetId)!;
-  const { format } = extrasOf(run.analysis);
-  if (run.status !== 'done') return formatTables(resultTables(run));
-  return format?.(run, dataset) ?? (formatTables(resultTables(run)) || 'Nothing was found.');
+export function extrasOf(name: string): AnalysisExtras | undefined {
+  return [matchExtras, pagerankExtras].find(({ analysis }) => analysis === name);
 }
 
 export function answerOf(run: RunRecord, session: CliSession): Answer {
@@ -40,37 +39,53 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
   session.notice(
     `Computed in ${time}, on ${backend.device}${backend.name === 'webgpu' ? ' through WebGPU' : ''}${direction ? `, ${direction}` : ''}.${leftToCpu}${passedOver}`,
   );
-  const text = session.flags.json ? '' : formatResult(run, session);
+  const text = session.flags.json ? '' : formatResult(run);
   return { result: run.result, text, backend: backend.name, seconds };
+}
+
+function variantsOf(analysis = ''): { name: string; summary: string; flag: string }[] {
+  return specs.flatMap(({ name, summary, variantOf }) =>
+    variantOf?.command === analysis && specOf({ analysis }) ? { name, summary, flag: variantOf.flag } : [],
+  );
 }
 
 /** Turns `als DATA --implicit` into `implicit-als DATA`, before any flag is read. */
 export function withVariantChosen(words: string[]): string[] {
   const named = words.findIndex((word) => !word.startsWith('-'));
-  const variant = variants.find(({ command, flag }) => command === words[named] && words.includes(flag));
-  return variant ? words.with(named, variant.analysis).filter((word) => word !== variant.flag) : words;
+  const variant = variantsOf(words[named]).find(({ flag }) => words.includes(flag));
+  return variant ? words.with(named, variant.name).filter((word) => word !== variant.flag) : words;
 }
 
-export function addAnalysisCommand(program: Command, descriptor: Descriptor): void {
-  const extras = extrasOf(descriptor.name);
-  const command = program.command(descriptor.name).description(descriptor.summary);
-  for (const { analysis, flag } of variants.filter((variant) => variant.command === descriptor.name)) {
-    const help = `${descriptorNamed(analysis).summary}. With this, --help lists the parameters for that`;
+function outOption(): Option {
+  const help = 'Write the results of every vertex to an .xlsx, .csv or .parquet file';
+  return new Option('--out <file>', help).argParser(tableFile);
+}
+
+export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
+  const extras = extrasOf(spec.name);
+  const command = program.command(spec.name).description(spec.summary);
+  for (const { summary, flag } of variantsOf(spec.name)) {
+    const help = `${summary}. With this, --help lists the parameters for that`;
     addOptions(command, 'Parameters', [new Option(flag, help)]);
   }
-  addParameterOptions(command, descriptor);
-  addOptions(command, 'Output', [...(extras.options ?? []), estimateOption()]);
-  addJobOptions(command, descriptor);
-  const dataKeys = addDataOptions(command, descriptor.datasetKind);
+  addParameterOptions(command, spec);
+  const writesVertices = spec.outputs && !extras?.options?.some(({ long }) => long === '--out');
+  addOptions(command, 'Output', [
+    ...(extras?.options ?? []),
+    ...(writesVertices ? [outOption()] : []),
+    estimateOption(),
+  ]);
+  addJobOptions(command, spec);
+  const dataKeys = addDataOptions(command, spec.datasetKind);
 
   setAction(command, async (session, data) => {
-    const typed = givenParameters(descriptor, session.flags);
-    const given = (await extras.before?.(typed, session)) ?? typed;
-    checkParameters(descriptor, given, session.flags);
-    checkForSpark(descriptor, given, data, session);
-    const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
-    const parameters = await resolveParameters(descriptor, given, dataset, session);
-    const request = { datasetId: dataset.id, analysis: descriptor.name, parameters };
+    const typed = givenParameters(spec, session.flags);
+    const given = (await extras?.before?.(typed, session)) ?? typed;
+    checkParameters(spec, given, session.flags);
+    checkForSpark(spec, given, data, session);
+    const dataset = await loadData(session, data, dataKeys, spec.datasetKind);
+    const parameters = await resolveParameters(spec, given, dataset, session);
+    const request = { datasetId: dataset.id, analysis: spec.name, parameters };
     if (session.flags.estimate) return answerWithEstimate(session, request);
     announceEstimate(session);
     const { exportJob, importResult } = session.flags;
@@ -80,10 +95,19 @@ export function addAnalysisCommand(program: Command, descriptor: Descriptor): vo
         ? await importByHand(session.engine, request, importResult, session.monitor)
         : (await session.run([request]))[0]!;
     const answer = answerOf(run, session);
-    if (!extras.after) return answer;
     session.answerSoFar = answer;
-    const more = await extras.after(run, session);
-    const text = [answer.text, more?.text].filter(Boolean).join('\n\n');
-    return { ...answer, result: { ...run.result, ...more?.result }, text };
+    for (const warning of warningsOf(run)) session.notice(warning);
+    const { out } = session.flags;
+    const more = [
+      writesVertices && typeof out === 'string'
+        ? await writeVertices(session, run.datasetId, runTableQuery(run), out)
+        : undefined,
+      await extras?.after?.(run, session),
+    ];
+    const text = [answer, ...more]
+      .map((part) => part?.text)
+      .filter(Boolean)
+      .join('\n\n');
+    return { ...answer, result: Object.assign({}, run.result, ...more.map((part) => part?.result)), text };
   });
 }

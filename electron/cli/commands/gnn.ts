@@ -1,8 +1,11 @@
 import { Option, type Command } from 'commander';
-import { graphModels } from '../../common/command-line.ts';
+import { specs } from '../../analyses/specs.ts';
 import { InputError } from '../../common/errors.ts';
 
-const { command, flag, analyses } = graphModels;
+const command = 'gnn';
+const models = specs.filter(({ variantOf }) => variantOf?.command === command);
+const analyses = models.map(({ name }) => name);
+const { flag } = models[0]!.variantOf!;
 
 /** Turns `gnn DATA --model lightgcn` into `lightgcn DATA`, before any flag is read: each model has its own. */
 export function withModelChosen(words: string[]): string[] {
@@ -21,8 +24,7 @@ export function withModelChosen(words: string[]): string[] {
 
 /** It is there for the help: with a model, the words have become that model's own command. */
 export function addGnnCommand(program: Command): void {
-  const help =
-    'star-gcn predicts ratings, and lightgcn ranks items. With this, --help lists the model’s parameters';
+  const help = `${models.map(({ name, summary }) => `${name}: ${summary}. `).join('')}With this, --help lists the model’s parameters`;
   program
     .command(command)
     .description('Train a graph recommender')

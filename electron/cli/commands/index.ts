@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { descriptors } from '../../analyses/catalogue.ts';
+import { specs } from '../../analyses/specs.ts';
 import { addAnalysisCommand } from './analysis.ts';
 import { addAttributesCommand } from './attributes.ts';
 import { addDevicesCommand } from './devices.ts';
@@ -24,7 +24,7 @@ const commands = new Map<string, AddCommand>([
   ['devices', addDevicesCommand],
   ['inspect', addInspectCommand],
   ['attributes', addAttributesCommand],
-  ...descriptors.map((descriptor): [string, AddCommand] => [
+  ...specs.map((descriptor): [string, AddCommand] => [
     descriptor.name,
     (program) => addAnalysisCommand(program, descriptor),
   ]),

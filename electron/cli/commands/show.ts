@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import { runCommand } from '../../common/command-line.ts';
-import { descriptors } from '../../analyses/catalogue.ts';
-import { directionUsed } from '../../common/graphs/direction-used.ts';
-import { describeSize, headlineOf } from '../../common/project/record-summaries.ts';
+import { runCommand } from '../../analyses/run-command.ts';
+import { specOf } from '../../analyses/specs.ts';
+import { directionUsed, titleOf, outcomeOf } from '../../analyses/results.ts';
+import { describeSize } from '../../common/datasets/describe-size.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { datasetIn } from '../../engine/project/contents.ts';
 import { setAction } from '../action.ts';
 import { pick } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
-import { formatResult } from './analysis.ts';
+import { formatResult } from '../format-result.ts';
 
 const RUN_FIELDS = [
   'name',
@@ -25,17 +25,17 @@ const RUN_FIELDS = [
 ];
 
 function formatRun(run: RunRecord, file: string, session: CliSession): string {
-  const isKnown = descriptors.some(({ name }) => name === run.analysis);
   const facts = [
     ['Run', run.name],
+    ['Title', titleOf(run)],
     ['Status', run.status],
     ['Failure', run.failure?.message],
     ['Device', run.backend?.device],
     ['Computed', directionUsed(run, datasetIn(session.available, run.datasetId))],
-    ['Command', isKnown ? runCommand(run, session.available, file) : undefined],
+    ['Command', specOf(run) ? runCommand(run, session.available, file) : undefined],
     ...run.note.split('\n').map((line, at) => [at === 0 ? 'Note' : '', line]),
   ].filter((fact): fact is string[] => Boolean(fact[1]));
-  return `${formatGrid(facts)}\n\n${formatResult(run, session)}`.trimEnd();
+  return `${formatGrid(facts)}\n\n${formatResult(run)}`.trimEnd();
 }
 
 export function addShowCommand(program: Command): void {
@@ -54,14 +54,20 @@ export function addShowCommand(program: Command): void {
     }));
     const result = {
       datasets: datasets.map(({ name, kind, summary, attributes }) => ({ name, kind, summary, attributes })),
-      runs: runs.map((run) => ({ ...pick(run, RUN_FIELDS), backend: run.backend?.name })),
+      runs: runs.map((run) => ({
+        ...pick(run, RUN_FIELDS),
+        title: titleOf(run),
+        backend: run.backend?.name,
+      })),
     };
     if (chosen) return { result, text: formatRun(chosen, file, session) };
     const datasetRows = datasets.map((dataset) => [dataset.name, dataset.kind, describeSize(dataset)]);
-    const runRows = runs.map((run) => [run.name, run.dataset, run.status, headlineOf(run)]);
+    const runRows = runs.map((run) => [run.name, titleOf(run), run.dataset, run.status, outcomeOf(run)]);
     const text = [
       datasets.length > 0 ? formatGrid([['Dataset', 'Kind', 'Size'], ...datasetRows]) : 'No datasets.',
-      runs.length > 0 ? formatGrid([['Run', 'Dataset', 'Status', 'Result'], ...runRows]) : 'No runs.',
+      runs.length > 0
+        ? formatGrid([['Run', 'Title', 'Dataset', 'Status', 'Result'], ...runRows])
+        : 'No runs.',
     ];
     return { result, text: text.join('\n\n') };
   });

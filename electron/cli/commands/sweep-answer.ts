@@ -12,13 +12,8 @@ import {
   spreadOf,
   type Setting,
 } from '../../analyses/experiments/comparison.ts';
-import {
-  costOf,
-  formatMetric,
-  metricsOf,
-  timeMetric,
-  type Metric,
-} from '../../analyses/experiments/metrics.ts';
+import { costOf, formatMetric, timeMetric, type Metric } from '../../analyses/experiments/metrics.ts';
+import { specNamed } from '../../analyses/specs.ts';
 import { retrainedOf } from '../../analyses/experiments/retrain.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
@@ -33,7 +28,7 @@ export function sweepAnswer(
   project: ProjectContents,
   facts: Flags,
 ): Answer {
-  const { all, validation, headline, baseline } = metricsOf(descriptor.name);
+  const { all, validation, headline, baseline } = specNamed(descriptor.name).metrics;
   const runs = ended.filter(({ sweep }) => sweep);
   const differing = differingFields(descriptor, runs);
   const tuned = differing.filter((field) => !isRepeatField(field)).map(({ name }) => name);

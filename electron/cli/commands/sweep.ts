@@ -1,10 +1,11 @@
 import { Option, type Command } from 'commander';
 import path from 'node:path';
 import { flagOf } from '../../common/command-line.ts';
-import { als, implicitAls } from '../../analyses/recommenders/models/als/spec.ts';
+import { als } from '../../analyses/recommenders/models/als/spec.ts';
+import { implicitAls } from '../../analyses/recommenders/models/implicit-als/spec.ts';
 import { withDefaultsFor, type Descriptor } from '../../common/parameters/descriptor.ts';
 import { fieldsOf, type Field } from '../../common/parameters/fields.ts';
-import { descriptors } from '../../analyses/catalogue.ts';
+import { specs } from '../../analyses/specs.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import { readAxis, type Axis } from '../../analyses/experiments/axis.ts';
 import {
@@ -17,7 +18,7 @@ import { leakWarning } from '../../analyses/recommenders/evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { RunRequest } from '../../engine/runs/new-run.ts';
 import { setAction } from '../action.ts';
-import { extrasOf } from '../extras/index.ts';
+import { extrasOf } from './analysis.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, pick, repeatable, wholeNumber, type Flags } from '../flag-values.ts';
 import {
@@ -36,7 +37,7 @@ const VARY_HELP =
 function analysisAmong(words: string[]): Descriptor {
   const parts = words.flatMap((word) => (word.startsWith('--analysis=') ? word.split('=') : word));
   const named = parts.includes('--analysis') && parts[parts.lastIndexOf('--analysis') + 1];
-  return descriptors.find(({ name }) => name === named) ?? (parts.includes('--implicit') ? implicitAls : als);
+  return specs.find(({ name }) => name === named) ?? (parts.includes('--implicit') ? implicitAls : als);
 }
 
 function axisOf(descriptor: Descriptor, text: string): Axis {
@@ -46,7 +47,7 @@ function axisOf(descriptor: Descriptor, text: string): Axis {
   const field = fields.find((candidate) => flagOf(candidate.name) === flagOf(name));
   if (field) return readAxis(field, values!);
   const names = fields.map((candidate) => flagOf(candidate.name).slice(2)).join(', ');
-  throw new InputError(`${descriptor.title} has no parameter called "${name}". It has: ${names}.`);
+  throw new InputError(`${descriptor.label} has no parameter called "${name}". It has: ${names}.`);
 }
 
 function requestOf(descriptor: Descriptor, fixed: Flags, flags: Flags): SweepRequest {
@@ -149,7 +150,7 @@ export function addSweepCommand(program: Command, words: string[]): void {
     new Option(
       '--analysis <name>',
       'What to sweep; with --help, lists its parameters (default: als)',
-    ).choices(descriptors.map(({ name }) => name)),
+    ).choices(specs.map(({ name }) => name)),
   ]);
   addParameterOptions(command, descriptor);
   const dataKeys = addDataOptions(command, descriptor.datasetKind);
@@ -157,7 +158,7 @@ export function addSweepCommand(program: Command, words: string[]): void {
   setAction(command, async (session, data) => {
     const { flags } = session;
     const typed = givenParameters(descriptor, flags);
-    const given = (await extrasOf(descriptor.name).before?.(typed, session)) ?? typed;
+    const given = (await extrasOf(descriptor.name)?.before?.(typed, session)) ?? typed;
     const request = requestOf(descriptor, given, flags);
     const trial = planSweep(descriptor, withStandIns(descriptor, request, flags));
     const idle = Object.keys(given).filter((name) => !trial.runs.some((run) => name in run));

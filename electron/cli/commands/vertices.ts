@@ -1,12 +1,8 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../common/format.ts';
-import {
-  distinctTitles,
-  formatVertexValue,
-  vertexColumnsOf,
-  type VertexColumnInfo,
-} from '../../analyses/graph/vertices/columns.ts';
+import { distinctTitles, formatVertexValue, vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
+import { type VertexColumnInfo } from '../../common/graphs/vertex-columns.ts';
 import {
   VERTEX_KEY,
   type VertexFilter,

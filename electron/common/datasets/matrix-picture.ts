@@ -1,6 +1,7 @@
 // What the window is told of a dataset's matrix, and of how a model's factors account for it.
 import { z } from 'zod';
-import { als, implicitAls } from '../../analyses/recommenders/models/als/spec.ts';
+import { als } from '../../analyses/recommenders/models/als/spec.ts';
+import { implicitAls } from '../../analyses/recommenders/models/implicit-als/spec.ts';
 import type { RunRecord } from '../run.ts';
 
 /** Positions in the chosen order, from the first up to the second. */

@@ -1,7 +1,7 @@
 // A sampled neighbourhood: what is asked for, and what comes back. One request always gives one answer.
 import { z } from 'zod';
 import { formatCount } from '../format.ts';
-import type { GraphVertex } from '../../analyses/mining/match/pages.ts';
+import type { GraphVertex } from './vertex-columns.ts';
 
 export const MOST_SAMPLED_VERTICES = 5000;
 export const MOST_SAMPLED_EDGES = 25_000;

@@ -1,7 +1,6 @@
 // A graph's vertices as a table, which the engine sorts, filters and pages.
 import { z } from 'zod';
-import type { GraphVertex } from '../../analyses/mining/match/pages.ts';
-import type { VertexValue } from '../../analyses/graph/vertices/columns.ts';
+import type { GraphVertex, VertexValue } from './vertex-columns.ts';
 
 /** Sorts by the vertices' own names, or by their ids if they have none. */
 export const VERTEX_KEY = 'vertex';

@@ -10,10 +10,10 @@ export interface MemoryDevice {
 }
 
 /** A run, as far as its records tell. */
-export interface MemoryQuestion {
+export interface MemoryQuestion<Parameters = Record<string, unknown>> {
   analysis: string;
   /** With their defaults filled in. */
-  parameters: Record<string, unknown>;
+  parameters: Parameters;
   dataset: DatasetRecord;
   testDataset?: DatasetRecord;
 }

@@ -36,7 +36,8 @@ export interface Descriptor<
 > {
   /** The command's name, and the run's `analysis`. */
   name: string;
-  title: string;
+  /** As the form lists it. Its runs are named by this and a number. */
+  label: string;
   summary: string;
   datasetKind: DatasetKind;
   parameters: Parameters;
@@ -49,8 +50,14 @@ export interface Descriptor<
   followsArcs?(parameters: z.output<Parameters>): boolean;
 }
 
+/** A remedy is the parameters that remove the obstacle. An undefined value clears its parameter. */
+export type SparkRule = [applies: unknown, message: string, remedy?: Record<string, unknown>];
+
 export type ParametersOf<D extends Descriptor> = z.output<D['parameters']>;
 export type ResultOf<D extends Descriptor> = z.output<D['result']>;
+
+/** Exact at any size, so in decimal. */
+export const exactCountSchema = z.string().regex(/^\d+$/);
 
 export const seedParameter = parameter(z.int().min(0).max(0xffffffff).default(1), {
   title: 'Seed',

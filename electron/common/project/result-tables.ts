@@ -1,7 +1,7 @@
 // Any analysis's result as tables, so that a new one can be printed, exported and reported with no code of its own.
 import { formatCount } from '../format.ts';
 import type { RunRecord } from '../run.ts';
-import type { Cell, Column, ColumnType, SmallTable } from '../table.ts';
+import type { Cell, ColumnType, ShownColumn, SmallTable } from '../table.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -31,7 +31,7 @@ function typeOf(name: string, values: unknown[]): ColumnType {
   if (given.every((value) => typeof value === 'boolean')) return 'boolean';
   // An id can be all digits too, so the name has its say.
   const isDecimal = given.every((value) => typeof value === 'string' && /^(0|[1-9]\d*)$/.test(value));
-  return isDecimal && /count|subgraphs|embeddings|triangles/i.test(name) ? 'count' : 'text';
+  return isDecimal && !/^(id|name|label|from|attribute)$/.test(name) ? 'count' : 'text';
 }
 
 function cellOf(value: unknown, type: ColumnType): Cell {
@@ -40,14 +40,21 @@ function cellOf(value: unknown, type: ColumnType): Cell {
   return type === 'text' ? String(value) : (value as Cell);
 }
 
-export function tableOf(name: string, title: string, records: Fields[]): SmallTable {
+/** A column for each field. `given` says more of some of them. */
+export function tableOf(
+  name: string,
+  title: string,
+  records: Fields[],
+  given: Record<string, Partial<ShownColumn>> = {},
+): SmallTable {
   const keys = [...new Set(records.flatMap(Object.keys))];
-  const columns = keys.map((key): Column => ({
+  const columns = keys.map((key): ShownColumn => ({
     name: key,
     type: typeOf(
       key,
       records.map((record) => record[key]),
     ),
+    ...given[key],
   }));
   const rows = records.map((record) => columns.map((column) => cellOf(record[column.name], column.type)));
   return { name, title, columns, rows };
@@ -56,7 +63,6 @@ export function tableOf(name: string, title: string, records: Fields[]): SmallTa
 function recordsOf(key: string, value: object): Fields[] {
   if (Array.isArray(value)) return value.map((item: unknown) => (isFields(item) ? item : { [key]: item }));
   return Object.entries(value).map(([name, item]: [string, unknown]) => {
-    if (key === 'counts' && /^\d+$/.test(name)) return { size: Number(name), count: item };
     return isFields(item) ? { name, ...item } : { name, value: item };
   });
 }
@@ -80,6 +86,19 @@ export function resultTables({ result, history }: RunRecord): SmallTable[] {
     .flatMap(([key, value]) => tablesOf([key], value))
     .sort((one, other) => Number(one.name === 'history') - Number(other.name === 'history'));
   return [tableOf(SUMMARY_TABLE, 'Summary', [scalars]), ...parts].filter(({ columns }) => columns.length > 0);
+}
+
+/** The headings and the cells as people read them. */
+export function readableTable({ columns, rows }: Pick<SmallTable, 'columns' | 'rows'>): {
+  headings: string[];
+  texts: string[][];
+} {
+  return {
+    headings: columns.map(({ name, heading }) => heading ?? headingOf(name)),
+    texts: rows.map((row) =>
+      columns.map(({ type, format }, at) => format?.(row[at] ?? null) ?? readableCell(row[at] ?? null, type)),
+    ),
+  };
 }
 
 /** For people: digits are grouped, and fractions rounded. */

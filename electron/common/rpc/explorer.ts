@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { DatasetRecord } from '../dataset.ts';
 import { explorationSchema, MOST_SAMPLED_VERTICES, type GraphSample } from '../graphs/exploration.ts';
-import type { GraphVertex } from '../../analyses/mining/match/pages.ts';
-import type { VertexValue } from '../../analyses/graph/vertices/columns.ts';
+import type { GraphVertex, VertexValue } from '../graphs/vertex-columns.ts';
 import { recordIdSchema } from '../project/record-id.ts';
 import { similarityOptionsSchema } from '../../analyses/recommenders/questions/similarity-graph.ts';
 import { call, job, type Calls } from './call.ts';

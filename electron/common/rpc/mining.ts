@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
 import { matchQuerySchema } from '../../analyses/mining/match/spec.ts';
+import type { GraphVertex } from '../graphs/vertex-columns.ts';
 import type {
-  GraphVertex,
   LabelCounts,
   MatchPage,
   Neighbourhood,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
-import { MAX_LIST_LENGTH } from '../../analyses/recommenders/models/als/spec.ts';
+import { MAX_LIST_LENGTH } from '../../analyses/recommenders/least-squares/parameters.ts';
 import { readingOptionsSchema, columnSchema } from '../import/options.ts';
 import { recordIdSchema } from '../project/record-id.ts';
 import { listSettingsSchema } from '../datasets/list-settings.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../backend/device.ts';
 import { fieldsOf } from '../parameters/fields.ts';
-import { descriptorNamed } from '../../analyses/catalogue.ts';
+import { specNamed } from '../../analyses/specs.ts';
 import type { Progress } from '../progress.ts';
 import { recordIdSchema } from '../project/record-id.ts';
 import { sweepMarkSchema } from '../run.ts';
@@ -20,7 +20,7 @@ const requestSchema = z
   })
   .refine(({ analysis, parameters }) =>
     // Parsing a file parameter as a `chosenPath` is what shows it to the gate.
-    fieldsOf(descriptorNamed(analysis)).every(
+    fieldsOf(specNamed(analysis)).every(
       ({ name, refersTo }) => refersTo !== 'file' || optionalPath.safeParse(parameters[name]).success,
     ),
   );

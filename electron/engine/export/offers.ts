@@ -1,11 +1,11 @@
 // All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { ChartSpec } from '../../common/charts/chart.ts';
-import { runCharts } from '../../analyses/charts.ts';
+import { allTables, computedTablesOf, outputsOf, runCharts } from '../../analyses/results.ts';
 import { countOf, endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
-import { vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
-import { headingOf, resultTables } from '../../common/project/result-tables.ts';
+import { runTableQuery, vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
+import { headingOf } from '../../common/project/result-tables.ts';
 import type { ExportFormat, ExportOffer } from '../../common/rpc/export.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable, StreamedTable } from '../../common/table.ts';
@@ -15,11 +15,9 @@ import { ProjectReader } from '../project/project-reader.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { ArrayFolder } from '../project/storage/array-folder.ts';
 import type { TaskContext } from '../api/tasks/task.ts';
-import { countingTables } from './areas/counting.ts';
-import { matchingTables } from './areas/matching.ts';
 import { factorErrorTables, heatMapOf } from './areas/matrix.ts';
 import { recommenderTables } from './areas/recommender.ts';
-import { vertexTable, vertexTables } from './areas/vertices.ts';
+import { vertexTable } from './vertex-table.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
 import { graphmlPieces } from './graphml.ts';
@@ -29,6 +27,9 @@ import type { RunTable } from './run-tables.ts';
 import { runsTable } from './runs-table.ts';
 import { writePieces, type Pieces } from './write-pieces.ts';
 import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
+import type { ComputedTable } from '../../analyses/spec.ts';
+import type { VertexQuery } from '../../common/graphs/vertex-table.ts';
+import { silentMonitor } from '../../common/progress.ts';
 
 export interface ExportRequest extends Omit<TableOptions, 'format'> {
   project: ProjectSnapshot;
@@ -113,23 +114,47 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
   return project.runs.length > 0 ? [report, runs] : [report];
 }
 
-function vertexColumnsOffer(dataset: DatasetRecord): Offer {
+function computedOffer(
+  datasetId: string,
+  { name, title, mostRows = 0, onDevice, compute }: ComputedTable,
+): Offer {
   return {
-    name: 'vertex-columns',
-    title: 'Vertices, with degrees and the runs’ results too',
-    formats: tableFormatsFor(countOf(dataset, 'vertices')),
-    write(job) {
-      const { project, workspace, monitor } = job;
-      const columns = vertexColumnsOf(dataset, project.runs).map(({ key }) => key);
-      const request = { project, datasetId: dataset.id, choice: { backend: 'cpu' } } as const;
-      return workspace.withSession(request, monitor, async (session) =>
-        putTable(job, await vertexTable(session, { columns, filters: [], search: '' })),
-      );
+    name,
+    title,
+    formats: tableFormatsFor(mostRows),
+    async write(job) {
+      const { project, workspace, monitor, choice = { backend: 'auto' } } = job;
+      const request = { project, datasetId, choice: onDevice ? choice : ({ backend: 'cpu' } as const) };
+      try {
+        // The writer reports the progress.
+        return await workspace.withSession(request, silentMonitor(monitor.cancel), async (session) => {
+          job.onBackend(session.backend.name);
+          return putTable(job, await compute(session));
+        });
+      } finally {
+        if (onDevice) await workspace.close();
+      }
     },
   };
 }
 
-function datasetOffers(dataset: DatasetRecord): Offer[] {
+function vertexOffer(dataset: DatasetRecord, name: string, title: string, query: VertexQuery): Offer {
+  const mostRows = countOf(dataset, 'vertices');
+  return computedOffer(dataset.id, {
+    name,
+    title,
+    mostRows,
+    compute: (session) => vertexTable(session, query),
+  });
+}
+
+function vertexColumnsOffer(dataset: DatasetRecord, { runs }: ProjectSnapshot): Offer {
+  const columns = vertexColumnsOf(dataset, runs).map(({ key }) => key);
+  const title = 'Vertices, with degrees and the runs’ results too';
+  return vertexOffer(dataset, 'vertex-columns', title, { columns, filters: [], search: '' });
+}
+
+function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[] {
   const { id, kind, hasValue } = dataset;
   const tables = [
     tableOffer('rows', kind === 'ratings' ? 'Ratings' : 'Edges', dataset.rows, ({ reader }) =>
@@ -163,7 +188,12 @@ function datasetOffers(dataset: DatasetRecord): Offer[] {
       ),
     );
   const heatMap = chartOffer(charts.length, 'Matrix heat map', (job) => heatMapOf(job, dataset));
-  return [...tables, ...(kind === 'graph' ? [vertexColumnsOffer(dataset), graph] : []), ...charts, heatMap];
+  return [
+    ...tables,
+    ...(kind === 'graph' ? [vertexColumnsOffer(dataset, project), graph] : []),
+    ...charts,
+    heatMap,
+  ];
 }
 
 function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
@@ -189,11 +219,11 @@ function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
 }
 
 function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
-  const plain = resultTables(run).map((table) =>
+  const plain = allTables(run).map((table) =>
     tableOffer(table.name, table.title, table.rows.length, () => streamed(table)),
   );
   if (run.status !== 'done') return plain;
-  const ofAreas = [recommenderTables, countingTables, matchingTables, vertexTables, factorErrorTables]
+  const ofAreas = [recommenderTables, factorErrorTables]
     .flatMap((tablesOf) => tablesOf(run, project))
     .map((table: RunTable): Offer => ({
       name: table.name,
@@ -202,16 +232,21 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
       write: async (job) => void (await table.export({ ...job, run }, (rows) => putTable(job, rows))),
     }));
   const charts = runCharts(run).map((spec, at) => chartOffer(at, spec.title, () => spec));
-  // What a graph analysis found is in its vertices, so they come before its summary and are the default.
-  const first = ofAreas.filter(({ name }) => name === 'vertex-results');
-  const offers = [...first, ...plain, ...ofAreas, ...modelOffers(run, project), ...charts];
-  return [...new Map(offers.map((offer) => [offer.name, offer])).values()];
+  const dataset = datasetIn(project, run.datasetId);
+  const computed = computedTablesOf(run, dataset).map((table) => computedOffer(dataset.id, table));
+  const vertices =
+    outputsOf(run).length > 0
+      ? [vertexOffer(dataset, 'vertex-results', 'Results of every vertex', runTableQuery(run))]
+      : [];
+  // The first is the default: the vertices, when they hold all that the run found.
+  const tables = computed.length > 0 ? [...plain, ...computed, ...vertices] : [...vertices, ...plain];
+  return [...tables, ...ofAreas, ...modelOffers(run, project), ...charts];
 }
 
 function offersOf(project: ProjectSnapshot, subjectId: string | undefined): Offer[] {
   if (subjectId === undefined) return projectOffers(project);
   const dataset = project.datasets.find(({ id }) => id === subjectId);
-  if (dataset) return dataset.location ? [] : datasetOffers(dataset);
+  if (dataset) return dataset.location ? [] : datasetOffers(dataset, project);
   const run = project.runs.find(({ id }) => id === subjectId);
   if (!run) throw new InputError('That is no longer in the project.');
   return runOffers(run, project);

@@ -1,21 +1,27 @@
 // A project as one HTML page, with no script and nothing to fetch.
 import type { ChartSpec } from '../../common/charts/chart.ts';
-import { runCharts } from '../../analyses/charts.ts';
+import {
+  allTables,
+  figuresOf,
+  runCharts,
+  titleOf,
+  warningsOf,
+  directionUsed,
+  outcomeOf,
+} from '../../analyses/results.ts';
 import { palettes } from '../../common/charts/palette.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
 import { fieldsOf, fieldsThatApply } from '../../common/parameters/fields.ts';
-import { descriptors } from '../../analyses/catalogue.ts';
+import { specOf } from '../../analyses/specs.ts';
 import { formatCount, formatSeconds } from '../../common/format.ts';
-import { directionUsed } from '../../common/graphs/direction-used.ts';
 import { reportNotices } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
-import { lastNameOf, passedOn } from '../../common/project/passed-on.ts';
-import { describeSize, headlineOf } from '../../common/project/record-summaries.ts';
-import { headingOf, readableCell, resultTables, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
-import { recommenderWarnings } from '../../analyses/recommenders/evaluate/warnings.ts';
+import { lastNameOf, passedOn } from '../project/passed-on.ts';
+import { describeSize } from '../../common/datasets/describe-size.ts';
+import { headingOf, readableCell, readableTable, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
-import type { SmallTable } from '../../common/table.ts';
+import type { ResultTable } from '../../analyses/spec.ts';
 import { datasetIn } from '../project/contents.ts';
 import type { ProjectReader } from '../project/project-reader.ts';
 import { escapeMarkup as text } from './markup.ts';
@@ -47,21 +53,13 @@ function facts(title: string, pairs: [string, string][]): string {
   return `<div><h4>${title}</h4><dl>${lines.join('')}</dl></div>`;
 }
 
-function table({ title, columns, rows }: SmallTable): string {
+function table({ title, columns, rows, note }: ResultTable): string {
   const line = (tag: string, cells: string[]): string =>
     `<tr>${cells.map((cell, at) => `<${tag}${columns[at]!.type === 'text' ? '' : ' class="number"'}>${text(cell)}</${tag}>`).join('')}</tr>`;
-  const body = rows.slice(0, MOST_ROWS).map((row) =>
-    line(
-      'td',
-      columns.map(({ type }, at) => readableCell(row[at] ?? null, type)),
-    ),
-  );
+  const { headings, texts } = readableTable({ columns, rows: rows.slice(0, MOST_ROWS) });
   const cut = rows.length > MOST_ROWS ? ` (the first ${MOST_ROWS} of ${formatCount(rows.length)} rows)` : '';
   return `<details${rows.length > MOST_UNFOLDED_ROWS ? '' : ' open'}><summary>${text(title)}${cut}</summary>
-<table>${line(
-    'th',
-    columns.map(({ name }) => headingOf(name)),
-  )}${body.join('\n')}</table></details>`;
+<table>${line('th', headings)}${texts.map((row) => line('td', row)).join('\n')}</table>${note ? `<p class="muted">${text(note)}</p>` : ''}</details>`;
 }
 
 async function figures(specs: ChartSpec[]): Promise<string> {
@@ -71,8 +69,8 @@ async function figures(specs: ChartSpec[]): Promise<string> {
 }
 
 function parameterFacts(run: RunRecord, project: ProjectContents): [string, string][] {
-  const descriptor = descriptors.find(({ name }) => name === run.analysis);
-  const fields = descriptor && fieldsThatApply(fieldsOf(descriptor), run.parameters);
+  const spec = specOf(run);
+  const fields = spec && fieldsThatApply(fieldsOf(spec), run.parameters);
   return namedParameters(run, project).flatMap(([key, value]): [string, string][] => {
     const field = fields?.find(({ name }) => name === key);
     if (value === undefined || (fields && !field)) return [];
@@ -85,29 +83,25 @@ function parameterFacts(run: RunRecord, project: ProjectContents): [string, stri
 
 async function runSection(run: RunRecord, project: ProjectContents): Promise<string> {
   const { status, backend, seconds, failure, note } = run;
-  const tables = resultTables(run);
-  const summary = tables.find(({ name }) => name === SUMMARY_TABLE);
-  const results = summary?.columns.map(({ name, type }, at): [string, string] => [
-    headingOf(name),
-    readableCell(summary.rows[0]![at] ?? null, type),
+  const tables = allTables(run).filter(({ name }) => name !== SUMMARY_TABLE);
+  const results = figuresOf(run).map(({ label, value, note }): [string, string] => [
+    label,
+    note ? `${value} (${note})` : value,
   ]);
-  const charts = await figures(status === 'done' ? runCharts(run) : []);
-  const warnings = [...(failure ? [failure.message] : []), ...recommenderWarnings(run)];
+  const charts = await figures(runCharts(run));
+  const warnings = [...(failure ? [failure.message] : []), ...warningsOf(run)];
   const how = [
     headingOf(status),
     seconds && `${status === 'done' ? 'in' : 'after'} ${formatSeconds(seconds.load + seconds.compute)}`,
     backend && `on ${backend.device}`,
   ];
   const direction = directionUsed(run, datasetIn(project, run.datasetId));
-  return `<section id="${run.id}"><h3>${text(run.name)}</h3>
+  return `<section id="${run.id}"><h3>${text(run.name)} <span class="muted">${text(titleOf(run))}</span></h3>
 <p class="muted">${text(how.filter(Boolean).join(' '))}${direction ? `, ${direction}` : ''} · ${text(run.createdAt.slice(0, 10))}</p>
 ${warnings.map((warning) => `<p>${text(warning)}</p>`).join('')}${note ? `<blockquote>${text(note)}</blockquote>` : ''}
-<div class="pair">${facts('Result', results ?? [])}${facts('Parameters', parameterFacts(run, project))}</div>
+<div class="pair">${facts('Result', results)}${facts('Parameters', parameterFacts(run, project))}</div>
 ${charts}
-${tables
-  .filter((other) => other !== summary)
-  .map(table)
-  .join('\n')}</section>\n`;
+${tables.map(table).join('\n')}</section>\n`;
 }
 
 function datasetOpening(dataset: DatasetRecord, runs: RunRecord[], charts: string): string {
@@ -123,11 +117,11 @@ function datasetOpening(dataset: DatasetRecord, runs: RunRecord[], charts: strin
   );
   const index = runs.map(
     (run) =>
-      `<tr><td><a href="#${run.id}">${text(run.name)}</a></td><td>${run.status}</td><td>${text(headlineOf(run))}</td></tr>`,
+      `<tr><td><a href="#${run.id}">${text(run.name)}</a></td><td>${text(titleOf(run))}</td><td>${run.status}</td><td>${text(outcomeOf(run))}</td></tr>`,
   );
   return `<h2>${text(name)}</h2><p>${text([size, source].filter(Boolean).join(' · '))}</p>${notices.join('')}
 ${charts && `<section><details${runs.length > 0 ? '' : ' open'}><summary>Distributions</summary>${charts}</details></section>`}
-${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Status</th><th>Result</th></tr>${index.join('\n')}</table></section>` : ''}\n`;
+${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Title</th><th>Status</th><th>Result</th></tr>${index.join('\n')}</table></section>` : ''}\n`;
 }
 
 export async function* reportPieces(

@@ -1,5 +1,5 @@
 import type { ProjectContents } from '../../common/project/manifest.ts';
-import { passedOn } from '../../common/project/passed-on.ts';
+import { passedOn } from '../project/passed-on.ts';
 import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable } from '../../common/table.ts';

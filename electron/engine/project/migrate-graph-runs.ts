@@ -1,7 +1,9 @@
 // Says outright what format 1's runs on graphs left to defaults that have since changed.
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { labelPropagation, NO_LABEL } from '../../analyses/graph/pagerank/spec.ts';
-import { frequent, match } from '../../analyses/mining/match/spec.ts';
+import { labelPropagation } from '../../analyses/graph/propagate/spec.ts';
+import { NO_LABEL } from '../../analyses/graph/propagate/labels.ts';
+import { frequent } from '../../analyses/mining/frequent/spec.ts';
+import { match } from '../../analyses/mining/match/spec.ts';
 import { defaultLabelAttribute } from '../../common/datasets/label-attributes.ts';
 import { COMPARISON } from '../../analyses/mining/pattern/parse.ts';
 import type { RunRecord } from '../../common/run.ts';

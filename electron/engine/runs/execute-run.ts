@@ -1,4 +1,4 @@
-import { analysisNamed } from '../../analyses/index.ts';
+import { runAnalysis } from '../../analyses/specs.ts';
 import type { BackendUse } from '../../common/backend/device.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
@@ -27,7 +27,6 @@ export async function executeRun(
   observer: RunObserver,
 ): Promise<RunOutcome> {
   const began = performance.now();
-  const analysis = analysisNamed(run.analysis);
   const arrays = new ArrayFolder(runFolder(project.folder, run.id));
   // Nothing could resume a run whose working folder is not kept.
   const firstDueInMs = isDurable(project.folder) ? undefined : Infinity;
@@ -47,9 +46,11 @@ export async function executeRun(
           observer.loaded?.(clock.seconds);
           observer.record(point);
         };
-        const result = await analysis
-          .run({ ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record }, run.parameters)
-          .finally(() => observer.loaded?.(clock.seconds));
+        const result = await runAnalysis(
+          run.analysis,
+          { ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record },
+          run.parameters,
+        ).finally(() => observer.loaded?.(clock.seconds));
         const total = (performance.now() - began) / 1000;
         const leftToCpu = [...(session.backend.hostSteps ?? [])];
         const backend = {

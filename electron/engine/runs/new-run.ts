@@ -6,7 +6,7 @@ import {
   withDefaultsFor,
   type Descriptor,
 } from '../../common/parameters/descriptor.ts';
-import { descriptorNamed } from '../../analyses/catalogue.ts';
+import { specNamed } from '../../analyses/specs.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import { newRecordId } from '../../common/project/record-id.ts';
@@ -46,11 +46,11 @@ export function draftRun(
   project: ProjectContents,
   { datasetId, analysis, parameters, choice, sweep, retrains, note = '' }: RunRequest,
 ): RunDraft {
-  const descriptor = descriptorNamed(analysis);
+  const descriptor = specNamed(analysis);
   const dataset = datasetIn(project, datasetId);
   if (dataset.kind !== descriptor.datasetKind) {
     throw new InputError(
-      `${descriptor.title} needs ${kindNames[descriptor.datasetKind]}, and ${dataset.name} is ${kindNames[dataset.kind]}.`,
+      `${descriptor.label} needs ${kindNames[descriptor.datasetKind]}, and ${dataset.name} is ${kindNames[dataset.kind]}.`,
     );
   }
   const complete = parseParameters(descriptor, withDefaultsFor(descriptor, dataset, parameters));
@@ -78,11 +78,11 @@ export function nameRuns({ runs }: ProjectContents, drafts: RunDraft[]): RunReco
   const taken = new Set(runs.map(({ name }) => name));
   const numbers = new Map<string, number>();
   return drafts.map((draft) => {
-    const { name, title } = descriptorNamed(draft.analysis);
+    const { name, label } = specNamed(draft.analysis);
     let number = (numbers.get(name) ?? runs.filter(({ analysis }) => analysis === name).length) + 1;
-    while (taken.has(`${title} ${number}`)) number++;
+    while (taken.has(`${label} ${number}`)) number++;
     numbers.set(name, number);
-    return { ...draft, name: `${title} ${number}` };
+    return { ...draft, name: `${label} ${number}` };
   });
 }
 

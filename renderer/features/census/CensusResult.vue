@@ -7,11 +7,10 @@ import {
   formatShare,
   formatZ,
   motifsOf,
-  totalCount,
   zScoreChart,
-  type Motif,
 } from '../../../electron/analyses/mining/motifs/charts.ts';
-import { formatCount } from '../../../electron/common/format.ts';
+import { type Motif } from '../../../electron/analyses/mining/motifs/motif.ts';
+import { totalCount, formatCount } from '../../../electron/common/format.ts';
 import { patternOfEdges } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';

@@ -7,5 +7,5 @@ import CensusResult from './CensusResult.vue';
 use([CustomChart]);
 
 export default defineFeature({
-  analyses: { motifs: { result: CensusResult, headline: ({ parameters }) => `size ${parameters.size}` } },
+  analyses: { motifs: { result: CensusResult } },
 });

@@ -3,7 +3,7 @@ import { NCheckbox, NTag, type SelectOption } from 'naive-ui';
 import { storeToRefs } from 'pinia';
 import { computed, h, ref, type VNode } from 'vue';
 import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
-import { SMALLEST_CLIQUE } from '../../../electron/analyses/mining/cliques/spec.ts';
+import { SMALLEST_CLIQUE } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import { PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
 import { presets } from '../../../electron/analyses/mining/pattern/presets.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';

@@ -3,15 +3,15 @@ import { motifsOf } from '../../../electron/analyses/mining/motifs/charts.ts';
 import { cliqueCounts } from '../../../electron/analyses/mining/cliques/chart.ts';
 import type { GraphComparison } from '../../../electron/analyses/mining/comparison-charts.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { SMALLEST_CLIQUE } from '../../../electron/analyses/mining/cliques/spec.ts';
-import { constraintsOf, linksKey } from '../../../electron/analyses/mining/pattern/constraints.ts';
-import { defaultLabelAttribute } from '../../../electron/common/datasets/label-attributes.ts';
-import { parsePattern, PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
 import {
+  SMALLEST_CLIQUE,
   hasEdgeLabels,
   hasVertexLabels,
   patternOfEdges,
 } from '../../../electron/analyses/mining/pattern/pattern.ts';
+import { constraintsOf, linksKey } from '../../../electron/analyses/mining/pattern/constraints.ts';
+import { defaultLabelAttribute } from '../../../electron/common/datasets/label-attributes.ts';
+import { parsePattern, PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
 import { presets } from '../../../electron/analyses/mining/pattern/presets.ts';
 import { Symmetry } from '../../../electron/analyses/mining/pattern/symmetry.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';

@@ -4,7 +4,7 @@ import { computed } from 'vue';
 import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
 import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { describeFigures, type Choice } from '../../../electron/analyses/experiments/comparison.ts';
-import { metricsOf } from '../../../electron/analyses/experiments/metrics.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { retrainedOf } from '../../../electron/analyses/experiments/retrain.ts';
 import { describeRun } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -24,7 +24,7 @@ const project = useProject();
 const retrained = computed(() => retrainedOf(choice.setting, project.runs));
 const run = computed(() => (retrained.value ?? choice.setting)[0]!);
 const figures = computed(() => {
-  const { validation, headline, baseline } = metricsOf(descriptor.name);
+  const { validation, headline, baseline } = specNamed(descriptor.name).metrics;
   if (!retrained.value) return describeFigures(choice.setting, [validation, headline, baseline]);
   const tested = describeFigures(retrained.value, [headline, baseline]);
   return `${describeFigures(choice.setting, [validation])}. Trained again with the validation rows${tested && `: ${tested}`}`;

@@ -6,7 +6,7 @@ import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { rivalModels } from '../../../electron/analyses/recommenders/rivals.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { descriptorOf } from '../../analyses.ts';
+import { specOf } from '../../../electron/analyses/specs.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { useProject } from '../../stores/project.ts';
@@ -27,7 +27,7 @@ const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const project = useProject();
 const comparison = useComparison();
 
-const known = computed(() => project.runsOf(dataset.id).filter(descriptorOf));
+const known = computed(() => project.runsOf(dataset.id).filter(specOf));
 const scopes = computed((): Scope[] => {
   const sweeps = [
     ...Map.groupBy(
@@ -39,9 +39,9 @@ const scopes = computed((): Scope[] => {
     ([, runs]) => runs.length > 1,
   );
   const ofOneKind = [...sweeps, ...analyses].map(([id, runs]) => {
-    const descriptor = descriptorOf(runs[0]!)!;
+    const descriptor = specOf(runs[0]!)!;
     const sweep = id === descriptor.name ? undefined : runs[0]!.sweep!.name;
-    const label = `${sweep ? `${sweep}: ${descriptor.title}` : `All ${descriptor.title} runs`} (${formatCount(runs.length)})`;
+    const label = `${sweep ? `${sweep}: ${descriptor.label}` : `All ${descriptor.label} runs`} (${formatCount(runs.length)})`;
     return { id, runs, label, props: { descriptor, sweep, scope: id }, view: RunComparison };
   });
   const ofOneTask = rivalModels(known.value).map(([task, runs]) => {

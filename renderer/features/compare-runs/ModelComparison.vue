@@ -2,16 +2,12 @@
 import { NAlert } from 'naive-ui';
 import { computed } from 'vue';
 import { overlaidCurves } from '../../../electron/analyses/experiments/charts.ts';
-import {
-  formatMetric,
-  numberOf,
-  taskMetrics,
-  timeMetric,
-} from '../../../electron/analyses/experiments/metrics.ts';
+import { formatMetric, numberOf, timeMetric } from '../../../electron/analyses/experiments/metrics.ts';
+import { taskMetrics } from '../../../electron/analyses/recommenders/evaluate/metrics.ts';
 import { champions, testCaveat } from '../../../electron/analyses/recommenders/rivals.ts';
 import type { RecommenderTask } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { descriptorOf } from '../../analyses.ts';
+import { specOf } from '../../../electron/analyses/specs.ts';
 import { changedParameters, parameterSummary } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import type { SortedColumn } from './columns.ts';
@@ -47,7 +43,7 @@ const curves = computed(() =>
 
 const columns = computed((): SortedColumn<RunRecord>[] => [
   { id: 'name', title: 'Run', text: ({ name }) => name, key: ({ name }) => name },
-  { id: 'model', title: 'Model', text: (run) => descriptorOf(run)!.title, key: ({ analysis }) => analysis },
+  { id: 'model', title: 'Model', text: (run) => specOf(run)!.label, key: ({ analysis }) => analysis },
   { id: 'settings', title: 'Parameters', text: parameterSummary },
   ...[...new Set([headline, metric.value, baseline!, timeMetric])].map((figure): SortedColumn<RunRecord> => ({
     id: figure.key,

@@ -19,7 +19,8 @@ import {
   rankRuns,
   settingsOf,
 } from '../../../electron/analyses/experiments/comparison.ts';
-import { metricsOf, numberOf } from '../../../electron/analyses/experiments/metrics.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
+import { numberOf } from '../../../electron/analyses/experiments/metrics.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import BatchProgress from '../../components/BatchProgress.vue';
@@ -57,7 +58,7 @@ const best = computed(() =>
   tunedFields.value.length > 0 ? bestSetting(descriptor, settings.value) : undefined,
 );
 
-const metrics = metricsOf(descriptor.name);
+const metrics = specNamed(descriptor.name).metrics;
 const offered = computed(() =>
   metrics.all.filter((one) =>
     runs.value.some((run) => (run.history[0]?.[one.key] ?? one.of(run)) !== undefined),

@@ -6,11 +6,11 @@ import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { curveEnds } from '../../../electron/analyses/experiments/comparison.ts';
 import {
   formatMetric,
-  metricsOf,
   numberOf,
   timeMetric,
   type Metric,
 } from '../../../electron/analyses/experiments/metrics.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { roundOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { actionsOn, type MenuAtPoint } from '../../actions.ts';
@@ -35,7 +35,7 @@ defineEmits<{ toggle: [run: RunRecord] }>();
 const sorting = defineModel<Sorting>('sorting');
 const { show } = useNavigation();
 
-const { validation, headline } = metricsOf(descriptor.name);
+const { validation, headline } = specNamed(descriptor.name).metrics;
 const ends = computed(() => new Map(metric.hasCurve ? runs.map((run) => [run, curveEnds(run, metric)]) : []));
 const hasUnvalidated = computed(() => [...ends.value.values()].some((found) => found && !found.validated));
 

@@ -4,7 +4,7 @@ import { ParallelComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { descriptorOf } from '../../analyses.ts';
+import { specOf } from '../../../electron/analyses/specs.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import CompareTab from './CompareTab.vue';
@@ -29,7 +29,7 @@ export default defineFeature({
       icon: ChartSpline,
       order: 15,
       prominent: true,
-      when: (run) => !!descriptorOf(run) && rivalsOf(run) !== undefined,
+      when: (run) => !!specOf(run) && rivalsOf(run) !== undefined,
       perform: (run) => useComparison().show(run.datasetId, rivalsOf(run)!),
     },
   ],

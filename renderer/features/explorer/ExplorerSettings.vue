@@ -9,7 +9,7 @@ import {
   MOST_SAMPLED_VERTICES,
   type Exploration,
 } from '../../../electron/common/graphs/exploration.ts';
-import type { VertexColumnInfo } from '../../../electron/analyses/graph/vertices/columns.ts';
+import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { labelAttributes } from '../../../electron/common/datasets/label-attributes.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';

@@ -3,10 +3,8 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
-import {
-  formatVertexValue,
-  type VertexColumnInfo,
-} from '../../../electron/analyses/graph/vertices/columns.ts';
+import { formatVertexValue } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { expand, hide, startFrom, useExplorer } from './store.ts';

@@ -9,7 +9,7 @@ import {
 } from '../../../electron/common/charts/palette.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
-import type { VertexValue } from '../../../electron/analyses/graph/vertices/columns.ts';
+import type { VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
 
 const [SMALLEST, PLAIN, LARGEST] = [4, 7, 15];
 

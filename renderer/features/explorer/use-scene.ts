@@ -2,12 +2,8 @@ import { computed, type ComputedRef, type Ref } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Failure } from '../../../electron/common/errors.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
-import {
-  formatVertexValue,
-  vertexColumnsOf,
-  type VertexColumnInfo,
-  type VertexValue,
-} from '../../../electron/analyses/graph/vertices/columns.ts';
+import { formatVertexValue, vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { type VertexColumnInfo, type VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
 import type { Legend } from '../../components/ColourLegend.vue';
 import { useCategories } from '../../components/use-categories.ts';
 import { useQuery } from '../../components/use-query.ts';

@@ -5,7 +5,7 @@ import { computed, ref, shallowRef, watch } from 'vue';
 import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
 import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import type { GraphVertex } from '../../../electron/analyses/mining/match/pages.ts';
+import type { GraphVertex } from '../../../electron/common/graphs/vertex-columns.ts';
 import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
 import EmptyState from '../../components/EmptyState.vue';

@@ -10,7 +10,7 @@ import {
   withLongestTexts,
 } from '../../../electron/analyses/mining/pattern/marks.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import type { GraphVertex } from '../../../electron/analyses/mining/match/pages.ts';
+import type { GraphVertex } from '../../../electron/common/graphs/vertex-columns.ts';
 import type { Pattern } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import ColourLegend from '../../components/ColourLegend.vue';
 import ChipShape from '../../components/pattern/ChipShape.vue';

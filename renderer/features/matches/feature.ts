@@ -1,4 +1,3 @@
-import { briefCount } from '../../../electron/common/charts/log-scale.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import { queryOf } from './match-runs.ts';
@@ -6,19 +5,8 @@ import MatchesPage from './MatchesPage.vue';
 import MatchResult from './MatchResult.vue';
 import TopVertices from './TopVertices.vue';
 
-const LONGEST_PATTERN_IN_LISTS = 8;
-
 export default defineFeature({
-  analyses: {
-    match: {
-      result: MatchResult,
-      early: true,
-      headline({ result, parameters }) {
-        const [count, text] = [briefCount(result!.subgraphs as string), String(parameters.pattern)];
-        return text.length > LONGEST_PATTERN_IN_LISTS ? `${count} found` : `${count} × ${text}`;
-      },
-    },
-  },
+  analyses: { match: { result: MatchResult, early: true } },
   runTabs: [
     {
       id: 'vertices',

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
-import { lightGcn } from '../../../electron/analyses/recommenders/models/star-gcn/spec.ts';
+import { lightGcn } from '../../../electron/analyses/recommenders/models/lightgcn/spec.ts';
 import type { Explanation } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import { formatScore, formatValue } from './describe.ts';
 

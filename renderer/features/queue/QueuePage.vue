@@ -2,7 +2,7 @@
 import { ListOrdered, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { differingFields } from '../../../electron/analyses/experiments/comparison.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -40,7 +40,7 @@ const sweeps = computed(() => {
   const ids = new Set(rows.value.flatMap(({ sweep }) => sweep?.id ?? []));
   return [...ids].map((id) => {
     const members = bySweep.get(id)!;
-    const descriptor = descriptorNamed(members[0]!.analysis);
+    const descriptor = specNamed(members[0]!.analysis);
     return { id, members, descriptor, fields: differingFields(descriptor, members) };
   });
 });

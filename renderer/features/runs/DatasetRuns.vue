@@ -4,7 +4,8 @@ import { NButton } from 'naive-ui';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatSeconds } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import { analysesFor, headlineOf } from '../../analyses.ts';
+import { analysesFor } from '../../analyses.ts';
+import { headlineOf } from '../../../electron/analyses/results.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import RunStatus from '../../components/RunStatus.vue';
@@ -48,12 +49,12 @@ const columns: Column<RunRecord>[] = [
     Choose an analysis. Its defaults give a good first result.
     <template #actions>
       <NButton
-        v-for="{ name, title, summary } in analysesFor(dataset)"
+        v-for="{ name, label, summary } in analysesFor(dataset)"
         :key="name"
         :title="summary"
         @click="show({ kind: 'new-run', datasetId: dataset.id, analysis: name })"
       >
-        {{ title }}
+        {{ label }}
       </NButton>
     </template>
   </EmptyState>

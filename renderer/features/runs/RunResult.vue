@@ -3,26 +3,19 @@ import { ChartNoAxesColumn } from '@lucide/vue';
 import { computed } from 'vue';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
-import FactList, { type Fact } from '../../components/FactList.vue';
 import { screensOf } from '../../feature.ts';
+import SpecResult from './SpecResult.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const screens = computed(() => screensOf(run.analysis));
-const plainFacts = computed(() =>
-  Object.entries(run.result ?? {}).map(([name, value]): Fact => [
-    name,
-    typeof value === 'string' ? value : JSON.stringify(value),
-  ]),
-);
 </script>
 
 <template>
   <component
-    :is="screens.result"
-    v-if="screens.result && (screens.early || run.result || run.history.length > 0)"
+    :is="screens.result ?? SpecResult"
+    v-if="screens.early || run.result || run.history.length > 0"
     :run="run"
   />
-  <FactList v-else-if="run.result" title="Result" :facts="plainFacts" />
   <EmptyState v-else-if="isActive(run)" :icon="ChartNoAxesColumn" title="No result yet">
     It will appear here. You can go on working meanwhile.
   </EmptyState>

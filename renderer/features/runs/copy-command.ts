@@ -1,4 +1,4 @@
-import { runCommand } from '../../../electron/common/command-line.ts';
+import { runCommand } from '../../../electron/analyses/run-command.ts';
 import { PROJECT_EXTENSION } from '../../../electron/common/project/manifest.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { notify } from '../../notices.ts';

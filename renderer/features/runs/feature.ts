@@ -1,6 +1,6 @@
 import { CircleSlash, CopyPlus, Play, SquareTerminal, StepForward } from '@lucide/vue';
 import { canResume, isActive } from '../../../electron/common/run.ts';
-import { descriptorOf } from '../../analyses.ts';
+import { specOf } from '../../../electron/analyses/specs.ts';
 import { runCommand } from '../../commands.ts';
 import { defineFeature } from '../../feature.ts';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -46,7 +46,7 @@ export default defineFeature({
       icon: CopyPlus,
       order: 10,
       prominent: true,
-      when: (run) => !!descriptorOf(run),
+      when: (run) => !!specOf(run),
       perform: ({ datasetId, analysis, parameters }) =>
         useNavigation().show({ kind: 'new-run', datasetId, analysis, parameters }),
     },
@@ -54,7 +54,7 @@ export default defineFeature({
       label: 'Copy as command',
       icon: SquareTerminal,
       order: 25,
-      when: (run) => !!descriptorOf(run),
+      when: (run) => !!specOf(run),
       perform: copyCommand,
     },
   ],

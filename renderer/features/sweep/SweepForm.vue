@@ -128,7 +128,7 @@ async function start(): Promise<void> {
 </script>
 
 <template>
-  <form class="stack" :aria-label="`Sweep of ${descriptor.title}`" @submit.prevent="start">
+  <form class="stack" :aria-label="`Sweep of ${descriptor.label}`" @submit.prevent="start">
     <div class="card row summary">
       <div class="grow" role="status">
         <template v-if="outcome.plan">

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Table2 } from '@lucide/vue';
 import { computed, shallowRef, watch } from 'vue';
-import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { analysesFor } from '../../analyses.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PageFrame from '../../components/PageFrame.vue';
@@ -16,7 +16,7 @@ const { datasetId, analysis, parameters } = defineProps<SweepStart>();
 const project = useProject();
 
 const dataset = computed(() => project.dataset(datasetId));
-const tabs = analysesFor(dataset.value!).map(({ name, title }) => ({ id: name, title }));
+const tabs = analysesFor(dataset.value!).map(({ name, label }) => ({ id: name, title: label }));
 const { chosen, draftKey, noteEdit, forget } = useAnalysisDraft(`sweep/${datasetId}`, analysis, tabs[0]!.id);
 /** The given parameters replace a draft's only once, and not at each return to their tab. */
 const given = shallowRef(parameters);
@@ -33,7 +33,7 @@ watch(chosen, () => (given.value = undefined));
     <SweepForm
       :key="chosen"
       :dataset="dataset"
-      :descriptor="descriptorNamed(chosen)"
+      :descriptor="specNamed(chosen)"
       :draft-key="draftKey"
       :parameters="given"
       @edited="noteEdit"

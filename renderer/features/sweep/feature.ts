@@ -1,5 +1,5 @@
 import { Grid3x3 } from '@lucide/vue';
-import { descriptorOf } from '../../analyses.ts';
+import { specOf } from '../../../electron/analyses/specs.ts';
 import { defineFeature } from '../../feature.ts';
 import { showSweepForm } from './navigation.ts';
 import SweepPage from './SweepPage.vue';
@@ -21,7 +21,7 @@ export default defineFeature({
       label: 'Sweep from here…',
       icon: Grid3x3,
       order: 20,
-      when: (run) => !!descriptorOf(run),
+      when: (run) => !!specOf(run),
       perform: showSweepForm,
     },
   ],

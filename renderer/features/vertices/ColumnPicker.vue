@@ -2,7 +2,7 @@
 import { Columns3 } from '@lucide/vue';
 import { NButton, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
-import type { VertexColumnInfo } from '../../../electron/analyses/graph/vertices/columns.ts';
+import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import { useProject } from '../../stores/project.ts';
 

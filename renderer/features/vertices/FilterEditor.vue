@@ -2,7 +2,8 @@
 import { Filter } from '@lucide/vue';
 import { NButton, NInput } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
-import { distinctTitles, type VertexColumnInfo } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { distinctTitles } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import {
   takesValue,
   testsFor,

@@ -4,11 +4,8 @@ import { NButton, NInput, NTag } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import {
-  distinctTitles,
-  formatVertexValue,
-  type VertexColumnInfo,
-} from '../../../electron/analyses/graph/vertices/columns.ts';
+import { distinctTitles, formatVertexValue } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import {
   VERTEX_KEY,
   vertexTests,

@@ -2,11 +2,12 @@
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { graphDescriptors } from '../../../electron/analyses/graph/pagerank/spec.ts';
-import { vertexColumnsOf, type VertexColumnInfo } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
 import VertexTable from './VertexTable.vue';
+import { analysesFor } from '../../analyses.ts';
 
 const USUAL_ATTRIBUTES = 3;
 
@@ -50,13 +51,13 @@ function isAttribute({ source }: VertexColumnInfo): boolean {
   <p class="row more">
     <span class="muted">Add columns with a run:</span>
     <NButton
-      v-for="{ name, title } in graphDescriptors"
+      v-for="{ name, label } in analysesFor(dataset).filter(({ outputs }) => outputs)"
       :key="name"
       text
       type="primary"
       @click="show({ kind: 'new-run', datasetId: dataset.id, analysis: name })"
     >
-      {{ title }}
+      {{ label }}
     </NButton>
   </p>
 </template>

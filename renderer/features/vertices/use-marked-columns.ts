@@ -1,6 +1,6 @@
 import { computed, type ComputedRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import type { VertexColumnInfo } from '../../../electron/analyses/graph/vertices/columns.ts';
+import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useCategories } from '../../components/use-categories.ts';
 
 /** The columns, with each attribute of numbers that name groups made `categorical`. Undefined until that is known. */

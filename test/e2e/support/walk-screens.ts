@@ -1,4 +1,4 @@
-import { descriptors } from '../../../electron/analyses/catalogue.ts';
+import { specs } from '../../../electron/analyses/specs.ts';
 import { expect } from './app.ts';
 import { openInWizard } from './import-file.ts';
 
@@ -89,9 +89,9 @@ export async function walkScreens(app, write, visit) {
   const ids = {};
   for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
   const runs = [];
-  for (const { name: analysis, datasetKind } of [...descriptors, descriptors[0]]) {
+  for (const { name: analysis, datasetKind } of [...specs, specs[0]]) {
     const datasetId = ids[datasetKind];
-    const given = runs.length < descriptors.length ? parameters[analysis] : { factors: 4 };
+    const given = runs.length < specs.length ? parameters[analysis] : { factors: 4 };
     const request = { datasetId, analysis, parameters: given ?? {}, choice: { backend: 'cpu' } };
     const { value, failure } = await app.request('runs.start', [request]);
     expect(failure).toBeUndefined();
@@ -99,7 +99,7 @@ export async function walkScreens(app, write, visit) {
   }
   await app.row('ALS 2').getByLabel('Done').waitFor({ timeout: 120_000 });
 
-  for (const [at, { title }] of descriptors.entries()) {
+  for (const [at, { title }] of specs.entries()) {
     await page.locator(`[id="row-${runs[at]}"]`).click();
     await expect(main.getByRole('status').first()).toHaveText('Done');
     await tabs(title, 'run');

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { descriptors } from '../../../electron/analyses/catalogue.ts';
+import { specs } from '../../../electron/analyses/specs.ts';
 import { fieldsOf } from '../../../electron/common/parameters/fields.ts';
 import { flagOf, shellQuote } from '../../../electron/common/command-line.ts';
 import { commandFile, oldestNode, startWeft, weft, weftResult } from '../../support/cli.ts';
@@ -112,7 +112,7 @@ describe('answers', () => {
     }
   });
 
-  it.each(descriptors)('to --help list every parameter of $name', async (descriptor) => {
+  it.each(specs)('to --help list every parameter of $name', async (descriptor) => {
     const { status, stdout } = await weft(descriptor.name, '--help');
     expect(status).toBe(0);
     for (const { name } of fieldsOf(descriptor))

@@ -7,7 +7,7 @@ import {
   parallelCoordinates,
   parameterCoordinate,
 } from '../../../electron/analyses/experiments/charts.ts';
-import { runCharts } from '../../../electron/analyses/charts.ts';
+import { runCharts } from '../../../electron/analyses/results.ts';
 import { als } from '../../../electron/analyses/recommenders/models/als/spec.ts';
 import {
   bestSetting,
@@ -18,13 +18,13 @@ import {
   spreadOf,
 } from '../../../electron/analyses/experiments/comparison.ts';
 import { adviseOnFeedback } from '../../../electron/analyses/recommenders/feedback.ts';
-import { metricsOf } from '../../../electron/analyses/experiments/metrics.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
 import { readFileSync } from 'node:fs';
 
-const { validation, headline } = metricsOf('als');
+const { validation, headline } = specNamed('als').metrics;
 let made = 0;
 const run = (parameters, validationRmse, testRmse = 1, more = {}) => ({
   id: `run-${++made}`,
@@ -147,7 +147,7 @@ describe('a comparison', () => {
   });
 
   it('keeps a count exact past 2^53', () => {
-    const { headline: cliques } = metricsOf('cliques');
+    const { headline: cliques } = specNamed('cliques').metrics;
     expect(cliques.of({ result: { counts: { 3: '9007199254740993', 4: '2' } } })).toBe('9007199254740995');
   });
 });

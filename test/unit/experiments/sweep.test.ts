@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { als, implicitAls } from '../../../electron/analyses/recommenders/models/als/spec.ts';
+import { als } from '../../../electron/analyses/recommenders/models/als/spec.ts';
+import { implicitAls } from '../../../electron/analyses/recommenders/models/implicit-als/spec.ts';
 import { cliques } from '../../../electron/analyses/mining/cliques/spec.ts';
 import { findProblems } from '../../../electron/common/parameters/descriptor.ts';
 import { fieldsOf } from '../../../electron/common/parameters/fields.ts';
-import { descriptors } from '../../../electron/analyses/catalogue.ts';
+import { specs } from '../../../electron/analyses/specs.ts';
 import { match } from '../../../electron/analyses/mining/match/spec.ts';
 import { InputError } from '../../../electron/common/errors.ts';
 import { gridValues, readAxis } from '../../../electron/analyses/experiments/axis.ts';
@@ -146,14 +147,12 @@ describe('a grid', () => {
   });
 
   it('takes each value of a list parameter as a list of one', () => {
-    const from = fieldsOf(descriptors.find(({ name }) => name === 'pagerank')).find(
-      ({ name }) => name === 'from',
-    );
+    const from = fieldsOf(specs.find(({ name }) => name === 'pagerank')).find(({ name }) => name === 'from');
     expect(readAxis(from, 'a, b').values).toEqual([['a'], ['b']]);
   });
 
   it('can vary any parameter of any analysis', () => {
-    for (const descriptor of descriptors) {
+    for (const descriptor of specs) {
       for (const one of fieldsOf(descriptor)) {
         const pool = [
           ...one.options,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, it } from 'vitest';
-import { runCommand } from '../../../electron/common/command-line.ts';
+import { runCommand } from '../../../electron/analyses/run-command.ts';
 import { arcFacts } from '../../../electron/common/graphs/direction.ts';
 import { migrate } from '../../../electron/engine/project/migrate.ts';
 import { openProject } from '../../../electron/library/index.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { passedOn, withoutFolders } from '../../../electron/common/project/passed-on.ts';
+import { passedOn, withoutFolders } from '../../../electron/engine/project/passed-on.ts';
 import { writeExport } from '../../../electron/engine/export/offers.ts';
 import { encodeNpyHeader } from '../../../electron/engine/project/storage/npy.ts';
 import { weft, weftResult } from '../../support/cli.ts';

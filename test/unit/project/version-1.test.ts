@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { domainTable, rowsTable } from '../../../electron/engine/export/dataset-tables.ts';
 import { writeExport } from '../../../electron/engine/export/offers.ts';
 import { packageRoot } from '../../../electron/engine/package-root.ts';
@@ -77,8 +77,8 @@ it('has its runs, whose parameters and results today’s analyses still accept',
     { analysis: 'als', status: 'interrupted' },
   ]);
   for (const { analysis, parameters, result } of runs) {
-    expect(descriptorNamed(analysis).parameters.safeParse(parameters).error).toBeUndefined();
-    if (result) expect(descriptorNamed(analysis).result.safeParse(result).error).toBeUndefined();
+    expect(specNamed(analysis).parameters.safeParse(parameters).error).toBeUndefined();
+    if (result) expect(specNamed(analysis).result.safeParse(result).error).toBeUndefined();
   }
   const request = {
     project: sandbox.project.snapshot(),

@@ -7,7 +7,7 @@ import {
   MOST_LEVELS,
 } from '../../../electron/analyses/recommenders/networks/graph/levels.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { runCharts } from '../../../electron/analyses/charts.ts';
+import { runCharts } from '../../../electron/analyses/results.ts';
 import { champions, rivalModels, testCaveat } from '../../../electron/analyses/recommenders/rivals.ts';
 import { fanOutsFor, parseFanOut } from '../../../electron/analyses/recommenders/networks/fan-out.ts';
 import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';

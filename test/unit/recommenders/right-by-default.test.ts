@@ -10,7 +10,7 @@ import {
   recommendToNewUser,
 } from '../../../electron/analyses/recommenders/questions/recommend.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { descriptorNamed } from '../../../electron/analyses/catalogue.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import {
   baselineWarning,
   fewUsersWarning,
@@ -36,7 +36,7 @@ function runOn(analysis, train, test, parameters = {}) {
 /** Each part as `{ 'user item': value }`. */
 function partsOf(dataset, analysis, parameters) {
   return sandbox.withSession(dataset, async (session) => {
-    const split = splitOf(session, descriptorNamed(analysis).parameters.parse(parameters));
+    const split = splitOf(session, specNamed(analysis).parameters.parse(parameters));
     const [users, items] = ['users', 'items'].map((domain) => session.dataset.ids(domain));
     const cellsOf = (matrix) =>
       [...(matrix ? entryPages(matrix) : [])].flatMap(({ rows, columns }) =>

@@ -1,18 +1,14 @@
 // A vertex's triangles are half the sum of those of its edges, which the backend counts.
 import { CHUNK_LENGTH, rowLengths } from '../../../common/arrays.ts';
 import { allocateAnywhere } from '../../../common/backend/placement.ts';
-import type { ResultOf } from '../../../common/parameters/descriptor.ts';
-import type { vertexMeasures } from '../pagerank/spec.ts';
+import type { Finished } from './spec.ts';
 import { rootTableBytes } from '../../mining/memory.ts';
 import type { RunContext } from '../../analysis.ts';
 import { jobOnDataset } from '../../mining/counting/counting-job.ts';
 import { orderBy } from '../vertices/order.ts';
 
 type Clustering = Required<
-  Pick<
-    ResultOf<typeof vertexMeasures>,
-    'meanClustering' | 'transitivity' | 'triangles' | 'clusteringByDegree'
-  >
+  Pick<Finished['result'], 'meanClustering' | 'transitivity' | 'triangles' | 'clusteringByDegree'>
 >;
 
 async function countTriangles(

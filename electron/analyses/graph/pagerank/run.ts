@@ -2,14 +2,17 @@
 // vector v would only scale the right side, so dividing x by its sum gives PageRank.
 import type { Dataset } from '../../../common/dataset.ts';
 import { displayNames } from '../../../common/datasets/display-names.ts';
-import { MOST_RECORDED_SCORES, pagerank, personalisationsOf, type VertexScore } from './spec.ts';
+import type { Run } from './spec.ts';
+import { type VertexScore, personalisationsOf } from './rankings.ts';
 import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { PLAIN_TABLES } from '../memory.ts';
-import { defineAnalysis } from '../../analysis.ts';
 import { highest } from '../vertices/order.ts';
 import { solveWalk, type Batch } from '../solver/solver.ts';
 import { plainSteps } from '../solver/steps.ts';
 import { weightedGraph } from '../solver/weights.ts';
+
+/** A run's record lists at most this many vertices. The rest are in its arrays. */
+const MOST_RECORDED_SCORES = 10_000;
 
 function normalisedColumn({ x, width }: Batch, column: number): Float64Array {
   const scores = new Float64Array(x.length / width);
@@ -31,7 +34,7 @@ export function topScores(dataset: Dataset, scores: Float64Array, count: number)
   return highest(scores, count).map((code) => ({ ...describe(code), score: scores[code]! }));
 }
 
-export const rankVertices = defineAnalysis(pagerank, async (context, parameters) => {
+export const run: Run = async (context, parameters) => {
   const { dataset } = context;
   const { damping, directed, weighted, selfLoops, top } = parameters;
   const personalisations = personalisationsOf(parameters);
@@ -49,7 +52,7 @@ export const rankVertices = defineAnalysis(pagerank, async (context, parameters)
       rowScales: new Float64Array(vertices).fill(1),
       columnScales: totals.map((total) => total && damping / total),
     },
-    key: [pagerank.name, damping, directed, weighted, selfLoops],
+    key: ['pagerank', damping, directed, weighted, selfLoops],
     columns: starts.length,
     steps: plainSteps,
     tables: PLAIN_TABLES,
@@ -82,4 +85,4 @@ export const rankVertices = defineAnalysis(pagerank, async (context, parameters)
     scores: tops[0]!,
     ...(parameters.separately && { rankings }),
   };
-});
+};

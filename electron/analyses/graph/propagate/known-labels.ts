@@ -1,7 +1,7 @@
 import type { StringTable } from '../../../common/dataset.ts';
 import { allTexts } from '../../../common/datasets/text-pages.ts';
-import type { ParametersOf } from '../../../common/parameters/descriptor.ts';
-import { NO_LABEL, type labelPropagation } from '../pagerank/spec.ts';
+import { NO_LABEL } from './labels.ts';
+import type { Finished } from './spec.ts';
 import { InputError } from '../../../common/errors.ts';
 import { randomWord } from '../../../common/random-word.ts';
 import type { Session } from '../../analysis.ts';
@@ -39,7 +39,7 @@ function chooseHeldOut(labelled: Int32Array, share: number, seed: number): Int32
 
 export function knownLabels(
   session: Session,
-  { label, unknown, holdOut, seed }: ParametersOf<typeof labelPropagation>,
+  { label, unknown, holdOut, seed }: Finished['parameters'],
 ): KnownLabels {
   const { dataset, views } = session;
   const attribute = requireVertexLabel(session, label);

@@ -1,10 +1,11 @@
 // The harmonic solution (Zhu, Ghahramani and Lafferty, 2003): a label's score is 1 where it is known, 0 where another
 // is, and elsewhere the mean of the neighbours' scores. Each label is a column, and only the best is kept of many.
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import { labelPropagation, MOST_SCORED_LABELS } from '../pagerank/spec.ts';
+import type { Run } from './spec.ts';
+import { MOST_SCORED_LABELS } from './labels.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import { CONJUGATE_TABLES } from '../memory.ts';
-import { defineAnalysis, type RunContext } from '../../analysis.ts';
+import type { RunContext } from '../../analysis.ts';
 import { knownLabels, type KnownLabels } from './known-labels.ts';
 import { solveWalk, type Batch, type WalkTask } from '../solver/solver.ts';
 import { conjugateSteps } from '../solver/steps.ts';
@@ -78,7 +79,7 @@ function shareRight({ heldOut, given }: KnownLabels, guess: (vertex: number) => 
   return heldOut.filter((vertex) => guess(vertex) === given[vertex]).length / heldOut.length;
 }
 
-export const propagateLabels = defineAnalysis(labelPropagation, async (context, parameters) => {
+export const run: Run = async (context, parameters) => {
   const { backend, scope, views, arrays } = context;
   const { weighted, holdOut, seed, unknown } = parameters;
   const labels = knownLabels(context, parameters);
@@ -99,7 +100,7 @@ export const propagateLabels = defineAnalysis(labelPropagation, async (context, 
   const task: WalkTask = {
     ...parameters,
     walk: { graph, rowScales, columnScales: new Float64Array(vertices).fill(1) },
-    key: [labelPropagation.name, attribute, weighted, holdOut, seed, unknown],
+    key: ['propagate', attribute, weighted, holdOut, seed, unknown],
     columns: used.length,
     steps: (problem) => conjugateSteps(problem, balance),
     tables: CONJUGATE_TABLES,
@@ -163,4 +164,4 @@ export const propagateLabels = defineAnalysis(labelPropagation, async (context, 
       predicted: predicted[label]!,
     })),
   };
-});
+};

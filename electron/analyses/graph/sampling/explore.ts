@@ -2,7 +2,7 @@ import { CHUNK_LENGTH, rowLengths } from '../../../common/arrays.ts';
 import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Exploration, GraphSample } from '../../../common/graphs/exploration.ts';
-import type { GraphVertex } from '../../mining/match/pages.ts';
+import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 import type { Session } from '../../analysis.ts';
 import { vertexDescriber } from '../../mining/matching/vertices.ts';
 import { GrowingSample, type Reach } from './growing-sample.ts';

@@ -2,12 +2,7 @@
 import type { LineSeriesOption } from 'echarts';
 import { formatCount } from '../../../common/format.ts';
 import { isActive, type RunRecord } from '../../../common/run.ts';
-import {
-  curvePoints,
-  iterationAxis,
-  pagedLegend,
-  REFERENCE_COLOUR,
-} from '../../recommenders/charts/curves.ts';
+import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from '../../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
 
 /** An exact answer has a residual of 0, which a log scale cannot show. */

@@ -1,13 +1,8 @@
 import { rowLengths, type HostArray } from '../../../common/arrays.ts';
 import type { StringTable } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
-import {
-  columnsOfDataset,
-  columnsOfRun,
-  runIdOfColumn,
-  type VertexColumnInfo,
-  type VertexValue,
-} from './columns.ts';
+import { columnsOfDataset, columnsOfRun, runIdOfColumn } from './columns.ts';
+import { type VertexColumnInfo, type VertexValue } from '../../../common/graphs/vertex-columns.ts';
 import type { ArrayStore, Session } from '../../analysis.ts';
 import { joinWords } from '../../mining/matching/participation.ts';
 
@@ -31,8 +26,7 @@ function degrees({ views, dataset }: Session, of: 'all' | 'in' | 'out'): Values 
   return { read: (start, count) => rowLengths(graph, start, count) };
 }
 
-function participation(arrays: ArrayStore, vertices: number): Values {
-  const array = arrays.open('participation', 'uint64');
+function wideCounts(array: HostArray<'uint64'>, vertices: number): Values {
   const width = array.length / vertices;
   return {
     read(start, count) {
@@ -65,8 +59,8 @@ function valuesOf(session: Session, { source }: VertexColumnInfo, arrays: ArrayS
       const { texts } = views.labels(dataset, 'vertices', source.attribute);
       return { ...ofArray(arrays!.open(source.array, 'int32')), texts };
     }
-    case 'participation':
-      return participation(arrays!, vertices);
+    case 'wide-counts':
+      return wideCounts(arrays!.open(source.array, 'uint64'), vertices);
   }
 }
 

@@ -6,11 +6,11 @@ import { briefCount, logarithm, logScale } from '../../../common/charts/log-scal
 
 const MOST_LABELLED_BARS = 16;
 
-export interface CliqueCount {
+export type CliqueCount = {
   size: number;
   /** In decimal, since it may pass 2^53, and even the largest double. */
   count: string;
-}
+};
 
 /** Smallest size first. */
 export function cliqueCounts({ result }: RunRecord): CliqueCount[] {

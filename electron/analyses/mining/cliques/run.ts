@@ -1,12 +1,12 @@
-import { cliques, SMALLEST_CLIQUE } from './spec.ts';
-import { defineAnalysis } from '../../analysis.ts';
+import type { Run } from './spec.ts';
+import { SMALLEST_CLIQUE } from '../pattern/pattern.ts';
 import { countCliques } from '../counting/count-cliques.ts';
 import { jobOnDataset } from '../counting/counting-job.ts';
 
 /** More vertices than any clique that fits in memory. */
 const NO_LIMIT = 2 ** 30;
 
-export const cliquesAnalysis = defineAnalysis(cliques, async (context, { size, maxSize }) => {
+export const run: Run = async (context, { size, maxSize }) => {
   const least = size ?? SMALLEST_CLIQUE;
   const most = size ?? maxSize;
   const found = await countCliques(await jobOnDataset(context), least, most ?? NO_LIMIT);
@@ -14,4 +14,4 @@ export const cliquesAnalysis = defineAnalysis(cliques, async (context, { size, m
   const counts: Record<string, string> = {};
   for (let at = least; at <= last; at++) counts[at] = String(found.get(at) ?? 0n);
   return { counts };
-});
+};

@@ -1,5 +1,3 @@
-import type { ResultOf } from '../../../common/parameters/descriptor.ts';
-import type { frequent } from '../match/spec.ts';
 import { formatCount } from '../../../common/format.ts';
 import { patternOfEdges, type Pattern } from '../pattern/pattern.ts';
 import { printPattern } from '../pattern/print.ts';
@@ -8,7 +6,7 @@ import { categoryTooltip, labelledBars } from '../../../common/charts/category-b
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
 import { pictureAxis } from '../pattern/series.ts';
 
-export type FrequentPattern = ResultOf<typeof frequent>['patterns'][number];
+export type FrequentPattern = { labels: string[]; edges: [number, number][]; support: number };
 
 /** Pictures need more room for labels that are words than for short codes. */
 const MOST_BARS = { codes: 10, words: 6 };

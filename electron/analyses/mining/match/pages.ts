@@ -1,13 +1,5 @@
 // What the window and the command line are told about matches.
-
-export interface GraphVertex {
-  /** Stands for the vertex in later questions about the same dataset. It is not for showing. */
-  code: number;
-  id: string;
-  /** Its display name, or else its id. */
-  name: string;
-  label?: string;
-}
+import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 
 export interface MatchPage {
   /** The names of the pattern's vertices. */

@@ -1,15 +1,18 @@
 import { z } from 'zod';
-import type { DatasetRecord } from '../../../common/dataset.ts';
-import {
-  defaultLabelAttribute,
-  missingVertexLabel,
-  unchosenLabel,
-} from '../../../common/datasets/label-attributes.ts';
+import { briefCount } from '../../../common/charts/log-scale.ts';
+import { countOf } from '../../../common/dataset.ts';
+import { unchosenLabel } from '../../../common/datasets/label-attributes.ts';
+import { formatCount, phrase } from '../../../common/format.ts';
+import { exactCountSchema, parameter } from '../../../common/parameters/descriptor.ts';
+import { countMetric, reporting } from '../../experiments/metrics.ts';
+import { defineSpec, type ComputedTable, type Runner } from '../../spec.ts';
+import { counting, searching } from '../memory.ts';
+import { labelParameter } from '../pattern/label-parameter.ts';
 import { parsePattern, PatternError } from '../pattern/parse.ts';
-import { hasEdgeLabels, hasVertexLabels, MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
-import { parameter, type Descriptor } from '../../../common/parameters/descriptor.ts';
-
-const decimal = z.string().regex(/^\d+$/);
+import { hasEdgeLabels, hasVertexLabels, isPlain } from '../pattern/pattern.ts';
+import { pluralName } from '../pattern/presets.ts';
+import { printPattern } from '../pattern/print.ts';
+import { patternChart } from './charts.ts';
 
 const patternText = z.string().superRefine((text, context) => {
   try {
@@ -19,12 +22,6 @@ const patternText = z.string().superRefine((text, context) => {
     const message = `is not valid at character ${error.span.start + 1}. ${error.problem}`;
     context.addIssue({ code: 'custom', message });
   }
-});
-
-const label = parameter(z.string().optional(), {
-  title: 'Vertex label',
-  help: 'The vertex attribute that labels are read from. By default, the one that the graph was imported with.',
-  refersTo: 'vertex-attribute',
 });
 
 /** Which matches are meant: what counting and listing share. */
@@ -37,7 +34,7 @@ export const matchQuerySchema = z.object({
     title: 'Induced',
     help: 'Keeps only the matches that have no edges among their vertices beyond those of the pattern.',
   }),
-  label,
+  label: labelParameter,
   edgeLabel: parameter(z.string().optional(), {
     title: 'Edge label',
     help: 'The edge attribute that the labels of edges are read from.',
@@ -50,80 +47,113 @@ export const matchQuerySchema = z.object({
 });
 export type MatchQuery = z.output<typeof matchQuerySchema>;
 
-export const match = {
+const parameters = z.strictObject({
+  ...matchQuerySchema.shape,
+  participation: parameter(z.boolean().default(false), {
+    title: 'Count for each vertex',
+    help: 'Also finds how many of the subgraphs each vertex is in. This takes longer than the total alone.',
+  }),
+});
+
+const result = z.object({
+  subgraphs: exactCountSchema,
+  embeddings: exactCountSchema,
+  /** The embeddings of each subgraph. */
+  symmetries: exactCountSchema,
+  /** Things that the user should know, such as a label that no vertex has. */
+  notices: z.array(z.string()),
+});
+
+export type Run = Runner<typeof parameters, typeof result>;
+
+export const match = defineSpec({
   name: 'match',
-  title: 'Pattern count',
+  label: 'Pattern count',
   summary: 'Count the matches of a pattern',
   datasetKind: 'graph',
-  parameters: z.strictObject({
-    ...matchQuerySchema.shape,
-    participation: parameter(z.boolean().default(false), {
-      title: 'Count for each vertex',
-      help: 'Also finds how many of the subgraphs each vertex is in. This takes longer than the total alone.',
-    }),
-  }),
-  result: z.object({
-    subgraphs: decimal,
-    embeddings: decimal,
-    /** The embeddings of each subgraph. */
-    symmetries: decimal,
-    /** Things that the user should know, such as a label that no vertex has. */
-    notices: z.array(z.string()),
-  }),
-  followsArcs: ({ pattern }: MatchQuery) => parsePattern(pattern).edges.some(({ directed }) => directed),
-  obstacle(dataset: DatasetRecord, query: MatchQuery): string | undefined {
+  order: 60,
+  parameters,
+  result,
+  followsArcs: ({ pattern }) => parsePattern(pattern).edges.some(({ directed }) => directed),
+  obstacle(dataset, query) {
     const pattern = parsePattern(query.pattern);
     return (
       (hasVertexLabels(pattern) ? unchosenLabel(dataset, 'vertices', query.label) : undefined) ??
       (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined)
     );
   },
-} as const satisfies Descriptor;
-
-/** A fixed support finds nothing in a small graph, and far too much in a large one. */
-function supportFor(vertices: number): number {
-  return Number(Math.max(2, Math.min(vertices / 20, 100), vertices / 100).toPrecision(1));
-}
-
-export const frequent = {
-  name: 'frequent',
-  title: 'Frequent patterns',
-  summary: 'Find the labelled patterns that occur often, by minimum-image support',
-  datasetKind: 'graph',
-  parameters: z.strictObject({
-    support: parameter(z.int().min(1).default(100), {
-      title: 'Least support',
-      help: 'A pattern is kept if each of its vertices can stand for at least this many vertices of the graph. By default, between 1% and 5% of them.',
-      fromData: true,
-    }),
-    maxEdges: parameter(
-      z
-        .int()
-        .min(1)
-        .max(MAX_LABELLED_VERTICES - 1)
-        .default(3),
-      {
-        title: 'Most edges',
-        help: 'Patterns grow an edge at a time up to this size. Each step takes longer.',
-      },
+  title: ({ pattern, induced, anchor }) =>
+    phrase(
+      pluralName(pattern) ?? `Matches of ${pattern}`,
+      induced && 'induced',
+      anchor !== undefined && `through ${anchor}`,
     ),
-    label,
-  }),
-  result: z.object({
-    /** Fewest edges first, then by falling support. An edge joins two positions in `labels`. */
-    patterns: z.array(
-      z.object({
-        labels: z.array(z.string()),
-        edges: z.array(z.tuple([z.int(), z.int()])),
-        support: z.int(),
-      }),
-    ),
-  }),
-  defaultsFor: (dataset: DatasetRecord) => ({
-    support: dataset.kind === 'graph' ? supportFor(dataset.summary.vertices) : undefined,
-    label: defaultLabelAttribute(dataset, 'vertices'),
-  }),
-  obstacle: (dataset: DatasetRecord, { label }: { label?: string }) => missingVertexLabel(dataset, label),
-} as const satisfies Descriptor;
-
-export const matchingDescriptors: Descriptor[] = [match, frequent];
+  headline: ({ result }) => `${briefCount(result.subgraphs)} found`,
+  metrics: reporting(countMetric('subgraphs', 'Subgraphs')),
+  figures: ({ parameters: { pattern, induced, anchor }, result }) => [
+    {
+      label: 'Pattern',
+      value: `${printPattern(parsePattern(pattern))} (${induced ? 'induced' : 'not induced'})`,
+    },
+    ...(anchor === undefined ? [] : [{ label: 'Through', value: anchor }]),
+    { label: 'Subgraphs', value: formatCount(result.subgraphs) },
+    { label: 'Embeddings', value: formatCount(result.embeddings) },
+  ],
+  tables: () => [],
+  charts: (run) => [patternChart(run)],
+  warnings: ({ result }) => result.notices,
+  outputs({ parameters: { pattern, participation } }) {
+    const source = { type: 'wide-counts', array: 'participation' } as const;
+    return participation
+      ? [{ key: 'subgraphs', title: `Matches of ${pattern}`, type: 'integer', categorical: false, source }]
+      : [];
+  },
+  exports({ id, parameters, result }, dataset) {
+    const matches: ComputedTable = {
+      name: 'matches',
+      title: 'Every match',
+      mostRows: Number(result.subgraphs),
+      compute: async (session) =>
+        (await import('./tables.ts')).everyMatch(session, parameters, Number(result.subgraphs)),
+    };
+    const participation: ComputedTable = {
+      name: 'participation',
+      title: 'Subgraphs at each vertex',
+      mostRows: countOf(dataset, 'vertices'),
+      compute: async (session) => (await import('./tables.ts')).participationTable(session, id),
+    };
+    return parameters.participation ? [matches, participation] : [matches];
+  },
+  estimate({ dataset, parameters }, device) {
+    const pattern = parsePattern(parameters.pattern);
+    const size = pattern.vertices.length;
+    const isClique = pattern.edges.length === (size * (size - 1)) / 2;
+    const search = searching(dataset, device);
+    if (!isPlain(pattern) || parameters.anchor !== undefined || (size > 5 && !isClique)) return search;
+    const formula = counting(dataset, size, isClique || size < 4, device);
+    if (!parameters.participation) return formula;
+    return {
+      ...formula,
+      whole: formula.whole + search.whole,
+      least: formula.least + search.least,
+      outOfCore: formula.outOfCore || search.outOfCore,
+      host: formula.host + search.host,
+    };
+  },
+  sparkRules({ pattern: text, participation, anchor, label, edgeLabel }, onLocation) {
+    const pattern = parsePattern(text);
+    return [
+      [participation, 'Spark counts the total, and not each vertex.', { participation: false }],
+      [
+        onLocation && anchor !== undefined,
+        'A location cannot be searched through one vertex.',
+        { anchor: undefined },
+      ],
+      [
+        onLocation && (hasVertexLabels(pattern) || hasEdgeLabels(pattern) || (label ?? edgeLabel)),
+        'A location is read as a list of edges, which has no labels.',
+      ],
+    ];
+  },
+  run: () => import('./run.ts'),
+});

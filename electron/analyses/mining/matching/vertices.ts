@@ -1,7 +1,7 @@
 import { chunksOf } from '../../../common/arrays.ts';
 import type { StringTable } from '../../../common/dataset.ts';
 import { displayNames } from '../../../common/datasets/display-names.ts';
-import type { GraphVertex } from '../match/pages.ts';
+import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 import { defaultLabelAttribute } from '../../../common/datasets/label-attributes.ts';
 import type { Session } from '../../analysis.ts';
 

@@ -1,5 +1,4 @@
-import type { motifs } from '../cliques/spec.ts';
-import type { ResultOf } from '../../../common/parameters/descriptor.ts';
+import type { Motif } from './motif.ts';
 import { formatCompact, formatCount } from '../../../common/format.ts';
 import { patternOfEdges } from '../pattern/pattern.ts';
 import type { RunRecord } from '../../../common/run.ts';
@@ -8,16 +7,10 @@ import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
 import { briefCount, logarithm, logScale } from '../../../common/charts/log-scale.ts';
 import { pictureAxis, type PictureAxis } from '../pattern/series.ts';
 
-export type Motif = ResultOf<typeof motifs>['motifs'][number];
-
 const LABEL_ROOM = 0.5;
 
 export function motifsOf({ result }: RunRecord): Motif[] {
   return (result?.motifs ?? []) as Motif[];
-}
-
-export function totalCount(counts: string[]): string {
-  return String(counts.reduce((sum, count) => sum + BigInt(count), 0n));
 }
 
 /** Three figures, so that a rare motif does not read as 0%. */

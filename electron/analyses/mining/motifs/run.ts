@@ -1,7 +1,7 @@
 import { withScope } from '../../../common/backend/scope.ts';
-import { motifs as descriptor } from '../cliques/spec.ts';
+import type { Run } from './spec.ts';
 import type { Progress } from '../../../common/progress.ts';
-import { defineAnalysis, type Session } from '../../analysis.ts';
+import type { Session } from '../../analysis.ts';
 import { countInduced } from '../counting/count-motifs.ts';
 import { jobOnDataset, partOfJob, type CountingJob } from '../counting/counting-job.ts';
 import { motifsOfSize, type Motif } from '../counting/motif-catalogue.ts';
@@ -47,25 +47,21 @@ async function countInRandomGraphs(
   return censuses;
 }
 
-export const motifsAnalysis = defineAnalysis(
-  descriptor,
-  async (context, { size, randomGraphs: graphs = 0, seed }) => {
-    const motifs = motifsOfSize(size);
-    const job = await jobOnDataset(context);
-    const counts = await countInduced(partOfJob(job, 0, graphs + 1), motifs);
-    const censuses =
-      graphs > 0 ? await countInRandomGraphs(context, job, motifs, { graphs, seed }) : undefined;
-    return {
-      motifs: motifs.map(({ edges, name }, at) => ({
-        edges,
-        name,
-        count: String(counts[at]),
-        ...(censuses &&
-          zScore(
-            counts[at]!,
-            censuses.map((census) => census[at]!),
-          )),
-      })),
-    };
-  },
-);
+export const run: Run = async (context, { size, randomGraphs: graphs = 0, seed }) => {
+  const motifs = motifsOfSize(size);
+  const job = await jobOnDataset(context);
+  const counts = await countInduced(partOfJob(job, 0, graphs + 1), motifs);
+  const censuses = graphs > 0 ? await countInRandomGraphs(context, job, motifs, { graphs, seed }) : undefined;
+  return {
+    motifs: motifs.map(({ edges, name }, at) => ({
+      edges,
+      name,
+      count: String(counts[at]),
+      ...(censuses &&
+        zScore(
+          counts[at]!,
+          censuses.map((census) => census[at]!),
+        )),
+    })),
+  };
+};

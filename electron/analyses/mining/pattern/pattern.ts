@@ -65,3 +65,5 @@ export function reachable({ vertices, edges }: Pattern): Set<number> {
   }
   return reached;
 }
+
+export const SMALLEST_CLIQUE = 3;

@@ -47,3 +47,13 @@ export const presets: readonly { title: string; text: string }[] = [
   { title: 'Feed-forward loop', text: 'a->b, b->c, a->c' },
   { title: 'Directed 3-cycle', text: 'a->b, b->c, c->a' },
 ];
+
+/** "4-cycles" for "cycle-4". Undefined for a pattern that has no name. */
+export function pluralName(pattern: string): string | undefined {
+  const text = pattern.trim();
+  const [, family = '', size] = /^(\w+)-(\d+)$/.exec(text) ?? [];
+  const name =
+    presets.find((preset) => preset.text === text)?.title ??
+    (presetFamilies.has(family) && `${size}-${family}`);
+  return name ? `${name}s` : undefined;
+}

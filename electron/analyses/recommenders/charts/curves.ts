@@ -4,45 +4,12 @@ import type { ExplicitResult, ImplicitResult } from '../evaluate/results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../../../common/format.ts';
 import { formatLoss, mostRounds, roundOf, roundTitle, taskOf } from '../recommenders.ts';
 import { isActive, type RunRecord } from '../../../common/run.ts';
+import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from '../../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
 
 const MOST_MARKED_POINTS = 40;
 const FIRST_AXIS_END = 16;
 const SYMBOLS = ['circle', 'diamond', 'triangle', 'rect'];
-/** For what is only there to be compared with. It reads on both a light and a dark ground. */
-export const REFERENCE_COLOUR = '#85909c';
-
-export function curvePoints({ history }: RunRecord, field: string): [number, number][] {
-  return history
-    .filter((point) => typeof point[field] === 'number')
-    .map((point) => [Number(point.iteration), Number(point[field])]);
-}
-
-export function iterationAxis(most: number, title = 'Iteration'): EChartsOption['xAxis'] {
-  return {
-    type: 'value',
-    ...axisTitle(title),
-    min: 0,
-    max: most,
-    minInterval: 1,
-    splitLine: { show: false },
-  };
-}
-
-/** Pages its entries when they do not fit. */
-export function pagedLegend(data: LegendComponentOption['data']): LegendComponentOption {
-  const muted = { color: REFERENCE_COLOUR };
-  return {
-    type: 'scroll',
-    data,
-    itemWidth: 18,
-    itemHeight: 9,
-    pageIconSize: 10,
-    pageIconColor: muted.color,
-    pageIconInactiveColor: 'transparent',
-    pageTextStyle: muted,
-  };
-}
 
 /** While a run goes on, its axis grows by doubling, so that it mostly holds still. */
 function axisEnd(run: RunRecord): number {

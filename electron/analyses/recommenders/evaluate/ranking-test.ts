@@ -3,7 +3,7 @@ import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import type { Backend } from '../../../common/backend/backend.ts';
 import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
-import { MAX_LIST_LENGTH } from '../models/als/spec.ts';
+import { MAX_LIST_LENGTH } from '../least-squares/parameters.ts';
 import type { Ranking } from './results.ts';
 import { InputError } from '../../../common/errors.ts';
 import { hasSignal, popularityModel, topLists } from '../factors/top-lists.ts';

@@ -1,7 +1,8 @@
 import type { ExplicitResult, ImplicitResult } from './results.ts';
-import { costOf, metricsOf } from '../../experiments/metrics.ts';
+import { costOf } from '../../experiments/metrics.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import type { RunRecord } from '../../../common/run.ts';
+import { taskMetrics } from './metrics.ts';
 import { taskOf } from '../recommenders.ts';
 
 /** A smaller gain in one step, as a share of the score, counts as a flat curve. */
@@ -57,7 +58,7 @@ export function baselineWarning({ analysis, result }: RunRecord): string | undef
 
 /** Whether training ended before its held-out curve had flattened or turned. */
 export function stoppedTooSoon({ analysis, history }: RunRecord): boolean {
-  const { validation, headline } = metricsOf(analysis);
+  const { validation, headline } = taskMetrics[taskOf({ analysis })!];
   const metric = validation && typeof history[0]?.[validation.key] === 'number' ? validation : headline;
   const costs = history.flatMap(({ [metric.key]: score }) =>
     typeof score === 'number' ? costOf(metric, score) : [],

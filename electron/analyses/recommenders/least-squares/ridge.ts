@@ -1,6 +1,6 @@
 // The regularisation of a run that was given no λ. It comes from the training part alone, in closed form, so that a
 // default run costs no more than any other.
-import { TYPICAL_LAMBDA, type Ridge } from '../models/als/spec.ts';
+import { TYPICAL_LAMBDA, type Ridge } from './parameters.ts';
 import type { Session } from '../../analysis.ts';
 import type { Confidence, RatingsProfile, RatingsSplit } from '../split/views.ts';
 

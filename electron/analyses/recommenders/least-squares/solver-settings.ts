@@ -1,5 +1,5 @@
 import type { SolverSettings } from '../../../common/backend/als-ops.ts';
-import type { Ridge } from '../models/als/spec.ts';
+import type { Ridge } from './parameters.ts';
 
 export interface SolverChoice {
   solver: SolverSettings['solver'];

@@ -1,7 +1,7 @@
 import type { TopLists } from '../../../common/backend/als-ops.ts';
 import { placeCsr } from '../../../common/backend/placement.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import { MAX_LIST_LENGTH } from '../models/als/spec.ts';
+import { MAX_LIST_LENGTH } from '../least-squares/parameters.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
 import type { ListRequest } from './answers.ts';

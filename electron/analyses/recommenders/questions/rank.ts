@@ -1,7 +1,7 @@
 import type { FactorModel } from '../../../common/backend/als-ops.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import { MAX_LIST_LENGTH } from '../models/als/spec.ts';
+import { MAX_LIST_LENGTH } from '../least-squares/parameters.ts';
 import type { Session } from '../../analysis.ts';
 import type { Embedding } from './trained-model.ts';
 

@@ -1,4 +1,5 @@
-import { lightGcn, starGcn } from '../models/star-gcn/spec.ts';
+import { lightGcn } from '../models/lightgcn/spec.ts';
+import { starGcn } from '../models/star-gcn/spec.ts';
 import { explainMessages, spreadToNewUser } from '../models/lightgcn/questions.ts';
 import { embedNewUser } from '../models/star-gcn/new-user.ts';
 import { explainer, type Explainer } from '../least-squares/explain.ts';

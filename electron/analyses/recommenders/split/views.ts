@@ -1,6 +1,6 @@
 import type { HostArray, HostCsr } from '../../../common/arrays.ts';
 import type { Dataset } from '../../../common/dataset.ts';
-import type { MergeRule } from '../models/als/spec.ts';
+import type { MergeRule } from '../least-squares/parameters.ts';
 import type { SplitParameters } from './parameters.ts';
 
 export type SplitChoice = Omit<SplitParameters, 'earlyStopping' | 'patience'> & {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { fileParameters } from '../../../common/project/passed-on.ts';
+import { fileParameters } from '../../project/passed-on.ts';
 import { runIn } from '../../project/contents.ts';
 import { checkpointFolder } from '../../project/working/layout.ts';
 import { hasCheckpoint } from '../../runs/checkpoints.ts';

@@ -1,4 +1,4 @@
-import { descriptorNamed } from '../../../analyses/catalogue.ts';
+import { specNamed } from '../../../analyses/specs.ts';
 import { InputError } from '../../../common/errors.ts';
 import { checkSettings, weightyChanges, type SparkSettings } from '../../../common/spark/settings.ts';
 import { exportByHand, importByHand } from '../../runs/spark/by-hand.ts';
@@ -53,7 +53,7 @@ export const sparkService: Service<'spark'> = ({ engine, dialogs, userDataFolder
       return project.addDataset(await writeLocationDataset(project.folder, request)).id;
     },
     async exportJob(request, monitor) {
-      const defaultPath = `${descriptorNamed(request.analysis).name}-job`;
+      const defaultPath = `${specNamed(request.analysis).name}-job`;
       const folder = await dialogs.save({ title: 'Name a new folder for the Spark job', defaultPath });
       if (folder) await exportByHand(engine, request, folder, monitor);
       return folder ?? null;

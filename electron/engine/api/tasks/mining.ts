@@ -6,7 +6,7 @@ import { topParticipants } from '../../../analyses/mining/matching/participation
 import { findVertices } from '../../../analyses/mining/matching/vertices.ts';
 import type { MatchQuery } from '../../../analyses/mining/match/spec.ts';
 import { silentMonitor } from '../../../common/progress.ts';
-import { matchesTable } from '../../export/areas/matching.ts';
+import { matchesTable } from '../../../analyses/mining/match/tables.ts';
 import { writeTable } from '../../export/write-table.ts';
 import { patternOfFile, type PatternFile } from '../../datasets/graphs/pattern-file.ts';
 import { inSession } from './in-session.ts';

@@ -2,7 +2,7 @@ import { topScores } from '../../../analyses/graph/pagerank/run.ts';
 import { openVertexColumn } from '../../../analyses/graph/vertices/open-column.ts';
 import { vertexPage } from '../../../analyses/graph/vertices/table.ts';
 import type { VertexQuery } from '../../../common/graphs/vertex-table.ts';
-import { vertexTable } from '../../export/areas/vertices.ts';
+import { vertexTable } from '../../export/vertex-table.ts';
 import { writeTable } from '../../export/write-table.ts';
 import { inSession } from './in-session.ts';
 import type { Tasks } from './task.ts';

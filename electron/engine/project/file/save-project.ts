@@ -3,7 +3,7 @@ import path from 'node:path';
 import { InputError, toFailure, WeftError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
-import { passedOn } from '../../../common/project/passed-on.ts';
+import { passedOn } from '../passed-on.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
 import { atRest, recordOfFolder, type Origin } from '../contents.ts';
 import { withScratch } from '../working/folders.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { InputError, toFailure } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
-import { passedOn } from '../../../common/project/passed-on.ts';
+import { passedOn } from '../passed-on.ts';
 import { recordOfFolder, sameArrays, sameRecord, type Origin } from '../contents.ts';
 import { findTwin } from '../find-twin.ts';
 import { mergeContents, withDatasetReplaced } from '../merge.ts';

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Monitor } from '../../../common/progress.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
-import { passedOn } from '../../../common/project/passed-on.ts';
+import { passedOn } from '../passed-on.ts';
 import { canResume } from '../../../common/run.ts';
 import { checkCheckpoint } from '../../runs/checkpoints.ts';
 import { spoiltFiles } from '../storage/checksums.ts';

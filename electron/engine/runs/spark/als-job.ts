@@ -4,9 +4,10 @@ import { z } from 'zod';
 import { rankingRidge, ratingRidge } from '../../../analyses/recommenders/least-squares/ridge.ts';
 import { requireCounts, requireRatings, splitOf } from '../../../analyses/recommenders/split/split.ts';
 import type { Checkpoints, Session } from '../../../analyses/analysis.ts';
-import { analysisNamed } from '../../../analyses/index.ts';
+import { runAnalysis } from '../../../analyses/specs.ts';
 import type { DatasetRecord } from '../../../common/dataset.ts';
-import { als, implicitAls } from '../../../analyses/recommenders/models/als/spec.ts';
+import { als } from '../../../analyses/recommenders/models/als/spec.ts';
+import { implicitAls } from '../../../analyses/recommenders/models/implicit-als/spec.ts';
 import { parseParameters, type ParametersOf } from '../../../common/parameters/descriptor.ts';
 import {
   explicitResultSchema,
@@ -82,7 +83,7 @@ export function alsJob(session: Session, run: RunRecord, scratch: string): Spark
         await answered.take(fitted, 'user-factors', 'float32', [users, parameters.factors]);
         await answered.take(fitted, 'item-factors', 'float32', [items, parameters.factors]);
         const context = { ...session, arrays, fitted, checkpoints: noCheckpoints, record(): void {} };
-        const result = await analysisNamed(run.analysis).run(context, run.parameters);
+        const result = await runAnalysis(run.analysis, context, run.parameters);
         return { result, ...differences(parameters, lambda, penalty) };
       } finally {
         fitted.close();

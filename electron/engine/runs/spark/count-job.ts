@@ -2,11 +2,12 @@
 import { z } from 'zod';
 import { inducedFrom } from '../../../analyses/mining/counting/count-motifs.ts';
 import { motifsOfSize } from '../../../analyses/mining/counting/motif-catalogue.ts';
-import { cliques, motifs, SMALLEST_CLIQUE } from '../../../analyses/mining/cliques/spec.ts';
+import { cliques } from '../../../analyses/mining/cliques/spec.ts';
+import { motifs } from '../../../analyses/mining/motifs/spec.ts';
+import { SMALLEST_CLIQUE, patternOfEdges } from '../../../analyses/mining/pattern/pattern.ts';
 import { parseParameters } from '../../../common/parameters/descriptor.ts';
-import { descriptorNamed } from '../../../analyses/catalogue.ts';
+import { specNamed } from '../../../analyses/specs.ts';
 import { match, type MatchQuery } from '../../../analyses/mining/match/spec.ts';
-import { patternOfEdges } from '../../../analyses/mining/pattern/pattern.ts';
 import { printPattern } from '../../../analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import type { Adopted, SparkJob } from './job.ts';
@@ -93,7 +94,7 @@ export async function countJob(run: RunRecord, planner: Planner): Promise<SparkJ
       );
       const found = result(subgraphs, planned);
       // Made-up counts can leave a motif fewer than none.
-      answered.checked(descriptorNamed(run.analysis).result, found);
+      answered.checked(specNamed(run.analysis).result, found);
       return { result: found, notes: [] };
     },
   };

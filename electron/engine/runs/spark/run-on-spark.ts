@@ -2,7 +2,7 @@
 // the one that was exported.
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { descriptorNamed } from '../../../analyses/catalogue.ts';
+import { specNamed } from '../../../analyses/specs.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { HistoryPoint, RunRecord } from '../../../common/run.ts';
 import type { SparkSettings } from '../../../common/spark/settings.ts';
@@ -79,7 +79,7 @@ async function withJob<T>(
   const began = performance.now();
   const { project, run } = request;
   const dataset = datasetIn(project, run.datasetId);
-  checkBackend(descriptorNamed(run.analysis), run.parameters, dataset, run.requested);
+  checkBackend(specNamed(run.analysis), run.parameters, dataset, run.requested);
   monitor.report({ stage: 'Preparing the job' });
   const scratch = mkdtempSync(path.join(project.folder, 'spark-'));
 

@@ -7,7 +7,7 @@ import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.t
 import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
 import type { Scope } from '../../../common/backend/scope.ts';
 import type { Dataset, StringTable } from '../../../common/dataset.ts';
-import type { MergeRule } from '../../../analyses/recommenders/models/als/spec.ts';
+import type { MergeRule } from '../../../analyses/recommenders/least-squares/parameters.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';

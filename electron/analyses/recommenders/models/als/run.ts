@@ -1,5 +1,4 @@
-import { als } from './spec.ts';
-import { defineAnalysis } from '../../../analysis.ts';
+import type { Run } from './spec.ts';
 import { Alternation } from '../../least-squares/alternation.ts';
 import { ratingBaselines } from '../../evaluate/rating-baselines.ts';
 import { diagnoseRatings } from '../../evaluate/rating-diagnostics.ts';
@@ -11,7 +10,7 @@ import { requireRatings, rowCounts, splitOf } from '../../split/split.ts';
 import { train } from '../../least-squares/train.ts';
 import { trainingMatrixIn } from '../../least-squares/training-matrix.ts';
 
-export const explicitAls = defineAnalysis(als, async (context, parameters) => {
+export const run: Run = async (context, parameters) => {
   const { backend } = context;
   requireRatings(context, parameters, 'Implicit ALS');
   const split = splitOf(context, parameters);
@@ -80,4 +79,4 @@ export const explicitAls = defineAnalysis(als, async (context, parameters) => {
       ? await diagnoseRatings(context, model, test, split.test!, profile)
       : { coldRows: 0, testUsers: 0, diagnostics: null }),
   };
-});
+};

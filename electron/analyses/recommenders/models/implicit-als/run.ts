@@ -1,8 +1,8 @@
 import type { DeviceCsr } from '../../../../common/backend/handles.ts';
-import { implicitAls as descriptor } from '../als/spec.ts';
+import type { Run } from './spec.ts';
 import type { ImplicitResult } from '../../evaluate/results.ts';
 import type { AlsLayout } from '../../least-squares/memory.ts';
-import { defineAnalysis, type Session } from '../../../analysis.ts';
+import type { Session } from '../../../analysis.ts';
 import { Alternation } from '../../least-squares/alternation.ts';
 import { implicitLoss, requireDescent } from './loss.ts';
 import { catalogueOf, rankAll, rankPopular, UNRANKED } from '../../evaluate/rank-all.ts';
@@ -40,7 +40,7 @@ async function prepareTests(
   };
 }
 
-export const implicitAls = defineAnalysis(descriptor, async (context, parameters) => {
+export const run: Run = async (context, parameters) => {
   const { backend, scope } = context;
   const { factors, top, alpha, confidence, includeSeen } = parameters;
   const split = splitOf(context, parameters);
@@ -97,4 +97,4 @@ export const implicitAls = defineAnalysis(descriptor, async (context, parameters
         }
       : null,
   };
-});
+};

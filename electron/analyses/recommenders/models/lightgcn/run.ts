@@ -1,11 +1,11 @@
 import type { HostCsr } from '../../../../common/arrays.ts';
 import type { FactorModel } from '../../../../common/backend/als-ops.ts';
-import { lightGcn as descriptor } from '../star-gcn/spec.ts';
+import type { Run } from './spec.ts';
 import { catalogueOf, rankAll, rankPopular, UNRANKED } from '../../evaluate/rank-all.ts';
 import { RankingTest, usableValidation, type Catalogue } from '../../evaluate/ranking-test.ts';
 import { saveCounts, saveModel } from '../../factors/model-arrays.ts';
 import { rowCounts, splitOf } from '../../split/split.ts';
-import { defineAnalysis, type Session } from '../../../analysis.ts';
+import type { Session } from '../../../analysis.ts';
 import { placeEdges } from '../../../place.ts';
 import { withBufferPool, type BufferPool } from '../../networks/autograd/buffer-pool.ts';
 import { countingTo } from '../../networks/autograd/rows.ts';
@@ -33,7 +33,7 @@ async function rankingTest(
   return [new RankingTest(heldOut, seen, catalogue), catalogue];
 }
 
-export const lightGcn = defineAnalysis(descriptor, async (context, parameters) => {
+export const run: Run = async (context, parameters) => {
   const { backend, arrays } = context;
   const { factors, layers, top, includeSeen } = parameters;
   const split = splitOf(context, parameters);
@@ -105,4 +105,4 @@ export const lightGcn = defineAnalysis(descriptor, async (context, parameters) =
     historyUsers: test?.historyUsers.length ?? 0,
     baselines: test ? { popular: await rankPopular(backend, top, test) } : null,
   };
-});
+};

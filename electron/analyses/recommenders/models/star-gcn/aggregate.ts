@@ -1,6 +1,6 @@
 // One graph convolution: each rating level's neighbours are pooled, and go through that level's own transform.
 // Pooling comes first because it is the narrower, which leaves one matrix product for all the levels.
-import type { Aggregator } from './spec.ts';
+import type { Aggregator } from '../../networks/parameters.ts';
 import { linear, product, reshape, scaleRows, shift, type Layer } from '../../networks/autograd/dense.ts';
 import { addToRows, appendRow, countingTo, gatherRows, sliceRows } from '../../networks/autograd/rows.ts';
 import { edgeScore, pool, poolMax, softmax, spread } from '../../networks/autograd/sparse.ts';

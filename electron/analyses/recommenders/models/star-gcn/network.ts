@@ -1,4 +1,4 @@
-import type { Aggregator } from './spec.ts';
+import type { Aggregator } from '../../networks/parameters.ts';
 import { activate, addProduct, dropout, linear, type Layer } from '../../networks/autograd/dense.ts';
 import type { Tape, Tensor } from '../../networks/autograd/tape.ts';
 import {

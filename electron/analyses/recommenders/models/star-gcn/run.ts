@@ -1,5 +1,5 @@
 import { withScope } from '../../../../common/backend/scope.ts';
-import { starGcn as descriptor } from './spec.ts';
+import type { Run } from './spec.ts';
 import type { ExplicitResult } from '../../evaluate/results.ts';
 import { ratingBaselines } from '../../evaluate/rating-baselines.ts';
 import { diagnoseRatings } from '../../evaluate/rating-diagnostics.ts';
@@ -8,7 +8,7 @@ import { layoutOf, loadPart } from '../../least-squares/layout.ts';
 import { saveCounts, saveModel } from '../../factors/model-arrays.ts';
 import { requireRatings, rowCounts, splitOf } from '../../split/split.ts';
 import type { RatingsProfile, RatingsSplit, SplitChoice } from '../../split/views.ts';
-import { defineAnalysis, type Session } from '../../../analysis.ts';
+import type { Session } from '../../../analysis.ts';
 import { placeEdges } from '../../../place.ts';
 import { withBufferPool } from '../../networks/autograd/buffer-pool.ts';
 import { withTape } from '../../networks/autograd/tape.ts';
@@ -59,7 +59,7 @@ function baselinesOf(
   );
 }
 
-export const starGcn = defineAnalysis(descriptor, async (context, parameters) => {
+export const run: Run = async (context, parameters) => {
   const { backend, arrays } = context;
   requireRatings(context, parameters, 'LightGCN');
   const split = splitOf(context, parameters);
@@ -151,4 +151,4 @@ export const starGcn = defineAnalysis(descriptor, async (context, parameters) =>
     ...rowCounts(split),
     baselines: test ? await baselinesOf(context, split, parameters.merge, known.table) : null,
   };
-});
+};

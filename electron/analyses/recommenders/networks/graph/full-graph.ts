@@ -1,5 +1,5 @@
 import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
-import type { Aggregator } from '../../models/star-gcn/spec.ts';
+import type { Aggregator } from '../parameters.ts';
 import { smallMatrix } from '../autograd/rows.ts';
 import type { Tape, Tensor } from '../autograd/tape.ts';
 import type { Ratings } from '../views.ts';

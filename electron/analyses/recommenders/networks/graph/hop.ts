@@ -1,5 +1,5 @@
 import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
-import type { Aggregator } from '../../models/star-gcn/spec.ts';
+import type { Aggregator } from '../parameters.ts';
 import type { Tape } from '../autograd/tape.ts';
 
 /** The edges that one layer reads. Its targets are the first of its sources. */

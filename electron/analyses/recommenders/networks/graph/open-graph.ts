@@ -1,6 +1,6 @@
 import type { TypedLists } from '../../../../common/backend/sampling-ops.ts';
 import type { Scope } from '../../../../common/backend/scope.ts';
-import type { Aggregator } from '../../models/star-gcn/spec.ts';
+import type { Aggregator } from '../parameters.ts';
 import { InputError } from '../../../../common/errors.ts';
 import { embeddedPartSize } from '../memory.ts';
 import { fanOutsFor } from '../fan-out.ts';

@@ -5,7 +5,7 @@ import {
   type TypedLists,
 } from '../../../../common/backend/sampling-ops.ts';
 import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
-import type { Aggregator } from '../../models/star-gcn/spec.ts';
+import type { Aggregator } from '../parameters.ts';
 import { countingTo, gatherRows, rowPlace } from '../autograd/rows.ts';
 import { withTape, type Tape, type Tensor } from '../autograd/tape.ts';
 import type { EdgeCounts } from './edge-counts.ts';

@@ -1,0 +1,11 @@
+import { tally } from '../vertices/tally.ts';
+import type { Run } from './spec.ts';
+
+export const run: Run = async (context) => {
+  const { dataset, views, arrays } = context;
+  context.report({ stage: 'Finding core numbers' });
+  const cores = views.coreNumbers(views.simpleGraph(dataset));
+  arrays.create('core', 'int32', [cores.length]).write(0, cores);
+  const coreNumbers = tally(cores).map(([core, vertices]) => ({ core, vertices }));
+  return { largestCore: coreNumbers.at(-1)?.core ?? 0, coreNumbers };
+};

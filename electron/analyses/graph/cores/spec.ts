@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { countBars } from '../../../common/charts/named-bars.ts';
+import { formatCount, formatQuantity } from '../../../common/format.ts';
+import { scoreOutput } from '../../../common/graphs/vertex-columns.ts';
+import { tableOf } from '../../../common/project/result-tables.ts';
+import { countMetric, reporting } from '../../experiments/metrics.ts';
+import { defineSpec, type Runner } from '../../spec.ts';
+import { onHost } from '../memory.ts';
+
+const parameters = z.strictObject({});
+
+const result = z.object({
+  largestCore: z.int(),
+  /** Smallest first. */
+  coreNumbers: z.array(z.object({ core: z.int(), vertices: z.int() })),
+});
+
+export type Run = Runner<typeof parameters, typeof result>;
+
+export const cores = defineSpec({
+  name: 'cores',
+  label: 'Cores',
+  summary: 'Find how deep in the dense middle of the graph each vertex lies',
+  datasetKind: 'graph',
+  order: 110,
+  parameters,
+  result,
+  title: () => 'Core numbers',
+  headline: ({ result }) => `${formatCount(result.largestCore)}-core`,
+  metrics: reporting(countMetric('largestCore', 'Largest core number')),
+  figures: ({ result: { largestCore, coreNumbers } }) => [
+    {
+      label: 'Largest core number',
+      value: formatCount(largestCore),
+      note: formatQuantity(coreNumbers.at(-1)?.vertices ?? 0, 'vertex', 'vertices'),
+    },
+  ],
+  tables: ({ result }) => [
+    { ...tableOf('core-numbers', 'Core numbers', result.coreNumbers), mostPrinted: 30 },
+  ],
+  charts({ result: { largestCore, coreNumbers } }) {
+    const counts = new Map(coreNumbers.map(({ core, vertices }) => [core, vertices]));
+    const least = coreNumbers[0]?.core ?? 0;
+    const bars = Array.from({ length: largestCore - least + 1 }, (_, at) => ({
+      name: formatCount(least + at),
+      count: counts.get(least + at) ?? 0,
+    }));
+    const option = countBars({ x: 'Core number', y: 'Vertices' }, bars);
+    return [{ title: 'Core numbers', caption: 'All of a k-core have k neighbours.', option }];
+  },
+  warnings: () => [],
+  outputs: () => [scoreOutput('core', 'Core number', 'int32')],
+  estimate: onHost,
+  run: () => import('./run.ts'),
+});

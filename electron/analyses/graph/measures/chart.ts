@@ -1,0 +1,31 @@
+import { categoryTooltip } from '../../../common/charts/category-bars.ts';
+import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
+import { rangeName } from '../../../common/charts/named-bars.ts';
+import { formatQuantity } from '../../../common/format.ts';
+import { formatScore } from '../../../common/graphs/vertex-table.ts';
+
+export function clusteringChart(
+  bins: Record<'from' | 'to' | 'vertices' | 'meanClustering', number>[] = [],
+): ChartSpec | undefined {
+  if (bins.length === 0) return undefined;
+  const names = bins.map(({ from, to }) => rangeName(from, to));
+  return {
+    title: 'Clustering by degree',
+    caption: 'How often neighbours are joined.',
+    option: {
+      tooltip: categoryTooltip((at) => [
+        `Degree ${names[at]}: ${formatQuantity(bins[at]!.vertices, 'vertex', 'vertices')}`,
+        `Mean clustering: ${formatScore(bins[at]!.meanClustering)}`,
+      ]),
+      xAxis: { type: 'category', ...axisTitle('Degree'), data: names },
+      yAxis: { type: 'value', ...axisTitle('Mean clustering'), min: 0 },
+      series: {
+        type: 'line',
+        name: 'Clustering',
+        symbol: 'circle',
+        symbolSize: 6,
+        data: bins.map(({ meanClustering }) => meanClustering),
+      },
+    },
+  };
+}

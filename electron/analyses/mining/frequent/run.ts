@@ -1,0 +1,86 @@
+// Support can only fall as a pattern grows. So each size is grown from the frequent patterns of the last by
+// frequent edges, and a candidate is searched for only if all that it contains with one edge fewer are frequent.
+import type { Finished, Run } from './spec.ts';
+import { InputError } from '../../../common/errors.ts';
+import type { Session } from '../../analysis.ts';
+import { defaultTuning, type Tuning } from '../matching/job.ts';
+import { requireVertexLabel } from '../matching/labels.ts';
+import { prepareTarget } from '../matching/target.ts';
+import { frequentEdges } from './frequent-edges.ts';
+import { canonical, extensions, keyOf, reductions, type LabelledShape, type Partners } from './shapes.ts';
+import { supportOf } from './support.ts';
+
+/** The result is kept in the run's record, and shown as a gallery. */
+const MOST_PATTERNS = 100_000;
+
+type FrequentPattern = LabelledShape & { support: number };
+
+function partnersOf(edges: LabelledShape[]): Partners {
+  const partners: Partners = new Map();
+  for (const { labels } of edges) {
+    labels.forEach((label, end) =>
+      partners.set(label, (partners.get(label) ?? new Set<string>()).add(labels[1 - end]!)),
+    );
+  }
+  return partners;
+}
+
+/** The least support among the shapes that a candidate contains, or 0 if one is not frequent. */
+function ceilingOf(candidate: LabelledShape, supports: Map<string, number>): number {
+  let ceiling = Infinity;
+  for (const smaller of reductions(candidate)) {
+    ceiling = Math.min(ceiling, supports.get(keyOf(canonical(smaller))) ?? 0);
+    if (ceiling === 0) break;
+  }
+  return ceiling;
+}
+
+async function findFrequent(
+  session: Session,
+  { support: threshold, maxEdges, ...choice }: Finished['parameters'],
+  tuning: Tuning = defaultTuning,
+): Promise<FrequentPattern[]> {
+  const { dataset, views } = session;
+  const label = requireVertexLabel(session, choice.label);
+  const target = await prepareTarget(session, [], { label });
+  const { texts } = views.labels(dataset, 'vertices', label);
+  const found: FrequentPattern[] = [];
+  const keep = (pattern: FrequentPattern): void => {
+    if (found.push(pattern) <= MOST_PATTERNS) return;
+    const most = MOST_PATTERNS.toLocaleString('en');
+    throw new InputError(`More than ${most} patterns are frequent. Raise the support, or allow fewer edges.`);
+  };
+
+  for (const { ends, support } of frequentEdges(session, target, threshold))
+    keep({ ...canonical({ labels: ends.map((code) => texts.get(code)), edges: [[0, 1]] }), support });
+  const partners = partnersOf(found);
+  for (let size = 2; size <= maxEdges; size++) {
+    const parents = found.filter(({ edges }) => edges.length === size - 1);
+    const supports = new Map(parents.map((parent) => [keyOf(parent), parent.support]));
+    for (const [at, parent] of parents.entries()) {
+      // Each size is taken to cost as much as all those before it.
+      const fraction = (2 ** (size - 2) * (1 + at / parents.length) - 1) / (2 ** (maxEdges - 1) - 1);
+      session.report({ stage: `Patterns of ${size} edges: ${found.length} found so far`, fraction });
+      const tried = new Set<string>();
+      for (const extension of extensions(parent, partners)) {
+        session.cancel.throwIfCancelled();
+        const candidate = canonical(extension);
+        if (tried.has(keyOf(candidate))) continue;
+        tried.add(keyOf(candidate));
+        const ceiling = ceilingOf(candidate, supports);
+        if (ceiling === 0) continue;
+        const support = await supportOf({ session, tuning }, target, candidate, { threshold, ceiling });
+        if (support >= threshold) keep({ ...candidate, support });
+      }
+      // Everything that contains this parent has now been tried, so later parents need not try it again.
+      supports.delete(keyOf(parent));
+    }
+  }
+  return found.sort(
+    (a, b) => a.edges.length - b.edges.length || b.support - a.support || (keyOf(a) < keyOf(b) ? -1 : 1),
+  );
+}
+
+export const run: Run = async (context, parameters) => ({
+  patterns: await findFrequent(context, parameters),
+});

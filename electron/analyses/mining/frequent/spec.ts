@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { defaultLabelAttribute, missingVertexLabel } from '../../../common/datasets/label-attributes.ts';
+import { formatCount, formatQuantity } from '../../../common/format.ts';
+import { parameter } from '../../../common/parameters/descriptor.ts';
+import { countMetric, reporting } from '../../experiments/metrics.ts';
+import { defineSpec, type FinishedRun, type Runner } from '../../spec.ts';
+import { searching } from '../memory.ts';
+import { labelParameter } from '../pattern/label-parameter.ts';
+import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
+import { printPattern } from '../pattern/print.ts';
+import { frequentPatterns, patternOf, supportChart } from './chart.ts';
+
+/** A fixed support finds nothing in a small graph, and far too much in a large one. */
+function supportFor(vertices: number): number {
+  return Number(Math.max(2, Math.min(vertices / 20, 100), vertices / 100).toPrecision(1));
+}
+
+const parameters = z.strictObject({
+  support: parameter(z.int().min(1).default(100), {
+    title: 'Least support',
+    help: 'A pattern is kept if each of its vertices can stand for at least this many vertices of the graph. By default, between 1% and 5% of them.',
+    fromData: true,
+  }),
+  maxEdges: parameter(
+    z
+      .int()
+      .min(1)
+      .max(MAX_LABELLED_VERTICES - 1)
+      .default(3),
+    {
+      title: 'Most edges',
+      help: 'Patterns grow an edge at a time up to this size. Each step takes longer.',
+    },
+  ),
+  label: labelParameter,
+});
+
+const result = z.object({
+  /** Fewest edges first, then by falling support. An edge joins two positions in `labels`. */
+  patterns: z.array(
+    z.object({
+      labels: z.array(z.string()),
+      edges: z.array(z.tuple([z.int(), z.int()])),
+      support: z.int(),
+    }),
+  ),
+});
+
+export type Run = Runner<typeof parameters, typeof result>;
+export type Finished = FinishedRun<typeof parameters, typeof result>;
+
+export const frequent = defineSpec({
+  name: 'frequent',
+  label: 'Frequent patterns',
+  summary: 'Find the labelled patterns that occur often, by minimum-image support',
+  datasetKind: 'graph',
+  order: 70,
+  parameters,
+  result,
+  defaultsFor: (dataset) => ({
+    support: dataset.kind === 'graph' ? supportFor(dataset.summary.vertices) : undefined,
+    label: defaultLabelAttribute(dataset, 'vertices'),
+  }),
+  obstacle: (dataset, { label }) => missingVertexLabel(dataset, label),
+  title: ({ support, maxEdges }) =>
+    `Patterns of up to ${formatQuantity(maxEdges, 'edge')}, support ${formatCount(support)}`,
+  headline: ({ result }) => `${formatCount(result.patterns.length)} found`,
+  metrics: reporting(countMetric('patterns', 'Patterns', ({ patterns }) => (patterns as unknown[]).length)),
+  figures: () => [],
+  tables: ({ result: { patterns } }) => [
+    {
+      name: 'patterns',
+      title: 'Frequent patterns',
+      columns: [
+        { name: 'pattern', type: 'text' },
+        ...['vertices', 'edges', 'support'].map((name) => ({ name, type: 'integer' as const })),
+      ],
+      rows: patterns.map((found) => [
+        printPattern(patternOf(found)),
+        found.labels.length,
+        found.edges.length,
+        found.support,
+      ]),
+      note: patterns.length === 0 ? 'No pattern is that frequent. Try a lower support.' : undefined,
+    },
+  ],
+  charts: (run) => [supportChart(frequentPatterns(run))],
+  warnings: () => [],
+  estimate: ({ dataset }, device) => searching(dataset, device),
+  run: () => import('./run.ts'),
+});

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { briefCount } from '../../../common/charts/log-scale.ts';
+import { phrase, totalCount } from '../../../common/format.ts';
+import { parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
+import { tableOf } from '../../../common/project/result-tables.ts';
+import { countMetric, reporting } from '../../experiments/metrics.ts';
+import { defineSpec, type Runner } from '../../spec.ts';
+import { counting } from '../memory.ts';
+import { censusChart, zScoreChart } from './charts.ts';
+import { motifSchema } from './motif.ts';
+
+const VERTEX_NAMES = 'abcde';
+
+const parameters = z.strictObject({
+  size: parameter(z.int().min(3).max(5).default(4), {
+    title: 'Size',
+    help: 'Vertices in a motif. There are 2 motifs of three vertices, 6 of four and 21 of five.',
+  }),
+  randomGraphs: parameter(z.int().min(2).max(10_000).optional(), {
+    title: 'Random graphs',
+    help: 'Gives each motif a z-score against this many random graphs in which every vertex keeps its degree. 20 is enough for a first look.',
+  }),
+  seed: seedParameter,
+});
+
+/** Sparsest first, zeros included. */
+const result = z.object({ motifs: z.array(motifSchema) });
+
+export type Run = Runner<typeof parameters, typeof result>;
+
+function occurrences({ motifs }: Record<string, unknown>): string {
+  return totalCount((motifs as { count: string }[]).map(({ count }) => count));
+}
+
+export const motifs = defineSpec({
+  name: 'motifs',
+  label: 'Motif census',
+  summary: 'Count every connected shape of 3, 4 or 5 vertices',
+  datasetKind: 'graph',
+  order: 55,
+  parameters,
+  result,
+  title: ({ size, randomGraphs }) => phrase(`Motifs of ${size} vertices`, randomGraphs && 'with z-scores'),
+  headline: ({ result }) => `${briefCount(occurrences(result))} found`,
+  metrics: reporting(countMetric('occurrences', 'Occurrences', occurrences)),
+  figures: () => [],
+  tables({ parameters: { randomGraphs }, result }) {
+    const rows = result.motifs.map(({ name, edges, ...figures }) => ({
+      motif: name,
+      pattern: edges.map(([a, b]) => `${VERTEX_NAMES[a]}-${VERTEX_NAMES[b]}`).join(', '),
+      ...figures,
+    }));
+    // A mean that happens to be whole, or a column of missing z-scores, is still a column of fractions.
+    const fraction = { type: 'number' } as const;
+    const against = `\nMean, deviation and z are against ${randomGraphs} random graphs with the same degrees.`;
+    return [
+      {
+        ...tableOf('motifs', 'Motifs', rows, { mean: fraction, deviation: fraction, z: fraction }),
+        note: `Counts are induced: each is the number of vertex sets with exactly these edges.${randomGraphs ? against : ''}`,
+      },
+    ];
+  },
+  charts: (run) => [censusChart(run), zScoreChart(run)],
+  warnings: () => [],
+  estimate: ({ dataset, parameters: { size } }, device) => counting(dataset, size, size === 3, device),
+  sparkRules: ({ randomGraphs }) => [
+    [randomGraphs, 'Spark makes no random graphs.', { randomGraphs: undefined }],
+  ],
+  run: () => import('./run.ts'),
+});

@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import type { DatasetRecord } from '../../../common/dataset.ts';
+import { parameter, seedParameter, type SparkRule } from '../../../common/parameters/descriptor.ts';
+import { recordIdSchema } from '../../../common/project/record-id.ts';
+
+const CG_STEPS = 6;
+export const MAX_FACTORS = 512;
+export const MAX_LIST_LENGTH = 1000;
+export const TYPICAL_LAMBDA = { ratings: 0.1, ranking: 30 };
+
+const mergeRule = z.enum(['last', 'mean', 'sum']);
+export type MergeRule = z.infer<typeof mergeRule>;
+
+/** The regularisation that a run trained with, given or chosen. Without `biasLambda`, a bias is pulled as the factors are. */
+export const ridgeSchema = z.object({
+  lambda: z.number(),
+  ridgeExponent: z.number(),
+  biasLambda: z.number().optional(),
+});
+export type Ridge = z.infer<typeof ridgeSchema>;
+
+type Defaulted<Schema extends z.ZodType = z.ZodNumber> = z.ZodDefault<Schema>;
+
+export function sizeParameters(
+  factors: number,
+  typicalLambda: number,
+): {
+  factors: Defaulted;
+  lambda: z.ZodOptional<z.ZodNumber>;
+  iterations: Defaulted;
+} {
+  return {
+    factors: parameter(z.int().min(1).max(MAX_FACTORS).default(factors), {
+      title: 'Factors',
+      help: 'Numbers that describe each user and each item. More can fit finer tastes, and take longer.',
+    }),
+    lambda: parameter(z.number().min(0).max(1e9).optional(), {
+      title: 'Regularisation (λ)',
+      help: 'Pulls the factors toward zero. Raise it when the model overfits. By default it is chosen from the training rows.',
+      fromData: true,
+      typical: typicalLambda,
+    }),
+    iterations: parameter(z.int().min(1).max(10_000).default(15), {
+      title: 'Iterations',
+      help: 'Each one solves every user, then every item.',
+    }),
+  };
+}
+
+/** The lists that a ranking model is judged by. */
+export const listParameters = {
+  top: parameter(z.int().min(1).max(MAX_LIST_LENGTH).default(10), {
+    title: 'List length (k)',
+    help: 'How many items of each user’s list the metrics look at.',
+  }),
+  includeSeen: parameter(z.boolean().default(false), {
+    title: 'Include seen items',
+    help: 'Lets a list hold items that the user already has, and counts buying or playing one again as a hit.',
+  }),
+};
+
+export function mergeParameter(merge: MergeRule): Defaulted<typeof mergeRule> {
+  return parameter(mergeRule.default(merge), {
+    title: 'Repeated rows',
+    help: 'What to keep when a user has more than one row for an item.',
+    choices: { last: 'The latest', mean: 'Their mean', sum: 'Their sum' },
+    advanced: true,
+  });
+}
+
+export function solverParameters(merge: MergeRule): {
+  cgSteps: Defaulted;
+  merge: Defaulted<typeof mergeRule>;
+} {
+  return {
+    cgSteps: parameter(z.int().min(1).max(1000).default(CG_STEPS), {
+      title: 'Solver steps',
+      help: 'Conjugate-gradient steps for each row, starting from its last solution.',
+      onlyWhen: { solver: 'cg' },
+      advanced: true,
+    }),
+    merge: mergeParameter(merge),
+  };
+}
+
+export const solver = parameter(z.enum(['cg', 'exact']).default('cg'), {
+  title: 'Solver',
+  help: 'Conjugate gradient is faster, and ends at nearly the same error.',
+  choices: { cg: 'Conjugate gradient', exact: 'Exact (Cholesky)' },
+  advanced: true,
+});
+
+export const startParameters = {
+  arithmetic: parameter(z.enum(['auto', 'float32']).default('auto'), {
+    title: 'Arithmetic',
+    help: 'Automatic lets a GPU multiply in float16 where that is safe. Sums are always float32.',
+    choices: { auto: 'Automatic', float32: 'Always float32' },
+    advanced: true,
+  }),
+  startFrom: parameter(recordIdSchema.optional(), {
+    title: 'Start from run',
+    help: 'Goes on from the model of an earlier run with as many factors. Users and items are matched by id.',
+    refersTo: 'run',
+    advanced: true,
+  }),
+  startFactors: parameter(z.string().min(1).optional(), {
+    title: 'Start from item factors',
+    help: 'A .npy file of items × factors, with the items in the order that an export of this dataset gives.',
+    refersTo: 'file',
+    onlyWhen: { startFrom: undefined },
+    advanced: true,
+  }),
+  seed: seedParameter,
+};
+
+/** The rows of a location are not here to choose λ from. */
+export function locationLambda(lambda: number): (dataset: DatasetRecord) => { lambda?: number } {
+  return ({ location }) => (location ? { lambda } : {});
+}
+
+export function mllibRules(given: Record<string, unknown>, onLocation: boolean): SparkRule[] {
+  return [
+    [given.biases, "MLlib's model has no biases.", { biases: false }],
+    [given.lambda === 0, "MLlib's solver needs a λ above 0.", { lambda: undefined }],
+    [
+      (given.ridgeExponent ?? 1) !== 1,
+      "MLlib weights λ by each row's ratings, with no exponent.",
+      { ridgeExponent: undefined },
+    ],
+    [
+      onLocation && given.includeSeen,
+      'The lists of a location always leave out the seen items.',
+      { includeSeen: false },
+    ],
+    [
+      given.earlyStopping,
+      'MLlib shows no model before its last iteration, so it cannot stop early.',
+      { earlyStopping: false },
+    ],
+    [
+      given.startFrom ?? given.startFactors,
+      'MLlib always starts from random factors of its own.',
+      { startFrom: undefined, startFactors: undefined },
+    ],
+    [
+      given.solver === 'cg' && given.cgSteps !== CG_STEPS,
+      'MLlib solves exactly, and takes no solver steps.',
+      { solver: 'exact' },
+    ],
+    [
+      onLocation && given.split !== 'random' && given.split !== 'folds',
+      'A location can be split only at random or into folds.',
+      { split: 'random' },
+    ],
+  ];
+}

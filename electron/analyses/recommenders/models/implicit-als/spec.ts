@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { parameter } from '../../../../common/parameters/descriptor.ts';
+import { defineSpec, type Runner } from '../../../spec.ts';
+import { implicitResultSchema } from '../../evaluate/results.ts';
+import { estimateAls } from '../../least-squares/memory.ts';
+import {
+  listParameters,
+  locationLambda,
+  mllibRules,
+  ridgeSchema,
+  sizeParameters,
+  solver,
+  solverParameters,
+  startParameters,
+  TYPICAL_LAMBDA,
+} from '../../least-squares/parameters.ts';
+import { splitObstacle, splitParameters, withSplitRules } from '../../split/parameters.ts';
+import { taskSpec } from '../../task-spec.ts';
+
+const parameters = withSplitRules(
+  z.strictObject({
+    ...sizeParameters(64, TYPICAL_LAMBDA.ranking),
+    ...listParameters,
+    alpha: parameter(z.number().min(0).max(1e6).default(1), {
+      title: 'Confidence weight (α)',
+      help: 'How much more an item that a user chose counts than one that they never did.',
+    }),
+    confidence: parameter(z.enum(['log', 'linear']).default('log'), {
+      title: 'Confidence',
+      help: 'The logarithm keeps a few huge counts from drowning the rest.',
+      choices: { log: '1 + α ln(1 + value)', linear: '1 + α value' },
+      advanced: true,
+    }),
+    ...splitParameters,
+    solver,
+    ...solverParameters('sum'),
+    ...startParameters,
+  }),
+);
+
+const result = implicitResultSchema.extend(ridgeSchema.partial().shape);
+
+export type Run = Runner<typeof parameters, typeof result>;
+
+export const implicitAls = defineSpec({
+  name: 'implicit-als',
+  label: 'Implicit ALS',
+  summary: 'Rank items from plays, clicks or purchases',
+  datasetKind: 'ratings',
+  order: 20,
+  parameters,
+  result,
+  defaultsFor: locationLambda(TYPICAL_LAMBDA.ranking),
+  obstacle: splitObstacle,
+  ...taskSpec('ranking'),
+  variantOf: { command: 'als', flag: '--implicit' },
+  title: ({ top, factors }) => `Top ${top} from ${factors} factors`,
+  estimate: estimateAls,
+  sparkRules: mllibRules,
+  run: () => import('./run.ts'),
+});

@@ -1,0 +1,88 @@
+import { formatCount, formatQuantity } from '../../common/format.ts';
+import { headingOf, tableOf } from '../../common/project/result-tables.ts';
+import type { RunRecord } from '../../common/run.ts';
+import type { ResultTable } from '../spec.ts';
+import {
+  explicitResultSchema,
+  implicitResultSchema,
+  rankingSchema,
+  type Ranking,
+} from './evaluate/results.ts';
+import { describeRepeats, describeRidge, roundOf } from './recommenders.ts';
+
+type Printed = (ResultTable | string)[];
+
+const PRINTED_EPOCHS = 20;
+
+type Training = Record<'trainRows' | 'validationRows' | 'testRows' | 'coldRows' | 'keptIteration', number> & {
+  history: Record<string, unknown>[];
+  testUsers?: number;
+};
+
+/** A score that happens to be whole is still a fraction. */
+function fractions(row: object): Record<string, { type: 'number' }> {
+  return Object.fromEntries(
+    Object.keys(row)
+      .slice(1)
+      .map((key) => [key, { type: 'number' }]),
+  );
+}
+
+/** The curve comes first, so that the final figures are what stays on the screen. */
+function printedTraining(
+  run: RunRecord,
+  result: Training,
+  coldRule: string,
+  scores: Record<string, unknown>[],
+): Printed {
+  const { trainRows, validationRows, testRows, coldRows, keptIteration, history, testUsers } = result;
+  const facts = [
+    `Trained on ${formatCount(trainRows)} ratings.`,
+    validationRows > 0 && `Validated on ${formatCount(validationRows)}.`,
+    testRows > 0
+      ? `Tested on ${formatCount(testRows)}${testUsers ? `, of ${formatQuantity(testUsers, 'user')}` : ''}.`
+      : 'None were left for a test.',
+    describeRepeats(run),
+    coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
+    keptIteration < history.length && `The model is that of ${roundOf(run)} ${keptIteration}.`,
+    describeRidge(run),
+  ];
+  const stride = roundOf(run) === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;
+  const measured = history
+    .filter((_, at) => (at + 1) % stride === 0 || at + 1 === keptIteration || at + 1 === history.length)
+    .map(({ iteration, ...figures }) => ({
+      [roundOf(run)]: iteration,
+      ...Object.fromEntries(Object.entries(figures).filter(([, value]) => value !== null)),
+    }));
+  const parts = [tableOf('history', 'History', measured), facts.filter(Boolean).join(' ')];
+  return scores.length > 0 ? [...parts, tableOf('scores', 'Scores', scores, fractions(scores[0]!))] : parts;
+}
+
+export function printedRating(run: RunRecord, label: string): Printed {
+  const result = explicitResultSchema.parse(run.result);
+  const { baselines, trainRmse, trainMae, testRmse, testMae } = result;
+  const scores = baselines
+    ? [
+        { '': label, testRmse, testMae, trainRmse, trainMae },
+        { '': 'Baseline: biases only', testRmse: baselines.biases.rmse, testMae: baselines.biases.mae },
+        { '': 'Baseline: training mean', testRmse: baselines.mean.rmse, testMae: baselines.mean.mae },
+      ]
+    : [{ '': label, trainRmse, trainMae }];
+  return printedTraining(run, result, 'which are counted in the errors', scores);
+}
+
+export function printedRanking(run: RunRecord, label: string): Printed {
+  const result = implicitResultSchema.parse(run.result);
+  const row = (model: string, ranking: Ranking): Record<string, unknown> => ({
+    '': model,
+    ...Object.fromEntries(
+      rankingSchema
+        .keyof()
+        .options.map((metric) => [`${headingOf(metric)}@${String(run.parameters.top)}`, ranking[metric]]),
+    ),
+  });
+  const scores = result.baselines
+    ? [row(label, result), row('Baseline: most popular', result.baselines.popular)]
+    : [];
+  return printedTraining(run, result, 'which cannot be ranked and are left out', scores);
+}

@@ -1,0 +1,92 @@
+// What is shown of any run, from its spec. A run may be unfinished, or come from a later version of Weft.
+import type { ChartSpec } from '../common/charts/chart.ts';
+import type { DatasetRecord } from '../common/dataset.ts';
+import type { VertexOutput } from '../common/graphs/vertex-columns.ts';
+import { readableTable, resultTables, SUMMARY_TABLE } from '../common/project/result-tables.ts';
+import type { RunRecord } from '../common/run.ts';
+import type { AnalysisSpec, ComputedTable, Figure, FinishedRun, ResultTable } from './spec.ts';
+import { specOf } from './specs.ts';
+
+/** A list of runs asks again and again, and a result can be long. */
+const readable = new WeakMap<object, boolean>();
+
+/** Undefined unless the run is done, and its spec can read it. */
+export function fromSpec<T>(
+  run: RunRecord,
+  part: (spec: AnalysisSpec, run: FinishedRun) => T,
+): T | undefined {
+  const spec = specOf(run);
+  const { status, parameters, result } = run;
+  if (!spec || status !== 'done' || !result) return undefined;
+  if (!readable.has(result))
+    readable.set(
+      result,
+      spec.parameters.safeParse(parameters).success && spec.result.safeParse(result).success,
+    );
+  return readable.get(result) ? part(spec, { ...run, result }) : undefined;
+}
+
+export function titleOf(run: Pick<RunRecord, 'analysis' | 'parameters'>): string {
+  const spec = specOf(run);
+  const parameters = spec?.parameters.safeParse(run.parameters).data;
+  return parameters ? spec!.title(parameters) : (spec?.label ?? run.analysis);
+}
+
+export function headlineOf(run: RunRecord): string {
+  return fromSpec(run, (spec, done) => spec.headline(done)) ?? '';
+}
+
+/** What to say of a run in a list: its headline, or why it has none. */
+export function outcomeOf(run: RunRecord): string {
+  return run.failure?.message.split('\n\n')[0] ?? headlineOf(run);
+}
+
+export function figuresOf(run: RunRecord): Figure[] {
+  const own = fromSpec(run, (spec, done) => spec.figures(done));
+  const summary = !own && resultTables(run).find(({ name }) => name === SUMMARY_TABLE);
+  if (!summary) return own ?? [];
+  const { headings, texts } = readableTable(summary);
+  return headings.map((label, at) => ({ label, value: texts[0]![at]! }));
+}
+
+export function shownTables(run: RunRecord): ResultTable[] {
+  return (
+    fromSpec(run, (spec, done) => spec.tables(done)) ??
+    resultTables(run).filter(({ name }) => name !== SUMMARY_TABLE)
+  );
+}
+
+/** The summary, every list in the result and the history, each in the spec's own form if it has one. */
+export function allTables(run: RunRecord): ResultTable[] {
+  return [
+    ...new Map([...resultTables(run), ...shownTables(run)].map((table) => [table.name, table])).values(),
+  ];
+}
+
+export function runCharts(run: RunRecord): ChartSpec[] {
+  if (run.status !== 'done') return (run.history.length > 0 && specOf(run)?.liveCharts?.(run)) || [];
+  return fromSpec(run, (spec, done) => spec.charts(done))?.filter((chart) => chart !== undefined) ?? [];
+}
+
+export function warningsOf(run: RunRecord): string[] {
+  return fromSpec(run, (spec, done) => spec.warnings(done)) ?? [];
+}
+
+export function outputsOf(run: RunRecord): VertexOutput[] {
+  return fromSpec(run, (spec, done) => spec.outputs?.(done)) ?? [];
+}
+
+export function computedTablesOf(run: RunRecord, dataset: DatasetRecord): ComputedTable[] {
+  return fromSpec(run, (spec, done) => spec.exports?.(done, dataset)) ?? [];
+}
+
+/** How a run on a graph treated direction. Undefined for any other run. */
+export function directionUsed(
+  { analysis, parameters }: RunRecord,
+  dataset: DatasetRecord,
+): string | undefined {
+  const spec = specOf({ analysis });
+  if (spec?.datasetKind !== 'graph') return undefined;
+  if (dataset.directed === false) return 'on undirected edges';
+  return spec.followsArcs?.(parameters) ? 'following direction' : 'ignoring direction';
+}

@@ -1,0 +1,15 @@
+import type { Option } from 'commander';
+import type { RunRecord } from '../../common/run.ts';
+import type { Flags } from '../flag-values.ts';
+import type { CliSession } from '../session.ts';
+
+/** What an analysis's command has beyond what follows from its spec. Most have nothing. */
+export interface AnalysisExtras {
+  analysis: string;
+  /** Flags that are not parameters. Their values are in `session.flags`. */
+  options?: Option[];
+  /** Before any data is read: checks the extra flags, and returns the parameters, changed if need be. */
+  before?(parameters: Flags, session: CliSession): Flags | Promise<Flags>;
+  /** After a run that succeeded. Fields that it returns join `--json`'s result, and its `text` ends the output. */
+  after?(run: RunRecord, session: CliSession): Promise<{ result?: Flags; text?: string } | undefined>;
+}

@@ -1,0 +1,68 @@
+import { Option } from 'commander';
+import { match } from '../../analyses/mining/match/spec.ts';
+import { InputError } from '../../common/errors.ts';
+import { formatCount } from '../../common/format.ts';
+import type { RunRecord } from '../../common/run.ts';
+import { wholeNumber } from '../flag-values.ts';
+import {
+  checkLimit,
+  listMatches,
+  MOST_PRINTED,
+  outOption,
+  shown,
+  USUAL_ROWS,
+  withPatternText,
+  type Output,
+} from '../match-lists.ts';
+import type { CliSession } from '../session.ts';
+import { formatGrid } from '../terminal.ts';
+import type { AnalysisExtras } from './analysis-extras.ts';
+
+async function listParticipants({ engine, flags }: CliSession, run: RunRecord): Promise<Output> {
+  const limit = Number(flags.top ?? USUAL_ROWS);
+  const request = { project: engine.project.snapshot(), datasetId: run.datasetId, runId: run.id, limit };
+  const { top, vertices } = await engine.perform('queries', 'mining.participation', request);
+  const rows = top.map((vertex) => [shown(vertex), formatCount(vertex.count)]);
+  return {
+    result: { participation: top.map(({ id, count }) => ({ id, count })), participants: vertices },
+    text: `Vertices in any subgraph: ${formatCount(vertices)}\n${formatGrid([['Vertex', 'Subgraphs'], ...rows], [false, true])}`,
+  };
+}
+
+export const matchExtras: AnalysisExtras = {
+  analysis: match.name,
+  options: [
+    new Option('--list <n>', 'Also list this many matches. "weft matches" lists without counting').argParser(
+      wholeNumber('--list', 1),
+    ),
+    outOption(),
+    new Option(
+      '--top <n>',
+      `With --participation: how many vertices to print (default: ${USUAL_ROWS})`,
+    ).argParser(wholeNumber('--top', 1, MOST_PRINTED)),
+  ],
+  before(parameters, session) {
+    const { flags } = session;
+    if (flags.top !== undefined && !parameters.participation)
+      throw new InputError('--top applies only with --participation.');
+    if (session.choice.backend === 'spark' && (flags.list ?? flags.out))
+      throw new InputError('Spark counts matches, and does not list them. Use "weft matches" for that.');
+    checkLimit('--list', flags.list, flags);
+    return withPatternText(parameters, session);
+  },
+  async after(run, session) {
+    const { list, out } = session.flags;
+    const { notices } = match.result.parse(run.result);
+    const outputs: Output[] = [];
+    if (run.parameters.participation) outputs.push(await listParticipants(session, run));
+    if (list ?? out) {
+      const listed = await listMatches(session, run, list as number | undefined);
+      for (const notice of listed.notices.filter((one) => !notices.includes(one))) session.notice(notice);
+      outputs.push(listed);
+    }
+    return {
+      result: Object.assign({}, ...outputs.map(({ result }) => result)),
+      text: outputs.map(({ text }) => text).join('\n\n'),
+    };
+  },
+};

@@ -1,0 +1,27 @@
+import { pagerank } from '../../analyses/graph/pagerank/spec.ts';
+import { columnsOfRun } from '../../analyses/graph/vertices/columns.ts';
+import { formatCount } from '../../common/format.ts';
+import type { AnalysisExtras } from './analysis-extras.ts';
+
+export const pagerankExtras: AnalysisExtras = {
+  analysis: pagerank.name,
+  /** The run's record holds only so many scores, and `--top` may ask for more. */
+  async after(run, session) {
+    const { engine, flags, monitor } = session;
+    const project = engine.project.snapshot();
+    const dataset = project.datasets.find(({ id }) => id === run.datasetId);
+    const count = Math.min(
+      Number(run.parameters.top),
+      dataset?.kind === 'graph' ? dataset.summary.vertices : 0,
+    );
+    const { length } = pagerank.result.parse(run.result).scores;
+    if (length >= count) return undefined;
+    if (!flags.json) {
+      session.notice(`Only the first ${formatCount(length)} are printed. --out FILE writes them all.`);
+      return undefined;
+    }
+    const request = { project, datasetId: run.datasetId, column: columnsOfRun(run)[0]!.key, count };
+    const scores = await engine.perform('queries', 'vertices.topScores', request, monitor);
+    return { result: { scores } };
+  },
+};

@@ -1,0 +1,73 @@
+<script setup lang="ts">
+// The result screen that follows from a spec.
+import { NAlert, NButton } from 'naive-ui';
+import { computed, ref } from 'vue';
+import {
+  figuresOf,
+  fromSpec,
+  outputsOf,
+  runCharts,
+  shownTables,
+  warningsOf,
+} from '../../../electron/analyses/results.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import ChartCard from '../../components/ChartCard.vue';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
+import StatTiles from '../../components/StatTiles.vue';
+import { useNavigation } from '../../stores/navigation.ts';
+import RunVertices from '../vertices/RunVertices.vue';
+import ResultTable from './ResultTable.vue';
+
+const VERTICES = 'vertex-results';
+
+const { run } = defineProps<{ run: RunRecord }>();
+const { show } = useNavigation();
+
+const figures = computed(() => figuresOf(run));
+const charts = computed(() => runCharts(run));
+const next = computed(() => fromSpec(run, (spec, done) => spec.nextRun?.(done)));
+const tables = computed(() => (run.result ? shownTables(run) : []));
+const choices = computed((): [string, string][] => [
+  ...(outputsOf(run).length > 0 ? [[VERTICES, 'Vertices'] as [string, string]] : []),
+  ...tables.value.map(({ name, title }): [string, string] => [name, title]),
+]);
+const chosen = ref<string>();
+const current = computed(
+  () => (choices.value.find(([name]) => name === chosen.value) ?? choices.value[0])?.[0],
+);
+const table = computed(() => tables.value.find(({ name }) => name === current.value));
+
+function openNext(): void {
+  const { datasetId, analysis, parameters } = run;
+  show({ kind: 'new-run', datasetId, analysis, parameters: { ...parameters, ...next.value!.parameters } });
+}
+</script>
+
+<template>
+  <NAlert v-for="warning in warningsOf(run)" :key="warning" type="warning">{{ warning }}</NAlert>
+  <div v-if="next">
+    <NButton size="small" @click="openNext">{{ next.label }}…</NButton>
+  </div>
+  <StatTiles v-if="figures.length > 0" :stats="figures" />
+  <div v-if="charts.length > 0" class="charts">
+    <ChartCard v-for="(spec, at) in charts" :key="at" :spec="spec" :height="charts.length > 1 ? 220 : 260" />
+  </div>
+  <div v-if="choices.length > 1" class="row">
+    <SegmentedChoice
+      :model-value="current!"
+      label="Table"
+      :choices="choices"
+      @update:model-value="chosen = $event"
+    />
+  </div>
+  <ResultTable v-if="table" :key="table.name" :table="table" />
+  <RunVertices v-else-if="current === VERTICES" :run="run" />
+</template>
+
+<style scoped>
+.charts {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(320px, 100%), 1fr));
+  gap: 14px;
+}
+</style>
