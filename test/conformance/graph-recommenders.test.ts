@@ -9,6 +9,7 @@ import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { twoTastes } from '../support/rating-graphs.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { assertClose } from '../support/tensors.ts';
+import { itInSoakIf } from '../support/tiers.ts';
 
 const STAR = {
   embedding: 8,
@@ -64,72 +65,82 @@ describeOnBackends('Graph recommenders', (backend) => {
       cpu.close();
     }
   });
+
   // Whole trainings take too long on a software adapter.
-  if (isSoftware(backend)) return;
+  const itTrains = itInSoakIf(isSoftware(backend));
 
   for (const batches of ['full', 'sampled']) {
     for (const aggregator of batches === 'full' ? aggregators : ['sum']) {
-      it(`STAR-GCN finds two tastes by ${aggregator} on the ${batches} graph, and a new user's from four ratings`, async () => {
-        const run = await train('star-gcn', twoTastes(), { ...STAR, aggregator, batches });
-        const { testRmse, baselines } = run.result;
-        // The noise alone is 0.5.
-        assert.ok(testRmse < 0.8 && baselines.biases.rmse > 1.5, `${testRmse}`);
-        for (const kind of [0, 1]) {
-          const ratings = [0, 1, 2, 3].map((item) => ({
-            item: `i${item}`,
-            value: item % 2 === kind ? 5 : 1,
-          }));
-          const { items } = await askModel(sandbox, run, recommendToNewUser, { ratings, top: 36 });
-          assert.deepEqual(items.map(kindOf), [...Array(18).fill(kind), ...Array(18).fill(1 - kind)]);
-        }
-      });
+      itTrains(
+        `STAR-GCN finds two tastes by ${aggregator} on the ${batches} graph, and a new user's from four ratings`,
+        async () => {
+          const run = await train('star-gcn', twoTastes(), { ...STAR, aggregator, batches });
+          const { testRmse, baselines } = run.result;
+          // The noise alone is 0.5.
+          assert.ok(testRmse < 0.8 && baselines.biases.rmse > 1.5, `${testRmse}`);
+          for (const kind of [0, 1]) {
+            const ratings = [0, 1, 2, 3].map((item) => ({
+              item: `i${item}`,
+              value: item % 2 === kind ? 5 : 1,
+            }));
+            const { items } = await askModel(sandbox, run, recommendToNewUser, { ratings, top: 36 });
+            assert.deepEqual(items.map(kindOf), [...Array(18).fill(kind), ...Array(18).fill(1 - kind)]);
+          }
+        },
+      );
     }
 
-    it(`LightGCN finds two tastes on the ${batches} graph, and explains each score in full`, async () => {
-      const run = await train('lightgcn', twoTastes({ onlyLiked: true }), { ...LIGHT, batches });
-      assert.ok(run.result.recall > 1.8 * run.result.baselines.popular.recall, `${run.result.recall}`);
-      const ratings = ['i1', 'i3'].map((item) => ({ item, value: 1 }));
-      const asked = { top: 5, explain: true };
-      const newcomer = await askModel(sandbox, run, recommendToNewUser, { ...asked, ratings });
-      const member = await askModel(sandbox, run, recommend, { ...asked, user: 'u3' });
-      const similar = await askModel(sandbox, run, similarItems, { top: 5, item: 'i1' });
-      for (const { items } of [newcomer, member, similar])
-        assert.deepEqual(items.map(kindOf), Array(5).fill(1));
-      for (const { explanation } of newcomer.items) {
-        assert.deepEqual(explanation.because.map(({ id }) => id).sort(), ['i1', 'i3']);
-        assertClose([explanation.remainder], [0], 'a new user has no embedding');
-      }
-      // One of three layers is the user's own.
-      for (const { score, explanation } of member.items)
-        assert.ok(Math.abs(explanation.remainder) < 0.6 * score);
-    });
+    itTrains(
+      `LightGCN finds two tastes on the ${batches} graph, and explains each score in full`,
+      async () => {
+        const run = await train('lightgcn', twoTastes({ onlyLiked: true }), { ...LIGHT, batches });
+        assert.ok(run.result.recall > 1.8 * run.result.baselines.popular.recall, `${run.result.recall}`);
+        const ratings = ['i1', 'i3'].map((item) => ({ item, value: 1 }));
+        const asked = { top: 5, explain: true };
+        const newcomer = await askModel(sandbox, run, recommendToNewUser, { ...asked, ratings });
+        const member = await askModel(sandbox, run, recommend, { ...asked, user: 'u3' });
+        const similar = await askModel(sandbox, run, similarItems, { top: 5, item: 'i1' });
+        for (const { items } of [newcomer, member, similar])
+          assert.deepEqual(items.map(kindOf), Array(5).fill(1));
+        for (const { explanation } of newcomer.items) {
+          assert.deepEqual(explanation.because.map(({ id }) => id).sort(), ['i1', 'i3']);
+          assertClose([explanation.remainder], [0], 'a new user has no embedding');
+        }
+        // One of three layers is the user's own.
+        for (const { score, explanation } of member.items)
+          assert.ok(Math.abs(explanation.remainder) < 0.6 * score);
+      },
+    );
   }
 
-  it('saves the model that it tested, stops on validation, and learns nothing from a test rating', async () => {
-    const rows = twoTastes();
-    const test = [...rows.filter(isHeld), ['stranger', 'i1', 3], ['u1', 'unheard of', 3]];
-    const parameters = { ...STAR, epochs: 200, patience: 15, averaging: 1 };
-    const run = await train('star-gcn', rows, parameters, test);
-    const { history, keptIteration, validationRmse, testRmse, coldRows } = run.result;
-    assert.equal(history.length, keptIteration + 15);
-    assert.equal(validationRmse, Math.min(...history.map((point) => point.validationRmse)));
-    assert.equal(coldRows, 2);
-    const scores = await scoresOf(run, test);
-    const squares = scores.reduce((total, score, at) => total + (score - test[at][2]) ** 2, 0);
-    assertClose([Math.sqrt(squares / test.length)], [testRmse], 'test RMSE');
-    assert.ok(scores.slice(-2).every((score) => Math.abs(score - 3) < 1));
+  itTrains(
+    'saves the model that it tested, stops on validation, and learns nothing from a test rating',
+    async () => {
+      const rows = twoTastes();
+      const test = [...rows.filter(isHeld), ['stranger', 'i1', 3], ['u1', 'unheard of', 3]];
+      const parameters = { ...STAR, epochs: 200, patience: 15, averaging: 1 };
+      const run = await train('star-gcn', rows, parameters, test);
+      const { history, keptIteration, validationRmse, testRmse, coldRows } = run.result;
+      assert.equal(history.length, keptIteration + 15);
+      assert.equal(validationRmse, Math.min(...history.map((point) => point.validationRmse)));
+      assert.equal(coldRows, 2);
+      const scores = await scoresOf(run, test);
+      const squares = scores.reduce((total, score, at) => total + (score - test[at][2]) ** 2, 0);
+      assertClose([Math.sqrt(squares / test.length)], [testRmse], 'test RMSE');
+      assert.ok(scores.slice(-2).every((score) => Math.abs(score - 3) < 1));
 
-    const other = await train(
-      'star-gcn',
-      rows,
-      parameters,
-      test.map(([user, item, rating]) => [user, item, 6 - rating]),
-    );
-    assert.deepEqual(await scoresOf(other, test), scores);
-    const { items } = await askModel(sandbox, run, recommend, { user: 'u4', top: 3, explain: true });
-    assert.deepEqual(
-      items.map((item) => [kindOf(item), item.explanation]),
-      Array(3).fill([0, undefined]),
-    );
-  });
+      const other = await train(
+        'star-gcn',
+        rows,
+        parameters,
+        test.map(([user, item, rating]) => [user, item, 6 - rating]),
+      );
+      assert.deepEqual(await scoresOf(other, test), scores);
+      const { items } = await askModel(sandbox, run, recommend, { user: 'u4', top: 3, explain: true });
+      assert.deepEqual(
+        items.map((item) => [kindOf(item), item.explanation]),
+        Array(3).fill([0, undefined]),
+      );
+    },
+  );
 });
