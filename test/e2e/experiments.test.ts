@@ -5,6 +5,7 @@ import { commandFile, weftResult } from '../support/cli.ts';
 import { writeFilmClub } from '../support/film-club.ts';
 import { seeded } from '../support/seeded.ts';
 import { expect, test } from './support/app.ts';
+import { failOnceBegun } from './support/late-fault.ts';
 import { expectNoStall } from './support/gauges.ts';
 
 const table = (app, name) => app.page.getByRole('table', { name, exact: true });
@@ -136,11 +137,15 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await menuItem(app, 'Run with changes');
   await expect(page.getByRole('textbox', { name: 'Regularisation (λ)' })).toHaveValue('0.1');
 
+  const curves = page.getByRole('figure', { name: 'Ranking by iteration' });
   await app.row('Implicit ALS 18').click();
+  await expect(curves).toContainText('Validation NDCG');
   await app.button('Compare').click();
   await best.getByRole('button').click();
   await expect(app.tableRows('Beside the baselines')).toHaveText([/This model/, /Most popular/]);
-  await expect(page.getByRole('figure', { name: 'Ranking by iteration' })).toContainText('Validation NDCG');
+  // The winner is trained again with the validation rows put back.
+  await expect(curves).toContainText('Most popular NDCG');
+  await expect(curves).not.toContainText('Validation NDCG');
   await app.openTab('Diagnostics');
   await expect(page.getByRole('figure', { name: 'Hits by item popularity' })).toBeVisible();
   await app.openTab('Recommendations');
@@ -185,9 +190,12 @@ test('the queue cancels one run or a sweep, and a failed sweep says why', async 
   await app.button('New sweep').click();
   await page.getByRole('group', { name: 'Split', exact: true }).getByText('At random').click();
   await page.getByText('The latest, by time').click();
+  await expect(app.status()).toContainText('needs a time column');
+  await expect(app.button('Start')).toBeDisabled();
+  await failOnceBegun(page);
   await app.button('Start 5 runs').click();
   await expect(page.getByLabel('Progress of Sweep 2')).toContainText(
-    /0 of 5 done · 5 failed.*needs a time column/,
+    /0 of 5 done · 5 failed.*no validation ratings/,
   );
   await expect(page.getByRole('heading', { name: 'No results', exact: true })).toBeVisible();
 });

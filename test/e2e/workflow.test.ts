@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from './support/app.ts';
 import { expectNoStall } from './support/gauges.ts';
 import { importFile } from './support/import-file.ts';
+import { failOnceBegun } from './support/late-fault.ts';
 
 /** Each rating is the user's level plus the item's, so a model with biases can learn them all. */
 function ratingsCsv(isWanted) {
@@ -192,12 +193,7 @@ test('bad files and parameters are named, and the project is unharmed', async ({
   await expect(page.getByText('This split needs a time column')).toBeVisible();
   await expect(app.button('Start')).toBeDisabled();
 
-  // This fault shows only once the run begins.
-  await page.getByRole('group', { name: 'Split' }).getByText('The latest, by time').click();
-  await page.locator('.n-base-select-option', { hasText: 'At random' }).click();
-  await page.getByRole('switch', { name: 'Stop early' }).click();
-  await page.getByText('Advanced').click();
-  await page.getByRole('textbox', { name: 'Validation share' }).fill('0.000001');
+  await failOnceBegun(page);
   await app.button('Start').click();
   await expect(app.status()).toHaveText('Failed');
   await expect(page.getByRole('alert').filter({ hasText: 'cannot be done' })).toContainText(
