@@ -13,6 +13,7 @@ function layer(folder, allowed, ...bans) {
   const others = layers.filter((name) => !folder.endsWith(name) && !allowed.includes(name));
   const upward = {
     regex: `^(\\.\\./)+(electron/)?(${others.join('|')})/`,
+    allowTypeImports: folder === 'renderer',
     message: `${folder} may not import this layer.`,
   };
   return {
@@ -50,7 +51,7 @@ export default ts.config(
   layer('electron/engine', ['analyses', 'webgpu'], electron),
   layer('electron/cli', ['analyses', 'engine'], electron),
   layer('electron/library', ['analyses', 'engine'], electron),
-  layer('electron/main', ['engine']),
+  layer('electron/main', ['analyses', 'engine']),
   layer('electron/preload', [], node),
   layer('renderer', ['analyses', 'webgpu'], node, electron),
 );

@@ -1,4 +1,4 @@
-import type { Command } from '../electron/common/rpc/shell.ts';
+import type { Command } from '../electron/common/bridge.ts';
 import { features } from './feature.ts';
 import { useUndo } from './stores/undo.ts';
 

@@ -1,6 +1,6 @@
 import type { Component } from 'vue';
 import type { DatasetRecord } from '../electron/common/dataset.ts';
-import type { Command } from '../electron/common/rpc/shell.ts';
+import type { Command } from '../electron/common/bridge.ts';
 import type { RunRecord } from '../electron/common/run.ts';
 
 /** Whatever is listed among other features' things. */

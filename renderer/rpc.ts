@@ -1,12 +1,12 @@
 import { createBirpc } from 'birpc';
 import { getCurrentScope, nextTick, onScopeDispose, shallowReactive } from 'vue';
-import type { z } from 'zod';
-import { WeftError } from '../electron/common/errors.ts';
+import { WeftError, type Outcome } from '../electron/common/errors.ts';
 import { Listeners } from '../electron/common/listeners.ts';
 import type { Progress } from '../electron/common/progress.ts';
-import type { Bridge } from '../electron/common/rpc/bridge.ts';
-import type { Call, Calls, Outcome, OutputOf } from '../electron/common/rpc/call.ts';
-import { contract, type Area, type Contract, type Events } from '../electron/common/rpc/contract.ts';
+import type { Bridge } from '../electron/common/bridge.ts';
+import type { Methods } from '../electron/engine/api/call.ts';
+import type { Events } from '../electron/main/desk/desktop.ts';
+import type { PageCalls, Reply } from '../electron/main/desk/dispatcher.ts';
 
 /** Only jobs report progress and can be cancelled. A cancelled one rejects with the code `cancelled`. */
 export interface CallOptions {
@@ -18,11 +18,6 @@ export interface Job {
   title: string;
   progress?: Progress;
 }
-
-type Method<C> = C extends Call
-  ? (input: z.input<C['input']>, options?: CallOptions) => Promise<OutputOf<C>>
-  : never;
-type Api = { [A in Area]: { [Name in keyof Contract[A]]: Method<Contract[A][Name]> } };
 
 const REST_PER_WORK = 4;
 const LONGEST_REST_MS = 300;
@@ -50,7 +45,7 @@ async function deliverThenRest(): Promise<void> {
   }
 }
 
-const rpc = createBirpc<Record<string, (input: unknown) => Outcome>>(
+const rpc = createBirpc<Record<string, (input: unknown) => Reply>>(
   {},
   {
     post: bridge.post,
@@ -68,7 +63,7 @@ const rpc = createBirpc<Record<string, (input: unknown) => Outcome>>(
 export const jobs = shallowReactive(new Map<number, Job>());
 
 /** Returns the function that unsubscribes. In a component or a store, that happens by itself. */
-export function onEvent<A extends Area, Name extends keyof Events[A] & string>(
+export function onEvent<A extends keyof Events, Name extends keyof Events[A] & string>(
   area: A,
   name: Name,
   listener: (payload: Events[A][Name]) => unknown,
@@ -114,22 +109,20 @@ function follow(id: number, title: string, { onProgress, signal }: CallOptions):
   });
 }
 
-function methodsOf(area: string, calls: Calls): object {
-  return Object.fromEntries(
-    Object.entries(calls).map(([name, { jobTitle }]) => [
-      name,
-      async (input: unknown, options: CallOptions = {}) => {
-        const outcome = await rpc.$call(`${area}.${name}`, withoutProxies(input));
-        // They were sent ahead of the answer, and the caller may rely on them.
-        deliverEvents();
-        const value = valueOf(outcome);
-        return jobTitle ? valueOf(await follow(value as number, jobTitle, options)) : value;
-      },
-    ]),
-  );
+async function ask(name: string, input: unknown, options: CallOptions = {}): Promise<unknown> {
+  const reply = await rpc.$call(name, withoutProxies(input));
+  // They were sent ahead of the answer, and the caller may rely on them.
+  deliverEvents();
+  const value = valueOf(reply);
+  return reply.jobTitle ? valueOf(await follow(value as number, reply.jobTitle, options)) : value;
+}
+
+function byName(member: (name: string) => unknown): object {
+  return new Proxy({}, { get: (_, name) => member(String(name)) });
 }
 
 /** `await api.area.name(input)` gives the call's output, or throws a WeftError. */
-export const api = Object.fromEntries(
-  Object.entries(contract).map(([area, calls]) => [area, methodsOf(area, calls)]),
-) as Api;
+export const api = byName((area) => byName((name) => ask.bind(null, `${area}.${name}`))) as Methods<
+  PageCalls,
+  CallOptions
+>;

@@ -1,23 +1,13 @@
 import type { Command } from 'commander';
-import type { BackendName } from '../common/backend/device.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import { toFailure } from '../common/errors.ts';
-import { addCommonOptions } from './common-options.ts';
+import { addCommonOptions, backendChoiceOf } from './common-options.ts';
 import { flagsOf } from './flag-values.ts';
 import { keepInputs } from './keep-inputs.ts';
-import { CliSession } from './session.ts';
+import { CliSession, type Answer } from './session.ts';
+import { sparkSettingsOf } from './spark.ts';
 import { printOut } from './terminal.ts';
-
-export interface Answer {
-  /** What `--json` prints as `result`. */
-  result: unknown;
-  /** What people read. Make it with the functions of terminal.ts. */
-  text: string;
-  /** The processor by default. */
-  backend?: BackendName;
-  /** The session's own loading is added to `load`. By default, all the rest of the time is `compute`. */
-  seconds?: { load: number; compute: number };
-}
+import { reminderOfForgotten } from './waiting-work.ts';
 
 /** Returns the function that stops listening. A second signal ends the process at once. */
 function onInterrupt(stop: () => void): () => void {
@@ -41,10 +31,11 @@ export function setAction(
     const flags = flagsOf(command);
     keepInputs(command, flags);
     const cancel = new CancelFlag();
-    const session = new CliSession(flags, cancel);
+    const [choice, spark] = [backendChoiceOf(flags), sparkSettingsOf(flags)];
+    const session = new CliSession(flags, choice, cancel);
     const forget = onInterrupt(() => {
       cancel.cancel();
-      void session.engine.runs.interruptAll();
+      void session.api.runs.interrupt();
     });
     const began = performance.now();
     const textOf = ({ result, text, backend = 'cpu', seconds }: Answer): string => {
@@ -54,6 +45,8 @@ export function setAction(
     };
     let printed: string | undefined;
     try {
+      await session.api.spark.use(spark);
+      session.notice(await reminderOfForgotten(session.api, session.workingRoot));
       printed = textOf(await act(session, ...command.processedArgs));
       await session.save();
     } catch (error) {

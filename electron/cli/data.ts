@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
 import type { DatasetKind, DatasetRecord } from '../common/dataset.ts';
 import { parseTimeBound } from '../common/datasets/dates.ts';
-import { datasetFilterSchema } from '../common/datasets/filter.ts';
+import { datasetFilterSchema, type DatasetFilter } from '../common/datasets/filter.ts';
 import { InputError } from '../common/errors.ts';
 import {
   importOptionsSchema,
@@ -13,11 +13,11 @@ import {
   type ImportQuestion,
 } from '../common/import/options.ts';
 import { reportNotices } from '../common/import/report.ts';
-import { isLocation } from '../common/spark/location.ts';
-import type { DatasetRequest } from '../engine/datasets/with-dataset.ts';
+import { isLocation, nameOfLocation, onlySparkReads } from '../common/spark/location.ts';
 import { spellsDate } from '../engine/import/values/times.ts';
+import { listNames } from '../engine/api/find-records.ts';
 import { addOptions, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';
-import { isProjectFile, listNames, type CliSession } from './session.ts';
+import { isProjectFile, type CliSession } from './session.ts';
 import { sideTableOptions, sideTablesOf, tableOfFlags } from './side-tables.ts';
 import { locationDataset } from './spark.ts';
 
@@ -113,30 +113,21 @@ export function refusal({ message, option, choices, table }: ImportQuestion): In
   return new InputError([`${message} Choose with:`, ...ways].join('\n'));
 }
 
-async function importData(session: CliSession, file: string, options: ImportOptions): Promise<DatasetRecord> {
-  if (isLocation(file)) return locationDataset(session, file, options);
-  const { engine, monitor } = session;
-  const request = { file, options, workingFolder: engine.project.folder };
-  const outcome = await session.timeLoad(() => engine.perform('files', 'import.file', request, monitor));
-  if ('question' in outcome) throw refusal(outcome.question);
-  const { record } = outcome;
-  for (const notice of record.report ? reportNotices(record.report) : []) session.notice(notice);
-  return record;
-}
-
 /** Naming one file in many commands gives a project one dataset with many runs. */
-export async function addOnce(
+async function importData(
   session: CliSession,
-  record: DatasetRecord,
-  isNamed = false,
+  file: string,
+  options: ImportOptions,
+  filter?: DatasetFilter,
 ): Promise<DatasetRecord> {
-  const { engine, monitor } = session;
-  const project = engine.project.snapshot();
-  const datasets = project.datasets.filter(({ name }) => !isNamed || name === record.name);
-  const request = { project: { ...project, datasets }, record };
-  const twin =
-    datasets.length > 0 ? await engine.perform('files', 'project.findTwin', request, monitor) : undefined;
-  return datasets.find(({ id }) => id === twin) ?? engine.project.addDataset(record);
+  if (isLocation(file) && filter) throw new InputError(onlySparkReads(options.name ?? nameOfLocation(file)));
+  if (isLocation(file)) return locationDataset(session, file, options);
+  const outcome = await session.timeLoad(() =>
+    session.api.import.file({ file, options, filter, reuse: true }),
+  );
+  if ('question' in outcome) throw refusal(outcome.question);
+  for (const notice of outcome.report ? reportNotices(outcome.report) : []) session.notice(notice);
+  return outcome.record;
 }
 
 export async function importTestFile(
@@ -149,18 +140,18 @@ export async function importTestFile(
   if (filterKeys.some((key) => session.flags[key] !== undefined))
     session.notice('The filters apply to the training data only. Every row of the --test file is tested on.');
   const options = { ...importOptionsOf(pick(session.flags, testKeys)), kind: training.kind };
-  return addOnce(session, await importData(session, file, options));
+  return importData(session, file, options);
 }
 
-export function chooseDataset(
+export async function chooseDataset(
   session: CliSession,
   file: string,
   kind: DatasetKind | undefined,
-): DatasetRecord {
+): Promise<DatasetRecord> {
   const { dataset: name } = session.flags;
   const { datasets } = session.available;
   if (typeof name === 'string') {
-    const dataset = session.datasetNamed(name);
+    const dataset = await session.datasetNamed(name);
     if (kind && dataset.kind !== kind)
       throw new InputError(
         `"${dataset.name}" is a ${dataset.kind} dataset, and this needs a ${kind} dataset.`,
@@ -173,17 +164,7 @@ export function chooseDataset(
   throw new InputError(`${file} holds several datasets. Choose one with --dataset: ${listNames(fitting)}.`);
 }
 
-function derivingFrom(
-  { engine }: CliSession,
-  parent: DatasetRecord,
-  given: Flags,
-): DatasetRequest & { name?: string } {
-  const project = { ...engine.project.snapshot(), datasets: [parent] };
-  return { project, datasetId: parent.id, name: given.name as string | undefined };
-}
-
-async function filtered(session: CliSession, parent: DatasetRecord, given: Flags): Promise<DatasetRecord> {
-  const { engine, monitor } = session;
+function filterOf(session: CliSession, given: Flags): DatasetFilter {
   const filter = parseFlags(datasetFilterSchema, given);
   for (const key of ['minTime', 'maxTime'] as const) {
     if (spellsDate(filter[key] ?? 0))
@@ -191,15 +172,7 @@ async function filtered(session: CliSession, parent: DatasetRecord, given: Flags
         `${flagOf(key)} ${filter[key]} is taken as seconds since 1970. Write a date as 2024-01-31.`,
       );
   }
-  const request = { ...derivingFrom(session, parent, given), filter };
-  return session.timeLoad(() => engine.perform('files', 'dataset.filter', request, monitor));
-}
-
-function corrected(session: CliSession, parent: DatasetRecord, given: Flags): Promise<DatasetRecord> {
-  const request = { ...derivingFrom(session, parent, given), directed: given.directed === true };
-  return session.timeLoad(() =>
-    session.engine.perform('files', 'dataset.withDirection', request, session.monitor),
-  );
+  return filter;
 }
 
 /** Opens the `--project` file too. `keys` are what `addDataOptions` returned. */
@@ -234,12 +207,12 @@ export async function loadData(
   const options = { ...importOptionsOf({ ...given, label: flags.label }), kind };
   if (typeof flags.project === 'string') await session.openTarget(flags.project);
 
-  if (isProjectFile(data)) await session.openProject(data);
-  const whole = isProjectFile(data)
-    ? chooseDataset(session, data, kind)
-    : await importData(session, data, options);
-  const isCorrected = 'directed' in given && isProjectFile(data) && given.directed !== whole.directed;
-  if (isProjectFile(data) && !isFiltered && !isCorrected) return whole;
-  const read = isCorrected ? await corrected(session, whole, given) : whole;
-  return addOnce(session, isFiltered ? await filtered(session, read, given) : read, 'name' in given);
+  const filter = isFiltered ? filterOf(session, given) : undefined;
+  if (!isProjectFile(data)) return importData(session, data, options, filter);
+  await session.openProject(data);
+  const whole = await chooseDataset(session, data, kind);
+  const directed = options.directed === whole.directed ? undefined : options.directed;
+  if (!filter && directed === undefined) return whole;
+  const request = { datasetId: whole.id, filter, directed, name: options.name, reuse: true };
+  return session.timeLoad(() => session.api.dataset.filter(request));
 }

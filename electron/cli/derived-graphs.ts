@@ -5,10 +5,8 @@ import type { DatasetRecord } from '../common/dataset.ts';
 import { InputError } from '../common/errors.ts';
 import { SUMMARY_TABLE, tableOf } from '../common/project/result-tables.ts';
 import { checkWritable } from '../engine/project/file/replace-file.ts';
-import type { Answer } from './action.ts';
-import { addOnce } from './data.ts';
 import { addOptions } from './flag-values.ts';
-import type { CliSession } from './session.ts';
+import type { Answer, CliSession } from './session.ts';
 import { formatTable } from './terminal.ts';
 
 const formats = ['graphml', 'xlsx', 'csv', 'parquet'] as const;
@@ -33,30 +31,23 @@ export function outputOf({
   return (file ?? project ?? name) === undefined ? undefined : { name, file, format };
 }
 
-export function requireOutput(session: CliSession): { name?: string } {
+/** What the call that makes the graph must know. */
+export function requireOutput(session: CliSession): { name?: string; reuse: true } {
   const { out, project } = session.flags;
   if ((out ?? project) === undefined)
     throw new InputError('Say where to keep the graph: --project or --out.');
-  return outputOf(session)!;
+  return { name: outputOf(session)!.name, reuse: true };
 }
 
-export async function keepGraph(
+export async function graphAnswer(
   session: CliSession,
-  made: DatasetRecord,
+  { id, name, summary }: DatasetRecord,
 ): Promise<Answer & { result: object }> {
-  const { name: given, file, format } = outputOf(session)!;
-  const { id, name, summary } = await addOnce(session, made, given !== undefined);
-  const { engine, monitor } = session;
-  if (file !== undefined && format) {
-    const subject = { project: engine.project.snapshot(), projectName: engine.project.name, subjectId: id };
+  const { file, format } = outputOf(session)!;
+  if (file !== undefined) {
     const offer = format === 'graphml' ? 'graph' : 'rows';
-    const { notices } = await engine.perform(
-      'files',
-      'export.write',
-      { ...subject, name: offer, format, file },
-      monitor,
-    );
-    for (const notice of notices) session.notice(notice);
+    const written = await session.api.export.write({ subjectId: id, name: offer, file });
+    for (const notice of written.rivals ? [] : written.notices) session.notice(notice);
   }
   const result = { dataset: name, ...summary };
   return { result, text: formatTable(tableOf(SUMMARY_TABLE, name, [result])) };

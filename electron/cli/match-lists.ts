@@ -41,15 +41,11 @@ function isFile(path: string): boolean {
 }
 
 /** A run keeps the text form, so that it does not depend on the file. */
-export async function withPatternText(parameters: Flags, { engine, monitor }: CliSession): Promise<Flags> {
+export async function withPatternText(parameters: Flags, { api }: CliSession): Promise<Flags> {
   const { pattern, label, edgeLabel } = parameters as Record<string, string | undefined>;
   if (pattern === undefined) return parameters;
   if (!isPresetName(pattern) && isFile(pattern)) {
-    const request = { file: pattern, workingFolder: engine.project.folder, label, edgeLabel };
-    return {
-      ...parameters,
-      pattern: await engine.perform('files', 'mining.patternOfFile', request, monitor),
-    };
+    return { ...parameters, pattern: await api.mining.patternOfFile({ file: pattern, label, edgeLabel }) };
   }
   if (LIKE_A_PATH.test(pattern)) throw new InputError(`--pattern: there is no file ${pattern}.`);
   parsePattern(pattern);
@@ -62,33 +58,22 @@ export async function listMatches(
   { datasetId, parameters }: Pick<RunRecord, 'datasetId' | 'parameters'>,
   limit: number | undefined,
 ): Promise<Output & { notices: string[] }> {
-  const { engine, monitor, flags } = session;
+  const { api, flags } = session;
   const request = {
-    project: engine.project.snapshot(),
     datasetId,
     query: matchQuerySchema.parse(parameters),
     choice: session.quickChoice,
   };
   const { out: file } = flags;
   if (typeof file === 'string') {
-    const { rows, notices } = await engine.perform(
-      'files',
-      'mining.exportMatches',
-      { ...request, limit, file },
-      monitor,
-    );
+    const { rows, notices } = await api.mining.exportMatches({ ...request, limit, file });
     return {
       result: { file, rows },
       text: `Wrote ${formatQuantity(rows, 'match', 'matches')} to ${file}.`,
       notices,
     };
   }
-  const page = await engine.perform(
-    'queries',
-    'mining.matches',
-    { ...request, limit: limit ?? USUAL_ROWS },
-    monitor,
-  );
+  const page = await api.mining.matches({ ...request, limit: limit ?? USUAL_ROWS });
   const { columns, matches, next, notices } = page;
   const table = formatGrid([columns, ...matches.map((row) => row.map(shown))]);
   return {

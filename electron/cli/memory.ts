@@ -1,9 +1,8 @@
 import { Option } from 'commander';
 import type { BackendChoice, BackendUse } from '../common/backend/device.ts';
 import { describeEstimate } from '../analyses/estimate.ts';
-import { newRun, type RunRequest } from '../engine/runs/new-run.ts';
-import type { Answer } from './action.ts';
-import type { CliSession } from './session.ts';
+import type { RunRequest } from '../engine/runs/new-run.ts';
+import type { Answer, CliSession } from './session.ts';
 
 export function estimateOption(): Option {
   return new Option('--estimate', 'Print the memory that the run would take, and do not run it');
@@ -17,22 +16,16 @@ export async function answerWithEstimate(
   session: CliSession,
   request: Omit<RunRequest, 'choice'>,
 ): Promise<Answer> {
-  const { engine, choice, monitor } = session;
-  const run = newRun(engine.project.contents, { ...request, choice });
-  const use = await engine.perform(
-    'runs',
-    'runs.estimate',
-    { project: engine.project.snapshot(), run },
-    monitor,
-  );
+  const { api, choice } = session;
+  const use = await api.runs.estimate({ ...request, choice });
   const text = describe(use, choice) ?? 'There is no estimate for this run.';
   return { result: use.estimate ?? null, text, backend: use.name };
 }
 
 /** Prints the estimate of the first run to start, before that computes. */
 export function announceEstimate(session: CliSession): void {
-  const stop = session.engine.onProjectChange(() => {
-    const running = session.engine.project.contents.runs.find(({ status }) => status === 'running');
+  const stop = session.api.onChange(() => {
+    const running = session.api.records.runs.find(({ status }) => status === 'running');
     const text = running?.backend && describe(running.backend, running.requested);
     if (!text) return;
     stop();

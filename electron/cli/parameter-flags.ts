@@ -6,6 +6,8 @@ import type { DatasetRecord } from '../common/dataset.ts';
 import { findProblems, type Descriptor } from '../common/parameters/descriptor.ts';
 import { fieldsOf, fieldsThatApply } from '../common/parameters/fields.ts';
 import { InputError } from '../common/errors.ts';
+import { executorOf } from '../analyses/executors.ts';
+import { isLocation, nameOfLocation } from '../common/spark/location.ts';
 import { importTestFile } from './data.ts';
 import { addOptions, pick, schemaOptions, type Flags } from './flag-values.ts';
 import type { CliSession } from './session.ts';
@@ -80,6 +82,22 @@ export function checkParameters(descriptor: Descriptor, given: Flags, flags: Fla
   throw new InputError(`${flagOf(idle.name)} applies only ${conditions.join(' and ')}.`);
 }
 
+/** Throws what the chosen executor would, naming the flags that help, before any data is read. */
+export function checkExecutor(descriptor: Descriptor, given: Flags, data: string, session: CliSession): void {
+  const source = isLocation(data)
+    ? { name: nameOfLocation(data), isLocation: true }
+    : { name: data, isLocation: false };
+  const problems = executorOf(session.choice)
+    .obstacles(descriptor, given, source)
+    .map(({ message, remedy = {} }) => {
+      const words = Object.entries(remedy).flatMap(([key, value]) =>
+        value === undefined ? [] : flagWords(key, value),
+      );
+      return words.length > 0 ? `${message} Try ${words.join(' ')}.` : message;
+    });
+  if (problems.length > 0) throw new InputError(problems.join(' '));
+}
+
 /** Turns names into ids, and imports the `--test` file. */
 export async function resolveParameters(
   descriptor: Descriptor,
@@ -91,9 +109,9 @@ export async function resolveParameters(
   for (const { name: key, refersTo } of fieldsOf(descriptor).filter(
     ({ name }) => typeof given[name] === 'string',
   )) {
-    if (refersTo === 'dataset') resolved[key] = session.datasetNamed(String(given[key])).id;
+    if (refersTo === 'dataset') resolved[key] = (await session.datasetNamed(String(given[key]))).id;
     if (refersTo === 'file') resolved[key] = path.resolve(String(given[key]));
-    if (refersTo === 'run') resolved[key] = session.runNamed(String(given[key])).id;
+    if (refersTo === 'run') resolved[key] = (await session.runNamed(String(given[key]))).id;
   }
   const { test } = session.flags;
   if (typeof test === 'string') resolved[TEST_DATASET] = (await importTestFile(session, test, dataset)).id;

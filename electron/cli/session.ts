@@ -6,29 +6,28 @@ import type { DatasetRecord } from '../common/dataset.ts';
 import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
 import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION, type ProjectContents } from '../common/project/manifest.ts';
+import { resumeCommand } from '../common/project/state.ts';
 import type { RunRecord } from '../common/run.ts';
-import { Engine } from '../engine/api/engine.ts';
+import { openApi, type Api } from '../engine/api/api.ts';
 import { checkWritable, realTarget } from '../engine/project/file/replace-file.ts';
 import { WAITING_FOR_LOCK } from '../engine/project/file/save-lock.ts';
-import {
-  readProjectFile,
-  recoverProject,
-  resumeCommand,
-  writeProjectFile,
-} from '../engine/project/project-files.ts';
-import { Project } from '../engine/project/project.ts';
-import { checkpointFolder } from '../engine/project/working/layout.ts';
 import { prepareWorkingRoot } from '../engine/project/working/root.ts';
-import { moveRecordFolder, syncSealed } from '../engine/project/working/seals.ts';
-import { hasCheckpoint } from '../engine/runs/checkpoints.ts';
 import { TimeLeft } from '../engine/runs/time-left.ts';
-import type { Answer } from './action.ts';
-import { backendChoiceOf } from './common-options.ts';
 import type { Flags } from './flag-values.ts';
 import { ProgressBar } from './progress-bar.ts';
-import { sparkSettingsOf } from './spark.ts';
 import { printNotice } from './terminal.ts';
-import { reminderFor, reminderOfForgotten } from './waiting-work.ts';
+import { reminderFor } from './waiting-work.ts';
+
+export interface Answer {
+  /** What `--json` prints as `result`. */
+  result: unknown;
+  /** What people read. Make it with the functions of terminal.ts. */
+  text: string;
+  /** The processor by default. */
+  backend?: BackendName;
+  /** The session's own loading is added to `load`. By default, all the rest of the time is `compute`. */
+  seconds?: { load: number; compute: number };
+}
 
 export function isProjectFile(file: string): boolean {
   return path.extname(file).toLowerCase() === PROJECT_EXTENSION;
@@ -40,26 +39,12 @@ function checkTarget(file: string): void {
   checkWritable(file);
 }
 
-/** By name, else by id, else by a name in another case. */
-function recordNamed<R extends { id: string; name: string }>(records: R[], what: string, name: string): R {
-  const alike = records.filter((record) => record.name.toLowerCase() === name.toLowerCase());
-  const found =
-    records.find((record) => record.name === name || record.id === name) ??
-    (alike.length === 1 ? alike[0] : undefined);
-  if (found) return found;
-  throw new InputError(`The project has no ${what} called "${name}". It has: ${listNames(records)}.`);
-}
-
-export function listNames(records: { name: string }[]): string {
-  return records.map(({ name }) => `"${name}"`).join(', ') || 'none';
-}
-
 /** One command's engine and project. */
 export class CliSession {
-  readonly engine: Engine;
+  /** Its calls draw the progress bar, and stop at Ctrl-C. */
+  readonly api: Api;
   readonly flags: Flags;
   readonly choice: BackendChoice;
-  /** Draws the progress bar, and carries Ctrl-C. Give it to `engine.perform`. */
   readonly monitor: Monitor;
   readonly workingRoot: string;
   /** Spent in opening and importing. */
@@ -70,16 +55,13 @@ export class CliSession {
   /** The file that `save` writes. */
   #target: string | undefined;
   /** A project named as DATA, when `--project` is another. Records move from it as they are named. */
-  #source: Project | undefined;
-  /** The folders of the records that came from there. */
-  readonly #brought: string[] = [];
+  #source: ProjectContents | undefined;
   /** From a recovery, or the start of a save, until a save succeeds. The working folder then outlives the command. */
   #isSaveOwed = false;
 
-  constructor(flags: Flags, cancel: CancelFlag) {
+  constructor(flags: Flags, choice: BackendChoice, cancel: CancelFlag) {
     this.flags = flags;
-    this.choice = backendChoiceOf(flags);
-    const spark = sparkSettingsOf(flags);
+    this.choice = choice;
     // Nothing here says when one task ends and the next begins, so each stage is timed afresh.
     let timed: { stage: string; timeLeft: TimeLeft } | undefined;
     const report: Monitor['report'] = (progress) => {
@@ -88,16 +70,8 @@ export class CliSession {
     };
     this.monitor = { cancel, report };
     this.workingRoot = prepareWorkingRoot();
-    this.#remind(reminderOfForgotten(this.workingRoot));
-    const project = Project.create(this.workingRoot, { durable: false });
-    try {
-      this.engine = new Engine(project, { oneWorker: true });
-    } catch (error) {
-      project.close();
-      throw error;
-    }
-    this.engine.spark = spark;
-    this.engine.runs.onLive((live) => live?.progress && this.#bar.show(live.progress, live.secondsLeft));
+    this.api = openApi(this.workingRoot, { durable: false, oneWorker: true, monitor: this.monitor });
+    this.api.onLive((live) => live?.progress && this.#bar.show(live.progress, live.secondsLeft));
   }
 
   /** For one question, which the processor answers before a GPU has started. */
@@ -108,10 +82,11 @@ export class CliSession {
 
   /** The project named as DATA, or else the one being worked in. */
   get available(): ProjectContents {
-    return (this.#source ?? this.engine.project).contents;
+    return this.#source ?? this.api.records;
   }
 
-  notice(text: string): void {
+  notice(text: string | undefined): void {
+    if (text === undefined) return;
     this.#bar.clear();
     printNotice(text);
   }
@@ -124,66 +99,55 @@ export class CliSession {
   /** Opens the file that `save` will write, or gets ready to create it. */
   async openTarget(file: string): Promise<void> {
     checkTarget(file);
-    this.#remind(reminderFor(this.workingRoot, file));
-    await this.#aimAt(
-      file,
-      existsSync(file) ? await this.#read(file, true) : Project.create(this.workingRoot),
-    );
+    this.notice(await reminderFor(this.api, file));
+    await this.#read(existsSync(file) ? file : undefined, true);
+    await this.#aimAt(file);
   }
 
   /** As `openTarget`, with the work that an earlier command left. Says whether a dataset was found spoilt. */
   async recover(key: string, file: string): Promise<{ hasLostData: boolean }> {
     checkTarget(file);
-    const { project, notices, hasLostData } = await recoverProject(
-      this.engine,
-      this.workingRoot,
-      key,
-      this.monitor,
-    );
+    const { notices, hasLostData } = await this.api.project.readAbandoned({ key });
     for (const notice of notices) this.notice(notice);
-    await this.#aimAt(file, project);
-    this.#isSaveOwed = project.dirty;
+    await this.#aimAt(file);
+    this.#isSaveOwed = this.api.state.dirty;
     return { hasLostData };
   }
 
   /** Opens a project to read from. It is changed on disk only if it is also the target. */
   async openProject(file: string): Promise<void> {
     if (this.#target === undefined) {
-      this.#remind(reminderFor(this.workingRoot, file));
-      (await this.engine.replaceProject(await this.#read(file, false))).close();
+      this.notice(await reminderFor(this.api, file));
+      await this.#read(file, false);
+      await this.api.project.enter({});
     } else if (!existsSync(file) || realTarget(file) !== realTarget(this.#target))
       this.#source = await this.#read(file, true);
   }
 
-  datasetNamed(name: string): DatasetRecord {
-    const { id } = recordNamed(this.#both('datasets'), 'dataset', name);
-    return this.#bringDataset(id);
+  datasetNamed(name: string): Promise<DatasetRecord> {
+    return this.api.project.findDataset({ name });
   }
 
-  runNamed(name: string): RunRecord {
-    const run = recordNamed(this.#both('runs'), 'run', name);
-    const { project } = this.engine;
-    if (!project.contents.runs.some(({ id }) => id === run.id)) {
-      this.#bringDataset(run.datasetId);
-      this.#bringFolder(`runs/${run.id}`);
-      project.addRun(run);
-    }
-    return run;
+  runNamed(name: string): Promise<RunRecord> {
+    return this.api.project.findRun({ name });
   }
 
   /** Queues the runs, and waits until all are done. */
   async run(requests: { datasetId: string; analysis: string; parameters: Flags }[]): Promise<RunRecord[]> {
     this.monitor.cancel.throwIfCancelled();
-    const started = this.engine.runs.start(requests.map((request) => ({ ...request, choice: this.choice })));
-    return this.finish(started.map(({ id }) => id));
+    return this.finish(
+      await this.api.runs.start(requests.map((request) => ({ ...request, choice: this.choice }))),
+    );
   }
 
   /** Each of these queued runs as it ends, and then any that the queue adds to retrain a sweep's winner. */
   async *endings(ids: string[]): AsyncGenerator<RunRecord> {
-    const { runs, project } = this.engine;
-    const earlier = new Set(project.contents.runs.map(({ id }) => id));
-    for (const id of ids) yield await runs.ended(id);
-    for (const { id } of project.contents.runs) if (!earlier.has(id)) yield await runs.ended(id);
+    const { api } = this;
+    const earlier = new Set(api.records.runs.map(({ id }) => id));
+    // Ctrl-C may have come while they were being queued.
+    if (this.monitor.cancel.cancelled) await api.runs.interrupt();
+    for (const id of ids) yield await api.runs.ended({ id });
+    for (const { id } of api.records.runs) if (!earlier.has(id)) yield await api.runs.ended({ id });
   }
 
   /** Throws for the first of these queued runs that fails, after saving whatever is worth keeping. */
@@ -194,9 +158,8 @@ export class CliSession {
         finished.push(run);
         continue;
       }
-      await this.engine.runs.interruptAll();
-      const resumable =
-        run.failure?.code !== 'input' && hasCheckpoint(checkpointFolder(this.engine.project.folder, run.id));
+      await this.api.runs.interrupt();
+      const resumable = run.failure?.code !== 'input' && (await this.api.runs.hasCheckpoint(run));
       if (this.#target && (resumable || finished.length > 0)) {
         await this.save();
         const command = resumeCommand(this.#target, ...(run.failure ? ['--run', run.name] : []));
@@ -213,19 +176,16 @@ export class CliSession {
    */
   async save(): Promise<void> {
     const file = this.#target;
-    if (file === undefined || !this.engine.project.dirty) return;
+    if (file === undefined || !this.api.state.dirty) return;
     const cancel = new CancelFlag();
     const report: Monitor['report'] = (progress) => {
       if (progress.stage === WAITING_FOR_LOCK && this.monitor.cancel.cancelled) cancel.cancel();
       this.monitor.report(progress);
     };
     this.#isSaveOwed = true;
-    const { merged, notices } = await writeProjectFile(
-      this.engine,
-      file,
-      { cancel, report },
-      { joinsTwins: true },
-    ).catch((error: unknown) => this.#failKeepingWork(file, error));
+    const { merged, notices } = await this.api.project
+      .write({ file, joinsTwins: true }, { cancel, report })
+      .catch((error: unknown) => this.#failKeepingWork(file, error));
     this.#isSaveOwed = false;
     for (const notice of notices) this.notice(notice);
     if (merged)
@@ -234,10 +194,10 @@ export class CliSession {
 
   /** For a command that has failed: whatever it finished before that is still saved. */
   async saveFinishedRuns(): Promise<void> {
-    const isOwn = ({ id }: RunRecord): boolean => !this.#brought.includes(`runs/${id}`);
-    if (this.#target === undefined || this.#isSaveOwed || !this.engine.project.unsavedResults.some(isOwn))
-      return;
-    await this.engine.runs.interruptAll();
+    const isOwn = ({ id }: RunRecord): boolean => !this.#source?.runs.some((run) => run.id === id);
+    if (this.#target === undefined || this.#isSaveOwed) return;
+    if (!(await this.api.project.unsavedResults()).some(isOwn)) return;
+    await this.api.runs.interrupt();
     await this.save().then(
       () => this.notice(`What was finished is saved in ${this.#target}.`),
       (error: unknown) => toFailure(error).code === 'cancelled' || this.notice(toFailure(error).message),
@@ -245,18 +205,14 @@ export class CliSession {
   }
 
   async close(): Promise<void> {
-    await this.engine.close();
-    this.#bar.clear();
-    if (this.#isSaveOwed) await this.engine.project.leave();
-    else this.engine.project.close();
-    this.#source?.close();
+    await this.api.close({ keepsWork: this.#isSaveOwed }).finally(() => this.#bar.clear());
   }
 
   async #failKeepingWork(file: string, error: unknown): Promise<never> {
-    const { project } = this.engine;
-    await project.secure();
-    const kept = project.recoveryProblem
-      ? `${project.recoveryProblem} The last of the work may be missing from ${this.workingRoot}.`
+    await this.api.project.secure();
+    const { recoveryProblem } = this.api.state;
+    const kept = recoveryProblem
+      ? `${recoveryProblem} The last of the work may be missing from ${this.workingRoot}.`
       : `The work is kept in ${this.workingRoot}.`;
     const remedy = `${kept} To save it: ${resumeCommand(file)}`;
     const { code, message } = toFailure(error);
@@ -269,40 +225,12 @@ export class CliSession {
     throw error;
   }
 
-  #remind(reminder: string | undefined): void {
-    if (reminder) this.notice(reminder);
-  }
-
-  async #aimAt(file: string, project: Project): Promise<void> {
-    project.bindTo(file);
-    (await this.engine.replaceProject(project)).close();
+  async #aimAt(file: string): Promise<void> {
+    await this.api.project.enter({ savesTo: file });
     this.#target = file;
   }
 
-  #read(file: string, durable: boolean): Promise<Project> {
-    return this.timeLoad(() =>
-      readProjectFile(this.engine, this.workingRoot, file, this.monitor, { durable }),
-    );
-  }
-
-  #both<Kind extends 'datasets' | 'runs'>(kind: Kind): ProjectContents[Kind][number][] {
-    const records = [...(this.#source?.contents[kind] ?? []), ...this.engine.project.contents[kind]];
-    return records.filter(({ id }, at) => records.findIndex((other) => other.id === id) === at);
-  }
-
-  #bringDataset(id: string): DatasetRecord {
-    const { project } = this.engine;
-    const own = project.contents.datasets.find((dataset) => dataset.id === id);
-    if (own) return own;
-    this.#bringFolder(`datasets/${id}`);
-    return project.addDataset(this.available.datasets.find((dataset) => dataset.id === id)!);
-  }
-
-  #bringFolder(recordFolder: string): void {
-    const { folder } = this.engine.project;
-    moveRecordFolder(this.#source!.folder, folder, recordFolder);
-    this.#brought.push(recordFolder);
-    // The target has no saved copy of it. A sync that fails shows when the save checks the files.
-    syncSealed(folder, recordFolder).catch(() => undefined);
+  #read(file: string | undefined, durable: boolean): Promise<ProjectContents> {
+    return this.timeLoad(() => this.api.project.read({ file, durable }));
   }
 }

@@ -1,20 +1,17 @@
 // What `--backend spark` adds to the command: its settings, locations as DATA, and jobs submitted by hand.
 import { Option, type Command } from 'commander';
 import path from 'node:path';
-import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
+import { flagOf, shellQuote } from '../common/command-line.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
-import type { Descriptor } from '../common/parameters/descriptor.ts';
 import { InputError } from '../common/errors.ts';
 import type { ImportOptions } from '../common/import/options.ts';
-import { sparkAnalyses, sparkObstacles } from '../analyses/spark-limits.ts';
-import { guessFormat, isLocation, urlProblem } from '../common/spark/location.ts';
+import type { AnalysisSpec } from '../analyses/spec.ts';
+import { guessFormat, urlProblem } from '../common/spark/location.ts';
 import { checkSettings, type SparkSettings } from '../common/spark/settings.ts';
 import { JOB_SCRIPT, RESULT_FILE } from '../engine/runs/spark/bundle.ts';
-import { exportByHand, type JobRequest } from '../engine/runs/spark/by-hand.ts';
-import { writeLocationDataset } from '../engine/runs/spark/location-dataset.ts';
-import type { Answer } from './action.ts';
+import type { RunRequest } from '../engine/runs/new-run.ts';
 import { addOptions, repeatable, type Flags } from './flag-values.ts';
-import type { CliSession } from './session.ts';
+import type { Answer, CliSession } from './session.ts';
 
 const GROUP = 'Spark';
 const settingKeys = ['sparkSubmit', 'sparkMaster', 'sparkConf'];
@@ -47,8 +44,8 @@ export function addSparkOptions(command: Command): void {
   ]);
 }
 
-export function addJobOptions(command: Command, descriptor: Descriptor): void {
-  if (!sparkAnalyses.some(({ name }) => name === descriptor.name)) return;
+export function addJobOptions(command: Command, { sparkRules }: AnalysisSpec): void {
+  if (!sparkRules) return;
   addOptions(command, GROUP, [
     new Option('--export-job <folder>', 'Write the job to this new folder, to submit by hand').conflicts([
       'importResult',
@@ -85,18 +82,6 @@ export function sparkSettingsOf(flags: Flags): SparkSettings {
   return settings;
 }
 
-/** Throws what the queue would, naming the flags that help, before any data is read. */
-export function checkForSpark(descriptor: Descriptor, given: Flags, data: string, session: CliSession): void {
-  if (session.choice.backend !== 'spark') return;
-  const problems = sparkObstacles(descriptor, given, isLocation(data)).map(({ message, remedy = {} }) => {
-    const words = Object.entries(remedy).flatMap(([key, value]) =>
-      value === undefined ? [] : flagWords(key, value),
-    );
-    return words.length > 0 ? `${message} Try ${words.join(' ')}.` : message;
-  });
-  if (problems.length > 0) throw new InputError(problems.join(' '));
-}
-
 /** The dataset for DATA or `--test` that is a location. */
 export function locationDataset(
   session: CliSession,
@@ -126,7 +111,8 @@ export function locationDataset(
     separator: separator && (separators.get(separator) ?? separator),
   };
   const stated = Object.fromEntries(Object.entries(given).filter(([, one]) => one !== undefined));
-  return writeLocationDataset(session.engine.project.folder, {
+  return session.api.spark.addLocation({
+    reuse: true,
     kind,
     name,
     directed,
@@ -136,10 +122,10 @@ export function locationDataset(
 
 export async function exportJobAnswer(
   session: CliSession,
-  request: JobRequest,
+  request: Omit<RunRequest, 'choice'>,
   folder: string,
 ): Promise<Answer> {
-  await exportByHand(session.engine, request, folder, session.monitor);
+  await session.api.spark.exportJob({ ...request, folder });
   const [script, result] = [JOB_SCRIPT, RESULT_FILE].map((name) => path.join(folder, name)) as [
     string,
     string,

@@ -8,6 +8,9 @@ export type ErrorCode = z.infer<typeof errorCodeSchema>;
 export const failureSchema = z.object({ code: errorCodeSchema, message: z.string() });
 export type Failure = z.infer<typeof failureSchema>;
 
+/** Errors cross threads and processes as data, because a cloned Error loses its code. */
+export type Outcome<T = unknown> = { value: T } | { failure: Failure };
+
 /** An error whose message is written for the user. */
 export class WeftError extends Error {
   readonly code: ErrorCode;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { backendChoiceSchema, backendUseSchema } from './backend/device.ts';
 import { failureSchema } from './errors.ts';
 import { recordIdSchema } from './project/record-id.ts';
+import type { Progress } from './progress.ts';
 
 /** `interrupted` is a run that was queued or running when its process ended. */
 const runStatusSchema = z.enum(['queued', 'running', 'done', 'cancelled', 'failed', 'interrupted']);
@@ -46,4 +47,13 @@ export function isActive({ status }: RunRecord): boolean {
 
 export function canResume(run: RunRecord): boolean {
   return run.status !== 'done' && !isActive(run);
+}
+
+/** What is known of the running run, and is not worth saving. */
+export interface LiveRun {
+  runId: string;
+  /** Milliseconds since 1970. */
+  startedAt: number;
+  progress?: Progress;
+  secondsLeft?: number;
 }

@@ -19,16 +19,13 @@ import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION } from '../common/project/manifest.ts';
 import { USUAL_LIST_LENGTH, type Recommendations } from '../analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../common/run.ts';
-import { editAttributes } from '../engine/datasets/edit-attributes.ts';
-import { withDataset, type DatasetRequest } from '../engine/datasets/with-dataset.ts';
-import { Engine } from '../engine/api/engine.ts';
 import { nativeReleaser } from '../engine/devices/native/addon.ts';
 import { withHost } from '../engine/devices/native/host.ts';
-import { datasetIn } from '../engine/project/contents.ts';
-import { readProjectFile, resumeCommand, writeProjectFile } from '../engine/project/project-files.ts';
-import { Project as WorkingProject } from '../engine/project/project.ts';
+import { datasetIn, runIn } from '../engine/project/contents.ts';
 import { prepareWorkingRoot } from '../engine/project/working/root.ts';
 import { groupRows, pairsOf, simpleGraph } from '../engine/devices/native/pair-list.ts';
+import { resumeCommand } from '../common/project/state.ts';
+import { openApi, type Api } from '../engine/api/api.ts';
 import { parseOptions, refuseUnknown, requireText, splitWorkOptions } from './checks.ts';
 import type {
   AnalysisName,
@@ -70,9 +67,9 @@ async function monitored<T>(
 }
 
 /** The engines whose unsaved work a program discards by ending well without closing them. */
-const discardable = new Set<Engine>();
+const discardable = new Set<Api>();
 process.once('exit', (status) => {
-  if (status === 0) for (const { project } of discardable) project.close();
+  if (status === 0) for (const api of discardable) api.discard();
 });
 
 function refusal({ message, option, choices, table }: ImportQuestion): InputError {
@@ -84,23 +81,20 @@ function refusal({ message, option, choices, table }: ImportQuestion): InputErro
 
 /** Records are handed out as copies, so that nothing the caller does to one can reach a saved file. */
 export class LibraryProject implements Project {
-  #open: Engine | undefined;
+  #open: Api | undefined;
 
-  private constructor(engine: Engine) {
-    this.#open = engine;
-    discardable.add(engine);
+  private constructor(api: Api) {
+    this.#open = api;
+    discardable.add(api);
   }
 
   static async open(file: string | undefined, options: WorkOptions): Promise<LibraryProject> {
-    const root = prepareWorkingRoot();
-    const engine = new Engine(WorkingProject.create(root));
-    const project = new LibraryProject(engine);
+    const api = openApi(prepareWorkingRoot());
+    const project = new LibraryProject(api);
     if (file === undefined) return project;
     try {
-      const read = await monitored(options, (monitor) =>
-        readProjectFile(engine, root, requireText('file', file), monitor),
-      );
-      (await engine.replaceProject(read)).close();
+      await monitored(options, (monitor) => api.project.read({ file: requireText('file', file) }, monitor));
+      await api.project.enter({});
       return project;
     } catch (error) {
       await project.close();
@@ -109,30 +103,30 @@ export class LibraryProject implements Project {
   }
 
   get datasets(): DatasetRecord[] {
-    return structuredClone([...this.#engine.project.contents.datasets]);
+    return structuredClone([...this.#api.records.datasets]);
   }
 
   get runs(): RunRecord[] {
-    return structuredClone([...this.#engine.project.contents.runs]);
+    return structuredClone([...this.#api.records.runs]);
   }
 
   async load(file: string, given: ImportOptions & WorkOptions = {}): Promise<DatasetRecord> {
-    const engine = this.#engine;
+    const api = this.#api;
     const options = parseOptions(importOptionsSchema, splitWorkOptions(given).own);
-    const request = { file: requireText('file', file), options, workingFolder: engine.project.folder };
-    const outcome = await monitored(given, (monitor) =>
-      engine.perform('files', 'import.file', request, monitor),
-    );
-    if ('record' in outcome) return structuredClone(this.#engine.project.addDataset(outcome.record));
-    throw refusal(outcome.question);
+    const request = { file: requireText('file', file), options };
+    const outcome = await monitored(given, (monitor) => api.import.file(request, monitor));
+    if ('question' in outcome) throw refusal(outcome.question);
+    return structuredClone(outcome.record);
   }
 
   async editAttributes(dataset: Reference, given: AttributeEdits & WorkOptions): Promise<DatasetRecord> {
-    const [engine, id] = [this.#engine, this.#idOf('datasets', dataset)];
+    const [api, id] = [this.#api, this.#idOf('datasets', dataset)];
     const edits = parseOptions(attributeEditsSchema, splitWorkOptions(given).own);
-    const outcome = await monitored(given, (monitor) => editAttributes(engine, id, edits, monitor));
+    const outcome = await monitored(given, (monitor) =>
+      api.attributes.edit({ datasetId: id, edits }, monitor),
+    );
     if ('question' in outcome) throw refusal(outcome.question);
-    return structuredClone(datasetIn(engine.project.contents, id));
+    return structuredClone(datasetIn(api.records, id));
   }
 
   async run<Name extends AnalysisName>(
@@ -141,18 +135,20 @@ export class LibraryProject implements Project {
     parameters?: AnalysisParameters<Name>,
     options: BackendOptions & WorkOptions = {},
   ): Promise<Run<Name>> {
-    const { runs } = this.#engine;
+    const api = this.#api;
     const given = (parameters ?? {}) as Record<string, unknown>;
     refuseUnknown('parameter', given, Object.keys(specNamed(analysis).parameters.shape));
     const choice = parseOptions(backendChoiceSchema, splitWorkOptions(options).own);
     const request = { datasetId: this.#idOf('datasets', dataset), analysis, parameters: given, choice };
-    const run = await monitored(options, (monitor, stopped) => {
-      const { id } = runs.start([request])[0]!;
-      stopped.addEventListener('abort', () => runs.cancel([id]));
-      const stopListening = runs.onLive(
+    const run = await monitored(options, async (monitor, stopped) => {
+      const [id] = (await api.runs.start([request])) as [string];
+      const cancel = (): void => void api.runs.cancel({ ids: [id] });
+      if (stopped.aborted) cancel();
+      stopped.addEventListener('abort', cancel);
+      const stopListening = api.onLive(
         (live) => live?.runId === id && live.progress && monitor.report(live.progress),
       );
-      return runs.ended(id).finally(stopListening);
+      return api.runs.ended({ id }).finally(stopListening);
     });
     if (run.status === 'done') return structuredClone(run) as unknown as Run<Name>;
     throw run.failure ? new WeftError(run.failure.code, run.failure.message) : new CancelledError();
@@ -161,20 +157,16 @@ export class LibraryProject implements Project {
   async recommend(run: Reference, user: string, top = USUAL_LIST_LENGTH): Promise<Recommendations> {
     if (!Number.isInteger(top) || top < 1) throw new InputError('`top` must be a whole number from 1.');
     const request = { runId: this.#idOf('runs', run), user: requireText('user', user), top };
-    return this.#engine.perform('queries', 'model.recommend', {
-      ...request,
-      project: this.#engine.project.snapshot(),
-    });
+    return this.#api.model.recommend(request);
   }
 
   async vertexValues(run: Reference): Promise<Record<string, VertexValue[]>> {
-    const [project, runId] = [this.#engine.project.snapshot(), this.#idOf('runs', run)];
-    const { datasetId } = project.runs.find(({ id }) => id === runId)!;
-    return this.#engine.perform('queries', 'explorer.runValues', { project, datasetId, runId });
+    const runId = this.#idOf('runs', run);
+    return this.#api.explorer.runValues({ runId, datasetId: runIn(this.#api.records, runId).datasetId });
   }
 
   ids(dataset: Reference, domain: Domain): string[] {
-    return withDataset(this.#request(dataset), (stored) => {
+    return this.#api.withDataset(this.#idOf('datasets', dataset), (stored) => {
       const { name, kind } = stored.record;
       if (!endpointDomains(kind).includes(domain)) throw new InputError(`${name} has no ${String(domain)}.`);
       return allTexts(stored.ids(domain));
@@ -185,7 +177,7 @@ export class LibraryProject implements Project {
     return withScope(nativeReleaser, (scope) => {
       if (typeof backend?.uploadCsr !== 'function')
         throw new InputError('`backend` must come from openBackend.');
-      const matrix = withDataset(this.#request(dataset), (stored) =>
+      const matrix = this.#api.withDataset(this.#idOf('datasets', dataset), (stored) =>
         withHost(undefined, (host) =>
           stored.record.kind === 'graph'
             ? simpleGraph(host, pairsOf(stored)).adjacency
@@ -197,23 +189,22 @@ export class LibraryProject implements Project {
   }
 
   async save(file?: string, options: WorkOptions = {}): Promise<void> {
-    const engine = this.#engine;
-    const target = file ?? engine.project.file;
+    const api = this.#api;
+    const target = file ?? api.state.file;
     if (target === null) throw new InputError('The project has no file yet. Name one.');
     if (path.extname(requireText('file', target)).toLowerCase() !== PROJECT_EXTENSION)
       throw new InputError(`A project's name ends in ${PROJECT_EXTENSION}, and ${target} does not.`);
     const destination = path.resolve(target);
     await monitored(options, async (monitor) => {
-      engine.project.setDestination(destination);
-      const wasDiscardable = discardable.delete(engine);
+      const wasDiscardable = discardable.delete(api);
       try {
-        const { notices } = await writeProjectFile(engine, destination, monitor);
+        const { notices } = await api.project.write({ file: destination, isResumable: true }, monitor);
         for (const notice of notices) process.emitWarning(notice, 'WeftWarning');
-        discardable.add(engine);
+        discardable.add(api);
       } catch (error) {
         const { code, message } = toFailure(error);
-        if (code === 'cancelled' && wasDiscardable) discardable.add(engine);
-        if (code === 'cancelled' || !engine.project.dirty) throw error;
+        if (code === 'cancelled' && wasDiscardable) discardable.add(api);
+        if (code === 'cancelled' || !api.state.dirty) throw error;
         const remedy = `If the project is closed unsaved, its work is kept for: ${resumeCommand(destination)}`;
         throw new WeftError(code, `${message} ${remedy}`);
       }
@@ -221,28 +212,21 @@ export class LibraryProject implements Project {
   }
 
   async close(): Promise<void> {
-    const engine = this.#open;
+    const api = this.#open;
     this.#open = undefined;
-    if (!engine) return;
-    await engine.close();
     // A program closes in `finally`, and so also after a save that failed.
-    if (discardable.delete(engine) || !engine.project.dirty) engine.project.close();
-    else await engine.project.leave();
+    await api?.close({ keepsWork: !discardable.delete(api) && api.state.dirty });
   }
 
-  get #engine(): Engine {
+  get #api(): Api {
     if (!this.#open) throw new InputError('The project is closed.');
     return this.#open;
   }
 
   #idOf(kind: 'datasets' | 'runs', reference: Reference | undefined): string {
-    const records: readonly Reference[] = this.#engine.project.contents[kind];
+    const records: readonly Reference[] = this.#api.records[kind];
     const found = records.find(({ id }) => id === reference?.id);
     if (!found) throw new InputError(`That is not one of this project's ${kind}.`);
     return found.id;
-  }
-
-  #request(dataset: Reference): DatasetRequest {
-    return { project: this.#engine.project.snapshot(), datasetId: this.#idOf('datasets', dataset) };
   }
 }

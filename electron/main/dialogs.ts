@@ -1,5 +1,5 @@
 import { dialog, type BrowserWindow } from 'electron';
-import type { Dialogs } from '../engine/api/services/service.ts';
+import type { Dialogs } from './desk/desktop.ts';
 
 export function nativeDialogs(window: BrowserWindow): Dialogs {
   return {

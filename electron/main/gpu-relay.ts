@@ -1,7 +1,7 @@
 // A port to the page cannot be handed to a worker thread, so this thread passes the messages on, unread.
 import { MessageChannelMain, type WebContents } from 'electron';
 import type { MessagePort } from 'node:worker_threads';
-import { GPU_CHANNEL } from '../common/rpc/bridge.ts';
+import { GPU_CHANNEL } from '../common/bridge.ts';
 import { PAGE_URL } from './page.ts';
 
 /** Returns what joins a worker's port to a new Web Worker of the page. Either end's going closes the other. */

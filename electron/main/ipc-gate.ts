@@ -2,10 +2,10 @@
 import { createBirpc } from 'birpc';
 import { ipcMain, type IpcMainEvent, type WebContents } from 'electron';
 import { z } from 'zod';
-import { DROP_CHANNEL, RPC_CHANNEL } from '../common/rpc/bridge.ts';
-import type { Engine } from '../engine/api/engine.ts';
-import { Dispatcher } from '../engine/api/services/dispatcher.ts';
-import type { Desktop } from '../engine/api/services/service.ts';
+import { DROP_CHANNEL, RPC_CHANNEL } from '../common/bridge.ts';
+import type { Api } from '../engine/api/api.ts';
+import { Dispatcher } from './desk/dispatcher.ts';
+import type { Desktop } from './desk/desktop.ts';
 import { PAGE_URL } from './page.ts';
 
 /** birpc's request: id, method and arguments. The page is never asked anything, so it sends no answers. */
@@ -17,7 +17,7 @@ const requestSchema = z.object({
 });
 const dropSchema = z.array(z.string().min(1));
 
-export function openGate(contents: WebContents, engine: Engine, desktop: Desktop): Dispatcher {
+export function openGate(contents: WebContents, api: Api, desktop: Desktop): Dispatcher {
   function listen<T>(channel: string, schema: z.ZodType<T>, listener: (message: T) => void): void {
     ipcMain.on(channel, ({ sender, senderFrame }: IpcMainEvent, message: unknown) => {
       if (sender !== contents || senderFrame !== contents.mainFrame || senderFrame.url !== PAGE_URL) return;
@@ -37,7 +37,7 @@ export function openGate(contents: WebContents, engine: Engine, desktop: Desktop
     },
   );
   const dispatcher: Dispatcher = new Dispatcher(
-    engine,
+    api,
     desktop,
     (event, payload) => void rpc.$callEvent(event, payload),
   );

@@ -1,11 +1,10 @@
 import { app, dialog, type BrowserWindow } from 'electron';
 import path from 'node:path';
 import { toFailure } from '../common/errors.ts';
-import { Engine } from '../engine/api/engine.ts';
-import { Project } from '../engine/project/project.ts';
-import type { Dispatcher } from '../engine/api/services/dispatcher.ts';
-import type { DocumentState } from '../engine/api/services/service.ts';
-import { SettingsStore } from '../engine/api/settings-store.ts';
+import { openApi, type Api } from '../engine/api/api.ts';
+import type { Dispatcher } from './desk/dispatcher.ts';
+import type { DocumentState } from './desk/desktop.ts';
+import { SettingsStore } from './desk/settings-store.ts';
 import { nativeDialogs } from './dialogs.ts';
 import { relayToPage } from './gpu-relay.ts';
 import { setGpuSwitches } from './gpu-switches.ts';
@@ -17,17 +16,12 @@ import { showProgressInTaskbar } from './taskbar.ts';
 import { restoreTheme } from './theme.ts';
 import { createWindow } from './window.ts';
 
-function closeInOrder(window: BrowserWindow, dispatcher: Dispatcher, engine: Engine): void {
+function closeInOrder(window: BrowserWindow, dispatcher: Dispatcher, api: Api): void {
   let closing = false;
   async function close(): Promise<void> {
     if (!(await dispatcher.mayClose())) return;
     window.hide();
-    await engine.close();
-    try {
-      engine.project.close();
-    } finally {
-      window.destroy();
-    }
+    await api.close().finally(() => window.destroy());
   }
   window.on('close', (event) => {
     event.preventDefault();
@@ -46,12 +40,10 @@ async function start(): Promise<(files: string[]) => void> {
   await app.whenReady();
   servePage();
   const userDataFolder = app.getPath('userData');
-  const workingRoot = path.join(userDataFolder, 'working');
-  const project = Project.create(workingRoot);
   const settings = new SettingsStore(userDataFolder);
   restoreTheme(settings);
   const window = createWindow(path.join(userDataFolder, 'window.json'));
-  const engine = new Engine(project, { relayGpu: relayToPage(window.webContents) });
+  const api = openApi(path.join(userDataFolder, 'working'), { relayGpu: relayToPage(window.webContents) });
 
   let recentShown: string | undefined;
   function showDocument({ name, edited, recent }: DocumentState): void {
@@ -66,10 +58,10 @@ async function start(): Promise<(files: string[]) => void> {
   }
   showDocument({ name: 'Untitled', edited: false, recent: [] });
 
-  const desktop = { dialogs: nativeDialogs(window), userDataFolder, workingRoot, showDocument };
-  const dispatcher = openGate(window.webContents, engine, desktop);
-  closeInOrder(window, dispatcher, engine);
-  showProgressInTaskbar(window, engine.runs);
+  const desktop = { dialogs: nativeDialogs(window), userDataFolder, showDocument };
+  const dispatcher = openGate(window.webContents, api, desktop);
+  closeInOrder(window, dispatcher, api);
+  showProgressInTaskbar(window, api);
   const files = filesOnCommandLine();
   if (files.length > 0) dispatcher.openFiles(files);
   else if (app.commandLine.hasSwitch('sample')) dispatcher.command({ name: 'open-sample' });

@@ -1,6 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron';
-import type { Command, PlainCommandName } from '../common/rpc/shell.ts';
-import type { SettingsStore } from '../engine/api/settings-store.ts';
+import type { Command, PlainCommandName } from '../common/bridge.ts';
+import type { SettingsStore } from './desk/settings-store.ts';
 import { showAbout, showNotices } from './help.ts';
 import { themeItems } from './theme.ts';
 

@@ -1,7 +1,7 @@
 // The page, the menus and the native dialogs all take their theme from `nativeTheme`.
 import { dialog, nativeTheme, type MenuItemConstructorOptions } from 'electron';
 import { toFailure } from '../common/errors.ts';
-import type { SettingsStore } from '../engine/api/settings-store.ts';
+import type { SettingsStore } from './desk/settings-store.ts';
 
 const themes = [
   ['system', 'Follow the System'],

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { DROP_CHANNEL, GPU_CHANNEL, RPC_CHANNEL, type Bridge } from '../common/rpc/bridge.ts';
+import { DROP_CHANNEL, GPU_CHANNEL, RPC_CHANNEL, type Bridge } from '../common/bridge.ts';
 
 const bridge: Bridge = {
   post: (message) => ipcRenderer.send(RPC_CHANNEL, message),

@@ -1,4 +1,4 @@
-import { GPU_CHANNEL } from '../../electron/common/rpc/bridge.ts';
+import { GPU_CHANNEL } from '../../electron/common/bridge.ts';
 
 /** Gives each port that the engine sends a Web Worker of its own, so that no device's work runs on this thread. */
 export function hostGpuWorkers(): void {

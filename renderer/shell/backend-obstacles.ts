@@ -1,6 +1,6 @@
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { Descriptor } from '../../electron/common/parameters/descriptor.ts';
-import { onlySparkReads, sparkObstacles } from '../../electron/analyses/spark-limits.ts';
+import { executorOf, executors } from '../../electron/analyses/executors.ts';
 import { useRuns } from '../stores/runs.ts';
 
 type Values = Record<string, unknown>;
@@ -10,7 +10,7 @@ export interface Obstacle {
   way?: { label: string; take(): void };
 }
 
-/** Why the chosen backend would refuse these valid parameters. `change` is given the ones that it would take. */
+/** Why the chosen executor would refuse these valid parameters. `change` is given the ones that it would take. */
 export function backendObstacles(
   descriptor: Descriptor,
   parameters: Values,
@@ -18,15 +18,16 @@ export function backendObstacles(
   change: (remedy: Values) => void,
 ): Obstacle[] {
   const runs = useRuns();
-  if (runs.backend !== 'spark') {
-    const way = { label: 'Use Spark', take: (): void => void (runs.backend = 'spark') };
-    return location ? [{ message: onlySparkReads(name), way }] : [];
-  }
-  const elsewhere = location
-    ? undefined
-    : { label: 'Use this computer', take: (): void => void (runs.backend = 'auto') };
-  return sparkObstacles(descriptor, parameters, !!location).map(({ message, remedy }) => ({
-    message,
-    way: remedy ? { label: 'Adjust for Spark', take: () => change(remedy) } : elsewhere,
-  }));
+  const chosen = executorOf(runs);
+  const other = executors.find((one) => one !== chosen && (one.readsLocations || !location));
+  const elsewhere = other && {
+    label: `Use ${other.title}`,
+    take: (): void => void (runs.backend = other.backend),
+  };
+  return chosen
+    .obstacles(descriptor, parameters, { name, isLocation: !!location })
+    .map(({ message, remedy }) => ({
+      message,
+      way: remedy ? { label: `Adjust for ${chosen.title}`, take: () => change(remedy) } : elsewhere,
+    }));
 }

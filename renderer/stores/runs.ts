@@ -2,9 +2,9 @@ import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { Availability, BackendChoice } from '../../electron/common/backend/device.ts';
 import { toFailure } from '../../electron/common/errors.ts';
-import type { LiveRun } from '../../electron/common/rpc/runs.ts';
-import { isActive } from '../../electron/common/run.ts';
+import { isActive, type LiveRun } from '../../electron/common/run.ts';
 import { api, onEvent } from '../rpc.ts';
+import { fitChoice } from '../../electron/analyses/executors.ts';
 import { useProject } from './project.ts';
 import { useSettings } from './settings.ts';
 
@@ -41,22 +41,17 @@ export const useRuns = defineStore('runs', () => {
   onEvent('runs', 'live', (now) => (live.value = now));
   void api.runs.live().then((now) => (live.value = now));
 
-  /** The GPUs that were chosen are CUDA's, and the memory limit is this computer's. */
+  /** The GPUs that were chosen are CUDA's. */
   function choiceOn(name: BackendChoice['backend']): BackendChoice {
-    const { devices: gpus, memoryLimit, ...rest } = settings.values.choice;
+    const { devices: gpus, ...rest } = settings.values.choice;
     const onCuda = (name === 'auto' ? automatic.value?.name : name) === 'cuda';
-    return {
-      ...rest,
-      backend: name,
-      ...(name !== 'spark' && { memoryLimit }),
-      ...(onCuda && gpus && { devices: gpus }),
-    };
+    return fitChoice({ ...rest, backend: name, ...(onCuda && gpus && { devices: gpus }) });
   }
 
   async function findDevices(): Promise<void> {
     looking.value = true;
     try {
-      devices.value = await api.shell.devices();
+      devices.value = await api.devices.list();
     } catch (error) {
       // Opening a project stops every task, and does not wait for a slow adapter.
       if (toFailure(error).code !== 'cancelled') throw error;

@@ -31,7 +31,7 @@ test("a run's progress shows in the taskbar, and goes when it ends", async ({ ap
     BrowserWindow.getAllWindows()[0].setProgressBar = (value) => globalThis.bars.push(value);
   });
   const bars = () => app.electron.evaluate(() => globalThis.bars);
-  await app.request('shell.addSamples');
+  await app.request('dataset.addSamples');
   const datasetId = await app.idOf('Sample film ratings');
   const request = {
     datasetId,

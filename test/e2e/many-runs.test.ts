@@ -10,7 +10,7 @@ test(
   { tag: '@soak' },
   async ({ app, folder }) => {
     const { page } = app;
-    await app.request('shell.addSamples');
+    await app.request('dataset.addSamples');
     await app.row('Sample paper citations').click();
     await app.openTab('Runs');
     const datasetId = await app.idOf('Sample paper citations');

@@ -39,7 +39,7 @@ async function ask(app, name, input) {
 
 /** Adds the samples, and returns a function that makes a request for a run on the one that suits it. */
 async function addSamples(app) {
-  await ask(app, 'shell.addSamples');
+  await ask(app, 'dataset.addSamples');
   const [ratings, graph] = [await app.idOf(RATINGS), await app.idOf(GRAPH)];
   return (analysis, parameters) => {
     const { datasetKind } = specs.find(({ name }) => name === analysis);

@@ -2,7 +2,8 @@
 import { onTestFinished, vi } from 'vitest';
 import { Engine } from '../../electron/engine/api/engine.ts';
 import { Project } from '../../electron/engine/project/project.ts';
-import { Dispatcher } from '../../electron/engine/api/services/dispatcher.ts';
+import { Dispatcher } from '../../electron/main/desk/dispatcher.ts';
+import { apiOf } from '../../electron/engine/api/api.ts';
 
 /** `job(name, input)` resolves to `{ value }` or `{ failure }`. A message box gets its first button by default. */
 export function openDesk(workingRoot) {
@@ -10,8 +11,8 @@ export function openDesk(workingRoot) {
   onTestFinished(() => engine.close());
   const dialogs = { message: vi.fn(async () => 0), open: vi.fn(), save: vi.fn() };
   const outcomes = new Map();
-  const desktop = { dialogs, userDataFolder: workingRoot, workingRoot, showDocument() {} };
-  const dispatcher = new Dispatcher(engine, desktop, (name, payload) => {
+  const desktop = { dialogs, userDataFolder: workingRoot, showDocument() {} };
+  const dispatcher = new Dispatcher(apiOf(engine), desktop, (name, payload) => {
     if (name === 'shell.jobEnded') outcomes.set(payload.id, payload.outcome);
   });
   const job = async (name, input) => {

@@ -8,7 +8,7 @@ import { openProject } from '../../electron/engine/project/file/open-project.ts'
 import { saveProject } from '../../electron/engine/project/file/save-project.ts';
 import { Project } from '../../electron/engine/project/project.ts';
 import { checkpointFolder, runFolder } from '../../electron/engine/project/working/layout.ts';
-import { FolderCheckpoints } from '../../electron/engine/runs/checkpoints.ts';
+import { FolderCheckpoints } from '../../electron/engine/project/working/checkpoints.ts';
 import { encodeNpyHeader } from '../../electron/engine/project/storage/npy.ts';
 
 export function quietMonitor(report = () => {}) {

@@ -1,7 +1,6 @@
 // A worker whose tasks misbehave on request, for tests of the lanes and the queue.
 import { threadId } from 'node:worker_threads';
 import { InputError } from '../../electron/common/errors.ts';
-import { tasks } from '../../electron/engine/api/tasks/index.ts';
 import { serveTasks } from '../../electron/engine/api/workers/serve-tasks.ts';
 
 /** Blocks the thread, as a native call does. */
@@ -59,4 +58,5 @@ function execute({ run }, { monitor, emit }) {
   return { result: { lambda }, backend, seconds: { load: 0, compute: 0 } };
 }
 
-serveTasks({ ...tasks, trial, runs: { execute } });
+const trials = Object.entries(trial).map(([name, task]) => [`trial.${name}`, task]);
+serveTasks({ ...Object.fromEntries(trials), 'runs.execute': execute });

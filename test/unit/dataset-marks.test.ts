@@ -7,13 +7,13 @@ import { history, overview } from '../../electron/analyses/recommenders/question
 import { looksLikeCategory } from '../../electron/common/datasets/categories.ts';
 import { Engine } from '../../electron/engine/api/engine.ts';
 import { importFile } from '../../electron/engine/import/import-file.ts';
-import { writeProjectFile } from '../../electron/engine/project/project-files.ts';
-import { Dispatcher } from '../../electron/engine/api/services/dispatcher.ts';
+import { Dispatcher } from '../../electron/main/desk/dispatcher.ts';
 import { askModel } from '../support/ask-model.ts';
 import { weftResult } from '../support/cli.ts';
 import { range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { quietMonitor } from '../support/saved-projects.ts';
+import { apiOf } from '../../electron/engine/api/api.ts';
 
 it.each([
   ['modularity_class', [0, 7, 7, 31], true],
@@ -57,8 +57,8 @@ describe('a shop’s project', () => {
     datasetId = dataset.id;
     run = await sandbox.run(dataset, 'als', { factors: 2, lambda: 1, testFraction: 0 });
     engine = new Engine(sandbox.project);
-    const desktop = { dialogs: {}, userDataFolder: folder, workingRoot: folder, showDocument() {} };
-    dispatcher = new Dispatcher(engine, desktop, () => {});
+    const desktop = { dialogs: {}, userDataFolder: folder, showDocument() {} };
+    dispatcher = new Dispatcher(apiOf(engine), desktop, () => {});
   });
   afterAll(async () => {
     await engine.close();
@@ -93,7 +93,7 @@ describe('a shop’s project', () => {
     await ask('model.changeLists', { changes: { where: [{ attribute: 'aisle', values: ['3'] }], top: 1 } });
     await ask('model.changeLists', { changes: { deny: { picked: [{ id: 'i3', name: 'i3' }] } } });
     await ask('model.changeLists', { changes: { top: undefined } });
-    await writeProjectFile(engine, at('shop.weft'), quietMonitor());
+    await apiOf(engine).project.write({ file: at('shop.weft') });
     const listed = async (...flags) =>
       (await weftResult('recommend', at('shop.weft'), '--for', 'u0', ...flags)).items.map(({ id }) => id);
     expect(await listed()).toEqual(['i7']);

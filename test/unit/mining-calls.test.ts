@@ -5,17 +5,18 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { match } from '../../electron/analyses/mining/match/spec.ts';
 import { Engine } from '../../electron/engine/api/engine.ts';
-import { matchingTables } from '../../electron/engine/export/areas/matching.ts';
+import { matchingTables } from '../../electron/analyses/mining/match/tables.ts';
 import { patternOfFile } from '../../electron/engine/datasets/graphs/pattern-file.ts';
 import { withHost } from '../../electron/engine/devices/native/host.ts';
 import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { ProjectReader } from '../../electron/engine/project/project-reader.ts';
 import { datasetFolder } from '../../electron/engine/project/working/layout.ts';
-import { Dispatcher } from '../../electron/engine/api/services/dispatcher.ts';
+import { Dispatcher } from '../../electron/main/desk/dispatcher.ts';
 import { ArrayFolder } from '../../electron/engine/project/storage/array-folder.ts';
 import { writeDataset } from '../../electron/engine/project/storage/write-dataset.ts';
 import { range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { apiOf } from '../../electron/engine/api/api.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-mining-'));
 const sandbox = new Sandbox();
@@ -100,11 +101,10 @@ describe('the mining calls', () => {
     const desktop = {
       dialogs: { save: async () => file },
       userDataFolder: folder,
-      workingRoot: folder,
       showDocument() {},
     };
     dispatcher = new Dispatcher(
-      engine,
+      apiOf(engine),
       desktop,
       (name, event) => name === 'shell.jobEnded' && outcomes.set(event.id, event.outcome),
     );

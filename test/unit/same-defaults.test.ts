@@ -9,11 +9,12 @@ import { defaultsOf, fieldsOf } from '../../electron/common/parameters/fields.ts
 import { specNamed, specs } from '../../electron/analyses/specs.ts';
 import { Engine } from '../../electron/engine/api/engine.ts';
 import { Project } from '../../electron/engine/project/project.ts';
-import { Dispatcher } from '../../electron/engine/api/services/dispatcher.ts';
+import { Dispatcher } from '../../electron/main/desk/dispatcher.ts';
 import { openProject } from '../../electron/library/index.ts';
 import { weft, weftResult } from '../support/cli.ts';
 import { dataFile, describeWithData } from '../support/real-data.ts';
 import { range } from '../support/references/counting.ts';
+import { apiOf } from '../../electron/engine/api/api.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-defaults-'));
 const at = (name) => path.join(folder, name);
@@ -33,8 +34,8 @@ beforeAll(async () => {
   writeFileSync(files.ratings, `user,item,rating\n${stars.join('\n')}`);
   engine = new Engine(Project.create(folder));
   dispatcher = new Dispatcher(
-    engine,
-    { dialogs: {}, userDataFolder: folder, workingRoot: folder, showDocument() {} },
+    apiOf(engine),
+    { dialogs: {}, userDataFolder: folder, showDocument() {} },
     vi.fn(),
   );
   library = await openProject();
@@ -46,11 +47,7 @@ afterAll(async () => {
 
 /** Sends what the form holds when it opens. */
 async function inWindow(descriptor, file, given) {
-  const { record } = await engine.perform('files', 'import.file', {
-    file,
-    workingFolder: engine.project.folder,
-  });
-  const dataset = engine.project.addDataset(record);
+  const { record: dataset } = await apiOf(engine).import.file({ file });
   const parameters = { ...defaultsOf(fieldsOf(descriptor)), ...withDefaultsFor(descriptor, dataset, given) };
   const request = { datasetId: dataset.id, analysis: descriptor.name, parameters, choice };
   return engine.runs.ended((await dispatcher.handle('runs.start', [request])).value[0]);

@@ -4,19 +4,19 @@ import { formatSeconds } from '../../common/format.ts';
 import { directionUsed, warningsOf } from '../../analyses/results.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { datasetIn } from '../../engine/project/contents.ts';
-import { importByHand } from '../../engine/runs/spark/by-hand.ts';
-import { setAction, type Answer } from '../action.ts';
+import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, tableFile } from '../flag-values.ts';
 import { announceEstimate, answerWithEstimate, estimateOption } from '../memory.ts';
 import {
   addParameterOptions,
+  checkExecutor,
   checkParameters,
   givenParameters,
   resolveParameters,
 } from '../parameter-flags.ts';
-import type { CliSession } from '../session.ts';
-import { addJobOptions, checkForSpark, exportJobAnswer } from '../spark.ts';
+import type { Answer, CliSession } from '../session.ts';
+import { addJobOptions, exportJobAnswer } from '../spark.ts';
 import { runTableQuery } from '../../analyses/graph/vertices/columns.ts';
 import type { AnalysisSpec } from '../../analyses/spec.ts';
 import { formatResult } from '../format-result.ts';
@@ -34,7 +34,7 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
   const passedOver = backend.passedOver.map(({ name, reason }) => ` Not on ${name}: ${reason}.`).join('');
   const time = `${formatSeconds(seconds.compute)} after ${formatSeconds(session.loadSeconds + seconds.load)} of loading`;
   const leftToCpu = backend.leftToCpu ? ` Left to the CPU: ${backend.leftToCpu.join('; ')}.` : '';
-  const direction = directionUsed(run, datasetIn(session.engine.project.contents, run.datasetId));
+  const direction = directionUsed(run, datasetIn(session.api.records, run.datasetId));
   for (const note of backend.notes ?? []) session.notice(note);
   session.notice(
     `Computed in ${time}, on ${backend.device}${backend.name === 'webgpu' ? ' through WebGPU' : ''}${direction ? `, ${direction}` : ''}.${leftToCpu}${passedOver}`,
@@ -82,7 +82,7 @@ export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
     const typed = givenParameters(spec, session.flags);
     const given = (await extras?.before?.(typed, session)) ?? typed;
     checkParameters(spec, given, session.flags);
-    checkForSpark(spec, given, data, session);
+    checkExecutor(spec, given, data, session);
     const dataset = await loadData(session, data, dataKeys, spec.datasetKind);
     const parameters = await resolveParameters(spec, given, dataset, session);
     const request = { datasetId: dataset.id, analysis: spec.name, parameters };
@@ -92,7 +92,7 @@ export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
     if (typeof exportJob === 'string') return exportJobAnswer(session, request, exportJob);
     const run =
       typeof importResult === 'string'
-        ? await importByHand(session.engine, request, importResult, session.monitor)
+        ? await session.api.spark.importResult({ ...request, file: importResult })
         : (await session.run([request]))[0]!;
     const answer = answerOf(run, session);
     session.answerSoFar = answer;

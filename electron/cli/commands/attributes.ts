@@ -3,7 +3,6 @@ import { InputError } from '../../common/errors.ts';
 import { attributeEditsSchema } from '../../common/import/options.ts';
 import { reportNotices } from '../../common/import/report.ts';
 import { tableOf } from '../../common/project/result-tables.ts';
-import { editAttributes } from '../../engine/datasets/edit-attributes.ts';
 import { setAction } from '../action.ts';
 import { chooseDataset, optionsOf, refusal } from '../data.ts';
 import { addOptions, parseFlags } from '../flag-values.ts';
@@ -22,24 +21,23 @@ export function addAttributesCommand(program: Command): void {
     ...optionsOf(attributeEditsSchema.omit({ sideTables: true })),
   ]);
   setAction(command, async (session, file) => {
-    const { engine, flags, monitor } = session;
+    const { api, flags } = session;
     if (!isProjectFile(file))
       throw new InputError(`${file} is not a project. Make one with: weft inspect DATA --project NAME.weft`);
     const edits = parseFlags(attributeEditsSchema, { ...flags, sideTables: sideTablesOf(flags) });
     const isEdited = Object.values(edits).some(Boolean);
     if (isEdited) await session.openTarget(file);
     await session.openProject(file);
-    const { id, name } = chooseDataset(session, file, undefined);
+    const { id, name } = await chooseDataset(session, file, undefined);
     if (isEdited) {
-      const outcome = await editAttributes(engine, id, edits, monitor);
+      const outcome = await api.attributes.edit({ datasetId: id, edits });
       if ('question' in outcome) throw refusal(outcome.question);
       for (const notice of [...outcome.report.notes, ...reportNotices(outcome.report)])
         session.notice(notice);
     }
 
-    const { attributes: all, nameAttributes } = session.datasetNamed(id);
-    const request = { project: engine.project.snapshot(), datasetId: id, start: 0, count: all.length };
-    const { rows } = await engine.perform('queries', 'attributes.page', request, monitor);
+    const { attributes: all, nameAttributes } = await session.datasetNamed(id);
+    const { rows } = await api.attributes.page({ datasetId: id, start: 0, count: all.length });
     const attributes = rows.map(({ owner, name, type, isCategory, examples }) => ({
       name,
       owner,

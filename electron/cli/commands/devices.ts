@@ -6,8 +6,8 @@ export function addDevicesCommand(program: Command): void {
   const command = program
     .command('devices')
     .description('List the backends, and say why any is not available');
-  setAction(command, async ({ engine, monitor }) => {
-    const backends = await engine.perform('queries', 'shell.devices', engine.spark, monitor);
+  setAction(command, async ({ api }) => {
+    const backends = await api.devices.list();
     const rows = backends.map(({ name, available, device, reason, software }) => [
       name,
       software ? 'by name' : available ? 'yes' : 'no',

@@ -18,10 +18,9 @@ import type { CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 import type { AnalysisExtras } from './analysis-extras.ts';
 
-async function listParticipants({ engine, flags }: CliSession, run: RunRecord): Promise<Output> {
+async function listParticipants({ api, flags }: CliSession, run: RunRecord): Promise<Output> {
   const limit = Number(flags.top ?? USUAL_ROWS);
-  const request = { project: engine.project.snapshot(), datasetId: run.datasetId, runId: run.id, limit };
-  const { top, vertices } = await engine.perform('queries', 'mining.participation', request);
+  const { top, vertices } = await api.mining.participation({ runId: run.id, limit });
   const rows = top.map((vertex) => [shown(vertex), formatCount(vertex.count)]);
   return {
     result: { participation: top.map(({ id, count }) => ({ id, count })), participants: vertices },

@@ -7,9 +7,8 @@ export const pagerankExtras: AnalysisExtras = {
   analysis: pagerank.name,
   /** The run's record holds only so many scores, and `--top` may ask for more. */
   async after(run, session) {
-    const { engine, flags, monitor } = session;
-    const project = engine.project.snapshot();
-    const dataset = project.datasets.find(({ id }) => id === run.datasetId);
+    const { api, flags } = session;
+    const dataset = api.records.datasets.find(({ id }) => id === run.datasetId);
     const count = Math.min(
       Number(run.parameters.top),
       dataset?.kind === 'graph' ? dataset.summary.vertices : 0,
@@ -20,8 +19,8 @@ export const pagerankExtras: AnalysisExtras = {
       session.notice(`Only the first ${formatCount(length)} are printed. --out FILE writes them all.`);
       return undefined;
     }
-    const request = { project, datasetId: run.datasetId, column: columnsOfRun(run)[0]!.key, count };
-    const scores = await engine.perform('queries', 'vertices.topScores', request, monitor);
+    const request = { datasetId: run.datasetId, column: columnsOfRun(run)[0]!.key, count };
+    const scores = await api.vertices.topScores(request);
     return { result: { scores } };
   },
 };

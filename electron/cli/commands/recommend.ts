@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { flagOf } from '../../common/command-line.ts';
 import { InputError } from '../../common/errors.ts';
 import { USUAL_LIST_LENGTH } from '../../analyses/recommenders/questions/answers.ts';
-import { pairsOptionsSchema } from '../../common/rpc/model.ts';
+import { pairsOptionsSchema } from '../../common/import/pairs.ts';
 import { RATINGS_STAY_AWAY } from '../../common/spark/location.ts';
 import { setAction } from '../action.ts';
 import { optionsOf } from '../data.ts';
@@ -59,11 +59,11 @@ export function addRecommendCommand(program: Command): void {
   setAction(command, async (session, file) => {
     const question = chooseQuestion(session.flags);
     await session.openProject(file);
-    const run = chooseModel(session, file);
+    const run = await chooseModel(session, file);
     if (session.available.datasets.some(({ id, location }) => id === run.datasetId && location))
       session.notice(RATINGS_STAY_AWAY);
     const choice = session.quickChoice;
-    const request = { project: session.engine.project.snapshot(), runId: run.id, choice };
+    const request = { runId: run.id, choice };
     const answer = await question.ask(session, request, run);
     return { backend: choice.backend, ...answer, result: { ...answer.result, run: run.name } };
   });

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { InputError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { startRefit } from '../../engine/runs/model/start-refit.ts';
 import { setAction } from '../action.ts';
 import { addOptions } from '../flag-values.ts';
 import { chooseModel, modelOptions } from '../recommend/choose-model.ts';
@@ -18,7 +17,8 @@ export function addRefitCommand(program: Command): void {
     if (session.flags.seed !== undefined) throw new InputError('A refit keeps the seed of its run.');
     if (!existsSync(file)) throw new InputError(`Could not open ${file}: there is no such file or folder.`);
     await session.openTarget(file);
-    const id = startRefit(session.engine, chooseModel(session, file), session.choice);
+    const { id: runId } = await chooseModel(session, file);
+    const id = await session.api.model.refit({ runId, choice: session.choice });
     const [run] = (await session.finish([id])) as [RunRecord];
     session.notice(`${run.name}: ${run.note}`);
     return answerOf(run, session);

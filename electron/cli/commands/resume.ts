@@ -3,18 +3,18 @@ import { existsSync } from 'node:fs';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { discardWork } from '../../engine/project/working/folders.ts';
-import { setAction, type Answer } from '../action.ts';
-import type { CliSession } from '../session.ts';
+import { setAction } from '../action.ts';
+import type { Answer, CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 import { waitingWork, type WaitingWork } from '../waiting-work.ts';
+import { fitChoice } from '../../analyses/executors.ts';
 import { answerOf } from './analysis.ts';
 
 /** What the run asked for, with whatever the flags change. */
 function choiceFor({ requested }: RunRecord, { flags, choice }: CliSession): BackendChoice {
   const { threads = requested.threads, memoryLimit = requested.memoryLimit } = choice;
   const place = flags.backend === undefined && choice.backend === 'auto' ? requested : choice;
-  return { ...place, threads, memoryLimit: place.backend === 'spark' ? undefined : memoryLimit };
+  return fitChoice({ ...place, threads, memoryLimit });
 }
 
 function listing(found: WaitingWork[]): Answer {
@@ -32,8 +32,8 @@ function listing(found: WaitingWork[]): Answer {
   return { result: { waiting }, text: found.length > 0 ? `${table}\n\n${advice}` : 'No work is waiting.' };
 }
 
-function discard({ workingRoot }: CliSession, file: string, found: WaitingWork[]): Answer {
-  for (const { key } of found) discardWork(workingRoot, key);
+async function discard({ api }: CliSession, file: string, found: WaitingWork[]): Promise<Answer> {
+  for (const { key } of found) await api.project.discard({ key });
   return { result: { discarded: found.length }, text: `Discarded the unsaved work for ${file}.` };
 }
 
@@ -49,7 +49,11 @@ function answerOfAll(runs: RunRecord[], session: CliSession, earlier?: Answer): 
 async function saveWaitingWork(session: CliSession, target: string, found: WaitingWork[]): Promise<void> {
   for (const { key } of found) {
     const { hasLostData } = await session.recover(key, target);
-    session.answerSoFar = answerOfAll(session.engine.project.unsavedResults, session, session.answerSoFar);
+    session.answerSoFar = answerOfAll(
+      await session.api.project.unsavedResults(),
+      session,
+      session.answerSoFar,
+    );
     await session.save();
     if (hasLostData) throw new WeftError('storage', 'Not all of the work could be recovered.');
   }
@@ -70,8 +74,8 @@ export function addResumeCommand(program: Command): void {
       ]),
     );
   setAction(command, async (session, file?: string) => {
-    const { engine, flags, workingRoot } = session;
-    const found = waitingWork(workingRoot, file);
+    const { api, flags } = session;
+    const found = await waitingWork(api, file);
     if (file === undefined) {
       if ((flags.run ?? flags.saveAs ?? flags.discard) !== undefined)
         throw new InputError('Name the project.');
@@ -89,11 +93,11 @@ export function addResumeCommand(program: Command): void {
 
     const runs =
       typeof flags.run === 'string'
-        ? [session.runNamed(flags.run)]
-        : engine.project.contents.runs.filter(({ status }) => status === 'interrupted');
+        ? [await session.runNamed(flags.run)]
+        : api.records.runs.filter(({ status }) => status === 'interrupted');
     if (runs.length + found.length === 0) throw new InputError(`${file} has no interrupted run.`);
     if (runs.length > 0) session.monitor.cancel.throwIfCancelled();
-    for (const run of runs) engine.runs.resume(run.id, choiceFor(run, session));
+    await Promise.all(runs.map((run) => api.runs.resume({ id: run.id, choice: choiceFor(run, session) })));
     const finished = await session.finish(runs.map(({ id }) => id));
     return (
       answerOfAll(finished, session, session.answerSoFar) ?? {

@@ -1,8 +1,9 @@
 import { Option, type Command } from 'commander';
 import { explorationSchema, samplingNotice, type GraphSample } from '../../common/graphs/exploration.ts';
-import { setAction, type Answer } from '../action.ts';
+import { setAction } from '../action.ts';
+import type { Answer } from '../session.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOutputOptions, keepGraph, outputOf, requireOutput } from '../derived-graphs.ts';
+import { addOutputOptions, graphAnswer, outputOf, requireOutput } from '../derived-graphs.ts';
 import { addOptions, optionsOfShape, parseFlags, repeatable } from '../flag-values.ts';
 import { formatGrid } from '../terminal.ts';
 
@@ -41,28 +42,19 @@ export function addSampleCommand(program: Command): void {
   addOutputOptions(command);
   const dataKeys = addDataOptions(command, 'graph');
   setAction(command, async (session, data) => {
-    const { flags, engine, monitor } = session;
+    const { flags, api } = session;
     const exploration = parseFlags(explorationSchema, { ...flags, edgeTypes: flags.edgeType });
     const output = outputOf(session) && requireOutput(session);
     const { id, directed } = await loadData(session, data, dataKeys, 'graph');
     const choice = session.quickChoice;
     const { backend } = choice;
-    const request = {
-      project: engine.project.snapshot(),
-      datasetId: id,
-      choice,
-      exploration,
-      name: output?.name,
-    };
-    const sample = await engine.perform('queries', 'explorer.sample', request, monitor);
+    const request = { ...output, datasetId: id, choice, exploration };
+    const sample = await api.explorer.sample(request);
     const notice = samplingNotice(sample);
     if (notice) session.notice(notice);
     const { result, text } = sampleAnswer(sample, directed !== false);
     if (!output) return { result, text, backend };
-    const kept = await keepGraph(
-      session,
-      await engine.perform('queries', 'explorer.saveSample', request, monitor),
-    );
+    const kept = await graphAnswer(session, await api.explorer.saveSample(request));
     return { result: { ...kept.result, ...result }, text: kept.text, backend };
   });
 }

@@ -47,7 +47,8 @@ export function addShowCommand(program: Command): void {
   setAction(command, async (session, file) => {
     await session.openProject(file);
     const { datasets } = session.available;
-    const chosen = typeof session.flags.run === 'string' ? session.runNamed(session.flags.run) : undefined;
+    const chosen =
+      typeof session.flags.run === 'string' ? await session.runNamed(session.flags.run) : undefined;
     const runs = (chosen ? [chosen] : session.available.runs).map((run) => ({
       ...run,
       dataset: datasets.find(({ id }) => id === run.datasetId)!.name,

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { similarityOptionsSchema } from '../../analyses/recommenders/questions/similarity-graph.ts';
 import { setAction } from '../action.ts';
-import { addOutputOptions, keepGraph, requireOutput } from '../derived-graphs.ts';
+import { addOutputOptions, graphAnswer, requireOutput } from '../derived-graphs.ts';
 import { addOptions, optionsOfShape, parseFlags } from '../flag-values.ts';
 import { chooseModel, modelOptions } from '../recommend/choose-model.ts';
 
@@ -17,13 +17,12 @@ export function addSimilarityGraphCommand(program: Command): void {
   ]);
   addOutputOptions(command);
   setAction(command, async (session, file) => {
-    const { flags, engine, choice, monitor } = session;
-    const [options, { name }] = [parseFlags(similarityOptionsSchema, flags), requireOutput(session)];
+    const { flags, api, choice } = session;
+    const [options, output] = [parseFlags(similarityOptionsSchema, flags), requireOutput(session)];
     if (typeof flags.project === 'string') await session.openTarget(flags.project);
     await session.openProject(file);
-    const run = session.runNamed(chooseModel(session, file).id);
-    const request = { project: engine.project.snapshot(), runId: run.id, choice, options, name };
-    const { record, backend } = await engine.perform('files', 'explorer.similarityGraph', request, monitor);
-    return { ...(await keepGraph(session, record)), backend };
+    const { id: runId } = await chooseModel(session, file);
+    const { record, backend } = await api.explorer.similarityGraph({ ...output, runId, choice, options });
+    return { ...(await graphAnswer(session, record)), backend };
   });
 }

@@ -18,7 +18,7 @@ import { retrainedOf } from '../../analyses/experiments/retrain.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { namedParameters } from '../../engine/export/runs-table.ts';
-import type { Answer } from '../action.ts';
+import type { Answer } from '../session.ts';
 import type { Flags } from '../flag-values.ts';
 import { formatGrid, printable } from '../terminal.ts';
 

@@ -3,20 +3,14 @@ import path from 'node:path';
 import { flagOf } from '../../common/command-line.ts';
 import { als } from '../../analyses/recommenders/models/als/spec.ts';
 import { implicitAls } from '../../analyses/recommenders/models/implicit-als/spec.ts';
-import { withDefaultsFor, type Descriptor } from '../../common/parameters/descriptor.ts';
+import type { Descriptor } from '../../common/parameters/descriptor.ts';
 import { fieldsOf, type Field } from '../../common/parameters/fields.ts';
 import { specs } from '../../analyses/specs.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import { readAxis, type Axis } from '../../analyses/experiments/axis.ts';
-import {
-  describePlan,
-  newSweepMark,
-  planSweep,
-  type SweepRequest,
-} from '../../analyses/experiments/sweep.ts';
+import { describePlan, planSweep, type SweepRequest } from '../../analyses/experiments/sweep.ts';
 import { leakWarning } from '../../analyses/recommenders/evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
-import type { RunRequest } from '../../engine/runs/new-run.ts';
 import { setAction } from '../action.ts';
 import { extrasOf } from './analysis.ts';
 import { addDataOptions, loadData } from '../data.ts';
@@ -74,7 +68,7 @@ function requestOf(descriptor: Descriptor, fixed: Flags, flags: Flags): SweepReq
   };
 }
 
-type Lookup = (kind: Field['refersTo'], name: string) => string;
+type Lookup = (kind: Field['refersTo'], name: string) => string | Promise<string>;
 
 function lookUp(descriptor: Descriptor, parameter: string, value: unknown, lookup: Lookup): unknown {
   const { refersTo } = fieldsOf(descriptor).find(({ name }) => name === parameter)!;
@@ -82,16 +76,20 @@ function lookUp(descriptor: Descriptor, parameter: string, value: unknown, looku
   return refersTo === 'dataset' || refersTo === 'run' ? lookup(refersTo, String(value)) : value;
 }
 
-function lookUpAxes(descriptor: Descriptor, axes: Axis[], lookup: Lookup): Axis[] {
-  return axes.map((axis) =>
-    'values' in axis
-      ? { ...axis, values: axis.values.map((value) => lookUp(descriptor, axis.parameter, value, lookup)) }
-      : axis,
-  );
+async function lookUpAxes(descriptor: Descriptor, axes: Axis[], lookup: Lookup): Promise<Axis[]> {
+  const found = async ({ parameter, values }: { parameter: string; values: unknown[] }): Promise<Axis> => ({
+    parameter,
+    values: await Promise.all(values.map((value) => lookUp(descriptor, parameter, value, lookup))),
+  });
+  return Promise.all(axes.map(async (axis) => ('values' in axis ? found(axis) : axis)));
 }
 
 /** The request as it can be checked and counted before any data is read, with a stand-in id for each name. */
-function withStandIns(descriptor: Descriptor, request: SweepRequest, flags: Flags): SweepRequest {
+async function withStandIns(
+  descriptor: Descriptor,
+  request: SweepRequest,
+  flags: Flags,
+): Promise<SweepRequest> {
   const names: string[] = [];
   const standIn: Lookup = (_, name) =>
     String(names.includes(name) ? names.indexOf(name) : names.push(name) - 1);
@@ -103,15 +101,14 @@ function withStandIns(descriptor: Descriptor, request: SweepRequest, flags: Flag
   return {
     ...request,
     fixed: Object.fromEntries(fixed),
-    axes: lookUpAxes(descriptor, request.axes, standIn),
+    axes: await lookUpAxes(descriptor, request.axes, standIn),
   };
 }
 
 /** A run that fails does not stop the others. */
-async function runAll(session: CliSession, requests: RunRequest[]): Promise<RunRecord[]> {
-  session.monitor.cancel.throwIfCancelled();
+async function runAll(session: CliSession, ids: string[]): Promise<RunRecord[]> {
   const runs: RunRecord[] = [];
-  for await (const run of session.endings(session.engine.runs.start(requests).map(({ id }) => id))) {
+  for await (const run of session.endings(ids)) {
     if (run.status === 'interrupted') {
       // This saves the finished runs, and throws.
       await session.finish([...runs.filter(({ failure }) => !failure), run].map((kept) => kept.id));
@@ -121,7 +118,7 @@ async function runAll(session: CliSession, requests: RunRequest[]): Promise<RunR
     if (leak) session.notice(leak);
     if (run.failure) session.notice(`${run.name} failed: ${run.failure.message}`);
     else if (process.stderr.isTTY && !run.retrains)
-      session.notice(`${run.name} is done (${runs.length} of ${requests.length}).`);
+      session.notice(`${run.name} is done (${runs.length} of ${ids.length}).`);
   }
   if (runs.every(({ failure }) => failure))
     throw new WeftError(runs[0]!.failure!.code, 'Every run of the sweep failed.');
@@ -160,7 +157,7 @@ export function addSweepCommand(program: Command, words: string[]): void {
     const typed = givenParameters(descriptor, flags);
     const given = (await extrasOf(descriptor.name)?.before?.(typed, session)) ?? typed;
     const request = requestOf(descriptor, given, flags);
-    const trial = planSweep(descriptor, withStandIns(descriptor, request, flags));
+    const trial = planSweep(descriptor, await withStandIns(descriptor, request, flags));
     const idle = Object.keys(given).filter((name) => !trial.runs.some((run) => name in run));
     checkParameters(descriptor, { ...trial.runs[0], ...pick(given, idle) }, flags);
     const size = describePlan(trial, request);
@@ -170,23 +167,14 @@ export function addSweepCommand(program: Command, words: string[]): void {
     if (flags.dryRun) return { result: counts, text: `${size}.` };
 
     const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
-    const plan = planSweep(descriptor, {
-      ...request,
-      fixed: withDefaultsFor(
-        descriptor,
-        dataset,
-        await resolveParameters(descriptor, given, dataset, session),
-      ),
-      axes: lookUpAxes(descriptor, request.axes, (kind, name) =>
-        kind === 'run' ? session.runNamed(name).id : session.datasetNamed(name).id,
-      ),
-    });
-    const sweep = newSweepMark(session.engine.project.contents.runs);
-    const shared = { datasetId: dataset.id, analysis: descriptor.name, choice: session.choice, sweep };
-    const runs = await runAll(
-      session,
-      plan.runs.map((parameters) => ({ ...shared, parameters })),
-    );
-    return sweepAnswer(descriptor, runs, session.engine.project.contents, { ...counts, sweep: sweep.name });
+    const fixed = await resolveParameters(descriptor, given, dataset, session);
+    const idOf: Lookup = async (kind, name) =>
+      (await (kind === 'run' ? session.runNamed(name) : session.datasetNamed(name))).id;
+    const axes = await lookUpAxes(descriptor, request.axes, idOf);
+    session.monitor.cancel.throwIfCancelled();
+    const subject = { datasetId: dataset.id, analysis: descriptor.name, choice: session.choice };
+    const { sweep, ids } = await session.api.sweep.start({ ...request, ...subject, fixed, axes });
+    const runs = await runAll(session, ids);
+    return sweepAnswer(descriptor, runs, session.api.records, { ...counts, sweep: sweep.name });
   });
 }

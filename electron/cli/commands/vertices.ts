@@ -9,10 +9,10 @@ import {
   type VertexQuery,
   type VertexTest,
 } from '../../common/graphs/vertex-table.ts';
-import { setAction, type Answer } from '../action.ts';
+import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, repeatable, tableFile, wholeNumber } from '../flag-values.ts';
-import type { CliSession } from '../session.ts';
+import type { Answer, CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 
 const USUAL_ROWS = 20;
@@ -43,9 +43,7 @@ export async function writeVertices(
   query: VertexQuery,
   file: string,
 ): Promise<{ result: { file: string; rows: number }; text: string }> {
-  const { engine, monitor } = session;
-  const request = { project: engine.project.snapshot(), datasetId, query, file };
-  const { rows, notices } = await engine.perform('files', 'vertices.export', request, monitor);
+  const { rows, notices } = await session.api.vertices.export({ datasetId, query, file });
   for (const notice of notices) session.notice(notice);
   return { result: { file, rows }, text: `Wrote ${formatQuantity(rows, 'vertex', 'vertices')} to ${file}.` };
 }
@@ -99,15 +97,13 @@ async function printVertices(
   all: VertexColumnInfo[],
   query: VertexQuery,
 ): Promise<Answer> {
-  const { engine, flags, monitor } = session;
-  const request = {
-    project: engine.project.snapshot(),
+  const { api, flags } = session;
+  const { rows, total } = await api.vertices.page({
     datasetId,
     query,
     start: 0,
     count: Number(flags.top ?? USUAL_ROWS),
-  };
-  const { rows, total } = await engine.perform('queries', 'vertices.page', request, monitor);
+  });
   const columns = query.columns.map((key) => all.find((column) => column.key === key)!);
   const titles = distinctTitles(columns);
   const lines = rows.map(({ id, values }) => [
@@ -150,7 +146,7 @@ export function addVerticesCommand(program: Command): void {
   setAction(command, async (session, data) => {
     const flags: TableFlags = session.flags;
     const dataset = await loadData(session, data, dataKeys, 'graph');
-    const columns = vertexColumnsOf(dataset, session.engine.project.contents.runs);
+    const columns = vertexColumnsOf(dataset, session.api.records.runs);
     const query = queryOf(columns, flags);
     if (flags.out !== undefined) return writeVertices(session, dataset.id, query, flags.out);
     return printVertices(session, dataset.id, columns, query);

@@ -1,6 +1,5 @@
 import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
-import { hasModel } from '../../analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { CliSession } from '../session.ts';
 
@@ -13,14 +12,12 @@ export function modelOptions(): Option[] {
   ];
 }
 
-export function chooseModel(session: CliSession, file: string): RunRecord {
+export async function chooseModel(session: CliSession, file: string): Promise<RunRecord> {
   const { run: name, dataset: datasetName } = session.flags;
   if (typeof name === 'string') return session.runNamed(name);
-  const dataset = typeof datasetName === 'string' ? session.datasetNamed(datasetName) : undefined;
-  const run = session.available.runs.findLast(
-    (one) => hasModel(one) && one.datasetId === (dataset?.id ?? one.datasetId),
-  );
-  if (run) return run;
+  const dataset = typeof datasetName === 'string' ? await session.datasetNamed(datasetName) : undefined;
+  const id = await session.api.model.latest({ datasetId: dataset?.id });
+  if (id) return session.runNamed(id);
   throw new InputError(
     `${file} has no trained model${dataset ? ` of "${dataset.name}"` : ''}. Train one with: weft als DATA --project ${file}`,
   );

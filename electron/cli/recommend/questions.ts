@@ -13,21 +13,19 @@ import {
   type Recommendations,
 } from '../../analyses/recommenders/questions/answers.ts';
 import { whyUnexplained } from '../../analyses/recommenders/recommenders.ts';
-import { pairsOptionsSchema } from '../../common/rpc/model.ts';
+import { pairsOptionsSchema } from '../../common/import/pairs.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { tableFormatOf } from '../../engine/export/write-table.ts';
-import type { PairsRequest } from '../../engine/runs/model/pairs-file.ts';
-import type { ModelRequest } from '../../engine/runs/model/with-model.ts';
-import { checkWritable } from '../../engine/project/file/replace-file.ts';
-import type { Answer } from '../action.ts';
 import { refusal } from '../data.ts';
-import { parseFlags, type Flags } from '../flag-values.ts';
-import type { CliSession } from '../session.ts';
+import { parseFlags, tableFile, type Flags } from '../flag-values.ts';
+import type { Answer, CliSession } from '../session.ts';
+import type { BackendChoice } from '../../common/backend/device.ts';
 import { formatItems, formatPairs } from './format-lists.ts';
 import { numberOf, restrictionOf } from './restriction-flags.ts';
 
 /** More than this would not be read on a terminal, and belongs in a file. */
 const MOST_PRINTED_PAIRS = 100_000;
+
+type ModelRequest = { runId: string; choice: BackendChoice };
 
 export interface Question {
   /** The other flags that have a meaning with it. */
@@ -40,19 +38,26 @@ const fileFlags = ['out', 'exact', 'bom'];
 
 async function listOf(session: CliSession, request: ModelRequest): Promise<ModelRequest & ListRequest> {
   const { top = USUAL_LIST_LENGTH, explain, includeSeen } = session.flags as Partial<ListRequest>;
-  const restricted = await restrictionOf(session, request);
-  return { ...request, top, explain, ...restricted, includeSeen: includeSeen ?? restricted.includeSeen };
+  return { ...request, top, explain, includeSeen, restriction: await restrictionOf(session, request.runId) };
 }
 
-function outputOf(flags: Flags): PairsRequest['out'] {
+async function listed<T extends { savedRestriction?: string }>(
+  session: CliSession,
+  asked: Promise<T>,
+): Promise<T> {
+  const { savedRestriction: words, ...list } = await asked;
+  if (words) session.notice(`The project restricts its lists (${words}). --min-ratings 0 lists every item.`);
+  return list as T;
+}
+
+function outputOf(flags: Flags): { file: string; exact: boolean; byteOrderMark: boolean } | undefined {
   const { out: file, exact, bom } = flags;
   if (typeof file !== 'string') {
     const idle = fileFlags.find((key) => flags[key] !== undefined);
     if (idle) throw new InputError(`${flagOf(idle)} needs --out, the file to write.`);
     return undefined;
   }
-  checkWritable(file);
-  return { file, format: tableFormatOf(file), exact: exact === true, byteOrderMark: bom === true };
+  return { file: tableFile(file), exact: exact === true, byteOrderMark: bom === true };
 }
 
 function titleOf({ id, name }: Named): string {
@@ -91,7 +96,7 @@ export const questions: Record<string, Question> = {
     takes: [...listFlags, 'includeSeen', 'explain'],
     async ask(session, request, run) {
       const input = { ...(await listOf(session, request)), user: String(session.flags.for) };
-      const result = await session.engine.perform('queries', 'model.recommend', input, session.monitor);
+      const result = await listed(session, session.api.model.recommend(input));
       return answerWith(session, result, `user ${result.user ? titleOf(result.user) : input.user}`, run);
     },
   },
@@ -100,12 +105,7 @@ export const questions: Record<string, Question> = {
     takes: [...listFlags, 'includeSeen', 'explain'],
     async ask(session, request, run) {
       const input = { ...(await listOf(session, request)), ratings: session.flags.rate as GivenRating[] };
-      const result = await session.engine.perform(
-        'queries',
-        'model.recommendToNewUser',
-        input,
-        session.monitor,
-      );
+      const result = await listed(session, session.api.model.recommendToNewUser(input));
       if (result.ignored.length > 0)
         session.notice(
           `${run.name} never trained these, so they do not count: ${result.ignored.join(', ')}.`,
@@ -118,7 +118,7 @@ export const questions: Record<string, Question> = {
     takes: listFlags,
     async ask(session, request, run) {
       const input = { ...(await listOf(session, request)), item: String(session.flags.similar) };
-      const result = await session.engine.perform('queries', 'model.similar', input, session.monitor);
+      const result = await listed(session, session.api.model.similar(input));
       if (result.item.ratings === 0)
         session.notice(`${run.name} trained on no rating of this item, and so cannot tell what it is like.`);
       return {
@@ -134,12 +134,7 @@ export const questions: Record<string, Question> = {
       const out = outputOf(session.flags);
       if (!out) throw new InputError('--all needs --out, an .xlsx, .csv or .parquet file to write.');
       const input = { ...(await listOf(session, request)), choice: session.choice, out };
-      const { rows, notices, backend } = await session.engine.perform(
-        'queries',
-        'model.writeTopLists',
-        input,
-        session.monitor,
-      );
+      const { rows, notices, backend } = await listed(session, session.api.model.writeTopLists(input));
       for (const notice of notices) session.notice(notice);
       const text = `Wrote ${out.file}: the top ${input.top} of every user by ${run.name}, in ${formatQuantity(rows, 'row')}.`;
       return { result: { file: out.file, rows }, text, backend };
@@ -149,11 +144,11 @@ export const questions: Record<string, Question> = {
   pairs: {
     takes: [...fileFlags, ...Object.keys(pairsOptionsSchema.shape)],
     async ask(session, request, run) {
-      const { flags, engine, monitor } = session;
+      const { flags, api } = session;
       const out = outputOf(flags);
       const source = { file: String(flags.pairs), options: parseFlags(pairsOptionsSchema, flags) };
       const input = { ...request, source, out, keep: out ? 0 : MOST_PRINTED_PAIRS };
-      const scores = await engine.perform('queries', 'model.scorePairs', input, monitor);
+      const scores = await api.model.scorePairs(input);
       if ('question' in scores) throw refusal(scores.question);
       const { pairs, rows, coldRows, notices } = scores;
       for (const notice of notices) session.notice(notice);

@@ -1,13 +1,6 @@
 import { Option } from 'commander';
 import { InputError } from '../../common/errors.ts';
-import { describeRestriction, listRequestOf } from '../../analyses/recommenders/questions/list-request.ts';
-import type {
-  AttributeRule,
-  ListRequest,
-  Restriction,
-} from '../../analyses/recommenders/questions/answers.ts';
-import type { ModelRequest } from '../../engine/runs/model/with-model.ts';
-import { datasetIn, runIn } from '../../engine/project/contents.ts';
+import type { AttributeRule, Restriction } from '../../analyses/recommenders/questions/answers.ts';
 import { repeatable, wholeNumber } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 
@@ -53,34 +46,17 @@ export function restrictionOptions(): Option[] {
   ];
 }
 
-type Restricted = Pick<ListRequest, 'restriction' | 'includeSeen'>;
-
-/** The one that was set in the window, which the project keeps. */
-function savedRestriction(session: CliSession, { project, runId }: ModelRequest): Restricted {
-  const saved = listRequestOf(datasetIn(project, runIn(project, runId).datasetId).lists);
-  const words = describeRestriction(saved);
-  if (words) session.notice(`The project restricts its lists (${words}). --min-ratings 0 lists every item.`);
-  return { restriction: saved.restriction, includeSeen: saved.includeSeen };
-}
-
 /** Any flag replaces the whole of the project's own restriction. */
-export async function restrictionOf(session: CliSession, request: ModelRequest): Promise<Restricted> {
-  const { flags, engine, monitor } = session;
+export async function restrictionOf(session: CliSession, runId: string): Promise<Restriction | undefined> {
+  const { flags, api } = session;
   async function listOf(name: 'allow' | 'deny'): Promise<string[] | undefined> {
     const [file, picked] = [flags[name], flags[`${name}Item`] as string[] | undefined];
     if (typeof file !== 'string') return picked;
-    const { ids, notices } = await engine.perform(
-      'queries',
-      'model.readItemList',
-      { ...request, file },
-      monitor,
-    );
+    const { ids, notices } = await api.model.readItemList({ runId, file });
     for (const notice of notices) session.notice(notice);
     return [...ids, ...(picked ?? [])];
   }
   const { where, minRatings } = flags as Restriction;
   const given = { where, minRatings, allow: await listOf('allow'), deny: await listOf('deny') };
-  return Object.values(given).some((part) => part !== undefined)
-    ? { restriction: given }
-    : savedRestriction(session, request);
+  return Object.values(given).some((part) => part !== undefined) ? given : undefined;
 }

@@ -63,3 +63,13 @@ export const backendUseSchema = z.object({
   reservedBytes: z.array(z.number()).optional(),
 });
 export type BackendUse = z.infer<typeof backendUseSchema>;
+
+/** What a backend gets through in a second. */
+export interface Speeds {
+  /** In one half of an ALS iteration. */
+  ratings: number;
+  /** While counting triangles. */
+  edges: number;
+  /** From the host to the device. */
+  bytes: number;
+}

@@ -51,3 +51,7 @@ export function nameOfLocation(url: string): string {
   const part = url.split('/').findLast((one) => one !== '' && !/[*?{[]/.test(one)) ?? url;
   return part.replace(/(?<=.)\.(parquet|csv|tsv|txt)(\.(gz|bz2))?$/i, '');
 }
+
+export function onlySparkReads(name: string): string {
+  return `${name} is a location on a cluster, which only the Spark backend reads.`;
+}

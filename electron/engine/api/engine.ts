@@ -7,7 +7,6 @@ import { loadAddon } from '../devices/native/addon.ts';
 import { packageRoot } from '../package-root.ts';
 import type { Project } from '../project/project.ts';
 import { RunQueue } from '../runs/run-queue.ts';
-import type { TaskInput, TaskName, TaskOutput } from './tasks/index.ts';
 import { Lane } from './workers/lane.ts';
 import type { GpuRelay } from './workers/messages.ts';
 
@@ -35,11 +34,15 @@ const defaultWorkerEntry = path.join(
   import.meta.url.endsWith('.ts') ? 'electron/engine/api/workers/worker.ts' : 'out/node/worker.js',
 );
 
-/** What the window and the command line both stand on. Its own thread keeps records, and never computes. */
+/** What the calls stand on. Its own thread keeps records, and never computes. */
 export class Engine {
   readonly runs: RunQueue;
   /** For each run that asks for Spark, as it starts. */
   spark: SparkSettings = { conf: [] };
+  /** A second project: one that is about to replace the first, or one that records are brought from. */
+  beside: Project | undefined;
+  readonly #remembered = new Map<string, unknown>();
+  #lastInLine: Promise<unknown> = Promise.resolve();
   readonly #lanes: Record<LaneName, Lane>;
   readonly #listeners = new Listeners();
   #project: Project;
@@ -55,11 +58,17 @@ export class Engine {
     this.#lanes = { runs, files: other(), queries: other() };
     this.#project = project;
     this.#unwatch = project.onChange(() => this.#listeners.emit());
-    this.runs = new RunQueue(this);
+    this.runs = new RunQueue(this, (request, options) =>
+      this.perform('runs', 'runs.execute', { ...request, spark: this.spark }, options),
+    );
   }
 
   get project(): Project {
     return this.#project;
+  }
+
+  get workingRoot(): string {
+    return path.dirname(this.#project.folder);
   }
 
   /** Tells of every change to the current project, and of its replacement. */
@@ -68,19 +77,25 @@ export class Engine {
   }
 
   /** Runs a task in a worker. It rejects with a WeftError, whose code is `cancelled` if the flag stopped it. */
-  perform<Name extends TaskName>(
-    lane: LaneName,
-    name: Name,
-    input: TaskInput<Name>,
-    options: TaskOptions = {},
-  ): Promise<TaskOutput<Name>> {
+  perform<Output>(lane: LaneName, name: string, input: unknown, options: TaskOptions = {}): Promise<Output> {
     return this.#lanes[lane].perform({
       name,
       input,
       cancel: options.cancel ?? new CancelFlag(),
       report: (progress) => options.report?.(progress),
       onEvent: (event) => options.onEvent?.(event),
-    }) as Promise<TaskOutput<Name>>;
+    }) as Promise<Output>;
+  }
+
+  /** For what is worked out from a dataset or a finished run, which never change. */
+  async remember<T>(key: string, make: () => Promise<T>): Promise<T> {
+    if (!this.#remembered.has(key)) this.#remembered.set(key, await make());
+    return this.#remembered.get(key) as T;
+  }
+
+  /** Waits for all that was given here before. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    return (this.#lastInLine = this.#lastInLine.then(work, work));
   }
 
   /** Interrupts the runs and cancels the tasks first. Returns the old project, for the caller to close. */

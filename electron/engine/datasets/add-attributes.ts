@@ -7,7 +7,7 @@ import { InputError } from '../../common/errors.ts';
 import type { AttributeEdits, SideTable } from '../../common/import/options.ts';
 import type { ImportReport } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
-import { onlySparkReads } from '../../analyses/spark-limits.ts';
+import { onlySparkReads } from '../../common/spark/location.ts';
 import { openSide } from '../import/side-tables.ts';
 import { AttributeWriter } from '../import/writing/attribute-writer.ts';
 import { DescribedIds } from '../import/writing/described-ids.ts';

@@ -6,7 +6,7 @@ import { withScope, type Scope } from '../../common/backend/scope.ts';
 import { uploadChunk } from '../../common/backend/upload-chunk.ts';
 import { WeftError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
-import type { Speeds } from '../../common/rpc/devices.ts';
+import type { Speeds } from '../../common/backend/device.ts';
 import { nativeReleaser } from './native/addon.ts';
 import { MappedArray } from './native/mapped-array.ts';
 

@@ -6,7 +6,7 @@ import { countOf, endpointDomains, type DatasetRecord } from '../../common/datas
 import { InputError } from '../../common/errors.ts';
 import { runTableQuery, vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
 import { headingOf } from '../../common/project/result-tables.ts';
-import type { ExportFormat, ExportOffer } from '../../common/rpc/export.ts';
+import type { ExportFormat, ExportOffer } from '../../common/export.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable, StreamedTable } from '../../common/table.ts';
 import { datasetIn } from '../project/contents.ts';
@@ -14,7 +14,7 @@ import { replaceFile } from '../project/file/replace-file.ts';
 import { ProjectReader } from '../project/project-reader.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { ArrayFolder } from '../project/storage/array-folder.ts';
-import type { TaskContext } from '../api/tasks/task.ts';
+import type { TaskContext } from '../runs/workspace.ts';
 import { factorErrorTables, heatMapOf } from './areas/matrix.ts';
 import { recommenderTables } from './areas/recommender.ts';
 import { vertexTable } from './vertex-table.ts';

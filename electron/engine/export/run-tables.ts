@@ -5,7 +5,7 @@ import type { RunRecord } from '../../common/run.ts';
 import type { StreamedTable } from '../../common/table.ts';
 import type { ProjectReader } from '../project/project-reader.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
-import type { TaskContext } from '../api/tasks/task.ts';
+import type { TaskContext } from '../runs/workspace.ts';
 
 export interface RunSource extends TaskContext {
   run: RunRecord;

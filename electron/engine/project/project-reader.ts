@@ -1,7 +1,7 @@
 import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { onlySparkReads } from '../../analyses/spark-limits.ts';
+import { onlySparkReads } from '../../common/spark/location.ts';
 import { ArrayFolder } from './storage/array-folder.ts';
 import { StoredDataset } from './storage/stored-dataset.ts';
 import { datasetIn, runIn } from './contents.ts';

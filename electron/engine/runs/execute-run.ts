@@ -5,7 +5,7 @@ import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import { checkpointFolder, runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { isDurable, sealRun } from '../project/working/seals.ts';
 import { ArrayFolder } from '../project/storage/array-folder.ts';
-import { FolderCheckpoints } from './checkpoints.ts';
+import { FolderCheckpoints } from '../project/working/checkpoints.ts';
 import { checkMemory, peaksOf } from './run-memory.ts';
 import type { Workspace } from './workspace.ts';
 

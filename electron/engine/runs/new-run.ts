@@ -1,17 +1,11 @@
 import type { BackendChoice } from '../../common/backend/device.ts';
-import type { DatasetRecord } from '../../common/dataset.ts';
-import {
-  parseParameters,
-  refuseObstacle,
-  withDefaultsFor,
-  type Descriptor,
-} from '../../common/parameters/descriptor.ts';
+import { parseParameters, refuseObstacle, withDefaultsFor } from '../../common/parameters/descriptor.ts';
 import { specNamed } from '../../analyses/specs.ts';
 import { InputError } from '../../common/errors.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import { newRecordId } from '../../common/project/record-id.ts';
 import type { RunRecord, SweepMark } from '../../common/run.ts';
-import { onlySparkReads, sparkObstacles } from '../../analyses/spark-limits.ts';
+import { checkExecutor } from '../../analyses/executors.ts';
 import { datasetIn } from '../project/contents.ts';
 
 export interface RunRequest {
@@ -25,18 +19,6 @@ export interface RunRequest {
 }
 
 const kindNames = { ratings: 'a ratings table', graph: 'a graph' };
-
-/** Throws unless the backend can take this run. */
-export function checkBackend(
-  descriptor: Descriptor,
-  parameters: RunRecord['parameters'],
-  { name, location }: DatasetRecord,
-  { backend }: BackendChoice,
-): void {
-  if (location && backend !== 'spark') throw new InputError(onlySparkReads(name));
-  const obstacles = backend === 'spark' ? sparkObstacles(descriptor, parameters, !!location) : [];
-  if (obstacles.length > 0) throw new InputError(obstacles.map(({ message }) => message).join(' '));
-}
 
 /** A run that is not yet named. */
 export type RunDraft = Omit<RunRecord, 'name'>;
@@ -54,7 +36,7 @@ export function draftRun(
     );
   }
   const complete = parseParameters(descriptor, withDefaultsFor(descriptor, dataset, parameters));
-  checkBackend(descriptor, complete, dataset, choice);
+  checkExecutor(descriptor, complete, dataset, choice);
   // In a sweep, such a run fails in its turn and does not stop the others.
   if (!sweep) refuseObstacle(descriptor, dataset, complete);
   return {

@@ -4,19 +4,31 @@ import { CancelFlag } from '../../common/cancel-flag.ts';
 import { CancelledError, InputError, toFailure } from '../../common/errors.ts';
 import { dueForRetraining, withoutValidation } from '../../analyses/experiments/retrain.ts';
 import { Listeners } from '../../common/listeners.ts';
-import type { LiveRun } from '../../common/rpc/runs.ts';
-import { canResume, isActive, type HistoryPoint, type RunRecord } from '../../common/run.ts';
-import type { Engine, TaskOptions } from '../api/engine.ts';
+import { canResume, isActive, type HistoryPoint, type LiveRun, type RunRecord } from '../../common/run.ts';
 import { datasetIn, runIn } from '../project/contents.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
-import type { RunEvent } from '../api/tasks/runs.ts';
+import type { Monitor } from '../../common/progress.ts';
 import { Throttle } from './throttle.ts';
 import { draftRun, nameRuns, type RunDraft, type RunRequest } from './new-run.ts';
 import { RunClock } from './run-clock.ts';
 import { TimeLeft } from './time-left.ts';
+import type { Project } from '../project/project.ts';
+import type { Executed, RunEvent, RunOrder } from './executors.ts';
 
 const HISTORY_INTERVAL_MS = 150;
 const CHECKED_AT_ONCE = 50;
+
+/** Where the queue finds the project, which may be replaced. */
+interface ProjectHolder {
+  readonly project: Project;
+  onProjectChange(listener: () => void): () => void;
+}
+
+/** Hands a run to its executor, in a worker. */
+type Dispatch = (
+  order: RunOrder,
+  observer: Monitor & { onEvent(event: RunEvent): void },
+) => Promise<Executed>;
 
 interface Running {
   id: string;
@@ -28,16 +40,18 @@ interface Running {
 
 /** Executes the current project's queued runs one after another, and keeps their records up to date. */
 export class RunQueue {
-  readonly #engine: Engine;
+  readonly #holder: ProjectHolder;
+  readonly #dispatch: Dispatch;
   readonly #liveListeners = new Listeners<[LiveRun | null]>();
   #waiting: string[] = [];
   #running: Running | undefined;
   #live: LiveRun | null = null;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(holder: ProjectHolder, dispatch: Dispatch) {
+    this.#holder = holder;
+    this.#dispatch = dispatch;
     // Later, so that the project is not changed from inside one of its own changes.
-    engine.onProjectChange(() => queueMicrotask(() => this.#reconcile()));
+    holder.onProjectChange(() => queueMicrotask(() => this.#reconcile()));
   }
 
   get live(): LiveRun | null {
@@ -62,11 +76,11 @@ export class RunQueue {
   /** The same, but it checks many requests a few at a time, so that the thread stays free for the window. */
   async startGradually(requests: RunRequest[]): Promise<RunRecord[]> {
     if (requests.length <= CHECKED_AT_ONCE) return this.start(requests);
-    const { project } = this.#engine;
+    const { project } = this.#holder;
     const drafts: RunDraft[] = [];
     for (;;) {
       await nextTask();
-      if (this.#engine.project !== project) throw new CancelledError();
+      if (this.#holder.project !== project) throw new CancelledError();
       if (drafts.length === requests.length) return this.#enqueue(drafts);
       drafts.push(...this.#draft(requests.slice(drafts.length, drafts.length + CHECKED_AT_ONCE)));
     }
@@ -74,11 +88,11 @@ export class RunQueue {
 
   /** They get their names last, since other runs may be queued in between. */
   #draft(requests: RunRequest[]): RunDraft[] {
-    return requests.map((request) => draftRun(this.#engine.project.contents, request));
+    return requests.map((request) => draftRun(this.#holder.project.contents, request));
   }
 
   #enqueue(drafts: RunDraft[]): RunRecord[] {
-    const { project } = this.#engine;
+    const { project } = this.#holder;
     // One may have been deleted since its runs were checked.
     for (const id of new Set(drafts.map(({ datasetId }) => datasetId))) datasetIn(project.contents, id);
     const added = nameRuns(project.contents, drafts);
@@ -114,7 +128,7 @@ export class RunQueue {
   async ended(id: string): Promise<RunRecord> {
     while (isActive(this.#existing(id))) {
       await new Promise<void>((resolve) => {
-        const stop = this.#engine.onProjectChange(() => {
+        const stop = this.#holder.onProjectChange(() => {
           stop();
           resolve();
         });
@@ -124,15 +138,15 @@ export class RunQueue {
   }
 
   #find(id: string): RunRecord | undefined {
-    return this.#engine.project.contents.runs.find((run) => run.id === id);
+    return this.#holder.project.contents.runs.find((run) => run.id === id);
   }
 
   #existing(id: string): RunRecord {
-    return runIn(this.#engine.project.contents, id);
+    return runIn(this.#holder.project.contents, id);
   }
 
   #update(id: string, changes: Partial<RunRecord>): void {
-    if (this.#find(id)) this.#engine.project.updateRun(id, changes);
+    if (this.#find(id)) this.#holder.project.updateRun(id, changes);
   }
 
   #stop(ids: Set<string>, status: Running['stoppedAs']): void {
@@ -142,8 +156,8 @@ export class RunQueue {
       this.#running.stoppedAs = status;
       this.#running.cancel.cancel();
     }
-    const shown = new Set(this.#engine.project.contents.runs.map(({ id }) => id));
-    this.#engine.project.updateRuns(
+    const shown = new Set(this.#holder.project.contents.runs.map(({ id }) => id));
+    this.#holder.project.updateRuns(
       dropped.filter((id) => shown.has(id)),
       { status },
     );
@@ -151,10 +165,10 @@ export class RunQueue {
 
   /** A deleted run stops, and one that an undo brings back no longer claims to be active. */
   #reconcile(): void {
-    const active = new Set(this.#engine.project.contents.runs.filter(isActive).map(({ id }) => id));
+    const active = new Set(this.#holder.project.contents.runs.filter(isActive).map(({ id }) => id));
     const held = new Set(this.#running ? [...this.#waiting, this.#running.id] : this.#waiting);
     this.#stop(new Set([...held].filter((id) => !active.has(id))), 'interrupted');
-    this.#engine.project.updateRuns(
+    this.#holder.project.updateRuns(
       [...active].filter((id) => !held.has(id)),
       { status: 'interrupted' },
     );
@@ -177,7 +191,7 @@ export class RunQueue {
   }
 
   #retrainWinner(ended: RunRecord): void {
-    const requests = dueForRetraining(ended, this.#engine.project.contents.runs).map((run) => ({
+    const requests = dueForRetraining(ended, this.#holder.project.contents.runs).map((run) => ({
       datasetId: run.datasetId,
       analysis: run.analysis,
       parameters: withoutValidation(run),
@@ -193,7 +207,7 @@ export class RunQueue {
    * run of a long sweep.
    */
   #snapshotFor(run: RunRecord): ProjectSnapshot {
-    const project = this.#engine.project.snapshot();
+    const project = this.#holder.project.snapshot();
     const byId = new Map<unknown, RunRecord>(project.runs.map((record) => [record.id, record]));
     const needed = new Set([byId.get(run.id)!]);
     for (const { parameters } of needed) {
@@ -218,22 +232,15 @@ export class RunQueue {
     try {
       this.#update(run.id, { status: 'running' });
       this.#setLive(live);
-      const request = { project: this.#snapshotFor(run), run };
-      const options: TaskOptions = {
-        cancel: running.cancel,
-        report: (progress) =>
-          this.#setLive({ ...live, progress, secondsLeft: timeLeft.estimate(progress.fraction) }),
-        onEvent: (event) => onEvent(event as RunEvent),
-      };
-      const outcome =
-        run.requested.backend === 'spark'
-          ? await this.#engine.perform(
-              'runs',
-              'spark.execute',
-              { ...request, settings: this.#engine.spark },
-              options,
-            )
-          : await this.#engine.perform('runs', 'runs.execute', request, options);
+      const outcome = await this.#dispatch(
+        { project: this.#snapshotFor(run), run },
+        {
+          cancel: running.cancel,
+          report: (progress) =>
+            this.#setLive({ ...live, progress, secondsLeft: timeLeft.estimate(progress.fraction) }),
+          onEvent,
+        },
+      );
       return { history, ...outcome, seconds: clock.total(outcome.seconds), status: 'done' };
     } catch (error) {
       const failure = toFailure(error);

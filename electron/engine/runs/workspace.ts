@@ -34,6 +34,15 @@ export interface SessionFacts {
   makeRoom(bytes: number): Promise<void>;
 }
 
+/** What a function is given when it runs in a worker. */
+export interface TaskContext {
+  monitor: Monitor;
+  /** This worker's own, kept from one task to the next. */
+  workspace: Workspace;
+  /** Sends plain data to the caller's `onEvent`. Unlike progress, none is dropped. */
+  emit(event: unknown): void;
+}
+
 interface Device extends OpenBackend {
   key: string;
   resident: SlotCache;

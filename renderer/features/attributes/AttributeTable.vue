@@ -3,7 +3,7 @@ import { Check, X } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import type { DatasetRecord, Domain } from '../../../electron/common/dataset.ts';
 import type { AttributeEdits } from '../../../electron/common/import/options.ts';
-import type { AttributeSummary } from '../../../electron/common/rpc/attributes.ts';
+import type { AttributeSummary } from '../../../electron/engine/api/calls/attributes.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';

@@ -3,7 +3,7 @@ import { Gauge } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatBytes, formatCompact } from '../../../electron/common/format.ts';
-import type { Speeds } from '../../../electron/common/rpc/devices.ts';
+import type { Speeds } from '../../../electron/common/backend/device.ts';
 import ProgressBar from '../../components/ProgressBar.vue';
 import { backendTitles, useRuns } from '../../stores/runs.ts';
 import { useSpeedTest } from './store.ts';

@@ -1,10 +1,8 @@
 import { defineStore } from 'pinia';
 import { shallowReactive, shallowRef } from 'vue';
-import type { BackendName } from '../../../electron/common/backend/device.ts';
-import { toFailure } from '../../../electron/common/errors.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
-import type { Outcome } from '../../../electron/common/rpc/call.ts';
-import type { Speeds } from '../../../electron/common/rpc/devices.ts';
+import { toFailure, type Outcome } from '../../../electron/common/errors.ts';
+import type { BackendName, Speeds } from '../../../electron/common/backend/device.ts';
 import { api } from '../../rpc.ts';
 import { localBackends, useRuns } from '../../stores/runs.ts';
 

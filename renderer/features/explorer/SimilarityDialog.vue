@@ -11,7 +11,9 @@ import TaskProgress from '../../components/TaskProgress.vue';
 import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { localChoice } from '../../../electron/analyses/executors.ts';
 import { useExplorer } from './store.ts';
+import { useRuns } from '../../stores/runs.ts';
 
 const explorer = useExplorer();
 const options = reactive(similarityOptionsSchema.parse({}));
@@ -57,10 +59,12 @@ watch(
 
 async function create(): Promise<void> {
   const request = { runId: explorer.similarityRunId!, options: { ...options } };
-  const made = await job.start((how) => api.explorer.similarityGraph(request, how));
+  const made = await job.start((how) =>
+    api.explorer.similarityGraph({ ...request, choice: localChoice(useRuns().choice) }, how),
+  );
   if (!made) return;
   explorer.similarityRunId = undefined;
-  useNavigation().show({ kind: 'dataset', id: made.id, tab: 'explore' });
+  useNavigation().show({ kind: 'dataset', id: made.record.id, tab: 'explore' });
 }
 </script>
 

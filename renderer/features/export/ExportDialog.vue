@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { formatTitles } from '../../../electron/common/rpc/export.ts';
+import { formatTitles } from '../../../electron/common/export.ts';
 import DialogBox from '../../components/controls/DialogBox.vue';
 import { useExport } from './store.ts';
 

@@ -1,12 +1,12 @@
 import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
-import type { ExportFormat, ExportOffer } from '../../../electron/common/rpc/export.ts';
+import type { ExportFormat, ExportOffer } from '../../../electron/common/export.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 
 interface OfferGroup {
   title: string;
-  subjectId?: string;
+  subjectId: string | null;
   offers: ExportOffer[];
 }
 
@@ -18,7 +18,7 @@ export const useExport = defineStore('export', () => {
   async function open(subject?: { id: string; name: string }): Promise<void> {
     const sources = [
       ...(subject ? [{ title: subject.name, subjectId: subject.id }] : []),
-      { title: 'The whole project', subjectId: undefined },
+      { title: 'The whole project', subjectId: null },
     ];
     const found = await Promise.all(
       sources.map(async (source) => ({
@@ -37,8 +37,8 @@ export const useExport = defineStore('export', () => {
   ): Promise<void> {
     // The status bar has the progress and the cancel button.
     shown.value = false;
-    const { files, notices } = await api.export.write({ subjectId, name, format });
-    if (files.length > 0) notify(`Exported ${files.join(' and ')}`, notices);
+    const written = await api.export.write({ subjectId, name, format });
+    if (written) notify(`Exported ${written.files.join(' and ')}`, written.notices);
   }
 
   return { shown, groups, open, write };

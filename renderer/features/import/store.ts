@@ -102,7 +102,7 @@ export const useImport = defineStore('import', () => {
     companions.clear();
     reset(paths);
     return perform('previewing', async (signal) => {
-      const groups = paths.length > 1 ? await api.import.arrange(paths, { signal }) : [];
+      const groups = paths.length > 1 ? await api.import.arrange({ files: paths }, { signal }) : [];
       if (signal.aborted) return;
       for (const { file, sideTables } of groups) companions.set(file, sideTables);
       if (groups.length > 0) reset([...companions.keys()]);

@@ -14,7 +14,6 @@ import TaskProgress from '../../components/TaskProgress.vue';
 import { notify } from '../../notices.ts';
 import { api, type CallOptions } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
-import { useRuns } from '../../stores/runs.ts';
 import { isImplicit } from './describe.ts';
 import ListControls from './ListControls.vue';
 import { useModels } from './store.ts';
@@ -54,12 +53,9 @@ async function exportLists(): Promise<void> {
     signal: stop.signal,
     onProgress: (progress) => (writing.value = { progress, stop }),
   };
-  // Spark takes only whole runs.
-  const { choice: chosen } = useRuns();
-  const choice = chosen.backend === 'spark' ? { ...chosen, backend: 'auto' as const } : chosen;
   writing.value = { stop };
   try {
-    announce(await api.model.exportTopLists({ ...models.listRequest(run), choice }, options));
+    announce(await api.model.exportTopLists(models.listRequest(run), options));
   } finally {
     writing.value = undefined;
   }

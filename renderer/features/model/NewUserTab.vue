@@ -30,7 +30,7 @@ const { answer, failure, loading } = useQuery(
     ...models.listRequest(run),
     ratings: ratings.value.map(({ item, value }) => ({ item: item.id, value })),
   }),
-  (input) => api.model.recommendToNewUser(input),
+  (input) => api.model.recommendToNewUser({ ...input, explain: true }),
 );
 
 /** The user's bias then takes up nearly all of them. */

@@ -32,7 +32,9 @@ const suggested = useQuery(
 const { answer, failure, loading } = useQuery(
   () => ({ ...models.listRequest(run), user: asked.user }),
   async ({ user, ...list }) =>
-    user === undefined ? undefined : { text: user, ...(await api.model.recommend({ ...list, user })) },
+    user === undefined
+      ? undefined
+      : { text: user, ...(await api.model.recommend({ ...list, user, explain: true })) },
 );
 
 function titleOf({ id, name }: Pick<Named, 'id' | 'name'>): string {

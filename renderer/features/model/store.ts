@@ -7,7 +7,7 @@ import type {
   Named,
   PairScores,
 } from '../../../electron/analyses/recommenders/questions/answers.ts';
-import type { PairsFile } from '../../../electron/common/rpc/model.ts';
+import type { PairsFile } from '../../../electron/common/import/pairs.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { once } from '../../once.ts';
 import { api } from '../../rpc.ts';

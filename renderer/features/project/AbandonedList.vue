@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
-import type { AbandonedWork } from '../../../electron/common/rpc/project.ts';
+import type { AbandonedWork } from '../../../electron/common/project/state.ts';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import { projectNameOf, useProjectFile } from './store.ts';
 

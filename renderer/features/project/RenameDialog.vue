@@ -2,7 +2,7 @@
 import { NButton, NInput } from 'naive-ui';
 import { ref, watch } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
-import { LONGEST_NAME } from '../../../electron/common/rpc/project.ts';
+import { LONGEST_NAME } from '../../../electron/common/project/state.ts';
 import DialogBox from '../../components/controls/DialogBox.vue';
 import { api } from '../../rpc.ts';
 import { useProjectFile } from './store.ts';

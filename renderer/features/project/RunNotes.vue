@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NInput } from 'naive-ui';
 import { ref, watch } from 'vue';
-import { LONGEST_NOTE } from '../../../electron/common/rpc/project.ts';
+import { LONGEST_NOTE } from '../../../electron/common/project/state.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { api } from '../../rpc.ts';
 

@@ -1,14 +1,15 @@
 import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 import { WeftError } from '../../../electron/common/errors.ts';
-import type { AbandonedWork, ProjectState } from '../../../electron/common/rpc/project.ts';
+import type { AbandonedWork } from '../../../electron/common/project/state.ts';
+import type { WindowState } from '../../../electron/main/desk/desktop.ts';
 import { fileName } from '../../file-name.ts';
 import { notify, reportError } from '../../notices.ts';
 import { api, onEvent } from '../../rpc.ts';
 
 /** The project as a file: its name, what is unsaved, and what an earlier crash left. */
 export const useProjectFile = defineStore('project-file', () => {
-  const state = shallowRef<ProjectState>();
+  const state = shallowRef<WindowState>();
   const abandoned = shallowRef<AbandonedWork[]>([]);
   const offeringRecovery = shallowRef(true);
   const renaming = shallowRef<{ id: string; name: string }>();

@@ -27,7 +27,7 @@ const comparison = useComparison();
 // A resumed run goes to the back, so the project's order is not the queue's.
 const { answer: waiting } = useQuery(
   () => runs.active.map(({ id }) => id),
-  () => api.experiment.waiting(),
+  () => api.runs.waiting(),
 );
 const rows = computed(() => {
   const places = new Map(waiting.value?.map((id, place) => [id, place]));

@@ -13,7 +13,7 @@ const analysis = defineModel<string>('analysis', { required: true });
 const hasRatings = computed(() => dataset.kind === 'ratings' && !dataset.location);
 const { answer: advice, failure } = useQuery(
   () => dataset.id,
-  async (datasetId) => (hasRatings.value ? api.experiment.advice({ datasetId }) : undefined),
+  async (datasetId) => (hasRatings.value ? api.dataset.advice({ datasetId }) : undefined),
 );
 const title = computed(
   () => advice.value && (advice.value.analysis === 'als' ? 'explicit ALS' : 'implicit ALS'),

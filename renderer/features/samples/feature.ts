@@ -8,7 +8,7 @@ import { useRuns } from '../../stores/runs.ts';
 
 async function openSamples(): Promise<void> {
   const project = useProject();
-  const ids = await api.shell.addSamples();
+  const ids = await api.dataset.addSamples();
   for (const id of ids) {
     if (project.runsOf(id).length === 0)
       await useRuns().start(id, sampleAnalyses[project.dataset(id)!.kind], [{}]);

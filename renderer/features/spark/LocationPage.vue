@@ -58,7 +58,7 @@ async function add(): Promise<void> {
     ...(isText && header.value !== GUESS && { header: header.value === 'yes' }),
     ...(isText && separator.value !== GUESS && { separator: separator.value }),
   };
-  const id = await api.spark.addLocation({ kind: kind.value, location, directed: directed.value });
+  const { id } = await api.spark.addLocation({ kind: kind.value, location, directed: directed.value });
   kept.forget('location');
   show({ kind: 'dataset', id });
 }

@@ -1,5 +1,5 @@
 import { FileArchive, PackageOpen } from '@lucide/vue';
-import { sparkAnalyses } from '../../../electron/analyses/spark-limits.ts';
+import { specOf } from '../../../electron/analyses/specs.ts';
 import { defineFeature } from '../../feature.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
@@ -39,8 +39,7 @@ export default defineFeature({
     {
       label: 'Export the job…',
       icon: PackageOpen,
-      when: ({ analysis }) =>
-        useRuns().backend === 'spark' && sparkAnalyses.some(({ name }) => name === analysis),
+      when: ({ analysis }) => useRuns().backend === 'spark' && !!specOf({ analysis })?.sparkRules,
       async perform({ dataset, analysis, parameters }) {
         const folder = await api.spark.exportJob({ datasetId: dataset.id, analysis, parameters });
         if (folder) notify(`Exported to ${folder}. Submit its job.py, then import its result.zip.`);

@@ -13,7 +13,6 @@ import { InputError } from '../../../electron/common/errors.ts';
 import {
   describePlan,
   hasParameter,
-  newSweepMark,
   planSweep,
   type SweepPlan,
   type SweepRequest,
@@ -25,7 +24,6 @@ import ParameterForm from '../../components/ParameterForm.vue';
 import { draftFields, useDraft } from '../../components/use-draft.ts';
 import { screensOf } from '../../feature.ts';
 import { api } from '../../rpc.ts';
-import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
 import { useComparison } from '../compare-runs/store.ts';
 import AxisRow from './AxisRow.vue';
@@ -112,13 +110,11 @@ function fix(values: Values): void {
 }
 
 async function start(): Promise<void> {
-  const { plan } = outcome.value;
-  if (!plan || starting.value) return;
+  if (!outcome.value.plan || starting.value) return;
   starting.value = true;
   try {
-    const sweep = newSweepMark(useProject().runs);
-    const shared = { datasetId: dataset.id, analysis: descriptor.name, choice: useRuns().choice, sweep };
-    await api.runs.start(plan.runs.map((values) => ({ ...shared, parameters: values })));
+    const subject = { datasetId: dataset.id, analysis: descriptor.name, choice: useRuns().choice };
+    const { sweep } = await api.sweep.start({ ...subject, ...request.value });
     emit('started');
     useComparison().show(dataset.id, sweep.id);
   } finally {

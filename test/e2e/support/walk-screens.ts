@@ -85,7 +85,7 @@ export async function walkScreens(app, write, visit) {
   await app.button('Import').click();
   await app.row('triangle').waitFor();
 
-  await app.request('shell.addSamples');
+  await app.request('dataset.addSamples');
   const ids = {};
   for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
   const runs = [];

@@ -6,7 +6,8 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { diffProject, patchProject } from '../../../electron/common/project/delta.ts';
 import { Engine } from '../../../electron/engine/api/engine.ts';
 import { Project } from '../../../electron/engine/project/project.ts';
-import { Dispatcher } from '../../../electron/engine/api/services/dispatcher.ts';
+import { Dispatcher } from '../../../electron/main/desk/dispatcher.ts';
+import { apiOf } from '../../../electron/engine/api/api.ts';
 
 describe('the dispatcher', () => {
   let folder, engine, dispatcher, events, dialogs;
@@ -15,8 +16,8 @@ describe('the dispatcher', () => {
     engine = new Engine(Project.create(folder));
     events = [];
     dialogs = { message: vi.fn() };
-    const desktop = { dialogs, userDataFolder: folder, workingRoot: folder, showDocument() {} };
-    dispatcher = new Dispatcher(engine, desktop, (name, payload) => events.push({ name, payload }));
+    const desktop = { dialogs, userDataFolder: folder, showDocument() {} };
+    dispatcher = new Dispatcher(apiOf(engine), desktop, (name, payload) => events.push({ name, payload }));
   });
   afterEach(async () => {
     await engine.close();
@@ -68,7 +69,7 @@ describe('the dispatcher', () => {
   });
 
   it('asks once before resumed runs read a file that only the project names', async () => {
-    const { value: datasets } = await outcomeOf(await dispatcher.handle('shell.addSamples'));
+    const { value: datasets } = await outcomeOf(await dispatcher.handle('dataset.addSamples'));
     const startFactors = path.join(folder, 'factors.npy');
     const request = {
       datasetId: datasets[0],
@@ -97,12 +98,12 @@ describe('the dispatcher', () => {
 
   it('cancels a job, and sends only what changed', async () => {
     await dispatcher.handle('shell.ready');
-    const job = await dispatcher.handle('shell.addSamples');
+    const job = await dispatcher.handle('dataset.addSamples');
     await dispatcher.handle('shell.cancelJob', { id: job.value });
     expect((await outcomeOf(job)).failure.code).toBe('cancelled');
     expect(engine.project.contents.datasets).toEqual([]);
 
-    const { value: ids } = await outcomeOf(await dispatcher.handle('shell.addSamples'));
+    const { value: ids } = await outcomeOf(await dispatcher.handle('dataset.addSamples'));
     await dispatcher.handle('project.rename', { id: ids[1], name: 'Papers' });
     const deltas = sent('shell.projectChanged');
     expect(deltas.at(-1).datasets).toEqual({ put: [engine.project.contents.datasets[1]] });

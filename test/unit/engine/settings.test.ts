@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { defaultSettings } from '../../../electron/common/settings.ts';
-import { SettingsStore } from '../../../electron/engine/api/settings-store.ts';
+import { SettingsStore } from '../../../electron/main/desk/settings-store.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-settings-'));
 const file = path.join(folder, 'settings.json');

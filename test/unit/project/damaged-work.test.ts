@@ -11,7 +11,7 @@ import {
   runFolder,
 } from '../../../electron/engine/project/working/layout.ts';
 import { sealRun } from '../../../electron/engine/project/working/seals.ts';
-import { FolderCheckpoints } from '../../../electron/engine/runs/checkpoints.ts';
+import { FolderCheckpoints } from '../../../electron/engine/project/working/checkpoints.ts';
 import { openDesk } from '../../support/desk.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { RecentProjects } from '../../../electron/engine/project/recent-projects.ts';
+import { RecentProjects } from '../../../electron/main/desk/recent-projects.ts';
 import { journalFile, readJournal } from '../../../electron/engine/project/working/journal.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { addMadeUpRun, fingerprint, names, open, save } from '../../support/saved-projects.ts';

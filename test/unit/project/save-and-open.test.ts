@@ -22,7 +22,7 @@ import {
   datasetFolder,
   runFolder,
 } from '../../../electron/engine/project/working/layout.ts';
-import { FolderCheckpoints } from '../../../electron/engine/runs/checkpoints.ts';
+import { FolderCheckpoints } from '../../../electron/engine/project/working/checkpoints.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import {
   addMadeUpRun,

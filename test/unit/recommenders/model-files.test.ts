@@ -13,7 +13,7 @@ import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';
 import { importFile } from '../../../electron/engine/import/import-file.ts';
 import { readItemList } from '../../../electron/engine/runs/model/item-list-file.ts';
 import { scorePairsFile } from '../../../electron/engine/runs/model/pairs-file.ts';
-import { modelTasks } from '../../../electron/engine/api/tasks/model.ts';
+import { modelCalls } from '../../../electron/engine/api/calls/model.ts';
 import { askModel } from '../../support/ask-model.ts';
 import { films, FORMULA, writeFilmClub } from '../../support/film-club.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
@@ -186,7 +186,10 @@ it('leaves no file when the export of every list is cancelled', async () => {
   const out = { file: path.join(folder, 'lists.csv') };
   const input = { project: sandbox.project.snapshot(), runId, top: 10, out };
   await expect(
-    modelTasks.writeTopLists(input, { workspace: sandbox.workspace, monitor: { cancel, report } }),
+    modelCalls.writeTopLists.worker.work(input, {
+      workspace: sandbox.workspace,
+      monitor: { cancel, report },
+    }),
   ).rejects.toMatchObject({ code: 'cancelled' });
   expect(fractions).toEqual([expect.closeTo(0.205, 2)]);
   expect([existsSync(out.file), readdirSync(folder).filter((name) => name.includes('lists'))]).toEqual([

@@ -5,9 +5,10 @@ import { hideSecrets } from '../../../electron/common/spark/secrets.ts';
 import { settingsProblem } from '../../../electron/common/spark/settings.ts';
 import { Engine } from '../../../electron/engine/api/engine.ts';
 import { Project } from '../../../electron/engine/project/project.ts';
-import { Dispatcher } from '../../../electron/engine/api/services/dispatcher.ts';
+import { Dispatcher } from '../../../electron/main/desk/dispatcher.ts';
 import { writeStandIn } from '../../support/spark.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
+import { apiOf } from '../../../electron/engine/api/api.ts';
 
 const SECRET = 'hunter22';
 
@@ -85,7 +86,7 @@ describe("the window's Spark settings", () => {
   const at = useTemporaryFolder();
   let engine, dialogs, dispatcher;
   const start = () =>
-    new Dispatcher(engine, { dialogs, userDataFolder: at(), workingRoot: at(), showDocument() {} }, () => {});
+    new Dispatcher(apiOf(engine), { dialogs, userDataFolder: at(), showDocument() {} }, () => {});
   beforeEach(() => {
     engine = new Engine(Project.create(at()));
     dialogs = { shown: [], pressed: 0, open: async () => dialogs.chosen };

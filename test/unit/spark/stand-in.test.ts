@@ -12,7 +12,7 @@ import {
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
-import { sparkObstacles } from '../../../electron/analyses/spark-limits.ts';
+import { executorOf } from '../../../electron/analyses/executors.ts';
 import { newRun } from '../../../electron/engine/runs/new-run.ts';
 import { exportJob, importResult, runOnSpark } from '../../../electron/engine/runs/spark/run-on-spark.ts';
 import { startWeft, weft, weftResult } from '../../support/cli.ts';
@@ -181,7 +181,8 @@ describe('what Spark is not asked for', () => {
     ['match', { pattern: 'house', participation: true }, false, 'each vertex'],
     ['match', { pattern: 'house', anchor: '1' }, true, 'one vertex'],
   ])('refuses %s with %j, and has a remedy', (analysis, parameters, onLocation, cause) => {
-    const obstaclesOf = (given) => sparkObstacles(specNamed(analysis), given, onLocation);
+    const obstaclesOf = (given) =>
+      executorOf({ backend: 'spark' }).obstacles(specNamed(analysis), given, { isLocation: onLocation });
     const [obstacle, ...others] = obstaclesOf(parameters);
     expect([obstacle.message, others]).toEqual([expect.stringContaining(cause), []]);
     expect(obstaclesOf({ ...parameters, ...obstacle.remedy })).toEqual([]);

@@ -1,5 +1,4 @@
-import { CancelledError, toFailure, WeftError } from '../../../common/errors.ts';
-import type { Outcome } from '../../../common/rpc/call.ts';
+import { CancelledError, toFailure, WeftError, type Outcome } from '../../../common/errors.ts';
 import type { GpuRelay } from './messages.ts';
 import { TaskWorker, type TaskOrder } from './task-worker.ts';
 

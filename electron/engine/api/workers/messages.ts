@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Progress } from '../../../common/progress.ts';
-import type { Outcome } from '../../../common/rpc/call.ts';
+import type { Outcome } from '../../../common/errors.ts';
 
 /** Joins a worker's port to a DeviceServer. */
 export type GpuRelay = (port: MessagePort) => void;

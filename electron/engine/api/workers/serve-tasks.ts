@@ -2,8 +2,10 @@ import { MessageChannel, parentPort, workerData } from 'node:worker_threads';
 import { CancelFlag } from '../../../common/cancel-flag.ts';
 import { toFailure } from '../../../common/errors.ts';
 import type { Progress } from '../../../common/progress.ts';
-import { Workspace } from '../../runs/workspace.ts';
-import type { Tasks } from '../tasks/task.ts';
+import { execute } from '../../runs/executors.ts';
+import { Workspace, type TaskContext } from '../../runs/workspace.ts';
+import type { Call } from '../call.ts';
+import { calls } from '../calls/index.ts';
 import { openRemoteKernels } from '../../devices/webgpu/remote-kernels.ts';
 import { setWebGpuSource } from '../../devices/webgpu/webgpu-backend.ts';
 import type { FromWorker, ToWorker, WorkerSetup } from './messages.ts';
@@ -38,16 +40,23 @@ function useRelayedGpu(cancelOfTask: () => CancelFlag | undefined): void {
   });
 }
 
-/** The body of a worker thread. Its lane sends it one task at a time. */
-export function serveTasks(areas: Record<string, Tasks>): void {
+type Task = (input: never, context: TaskContext) => unknown;
+
+function taskNamed(name: string): Task | undefined {
+  if (name === 'runs.execute') return execute;
+  const [area = '', key = ''] = name.split('.');
+  return (calls as Record<string, Record<string, Call>>)[area]?.[key]?.worker?.work;
+}
+
+/** The body of a worker thread. Its lane sends it one task at a time: a run, or the work of a call. */
+export function serveTasks(standIns: Record<string, Task> = {}): void {
   const workspace = new Workspace();
   let cancel: CancelFlag | undefined;
   if ((workerData as WorkerSetup).relaysGpu) useRelayedGpu(() => cancel);
 
   async function perform({ name, input, cancelWord }: ToWorker & { type: 'task' }): Promise<void> {
     try {
-      const [area = '', key = ''] = name.split('.');
-      const task = areas[area]?.[key];
+      const task = standIns[name] ?? taskNamed(name);
       if (!task) throw new Error(`There is no task "${name}".`);
       cancel = new CancelFlag(cancelWord);
       const monitor = { cancel, report: thinnedReporter() };

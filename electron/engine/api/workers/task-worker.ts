@@ -1,8 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
-import type { Failure } from '../../../common/errors.ts';
 import type { Progress } from '../../../common/progress.ts';
-import type { Outcome } from '../../../common/rpc/call.ts';
+import type { Failure, Outcome } from '../../../common/errors.ts';
 import { Throttle } from '../../runs/throttle.ts';
 import type { FromWorker, GpuRelay, ToWorker, WorkerSetup } from './messages.ts';
 

@@ -1,5 +1,4 @@
 import { getPriority, setPriority } from 'node:os';
-import { tasks } from '../tasks/index.ts';
 import { serveTasks } from './serve-tasks.ts';
 
 const LOWEST_PRIORITY = 19;
@@ -10,4 +9,4 @@ if (process.versions.electron && process.platform === 'linux') {
   setPriority(Math.min(LOWEST_PRIORITY, getPriority() + 5));
 }
 
-serveTasks(tasks);
+serveTasks();

@@ -12,7 +12,7 @@ import {
 import path from 'node:path';
 import { WeftError } from '../../../common/errors.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
-import { checkCheckpoint, hasCheckpoint } from '../../runs/checkpoints.ts';
+import { checkCheckpoint, hasCheckpoint } from '../working/checkpoints.ts';
 import { isSpareAttributeFile } from '../storage/stored-dataset.ts';
 import { checkpointFolder, datasetFolder } from '../working/layout.ts';
 import type { EntrySource } from './archive-writer.ts';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writ
 import path from 'node:path';
 import { InputError } from '../../../common/errors.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
-import type { AbandonedWork } from '../../../common/rpc/project.ts';
+import type { AbandonedWork } from '../../../common/project/state.ts';
 import { renamePatiently } from '../storage/rename.ts';
 import { atRest, noContents, sameContents } from '../contents.ts';
 import { explainFileError } from '../file/file-errors.ts';

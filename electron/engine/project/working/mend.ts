@@ -5,7 +5,7 @@ import type { Monitor } from '../../../common/progress.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
 import { passedOn } from '../passed-on.ts';
 import { canResume } from '../../../common/run.ts';
-import { checkCheckpoint } from '../../runs/checkpoints.ts';
+import { checkCheckpoint } from './checkpoints.ts';
 import { spoiltFiles } from '../storage/checksums.ts';
 import { renamePatiently } from '../storage/rename.ts';
 import { isSpareAttributeFile } from '../storage/stored-dataset.ts';

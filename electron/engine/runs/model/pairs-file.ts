@@ -6,7 +6,7 @@ import { describeReading } from '../../../common/import/reading.ts';
 import { reportNotices } from '../../../common/import/report.ts';
 import { silentMonitor } from '../../../common/progress.ts';
 import type { PairScores, ScoredPair } from '../../../analyses/recommenders/questions/answers.ts';
-import type { PairsFile } from '../../../common/rpc/model.ts';
+import type { PairsFile } from '../../../common/import/pairs.ts';
 import type { Column, Row } from '../../../common/table.ts';
 import { writeTable, type TableOptions } from '../../export/write-table.ts';
 import { planTable, tableReading } from '../../import/open-table.ts';

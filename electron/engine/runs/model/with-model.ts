@@ -7,7 +7,7 @@ import { nativeReleaser } from '../../devices/native/addon.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 import { runIn } from '../../project/contents.ts';
 import type { ProjectSnapshot } from '../../project/working/layout.ts';
-import type { TaskContext } from '../../api/tasks/task.ts';
+import type { TaskContext } from '../workspace.ts';
 
 export interface ModelRequest {
   project: ProjectSnapshot;

@@ -7,8 +7,8 @@ import type { RunRecord } from '../../../common/run.ts';
 import { unpackedRoot } from '../../package-root.ts';
 import { ArrayFolder } from '../../project/storage/array-folder.ts';
 import type { SparkJob } from './job.ts';
+import { BUNDLE_VERSION } from './result.ts';
 
-export const BUNDLE_VERSION = 1;
 export const JOB_SCRIPT = 'job.py';
 export const RESULT_FILE = 'result.zip';
 

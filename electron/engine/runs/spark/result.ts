@@ -12,8 +12,8 @@ import { openArchive, type Archive } from '../../import/source/zip.ts';
 import { checkNpy, checkTexts } from '../../project/file/check-arrays.ts';
 import type { ArrayFolder } from '../../project/storage/array-folder.ts';
 import { readNpyHeader } from '../../project/storage/npy.ts';
-import { BUNDLE_VERSION } from './bundle.ts';
 
+export const BUNDLE_VERSION = 1;
 const LONGEST_DESCRIPTION = 1 << 20;
 
 const shown = (most: number): z.ZodType<string> =>

@@ -3,18 +3,19 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { specNamed } from '../../../analyses/specs.ts';
+import { checkExecutor } from '../../../analyses/executors.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { HistoryPoint, RunRecord } from '../../../common/run.ts';
 import type { SparkSettings } from '../../../common/spark/settings.ts';
 import { datasetIn } from '../../project/contents.ts';
 import { explainFileError } from '../../project/file/file-errors.ts';
 import { partialBeside, removeDeadPartials } from '../../project/file/partials.ts';
-import { runFolder, type ProjectSnapshot } from '../../project/working/layout.ts';
+import { runFolder } from '../../project/working/layout.ts';
 import { sealRun } from '../../project/working/seals.ts';
-import { checkBackend } from '../new-run.ts';
+import type { RunOrder } from '../executors.ts';
 import { ArrayFolder } from '../../project/storage/array-folder.ts';
 import { renamePatiently } from '../../project/storage/rename.ts';
-import type { TaskContext } from '../../api/tasks/task.ts';
+import type { TaskContext } from '../workspace.ts';
 import { alsJob, locationAlsJob } from './als-job.ts';
 import { digestOf, writeBundle } from './bundle.ts';
 import { countJob } from './count-job.ts';
@@ -22,11 +23,6 @@ import type { SparkJob } from './job.ts';
 import { datasetPlanner, locationPlanner } from './planners.ts';
 import { JobResult } from './result.ts';
 import { requireSpark, submit } from './submit.ts';
-
-export interface SparkRun {
-  project: ProjectSnapshot;
-  run: RunRecord;
-}
 
 export type SparkOutcome = Required<
   Pick<RunRecord, 'result' | 'history' | 'parameters' | 'backend' | 'seconds'>
@@ -42,7 +38,7 @@ interface Prepared {
 }
 
 async function adopt(
-  { project, run }: SparkRun,
+  { project, run }: RunOrder,
   job: SparkJob,
   answered: JobResult,
 ): Promise<Omit<SparkOutcome, 'seconds'>> {
@@ -72,14 +68,14 @@ async function adopt(
 }
 
 async function withJob<T>(
-  request: SparkRun,
+  request: RunOrder,
   { workspace, monitor }: Context,
   body: (prepared: Prepared) => Promise<T>,
 ): Promise<T> {
   const began = performance.now();
   const { project, run } = request;
   const dataset = datasetIn(project, run.datasetId);
-  checkBackend(specNamed(run.analysis), run.parameters, dataset, run.requested);
+  checkExecutor(specNamed(run.analysis), run.parameters, dataset, run.requested);
   monitor.report({ stage: 'Preparing the job' });
   const scratch = mkdtempSync(path.join(project.folder, 'spark-'));
 
@@ -124,7 +120,7 @@ async function withJob<T>(
 }
 
 export function runOnSpark(
-  request: SparkRun & { settings: SparkSettings },
+  request: RunOrder & { settings: SparkSettings },
   context: Context,
 ): Promise<SparkOutcome> {
   requireSpark(request.settings);
@@ -140,7 +136,7 @@ export function runOnSpark(
 
 /** `folder` must be new or empty, and gets the whole job or nothing. */
 export async function exportJob(
-  { folder, ...request }: SparkRun & { folder: string },
+  { folder, ...request }: RunOrder & { folder: string },
   context: Context,
 ): Promise<void> {
   const exists = existsSync(folder);
@@ -163,7 +159,7 @@ export async function exportJob(
 }
 
 export function importResult(
-  { file, ...request }: SparkRun & { file: string },
+  { file, ...request }: RunOrder & { file: string },
   context: Context,
 ): Promise<SparkOutcome> {
   return withJob(request, context, (prepared) => prepared.adopt(file));
