@@ -7,12 +7,24 @@
 namespace weft::binding {
 namespace {
 
+Napi::Value wrap_rows(const Call& call, const CountedRows& rows) {
+  Napi::Array first = Napi::Array::New(call.env());
+  for (const int64_t row : rows.first) first[first.Length()] = static_cast<double>(row);
+  Napi::Object result = Napi::Object::New(call.env());
+  result["count"] = static_cast<double>(rows.count);
+  result["first"] = first;
+  return result;
+}
+
 const Export find_repeats("repeatedRows", [](Call& call) {
-  Napi::Array result = Napi::Array::New(call.env());
-  for (const int64_t row :
-       repeated_rows(call.host().pool(), read_pairs(call), call.csr("merged"), call.flag("undirected"),
-                     call.flag("withoutLoops"), call.index("limit", 1)))
-    result[result.Length()] = static_cast<double>(row);
+  const Repeats found =
+      repeated_rows(call.host().pool(), read_pairs(call), call.flag("isGraph"), call.index("listed"));
+  Napi::Object result = Napi::Object::New(call.env());
+  result["pairs"] = wrap_rows(call, found.pairs);
+  result["arcs"] = wrap_rows(call, found.arcs);
+  result["selfLoops"] = wrap_rows(call, found.self_loops);
+  result["loopedVertices"] = static_cast<double>(found.looped_vertices);
+  result["sum"] = found.sum;
   return result;
 });
 

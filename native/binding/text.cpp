@@ -2,6 +2,7 @@
 #include "binding/call.h"
 #include "core/text/dictionary.h"
 #include "core/text/plain_numbers.h"
+#include "core/text/sieve.h"
 #include "core/text/split_rows.h"
 
 namespace weft::binding {
@@ -13,7 +14,7 @@ std::span<char> read_text(const Call& call) {
 }
 
 text::Cells read_cells(const Call& call) {
-  return {read_text(call), call.chunk<int32_t>("spans"), call.chunk<int32_t>("picks")};
+  return text::Cells(read_text(call), call.chunk<int32_t>("spans"), call.chunk<int32_t>("picks")).checked();
 }
 
 std::shared_ptr<text::Dictionary> read_dictionary(const Call& call) {
@@ -50,7 +51,10 @@ const Export new_dictionary("newDictionary", [](Call& call) {
 
 const Export encode_cells("encodeCells", [](Call& call) {
   const auto dictionary = read_dictionary(call);
-  dictionary->encode(read_cells(call), call.flag("add"), call.chunk<int32_t>("codes"));
+  if (call.flag("add"))
+    dictionary->encode(read_cells(call), call.chunk<int32_t>("codes"));
+  else
+    dictionary->find(read_cells(call), call.chunk<int32_t>("codes"));
   return call.number_value(dictionary->size());
 });
 
@@ -59,6 +63,92 @@ const Export dictionary_arrays("dictionaryArrays", [](Call& call) {
   Napi::Object result = Napi::Object::New(call.env());
   result["bytes"] = wrap_array(call.env(), kHost, dictionary->bytes());
   result["offsets"] = wrap_array(call.env(), kHost, dictionary->offsets());
+  return result;
+});
+
+template <class T>
+Napi::Value typed_copy(const Call& call, const std::vector<T>& values) {
+  auto array = Napi::TypedArrayOf<T>::New(call.env(), values.size());
+  std::copy(values.begin(), values.end(), array.Data());
+  return array;
+}
+
+template <class Read>
+auto read_list(const Call& call, const char* name, Read&& read) {
+  std::vector<decltype(read(call))> items;
+  const Call list = call.nested(name);
+  for (int32_t at = 0; at < list.index("length"); ++at)
+    items.push_back(read(list.nested(std::to_string(at).c_str())));
+  return items;
+}
+
+template <class T>
+std::span<T> optional_chunk(const Call& call, const char* name) {
+  return call.has(name) ? call.chunk<T>(name) : std::span<T>();
+}
+
+const Export new_sieve("newSieve", [](Call& call) {
+  text::SieveRules rules{call.text("separator"), call.flag("quotes"), call.index("width", 1),
+                         call.text("headerId")};
+  rules.coded = read_list(call, "coded", [](const Call& item) {
+    return text::CodedColumn{item.index("column"), read_dictionary(item)};
+  });
+  if (call.has("value")) rules.value = call.index("value");
+  if (call.has("unrated")) rules.unrated = call.number("unrated");
+  if (call.has("time")) rules.time = call.index("time");
+  if (call.has("scale")) {
+    const Call scale = call.nested("scale");
+    rules.scale = {scale.number("least"), scale.number("below"), scale.number("perSecond")};
+  }
+  rules.block_bytes = call.index("blockBytes", 1, 1 << 20);
+  rules.line_bytes = call.index("lineBytes", 1, 1 << 26);
+  rules.line_cells = call.index("lineCells", 1, 1 << 26);
+  return wrap_resource(call.env(), std::make_shared<text::Sieve>(std::move(rules)));
+});
+
+const Export sift_rows("siftRows", [](Call& call) {
+  text::Stretch stretch;
+  if (call.has("path")) {
+    stretch.path = call.text("path");
+    stretch.size = call.integer("size", 0, kMaxCount);
+    stretch.begin = call.integer("begin", 0, stretch.size);
+  } else {
+    stretch.bytes = read_text(call);
+    stretch.size = std::ssize(stretch.bytes);
+  }
+  stretch.last = call.flag("last");
+  const text::Sifted sifted =
+      call.resource<text::Sieve>("sieve")->sift(call.host().pool(), stretch, call.index("blocks", 1, 1 << 10),
+                                                {call.text("mark")[0], call.flag("allOdd")});
+  Napi::Object odd = Napi::Object::New(call.env()), result = Napi::Object::New(call.env());
+  odd["bytes"] = Napi::Buffer<char>::Copy(call.env(), sifted.odd.bytes.data(), sifted.odd.bytes.size());
+  odd["spans"] = typed_copy(call, sifted.odd.spans);
+  odd["firstCells"] = typed_copy(call, sifted.odd.first_cells);
+  odd["lines"] = typed_copy(call, sifted.odd.lines);
+  odd["flags"] = typed_copy(call, sifted.odd.flags);
+  result["odd"] = odd;
+  result["rows"] = static_cast<double>(sifted.rows);
+  result["bytes"] = static_cast<double>(sifted.bytes);
+  result["lines"] = static_cast<double>(sifted.lines);
+  result["isFaulty"] = sifted.is_faulty;
+  return result;
+});
+
+const Export join_rows("joinRows", [](Call& call) {
+  const Call kept = call.nested("kept");
+  const text::Joined joined = call.resource<text::Sieve>("sieve")->join(
+      call.host().pool(),
+      {kept.chunk<int32_t>("rows"), read_cells(kept), optional_chunk<double>(kept, "value"),
+       optional_chunk<double>(kept, "time")},
+      {read_list(call, "coded", [](const Call& item) { return item.chunk<int32_t>("codes"); }),
+       optional_chunk<double>(call, "value"), optional_chunk<float>(call, "rounded"),
+       optional_chunk<double>(call, "time")});
+  Napi::Object result = Napi::Object::New(call.env());
+  result["rows"] = static_cast<double>(joined.rows);
+  result["runs"] = typed_copy(call, joined.runs);
+  result["extremes"] = typed_copy(call, joined.extremes);
+  result["latest"] = joined.latest;
+  result["inEighths"] = joined.in_eighths;
   return result;
 });
 

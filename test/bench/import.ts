@@ -1,4 +1,6 @@
 // npm run bench -- import [--python PATH] [--rows 2000000,20000000] [--repeats 3]
+// npm run bench -- import --write WORKLOAD FILE            writes a generated workload as a file
+// npm run bench -- import --measure FILE [--threads N]       imports a file once, and times each phase
 // Each timing is a process of its own, so that its peak memory is its own too.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -7,9 +9,13 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { withHost } from '../../electron/engine/devices/native/host.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { importFile } from '../../electron/engine/import/import-file.ts';
+import { seeded } from '../support/seeded.ts';
 import { median, printTable } from './measure.ts';
 
+const BLOCK_ROWS = 1 << 16;
 const MOST_BYTES = 2.5e9;
 /** How much more a row may cost in the largest file than in the smallest, and still count as linear. */
 const LINEAR_SLACK = 1.5;
@@ -55,15 +61,83 @@ function writeRatings(file, rows) {
   }
 }
 
-async function measureImport(file) {
-  const workingFolder = path.join(path.dirname(file), 'project');
-  const start = performance.now();
-  const { rows, summary } = await importFile(
-    { file, workingFolder },
-    { cancel: new CancelFlag(), report() {} },
+const workloads = {
+  'ratings-100m': ['generateNetflixShaped', { users: 480_000, items: 17_770, ratings: 98_700_000 }],
+  'ratings-25m': ['generateNetflixShaped', { users: 162_000, items: 59_000, ratings: 24_000_000 }],
+  'ratings-20m': ['generateNetflixShaped', { users: 138_000, items: 27_000, ratings: 20_000_000 }],
+  'wide-25m': ['generatePowerLaw', { users: 4_000_000, items: 1_500_000, ratings: 25_000_000 }],
+  'dense-1m': ['generateNetflixShaped', { users: 6040, items: 3700, ratings: 1_070_000 }],
+  'rmat-20': ['generateRmat', { scale: 20 }],
+};
+
+/** Ratings as shuffled rows of user,item,rating,timestamp, and a graph as an edge list. */
+function writeWorkload(name, file) {
+  assert.ok(name in workloads, `The workloads are ${Object.keys(workloads).join(', ')}`);
+  const [generator, fields] = workloads[name];
+  const pairs = withHost(undefined, (host) => host.call(generator, { ...fields, seed: 1 }));
+  const [from, to, values] = [pairs.from, pairs.to, pairs.values].map(
+    (array) => array && new MappedArray(array).read(),
   );
-  const seconds = (performance.now() - start) / 1000;
-  console.log(JSON.stringify({ seconds, peak: 1024 * process.resourceUsage().maxRSS, rows, ...summary }));
+  const random = seeded(1);
+  const order = new Int32Array(from.length);
+  for (let at = 0; at < order.length; at++) {
+    const other = Math.floor(random() * (at + 1));
+    order[at] = order[other];
+    order[other] = at;
+  }
+  const block = Buffer.alloc(64 * BLOCK_ROWS);
+  let end = 0;
+  const put = (number, after) => {
+    for (let rest = number; end++, rest >= 10; rest = (rest / 10) | 0);
+    for (
+      let at = end - 1, rest = number;
+      (block[at--] = 48 + (rest % 10)), rest >= 10;
+      rest = (rest / 10) | 0
+    );
+    block[end++] = after.charCodeAt(0);
+  };
+  writeFileSync(file, values ? 'user,item,rating,timestamp\n' : '');
+  for (let start = 0; start < order.length; start += BLOCK_ROWS, end = 0) {
+    const picked = order.subarray(start, start + BLOCK_ROWS);
+    const [firsts, seconds, ratings] = [from, to, values].map(
+      (column) => column && picked.map((row) => column[row]),
+    );
+    for (let at = 0; at < picked.length; at++) {
+      put(firsts[at], ratings ? ',' : ' ');
+      put(seconds[at], ratings ? ',' : '\n');
+      if (!ratings) continue;
+      put(ratings[at], ',');
+      put(1e9 + Math.floor(7e8 * random()), '\n');
+    }
+    appendFileSync(file, block.subarray(0, end));
+  }
+}
+
+/** Each phase has its seconds on the clock, and those of all threads together. */
+async function measureImport(file, threads) {
+  const workingFolder = mkdtempSync(path.join(path.dirname(file), 'project-'));
+  const now = () => {
+    const { user, system } = process.cpuUsage();
+    return { seconds: performance.now() / 1000, user: user / 1e6, system: system / 1e6 };
+  };
+  const marks = [{ stage: 'Opening', ...now() }];
+  const report = ({ stage }) => stage === marks.at(-1).stage || marks.push({ stage, ...now() });
+  const { rows, summary } = await importFile(
+    { file, workingFolder, threads },
+    { cancel: new CancelFlag(), report },
+  );
+  report({});
+  const spent = (at, clock) => Number((marks[at + 1][clock] - marks[at][clock]).toFixed(3));
+  const phases = marks
+    .slice(0, -1)
+    .map(
+      ({ stage }, at) =>
+        `${stage}: ${spent(at, 'seconds')} s (user ${spent(at, 'user')}, system ${spent(at, 'system')})`,
+    );
+  const seconds = marks.at(-1).seconds - marks[0].seconds;
+  console.log(
+    JSON.stringify({ seconds, peak: 1024 * process.resourceUsage().maxRSS, rows, ...summary, phases }),
+  );
   rmSync(workingFolder, { recursive: true });
 }
 
@@ -90,11 +164,20 @@ function compare(file, python, repeats) {
 
 export async function benchImport(args) {
   const text = (fallback) => ({ type: 'string', default: fallback });
-  const { values } = parseArgs({
+  const { values, positionals } = parseArgs({
     args,
-    options: { python: text(), rows: text('2000000,20000000'), repeats: text('3'), measure: text() },
+    allowPositionals: true,
+    options: {
+      python: text(),
+      rows: text('2000000,20000000'),
+      repeats: text('3'),
+      measure: text(),
+      threads: text(),
+      write: text(),
+    },
   });
-  if (values.measure) return measureImport(values.measure);
+  if (values.write) return writeWorkload(values.write, positionals[0]);
+  if (values.measure) return measureImport(values.measure, values.threads && Number(values.threads));
 
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-bench-'));
   const file = path.join(folder, 'ratings.csv');

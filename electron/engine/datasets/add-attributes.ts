@@ -18,7 +18,7 @@ import { seal } from '../project/working/seals.ts';
 import { ArrayFolder } from '../project/storage/array-folder.ts';
 import { explainWriteFailure } from '../project/storage/new-dataset.ts';
 import { StoredDataset } from '../project/storage/stored-dataset.ts';
-import { copyAsText, withAttributesOf, withChoices, withoutAttributes } from './attribute-choices.ts';
+import { copyAsText, withAttributesOf, withChoices, withoutAttributes } from '../import/attribute-choices.ts';
 import { renamedResults, type RunResults } from './renamed-results.ts';
 import type { DatasetRequest } from './with-dataset.ts';
 

@@ -5,8 +5,8 @@ import { importOptionsSchema, type ImportOptions } from '../../common/import/opt
 import { describeReading, type Reading } from '../../common/import/reading.ts';
 import { describeLines, isRoutine, type ImportReport } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
-import { withChoices } from '../datasets/attribute-choices.ts';
-import { withHost } from '../devices/native/host.ts';
+import { withChoices } from './attribute-choices.ts';
+import { Host } from '../devices/native/host.ts';
 import type { ArrayFolder } from '../project/storage/array-folder.ts';
 import { writeNewDataset } from '../project/storage/new-dataset.ts';
 import type { Format } from './format.ts';
@@ -18,6 +18,7 @@ import { openSide } from './side-tables.ts';
 import { openSource, type Source } from './source/source.ts';
 import { loadRows } from './tables/load-rows.ts';
 import { requireSettled } from './tables/roles.ts';
+import type { Crew } from './tables/sieve.ts';
 import { ReadAgain } from './values/convention.ts';
 import { DatasetWriter } from './writing/dataset-writer.ts';
 
@@ -26,6 +27,10 @@ export interface ImportRequest {
   options?: ImportOptions;
   /** The project's working folder, in which the dataset gets a folder of its own. */
   workingFolder: string;
+  /** All the processor's by default. */
+  threads?: number;
+  /** How much text a thread takes at a time. */
+  blockBytes?: number;
 }
 
 /** The share of the progress bar that reading takes. */
@@ -55,7 +60,7 @@ async function plan(
 ): Promise<{
   kind: DatasetKind;
   table?: Pick<Reading, 'layout' | 'columns'>;
-  read(writer: DatasetWriter): Promise<void>;
+  read(writer: DatasetWriter, crew: Crew): Promise<void>;
 }> {
   if ('open' in format) {
     const planned = await planTable(source, format, options);
@@ -63,7 +68,7 @@ async function plan(
     return {
       kind: planned.roles.kind,
       table: tableReading(planned),
-      read: (writer) => loadRows(planned, writer, options, source.report),
+      read: (writer, crew) => loadRows(planned, writer, options, source.report, crew),
     };
   }
   const column = (['user', 'item', 'source', 'target'] as const).find((role) => options[role]);
@@ -111,6 +116,7 @@ async function readInto(
   folder: ArrayFolder,
   id: string,
   { file, options, isMixed }: { file: string; options: ImportOptions; isMixed: boolean },
+  crew: Crew,
   monitor: Monitor,
 ): Promise<DatasetRecord> {
   const reading: Monitor = {
@@ -130,7 +136,7 @@ async function readInto(
     // A graph format settles its own ids and names, and the node table then goes by those.
     const nodesComeFirst = 'open' in format && !nodes?.needsIds;
     if (nodesComeFirst) await nodes?.load(writer, true);
-    await read(writer);
+    await read(writer, crew);
     if (!nodesComeFirst) await nodes?.load(writer, true);
     const listsVertices = kind === 'graph' && !('open' in format) && writer.ids('vertices').size > 0;
     if (writer.rows === 0 && !listsVertices) throw nothingToImport(name, kind, report.report);
@@ -147,7 +153,7 @@ async function readInto(
 
     monitor.report({ stage: 'Looking for repeats', fraction: READING });
     const identity = { id, name: options.name ?? defaultName(name) };
-    const record = withHost(monitor.cancel, (host) => writer.finish(host, identity, report));
+    const record = writer.finish(crew.host, identity, report);
     const measures = (['value', 'time'] as const).filter(
       (role) => record[role === 'value' ? 'hasValue' : 'hasTime'],
     );
@@ -165,20 +171,24 @@ async function readInto(
  * nothing is left. It throws AmbiguousInput where the user has to choose.
  */
 export function importFile(
-  { file, options: given, workingFolder }: ImportRequest,
+  { file, options: given, workingFolder, threads, blockBytes }: ImportRequest,
   monitor: Monitor,
 ): Promise<DatasetRecord> {
   return writeNewDataset(workingFolder, async (folder, id) => {
     const attempt = { file, options: checkedOptions(given), isMixed: false };
     // Each new attempt settles one thing for good, so there are four at most.
     for (;;) {
+      const host = new Host(threads);
       try {
-        return await readInto(folder, id, attempt, monitor);
+        host.watch(monitor.cancel);
+        return await readInto(folder, id, attempt, { host, blockBytes }, monitor);
       } catch (error) {
         if (error instanceof ReadAgain) Object.assign(attempt.options, error.options);
         else if (error instanceof MixedGraph) attempt.isMixed = true;
         else throw error;
         folder.discard();
+      } finally {
+        host.close();
       }
     }
   });

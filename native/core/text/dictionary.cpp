@@ -1,5 +1,5 @@
-// An open-addressing hash table over one run of bytes. A look-up misses the cache twice, on the slot and on
-// the text, so cells go in blocks: all of a block's slots are prefetched, then its texts, and the misses
+// An open-addressing hash table over one run of bytes. A look-up misses the cache on the slot, and again on a
+// long text, so cells go in blocks: all of a block's slots are prefetched, then its texts, and the misses
 // overlap.
 #include "core/text/dictionary.h"
 
@@ -11,33 +11,27 @@
 namespace weft::text {
 namespace {
 
-constexpr size_t kBlock = 32;
+constexpr size_t kBlock = 64;
+constexpr int kLengthBits = 24;
+constexpr uint64_t kSpread = 0x9e3779b97f4a7c15;
 
-template <class Word>
 uint64_t load(const char* at) {
-  Word word;
+  uint64_t word;
   std::memcpy(&word, at, sizeof word);
   return word;
 }
 
 uint64_t stir(uint64_t state, uint64_t word) {
-  state = (state ^ word) * 0x9e3779b97f4a7c15;
+  state = (state ^ word) * kSpread;
   return state ^ state >> 32;
 }
 
+// Of more than eight bytes.
 uint32_t hash_of(std::string_view text) {
-  const char* const at = text.data();
   const size_t size = text.size();
-  uint64_t state = size, tail = 0;
-  if (size >= 8) {
-    for (size_t done = 0; done + 8 < size; done += 8) state = stir(state, load<uint64_t>(at + done));
-    tail = load<uint64_t>(at + size - 8);
-  } else if (size >= 4) {
-    tail = load<uint32_t>(at) << 32 | load<uint32_t>(at + size - 4);
-  } else {
-    for (size_t done = 0; done < size; ++done) tail = tail << 8 | load<uint8_t>(at + done);
-  }
-  return static_cast<uint32_t>(stir(stir(state, tail), size));
+  uint64_t state = size;
+  for (size_t done = 0; done + 8 < size; done += 8) state = stir(state, load(text.data() + done));
+  return static_cast<uint32_t>(stir(stir(state, load(text.data() + size - 8)), size));
 }
 
 template <class T>
@@ -51,54 +45,89 @@ void reserve(Array<T>& array, int64_t size) {
 }  // namespace
 
 Dictionary::Dictionary()
-    : slots_(host_array<Slot>(64)), bytes_(host_array<uint8_t>(256)), offsets_(host_array<int64_t>(32)) {}
+    : slots_(host_array<Slot>(2 * kBlock)),
+      bytes_(host_array<uint8_t>(256)),
+      offsets_(host_array<int64_t>(32)) {}
 
-Dictionary::Slot& Dictionary::find(uint32_t hash, std::string_view text) const {
-  for (uint32_t probe = hash;; ++probe) {
-    Slot& slot = home(probe);
-    if (slot.length == 0) return slot;
-    if (slot.hash == hash && slot.length == text.size() &&
-        std::memcmp(&bytes_[slot.offset], text.data(), text.size()) == 0)
-      return slot;
+uint32_t Dictionary::Slot::hash() const {
+  return is_long() ? tag : static_cast<uint32_t>(stir(word ^ word >> 32, tag) * kSpread >> 32);
+}
+
+// Calls `visit(at, slot, key)` with each cell's slot, which is free if the text is not there.
+template <class Visit>
+void Dictionary::each_slot(const Cells& cells, Visit&& visit) const {
+  Slot keys[kBlock];
+  uint32_t hashes[kBlock];
+  for (size_t first = 0; first < cells.size(); first += kBlock) {
+    const size_t count = std::min(kBlock, cells.size() - first);
+    bool any_long = false;
+    for (size_t at = 0; at < count; ++at) {
+      const std::string_view text = cells[first + at];
+      keys[at] = text.size() > 8
+                     ? Slot{0, std::max(hash_of(text), 9u), 0}
+                     : Slot{text.empty() ? 0 : cells.word(text), static_cast<uint32_t>(text.size()), 0};
+      any_long |= keys[at].is_long();
+      prefetch(&home(hashes[at] = keys[at].hash()));
+    }
+    for (size_t at = 0; any_long && at < count; ++at) {
+      const Slot& slot = home(hashes[at]);
+      if (slot.is_long()) prefetch(&bytes_[slot.word >> kLengthBits]);
+    }
+    for (size_t at = 0; at < count; ++at) {
+      const Slot key = keys[at];
+      const auto holds_text = [&](const Slot& slot) {
+        if (slot.tag != key.tag) return false;
+        if (!key.is_long()) return slot.word == key.word;
+        return cells[first + at] ==
+               std::string_view(reinterpret_cast<const char*>(&bytes_[slot.word >> kLengthBits]),
+                                slot.word % (1 << kLengthBits));
+      };
+      uint32_t probe = hashes[at];
+      while (!holds_text(home(probe)) && home(probe).tag != 0) ++probe;
+      visit(first + at, home(probe), key);
+    }
   }
 }
 
-void Dictionary::insert(Slot& slot, uint32_t hash, std::string_view text) {
+void Dictionary::insert(Slot& slot, Slot key, std::string_view text) {
   const int64_t offset = offsets_[size_], end = offset + static_cast<int64_t>(text.size());
-  require(text.size() < 1 << 24, "A cell is longer than 16 MiB");
+  require(text.size() < 1 << kLengthBits, "A cell is longer than 16 MiB");
   require(size_ < INT32_MAX - 1 && end < int64_t{1} << 40, "A column has too many different values");
   reserve(bytes_, end);
   reserve(offsets_, int64_t{size_} + 2);
   std::memcpy(&bytes_[offset], text.data(), text.size());
-  slot = {hash, size_, static_cast<uint64_t>(offset), text.size()};
+  slot = {key.is_long() ? static_cast<uint64_t>(offset) << kLengthBits | text.size() : key.word, key.tag,
+          size_};
   offsets_[++size_] = end;
 }
 
-void Dictionary::double_slots() {
-  const Array<Slot> old = std::exchange(slots_, host_array<Slot>(2 * slots_.size()));
-  for (const Slot& slot : old) {
-    if (slot.length == 0) continue;
-    uint32_t probe = slot.hash;
-    while (home(probe).length != 0) ++probe;
-    home(probe) = slot;
+void Dictionary::make_room(int64_t texts) {
+  while (3 * (size_ + texts) > 2 * slots_.size()) {
+    const Array<Slot> old = std::exchange(slots_, host_array<Slot>(2 * slots_.size()));
+    for (const Slot& slot : old) {
+      if (slot.tag == 0) continue;
+      uint32_t probe = slot.hash();
+      while (home(probe).tag != 0) ++probe;
+      home(probe) = slot;
+    }
   }
 }
 
-void Dictionary::encode(const Cells& cells, bool add, std::span<int32_t> codes) {
+void Dictionary::encode(const Cells& cells, std::span<int32_t> codes) {
   require(codes.size() == cells.size(), "Each cell needs one code");
-  uint32_t hashes[kBlock];
   for (size_t first = 0; first < cells.size(); first += kBlock) {
-    const size_t count = std::min(kBlock, cells.size() - first);
-    while (3 * (size_ + static_cast<int64_t>(kBlock)) > 2 * slots_.size()) double_slots();
-    for (size_t at = 0; at < count; ++at) prefetch(&home(hashes[at] = hash_of(cells[first + at])));
-    for (size_t at = 0; at < count; ++at) prefetch(&bytes_[home(hashes[at]).offset]);
-    for (size_t at = 0; at < count; ++at) {
-      const std::string_view text = cells[first + at];
-      Slot& slot = find(hashes[at], text);
-      if (slot.length == 0 && add && !text.empty()) insert(slot, hashes[at], text);
-      codes[first + at] = slot.length == 0 ? -1 : slot.code;
-    }
+    const Cells block = cells.part(first, std::min(kBlock, cells.size() - first));
+    make_room(kBlock);
+    each_slot(block, [&](size_t at, Slot& slot, Slot key) {
+      if (slot.tag == 0 && key.tag != 0) insert(slot, key, block[at]);
+      codes[first + at] = slot.tag == 0 ? -1 : slot.code;
+    });
   }
+}
+
+void Dictionary::find(const Cells& cells, std::span<int32_t> codes) const {
+  require(codes.size() == cells.size(), "Each cell needs one code");
+  each_slot(cells, [&](size_t at, const Slot& slot, Slot) { codes[at] = slot.tag == 0 ? -1 : slot.code; });
 }
 
 }  // namespace weft::text

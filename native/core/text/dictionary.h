@@ -14,8 +14,10 @@ class Dictionary : public Resource {
  public:
   Dictionary();
 
-  // The code is -1 for an empty cell, and for an unknown text unless `add` is set.
-  void encode(const Cells& cells, bool add, std::span<int32_t> codes);
+  // The code of an empty cell is -1.
+  void encode(const Cells& cells, std::span<int32_t> codes);
+  // So is that of an unknown text. Many threads may look at once.
+  void find(const Cells& cells, std::span<int32_t> codes) const;
 
   int32_t size() const { return size_; }
   // The texts end to end, and where each begins.
@@ -23,18 +25,23 @@ class Dictionary : public Resource {
   Array<const int64_t> offsets() const { return offsets_.first(int64_t{size_} + 1); }
 
  private:
+  // A text of up to eight bytes is its own `word`, and `tag` is its length. Of a longer one, `word` holds the
+  // offset and the length, and `tag` the hash.
   struct Slot {
-    uint32_t hash;
-    int32_t code;
-    uint64_t offset : 40;
+    uint64_t word;
     // 0 in a free slot.
-    uint64_t length : 24;
+    uint32_t tag;
+    int32_t code;
+
+    bool is_long() const { return tag > sizeof word; }
+    uint32_t hash() const;
   };
 
   Slot& home(uint32_t hash) const { return slots_[hash & (slots_.size() - 1)]; }
-  Slot& find(uint32_t hash, std::string_view text) const;
-  void insert(Slot& slot, uint32_t hash, std::string_view text);
-  void double_slots();
+  template <class Visit>
+  void each_slot(const Cells& cells, Visit&& visit) const;
+  void insert(Slot& slot, Slot key, std::string_view text);
+  void make_room(int64_t texts);
 
   Array<Slot> slots_;
   Array<uint8_t> bytes_;

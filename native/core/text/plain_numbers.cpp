@@ -79,11 +79,33 @@ double plain_date(std::string_view text) {
   return 86400 * days + clock_seconds(text.substr(10));
 }
 
+// The value of the digits in the last `count` bytes of a word whose other bytes are 0, or −1 if any is no
+// digit.
+int64_t digits_of(uint64_t word, size_t count) {
+  word ^= uint64_t{0x3030303030303030} << (64 - 8 * count);
+  if ((word | (word + 0x7676767676767676)) & 0x8080808080808080) return -1;
+  word = (10 * word + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (100 * word + (word >> 16)) & 0x0000ffff0000ffff;
+  return static_cast<uint32_t>(10000 * word + (word >> 32));
+}
+
+// Times are mostly 9 to 15 digits, which are taken eight at once.
+double plain_number(const Cells& cells, std::string_view text, char mark) {
+  if (text.size() == 1 && is_digit(text[0])) return text[0] - '0';
+  if (text.size() > 8 && text.size() < 16) {
+    const size_t more = text.size() - 8;
+    const int64_t high = digits_of(cells.word(text.substr(0, more)), more),
+                  low = digits_of(cells.word(text.substr(more)), 8);
+    if ((high | low) >= 0) return static_cast<double>(100'000'000 * high + low);
+  }
+  return plain_number(text, mark);
+}
+
 }  // namespace
 
 void read_plain_numbers(const Cells& cells, char mark, std::span<double> numbers) {
   require(numbers.size() == cells.size(), "Each cell needs one number");
-  for (size_t at = 0; at < cells.size(); ++at) numbers[at] = plain_number(cells[at], mark);
+  for (size_t at = 0; at < cells.size(); ++at) numbers[at] = plain_number(cells, cells[at], mark);
 }
 
 void read_plain_dates(const Cells& cells, std::span<double> seconds) {

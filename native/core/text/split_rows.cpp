@@ -9,12 +9,37 @@
 
 #include "core/errors.h"
 
+#ifdef WEFT_X86
+#include <emmintrin.h>
+#endif
+
 namespace weft::text {
 namespace {
 
 constexpr ptrdiff_t kLongestQuotedCell = 1 << 20;
 
 bool is_break(char c) { return c == '\n' || c == '\r'; }
+
+constexpr int kWindow = 32;
+
+// A bit for each of the next `kWindow` bytes that is a line break, `one` or `other`.
+uint32_t stops_in_window(const char* at, char one, char other) {
+  uint32_t stops = 0;
+#ifdef WEFT_X86
+  for (int half = 0; half < kWindow; half += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at + half));
+    const auto either = [&](char a, char b) {
+      return _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)), _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b)));
+    };
+    stops |= static_cast<uint32_t>(_mm_movemask_epi8(_mm_or_si128(either('\n', '\r'), either(one, other))))
+             << half;
+  }
+#else
+  for (int byte = 0; byte < kWindow; ++byte)
+    stops |= static_cast<uint32_t>(is_break(at[byte]) | (at[byte] == one) | (at[byte] == other)) << byte;
+#endif
+  return stops;
+}
 
 class Splitter {
  public:
@@ -25,12 +50,22 @@ class Splitter {
       stops_[' '] = stops_['\t'] = true;
     else
       stops_[static_cast<uint8_t>(dialect.separator[0])] = true;
+    telling_ = stops_;
+    for (const char byte : std::string_view(" \t\"#%/{(\xa0\xc2\xef"))
+      telling_[static_cast<uint8_t>(byte)] = true;
   }
 
-  Split run() {
+  Split run(size_t until) {
     Split split;
     rows_.first_cells[0] = 0;
-    for (char* at = begin_; at < end_;) {
+    for (char* at = begin_; at < begin_ + until;) {
+      // Where rows are not bare, as in a file that quotes every cell, it is seldom worth another try.
+      if (dialect_.width > 0 && dialect_.separator.size() <= 1 && split.rows >= next_try_) {
+        const int32_t before = split.rows;
+        at = take_bare_rows(at, begin_ + until, split);
+        if (split.rows == before) next_try_ = before + 8;
+        if (at >= begin_ + until) break;
+      }
       full_ = static_cast<size_t>(split.rows) == rows_.flags.size();
       if (full_ || !(at = take_row(at))) break;
       rows_.flags[split.rows] = flags_;
@@ -190,6 +225,46 @@ class Splitter {
     }
   }
 
+  // Takes rows for as long as they have the table's width, and no cell begins or ends with a telling byte, so
+  // that there is nothing to do but cut. Returns the start of the first row that it leaves.
+  char* take_bare_rows(char* row, const char* until, Split& split) {
+    const char one = spaced() ? ' ' : dialect_.separator[0], other = spaced() ? '\t' : one;
+    const int32_t width = dialect_.width;
+    const auto most = static_cast<int32_t>(
+        std::min(rows_.flags.size(), split.rows + (rows_.spans.size() / 2 - cells_) / width));
+    char* const text = begin_;
+    const ptrdiff_t last_window = end_ - text - kWindow - 1;
+    const Rows rows = rows_;
+    int32_t taken = split.rows, line = split.lines, cells = static_cast<int32_t>(cells_);
+    for (; taken < most && row < until && row - text <= last_window; ++taken) {
+      auto window = static_cast<int32_t>(row - text), begin = window, end = window;
+      uint32_t stops = stops_in_window(row, one, other);
+      int32_t* span = rows.spans.data() + 2 * cells;
+      bool is_bare = true, at_break = false;
+      for (int32_t cell = 0; cell < width; ++cell, stops &= stops - 1, begin = end + 1) {
+        while (stops == 0 && (window += kWindow) <= last_window)
+          stops = stops_in_window(text + window, one, other);
+        if (stops == 0 || (end = window + std::countr_zero(stops)) == begin) {
+          is_bare = false;
+          break;
+        }
+        is_bare &= !(at_break | telling_[static_cast<uint8_t>(text[begin])] |
+                     telling_[static_cast<uint8_t>(text[end - 1])]);
+        at_break = (text[end] == '\n') | (text[end] == '\r');
+        *span++ = begin;
+        *span++ = end;
+      }
+      if (!is_bare || !at_break) break;
+      rows.flags[taken] = 0;
+      rows.lines[taken] = line++;
+      rows.first_cells[taken + 1] = cells += width;
+      row = next_line(text + end);
+    }
+    cells_ = cells;
+    split = {taken, static_cast<int32_t>(row - text), line};
+    return row;
+  }
+
   // Returns the start of the next row, or null if the text or the room ran out.
   char* take_row(char* row) {
     const size_t first = filled_ = cells_;
@@ -218,6 +293,9 @@ class Splitter {
   const Dialect dialect_;
   const Rows rows_;
   std::array<bool, 256> stops_{};
+  // Those that may begin a space, a quote, a comment or a tuple, or end a space.
+  std::array<bool, 256> telling_{};
+  int32_t next_try_ = 0;
   size_t cells_ = 0, filled_ = 0;
   bool full_ = false, starved_ = false;
   uint8_t flags_ = 0;
@@ -227,23 +305,24 @@ class Splitter {
 
 }  // namespace
 
-Split split_rows(std::span<char> text, bool last, const Dialect& dialect, const Rows& rows) {
+Split split_rows(std::span<char> text, bool last, const Dialect& dialect, const Rows& rows, size_t until) {
   require(text.size() <= INT32_MAX && rows.spans.size() <= INT32_MAX, "Too much text for one call");
   require(rows.lines.size() == rows.flags.size() && rows.first_cells.size() == rows.flags.size() + 1,
           "The arrays of rows differ in length");
   require(dialect.separator.find_first_of("\r\n") == std::string_view::npos,
           "A separator cannot hold a line break");
-  return Splitter(text, last, dialect, rows).run();
+  return Splitter(text, last, dialect, rows).run(std::min(until, text.size()));
 }
 
-Cells::Cells(std::span<const char> text, std::span<const int32_t> spans, std::span<const int32_t> picks)
-    : text_(text), spans_(spans), picks_(picks) {
-  for (const int32_t pick : picks) {
-    require(pick >= 0 && static_cast<size_t>(pick) < spans.size() / 2, "There is no such cell");
-    const int32_t* span = &spans[2 * static_cast<size_t>(pick)];
-    require(span[0] >= 0 && span[0] <= span[1] && static_cast<size_t>(span[1]) <= text.size(),
+const Cells& Cells::checked() const {
+  for (const int32_t pick : picks_) {
+    const int64_t cell = int64_t{pick} + column_;
+    require(cell >= 0 && cell < std::ssize(spans_) / 2, "There is no such cell");
+    const int32_t* span = &spans_[2 * cell];
+    require(span[0] >= 0 && span[0] <= span[1] && static_cast<size_t>(span[1]) <= text_.size(),
             "A cell lies outside its text");
   }
+  return *this;
 }
 
 }  // namespace weft::text

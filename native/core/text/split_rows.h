@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 
@@ -41,23 +43,47 @@ struct Split {
 };
 
 // Takes whole rows from the start of UTF-8 `text`, whose quoted cells it unescapes in place. Unless the text
-// is the `last` of its file, an unfinished row is left for the next call.
-Split split_rows(std::span<char> text, bool last, const Dialect& dialect, const Rows& rows);
+// is the `last` of its file, an unfinished row is left for the next call. So are the rows that begin at
+// `until` or later.
+Split split_rows(std::span<char> text, bool last, const Dialect& dialect, const Rows& rows,
+                 size_t until = SIZE_MAX);
 
-// Cells picked from a text, by their place in `spans`.
+// Cells picked from a text, by their place in `spans`, or by the cell that lies `column` places before.
 class Cells {
  public:
-  Cells(std::span<const char> text, std::span<const int32_t> spans, std::span<const int32_t> picks);
+  Cells(std::span<const char> text, std::span<const int32_t> spans, std::span<const int32_t> picks,
+        int32_t column = 0)
+      : text_(text), spans_(spans), picks_(picks), column_(column) {}
+
+  // Throws unless every cell lies in the text.
+  const Cells& checked() const;
+
+  Cells part(size_t first, size_t count) const {
+    return {text_, spans_, picks_.subspan(first, count), column_};
+  }
+  Cells beside(int32_t column) const { return {text_, spans_, picks_, column}; }
 
   size_t size() const { return picks_.size(); }
   std::string_view operator[](size_t at) const {
-    const int32_t* span = &spans_[2 * static_cast<size_t>(picks_[at])];
+    const int32_t* span = &spans_[2 * static_cast<size_t>(picks_[at] + column_)];
     return {text_.data() + span[0], static_cast<size_t>(span[1] - span[0])};
+  }
+
+  // A cell of one to eight bytes as a number, without a branch on its length.
+  uint64_t word(std::string_view cell) const {
+    static_assert(std::endian::native == std::endian::little);
+    uint64_t word = 0;
+    if (text_.data() + text_.size() - cell.data() >= 8)
+      std::memcpy(&word, cell.data(), 8);
+    else
+      std::memcpy(&word, cell.data(), cell.size());
+    return word << (64 - 8 * cell.size());
   }
 
  private:
   std::span<const char> text_;
   std::span<const int32_t> spans_, picks_;
+  int32_t column_;
 };
 
 }  // namespace weft::text

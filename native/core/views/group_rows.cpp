@@ -1,9 +1,12 @@
-// A stable counting sort by row, then a sort and merge inside each row. Stability is what gives "last" its
-// meaning, and makes the result the same on any number of threads.
+// Scattering shuffled pairs straight to their rows would miss the cache at every pair. They go first to a few
+// hundred blocks of rows, and each block is then sorted and merged in cache. Every step is stable, which
+// gives "last" its meaning, and makes the result the same on any number of threads.
 #include "core/views/group_rows.h"
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
+#include <numeric>
 
 #include "core/views/distinct_rows.h"
 #include "core/views/index_sorter.h"
@@ -12,79 +15,85 @@
 namespace weft {
 namespace {
 
-struct Entries {
-  Array<int64_t> offsets;
+struct PairBlocks {
+  // A block has 2^shift rows.
+  int shift, column_bits;
+  // Above its column, each holds its row within the block, until the block is merged.
   Array<int32_t> indices;
   Array<float> values;
+  Array<int64_t> starts;
 };
 
-// Sorts and merges rows in place, with scratch memory that grows to the longest row it meets.
-class RowMerger {
+class alignas(64) PairMerger {
  public:
-  // Returns the new length. `values` may be null.
-  int64_t merge(int32_t* indices, float* values, int64_t length, MergeRule rule) {
-    if (std::adjacent_find(indices, indices + length, std::greater_equal<>()) == indices + length)
-      return length;
-    if (!values) {
-      sorter_.sort(indices, length);
-      return std::unique(indices, indices + length) - indices;
+  // Leaves the merged rows at the start of the block, and their lengths in `lengths`, which are 0.
+  void merge(const PairBlocks& blocks, int64_t block, MergeRule rule, std::span<int64_t> lengths,
+             uint8_t* has_repeats) {
+    const int64_t start = blocks.starts[block], count = blocks.starts[block + 1] - start;
+    int32_t* indices = blocks.indices.data() + start;
+    float* values = blocks.values ? blocks.values.data() + start : nullptr;
+    const int bits = blocks.column_bits;
+    const auto column_of = [bits](int32_t index) { return static_cast<int32_t>(index & ((1u << bits) - 1)); };
+    for (int64_t at = 0; at < count; ++at) ++lengths[indices[at] >> bits];
+    if (std::adjacent_find(indices, indices + count, std::greater_equal<>()) == indices + count) {
+      std::transform(indices, indices + count, indices, column_of);
+      return;
     }
-    require(length <= UINT32_MAX, "One user has more than 2^32 rows");
-    if (keys_.size() < length) {
-      keys_ = host_array<uint64_t>(2 * length);
-      given_ = host_array<float>(2 * length);
-    }
-    for (int64_t at = 0; at < length; ++at)
-      keys_[at] = static_cast<uint64_t>(indices[at]) << 32 | static_cast<uint64_t>(at);
-    std::copy_n(values, length, given_.data());
-    std::sort(keys_.data(), keys_.data() + length);
 
-    int64_t kept = 0;
-    for (int64_t begin = 0, end = 0; begin < length; begin = end, ++kept) {
-      double sum = 0;
-      for (; end < length && keys_[end] >> 32 == keys_[begin] >> 32; ++end) sum += value_of(end);
-      indices[kept] = static_cast<int32_t>(keys_[begin] >> 32);
-      values[kept] =
-          rule == MergeRule::last
-              ? value_of(end - 1)
-              : static_cast<float>(rule == MergeRule::sum ? sum : sum / static_cast<double>(end - begin));
+    if (grouped_.size() < count) grouped_ = host_array<Entry>(count + count / 4);
+    cursors_.resize(lengths.size());
+    std::exclusive_scan(lengths.begin(), lengths.end(), cursors_.begin(), int64_t{0});
+    for (int64_t at = 0; at < count; ++at)
+      grouped_[cursors_[indices[at] >> bits]++] = {column_of(indices[at]), values ? values[at] : 1};
+    for (size_t row = 0; row < lengths.size(); ++row) {
+      Entry *const end = grouped_.data() + cursors_[row], *entry = end - lengths[row];
+      sorter_.sort(entry, lengths[row]);
+      int64_t kept = 0;
+      for (; entry < end; ++kept) {
+        const Entry* const first = entry++;
+        double sum = first->value;
+        for (; entry < end && entry->index == first->index; ++entry) sum += entry->value;
+        *indices++ = first->index;
+        if (!values) continue;
+        *values++ =
+            rule == MergeRule::last || entry - first == 1
+                ? entry[-1].value
+                : static_cast<float>(rule == MergeRule::sum ? sum : sum / static_cast<double>(entry - first));
+      }
+      has_repeats[row] = kept < std::exchange(lengths[row], kept);
     }
-    return kept;
   }
 
  private:
-  float value_of(int64_t position) const { return given_[static_cast<uint32_t>(keys_[position])]; }
+  using Entry = IndexSorter::Entry;
 
   IndexSorter sorter_;
-  Array<uint64_t> keys_;
-  Array<float> given_;
+  Array<Entry> grouped_;
+  std::vector<int64_t> cursors_;
 };
 
-Csr merge_rows(ThreadPool& pool, int32_t columns, const Entries& raw, MergeRule rule) {
-  const int64_t rows = raw.offsets.size() - 1;
-  const Array<int64_t> offsets = host_array<int64_t>(rows + 1);
-  std::vector<RowMerger> mergers(pool.size());
-  pool.for_ranges(rows, 256, [&](int64_t begin, int64_t end, int thread) {
-    for (int64_t row = begin; row < end; ++row) {
-      const int64_t start = raw.offsets[row];
-      offsets[row] =
-          mergers[thread].merge(raw.indices.data() + start, raw.values ? raw.values.data() + start : nullptr,
-                                raw.offsets[row + 1] - start, rule);
-    }
+Csr merge_pairs(ThreadPool& pool, const PairList& pairs, const PairBlocks& blocks, MergeRule rule,
+                const Array<uint8_t>& has_repeats) {
+  const Array<int64_t> offsets = host_array<int64_t>(int64_t{pairs.rows} + 1);
+  const int64_t block_rows = int64_t{1} << blocks.shift;
+  std::vector<PairMerger> mergers(pool.size());
+  pool.for_ranges(pairs.rows, block_rows, [&](int64_t begin, int64_t end, int thread) {
+    mergers[thread].merge(blocks, begin / block_rows, rule, {&offsets[begin], &offsets[end]},
+                          &has_repeats[begin]);
   });
+  mergers.clear();
   const int64_t entries = counts_to_offsets(offsets);
-  if (entries == raw.indices.size()) return host_csr(columns, offsets, raw.indices, raw.values);
+  if (entries == blocks.indices.size())
+    return host_csr(pairs.columns, offsets, blocks.indices, blocks.values);
 
   const Array<int32_t> indices = host_array<int32_t>(entries);
-  const Array<float> values = raw.values ? host_array<float>(entries) : Array<float>();
-  pool.for_ranges(rows, 1024, [&](int64_t begin, int64_t end, int) {
-    for (int64_t row = begin; row < end; ++row) {
-      const int64_t length = offsets[row + 1] - offsets[row];
-      std::copy_n(raw.indices.data() + raw.offsets[row], length, indices.data() + offsets[row]);
-      if (values) std::copy_n(raw.values.data() + raw.offsets[row], length, values.data() + offsets[row]);
-    }
+  const Array<float> values = blocks.values ? host_array<float>(entries) : Array<float>();
+  pool.for_ranges(pairs.rows, block_rows, [&](int64_t begin, int64_t end, int) {
+    const int64_t start = blocks.starts[begin / block_rows], length = offsets[end] - offsets[begin];
+    std::copy_n(blocks.indices.data() + start, length, indices.data() + offsets[begin]);
+    if (values) std::copy_n(blocks.values.data() + start, length, values.data() + offsets[begin]);
   });
-  return host_csr(columns, offsets, indices, values);
+  return host_csr(pairs.columns, offsets, indices, values);
 }
 
 // −1 if the matrix lacks the pair.
@@ -95,18 +104,15 @@ int64_t entry_of(const Csr& matrix, int32_t row, int32_t column) {
 }
 
 // Only the rows that shrank in the merge are visited, so data without repeats pays nothing for its times.
-Csr with_latest_values(ThreadPool& pool, const Csr& merged, const Entries& raw, const PairList& pairs,
-                       const PartChoice& chosen) {
-  const Array<float> values = host_array<float>(merged.entries());
-  std::copy_n(merged.values.data(), merged.entries(), values.data());
+void keep_latest_values(ThreadPool& pool, const Csr& merged, const Array<uint8_t>& has_repeats,
+                        const PairList& pairs, const PartChoice& chosen) {
+  // The matrix is not yet anyone else's.
+  auto* const values = const_cast<float*>(merged.values.data());
   const Array<double> latest = host_array<double>(merged.entries());
-  const Array<uint8_t> has_repeats = host_array<uint8_t>(merged.rows);
   // A thread takes the pairs of its own rows, so no two write to one entry.
   pool.for_ranges(
       merged.rows, divide_up<int64_t>(merged.rows, pool.size()), [&](int64_t first, int64_t end, int) {
         for (int64_t row = first; row < end; ++row) {
-          has_repeats[row] =
-              merged.offsets[row + 1] - merged.offsets[row] < raw.offsets[row + 1] - raw.offsets[row];
           if (has_repeats[row])
             std::fill(latest.data() + merged.offsets[row], latest.data() + merged.offsets[row + 1],
                       -std::numeric_limits<double>::infinity());
@@ -121,7 +127,6 @@ Csr with_latest_values(ThreadPool& pool, const Csr& merged, const Entries& raw, 
           values[entry] = pairs.values[at];
         }
       });
-  return host_csr(merged.columns, merged.offsets, merged.indices, values);
 }
 
 }  // namespace
@@ -145,26 +150,38 @@ void check_pairs(ThreadPool& pool, const PairList& pairs) {
 
 Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const PartChoice& chosen) {
   check_pairs(pool, pairs);
-  int64_t count = chosen.parts ? 0 : pairs.from.size();
-  for (int64_t at = 0; at < chosen.parts.size(); ++at) count += chosen.has(at);
+  const int64_t count =
+      chosen.parts ? std::count(chosen.parts.begin(), chosen.parts.end(), chosen.part) : pairs.from.size();
+  const auto bits_for = [](int32_t size) {
+    return static_cast<int>(std::bit_width(static_cast<uint32_t>(size)));
+  };
+  const int column_bits = bits_for(pairs.columns),
+            shift = std::clamp(bits_for(pairs.rows) - 9, 0, 31 - column_bits);
   // A pair with no value is worth 1, so a sum counts its repeats.
   const bool has_values = pairs.values || merge == MergeRule::sum;
-  Entries raw{{}, host_array<int32_t>(count), has_values ? host_array<float>(count) : Array<float>()};
-  raw.offsets = stable_scatter(
-      pool, pairs.from.size(), pairs.rows,
-      [&](int64_t begin, int64_t end, auto&& emit) {
+  PairBlocks blocks{shift,
+                    column_bits,
+                    host_array<int32_t>(count),
+                    has_values ? host_array<float>(count) : Array<float>(),
+                    {}};
+  const int32_t *const from = pairs.from.data(), *const to = pairs.to.data();
+  blocks.starts = stable_scatter(
+      pool, pairs.from.size(), (pairs.rows >> shift) + 1,
+      [=](int64_t begin, int64_t end, auto&& emit) {
         for (int64_t at = begin; at < end; ++at) {
-          if (chosen.has(at)) emit(pairs.from[at], at);
+          if (chosen.has(at)) emit(from[at] >> shift, at);
         }
       },
-      [&](int64_t position, int64_t at) {
-        raw.indices[position] = pairs.to[at];
-        if (raw.values) raw.values[position] = pairs.values ? pairs.values[at] : 1;
+      [=, indices = blocks.indices.data(), values = blocks.values.data(), given = pairs.values.data()](
+          int64_t position, int64_t at) {
+        indices[position] = (from[at] & ((1 << shift) - 1)) << column_bits | to[at];
+        if (values) values[position] = given ? given[at] : 1;
       });
-  Csr merged = merge_rows(pool, pairs.columns, raw, merge);
+  const Array<uint8_t> repeating_rows = host_array<uint8_t>(pairs.rows);
+  Csr merged = merge_pairs(pool, pairs, std::exchange(blocks, {}), merge, repeating_rows);
   const bool has_repeats = merged.entries() < count;
   if (has_repeats && merge == MergeRule::last && pairs.values && pairs.times)
-    return with_latest_values(pool, merged, raw, pairs, chosen);
+    keep_latest_values(pool, merged, repeating_rows, pairs, chosen);
   if (pairs.values || has_repeats) return merged;
   return host_csr(pairs.columns, merged.offsets, merged.indices, {});
 }

@@ -6,9 +6,24 @@
 
 namespace weft {
 
-// The first `limit` rows whose pair an earlier row has too. `merged` is the pairs' matrix, or their simple
-// graph if `undirected`. `without_loops` passes over the rows that join an id to itself.
-std::vector<int64_t> repeated_rows(ThreadPool& pool, const PairList& pairs, const Csr& merged,
-                                   bool undirected, bool without_loops, size_t limit);
+struct CountedRows {
+  int64_t count = 0;
+  std::vector<int64_t> first;
+};
+
+struct Repeats {
+  // The rows whose pair an earlier row has too. In a graph that is in either order, and in `arcs` in the
+  // same.
+  CountedRows pairs, arcs;
+  // Of a graph. They are not among its repeats.
+  CountedRows self_loops;
+  int64_t looped_vertices = 0;
+  // Of the ratings that `MergeRule::last` keeps.
+  double sum = 0;
+};
+
+// All that a dataset's summary needs, at far less cost than its matrix. It lists the first `listed` of each
+// kind.
+Repeats repeated_rows(ThreadPool& pool, const PairList& pairs, bool is_graph, size_t listed);
 
 }  // namespace weft

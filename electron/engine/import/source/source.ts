@@ -27,6 +27,8 @@ export interface Source {
   /** The start of the text as UTF-8, and whether that is all of it. Empty for a binary file. */
   readonly head: Buffer;
   readonly whole: boolean;
+  /** The file, if its bytes are to be taken for the text as they are. */
+  readonly textFile?: string;
   readonly report: ReportBuilder;
   readonly monitor: Monitor;
   /** Tells the monitor what share of the file has been read. */
@@ -135,7 +137,8 @@ export async function openSource(
 
   const advance = (fraction: number): void => monitor.report({ stage: `Reading ${name}`, fraction });
   const text = (): AsyncIterable<Buffer> => toUtf8(name, bytes.chunks(advance), encoding);
-  return { name, bytes, archive, parts, magic, head, whole, report, monitor, advance, text };
+  const textFile = (encoding ?? 'utf-8') === 'utf-8' ? bytes.path : undefined;
+  return { name, bytes, archive, parts, magic, head, whole, textFile, report, monitor, advance, text };
 }
 
 /** For a format that has to be held whole. `what` it is, and a `better` format, are for the message. */

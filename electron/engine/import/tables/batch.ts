@@ -1,5 +1,5 @@
 import { cellsOf, cellText } from '../writing/dictionary.ts';
-import { filledWidth, type TextRow } from './table.ts';
+import { filledWidth, type Batch, type TextRow } from './table.ts';
 
 /** native/core/text/split_rows.h sets all but the last two. */
 export const rowFlags = {
@@ -13,19 +13,6 @@ export const rowFlags = {
   /** Only the id of a list or of a row of a matrix, which is a vertex even if it has no edges. */
   lone: 128,
 } as const;
-
-/** Rows whose cells are spans of one UTF-8 text, so that none needs a JavaScript string. */
-export interface Batch {
-  rows: number;
-  bytes: Buffer;
-  spans: Int32Array;
-  /** Each row's first cell, and one more entry for the end. */
-  firstCells: Int32Array;
-  flags: Uint8Array;
-  /** A row's line is `firstLine + lines[row]`. */
-  firstLine: number;
-  lines: Int32Array;
-}
 
 export function textRow(batch: Batch, row: number): TextRow {
   const first = batch.firstCells[row]!;

@@ -3,9 +3,9 @@ import { AmbiguousInput } from '../../../common/import/options.ts';
 import { quoted, type Reason, type ReportBuilder } from '../report-builder.ts';
 import { looksNumeric } from '../values/numbers.ts';
 import { cellText, type Cells } from '../writing/dictionary.ts';
-import { rowFlags, textRow, type Batch } from './batch.ts';
+import { rowFlags, textRow } from './batch.ts';
 import type { Layout } from './layout.ts';
-import type { Table } from './table.ts';
+import type { Batch, Table } from './table.ts';
 
 /** The remarks on rows that are kept so far, by line. They reach the report only if the row is not skipped after all. */
 type Remarks = Map<number, [Reason, string?]>;
@@ -87,7 +87,7 @@ class Screen {
   /** The header's name for the first id, by which a repeat of the header is noticed. */
   readonly #headerId: Buffer;
 
-  constructor(table: Table, layout: Layout, rules: RowRules, report: ReportBuilder) {
+  constructor(table: Pick<Table, 'separator'>, layout: Layout, rules: RowRules, report: ReportBuilder) {
     this.#layout = layout;
     this.#rules = rules;
     this.#report = report;
@@ -192,7 +192,7 @@ class Screen {
 }
 
 export async function* dataRows(
-  table: Table,
+  table: Pick<Table, 'separator' | 'batches'>,
   layout: Layout,
   rules: RowRules,
   report: ReportBuilder,

@@ -1,95 +1,19 @@
+import { endpointDomains } from '../../../common/dataset.ts';
 import type { ImportOptions } from '../../../common/import/options.ts';
-import { callAddon } from '../../devices/native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
 import type { ReportBuilder } from '../report-builder.ts';
 import { isSavedFloat, spellWholeNumbers } from '../values/float-ids.ts';
-import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
-import { arePlainTimes, DateReader, guessTimeUnit, looksLikeDate, type TimeUnit } from '../values/times.ts';
-import type { DatasetWriter } from '../writing/dataset-writer.ts';
+import type { DatasetWriter, Rows } from '../writing/dataset-writer.ts';
 import { dataRows, type Selection } from './data-rows.ts';
 import { Extremes } from './evidence/lone-value.ts';
+import { MeasureReader } from './measure-reader.ts';
+import { Sieve, type Crew } from './sieve.ts';
 import { askAboutCounts, askAboutLoneValue, warnOfFooter, warnOfOddIds } from './suspicions.ts';
 import { directionColumn, directionEvidence, saysUndirected } from './table-direction.ts';
-import { columnOf, mostly, type TextRow } from './table.ts';
+import type { TextRow } from './table.ts';
 
-const FLOAT32_MAX = 3.4028234e38;
-
-/** Reads the columns of values and times. The addon takes the plain cells, and leaves the odd ones to be read here. */
-class Measures {
-  readonly #numbers: NumberReader;
-  readonly #dates: DateReader;
-  readonly #report: ReportBuilder;
-  readonly #unit: TimeUnit;
-  readonly #timesAreDates: boolean;
-  /** The largest size of a time so far. */
-  #latest = -Infinity;
-
-  constructor({ table, layout, roles }: PlannedTable, options: ImportOptions, report: ReportBuilder) {
-    const [sampleValues, sampleTimes] = [roles.value, roles.time].map((column) =>
-      column === undefined ? [] : columnOf(layout.rows, column),
-    ) as [string[], string[]];
-    this.#numbers = new NumberReader(report.file, options.decimal, sampleValues, table.separator);
-    this.#dates = new DateReader(report.file, options.dateOrder);
-    this.#report = report;
-    this.#timesAreDates = mostly(sampleTimes, looksLikeDate);
-    const numbers = sampleTimes.map(roughNumber).filter(Number.isFinite);
-    this.#unit = guessTimeUnit(numbers);
-  }
-
-  get timesArePlain(): boolean {
-    return !this.#timesAreDates && arePlainTimes(this.#unit, this.#latest);
-  }
-
-  /** NaN where there is no number that a float32 can hold. */
-  values(selection: Selection, column: number): Float64Array {
-    const values = this.#plainNumbers(selection, column);
-    for (let at = 0; at < values.length; at++) {
-      if (!Number.isNaN(values[at])) continue;
-      const number = this.#numbers.read(withoutBraces(selection.text(at, column)), selection.line(at));
-      if (Math.abs(number) <= FLOAT32_MAX) values[at] = number;
-    }
-    return values;
-  }
-
-  times(selection: Selection, column: number): Float64Array {
-    const seconds = this.#timesAreDates
-      ? new Float64Array(selection.rows.length)
-      : this.#plainNumbers(selection, column);
-    if (this.#timesAreDates) callAddon('readPlainDates', undefined, { ...selection.cells(column), seconds });
-    else for (let at = 0; at < seconds.length; at++) seconds[at] = this.#unit.toSeconds(seconds[at]!);
-    for (let at = 0; at < seconds.length; at++) {
-      if (!Number.isNaN(seconds[at])) continue;
-      const [text, line] = [selection.text(at, column), selection.line(at)];
-      const date = this.#dates.read(text, line);
-      const time = Number.isNaN(date) ? this.#unit.toSeconds(this.#numbers.read(text, line)) : date;
-      if (Math.abs(time) < 1e12) seconds[at] = time;
-      else selection.remark(at, 'bad-time', text);
-    }
-    for (let at = 0; at < seconds.length; at++)
-      if (Math.abs(seconds[at]!) > this.#latest) this.#latest = Math.abs(seconds[at]!);
-    return seconds;
-  }
-
-  finish(): void {
-    this.#numbers.decimal.askIfOpen();
-    this.#dates.order.askIfOpen();
-    if (!this.#timesAreDates && this.#latest >= 0)
-      this.#report.note(`times are read as ${this.timesArePlain ? 'plain numbers' : this.#unit.name}.`);
-    if (this.#numbers.decimal.settled === 'comma') this.#report.note('the decimal mark is a comma.');
-    const order = this.#dates.order.settled;
-    if (order) this.#report.note(`dates have the ${{ dmy: 'day', mdy: 'month', ymd: 'year' }[order]} first.`);
-  }
-
-  #plainNumbers(selection: Selection, column: number): Float64Array {
-    const numbers = new Float64Array(selection.rows.length);
-    callAddon('readPlainNumbers', undefined, {
-      ...selection.cells(column),
-      mark: this.#numbers.mark,
-      numbers,
-    });
-    return numbers;
-  }
-}
+/** Each takes room in every block that is sifted. */
+const MOST_SIFTED_ATTRIBUTES = 64;
 
 /** Reads a table of ratings or edges into the writer. */
 export async function loadRows(
@@ -97,10 +21,11 @@ export async function loadRows(
   writer: DatasetWriter,
   options: ImportOptions,
   report: ReportBuilder,
+  crew: Crew,
 ): Promise<void> {
   const { table, layout, roles, unfolded } = planned;
   const isRatings = roles.kind === 'ratings';
-  const measures = new Measures(planned, options, report);
+  const measures = new MeasureReader(planned, options, report);
   const attributes = roles.attributes.map((column) =>
     writer.addAttribute('rows', layout.names[column] || `column ${column + 1}`),
   );
@@ -141,20 +66,41 @@ export async function loadRows(
     return { selection: all.filter(isUsable), value: value.filter((_, at) => isUsable(at)) };
   }
 
-  for await (const all of dataRows(table, layout, rules, report)) {
-    if (unfolded && !isRatings) writer.ids('vertices').encode(all.lone.cells(0));
-    const { selection, value } = withValues(all);
+  /** Unless every row needs a closer look. */
+  function openSieve(): Sieve | undefined {
+    const isPlain =
+      !unfolded && !hasFloatIds && direction === undefined && listed === 0 && measures.timesAreCommon;
+    if (!table.text || !isPlain || attributes.length > MOST_SIFTED_ATTRIBUTES) return undefined;
+    const dictionaries = [
+      ...endpointDomains(roles.kind).map((domain) => writer.ids(domain)),
+      ...attributes.map(({ texts }) => texts),
+    ];
+    const sieveRules = {
+      width: layout.names.length,
+      firstLine: layout.firstLine,
+      headerId: layout.header?.cells[roles.from] ?? '',
+      coded: [...rules.ids, ...roles.attributes].map((column, at) => ({
+        column,
+        dictionary: dictionaries[at]!,
+      })),
+      value: roles.value,
+      unrated: isRatings ? (options.unrated ?? undefined) : undefined,
+      time: roles.time,
+      scale: measures.scale,
+      mark: () => measures.mark,
+    };
+    return new Sieve(table, table.text, sieveRules, crew);
+  }
+
+  function store(selection: Selection, { value, time }: Pick<Rows, 'value' | 'time'>): void {
     if (value && asksOfScale) extremes.add(value);
     if (hasFloatIds) spellWholeNumbers(selection.cells(roles.from, roles.to));
-    const time = roles.time === undefined ? undefined : measures.times(selection, roles.time);
     const { from, to } = writer.encodeEnds(selection.cells(roles.from, roles.to));
-    const [lines, firstRow] = [selection.lines(), writer.rows];
+    const firstRow = writer.rows;
     attributes.forEach((attribute, at) =>
       attribute.set(selection.cells(roles.attributes[at]!), (row) => firstRow + row),
     );
-    writer.append({ from, to, lines, value, time });
-    const end = from.length - 1;
-    if (end >= 0) last = { line: lines[end]!, cells: rules.ids.map((column) => selection.text(end, column)) };
+    writer.append({ from, to, lines: selection.lines(), value, time });
     if (direction !== undefined)
       undirectedRows += selection.filter((at) => saysUndirected(selection.text(at, direction))).rows.length;
     for (let at = 0; listed > 0 && at < from.length; at++) {
@@ -166,6 +112,34 @@ export async function loadRows(
           selection.text(at, from[at]! >= listed ? roles.from : roles.to),
         );
     }
+  }
+
+  const sieve = openSieve();
+  const oddRows = sieve && { separator: table.separator, batches: () => sieve.batches() };
+  let writing: Promise<void> | undefined;
+  try {
+    for await (const all of dataRows(oddRows ?? table, layout, rules, report)) {
+      if (unfolded && !isRatings) writer.ids('vertices').encode(all.lone.cells(0));
+      const { selection, value } = withValues(all);
+      const time = roles.time === undefined ? undefined : measures.times(selection, roles.time);
+      const joined = sieve?.waitsFor(selection) && sieve.join(selection, { value, time });
+      await writing;
+      if (joined) {
+        extremes.add(asksOfScale ? joined.extremes : []);
+        measures.noteTime(joined.latest);
+        attributes.forEach((attribute, at) => attribute.setCodes(joined.attributes[at]!, writer.rows));
+        // Its failure is heard of when it is awaited.
+        (writing = writer.appendLater(joined)).catch(() => undefined);
+      } else {
+        store(selection, { value, time });
+      }
+      const end = selection.rows.length - 1;
+      if (end >= 0)
+        last = { line: selection.line(end), cells: rules.ids.map((column) => selection.text(end, column)) };
+    }
+  } finally {
+    sieve?.release();
+    await writing;
   }
   if (listed > 0 && !anyEndIsListed)
     report.warn(

@@ -1,8 +1,8 @@
 import { InputError } from '../../../common/errors.ts';
 import { limits } from '../limits.ts';
+import type { Source } from '../source/source.ts';
 import { looksMissing, looksNumeric } from '../values/numbers.ts';
 import { looksLikeDate } from '../values/times.ts';
-import type { Batch } from './batch.ts';
 
 export const SAMPLE_ROWS = 1000;
 
@@ -11,6 +11,29 @@ export interface TextRow {
   line: number;
   /** Begins with a comment's mark, outside quotes. */
   marked?: boolean;
+}
+
+/** Rows whose cells are spans of one UTF-8 text, so that none needs a JavaScript string. */
+export interface Batch {
+  rows: number;
+  bytes: Buffer;
+  spans: Int32Array;
+  /** Each row's first cell, and one more entry for the end. */
+  firstCells: Int32Array;
+  flags: Uint8Array;
+  /** A row's line is `firstLine + lines[row]`. */
+  firstLine: number;
+  lines: Int32Array;
+}
+
+export interface Dialect {
+  /** Any text, or "tab", or "space" for runs of spaces and tabs. */
+  separator: string;
+  quotes: boolean;
+}
+
+export interface DelimitedText extends Dialect {
+  source: Source;
 }
 
 export interface Table {
@@ -22,6 +45,8 @@ export interface Table {
   names?: string[];
   /** As the `separator` option spells it. */
   separator?: string;
+  /** Set where the batches are just this text, cut up. */
+  text?: DelimitedText;
   sheets?: { all: string[]; chosen: string };
   /** All the rows from the start, each with at least `width` cells; with 0, each as it is. A batch is valid until the next. */
   batches(width: number): AsyncIterable<Batch>;

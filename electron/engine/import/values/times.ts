@@ -50,18 +50,38 @@ export function fromSerialDate(days: number): number {
   return Math.round((days - 25_569) * DAY * 1000) / 1000;
 }
 
+/** Numbers whose size lies in this range are times, and so many of them make a second. */
+export interface TimeScale {
+  least: number;
+  below: number;
+  perSecond: number;
+}
+
+const epochScales: TimeScale[] = [
+  { least: 0, below: 1e11, perSecond: 1 },
+  { least: 1e11, below: 1e14, perSecond: 1e3 },
+  { least: 1e14, below: 1e17, perSecond: 1e6 },
+  { least: 1e17, below: 1e21, perSecond: 1e9 },
+];
+
+function epochScale(number: number): TimeScale {
+  const size = Math.abs(number);
+  for (const scale of epochScales) if (size < scale.below) return scale;
+  return epochScales.at(-1)!;
+}
+
 /** What the numbers in a column of times count. */
 export interface TimeUnit {
   name: string;
   toSeconds(number: number): number;
+  /** For a unit that needs only a division. */
+  scaleOf?(number: number): TimeScale;
 }
 
 const epochUnit: TimeUnit = {
   name: 'seconds since 1970, or a finer unit where their size shows it',
-  toSeconds(number) {
-    const size = Math.abs(number);
-    return size < 1e11 ? number : size < 1e14 ? number / 1e3 : size < 1e17 ? number / 1e6 : number / 1e9;
-  },
+  toSeconds: (number) => number / epochScale(number).perSecond,
+  scaleOf: epochScale,
 };
 
 function fromDigits(number: number): number {

@@ -5,14 +5,13 @@ import type { ArrayAppender } from '../../project/storage/array-appender.ts';
 import type { ArrayFolder } from '../../project/storage/array-folder.ts';
 import { attributeFile, endpointColumns } from '../../project/storage/stored-dataset.ts';
 import { StoredStrings } from '../../project/storage/string-table.ts';
-import { describeDataset } from '../../project/storage/write-dataset.ts';
+import { describeDataset, type CountedRows } from '../../project/storage/write-dataset.ts';
 import { settleDirection, type DirectionEvidence } from '../direction.ts';
 import { warnOfLookAlikes } from '../look-alike-ids.ts';
-import type { ReportBuilder } from '../report-builder.ts';
+import type { Reason, ReportBuilder } from '../report-builder.ts';
 import { DescribedIds } from './described-ids.ts';
 import type { Cells } from './dictionary.ts';
 import { LineIndex } from './line-index.ts';
-import { reportMerges } from './report-merges.ts';
 import { ValueWriter } from './value-writer.ts';
 
 export interface Rows {
@@ -22,6 +21,16 @@ export interface Rows {
   /** As given, and within the range of a float32. */
   value?: Float64Array;
   time?: Float64Array;
+}
+
+/** Rows that the addon has made ready to be written. */
+export interface ManyRows extends Omit<Rows, 'lines'> {
+  rounded?: Float32Array;
+  /** Whether all the values are whole eighths under a million. */
+  inEighths: boolean;
+  /** For each run of rows on consecutive lines, its line after `firstLine` and its length. */
+  runs: Int32Array;
+  firstLine: number;
 }
 
 function unzip(pairs: Int32Array): Pick<Rows, 'from' | 'to'> {
@@ -74,6 +83,22 @@ export class DatasetWriter extends DescribedIds {
     this.#rows += from.length;
   }
 
+  /** Writes in the background. Nothing else may be appended, and nothing closed, until that is over. */
+  async appendLater({ from, to, value, rounded, inEighths, time, runs, firstLine }: ManyRows): Promise<void> {
+    const [fromColumn, toColumn] = endpointColumns[this.kind].map((name) => this.#column(name, 'int32'));
+    const timeColumn = time && this.#column('time', 'float64');
+    const writes = value
+      ? (this.#values ??= new ValueWriter(this.#folder)).appendLater(value, rounded!, inEighths)
+      : [];
+    writes.push(fromColumn!.appendLater(from), toColumn!.appendLater(to), timeColumn?.appendLater(time!));
+    for (let at = 0; at < runs.length; at += 2)
+      this.#lines.appendConsecutive(firstLine + runs[at]!, runs[at + 1]!);
+    this.#rows += from.length;
+    // One that fails must not leave the others running.
+    await Promise.allSettled(writes);
+    await Promise.all(writes);
+  }
+
   /** Writes what is left, and adds the merged rows and self-loops to the report. */
   finish(host: Host, identity: Pick<DatasetRecord, 'id' | 'name'>, report: ReportBuilder): DatasetRecord {
     for (const column of endpointColumns[this.kind]) this.#column(column, 'int32');
@@ -93,15 +118,18 @@ export class DatasetWriter extends DescribedIds {
     this.close();
 
     const given = { ...identity, kind: this.kind, attributes };
-    const record = describeDataset(host, this.#folder, given, (described, merged) => {
-      if (described.kind === 'graph') Object.assign(described, settleDirection(this.direction, described));
-      reportMerges(host, described, merged, (reason, count, rows) =>
+    const record = describeDataset(host, this.#folder, given, (described, { pairs, arcs, selfLoops }) => {
+      const add = (reason: Reason, { count, first }: CountedRows): void =>
         report.addAll(
           reason,
           count,
-          rows.map((row) => this.#lines.lineOf(row)),
-        ),
-      );
+          first.map((row) => this.#lines.lineOf(row)),
+        );
+      if (described.kind === 'ratings') return add('repeated-pair', pairs);
+      Object.assign(described, settleDirection(this.direction, described));
+      add('self-loop', selfLoops);
+      if (described.directed) add('repeated-arc', arcs);
+      else add('repeated-edge', pairs);
     });
     if (Object.keys(nameAttributes).length > 0) record.nameAttributes = nameAttributes;
     if (this.plainTimes) record.plainTimes = true;

@@ -32,7 +32,7 @@ export function cellText({ bytes, spans }: Omit<Cells, 'picks'>, cell: number): 
 
 /** Numbers texts in the order in which they first appear, outside the JavaScript heap. */
 export class Dictionary {
-  readonly #native = callAddon<Resource>('newDictionary', undefined);
+  readonly native = callAddon<Resource>('newDictionary', undefined);
   #size = 0;
 
   get size(): number {
@@ -47,6 +47,11 @@ export class Dictionary {
   /** An unknown text gets −1. */
   find(cells: Cells): Int32Array {
     return this.#codes(cells, false);
+  }
+
+  /** Call this once the addon has added texts by itself. */
+  recount(): void {
+    this.encode(cellsOf([]));
   }
 
   /** Writes the files that StoredStrings reads. */
@@ -66,7 +71,7 @@ export class Dictionary {
   }
 
   release(): void {
-    nativeReleaser.release(this.#native);
+    nativeReleaser.release(this.native);
   }
 
   #withArrays<T>(body: (arrays: { bytes: MappedArray<'uint8'>; offsets: MappedArray<'int64'> }) => T): T {
@@ -74,7 +79,7 @@ export class Dictionary {
       'dictionaryArrays',
       undefined,
       {
-        dictionary: this.#native,
+        dictionary: this.native,
       },
     );
     try {
@@ -88,7 +93,7 @@ export class Dictionary {
     const codes = new Int32Array(cells.picks.length);
     this.#size = callAddon<number>('encodeCells', undefined, {
       ...cells,
-      dictionary: this.#native,
+      dictionary: this.native,
       add,
       codes,
     });

@@ -14,6 +14,12 @@ export class LineIndex {
     this.#rows += lines.length;
   }
 
+  /** For rows on consecutive lines. After three of them, the last run has a step of 1. */
+  appendConsecutive(line: number, rows: number): void {
+    this.append([line, line + 1, line + 2].slice(0, rows));
+    this.#rows += Math.max(0, rows - 3);
+  }
+
   lineOf(row: number): number {
     const run = this.#runs.findLast((candidate) => candidate.row <= row)!;
     return run.line + (row - run.row) * run.step;

@@ -32,6 +32,16 @@ export class ValueWriter {
     this.#exact?.append(values);
   }
 
+  /** Whole eighths are known to survive. */
+  appendLater(
+    values: Float64Array,
+    rounded: Float32Array,
+    inEighths: boolean,
+  ): (Promise<void> | undefined)[] {
+    if (!this.#exact && !inEighths && !allSurvive(values)) this.#beginExact();
+    return [this.#rounded.appendLater(rounded), this.#exact?.appendLater(values)];
+  }
+
   close(): void {
     this.#rounded.close();
     this.#exact?.close();

@@ -1,5 +1,4 @@
-import { chunksOf, type HostArray } from '../../../common/arrays.ts';
-import { Scope } from '../../../common/backend/scope.ts';
+import type { HostArray } from '../../../common/arrays.ts';
 import {
   endpointDomains,
   type AttributeRecord,
@@ -7,10 +6,9 @@ import {
   type DatasetRecord,
   type Domain,
 } from '../../../common/dataset.ts';
+import { LISTED_LINES } from '../../../common/import/report.ts';
 import type { Host } from '../../devices/native/host.ts';
-import { nativeReleaser } from '../../devices/native/addon.ts';
-import type { MappedCsr } from '../../devices/native/mapped-array.ts';
-import { groupRows, simpleGraph, type PairList } from '../../devices/native/pair-list.ts';
+import type { PairList } from '../../devices/native/pair-list.ts';
 import type { ArrayFolder } from './array-folder.ts';
 import { packColumn } from './sparse-column.ts';
 import { attributeFile, endpointColumns, EXACT_VALUE } from './stored-dataset.ts';
@@ -39,34 +37,27 @@ export interface DatasetContents {
   attributes?: AttributeColumn[];
 }
 
-function meanOf(values: HostArray<'float32'>): number | null {
-  let sum = 0;
-  for (const [chunk] of chunksOf(values)) for (let at = 0; at < chunk.length; at++) sum += chunk[at]!;
-  return values.length > 0 ? sum / values.length : null;
+/** How many rows are of some kind, and the first of them. */
+export interface CountedRows {
+  count: number;
+  first: number[];
 }
 
-function countLoopedVertices({ rows, from, to }: PairList): number {
-  const isLooped = new Uint8Array(rows);
-  for (const [sources, start] of chunksOf(from)) {
-    const targets = to.read(start, sources.length);
-    for (let at = 0; at < sources.length; at++) if (sources[at] === targets[at]) isLooped[sources[at]!] = 1;
-  }
-  return isLooped.reduce((sum, mark) => sum + mark, 0);
+/** native/core/views/repeated_rows.h says what each is. */
+export interface Repeats {
+  pairs: CountedRows;
+  arcs: CountedRows;
+  selfLoops: CountedRows;
+  loopedVertices: number;
+  sum: number;
 }
 
-/** The rows, and what is left of them without repeats. `arcs` is there if a graph has any repeats or reverse arcs. */
-export interface MergedRows {
-  pairs: PairList;
-  matrix: MappedCsr;
-  arcs?: MappedCsr;
-}
-
-/** Makes the record of a dataset whose files are all written. `inspect` is lent the merged rows. */
+/** Makes the record of a dataset whose files are all written. `inspect` is also told which rows repeat others. */
 export function describeDataset(
   host: Host,
   folder: ArrayFolder,
   { kind, ...given }: Pick<DatasetRecord, 'id' | 'name' | 'kind' | 'attributes'>,
-  inspect?: (record: DatasetRecord, merged: MergedRows) => void,
+  inspect?: (record: DatasetRecord, repeats: Repeats) => void,
 ): DatasetRecord {
   given.attributes.forEach(({ type, file }, position) =>
     packColumn(folder, attributeFile(file ?? position), type === 'text' ? 'int32' : 'float64'),
@@ -85,35 +76,25 @@ export function describeDataset(
     hasTime: !!times,
   };
 
-  const scope = new Scope(nativeReleaser);
-  try {
-    if (kind === 'graph') {
-      const { adjacency, selfLoops } = simpleGraph(host, pairs);
-      const edges = scope.own(adjacency).entries / 2;
-      const merged = shared.rows - selfLoops - edges;
-      const loops = selfLoops > 1 ? countLoopedVertices(pairs) : selfLoops;
-      const arcs =
-        merged > 0
-          ? scope.own(groupRows(host, { ...pairs, values: undefined, times: undefined }, 'last'))
-          : undefined;
-      const record = {
-        ...shared,
-        kind,
-        summary: { vertices: pairs.rows, edges, selfLoops, merged },
-        arcs: { distinct: arcs ? arcs.entries - loops : edges, loops },
-      };
-      inspect?.(record, { pairs, matrix: adjacency, arcs });
-      return record;
-    }
-    const matrix = scope.own(groupRows(host, pairs, 'last'));
-    const mean = matrix.values ? meanOf(matrix.values) : null;
-    const summary = { users: matrix.rows, items: matrix.columns, ratings: matrix.entries, mean };
-    const record = { ...shared, kind, summary };
-    inspect?.(record, { pairs, matrix });
-    return record;
-  } finally {
-    scope.release();
-  }
+  const repeats = host.call<Repeats>('repeatedRows', {
+    ...pairs,
+    isGraph: kind === 'graph',
+    listed: LISTED_LINES,
+  });
+  const [selfLoops, merged] = [repeats.selfLoops.count, repeats.pairs.count];
+  const distinct = shared.rows - selfLoops - merged;
+  const mean = values && distinct > 0 ? repeats.sum / distinct : null;
+  const record: DatasetRecord =
+    kind === 'graph'
+      ? {
+          ...shared,
+          kind,
+          summary: { vertices: pairs.rows, edges: distinct, selfLoops, merged },
+          arcs: { distinct: shared.rows - selfLoops - repeats.arcs.count, loops: repeats.loopedVertices },
+        }
+      : { ...shared, kind, summary: { users: pairs.rows, items: pairs.columns, ratings: distinct, mean } };
+  inspect?.(record, repeats);
+  return record;
 }
 
 export function writeDataset(host: Host, folder: ArrayFolder, contents: DatasetContents): DatasetRecord {

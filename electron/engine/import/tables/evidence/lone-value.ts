@@ -5,7 +5,7 @@ export class Extremes {
   nextHighest = -Infinity;
   highest = -Infinity;
 
-  add(values: Float64Array): void {
+  add(values: ArrayLike<number>): void {
     for (let at = 0; at < values.length; at++) {
       const value = values[at]!;
       if (value < this.nextLowest && value !== this.lowest)

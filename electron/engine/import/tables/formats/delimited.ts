@@ -6,8 +6,8 @@ import { headOf } from '../../source/bytes.ts';
 import type { Source } from '../../source/source.ts';
 import { looksNumeric } from '../../values/numbers.ts';
 import { textRow } from '../batch.ts';
-import { filledWidth, SAMPLE_ROWS, usualWidth, type TextRow } from '../table.ts';
-import { Splitter, type Dialect } from './splitter.ts';
+import { filledWidth, SAMPLE_ROWS, usualWidth, type Dialect, type TextRow } from '../table.ts';
+import { Splitter } from './splitter.ts';
 import { unwrapLines } from './wrapped-lines.ts';
 
 /** The earlier wins a tie. The rare ones occur inside ids too, so they are tried last. */
@@ -208,17 +208,14 @@ export const delimited: TableFormat = {
     const { separator, sample, isPartial } = given
       ? tryOut(source, start, spellings.get(given) ?? given, below)
       : guess(source, start, below);
+    const text = { source, separator, quotes: options.quotes ?? true };
     return {
       sample,
       isPartial,
       separator,
+      text,
       async *batches(width) {
-        const splitter = new Splitter(
-          source.name,
-          { separator, quotes: options.quotes ?? true },
-          width,
-          1 << 15,
-        );
+        const splitter = new Splitter(source.name, text, width, 1 << 15);
         for await (const chunk of source.text()) yield* splitter.split(chunk, false);
         yield* splitter.split(Buffer.alloc(0), true);
       },

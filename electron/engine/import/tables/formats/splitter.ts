@@ -5,23 +5,21 @@ import { callAddon } from '../../../devices/native/addon.ts';
 import { limits } from '../../limits.ts';
 import { lineTooLong } from '../../source/source.ts';
 import { cellText } from '../../writing/dictionary.ts';
-import type { Batch } from '../batch.ts';
-
-export interface Dialect {
-  /** Any text, or "tab", or "space" for runs of spaces and tabs. */
-  separator: string;
-  quotes: boolean;
-}
+import type { Batch, Dialect } from '../table.ts';
 
 const spelled = new Map([
   ['tab', '\t'],
   ['space', ''],
 ]);
 
+export function nativeSeparator(separator: string): string {
+  return spelled.get(separator) ?? separator;
+}
+
 const GUARD_BYTE = GUARD.charCodeAt(0);
 
 /** Takes off the apostrophes that an export put before text such as `@ann`. */
-function unguarded(batch: Batch): Batch {
+export function unguarded(batch: Batch): Batch {
   const { bytes, spans } = batch;
   const cells = bytes.includes(GUARD_BYTE) ? batch.firstCells[batch.rows]! : 0;
   for (let cell = 0; cell < cells; cell++)
@@ -40,7 +38,7 @@ export class Splitter {
   /** `width` is 0 while it is not known. */
   constructor(file: string, { separator, quotes }: Dialect, width: number, batchRows: number) {
     this.#file = file;
-    this.#dialect = { separator: spelled.get(separator) ?? separator, quotes, width };
+    this.#dialect = { separator: nativeSeparator(separator), quotes, width };
     this.#room = {
       spans: new Int32Array(2 * (4 * batchRows + 16 * limits.columns)),
       firstCells: new Int32Array(batchRows + 1),

@@ -32,6 +32,7 @@ export function unwrapLines(source: Source): Source {
   return {
     ...source,
     head: joined(lines),
+    textFile: undefined,
     async *text() {
       for await (const [group] of lineGroups(source)) yield joined(group);
     },

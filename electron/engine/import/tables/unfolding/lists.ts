@@ -1,4 +1,5 @@
-import { rowFlags, type Batch } from '../batch.ts';
+import { rowFlags } from '../batch.ts';
+import type { Batch } from '../table.ts';
 import type { Heading } from '../evidence/blocks.ts';
 import { MEMBER_WRAPPING } from '../evidence/list-frame.ts';
 import type { ListsFound } from '../evidence/lists.ts';

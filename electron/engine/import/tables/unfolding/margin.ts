@@ -1,5 +1,4 @@
-import type { Batch } from '../batch.ts';
-import { filledWidth, type Table } from '../table.ts';
+import { type Batch, filledWidth, type Table } from '../table.ts';
 
 /** A row's empty first cell becomes the last of the row before, where it does no harm. */
 function shifted(batch: Batch): Batch {
@@ -18,6 +17,7 @@ export function withoutMargin(table: Table): Table {
   if (table.names || wide.length === 0 || wide.some(({ cells }) => cells[0] !== '')) return table;
   return {
     ...table,
+    text: undefined,
     sample: table.sample.map((row) =>
       row.cells.length > 1 && row.cells[0] === '' ? { ...row, cells: row.cells.slice(1) } : row,
     ),

@@ -1,6 +1,7 @@
 import { looksMissing, roughNumber } from '../../values/numbers.ts';
 import { cellsOf } from '../../writing/dictionary.ts';
-import { rowFlags, type Batch } from '../batch.ts';
+import { rowFlags } from '../batch.ts';
+import type { Batch } from '../table.ts';
 import { TOTALS } from '../data-rows.ts';
 import type { MatrixFound } from '../evidence/matrix.ts';
 import { linesWithoutPairs, type Unfolder } from './pair-batch.ts';

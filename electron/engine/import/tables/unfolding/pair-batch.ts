@@ -1,7 +1,7 @@
 // Lists and matrices are unfolded into rows of one pair each, so that all that reads rows reads them too.
 // Their cells stay spans of the file's text.
-import { rowFlags, type Batch } from '../batch.ts';
-import type { Table } from '../table.ts';
+import { rowFlags } from '../batch.ts';
+import type { Batch, Table } from '../table.ts';
 
 /** Builds the rows that one batch of lines unfolds into. Its arrays serve one batch after another. */
 export class PairBatch {

@@ -11,9 +11,9 @@ import { allTexts, textPages } from '../../common/datasets/text-pages.ts';
 import { InputError } from '../../common/errors.ts';
 import type { AttributeChoices } from '../../common/import/options.ts';
 import type { RunRecord } from '../../common/run.ts';
-import type { AttributeWriter } from '../import/writing/attribute-writer.ts';
-import { DescribedIds } from '../import/writing/described-ids.ts';
-import { cellsOf } from '../import/writing/dictionary.ts';
+import type { AttributeWriter } from './writing/attribute-writer.ts';
+import { DescribedIds } from './writing/described-ids.ts';
+import { cellsOf } from './writing/dictionary.ts';
 import type { ArrayFolder } from '../project/storage/array-folder.ts';
 import { attributeFile, StoredDataset } from '../project/storage/stored-dataset.ts';
 

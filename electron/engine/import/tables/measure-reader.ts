@@ -1,0 +1,107 @@
+import type { ImportOptions } from '../../../common/import/options.ts';
+import { callAddon } from '../../devices/native/addon.ts';
+import type { PlannedTable } from '../open-table.ts';
+import type { ReportBuilder } from '../report-builder.ts';
+import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
+import {
+  arePlainTimes,
+  DateReader,
+  guessTimeUnit,
+  looksLikeDate,
+  type TimeScale,
+  type TimeUnit,
+} from '../values/times.ts';
+import type { Selection } from './data-rows.ts';
+import { columnOf, mostly } from './table.ts';
+
+const FLOAT32_MAX = 3.4028234e38;
+
+/** Reads the columns of values and times. The addon takes the plain cells, and leaves the odd ones to be read here. */
+export class MeasureReader {
+  /** Of most times. Absent where they are dates. */
+  readonly scale: TimeScale | undefined;
+  /** Whether the addon can read most times by itself. */
+  readonly timesAreCommon: boolean;
+  readonly #numbers: NumberReader;
+  readonly #dates: DateReader;
+  readonly #report: ReportBuilder;
+  readonly #unit: TimeUnit;
+  readonly #timesAreDates: boolean;
+  /** The largest size of a time so far. */
+  #latest = -Infinity;
+
+  constructor({ table, layout, roles }: PlannedTable, options: ImportOptions, report: ReportBuilder) {
+    const [sampleValues, sampleTimes] = [roles.value, roles.time].map((column) =>
+      column === undefined ? [] : columnOf(layout.rows, column),
+    ) as [string[], string[]];
+    this.#numbers = new NumberReader(report.file, options.decimal, sampleValues, table.separator);
+    this.#dates = new DateReader(report.file, options.dateOrder);
+    this.#report = report;
+    this.#timesAreDates = mostly(sampleTimes, looksLikeDate);
+    const numbers = sampleTimes.map(roughNumber).filter(Number.isFinite);
+    this.#unit = guessTimeUnit(numbers);
+    this.scale = this.#timesAreDates ? undefined : this.#unit.scaleOf?.(numbers.at(-1) ?? 0);
+    this.timesAreCommon = this.#timesAreDates || this.scale !== undefined;
+  }
+
+  get mark(): string {
+    return this.#numbers.mark;
+  }
+
+  get timesArePlain(): boolean {
+    return !this.#timesAreDates && arePlainTimes(this.#unit, this.#latest);
+  }
+
+  /** NaN where there is no number that a float32 can hold. */
+  values(selection: Selection, column: number): Float64Array {
+    const values = this.#plainNumbers(selection, column);
+    for (let at = 0; at < values.length; at++) {
+      if (!Number.isNaN(values[at])) continue;
+      const number = this.#numbers.read(withoutBraces(selection.text(at, column)), selection.line(at));
+      if (Math.abs(number) <= FLOAT32_MAX) values[at] = number;
+    }
+    return values;
+  }
+
+  times(selection: Selection, column: number): Float64Array {
+    const seconds = this.#timesAreDates
+      ? new Float64Array(selection.rows.length)
+      : this.#plainNumbers(selection, column);
+    if (this.#timesAreDates) callAddon('readPlainDates', undefined, { ...selection.cells(column), seconds });
+    else for (let at = 0; at < seconds.length; at++) seconds[at] = this.#unit.toSeconds(seconds[at]!);
+    for (let at = 0; at < seconds.length; at++) {
+      if (!Number.isNaN(seconds[at])) continue;
+      const [text, line] = [selection.text(at, column), selection.line(at)];
+      const date = this.#dates.read(text, line);
+      const time = Number.isNaN(date) ? this.#unit.toSeconds(this.#numbers.read(text, line)) : date;
+      if (Math.abs(time) < 1e12) seconds[at] = time;
+      else selection.remark(at, 'bad-time', text);
+    }
+    for (let at = 0; at < seconds.length; at++) this.noteTime(Math.abs(seconds[at]!));
+    return seconds;
+  }
+
+  noteTime(size: number): void {
+    if (size > this.#latest) this.#latest = size;
+  }
+
+  finish(): void {
+    this.#numbers.decimal.askIfOpen();
+    this.#dates.order.askIfOpen();
+    if (!this.#timesAreDates && this.#latest >= 0)
+      this.#report.note(`times are read as ${this.timesArePlain ? 'plain numbers' : this.#unit.name}.`);
+    if (this.#numbers.decimal.settled === 'comma') this.#report.note('the decimal mark is a comma.');
+    const order = this.#dates.order.settled;
+    if (order) this.#report.note(`dates have the ${{ dmy: 'day', mdy: 'month', ymd: 'year' }[order]} first.`);
+  }
+
+  #plainNumbers(selection: Selection, column: number): Float64Array {
+    const numbers = new Float64Array(selection.rows.length);
+    callAddon('readPlainNumbers', undefined, {
+      ...selection.cells(column),
+      mark: this.#numbers.mark,
+      numbers,
+    });
+    return numbers;
+  }
+}

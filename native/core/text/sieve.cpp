@@ -1,0 +1,364 @@
+// The dictionaries do not change while blocks are sifted. A block numbers the texts that they lack by itself,
+// so the only serial work is one insertion for each text that is new to a block.
+#include "core/text/sieve.h"
+
+#include <algorithm>
+
+#include "core/portable.h"
+#include "core/text/plain_numbers.h"
+
+namespace weft::text {
+namespace {
+
+constexpr int kIds = 2, kLastRows = 2;
+
+// Turns a block's own code into one below the −1 of an empty cell, and back.
+int32_t flipped(int32_t code) { return -2 - code; }
+
+// The texts of a block that one dictionary lacks.
+struct NewTexts {
+  Dictionary own;
+  // Those that rows of data have, in the order in which they first appear.
+  std::vector<int32_t> order;
+  // By their own codes.
+  std::vector<int32_t> final_codes;
+};
+
+}  // namespace
+
+void OddRows::add(const char* text, std::span<const int32_t> row_spans, int32_t line, uint8_t row_flags) {
+  const int32_t shift = static_cast<int32_t>(bytes.size()) - row_spans.front();
+  bytes.insert(bytes.end(), text + row_spans.front(), text + row_spans.back());
+  for (const int32_t place : row_spans) spans.push_back(place + shift);
+  first_cells.push_back(static_cast<int32_t>(spans.size() / 2));
+  lines.push_back(line);
+  flags.push_back(row_flags);
+}
+
+// Every row has a place in the block's columns, which an odd one is given back or loses in `settle`.
+class alignas(64) Sieve::Block {
+ public:
+  Extent extent;
+  OddRows odd;
+  // What the blocks before it hold.
+  int32_t lines_before = 0, odd_before = 0, rows_before = 0;
+  // Its own rows alone.
+  Joined joined;
+
+  explicit Block(const SieveRules& rules)
+      : rules_(rules), codes_(rules.coded.size()), new_(rules.coded.size()) {}
+
+  int32_t rows() const { return rows_; }
+
+  void sift(BlockReader& reader, const Stretch& stretch, bool seeks, Habits habits) {
+    rows_ = 0;
+    odd = {};
+    odd_places_.clear();
+    for (auto& texts : new_) texts.reset();
+    reader.read(stretch, extent, seeks, [&](std::span<const char> text, const Rows& rows, int32_t count) {
+      add(text, rows, count, habits);
+    });
+  }
+
+  void settle(const KeptRows& kept) {
+    size_t next = std::lower_bound(kept.rows.begin(), kept.rows.end(), odd_before) - kept.rows.begin();
+    int32_t lost = 0;
+    for (size_t at = 0; at < odd_places_.size(); ++at) {
+      const int32_t place = odd_places_[at], end = at + 1 < odd_places_.size() ? odd_places_[at + 1] : rows_;
+      const bool is_kept =
+          next < kept.rows.size() && kept.rows[next] == odd_before + static_cast<int32_t>(at);
+      if (is_kept) {
+        code(kept.cells.part(next, 1), place);
+        if (rules_.value) values_[place] = kept.values[next];
+        if (rules_.time) times_[place] = kept.times[next];
+        ++next;
+      }
+      lost += !is_kept;
+      if (lost == 0) continue;
+      each_column([&, first = place + !is_kept](auto& column) {
+        std::copy(column.begin() + first, column.begin() + end, column.begin() + (first - lost));
+      });
+    }
+    rows_ -= lost;
+    for (size_t coded = 0; coded < new_.size(); ++coded) {
+      if (new_[coded]) order_new_texts(coded);
+    }
+  }
+
+  void number_new_texts(size_t coded) {
+    if (!new_[coded]) return;
+    auto& [own, order, final_codes] = *new_[coded];
+    const Array<const uint8_t> bytes = own.bytes();
+    const Array<const int64_t> offsets = own.offsets();
+    std::vector<int32_t> spans(2 * own.size()), codes(order.size());
+    for (size_t at = 0; at < spans.size(); ++at) spans[at] = static_cast<int32_t>(offsets[(at + 1) / 2]);
+    rules_.coded[coded].dictionary->encode(
+        {{reinterpret_cast<const char*>(bytes.data()), bytes.bytes()}, spans, order}, codes);
+    for (size_t at = 0; at < order.size(); ++at) final_codes[order[at]] = codes[at];
+  }
+
+  void write(const JoinedColumns& columns) {
+    joined = {};
+    for (size_t coded = 0; coded < codes_.size(); ++coded) {
+      const std::span<const int32_t> codes = std::span(codes_[coded]).first(rows_);
+      int32_t* const target = columns.codes[coded].data() + rows_before;
+      if (const auto& texts = new_[owner(coded)])
+        std::ranges::transform(codes, target, [&](int32_t code) {
+          return code < -1 ? texts->final_codes[flipped(code)] : code;
+        });
+      else
+        std::ranges::copy(codes, target);
+    }
+    if (rules_.value) write_values(columns);
+    if (rules_.time) {
+      double latest = joined.latest;
+      for (int32_t row = 0; row < rows_; ++row) {
+        if (std::abs(times_[row]) > latest) [[unlikely]]
+          latest = std::abs(times_[row]);
+      }
+      joined.latest = latest;
+      std::copy_n(times_.data(), rows_, columns.times.data() + rows_before);
+    }
+    const bool is_one_run = rows_ > 0 && lines_[rows_ - 1] - lines_[0] == rows_ - 1;
+    for (int32_t first = 0, end; first < rows_; first = end) {
+      for (end = is_one_run ? rows_ : first + 1; end < rows_ && lines_[end] == lines_[end - 1] + 1;) ++end;
+      joined.runs.insert(joined.runs.end(), {lines_before + lines_[first], end - first});
+    }
+  }
+
+ private:
+  // The first coded column that has the same dictionary.
+  size_t owner(size_t coded) const {
+    return rules_.coded[coded].dictionary == rules_.coded[0].dictionary ? 0 : coded;
+  }
+
+  template <class Visit>
+  void each_column(Visit&& visit) {
+    for (auto& codes : codes_) visit(codes);
+    if (rules_.value) visit(values_);
+    if (rules_.time) visit(times_);
+    visit(lines_);
+  }
+
+  void code(const Cells& firsts, int32_t place) {
+    for (size_t coded = 0; coded < codes_.size(); ++coded) {
+      const Cells cells = firsts.beside(rules_.coded[coded].column);
+      const std::span<int32_t> codes = std::span(codes_[coded]).subspan(place, cells.size());
+      rules_.coded[coded].dictionary->find(cells, codes);
+      for (auto at = codes.begin(); (at = std::find(at, codes.end(), -1)) != codes.end();) {
+        const std::span<int32_t> unknown(
+            at, std::find_if(at, codes.end(), [](int32_t code) { return code >= 0; }));
+        auto& texts = new_[owner(coded)];
+        if (!texts) texts = std::make_unique<NewTexts>();
+        texts->own.encode(cells.part(at - codes.begin(), unknown.size()), unknown);
+        for (int32_t& code : unknown) code = flipped(code);
+        at += unknown.size();
+      }
+    }
+  }
+
+  // Marks the rows that turn out to be odd.
+  void parse(std::span<const char> text, const Cells& firsts, char mark, uint8_t* is_odd) {
+    const size_t count = firsts.size();
+    code(firsts, rows_);
+    for (int side = 0; side < kIds; ++side) {
+      const int32_t* const codes = codes_[side].data() + rows_;
+      for (size_t row = 0; row < count; ++row) is_odd[row] |= codes[row] == -1;
+    }
+    // An export's guard, which the caller takes off.
+    if (std::string_view(text.data(), text.size()).find('\'') != std::string_view::npos) {
+      for (const CodedColumn& coded : rules_.coded) {
+        for (size_t row = 0; row < count; ++row)
+          is_odd[row] |= firsts.beside(coded.column)[row].starts_with('\'');
+      }
+    }
+    const Cells ids = firsts.beside(rules_.coded[0].column);
+    const std::string_view header = rules_.header_id;
+    if (!header.empty() &&
+        std::string_view(text.data(), text.size()).find(header[0]) != std::string_view::npos) {
+      for (size_t row = 0; row < count; ++row) is_odd[row] |= ids[row] == header;
+    }
+    if (rules_.value) {
+      const std::span<double> values = std::span(values_).subspan(rows_, count);
+      read_plain_numbers(firsts.beside(*rules_.value), mark, values);
+      const double unrated = rules_.unrated;
+      for (size_t row = 0; row < count; ++row)
+        is_odd[row] |= std::isnan(values[row]) | (values[row] == unrated);
+    }
+    if (!rules_.time) return;
+    const std::span<double> times = std::span(times_).subspan(rows_, count);
+    if (rules_.scale)
+      read_plain_numbers(firsts.beside(*rules_.time), mark, times);
+    else
+      read_plain_dates(firsts.beside(*rules_.time), times);
+    const auto [least, below, per_second] = rules_.scale.value_or(TimeScale{0, HUGE_VAL, 1});
+    for (size_t row = 0; row < count; ++row)
+      is_odd[row] |= !((std::abs(times[row]) >= least) & (std::abs(times[row]) < below));
+    if (per_second != 1) {
+      for (double& time : times) time /= per_second;
+    }
+  }
+
+  void add(std::span<const char> text, const Rows& rows, int32_t count, Habits habits) {
+    each_column([&](auto& column) { column.resize(std::max<size_t>(column.size(), rows_ + count)); });
+    std::copy_n(rows.lines.data(), count, lines_.data() + rows_);
+    std::vector<uint8_t> is_odd(count);
+    std::ranges::transform(rows.flags.first(count), is_odd.begin(),
+                           [all = habits.all_odd](uint8_t flags) { return all | (flags != 0); });
+    if (!habits.all_odd)
+      parse(text, {text, rows.spans, rows.first_cells.first(count)}, habits.mark, is_odd.data());
+    for (int32_t row = count - 1, left = kLastRows; row >= 0 && left > 0; --row)
+      left -= !std::exchange(is_odd[row], 1);
+    const std::string_view marks(reinterpret_cast<const char*>(is_odd.data()), count);
+    for (size_t row = marks.find('\1'); row < marks.size(); row = marks.find('\1', row + 1)) {
+      const int32_t first = rows.first_cells[row], cells = rows.first_cells[row + 1] - first;
+      odd.add(text.data(), rows.spans.subspan(2 * first, 2 * cells), rows.lines[row], rows.flags[row]);
+      odd_places_.push_back(rows_ + static_cast<int32_t>(row));
+    }
+    rows_ += count;
+  }
+
+  void order_new_texts(size_t coded) {
+    auto& [own, order, final_codes] = *new_[coded];
+    final_codes.assign(own.size(), -1);
+    const size_t end = coded == 0 && owner(1) == 0 ? kIds : coded + 1;
+    for (int32_t row = 0; row < rows_ && std::ssize(order) < own.size(); ++row) {
+      for (size_t side = coded; side < end; ++side) {
+        const int32_t code = flipped(codes_[side][row]);
+        if (code >= 0 && std::exchange(final_codes[code], 0) < 0) order.push_back(code);
+      }
+    }
+  }
+
+  void write_values(const JoinedColumns& columns) {
+    const std::span<const double> values = std::span(values_).first(rows_);
+    std::ranges::copy(values, columns.values.data() + rows_before);
+    std::ranges::transform(values, columns.rounded.data() + rows_before,
+                           [](double value) { return static_cast<float>(value); });
+    // Ratings take few values, and one that was seen before changes nothing.
+    constexpr int kSeenBits = 8;
+    double seen[1 << kSeenBits], lowest[2] = {HUGE_VAL, HUGE_VAL}, highest[2] = {HUGE_VAL, HUGE_VAL};
+    std::ranges::fill(seen, HUGE_VAL);
+    const auto keep_least = [](double(&least)[2], double value) {
+      if (value >= least[1] || value == least[0]) return;
+      least[1] = std::max(value, least[0]);
+      least[0] = std::min(value, least[0]);
+    };
+    for (const double value : values) {
+      if (std::exchange(seen[std::bit_cast<uint64_t>(value) >> 48 & ((1 << kSeenBits) - 1)], value) == value)
+        continue;
+      keep_least(lowest, value);
+      keep_least(highest, -value);
+      joined.in_eighths &= std::abs(value) < 1e6 && static_cast<int32_t>(8 * value) == 8 * value;
+    }
+    for (const double value : {lowest[0], lowest[1], -highest[0], -highest[1]}) {
+      if (std::isfinite(value)) joined.extremes.push_back(value);
+    }
+  }
+
+  const SieveRules& rules_;
+  int32_t rows_ = 0;
+  std::vector<std::vector<int32_t>> codes_;
+  std::vector<double> values_, times_;
+  std::vector<int32_t> lines_, odd_places_;
+  std::vector<std::unique_ptr<NewTexts>> new_;
+};
+
+Sieve::Sieve(SieveRules rules) : rules_(std::move(rules)) {
+  const auto& coded = rules_.coded;
+  require(coded.size() >= kIds, "A row needs two ids");
+  int32_t last = std::max(rules_.value.value_or(0), rules_.time.value_or(0));
+  for (size_t at = 0; at < coded.size(); ++at) {
+    last = std::max(last, coded[at].column);
+    for (size_t earlier = 0; at >= kIds && earlier < at; ++earlier)
+      require(coded[at].dictionary != coded[earlier].dictionary,
+              "An attribute needs a dictionary of its own");
+  }
+  require(last < rules_.width, "The table has no such column");
+}
+
+Sieve::~Sieve() = default;
+
+Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Habits habits) {
+  sifted_blocks_ = sifted_rows_ = 0;
+  int64_t count =
+      std::min<int64_t>(blocks, divide_up<int64_t>(stretch.size - stretch.begin, rules_.block_bytes));
+  while (std::ssize(blocks_) < count) blocks_.emplace_back(rules_);
+  while (std::ssize(readers_) < pool.size())
+    readers_.emplace_back(Dialect{rules_.separator, rules_.quotes, rules_.width}, rules_.line_bytes,
+                          rules_.line_cells);
+  pool.for_ranges(count, 1, [&](int64_t at, int64_t, int thread) {
+    const int64_t begin = stretch.begin + at * rules_.block_bytes;
+    blocks_[at].extent = {begin, std::min(begin + rules_.block_bytes, stretch.size)};
+    blocks_[at].sift(readers_[thread], stretch, at > 0, habits);
+  });
+
+  // A block that did not begin where the one before it ends is sifted again. The first such is then right,
+  // and so are nearly all the others, since a wrong start seldom changes the end.
+  for (std::vector<Block*> misplaced;; misplaced.clear()) {
+    for (int64_t at = 1; at < count; ++at) {
+      const Extent& before = blocks_[at - 1].extent;
+      if (before.is_faulty || before.end < before.until) {
+        if (misplaced.empty()) count = at;
+      } else if (std::exchange(blocks_[at].extent.begin, before.end) != before.end) {
+        misplaced.push_back(&blocks_[at]);
+      }
+    }
+    if (misplaced.empty()) break;
+    pool.for_ranges(std::ssize(misplaced), 1, [&](int64_t at, int64_t, int thread) {
+      misplaced[at]->sift(readers_[thread], stretch, false, habits);
+    });
+  }
+
+  Sifted sifted;
+  for (Block& block : std::span(blocks_).first(count)) {
+    sifted.is_faulty = block.extent.is_faulty;
+    if (sifted.is_faulty) return sifted;
+    const OddRows odd = std::exchange(block.odd, {});
+    block.lines_before = sifted.lines;
+    block.odd_before = static_cast<int32_t>(sifted.odd.flags.size());
+    for (size_t row = 0; row < odd.flags.size(); ++row) {
+      sifted.odd.add(
+          odd.bytes.data(),
+          std::span(odd.spans).first(2 * odd.first_cells[row + 1]).subspan(2 * odd.first_cells[row]),
+          sifted.lines + odd.lines[row], odd.flags[row]);
+    }
+    sifted.rows += block.rows();
+    sifted.lines += block.extent.lines;
+    sifted.bytes = static_cast<int32_t>(block.extent.end - stretch.begin);
+  }
+  sifted_blocks_ = count;
+  sifted_rows_ = sifted.rows;
+  return sifted;
+}
+
+Joined Sieve::join(ThreadPool& pool, const KeptRows& kept, const JoinedColumns& columns) {
+  const auto has_room = [&](auto column) { return std::ssize(column) >= sifted_rows_; };
+  const size_t count = kept.rows.size();
+  require(columns.codes.size() == rules_.coded.size() && std::ranges::all_of(columns.codes, has_room) &&
+              (!rules_.value ||
+               (has_room(columns.values) && has_room(columns.rounded) && kept.values.size() == count)) &&
+              (!rules_.time || (has_room(columns.times) && kept.times.size() == count)) &&
+              kept.cells.size() == count,
+          "A column is too short for its rows");
+  for (const CodedColumn& coded : rules_.coded) kept.cells.beside(coded.column).checked();
+
+  const std::span<Block> blocks = std::span(blocks_).first(std::exchange(sifted_blocks_, 0));
+  pool.for_ranges(std::ssize(blocks), 1, [&](int64_t at, int64_t, int) { blocks[at].settle(kept); });
+  pool.for_ranges(std::ssize(rules_.coded), 1, [&](int64_t coded, int64_t, int) {
+    for (Block& block : blocks) block.number_new_texts(coded);
+  });
+  Joined all;
+  for (Block& block : blocks) block.rows_before = std::exchange(all.rows, all.rows + block.rows());
+  pool.for_ranges(std::ssize(blocks), 1, [&](int64_t at, int64_t, int) { blocks[at].write(columns); });
+  for (const Block& block : blocks) {
+    const Joined& own = block.joined;
+    all.runs.insert(all.runs.end(), own.runs.begin(), own.runs.end());
+    all.extremes.insert(all.extremes.end(), own.extremes.begin(), own.extremes.end());
+    all.latest = std::max(all.latest, own.latest);
+    all.in_eighths &= own.in_eighths;
+  }
+  return all;
+}
+
+}  // namespace weft::text
