@@ -7,10 +7,11 @@ import { call, job } from '../call.ts';
 
 export const devicesCalls = {
   /** This computer's backends, and then the other executors. */
-  list: call(z.void()).both('queries', listBackends, async (_, { engine, work }) => [
-    ...(await work(undefined)),
-    sparkAvailability(engine.spark),
-  ]),
+  list: call(z.void()).both(
+    'queries',
+    () => listBackends(),
+    async (_, { engine, work }) => [...(await work(undefined)), sparkAvailability(engine.spark)],
+  ),
 
   speedTest: job('Testing the speed', backendChoiceSchema).work('queries', async (choice, { monitor }) => {
     const { backend } = await openBackend(choice);
