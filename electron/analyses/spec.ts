@@ -10,6 +10,8 @@ import type { RunRecord } from '../common/run.ts';
 import type { SmallTable, StreamedTable } from '../common/table.ts';
 import type { RunContext, Session } from './analysis.ts';
 import type { Metrics } from './experiments/metrics.ts';
+import type { ModelCode } from './recommenders/learner.ts';
+import type { ModelTraits } from './recommenders/traits.ts';
 
 type Schema = z.ZodObject;
 
@@ -86,8 +88,12 @@ export interface AnalysisSpec<
   estimate(question: MemoryQuestion<z.output<P>>, device: MemoryDevice): MemoryNeed;
   /** What Spark cannot be asked for. Without this, the analysis does not run there. */
   sparkRules?(parameters: z.output<P>, onLocation: boolean): SparkRule[];
+  /** A recommender's traits, and how it trains and loads. `defineModel` makes the rest of its spec from them. */
+  model?: ModelTraits & { code(): Promise<{ code: ModelCode<z.output<P>> }> };
   run(): Promise<{ run(context: RunContext, parameters: z.output<P>): Promise<z.output<R>> }>;
 }
+
+export type ModelSpec = AnalysisSpec & Required<Pick<AnalysisSpec, 'model'>>;
 
 export function defineSpec<P extends Schema, R extends Schema, const Name extends string>(
   spec: { name: Name; parameters: P; result: R } & NoInfer<AnalysisSpec<P, R, Name>>,

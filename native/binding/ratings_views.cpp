@@ -37,6 +37,10 @@ const Export export_cut_rows("cutRows", [](Call& call) {
   return call.undefined();
 });
 
+const Export export_columns_of_row("columnsOfRow", [](Call& call) {
+  return call.wrap(columns_of_row(call.host().pool(), read_pairs(call), call.index("row")));
+});
+
 const Export export_select_part("selectPart", [](Call& call) {
   const Csr& matrix = call.csr("matrix");
   return wrap_csr(call.env(),

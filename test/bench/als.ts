@@ -1,18 +1,15 @@
 import { parseArgs } from 'node:util';
+import { factorScorer } from '../../electron/analyses/recommenders/factors/factor-scorer.ts';
 import { Alternation } from '../../electron/analyses/recommenders/least-squares/alternation.ts';
-import {
-  ratingErrors,
-  uploadRatedPart,
-} from '../../electron/analyses/recommenders/evaluate/rating-errors.ts';
 import { implicitLoss } from '../../electron/analyses/recommenders/models/implicit-als/loss.ts';
 import { loadModel } from '../../electron/analyses/recommenders/factors/model-arrays.ts';
 import { solverSettings } from '../../electron/analyses/recommenders/least-squares/solver-settings.ts';
 import { START_SCALE, startModel } from '../../electron/analyses/recommenders/least-squares/start.ts';
-import { topLists } from '../../electron/analyses/recommenders/factors/top-lists.ts';
 import { splitOf } from '../../electron/analyses/recommenders/split/split.ts';
 import { residentTrainingMatrix } from '../../electron/analyses/recommenders/least-squares/training-matrix.ts';
 import { als } from '../../electron/analyses/recommenders/models/als/spec.ts';
 import { implicitAls } from '../../electron/analyses/recommenders/models/implicit-als/spec.ts';
+import { uploadChunk } from '../../electron/common/backend/upload-chunk.ts';
 import { openBackend } from '../../electron/engine/devices/backends.ts';
 import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/datasets/generate/workloads.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -43,13 +40,27 @@ const options = {
 
 const afterWarmUp = (times) => median(times.slice(1));
 
+async function trainedOnly({ backend, scope }, counts) {
+  return scope.own(
+    await uploadChunk(
+      backend,
+      'int32',
+      counts.read().map((count, code) => (count > 0 ? code : -1)),
+    ),
+  );
+}
+
 async function measure(session, clock, implicit, parameters, peer) {
   const { backend, scope, views } = session;
   const { factors, lambda, seed } = parameters;
   const split = splitOf(session, parameters);
   const values = implicit ? views.confidenceWeights(split, parameters) : split.train;
-  const matrix = await residentTrainingMatrix(session, [split.key, implicit], () => values);
-  const test = !implicit && (await uploadRatedPart(backend, scope, split.test, split.profile));
+  const matrix = await residentTrainingMatrix(session, { split }, [split.key, implicit], () => values);
+  const test = !implicit && {
+    matrix: scope.own(await backend.uploadCsr(split.test)),
+    userMap: await trainedOnly(session, split.profile.userCounts),
+    itemMap: await trainedOnly(session, split.profile.itemCounts),
+  };
   const shape = {
     users: values.rows,
     items: values.columns,
@@ -68,7 +79,7 @@ async function measure(session, clock, implicit, parameters, peer) {
   const quality = async (trained) =>
     implicit
       ? implicitLoss(backend, trained, matrix.byUser, lambda, gram)
-      : (await ratingErrors(backend, trained, test)).rmse;
+      : Math.sqrt((await backend.predictionErrors({ ...test, model: trained })).squared / split.test.entries);
 
   const loading = await backend.memoryUse();
   const times = [];
@@ -109,9 +120,11 @@ async function measure(session, clock, implicit, parameters, peer) {
 async function rankEveryUser(backend, model, skip) {
   const users = Int32Array.from({ length: model.users.rows }, (_, user) => user);
   const before = (await backend.memoryUse()).bytes;
+  const filter = { allowed: new Uint8Array(model.items.rows).fill(1), skip: { onDevice: async () => skip } };
   let listed = 0;
   const { ms } = await timed(async () => {
-    for await (const page of topLists(backend, { model, users, k: 10, skip })) listed += page.users.length;
+    for await (const page of factorScorer(backend, model).topK(users, 10, filter))
+      listed += page.items.length / 10;
   });
   const extra = ((await backend.memoryUse()).peakBytes - before) / 1e6;
   console.log(

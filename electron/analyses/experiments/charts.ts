@@ -5,7 +5,7 @@ import type { Field } from '../../common/parameters/fields.ts';
 import { costOf, formatMetric, numberOf, type Metric } from './metrics.ts';
 import { formatCompact } from '../../common/format.ts';
 import { headingOf } from '../../common/project/result-tables.ts';
-import { roundTitle } from '../recommenders/recommenders.ts';
+import { traitsOf } from '../recommenders/recommenders.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from '../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../common/charts/chart.ts';
@@ -65,17 +65,18 @@ export function overlaidCurves(compared: Compared, note = ''): ChartSpec {
   // A series of lines does not stretch the axes, so two unseen points do it.
   const corners =
     heights.length > 0 ? [Math.min, Math.max].map((pick) => [1, heights.reduce((a, b) => pick(a, b))]) : [];
-  const rounds = [...new Set(runs.map(roundTitle))].join(' or ').toLowerCase();
+  const rounds = [...new Set(runs.flatMap((run) => traitsOf(run).round ?? []))].join(' or ');
+  const end = Math.max(1, ...runs.map(({ history }) => Number(history.at(-1)?.iteration ?? history.length)));
+  /** A model that is made in one go is a level line. */
+  const pointsOf = (run: RunRecord): (number | undefined)[][] =>
+    traitsOf(run).round ? curvePoints(run, metric.key) : [0, end].map((at) => [at, numberOf(metric, run)]);
   return {
     title: `${metric.title} by ${rounds}`,
     caption: [directionOf(metric), note].filter(Boolean).join(' '),
     option: {
       legend: { ...pagedLegend(singledOut.map(({ name }) => name)), selectedMode: false },
       tooltip: tooltipOf(compared),
-      xAxis: iterationAxis(
-        Math.max(1, ...runs.map(({ history }) => Number(history.at(-1)?.iteration ?? history.length))),
-        headingOf(rounds),
-      ),
+      xAxis: iterationAxis(end, headingOf(rounds)),
       yAxis: { type: 'value', ...axisTitle(metric.title), scale: true, axisLabel: { formatter: tick } },
       series: [
         ...singledOut.map((run, at): LineSeriesOption => ({
@@ -85,7 +86,7 @@ export function overlaidCurves(compared: Compared, note = ''): ChartSpec {
           z: 20 - at,
           symbol: 'circle',
           symbolSize: 5,
-          data: curvePoints(run, metric.key).map((value) => ({ value, runId: run.id })),
+          data: pointsOf(run).map((value) => ({ value, runId: run.id })),
           showSymbol: run.history.length <= MOST_GREY_POINTS,
         })),
         {

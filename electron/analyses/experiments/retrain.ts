@@ -1,17 +1,17 @@
 // A sweep's runs all lack their validation rows. Its winner is trained again with them, to be tested like any other run.
 import { specNamed } from '../specs.ts';
-import { roundOf } from '../recommenders/recommenders.ts';
+import { traitsOf } from '../recommenders/recommenders.ts';
 import { isActive, type RunRecord } from '../../common/run.ts';
 import { bestSetting, settingsOf, type Setting } from './comparison.ts';
 
 /** The same run with no validation part, for as many iterations or epochs as its model had. */
 export function withoutValidation(run: RunRecord): RunRecord['parameters'] {
+  const { round } = traitsOf(run);
   return {
     ...run.parameters,
     ...(run.parameters.testDataset !== undefined && { split: 'random' }),
     validationFraction: 0,
-    earlyStopping: false,
-    [`${roundOf(run)}s`]: run.result!.keptIteration,
+    ...(round && { earlyStopping: false, [`${round}s`]: run.result!.keptIteration }),
   };
 }
 

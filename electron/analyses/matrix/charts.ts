@@ -6,6 +6,7 @@ import type { RunRecord } from '../../common/run.ts';
 import { pagedLegend, REFERENCE_COLOUR } from '../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../common/charts/chart.ts';
 import { shorten } from '../mining/pattern/marks.ts';
+import { taskOf } from '../recommenders/recommenders.ts';
 
 /** For a map whose cells are all alike. Otherwise the theme gives the colours. */
 const ONE_SHADE = '#26828e';
@@ -110,8 +111,9 @@ export function heatMapChart(
   };
 }
 
-export function factorErrorChart({ analysis, parameters }: RunRecord, errors: FactorError[]): ChartSpec {
-  const implicit = analysis !== 'als';
+export function factorErrorChart(run: RunRecord, errors: FactorError[]): ChartSpec {
+  const { parameters } = run;
+  const implicit = taskOf(run) === 'ranking';
   // Without biases, no factors predict 0, whose error would flatten the rest of the curve.
   const shown = implicit || parameters.biases || errors.length < 3 ? errors : errors.slice(1);
   const curve = (name: string, key: 'trainRmse' | 'testRmse', symbol: string): LineSeriesOption => ({

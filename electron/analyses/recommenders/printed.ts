@@ -8,7 +8,8 @@ import {
   rankingSchema,
   type Ranking,
 } from './evaluate/results.ts';
-import { describeRepeats, describeRidge, roundOf } from './recommenders.ts';
+import { ridgeSchema } from './least-squares/parameters.ts';
+import type { ModelTraits } from './traits.ts';
 
 type Printed = (ResultTable | string)[];
 
@@ -18,6 +19,21 @@ type Training = Record<'trainRows' | 'validationRows' | 'testRows' | 'coldRows' 
   history: Record<string, unknown>[];
   testUsers?: number;
 };
+
+export function describeRepeats({ parameters, result }: RunRecord): string | undefined {
+  if (!result?.repeatRows) return undefined;
+  const fate = parameters.includeSeen ? 'are among the test rows' : 'are left out of the test';
+  return `Repeats, of an item that the user already had, ${fate}: ${formatCount(Number(result.repeatRows))}.`;
+}
+
+/** Only a λ that the run chose, since one that was given is among its parameters. */
+export function describeRidge({ parameters, result }: RunRecord): string | undefined {
+  const ridge = ridgeSchema.safeParse(result).data;
+  if (!ridge || parameters.lambda !== undefined) return undefined;
+  const { lambda, ridgeExponent, biasLambda } = ridge;
+  const exponent = ridgeExponent > 0 && ridgeExponent < 1 ? `, with ν = ${ridgeExponent}` : '';
+  return `λ = ${lambda} was chosen from the data${exponent}${biasLambda === undefined ? '' : ` and ${biasLambda} for the biases`}.`;
+}
 
 /** A score that happens to be whole is still a fraction. */
 function fractions(row: object): Record<string, { type: 'number' }> {
@@ -31,6 +47,7 @@ function fractions(row: object): Record<string, { type: 'number' }> {
 /** The curve comes first, so that the final figures are what stays on the screen. */
 function printedTraining(
   run: RunRecord,
+  { round }: ModelTraits,
   result: Training,
   coldRule: string,
   scores: Record<string, unknown>[],
@@ -44,21 +61,24 @@ function printedTraining(
       : 'None were left for a test.',
     describeRepeats(run),
     coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
-    keptIteration < history.length && `The model is that of ${roundOf(run)} ${keptIteration}.`,
+    keptIteration < history.length && `The model is that of ${round} ${keptIteration}.`,
     describeRidge(run),
   ];
-  const stride = roundOf(run) === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;
+  const stride = round === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;
   const measured = history
     .filter((_, at) => (at + 1) % stride === 0 || at + 1 === keptIteration || at + 1 === history.length)
     .map(({ iteration, ...figures }) => ({
-      [roundOf(run)]: iteration,
+      [round!]: iteration,
       ...Object.fromEntries(Object.entries(figures).filter(([, value]) => value !== null)),
     }));
-  const parts = [tableOf('history', 'History', measured), facts.filter(Boolean).join(' ')];
+  const parts = [
+    ...(round ? [tableOf('history', 'History', measured)] : []),
+    facts.filter(Boolean).join(' '),
+  ];
   return scores.length > 0 ? [...parts, tableOf('scores', 'Scores', scores, fractions(scores[0]!))] : parts;
 }
 
-export function printedRating(run: RunRecord, label: string): Printed {
+export function printedRating(run: RunRecord, traits: ModelTraits, label: string): Printed {
   const result = explicitResultSchema.parse(run.result);
   const { baselines, trainRmse, trainMae, testRmse, testMae } = result;
   const scores = baselines
@@ -68,10 +88,10 @@ export function printedRating(run: RunRecord, label: string): Printed {
         { '': 'Baseline: training mean', testRmse: baselines.mean.rmse, testMae: baselines.mean.mae },
       ]
     : [{ '': label, trainRmse, trainMae }];
-  return printedTraining(run, result, 'which are counted in the errors', scores);
+  return printedTraining(run, traits, result, 'which are counted in the errors', scores);
 }
 
-export function printedRanking(run: RunRecord, label: string): Printed {
+export function printedRanking(run: RunRecord, traits: ModelTraits, label: string): Printed {
   const result = implicitResultSchema.parse(run.result);
   const row = (model: string, ranking: Ranking): Record<string, unknown> => ({
     '': model,
@@ -82,7 +102,10 @@ export function printedRanking(run: RunRecord, label: string): Printed {
     ),
   });
   const scores = result.baselines
-    ? [row(label, result), row('Baseline: most popular', result.baselines.popular)]
+    ? [
+        row(label, result),
+        ...(traits.isBaseline ? [] : [row('Baseline: most popular', result.baselines.popular)]),
+      ]
     : [];
-  return printedTraining(run, result, 'which cannot be ranked and are left out', scores);
+  return printedTraining(run, traits, result, 'which cannot be ranked and are left out', scores);
 }

@@ -3,8 +3,7 @@ import { withoutValidation } from '../experiments/retrain.ts';
 import { formatCount, formatQuantity } from '../../common/format.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { hasModel } from './questions/answers.ts';
-import { roundOf } from './recommenders.ts';
+import { traitsOf, hasModel } from './recommenders.ts';
 
 export interface RefitPlan {
   parameters: Record<string, unknown>;
@@ -26,8 +25,9 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
   const addedRows = validationRows + (testDataset === undefined ? testRows : 0);
   const keepsStart = runs.some(({ id }) => id === startFrom);
   const added = addedRows > 0 ? `, with the ${formatCount(addedRows)} that it held out,` : '';
+  const { round } = traitsOf(run);
   const sentences = [
-    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${added} for ${formatQuantity(keptIteration, roundOf(run))}.`,
+    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${round ? `${added} for ${formatQuantity(keptIteration, round)}` : added.slice(0, -1)}.`,
     testDataset === undefined
       ? 'Nothing is left to test on.'
       : `The ${formatCount(testRows)} rows of its test dataset (${testName}) are not included: to train on those too, import both as one table.`,

@@ -1,10 +1,11 @@
 // Runs of different recommenders, side by side.
 import { fieldsOf } from '../../common/parameters/fields.ts';
 import { specNamed } from '../specs.ts';
-import { readsValidation, taskOf, type RecommenderTask } from './recommenders.ts';
+import { taskOf, traitsOf } from './recommenders.ts';
 import { leakWarning } from './evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { parametersOf, rankRuns } from '../experiments/comparison.ts';
+import type { RecommenderTask } from './traits.ts';
 
 /** Each changes which rows are tested on, or what a test figure means. */
 const TEST_PARAMETERS = [
@@ -34,13 +35,15 @@ export function rivalModels(runs: RunRecord[]): [RecommenderTask, RunRecord[]][]
 /** For each kind of model, its latest winner of a sweep, or its best run on validation, or its latest that has figures. */
 export function champions(runs: RunRecord[]): RunRecord[] {
   return [...new Set(runs.map(({ analysis }) => analysis))].flatMap((name) => {
-    const own = runs.filter(({ analysis, history }) => analysis === name && history.length > 0).reverse();
+    const own = runs
+      .filter(({ analysis, history, result }) => analysis === name && (result ?? history.length > 0))
+      .reverse();
     return own.find(({ retrains }) => retrains) ?? rankRuns(specNamed(name), own).slice(0, 1);
   });
 }
 
 function hasSeenFewerRows(run: RunRecord): boolean {
-  return Number(run.result?.validationRows) > 0 && !readsValidation(run);
+  return Number(run.result?.validationRows) > 0 && !traitsOf(run).readsValidation;
 }
 
 /** Why these runs' test figures cannot be set against each other, if they cannot. */

@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { hasModel } from '../../analyses/recommenders/recommenders.ts';
 import { InputError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { CliSession } from '../session.ts';

@@ -12,7 +12,7 @@ import {
   type Named,
   type Recommendations,
 } from '../../analyses/recommenders/questions/answers.ts';
-import { whyUnexplained } from '../../analyses/recommenders/recommenders.ts';
+import { traitsOf } from '../../analyses/recommenders/recommenders.ts';
 import { pairsOptionsSchema } from '../../common/import/pairs.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { refusal } from '../data.ts';
@@ -71,7 +71,7 @@ function answerWith(
   run: RunRecord,
 ): Answer & { result: object } {
   const { fallback, items } = result;
-  const unexplained = session.flags.explain ? whyUnexplained(run) : undefined;
+  const unexplained = session.flags.explain ? traitsOf(run).unexplained : undefined;
   if (unexplained) session.notice(unexplained);
   if (session.flags.minRatings === undefined && restsOnFewRatings(result))
     session.notice(

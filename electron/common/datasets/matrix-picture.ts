@@ -1,8 +1,5 @@
 // What the window is told of a dataset's matrix, and of how a model's factors account for it.
 import { z } from 'zod';
-import { als } from '../../analyses/recommenders/models/als/spec.ts';
-import { implicitAls } from '../../analyses/recommenders/models/implicit-als/spec.ts';
-import type { RunRecord } from '../run.ts';
 
 /** Positions in the chosen order, from the first up to the second. */
 const span = z.tuple([z.int().min(0), z.int().min(1)]);
@@ -65,8 +62,4 @@ export interface FactorError {
   factors: number;
   trainRmse: number;
   testRmse: number | null;
-}
-
-export function hasFactors({ analysis, status }: RunRecord): boolean {
-  return status === 'done' && (analysis === als.name || analysis === implicitAls.name);
 }

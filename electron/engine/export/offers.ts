@@ -15,15 +15,13 @@ import { ProjectReader } from '../project/project-reader.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { ArrayFolder } from '../project/storage/array-folder.ts';
 import type { TaskContext } from '../runs/workspace.ts';
-import { factorErrorTables, heatMapOf } from './areas/matrix.ts';
-import { recommenderTables } from './areas/recommender.ts';
+import { heatMapOf } from './heat-map.ts';
 import { vertexTable } from './vertex-table.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
 import { graphmlPieces } from './graphml.ts';
 import { chartsOfDataset, drawPng, drawSvg } from './pictures.ts';
 import { reportPieces } from './report.ts';
-import type { RunTable } from './run-tables.ts';
 import { runsTable } from './runs-table.ts';
 import { writePieces, type Pieces } from './write-pieces.ts';
 import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
@@ -117,6 +115,7 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
 function computedOffer(
   datasetId: string,
   { name, title, mostRows = 0, onDevice, compute }: ComputedTable,
+  runId?: string,
 ): Offer {
   return {
     name,
@@ -124,7 +123,12 @@ function computedOffer(
     formats: tableFormatsFor(mostRows),
     async write(job) {
       const { project, workspace, monitor, choice = { backend: 'auto' } } = job;
-      const request = { project, datasetId, choice: onDevice ? choice : ({ backend: 'cpu' } as const) };
+      const request = {
+        project,
+        datasetId,
+        runId,
+        choice: onDevice ? choice : ({ backend: 'cpu' } as const),
+      };
       try {
         // The writer reports the progress.
         return await workspace.withSession(request, silentMonitor(monitor.cancel), async (session) => {
@@ -223,24 +227,16 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
     tableOffer(table.name, table.title, table.rows.length, () => streamed(table)),
   );
   if (run.status !== 'done') return plain;
-  const ofAreas = [recommenderTables, factorErrorTables]
-    .flatMap((tablesOf) => tablesOf(run, project))
-    .map((table: RunTable): Offer => ({
-      name: table.name,
-      title: table.title,
-      formats: tableFormatsFor(table.mostRows?.(run, datasetIn(project, run.datasetId)) ?? 0),
-      write: async (job) => void (await table.export({ ...job, run }, (rows) => putTable(job, rows))),
-    }));
   const charts = runCharts(run).map((spec, at) => chartOffer(at, spec.title, () => spec));
   const dataset = datasetIn(project, run.datasetId);
-  const computed = computedTablesOf(run, dataset).map((table) => computedOffer(dataset.id, table));
+  const computed = computedTablesOf(run, dataset).map((table) => computedOffer(dataset.id, table, run.id));
   const vertices =
     outputsOf(run).length > 0
       ? [vertexOffer(dataset, 'vertex-results', 'Results of every vertex', runTableQuery(run))]
       : [];
   // The first is the default: the vertices, when they hold all that the run found.
   const tables = computed.length > 0 ? [...plain, ...computed, ...vertices] : [...vertices, ...plain];
-  return [...tables, ...ofAreas, ...modelOffers(run, project), ...charts];
+  return [...tables, ...modelOffers(run, project), ...charts];
 }
 
 function offersOf(project: ProjectSnapshot, subjectId: string | undefined): Offer[] {

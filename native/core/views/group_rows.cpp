@@ -186,6 +186,24 @@ Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const P
   return host_csr(pairs.columns, merged.offsets, merged.indices, {});
 }
 
+Array<int32_t> columns_of_row(ThreadPool& pool, const PairList& pairs, int32_t row) {
+  require(pairs.from.size() == pairs.to.size(), "The dataset's columns differ in length");
+  std::vector<std::atomic<bool>> found(static_cast<size_t>(pairs.columns));
+  pool.for_ranges(pairs.from.size(), 1 << 20, [&](int64_t begin, int64_t end, int) {
+    const int32_t *first = pairs.from.data(), *last = first + end;
+    for (const int32_t* at = first + begin; (at = std::find(at, last, row)) != last; ++at) {
+      const int32_t column = pairs.to[at - first];
+      require(column >= 0 && column < pairs.columns, "The dataset refers to an id that it does not list");
+      found[column] = true;
+    }
+  });
+  const Array<int32_t> columns = host_array<int32_t>(std::count(found.begin(), found.end(), true));
+  for (int32_t column = 0, next = 0; next < columns.size(); ++column) {
+    if (found[column]) columns[next++] = column;
+  }
+  return columns;
+}
+
 Array<float> values_at(ThreadPool& pool, const Csr& matrix, const PairList& pairs) {
   check_pairs(pool, pairs);
   require(matrix.rows == pairs.rows && (matrix.values || matrix.entries() == 0),

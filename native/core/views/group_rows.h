@@ -41,6 +41,9 @@ void check_pairs(ThreadPool& pool, const PairList& pairs);
 // The last of some repeats is the latest in time, and the last in the list only among equal times.
 Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const PartChoice& chosen = {});
 
+// The distinct columns of one row, in ascending order, without grouping the others.
+Array<int32_t> columns_of_row(ThreadPool& pool, const PairList& pairs, int32_t row);
+
 // The value that the matrix has for each pair, or NaN.
 Array<float> values_at(ThreadPool& pool, const Csr& matrix, const PairList& pairs);
 

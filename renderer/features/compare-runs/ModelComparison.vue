@@ -4,8 +4,9 @@ import { computed } from 'vue';
 import { overlaidCurves } from '../../../electron/analyses/experiments/charts.ts';
 import { formatMetric, numberOf, timeMetric } from '../../../electron/analyses/experiments/metrics.ts';
 import { taskMetrics } from '../../../electron/analyses/recommenders/evaluate/metrics.ts';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { champions, testCaveat } from '../../../electron/analyses/recommenders/rivals.ts';
-import type { RecommenderTask } from '../../../electron/analyses/recommenders/recommenders.ts';
+import type { RecommenderTask } from '../../../electron/analyses/recommenders/traits.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
 import { changedParameters, parameterSummary } from '../../describe-run.ts';
@@ -62,7 +63,7 @@ const columns = computed((): SortedColumn<RunRecord>[] => [
     <MetricChoice :metric="metric" :offered="offered" @choose="arrangement.metric = $event" />
   </div>
   <NAlert v-if="caveat" type="warning">{{ caveat }}</NAlert>
-  <RunsChart :spec="curves" />
+  <RunsChart v-if="runs.some((run) => traitsOf(run).round)" :spec="curves" />
   <SortedTable
     v-model:sorting="arrangement.runOrder"
     label="Models"

@@ -11,7 +11,7 @@ import {
   type Metric,
 } from '../../../electron/analyses/experiments/metrics.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
-import { roundOf } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { actionsOn, type MenuAtPoint } from '../../actions.ts';
 import ContextMenu from '../../components/ContextMenu.vue';
@@ -128,7 +128,7 @@ function openMenu({ currentTarget }: MouseEvent, run: RunRecord): void {
     <template #best="{ row }">
       <template v-if="ends.get(row)">
         <span class="muted at"
-          >{{ roundOf(row) }} {{ ends.get(row)!.bestIteration
+          >{{ traitsOf(row).round }} {{ ends.get(row)!.bestIteration
           }}{{ ends.get(row)!.validated ? '' : '*' }}</span
         >
         {{ metric.format(ends.get(row)!.best) }}

@@ -1,6 +1,6 @@
 import { Waypoints } from '@lucide/vue';
+import { traitsOf, hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { hasModel } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import { defineFeature } from '../../feature.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -40,7 +40,7 @@ export default defineFeature({
       label: 'Make a graph of similar items…',
       icon: Waypoints,
       order: 16,
-      when: hasModel,
+      when: (run) => hasModel(run) && !!traitsOf(run).hasSimilar,
       perform: ({ id }) => (useExplorer().similarityRunId = id),
     },
   ],

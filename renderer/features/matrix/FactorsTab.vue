@@ -2,6 +2,7 @@
 import { NAlert } from 'naive-ui';
 import { computed, shallowRef } from 'vue';
 import { factorErrorChart } from '../../../electron/analyses/matrix/charts.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { FactorError } from '../../../electron/common/datasets/matrix-picture.ts';
 import { formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
@@ -33,7 +34,7 @@ const stats = computed((): Stat[] => {
   const tested = points[0]!.testRmse !== null;
   const of = ({ trainRmse, testRmse }: FactorError): number => testRmse ?? trainRmse;
   const note = tested ? 'test RMSE' : 'training RMSE';
-  const first = points[run.analysis === 'als' && !run.parameters.biases ? 1 : 0]!;
+  const first = points[taskOf(run) === 'rating' && !run.parameters.biases ? 1 : 0]!;
   const last = points.at(-1)!;
   const gain = of(first) - of(last);
   const enough = points.find((point) => of(first) - of(point) >= MOST_OF_THE_GAIN * gain)!;

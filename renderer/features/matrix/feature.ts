@@ -1,7 +1,7 @@
 import { HeatmapChart } from 'echarts/charts';
 import { VisualMapContinuousComponent } from 'echarts/components';
 import { registerPostUpdate, use } from 'echarts/core';
-import { hasFactors } from '../../../electron/common/datasets/matrix-picture.ts';
+import { hasModel, traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { warmUpChart } from '../../components/echarts.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
@@ -34,7 +34,8 @@ export default defineFeature({
       title: 'Factors',
       component: FactorsTab,
       order: 6,
-      when: (run) => hasFactors(run) && !useProject().dataset(run.datasetId)?.location,
+      when: (run) =>
+        hasModel(run) && !!traitsOf(run).hasFactorErrors && !useProject().dataset(run.datasetId)?.location,
     },
   ],
 });

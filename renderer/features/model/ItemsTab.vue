@@ -2,6 +2,7 @@
 import { MapPinOff, ScanSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { onScopeDispose, ref, shallowRef } from 'vue';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { Progress } from '../../../electron/common/progress.ts';
 import type { ScoredItem } from '../../../electron/analyses/recommenders/questions/answers.ts';
@@ -27,6 +28,7 @@ const LEAST_HEIGHT = 300;
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
 const asked = models.askedOf(run);
+const { hasVectors } = traitsOf(run);
 
 const height = ref(0);
 const measure = (): void => void (height.value = Math.max(LEAST_HEIGHT, innerHeight - OTHER_HEIGHT));
@@ -44,6 +46,7 @@ const {
 } = useQuery(
   () => ({ size: size.value, attempt: attempt.value }),
   async (wanted, signal) => {
+    if (!hasVectors) return undefined;
     progress.value = undefined;
     const { facets } = await api.model.overview({ runId: run.id });
     const options = { signal, onProgress: (now: Progress) => (progress.value = now) };
@@ -66,16 +69,21 @@ const columns: Column<ScoredItem>[] = [
     <ModelSearch :run-id="run.id" side="items" label="Find an item" @pick="asked.item = $event" />
     <ListControls :run="run" />
   </div>
-  <div class="items">
-    <div v-if="isMapping" class="card waiting" aria-busy="true" :style="{ height: `${height}px` }">
+  <div class="items" :class="{ alone: !hasVectors }">
+    <div
+      v-if="hasVectors && isMapping"
+      class="card waiting"
+      aria-busy="true"
+      :style="{ height: `${height}px` }"
+    >
       <TaskProgress :progress="progress ?? { stage: 'Mapping the items' }" />
     </div>
-    <EmptyState v-else-if="!drawn" class="card" title="The map was not drawn" :icon="MapPinOff">
+    <EmptyState v-else-if="hasVectors && !drawn" class="card" title="The map was not drawn" :icon="MapPinOff">
       {{ mapFailure?.message }}
       <template #actions><NButton @click="attempt++">Try again</NButton></template>
     </EmptyState>
     <ItemMapCard
-      v-else
+      v-else-if="drawn"
       :map="drawn.map"
       :facets="drawn.facets"
       :similar="similar"
@@ -94,7 +102,7 @@ const columns: Column<ScoredItem>[] = [
 
     <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
     <EmptyState v-else-if="!asked.item" class="card" title="Similar items" :icon="ScanSearch">
-      Search for an item, or click one on the map, to see those most like it.
+      Search for an item{{ hasVectors ? ', or click one on the map,' : '' }} to see those most like it.
     </EmptyState>
     <div v-else class="stack similar">
       <div>
@@ -142,6 +150,10 @@ const columns: Column<ScoredItem>[] = [
   grid-template-columns: minmax(0, 1fr) minmax(280px, 32%);
   align-items: start;
   gap: 14px;
+}
+
+.alone.items {
+  grid-template-columns: minmax(0, 720px);
 }
 
 .waiting.card {

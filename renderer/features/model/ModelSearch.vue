@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import type { ModelSide, Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import type { ModelSide } from '../../../electron/analyses/recommenders/model.ts';
+import type { Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import SearchBox from '../../components/controls/SearchBox.vue';
 import { api } from '../../rpc.ts';
 import { detailsOf } from './describe.ts';

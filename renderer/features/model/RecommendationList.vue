@@ -11,7 +11,7 @@ import {
   type Recommendations,
   type ScoredItem,
 } from '../../../electron/analyses/recommenders/questions/answers.ts';
-import { whyUnexplained } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { detailsOf } from './describe.ts';
@@ -91,7 +91,7 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
     </PagedTable>
     <p v-if="scores.note" class="muted hint">{{ scores.note }}</p>
     <p v-if="rows[0]?.explanation" class="muted hint">Click a row for the parts that add up to its score.</p>
-    <p v-else-if="rows.length > 0 && !answer?.fallback" class="muted hint">{{ whyUnexplained(run) }}</p>
+    <p v-else-if="rows.length > 0 && !answer?.fallback" class="muted hint">{{ traitsOf(run).unexplained }}</p>
   </div>
 </template>
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
-import { lightGcn } from '../../../electron/analyses/recommenders/models/lightgcn/spec.ts';
 import type { Explanation } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import { formatScore, formatValue } from './describe.ts';
 
@@ -22,10 +22,7 @@ const parts = computed(() => {
       note: value === null ? undefined : `given ${formatValue(Number(formatFloat32(value)))}`,
     })),
     ...general('The rest of the history', others),
-    ...general(
-      analysis === lightGcn.name ? 'The user’s own embedding' : 'Left unsettled by training',
-      remainder,
-    ),
+    ...general(traitsOf({ analysis }).remainder ?? 'Rounding', remainder),
   ];
 });
 </script>

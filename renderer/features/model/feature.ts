@@ -1,5 +1,5 @@
 import { RefreshCw } from '@lucide/vue';
-import { hasModel } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import { traitsOf, hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
@@ -13,7 +13,13 @@ export default defineFeature({
   runTabs: [
     { id: 'recommendations', title: 'Recommendations', component: UserTab, order: 30, when: hasModel },
     { id: 'new-user', title: 'New user', component: NewUserTab, order: 31, when: hasModel },
-    { id: 'items', title: 'Items', component: ItemsTab, order: 32, when: hasModel },
+    {
+      id: 'items',
+      title: 'Items',
+      component: ItemsTab,
+      order: 32,
+      when: (run) => hasModel(run) && !!traitsOf(run).hasSimilar,
+    },
     { id: 'batch', title: 'Batch', component: BatchTab, order: 33, when: hasModel },
   ],
   runActions: [

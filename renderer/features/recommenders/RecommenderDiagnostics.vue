@@ -15,7 +15,7 @@ import StatTiles, { type Stat } from '../../components/StatTiles.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
 
-const charts = computed(() => diagnosticCharts(run));
+const charts = computed(() => diagnosticCharts(run, taskOf(run)!));
 const stats = computed((): Stat[] => {
   const { trainRows, validationRows, testRows, coldRows } = run.result as ExplicitResult | ImplicitResult;
   const share = (rows: number): string =>

@@ -1,14 +1,12 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
+import { hasParameter } from '../../../electron/analyses/experiments/sweep.ts';
 import { curveCharts } from '../../../electron/analyses/recommenders/charts/curves.ts';
+import { describeRidge, describeRepeats } from '../../../electron/analyses/recommenders/printed.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
-import { hasModel } from '../../../electron/analyses/recommenders/questions/answers.ts';
-import {
-  describeRepeats,
-  describeRidge,
-  taskOf,
-} from '../../../electron/analyses/recommenders/recommenders.ts';
+import { traitsOf, hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
 import {
   baselineWarning,
   coldWarning,
@@ -32,13 +30,14 @@ import {
 
 const { run } = defineProps<{ run: RunRecord }>();
 
-const isExplicit = taskOf(run) === 'rating';
+const traits = traitsOf(run);
+const isExplicit = traits.task === 'rating';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
 const unsound = computed(() => leakWarning(run) ?? coldWarning(run) ?? fewUsersWarning(run));
-const beaten = computed(() => baselineWarning(run));
+const beaten = computed(() => baselineWarning(run, traits));
 const remarks = computed(() => [describeRepeats(run), describeRidge(run)].filter(Boolean).join(' '));
-const charts = computed(() => curveCharts(run));
+const charts = computed(() => curveCharts(run, traits));
 const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
   { title: 'On the test rows', text: ({ name }) => name },
   ...(board.value?.titles ?? []).map((title, at) => ({
@@ -56,7 +55,8 @@ function showTab(tab: string): void {
 <template>
   <NAlert v-if="unsound" type="warning">{{ unsound }}</NAlert>
   <NAlert v-else-if="beaten" type="warning">
-    <p v-if="stoppedTooSoon(run)">{{ beaten }} It may only need to train for longer.</p>
+    <p v-if="stoppedTooSoon(run, traits.task!)">{{ beaten }} It may only need to train for longer.</p>
+    <p v-else-if="!hasParameter(specNamed(run.analysis), 'lambda')">{{ beaten }}</p>
     <div v-else class="row">
       <p class="grow">{{ beaten }} Another λ is the likeliest cure.</p>
       <NButton size="small" @click="showSweepForm(run)">Sweep λ…</NButton>

@@ -1,6 +1,6 @@
 import { MarkLineComponent } from 'echarts/components';
 import { use } from 'echarts/core';
-import { recommenders } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { modelSpecs } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import FeedbackAdvice from './FeedbackAdvice.vue';
@@ -9,9 +9,7 @@ import RecommenderResult from './RecommenderResult.vue';
 
 use(MarkLineComponent);
 
-const analyses = Object.fromEntries(
-  [...recommenders.keys()].map((name) => [name, { result: RecommenderResult }]),
-);
+const analyses = Object.fromEntries(modelSpecs.map(({ name }) => [name, { result: RecommenderResult }]));
 
 export default defineFeature({
   analyses,

@@ -4,8 +4,9 @@ import type {
   ImplicitResult,
   Ranking,
 } from '../../../electron/analyses/recommenders/evaluate/results.ts';
+import { mostRounds, roundTitle } from '../../../electron/analyses/recommenders/traits.ts';
 import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
-import { mostRounds, roundTitle, taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { traitsOf, taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 
@@ -29,13 +30,13 @@ const NO_TEST = 'nothing to test on';
 function progressStats(run: RunRecord): Stat[] {
   const result = run.result as ExplicitResult | ImplicitResult | null;
   const iteration = result?.keptIteration ?? run.history.length;
-  const stats: Stat[] = [
-    {
-      label: roundTitle(run),
-      value: `${formatCount(iteration)} of ${formatCount(mostRounds(run))}`,
-      note: result && run.parameters.earlyStopping ? 'kept: best on validation' : undefined,
-    },
-  ];
+  const traits = traitsOf(run);
+  const rounds: Stat = {
+    label: roundTitle(traits),
+    value: `${formatCount(iteration)} of ${traits.round && formatCount(mostRounds(traits, run.parameters))}`,
+    note: result && run.parameters.earlyStopping ? 'kept: best on validation' : undefined,
+  };
+  const stats = traits.round ? [rounds] : [];
   if (!result?.testRows) return stats;
   const note = `${((100 * result.coldRows) / result.testRows).toFixed(1)}% of ${formatCount(result.testRows)}`;
   return [...stats, { label: 'Cold test rows', value: formatCount(result.coldRows), note }];
@@ -112,7 +113,9 @@ export function implicitScoreboard(run: RunRecord): Scoreboard | undefined {
     titles: keys.map((key) => `${rankingTitles[key]}@${String(run.parameters.top)}`),
     rows: [
       { name: 'This model', values: keys.map((key) => result[key]) },
-      { name: 'Most popular', values: keys.map((key) => popular[key]) },
+      ...(traitsOf(run).isBaseline
+        ? []
+        : [{ name: 'Most popular', values: keys.map((key) => popular[key]) }]),
     ],
   };
 }

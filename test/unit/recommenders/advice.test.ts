@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { stoppedTooSoon } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 
 it.each([
   ['one step', 'star-gcn', { testRmse: [0.9] }, true],
@@ -14,5 +15,5 @@ it.each([
   const history = Object.values(curves)[0].map((_, step) =>
     Object.fromEntries(Object.entries(curves).map(([key, values]) => [key, values[step]])),
   );
-  expect(stoppedTooSoon({ analysis, history })).toBe(expected);
+  expect(stoppedTooSoon({ analysis, history }, taskOf({ analysis }))).toBe(expected);
 });

@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { baselineWarning, leakWarning } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
@@ -118,10 +119,10 @@ describe('a run', () => {
     ]) {
       const dataset = sandbox.addRatings(rows);
       const run = await sandbox.run(dataset, analysis, { factors: 2, lambda: 0.1 });
-      expect(baselineWarning(run)).toBeUndefined();
+      expect(baselineWarning(run, traitsOf(run))).toBeUndefined();
       const { mean, popular } = run.result.baselines;
       const result = { ...run.result, testRmse: mean?.rmse, ndcg: popular?.ndcg };
-      expect(baselineWarning({ ...run, result })).toMatch(/no better than/);
+      expect(baselineWarning({ ...run, result }, traitsOf(run))).toMatch(/no better than/);
     }
   });
 

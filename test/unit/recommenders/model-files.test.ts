@@ -12,7 +12,7 @@ import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';
 import { importFile } from '../../../electron/engine/import/import-file.ts';
 import { readItemList } from '../../../electron/engine/runs/model/item-list-file.ts';
-import { scorePairsFile } from '../../../electron/engine/runs/model/pairs-file.ts';
+import { scorePairsFile } from '../../../electron/engine/export/pairs-file.ts';
 import { modelCalls } from '../../../electron/engine/api/calls/model.ts';
 import { askModel } from '../../support/ask-model.ts';
 import { films, FORMULA, writeFilmClub } from '../../support/film-club.ts';

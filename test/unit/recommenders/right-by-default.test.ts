@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it } from 'vitest';
 import { entryPages } from '../../../electron/analyses/recommenders/evaluate/entries.ts';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
 import { topListsTable } from '../../../electron/analyses/recommenders/questions/every-user.ts';
 import {
@@ -200,9 +201,9 @@ describeWithData('with no λ given', () => {
     const rows = tweets();
     const dataset = sandbox.addRatings(rows);
     for (const analysis of ['als', 'implicit-als'])
-      expect(baselineWarning(await sandbox.run(dataset, analysis))).toBeUndefined();
+      expect(baselineWarning(await sandbox.run(dataset, analysis), traitsOf({ analysis }))).toBeUndefined();
     const [early, late] = [true, false].map((side) => rows.filter((row) => row[3] <= 1376776212 === side));
-    expect(baselineWarning(await runOn('implicit-als', early, late))).toBeUndefined();
+    expect(baselineWarning(await runOn('implicit-als', early, late), { task: 'ranking' })).toBeUndefined();
   });
 
   it('the unit of the ratings does not matter, and the λ reported repeats the run', async () => {

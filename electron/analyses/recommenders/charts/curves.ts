@@ -1,21 +1,27 @@
 // The curves of a recommender's training. They are drawn while it runs, before it has a result.
 import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
+import { formatLoss } from '../evaluate/metrics.ts';
 import type { ExplicitResult, ImplicitResult } from '../evaluate/results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../../../common/format.ts';
-import { formatLoss, mostRounds, roundOf, roundTitle, taskOf } from '../recommenders.ts';
 import { isActive, type RunRecord } from '../../../common/run.ts';
 import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from '../../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
+import { type ModelTraits, mostRounds, roundTitle } from '../traits.ts';
 
 const MOST_MARKED_POINTS = 40;
 const FIRST_AXIS_END = 16;
 const SYMBOLS = ['circle', 'diamond', 'triangle', 'rect'];
 
+type ModelRun = RunRecord & { traits: Partial<ModelTraits> };
+
 /** While a run goes on, its axis grows by doubling, so that it mostly holds still. */
-function axisEnd(run: RunRecord): number {
+function axisEnd(run: ModelRun): number {
   const { length } = run.history;
   if (!isActive(run)) return length;
-  return Math.min(mostRounds(run), Math.max(FIRST_AXIS_END, 2 ** Math.ceil(Math.log2(length + 1))));
+  return Math.min(
+    mostRounds(run.traits, run.parameters),
+    Math.max(FIRST_AXIS_END, 2 ** Math.ceil(Math.log2(length + 1))),
+  );
 }
 
 interface Curves {
@@ -26,7 +32,7 @@ interface Curves {
   format?(value: number): string;
 }
 
-function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves): EChartsOption {
+function curvesOption(run: ModelRun, { axis, fields, baseline, format }: Curves): EChartsOption {
   const series = Object.entries(fields).map(([name, field], at): LineSeriesOption => ({
     id: field,
     type: 'line',
@@ -72,10 +78,10 @@ function curvesOption(run: RunRecord, { axis, fields, baseline, format }: Curves
     legend: pagedLegend(entries),
     tooltip: {
       trigger: 'axis',
-      axisPointer: { label: { formatter: ({ value }) => `${roundTitle(run)} ${String(value)}` } },
+      axisPointer: { label: { formatter: ({ value }) => `${roundTitle(run.traits)} ${String(value)}` } },
       valueFormatter: (value) => (format ? formatLoss(value) : formatDecimal(value)),
     },
-    xAxis: iterationAxis(axisEnd(run), roundTitle(run)),
+    xAxis: iterationAxis(axisEnd(run), roundTitle(run.traits)),
     yAxis: {
       type: 'value',
       ...axisTitle(axis),
@@ -90,9 +96,9 @@ function hasPoints(run: RunRecord, ...fields: string[]): boolean {
   return fields.some((field) => typeof run.history[0]?.[field] === 'number');
 }
 
-function rmseChart(run: RunRecord): ChartSpec {
+function rmseChart(run: ModelRun): ChartSpec {
   return {
-    title: `Error by ${roundOf(run)}`,
+    title: `Error by ${run.traits.round}`,
     caption: 'In the units of the ratings. Lower is better.',
     option: curvesOption(run, {
       axis: 'RMSE',
@@ -102,7 +108,7 @@ function rmseChart(run: RunRecord): ChartSpec {
 }
 
 /** Beside the training error, which is far lower, the differences that matter here are too small to see. */
-function heldOutChart(run: RunRecord): ChartSpec | undefined {
+function heldOutChart(run: ModelRun): ChartSpec | undefined {
   if (!hasPoints(run, 'testRmse', 'validationRmse')) return undefined;
   return {
     title: 'Held-out error, close up',
@@ -126,10 +132,10 @@ export function describeCurveUsers(run: RunRecord): string {
 }
 
 /** Undefined when nothing was held out to rank. */
-function rankingChart(run: RunRecord): ChartSpec | undefined {
+function rankingChart(run: ModelRun): ChartSpec | undefined {
   if (!hasPoints(run, 'ndcg', 'validationNdcg')) return undefined;
   return {
-    title: `Ranking by ${roundOf(run)}`,
+    title: `Ranking by ${run.traits.round}`,
     caption: `Higher is better. ${describeCurveUsers(run)}`,
     option: curvesOption(run, {
       axis: `Score of the top ${String(run.parameters.top)}`,
@@ -139,22 +145,22 @@ function rankingChart(run: RunRecord): ChartSpec | undefined {
   };
 }
 
-function lossChart(run: RunRecord): ChartSpec {
+function lossChart(run: ModelRun): ChartSpec {
   const option = curvesOption(run, {
     axis: 'Loss',
     fields: { 'Training loss': 'loss' },
     format: (loss) => (loss < 100 ? String(loss) : formatCompact(loss)),
   });
   return {
-    title: `Loss by ${roundOf(run)}`,
+    title: `Loss by ${run.traits.round}`,
     caption: 'What training minimises.',
     option: { ...option, legend: { show: false } },
   };
 }
 
-export function curveCharts(run: RunRecord): ChartSpec[] {
+export function curveCharts(run: RunRecord, traits: Partial<ModelTraits>): ChartSpec[] {
   // MLlib reports one point, which makes no curve.
-  if (run.backend?.name === 'spark') return [];
-  const builders = taskOf(run) === 'rating' ? [rmseChart, heldOutChart] : [rankingChart, lossChart];
-  return builders.flatMap((build) => build(run) ?? []);
+  if (!traits.round || run.backend?.name === 'spark') return [];
+  const builders = traits.task === 'rating' ? [rmseChart, heldOutChart] : [rankingChart, lossChart];
+  return builders.flatMap((build) => build({ ...run, traits }) ?? []);
 }

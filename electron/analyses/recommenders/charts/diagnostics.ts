@@ -1,10 +1,10 @@
 // Where a recommender does well and badly, over groups of its test rows.
 import type { ErrorGroup, ExplicitResult, HitGroup, ImplicitResult } from '../evaluate/results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../../../common/format.ts';
-import { taskOf } from '../recommenders.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { categoryTooltip } from '../../../common/charts/category-bars.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
+import type { RecommenderTask } from '../traits.ts';
 
 /** A bar of fewer rows is drawn faint, since it is mostly chance. */
 const FEW_ROWS = 30;
@@ -123,6 +123,6 @@ function hitCharts(run: RunRecord): ChartSpec[] {
 }
 
 /** None for a run without test rows. */
-export function diagnosticCharts(run: RunRecord): ChartSpec[] {
-  return taskOf(run) === 'rating' ? errorCharts(run) : hitCharts(run);
+export function diagnosticCharts(run: RunRecord, task: RecommenderTask): ChartSpec[] {
+  return task === 'rating' ? errorCharts(run) : hitCharts(run);
 }

@@ -1,7 +1,12 @@
-import { formatDecimal } from '../../../common/format.ts';
+import { formatCount, formatDecimal } from '../../../common/format.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { scoreMetric, timeMetric, type Metric, type Metrics } from '../../experiments/metrics.ts';
-import { formatLoss, type RecommenderTask } from '../recommenders.ts';
+import type { ModelTraits, RecommenderTask } from '../traits.ts';
+
+/** Implicit ALS sums its loss over every cell, and LightGCN takes a mean. */
+export function formatLoss(loss: unknown): string {
+  return Number(loss) < 100 ? formatDecimal(loss) : formatCount(Math.round(Number(loss)));
+}
 
 function baselineOf(model: string, key: string, title: string): Metric {
   const of = ({ result }: RunRecord): number | undefined =>
@@ -33,3 +38,13 @@ export const taskMetrics: Record<RecommenderTask, Metrics> = {
     { ...scoreMetric('loss', 'Training loss', 'lower', true), format: formatLoss },
   ),
 };
+
+/** A model that is made in one go has no curves. */
+export function metricsFor({ task, round }: ModelTraits): Metrics {
+  const { baseline, all } = taskMetrics[task];
+  if (round) return taskMetrics[task];
+  const [validation, headline, ...others] = all
+    .slice(0, -1)
+    .map((metric) => ({ ...metric, hasCurve: false }));
+  return tuned(baseline!, validation!, headline!, ...others.filter(({ key }) => key !== 'loss'));
+}

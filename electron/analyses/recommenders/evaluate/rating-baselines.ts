@@ -1,11 +1,13 @@
 import type { SolverSettings } from '../../../common/backend/als-ops.ts';
-import type { Backend } from '../../../common/backend/backend.ts';
-import { withScope } from '../../../common/backend/scope.ts';
-import type { ExplicitResult } from './results.ts';
+import { withScope, type Scope } from '../../../common/backend/scope.ts';
+import { factorScorer } from '../factors/factor-scorer.ts';
+import { allocateModel } from '../factors/model-arrays.ts';
 import { Alternation } from '../least-squares/alternation.ts';
-import { allocateModel, type ModelShape } from '../factors/model-arrays.ts';
-import type { TrainingMatrix } from '../least-squares/training-matrix.ts';
-import { ratingErrors, type RatedPart } from './rating-errors.ts';
+import { layoutOf } from '../least-squares/layout.ts';
+import { loadTrainingMatrix, type TrainingMatrix } from '../least-squares/training-matrix.ts';
+import type { Scorer } from '../model.ts';
+import type { Trial } from './judge.ts';
+import type { ExplicitResult, RatingErrors } from './results.ts';
 
 // Fixed, so that every run on a split is held to the same baseline. A bias is shrunk as if its row had five
 // more ratings at the mean; one unknown needs one solver step.
@@ -18,18 +20,39 @@ const BIAS_SETTINGS: SolverSettings = {
 };
 const BIAS_ITERATIONS = 4;
 
-/** The errors of predicting the training mean, and of a model with biases alone. */
+/** For a learner that has not placed them itself, in what room it leaves. */
+async function placeRatings({ session, split, choice, part }: Trial, scope: Scope): Promise<TrainingMatrix> {
+  const alone = { ...split, train: split[part], validation: undefined };
+  const layout = await layoutOf(
+    session.backend,
+    alone,
+    { factors: 0, biases: true, earlyStopping: false },
+    'spareBytes',
+  );
+  return loadTrainingMatrix(
+    session,
+    scope,
+    { split, merge: choice.merge, layout },
+    [split.key, part],
+    split[part],
+  );
+}
+
+/** The errors of predicting the training mean, and of biases alone, from the rows that the tested model knows. */
 export function ratingBaselines(
-  backend: Backend,
-  matrix: TrainingMatrix,
-  shape: ModelShape,
-  test: RatedPart,
+  trial: Trial,
+  errorsOf: (scorer: Scorer) => Promise<RatingErrors>,
 ): Promise<ExplicitResult['baselines']> {
+  const { backend } = trial.session;
+  const { rows: users, columns: items } = trial.split.train;
   return withScope(backend, async (scope) => {
-    const model = await allocateModel(backend, scope, { ...shape, factors: 0, biases: true });
-    const mean = await ratingErrors(backend, model, test);
+    const matrix = trial.learner.placed?.matrix ?? (await placeRatings(trial, scope));
+    const shape = { users, items, factors: 0, biases: true, mean: trial.profile.mean };
+    const tables = await allocateModel(backend, scope, shape);
+    const scorer = factorScorer(backend, tables);
+    const mean = await errorsOf(scorer);
     const alternation = new Alternation(backend, matrix, BIAS_SETTINGS);
-    for (let iteration = 0; iteration < BIAS_ITERATIONS; iteration++) await alternation.iterate(model);
-    return { mean, biases: await ratingErrors(backend, model, test) };
+    for (let iteration = 0; iteration < BIAS_ITERATIONS; iteration++) await alternation.iterate(tables);
+    return { mean, biases: await errorsOf(scorer) };
   });
 }

@@ -1,11 +1,10 @@
-import { CHUNK_LENGTH, chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
-import type { FactorModel } from '../../../common/backend/als-ops.ts';
+import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
 import type { ErrorGroup, ExplicitResult } from './results.ts';
 import type { Session } from '../../analysis.ts';
 import type { RatingsProfile } from '../split/views.ts';
-import { entryPages, offsetsOf } from './entries.ts';
+import { entryPages, offsetsOf, type EntryPage } from './entries.ts';
 import { Groups } from './groups.ts';
-import type { RatedPart } from './rating-errors.ts';
+import type { Scorer } from '../model.ts';
 
 const MOST_LEVELS = 21;
 const RANGES = 10;
@@ -36,30 +35,38 @@ function errorsOf(groups: Groups): ErrorGroup[] {
   }));
 }
 
+export async function* predictionPages(
+  scorer: Scorer,
+  matrix: HostCsr,
+  profile: RatingsProfile,
+): AsyncGenerator<EntryPage & Record<'ratings' | 'predicted', Float32Array>> {
+  const [userCounts, itemCounts] = [profile.userCounts.read(), profile.itemCounts.read()];
+  for (const page of entryPages(matrix)) {
+    const [users, items] = [page.rows.slice(), page.columns.slice()];
+    for (let at = 0; at < users.length; at++) {
+      if (!userCounts[users[at]!]) users[at] = -1;
+      if (!itemCounts[items[at]!]) items[at] = -1;
+    }
+    const ratings = matrix.values!.read(page.start, users.length);
+    yield { ...page, ratings, predicted: await scorer.score(users, items) };
+  }
+}
+
 /** Where the test error lies: by rating, and by how many training ratings the user or the item had. */
 export async function diagnoseRatings(
-  { backend, scope, cancel }: Session,
-  model: FactorModel,
-  part: RatedPart,
+  { cancel }: Session,
+  scorer: Scorer,
   test: HostCsr,
   profile: RatingsProfile,
 ): Promise<Pick<ExplicitResult, 'coldRows' | 'testUsers' | 'diagnostics'>> {
-  const paged = part.matrix.blocked;
-  const predictions = scope.own(
-    await backend.allocate('float32', Math.min(test.entries, paged ? CHUNK_LENGTH : Infinity)),
-  );
-  if (!paged) await backend.predictionErrors({ ...part, model, predictions });
   const userCounts = profile.userCounts.read();
   const itemCounts = profile.itemCounts.read();
   const groupOf = ratingGrouper(test.values!);
   const [byRating, byUser, byItem] = [new Groups(), new Groups(), new Groups()];
   let coldRows = 0;
 
-  for (const { start, rows, columns } of entryPages(test)) {
+  for await (const { rows, columns, ratings, predicted } of predictionPages(scorer, test, profile)) {
     cancel.throwIfCancelled();
-    const ratings = test.values!.read(start, rows.length);
-    if (paged) await backend.predictionErrors({ ...part, model, predictions, firstEntry: start });
-    const predicted = await backend.read(predictions, paged ? 0 : start, rows.length);
     for (let at = 0; at < rows.length; at++) {
       const rating = ratings[at]!;
       const error = predicted[at]! - rating;

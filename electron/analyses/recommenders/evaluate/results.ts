@@ -41,7 +41,7 @@ const trainingFields = {
   testRows: z.int(),
   /** The users that the test figures come from. */
   testUsers: z.int().optional(),
-  /** The iteration whose model was kept: the last, unless training stopped early. */
+  /** The iteration whose model was kept: the last, unless training stopped early. 0 for a model made in one go. */
   keptIteration: z.int(),
   /** The lowest precision that any step multiplied in. */
   arithmetic: z.enum(['float16', 'float32']),
@@ -69,7 +69,7 @@ export const explicitResultSchema = z.object({
 });
 export type ExplicitResult = z.infer<typeof explicitResultSchema>;
 
-const progress = { loss: z.number(), validationNdcg: z.number().optional() };
+const progress = { loss: z.number().optional(), validationNdcg: z.number().optional() };
 
 export const implicitResultSchema = z.object({
   ...rankingSchema.shape,

@@ -1,9 +1,9 @@
+import type { ModelTraits, RecommenderTask } from '../traits.ts';
 import type { ExplicitResult, ImplicitResult } from './results.ts';
 import { costOf } from '../../experiments/metrics.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { taskMetrics } from './metrics.ts';
-import { taskOf } from '../recommenders.ts';
 
 /** A smaller gain in one step, as a share of the score, counts as a flat curve. */
 const LEAST_GAIN = 0.002;
@@ -42,13 +42,16 @@ export function fewUsersWarning(run: RunRecord): string | undefined {
 }
 
 /** Set when a baseline does at least as well as the model. */
-export function baselineWarning({ analysis, result }: RunRecord): string | undefined {
-  if (taskOf({ analysis }) === 'rating' && result?.baselines) {
+export function baselineWarning(
+  { result }: RunRecord,
+  { task, isBaseline }: Partial<ModelTraits>,
+): string | undefined {
+  if (isBaseline || !result?.baselines) return undefined;
+  if (task === 'rating') {
     const { testRmse, baselines } = result as ExplicitResult;
     if (testRmse! >= Math.min(baselines!.mean.rmse, baselines!.biases.rmse))
       return 'This model predicts the test ratings no better than a baseline does.';
-  }
-  if (taskOf({ analysis }) === 'ranking' && result?.baselines) {
+  } else {
     const { ndcg, baselines } = result as ImplicitResult;
     if (ndcg !== null && ndcg <= baselines!.popular.ndcg!)
       return 'This model ranks no better than a list of the most popular items.';
@@ -57,8 +60,8 @@ export function baselineWarning({ analysis, result }: RunRecord): string | undef
 }
 
 /** Whether training ended before its held-out curve had flattened or turned. */
-export function stoppedTooSoon({ analysis, history }: RunRecord): boolean {
-  const { validation, headline } = taskMetrics[taskOf({ analysis })!];
+export function stoppedTooSoon({ history }: RunRecord, task: RecommenderTask): boolean {
+  const { validation, headline } = taskMetrics[task];
   const metric = validation && typeof history[0]?.[validation.key] === 'number' ? validation : headline;
   const costs = history.flatMap(({ [metric.key]: score }) =>
     typeof score === 'number' ? costOf(metric, score) : [],
@@ -67,8 +70,8 @@ export function stoppedTooSoon({ analysis, history }: RunRecord): boolean {
   return last !== undefined && costs.every((cost) => cost - last > LEAST_GAIN * Math.abs(last));
 }
 
-export function recommenderWarnings(run: RunRecord): string[] {
-  return [leakWarning(run), coldWarning(run), fewUsersWarning(run), baselineWarning(run)].filter(
+export function recommenderWarnings(run: RunRecord, traits: ModelTraits): string[] {
+  return [leakWarning(run), coldWarning(run), fewUsersWarning(run), baselineWarning(run, traits)].filter(
     (warning) => warning !== undefined,
   );
 }

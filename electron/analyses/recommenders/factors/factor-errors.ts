@@ -5,10 +5,12 @@ import type { Floats } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import type { FactorError } from '../../../common/datasets/matrix-picture.ts';
-import type { ModelSide } from '../questions/answers.ts';
+import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
+import type { ModelSide } from '../model.ts';
 import type { TrainedModel } from '../questions/trained-model.ts';
 import { principalFactors } from './principal-factors.ts';
+import { StoredFactors } from './stored-factors.ts';
 
 /** Row `at` of a table of this `width`. Ids that only the test rows have lie beyond it, and count as 0. */
 interface Vector {
@@ -32,13 +34,13 @@ async function allocate({ backend, scope }: Session, length: number): Promise<Fl
 }
 
 /** They start as the ratings, or as 1 for an implicit model. */
-async function residualsOf({ session, implicit }: TrainedModel, ratings: HostCsr): Promise<Residuals> {
+async function residualsOf({ session, ranks }: TrainedModel, ratings: HostCsr): Promise<Residuals> {
   const { backend, scope } = session;
   const matrix = scope.own(await backend.uploadCsr(ratings));
   const values = await allocate(session, matrix.entries);
   const [x, y] = [await allocate(session, matrix.rows), await allocate(session, matrix.columns)];
   const sum = await allocate(session, 1);
-  if (implicit) await backend.elementwise({ operation: 'replace', left: values, right: 1, result: values });
+  if (ranks) await backend.elementwise({ operation: 'replace', left: values, right: 1, result: values });
   else await backend.copy(matrix.values!, values);
   const load = async (array: Floats, vector: Vector | undefined): Promise<void> => {
     await backend.elementwise({ operation: 'replace', left: array, right: vector ? 0 : 1, result: array });
@@ -72,10 +74,15 @@ async function weightsOf(
 }
 
 /** Rows are weighed as the model's penalty weighs them: by their ratings in explicit ALS, and alike in implicit. */
-async function gramOf(model: TrainedModel, side: ModelSide, table: Floats): Promise<Float32Array> {
-  const { session, factors } = model;
+async function gramOf(
+  model: TrainedModel,
+  side: ModelSide,
+  table: Floats,
+  factors: number,
+): Promise<Float32Array> {
+  const { session } = model;
   const { backend } = session;
-  const right = await weightsOf(model, side, model.implicit ? Math.sign : Math.sqrt);
+  const right = await weightsOf(model, side, model.ranks ? Math.sign : Math.sqrt);
   const result = await allocate(session, factors * factors);
   await withScope(backend, async (scope) => {
     const weighted = scope.own(await backend.allocate('float32', table.length));
@@ -94,7 +101,7 @@ async function gramOf(model: TrainedModel, side: ModelSide, table: Floats): Prom
 
 /** A row for each factor. */
 async function turned(
-  { session, factors }: TrainedModel,
+  { session, factors }: StoredFactors,
   side: FactorSide,
   turn: Float32Array,
 ): Promise<Floats> {
@@ -116,26 +123,31 @@ function partsOf(model: TrainedModel): HostCsr[] {
 
 /** From no factor to all, where an explicit model has the run's own RMSE. */
 export async function factorErrors(model: TrainedModel): Promise<FactorError[]> {
-  const { session, factors, mean } = model;
+  if (model.session.dataset.record.location)
+    throw new InputError('The error after each factor needs the ratings, and these stay on their cluster.');
+  if (!model.traits.hasFactorErrors)
+    throw new InputError(`${model.run.name} has no factors to add one by one.`);
+  const tables = new StoredFactors(model);
+  const { session, factors, mean } = tables;
   session.report({ stage: 'Ordering the factors' });
-  const { users, items } = await model.whole();
+  const { users, items } = await tables.whole();
   const grams = [
-    await gramOf(model, 'users', users.factors),
-    await gramOf(model, 'items', items.factors),
+    await gramOf(model, 'users', users.factors, factors),
+    await gramOf(model, 'items', items.factors, factors),
   ] as const;
   const turns = await principalFactors(...grams, factors);
-  const [x, y] = [await turned(model, users, turns.users), await turned(model, items, turns.items)];
+  const [x, y] = [await turned(tables, users, turns.users), await turned(tables, items, turns.items)];
   const parts: Residuals[] = [];
   for (const ratings of partsOf(model)) parts.push(await residualsOf(model, ratings));
   const add: Residuals['add'] = async (...term) => {
     for (const part of parts) await part.add(...term);
   };
 
-  if (!model.implicit) await add(-mean);
+  if (!model.ranks) await add(-mean);
   if (users.biases && items.biases) {
     await add(-1, whole(users.biases));
     await add(-1, undefined, whole(items.biases));
-  } else if (!model.implicit) {
+  } else if (!model.ranks) {
     // Without biases, the mean stands in only for a pair with an untrained side.
     const trained = async (side: ModelSide): Promise<Vector> =>
       whole(await weightsOf(model, side, Math.sign));

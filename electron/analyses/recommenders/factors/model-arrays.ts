@@ -3,7 +3,6 @@ import type { Backend } from '../../../common/backend/backend.ts';
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import type { Scope } from '../../../common/backend/scope.ts';
 import type { ArrayStore } from '../../analysis.ts';
-import type { RatingsProfile } from '../split/views.ts';
 
 export interface ModelShape {
   users: number;
@@ -56,12 +55,6 @@ export async function saveModel(
   for (const { name, array, shape } of partsOf(model)) {
     await backend.download(array, arrays.create(prefix + name, 'float32', shape));
   }
-}
-
-/** How many ratings the model had of each user and each item. */
-export function saveCounts({ userCounts, itemCounts }: RatingsProfile, arrays: ArrayStore): void {
-  for (const [name, counts] of Object.entries({ 'user-counts': userCounts, 'item-counts': itemCounts }))
-    arrays.create(name, 'int32', [counts.length]).write(0, counts.read());
 }
 
 export async function loadModel(

@@ -1,28 +1,51 @@
+import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { allocateSide } from '../factors/model-arrays.ts';
+import type { StoredFactors } from '../factors/stored-factors.ts';
+import type { Embedding, History } from '../model.ts';
+import { smallMatrix } from '../small-matrix.ts';
+import type { Ridge } from './parameters.ts';
 import { solverSettings } from './solver-settings.ts';
-import type { Embedding, TrainedModel, UserRow } from '../questions/trained-model.ts';
+
+/** What a user's vector is solved from, beside their ratings. */
+export interface UserEquations {
+  tables: StoredFactors;
+  ridge: Ridge;
+  /** Makes the problem implicit: a value's confidence, less 1. */
+  weigh?(value: number): number;
+}
+
+/** YᵀY of the items, which an implicit model's equations begin from. */
+export async function gramOf({ tables, weigh }: UserEquations): Promise<DeviceArray<'float32'> | undefined> {
+  if (!weigh) return undefined;
+  const { factors, session } = tables;
+  const table = (await tables.items()).factors;
+  return tables.stored.resident('gram', async (scope) => {
+    const result = scope.own(await session.backend.allocate('float32', factors * factors));
+    await session.backend.gram({ table, factors, result });
+    return result;
+  });
+}
 
 /** The half step of training that would solve this user, done exactly, against the items as they are. */
-export async function foldIn(model: TrainedModel, rated: Required<UserRow>): Promise<Embedding> {
-  const { session, factors } = model;
-  const { backend } = session;
-  const fixed = await model.itemSide();
-  const gram = await model.gram();
+export async function foldIn(equations: UserEquations, { items, values }: History): Promise<Embedding> {
+  const { tables, ridge, weigh } = equations;
+  const { factors } = tables;
+  const { backend } = tables.session;
+  const fixed = await tables.items();
+  const gram = await gramOf(equations);
   return withScope(backend, async (scope) => {
-    const matrix = await session.uploadSmallCsr({
-      columns: fixed.rows,
-      offsets: BigInt64Array.of(0n, BigInt(rated.items.length)),
-      indices: rated.items,
-      values: rated.values.map((value) => model.solverValue(value)),
-    });
-    scope.own(matrix);
-    const solved = await allocateSide(backend, scope, 1, model);
-    const settings = solverSettings(
-      { ...model.alsParameters, solver: 'exact', arithmetic: 'float32' },
-      model.ridge,
+    const offsets = Int32Array.of(0, items.length);
+    const matrix = await smallMatrix(
+      { backend, scope },
+      fixed.rows,
+      offsets,
+      items,
+      weigh ? values.map(weigh) : values,
     );
-    const mean = model.biases ? model.mean : 0;
+    const solved = await allocateSide(backend, scope, 1, tables);
+    const settings = solverSettings({ solver: 'exact', cgSteps: 1, arithmetic: 'float32' }, ridge);
+    const mean = tables.biases ? tables.mean : 0;
     await backend.solveRows({ ...settings, matrix, factors, fixed, solved, gram, mean });
     const bias = solved.biases ? (await backend.read(solved.biases))[0]! : 0;
     return { factors: await backend.read(solved.factors), bias };

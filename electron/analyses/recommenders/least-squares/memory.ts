@@ -1,14 +1,9 @@
 // What ALS holds on a device, and how its ratings are laid out to fit. The model stays on every device, since any
 // row of one side may need any row of the other. The ratings are only ever read in order, and so can be streamed.
 import { CHUNK_LENGTH } from '../../../common/arrays.ts';
-import type { SplitParameters } from '../split/parameters.ts';
 import { formatBytes } from '../../../common/format.ts';
-import {
-  MEGABYTE,
-  type Estimator,
-  type MemoryDevice,
-  type MemoryQuestion,
-} from '../../../common/memory/need.ts';
+import { MEGABYTE, type Estimator, type MemoryDevice } from '../../../common/memory/need.ts';
+import { type SplitSizes, expectedSizes, splitHostBytes } from '../split/memory.ts';
 
 /** Larger blocks are no faster: by then a copy has long reached the speed of the bus. */
 const LARGEST_BLOCK = 64 * MEGABYTE;
@@ -25,7 +20,7 @@ const LONGEST_PIECE = 8192;
 const MOST_FUSED_UNKNOWNS = 262;
 /** As in webgpu/als/system-former.ts. */
 const WEBGPU_SYSTEM_BYTES = 2 ** 27;
-/** As in analyses/recommenders/factors/top-lists.ts. */
+/** As in analyses/recommenders/factors/factor-scorer.ts. */
 const RANKED_SLOTS = 2 ** 19;
 
 export interface AlsChoice {
@@ -35,15 +30,6 @@ export interface AlsChoice {
   earlyStopping: boolean;
   /** The length of an implicit model's lists. */
   top?: number;
-}
-
-/** Ids, and entries in each part. */
-export interface AlsSizes {
-  users: number;
-  items: number;
-  train: number;
-  test: number;
-  validation: number;
 }
 
 /** The matrices of a run, in the order in which they are worth keeping on the device. */
@@ -69,7 +55,7 @@ interface Footprint {
 
 function solverBytes(
   { factors, biases, top, solver }: AlsChoice,
-  sizes: AlsSizes,
+  sizes: SplitSizes,
   { backend }: MemoryDevice,
 ): number {
   const rows = Math.max(sizes.users, sizes.items);
@@ -92,7 +78,7 @@ function solverBytes(
 /** For the pieces of all the long rows of a launch. With less to spare, launches are shorter. */
 function pieceSumBytes(
   { factors }: AlsChoice,
-  { users, items, train }: AlsSizes,
+  { users, items, train }: SplitSizes,
   device: MemoryDevice,
 ): number {
   if (device.backend !== 'cuda' || factors > MOST_FUSED_UNKNOWNS || Math.max(users, items) <= LONGEST_PIECE)
@@ -100,7 +86,7 @@ function pieceSumBytes(
   return (Math.min(train / device.devices, 2 ** 27) / LONGEST_PIECE) * 2 * (factors + 28) ** 2;
 }
 
-function footprintOf(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice): Footprint {
+function footprintOf(choice: AlsChoice, sizes: SplitSizes, device: MemoryDevice): Footprint {
   const { users, items, train, test, validation } = sizes;
   const implicit = choice.top !== undefined;
   const matrix = (rows: number, entries: number): number =>
@@ -133,7 +119,7 @@ function footprintOf(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice): 
 }
 
 /** Undefined when everything fits on one device, where it is then simply uploaded. */
-export function planAls(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice): AlsLayout | undefined {
+export function planAls(choice: AlsChoice, sizes: SplitSizes, device: MemoryDevice): AlsLayout | undefined {
   const { fixed, parts, data, longestRow, whole } = footprintOf(choice, sizes, device);
   if (device.devices === 1 && whole <= device.capacityBytes) return undefined;
   const room = device.capacityBytes - fixed;
@@ -150,25 +136,6 @@ export function planAls(choice: AlsChoice, sizes: AlsSizes, device: MemoryDevice
     left -= keepBytes[name];
   }
   return { blockBytes, keepBytes };
-}
-
-/** The parts that a split will make, near enough. */
-export function expectedSizes({ dataset, testDataset, parameters }: MemoryQuestion): AlsSizes {
-  const { split, testFraction, folds, validationFraction } = parameters as SplitParameters;
-  const { users, items, ratings } = dataset.summary as { users: number; items: number; ratings: number };
-  const cut = split === 'folds' ? ratings / folds : split === 'last' ? users : ratings * testFraction;
-  const known = ratings - (testDataset ? 0 : Math.min(cut, ratings));
-  const validation =
-    validationFraction === 0 ? 0 : split === 'last' ? Math.min(users, known) : known * validationFraction;
-  return { users, items, train: known - validation, test: testDataset?.rows ?? ratings - known, validation };
-}
-
-/** The merged ratings, and the parts that are cut from them. */
-export function splitHostBytes({ dataset, parameters }: MemoryQuestion, sizes: AlsSizes): number {
-  const isCut = sizes.train < dataset.rows && sizes.test + sizes.validation > 0;
-  const times = isCut && ['time', 'last'].includes(String(parameters.split)) ? 8 : 0;
-  const known = sizes.validation > 0 && sizes.test > 0 ? 8 * sizes.train : 0;
-  return (isCut ? 17 + times : 8) * dataset.rows + known + 40 * (sizes.users + sizes.items);
 }
 
 export const estimateAls: Estimator = (question, device) => {

@@ -2,14 +2,11 @@ import { z } from 'zod';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { parameter, seedParameter, type SparkRule } from '../../../common/parameters/descriptor.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
+import { type MergeRule, mergeParameter } from '../split/parameters.ts';
 
 const CG_STEPS = 6;
 export const MAX_FACTORS = 512;
-export const MAX_LIST_LENGTH = 1000;
 export const TYPICAL_LAMBDA = { ratings: 0.1, ranking: 30 };
-
-const mergeRule = z.enum(['last', 'mean', 'sum']);
-export type MergeRule = z.infer<typeof mergeRule>;
 
 /** The regularisation that a run trained with, given or chosen. Without `biasLambda`, a bias is pulled as the factors are. */
 export const ridgeSchema = z.object({
@@ -47,30 +44,9 @@ export function sizeParameters(
   };
 }
 
-/** The lists that a ranking model is judged by. */
-export const listParameters = {
-  top: parameter(z.int().min(1).max(MAX_LIST_LENGTH).default(10), {
-    title: 'List length (k)',
-    help: 'How many items of each user’s list the metrics look at.',
-  }),
-  includeSeen: parameter(z.boolean().default(false), {
-    title: 'Include seen items',
-    help: 'Lets a list hold items that the user already has, and counts buying or playing one again as a hit.',
-  }),
-};
-
-export function mergeParameter(merge: MergeRule): Defaulted<typeof mergeRule> {
-  return parameter(mergeRule.default(merge), {
-    title: 'Repeated rows',
-    help: 'What to keep when a user has more than one row for an item.',
-    choices: { last: 'The latest', mean: 'Their mean', sum: 'Their sum' },
-    advanced: true,
-  });
-}
-
 export function solverParameters(merge: MergeRule): {
   cgSteps: Defaulted;
-  merge: Defaulted<typeof mergeRule>;
+  merge: ReturnType<typeof mergeParameter>;
 } {
   return {
     cgSteps: parameter(z.int().min(1).max(1000).default(CG_STEPS), {

@@ -1,23 +1,26 @@
 // What a graph recommender holds on a device. A step keeps every layer's output and its gradient, so the counts of
 // tables here were fitted to measured peaks, and lean high.
 import { formatBytes } from '../../../common/format.ts';
+import { splitHostBytes, expectedSizes } from '../split/memory.ts';
 import { parseFanOut } from './fan-out.ts';
-import { expectedSizes, splitHostBytes } from '../least-squares/memory.ts';
-import { MEGABYTE, type Estimator, type MemoryQuestion } from '../../../common/memory/need.ts';
+import {
+  MEGABYTE,
+  type MemoryDevice,
+  type MemoryNeed,
+  type MemoryQuestion,
+} from '../../../common/memory/need.ts';
 
-/** The scale is not known before a run. */
-const LEVELS = 5;
 /** Adam's two moments, the running average, the best so far, the gradient, and the weights themselves. */
 const WEIGHT_COPIES = 6;
 /** An edge that is drawn has its entry, its type, its two numberings and its weight, and a slot to renumber it. */
 const DRAWN_EDGE_BYTES = 48;
-/** As in analyses/recommenders/networks/train.ts. */
+/** As in analyses/recommenders/networks/learner.ts. */
 const MOST_BATCH = { full: 2 ** 17, sampled: 2 ** 12 };
 const LARGEST_PART = 2 ** 21;
 const PART_BYTES_PER_EDGE = 64;
 
 /** Bytes for each of some things. */
-interface Network {
+export interface NetworkBytes {
   layers: number;
   levels: number;
   /** A node's embedding. */
@@ -32,44 +35,13 @@ interface Network {
   pairs: number;
 }
 
-function networkOf({ analysis, parameters }: MemoryQuestion): Network {
-  const { embedding, hidden, output, factors, blocks, layers, negatives } = parameters as Record<
-    'embedding' | 'hidden' | 'output' | 'factors' | 'blocks' | 'layers' | 'negatives',
-    number
-  >;
-  if (analysis === 'lightgcn') {
-    const row = 4 * factors;
-    return {
-      layers,
-      levels: 1,
-      embedding: row,
-      source: row,
-      target: 3 * row,
-      edge: 4,
-      node: (layers + 3) * row,
-      pairs: negatives + 1,
-    };
-  }
-  const pooledTables = { sum: 2, mean: 2, max: 4, attention: 5 }[String(parameters.aggregator)]!;
-  return {
-    layers: blocks,
-    levels: LEVELS,
-    embedding: 4 * embedding,
-    source: 16 * embedding,
-    target: 4 * (pooledTables * LEVELS * embedding + 3 * hidden + 3 * output + 3 * embedding + factors),
-    edge: parameters.aggregator === 'attention' ? 16 : 8,
-    node: 4 * blocks * (2 * output + 3 * embedding + 2 * factors),
-    pairs: 1,
-  };
-}
-
 /** The edges and lists in each part of a graph that is embedded a part at a time. */
 export function embeddedPartSize(capacityBytes: number): number {
   return Math.ceil(Math.min(LARGEST_PART, capacityBytes / 24 / PART_BYTES_PER_EDGE));
 }
 
 function sampledStepBytes(
-  network: Network,
+  network: NetworkBytes,
   fanOut: string,
   seeds: number,
   nodes: number,
@@ -91,13 +63,16 @@ function sampledStepBytes(
   return 1.3 * bytes + 2 * targets * network.embedding;
 }
 
-export const estimateGnn: Estimator = (question, { capacityBytes }) => {
+export function estimateNetwork(
+  question: MemoryQuestion,
+  { capacityBytes }: MemoryDevice,
+  network: NetworkBytes,
+): MemoryNeed {
   const { batches, batchSize, fanOut } = question.parameters as {
     batches: 'full' | 'sampled';
     batchSize?: number;
     fanOut: string;
   };
-  const network = networkOf(question);
   const sizes = expectedSizes(question);
   const { users, items, train, test, validation } = sizes;
   const nodes = users + items;
@@ -126,4 +101,4 @@ export const estimateGnn: Estimator = (question, { capacityBytes }) => {
     outOfCore: sampled && whole > capacityBytes,
     host: splitHostBytes(question, sizes) + graphs + 16 * network.levels * nodes,
   };
-};
+}

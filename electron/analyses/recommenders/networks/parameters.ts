@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
-import { splitParameters } from '../split/parameters.ts';
 import { parseFanOut } from './fan-out.ts';
 
 export const aggregators = ['sum', 'mean', 'max', 'attention'] as const;
@@ -39,23 +38,6 @@ export function fanOut(edges: string, help: string): Defaulted<z.ZodString> {
     .string()
     .refine(parseFanOut, 'must be numbers above 0 or "all", such as 10,5 or 2/2/4/8/8,all');
   return parameter(text.default(edges), { title: 'Fan-out', help, onlyWhen: { batches: 'sampled' } });
-}
-
-export const stopping = {
-  ...splitParameters,
-  earlyStopping: parameter(z.boolean().default(true), {
-    title: 'Stop early',
-    help: 'Stops when the validation part no longer improves, and keeps the best epoch.',
-  }),
-};
-
-export function patience(epochs: number): Defaulted {
-  return parameter(z.int().min(1).max(1000).default(epochs), {
-    title: 'Patience',
-    help: 'Epochs without improvement before stopping.',
-    onlyWhen: { earlyStopping: true },
-    advanced: true,
-  });
 }
 
 export const stepParameters = {

@@ -1,5 +1,5 @@
 import type { HostArray, HostCsr } from '../../../common/arrays.ts';
-import type { RatingsProfile, RatingsSplit } from '../split/views.ts';
+import type { KnownPart, RatingsProfile, RatingsSplit } from '../split/views.ts';
 
 /** Some entries of a ratings matrix, in order of user. */
 export interface Ratings {
@@ -29,8 +29,6 @@ export interface RatingGraph {
   /** The same entries with one row a node, and the level of each as its type. */
   byNode(): { matrix: HostCsr; types: HostArray<'int32'> };
 }
-
-export type KnownPart = 'train' | 'known';
 
 export interface RatingGraphViews {
   ratingsTable(split: RatingsSplit, part: KnownPart): RatingsTable;

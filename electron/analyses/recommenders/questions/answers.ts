@@ -1,14 +1,8 @@
 // What may be asked of a trained recommender, and what comes back. Users and items go by their ids as typed.
 import { z } from 'zod';
-import type { RunRecord } from '../../../common/run.ts';
 import { attributeRuleSchema } from '../../../common/datasets/list-settings.ts';
-import { recommenders } from '../recommenders.ts';
 
 export const USUAL_LIST_LENGTH = 10;
-
-export function hasModel({ analysis, status }: RunRecord): boolean {
-  return status === 'done' && recommenders.has(analysis);
-}
 
 export type AttributeRule = z.infer<typeof attributeRuleSchema>;
 
@@ -31,8 +25,6 @@ export interface ListRequest {
   /** Lets a list hold the user's own items. By default it does if the run was tested so. */
   includeSeen?: boolean;
 }
-
-export type ModelSide = 'users' | 'items';
 
 /** A user or an item. */
 export interface Named {
@@ -101,8 +93,9 @@ export function restsOnFewRatings({ items, fallback }: Recommendations): boolean
 }
 
 export interface NewUserRecommendations extends Recommendations {
-  factors: number[];
-  bias: number;
+  /** The user's vector, in a model that has one. */
+  factors?: number[];
+  bias?: number;
   /** Rated items that the run never trained, and that so say nothing of a taste. */
   ignored: string[];
 }

@@ -1,9 +1,9 @@
 import type { Dataset } from '../../../common/dataset.ts';
 import { nameAttribute } from '../../../common/datasets/display-names.ts';
 import { allTexts } from '../../../common/datasets/text-pages.ts';
-import type { ModelSide } from './answers.ts';
 import { folded } from '../../../common/search-text.ts';
 import type { Session } from '../../analysis.ts';
+import type { ModelSide } from '../model.ts';
 
 /** The ids and the names of a dataset's users or items, in memory, so that each keystroke can search them all. */
 export class Directory {

@@ -1,30 +1,29 @@
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
+import { InputError } from '../../../common/errors.ts';
 import type { ItemMap } from './answers.ts';
 import type { Session } from '../../analysis.ts';
 import { itemFacets, valuesOf } from './attributes.ts';
 import { describer } from './lookup.ts';
 import { layOut, principalPlane } from './neighbour-layout.ts';
-import { normaliseRows } from './similar.ts';
+import { normaliseRows } from '../factors/vectors.ts';
 import type { TrainedModel } from './trained-model.ts';
 
 const NEIGHBOURS = 12;
 
 /** Unit rows, less the direction that all of them share, which says nothing of how they differ. */
-function directionsOf(model: TrainedModel, items: Int32Array): Float32Array {
-  const width = model.factors;
-  const table = new Float32Array(items.length * width);
-  items.forEach((item, row) => table.set(model.embedding('items', item).factors, row * width));
+function directionsOf(table: Float32Array, rows: number): Float32Array {
+  const width = table.length / rows;
   const mean = new Float64Array(width);
-  normaliseRows(table, width).forEach((value, at) => (mean[at % width]! += value / items.length));
+  normaliseRows(table, width).forEach((value, at) => (mean[at % width]! += value / rows));
   return normaliseRows(
     table.map((value, at) => value - mean[at % width]!),
     width,
   );
 }
 
-async function project(session: Session, table: Float32Array, factors: number): Promise<Float64Array> {
+async function project(session: Session, table: Float32Array, rows: number): Promise<Float64Array> {
   const { backend, scope } = session;
-  const rows = table.length / factors;
+  const factors = table.length / rows;
   const side = { rows, factors: scope.own(await uploadChunk(backend, 'float32', table)) };
   const gram = scope.own(await backend.allocate('float32', factors * factors));
   await backend.gram({ table: side.factors, factors, result: gram });
@@ -44,13 +43,15 @@ async function project(session: Session, table: Float32Array, factors: number): 
 /** The `size` most rated items, placed so that those with alike factors lie together. */
 export async function itemMap(model: TrainedModel, { size }: { size: number }): Promise<ItemMap> {
   const { session } = model;
+  const { itemVectors } = await model.load();
+  if (!itemVectors) throw new InputError(`${model.run.name} has no vectors to map its items by.`);
   const counts = await model.counts('items');
   const trained = (await model.byPopularity('items')).filter((item) => counts[item]! > 0);
   const items = trained.subarray(0, size);
   session.report({ stage: 'Finding each item’s neighbours' });
   const at = await model.resident(
     'map',
-    () => project(session, directionsOf(model, items), model.factors),
+    () => project(session, directionsOf(itemVectors(items), items.length), items.length),
     size,
   );
   const describe = await describer(model, 'items');

@@ -2,10 +2,11 @@ import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import type { Dataset } from '../../../common/dataset.ts';
 import { formatFloat32 } from '../../../common/datasets/profile.ts';
 import { InputError } from '../../../common/errors.ts';
-import type { HistoryRow, ModelOverview, ModelSide, Named } from './answers.ts';
+import type { HistoryRow, ModelOverview, Named } from './answers.ts';
+import { type ModelSide, rowOf } from '../model.ts';
 import { itemFacets, valuesOf } from './attributes.ts';
 import { directoryOf } from './directory.ts';
-import { rowOf, type TrainedModel } from './trained-model.ts';
+import type { TrainedModel } from './trained-model.ts';
 
 const SAMPLED_VALUES = 1 << 16;
 const SUGGESTIONS = 3;

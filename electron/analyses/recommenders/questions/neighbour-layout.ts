@@ -2,7 +2,7 @@
 // pushed off a few points picked at random, under the kernel 1 / (1 + d²), as in LargeVis and UMAP. The first two
 // principal components alone overlap most clusters, but as a start they keep the far-apart ones far apart.
 import type { Monitor } from '../../../common/progress.ts';
-import { dot } from '../least-squares/explain.ts';
+import { dot } from '../factors/vectors.ts';
 
 const EPOCHS = 250;
 const REPELLED = 5;

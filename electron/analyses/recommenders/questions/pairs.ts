@@ -1,6 +1,5 @@
-import { withScope } from '../../../common/backend/scope.ts';
-import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
-import type { ModelSide, ScoredPair } from './answers.ts';
+import type { ModelSide } from '../model.ts';
+import type { ScoredPair } from './answers.ts';
 import { directoryOf } from './directory.ts';
 import type { TrainedModel } from './trained-model.ts';
 
@@ -10,8 +9,7 @@ export type Pairs = Record<ModelSide, string[]>;
 /** Scores pairs as the test rows were: a side that the run never trained adds nothing. */
 export async function pairScorer(model: TrainedModel): Promise<(pairs: Pairs) => Promise<ScoredPair[]>> {
   const { session } = model;
-  const { backend } = session;
-  const whole = await model.whole();
+  const scorer = await model.load();
 
   async function resolve(side: ModelSide, ids: string[]): Promise<{ trained: Int32Array; names: string[] }> {
     const [counts, directory] = [await model.counts(side), await directoryOf(session, side)];
@@ -24,26 +22,8 @@ export async function pairScorer(model: TrainedModel): Promise<(pairs: Pairs) =>
   }
 
   return async (pairs) => {
-    const count = pairs.users.length;
-    if (count === 0) return [];
     const [users, items] = [await resolve('users', pairs.users), await resolve('items', pairs.items)];
-    // Pair n is cell (n, n) of a diagonal matrix, so that the pairs keep their order and their repeats.
-    const scores = await withScope(backend, async (scope) => {
-      const diagonal = await session.uploadSmallCsr({
-        columns: count,
-        offsets: new BigInt64Array(count + 1).map((_, at) => BigInt(at)),
-        indices: new Int32Array(count).map((_, at) => at),
-      });
-      const request = {
-        matrix: scope.own(diagonal),
-        model: whole,
-        userMap: scope.own(await uploadChunk(backend, 'int32', users.trained)),
-        itemMap: scope.own(await uploadChunk(backend, 'int32', items.trained)),
-        predictions: scope.own(await backend.allocate('float32', count)),
-      };
-      await backend.predictionErrors(request);
-      return backend.read(request.predictions);
-    });
+    const scores = await scorer.score(users.trained, items.trained);
     return Array.from(scores, (score, at): ScoredPair => {
       const [coldUser, coldItem] = [users.trained[at]! < 0, items.trained[at]! < 0];
       return {

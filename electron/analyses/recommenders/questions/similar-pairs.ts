@@ -1,9 +1,7 @@
-import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
 import type { SimilarityOptions } from './similarity-graph.ts';
-import { topLists } from '../factors/top-lists.ts';
-import { unitItems } from './similar.ts';
+import { similarityOf } from './similar.ts';
 import type { TrainedModel } from './trained-model.ts';
 
 export interface SimilarPairs {
@@ -14,10 +12,9 @@ export interface SimilarPairs {
   cosines: Float32Array;
 }
 
-/** Each item with its most similar, by the cosine of their factors. A pair comes once. */
+/** Each item with its most similar. A pair comes once. */
 export async function similarPairs(model: TrainedModel, options: SimilarityOptions): Promise<SimilarPairs> {
-  const { session, factors } = model;
-  const { backend, scope } = session;
+  const similar = await similarityOf(model);
   const { neighbours: k, minRatings, minSimilarity, mutual } = options;
   const counts = await model.counts('items');
   const marks = Uint8Array.from(counts, (count) => Number(count >= minRatings));
@@ -27,18 +24,11 @@ export async function similarPairs(model: TrainedModel, options: SimilarityOptio
   const numbers = new Int32Array(counts.length);
   members.forEach((item, number) => (numbers[item] = number));
 
-  const side = await unitItems(model);
-  const allowed = scope.own(await uploadChunk(backend, 'uint8', marks));
   const nearest = new Int32Array(members.length * k).fill(-1);
   const cosines = new Float32Array(nearest.length);
-  const request = {
-    model: { factors, mean: 0, users: side, items: side },
-    users: members,
-    k: k + 1,
-    allowed,
-  };
-  for await (const { users, items, scores } of topLists(backend, request)) {
-    users.forEach((item, row) => {
+  let done = 0;
+  for await (const { items, scores } of similar(members, k + 1, marks)) {
+    members.subarray(done, (done += items.length / (k + 1))).forEach((item, row) => {
       let slot = numbers[item]! * k;
       // An item is among its own nearest, unless it has many twins.
       for (let at = row * (k + 1), end = slot + k; at < (row + 1) * (k + 1) && slot < end; at++) {
@@ -48,8 +38,7 @@ export async function similarPairs(model: TrainedModel, options: SimilarityOptio
         cosines[slot++] = cosine;
       }
     });
-    const fraction = (numbers[users.at(-1)!]! + 1) / members.length;
-    session.report({ stage: 'Finding each item’s neighbours', fraction });
+    model.session.report({ stage: 'Finding each item’s neighbours', fraction: done / members.length });
   }
 
   const slots = nearest

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
+import { MAX_LIST_LENGTH } from '../model.ts';
+import { roundTitle } from '../traits.ts';
 
 const EARLY_STOPPING_SHARE = 0.1;
 
-/** How any recommender divides its ratings, and when it stops. */
+/** How any recommender divides its ratings. */
 export const splitParameters = {
   testDataset: parameter(recordIdSchema.optional(), {
     title: 'Test dataset',
@@ -38,16 +40,6 @@ export const splitParameters = {
     help: 'The part to test on. Sweep it over every fold to cross-validate.',
     onlyWhen: { testDataset: undefined, split: 'folds' },
   }),
-  earlyStopping: parameter(z.boolean().default(false), {
-    title: 'Stop early',
-    help: 'Stops when the validation part no longer improves, and keeps the best iteration.',
-  }),
-  patience: parameter(z.int().min(1).max(1000).default(3), {
-    title: 'Patience',
-    help: 'Iterations without improvement before stopping.',
-    onlyWhen: { earlyStopping: true },
-    advanced: true,
-  }),
   validationFraction: parameter(z.number().min(0).max(0.9).default(0), {
     title: 'Validation share',
     help: `The share of the training ratings set aside for tuning. Stopping early takes ${EARLY_STOPPING_SHARE} if this is 0.`,
@@ -55,9 +47,55 @@ export const splitParameters = {
   }),
 };
 
+const mergeRule = z.enum(['last', 'mean', 'sum']);
+export type MergeRule = z.infer<typeof mergeRule>;
+
+/** The lists that a ranking model is judged by. */
+export const listParameters = {
+  top: parameter(z.int().min(1).max(MAX_LIST_LENGTH).default(10), {
+    title: 'List length (k)',
+    help: 'How many items of each user’s list the metrics look at.',
+  }),
+  includeSeen: parameter(z.boolean().default(false), {
+    title: 'Include seen items',
+    help: 'Lets a list hold items that the user already has, and counts buying or playing one again as a hit.',
+  }),
+};
+
+export function mergeParameter(merge: MergeRule): z.ZodDefault<typeof mergeRule> {
+  return parameter(mergeRule.default(merge), {
+    title: 'Repeated rows',
+    help: 'What to keep when a user has more than one row for an item.',
+    choices: { last: 'The latest', mean: 'Their mean', sum: 'Their sum' },
+    advanced: true,
+  });
+}
+
+/** For a model that trains in rounds. */
+export function stoppingParameters(
+  round: 'iteration' | 'epoch',
+  stopsEarly: boolean,
+  patience: number,
+): { earlyStopping: z.ZodDefault<z.ZodBoolean>; patience: z.ZodDefault<z.ZodNumber> } {
+  return {
+    earlyStopping: parameter(z.boolean().default(stopsEarly), {
+      title: 'Stop early',
+      help: `Stops when the validation part no longer improves, and keeps the best ${round}.`,
+    }),
+    patience: parameter(z.int().min(1).max(1000).default(patience), {
+      title: 'Patience',
+      help: `${roundTitle({ round })}s without improvement before stopping.`,
+      onlyWhen: { earlyStopping: true },
+      advanced: true,
+    }),
+  };
+}
+
 export type SplitParameters = z.output<z.ZodObject<typeof splitParameters>>;
 
-export function withSplitRules<Schema extends z.ZodType<SplitParameters>>(schema: Schema): Schema {
+export function withSplitRules<Schema extends z.ZodType<SplitParameters & { earlyStopping?: boolean }>>(
+  schema: Schema,
+): Schema {
   return schema
     .refine(({ split, fold, folds }) => split !== 'folds' || fold <= folds, {
       path: ['fold'],
@@ -65,7 +103,7 @@ export function withSplitRules<Schema extends z.ZodType<SplitParameters>>(schema
     })
     .refine(
       ({ split, testDataset, validationFraction, earlyStopping }) =>
-        split === 'random' || testDataset === undefined || validationFraction > 0 || earlyStopping,
+        split === 'random' || testDataset === undefined || validationFraction > 0 || !!earlyStopping,
       {
         path: ['split'],
         message: 'has nothing to divide when there is a test dataset and no validation share',
@@ -89,7 +127,7 @@ export function ratingsObstacle(
 
 export function splitObstacle(
   { name, hasTime }: DatasetRecord,
-  { split }: { split?: unknown },
+  { split }: Record<string, unknown>,
 ): string | undefined {
   if (hasTime || (split !== 'time' && split !== 'last')) return undefined;
   return `This split needs a time column, and ${name} has none. Choose another split.`;

@@ -19,7 +19,7 @@ export function requireRatings(session: Session, choice: SplitChoice, alternativ
   }
 }
 
-export function splitOf(session: Session, choice: SplitChoice & { earlyStopping: boolean }): RatingsSplit {
+export function splitOf(session: Session, choice: SplitChoice & { earlyStopping?: boolean }): RatingsSplit {
   session.report({ stage: 'Splitting the ratings' });
   const split = session.views.split(session.dataset, choice, testDatasetOf(session, choice));
   if (choice.earlyStopping && !split.validation) {
@@ -33,12 +33,4 @@ export function splitOf(session: Session, choice: SplitChoice & { earlyStopping:
 export function requireCounts({ least }: RatingsSplit): void {
   if (least < 0)
     throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${least}.`);
-}
-
-export function rowCounts({
-  train,
-  validation,
-  test,
-}: RatingsSplit): Record<'trainRows' | 'validationRows' | 'testRows', number> {
-  return { trainRows: train.entries, validationRows: validation?.entries ?? 0, testRows: test?.entries ?? 0 };
 }

@@ -1,9 +1,8 @@
 import type { HostArray, HostCsr } from '../../../common/arrays.ts';
 import type { Dataset } from '../../../common/dataset.ts';
-import type { MergeRule } from '../least-squares/parameters.ts';
-import type { SplitParameters } from './parameters.ts';
+import type { MergeRule, SplitParameters } from './parameters.ts';
 
-export type SplitChoice = Omit<SplitParameters, 'earlyStopping' | 'patience'> & {
+export type SplitChoice = SplitParameters & {
   merge: MergeRule;
   seed: number;
   /** The length of a ranking model's lists. A model of ratings has none. */
@@ -40,6 +39,8 @@ export interface RatingsSplit {
   least: number;
 }
 
+export type KnownPart = 'train' | 'known';
+
 /** A run whose model another goes on from. */
 export interface Ancestor {
   dataset: Dataset;
@@ -54,6 +55,8 @@ export interface Confidence {
 export interface RatingsViews {
   /** Users by items, with repeated pairs merged. */
   ratings(dataset: Dataset, merge: MergeRule): HostCsr;
+  /** One user's items in ascending order, found without building that matrix. */
+  itemsOf(dataset: Dataset, user: number): Int32Array;
   split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
   /** The held-out rows that are no secret: a test rating whose pair is also known, or any that an ancestor trained on. */
   leakedRows(dataset: Dataset, choice: SplitChoice, split: RatingsSplit, ancestors: Ancestor[]): number;

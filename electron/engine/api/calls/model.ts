@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { MAX_LIST_LENGTH } from '../../../analyses/recommenders/least-squares/parameters.ts';
+import { MAX_LIST_LENGTH } from '../../../analyses/recommenders/model.ts';
 import {
   givenRatingSchema,
-  hasModel,
   restrictionSchema,
   USUAL_LIST_LENGTH,
   type ListRequest,
@@ -14,6 +13,7 @@ import { history, overview, search } from '../../../analyses/recommenders/questi
 import { recommend, recommendToNewUser } from '../../../analyses/recommenders/questions/recommend.ts';
 import { similarItems } from '../../../analyses/recommenders/questions/similar.ts';
 import type { TrainedModel } from '../../../analyses/recommenders/questions/trained-model.ts';
+import { hasModel } from '../../../analyses/recommenders/recommenders.ts';
 import { planRefit } from '../../../analyses/recommenders/refit.ts';
 import { backendChoiceSchema } from '../../../common/backend/device.ts';
 import { listSettingsSchema } from '../../../common/datasets/list-settings.ts';
@@ -125,7 +125,7 @@ export const modelCalls = {
   ).work(
     'files',
     ofModel(async (model, request) =>
-      (await import('../../runs/model/pairs-file.ts')).scorePairsFile(model, request).catch(asQuestion),
+      (await import('../../export/pairs-file.ts')).scorePairsFile(model, request).catch(asQuestion),
     ),
   ),
 

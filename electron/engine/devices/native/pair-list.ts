@@ -1,4 +1,4 @@
-import type { MergeRule } from '../../../analyses/recommenders/least-squares/parameters.ts';
+import type { MergeRule } from '../../../analyses/recommenders/split/parameters.ts';
 import type { HostArray } from '../../../common/arrays.ts';
 import type { DeviceCsr } from '../../../common/backend/handles.ts';
 import { endpointDomains, type Dataset } from '../../../common/dataset.ts';

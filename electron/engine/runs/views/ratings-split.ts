@@ -1,3 +1,4 @@
+import type { MergeRule } from '../../../analyses/recommenders/split/parameters.ts';
 import type {
   RatingsProfile,
   RatingsSplit,
@@ -7,7 +8,6 @@ import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.t
 import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
 import type { Scope } from '../../../common/backend/scope.ts';
 import type { Dataset, StringTable } from '../../../common/dataset.ts';
-import type { MergeRule } from '../../../analyses/recommenders/least-squares/parameters.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';

@@ -20,6 +20,12 @@ export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void):
 
   return {
     ratings,
+    itemsOf: (dataset, row) =>
+      cached('items of a user', [dataset.record.id, row], (host, scope) =>
+        scope.own(
+          new MappedArray(host.call<DeviceArray<'int32'>>('columnsOfRow', { ...pairsOf(dataset), row })),
+        ),
+      ).read(),
     split: (dataset, choice, testDataset) =>
       cached('split', [splitKey(dataset, choice), !!testDataset], (host, scope) =>
         splitRatings(host, scope, dataset, () => ratings(dataset, choice.merge), choice, testDataset),

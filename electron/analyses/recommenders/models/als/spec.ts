@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { parameter } from '../../../../common/parameters/descriptor.ts';
-import { defineSpec, type Runner } from '../../../spec.ts';
 import { explicitResultSchema } from '../../evaluate/results.ts';
 import { estimateAls } from '../../least-squares/memory.ts';
 import {
@@ -13,8 +12,8 @@ import {
   startParameters,
   TYPICAL_LAMBDA,
 } from '../../least-squares/parameters.ts';
-import { ratingsObstacle, splitObstacle, splitParameters, withSplitRules } from '../../split/parameters.ts';
-import { taskSpec } from '../../task-spec.ts';
+import { defineModel } from '../../model-spec.ts';
+import { stoppingParameters, splitParameters, withSplitRules } from '../../split/parameters.ts';
 
 const parameters = withSplitRules(
   z.strictObject({
@@ -24,6 +23,7 @@ const parameters = withSplitRules(
       help: 'Learns how high each user rates, and how well each item is rated, apart from the factors.',
     }),
     ...splitParameters,
+    ...stoppingParameters('iteration', false, 3),
     ridgeExponent: parameter(z.number().min(0).max(1).optional(), {
       title: 'Ridge exponent (ν)',
       help: 'A user or an item with n ratings is pulled by λ × n to this power. By default it is 0.5 when λ is chosen from the data and there are biases, and otherwise 1.',
@@ -45,22 +45,27 @@ const parameters = withSplitRules(
 
 const result = explicitResultSchema.extend(ridgeSchema.partial().shape);
 
-export type Run = Runner<typeof parameters, typeof result>;
+export type ModelParameters = z.output<typeof parameters>;
 
-export const als = defineSpec({
+export const als = defineModel({
   name: 'als',
   label: 'ALS',
   summary: 'Predict ratings by alternating least squares',
-  datasetKind: 'ratings',
   order: 10,
   parameters,
   result,
   defaultsFor: locationLambda(TYPICAL_LAMBDA.ratings),
-  obstacle: (dataset, parameters) =>
-    ratingsObstacle(dataset, 'Implicit ALS') ?? splitObstacle(dataset, parameters),
-  ...taskSpec('rating'),
   title: ({ factors }) => `Ratings from ${factors} factors`,
   estimate: estimateAls,
   sparkRules: mllibRules,
-  run: () => import('./run.ts'),
+  model: {
+    task: 'rating',
+    withoutRatings: 'Implicit ALS',
+    round: 'iteration',
+    remainder: 'Left unsettled by training',
+    hasSimilar: true,
+    hasVectors: true,
+    hasFactorErrors: true,
+    code: () => import('./run.ts'),
+  },
 });

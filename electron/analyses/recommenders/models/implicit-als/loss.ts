@@ -2,6 +2,7 @@ import type { FactorModel } from '../../../../common/backend/als-ops.ts';
 import type { Backend } from '../../../../common/backend/backend.ts';
 import type { DeviceArray, DeviceCsr } from '../../../../common/backend/handles.ts';
 import { InputError } from '../../../../common/errors.ts';
+import type { HistoryPoint } from '../../../../common/run.ts';
 
 /** Far more than rounding moves a sound loss by. A model of zeros loses at least 1 for each entry. */
 const SLACK_PER_ENTRY = 0.01;
@@ -29,9 +30,9 @@ export async function implicitLoss(
 }
 
 /** No iteration can raise the loss or make it negative, unless rounding has overwhelmed the equations. */
-export function requireDescent(loss: number, earlier: { loss: number }[], entries: number): void {
+export function requireDescent(loss: number, earlier: HistoryPoint[], entries: number): void {
   const slack = SLACK_PER_ENTRY * entries;
-  const least = Math.min(...earlier.map((point) => point.loss));
+  const least = Math.min(...earlier.map((point) => Number(point.loss)));
   if (loss < -slack || loss > LARGEST_RISE * least + slack) {
     throw new InputError(
       'The equations are too ill-conditioned for float32, and training broke down. Raise λ, or tame large counts with a lower α or logarithmic confidence.',

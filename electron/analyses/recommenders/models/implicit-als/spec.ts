@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { parameter } from '../../../../common/parameters/descriptor.ts';
-import { defineSpec, type Runner } from '../../../spec.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import { estimateAls } from '../../least-squares/memory.ts';
 import {
-  listParameters,
   locationLambda,
   mllibRules,
   ridgeSchema,
@@ -14,8 +12,13 @@ import {
   startParameters,
   TYPICAL_LAMBDA,
 } from '../../least-squares/parameters.ts';
-import { splitObstacle, splitParameters, withSplitRules } from '../../split/parameters.ts';
-import { taskSpec } from '../../task-spec.ts';
+import { defineModel } from '../../model-spec.ts';
+import {
+  stoppingParameters,
+  listParameters,
+  splitParameters,
+  withSplitRules,
+} from '../../split/parameters.ts';
 
 const parameters = withSplitRules(
   z.strictObject({
@@ -32,6 +35,7 @@ const parameters = withSplitRules(
       advanced: true,
     }),
     ...splitParameters,
+    ...stoppingParameters('iteration', false, 3),
     solver,
     ...solverParameters('sum'),
     ...startParameters,
@@ -40,22 +44,27 @@ const parameters = withSplitRules(
 
 const result = implicitResultSchema.extend(ridgeSchema.partial().shape);
 
-export type Run = Runner<typeof parameters, typeof result>;
+export type ModelParameters = z.output<typeof parameters>;
 
-export const implicitAls = defineSpec({
+export const implicitAls = defineModel({
   name: 'implicit-als',
   label: 'Implicit ALS',
   summary: 'Rank items from plays, clicks or purchases',
-  datasetKind: 'ratings',
   order: 20,
   parameters,
   result,
   defaultsFor: locationLambda(TYPICAL_LAMBDA.ranking),
-  obstacle: splitObstacle,
-  ...taskSpec('ranking'),
   variantOf: { command: 'als', flag: '--implicit' },
   title: ({ top, factors }) => `Top ${top} from ${factors} factors`,
   estimate: estimateAls,
   sparkRules: mllibRules,
-  run: () => import('./run.ts'),
+  model: {
+    task: 'ranking',
+    round: 'iteration',
+    remainder: 'Left unsettled by training',
+    hasSimilar: true,
+    hasVectors: true,
+    hasFactorErrors: true,
+    code: () => import('./run.ts'),
+  },
 });

@@ -1,22 +1,18 @@
 import { z } from 'zod';
 import { parameter } from '../../../../common/parameters/descriptor.ts';
-import { defineSpec, type Runner } from '../../../spec.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import type { DatasetRecord } from '../../../../common/dataset.ts';
-import { listParameters, MAX_FACTORS, mergeParameter } from '../../least-squares/parameters.ts';
-import { estimateGnn } from '../../networks/memory.ts';
+import { MAX_FACTORS } from '../../least-squares/parameters.ts';
+import { defineModel } from '../../model-spec.ts';
+import { estimateNetwork, type NetworkBytes } from '../../networks/memory.ts';
+import { batches, epochFields, fanOut, pace, size, stepParameters } from '../../networks/parameters.ts';
 import {
-  batches,
-  epochFields,
-  fanOut,
-  pace,
-  patience,
-  size,
-  stepParameters,
-  stopping,
-} from '../../networks/parameters.ts';
-import { splitObstacle, withSplitRules } from '../../split/parameters.ts';
-import { taskSpec } from '../../task-spec.ts';
+  splitParameters,
+  stoppingParameters,
+  mergeParameter,
+  listParameters,
+  withSplitRules,
+} from '../../split/parameters.ts';
 
 /** With fewer items a user than `ampleItems`, the embeddings overfit unless λ rises. */
 const LIGHT_LAMBDA = { usual: 2e-3, ampleItems: 40, most: 0.015 };
@@ -44,8 +40,8 @@ const parameters = withSplitRules(
       '10,5',
       'Edges drawn around each node, hop by hop: 10,5. The last number stands for any further hops.',
     ),
-    ...stopping,
-    patience: patience(20),
+    ...splitParameters,
+    ...stoppingParameters('epoch', true, 20),
     negatives: size(
       8,
       64,
@@ -60,21 +56,41 @@ const parameters = withSplitRules(
 
 const result = implicitResultSchema.extend(epochFields);
 
-export type Run = Runner<typeof parameters, typeof result>;
+export type ModelParameters = z.output<typeof parameters>;
 
-export const lightGcn = defineSpec({
+function bytesOf({ factors, layers, negatives }: ModelParameters): NetworkBytes {
+  const row = 4 * factors;
+  const node = (layers + 3) * row;
+  return {
+    layers,
+    levels: 1,
+    embedding: row,
+    source: row,
+    target: 3 * row,
+    edge: 4,
+    node,
+    pairs: negatives + 1,
+  };
+}
+
+export const lightGcn = defineModel({
   name: 'lightgcn',
   label: 'LightGCN',
   summary: 'Rank items by spreading embeddings over the graph of plays, clicks or purchases',
-  datasetKind: 'ratings',
   order: 40,
   parameters,
   result,
   defaultsFor: (dataset) => ({ lambda: lightLambda(dataset) }),
-  obstacle: splitObstacle,
-  ...taskSpec('ranking'),
   variantOf: { command: 'gnn', flag: '--model' },
   title: ({ top, layers }) => `Top ${top} from ${layers}-hop embeddings`,
-  estimate: estimateGnn,
-  run: () => import('./run.ts'),
+  estimate: (question, device) => estimateNetwork(question, device, bytesOf(question.parameters)),
+  model: {
+    task: 'ranking',
+    round: 'epoch',
+    readsValidation: true,
+    remainder: 'The user’s own embedding',
+    hasSimilar: true,
+    hasVectors: true,
+    code: () => import('./run.ts'),
+  },
 });

@@ -2,10 +2,11 @@
 // Pooling comes first because it is the narrower, which leaves one matrix product for all the levels.
 import type { Aggregator } from '../../networks/parameters.ts';
 import { linear, product, reshape, scaleRows, shift, type Layer } from '../../networks/autograd/dense.ts';
-import { addToRows, appendRow, countingTo, gatherRows, sliceRows } from '../../networks/autograd/rows.ts';
+import { addToRows, appendRow, gatherRows, sliceRows } from '../../networks/autograd/rows.ts';
 import { edgeScore, pool, poolMax, softmax, spread } from '../../networks/autograd/sparse.ts';
 import type { Tape, Tensor } from '../../networks/autograd/tape.ts';
 import type { Hop } from '../../networks/graph/hop.ts';
+import { countingTo } from '../../small-matrix.ts';
 
 const NEVER_WINS = -1e30;
 

@@ -1,8 +1,9 @@
-import { parseParameters } from '../../../../common/parameters/descriptor.ts';
-import { starGcn } from './spec.ts';
-import type { Embedding, TrainedModel, UserRow } from '../../questions/trained-model.ts';
+import type { StoredFactors } from '../../factors/stored-factors.ts';
+import type { Embedding, History, StoredRun } from '../../model.ts';
+import { smallMatrix } from '../../small-matrix.ts';
+import type { ModelParameters } from './spec.ts';
 import { withBufferPool } from '../../networks/autograd/buffer-pool.ts';
-import { addToRows, smallMatrix } from '../../networks/autograd/rows.ts';
+import { addToRows } from '../../networks/autograd/rows.ts';
 import { withTape, type Tape, type Tensor } from '../../networks/autograd/tape.ts';
 import { loadWeights } from '../../networks/autograd/weights.ts';
 import { weighHop, type HopEdges } from '../../networks/graph/hop.ts';
@@ -13,7 +14,7 @@ import { blocksOf, blockShapes } from './network.ts';
 /** Source 0 is the user, and the rated items follow. Each item has one more edge than it had. */
 async function edgesOf(
   tape: Tape,
-  rated: Required<UserRow>,
+  rated: History,
   bounds: number[],
   itemCounts: Int32Array,
 ): Promise<HopEdges> {
@@ -31,14 +32,17 @@ async function edgesOf(
 }
 
 /** The network's own pass, for a user whose embedding is masked and whose edges are these. The items stay as they are. */
-export async function embedNewUser(model: TrainedModel, rated: Required<UserRow>): Promise<Embedding> {
-  const { session, arrays, run } = model;
+export async function embedNewUser(
+  model: StoredRun<ModelParameters>,
+  tables: StoredFactors,
+  rated: History,
+): Promise<Embedding> {
+  const { session, arrays, run, parameters } = model;
   const { backend } = session;
-  const parameters = parseParameters(starGcn, run.parameters);
-  const { levelBounds, deviation } = starGcn.result.parse(run.result);
+  const { levelBounds, deviation } = run.result as { levelBounds: number[]; deviation: number };
   const { embedding: width, aggregator } = parameters;
   const itemCounts = await model.counts('items');
-  const origin = { rows: 1, width: model.factors, spread: 0 };
+  const origin = { rows: 1, width: tables.factors, spread: 0 };
   const shapes = {
     ...blockShapes(parameters, levelBounds.length + 1),
     'user-origin': origin,

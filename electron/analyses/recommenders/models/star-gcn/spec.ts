@@ -1,22 +1,24 @@
 import { z } from 'zod';
 import { parameter } from '../../../../common/parameters/descriptor.ts';
-import { defineSpec, type Runner } from '../../../spec.ts';
 import { explicitResultSchema } from '../../evaluate/results.ts';
-import { MAX_FACTORS, mergeParameter } from '../../least-squares/parameters.ts';
-import { estimateGnn } from '../../networks/memory.ts';
+import { MAX_FACTORS } from '../../least-squares/parameters.ts';
+import { defineModel } from '../../model-spec.ts';
+import { estimateNetwork, type NetworkBytes } from '../../networks/memory.ts';
 import {
   aggregators,
   batches,
   epochFields,
   fanOut,
   pace,
-  patience,
   size,
   stepParameters,
-  stopping,
 } from '../../networks/parameters.ts';
-import { ratingsObstacle, splitObstacle, withSplitRules } from '../../split/parameters.ts';
-import { taskSpec } from '../../task-spec.ts';
+import {
+  splitParameters,
+  stoppingParameters,
+  mergeParameter,
+  withSplitRules,
+} from '../../split/parameters.ts';
 
 const MOST_BLOCKS = 4;
 
@@ -48,8 +50,8 @@ const parameters = withSplitRules(
       '8,4',
       'Edges drawn around each node at each rating level, hop by hop: 8,4. To give each level its own, from the lowest: 2/2/4/8/8,4.',
     ),
-    ...stopping,
-    patience: patience(40),
+    ...splitParameters,
+    ...stoppingParameters('epoch', true, 40),
     blocks: size(
       2,
       MOST_BLOCKS,
@@ -96,21 +98,44 @@ const result = explicitResultSchema.extend({
   levelBounds: z.array(z.number()),
 });
 
-export type Run = Runner<typeof parameters, typeof result>;
+export type ModelParameters = z.output<typeof parameters>;
 
-export const starGcn = defineSpec({
+/** The scale is not known before a run. */
+const LEVELS = 5;
+
+function bytesOf({ aggregator, embedding, hidden, output, factors, blocks }: ModelParameters): NetworkBytes {
+  const pooledTables = { sum: 2, mean: 2, max: 4, attention: 5 }[aggregator];
+  return {
+    layers: blocks,
+    levels: LEVELS,
+    embedding: 4 * embedding,
+    source: 16 * embedding,
+    target: 4 * (pooledTables * LEVELS * embedding + 3 * hidden + 3 * output + 3 * embedding + factors),
+    edge: aggregator === 'attention' ? 16 : 8,
+    node: 4 * blocks * (2 * output + 3 * embedding + 2 * factors),
+    pairs: 1,
+  };
+}
+
+export const starGcn = defineModel({
   name: 'star-gcn',
   label: 'STAR-GCN',
   summary: 'Predict ratings with a graph neural network',
-  datasetKind: 'ratings',
   order: 30,
   parameters,
   result,
-  obstacle: (dataset, parameters) =>
-    ratingsObstacle(dataset, 'LightGCN') ?? splitObstacle(dataset, parameters),
-  ...taskSpec('rating'),
   variantOf: { command: 'gnn', flag: '--model' },
   title: ({ aggregator }) => `Ratings by ${aggregator} of neighbours`,
-  estimate: estimateGnn,
-  run: () => import('./run.ts'),
+  estimate: (question, device) => estimateNetwork(question, device, bytesOf(question.parameters)),
+  model: {
+    task: 'rating',
+    withoutRatings: 'LightGCN',
+    round: 'epoch',
+    readsValidation: true,
+    unexplained:
+      'STAR-GCN gives no reasons: its scores come out of a network, and are not a sum over the rated items.',
+    hasSimilar: true,
+    hasVectors: true,
+    code: () => import('./run.ts'),
+  },
 });

@@ -1,7 +1,7 @@
 // Operations that move whole rows between tables.
 import type { BlockPlace } from '../../../../common/backend/dense-ops.ts';
-import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
-import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
+import type { Floats } from '../../../../common/backend/handles.ts';
+import { countingTo, smallMatrix } from '../../small-matrix.ts';
 import { pool } from './sparse.ts';
 import type { Tape, Tensor } from './tape.ts';
 
@@ -73,29 +73,6 @@ export function appendRow(tape: Tape, table: Tensor, value: number): Promise<Ten
       await backend.copyBlock({ source, target: rowPlace(result, width), rows, width, accumulate });
     },
   );
-}
-
-/** A matrix without values, which lasts as long as the tape. */
-export async function smallMatrix(
-  { backend, scope }: Tape,
-  columns: number,
-  offsets: Int32Array,
-  indices: Int32Array,
-): Promise<DeviceCsr> {
-  // Writing the low words saves making a bigint for each offset.
-  const words = new Int32Array(2 * offsets.length);
-  for (let at = 0; at < offsets.length; at++) words[2 * at] = offsets[at]!;
-  const arrays = {
-    offsets: scope.own(await uploadChunk(backend, 'int64', new BigInt64Array(words.buffer))),
-    indices: scope.own(await uploadChunk(backend, 'int32', indices)),
-  };
-  return scope.own(await backend.assembleCsr({ columns, ...arrays }));
-}
-
-export function countingTo(length: number): Int32Array {
-  const numbers = new Int32Array(length);
-  for (let at = 0; at < length; at++) numbers[at] = at;
-  return numbers;
 }
 
 export async function gatherRows(tape: Tape, table: Tensor, rows: Int32Array): Promise<Tensor> {

@@ -1,6 +1,6 @@
 import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
+import { smallMatrix } from '../../small-matrix.ts';
 import type { Aggregator } from '../parameters.ts';
-import { smallMatrix } from '../autograd/rows.ts';
 import type { Tape, Tensor } from '../autograd/tape.ts';
 import type { Ratings } from '../views.ts';
 import type { EdgeCounts } from './edge-counts.ts';

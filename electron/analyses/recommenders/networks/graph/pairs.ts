@@ -1,5 +1,5 @@
 import type { DeviceCsr } from '../../../../common/backend/handles.ts';
-import { smallMatrix } from '../autograd/rows.ts';
+import { smallMatrix } from '../../small-matrix.ts';
 import type { Tape } from '../autograd/tape.ts';
 
 /** A matrix whose entries are the given cells in their order. `rows` must be in ascending order. */

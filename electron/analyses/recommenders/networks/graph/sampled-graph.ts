@@ -5,8 +5,9 @@ import {
   type TypedLists,
 } from '../../../../common/backend/sampling-ops.ts';
 import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
+import { countingTo } from '../../small-matrix.ts';
 import type { Aggregator } from '../parameters.ts';
-import { countingTo, gatherRows, rowPlace } from '../autograd/rows.ts';
+import { gatherRows, rowPlace } from '../autograd/rows.ts';
 import { withTape, type Tape, type Tensor } from '../autograd/tape.ts';
 import type { EdgeCounts } from './edge-counts.ts';
 import { weighHop, type Hop } from './hop.ts';

@@ -1,19 +1,19 @@
-import { directoryOf } from '../../../analyses/recommenders/questions/directory.ts';
-import { pairScorer } from '../../../analyses/recommenders/questions/pairs.ts';
-import type { TrainedModel } from '../../../analyses/recommenders/questions/trained-model.ts';
-import { InputError } from '../../../common/errors.ts';
-import { describeReading } from '../../../common/import/reading.ts';
-import { reportNotices } from '../../../common/import/report.ts';
-import { silentMonitor } from '../../../common/progress.ts';
-import type { PairScores, ScoredPair } from '../../../analyses/recommenders/questions/answers.ts';
-import type { PairsFile } from '../../../common/import/pairs.ts';
-import type { Column, Row } from '../../../common/table.ts';
-import { writeTable, type TableOptions } from '../../export/write-table.ts';
-import { planTable, tableReading } from '../../import/open-table.ts';
-import { formatOf } from '../../import/registry.ts';
-import { openSource } from '../../import/source/source.ts';
-import { dataRows } from '../../import/tables/data-rows.ts';
-import { requireSettled } from '../../import/tables/roles.ts';
+import { directoryOf } from '../../analyses/recommenders/questions/directory.ts';
+import { pairScorer } from '../../analyses/recommenders/questions/pairs.ts';
+import type { TrainedModel } from '../../analyses/recommenders/questions/trained-model.ts';
+import { InputError } from '../../common/errors.ts';
+import { describeReading } from '../../common/import/reading.ts';
+import { reportNotices } from '../../common/import/report.ts';
+import { silentMonitor } from '../../common/progress.ts';
+import type { PairScores, ScoredPair } from '../../analyses/recommenders/questions/answers.ts';
+import type { PairsFile } from '../../common/import/pairs.ts';
+import type { Column, Row } from '../../common/table.ts';
+import { writeTable, type TableOptions } from './write-table.ts';
+import { planTable, tableReading } from '../import/open-table.ts';
+import { formatOf } from '../import/registry.ts';
+import { openSource } from '../import/source/source.ts';
+import { dataRows } from '../import/tables/data-rows.ts';
+import { requireSettled } from '../import/tables/roles.ts';
 
 export interface PairsRequest {
   source: PairsFile;
