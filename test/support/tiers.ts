@@ -2,7 +2,7 @@
 import { describe, it } from 'vitest';
 import { excuses } from '../../resources/scripts/excuses.ts';
 
-export const isSoak = Boolean(process.env.WEFT_SOAK);
+const isSoak = Boolean(process.env.WEFT_SOAK);
 
 function inSoakIf(declare) {
   return (isLong) =>
@@ -12,4 +12,3 @@ function inSoakIf(declare) {
 /** `itInSoakIf(isLong)(title, body)` is `it`, for a test that is too long on some backends. */
 export const itInSoakIf = inSoakIf(it);
 export const describeInSoakIf = inSoakIf(describe);
-export const itInSoak = itInSoakIf(true);

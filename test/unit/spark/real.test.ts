@@ -47,7 +47,7 @@ const TITLE = 'the real Spark';
 
 function describeWithSpark(body) {
   if (spark.file) return describeWithData(TITLE, body);
-  describe.skip(`${TITLE} (${spark.problem} Set WEFT_SPARK_SUBMIT.)`, body);
+  describe.skip(`${TITLE} (${spark.problem}: set WEFT_SPARK_SUBMIT)`, body);
 }
 
 /** Two tastes. Every user chooses 6 items of theirs and every item is chosen 9 times, so λ translates exactly. */
