@@ -19,6 +19,8 @@ export interface Job {
   progress?: Progress;
 }
 
+/** A job that ends sooner than this, as the turn of a page does, would only make the status bar flicker. */
+const UNSEEN_JOB_MS = 150;
 const REST_PER_WORK = 4;
 const LONGEST_REST_MS = 300;
 
@@ -89,7 +91,7 @@ function valueOf(outcome: Outcome): unknown {
 
 function follow(id: number, title: string, { onProgress, signal }: CallOptions): Promise<Outcome> {
   const cancel = (): void => void api.shell.cancelJob({ id });
-  jobs.set(id, { title });
+  const showing = setTimeout(() => jobs.has(id) || jobs.set(id, { title }), UNSEEN_JOB_MS);
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
   const stopProgress = onEvent('shell', 'jobProgress', (event) => {
@@ -103,6 +105,7 @@ function follow(id: number, title: string, { onProgress, signal }: CallOptions):
       stopProgress();
       stopEnded();
       signal?.removeEventListener('abort', cancel);
+      clearTimeout(showing);
       jobs.delete(id);
       resolve(event.outcome);
     });

@@ -16,7 +16,7 @@ import { reportNotices } from '../common/import/report.ts';
 import { isLocation, nameOfLocation, onlySparkReads } from '../common/spark/location.ts';
 import { spellsDate } from '../engine/import/values/times.ts';
 import { listNames } from '../engine/api/find-records.ts';
-import { addOptions, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';
+import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, type CliSession } from './session.ts';
 import { sideTableOptions, sideTablesOf, tableOfFlags } from './side-tables.ts';
 import { locationDataset } from './spark.ts';
@@ -31,6 +31,8 @@ const helps: Record<string, string> = {
   item: 'The column of items',
   source: "The column of the edges' sources, by name or by position from 1",
   target: "The column of the edges' targets",
+  where:
+    'Keep rows that pass this, such as "rating >= 4" or "source.country != target.country"; may be repeated',
   minValue: 'Keep rows with at least this value',
   maxValue: 'Keep rows with at most this value',
   minTime: 'Keep rows from this time on: 2024-01-31, or a number such as seconds since 1970',
@@ -54,6 +56,7 @@ const testKeys = [
 export function optionsOf(schema: z.ZodObject): Option[] {
   return Object.entries<z.ZodType>(schema.shape).flatMap(([key, field]) => {
     const help = helps[key] ?? field.description?.replace('null for none', '"none" for none') ?? '';
+    if (key === 'where') return new Option('--where <condition>', help).argParser(repeatable(String));
     if (key === 'minTime' || key === 'maxTime')
       return new Option(`${flagOf(key)} <time>`, help).argParser((text) => parseTimeBound(text, key));
     const placeholder = columnKeys.includes(key) ? 'column' : undefined;

@@ -57,3 +57,9 @@ export function formatBytes(bytes: number): string {
   const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, rounded)) / 3));
   return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
 }
+
+/** Four significant digits, which suits scores of any size. */
+export function formatScore(value: number): string {
+  if (value === 0) return '0';
+  return Math.abs(value) < 1e-4 ? value.toExponential(3) : value.toPrecision(4);
+}

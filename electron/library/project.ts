@@ -7,7 +7,7 @@ import { endpointDomains, type DatasetRecord, type Domain } from '../common/data
 import { allTexts } from '../common/datasets/text-pages.ts';
 import { specNamed } from '../analyses/specs.ts';
 import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
-import type { VertexValue } from '../common/graphs/vertex-columns.ts';
+import type { CellValue } from '../common/conditions/columns.ts';
 import {
   attributeEditsSchema,
   importOptionsSchema,
@@ -160,7 +160,7 @@ export class LibraryProject implements Project {
     return this.#api.model.recommend(request);
   }
 
-  async vertexValues(run: Reference): Promise<Record<string, VertexValue[]>> {
+  async vertexValues(run: Reference): Promise<Record<string, CellValue[]>> {
     const runId = this.#idOf('runs', run);
     return this.#api.explorer.runValues({ runId, datasetId: runIn(this.#api.records, runId).datasetId });
   }

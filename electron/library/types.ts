@@ -6,7 +6,7 @@ import type { BackendChoice } from '../common/backend/device.ts';
 import type { DeviceArray, DeviceCsr } from '../common/backend/handles.ts';
 import type { DatasetRecord, Domain } from '../common/dataset.ts';
 import type { AnySpec } from '../analyses/specs.ts';
-import type { VertexValue } from '../common/graphs/vertex-columns.ts';
+import type { CellValue } from '../common/conditions/columns.ts';
 import type { AttributeEdits, ImportOptions } from '../common/import/options.ts';
 import type { Progress } from '../common/progress.ts';
 import type { Recommendations } from '../analyses/recommenders/questions/answers.ts';
@@ -62,7 +62,7 @@ export interface Project {
   /** The `top` (10 by default) best items that a user, given by id or name, has not rated. */
   recommend(run: Reference, user: string, top?: number): Promise<Recommendations>;
   /** What a run on a graph found for every vertex, such as `PageRank`, by title and in the order of `ids`. */
-  vertexValues(run: Reference): Promise<Record<string, VertexValue[]>>;
+  vertexValues(run: Reference): Promise<Record<string, CellValue[]>>;
   /** The ids, in the order of the matrix's rows or columns. */
   ids(dataset: Reference, domain: Domain): string[];
   /**

@@ -25,7 +25,8 @@ const {
   label: string;
   columns: Column<Row>[];
   /** All the rows, or a function that fetches a page of them. */
-  rows: Row[] | ((start: number, count: number) => Promise<{ rows: Row[]; total: number }>);
+  rows:
+    Row[] | ((start: number, count: number, signal: AbortSignal) => Promise<{ rows: Row[]; total: number }>);
   /** Plain data that says what the function fetches: when it changes, the table starts again. */
   source?: unknown;
   pageSize?: number;
@@ -45,7 +46,8 @@ watch(
 
 const { answer, failure, loading } = useQuery(
   () => [start.value, pageSize, source] as const,
-  async ([first, count]) => (Array.isArray(rows) ? undefined : { first, ...(await rows(first, count)) }),
+  async ([first, count], signal) =>
+    Array.isArray(rows) ? undefined : { first, ...(await rows(first, count, signal)) },
 );
 const shown = computed(() =>
   Array.isArray(rows)
@@ -61,7 +63,10 @@ function focus(row: Element | null): void {
 </script>
 
 <template>
-  <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
+  <NAlert v-if="failure" type="error">
+    {{ failure.message }}
+    <div v-if="$slots.remedy" class="remedy"><slot name="remedy" /></div>
+  </NAlert>
   <div v-else class="card frame" :aria-busy="loading">
     <div v-scrollable class="scroller">
       <table :aria-label="label">
@@ -95,7 +100,10 @@ function focus(row: Element | null): void {
         </tbody>
       </table>
     </div>
-    <p v-if="!shown?.total" class="muted nothing">{{ shown ? empty : 'Loading…' }}</p>
+    <div v-if="!shown?.total" class="nothing">
+      <p class="muted">{{ shown ? empty : 'Loading…' }}</p>
+      <div v-if="shown && $slots.remedy" class="remedy"><slot name="remedy" /></div>
+    </div>
     <footer v-else-if="pageCount > 1" class="row">
       <span class="muted grow">
         {{ formatCount(shown.first + 1) }}–{{ formatCount(shown.first + shown.rows.length) }} of
@@ -161,6 +169,10 @@ td {
 .nothing {
   padding: 24px;
   text-align: center;
+}
+
+.remedy {
+  margin-top: 10px;
 }
 
 @media (width < 1100px) {

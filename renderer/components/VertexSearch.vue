@@ -12,7 +12,7 @@ defineEmits<{ pick: [found: GraphVertex] }>();
 async function find(text: string): Promise<GraphVertex[]> {
   if (text.trim() !== '') return api.mining.findVertices({ datasetId, text, limit: SHOWN });
   const query = { columns: [], sort: { column: 'degree', direction: 'descending' as const } };
-  return (await api.vertices.page({ datasetId, query, start: 0, count: SHOWN })).rows;
+  return (await api.table.page({ datasetId, query, start: 0, count: SHOWN })).rows;
 }
 </script>
 

@@ -1,7 +1,7 @@
 // PageRank, the vertex measures and the vertex table on a generated graph. See docs/graph-analysis.md.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
-import { vertexPage } from '../../electron/analyses/graph/vertices/table.ts';
+import { tablePage } from '../../electron/engine/datasets/table.ts';
 import { columnsOfRun } from '../../electron/analyses/graph/vertices/columns.ts';
 import { listBackends } from '../../electron/engine/devices/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -9,18 +9,20 @@ import { median, printTable, timed } from './measure.ts';
 
 async function timeTable(sandbox, graph, ranking) {
   const [{ key: column }] = columnsOfRun(ranking);
-  const sorted = { columns: [column], sort: { column, direction: 'descending' }, filters: [], search: '' };
+  const sorted = { columns: [column], sort: { column, direction: 'descending' }, search: '' };
   const questions = {
     sort: sorted,
     'another page': sorted,
-    filter: { ...sorted, filters: [{ column: 'degree', test: 'at-least', value: '10' }] },
+    filter: { ...sorted, where: ['Degree >= 10'] },
     'first search': { ...sorted, search: '123' },
     'next search': { ...sorted, search: '1234' },
   };
   const row = { vertices: graph.summary.vertices };
   for (const [name, query] of Object.entries(questions)) {
     const { ms } = await timed(() =>
-      sandbox.withSession(graph, (session) => vertexPage(session, { query, start: 100, count: 12 })),
+      sandbox.withSession(graph, (session) =>
+        tablePage(session, { project: sandbox.project.contents, query, start: 100, count: 12 }),
+      ),
     );
     row[name] = `${ms.toFixed(0)} ms`;
   }

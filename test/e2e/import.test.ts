@@ -1,4 +1,5 @@
 import { expect, test } from './support/app.ts';
+import { enterCondition } from './support/conditions.ts';
 import { importFile, openInWizard } from './support/import-file.ts';
 
 const firstRow = (page, table) =>
@@ -67,7 +68,7 @@ test('dropped ratings go through the wizard to their pages, and into a filter', 
     await app.button('Make dataset').click();
     await expect(page.getByText('No row of ratings passes the filter')).toBeVisible();
     await page.getByLabel('Least ratings of an item').fill('2');
-    await page.getByLabel('Last day').fill('2024-02-03');
+    await enterCondition(app, 'Time', '≤', '2024-02-03');
     await app.button('Make dataset').click();
     await expect(page.getByRole('heading', { name: 'ratings (filtered)' })).toBeVisible();
     await expect(app.tile('Mean rating')).toHaveText('3.50');

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { weftResult } from '../support/cli.ts';
 import { FORMULA, MARKUP, writeFilmClub } from '../support/film-club.ts';
 import { expect, test } from './support/app.ts';
+import { enterCondition } from './support/conditions.ts';
 
 async function openModel(launch, folder, ...flags) {
   const project = path.join(folder, 'club.weft');
@@ -70,9 +71,11 @@ test('looks up a user, explains and restricts their list, and serves a new user'
   await expect(own).not.toHaveCount(0);
   await withOwn.click();
   await expect(own).toHaveCount(0);
-  await page.getByLabel('genres: any of').click();
+  await enterCondition(app, 'genres', '=');
+  await page.getByLabel('Values').click();
   await page.locator('.n-base-select-option', { hasText: 'Western' }).click();
   await page.getByText('Which items may be listed').click();
+  await app.button('Apply').click();
   await app.answer('open', write('banned.txt', 'Cowboy 0, The\nc1\nc2\nnothing\n'));
   await app.button('Deny from a file…').click();
   await expect(page.getByText('banned.txt: 3 items')).toBeVisible();

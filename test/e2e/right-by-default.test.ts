@@ -4,6 +4,7 @@ import { excuses } from '../../resources/scripts/excuses.ts';
 import { weftResult } from '../support/cli.ts';
 import { dataFile, hasRealData } from '../support/real-data.ts';
 import { expect, test } from './support/app.ts';
+import { addCondition } from './support/conditions.ts';
 import { importFile } from './support/import-file.ts';
 
 const direction = ({ page }) => page.getByRole('region', { name: 'Direction' });
@@ -63,8 +64,8 @@ test('keeps amounts, the last day of a range and awkward ids, from the file to t
   ];
   await importFile(app, write('pay.csv', `from,to,weight,time\n${rows.join('\n')}`));
   await app.openTab('Filter');
-  await page.getByLabel('First day').fill('2013-03-01');
-  await page.getByLabel('Last day').fill('2013-03-31');
+  await addCondition(app, 'Time', '≥', '2013-03-01');
+  await addCondition(app, 'Time', '≤', '2013-03-31');
   await app.button('Make dataset').click();
   await expect(app.tile('Arcs')).toHaveText('2');
   await app.openTab('Rows');
@@ -91,10 +92,9 @@ test.describe('on real graphs', () => {
     await importFile(app, dataFile('graphs/amlsim/transactions.csv.gz'));
     await expect(page.getByRole('region', { name: 'About this dataset' })).toContainText(/Times\s*1 to 149/);
     await app.openTab('Filter');
-    await page.getByLabel('Times from').fill('30');
-    await page.getByLabel('Times to').fill('30');
+    await addCondition(app, 'Time', '=', '30');
     await app.button('Make dataset').click();
-    await expect(page.getByRole('main')).toContainText('times from 30 up to 30');
+    await expect(page.getByRole('main')).toContainText('Time = 30');
     await app.openTab('Rows');
     await expect(cells(app, 0).last()).toHaveText('30');
   });

@@ -5,6 +5,7 @@ import { weftResult } from '../support/cli.ts';
 import { writeFilmClub } from '../support/film-club.ts';
 import { range } from '../support/references/counting.ts';
 import { expect, test } from './support/app.ts';
+import { addCondition, enterCondition } from './support/conditions.ts';
 import { openInWizard } from './support/import-file.ts';
 
 const box = ({ page }, name) => page.getByRole('textbox', { name, exact: true });
@@ -60,9 +61,9 @@ test('a model’s screens read what is typed, keep a restriction, and act once',
 
   await test.step('a restriction holds in the export, and after reopening', async () => {
     await app.button('Restrict').click();
-    await box(app, 'year: at least').pressSequentially('2000,5');
+    await addCondition(app, 'year', '≥', '2000,5');
     await enter(search(app, 'Deny an item'), 'a11');
-    await expect(page.getByText('year from 2000.5 · 1 item denied')).toBeVisible();
+    await expect(page.getByText('year >= 2000.5 · 1 item denied')).toBeVisible();
     await page.keyboard.press('Escape');
     await app.menu('save');
     await expect.poll(() => app.title()).toBe('club – Weft');
@@ -71,7 +72,7 @@ test('a model’s screens read what is typed, keep a restriction, and act once',
     app = await launch(project);
     await app.row('ALS 1').click();
     await app.openTab('Batch');
-    await expect(app.page.getByText('year from 2000.5 · 1 item denied')).toBeVisible();
+    await expect(app.page.getByText('year >= 2000.5 · 1 item denied')).toBeVisible();
     const [offered, batch] = ['offered.csv', 'batch.csv'].map((name) => path.join(folder, name));
     await app.answer('save', offered);
     await app.button('Export…').click();
@@ -125,7 +126,7 @@ test('a model’s screens read what is typed, keep a restriction, and act once',
   await test.step('the filter and the sweep are as they were left', async () => {
     await app.row('ratings').click();
     await app.openTab('Filter');
-    await box(app, 'Ratings from').pressSequentially('3,5');
+    await addCondition(app, 'Rating', '≥', '3,5');
     await app.button('New sweep').click();
     await app.openTab('Implicit ALS');
     await box(app, 'From').fill('0,25');
@@ -135,12 +136,11 @@ test('a model’s screens read what is typed, keep a restriction, and act once',
     await expect(app.page.getByRole('form')).toContainText(/steps\s*0\.25, /);
     await app.row('ratings').click();
     await app.openTab('Filter');
-    await expect(box(app, 'Ratings from')).toHaveValue('3.5');
-    await box(app, 'Ratings to').fill('4,500');
+    await expect(app.page.getByText('Rating >= 3.5')).toBeVisible();
+    await enterCondition(app, 'Rating', '≤', '4,500');
     await app.button('Make dataset').click();
-    await expect(box(app, 'Ratings to')).toBeFocused();
     await expect(app.page.getByRole('alert')).toHaveText('Type 4500 or 4.500: "4,500" could be either.');
-    await box(app, 'Ratings to').clear();
+    await box(app, 'Value').clear();
     await app.button('Make dataset').click();
     await expect(app.page.getByRole('heading', { name: 'ratings (filtered)', level: 1 })).toBeVisible();
     await expect(app.page.getByRole('main')).toContainText('3.5');

@@ -90,7 +90,7 @@ describe('a shop’s project', () => {
   });
 
   it('gives the command the restriction that the window saved, unless a flag replaces it', async () => {
-    await ask('model.changeLists', { changes: { where: [{ attribute: 'aisle', values: ['3'] }], top: 1 } });
+    await ask('model.changeLists', { changes: { where: ['aisle = 3'], top: 1 } });
     await ask('model.changeLists', { changes: { deny: { picked: [{ id: 'i3', name: 'i3' }] } } });
     await ask('model.changeLists', { changes: { top: undefined } });
     await apiOf(engine).project.write({ file: at('shop.weft') });

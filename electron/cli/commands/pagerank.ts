@@ -20,7 +20,7 @@ export const pagerankExtras: AnalysisExtras = {
       return undefined;
     }
     const request = { datasetId: run.datasetId, column: columnsOfRun(run)[0]!.key, count };
-    const scores = await api.vertices.topScores(request);
+    const scores = await api.table.topScores(request);
     return { result: { scores } };
   },
 };

@@ -1,14 +1,15 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../common/format.ts';
-import { distinctTitles, formatVertexValue, vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
-import { type VertexColumnInfo } from '../../common/graphs/vertex-columns.ts';
+import { vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
 import {
-  VERTEX_KEY,
-  type VertexFilter,
-  type VertexQuery,
-  type VertexTest,
-} from '../../common/graphs/vertex-table.ts';
+  distinctTitles,
+  findColumn,
+  formatCell,
+  requireColumn,
+  type ColumnInfo,
+} from '../../common/conditions/columns.ts';
+import { VERTEX_KEY, type TableQuery } from '../../common/datasets/table-query.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, repeatable, tableFile, wholeNumber } from '../flag-values.ts';
@@ -17,15 +18,6 @@ import { formatGrid } from '../terminal.ts';
 
 const USUAL_ROWS = 20;
 const MOST_PRINTED = 10_000;
-const signs: Record<string, VertexTest> = {
-  '>=': 'at-least',
-  '<=': 'at-most',
-  '!=': 'is-not',
-  '>': 'above',
-  '<': 'below',
-  '=': 'is',
-  '~': 'contains',
-};
 
 interface TableFlags {
   column?: string[];
@@ -40,53 +32,28 @@ interface TableFlags {
 export async function writeVertices(
   session: CliSession,
   datasetId: string,
-  query: VertexQuery,
+  query: TableQuery,
   file: string,
 ): Promise<{ result: { file: string; rows: number }; text: string }> {
-  const { rows, notices } = await session.api.vertices.export({ datasetId, query, file });
+  const { rows, notices } = await session.api.table.export({ datasetId, query, file });
   for (const notice of notices) session.notice(notice);
   return { result: { file, rows }, text: `Wrote ${formatQuantity(rows, 'vertex', 'vertices')} to ${file}.` };
 }
 
-/** In any case. A title that several runs share means the latest one's. */
-function findColumn(columns: VertexColumnInfo[], name: string): VertexColumnInfo | undefined {
-  const wanted = name.trim().toLowerCase();
-  const titled = ({ title, fullTitle }: VertexColumnInfo): boolean =>
-    [title, fullTitle].some((one) => one.toLowerCase() === wanted);
-  return columns.findLast(({ fullTitle }) => fullTitle === name.trim()) ?? columns.findLast(titled);
-}
-
-function keyOf(columns: VertexColumnInfo[], name: string): string {
-  const found = findColumn(columns, name);
-  if (found) return found.key;
-  const known = distinctTitles(columns).map((title) => `"${title}"`);
-  throw new InputError(`There is no vertex column called "${name.trim()}". There are: ${known.join(', ')}.`);
-}
-
-/** A title may hold a sign itself, as "Matches of a->b" does, so the first that follows a whole title counts. */
-function filterOf(columns: VertexColumnInfo[], text: string): VertexFilter {
-  const found = [...text.matchAll(/[<>!]=|[<>=~]/g)];
-  const sign = found.find(({ index }) => findColumn(columns, text.slice(0, index))) ?? found[0];
-  if (!sign)
-    throw new InputError(`--where needs a column, one of ${Object.keys(signs).join(' ')}, and a value.`);
-  const [column, test] = [keyOf(columns, text.slice(0, sign.index)), signs[sign[0]]!];
-  const value = text.slice(sign.index + sign[0].length).trim();
-  if (value === '' && test === 'is') return { column, test: 'missing', value };
-  return { column, test: value === '' && test === 'is-not' ? 'present' : test, value };
-}
-
-function queryOf(columns: VertexColumnInfo[], flags: TableFlags): VertexQuery {
-  const { column, where = [], sort, ascending, search = '' } = flags;
+function queryOf(columns: ColumnInfo[], flags: TableFlags): TableQuery {
+  const { column, where, sort, ascending, search } = flags;
   if (ascending && sort === undefined) throw new InputError('--ascending applies only with --sort.');
   const sortKey = (name: string): string =>
-    name.toLowerCase() === VERTEX_KEY && !findColumn(columns, name) ? VERTEX_KEY : keyOf(columns, name);
+    name.toLowerCase() === VERTEX_KEY && !findColumn(columns, name)
+      ? VERTEX_KEY
+      : requireColumn(columns, name).key;
   return {
-    columns: column?.map((name) => keyOf(columns, name)) ?? columns.map(({ key }) => key),
+    columns: column?.map((name) => requireColumn(columns, name).key) ?? columns.map(({ key }) => key),
     sort:
       sort === undefined
         ? undefined
         : { column: sortKey(sort), direction: ascending ? 'ascending' : 'descending' },
-    filters: where.map((text) => filterOf(columns, text)),
+    where,
     search,
   };
 }
@@ -94,11 +61,11 @@ function queryOf(columns: VertexColumnInfo[], flags: TableFlags): VertexQuery {
 async function printVertices(
   session: CliSession,
   datasetId: string,
-  all: VertexColumnInfo[],
-  query: VertexQuery,
+  all: ColumnInfo[],
+  query: TableQuery,
 ): Promise<Answer> {
   const { api, flags } = session;
-  const { rows, total } = await api.vertices.page({
+  const { rows, total } = await api.table.page({
     datasetId,
     query,
     start: 0,
@@ -108,7 +75,7 @@ async function printVertices(
   const titles = distinctTitles(columns);
   const lines = rows.map(({ id, values }) => [
     id,
-    ...values.map((value, at) => formatVertexValue(value, columns[at]!)),
+    ...values.map((value, at) => formatCell(value, columns[at]!)),
   ]);
   const grid = flags.json
     ? ''
@@ -131,8 +98,8 @@ export function addVerticesCommand(program: Command): void {
       repeatable(String),
     ),
     new Option(
-      '--where <test>',
-      'Such as "Core number >= 5", with = != < <= > >= or ~ for contains; may be repeated. "Label =" finds the missing',
+      '--where <condition>',
+      'Such as "Core number >= 5", with = != < <= > >= or ~ for contains; may be repeated. "Label is missing" finds the missing',
     ).argParser(repeatable(String)),
     new Option('--search <text>', 'Keep the vertices whose id or name contains this'),
     new Option('--sort <title>', 'Sort by this column, or by "vertex", the highest first'),

@@ -20,7 +20,8 @@ import { parseFlags, tableFile, type Flags } from '../flag-values.ts';
 import type { Answer, CliSession } from '../session.ts';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import { formatItems, formatPairs } from './format-lists.ts';
-import { numberOf, restrictionOf } from './restriction-flags.ts';
+import { numberOf } from '../../common/conditions/grammar.ts';
+import { restrictionOf } from './restriction-flags.ts';
 
 /** More than this would not be read on a terminal, and belongs in a file. */
 const MOST_PRINTED_PAIRS = 100_000;

@@ -1,37 +1,14 @@
 import { Option } from 'commander';
-import { InputError } from '../../common/errors.ts';
-import type { AttributeRule, Restriction } from '../../analyses/recommenders/questions/answers.ts';
+import type { Restriction } from '../../analyses/recommenders/questions/answers.ts';
 import { repeatable, wholeNumber } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
-
-/** NaN unless the whole text is a finite number. */
-export function numberOf(text: string): number {
-  return text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : NaN;
-}
-
-function readRule(text: string): AttributeRule {
-  const [, attribute, operator, operand = ''] = /^([^]+?)\s*(!=|>=|<=|=)\s*([^]+)$/.exec(text) ?? [];
-  if (attribute !== undefined) {
-    if (operator === '=' || operator === '!=')
-      return {
-        attribute,
-        values: operand.split('|').map((value) => value.trim()),
-        exclude: operator === '!=',
-      };
-    const bound = numberOf(operand);
-    if (!Number.isNaN(bound)) return { attribute, [operator === '>=' ? 'least' : 'most']: bound };
-  }
-  throw new InputError(
-    `--where needs a rule such as "genre=Drama|Crime", "genre!=Horror" or "year>=1990", and was given "${text}".`,
-  );
-}
 
 export function restrictionOptions(): Option[] {
   return [
     new Option(
-      '--where <rule>',
-      'Only items that pass it: "genre=Drama|Crime", "genre!=Horror", "year>=1990". May be repeated',
-    ).argParser(repeatable(readRule)),
+      '--where <condition>',
+      'Only items that pass it: "genre=Drama|Crime", "genre!=Horror", "year>1990". May be repeated',
+    ).argParser(repeatable(String)),
     new Option('--allow <file>', 'Only the items whose ids or names are in this file'),
     new Option('--deny <file>', 'None of the items in this file'),
     new Option('--allow-item <item>', 'Adds one item to the allow list. May be repeated').argParser(

@@ -1,14 +1,6 @@
 // What the user has chosen of the lists that a dataset's models make. The project keeps it with the dataset.
 import { z } from 'zod';
-
-/** An item passes if it has any of the values, or a number within the bounds. `exclude` turns that round. */
-export const attributeRuleSchema = z.object({
-  attribute: z.string(),
-  values: z.array(z.string()).optional(),
-  least: z.number().optional(),
-  most: z.number().optional(),
-  exclude: z.boolean().optional(),
-});
+import { conditionsSchema } from '../conditions/schema.ts';
 
 const pickedListSchema = z.object({
   picked: z.array(z.object({ id: z.string(), name: z.string() })),
@@ -19,7 +11,7 @@ export type PickedList = z.infer<typeof pickedListSchema>;
 
 export const listSettingsSchema = z.object({
   top: z.int().min(1).optional(),
-  where: z.array(attributeRuleSchema).optional(),
+  where: conditionsSchema.optional(),
   allow: pickedListSchema.optional(),
   deny: pickedListSchema.optional(),
   minRatings: z.int().min(0).optional(),

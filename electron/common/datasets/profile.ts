@@ -27,13 +27,6 @@ export interface DatasetProfile {
   times?: { first: number; last: number };
 }
 
-/** Some rows of a dataset, or some ids of a domain, as text. */
-export interface DatasetPage {
-  columns: { title: string; numeric: boolean }[];
-  rows: string[][];
-  total: number;
-}
-
 /** The fewest digits that read back as the same float32: 0.1, and not 0.10000000149011612. */
 export function formatFloat32(value: number): string {
   if (Number.isInteger(value * 8) && Math.abs(value) < 1e6) return String(value);

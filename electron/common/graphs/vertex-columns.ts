@@ -1,4 +1,5 @@
 // Whatever has one value for each vertex of a graph, and the kinds of it that an analysis can declare.
+import type { ColumnInfo } from '../conditions/columns.ts';
 
 export interface GraphVertex {
   /** Stands for the vertex in later questions about the same dataset. It is not for showing. */
@@ -19,25 +20,11 @@ export type ColumnSource =
   /** A run's array of counts of any size, each in as many 64-bit words as the largest needs. */
   | { type: 'wide-counts'; array: string };
 
-export interface VertexColumnInfo {
-  /** Names the column in requests. It stays the same while its dataset and its run exist. */
-  key: string;
-  title: string;
-  /** The title, with the run's name if there is one. */
-  fullTitle: string;
-  type: 'text' | 'integer' | 'number';
-  /** Its values name groups, and are not amounts: colour them apart, and never size by them. */
-  categorical: boolean;
-  /** Hidden in a table until it is asked for. */
-  minor?: boolean;
+export interface VertexColumnInfo extends ColumnInfo {
   /** The run's table is in falling order of this column. */
   ranks?: boolean;
-  runId?: string;
   source: ColumnSource;
 }
-
-/** Null where the vertex has none. A count past 2^53 is in decimal. */
-export type VertexValue = string | number | null;
 
 export type VertexOutput = Omit<VertexColumnInfo, 'fullTitle' | 'runId'>;
 

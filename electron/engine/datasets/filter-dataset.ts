@@ -9,7 +9,7 @@ import type { ArrayFolder } from '../project/storage/array-folder.ts';
 import { writeNewDataset } from '../project/storage/new-dataset.ts';
 import { describeDataset } from '../project/storage/write-dataset.ts';
 import { copySubset } from './copy-subset.ts';
-import { keepActive, rowsInRange } from './select-rows.ts';
+import { keepActive, rowsPassing } from './select-rows.ts';
 import { withDataset, type DatasetRequest } from './with-dataset.ts';
 
 export interface FilterRequest extends DatasetRequest {
@@ -22,7 +22,12 @@ function check(filter: DatasetFilter, { name, kind, hasValue, hasTime }: Dataset
   const gives = (...keys: (keyof DatasetFilter)[]): boolean => keys.some((key) => filter[key] !== undefined);
   const problems: [boolean, string][] = [
     [issue !== undefined, `The filter's ${String(issue?.path[0])} is not valid. ${issue?.message}`],
-    [Object.values(filter).every((bound) => bound === undefined), 'The filter has no condition'],
+    [
+      Object.values(filter)
+        .flat()
+        .every((bound) => bound === undefined),
+      'The filter has no condition',
+    ],
     [
       kind === 'graph' && gives('minUserRatings', 'minItemRatings'),
       `${name} is a graph, so filter it by least degree`,
@@ -53,7 +58,7 @@ function writeSubset(
   const selector = { host, scope: new Scope(nativeReleaser), cancel: monitor.cancel };
   try {
     monitor.report({ stage: 'Choosing the rows', fraction: 0 });
-    const kept = rowsInRange(dataset, filter, selector);
+    const kept = rowsPassing(dataset, filter, selector);
     if (filter.minUserRatings ?? filter.minItemRatings ?? filter.minDegree)
       keepActive(dataset, filter, kept, selector);
     monitor.report({ stage: 'Copying the rows', fraction: 0.5 });

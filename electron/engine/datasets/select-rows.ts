@@ -1,11 +1,13 @@
 // Decides which rows and ids a filter keeps.
-import { CHUNK_LENGTH, chunksOf, type HostArray } from '../../common/arrays.ts';
+import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import type { DeviceArray } from '../../common/backend/handles.ts';
 import type { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
+import { sieveOf } from '../../common/conditions/evaluate.ts';
+import { parseCondition, type Condition } from '../../common/conditions/grammar.ts';
 import type { Dataset } from '../../common/dataset.ts';
-import type { DatasetFilter } from '../../common/datasets/filter.ts';
-import { float32Bound } from '../../common/datasets/float32.ts';
+import { conditionsOf, type DatasetFilter } from '../../common/datasets/filter.ts';
+import { openStoredColumn, storedColumns } from '../../common/datasets/table-columns.ts';
 import { als } from '../../analyses/recommenders/models/als/spec.ts';
 import type { Host } from '../devices/native/host.ts';
 import { MappedArray } from '../devices/native/mapped-array.ts';
@@ -18,26 +20,11 @@ export interface Selector {
   cancel: CancelFlag;
 }
 
-interface Range {
-  column: HostArray<'float32' | 'float64'> | undefined;
-  least: number;
-  most: number;
-}
-
-function isBounded({ least, most }: Range): boolean {
-  return least > -Infinity || most < Infinity;
-}
-
-function marksWithin(rows: number, ranges: Range[], { scope, cancel }: Selector): HostArray<'uint8'> {
-  const kept = scope.own(MappedArray.allocate('uint8', rows));
-  for (let start = 0; start < rows; start += CHUNK_LENGTH) {
-    cancel.throwIfCancelled();
-    const marks = new Uint8Array(Math.min(CHUNK_LENGTH, rows - start)).fill(1);
-    for (const { column, least, most } of ranges.filter(isBounded)) {
-      const cells = column!.read(start, marks.length);
-      for (let at = 0; at < marks.length; at++)
-        marks[at]! &= Number(cells[at]! >= least) & Number(cells[at]! <= most);
-    }
+function marksOf(dataset: Dataset, conditions: Condition[], { scope, cancel }: Selector): HostArray<'uint8'> {
+  const sieve = sieveOf(conditions, (column) => openStoredColumn(dataset, 'rows', column), cancel);
+  const kept = scope.own(MappedArray.allocate('uint8', dataset.record.rows));
+  for (const [marks, start] of chunksOf(kept)) {
+    sieve(marks.fill(1), start);
     kept.write(start, marks);
   }
   return kept;
@@ -66,22 +53,22 @@ function dropReplaced(
   }
 }
 
+/** A range of times asks how things stood then, so a rating from outside it replaces nothing. */
+function isPeriod({ column, test, values }: Condition): boolean {
+  return column.key === 'time' && test !== '!=' && values.length > 0;
+}
+
 /**
- * 1 for each row inside the ranges. A row with no time is outside any range of times. A rating that a later one
- * replaced goes with that one, but counts and amounts add up, and so each is judged alone.
+ * 1 for each row that passes the conditions. A rating that a later one replaced goes with that one, but counts and
+ * amounts add up, and so each is judged alone.
  */
-export function rowsInRange(dataset: Dataset, filter: DatasetFilter, selector: Selector): HostArray<'uint8'> {
-  const { record, givenValue } = dataset;
-  const { minValue = -Infinity, maxValue = Infinity, minTime = -Infinity, maxTime = Infinity } = filter;
-  const values =
-    givenValue?.dtype === 'float32'
-      ? { column: givenValue, least: float32Bound(minValue, 'least'), most: float32Bound(maxValue, 'most') }
-      : { column: givenValue, least: minValue, most: maxValue };
-  const times = { column: dataset.time, least: minTime, most: maxTime };
-  const kept = marksWithin(record.rows, [values, times], selector);
+export function rowsPassing(dataset: Dataset, filter: DatasetFilter, selector: Selector): HostArray<'uint8'> {
+  const { record } = dataset;
+  const conditions = conditionsOf(filter).map((text) => parseCondition(text, storedColumns(record, 'rows')));
+  const kept = marksOf(dataset, conditions, selector);
   const hasRepeats = record.kind === 'ratings' && record.summary.ratings < record.rows;
-  if (hasRepeats && isBounded(values) && feedbackOf(dataset).analysis === als.name)
-    dropReplaced(dataset, kept, marksWithin(record.rows, [times], selector), selector);
+  if (hasRepeats && !conditions.every(isPeriod) && feedbackOf(dataset).analysis === als.name)
+    dropReplaced(dataset, kept, marksOf(dataset, conditions.filter(isPeriod), selector), selector);
   return kept;
 }
 

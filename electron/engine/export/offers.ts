@@ -16,7 +16,7 @@ import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { ArrayFolder } from '../project/storage/array-folder.ts';
 import type { TaskContext } from '../runs/workspace.ts';
 import { heatMapOf } from './heat-map.ts';
-import { vertexTable } from './vertex-table.ts';
+import { queryTable } from './query-table.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
 import { graphmlPieces } from './graphml.ts';
@@ -26,7 +26,7 @@ import { runsTable } from './runs-table.ts';
 import { writePieces, type Pieces } from './write-pieces.ts';
 import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
 import type { ComputedTable } from '../../analyses/spec.ts';
-import type { VertexQuery } from '../../common/graphs/vertex-table.ts';
+import type { TableQuery } from '../../common/datasets/table-query.ts';
 import { silentMonitor } from '../../common/progress.ts';
 
 export interface ExportRequest extends Omit<TableOptions, 'format'> {
@@ -142,20 +142,20 @@ function computedOffer(
   };
 }
 
-function vertexOffer(dataset: DatasetRecord, name: string, title: string, query: VertexQuery): Offer {
+function vertexOffer(dataset: DatasetRecord, name: string, title: string, query: TableQuery): Offer {
   const mostRows = countOf(dataset, 'vertices');
   return computedOffer(dataset.id, {
     name,
     title,
     mostRows,
-    compute: (session) => vertexTable(session, query),
+    compute: (session) => queryTable(session, { query }),
   });
 }
 
 function vertexColumnsOffer(dataset: DatasetRecord, { runs }: ProjectSnapshot): Offer {
   const columns = vertexColumnsOf(dataset, runs).map(({ key }) => key);
   const title = 'Vertices, with degrees and the runs’ results too';
-  return vertexOffer(dataset, 'vertex-columns', title, { columns, filters: [], search: '' });
+  return vertexOffer(dataset, 'vertex-columns', title, { columns });
 }
 
 function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[] {

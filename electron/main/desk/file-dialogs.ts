@@ -111,14 +111,14 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
       ),
     },
 
-    vertices: {
+    table: {
       export: deskJob(
-        'Exporting vertices',
-        calls.vertices.export.input.omit({ file: true }),
+        'Exporting the table',
+        calls.table.export.input.omit({ file: true }),
         async (input, monitor) => {
-          const rows = countOf(datasetIn(api.records, input.datasetId), 'vertices');
-          const file = await chooseTable(input.datasetId, 'vertices', rows);
-          return file ? api.vertices.export({ ...input, file }, monitor) : null;
+          const { total } = await api.table.page({ ...input, start: 0, count: 0 }, monitor);
+          const file = await chooseTable(input.datasetId, input.query.of, total);
+          return file ? api.table.export({ ...input, file }, monitor) : null;
         },
       ),
     },

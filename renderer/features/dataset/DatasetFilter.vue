@@ -1,17 +1,19 @@
 <script setup lang="ts">
 import { NAlert, NButton, NInput } from 'naive-ui';
-import { computed } from 'vue';
-import { datasetFilterSchema, type DatasetFilter } from '../../../electron/common/datasets/filter.ts';
-import { parseTimeBound } from '../../../electron/common/datasets/dates.ts';
+import { computed, useTemplateRef } from 'vue';
+import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
+import { storedColumns } from '../../../electron/common/datasets/table-columns.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
+import ConditionEditor from '../../components/table/ConditionEditor.vue';
+import ConditionTags from '../../components/table/ConditionTags.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { draftFields, useDraft } from '../../components/use-draft.ts';
 import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
 import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
-import { describeTimes, timesTitle } from './describe.ts';
+import { describeTimes } from './describe.ts';
 import { useProfile } from './use-profile.ts';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
@@ -20,11 +22,13 @@ const navigation = useNavigation();
 
 const draftKey = `filter/${dataset.id}`;
 const numbers = draftFields(
-  useDraft(`${draftKey}/numbers`, (): { [Key in keyof DatasetFilter]?: number | null } =>
-    Object.fromEntries(Object.keys(datasetFilterSchema.shape).map((key) => [key, null])),
-  ),
+  useDraft(`${draftKey}/numbers`, (): Record<(typeof activities.value)[number][0], number | null> => ({
+    minDegree: null,
+    minUserRatings: null,
+    minItemRatings: null,
+  })),
 );
-const days = draftFields(useDraft(`${draftKey}/days`, () => ({ first: '', last: '' })));
+const where = useDraft(`${draftKey}/where`, (): string[] => []);
 const name = useDraft(`${draftKey}/name`, () => '');
 const job = useJob();
 
@@ -36,20 +40,25 @@ const activities = computed(() =>
         ['minItemRatings', 'Least ratings of an item'],
       ] as const),
 );
-const valueName = computed(() => (dataset.kind === 'graph' ? 'Weights' : 'Ratings'));
-const filter = computed((): DatasetFilter => {
-  const times = {
-    ...(days.first && { minTime: parseTimeBound(days.first, 'minTime') }),
-    ...(days.last && { maxTime: parseTimeBound(days.last, 'maxTime') }),
-  };
-  return Object.fromEntries(
-    Object.entries({ ...numbers, ...times }).filter(([, bound]) => Number.isFinite(bound)),
-  );
+const columns = computed(() => storedColumns(dataset, 'rows'));
+const editor = useTemplateRef('editor');
+const hints = computed(() => {
+  const { values, times } = profile.value ?? {};
+  const range = values && `${values.least} to ${values.most}`;
+  return { Rating: range, Weight: range, Time: times && describeTimes(times, dataset) };
 });
 
 async function create(): Promise<void> {
+  if (!editor.value?.add()) return;
   const { view } = navigation;
-  const request = { datasetId: dataset.id, filter: filter.value, name: name.value.trim() || undefined };
+  const filter: DatasetFilter = Object.fromEntries(
+    Object.entries(numbers).filter(([, least]) => least !== null),
+  );
+  const request = {
+    datasetId: dataset.id,
+    filter: { ...filter, where: where.value },
+    name: name.value.trim() || undefined,
+  };
   const made = await job.start((options) => api.dataset.filter(request, options));
   if (!made) return;
   useKept().forget(draftKey);
@@ -62,54 +71,27 @@ async function create(): Promise<void> {
     <div>
       <h2>Make a filtered dataset</h2>
       <p class="muted">
-        <template v-if="dataset.hasValue || dataset.hasTime"
-          >Ranges include their ends, and come first.</template
-        >
+        A row must pass every condition. Then
         {{
           dataset.kind === 'graph'
-            ? 'Vertices with too few neighbours'
-            : 'Users and items with too few ratings'
+            ? 'vertices with too few neighbours'
+            : 'users and items with too few ratings'
         }}
         are removed, again and again until all that stay have enough. This dataset does not change.
       </p>
     </div>
     <div class="fields">
-      <template v-if="dataset.hasValue">
-        <span>{{ valueName }}</span>
-        <div class="row">
-          <NumberBox
-            v-model:value="numbers.minValue"
-            class="grow"
-            :show-button="false"
-            :placeholder="profile?.values ? String(profile.values.least) : ''"
-            :label="`${valueName} from`"
-          />
-          <span class="muted">to</span>
-          <NumberBox
-            v-model:value="numbers.maxValue"
-            class="grow"
-            :show-button="false"
-            :placeholder="profile?.values ? String(profile.values.most) : ''"
-            :label="`${valueName} to`"
-          />
-        </div>
-      </template>
-      <template v-if="dataset.hasTime">
-        <span>{{ timesTitle(dataset) }}</span>
-        <div v-if="dataset.plainTimes" class="row">
-          <NumberBox v-model:value="numbers.minTime" class="grow" :show-button="false" label="Times from" />
-          <span class="muted">to</span>
-          <NumberBox v-model:value="numbers.maxTime" class="grow" :show-button="false" label="Times to" />
-        </div>
-        <div v-else class="row">
-          <input v-model="days.first" class="grow day" type="date" max="9999-12-31" aria-label="First day" />
-          <span class="muted">to</span>
-          <input v-model="days.last" class="grow day" type="date" max="9999-12-31" aria-label="Last day" />
-        </div>
-        <span v-if="profile?.times" class="muted hint">
-          The rows run from {{ describeTimes(profile.times, dataset) }}.
-        </span>
-      </template>
+      <span class="wide">Conditions</span>
+      <div v-if="where.length > 0" class="row wide tags">
+        <ConditionTags v-model="where" :columns="columns" />
+      </div>
+      <ConditionEditor
+        ref="editor"
+        class="wide"
+        :columns="columns"
+        :offers="hints"
+        @add="where = [...where, $event]"
+      />
       <template v-for="[key, label] in activities" :key="key">
         <span>{{ label }}</span>
         <NumberBox v-model:value="numbers[key]" :min="1" whole placeholder="Any" :label="label" />
@@ -124,9 +106,7 @@ async function create(): Promise<void> {
     <NAlert v-if="job.problem" type="error">{{ job.problem }}</NAlert>
     <TaskProgress v-if="job.isRunning" :progress="job.progress" @cancel="job.cancel()" />
     <div v-else>
-      <NButton type="primary" attr-type="submit" :disabled="Object.keys(filter).length === 0"
-        >Make dataset</NButton
-      >
+      <NButton type="primary" attr-type="submit">Make dataset</NButton>
     </div>
   </form>
 </template>
@@ -143,19 +123,11 @@ form {
   gap: 8px 24px;
 }
 
-.hint {
-  grid-column: 2;
-  margin-top: -4px;
-  font-size: 12px;
+.wide {
+  grid-column: 1 / -1;
 }
 
-.day {
-  height: 30px;
-  padding: 0 10px;
-  border: 1px solid var(--border);
-  border-radius: 5px;
-  background: none;
-  color: inherit;
-  font: inherit;
+.tags {
+  flex-wrap: wrap;
 }
 </style>

@@ -1,34 +1,31 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef } from 'vue';
+import { computed, ref } from 'vue';
+import { endpointDomains, type DatasetRecord } from '../../../electron/common/dataset.ts';
 import {
-  endpointDomains,
-  type AttributeRecord,
-  type DatasetRecord,
-} from '../../../electron/common/dataset.ts';
-import type { DatasetPage } from '../../../electron/common/datasets/profile.ts';
+  namingKeys,
+  storedColumns,
+  type TableOwner,
+} from '../../../electron/common/datasets/table-columns.ts';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
-import PagedTable, { type Column } from '../../components/PagedTable.vue';
-import { api } from '../../rpc.ts';
+import DataTable from './DataTable.vue';
+import { tableNouns } from './describe.ts';
+
+/** More would not be read, and a table of features may have thousands. */
+const USUAL_COLUMNS = 50;
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 
-const of = ref<AttributeRecord['owner']>('rows');
-const titles = computed(() => ({
-  rows: dataset.kind === 'graph' ? 'Edges' : 'Ratings',
-  users: 'Users',
-  items: 'Items',
-  vertices: 'Vertices',
-}));
+const of = ref<TableOwner>('rows');
 const owners = computed(() => ['rows', ...new Set(endpointDomains(dataset.kind))] as const);
-const columns = shallowRef<Column<string[]>[]>([]);
-
-async function fetchRows(start: number, count: number): Promise<DatasetPage> {
-  const asked = of.value;
-  const page = await api.dataset.page({ datasetId: dataset.id, of: asked, start, count });
-  if (asked === of.value)
-    columns.value = page.columns.map((column, at) => ({ ...column, text: (row) => row[at] ?? '' }));
-  return page;
-}
+const columns = computed(() => storedColumns(dataset, of.value));
+/** A table of vertices begins with their names and ids anyway. */
+const usual = computed(() =>
+  columns.value
+    .filter(
+      ({ minor, key }) => !minor && (of.value !== 'vertices' || !namingKeys(dataset, of.value).includes(key)),
+    )
+    .slice(0, USUAL_COLUMNS),
+);
 </script>
 
 <template>
@@ -36,11 +33,18 @@ async function fetchRows(start: number, count: number): Promise<DatasetPage> {
     <SegmentedChoice
       v-model="of"
       label="Table"
-      :choices="owners.map((owner) => [owner, titles[owner]] as const)"
+      :choices="owners.map((owner) => [owner, tableNouns(dataset, owner).title] as const)"
     />
-    <span class="muted">{{
-      of === 'rows' ? 'As they were given, repeats included.' : 'In the order in which they first appear.'
-    }}</span>
+    <span v-if="of === 'rows'" class="muted">As they were given, repeats included.</span>
   </div>
-  <PagedTable :label="titles[of]" :columns="columns" :rows="fetchRows" :source="of" :page-size="14" />
+  <DataTable
+    :key="of"
+    :dataset="dataset"
+    :of="of"
+    :state-key="`${dataset.id}/${of}`"
+    :columns="of === 'vertices' ? columns.slice(1) : columns"
+    :usual="usual.map(({ key }) => key)"
+    :page-size="13"
+    searches-columns
+  />
 </template>

@@ -1,6 +1,7 @@
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
 import { formatTime, type DatasetProfile } from '../../../electron/common/datasets/profile.ts';
+import { capitalised, type TableOwner } from '../../../electron/common/datasets/table-columns.ts';
 import { formatBytes, formatCount } from '../../../electron/common/format.ts';
 import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import/report.ts';
 import type { Fact } from '../../components/FactList.vue';
@@ -29,6 +30,7 @@ function describeFilter(filter: DatasetFilter, dataset: DatasetRecord): string {
   const time = (seconds?: number): string | undefined =>
     seconds === undefined ? undefined : formatTime(seconds, dataset);
   const parts = [
+    ...(filter.where ?? []),
     range('values', filter.minValue, filter.maxValue),
     range('times', time(filter.minTime), time(filter.maxTime)),
     filter.minUserRatings && `users with ${filter.minUserRatings} or more ratings`,
@@ -38,7 +40,15 @@ function describeFilter(filter: DatasetFilter, dataset: DatasetRecord): string {
   return parts.filter(Boolean).join('; ');
 }
 
-export function timesTitle({ plainTimes }: DatasetRecord): string {
+export function tableNouns(
+  { kind }: DatasetRecord,
+  of: TableOwner,
+): Record<'title' | 'one' | 'many', string> {
+  const many = of !== 'rows' ? of : kind === 'graph' ? 'edges' : 'ratings';
+  return { title: capitalised(many), one: of === 'vertices' ? 'vertex' : many.slice(0, -1), many };
+}
+
+function timesTitle({ plainTimes }: DatasetRecord): string {
   return plainTimes ? 'Times' : 'Days (UTC)';
 }
 

@@ -3,7 +3,7 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
-import { formatVertexValue } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { formatCell } from '../../../electron/common/conditions/columns.ts';
 import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
@@ -40,7 +40,7 @@ const { answer: facts } = useQuery(
     for (const column of wanted) {
       signal.throwIfAborted();
       const [value = null] = await api.explorer.values({ datasetId, key: column.key, codes: [code] });
-      if (value !== null) found.push({ ...column, text: formatVertexValue(value, column) });
+      if (value !== null) found.push({ ...column, text: formatCell(value, column) });
     }
     return { code, found };
   },

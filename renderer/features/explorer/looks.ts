@@ -9,7 +9,7 @@ import {
 } from '../../../electron/common/charts/palette.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
-import type { VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
+import type { CellValue } from '../../../electron/common/conditions/columns.ts';
 
 const [SMALLEST, PLAIN, LARGEST] = [4, 7, 15];
 
@@ -20,11 +20,7 @@ export interface Colouring {
 
 type Format = (value: number) => string;
 
-function coloured(
-  values: VertexValue[],
-  swatchOf: (value: VertexValue) => Swatch,
-  order: Swatch[],
-): Colouring {
+function coloured(values: CellValue[], swatchOf: (value: CellValue) => Swatch, order: Swatch[]): Colouring {
   const swatches = values.map(swatchOf);
   const used = new Set(swatches);
   return {
@@ -33,12 +29,12 @@ function coloured(
   };
 }
 
-const byName = (a: VertexValue, b: VertexValue): number =>
+const byName = (a: CellValue, b: CellValue): number =>
   String(a).localeCompare(String(b), 'en', { numeric: true });
 
 /** The commonest values get a colour each. `colourEach` is given their names in order. */
 function colourGroups(
-  values: VertexValue[],
+  values: CellValue[],
   { series }: Palette,
   colourEach: (names: string[]) => string[],
 ): Colouring {
@@ -57,12 +53,12 @@ function colourGroups(
 }
 
 /** In the colours that patterns and matches give the same labels. */
-export function colourLabels(values: VertexValue[], palette: Palette): Colouring {
+export function colourLabels(values: CellValue[], palette: Palette): Colouring {
   return colourGroups(values, palette, (names) => [...distinctLabelColours(names).values()]);
 }
 
 /** Ranges with about as many values in each, since most measures of a graph have a long tail. */
-export function colourAmounts(values: VertexValue[], { series }: Palette, format: Format): Colouring {
+export function colourAmounts(values: CellValue[], { series }: Palette, format: Format): Colouring {
   const sorted = values.filter((value) => typeof value === 'number').sort((a, b) => a - b);
   const distinct = [...new Set(sorted)];
   const starts =
@@ -75,7 +71,7 @@ export function colourAmounts(values: VertexValue[], { series }: Palette, format
     return { name: [...new Set([start, end].map(format))].join(' – '), colour: RAMP[shade]! };
   });
   const rest = { name: 'None', colour: series[GREY]! };
-  const swatchOf = (value: VertexValue): Swatch =>
+  const swatchOf = (value: CellValue): Swatch =>
     typeof value === 'number' ? ranges[starts.findLastIndex((start) => start <= value)]! : rest;
   return coloured(values, swatchOf, [...ranges, rest]);
 }
@@ -95,7 +91,7 @@ export function colourEdges({ edges, types }: GraphSample, palette: Palette, are
 }
 
 /** A disc's area follows its value, from the least that is shown to the greatest. */
-export function radiiOf(values: VertexValue[], format: Format): { radii: number[]; range?: string } {
+export function radiiOf(values: CellValue[], format: Format): { radii: number[]; range?: string } {
   const known = values.filter((value): value is number => Number.isFinite(value));
   const [least, most] = [Math.min(...known), Math.max(...known)];
   if (!(least < most)) return { radii: values.map(() => PLAIN) };

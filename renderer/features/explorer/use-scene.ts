@@ -2,8 +2,9 @@ import { computed, type ComputedRef, type Ref } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Failure } from '../../../electron/common/errors.ts';
 import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
-import { formatVertexValue, vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
-import { type VertexColumnInfo, type VertexValue } from '../../../electron/common/graphs/vertex-columns.ts';
+import { formatCell, type CellValue } from '../../../electron/common/conditions/columns.ts';
+import { vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import type { Legend } from '../../components/ColourLegend.vue';
 import { useCategories } from '../../components/use-categories.ts';
 import { useQuery } from '../../components/use-query.ts';
@@ -46,7 +47,7 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
         last?.asked === asked ? last.sample : await api.explorer.sample({ datasetId, exploration });
       last = { asked, sample };
       const codes = sample.vertices.map(({ code }) => code);
-      const read = async (column?: VertexColumnInfo): Promise<VertexValue[] | undefined> =>
+      const read = async (column?: VertexColumnInfo): Promise<CellValue[] | undefined> =>
         column && api.explorer.values({ datasetId, key: column.key, codes });
       const { edgeLabel } = exploration;
       return {
@@ -66,11 +67,11 @@ export function useScene(dataset: () => DatasetRecord, state: ExplorerState): Sc
     const values = colourValues ?? sample.vertices.map(({ hop }) => hop);
     const { colours, legend } =
       colour && !colour.categorical
-        ? colourAmounts(values, palette.value, (value) => formatVertexValue(value, colour))
+        ? colourAmounts(values, palette.value, (value) => formatCell(value, colour))
         : colourLabels(values, palette.value);
     const edges = colourEdges(sample, palette.value, edgeCategories.value?.has(edgeLabel ?? ''));
     const { radii, range } = radiiOf(sizeValues ?? sample.vertices.map(() => null), (value) =>
-      formatVertexValue(value, size!),
+      formatCell(value, size!),
     );
     const legends: Legend[] = [
       { title: colour?.title ?? 'Hops', swatches: legend },

@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { NAlert, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
-import type { AttributeRule, Facet } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import { storedColumns } from '../../../electron/common/datasets/table-columns.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
-import SelectBox from '../../components/controls/SelectBox.vue';
+import ConditionEditor from '../../components/table/ConditionEditor.vue';
+import ConditionTags from '../../components/table/ConditionTags.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
+import { useProject } from '../../stores/project.ts';
 import ListEditor from './ListEditor.vue';
 import { useModels } from './store.ts';
 
@@ -18,26 +20,19 @@ const { answer: overview, failure } = useQuery(
   (input) => api.model.overview(input),
 );
 
-function ruleOf({ name }: Facet, exclude = false): AttributeRule {
-  return (
-    lists.value.where?.find((rule) => rule.attribute === name && !!rule.exclude === exclude) ?? {
-      attribute: name,
-      exclude,
-    }
-  );
-}
+const project = useProject();
+const columns = computed(() => storedColumns(project.dataset(run.datasetId)!, 'items'));
+const offers = computed(() =>
+  Object.fromEntries(
+    (overview.value?.facets ?? []).map((facet) => [
+      facet.name,
+      facet.type === 'text' ? facet.values.map(({ value }) => value) : `${facet.least} to ${facet.most}`,
+    ]),
+  ),
+);
 
-function change(rule: AttributeRule, changes: Partial<AttributeRule>): Promise<void> {
-  const others = lists.value.where?.filter((other) => other !== rule) ?? [];
-  const where = [...others, { attribute: rule.attribute, exclude: rule.exclude, ...changes }].filter(
-    ({ values, least, most }) => values?.length || (least ?? most) !== undefined,
-  );
+function change(where: string[]): Promise<void> {
   return models.changeLists(run, { where: where.length > 0 ? where : undefined });
-}
-
-function bound(facet: Facet, end: 'least' | 'most', value: number | null): Promise<void> {
-  const rule = ruleOf(facet);
-  return change(rule, { least: rule.least, most: rule.most, [end]: value ?? undefined });
 }
 
 /** Agreeing with the run is no choice, and leaves the dataset's other runs to their own. */
@@ -51,35 +46,15 @@ function includeSeen(wanted: boolean): Promise<void> {
 <template>
   <div class="form">
     <NAlert v-if="failure" type="error" class="wide">{{ failure.message }}</NAlert>
-    <template v-for="facet in overview?.facets" :key="facet.name">
-      <span class="ellipsis label" :title="facet.name">{{ facet.name }}</span>
-      <div v-if="facet.type === 'text'" class="halves">
-        <SelectBox
-          v-for="exclude in [false, true]"
-          :key="String(exclude)"
-          :value="ruleOf(facet, exclude).values ?? []"
-          :options="facet.values.map(({ value }) => ({ value, label: value }))"
-          :placeholder="exclude ? 'None of…' : 'Any of…'"
-          :label="`${facet.name}: ${exclude ? 'none' : 'any'} of`"
-          multiple
-          filterable
-          clearable
-          @update:value="change(ruleOf(facet, exclude), { values: $event })"
-        />
-      </div>
-      <div v-else class="halves">
-        <NumberBox
-          v-for="end in ['least', 'most'] as const"
-          :key="end"
-          :value="ruleOf(facet)[end] ?? null"
-          :placeholder="`${end === 'least' ? 'From' : 'To'} ${facet[end]}`"
-          :label="`${facet.name}: at ${end}`"
-          :show-button="false"
-          clearable
-          @update:value="bound(facet, end, $event)"
-        />
-      </div>
-    </template>
+    <div v-if="lists.where" class="row wide tags">
+      <ConditionTags :model-value="lists.where" :columns="columns" @update:model-value="change" />
+    </div>
+    <ConditionEditor
+      class="wide"
+      :columns="columns"
+      :offers="offers"
+      @add="change([...(lists.where ?? []), $event])"
+    />
     <span class="label">Ratings</span>
     <div class="halves">
       <NumberBox
@@ -133,6 +108,10 @@ function includeSeen(wanted: boolean): Promise<void> {
 
 .label {
   line-height: 30px;
+}
+
+.tags {
+  flex-wrap: wrap;
 }
 
 .last {

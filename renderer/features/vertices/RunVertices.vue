@@ -7,7 +7,7 @@ import {
 } from '../../../electron/analyses/graph/vertices/columns.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { useProject } from '../../stores/project.ts';
-import VertexTable from './VertexTable.vue';
+import DataTable from '../dataset/DataTable.vue';
 
 const USUAL_COLUMNS = 5;
 
@@ -20,7 +20,7 @@ const usual = computed(() => [...own.value.slice(0, USUAL_COLUMNS).map(({ key })
 </script>
 
 <template>
-  <VertexTable
+  <DataTable
     v-if="dataset && own.length > 0"
     :key="run.id"
     :dataset="dataset"

@@ -6,7 +6,7 @@ import { vertexColumnsOf } from '../../../electron/analyses/graph/vertices/colum
 import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
-import VertexTable from './VertexTable.vue';
+import DataTable from '../dataset/DataTable.vue';
 import { analysesFor } from '../../analyses.ts';
 
 const USUAL_ATTRIBUTES = 3;
@@ -39,7 +39,7 @@ function isAttribute({ source }: VertexColumnInfo): boolean {
 </script>
 
 <template>
-  <VertexTable
+  <DataTable
     :key="dataset.id"
     :dataset="dataset"
     :state-key="dataset.id"

@@ -1,5 +1,6 @@
 // Plain float64 and brute-force answers to the graph analyses, which share nothing with the product.
-import { openVertexColumn, valuesAt } from '../../../electron/analyses/graph/vertices/open-column.ts';
+import { valuesAt } from '../../../electron/common/conditions/columns.ts';
+import { openVertexColumn } from '../../../electron/analyses/graph/vertices/open-column.ts';
 import { columnsOfRun } from '../../../electron/analyses/graph/vertices/columns.ts';
 
 /** For each vertex, a map from its targets to their weights. Vertices are numbered as Sandbox numbers them. */

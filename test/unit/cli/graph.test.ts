@@ -46,7 +46,7 @@ it('ranks, measures and lists the vertices of a project', async () => {
   });
   expect(await weft('vertices', at('p.weft'), '--sort', 'fame')).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('no vertex column called "fame". There are: "Degree"'),
+    stderr: expect.stringContaining('no column called "fame". There are: "Degree"'),
   });
 });
 

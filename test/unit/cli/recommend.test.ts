@@ -125,7 +125,7 @@ describe('weft recommend', { timeout: 60_000 }, () => {
     [[], /Give one of --for/],
     [['--for', 'u0', '--out', 'x.csv'], /--out has no meaning with --for/],
     [['--for', 'u0', '--top', 0], /--top needs a whole number/],
-    [['--for', 'u0', '--where', 'year>old'], /--where needs a rule/],
+    [['--for', 'u0', '--where', 'year>old'], /year holds numbers, and "old" is not one/],
     [['--rate', 'c1'], /--rate needs ITEM=VALUE/],
     [['--all'], /--all needs --out/],
     [['--pairs', at('absent.csv')], /absent\.csv/],

@@ -5,7 +5,6 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parseTimeBound } from '../../../electron/common/datasets/dates.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
-import { datasetPage } from '../../../electron/engine/datasets/page.ts';
 import { profileDataset } from '../../../electron/engine/datasets/profile.ts';
 import { withDataset } from '../../../electron/engine/datasets/with-dataset.ts';
 import { rowsTable } from '../../../electron/engine/export/dataset-tables.ts';
@@ -13,6 +12,7 @@ import { listOffers, writeExport } from '../../../electron/engine/export/offers.
 import { writeTable } from '../../../electron/engine/export/write-table.ts';
 import { weft, weftResult } from '../../support/cli.ts';
 import { quietMonitor, useImporter } from '../../support/importing.ts';
+import { shownCells } from '../../support/shown-cells.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
 
 const { folder, write, record, open } = useImporter();
@@ -24,7 +24,7 @@ const requestFor = (dataset) => ({
 const read = (dataset, question) => withDataset(requestFor(dataset), question);
 const rowsOf = (dataset) => read(dataset, (stored) => [...rowsTable(stored).batches].flat());
 const shown = (dataset, column) =>
-  read(dataset, (stored) => datasetPage(stored, 'rows', 0, 100).rows.map((row) => row[column]));
+  read(dataset, (stored) => shownCells(stored, 'rows').map((row) => row[column]));
 const filtered = (dataset, filter) => filterDataset({ ...requestFor(dataset), filter }, quietMonitor());
 const graphOf = (column, cells) =>
   record(

@@ -3,11 +3,12 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { matrixFacts } from '../../../electron/analyses/matrix/facts.ts';
 import { highest, orderBy, orderByText } from '../../../electron/analyses/graph/vertices/order.ts';
-import { vertexPage } from '../../../electron/analyses/graph/vertices/table.ts';
-import { PART, TextIndex, WHOLE } from '../../../electron/analyses/graph/vertices/texts.ts';
+import { tablePage } from '../../../electron/engine/datasets/table.ts';
+import { formatScore } from '../../../electron/common/format.ts';
+import { formatCell } from '../../../electron/common/conditions/columns.ts';
+import { PART, TextIndex, WHOLE } from '../../../electron/common/conditions/texts.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { formatScore, vertexQuerySchema } from '../../../electron/common/graphs/vertex-table.ts';
-import { formatVertexValue, vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
+import { vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
 import { listOffers, writeExport } from '../../../electron/engine/export/offers.ts';
 import { importFile } from '../../../electron/engine/import/import-file.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
@@ -44,7 +45,7 @@ afterAll(() => sandbox.close());
 
 const page = (query, start = 0, count = 10) =>
   sandbox.withSession(graph, (session) =>
-    vertexPage(session, { query: vertexQuerySchema.parse({ columns: [], ...query }), start, count }),
+    tablePage(session, { project: sandbox.project.contents, query: { columns: [], ...query }, start, count }),
   );
 const idsOf = async (query) => (await page(query)).rows.map(({ id }) => id);
 
@@ -66,11 +67,12 @@ async function exported(subject, name, format = 'csv') {
 it('keeps a row under a bound copied from its score, and holds any other bound exactly', async () => {
   const column = keys.PageRank;
   for (const { id, values } of (await page({ columns: [column] })).rows) {
-    const passes = async (test, value) => (await idsOf({ filters: [{ column, test, value }] })).includes(id);
+    const passes = async (test, value) =>
+      (await idsOf({ where: [`PageRank ${test} ${value}`] })).includes(id);
     const shown = formatScore(values[0]);
-    for (const test of ['at-least', 'at-most', 'is']) expect(await passes(test, shown)).toBe(true);
-    for (const test of ['above', 'below', 'is-not']) expect(await passes(test, shown)).toBe(false);
-    expect(await passes('at-least', String(values[0] * (1 + 1e-9)))).toBe(false);
+    for (const test of ['>=', '<=', '=']) expect(await passes(test, shown)).toBe(true);
+    for (const test of ['>', '<', '!=']) expect(await passes(test, shown)).toBe(false);
+    expect(await passes('>=', String(values[0] * (1 + 1e-9)))).toBe(false);
   }
 });
 
@@ -161,19 +163,19 @@ it('sorts texts naturally, puts the missing last, and ranks among all the vertic
 });
 
 it('filters by every test, and a missing value passes only its own', async () => {
-  const passing = (...filters) =>
-    idsOf({ filters: filters.map(([title, test, value]) => ({ column: keys[title], test, value })) });
-  expect(await passing(['Degree', 'at-least', '2'], ['Degree', 'below', '3'])).toEqual(['v9', '=1+1']);
-  expect(await passing(['Degree', 'above', '0'], ['Degree', 'at-most', '1'])).toEqual(['V1']);
-  expect(await passing(['Confidence', 'is-not', '1'])).toEqual(['=1+1']);
-  expect(await passing(['Confidence', 'missing'])).toEqual([HOSTILE]);
-  expect(await passing(['Component', 'is', '2'])).toEqual([HOSTILE]);
-  expect(await passing(['label', 'is-not', 'd'])).toEqual(['v10', 'v9']);
-  expect(await passing(['label', 'is', 'nothing'])).toEqual([]);
-  expect(await passing(['label', 'contains', 'éA'])).toEqual(['v10']);
-  expect(await passing(['label', 'missing'], ['Propagated label', 'present'])).toEqual(['=1+1']);
-  await expect(passing(['Degree', 'is', 'many'])).rejects.toThrow('"many" is not one');
-  await expect(passing(['label', 'above', '1'])).rejects.toThrow('label holds text');
+  const passing = (...where) => idsOf({ where });
+  expect(await passing('Degree>=2', 'degree < 3')).toEqual(['v9', '=1+1']);
+  expect(await passing('Degree > 0', 'Degree <= 1')).toEqual(['V1']);
+  expect(await passing('Confidence != 1')).toEqual(['=1+1']);
+  expect(await passing('Confidence =')).toEqual([HOSTILE]);
+  expect(await passing('Component = 2')).toEqual([HOSTILE]);
+  expect(await passing('label != d')).toEqual(['v10', 'v9']);
+  expect(await passing('label = nothing')).toEqual([]);
+  expect(await passing('label ~ éA')).toEqual(['v10']);
+  expect(await passing('label is missing', 'Propagated label !=')).toEqual(['=1+1']);
+  expect(await passing('Out-degree >= 2 * In-degree', 'id != v10')).toEqual(['v9', HOSTILE]);
+  await expect(passing('Degree = many')).rejects.toThrow('"many" is not one');
+  await expect(passing('label > 1')).rejects.toThrow('label holds text');
 });
 
 it('exports a run’s columns and a graph’s, and reports their charts with names as text', async () => {
@@ -256,11 +258,12 @@ it('shows, sorts, filters and exports counts past 2^53 exactly', async () => {
   const column = vertexColumnsOf(stars, [run]).at(-1);
   const rowsOf = async (query) => {
     const request = {
-      query: vertexQuerySchema.parse({ columns: [column.key], ...query }),
+      project: sandbox.project.contents,
+      query: { columns: [column.key], ...query },
       start: 0,
       count: 3,
     };
-    const { rows } = await sandbox.withSession(stars, (session) => vertexPage(session, request));
+    const { rows } = await sandbox.withSession(stars, (session) => tablePage(session, request));
     return rows.map(({ id, rank, values }) => [id, rank, values[0]]);
   };
   expect(await rowsOf({ sort: { column: column.key, direction: 'descending' } })).toEqual([
@@ -269,8 +272,8 @@ it('shows, sorts, filters and exports counts past 2^53 exactly', async () => {
     ['same', 2, `${count}`],
   ]);
   const passing = async (test) =>
-    (await rowsOf({ filters: [{ column: column.key, test, value: `${count}` }] })).map(([id]) => id);
-  expect([await passing('above'), await passing('is')]).toEqual([['more'], ['less', 'same']]);
-  expect(formatVertexValue(`${count}`, column)).toBe(count.toLocaleString('en'));
+    (await rowsOf({ where: [`${column.title} ${test} ${count}`] })).map(([id]) => id);
+  expect([await passing('>'), await passing('=')]).toEqual([['more'], ['less', 'same']]);
+  expect(formatCell(`${count}`, column)).toBe(count.toLocaleString('en'));
   expect(await exported(stars, 'vertex-columns')).toMatch(new RegExp(`^more,.*,${count + 1n}$`, 'm'));
 });

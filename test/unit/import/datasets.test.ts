@@ -4,7 +4,6 @@ import { adviseOnFeedback } from '../../../electron/analyses/recommenders/feedba
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
 import { valueHistogram } from '../../../electron/engine/datasets/histogram.ts';
-import { datasetPage } from '../../../electron/engine/datasets/page.ts';
 import { profileDataset } from '../../../electron/engine/datasets/profile.ts';
 import { withDataset } from '../../../electron/engine/datasets/with-dataset.ts';
 import { MappedArray } from '../../../electron/engine/devices/native/mapped-array.ts';
@@ -76,22 +75,6 @@ describe('profile', () => {
       ),
       { seed: 1 },
     ));
-});
-
-describe('pages', () => {
-  it('show names, ids, values, times and attributes', async () => {
-    const request = requestFor((await named()).record);
-    const page = (...which) => withDataset(request, (dataset) => datasetPage(dataset, ...which));
-    expect(page('rows', 1, 2)).toMatchObject({
-      total: 4,
-      rows: [
-        ['a', 'Ex', 'x', '0.1', '2024-01-02 10:00:00', ''],
-        ['a', 'Why', 'y', '5', '', 'work'],
-      ],
-    });
-    expect(page('items', 1, 25).rows).toEqual([['y', 'Why', '2001']]);
-    expect(page('users', 9, 25).rows).toEqual([]);
-  });
 });
 
 describe('filters', () => {

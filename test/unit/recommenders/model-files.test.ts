@@ -90,10 +90,7 @@ describe('restrictions', () => {
       someFilms,
       someFilms,
       async (values, exclude, least, allow, deny) => {
-        const where = [
-          { attribute: 'genres', values, exclude },
-          { attribute: 'year', least },
-        ];
+        const where = [`genres${exclude ? '!=' : '='}${values.join('|')}`, `year>${least - 1}`];
         const passing = films.filter(
           (film) =>
             film.genres.split('|').some((genre) => values.includes(genre)) !== exclude &&
@@ -109,10 +106,10 @@ describe('restrictions', () => {
   });
 
   it.each([
-    [{ where: [{ attribute: 'colour', values: ['red'] }] }, /no attribute "colour".*genres/],
-    [{ where: [{ attribute: 'genres', values: ['Horor'], exclude: true }] }, /No item has "Horor".*Western/],
-    [{ where: [{ attribute: 'genres', least: 3 }] }, /holds text/],
-    [{ where: [{ attribute: 'year', values: ['old'] }] }, /holds numbers/],
+    [{ where: ['colour=red'] }, /no column called "colour".*genres/],
+    [{ where: ['genres!=Horor'] }, /No item has "Horor".*Western/],
+    [{ where: ['genres>=3'] }, /holds text/],
+    [{ where: ['year=old'] }, /holds numbers/],
     [{ deny: ['Cowboy 3'] }, /not the id or the name.*"Cowboy 3, The" \(id c3\)/],
   ])('refuse %j', async (restriction, message) => {
     await expect(ask(recommend, { user: 'u0', top: 5, restriction })).rejects.toThrow(message);

@@ -1,8 +1,7 @@
 import { categoryTooltip } from '../../../common/charts/category-bars.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
 import { rangeName } from '../../../common/charts/named-bars.ts';
-import { formatQuantity } from '../../../common/format.ts';
-import { formatScore } from '../../../common/graphs/vertex-table.ts';
+import { formatQuantity, formatScore } from '../../../common/format.ts';
 
 export function clusteringChart(
   bins: Record<'from' | 'to' | 'vertices' | 'meanClustering', number>[] = [],

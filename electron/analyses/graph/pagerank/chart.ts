@@ -1,7 +1,7 @@
 import { categoryTooltip } from '../../../common/charts/category-bars.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
 import { MOST_NAMED_BARS, namedBars } from '../../../common/charts/named-bars.ts';
-import { formatScore } from '../../../common/graphs/vertex-table.ts';
+import { formatScore } from '../../../common/format.ts';
 import type { VertexScore } from './rankings.ts';
 
 export function topScoresChart({ from, scores }: { from?: string; scores: VertexScore[] }): ChartSpec {

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { formatQuantity, phrase } from '../../../common/format.ts';
+import { formatQuantity, phrase, formatScore } from '../../../common/format.ts';
 import { scoreOutput } from '../../../common/graphs/vertex-columns.ts';
-import { formatScore } from '../../../common/graphs/vertex-table.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';

@@ -1,20 +1,12 @@
 import { rowLengths, type HostArray } from '../../../common/arrays.ts';
-import type { StringTable } from '../../../common/dataset.ts';
+import type { OpenColumn } from '../../../common/conditions/columns.ts';
 import { InputError } from '../../../common/errors.ts';
 import { columnsOfDataset, columnsOfRun, runIdOfColumn } from './columns.ts';
-import { type VertexColumnInfo, type VertexValue } from '../../../common/graphs/vertex-columns.ts';
+import type { VertexColumnInfo } from '../../../common/graphs/vertex-columns.ts';
 import type { ArrayStore, Session } from '../../analysis.ts';
 import { joinWords } from '../../mining/matching/participation.ts';
 
-export interface VertexColumn extends VertexColumnInfo {
-  /** By vertex code. A missing number is NaN. A text column gives codes of `texts`, and −1 for none. */
-  read(start: number, count: number): Int32Array | Float32Array | Float64Array;
-  texts?: StringTable;
-  /** For a column of counts, which `read` rounds past 2^53. */
-  exact?(code: number): bigint;
-}
-
-type Values = Pick<VertexColumn, 'read' | 'texts' | 'exact'>;
+type Values = Pick<OpenColumn, 'read' | 'texts' | 'exact'>;
 
 function ofArray(array: HostArray<'int32' | 'float32' | 'float64'>, first = 0): Values {
   return { read: (start, count) => array.read(first + start, count) };
@@ -65,7 +57,7 @@ function valuesOf(session: Session, { source }: VertexColumnInfo, arrays: ArrayS
 }
 
 /** One of `vertexColumnsOf` the session's dataset. It can be read until the session ends. */
-export function openVertexColumn(session: Session, key: string): VertexColumn {
+export function openVertexColumn(session: Session, key: string): OpenColumn {
   const { record } = session.dataset;
   const runId = runIdOfColumn(key);
   const run = runId === undefined ? undefined : session.openRun(runId);
@@ -73,23 +65,4 @@ export function openVertexColumn(session: Session, key: string): VertexColumn {
   const info = columns.find((column) => column.key === key);
   if (!info) throw new InputError(`${record.name} has no vertex column "${key}".`);
   return { ...info, ...valuesOf(session, info, run?.arrays) };
-}
-
-/** The count that a cell stands for, if `read` had to round it. */
-export function exactCount({ exact }: VertexColumn, cell: number, code: number): bigint | undefined {
-  return cell > Number.MAX_SAFE_INTEGER ? exact?.(code) : undefined;
-}
-
-/** A count past 2^53 is given in decimal. */
-export function numberValue(column: VertexColumn, cell: number, code: number): VertexValue {
-  return Number.isNaN(cell) ? null : (exactCount(column, cell, code)?.toString() ?? cell);
-}
-
-/** The values of some vertices, in the order of their codes here. */
-export function valuesAt(column: VertexColumn, codes: Iterable<number>): VertexValue[] {
-  return Array.from(codes, (code) => {
-    const value = column.read(code, 1)[0]!;
-    if (column.texts) return value < 0 ? null : column.texts.get(value);
-    return numberValue(column, value, code);
-  });
 }

@@ -1,4 +1,5 @@
 // Orders millions of vertices without a comparison function. Equal keys keep their order.
+import type { CancelFlag } from '../../../common/cancel-flag.ts';
 
 const DIGIT_BITS = 11;
 const DIGITS = 1 << DIGIT_BITS;
@@ -24,7 +25,11 @@ function sortableWords(keys: ArrayLike<number>, falling: boolean): [low: Uint32A
 }
 
 /** The positions of the keys, in order of key: a radix sort that skips any digit that all keys share. */
-export function orderBy(keys: ArrayLike<number>, direction: 'ascending' | 'descending'): Int32Array {
+export function orderBy(
+  keys: ArrayLike<number>,
+  direction: 'ascending' | 'descending',
+  cancel?: CancelFlag,
+): Int32Array {
   const { length } = keys;
   let [order, nextOrder] = [new Int32Array(length), new Int32Array(length)];
   for (let at = 0; at < length; at++) order[at] = at;
@@ -32,6 +37,7 @@ export function orderBy(keys: ArrayLike<number>, direction: 'ascending' | 'desce
   for (const half of sortableWords(keys, direction === 'descending')) {
     for (let at = 0; at < length; at++) words[at] = half[order[at]!]!;
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+      cancel?.throwIfCancelled();
       const starts = new Int32Array(DIGITS + 1);
       for (let at = 0; at < length; at++) starts[((words[at]! >>> shift) & (DIGITS - 1)) + 1]!++;
       if (starts.includes(length)) continue;

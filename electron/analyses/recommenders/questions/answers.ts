@@ -1,14 +1,12 @@
 // What may be asked of a trained recommender, and what comes back. Users and items go by their ids as typed.
 import { z } from 'zod';
-import { attributeRuleSchema } from '../../../common/datasets/list-settings.ts';
+import { conditionsSchema } from '../../../common/conditions/schema.ts';
 
 export const USUAL_LIST_LENGTH = 10;
 
-export type AttributeRule = z.infer<typeof attributeRuleSchema>;
-
 /** An item must pass every part. */
 export const restrictionSchema = z.object({
-  where: z.array(attributeRuleSchema).optional(),
+  where: conditionsSchema.optional(),
   allow: z.array(z.string()).optional(),
   deny: z.array(z.string()).optional(),
   minRatings: z.int().min(0).optional(),

@@ -1,3 +1,4 @@
+import { splitValues } from '../../../common/conditions/texts.ts';
 import type { Attribute } from '../../../common/dataset.ts';
 import { isCategory } from '../../../common/datasets/categories.ts';
 import { allTexts } from '../../../common/datasets/text-pages.ts';
@@ -8,21 +9,10 @@ const LISTED_VALUES = 2000;
 /** With more values than this, an attribute is a category only if its items share them. */
 const FEW_VALUES = 50;
 
-export type ItemAttribute = { name: string } & (
+type ItemAttribute = { name: string } & (
   | { type: 'text'; codes: Int32Array; texts: string[]; /** For each text. */ values: string[][] }
   | { type: 'number'; numbers: Float64Array }
 );
-
-/** A bar always separates values. A comma or a semicolon may be prose, so it must leave fewer distinct values. */
-function splitValues(texts: string[]): string[][] {
-  for (const separator of ['|', ';', ',']) {
-    if (!texts.some((text) => text.includes(separator))) continue;
-    const parts = texts.map((text) => [...new Set(text.split(separator).map((part) => part.trim()))]);
-    if (separator === '|' || new Set(parts.flat()).size < texts.length)
-      return parts.map((values) => values.filter(Boolean));
-  }
-  return texts.map((text) => [text]);
-}
 
 function load(name: string, stored: Attribute): ItemAttribute {
   if (stored.type === 'number') return { name, type: 'number', numbers: stored.values.read() };
@@ -37,12 +27,6 @@ function asGroups(name: string, numbers: Float64Array): ItemAttribute {
   const codes = Int32Array.from(numbers, (value) => codeOf.get(value) ?? -1);
   const texts = distinct.map(String);
   return { name, type: 'text', codes, texts, values: texts.map((text) => [text]) };
-}
-
-export function itemAttribute(session: Session, name: string): Promise<ItemAttribute> {
-  return session.resident(`item attribute ${name}`, null, async () =>
-    load(name, session.dataset.attribute('items', name)),
-  );
 }
 
 /** Nothing for an attribute that is empty, or that tells each item apart as an address does. */

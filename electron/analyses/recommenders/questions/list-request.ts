@@ -1,7 +1,7 @@
 // A dataset's list settings as a question and in words, the same for the screen and for the files made from it.
 import { formatQuantity } from '../../../common/format.ts';
 import type { ListSettings, PickedList } from '../../../common/datasets/list-settings.ts';
-import { USUAL_LIST_LENGTH, type AttributeRule, type ListRequest } from './answers.ts';
+import { USUAL_LIST_LENGTH, type ListRequest } from './answers.ts';
 
 function idsOf(list: PickedList | undefined): string[] | undefined {
   const ids = [...(list?.picked.map(({ id }) => id) ?? []), ...(list?.fromFile?.ids ?? [])];
@@ -13,17 +13,11 @@ export function listRequestOf(settings: ListSettings = {}): ListRequest {
   return { top, includeSeen, restriction: { where, allow: idsOf(allow), deny: idsOf(deny), minRatings } };
 }
 
-function describeRule({ attribute, values, least, most, exclude }: AttributeRule): string {
-  if (values) return `${attribute}: ${exclude ? 'no ' : ''}${values.join(' or ')}`;
-  const bounds = [least !== undefined && `from ${least}`, most !== undefined && `to ${most}`];
-  return [attribute, ...bounds].filter(Boolean).join(' ');
-}
-
 /** Empty if nothing was chosen but the length. */
 export function describeRestriction({ restriction = {}, includeSeen }: ListRequest): string {
   const { where = [], allow, deny, minRatings } = restriction;
   const parts = [
-    ...where.map(describeRule),
+    ...where,
     minRatings && `at least ${formatQuantity(minRatings, 'rating')}`,
     allow && `${formatQuantity(allow.length, 'item')} allowed`,
     deny && `${formatQuantity(deny.length, 'item')} denied`,

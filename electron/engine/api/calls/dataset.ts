@@ -6,7 +6,6 @@ import { InputError } from '../../../common/errors.ts';
 import { feedbackOf } from '../../datasets/feedback.ts';
 import { filterDataset } from '../../datasets/filter-dataset.ts';
 import { writeSample } from '../../datasets/generate/samples.ts';
-import { datasetPage } from '../../datasets/page.ts';
 import { profileDataset } from '../../datasets/profile.ts';
 import { withDataset } from '../../datasets/with-dataset.ts';
 import { withDirection } from '../../datasets/with-direction.ts';
@@ -33,12 +32,6 @@ export const datasetCalls = {
     'queries',
     (request, { monitor }) => withDataset(request, (dataset) => profileDataset(dataset, monitor.cancel)),
     (input, { engine, work }) => engine.remember(`profile ${input.datasetId}`, () => work(input)),
-  ),
-
-  page: call(ofDataset.extend({ of: owner, start: z.int().min(0), count: z.int().min(0).max(1000) })).work(
-    'queries',
-    (request) =>
-      withDataset(request, (dataset) => datasetPage(dataset, request.of, request.start, request.count)),
   ),
 
   /** Whether a ratings table suits explicit or implicit ALS. */

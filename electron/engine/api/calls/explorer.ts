@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { explore, hubsOf } from '../../../analyses/graph/sampling/explore.ts';
 import { columnsOfRun } from '../../../analyses/graph/vertices/columns.ts';
-import { numberValue, openVertexColumn, valuesAt } from '../../../analyses/graph/vertices/open-column.ts';
+import { numberValue, valuesAt, type CellValue } from '../../../common/conditions/columns.ts';
+import { openVertexColumn } from '../../../analyses/graph/vertices/open-column.ts';
 import { similarityOptionsSchema } from '../../../analyses/recommenders/questions/similarity-graph.ts';
 import { backendChoiceSchema } from '../../../common/backend/device.ts';
 import { InputError } from '../../../common/errors.ts';
@@ -13,7 +14,6 @@ import { withModel } from '../../runs/model/with-model.ts';
 import { call, job, ofDataset, ofRun } from '../call.ts';
 import { inSession, quickChoice } from '../in-session.ts';
 import { addMade, keep, making, newDatasetShape, twinOr } from '../new-datasets.ts';
-import type { VertexValue } from '../../../common/graphs/vertex-columns.ts';
 
 const HUBS_OFFERED = 6;
 
@@ -53,7 +53,7 @@ export const explorerCalls = {
       const { record } = session.openRun(runId);
       const columns = columnsOfRun(record);
       if (columns.length === 0) throw new InputError(`${record.name} has no values for each vertex.`);
-      const all = (key: string): VertexValue[] => {
+      const all = (key: string): CellValue[] => {
         const column = openVertexColumn(session, key);
         const [values, names] = [
           column.read(0, session.dataset.ids('vertices').length),

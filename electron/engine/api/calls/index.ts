@@ -11,7 +11,7 @@ import { projectCalls } from './project.ts';
 import { runsCalls } from './runs.ts';
 import { sparkCalls } from './spark.ts';
 import { sweepCalls } from './sweep.ts';
-import { verticesCalls } from './vertices.ts';
+import { tableCalls } from './table.ts';
 
 /** All that the engine can be asked. A call's full name is `area.name`. */
 export const calls = {
@@ -28,5 +28,5 @@ export const calls = {
   runs: runsCalls,
   spark: sparkCalls,
   sweep: sweepCalls,
-  vertices: verticesCalls,
+  table: tableCalls,
 };

@@ -1,53 +1,69 @@
 <script setup lang="ts">
-import { Download, Search } from '@lucide/vue';
-import { NButton, NInput, NTag } from 'naive-ui';
+// A dataset's rows, users, items or vertices, to search, filter, sort and export.
+import { Download, Filter, Search } from '@lucide/vue';
+import { NButton, NInput } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
-import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import { distinctTitles, formatVertexValue } from '../../../electron/analyses/graph/vertices/columns.ts';
-import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import {
-  VERTEX_KEY,
-  vertexTests,
-  type VertexFilter,
-  type VertexQuery,
-  type VertexRow,
-} from '../../../electron/common/graphs/vertex-table.ts';
+  distinctTitles,
+  formatCell,
+  type CellValue,
+  type ColumnInfo,
+} from '../../../electron/common/conditions/columns.ts';
+import { describeCondition } from '../../../electron/common/conditions/grammar.ts';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { ID_COLUMN, type TableOwner } from '../../../electron/common/datasets/table-columns.ts';
+import { VERTEX_KEY, type TableQuery, type TableRow } from '../../../electron/common/datasets/table-query.ts';
+import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
+import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import SortHeading from '../../components/SortHeading.vue';
+import ColumnPicker from '../../components/table/ColumnPicker.vue';
+import ConditionEditor from '../../components/table/ConditionEditor.vue';
+import ConditionTags from '../../components/table/ConditionTags.vue';
 import { useDraft } from '../../components/use-draft.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { exploreVertex } from '../explorer/store.ts';
-import ColumnPicker from './ColumnPicker.vue';
-import FilterEditor from './FilterEditor.vue';
-import { useMarkedColumns } from './use-marked-columns.ts';
+import { useMarkedColumns } from '../vertices/use-marked-columns.ts';
+import { tableNouns } from './describe.ts';
 
-interface TableState extends Omit<VertexQuery, 'columns'> {
+interface TableState extends Pick<TableQuery, 'sort'> {
+  where: string[];
+  search: string;
   /** The columns that the user showed or hid. The others are as the table chooses, so a new run's appear. */
   shown: Record<string, boolean>;
 }
 
 /** Values are by column, so that the rows of the last answer still fit while the next is on its way. */
-type Row = VertexRow & { cells: Map<string, VertexRow['values'][number]> };
+type Row = TableRow & { cells: Map<string, CellValue> };
 type Heading = Column<Row> & { key?: string };
 
 const TYPING_PAUSE_MS = 200;
 
-const { dataset, stateKey, columns, usual, usualSort } = defineProps<{
+const {
+  dataset,
+  of = 'vertices',
+  stateKey,
+  columns,
+  usual,
+  usualSort,
+  searchesColumns,
+} = defineProps<{
   dataset: DatasetRecord;
+  of?: TableOwner;
   /** Whose table this is. */
   stateKey: string;
   /** All that can be shown. */
-  columns: VertexColumnInfo[];
+  columns: ColumnInfo[];
   /** The keys of those shown until the user chooses. */
   usual: string[];
-  usualSort?: VertexQuery['sort'];
+  usualSort?: TableQuery['sort'];
+  searchesColumns?: boolean;
   pageSize: number;
 }>();
 
-const state = useDraft(`vertex table/${stateKey}`, (): TableState => ({
-  filters: [],
+const state = useDraft(`table/${stateKey}`, (): TableState => ({
+  where: [],
   search: '',
   shown: {},
 }));
@@ -58,19 +74,30 @@ function change(changes: Partial<TableState>): void {
 const marked = useMarkedColumns(
   () => dataset,
   () => columns,
+  of,
 );
 const shown = computed(() => columns.filter(({ key }) => state.value.shown[key] ?? usual.includes(key)));
-const titles = computed(() => new Map(distinctTitles(columns).map((title, at) => [columns[at]!.key, title])));
-/** A deleted run takes its sort and its filters with it. */
-const query = computed((): VertexQuery => {
-  const { sort, filters, search } = state.value;
+const testable = computed(() => [...(of === 'vertices' ? [ID_COLUMN] : []), ...(marked.value ?? columns)]);
+const nouns = tableNouns(dataset, of);
+/** A deleted run takes its sort and its conditions with it. */
+const query = computed(() => {
+  const { sort, where, search } = state.value;
+  const isKnown = sort?.column === VERTEX_KEY || columns.some(({ key }) => key === sort?.column);
   return {
+    of,
     columns: shown.value.map(({ key }) => key),
-    sort: sort && (sort.column === VERTEX_KEY || titles.value.has(sort.column)) ? sort : usualSort,
-    filters: filters.filter(({ column }) => titles.value.has(column)),
+    sort: isKnown ? sort : usualSort,
+    where: where.filter((text) => describeCondition(text, testable.value)),
     search,
+    searchesColumns,
   };
 });
+
+const isAdding = ref(false);
+function add(condition: string): void {
+  change({ where: [...query.value.where, condition] });
+  isAdding.value = false;
+}
 
 const typed = ref(state.value.search);
 function search(): void {
@@ -88,22 +115,20 @@ watch(
 const headings = computed((): Heading[] => {
   const { sort } = query.value;
   const named = dataset.nameAttributes?.vertices !== undefined;
-  const ranked = (marked.value ?? columns).some(
-    ({ key, categorical }) => key === sort?.column && !categorical,
-  );
+  const ranked =
+    of === 'vertices' && testable.value.some(({ key, categorical }) => key === sort?.column && !categorical);
   const shownTitles = distinctTitles(shown.value);
   const all: Heading[] = [
     ...(ranked
       ? [{ title: 'Rank', numeric: true, text: ({ rank }: Row) => (rank === null ? '–' : formatCount(rank)) }]
       : []),
-    { key: VERTEX_KEY, title: 'Vertex', text: ({ name }) => name },
-    ...(named ? [{ title: 'Id', text: ({ id }: Row) => id }] : []),
+    ...(of === 'vertices' ? [{ key: VERTEX_KEY, title: 'Vertex', text: ({ name }: Row) => name }] : []),
+    ...(of === 'vertices' && named ? [{ title: 'Id', text: ({ id }: Row) => id }] : []),
     ...shown.value.map((column, at) => ({
       key: column.key,
-      title: shownTitles[at]!,
+      title: shownTitles[at]! + (column.isMoment ? ' (UTC)' : ''),
       numeric: column.type !== 'text',
-      text: ({ cells }: Row) =>
-        cells.has(column.key) ? formatVertexValue(cells.get(column.key)!, column) : '…',
+      text: ({ cells }: Row) => (cells.has(column.key) ? formatCell(cells.get(column.key)!, column) : '…'),
     })),
   ];
   return all.map((heading) => ({
@@ -112,30 +137,39 @@ const headings = computed((): Heading[] => {
   }));
 });
 
+/** A table that begins in the file's order goes back to it at the third click. */
 function sortBy({ key, numeric, sorted }: Heading): void {
-  const ascending = sorted ? sorted === 'descending' : !numeric;
-  change({ sort: { column: key!, direction: ascending ? 'ascending' : 'descending' } });
+  const [first, second] = numeric
+    ? (['descending', 'ascending'] as const)
+    : (['ascending', 'descending'] as const);
+  const direction = sorted === first ? second : first;
+  change({ sort: sorted === second && !usualSort ? undefined : { column: key!, direction } });
 }
 
 const total = ref<number>();
-async function fetchRows(start: number, count: number): Promise<{ rows: Row[]; total: number }> {
+async function fetchRows(
+  start: number,
+  count: number,
+  signal: AbortSignal,
+): Promise<{ rows: Row[]; total: number }> {
   const asked = query.value;
-  const page = await api.vertices.page({ datasetId: dataset.id, query: asked, start, count });
-  if (JSON.stringify(asked) === JSON.stringify(query.value)) total.value = page.total;
-  const cellsOf = ({ values }: VertexRow): Row['cells'] =>
+  const page = await api.table
+    .page({ datasetId: dataset.id, query: asked, start, count }, { signal })
+    .catch((error: unknown) => {
+      if (!signal.aborted) total.value = undefined;
+      throw error;
+    });
+  if (!signal.aborted) total.value = page.total;
+  const cellsOf = ({ values }: TableRow): Row['cells'] =>
     new Map(asked.columns.map((key, at) => [key, values[at]!]));
   return { total: page.total, rows: page.rows.map((row) => ({ ...row, cells: cellsOf(row) })) };
 }
 
-function describe({ column, test, value }: VertexFilter): string {
-  return `${titles.value.get(column)} ${vertexTests[test]} ${value}`.trim();
-}
-
 async function save(): Promise<void> {
   search();
-  const saved = await api.vertices.export({ datasetId: dataset.id, query: query.value });
+  const saved = await api.table.export({ datasetId: dataset.id, query: query.value });
   if (saved)
-    notify(`Saved ${formatQuantity(saved.rows, 'vertex', 'vertices')} to ${saved.file}`, saved.notices);
+    notify(`Saved ${formatQuantity(saved.rows, nouns.one, nouns.many)} to ${saved.file}`, saved.notices);
 }
 </script>
 
@@ -145,43 +179,53 @@ async function save(): Promise<void> {
       v-model:value="typed"
       class="search"
       size="small"
-      placeholder="Search id or name"
-      :input-props="{ 'aria-label': 'Search vertices' }"
+      :placeholder="searchesColumns ? 'Search any text' : 'Search id or name'"
+      :input-props="{ 'aria-label': `Search ${nouns.many}` }"
       clearable
     >
       <template #prefix><Search :size="14" class="muted" /></template>
     </NInput>
-    <FilterEditor :columns="marked ?? columns" @add="change({ filters: [...query.filters, $event] })" />
-    <NTag
-      v-for="(filter, at) in query.filters"
-      :key="at"
-      closable
-      @close="change({ filters: query.filters.filter((other) => other !== filter) })"
-    >
-      {{ describe(filter) }}
-    </NTag>
+    <PopoverPanel v-model:show="isAdding" label="Add filter" placement="bottom-start" :width="520">
+      <template #trigger>
+        <NButton size="small">
+          <template #icon><Filter :size="14" /></template>
+          Add filter
+        </NButton>
+      </template>
+      <ConditionEditor :columns="testable" @add="add" />
+    </PopoverPanel>
+    <ConditionTags
+      :model-value="query.where"
+      :columns="testable"
+      @update:model-value="change({ where: $event })"
+    />
     <span class="muted grow count" role="status">{{
-      total === undefined ? '' : formatQuantity(total, 'vertex', 'vertices')
+      total === undefined ? '' : formatQuantity(total, nouns.one, nouns.many)
     }}</span>
     <ColumnPicker
       :columns="columns"
       :shown="query.columns"
       @toggle="(key, on) => change({ shown: { ...state.shown, [key]: on } })"
     />
-    <NButton size="small" :disabled="!total" @click="save">
+    <NButton size="small" :disabled="!total || headings.length === 0" @click="save">
       <template #icon><Download :size="14" /></template>
       Export table…
     </NButton>
   </div>
   <PagedTable
     class="table"
-    label="Vertices"
+    :label="nouns.title"
     :columns="headings"
     :rows="fetchRows"
     :source="query"
     :page-size="pageSize"
-    empty="No vertex passes the search and the filters."
+    :empty="`No ${nouns.one} passes the search and the filters.`"
   >
+    <template v-if="query.where.length > 0 || query.search || state.sort" #remedy>
+      <NButton size="small" @click="change({ where: [], search: '', sort: undefined })"
+        >Show all {{ nouns.many }}</NButton
+      >
+    </template>
     <template #heading="{ column }">
       <SortHeading
         v-if="(column as Heading).key"

@@ -2,20 +2,19 @@
 import { Columns3 } from '@lucide/vue';
 import { NButton, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
-import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
-import PopoverPanel from '../../components/controls/PopoverPanel.vue';
+import type { ColumnInfo } from '../../../electron/common/conditions/columns.ts';
+import PopoverPanel from '../controls/PopoverPanel.vue';
 import { useProject } from '../../stores/project.ts';
 
-const { columns } = defineProps<{ columns: VertexColumnInfo[]; shown: string[] }>();
+const { columns } = defineProps<{ columns: ColumnInfo[]; shown: string[] }>();
 defineEmits<{ toggle: [key: string, shown: boolean] }>();
 const project = useProject();
 
 const groups = computed(() =>
-  [...new Set(columns.map(({ runId }) => runId))].map((id) => ({
-    id,
-    title: id === undefined ? 'The graph' : project.run(id)?.name,
-    members: columns.filter(({ runId }) => runId === id),
-  })),
+  Array.from(
+    Map.groupBy(columns, ({ runId, end }) => runId ?? end ?? ''),
+    ([id, members]) => ({ id, members, title: project.run(id)?.name ?? (id ? `The ${id}` : 'The dataset') }),
+  ),
 );
 </script>
 
@@ -27,7 +26,7 @@ const groups = computed(() =>
         Columns ({{ shown.length }} of {{ columns.length }})
       </NButton>
     </template>
-    <section v-for="{ id, title, members } in groups" :key="id ?? ''" :aria-label="title">
+    <section v-for="{ id, title, members } in groups" :key="id" :aria-label="title">
       <h3 class="muted ellipsis">{{ title }}</h3>
       <NCheckbox
         v-for="column in members"

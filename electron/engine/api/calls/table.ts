@@ -1,26 +1,27 @@
 import { z } from 'zod';
 import { topScores } from '../../../analyses/graph/pagerank/run.ts';
 import { openVertexColumn } from '../../../analyses/graph/vertices/open-column.ts';
-import { vertexPage } from '../../../analyses/graph/vertices/table.ts';
-import { vertexQuerySchema } from '../../../common/graphs/vertex-table.ts';
-import { vertexTable } from '../../export/vertex-table.ts';
+import { tablePage } from '../../datasets/table.ts';
+import { tableQuerySchema } from '../../../common/datasets/table-query.ts';
+import { queryTable } from '../../export/query-table.ts';
 import { writeTable } from '../../export/write-table.ts';
-import { call, ofDataset, writtenPath } from '../call.ts';
+import { call, job, ofDataset, writtenPath } from '../call.ts';
 import { inSession } from '../in-session.ts';
 
-const table = ofDataset.extend({ query: vertexQuerySchema });
+const table = ofDataset.extend({ query: tableQuerySchema });
 
-export const verticesCalls = {
-  page: call(table.extend({ start: z.int().min(0), count: z.int().min(0).max(10_000) })).work(
-    'queries',
-    inSession(vertexPage),
-  ),
+export const tableCalls = {
+  /** A job, so that a long sort can be cancelled. */
+  page: job(
+    'Reading the table',
+    table.extend({ start: z.int().min(0), count: z.int().min(0).max(10_000) }),
+  ).work('queries', inSession(tablePage)),
 
   /** Writes every row of the table. */
   export: call(table.extend({ file: writtenPath })).work(
     'files',
-    inSession(async (session, { query, file }) =>
-      writeTable(file, await vertexTable(session, query), session),
+    inSession(async (session, request) =>
+      writeTable(request.file, await queryTable(session, request), session),
     ),
   ),
 
