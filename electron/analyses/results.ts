@@ -1,10 +1,9 @@
 // What is shown of any run, from its spec. A run may be unfinished, or come from a later version of Weft.
-import type { ChartSpec } from '../common/charts/chart.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
 import type { VertexOutput } from '../common/graphs/vertex-columns.ts';
 import { readableTable, resultTables, SUMMARY_TABLE } from '../common/project/result-tables.ts';
 import type { RunRecord } from '../common/run.ts';
-import type { AnalysisSpec, ComputedTable, Figure, FinishedRun, ResultTable } from './spec.ts';
+import type { AnalysisSpec, ComputedTable, Figure, FinishedRun, ResultChart, ResultTable } from './spec.ts';
 import { specOf } from './specs.ts';
 
 /** A list of runs asks again and again, and a result can be long. */
@@ -63,7 +62,7 @@ export function allTables(run: RunRecord): ResultTable[] {
   ];
 }
 
-export function runCharts(run: RunRecord): ChartSpec[] {
+export function runCharts(run: RunRecord): ResultChart[] {
   if (run.status !== 'done') return (run.history.length > 0 && specOf(run)?.liveCharts?.(run)) || [];
   return fromSpec(run, (spec, done) => spec.charts(done))?.filter((chart) => chart !== undefined) ?? [];
 }

@@ -41,6 +41,11 @@ export interface ResultTable extends SmallTable {
   mostPrinted?: number;
 }
 
+export interface ResultChart extends ChartSpec {
+  /** Charts that the window lets the user show in its place, each with its name. */
+  among?: { label: string; charts: [string, ChartSpec][] };
+}
+
 /** A table that is too long for a run's record, and is computed when it is exported. */
 export interface ComputedTable {
   /** What `weft export --what` calls it. */
@@ -74,7 +79,7 @@ export interface AnalysisSpec<
   /** Shown, printed and exported. Each list in the result is exported too, unless a table here has its name. */
   tables(run: FinishedRun<P, R>): ResultTable[];
   /** A chart that does not apply to the run may be undefined. */
-  charts(run: FinishedRun<P, R>): (ChartSpec | undefined)[];
+  charts(run: FinishedRun<P, R>): (ResultChart | undefined)[];
   /** Drawn from the history, while the run goes on or after it was stopped. */
   liveCharts?(run: RunRecord): ChartSpec[];
   warnings(run: FinishedRun<P, R>): string[];

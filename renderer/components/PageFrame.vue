@@ -3,14 +3,17 @@ import { vScrollable } from './controls/scrollable.ts';
 import DeferredPart from './DeferredPart.vue';
 
 /** A page of the main pane: a header that stays, and a body that scrolls. */
-defineProps<{ title: string }>();
+defineProps<{ title: string; detail?: string }>();
 </script>
 
 <template>
   <div class="page">
     <header :class="{ tabbed: $slots.tabs }">
       <div class="heading">
-        <h1 class="ellipsis" tabindex="-1" :title="title">{{ title }}</h1>
+        <div class="row titles">
+          <h1 class="ellipsis" tabindex="-1" :title="title">{{ title }}</h1>
+          <span v-if="detail" class="ellipsis detail" :title="detail">{{ detail }}</span>
+        </div>
         <div class="row muted subtitle"><slot name="subtitle" /></div>
         <div class="row actions"><slot name="actions" /></div>
       </div>
@@ -48,6 +51,16 @@ header {
   grid-template: 'title actions' 'subtitle actions' / minmax(0, 1fr) auto;
   align-items: center;
   column-gap: 8px;
+}
+
+.titles.row {
+  align-items: baseline;
+  gap: 12px;
+}
+
+.detail {
+  flex: 1;
+  font-size: 15px;
 }
 
 .actions {

@@ -5,17 +5,18 @@ import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import { actionsOn, type MenuAtPoint } from '../actions.ts';
-import { headlineOf } from '../../electron/analyses/results.ts';
+import { headlineOf, titleOf } from '../../electron/analyses/results.ts';
 import ContextMenu from '../components/ContextMenu.vue';
 import RunStatus from '../components/RunStatus.vue';
 import { useNavigation } from '../stores/navigation.ts';
 import { useProject } from '../stores/project.ts';
+import { describeSize } from '../../electron/common/datasets/describe-size.ts';
 
 type Row = { key: string } & (
   { kind: 'dataset'; record: DatasetRecord } | { kind: 'run'; record: RunRecord }
 );
 
-const ROW_HEIGHT = 28;
+const ROW_HEIGHT = 40;
 const project = useProject();
 const navigation = useNavigation();
 const folded = reactive(new Set<string>());
@@ -107,10 +108,13 @@ function onKey(event: KeyboardEvent): unknown {
             <component :is="item.record.kind === 'graph' ? Waypoints : Table2" :size="15" class="muted" />
           </template>
           <RunStatus v-else :status="item.record.status" icon-only />
-          <span class="grow ellipsis" :title="item.record.name">{{ item.record.name }}</span>
+          <span class="ellipsis name" :title="item.record.name">{{ item.record.name }}</span>
           <span v-if="item.kind === 'run'" class="muted ellipsis figure">{{ headlineOf(item.record) }}</span>
           <span v-else-if="folded.has(item.key)" class="muted figure">{{
             project.runsOf(item.key).length
+          }}</span>
+          <span class="muted ellipsis about">{{
+            item.kind === 'run' ? titleOf(item.record) : describeSize(item.record)
           }}</span>
         </div>
       </template>
@@ -127,7 +131,10 @@ function onKey(event: KeyboardEvent): unknown {
 }
 
 .item.row {
-  gap: 6px;
+  flex-wrap: wrap;
+  align-content: center;
+  gap: 0 6px;
+  line-height: 1.3;
   margin: 0 8px;
   padding: 0 8px 0 4px;
   border-radius: 5px;
@@ -160,6 +167,21 @@ function onKey(event: KeyboardEvent): unknown {
 
 .unneeded {
   visibility: hidden;
+}
+
+.name {
+  flex: 1 1 0;
+}
+
+.about {
+  flex-basis: 100%;
+  padding-left: 20px;
+  font-size: 11.5px;
+  font-weight: 400;
+}
+
+.dataset .about {
+  padding-left: 41px;
 }
 
 .figure {

@@ -2,7 +2,7 @@
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatSeconds } from '../../electron/common/format.ts';
-import { directionUsed } from '../../electron/analyses/results.ts';
+import { directionUsed, titleOf } from '../../electron/analyses/results.ts';
 import { isActive, type RunRecord } from '../../electron/common/run.ts';
 import PageFrame from '../components/PageFrame.vue';
 import RunStatus from '../components/RunStatus.vue';
@@ -25,7 +25,7 @@ const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.v
 </script>
 
 <template>
-  <PageFrame :title="run.name">
+  <PageFrame :title="run.name" :detail="titleOf(run)">
     <template #subtitle>
       <RunStatus :status="run.status" role="status" />
       <span v-if="run.seconds && run.backend && !isActive(run)">

@@ -160,7 +160,7 @@ test('every screen opens during a run without a stall', { tag: '@soak' }, async 
   ]);
   await expect(app.row('Motif census 3').getByLabel('Running')).toBeVisible({ timeout: 60_000 });
   await expect(page.getByRole('tree').getByLabel('Done')).toHaveCount(brief.length + 1);
-  const names = [RATINGS, GRAPH, 'Motif census 2', ...specs.map(({ title }) => `${title} 1`)];
+  const names = [RATINGS, GRAPH, 'Motif census 2', ...specs.map(({ label }) => `${label} 1`)];
   await expectNoStall(app, folder, async () => {
     const opened = await page.evaluate(openEveryScreen, names);
     expect(opened).toEqual(expect.arrayContaining(['Matrix', 'Diagnostics', 'Pattern count']));

@@ -5,6 +5,7 @@ import { runCharts } from '../../electron/analyses/results.ts';
 import { heatMapChart } from '../../electron/analyses/matrix/charts.ts';
 import { palettes } from '../../electron/common/charts/palette.ts';
 import { formatCount, formatSeconds } from '../../electron/common/format.ts';
+import { curveCharts } from '../../electron/analyses/recommenders/charts/curves.ts';
 
 function draw(spec, theme = 'light') {
   const chart = init(null, chartTheme(theme), { renderer: 'svg', ssr: true, width: 900, height: 500 });
@@ -17,7 +18,7 @@ function draw(spec, theme = 'light') {
 describe('charts', () => {
   it('leave out the test curve of a run that has no test', () => {
     const history = [1, 2].map((iteration) => ({ iteration, trainRmse: 1 / iteration, testRmse: null }));
-    const svg = draw(runCharts({ analysis: 'als', parameters: { iterations: 2 }, history })[0]);
+    const svg = draw(curveCharts({ analysis: 'als', parameters: { iterations: 2 }, history })[0]);
     for (const text of ['Error by iteration', 'Iteration', 'RMSE', 'Train'])
       expect(svg).toContain(`>${text}<`);
     expect(svg).not.toContain('>Test<');
@@ -25,7 +26,7 @@ describe('charts', () => {
 
   it('show clique counts from 0 to past the largest double, and give them exactly in the tooltip', () => {
     const counts = { 3: '18446744073709551617', 4: `25${'0'.repeat(400)}`, 5: '1', 6: '0' };
-    const [spec] = runCharts({ analysis: 'cliques', result: { counts } });
+    const [spec] = runCharts({ analysis: 'cliques', status: 'done', parameters: {}, result: { counts } });
     const [past64, huge, one, none] = spec.option.series.data;
     expect([past64 - one, huge - one]).toEqual([
       expect.closeTo(64 * Math.log10(2)),

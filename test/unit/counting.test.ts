@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { binomial } from '../../electron/analyses/mining/counting/binomial.ts';
 import { zScore } from '../../electron/analyses/mining/motifs/z-score.ts';
-import { countingExtras } from '../../electron/cli/extras/counting.ts';
+import { formatResult } from '../../electron/cli/format-result.ts';
 import { countingTables } from '../../electron/engine/export/areas/counting.ts';
 import {
   completeGraph,
@@ -50,7 +50,7 @@ describe('counting', () => {
 
 describe('the tables of counts', () => {
   async function printed(edges, analysis, parameters) {
-    return countingExtras[analysis].format(await sandbox.run(sandbox.addGraph(edges), analysis, parameters));
+    return formatResult(await sandbox.run(sandbox.addGraph(edges), analysis, parameters));
   }
 
   it('name the largest clique only when it is known', async () => {

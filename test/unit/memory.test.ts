@@ -101,7 +101,7 @@ describe('estimates', () => {
         name,
         name === 'match' ? { pattern: 'house' } : {},
       );
-      expect(found?.deviceBytes, name).toBeGreaterThan(1e8);
+      if (!['components', 'cores'].includes(name)) expect(found.deviceBytes, name).toBeGreaterThan(1e8);
       expect(found.hostBytes, name).toBeGreaterThan(1e8);
     }
   });

@@ -93,6 +93,7 @@ describe('pictures of patterns', () => {
 describe('mining charts', () => {
   const census = (extra) => ({
     analysis: 'motifs',
+    status: 'done',
     parameters: { size: 4, randomGraphs: 5 },
     result: {
       motifs: motifsOfSize(4).map(({ name, edges }, at) => ({
@@ -126,19 +127,27 @@ describe('mining charts', () => {
 
   it('keep labels as text in exported pictures, with the highest support first', async () => {
     const patterns = range(3000).map((at) => ({ labels: ['<i>&', '{a|b}'], edges: [[0, 1]], support: at }));
-    const [support] = runCharts({ analysis: 'frequent', result: { patterns } });
+    const [support] = runCharts({
+      analysis: 'frequent',
+      status: 'done',
+      parameters: {},
+      result: { patterns },
+    });
     expect(support.caption).toContain('The top 6 of 3,000');
     expect(support.option.series[0].data[0]).toBe(2999);
     const [match] = runCharts({
       analysis: 'match',
+      status: 'done',
       parameters: { pattern: 'a:"<i>&"->b:"{a|b}", b!->a' },
-      result: { subgraphs: '1' },
+      result: { subgraphs: '1', embeddings: '1', symmetries: '1', notices: [] },
     });
     for (const svg of await Promise.all([support, match].map((chart) => drawSvg(chart)))) {
       expect(svg).toContain('&lt;i&gt;&amp;<');
       expect(svg).toContain('{a|b}<');
     }
-    expect(runCharts({ analysis: 'frequent', result: { patterns: [] } })).toEqual([]);
+    expect(
+      runCharts({ analysis: 'frequent', status: 'done', parameters: {}, result: { patterns: [] } }),
+    ).toEqual([]);
   });
 
   it('compare graphs by count, per edge or by share, even one with nothing in it', async () => {
@@ -177,7 +186,7 @@ describe('a comparison', () => {
 
   it('reuses the count of a pattern however it is spelt, and of no other', () => {
     const reuses = (text, parameters) =>
-      answers({ analysis: 'match', patterns: [text] }, run('match', parameters));
+      answers({ analysis: 'match', status: 'done', patterns: [text] }, run('match', parameters));
     expect(reuses('cycle-4', { pattern: 'x-z, y-w, z-y, w-x' })).toBe(true);
     expect(reuses('triangle', { pattern: 'clique-3', induced: true, label: 'age' })).toBe(true);
     expect(reuses('a:X-b', { pattern: 'p-q:X', label: 'role' })).toBe(true);

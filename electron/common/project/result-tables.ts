@@ -31,7 +31,7 @@ function typeOf(name: string, values: unknown[]): ColumnType {
   if (given.every((value) => typeof value === 'boolean')) return 'boolean';
   // An id can be all digits too, so the name has its say.
   const isDecimal = given.every((value) => typeof value === 'string' && /^(0|[1-9]\d*)$/.test(value));
-  return isDecimal && !/^(id|name|label|from|attribute)$/.test(name) ? 'count' : 'text';
+  return isDecimal && /count|subgraphs|embeddings|triangles/i.test(name) ? 'count' : 'text';
 }
 
 function cellOf(value: unknown, type: ColumnType): Cell {

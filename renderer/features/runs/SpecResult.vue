@@ -11,11 +11,11 @@ import {
   warningsOf,
 } from '../../../electron/analyses/results.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import ChartCard from '../../components/ChartCard.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import StatTiles from '../../components/StatTiles.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import RunVertices from '../vertices/RunVertices.vue';
+import ResultChart from './ResultChart.vue';
 import ResultTable from './ResultTable.vue';
 
 const VERTICES = 'vertex-results';
@@ -50,7 +50,7 @@ function openNext(): void {
   </div>
   <StatTiles v-if="figures.length > 0" :stats="figures" />
   <div v-if="charts.length > 0" class="charts">
-    <ChartCard v-for="(spec, at) in charts" :key="at" :spec="spec" :height="charts.length > 1 ? 220 : 260" />
+    <ResultChart v-for="chart in charts" :key="chart.title" :chart="chart" />
   </div>
   <div v-if="choices.length > 1" class="row">
     <SegmentedChoice

@@ -1,4 +1,4 @@
-import { sampleAnalyses } from '../../../electron/common/datasets/samples.ts';
+import { sampleAnalyses } from '../../../electron/analyses/samples.ts';
 import { defineFeature } from '../../feature.ts';
 import { once } from '../../once.ts';
 import { api } from '../../rpc.ts';

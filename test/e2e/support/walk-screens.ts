@@ -99,7 +99,7 @@ export async function walkScreens(app, write, visit) {
   }
   await app.row('ALS 2').getByLabel('Done').waitFor({ timeout: 120_000 });
 
-  for (const [at, { title }] of specs.entries()) {
+  for (const [at, { label: title }] of specs.entries()) {
     await page.locator(`[id="row-${runs[at]}"]`).click();
     await expect(main.getByRole('status').first()).toHaveText('Done');
     await tabs(title, 'run');

@@ -10,6 +10,7 @@ import { convergenceChart } from '../solver/chart.ts';
 import { convergence, maxIterations, missingWeights, tolerance, weighted } from '../solver/parameters.ts';
 import { topScoresChart } from './chart.ts';
 import { personalisationsOf, rankingsOf, score, startNames, type VertexScore } from './rankings.ts';
+import type { ChartSpec } from '../../../common/charts/chart.ts';
 
 const MOST_PERSONALISATIONS = 256;
 const SHOWN_RANKINGS = 4;
@@ -116,10 +117,13 @@ export const pagerank = defineSpec({
     ]),
     ...(run.result.converged ? [`Converged in ${formatQuantity(run.result.iterations, 'iteration')}.`] : []),
   ],
-  charts: (run) => [
-    ...rankingsOf(run.result).slice(0, SHOWN_RANKINGS).map(topScoresChart),
-    convergenceChart(run),
-  ],
+  charts(run) {
+    const charts = rankingsOf(run.result).map((ranking): [string, ChartSpec] => [
+      ranking.from ?? '',
+      topScoresChart(ranking),
+    ]);
+    return [{ ...charts[0]![1], among: { label: 'Ranking', charts } }, convergenceChart(run)];
+  },
   liveCharts: (run) => [convergenceChart(run)],
   warnings: ({ result }) => result.notices,
   outputs(run) {
