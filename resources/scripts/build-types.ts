@@ -24,6 +24,8 @@ const { diagnostics } = ts.createProgram([path.join(sources, 'library', 'types.t
 // The entry imports the whole engine, but its signatures need none of it.
 const entry = ts.transpileDeclaration(readFileSync(path.join(sources, 'library', 'index.ts'), 'utf8'), {});
 writeFileSync(path.join(output, 'library', 'index.d.ts'), entry.outputText);
+// The library draws nothing, so its users need not install ECharts for the charts that a spec's type mentions.
+writeFileSync(path.join(output, 'common', 'charts', 'chart.d.ts'), 'export interface ChartSpec {}\n');
 
 for (const { file, messageText } of [...diagnostics, ...(entry.diagnostics ?? [])]) {
   console.error(`${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, '\n')}`);

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { sampleAnalyses } from '../../electron/common/datasets/samples.ts';
+import { sampleAnalyses } from '../../electron/analyses/samples.ts';
 import { openApi } from '../../electron/engine/api/api.ts';
 import { run } from './tools.ts';
 

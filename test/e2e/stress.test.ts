@@ -23,6 +23,8 @@ const workloads = {
   frequent: [{ maxEdges: 1 }, { support: 1, maxEdges: 7 }],
   pagerank: [{}, { damping: 0.999999, tolerance: 1e-13, directed: true, maxIterations: 1e7 }],
   propagate: [{ holdOut: 0.2 }, { holdOut: 0.99, tolerance: 1e-13 }],
+  components: [{}, { strong: true }],
+  cores: [{}, {}],
   measures: [{ clustering: false }, { strong: true }],
 };
 

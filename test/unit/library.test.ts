@@ -85,7 +85,9 @@ describe('the built package', () => {
     );
     const entry = program.getSourceFiles().filter(({ fileName }) => /out\/types\/library\//.test(fileName));
     expect(entry).toHaveLength(2);
-    const problems = [...entry, ...[example, mistakes].map((file) => program.getSourceFile(file))]
+    const declarations = program.getSourceFiles().filter(({ fileName }) => fileName.includes('out/types/'));
+    expect(declarations.flatMap(({ text }) => text.match(/from ['"](?!\.|zod).*/g) ?? [])).toEqual([]);
+    const problems = [...declarations, ...[example, mistakes].map((file) => program.getSourceFile(file))]
       .flatMap((file) => program.getSemanticDiagnostics(file))
       .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
     expect(problems).toEqual([]);

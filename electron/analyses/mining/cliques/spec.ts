@@ -60,7 +60,7 @@ export const cliques = defineSpec({
     const { size, maxSize } = run.parameters;
     const counts = cliqueCounts(run);
     const largest = counts.findLast(({ count }) => count !== '0')?.size;
-    const table = tableOf('counts', 'Clique counts', counts);
+    const table = tableOf('counts', 'Counts', counts);
     if (largest === undefined)
       return [{ ...table, note: 'The graph has no clique of the sizes that were asked for.' }];
     // A bound that was reached leaves open whether there are larger cliques.
