@@ -20,7 +20,7 @@ export function startedAt({ createdAt }: RunRecord): string {
 
 export function textOf({ refersTo, choices }: Field, value: unknown): string {
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
+  const text = [value].flat().map(String).join(', ');
   if (refersTo === 'dataset' || refersTo === 'run')
     return useProject()[refersTo](text)?.name ?? `A deleted ${refersTo}`;
   return choices?.[text] ?? text;

@@ -3,7 +3,6 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { binomial } from '../../electron/analyses/mining/counting/binomial.ts';
 import { zScore } from '../../electron/analyses/mining/motifs/z-score.ts';
 import { formatResult } from '../../electron/cli/format-result.ts';
-import { countingTables } from '../../electron/engine/export/areas/counting.ts';
 import {
   completeGraph,
   edgeText,
@@ -12,6 +11,7 @@ import {
   starGraph,
 } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { shownTables } from '../../electron/analyses/results.ts';
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.close());
@@ -65,11 +65,10 @@ describe('the tables of counts', () => {
   it('print and export a census with pattern text', async () => {
     expect(await printed(starGraph(50), 'motifs', { size: 3 })).toMatch(/3-path +a-b, a-c +1,225\n/);
     const run = await sandbox.run(sandbox.addGraph(starGraph(4)), 'motifs', { size: 3, randomGraphs: 2 });
-    const written = [];
-    await countingTables(run)[0].export({ run }, async (table) => written.push(table));
-    expect(written[0].columns.map(({ name, type }) => `${name} ${type}`).join()).toBe(
+    const [table] = shownTables(run);
+    expect(table.columns.map(({ name, type }) => `${name} ${type}`).join()).toBe(
       'motif text,pattern text,count count,mean number,deviation number,z number',
     );
-    expect(written[0].batches[0][0]).toEqual(['3-path', 'a-b, a-c', '6', 6, 0, null]);
+    expect(table.rows[0]).toEqual(['3-path', 'a-b, a-c', '6', 6, 0, null]);
   });
 });

@@ -1,17 +1,23 @@
 import { readFileSync, statSync } from 'node:fs';
-import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { allTables, figuresOf, headlineOf, outputsOf, runCharts, titleOf } from '../../electron/analyses/results.ts';
+import {
+  allTables,
+  figuresOf,
+  headlineOf,
+  outputsOf,
+  runCharts,
+  titleOf,
+} from '../../electron/analyses/results.ts';
 import { specs } from '../../electron/analyses/specs.ts';
 import { formatResult } from '../../electron/cli/format-result.ts';
 import { silentMonitor } from '../../electron/common/progress.ts';
 import { listOffers, writeExport } from '../../electron/engine/export/offers.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { temporaryFolder } from '../support/temporary-folder.ts';
+import { useTemporaryFolder } from '../support/temporary-folder.ts';
 
 const range = (length) => Array.from({ length }, (_, at) => at);
 const sandbox = new Sandbox();
-const folder = temporaryFolder();
+const inFolder = useTemporaryFolder();
 afterAll(() => sandbox.close());
 
 const datasets = {
@@ -23,11 +29,27 @@ const datasets = {
 };
 
 /** Each analysis takes those of these that it has. */
-const quick = { pattern: 'triangle', participation: true, label: 'label', holdOut: 0.5, iterations: 2, epochs: 1, factors: 4 };
+const quick = {
+  pattern: 'triangle',
+  participation: true,
+  label: 'label',
+  holdOut: 0.5,
+  iterations: 2,
+  epochs: 1,
+  factors: 4,
+};
 
 async function exported(subjectId, name, format) {
-  const file = path.join(folder, `${subjectId}-${name}.${format}`);
-  const request = { project: sandbox.project.snapshot(), projectName: 'p', subjectId, name, format, file, choice: sandbox.choice };
+  const file = inFolder(`${subjectId}-${name}.${format}`);
+  const request = {
+    project: sandbox.project.snapshot(),
+    projectName: 'p',
+    subjectId,
+    name,
+    format,
+    file,
+    choice: sandbox.choice,
+  };
   await writeExport(request, { workspace: sandbox.workspace, monitor: silentMonitor() });
   return file;
 }
@@ -38,9 +60,15 @@ describe('every spec in the catalogue', () => {
     const run = await sandbox.run(datasets[spec.datasetKind], name, Object.fromEntries(given));
     spec.result.parse(run.result);
 
-    for (const text of [titleOf(run), headlineOf(run), formatResult(run), ...figuresOf(run).map(({ value }) => value)])
+    for (const text of [
+      titleOf(run),
+      headlineOf(run),
+      formatResult(run),
+      ...figuresOf(run).map(({ value }) => value),
+    ])
       expect(text).toMatch(/^(?![^]*(undefined|NaN|\[object))[^]+/);
-    for (const { columns, rows } of allTables(run)) for (const row of rows) expect(row).toHaveLength(columns.length);
+    for (const { columns, rows } of allTables(run))
+      for (const row of rows) expect(row).toHaveLength(columns.length);
     expect(figuresOf(run).length + spec.tables(run).length).toBeGreaterThan(0);
     expect(runCharts(run).length + outputsOf(run).length).toBeGreaterThan(0);
 
@@ -54,7 +82,9 @@ describe('every spec in the catalogue', () => {
       expect(statSync(await exported(run.id, name, format)).size, name).toBeGreaterThan(0);
     }
     if (outputsOf(run).length === 0) return;
-    const [heading, ...rows] = readFileSync(await exported(run.id, 'vertex-results', 'csv'), 'utf8').trim().split('\n');
+    const [heading, ...rows] = readFileSync(await exported(run.id, 'vertex-results', 'csv'), 'utf8')
+      .trim()
+      .split('\n');
     expect(heading.split(',')).toEqual(['id', ...outputsOf(run).map(({ title }) => title)]);
     expect(rows).toHaveLength(30);
   });
@@ -75,7 +105,10 @@ describe('a run in a list', () => {
 
   it('is still shown when its spec cannot read it', () => {
     const run = { status: 'done', history: [], parameters: { pattern: '((' }, result: { found: 3 } };
-    for (const [analysis, title] of [['match', 'Pattern count'], ['later', 'later']]) {
+    for (const [analysis, title] of [
+      ['match', 'Pattern count'],
+      ['later', 'later'],
+    ]) {
       const unread = { ...run, analysis };
       expect([titleOf(unread), headlineOf(unread), runCharts(unread)]).toEqual([title, '', []]);
       expect(figuresOf(unread)).toEqual([{ label: 'Found', value: '3' }]);
@@ -88,8 +121,17 @@ describe('components and cores', () => {
     const graph = sandbox.addGraph(['ab', 'bc', 'ca', 'cd', 'ef'].map((edge) => [...edge]));
     const resultOf = async (...request) => (await sandbox.run(graph, ...request)).result;
     const cores = await resultOf('cores');
-    expect(cores).toEqual({ largestCore: 2, coreNumbers: [{ core: 1, vertices: 3 }, { core: 2, vertices: 3 }] });
-    for (const [strong, components, largestComponent] of [[false, 2, 4], [true, 4, 3]]) {
+    expect(cores).toEqual({
+      largestCore: 2,
+      coreNumbers: [
+        { core: 1, vertices: 3 },
+        { core: 2, vertices: 3 },
+      ],
+    });
+    for (const [strong, components, largestComponent] of [
+      [false, 2, 4],
+      [true, 4, 3],
+    ]) {
       const found = await resultOf('components', { strong });
       expect(found).toMatchObject({ components, largestComponent });
       expect(await resultOf('measures', { strong, clustering: false })).toEqual({ ...found, ...cores });

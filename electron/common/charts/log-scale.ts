@@ -1,7 +1,7 @@
 // Bars are drawn by their logarithms, which a count too large for a double still has. Each stands on a floor
 // just under the lowest tick, so that a count of 1 shows and a count of 0 has no bar.
 import type { YAXisComponentOption } from 'echarts';
-import { formatCompact } from '../format.ts';
+import { formatCompact, formatCount } from '../format.ts';
 import { axisTitle } from './chart.ts';
 
 const FLOOR = 0.25;
@@ -12,6 +12,11 @@ export function briefCount(count: string): string {
   if (!Number.isFinite(value)) return `${count[0]}.${count[1]}e+${count.length - 1}`;
   // "578K" fits over a narrow bar, where "577.8K" does not.
   return formatCompact(count.length % 3 === 0 && value < 1e15 ? Number(value.toPrecision(3)) : value);
+}
+
+/** For a list: exact while that is short. */
+export function listedCount(count: string): string {
+  return count.length < 7 ? formatCount(count) : briefCount(count);
 }
 
 /** To base 10, of a count in decimal. −∞ for 0. */

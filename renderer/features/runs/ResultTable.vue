@@ -17,6 +17,6 @@ const columns = computed(() =>
 </script>
 
 <template>
-  <PagedTable :label="table.title" :columns="columns" :rows="readable.texts" :page-size="10" />
+  <PagedTable :label="table.title" :columns="columns" :rows="readable.texts" :page-size="12" />
   <p v-if="table.note" class="muted">{{ table.note }}</p>
 </template>

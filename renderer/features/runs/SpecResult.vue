@@ -36,6 +36,8 @@ const current = computed(
   () => (choices.value.find(([name]) => name === chosen.value) ?? choices.value[0])?.[0],
 );
 const table = computed(() => tables.value.find(({ name }) => name === current.value));
+/** A narrow table that is the only one goes beside the charts. */
+const isAside = computed(() => choices.value.length === 1 && table.value?.columns.length === 2);
 
 function openNext(): void {
   const { datasetId, analysis, parameters } = run;
@@ -49,25 +51,42 @@ function openNext(): void {
     <NButton size="small" @click="openNext">{{ next.label }}…</NButton>
   </div>
   <StatTiles v-if="figures.length > 0" :stats="figures" />
-  <div v-if="charts.length > 0" class="charts">
-    <ResultChart v-for="chart in charts" :key="chart.title" :chart="chart" />
+  <div class="parts">
+    <div v-if="charts.length > 0" class="charts">
+      <ResultChart v-for="chart in charts" :key="chart.title" :chart="chart" :height="isAside ? 380 : 220" />
+    </div>
+    <div v-if="current" class="stack tables" :class="{ aside: isAside }">
+      <div v-if="choices.length > 1" class="row">
+        <SegmentedChoice :model-value="current" label="Table" :choices="choices" @update:model-value="chosen = $event" />
+      </div>
+      <ResultTable v-if="table" :key="table.name" :table="table" />
+      <RunVertices v-else :run="run" />
+    </div>
   </div>
-  <div v-if="choices.length > 1" class="row">
-    <SegmentedChoice
-      :model-value="current!"
-      label="Table"
-      :choices="choices"
-      @update:model-value="chosen = $event"
-    />
-  </div>
-  <ResultTable v-if="table" :key="table.name" :table="table" />
-  <RunVertices v-else-if="current === VERTICES" :run="run" />
 </template>
 
 <style scoped>
+.parts {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: flex-start;
+  gap: 14px;
+}
+
+.tables {
+  flex: 1 1 100%;
+  min-width: 0;
+}
+
+.tables.aside {
+  flex-basis: auto;
+  min-width: 240px;
+}
+
 .charts {
+  flex: 100 1 480px;
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(320px, 100%), 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(min(290px, 100%), 1fr));
   gap: 14px;
 }
 </style>

@@ -94,7 +94,7 @@ export const pagerank = defineSpec({
   }),
   followsArcs: ({ directed }) => directed,
   obstacle: missingWeights,
-  title: ({ from, weighted }) => phrase(rankingTitle([...new Set(from)]), weighted && 'weighted'),
+  title: ({ from, weighted }) => phrase(from?.length ? rankingTitle([...new Set(from)]) : 'PageRank of every vertex', weighted && 'weighted'),
   headline: ({ result: { converged, scores } }) =>
     converged ? `top: ${scores[0]?.name ?? scores[0]?.id}` : 'not converged',
   metrics: reporting(countMetric('iterations', 'Iterations')),

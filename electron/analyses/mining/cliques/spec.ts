@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { briefCount } from '../../../common/charts/log-scale.ts';
+import { listedCount } from '../../../common/charts/log-scale.ts';
 import { totalCount } from '../../../common/format.ts';
 import { exactCountSchema, parameter } from '../../../common/parameters/descriptor.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
@@ -50,7 +50,7 @@ export const cliques = defineSpec({
     const [smallest] = cliqueCounts(run);
     if (!smallest) return 'none';
     const { size, count } = smallest;
-    return `${briefCount(count)} ${size === 3 ? `triangle${count === '1' ? '' : 's'}` : `of size ${size}`}`;
+    return `${listedCount(count)} ${size === 3 ? `triangle${count === '1' ? '' : 's'}` : `of size ${size}`}`;
   },
   metrics: reporting(
     countMetric('cliques', 'Cliques', ({ counts }) => totalCount(Object.values(counts as object))),

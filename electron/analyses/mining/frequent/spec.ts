@@ -63,7 +63,7 @@ export const frequent = defineSpec({
   }),
   obstacle: (dataset, { label }) => missingVertexLabel(dataset, label),
   title: ({ support, maxEdges }) =>
-    `Patterns of up to ${formatQuantity(maxEdges, 'edge')}, support ${formatCount(support)}`,
+    `Support ${formatCount(support)}, up to ${formatQuantity(maxEdges, 'edge')}`,
   headline: ({ result }) => `${formatCount(result.patterns.length)} found`,
   metrics: reporting(countMetric('patterns', 'Patterns', ({ patterns }) => (patterns as unknown[]).length)),
   figures: () => [],

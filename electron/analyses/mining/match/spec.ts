@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { briefCount } from '../../../common/charts/log-scale.ts';
+import { listedCount } from '../../../common/charts/log-scale.ts';
 import { countOf } from '../../../common/dataset.ts';
 import { unchosenLabel } from '../../../common/datasets/label-attributes.ts';
 import { formatCount, phrase } from '../../../common/format.ts';
@@ -88,7 +88,7 @@ export const match = defineSpec({
       induced && 'induced',
       anchor !== undefined && `through ${anchor}`,
     ),
-  headline: ({ result }) => `${briefCount(result.subgraphs)} found`,
+  headline: ({ result }) => `${listedCount(result.subgraphs)} found`,
   metrics: reporting(countMetric('subgraphs', 'Subgraphs')),
   figures: ({ parameters: { pattern, induced, anchor }, result }) => [
     {

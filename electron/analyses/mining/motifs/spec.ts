@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { briefCount } from '../../../common/charts/log-scale.ts';
+import { listedCount } from '../../../common/charts/log-scale.ts';
 import { phrase, totalCount } from '../../../common/format.ts';
 import { parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
@@ -41,7 +41,7 @@ export const motifs = defineSpec({
   parameters,
   result,
   title: ({ size, randomGraphs }) => phrase(`Motifs of ${size} vertices`, randomGraphs && 'with z-scores'),
-  headline: ({ result }) => `${briefCount(occurrences(result))} found`,
+  headline: ({ result }) => `${listedCount(occurrences(result))} found`,
   metrics: reporting(countMetric('occurrences', 'Occurrences', occurrences)),
   figures: () => [],
   tables({ parameters: { randomGraphs }, result }) {
