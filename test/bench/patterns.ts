@@ -1,7 +1,7 @@
 // The general pattern engine on work that no formula covers. See docs/patterns.md.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
-import { findFrequent } from '../../electron/analyses/mining/frequent/grow.ts';
+import { findFrequent } from '../../electron/analyses/mining/frequent/run.ts';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { patternOfEdges } from '../../electron/analyses/mining/pattern/pattern.ts';
 import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { afterAll, it } from 'vitest';
-import { findFrequent } from '../../electron/analyses/mining/frequent/grow.ts';
+import { findFrequent } from '../../electron/analyses/mining/frequent/run.ts';
 import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { defaultTuning } from '../../electron/analyses/mining/matching/job.ts';
 import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';

@@ -68,7 +68,7 @@ test(
     await importFile(app, write('complete.txt', edges.join('\n')));
     await app.button('New run').click();
     await app.button('Start').click();
-    await expect(app.page.getByRole('row', { name: '3 (triangles) 120' })).toBeVisible();
+    await expect(app.page.getByRole('row', { name: '3 120' })).toBeVisible();
 
     // These two need the native modules that are unpacked beside the addon.
     for (const [offer, name, start] of [

@@ -86,7 +86,7 @@ test('open files, train, count, save, quit, and find it all again', async ({ lau
   await app.button('Import').click();
   await startRun(app, 'complete', { 'Largest size': '35' });
   async function expectCounts() {
-    await expect(app.page.getByRole('row', { name: '3 (triangles) 54,740' })).toBeVisible();
+    await expect(app.page.getByRole('row', { name: '3 54,740' })).toBeVisible();
     await expect(chart(app, 'Cliques by size')).toContainText('Cliques (log scale)');
     await app.page.getByLabel('Page number').fill('3');
     await app.page.keyboard.press('Enter');

@@ -35,7 +35,7 @@ function ceilingOf(candidate: LabelledShape, supports: Map<string, number>): num
   return ceiling;
 }
 
-async function findFrequent(
+export async function findFrequent(
   session: Session,
   { support: threshold, maxEdges, ...choice }: Finished['parameters'],
   tuning: Tuning = defaultTuning,
