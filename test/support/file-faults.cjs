@@ -2,6 +2,7 @@
 // spoils one. WEFT_FAULT is JSON: { kind, step, log }. The count starts when the save reaches for its lock.
 //   kill: the process dies before the step.      full: from that step on, the project's disk has no room.
 //   refuse: that step is denied, every time.     blink: every rename is denied twice, and then allowed.
+//   tear: as kill, but a write is first half done.
 //   full-for-csv: there is no room for a CSV file.     die-on-sync: the process dies at its first sync.
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
@@ -26,7 +27,7 @@ function fail(code, syscall) {
   throw Object.assign(new Error(`${code}: made up, ${syscall}`), { code, syscall });
 }
 
-function before(call, location) {
+function before(call, location, doHalf) {
   const file = opened.get(location) ?? location;
   if (typeof file !== 'string') return;
   const name = `${call} ${file}`;
@@ -42,16 +43,18 @@ function before(call, location) {
   if (!projectFolder && Atomics.load(shared, 0) === 0) return;
   const number = Atomics.add(shared, 0, 1) + 1;
   if (log) fs.writeSync(logDescriptor, `${call} ${path.basename(file)}\n`);
-  if (kind === 'kill' && number === step) process.kill(process.pid, 'SIGKILL');
+  if (kind === 'tear' && number === step) doHalf?.();
+  if (['kill', 'tear'].includes(kind) && number === step) process.kill(process.pid, 'SIGKILL');
   if (kind === 'refuse' && (number === step || name === refused)) fail('EPERM', ((refused = name), call));
-  const needsRoom = !['rm', 'chmod', 'chown'].includes(call);
+  const needsRoom = !['rm', 'chmod', 'chown', 'cut'].includes(call);
   if (kind === 'full' && number >= step && needsRoom && (number === step || file.startsWith(projectFolder)))
     fail('ENOSPC', call);
 }
 
 function wrap(owner, name, replacement) {
   const original = owner[name];
-  owner[name] = (...given) => replacement(() => original(...given), ...given);
+  const wrapped = (...given) => replacement(() => original(...given), ...given);
+  owner[name] = Object.defineProperties(wrapped, Object.getOwnPropertyDescriptors(original));
 }
 
 for (const call of ['rename', 'rm', 'mkdir', 'link', 'writeFile', 'chmod', 'chown']) {
@@ -64,10 +67,14 @@ wrap(fs, 'openSync', (go, file, flags) => {
   opened.set(descriptor, file);
   return descriptor;
 });
-wrap(fs.promises, 'open', async (go, file) => {
-  const handle = await go();
-  wrap(handle, 'sync', async () => (before('sync', file), Object.getPrototypeOf(handle).sync.call(handle)));
-  return handle;
+wrap(fs, 'ftruncateSync', (go, descriptor) => (before('cut', descriptor), go()));
+wrap(fs, 'fsync', (go, descriptor) => (before('sync', descriptor), go()));
+wrap(fs, 'write', (go, descriptor, bytes, offset, length, position) => {
+  // A kill stops a write only between two pages.
+  const half = Math.floor((position + length / 2) / 4096) * 4096 - position;
+  if (opened.get(descriptor)?.includes('.weft'))
+    before('write', descriptor, () => half > 0 && fs.writeSync(descriptor, bytes, offset, half, position));
+  return go();
 });
 wrap(fs, 'createWriteStream', (go, file) => {
   const stream = go();
@@ -75,7 +82,6 @@ wrap(fs, 'createWriteStream', (go, file) => {
   stream._writev = null;
   stream._write = (chunk, encoding, done) => {
     try {
-      // The arrays' own bytes, and not each zip header.
       if (chunk.length > 500) before('write', file);
     } catch (error) {
       return done(error);

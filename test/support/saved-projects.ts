@@ -1,4 +1,5 @@
 // Saving and opening on the calling thread, and ways to tell what a project holds.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -7,6 +8,8 @@ import { newRecordId } from '../../electron/common/project/record-id.ts';
 import { openProject } from '../../electron/engine/project/file/open-project.ts';
 import { saveProject } from '../../electron/engine/project/file/save-project.ts';
 import { Project } from '../../electron/engine/project/project.ts';
+import { readPart } from '../../electron/engine/project/storage/byte-source.ts';
+import { copyOut, heldEntriesOf, sourceOf } from '../../electron/engine/project/working/held-entries.ts';
 import { checkpointFolder, runFolder } from '../../electron/engine/project/working/layout.ts';
 import { FolderCheckpoints } from '../../electron/engine/project/working/checkpoints.ts';
 import { encodeNpyHeader } from '../../electron/engine/project/storage/npy.ts';
@@ -31,6 +34,34 @@ export async function open(file, workingRoot, monitor = quietMonitor()) {
     project.close();
     throw error;
   }
+}
+
+function heldEntries({ folder, contents }) {
+  return ['datasets', 'runs'].flatMap((kind) =>
+    contents[kind].flatMap(({ id }) => heldEntriesOf(folder, `${kind}/${id}`)),
+  );
+}
+
+/** As a project is once it has been open for a while: each array has been checked, and lies in the working folder. */
+export async function openWhole(file, workingRoot) {
+  const project = await open(file, workingRoot);
+  try {
+    heldEntries(project).forEach(copyOut);
+    return project;
+  } catch (error) {
+    project.close();
+    throw error;
+  }
+}
+
+/** What Python's zipfile, which `numpy.load` uses, makes of a file: its runs' names, once every entry has passed. */
+export function runsInPython(file) {
+  const script = `import json, sys, zipfile
+archive = zipfile.ZipFile(sys.argv[1])
+manifest = json.loads(archive.read("manifest.json"))
+assert archive.testzip() is None and sorted(archive.namelist()) == sorted([*manifest["entries"], "manifest.json"])
+print(json.dumps([run["name"] for run in manifest["runs"]]))`;
+  return JSON.parse(execFileSync('python3', ['-S', '-c', script, file], { encoding: 'utf8' }));
 }
 
 export function npyBytes(values) {
@@ -84,12 +115,22 @@ export function sha256(bytes) {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
+/** The bytes of "runs/ID/NAME.npy", from the working folder or from the file that the project holds. */
+export function entryBytes({ folder }, name) {
+  const source = sourceOf(folder, name);
+  return readPart(source, 0, Buffer.alloc(source.bytes));
+}
+
 /** The records as they would be saved, and the hash of each file that belongs to one. */
 export function fingerprint({ folder, contents }) {
   const ids = [...contents.datasets, ...contents.runs].map(({ id }) => id);
-  const files = readdirSync(folder, { recursive: true })
+  const own = readdirSync(folder, { recursive: true })
     .filter((name) => ids.includes(name.split(path.sep)[1]) && statSync(path.join(folder, name)).isFile())
-    .map((name) => [name, sha256(readFileSync(path.join(folder, name)))]);
+    .map((name) => name.replaceAll(path.sep, '/'));
+  const files = [...own, ...heldEntries({ folder, contents }).map(({ name }) => name)].map((name) => [
+    path.normalize(name),
+    sha256(entryBytes({ folder }, name)),
+  ]);
   return { contents: JSON.parse(JSON.stringify(contents)), files: Object.fromEntries(files) };
 }
 

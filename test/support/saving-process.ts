@@ -1,11 +1,11 @@
-// A process that works on a project, for tests that kill it or limit it: MODE FILE WORKING-ROOT.
+// A process that works on a project, for tests that kill it or limit it: MODE FILE WORKING-ROOT [append].
 import { writeSync } from 'node:fs';
 import { flushCompileCache } from 'node:module';
 import { toFailure } from '../../electron/common/errors.ts';
 import { sealRun } from '../../electron/engine/project/working/seals.ts';
 import { addMadeUpRun, open, save } from './saved-projects.ts';
 
-const [mode, file, workingRoot] = process.argv.slice(2);
+const [mode, file, workingRoot, way] = process.argv.slice(2);
 const NOBODY = 65534;
 const SHARED_GROUP = 4242;
 
@@ -13,11 +13,11 @@ function tell(message) {
   writeSync(1, `${JSON.stringify(message)}\n`);
 }
 
-/** Version N is one run called "N", whose array is full of N. */
+/** Version N ends with a run called "N", whose array is full of N. Every fourth replaces the others, and so rewrites. */
 function nextVersion(project) {
-  const [old] = project.contents.runs;
-  const version = Number(old.name) + 1;
-  project.delete([old.id]);
+  const { runs } = project.contents;
+  const version = Number(runs.at(-1).name) + 1;
+  if (version % 4 === 0) project.delete(runs.map(({ id }) => id));
   addMadeUpRun(project, String(version), { values: new Int32Array(200_000).fill(version) });
   return version;
 }
@@ -36,8 +36,8 @@ const modes = {
 
   async 'save-once'() {
     const project = await open(file, workingRoot);
-    nextVersion(project);
-    addMadeUpRun(project, 'more', { values: new Int32Array(200_000) });
+    if (way !== 'append') project.delete(project.contents.runs.map(({ id }) => id));
+    for (const name of ['more', 'yet more']) addMadeUpRun(project, name, { values: new Int32Array(200_000) });
     const failure = await save(project, file).then(() => null, toFailure);
     tell({ failure, dirty: project.dirty });
   },
@@ -75,6 +75,7 @@ const modes = {
     const { id } = addMadeUpRun(project, 'finished', { values: new Int32Array(1000).fill(7) });
     await sealRun(project.folder, id);
     project.setNote(id, 'typed just before');
+    if (way !== 'append') project.rename(project.contents.datasets[0].id, 'renamed');
     await project.secure();
     tell(await save(project, file).then(() => null, toFailure));
   },

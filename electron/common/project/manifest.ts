@@ -15,11 +15,10 @@ export const projectContentsSchema = z.object({
 });
 export type ProjectContents = z.infer<typeof projectContentsSchema>;
 
-const entryFactsSchema = z.object({
-  bytes: z.int().nonnegative(),
-  sha256: z.string().regex(/^[0-9a-f]{64}$/),
-});
-export type EntryFacts = z.infer<typeof entryFactsSchema>;
+const entryFactsSchema = z
+  .object({ bytes: z.int().nonnegative(), crc32: z.uint32().optional(), sha256: z.string().optional() })
+  // Format 1 has the second.
+  .refine(({ crc32, sha256 }) => (crc32 ?? sha256) !== undefined, 'no checksum');
 
 /** The part of a manifest that no version will change. */
 export const manifestHeadSchema = z.object({ format: z.literal(PROJECT_FORMAT), version: z.int().min(1) });

@@ -12,6 +12,8 @@ export interface Origin {
   /** Both are null for a file that did not exist yet. */
   id: string | null;
   revision: string | null;
+  /** What the system said of the file then, which changes when any program writes to it. */
+  stamp?: string;
   contents: ProjectContents;
 }
 

@@ -26,12 +26,15 @@ import {
   removeLeftovers,
   removeWorkingFolder,
 } from './working/folders.ts';
+import { copyOutQuietly } from './working/held-entries.ts';
 import { Journal, readJournal, type WorkingState } from './working/journal.ts';
 import { checkpointFolder, type ProjectSnapshot } from './working/layout.ts';
 import { makeDurable, removeSeal } from './working/seals.ts';
 
 /** A chart's newest points may be lost in a crash: a resumed run gets its own from its checkpoint. */
 const HISTORY_INTERVAL_MS = 1000;
+/** A project that stays open gathers work, which must not depend on what other programs do to its file. */
+const COPY_OUT_AFTER_MS = 5000;
 
 export interface ProjectOptions {
   /** False for work that will never be saved: nothing is then done to keep it through a crash. */
@@ -248,9 +251,11 @@ export class Project {
     });
   }
 
-  /** Fills a new project with what `openProject` unpacked into its folder. */
+  /** Fills a new project with what `openProject` found. */
   load(origin: Origin): void {
     this.#origin = origin;
+    if (this.#journal)
+      setTimeout(() => void copyOutQuietly(this.folder, { keepsAlive: false }), COPY_OUT_AFTER_MS).unref();
     this.#commit(origin.contents);
   }
 
@@ -299,8 +304,8 @@ export class Project {
   }
 
   /** Changes made while the save went on are kept, and are still unsaved. */
-  markSaved({ file, contents }: SaveRequest, { id, revision, merged }: SaveOutcome): void {
-    this.#origin = { file, id, revision, contents: atRest(merged ?? contents) };
+  markSaved({ file, contents }: SaveRequest, { id, revision, stamp, merged }: SaveOutcome): void {
+    this.#origin = { file, id, revision, stamp, contents: atRest(merged ?? contents) };
     this.#destination = undefined;
     if (!merged) return this.#commit(this.#all);
     const joined = mergeContents(contents, this.#contents, merged);
@@ -320,6 +325,7 @@ export class Project {
   /** Closes it, and leaves its unsaved work to be recovered. */
   async leave(): Promise<void> {
     await this.secure();
+    await copyOutQuietly(this.folder);
     abandonFolder(this.folder);
   }
 

@@ -9,6 +9,7 @@ import {
   checkpointFolder,
   datasetFolder,
   runFolder,
+  sealFile,
 } from '../../../electron/engine/project/working/layout.ts';
 import { sealRun } from '../../../electron/engine/project/working/seals.ts';
 import { FolderCheckpoints } from '../../../electron/engine/project/working/checkpoints.ts';
@@ -20,6 +21,7 @@ import {
   fingerprint,
   names,
   open,
+  openWhole,
   quietMonitor,
   save,
   saveCheckpoint,
@@ -45,7 +47,7 @@ beforeEach(async () => {
   await saveCheckpoint(sandbox.project, stopped.id, 1);
   await save(sandbox.project, file);
   sandbox.close();
-  project = await open(file, at('work'));
+  project = await openWhole(file, at('work'));
   fresh = addMadeUpRun(project, 'fresh', { values });
   await sealRun(project.folder, fresh.id);
   whole = fingerprint(project);
@@ -59,7 +61,7 @@ describe('a save', () => {
     ['a zeroed checkpoint', () => zeroPartOf(findFile(checkpointFolder(project.folder, stopped.id), '.npy'))],
     [
       'zeroed ratings whose checksums were lost too',
-      () => (zeroPartOf(valueFile()), writeFileSync(findFile(project.folder, `${dataset.id}.json`), '')),
+      () => (zeroPartOf(valueFile()), writeFileSync(sealFile(project.folder, `datasets/${dataset.id}`), '')),
     ],
   ])('takes the saved copy in place of %s, even under another name', async (_, spoil) => {
     spoil();

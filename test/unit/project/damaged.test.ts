@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { crc32 } from 'node:zlib';
 import { beforeEach, describe, expect, it } from 'vitest';
 import yauzl from 'yauzl';
 import yazl from 'yazl';
@@ -8,7 +9,7 @@ import { domainTable, rowsTable } from '../../../electron/engine/export/dataset-
 import { listOffers } from '../../../electron/engine/export/offers.ts';
 import { ProjectReader } from '../../../electron/engine/project/project-reader.ts';
 import { Sandbox } from '../../support/sandbox.ts';
-import { addMadeUpRun, fingerprint, npyBytes, open, save, sha256 } from '../../support/saved-projects.ts';
+import { addMadeUpRun, fingerprint, npyBytes, open, openWhole, save } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
 const at = useTemporaryFolder();
@@ -35,14 +36,14 @@ const repacked = () => zipped([...Object.entries(entries), ['manifest.json', JSO
 
 function putEntry(name, bytes) {
   entries[name] = bytes;
-  manifest.entries[name] = { bytes: bytes.length, sha256: sha256(bytes) };
+  manifest.entries[name] = { bytes: bytes.length, crc32: crc32(bytes) };
 }
 
 /** Returns the project, or the message of a refusal that left nothing behind. */
 async function tryToOpen(bytes) {
   writeFileSync(file, bytes);
   try {
-    return await open(file, at('work'));
+    return await openWhole(file, at('work'));
   } catch (error) {
     expect(error).toMatchObject({
       code: 'input',
@@ -99,7 +100,7 @@ describe('a project from elsewhere', () => {
 
 describe('a file is refused, with its cause,', () => {
   const changes = {
-    'fails its hash': () => (entries[sourceName] = npyBytes(Int32Array.of(1, 1))),
+    'fails its checksum': () => (entries[sourceName] = npyBytes(Int32Array.of(1, 1))),
     'has the wrong size': () => (entries[sourceName] = npyBytes(Int32Array.of(1))),
     'source.npy is missing': () => Reflect.deleteProperty(entries, sourceName),
     'does not list "extra.txt"': () => (entries['extra.txt'] = 'x'),
@@ -132,7 +133,7 @@ describe('a file is refused, with its cause,', () => {
   it('when an entry would leave the working folder', async () => {
     putEntry('XX/XX/escaped', Buffer.from('x'));
     const bytes = Buffer.from((await repacked()).toString('latin1').replaceAll('XX/XX/', '../../'), 'latin1');
-    expect(await tryToOpen(bytes)).toContain('invalid relative path');
+    expect(await tryToOpen(bytes)).toContain('is not a name that a project may hold');
     expect(existsSync(at('escaped'))).toBe(false);
   });
 
@@ -201,7 +202,7 @@ describe('fuzzing', () => {
     outcome.close();
   }
 
-  it('of arrays whose hashes are right gives a clean error, or a project that can be read', async () => {
+  it('of arrays whose checksums are right gives a clean error, or a project that can be read', async () => {
     await fc.assert(
       fc.asyncProperty(
         fc.constantFrom(...Object.keys(entries)),

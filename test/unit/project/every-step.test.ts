@@ -5,11 +5,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { packageRoot } from '../../../electron/engine/package-root.ts';
-import { runFolder } from '../../../electron/engine/project/working/layout.ts';
 import { startWeft, weftResult } from '../../support/cli.ts';
 import { openDesk } from '../../support/desk.ts';
 import { withFault } from '../../support/faults.ts';
-import { names, npyBytes, open } from '../../support/saved-projects.ts';
+import { entryBytes, names, npyBytes, openWhole, runsInPython } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
 const KINDS = ['kill', 'full', 'refuse'];
@@ -27,7 +26,7 @@ beforeEach(async () => {
   old = readFileSync(file);
 });
 
-/** Runs `save` once unspoilt. Gives every step, or, without WEFT_SOAK, the rename and `few` seeded others. */
+/** Runs `save` once unspoilt. Gives every step, or, without WEFT_SOAK, the commit and `few` seeded others. */
 async function stepsOf(save, few, seed) {
   await save({ log: at('steps') });
   writeFileSync(file, old);
@@ -35,25 +34,29 @@ async function stepsOf(save, few, seed) {
     .trim()
     .split('\n')
     .map((name, before) => ({ step: before + 1, name }));
-  const rename = steps.find(({ name }) => /^rename .*partial$/.test(name));
-  expect([steps.length > 12, rename.step > 6]).toEqual([true, true]);
+  const commit = steps.findLast(({ name }) => /^rename .*partial$|^write study.weft$/.test(name));
+  expect([steps.length > 8, commit.step > 5]).toEqual([true, true]);
   if (few === undefined || process.env.WEFT_SOAK) return steps;
-  const others = steps.filter((step) => step !== rename);
+  const others = steps.filter((step) => step !== commit);
   return [
-    rename,
+    commit,
     ...fc.sample(fc.shuffledSubarray(others, { minLength: few, maxLength: few }), { seed, numRuns: 1 })[0],
   ];
 }
 
-/** Opening checks every byte against its hash. */
+/** Every byte is checked. */
 async function savedProject() {
-  const project = await open(file, at('checks'));
+  const project = await openWhole(file, at('checks'));
   return { project, runs: project.contents.runs };
 }
 
-async function expectOldOrNew(newName, where) {
+/** For Weft and for Python, which may still see the old one when Weft has the new. */
+async function expectOldOrNew(newName, where, kind) {
   if (readFileSync(file).equals(old)) return;
-  expect(names((await savedProject()).runs), where).toEqual(['Cliques 1', newName]);
+  const versions = [['Cliques 1'], ['Cliques 1', newName]];
+  const ours = names((await savedProject()).runs);
+  expect(versions, where).toContainEqual(ours);
+  if (kind !== 'tear') expect([versions[0], ours], where).toContainEqual(runsInPython(file));
 }
 
 describe.skipIf(process.platform === 'win32')('no finished run is lost', () => {
@@ -76,7 +79,7 @@ describe.skipIf(process.platform === 'win32')('no finished run is lost', () => {
     for (const { step, name } of await stepsOf(unspoilt, 2, KINDS.indexOf(kind))) {
       const where = `step ${step}, ${name}`;
       const { status, stdout, stderr } = await train({ kind, step });
-      await expectOldOrNew('ALS 1', where);
+      await expectOldOrNew('ALS 1', where, kind);
       if (kind !== 'kill') expect(JSON.parse(stdout).result.testRmse, where).toBe(answer.testRmse);
       if (readFileSync(file).equals(old) && kind !== 'kill')
         expect([status, stderr], where).toEqual([
@@ -90,25 +93,33 @@ describe.skipIf(process.platform === 'win32')('no finished run is lost', () => {
         { name: 'Cliques 1' },
         { name: 'ALS 1', result: { testRmse: answer.testRmse } },
       ]);
-      expect(readdirSync(runFolder(project.folder, runs[1].id)), where).toContain('item-factors.npy');
+      expect(entryBytes(project, `runs/${runs[1].id}/item-factors.npy`).length, where).toBeGreaterThan(128);
       expect(names(project.contents.datasets), where).toEqual(['graph', 'ratings']);
       expect(readdirSync(at('tmp'), { recursive: true }), where).toHaveLength(1);
       writeFileSync(file, old);
     }
   });
 
-  it.each(KINDS)('by the window, which recovers from a save that met: %s', LONG, async (kind) => {
+  const cases = [
+    ['append', 'tear'],
+    ...KINDS.flatMap((kind) => [
+      ['append', kind],
+      ['rewrite', kind],
+    ]),
+  ];
+  it.each(cases)('by the window, which recovers from a save whose %s met: %s', LONG, async (way, kind) => {
     const script = path.join(packageRoot, 'test/support/saving-process.ts');
     const work = (fault) => {
       const { node, env } = withFault(fault);
-      const words = [...node, script, 'finish-and-save', file, at('work')];
+      const words = [...node, script, 'finish-and-save', file, at('work'), way];
       return new Promise((resolve) => execFile(process.execPath, words, { env }, resolve));
     };
     const desk = openDesk(at('work'));
     for (const { step, name } of await stepsOf(work)) {
+      if (kind === 'tear' && !name.startsWith('write ')) continue;
       const where = `step ${step}, ${name}`;
       await work({ kind, step });
-      await expectOldOrNew('finished', where);
+      await expectOldOrNew('finished', where, kind);
       for (const { key } of await desk.abandoned()) {
         expect(await desk.job('project.recover', { key }), where).toEqual({ value: true });
         expect(await desk.job('project.save', {}), where).toMatchObject({ value: { file } });
@@ -119,7 +130,7 @@ describe.skipIf(process.platform === 'win32')('no finished run is lost', () => {
         { name: 'Cliques 1' },
         { status: 'done', note: 'typed just before' },
       ]);
-      const values = readFileSync(path.join(runFolder(project.folder, runs[1].id), 'values.npy'));
+      const values = entryBytes(project, `runs/${runs[1].id}/values.npy`);
       expect(values.equals(npyBytes(new Int32Array(1000).fill(7))), where).toBe(true);
       writeFileSync(file, old);
     }

@@ -15,16 +15,25 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { findAnchor } from '../../../electron/engine/project/file/zip-records.ts';
 import { Project } from '../../../electron/engine/project/project.ts';
 import { discardWork, findAbandonedWork } from '../../../electron/engine/project/working/folders.ts';
 import { journalFile } from '../../../electron/engine/project/working/journal.ts';
-import { runFolder } from '../../../electron/engine/project/working/layout.ts';
 import { isGone, thisProcess } from '../../../electron/engine/project/working/owner.ts';
 import { Sandbox } from '../../support/sandbox.ts';
-import { addMadeUpRun, names, npyBytes, open, save } from '../../support/saved-projects.ts';
+import {
+  addMadeUpRun,
+  entryBytes,
+  names,
+  npyBytes,
+  open,
+  openWhole,
+  runsInPython,
+  save,
+} from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
-const KILLS = process.env.WEFT_SOAK ? 60 : 30;
+const KILLS = process.env.WEFT_SOAK ? 1000 : 20;
 const script = path.join(packageRoot, 'test/support/saving-process.ts');
 const at = useTemporaryFolder();
 let file;
@@ -54,49 +63,54 @@ function start(mode) {
 
 it(
   `opens as the old or the new version after each of ${KILLS} kills during saves`,
-  { timeout: 400_000 },
+  { timeout: KILLS * 20_000 },
   async () => {
-    let version = 0;
-    let caughtWriting = 0;
+    const caught = { appending: 0, rewriting: 0 };
+    const delays = fc.sample(fc.noBias(fc.nat(100)), { seed: 3, numRuns: KILLS });
+    let [version, span] = [0, 50];
     let next = start('save-for-ever');
-    let span = 200;
-    for (const percent of fc.sample(fc.noBias(fc.nat(100)), { seed: 3, numRuns: KILLS })) {
+    // Kills that all fell between saves would show nothing.
+    for (let kills = 0; kills < KILLS || Object.values(caught).includes(0) || version < 4; kills++) {
       const { child, told, kill, ready } = next;
       next = start('save-for-ever');
-      const before = readdirSync(at('saved'));
+      const [before, { size }] = [readdirSync(at('saved')), statSync(file)];
       child.stdin.write('go\n');
       await ready;
-      await sleep((span * percent) / 100);
+      await sleep((span * delays[kills % KILLS]) / 100);
       expect(await kill()).toEqual([null, 'SIGKILL']);
       if (readdirSync(at('saved')).some((name) => name.endsWith('.partial') && !before.includes(name)))
-        caughtWriting++;
+        caught.rewriting++;
+      const bytes = readFileSync(file);
+      if (bytes.length !== size && bytes.length > findAnchor(bytes).end) caught.appending++;
 
-      // Follows the machine's speed, so that about half of the kills come after a whole save.
-      span *= told.length > 1 ? 0.8 : 1.25;
+      // Follows the machine's speed, so that about half of the kills come after two whole saves.
+      span *= told.length > 2 ? 0.8 : 1.25;
       const confirmed = told.findLast((message) => typeof message === 'number') ?? version;
-      const project = await open(file, at('checks'));
-      const [run, ...others] = project.contents.runs;
-      version = Number(run.name);
-      expect([[confirmed, confirmed + 1].includes(version), others]).toEqual([true, []]);
-      const values = readFileSync(path.join(runFolder(project.folder, run.id), 'values.npy'));
-      expect(values.equals(npyBytes(new Int32Array(200_000).fill(version)))).toBe(true);
+      const project = await openWhole(file, at('checks'));
+      version = Number(project.contents.runs.at(-1).name);
+      expect([confirmed, confirmed + 1]).toContain(version);
+      expect(project.contents.runs).toHaveLength(1 + (version % 4));
+      for (const { id, name } of project.contents.runs) {
+        const values = npyBytes(new Int32Array(200_000).fill(Number(name)));
+        expect(entryBytes(project, `runs/${id}/values.npy`).equals(values)).toBe(true);
+      }
       project.close();
+      for (const { key } of findAbandonedWork(at('work'))) discardWork(at('work'), key);
     }
-    // Or the kills would have shown nothing.
-    expect(caughtWriting).toBeGreaterThan(KILLS / 3);
-    expect(version).toBeGreaterThan(KILLS / 6);
+    if (process.env.WEFT_SOAK) console.log({ version, caught });
 
     await save(await open(file, at('checks')), file);
     expect(readdirSync(at('saved'))).toEqual(['study.weft']);
+    expect(runsInPython(file).at(-1)).toBe(String(version));
   },
 );
 
 describe.skipIf(process.platform === 'win32')('a save is refused, and the old file kept,', () => {
-  function expectRefusal(shell, mode, failure) {
+  function expectRefusal(shell, mode, failure, way = 'rewrite') {
     const before = readFileSync(file);
     const { stdout, stderr } = spawnSync(
       'bash',
-      ['-c', `${shell} exec "$@"`, 'bash', process.execPath, script, mode, file, at('work')],
+      ['-c', `${shell} exec "$@"`, 'bash', process.execPath, script, mode, file, at('work'), way],
       { encoding: 'utf8' },
     );
     expect(stderr).toBe('');
@@ -105,10 +119,10 @@ describe.skipIf(process.platform === 'win32')('a save is refused, and the old fi
     expect(readdirSync(at('saved'))).toEqual(['study.weft']);
   }
 
-  it('when the disk takes no more', () => {
+  it.each(['append', 'rewrite'])('when the disk takes no more of its %s', (way) => {
     // Each array of 800 kB fits under the limit, and the archive of two does not.
     const message = `Could not write ${file}: the file would be larger than this disk allows.`;
-    expectRefusal('ulimit -f 1000;', 'save-once', { code: 'storage', message });
+    expectRefusal('ulimit -f 1000;', 'save-once', { code: 'storage', message }, way);
   });
 
   it.each([
@@ -162,7 +176,8 @@ describe('the work of a killed process', () => {
     expect(() => Project.recover(at('work'), work.key)).toThrow('recovered or discarded already');
     expect(findAbandonedWork(at('work'))).toEqual([]);
     expect([project.file, project.dirty]).toEqual([file, true]);
-    expect(readdirSync(path.join(project.folder, 'runs'))).toHaveLength(2);
+    const kept = project.contents.runs.filter(({ status }) => status === 'done').map(({ id }) => id);
+    expect(kept).toEqual(expect.arrayContaining(readdirSync(path.join(project.folder, 'runs'))));
 
     await save(project, file);
     const { runs } = (await open(file, at('work'))).contents;

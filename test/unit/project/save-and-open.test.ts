@@ -22,6 +22,7 @@ import {
   datasetFolder,
   runFolder,
 } from '../../../electron/engine/project/working/layout.ts';
+import { sealRun } from '../../../electron/engine/project/working/seals.ts';
 import { FolderCheckpoints } from '../../../electron/engine/project/working/checkpoints.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import {
@@ -135,12 +136,13 @@ describe('a saved project', () => {
   });
 });
 
-describe('a save that does not finish', () => {
+describe.each(['append', 'rewrite'])('a save whose %s does not finish', (way) => {
   let before;
   beforeEach(async () => {
     await save(project, file);
     before = readFileSync(file);
     addMadeUpRun(project, 'second', { values: new Int32Array(1000) });
+    if (way === 'rewrite') project.rename(project.contents.runs[0].id, 'renamed');
   });
   afterEach(() => {
     expect(readFileSync(file).equals(before)).toBe(true);
@@ -148,23 +150,22 @@ describe('a save that does not finish', () => {
     expect(project.dirty).toBe(true);
   });
 
-  it.each(['Saving', 'Checking'])('was cancelled while %s', async (stage) => {
-    const monitor = quietMonitor((progress) => progress.stage.startsWith(stage) && monitor.cancel.cancel());
+  it.each([0, 1])('was cancelled at a share of %d', async (share) => {
+    const monitor = quietMonitor(({ fraction }) => fraction === share && monitor.cancel.cancel());
     await expect(save(project, file, monitor)).rejects.toMatchObject({ code: 'cancelled' });
   });
 
-  it('did not read back right', async () => {
-    const spoil = ({ stage }) => {
-      const partial = at(besideFile().find((name) => name.endsWith('.partial')));
-      const bytes = readFileSync(partial);
-      if (stage.startsWith('Checking'))
-        writeFileSync(
-          partial,
-          bytes.fill(1, bytes.lastIndexOf('NUMPY') + 200, bytes.lastIndexOf('NUMPY') + 204),
-          { flag: 'r+' },
-        );
-    };
-    await expect(save(project, file, quietMonitor(spoil))).rejects.toThrow(/did not read back right/);
+  it('found an array changed just as it was being written', async () => {
+    const { id } = project.contents.runs[1];
+    await sealRun(project.folder, id);
+    const spoil = () =>
+      writeFileSync(
+        path.join(runFolder(project.folder, id), 'values.npy'),
+        npyBytes(new Int32Array(1000).fill(1)),
+      );
+    await expect(save(project, file, quietMonitor(spoil))).rejects.toThrow(
+      'the working copy of "second" is damaged',
+    );
   });
 
   it('found that the working copy had lost a new dataset', async () => {
@@ -277,7 +278,7 @@ describe('two programs on one file', () => {
     const run = addMadeUpRun(project, 'stopped', { status: 'interrupted', result: null });
     await save(project, file);
     const finisher = await reopen();
-    mkdirSync(runFolder(finisher.folder, run.id));
+    mkdirSync(runFolder(finisher.folder, run.id), { recursive: true });
     writeFileSync(path.join(runFolder(finisher.folder, run.id), 'values.npy'), npyBytes(Int32Array.of(6)));
     finisher.updateRun(run.id, { status: 'done', result: { answer: 6 } });
     await save(finisher, file);

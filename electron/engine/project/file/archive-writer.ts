@@ -1,71 +1,164 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import yazl from 'yazl';
+import { closeSync, fstatSync, fsync, ftruncateSync, openSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { crc32 } from 'node:zlib';
+import { InputError, WeftError } from '../../../common/errors.ts';
+import type { Monitor } from '../../../common/progress.ts';
 import {
   FORMAT_VERSION,
   PROJECT_FORMAT,
-  type EntryFacts,
   type Manifest,
   type ProjectContents,
 } from '../../../common/project/manifest.ts';
-import { BLOCK_BYTES } from './archive-reader.ts';
+import { readPart, type ByteSource } from '../storage/byte-source.ts';
+import { revisionOf, stampOf, type SavedVersion } from './archive-reader.ts';
+import { writeAt, writeBlocks } from './block-writer.ts';
+import { byteMeter } from './byte-meter.ts';
+import { readingWork, type EntrySource } from './entry-sources.ts';
 import { MANIFEST_ENTRY } from './manifest-codec.ts';
+import { removeDeadPartials } from './partials.ts';
+import { realTarget, replaceFile } from './replace-file.ts';
+import { encodeAnchor, encodeDirectory, encodeHeader, type Anchor, type ZipEntry } from './zip-records.ts';
 
-export interface EntrySource {
-  name: string;
-  file: string;
-  bytes: number;
+/** A version of a project, with the place of each of its bytes. */
+export interface Layout {
+  /** The arrays that are not in the file yet. */
+  added: (ZipEntry & { source: ByteSource })[];
+  /** Its header and its text, and the directory. */
+  ending: Buffer;
+  start: number;
+  end: number;
+  revision: string;
 }
 
-/** Writes the arrays, and then the manifest with their hashes. Returns the revision. */
-export async function writeArchive(
-  file: string,
-  project: { id: string; contents: ProjectContents },
+export type Appendable = SavedVersion & { anchor: Anchor };
+
+/** Lays a version out after `earlier`, whose entries it shares, or else as a whole file. */
+export function layOut(
+  id: string,
+  contents: ProjectContents,
   sources: EntrySource[],
-  onBytes: (bytes: number) => void,
-): Promise<string> {
-  const zip = new yazl.ZipFile();
-  const output = zip.outputStream as Readable;
-  const fail = (error: Error): void => void output.destroy(error);
-  zip.on('error', fail);
-  const entries: Record<string, EntryFacts> = {};
-  let reading: Readable | undefined;
-  let revision = '';
+  earlier?: Appendable,
+): Layout {
+  const start = earlier?.anchor.end ?? 0;
+  let end = start;
+  const place = (name: string, bytes: number, sum: number): ZipEntry => {
+    const entry = { name, offset: end, bytes, crc32: sum };
+    end += encodeHeader(entry).length + bytes;
+    return entry;
+  };
+  const added: Layout['added'] = [];
+  const arrays = sources.map(({ name, crc32: sum, locate }) => {
+    const kept = earlier?.entries.get(name);
+    if (kept?.crc32 === sum) return kept;
+    const source = locate();
+    added.push({ ...place(name, source.bytes, sum), source });
+    return added.at(-1)!;
+  });
+  const entries = Object.fromEntries(
+    arrays.map(({ name, bytes, crc32: sum }) => [name, { bytes, crc32: sum }]),
+  );
+  const head = {
+    format: PROJECT_FORMAT,
+    version: FORMAT_VERSION,
+    id,
+    savedAt: new Date().toISOString(),
+  } as const;
+  const text = Buffer.from(JSON.stringify({ ...head, ...contents, entries } satisfies Manifest));
+  const manifest = place(MANIFEST_ENTRY, text.length, crc32(text));
+  const directory = encodeDirectory([...arrays, manifest], end);
+  end += directory.length;
+  const ending = Buffer.concat([encodeHeader(manifest, end), text, directory]);
+  return { added, ending, start, end, revision: revisionOf(text) };
+}
 
-  async function* arrayBlocks({ name, file, bytes }: EntrySource): AsyncGenerator<Buffer> {
-    const hash = createHash('sha256');
-    for await (const block of createReadStream(file, { highWaterMark: Math.min(BLOCK_BYTES, bytes + 1) })) {
-      hash.update(block);
-      onBytes(block.length);
-      yield block;
+/** Each array is checked on its way in. */
+function writeLayout(file: string, descriptor: number, layout: Layout, monitor: Monitor): Promise<void> {
+  const total = layout.added.reduce((sum, { bytes }) => sum + bytes, 0);
+  const onBytes = byteMeter(monitor, `Saving ${path.basename(file)}`, total);
+  return writeBlocks(descriptor, layout.start, async (writer) => {
+    onBytes(0);
+    for (const entry of layout.added) {
+      await writer.addBytes(encodeHeader(entry, layout.end));
+      let sum = 0;
+      await writer.add(entry.bytes, (part, offset) => {
+        sum = crc32(
+          readingWork(() => readPart(entry.source, offset, part)),
+          sum,
+        );
+        onBytes(part.length);
+      });
+      readingWork(() => {
+        if (sum !== entry.crc32) throw new InputError(`${entry.name} fails its checksum.`);
+      });
     }
-    entries[name] = { bytes, sha256: hash.digest('hex') };
+    await writer.addBytes(layout.ending);
+  });
+}
+
+/** Writes a whole file beside `file`, and renames it. `confirm` throws if the save must not go on. */
+export function rewriteArchive(
+  file: string,
+  layout: Layout,
+  monitor: Monitor,
+  confirm: () => void,
+): Promise<void> {
+  return replaceFile(
+    file,
+    (partial) => {
+      const descriptor = openSync(partial, 'r+');
+      return writeLayout(file, descriptor, layout, monitor).finally(() => closeSync(descriptor));
+    },
+    async () => confirm(),
+  );
+}
+
+/**
+ * Adds a version to the file's end, and changes none of the earlier one but the anchor. Weft follows the anchor. Other
+ * readers go by the file's end, so a copy of the old directory stands there until the new version is whole.
+ */
+export async function appendToArchive(
+  earlier: Appendable,
+  layout: Layout,
+  monitor: Monitor,
+  confirm: () => void,
+): Promise<void> {
+  const { file, anchor } = earlier;
+  const changedMeanwhile = new WeftError(
+    'storage',
+    `Another program changed ${file} during the save. Save again.`,
+  );
+  const standIn = encodeDirectory([...earlier.entries.values()], layout.end);
+  await removeDeadPartials(path.dirname(realTarget(file)));
+  const descriptor = openSync(file, 'r+');
+  const isOurs = (): boolean => {
+    const [named, own] = [statSync(file, { throwIfNoEntry: false }), fstatSync(descriptor)];
+    return named?.ino === own.ino && own.size === layout.end + standIn.length;
+  };
+  let [hasGrown, hasMoved] = [false, false];
+  try {
+    confirm();
+    if (stampOf(fstatSync(descriptor)) !== earlier.stamp) throw changedMeanwhile;
+    hasGrown = true;
+    await writeAt(descriptor, standIn, layout.end);
+    await writeLayout(file, descriptor, layout, monitor);
+    await promisify(fsync)(descriptor);
+    confirm();
+    // What another program has made of the file is not ours to cut.
+    if (!(hasGrown = isOurs())) throw changedMeanwhile;
+    hasMoved = true;
+    await writeAt(descriptor, encodeAnchor(layout.end), anchor.position);
+    ftruncateSync(descriptor, layout.end);
+    await promisify(fsync)(descriptor);
+  } catch (error) {
+    try {
+      // Once the anchor may have moved, another program may be reading the new version, which therefore stays.
+      if (hasGrown && !hasMoved) ftruncateSync(descriptor, anchor.end);
+    } catch {
+      // The next save writes the whole file afresh.
+    }
+    throw error;
+  } finally {
+    closeSync(descriptor);
   }
-
-  function* manifestBlocks(): Generator<Buffer> {
-    const head = { format: PROJECT_FORMAT, version: FORMAT_VERSION, id: project.id } as const;
-    const manifest: Manifest = { ...head, savedAt: new Date().toISOString(), ...project.contents, entries };
-    const bytes = Buffer.from(JSON.stringify(manifest));
-    revision = createHash('sha256').update(bytes).digest('hex');
-    yield bytes;
-  }
-
-  const add = (
-    name: string,
-    size: number | undefined,
-    blocks: AsyncIterable<Buffer> | Iterable<Buffer>,
-  ): void =>
-    zip.addReadStreamLazy(name, { compress: false, forceZip64Format: true, size }, (give) => {
-      reading = Readable.from(blocks, { objectMode: false }).on('error', fail);
-      give(null, reading);
-    });
-
-  const written = pipeline(output, createWriteStream(file, { highWaterMark: BLOCK_BYTES }));
-  for (const source of sources) add(source.name, source.bytes, arrayBlocks(source));
-  add(MANIFEST_ENTRY, undefined, manifestBlocks());
-  zip.end({ forceZip64Format: true, comment: '' });
-  await written.finally(() => reading?.destroy());
-  return revision;
 }

@@ -1,95 +1,79 @@
-// Hashes show that a file is as it was written. These checks show that what was written makes sense.
-import { statSync } from 'node:fs';
+// Whether the arrays of a project make sense together, as far as their headers tell.
 import path from 'node:path';
-import { chunksOf, chunkTypes, type HostArray } from '../../../common/arrays.ts';
-import type { CancelFlag } from '../../../common/cancel-flag.ts';
-import { endpointDomains, type Dataset } from '../../../common/dataset.ts';
-import { InputError, toFailure } from '../../../common/errors.ts';
-import { ArrayFolder } from '../storage/array-folder.ts';
-import { elementCount, readNpyHeader } from '../storage/npy.ts';
-import { ProjectReader } from '../project-reader.ts';
-import type { ProjectSnapshot } from '../working/layout.ts';
-import { damaged } from './manifest-codec.ts';
-
-const OFFSETS_ENDING = '.offsets.npy';
+import type { DType } from '../../../common/arrays.ts';
+import { endpointDomains, type DatasetRecord } from '../../../common/dataset.ts';
+import { InputError } from '../../../common/errors.ts';
+import { wholeFile, type ByteSource } from '../storage/byte-source.ts';
+import { npyLayout } from '../storage/npy.ts';
+import { attributeFile, endpointColumns, EXACT_VALUE } from '../storage/stored-dataset.ts';
+import { checkArrayFile, type ValueRule } from '../storage/value-rules.ts';
 
 export function checkNpy(file: string): void {
-  const { dtype, shape, headerBytes } = readNpyHeader(file);
-  const width = chunkTypes[dtype].BYTES_PER_ELEMENT;
-  if (headerBytes % width !== 0 || statSync(file).size !== headerBytes + elementCount(shape) * width) {
-    throw new InputError(`${path.basename(file)} is not as long as its header says.`);
-  }
+  checkArrayFile(file);
+}
+
+function textsRule(name: string, bytes: number): ValueRule {
+  return { end: bytes, problem: `the texts of "${name}" are out of order.` };
 }
 
 /** A table of texts is `NAME.bytes`, and `NAME.offsets` that rise from 0 to its length. */
 export function checkTexts(offsetsFile: string): void {
-  const folder = new ArrayFolder(path.dirname(offsetsFile));
-  const name = path.basename(offsetsFile, OFFSETS_ENDING);
-  try {
-    const offsets = folder.open(`${name}.offsets`, 'int64');
-    let last = 0n;
-    let isInOrder = offsets.length > 0;
-    for (const [chunk] of chunksOf(offsets)) {
-      for (const offset of chunk) {
-        isInOrder &&= offset >= last;
-        last = offset;
-      }
-    }
-    if (!isInOrder || last !== BigInt(folder.open(`${name}.bytes`, 'uint8').length)) {
-      throw new InputError(`the texts of "${name}" are out of order.`);
-    }
-  } finally {
-    folder.close();
-  }
+  const name = path.basename(offsetsFile, '.offsets.npy');
+  const bytesFile = path.join(path.dirname(offsetsFile), `${name}.bytes.npy`);
+  checkArrayFile(offsetsFile, textsRule(name, npyLayout(wholeFile(bytesFile), name).length));
 }
 
-function checkDataset(dataset: Dataset, cancel: CancelFlag): void {
-  const { name, kind, rows, attributes } = dataset.record;
-  const checkLength = (array: HostArray | undefined, length: number): void => {
-    if (array && array.length !== length) throw new InputError(`a column of "${name}" has the wrong length.`);
+type Locate = (entry: string) => ByteSource | undefined;
+
+function addRules(record: DatasetRecord, locate: Locate, rules: Map<string, ValueRule>): void {
+  const { id, name, kind, rows } = record;
+  const entryOf = (array: string): string => `datasets/${id}/${array}.npy`;
+  const lengthOf = (array: string, dtype: DType): number => {
+    const source = locate(entryOf(array));
+    if (!source) throw new InputError(`"${name}" has lost its array "${array}".`);
+    const found = npyLayout(source, `${array}.npy`);
+    if (found.dtype !== dtype)
+      throw new InputError(`The array "${array}" holds ${found.dtype}, not ${dtype}.`);
+    return found.length;
   };
-  const checkCodes = (codes: HostArray<'int32'>, least: number, end: number): void => {
-    for (const [chunk] of chunksOf(codes)) {
-      cancel.throwIfCancelled();
-      for (let at = 0; at < chunk.length; at++) {
-        if (chunk[at]! < least || chunk[at]! >= end)
-          throw new InputError(`"${name}" refers to an id that it lacks.`);
-      }
-    }
+  const column = (array: string, dtype: DType, length: number): void => {
+    if (lengthOf(array, dtype) !== length)
+      throw new InputError(`a column of "${name}" has the wrong length.`);
+  };
+  const countTexts = (table: string): number => {
+    const rule = textsRule(table, lengthOf(`${table}.bytes`, 'uint8'));
+    const count = lengthOf(`${table}.offsets`, 'int64') - 1;
+    if (count < 0) throw new InputError(rule.problem);
+    rules.set(entryOf(`${table}.offsets`), rule);
+    return count;
+  };
+  const codes = (array: string, length: number, least: number, end: number): void => {
+    column(array, 'int32', length);
+    rules.set(entryOf(array), { least, end, problem: `"${name}" refers to an id that it lacks.` });
   };
 
-  for (const column of [dataset.from, dataset.to, dataset.value, dataset.givenValue, dataset.time])
-    checkLength(column, rows);
-  const [from, to] = endpointDomains(kind);
-  checkCodes(dataset.from, 0, dataset.ids(from).length);
-  checkCodes(dataset.to, 0, dataset.ids(to).length);
-  for (const { owner, name } of attributes) {
-    const attribute = dataset.attribute(owner, name);
-    const column = attribute.type === 'text' ? attribute.codes : attribute.values;
-    checkLength(column, owner === 'rows' ? rows : dataset.ids(owner).length);
-    if (attribute.type === 'text') checkCodes(attribute.codes, -1, attribute.texts.length);
-  }
+  endpointDomains(kind).forEach((domain, at) =>
+    codes(endpointColumns[kind][at]!, rows, 0, countTexts(domain)),
+  );
+  if (record.hasValue) column('value', 'float32', rows);
+  if (record.hasExactValue) column(EXACT_VALUE, 'float64', rows);
+  if (record.hasTime) column('time', 'float64', rows);
+  record.attributes.forEach(({ owner, type, file }, position) => {
+    const array = attributeFile(file ?? position);
+    let length = owner === 'rows' ? rows : countTexts(owner);
+    if (locate(entryOf(`${array}.places`))) {
+      const places = lengthOf(`${array}.places`, 'int32');
+      codes(`${array}.places`, places, 0, length);
+      length = places;
+    }
+    if (type === 'text') codes(array, length, -1, countTexts(array));
+    else column(array, 'float64', length);
+  });
 }
 
-/** `entries` were unpacked from `file` into the project's folder, and hold all of its datasets. */
-export function checkArrays(
-  file: string,
-  project: ProjectSnapshot,
-  entries: string[],
-  cancel: CancelFlag,
-): void {
-  const reader = new ProjectReader(project);
-  try {
-    for (const name of entries) if (name.endsWith('.npy')) checkNpy(path.join(project.folder, name));
-    for (const name of entries) {
-      if (name.startsWith('datasets/') && name.endsWith(OFFSETS_ENDING))
-        checkTexts(path.join(project.folder, name));
-    }
-    for (const { id, location } of project.datasets) if (!location) checkDataset(reader.dataset(id), cancel);
-  } catch (error) {
-    const { code, message } = toFailure(error);
-    throw code === 'input' ? damaged(file, message.replace(/\.$/, '')) : error;
-  } finally {
-    reader.close();
-  }
+/** Checks that each dataset has all its columns, at the right lengths. Returns what their values must keep to, by entry. */
+export function datasetRules(datasets: DatasetRecord[], locate: Locate): Map<string, ValueRule> {
+  const rules = new Map<string, ValueRule>();
+  for (const record of datasets) if (!record.location) addRules(record, locate, rules);
+  return rules;
 }

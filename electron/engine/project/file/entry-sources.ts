@@ -6,33 +6,57 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { WeftError } from '../../../common/errors.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
 import { checkCheckpoint, hasCheckpoint } from '../working/checkpoints.ts';
+import type { ByteSource } from '../storage/byte-source.ts';
+import { checksumOf, isLoss, type Checksums } from '../storage/checksums.ts';
 import { isSpareAttributeFile } from '../storage/stored-dataset.ts';
-import { checkpointFolder, datasetFolder } from '../working/layout.ts';
-import type { EntrySource } from './archive-writer.ts';
-import { systemCode } from './file-errors.ts';
+import { sourceOf } from '../working/held-entries.ts';
+import { checkpointFolder } from '../working/layout.ts';
+import { readSeal } from '../working/seals.ts';
+import { SpoiltError, systemCode } from './file-errors.ts';
 import { isSafeEntryName } from './manifest-codec.ts';
+
+export interface EntrySource {
+  name: string;
+  /** What its bytes must sum to. */
+  crc32: number;
+  /** Asked only for an entry that is read. */
+  locate(): ByteSource;
+}
 
 const CHECKPOINT_TRIES = 3;
 
-function filesUnder(root: string, folder: string): EntrySource[] {
-  if (!existsSync(path.join(root, folder))) return [];
-  return readdirSync(path.join(root, folder))
-    .sort()
-    .flatMap((child) => {
-      const name = `${folder}/${child}`;
-      const file = path.join(root, name);
-      const facts = statSync(file);
-      if (facts.isDirectory()) return filesUnder(root, name);
-      if (!isSafeEntryName(name)) throw new Error(`A project cannot hold a file called ${name}`);
-      return [{ name, file, bytes: facts.size }];
-    });
+/** Runs what reads the arrays that a save is to write. */
+export function readingWork<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!isLoss(error)) throw error;
+    throw new SpoiltError(`Nothing was saved, as the working copy is damaged: ${(error as Error).message}`);
+  }
+}
+
+function filesUnder(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((child) =>
+    child.isDirectory()
+      ? filesUnder(path.join(folder, child.name)).map((name) => `${child.name}/${name}`)
+      : child.name,
+  );
+}
+
+function sourcesOf(root: string, recordFolder: string, sealed: Checksums = {}): EntrySource[] {
+  const files = new Set([...Object.keys(sealed), ...filesUnder(path.join(root, recordFolder))]);
+  return [...files].sort().map((file) => {
+    const name = `${recordFolder}/${file}`;
+    if (!isSafeEntryName(name)) throw new Error(`A project cannot hold a file called ${name}`);
+    const locate = (): ByteSource => sourceOf(root, name);
+    return { name, crc32: sealed[file] ?? checksumOf(locate()), locate };
+  });
 }
 
 function linkOrCopy(from: string, to: string): void {
@@ -68,22 +92,21 @@ export function entrySources(
   scratch: () => string,
   { datasets, runs }: ProjectContents,
 ): EntrySource[] {
+  const ofRecord = (name: string): EntrySource[] => sourcesOf(folder, name, readSeal(folder, name));
   const ofDatasets = datasets.flatMap(({ id, name, attributes }) => {
-    if (existsSync(datasetFolder(folder, id)))
-      return filesUnder(folder, `datasets/${id}`).filter(
-        ({ file }) => !isSpareAttributeFile(attributes, path.basename(file)),
+    const sources = ofRecord(`datasets/${id}`);
+    if (sources.length === 0)
+      throw new SpoiltError(
+        `The working copy of "${name}" has been removed from ${folder}. Nothing was saved.`,
       );
-    throw new WeftError(
-      'storage',
-      `The working copy of "${name}" has been removed from ${folder}. Nothing was saved.`,
-    );
+    return sources.filter((source) => !isSpareAttributeFile(attributes, path.basename(source.name)));
   });
   const ofRuns = runs.flatMap(({ id, status }) => {
-    if (status === 'done') return filesUnder(folder, `runs/${id}`);
+    if (status === 'done') return ofRecord(`runs/${id}`);
     if (!hasCheckpoint(checkpointFolder(folder, id))) return [];
     const held = checkpointFolder(scratch(), id);
     holdCheckpoint(checkpointFolder(folder, id), held);
-    return checkCheckpoint(held) === 'spoilt' ? [] : filesUnder(scratch(), `checkpoints/${id}`);
+    return checkCheckpoint(held) === 'spoilt' ? [] : sourcesOf(scratch(), `checkpoints/${id}`);
   });
   return [...ofDatasets, ...ofRuns];
 }

@@ -1,4 +1,4 @@
-import { InputError, WeftError } from '../../../common/errors.ts';
+import { InputError, toFailure, WeftError } from '../../../common/errors.ts';
 
 const storageCauses: Record<string, string> = {
   ENOSPC: 'the disk is full',
@@ -30,4 +30,25 @@ export function explainFileError(error: unknown, failed: string): unknown {
   if (code === undefined) return error;
   if (code in inputCauses) return new InputError(`${failed}: ${inputCauses[code]}.`);
   return new WeftError('storage', `${failed}: ${storageCauses[code] ?? (error as Error).message}.`);
+}
+
+export function damaged(file: string, cause: string): InputError {
+  return new InputError(`${file} is damaged, and was left as it is: ${cause}.`);
+}
+
+/** Runs a check of `file`, whose complaints name only their cause. */
+export function checking<T>(file: string, check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    throw code === 'input' ? damaged(file, message.replace(/\.$/, '')) : error;
+  }
+}
+
+/** What a save was about to write is not as it should be. A saved copy may mend that. */
+export class SpoiltError extends WeftError {
+  constructor(message: string) {
+    super('storage', message);
+  }
 }

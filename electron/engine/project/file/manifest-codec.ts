@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { InputError } from '../../../common/errors.ts';
 import {
   FORMAT_VERSION,
@@ -7,6 +8,8 @@ import {
   type ProjectContents,
 } from '../../../common/project/manifest.ts';
 import { migrate } from '../migrate.ts';
+import { entryFolder } from '../working/layout.ts';
+import { damaged } from './file-errors.ts';
 
 export const MANIFEST_ENTRY = 'manifest.json';
 
@@ -17,15 +20,6 @@ const DEEPEST_NESTING = 64;
 /** Whether the name is a plain file inside a record's folder, on every system. */
 export function isSafeEntryName(name: string): boolean {
   return SAFE_ENTRY.test(name) && !WINDOWS_DEVICE.test(name);
-}
-
-/** "runs/ID", for an entry of that run. */
-export function entryFolder(name: string): string {
-  return name.split('/', 2).join('/');
-}
-
-export function damaged(file: string, cause: string): InputError {
-  return new InputError(`${file} is damaged, and was left as it is: ${cause}.`);
 }
 
 export function notAProject(file: string, cause: string): InputError {
@@ -60,10 +54,14 @@ function findContradiction({ datasets, runs, entries }: Manifest): string | unde
     ...datasets.map(({ id }) => `datasets/${id}`),
     ...runs.flatMap(({ id }) => [`runs/${id}`, `checkpoints/${id}`]),
   ]);
-  const stray = Object.keys(entries).find(
-    (name) => !isSafeEntryName(name) || !folders.has(entryFolder(name)),
-  );
-  return stray === undefined ? undefined : `${JSON.stringify(stray)} is not a name that a project may hold`;
+  const names = Object.keys(entries);
+  const stray = names.find((name) => !isSafeEntryName(name) || !folders.has(entryFolder(name)));
+  if (stray !== undefined) return `${JSON.stringify(stray)} is not a name that a project may hold`;
+  // Some disks ignore case.
+  const paths = new Set(names.map((name) => name.toLowerCase()));
+  const liesInFile = (name: string): boolean =>
+    name.includes('/') && (paths.has(posix.dirname(name)) || liesInFile(posix.dirname(name)));
+  return paths.size < names.length || [...paths].some(liesInFile) ? 'two entries have one path' : undefined;
 }
 
 export function decodeManifest(file: string, text: string): Manifest {

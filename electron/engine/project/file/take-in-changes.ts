@@ -1,6 +1,4 @@
 // A save first takes in what other programs have saved in the file since this project last saw it.
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { InputError, toFailure } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
@@ -9,11 +7,21 @@ import { recordOfFolder, sameArrays, sameRecord, type Origin } from '../contents
 import { findTwin } from '../find-twin.ts';
 import { mergeContents, withDatasetReplaced } from '../merge.ts';
 import { withScratch } from '../working/folders.ts';
-import { moveRecordFolder } from '../working/seals.ts';
-import { withArchive, type Archive } from './archive-reader.ts';
-import { contentsOf, entryFolder } from './manifest-codec.ts';
+import { entryFolder } from '../working/layout.ts';
+import { moveRecordFolder, readSeal } from '../working/seals.ts';
+import { withArchive, type Archive, type SavedVersion } from './archive-reader.ts';
+import { contentsOf } from './manifest-codec.ts';
 import { unpack } from './open-project.ts';
-import type { SaveRequest } from './save-project.ts';
+
+/** Our side of a save. */
+export interface OwnChanges {
+  file: string;
+  /** The working folder. */
+  folder: string;
+  contents: ProjectContents;
+  /** A new dataset may give way to the same one saved by another program. For a caller that holds no dataset's id. */
+  joinsTwins?: boolean;
+}
 
 /** A record that differs from ours only by what a save leaves out has not been changed by anyone. */
 function withWhatWasLeftOut(saved: ProjectContents, base: ProjectContents): ProjectContents {
@@ -35,37 +43,40 @@ function withWhatWasLeftOut(saved: ProjectContents, base: ProjectContents): Proj
 /** Arrays go with their record, so they are fetched wherever the other side's record was taken. */
 function fetchArrays(
   archive: Archive,
-  request: SaveRequest,
+  request: OwnChanges,
   merged: ProjectContents,
   monitor: Monitor,
 ): Promise<void> {
-  const { file, folder, contents } = request;
-  const wanted = new Set(
-    [...new Set(Object.keys(archive.manifest.entries).map(entryFolder))].filter((name) => {
-      const [kept, own] = [recordOfFolder(merged, name), recordOfFolder(contents, name)];
-      if (!kept || !own) return kept && !existsSync(path.join(folder, name));
-      return !sameArrays(kept, own);
-    }),
-  );
+  const { folder, contents } = request;
+  const isNeeded = (name: string): boolean => {
+    const recordFolder = entryFolder(name);
+    const [kept, own] = [recordOfFolder(merged, recordFolder), recordOfFolder(contents, recordFolder)];
+    if (!kept || own) return kept !== undefined && !sameArrays(kept, own!);
+    // One that we had deleted may still have its arrays.
+    return (
+      readSeal(folder, recordFolder)?.[name.slice(recordFolder.length + 1)] !==
+      archive.entries.get(name)!.crc32
+    );
+  };
+  const wanted = new Set(Object.keys(archive.manifest.entries).filter(isNeeded).map(entryFolder));
   return withScratch(folder, async (scratch) => {
-    if (wanted.size > 0)
-      await unpack(archive, { file, folder: scratch() }, monitor, (name) => wanted.has(name));
+    if (wanted.size > 0) await unpack(archive, scratch(), monitor, (name) => wanted.has(name));
     for (const name of wanted) moveRecordFolder(scratch(), folder, name);
   });
 }
 
 /** A dataset that both sides imported from one file becomes one. */
-async function joinTwins(
-  { folder, contents }: SaveRequest,
+function joinTwins(
+  { folder, contents }: OwnChanges,
   theirs: ProjectContents,
   merged: ProjectContents,
   monitor: Monitor,
-): Promise<ProjectContents> {
+): ProjectContents {
   const savedIds = new Set(theirs.datasets.map(({ id }) => id));
   let joined = merged;
   for (const own of contents.datasets.filter(({ id }) => !savedIds.has(id))) {
     const datasets = merged.datasets.filter(({ id, name }) => savedIds.has(id) && name === own.name);
-    const twin = await findTwin({ folder, datasets, runs: [] }, own, monitor.cancel);
+    const twin = findTwin({ folder, datasets, runs: [] }, own, monitor.cancel);
     if (twin) joined = withDatasetReplaced(joined, own.id, twin);
   }
   return joined;
@@ -73,21 +84,24 @@ async function joinTwins(
 
 /** `merged` is absent if the file is as `origin` left it. */
 export async function takeInChanges(
-  request: SaveRequest,
+  request: OwnChanges,
   origin: Origin,
   monitor: Monitor,
-): Promise<{ id: string; merged?: ProjectContents }> {
+): Promise<{ saved: SavedVersion; merged?: ProjectContents }> {
   try {
     return await withArchive(request.file, async (archive) => {
       const { id } = archive.manifest;
-      if (archive.revision === origin.revision) return { id };
+      if (archive.revision === origin.revision) return { saved: archive };
       if (origin.id !== null && origin.id !== id) {
         throw new InputError(`${request.file} has been replaced by another project, and was left as it is.`);
       }
       const theirs = withWhatWasLeftOut(contentsOf(archive.manifest), origin.contents);
       const merged = mergeContents(origin.contents, request.contents, theirs);
       await fetchArrays(archive, request, merged, monitor);
-      return { id, merged: request.joinsTwins ? await joinTwins(request, theirs, merged, monitor) : merged };
+      return {
+        saved: archive,
+        merged: request.joinsTwins ? joinTwins(request, theirs, merged, monitor) : merged,
+      };
     });
   } catch (error) {
     const { code, message } = toFailure(error);

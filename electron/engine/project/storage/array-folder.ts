@@ -6,10 +6,11 @@ import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { InputError } from '../../../common/errors.ts';
 import { callAddon } from '../../devices/native/addon.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
+import { copyOut, heldEntryAt, openHeldArray } from '../working/held-entries.ts';
 import { ArrayAppender } from './array-appender.ts';
 import { elementCount, encodeNpyHeader, NPY_HEADER_BYTES, readNpyHeader } from './npy.ts';
 
-/** The `.npy` files of one dataset or run. Arrays stay mapped until `close`. */
+/** The `.npy` files of one dataset or run, be they still in the project's file. Arrays stay open until `close`. */
 export class ArrayFolder implements ArrayStore {
   readonly path: string;
   readonly #mapped = new Map<string, MappedArray>();
@@ -18,12 +19,15 @@ export class ArrayFolder implements ArrayStore {
     this.path = folder;
   }
 
+  /** For another reader or writer than this class. The array is first copied there, if it is only in the project's file. */
   fileOf(name: string): string {
-    return path.join(this.path, `${name}.npy`);
+    const held = heldEntryAt(this.#pathOf(name));
+    if (held) copyOut(held);
+    return this.#pathOf(name);
   }
 
   has(name: string): boolean {
-    return existsSync(this.fileOf(name));
+    return heldEntryAt(this.#pathOf(name)) !== undefined || existsSync(this.#pathOf(name));
   }
 
   /** Zero-filled and writable. */
@@ -38,12 +42,7 @@ export class ArrayFolder implements ArrayStore {
   }
 
   open<T extends DType>(name: string, dtype: T): MappedArray<T> {
-    let array = this.#mapped.get(name);
-    if (!array) {
-      if (!this.has(name)) throw new InputError(`The project has lost its array "${name}".`);
-      const { shape, ...header } = readNpyHeader(this.fileOf(name));
-      array = this.#map(name, { ...header, length: elementCount(shape), writable: false });
-    }
+    const array = this.#mapped.get(name) ?? this.#openHeld(name) ?? this.#openFile(name);
     if (array.dtype !== dtype)
       throw new InputError(`The array "${name}" holds ${array.dtype}, not ${dtype}.`);
     return array as MappedArray<T>;
@@ -76,14 +75,31 @@ export class ArrayFolder implements ArrayStore {
   remove(name: string): void {
     this.#mapped.get(name)?.release();
     this.#mapped.delete(name);
-    rmSync(this.fileOf(name), { force: true });
+    rmSync(this.#pathOf(name), { force: true });
+  }
+
+  #pathOf(name: string): string {
+    return path.join(this.path, `${name}.npy`);
+  }
+
+  #openHeld(name: string): MappedArray | undefined {
+    const held = heldEntryAt(this.#pathOf(name));
+    const array = held && openHeldArray(held);
+    if (array) this.#mapped.set(name, array);
+    return array;
+  }
+
+  #openFile(name: string): MappedArray {
+    if (!this.has(name)) throw new InputError(`The project has lost its array "${name}".`);
+    const { shape, ...header } = readNpyHeader(this.fileOf(name));
+    return this.#map(name, { ...header, length: elementCount(shape), writable: false });
   }
 
   // Unlinks the old file: cutting it short would fault any thread that still has it mapped.
   #replace(name: string): string {
     mkdirSync(this.path, { recursive: true });
     this.remove(name);
-    return this.fileOf(name);
+    return this.#pathOf(name);
   }
 
   #map<T extends DType>(
@@ -91,7 +107,7 @@ export class ArrayFolder implements ArrayStore {
     layout: { dtype: T; length: number; headerBytes: number; writable: boolean },
   ): MappedArray<T> {
     const array = new MappedArray(
-      callAddon<DeviceArray<T>>('mapArray', undefined, { path: this.fileOf(name), ...layout }),
+      callAddon<DeviceArray<T>>('mapArray', undefined, { path: this.#pathOf(name), ...layout }),
     );
     this.#mapped.set(name, array);
     return array;

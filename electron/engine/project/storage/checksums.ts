@@ -1,40 +1,41 @@
 // What tells a file that is as it was written from one that a power cut or another program has spoilt.
-import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
+import { InputError } from '../../../common/errors.ts';
+import { blocksOf, wholeFile, type ByteSource } from './byte-source.ts';
 
 /** The CRC-32 of each file of a folder, by name. */
 export const checksumsSchema = z.record(z.string(), z.int());
 export type Checksums = z.infer<typeof checksumsSchema>;
 
-const BLOCK_BYTES = 1 << 18;
-
-function checksumOf(file: string): number {
-  const block = Buffer.allocUnsafe(BLOCK_BYTES);
-  const descriptor = openSync(file, 'r');
-  try {
-    let sum = 0;
-    for (let bytes; (bytes = readSync(descriptor, block)) > 0;) sum = crc32(block.subarray(0, bytes), sum);
-    return sum;
-  } finally {
-    closeSync(descriptor);
-  }
+export function checksumOf(source: ByteSource): number {
+  let sum = 0;
+  for (const block of blocksOf(source)) sum = crc32(block, sum);
+  return sum;
 }
 
 export function checksumsOf(folder: string, names: string[] = readdirSync(folder)): Checksums {
-  return Object.fromEntries(names.map((name) => [name, checksumOf(path.join(folder, name))]));
+  return Object.fromEntries(names.map((name) => [name, checksumOf(wholeFile(path.join(folder, name)))]));
 }
 
-/** The names of the files that have changed, are gone, or lie on a faulty part of the disk. */
-export function spoiltFiles(folder: string, checksums: Checksums): string[] {
-  const present = (name: string): number | undefined => {
+/** Whether a read failed because its bytes are gone, or lie on a faulty part of the disk. */
+export function isLoss(error: unknown): boolean {
+  return (
+    error instanceof InputError ||
+    ['ENOENT', 'EIO', 'ESTALE'].includes((error as NodeJS.ErrnoException).code ?? '')
+  );
+}
+
+/** The names of the files that have changed or are lost. */
+export function spoiltFiles(checksums: Checksums, sourceOf: (name: string) => ByteSource): string[] {
+  return Object.keys(checksums).filter((name) => {
     try {
-      return checksumOf(path.join(folder, name));
+      return checksumOf(sourceOf(name)) !== checksums[name];
     } catch (error) {
-      if (['ENOENT', 'EIO'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+      if (isLoss(error)) return true;
       throw error;
     }
-  };
-  return Object.keys(checksums).filter((name) => present(name) !== checksums[name]);
+  });
 }

@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
-import type { DType } from '../../../common/arrays.ts';
+import { chunkTypes, type DType } from '../../../common/arrays.ts';
 import { InputError } from '../../../common/errors.ts';
+import { readPart, wholeFile, type ByteSource } from './byte-source.ts';
 
 const MAGIC = '\x93NUMPY';
 const descriptions: Record<DType, string> = {
@@ -54,17 +54,29 @@ export function parseNpyHeader(
   return { description, shape, headerBytes };
 }
 
-export function readNpyHeader(file: string): NpyHeader {
-  const start = Buffer.alloc(4096);
-  const descriptor = openSync(file, 'r');
-  try {
-    readSync(descriptor, start);
-  } finally {
-    closeSync(descriptor);
-  }
-  const { description, ...header } = parseNpyHeader(start, path.basename(file));
-  const dtype = (Object.keys(descriptions) as DType[]).find((name) => descriptions[name] === description);
-  if (!dtype)
-    throw new InputError(`${path.basename(file)} holds the type ${description}, which Weft does not read.`);
+function headerOf(source: ByteSource, name: string): NpyHeader {
+  const start = readPart(source, 0, Buffer.alloc(Math.min(source.bytes, 4096)));
+  const { description, ...header } = parseNpyHeader(start, name);
+  const dtype = (Object.keys(descriptions) as DType[]).find((type) => descriptions[type] === description);
+  if (!dtype) throw new InputError(`${name} holds the type ${description}, which Weft does not read.`);
   return { dtype, ...header };
+}
+
+export function readNpyHeader(file: string): NpyHeader {
+  return headerOf(wholeFile(file), path.basename(file));
+}
+
+export interface NpyLayout {
+  dtype: DType;
+  length: number;
+  headerBytes: number;
+}
+
+/** Of an array that is exactly as long as its header says. `name` begins the messages. */
+export function npyLayout(source: ByteSource, name: string): NpyLayout {
+  const { dtype, shape, headerBytes } = headerOf(source, name);
+  const [length, width] = [elementCount(shape), chunkTypes[dtype].BYTES_PER_ELEMENT];
+  if (headerBytes % width !== 0 || source.bytes !== headerBytes + length * width)
+    throw new InputError(`${name} is not as long as its header says.`);
+  return { dtype, length, headerBytes };
 }

@@ -1,9 +1,11 @@
 // Waiting until what was written has reached the disk, and so would outlast a power cut.
-import { open } from 'node:fs/promises';
+import { closeSync, fsync, openSync } from 'node:fs';
+import { promisify } from 'node:util';
 
+/** It is under way when this returns, even if the caller goes on to compute. */
 async function sync(location: string, flags: string): Promise<void> {
-  const handle = await open(location, flags);
-  await handle.sync().finally(() => handle.close());
+  const descriptor = openSync(location, flags);
+  await promisify(fsync)(descriptor).finally(() => closeSync(descriptor));
 }
 
 export function syncFile(file: string): Promise<void> {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { ArrayStore, Checkpoints } from '../../../analyses/analysis.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
+import { wholeFile } from '../storage/byte-source.ts';
 import { checksumsOf, checksumsSchema, spoiltFiles } from '../storage/checksums.ts';
 import { readJsonFile } from '../storage/json-file.ts';
 import { renamePatiently } from '../storage/rename.ts';
@@ -31,7 +32,8 @@ export function checkCheckpoint(folder: string): 'sound' | 'spoilt' | 'unknown' 
   const pointer = pointerSchema.safeParse(readJsonFile(path.join(folder, 'latest.json'))).data;
   if (!pointer) return 'spoilt';
   if (!pointer.checksums) return 'unknown';
-  const spoilt = spoiltFiles(path.join(folder, String(pointer.generation)), pointer.checksums);
+  const arrays = path.join(folder, String(pointer.generation));
+  const spoilt = spoiltFiles(pointer.checksums, (name) => wholeFile(path.join(arrays, name)));
   return spoilt.length > 0 ? 'spoilt' : 'sound';
 }
 

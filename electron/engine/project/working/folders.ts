@@ -6,6 +6,7 @@ import type { AbandonedWork } from '../../../common/project/state.ts';
 import { renamePatiently } from '../storage/rename.ts';
 import { atRest, noContents, sameContents } from '../contents.ts';
 import { explainFileError } from '../file/file-errors.ts';
+import { releaseFile } from './held-entries.ts';
 import { journalFile, readJournal } from './journal.ts';
 import type { ProjectSnapshot } from './layout.ts';
 import { isGone, readOwner, thisProcess } from './owner.ts';
@@ -39,6 +40,7 @@ function removeIfAllowed(location: string): void {
 }
 
 export function removeWorkingFolder(folder: string): void {
+  releaseFile(folder);
   // First, so that a removal that is cut short is not offered back as work.
   rmSync(journalFile(folder), { force: true });
   removeIfAllowed(folder);
@@ -62,6 +64,7 @@ export async function withScratch<T>(
 
 /** Lets others take up the folder's work at once, as if this process had ended. */
 export function abandonFolder(folder: string): void {
+  releaseFile(folder);
   rmSync(ownerFile(folder), { force: true });
 }
 

@@ -19,3 +19,16 @@ export function runFolder(workingFolder: string, id: string): string {
 export function checkpointFolder(workingFolder: string, id: string): string {
   return path.join(workingFolder, 'checkpoints', id);
 }
+
+/** "runs/ID", for an entry of that run. A working folder and a saved file name their entries alike. */
+export function entryFolder(name: string): string {
+  return name.split('/', 2).join('/');
+}
+
+export function sealsFolder(workingFolder: string): string {
+  return path.join(workingFolder, 'seals');
+}
+
+export function sealFile(workingFolder: string, recordFolder: string): string {
+  return path.join(sealsFolder(workingFolder), `${recordFolder.replace('/', '-')}.json`);
+}

@@ -1,6 +1,7 @@
 // Checks a working folder against its seals, and puts back from the saved file whatever is spoilt.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { InputError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import type { ProjectContents } from '../../../common/project/manifest.ts';
 import { passedOn } from '../passed-on.ts';
@@ -14,6 +15,7 @@ import { withArchive } from '../file/archive-reader.ts';
 import { contentsOf } from '../file/manifest-codec.ts';
 import { unpack } from '../file/open-project.ts';
 import { withScratch } from './folders.ts';
+import { openedChecksums, sourceOf } from './held-entries.ts';
 import { checkpointFolder } from './layout.ts';
 import { moveRecordFolder, readSeal } from './seals.ts';
 
@@ -22,6 +24,8 @@ export interface MendRequest {
   contents: ProjectContents;
   /** Where the project was last saved, if it ever was. */
   savedFile: string | null;
+  /** Leaves sealed files unread, for a caller that checks them as it uses them. */
+  trustsSeals?: boolean;
 }
 
 /** The folders ("runs/ID") of the records whose files were spoilt. */
@@ -37,7 +41,9 @@ interface Doubts {
   unsealed: Set<string>;
 }
 
-function findDoubts({ folder, contents: { datasets, runs } }: MendRequest, { cancel }: Monitor): Doubts {
+function findDoubts(request: MendRequest, { cancel }: Monitor): Doubts {
+  const { folder, contents, trustsSeals } = request;
+  const { datasets, runs } = contents;
   const doubts: Doubts = { spoilt: new Map(), unsealed: new Set() };
   const finished = runs.filter(({ status }) => status === 'done');
   for (const name of [
@@ -46,9 +52,11 @@ function findDoubts({ folder, contents: { datasets, runs } }: MendRequest, { can
   ]) {
     cancel.throwIfCancelled();
     const checksums = readSeal(folder, name);
+    if (checksums && trustsSeals) continue;
     const attributes = datasets.find(({ id }) => name === `datasets/${id}`)?.attributes;
     const isInUse = (file: string): boolean => !attributes || !isSpareAttributeFile(attributes, file);
-    const files = checksums && spoiltFiles(path.join(folder, name), checksums).filter(isInUse);
+    const files =
+      checksums && spoiltFiles(checksums, (file) => sourceOf(folder, `${name}/${file}`)).filter(isInUse);
     if (!files) doubts.unsealed.add(name);
     else if (files.length > 0) doubts.spoilt.set(name, files);
   }
@@ -87,7 +95,7 @@ function restore(
         }),
       );
       const wanted = (name: string): boolean => replaceable.has(name) || doubts.spoilt.has(name);
-      await unpack(archive, { file, folder: scratch() }, monitor, wanted);
+      await unpack(archive, scratch(), monitor, wanted);
       for (const name of replaceable) moveRecordFolder(scratch(), folder, name);
       return [...doubts.spoilt].flatMap(([name, files]) =>
         restoreFiles(scratch(), folder, name, files) ? name : [],
@@ -96,11 +104,24 @@ function restore(
   );
 }
 
+/** The records that lack nothing but files which had not yet been copied out of the project's own. */
+function notCopiedOut(folder: string, { spoilt }: Doubts): string[] {
+  return [...spoilt].flatMap(([name, files]) => {
+    const opened = openedChecksums(folder, name) ?? {};
+    return files.every((file) => file in opened && !existsSync(path.join(folder, name, file))) ? name : [];
+  });
+}
+
 /** Throws if a saved copy is needed and cannot be read just now: that is no reason to give anything up. */
 export async function mendWorkingCopy(request: MendRequest, monitor: Monitor): Promise<Damage> {
   const doubts = findDoubts(request, monitor);
+  const unharmed = new Set(notCopiedOut(request.folder, doubts));
   const file = request.savedFile;
   const hasNoCopy = file === null || (!existsSync(file) && existsSync(path.dirname(file)));
+  if (hasNoCopy && unharmed.size > 0)
+    throw new InputError(
+      `This work needs ${file}, which has been moved or deleted. Put it back, and try again.`,
+    );
   let restored: string[] = [];
   if (!hasNoCopy && doubts.spoilt.size + doubts.unsealed.size > 0) {
     try {
@@ -109,5 +130,8 @@ export async function mendWorkingCopy(request: MendRequest, monitor: Monitor): P
       if (doubts.spoilt.size > 0) throw error;
     }
   }
-  return { restored, lost: [...doubts.spoilt.keys()].filter((name) => !restored.includes(name)) };
+  return {
+    restored: restored.filter((name) => !unharmed.has(name)),
+    lost: [...doubts.spoilt.keys()].filter((name) => !restored.includes(name)),
+  };
 }

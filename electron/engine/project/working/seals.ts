@@ -6,14 +6,8 @@ import { checksumsOf, checksumsSchema, type Checksums } from '../storage/checksu
 import { readJsonFile } from '../storage/json-file.ts';
 import { renamePatiently } from '../storage/rename.ts';
 import { syncFile, syncFolder } from '../storage/sync.ts';
-
-function sealsFolder(workingFolder: string): string {
-  return path.join(workingFolder, 'seals');
-}
-
-function sealFile(workingFolder: string, recordFolder: string): string {
-  return path.join(sealsFolder(workingFolder), `${recordFolder.replace('/', '-')}.json`);
-}
+import { copyOut, heldEntriesOf, openedChecksums } from './held-entries.ts';
+import { sealFile, sealsFolder } from './layout.ts';
 
 export function makeDurable(workingFolder: string): void {
   mkdirSync(sealsFolder(workingFolder), { recursive: true });
@@ -24,8 +18,11 @@ export function isDurable(workingFolder: string): boolean {
   return existsSync(sealsFolder(workingFolder));
 }
 
+/** A record that has not changed since the project was opened needs no seal of its own. */
 export function readSeal(workingFolder: string, recordFolder: string): Checksums | undefined {
-  return checksumsSchema.safeParse(readJsonFile(sealFile(workingFolder, recordFolder))).data;
+  const file = sealFile(workingFolder, recordFolder);
+  if (!existsSync(file)) return openedChecksums(workingFolder, recordFolder);
+  return checksumsSchema.safeParse(readJsonFile(file)).data;
 }
 
 /** Without syncing, which suits files that have a saved copy. */
@@ -43,13 +40,16 @@ export async function seal(workingFolder: string, recordFolder: string, added?: 
   const folder = path.join(workingFolder, recordFolder);
   const earlier = added && readSeal(workingFolder, recordFolder);
   const names = earlier ? added : existsSync(folder) ? readdirSync(folder) : [];
+  // The disk works while the processor sums.
+  const syncing = Promise.allSettled(names.map((name) => syncFile(path.join(folder, name))));
   writeSeal(workingFolder, recordFolder, { ...earlier, ...checksumsOf(folder, names) });
+  for (const outcome of await syncing) if (outcome.status === 'rejected') throw outcome.reason;
   await syncSealed(workingFolder, recordFolder);
 }
 
 export async function syncSealed(workingFolder: string, recordFolder: string): Promise<void> {
   const folder = path.join(workingFolder, recordFolder);
-  const names = Object.keys(readSeal(workingFolder, recordFolder) ?? {});
+  const names = existsSync(folder) ? readdirSync(folder) : [];
   if (names.length === 0) return;
   const files = [...names.map((name) => path.join(folder, name)), sealFile(workingFolder, recordFolder)];
   const folders = [folder, path.dirname(folder), sealsFolder(workingFolder), workingFolder];
@@ -64,6 +64,7 @@ export function sealRun(workingFolder: string, id: string): Promise<void> {
 /** Moves a record's files and their seal to another working folder, in place of any that it has. */
 export function moveRecordFolder(from: string, to: string, recordFolder: string): void {
   const [source, target] = [path.join(from, recordFolder), path.join(to, recordFolder)];
+  for (const held of heldEntriesOf(from, recordFolder)) copyOut(held);
   if (!existsSync(source)) return;
   const checksums = readSeal(from, recordFolder);
   // The seal goes first: if the move is cut short, the files are missed, and fetched again from the saved copy.
