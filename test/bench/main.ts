@@ -5,6 +5,7 @@ import { benchGnn } from './gnn.ts';
 import { benchGraph } from './graph.ts';
 import { benchImport } from './import.ts';
 import { benchPatterns } from './patterns.ts';
+import { benchProject } from './project.ts';
 import { benchSampling } from './sampling.ts';
 import { benchScale } from './scale.ts';
 import { benchSparse } from './sparse.ts';
@@ -16,6 +17,7 @@ const suites = {
   patterns: benchPatterns,
   graph: benchGraph,
   import: benchImport,
+  project: benchProject,
   sampling: benchSampling,
   sparse: benchSparse,
   scale: benchScale,
