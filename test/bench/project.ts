@@ -1,7 +1,17 @@
 // npm run bench -- project [--share 1] [--runs 1000] [--repeats 3]
 // What a project adds to a wait. The folder is TMPDIR, which should be on the disk that is to be measured.
 import assert from 'node:assert/strict';
-import { appendFileSync, closeSync, cpSync, fsyncSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  cpSync,
+  fsyncSync,
+  mkdtempSync,
+  openSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -47,12 +57,18 @@ async function largeProject(at, share, repeats) {
   const [file, id] = [at('large.weft'), newRecordId()];
   const project = Project.create(at('work'));
   const folder = new ArrayFolder(datasetFolder(project.folder, id));
-  project.addDataset(withHost(undefined, (host) => generateWorkload(host, folder, id, 'netflix-shaped', { share })));
+  project.addDataset(
+    withHost(undefined, (host) => generateWorkload(host, folder, id, 'netflix-shaped', { share })),
+  );
   folder.close();
-  await measure('Secure a new dataset in the working folder', 1, () => seal(project.folder, `datasets/${id}`));
+  await measure('Secure a new dataset in the working folder', 1, () =>
+    seal(project.folder, `datasets/${id}`),
+  );
   await measure('Save it as a new project', 1, () => save(project, file));
   const { size } = statSync(file);
-  await measure(`The disk alone: write and sync its ${Math.round(size / 1e6)} MB`, 1, () => writeAndSync(at('plain'), size));
+  await measure(`The disk alone: write and sync its ${Math.round(size / 1e6)} MB`, 1, () =>
+    writeAndSync(at('plain'), size),
+  );
   rmSync(at('plain'));
 
   const run = addMadeUpRun(project, 'large', { values: new Int32Array((RUN_BYTES * share) / 4).fill(7) });
@@ -87,10 +103,11 @@ async function largeProject(at, share, repeats) {
 
 async function manyRuns(at, count, repeats) {
   const file = at('many.weft');
-  const train = (...words) => weftResult('als', ...words, '--factors', 2, '--backend', 'cpu', '--project', file);
+  const train = (...words) =>
+    weftResult('als', ...words, '--factors', 2, '--backend', 'cpu', '--project', file);
   const ask = async (runs) => {
     await measure(`\`show\` with ${runs}`, repeats, () => weftResult('show', file));
-    const words = ['recommend', file, '--run', 'ALS 1', '--user', 'u1'];
+    const words = ['recommend', file, '--run', 'ALS 1', '--for', 'u1'];
     return measure(`\`recommend\` with ${runs}`, repeats, () => weftResult(...words));
   };
   await train(at('ratings.csv'));
@@ -99,8 +116,13 @@ async function manyRuns(at, count, repeats) {
   const [project, source] = [await open(file, at('work')), await open(file, at('work'))];
   const [run] = project.contents.runs;
   moveRecordFolder(source.folder, at('one'), `runs/${run.id}`);
-  const copies = Array.from({ length: count - 1 }, (_, n) => ({ ...run, id: newRecordId(), name: `Copy ${n}` }));
-  for (const { id } of copies) cpSync(runFolder(at('one'), run.id), runFolder(project.folder, id), { recursive: true });
+  const copies = Array.from({ length: count - 1 }, (_, n) => ({
+    ...run,
+    id: newRecordId(),
+    name: `Copy ${n}`,
+  }));
+  for (const { id } of copies)
+    cpSync(runFolder(at('one'), run.id), runFolder(project.folder, id), { recursive: true });
   project.addRuns(copies);
   await save(project, file);
   for (const one of [project, source]) one.close();
@@ -110,7 +132,10 @@ async function manyRuns(at, count, repeats) {
 
 export async function benchProject(args) {
   const text = (fallback) => ({ type: 'string', default: fallback });
-  const { values } = parseArgs({ args, options: { share: text('1'), runs: text('1000'), repeats: text('3') } });
+  const { values } = parseArgs({
+    args,
+    options: { share: text('1'), runs: text('1000'), repeats: text('3') },
+  });
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-bench-'));
   const at = (name) => path.join(folder, name);
   try {
@@ -120,7 +145,6 @@ export async function benchProject(args) {
     await largeProject(at, Number(values.share), Number(values.repeats));
     await manyRuns(at, Number(values.runs), Number(values.repeats));
   } finally {
-    if (process.env.KEEP) console.log(folder); else
     rmSync(folder, { recursive: true, force: true });
   }
   printTable(rows);

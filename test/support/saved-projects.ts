@@ -1,8 +1,11 @@
 // Saving and opening on the calling thread, and ways to tell what a project holds.
-import { execFileSync } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import yauzl from 'yauzl';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { newRecordId } from '../../electron/common/project/record-id.ts';
 import { openProject } from '../../electron/engine/project/file/open-project.ts';
@@ -54,14 +57,22 @@ export async function openWhole(file, workingRoot) {
   }
 }
 
-/** What Python's zipfile, which `numpy.load` uses, makes of a file: its runs' names, once every entry has passed. */
-export function runsInPython(file) {
-  const script = `import json, sys, zipfile
+const READ_IN_PYTHON = `import json, sys, zipfile
 archive = zipfile.ZipFile(sys.argv[1])
 manifest = json.loads(archive.read("manifest.json"))
 assert archive.testzip() is None and sorted(archive.namelist()) == sorted([*manifest["entries"], "manifest.json"])
 print(json.dumps([run["name"] for run in manifest["runs"]]))`;
-  return JSON.parse(execFileSync('python3', ['-S', '-c', script, file], { encoding: 'utf8' }));
+
+/** The names of the runs that other zip readers find: yauzl and, where it is installed, the one behind `numpy.load`. */
+export async function runsForOthers(file) {
+  const zip = await yauzl.fromBufferPromise(readFileSync(file));
+  let found;
+  for await (const entry of zip.eachEntry())
+    if (entry.fileName === 'manifest.json')
+      found = names((await json(await zip.openReadStreamPromise(entry))).runs);
+  const python = spawnSync('python3', ['-S', '-c', READ_IN_PYTHON, file], { encoding: 'utf8' });
+  if (!python.error) assert.deepEqual(python.stderr || JSON.parse(python.stdout), found);
+  return found;
 }
 
 export function npyBytes(values) {

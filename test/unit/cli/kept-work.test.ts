@@ -18,7 +18,7 @@ import { thisProcess } from '../../../electron/engine/project/working/owner.ts';
 import { oldestNode, startWeft } from '../../support/cli.ts';
 import { withFault } from '../../support/faults.ts';
 import { manyRatings } from '../../support/many-ratings.ts';
-import { findFile, names, open, zeroPartOf } from '../../support/saved-projects.ts';
+import { entryBytes, findFile, names, open, zeroPartOf } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
 const at = useTemporaryFolder();
@@ -116,15 +116,20 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
   it('resumes from the saved copy of a working file that was zeroed in part', async () => {
     await run(['inspect', ratings, '--project', project]);
     await run(['als', project, '--iterations', 1, '--project', project], KILL);
-    const values = readFileSync(findFile(at('tmp'), `${path.sep}value.npy`));
-    zeroPartOf(findFile(at('tmp'), `${path.sep}value.npy`));
+    const before = await open(project, at('checks'));
+    const name = `datasets/${before.contents.datasets[0].id}/value.npy`;
+    const values = entryBytes(before, name);
+    // The command did not live long enough to make this copy itself.
+    const copy = path.join(path.dirname(findFile(at('tmp'), 'journal.jsonl')), name);
+    writeFileSync(copy, values);
+    zeroPartOf(copy);
     const { status, stderr } = await run(['resume', project]);
     expect([status, stderr]).toEqual([
       0,
       expect.stringContaining('"ratings" was damaged, so its saved copy is used'),
     ]);
     expect((await saved()).runs).toMatchObject([{ status: 'done' }]);
-    expect(readFileSync(findFile(at('checks'), `${path.sep}value.npy`)).equals(values)).toBe(true);
+    expect(entryBytes(await open(project, at('checks')), name).equals(values)).toBe(true);
   });
 
   it('never saves a damaged dataset that has no saved copy', async () => {

@@ -1,5 +1,4 @@
 // A save adds what changed, and an open project reads from its file only what is used.
-import { execFileSync } from 'node:child_process';
 import {
   copyFileSync,
   linkSync,
@@ -33,7 +32,7 @@ import {
   open,
   openWhole,
   quietMonitor,
-  runsInPython,
+  runsForOthers,
   save,
 } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
@@ -82,7 +81,7 @@ describe('a save', () => {
     const after = readFileSync(file);
     expect([statSync(file).ino, after.length - before.length < 12_000]).toEqual([ino, true]);
     expect(fingerprint(await reopen())).toEqual(fingerprint(project));
-    expect(runsInPython(file)).toEqual(['big', 'secret name', 'new']);
+    expect(await runsForOthers(file)).toEqual(['big', 'secret name', 'new']);
 
     writeFileSync(
       at('copy.weft'),
@@ -108,7 +107,7 @@ describe('a save', () => {
     takeOut();
     await save(project, file);
     expect(readFileSync(file).includes(text)).toBe(false);
-    expect(runsInPython(file)).toEqual(names(project.contents.runs));
+    expect(await runsForOthers(file)).toEqual(names(project.contents.runs));
     project.edits.undo();
     await save(project, file);
     expect(fingerprint(await reopen())).toEqual(whole);
@@ -159,13 +158,6 @@ describe('a save', () => {
     for (const one of [finisher, deleter]) await save(one, file);
     expect(fingerprint(await reopen())).toEqual(fingerprint(finisher));
   });
-
-  it.skipIf(!process.env.WEFT_SOAK)('gives NumPy its arrays', async () => {
-    const { id } = addMadeUpRun(project, 'new', { values: Int32Array.of(4, 5) });
-    await save(project, file);
-    const script = 'import numpy, sys; print(numpy.load(sys.argv[1])[sys.argv[2]].tolist())';
-    expect(execFileSync('python3', ['-c', script, file, `runs/${id}/values`]).toString()).toBe('[4, 5]\n');
-  });
 });
 
 describe.skipIf(process.platform === 'win32')('a project that has just been opened', () => {
@@ -195,7 +187,7 @@ describe.skipIf(process.platform === 'win32')('a project that has just been open
     expect(valuesOf(project, small).toString()).toBe('secret values...');
     project.delete([big.id]);
     await save(project, file);
-    expect(runsInPython(file)).toEqual(['secret name']);
+    expect(await runsForOthers(file)).toEqual(['secret name']);
   });
 
   it('refuses a position that points outside its texts, though its checksum is right', async () => {

@@ -8,7 +8,7 @@ import { packageRoot } from '../../../electron/engine/package-root.ts';
 import { startWeft, weftResult } from '../../support/cli.ts';
 import { openDesk } from '../../support/desk.ts';
 import { withFault } from '../../support/faults.ts';
-import { entryBytes, names, npyBytes, openWhole, runsInPython } from '../../support/saved-projects.ts';
+import { entryBytes, names, npyBytes, openWhole, runsForOthers } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
 
 const KINDS = ['kill', 'full', 'refuse'];
@@ -50,13 +50,13 @@ async function savedProject() {
   return { project, runs: project.contents.runs };
 }
 
-/** For Weft and for Python, which may still see the old one when Weft has the new. */
+/** For Weft and for other readers, which may still see the old one when Weft has the new. */
 async function expectOldOrNew(newName, where, kind) {
   if (readFileSync(file).equals(old)) return;
   const versions = [['Cliques 1'], ['Cliques 1', newName]];
   const ours = names((await savedProject()).runs);
   expect(versions, where).toContainEqual(ours);
-  if (kind !== 'tear') expect([versions[0], ours], where).toContainEqual(runsInPython(file));
+  if (kind !== 'tear') expect([versions[0], ours], where).toContainEqual(await runsForOthers(file));
 }
 
 describe.skipIf(process.platform === 'win32')('no finished run is lost', () => {

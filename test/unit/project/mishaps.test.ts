@@ -28,7 +28,7 @@ import {
   npyBytes,
   open,
   openWhole,
-  runsInPython,
+  runsForOthers,
   save,
 } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
@@ -101,7 +101,7 @@ it(
 
     await save(await open(file, at('checks')), file);
     expect(readdirSync(at('saved'))).toEqual(['study.weft']);
-    expect(runsInPython(file).at(-1)).toBe(String(version));
+    expect((await runsForOthers(file)).at(-1)).toBe(String(version));
   },
 );
 
