@@ -4,6 +4,7 @@ import type { DType, HostArray } from '../common/arrays.ts';
 import type { Dataset } from '../common/dataset.ts';
 import type { Monitor } from '../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../common/run.ts';
+import type { ProductViews } from './recommenders/sparse-products.ts';
 import type { RatingsViews } from './recommenders/split/views.ts';
 import type { RatingGraphViews } from './recommenders/networks/views.ts';
 import type { GraphViews } from './mining/views.ts';
@@ -24,7 +25,7 @@ export interface Session extends Monitor {
   /** The run's data is not expected to fit on the device beside its model: see place.ts. */
   readonly outOfCore?: boolean;
   /** Host matrices derived from datasets, and cached. */
-  readonly views: RatingsViews & RatingGraphViews & GraphViews & SamplingViews & VertexViews;
+  readonly views: RatingsViews & RatingGraphViews & ProductViews & GraphViews & SamplingViews & VertexViews;
   /** Released when the work ends, however it ends. */
   readonly scope: Scope;
   /**

@@ -11,6 +11,7 @@ import { ProjectReader } from '../project/project-reader.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { readArrayFile } from '../project/storage/read-array-file.ts';
 import { graphViews } from './views/graph-views.ts';
+import { productViews } from './views/product-views.ts';
 import { ratingGraphViews } from './views/rating-graph-views.ts';
 import { ratingsViews } from './views/ratings-views.ts';
 import { samplingViews } from './views/sampling-views.ts';
@@ -88,6 +89,7 @@ export class Workspace {
           views: {
             ...ratingsViews(cached, (slot) => this.#views.drop(slot)),
             ...ratingGraphViews(cached),
+            ...productViews(host, backend.hostSteps),
             ...graphViews(cached),
             ...samplingViews(cached),
             ...vertexViews(cached, host),

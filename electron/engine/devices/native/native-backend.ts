@@ -54,6 +54,7 @@ function backendOn(name: BackendName, description: string, device: Resource, dev
   return withComposedOps({
     name,
     device: description,
+    hostSteps: name === 'cpu' ? undefined : new Set(),
     scale: scaleOps(operation, devices),
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),

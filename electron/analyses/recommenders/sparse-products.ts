@@ -1,0 +1,30 @@
+import type { HostCsr } from '../../common/arrays.ts';
+import type { TopLists } from '../../common/backend/als-ops.ts';
+
+/** Some rows of left × right, which is never formed. A matrix without values holds ones. */
+export interface SparseProduct {
+  /** A matrix, or the columns of each of a few rows. */
+  left: HostCsr | Int32Array[];
+  right: HostCsr;
+  rows: Int32Array;
+}
+
+export interface TopProducts extends SparseProduct {
+  k: number;
+  /** Row r lists the columns that row r of the product may not keep. */
+  skip?: HostCsr;
+  /** A flag for each column. */
+  allowed?: Uint8Array;
+  /** Divides entry (i, j) of a square product by norms[i] × norms[j] + shrink, and leaves out the diagonal. */
+  cosines?: { norms: Float64Array; shrink: number };
+  /** Lists the kept entries by column, and not from the largest. */
+  byColumn?: boolean;
+}
+
+/** They run on the host's threads, whatever the backend. */
+export interface ProductViews {
+  /** The k largest entries other than 0 of each row. */
+  topProducts(request: TopProducts): TopLists;
+  /** The entry in each row and the column beside it, or 0 where either is −1. */
+  productEntries(request: SparseProduct & { columns: Int32Array }): Float32Array;
+}

@@ -1,0 +1,171 @@
+#include "core/views/sparse_product.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/thread_pool.h"
+
+namespace weft {
+namespace {
+
+constexpr int64_t kWorkBetweenCancels = 1 << 24;
+
+struct Entry {
+  float value;
+  int32_t column;
+};
+
+constexpr auto is_larger = [](Entry a, Entry b) {
+  return a.value != b.value ? a.value > b.value : a.column < b.column;
+};
+
+// Moves the k largest to the front. A small heap turns most entries away with one comparison.
+std::span<Entry> largest(std::span<Entry> entries, size_t k) {
+  if (entries.size() <= k) return entries;
+  const auto middle = entries.begin() + static_cast<int64_t>(k);
+  if (entries.size() / k > 64)
+    std::ranges::partial_sort(entries, middle, is_larger);
+  else
+    std::ranges::nth_element(entries, middle, is_larger);
+  return entries.first(k);
+}
+
+double value_at(const Csr& matrix, int64_t at) { return matrix.values ? matrix.values[at] : 1; }
+
+void check_codes(std::span<const int32_t> codes, int32_t least, int32_t count) {
+  require(std::ranges::all_of(codes, [&](int32_t code) { return code >= least && code < count; }),
+          "The product has no such row or column");
+}
+
+void check_product(const SparseProduct& product, int32_t least_row) {
+  require(product.left.columns == product.right.rows, "The matrices do not fit each other");
+  check_codes(product.rows, least_row, product.left.rows);
+}
+
+// Gustavson's method: one row is summed in a dense array, which is left all zeros for the next.
+class RowSummer {
+ public:
+  explicit RowSummer(int32_t columns)
+      : sums_(host_array<double>(columns)),
+        touched_(host_array<int32_t>(columns)),
+        entries_(host_array<Entry>(columns)) {}
+
+  // The entries of the row that may be kept, in any order.
+  std::span<Entry> entries_of(const ThreadPool& pool, const SparseProduct& product,
+                              const TopProducts& request, int32_t row) {
+    const auto& [left, right, rows] = product;
+    int64_t work = 0;
+    for (int64_t at = left.offsets[row]; at < left.offsets[row + 1]; ++at)
+      work += right.length(left.indices[at]);
+    // Past this much work, looking at every column afterwards costs less than noting the touched ones.
+    const bool is_dense = work >= right.columns;
+    const int64_t count = is_dense ? add_up<false>(pool, product, row) : add_up<true>(pool, product, row);
+
+    if (const Csr* skip = request.skip) {
+      for (int64_t at = skip->offsets[row]; at < skip->offsets[row + 1]; ++at) sums_[skip->indices[at]] = 0;
+    }
+    if (!request.norms.empty()) sums_[row] = 0;
+    size_t found = 0;
+    for (int64_t at = 0; at < count; ++at) {
+      const int32_t column = is_dense ? static_cast<int32_t>(at) : touched_[at];
+      double sum = std::exchange(sums_[column], 0);
+      if (sum == 0 || (!request.allowed.empty() && !request.allowed[column])) continue;
+      if (!request.norms.empty()) sum /= request.norms[row] * request.norms[column] + request.shrink;
+      // NaN has no place in an order.
+      if (sum == sum) entries_[found++] = {static_cast<float>(sum), column};
+    }
+    return {entries_.data(), found};
+  }
+
+ private:
+  // Returns how many columns are to be looked at.
+  template <bool kNotesColumns>
+  int64_t add_up(const ThreadPool& pool, const SparseProduct& product, int32_t row) {
+    const auto& [left, right, rows] = product;
+    double* const sums = sums_.data();
+    int32_t* const touched = touched_.data();
+    const int32_t* const columns = right.indices.data();
+    const float* const values = right.values ? right.values.data() : nullptr;
+    int64_t count = 0, work = 0;
+    for (int64_t at = left.offsets[row]; at < left.offsets[row + 1]; ++at) {
+      const double scale = value_at(left, at);
+      const int64_t begin = right.offsets[left.indices[at]], end = right.offsets[left.indices[at] + 1];
+      for (int64_t entry = begin; entry < end; ++entry) {
+        const int32_t column = columns[entry];
+        if constexpr (kNotesColumns) {
+          touched[count] = column;
+          count += sums[column] == 0;
+        }
+        sums[column] += values ? scale * values[entry] : scale;
+      }
+      if ((work += end - begin) < kWorkBetweenCancels) continue;
+      pool.throw_if_cancelled();
+      work = 0;
+    }
+    return kNotesColumns ? count : right.columns;
+  }
+
+  Array<double> sums_;
+  Array<int32_t> touched_;
+  Array<Entry> entries_;
+};
+
+}  // namespace
+
+void top_products(ThreadPool& pool, const SparseProduct& product, const TopProducts& request,
+                  std::span<int32_t> columns, std::span<float> values) {
+  const auto width = static_cast<size_t>(product.right.columns), k = static_cast<size_t>(request.k);
+  check_product(product, 0);
+  require(columns.size() == product.rows.size() * k && values.size() == columns.size(),
+          "The lists need k places for each row");
+  require(!request.skip ||
+              (request.skip->rows == product.left.rows && request.skip->columns == product.right.columns),
+          "What is skipped must have the shape of the product");
+  require(request.allowed.empty() || request.allowed.size() == width, "Each column needs a flag");
+  require(
+      request.norms.empty() || (request.norms.size() == width && product.left.rows == product.right.columns),
+      "Cosines need a square product, and a norm for each row");
+
+  std::vector<RowSummer> summers;
+  for (int thread = 0; thread < pool.size(); ++thread) summers.emplace_back(product.right.columns);
+  pool.for_ranges(std::ssize(product.rows), 8, [&](int64_t begin, int64_t end, int thread) {
+    for (int64_t at = begin; at < end; ++at) {
+      const std::span<Entry> entries = summers[thread].entries_of(pool, product, request, product.rows[at]);
+      const std::span<Entry> kept = largest(entries, k);
+      if (request.by_column)
+        std::ranges::sort(kept, {}, &Entry::column);
+      else
+        std::ranges::sort(kept, is_larger);
+      for (size_t place = 0; place < k; ++place) {
+        columns[at * k + place] = place < kept.size() ? kept[place].column : -1;
+        values[at * k + place] = place < kept.size() ? kept[place].value : 0;
+      }
+    }
+  });
+}
+
+void product_entries(ThreadPool& pool, const SparseProduct& product, std::span<const int32_t> columns,
+                     std::span<float> values) {
+  const Csr &left = product.left, &right = product.right;
+  check_product(product, -1);
+  check_codes(columns, -1, right.columns);
+  require(columns.size() == product.rows.size() && values.size() == columns.size(),
+          "Each row needs a column and a place");
+  pool.for_ranges(std::ssize(columns), 256, [&](int64_t begin, int64_t end, int) {
+    for (int64_t pair = begin; pair < end; ++pair) {
+      const int32_t row = product.rows[pair], column = columns[pair];
+      double sum = 0;
+      for (int64_t at = row < 0 ? 0 : left.offsets[row]; at < left.offsets[row + 1]; ++at) {
+        const int32_t* first = right.indices.data() + right.offsets[left.indices[at]];
+        const int32_t* last = first + right.length(left.indices[at]);
+        const int32_t* found = std::lower_bound(first, last, column);
+        if (found != last && *found == column)
+          sum += value_at(left, at) * value_at(right, found - right.indices.data());
+      }
+      values[pair] = static_cast<float>(sum);
+    }
+  });
+}
+
+}  // namespace weft
