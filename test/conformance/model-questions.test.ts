@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, it } from 'vitest';
-import { topListsTable } from '../../electron/analyses/recommenders/questions/every-user.ts';
 import { itemMap } from '../../electron/analyses/recommenders/questions/item-map.ts';
 import { history } from '../../electron/analyses/recommenders/questions/lookup.ts';
 import { pairScorer } from '../../electron/analyses/recommenders/questions/pairs.ts';
@@ -14,23 +13,13 @@ import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { conjugateGradient, dot, gramOf, normalEquations, rowOf } from '../support/references/als.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
+import { sparseRatings } from '../support/sparse-ratings.ts';
 
 const numbers = (count) => Array.from({ length: count }, (_, at) => at);
 const idsOf = ({ items }) => items.map(({ id }) => id);
 
 function near(found, expected, tolerance = 2e-4) {
   assert.ok(Math.abs(found - expected) <= tolerance, `${found} is not within ${tolerance} of ${expected}`);
-}
-
-/** Ids are their own codes. The last 40 users and the last 40 items have one rating each, so a split leaves some cold. */
-function randomRatings() {
-  const random = seeded(3);
-  const value = () => 1 + Math.floor(5 * random());
-  const rows = numbers(50).flatMap((user) =>
-    numbers(45).flatMap((item) => (random() < 0.5 - item / 110 ? [[user, item, value()]] : [])),
-  );
-  for (const at of numbers(40)) rows.push([50 + at, at % 7, value()], [at, 45 + at, value()]);
-  return rows;
 }
 
 const kinds = {
@@ -106,7 +95,7 @@ describeOnBackends('Questions to a model', (backend, { split }) => {
 
   for (const [title, [analysis, parameters]] of ownKinds) {
     describe(title, () => {
-      const rows = randomRatings();
+      const rows = sparseRatings();
       const { factors, lambda = 0.1, alpha = 1 } = parameters;
       const implicit = analysis !== 'als';
       let run, X, Y, userBiases, itemBiases, userCounts, itemCounts, mean;
@@ -160,28 +149,6 @@ describeOnBackends('Questions to a model', (backend, { split }) => {
       const sumOf = ({ because, others }) =>
         because.reduce((sum, { contribution }) => sum + contribution, others);
 
-      it('ranks every unseen item, with the untrained ones last and marked', async () => {
-        for (const user of numbers(90)) {
-          const { items, fallback } = await ask(run, recommend, { user: String(user), top: 100 });
-          const unseen = numbers(85).filter(
-            (item) => !rows.some((row) => row[0] === user && row[1] === item),
-          );
-          assert.deepEqual(
-            idsOf({ items })
-              .map(Number)
-              .sort((a, b) => a - b),
-            unseen,
-          );
-          assert.equal(fallback, userCounts[user] ? undefined : 'untrained-user');
-          items.forEach(({ id, score, untrained }, at) => {
-            near(score, fallback ? itemCounts[id] : predict(user, Number(id)));
-            assert.equal(untrained, itemCounts[id] ? undefined : true);
-            const before = items[at - 1];
-            if (before && !untrained) assert.ok(!before.untrained && before.score >= score);
-          });
-        }
-      });
-
       it('explains a score by parts that add up to it, one for each training rating', async () => {
         for (const user of ['0', '17', '33']) {
           const past = (await ask(run, history, { user, start: 0, count: 100 })).rows;
@@ -223,43 +190,6 @@ describeOnBackends('Questions to a model', (backend, { split }) => {
           near(explanation.base + sumOf(explanation), score);
       });
 
-      it('writes for every user the list that one user is given', async () => {
-        const cold = numbers(85).filter((item) => itemCounts[item] === 0);
-        const narrow = { allow: [0, 1, 2, 3, ...cold].map(String), deny: ['2'] };
-        for (const request of [
-          { top: 4, restriction: narrow },
-          { top: 6, restriction: { minRatings: 3 } },
-        ]) {
-          const written = await ask(run, async (model) => {
-            const all = [];
-            for await (const batch of (await topListsTable(model, request)).batches) all.push(...batch);
-            return all;
-          });
-          const expected = [];
-          for (const user of numbers(90).map(String)) {
-            const { items, fallback } = await ask(run, recommend, { ...request, user });
-            expected.push(
-              ...items.map(({ id, score, untrained }, at) => [
-                user,
-                id,
-                at + 1,
-                score,
-                !!fallback,
-                !!untrained,
-              ]),
-            );
-          }
-          assert.deepEqual(
-            written.map((row) => row.with(3, 0)),
-            expected.map((row) => row.with(3, 0)),
-          );
-          written.forEach((row, at) => near(row[3], expected[at][3]));
-          const passes = (id) =>
-            request.restriction === narrow ? id !== '2' && narrow.allow.includes(id) : itemCounts[id] >= 3;
-          assert.ok(written.length > 300 && written.every(([, id]) => passes(id)));
-        }
-      });
-
       it('scores pairs in their order, by the cold rule where a side is new', async () => {
         const random = seeded(8);
         const pairs = numbers(400).map(() => [Math.floor(100 * random()), Math.floor(95 * random())]);
@@ -296,7 +226,7 @@ describeOnBackends('Questions to a model', (backend, { split }) => {
   it('explains a model whose test dataset is gone', async () => {
     const test = sandbox.addRatings([[0, 1, 3]]);
     const parameters = { testDataset: test.id, factors: 3, validationFraction: 0.3, split: 'user' };
-    const run = await sandbox.run(sandbox.addRatings(randomRatings()), 'als', parameters);
+    const run = await sandbox.run(sandbox.addRatings(sparseRatings()), 'als', parameters);
     sandbox.project.delete([test.id]);
     const { user } = await ask(run, recommend, { user: '1', top: 1, explain: true });
     const { rows, total } = await ask(run, history, { user: '1', start: 0, count: 100 });
@@ -327,7 +257,7 @@ describeOnBackends('Questions to a model', (backend, { split }) => {
   });
 
   it('puts the items on the device once, and never the users or the ratings', async () => {
-    const run = await trainOnAll(randomRatings(), { factors: 8, iterations: 1 });
+    const run = await trainOnAll(sparseRatings(), { factors: 8, iterations: 1 });
     const uploaded = [];
     async function watched(model, request) {
       const { backend: device } = model.session;

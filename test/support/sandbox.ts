@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { endpointDomains } from '../../electron/common/dataset.ts';
@@ -5,6 +6,8 @@ import { newRecordId } from '../../electron/common/project/record-id.ts';
 import { generateWorkload } from '../../electron/engine/datasets/generate/workloads.ts';
 import { withHost } from '../../electron/engine/devices/native/host.ts';
 import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
+import { openProject } from '../../electron/engine/project/file/open-project.ts';
+import { saveProject } from '../../electron/engine/project/file/save-project.ts';
 import { ProjectReader } from '../../electron/engine/project/project-reader.ts';
 import { Project } from '../../electron/engine/project/project.ts';
 import { datasetFolder } from '../../electron/engine/project/working/layout.ts';
@@ -43,6 +46,7 @@ function textAttribute(owner, name, values) {
 export class Sandbox {
   project = Project.create(tmpdir());
   workspace = new Workspace();
+  #files = [];
 
   constructor(choice = { backend: 'cpu' }) {
     this.choice = choice;
@@ -111,9 +115,21 @@ export class Sandbox {
     }
   }
 
+  /** Saves the project, and goes on with what opening that file gives. */
+  async reopen() {
+    const [saved, monitor] = [this.project, { cancel: new CancelFlag(), report() {} }];
+    const file = `${saved.folder}.weft`;
+    await saveProject(saved.saveRequest(file), monitor);
+    this.close();
+    this.project = Project.create(tmpdir());
+    this.project.load(await openProject({ file, folder: this.project.folder }, monitor));
+    this.#files.push(file);
+  }
+
   close() {
     this.workspace.close();
     this.project.close();
+    for (const file of this.#files.splice(0)) rmSync(file);
   }
 
   #addRows(kind, name, rows, firstIds, attributes) {
