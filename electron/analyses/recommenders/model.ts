@@ -7,8 +7,6 @@ import type { Scope } from '../../common/backend/scope.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { ArrayStore, Session } from '../analysis.ts';
 
-export const MAX_LIST_LENGTH = 1000;
-
 export type ModelSide = 'users' | 'items';
 
 /** One user's items in ascending order, with their values if the data has any. */

@@ -1,6 +1,9 @@
 // What the screens and the commands know of a model without loading it.
 import type { RunRecord } from '../../common/run.ts';
 
+/** The longest list that a model makes at once. */
+export const MAX_LIST_LENGTH = 1000;
+
 /** Those with one task have the same result and the same figures, and so can be compared. */
 export type RecommenderTask = 'rating' | 'ranking';
 

@@ -2,8 +2,8 @@
 import { Funnel } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { MAX_LIST_LENGTH } from '../../../electron/analyses/recommenders/model.ts';
 import { describeRestriction } from '../../../electron/analyses/recommenders/questions/list-request.ts';
+import { MAX_LIST_LENGTH } from '../../../electron/analyses/recommenders/traits.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';

@@ -1,8 +1,9 @@
 import type { HostCsr } from '../../../common/arrays.ts';
 import type { Session } from '../../analysis.ts';
-import { MAX_LIST_LENGTH, hasSignal, type ListFilter, type Scorer, type SeenItems } from '../model.ts';
+import { hasSignal, type ListFilter, type Scorer, type SeenItems } from '../model.ts';
 import { popularModel } from '../models/popular/model.ts';
 import type { RatingsProfile } from '../split/views.ts';
+import { MAX_LIST_LENGTH } from '../traits.ts';
 import { entryPages, offsetsOf } from './entries.ts';
 import { RankingTally } from './ranking-metrics.ts';
 import type { Ranking } from './results.ts';

@@ -1,7 +1,6 @@
 // The lists that users are given, one user at a time or all at once. The model's own items come first. Where it runs
 // out, the most popular of the other items follow, and where it has nothing to say they are the whole list.
 import {
-  MAX_LIST_LENGTH,
   hasSignal,
   type History,
   type ListFilter,
@@ -10,6 +9,7 @@ import {
   type Users,
 } from '../model.ts';
 import { popularModel } from '../models/popular/model.ts';
+import { MAX_LIST_LENGTH } from '../traits.ts';
 import type { FallbackReason, ListRequest } from './answers.ts';
 import { listsOf, longList, type Ranked } from './rank.ts';
 import { allowedItems } from './restriction.ts';

@@ -1,5 +1,5 @@
 import type { TopLists } from '../../../common/backend/als-ops.ts';
-import { MAX_LIST_LENGTH } from '../model.ts';
+import { MAX_LIST_LENGTH } from '../traits.ts';
 
 export interface Ranked {
   item: number;

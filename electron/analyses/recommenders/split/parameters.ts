@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
-import { MAX_LIST_LENGTH } from '../model.ts';
-import { roundTitle } from '../traits.ts';
+import { MAX_LIST_LENGTH, roundTitle } from '../traits.ts';
 
 const EARLY_STOPPING_SHARE = 0.1;
 

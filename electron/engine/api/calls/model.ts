@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { MAX_LIST_LENGTH } from '../../../analyses/recommenders/model.ts';
 import {
   givenRatingSchema,
   restrictionSchema,
@@ -15,6 +14,7 @@ import { similarItems } from '../../../analyses/recommenders/questions/similar.t
 import type { TrainedModel } from '../../../analyses/recommenders/questions/trained-model.ts';
 import { hasModel } from '../../../analyses/recommenders/recommenders.ts';
 import { planRefit } from '../../../analyses/recommenders/refit.ts';
+import { MAX_LIST_LENGTH } from '../../../analyses/recommenders/traits.ts';
 import { backendChoiceSchema } from '../../../common/backend/device.ts';
 import { listSettingsSchema } from '../../../common/datasets/list-settings.ts';
 import { asQuestion } from '../../../common/import/options.ts';
