@@ -83,7 +83,13 @@ export function implicitStats(run: RunRecord): Stat[] {
     ...(['recall', 'ndcg'] as const).map((key) => ({
       label: `${rankingTitles[key]}@${top}`,
       value: formatDecimal(scores?.[key]),
-      note: noteOf(run, scores?.[key], `most popular: ${formatDecimal(result?.baselines?.popular[key])}`),
+      note: noteOf(
+        run,
+        scores?.[key],
+        traitsOf(run).isBaseline
+          ? 'the score to beat'
+          : `most popular: ${formatDecimal(result?.baselines?.popular[key])}`,
+      ),
     })),
     ...validationStats(run, 'Validation NDCG', scores?.validationNdcg),
     ...progressStats(run),
