@@ -66,7 +66,7 @@ describeOnBackends('Graph recommenders', (backend) => {
     }
   });
 
-  // Whole trainings take too long on a software adapter.
+  // STAR-GCN's trainings take too long on a software adapter.
   const itTrains = itInSoakIf(isSoftware(backend));
 
   for (const batches of ['full', 'sampled']) {
@@ -90,27 +90,24 @@ describeOnBackends('Graph recommenders', (backend) => {
       );
     }
 
-    itTrains(
-      `LightGCN finds two tastes on the ${batches} graph, and explains each score in full`,
-      async () => {
-        const run = await train('lightgcn', twoTastes({ onlyLiked: true }), { ...LIGHT, batches });
-        assert.ok(run.result.recall > 1.8 * run.result.baselines.popular.recall, `${run.result.recall}`);
-        const ratings = ['i1', 'i3'].map((item) => ({ item, value: 1 }));
-        const asked = { top: 5, explain: true };
-        const newcomer = await askModel(sandbox, run, recommendToNewUser, { ...asked, ratings });
-        const member = await askModel(sandbox, run, recommend, { ...asked, user: 'u3' });
-        const similar = await askModel(sandbox, run, similarItems, { top: 5, item: 'i1' });
-        for (const { items } of [newcomer, member, similar])
-          assert.deepEqual(items.map(kindOf), Array(5).fill(1));
-        for (const { explanation } of newcomer.items) {
-          assert.deepEqual(explanation.because.map(({ id }) => id).sort(), ['i1', 'i3']);
-          assertClose([explanation.remainder], [0], 'a new user has no embedding');
-        }
-        // One of three layers is the user's own.
-        for (const { score, explanation } of member.items)
-          assert.ok(Math.abs(explanation.remainder) < 0.6 * score);
-      },
-    );
+    it(`LightGCN finds two tastes on the ${batches} graph, and explains each score in full`, async () => {
+      const run = await train('lightgcn', twoTastes({ onlyLiked: true }), { ...LIGHT, batches });
+      assert.ok(run.result.recall > 1.8 * run.result.baselines.popular.recall, `${run.result.recall}`);
+      const ratings = ['i1', 'i3'].map((item) => ({ item, value: 1 }));
+      const asked = { top: 5, explain: true };
+      const newcomer = await askModel(sandbox, run, recommendToNewUser, { ...asked, ratings });
+      const member = await askModel(sandbox, run, recommend, { ...asked, user: 'u3' });
+      const similar = await askModel(sandbox, run, similarItems, { top: 5, item: 'i1' });
+      for (const { items } of [newcomer, member, similar])
+        assert.deepEqual(items.map(kindOf), Array(5).fill(1));
+      for (const { explanation } of newcomer.items) {
+        assert.deepEqual(explanation.because.map(({ id }) => id).sort(), ['i1', 'i3']);
+        assertClose([explanation.remainder], [0], 'a new user has no embedding');
+      }
+      // One of three layers is the user's own.
+      for (const { score, explanation } of member.items)
+        assert.ok(Math.abs(explanation.remainder) < 0.6 * score);
+    });
   }
 
   itTrains(
