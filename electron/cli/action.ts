@@ -35,7 +35,8 @@ export function setAction(
     const session = new CliSession(flags, choice, cancel);
     const forget = onInterrupt(() => {
       cancel.cancel();
-      void session.api.runs.interrupt();
+      // It is refused only once the engine has closed, and so has no runs.
+      session.api.runs.interrupt().catch(() => undefined);
     });
     const began = performance.now();
     const textOf = ({ result, text, backend = 'cpu', seconds }: Answer): string => {
@@ -46,7 +47,7 @@ export function setAction(
     let printed: string | undefined;
     try {
       await session.api.spark.use(spark);
-      session.notice(await reminderOfForgotten(session.api, session.workingRoot));
+      session.notice(await reminderOfForgotten(session.api));
       printed = textOf(await act(session, ...command.processedArgs));
       await session.save();
     } catch (error) {

@@ -126,7 +126,7 @@ async function importData(
   if (isLocation(file) && filter) throw new InputError(onlySparkReads(options.name ?? nameOfLocation(file)));
   if (isLocation(file)) return locationDataset(session, file, options);
   const outcome = await session.timeLoad(() =>
-    session.api.import.file({ file, options, filter, reuse: true }),
+    session.api.import.file({ file, options, filter, reuse: true, threads: session.choice.threads }),
   );
   if ('question' in outcome) throw refusal(outcome.question);
   for (const notice of outcome.report ? reportNotices(outcome.report) : []) session.notice(notice);

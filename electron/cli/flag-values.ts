@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { flagOf } from '../common/command-line.ts';
 import { InputError } from '../common/errors.ts';
 import { parseNamed } from '../common/plain-issues.ts';
-import { tableFormatOf } from '../engine/export/write-table.ts';
+import { tableFormatOf } from '../common/export.ts';
 import { checkWritable } from '../engine/project/file/replace-file.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Command, Option } from 'commander';
 import { InputError } from '../common/errors.ts';
-import { idsFileOf } from '../engine/export/factors.ts';
+import { idsFileOf } from '../common/export.ts';
 import { realTarget } from '../engine/project/file/replace-file.ts';
 import type { Flags } from './flag-values.ts';
 

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import type { BackendChoice, BackendUse } from '../common/backend/device.ts';
 import { describeEstimate } from '../analyses/estimate.ts';
-import type { RunRequest } from '../engine/runs/new-run.ts';
+import type { RunInput } from '../engine/api/calls/runs.ts';
 import type { Answer, CliSession } from './session.ts';
 
 export function estimateOption(): Option {
@@ -12,10 +12,7 @@ function describe({ name, estimate }: BackendUse, { devices }: BackendChoice): s
   return estimate && describeEstimate(estimate, { backend: name, devices: devices?.length ?? 1 });
 }
 
-export async function answerWithEstimate(
-  session: CliSession,
-  request: Omit<RunRequest, 'choice'>,
-): Promise<Answer> {
+export async function answerWithEstimate(session: CliSession, request: RunInput): Promise<Answer> {
   const { api, choice } = session;
   const use = await api.runs.estimate({ ...request, choice });
   const text = describe(use, choice) ?? 'There is no estimate for this run.';

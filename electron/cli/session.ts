@@ -6,13 +6,12 @@ import type { DatasetRecord } from '../common/dataset.ts';
 import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
 import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION, type ProjectContents } from '../common/project/manifest.ts';
-import { resumeCommand } from '../common/project/state.ts';
+import { WAITING_FOR_LOCK, resumeCommand } from '../common/project/state.ts';
 import type { RunRecord } from '../common/run.ts';
+import { TimeLeft } from '../common/time-left.ts';
 import { openApi, type Api } from '../engine/api/api.ts';
 import { checkWritable, realTarget } from '../engine/project/file/replace-file.ts';
-import { WAITING_FOR_LOCK } from '../engine/project/file/save-lock.ts';
-import { prepareWorkingRoot } from '../engine/project/working/root.ts';
-import { TimeLeft } from '../engine/runs/time-left.ts';
+import type { RunInput } from '../engine/api/calls/runs.ts';
 import type { Flags } from './flag-values.ts';
 import { ProgressBar } from './progress-bar.ts';
 import { printNotice } from './terminal.ts';
@@ -46,7 +45,6 @@ export class CliSession {
   readonly flags: Flags;
   readonly choice: BackendChoice;
   readonly monitor: Monitor;
-  readonly workingRoot: string;
   /** Spent in opening and importing. */
   loadSeconds = 0;
   /** Printed if a disk fails what the command goes on to do. */
@@ -69,8 +67,7 @@ export class CliSession {
       this.#bar.show(progress, timed.timeLeft.estimate(progress.fraction));
     };
     this.monitor = { cancel, report };
-    this.workingRoot = prepareWorkingRoot();
-    this.api = openApi(this.workingRoot, { durable: false, oneWorker: true, monitor: this.monitor });
+    this.api = openApi({ durable: false, oneWorker: true, monitor: this.monitor });
     this.api.onLive((live) => live?.progress && this.#bar.show(live.progress, live.secondsLeft));
   }
 
@@ -124,6 +121,10 @@ export class CliSession {
       this.#source = await this.#read(file, true);
   }
 
+  datasetOf({ datasetId }: RunRecord): DatasetRecord {
+    return this.api.records.datasets.find(({ id }) => id === datasetId)!;
+  }
+
   datasetNamed(name: string): Promise<DatasetRecord> {
     return this.api.project.findDataset({ name });
   }
@@ -133,7 +134,7 @@ export class CliSession {
   }
 
   /** Queues the runs, and waits until all are done. */
-  async run(requests: { datasetId: string; analysis: string; parameters: Flags }[]): Promise<RunRecord[]> {
+  async run(requests: RunInput[]): Promise<RunRecord[]> {
     this.monitor.cancel.throwIfCancelled();
     return this.finish(
       await this.api.runs.start(requests.map((request) => ({ ...request, choice: this.choice }))),
@@ -212,8 +213,8 @@ export class CliSession {
     await this.api.project.secure();
     const { recoveryProblem } = this.api.state;
     const kept = recoveryProblem
-      ? `${recoveryProblem} The last of the work may be missing from ${this.workingRoot}.`
-      : `The work is kept in ${this.workingRoot}.`;
+      ? `${recoveryProblem} The last of the work may be missing from ${this.api.workingRoot}.`
+      : `The work is kept in ${this.api.workingRoot}.`;
     const remedy = `${kept} To save it: ${resumeCommand(file)}`;
     const { code, message } = toFailure(error);
     if (code !== 'cancelled')

@@ -1,6 +1,5 @@
 // What `--backend spark` adds to the command: its settings, locations as DATA, and jobs submitted by hand.
 import { Option, type Command } from 'commander';
-import path from 'node:path';
 import { flagOf, shellQuote } from '../common/command-line.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
 import { InputError } from '../common/errors.ts';
@@ -8,8 +7,7 @@ import type { ImportOptions } from '../common/import/options.ts';
 import type { AnalysisSpec } from '../analyses/spec.ts';
 import { guessFormat, urlProblem } from '../common/spark/location.ts';
 import { checkSettings, type SparkSettings } from '../common/spark/settings.ts';
-import { JOB_SCRIPT, RESULT_FILE } from '../engine/runs/spark/bundle.ts';
-import type { RunRequest } from '../engine/runs/new-run.ts';
+import type { RunInput } from '../engine/api/calls/runs.ts';
 import { addOptions, repeatable, type Flags } from './flag-values.ts';
 import type { Answer, CliSession } from './session.ts';
 
@@ -53,7 +51,7 @@ export function addJobOptions(command: Command, { sparkRules }: AnalysisSpec): v
     ]),
     new Option(
       '--import-result <file>',
-      `Take the ${RESULT_FILE} of a job that the same command exported`,
+      'Take the result.zip of a job that the same command exported',
     ).conflicts(settingKeys),
   ]);
 }
@@ -122,14 +120,10 @@ export function locationDataset(
 
 export async function exportJobAnswer(
   session: CliSession,
-  request: Omit<RunRequest, 'choice'>,
+  request: RunInput,
   folder: string,
 ): Promise<Answer> {
-  await session.api.spark.exportJob({ ...request, folder });
-  const [script, result] = [JOB_SCRIPT, RESULT_FILE].map((name) => path.join(folder, name)) as [
-    string,
-    string,
-  ];
+  const { script, result } = await session.api.spark.exportJob({ ...request, folder });
   const text = [
     `The job is in ${folder}. Submit it with:`,
     `  spark-submit --master URL ${shellQuote(script)}`,

@@ -16,10 +16,10 @@ export async function waitingWork(api: Api, file?: string): Promise<WaitingWork[
     .reverse();
 }
 
-export async function reminderOfForgotten(api: Api, workingRoot: string): Promise<string | undefined> {
+export async function reminderOfForgotten(api: Api): Promise<string | undefined> {
   if (!(await waitingWork(api)).some(({ changedAt }) => Date.now() - Date.parse(changedAt) > FORGOTTEN_MS))
     return undefined;
-  return `Unsaved work has waited in ${workingRoot} for over a week. "weft resume" lists it.`;
+  return `Unsaved work has waited in ${api.workingRoot} for over a week. "weft resume" lists it.`;
 }
 
 export async function reminderFor(api: Api, file: string): Promise<string | undefined> {

@@ -31,6 +31,11 @@ export function splitWorkOptions(options: WorkOptions): { work: WorkOptions; own
   return { work: { signal, onProgress }, own };
 }
 
+/** The call's own. */
+export function optionsOf<Schema extends z.ZodObject>(schema: Schema, given: WorkOptions): z.output<Schema> {
+  return parseOptions(schema, splitWorkOptions(given).own);
+}
+
 export function requireText(name: string, value: unknown): string {
   if (typeof value !== 'string' || value === '') throw new InputError(`\`${name}\` must be text.`);
   return value;

@@ -1,69 +1,88 @@
 import path from 'node:path';
-import { backendChoiceSchema } from '../common/backend/device.ts';
+import { z } from 'zod';
+import { DEFAULT_STEPS } from '../analyses/experiments/axis.ts';
+import { backendChoiceSchema, type BackendChoice } from '../common/backend/device.ts';
 import type { DeviceCsr } from '../common/backend/handles.ts';
 import { withScope } from '../common/backend/scope.ts';
-import { CancelFlag } from '../common/cancel-flag.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
 import { allTexts } from '../common/datasets/text-pages.ts';
 import { specNamed } from '../analyses/specs.ts';
-import { CancelledError, InputError, toFailure, WeftError } from '../common/errors.ts';
+import { InputError, toFailure, WeftError } from '../common/errors.ts';
 import type { CellValue } from '../common/conditions/columns.ts';
 import {
   attributeEditsSchema,
   importOptionsSchema,
   type AttributeEdits,
-  type ImportOptions,
   type ImportQuestion,
 } from '../common/import/options.ts';
-import type { Monitor } from '../common/progress.ts';
 import { PROJECT_EXTENSION } from '../common/project/manifest.ts';
-import { USUAL_LIST_LENGTH, type Recommendations } from '../analyses/recommenders/questions/answers.ts';
+import {
+  restrictionSchema,
+  type GivenRating,
+  type ListRequest,
+  type NewUserRecommendations,
+  type PairScores,
+  type Recommendations,
+  type SimilarItems,
+} from '../analyses/recommenders/questions/answers.ts';
+import { datasetFilterSchema, type DatasetFilter } from '../common/datasets/filter.ts';
+import type { ExportOffer } from '../common/export.ts';
+import { pairsOptionsSchema } from '../common/import/pairs.ts';
+import type { WrittenTable } from '../common/table.ts';
 import type { RunRecord } from '../common/run.ts';
 import { nativeReleaser } from '../engine/devices/native/addon.ts';
 import { withHost } from '../engine/devices/native/host.ts';
-import { datasetIn, runIn } from '../engine/project/contents.ts';
-import { prepareWorkingRoot } from '../engine/project/working/root.ts';
 import { groupRows, pairsOf, simpleGraph } from '../engine/devices/native/pair-list.ts';
 import { resumeCommand } from '../common/project/state.ts';
 import { openApi, type Api } from '../engine/api/api.ts';
-import { parseOptions, refuseUnknown, requireText, splitWorkOptions } from './checks.ts';
+import { optionsOf, parseOptions, refuseUnknown, requireText, splitWorkOptions } from './checks.ts';
 import type {
+  AllListsOptions,
   AnalysisName,
   AnalysisParameters,
   Backend,
   BackendOptions,
+  ExportOptions,
+  FilterOptions,
+  ListOptions,
+  LoadOptions,
+  PairsOptions,
   Project,
+  Range,
   Reference,
   Run,
+  Sweep,
+  SweepPlan,
   WorkOptions,
 } from './types.ts';
+import { endedRuns, monitored } from './work.ts';
 
-/** What `onProgress` throws stops the work, and comes out of the call: on its own it would end the process. */
-async function monitored<T>(
-  options: WorkOptions,
-  work: (monitor: Monitor, stopped: AbortSignal) => Promise<T>,
-): Promise<T> {
-  const { signal, onProgress } = splitWorkOptions(options).work;
-  if (signal?.aborted) throw new CancelledError();
-  const [cancel, stopper] = [new CancelFlag(), new AbortController()];
-  const thrown: unknown[] = [];
-  const stop = (): void => {
-    cancel.cancel();
-    stopper.abort();
-  };
-  const report: Monitor['report'] = (progress) => {
-    try {
-      onProgress?.(progress);
-    } catch (error) {
-      thrown.push(error);
-      stop();
-    }
-  };
-  signal?.addEventListener('abort', stop);
-  return work({ cancel, report }, stopper.signal).finally(() => {
-    signal?.removeEventListener('abort', stop);
-    if (thrown.length > 0) throw thrown[0];
-  });
+const csvShape = { exact: z.boolean().optional(), bom: z.boolean().optional() };
+const loadSchema = importOptionsSchema.extend({
+  ...datasetFilterSchema.shape,
+  threads: backendChoiceSchema.shape.threads,
+});
+const filterSchema = datasetFilterSchema.extend(
+  importOptionsSchema.pick({ name: true, directed: true }).shape,
+);
+const listSchema = restrictionSchema.extend(
+  z.object({ top: z.int().min(1), explain: z.boolean(), includeSeen: z.boolean() }).partial().shape,
+);
+const pairsSchema = pairsOptionsSchema.extend({ ...csvShape, out: z.string().optional() });
+const exportSchema = backendChoiceSchema.extend({
+  ...csvShape,
+  from: z.object({ id: z.string() }).optional(),
+  what: z.string().optional(),
+});
+
+function filterIn(options: object): DatasetFilter | undefined {
+  const filter = datasetFilterSchema.parse(options);
+  return Object.values(filter).some((part) => part !== undefined) ? filter : undefined;
+}
+
+function parametersOf(analysis: string, given: unknown): Record<string, unknown> {
+  refuseUnknown('parameter', given ?? {}, Object.keys(specNamed(analysis).parameters.shape));
+  return { ...(given as object) };
 }
 
 /** The engines whose unsaved work a program discards by ending well without closing them. */
@@ -89,7 +108,7 @@ export class LibraryProject implements Project {
   }
 
   static async open(file: string | undefined, options: WorkOptions): Promise<LibraryProject> {
-    const api = openApi(prepareWorkingRoot());
+    const api = openApi();
     const project = new LibraryProject(api);
     if (file === undefined) return project;
     try {
@@ -110,23 +129,29 @@ export class LibraryProject implements Project {
     return structuredClone([...this.#api.records.runs]);
   }
 
-  async load(file: string, given: ImportOptions & WorkOptions = {}): Promise<DatasetRecord> {
-    const api = this.#api;
-    const options = parseOptions(importOptionsSchema, splitWorkOptions(given).own);
-    const request = { file: requireText('file', file), options };
-    const outcome = await monitored(given, (monitor) => api.import.file(request, monitor));
+  async load(file: string, given: LoadOptions = {}): Promise<DatasetRecord> {
+    const { threads, ...own } = optionsOf(loadSchema, given);
+    const request = { file: requireText('file', file), options: own, filter: filterIn(own), threads };
+    const outcome = await monitored(given, (monitor) => this.#api.import.file(request, monitor));
     if ('question' in outcome) throw refusal(outcome.question);
     return structuredClone(outcome.record);
   }
 
+  async filter(dataset: Reference, given: FilterOptions): Promise<DatasetRecord> {
+    const { name, directed, ...own } = optionsOf(filterSchema, given);
+    const request = { datasetId: this.#idOf('datasets', dataset), name, directed, filter: filterIn(own) };
+    if (!request.filter && directed === undefined) throw new InputError('Give a filter, or `directed`.');
+    return structuredClone(await monitored(given, (monitor) => this.#api.dataset.filter(request, monitor)));
+  }
+
   async editAttributes(dataset: Reference, given: AttributeEdits & WorkOptions): Promise<DatasetRecord> {
     const [api, id] = [this.#api, this.#idOf('datasets', dataset)];
-    const edits = parseOptions(attributeEditsSchema, splitWorkOptions(given).own);
+    const edits = optionsOf(attributeEditsSchema, given);
     const outcome = await monitored(given, (monitor) =>
       api.attributes.edit({ datasetId: id, edits }, monitor),
     );
     if ('question' in outcome) throw refusal(outcome.question);
-    return structuredClone(datasetIn(api.records, id));
+    return this.datasets.find((record) => record.id === id)!;
   }
 
   async run<Name extends AnalysisName>(
@@ -135,34 +160,117 @@ export class LibraryProject implements Project {
     parameters?: AnalysisParameters<Name>,
     options: BackendOptions & WorkOptions = {},
   ): Promise<Run<Name>> {
-    const api = this.#api;
-    const given = (parameters ?? {}) as Record<string, unknown>;
-    refuseUnknown('parameter', given, Object.keys(specNamed(analysis).parameters.shape));
-    const choice = parseOptions(backendChoiceSchema, splitWorkOptions(options).own);
-    const request = { datasetId: this.#idOf('datasets', dataset), analysis, parameters: given, choice };
-    const run = await monitored(options, async (monitor, stopped) => {
-      const [id] = (await api.runs.start([request])) as [string];
-      const cancel = (): void => void api.runs.cancel({ ids: [id] });
-      if (stopped.aborted) cancel();
-      stopped.addEventListener('abort', cancel);
-      const stopListening = api.onLive(
-        (live) => live?.runId === id && live.progress && monitor.report(live.progress),
-      );
-      return api.runs.ended({ id }).finally(stopListening);
-    });
-    if (run.status === 'done') return structuredClone(run) as unknown as Run<Name>;
-    throw run.failure ? new WeftError(run.failure.code, run.failure.message) : new CancelledError();
+    const request = {
+      ...this.#subject(dataset, analysis, options),
+      parameters: parametersOf(analysis, parameters),
+    };
+    const [run] = await endedRuns(this.#api, options, () => this.#api.runs.start([request]));
+    return run as Run<Name>;
   }
 
-  async recommend(run: Reference, user: string, top = USUAL_LIST_LENGTH): Promise<Recommendations> {
-    if (!Number.isInteger(top) || top < 1) throw new InputError('`top` must be a whole number from 1.');
-    const request = { runId: this.#idOf('runs', run), user: requireText('user', user), top };
-    return this.#api.model.recommend(request);
+  async sweep<Name extends AnalysisName>(
+    dataset: Reference,
+    analysis: Name,
+    plan: SweepPlan<Name>,
+    options: BackendOptions & WorkOptions = {},
+  ): Promise<Sweep<Name>> {
+    const api = this.#api;
+    refuseUnknown('option', plan, ['vary', 'fixed', 'random', 'searchSeed', 'seeds', 'allFolds']);
+    const { random: trials, searchSeed, seeds, allFolds } = plan;
+    const fixed = parametersOf(analysis, plan.fixed);
+    const axes = Object.entries(parametersOf(analysis, plan.vary)).map(([parameter, values]) =>
+      Array.isArray(values)
+        ? { parameter, values }
+        : { parameter, steps: DEFAULT_STEPS, scale: 'linear' as const, ...(values as Range) },
+    );
+    if (allFolds && seeds !== undefined) throw new InputError('Give `allFolds` or `seeds`, and not both.');
+    const random = trials === undefined ? undefined : { trials, seed: searchSeed };
+    const repeat = allFolds ? ('folds' as const) : seeds === undefined ? undefined : { seeds };
+    const request = { ...this.#subject(dataset, analysis, options), fixed, axes, random, repeat };
+    const runs = await endedRuns(api, options, async () => (await api.sweep.start(request)).ids);
+    const { summary } = await api.sweep.summary(runs[0]!.sweep!);
+    const winner = runs.find(({ name }) => name === (summary.best?.retrained[0] ?? summary.best?.runs[0]));
+    return { ...summary, winner: (winner ?? null) as Run<Name> | null };
+  }
+
+  async refit(run: Reference, options: BackendOptions & WorkOptions = {}): Promise<RunRecord> {
+    const request = { runId: this.#idOf('runs', run), choice: optionsOf(backendChoiceSchema, options) };
+    const [refitted] = await endedRuns(this.#api, options, async () => [
+      await this.#api.model.refit(request),
+    ]);
+    return refitted!;
+  }
+
+  async recommend(
+    run: Reference,
+    user: string,
+    options: number | ListOptions = {},
+  ): Promise<Recommendations> {
+    const list = this.#list(run, typeof options === 'number' ? { top: options } : options);
+    return this.#api.model.recommend({ ...list, user: requireText('user', user) });
+  }
+
+  async recommendToNewUser(
+    run: Reference,
+    ratings: GivenRating[],
+    options: ListOptions = {},
+  ): Promise<NewUserRecommendations> {
+    return this.#api.model.recommendToNewUser({ ...this.#list(run, options), ratings });
+  }
+
+  async similar(run: Reference, item: string, options: ListOptions = {}): Promise<SimilarItems> {
+    return this.#api.model.similar({ ...this.#list(run, options), item: requireText('item', item) });
+  }
+
+  async recommendToAll(run: Reference, file: string, given: AllListsOptions = {}): Promise<WrittenTable> {
+    const { exact, bom, backend, threads, ...list } = splitWorkOptions(given).own as AllListsOptions;
+    const out = { file: requireText('file', file), exact, byteOrderMark: bom };
+    const request = { ...this.#list(run, list), choice: { backend, threads }, out };
+    return monitored(given, (monitor) => this.#api.model.writeTopLists(request, monitor));
+  }
+
+  async scorePairs(run: Reference, file: string, given: PairsOptions = {}): Promise<PairScores> {
+    const { out, exact, bom, ...options } = optionsOf(pairsSchema, given);
+    const request = {
+      runId: this.#idOf('runs', run),
+      source: { file: requireText('file', file), options },
+      ...(out === undefined
+        ? { keep: Number.MAX_SAFE_INTEGER }
+        : { keep: 0, out: { file: out, exact, byteOrderMark: bom } }),
+    };
+    const scores = await monitored(given, (monitor) => this.#api.model.scorePairs(request, monitor));
+    if ('question' in scores) throw refusal(scores.question);
+    return scores;
+  }
+
+  async exports(from?: Reference): Promise<ExportOffer[]> {
+    return this.#api.export.offers({ subjectId: from?.id });
+  }
+
+  async export(file: string, given: ExportOptions = {}): Promise<{ files: string[]; notices: string[] }> {
+    const { from, what, exact, bom, ...choice } = optionsOf(exportSchema, given);
+    const request = {
+      file: requireText('file', file),
+      subjectId: from?.id,
+      name: what,
+      exact,
+      byteOrderMark: bom,
+      choice,
+    };
+    const written = await monitored(given, (monitor) => this.#api.export.write(request, monitor));
+    if (!written.rivals) return { files: written.files, notices: written.notices };
+    const rivals = written.rivals.map((rival) => rival.from).join(' or ');
+    if (rivals) throw new InputError(`Choose with \`from\`: ${rivals}.`);
+    const wanted = what === undefined ? 'nothing' : `no "${what}"`;
+    throw new InputError(`There is ${wanted} to export as ${file}. \`exports\` lists what there is.`);
   }
 
   async vertexValues(run: Reference): Promise<Record<string, CellValue[]>> {
     const runId = this.#idOf('runs', run);
-    return this.#api.explorer.runValues({ runId, datasetId: runIn(this.#api.records, runId).datasetId });
+    return this.#api.explorer.runValues({
+      runId,
+      datasetId: this.#api.records.runs.find(({ id }) => id === runId)!.datasetId,
+    });
   }
 
   ids(dataset: Reference, domain: Domain): string[] {
@@ -221,6 +329,30 @@ export class LibraryProject implements Project {
   get #api(): Api {
     if (!this.#open) throw new InputError('The project is closed.');
     return this.#open;
+  }
+
+  #subject(
+    dataset: Reference,
+    analysis: string,
+    options: WorkOptions,
+  ): { datasetId: string; analysis: string; choice: BackendChoice } {
+    return {
+      choice: optionsOf(backendChoiceSchema, options),
+      datasetId: this.#idOf('datasets', dataset),
+      analysis,
+    };
+  }
+
+  #list(run: Reference, options: ListOptions): Partial<ListRequest> & { runId: string } {
+    const { top, explain, includeSeen, ...restriction } = parseOptions(listSchema, options);
+    const isRestricted = Object.values(restriction).some((part) => part !== undefined);
+    return {
+      runId: this.#idOf('runs', run),
+      top,
+      explain,
+      includeSeen,
+      ...(isRestricted && { restriction }),
+    };
   }
 
   #idOf(kind: 'datasets' | 'runs', reference: Reference | undefined): string {

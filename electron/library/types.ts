@@ -9,7 +9,19 @@ import type { AnySpec } from '../analyses/specs.ts';
 import type { CellValue } from '../common/conditions/columns.ts';
 import type { AttributeEdits, ImportOptions } from '../common/import/options.ts';
 import type { Progress } from '../common/progress.ts';
-import type { Recommendations } from '../analyses/recommenders/questions/answers.ts';
+import type { SweepSummary } from '../analyses/experiments/summary.ts';
+import type { DatasetFilter } from '../common/datasets/filter.ts';
+import type { ExportOffer } from '../common/export.ts';
+import type { PairsFile } from '../common/import/pairs.ts';
+import type { WrittenTable } from '../common/table.ts';
+import type {
+  GivenRating,
+  NewUserRecommendations,
+  PairScores,
+  Recommendations,
+  Restriction,
+  SimilarItems,
+} from '../analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../common/run.ts';
 
 export type { DType } from '../common/arrays.ts';
@@ -17,7 +29,17 @@ export type { Availability } from '../common/backend/device.ts';
 export type { DeviceArray, DeviceCsr } from '../common/backend/handles.ts';
 export type { Block, Sample } from '../common/backend/sampling-ops.ts';
 export type { ErrorCode } from '../common/errors.ts';
-export type { DatasetRecord as Dataset, ImportOptions, Progress, Recommendations, RunRecord };
+export type {
+  DatasetRecord as Dataset,
+  ExportOffer,
+  ImportOptions,
+  NewUserRecommendations,
+  PairScores,
+  Progress,
+  Recommendations,
+  RunRecord,
+  SimilarItems,
+};
 
 type Described<Name> = Extract<AnySpec, { name: Name }>;
 
@@ -44,12 +66,64 @@ export interface Reference {
   readonly id: string;
 }
 
+export type LoadOptions = ImportOptions & DatasetFilter & Pick<BackendOptions, 'threads'> & WorkOptions;
+export type FilterOptions = DatasetFilter & Pick<ImportOptions, 'name' | 'directed'> & WorkOptions;
+
+/** Any restriction replaces the whole of the one that the project keeps. */
+export interface ListOptions extends Restriction {
+  /** 10 by default. */
+  top?: number;
+  /** Gives each item the rated items that add the most to its score. */
+  explain?: boolean;
+  /** Lets a list hold the user's own items. By default it does if the run was tested so. */
+  includeSeen?: boolean;
+}
+
+export interface CsvOptions {
+  /** Leaves text that looks like a formula as it is. */
+  exact?: boolean;
+  /** Begins with a byte-order mark, for Excel. */
+  bom?: boolean;
+}
+
+export type AllListsOptions = ListOptions &
+  CsvOptions &
+  Pick<BackendOptions, 'backend' | 'threads'> &
+  WorkOptions;
+export type PairsOptions = PairsFile['options'] & CsvOptions & WorkOptions & { out?: string };
+/** `from` is a run or a dataset, and `what` a name that `exports` lists. */
+export type ExportOptions = CsvOptions & BackendOptions & WorkOptions & { from?: Reference; what?: string };
+
+/** A grid takes `steps` values (5 by default), both ends included. */
+export interface Range {
+  from: number;
+  to: number;
+  steps?: number;
+  scale?: 'linear' | 'log';
+}
+
+export interface SweepPlan<Name extends AnalysisName> {
+  vary?: { [Key in keyof AnalysisParameters<Name>]?: AnalysisParameters<Name>[Key][] | Range };
+  fixed?: Partial<AnalysisParameters<Name>>;
+  /** Draws this many settings, in place of the whole grid. */
+  random?: number;
+  searchSeed?: number;
+  /** Runs each setting with this many seeds, or on every fold. */
+  seeds?: number;
+  allFolds?: boolean;
+}
+
+/** `winner` is the best setting's first run, as it was trained again with its validation rows. */
+export type Sweep<Name extends AnalysisName> = SweepSummary & { winner: Run<Name> | null };
+
 /** Datasets and their runs, as in the window. Its work is done in worker threads. */
 export interface Project {
   readonly datasets: readonly DatasetRecord[];
   readonly runs: readonly RunRecord[];
   /** Imports a file of ratings or a graph. Whatever `options` leave out is guessed. */
-  load(file: string, options?: ImportOptions & WorkOptions): Promise<DatasetRecord>;
+  load(file: string, options?: LoadOptions): Promise<DatasetRecord>;
+  /** Adds the part of a dataset that passes, as a new one. */
+  filter(dataset: Reference, options: FilterOptions): Promise<DatasetRecord>;
   /** Adds tables of names and attributes to a dataset, and chooses among them. Its rows and its runs stay. */
   editAttributes(dataset: Reference, edits: AttributeEdits & WorkOptions): Promise<DatasetRecord>;
   /** Runs are queued, and done one at a time. */
@@ -59,8 +133,31 @@ export interface Project {
     parameters?: AnalysisParameters<Name>,
     options?: BackendOptions & WorkOptions,
   ): Promise<Run<Name>>;
-  /** The `top` (10 by default) best items that a user, given by id or name, has not rated. */
-  recommend(run: Reference, user: string, top?: number): Promise<Recommendations>;
+  /** Tries many settings, and chooses the best on validation rows. It rejects only if every run fails. */
+  sweep<Name extends AnalysisName>(
+    dataset: Reference,
+    analysis: Name,
+    plan: SweepPlan<Name>,
+    options?: BackendOptions & WorkOptions,
+  ): Promise<Sweep<Name>>;
+  /** Trains a model again on all its data, as a new run. */
+  refit(run: Reference, options?: BackendOptions & WorkOptions): Promise<RunRecord>;
+  /** The best items for a user, who is given by id or name. A number stands for `{ top }`. */
+  recommend(run: Reference, user: string, options?: number | ListOptions): Promise<Recommendations>;
+  recommendToNewUser(
+    run: Reference,
+    ratings: GivenRating[],
+    options?: ListOptions,
+  ): Promise<NewUserRecommendations>;
+  /** Writes the best items of every user to an `.xlsx`, `.csv` or `.parquet` file. */
+  recommendToAll(run: Reference, file: string, options?: AllListsOptions): Promise<WrittenTable>;
+  similar(run: Reference, item: string, options?: Restriction & { top?: number }): Promise<SimilarItems>;
+  /** Scores a table of users and items. With `out`, it writes the scores there and does not return them. */
+  scorePairs(run: Reference, file: string, options?: PairsOptions): Promise<PairScores>;
+  /** What a run or a dataset can be exported as. Without one, the latest runs, the datasets and the project. */
+  exports(from?: Reference): Promise<ExportOffer[]>;
+  /** Writes the first of those that has the format of the file's ending. */
+  export(file: string, options?: ExportOptions): Promise<{ files: string[]; notices: string[] }>;
   /** What a run on a graph found for every vertex, such as `PageRank`, by title and in the order of `ids`. */
   vertexValues(run: Reference): Promise<Record<string, CellValue[]>>;
   /** The ids, in the order of the matrix's rows or columns. */

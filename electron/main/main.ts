@@ -43,7 +43,10 @@ async function start(): Promise<(files: string[]) => void> {
   const settings = new SettingsStore(userDataFolder);
   restoreTheme(settings);
   const window = createWindow(path.join(userDataFolder, 'window.json'));
-  const api = openApi(path.join(userDataFolder, 'working'), { relayGpu: relayToPage(window.webContents) });
+  const api = openApi({
+    workingRoot: path.join(userDataFolder, 'working'),
+    relayGpu: relayToPage(window.webContents),
+  });
 
   let recentShown: string | undefined;
   function showDocument({ name, edited, recent }: DocumentState): void {

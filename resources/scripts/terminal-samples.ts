@@ -11,7 +11,7 @@ const COMMAND = path.join('out', 'node', 'cli.js');
 export async function analyseSamples(): Promise<boolean> {
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-samples-'));
   const file = path.join(folder, 'samples.weft');
-  const api = openApi(folder);
+  const api = openApi({ workingRoot: folder });
   try {
     await api.dataset.addSamples();
     await api.project.write({ file });

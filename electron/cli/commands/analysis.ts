@@ -3,7 +3,6 @@ import { specOf, specs } from '../../analyses/specs.ts';
 import { formatSeconds } from '../../common/format.ts';
 import { directionUsed, warningsOf } from '../../analyses/results.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { datasetIn } from '../../engine/project/contents.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, tableFile } from '../flag-values.ts';
@@ -34,7 +33,7 @@ export function answerOf(run: RunRecord, session: CliSession): Answer {
   const passedOver = backend.passedOver.map(({ name, reason }) => ` Not on ${name}: ${reason}.`).join('');
   const time = `${formatSeconds(seconds.compute)} after ${formatSeconds(session.loadSeconds + seconds.load)} of loading`;
   const leftToCpu = backend.leftToCpu ? ` Left to the CPU: ${backend.leftToCpu.join('; ')}.` : '';
-  const direction = directionUsed(run, datasetIn(session.api.records, run.datasetId));
+  const direction = directionUsed(run, session.datasetOf(run));
   for (const note of backend.notes ?? []) session.notice(note);
   session.notice(
     `Computed in ${time}, on ${backend.device}${backend.name === 'webgpu' ? ' through WebGPU' : ''}${direction ? `, ${direction}` : ''}.${leftToCpu}${passedOver}`,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../common/errors.ts';
-import { exportFormatOf, type Candidate } from '../../engine/export/choose.ts';
+import { exportFormatOf, type Candidate } from '../../common/export.ts';
 import { setAction } from '../action.ts';
 import { formatGrid } from '../terminal.ts';
 

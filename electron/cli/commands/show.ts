@@ -4,7 +4,6 @@ import { specOf } from '../../analyses/specs.ts';
 import { directionUsed, titleOf, outcomeOf } from '../../analyses/results.ts';
 import { describeSize } from '../../common/datasets/describe-size.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { datasetIn } from '../../engine/project/contents.ts';
 import { setAction } from '../action.ts';
 import { pick } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
@@ -31,7 +30,7 @@ function formatRun(run: RunRecord, file: string, session: CliSession): string {
     ['Status', run.status],
     ['Failure', run.failure?.message],
     ['Device', run.backend?.device],
-    ['Computed', directionUsed(run, datasetIn(session.available, run.datasetId))],
+    ['Computed', directionUsed(run, session.datasetOf(run))],
     ['Command', specOf(run) ? runCommand(run, session.available, file) : undefined],
     ...run.note.split('\n').map((line, at) => [at === 0 ? 'Note' : '', line]),
   ].filter((fact): fact is string[] => Boolean(fact[1]));

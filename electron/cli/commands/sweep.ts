@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import path from 'node:path';
-import { flagOf } from '../../common/command-line.ts';
+import { flagOf, flagWords, shellQuote } from '../../common/command-line.ts';
 import { als } from '../../analyses/recommenders/models/als/spec.ts';
 import { implicitAls } from '../../analyses/recommenders/models/implicit-als/spec.ts';
 import type { Descriptor } from '../../common/parameters/descriptor.ts';
@@ -22,7 +22,8 @@ import {
   resolveParameters,
 } from '../parameter-flags.ts';
 import type { CliSession } from '../session.ts';
-import { sweepAnswer } from './sweep-answer.ts';
+import type { SweepInWords, SweepSummary } from '../../analyses/experiments/summary.ts';
+import { formatGrid, printable } from '../terminal.ts';
 
 const VARY_HELP =
   'A parameter and its values, such as factors=8,16,32 or lambda=0.01..1:5:log (FROM..TO[:STEPS][:log]); may be repeated';
@@ -125,6 +126,33 @@ async function runAll(session: CliSession, ids: string[]): Promise<RunRecord[]> 
   return runs;
 }
 
+function formatSweep(
+  { settings, best }: SweepSummary,
+  { tuned, titles, figures, retrainedFigures, caveat }: SweepInWords,
+): string {
+  const isRepeated = settings.some(({ runs }) => runs.length > 1);
+  const headings = [isRepeated ? 'Runs' : 'Run', ...tuned.map((name) => flagOf(name).slice(2)), ...titles];
+  const rows = settings.map(({ runs, parameters }, at) => [
+    isRepeated ? String(runs.length) : runs[0]!,
+    ...tuned.map((name) => String(parameters[name] ?? '–')),
+    ...figures[at]!,
+  ]);
+  const table = formatGrid(
+    [headings, ...rows],
+    headings.map((_, at) => at > 0),
+  );
+  if (!best || tuned.length === 0) return table;
+  const words = Object.entries(best.parameters).flatMap(([name, value]) => flagWords(name, value));
+  const lines = [table, '', `Best on validation: ${printable(words.map(shellQuote).join(' '))}`];
+  if (best.retrained.length > 0) {
+    const names = printable(best.retrained.join(', '));
+    lines.push(
+      `Trained again with its validation rows, as ${names}${retrainedFigures && `: ${retrainedFigures}`}`,
+    );
+  }
+  return [...lines, ...(caveat ? [caveat] : [])].join('\n');
+}
+
 export function addSweepCommand(program: Command, words: string[]): void {
   const descriptor = analysisAmong(words);
   const command = program
@@ -175,6 +203,14 @@ export function addSweepCommand(program: Command, words: string[]): void {
     const subject = { datasetId: dataset.id, analysis: descriptor.name, choice: session.choice };
     const { sweep, ids } = await session.api.sweep.start({ ...request, ...subject, fixed, axes });
     const runs = await runAll(session, ids);
-    return sweepAnswer(descriptor, runs, session.api.records, { ...counts, sweep: sweep.name });
+    const { summary, words } = await session.api.sweep.summary(sweep);
+    const total = (part: 'load' | 'compute'): number =>
+      runs.reduce((sum, { seconds }) => sum + (seconds?.[part] ?? 0), 0);
+    return {
+      result: { ...counts, sweep: sweep.name, ...summary },
+      text: formatSweep(summary, words),
+      backend: runs.find(({ backend }) => backend)?.backend?.name,
+      seconds: { load: total('load'), compute: total('compute') },
+    };
   });
 }

@@ -2,6 +2,8 @@ import { shellQuote } from '../command-line.ts';
 
 export const LONGEST_NAME = 200;
 export const LONGEST_NOTE = 100_000;
+/** The stage that a save reports while another program holds the file. */
+export const WAITING_FOR_LOCK = 'Waiting for another save of this file';
 
 export interface ProjectState {
   /** The name of its working folder, which tells it from the project that was open before. */

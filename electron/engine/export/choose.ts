@@ -1,16 +1,8 @@
 // Which thing an export means, when it names no more than a file.
-import path from 'node:path';
-import { InputError } from '../../common/errors.ts';
-import { exportFormatSchema, type ExportFormat, type ExportOffer } from '../../common/export.ts';
+import type { Candidate, ExportFormat } from '../../common/export.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { listOffers } from './offers.ts';
 import { tooManyRows } from './xlsx.ts';
-
-export interface Candidate extends ExportOffer {
-  subjectId?: string;
-  /** For people: `run "ALS 1"`. */
-  from: string;
-}
 
 /** Of a run or a dataset, or with null of the project. Else of each analysis's last finished run, the datasets and the project. */
 export function candidatesOf(project: ProjectSnapshot, wanted?: string | null): Candidate[] {
@@ -25,13 +17,6 @@ export function candidatesOf(project: ProjectSnapshot, wanted?: string | null): 
     const from = subject ? `${'analysis' in subject ? 'run' : 'dataset'} "${subject.name}"` : 'project';
     return listOffers(project, id ?? undefined).map((offer) => ({ ...offer, subjectId: subject?.id, from }));
   });
-}
-
-export function exportFormatOf(file: string, what = file): ExportFormat {
-  const format = exportFormatSchema.safeParse(path.extname(file).slice(1).toLowerCase());
-  if (format.success) return format.data;
-  const endings = exportFormatSchema.options.map((ending) => `.${ending}`).join(', ');
-  throw new InputError(`The ending of ${what} chooses the format, and must be one of ${endings}.`);
 }
 
 /** The first that has the format. None if nothing has, and several if only naming a dataset can settle it. */

@@ -3,11 +3,12 @@ import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { StreamedTable } from '../../common/table.ts';
+import { idsFileOf } from '../../common/export.ts';
 import { replaceFile } from '../project/file/replace-file.ts';
 import type { ArrayFolder } from '../project/storage/array-folder.ts';
 import { encodeNpyHeader, NPY_HEADER_BYTES } from '../project/storage/npy.ts';
 import { idColumn, numberColumn, tableOfColumns, type StoredColumn } from './dataset-tables.ts';
-import { writePieces } from './write-pieces.ts';
+import { writePieces } from '../project/file/write-pieces.ts';
 
 export type Side = 'user' | 'item';
 
@@ -52,11 +53,6 @@ function* idArrayPieces(ids: StringTable): Generator<Uint8Array> {
     page.forEach((id, at) => points.set(id, at * width));
     yield new Uint8Array(points.buffer);
   }
-}
-
-/** "users.npy" gets "users.ids.npy" beside it. */
-export function idsFileOf(file: string): string {
-  return file.replace(/\.npy$/i, '.ids.npy');
 }
 
 /** Neither file gets its name until both are written. */

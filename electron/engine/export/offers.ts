@@ -23,7 +23,7 @@ import { graphmlPieces } from './graphml.ts';
 import { chartsOfDataset, drawPng, drawSvg } from './pictures.ts';
 import { reportPieces } from './report.ts';
 import { runsTable } from './runs-table.ts';
-import { writePieces, type Pieces } from './write-pieces.ts';
+import { writePieces, type Pieces } from '../project/file/write-pieces.ts';
 import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
 import type { ComputedTable } from '../../analyses/spec.ts';
 import type { TableQuery } from '../../common/datasets/table-query.ts';

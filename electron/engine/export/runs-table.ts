@@ -1,17 +1,8 @@
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import { passedOn } from '../project/passed-on.ts';
 import { resultTables, SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
-import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable } from '../../common/table.ts';
-
-/** A parameter that is a dataset or a run is given by its name. */
-export function namedParameters(run: RunRecord, { datasets, runs }: ProjectContents): [string, unknown][] {
-  const records = [...datasets, ...runs];
-  return Object.entries(run.parameters).map(([key, value]) => [
-    key,
-    records.find(({ id }) => id === value)?.name ?? value,
-  ]);
-}
+import { namedParameters } from '../../analyses/experiments/summary.ts';
 
 /** A row for each run: what it was, its parameters, and the plain values of its result. */
 export function runsTable(project: ProjectContents): SmallTable {

@@ -1,12 +1,11 @@
-import path from 'node:path';
-import { InputError } from '../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Column, Row, StreamedTable, WrittenTable } from '../../common/table.ts';
+import { tableFormatOf } from '../../common/export.ts';
 import { replaceFile } from '../project/file/replace-file.ts';
 import { CsvEncoder } from './csv.ts';
 import { writeParquet } from './parquet.ts';
-import { writePieces } from './write-pieces.ts';
+import { writePieces } from '../project/file/write-pieces.ts';
 import { checkSheetRows, MOST_SHEET_ROWS, writeWorkbook } from './xlsx.ts';
 
 export type TableFormat = 'xlsx' | 'csv' | 'parquet';
@@ -23,12 +22,6 @@ export interface TableOptions {
   exact?: boolean;
   /** CSV: Excel reads UTF-8 as such only after this mark. */
   byteOrderMark?: boolean;
-}
-
-export function tableFormatOf(file: string): TableFormat {
-  const ending = path.extname(file).slice(1).toLowerCase();
-  if (ending === 'xlsx' || ending === 'csv' || ending === 'parquet') return ending;
-  throw new InputError(`A table is written as .xlsx, .csv or .parquet, and ${file} ends in none of them.`);
 }
 
 /** Attributes carry the user's own names, which may be empty or repeat another column's. */

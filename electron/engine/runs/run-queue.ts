@@ -8,10 +8,10 @@ import { canResume, isActive, type HistoryPoint, type LiveRun, type RunRecord } 
 import { datasetIn, runIn } from '../project/contents.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { Monitor } from '../../common/progress.ts';
+import { TimeLeft } from '../../common/time-left.ts';
 import { Throttle } from './throttle.ts';
 import { draftRun, nameRuns, type RunDraft, type RunRequest } from './new-run.ts';
 import { RunClock } from './run-clock.ts';
-import { TimeLeft } from './time-left.ts';
 import type { Project } from '../project/project.ts';
 import type { Executed, RunEvent, RunOrder } from './executors.ts';
 

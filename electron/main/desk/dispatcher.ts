@@ -6,7 +6,7 @@ import { silentMonitor, type Monitor } from '../../common/progress.ts';
 import { settingsSchema } from '../../common/settings.ts';
 import type { Api } from '../../engine/api/api.ts';
 import { parseInput, type Call } from '../../engine/api/call.ts';
-import { calls } from '../../engine/api/calls/index.ts';
+import { areaNames, callsOf, type Calls } from '../../engine/api/calls/index.ts';
 import { Throttle } from '../../engine/runs/throttle.ts';
 import { deskCall, type Desk, type Desktop, type Dialogs, type Emit } from './desktop.ts';
 import { openDocument } from './document.ts';
@@ -40,21 +40,34 @@ function windowCalls(desk: Desk, document: ReturnType<typeof openDocument>, jobs
 }
 
 type Own = ReturnType<typeof windowCalls>;
-type Engines = typeof calls;
 
 /** All that the page may ask: the window's own calls, and those of the engine that they do not replace. */
 export type PageCalls = Own & {
-  [Area in keyof Engines]: Omit<Engines[Area], Area extends keyof Own ? keyof Own[Area] : never>;
+  [Area in keyof Calls]: Omit<Calls[Area], Area extends keyof Own ? keyof Own[Area] : never>;
 };
 
 /** A job is answered at once with its id and its title. Its progress and its outcome follow as events. */
 export type Reply = Outcome & { jobTitle?: string };
 
+async function routesOf(api: Api, own: ByName<Call>): Promise<Map<string, Route>> {
+  const routes = new Map<string, Route>();
+  for (const area of areaNames) {
+    const methods = api[area] as unknown as Record<string, Route['answer']>;
+    for (const [key, call] of Object.entries(await callsOf(area)))
+      if (!call.isHostOnly) routes.set(`${area}.${key}`, { call, answer: methods[key]! });
+  }
+  for (const [area, calls] of Object.entries(own)) {
+    for (const [key, call] of Object.entries(calls))
+      routes.set(`${area}.${key}`, { call, answer: call.answer as Route['answer'] });
+  }
+  return routes;
+}
+
 /** Stands between one window and the engine: nothing reaches that unless a call's declaration allows it. */
 export class Dispatcher {
   /** Asked before the window closes; false keeps it open. */
   readonly mayClose: () => Promise<boolean>;
-  readonly #routes = new Map<string, Route>();
+  readonly #routes: Promise<Map<string, Route>>;
   readonly #chosenPaths = new Set<string>();
   readonly #openQuestions = new Map<string, Promise<number>>();
   readonly #emit: Emit;
@@ -78,16 +91,12 @@ export class Dispatcher {
     api.onLive((live) => throttle.request(() => emit('runs', 'live', live)));
     const document = openDocument(desk);
     this.mayClose = document.mayClose;
-    this.#addRoutes(calls, (area, key) => (api as unknown as ByName<Route['answer']>)[area]![key]!);
-    this.#addRoutes(
-      windowCalls(desk, document, this.#jobs, () => this.#greetWindow()),
-      (_area, _key, call) => call.answer as Route['answer'],
-    );
+    this.#routes = routesOf(api, windowCalls(desk, document, this.#jobs, () => this.#greetWindow()));
   }
 
   /** Never rejects. */
   async handle(name: string, given: unknown): Promise<Reply> {
-    const route = this.#routes.get(name);
+    const route = (await this.#routes).get(name);
     const outcome = await this.#settle(() => {
       if (!route) throw new InputError(`There is no request called "${name}".`);
       const { input, read, written } = parseInput(name, route.call, given);
@@ -168,16 +177,5 @@ export class Dispatcher {
         desktop.showDocument(state);
       },
     };
-  }
-
-  #addRoutes(
-    areas: ByName<Call>,
-    answerOf: (area: string, key: string, call: Call) => Route['answer'],
-  ): void {
-    for (const [area, own] of Object.entries(areas)) {
-      for (const [key, call] of Object.entries(own)) {
-        if (!call.isHostOnly) this.#routes.set(`${area}.${key}`, { call, answer: answerOf(area, key, call) });
-      }
-    }
   }
 }

@@ -5,13 +5,16 @@ import { z } from 'zod';
 import type { PairScores } from '../../analyses/recommenders/questions/answers.ts';
 import { countOf } from '../../common/dataset.ts';
 import { CancelledError, InputError } from '../../common/errors.ts';
-import { exportFormatSchema, formatTitles, type ExportFormat } from '../../common/export.ts';
+import { idsFileOf, exportFormatSchema, formatTitles, type ExportFormat } from '../../common/export.ts';
 import type { PairsFile } from '../../common/import/pairs.ts';
 import type { Monitor } from '../../common/progress.ts';
 import { fileParameters } from '../../engine/project/passed-on.ts';
 import { ofRun } from '../../engine/api/call.ts';
-import { calls } from '../../engine/api/calls/index.ts';
-import { idsFileOf } from '../../engine/export/factors.ts';
+import { exportCalls } from '../../engine/api/calls/export.ts';
+import { miningCalls } from '../../engine/api/calls/mining.ts';
+import { modelCalls } from '../../engine/api/calls/model.ts';
+import { runsCalls } from '../../engine/api/calls/runs.ts';
+import { tableCalls } from '../../engine/api/calls/table.ts';
 import { datasetIn, runIn } from '../../engine/project/contents.ts';
 import { replaceFile } from '../../engine/project/file/replace-file.ts';
 import { chooseOutput, chooseTableFile, fileNameFor, mayReplace } from './choose-output.ts';
@@ -83,7 +86,7 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
       ),
       write: deskJob(
         'Exporting',
-        calls.export.offers.input.extend({ name: z.string(), format: exportFormatSchema }),
+        exportCalls.offers.input.extend({ name: z.string(), format: exportFormatSchema }),
         async ({ subjectId = null, name, format }, monitor) => {
           const file = await choose('Export', `${nameOf(subjectId)} ${name}`, format);
           if (!file || (format === 'npy' && !(await mayReplace(dialogs, idsFileOf(file))))) return null;
@@ -99,7 +102,7 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
       /** `total` is how many there are, if that is known. */
       exportMatches: deskJob(
         'Exporting matches',
-        calls.mining.exportMatches.input.omit({ file: true }).extend({ total: z.number().optional() }),
+        miningCalls.exportMatches.input.omit({ file: true }).extend({ total: z.number().optional() }),
         async ({ total = Infinity, ...input }, monitor) => {
           const file = await chooseTable(
             input.datasetId,
@@ -114,7 +117,7 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
     table: {
       export: deskJob(
         'Exporting the table',
-        calls.table.export.input.omit({ file: true }),
+        tableCalls.export.input.omit({ file: true }),
         async (input, monitor) => {
           const { total } = await api.table.page({ ...input, start: 0, count: 0 }, monitor);
           const file = await chooseTable(input.datasetId, input.query.of, total);
@@ -134,7 +137,7 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
       }),
       exportPairs: deskJob(
         'Exporting scores',
-        calls.model.scorePairs.input.pick({ runId: true, source: true }).extend({ rows: z.int().default(0) }),
+        modelCalls.scorePairs.input.pick({ runId: true, source: true }).extend({ rows: z.int().default(0) }),
         async ({ rows, ...input }, monitor) => {
           const file = await chooseTable(input.runId, 'scores', rows);
           return file
@@ -144,7 +147,7 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
       ),
       exportTopLists: deskJob(
         'Exporting recommendations',
-        calls.model.writeTopLists.input.omit({ out: true, choice: true }),
+        modelCalls.writeTopLists.input.omit({ out: true, choice: true }),
         async (input, monitor) => {
           const dataset = datasetIn(api.records, runIn(api.records, input.runId).datasetId);
           const file = await chooseTable(
@@ -166,7 +169,7 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
         z.object({ title: z.string() }),
         async ({ title }) => (await dialogs.open({ title }))[0] ?? null,
       ),
-      resume: deskCall(calls.runs.resume.input.omit({ files: true }), async ({ id, choice }) => {
+      resume: deskCall(runsCalls.resume.input.omit({ files: true }), async ({ id, choice }) => {
         const files: Record<string, string> = {};
         for (const [key, file] of fileParameters(runIn(api.records, id))) {
           if (path.isAbsolute(file) || (await api.runs.hasCheckpoint({ id }))) {

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { isActive } from '../../../electron/common/run.ts';
+import { TimeLeft } from '../../../electron/common/time-left.ts';
 import { Engine } from '../../../electron/engine/api/engine.ts';
-import { TimeLeft } from '../../../electron/engine/runs/time-left.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 
 const [FINISH, SPIN, FAIL, DIE] = [0, 1, 2, 3];

@@ -10,7 +10,7 @@ export const devicesCalls = {
   list: call(z.void()).both(
     'queries',
     () => listBackends(),
-    async (_, { engine, work }) => [...(await work(undefined)), sparkAvailability(engine.spark)],
+    async (_, { engine, work }) => [...(await work({})), sparkAvailability(engine.spark)],
   ),
 
   speedTest: job('Testing the speed', backendChoiceSchema).work('queries', async (choice, { monitor }) => {

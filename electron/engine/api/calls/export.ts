@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { backendChoiceSchema } from '../../../common/backend/device.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
-import { bestCandidates, candidatesOf, exportFormatOf } from '../../export/choose.ts';
+import { exportFormatOf } from '../../../common/export.ts';
+import { bestCandidates, candidatesOf } from '../../export/choose.ts';
 import { writeExport } from '../../export/offers.ts';
 import { call, writtenPath } from '../call.ts';
 

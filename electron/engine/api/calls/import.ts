@@ -5,6 +5,7 @@ import type { PreviewOutcome } from '../../../common/import/preview.ts';
 import { filterDataset } from '../../datasets/filter-dataset.ts';
 import { call, chosenPath, job } from '../call.ts';
 import { keep, newDatasetShape, twinOr } from '../new-datasets.ts';
+import { backendChoiceSchema } from '../../../common/backend/device.ts';
 
 const side = sideTableSchema.extend({ file: chosenPath });
 const reading = z.object({
@@ -35,14 +36,19 @@ export const importCalls = {
   /** Adds the dataset to the project: with a filter, only what passes. `report` is what reading the whole file found. */
   file: job(
     'Importing',
-    reading.extend({ filter: datasetFilterSchema.optional(), reuse: newDatasetShape.reuse }),
+    reading.extend({
+      filter: datasetFilterSchema.optional(),
+      reuse: newDatasetShape.reuse,
+      threads: backendChoiceSchema.shape.threads,
+    }),
   ).both(
     'files',
-    async ({ project, file, options, filter, reuse }, { monitor }) => {
+    async ({ project, file, options, filter, reuse, threads }, { monitor }) => {
       const { importFile } = await import('../../import/import-file.ts');
-      const whole = await importFile({ file, options, workingFolder: project.folder }, monitor).catch(
-        asQuestion,
-      );
+      const whole = await importFile(
+        { file, options, threads, workingFolder: project.folder },
+        monitor,
+      ).catch(asQuestion);
       if ('question' in whole) return whole;
       const { name } = options;
       const parent = { project: { ...project, datasets: [whole] }, datasetId: whole.id };

@@ -1,32 +1,29 @@
-import { attributesCalls } from './attributes.ts';
-import { datasetCalls } from './dataset.ts';
-import { devicesCalls } from './devices.ts';
-import { explorerCalls } from './explorer.ts';
-import { exportCalls } from './export.ts';
-import { importCalls } from './import.ts';
-import { matrixCalls } from './matrix.ts';
-import { miningCalls } from './mining.ts';
-import { modelCalls } from './model.ts';
-import { projectCalls } from './project.ts';
-import { runsCalls } from './runs.ts';
-import { sparkCalls } from './spark.ts';
-import { sweepCalls } from './sweep.ts';
-import { tableCalls } from './table.ts';
+import type { Call } from '../call.ts';
 
-/** All that the engine can be asked. A call's full name is `area.name`. */
-export const calls = {
-  attributes: attributesCalls,
-  dataset: datasetCalls,
-  devices: devicesCalls,
-  explorer: explorerCalls,
-  export: exportCalls,
-  import: importCalls,
-  matrix: matrixCalls,
-  mining: miningCalls,
-  model: modelCalls,
-  project: projectCalls,
-  runs: runsCalls,
-  spark: sparkCalls,
-  sweep: sweepCalls,
-  table: tableCalls,
+/** All that the engine can be asked. A thread loads an area when it first needs it, so that a command starts soon. */
+const areas = {
+  attributes: async () => (await import('./attributes.ts')).attributesCalls,
+  dataset: async () => (await import('./dataset.ts')).datasetCalls,
+  devices: async () => (await import('./devices.ts')).devicesCalls,
+  explorer: async () => (await import('./explorer.ts')).explorerCalls,
+  export: async () => (await import('./export.ts')).exportCalls,
+  import: async () => (await import('./import.ts')).importCalls,
+  matrix: async () => (await import('./matrix.ts')).matrixCalls,
+  mining: async () => (await import('./mining.ts')).miningCalls,
+  model: async () => (await import('./model.ts')).modelCalls,
+  project: async () => (await import('./project.ts')).projectCalls,
+  runs: async () => (await import('./runs.ts')).runsCalls,
+  spark: async () => (await import('./spark.ts')).sparkCalls,
+  sweep: async () => (await import('./sweep.ts')).sweepCalls,
+  table: async () => (await import('./table.ts')).tableCalls,
 };
+
+export type Calls = { [Area in keyof typeof areas]: Awaited<ReturnType<(typeof areas)[Area]>> };
+
+export const areaNames = Object.keys(areas) as (keyof Calls)[];
+
+const loaded: Partial<Record<keyof Calls, Promise<Record<string, Call>>>> = {};
+
+export function callsOf(area: keyof Calls): Promise<Record<string, Call>> {
+  return (loaded[area] ??= areas[area]());
+}

@@ -27,6 +27,8 @@ export const runShape = {
   analysis: z.string(),
   parameters: z.record(z.string(), z.unknown()),
 };
+export type RunInput = { datasetId: string; analysis: string; parameters: Record<string, unknown> };
+
 const requestSchema = z
   .object({ ...runShape, choice: backendChoiceSchema, sweep: sweepMarkSchema.optional() })
   .refine(

@@ -5,6 +5,9 @@ import { backendChoiceSchema } from '../../../common/backend/device.ts';
 import { withDefaultsFor } from '../../../common/parameters/descriptor.ts';
 import { datasetIn } from '../../project/contents.ts';
 import { call, ofDataset } from '../call.ts';
+import { summariseSweep } from '../../../analyses/experiments/summary.ts';
+import { InputError } from '../../../common/errors.ts';
+import { recordIdSchema } from '../../../common/project/record-id.ts';
 import { showFiles } from './runs.ts';
 
 const parameter = z.string();
@@ -24,7 +27,8 @@ const requestSchema = ofDataset
     analysis: z.string(),
     fixed: z.record(parameter, z.unknown()),
     axes: z.array(axisSchema),
-    random: z.object({ trials: z.number(), seed: z.number() }).optional(),
+    /** Without a seed of its own, it has that of the runs. */
+    random: z.object({ trials: z.number(), seed: z.number().optional() }).optional(),
     repeat: z.union([z.literal('folds'), z.object({ seeds: z.number() })]).optional(),
     choice: backendChoiceSchema,
   })
@@ -37,14 +41,26 @@ const requestSchema = ofDataset
 
 export const sweepCalls = {
   /** Queues the runs. When they have ended, the queue trains the winner again with its validation rows. */
-  start: call(requestSchema).answer(async ({ datasetId, analysis, choice, ...request }, { engine }) => {
-    const [descriptor, { contents }] = [specNamed(analysis), engine.project];
-    const fixed = withDefaultsFor(descriptor, datasetIn(contents, datasetId), request.fixed);
-    const { runs, notices } = planSweep(descriptor, { ...request, fixed });
-    const sweep = newSweepMark(contents.runs);
-    const queued = await engine.runs.startGradually(
-      runs.map((parameters) => ({ datasetId, analysis, choice, sweep, parameters })),
-    );
-    return { sweep, ids: queued.map(({ id }) => id), notices };
+  start: call(requestSchema).answer(
+    async ({ datasetId, analysis, choice, random, ...request }, { engine }) => {
+      const [descriptor, { contents }] = [specNamed(analysis), engine.project];
+      const fixed = withDefaultsFor(descriptor, datasetIn(contents, datasetId), request.fixed);
+      const { runs, notices } = planSweep(descriptor, {
+        ...request,
+        fixed,
+        random: random && { ...random, seed: random.seed ?? Number(fixed.seed ?? 1) },
+      });
+      const sweep = newSweepMark(contents.runs);
+      const queued = await engine.runs.startGradually(
+        runs.map((parameters) => ({ datasetId, analysis, choice, sweep, parameters })),
+      );
+      return { sweep, ids: queued.map(({ id }) => id), notices };
+    },
+  ),
+
+  summary: call(z.object({ id: recordIdSchema })).work('queries', ({ project, id }) => {
+    const runs = project.runs.filter(({ sweep }) => sweep?.id === id);
+    if (runs.length === 0) throw new InputError('That sweep is no longer in the project.');
+    return summariseSweep(project, runs);
   }),
 };

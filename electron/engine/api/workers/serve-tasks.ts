@@ -4,8 +4,7 @@ import { toFailure } from '../../../common/errors.ts';
 import type { Progress } from '../../../common/progress.ts';
 import { execute } from '../../runs/executors.ts';
 import { Workspace, type TaskContext } from '../../runs/workspace.ts';
-import type { Call } from '../call.ts';
-import { calls } from '../calls/index.ts';
+import { areaNames, callsOf } from '../calls/index.ts';
 import { openRemoteKernels } from '../../devices/webgpu/remote-kernels.ts';
 import { setWebGpuSource } from '../../devices/webgpu/webgpu-backend.ts';
 import type { FromWorker, ToWorker, WorkerSetup } from './messages.ts';
@@ -42,10 +41,11 @@ function useRelayedGpu(cancelOfTask: () => CancelFlag | undefined): void {
 
 type Task = (input: never, context: TaskContext) => unknown;
 
-function taskNamed(name: string): Task | undefined {
+async function taskNamed(name: string): Promise<Task | undefined> {
   if (name === 'runs.execute') return execute;
-  const [area = '', key = ''] = name.split('.');
-  return (calls as Record<string, Record<string, Call>>)[area]?.[key]?.worker?.work;
+  const [area, key = ''] = name.split('.');
+  const known = areaNames.find((one) => one === area);
+  return known && (await callsOf(known))[key]?.worker?.work;
 }
 
 /** The body of a worker thread. Its lane sends it one task at a time: a run, or the work of a call. */
@@ -56,7 +56,7 @@ export function serveTasks(standIns: Record<string, Task> = {}): void {
 
   async function perform({ name, input, cancelWord }: ToWorker & { type: 'task' }): Promise<void> {
     try {
-      const task = standIns[name] ?? taskNamed(name);
+      const task = standIns[name] ?? (await taskNamed(name));
       if (!task) throw new Error(`There is no task "${name}".`);
       cancel = new CancelFlag(cancelWord);
       const monitor = { cancel, report: thinnedReporter() };

@@ -4,6 +4,7 @@ import { rm, utimes } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WeftError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
+import { WAITING_FOR_LOCK } from '../../../common/project/state.ts';
 import { isGone, isOnThisMachine, readOwner, thisProcess } from '../working/owner.ts';
 import { systemCode } from './file-errors.ts';
 
@@ -15,7 +16,6 @@ const UNSIGNED_MS = 2000;
 const RETRY_MS = 50;
 
 /** Reported again and again for as long as a save waits. */
-export const WAITING_FOR_LOCK = 'Waiting for another save of this file';
 
 function isStale(lock: string): boolean {
   const owner = readOwner(lock);

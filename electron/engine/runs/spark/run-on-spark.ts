@@ -17,7 +17,7 @@ import { ArrayFolder } from '../../project/storage/array-folder.ts';
 import { renamePatiently } from '../../project/storage/rename.ts';
 import type { TaskContext } from '../workspace.ts';
 import { alsJob, locationAlsJob } from './als-job.ts';
-import { digestOf, writeBundle } from './bundle.ts';
+import { digestOf, JOB_SCRIPT, RESULT_FILE, writeBundle } from './bundle.ts';
 import { countJob } from './count-job.ts';
 import type { SparkJob } from './job.ts';
 import { datasetPlanner, locationPlanner } from './planners.ts';
@@ -134,11 +134,11 @@ export function runOnSpark(
   });
 }
 
-/** `folder` must be new or empty, and gets the whole job or nothing. */
+/** `folder` must be new or empty, and gets the whole job or nothing. Returns what to submit, and where its result will be. */
 export async function exportJob(
   { folder, ...request }: RunOrder & { folder: string },
   context: Context,
-): Promise<void> {
+): Promise<{ script: string; result: string }> {
   const exists = existsSync(folder);
   const draft = partialBeside(exists ? path.join(folder, 'job') : path.resolve(folder));
   try {
@@ -151,6 +151,7 @@ export async function exportJob(
     if (!exists) renamePatiently(draft, folder);
     else
       for (const name of readdirSync(draft)) renamePatiently(path.join(draft, name), path.join(folder, name));
+    return { script: path.join(folder, JOB_SCRIPT), result: path.join(folder, RESULT_FILE) };
   } catch (error) {
     throw explainFileError(error, `Could not write ${folder}`);
   } finally {
