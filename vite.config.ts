@@ -72,6 +72,8 @@ export default defineConfig({
             library: at('electron/library/index.ts'),
           },
           output: {
+            // Each file that the command loads at its start costs half a millisecond in each thread.
+            codeSplitting: { groups: [{ name: 'engine', tags: ['$initial'], minShareCount: 2 }] },
             chunkFileNames: 'chunks/[name]-[hash].js',
             banner: ({ name }) => (name === 'cli' ? '#!/usr/bin/env node' : ''),
           },

@@ -1,4 +1,4 @@
-// The window's engine and services, with no window.
+// The window's engine and calls, with no window.
 import { onTestFinished, vi } from 'vitest';
 import { Engine } from '../../electron/engine/api/engine.ts';
 import { Project } from '../../electron/engine/project/project.ts';
@@ -16,8 +16,9 @@ export function openDesk(workingRoot) {
     if (name === 'shell.jobEnded') outcomes.set(payload.id, payload.outcome);
   });
   const job = async (name, input) => {
-    const { value: id } = await dispatcher.handle(name, input);
-    return vi.waitUntil(() => outcomes.get(id), { timeout: 60_000, interval: 5 });
+    const reply = await dispatcher.handle(name, input);
+    if (!reply.jobTitle || reply.failure) return reply;
+    return vi.waitUntil(() => outcomes.get(reply.value), { timeout: 60_000, interval: 5 });
   };
   const abandoned = async () => (await dispatcher.handle('project.abandoned')).value;
   return { engine, dispatcher, dialogs, job, abandoned };

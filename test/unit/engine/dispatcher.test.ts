@@ -28,7 +28,7 @@ describe('the dispatcher', () => {
   const outcomeOf = ({ value: id }) =>
     vi.waitUntil(() => sent('shell.jobEnded').find((event) => event.id === id)?.outcome, 60_000);
 
-  it('refuses requests that the contract does not have, and input that does not fit it', async () => {
+  it('refuses requests that are not declared, and input that does not fit them', async () => {
     for (const name of [
       '',
       'runs',
@@ -58,10 +58,22 @@ describe('the dispatcher', () => {
     expect(failure.message).not.toContain('was not chosen');
   });
 
+  it('keeps from the page the calls of the host, and every call that names a file to write', async () => {
+    const file = path.join(folder, 'mine.csv');
+    dispatcher.openFiles([file]);
+    for (const name of ['project.read', 'project.write', 'project.enter', 'spark.use'])
+      expect((await dispatcher.handle(name, { file })).failure.message).toContain('There is no request');
+    const { failure } = await dispatcher.handle('model.writeTopLists', { runId: 'any', out: { file } });
+    expect(failure.message).toContain('writes only files that you name');
+  });
+
   it('holds a run’s file parameter to the same rule', async () => {
     const file = path.join(folder, 'factors.npy');
     const request = [{ datasetId: 'gone', analysis: 'als', parameters: { startFactors: file }, choice: {} }];
     expect((await dispatcher.handle('runs.start', request)).failure.message).toContain('was not chosen');
+    const axes = [{ parameter: 'startFactors', values: [file] }];
+    const sweep = await dispatcher.handle('sweep.start', { ...request[0], fixed: {}, axes });
+    expect(sweep.failure.message).toContain('was not chosen');
     dispatcher.openFiles([file]);
     expect((await dispatcher.handle('runs.start', request)).failure.message).toContain(
       'no longer in the project',
