@@ -43,7 +43,10 @@ export function apiOf(engine: Engine, usualMonitor?: Monitor): Api {
         engine.perform(call.worker!.lane, name, { project: engine.project.snapshot(), ...request }, monitor);
       return call.answer(parseInput(name, call, given).input, { ...monitor, engine, work });
     };
-  const methods = areaNames.map((area) => [area, new Proxy({}, { get: (_, key) => method(area, String(key)) })]);
+  const methods = areaNames.map((area) => [
+    area,
+    new Proxy({}, { get: (_, key) => method(area, String(key)) }),
+  ]);
   return {
     ...(Object.fromEntries(methods) as Methods<Calls, Monitor>),
     get records() {

@@ -108,6 +108,13 @@ export const chosenPath = pathSchema('read');
 /** Every file that a call writes must have this one, which the gate always refuses. */
 export const writtenPath = pathSchema('written');
 
+export const outputSchema = z.object({
+  /** Its ending chooses the format. */
+  file: writtenPath,
+  exact: z.boolean().optional(),
+  byteOrderMark: z.boolean().optional(),
+});
+
 /** Checks a call's input, and lists the paths in it. */
 export function parseInput(name: string, { input }: Call, given: unknown): Paths & { input: unknown } {
   const paths: Paths = (pathsSeen = { read: [], written: [] });

@@ -10,18 +10,26 @@ import { areaNames, callsOf, type Calls } from '../../engine/api/calls/index.ts'
 import { Throttle } from '../../engine/runs/throttle.ts';
 import { deskCall, type Desk, type Desktop, type Dialogs, type Emit } from './desktop.ts';
 import { openDocument } from './document.ts';
-import { fileDialogs } from './file-dialogs.ts';
 import { Jobs } from './jobs.ts';
 import { ProjectFeed, WINDOW_UPDATE_MS } from './project-feed.ts';
 import { SettingsStore } from './settings-store.ts';
-import { sparkDialogs } from './spark.ts';
 
 type Route = { call: Call; answer(input: unknown, monitor: Monitor): unknown };
 type ByName<T> = Record<string, Record<string, T>>;
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The calls declare their own types.
-function windowCalls(desk: Desk, document: ReturnType<typeof openDocument>, jobs: Jobs, greet: () => void) {
+async function windowCalls(
+  desk: Desk,
+  document: ReturnType<typeof openDocument>,
+  jobs: Jobs,
+  greet: () => void,
+) {
   const { settings } = desk;
+  // These name the engine's areas, which would otherwise be bundled with what every command loads.
+  const [{ fileDialogs }, { sparkDialogs }] = await Promise.all([
+    import('./file-dialogs.ts'),
+    import('./spark.ts'),
+  ]);
   return {
     ...fileDialogs(desk),
     project: document.calls,
@@ -39,7 +47,7 @@ function windowCalls(desk: Desk, document: ReturnType<typeof openDocument>, jobs
   };
 }
 
-type Own = ReturnType<typeof windowCalls>;
+type Own = Awaited<ReturnType<typeof windowCalls>>;
 
 /** All that the page may ask: the window's own calls, and those of the engine that they do not replace. */
 export type PageCalls = Own & {
@@ -91,7 +99,9 @@ export class Dispatcher {
     api.onLive((live) => throttle.request(() => emit('runs', 'live', live)));
     const document = openDocument(desk);
     this.mayClose = document.mayClose;
-    this.#routes = routesOf(api, windowCalls(desk, document, this.#jobs, () => this.#greetWindow()));
+    this.#routes = windowCalls(desk, document, this.#jobs, () => this.#greetWindow()).then((own) =>
+      routesOf(api, own),
+    );
   }
 
   /** Never rejects. */

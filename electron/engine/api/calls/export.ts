@@ -4,17 +4,10 @@ import { recordIdSchema } from '../../../common/project/record-id.ts';
 import { exportFormatOf } from '../../../common/export.ts';
 import { bestCandidates, candidatesOf } from '../../export/choose.ts';
 import { writeExport } from '../../export/offers.ts';
-import { call, writtenPath } from '../call.ts';
+import { call, outputSchema } from '../call.ts';
 
 /** A dataset or a run, or null for the project as a whole. Without it, the latest results come first. */
 const subject = z.object({ subjectId: recordIdSchema.nullish() });
-
-export const outputSchema = z.object({
-  /** Its ending chooses the format. */
-  file: writtenPath,
-  exact: z.boolean().optional(),
-  byteOrderMark: z.boolean().optional(),
-});
 
 export const exportCalls = {
   offers: call(subject).answer(({ subjectId }, { engine }) =>

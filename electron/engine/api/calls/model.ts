@@ -24,9 +24,8 @@ import { writeTable } from '../../export/write-table.ts';
 import { datasetIn, runIn } from '../../project/contents.ts';
 import { withModel, type ModelRequest } from '../../runs/model/with-model.ts';
 import type { TaskContext } from '../../runs/workspace.ts';
-import { call, chosenPath, job, ofDataset, ofRun } from '../call.ts';
+import { call, chosenPath, job, ofDataset, ofRun, outputSchema } from '../call.ts';
 import { quickChoice } from '../in-session.ts';
-import { outputSchema } from './export.ts';
 
 const MOST_MAP_POINTS = 10_000;
 
