@@ -16,7 +16,6 @@ import { batchOf, neighbourLists, randomRatings, withRatingGraph } from '../supp
 import { checkGradients } from '../support/references/finite-differences.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { assertClose } from '../support/tensors.ts';
-import { itInSoakIf } from '../support/tiers.ts';
 
 const [WIDTH, HIDDEN, LEVELS] = [3, 5, 3];
 const [wide, tall] = [randomRatings(7, 10), randomRatings(11, 6)];
@@ -149,16 +148,13 @@ describeOnBackends('Graph networks', (backendName) => {
           });
         }));
 
-      itInSoakIf(isSlow)(
-        `gives STAR-GCN's loss the gradient of finite differences, by ${aggregator} on the ${batches} graph`,
-        () =>
-          withRatingGraph(sandbox, tall, { batches, aggregator, fanOut: '2' }, async (context) => {
-            const weights = await starWeights(context, settings);
-            const loss = (tape) =>
-              starLoss(tape, context.graph, settings, weights, batchOf(tall.rows.filter(isInBatch)));
-            await checkGradients(context.backend, weights, loss, { most: 2, step: 1 / 256, tolerance: 5e-3 });
-          }),
-      );
+      it(`gives STAR-GCN's loss the gradient of finite differences, by ${aggregator} on the ${batches} graph`, () =>
+        withRatingGraph(sandbox, tall, { batches, aggregator, fanOut: '2' }, async (context) => {
+          const weights = await starWeights(context, settings);
+          const loss = (tape) =>
+            starLoss(tape, context.graph, settings, weights, batchOf(tall.rows.filter(isInBatch)));
+          await checkGradients(context.backend, weights, loss, { most: 2, step: 1 / 256, tolerance: 5e-3 });
+        }));
     }
 
     const light = { batches, bounds: NO_LEVELS };
