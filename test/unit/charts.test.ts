@@ -6,6 +6,7 @@ import { heatMapChart } from '../../electron/analyses/matrix/charts.ts';
 import { palettes } from '../../electron/common/charts/palette.ts';
 import { formatCount, formatSeconds } from '../../electron/common/format.ts';
 import { curveCharts } from '../../electron/analyses/recommenders/charts/curves.ts';
+import { als } from '../../electron/analyses/recommenders/models/als/spec.ts';
 
 function draw(spec, theme = 'light') {
   const chart = init(null, chartTheme(theme), { renderer: 'svg', ssr: true, width: 900, height: 500 });
@@ -18,7 +19,7 @@ function draw(spec, theme = 'light') {
 describe('charts', () => {
   it('leave out the test curve of a run that has no test', () => {
     const history = [1, 2].map((iteration) => ({ iteration, trainRmse: 1 / iteration, testRmse: null }));
-    const svg = draw(curveCharts({ analysis: 'als', parameters: { iterations: 2 }, history })[0]);
+    const svg = draw(curveCharts({ analysis: 'als', parameters: { iterations: 2 }, history }, als.model)[0]);
     for (const text of ['Error by iteration', 'Iteration', 'RMSE', 'Train'])
       expect(svg).toContain(`>${text}<`);
     expect(svg).not.toContain('>Test<');
