@@ -36,7 +36,7 @@ export async function placePart(
 ): Promise<DeviceCsr> {
   if (placed && part === 'train') return placed.matrix.byUser;
   const matrix: HostCsr = withValues ? split[part]! : { ...split[part]!, values: undefined };
-  return session.resident(`${part} rows`, [split.key, placed?.layout], async (scope) =>
+  return session.resident(`${part} rows`, [split.key, placed?.layout, session.outOfCore], async (scope) =>
     scope.own(
       await (placed && part !== 'train'
         ? loadPart(session.backend, matrix, part, placed.layout)
