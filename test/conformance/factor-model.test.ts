@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { it } from 'vitest';
 import { withScope } from '../../electron/common/backend/scope.ts';
 import { uploadChunk } from '../../electron/common/backend/upload-chunk.ts';
-import { describeOnDevices } from '../support/backends.ts';
+import { describeOnDevices, isSoftware } from '../support/backends.ts';
 import { dot, gramOf, hostCsr, randomRows, relativeError, rowOf } from '../support/references/als.ts';
 import { seeded } from '../support/seeded.ts';
 
@@ -118,6 +118,57 @@ function declareTests(device) {
 }
 
 describeOnDevices('factor-model operations', declareTests, { smallBinding: 16384 });
+
+describeOnDevices('topItems on a long-tailed catalogue', (device, { name }) => {
+  const [users, items, k] = isSoftware(name) ? [140, 300, 10] : [200, 3000, 10];
+
+  it('lists what float32 would, at any scale, with ties, zeros and scores too close for float16', async () => {
+    for (const [factors, biased, unit] of [
+      [0, true, 1],
+      [3, false, 1],
+      [33, true, 1],
+      [64, false, 2 ** -60],
+      [150, false, 2 ** 40],
+    ]) {
+      const random = seeded(factors + 1);
+      // Whole numbers, so that every sum is exact whatever its order.
+      const draw = (size) => Math.round(size * (2 * random() - 1));
+      const x = Float32Array.from({ length: users * factors }, (_, at) => (at < 2 * factors ? 0 : draw(9)));
+      const y = new Float32Array(items * factors);
+      for (let item = 0; item < items; item++) {
+        const size = 5000 * random() ** 8;
+        const twin = item > 0 && random() < 0.3 ? Math.floor(random() * item) : -1;
+        for (let at = 0; at < factors; at++)
+          y[item * factors + at] = twin < 0 ? draw(size) : y[twin * factors + at] + (at === 0 ? draw(1) : 0);
+      }
+      const biases = Float32Array.from({ length: items }, () => (biased ? draw(300) : 0));
+      const found = await withScope(device(), async (scope) => {
+        const upload = async (values) => scope.own(await uploadChunk(device(), 'float32', values));
+        const side = async (rows, table, offsets) => ({
+          rows,
+          factors: await upload(table.map((value) => value * unit)),
+          biases: biased ? await upload(offsets) : undefined,
+        });
+        const model = {
+          factors,
+          mean: 0,
+          users: await side(users, x, new Float32Array(users)),
+          items: await side(items, y, biases),
+        };
+        return device().topItems({ model, users: Int32Array.from({ length: users }, (_, user) => user), k });
+      });
+      for (let user = 0; user < users; user++) {
+        const scores = Array.from(
+          biases,
+          (bias, item) => bias + dot(rowOf(x, factors, user), rowOf(y, factors, item)),
+        );
+        const best = [...scores.keys()].sort((a, b) => scores[b] - scores[a]).slice(0, k);
+        assert.deepEqual([...rowOf(found.items, k, user)], best, `f=${factors}, user ${user}`);
+        assert.ok(best.every((item, rank) => found.scores[user * k + rank] === scores[item] * unit * unit));
+      }
+    }
+  });
+});
 
 describeOnDevices('gram', (device) => {
   it('multiplies a table by itself', () =>

@@ -1,4 +1,5 @@
-import { formatCount, formatQuantity } from '../../common/format.ts';
+import type { ImplicitResult } from './evaluate/results.ts';
+import { formatDecimal, formatCount, formatQuantity } from '../../common/format.ts';
 import { headingOf, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { ResultTable } from '../spec.ts';
@@ -24,6 +25,14 @@ export function describeRepeats({ parameters, result }: RunRecord): string | und
   if (!result?.repeatRows) return undefined;
   const fate = parameters.includeSeen ? 'are among the test rows' : 'are left out of the test';
   return `Repeats, of an item that the user already had, ${fate}: ${formatCount(Number(result.repeatRows))}.`;
+}
+
+export function describeSample({ result }: RunRecord): string | undefined {
+  const { sample } = (result ?? {}) as Partial<ImplicitResult>;
+  return (
+    sample &&
+    `The figures come from a sample of ${formatCount(sample.users)} users, which gives NDCG to within ${formatDecimal(sample.ndcgMargin)} (95%).`
+  );
 }
 
 /** Only a λ that the run chose, since one that was given is among its parameters. */
@@ -59,6 +68,7 @@ function printedTraining(
     testRows > 0
       ? `Tested on ${formatCount(testRows)}${testUsers ? `, of ${formatQuantity(testUsers, 'user')}` : ''}.`
       : 'None were left for a test.',
+    describeSample(run),
     describeRepeats(run),
     coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
     keptIteration < history.length && `The model is that of ${round} ${keptIteration}.`,

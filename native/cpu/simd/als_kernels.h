@@ -39,8 +39,25 @@ inline constexpr int kTopUsers = 48;
 template <Isa isa>
 inline constexpr int kTopItemsOf = 2 * kLanesOf<isa>;
 
-// `panels` holds the items in groups of kTopItemsOf: factor by factor, and then their biases.
+// What holds for the items of one panel.
+struct PanelBounds {
+  int32_t least_item;
+  // The largest in this panel and in all after it.
+  float length, bias;
+};
+
+// The allowed items in groups of kTopItemsOf, in any order.
+struct ItemPanels {
+  int64_t count;
+  // For each panel: factor by factor, and then the biases.
+  const float* values;
+  const int32_t* items;
+  const PanelBounds* bounds;
+};
+
+// Makes the lists [begin, end), at most kTopUsers of them. `lengths` has the length of each list's vector.
 template <Isa isa>
-void rank_items(const TopItems& request, const float* panels, int32_t begin, int32_t end);
+void rank_items(const TopItems& request, const ItemPanels& panels, const float* lengths, int32_t begin,
+                int32_t end);
 
 }  // namespace weft::cpu

@@ -1,8 +1,7 @@
 // Scores are made in registers, six users by two vectors of items, and dropped unless one beats the worst of
-// its user's list. Lists soon get hard to enter, so the cost is that of the matrix product, and no users ×
-// items matrix ever exists.
-#include <cfloat>
-
+// its user's list, so no users × items matrix ever exists. A score is at most the product of the two lengths
+// plus the bias, so a user is done as soon as no later panel can reach their list.
+#include "core/best_list.h"
 #include "cpu/simd/als_kernels.h"
 #include "cpu/simd/vector.h"
 
@@ -10,29 +9,24 @@ namespace weft::cpu {
 namespace {
 
 constexpr int kTileUsers = 6, kTileItems = 2 * kLanes;
+constexpr int kPanelsBetweenChecks = 8;
 
-void offer(const TopItems& request, int32_t list, int32_t first_item, const float* tile) {
-  int32_t* items = request.items + int64_t{list} * request.k;
-  float* scores = request.scores + int64_t{list} * request.k;
+void offer(const TopItems& request, int32_t list, const int32_t* items, const float* tile) {
+  const BestList best(request, list);
   for (int at = 0; at < kTileItems; ++at) {
-    if (!(tile[at] > scores[request.k - 1]) || !request.may_give(list, first_item + at)) continue;
-    int slot = request.k - 1;
-    for (; slot > 0 && tile[at] > scores[slot - 1]; --slot) {
-      items[slot] = items[slot - 1];
-      scores[slot] = scores[slot - 1];
-    }
-    items[slot] = first_item + at;
-    scores[slot] = tile[at];
+    if (best.would_take(items[at], tile[at]) && request.may_give(list, items[at]))
+      best.replace_worst(items[at], tile[at]);
   }
 }
 
-void score_tile(const TopItems& request, const float* panel, int32_t first_item, int32_t first_list,
+void score_tile(const TopItems& request, const ItemPanels& panels, int64_t at_panel, const int32_t* lists,
                 int users) {
   const int factors = request.model.factors;
+  const float* panel = panels.values + at_panel * kTileItems * (factors + 1);
   const float* x[kTileUsers];
   Floats left[kTileUsers], right[kTileUsers];
   for (int u = 0; u < kTileUsers; ++u) {
-    x[u] = request.factors_of(first_list + (u < users ? u : 0));
+    x[u] = request.factors_of(lists[u < users ? u : 0]);
     left[u] = load(panel + factors * kTileItems);
     right[u] = load(panel + factors * kTileItems + kLanes);
   }
@@ -50,30 +44,48 @@ void score_tile(const TopItems& request, const float* panel, int32_t first_item,
     store(tile[u] + kLanes, right[u]);
   }
   for (int u = 0; u < users; ++u) {
-    const Floats worst = splat(request.scores[int64_t{first_list + u + 1} * request.k - 1]);
-    if (any_greater(load(tile[u]), worst) || any_greater(load(tile[u] + kLanes), worst))
-      offer(request, first_list + u, first_item, tile[u]);
+    const BestList best(request, lists[u]);
+    const float worst = best.worst_score();
+    // An equal score enters too, if its item is the lower.
+    const bool ties_count = panels.bounds[at_panel].least_item < best.worst_item();
+    const Floats bar =
+        splat(ties_count ? worst - (worst < 0 ? -worst : worst) * FLT_EPSILON - FLT_MIN : worst);
+    if (any_greater(load(tile[u]), bar) || any_greater(load(tile[u] + kLanes), bar))
+      offer(request, lists[u], panels.items + at_panel * kTileItems, tile[u]);
   }
+}
+
+bool is_out_of_reach(const TopItems& request, int32_t list, float length, const PanelBounds& bounds) {
+  const double product = double{length} * bounds.length, bias = bounds.bias;
+  const double error =
+      2 * summing_error(request.model.factors) * (product + (bias < 0 ? -bias : bias)) + kUnderflowError;
+  return product + bias + error < BestList(request, list).worst_score();
 }
 
 }  // namespace
 
 template <Isa isa>
-void rank_items(const TopItems& request, const float* panels, int32_t begin, int32_t end) {
-  const int64_t first = int64_t{begin} * request.k, last = int64_t{end} * request.k;
-  for (int64_t at = first; at < last; ++at) {
-    request.items[at] = -1;
-    request.scores[at] = -FLT_MAX;
-  }
-  for (int64_t item = 0; item < request.model.item_count; item += kTileItems) {
-    for (int32_t user = begin; user < end; user += kTileUsers) {
-      score_tile(request, panels + item * (request.model.factors + 1), static_cast<int32_t>(item), user,
-                 end - user < kTileUsers ? end - user : kTileUsers);
+void rank_items(const TopItems& request, const ItemPanels& panels, const float* lengths, int32_t begin,
+                int32_t end) {
+  int32_t open[kTopUsers];
+  int count = 0;
+  for (int32_t list = begin; list < end; ++list) BestList(request, open[count++] = list).clear();
+  for (int64_t panel = 0; panel < panels.count && count > 0; ++panel) {
+    if (panel % kPanelsBetweenChecks == 0) {
+      const int before = count;
+      count = 0;
+      for (int at = 0; at < before; ++at) {
+        if (!is_out_of_reach(request, open[at], lengths[open[at] - begin], panels.bounds[panel]))
+          open[count++] = open[at];
+      }
     }
+    for (int first = 0; first < count; first += kTileUsers)
+      score_tile(request, panels, panel, open + first,
+                 count - first < kTileUsers ? count - first : kTileUsers);
   }
-  for (int64_t at = first; at < last; ++at) request.scores[at] += request.offset_of(at / request.k);
+  for (int32_t list = begin; list < end; ++list) BestList(request, list).finish(request.offset_of(list));
 }
 
-template void rank_items<kCompiledIsa>(const TopItems&, const float*, int32_t, int32_t);
+template void rank_items<kCompiledIsa>(const TopItems&, const ItemPanels&, const float*, int32_t, int32_t);
 
 }  // namespace weft::cpu

@@ -3,7 +3,11 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { hasParameter } from '../../../electron/analyses/experiments/sweep.ts';
 import { curveCharts } from '../../../electron/analyses/recommenders/charts/curves.ts';
-import { describeRidge, describeRepeats } from '../../../electron/analyses/recommenders/printed.ts';
+import {
+  describeRepeats,
+  describeRidge,
+  describeSample,
+} from '../../../electron/analyses/recommenders/printed.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
 import { traitsOf, hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
@@ -36,7 +40,9 @@ const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
 const unsound = computed(() => leakWarning(run) ?? coldWarning(run) ?? fewUsersWarning(run));
 const beaten = computed(() => baselineWarning(run, traits));
-const remarks = computed(() => [describeRepeats(run), describeRidge(run)].filter(Boolean).join(' '));
+const remarks = computed(() =>
+  [describeSample(run), describeRepeats(run), describeRidge(run)].filter(Boolean).join(' '),
+);
 const charts = computed(() => curveCharts(run, traits));
 const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
   { title: 'On the test rows', text: ({ name }) => name },

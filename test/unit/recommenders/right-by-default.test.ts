@@ -10,6 +10,7 @@ import {
   recommend,
   recommendToNewUser,
 } from '../../../electron/analyses/recommenders/questions/recommend.ts';
+import { describeSample } from '../../../electron/analyses/recommenders/printed.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import {
@@ -172,6 +173,17 @@ describe('a ranking', () => {
         if (!lambda) expect(own.items[0]).toMatchObject({ id: 'w', score: expect.closeTo(0.75, 0.5) });
       }
     }
+  });
+
+  it('of a huge catalogue is tested on a sample of the users, and says how exact that is', async () => {
+    const run = await sandbox.run(sandbox.addWorkload('wide-25m', { share: 0.1 }), 'popular');
+    const { sample, testUsers, ndcg } = run.result;
+    expect(sample.users).toBeGreaterThanOrEqual(100_000);
+    expect(sample.users).toBeLessThan(testUsers);
+    // A user's NDCG lies between 0 and 1, so its variance is at most its mean.
+    expect(sample.ndcgMargin).toBeLessThan(1.96 * Math.sqrt(ndcg / sample.users));
+    expect(sample.ndcgMargin).toBeGreaterThan(0.196 * Math.sqrt(ndcg / sample.users));
+    expect(describeSample(run)).toMatch(/sample of 1\d\d,\d{3} users/);
   });
 
   it('leaves repeats out of a test file, or lists seen items', async () => {

@@ -16,18 +16,22 @@ const UNRANKED: Ranking = {
   coverage: null,
 };
 
-/** The metrics over every test user, and where the hits lie. */
+const NORMAL_95 = 1.96;
+
+/** The final metrics, and where the hits lie. */
 async function rankAll(
   session: Session,
   scorer: Scorer,
   test: RankingTest,
-): Promise<Ranking & Pick<ImplicitResult, 'diagnostics'>> {
+): Promise<Ranking & Pick<ImplicitResult, 'diagnostics' | 'sample'>> {
   const [byUser, byItem] = [new Groups(), new Groups()];
-  let ranked = 0;
-  const ranking = await test.score(scorer, test.users, (user, hits, relevant) => {
+  const { rankedUsers } = test;
+  let [ranked, squares] = [0, 0];
+  const ranking = await test.score(scorer, rankedUsers, (user, { hits, ndcg }, relevant) => {
+    squares += ndcg * ndcg;
     if (ranked++ % 4096 === 0)
       session.report({
-        stage: `Ranking: ${Math.floor((100 * ranked) / test.users.length)}% of the users`,
+        stage: `Ranking: ${Math.floor((100 * ranked) / rankedUsers.length)}% of the users`,
         fraction: 1,
       });
     for (const item of relevant) {
@@ -39,7 +43,12 @@ async function rankAll(
   const [byUserActivity, byItemActivity] = [byUser, byItem].map((groups) =>
     groups.means(([found]) => ({ found })),
   );
-  return { ...ranking, diagnostics: { byUserActivity: byUserActivity!, byItemActivity: byItemActivity! } };
+  const ndcgMargin = NORMAL_95 * Math.sqrt(Math.max(squares / ranked - ranking.ndcg! ** 2, 0) / ranked);
+  return {
+    ...ranking,
+    ...(rankedUsers.length < test.users.length && { sample: { users: ranked, ndcgMargin } }),
+    diagnostics: { byUserActivity: byUserActivity!, byItemActivity: byItemActivity! },
+  };
 }
 
 export function rankingJudge(trial: Trial): Judge {
@@ -88,7 +97,7 @@ export function rankingJudge(trial: Trial): Judge {
         baselines: test
           ? {
               popular: await session.resident('popularity baseline', key, () =>
-                test.score(test.popular, test.users),
+                test.score(test.popular, test.rankedUsers),
               ),
             }
           : null,

@@ -12,6 +12,11 @@ function includesSorted(sorted: Int32Array, item: number): boolean {
   return sorted[low] === item;
 }
 
+export interface ListOutcome {
+  hits: number[];
+  ndcg: number;
+}
+
 /** Averages the metrics at k over the users that it is given. */
 export class RankingTally {
   readonly #k: number;
@@ -32,12 +37,12 @@ export class RankingTally {
 
   /**
    * A list is best first, and may end in −1. Its item after the k-th only shows whether a tie goes on. `relevant` is in
-   * ascending order, and not empty. Returns the hits.
+   * ascending order, and not empty.
    *
    * The order of equal scores is that of the file, and earns nothing: equals that do not all fit in the list are no
    * hits, and those that do count as the mean over all their orders.
    */
-  add({ items, scores }: TopLists, relevant: Int32Array): number[] {
+  add({ items, scores }: TopLists, relevant: Int32Array): ListOutcome {
     const found: number[] = [];
     let gain = 0;
     let precisions = 0;
@@ -58,11 +63,12 @@ export class RankingTally {
     const possible = Math.min(this.#k, relevant.length);
     this.#sums.precision += hits / this.#k;
     this.#sums.recall += hits / relevant.length;
-    this.#sums.ndcg += gain / this.#ideal[possible]!;
+    const ndcg = gain / this.#ideal[possible]!;
+    this.#sums.ndcg += ndcg;
     this.#sums.map += precisions / possible;
     this.#sums.hitRate += Math.sign(hits);
     this.#users++;
-    return found;
+    return { hits: found, ndcg };
   }
 
   /** `candidates` is how many items could have been listed. Every metric is null when there were no users. */

@@ -5,20 +5,29 @@ import { popularModel } from '../models/popular/model.ts';
 import type { RatingsProfile } from '../split/views.ts';
 import { MAX_LIST_LENGTH } from '../traits.ts';
 import { entryPages, offsetsOf } from './entries.ts';
-import { RankingTally } from './ranking-metrics.ts';
+import { RankingTally, type ListOutcome } from './ranking-metrics.ts';
 import type { Ranking } from './results.ts';
 
 /** The history's metrics come from at most this many users, since ranking can cost more than training. */
 const HISTORY_USERS = 5000;
+/** The final metrics come from a sample too where users × items pass this, but from no fewer users than the next. */
+const MOST_SCORES = 2 ** 36;
+const LEAST_RANKED_USERS = 100_000;
 
-type ListVisitor = (user: number, hits: number[], relevant: Int32Array) => void;
+function evenSample(users: Int32Array, most: number): Int32Array {
+  if (users.length <= most) return users;
+  return Int32Array.from({ length: most }, (_, at) => users[Math.floor((at * users.length) / most)]!);
+}
+
+type ListVisitor = (user: number, outcome: ListOutcome, relevant: Int32Array) => void;
 
 /** Held-out rows to rank against. Rows of users or items that were never trained are dropped and counted. */
 export class RankingTest {
   readonly coldRows: number;
   /** Those with a row left. */
   readonly users: Int32Array;
-  /** An evenly spread sample of them. */
+  /** Evenly spread samples of them, for the final metrics and for the history's. */
+  readonly rankedUsers: Int32Array;
   readonly historyUsers: Int32Array;
   /** Training ratings of each user and each item. */
   readonly userCounts: Int32Array;
@@ -48,11 +57,11 @@ export class RankingTest {
     }
     this.coldRows = coldRows;
     this.users = Int32Array.from(users);
-    const length = Math.min(users.length, HISTORY_USERS);
-    this.historyUsers = Int32Array.from(
-      { length },
-      (_, at) => users[Math.floor((at * users.length) / length)]!,
+    this.rankedUsers = evenSample(
+      this.users,
+      Math.max(LEAST_RANKED_USERS, Math.floor(MOST_SCORES / itemCounts.length)),
     );
+    this.historyUsers = evenSample(this.users, HISTORY_USERS);
   }
 
   /** A user whom the model says nothing of gets the most popular items, as in any list. */
@@ -76,8 +85,8 @@ export class RankingTest {
             .read(start, this.#offsets[user + 1]! - start)
             .filter((item) => itemCounts[item]);
           const list = { items: items.subarray(at, at + length), scores: scores.subarray(at, at + length) };
-          const hits = tally.add(list, relevant);
-          visit?.(user, hits, relevant);
+          const outcome = tally.add(list, relevant);
+          visit?.(user, outcome, relevant);
         }
       }
       return Int32Array.from(silent);

@@ -82,6 +82,8 @@ export const implicitResultSchema = z.object({
   repeatRows: z.int().optional(),
   /** How many of the test users the history's metrics are taken from. */
   historyUsers: z.int(),
+  /** Present when the final metrics come from a sample of the test users. The margin is half of a 95% interval. */
+  sample: z.object({ users: z.int(), ndcgMargin: z.number() }).optional(),
   baselines: z.object({ popular: rankingSchema }).nullable(),
   diagnostics: z
     .object({ byUserActivity: z.array(hitGroupSchema), byItemActivity: z.array(hitGroupSchema) })

@@ -7,9 +7,9 @@ import type { ListFilter, Scorer } from '../model.ts';
 import { countingTo, smallMatrix } from '../small-matrix.ts';
 
 const PAGE_SLOTS = 1 << 19;
-/** Users × items × factors in a page: under a second on a laptop, so that progress moves. */
-const PAGE_WORK = 2 ** 35;
-/** Enough to fill a large GPU. */
+/** Users × items × factors in a page: about a second's work, so that progress moves. */
+const PAGE_WORK = { cuda: 2 ** 44, other: 2 ** 35 };
+/** Each page pays for laying out the items. */
 const LEAST_PAGE_USERS = 1 << 13;
 const PAGE_PAIRS = 1 << 17;
 
@@ -31,7 +31,8 @@ export async function* topLists(
     const { model, users } = await tables(scope);
     const skip = await filter.skip?.onDevice();
     const allowed = scope.own(await uploadChunk(backend, 'uint8', filter.allowed));
-    const byWork = Math.max(PAGE_WORK / (model.items.rows * (model.factors + 1)), LEAST_PAGE_USERS);
+    const work = PAGE_WORK[backend.name === 'cuda' ? 'cuda' : 'other'];
+    const byWork = Math.max(work / (model.items.rows * (model.factors + 1)), LEAST_PAGE_USERS);
     const pageUsers = Math.ceil(Math.min(byWork, PAGE_SLOTS / k));
     for (let first = 0; first < users.length; first += pageUsers)
       yield await backend.topItems({

@@ -43,11 +43,14 @@ function recipeFor(name: string, share: number): { kind: DatasetKind; generator:
     return ratings('generateNetflixShaped', 480_189, 17_770, NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
   if (name === 'few-ratings') return ratings('generateNetflixShaped', 1_000_000, 17_770, 5_000_000);
   if (name === 'power-law-10m') return ratings('generatePowerLaw', 200_000, 50_000, 10_000_000);
+  if (name === 'wide-25m') return ratings('generatePowerLaw', 4_000_000, 1_500_000, 25_000_000);
+  if (name === 'ratings-25m') return ratings('generateNetflixShaped', 162_000, 59_000, 24_000_000);
+  if (name === 'dense-1m') return ratings('generateNetflixShaped', 6040, 3700, 1_070_000);
   const [, family, scale] = /^(rmat|uniform)-(\d+)$/.exec(name) ?? [];
   const generator = family === 'rmat' ? 'generateRmat' : 'generateUniform';
   if (family) return { kind: 'graph', generator, fields: { scale: Number(scale) } };
   throw new InputError(
-    `There is no workload "${name}". There are netflix-shaped, few-ratings, power-law-10m, rmat-S and uniform-S.`,
+    `There is no workload "${name}". There are netflix-shaped, few-ratings, power-law-10m, wide-25m, ratings-25m, dense-1m, rmat-S and uniform-S.`,
   );
 }
 
