@@ -1,5 +1,4 @@
-import { orderBy } from '../vertices/order.ts';
-import { tally } from '../vertices/tally.ts';
+import { countEach, lookUp, placesOf, tally } from '../vertices/tally.ts';
 import type { Run } from './spec.ts';
 
 /** Numbers the components from 1, the largest first. */
@@ -8,21 +7,20 @@ export const run: Run = async (context, { strong }) => {
   context.report({ stage: 'Finding components' });
   const graph = views.incomingArcs(dataset, { directed: strong, weighted: false });
   const lowest = views.components(graph, strong ? 'strong' : 'weak');
-  const sizes = new Int32Array(lowest.length);
-  for (const vertex of lowest) sizes[vertex]!++;
-  const bySize = orderBy(sizes, 'descending').filter((vertex) => sizes[vertex]! > 0);
-  const numbers = new Int32Array(lowest.length);
-  bySize.forEach((vertex, at) => (numbers[vertex] = at + 1));
-  for (const [name, values] of Object.entries({ component: numbers, 'component-size': sizes }))
-    arrays.create(name, 'int32', [lowest.length]).write(
-      0,
-      lowest.map((vertex) => values[vertex]!),
-    );
+  const sizes = countEach(lowest);
+  const columns = {
+    component: lookUp(placesOf(sizes, 'descending'), lowest, 1),
+    'component-size': lookUp(sizes, lowest),
+  };
+  for (const [name, values] of Object.entries(columns))
+    arrays.create(name, 'int32', [values.length]).write(0, values);
+  const componentSizes = tally(countEach(sizes))
+    .filter(([size]) => size > 0)
+    .map(([size, components]) => ({ size, components }))
+    .reverse();
   return {
-    components: bySize.length,
-    largestComponent: sizes[bySize[0]!] ?? 0,
-    componentSizes: tally(bySize.map((vertex) => sizes[vertex]!))
-      .map(([size, components]) => ({ size, components }))
-      .reverse(),
+    components: componentSizes.reduce((sum, { components }) => sum + components, 0),
+    largestComponent: componentSizes[0]?.size ?? 0,
+    componentSizes,
   };
 };

@@ -1,4 +1,4 @@
-import { tally } from '../vertices/tally.ts';
+import { countEach, tally } from '../vertices/tally.ts';
 import type { Run } from './spec.ts';
 
 export const run: Run = async (context) => {
@@ -6,6 +6,6 @@ export const run: Run = async (context) => {
   context.report({ stage: 'Finding core numbers' });
   const cores = views.coreNumbers(views.simpleGraph(dataset));
   arrays.create('core', 'int32', [cores.length]).write(0, cores);
-  const coreNumbers = tally(cores).map(([core, vertices]) => ({ core, vertices }));
+  const coreNumbers = tally(countEach(cores)).map(([core, vertices]) => ({ core, vertices }));
   return { largestCore: coreNumbers.at(-1)?.core ?? 0, coreNumbers };
 };

@@ -5,11 +5,47 @@ import type { Finished } from './spec.ts';
 import { rootTableBytes } from '../../mining/memory.ts';
 import type { RunContext } from '../../analysis.ts';
 import { jobOnDataset } from '../../mining/counting/counting-job.ts';
-import { orderBy } from '../vertices/order.ts';
+import { placesOf } from '../vertices/tally.ts';
 
 type Clustering = Required<
   Pick<Finished['result'], 'meanClustering' | 'transitivity' | 'triangles' | 'clusteringByDegree'>
 >;
+
+/** Sums the rows of a matrix whose entries arrive in chunks. Vertex v has the row `places[v]`. */
+class RowSums {
+  readonly #places: Int32Array;
+  readonly #left: Int32Array;
+  readonly #sums: Float64Array;
+  #row = 0;
+
+  constructor(lengths: Int32Array, places: Int32Array) {
+    const left = (this.#left = new Int32Array(lengths.length));
+    for (let vertex = 0; vertex < lengths.length; vertex++) left[places[vertex]!] = lengths[vertex]!;
+    this.#places = places;
+    this.#sums = new Float64Array(lengths.length);
+  }
+
+  add(chunk: Uint32Array): void {
+    const [left, sums] = [this.#left, this.#sums];
+    let row = this.#row;
+    for (let at = 0; at < chunk.length;) {
+      while (left[row] === 0) row++;
+      const end = Math.min(at + left[row]!, chunk.length);
+      left[row]! -= end - at;
+      let sum = 0;
+      for (; at < end; at++) sum += chunk[at]!;
+      sums[row]! += sum;
+    }
+    this.#row = row;
+  }
+
+  halves(): Float64Array {
+    const [places, sums] = [this.#places, this.#sums];
+    const halves = new Float64Array(places.length);
+    for (let vertex = 0; vertex < places.length; vertex++) halves[vertex] = sums[places[vertex]!]! / 2;
+    return halves;
+  }
+}
 
 async function countTriangles(
   context: RunContext,
@@ -22,22 +58,14 @@ async function countTriangles(
   const onProgress = (fraction: number): void => context.report({ stage: 'Counting triangles', fraction });
   const total = await backend.countTriangles({ graph, perEntry, onProgress });
 
-  const perVertex = new Float64Array(degrees.length);
-  let chunk: Uint32Array = new Uint32Array(0);
-  let [start, at] = [0, 0];
-  for (const vertex of orderBy(degrees, 'ascending')) {
-    let sum = 0;
-    for (let left = degrees[vertex]!; left > 0; left--) {
-      if (at === chunk.length) {
-        context.cancel.throwIfCancelled();
-        [start, at] = [start + at, 0];
-        chunk = await backend.read(perEntry, start, Math.min(CHUNK_LENGTH, graph.entries - start));
-      }
-      sum += chunk[at++]!;
-    }
-    perVertex[vertex] = sum / 2;
+  // The ranked graph has its vertices in order of degree.
+  const places = placesOf(degrees, 'ascending');
+  const sums = new RowSums(degrees, places);
+  for (let start = 0; start < graph.entries; start += CHUNK_LENGTH) {
+    context.cancel.throwIfCancelled();
+    sums.add(await backend.read(perEntry, start, Math.min(CHUNK_LENGTH, graph.entries - start)));
   }
-  return { total, perVertex };
+  return { total, perVertex: sums.halves() };
 }
 
 /** Saves each vertex's triangles and coefficient. With fewer than two neighbours, that is 0. */
