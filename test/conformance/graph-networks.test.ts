@@ -2,11 +2,7 @@ import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
 import { randomWeights } from '../../electron/analyses/recommenders/networks/autograd/weights.ts';
 import { embed as embedLight } from '../../electron/analyses/recommenders/models/lightgcn/embed.ts';
-import {
-  contestsOf,
-  lightLoss,
-  scoreBatch,
-} from '../../electron/analyses/recommenders/models/lightgcn/loss.ts';
+import { lightLoss, scoreBatch } from '../../electron/analyses/recommenders/models/lightgcn/loss.ts';
 import { convolve } from '../../electron/analyses/recommenders/models/star-gcn/aggregate.ts';
 import { predictBatch, starLoss } from '../../electron/analyses/recommenders/models/star-gcn/loss.ts';
 import { blockShapes } from '../../electron/analyses/recommenders/models/star-gcn/network.ts';
@@ -191,7 +187,7 @@ describeOnBackends('Graph networks', (backendName) => {
             { ...LIGHT, negatives: 0 },
             x,
             batch,
-            batch,
+            batch.items,
           );
           const dot = ([user, item]) =>
             sum(mean[user].map((value, at) => value * mean[wide.users + item][at]));
@@ -203,7 +199,7 @@ describeOnBackends('Graph networks', (backendName) => {
       assertNoLeak(light, async (context, graph, batch) => {
         const x = await lightWeights(context);
         return context.pass({ seed: 1 }, async (tape) => {
-          const { scores } = await scoreBatch(tape, graph, { ...LIGHT, negatives: 0 }, x, batch, batch);
+          const { scores } = await scoreBatch(tape, graph, { ...LIGHT, negatives: 0 }, x, batch, batch.items);
           return context.backend.read(scores.values);
         });
       }));
@@ -223,9 +219,11 @@ describeOnBackends('Graph networks', (backendName) => {
   it('draws as negatives only items that the user lacks', () =>
     withRatingGraph(sandbox, wide, { batches: 'full' }, async ({ table }) => {
       const candidates = Int32Array.from({ length: wide.items }, (_, at) => at);
-      const { users, items } = contestsOf({ table, candidates }, batchOf(wide.rows), 3, 8);
+      const batch = batchOf(wide.rows);
+      const items = table.drawAgainst(batch, candidates, 3, 8);
       const own = new Set(wide.rows.map(([user, item]) => `${user} ${item}`));
-      users.forEach((user, at) => assert.equal(own.has(`${user} ${items[at]}`), at % 4 === 0));
+      assert.equal(items.length, 4 * wide.rows.length);
+      items.forEach((item, at) => assert.equal(own.has(`${batch.users[at >> 2]} ${item}`), at % 4 === 0));
     }));
 
   it('keeps each level to its fan-out, draws no predicted edge, and scales a sample up to its list', () => {

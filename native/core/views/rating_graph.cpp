@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <vector>
 
 #include "core/errors.h"
+#include "core/random_word.h"
 #include "core/thread_pool.h"
 #include "core/views/group_rows.h"
 
@@ -63,35 +65,97 @@ TypedRows join_levels(ThreadPool& pool, const Csr& lists, int32_t levels) {
   return {host_csr(lists.columns, offsets, lists.indices, {}), types};
 }
 
-void read_entries(ThreadPool& pool, const Csr& matrix, std::span<const double> entries,
-                  std::span<int32_t> rows, std::span<int32_t> columns, std::span<float> values) {
+int64_t read_batch(ThreadPool& pool, const Csr& matrix, int64_t steps, int64_t step, uint32_t seed,
+                   const Cells& batch) {
+  const int64_t runs = divide_up(matrix.entries(), steps);
   require(
-      rows.size() == entries.size() && columns.size() == entries.size() && values.size() == entries.size(),
-      "Each entry needs a row, a column and a value");
+      std::ssize(batch.rows) == runs && std::ssize(batch.columns) == runs && std::ssize(batch.values) == runs,
+      "A batch needs a place for each run of entries");
   const CsrView view = matrix.view();
-  pool.for_ranges(std::ssize(entries), kLookupGrain, [&](int64_t begin, int64_t end, int) {
+  const auto entry_of = [&](int64_t run) {
+    return run * steps + (random_word(seed, static_cast<uint32_t>(run)) + step) % steps;
+  };
+  const int64_t count = runs > 0 && entry_of(runs - 1) >= view.entries ? runs - 1 : runs;
+  pool.for_ranges(count, kLookupGrain, [&](int64_t begin, int64_t end, int) {
+    int32_t row = view.row_of(entry_of(begin));
+    for (int64_t run = begin; run < end; ++run) {
+      const int64_t entry = entry_of(run);
+      while (entry >= view.offsets[row + 1]) ++row;
+      batch.rows[run] = row;
+      batch.columns[run] = view.indices[entry];
+      batch.values[run] = view.values ? view.values[entry] : 1;
+    }
+  });
+  return count;
+}
+
+void leave_out(ThreadPool& pool, const Csr& lists, int32_t users, std::span<const float> bounds,
+               GraphSides sides, const Cells& ratings, std::span<int32_t> degrees, std::span<int32_t> counts,
+               std::span<double> entries) {
+  const int64_t count = std::ssize(ratings.rows), levels = std::ssize(bounds) + 1, nodes = lists.columns;
+  const int64_t first_node = sides.users ? 0 : users, listed = (sides.items ? nodes : users) - first_node;
+  require(std::ssize(ratings.columns) == count && std::ssize(ratings.values) == count &&
+              std::ssize(entries) == count * (sides.users + sides.items) && std::ssize(degrees) == nodes &&
+              std::ssize(counts) == nodes * levels && users <= nodes && lists.rows == listed * levels,
+          "The ratings and the counts do not fit the graph");
+  const auto level_of = [&](int64_t at) {
+    return std::lower_bound(bounds.begin(), bounds.end(), ratings.values[at]) - bounds.begin();
+  };
+  for (int64_t at = 0; at < count; ++at) {
+    const int64_t user = ratings.rows[at], item = int64_t{users} + ratings.columns[at], level = level_of(at);
+    require(user >= 0 && user < users && item >= users && item < nodes, "A rating is out of range");
+    for (const int64_t node : {user, item}) --degrees[node], --counts[node * levels + level];
+  }
+  const auto entry_of = [&](int64_t node, int64_t level, int32_t neighbour) {
+    const int64_t row = (node - first_node) * levels + level;
+    const int32_t* last = lists.indices.data() + lists.offsets[row + 1];
+    const int32_t* found = std::lower_bound(lists.indices.data() + lists.offsets[row], last, neighbour);
+    require(found != last && *found == neighbour, "A rating is not in the graph");
+    return static_cast<double>(found - lists.indices.data());
+  };
+  pool.for_ranges(count, kRowGrain, [&](int64_t begin, int64_t end, int) {
     for (int64_t at = begin; at < end; ++at) {
-      require(entries[at] >= 0 && entries[at] < static_cast<double>(view.entries),
-              "An entry is out of range");
-      const auto entry = static_cast<int64_t>(entries[at]);
-      rows[at] = view.row_of(entry);
-      columns[at] = view.indices[entry];
-      values[at] = view.values ? view.values[entry] : 1;
+      const int32_t user = ratings.rows[at], item = users + ratings.columns[at];
+      if (sides.users) entries[at] = entry_of(user, level_of(at), item);
+      if (sides.items) entries[sides.users * count + at] = entry_of(item, level_of(at), user);
     }
   });
 }
 
-void find_entries(ThreadPool& pool, const Csr& matrix, std::span<const int32_t> rows,
-                  std::span<const int32_t> columns, std::span<double> entries) {
-  require(rows.size() == entries.size() && columns.size() == entries.size(),
-          "Each entry needs a row and a column");
-  const CsrView view = matrix.view();
-  pool.for_ranges(std::ssize(entries), kLookupGrain, [&](int64_t begin, int64_t end, int) {
-    for (int64_t at = begin; at < end; ++at) {
-      require(rows[at] >= 0 && rows[at] < view.rows, "A row is out of range");
-      const int32_t* last = view.indices + view.offsets[rows[at] + 1];
-      const int32_t* found = std::lower_bound(view.indices + view.offsets[rows[at]], last, columns[at]);
-      entries[at] = found != last && *found == columns[at] ? static_cast<double>(found - view.indices) : -1;
+void draw_against(ThreadPool& pool, const Csr& matrix, std::span<const int32_t> rows,
+                  std::span<const int32_t> columns, std::span<const int32_t> candidates, uint32_t seed,
+                  std::span<int32_t> result) {
+  // A row that has nearly every column may be left with one of its own.
+  constexpr uint32_t kMostDraws = 16;
+  if (rows.empty()) return;
+  require(columns.size() == rows.size() && !result.empty() && result.size() % rows.size() == 0 &&
+              !candidates.empty(),
+          "Each cell needs a row, a column and an equal share of the draws");
+  const int64_t each = std::ssize(result) / std::ssize(rows);
+  const auto count = static_cast<uint32_t>(candidates.size());
+  const uint32_t first_seed = random_word(seed, 0);
+  // Marks a row's columns, once for all of its cells that stand together.
+  std::vector<Array<int32_t>> owners(pool.size());
+  pool.for_ranges(std::ssize(rows), kRowGrain, [&](int64_t begin, int64_t end, int thread) {
+    if (!owners[thread]) owners[thread] = host_array<int32_t>(matrix.columns);
+    const Array<int32_t>& owner = owners[thread];
+    for (int64_t cell = begin; cell < end; ++cell) {
+      const int32_t row = rows[cell];
+      require(row >= 0 && row < matrix.rows, "A row is out of range");
+      if (cell == begin || row != rows[cell - 1]) {
+        for (int64_t entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry)
+          owner[matrix.indices[entry]] = row + 1;
+      }
+      result[cell * each] = columns[cell];
+      for (int64_t at = cell * each + 1; at < (cell + 1) * each; ++at) {
+        for (uint32_t draw = 0; draw < kMostDraws; ++draw) {
+          const uint32_t word =
+              random_word(draw == 0 ? first_seed : random_word(seed, draw), static_cast<uint32_t>(at));
+          const int32_t drawn = result[at] = candidates[word % count];
+          require(drawn >= 0 && drawn < matrix.columns, "A candidate is out of range");
+          if (owner[drawn] != row + 1) break;
+        }
+      }
     }
   });
 }

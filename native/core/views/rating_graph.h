@@ -25,12 +25,29 @@ struct TypedRows {
 // Joins each run of `levels` rows into one, and gives each entry's place in its run as its type.
 TypedRows join_levels(ThreadPool& pool, const Csr& lists, int32_t levels);
 
-// The row, the column and the value (1 if there are none) of each given entry.
-void read_entries(ThreadPool& pool, const Csr& matrix, std::span<const double> entries,
-                  std::span<int32_t> rows, std::span<int32_t> columns, std::span<float> values);
+// Some entries of a ratings matrix.
+struct Cells {
+  std::span<int32_t> rows, columns;
+  std::span<float> values;
+};
 
-// The entry of each given cell, or −1. Each row's columns must be in ascending order.
-void find_entries(ThreadPool& pool, const Csr& matrix, std::span<const int32_t> rows,
-                  std::span<const int32_t> columns, std::span<double> entries);
+// One of an epoch's `steps` batches, in the matrix's order, with 1 for each value if there are none. Each run
+// of `steps` entries is dealt out one to a batch, from a random first. So an epoch predicts every rating
+// once, and a batch takes an even share of each user's, at no cost but its own. `batch` needs a place for
+// each run. Returns how many it fills: the last run may be too short to give one.
+int64_t read_batch(ThreadPool& pool, const Csr& matrix, int64_t steps, int64_t step, uint32_t seed,
+                   const Cells& batch);
+
+// Takes these ratings off the edges that each node of their `rating_graph` has, in all and at each level, and
+// gives their entries in its lists: the users', and then the items'.
+void leave_out(ThreadPool& pool, const Csr& lists, int32_t users, std::span<const float> bounds,
+               GraphSides sides, const Cells& ratings, std::span<int32_t> degrees, std::span<int32_t> counts,
+               std::span<double> entries);
+
+// For each given cell, an equal share of `result`: its column, and then random `candidates` that its row
+// lacks.
+void draw_against(ThreadPool& pool, const Csr& matrix, std::span<const int32_t> rows,
+                  std::span<const int32_t> columns, std::span<const int32_t> candidates, uint32_t seed,
+                  std::span<int32_t> result);
 
 }  // namespace weft

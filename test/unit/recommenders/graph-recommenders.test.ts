@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { afterAll, afterEach, expect, it, vi } from 'vitest';
-import { batchEntries } from '../../../electron/analyses/recommenders/networks/graph/batches.ts';
 import {
   levelBounds,
   levelOf,
@@ -30,20 +29,29 @@ const train = (analysis, dataset, parameters, observer) =>
 afterAll(() => sandbox.close());
 afterEach(() => vi.restoreAllMocks());
 
-it('deals every rating into exactly one batch of an epoch, in order', () => {
+it('deals every rating into exactly one batch of an epoch, in order', () =>
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 200 }), fc.nat(), fc.nat(), (entries, share, seed) => {
-      const steps = 1 + (share % entries);
-      const batches = Array.from({ length: steps }, (_, step) => [
-        ...batchEntries(entries, steps, step, seed),
-      ]);
-      const ascending = (batch) => batch.toSorted((a, b) => a - b);
-      expect(ascending(batches.flat())).toEqual(Array.from({ length: entries }, (_, at) => at));
-      for (const batch of batches) expect(batch.length > 0 && batch).toEqual(ascending(batch));
+    fc.asyncProperty(fc.integer({ min: 1, max: 200 }), fc.nat(), fc.nat(), (entries, share, seed) => {
+      const rows = Array.from({ length: entries }, (_, at) => [Math.floor(Math.sqrt(at)), at, at]);
+      return sandbox.withSession(sandbox.addRatings(rows), async ({ views, dataset }) => {
+        const split = views.split(dataset, {
+          split: 'random',
+          testFraction: 0,
+          validationFraction: 0,
+          merge: 'last',
+        });
+        const steps = 1 + (share % entries);
+        const batches = Array.from({ length: steps }, (_, step) => {
+          const { users, items, values } = views.ratingsTable(split, 'train').batch(steps, step, seed);
+          return Array.from(users, (user, at) => [user, items[at], values[at]]);
+        });
+        const ascending = (batch) => batch.toSorted((a, b) => a[1] - b[1]);
+        expect(ascending(batches.flat())).toEqual(rows);
+        for (const batch of batches) expect(batch.length > 0 && batch).toEqual(ascending(batch));
+      });
     }),
-    { seed: 1 },
-  );
-});
+    { seed: 1, numRuns: 30 },
+  ));
 
 it('gives a level to each of a few ratings, and equal shares to many', () => {
   const boundsOf = (values) => levelBounds(MappedArray.from('float32', Float32Array.from(values)));

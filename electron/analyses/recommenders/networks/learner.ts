@@ -15,7 +15,6 @@ import {
   type Weights,
   type WeightShapes,
 } from './autograd/weights.ts';
-import { batchEntries } from './graph/batches.ts';
 import type { Ratings, RatingsTable } from './views.ts';
 
 /** A step on the full graph costs about the same whatever its batch, so it takes a large one. */
@@ -87,7 +86,7 @@ export async function networkLearner(
     for (let step = 0; step < steps; step++) {
       context.cancel.throwIfCancelled();
       report(step / steps);
-      const batch = network.table.read(batchEntries(ratings, steps, step, epochSeed));
+      const batch = network.table.batch(steps, step, epochSeed);
       await withTape(pool, { seed: randomWord(~epochSeed, step), loss }, async (tape) => {
         await network.loss(tape, state.current, batch);
         await tape.backward();

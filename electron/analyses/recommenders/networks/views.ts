@@ -12,11 +12,14 @@ export interface Ratings {
 export interface RatingsTable extends RatingsProfile {
   key: unknown;
   matrix: HostCsr;
-  /** `entries` must be in ascending order. */
-  read(entries: Float64Array): Ratings;
-  /** The entry of each pair, or −1. */
-  find(users: Int32Array, items: Int32Array): Float64Array;
+  /** One of an epoch's batches, which together hold each rating once. With no more steps than ratings, none is empty. */
+  batch(steps: number, step: number, epochSeed: number): Ratings;
+  /** For each of the batch, its item, and then this many random `candidates` that its user lacks. */
+  drawAgainst(batch: Ratings, candidates: Int32Array, negatives: number, seed: number): Int32Array;
 }
+
+/** How many edges each node has, in all and at each level. */
+export type Counted = Record<'degrees' | 'counts', Int32Array>;
 
 export type GraphSides = 'users' | 'items' | 'both';
 
@@ -24,8 +27,8 @@ export type GraphSides = 'users' | 'items' | 'both';
 export interface RatingGraph {
   /** For each node of the chosen sides, a row for each rating level. There is a column for every node. */
   lists: HostCsr;
-  /** The entry of each cell of `lists`, or −1. */
-  find(rows: Int32Array, columns: Int32Array): Float64Array;
+  /** Takes these ratings off the counts, and gives their entries in `lists`. */
+  leaveOut(ratings: Ratings, edges: Counted): Float64Array;
   /** The same entries with one row a node, and the level of each as its type. */
   byNode(): { matrix: HostCsr; types: HostArray<'int32'> };
 }

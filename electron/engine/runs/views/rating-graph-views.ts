@@ -10,20 +10,24 @@ import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';
 import { profileOf } from './ratings-split.ts';
 import type { ViewBuilder } from './view-builder.ts';
 
-function finder(host: Host, matrix: HostCsr): RatingGraph['find'] {
-  return (rows, columns) => {
-    const entries = new Float64Array(rows.length);
-    host.call('findEntries', { matrix, rows, columns, entries });
-    return entries;
+function batcher(host: Host, matrix: HostCsr): RatingsTable['batch'] {
+  return (steps, step, seed) => {
+    const runs = Math.ceil(matrix.entries / steps);
+    const [users, items, values] = [new Int32Array(runs), new Int32Array(runs), new Float32Array(runs)];
+    const count = host.call<number>('readBatch', { matrix, steps, step, seed, users, items, values });
+    return {
+      users: users.subarray(0, count),
+      items: items.subarray(0, count),
+      values: values.subarray(0, count),
+    };
   };
 }
 
-function reader(host: Host, matrix: HostCsr): RatingsTable['read'] {
-  return (entries) => {
-    const { length } = entries;
-    const [users, items, values] = [new Int32Array(length), new Int32Array(length), new Float32Array(length)];
-    host.call('readEntries', { matrix, entries, rows: users, columns: items, values });
-    return { users, items, values };
+function drawer(host: Host, matrix: HostCsr): RatingsTable['drawAgainst'] {
+  return ({ users, items }, candidates, negatives, seed) => {
+    const result = new Int32Array(users.length * (negatives + 1));
+    host.call('drawAgainst', { matrix, rows: users, columns: items, candidates, seed, result });
+    return result;
   };
 }
 
@@ -36,7 +40,7 @@ export function ratingGraphViews(cached: ViewBuilder): RatingGraphViews {
         host: threads,
         profile: profileOf(threads, scope, matrix),
       }));
-      return { key, matrix, ...profile, read: reader(host, matrix), find: finder(host, matrix) };
+      return { key, matrix, ...profile, batch: batcher(host, matrix), drawAgainst: drawer(host, matrix) };
     },
     ratingGraph: (split, part, bounds, sides) =>
       cached(`${part} graph`, [split.key, [...bounds], sides], (host, scope) => {
@@ -53,7 +57,19 @@ export function ratingGraphViews(cached: ViewBuilder): RatingGraphViews {
           return { matrix: scope.own(mappedCsr(matrix)), types: scope.own(new MappedArray(types)) };
         };
         let joined: ReturnType<typeof join> | undefined;
-        return { lists, find: finder(host, lists), byNode: () => (joined ??= join()) };
+        const leaveOut: RatingGraph['leaveOut'] = (ratings, edges) => {
+          const entries = new Float64Array(ratings.users.length * (sides === 'both' ? 2 : 1));
+          host.call('leaveOut', {
+            ...fields,
+            ...edges,
+            lists,
+            userCount: split[part].rows,
+            ratings,
+            entries,
+          });
+          return entries;
+        };
+        return { lists, leaveOut, byNode: () => (joined ??= join()) };
       }),
   };
 }

@@ -1,15 +1,12 @@
-import { randomWord } from '../../../../common/random-word.ts';
+import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
 import { product, reshape, scaleRows, softplus } from '../../networks/autograd/dense.ts';
 import { minimiseSquares, minimiseSum } from '../../networks/autograd/loss.ts';
-import { addToRows, gatherRows, sliceRows } from '../../networks/autograd/rows.ts';
+import { addToRows, gatherRows, rowPlace, sliceRows } from '../../networks/autograd/rows.ts';
 import { edgeScore, pool } from '../../networks/autograd/sparse.ts';
 import type { Tape, Tensor } from '../../networks/autograd/tape.ts';
 import type { MessageGraph, Neighbourhood } from '../../networks/graph/message-graph.ts';
 import { pairMatrix } from '../../networks/graph/pairs.ts';
 import type { Ratings, RatingsTable } from '../../networks/views.ts';
-
-/** A user who has nearly every item may be left with one of their own. */
-const MOST_DRAWS = 16;
 
 export interface LightSettings {
   layers: number;
@@ -17,35 +14,11 @@ export interface LightSettings {
   negatives: number;
 }
 
-type Contests = Pick<Ratings, 'users' | 'items'>;
-
 export interface Interactions {
   table: RatingsTable;
   graph: MessageGraph;
   /** The items that have a training row. */
   candidates: Int32Array;
-}
-
-/** For each of `users`, a random item that they do not have. */
-function drawNegatives(
-  { table, candidates }: Omit<Interactions, 'graph'>,
-  users: Int32Array,
-  seed: number,
-): Int32Array {
-  const negatives = new Int32Array(users.length);
-  let open = users.map((_, at) => at);
-  for (let draw = 0; draw < MOST_DRAWS && open.length > 0; draw++) {
-    const drawSeed = randomWord(seed, draw);
-    const drawn = open.map(
-      (at) => (negatives[at] = candidates[randomWord(drawSeed, at) % candidates.length]!),
-    );
-    const found = table.find(
-      open.map((at) => users[at]!),
-      drawn,
-    );
-    open = open.filter((_, place) => found[place]! >= 0);
-  }
-  return negatives;
 }
 
 /** The sum of the layers x + A·x + A²·x + …, nested as x + A·(x + A·(…)) so that each hop is read once. */
@@ -58,48 +31,72 @@ async function propagate(tape: Tape, { hops }: Neighbourhood, embeddings: Tensor
   return sum;
 }
 
-/** For each of the batch, its user and its item, and then its user again with each item that is drawn against it. */
-export function contestsOf(
-  interactions: Omit<Interactions, 'graph'>,
-  batch: Ratings,
+/** For each node, the root of its part in the contests: 1 for each of the batch, and a share of 1 as a negative. */
+async function partsIn(
+  tape: Tape,
+  pairs: DeviceCsr,
+  userRows: Int32Array,
+  nodes: number,
   negatives: number,
-  seed: number,
-): Contests {
-  const users = new Int32Array(batch.users.length * (negatives + 1));
-  for (let at = 0; at < users.length; at++) users[at] = batch.users[Math.floor(at / (negatives + 1))]!;
-  const items = drawNegatives(interactions, users, seed);
-  batch.items.forEach((item, at) => (items[at * (negatives + 1)] = item));
-  return { users, items };
+): Promise<Floats> {
+  const { backend } = tape;
+  const ofUsers = new Float32Array(nodes);
+  for (let at = 0; at < userRows.length; at++) ofUsers[userRows[at]!]!++;
+  const [result, weights, ofItems] = [
+    await tape.constant(ofUsers),
+    await tape.scratch(pairs.entries),
+    await tape.scratch(pairs.columns),
+  ];
+  const shares = await tape.constant(new Float32Array(negatives + 1).fill(1).fill(1 / negatives, 1));
+  await backend.elementwise({
+    operation: 'replace',
+    left: weights,
+    right: shares,
+    per: 'column',
+    width: negatives + 1,
+    result: weights,
+  });
+  await backend.spread({
+    matrix: pairs,
+    width: 1,
+    table: await tape.filled(pairs.rows, 1),
+    weights,
+    result: ofItems,
+  });
+  const places = { source: rowPlace(ofItems, 1), target: rowPlace(result, 1, pairs.rows) };
+  await backend.copyBlock({ ...places, rows: pairs.columns, width: 1 });
+  await backend.elementwise({ operation: 'sqrt', left: result, result });
+  return result;
 }
 
-/** Scores the contests from a graph that lacks the batch. `used` is each embedding × the root of its part in them. */
+/**
+ * Scores each user of the batch with their share of `items`, from a graph that lacks the batch. `used` is each
+ * embedding × the root of its part in that.
+ */
 export async function scoreBatch(
   tape: Tape,
   graph: MessageGraph,
   { layers, negatives }: LightSettings,
   table: Tensor,
   batch: Ratings,
-  contests: Contests,
+  items: Int32Array,
 ): Promise<Record<'scores' | 'used', Tensor>> {
-  const around = await graph.around(tape, { ...contests, layers, leftOut: batch });
+  const around = await graph.around(tape, { users: batch.users, items, layers, leftOut: batch });
   const embeddings = around.nodes ? await gatherRows(tape, table, around.nodes) : table;
   const sums = await propagate(tape, around, embeddings);
-  const { userRows } = around;
-  const itemRows = around.itemRows.map((row) => around.users + row);
   const toMeans = await tape.filled(around.users, (layers + 1) ** -2);
-  const users = await scaleRows(tape, await sliceRows(tape, sums, 0, around.users), toMeans);
-  const pairs = await pairMatrix(tape, { rows: users.rows, columns: sums.rows }, userRows, itemRows);
-
-  const uses = new Float32Array(sums.rows);
-  for (let at = 0; at < itemRows.length; at++) {
-    const isOwn = at % (negatives + 1) === 0;
-    uses[itemRows[at]!]! += isOwn ? 1 : 1 / negatives;
-    if (isOwn) uses[userRows[at]!]!++;
-  }
+  const byUser = await scaleRows(tape, await sliceRows(tape, sums, 0, around.users), toMeans);
+  const byItem = await sliceRows(tape, sums, around.users, around.items);
+  const pairs = await pairMatrix(
+    tape,
+    { rows: around.users, columns: around.items },
+    around.userRows,
+    around.itemRows,
+  );
   const own = await sliceRows(tape, embeddings, 0, sums.rows);
   return {
-    scores: reshape(await edgeScore(tape, pairs, users, sums), batch.users.length),
-    used: await scaleRows(tape, own, await tape.constant(uses.map(Math.sqrt))),
+    scores: reshape(await edgeScore(tape, pairs, byUser, byItem), batch.users.length),
+    used: await scaleRows(tape, own, await partsIn(tape, pairs, around.userRows, sums.rows, negatives)),
   };
 }
 
@@ -113,14 +110,14 @@ async function lessTheFirst(tape: Tape, others: number): Promise<Tensor> {
 /** Bayesian personalised ranking: the mean of −ln σ(a user's item's score − another item's), with a penalty. */
 export async function lightLoss(
   tape: Tape,
-  interactions: Interactions,
+  { table, graph, candidates }: Interactions,
   settings: LightSettings,
   embeddings: Tensor,
   batch: Ratings,
 ): Promise<void> {
   const { lambda, negatives } = settings;
-  const contests = contestsOf(interactions, batch, negatives, tape.nextSeed());
-  const { scores, used } = await scoreBatch(tape, interactions.graph, settings, embeddings, batch, contests);
+  const items = table.drawAgainst(batch, candidates, negatives, tape.nextSeed());
+  const { scores, used } = await scoreBatch(tape, graph, settings, embeddings, batch, items);
   const shortfalls = await product(tape, scores, await lessTheFirst(tape, negatives));
   await minimiseSum(tape, await softplus(tape, shortfalls), 1 / shortfalls.values.length);
   await minimiseSquares(tape, used, (0.5 * lambda) / scores.rows);

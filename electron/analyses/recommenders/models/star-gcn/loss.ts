@@ -90,7 +90,14 @@ export async function starLoss(
 ): Promise<void> {
   const { mean, deviation, reconstruction } = settings;
   const { predictions, residuals } = await predictBatch(tape, graph, settings, weights, batch);
-  const ratings = await tape.constant(batch.values.map((value) => (value - mean) / deviation));
+  const ratings = await tape.constant(batch.values);
+  await tape.backend.elementwise({
+    operation: 'subtract',
+    left: ratings,
+    right: mean,
+    scale: 1 / deviation,
+    result: ratings,
+  });
   for (const predicted of predictions)
     await minimiseSquares(tape, await shift(tape, predicted, ratings, -1), 0.5 / predicted.rows);
   for (const residual of residuals)

@@ -64,7 +64,7 @@ export class Block {
       transforms,
       query,
     });
-    await addProduct(tape, sums, hop.profiles, this.#table('profile'));
+    await addProduct(tape, sums, await hop.profiles(), this.#table('profile'));
     const hidden = await dropout(tape, await activate(tape, sums), hiddenDropout);
     return activate(tape, await linear(tape, hidden, this.#layer('output')));
   }

@@ -1,7 +1,6 @@
 import type { HostCsr } from '../../../../common/arrays.ts';
 import { entryPages, offsetsOf } from '../../evaluate/entries.ts';
-import type { GraphSides, RatingGraph, Ratings, RatingsTable } from '../views.ts';
-import { levelOf } from './levels.ts';
+import type { Counted, GraphSides, RatingGraph, Ratings, RatingsTable } from '../views.ts';
 
 function countByLevel(lists: HostCsr, levels: number, first: number): Int32Array {
   const counts = new Int32Array(lists.columns * levels);
@@ -23,8 +22,6 @@ export class EdgeCounts {
   readonly degrees: Int32Array;
   readonly counts: Int32Array;
   readonly #graph: RatingGraph;
-  readonly #bounds: Float32Array;
-  readonly #sides: GraphSides;
 
   constructor(table: RatingsTable, graph: RatingGraph, bounds: Float32Array, sides: GraphSides) {
     this.users = table.matrix.rows;
@@ -35,49 +32,12 @@ export class EdgeCounts {
     this.degrees.set(table.itemCounts.read(), this.users);
     this.counts = countByLevel(graph.lists, this.levels, this.first);
     this.#graph = graph;
-    this.#bounds = bounds;
-    this.#sides = sides;
   }
 
-  /**
-   * Runs `body` with the counts of a graph that lacks these ratings, and gives it their entries. A count that still
-   * held a rating would give its level away.
-   */
-  async without<T>(ratings: Ratings | undefined, body: (entries?: Float64Array) => Promise<T>): Promise<T> {
-    if (!ratings) return body();
-    const { lists, sources } = this.#arcs(ratings);
-    const count = (change: number): void => {
-      for (let at = 0; at < lists.length; at++) {
-        this.counts[lists[at]!]! += change;
-        this.degrees[sources[at]!]! += change;
-      }
-    };
-    const { length } = ratings.users;
-    const [begin, end] = [
-      this.#sides === 'items' ? length : 0,
-      this.#sides === 'users' ? length : 2 * length,
-    ];
-    const rows = lists.subarray(begin, end).map((list) => list - this.first * this.levels);
-    const entries = this.#graph.find(rows, sources.subarray(begin, end));
-    count(-1);
-    try {
-      return await body(entries);
-    } finally {
-      count(1);
-    }
-  }
-
-  /** Each rating as its user lists it, and then each as its item does. */
-  #arcs({ users, items, values }: Ratings): Record<'lists' | 'sources', Int32Array> {
-    const { length } = users;
-    const [lists, sources] = [new Int32Array(2 * length), new Int32Array(2 * length)];
-    for (let at = 0; at < length; at++) {
-      const level = levelOf(this.#bounds, values[at]!);
-      sources[at] = this.users + items[at]!;
-      sources[length + at] = users[at]!;
-      lists[at] = users[at]! * this.levels + level;
-      lists[length + at] = sources[at]! * this.levels + level;
-    }
-    return { lists, sources };
+  /** The counts of a graph that lacks these ratings, and their entries. A count that held a rating would give its level away. */
+  without(ratings?: Ratings): Counted & { entries?: Float64Array } {
+    if (!ratings) return this;
+    const edges = { degrees: this.degrees.slice(), counts: this.counts.slice() };
+    return { ...edges, entries: this.#graph.leaveOut(ratings, edges) };
   }
 }

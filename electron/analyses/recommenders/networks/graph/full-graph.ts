@@ -35,20 +35,19 @@ export class FullGraph implements MessageGraph {
     return layer(tape, await this.#hop(tape), input);
   }
 
-  #hop(tape: Tape, leftOut?: Ratings): Promise<Hop> {
+  async #hop(tape: Tape, leftOut?: Ratings): Promise<Hop> {
     const matrix = this.#matrix;
-    const { levels, degrees, counts, first } = this.#edges;
+    const { levels, first } = this.#edges;
     const isOneSide = matrix.rows < matrix.columns * levels;
-    return this.#edges.without(leftOut, async (entries) => {
-      const kept = entries && (await this.#keepAllBut(tape, entries));
-      return weighHop(tape, this.#aggregator, {
-        matrix,
-        levels,
-        degrees,
-        counts,
-        kept,
-        ...(isOneSide && { first }),
-      });
+    const { degrees, counts, entries } = this.#edges.without(leftOut);
+    const kept = entries && (await this.#keepAllBut(tape, entries));
+    return weighHop(tape, this.#aggregator, {
+      matrix,
+      levels,
+      degrees,
+      counts,
+      kept,
+      ...(isOneSide && { first }),
     });
   }
 

@@ -10,7 +10,7 @@ export interface Hop {
   /** For sum and mean, one for each entry. For max and attention, each row's share of its target's edges. */
   weights: Floats;
   /** What each target's edges are like, before any is read: see `profilesOf`. */
-  profiles: Floats;
+  profiles(): Promise<Floats>;
   /** For attention: 0 for each entry that is left out, and else 1. */
   kept?: Floats;
   /** `matrix` has rows only for the side that begins at node `first`, and the other side reads it backward. */
@@ -108,15 +108,25 @@ export async function weighHop(tape: Tape, aggregator: Aggregator, edges: HopEdg
   const { matrix, levels, first, degrees, fanOuts, kept } = edges;
   const { target, source } = factorsOf(aggregator, degrees);
   const targets = first === undefined ? matrix.rows / levels : matrix.columns;
-  const shared = { targets, matrix, profiles: await tape.constant(profilesOf(edges, targets)) };
+  let profiles: Promise<Floats> | undefined;
+  const shared = {
+    targets,
+    matrix,
+    profiles: () => (profiles ??= tape.constant(profilesOf(edges, targets))),
+  };
   if (!isLinear(aggregator)) {
     const weights = await tape.constant(forEachRow(edges, (node, count) => target[node]! * count));
     if (aggregator === 'max' && kept) return { ...shared, weights, matrix: await divert(tape, matrix, kept) };
     return { ...shared, weights, kept };
   }
-  const byRow = forEachRow(edges, (node, count, level) =>
-    fanOuts && fanOuts[level]! > 0 ? target[node]! * Math.max(1, count / fanOuts[level]!) : target[node]!,
-  );
+  const byRow =
+    levels === 1 && !fanOuts && first === undefined
+      ? target
+      : forEachRow(edges, (node, count, level) =>
+          fanOuts && fanOuts[level]! > 0
+            ? target[node]! * Math.max(1, count / fanOuts[level]!)
+            : target[node]!,
+        );
   const weights = await entryWeights(tape, edges, byRow, source);
   if (first === undefined) return { ...shared, weights };
   const backwardWeights =

@@ -9,6 +9,7 @@ import { countingTo } from '../../small-matrix.ts';
 import type { Aggregator } from '../parameters.ts';
 import { gatherRows, rowPlace } from '../autograd/rows.ts';
 import { withTape, type Tape, type Tensor } from '../autograd/tape.ts';
+import type { Counted } from '../views.ts';
 import type { EdgeCounts } from './edge-counts.ts';
 import { weighHop, type Hop } from './hop.ts';
 import type { GraphLayer, MessageGraph, Neighbourhood, StepRequest } from './message-graph.ts';
@@ -48,26 +49,25 @@ export class SampledGraph implements MessageGraph {
     this.#partSize = partSize;
   }
 
-  around(tape: Tape, request: StepRequest): Promise<Neighbourhood> {
+  async around(tape: Tape, request: StepRequest): Promise<Neighbourhood> {
     const [users, items] = [distinct(request.users), distinct(request.items)];
     const seeds = Int32Array.from([...users.found, ...items.found.map((item) => this.#edges.users + item)]);
-    return this.#edges.without(request.leftOut, async (leaveOut) => {
-      const fanOuts = this.#fanOuts.slice(0, request.layers);
-      const blocks = await this.#sample(tape, seeds, { fanOuts, leaveOut });
-      // Each block's nodes begin with those of the block before.
-      const nodes = await tape.backend.read(blocks.at(-1)!.nodes);
-      const hops: Hop[] = [];
-      for (const [at, block] of blocks.entries())
-        hops.unshift(await this.#weigh(tape, block, nodes, fanOuts[at]));
-      return {
-        hops,
-        nodes,
-        users: users.found.length,
-        items: items.found.length,
-        userRows: users.places,
-        itemRows: items.places,
-      };
-    });
+    const edges = this.#edges.without(request.leftOut);
+    const fanOuts = this.#fanOuts.slice(0, request.layers);
+    const blocks = await this.#sample(tape, seeds, { fanOuts, leaveOut: edges.entries });
+    // Each block's nodes begin with those of the block before.
+    const nodes = await tape.backend.read(blocks.at(-1)!.nodes);
+    const hops: Hop[] = [];
+    for (const [at, block] of blocks.entries())
+      hops.unshift(await this.#weigh(tape, block, nodes, edges, fanOuts[at]));
+    return {
+      hops,
+      nodes,
+      users: users.found.length,
+      items: items.found.length,
+      userRows: users.places,
+      itemRows: items.places,
+    };
   }
 
   async everyNode(tape: Tape, input: Tensor, layer: GraphLayer): Promise<Tensor> {
@@ -77,7 +77,7 @@ export class SampledGraph implements MessageGraph {
         const seeds = countingTo(rows).map((at) => first + at);
         const [block] = await this.#sample(part, seeds, { fanOuts: [EVERY_EDGE] });
         const nodes = await part.backend.read(block!.nodes);
-        const hop = await this.#weigh(part, block!, nodes);
+        const hop = await this.#weigh(part, block!, nodes, this.#edges);
         const { values, width } = await layer(part, hop, await gatherRows(part, input, nodes));
         output ??= { values: await tape.scratch(input.rows * width), rows: input.rows, width };
         const target = rowPlace(output.values, width, first);
@@ -114,8 +114,14 @@ export class SampledGraph implements MessageGraph {
     return sample.blocks;
   }
 
-  #weigh(tape: Tape, { matrix, targets }: Block, nodes: Int32Array, fanOuts?: number[]): Promise<Hop> {
-    const { levels, degrees: allDegrees, counts: allCounts } = this.#edges;
+  #weigh(
+    tape: Tape,
+    { matrix, targets }: Block,
+    nodes: Int32Array,
+    { degrees: allDegrees, counts: allCounts }: Counted,
+    fanOuts?: number[],
+  ): Promise<Hop> {
+    const { levels } = this.#edges;
     const degrees = new Int32Array(matrix.columns);
     for (let at = 0; at < degrees.length; at++) degrees[at] = allDegrees[nodes[at]!]!;
     const counts = new Int32Array(matrix.rows);
