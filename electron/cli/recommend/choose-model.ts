@@ -1,5 +1,4 @@
 import { Option } from 'commander';
-import { hasModel } from '../../analyses/recommenders/recommenders.ts';
 import { InputError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { CliSession } from '../session.ts';

@@ -57,7 +57,12 @@ function openNext(): void {
     </div>
     <div v-if="current" class="stack tables" :class="{ aside: isAside }">
       <div v-if="choices.length > 1" class="row">
-        <SegmentedChoice :model-value="current" label="Table" :choices="choices" @update:model-value="chosen = $event" />
+        <SegmentedChoice
+          :model-value="current"
+          label="Table"
+          :choices="choices"
+          @update:model-value="chosen = $event"
+        />
       </div>
       <ResultTable v-if="table" :key="table.name" :table="table" />
       <RunVertices v-else :run="run" />
