@@ -63,3 +63,7 @@ export function formatScore(value: number): string {
   if (value === 0) return '0';
   return Math.abs(value) < 1e-4 ? value.toExponential(3) : value.toPrecision(4);
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

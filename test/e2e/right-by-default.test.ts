@@ -94,7 +94,7 @@ test.describe('on real graphs', () => {
     await app.openTab('Filter');
     await addCondition(app, 'Time', '=', '30');
     await app.button('Make dataset').click();
-    await expect(page.getByRole('main')).toContainText('Time = 30');
+    await expect(page.getByRole('region', { name: 'About this dataset' })).toContainText('Time = 30');
     await app.openTab('Rows');
     await expect(cells(app, 0).last()).toHaveText('30');
   });

@@ -76,9 +76,7 @@ test('a model’s screens read what is typed, keep a restriction, and act once',
     const [offered, batch] = ['offered.csv', 'batch.csv'].map((name) => path.join(folder, name));
     await app.answer('save', offered);
     await app.button('Export…').click();
-    await app.page
-      .getByRole('button', { name: /top 2 \(year from 2000\.5 · 1 item denied\) as CSV/ })
-      .click();
+    await app.page.getByRole('button', { name: /top 2 \(year >= 2000\.5 · 1 item denied\) as CSV/ }).click();
     await app.page.getByText(/offered\.csv/).waitFor();
     await app.answer('save', batch);
     await app.button('Export lists…').click();

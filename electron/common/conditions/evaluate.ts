@@ -39,7 +39,7 @@ function textsWith({ texts, setsOf, title }: OpenColumn, { values, written }: Co
     // A misspelt value would otherwise exclude nothing, and say nothing.
     if (setsOf && codes.every((code) => code < 0))
       throw new InputError(
-        `No ${setsOf} has "${value}" as its ${title}. The values are: ${listSome([...new Set(sets.flat())])}.`,
+        `No ${setsOf} has "${value}" as its ${title.replace(`${setsOf}.`, '')}. The values are: ${listSome([...new Set(sets.flat())])}.`,
       );
   }
   return found;

@@ -72,6 +72,8 @@ function check({ column, test, values, other }: Condition, columns: readonly Col
   if (other && (other.column.type === 'text') !== (column.type === 'text'))
     throw new InputError(`${holds(column)} and ${holds(other.column)}, so they cannot be compared.`);
   for (const value of column.type === 'text' ? [] : values) {
+    if (column.isMoment && /^(\d{4}){1,2}$/.test(value))
+      throw new InputError(`${value} would be seconds since 1970. Write a date as 2024-01-31.`);
     if (column.isMoment) parseTimeBound(value, 'minTime');
     else if (Number.isNaN(numberOf(value)))
       throw new InputError(

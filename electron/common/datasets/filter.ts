@@ -20,8 +20,9 @@ export type DatasetFilter = z.infer<typeof datasetFilterSchema>;
 export function conditionsOf(filter: DatasetFilter): string[] {
   const { where = [], minValue, maxValue, minTime, maxTime } = filter;
   const bounds = { '#value >=': minValue, '#value <=': maxValue, '#time >=': minTime, '#time <=': maxTime };
-  return [
-    ...Object.entries(bounds).flatMap(([test, bound]) => (bound === undefined ? [] : `${test} ${bound}`)),
-    ...where,
-  ];
+  // With a sign, so that no number of seconds is refused for looking like a year.
+  const ranges = Object.entries(bounds).flatMap(([test, bound]) =>
+    bound === undefined ? [] : `${test} ${bound < 0 ? '' : '+'}${bound}`,
+  );
+  return [...ranges, ...where];
 }

@@ -8,6 +8,7 @@ import {
   type Domain,
 } from '../dataset.ts';
 import { InputError } from '../errors.ts';
+import { capitalised } from '../format.ts';
 import { roleNames } from '../import/preview.ts';
 
 /** What a table has one line for. */
@@ -18,10 +19,6 @@ const singulars = { users: 'user', items: 'item' } as Partial<Record<TableOwner,
 
 function column(key: string, title: string, type: 'text' | 'number'): ColumnInfo {
   return { key, title, fullTitle: title, type, categorical: type === 'text' };
-}
-
-export function capitalised(word: string): string {
-  return word[0]!.toUpperCase() + word.slice(1);
 }
 
 export const ID_COLUMN = column('id', 'Id', 'text');

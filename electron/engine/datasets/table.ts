@@ -27,7 +27,7 @@ export interface TableRequest {
   query: TableQuery;
 }
 
-export interface Selection {
+interface Selection {
   /** Of the whole table. */
   length: number;
   /** The lines that pass, in order. Absent when that is all of them, as they are stored. */

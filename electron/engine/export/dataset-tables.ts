@@ -1,13 +1,8 @@
 import type { HostArray } from '../../common/arrays.ts';
-import {
-  endpointDomains,
-  type AttributeRecord,
-  type Dataset,
-  type Domain,
-  type StringTable,
-} from '../../common/dataset.ts';
+import { exactCount, type OpenColumn } from '../../common/conditions/columns.ts';
+import type { Dataset, Domain, StringTable } from '../../common/dataset.ts';
+import { openStoredColumn, storedColumns } from '../../common/datasets/table-columns.ts';
 import type { Cell, Column, Row, StreamedTable } from '../../common/table.ts';
-import { endpointColumns } from '../project/storage/stored-dataset.ts';
 
 const BATCH_CELLS = 1 << 16;
 
@@ -33,7 +28,7 @@ export function tableOfColumns(stored: StoredColumn[], rowCount: number): Stream
 }
 
 /** Decodes a page at a time, when first needed. */
-export function pagedTexts(table: StringTable): (code: number) => string | null {
+function pagedTexts(table: StringTable): (code: number) => string | null {
   const pages: string[][] = [];
   return (code) => {
     if (code < 0) return null;
@@ -42,9 +37,27 @@ export function pagedTexts(table: StringTable): (code: number) => string | null 
   };
 }
 
-function codedColumn(name: string, codes: HostArray<'int32'>, table: StringTable): StoredColumn {
-  const textOf = pagedTexts(table);
-  return { name, type: 'text', read: (start, count) => Array.from(codes.read(start, count), textOf) };
+/** The cells of `lines`, or else of every line. The first `held` cells are read once, so that any order is quick. */
+export function exportedColumn(name: string, column: OpenColumn, lines?: Int32Array, held = 0): StoredColumn {
+  const { texts, exact, isMoment } = column;
+  const values = column.read(0, lines ? held : 0);
+  const textOf = texts && pagedTexts(texts);
+  const cellOf = (value: number, line: number): Cell =>
+    textOf ? textOf(value) : (exactCount(column, value, line) ?? value);
+  function read(start: number, count: number): ArrayLike<Cell> {
+    if (lines)
+      return Array.from(lines.subarray(start, start + count), (line) =>
+        cellOf(values[line] ?? column.read(line, 1)[0]!, line),
+      );
+    const cells = column.read(start, count);
+    return texts || exact ? Array.from(cells, (value, at) => cellOf(value, start + at)) : cells;
+  }
+  return {
+    name,
+    type: exact ? 'count' : values instanceof Float32Array ? 'float32' : column.type,
+    isMoment,
+    read,
+  };
 }
 
 export function numberColumn(name: string, values: HostArray<'float32' | 'float64'>): StoredColumn {
@@ -56,32 +69,23 @@ export function idColumn(name: string, ids: StringTable): StoredColumn {
   return { name, type: 'text', read: (start, count) => ids.slice(start, count) };
 }
 
-function attributeColumns(dataset: Dataset, owner: AttributeRecord['owner']): StoredColumn[] {
-  return dataset.record.attributes
-    .filter((record) => record.owner === owner)
-    .map(({ name }) => {
-      const attribute = dataset.attribute(owner, name);
-      return attribute.type === 'text'
-        ? codedColumn(name, attribute.codes, attribute.texts)
-        : numberColumn(name, attribute.values);
-    });
-}
-
 /** The rows as they were given, repeats included. */
 export function rowsTable(dataset: Dataset): StreamedTable {
-  const { kind, rows, plainTimes } = dataset.record;
-  const ends = [dataset.from, dataset.to].map((codes, side) =>
-    codedColumn(endpointColumns[kind][side]!, codes, dataset.ids(endpointDomains(kind)[side]!)),
-  );
-  const value = dataset.givenValue
-    ? [numberColumn(kind === 'ratings' ? 'rating' : 'weight', dataset.givenValue)]
-    : [];
-  const time = dataset.time ? [{ ...numberColumn('time', dataset.time), isMoment: !plainTimes }] : [];
-  return tableOfColumns([...ends, ...value, ...time, ...attributeColumns(dataset, 'rows')], rows);
+  const columns = storedColumns(dataset.record, 'rows')
+    .filter(({ end }) => !end)
+    .map((info) => {
+      const name = info.key.startsWith('attribute/') ? info.title : info.title.toLowerCase();
+      return exportedColumn(name, openStoredColumn(dataset, 'rows', info));
+    });
+  return tableOfColumns(columns, dataset.record.rows);
 }
 
 /** Each user, item or vertex, with its attributes. */
 export function domainTable(dataset: Dataset, domain: Domain): StreamedTable {
   const ids = dataset.ids(domain);
-  return tableOfColumns([idColumn('id', ids), ...attributeColumns(dataset, domain)], ids.length);
+  const [, ...attributes] = storedColumns(dataset.record, domain);
+  const columns = attributes.map((info) =>
+    exportedColumn(info.title, openStoredColumn(dataset, domain, info)),
+  );
+  return tableOfColumns([idColumn('id', ids), ...columns], ids.length);
 }

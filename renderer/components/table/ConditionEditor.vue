@@ -136,7 +136,8 @@ defineExpose({ add });
 <style scoped>
 .editor {
   display: grid;
-  grid-template-columns: minmax(0, 1fr) 104px minmax(0, 1.25fr) auto;
+  grid-column: 1 / -1;
+  grid-template-columns: minmax(0, 1fr) 112px minmax(0, 1.25fr) auto;
   align-items: start;
   gap: 6px;
 }

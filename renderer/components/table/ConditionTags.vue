@@ -8,14 +8,21 @@ const where = defineModel<string[]>({ default: () => [] });
 </script>
 
 <template>
-  <NTag v-for="(text, at) in where" :key="at" closable @close="where = where.toSpliced(at, 1)">
-    <span class="ellipsis words" :title="describeCondition(text, columns)">{{
-      describeCondition(text, columns) ?? text
-    }}</span>
-  </NTag>
+  <div v-if="where.length > 0" class="row tags">
+    <NTag v-for="(text, at) in where" :key="at" closable @close="where = where.toSpliced(at, 1)">
+      <span class="ellipsis words" :title="describeCondition(text, columns)">{{
+        describeCondition(text, columns) ?? text
+      }}</span>
+    </NTag>
+  </div>
 </template>
 
 <style scoped>
+.tags {
+  grid-column: 1 / -1;
+  flex-wrap: wrap;
+}
+
 .words {
   display: block;
   max-width: 320px;

@@ -194,11 +194,6 @@ async function save(): Promise<void> {
       </template>
       <ConditionEditor :columns="testable" @add="add" />
     </PopoverPanel>
-    <ConditionTags
-      :model-value="query.where"
-      :columns="testable"
-      @update:model-value="change({ where: $event })"
-    />
     <span class="muted grow count" role="status">{{
       total === undefined ? '' : formatQuantity(total, nouns.one, nouns.many)
     }}</span>
@@ -212,6 +207,11 @@ async function save(): Promise<void> {
       Export table…
     </NButton>
   </div>
+  <ConditionTags
+    :model-value="query.where"
+    :columns="testable"
+    @update:model-value="change({ where: $event })"
+  />
   <PagedTable
     class="table"
     :label="nouns.title"
@@ -253,16 +253,13 @@ async function save(): Promise<void> {
 </template>
 
 <style scoped>
-.tools {
-  flex-wrap: wrap;
-}
-
 .tools .search {
-  width: 200px;
+  flex: 0 1 200px;
+  min-width: 0;
 }
 
 .tools .count {
-  flex-basis: auto;
+  flex: 1 0 auto;
 }
 
 .table {
@@ -291,15 +288,5 @@ async function save(): Promise<void> {
 .link:hover {
   color: var(--accent);
   text-decoration: underline;
-}
-
-@media (width < 1100px) {
-  .tools .search {
-    width: 176px;
-  }
-
-  .tools .count {
-    order: 1;
-  }
 }
 </style>

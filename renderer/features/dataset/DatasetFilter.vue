@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { NAlert, NButton, NInput } from 'naive-ui';
 import { computed, useTemplateRef } from 'vue';
-import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
 import { storedColumns } from '../../../electron/common/datasets/table-columns.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
@@ -22,11 +21,7 @@ const navigation = useNavigation();
 
 const draftKey = `filter/${dataset.id}`;
 const numbers = draftFields(
-  useDraft(`${draftKey}/numbers`, (): Record<(typeof activities.value)[number][0], number | null> => ({
-    minDegree: null,
-    minUserRatings: null,
-    minItemRatings: null,
-  })),
+  useDraft(`${draftKey}/numbers`, () => ({ minDegree: null, minUserRatings: null, minItemRatings: null })),
 );
 const where = useDraft(`${draftKey}/where`, (): string[] => []);
 const name = useDraft(`${draftKey}/name`, () => '');
@@ -51,14 +46,9 @@ const hints = computed(() => {
 async function create(): Promise<void> {
   if (!editor.value?.add()) return;
   const { view } = navigation;
-  const filter: DatasetFilter = Object.fromEntries(
-    Object.entries(numbers).filter(([, least]) => least !== null),
-  );
-  const request = {
-    datasetId: dataset.id,
-    filter: { ...filter, where: where.value },
-    name: name.value.trim() || undefined,
-  };
+  const least = Object.fromEntries(Object.entries(numbers).filter(([, count]) => count !== null));
+  const filter = { ...least, where: where.value };
+  const request = { datasetId: dataset.id, filter, name: name.value.trim() || undefined };
   const made = await job.start((options) => api.dataset.filter(request, options));
   if (!made) return;
   useKept().forget(draftKey);
@@ -81,17 +71,9 @@ async function create(): Promise<void> {
       </p>
     </div>
     <div class="fields">
-      <span class="wide">Conditions</span>
-      <div v-if="where.length > 0" class="row wide tags">
-        <ConditionTags v-model="where" :columns="columns" />
-      </div>
-      <ConditionEditor
-        ref="editor"
-        class="wide"
-        :columns="columns"
-        :offers="hints"
-        @add="where = [...where, $event]"
-      />
+      <ConditionTags v-model="where" :columns="columns" />
+      <ConditionEditor ref="editor" :columns="columns" :offers="hints" @add="where = [...where, $event]" />
+      <hr />
       <template v-for="[key, label] in activities" :key="key">
         <span>{{ label }}</span>
         <NumberBox v-model:value="numbers[key]" :min="1" whole placeholder="Any" :label="label" />
@@ -123,11 +105,10 @@ form {
   gap: 8px 24px;
 }
 
-.wide {
+hr {
   grid-column: 1 / -1;
-}
-
-.tags {
-  flex-wrap: wrap;
+  width: 100%;
+  border: solid var(--border);
+  border-width: 1px 0 0;
 }
 </style>

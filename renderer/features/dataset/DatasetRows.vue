@@ -44,7 +44,7 @@ const usual = computed(() =>
     :state-key="`${dataset.id}/${of}`"
     :columns="of === 'vertices' ? columns.slice(1) : columns"
     :usual="usual.map(({ key }) => key)"
-    :page-size="13"
+    :page-size="12"
     searches-columns
   />
 </template>

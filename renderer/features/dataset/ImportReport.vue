@@ -2,7 +2,7 @@
 import { NAlert, NCheckbox } from 'naive-ui';
 import { computed, ref } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { formatCount } from '../../../electron/common/format.ts';
+import { capitalised, formatCount } from '../../../electron/common/format.ts';
 import {
   describeLines,
   isRoutine,
@@ -41,7 +41,7 @@ const columns = computed((): Column<Finding>[] => {
     ...(hasSideTables ? [{ title: 'File', text: ({ file }: Finding) => file }] : []),
     { title: 'Rows', numeric: true, text: ({ count }) => formatCount(count) },
     { title: 'Outcome', text: ({ outcome }) => outcomes[outcome] },
-    { title: 'Reason', text: ({ message }) => message[0]!.toUpperCase() + message.slice(1) },
+    { title: 'Reason', text: ({ message }) => capitalised(message) },
     ...(findings.value.some(({ example }) => example)
       ? [{ title: 'First case', text: ({ example }: Finding) => example ?? '' }]
       : []),

@@ -1,8 +1,8 @@
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
 import { formatTime, type DatasetProfile } from '../../../electron/common/datasets/profile.ts';
-import { capitalised, type TableOwner } from '../../../electron/common/datasets/table-columns.ts';
-import { formatBytes, formatCount } from '../../../electron/common/format.ts';
+import type { TableOwner } from '../../../electron/common/datasets/table-columns.ts';
+import { capitalised, formatBytes, formatCount } from '../../../electron/common/format.ts';
 import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import/report.ts';
 import type { Fact } from '../../components/FactList.vue';
 
@@ -48,10 +48,6 @@ export function tableNouns(
   return { title: capitalised(many), one: of === 'vertices' ? 'vertex' : many.slice(0, -1), many };
 }
 
-function timesTitle({ plainTimes }: DatasetRecord): string {
-  return plainTimes ? 'Times' : 'Days (UTC)';
-}
-
 export function describeTimes(
   { first, last }: NonNullable<DatasetProfile['times']>,
   dataset: DatasetRecord,
@@ -77,7 +73,7 @@ export function datasetFacts(dataset: DatasetRecord, times: DatasetProfile['time
     origin?.type === 'derived' && ['Made from', origin.parentName],
     origin?.type === 'derived' && ['Holds', origin.how],
     ['Rows as given', formatCount(rows)],
-    !!times && [timesTitle(dataset), describeTimes(times, dataset)],
+    !!times && [dataset.plainTimes ? 'Times' : 'Days (UTC)', describeTimes(times, dataset)],
     labelAttribute !== undefined && ['Vertex label', labelAttribute],
     ...[...owners].map(([owner, owned]): Fact => [
       `Attributes of ${owner}`,

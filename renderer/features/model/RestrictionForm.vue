@@ -46,15 +46,8 @@ function includeSeen(wanted: boolean): Promise<void> {
 <template>
   <div class="form">
     <NAlert v-if="failure" type="error" class="wide">{{ failure.message }}</NAlert>
-    <div v-if="lists.where" class="row wide tags">
-      <ConditionTags :model-value="lists.where" :columns="columns" @update:model-value="change" />
-    </div>
-    <ConditionEditor
-      class="wide"
-      :columns="columns"
-      :offers="offers"
-      @add="change([...(lists.where ?? []), $event])"
-    />
+    <ConditionTags :model-value="lists.where ?? []" :columns="columns" @update:model-value="change" />
+    <ConditionEditor :columns="columns" :offers="offers" @add="change([...(lists.where ?? []), $event])" />
     <span class="label">Ratings</span>
     <div class="halves">
       <NumberBox
@@ -108,10 +101,6 @@ function includeSeen(wanted: boolean): Promise<void> {
 
 .label {
   line-height: 30px;
-}
-
-.tags {
-  flex-wrap: wrap;
 }
 
 .last {

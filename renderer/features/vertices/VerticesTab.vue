@@ -64,6 +64,7 @@ function isAttribute({ source }: VertexColumnInfo): boolean {
 
 <style scoped>
 .more.row {
-  gap: 14px;
+  flex-wrap: wrap;
+  gap: 4px 14px;
 }
 </style>

@@ -150,6 +150,7 @@ describe('agrees with brute force', () => {
 describe('a table with awkward names and values', () => {
   const columns = [
     numbers('Matches of a->b', [1, 2, 3, 4]),
+    numbers('time', [], { isMoment: true }),
     texts('note', ['a|b', 'a', '"a"', 'town']),
     texts('town', ['x', 'a', '[x]', null]),
     texts('target.town', ['x', 'b', 'c', null], { end: 'target' }),
@@ -170,10 +171,11 @@ describe('a table with awkward names and values', () => {
   ])('reads %s', (text, rows) => expect(passing(text, columns)).toEqual(rows));
 
   it.each([
-    ['fame > 1', /no column called "fame". There are: "Matches of a->b", "note"/],
-    ['note >= 1', /note holds text, so ">=" does not apply. It applies to: "Matches of a->b"\./],
+    ['fame > 1', /no column called "fame". There are: "Matches of a->b", "time", "note"/],
+    ['note >= 1', /note holds text, so ">=" does not apply. It applies to: "Matches of a->b", "time"\./],
     ['Matches of a->b > 2 * fame', /no column called "fame"/],
     ['Matches of a->b > note', /cannot be compared/],
+    ['time >= 2015', /would be seconds/],
     ['note', /not a condition/],
   ])('refuses %s', (text, message) => expect(() => passing(text, columns)).toThrow(message));
 
