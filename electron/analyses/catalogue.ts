@@ -3,6 +3,7 @@ export { als } from './recommenders/models/als/spec.ts';
 export { implicitAls } from './recommenders/models/implicit-als/spec.ts';
 export { starGcn } from './recommenders/models/star-gcn/spec.ts';
 export { lightGcn } from './recommenders/models/lightgcn/spec.ts';
+export { itemNeighbours } from './recommenders/models/item-neighbours/spec.ts';
 export { popular } from './recommenders/models/popular/spec.ts';
 export { cliques } from './mining/cliques/spec.ts';
 export { motifs } from './mining/motifs/spec.ts';
