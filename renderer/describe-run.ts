@@ -1,5 +1,5 @@
 import type { Descriptor } from '../electron/common/parameters/descriptor.ts';
-import { fieldsOf, fieldsThatApply, type Field } from '../electron/common/parameters/fields.ts';
+import { fieldsOf, fieldsThatApply, valueText, type Field } from '../electron/common/parameters/fields.ts';
 import { parametersOf } from '../electron/analyses/experiments/comparison.ts';
 import type { RunRecord } from '../electron/common/run.ts';
 import { specOf } from '../electron/analyses/specs.ts';
@@ -18,12 +18,9 @@ export function startedAt({ createdAt }: RunRecord): string {
   return Number.isNaN(date.getTime()) ? createdAt : dateAndTime.format(date);
 }
 
-export function textOf({ refersTo, choices }: Field, value: unknown): string {
-  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  const text = [value].flat().map(String).join(', ');
-  if (refersTo === 'dataset' || refersTo === 'run')
-    return useProject()[refersTo](text)?.name ?? `A deleted ${refersTo}`;
-  return choices?.[text] ?? text;
+export function parameterText(field: Field, value: unknown): string {
+  const project = useProject();
+  return valueText(field, value, (id) => (project.dataset(id) ?? project.run(id))?.name);
 }
 
 /** The parameters that had a bearing on the run, in the form's words. */
@@ -34,11 +31,11 @@ export function shownParameters(run: RunRecord): ShownParameter[] {
   return fieldsThatApply(descriptor ? fieldsOf(descriptor) : [], run.parameters)
     .filter(({ name }) => run.parameters[name] !== undefined)
     .map((field) => {
-      const text = textOf(field, run.parameters[field.name]);
+      const text = parameterText(field, run.parameters[field.name]);
       return {
         title: field.title,
         text,
-        isDefault: text === textOf(field, fromData[field.name] ?? field.default),
+        isDefault: text === parameterText(field, fromData[field.name] ?? field.default),
       };
     });
 }
@@ -52,10 +49,6 @@ export function changedParameters(run: RunRecord): string[] {
 
 export function parameterSummary(run: RunRecord): string {
   return changedParameters(run).join(' · ') || 'Defaults';
-}
-
-export function parameterText(field: Field, value: unknown): string {
-  return value === undefined ? '–' : textOf(field, value);
 }
 
 /** "Factors: 32" for each of the fields that had a bearing on the run. */

@@ -45,6 +45,19 @@ export function defaultsOf(fields: Field[]): Record<string, unknown> {
   return Object.fromEntries(fields.map((field) => [field.name, field.default]));
 }
 
+/** A value in the form's words. `nameOf` gives the name of a dataset or a run that is still there. */
+export function valueText(
+  { refersTo, choices }: Field,
+  value: unknown,
+  nameOf: (id: string) => string | undefined,
+): string {
+  if (value === undefined) return '–';
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  const text = [value].flat().map(String).join(', ');
+  if (refersTo === 'dataset' || refersTo === 'run') return nameOf(text) ?? `A deleted ${refersTo}`;
+  return choices?.[text] ?? text;
+}
+
 /** The fields whose `onlyWhen` holds. A parameter left out has its default. */
 export function fieldsThatApply(fields: Field[], values: Record<string, unknown>): Field[] {
   const defaults = defaultsOf(fields);

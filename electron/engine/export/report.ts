@@ -11,7 +11,7 @@ import {
 } from '../../analyses/results.ts';
 import { palettes } from '../../common/charts/palette.ts';
 import type { DatasetRecord } from '../../common/dataset.ts';
-import { fieldsOf, fieldsThatApply } from '../../common/parameters/fields.ts';
+import { fieldsOf, fieldsThatApply, valueText } from '../../common/parameters/fields.ts';
 import { specOf } from '../../analyses/specs.ts';
 import { formatCount, formatSeconds } from '../../common/format.ts';
 import { reportNotices } from '../../common/import/report.ts';
@@ -19,7 +19,7 @@ import type { Monitor } from '../../common/progress.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import { lastNameOf, passedOn } from '../project/passed-on.ts';
 import { describeSize } from '../../common/datasets/describe-size.ts';
-import { headingOf, readableCell, readableTable, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
+import { headingOf, readableTable, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { namedParameters } from '../../analyses/experiments/summary.ts';
 import type { ResultTable } from '../../analyses/spec.ts';
@@ -68,17 +68,13 @@ async function figures(specs: ChartSpec[]): Promise<string> {
   return (await Promise.all(specs.map(figure))).join('\n');
 }
 
-function parameterFacts(run: RunRecord, project: ProjectContents): [string, string][] {
+function parameterFacts(run: RunRecord, { datasets, runs }: ProjectContents): [string, string][] {
   const spec = specOf(run);
-  const fields = spec && fieldsThatApply(fieldsOf(spec), run.parameters);
-  return namedParameters(run, project).flatMap(([key, value]): [string, string][] => {
-    const field = fields?.find(({ name }) => name === key);
-    if (value === undefined || (fields && !field)) return [];
-    const plain = typeof value === 'object' ? JSON.stringify(value) : String(value);
-    const shown =
-      typeof value === 'boolean' ? readableCell(value, 'boolean') : (field?.choices?.[plain] ?? plain);
-    return [[field?.title ?? headingOf(key), shown]];
-  });
+  const nameOf = (id: string): string | undefined =>
+    [...datasets, ...runs].find((one) => one.id === id)?.name;
+  return fieldsThatApply(spec ? fieldsOf(spec) : [], run.parameters)
+    .filter(({ name }) => run.parameters[name] !== undefined)
+    .map((field) => [field.title, valueText(field, run.parameters[field.name], nameOf)]);
 }
 
 async function runSection(run: RunRecord, project: ProjectContents): Promise<string> {

@@ -1,6 +1,5 @@
 // Which runs a comparison needs, which of those the project has already, and what they add up to.
 import { motifsOf } from '../../../electron/analyses/mining/motifs/charts.ts';
-import { cliqueCounts } from '../../../electron/analyses/mining/cliques/chart.ts';
 import type { GraphComparison } from '../../../electron/analyses/mining/comparison-charts.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import {
@@ -136,8 +135,11 @@ export function compare(
       graphs: graphs((runs) => runs.map(({ result }) => result!.subgraphs as string)),
     };
   }
-  const found = ready.map(
-    ({ runs }) => cliqueCounts(runs[0]!).findLast(({ count }) => count !== '0')?.size ?? SMALLEST_CLIQUE,
+  const found = ready.map(({ runs }) =>
+    Number(
+      Object.entries(runs[0]!.result!.counts as object).findLast(([, count]) => count !== '0')?.[0] ??
+        SMALLEST_CLIQUE,
+    ),
   );
   const largest = Math.min(question.largestClique ?? Infinity, Math.max(...found));
   const sizes = Array.from({ length: largest - SMALLEST_CLIQUE + 1 }, (_, at) =>

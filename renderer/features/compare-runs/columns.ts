@@ -4,7 +4,7 @@ import { isNumeric } from '../../../electron/analyses/experiments/axis.ts';
 import { parametersOf } from '../../../electron/analyses/experiments/comparison.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Column } from '../../components/PagedTable.vue';
-import { parameterText, textOf } from '../../describe-run.ts';
+import { parameterText } from '../../describe-run.ts';
 
 export interface SortedColumn<Row> extends Column<Row> {
   /** Also the name of the slot that draws its cells. */
@@ -28,7 +28,7 @@ export function parameterColumn<Row>(
     text: (row) => parameterText(field, valueOf(row)),
     key(row) {
       const value = valueOf(row);
-      return typeof value === 'number' || value === undefined ? value : textOf(field, value);
+      return typeof value === 'number' || value === undefined ? value : parameterText(field, value);
     },
   };
 }

@@ -7,7 +7,7 @@ import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { gridValues, isNumeric, problemOfAxis } from '../../../electron/analyses/experiments/axis.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import ParameterField from '../../components/ParameterField.vue';
-import { textOf } from '../../describe-run.ts';
+import { parameterText } from '../../describe-run.ts';
 import { axisOf, type AxisDraft } from './draft.ts';
 import DraftBox from './DraftBox.vue';
 
@@ -99,7 +99,7 @@ function tick(choice: unknown, isOn: boolean): void {
         :checked="draft.picked.includes(choice)"
         @update:checked="tick(choice, $event)"
       >
-        {{ textOf(field, choice) }}
+        {{ parameterText(field, choice) }}
       </NCheckbox>
     </div>
     <div v-else class="row choices values">

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countBars, rangeName } from '../../../common/charts/named-bars.ts';
+import { countBars, rangeName } from '../../../common/charts/category-bars.ts';
 import { formatCount, formatPercent, formatQuantity } from '../../../common/format.ts';
 import { partitionOutput, scoreOutput } from '../../../common/graphs/vertex-columns.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
@@ -28,14 +28,14 @@ const result = z.object({
 export type Run = Runner<typeof parameters, typeof result>;
 
 /** The smallest first: each size, or each doubling of it when there are many. */
-function sizeBars(sizes: { size: number; components: number }[]): { name: string; count: number }[] {
+function sizeBars(sizes: { size: number; components: number }[]): [string, number][] {
   const counts = new Map<string, number>();
   for (const { size, components } of [...sizes].reverse()) {
     const from = 2 ** (31 - Math.clz32(size));
     const name = sizes.length > MOST_SIZES ? rangeName(from, 2 * from - 1) : formatCount(size);
     counts.set(name, (counts.get(name) ?? 0) + components);
   }
-  return Array.from(counts, ([name, count]) => ({ name, count }));
+  return [...counts];
 }
 
 export const components = defineSpec({
@@ -65,7 +65,7 @@ export const components = defineSpec({
     {
       title: 'Components by size',
       caption: `The graph has ${formatQuantity(components, strong ? 'strong component' : 'component')}.`,
-      option: countBars({ x: 'Size in vertices', y: 'Components' }, sizeBars(componentSizes)),
+      option: countBars('Size in vertices', 'Components', sizeBars(componentSizes)),
     },
   ],
   warnings: () => [],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countBars } from '../../../common/charts/named-bars.ts';
+import { countBars } from '../../../common/charts/category-bars.ts';
 import { formatCount, formatQuantity } from '../../../common/format.ts';
 import { scoreOutput } from '../../../common/graphs/vertex-columns.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
@@ -41,11 +41,12 @@ export const cores = defineSpec({
   charts({ result: { largestCore, coreNumbers } }) {
     const counts = new Map(coreNumbers.map(({ core, vertices }) => [core, vertices]));
     const least = coreNumbers[0]?.core ?? 0;
-    const bars = Array.from({ length: largestCore - least + 1 }, (_, at) => ({
-      name: formatCount(least + at),
-      count: counts.get(least + at) ?? 0,
-    }));
-    const option = countBars({ x: 'Core number', y: 'Vertices' }, bars);
+    const cores = Array.from({ length: largestCore - least + 1 }, (_, at) => least + at);
+    const option = countBars(
+      'Core number',
+      'Vertices',
+      cores.map((core) => [core, counts.get(core) ?? 0]),
+    );
     return [{ title: 'Core numbers', caption: 'All of a k-core have k neighbours.', option }];
   },
   warnings: () => [],

@@ -1,6 +1,5 @@
-import { categoryTooltip } from '../../../common/charts/category-bars.ts';
+import { categoryTooltip, rangeName } from '../../../common/charts/category-bars.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
-import { rangeName } from '../../../common/charts/named-bars.ts';
 import { formatQuantity, formatScore } from '../../../common/format.ts';
 
 export function clusteringChart(

@@ -1,12 +1,10 @@
 // Solves x = (1 − d)·v + d·Pᵀ·x, in which a dangling vertex's mass is simply lost. Giving that mass to the teleport
 // vector v would only scale the right side, so dividing x by its sum gives PageRank.
-import type { Dataset } from '../../../common/dataset.ts';
-import { displayNames } from '../../../common/datasets/display-names.ts';
 import type { Run } from './spec.ts';
 import { type VertexScore, personalisationsOf } from './rankings.ts';
 import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { PLAIN_TABLES } from '../memory.ts';
-import { highest } from '../vertices/order.ts';
+import { describer, topScores } from './top-scores.ts';
 import { solveWalk, type Batch } from '../solver/solver.ts';
 import { plainSteps } from '../solver/steps.ts';
 import { weightedGraph } from '../solver/weights.ts';
@@ -20,18 +18,6 @@ function normalisedColumn({ x, width }: Batch, column: number): Float64Array {
   for (let row = 0; row < scores.length; row++) sum += scores[row] = Math.max(0, x[row * width + column]!);
   for (let row = 0; row < scores.length; row++) scores[row]! /= sum;
   return scores;
-}
-
-function describer(dataset: Dataset): (code: number) => Omit<VertexScore, 'score'> {
-  const ids = dataset.ids('vertices');
-  const named = dataset.record.nameAttributes?.vertices !== undefined;
-  const nameOf = displayNames(dataset, 'vertices');
-  return (code) => ({ id: ids.get(code), ...(named && { name: nameOf(code) }) });
-}
-
-export function topScores(dataset: Dataset, scores: Float64Array, count: number): VertexScore[] {
-  const describe = describer(dataset);
-  return highest(scores, count).map((code) => ({ ...describe(code), score: scores[code]! }));
 }
 
 export const run: Run = async (context, parameters) => {

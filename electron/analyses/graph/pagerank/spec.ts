@@ -8,11 +8,12 @@ import { defineSpec, type ResultTable, type Runner } from '../../spec.ts';
 import { PLAIN_TABLES, walking } from '../memory.ts';
 import { convergenceChart } from '../solver/chart.ts';
 import { convergence, maxIterations, missingWeights, tolerance, weighted } from '../solver/parameters.ts';
-import { topScoresChart } from './chart.ts';
 import { personalisationsOf, rankingsOf, score, startNames, type VertexScore } from './rankings.ts';
 import type { ChartSpec } from '../../../common/charts/chart.ts';
+import { namedBars } from '../../../common/charts/category-bars.ts';
 
 const MOST_PERSONALISATIONS = 256;
+const MOST_BARS = 10;
 const SHOWN_RANKINGS = 4;
 
 const parameters = z
@@ -79,6 +80,21 @@ function scoreTable(name: string, scores: VertexScore[]): ResultTable {
   return tableOf(name, 'Highest scores', scores, { score: { format: (cell) => formatScore(Number(cell)) } });
 }
 
+function topScoresChart({ from, scores }: { from?: string; scores: VertexScore[] }): ChartSpec {
+  const top = scores.slice(0, MOST_BARS);
+  const share = 100 * top.reduce((sum, { score }) => sum + score, 0);
+  return {
+    title: from === undefined ? 'Highest scores' : `Highest scores from ${from}`,
+    caption: `These hold ${Number(share.toPrecision(3))}% of the total.`,
+    option: namedBars(top, {
+      axes: ['Vertex', 'PageRank'],
+      nameOf: ({ id, name }) => name ?? id,
+      parts: { PageRank: ({ score }) => score },
+      format: formatScore,
+    }),
+  };
+}
+
 export const pagerank = defineSpec({
   name: 'pagerank',
   label: 'PageRank',
@@ -94,7 +110,11 @@ export const pagerank = defineSpec({
   }),
   followsArcs: ({ directed }) => directed,
   obstacle: missingWeights,
-  title: ({ from, weighted }) => phrase(from?.length ? rankingTitle([...new Set(from)]) : 'PageRank of every vertex', weighted && 'weighted'),
+  title: ({ from, weighted }) =>
+    phrase(
+      from?.length ? rankingTitle([...new Set(from)]) : 'PageRank of every vertex',
+      weighted && 'weighted',
+    ),
   headline: ({ result: { converged, scores } }) =>
     converged ? `top: ${scores[0]?.name ?? scores[0]?.id}` : 'not converged',
   metrics: reporting(countMetric('iterations', 'Iterations')),

@@ -9,8 +9,11 @@ import { defineSpec, type FinishedRun, type Runner } from '../../spec.ts';
 import { CONJUGATE_TABLES, walking } from '../memory.ts';
 import { convergenceChart } from '../solver/chart.ts';
 import { convergence, maxIterations, missingWeights, tolerance, weighted } from '../solver/parameters.ts';
-import { labelCountsChart } from './chart.ts';
 import { MOST_SCORED_LABELS } from './labels.ts';
+import { namedBars } from '../../../common/charts/category-bars.ts';
+import type { ChartSpec } from '../../../common/charts/chart.ts';
+
+const MOST_BARS = 10;
 
 const parameters = z.strictObject({
   label: parameter(z.string().optional(), {
@@ -55,6 +58,21 @@ const result = z.object({
 export type Run = Runner<typeof parameters, typeof result>;
 export type Finished = FinishedRun<typeof parameters, typeof result>;
 
+function labelCountsChart({ result: { labels, labelCount, attribute } }: Finished): ChartSpec {
+  return {
+    title: 'Vertices by label',
+    caption:
+      labelCount > MOST_BARS
+        ? `The ${MOST_BARS} commonest of the ${formatCount(labelCount)} values of “${attribute}”.`
+        : `The values of “${attribute}”, as known and as spread.`,
+    option: namedBars(labels.slice(0, MOST_BARS), {
+      axes: ['Label', 'Vertices'],
+      nameOf: ({ label }) => label,
+      parts: { Known: ({ known }) => known, Predicted: ({ predicted }) => predicted },
+    }),
+  };
+}
+
 export const labelPropagation = defineSpec({
   name: 'propagate',
   label: 'Label propagation',
@@ -89,10 +107,7 @@ export const labelPropagation = defineSpec({
     { label: 'Unreached', value: formatCount(unreached), note: 'no path to a label' },
   ],
   tables: ({ result }) => [{ ...tableOf('labels', 'Labels', result.labels), mostPrinted: 20 }],
-  charts: (run) => [
-    labelCountsChart(run.result),
-    run.result.predicted > 0 ? convergenceChart(run) : undefined,
-  ],
+  charts: (run) => [labelCountsChart(run), run.result.predicted > 0 ? convergenceChart(run) : undefined],
   liveCharts: (run) => [convergenceChart(run)],
   warnings: ({ result }) => result.notices,
   nextRun: ({ result: { predicted, unreached } }) =>

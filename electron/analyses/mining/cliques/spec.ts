@@ -7,7 +7,7 @@ import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type Runner } from '../../spec.ts';
 import { counting } from '../memory.ts';
 import { MAX_PLAIN_VERTICES, SMALLEST_CLIQUE } from '../pattern/pattern.ts';
-import { cliqueCounts, cliquesChart } from './chart.ts';
+import { countBars } from '../../../common/charts/category-bars.ts';
 
 const SUGGESTED_FOR_SPARK = 4;
 const cliqueSize = (): z.ZodOptional<z.ZodInt> => z.int().min(SMALLEST_CLIQUE).max(100_000).optional();
@@ -46,11 +46,9 @@ export const cliques = defineSpec({
     if (size !== undefined) return `${size}-cliques`;
     return maxSize === undefined ? 'Cliques of every size' : `Cliques of up to ${maxSize} vertices`;
   },
-  headline(run) {
-    const [smallest] = cliqueCounts(run);
-    if (!smallest) return 'none';
-    const { size, count } = smallest;
-    return `${listedCount(count)} ${size === 3 ? `triangle${count === '1' ? '' : 's'}` : `of size ${size}`}`;
+  headline({ result }) {
+    const [size, count] = Object.entries(result.counts)[0] ?? ['3', '0'];
+    return `${listedCount(count)} ${size === '3' ? `triangle${count === '1' ? '' : 's'}` : `of size ${size}`}`;
   },
   metrics: reporting(
     countMetric('cliques', 'Cliques', ({ counts }) => totalCount(Object.values(counts as object))),
@@ -58,7 +56,7 @@ export const cliques = defineSpec({
   figures: () => [],
   tables(run) {
     const { size, maxSize } = run.parameters;
-    const counts = cliqueCounts(run);
+    const counts = Object.entries(run.result.counts).map(([size, count]) => ({ size: Number(size), count }));
     const largest = counts.findLast(({ count }) => count !== '0')?.size;
     const table = tableOf('counts', 'Counts', counts);
     if (largest === undefined)
@@ -67,7 +65,13 @@ export const cliques = defineSpec({
     if (size !== undefined || largest === maxSize) return [table];
     return [{ ...table, note: `The largest clique has ${largest} vertices.` }];
   },
-  charts: (run) => [cliquesChart(run)],
+  charts: ({ result }) => [
+    {
+      title: 'Cliques by size',
+      caption: 'Sets of vertices that are all joined to each other, each set counted once.',
+      option: countBars('Vertices in the clique', 'Cliques', Object.entries(result.counts)),
+    },
+  ],
   warnings: () => [],
   estimate: ({ dataset, parameters: { size, maxSize } }, device) =>
     counting(dataset, size ?? maxSize ?? Infinity, true, device),

@@ -1,11 +1,10 @@
-import { formatCompact, formatCount, formatQuantity } from '../../../common/format.ts';
+import { formatQuantity } from '../../../common/format.ts';
 import type { Participant } from './pages.ts';
 import { parsePattern } from '../pattern/parse.ts';
 import type { RunRecord } from '../../../common/run.ts';
-import { categoryTooltip } from '../../../common/charts/category-bars.ts';
-import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
-import { briefCount } from '../../../common/charts/log-scale.ts';
-import { pictureMarks, shorten } from '../pattern/marks.ts';
+import { namedBars } from '../../../common/charts/category-bars.ts';
+import type { ChartSpec } from '../../../common/charts/chart.ts';
+import { pictureMarks } from '../pattern/marks.ts';
 import { marksGroup } from '../pattern/series.ts';
 
 const MOST_BARS = 15;
@@ -41,39 +40,13 @@ export function patternChart({ parameters, result }: RunRecord): ChartSpec {
 
 /** `ranked` has the vertex in most subgraphs first. */
 export function participationChart(ranked: Participant[]): ChartSpec {
-  const shown = ranked.slice(0, MOST_BARS);
   return {
     title: 'Vertices in the most subgraphs',
     caption: 'A subgraph counts once for each of its vertices.',
-    option: {
-      tooltip: categoryTooltip((at) => [
-        shown[at]!.name,
-        `In ${formatCount(shown[at]!.count)} of the subgraphs`,
-      ]),
-      xAxis: {
-        type: 'value',
-        ...axisTitle('Subgraphs'),
-        minInterval: 1,
-        axisLabel: { formatter: formatCompact },
-      },
-      yAxis: {
-        type: 'category',
-        ...axisTitle('Vertex'),
-        inverse: true,
-        data: [...shown.keys()],
-        axisLabel: { interval: 0, formatter: (_, at) => shorten(shown[at]!.name, 24) },
-      },
-      series: {
-        type: 'bar',
-        name: 'Subgraphs',
-        barMaxWidth: 24,
-        data: shown.map(({ count }) => Number(count)),
-        label: {
-          show: true,
-          position: 'right',
-          formatter: ({ dataIndex }) => briefCount(shown[dataIndex]!.count),
-        },
-      },
-    },
+    option: namedBars(ranked.slice(0, MOST_BARS), {
+      axes: ['Vertex', 'Subgraphs'],
+      nameOf: ({ name }) => name,
+      parts: { Subgraphs: ({ count }) => count },
+    }),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { topScores } from '../../../analyses/graph/pagerank/run.ts';
+import { topScores } from '../../../analyses/graph/pagerank/top-scores.ts';
 import { openVertexColumn } from '../../../analyses/graph/vertices/open-column.ts';
 import { tablePage } from '../../datasets/table.ts';
 import { tableQuerySchema } from '../../../common/datasets/table-query.ts';
