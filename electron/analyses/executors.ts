@@ -27,6 +27,8 @@ export interface Executor {
   settings: (keyof BackendChoice)[];
   /** Whether it reads a dataset that stays on a cluster. */
   readsLocations: boolean;
+  /** Its runs can be exported and submitted by hand, so it can be chosen where it is not installed. */
+  exportsJobs: boolean;
   /** `parameters` must be valid for the analysis. */
   obstacles(
     analysis: { name: string },
@@ -41,6 +43,7 @@ const local: Executor = {
   backend: 'auto',
   settings: ['threads', 'gpu', 'devices', 'memoryLimit'],
   readsLocations: false,
+  exportsJobs: false,
   obstacles: (_analysis, _parameters, { name, isLocation }) =>
     isLocation ? [{ message: onlySparkReads(name) }] : [],
 };
@@ -51,6 +54,7 @@ const spark: Executor = {
   backend: 'spark',
   settings: ['threads'],
   readsLocations: true,
+  exportsJobs: true,
   obstacles({ name }, parameters, { isLocation }) {
     const spec = specNamed(name);
     if (!spec.sparkRules) {

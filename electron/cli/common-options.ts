@@ -21,11 +21,10 @@ export function addCommonOptions(command: Command): void {
 
 /** Refuses, by name, what this release cannot do: an option is never taken and then ignored. */
 export function backendChoiceOf(flags: Flags): BackendChoice {
-  const { backend = 'auto', devices, memoryLimit } = flags as Record<string, string | undefined>;
+  const { devices, memoryLimit } = flags as Record<string, string | undefined>;
+  const backend = asksForSpark(flags) ? 'spark' : String(flags.backend ?? 'auto');
   if (!backends.includes(backend))
     throw new InputError(`There is no backend called "${backend}". --backend takes ${backends.join(', ')}.`);
-  if (asksForSpark(flags))
-    return parseFlags(backendChoiceSchema, { backend: 'spark', threads: flags.threads });
   const limitBytes = memoryLimit === undefined ? undefined : parseBytes(memoryLimit);
   if (memoryLimit !== undefined && limitBytes === undefined)
     throw new InputError(`--memory-limit needs a size such as 512MB or 2GB, and was given "${memoryLimit}".`);

@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { z } from 'zod';
 import { flagOf, flagWords, shellQuote } from '../common/command-line.ts';
 import type { DatasetKind, DatasetRecord } from '../common/dataset.ts';
-import { parseTimeBound } from '../common/datasets/dates.ts';
+import { parseTimeBound, spellsDate } from '../common/datasets/dates.ts';
 import { datasetFilterSchema, type DatasetFilter } from '../common/datasets/filter.ts';
 import { InputError } from '../common/errors.ts';
 import {
@@ -14,7 +14,6 @@ import {
 } from '../common/import/options.ts';
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation, nameOfLocation, onlySparkReads } from '../common/spark/location.ts';
-import { spellsDate } from '../engine/import/values/times.ts';
 import { listNames } from '../engine/api/find-records.ts';
 import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, type CliSession } from './session.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { DatasetRecord } from '../common/dataset.ts';
 import { InputError } from '../common/errors.ts';
 import { SUMMARY_TABLE, tableOf } from '../common/project/result-tables.ts';
-import { checkWritable } from '../engine/project/file/replace-file.ts';
+import { checkWritable } from '../system/replace-file.ts';
 import { addOptions } from './flag-values.ts';
 import type { Answer, CliSession } from './session.ts';
 import { formatTable } from './terminal.ts';

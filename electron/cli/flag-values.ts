@@ -4,7 +4,7 @@ import { flagOf } from '../common/command-line.ts';
 import { InputError } from '../common/errors.ts';
 import { parseNamed } from '../common/plain-issues.ts';
 import { tableFormatOf } from '../common/export.ts';
-import { checkWritable } from '../engine/project/file/replace-file.ts';
+import { checkWritable } from '../system/replace-file.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 

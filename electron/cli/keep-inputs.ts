@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Command, Option } from 'commander';
 import { InputError } from '../common/errors.ts';
 import { idsFileOf } from '../common/export.ts';
-import { realTarget } from '../engine/project/file/replace-file.ts';
+import { realTarget } from '../system/replace-file.ts';
 import type { Flags } from './flag-values.ts';
 
 /** The same for every name of a file: through links, and in any case where the disk ignores case. */

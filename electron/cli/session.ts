@@ -10,7 +10,7 @@ import { WAITING_FOR_LOCK, resumeCommand } from '../common/project/state.ts';
 import type { RunRecord } from '../common/run.ts';
 import { TimeLeft } from '../common/time-left.ts';
 import { openApi, type Api } from '../engine/api/api.ts';
-import { checkWritable, realTarget } from '../engine/project/file/replace-file.ts';
+import { checkWritable, realTarget } from '../system/replace-file.ts';
 import type { RunInput } from '../engine/api/calls/runs.ts';
 import type { Flags } from './flag-values.ts';
 import { ProgressBar } from './progress-bar.ts';

@@ -1,7 +1,7 @@
 // Work that an earlier command left unsaved, which is kept until it is resumed or discarded.
 import { resumeCommand, type AbandonedWork } from '../common/project/state.ts';
 import type { Api } from '../engine/api/api.ts';
-import { realTarget } from '../engine/project/file/replace-file.ts';
+import { realTarget } from '../system/replace-file.ts';
 
 /** Work that has waited this long has probably been forgotten, so every command mentions it. */
 const FORGOTTEN_MS = 7 * 24 * 3600 * 1000;

@@ -1,6 +1,6 @@
 // What `import … from 'weft'` gives. docs/library.md is its manual.
 import { backendChoiceSchema } from '../common/backend/device.ts';
-import * as backends from '../engine/devices/backends.ts';
+import * as inThread from '../engine/api/in-thread.ts';
 import { publicBackend } from './backend.ts';
 import { parseOptions } from './checks.ts';
 import { LibraryProject } from './project.ts';
@@ -16,10 +16,10 @@ export function openProject(file?: string, options: WorkOptions = {}): Promise<P
 
 /** Opens a device for the calling thread, which the native operations hold until they end. */
 export async function openBackend(options: BackendOptions = {}): Promise<Backend> {
-  return publicBackend((await backends.openBackend(parseOptions(backendChoiceSchema, options))).backend);
+  return publicBackend(await inThread.openDevice(parseOptions(backendChoiceSchema, options)));
 }
 
 /** Which backends this machine has, and why it lacks the others. */
 export function listBackends(): Promise<Availability[]> {
-  return backends.listBackends();
+  return inThread.listBackends();
 }

@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { DEFAULT_STEPS } from '../analyses/experiments/axis.ts';
+import { DEFAULT_STEPS, type Axis } from '../analyses/experiments/axis.ts';
 import { backendChoiceSchema, type BackendChoice } from '../common/backend/device.ts';
 import type { DeviceCsr } from '../common/backend/handles.ts';
-import { withScope } from '../common/backend/scope.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
 import { allTexts } from '../common/datasets/text-pages.ts';
 import { specNamed } from '../analyses/specs.ts';
@@ -30,11 +29,9 @@ import type { ExportOffer } from '../common/export.ts';
 import { pairsOptionsSchema } from '../common/import/pairs.ts';
 import type { WrittenTable } from '../common/table.ts';
 import type { RunRecord } from '../common/run.ts';
-import { nativeReleaser } from '../engine/devices/native/addon.ts';
-import { withHost } from '../engine/devices/native/host.ts';
-import { groupRows, pairsOf, simpleGraph } from '../engine/devices/native/pair-list.ts';
 import { resumeCommand } from '../common/project/state.ts';
 import { openApi, type Api } from '../engine/api/api.ts';
+import { uploadMatrix } from '../engine/api/in-thread.ts';
 import { optionsOf, parseOptions, refuseUnknown, requireText, splitWorkOptions } from './checks.ts';
 import type {
   AllListsOptions,
@@ -48,7 +45,6 @@ import type {
   LoadOptions,
   PairsOptions,
   Project,
-  Range,
   Reference,
   Run,
   Sweep,
@@ -74,6 +70,12 @@ const exportSchema = backendChoiceSchema.extend({
   from: z.object({ id: z.string() }).optional(),
   what: z.string().optional(),
 });
+const rangeSchema = z.strictObject({
+  from: z.number(),
+  to: z.number(),
+  steps: z.number().default(DEFAULT_STEPS),
+  scale: z.enum(['linear', 'log']).default('linear'),
+});
 
 function filterIn(options: object): DatasetFilter | undefined {
   const filter = datasetFilterSchema.parse(options);
@@ -83,6 +85,14 @@ function filterIn(options: object): DatasetFilter | undefined {
 function parametersOf(analysis: string, given: unknown): Record<string, unknown> {
   refuseUnknown('parameter', given ?? {}, Object.keys(specNamed(analysis).parameters.shape));
   return { ...(given as object) };
+}
+
+function axisOf(parameter: string, values: unknown): Axis {
+  if (Array.isArray(values)) return { parameter, values };
+  const range = rangeSchema.safeParse(values).data;
+  if (!range)
+    throw new InputError(`\`vary.${parameter}\` must be a list or a range, such as { from: 1, to: 8 }.`);
+  return { parameter, ...range };
 }
 
 /** The engines whose unsaved work a program discards by ending well without closing them. */
@@ -178,10 +188,8 @@ export class LibraryProject implements Project {
     refuseUnknown('option', plan, ['vary', 'fixed', 'random', 'searchSeed', 'seeds', 'allFolds']);
     const { random: trials, searchSeed, seeds, allFolds } = plan;
     const fixed = parametersOf(analysis, plan.fixed);
-    const axes = Object.entries(parametersOf(analysis, plan.vary)).map(([parameter, values]) =>
-      Array.isArray(values)
-        ? { parameter, values }
-        : { parameter, steps: DEFAULT_STEPS, scale: 'linear' as const, ...(values as Range) },
+    const axes = Object.entries(parametersOf(analysis, plan.vary)).map(([name, values]) =>
+      axisOf(name, values),
     );
     if (allFolds && seeds !== undefined) throw new InputError('Give `allFolds` or `seeds`, and not both.');
     const random = trials === undefined ? undefined : { trials, seed: searchSeed };
@@ -281,19 +289,10 @@ export class LibraryProject implements Project {
     });
   }
 
-  matrix(dataset: Reference, backend: Backend): Promise<DeviceCsr> {
-    return withScope(nativeReleaser, (scope) => {
-      if (typeof backend?.uploadCsr !== 'function')
-        throw new InputError('`backend` must come from openBackend.');
-      const matrix = this.#api.withDataset(this.#idOf('datasets', dataset), (stored) =>
-        withHost(undefined, (host) =>
-          stored.record.kind === 'graph'
-            ? simpleGraph(host, pairsOf(stored)).adjacency
-            : groupRows(host, pairsOf(stored), 'last'),
-        ),
-      );
-      return backend.uploadCsr(scope.own(matrix));
-    });
+  async matrix(dataset: Reference, backend: Backend): Promise<DeviceCsr> {
+    if (typeof backend?.uploadCsr !== 'function')
+      throw new InputError('`backend` must come from openBackend.');
+    return uploadMatrix(this.#api, this.#idOf('datasets', dataset), backend);
   }
 
   async save(file?: string, options: WorkOptions = {}): Promise<void> {

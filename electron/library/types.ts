@@ -79,6 +79,9 @@ export interface ListOptions extends Restriction {
   includeSeen?: boolean;
 }
 
+/** `savedRestriction` describes the project's own, when that was applied. */
+export type Listed<Answer> = Answer & { savedRestriction?: string };
+
 export interface CsvOptions {
   /** Leaves text that looks like a formula as it is. */
   exact?: boolean;
@@ -143,15 +146,19 @@ export interface Project {
   /** Trains a model again on all its data, as a new run. */
   refit(run: Reference, options?: BackendOptions & WorkOptions): Promise<RunRecord>;
   /** The best items for a user, who is given by id or name. A number stands for `{ top }`. */
-  recommend(run: Reference, user: string, options?: number | ListOptions): Promise<Recommendations>;
+  recommend(run: Reference, user: string, options?: number | ListOptions): Promise<Listed<Recommendations>>;
   recommendToNewUser(
     run: Reference,
     ratings: GivenRating[],
     options?: ListOptions,
-  ): Promise<NewUserRecommendations>;
+  ): Promise<Listed<NewUserRecommendations>>;
   /** Writes the best items of every user to an `.xlsx`, `.csv` or `.parquet` file. */
-  recommendToAll(run: Reference, file: string, options?: AllListsOptions): Promise<WrittenTable>;
-  similar(run: Reference, item: string, options?: Restriction & { top?: number }): Promise<SimilarItems>;
+  recommendToAll(run: Reference, file: string, options?: AllListsOptions): Promise<Listed<WrittenTable>>;
+  similar(
+    run: Reference,
+    item: string,
+    options?: Restriction & { top?: number },
+  ): Promise<Listed<SimilarItems>>;
   /** Scores a table of users and items. With `out`, it writes the scores there and does not return them. */
   scorePairs(run: Reference, file: string, options?: PairsOptions): Promise<PairScores>;
   /** What a run or a dataset can be exported as. Without one, the latest runs, the datasets and the project. */

@@ -1,6 +1,6 @@
 import { app, dialog, shell } from 'electron';
 import path from 'node:path';
-import { packageRoot } from '../engine/package-root.ts';
+import { packageRoot } from '../system/package-root.ts';
 
 export const iconFile: string = path.join(packageRoot, 'out', 'package', 'icon.png');
 

@@ -2,7 +2,7 @@
 import { protocol, session, type WebContents } from 'electron';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { packageRoot } from '../engine/package-root.ts';
+import { packageRoot } from '../system/package-root.ts';
 
 const ORIGIN = 'weft://app';
 export const PAGE_URL = `${ORIGIN}/index.html`;

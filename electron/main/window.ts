@@ -1,7 +1,7 @@
 import { app, BrowserWindow, nativeTheme } from 'electron';
 import path from 'node:path';
 import { palettes } from '../common/charts/palette.ts';
-import { packageRoot } from '../engine/package-root.ts';
+import { packageRoot } from '../system/package-root.ts';
 import { iconFile } from './help.ts';
 import { lastPlace, rememberPlace } from './window-place.ts';
 

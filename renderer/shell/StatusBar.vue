@@ -7,6 +7,7 @@ import { api, jobs } from '../rpc.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useProject } from '../stores/project.ts';
 import { backendTitles, useRuns } from '../stores/runs.ts';
+import { executorOf } from '../../electron/analyses/executors.ts';
 
 const project = useProject();
 const runs = useRuns();
@@ -32,8 +33,7 @@ const choices = computed(() => [
     key: name,
     icon: tick(name),
     label: `${backendTitles[name]}: ${model ?? 'not available'}`,
-    // A Spark job can be exported without Spark.
-    disabled: !available && name !== 'spark',
+    disabled: !available && !executorOf({ backend: name }).exportsJobs,
   })),
 ]);
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packageRoot } from '../../electron/engine/package-root.ts';
+import { packageRoot } from '../../electron/system/package-root.ts';
 import { expect, test } from './support/app.ts';
 
 test('the page has no Node, runs only its own scripts, and reaches neither disk nor network', async ({

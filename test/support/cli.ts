@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { packageRoot } from '../../electron/engine/package-root.ts';
+import { packageRoot } from '../../electron/system/package-root.ts';
 
 export const commandFile = path.join(packageRoot, 'out/node/cli.js');
 

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe } from 'vitest';
-import { packageRoot } from '../../electron/engine/package-root.ts';
+import { packageRoot } from '../../electron/system/package-root.ts';
 import { excuses } from '../../resources/scripts/excuses.ts';
 
 export const dataFolder = path.resolve(packageRoot, process.env.WEFT_TEST_DATA ?? '../shared/data');

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { packageRoot } from '../../electron/engine/package-root.ts';
+import { packageRoot } from '../../electron/system/package-root.ts';
 
 it('set-up names each missing prerequisite, and goes no further', () => {
   const script = path.join(packageRoot, 'resources/scripts/bootstrap.js');

@@ -6,7 +6,7 @@ import path from 'node:path';
 import ts from 'typescript';
 import { afterAll, describe, expect, it } from 'vitest';
 import { specs } from '../../electron/analyses/specs.ts';
-import { packageRoot } from '../../electron/engine/package-root.ts';
+import { packageRoot } from '../../electron/system/package-root.ts';
 import { openBackend, openProject, WeftError } from '../../electron/library/index.ts';
 import { oldestNode } from '../support/cli.ts';
 import { writeFilmClub } from '../support/film-club.ts';
@@ -34,9 +34,11 @@ describe('the built package', () => {
   mkdirSync(path.join(folder, 'node_modules'));
   symlinkSync(packageRoot, path.join(folder, 'node_modules/weft'), 'junction');
   const manual = readFileSync(path.join(packageRoot, 'docs/library.md'), 'utf8');
-  const example = write('example.mjs', /```js\n(.*?)```/s.exec(manual)[1]);
+  // The later examples go on from the first.
+  const [first, ...later] = [...manual.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+  const example = write('example.mjs', first.replace('} finally {', `${later.join('')}} finally {`));
 
-  it("runs the manual's example", async () => {
+  it("runs the manual's examples", async () => {
     const printed = execFileSync(oldestNode, [example, ratingsFile], { cwd: folder, encoding: 'utf8' });
     const own = readFileSync(ratingsFile, 'utf8')
       .split('\n')
@@ -47,7 +49,7 @@ describe('the built package', () => {
     const { items } = await project.recommend(run, 'u0', 3);
     await project.close();
     expect(run.parameters).toMatchObject({ factors: 16, iterations: 10 });
-    expect(printed.trim().split('\n')).toEqual([
+    expect(printed.split('\n').slice(0, 3)).toEqual([
       `Test RMSE ${run.result.testRmse.toFixed(3)} on ${run.backend.name}`,
       `For u0: ${items.map(({ id }) => id).join(', ')}`,
       `Their mean rating is ${mean.toFixed(3)}`,
@@ -64,6 +66,8 @@ describe('the built package', () => {
       const graph = await project.load('edges.csv');
       // @ts-expect-error
       await project.run(graph, 'alchemy');
+      // @ts-expect-error
+      await project.sweep(graph, 'als', { vary: { factors: ['many'] } });
       // @ts-expect-error
       await project.run(graph, 'als', { factors: 'many' });
       // @ts-expect-error
@@ -140,6 +144,12 @@ describe('the library', () => {
         /no attribute "colour"/,
       ],
       [() => project.recommend(graph, 'a'), /not one of this project's runs/],
+      [() => project.filter(graph, {}), /Give a filter/],
+      [() => project.filter(graph, { minDegre: 2 }), /no option "minDegre"/],
+      [() => project.sweep(graph, 'cliques', { vary: { sise: [3] } }), /no parameter "sise"/],
+      [() => project.sweep(graph, 'cliques', { vary: { size: 3 } }), /`vary.size` must be a list or a range/],
+      [() => project.sweep(graph, 'cliques', {}), /Choose a parameter to vary/],
+      [() => project.export(path.join(folder, 'graph.doc')), /must be one of \.xlsx/],
       [() => project.ids(graph, 'users'), /has no users/],
       [() => project.matrix(graph), /openBackend/],
       [() => project.save(), /no file yet/],

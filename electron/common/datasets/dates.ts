@@ -100,3 +100,20 @@ export function parseTimeBound(text: string, end: 'minTime' | 'maxTime'): number
     );
   return time;
 }
+
+export function fromDigits(number: number): number {
+  const parts = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:([01]\d|2[0-3])([0-5]\d)([0-5]\d))?$/.exec(String(number));
+  if (!parts) return NaN;
+  const [, year, month, day, hour = 0, minute = 0, second = 0] = parts;
+  return (
+    dateSeconds(year!, Number(month), Number(day)) +
+    3600 * Number(hour) +
+    60 * Number(minute) +
+    Number(second)
+  );
+}
+
+/** Whether its digits spell a date, as in 20240131. */
+export function spellsDate(number: number): boolean {
+  return !Number.isNaN(fromDigits(number));
+}

@@ -4,7 +4,7 @@ import { Listeners } from '../../common/listeners.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
 import { loadAddon } from '../devices/native/addon.ts';
-import { packageRoot } from '../package-root.ts';
+import { packageRoot } from '../../system/package-root.ts';
 import type { Project } from '../project/project.ts';
 import { RunQueue } from '../runs/run-queue.ts';
 import { Lane } from './workers/lane.ts';

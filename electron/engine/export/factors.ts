@@ -4,11 +4,11 @@ import type { StringTable } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import type { StreamedTable } from '../../common/table.ts';
 import { idsFileOf } from '../../common/export.ts';
-import { replaceFile } from '../project/file/replace-file.ts';
+import { replaceFile } from '../../system/replace-file.ts';
 import type { ArrayFolder } from '../project/storage/array-folder.ts';
 import { encodeNpyHeader, NPY_HEADER_BYTES } from '../project/storage/npy.ts';
 import { idColumn, numberColumn, tableOfColumns, type StoredColumn } from './dataset-tables.ts';
-import { writePieces } from '../project/file/write-pieces.ts';
+import { writePieces } from '../../system/write-pieces.ts';
 
 export type Side = 'user' | 'item';
 

@@ -3,8 +3,8 @@ import { WeftError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Column, ColumnType, Row } from '../../common/table.ts';
 import { CsvEncoder } from './csv.ts';
-import { writePieces } from '../project/file/write-pieces.ts';
-import { requireNative } from '../package-root.ts';
+import { writePieces } from '../../system/write-pieces.ts';
+import { requireNative } from '../../system/package-root.ts';
 
 const sqlTypes: Record<ColumnType, string> = {
   text: 'VARCHAR',

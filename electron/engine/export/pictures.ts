@@ -5,7 +5,7 @@ import { datasetCharts } from '../../common/charts/dataset.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
 import { profileDataset } from '../datasets/profile.ts';
-import { requireNative } from '../package-root.ts';
+import { requireNative } from '../../system/package-root.ts';
 
 const PIXEL_RATIO = 2;
 /** The rasteriser knows no "system-ui", and takes the first of these that is installed. */

@@ -2,10 +2,10 @@ import { formatCount, formatQuantity } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { Column, Row, StreamedTable, WrittenTable } from '../../common/table.ts';
 import { tableFormatOf } from '../../common/export.ts';
-import { replaceFile } from '../project/file/replace-file.ts';
+import { replaceFile } from '../../system/replace-file.ts';
 import { CsvEncoder } from './csv.ts';
 import { writeParquet } from './parquet.ts';
-import { writePieces } from '../project/file/write-pieces.ts';
+import { writePieces } from '../../system/write-pieces.ts';
 import { checkSheetRows, MOST_SHEET_ROWS, writeWorkbook } from './xlsx.ts';
 
 export type TableFormat = 'xlsx' | 'csv' | 'parquet';

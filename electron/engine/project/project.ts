@@ -14,8 +14,8 @@ import {
   sameRecord,
   type Origin,
 } from './contents.ts';
-import { explainFileError } from './file/file-errors.ts';
-import { realTarget } from './file/replace-file.ts';
+import { explainFileError } from '../../system/file-errors.ts';
+import { realTarget } from '../../system/replace-file.ts';
 import type { SaveOutcome, SaveRequest } from './file/save-project.ts';
 import { mergeContents } from './merge.ts';
 import { UndoHistory, type Edit } from './undo-history.ts';

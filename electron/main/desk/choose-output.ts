@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { formatTitles } from '../../common/export.ts';
-import { tableFormatsFor } from '../../engine/export/write-table.ts';
 import type { Dialogs, FileDialogOptions } from './desktop.ts';
 
 const LONGEST_STEM = 100;
@@ -21,21 +19,6 @@ export async function chooseOutput(
   if (!chosen || endings.includes(path.extname(chosen).slice(1).toLowerCase())) return chosen;
   const file = `${chosen}.${endings[0]}`;
   return (await mayReplace(dialogs, file)) ? file : undefined;
-}
-
-/** Asks where to write a table of at most `rows` rows. */
-export function chooseTableFile(
-  dialogs: Dialogs,
-  title: string,
-  name: string,
-  rows: number,
-): Promise<string | undefined> {
-  const formats = tableFormatsFor(rows);
-  return chooseOutput(dialogs, {
-    title,
-    defaultPath: fileNameFor(name, formats[0]!),
-    filters: formats.map((format) => ({ name: formatTitles[format], extensions: [format] })),
-  });
 }
 
 /** For a file other than the one that the user typed, which is all that the system's dialog asks about. */

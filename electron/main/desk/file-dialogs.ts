@@ -16,8 +16,9 @@ import { modelCalls } from '../../engine/api/calls/model.ts';
 import { runsCalls } from '../../engine/api/calls/runs.ts';
 import { tableCalls } from '../../engine/api/calls/table.ts';
 import { datasetIn, runIn } from '../../engine/project/contents.ts';
-import { replaceFile } from '../../engine/project/file/replace-file.ts';
-import { chooseOutput, chooseTableFile, fileNameFor, mayReplace } from './choose-output.ts';
+import { replaceFile } from '../../system/replace-file.ts';
+import { tableFormatsFor } from '../../engine/export/write-table.ts';
+import { chooseOutput, fileNameFor, mayReplace } from './choose-output.ts';
 import { deskCall, deskJob, type Desk } from './desktop.ts';
 
 const PREVIEWED_PAIRS = 1000;
@@ -26,16 +27,16 @@ const dataExtensions =
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The calls declare their own types.
 export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
-  const choose = (title: string, name: string, format: ExportFormat): Promise<string | undefined> =>
+  const choose = (title: string, name: string, ...formats: ExportFormat[]): Promise<string | undefined> =>
     chooseOutput(dialogs, {
       title,
-      defaultPath: fileNameFor(name, format),
-      filters: [{ name: formatTitles[format], extensions: [format] }],
+      defaultPath: fileNameFor(name, formats[0]!),
+      filters: formats.map((format) => ({ name: formatTitles[format], extensions: [format] })),
     });
 
   /** The file is named after the dataset or the run that has this id. */
   function chooseTable(id: string, what: string, rows: number): Promise<string | undefined> {
-    return chooseTableFile(dialogs, `Export ${what}`, `${nameOf(id)} ${what}`, rows);
+    return choose(`Export ${what}`, `${nameOf(id)} ${what}`, ...tableFormatsFor(rows));
   }
 
   function nameOf(id: string | null | undefined): string {

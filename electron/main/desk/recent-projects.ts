@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readJsonFile, writeJsonFile } from '../../engine/project/storage/json-file.ts';
+import { readJsonFile, writeJsonFile } from '../../system/json-file.ts';
 
 const MOST = 10;
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { localChoice } from '../../analyses/executors.ts';
 import type { BackendChoice } from '../../common/backend/device.ts';
 import { defaultSettings, settingsSchema, type Settings } from '../../common/settings.ts';
-import { explainFileError } from '../../engine/project/file/file-errors.ts';
-import { readJsonFile, writeJsonFile } from '../../engine/project/storage/json-file.ts';
+import { explainFileError } from '../../system/file-errors.ts';
+import { readJsonFile, writeJsonFile } from '../../system/json-file.ts';
 
 /** `settings.json` in the user-data folder. A setting that is missing or damaged takes its default. */
 export class SettingsStore {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { checkSettings, sparkSettingsSchema, type SparkSettings } from '../../common/spark/settings.ts';
-import { explainFileError } from '../../engine/project/file/file-errors.ts';
-import { readJsonFile, writeJsonFile } from '../../engine/project/storage/json-file.ts';
+import { explainFileError } from '../../system/file-errors.ts';
+import { readJsonFile, writeJsonFile } from '../../system/json-file.ts';
 
 // Apart from the app's other settings, all of which the page may change as it likes.
 const FILE = 'spark.json';

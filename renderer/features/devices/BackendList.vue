@@ -3,6 +3,7 @@ import { CircleCheck, CircleSlash } from '@lucide/vue';
 import { computed } from 'vue';
 import type { BackendChoice } from '../../../electron/common/backend/device.ts';
 import { backendTitles, useRuns } from '../../stores/runs.ts';
+import { executorOf } from '../../../electron/analyses/executors.ts';
 
 interface Option {
   name: BackendChoice['backend'];
@@ -42,7 +43,7 @@ const options = computed((): Option[] => {
         type="radio"
         name="backend"
         :value="name"
-        :disabled="available === false && name !== 'spark'"
+        :disabled="available === false && !executorOf({ backend: name }).exportsJobs"
       />
       <h3>{{ backendTitles[name] }}</h3>
       <span class="text">{{ text }}</span>

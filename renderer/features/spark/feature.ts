@@ -5,6 +5,7 @@ import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useRuns } from '../../stores/runs.ts';
+import { executorOf } from '../../../electron/analyses/executors.ts';
 import LocationPage from './LocationPage.vue';
 import LocationTab from './LocationTab.vue';
 import SparkCard from './SparkCard.vue';
@@ -39,7 +40,7 @@ export default defineFeature({
     {
       label: 'Export the job…',
       icon: PackageOpen,
-      when: ({ analysis }) => useRuns().backend === 'spark' && !!specOf({ analysis })?.sparkRules,
+      when: ({ analysis }) => executorOf(useRuns()).exportsJobs && !!specOf({ analysis })?.sparkRules,
       async perform({ dataset, analysis, parameters }) {
         const folder = await api.spark.exportJob({ datasetId: dataset.id, analysis, parameters });
         if (folder) notify(`Exported to ${folder}. Submit its job.py, then import its result.zip.`);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { packageRoot } from '../../../electron/system/package-root.ts';
 
 /** Packages the last build as a release would be, on the Electron that the tests use. Returns the program. */
 export function packageInto(folder) {

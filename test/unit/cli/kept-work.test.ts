@@ -13,8 +13,8 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { packageRoot } from '../../../electron/engine/package-root.ts';
-import { thisProcess } from '../../../electron/engine/project/working/owner.ts';
+import { packageRoot } from '../../../electron/system/package-root.ts';
+import { thisProcess } from '../../../electron/system/owner.ts';
 import { oldestNode, startWeft } from '../../support/cli.ts';
 import { withFault } from '../../support/faults.ts';
 import { manyRatings } from '../../support/many-ratings.ts';

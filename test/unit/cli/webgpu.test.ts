@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { packageRoot } from '../../../electron/system/package-root.ts';
 import { describeOnWebGpu } from '../../support/backends.ts';
 import { commandFile, oldestNode, weft, weftResult } from '../../support/cli.ts';
 import { seeded } from '../../support/seeded.ts';

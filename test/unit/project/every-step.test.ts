@@ -4,7 +4,7 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { packageRoot } from '../../../electron/system/package-root.ts';
 import { startWeft, weftResult } from '../../support/cli.ts';
 import { openDesk } from '../../support/desk.ts';
 import { withFault } from '../../support/faults.ts';

@@ -14,12 +14,12 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { packageRoot } from '../../../electron/system/package-root.ts';
 import { findAnchor } from '../../../electron/engine/project/file/zip-records.ts';
 import { Project } from '../../../electron/engine/project/project.ts';
 import { discardWork, findAbandonedWork } from '../../../electron/engine/project/working/folders.ts';
 import { journalFile } from '../../../electron/engine/project/working/journal.ts';
-import { isGone, thisProcess } from '../../../electron/engine/project/working/owner.ts';
+import { isGone, thisProcess } from '../../../electron/system/owner.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import {
   addMadeUpRun,

@@ -5,7 +5,7 @@ import { afterEach, beforeEach, expect, it } from 'vitest';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import { domainTable, rowsTable } from '../../../electron/engine/export/dataset-tables.ts';
 import { writeExport } from '../../../electron/engine/export/offers.ts';
-import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { packageRoot } from '../../../electron/system/package-root.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { fingerprint, open, quietMonitor, save, sha256 } from '../../support/saved-projects.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { packageRoot } from '../../../electron/engine/package-root.ts';
+import { packageRoot } from '../../../electron/system/package-root.ts';
 import { locationTask } from '../../../electron/engine/runs/spark/job.ts';
 import { findProgram, isProgram } from '../../../electron/engine/runs/spark/program.ts';
 

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Resource } from '../../../common/backend/handles.ts';
 import { WeftError } from '../../../common/errors.ts';
-import { packageRoot } from '../../package-root.ts';
+import { packageRoot } from '../../../system/package-root.ts';
 
 type Addon = Record<string, (device: Resource | undefined, fields: object) => unknown>;
 

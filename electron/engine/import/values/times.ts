@@ -1,4 +1,4 @@
-import { dateSeconds, DAY, readings } from '../../../common/datasets/dates.ts';
+import { DAY, fromDigits, readings, spellsDate } from '../../../common/datasets/dates.ts';
 import type { ImportOptions } from '../../../common/import/options.ts';
 import { quoted } from '../report-builder.ts';
 import { Convention } from './convention.ts';
@@ -83,23 +83,6 @@ const epochUnit: TimeUnit = {
   toSeconds: (number) => number / epochScale(number).perSecond,
   scaleOf: epochScale,
 };
-
-function fromDigits(number: number): number {
-  const parts = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:([01]\d|2[0-3])([0-5]\d)([0-5]\d))?$/.exec(String(number));
-  if (!parts) return NaN;
-  const [, year, month, day, hour = 0, minute = 0, second = 0] = parts;
-  return (
-    dateSeconds(year!, Number(month), Number(day)) +
-    3600 * Number(hour) +
-    60 * Number(minute) +
-    Number(second)
-  );
-}
-
-/** Whether its digits spell a date, as in 20240131. */
-export function spellsDate(number: number): boolean {
-  return !Number.isNaN(fromDigits(number));
-}
 
 export function guessTimeUnit(numbers: number[]): TimeUnit {
   const all = (test: (number: number) => boolean): boolean => numbers.length > 0 && numbers.every(test);

@@ -5,7 +5,7 @@ import { crc32, createInflateRaw } from 'node:zlib';
 import { InputError } from '../../../common/errors.ts';
 import type { Manifest } from '../../../common/project/manifest.ts';
 import { blocksOf, readPart, type ByteSource } from '../storage/byte-source.ts';
-import { checking, damaged, explainFileError, systemCode } from './file-errors.ts';
+import { checking, damaged, explainFileError, systemCode } from '../../../system/file-errors.ts';
 import { decodeManifest, MANIFEST_ENTRY, notAProject } from './manifest-codec.ts';
 import {
   dataOf,

@@ -16,8 +16,8 @@ import { writeAt, writeBlocks } from './block-writer.ts';
 import { byteMeter } from './byte-meter.ts';
 import { readingWork, type EntrySource } from './entry-sources.ts';
 import { MANIFEST_ENTRY } from './manifest-codec.ts';
-import { removeDeadPartials } from './partials.ts';
-import { realTarget, replaceFile } from './replace-file.ts';
+import { removeDeadPartials } from '../../../system/partials.ts';
+import { realTarget, replaceFile } from '../../../system/replace-file.ts';
 import { encodeAnchor, encodeDirectory, encodeHeader, type Anchor, type ZipEntry } from './zip-records.ts';
 
 /** A version of a project, with the place of each of its bytes. */

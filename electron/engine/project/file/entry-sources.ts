@@ -17,7 +17,7 @@ import { isSpareAttributeFile } from '../storage/stored-dataset.ts';
 import { sourceOf } from '../working/held-entries.ts';
 import { checkpointFolder } from '../working/layout.ts';
 import { readSeal } from '../working/seals.ts';
-import { SpoiltError, systemCode } from './file-errors.ts';
+import { SpoiltError, systemCode } from '../../../system/file-errors.ts';
 import { isSafeEntryName } from './manifest-codec.ts';
 
 export interface EntrySource {

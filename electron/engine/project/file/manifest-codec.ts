@@ -9,7 +9,7 @@ import {
 } from '../../../common/project/manifest.ts';
 import { migrate } from '../migrate.ts';
 import { entryFolder } from '../working/layout.ts';
-import { damaged } from './file-errors.ts';
+import { damaged } from '../../../system/file-errors.ts';
 
 export const MANIFEST_ENTRY = 'manifest.json';
 

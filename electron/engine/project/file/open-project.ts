@@ -14,7 +14,7 @@ import { isDurable, writeSeal } from '../working/seals.ts';
 import { entryBlocks, withArchive, type Archive } from './archive-reader.ts';
 import { byteMeter } from './byte-meter.ts';
 import { datasetRules } from './check-arrays.ts';
-import { checking } from './file-errors.ts';
+import { checking } from '../../../system/file-errors.ts';
 import { contentsOf } from './manifest-codec.ts';
 import { dataOf } from './zip-records.ts';
 

@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WeftError } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import { WAITING_FOR_LOCK } from '../../../common/project/state.ts';
-import { isGone, isOnThisMachine, readOwner, thisProcess } from '../working/owner.ts';
-import { systemCode } from './file-errors.ts';
+import { isGone, isOnThisMachine, readOwner, thisProcess } from '../../../system/owner.ts';
+import { systemCode } from '../../../system/file-errors.ts';
 
 const HEARTBEAT_MS = 5000;
 /** For a holder that cannot be asked whether it lives, such as one on another machine. */

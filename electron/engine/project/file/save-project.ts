@@ -13,8 +13,8 @@ import { stampOf } from './archive-reader.ts';
 import { appendToArchive, layOut, rewriteArchive, type Layout } from './archive-writer.ts';
 import { datasetRules } from './check-arrays.ts';
 import { entrySources, readingWork, type EntrySource } from './entry-sources.ts';
-import { explainFileError, SpoiltError } from './file-errors.ts';
-import { checkWritable, realTarget } from './replace-file.ts';
+import { explainFileError, SpoiltError } from '../../../system/file-errors.ts';
+import { checkWritable, realTarget } from '../../../system/replace-file.ts';
 import { withSaveLock } from './save-lock.ts';
 import { takeInChanges, type OwnChanges } from './take-in-changes.ts';
 

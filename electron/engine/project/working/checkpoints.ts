@@ -5,9 +5,9 @@ import type { ArrayStore, Checkpoints } from '../../../analyses/analysis.ts';
 import { ArrayFolder } from '../storage/array-folder.ts';
 import { wholeFile } from '../storage/byte-source.ts';
 import { checksumsOf, checksumsSchema, spoiltFiles } from '../storage/checksums.ts';
-import { readJsonFile } from '../storage/json-file.ts';
-import { renamePatiently } from '../storage/rename.ts';
-import { syncFile, syncFolder } from '../storage/sync.ts';
+import { readJsonFile } from '../../../system/json-file.ts';
+import { renamePatiently } from '../../../system/rename.ts';
+import { syncFile, syncFolder } from '../../../system/sync.ts';
 
 const LEAST_INTERVAL_MS = 2000;
 /** A run spends at most this share of its time on checkpoints. */

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { InputError } from '../../../common/errors.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
 import type { AbandonedWork } from '../../../common/project/state.ts';
-import { renamePatiently } from '../storage/rename.ts';
+import { renamePatiently } from '../../../system/rename.ts';
 import { atRest, noContents, sameContents } from '../contents.ts';
-import { explainFileError } from '../file/file-errors.ts';
+import { explainFileError } from '../../../system/file-errors.ts';
 import { releaseFile } from './held-entries.ts';
 import { journalFile, readJournal } from './journal.ts';
 import type { ProjectSnapshot } from './layout.ts';
-import { isGone, readOwner, thisProcess } from './owner.ts';
+import { isGone, readOwner, thisProcess } from '../../../system/owner.ts';
 import { makeDurable } from './seals.ts';
 
 const PREFIX = 'project-';

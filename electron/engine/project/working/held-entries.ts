@@ -10,14 +10,14 @@ import { InputError, toFailure, WeftError } from '../../../common/errors.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
 import { callAddon } from '../../devices/native/addon.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
-import { explainFileError } from '../file/file-errors.ts';
+import { explainFileError } from '../../../system/file-errors.ts';
 import { dataOf } from '../file/zip-records.ts';
 import { blocksOf, wholeFile, type ByteSource } from '../storage/byte-source.ts';
 import type { Checksums } from '../storage/checksums.ts';
 import { DeferredArray } from '../storage/deferred-array.ts';
-import { readJsonFile } from '../storage/json-file.ts';
+import { readJsonFile } from '../../../system/json-file.ts';
 import { npyLayout } from '../storage/npy.ts';
-import { renamePatiently } from '../storage/rename.ts';
+import { renamePatiently } from '../../../system/rename.ts';
 import { checkArrayFile, checkValues, threadsFor, type ValueRule } from '../storage/value-rules.ts';
 import { entryFolder, sealFile } from './layout.ts';
 

@@ -7,8 +7,8 @@ import {
   type ProjectContents,
 } from '../../../common/project/manifest.ts';
 import type { RunRecord } from '../../../common/run.ts';
-import { renamePatiently } from '../storage/rename.ts';
-import { syncFile, syncFolder } from '../storage/sync.ts';
+import { renamePatiently } from '../../../system/rename.ts';
+import { syncFile, syncFolder } from '../../../system/sync.ts';
 import type { Origin } from '../contents.ts';
 import { migrate } from '../migrate.ts';
 

@@ -8,7 +8,7 @@ import { passedOn } from '../passed-on.ts';
 import { canResume } from '../../../common/run.ts';
 import { checkCheckpoint } from './checkpoints.ts';
 import { spoiltFiles } from '../storage/checksums.ts';
-import { renamePatiently } from '../storage/rename.ts';
+import { renamePatiently } from '../../../system/rename.ts';
 import { isSpareAttributeFile } from '../storage/stored-dataset.ts';
 import { recordOfFolder, sameArrays } from '../contents.ts';
 import { withArchive } from '../file/archive-reader.ts';

@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, readdirSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
-import { explainFileError } from '../file/file-errors.ts';
+import { explainFileError } from '../../../system/file-errors.ts';
 import { discardWork, findAbandonedWork } from './folders.ts';
 
 const LASTING_ON_LINUX = '/var/tmp';

@@ -3,9 +3,9 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { checksumsOf, checksumsSchema, type Checksums } from '../storage/checksums.ts';
-import { readJsonFile } from '../storage/json-file.ts';
-import { renamePatiently } from '../storage/rename.ts';
-import { syncFile, syncFolder } from '../storage/sync.ts';
+import { readJsonFile } from '../../../system/json-file.ts';
+import { renamePatiently } from '../../../system/rename.ts';
+import { syncFile, syncFolder } from '../../../system/sync.ts';
 import { copyOut, heldEntriesOf, openedChecksums } from './held-entries.ts';
 import { sealFile, sealsFolder } from './layout.ts';
 

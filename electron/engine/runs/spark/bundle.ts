@@ -4,7 +4,7 @@ import path from 'node:path';
 import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
 import type { RunRecord } from '../../../common/run.ts';
-import { unpackedRoot } from '../../package-root.ts';
+import { unpackedRoot } from '../../../system/package-root.ts';
 import { ArrayFolder } from '../../project/storage/array-folder.ts';
 import type { SparkJob } from './job.ts';
 import { BUNDLE_VERSION } from './result.ts';

@@ -6,7 +6,7 @@ import { chunksOf, type DType } from '../../../common/arrays.ts';
 import { InputError, toFailure } from '../../../common/errors.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import { hideSecrets } from '../../../common/spark/secrets.ts';
-import { writePieces } from '../../project/file/write-pieces.ts';
+import { writePieces } from '../../../system/write-pieces.ts';
 import { fileBytes, headOf } from '../../import/source/bytes.ts';
 import { openArchive, type Archive } from '../../import/source/zip.ts';
 import { checkNpy, checkTexts } from '../../project/file/check-arrays.ts';

@@ -1,6 +1,7 @@
 // What the first rows show of each column. This is all that the roles are weighed on.
 import { looksMissing, looksNumeric, roughNumber, withoutBraces } from '../../values/numbers.ts';
-import { looksLikeDate, spellsDate } from '../../values/times.ts';
+import { spellsDate } from '../../../../common/datasets/dates.ts';
+import { looksLikeDate } from '../../values/times.ts';
 import { columnOf, countsRows, mostly, type TextRow } from '../table.ts';
 import { countsByCode, weighKinship, type CodedColumn, type Kinship } from './kinship.ts';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InputError, WeftError } from '../../../../common/errors.ts';
 import { formatQuantity } from '../../../../common/format.ts';
-import { requireNative } from '../../../package-root.ts';
+import { requireNative } from '../../../../system/package-root.ts';
 import type { TableFormat } from '../../format.ts';
 import { quoted } from '../../report-builder.ts';
 import type { Source } from '../../source/source.ts';

@@ -1,5 +1,5 @@
 import { open } from 'node:fs/promises';
-import type { CancelFlag } from '../../../common/cancel-flag.ts';
+import type { CancelFlag } from '../common/cancel-flag.ts';
 
 export type Pieces = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 

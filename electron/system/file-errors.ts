@@ -1,4 +1,4 @@
-import { InputError, toFailure, WeftError } from '../../../common/errors.ts';
+import { InputError, toFailure, WeftError } from '../common/errors.ts';
 
 const storageCauses: Record<string, string> = {
   ENOSPC: 'the disk is full',

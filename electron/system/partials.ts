@@ -5,7 +5,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { isGone } from '../working/owner.ts';
+import { isGone } from './owner.ts';
 
 /** Also matches what a writer names after its partial file, such as a spool. */
 const PARTIAL = /^(?:tmp_)?\..+\.(?:(?<pid>\d+)-(?<machine>[0-9a-f]+)-)?[0-9a-f]{12}\.partial(?:\.\w+)?$/;

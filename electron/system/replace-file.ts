@@ -10,9 +10,9 @@ import {
 } from 'node:fs';
 import { chmod, chown, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { InputError } from '../../../common/errors.ts';
-import { renamePatiently } from '../storage/rename.ts';
-import { syncFile, syncFolder } from '../storage/sync.ts';
+import { InputError } from '../common/errors.ts';
+import { renamePatiently } from './rename.ts';
+import { syncFile, syncFolder } from './sync.ts';
 import { explainFileError } from './file-errors.ts';
 import { partialBeside, removeDeadPartials } from './partials.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { z } from 'zod';
-import { readJsonFile } from '../storage/json-file.ts';
-import { systemCode } from '../file/file-errors.ts';
+import { readJsonFile } from './json-file.ts';
+import { systemCode } from './file-errors.ts';
 
 const ownerSchema = z.object({
   host: z.string(),
