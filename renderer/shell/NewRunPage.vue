@@ -161,7 +161,9 @@ async function start(): Promise<void> {
           <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
           {{ label }}
         </NButton>
-        <NButton quaternary @click="values = startingValues(descriptor)">Reset to defaults</NButton>
+        <NButton v-if="fields.length > 0" quaternary @click="values = startingValues(descriptor)"
+          >Reset to defaults</NButton
+        >
         <p
           v-if="memory"
           class="grow memory"

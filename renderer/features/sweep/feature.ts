@@ -4,6 +4,10 @@ import { defineFeature } from '../../feature.ts';
 import { showSweepForm } from './navigation.ts';
 import SweepPage from './SweepPage.vue';
 
+function canSweep(subject: { analysis: string }): boolean {
+  return Object.keys(specOf(subject)?.parameters.shape ?? {}).length > 0;
+}
+
 export default defineFeature({
   pages: [{ id: 'sweep', component: SweepPage }],
   datasetActions: [
@@ -21,7 +25,7 @@ export default defineFeature({
       label: 'Sweep from here…',
       icon: Grid3x3,
       order: 20,
-      when: (run) => !!specOf(run),
+      when: canSweep,
       perform: showSweepForm,
     },
   ],
@@ -29,6 +33,7 @@ export default defineFeature({
     {
       label: 'Sweep…',
       icon: Grid3x3,
+      when: canSweep,
       perform: ({ dataset, ...form }) => showSweepForm({ datasetId: dataset.id, ...form }),
     },
   ],
