@@ -77,7 +77,7 @@ template <class Read>
 auto read_list(const Call& call, const char* name, Read&& read) {
   std::vector<decltype(read(call))> items;
   const Call list = call.nested(name);
-  for (int32_t at = 0; at < list.index("length"); ++at)
+  for (int32_t at = 0, length = list.index("length"); at < length; ++at)
     items.push_back(read(list.nested(std::to_string(at).c_str())));
   return items;
 }
@@ -106,27 +106,50 @@ const Export new_sieve("newSieve", [](Call& call) {
   return wrap_resource(call.env(), std::make_shared<text::Sieve>(std::move(rules)));
 });
 
+text::Stretch read_stretch(const Call& call) {
+  if (call.has("path"))
+    return {call.text("path"),
+            {},
+            call.integer("begin", 0, call.integer("size", 0, kMaxCount)),
+            call.integer("size", 0, kMaxCount),
+            true};
+  return {{}, read_text(call), 0, std::ssize(read_text(call)), call.flag("last")};
+}
+
+text::TypedChunk read_typed_chunk(const Call& call) {
+  return {call.index("rows", 0, 1 << 20), read_list(call, "columns", [](const Call& column) {
+            return text::TypedColumn{column.choice<text::ColumnType>("type", text::kColumnTypeNames),
+                                     column.chunk<uint8_t>("data"),
+                                     optional_chunk<uint8_t>(column, "present")};
+          })};
+}
+
+Napi::Object wrap_batch(const Call& call, const text::OwnedRows& rows) {
+  Napi::Object batch = Napi::Object::New(call.env());
+  batch["rows"] = static_cast<double>(rows.flags.size());
+  batch["bytes"] = Napi::Buffer<char>::Copy(call.env(), rows.bytes.data(), rows.bytes.size());
+  batch["spans"] = typed_copy(call, rows.spans);
+  batch["firstCells"] = typed_copy(call, rows.first_cells);
+  batch["lines"] = typed_copy(call, rows.lines);
+  batch["flags"] = typed_copy(call, rows.flags);
+  return batch;
+}
+
+const Export spell_chunk("spellChunk", [](Call& call) {
+  text::OwnedRows spelled;
+  text::spell(read_typed_chunk(call), spelled);
+  return wrap_batch(call, spelled);
+});
+
 const Export sift_rows("siftRows", [](Call& call) {
-  text::Stretch stretch;
-  if (call.has("path")) {
-    stretch.path = call.text("path");
-    stretch.size = call.integer("size", 0, kMaxCount);
-    stretch.begin = call.integer("begin", 0, stretch.size);
-  } else {
-    stretch.bytes = read_text(call);
-    stretch.size = std::ssize(stretch.bytes);
-  }
-  stretch.last = call.flag("last");
+  const auto sieve = call.resource<text::Sieve>("sieve");
+  const text::Habits habits{call.text("mark")[0], call.flag("allOdd")};
+  ThreadPool& pool = call.host().pool();
   const text::Sifted sifted =
-      call.resource<text::Sieve>("sieve")->sift(call.host().pool(), stretch, call.index("blocks", 1, 1 << 10),
-                                                {call.text("mark")[0], call.flag("allOdd")});
-  Napi::Object odd = Napi::Object::New(call.env()), result = Napi::Object::New(call.env());
-  odd["bytes"] = Napi::Buffer<char>::Copy(call.env(), sifted.odd.bytes.data(), sifted.odd.bytes.size());
-  odd["spans"] = typed_copy(call, sifted.odd.spans);
-  odd["firstCells"] = typed_copy(call, sifted.odd.first_cells);
-  odd["lines"] = typed_copy(call, sifted.odd.lines);
-  odd["flags"] = typed_copy(call, sifted.odd.flags);
-  result["odd"] = odd;
+      call.has("chunks") ? sieve->sift(pool, read_list(call, "chunks", read_typed_chunk), habits)
+                         : sieve->sift(pool, read_stretch(call), call.index("blocks", 1, 1 << 10), habits);
+  Napi::Object result = Napi::Object::New(call.env());
+  result["odd"] = wrap_batch(call, sifted.odd);
   result["rows"] = static_cast<double>(sifted.rows);
   result["bytes"] = static_cast<double>(sifted.bytes);
   result["lines"] = static_cast<double>(sifted.lines);

@@ -33,8 +33,9 @@ function copyStatement(spool: string, file: string, columns: Column[]): string {
   return `COPY (
     SELECT ${names.join(', ')} FROM read_csv(${literal(pattern)}, columns = {${types.join(', ')}},
       auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', new_line = '\\n',
-      allow_quoted_nulls = false, hive_partitioning = false, max_line_size = ${LONGEST_ROW_BYTES})
-  ) TO ${literal(file)} (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)`;
+      allow_quoted_nulls = false, hive_partitioning = false, max_line_size = ${LONGEST_ROW_BYTES},
+      buffer_size = ${LONGEST_ROW_BYTES})
+  ) TO ${literal(file)} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE_BYTES '32MB', USE_TMP_FILE false)`;
 }
 
 async function runStatement(statement: string, { cancel }: Monitor): Promise<void> {
@@ -43,6 +44,9 @@ async function runStatement(statement: string, { cancel }: Monitor): Promise<voi
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     temp_directory: '',
+    // One thread keeps the order without holding rows back, which is what would take memory.
+    threads: '1',
+    preserve_insertion_order: 'false',
   });
   const connection = await database.connect();
   const poll = setInterval(() => cancel.cancelled && connection.interrupt(), CANCEL_POLL_MS);

@@ -26,20 +26,11 @@ struct NewTexts {
 
 }  // namespace
 
-void OddRows::add(const char* text, std::span<const int32_t> row_spans, int32_t line, uint8_t row_flags) {
-  const int32_t shift = static_cast<int32_t>(bytes.size()) - row_spans.front();
-  bytes.insert(bytes.end(), text + row_spans.front(), text + row_spans.back());
-  for (const int32_t place : row_spans) spans.push_back(place + shift);
-  first_cells.push_back(static_cast<int32_t>(spans.size() / 2));
-  lines.push_back(line);
-  flags.push_back(row_flags);
-}
-
 // Every row has a place in the block's columns, which an odd one is given back or loses in `settle`.
 class alignas(64) Sieve::Block {
  public:
   Extent extent;
-  OddRows odd;
+  OwnedRows odd;
   // What the blocks before it hold.
   int32_t lines_before = 0, odd_before = 0, rows_before = 0;
   // Its own rows alone.
@@ -51,13 +42,17 @@ class alignas(64) Sieve::Block {
   int32_t rows() const { return rows_; }
 
   void sift(BlockReader& reader, const Stretch& stretch, bool seeks, Habits habits) {
-    rows_ = 0;
-    odd = {};
-    odd_places_.clear();
-    for (auto& texts : new_) texts.reset();
+    clear();
     reader.read(stretch, extent, seeks, [&](std::span<const char> text, const Rows& rows, int32_t count) {
       add(text, rows, count, habits);
     });
+  }
+
+  void sift(const TypedChunk& chunk, OwnedRows& spelled, Habits habits) {
+    clear();
+    spell(chunk, spelled);
+    extent = {.end = std::ssize(spelled.bytes) + 4 * std::ssize(spelled.spans), .lines = chunk.rows};
+    add(spelled.bytes, spelled.rows(), chunk.rows, habits);
   }
 
   void settle(const KeptRows& kept) {
@@ -127,6 +122,13 @@ class alignas(64) Sieve::Block {
   }
 
  private:
+  void clear() {
+    rows_ = 0;
+    odd = {};
+    odd_places_.clear();
+    for (auto& texts : new_) texts.reset();
+  }
+
   // The first coded column that has the same dictionary.
   size_t owner(size_t coded) const {
     return rules_.coded[coded].dictionary == rules_.coded[0].dictionary ? 0 : coded;
@@ -279,11 +281,38 @@ Sieve::Sieve(SieveRules rules) : rules_(std::move(rules)) {
 
 Sieve::~Sieve() = default;
 
-Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Habits habits) {
+void Sieve::begin(int64_t blocks) {
   sifted_blocks_ = sifted_rows_ = 0;
+  while (std::ssize(blocks_) < blocks) blocks_.emplace_back(rules_);
+}
+
+Sifted Sieve::gather(int64_t blocks) {
+  Sifted sifted;
+  for (Block& block : std::span(blocks_).first(blocks)) {
+    sifted.is_faulty = block.extent.is_faulty;
+    if (sifted.is_faulty) return sifted;
+    const OwnedRows odd = std::exchange(block.odd, {});
+    block.lines_before = sifted.lines;
+    block.odd_before = static_cast<int32_t>(sifted.odd.flags.size());
+    for (size_t row = 0; row < odd.flags.size(); ++row) {
+      sifted.odd.add(
+          odd.bytes.data(),
+          std::span(odd.spans).first(2 * odd.first_cells[row + 1]).subspan(2 * odd.first_cells[row]),
+          sifted.lines + odd.lines[row], odd.flags[row]);
+    }
+    sifted.rows += block.rows();
+    sifted.lines += block.extent.lines;
+    sifted.bytes += block.extent.end - block.extent.begin;
+  }
+  sifted_blocks_ = blocks;
+  sifted_rows_ = sifted.rows;
+  return sifted;
+}
+
+Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Habits habits) {
   int64_t count =
       std::min<int64_t>(blocks, divide_up<int64_t>(stretch.size - stretch.begin, rules_.block_bytes));
-  while (std::ssize(blocks_) < count) blocks_.emplace_back(rules_);
+  begin(count);
   while (std::ssize(readers_) < pool.size())
     readers_.emplace_back(Dialect{rules_.separator, rules_.quotes, rules_.width}, rules_.line_bytes,
                           rules_.line_cells);
@@ -310,26 +339,17 @@ Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Hab
     });
   }
 
-  Sifted sifted;
-  for (Block& block : std::span(blocks_).first(count)) {
-    sifted.is_faulty = block.extent.is_faulty;
-    if (sifted.is_faulty) return sifted;
-    const OddRows odd = std::exchange(block.odd, {});
-    block.lines_before = sifted.lines;
-    block.odd_before = static_cast<int32_t>(sifted.odd.flags.size());
-    for (size_t row = 0; row < odd.flags.size(); ++row) {
-      sifted.odd.add(
-          odd.bytes.data(),
-          std::span(odd.spans).first(2 * odd.first_cells[row + 1]).subspan(2 * odd.first_cells[row]),
-          sifted.lines + odd.lines[row], odd.flags[row]);
-    }
-    sifted.rows += block.rows();
-    sifted.lines += block.extent.lines;
-    sifted.bytes = static_cast<int32_t>(block.extent.end - stretch.begin);
-  }
-  sifted_blocks_ = count;
-  sifted_rows_ = sifted.rows;
-  return sifted;
+  return gather(count);
+}
+
+Sifted Sieve::sift(ThreadPool& pool, std::span<const TypedChunk> chunks, Habits habits) {
+  begin(std::ssize(chunks));
+  spelled_.resize(pool.size());
+  pool.for_ranges(std::ssize(chunks), 1, [&](int64_t at, int64_t, int thread) {
+    require(std::ssize(chunks[at].columns) == rules_.width, "A chunk has other columns than its table");
+    blocks_[at].sift(chunks[at], spelled_[thread], habits);
+  });
+  return gather(std::ssize(chunks));
 }
 
 Joined Sieve::join(ThreadPool& pool, const KeptRows& kept, const JoinedColumns& columns) {

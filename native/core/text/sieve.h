@@ -12,6 +12,7 @@
 
 #include "core/text/dictionary.h"
 #include "core/text/stretch.h"
+#include "core/text/typed_columns.h"
 #include "core/thread_pool.h"
 
 namespace weft::text {
@@ -48,19 +49,11 @@ struct Habits {
   bool all_odd;
 };
 
-// Laid out as `Rows` are.
-struct OddRows {
-  std::vector<char> bytes;
-  std::vector<int32_t> spans, first_cells{0}, lines;
-  std::vector<uint8_t> flags;
-
-  void add(const char* text, std::span<const int32_t> row_spans, int32_t line, uint8_t row_flags);
-};
-
 struct Sifted {
   // They include the last two plain rows of each block, since the end of a table has rules of its own.
-  OddRows odd;
-  int32_t rows = 0, bytes = 0, lines = 0;
+  OwnedRows odd;
+  int32_t rows = 0, lines = 0;
+  int64_t bytes = 0;
   // What follows is not UTF-8, or a line is too long.
   bool is_faulty = false;
 };
@@ -99,15 +92,21 @@ class Sieve : public Resource {
 
   // Takes the rows that begin in the stretch's first `blocks` blocks.
   Sifted sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Habits habits);
+  // Each chunk is a block. The `bytes` of the result are those that its cells took.
+  Sifted sift(ThreadPool& pool, std::span<const TypedChunk> chunks, Habits habits);
   // New ids are numbered here, in the order in which they first appear.
   Joined join(ThreadPool& pool, const KeptRows& kept, const JoinedColumns& columns);
 
  private:
   class Block;
 
+  void begin(int64_t blocks);
+  Sifted gather(int64_t blocks);
+
   const SieveRules rules_;
   std::vector<Block> blocks_;
   std::vector<BlockReader> readers_;
+  std::vector<OwnedRows> spelled_;
   // Those that wait to be joined.
   int64_t sifted_blocks_ = 0;
   int32_t sifted_rows_ = 0;

@@ -2,8 +2,9 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { importFile } from '../../../electron/engine/import/import-file.ts';
 import { previewFile, previewSideTable } from '../../../electron/engine/import/preview.ts';
-import { quietMonitor, useImporter, workbookParts, zipOf } from '../../support/importing.ts';
+import { contentsOf, quietMonitor, useImporter, workbookParts, zipOf } from '../../support/importing.ts';
 import { graphSamples } from './samples.ts';
 
 const { folder, load, open, refusal, write } = useImporter();
@@ -37,6 +38,37 @@ describe('JSON', () => {
 });
 
 describe('Parquet', () => {
+  it('spells every type as DuckDB does, with the same rows on any number of threads', async () => {
+    const file = path.join(folder, 'types.parquet');
+    const instance = await DuckDBInstance.create();
+    const connection = await instance.connect();
+    const real = '(hash(i) % 20001 - 10000::DOUBLE) / [1, 2, 7][1 + i % 3] * 10 ** (i % 41 - 20)';
+    const ids = [
+      `[${real}, 0, -0::DOUBLE, 'nan'::DOUBLE, '-inf'::DOUBLE, i / 2][1 + i % 6]`,
+      `((i % 2001 - 1000) * 10 ** (i % 14 - 10))::FLOAT`,
+      '(hash(i) >> (1 + i % 63))::BIGINT * (1 - i % 3)',
+      'hash(i)',
+      '(i % 256)::UTINYINT',
+      `CASE WHEN i % 500 > 0 THEN chr(8195) || ' ''@é' || repeat('x', i % 30) || chr(160) END`,
+      `TIMESTAMP '2020-01-01' + to_milliseconds(i * 1234567)`,
+      '(i / 7)::DECIMAL(12, 3)',
+      `{'a': [i, 2]}`,
+    ];
+    const columns = ids.map((id, at) => `${id} AS "c.${at}"`);
+    await connection.run(
+      `COPY (SELECT i % 97 AS item, ${columns} FROM range(9000) t(i)) TO '${file}' (ROW_GROUP_SIZE 4096)`,
+    );
+    for (const at of ids.keys()) {
+      const query = `SELECT trim("c.${at}"::VARCHAR) AS id, item::VARCHAR FROM '${file}' WHERE id IS NOT NULL`;
+      const expected = (await connection.runAndReadAll(query)).getRows();
+      const options = { user: `c.${at}`, item: 'item', value: null, time: null, attributes: [] };
+      const request = { file, options, workingFolder: folder, threads: [1, 2, 7][at % 3] };
+      expect(contentsOf(folder, await importFile(request, quietMonitor())).rows).toEqual(expected);
+    }
+    connection.closeSync();
+    instance.closeSync();
+  });
+
   it('reads typed columns from a file whose name looks like a pattern', async () => {
     const file = path.join(folder, 'r[1].parquet');
     const instance = await DuckDBInstance.create();

@@ -68,9 +68,8 @@ export async function loadRows(
 
   /** Unless every row needs a closer look. */
   function openSieve(): Sieve | undefined {
-    const isPlain =
-      !unfolded && !hasFloatIds && direction === undefined && listed === 0 && measures.timesAreCommon;
-    if (!table.text || !isPlain || attributes.length > MOST_SIFTED_ATTRIBUTES) return undefined;
+    const isPlain = !hasFloatIds && direction === undefined && listed === 0 && measures.timesAreCommon;
+    if (!table.contents || !isPlain || attributes.length > MOST_SIFTED_ATTRIBUTES) return undefined;
     const dictionaries = [
       ...endpointDomains(roles.kind).map((domain) => writer.ids(domain)),
       ...attributes.map(({ texts }) => texts),
@@ -89,7 +88,7 @@ export async function loadRows(
       scale: measures.scale,
       mark: () => measures.mark,
     };
-    return new Sieve(table, table.text, sieveRules, crew);
+    return new Sieve(table, table.contents, sieveRules, crew);
   }
 
   function store(selection: Selection, { value, time }: Pick<Rows, 'value' | 'time'>): void {

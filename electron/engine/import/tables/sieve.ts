@@ -1,15 +1,15 @@
-// Reads delimited text on every core. The addon takes the plain rows, and only the odd ones come here, as batches.
+// Reads a table on every core. The addon takes the plain rows, and only the odd ones come here, as batches.
 import type { Resource } from '../../../common/backend/handles.ts';
 import { callAddon, nativeReleaser } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { limits } from '../limits.ts';
-import { lineTooLong } from '../source/source.ts';
+import { lineTooLong, type Source } from '../source/source.ts';
 import type { TimeScale } from '../values/times.ts';
 import type { ManyRows, Rows } from '../writing/dataset-writer.ts';
 import type { Dictionary } from '../writing/dictionary.ts';
 import type { Selection } from './data-rows.ts';
 import { nativeSeparator, unguarded } from './formats/splitter.ts';
-import type { Batch, DelimitedText, Table } from './table.ts';
+import type { Batch, DelimitedText, Table, TypedChunk, TypedChunks } from './table.ts';
 
 /** A block's text, cells and columns fit a core's cache. */
 const BLOCK_BYTES = 1 << 17;
@@ -45,14 +45,15 @@ export interface JoinedRows extends ManyRows {
 }
 
 interface Sifted {
-  odd: Omit<Batch, 'rows' | 'firstLine'>;
+  odd: Omit<Batch, 'firstLine'>;
   rows: number;
   bytes: number;
   lines: number;
   isFaulty: boolean;
 }
 
-type Stretch = ({ path: string; size: number; begin: number } | { bytes: Buffer }) & { last: boolean };
+type Stretch =
+  { path: string; size: number; begin: number } | { bytes: Buffer; last: boolean } | { chunks: TypedChunk[] };
 
 interface Room {
   coded: { codes: Int32Array }[];
@@ -63,7 +64,7 @@ interface Room {
 
 export class Sieve {
   readonly #table: Table;
-  readonly #text: DelimitedText;
+  readonly #contents: DelimitedText | TypedChunks;
   readonly #rules: SieveRules;
   readonly #host: Host;
   readonly #blockBytes: number;
@@ -76,12 +77,12 @@ export class Sieve {
 
   constructor(
     table: Table,
-    text: DelimitedText,
+    contents: DelimitedText | TypedChunks,
     rules: SieveRules,
     { host, blockBytes = BLOCK_BYTES }: Crew,
   ) {
     this.#table = table;
-    this.#text = text;
+    this.#contents = contents;
     this.#rules = rules;
     this.#host = host;
     this.#blockBytes = blockBytes;
@@ -89,31 +90,16 @@ export class Sieve {
       ...rules,
       ...limits,
       blockBytes,
-      separator: nativeSeparator(text.separator),
-      quotes: text.quotes,
+      separator: 'chunks' in contents ? '' : nativeSeparator(contents.separator),
+      quotes: !('chunks' in contents) && contents.quotes,
       coded: rules.coded.map(({ column, dictionary }) => ({ column, dictionary: dictionary.native })),
     });
   }
 
-  /** The odd rows of each stretch of the text. The last two rows that could be plain are among them. */
-  async *batches(): AsyncGenerator<Batch> {
-    const { source } = this.#text;
-    if (source.textFile !== undefined) {
-      const { size } = source.bytes;
-      while (this.#bytes < size) {
-        yield await this.#sift({ path: source.textFile, size, begin: this.#bytes, last: true });
-        source.advance(this.#bytes / size);
-      }
-      return;
-    }
-    let [chunks, held]: [Buffer[], number] = [[], 0];
-    for await (const chunk of source.text()) {
-      chunks.push(chunk);
-      if ((held += chunk.length) < this.#blocks * this.#blockBytes) continue;
-      const rest: Buffer = yield* this.#siftHeld(Buffer.concat(chunks), false);
-      [chunks, held] = [[rest], rest.length];
-    }
-    yield* this.#siftHeld(Buffer.concat(chunks), true);
+  /** The odd rows of each stretch of the table. The last two rows that could be plain are among them. */
+  batches(): AsyncGenerator<Batch> {
+    const contents = this.#contents;
+    return 'chunks' in contents ? this.#siftChunks(contents) : this.#siftText(contents.source);
   }
 
   /** Whether the plain rows around these wait to be joined with them. */
@@ -150,18 +136,61 @@ export class Sieve {
     return Math.min(MOST_BLOCKS, 1 + Math.floor(this.#bytes / this.#blockBytes / 2));
   }
 
+  /** The chunks so far tell how many fill a stretch. */
+  async *#siftChunks(contents: TypedChunks): AsyncGenerator<Batch> {
+    let [chunks, done]: [TypedChunk[], number] = [[], 0];
+    const sift = (): Batch => {
+      const { odd } = this.#sift({ chunks });
+      for (const chunk of chunks) chunk.release();
+      [chunks, done] = [[], done + chunks.length];
+      return odd;
+    };
+    for await (const chunk of contents.chunks()) {
+      const room = done === 0 ? 1 : (this.#blocks * this.#blockBytes * done) / this.#bytes;
+      if (chunks.push(chunk) >= room) yield sift();
+    }
+    yield sift();
+  }
+
+  async *#siftText(source: Source): AsyncGenerator<Batch> {
+    if (source.textFile !== undefined) {
+      const { size } = source.bytes;
+      while (this.#bytes < size) {
+        yield await this.#siftStretch(source, { path: source.textFile, size, begin: this.#bytes });
+        source.advance(this.#bytes / size);
+      }
+      return;
+    }
+    let [chunks, held]: [Buffer[], number] = [[], 0];
+    for await (const chunk of source.text()) {
+      chunks.push(chunk);
+      if ((held += chunk.length) < this.#blocks * this.#blockBytes) continue;
+      const rest: Buffer = yield* this.#siftHeld(source, Buffer.concat(chunks), false);
+      [chunks, held] = [[rest], rest.length];
+    }
+    yield* this.#siftHeld(source, Buffer.concat(chunks), true);
+  }
+
   /** Returns what is too little for a stretch. */
-  async *#siftHeld(held: Buffer, last: boolean): AsyncGenerator<Batch, Buffer> {
+  async *#siftHeld(source: Source, held: Buffer, last: boolean): AsyncGenerator<Batch, Buffer> {
     for (let bytes = held; ;) {
       if (bytes.length < (last ? 1 : this.#blocks * this.#blockBytes)) return bytes;
       const before = this.#bytes;
-      yield await this.#sift({ bytes, last });
+      yield await this.#siftStretch(source, { bytes, last });
       if (this.#bytes === before) return bytes;
       bytes = bytes.subarray(this.#bytes - before);
     }
   }
 
-  async #sift(stretch: Stretch): Promise<Batch> {
+  async #siftStretch({ name }: Source, stretch: Stretch): Promise<Batch> {
+    const { odd, isFaulty } = this.#sift(stretch);
+    if (!isFaulty) return unguarded(odd);
+    // The plain way of reading says what the fault is.
+    for await (const batch of this.#table.batches(0)) void batch;
+    throw lineTooLong(name, this.#line);
+  }
+
+  #sift(stretch: Stretch): { odd: Batch; isFaulty: boolean } {
     const sifted = this.#host.call<Sifted>('siftRows', {
       ...stretch,
       sieve: this.#native,
@@ -169,16 +198,11 @@ export class Sieve {
       mark: this.#rules.mark(),
       allOdd: this.#line <= this.#rules.firstLine,
     });
-    if (sifted.isFaulty) {
-      // The plain way of reading says what the fault is.
-      for await (const batch of this.#table.batches(0)) void batch;
-      throw lineTooLong(this.#text.source.name, this.#line + sifted.lines);
-    }
-    const odd = unguarded({ ...sifted.odd, rows: sifted.odd.flags.length, firstLine: this.#line });
+    const odd = { ...sifted.odd, firstLine: this.#line };
     this.#latest = { odd, rows: sifted.rows };
     this.#bytes += sifted.bytes;
     this.#line += sifted.lines;
-    return odd;
+    return { odd, isFaulty: sifted.isFaulty };
   }
 
   #roomFor(rows: number): Room {

@@ -36,6 +36,24 @@ export interface DelimitedText extends Dialect {
   source: Source;
 }
 
+/** As native/core/text/typed_columns.h describes it. */
+export interface TypedColumn {
+  type: 'int32' | 'int64' | 'float32' | 'float64' | 'text' | 'constant';
+  data: Uint8Array;
+  present?: Uint8Array;
+}
+
+export interface TypedChunk {
+  rows: number;
+  columns: TypedColumn[];
+  /** Its long texts stay in memory until then. */
+  release(): void;
+}
+
+export interface TypedChunks {
+  chunks(): AsyncIterable<TypedChunk>;
+}
+
 export interface Table {
   /** The first rows, titles and all, to guess from. */
   sample: TextRow[];
@@ -45,8 +63,8 @@ export interface Table {
   names?: string[];
   /** As the `separator` option spells it. */
   separator?: string;
-  /** Set where the batches are just this text, cut up. */
-  text?: DelimitedText;
+  /** What the batches are made of, where the addon can read that by itself. */
+  contents?: DelimitedText | TypedChunks;
   sheets?: { all: string[]; chosen: string };
   /** All the rows from the start, each with at least `width` cells; with 0, each as it is. A batch is valid until the next. */
   batches(width: number): AsyncIterable<Batch>;

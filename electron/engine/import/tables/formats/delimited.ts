@@ -213,7 +213,7 @@ export const delimited: TableFormat = {
       sample,
       isPartial,
       separator,
-      text,
+      contents: text,
       async *batches(width) {
         const splitter = new Splitter(source.name, text, width, 1 << 15);
         for await (const chunk of source.text()) yield* splitter.split(chunk, false);

@@ -17,7 +17,7 @@ export function withoutMargin(table: Table): Table {
   if (table.names || wide.length === 0 || wide.some(({ cells }) => cells[0] !== '')) return table;
   return {
     ...table,
-    text: undefined,
+    contents: undefined,
     sample: table.sample.map((row) =>
       row.cells.length > 1 && row.cells[0] === '' ? { ...row, cells: row.cells.slice(1) } : row,
     ),

@@ -108,6 +108,7 @@ export function unfold(table: Table, unfolder: Unfolder): Table {
   const { names, firstLine, headerLine, passed } = unfolder;
   return {
     ...table,
+    contents: undefined,
     async *batches() {
       const [pairs, unfoldLine] = [new PairBatch(names.length), unfolder.start()];
       for await (const batch of table.batches(0)) {
