@@ -4,6 +4,7 @@
 #include "core/text/dictionary.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "core/prefetch.h"
@@ -101,23 +102,34 @@ void Dictionary::insert(Slot& slot, Slot key, std::string_view text) {
   offsets_[++size_] = end;
 }
 
-void Dictionary::make_room(int64_t texts) {
-  while (3 * (size_ + texts) > 2 * slots_.size()) {
-    const Array<Slot> old = std::exchange(slots_, host_array<Slot>(2 * slots_.size()));
-    for (const Slot& slot : old) {
-      if (slot.tag == 0) continue;
-      uint32_t probe = slot.hash();
-      while (home(probe).tag != 0) ++probe;
-      home(probe) = slot;
+void Dictionary::make_room(ThreadPool& pool, int64_t texts) {
+  if (has_room(texts)) return;
+  const Array<Slot> old = slots_;
+  const Array<Slot> larger =
+      host_array<Slot>(std::bit_ceil(static_cast<uint64_t>(3 * (size_ + texts) / 2 + 1)));
+  const auto old_slot = [&](int64_t at) -> const Slot& { return old[at & (old.size() - 1)]; };
+  // What lies between two free slots stays between their copies in the larger table, so threads that divide
+  // the old one at free slots never meet.
+  pool.for_ranges(old.size(), 1 << 17, [&](int64_t at, int64_t end, int) {
+    while (old_slot(at).tag != 0) ++at;
+    for (; at < end || old_slot(at).tag != 0; ++at) {
+      if (old_slot(at).tag == 0) continue;
+      int64_t probe = old_slot(at).hash() & (larger.size() - 1);
+      while (larger[probe].tag != 0) probe = (probe + 1) & (larger.size() - 1);
+      larger[probe] = old_slot(at);
     }
-  }
+  });
+  slots_ = larger;
 }
 
 void Dictionary::encode(const Cells& cells, std::span<int32_t> codes) {
   require(codes.size() == cells.size(), "Each cell needs one code");
   for (size_t first = 0; first < cells.size(); first += kBlock) {
     const Cells block = cells.part(first, std::min(kBlock, cells.size() - first));
-    make_room(kBlock);
+    if (!has_room(kBlock)) {
+      ThreadPool alone(1);
+      make_room(alone, kBlock);
+    }
     each_slot(block, [&](size_t at, Slot& slot, Slot key) {
       if (slot.tag == 0 && key.tag != 0) insert(slot, key, block[at]);
       codes[first + at] = slot.tag == 0 ? -1 : slot.code;

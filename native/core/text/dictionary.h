@@ -6,6 +6,7 @@
 
 #include "core/buffer.h"
 #include "core/text/split_rows.h"
+#include "core/thread_pool.h"
 
 namespace weft::text {
 
@@ -18,6 +19,8 @@ class Dictionary : public Resource {
   void encode(const Cells& cells, std::span<int32_t> codes);
   // So is that of an unknown text. Many threads may look at once.
   void find(const Cells& cells, std::span<int32_t> codes) const;
+  // For so many more texts. `encode` would do it by itself, but on one thread.
+  void make_room(ThreadPool& pool, int64_t texts);
 
   int32_t size() const { return size_; }
   // The texts end to end, and where each begins.
@@ -37,11 +40,11 @@ class Dictionary : public Resource {
     uint32_t hash() const;
   };
 
+  bool has_room(int64_t texts) const { return 3 * (size_ + texts) <= 2 * slots_.size(); }
   Slot& home(uint32_t hash) const { return slots_[hash & (slots_.size() - 1)]; }
   template <class Visit>
   void each_slot(const Cells& cells, Visit&& visit) const;
   void insert(Slot& slot, Slot key, std::string_view text);
-  void make_room(int64_t texts);
 
   Array<Slot> slots_;
   Array<uint8_t> bytes_;

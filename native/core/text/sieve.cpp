@@ -20,6 +20,7 @@ struct NewTexts {
   Dictionary own;
   // Those that rows of data have, in the order in which they first appear.
   std::vector<int32_t> order;
+  std::vector<int32_t> spans;
   // By their own codes.
   std::vector<int32_t> final_codes;
 };
@@ -80,13 +81,13 @@ class alignas(64) Sieve::Block {
     }
   }
 
+  int64_t new_texts(size_t coded) const { return new_[coded] ? std::ssize(new_[coded]->order) : 0; }
+
   void number_new_texts(size_t coded) {
     if (!new_[coded]) return;
-    auto& [own, order, final_codes] = *new_[coded];
+    auto& [own, order, spans, final_codes] = *new_[coded];
     const Array<const uint8_t> bytes = own.bytes();
-    const Array<const int64_t> offsets = own.offsets();
-    std::vector<int32_t> spans(2 * own.size()), codes(order.size());
-    for (size_t at = 0; at < spans.size(); ++at) spans[at] = static_cast<int32_t>(offsets[(at + 1) / 2]);
+    std::vector<int32_t> codes(order.size());
     rules_.coded[coded].dictionary->encode(
         {{reinterpret_cast<const char*>(bytes.data()), bytes.bytes()}, spans, order}, codes);
     for (size_t at = 0; at < order.size(); ++at) final_codes[order[at]] = codes[at];
@@ -221,7 +222,10 @@ class alignas(64) Sieve::Block {
   }
 
   void order_new_texts(size_t coded) {
-    auto& [own, order, final_codes] = *new_[coded];
+    auto& [own, order, spans, final_codes] = *new_[coded];
+    const Array<const int64_t> offsets = own.offsets();
+    spans.resize(2 * own.size());
+    for (size_t at = 0; at < spans.size(); ++at) spans[at] = static_cast<int32_t>(offsets[(at + 1) / 2]);
     final_codes.assign(own.size(), -1);
     const size_t end = coded == 0 && owner(1) == 0 ? kIds : coded + 1;
     for (int32_t row = 0; row < rows_ && std::ssize(order) < own.size(); ++row) {
@@ -365,6 +369,11 @@ Joined Sieve::join(ThreadPool& pool, const KeptRows& kept, const JoinedColumns& 
 
   const std::span<Block> blocks = std::span(blocks_).first(std::exchange(sifted_blocks_, 0));
   pool.for_ranges(std::ssize(blocks), 1, [&](int64_t at, int64_t, int) { blocks[at].settle(kept); });
+  for (size_t coded = 0; coded < rules_.coded.size(); ++coded) {
+    int64_t texts = 0;
+    for (const Block& block : blocks) texts += block.new_texts(coded);
+    rules_.coded[coded].dictionary->make_room(pool, texts);
+  }
   pool.for_ranges(std::ssize(rules_.coded), 1, [&](int64_t coded, int64_t, int) {
     for (Block& block : blocks) block.number_new_texts(coded);
   });

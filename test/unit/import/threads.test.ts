@@ -101,6 +101,17 @@ describe('an import on several threads', () => {
     await expect(read(file, {}, { threads: 2 })).rejects.toThrow(/line 40002 is longer than the limit/);
   });
 
+  it('numbers very many ids in the order in which they first appear', async () => {
+    const random = seeded(3);
+    const ends = Array.from({ length: 600_000 }, () =>
+      `${Math.floor(random() * 400_000)}`.repeat(1 + (random() < 0.1)),
+    );
+    const file = write(`source,target\n${ends.map((id, at) => id + (at % 2 ? '\n' : ',')).join('')}`);
+    const { ids, rows } = await read(file, {}, { threads: 7 });
+    expect(ids.vertices.join() === [...new Set(ends)].join()).toBe(true);
+    expect(rows.join() === ends.join()).toBe(true);
+  });
+
   it.each([false, true])('counts the repeats of many rows as a map does (graph: %s)', async (isGraph) => {
     const random = seeded(5);
     const draw = (count) => Math.floor(random() * count);

@@ -59,15 +59,20 @@ function vertexLine(text: string, { vertices, leading, hasEdgeWeights }: Header)
   return line;
 }
 
-/** A file of numbers does not say that it is METIS, so its start has to show what no table does by chance. */
-function provesMetis(head: string, whole: boolean): boolean {
+/**
+ * A file of numbers does not say that it is METIS, so its start has to show what no table does by chance. Nothing is
+ * returned where more of the file might yet show that.
+ */
+function provesMetis(head: string, whole: boolean): boolean | undefined {
+  if (!/^[^\S\r\n]*\d+[^\S\r\n]+\d/m.test(head)) return undefined;
   const texts = head
     .split(/\r\n?|\n/)
     .slice(0, whole ? undefined : -1)
     .map((text) => text.trim())
     .filter((text) => !COMMENT.test(text));
   const top = texts.findIndex((text) => NUMBERS.test(text));
-  const header = headerOf(texts[top] ?? '');
+  if (top < 0) return undefined;
+  const header = headerOf(texts[top]!);
   const body = texts.slice(top + 1, texts.findLastIndex(Boolean) + 1);
   const filled = body.filter(Boolean).length;
   if (!header || filled > header.vertices) return false;
@@ -88,7 +93,7 @@ function provesMetis(head: string, whole: boolean): boolean {
     }
   }
   if (countsAgree) return mirrored > 0;
-  return mirrored >= 6 || (!whole && sets.some(({ size }) => size > 3));
+  return mirrored >= 6 || (!whole && sets.some(({ size }) => size > 3)) || undefined;
 }
 
 /** The same for both directions of an edge, so that they cancel out. */
@@ -101,7 +106,11 @@ export const metis: GraphFormat = {
   name: 'metis',
   title: 'METIS',
   recognises: (start, { head, whole }, options) =>
-    start !== '' && !choosesColumns(options) && provesMetis(head.toString(), whole),
+    start !== '' &&
+    !choosesColumns(options) &&
+    // The first lines of a long table are enough to rule it out.
+    (whole || provesMetis(head.toString('utf8', 0, 1 << 13), false) !== false) &&
+    provesMetis(head.toString(), whole) === true,
 
   async read(source, sink) {
     const { report } = source;

@@ -16,9 +16,12 @@ function onlyCell(line: string, padding: string): string | undefined {
 
 /** The source with each line as it was before, if most were wrapped, and otherwise the source itself. */
 export function unwrapLines(source: Source): Source {
-  const all = source.head.toString().split(/\r\n?|\n/);
-  const lines = source.whole ? all : all.slice(0, -1);
-  const seen = lines.slice(0, LINES_SEEN).filter((line) => line.trim() !== '');
+  const head = source.head.toString();
+  const firstLines = (most?: number): string[] =>
+    head.split(/\r\n?|\n/, most).slice(0, source.whole ? undefined : -1);
+  const seen = firstLines(LINES_SEEN + 1)
+    .slice(0, LINES_SEEN)
+    .filter((line) => line.trim() !== '');
   const padding = [';', ','].find((mark) => {
     const cells = seen.map((line) => onlyCell(line, mark));
     return (
@@ -31,7 +34,7 @@ export function unwrapLines(source: Source): Source {
     Buffer.from(group.map((line) => `${onlyCell(line, padding) ?? line}\n`).join(''));
   return {
     ...source,
-    head: joined(lines),
+    head: joined(firstLines()),
     textFile: undefined,
     async *text() {
       for await (const [group] of lineGroups(source)) yield joined(group);
