@@ -9,8 +9,10 @@ import { benchProject } from './project.ts';
 import { benchSampling } from './sampling.ts';
 import { benchScale } from './scale.ts';
 import { benchSparse } from './sparse.ts';
+import { benchWaits } from './waits.ts';
 
 const suites = {
+  waits: benchWaits,
   als: benchAls,
   gnn: benchGnn,
   counting: benchCounting,

@@ -1,0 +1,199 @@
+// npm run bench -- waits [--size small|large] [--only REGEX] [--repeats 3] [--backend auto]
+// The whole wait of each job: a new process of the built command, or of a script on the library, from start to exit.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  mkdtempSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { flagWords } from '../../electron/common/command-line.ts';
+import { packageRoot } from '../../electron/engine/package-root.ts';
+import { writeWorkload } from './import.ts';
+import { median, printTable, timed } from './measure.ts';
+
+const SIZES = {
+  small: { ratings: 'dense-1m', middling: 'dense-1m', graph: 'rmat-12', census: 'rmat-10' },
+  large: {
+    ratings: 'ratings-100m',
+    middling: 'ratings-25m',
+    wide: 'wide-25m',
+    graph: 'rmat-20',
+    census: 'rmat-16',
+  },
+};
+const HEADLINE = { factors: 100, iterations: 10 };
+const ONE_EPOCH = { epochs: 1, earlyStopping: false, testFraction: 0 };
+
+/** The analysis, its data, its parameters, and the field of its result on which the two faces must agree. */
+const ANALYSES = [
+  ['als', 'ratings', HEADLINE, 'testRmse'],
+  ['implicit-als', 'middling', {}, 'ndcg'],
+  ['implicit-als', 'wide', {}, 'ndcg'],
+  ['popular', 'middling', {}, 'ndcg'],
+  ['item-neighbours', 'middling', {}, 'ndcg'],
+  ['lightgcn', 'middling', ONE_EPOCH, 'loss'],
+  ['star-gcn', 'middling', ONE_EPOCH, 'trainRmse'],
+  ['cliques', 'graph', { size: 3 }, 'counts'],
+  ['motifs', 'census', { size: 4, randomGraphs: 20 }, 'motifs'],
+  ['match', 'graph', { pattern: 'diamond' }, 'subgraphs'],
+  ['pagerank', 'graph', {}, 'scores'],
+  ['measures', 'graph', {}, 'triangles'],
+  ['components', 'graph', {}, 'components'],
+  ['cores', 'graph', {}, 'largestCore'],
+];
+
+const LIBRARY_SCRIPT = `
+const [library, file, analysis, parameters, backend] = process.argv.slice(1);
+const project = await (await import(library)).openProject();
+const { result } = await project.run(await project.load(file), analysis, JSON.parse(parameters), { backend });
+console.log(JSON.stringify({ result }));
+await project.close();`;
+
+const flagsOf = (parameters) => Object.entries(parameters).flatMap(([name, value]) => flagWords(name, value));
+
+function syncFile(file) {
+  const descriptor = openSync(file, 'r+');
+  fsyncSync(descriptor);
+  closeSync(descriptor);
+}
+
+function node(...words) {
+  const options = { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'], maxBuffer: 1 << 30 };
+  return JSON.parse(execFileSync(process.execPath, words, options));
+}
+
+/** A job's `words` makes the files that it needs, which is not timed, and gives the command. */
+function jobsIn(folder, size, weft) {
+  const at = (name) => path.join(folder, name);
+  const made = (name, make) => {
+    if (!existsSync(at(name))) make(at(name));
+    return at(name);
+  };
+  const fresh = (name) => {
+    rmSync(at(name), { force: true });
+    return at(name);
+  };
+  const data = (role) => made(`${size[role]}.txt`, (file) => writeWorkload(size[role], file));
+  const project = (role, ...words) =>
+    made(`${size[role]}-${words[0]}.weft`, (file) =>
+      weft(words[0], data(role), ...words.slice(1), '--project', file),
+    );
+  const [imported, trained] = [
+    (role) => project(role, 'inspect'),
+    (role) => project(role, 'als', ...flagsOf(HEADLINE)),
+  ];
+  const copyOf = (file) => {
+    copyFileSync(file, at('copy.weft'));
+    syncFile(at('copy.weft'));
+    return at('copy.weft');
+  };
+  const exporting = (role, what, out) => [
+    'export',
+    role === 'census' ? imported(role) : trained(role),
+    '--what',
+    what,
+    '--out',
+    out,
+  ];
+  const exported = (role, what, name) => made(name, (file) => weft(...exporting(role, what, file)));
+  const asking = (role, ...words) => ['recommend', trained(role), ...words];
+  const pairs = () => made('pairs.csv', (file) => writeFileSync(file, 'user,item\n1,2\n3,4\n'));
+
+  const analyses = ANALYSES.filter(([, role]) => size[role]).map(([analysis, role, parameters, field]) => ({
+    name: `file → ${analysis}`,
+    role,
+    field,
+    words: () => [analysis, data(role), ...flagsOf(parameters)],
+    call: () => [data(role), analysis, JSON.stringify(parameters)],
+  }));
+  const others = [
+    ['CSV → inspect', 'ratings', (role) => ['inspect', data(role)]],
+    ['CSV → inspect', 'middling', (role) => ['inspect', data(role)]],
+    ['Parquet → inspect', 'middling', (role) => ['inspect', exported(role, 'rows', 'rows.parquet')]],
+    ['GraphML → inspect', 'census', (role) => ['inspect', exported(role, 'graph', 'graph.graphml')]],
+    ['CSV → saved project', 'ratings', (role) => ['inspect', data(role), '--project', fresh('new.weft')]],
+    ['project → als', 'ratings', (role) => ['als', imported(role), ...flagsOf(HEADLINE)]],
+    [
+      'project → als, saved',
+      'ratings',
+      (role) => ['als', copyOf(imported(role)), ...flagsOf(HEADLINE), '--project', at('copy.weft')],
+    ],
+    ['project → one list', 'ratings', (role) => asking(role, '--for', 1)],
+    ['project → one list, explained', 'ratings', (role) => asking(role, '--for', 1, '--explain')],
+    ['project → a new user', 'ratings', (role) => asking(role, '--rate', '1=5', '--rate', '2=1')],
+    ['project → similar items', 'ratings', (role) => asking(role, '--similar', 1)],
+    ['project → scored pairs', 'ratings', (role) => asking(role, '--pairs', pairs())],
+    ['project → every list, CSV', 'middling', (role) => asking(role, '--all', '--out', at('lists.csv'))],
+    ['project → rows, CSV', 'middling', (role) => exporting(role, 'rows', at('out.csv'))],
+    ['project → rows, Parquet', 'middling', (role) => exporting(role, 'rows', at('out.parquet'))],
+    ['project → factors', 'middling', (role) => exporting(role, 'item-factors', at('out.npy'))],
+    ['project → report', 'middling', (role) => exporting(role, 'report', at('out.html'))],
+  ].map(([name, role, words]) => ({ name, role, words: () => words(role) }));
+  const jobs = [...analyses, ...others].map((job) => [`${job.name} ${size[job.role]}`, job]);
+  return new Map(jobs);
+}
+
+/** The run with the median time. */
+async function middleOf(repeats, prepare, start) {
+  const runs = [];
+  while (runs.length < repeats) {
+    const words = prepare();
+    runs.push(await timed(() => start(...words)));
+  }
+  const middle = median(runs.map(({ ms }) => ms));
+  return runs.toSorted((a, b) => Math.abs(a.ms - middle) - Math.abs(b.ms - middle))[0];
+}
+
+export async function benchWaits(args) {
+  const text = (value) => ({ type: 'string', default: value });
+  const options = { size: text('small'), only: text(''), repeats: text('3'), backend: text('auto') };
+  const { size, only, repeats, backend } = parseArgs({ args, options }).values;
+  const [command, library] = ['cli', 'library'].map((name) => path.join(packageRoot, `out/node/${name}.js`));
+  const weft = (...words) =>
+    node(command, ...words.map(String), '--json', ...(backend === 'auto' ? [] : ['--backend', backend]));
+  const script = (...words) =>
+    node('--input-type=module', '-e', LIBRARY_SCRIPT, pathToFileURL(library).href, ...words, backend);
+  const folder = mkdtempSync(path.join(tmpdir(), 'weft-waits-'));
+  const rows = [];
+  try {
+    for (const [title, { name, role, words, call, field }] of jobsIn(folder, SIZES[size], weft)) {
+      if (!new RegExp(only).test(title)) continue;
+      const { ms, value } = await middleOf(Number(repeats), words, weft);
+      const scripted = call && (await middleOf(Number(repeats), call, script));
+      if (scripted)
+        assert.deepEqual(scripted.value.result[field], value.result[field], `${title}: the two faces differ`);
+      const { load, compute } = value.seconds;
+      const seconds = {
+        command: ms / 1000,
+        load,
+        compute,
+        'start, save and exit': ms / 1000 - load - compute,
+        library: scripted?.ms / 1000,
+      };
+      const cells = Object.entries(seconds).map(([key, time]) => [
+        key,
+        Number.isNaN(time) ? '' : time.toFixed(2),
+      ]);
+      rows.push({
+        job: name,
+        data: SIZES[size][role],
+        on: value.backend ?? '',
+        ...Object.fromEntries(cells),
+      });
+      console.error(Object.values(rows.at(-1)).join('; '));
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+  printTable(rows);
+}
