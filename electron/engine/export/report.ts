@@ -21,7 +21,6 @@ import { lastNameOf, passedOn } from '../project/passed-on.ts';
 import { describeSize } from '../../common/datasets/describe-size.ts';
 import { headingOf, readableTable, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { namedParameters } from '../../analyses/experiments/summary.ts';
 import type { ResultTable } from '../../analyses/spec.ts';
 import { datasetIn } from '../project/contents.ts';
 import type { ProjectReader } from '../project/project-reader.ts';
