@@ -17,7 +17,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { flagWords } from '../../electron/common/command-line.ts';
-import { packageRoot } from '../../electron/engine/package-root.ts';
+import { packageRoot } from '../../electron/system/package-root.ts';
 import { writeWorkload } from './import.ts';
 import { median, printTable, timed } from './measure.ts';
 
