@@ -11,7 +11,7 @@ import { openEveryScreen, startAndCancel } from './support/in-page.ts';
 const [RATINGS, GRAPH] = ['Sample film ratings', 'Sample paper citations'];
 const choice = { backend: 'cpu', threads: 2 };
 
-/** For each analysis, parameters that end in a moment, and ones that are still at work when the cancel comes. */
+/** Parameters that end in a moment, and ones that are still at work when the cancel comes. Others run on their defaults. */
 const workloads = {
   als: [{ factors: 4, iterations: 2 }, { iterations: 10_000 }],
   'implicit-als': [{ factors: 4, iterations: 1 }, { iterations: 10_000 }],
@@ -24,7 +24,6 @@ const workloads = {
   pagerank: [{}, { damping: 0.999999, tolerance: 1e-13, directed: true, maxIterations: 1e7 }],
   propagate: [{ holdOut: 0.2 }, { holdOut: 0.99, tolerance: 1e-13 }],
   components: [{}, { strong: true }],
-  cores: [{}, {}],
   measures: [{ clustering: false }, { strong: true }],
 };
 
@@ -56,7 +55,6 @@ test(
   { tag: '@soak' },
   async ({ app, folder }) => {
     test.skip(process.platform !== 'linux', 'What a process holds is read from /proc.');
-    expect(Object.keys(workloads)).toEqual(specs.map(({ name }) => name));
     const random = seeded(10);
     const held = [];
     for (const count of [50, 150]) {
@@ -64,7 +62,7 @@ test(
       const steps = Array.from({ length: count }, (_, at) => {
         const { name, datasetKind } = specs[at % specs.length];
         return {
-          request: request(name, workloads[name][random() < 0.3 ? 0 : 1]),
+          request: request(name, workloads[name]?.[random() < 0.3 ? 0 : 1] ?? {}),
           keys: random() < 0.15 ? keysToNewestRun[datasetKind] : [],
           underWay: random() < 0.15,
           cancelAfter: 100 * random() ** 4,
@@ -153,8 +151,10 @@ test('datasets in use are deleted and brought back, and quitting in a run loses 
 
 test('every screen opens during a run without a stall', { tag: '@soak' }, async ({ app, folder }) => {
   const { page } = app;
+  // Tall enough for the sidebar to draw a row for every run.
+  await page.setViewportSize({ width: 1280, height: 400 + 40 * specs.length });
   const request = await addSamples(app);
-  const brief = specs.map(({ name }) => request(name, workloads[name][0]));
+  const brief = specs.map(({ name }) => request(name, workloads[name]?.[0] ?? {}));
   await ask(app, 'runs.start', [
     ...brief,
     request('motifs', { size: 5 }),

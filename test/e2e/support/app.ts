@@ -104,6 +104,20 @@ class App {
     return this.page.getByRole('treeitem').filter({ has: this.page.getByText(name, { exact: true }) });
   }
 
+  /** The sidebar draws only the rows in sight, so this scrolls it until it has drawn this one. */
+  async reveal(row) {
+    const list = this.page.getByRole('tree').locator('.v-vl');
+    await expect(async () => {
+      if ((await row.count()) === 0)
+        await list.evaluate((box) => {
+          const atEnd = box.scrollTop + box.clientHeight >= box.scrollHeight - 1;
+          box.scrollTop = atEnd ? 0 : box.scrollTop + box.clientHeight;
+        });
+      await row.waitFor({ state: 'attached', timeout: 300 });
+    }).toPass({ intervals: [0] });
+    return row;
+  }
+
   button(name) {
     return this.page.getByRole('button', { name, exact: true });
   }

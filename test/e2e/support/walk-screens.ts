@@ -100,18 +100,18 @@ export async function walkScreens(app, write, visit) {
   await app.row('ALS 2').getByLabel('Done').waitFor({ timeout: 120_000 });
 
   for (const [at, { label: title }] of specs.entries()) {
-    await page.locator(`[id="row-${runs[at]}"]`).click();
+    await (await app.reveal(page.locator(`[id="row-${runs[at]}"]`))).click();
     await expect(main.getByRole('status').first()).toHaveText('Done');
     await tabs(title, 'run');
   }
   for (const [kind, name] of Object.entries(samples)) {
-    await app.row(name).click();
+    await (await app.reveal(app.row(name))).click();
     await tabs(kind, kind);
     await app.button('New run').click();
     await tabs('new run', 'form');
   }
 
-  await app.row('ALS 1').click();
+  await (await app.reveal(app.row('ALS 1'))).click();
   await popUp('export', app.button('Export…'), 'dialog');
   await popUp('actions', app.button('More actions'), 'menu');
   for (const action of ['Rename…', 'Make a graph of similar items…']) {
