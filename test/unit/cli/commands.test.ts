@@ -350,7 +350,7 @@ describe.skipIf(onWindows)('a command that is stopped', () => {
     const saved = readFileSync(project, 'latin1');
     expect(saved).toContain('latest.json');
     // A flag changes only what it names.
-    const requested = JSON.parse(/"requested":(\{.*?\})/.exec(saved)[1]);
+    const requested = JSON.parse([...saved.matchAll(/"requested":(\{.*?\})/g)].at(-1)[1]);
     expect(requested).toEqual({ backend: 'cpu', threads: 1, memoryLimit: 1e9 });
   });
 });

@@ -10,7 +10,9 @@ import { backendChoiceSchema } from '../../../common/backend/device.ts';
 const side = sideTableSchema.extend({ file: chosenPath });
 const reading = z.object({
   file: chosenPath,
-  options: importOptionsSchema.extend({ nodes: side.optional(), sideTables: z.array(side).optional() }),
+  options: importOptionsSchema
+    .extend({ nodes: side.optional(), sideTables: z.array(side).optional() })
+    .default({}),
 });
 
 // The readers are loaded only by a worker that reads.
