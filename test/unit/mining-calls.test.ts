@@ -5,11 +5,9 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { match } from '../../electron/analyses/mining/match/spec.ts';
 import { Engine } from '../../electron/engine/api/engine.ts';
-import { matchingTables } from '../../electron/analyses/mining/match/tables.ts';
 import { patternOfFile } from '../../electron/engine/datasets/graphs/pattern-file.ts';
 import { withHost } from '../../electron/engine/devices/native/host.ts';
 import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
-import { ProjectReader } from '../../electron/engine/project/project-reader.ts';
 import { datasetFolder } from '../../electron/engine/project/working/layout.ts';
 import { Dispatcher } from '../../electron/main/desk/dispatcher.ts';
 import { ArrayFolder } from '../../electron/engine/project/storage/array-folder.ts';
@@ -149,20 +147,12 @@ describe('the mining calls', () => {
       top: [{ code: 2, id: '=1+1', name: 'Annie', label: '2.5', count: '5' }],
       vertices: 4,
     });
-    const project = sandbox.project.snapshot();
-    const reader = new ProjectReader(project);
-    const written = {};
-    for (const table of matchingTables(done)) {
-      await table.export(
-        { run: done, project, reader, workspace: sandbox.workspace, monitor },
-        async ({ batches }) => {
-          written[table.name] = (await Array.fromAsync(batches)).flat();
-        },
-      );
-    }
-    reader.close();
-    expect(written.matches).toHaveLength(5);
-    expect(written.participation.map(String)).toEqual(['007,Joanna,4', '7,Ann,4', '=1+1,Annie,5', 'x,x,2']);
+    const rowsOf = async (name) => {
+      await apiOf(engine).export.write({ subjectId: done.id, name, file, exact: true });
+      return readFileSync(file, 'utf8').trim().split(/\r?\n/).slice(1);
+    };
+    expect(await rowsOf('matches')).toHaveLength(5);
+    expect(await rowsOf('participation')).toEqual(['007,Joanna,4', '7,Ann,4', '=1+1,Annie,5', 'x,x,2']);
     const without = await run({ pattern: 'path-3' });
     await expect(ask('participation', { runId: without.id })).rejects.toThrow(
       'did not count for each vertex',
