@@ -180,6 +180,11 @@ describe.each(['append', 'rewrite'])('a save whose %s does not finish', (way) =>
     await expect(save(project, file)).rejects.toThrow(/working copy .* values\.npy is not as long/);
   });
 
+  it('found a record that could not be opened again', async () => {
+    addMadeUpRun(project, 'orphan', { status: 'unheard of' });
+    await expect(save(project, file)).rejects.toThrow('bad runs.2.status');
+  });
+
   it('lost its lock to another program', async () => {
     const lock = `${file}.weft-lock`;
     await expect(

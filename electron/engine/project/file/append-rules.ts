@@ -14,9 +14,9 @@ const ANY_DEAD_BYTES_UP_TO = 1 << 20;
 function keepsTexts(old: unknown, now: unknown): boolean {
   if (typeof old === 'string') return typeof now === 'string' && now.startsWith(old);
   if (typeof old !== 'object' || old === null) return true;
-  return Object.entries(old).every(([key, part]) =>
-    keepsTexts(part, (now as Record<string, unknown> | null)?.[key]),
-  );
+  for (const key in old)
+    if (!keepsTexts(old[key as keyof object], (now as object | null)?.[key as keyof object])) return false;
+  return true;
 }
 
 function keepsRecords({ manifest }: SavedVersion, { datasets, runs }: ProjectContents): boolean {

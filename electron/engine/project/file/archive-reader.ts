@@ -16,7 +16,7 @@ import {
   type ZipEntry,
 } from './zip-records.ts';
 
-const archiveLimits = {
+export const archiveLimits = {
   entries: 1_000_000,
   manifestBytes: 256 * 2 ** 20,
   /** Weft compresses nothing, so this matters only for an archive that another tool packed again. */
@@ -128,7 +128,7 @@ function matchEntries(file: string, manifest: Manifest, entries: Map<string, Zip
   }
 }
 
-async function loadArchive(file: string, descriptor: number): Promise<Archive> {
+async function loadArchive(file: string, descriptor: number, checked?: string | null): Promise<Archive> {
   const wholeNow = (): ByteSource => ({ file: descriptor, start: 0, bytes: fstatSync(descriptor).size });
   const first = wholeNow();
   if (first.bytes === 0) throw notAProject(file, 'it is empty');
@@ -138,18 +138,27 @@ async function loadArchive(file: string, descriptor: number): Promise<Archive> {
   const { entries, anchor } = checking(file, () => listEntries(wholeNow(), findAnchor(start)));
   const stamp = stampOf(fstatSync(descriptor));
   const bytes = await readManifest(file, descriptor, entries.get(MANIFEST_ENTRY));
-  const manifest = decodeManifest(file, bytes.toString('utf8'));
+  const revision = revisionOf(bytes);
+  const manifest =
+    revision === checked ? (JSON.parse(bytes.toString()) as Manifest) : decodeManifest(file, bytes);
   matchEntries(file, manifest, entries);
-  return { file, descriptor, manifest, revision: revisionOf(bytes), stamp, entries, anchor };
+  return { file, descriptor, manifest, revision, stamp, entries, anchor };
 }
 
-/** Gives `body` a project file whose manifest has been checked. It sees one version, whatever is saved meanwhile. */
-export async function withArchive<T>(file: string, body: (archive: Archive) => Promise<T>): Promise<T> {
+/**
+ * Gives `body` a project file whose manifest has been checked, now or earlier as the revision `checked`. It sees one
+ * version, whatever is saved meanwhile.
+ */
+export async function withArchive<T>(
+  file: string,
+  body: (archive: Archive) => Promise<T>,
+  checked?: string | null,
+): Promise<T> {
   let descriptor: number | undefined;
   try {
     if (!statSync(file).isFile()) throw new InputError(`Could not open ${file}: it is not a plain file.`);
     descriptor = openSync(file, 'r');
-    const archive = await loadArchive(file, descriptor).catch((error: unknown) => {
+    const archive = await loadArchive(file, descriptor, checked).catch((error: unknown) => {
       throw error instanceof RangeError ? damaged(file, 'its directory is spoilt') : error;
     });
     return await body(archive);

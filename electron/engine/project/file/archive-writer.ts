@@ -11,7 +11,7 @@ import {
   type ProjectContents,
 } from '../../../common/project/manifest.ts';
 import { readPart, type ByteSource } from '../storage/byte-source.ts';
-import { revisionOf, stampOf, type SavedVersion } from './archive-reader.ts';
+import { stampOf, type SavedVersion } from './archive-reader.ts';
 import { writeAt, writeBlocks } from './block-writer.ts';
 import { byteMeter } from './byte-meter.ts';
 import { readingWork, type EntrySource } from './entry-sources.ts';
@@ -28,7 +28,7 @@ export interface Layout {
   ending: Buffer;
   start: number;
   end: number;
-  revision: string;
+  manifest: Buffer;
 }
 
 export type Appendable = SavedVersion & { anchor: Anchor };
@@ -69,7 +69,7 @@ export function layOut(
   const directory = encodeDirectory([...arrays, manifest], end);
   end += directory.length;
   const ending = Buffer.concat([encodeHeader(manifest, end), text, directory]);
-  return { added, ending, start, end, revision: revisionOf(text) };
+  return { added, ending, start, end, manifest: text };
 }
 
 /** Each array is checked on its way in. */

@@ -31,17 +31,20 @@ function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 function nestsDeeper(value: unknown, levels: number): boolean {
-  return (
-    isObject(value) && (levels === 0 || Object.values(value).some((part) => nestsDeeper(part, levels - 1)))
-  );
+  if (!isObject(value)) return false;
+  if (levels === 0) return true;
+  for (const part of Array.isArray(value) ? value : Object.values(value))
+    if (typeof part === 'object' && nestsDeeper(part, levels - 1)) return true;
+  return false;
 }
 
 /** Puts back the fields that a schema dropped, so that what a later release added survives a save by this one. */
-function withUnknownFields(parsed: unknown, given: unknown): unknown {
-  if (!isObject(parsed) || !isObject(given)) return parsed;
-  if (Array.isArray(parsed)) return parsed.map((item, at) => withUnknownFields(item, given[at]));
-  const known = Object.entries(parsed).map(([key, value]) => [key, withUnknownFields(value, given[key])]);
-  return { ...given, ...Object.fromEntries(known) };
+function restoreUnknownFields(parsed: unknown, given: unknown): void {
+  if (parsed === given || !isObject(parsed) || !isObject(given)) return;
+  for (const key of Array.isArray(given) ? given.keys() : Object.keys(given)) {
+    if (Object.hasOwn(parsed, key)) restoreUnknownFields(parsed[key], given[key]);
+    else if (key !== '__proto__') parsed[key] = given[key];
+  }
 }
 
 function findContradiction({ datasets, runs, entries }: Manifest): string | undefined {
@@ -64,10 +67,10 @@ function findContradiction({ datasets, runs, entries }: Manifest): string | unde
   return paths.size < names.length || [...paths].some(liesInFile) ? 'two entries have one path' : undefined;
 }
 
-export function decodeManifest(file: string, text: string): Manifest {
+export function decodeManifest(file: string, bytes: Buffer): Manifest {
   let given: unknown;
   try {
-    given = JSON.parse(text);
+    given = JSON.parse(bytes.toString());
   } catch {
     throw damaged(file, 'its manifest is not JSON');
   }
@@ -87,7 +90,8 @@ export function decodeManifest(file: string, text: string): Manifest {
   }
   const contradiction = findContradiction(parsed.data);
   if (contradiction) throw damaged(file, contradiction);
-  return withUnknownFields(parsed.data, given) as Manifest;
+  restoreUnknownFields(parsed.data, given);
+  return parsed.data;
 }
 
 const FILE_FIELDS = ['format', 'version', 'id', 'savedAt', 'entries'];

@@ -9,12 +9,13 @@ import { checkArrayFile } from '../storage/value-rules.ts';
 import { withScratch } from '../working/folders.ts';
 import { mendWorkingCopy, type MendRequest } from '../working/mend.ts';
 import { asAppendable } from './append-rules.ts';
-import { stampOf } from './archive-reader.ts';
+import { archiveLimits, revisionOf, stampOf } from './archive-reader.ts';
 import { appendToArchive, layOut, rewriteArchive, type Layout } from './archive-writer.ts';
 import { datasetRules } from './check-arrays.ts';
 import { entrySources, readingWork, type EntrySource } from './entry-sources.ts';
 import { explainFileError, SpoiltError } from '../../../system/file-errors.ts';
 import { checkWritable, realTarget } from '../../../system/replace-file.ts';
+import { decodeManifest } from './manifest-codec.ts';
 import { withSaveLock } from './save-lock.ts';
 import { takeInChanges, type OwnChanges } from './take-in-changes.ts';
 
@@ -47,6 +48,15 @@ async function mend(file: string, request: MendRequest, monitor: Monitor): Promi
 }
 
 /** Never replace a file that opens with one that would not. */
+function checkRecords(file: string, sources: EntrySource[], { manifest }: Layout): void {
+  if (manifest.length > archiveLimits.manifestBytes || sources.length >= archiveLimits.entries)
+    throw new WeftError(
+      'storage',
+      `Could not save ${file}: it has more runs than a project can hold. Delete some.`,
+    );
+  decodeManifest(`The work to be saved in ${file}`, manifest);
+}
+
 function checkNewArrays({ datasets }: ProjectContents, sources: EntrySource[], { added }: Layout): void {
   const byName = new Map(sources.map((source) => [source.name, source]));
   const rules = datasetRules(datasets, (name) => byName.get(name)?.locate());
@@ -76,11 +86,12 @@ async function saveLocked(
       const sources = entrySources(folder, scratch, contents);
       const earlier = saved && asAppendable(saved, origin!, contents, sources);
       const layout = readingWork(() => layOut(id, contents, sources, earlier));
+      checkRecords(file, sources, layout);
       readingWork(() => checkNewArrays(contents, sources, layout));
       await (earlier
         ? appendToArchive(earlier, layout, monitor, confirm)
         : rewriteArchive(file, layout, monitor, confirm));
-      return { id, revision: layout.revision, stamp: stampOf(statSync(file)), merged, restored };
+      return { id, revision: revisionOf(layout.manifest), stamp: stampOf(statSync(file)), merged, restored };
     });
   // The whole working copy is read only once something in it has been found spoilt.
   return write(true).catch((error: unknown) =>

@@ -88,21 +88,18 @@ export async function takeInChanges(
   origin: Origin,
   monitor: Monitor,
 ): Promise<{ saved: SavedVersion; merged?: ProjectContents }> {
+  const takeIn = async (saved: Archive): ReturnType<typeof takeInChanges> => {
+    if (saved.revision === origin.revision) return { saved };
+    if (origin.id !== null && origin.id !== saved.manifest.id) {
+      throw new InputError(`${request.file} has been replaced by another project, and was left as it is.`);
+    }
+    const theirs = withWhatWasLeftOut(contentsOf(saved.manifest), origin.contents);
+    const merged = mergeContents(origin.contents, request.contents, theirs);
+    await fetchArrays(saved, request, merged, monitor);
+    return { saved, merged: request.joinsTwins ? joinTwins(request, theirs, merged, monitor) : merged };
+  };
   try {
-    return await withArchive(request.file, async (archive) => {
-      const { id } = archive.manifest;
-      if (archive.revision === origin.revision) return { saved: archive };
-      if (origin.id !== null && origin.id !== id) {
-        throw new InputError(`${request.file} has been replaced by another project, and was left as it is.`);
-      }
-      const theirs = withWhatWasLeftOut(contentsOf(archive.manifest), origin.contents);
-      const merged = mergeContents(origin.contents, request.contents, theirs);
-      await fetchArrays(archive, request, merged, monitor);
-      return {
-        saved: archive,
-        merged: request.joinsTwins ? joinTwins(request, theirs, merged, monitor) : merged,
-      };
-    });
+    return await withArchive(request.file, takeIn, origin.revision);
   } catch (error) {
     const { code, message } = toFailure(error);
     throw code === 'input' ? new InputError(`${message} Save your work under another name.`) : error;

@@ -31,8 +31,10 @@ const LONGEST_COMMENT = 0xffff;
 function packed(...fields: [width: 2 | 4 | 8, value: number][]): Buffer {
   const bytes = Buffer.allocUnsafe(fields.reduce((sum, [width]) => sum + width, 0));
   let at = 0;
-  for (const [width, value] of fields)
-    at = width === 8 ? bytes.writeBigUInt64LE(BigInt(value), at) : bytes.writeUIntLE(value, at, width);
+  for (const [width, value] of fields) {
+    at = bytes.writeUIntLE(value, at, Math.min(width, 6));
+    if (width === 8) at = bytes.writeUInt16LE(0, at);
+  }
   return bytes;
 }
 
