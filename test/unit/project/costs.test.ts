@@ -1,5 +1,6 @@
 // A save adds what changed, and an open project reads from its file only what is used.
 import {
+  appendFileSync,
   copyFileSync,
   linkSync,
   mkdirSync,
@@ -14,7 +15,11 @@ import {
 import path from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { withArchive } from '../../../electron/engine/project/file/archive-reader.ts';
-import { layOut, rewriteArchive } from '../../../electron/engine/project/file/archive-writer.ts';
+import {
+  appendToArchive,
+  layOut,
+  rewriteArchive,
+} from '../../../electron/engine/project/file/archive-writer.ts';
 import { entrySources } from '../../../electron/engine/project/file/entry-sources.ts';
 import { ProjectReader } from '../../../electron/engine/project/project-reader.ts';
 import { wholeFile } from '../../../electron/engine/project/storage/byte-source.ts';
@@ -145,6 +150,22 @@ describe('a save', () => {
     const replace = quietMonitor(() => renameSync(at('theirs'), file));
     await expect(save(project, file, replace)).rejects.toThrow('Another program changed');
     expect([readFileSync(file).equals(before), project.dirty]).toEqual([true, true]);
+  });
+
+  it('neither overwrites nor cuts a save that got in first, past a broken lock', async () => {
+    const before = readFileSync(file);
+    const sources = entrySources(project.folder, () => at('scratch'), project.contents);
+    const beatIt = () => appendFileSync(file, 'theirs');
+    const append = (saved) =>
+      appendToArchive(
+        saved,
+        layOut(saved.manifest.id, project.contents, sources, saved),
+        quietMonitor(),
+        beatIt,
+      );
+    await expect(withArchive(file, append)).rejects.toThrow('Another program changed');
+    expect(readFileSync(file).toString('latin1', before.length, before.length + 6)).toBe('theirs');
+    expect(fingerprint(await reopen())).toEqual(fingerprint(project));
   });
 
   it('takes the arrays of a run that it had deleted, and that another program has finished', async () => {

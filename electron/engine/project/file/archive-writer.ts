@@ -1,4 +1,15 @@
-import { closeSync, fstatSync, fsync, ftruncateSync, openSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  fsync,
+  ftruncate,
+  ftruncateSync,
+  openSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
@@ -113,6 +124,32 @@ export function rewriteArchive(
   );
 }
 
+function changedMeanwhile(file: string): WeftError {
+  return new WeftError('storage', `Another program changed ${file} during the save. Save again.`);
+}
+
+/**
+ * Whether the room after the file's end is now ours. A lock can be broken by mistake, and two saves must never write in
+ * one place, so the system decides: of two that append at once, only the first finds the length that it expects.
+ */
+function claimEnd({ file, stamp, anchor, entries }: Appendable, confirm: () => void): boolean {
+  const directory = encodeDirectory([...entries.values()], anchor.end);
+  const descriptor = openSync(file, constants.O_WRONLY | constants.O_APPEND);
+  try {
+    if (stampOf(fstatSync(descriptor)) !== stamp) return false;
+    confirm();
+    try {
+      writeFileSync(descriptor, directory);
+    } catch (error) {
+      truncateSync(file, anchor.end);
+      throw error;
+    }
+    return fstatSync(descriptor).size === anchor.end + directory.length;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /**
  * Adds a version to the file's end, and changes none of the earlier one but the anchor. Weft follows the anchor. Other
  * readers go by the file's end, so a copy of the old directory stands there until the new version is whole.
@@ -124,41 +161,28 @@ export async function appendToArchive(
   confirm: () => void,
 ): Promise<void> {
   const { file, anchor } = earlier;
-  const changedMeanwhile = new WeftError(
-    'storage',
-    `Another program changed ${file} during the save. Save again.`,
-  );
   const standIn = encodeDirectory([...earlier.entries.values()], layout.end);
   await removeDeadPartials(path.dirname(realTarget(file)));
   const descriptor = openSync(file, 'r+');
-  const isOurs = (): boolean => {
-    const [named, own] = [statSync(file, { throwIfNoEntry: false }), fstatSync(descriptor)];
-    return named?.ino === own.ino && own.size === layout.end + standIn.length;
-  };
-  let [hasGrown, hasMoved] = [false, false];
+  let isTakenBack = false;
   try {
-    confirm();
-    if (stampOf(fstatSync(descriptor)) !== earlier.stamp) throw changedMeanwhile;
-    hasGrown = true;
+    if (stampOf(fstatSync(descriptor)) !== earlier.stamp || !claimEnd(earlier, confirm))
+      throw changedMeanwhile(file);
+    isTakenBack = true;
     await writeAt(descriptor, standIn, layout.end);
     await writeLayout(file, descriptor, layout, monitor);
     await promisify(fsync)(descriptor);
     confirm();
-    // What another program has made of the file is not ours to cut.
-    if (!(hasGrown = isOurs())) throw changedMeanwhile;
-    hasMoved = true;
+    // From here nothing is cut away: it may be another program's, or a version that one has begun to read.
+    isTakenBack = false;
+    const { ino, size } = fstatSync(descriptor);
+    if (statSync(file).ino !== ino || size !== layout.end + standIn.length) throw changedMeanwhile(file);
     await writeAt(descriptor, encodeAnchor(layout.end), anchor.position);
     ftruncateSync(descriptor, layout.end);
     await promisify(fsync)(descriptor);
-  } catch (error) {
-    try {
-      // Once the anchor may have moved, another program may be reading the new version, which therefore stays.
-      if (hasGrown && !hasMoved) ftruncateSync(descriptor, anchor.end);
-    } catch {
-      // The next save writes the whole file afresh.
-    }
-    throw error;
   } finally {
+    // If this fails too, the next save writes the whole file afresh.
+    if (isTakenBack) await promisify(ftruncate)(descriptor, anchor.end).catch(() => undefined);
     closeSync(descriptor);
   }
 }
