@@ -1,5 +1,5 @@
 // npm run bench -- import [--python PATH] [--rows 2000000,20000000] [--repeats 3]
-// npm run bench -- import --write WORKLOAD FILE            writes a generated workload as a file
+// npm run bench -- import --write WORKLOAD FILE            writes a generated workload as text, or as FILE.parquet
 // npm run bench -- import --measure FILE [--threads N]       imports a file once, and times each phase
 // Each timing is a process of its own, so that its peak memory is its own too.
 import assert from 'node:assert/strict';
@@ -12,6 +12,7 @@ import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { withHost } from '../../electron/engine/devices/native/host.ts';
 import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { importFile } from '../../electron/engine/import/import-file.ts';
+import { requireNative } from '../../electron/system/package-root.ts';
 import { seeded } from '../support/seeded.ts';
 import { median, printTable } from './measure.ts';
 
@@ -113,6 +114,14 @@ export function writeWorkload(name, file) {
   }
 }
 
+async function writeParquetWorkload(name, file) {
+  const text = `${file}.csv`;
+  writeWorkload(name, text);
+  const database = await requireNative('@duckdb/node-api').DuckDBInstance.create();
+  await (await database.connect()).run('COPY (FROM read_csv($1)) TO $2 (FORMAT parquet)', [text, file]);
+  rmSync(text);
+}
+
 /** Each phase has its seconds on the clock, and those of all threads together. */
 async function measureImport(file, threads) {
   const workingFolder = mkdtempSync(path.join(path.dirname(file), 'project-'));
@@ -176,7 +185,11 @@ export async function benchImport(args) {
       write: text(),
     },
   });
-  if (values.write) return writeWorkload(values.write, positionals[0]);
+  if (values.write)
+    return (positionals[0].endsWith('.parquet') ? writeParquetWorkload : writeWorkload)(
+      values.write,
+      positionals[0],
+    );
   if (values.measure) return measureImport(values.measure, values.threads && Number(values.threads));
 
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-bench-'));

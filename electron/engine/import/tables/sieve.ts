@@ -15,6 +15,8 @@ import type { Batch, DelimitedText, Table, TypedChunk, TypedChunks } from './tab
 const BLOCK_BYTES = 1 << 17;
 /** In a stretch. It does not follow the threads, so that the report cannot. */
 const MOST_BLOCKS = 256;
+/** About as many odd rows as a stretch should have, since they take far more memory than plain ones. */
+const ODD_ROWS = 1 << 15;
 
 export interface Crew {
   host: Host;
@@ -72,6 +74,7 @@ export class Sieve {
   /** One is filled while the other is being written. */
   readonly #rooms: (Room | undefined)[] = [undefined, undefined];
   #latest: { odd: Batch; rows: number } | undefined;
+  #mostBlocks = MOST_BLOCKS;
   #bytes = 0;
   #line = 1;
 
@@ -131,9 +134,13 @@ export class Sieve {
     nativeReleaser.release(this.#native);
   }
 
-  /** The first stretches are short, since they meet most of the ids and settle the file's habits. */
+  /**
+   * The first stretches are short, since they meet most of the ids and settle the file's habits. The later ones take
+   * a small share of the memory that the rows so far will need.
+   */
   get #blocks(): number {
-    return Math.min(MOST_BLOCKS, 1 + Math.floor(this.#bytes / this.#blockBytes / 2));
+    const done = this.#bytes / this.#blockBytes;
+    return Math.floor(Math.min(this.#mostBlocks, 1 + done / 2, Math.max(32, done / 12)));
   }
 
   /** The chunks so far tell how many fill a stretch. */
@@ -200,6 +207,8 @@ export class Sieve {
     });
     const odd = { ...sifted.odd, firstLine: this.#line };
     this.#latest = { odd, rows: sifted.rows };
+    const blocksPerOddRow = (sifted.bytes + 1) / this.#blockBytes / odd.rows;
+    this.#mostBlocks = Math.min(MOST_BLOCKS, Math.ceil(ODD_ROWS * blocksPerOddRow));
     this.#bytes += sifted.bytes;
     this.#line += sifted.lines;
     return { odd, isFaulty: sifted.isFaulty };
@@ -210,7 +219,9 @@ export class Sieve {
     if (spare && spare.coded[0]!.codes.length >= rows) return spare;
     const { coded, value, time } = this.#rules;
     // Pages cost nothing until they are used, and fresh ones cost much.
-    const length = Math.ceil((2 * rows * MOST_BLOCKS) / Math.max(this.#blocks, 16));
+    const length = Math.ceil(
+      2 * rows * (this.#mostBlocks === MOST_BLOCKS ? MOST_BLOCKS / Math.max(this.#blocks, 16) : 1),
+    );
     return (this.#rooms[0] = {
       coded: coded.map(() => ({ codes: new Int32Array(length) })),
       ...(value !== undefined && { value: new Float64Array(length), rounded: new Float32Array(length) }),
