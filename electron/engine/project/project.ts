@@ -252,10 +252,13 @@ export class Project {
   }
 
   /** Fills a new project with what `openProject` found. */
-  load(origin: Origin): void {
+  load(origin: Origin, { staysOpen = false }: { staysOpen?: boolean } = {}): void {
     this.#origin = origin;
     if (this.#journal)
-      setTimeout(() => void copyOutQuietly(this.folder, { keepsAlive: false }), COPY_OUT_AFTER_MS).unref();
+      setTimeout(
+        () => void copyOutQuietly(this.folder, { keepsAlive: false }),
+        staysOpen ? 0 : COPY_OUT_AFTER_MS,
+      ).unref();
     this.#commit(origin.contents);
   }
 

@@ -154,7 +154,7 @@ export function openDocument({ api, dialogs, emit, userDataFolder, showDocument 
     const [file] = given ? [given] : await dialogs.open({ title: 'Open project', filters: [projectFilter] });
     if (!file) return false;
     if (!existsSync(file)) noteRecent('remove', file);
-    const opened = await replaceWith(() => api.project.read({ file }, monitor), monitor);
+    const opened = await replaceWith(() => api.project.read({ file, staysOpen: true }, monitor), monitor);
     if (opened) noteRecent('add', path.resolve(file));
     return opened;
   }

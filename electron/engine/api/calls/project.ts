@@ -32,15 +32,22 @@ function describeDamage({ restored, lost }: Damage, contents: ProjectContents): 
 export const projectCalls = {
   /**
    * Opens a file, or without one an empty project, beside the open project, which is not touched until `enter`.
-   * Nothing is done to keep one through a crash unless it is `durable`.
+   * Nothing is done to keep one through a crash unless it is `durable`. One that `staysOpen` begins at once to
+   * copy its arrays out of the file.
    */
-  read: hostCall(z.object({ file: chosenPath.optional(), durable: z.boolean().optional() })).both(
+  read: hostCall(
+    z.object({
+      file: chosenPath.optional(),
+      durable: z.boolean().optional(),
+      staysOpen: z.boolean().optional(),
+    }),
+  ).both(
     'files',
     (request: OpenRequest, { monitor }) => openProject(request, monitor),
-    async ({ file, durable }, { engine, work }) => {
+    async ({ file, durable, staysOpen }, { engine, work }) => {
       const project = Project.create(engine.workingRoot, { durable });
       try {
-        if (file !== undefined) project.load(await work({ file, folder: project.folder }));
+        if (file !== undefined) project.load(await work({ file, folder: project.folder }), { staysOpen });
       } catch (error) {
         project.close();
         throw error;
