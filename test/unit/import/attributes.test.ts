@@ -51,6 +51,17 @@ describe('a side table', () => {
     ]);
   });
 
+  it.each([{ key: 'code' }, { key: 2, name: 'town' }])(
+    'has a header if it is read with %o',
+    async (given) => {
+      const { ids, attributes } = await load('a b\nb c', { nodes: side('town,code\nEly,a\nRye,b', given) });
+      expect([ids.vertices, attributes['vertices.town']]).toEqual([
+        ['a', 'b', 'c'],
+        ['Ely', 'Rye', undefined],
+      ]);
+    },
+  );
+
   it('is asked about when its ids are not in the guessed column', async () => {
     const table = 'town,code\nEly,a\nRye,b';
     const { question } = await refusal('a b\nb c', { sideTables: [side(table, { header: true })] });

@@ -119,10 +119,11 @@ export function sideTableRoles(columns: Columns, side: SideTable, kind: DatasetK
   };
 }
 
-/** Ids do not recur in such a table, so that is no sign of a header here. */
+/** Ids do not recur in such a table, so that is no sign of a header here. A column given by name is one. */
 export function sideTableLayout(source: Source, table: Table, side: SideTable): Layout {
+  const namesColumn = [side.key, side.name].some((column) => /\D/.test(String(column ?? '')));
   try {
-    return findLayout(source.name, table, side);
+    return findLayout(source.name, table, { ...side, header: side.header ?? (namesColumn || undefined) });
   } catch (error) {
     if (!(error instanceof AmbiguousInput)) throw error;
     return findLayout(source.name, table, { ...side, header: false });
