@@ -239,3 +239,31 @@ it('adds names to a dataset whose model has already answered', async () => {
   expect(await firstName()).toBe('Hitze');
   await project.close();
 });
+
+it('never saves over an attribute that another program has added', async () => {
+  const file = path.join(folder, 'described.weft');
+  const first = await openProject();
+  const dataset = await first.load(write('links.txt', 'a b\nb c\n'));
+  await first.save(file);
+  const second = await openProject(file);
+  const add = (project, name) =>
+    project.editAttributes(dataset, {
+      sideTables: [{ file: write(`${name}.csv`, `id,${name}\na,7\nb,9\n`) }],
+    });
+  await add(first, 'age');
+  await add(second, 'height');
+  await first.save();
+  await expect(second.save()).rejects.toThrow(/added "age" to links.*another name/);
+  await second.save(path.join(folder, 'described-apart.weft'));
+  const saved = await openProject(file);
+  expect(saved.datasets[0].attributes).toMatchObject([{ name: 'age' }]);
+  for (const project of [first, second, saved]) await project.close();
+});
+
+it('says why a finished model without factors is no start', async () => {
+  const project = await openProject();
+  const dataset = await project.load(write('few.csv', 'user,item,rating\na,x,5\na,y,3\nb,x,4\nb,z,2\n'));
+  const { id } = await project.run(dataset, 'popular', { testFraction: 0 });
+  await expectRefusal(() => project.run(dataset, 'als', { startFrom: id }), /has no factors/);
+  await project.close();
+});

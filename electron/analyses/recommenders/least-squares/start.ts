@@ -50,8 +50,8 @@ async function takeRows(
 async function startFromRun(session: Session, model: FactorModel, runId: string): Promise<void> {
   if (!session.has(runId)) throw new InputError('The run to start from is no longer in the project.');
   const { record, arrays } = session.openRun(runId);
-  if (record.status !== 'done' || !arrays.has('item-factors'))
-    throw new InputError(`${record.name} has no finished model to start from.`);
+  if (record.status !== 'done') throw new InputError(`${record.name} has no finished model to start from.`);
+  if (!arrays.has('item-factors')) throw new InputError(`${record.name} has no factors to start from.`);
   const factors = arrays.open('item-factors', 'float32').length / arrays.open('item-counts', 'int32').length;
   if (factors !== model.factors)
     throw new InputError(`${record.name} has ${factors} factors, and this run asks for ${model.factors}.`);

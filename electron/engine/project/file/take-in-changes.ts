@@ -40,6 +40,22 @@ function withWhatWasLeftOut(saved: ProjectContents, base: ProjectContents): Proj
   };
 }
 
+/** A merge keeps one side's attributes, and must not drop what the other side has added and saved. */
+function checkAdditionsKept(base: ProjectContents, theirs: ProjectContents, merged: ProjectContents): void {
+  for (const { id, name: title, attributes } of theirs.datasets) {
+    const known = [base, merged].flatMap(
+      ({ datasets }) => datasets.find((one) => one.id === id)?.attributes ?? [],
+    );
+    const lost = attributes.find(
+      ({ owner, name }) => !known.some((one) => one.owner === owner && one.name === name),
+    );
+    if (lost)
+      throw new InputError(
+        `Another program has added "${lost.name}" to ${title}, whose attributes you have changed too.`,
+      );
+  }
+}
+
 /** Arrays go with their record, so they are fetched wherever the other side's record was taken. */
 function fetchArrays(
   archive: Archive,
@@ -95,6 +111,7 @@ export async function takeInChanges(
     }
     const theirs = withWhatWasLeftOut(contentsOf(saved.manifest), origin.contents);
     const merged = mergeContents(origin.contents, request.contents, theirs);
+    checkAdditionsKept(origin.contents, theirs, merged);
     await fetchArrays(saved, request, merged, monitor);
     return { saved, merged: request.joinsTwins ? joinTwins(request, theirs, merged, monitor) : merged };
   };
