@@ -1,3 +1,5 @@
+import { CancelFlag } from './cancel-flag.ts';
+
 export const chunkTypes = {
   uint8: Uint8Array,
   int32: Int32Array,
@@ -8,20 +10,10 @@ export const chunkTypes = {
   float64: Float64Array,
 } as const;
 
-interface Chunks {
-  uint8: Uint8Array;
-  int32: Int32Array;
-  uint32: Uint32Array;
-  float32: Float32Array;
-  int64: BigInt64Array;
-  uint64: BigUint64Array;
-  float64: Float64Array;
-}
-
-export type DType = keyof Chunks;
+export type DType = keyof typeof chunkTypes;
 
 /** A JavaScript buffer. It carries a page or a piece of a bulk array, and never the whole of a large one. */
-export type Chunk<T extends DType = DType> = Chunks[T];
+export type Chunk<T extends DType = DType> = (typeof chunkTypes)[T]['prototype'];
 
 export function newChunk<T extends DType>(dtype: T, length: number): Chunk<T> {
   return new chunkTypes[dtype](length) as Chunk<T>;
@@ -50,11 +42,27 @@ export const CHUNK_LENGTH = 1 << 20;
 /** Walks an array in pieces, yielding each with its start. */
 export function* chunksOf<T extends DType>(
   array: HostArray<T>,
-  length = CHUNK_LENGTH,
+  cancel?: CancelFlag,
 ): Generator<[Chunk<T>, number]> {
-  for (let start = 0; start < array.length; start += length) {
-    yield [array.read(start, Math.min(length, array.length - start)), start];
+  for (let start = 0; start < array.length; start += CHUNK_LENGTH) {
+    cancel?.throwIfCancelled();
+    yield [array.read(start, Math.min(CHUNK_LENGTH, array.length - start)), start];
   }
+}
+
+/** NaN is passed over. With no number at all, `least` is above `most`. */
+export function rangeOf(
+  values: HostArray<'float32' | 'float64'>,
+  cancel?: CancelFlag,
+): { least: number; most: number } {
+  let [least, most] = [Infinity, -Infinity];
+  for (const [chunk] of chunksOf(values, cancel)) {
+    for (let at = 0; at < chunk.length; at++) {
+      if (chunk[at]! < least) least = chunk[at]!;
+      if (chunk[at]! > most) most = chunk[at]!;
+    }
+  }
+  return { least, most };
 }
 
 export function rowLengths({ offsets, rows }: HostCsr, start = 0, count = rows): Int32Array {

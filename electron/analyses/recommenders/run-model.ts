@@ -78,7 +78,7 @@ export async function runModel(
 ): Promise<object> {
   const choice = parameters as Choice;
   const { views, dataset, arrays } = context;
-  if (traits.withoutRatings) requireRatings(context, choice, traits.withoutRatings);
+  requireRatings(context, choice, traits);
   const split = splitOf(context, choice);
   const learner = await code.train(context, split, choice);
   try {

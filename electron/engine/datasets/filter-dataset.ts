@@ -1,14 +1,10 @@
-import { Scope } from '../../common/backend/scope.ts';
-import { readingOf, type Dataset, type DatasetRecord } from '../../common/dataset.ts';
+import type { DatasetRecord } from '../../common/dataset.ts';
 import { datasetFilterSchema, type DatasetFilter } from '../../common/datasets/filter.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
-import { nativeReleaser } from '../devices/native/addon.ts';
-import { withHost, type Host } from '../devices/native/host.ts';
-import type { ArrayFolder } from '../project/storage/array-folder.ts';
+import { withHost } from '../devices/native/host.ts';
 import { writeNewDataset } from '../project/storage/new-dataset.ts';
-import { describeDataset } from '../project/storage/write-dataset.ts';
-import { copySubset } from './copy-subset.ts';
+import { copySubset, describeSubset } from './copy-subset.ts';
 import { keepActive, rowsPassing } from './select-rows.ts';
 import { withDataset, type DatasetRequest } from './with-dataset.ts';
 
@@ -48,46 +44,30 @@ function check(filter: DatasetFilter, { name, kind, hasValue, hasTime }: Dataset
   if (problem) throw new InputError(`${problem[1]}.`);
 }
 
-function writeSubset(
-  host: Host,
-  dataset: Dataset,
-  filter: DatasetFilter,
-  folder: ArrayFolder,
-  monitor: Monitor,
-): void {
-  const selector = { host, scope: new Scope(nativeReleaser), cancel: monitor.cancel };
-  try {
-    monitor.report({ stage: 'Choosing the rows', fraction: 0 });
-    const kept = rowsPassing(dataset, filter, selector);
-    if (filter.minUserRatings ?? filter.minItemRatings ?? filter.minDegree)
-      keepActive(dataset, filter, kept, selector);
-    monitor.report({ stage: 'Copying the rows', fraction: 0.5 });
-    copySubset(dataset, kept, folder, monitor.cancel);
-  } finally {
-    selector.scope.release();
-  }
-}
-
 /** Writes a derived dataset for the caller to add to the project. It stands on its own, so its parent can be deleted. */
 export function filterDataset(request: FilterRequest, monitor: Monitor): Promise<DatasetRecord> {
-  const { filter, project } = request;
+  const [{ filter, project }, { cancel }] = [request, monitor];
   return writeNewDataset(project.folder, (folder, id) =>
-    withDataset(request, (dataset) =>
-      withHost(monitor.cancel, (host) => {
-        const { name, kind, rows, attributes } = dataset.record;
-        check(filter, dataset.record);
-        writeSubset(host, dataset, filter, folder, monitor);
-        monitor.report({ stage: 'Looking for repeats', fraction: 0.75 });
-        const record = describeDataset(host, folder, {
-          id,
-          name: request.name ?? `${name} (filtered)`,
-          kind,
-          attributes,
-        });
-        if (record.rows === 0) throw new InputError(`No row of ${name} passes the filter. Loosen it.`);
-        const origin = { type: 'filter', parentName: name, parentRows: rows, filter } as const;
-        return { ...record, ...readingOf(dataset.record), origin };
-      }),
-    ),
+    withDataset(request, (dataset) => {
+      const { name, rows } = dataset.record;
+      check(filter, dataset.record);
+      withHost(cancel, (host, scope) => {
+        monitor.report({ stage: 'Choosing the rows', fraction: 0 });
+        const kept = rowsPassing(dataset, filter, { host, scope, cancel });
+        if (filter.minUserRatings ?? filter.minItemRatings ?? filter.minDegree)
+          keepActive(dataset, filter, kept, { host, scope, cancel });
+        monitor.report({ stage: 'Copying the rows', fraction: 0.5 });
+        copySubset(dataset, kept, folder, cancel);
+      });
+      monitor.report({ stage: 'Looking for repeats', fraction: 0.75 });
+      const record = describeSubset(
+        dataset,
+        folder,
+        { id, name: request.name ?? `${name} (filtered)` },
+        cancel,
+      );
+      if (record.rows === 0) throw new InputError(`No row of ${name} passes the filter. Loosen it.`);
+      return { ...record, origin: { type: 'filter', parentName: name, parentRows: rows, filter } };
+    }),
   );
 }

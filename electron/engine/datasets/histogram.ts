@@ -1,4 +1,4 @@
-import { chunksOf, type HostArray } from '../../common/arrays.ts';
+import { chunksOf, rangeOf, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { asTyped } from '../../common/datasets/float32.ts';
 import type { Bin, DatasetProfile } from '../../common/datasets/profile.ts';
@@ -9,19 +9,6 @@ const MOST_BINS = 24;
 /** Values that span more than this factor, as play counts do, get bins on a log scale. */
 const WIDE_RANGE = 1000;
 
-/** NaN is passed over. With no number at all, `least` is above `most`. */
-export function rangeOf(values: Values, cancel: CancelFlag): { least: number; most: number } {
-  let [least, most] = [Infinity, -Infinity];
-  for (const [chunk] of chunksOf(values)) {
-    cancel.throwIfCancelled();
-    for (let at = 0; at < chunk.length; at++) {
-      if (chunk[at]! < least) least = chunk[at]!;
-      if (chunk[at]! > most) most = chunk[at]!;
-    }
-  }
-  return { least, most };
-}
-
 function asGiven({ dtype }: Values, value: number): number {
   return dtype === 'float32' ? asTyped(value) : value;
 }
@@ -30,8 +17,7 @@ function asGiven({ dtype }: Values, value: number): number {
 function exactBins(values: Values, cancel: CancelFlag): Bin[] | undefined {
   const [seen, counts] = [new Float64Array(MOST_BINS), new Float64Array(MOST_BINS)];
   let distinct = 0;
-  for (const [chunk] of chunksOf(values)) {
-    cancel.throwIfCancelled();
+  for (const [chunk] of chunksOf(values, cancel)) {
     for (let at = 0; at < chunk.length; at++) {
       let bin = 0;
       while (bin < distinct && seen[bin] !== chunk[at]) bin++;
@@ -84,8 +70,7 @@ export function valueHistogram(values: Values, cancel: CancelFlag): DatasetProfi
     values.dtype === 'float32' ? Math.fround(edge) : Number(edge.toPrecision(15)),
   );
   const counts = new Float64Array(edges.length - 1);
-  for (const [chunk] of chunksOf(values)) {
-    cancel.throwIfCancelled();
+  for (const [chunk] of chunksOf(values, cancel)) {
     for (let at = 0; at < chunk.length; at++) {
       let bin = 0;
       while (bin < counts.length - 1 && chunk[at]! >= bounds[bin + 1]!) bin++;

@@ -1,30 +1,26 @@
-import { chunksOf, rowLengths, type HostCsr } from '../../common/arrays.ts';
+import { countEach } from '../../analyses/graph/vertices/tally.ts';
+import { chunksOf, rowLengths, rangeOf, type HostCsr } from '../../common/arrays.ts';
 import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, Domain } from '../../common/dataset.ts';
 import type { DatasetProfile, DegreeProfile } from '../../common/datasets/profile.ts';
-import { keepMarked } from './graphs/graph-builder.ts';
-import { nativeReleaser } from '../devices/native/addon.ts';
 import { withHost } from '../devices/native/host.ts';
 import { MappedArray } from '../devices/native/mapped-array.ts';
 import { groupRows, pairsOf, simpleGraph } from '../devices/native/pair-list.ts';
-import { rangeOf, valueHistogram } from './histogram.ts';
+import { valueHistogram } from './histogram.ts';
 import { lastRows } from './last-rows.ts';
+import { keepMarked } from './pieces.ts';
 
-function columnDegrees({ columns, indices }: HostCsr, cancel: CancelFlag): Uint32Array {
-  const degrees = new Uint32Array(columns);
-  for (const [chunk] of chunksOf(indices)) {
-    cancel.throwIfCancelled();
+function columnDegrees({ columns, indices }: HostCsr, cancel: CancelFlag): Int32Array {
+  const degrees = new Int32Array(columns);
+  for (const [chunk] of chunksOf(indices, cancel))
     for (let at = 0; at < chunk.length; at++) degrees[chunk[at]!]!++;
-  }
   return degrees;
 }
 
-function degreeProfile(domain: Domain, degrees: ArrayLike<number>, total: number): DegreeProfile {
-  let most = 0;
-  for (let at = 0; at < degrees.length; at++) most = Math.max(most, degrees[at]!);
-  const counts = new Uint32Array(most + 1);
-  for (let at = 0; at < degrees.length; at++) counts[degrees[at]!]!++;
+function degreeProfile(domain: Domain, degrees: Int32Array, total: number): DegreeProfile {
+  const counts = countEach(degrees);
+  const most = counts.length - 1;
   const ranked = (rank: number): number => {
     let passed = 0;
     return Math.max(
@@ -61,7 +57,7 @@ function lastValues(
   if (matrix.entries === record.rows) return givenValue;
   const values = scope.own(MappedArray.allocate('float64', matrix.entries));
   let start = 0;
-  for (const chunk of keepMarked(chunksOf(givenValue!), lastRows(dataset, cancel))) {
+  for (const chunk of keepMarked(givenValue!, lastRows(dataset, cancel))) {
     values.write(start, Float64Array.from(chunk));
     start += chunk.length;
   }
@@ -71,11 +67,8 @@ function lastValues(
 export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetProfile {
   const isGraph = dataset.record.kind === 'graph';
   const pairs = pairsOf(dataset);
-  const matrix = withHost(cancel, (host) =>
-    isGraph ? simpleGraph(host, pairs).adjacency : groupRows(host, pairs, 'last'),
-  );
-  const scope = new Scope(nativeReleaser);
-  try {
+  return withHost(cancel, (host, scope) => {
+    const matrix = isGraph ? simpleGraph(host, pairs).adjacency : groupRows(host, pairs, 'last');
     const { rows, columns, entries } = scope.own(matrix);
     const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowLengths(matrix), entries)];
     if (!isGraph) degrees.push(degreeProfile('items', columnDegrees(matrix, cancel), entries));
@@ -87,7 +80,5 @@ export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetPro
       values: values && valueHistogram(values, cancel),
       times: times && times.least <= times.most ? { first: times.least, last: times.most } : undefined,
     };
-  } finally {
-    scope.release();
-  }
+  });
 }

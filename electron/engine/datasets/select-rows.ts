@@ -1,6 +1,5 @@
 // Decides which rows and ids a filter keeps.
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
-import type { DeviceArray } from '../../common/backend/handles.ts';
 import type { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { sieveOf } from '../../common/conditions/evaluate.ts';
@@ -41,9 +40,7 @@ function dropReplaced(
   for (const [marks, start] of chunksOf(kept)) values.write(start, Float32Array.from(marks));
   const pairs = { ...pairsOf(dataset), values };
   const matrix = scope.own(groupRows(host, pairs, 'last', { parts: inTime, part: 1 }));
-  const lastMarks = scope.own(
-    new MappedArray(host.call<DeviceArray<'float32'>>('valuesAt', { ...pairs, matrix })),
-  );
+  const lastMarks = scope.own(host.array<'float32'>('valuesAt', { ...pairs, matrix }));
   for (const [marks, start] of chunksOf(kept)) {
     const last = lastMarks.read(start, marks.length);
     kept.write(
@@ -85,21 +82,14 @@ export function keepActive(
   const pairs = pairsOf(dataset);
   const shift = dataset.record.kind === 'graph' ? 0 : pairs.rows;
   const vertices = shift + pairs.columns;
-  const eachChunk = (
-    visit: (marks: Uint8Array, from: Int32Array, to: Int32Array, start: number) => void,
-  ): void => {
-    for (const [marks, start] of chunksOf(kept)) {
-      cancel.throwIfCancelled();
-      visit(marks, pairs.from.read(start, marks.length), pairs.to.read(start, marks.length), start);
-    }
-  };
 
   // An unmarked row becomes a self-loop, which the graph leaves out.
   const ends = scope.own(MappedArray.allocate('int32', kept.length));
-  eachChunk((marks, from, to, start) => {
+  for (const [marks, start] of chunksOf(kept, cancel)) {
+    const [from, to] = [pairs.from.read(start, marks.length), pairs.to.read(start, marks.length)];
     for (let at = 0; at < to.length; at++) to[at] = marks[at] ? shift + to[at]! : from[at]!;
     ends.write(start, to);
-  });
+  }
   const adjacency = scope.own(
     simpleGraph(host, { rows: vertices, columns: vertices, from: pairs.from, to: ends }).adjacency,
   );
@@ -108,11 +98,10 @@ export function keepActive(
     below: filter.minUserRatings ?? 0,
     above: filter.minItemRatings ?? filter.minDegree ?? 0,
   };
-  const core = scope
-    .own(new MappedArray(host.call<DeviceArray<'uint8'>>('peel', { adjacency, ...least })))
-    .read();
-  eachChunk((marks, from, to, start) => {
+  const core = scope.own(host.array<'uint8'>('peel', { adjacency, ...least })).read();
+  for (const [marks, start] of chunksOf(kept, cancel)) {
+    const [from, to] = [pairs.from.read(start, marks.length), pairs.to.read(start, marks.length)];
     for (let at = 0; at < marks.length; at++) marks[at]! &= core[from[at]!]! & core[shift + to[at]!]!;
     kept.write(start, marks);
-  });
+  }
 }

@@ -61,11 +61,10 @@ export async function writeArrayWithIds(
   source: string,
   ids: StringTable,
   cancel: CancelFlag,
-): Promise<string[]> {
+): Promise<void> {
   await replaceFile(
     file,
     (partial) => writePieces(partial, createReadStream(source, { highWaterMark: 1 << 20 }), cancel),
     () => replaceFile(idsFileOf(file), (partial) => writePieces(partial, idArrayPieces(ids), cancel)),
   );
-  return [file, idsFileOf(file)];
 }

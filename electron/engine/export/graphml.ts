@@ -7,20 +7,16 @@ import { graphmlTypes, type GraphmlType } from './graphml-types.ts';
 import { escapeMarkup } from './markup.ts';
 import { distinctlyNamed } from './write-table.ts';
 
-function keys(element: 'node' | 'edge', columns: Column[], types: GraphmlType[]): string {
+/** The vertices or the edges. A row's first cells are the element's own `fields`, and the rest its data. */
+type Part = StreamedTable & { name: 'node' | 'edge'; fields: string[]; types: GraphmlType[] };
+
+function keys({ name: element, fields, columns, types }: Part): string {
   const key = ({ name }: Column, at: number): string =>
-    `  <key id="${element[0]}${at}" for="${element}" attr.name="${escapeMarkup(name)}" attr.type="${types[at]}"/>\n`;
-  return distinctlyNamed(columns).map(key).join('');
+    `  <key id="${element[0]}${at}" for="${element}" attr.name="${escapeMarkup(name)}" attr.type="${types[fields.length + at]}"/>\n`;
+  return distinctlyNamed(columns.slice(fields.length)).map(key).join('');
 }
 
-/** The row's first cells are the element's own `fields`, and the rest its data. */
-function element(
-  name: 'node' | 'edge',
-  fields: string[],
-  columns: Column[],
-  types: GraphmlType[],
-  row: Row,
-): string {
+function element({ name, fields, columns, types }: Part, row: Row): string {
   const opening = `    <${name}${fields.map((field, at) => ` ${field}="${escapeMarkup(String(row[at]))}"`).join('')}`;
   let data = '';
   for (let at = fields.length; at < row.length; at++) {
@@ -34,11 +30,7 @@ function element(
 }
 
 /** The keys come before the rows, so a first look at the table finds their types. */
-async function partOf(
-  name: 'node' | 'edge',
-  fields: string[],
-  open: () => StreamedTable,
-): Promise<StreamedTable & { name: 'node' | 'edge'; fields: string[]; types: GraphmlType[] }> {
+async function partOf(name: Part['name'], fields: string[], open: () => StreamedTable): Promise<Part> {
   return { ...open(), name, fields, types: await graphmlTypes(open(), fields.length) };
 }
 
@@ -49,14 +41,13 @@ export async function* graphmlPieces(dataset: Dataset, monitor: Monitor): AsyncG
     await partOf('edge', ['source', 'target'], () => rowsTable(dataset)),
   ];
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n';
-  for (const { name, fields, columns, types } of parts)
-    yield keys(name, columns.slice(fields.length), types.slice(fields.length));
+  yield* parts.map(keys);
   yield `  <graph edgedefault="${dataset.record.directed ? 'directed' : 'undirected'}">\n`;
   const total = dataset.ids('vertices').length + dataset.record.rows;
   let written = 0;
-  for (const { name, fields, columns, types, batches } of parts) {
-    for await (const rows of batches) {
-      yield rows.map((row) => element(name, fields, columns, types, row)).join('');
+  for (const part of parts) {
+    for await (const rows of part.batches) {
+      yield rows.map((row) => element(part, row)).join('');
       monitor.report({ stage: 'Writing the graph', fraction: (written += rows.length) / total });
     }
   }

@@ -1,12 +1,15 @@
 // All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
+import { heatMapChart } from '../../analyses/matrix/charts.ts';
+import { heatMap } from '../../analyses/matrix/heat-map.ts';
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { ChartSpec } from '../../common/charts/chart.ts';
 import { allTables, computedTablesOf, outputsOf, runCharts } from '../../analyses/results.ts';
 import { countOf, endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
+import { heatMapRequestSchema } from '../../common/datasets/matrix-picture.ts';
 import { InputError } from '../../common/errors.ts';
 import { runTableQuery, vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
 import { headingOf } from '../../common/project/result-tables.ts';
-import type { ExportFormat, ExportOffer } from '../../common/export.ts';
+import { idsFileOf, type ExportFormat, type ExportOffer } from '../../common/export.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable, StreamedTable } from '../../common/table.ts';
 import { datasetIn } from '../project/contents.ts';
@@ -15,7 +18,6 @@ import { ProjectReader } from '../project/project-reader.ts';
 import { runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
 import { ArrayFolder } from '../project/storage/array-folder.ts';
 import type { TaskContext } from '../runs/workspace.ts';
-import { heatMapOf } from './heat-map.ts';
 import { queryTable } from './query-table.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
@@ -43,33 +45,39 @@ export interface ExportRequest extends Omit<TableOptions, 'format'> {
 
 interface Job extends ExportRequest, TaskContext {
   reader: ProjectReader;
-  /** Gathers what the user should know of the files. */
-  notices: string[];
-  onBackend(name: BackendName): void;
+  /** Filled in as it goes. The notices are what the user should know of the files. */
+  outcome: { files: string[]; notices: string[]; backend: BackendName };
 }
 
 interface Offer extends ExportOffer {
-  /** Returns the files, if there are others than the job's own. */
-  write(job: Job): Promise<string[] | undefined>;
+  write(job: Job): Promise<void>;
 }
 
 /** A cell is an element of the report's page, so its heat maps are coarse. */
 const REPORT_BINS = 48;
 
-async function putTable(job: Job, table: StreamedTable): Promise<undefined> {
-  const written = await writeTable(job.file, table, job.monitor, {
-    ...job,
-    format: job.format as TableFormat,
-  });
-  job.notices.push(...written.notices);
+async function putTable(job: Job, table: StreamedTable): Promise<void> {
+  job.outcome.notices = (
+    await writeTable(job.file, table, job.monitor, { ...job, format: job.format as TableFormat })
+  ).notices;
 }
 
-async function putPieces({ file, monitor }: Job, pieces: Pieces): Promise<undefined> {
+async function heatMapOf(
+  { project, workspace, monitor }: Job,
+  { id, kind }: DatasetRecord,
+  bins?: number,
+): Promise<ChartSpec> {
+  const request = { project, datasetId: id, choice: { backend: 'cpu' } } as const;
+  const picture = heatMapRequestSchema.parse({ bins });
+  return heatMapChart(kind, await workspace.withSession(request, monitor, (one) => heatMap(one, picture)));
+}
+
+async function putPieces({ file, monitor }: Job, pieces: Pieces): Promise<void> {
   await replaceFile(file, (partial) => writePieces(partial, pieces, monitor.cancel));
 }
 
 function tableOffer(name: string, title: string, rows: number, table: (job: Job) => StreamedTable): Offer {
-  return { name, title, formats: tableFormatsFor(rows), write: (job) => putTable(job, table(job)) };
+  return { name, title, formats: tableFormatsFor(rows), write: async (job) => putTable(job, table(job)) };
 }
 
 function chartOffer(
@@ -98,13 +106,13 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
     name: 'report',
     title: 'Report with all results and charts',
     formats: ['html'],
-    write: (job) =>
-      putPieces(
-        job,
-        reportPieces(job.projectName, project, job.reader, job.monitor, async (dataset) => [
-          await heatMapOf(job, dataset, REPORT_BINS),
-        ]),
-      ),
+    async write(job) {
+      const chartsOf = async (dataset: DatasetRecord): Promise<ChartSpec[]> => [
+        ...chartsOfDataset(job.reader.dataset(dataset.id), job.monitor.cancel),
+        await heatMapOf(job, dataset, REPORT_BINS),
+      ];
+      return putPieces(job, reportPieces(job.projectName, project, job.monitor, chartsOf));
+    },
   };
   const runs = tableOffer('runs', 'Table of all runs', project.runs.length, () =>
     streamed(runsTable(project)),
@@ -122,17 +130,13 @@ function computedOffer(
     title,
     formats: tableFormatsFor(mostRows),
     async write(job) {
-      const { project, workspace, monitor, choice = { backend: 'auto' } } = job;
-      const request = {
-        project,
-        datasetId,
-        runId,
-        choice: onDevice ? choice : ({ backend: 'cpu' } as const),
-      };
+      const { project, workspace, monitor } = job;
+      const choice: BackendChoice = onDevice ? (job.choice ?? { backend: 'auto' }) : { backend: 'cpu' };
+      const request = { project, datasetId, runId, choice };
       try {
         // The writer reports the progress.
         return await workspace.withSession(request, silentMonitor(monitor.cancel), async (session) => {
-          job.onBackend(session.backend.name);
+          job.outcome.backend = session.backend.name;
           return putTable(job, await compute(session));
         });
       } finally {
@@ -144,12 +148,8 @@ function computedOffer(
 
 function vertexOffer(dataset: DatasetRecord, name: string, title: string, query: TableQuery): Offer {
   const mostRows = countOf(dataset, 'vertices');
-  return computedOffer(dataset.id, {
-    name,
-    title,
-    mostRows,
-    compute: (session) => queryTable(session, { query }),
-  });
+  const compute: ComputedTable['compute'] = (session) => queryTable(session, { query });
+  return computedOffer(dataset.id, { name, title, mostRows, compute });
 }
 
 function vertexColumnsOffer(dataset: DatasetRecord, { runs }: ProjectSnapshot): Offer {
@@ -177,7 +177,7 @@ function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[
     name: 'graph',
     title: 'Graph with its attributes',
     formats: ['graphml'],
-    write: (job) => putPieces(job, graphmlPieces(job.reader.dataset(id), job.monitor)),
+    write: async (job) => putPieces(job, graphmlPieces(job.reader.dataset(id), job.monitor)),
   };
   // Named here, because making the charts means reading the whole dataset.
   const titles =
@@ -209,10 +209,11 @@ function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
       part === 'factors'
         ? ['npy', ...tableFormatsFor(countOf(datasetIn(project, run.datasetId), `${side}s`))]
         : ['npy'],
-    write(job) {
+    async write(job) {
       const ids = job.reader.datasetOf(run.id).ids(`${side}s`);
       if (job.format !== 'npy') return putTable(job, factorTable(job.reader.run(run.id).arrays, side, ids));
-      return writeArrayWithIds(job.file, stored.fileOf(`${side}-${part}`), ids, job.monitor.cancel);
+      await writeArrayWithIds(job.file, stored.fileOf(`${side}-${part}`), ids, job.monitor.cancel);
+      job.outcome.files.push(idsFileOf(job.file));
     },
   });
   const offers = (['factors', 'biases'] as const).flatMap((part) => [
@@ -253,26 +254,12 @@ export function listOffers(project: ProjectSnapshot, subjectId: string | undefin
 }
 
 /** Returns the files written, and where their contents were computed. */
-export async function writeExport(
-  request: ExportRequest,
-  context: TaskContext,
-): Promise<{ files: string[]; notices: string[]; backend: BackendName }> {
+export async function writeExport(request: ExportRequest, context: TaskContext): Promise<Job['outcome']> {
   const { project, subjectId, name, format, file } = request;
   const offer = offersOf(project, subjectId).find((one) => one.name === name && one.formats.includes(format));
   if (!offer) throw new InputError(`There is no "${name}" to export as .${format}.`);
   const reader = new ProjectReader(project);
-  const notices: string[] = [];
-  let backend: BackendName = 'cpu';
-  try {
-    const files = await offer.write({
-      ...request,
-      ...context,
-      reader,
-      notices,
-      onBackend: (used) => (backend = used),
-    });
-    return { files: files ?? [file], notices, backend };
-  } finally {
-    reader.close();
-  }
+  const outcome: Job['outcome'] = { files: [file], notices: [], backend: 'cpu' };
+  await offer.write({ ...request, ...context, reader, outcome }).finally(() => reader.close());
+  return outcome;
 }

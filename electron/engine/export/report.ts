@@ -23,9 +23,8 @@ import { headingOf, readableTable, SUMMARY_TABLE } from '../../common/project/re
 import type { RunRecord } from '../../common/run.ts';
 import type { ResultTable } from '../../analyses/spec.ts';
 import { datasetIn } from '../project/contents.ts';
-import type { ProjectReader } from '../project/project-reader.ts';
 import { escapeMarkup as text } from './markup.ts';
-import { chartsOfDataset, drawSvg } from './pictures.ts';
+import { drawSvg } from './pictures.ts';
 
 const MOST_ROWS = 500;
 /** A longer table starts folded. */
@@ -122,9 +121,8 @@ ${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Title</th><th>Status</t
 export async function* reportPieces(
   title: string,
   contents: ProjectContents,
-  reader: ProjectReader,
   monitor: Monitor,
-  moreCharts?: (dataset: DatasetRecord) => Promise<ChartSpec[]>,
+  chartsOf: (dataset: DatasetRecord) => Promise<ChartSpec[]>,
 ): AsyncGenerator<string> {
   const project = passedOn(contents);
   yield `<!doctype html>
@@ -135,16 +133,7 @@ export async function* reportPieces(
   let written = 0;
   for (const dataset of project.datasets) {
     const runs = project.runs.filter(({ datasetId }) => datasetId === dataset.id);
-    yield datasetOpening(
-      dataset,
-      runs,
-      dataset.location
-        ? ''
-        : await figures([
-            ...chartsOfDataset(reader.dataset(dataset.id), monitor.cancel),
-            ...((await moreCharts?.(dataset)) ?? []),
-          ]),
-    );
+    yield datasetOpening(dataset, runs, dataset.location ? '' : await figures(await chartsOf(dataset)));
     for (const run of runs) {
       yield await runSection(run, project);
       monitor.report({ stage: 'Writing the report', fraction: ++written / project.runs.length });

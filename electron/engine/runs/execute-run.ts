@@ -2,10 +2,10 @@ import { runAnalysis } from '../../analyses/specs.ts';
 import type { BackendUse } from '../../common/backend/device.ts';
 import type { Monitor } from '../../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
-import { checkpointFolder, runFolder, type ProjectSnapshot } from '../project/working/layout.ts';
-import { isDurable, sealRun } from '../project/working/seals.ts';
-import { ArrayFolder } from '../project/storage/array-folder.ts';
+import { checkpointFolder, type ProjectSnapshot } from '../project/working/layout.ts';
+import { isDurable } from '../project/working/seals.ts';
 import { FolderCheckpoints } from '../project/working/checkpoints.ts';
+import { writeRunArrays } from './run-arrays.ts';
 import { checkMemory, peaksOf } from './run-memory.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -27,48 +27,32 @@ export async function executeRun(
   observer: RunObserver,
 ): Promise<RunOutcome> {
   const began = performance.now();
-  const arrays = new ArrayFolder(runFolder(project.folder, run.id));
+
   // Nothing could resume a run whose working folder is not kept.
   const firstDueInMs = isDurable(project.folder) ? undefined : Infinity;
   const checkpoints = new FolderCheckpoints(checkpointFolder(project.folder, run.id), firstDueInMs);
   const request = { project, datasetId: run.datasetId, choice: run.requested };
-  try {
-    const outcome = await workspace.withSession(
-      request,
-      observer,
-      async (session, { use: opened, clock, makeRoom }) => {
-        const estimate = await checkMemory(session, run);
-        const use = { ...opened, ...(estimate && { estimate }) };
-        observer.started(use);
-        await makeRoom(estimate?.wholeBytes ?? 0);
-        await peaksOf(session.backend);
-        const record = (point: HistoryPoint): void => {
-          observer.loaded?.(clock.seconds);
-          observer.record(point);
-        };
-        const result = await runAnalysis(
-          run.analysis,
-          { ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record },
-          run.parameters,
-        ).finally(() => observer.loaded?.(clock.seconds));
-        const total = (performance.now() - began) / 1000;
-        const leftToCpu = [...(session.backend.hostSteps ?? [])];
-        const backend = {
-          ...use,
-          ...(leftToCpu.length > 0 && { leftToCpu }),
-          ...(await peaksOf(session.backend)),
-        };
-        return { result, backend, seconds: { load: clock.seconds, compute: total - clock.seconds } };
-      },
-    );
-    arrays.close();
-    await sealRun(project.folder, run.id);
-    return outcome;
-  } catch (error) {
-    arrays.discard();
-    throw error;
-  } finally {
-    arrays.close();
-    checkpoints.close();
-  }
+  return writeRunArrays(project.folder, run.id, (arrays) =>
+    workspace.withSession(request, observer, async (session, { use: opened, clock, makeRoom }) => {
+      const estimate = await checkMemory(session, run);
+      const use = { ...opened, ...(estimate && { estimate }) };
+      observer.started(use);
+      await makeRoom(estimate?.wholeBytes ?? 0);
+      await peaksOf(session.backend);
+      const record = (point: HistoryPoint): void => {
+        observer.loaded?.(clock.seconds);
+        observer.record(point);
+      };
+      const result = await runAnalysis(
+        run.analysis,
+        { ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record },
+        run.parameters,
+      ).finally(() => observer.loaded?.(clock.seconds));
+      const total = (performance.now() - began) / 1000;
+      const leftToCpu = [...(session.backend.hostSteps ?? [])];
+      const peaks = await peaksOf(session.backend);
+      const backend = { ...use, ...(leftToCpu.length > 0 && { leftToCpu }), ...peaks };
+      return { result, backend, seconds: { load: clock.seconds, compute: total - clock.seconds } };
+    }),
+  ).finally(() => checkpoints.close());
 }

@@ -4,6 +4,7 @@ import type { BackendUse } from '../../common/backend/device.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
+import type { RunOutcome } from './execute-run.ts';
 import type { TaskContext } from './workspace.ts';
 
 export interface RunOrder {
@@ -15,7 +16,7 @@ export interface RunOrder {
 export type RunEvent = { backend: BackendUse } | { point: HistoryPoint } | { loadSeconds: number };
 
 /** The changes to the record of a run that has finished. */
-export type Executed = Partial<RunRecord> & Required<Pick<RunRecord, 'result' | 'seconds' | 'backend'>>;
+export type Executed = Partial<RunRecord> & RunOutcome;
 
 type Execute = (order: RunOrder & { spark: SparkSettings }, context: TaskContext) => Promise<Executed>;
 

@@ -4,29 +4,18 @@ export class LoadClock {
   #depth = 0;
   #since = 0;
 
+  /** A load that returns a promise lasts until that is settled. */
   time<T>(load: () => T): T {
-    this.#start();
-    try {
-      return load();
-    } finally {
-      this.#stop();
-    }
-  }
-
-  async timeAsync<T>(load: () => Promise<T>): Promise<T> {
-    this.#start();
-    try {
-      return await load();
-    } finally {
-      this.#stop();
-    }
-  }
-
-  #start(): void {
     if (this.#depth++ === 0) this.#since = performance.now();
-  }
-
-  #stop(): void {
-    if (--this.#depth === 0) this.seconds += (performance.now() - this.#since) / 1000;
+    const stop = (): void => {
+      if (--this.#depth === 0) this.seconds += (performance.now() - this.#since) / 1000;
+    };
+    let loaded: T | undefined;
+    try {
+      return (loaded = load());
+    } finally {
+      if (loaded instanceof Promise) loaded.then(stop, stop);
+      else stop();
+    }
   }
 }

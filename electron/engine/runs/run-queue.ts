@@ -11,7 +11,6 @@ import type { Monitor } from '../../common/progress.ts';
 import { TimeLeft } from '../../common/time-left.ts';
 import { Throttle } from './throttle.ts';
 import { draftRun, nameRuns, type RunDraft, type RunRequest } from './new-run.ts';
-import { RunClock } from './run-clock.ts';
 import type { Project } from '../project/project.ts';
 import type { Executed, RunEvent, RunOrder } from './executors.ts';
 
@@ -221,13 +220,23 @@ export class RunQueue {
     const history: HistoryPoint[] = [];
     const throttle = new Throttle(HISTORY_INTERVAL_MS);
     const timeLeft = new TimeLeft();
-    const clock = new RunClock(run.seconds);
-    const live: LiveRun = { runId: run.id, startedAt: Date.now() - 1000 * clock.earlierSeconds };
+    const [earlier, began] = [run.seconds ?? { load: 0, compute: 0 }, performance.now()];
+    const live: LiveRun = { runId: run.id, startedAt: Date.now() - 1000 * (earlier.load + earlier.compute) };
+    let loadSeconds = 0;
+    /** Over all the run's stretches. One that finished has measured itself, and any other counts until now. */
+    const total = (measured?: Executed['seconds']): Executed['seconds'] => {
+      const elapsed = (performance.now() - began) / 1000;
+      const { load, compute } = measured ?? {
+        load: loadSeconds,
+        compute: Math.max(0, elapsed - loadSeconds),
+      };
+      return { load: earlier.load + load, compute: earlier.compute + compute };
+    };
     const onEvent = (event: RunEvent): void => {
       if ('backend' in event) return this.#update(run.id, event);
-      if ('loadSeconds' in event) return void (clock.loadSeconds = event.loadSeconds);
+      if ('loadSeconds' in event) return void (loadSeconds = event.loadSeconds);
       history.push(event.point);
-      throttle.request(() => this.#update(run.id, { history: [...history], seconds: clock.total() }));
+      throttle.request(() => this.#update(run.id, { history: [...history], seconds: total() }));
     };
     try {
       this.#update(run.id, { status: 'running' });
@@ -241,10 +250,10 @@ export class RunQueue {
           onEvent,
         },
       );
-      return { history, ...outcome, seconds: clock.total(outcome.seconds), status: 'done' };
+      return { history, ...outcome, seconds: total(outcome.seconds), status: 'done' };
     } catch (error) {
       const failure = toFailure(error);
-      const reached = { history: history.length > 0 ? history : run.history, seconds: clock.total() };
+      const reached = { history: history.length > 0 ? history : run.history, seconds: total() };
       if (failure.code === 'cancelled') return { ...reached, status: running.stoppedAs };
       return { ...reached, status: 'failed', failure };
     } finally {

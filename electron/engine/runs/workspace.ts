@@ -14,7 +14,6 @@ import { graphViews } from './views/graph-views.ts';
 import { productViews } from './views/product-views.ts';
 import { ratingGraphViews } from './views/rating-graph-views.ts';
 import { ratingsViews } from './views/ratings-views.ts';
-import { samplingViews } from './views/sampling-views.ts';
 import { vertexViews } from './views/vertex-views.ts';
 import type { ViewBuilder } from './views/view-builder.ts';
 import { LoadClock } from './load-clock.ts';
@@ -64,7 +63,7 @@ export class Workspace {
     body: (session: Session, facts: SessionFacts) => Promise<T>,
   ): Promise<T> {
     const clock = new LoadClock();
-    const { backend, use, resident } = await clock.timeAsync(() => this.#prepare(request, monitor));
+    const { backend, use, resident } = await clock.time(() => this.#prepare(request, monitor));
     const { threads } = request.choice;
     const { host } = (this.#host ??= { threads, host: new Host(threads) });
     const reader = new ProjectReader(request.project);
@@ -91,11 +90,11 @@ export class Workspace {
             ...ratingGraphViews(cached),
             ...productViews(host, backend.hostSteps),
             ...graphViews(cached),
-            ...samplingViews(cached),
+
             ...vertexViews(cached, host),
           },
-          resident: (slot, key, build) =>
-            clock.timeAsync(() => resident.get(slot, key, (own) => confirmed(backend, build(own)))),
+          resident: async (slot, key, build) =>
+            clock.time(() => resident.get(slot, key, (own) => confirmed(backend, build(own)))),
           has: (id) => [...request.project.datasets, ...request.project.runs].some((one) => one.id === id),
           openDataset: (id) => reader.dataset(id),
           openRun: (id) => reader.run(id),
@@ -128,11 +127,6 @@ export class Workspace {
     this.#device = undefined;
   }
 
-  #forgetDataset(): void {
-    this.#device?.resident.clear();
-    this.#views.clear();
-  }
-
   /** A device can go between tasks too, as WebGPU's does when the window is reloaded. */
   async #isLost({ backend }: Device, { cancel }: Monitor): Promise<boolean> {
     backend.watch(cancel);
@@ -150,11 +144,7 @@ export class Workspace {
     if (this.#device?.key !== key || (await this.#isLost(this.#device, monitor))) {
       this.#closeDevice();
       const opened = await openBackend(choice);
-      this.#device = {
-        ...opened,
-        key,
-        resident: new SlotCache(opened.backend),
-      };
+      this.#device = { ...opened, key, resident: new SlotCache(opened.backend) };
     }
     const record = project.datasets.find(({ id }) => id === datasetId);
     // Rows never change, but attributes and names can.
@@ -164,7 +154,10 @@ export class Workspace {
       record?.attributes,
       record?.nameAttributes,
     ]);
-    if (this.#datasetKey !== datasetKey) this.#forgetDataset();
+    if (this.#datasetKey !== datasetKey) {
+      this.#device.resident.clear();
+      this.#views.clear();
+    }
     this.#datasetKey = datasetKey;
     return this.#device;
   }

@@ -1,5 +1,6 @@
 // The split that every recommender trains on, and what it must hold.
 import type { Dataset } from '../../../common/dataset.ts';
+import type { ModelTraits } from '../traits.ts';
 import { ratingsObstacle } from './parameters.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
@@ -11,10 +12,13 @@ function testDatasetOf(session: Session, { testDataset }: SplitChoice): Dataset 
   return session.openDataset(testDataset);
 }
 
-/** `alternative` is the analysis to suggest for data without ratings. */
-export function requireRatings(session: Session, choice: SplitChoice, alternative: string): void {
+export function requireRatings(
+  session: Session,
+  choice: SplitChoice,
+  { withoutRatings }: Partial<ModelTraits>,
+): void {
   for (const { record } of [session.dataset, testDatasetOf(session, choice) ?? session.dataset]) {
-    const obstacle = ratingsObstacle(record, alternative);
+    const obstacle = withoutRatings && ratingsObstacle(record, withoutRatings);
     if (obstacle) throw new InputError(obstacle);
   }
 }

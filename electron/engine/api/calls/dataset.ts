@@ -91,8 +91,7 @@ export const datasetCalls = {
   /** Adds the sample datasets that the project lacks, and returns the ids of them all. */
   addSamples: job('Making the samples', z.void()).both(
     'files',
-    ({ project, kind, name }: InProject<(typeof samples)[number]>) =>
-      writeSample({ folder: project.folder, kind, name }),
+    ({ project, kind, name }: InProject<(typeof samples)[number]>) => writeSample(project.folder, kind, name),
     async (_, { engine: { project }, work }) => {
       const found: DatasetRecord[] = [];
       for (const sample of samples) {

@@ -1,7 +1,6 @@
 // Two small invented datasets, the same on every machine, with enough structure to be worth analysing.
-import { withScope, type Scope } from '../../../common/backend/scope.ts';
+import type { Scope } from '../../../common/backend/scope.ts';
 import type { DatasetKind, DatasetRecord } from '../../../common/dataset.ts';
-import { nativeReleaser } from '../../devices/native/addon.ts';
 import { withHost } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 import { writeNewDataset } from '../../project/storage/new-dataset.ts';
@@ -124,19 +123,11 @@ function paperCitations(scope: Scope): Rows {
 }
 
 /** `folder` is the project's working folder. */
-export function writeSample({
-  folder,
-  kind,
-  name,
-}: {
-  folder: string;
-  kind: DatasetKind;
-  name: string;
-}): Promise<DatasetRecord> {
+export function writeSample(folder: string, kind: DatasetKind, name: string): Promise<DatasetRecord> {
   return writeNewDataset(folder, (arrays, id) =>
-    withScope(nativeReleaser, async (scope) => {
+    withHost(undefined, (host, scope) => {
       const rows = kind === 'ratings' ? filmRatings(scope) : paperCitations(scope);
-      const record = withHost(undefined, (host) => writeDataset(host, arrays, { ...rows, id, name, kind }));
+      const record = writeDataset(host, arrays, { ...rows, id, name, kind });
       return kind === 'graph' ? { ...record, labelAttribute: FIELD_ATTRIBUTE } : record;
     }),
   );

@@ -24,34 +24,28 @@ interface GeneratedPairs {
   values?: DeviceArray<'float32'>;
 }
 
+const ratingRecipes = new Map<string, [generator: string, users: number, items: number, rows: number]>([
+  ['netflix-shaped', ['generateNetflixShaped', 480_189, 17_770, NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS]],
+  ['few-ratings', ['generateNetflixShaped', 1_000_000, 17_770, 5_000_000]],
+  ['power-law-10m', ['generatePowerLaw', 200_000, 50_000, 10_000_000]],
+  ['wide-25m', ['generatePowerLaw', 4_000_000, 1_500_000, 25_000_000]],
+  ['ratings-25m', ['generateNetflixShaped', 162_000, 59_000, 24_000_000]],
+  ['dense-1m', ['generateNetflixShaped', 6040, 3700, 1_070_000]],
+]);
+
 function recipeFor(name: string, share: number): { kind: DatasetKind; generator: string; fields: object } {
-  const ratings = (
-    generator: string,
-    users: number,
-    items: number,
-    rows: number,
-  ): ReturnType<typeof recipeFor> => ({
-    kind: 'ratings',
-    generator,
-    fields: {
-      users: Math.round(users * share),
-      items: Math.round(items * Math.sqrt(share)),
-      ratings: Math.round(rows * share),
-    },
-  });
-  if (name === 'netflix-shaped')
-    return ratings('generateNetflixShaped', 480_189, 17_770, NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
-  if (name === 'few-ratings') return ratings('generateNetflixShaped', 1_000_000, 17_770, 5_000_000);
-  if (name === 'power-law-10m') return ratings('generatePowerLaw', 200_000, 50_000, 10_000_000);
-  if (name === 'wide-25m') return ratings('generatePowerLaw', 4_000_000, 1_500_000, 25_000_000);
-  if (name === 'ratings-25m') return ratings('generateNetflixShaped', 162_000, 59_000, 24_000_000);
-  if (name === 'dense-1m') return ratings('generateNetflixShaped', 6040, 3700, 1_070_000);
+  const recipe = ratingRecipes.get(name);
+  if (recipe) {
+    const [users, items, ratings] = [recipe[1] * share, recipe[2] * Math.sqrt(share), recipe[3] * share].map(
+      Math.round,
+    );
+    return { kind: 'ratings', generator: recipe[0], fields: { users, items, ratings } };
+  }
   const [, family, scale] = /^(rmat|uniform)-(\d+)$/.exec(name) ?? [];
   const generator = family === 'rmat' ? 'generateRmat' : 'generateUniform';
   if (family) return { kind: 'graph', generator, fields: { scale: Number(scale) } };
-  throw new InputError(
-    `There is no workload "${name}". There are netflix-shaped, few-ratings, power-law-10m, wide-25m, ratings-25m, dense-1m, rmat-S and uniform-S.`,
-  );
+  const names = [...ratingRecipes.keys()].join(', ');
+  throw new InputError(`There is no workload "${name}". There are ${names}, rmat-S and uniform-S.`);
 }
 
 /** Writes a seeded benchmark dataset, by one of the names in `recipeFor`. */

@@ -1,5 +1,5 @@
 // Ratings as a graph: the users and then the items are its vertices, and each rating is an edge.
-import { chunksOf, type HostArray } from '../../../common/arrays.ts';
+import { CHUNK_LENGTH, newChunk, type HostArray, type Chunk } from '../../../common/arrays.ts';
 import type { Dataset, DatasetRecord } from '../../../common/dataset.ts';
 import { nameAttribute } from '../../../common/datasets/display-names.ts';
 import { asTyped } from '../../../common/datasets/float32.ts';
@@ -7,22 +7,27 @@ import { InputError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import { lastRows } from '../last-rows.ts';
+import { keepMarked, mapped, pagesOf, type Stored } from '../pieces.ts';
 import { withDataset, type DatasetRequest } from '../with-dataset.ts';
 import { writeNewDataset } from '../../project/storage/new-dataset.ts';
 import { EXACT_VALUE } from '../../project/storage/stored-dataset.ts';
-import { chunkLengths, GraphBuilder, keepMarked, mapped, pagesOf, type Rearrange } from './graph-builder.ts';
+import { GraphBuilder, type Rearrange } from './graph-builder.ts';
 
 const sides = [
   { domain: 'users', label: 'user' },
   { domain: 'items', label: 'item' },
 ] as const;
 
+/** One value, `count` times over. */
+function* repeated<T extends Stored>(dtype: T, value: number, count: number): Generator<Chunk<T>> {
+  for (let left = count; left > 0; left -= CHUNK_LENGTH)
+    yield newChunk(dtype, Math.min(CHUNK_LENGTH, left)).fill(value) as Chunk<T>;
+}
+
 function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | undefined): void {
   const { from, to, value, time, record } = dataset;
   const users = dataset.ids('users').length;
-  const kept = <T extends 'int32' | 'float32' | 'float64'>(
-    column: HostArray<T>,
-  ): ReturnType<typeof keepMarked<T>> => keepMarked<T>(chunksOf(column), marks);
+  const kept = <T extends Stored>(column: HostArray<T>): Iterable<Chunk<T>> => keepMarked(column, marks);
   graph.column('source', 'int32', kept(from));
   graph.column(
     'target',
@@ -40,21 +45,15 @@ function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | u
     graph.numberAttribute('rows', 'rating', given());
   }
   for (const attribute of record.attributes.filter(({ owner }) => owner === 'rows'))
-    graph.copyAttribute(dataset, attribute, attribute.name, (chunks) => keepMarked(chunks, marks));
+    graph.copyAttribute(dataset, attribute, attribute.name, kept);
 }
 
 /** One table of names for both sides. A user and an item that have one name share its code. */
 function writeNames(graph: GraphBuilder, dataset: Dataset): string | undefined {
-  const sources = sides.map(({ domain }) => nameAttribute(dataset, domain));
-  const [ofUsers, ofItems] = sources;
+  const [ofUsers, ofItems] = sides.map(({ domain }) => nameAttribute(dataset, domain));
   if (!ofUsers && !ofItems) return undefined;
   const itemCodes = new Int32Array(ofItems?.texts.length ?? 0);
-  function* texts(): Generator<string[]> {
-    if (ofUsers) yield* pagesOf(ofUsers.texts);
-    let at = 0;
-    for (const page of ofItems ? pagesOf(ofItems.texts) : [])
-      yield page.filter(() => itemCodes[at++]! >= userNames);
-  }
+
   const userNames = ofUsers?.texts.length ?? 0;
   let [at, next] = [0, userNames];
   for (const page of ofItems ? pagesOf(ofItems.texts) : []) {
@@ -63,13 +62,19 @@ function writeNames(graph: GraphBuilder, dataset: Dataset): string | undefined {
       itemCodes[at++] = shared < 0 ? next++ : shared;
     }
   }
+  function* texts(): Generator<string[]> {
+    if (ofUsers) yield* pagesOf(ofUsers.texts);
+    if (ofItems)
+      yield* pagesOf(
+        ofItems.texts,
+        Uint8Array.from(itemCodes, (code) => Number(code >= userNames)),
+      );
+  }
   function* codes(): Generator<Int32Array> {
-    for (const [side, source] of sources.entries()) {
-      const count = dataset.ids(sides[side]!.domain).length;
-      if (!source) yield* mapped(chunkLengths(count), (length) => new Int32Array(length).fill(-1));
-      else if (side === 0) yield* mapped(chunksOf(source.codes), ([chunk]) => chunk);
-      else yield* mapped(chunksOf(source.codes), ([chunk]) => chunk.map((code) => itemCodes[code] ?? -1));
-    }
+    yield* ofUsers ? keepMarked(ofUsers.codes) : repeated('int32', -1, dataset.ids('users').length);
+    if (ofItems)
+      yield* mapped(keepMarked(ofItems.codes), (chunk) => chunk.map((code) => itemCodes[code] ?? -1));
+    else yield* repeated('int32', -1, dataset.ids('items').length);
   }
   return graph.textAttribute('vertices', 'name', codes(), texts());
 }
@@ -82,8 +87,7 @@ function writeVertices(graph: GraphBuilder, dataset: Dataset): Partial<DatasetRe
       yield* mapped(pagesOf(dataset.ids(domain)), (page) => page.map((id) => `${label}:${id}`));
   }
   function* labels(): Generator<Int32Array> {
-    for (const [side, count] of counts.entries())
-      yield* mapped(chunkLengths(count), (length) => new Int32Array(length).fill(side));
+    for (const [side, count] of counts.entries()) yield* repeated('int32', side, count);
   }
   graph.texts('vertices', ids());
   const labelAttribute = graph.textAttribute('vertices', 'type', labels(), [sides.map(({ label }) => label)]);
@@ -92,10 +96,10 @@ function writeVertices(graph: GraphBuilder, dataset: Dataset): Partial<DatasetRe
   const others = attributes.filter(({ owner, name }) => owner !== 'rows' && name !== nameAttributes?.[owner]);
   for (const attribute of others) {
     const side = sides.findIndex(({ domain }) => domain === attribute.owner);
-    const padded: Rearrange = function* (chunks, missing) {
-      if (side === 1) yield* mapped(chunkLengths(counts[0]!), missing);
-      yield* mapped(chunks, ([chunk]) => chunk);
-      if (side === 0) yield* mapped(chunkLengths(counts[1]!), missing);
+    const padded: Rearrange = function* (column, missing) {
+      if (side === 1) yield* repeated(column.dtype, missing, counts[0]!);
+      yield* keepMarked(column);
+      if (side === 0) yield* repeated(column.dtype, missing, counts[1]!);
     };
     const rivals = [
       labelAttribute,

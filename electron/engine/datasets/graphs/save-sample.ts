@@ -2,18 +2,15 @@ import type { Session } from '../../../analyses/analysis.ts';
 import { explore } from '../../../analyses/graph/sampling/explore.ts';
 import { edgeKey } from '../../../analyses/graph/sampling/growing-sample.ts';
 import { chunksOf, type HostArray } from '../../../common/arrays.ts';
-import { withScope } from '../../../common/backend/scope.ts';
-import { readingOf, type DatasetRecord } from '../../../common/dataset.ts';
+import type { DatasetRecord } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import type { Exploration, GraphSample } from '../../../common/graphs/exploration.ts';
-import { copySubset } from '../copy-subset.ts';
-import { nativeReleaser } from '../../devices/native/addon.ts';
-import { withHost } from '../../devices/native/host.ts';
+import { copySubset, describeSubset } from '../copy-subset.ts';
+import { withHostScope } from '../../devices/native/addon.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 import type { ProjectSnapshot } from '../../project/working/layout.ts';
 import { writeNewDataset } from '../../project/storage/new-dataset.ts';
-import { describeDataset } from '../../project/storage/write-dataset.ts';
 
 export interface SaveSampleRequest {
   project: ProjectSnapshot;
@@ -33,8 +30,7 @@ function markRows(
   sample.vertices.forEach(({ code }, position) => (positions[code] = position));
   const edges = new Map(sample.edges.map((edge) => [edgeKey(edge.source, edge.target, edge.type), edge]));
   const labels = edgeLabel === undefined ? undefined : views.labels(dataset, 'rows', edgeLabel).codes;
-  for (const [from, start] of chunksOf(dataset.from)) {
-    cancel.throwIfCancelled();
+  for (const [from, start] of chunksOf(dataset.from, cancel)) {
     const [to, codes] = [dataset.to.read(start, from.length), labels?.read(start, from.length)];
     const kept = new Uint8Array(from.length);
     for (let at = 0; at < kept.length; at++) {
@@ -66,30 +62,19 @@ function describeExploration(exploration: Exploration, { vertices }: GraphSample
 /** Writes the sample as a dataset, with its vertices' and edges' attributes, for the caller to add to the project. */
 export async function saveSample(session: Session, request: SaveSampleRequest): Promise<DatasetRecord> {
   const { dataset, cancel } = session;
-  const { name, kind, rows, attributes } = dataset.record;
+  const { name, rows } = dataset.record;
   const sample = await explore(session, request.exploration);
   if (sample.edges.length === 0) throw new InputError('The sample has no edges to save.');
   return writeNewDataset(request.project.folder, (folder, id) =>
-    withScope(nativeReleaser, async (scope) => {
+    withHostScope((scope) => {
       const marks = scope.own(MappedArray.allocate('uint8', rows));
       markRows(session, sample, marks, request.exploration.edgeLabel);
-      copySubset(
-        dataset,
-        marks,
-        folder,
-        cancel,
-        sample.vertices.map(({ code }) => code),
-      );
-      const given = {
-        id,
-        name: request.name ?? `${name} around ${sample.vertices[0]!.name}`,
-        kind,
-        attributes,
-      };
-      const record = withHost(cancel, (host) => describeDataset(host, folder, given));
+      const members = sample.vertices.map(({ code }) => code);
+      copySubset(dataset, marks, folder, cancel, members);
+      const own = { id, name: request.name ?? `${name} around ${sample.vertices[0]!.name}` };
       const how = describeExploration(request.exploration, sample);
       const origin = { type: 'derived', parentName: name, how } as const;
-      return { ...record, ...readingOf(dataset.record), origin };
+      return { ...describeSubset(dataset, folder, own, cancel), origin };
     }),
   );
 }

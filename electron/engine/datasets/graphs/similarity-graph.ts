@@ -5,18 +5,13 @@ import { InputError } from '../../../common/errors.ts';
 import type { SimilarityOptions } from '../../../analyses/recommenders/questions/similarity-graph.ts';
 import type { ProjectSnapshot } from '../../project/working/layout.ts';
 import { writeNewDataset } from '../../project/storage/new-dataset.ts';
-import { GraphBuilder, keepMarked, mapped, pagesOf } from './graph-builder.ts';
-
-export interface SimilarityRequest {
-  project: ProjectSnapshot;
-  options: SimilarityOptions;
-  name?: string;
-}
+import { keepMarked, pagesOf } from '../pieces.ts';
+import { GraphBuilder } from './graph-builder.ts';
 
 /** Writes a model's items as a graph weighted by cosine, for the caller to add to the project. */
 export async function similarityGraph(
   model: TrainedModel,
-  request: SimilarityRequest,
+  request: { project: ProjectSnapshot; options: SimilarityOptions; name?: string },
 ): Promise<DatasetRecord> {
   const { dataset, cancel } = model.session;
   const { record } = dataset;
@@ -30,19 +25,15 @@ export async function similarityGraph(
     graph.column('source', 'int32', [from]);
     graph.column('target', 'int32', [to]);
     graph.column('value', 'float32', [cosines]);
-    let item = 0;
-    graph.texts(
-      'vertices',
-      mapped(pagesOf(dataset.ids('items')), (page) => page.filter(() => marks[item++])),
-    );
+    graph.texts('vertices', pagesOf(dataset.ids('items'), marks));
     for (const attribute of record.attributes.filter(({ owner }) => owner === 'items'))
-      graph.copyAttribute(dataset, attribute, attribute.name, (chunks) => keepMarked(chunks, marks));
+      graph.copyAttribute(dataset, attribute, attribute.name, (column) => keepMarked(column, marks));
     graph.numberAttribute('vertices', 'training ratings', [ratings]);
 
     const how = [
       `Items with ${minRatings} or more training ratings, each joined to its ${neighbours} most similar`,
       mutual ? ' where that is mutual' : '',
-      `. The weight is the cosine of their factors, from ${minSimilarity}`,
+      `. The weight is the cosine of their ${model.traits.hasVectors ? 'factors' : 'users'}, from ${minSimilarity}`,
     ].join('');
     const names = record.nameAttributes?.items;
     return {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Resource } from '../../../common/backend/handles.ts';
+import { Scope } from '../../../common/backend/scope.ts';
 import { WeftError } from '../../../common/errors.ts';
 import { packageRoot } from '../../../system/package-root.ts';
 
@@ -34,3 +35,13 @@ export const nativeReleaser = {
     callAddon('release', undefined, { resource });
   },
 };
+
+/** As `withScope`, for work on the host that never waits. */
+export function withHostScope<T>(body: (scope: Scope) => T): T {
+  const scope = new Scope(nativeReleaser);
+  try {
+    return body(scope);
+  } finally {
+    scope.release();
+  }
+}

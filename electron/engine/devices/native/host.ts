@@ -1,7 +1,10 @@
 import { availableParallelism, totalmem } from 'node:os';
+import type { DType } from '../../../common/arrays.ts';
 import type { Resource } from '../../../common/backend/handles.ts';
+import { Scope } from '../../../common/backend/scope.ts';
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
-import { callAddon, nativeReleaser } from './addon.ts';
+import { callAddon, nativeReleaser, withHostScope } from './addon.ts';
+import { mappedCsr, MappedArray, type MappedCsr } from './mapped-array.ts';
 
 /** The computer's memory, or its container's. */
 export function hostCapacityBytes(): number {
@@ -22,6 +25,15 @@ export class Host {
     return callAddon<Result>(name, this.#device, fields);
   }
 
+  /** These two take over what the call made. */
+  matrix(name: string, fields: object): MappedCsr {
+    return mappedCsr(this.call(name, fields));
+  }
+
+  array<T extends DType>(name: string, fields: object): MappedArray<T> {
+    return new MappedArray<T>(this.call(name, fields));
+  }
+
   watch(cancel: CancelFlag | undefined): void {
     this.call('watchCancelFlag', { flag: cancel?.word });
   }
@@ -32,11 +44,11 @@ export class Host {
 }
 
 /** For one piece of work outside a run, such as an import. */
-export function withHost<T>(cancel: CancelFlag | undefined, body: (host: Host) => T): T {
+export function withHost<T>(cancel: CancelFlag | undefined, body: (host: Host, scope: Scope) => T): T {
   const host = new Host();
   try {
     host.watch(cancel);
-    return body(host);
+    return withHostScope((scope) => body(host, scope));
   } finally {
     host.close();
   }

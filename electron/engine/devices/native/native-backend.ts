@@ -3,16 +3,13 @@ import { newChunk } from '../../../common/arrays.ts';
 import type { Backend, MemoryOps } from '../../../common/backend/backend.ts';
 import { withComposedOps } from '../../../common/backend/composed-ops.ts';
 import type { BackendName, Card } from '../../../common/backend/device.ts';
-import type { Resource } from '../../../common/backend/handles.ts';
+import type { Resource, DeviceCsr } from '../../../common/backend/handles.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import { callAddon, nativeReleaser, type Operation } from './addon.ts';
-import { alsOps } from './als-ops.ts';
-import { countingOps } from './counting-ops.ts';
+import { mappedCsr } from './mapped-array.ts';
 import { matchingOps } from './matching-ops.ts';
-import { samplingOps } from './sampling-ops.ts';
 import { scaleOps } from './scale-ops.ts';
-import { tensorOps } from './tensor-ops.ts';
 
 export const instructionSets = { baseline: 'baseline SIMD', avx2: 'AVX2', avx512: 'AVX-512' } as const;
 export type InstructionSet = keyof typeof instructionSets;
@@ -26,6 +23,43 @@ export interface NativeOptions {
   /** The widest that the CPU backend may use. */
   isa?: InstructionSet;
 }
+
+/** The operations that are the addon's functions of the same name, with nothing to translate. */
+const directNames = [
+  'transpose',
+  'assembleCsr',
+  'rowLengths',
+  'longestRow',
+  'diagonal',
+  'sameStructure',
+  'convert',
+  'addToDense',
+  'segmentIds',
+  'segmentReduce',
+  'segmentBroadcast',
+  'edgeScore',
+  'pool',
+  'spread',
+  'matrixProduct',
+  'elementwise',
+  'columnSums',
+  'copyBlock',
+  'dropout',
+  'adamStep',
+  'sliceByType',
+  'drawEdges',
+  'relabel',
+  'solveRows',
+  'gram',
+  'predictionErrors',
+  'topItems',
+  'rankGraph',
+  'countTriangles',
+  'tallyCliques',
+  'sumLocal',
+  'sumCycles',
+  'sumPairs',
+] as const;
 
 function memoryOps(device: Resource): MemoryOps {
   return {
@@ -51,6 +85,7 @@ function memoryOps(device: Resource): MemoryOps {
 // The calls block their thread, which is a worker's. They are asynchronous because other backends are.
 function backendOn(name: BackendName, description: string, device: Resource, devices: number): Backend {
   const operation: Operation = (operationName) => async (fields) => callAddon(operationName, device, fields);
+  const direct = Object.fromEntries(directNames.map((key) => [key, operation(key)]));
   return withComposedOps({
     name,
     device: description,
@@ -59,10 +94,8 @@ function backendOn(name: BackendName, description: string, device: Resource, dev
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
-    ...tensorOps(operation),
-    ...samplingOps(operation),
-    ...alsOps(operation),
-    ...countingOps(operation),
+    ...(direct as Pick<Backend, (typeof directNames)[number]>),
+    rewireGraphs: async (task) => callAddon<DeviceCsr[]>('rewireGraphs', device, task).map(mappedCsr),
     ...matchingOps(operation),
   });
 }

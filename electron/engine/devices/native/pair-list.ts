@@ -35,7 +35,7 @@ export function pairsOf(dataset: Dataset): PairList {
 }
 
 export function groupRows(host: Host, pairs: PairList, merge: MergeRule, only?: PartChoice): MappedCsr {
-  return mappedCsr(host.call<DeviceCsr>('groupRows', { ...pairs, merge, ...only }));
+  return host.matrix('groupRows', { ...pairs, merge, ...only });
 }
 
 export function simpleGraph(host: Host, pairs: PairList): { adjacency: MappedCsr; selfLoops: number } {

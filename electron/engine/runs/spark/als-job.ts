@@ -2,9 +2,10 @@
 // rating, with α = 1, and the job translates λ: see resources/spark/weft_als.py.
 import { z } from 'zod';
 import { rankingRidge, ratingRidge } from '../../../analyses/recommenders/least-squares/ridge.ts';
+import { traitsOf } from '../../../analyses/recommenders/recommenders.ts';
 import { requireCounts, requireRatings, splitOf } from '../../../analyses/recommenders/split/split.ts';
 import type { Checkpoints, Session } from '../../../analyses/analysis.ts';
-import { runAnalysis } from '../../../analyses/specs.ts';
+import { runAnalysis, specNamed } from '../../../analyses/specs.ts';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { als } from '../../../analyses/recommenders/models/als/spec.ts';
 import { implicitAls } from '../../../analyses/recommenders/models/implicit-als/spec.ts';
@@ -42,7 +43,7 @@ const implicitScores = z.object({ scores: implicitResultSchema.omit({ ...filledI
 const noCheckpoints: Checkpoints = { latest: () => undefined, saveIfDue: async () => {} };
 
 function parametersOf({ analysis, parameters }: RunRecord): AlsParameters {
-  return parseParameters(analysis === als.name ? als : implicitAls, parameters);
+  return parseParameters(specNamed(analysis), parameters) as AlsParameters;
 }
 
 function modelTask(parameters: AlsParameters, lambda: number): SparkJob['task'] {
@@ -66,7 +67,7 @@ function differences(parameters: AlsParameters, lambda: number, penalty: number)
 export function alsJob(session: Session, run: RunRecord, scratch: string): SparkJob {
   const parameters = parametersOf(run);
   const implicit = 'alpha' in parameters;
-  if (!implicit) requireRatings(session, parameters, 'Implicit ALS');
+  requireRatings(session, parameters, traitsOf(run));
   const split = splitOf(session, parameters);
   if (implicit) requireCounts(split);
   const { rows: users, columns: items } = split.train;

@@ -5,6 +5,7 @@ import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { unpackedRoot } from '../../../system/package-root.ts';
+import { fill, keepMarked } from '../../datasets/pieces.ts';
 import { ArrayFolder } from '../../project/storage/array-folder.ts';
 import type { SparkJob } from './job.ts';
 import { BUNDLE_VERSION } from './result.ts';
@@ -23,12 +24,7 @@ function arraysOf({ matrix }: SparkJob): [string, HostArray][] {
 /** A result carries its job's digest, which is how it is known to be for this data and these parameters. */
 export function digestOf(job: SparkJob, analysis: string, cancel: CancelFlag): string {
   const hash = createHash('sha256').update(JSON.stringify([BUNDLE_VERSION, analysis, job.task], sortedKeys));
-  for (const [, array] of arraysOf(job)) {
-    for (const [chunk] of chunksOf(array)) {
-      cancel.throwIfCancelled();
-      hash.update(chunk);
-    }
-  }
+  for (const [, array] of arraysOf(job)) for (const [chunk] of chunksOf(array, cancel)) hash.update(chunk);
   return hash.digest('hex');
 }
 
@@ -53,15 +49,7 @@ export function writeBundle(
     // Spark hands out files by name alone, and one application may run several jobs.
     const name = `${part}-${digest.slice(0, 12)}`;
     arrays[part] = `${name}.npy`;
-    const appender = new ArrayFolder(folder).appender(name, array.dtype);
-    try {
-      for (const [chunk] of chunksOf(array)) {
-        cancel.throwIfCancelled();
-        appender.append(chunk);
-      }
-    } finally {
-      appender.close();
-    }
+    fill(new ArrayFolder(folder).appender(name, array.dtype), keepMarked(array), cancel);
   }
   const description = { version: BUNDLE_VERSION, digest, analysis, parameters, arrays, task: job.task };
   writeFileSync(path.join(folder, 'job.json'), JSON.stringify(description, null, 1));

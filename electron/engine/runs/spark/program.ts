@@ -38,10 +38,6 @@ export function findProgram({ program }: SparkSettings): { file: string } | { pr
 export function sparkAvailability(settings: SparkSettings): Availability {
   const found = findProgram(settings);
   if ('problem' in found) return { name: 'spark', available: false, reason: found.problem, device: null };
-  return {
-    name: 'spark',
-    available: true,
-    reason: null,
-    device: `${settings.master ?? 'default master'}, through ${found.file}`,
-  };
+  const device = `${settings.master ?? 'default master'}, through ${found.file}`;
+  return { name: 'spark', available: true, reason: null, device };
 }

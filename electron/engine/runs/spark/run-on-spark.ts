@@ -10,11 +10,10 @@ import type { SparkSettings } from '../../../common/spark/settings.ts';
 import { datasetIn } from '../../project/contents.ts';
 import { explainFileError } from '../../../system/file-errors.ts';
 import { partialBeside, removeDeadPartials } from '../../../system/partials.ts';
-import { runFolder } from '../../project/working/layout.ts';
-import { sealRun } from '../../project/working/seals.ts';
+import type { RunOutcome } from '../execute-run.ts';
 import type { RunOrder } from '../executors.ts';
-import { ArrayFolder } from '../../project/storage/array-folder.ts';
 import { renamePatiently } from '../../../system/rename.ts';
+import { writeRunArrays } from '../run-arrays.ts';
 import type { TaskContext } from '../workspace.ts';
 import { alsJob, locationAlsJob } from './als-job.ts';
 import { digestOf, JOB_SCRIPT, RESULT_FILE, writeBundle } from './bundle.ts';
@@ -24,9 +23,7 @@ import { datasetPlanner, locationPlanner } from './planners.ts';
 import { JobResult } from './result.ts';
 import { requireSpark, submit } from './submit.ts';
 
-export type SparkOutcome = Required<
-  Pick<RunRecord, 'result' | 'history' | 'parameters' | 'backend' | 'seconds'>
->;
+export type SparkOutcome = RunOutcome & Pick<RunRecord, 'history' | 'parameters'>;
 
 type Context = Pick<TaskContext, 'workspace' | 'monitor'>;
 
@@ -43,28 +40,20 @@ async function adopt(
   answered: JobResult,
 ): Promise<Omit<SparkOutcome, 'seconds'>> {
   const { spark, notes: told } = answered.description;
-  const arrays = new ArrayFolder(runFolder(project.folder, run.id));
-  try {
-    const { result, changed, notes } = await job.adopt(answered, arrays);
-    arrays.close();
-    await sealRun(project.folder, run.id);
-    return {
-      result,
-      history: (result.history ?? []) as HistoryPoint[],
-      parameters: { ...run.parameters, ...changed },
-      backend: {
-        name: 'spark',
-        device: `${spark.master} (Spark ${spark.version})`,
-        passedOver: [],
-        notes: [...told, ...notes],
-      },
-    };
-  } catch (error) {
-    arrays.discard();
-    throw error;
-  } finally {
-    arrays.close();
-  }
+  const { result, changed, notes } = await writeRunArrays(project.folder, run.id, (arrays) =>
+    job.adopt(answered, arrays),
+  );
+  return {
+    result,
+    history: (result.history ?? []) as HistoryPoint[],
+    parameters: { ...run.parameters, ...changed },
+    backend: {
+      name: 'spark',
+      device: `${spark.master} (Spark ${spark.version})`,
+      passedOver: [],
+      notes: [...told, ...notes],
+    },
+  };
 }
 
 async function withJob<T>(
@@ -106,12 +95,8 @@ async function withJob<T>(
           ? await countJob(run, locationPlanner(dataset))
           : locationAlsJob(dataset, run, project.datasets),
       );
-    const local = {
-      project,
-      datasetId: dataset.id,
-      choice: { backend: 'cpu', threads: run.requested.threads },
-    } as const;
-    return await workspace.withSession(local, monitor, async (session) =>
+    const choice = { backend: 'cpu', threads: run.requested.threads } as const;
+    return await workspace.withSession({ project, datasetId: dataset.id, choice }, monitor, async (session) =>
       use(isGraph ? await countJob(run, datasetPlanner(session)) : alsJob(session, run, scratch)),
     );
   } finally {

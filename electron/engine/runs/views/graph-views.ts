@@ -1,17 +1,17 @@
-import type { GraphViews } from '../../../analyses/mining/views.ts';
-import type { DType } from '../../../common/arrays.ts';
-import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
-import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';
+import { waysOf, type SamplingViews } from '../../../analyses/graph/sampling/views.ts';
+import type { GraphViews, VertexOrder } from '../../../analyses/mining/views.ts';
+import type { HostArray } from '../../../common/arrays.ts';
+import type { DeviceArray } from '../../../common/backend/handles.ts';
+import type { Dataset } from '../../../common/dataset.ts';
+import { MappedArray } from '../../devices/native/mapped-array.ts';
 import { labelsOfNumbers } from './number-labels.ts';
 import { pairsOf, simpleGraph } from '../../devices/native/pair-list.ts';
-import type { ViewBuilder } from './view-builder.ts';
+import { ownTypedLists, type ViewBuilder } from './view-builder.ts';
 
-type NativeOrder = Record<'codes' | 'numbers' | 'degrees', DeviceArray<'int32'>> & {
-  labelStarts: DeviceArray<'int64'>;
-};
-
-export function graphViews(cached: ViewBuilder): GraphViews {
-  const views: GraphViews = {
+export function graphViews(cached: ViewBuilder): GraphViews & SamplingViews {
+  const edgeCodes = (dataset: Dataset, label: string | undefined): HostArray<'int32'> | undefined =>
+    label === undefined ? undefined : views.labels(dataset, 'rows', label).codes;
+  const views: GraphViews & SamplingViews = {
     simpleGraph: (dataset) =>
       cached('simple graph', dataset.record.id, (host, scope) =>
         scope.own(simpleGraph(host, pairsOf(dataset)).adjacency),
@@ -28,19 +28,13 @@ export function graphViews(cached: ViewBuilder): GraphViews {
     vertexOrder: (dataset, label) =>
       cached('vertex order', [dataset.record.id, label], (host, scope) => {
         const labels = label === undefined ? undefined : views.labels(dataset, 'vertices', label);
-        const { codes, numbers, degrees, labelStarts } = host.call<NativeOrder>('orderVertices', {
+        const order = host.call<Record<keyof VertexOrder, DeviceArray>>('orderVertices', {
           graph: views.simpleGraph(dataset),
           labels: labels?.codes,
           labelCount: labels?.texts.length ?? 0,
         });
-        const own = <T extends DType>(array: DeviceArray<T>): MappedArray<T> =>
-          scope.own(new MappedArray(array));
-        return {
-          codes: own(codes),
-          numbers: own(numbers),
-          degrees: own(degrees),
-          labelStarts: own(labelStarts),
-        };
+        const owned = Object.entries(order).map(([name, array]) => [name, scope.own(new MappedArray(array))]);
+        return Object.fromEntries(owned) as VertexOrder;
       }),
 
     relationRows: (dataset, choice) =>
@@ -50,17 +44,24 @@ export function graphViews(cached: ViewBuilder): GraphViews {
           Number(direction !== 'out'),
           label,
         ]);
-        const rows = host.call<DeviceCsr>('relationRows', {
+        const rows = host.matrix('relationRows', {
           from: dataset.from,
           to: dataset.to,
           numbers: views.vertexOrder(dataset, choice.label).numbers,
-          labels:
-            choice.edgeLabel === undefined
-              ? undefined
-              : views.labels(dataset, 'rows', choice.edgeLabel).codes,
+          labels: edgeCodes(dataset, choice.edgeLabel),
           relations: Int32Array.from(relations),
         });
-        return scope.own(mappedCsr(rows));
+        return scope.own(rows);
+      }),
+
+    typedLists: (dataset, { direction, edgeLabel }) =>
+      cached('typed lists', [dataset.record.id, direction, edgeLabel], (host, scope) => {
+        const fields = {
+          ...pairsOf(dataset),
+          labels: edgeCodes(dataset, edgeLabel),
+          ways: waysOf[direction],
+        };
+        return ownTypedLists(host, scope, 'typedLists', fields);
       }),
   };
   return views;

@@ -1,6 +1,6 @@
 import type { ProductViews, SparseProduct } from '../../../analyses/recommenders/sparse-products.ts';
 import { Scope } from '../../../common/backend/scope.ts';
-import { nativeReleaser } from '../../devices/native/addon.ts';
+import { withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 
@@ -20,15 +20,12 @@ function matrixOf(scope: Scope, rows: Int32Array[], columns: number): object {
 export function productViews(host: Host, hostSteps: Set<string> | undefined): ProductViews {
   function multiply(operation: string, request: SparseProduct, results: object): void {
     hostSteps?.add('multiplying sparse matrices');
-    const scope = new Scope(nativeReleaser);
-    try {
+    withHostScope((scope) => {
       const left = Array.isArray(request.left)
         ? matrixOf(scope, request.left, request.right.rows)
         : request.left;
       host.call(operation, { ...request, left, ...results });
-    } finally {
-      scope.release();
-    }
+    });
   }
 
   return {

@@ -4,11 +4,9 @@ import type {
   RatingsTable,
 } from '../../../analyses/recommenders/networks/views.ts';
 import type { HostCsr } from '../../../common/arrays.ts';
-import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
 import type { Host } from '../../devices/native/host.ts';
-import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';
 import { profileOf } from './ratings-split.ts';
-import type { ViewBuilder } from './view-builder.ts';
+import { ownTypedLists, type ViewBuilder } from './view-builder.ts';
 
 function batcher(host: Host, matrix: HostCsr): RatingsTable['batch'] {
   return (steps, step, seed) => {
@@ -45,31 +43,17 @@ export function ratingGraphViews(cached: ViewBuilder): RatingGraphViews {
     ratingGraph: (split, part, bounds, sides) =>
       cached(`${part} graph`, [split.key, [...bounds], sides], (host, scope) => {
         const fields = { ratings: split[part], bounds, users: sides !== 'items', items: sides !== 'users' };
-        const lists = scope.own(mappedCsr(host.call<DeviceCsr>('ratingGraph', fields)));
-        const join = (): ReturnType<RatingGraph['byNode']> => {
-          const { matrix, types } = host.call<{ matrix: DeviceCsr; types: DeviceArray<'int32'> }>(
-            'joinLevels',
-            {
-              lists,
-              levels: bounds.length + 1,
-            },
-          );
-          return { matrix: scope.own(mappedCsr(matrix)), types: scope.own(new MappedArray(types)) };
-        };
-        let joined: ReturnType<typeof join> | undefined;
+        const lists = scope.own(host.matrix('ratingGraph', fields));
+        let joined: ReturnType<RatingGraph['byNode']> | undefined;
+        const byNode: RatingGraph['byNode'] = () =>
+          (joined ??= ownTypedLists(host, scope, 'joinLevels', { lists, levels: bounds.length + 1 }));
         const leaveOut: RatingGraph['leaveOut'] = (ratings, edges) => {
           const entries = new Float64Array(ratings.users.length * (sides === 'both' ? 2 : 1));
-          host.call('leaveOut', {
-            ...fields,
-            ...edges,
-            lists,
-            userCount: split[part].rows,
-            ratings,
-            entries,
-          });
+          const userCount = split[part].rows;
+          host.call('leaveOut', { ...fields, ...edges, lists, userCount, ratings, entries });
           return entries;
         };
-        return { lists, leaveOut, byNode: () => (joined ??= join()) };
+        return { lists, leaveOut, byNode };
       }),
   };
 }

@@ -2,7 +2,7 @@ import type { Ancestor, RatingsSplit, SplitChoice } from '../../../analyses/reco
 import type { HostCsr } from '../../../common/arrays.ts';
 import { Scope } from '../../../common/backend/scope.ts';
 import type { Dataset, Domain } from '../../../common/dataset.ts';
-import { nativeReleaser } from '../../devices/native/addon.ts';
+import { withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
@@ -15,8 +15,13 @@ interface HeldOut {
 }
 
 /** Makes the ancestor's training part again, and lets it go at once. */
-function countTrainedBy(host: Host, dataset: Dataset, parts: HeldOut[], ancestor: Ancestor): number {
-  const scope = new Scope(nativeReleaser);
+function countTrainedBy(
+  host: Host,
+  scope: Scope,
+  dataset: Dataset,
+  parts: HeldOut[],
+  ancestor: Ancestor,
+): number {
   // An id that only the test dataset has takes nothing from a start.
   const translate = (domain: Domain, length: number): MappedArray<'int32'> => {
     const theirs = ancestor.dataset.ids(domain);
@@ -24,21 +29,18 @@ function countTrainedBy(host: Host, dataset: Dataset, parts: HeldOut[], ancestor
     codes.set(Int32Array.from(dataset.ids(domain).slice(), (id) => theirs.codeOf(id)));
     return scope.own(MappedArray.from('int32', codes));
   };
-  try {
-    const pairs = (): HostCsr => scope.own(groupRows(host, pairsOf(ancestor.dataset), ancestor.choice.merge));
-    const other = splitRatings(host, scope, ancestor.dataset, pairs, ancestor.choice, undefined).train;
-    let count = 0;
-    for (const part of parts) {
-      const maps = ancestor.dataset.record.id !== dataset.record.id && {
-        rowMap: translate('users', part.matrix.rows),
-        columnMap: translate('items', part.matrix.columns),
-      };
-      count += host.call<number>('flagShared', { ...part, other, ...maps });
-    }
-    return count;
-  } finally {
-    scope.release();
+
+  const pairs = (): HostCsr => scope.own(groupRows(host, pairsOf(ancestor.dataset), ancestor.choice.merge));
+  const other = splitRatings(host, scope, ancestor.dataset, pairs, ancestor.choice, undefined).train;
+  let count = 0;
+  for (const part of parts) {
+    const maps = ancestor.dataset.record.id !== dataset.record.id && {
+      rowMap: translate('users', part.matrix.rows),
+      columnMap: translate('items', part.matrix.columns),
+    };
+    count += host.call<number>('flagShared', { ...part, other, ...maps });
   }
+  return count;
 }
 
 export function countLeakedRows(
@@ -58,6 +60,7 @@ export function countLeakedRows(
   // In a ranking, a pair that is on both sides is a repeat, and no leak.
   const mayOverlap = choice.testDataset && split.test && choice.top === undefined;
   let count = mayOverlap ? host.call<number>('flagShared', { ...parts[0], other: split.known }) : 0;
-  for (const ancestor of splitOtherwise) count += countTrainedBy(host, dataset, parts, ancestor);
+  for (const ancestor of splitOtherwise)
+    count += withHostScope((own) => countTrainedBy(host, own, dataset, parts, ancestor));
   return count;
 }

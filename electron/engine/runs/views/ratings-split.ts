@@ -5,12 +5,12 @@ import type {
   SplitChoice,
 } from '../../../analyses/recommenders/split/views.ts';
 import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
-import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
+import type { DeviceArray } from '../../../common/backend/handles.ts';
 import type { Scope } from '../../../common/backend/scope.ts';
 import type { Dataset, StringTable } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Host } from '../../devices/native/host.ts';
-import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';
+import { MappedArray } from '../../devices/native/mapped-array.ts';
 import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
 
 const TRAIN = 0;
@@ -63,12 +63,11 @@ function inCodesOf(host: Host, scope: Scope, dataset: Dataset, test: Dataset, me
   const users = recode(scope, test.from, test.ids('users'), dataset.ids('users'));
   const items = recode(scope, test.to, test.ids('items'), dataset.ids('items'));
   const pairs = {
+    ...pairsOf(test),
     rows: users.count,
     columns: items.count,
     from: users.codes,
     to: items.codes,
-    values: test.value,
-    times: test.time,
   };
   return scope.own(groupRows(host, pairs, merge));
 }
@@ -120,29 +119,11 @@ function pairDealer(
     holdOut(part, share) {
       parts ??= scope.own(MappedArray.allocate('uint8', matrix.entries));
       const rule = split === 'user' ? split : split === 'folds' && part === TEST ? 'fold' : 'random';
-      host.call('dealEntries', {
-        matrix,
-        parts,
-        part,
-        rule,
-        share,
-        seed,
-        folds,
-        fold: rule === 'fold' ? fold - 1 : 0,
-      });
+      const tested = rule === 'fold' ? fold - 1 : 0;
+      host.call('dealEntries', { matrix, parts, part, rule, share, seed, folds, fold: tested });
     },
-    matrixOf: (part) => (parts ? selectPart(host, scope, matrix, parts, part) : matrix),
+    matrixOf: (part) => (parts ? scope.own(host.matrix('selectPart', { matrix, parts, part })) : matrix),
   };
-}
-
-function selectPart(
-  host: Host,
-  scope: Scope,
-  matrix: HostCsr,
-  parts: HostArray<'uint8'>,
-  part: number,
-): HostCsr {
-  return scope.own(mappedCsr(host.call<DeviceCsr>('selectPart', { matrix, parts, part })));
 }
 
 /** When `choice` names a test dataset and none is given, the other parts are made all the same. */
@@ -164,7 +145,7 @@ export function splitRatings(
     if (!isRanking || !matrix.values || matrix.entries === 0) return matrix;
     const lowest = profileOf(host, scope, matrix).least;
     least = Math.min(least, lowest);
-    return lowest > 0 ? matrix : scope.own(mappedCsr(host.call<DeviceCsr>('selectPositive', { matrix })));
+    return lowest > 0 ? matrix : scope.own(host.matrix('selectPositive', { matrix }));
   };
   /** A list that leaves out the seen items cannot be asked to find one. */
   const targetsOf = (held: HostCsr | undefined, seen: HostCsr): { targets?: HostCsr; repeats: number } => {
@@ -173,7 +154,11 @@ export function splitRatings(
     const flags = scope.own(MappedArray.allocate('uint8', held.entries));
     const repeats = host.call<number>('flagShared', { matrix: held, other: seen, flags });
     if (repeats === 0 || choice.includeSeen) return { targets: held, repeats };
-    return { targets: repeats < held.entries ? selectPart(host, scope, held, flags, 0) : undefined, repeats };
+    if (repeats === held.entries) return { repeats };
+    return {
+      targets: scope.own(host.matrix('selectPart', { matrix: held, parts: flags, part: 0 })),
+      repeats,
+    };
   };
 
   const divider =

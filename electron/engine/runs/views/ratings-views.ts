@@ -1,6 +1,4 @@
 import type { RatingsViews } from '../../../analyses/recommenders/split/views.ts';
-import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
-import { MappedArray, mappedCsr } from '../../devices/native/mapped-array.ts';
 import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
 import { countLeakedRows } from './ratings-leaks.ts';
 import { splitKey, splitRatings } from './ratings-split.ts';
@@ -15,16 +13,14 @@ export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void):
   const confidenceWeights: RatingsViews['confidenceWeights'] = ({ key, train }, { alpha, confidence }) =>
     cached('confidence', [key, alpha, confidence], (host, scope) => {
       const fields = { matrix: train, alpha, logarithmic: confidence === 'log' };
-      return scope.own(mappedCsr(host.call<DeviceCsr>('confidenceWeights', fields)));
+      return scope.own(host.matrix('confidenceWeights', fields));
     });
 
   return {
     ratings,
     itemsOf: (dataset, row) =>
       cached('items of a user', [dataset.record.id, row], (host, scope) =>
-        scope.own(
-          new MappedArray(host.call<DeviceArray<'int32'>>('columnsOfRow', { ...pairsOf(dataset), row })),
-        ),
+        scope.own(host.array<'int32'>('columnsOfRow', { ...pairsOf(dataset), row })),
       ).read(),
     split: (dataset, choice, testDataset) =>
       cached('split', [splitKey(dataset, choice), !!testDataset], (host, scope) =>
@@ -45,12 +41,12 @@ export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void):
     transposed: (dataset, merge, split, matrix, key) =>
       cached('transposed', key, (host, scope) => {
         if (split.isCut) drop(`ratings ${dataset.record.id} ${merge}`);
-        return scope.own(mappedCsr(host.call<DeviceCsr>('transpose', { matrix })));
+        return scope.own(host.matrix('transpose', { matrix }));
       }),
     randomItemFactors: ({ key, profile }, factors, scale, seed) =>
       cached('start', [key, factors, scale, seed], (host, scope) => {
         const fields = { counts: profile.itemCounts, factors, scale, seed };
-        return scope.own(new MappedArray(host.call<DeviceArray<'float32'>>('randomFactors', fields)));
+        return scope.own(host.array<'float32'>('randomFactors', fields));
       }),
   };
 }

@@ -1,10 +1,9 @@
 import type { VertexViews } from '../../../analyses/graph/vertices/views.ts';
 import { chunksOf, type HostCsr } from '../../../common/arrays.ts';
-import type { DeviceCsr } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { nativeReleaser } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
-import { MappedArray, mappedCsr, type MappedCsr } from '../../devices/native/mapped-array.ts';
+import { MappedArray, type MappedCsr } from '../../devices/native/mapped-array.ts';
 import { graphViews } from './graph-views.ts';
 import { pairsOf } from '../../devices/native/pair-list.ts';
 import type { ViewBuilder } from './view-builder.ts';
@@ -20,7 +19,7 @@ export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
     host.call(name, { graph, result });
     return result;
   };
-  const arcMatrix = (fields: object): MappedCsr => mappedCsr(host.call<DeviceCsr>('arcMatrix', fields));
+  const arcMatrix = (fields: object): MappedCsr => host.matrix('arcMatrix', fields);
 
   const views: VertexViews = {
     incomingArcs(dataset, { directed, weighted, selfLoops: loops = false }) {
@@ -49,9 +48,7 @@ export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
       }),
     columnTotals: (graph) => fill('addColumnTotals', graph, new Float64Array(graph.columns)),
     withWalkMatrix: (walk, use) =>
-      withScope(nativeReleaser, (scope) =>
-        use(scope.own(mappedCsr(host.call<DeviceCsr>('walkMatrix', walk)))),
-      ),
+      withScope(nativeReleaser, (scope) => use(scope.own(host.matrix('walkMatrix', walk)))),
     addWalkResidual: (walk, width, x, result) => host.call('addWalkResidual', { ...walk, width, x, result }),
     solveHarmonic: (walk, task) => host.call<number>('solveHarmonic', { ...walk, ...task }),
     components: (graph, kind) =>
