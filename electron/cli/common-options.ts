@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { backendChoiceSchema, MOST_DEVICES, type BackendChoice } from '../common/backend/device.ts';
 import { InputError } from '../common/errors.ts';
 import { parseBytes } from '../common/memory/parse-bytes.ts';
-import { addOptions, parseFlags, wholeNumber, type Flags } from './flag-values.ts';
+import { addOptions, parseFlags, wholeNumber, countOption, type Flags } from './flag-values.ts';
 import { addSparkOptions, asksForSpark } from './spark.ts';
 
 const backends: string[] = backendChoiceSchema.shape.backend.unwrap().options;
@@ -11,9 +11,9 @@ export function addCommonOptions(command: Command): void {
   addOptions(command, 'Common options', [
     new Option('--json', 'Print one JSON object on standard output'),
     new Option(`--backend <${backends.join('|')}>`, 'Where to compute. One that is named never falls back'),
-    new Option('--threads <n>', 'Host threads (default: all)').argParser(wholeNumber('--threads', 1, 1024)),
+    countOption('--threads <n>', 'Host threads (default: all)', 1, 1024),
     new Option('--devices <list>', 'Which GPUs, numbered from 0, as in 0,1'),
-    new Option('--seed <n>', 'Fixes every random choice').argParser(wholeNumber('--seed', 0, 0xffffffff)),
+    countOption('--seed <n>', 'Fixes every random choice', 0, 0xffffffff),
     new Option('--memory-limit <size>', 'The most that Weft may allocate on each device, as in 2GB'),
   ]);
   addSparkOptions(command);

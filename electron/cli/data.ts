@@ -15,7 +15,7 @@ import {
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation, nameOfLocation, onlySparkReads } from '../common/spark/location.ts';
 import { listNames } from '../engine/api/find-records.ts';
-import { addOptions, parseFlags, pick, repeatable, schemaOptions, type Flags } from './flag-values.ts';
+import { addOptions, parseFlags, pick, schemaOptions, repeatedOption, type Flags } from './flag-values.ts';
 import { isProjectFile, type CliSession } from './session.ts';
 import { sideTableOptions, sideTablesOf, tableOfFlags } from './side-tables.ts';
 import { locationDataset } from './spark.ts';
@@ -55,11 +55,12 @@ const testKeys = [
 export function optionsOf(schema: z.ZodObject): Option[] {
   return Object.entries<z.ZodType>(schema.shape).flatMap(([key, field]) => {
     const help = helps[key] ?? field.description?.replace('null for none', '"none" for none') ?? '';
-    if (key === 'where') return new Option('--where <condition>', help).argParser(repeatable(String));
+    if (key === 'where') return repeatedOption('--where <condition>', help);
     if (key === 'minTime' || key === 'maxTime')
       return new Option(`${flagOf(key)} <time>`, help).argParser((text) => parseTimeBound(text, key));
     const placeholder = columnKeys.includes(key) ? 'column' : undefined;
-    return schemaOptions({ key, schema: z.toJSONSchema(field), help, placeholder });
+    const json = z.toJSONSchema(field);
+    return schemaOptions({ key, schema: json, help, placeholder, defaultValue: json.default });
   });
 }
 

@@ -2,8 +2,8 @@ import { Option, type Command } from 'commander';
 import { z } from 'zod';
 import { flagOf } from '../common/command-line.ts';
 import { InputError } from '../common/errors.ts';
-import { parseNamed } from '../common/plain-issues.ts';
 import { tableFormatOf } from '../common/export.ts';
+import { parseNamed } from '../common/plain-issues.ts';
 import { checkWritable } from '../system/replace-file.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -92,7 +92,6 @@ export function parseFlags<Schema extends z.ZodType>(schema: Schema, given: Flag
   return parseNamed(schema, given, ([key]) => flagOf(String(key)));
 }
 
-/** For a command's own flags: `new Option('--top <n>').argParser(wholeNumber('--top', 1))`. */
 export function wholeNumber(
   flag: string,
   least = 0,
@@ -105,9 +104,19 @@ export function wholeNumber(
   };
 }
 
+/** For a command's own flags: `countOption('--top <n>', 'How many to print', 1)`. */
+export function countOption(flags: string, help: string, least?: number, most?: number): Option {
+  const option = new Option(flags, help);
+  return option.argParser(wholeNumber(option.long!, least, most));
+}
+
 /** For a flag that may be given several times. */
-export function repeatable<T>(read: (text: string) => T): (text: string, earlier?: T[]) => T[] {
-  return (text, earlier = []) => [...earlier, read(text)];
+export function repeatedOption(
+  flags: string,
+  help: string,
+  read: (text: string) => unknown = String,
+): Option {
+  return new Option(flags, help).argParser((text, earlier: unknown[] = []) => [...earlier, read(text)]);
 }
 
 /** Checks the name of a table to write, before any work is done. */
@@ -117,9 +126,6 @@ export function tableFile(file: string): string {
   return file;
 }
 
-export function optionsOfShape(shape: Record<string, z.ZodType>): Option[] {
-  return Object.entries(shape).flatMap(([key, field]) => {
-    const schema = z.toJSONSchema(field);
-    return schemaOptions({ key, schema, help: schema.description ?? '', defaultValue: schema.default });
-  });
+export function outOption(what: string): Option {
+  return new Option('--out <file>', `Write ${what} to an .xlsx, .csv or .parquet file`).argParser(tableFile);
 }

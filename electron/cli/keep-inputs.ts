@@ -35,12 +35,10 @@ export function keepInputs(command: Command, flags: Flags): void {
     const folder = existsSync(output) && identityOf(path.dirname(realTarget(output)));
     for (const { role, values } of inputs) {
       for (const file of values.filter((value: unknown) => typeof value === 'string')) {
-        if (identityOf(file) === own)
-          throw new InputError(`--out would replace ${file}, which is ${role}. Choose another name.`);
-        if (identityOf(file) === folder)
-          throw new InputError(
-            `--out would replace a part of ${file}, which is ${role}. Choose another name.`,
-          );
+        const identity = identityOf(file);
+        if (identity !== own && identity !== folder) continue;
+        const what = identity === own ? file : `a part of ${file}`;
+        throw new InputError(`--out would replace ${what}, which is ${role}. Choose another name.`);
       }
     }
   }

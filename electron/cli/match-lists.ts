@@ -1,13 +1,13 @@
 // What `weft match` and `weft matches` share: reading the pattern, and listing its matches.
-import { Option } from 'commander';
-import { statSync } from 'node:fs';
+import { statSync, existsSync } from 'node:fs';
 import { matchQuerySchema } from '../analyses/mining/match/spec.ts';
+import type { Output } from './commands/analysis-extras.ts';
 import { InputError } from '../common/errors.ts';
 import { formatCount, formatQuantity } from '../common/format.ts';
 import type { GraphVertex } from '../common/graphs/vertex-columns.ts';
 import { isPresetName, parsePattern } from '../analyses/mining/pattern/parse.ts';
 import type { RunRecord } from '../common/run.ts';
-import { tableFile, type Flags } from './flag-values.ts';
+import type { Flags } from './flag-values.ts';
 import type { CliSession } from './session.ts';
 import { formatGrid } from './terminal.ts';
 
@@ -17,34 +17,15 @@ export const MOST_PRINTED = 100_000;
 /** Has a folder or an ending, and none of the marks of the text form. */
 const LIKE_A_PATH = /^([a-z]:\\)?[^:,[\n]*([\\/][^:,[\n]*|\.[a-z]\w*)$/i;
 
-export interface Output {
-  result: Flags;
-  text: string;
-}
-
-export function outOption(): Option {
-  return new Option('--out <file>', 'Write the matches to an .xlsx, .csv or .parquet file').argParser(
-    tableFile,
-  );
-}
-
 export function shown({ id, name }: GraphVertex): string {
   return name === id ? id : `${id} (${name})`;
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** A run keeps the text form, so that it does not depend on the file. */
 export async function withPatternText(parameters: Flags, { api }: CliSession): Promise<Flags> {
   const { pattern, label, edgeLabel } = parameters as Record<string, string | undefined>;
   if (pattern === undefined) return parameters;
-  if (!isPresetName(pattern) && isFile(pattern)) {
+  if (!isPresetName(pattern) && existsSync(pattern) && statSync(pattern).isFile()) {
     return { ...parameters, pattern: await api.mining.patternOfFile({ file: pattern, label, edgeLabel }) };
   }
   if (LIKE_A_PATH.test(pattern)) throw new InputError(`--pattern: there is no file ${pattern}.`);
@@ -57,13 +38,9 @@ export async function listMatches(
   session: CliSession,
   { datasetId, parameters }: Pick<RunRecord, 'datasetId' | 'parameters'>,
   limit: number | undefined,
-): Promise<Output & { notices: string[] }> {
+): Promise<Required<Output> & { notices: string[] }> {
   const { api, flags } = session;
-  const request = {
-    datasetId,
-    query: matchQuerySchema.parse(parameters),
-    choice: session.quickChoice,
-  };
+  const request = { datasetId, query: matchQuerySchema.parse(parameters), choice: session.quickChoice };
   const { out: file } = flags;
   if (typeof file === 'string') {
     const { rows, notices } = await api.mining.exportMatches({ ...request, limit, file });

@@ -98,6 +98,25 @@ export function checkExecutor(descriptor: Descriptor, given: Flags, data: string
   if (problems.length > 0) throw new InputError(problems.join(' '));
 }
 
+export type Lookup = (kind: 'dataset' | 'run', name: string) => string | Promise<string>;
+
+export function idsIn(session: CliSession): Lookup {
+  return async (kind, name) =>
+    (await (kind === 'run' ? session.runNamed(name) : session.datasetNamed(name))).id;
+}
+
+/** With an id for each name of a dataset or a run, and the whole path of each file. */
+export async function lookUp(descriptor: Descriptor, given: Flags, lookup: Lookup): Promise<Flags> {
+  const found = { ...given };
+  for (const { name, refersTo } of fieldsOf(descriptor)) {
+    const value = given[name];
+    if (typeof value !== 'string') continue;
+    if (refersTo === 'file') found[name] = path.resolve(value);
+    if (refersTo === 'dataset' || refersTo === 'run') found[name] = await lookup(refersTo, value);
+  }
+  return found;
+}
+
 /** Turns names into ids, and imports the `--test` file. */
 export async function resolveParameters(
   descriptor: Descriptor,
@@ -105,14 +124,7 @@ export async function resolveParameters(
   dataset: DatasetRecord,
   session: CliSession,
 ): Promise<Flags> {
-  const resolved = { ...given };
-  for (const { name: key, refersTo } of fieldsOf(descriptor).filter(
-    ({ name }) => typeof given[name] === 'string',
-  )) {
-    if (refersTo === 'dataset') resolved[key] = (await session.datasetNamed(String(given[key]))).id;
-    if (refersTo === 'file') resolved[key] = path.resolve(String(given[key]));
-    if (refersTo === 'run') resolved[key] = (await session.runNamed(String(given[key]))).id;
-  }
+  const resolved = await lookUp(descriptor, given, idsIn(session));
   const { test } = session.flags;
   if (typeof test === 'string') resolved[TEST_DATASET] = (await importTestFile(session, test, dataset)).id;
   return resolved;

@@ -133,12 +133,10 @@ export class CliSession {
     return this.api.project.findRun({ name });
   }
 
-  /** Queues the runs, and waits until all are done. */
-  async run(requests: RunInput[]): Promise<RunRecord[]> {
+  /** Queues the run, and waits until it is done. */
+  async run(request: RunInput): Promise<RunRecord> {
     this.monitor.cancel.throwIfCancelled();
-    return this.finish(
-      await this.api.runs.start(requests.map((request) => ({ ...request, choice: this.choice }))),
-    );
+    return (await this.finish(await this.api.runs.start([{ ...request, choice: this.choice }])))[0]!;
   }
 
   /** Each of these queued runs as it ends, and then any that the queue adds to retrain a sweep's winner. */

@@ -1,13 +1,10 @@
 // The flags that give tables of names and attributes.
 import { Option } from 'commander';
-import { repeatable, type Flags } from './flag-values.ts';
+import { repeatedOption, type Flags } from './flag-values.ts';
 
 export function sideTableOptions(): Option[] {
   return [
-    new Option(
-      '--side-table <file>',
-      'Names and attributes for the ids in the data; may be repeated',
-    ).argParser(repeatable(String)),
+    repeatedOption('--side-table <file>', 'Names and attributes for the ids in the data; may be repeated'),
     new Option('--user-table <file>', 'A side table of users'),
     new Option('--item-table <file>', 'A side table of items'),
     new Option('--table-key <column>', "The tables' column of ids"),

@@ -8,7 +8,7 @@ import type { AnalysisSpec } from '../analyses/spec.ts';
 import { guessFormat, urlProblem } from '../common/spark/location.ts';
 import { checkSettings, type SparkSettings } from '../common/spark/settings.ts';
 import type { RunInput } from '../engine/api/calls/runs.ts';
-import { addOptions, repeatable, type Flags } from './flag-values.ts';
+import { addOptions, repeatedOption, type Flags } from './flag-values.ts';
 import type { Answer, CliSession } from './session.ts';
 
 const GROUP = 'Spark';
@@ -38,7 +38,7 @@ export function addSparkOptions(command: Command): void {
       'The program (default: that of WEFT_SPARK_SUBMIT, SPARK_HOME or the PATH)',
     ),
     new Option('--spark-master <url>', "Such as yarn, spark://host:7077 or local[4] (default: Spark's own)"),
-    new Option('--spark-conf <name=value>', 'A Spark setting; may be repeated').argParser(repeatable(String)),
+    repeatedOption('--spark-conf <name=value>', 'A Spark setting; may be repeated'),
   ]);
 }
 

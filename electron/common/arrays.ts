@@ -65,6 +65,16 @@ export function rangeOf(
   return { least, most };
 }
 
+/** In ascending order, or nothing when there are more than `most`. */
+export function distinctValues(values: HostArray<'float32'>, most: number): Float32Array | undefined {
+  const distinct: number[] = [];
+  for (const [chunk] of chunksOf(values)) {
+    for (let at = 0; at < chunk.length; at++)
+      if (!distinct.includes(chunk[at]!) && distinct.push(chunk[at]!) > most) return undefined;
+  }
+  return Float32Array.from(distinct).sort();
+}
+
 export function rowLengths({ offsets, rows }: HostCsr, start = 0, count = rows): Int32Array {
   const bounds = offsets.read(start, count + 1);
   // The low halves are enough for the differences, and far quicker than bigints.

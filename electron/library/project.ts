@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { DEFAULT_STEPS, type Axis } from '../analyses/experiments/axis.ts';
+import { rangeSchema, type Axis } from '../analyses/experiments/axis.ts';
 import { backendChoiceSchema, type BackendChoice } from '../common/backend/device.ts';
 import type { DeviceCsr } from '../common/backend/handles.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
@@ -17,6 +17,7 @@ import {
 import { PROJECT_EXTENSION } from '../common/project/manifest.ts';
 import {
   restrictionSchema,
+  listRequestSchema,
   type GivenRating,
   type ListRequest,
   type NewUserRecommendations,
@@ -61,20 +62,12 @@ const loadSchema = importOptionsSchema.extend({
 const filterSchema = datasetFilterSchema.extend(
   importOptionsSchema.pick({ name: true, directed: true }).shape,
 );
-const listSchema = restrictionSchema.extend(
-  z.object({ top: z.int().min(1), explain: z.boolean(), includeSeen: z.boolean() }).partial().shape,
-);
+const listSchema = restrictionSchema.extend(listRequestSchema.omit({ restriction: true }).shape);
 const pairsSchema = pairsOptionsSchema.extend({ ...csvShape, out: z.string().optional() });
 const exportSchema = backendChoiceSchema.extend({
   ...csvShape,
   from: z.object({ id: z.string() }).optional(),
   what: z.string().optional(),
-});
-const rangeSchema = z.strictObject({
-  from: z.number(),
-  to: z.number(),
-  steps: z.number().default(DEFAULT_STEPS),
-  scale: z.enum(['linear', 'log']).default('linear'),
 });
 
 function filterIn(options: object): DatasetFilter | undefined {

@@ -1,7 +1,7 @@
 // The window opens where it was last closed. The record is a convenience, so its faults stop nothing.
 import { screen, type BrowserWindow, type Rectangle } from 'electron';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
+import { readJsonFile, writeJsonFile } from '../system/json-file.ts';
 
 const placeSchema = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int().min(1), height: z.int().min(1) }),
@@ -23,22 +23,16 @@ function ontoDisplay(bounds: Rectangle): Rectangle {
 }
 
 export function lastPlace(file: string): WindowPlace {
-  try {
-    const { bounds, maximized } = placeSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
-    return { bounds: ontoDisplay(bounds), maximized };
-  } catch {
-    const { width, height } = screen.getPrimaryDisplay().workAreaSize;
-    return { bounds: { width: Math.min(1280, width), height: Math.min(820, height) }, maximized: false };
-  }
+  const place = placeSchema.safeParse(readJsonFile(file)).data;
+  if (place) return { ...place, bounds: ontoDisplay(place.bounds) };
+  const { width, height } = screen.getPrimaryDisplay().workAreaSize;
+  return { bounds: { width: Math.min(1280, width), height: Math.min(820, height) }, maximized: false };
 }
 
 export function rememberPlace(window: BrowserWindow, file: string): void {
   window.on('close', () => {
     try {
-      writeFileSync(
-        file,
-        JSON.stringify({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }),
-      );
+      writeJsonFile(file, { bounds: window.getNormalBounds(), maximized: window.isMaximized() });
     } catch {
       // The old place stands.
     }

@@ -1,18 +1,25 @@
 // The values that a sweep gives one parameter.
+import { z } from 'zod';
 import type { Field } from '../../common/parameters/fields.ts';
 import { InputError } from '../../common/errors.ts';
 
-export interface Range {
-  from: number;
-  to: number;
-  scale: 'linear' | 'log';
-  /** How many values a grid takes, both ends included. A random search draws from the whole range. */
-  steps: number;
-}
-
-export type Axis = { parameter: string } & ({ values: unknown[] } | Range);
-
 export const DEFAULT_STEPS = 5;
+
+export const rangeSchema = z.strictObject({
+  from: z.number(),
+  to: z.number(),
+  scale: z.enum(['linear', 'log']).default('linear'),
+  /** How many values a grid takes, both ends included. A random search draws from the whole range. */
+  steps: z.number().default(DEFAULT_STEPS),
+});
+export type Range = z.infer<typeof rangeSchema>;
+
+const named = z.object({ parameter: z.string() });
+export const axisSchema = z.union([
+  named.extend({ values: z.array(z.unknown()) }),
+  named.extend(rangeSchema.shape),
+]);
+export type Axis = z.infer<typeof axisSchema>;
 const MOST_STEPS = 1000;
 /** A drawn value is rounded as finely as a grid of this many steps would be. */
 const DRAWN_STEPS = 30;

@@ -3,22 +3,14 @@ import type { Descriptor } from '../../common/parameters/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../../common/parameters/fields.ts';
 import { leakWarning } from '../recommenders/evaluate/warnings.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
+import { holdOutParameters } from '../recommenders/split/parameters.ts';
 import { costOf, numberOf, type Metric } from './metrics.ts';
 import { specNamed } from '../specs.ts';
 
 /** Runs that differ in only these are repeats of one setting. */
 const REPEAT_PARAMETERS = ['fold', 'seed'];
 /** Each changes what the validation metric measures. */
-const YARDSTICK_PARAMETERS = [
-  'testDataset',
-  'split',
-  'testFraction',
-  'folds',
-  'validationFraction',
-  'merge',
-  'top',
-  'includeSeen',
-];
+const YARDSTICK_PARAMETERS = holdOutParameters.filter((name) => !REPEAT_PARAMETERS.includes(name));
 
 const known = new WeakMap<RunRecord, Map<string, unknown>>();
 

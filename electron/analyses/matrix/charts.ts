@@ -1,9 +1,8 @@
-import type { LineSeriesOption } from 'echarts';
 import type { DatasetKind } from '../../common/dataset.ts';
 import type { FactorError, HeatAxis, HeatMap } from '../../common/datasets/matrix-picture.ts';
 import { formatCompact, formatCount, formatDecimal } from '../../common/format.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { pagedLegend, REFERENCE_COLOUR } from '../../common/charts/curves.ts';
+import { REFERENCE_COLOUR, curve, curvesOption, iterationAxis } from '../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../common/charts/chart.ts';
 import { shorten } from '../mining/pattern/marks.ts';
 import { taskOf } from '../recommenders/recommenders.ts';
@@ -12,7 +11,6 @@ import { taskOf } from '../recommenders/recommenders.ts';
 const ONE_SHADE = '#26828e';
 const LONGEST_NAME = 14;
 const POSITION_TICKS = 6;
-const MOST_MARKED_POINTS = 40;
 
 const words = {
   ratings: {
@@ -116,41 +114,22 @@ export function factorErrorChart(run: RunRecord, errors: FactorError[]): ChartSp
   const implicit = taskOf(run) === 'ranking';
   // Without biases, no factors predict 0, whose error would flatten the rest of the curve.
   const shown = implicit || parameters.biases || errors.length < 3 ? errors : errors.slice(1);
-  const curve = (name: string, key: 'trainRmse' | 'testRmse', symbol: string): LineSeriesOption => ({
-    type: 'line',
-    name,
-    symbol,
-    symbolSize: 6,
-    showSymbol: shown.length <= MOST_MARKED_POINTS,
-    data: shown.map((point) => [point.factors, point[key]]),
-  });
-  const series = [
-    curve('Train', 'trainRmse', 'circle'),
-    ...(errors[0]?.testRmse === null ? [] : [curve('Test', 'testRmse', 'diamond')]),
-  ];
+  const pointsOf = (key: 'trainRmse' | 'testRmse'): (number | null)[][] =>
+    shown.map((point) => [point.factors, point[key]]);
+  const curves = [curve('Train', pointsOf('trainRmse'))];
+  if (errors[0]?.testRmse !== null) curves.push(curve('Test', pointsOf('testRmse'), 'diamond'));
   const start = parameters.biases ? ' With none, the mean and the biases predict.' : '';
   return {
     title: 'Error left after each factor',
     caption: implicit
       ? 'How far the observed pairs score from 1, with the factors turned so that the strongest come first.'
       : `The factors are turned so that the strongest come first.${start}`,
-    option: {
-      legend: pagedLegend(series.map(({ name }) => String(name))),
-      tooltip: {
-        trigger: 'axis',
-        axisPointer: { label: { formatter: ({ value }) => `Factors: ${String(value)}` } },
-        valueFormatter: (value) => formatDecimal(value),
-      },
-      xAxis: {
-        type: 'value',
-        ...axisTitle('Factors used'),
-        min: 0,
-        max: errors.length - 1,
-        minInterval: 1,
-        splitLine: { show: false },
-      },
+    option: curvesOption({
+      curves,
+      step: 'Factors:',
+      format: formatDecimal,
+      xAxis: iterationAxis(errors.length - 1, 'Factors used'),
       yAxis: { type: 'value', ...axisTitle('RMSE'), scale: true },
-      series,
-    },
+    }),
   };
 }

@@ -57,12 +57,7 @@ function exportsOf(spec: ModelSpec, run: RunRecord, dataset: DatasetRecord): Com
     onDevice: isWorthGpu(run),
     async compute(session) {
       const { factorErrors } = await import('./factors/factor-errors.ts');
-      const found = await factorErrors(await open(session));
-      const { columns, rows } = tableOf(
-        errors.name,
-        errors.title,
-        found.map((error) => ({ ...error })),
-      );
+      const { columns, rows } = tableOf(errors.name, errors.title, await factorErrors(await open(session)));
       return { columns, batches: [rows] };
     },
   };

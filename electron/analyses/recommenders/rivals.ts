@@ -5,20 +5,11 @@ import { taskOf, traitsOf } from './recommenders.ts';
 import { leakWarning } from './evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { parametersOf, rankRuns } from '../experiments/comparison.ts';
+import { holdOutParameters } from './split/parameters.ts';
 import type { RecommenderTask } from './traits.ts';
 
 /** Each changes which rows are tested on, or what a test figure means. */
-const TEST_PARAMETERS = [
-  'testDataset',
-  'split',
-  'testFraction',
-  'folds',
-  'fold',
-  'merge',
-  'top',
-  'includeSeen',
-  'seed',
-];
+const TEST_PARAMETERS = holdOutParameters.filter((name) => name !== 'validationFraction');
 /** These only cut the test rows out of the dataset. */
 const CUT_PARAMETERS = ['split', 'seed'];
 

@@ -3,6 +3,9 @@ import type { RunRecord } from '../../common/run.ts';
 import type { Flags } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 
+/** Its fields join `--json`'s result, and its text ends what is printed. */
+export type Output = { result: Flags; text?: string };
+
 /** What an analysis's command has beyond what follows from its spec. Most have nothing. */
 export interface AnalysisExtras {
   analysis: string;
@@ -10,6 +13,6 @@ export interface AnalysisExtras {
   options?: Option[];
   /** Before any data is read: checks the extra flags, and returns the parameters, changed if need be. */
   before?(parameters: Flags, session: CliSession): Flags | Promise<Flags>;
-  /** After a run that succeeded. Fields that it returns join `--json`'s result, and its `text` ends the output. */
-  after?(run: RunRecord, session: CliSession): Promise<{ result?: Flags; text?: string } | undefined>;
+  /** After a run that succeeded. */
+  after?(run: RunRecord, session: CliSession): Promise<Output[]>;
 }

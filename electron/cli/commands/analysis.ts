@@ -5,7 +5,7 @@ import { directionUsed, warningsOf } from '../../analyses/results.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOptions, tableFile } from '../flag-values.ts';
+import { addOptions, outOption } from '../flag-values.ts';
 import { announceEstimate, answerWithEstimate, estimateOption } from '../memory.ts';
 import {
   addParameterOptions,
@@ -22,7 +22,7 @@ import { formatResult } from '../format-result.ts';
 import { matchExtras } from './match.ts';
 import { pagerankExtras } from './pagerank.ts';
 import { writeVertices } from './vertices.ts';
-import type { AnalysisExtras } from './analysis-extras.ts';
+import type { AnalysisExtras, Output } from './analysis-extras.ts';
 
 export function extrasOf(name: string): AnalysisExtras | undefined {
   return [matchExtras, pagerankExtras].find(({ analysis }) => analysis === name);
@@ -55,11 +55,6 @@ export function withVariantChosen(words: string[]): string[] {
   return variant ? words.with(named, variant.name).filter((word) => word !== variant.flag) : words;
 }
 
-function outOption(): Option {
-  const help = 'Write the results of every vertex to an .xlsx, .csv or .parquet file';
-  return new Option('--out <file>', help).argParser(tableFile);
-}
-
 export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
   const extras = extrasOf(spec.name);
   const command = program.command(spec.name).description(spec.summary);
@@ -71,7 +66,7 @@ export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
   const writesVertices = spec.outputs && !extras?.options?.some(({ long }) => long === '--out');
   addOptions(command, 'Output', [
     ...(extras?.options ?? []),
-    ...(writesVertices ? [outOption()] : []),
+    ...(writesVertices ? [outOption('the results of every vertex')] : []),
     estimateOption(),
   ]);
   addJobOptions(command, spec);
@@ -92,21 +87,16 @@ export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
     const run =
       typeof importResult === 'string'
         ? await session.api.spark.importResult({ ...request, file: importResult })
-        : (await session.run([request]))[0]!;
+        : await session.run(request);
     const answer = answerOf(run, session);
     session.answerSoFar = answer;
     for (const warning of warningsOf(run)) session.notice(warning);
     const { out } = session.flags;
-    const more = [
-      writesVertices && typeof out === 'string'
-        ? await writeVertices(session, run.datasetId, runTableQuery(run), out)
-        : undefined,
-      await extras?.after?.(run, session),
-    ];
-    const text = [answer, ...more]
-      .map((part) => part?.text)
-      .filter(Boolean)
-      .join('\n\n');
-    return { ...answer, result: Object.assign({}, run.result, ...more.map((part) => part?.result)), text };
+    const more: Output[] = [];
+    if (writesVertices && typeof out === 'string')
+      more.push(await writeVertices(session, run.datasetId, runTableQuery(run), out));
+    more.push(...((await extras?.after?.(run, session)) ?? []));
+    const text = [answer, ...more].flatMap((part) => part.text || []).join('\n\n');
+    return { ...answer, result: Object.assign({}, run.result, ...more.map((part) => part.result)), text };
   });
 }

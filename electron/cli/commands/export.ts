@@ -1,7 +1,8 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { InputError } from '../../common/errors.ts';
 import { exportFormatOf, type Candidate } from '../../common/export.ts';
 import { setAction } from '../action.ts';
+import { idsIn } from '../parameter-flags.ts';
 import { formatGrid } from '../terminal.ts';
 
 function formatCandidates(candidates: Candidate[]): string {
@@ -20,10 +21,9 @@ export function addExportCommand(program: Command): void {
     )
     .option('--what <name>', 'What to export (default: the first thing listed that has the format)')
     .option('--run <name>', 'Export from this run (default: the last that has it)')
-    .option('--dataset <name>', 'Export from this dataset')
+    .addOption(new Option('--dataset <name>', 'Export from this dataset').conflicts('run'))
     .option('--exact', 'In CSV, put no apostrophe before text that a spreadsheet would take for a formula')
     .option('--bom', 'Begin CSV with a byte-order mark, which Excel needs for text beyond ASCII');
-  command.options.find((option) => option.long === '--dataset')!.conflicts('run');
 
   setAction(command, async (session, source) => {
     const { api, choice, flags } = session;
@@ -32,13 +32,8 @@ export function addExportCommand(program: Command): void {
       throw new InputError('--what needs --out, the file to write.');
     const format = out === undefined ? undefined : exportFormatOf(out, '--out');
     await session.openProject(source);
-    const subject =
-      run !== undefined
-        ? session.runNamed(run)
-        : dataset !== undefined
-          ? session.datasetNamed(dataset)
-          : undefined;
-    const subjectId = (await subject)?.id;
+    const [kind, named] = run === undefined ? (['dataset', dataset] as const) : (['run', run] as const);
+    const subjectId = named === undefined ? undefined : await idsIn(session)(kind, named);
     if (out === undefined) {
       const candidates = await api.export.offers({ subjectId });
       const offers = candidates.map(({ from, name, title, formats }) => ({ from, name, title, formats }));

@@ -1,22 +1,12 @@
-import { Option } from 'commander';
 import { match } from '../../analyses/mining/match/spec.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
 import type { RunRecord } from '../../common/run.ts';
-import { wholeNumber } from '../flag-values.ts';
-import {
-  checkLimit,
-  listMatches,
-  MOST_PRINTED,
-  outOption,
-  shown,
-  USUAL_ROWS,
-  withPatternText,
-  type Output,
-} from '../match-lists.ts';
+import { countOption, outOption } from '../flag-values.ts';
+import { checkLimit, listMatches, MOST_PRINTED, shown, USUAL_ROWS, withPatternText } from '../match-lists.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
-import type { AnalysisExtras } from './analysis-extras.ts';
+import type { AnalysisExtras, Output } from './analysis-extras.ts';
 
 async function listParticipants({ api, flags }: CliSession, run: RunRecord): Promise<Output> {
   const limit = Number(flags.top ?? USUAL_ROWS);
@@ -31,14 +21,14 @@ async function listParticipants({ api, flags }: CliSession, run: RunRecord): Pro
 export const matchExtras: AnalysisExtras = {
   analysis: match.name,
   options: [
-    new Option('--list <n>', 'Also list this many matches. "weft matches" lists without counting').argParser(
-      wholeNumber('--list', 1),
-    ),
-    outOption(),
-    new Option(
+    countOption('--list <n>', 'Also list this many matches. "weft matches" lists without counting', 1),
+    outOption('the matches'),
+    countOption(
       '--top <n>',
       `With --participation: how many vertices to print (default: ${USUAL_ROWS})`,
-    ).argParser(wholeNumber('--top', 1, MOST_PRINTED)),
+      1,
+      MOST_PRINTED,
+    ),
   ],
   before(parameters, session) {
     const { flags } = session;
@@ -59,9 +49,6 @@ export const matchExtras: AnalysisExtras = {
       for (const notice of listed.notices.filter((one) => !notices.includes(one))) session.notice(notice);
       outputs.push(listed);
     }
-    return {
-      result: Object.assign({}, ...outputs.map(({ result }) => result)),
-      text: outputs.map(({ text }) => text).join('\n\n'),
-    };
+    return outputs;
   },
 };

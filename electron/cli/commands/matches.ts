@@ -1,9 +1,9 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { match, matchQuerySchema } from '../../analyses/mining/match/spec.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOptions, wholeNumber } from '../flag-values.ts';
-import { checkLimit, listMatches, outOption, USUAL_ROWS, withPatternText } from '../match-lists.ts';
+import { addOptions, countOption, outOption } from '../flag-values.ts';
+import { checkLimit, listMatches, USUAL_ROWS, withPatternText } from '../match-lists.ts';
 import { addParameterOptions, checkParameters, givenParameters } from '../parameter-flags.ts';
 
 export function addMatchesCommand(program: Command): void {
@@ -13,10 +13,8 @@ export function addMatchesCommand(program: Command): void {
     .description('List the matches of a pattern, without counting them all');
   addParameterOptions(command, descriptor);
   addOptions(command, 'Output', [
-    new Option('--limit <n>', `Stop at this many (default: ${USUAL_ROWS}, or all with --out)`).argParser(
-      wholeNumber('--limit', 1),
-    ),
-    outOption(),
+    countOption('--limit <n>', `Stop at this many (default: ${USUAL_ROWS}, or all with --out)`, 1),
+    outOption('the matches'),
   ]);
   const dataKeys = addDataOptions(command, 'graph');
   setAction(command, async (session, data) => {

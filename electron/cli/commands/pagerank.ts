@@ -1,5 +1,6 @@
 import { pagerank } from '../../analyses/graph/pagerank/spec.ts';
 import { columnsOfRun } from '../../analyses/graph/vertices/columns.ts';
+import { countOf } from '../../common/dataset.ts';
 import { formatCount } from '../../common/format.ts';
 import type { AnalysisExtras } from './analysis-extras.ts';
 
@@ -8,19 +9,14 @@ export const pagerankExtras: AnalysisExtras = {
   /** The run's record holds only so many scores, and `--top` may ask for more. */
   async after(run, session) {
     const { api, flags } = session;
-    const dataset = api.records.datasets.find(({ id }) => id === run.datasetId);
-    const count = Math.min(
-      Number(run.parameters.top),
-      dataset?.kind === 'graph' ? dataset.summary.vertices : 0,
-    );
+    const count = Math.min(Number(run.parameters.top), countOf(session.datasetOf(run), 'vertices'));
     const { length } = pagerank.result.parse(run.result).scores;
-    if (length >= count) return undefined;
+    if (length >= count) return [];
     if (!flags.json) {
       session.notice(`Only the first ${formatCount(length)} are printed. --out FILE writes them all.`);
-      return undefined;
+      return [];
     }
     const request = { datasetId: run.datasetId, column: columnsOfRun(run)[0]!.key, count };
-    const scores = await api.table.topScores(request);
-    return { result: { scores } };
+    return [{ result: { scores: await api.table.topScores(request) } }];
   },
 };

@@ -6,7 +6,7 @@ import { pairsOptionsSchema } from '../../common/import/pairs.ts';
 import { RATINGS_STAY_AWAY } from '../../common/spark/location.ts';
 import { setAction } from '../action.ts';
 import { optionsOf } from '../data.ts';
-import { addOptions, repeatable, wholeNumber, type Flags } from '../flag-values.ts';
+import { addOptions, repeatedOption, countOption, type Flags } from '../flag-values.ts';
 import { chooseModel, modelOptions } from '../recommend/choose-model.ts';
 import { questions, readRating, type Question } from '../recommend/questions.ts';
 import { restrictionOptions } from '../recommend/restriction-flags.ts';
@@ -33,19 +33,18 @@ export function addRecommendCommand(program: Command): void {
     .argument('<project>', 'A .weft file');
   addOptions(command, 'The question', [
     new Option('--for <user>', 'The best items for this user, given by id or name'),
-    new Option(
+    repeatedOption(
       '--rate <item=value>',
       'The best items for a new user with these ratings. May be repeated',
-    ).argParser(repeatable(readRating)),
+      readRating,
+    ),
     new Option('--similar <item>', 'The items most like this one, given by id or name'),
     new Option('--all', 'Write the best items of every user to --out'),
     new Option('--pairs <file>', 'Score the user-item pairs of this table'),
   ]);
   addOptions(command, 'The model', modelOptions());
   addOptions(command, 'Output', [
-    new Option('--top <n>', `The length of a list (default: ${USUAL_LIST_LENGTH})`).argParser(
-      wholeNumber('--top', 1),
-    ),
+    countOption('--top <n>', `The length of a list (default: ${USUAL_LIST_LENGTH})`, 1),
     new Option('--include-seen', 'Let a list hold the user’s own items (default: as the run was tested)'),
     new Option('--no-include-seen', 'Leave the user’s own items out'),
     new Option('--explain', 'Name the rated items that add the most to each score'),

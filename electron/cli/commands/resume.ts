@@ -4,6 +4,7 @@ import type { BackendChoice } from '../../common/backend/device.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { setAction } from '../action.ts';
+import { pick } from '../flag-values.ts';
 import type { Answer, CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 import { waitingWork, type WaitingWork } from '../waiting-work.ts';
@@ -18,13 +19,10 @@ function choiceFor({ requested }: RunRecord, { flags, choice }: CliSession): Bac
 }
 
 function listing(found: WaitingWork[]): Answer {
-  const waiting = found.map(({ file, changedAt, finishedRuns, interruptedRuns }) => ({
-    file,
-    changedAt,
-    finishedRuns,
-    interruptedRuns,
-  }));
-  const rows = waiting.map((work) =>
+  const waiting = found.map((work) =>
+    pick({ ...work }, ['file', 'changedAt', 'finishedRuns', 'interruptedRuns']),
+  );
+  const rows = found.map((work) =>
     [work.file, work.changedAt.slice(0, 10), work.finishedRuns, work.interruptedRuns].map(String),
   );
   const table = formatGrid([['Project', 'Left on', 'Finished runs', 'Interrupted runs'], ...rows]);

@@ -1,10 +1,10 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { explorationSchema, samplingNotice, type GraphSample } from '../../common/graphs/exploration.ts';
 import { setAction } from '../action.ts';
 import type { Answer } from '../session.ts';
-import { addDataOptions, loadData } from '../data.ts';
+import { addDataOptions, loadData, optionsOf } from '../data.ts';
 import { addOutputOptions, graphAnswer, outputOf, requireOutput } from '../derived-graphs.ts';
-import { addOptions, optionsOfShape, parseFlags, repeatable } from '../flag-values.ts';
+import { addOptions, parseFlags, repeatedOption } from '../flag-values.ts';
 import { formatGrid } from '../terminal.ts';
 
 function sampleAnswer(sample: GraphSample, isDirected: boolean): Answer & { result: object } {
@@ -29,15 +29,13 @@ function sampleAnswer(sample: GraphSample, isDirected: boolean): Answer & { resu
 
 export function addSampleCommand(program: Command): void {
   const command = program.command('sample').description('Sample the neighbourhood of some vertices');
-  const { hops, fanOut, direction, edgeLabel, induced } = explorationSchema.shape;
+
   addOptions(command, 'Parameters', [
-    new Option('--from <id>', 'A vertex to start from. May be repeated')
-      .argParser(repeatable(String))
-      .makeOptionMandatory(),
-    ...optionsOfShape({ hops, fanOut, direction, edgeLabel, induced }),
-    new Option('--edge-type <type>', 'Follow only edges of this type. May be repeated').argParser(
-      repeatable(String),
+    repeatedOption('--from <id>', 'A vertex to start from. May be repeated').makeOptionMandatory(),
+    ...optionsOf(
+      explorationSchema.pick({ hops: true, fanOut: true, direction: true, edgeLabel: true, induced: true }),
     ),
+    repeatedOption('--edge-type <type>', 'Follow only edges of this type. May be repeated'),
   ]);
   addOutputOptions(command);
   const dataKeys = addDataOptions(command, 'graph');

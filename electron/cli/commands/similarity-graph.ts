@@ -1,8 +1,9 @@
 import { Option, type Command } from 'commander';
 import { similarityOptionsSchema } from '../../analyses/recommenders/questions/similarity-graph.ts';
 import { setAction } from '../action.ts';
+import { optionsOf } from '../data.ts';
 import { addOutputOptions, graphAnswer, requireOutput } from '../derived-graphs.ts';
-import { addOptions, optionsOfShape, parseFlags } from '../flag-values.ts';
+import { addOptions, parseFlags } from '../flag-values.ts';
 import { chooseModel, modelOptions } from '../recommend/choose-model.ts';
 
 export function addSimilarityGraphCommand(program: Command): void {
@@ -10,7 +11,7 @@ export function addSimilarityGraphCommand(program: Command): void {
     .command('similarity-graph')
     .description('Turn a trained model into a graph of similar items')
     .argument('<project>', 'A .weft file');
-  addOptions(command, 'Parameters', optionsOfShape(similarityOptionsSchema.shape));
+  addOptions(command, 'Parameters', optionsOf(similarityOptionsSchema));
   addOptions(command, 'The model', modelOptions());
   addOptions(command, 'Output', [
     new Option('--project <file>', 'Add the graph to this project, which may be the same'),

@@ -1,10 +1,9 @@
 import { Option, type Command } from 'commander';
-import path from 'node:path';
 import { flagOf, flagWords, shellQuote } from '../../common/command-line.ts';
 import { als } from '../../analyses/recommenders/models/als/spec.ts';
 import { implicitAls } from '../../analyses/recommenders/models/implicit-als/spec.ts';
 import type { Descriptor } from '../../common/parameters/descriptor.ts';
-import { fieldsOf, type Field } from '../../common/parameters/fields.ts';
+import { fieldsOf } from '../../common/parameters/fields.ts';
 import { specs } from '../../analyses/specs.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import { readAxis, type Axis } from '../../analyses/experiments/axis.ts';
@@ -14,12 +13,15 @@ import type { RunRecord } from '../../common/run.ts';
 import { setAction } from '../action.ts';
 import { extrasOf } from './analysis.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOptions, pick, repeatable, wholeNumber, type Flags } from '../flag-values.ts';
+import { addOptions, pick, repeatedOption, countOption, type Flags } from '../flag-values.ts';
 import {
   addParameterOptions,
   checkParameters,
   givenParameters,
   resolveParameters,
+  lookUp,
+  idsIn,
+  type Lookup,
 } from '../parameter-flags.ts';
 import type { CliSession } from '../session.ts';
 import type { SweepInWords, SweepSummary } from '../../analyses/experiments/summary.ts';
@@ -69,20 +71,14 @@ function requestOf(descriptor: Descriptor, fixed: Flags, flags: Flags): SweepReq
   };
 }
 
-type Lookup = (kind: Field['refersTo'], name: string) => string | Promise<string>;
-
-function lookUp(descriptor: Descriptor, parameter: string, value: unknown, lookup: Lookup): unknown {
-  const { refersTo } = fieldsOf(descriptor).find(({ name }) => name === parameter)!;
-  if (refersTo === 'file') return path.resolve(String(value));
-  return refersTo === 'dataset' || refersTo === 'run' ? lookup(refersTo, String(value)) : value;
-}
-
 async function lookUpAxes(descriptor: Descriptor, axes: Axis[], lookup: Lookup): Promise<Axis[]> {
-  const found = async ({ parameter, values }: { parameter: string; values: unknown[] }): Promise<Axis> => ({
-    parameter,
-    values: await Promise.all(values.map((value) => lookUp(descriptor, parameter, value, lookup))),
-  });
-  return Promise.all(axes.map(async (axis) => ('values' in axis ? found(axis) : axis)));
+  const found = async (axis: Axis): Promise<Axis> => {
+    if (!('values' in axis)) return axis;
+    const { parameter } = axis;
+    const settings = axis.values.map((value) => lookUp(descriptor, { [parameter]: value }, lookup));
+    return { parameter, values: (await Promise.all(settings)).map((setting) => setting[parameter]) };
+  };
+  return Promise.all(axes.map(found));
 }
 
 /** The request as it can be checked and counted before any data is read, with a stand-in id for each name. */
@@ -95,15 +91,8 @@ async function withStandIns(
   const standIn: Lookup = (_, name) =>
     String(names.includes(name) ? names.indexOf(name) : names.push(name) - 1);
   const given = { ...request.fixed, ...(flags.test !== undefined && { testDataset: flags.test }) };
-  const fixed = Object.entries(given).map(([name, value]) => [
-    name,
-    lookUp(descriptor, name, value, standIn),
-  ]);
-  return {
-    ...request,
-    fixed: Object.fromEntries(fixed),
-    axes: await lookUpAxes(descriptor, request.axes, standIn),
-  };
+  const fixed = await lookUp(descriptor, given, standIn);
+  return { ...request, fixed, axes: await lookUpAxes(descriptor, request.axes, standIn) };
 }
 
 /** A run that fails does not stop the others. */
@@ -159,17 +148,11 @@ export function addSweepCommand(program: Command, words: string[]): void {
     .command('sweep')
     .description('Try many settings of an analysis, and choose the best on validation');
   addOptions(command, 'Sweep', [
-    new Option('--vary <name=values>', VARY_HELP).argParser(repeatable(String)),
-    new Option('--random <n>', 'Draws this many settings, in place of the whole grid').argParser(
-      wholeNumber('--random', 1),
-    ),
-    new Option('--search-seed <n>', 'Fixes the draws (default: --seed)').argParser(
-      wholeNumber('--search-seed', 0, 0xffffffff),
-    ),
+    repeatedOption('--vary <name=values>', VARY_HELP),
+    countOption('--random <n>', 'Draws this many settings, in place of the whole grid', 1),
+    countOption('--search-seed <n>', 'Fixes the draws (default: --seed)', 0, 0xffffffff),
     new Option('--all-folds', 'Runs each setting on every one of --folds').conflicts('seeds'),
-    new Option('--seeds <n>', 'Runs each setting with this many seeds, from --seed up').argParser(
-      wholeNumber('--seeds', 1),
-    ),
+    countOption('--seeds <n>', 'Runs each setting with this many seeds, from --seed up', 1),
     new Option('--dry-run', 'Only checks the sweep and counts its runs'),
     new Option('--implicit', 'The same as --analysis implicit-als').conflicts('analysis'),
     new Option(
@@ -196,9 +179,7 @@ export function addSweepCommand(program: Command, words: string[]): void {
 
     const dataset = await loadData(session, data, dataKeys, descriptor.datasetKind);
     const fixed = await resolveParameters(descriptor, given, dataset, session);
-    const idOf: Lookup = async (kind, name) =>
-      (await (kind === 'run' ? session.runNamed(name) : session.datasetNamed(name))).id;
-    const axes = await lookUpAxes(descriptor, request.axes, idOf);
+    const axes = await lookUpAxes(descriptor, request.axes, idsIn(session));
     session.monitor.cancel.throwIfCancelled();
     const subject = { datasetId: dataset.id, analysis: descriptor.name, choice: session.choice };
     const { sweep, ids } = await session.api.sweep.start({ ...request, ...subject, fixed, axes });

@@ -12,9 +12,10 @@ import {
 import { VERTEX_KEY, type TableQuery } from '../../common/datasets/table-query.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { addOptions, repeatable, tableFile, wholeNumber } from '../flag-values.ts';
+import { addOptions, repeatedOption, countOption, outOption } from '../flag-values.ts';
 import type { Answer, CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
+import type { Output } from './analysis-extras.ts';
 
 const USUAL_ROWS = 20;
 const MOST_PRINTED = 10_000;
@@ -34,7 +35,7 @@ export async function writeVertices(
   datasetId: string,
   query: TableQuery,
   file: string,
-): Promise<{ result: { file: string; rows: number }; text: string }> {
+): Promise<Required<Output>> {
   const { rows, notices } = await session.api.table.export({ datasetId, query, file });
   for (const notice of notices) session.notice(notice);
   return { result: { file, rows }, text: `Wrote ${formatQuantity(rows, 'vertex', 'vertices')} to ${file}.` };
@@ -94,20 +95,16 @@ export function addVerticesCommand(program: Command): void {
     .command('vertices')
     .description("List a graph's vertices with their degrees, attributes and results");
   addOptions(command, 'Table', [
-    new Option('--column <title>', 'A column to show; may be repeated (default: all)').argParser(
-      repeatable(String),
-    ),
-    new Option(
+    repeatedOption('--column <title>', 'A column to show; may be repeated (default: all)'),
+    repeatedOption(
       '--where <condition>',
       'Such as "Core number >= 5", with = != < <= > >= or ~ for contains; may be repeated. "Label is missing" finds the missing',
-    ).argParser(repeatable(String)),
+    ),
     new Option('--search <text>', 'Keep the vertices whose id or name contains this'),
     new Option('--sort <title>', 'Sort by this column, or by "vertex", the highest first'),
     new Option('--ascending', 'Sort the lowest first'),
-    new Option('--top <n>', `How many to print (default: ${USUAL_ROWS})`)
-      .argParser(wholeNumber('--top', 1, MOST_PRINTED))
-      .conflicts('out'),
-    new Option('--out <file>', 'Write all that pass to an .xlsx, .csv or .parquet file').argParser(tableFile),
+    countOption('--top <n>', `How many to print (default: ${USUAL_ROWS})`, 1, MOST_PRINTED).conflicts('out'),
+    outOption('all that pass'),
   ]);
   const dataKeys = addDataOptions(command, 'graph');
   setAction(command, async (session, data) => {

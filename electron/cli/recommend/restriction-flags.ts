@@ -1,25 +1,19 @@
 import { Option } from 'commander';
 import type { Restriction } from '../../analyses/recommenders/questions/answers.ts';
-import { repeatable, wholeNumber } from '../flag-values.ts';
+import { repeatedOption, countOption } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
 
 export function restrictionOptions(): Option[] {
   return [
-    new Option(
+    repeatedOption(
       '--where <condition>',
       'Only items that pass it: "genre=Drama|Crime", "genre!=Horror", "year>1990". May be repeated',
-    ).argParser(repeatable(String)),
+    ),
     new Option('--allow <file>', 'Only the items whose ids or names are in this file'),
     new Option('--deny <file>', 'None of the items in this file'),
-    new Option('--allow-item <item>', 'Adds one item to the allow list. May be repeated').argParser(
-      repeatable(String),
-    ),
-    new Option('--deny-item <item>', 'Adds one item to the deny list. May be repeated').argParser(
-      repeatable(String),
-    ),
-    new Option('--min-ratings <n>', 'Only items with at least this many training ratings').argParser(
-      wholeNumber('--min-ratings'),
-    ),
+    repeatedOption('--allow-item <item>', 'Adds one item to the allow list. May be repeated'),
+    repeatedOption('--deny-item <item>', 'Adds one item to the deny list. May be repeated'),
+    countOption('--min-ratings <n>', 'Only items with at least this many training ratings'),
   ];
 }
 

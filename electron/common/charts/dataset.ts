@@ -1,6 +1,7 @@
 import type { DatasetKind } from '../dataset.ts';
 import type { Bin, DatasetProfile, DegreeProfile } from '../datasets/profile.ts';
-import { formatCompact, formatCount } from '../format.ts';
+import { formatCompact, formatCount, formatPercent } from '../format.ts';
+import { categoryTooltip } from './category-bars.ts';
 import { axisTitle, type ChartSpec } from './chart.ts';
 
 const degreeWords = {
@@ -17,15 +18,10 @@ function histogram(
   const labels = bins.map(({ from, to }) => (from === to ? edge(from) : `${edge(from)}–${edge(to)}`));
   const total = bins.reduce((sum, { count }) => sum + count, 0);
   return {
-    tooltip: {
-      trigger: 'axis',
-      axisPointer: { type: 'shadow' },
-      formatter(points) {
-        const at = [points].flat()[0]!.dataIndex;
-        const { count } = bins[at]!;
-        return `${axes.x}: ${labels[at]}\n${axes.y}: ${formatCount(count)} (${((100 * count) / total).toFixed(1)}%)`;
-      },
-    },
+    tooltip: categoryTooltip((at) => [
+      `${axes.x}: ${labels[at]}`,
+      `${axes.y}: ${formatCount(bins[at]!.count)} (${formatPercent(bins[at]!.count / total)})`,
+    ]),
     xAxis: {
       type: 'category',
       ...axisTitle(axes.x),

@@ -58,8 +58,4 @@ export interface MatrixFacts {
 }
 
 /** A model's error with only its first `factors` factors, in order of strength. */
-export interface FactorError {
-  factors: number;
-  trainRmse: number;
-  testRmse: number | null;
-}
+export type FactorError = { factors: number; trainRmse: number; testRmse: number | null };

@@ -1,4 +1,4 @@
-import type { DatasetKind, DatasetRecord, Domain, GraphRecord } from '../dataset.ts';
+import type { DatasetKind, Domain, GraphRecord } from '../dataset.ts';
 import type { ImportQuestion, TableLayout } from './options.ts';
 
 /** `from` is the user or the source, and `to` the item or the target. */
@@ -70,6 +70,3 @@ export interface SidePreview {
   found?: { describes?: Domain; key: number; name: number | null };
   problem?: string;
 }
-
-/** A question is returned and not thrown, because an error loses its fields between threads. */
-export type ImportOutcome = { record: DatasetRecord } | { question: ImportQuestion };

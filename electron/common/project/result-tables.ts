@@ -1,5 +1,5 @@
 // Any analysis's result as tables, so that a new one can be printed, exported and reported with no code of its own.
-import { formatCount } from '../format.ts';
+import { formatCount, capitalised } from '../format.ts';
 import type { RunRecord } from '../run.ts';
 import type { Cell, ColumnType, ShownColumn, SmallTable } from '../table.ts';
 
@@ -9,10 +9,8 @@ export const SUMMARY_TABLE = 'summary';
 
 /** "testRmse" gives "Test RMSE". */
 export function headingOf(key: string): string {
-  const words = key
-    .replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
-    .replace(/\b(rmse|mae|ndcg|map)\b/g, (word) => word.toUpperCase());
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  const words = key.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return capitalised(words.replace(/\b(rmse|mae|ndcg|map)\b/g, (word) => word.toUpperCase()));
 }
 
 function isFields(value: unknown): value is Fields {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Dialogs, FileDialogOptions } from './desktop.ts';
+import { agrees, type Dialogs, type FileDialogOptions } from './desktop.ts';
 
 const LONGEST_STEM = 100;
 
@@ -25,7 +25,5 @@ export async function chooseOutput(
 export async function mayReplace(dialogs: Dialogs, file: string): Promise<boolean> {
   if (!existsSync(file)) return true;
   const message = `${path.basename(file)} already exists. Replace it?`;
-  return (
-    (await dialogs.message({ type: 'warning', message, buttons: ['Cancel', 'Replace'], cancelId: 0 })) === 1
-  );
+  return agrees(dialogs, 'Replace', { type: 'warning', message });
 }

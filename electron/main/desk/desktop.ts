@@ -35,6 +35,15 @@ export interface Dialogs {
   message(options: MessageOptions): Promise<number>;
 }
 
+/** Asks with Cancel as the default, and one other button. */
+export async function agrees(
+  dialogs: Dialogs,
+  button: string,
+  question: Omit<MessageOptions, 'buttons'>,
+): Promise<boolean> {
+  return (await dialogs.message({ ...question, buttons: ['Cancel', button], cancelId: 0 })) === 1;
+}
+
 /** What the title bar and the menu say of the project. */
 export interface DocumentState {
   name: string;

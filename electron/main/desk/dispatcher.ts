@@ -8,7 +8,7 @@ import type { Api } from '../../engine/api/api.ts';
 import { parseInput, type Call } from '../../engine/api/call.ts';
 import { areaNames, callsOf, type Calls } from '../../engine/api/calls/index.ts';
 import { Throttle } from '../../engine/runs/throttle.ts';
-import { deskCall, type Desk, type Desktop, type Dialogs, type Emit } from './desktop.ts';
+import { deskCall, agrees, type Desk, type Desktop, type Dialogs, type Emit } from './desktop.ts';
 import { openDocument } from './document.ts';
 import { Jobs } from './jobs.ts';
 import { ProjectFeed, WINDOW_UPDATE_MS } from './project-feed.ts';
@@ -77,7 +77,7 @@ export class Dispatcher {
   readonly mayClose: () => Promise<boolean>;
   readonly #routes: Promise<Map<string, Route>>;
   readonly #chosenPaths = new Set<string>();
-  readonly #openQuestions = new Map<string, Promise<number>>();
+  readonly #openQuestions = new Map<string, Promise<boolean>>();
   readonly #emit: Emit;
   readonly #jobs: Jobs;
   readonly #feed: ProjectFeed;
@@ -159,19 +159,14 @@ export class Dispatcher {
   async #mayRead(file: string, dialogs: Dialogs): Promise<boolean> {
     if (this.#chosenPaths.has(file)) return true;
     // The runs of a sweep are resumed together, and share one question.
+    const message = 'This run reads a file outside the project';
     const question =
       this.#openQuestions.get(file) ??
-      dialogs
-        .message({
-          type: 'question',
-          message: 'This run reads a file outside the project',
-          detail: file,
-          buttons: ['Cancel', 'Read the file'],
-          cancelId: 0,
-        })
-        .finally(() => this.#openQuestions.delete(file));
+      agrees(dialogs, 'Read the file', { type: 'question', message, detail: file }).finally(() =>
+        this.#openQuestions.delete(file),
+      );
     this.#openQuestions.set(file, question);
-    if ((await question) === 1) this.#allow([file]);
+    if (await question) this.#allow([file]);
     return this.#chosenPaths.has(file);
   }
 

@@ -5,6 +5,14 @@ import { defaultSettings, settingsSchema, type Settings } from '../../common/set
 import { explainFileError } from '../../system/file-errors.ts';
 import { readJsonFile, writeJsonFile } from '../../system/json-file.ts';
 
+export function saveSettings(file: string, settings: object, what: string): void {
+  try {
+    writeJsonFile(file, settings);
+  } catch (error) {
+    throw explainFileError(error, `Could not save ${what}`);
+  }
+}
+
 /** `settings.json` in the user-data folder. A setting that is missing or damaged takes its default. */
 export class SettingsStore {
   readonly #file: string;
@@ -29,11 +37,7 @@ export class SettingsStore {
 
   /** Replaces the settings that are given, and keeps those that this version does not know. */
   change(changes: Partial<Settings>): void {
-    try {
-      writeJsonFile(this.#file, { ...this.#stored(), ...changes });
-    } catch (error) {
-      throw explainFileError(error, 'Could not save the settings');
-    }
+    saveSettings(this.#file, { ...this.#stored(), ...changes }, 'the settings');
   }
 
   #stored(): Record<string, unknown> {

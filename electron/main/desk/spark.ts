@@ -1,4 +1,5 @@
 // No call takes a program's path: it comes from the system's dialog alone. Changes answer with the settings as they stand.
+import path from 'node:path';
 import { z } from 'zod';
 import { specNamed } from '../../analyses/specs.ts';
 import { InputError } from '../../common/errors.ts';
@@ -6,24 +7,29 @@ import {
   checkSettings,
   clusterSettingsSchema,
   weightyChanges,
+  sparkSettingsSchema,
   type SparkSettings,
 } from '../../common/spark/settings.ts';
 import { ofDataset } from '../../engine/api/call.ts';
 import { runShape } from '../../engine/api/calls/runs.ts';
 import { isProgram } from '../../engine/runs/spark/program.ts';
-import { deskCall, deskJob, type Desk } from './desktop.ts';
-import { readSparkSettings, writeSparkSettings } from './spark-settings-file.ts';
+import { readJsonFile } from '../../system/json-file.ts';
+import { deskCall, deskJob, agrees, type Desk } from './desktop.ts';
+import { saveSettings } from './settings-store.ts';
 
 /** What a message box shows in full. */
 const MOST_CONFIRMED = { lines: 15, characters: 1500 };
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The calls declare their own types.
 export function sparkDialogs({ api, dialogs, userDataFolder }: Desk) {
-  void api.spark.use(readSparkSettings(userDataFolder));
+  // Apart from the app's other settings, all of which the page may change as it likes.
+  const settingsFile = path.join(userDataFolder, 'spark.json');
+  void api.spark.use(sparkSettingsSchema.safeParse(readJsonFile(settingsFile)).data ?? { conf: [] });
 
   async function change(changes: Partial<SparkSettings>): Promise<SparkSettings> {
     const next = { ...(await api.spark.settings()), ...changes };
-    writeSparkSettings(userDataFolder, next);
+    checkSettings(next);
+    saveSettings(settingsFile, next, 'the Spark settings');
     return api.spark.use(next);
   }
 
@@ -32,14 +38,8 @@ export function sparkDialogs({ api, dialogs, userDataFolder }: Desk) {
       throw new InputError(
         'That is more than can be confirmed at once. Save a few settings at a time, or put them in spark-defaults.conf.',
       );
-    const pressed = await dialogs.message({
-      type: 'question',
-      message: 'Use these Spark settings?',
-      detail: `They decide which programs Spark runs and where your data is sent.\n\n${changes.join('\n')}`,
-      buttons: ['Cancel', 'Use them'],
-      cancelId: 0,
-    });
-    return pressed === 1;
+    const detail = `They decide which programs Spark runs and where your data is sent.\n\n${changes.join('\n')}`;
+    return agrees(dialogs, 'Use them', { type: 'question', message: 'Use these Spark settings?', detail });
   }
 
   return {

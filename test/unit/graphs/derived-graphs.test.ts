@@ -176,5 +176,12 @@ describe('the similarity graph', () => {
       /Fewer than two items/,
     );
     await expect(make(similarityOptionsSchema.parse({ minSimilarity: 1 }))).rejects.toThrow(/No two items/);
+
+    const { id: runId } = await sandbox.run(dataset, 'item-neighbours', {});
+    const request = { project: project.snapshot(), runId, options: similarityOptionsSchema.parse({}) };
+    const { origin } = await withModel(request, { workspace: sandbox.workspace, monitor }, (model) =>
+      similarityGraph(model, request),
+    );
+    expect(origin.how).toMatch(/the cosine of their users/);
   });
 });

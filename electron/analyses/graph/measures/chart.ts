@@ -1,5 +1,6 @@
 import { categoryTooltip, rangeName } from '../../../common/charts/category-bars.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
+import { curve } from '../../../common/charts/curves.ts';
 import { formatQuantity, formatScore } from '../../../common/format.ts';
 
 export function clusteringChart(
@@ -17,13 +18,10 @@ export function clusteringChart(
       ]),
       xAxis: { type: 'category', ...axisTitle('Degree'), data: names },
       yAxis: { type: 'value', ...axisTitle('Mean clustering'), min: 0 },
-      series: {
-        type: 'line',
-        name: 'Clustering',
-        symbol: 'circle',
-        symbolSize: 6,
-        data: bins.map(({ meanClustering }) => meanClustering),
-      },
+      series: curve(
+        'Clustering',
+        bins.map(({ meanClustering }, at) => [at, meanClustering]),
+      ),
     },
   };
 }

@@ -5,7 +5,7 @@ import type { Finished } from './spec.ts';
 import { InputError } from '../../../common/errors.ts';
 import { randomWord } from '../../../common/random-word.ts';
 import type { Session } from '../../analysis.ts';
-import { requireVertexLabel } from '../../mining/matching/labels.ts';
+import { chooseAttribute } from '../../mining/matching/labels.ts';
 import { orderBy } from '../vertices/order.ts';
 
 export interface KnownLabels {
@@ -42,7 +42,7 @@ export function knownLabels(
   { label, unknown, holdOut, seed }: Finished['parameters'],
 ): KnownLabels {
   const { dataset, views } = session;
-  const attribute = requireVertexLabel(session, label);
+  const attribute = chooseAttribute(session, 'vertices', label)!;
   const { codes, texts } = views.labels(dataset, 'vertices', attribute);
   if (unknown && texts.codeOf(unknown) < 0)
     throw new InputError(`No vertex has "${unknown}" as its ${attribute}.`);

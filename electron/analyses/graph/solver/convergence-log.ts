@@ -5,38 +5,31 @@ import type { RunContext } from '../../analysis.ts';
 const RECORDED_BATCHES = 6;
 const SPACING = 1.01;
 
+/** A residual that was `measured` on the host is always kept. The others are the device's estimates. */
+export type ConvergenceLog = (iteration: number, residual: number, measured: boolean) => void;
+
 /** The progress and the history of one batch of columns. */
-export class ConvergenceLog {
-  readonly #context: RunContext;
-  readonly #tolerance: number;
-  readonly #batch: number;
-  readonly #batches: number;
-  #first: number | undefined;
-  #reached = 0;
-  #due = 0;
-
-  constructor(context: RunContext, tolerance: number, batch: number, batches: number) {
-    this.#context = context;
-    this.#tolerance = tolerance;
-    this.#batch = batch;
-    this.#batches = batches;
-  }
-
-  /** A residual that was `measured` on the host is always kept. The others are the device's estimates. */
-  note(iteration: number, residual: number, measured: boolean): void {
+export function convergenceLog(
+  context: RunContext,
+  tolerance: number,
+  batch: number,
+  batches: number,
+): ConvergenceLog {
+  const ofBatch = batches > 1 ? ` of batch ${formatCount(batch + 1)} of ${formatCount(batches)}` : '';
+  let first: number | undefined;
+  let [reached, due] = [0, 0];
+  return (iteration, residual, measured) => {
     if (!Number.isFinite(residual)) return;
-    const several = this.#batches > 1;
-    if (this.#batch < RECORDED_BATCHES && (measured || iteration >= this.#due)) {
-      this.#context.record({ iteration, residual, ...(several && { batch: this.#batch + 1 }) });
-      this.#due = Math.round(iteration * SPACING);
+    if (batch < RECORDED_BATCHES && (measured || iteration >= due)) {
+      context.record({ iteration, residual, ...(batches > 1 && { batch: batch + 1 }) });
+      due = Math.round(iteration * SPACING);
     }
-    this.#first ??= residual;
-    const share = Math.log(this.#first / residual) / Math.log(this.#first / this.#tolerance);
-    this.#reached = residual <= this.#tolerance ? 1 : Math.max(this.#reached, share);
-    const batch = several ? ` of batch ${formatCount(this.#batch + 1)} of ${formatCount(this.#batches)}` : '';
-    this.#context.report({
-      stage: `Iteration ${formatCount(iteration)}${batch}`,
-      fraction: (this.#batch + this.#reached) / this.#batches,
+    first ??= residual;
+    const share = Math.log(first / residual) / Math.log(first / tolerance);
+    reached = residual <= tolerance ? 1 : Math.max(reached, share);
+    context.report({
+      stage: `Iteration ${formatCount(iteration)}${ofBatch}`,
+      fraction: (batch + reached) / batches,
     });
-  }
+  };
 }

@@ -40,6 +40,7 @@ export const maxIterations = parameter(z.int().min(1).max(10_000_000).default(10
 });
 
 export const convergence = {
+  /** Of the batch that took most. */
   iterations: z.int(),
   converged: z.boolean(),
   /** Relative, measured in float64, and the worst of the columns. */

@@ -1,6 +1,7 @@
 // Solves a walk's system to float64 accuracy with float32 steps. In each round the host measures the residual in
 // float64, and the device solves for the correction. So the rounding of a hub's long sum never reaches the answer,
 // and every backend gives the same one.
+import { z } from 'zod';
 import type { DeviceCsr } from '../../../common/backend/handles.ts';
 import { placeCsr } from '../../../common/backend/placement.ts';
 import { withScope } from '../../../common/backend/scope.ts';
@@ -8,7 +9,8 @@ import { formatQuantity } from '../../../common/format.ts';
 import { walkSizes } from '../memory.ts';
 import type { RunContext } from '../../analysis.ts';
 import type { Walk } from '../vertices/views.ts';
-import { ConvergenceLog } from './convergence-log.ts';
+import { convergenceLog, type ConvergenceLog } from './convergence-log.ts';
+import { convergence } from './parameters.ts';
 import type { Problem, Steps } from './steps.ts';
 
 /** How far float32 can be trusted to shrink a residual in one round. */
@@ -43,13 +45,7 @@ export interface Batch {
   x: Float64Array;
 }
 
-export interface Convergence {
-  /** Of the batch that took most. */
-  iterations: number;
-  converged: boolean;
-  residual: number;
-  notices: string[];
-}
+export type Convergence = z.infer<z.ZodObject<typeof convergence>>;
 
 function columnSizes(table: Float64Array, width: number): Float64Array {
   const sizes = new Float64Array(width);
@@ -91,7 +87,7 @@ async function solveBatch(
     const sizes = columnSizes(residual, width);
     const relative = sizes.map((size, column) => size / references[column]!);
     const worst = Math.max(...relative);
-    log.note(iterations, worst, true);
+    log(iterations, worst, true);
     if (worst > 0.99 * best) setbacks++;
     best = Math.min(best, worst);
     // The residual is one more step, which is already paid for.
@@ -113,7 +109,7 @@ async function solveBatch(
         cancel.throwIfCancelled();
         const { shares, done } = await steps.step();
         if (++iterations === maxIterations || done) return backend.read(steps.solution());
-        log.note(iterations, Math.max(...shares.map((share, column) => share * relative[column]!)), false);
+        log(iterations, Math.max(...shares.map((share, column) => share * relative[column]!)), false);
       }
     });
     if (!correction.every(Number.isFinite)) return { iterations, residual: worst };
@@ -134,7 +130,7 @@ function solveOnHost(
   const left = rightSide.slice();
   views.addWalkResidual(walk, width, x, left);
   const residual = Math.max(...columnSizes(left, width).map((size, column) => size / references[column]!));
-  log.note(iterations, residual, true);
+  log(iterations, residual, true);
   return { iterations, residual };
 }
 
@@ -169,7 +165,7 @@ export async function solveWalk(context: RunContext, task: WalkTask): Promise<Co
     const cells = matrix.rows * width;
     const batch = { first, width, x: new Float64Array(cells), rightSide: new Float64Array(cells) };
     task.begin(batch);
-    const log = new ConvergenceLog(context, tolerance, at, batches);
+    const log = convergenceLog(context, tolerance, at, batches);
     let outcome: Outcome = needsHost
       ? { iterations: 0, residual: Infinity }
       : await solveBatch(context, onDevice, matrix, batch, log);

@@ -4,7 +4,7 @@ import type { Finished, Run } from './spec.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
 import { defaultTuning, type Tuning } from '../matching/job.ts';
-import { requireVertexLabel } from '../matching/labels.ts';
+import { chooseAttribute } from '../matching/labels.ts';
 import { prepareTarget } from '../matching/target.ts';
 import { frequentEdges } from './frequent-edges.ts';
 import { canonical, extensions, keyOf, reductions, type LabelledShape, type Partners } from './shapes.ts';
@@ -41,7 +41,7 @@ export async function findFrequent(
   tuning: Tuning = defaultTuning,
 ): Promise<FrequentPattern[]> {
   const { dataset, views } = session;
-  const label = requireVertexLabel(session, choice.label);
+  const label = chooseAttribute(session, 'vertices', choice.label)!;
   const target = await prepareTarget(session, [], { label });
   const { texts } = views.labels(dataset, 'vertices', label);
   const found: FrequentPattern[] = [];

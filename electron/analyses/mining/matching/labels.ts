@@ -3,7 +3,6 @@ import { InputError } from '../../../common/errors.ts';
 import type { LabelCounts } from '../match/pages.ts';
 import {
   defaultLabelAttribute,
-  missingVertexLabel,
   unchosenLabel,
   type LabelOwner,
 } from '../../../common/datasets/label-attributes.ts';
@@ -45,11 +44,4 @@ export function countLabels(
     if (label.toLowerCase().includes(filter.toLowerCase())) labels.push({ label, count: counts[code]! });
   }
   return { attribute, labels, total: used.length };
-}
-
-/** For an analysis that cannot do without. */
-export function requireVertexLabel({ dataset }: Session, chosen?: string): string {
-  const problem = missingVertexLabel(dataset.record, chosen);
-  if (problem !== undefined) throw new InputError(problem);
-  return chosen ?? defaultLabelAttribute(dataset.record, 'vertices')!;
 }

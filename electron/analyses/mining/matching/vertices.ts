@@ -1,11 +1,10 @@
 import { chunksOf } from '../../../common/arrays.ts';
 import type { StringTable } from '../../../common/dataset.ts';
-import { displayNames } from '../../../common/datasets/display-names.ts';
+import { displayNames, nameAttribute } from '../../../common/datasets/display-names.ts';
+import { textPages } from '../../../common/datasets/text-pages.ts';
 import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 import { defaultLabelAttribute } from '../../../common/datasets/label-attributes.ts';
 import type { Session } from '../../analysis.ts';
-
-const TEXTS_AT_ONCE = 1 << 16;
 
 /** Describes vertices in the user's terms, with the labels of this attribute or else of the default one. */
 export function vertexDescriber({ dataset, views }: Session, chosen?: string): (code: number) => GraphVertex {
@@ -27,9 +26,8 @@ export function vertexDescriber({ dataset, views }: Session, chosen?: string): (
 /** For each text: 3 if it is the one wanted, 2 if it begins with it, 1 if it contains it, and otherwise 0. */
 function scoreTexts({ cancel }: Session, texts: StringTable, wanted: string): Uint8Array {
   const scores = new Uint8Array(texts.length);
-  for (let start = 0; start < texts.length; start += TEXTS_AT_ONCE) {
-    cancel.throwIfCancelled();
-    texts.slice(start, Math.min(TEXTS_AT_ONCE, texts.length - start)).forEach((text, at) => {
+  for (const [page, start] of textPages(texts, cancel)) {
+    page.forEach((text, at) => {
       const position = text.toLowerCase().indexOf(wanted);
       scores[start + at] = position < 0 ? 0 : position > 0 ? 1 : text.length > wanted.length ? 2 : 3;
     });
@@ -42,9 +40,8 @@ export function findVertices(session: Session, text: string, limit: number): Gra
   const { dataset } = session;
   const wanted = text.trim().toLowerCase();
   const scores = scoreTexts(session, dataset.ids('vertices'), wanted);
-  const source = dataset.record.nameAttributes?.vertices;
-  const names = source === undefined ? undefined : dataset.attribute('vertices', source);
-  if (names?.type === 'text') {
+  const names = nameAttribute(dataset, 'vertices');
+  if (names) {
     const ofNames = scoreTexts(session, names.texts, wanted);
     for (const [chunk, start] of chunksOf(names.codes))
       chunk.forEach((name, at) => (scores[start + at] = Math.max(scores[start + at]!, ofNames[name] ?? 0)));

@@ -1,11 +1,7 @@
-export interface ZScore {
-  mean: number;
-  deviation: number;
-  z: number | null;
-}
+import type { Motif } from './motif.ts';
 
 /** Against two samples or more. Differences are taken exactly, since a count can be huge and its spread tiny. */
-export function zScore(count: bigint, samples: bigint[]): ZScore {
+export function zScore(count: bigint, samples: bigint[]): Required<Pick<Motif, 'mean' | 'deviation' | 'z'>> {
   const size = BigInt(samples.length);
   const sum = samples.reduce((total, sample) => total + sample, 0n);
   const squares = samples.reduce((total, sample) => total + sample * sample, 0n);

@@ -1,14 +1,19 @@
 // The curves of a recommender's training. They are drawn while it runs, before it has a result.
-import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
+import type { EChartsOption, LineSeriesOption } from 'echarts';
 import { formatLoss } from '../evaluate/metrics.ts';
 import type { ExplicitResult, ImplicitResult } from '../evaluate/results.ts';
 import { formatCompact, formatCount, formatDecimal } from '../../../common/format.ts';
 import { isActive, type RunRecord } from '../../../common/run.ts';
-import { curvePoints, iterationAxis, pagedLegend, REFERENCE_COLOUR } from '../../../common/charts/curves.ts';
+import {
+  curvePoints,
+  iterationAxis,
+  REFERENCE_COLOUR,
+  curve,
+  curvesOption,
+} from '../../../common/charts/curves.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
-import { type ModelTraits, mostRounds, roundTitle } from '../traits.ts';
+import { mostRounds, roundTitle, type ModelTraits } from '../traits.ts';
 
-const MOST_MARKED_POINTS = 40;
 const FIRST_AXIS_END = 16;
 const SYMBOLS = ['circle', 'diamond', 'triangle', 'rect'];
 
@@ -32,19 +37,14 @@ interface Curves {
   format?(value: number): string;
 }
 
-function curvesOption(run: ModelRun, { axis, fields, baseline, format }: Curves): EChartsOption {
+function historyOption(run: ModelRun, { axis, fields, baseline, format }: Curves): EChartsOption {
   const series = Object.entries(fields).map(([name, field], at): LineSeriesOption => ({
     id: field,
-    type: 'line',
-    name,
-    data: curvePoints(run, field),
-    symbol: SYMBOLS[at],
-    symbolSize: 6,
-    showSymbol: run.history.length <= MOST_MARKED_POINTS,
+    ...curve(name, curvePoints(run, field), SYMBOLS[at]),
   }));
   const drawn = series.filter(({ data }) => data!.length > 0);
   series.length = series.indexOf(drawn.at(-1)!) + 1;
-  const entries: LegendComponentOption['data'] = drawn.map(({ name }) => String(name));
+
   const kept = run.result?.keptIteration;
   if (run.parameters.earlyStopping && typeof kept === 'number' && drawn[0]) {
     drawn[0].markLine = {
@@ -62,25 +62,15 @@ function curvesOption(run: ModelRun, { axis, fields, baseline, format }: Curves)
       data: [{ xAxis: kept }],
     };
   }
-  if (typeof baseline?.[1] === 'number') {
-    entries.push({ name: baseline[0], itemStyle: { opacity: 0 } });
-    series.push({
+  return curvesOption({
+    curves: series,
+    reference: typeof baseline?.[1] === 'number' && {
       id: 'baseline',
-      type: 'line',
       name: baseline[0],
       data: run.history.map(({ iteration }) => [Number(iteration), baseline[1]!]),
-      symbol: 'none',
-      color: REFERENCE_COLOUR,
-      lineStyle: { type: 'dashed', width: 1.5 },
-    });
-  }
-  return {
-    legend: pagedLegend(entries),
-    tooltip: {
-      trigger: 'axis',
-      axisPointer: { label: { formatter: ({ value }) => `${roundTitle(run.traits)} ${String(value)}` } },
-      valueFormatter: (value) => (format ? formatLoss(value) : formatDecimal(value)),
     },
+    step: roundTitle(run.traits),
+    format: format ? formatLoss : formatDecimal,
     xAxis: iterationAxis(axisEnd(run), roundTitle(run.traits)),
     yAxis: {
       type: 'value',
@@ -88,8 +78,7 @@ function curvesOption(run: ModelRun, { axis, fields, baseline, format }: Curves)
       scale: true,
       ...(format && { axisLabel: { formatter: format } }),
     },
-    series,
-  };
+  });
 }
 
 function hasPoints(run: RunRecord, ...fields: string[]): boolean {
@@ -100,7 +89,7 @@ function rmseChart(run: ModelRun): ChartSpec {
   return {
     title: `Error by ${run.traits.round}`,
     caption: 'In the units of the ratings. Lower is better.',
-    option: curvesOption(run, {
+    option: historyOption(run, {
       axis: 'RMSE',
       fields: { Train: 'trainRmse', Test: 'testRmse', Validation: 'validationRmse' },
     }),
@@ -113,7 +102,7 @@ function heldOutChart(run: ModelRun): ChartSpec | undefined {
   return {
     title: 'Held-out error, close up',
     caption: 'A curve that turns upward shows overfitting.',
-    option: curvesOption(run, {
+    option: historyOption(run, {
       axis: 'RMSE',
       fields: { Train: 'none', Test: 'testRmse', Validation: 'validationRmse' },
       baseline: ['Biases only (test)', (run.result as ExplicitResult | null)?.baselines?.biases.rmse],
@@ -137,7 +126,7 @@ function rankingChart(run: ModelRun): ChartSpec | undefined {
   return {
     title: `Ranking by ${run.traits.round}`,
     caption: `Higher is better. ${describeCurveUsers(run)}`,
-    option: curvesOption(run, {
+    option: historyOption(run, {
       axis: `Score of the top ${String(run.parameters.top)}`,
       fields: { NDCG: 'ndcg', Recall: 'recall', Precision: 'precision', 'Validation NDCG': 'validationNdcg' },
       baseline: ['Most popular NDCG', (run.result as ImplicitResult | null)?.baselines?.popular.ndcg],
@@ -146,7 +135,7 @@ function rankingChart(run: ModelRun): ChartSpec | undefined {
 }
 
 function lossChart(run: ModelRun): ChartSpec {
-  const option = curvesOption(run, {
+  const option = historyOption(run, {
     axis: 'Loss',
     fields: { 'Training loss': 'loss' },
     format: (loss) => (loss < 100 ? String(loss) : formatCompact(loss)),

@@ -1,6 +1,6 @@
 // Where a recommender does well and badly, over groups of its test rows.
 import type { ErrorGroup, ExplicitResult, HitGroup, ImplicitResult } from '../evaluate/results.ts';
-import { formatCompact, formatCount, formatDecimal } from '../../../common/format.ts';
+import { formatCompact, formatCount, formatDecimal, formatPercent } from '../../../common/format.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { categoryTooltip } from '../../../common/charts/category-bars.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
@@ -105,7 +105,7 @@ function hitCharts(run: RunRecord): ChartSpec[] {
     caption: `Test rows in the top ${String(run.parameters.top)}.`,
     up: 'Share found',
     value: ({ found }: HitGroup) => found,
-    describe: ({ found }: HitGroup) => `Found: ${(100 * found).toFixed(1)}%`,
+    describe: ({ found }: HitGroup) => `Found: ${formatPercent(found)}`,
     formatTick: (share: number) => `${Number((100 * share).toPrecision(6))}%`,
   };
   return [

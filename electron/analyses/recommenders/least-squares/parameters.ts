@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { parameter, seedParameter, type SparkRule } from '../../../common/parameters/descriptor.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
-import { type MergeRule, mergeParameter } from '../split/parameters.ts';
 
 const CG_STEPS = 6;
 export const MAX_FACTORS = 512;
@@ -16,16 +15,10 @@ export const ridgeSchema = z.object({
 });
 export type Ridge = z.infer<typeof ridgeSchema>;
 
-type Defaulted<Schema extends z.ZodType = z.ZodNumber> = z.ZodDefault<Schema>;
-
 export function sizeParameters(
   factors: number,
   typicalLambda: number,
-): {
-  factors: Defaulted;
-  lambda: z.ZodOptional<z.ZodNumber>;
-  iterations: Defaulted;
-} {
+): Record<'factors' | 'iterations', z.ZodDefault<z.ZodNumber>> & { lambda: z.ZodOptional<z.ZodNumber> } {
   return {
     factors: parameter(z.int().min(1).max(MAX_FACTORS).default(factors), {
       title: 'Factors',
@@ -44,27 +37,20 @@ export function sizeParameters(
   };
 }
 
-export function solverParameters(merge: MergeRule): {
-  cgSteps: Defaulted;
-  merge: ReturnType<typeof mergeParameter>;
-} {
-  return {
-    cgSteps: parameter(z.int().min(1).max(1000).default(CG_STEPS), {
-      title: 'Solver steps',
-      help: 'Conjugate-gradient steps for each row, starting from its last solution.',
-      onlyWhen: { solver: 'cg' },
-      advanced: true,
-    }),
-    merge: mergeParameter(merge),
-  };
-}
-
-export const solver = parameter(z.enum(['cg', 'exact']).default('cg'), {
-  title: 'Solver',
-  help: 'Conjugate gradient is faster, and ends at nearly the same error.',
-  choices: { cg: 'Conjugate gradient', exact: 'Exact (Cholesky)' },
-  advanced: true,
-});
+export const solverParameters = {
+  solver: parameter(z.enum(['cg', 'exact']).default('cg'), {
+    title: 'Solver',
+    help: 'Conjugate gradient is faster, and ends at nearly the same error.',
+    choices: { cg: 'Conjugate gradient', exact: 'Exact (Cholesky)' },
+    advanced: true,
+  }),
+  cgSteps: parameter(z.int().min(1).max(1000).default(CG_STEPS), {
+    title: 'Solver steps',
+    help: 'Conjugate-gradient steps for each row, starting from its last solution.',
+    onlyWhen: { solver: 'cg' },
+    advanced: true,
+  }),
+};
 
 export const startParameters = {
   arithmetic: parameter(z.enum(['auto', 'float32']).default('auto'), {
@@ -93,6 +79,15 @@ export const startParameters = {
 export function locationLambda(lambda: number): (dataset: DatasetRecord) => { lambda?: number } {
   return ({ location }) => (location ? { lambda } : {});
 }
+
+/** What holds for any model that alternating least squares trains. */
+export const leastSquaresTraits = {
+  round: 'iteration',
+  remainder: 'Left unsettled by training',
+  hasSimilar: true,
+  hasVectors: true,
+  hasFactorErrors: true,
+} as const;
 
 export function mllibRules(given: Record<string, unknown>, onLocation: boolean): SparkRule[] {
   return [

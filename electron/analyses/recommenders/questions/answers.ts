@@ -16,13 +16,15 @@ export type Restriction = z.infer<typeof restrictionSchema>;
 export const givenRatingSchema = z.object({ item: z.string(), value: z.float32() });
 export type GivenRating = z.infer<typeof givenRatingSchema>;
 
-export interface ListRequest {
-  top: number;
-  restriction?: Restriction;
-  explain?: boolean;
+export const listRequestSchema = z.object({
+  top: z.int().min(1).default(USUAL_LIST_LENGTH),
+  /** Replaces the whole of the one that the dataset keeps. */
+  restriction: restrictionSchema.optional(),
+  explain: z.boolean().optional(),
   /** Lets a list hold the user's own items. By default it does if the run was tested so. */
-  includeSeen?: boolean;
-}
+  includeSeen: z.boolean().optional(),
+});
+export type ListRequest = z.infer<typeof listRequestSchema>;
 
 /** A user or an item. */
 export interface Named {

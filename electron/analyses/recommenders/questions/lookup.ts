@@ -1,9 +1,9 @@
 import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import type { Dataset } from '../../../common/dataset.ts';
-import { formatFloat32 } from '../../../common/datasets/profile.ts';
+import { asTyped } from '../../../common/datasets/float32.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { HistoryRow, ModelOverview, Named } from './answers.ts';
-import { type ModelSide, rowOf } from '../model.ts';
+import { rowOf, type ModelSide } from '../model.ts';
 import { itemFacets, valuesOf } from './attributes.ts';
 import { directoryOf } from './directory.ts';
 import type { TrainedModel } from './trained-model.ts';
@@ -52,11 +52,6 @@ export async function requireItem(model: TrainedModel, text: string): Promise<nu
   throw new InputError(
     `"${text}" is not the id or the name of one item of ${model.session.dataset.record.name}.${hint && ` The closest: ${hint}.`}`,
   );
-}
-
-/** The number that was typed, and not its float32's 0.10000000149011612. */
-function asTyped(value: number): number {
-  return Number.isInteger(value) ? value : Number(formatFloat32(value));
 }
 
 /** A model keeps float32. Where that loses digits, a value is read again from the user's row that gave it. */

@@ -61,6 +61,9 @@ export const listParameters = {
   }),
 };
 
+/** Each changes which rows are held out, or what a figure measured on them means. */
+export const holdOutParameters = [...Object.keys({ ...splitParameters, ...listParameters }), 'merge', 'seed'];
+
 export function mergeParameter(merge: MergeRule): z.ZodDefault<typeof mergeRule> {
   return parameter(mergeRule.default(merge), {
     title: 'Repeated rows',

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import {
   givenRatingSchema,
-  restrictionSchema,
-  USUAL_LIST_LENGTH,
+  listRequestSchema,
   type ListRequest,
 } from '../../../analyses/recommenders/questions/answers.ts';
 import { topListsTable } from '../../../analyses/recommenders/questions/every-user.ts';
@@ -31,13 +30,7 @@ const MOST_MAP_POINTS = 10_000;
 
 const length = z.int().min(1).max(MAX_LIST_LENGTH);
 const asking = ofRun.extend({ choice: quickChoice });
-const list = asking.extend({
-  top: z.int().min(1).default(USUAL_LIST_LENGTH),
-  /** Replaces the whole of the one that the dataset keeps. */
-  restriction: restrictionSchema.optional(),
-  includeSeen: z.boolean().optional(),
-  explain: z.boolean().optional(),
-});
+const list = asking.extend(listRequestSchema.shape);
 
 type ModelWork<Input, Output> = (input: Input & ModelRequest, context: TaskContext) => Promise<Output>;
 

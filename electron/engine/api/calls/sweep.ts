@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { axisSchema } from '../../../analyses/experiments/axis.ts';
 import { specNamed } from '../../../analyses/specs.ts';
 import { newSweepMark, planSweep } from '../../../analyses/experiments/sweep.ts';
 import { backendChoiceSchema } from '../../../common/backend/device.ts';
@@ -10,22 +11,10 @@ import { InputError } from '../../../common/errors.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
 import { showFiles } from './runs.ts';
 
-const parameter = z.string();
-const axisSchema = z.union([
-  z.object({ parameter, values: z.array(z.unknown()) }),
-  z.object({
-    parameter,
-    from: z.number(),
-    to: z.number(),
-    scale: z.enum(['linear', 'log']),
-    steps: z.number(),
-  }),
-]);
-
 const requestSchema = ofDataset
   .extend({
     analysis: z.string(),
-    fixed: z.record(parameter, z.unknown()),
+    fixed: z.record(z.string(), z.unknown()),
     axes: z.array(axisSchema),
     /** Without a seed of its own, it has that of the runs. */
     random: z.object({ trials: z.number(), seed: z.number().optional() }).optional(),

@@ -7,13 +7,18 @@ import {
   mllibRules,
   ridgeSchema,
   sizeParameters,
-  solver,
   solverParameters,
   startParameters,
   TYPICAL_LAMBDA,
+  leastSquaresTraits,
 } from '../../least-squares/parameters.ts';
 import { defineModel } from '../../model-spec.ts';
-import { stoppingParameters, splitParameters, withSplitRules } from '../../split/parameters.ts';
+import {
+  stoppingParameters,
+  splitParameters,
+  withSplitRules,
+  mergeParameter,
+} from '../../split/parameters.ts';
 
 const parameters = withSplitRules(
   z.strictObject({
@@ -37,8 +42,8 @@ const parameters = withSplitRules(
       advanced: true,
       fromData: true,
     }),
-    solver,
-    ...solverParameters('last'),
+    ...solverParameters,
+    merge: mergeParameter('last'),
     ...startParameters,
   }),
 );
@@ -59,13 +64,9 @@ export const als = defineModel({
   estimate: estimateAls,
   sparkRules: mllibRules,
   model: {
+    ...leastSquaresTraits,
     task: 'rating',
     withoutRatings: 'Implicit ALS',
-    round: 'iteration',
-    remainder: 'Left unsettled by training',
-    hasSimilar: true,
-    hasVectors: true,
-    hasFactorErrors: true,
     code: () => import('./run.ts'),
   },
 });

@@ -7,10 +7,10 @@ import {
   mllibRules,
   ridgeSchema,
   sizeParameters,
-  solver,
   solverParameters,
   startParameters,
   TYPICAL_LAMBDA,
+  leastSquaresTraits,
 } from '../../least-squares/parameters.ts';
 import { defineModel } from '../../model-spec.ts';
 import {
@@ -18,6 +18,7 @@ import {
   listParameters,
   splitParameters,
   withSplitRules,
+  mergeParameter,
 } from '../../split/parameters.ts';
 
 const parameters = withSplitRules(
@@ -36,8 +37,8 @@ const parameters = withSplitRules(
     }),
     ...splitParameters,
     ...stoppingParameters('iteration', false, 3),
-    solver,
-    ...solverParameters('sum'),
+    ...solverParameters,
+    merge: mergeParameter('sum'),
     ...startParameters,
   }),
 );
@@ -58,13 +59,5 @@ export const implicitAls = defineModel({
   title: ({ top, factors }) => `Top ${top} from ${factors} factors`,
   estimate: estimateAls,
   sparkRules: mllibRules,
-  model: {
-    task: 'ranking',
-    round: 'iteration',
-    remainder: 'Left unsettled by training',
-    hasSimilar: true,
-    hasVectors: true,
-    hasFactorErrors: true,
-    code: () => import('./run.ts'),
-  },
+  model: { ...leastSquaresTraits, task: 'ranking', code: () => import('./run.ts') },
 });

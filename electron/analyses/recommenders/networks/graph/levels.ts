@@ -1,4 +1,4 @@
-import { chunksOf, type HostArray } from '../../../../common/arrays.ts';
+import { chunksOf, distinctValues, type HostArray } from '../../../../common/arrays.ts';
 
 /** Enough for half stars, and for a scale from 0 to 10. */
 export const MOST_LEVELS = 11;
@@ -8,16 +8,6 @@ export function levelOf(bounds: ArrayLike<number>, rating: number): number {
   let level = 0;
   while (level < bounds.length && rating > bounds[level]!) level++;
   return level;
-}
-
-/** In ascending order, or nothing when there are more than `MOST_LEVELS`. */
-function distinctRatings(ratings: HostArray<'float32'>): Float32Array | undefined {
-  const distinct: number[] = [];
-  for (const [chunk] of chunksOf(ratings)) {
-    for (let at = 0; at < chunk.length; at++)
-      if (!distinct.includes(chunk[at]!) && distinct.push(chunk[at]!) > MOST_LEVELS) return undefined;
-  }
-  return Float32Array.from(distinct).sort();
 }
 
 function quantiles(ratings: HostArray<'float32'>): Float32Array {
@@ -35,6 +25,6 @@ function quantiles(ratings: HostArray<'float32'>): Float32Array {
 
 /** What divides ratings into levels: one for each value when there are few, and else ranges of about equal share. */
 export function levelBounds(ratings: HostArray<'float32'>): Float32Array {
-  const distinct = distinctRatings(ratings);
+  const distinct = distinctValues(ratings, MOST_LEVELS);
   return distinct?.slice(1).map((rating, below) => (rating + distinct[below]!) / 2) ?? quantiles(ratings);
 }

@@ -9,10 +9,10 @@ import type { Session } from '../../../analysis.ts';
 import { placeEdgeArray, placeEdges } from '../../../place.ts';
 import type { GraphSides, RatingGraph, RatingsTable } from '../views.ts';
 import { EdgeCounts } from './edge-counts.ts';
-import { FullGraph } from './full-graph.ts';
+import { fullGraph } from './full-graph.ts';
 import { isLinear } from './hop.ts';
 import type { MessageGraph } from './message-graph.ts';
-import { SampledGraph } from './sampled-graph.ts';
+import { sampledGraph } from './sampled-graph.ts';
 
 /** On the full graph, an edge is left out by its number as an int32, and from a maximum by a node's as a float32. */
 const MOST_FULL_ENTRIES = 2 ** 31 - 2;
@@ -73,7 +73,7 @@ async function openGraph(
     const lists = await resident((scope) => uploadLists(session, scope, host, levels));
     const room = await session.backend.scale?.measureRoom();
     const partSize = embeddedPartSize(room?.capacityBytes ?? Infinity);
-    return { table, graph: new SampledGraph(lists, edges, aggregator, fanOuts, partSize) };
+    return { table, graph: sampledGraph(lists, edges, aggregator, fanOuts, partSize) };
   }
   if (
     host.lists.entries > MOST_FULL_ENTRIES ||
@@ -81,7 +81,7 @@ async function openGraph(
   )
     throw new InputError('This graph is too large to train on whole. Choose sampled mini-batches.');
   const matrix = await resident(async (scope) => scope.own(await session.backend.uploadCsr(host.lists)));
-  return { table, graph: new FullGraph(matrix, edges, aggregator) };
+  return { table, graph: fullGraph(matrix, edges, aggregator) };
 }
 
 /** Training and validation read `train`. The model that is tested and kept reads the validation edges too. */

@@ -14,9 +14,6 @@ import type { EdgeCounts } from './edge-counts.ts';
 import { weighHop, type Hop } from './hop.ts';
 import type { GraphLayer, MessageGraph, Neighbourhood, StepRequest } from './message-graph.ts';
 
-/** Predicting takes the nodes a part at a time, each with about this many edges and lists. */
-const PART_SIZE = 1 << 21;
-
 /** The distinct values as they first appear, and the place of each value among them. */
 function distinct(values: Int32Array): { found: number[]; places: Int32Array } {
   const known = new Map<number, number>();
@@ -24,42 +21,29 @@ function distinct(values: Int32Array): { found: number[]; places: Int32Array } {
   return { found: [...known.keys()], places };
 }
 
-/** A step reads only a sample of the edges around its batch, and the host's work is in proportion to that. */
-export class SampledGraph implements MessageGraph {
-  readonly degrees: Int32Array;
-  readonly #lists: TypedLists;
-  readonly #edges: EdgeCounts;
-  readonly #aggregator: Aggregator;
-  readonly #fanOuts: number[][];
-  readonly #partSize: number;
-
-  /** `fanOuts` has one for each level of each hop, outward from the batch. */
-  constructor(
-    lists: TypedLists,
-    edges: EdgeCounts,
-    aggregator: Aggregator,
-    fanOuts: number[][],
-    partSize = PART_SIZE,
-  ) {
-    this.degrees = edges.degrees;
-    this.#lists = lists;
-    this.#edges = edges;
-    this.#aggregator = aggregator;
-    this.#fanOuts = fanOuts;
-    this.#partSize = partSize;
-  }
-
-  async around(tape: Tape, request: StepRequest): Promise<Neighbourhood> {
+/**
+ * A step reads only a sample of the edges around its batch, and the host's work is in proportion to that.
+ * `allFanOuts` has one for each level of each hop, outward from the batch. Predicting takes the nodes a part at a
+ * time, each with about `partSize` edges and lists.
+ */
+export function sampledGraph(
+  lists: TypedLists,
+  whole: EdgeCounts,
+  aggregator: Aggregator,
+  allFanOuts: number[][],
+  partSize: number,
+): MessageGraph {
+  async function around(tape: Tape, request: StepRequest): Promise<Neighbourhood> {
     const [users, items] = [distinct(request.users), distinct(request.items)];
-    const seeds = Int32Array.from([...users.found, ...items.found.map((item) => this.#edges.users + item)]);
-    const edges = this.#edges.without(request.leftOut);
-    const fanOuts = this.#fanOuts.slice(0, request.layers);
-    const blocks = await this.#sample(tape, seeds, { fanOuts, leaveOut: edges.entries });
+    const seeds = Int32Array.from([...users.found, ...items.found.map((item) => whole.users + item)]);
+    const edges = whole.without(request.leftOut);
+    const fanOuts = allFanOuts.slice(0, request.layers);
+    const blocks = await draw(tape, seeds, { fanOuts, leaveOut: edges.entries });
     // Each block's nodes begin with those of the block before.
     const nodes = await tape.backend.read(blocks.at(-1)!.nodes);
     const hops: Hop[] = [];
     for (const [at, block] of blocks.entries())
-      hops.unshift(await this.#weigh(tape, block, nodes, edges, fanOuts[at]));
+      hops.unshift(await weigh(tape, block, nodes, edges, fanOuts[at]));
     return {
       hops,
       nodes,
@@ -70,14 +54,14 @@ export class SampledGraph implements MessageGraph {
     };
   }
 
-  async everyNode(tape: Tape, input: Tensor, layer: GraphLayer): Promise<Tensor> {
+  async function everyNode(tape: Tape, input: Tensor, layer: GraphLayer): Promise<Tensor> {
     let output: Tensor | undefined;
-    for (const { first, rows } of this.#parts()) {
+    for (const { first, rows } of parts()) {
       await withTape(tape.pool, undefined, async (part) => {
         const seeds = countingTo(rows).map((at) => first + at);
-        const [block] = await this.#sample(part, seeds, { fanOuts: [EVERY_EDGE] });
+        const [block] = await draw(part, seeds, { fanOuts: [EVERY_EDGE] });
         const nodes = await part.backend.read(block!.nodes);
-        const hop = await this.#weigh(part, block!, nodes, this.#edges);
+        const hop = await weigh(part, block!, nodes, whole);
         const { values, width } = await layer(part, hop, await gatherRows(part, input, nodes));
         output ??= { values: await tape.scratch(input.rows * width), rows: input.rows, width };
         const target = rowPlace(output.values, width, first);
@@ -88,23 +72,22 @@ export class SampledGraph implements MessageGraph {
     return output!;
   }
 
-  *#parts(): Generator<{ first: number; rows: number }> {
-    const { degrees, levels } = this.#edges;
+  function* parts(): Generator<{ first: number; rows: number }> {
+    const { degrees, levels } = whole;
     for (let first = 0, end = 0; first < degrees.length; first = end) {
-      for (let size = 0; end < degrees.length && size < this.#partSize; end++)
-        size += degrees[end]! + 8 * levels;
+      for (let size = 0; end < degrees.length && size < partSize; end++) size += degrees[end]! + 8 * levels;
       yield { first, rows: end - first };
     }
   }
 
-  async #sample(
+  async function draw(
     tape: Tape,
     nodes: Int32Array,
     choice: Pick<Sampling, 'fanOuts' | 'leaveOut'>,
   ): Promise<Block[]> {
     const seeds = tape.scope.own(await uploadChunk(tape.backend, 'int32', nodes));
     const sample = await tape.backend.sample({
-      ...this.#lists,
+      ...lists,
       ...choice,
       seeds,
       seed: tape.nextSeed(),
@@ -114,20 +97,22 @@ export class SampledGraph implements MessageGraph {
     return sample.blocks;
   }
 
-  #weigh(
+  function weigh(
     tape: Tape,
     { matrix, targets }: Block,
     nodes: Int32Array,
     { degrees: allDegrees, counts: allCounts }: Counted,
     fanOuts?: number[],
   ): Promise<Hop> {
-    const { levels } = this.#edges;
+    const { levels } = whole;
     const degrees = new Int32Array(matrix.columns);
     for (let at = 0; at < degrees.length; at++) degrees[at] = allDegrees[nodes[at]!]!;
     const counts = new Int32Array(matrix.rows);
     for (let at = 0; at < targets; at++)
       for (let level = 0; level < levels; level++)
         counts[at * levels + level] = allCounts[nodes[at]! * levels + level]!;
-    return weighHop(tape, this.#aggregator, { matrix, levels, degrees, counts, fanOuts });
+    return weighHop(tape, aggregator, { matrix, levels, degrees, counts, fanOuts });
   }
+
+  return { degrees: whole.degrees, around, everyNode };
 }
