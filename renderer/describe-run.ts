@@ -13,9 +13,9 @@ export interface ShownParameter {
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-export function startedAt({ createdAt }: RunRecord): string {
-  const date = new Date(createdAt);
-  return Number.isNaN(date.getTime()) ? createdAt : dateAndTime.format(date);
+export function formatMoment(moment: string | number): string {
+  const date = new Date(moment);
+  return Number.isNaN(date.getTime()) ? String(moment) : dateAndTime.format(date);
 }
 
 export function parameterText(field: Field, value: unknown): string {

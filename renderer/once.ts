@@ -1,6 +1,10 @@
 // An action happens once, however eagerly it is asked for.
 
-const underWay = new Set<string>();
+import { shallowReactive } from 'vue';
+
+const underWay = shallowReactive(new Set<string>());
+
+export const isUnderWay = (key: string): boolean => underWay.has(key);
 
 /** Does nothing while the same work is under way. */
 export async function once(key: string, work: () => unknown): Promise<void> {

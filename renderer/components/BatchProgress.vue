@@ -38,7 +38,7 @@ async function resume(): Promise<void> {
 <template>
   <section
     v-if="active.length + unfinished.length > 0"
-    class="card row batch"
+    class="card slim row unbroken"
     :aria-label="`Progress of ${name ?? 'these runs'}`"
   >
     <div class="grow">
@@ -62,15 +62,6 @@ async function resume(): Promise<void> {
 </template>
 
 <style scoped>
-.batch.card {
-  padding-block: 10px;
-  white-space: nowrap;
-}
-
-strong {
-  font-weight: 600;
-}
-
 .bar {
   margin: 5px 8px 2px 0;
 }

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { Download } from '@lucide/vue';
 import type { ECElementEvent } from 'echarts/core';
-import { NButton } from 'naive-ui';
 import { useTemplateRef } from 'vue';
 import type { ChartSpec } from '../../electron/common/charts/chart.ts';
 import { notify } from '../notices.ts';
@@ -9,6 +8,7 @@ import { api } from '../rpc.ts';
 import { themeName } from '../theme.ts';
 import ChartDrawing from './ChartDrawing.vue';
 import ActionMenu from './controls/ActionMenu.vue';
+import IconButton from './controls/IconButton.vue';
 import DeferredPart from './DeferredPart.vue';
 import { drawPicture, type PictureFormat } from './echarts.ts';
 
@@ -73,7 +73,7 @@ async function save(format: PictureFormat): Promise<void> {
 </script>
 
 <template>
-  <figure class="card chart" :aria-label="spec.title" :tabindex="onMove && 0" @keydown.self="onKey">
+  <figure class="card" :aria-label="spec.title" :tabindex="onMove && 0" @keydown.self="onKey">
     <figcaption class="row">
       <div class="grow">
         <h2>{{ spec.title }}</h2>
@@ -81,9 +81,7 @@ async function save(format: PictureFormat): Promise<void> {
       </div>
       <slot name="controls" />
       <ActionMenu label="Save chart" placement="bottom-end" :options="formats" @select="save">
-        <NButton quaternary size="small" aria-label="Save chart" title="Save chart"
-          ><Download :size="15"
-        /></NButton>
+        <IconButton :icon="Download" label="Save chart" />
       </ActionMenu>
     </figcaption>
     <div
@@ -104,10 +102,6 @@ async function save(format: PictureFormat): Promise<void> {
 </template>
 
 <style scoped>
-.chart {
-  margin: 0;
-}
-
 figcaption.row {
   align-items: flex-start;
 }

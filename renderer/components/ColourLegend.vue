@@ -13,11 +13,11 @@ defineProps<{ legends: Legend[] }>();
 </script>
 
 <template>
-  <div class="legends" role="group" aria-label="Legend">
-    <div v-for="({ title, swatches, ofLines, range }, at) in legends" :key="at" class="legend">
+  <div class="row wrap small legends" role="group" aria-label="Legend">
+    <div v-for="({ title, swatches, ofLines, range }, at) in legends" :key="at" class="row wrap legend">
       <span class="muted ellipsis">{{ title }}</span>
       <span v-if="range">{{ range }}</span>
-      <span v-for="{ name, colour } in swatches" :key="name" class="swatch" :title="name">
+      <span v-for="{ name, colour } in swatches" :key="name" class="row swatch" :title="name">
         <i :class="{ line: ofLines }" :style="{ background: colour }" />
         <span class="ellipsis">{{ name }}</span>
       </span>
@@ -26,21 +26,11 @@ defineProps<{ legends: Legend[] }>();
 </template>
 
 <style scoped>
-.legends,
-.legend,
-.swatch {
-  display: flex;
-  align-items: center;
-}
-
 .legends {
-  flex-wrap: wrap;
   gap: 2px 22px;
-  font-size: 12px;
 }
 
 .legend {
-  flex-wrap: wrap;
   gap: 0 10px;
 }
 

@@ -6,7 +6,7 @@ defineProps<{ title: string; icon?: Component }>();
 </script>
 
 <template>
-  <div class="empty">
+  <div class="stack empty">
     <component :is="icon" v-if="icon" :size="28" :stroke-width="1.5" class="muted" />
     <h2>{{ title }}</h2>
     <p v-if="$slots.default" class="muted"><slot /></p>
@@ -16,8 +16,6 @@ defineProps<{ title: string; icon?: Component }>();
 
 <style scoped>
 .empty {
-  display: flex;
-  flex-direction: column;
   align-items: center;
   gap: 6px;
   padding: 44px 24px;

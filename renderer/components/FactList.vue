@@ -5,26 +5,20 @@ defineProps<{ title: string; facts: Fact[] }>();
 </script>
 
 <template>
-  <section class="card" :aria-label="title">
+  <section class="card stack tight" :aria-label="title">
     <h2>{{ title }}</h2>
-    <dl>
+    <dl class="fields">
       <template v-for="[label, value] in facts" :key="label">
         <dt class="muted">{{ label }}</dt>
-        <dd>{{ value }}</dd>
+        <dd class="breakable">{{ value }}</dd>
       </template>
     </dl>
   </section>
 </template>
 
 <style scoped>
-dl {
-  display: grid;
-  grid-template-columns: max-content 1fr;
+dl.fields {
+  align-items: start;
   gap: 5px 24px;
-  margin-top: 8px;
-}
-
-dd {
-  overflow-wrap: anywhere;
 }
 </style>

@@ -3,6 +3,7 @@ import { X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { fileName } from '../file-name.ts';
 import { api } from '../rpc.ts';
+import IconButton from './controls/IconButton.vue';
 
 const { title } = defineProps<{ title: string }>();
 const file = defineModel<string | undefined>();
@@ -17,8 +18,6 @@ async function choose(): Promise<void> {
     <NButton class="grow" :title="file" @click="choose">
       <span class="ellipsis">{{ file ? fileName(file) : 'Choose a file…' }}</span>
     </NButton>
-    <button v-if="file" type="button" class="plain row" aria-label="Use no file" @click="file = undefined">
-      <X :size="14" />
-    </button>
+    <IconButton v-if="file" :icon="X" size="tiny" label="Use no file" @click="file = undefined" />
   </div>
 </template>

@@ -3,7 +3,7 @@ import { vScrollable } from './controls/scrollable.ts';
 import DeferredPart from './DeferredPart.vue';
 
 /** A page of the main pane: a header that stays, and a body that scrolls. */
-defineProps<{ title: string; detail?: string }>();
+defineProps<{ title: string; detail?: string; subtitle?: string }>();
 </script>
 
 <template>
@@ -14,7 +14,11 @@ defineProps<{ title: string; detail?: string }>();
           <h1 class="ellipsis" tabindex="-1" :title="title">{{ title }}</h1>
           <span v-if="detail" class="ellipsis detail" :title="detail">{{ detail }}</span>
         </div>
-        <div class="row muted subtitle"><slot name="subtitle" /></div>
+        <div class="row muted subtitle">
+          <slot name="subtitle"
+            ><span class="ellipsis">{{ subtitle }}</span></slot
+          >
+        </div>
         <div class="row actions"><slot name="actions" /></div>
       </div>
       <slot name="tabs" />

@@ -1,4 +1,5 @@
 <script setup lang="ts" generic="Row">
+import { ArrowDown, ArrowUp } from '@lucide/vue';
 import { NAlert } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
 import { formatCount } from '../../electron/common/format.ts';
@@ -8,9 +9,16 @@ import { useQuery } from './use-query.ts';
 
 export interface Column<Row> {
   title: string;
-  /** Shown as text, unless the `cell` slot is filled. */
+  /** Shown unless the column's slot draws something for the row. */
   text(row: Row): string;
+  /** The name of that slot; `cell` by default. */
+  slot?: string;
   numeric?: boolean;
+  /** It stays in sight while the others scroll. */
+  pinned?: boolean;
+  help?: string;
+  /** Makes the heading a button. */
+  sort?(): void;
   /** Says that the rows are in this column's order. The caller sorts them. */
   sorted?: 'ascending' | 'descending';
 }
@@ -36,6 +44,8 @@ const {
   /** Listening to `pick` makes the rows clickable. */
   onPick?: (row: Row, position: number) => unknown;
 }>();
+
+const arrows = { ascending: ArrowUp, descending: ArrowDown };
 
 const page = ref(1);
 const start = computed(() => (page.value - 1) * pageSize);
@@ -67,7 +77,7 @@ function focus(row: Element | null): void {
     {{ failure.message }}
     <div v-if="$slots.remedy" class="remedy"><slot name="remedy" /></div>
   </NAlert>
-  <div v-else class="card frame" :aria-busy="loading">
+  <div v-else class="card flush" :aria-busy="loading">
     <div v-scrollable class="scroller">
       <table :aria-label="label">
         <thead>
@@ -75,10 +85,14 @@ function focus(row: Element | null): void {
             <th
               v-for="(column, at) in columns"
               :key="at"
-              :class="{ numeric: column.numeric }"
+              :class="{ numeric: column.numeric, pinned: column.pinned }"
               :aria-sort="column.sorted"
             >
-              <slot name="heading" :column="column">{{ column.title }}</slot>
+              <button v-if="column.sort" type="button" class="plain heading" @click="column.sort()">
+                <span class="ellipsis" :title="column.help ?? column.title">{{ column.title }}</span>
+                <component :is="arrows[column.sorted]" v-if="column.sorted" :size="13" />
+              </button>
+              <template v-else>{{ column.title }}</template>
             </th>
           </tr>
         </thead>
@@ -93,8 +107,12 @@ function focus(row: Element | null): void {
             @keydown.down.self.prevent="focus(($event.target as Element).nextElementSibling)"
             @keydown.up.self.prevent="focus(($event.target as Element).previousElementSibling)"
           >
-            <td v-for="(column, at) in columns" :key="at" :class="{ numeric: column.numeric }">
-              <slot name="cell" :row="row" :column="column">{{ column.text(row) }}</slot>
+            <td
+              v-for="(column, at) in columns"
+              :key="at"
+              :class="{ numeric: column.numeric, pinned: column.pinned }"
+            >
+              <slot :name="column.slot ?? 'cell'" :row="row" :column="column">{{ column.text(row) }}</slot>
             </td>
           </tr>
         </tbody>
@@ -115,25 +133,10 @@ function focus(row: Element | null): void {
 </template>
 
 <style scoped>
-.frame.card {
-  overflow: hidden;
-  padding: 0;
-}
-
-.scroller {
-  overflow-x: auto;
-}
-
-table {
-  width: 100%;
-  border-collapse: collapse;
-}
-
 th,
 td,
 footer {
   padding: 5px 16px;
-  text-align: left;
 }
 
 th {
@@ -155,6 +158,30 @@ td {
 .numeric {
   white-space: nowrap;
   text-align: right;
+}
+
+.pinned {
+  position: sticky;
+  left: 0;
+  background: var(--surface);
+}
+
+.heading {
+  display: inline-flex;
+  align-items: center;
+  gap: 3px;
+  max-width: 240px;
+  vertical-align: top;
+}
+
+.heading:hover,
+[aria-sort] .heading {
+  color: var(--text);
+}
+
+[aria-busy='true'] tbody {
+  opacity: 0.5;
+  transition: opacity 0.1s 0.2s;
 }
 
 .pickable {

@@ -130,10 +130,10 @@ function type(text: string): void {
       :input-props="{ id, 'aria-describedby': `${id}-help`, 'aria-invalid': !!problem }"
       @update:value="type"
     />
-    <p v-if="problem && !custom" :id="`${id}-help`" class="help problem" role="alert">
+    <p v-if="problem && !custom" :id="`${id}-help`" class="help small problem" role="alert">
       {{ asSentence(problem) }}
     </p>
-    <p v-else :id="`${id}-help`" class="help muted">{{ field.help }}</p>
+    <p v-else :id="`${id}-help`" class="help small muted">{{ field.help }}</p>
   </div>
 </template>
 
@@ -151,7 +151,6 @@ function type(text: string): void {
 }
 
 .help {
-  font-size: 12px;
   line-height: 1.45;
 }
 

@@ -45,7 +45,7 @@ function set(name: string, value: unknown): void {
 </script>
 
 <template>
-  <div class="fields">
+  <div class="stack tight">
     <template v-for="(group, at) in [basic, showsAdvanced ? advanced : []]" :key="at">
       <button
         v-if="at === 1 && advanced.length > 0"
@@ -74,12 +74,6 @@ function set(name: string, value: unknown): void {
 </template>
 
 <style scoped>
-.fields {
-  display: flex;
-  flex-direction: column;
-  gap: 8px;
-}
-
 .fold.plain {
   align-self: flex-start;
   gap: 4px;

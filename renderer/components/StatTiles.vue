@@ -19,9 +19,9 @@ defineProps<{ stats: Stat[] }>();
       :aria-label="label"
     >
       <dl>
-        <dt class="muted">{{ label }}</dt>
+        <dt class="muted small">{{ label }}</dt>
         <dd class="value ellipsis" :title="value">{{ value }}</dd>
-        <dd v-if="note" class="muted note">{{ note }}</dd>
+        <dd v-if="note" class="muted small">{{ note }}</dd>
       </dl>
     </div>
   </div>
@@ -42,11 +42,6 @@ defineProps<{ stats: Stat[] }>();
   font-size: 20px;
   font-weight: 600;
   line-height: 1.4;
-}
-
-dt,
-.note {
-  font-size: 12px;
 }
 
 @media (width < 1100px) {

@@ -31,7 +31,7 @@ function remove(id: string): void {
 </script>
 
 <template>
-  <div class="choice">
+  <div class="stack tight">
     <VertexSearch
       :dataset-id="datasetId"
       :label="label"
@@ -46,11 +46,3 @@ function remove(id: string): void {
     </div>
   </div>
 </template>
-
-<style scoped>
-.choice {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 6px;
-}
-</style>

@@ -1,4 +1,4 @@
-import { computed, reactive, type WritableComputedRef } from 'vue';
+import { computed, reactive, type WritableComputedRef, type Ref } from 'vue';
 import { History } from '../history.ts';
 import { useKept } from '../stores/kept.ts';
 import { useUndo } from '../stores/undo.ts';
@@ -21,7 +21,7 @@ export function useDraft<Value>(
 }
 
 /** A draft's fields, each of which can be assigned to, as `v-model` does. */
-export function draftFields<Value extends object>(draft: WritableComputedRef<Value>): Value {
+export function draftFields<Value extends object>(draft: Ref<Value>): Value {
   const fields = (Object.keys(draft.value) as (keyof Value)[]).map((name) => [
     name,
     computed({

@@ -29,7 +29,8 @@ export function useJob(): FormJob {
         return await work({ signal, onProgress: (now) => (job.progress = now) });
       } catch (error) {
         if (isGone) throw error;
-        if (!signal.aborted) job.problem = toFailure(error).message;
+        const { code, message } = toFailure(error);
+        if (!signal.aborted && code !== 'cancelled') job.problem = message;
         return undefined;
       } finally {
         job.isRunning = false;

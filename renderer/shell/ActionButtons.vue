@@ -1,44 +1,37 @@
 <script setup lang="ts">
 import { Ellipsis } from '@lucide/vue';
-import { NButton, type DropdownOption } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import { actionsOn, menuOptions } from '../actions.ts';
 import ActionMenu from '../components/controls/ActionMenu.vue';
+import IconButton from '../components/controls/IconButton.vue';
 
 const { subject } = defineProps<{ subject: DatasetRecord | RunRecord }>();
 const prominent = computed(() => actionsOn(subject).filter((action) => action.prominent));
 const others = computed(() => actionsOn(subject).filter((action) => !action.prominent));
-const options = computed<DropdownOption[]>(() => menuOptions(others.value));
-
-function choose(position: number): unknown {
-  return others.value[position]?.perform();
-}
 </script>
 
 <template>
-  <NButton
+  <IconButton
     v-for="{ label, icon, perform } in prominent"
     :key="label"
     :class="{ pictured: icon }"
+    :icon="icon"
     :title="label"
     :aria-label="label"
     @click="perform()"
   >
-    <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
     {{ label }}
-  </NButton>
+  </IconButton>
   <ActionMenu
     v-if="others.length > 0"
     label="Actions"
     placement="bottom-end"
-    :options="options"
-    @select="choose"
+    :options="menuOptions(others)"
+    @select="others[$event]?.perform()"
   >
-    <NButton quaternary aria-label="More actions" title="More actions">
-      <template #icon><Ellipsis :size="16" /></template>
-    </NButton>
+    <IconButton :icon="Ellipsis" label="More actions" />
   </ActionMenu>
 </template>
 

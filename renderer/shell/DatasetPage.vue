@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { Play } from '@lucide/vue';
-import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatCount } from '../../electron/common/format.ts';
+import IconButton from '../components/controls/IconButton.vue';
 import PageFrame from '../components/PageFrame.vue';
 import TabStrip from '../components/TabStrip.vue';
 import { applicableToDataset, contributions } from '../feature.ts';
@@ -25,13 +25,11 @@ const size = computed(() => {
 </script>
 
 <template>
-  <PageFrame :title="dataset.name">
-    <template #subtitle>{{ size }}</template>
+  <PageFrame :title="dataset.name" :subtitle="size">
     <template #actions>
-      <NButton type="primary" @click="show({ kind: 'new-run', datasetId: dataset.id })">
-        <template #icon><Play :size="14" /></template>
+      <IconButton :icon="Play" type="primary" @click="show({ kind: 'new-run', datasetId: dataset.id })">
         New run
-      </NButton>
+      </IconButton>
       <ActionButtons :subject="dataset" />
     </template>
     <template #tabs>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Play } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
-import { computed, ref, watch } from 'vue';
+import { computed, watch } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import {
   afterEdit,
@@ -13,6 +13,7 @@ import {
 import { defaultsOf, fieldsOf, fieldsThatApply } from '../../electron/common/parameters/fields.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import { analysesFor } from '../analyses.ts';
+import IconButton from '../components/controls/IconButton.vue';
 import PageFrame from '../components/PageFrame.vue';
 import ParameterForm from '../components/ParameterForm.vue';
 import TabStrip from '../components/TabStrip.vue';
@@ -85,26 +86,17 @@ const isBlocked = computed(
   () => problems.value.length + obstacles.value.length > 0 || memory.value?.refusal !== undefined,
 );
 const notices = features.flatMap((feature) => feature.newRunNotices ?? []);
-const starting = ref(false);
 
 async function start(): Promise<void> {
-  if (isBlocked.value || starting.value) return;
-  starting.value = true;
-  try {
-    const [id] = await runs.start(props.dataset.id, chosen.value, [request.value]);
-    forget();
-    show({ kind: 'run', id: id! });
-  } finally {
-    starting.value = false;
-  }
+  if (isBlocked.value) return;
+  const [id] = await runs.start(props.dataset.id, chosen.value, [request.value]);
+  forget();
+  show({ kind: 'run', id: id! });
 }
 </script>
 
 <template>
-  <PageFrame title="New run">
-    <template #subtitle
-      ><span class="ellipsis">on {{ dataset.name }}</span></template
-    >
+  <PageFrame title="New run" :subtitle="`on ${dataset.name}`">
     <template #tabs>
       <TabStrip v-model="chosen" :tabs="offered.map(({ name, label }) => ({ id: name, title: label }))" />
     </template>
@@ -113,10 +105,15 @@ async function start(): Promise<void> {
       v-for="(notice, at) in notices"
       :key="at"
       v-model:analysis="chosen"
-      class="notice"
+      class="readable"
       :dataset="dataset"
     />
-    <form :key="chosen" class="card stack" :aria-label="descriptor.label" @submit.prevent="start">
+    <form
+      :key="chosen"
+      class="card stack readable"
+      :aria-label="descriptor.label"
+      @submit.prevent="once(draftKey, start)"
+    >
       <h2>{{ descriptor.summary }}</h2>
       <NAlert v-for="{ message, way } in obstacles" :key="message" type="warning">
         <div class="row">
@@ -147,20 +144,19 @@ async function start(): Promise<void> {
       >
         {{ asSentence(message) }}
       </NAlert>
-      <footer class="row">
-        <NButton type="primary" attr-type="submit" :disabled="isBlocked">
-          <template #icon><Play :size="14" /></template>
+      <footer class="row wrap ruled">
+        <IconButton :icon="Play" type="primary" attr-type="submit" :disabled="isBlocked">
           {{ runs.active.length > 0 ? 'Add to the queue' : 'Start' }}
-        </NButton>
-        <NButton
+        </IconButton>
+        <IconButton
           v-for="{ label, icon, perform } in applicable(contributions('formActions'), draft)"
           :key="label"
           :disabled="isBlocked"
           @click="once(label, () => perform(draft))"
+          :icon="icon"
         >
-          <template v-if="icon" #icon><component :is="icon" :size="15" /></template>
           {{ label }}
-        </NButton>
+        </IconButton>
         <NButton v-if="fields.length > 0" quaternary @click="values = startingValues(descriptor)"
           >Reset to defaults</NButton
         >
@@ -180,11 +176,6 @@ async function start(): Promise<void> {
 </template>
 
 <style scoped>
-form,
-.notice {
-  max-width: 1040px;
-}
-
 form.card {
   padding-bottom: 0;
 }
@@ -196,12 +187,10 @@ footer .memory {
 
 /* The start button stays in sight under a long form. */
 footer {
-  flex-wrap: wrap;
   position: sticky;
   bottom: -24px;
   z-index: 1;
   padding: 12px 0;
-  border-top: 1px solid var(--border);
   background: var(--surface);
 }
 </style>

@@ -53,10 +53,6 @@ const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.v
 </template>
 
 <style scoped>
-.link:hover {
-  text-decoration: underline;
-}
-
 .changes {
   flex: 1;
 }

@@ -68,7 +68,9 @@ const others = computed(() => {
       </NButton>
       <NButton size="small" @click="runs.resume(run.id)">Try again</NButton>
     </div>
-    <pre v-if="failure.log" class="log" role="log" aria-label="Log" tabindex="0">{{ failure.log }}</pre>
+    <pre v-if="failure.log" class="small breakable log" role="log" aria-label="Log" tabindex="0">{{
+      failure.log
+    }}</pre>
   </NAlert>
   <div v-else-if="run.status !== 'done'" class="card row">
     <p class="grow">
@@ -92,8 +94,6 @@ const others = computed(() => {
   border: 1px solid var(--border);
   border-radius: 6px;
   background: var(--surface);
-  font-size: 12px;
   white-space: pre-wrap;
-  overflow-wrap: anywhere;
 }
 </style>

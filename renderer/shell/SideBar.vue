@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { Plus } from '@lucide/vue';
-import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { runCommand } from '../commands.ts';
+import IconButton from '../components/controls/IconButton.vue';
 import { contributions } from '../feature.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useProject } from '../stores/project.ts';
@@ -30,19 +30,18 @@ const links = computed(() =>
         <WeftMark width="18" />
         Weft
       </button>
-      <NButton size="small" quaternary @click="runCommand({ name: 'open-data' })">
-        <template #icon><Plus :size="15" /></template>
+      <IconButton :icon="Plus" size="small" quaternary @click="runCommand({ name: 'open-data' })">
         Add data
-      </NButton>
+      </IconButton>
     </header>
     <ProjectTree v-if="project.datasets.length > 0" />
     <p v-else class="muted hint">Your datasets and their runs will be listed here.</p>
-    <footer v-if="links.length > 0">
+    <footer v-if="links.length > 0" class="ruled">
       <button
         v-for="{ id, title, icon } in links"
         :key="id"
         type="button"
-        class="plain row link"
+        class="plain row entry"
         :aria-current="navigation.view.kind === 'page' && navigation.view.id === id"
         @click="navigation.show({ kind: 'page', id })"
       >
@@ -80,17 +79,5 @@ header {
 
 footer {
   padding: 6px 8px;
-  border-top: 1px solid var(--border);
-}
-
-.link.plain {
-  width: 100%;
-  padding: 4px 8px;
-  border-radius: 5px;
-}
-
-.link.plain:hover,
-.link.plain[aria-current='true'] {
-  background: color-mix(in srgb, var(--accent) 15%, transparent);
 }
 </style>

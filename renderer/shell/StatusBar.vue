@@ -2,6 +2,7 @@
 import { Check, ChevronUp, Cpu, X } from '@lucide/vue';
 import { computed, h, type VNode } from 'vue';
 import ActionMenu from '../components/controls/ActionMenu.vue';
+import IconButton from '../components/controls/IconButton.vue';
 import ProgressBar from '../components/ProgressBar.vue';
 import { api, jobs } from '../rpc.ts';
 import { useNavigation } from '../stores/navigation.ts';
@@ -46,7 +47,7 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
 </script>
 
 <template>
-  <footer class="row bar" aria-label="Status">
+  <footer class="row ruled small unbroken bar" aria-label="Status">
     <ActionMenu label="Backends" placement="top-start" size="small" :options="choices" @select="choose">
       <button
         type="button"
@@ -62,14 +63,12 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
     <div v-for="[id, { title, progress }] in jobs" :key="id" class="row part" :title="progress?.stage">
       {{ title }}
       <ProgressBar class="meter" :label="title" :fraction="progress?.fraction" />
-      <button
-        type="button"
-        class="plain row"
-        :aria-label="`Stop ${title.toLowerCase()}`"
+      <IconButton
+        :icon="X"
+        size="tiny"
+        :label="`Stop ${title.toLowerCase()}`"
         @click="api.shell.cancelJob({ id })"
-      >
-        <X :size="13" />
-      </button>
+      />
     </div>
     <div v-if="running" class="row part">
       <button type="button" class="plain ellipsis" @click="show({ kind: 'run', id: running.id })">
@@ -79,15 +78,12 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
       <button v-if="queued > 0" type="button" class="plain" @click="show({ kind: 'page', id: 'queue' })">
         {{ queued }} queued
       </button>
-      <button
-        type="button"
-        class="plain row"
-        aria-label="Stop all runs"
-        title="Stop all runs"
+      <IconButton
+        :icon="X"
+        size="tiny"
+        label="Stop all runs"
         @click="runs.cancel(runs.active.map(({ id }) => id))"
-      >
-        <X :size="13" />
-      </button>
+      />
     </div>
     <span v-else-if="jobs.size === 0" class="muted">Nothing running</span>
   </footer>
@@ -97,10 +93,7 @@ const queued = computed(() => runs.active.filter(({ status }) => status === 'que
 .bar.row {
   gap: 18px;
   padding: 0 12px;
-  border-top: 1px solid var(--border);
   background: var(--sidebar);
-  font-size: 12px;
-  white-space: nowrap;
 }
 
 .part.row {

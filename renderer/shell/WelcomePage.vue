@@ -41,7 +41,7 @@ const ways = [
           v-for="{ name, icon, title, text } in ways"
           :key="name"
           type="button"
-          class="plain way"
+          class="plain stack way"
           @click="runCommand({ name })"
         >
           <component :is="icon" :size="20" :stroke-width="1.75" />
@@ -87,8 +87,6 @@ h1 {
 }
 
 .way.plain {
-  display: flex;
-  flex-direction: column;
   gap: 4px;
   padding: 18px;
   border: 1px solid var(--border);
@@ -103,9 +101,5 @@ h1 {
 .way svg {
   margin-bottom: 8px;
   color: var(--accent);
-}
-
-strong {
-  font-weight: 600;
 }
 </style>

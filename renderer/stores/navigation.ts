@@ -1,5 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, shallowRef, watch } from 'vue';
+import type { RunRecord } from '../../electron/common/run.ts';
 import { useProject } from './project.ts';
 
 export type View =
@@ -30,6 +31,11 @@ export const useNavigation = defineStore('navigation', () => {
     view.value = next;
   }
 
+  /** Opens the form on a run's parameters. */
+  function runAgain({ datasetId, analysis, parameters }: RunRecord, changes: object = {}): void {
+    show({ kind: 'new-run', datasetId, analysis, parameters: { ...parameters, ...changes } });
+  }
+
   function showDatasetOrWelcome(preferredId?: string): void {
     const found = project.dataset(preferredId ?? '') ?? project.datasets[0];
     show(found ? { kind: 'dataset', id: found.id } : { kind: 'welcome' });
@@ -44,5 +50,5 @@ export const useNavigation = defineStore('navigation', () => {
     () => showDatasetOrWelcome(),
   );
 
-  return { view, dataset, run, show };
+  return { view, dataset, run, show, runAgain };
 });

@@ -24,7 +24,7 @@ const isOpen = defineModel<boolean>('show', { required: true });
       :style="{ width: `${width}px` }"
     >
       <div class="row">
-        <h2 class="grow">{{ title }}</h2>
+        <h2 class="grow large">{{ title }}</h2>
         <NButton v-if="closable" quaternary size="small" aria-label="Close" @click="isOpen = false">
           <X :size="15" />
         </NButton>
@@ -40,9 +40,5 @@ const isOpen = defineModel<boolean>('show', { required: true });
   margin: 16px auto;
   box-shadow: 0 8px 32px rgb(0 0 0 / 25%);
   font-size: 13px;
-}
-
-h2 {
-  font-size: 15px;
 }
 </style>

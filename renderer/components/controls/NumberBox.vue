@@ -4,6 +4,7 @@ import { Minus, Plus } from '@lucide/vue';
 import { NButton, NInput, NTooltip } from 'naive-ui';
 import { computed, nextTick, ref, useTemplateRef, watch, watchPostEffect } from 'vue';
 import { readTypedNumber, type TypedNumber } from '../../../electron/common/typed-number.ts';
+import { fixedWidth } from './fixed-width.ts';
 
 interface Props {
   label: string;
@@ -12,6 +13,7 @@ interface Props {
   disabled?: boolean;
   value?: number | null;
   placeholder?: string;
+  width?: number;
   min?: number;
   max?: number;
   whole?: boolean;
@@ -86,7 +88,7 @@ watchPostEffect(() => box.value?.inputElRef?.setCustomValidity(reading.value.pro
 </script>
 
 <template>
-  <div class="number-box">
+  <div class="number-box" :style="fixedWidth(width)">
     <NTooltip trigger="manual" placement="bottom-start" :show="!!reading.problem" :animated="false">
       <template #trigger>
         <NInput

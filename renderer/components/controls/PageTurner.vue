@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ChevronLeft, ChevronRight } from '@lucide/vue';
-import { NButton } from 'naive-ui';
 import { formatCount } from '../../../electron/common/format.ts';
+import IconButton from './IconButton.vue';
 import NumberBox from './NumberBox.vue';
 
 const { count } = defineProps<{ count: number }>();
@@ -15,19 +15,16 @@ function turnTo(wanted: number | null): void {
 <template>
   <!-- The buttons are never disabled outright, which would drop the focus at the last page. -->
   <div class="row turner">
-    <NButton
-      quaternary
+    <IconButton
+      :icon="ChevronLeft"
       size="tiny"
-      aria-label="Previous page"
+      label="Previous page"
       :aria-disabled="page <= 1"
       @click="turnTo(page - 1)"
-    >
-      <ChevronLeft :size="14" />
-    </NButton>
+    />
     <NumberBox
       label="Page number"
       size="tiny"
-      placeholder=""
       :style="{ width: `${String(count).length + 4}ch` }"
       :value="page"
       whole
@@ -36,15 +33,13 @@ function turnTo(wanted: number | null): void {
       @update:value="turnTo"
     />
     <span class="muted">of {{ formatCount(count) }}</span>
-    <NButton
-      quaternary
+    <IconButton
+      :icon="ChevronRight"
       size="tiny"
-      aria-label="Next page"
+      label="Next page"
       :aria-disabled="page >= count"
       @click="turnTo(page + 1)"
-    >
-      <ChevronRight :size="14" />
-    </NButton>
+    />
   </div>
 </template>
 
@@ -54,7 +49,7 @@ function turnTo(wanted: number | null): void {
   white-space: nowrap;
 }
 
-[aria-disabled='true'] svg {
+[aria-disabled='true'] :deep(svg) {
   opacity: 0.4;
 }
 </style>

@@ -126,7 +126,7 @@ watch(answer, (now) => {
           @click="pick(choice)"
         >
           <div class="ellipsis">{{ choice.name }}</div>
-          <div class="ellipsis muted details">{{ detailsOf(choice) }}</div>
+          <div class="ellipsis muted small">{{ detailsOf(choice) }}</div>
         </div>
       </div>
     </div>
@@ -162,9 +162,5 @@ p,
 
 [role='option'][aria-selected='true'] {
   background: color-mix(in srgb, var(--accent) 12%, transparent);
-}
-
-.details {
-  font-size: 12px;
 }
 </style>

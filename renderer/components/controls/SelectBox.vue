@@ -2,6 +2,7 @@
 // Naive UI's select, with the roles, the name and the keys that it lacks.
 import { NSelect, type SelectProps } from 'naive-ui';
 import { ref, useId, useTemplateRef, watchPostEffect, type HTMLAttributes } from 'vue';
+import { fixedWidth } from './fixed-width.ts';
 import { followList } from './follow-list.ts';
 
 interface Props extends /* @vue-ignore */ Omit<
@@ -11,6 +12,7 @@ interface Props extends /* @vue-ignore */ Omit<
   label: string;
   /** The id of the text that explains it. */
   describedBy?: string;
+  width?: number;
   clearable?: boolean;
   disabled?: boolean;
   filterable?: boolean;
@@ -89,6 +91,7 @@ defineExpose({ focusInput: () => select.value?.focusInput() });
   <NSelect
     ref="select"
     v-bind="$attrs"
+    :style="fixedWidth(width)"
     :clearable="clearable"
     :disabled="disabled"
     :filterable="filterable"

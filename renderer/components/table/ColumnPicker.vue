@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { Columns3 } from '@lucide/vue';
-import { NButton, NCheckbox } from 'naive-ui';
+import { NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import type { ColumnInfo } from '../../../electron/common/conditions/columns.ts';
+import IconButton from '../controls/IconButton.vue';
 import PopoverPanel from '../controls/PopoverPanel.vue';
 import { useProject } from '../../stores/project.ts';
 
@@ -21,12 +22,11 @@ const groups = computed(() =>
 <template>
   <PopoverPanel label="Columns" placement="bottom-end" scrollable style="max-height: 380px; max-width: 340px">
     <template #trigger>
-      <NButton size="small">
-        <template #icon><Columns3 :size="14" /></template>
+      <IconButton :icon="Columns3" size="small">
         Columns ({{ shown.length }} of {{ columns.length }})
-      </NButton>
+      </IconButton>
     </template>
-    <section v-for="{ id, title, members } in groups" :key="id" :aria-label="title">
+    <section v-for="{ id, title, members } in groups" :key="id" class="stack" :aria-label="title">
       <h3 class="muted ellipsis">{{ title }}</h3>
       <NCheckbox
         v-for="column in members"
@@ -43,8 +43,6 @@ const groups = computed(() =>
 
 <style scoped>
 section {
-  display: flex;
-  flex-direction: column;
   gap: 3px;
 }
 

@@ -100,7 +100,7 @@ defineExpose({ add });
 </script>
 
 <template>
-  <div class="editor" role="group" aria-label="New condition">
+  <div class="editor whole" role="group" aria-label="New condition">
     <SelectBox
       :value="column.key"
       :options="columnOptions"
@@ -129,20 +129,15 @@ defineExpose({ add });
       @keydown.enter.prevent="add"
     />
     <NButton type="primary" ghost :disabled="!isBegun" @click="add">Apply</NButton>
-    <p v-if="problem" class="problem" role="alert">{{ problem }}</p>
+    <p v-if="problem" class="problem whole" role="alert">{{ problem }}</p>
   </div>
 </template>
 
 <style scoped>
 .editor {
   display: grid;
-  grid-column: 1 / -1;
   grid-template-columns: minmax(0, 1fr) 112px minmax(0, 1.25fr) auto;
   align-items: start;
   gap: 6px;
-}
-
-p {
-  grid-column: 1 / -1;
 }
 </style>

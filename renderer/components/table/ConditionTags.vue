@@ -8,7 +8,7 @@ const where = defineModel<string[]>({ default: () => [] });
 </script>
 
 <template>
-  <div v-if="where.length > 0" class="row tags">
+  <div v-if="where.length > 0" class="row tags whole">
     <NTag v-for="(text, at) in where" :key="at" closable @close="where = where.toSpliced(at, 1)">
       <span class="ellipsis words" :title="describeCondition(text, columns)">{{
         describeCondition(text, columns) ?? text
@@ -18,11 +18,6 @@ const where = defineModel<string[]>({ default: () => [] });
 </template>
 
 <style scoped>
-.tags {
-  grid-column: 1 / -1;
-  flex-wrap: wrap;
-}
-
 .words {
   display: block;
   max-width: 320px;

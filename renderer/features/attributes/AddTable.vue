@@ -7,6 +7,7 @@ import type { ImportReport } from '../../../electron/common/import/report.ts';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
+import OpenQuestion from '../import/OpenQuestion.vue';
 import SideTableRow from '../import/SideTableRow.vue';
 
 const { dataset, file } = defineProps<{ dataset: DatasetRecord; file: string }>();
@@ -28,28 +29,17 @@ async function add(): Promise<void> {
   else if (outcome) emit('finish', outcome.report);
 }
 
-async function answer(option: ImportQuestion['option'], value: unknown): Promise<void> {
-  change({ [option]: value });
+async function answer(value: unknown): Promise<void> {
+  change({ [question.value!.option]: value });
   await add();
 }
 </script>
 
 <template>
-  <form class="card stack" aria-label="Add a table" @submit.prevent="add">
+  <form class="card stack readable narrow" aria-label="Add a table" @submit.prevent="add">
     <h2>Add a table</h2>
     <SideTableRow :side="side" :kind="dataset.kind" adds-no-ids @change="change" @remove="emit('finish')" />
-    <NAlert v-if="question" type="info">
-      <p>{{ question.message }}</p>
-      <div class="row choices">
-        <NButton
-          v-for="{ label, value } in question.choices"
-          :key="label"
-          size="small"
-          @click="answer(question.option, value)"
-          >{{ label }}</NButton
-        >
-      </div>
-    </NAlert>
+    <OpenQuestion v-if="question" :question="question" @answer="answer" />
     <NAlert v-if="job.problem" type="error">{{ job.problem }}</NAlert>
     <TaskProgress v-if="job.isRunning" :progress="job.progress" @cancel="job.cancel()" />
     <div v-else class="row">
@@ -58,14 +48,3 @@ async function answer(option: ImportQuestion['option'], value: unknown): Promise
     </div>
   </form>
 </template>
-
-<style scoped>
-form {
-  max-width: 640px;
-}
-
-.choices {
-  flex-wrap: wrap;
-  margin-top: 8px;
-}
-</style>

@@ -1,14 +1,15 @@
 <script setup lang="ts">
 import { Check, X } from '@lucide/vue';
-import { NAlert, NButton } from 'naive-ui';
+import { NAlert } from 'naive-ui';
 import type { DatasetRecord, Domain } from '../../../electron/common/dataset.ts';
 import type { AttributeEdits } from '../../../electron/common/import/options.ts';
 import type { AttributeSummary } from '../../../electron/engine/api/calls/attributes.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
 import ChoiceBox from '../import/ChoiceBox.vue';
-import type { Choice } from '../import/choices.ts';
+import { yesOrNo } from '../import/choices.ts';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const job = useJob();
@@ -19,25 +20,23 @@ const owners = {
   items: 'Items',
   vertices: 'Vertices',
 };
-const readings: Choice<boolean>[] = [
-  [false, 'Amounts'],
-  [true, 'Categories'],
-];
-const holds: Column<AttributeSummary> = { title: 'Holds', text: () => 'Text' };
-const names: Column<AttributeSummary> = { title: 'Names', text: () => '' };
-const removal: Column<AttributeSummary> = { title: 'Remove', text: () => '', numeric: true };
+const readings = yesOrNo('Categories', 'Amounts').reverse();
 const columns: Column<AttributeSummary>[] = [
   { title: 'Attribute', text: ({ name }) => name },
   { title: 'Of', text: ({ owner }) => owners[owner] },
   { title: 'First values', text: ({ examples }) => examples.join(' · ') },
-  holds,
-  names,
-  removal,
+  { title: 'Holds', slot: 'holds', text: () => 'Text' },
+  { title: 'Names', slot: 'names', text: () => '' },
+  { title: 'Remove', slot: 'removal', text: () => '', numeric: true },
 ];
 
 /** The table stays on its page while a mark changes, so marks are read from the record. */
 function isCategory({ owner, name, isCategory: found }: AttributeSummary): boolean {
   return dataset.attributes.find((one) => one.owner === owner && one.name === name)?.category ?? found;
+}
+
+function mark({ owner, name }: AttributeSummary, category: boolean): Promise<void> {
+  return api.dataset.markCategory({ datasetId: dataset.id, owner, name, category });
 }
 
 function namedDomain({ owner, name }: AttributeSummary): Domain | undefined {
@@ -62,23 +61,18 @@ function toggleNames(row: AttributeSummary): Promise<void> {
     :rows="(start, count) => api.attributes.page({ datasetId: dataset.id, start, count })"
     :source="dataset.attributes.map(({ owner, name }) => `${owner}.${name}`)"
   >
-    <template #cell="{ row, column }">
+    <template #holds="{ row }">
       <ChoiceBox
-        v-if="column === holds && row.type === 'number'"
+        v-if="row.type === 'number'"
         :label="`What ${row.name} holds`"
         :choices="readings"
         :model-value="isCategory(row)"
-        @update:model-value="
-          api.dataset.markCategory({
-            datasetId: dataset.id,
-            owner: row.owner,
-            name: row.name,
-            category: $event,
-          })
-        "
+        @update:model-value="mark(row, $event!)"
       />
-      <NButton
-        v-else-if="column === names"
+    </template>
+    <template #names="{ row }">
+      <IconButton
+        :icon="namedDomain(row) && Check"
         class="names"
         size="small"
         :type="namedDomain(row) ? 'primary' : 'default'"
@@ -87,18 +81,16 @@ function toggleNames(row: AttributeSummary): Promise<void> {
         :title="namedDomain(row) && 'Show the ids instead'"
         @click="toggleNames(row)"
       >
-        <template v-if="namedDomain(row)" #icon><Check :size="14" /></template>
         {{ namedDomain(row) ? 'Gives the names' : 'Use as names' }}
-      </NButton>
-      <NButton
-        v-else-if="column === removal"
-        quaternary
+      </IconButton>
+    </template>
+    <template #removal="{ row }">
+      <IconButton
+        :icon="X"
         size="tiny"
-        :aria-label="`Remove ${row.name}`"
+        :label="`Remove ${row.name}`"
         @click="edit({ remove: [`${row.owner}.${row.name}`] })"
-        ><X :size="14"
-      /></NButton>
-      <template v-else>{{ column.text(row) }}</template>
+      />
     </template>
   </PagedTable>
 </template>

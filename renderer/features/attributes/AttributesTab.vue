@@ -4,6 +4,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed, shallowRef, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { reportNotices, type ImportReport } from '../../../electron/common/import/report.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { api } from '../../rpc.ts';
 import AddTable from './AddTable.vue';
@@ -33,10 +34,9 @@ function finish(report?: ImportReport): void {
 <template>
   <div v-if="dataset.attributes.length > 0" class="row">
     <p class="muted grow">Any attribute can give the names that results show, also in earlier runs.</p>
-    <NButton size="small" :disabled="files.length > 0" @click="choose">
-      <template #icon><Plus :size="14" /></template>
+    <IconButton :icon="Plus" size="small" :disabled="files.length > 0" @click="choose">
       Add a table…
-    </NButton>
+    </IconButton>
   </div>
   <NAlert
     v-if="added"

@@ -22,7 +22,7 @@ import { useNavigation } from '../../stores/navigation.ts';
 import { listMatches } from '../matches/match-runs.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
-const { show } = useNavigation();
+const { runAgain } = useNavigation();
 
 const SUGGESTED_RANDOM_GRAPHS = 20;
 const motifs = computed(() => motifsOf(run));
@@ -30,13 +30,12 @@ const total = computed(() => totalCount(motifs.value.map(({ count }) => count)))
 const counts = computed(() => censusChart(run));
 const scores = computed(() => zScoreChart(run));
 
-const nameColumn: Column<Motif> = { title: 'Motif', text: ({ name }) => name };
 const againstChance: Column<Motif>[] = [
   { title: 'In random graphs (mean ± sd)', numeric: true, text: formatRandomCount },
   { title: 'z-score', numeric: true, text: ({ z }) => formatZ(z) },
 ];
 const columns = computed((): Column<Motif>[] => [
-  nameColumn,
+  { title: 'Motif', slot: 'motif', text: ({ name }) => name },
   { title: 'Induced subgraphs (exact)', numeric: true, text: ({ count }) => formatCount(count) },
   { title: 'Share', numeric: true, text: ({ count }) => formatShare(count, total.value) },
   ...(scores.value ? againstChance : []),
@@ -46,11 +45,6 @@ function list({ edges, count }: Motif): void {
   if (count === '0') return;
   listMatches(run.datasetId, { pattern: printPattern(patternOfEdges(edges)), induced: true }, count);
 }
-
-function addScores(): void {
-  const parameters = { ...run.parameters, randomGraphs: SUGGESTED_RANDOM_GRAPHS };
-  show({ kind: 'new-run', datasetId: run.datasetId, analysis: run.analysis, parameters });
-}
 </script>
 
 <template>
@@ -59,19 +53,20 @@ function addScores(): void {
   >
   <template v-else>
     <ChartCard :spec="counts" :height="340" @pick="list(motifs[$event.dataIndex]!)">
-      <template v-if="!scores" #controls
-        ><NButton size="small" quaternary @click="addScores">Add z-scores…</NButton></template
-      >
+      <template v-if="!scores" #controls>
+        <NButton size="small" quaternary @click="runAgain(run, { randomGraphs: SUGGESTED_RANDOM_GRAPHS })">
+          Add z-scores…
+        </NButton>
+      </template>
     </ChartCard>
     <ChartCard v-if="scores" :spec="scores" :height="320" @pick="list(motifs[$event.dataIndex]!)" />
     <p class="muted">Choose a bar or a row to see that motif’s matches.</p>
     <PagedTable label="Motif counts" :columns="columns" :rows="motifs" @pick="list">
-      <template #cell="{ row, column }">
-        <span v-if="column === nameColumn" class="row">
+      <template #motif="{ row }">
+        <span class="row">
           <PatternPicture :pattern="patternOfEdges(row.edges)" :width="40" :height="28" />
           {{ row.name }}
         </span>
-        <template v-else>{{ column.text(row) }}</template>
       </template>
     </PagedTable>
   </template>

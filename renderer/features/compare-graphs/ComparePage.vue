@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { ChartColumnBig, Play } from '@lucide/vue';
-import { NAlert, NButton } from 'naive-ui';
+import { NAlert } from 'naive-ui';
 import { computed } from 'vue';
 import { comparisonChart, measureGraph } from '../../../electron/analyses/mining/comparison-charts.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
 import ChartCard from '../../components/ChartCard.vue';
+import IconButton from '../../components/controls/IconButton.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
@@ -17,16 +18,12 @@ import { useGraphComparison } from './store.ts';
 
 const store = useGraphComparison();
 
-const measures = [
-  ['count', 'Count'],
-  ['per-edge', 'Per edge'],
-  ['share', 'Share'],
-] as const;
+const measures = { count: 'Count', 'per-edge': 'Per edge', share: 'Share' };
 const chart = computed(() => store.comparison && comparisonChart(store.comparison, store.measure));
 const columns = computed((): Column<number>[] => {
   const { noun, shapes, graphs } = store.comparison!;
   return [
-    { title: noun, text: (at) => shapes[at]!.name },
+    { title: noun, slot: 'shape', text: (at) => shapes[at]!.name },
     ...graphs.map((graph) => {
       const values = measureGraph(graph, store.measure);
       return { title: graph.name, numeric: true, text: (at: number) => values[at]!.text };
@@ -54,19 +51,18 @@ const absence = computed((): [title: string, advice: string] => {
 </script>
 
 <template>
-  <PageFrame title="Compare graphs">
-    <template #subtitle>The same counts, side by side</template>
+  <PageFrame title="Compare graphs" subtitle="The same counts, side by side">
     <template #actions>
-      <NButton
+      <IconButton
         v-if="store.missing.length > 0"
+        :icon="Play"
         type="primary"
         @click="once('count the missing', store.countMissing)"
       >
-        <template #icon><Play :size="14" /></template>
         Count ({{ formatQuantity(store.missing.length, 'run') }})
-      </NButton>
+      </IconButton>
     </template>
-    <div class="card stack choices">
+    <div class="card slim stack tight">
       <QuestionBar />
       <GraphChoices />
     </div>
@@ -78,22 +74,14 @@ const absence = computed((): [title: string, advice: string] => {
         /></template>
       </ChartCard>
       <PagedTable label="Counts by graph" :columns="columns" :rows="[...store.comparison.shapes.keys()]">
-        <template #cell="{ row, column }">
-          <span v-if="column === columns[0] && store.comparison.shapes[row]!.pattern" class="row">
+        <template #shape="{ row, column }">
+          <span v-if="store.comparison.shapes[row]!.pattern" class="row">
             <PatternPicture :pattern="store.comparison.shapes[row]!.pattern!" :width="40" :height="28" />
             {{ column.text(row) }}
           </span>
-          <template v-else>{{ column.text(row) }}</template>
         </template>
       </PagedTable>
     </template>
     <EmptyState v-else :icon="ChartColumnBig" :title="absence[0]">{{ absence[1] }}</EmptyState>
   </PageFrame>
 </template>
-
-<style scoped>
-.choices.card {
-  gap: 10px;
-  padding-block: 10px;
-}
-</style>

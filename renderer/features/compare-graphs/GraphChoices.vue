@@ -19,7 +19,7 @@ function telling(needs: Need[]): RunRecord | undefined {
 </script>
 
 <template>
-  <ul aria-label="Graphs">
+  <ul class="row wrap" aria-label="Graphs">
     <li v-for="{ graph, included, needs } in store.rows" :key="graph.id" class="row">
       <NCheckbox :checked="included" @update:checked="store.include(graph.id, $event)">
         <span class="ellipsis name" :title="graph.name">{{ graph.name }}</span>
@@ -41,15 +41,6 @@ function telling(needs: Need[]): RunRecord | undefined {
 </template>
 
 <style scoped>
-ul {
-  display: flex;
-  flex-wrap: wrap;
-  gap: 6px;
-  margin: 0;
-  padding: 0;
-  list-style: none;
-}
-
 li.row {
   gap: 0;
   padding: 2px 8px;

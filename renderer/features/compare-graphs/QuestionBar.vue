@@ -47,15 +47,11 @@ function choose(texts: string[]): void {
 </script>
 
 <template>
-  <div class="row bar">
+  <div class="row wrap bar">
     <SegmentedChoice
       v-model="question.analysis"
       label="Counts"
-      :choices="[
-        ['motifs', 'Motif census'],
-        ['cliques', 'Cliques'],
-        ['match', 'Patterns'],
-      ]"
+      :choices="{ motifs: 'Motif census', cliques: 'Cliques', match: 'Patterns' }"
     />
     <template v-if="question.analysis === 'motifs'">
       <SegmentedChoice
@@ -69,7 +65,7 @@ function choose(texts: string[]): void {
       <NumberBox
         v-model:value="question.largestClique"
         label="Largest size"
-        class="size"
+        :width="150"
         :min="SMALLEST_CLIQUE"
         :max="100_000"
         whole
@@ -107,19 +103,14 @@ function choose(texts: string[]): void {
           >{{ noun }} labels from {{ question[name] }}</NTag
         >
       </template>
-      <pre v-if="problem" role="alert">{{ problem }}</pre>
+      <pre v-if="problem" class="problem small" role="alert">{{ problem }}</pre>
     </template>
   </div>
 </template>
 
 <style scoped>
 .bar.row {
-  flex-wrap: wrap;
   gap: 8px 16px;
-}
-
-.size {
-  width: 150px;
 }
 
 .patterns {
@@ -128,9 +119,6 @@ function choose(texts: string[]): void {
 
 pre {
   width: 100%;
-  margin: 0;
-  color: var(--danger);
-  font-size: 12px;
   white-space: pre-wrap;
 }
 </style>

@@ -3,13 +3,7 @@ import { Star } from '@lucide/vue';
 </script>
 
 <template>
-  <span class="row" role="img" aria-label="Best on validation" title="Best on validation">
+  <span class="row caution" role="img" aria-label="Best on validation" title="Best on validation">
     <Star :size="13" fill="currentColor" />
   </span>
 </template>
-
-<style scoped>
-span {
-  color: var(--warning);
-}
-</style>

@@ -41,7 +41,7 @@ const figures = computed(() => {
         <span v-if="choice.setting.length > 1" class="muted">(mean of {{ choice.setting.length }} runs)</span>
       </p>
       <p class="muted">{{ figures }}</p>
-      <p v-if="choice.caveat" class="caveat">{{ choice.caveat }}</p>
+      <p v-if="choice.caveat" class="caution">{{ choice.caveat }}</p>
     </div>
     <NButton size="small" @click="show({ kind: 'run', id: run.id })"
       >Open {{ run.name.length > 24 ? 'it' : run.name }}</NButton
@@ -53,13 +53,5 @@ const figures = computed(() => {
 .best.card {
   gap: 12px;
   padding-block: 8px;
-}
-
-strong {
-  font-weight: 600;
-}
-
-.caveat {
-  color: var(--warning);
 }
 </style>

@@ -60,7 +60,7 @@ const scope = computed(() => {
 <template>
   <component :is="scope.view" v-if="scope" :key="scope.id" v-bind="scope.props" :live-runs="scope.runs">
     <SelectBox
-      class="scope"
+      :width="230"
       label="Runs to compare"
       :value="scope.id"
       :options="scopes.map(({ id, label }) => ({ value: id, label }))"
@@ -76,10 +76,3 @@ const scope = computed(() => {
     >
   </EmptyState>
 </template>
-
-<style scoped>
-.scope {
-  flex: none;
-  width: 230px;
-}
-</style>

@@ -8,17 +8,10 @@ defineEmits<{ choose: [key: string] }>();
 
 <template>
   <SelectBox
-    class="metric"
+    :width="170"
     label="Figure to compare"
     :value="metric.key"
     :options="offered.map(({ key, title }) => ({ value: key, label: title }))"
     @update:value="$emit('choose', $event)"
   />
 </template>
-
-<style scoped>
-.metric {
-  flex: none;
-  width: 170px;
-}
-</style>

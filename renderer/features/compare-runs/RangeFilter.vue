@@ -1,10 +1,10 @@
 <script setup lang="ts">
 // The filter that dragging along the chart's axes makes, as lists that a keyboard can work.
 import { Funnel } from '@lucide/vue';
-import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { Coordinate } from '../../../electron/analyses/experiments/charts.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 
@@ -35,12 +35,9 @@ function keep(id: string, one: number, other: number | null): void {
 <template>
   <PopoverPanel label="Filter the runs" placement="bottom-end">
     <template #trigger>
-      <NButton size="small">
-        <template #icon><Funnel :size="14" /></template>
-        Ranges
-      </NButton>
+      <IconButton :icon="Funnel" size="small">Ranges</IconButton>
     </template>
-    <div class="ranges">
+    <div class="fields">
       <template v-for="{ id, title, options, from, to } in axes" :key="id">
         <span>{{ title }}</span>
         <SelectBox
@@ -64,10 +61,7 @@ function keep(id: string, one: number, other: number | null): void {
 </template>
 
 <style scoped>
-.ranges {
-  display: grid;
+.fields {
   grid-template-columns: max-content 130px max-content 130px;
-  align-items: center;
-  gap: 6px 10px;
 }
 </style>

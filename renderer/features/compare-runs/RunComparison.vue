@@ -129,7 +129,7 @@ const passingSettings = computed(() => {
 </script>
 
 <template>
-  <div class="row tools">
+  <div class="row wrap tools">
     <slot />
     <MetricChoice v-if="metric" :metric="metric" :offered="offered" @choose="arrangement.metric = $event" />
     <span class="grow muted">
@@ -199,10 +199,6 @@ const passingSettings = computed(() => {
 </template>
 
 <style scoped>
-.tools {
-  flex-wrap: wrap;
-}
-
 .tools > .grow:not(:empty) {
   flex-basis: auto;
 }

@@ -115,7 +115,7 @@ function openMenu({ currentTarget }: MouseEvent, run: RunRecord): void {
         />
         <button
           type="button"
-          class="plain ellipsis name"
+          class="plain ellipsis link name"
           :title="row.name"
           @click="show({ kind: 'run', id: row.id })"
         >
@@ -154,16 +154,8 @@ function openMenu({ currentTarget }: MouseEvent, run: RunRecord): void {
 </template>
 
 <style scoped>
-input {
-  margin: 0;
-}
-
 .name {
   max-width: 220px;
-}
-
-.name:hover {
-  text-decoration: underline;
 }
 
 .at {

@@ -1,7 +1,6 @@
 <script setup lang="ts" generic="Row">
 import { computed } from 'vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
-import SortHeading from '../../components/SortHeading.vue';
 import type { SortedColumn } from './columns.ts';
 import type { Sorting } from './store.ts';
 
@@ -9,8 +8,6 @@ const { columns, rows, fallback } = defineProps<{
   label: string;
   columns: SortedColumn<Row>[];
   rows: Row[];
-  pageSize: number;
-  empty: string;
   /** The order until the user chooses one. */
   fallback?: Sorting;
 }>();
@@ -39,39 +36,22 @@ const sorted = computed(() => {
 });
 
 const shown = computed(() =>
-  columns.map((column): SortedColumn<Row> => {
-    const direction = sorting.value?.descending ? 'descending' : 'ascending';
-    return { ...column, sorted: column.id === sorting.value?.column ? direction : undefined };
+  columns.map((column): Column<Row> => {
+    const now = column.id === sorting.value?.column ? sorting.value : undefined;
+    const next = { column: column.id, descending: now ? !now.descending : !!column.highestFirst };
+    return {
+      ...column,
+      sorted: now && (now.descending ? 'descending' : 'ascending'),
+      sort: column.key && (() => (chosen.value = next)),
+    };
   }),
 );
-const own = (column: Column<Row>): SortedColumn<Row> => column as SortedColumn<Row>;
-
-function sortBy({ id, sorted: now, highestFirst }: SortedColumn<Row>): void {
-  chosen.value = { column: id, descending: now ? now === 'ascending' : !!highestFirst };
-}
 </script>
 
 <template>
-  <PagedTable
-    class="sorted"
-    :label="label"
-    :columns="shown"
-    :rows="sorted"
-    :source="sorting"
-    :page-size="pageSize"
-    :empty="empty"
-  >
-    <template #heading="{ column }">
-      <SortHeading
-        v-if="own(column).key"
-        :column="column"
-        :help="own(column).help"
-        @click="sortBy(own(column))"
-      />
-      <template v-else>{{ column.title }}</template>
-    </template>
+  <PagedTable class="sorted" :label="label" :columns="shown" :rows="sorted" :source="sorting">
     <template #cell="{ row, column }">
-      <slot :name="own(column).id" :row="row">{{ column.text(row) }}</slot>
+      <slot :name="(column as SortedColumn<Row>).id" :row="row">{{ column.text(row) }}</slot>
     </template>
   </PagedTable>
 </template>

@@ -12,7 +12,6 @@ export interface SortedColumn<Row> extends Column<Row> {
   /** What to sort by. Without it, the column cannot be sorted. */
   key?(row: Row): number | string | undefined;
   highestFirst?: boolean;
-  help?: string;
 }
 
 export function parameterColumn<Row>(

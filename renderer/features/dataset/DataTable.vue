@@ -14,9 +14,9 @@ import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { ID_COLUMN, type TableOwner } from '../../../electron/common/datasets/table-columns.ts';
 import { VERTEX_KEY, type TableQuery, type TableRow } from '../../../electron/common/datasets/table-query.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
-import SortHeading from '../../components/SortHeading.vue';
 import ColumnPicker from '../../components/table/ColumnPicker.vue';
 import ConditionEditor from '../../components/table/ConditionEditor.vue';
 import ConditionTags from '../../components/table/ConditionTags.vue';
@@ -39,6 +39,7 @@ type Row = TableRow & { cells: Map<string, CellValue> };
 type Heading = Column<Row> & { key?: string };
 
 const TYPING_PAUSE_MS = 200;
+const VERTEX_HEADING = { key: VERTEX_KEY, title: 'Vertex', slot: 'vertex', pinned: true };
 
 const {
   dataset,
@@ -122,7 +123,7 @@ const headings = computed((): Heading[] => {
     ...(ranked
       ? [{ title: 'Rank', numeric: true, text: ({ rank }: Row) => (rank === null ? '–' : formatCount(rank)) }]
       : []),
-    ...(of === 'vertices' ? [{ key: VERTEX_KEY, title: 'Vertex', text: ({ name }: Row) => name }] : []),
+    ...(of === 'vertices' ? [{ ...VERTEX_HEADING, text: ({ name }: Row) => name }] : []),
     ...(of === 'vertices' && named ? [{ title: 'Id', text: ({ id }: Row) => id }] : []),
     ...shown.value.map((column, at) => ({
       key: column.key,
@@ -131,10 +132,10 @@ const headings = computed((): Heading[] => {
       text: ({ cells }: Row) => (cells.has(column.key) ? formatCell(cells.get(column.key)!, column) : '…'),
     })),
   ];
-  return all.map((heading) => ({
-    ...heading,
-    sorted: sort && heading.key === sort.column ? sort.direction : undefined,
-  }));
+  return all.map((heading) => {
+    const sorted = sort && heading.key === sort.column ? sort.direction : undefined;
+    return heading.key ? { ...heading, sorted, sort: () => sortBy({ ...heading, sorted }) } : heading;
+  });
 });
 
 /** A table that begins in the file's order goes back to it at the third click. */
@@ -187,10 +188,7 @@ async function save(): Promise<void> {
     </NInput>
     <PopoverPanel v-model:show="isAdding" label="Add filter" placement="bottom-start" :width="520">
       <template #trigger>
-        <NButton size="small">
-          <template #icon><Filter :size="14" /></template>
-          Add filter
-        </NButton>
+        <IconButton :icon="Filter" size="small">Add filter</IconButton>
       </template>
       <ConditionEditor :columns="testable" @add="add" />
     </PopoverPanel>
@@ -202,10 +200,9 @@ async function save(): Promise<void> {
       :shown="query.columns"
       @toggle="(key, on) => change({ shown: { ...state.shown, [key]: on } })"
     />
-    <NButton size="small" :disabled="!total || headings.length === 0" @click="save">
-      <template #icon><Download :size="14" /></template>
+    <IconButton :icon="Download" size="small" :disabled="!total || headings.length === 0" @click="save">
       Export table…
-    </NButton>
+    </IconButton>
   </div>
   <ConditionTags
     :model-value="query.where"
@@ -226,18 +223,8 @@ async function save(): Promise<void> {
         >Show all {{ nouns.many }}</NButton
       >
     </template>
-    <template #heading="{ column }">
-      <SortHeading
-        v-if="(column as Heading).key"
-        :column="column"
-        :class="{ vertex: (column as Heading).key === VERTEX_KEY }"
-        @click="sortBy(column)"
-      />
-      <template v-else>{{ column.title }}</template>
-    </template>
-    <template #cell="{ row, column }">
+    <template #vertex="{ row }">
       <button
-        v-if="(column as Heading).key === VERTEX_KEY"
         type="button"
         class="plain ellipsis cell link"
         :title="`Explore around ${row.name}`"
@@ -245,7 +232,9 @@ async function save(): Promise<void> {
       >
         {{ row.name }}
       </button>
-      <span v-else class="ellipsis cell" :title="column.numeric ? undefined : column.text(row)">{{
+    </template>
+    <template #cell="{ row, column }">
+      <span class="ellipsis cell" :title="column.numeric ? undefined : column.text(row)">{{
         column.text(row)
       }}</span>
     </template>
@@ -266,19 +255,6 @@ async function save(): Promise<void> {
   flex: none;
 }
 
-.table[aria-busy='true'] :deep(tbody) {
-  opacity: 0.5;
-  transition: opacity 0.1s 0.2s;
-}
-
-/* The vertex stays in sight while the columns scroll. */
-.table :deep(td:has(.link)),
-.table :deep(th:has(.vertex)) {
-  position: sticky;
-  left: 0;
-  background: var(--surface);
-}
-
 .cell {
   display: inline-block;
   max-width: 260px;
@@ -287,6 +263,5 @@ async function save(): Promise<void> {
 
 .link:hover {
   color: var(--accent);
-  text-decoration: underline;
 }
 </style>

@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { NAlert, NButton, NInput } from 'naive-ui';
+import { NAlert, NButton } from 'naive-ui';
 import { computed, useTemplateRef } from 'vue';
 import { storedColumns } from '../../../electron/common/datasets/table-columns.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
+import TextBox from '../../components/controls/TextBox.vue';
 import ConditionEditor from '../../components/table/ConditionEditor.vue';
 import ConditionTags from '../../components/table/ConditionTags.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -57,7 +58,7 @@ async function create(): Promise<void> {
 </script>
 
 <template>
-  <form class="card stack" aria-label="Filter" @submit.prevent="create">
+  <form class="card stack readable narrow" aria-label="Filter" @submit.prevent="create">
     <div>
       <h2>Make a filtered dataset</h2>
       <p class="muted">
@@ -73,17 +74,13 @@ async function create(): Promise<void> {
     <div class="fields">
       <ConditionTags v-model="where" :columns="columns" />
       <ConditionEditor ref="editor" :columns="columns" :offers="hints" @add="where = [...where, $event]" />
-      <hr />
+      <hr class="whole" />
       <template v-for="[key, label] in activities" :key="key">
         <span>{{ label }}</span>
         <NumberBox v-model:value="numbers[key]" :min="1" whole placeholder="Any" :label="label" />
       </template>
       <span>Name</span>
-      <NInput
-        v-model:value="name"
-        :placeholder="`${dataset.name} (filtered)`"
-        :input-props="{ 'aria-label': 'Name' }"
-      />
+      <TextBox v-model="name" label="Name" :placeholder="`${dataset.name} (filtered)`" />
     </div>
     <NAlert v-if="job.problem" type="error">{{ job.problem }}</NAlert>
     <TaskProgress v-if="job.isRunning" :progress="job.progress" @cancel="job.cancel()" />
@@ -94,19 +91,11 @@ async function create(): Promise<void> {
 </template>
 
 <style scoped>
-form {
-  max-width: 640px;
-}
-
 .fields {
-  display: grid;
-  grid-template-columns: max-content 1fr;
-  align-items: center;
   gap: 8px 24px;
 }
 
 hr {
-  grid-column: 1 / -1;
   width: 100%;
   border: solid var(--border);
   border-width: 1px 0 0;

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
-import { computed, ref } from 'vue';
+import { computed } from 'vue';
 import type { GraphRecord } from '../../../electron/common/dataset.ts';
 import { describeDirection } from '../../../electron/common/graphs/direction.ts';
 import { notify } from '../../notices.ts';
+import { isUnderWay, once } from '../../once.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 
@@ -11,31 +12,26 @@ const { graph } = defineProps<{ graph: GraphRecord }>();
 const { show } = useNavigation();
 
 const others = computed(() => [true, false].filter((directed) => directed !== graph.directed));
-const isChanging = ref(false);
+const work = `turn ${graph.id}`;
 
 async function change(directed: boolean): Promise<void> {
   const { id: datasetId, name } = graph;
-  isChanging.value = true;
-  try {
-    const made = await api.dataset.setDirection({ datasetId, directed });
-    show({ kind: 'dataset', id: made.id });
-    if (made.name !== name) notify(`Made ${made.name}. The earlier runs stay with ${name}.`);
-  } finally {
-    isChanging.value = false;
-  }
+  const made = await api.dataset.setDirection({ datasetId, directed });
+  show({ kind: 'dataset', id: made.id });
+  if (made.name !== name) notify(`Made ${made.name}. The earlier runs stay with ${name}.`);
 }
 </script>
 
 <template>
-  <section class="card row" aria-label="Direction">
+  <section class="card slim row" aria-label="Direction">
     <h2>Direction</h2>
     <p class="grow">{{ describeDirection(graph) }}.</p>
     <NButton
       v-for="directed in others"
       :key="String(directed)"
       size="small"
-      :disabled="isChanging"
-      @click="change(directed)"
+      :disabled="isUnderWay(work)"
+      @click="once(work, () => change(directed))"
     >
       Read as {{ directed ? 'directed' : 'undirected' }}
     </NButton>
@@ -43,10 +39,6 @@ async function change(directed: boolean): Promise<void> {
 </template>
 
 <style scoped>
-section.card {
-  padding-block: 10px;
-}
-
 h2 {
   margin-right: 12px;
 }

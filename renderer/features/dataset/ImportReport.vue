@@ -84,7 +84,8 @@ const columns = computed((): Column<Finding>[] => {
 }
 
 ul {
-  margin: 8px 0 0;
+  margin-top: 8px;
   padding-left: 18px;
+  list-style: disc;
 }
 </style>

@@ -35,7 +35,7 @@ const options = computed((): Option[] => {
     <label
       v-for="{ name, text, available } in options"
       :key="name"
-      class="option"
+      class="option ruled"
       :class="{ muted: available === false }"
     >
       <input
@@ -46,7 +46,7 @@ const options = computed((): Option[] => {
         :disabled="available === false && !executorOf({ backend: name }).exportsJobs"
       />
       <h3>{{ backendTitles[name] }}</h3>
-      <span class="text">{{ text }}</span>
+      <span class="breakable">{{ text }}</span>
       <span v-if="available" class="row found"><CircleCheck :size="14" />Available</span>
       <span v-else-if="available === false" class="row"><CircleSlash :size="14" />Not available</span>
     </label>
@@ -65,7 +65,6 @@ h2 {
   align-items: center;
   gap: 10px;
   padding: 8px 0;
-  border-top: 1px solid var(--border);
 }
 
 .option:last-child {
@@ -77,12 +76,7 @@ h2 {
 }
 
 input {
-  margin: 0;
   accent-color: var(--accent);
-}
-
-.text {
-  overflow-wrap: anywhere;
 }
 
 .found {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { RefreshCw } from '@lucide/vue';
-import { NButton } from 'naive-ui';
+import IconButton from '../../components/controls/IconButton.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import { contributions } from '../../feature.ts';
 import { useRuns } from '../../stores/runs.ts';
@@ -12,24 +12,16 @@ const sections = contributions('deviceSections');
 </script>
 
 <template>
-  <PageFrame title="Devices">
-    <template #subtitle>What Weft can compute on</template>
+  <PageFrame title="Devices" subtitle="What Weft can compute on">
     <template #actions>
-      <NButton :disabled="runs.looking" @click="runs.findDevices()">
-        <template #icon><RefreshCw :size="14" /></template>
+      <IconButton :icon="RefreshCw" :disabled="runs.looking" @click="runs.findDevices()">
         Look again
-      </NButton>
+      </IconButton>
     </template>
-    <div class="stack sections">
+    <div class="stack readable">
       <BackendList />
       <SpeedTest />
       <component :is="component" v-for="({ component }, at) in sections" :key="at" />
     </div>
   </PageFrame>
 </template>
-
-<style scoped>
-.sections {
-  max-width: 1040px;
-}
-</style>

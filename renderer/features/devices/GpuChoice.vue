@@ -37,7 +37,7 @@ async function give(gpu: number, shares: number): Promise<void> {
       ALS and mining divide their work among these. Each share has its own stream and buffers, so a faster
       card can take two.
     </p>
-    <div v-for="gpu in numbers" :key="gpu" class="row gpu">
+    <div v-for="gpu in numbers" :key="gpu" class="row ruled gpu">
       <NCheckbox
         class="grow"
         :checked="sharesOf(gpu) > 0"
@@ -50,7 +50,7 @@ async function give(gpu: number, shares: number): Promise<void> {
       <template v-if="sharesOf(gpu) > 0">
         <span class="muted">Shares</span>
         <NumberBox
-          class="shares"
+          :width="90"
           size="small"
           :value="sharesOf(gpu)"
           :min="1"
@@ -71,10 +71,5 @@ p {
 
 .gpu {
   min-height: 40px;
-  border-top: 1px solid var(--border);
-}
-
-.shares {
-  width: 90px;
 }
 </style>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { NInput } from 'naive-ui';
 import { ref, watch } from 'vue';
 import { parseBytes, spellBytes } from '../../../electron/common/memory/parse-bytes.ts';
+import TextBox from '../../components/controls/TextBox.vue';
 import { useSettings } from '../../stores/settings.ts';
 
 const settings = useSettings();
@@ -23,7 +23,7 @@ async function apply(typed: string): Promise<void> {
 </script>
 
 <template>
-  <section class="card row setting" aria-label="Memory">
+  <section class="card row loose" aria-label="Memory">
     <div class="grow">
       <h2>Memory limit</h2>
       <p class="muted">
@@ -32,24 +32,14 @@ async function apply(typed: string): Promise<void> {
       </p>
       <p v-if="invalid" class="problem" role="alert">Give a size with its unit, such as 512 MB or 2 GB.</p>
     </div>
-    <NInput
-      v-model:value="text"
-      class="size"
+    <TextBox
+      v-model="text"
+      label="Memory limit"
+      :width="140"
       placeholder="No limit"
       clearable
       :status="invalid ? 'error' : undefined"
-      :input-props="{ 'aria-label': 'Memory limit' }"
       @change="apply"
     />
   </section>
 </template>
-
-<style scoped>
-.setting.row {
-  gap: 24px;
-}
-
-.size {
-  width: 140px;
-}
-</style>

@@ -4,6 +4,7 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatBytes, formatCompact } from '../../../electron/common/format.ts';
 import type { Speeds } from '../../../electron/common/backend/device.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import ProgressBar from '../../components/ProgressBar.vue';
 import { backendTitles, useRuns } from '../../stores/runs.ts';
 import { useSpeedTest } from './store.ts';
@@ -43,10 +44,15 @@ const busy = computed(() => runs.active.length > 0);
         </p>
       </div>
       <NButton v-if="test.current" size="small" @click="test.stop()">Stop</NButton>
-      <NButton v-else size="small" :disabled="busy || runs.devices.length === 0" @click="test.start()">
-        <template #icon><Gauge :size="14" /></template>
+      <IconButton
+        v-else
+        :icon="Gauge"
+        size="small"
+        :disabled="busy || runs.devices.length === 0"
+        @click="test.start()"
+      >
         Test the speed
-      </NButton>
+      </IconButton>
     </div>
     <table v-if="test.outcomes.size > 0 || test.current">
       <thead>
@@ -56,7 +62,7 @@ const busy = computed(() => runs.active.length > 0);
         </tr>
       </thead>
       <tbody>
-        <tr v-for="[name, outcome] in test.outcomes" :key="name">
+        <tr v-for="[name, outcome] in test.outcomes" :key="name" class="ruled">
           <th scope="row">{{ backendTitles[name] }}</th>
           <td v-if="'failure' in outcome" class="problem" :colspan="measures.length">
             {{ outcome.failure.message }}
@@ -68,7 +74,7 @@ const busy = computed(() => runs.active.length > 0);
             </td>
           </template>
         </tr>
-        <tr v-if="test.current">
+        <tr v-if="test.current" class="ruled">
           <th scope="row">{{ backendTitles[test.current.name] }}</th>
           <td class="muted" :colspan="measures.length">
             {{ test.current.progress?.stage ?? 'Opening the device' }}…
@@ -82,24 +88,17 @@ const busy = computed(() => runs.active.length > 0);
 
 <style scoped>
 table {
-  width: 100%;
-  border-collapse: collapse;
   table-layout: fixed;
 }
 
 th,
 td {
   padding: 6px 24px 6px 0;
-  text-align: left;
 }
 
 thead th {
   padding-top: 0;
   font-weight: normal;
-}
-
-tbody tr {
-  border-top: 1px solid var(--border);
 }
 
 .name {

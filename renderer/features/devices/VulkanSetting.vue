@@ -7,12 +7,13 @@ const onLinux = navigator.userAgent.includes('Linux');
 </script>
 
 <template>
-  <section v-if="onLinux" class="card row setting" aria-label="WebGPU on Linux">
+  <section v-if="onLinux" class="card row loose" aria-label="WebGPU on Linux">
     <div class="grow">
       <h2>Use Vulkan for WebGPU</h2>
       <p class="muted">
         On Linux, most graphics cards are found only with this on. It takes effect at the next start. If the
-        window is then drawn wrongly, start Weft with <code>--disable-gpu</code> and turn it off.
+        window is then drawn wrongly, start Weft with <code class="unbroken">--disable-gpu</code> and turn it
+        off.
       </p>
     </div>
     <NSwitch
@@ -22,13 +23,3 @@ const onLinux = navigator.userAgent.includes('Linux');
     />
   </section>
 </template>
-
-<style scoped>
-.setting.row {
-  gap: 24px;
-}
-
-code {
-  white-space: nowrap;
-}
-</style>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Dices } from '@lucide/vue';
-import { NButton, NCheckbox } from 'naive-ui';
+import { NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import {
@@ -11,29 +11,25 @@ import {
 } from '../../../electron/common/graphs/exploration.ts';
 import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { labelAttributes } from '../../../electron/common/datasets/label-attributes.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import { draftFields } from '../../components/use-draft.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { change, useExplorer } from './store.ts';
+import { change, explorerOf } from './store.ts';
 
 const { dataset, columns } = defineProps<{ dataset: DatasetRecord; columns: VertexColumnInfo[] }>();
-const state = useExplorer().stateOf(dataset.id);
+const state = explorerOf(dataset.id);
 const set = (changes: Partial<Exploration>): void => change(state, changes);
+const now = draftFields(computed({ get: () => state.steps.now, set }));
 const follow = (chosen: string[]): void => set({ edgeTypes: chosen.length > 0 ? [...chosen] : undefined });
 
 const hops = Array.from({ length: MOST_HOPS }, (_, at) => [at + 1, String(at + 1)] as const);
-const directions = [
-  ['both', 'Both'],
-  ['out', 'Out'],
-  ['in', 'In'],
-] as const;
+const directions = { both: 'Both', out: 'Out', in: 'In' };
 
-const readings = [
-  ['category', 'Category'],
-  ['amount', 'Amount'],
-] as const;
+const readings = { category: 'Category', amount: 'Amount' };
 
 const asOption = (name: string): { label: string; value: string } => ({ label: name, value: name });
 const attributes = computed(() => labelAttributes(dataset, 'rows').map(asOption));
@@ -88,12 +84,7 @@ function mark(category: boolean): Promise<void> {
 <template>
   <section class="card fields" aria-label="Sampling and looks">
     <span title="How many steps the sample goes from its starting vertices">Hops</span>
-    <SegmentedChoice
-      label="Hops"
-      :choices="hops"
-      :model-value="state.steps.now.hops"
-      @update:model-value="set({ hops: $event })"
-    />
+    <SegmentedChoice v-model="now.hops" label="Hops" :choices="hops" />
     <span title="The most edges of each type that are drawn at a vertex">Fan-out</span>
     <div class="row">
       <NumberBox
@@ -112,23 +103,11 @@ function mark(category: boolean): Promise<void> {
           ><span class="muted">each type</span></template
         >
       </NumberBox>
-      <NButton
-        size="small"
-        title="Draw another sample"
-        aria-label="Draw another sample"
-        @click="set({ seed: state.steps.now.seed + 1 })"
-      >
-        <Dices :size="15" />
-      </NButton>
+      <IconButton :icon="Dices" label="Draw another sample" :quaternary="false" @click="now.seed++" />
     </div>
     <template v-if="dataset.directed !== false">
       <span title="Which way edges are followed from a vertex">Direction</span>
-      <SegmentedChoice
-        label="Direction"
-        :choices="directions"
-        :model-value="state.steps.now.direction"
-        @update:model-value="set({ direction: $event })"
-      />
+      <SegmentedChoice v-model="now.direction" label="Direction" :choices="directions" />
     </template>
     <template v-if="attributes.length > 0">
       <span title="The attribute that sorts edges into types, each sampled apart">Edge type</span>
@@ -182,10 +161,9 @@ function mark(category: boolean): Promise<void> {
       />
     </template>
     <NCheckbox
-      class="wide"
+      v-model:checked="now.induced"
+      class="whole"
       title="Also draws the edges that the sampling did not follow"
-      :checked="state.steps.now.induced"
-      @update:checked="set({ induced: $event })"
     >
       Show all edges among them
     </NCheckbox>
@@ -194,18 +172,6 @@ function mark(category: boolean): Promise<void> {
 
 <style scoped>
 .fields {
-  display: grid;
-  grid-template-columns: max-content minmax(0, 1fr);
-  align-items: center;
-  gap: 6px 12px;
   padding: 12px;
-}
-
-.under {
-  grid-column: 2;
-}
-
-.wide {
-  grid-column: 1 / -1;
 }
 </style>

@@ -6,25 +6,27 @@ import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { samplingNotice } from '../../../electron/common/graphs/exploration.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
 import ColourLegend from '../../components/ColourLegend.vue';
+import IconButton from '../../components/controls/IconButton.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import VertexSearch from '../../components/VertexSearch.vue';
+import { isUnderWay, once } from '../../once.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useUndo } from '../../stores/undo.ts';
 import ExplorerSettings from './ExplorerSettings.vue';
 import GraphCanvas from './GraphCanvas.vue';
 import StartingPoints from './StartingPoints.vue';
-import { addStart, expand, prepare, startFrom, useExplorer } from './store.ts';
+import { addStart, expand, prepare, startFrom, explorerOf } from './store.ts';
 import { useScene } from './use-scene.ts';
 import VertexDetails from './VertexDetails.vue';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const navigation = useNavigation();
-const state = useExplorer().stateOf(dataset.id);
+const state = explorerOf(dataset.id);
 const { columns, scene, failure, loading } = useScene(() => dataset, state);
 const picture = useTemplateRef('picture');
-const isSaving = ref(false);
+const saving = `save a sample of ${dataset.id}`;
 
 const vertices = computed(() => scene.value?.sample.vertices ?? []);
 const selected = computed(() => vertices.value.findIndex(({ id }) => id === state.selected));
@@ -39,10 +41,7 @@ const tools = computed(() => [
 
 async function save(): Promise<void> {
   const { view } = navigation;
-  if (isSaving.value) return;
-  isSaving.value = true;
-  const request = { datasetId: dataset.id, exploration: state.steps.now };
-  const { id } = await api.explorer.saveSample(request).finally(() => (isSaving.value = false));
+  const { id } = await api.explorer.saveSample({ datasetId: dataset.id, exploration: state.steps.now });
   if (navigation.view === view) navigation.show({ kind: 'dataset', id });
 }
 
@@ -57,8 +56,8 @@ onMounted(() => prepare(state, dataset));
 
 <template>
   <div class="explorer">
-    <section class="card stage" aria-label="Explorer">
-      <div class="row bar">
+    <section class="card stack stage" aria-label="Explorer">
+      <div class="row wrap bar">
         <VertexSearch
           class="finder"
           :dataset-id="dataset.id"
@@ -67,25 +66,21 @@ onMounted(() => prepare(state, dataset));
           @pick="addStart(state, $event.id)"
         />
         <div>
-          <NButton
+          <IconButton
             v-for="{ title, icon, off, use } in tools"
             :key="title"
-            quaternary
-            size="small"
+            :icon="icon"
             class="tool"
-            :title="title"
-            :aria-label="title"
+            :label="title"
             :disabled="off"
             @click="use()"
-          >
-            <component :is="icon" :size="15" />
-          </NButton>
+          />
         </div>
         <NButton
           size="small"
           :disabled="!scene?.sample.edges.length || loading"
-          :loading="isSaving"
-          @click="save"
+          :loading="isUnderWay(saving)"
+          @click="once(saving, save)"
           >Save as a dataset</NButton
         >
       </div>
@@ -98,7 +93,7 @@ onMounted(() => prepare(state, dataset));
             @select="state.selected = vertices[$event]?.id"
             @expand="expand(state, vertices[$event]!.id)"
           />
-          <div class="row status" role="status" aria-label="Sample">
+          <div class="row wrap small status" role="status" aria-label="Sample">
             <span
               >{{ formatQuantity(vertices.length, 'vertex', 'vertices') }} ·
               {{ formatQuantity(scene.sample.edges.length, 'edge', 'edges') }}</span
@@ -117,9 +112,9 @@ onMounted(() => prepare(state, dataset));
         <NSpin v-else-if="state.steps.now.from.length > 0" size="small" description="Sampling" />
         <StartingPoints v-else :dataset-id="dataset.id" @choose="addStart(state, $event)" />
       </div>
-      <ColourLegend class="key" v-if="scene" :legends="scene.legends" />
+      <ColourLegend class="ruled key" v-if="scene" :legends="scene.legends" />
     </section>
-    <aside>
+    <aside class="stack">
       <DeferredPart><ExplorerSettings :dataset="dataset" :columns="columns" /></DeferredPart>
       <VertexDetails
         v-if="scene && selected >= 0"
@@ -146,10 +141,8 @@ onMounted(() => prepare(state, dataset));
   height: max(420px, 100vh - 176px);
 }
 
-.stage.card,
-aside {
-  display: flex;
-  flex-direction: column;
+.stage.card {
+  gap: 0;
   padding: 0;
 }
 
@@ -162,7 +155,6 @@ aside {
 }
 
 .bar {
-  flex-wrap: wrap;
   padding: 8px 12px;
   border-bottom: 1px solid var(--border);
 }
@@ -181,7 +173,6 @@ aside {
 }
 
 .status.row {
-  flex-wrap: wrap;
   row-gap: 0;
   position: absolute;
   /* Clear of the picture's focus ring. */
@@ -190,7 +181,6 @@ aside {
   padding: 4px 10px;
   border-bottom-right-radius: 6px;
   background: color-mix(in srgb, var(--surface) 85%, transparent);
-  font-size: 12px;
   pointer-events: none;
 }
 
@@ -204,6 +194,5 @@ aside {
 
 .key {
   padding: 6px 12px;
-  border-top: 1px solid var(--border);
 }
 </style>

@@ -12,10 +12,9 @@ import { useJob } from '../../components/use-job.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { localChoice } from '../../../electron/analyses/executors.ts';
-import { useExplorer } from './store.ts';
+import { similarityRunId } from './store.ts';
 import { useRuns } from '../../stores/runs.ts';
 
-const explorer = useExplorer();
 const options = reactive(similarityOptionsSchema.parse({}));
 const job = useJob();
 
@@ -27,16 +26,13 @@ const fields = [
     min: 1,
     max: MOST_SIMILAR_ITEMS,
     whole: true,
-    step: 1,
   },
   {
     key: 'minRatings',
     title: 'Least ratings of an item',
     help: 'Items with fewer are left out.',
     min: 1,
-    max: undefined,
     whole: true,
-    step: 1,
   },
   {
     key: 'minSimilarity',
@@ -44,37 +40,33 @@ const fields = [
     help: 'A cosine: 1 is alike, and 0 unrelated.',
     min: -1,
     max: 1,
-    whole: false,
     step: 0.05,
   },
 ] as const;
 
-watch(
-  () => explorer.similarityRunId,
-  () => {
-    job.problem = undefined;
-    job.cancel();
-  },
-);
+watch(similarityRunId, () => {
+  job.problem = undefined;
+  job.cancel();
+});
 
 async function create(): Promise<void> {
-  const request = { runId: explorer.similarityRunId!, options: { ...options } };
+  const request = { runId: similarityRunId.value!, options: { ...options } };
   const made = await job.start((how) =>
     api.explorer.similarityGraph({ ...request, choice: localChoice(useRuns().choice) }, how),
   );
   if (!made) return;
-  explorer.similarityRunId = undefined;
+  similarityRunId.value = undefined;
   useNavigation().show({ kind: 'dataset', id: made.record.id, tab: 'explore' });
 }
 </script>
 
 <template>
   <DialogBox
-    :show="explorer.similarityRunId !== undefined"
+    :show="similarityRunId !== undefined"
     title="Make a graph of similar items"
     :insistent="job.isRunning"
     :width="440"
-    @update:show="explorer.similarityRunId = undefined"
+    @update:show="similarityRunId = undefined"
   >
     <form class="stack" @submit.prevent="create">
       <p class="muted">
@@ -100,7 +92,7 @@ async function create(): Promise<void> {
       <TaskProgress v-if="job.isRunning" :progress="job.progress" @cancel="job.cancel()" />
       <div v-else class="row">
         <span class="grow" />
-        <NButton @click="explorer.similarityRunId = undefined">Cancel</NButton>
+        <NButton @click="similarityRunId = undefined">Cancel</NButton>
         <NButton type="primary" attr-type="submit">Make graph</NButton>
       </div>
     </form>
@@ -109,9 +101,7 @@ async function create(): Promise<void> {
 
 <style scoped>
 .fields {
-  display: grid;
   grid-template-columns: 1fr 150px;
-  align-items: center;
   gap: 8px 24px;
 }
 </style>

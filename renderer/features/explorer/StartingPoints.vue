@@ -18,7 +18,7 @@ const { answer: hubs, failure } = useQuery(
   <EmptyState title="Choose a vertex to start from" :icon="Waypoints">
     {{ failure?.message ?? 'Search by id or name, or take one of those with the most neighbours.' }}
     <template #actions>
-      <div class="hubs">
+      <div class="row wrap hubs">
         <NButton
           v-for="{ id, name, degree } in hubs"
           :key="id"
@@ -36,10 +36,7 @@ const { answer: hubs, failure } = useQuery(
 
 <style scoped>
 .hubs {
-  display: flex;
-  flex-wrap: wrap;
   justify-content: center;
-  gap: 8px;
   max-width: 520px;
 }
 

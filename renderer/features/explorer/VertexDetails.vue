@@ -7,7 +7,7 @@ import { formatCell } from '../../../electron/common/conditions/columns.ts';
 import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { expand, hide, startFrom, useExplorer } from './store.ts';
+import { expand, hide, startFrom, explorerOf } from './store.ts';
 
 const MOST_VALUES = 30;
 const MOST_LISTED = 200;
@@ -18,7 +18,7 @@ const { datasetId, sample, position, columns } = defineProps<{
   position: number;
   columns: VertexColumnInfo[];
 }>();
-const state = useExplorer().stateOf(datasetId);
+const state = explorerOf(datasetId);
 const vertex = computed(() => sample.vertices[position]!);
 
 const neighbours = computed(() => {
@@ -53,7 +53,7 @@ const shownFacts = computed(() =>
 </script>
 
 <template>
-  <section class="card details" aria-label="Vertex">
+  <section class="card stack tight breakable details" aria-label="Vertex">
     <h2>{{ vertex.name }}</h2>
     <div class="row">
       <NButton
@@ -96,14 +96,10 @@ const shownFacts = computed(() =>
 
 <style scoped>
 .details {
-  display: flex;
   flex: 1;
-  flex-direction: column;
-  gap: 8px;
   min-height: 0;
   padding: 12px;
   overflow-y: auto;
-  overflow-wrap: anywhere;
 }
 
 dl {
@@ -113,9 +109,7 @@ dl {
 }
 
 ul {
-  margin: -4px 0 0;
-  padding: 0;
-  list-style: none;
+  margin-top: -4px;
 }
 
 li button {

@@ -6,7 +6,7 @@ import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import ExplorerTab from './ExplorerTab.vue';
 import SimilarityDialog from './SimilarityDialog.vue';
-import { useExplorer } from './store.ts';
+import { similarityRunId } from './store.ts';
 
 async function openAsGraph({ id: datasetId }: DatasetRecord): Promise<void> {
   const navigation = useNavigation();
@@ -41,7 +41,7 @@ export default defineFeature({
       icon: Waypoints,
       order: 16,
       when: (run) => hasModel(run) && !!traitsOf(run).hasSimilar,
-      perform: ({ id }) => (useExplorer().similarityRunId = id),
+      perform: ({ id }) => (similarityRunId.value = id),
     },
   ],
   overlays: [SimilarityDialog],

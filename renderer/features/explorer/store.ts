@@ -1,4 +1,3 @@
-import { defineStore } from 'pinia';
 import { ref, shallowReactive } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { explorationSchema, type Exploration } from '../../../electron/common/graphs/exploration.ts';
@@ -26,20 +25,16 @@ export interface ExplorerState {
   isPrepared: boolean;
 }
 
-/** Keeps each dataset's exploration while the project is open. */
-export const useExplorer = defineStore('explorer', () => {
-  /** The run whose similarity graph is being asked for. */
-  const similarityRunId = ref<string>();
+/** The run whose similarity graph is being asked for. */
+export const similarityRunId = ref<string>();
 
-  function stateOf(datasetId: string): ExplorerState {
-    return useKept().keep(`explorer/${datasetId}`, () => {
-      const exploration = { ...explorationSchema.omit({ from: true }).parse({}), from: [] };
-      return shallowReactive({ steps: new History<Exploration>(exploration), isPrepared: false });
-    });
-  }
-
-  return { stateOf, similarityRunId };
-});
+/** Each dataset's exploration is kept while the project is open. */
+export function explorerOf(datasetId: string): ExplorerState {
+  return useKept().keep(`explorer/${datasetId}`, () => {
+    const exploration = { ...explorationSchema.omit({ from: true }).parse({}), from: [] };
+    return shallowReactive({ steps: new History<Exploration>(exploration), isPrepared: false });
+  });
+}
 
 /** Colours by the vertex label, sizes by degree, and takes the edges' label as their type if it looks like one. */
 export async function prepare(state: ExplorerState, dataset: DatasetRecord): Promise<void> {
@@ -92,6 +87,6 @@ export function hide(state: ExplorerState, id: string): void {
 
 /** Opens the explorer on the neighbourhood of the vertex with this id. */
 export function exploreVertex(datasetId: string, id: string): void {
-  startFrom(useExplorer().stateOf(datasetId), [id]);
+  startFrom(explorerOf(datasetId), [id]);
   useNavigation().show({ kind: 'dataset', id: datasetId, tab: 'explore' });
 }

@@ -22,7 +22,7 @@ const isLong = computed(() => exports.groups.flatMap(({ offers }) => offers).len
         :class="{ paired: isLong }"
       >
         <h2 class="ellipsis">{{ group.title }}</h2>
-        <div v-for="offer in group.offers" :key="offer.name" class="row offer">
+        <div v-for="offer in group.offers" :key="offer.name" class="row ruled offer">
           <span class="grow">{{ offer.title }}</span>
           <NButton
             v-for="format in offer.formats"
@@ -61,7 +61,6 @@ h2 {
   break-inside: avoid;
   gap: 6px;
   padding: 5px 0;
-  border-top: 1px solid var(--border);
 }
 
 .offer .n-button {

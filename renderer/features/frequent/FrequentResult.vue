@@ -13,14 +13,14 @@ import DeferredPart from '../../components/DeferredPart.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { listMatches } from '../matches/match-runs.ts';
-import { queryFor, selectPatterns, useGalleries } from './gallery.ts';
+import { queryFor, selectPatterns, galleryOf } from './gallery.ts';
 import PatternCard from './PatternCard.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
-const { show } = useNavigation();
+const { runAgain } = useNavigation();
 
 const PAGE_SIZE = 36;
-const view = useGalleries().viewOf(run.id);
+const view = galleryOf(run.id);
 const all = frequentPatterns(run);
 const support = run.parameters.support as number;
 
@@ -47,25 +47,22 @@ const tally = computed(() => {
   const part = kept.value.length < all.length ? `${formatCount(kept.value.length)} of ` : '';
   return `${part}${formatQuantity(all.length, 'pattern')} with support of ${formatCount(support)} or more`;
 });
-
-function halveSupport(): void {
-  const parameters = { ...run.parameters, support: Math.ceil(support / 2) };
-  show({ kind: 'new-run', datasetId: run.datasetId, analysis: run.analysis, parameters });
-}
 </script>
 
 <template>
   <EmptyState v-if="all.length === 0" :icon="SearchX" title="No pattern is that frequent">
     Not even a single edge between two labels has a support of {{ formatCount(support) }}.
-    <template v-if="support > 1" #actions
-      ><NButton size="small" @click="halveSupport">Try half the support…</NButton></template
-    >
+    <template v-if="support > 1" #actions>
+      <NButton size="small" @click="runAgain(run, { support: Math.ceil(support / 2) })"
+        >Try half the support…</NButton
+      >
+    </template>
   </EmptyState>
   <template v-else>
-    <div class="row controls">
+    <div class="row wrap">
       <SelectBox
         v-model:value="view.labels"
-        class="labels"
+        :width="220"
         :options="labels"
         label="With labels"
         size="small"
@@ -77,7 +74,7 @@ function halveSupport(): void {
       />
       <SelectBox
         v-model:value="view.edges"
-        class="sizes"
+        :width="150"
         :options="sizes"
         label="Edges"
         size="small"
@@ -89,19 +86,13 @@ function halveSupport(): void {
         v-if="view.showing === 'gallery'"
         v-model="view.order"
         label="Order"
-        :choices="[
-          ['support', 'By support'],
-          ['size', 'Largest first'],
-        ]"
+        :choices="{ support: 'By support', size: 'Largest first' }"
       />
       <span class="grow" />
       <SegmentedChoice
         v-model="view.showing"
         label="View"
-        :choices="[
-          ['gallery', 'Gallery'],
-          ['chart', 'Chart'],
-        ]"
+        :choices="{ gallery: 'Gallery', chart: 'Chart' }"
       />
     </div>
     <div class="row tally">
@@ -134,18 +125,6 @@ function halveSupport(): void {
 </template>
 
 <style scoped>
-.controls {
-  flex-wrap: wrap;
-}
-
-.labels {
-  width: 220px;
-}
-
-.sizes {
-  width: 150px;
-}
-
 .tally {
   min-height: 24px;
   margin-block: -6px;
@@ -155,8 +134,5 @@ ul {
   display: grid;
   grid-template-columns: repeat(auto-fill, minmax(v-bind('`${picture.width + 24}px`'), 1fr));
   gap: 10px;
-  margin: 0;
-  padding: 0;
-  list-style: none;
 }
 </style>

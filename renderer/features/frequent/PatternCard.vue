@@ -23,7 +23,7 @@ const query = computed(() => queryFor(found, run));
 
 <template>
   <li class="card" :aria-label="query.pattern">
-    <div class="picture" :title="query.pattern">
+    <div class="row picture" :title="query.pattern">
       <PatternPicture :pattern="pattern" v-bind="picture" />
     </div>
     <p class="row">
@@ -31,7 +31,7 @@ const query = computed(() => queryFor(found, run));
       <b>{{ formatCount(found.support) }}</b>
     </p>
     <div class="track"><div :style="{ width: `${(100 * found.support) / highest}%` }" /></div>
-    <div class="actions">
+    <div class="row actions">
       <NButton size="tiny" quaternary @click="countMatches(run.datasetId, query)">Count</NButton>
       <NButton size="tiny" quaternary @click="listMatches(run.datasetId, query)">List</NButton>
       <NButton
@@ -50,13 +50,8 @@ li.card {
 }
 
 .picture {
-  display: flex;
   justify-content: center;
   margin-bottom: 6px;
-}
-
-.small {
-  font-size: 12px;
 }
 
 .track,
@@ -71,8 +66,8 @@ li.card {
 }
 
 .actions {
-  display: flex;
   justify-content: space-between;
+  gap: 0;
   margin: 5px -6px 0;
 }
 </style>

@@ -1,9 +1,9 @@
-import { defineStore } from 'pinia';
 import { reactive } from 'vue';
 import { patternOf, type FrequentPattern } from '../../../electron/analyses/mining/frequent/chart.ts';
 import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import { useKept } from '../../stores/kept.ts';
 
 export interface GalleryView {
   /** A pattern must have all of these. */
@@ -36,14 +36,7 @@ export function queryFor(found: FrequentPattern, { parameters }: RunRecord): Mat
 }
 
 /** Each run's gallery stays as it was left, so that a look at one pattern's matches loses nothing. */
-export const useGalleries = defineStore('frequent-galleries', () => {
-  const views = new Map<string, GalleryView>();
-
-  function viewOf(runId: string): GalleryView {
-    if (!views.has(runId))
-      views.set(runId, reactive({ labels: [], edges: null, order: 'support', showing: 'gallery', page: 1 }));
-    return views.get(runId)!;
-  }
-
-  return { viewOf };
-});
+export function galleryOf(runId: string): GalleryView {
+  const first: GalleryView = { labels: [], edges: null, order: 'support', showing: 'gallery', page: 1 };
+  return useKept().keep(`gallery/${runId}`, () => reactive(first));
+}

@@ -1,12 +1,14 @@
 <script setup lang="ts">
-import { NAlert, NButton, NInput } from 'naive-ui';
+import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatBytes } from '../../../electron/common/format.ts';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
+import TextBox from '../../components/controls/TextBox.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { fileName } from '../../file-name.ts';
 import { useUndo } from '../../stores/undo.ts';
+import OpenQuestion from './OpenQuestion.vue';
 import PreviewTable from './PreviewTable.vue';
 import ReadingLine from './ReadingLine.vue';
 import ReadingOptions from './ReadingOptions.vue';
@@ -29,10 +31,7 @@ const subtitle = computed(() => {
 </script>
 
 <template>
-  <PageFrame :title="`Import ${fileName(wizard.files[0]!)}`">
-    <template #subtitle>
-      <span class="ellipsis">{{ subtitle || wizard.files[0] }}</span>
-    </template>
+  <PageFrame :title="`Import ${fileName(wizard.files[0]!)}`" :subtitle="subtitle || wizard.files[0]">
     <template #actions>
       <NButton :disabled="isImporting" @click="wizard.next()">{{
         wizard.files.length > 1 ? 'Skip' : 'Close'
@@ -47,30 +46,19 @@ const subtitle = computed(() => {
       :progress="{ stage: 'Reading the start of the file' }"
     />
     <NAlert v-if="wizard.problem" type="error" title="This cannot be imported">{{ wizard.problem }}</NAlert>
-    <NAlert v-if="wizard.question" type="info" title="The file leaves this open">
-      <p>{{ wizard.question.message }}</p>
-      <div class="row choices">
-        <NButton
-          v-for="({ label }, at) in wizard.question.choices"
-          :key="at"
-          size="small"
-          @click="wizard.answer(at)"
-          >{{ label }}</NButton
-        >
-      </div>
-    </NAlert>
+    <OpenQuestion
+      v-if="wizard.question"
+      title="The file leaves this open"
+      :question="wizard.question"
+      @answer="wizard.answer"
+    />
     <NAlert v-for="warning in wizard.preview?.warnings" :key="warning" type="warning">{{ warning }}</NAlert>
 
     <div class="stack" :class="{ busy: isImporting }" :inert="isImporting">
       <template v-if="wizard.preview">
-        <div class="row identity">
+        <div class="row">
           <span class="muted">Name</span>
-          <NInput
-            v-model:value="wizard.name"
-            class="name"
-            :placeholder="wizard.preview.name"
-            :input-props="{ 'aria-label': 'Name' }"
-          />
+          <TextBox v-model="wizard.name" label="Name" :width="280" :placeholder="wizard.preview.name" />
           <template v-if="wizard.preview.kinds.length > 1">
             <span class="muted kind">Read as</span>
             <SegmentedChoice
@@ -94,15 +82,6 @@ const subtitle = computed(() => {
 </template>
 
 <style scoped>
-.choices {
-  flex-wrap: wrap;
-  margin-top: 10px;
-}
-
-.identity .name {
-  width: 280px;
-}
-
 .kind {
   margin-left: 16px;
 }

@@ -18,7 +18,7 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
 </script>
 
 <template>
-  <section class="card frame" :aria-busy="wizard.activity === 'previewing'">
+  <section class="card flush" :aria-busy="wizard.activity === 'previewing'">
     <div class="row heading">
       <h2>The first {{ preview.kind === 'graph' ? 'edges' : 'rows' }}</h2>
       <span v-if="wizard.missingRoles.length > 0" class="problem" role="alert">
@@ -33,7 +33,7 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
       >
     </div>
     <div class="scroller">
-      <table aria-label="Preview">
+      <table class="unbroken" aria-label="Preview">
         <thead>
           <tr>
             <th class="line">Line</th>
@@ -51,7 +51,7 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
           </tr>
         </thead>
         <tbody>
-          <tr v-for="({ line, cells }, row) in preview.rows" :key="row">
+          <tr v-for="({ line, cells }, row) in preview.rows" :key="row" class="ruled">
             <td class="line">{{ line }}</td>
             <td
               v-for="(cell, column) in cells"
@@ -68,29 +68,13 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
 </template>
 
 <style scoped>
-.frame.card {
-  overflow: hidden;
-  padding: 0;
-}
-
 .heading {
   padding: 12px 16px 4px;
-}
-
-.scroller {
-  overflow-x: auto;
-}
-
-table {
-  min-width: 100%;
-  border-collapse: collapse;
-  white-space: nowrap;
 }
 
 th,
 td {
   padding: 3px 16px;
-  text-align: left;
 }
 
 th {
@@ -107,10 +91,6 @@ th select {
 th .main {
   border-color: var(--accent);
   color: var(--accent);
-}
-
-td {
-  border-top: 1px solid var(--border);
 }
 
 .line {

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { ArrowLeftRight } from '@lucide/vue';
-import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { endpointOptions, type ImportPreview } from '../../../electron/common/import/preview.ts';
 import { describeReading } from '../../../electron/common/import/reading.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import { useImport } from './store.ts';
 
 const { preview } = defineProps<{ preview: ImportPreview }>();
@@ -22,22 +22,10 @@ const line = computed(() => {
 </script>
 
 <template>
-  <div class="row reading">
-    <p role="status" aria-label="Reading">Read as {{ line }}.</p>
-    <NButton v-if="preview.table" size="small" @click="wizard.swapEnds()">
-      <template #icon><ArrowLeftRight :size="14" /></template>
+  <div class="row">
+    <p class="grow breakable" role="status" aria-label="Reading">Read as {{ line }}.</p>
+    <IconButton v-if="preview.table" :icon="ArrowLeftRight" size="small" @click="wizard.swapEnds()">
       Swap {{ endpointOptions[preview.kind].join('s and ') }}s
-    </NButton>
+    </IconButton>
   </div>
 </template>
-
-<style scoped>
-.reading {
-  justify-content: space-between;
-}
-
-p {
-  min-width: 0;
-  overflow-wrap: anywhere;
-}
-</style>

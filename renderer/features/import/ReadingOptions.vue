@@ -4,7 +4,7 @@ import { computed, ref } from 'vue';
 import { encodings, type ImportOptions } from '../../../electron/common/import/options.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import ChoiceBox from './ChoiceBox.vue';
-import { withAutomatic, type Choice } from './choices.ts';
+import { withAutomatic, yesOrNo, type Choice } from './choices.ts';
 import { useImport } from './store.ts';
 
 interface Field {
@@ -65,10 +65,7 @@ const fields = computed(() => {
       option: 'rowIds',
       label: 'First cell',
       help: 'Whether a line begins with its own user or vertex. If not, the lines are numbered from 0.',
-      choices: [
-        [true, "The line's own id"],
-        [false, 'Like the others'],
-      ],
+      choices: yesOrNo("The line's own id", 'Like the others'),
       found: table?.rowIds,
       applies: table?.rowIds !== undefined,
     },
@@ -84,10 +81,7 @@ const fields = computed(() => {
       option: 'header',
       label: 'Header',
       help: 'Whether the first row holds names, and so is not data.',
-      choices: [
-        [true, 'A row names the columns'],
-        [false, 'None'],
-      ],
+      choices: yesOrNo('A row names the columns', 'None'),
       found: table?.header,
       applies: hasLoosePlan.value,
     },
@@ -102,10 +96,7 @@ const fields = computed(() => {
       option: 'quotes',
       label: 'Quotes',
       help: 'Whether a separator between double quotes is part of the field.',
-      choices: [
-        [true, 'Enclose fields'],
-        [false, 'Are plain text'],
-      ],
+      choices: yesOrNo('Enclose fields', 'Are plain text'),
       applies: isText.value,
     },
     {
@@ -133,10 +124,7 @@ const fields = computed(() => {
       option: 'directed',
       label: 'Direction',
       help: 'Whether an edge points one way, as a link or a citation does.',
-      choices: [
-        [true, 'From source to target'],
-        [false, 'None'],
-      ],
+      choices: yesOrNo('From source to target', 'None'),
       applies: kind === 'graph',
     },
   ];
@@ -150,9 +138,9 @@ function choose({ option }: Field, value: unknown): unknown {
 </script>
 
 <template>
-  <section class="card" aria-label="How the file is read">
+  <section class="card stack tight" aria-label="How the file is read">
     <h2>How the file is read</h2>
-    <div class="fields">
+    <div class="fields short">
       <template v-for="field in fields" :key="field.option">
         <span class="muted" :title="field.help">{{ field.label }}</span>
         <div class="row">
@@ -204,13 +192,3 @@ function choose({ option }: Field, value: unknown): unknown {
     </div>
   </section>
 </template>
-
-<style scoped>
-.fields {
-  display: grid;
-  grid-template-columns: max-content minmax(0, 320px);
-  align-items: center;
-  gap: 6px 20px;
-  margin-top: 10px;
-}
-</style>

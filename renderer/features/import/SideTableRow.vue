@@ -17,17 +17,11 @@ const { answer: preview, failure } = useQuery(
   () => ({ side, kind }),
   (input) => api.import.previewSide(input),
 );
+const owners = { items: 'Items', users: 'Users' };
 const fields = computed(() => {
   const columns = (preview.value?.titles ?? []).map((title, at): Choice<unknown> => [at + 1, title]);
   const all: { option: 'describes' | 'key' | 'name'; label: string; choices: Choice<unknown>[] }[] = [
-    {
-      option: 'describes',
-      label: 'Describes',
-      choices: [
-        ['items', 'Items'],
-        ['users', 'Users'],
-      ],
-    },
+    { option: 'describes', label: 'Describes', choices: Object.entries(owners) },
     { option: 'key', label: 'Ids', choices: columns },
     { option: 'name', label: 'Names', choices: [...columns, [null, 'None']] },
   ];
@@ -36,7 +30,7 @@ const fields = computed(() => {
 </script>
 
 <template>
-  <div class="side" role="group" :aria-label="fileName(side.file)">
+  <div class="stack tight ruled side" role="group" :aria-label="fileName(side.file)">
     <div class="row">
       <strong class="ellipsis">{{ fileName(side.file) }}</strong>
       <span class="muted grow ellipsis">{{ preview?.titles.join(', ') }}</span>
@@ -45,7 +39,7 @@ const fields = computed(() => {
       /></NButton>
     </div>
     <p v-if="failure" class="problem">{{ failure.message }}</p>
-    <div v-else class="fields">
+    <div v-else class="fields short">
       <template v-for="{ option, label, choices } in fields" :key="option">
         <span class="muted">{{ label }}</span>
         <ChoiceBox
@@ -69,21 +63,6 @@ const fields = computed(() => {
 
 <style scoped>
 .side {
-  display: flex;
-  flex-direction: column;
-  gap: 6px;
   padding-top: 10px;
-  border-top: 1px solid var(--border);
-}
-
-.fields {
-  display: grid;
-  grid-template-columns: max-content minmax(0, 320px);
-  align-items: center;
-  gap: 6px 20px;
-}
-
-strong {
-  font-weight: 600;
 }
 </style>

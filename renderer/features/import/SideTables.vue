@@ -2,6 +2,7 @@
 import { Plus } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import type { DatasetKind } from '../../../electron/common/dataset.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import { fileName } from '../../file-name.ts';
 import { api } from '../../rpc.ts';
 import SideTableRow from './SideTableRow.vue';
@@ -16,7 +17,7 @@ async function choose(): Promise<void> {
 </script>
 
 <template>
-  <section class="card stack sides" aria-label="Names and attributes">
+  <section class="card stack tight" aria-label="Names and attributes">
     <div>
       <h2>Names and attributes</h2>
       <p class="muted">
@@ -32,24 +33,11 @@ async function choose(): Promise<void> {
       @change="wizard.changeSide(side, $event)"
       @remove="wizard.sides.splice(at, 1)"
     />
-    <div class="row offers">
-      <NButton size="small" @click="choose">
-        <template #icon><Plus :size="14" /></template>
-        Add a table…
-      </NButton>
+    <div class="row wrap">
+      <IconButton :icon="Plus" size="small" @click="choose">Add a table…</IconButton>
       <NButton v-for="file in wizard.files.slice(1)" :key="file" size="small" @click="wizard.addSides([file])"
         >Use {{ fileName(file) }}</NButton
       >
     </div>
   </section>
 </template>
-
-<style scoped>
-.sides.stack {
-  gap: 10px;
-}
-
-.offers {
-  flex-wrap: wrap;
-}
-</style>

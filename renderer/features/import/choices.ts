@@ -1,5 +1,12 @@
 export type Choice<Value> = [value: Value, label: string];
 
+export function yesOrNo(yes: string, no: string): Choice<boolean>[] {
+  return [
+    [true, yes],
+    [false, no],
+  ];
+}
+
 /** Puts "Automatic" first, and with it what was `found` while nothing is `chosen`. */
 export function withAutomatic(
   choices: Choice<unknown>[],

@@ -194,11 +194,11 @@ export const useImport = defineStore('import', () => {
     if (isShown()) navigation.show(isGone ? { kind: 'welcome' } : cameFrom);
   }
 
-  function answer(choice: number): Promise<void> {
-    const { table, option, choices } = question.value!;
+  function answer(value: unknown): Promise<void> {
+    const { table, option } = question.value!;
     const target =
       table === undefined ? options.value : table === 'nodes' ? nodeTable.value! : sideTables.value[table]!;
-    Object.assign(target, { [option]: choices[choice]!.value });
+    Object.assign(target, { [option]: value });
     return wasImporting ? start() : refresh();
   }
 

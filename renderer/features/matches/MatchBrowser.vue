@@ -8,6 +8,7 @@ import { formatCount, formatQuantity } from '../../../electron/common/format.ts'
 import type { GraphVertex } from '../../../electron/common/graphs/vertex-columns.ts';
 import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
+import IconButton from '../../components/controls/IconButton.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -100,13 +101,14 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
   <EmptyState v-else-if="page.matches.length === 0" :icon="SearchX" title="No matches">
     {{ page.notices.join(' ') || 'The pattern does not occur here.' }}
   </EmptyState>
-  <div v-else class="browser">
-    <div class="list" :class="{ stale: loading }">
+  <div v-else class="abreast">
+    <div class="list">
       <PagedTable
         label="Matches"
         :columns="columns"
         :rows="page.matches"
         :selected="selected"
+        :aria-busy="loading"
         @pick="(_, at) => (selected = at)"
       >
         <template #cell="{ row, column }">
@@ -119,33 +121,29 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
         </template>
       </PagedTable>
       <div class="row pager">
-        <NButton
-          size="small"
-          aria-label="Previous matches"
+        <IconButton
+          :icon="ChevronLeft"
+          label="Previous matches"
           :disabled="page.first === 0"
           @click="cursors = cursors.slice(0, page.first / PAGE_SIZE)"
-        >
-          <ChevronLeft :size="14" />
-        </NButton>
-        <NButton
-          size="small"
-          aria-label="Next matches"
+          :quaternary="false"
+        />
+        <IconButton
+          :icon="ChevronRight"
+          label="Next matches"
           :disabled="!page.next"
           @click="cursors = [...cursors.slice(0, page.first / PAGE_SIZE + 1), page.next]"
-        >
-          <ChevronRight :size="14" />
-        </NButton>
+          :quaternary="false"
+        />
         <span class="muted grow ellipsis" :title="range">{{ range }}</span>
         <ActionMenu
           label="Export matches"
           placement="top-end"
           :options="exportChoices"
           @select="exportMatches"
-          ><NButton size="small">
-            <template #icon><Download :size="14" /></template>
-            Export matches
-          </NButton></ActionMenu
         >
+          <IconButton :icon="Download" size="small">Export matches</IconButton>
+        </ActionMenu>
       </div>
     </div>
     <MatchDrawing
@@ -161,13 +159,6 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
 </template>
 
 <style scoped>
-.browser {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: flex-start;
-  gap: 14px;
-}
-
 .list {
   flex: 1 1 380px;
   container-type: inline-size;
@@ -180,11 +171,6 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
 
 .list :deep(:is(th, td)) {
   padding: 4px 4px 4px 12px;
-}
-
-.stale :deep(tbody) {
-  opacity: 0.5;
-  transition: opacity 0.1s 0.2s;
 }
 
 .vertex.row {

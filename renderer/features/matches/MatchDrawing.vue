@@ -145,7 +145,7 @@ const summary = computed(() => {
 <template>
   <figure class="card" aria-label="Match in its neighbourhood" :aria-busy="loading">
     <figcaption class="row">
-      <h2>{{ title }}</h2>
+      <h2 class="unbroken">{{ title }}</h2>
       <p class="muted grow ellipsis" :title="summary">{{ summary }}</p>
     </figcaption>
     <svg v-if="answer" ref="svg" :viewBox="`0 0 ${spread * VIEW.width} ${spread * VIEW.height}`">
@@ -173,7 +173,7 @@ const summary = computed(() => {
         </text>
       </g>
     </svg>
-    <p v-if="answer" class="muted ellipsis key">
+    <p v-if="answer" class="muted small ellipsis key">
       {{
         pointedAt !== undefined && answer.vertices[pointedAt]
           ? describe(pointedAt)
@@ -191,12 +191,7 @@ const summary = computed(() => {
 <style scoped>
 figure.card {
   min-height: 200px;
-  margin: 0;
   padding: 8px 14px 6px;
-}
-
-h2 {
-  white-space: nowrap;
 }
 
 svg {
@@ -258,7 +253,6 @@ svg {
 }
 
 .key {
-  font-size: 12px;
   text-align: center;
 }
 

@@ -13,17 +13,17 @@ const box = computed(() =>
 </script>
 
 <template>
-  <section class="card summary" aria-label="Summary">
+  <section class="card row wrap breakable summary" aria-label="Summary">
     <PatternPicture :pattern="pattern" v-bind="box" named />
     <div v-if="figures.length > 0" class="figures">
       <div v-for="{ label, value } in figures" :key="label" role="group" :aria-label="label">
         <dl>
-          <dt class="muted">{{ label }}</dt>
+          <dt class="muted small">{{ label }}</dt>
           <dd>{{ value }}</dd>
         </dl>
       </div>
     </div>
-    <div class="words">
+    <div class="small words">
       <p class="ellipsis text" :title="query.pattern">{{ query.pattern }}</p>
       <p v-for="sentence in explainCount(pattern, query.induced, query.anchor)" :key="sentence" class="muted">
         {{ sentence }}
@@ -34,9 +34,6 @@ const box = computed(() =>
 
 <style scoped>
 .summary.card {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
   gap: 8px 28px;
   padding-block: 8px;
 }
@@ -44,11 +41,6 @@ const box = computed(() =>
 .figures {
   min-width: 130px;
   line-height: 1.35;
-  overflow-wrap: anywhere;
-}
-
-dt {
-  font-size: 12px;
 }
 
 .figures > :first-child dd {
@@ -60,8 +52,6 @@ dt {
 .words {
   flex: 1 1 260px;
   min-width: 0;
-  font-size: 12px;
-  overflow-wrap: anywhere;
 }
 
 .text {

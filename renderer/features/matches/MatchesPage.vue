@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { ArrowLeft, Play } from '@lucide/vue';
-import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { formatCount } from '../../../electron/common/format.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import { useNavigation, type View } from '../../stores/navigation.ts';
@@ -19,19 +19,17 @@ const dataset = computed(() => project.dataset(datasetId));
 </script>
 
 <template>
-  <PageFrame title="Matches">
-    <template v-if="dataset" #subtitle
-      ><span class="ellipsis">in {{ dataset.name }}</span></template
-    >
+  <PageFrame title="Matches" :subtitle="dataset && `in ${dataset.name}`">
     <template v-if="dataset" #actions>
-      <NButton @click="show(back)">
-        <template #icon><ArrowLeft :size="14" /></template>
-        Back
-      </NButton>
-      <NButton v-if="total === undefined" type="primary" @click="countMatches(datasetId, query)">
-        <template #icon><Play :size="14" /></template>
+      <IconButton :icon="ArrowLeft" @click="show(back)">Back</IconButton>
+      <IconButton
+        v-if="total === undefined"
+        :icon="Play"
+        type="primary"
+        @click="countMatches(datasetId, query)"
+      >
         Count them
-      </NButton>
+      </IconButton>
     </template>
     <template v-if="dataset">
       <MatchSummary

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { ZoomOut } from '@lucide/vue';
-import { NAlert, NButton } from 'naive-ui';
+import { NAlert } from 'naive-ui';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { heatMapChart } from '../../../electron/analyses/matrix/charts.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { HeatAxis, HeatMapRequest, Span } from '../../../electron/common/datasets/matrix-picture.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';
+import IconButton from '../../components/controls/IconButton.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import StatTiles from '../../components/StatTiles.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
@@ -20,14 +21,8 @@ const CELLS_PER_FRAME = 250;
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 
-const orders = [
-  ['file', 'File order'],
-  ['degree', dataset.kind === 'graph' ? 'By degree' : 'Most ratings first'],
-] as const;
-const measures = [
-  ['count', 'Count'],
-  ['mean', dataset.kind === 'graph' ? 'Mean weight' : 'Mean rating'],
-] as const;
+const orders = { file: 'File order', degree: dataset.kind === 'graph' ? 'By degree' : 'Most ratings first' };
+const measures = { count: 'Count', mean: dataset.kind === 'graph' ? 'Mean weight' : 'Mean rating' };
 const order = ref<HeatMapRequest['order']>('file');
 const measure = ref<HeatMapRequest['measure']>('count');
 const zooms = shallowRef<{ rows: Span; columns: Span }[]>([]);
@@ -93,15 +88,14 @@ function steer({ right = 0, down = 0, zoom = 0 }: Move): void {
 <template>
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
   <TaskProgress v-else-if="!spec" class="card" :progress="{ stage: 'Building the matrix' }" />
-  <div v-else class="matrix">
+  <div v-else class="abreast">
     <ChartCard class="map" :spec="spec" :height="440" canvas @pick="zoomIn" @move="steer" />
     <div class="stack side">
       <SegmentedChoice v-model="order" label="Order" :choices="orders" />
       <SegmentedChoice v-if="dataset.hasValue" v-model="measure" label="Colour by" :choices="measures" />
-      <NButton v-if="zooms.length > 0" size="small" @click="zooms = zooms.slice(0, -1)">
-        <template #icon><ZoomOut :size="14" /></template>
+      <IconButton v-if="zooms.length > 0" :icon="ZoomOut" size="small" @click="zooms = zooms.slice(0, -1)">
         Zoom out
-      </NButton>
+      </IconButton>
       <p v-else-if="canZoom" class="muted hint">Click a cell to zoom in on it, or use +, − and the arrows.</p>
       <StatTiles v-if="facts" :stats="matrixStats(facts)" />
     </div>
@@ -109,13 +103,6 @@ function steer({ right = 0, down = 0, zoom = 0 }: Move): void {
 </template>
 
 <style scoped>
-.matrix {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: flex-start;
-  gap: 14px;
-}
-
 .map {
   flex: 1 1 480px;
   max-width: max(680px, 72vh);
@@ -128,7 +115,7 @@ function steer({ right = 0, down = 0, zoom = 0 }: Move): void {
   max-width: 440px;
 }
 
-.side > dl {
+.side > .tiles {
   align-self: stretch;
 }
 

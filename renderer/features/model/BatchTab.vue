@@ -1,9 +1,7 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
-import { computed, ref, shallowRef } from 'vue';
-import { toFailure } from '../../../electron/common/errors.ts';
+import { computed } from 'vue';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
-import type { Progress } from '../../../electron/common/progress.ts';
 import { FEW_RATINGS, type ScoredPair } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import { planRefit } from '../../../electron/analyses/recommenders/refit.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -11,8 +9,9 @@ import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
 import type { WrittenTable } from '../../../electron/common/table.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
+import { useJob } from '../../components/use-job.ts';
 import { notify } from '../../notices.ts';
-import { api, type CallOptions } from '../../rpc.ts';
+import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { isImplicit } from './describe.ts';
 import ListControls from './ListControls.vue';
@@ -31,8 +30,8 @@ const users = computed(() => {
   return dataset?.kind === 'ratings' ? dataset.summary.users : 0;
 });
 const pairs = computed(() => (asked.pairs?.runId === run.id ? asked.pairs : undefined));
-const pairsFailure = ref<string>();
-const writing = shallowRef<{ progress?: Progress; stop: AbortController }>();
+const writing = useJob();
+const scoring = useJob();
 
 const coldWords = { user: 'New user', item: 'New item', both: 'New user and item' };
 const scores = useScoreColumns(run, () => pairs.value?.pairs ?? []);
@@ -43,35 +42,17 @@ const columns = computed((): Column<ScoredPair>[] => [
   ...scores.value.columns,
 ]);
 
-function announce(written: WrittenTable | null): void {
+function announce(written?: WrittenTable | null): void {
   if (written) notify(`Exported ${formatQuantity(written.rows, 'row')} to ${written.file}`, written.notices);
 }
 
 async function exportLists(): Promise<void> {
-  const stop = new AbortController();
-  const options: CallOptions = {
-    signal: stop.signal,
-    onProgress: (progress) => (writing.value = { progress, stop }),
-  };
-  writing.value = { stop };
-  try {
-    announce(await api.model.exportTopLists(models.listRequest(run), options));
-  } finally {
-    writing.value = undefined;
-  }
+  announce(await writing.start((options) => api.model.exportTopLists(models.listRequest(run), options)));
 }
 
 async function scorePairs(): Promise<void> {
-  try {
-    const scored = await api.model.scorePairs({ runId: run.id });
-    if (!scored) return;
-    asked.pairs = { ...scored, runId: run.id };
-    pairsFailure.value = undefined;
-  } catch (error) {
-    const { code, message } = toFailure(error);
-    if (code !== 'input') throw error;
-    pairsFailure.value = message;
-  }
+  const scored = await scoring.start(() => api.model.scorePairs({ runId: run.id }));
+  if (scored) asked.pairs = { ...scored, runId: run.id };
 }
 
 async function exportPairs(): Promise<void> {
@@ -108,7 +89,7 @@ async function exportPairs(): Promise<void> {
         <p class="muted">Writes a list for each of {{ formatQuantity(users, 'user') }} to CSV or Parquet.</p>
         <p v-if="project.dataset(run.datasetId)?.location" class="muted">{{ RATINGS_STAY_AWAY }}</p>
       </div>
-      <NButton :disabled="!!writing" @click="exportLists">Export lists…</NButton>
+      <NButton :disabled="writing.isRunning" @click="exportLists">Export lists…</NButton>
     </div>
     <ListControls class="leading" :run="run" />
     <p v-if="!isImplicit(run) && !models.listsOf(run).minRatings" class="muted">
@@ -117,7 +98,12 @@ async function exportPairs(): Promise<void> {
         Leave out those with fewer than {{ FEW_RATINGS }}
       </NButton>
     </p>
-    <TaskProgress v-if="writing?.progress" :progress="writing.progress" @cancel="writing.stop.abort()" />
+    <NAlert v-if="writing.problem" type="error">{{ writing.problem }}</NAlert>
+    <TaskProgress
+      v-if="writing.isRunning && writing.progress"
+      :progress="writing.progress"
+      @cancel="writing.cancel()"
+    />
   </section>
 
   <section class="card stack" aria-label="Score pairs">
@@ -138,9 +124,9 @@ async function exportPairs(): Promise<void> {
       <NButton @click="scorePairs">Choose a file…</NButton>
       <NButton v-if="pairs" @click="exportPairs">Export scores…</NButton>
     </div>
-    <NAlert v-if="pairsFailure" type="error" closable @close="pairsFailure = undefined">{{
-      pairsFailure
-    }}</NAlert>
+    <NAlert v-if="scoring.problem" type="error" closable @close="scoring.problem = undefined">
+      {{ scoring.problem }}
+    </NAlert>
     <template v-if="pairs">
       <NAlert v-for="(notice, at) in pairs.notices" :key="notice" :type="at === 0 ? 'info' : 'warning'">{{
         notice

@@ -2,7 +2,6 @@
 import { Maximize } from '@lucide/vue';
 import { DataZoomInsideComponent } from 'echarts/components';
 import { use } from 'echarts/core';
-import { NButton } from 'naive-ui';
 import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
 import { MOST_COLOURS, palettes, type Palette } from '../../../electron/common/charts/palette.ts';
 import type {
@@ -13,6 +12,7 @@ import type {
   SimilarItems,
 } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import ChartCard, { type Move } from '../../components/ChartCard.vue';
+import IconButton from '../../components/controls/IconButton.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import { palette } from '../../theme.ts';
@@ -121,7 +121,7 @@ const spec = computed(() => chartIn(palette.value, groups.value));
 </script>
 
 <template>
-  <div class="stack map">
+  <div class="stack tight">
     <ChartCard
       :spec="spec"
       :in-light="() => chartIn(palettes.light)"
@@ -133,24 +133,20 @@ const spec = computed(() => chartIn(palette.value, groups.value));
       @pick="onClick(spec.pointAt($event))"
     >
       <template #controls>
-        <NButton
-          quaternary
-          size="small"
-          aria-label="Show the whole map"
-          title="Show the whole map"
+        <IconButton
+          :icon="Maximize"
+          label="Show the whole map"
           :disabled="view === wholeView"
           @click="show(wholeView)"
-        >
-          <Maximize :size="15" />
-        </NButton>
+        />
       </template>
     </ChartCard>
     <div class="row colouring">
       <DeferredPart>
-        <span class="muted label">Colour by</span>
+        <span class="muted unbroken">Colour by</span>
         <SelectBox
           v-model:value="colourBy"
-          class="by"
+          :width="130"
           size="small"
           label="Colour by"
           :options="colourings"
@@ -179,7 +175,7 @@ const spec = computed(() => chartIn(palette.value, groups.value));
         <slot />
       </DeferredPart>
     </div>
-    <p class="muted hint">
+    <p class="muted small">
       Alike items lie together. Scroll or press + and − to zoom; drag or use the arrows to move.
       <template v-if="facet?.type === 'text' && facet.multiValued"
         >Of several values, the rarest shows.</template
@@ -194,23 +190,5 @@ const spec = computed(() => chartIn(palette.value, groups.value));
 <style scoped>
 .colouring {
   min-height: 26px;
-}
-
-.map.stack {
-  gap: 8px;
-  min-width: 0;
-}
-
-.label {
-  white-space: nowrap;
-}
-
-.by {
-  flex: none;
-  width: 130px;
-}
-
-.hint {
-  font-size: 12px;
 }
 </style>

@@ -59,7 +59,7 @@ const { answer: similar, failure } = useQuery(
   async ({ item, ...list }) => (item === undefined ? undefined : api.model.similar({ ...list, item })),
 );
 const columns: Column<ScoredItem>[] = [
-  { title: 'Similar', text: ({ name }) => name },
+  { title: 'Similar', slot: 'item', text: ({ name }) => name },
   { title: 'Cosine', text: ({ score }) => formatScore(score), numeric: true },
 ];
 </script>
@@ -93,7 +93,7 @@ const columns: Column<ScoredItem>[] = [
       <SelectBox
         v-if="drawn.map.trainedItems > SIZES[0]!"
         v-model:value="size"
-        class="size"
+        :width="124"
         size="small"
         label="Items on the map"
         :options="SIZES.map((value) => ({ value, label: `${formatCount(value)} items` }))"
@@ -104,9 +104,9 @@ const columns: Column<ScoredItem>[] = [
     <EmptyState v-else-if="!asked.item" class="card" title="Similar items" :icon="ScanSearch">
       Search for an item{{ hasVectors ? ', or click one on the map,' : '' }} to see those most like it.
     </EmptyState>
-    <div v-else class="stack similar">
+    <div v-else class="stack tight">
       <div>
-        <h2 class="ellipsis" :title="(similar?.item ?? asked.item).name">
+        <h2 class="ellipsis large" :title="(similar?.item ?? asked.item).name">
           {{ (similar?.item ?? asked.item).name }}
         </h2>
         <p class="ellipsis muted">{{ detailsOf(similar?.item ?? asked.item) }}</p>
@@ -125,10 +125,8 @@ const columns: Column<ScoredItem>[] = [
         "
         @pick="asked.item = $event"
       >
-        <template #cell="{ row, column }">
-          <template v-if="column.numeric">{{ column.text(row) }}</template>
+        <template #item="{ row }">
           <NameCell
-            v-else
             :name="row.name"
             :details="[formatQuantity(row.ratings, 'rating'), row.about].filter(Boolean).join(' · ')"
           />
@@ -136,7 +134,7 @@ const columns: Column<ScoredItem>[] = [
       </PagedTable>
       <p
         v-if="similar?.items.length && !models.listsOf(run).minRatings && similar.wellKnownFrom > 1"
-        class="muted hint"
+        class="muted small"
       >
         Items with fewer than {{ similar.wellKnownFrom }} ratings come last.
       </p>
@@ -160,24 +158,6 @@ const columns: Column<ScoredItem>[] = [
   display: grid;
   align-items: center;
   padding: 0 20%;
-}
-
-.size {
-  flex: none;
-  width: 124px;
-}
-
-.similar.stack {
-  gap: 8px;
-  min-width: 0;
-}
-
-.similar h2 {
-  font-size: 15px;
-}
-
-.hint {
-  font-size: 12px;
 }
 
 @media (width < 1100px) {

@@ -5,6 +5,7 @@ import { computed } from 'vue';
 import { describeRestriction } from '../../../electron/analyses/recommenders/questions/list-request.ts';
 import { MAX_LIST_LENGTH } from '../../../electron/analyses/recommenders/traits.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
 import RestrictionForm from './RestrictionForm.vue';
@@ -31,12 +32,11 @@ function clear(): Promise<void> {
     <span class="ellipsis muted" :title="summary">{{ summary }}</span>
     <PopoverPanel label="Restrict" placement="bottom-end" :show-arrow="false" :width="520">
       <template #trigger>
-        <NButton :type="summary ? 'primary' : 'default'" :ghost="!!summary">
-          <template #icon><Funnel :size="14" /></template>
+        <IconButton :icon="Funnel" :type="summary ? 'primary' : 'default'" :ghost="!!summary">
           Restrict
-        </NButton>
+        </IconButton>
       </template>
-      <section class="stack panel" aria-label="Restriction">
+      <section class="stack tight panel" aria-label="Restriction">
         <div class="row">
           <h2 class="grow">Which items may be listed</h2>
           <NButton size="small" quaternary :disabled="!summary" @click="clear"> Clear all </NButton>
@@ -45,7 +45,7 @@ function clear(): Promise<void> {
       </section>
     </PopoverPanel>
     <NumberBox
-      class="top"
+      :width="122"
       :value="request.top"
       :min="1"
       :max="MAX_LIST_LENGTH"
@@ -64,13 +64,7 @@ function clear(): Promise<void> {
   justify-content: flex-end;
 }
 
-.top {
-  flex: none;
-  width: 122px;
-}
-
 .panel.stack {
-  gap: 8px;
   padding-bottom: 8px;
 }
 </style>

@@ -31,7 +31,7 @@ async function readFile(): Promise<void> {
 </script>
 
 <template>
-  <div class="editor">
+  <div class="stack tight">
     <div class="row">
       <ModelSearch
         class="box"
@@ -50,23 +50,12 @@ async function readFile(): Promise<void> {
         {{ item.name }}
       </NTag>
     </div>
-    <p v-for="notice in list.fromFile ? notices : []" :key="notice" class="notice">{{ notice }}</p>
+    <p v-for="notice in list.fromFile ? notices : []" :key="notice" class="caution small">{{ notice }}</p>
   </div>
 </template>
 
 <style scoped>
-.editor {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 6px;
-}
-
 .row > .box {
   flex: 1;
-}
-
-.notice {
-  color: var(--warning);
-  font-size: 12px;
 }
 </style>

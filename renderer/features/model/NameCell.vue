@@ -9,7 +9,7 @@ defineProps<{ name: string; details?: string; tag?: string | false }>();
       <span class="ellipsis" :title="name">{{ name }}</span>
       <span v-if="tag" class="tag muted">{{ tag }}</span>
     </div>
-    <div v-if="details" class="ellipsis muted details" :title="details">{{ details }}</div>
+    <div v-if="details" class="ellipsis muted small" :title="details">{{ details }}</div>
     <slot />
   </div>
 </template>
@@ -22,10 +22,6 @@ defineProps<{ name: string; details?: string; tag?: string | false }>();
 
 :global(td:has(> .name-cell)) {
   width: 100%;
-}
-
-.details {
-  font-size: 12px;
 }
 
 .tag {

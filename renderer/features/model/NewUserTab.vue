@@ -15,15 +15,13 @@ import NameCell from './NameCell.vue';
 import RecommendationList from './RecommendationList.vue';
 import ModelSearch from './ModelSearch.vue';
 import { useModels } from './store.ts';
+import { useOverview } from './use-overview.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
 const ratings = useDraft(`new user/${run.datasetId}`, (): { item: Named; value: number }[] => []);
 
-const { answer: overview } = useQuery(
-  () => ({ runId: run.id }),
-  (input) => api.model.overview(input),
-);
+const { answer: overview } = useOverview(() => run.id);
 const scale = computed(() => overview.value?.scale);
 const { answer, failure, loading } = useQuery(
   () => ({
@@ -65,7 +63,7 @@ function rate(item: Named, value: number | null): void {
       Search above for items that you know. The list follows each change at once, and the model stays as it
       is.
     </EmptyState>
-    <section v-else class="card rated" aria-label="Your ratings">
+    <section v-else class="card flush" aria-label="Your ratings">
       <header class="row muted">
         <span class="grow">
           {{ isImplicit(run) ? 'Your items' : 'Your ratings' }}
@@ -75,7 +73,7 @@ function rate(item: Named, value: number | null): void {
         </span>
         <NButton size="tiny" quaternary @click="ratings = []">Clear</NButton>
       </header>
-      <div v-for="{ item, value } in ratings" :key="item.id" class="row rating">
+      <div v-for="{ item, value } in ratings" :key="item.id" class="row ruled rating">
         <NameCell
           class="grow"
           :name="item.name"
@@ -84,6 +82,7 @@ function rate(item: Named, value: number | null): void {
         />
         <NumberBox
           v-if="scale"
+          :width="104"
           size="small"
           :value="value"
           :step="scale.step"
@@ -96,7 +95,7 @@ function rate(item: Named, value: number | null): void {
           ><X :size="14"
         /></NButton>
       </div>
-      <p v-if="areAllAlike" class="muted rating">
+      <p v-if="areAllAlike" class="muted ruled rating">
         Equal ratings say little of a taste. Add an item that you would rate differently.
       </p>
     </section>
@@ -107,10 +106,6 @@ function rate(item: Named, value: number | null): void {
 <style scoped src="./sides.css"></style>
 
 <style scoped>
-.rated.card {
-  padding: 0;
-}
-
 header,
 .rating {
   padding: 5px 8px 5px 16px;
@@ -118,14 +113,5 @@ header,
 
 header {
   font-weight: 500;
-}
-
-.rating {
-  border-top: 1px solid var(--border);
-}
-
-.number-box {
-  flex: none;
-  width: 104px;
 }
 </style>

@@ -33,7 +33,7 @@ const models = useModels();
 const isThin = computed(() => answer && !models.listsOf(run).minRatings && restsOnFewRatings(answer));
 const scores = useScoreColumns(run, () => (answer?.fallback ? [] : rows.value));
 const columns = computed((): Column<ScoredItem>[] => [
-  { title: 'Recommended', text: ({ name }) => name },
+  { title: 'Recommended', slot: 'item', text: ({ name }) => name },
   { title: 'Ratings', text: ({ ratings }) => formatCount(ratings), numeric: true },
   ...(answer?.fallback ? [] : scores.value.columns),
 ]);
@@ -48,7 +48,7 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
 
 <template>
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
-  <div v-else class="stack list">
+  <div v-else class="stack tight">
     <NAlert v-if="answer?.fallback" type="info" :show-icon="false">
       <strong>Fallback: the most popular items.</strong> {{ fallbackCauses[answer.fallback] }}.
     </NAlert>
@@ -73,10 +73,8 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
       "
       @pick="(_, at) => (opened = opened === at ? undefined : at)"
     >
-      <template #cell="{ row, column }">
-        <template v-if="column.numeric">{{ column.text(row) }}</template>
+      <template #item="{ row }">
         <NameCell
-          v-else
           :name="row.name"
           :details="lineUnder(row, rows[opened ?? -1] === row)"
           :tag="row.untrained && 'never trained'"
@@ -89,23 +87,16 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
         </NameCell>
       </template>
     </PagedTable>
-    <p v-if="scores.note" class="muted hint">{{ scores.note }}</p>
-    <p v-if="rows[0]?.explanation" class="muted hint">Click a row for the parts that add up to its score.</p>
-    <p v-else-if="rows.length > 0 && !answer?.fallback" class="muted hint">{{ traitsOf(run).unexplained }}</p>
+    <p v-if="scores.note" class="muted small">{{ scores.note }}</p>
+    <p v-if="rows[0]?.explanation" class="muted small">Click a row for the parts that add up to its score.</p>
+    <p v-else-if="rows.length > 0 && !answer?.fallback" class="muted small">
+      {{ traitsOf(run).unexplained }}
+    </p>
   </div>
 </template>
 
 <style scoped>
-.list.stack {
-  gap: 8px;
-  min-width: 0;
-}
-
 .thin.card {
   padding: 2px 3px 2px 16px;
-}
-
-.hint {
-  font-size: 12px;
 }
 </style>

@@ -6,19 +6,15 @@ import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import ConditionEditor from '../../components/table/ConditionEditor.vue';
 import ConditionTags from '../../components/table/ConditionTags.vue';
-import { useQuery } from '../../components/use-query.ts';
-import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import ListEditor from './ListEditor.vue';
 import { useModels } from './store.ts';
+import { useOverview } from './use-overview.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
 const lists = computed(() => models.listsOf(run));
-const { answer: overview, failure } = useQuery(
-  () => ({ runId: run.id }),
-  (input) => api.model.overview(input),
-);
+const { answer: overview, failure } = useOverview(() => run.id);
 
 const project = useProject();
 const columns = computed(() => storedColumns(project.dataset(run.datasetId)!, 'items'));
@@ -44,12 +40,12 @@ function includeSeen(wanted: boolean): Promise<void> {
 </script>
 
 <template>
-  <div class="form">
-    <NAlert v-if="failure" type="error" class="wide">{{ failure.message }}</NAlert>
+  <div class="fields tall">
+    <NAlert v-if="failure" type="error" class="whole">{{ failure.message }}</NAlert>
     <ConditionTags :model-value="lists.where ?? []" :columns="columns" @update:model-value="change" />
     <ConditionEditor :columns="columns" :offers="offers" @add="change([...(lists.where ?? []), $event])" />
     <span class="label">Ratings</span>
-    <div class="halves">
+    <div class="fields halves">
       <NumberBox
         :value="lists.minRatings"
         :min="0"
@@ -77,7 +73,7 @@ function includeSeen(wanted: boolean): Promise<void> {
       @change="models.changeLists(run, { deny: $event })"
     />
     <NCheckbox
-      class="last"
+      class="under"
       :checked="lists.includeSeen ?? !!run.parameters.includeSeen"
       @update:checked="includeSeen"
     >
@@ -87,27 +83,7 @@ function includeSeen(wanted: boolean): Promise<void> {
 </template>
 
 <style scoped>
-.form,
-.halves {
-  display: grid;
-  grid-template-columns: 84px minmax(0, 1fr);
-  align-items: start;
-  gap: 10px 8px;
-}
-
 .halves {
   grid-template-columns: repeat(2, minmax(0, 1fr));
-}
-
-.label {
-  line-height: 30px;
-}
-
-.last {
-  grid-column: 2;
-}
-
-.wide {
-  grid-column: 1 / -1;
 }
 </style>

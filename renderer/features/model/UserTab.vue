@@ -42,7 +42,7 @@ function titleOf({ id, name }: Pick<Named, 'id' | 'name'>): string {
 }
 
 const dataset = useProject().dataset(run.datasetId);
-const columns: Column<HistoryRow>[] = [{ title: 'History', text: ({ name }) => name }];
+const columns: Column<HistoryRow>[] = [{ title: 'History', slot: 'item', text: ({ name }) => name }];
 if (dataset?.hasValue) {
   columns.push({
     title: isImplicit(run) ? 'Value' : 'Rating',
@@ -77,7 +77,7 @@ if (dataset?.hasValue) {
   <TaskProgress v-else-if="!answer" class="card" :progress="{ stage: 'Reading the ratings' }" />
   <template v-else>
     <div class="row who">
-      <h2 class="ellipsis">
+      <h2 class="ellipsis large">
         <template v-if="!answer.user">No such user: {{ answer.text }}</template>
         <template v-else>{{ titleOf(answer.user) }}</template>
       </h2>
@@ -96,10 +96,8 @@ if (dataset?.hasValue) {
         :page-size="HISTORY_PAGE"
         :empty="dataset?.location ? RATINGS_STAY_AWAY : 'There is no history.'"
       >
-        <template #cell="{ row, column }">
-          <template v-if="column.numeric">{{ column.text(row) }}</template>
+        <template #item="{ row }">
           <NameCell
-            v-else
             :name="row.name"
             :details="row.about ?? formatQuantity(row.ratings, 'rating')"
             :tag="row.heldOut && 'held out'"
@@ -118,10 +116,6 @@ if (dataset?.hasValue) {
   align-items: baseline;
   margin: -4px 0 -6px;
   white-space: nowrap;
-}
-
-.who h2 {
-  font-size: 15px;
 }
 
 .suggestion {

@@ -1,5 +1,6 @@
-import { GREY, RAMP, type Palette } from '../../../electron/common/charts/palette.ts';
+import { GREY, type Palette } from '../../../electron/common/charts/palette.ts';
 import type { MapPoint } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import { colourAmounts } from '../explorer/looks.ts';
 
 export interface ColourGroup {
   name: string;
@@ -55,21 +56,13 @@ export function groupsByNumber(
   palette: Palette,
   unit?: string,
 ): ColourGroup[] {
-  const known = points
-    .filter((point) => Number.isFinite(numberOf(point)))
-    .sort((a, b) => numberOf(a) - numberOf(b));
-  const starts =
-    known.length === 0
-      ? []
-      : RAMP.map((_, at) => numberOf(known[Math.floor((at * known.length) / RAMP.length)]!));
-  const ranges = Map.groupBy(known, (point) => starts.findLastIndex((start) => start <= numberOf(point)));
-  const groups = Array.from(ranges, ([at, members]) => {
-    const ends = [members[0]!, members.at(-1)!].map((point) => String(numberOf(point)));
-    return {
-      name: [[...new Set(ends)].join('–'), unit].filter(Boolean).join(' '),
-      colour: RAMP[at]!,
-      points: members,
-    };
-  });
+  const amounts = points.map(numberOf).map((amount) => (Number.isFinite(amount) ? amount : null));
+  const { colours, legend } = colourAmounts(amounts, palette, String);
+  const members = Map.groupBy(points, (_, at) => amounts[at] !== null && colours[at]);
+  const groups = legend.map(({ name, colour }) => ({
+    name: unit ? `${name} ${unit}` : name,
+    colour,
+    points: members.get(colour) ?? [],
+  }));
   return withRest(groups, 'No value', points, palette);
 }

@@ -1,9 +1,8 @@
 import { computed, type ComputedRef } from 'vue';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Column } from '../../components/PagedTable.vue';
-import { useQuery } from '../../components/use-query.ts';
-import { api } from '../../rpc.ts';
 import { formatScore, formatValue, isImplicit } from './describe.ts';
+import { useOverview } from './use-overview.ts';
 
 interface Scored {
   score: number;
@@ -20,10 +19,7 @@ export function useScoreColumns(
   const exact: Column<Scored> = { title: 'Score', text: ({ score }) => formatScore(score), numeric: true };
   if (isImplicit(run)) return computed(() => ({ columns: [exact] }));
 
-  const { answer: overview } = useQuery(
-    () => ({ runId: run.id }),
-    (input) => api.model.overview(input),
-  );
+  const { answer: overview } = useOverview(() => run.id);
   return computed(() => {
     const { least = -Infinity, most = Infinity } = overview.value?.scale ?? {};
     const rating = ({ score }: Scored): number => Math.min(most, Math.max(least, score));

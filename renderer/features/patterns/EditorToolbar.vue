@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { CirclePlus, Eraser, Redo2, Trash2, Undo2, WandSparkles } from '@lucide/vue';
-import { NButton, NCheckbox } from 'naive-ui';
+import { NCheckbox } from 'naive-ui';
 import { computed, useTemplateRef } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { LabelOwner } from '../../../electron/common/datasets/label-attributes.ts';
 import { labelAttributes } from '../../../electron/common/datasets/label-attributes.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import type { Editor } from './editor.ts';
 import LabelPicker from './LabelPicker.vue';
@@ -30,19 +31,11 @@ const offersLabel = computed(
 const headings = computed(() => {
   const ends = [edge.value!.from, edge.value!.to].sort((a, b) => a - b);
   const [first, last] = ends.map((end) => pattern.value.vertices[end]!.name.slice(0, 3));
-  return [
-    ['either', `${first}–${last}`],
-    ['forward', `${first}→${last}`],
-    ['backward', `${first}←${last}`],
-  ] as const;
+  return { either: `${first}–${last}`, forward: `${first}→${last}`, backward: `${first}←${last}` };
 });
 
 const buttons = computed(() => {
   const hasVertices = pattern.value.vertices.length > 0;
-  const undoing = [
-    { title: 'Undo', icon: Undo2, enabled: editor.canGo('past'), perform: () => editor.go('past') },
-    { title: 'Redo', icon: Redo2, enabled: editor.canGo('future'), perform: () => editor.go('future') },
-  ];
   return [
     {
       title: 'Add a vertex',
@@ -62,7 +55,8 @@ const buttons = computed(() => {
       enabled: editor.sketch.text !== '',
       perform: () => editor.load(''),
     },
-    ...undoing,
+    { title: 'Undo', icon: Undo2, enabled: editor.canGo('past'), perform: () => editor.go('past') },
+    { title: 'Redo', icon: Redo2, enabled: editor.canGo('future'), perform: () => editor.go('future') },
   ];
 });
 
@@ -78,29 +72,18 @@ defineExpose({ focusLabel: () => picker.value?.focus() });
 </script>
 
 <template>
-  <div class="row bar">
-    <SegmentedChoice
-      v-model="tool"
-      label="Tool"
-      :choices="[
-        ['draw', 'Draw'],
-        ['move', 'Move'],
-      ]"
-    />
+  <div class="row unbroken scroller bar">
+    <SegmentedChoice v-model="tool" label="Tool" :choices="{ draw: 'Draw', move: 'Move' }" />
     <div class="buttons">
-      <NButton
+      <IconButton
         v-for="{ title, icon, enabled, perform } in buttons"
         :key="title"
+        :icon="icon"
         class="icon"
-        quaternary
-        size="small"
-        :title="title"
-        :aria-label="title"
+        :label="title"
         :disabled="!enabled"
         @click="perform()"
-      >
-        <component :is="icon" :size="15" />
-      </NButton>
+      />
     </div>
     <div v-if="part" class="row grow part" role="group" aria-label="Selection">
       <template v-if="edge">
@@ -130,18 +113,15 @@ defineExpose({ focusLabel: () => picker.value?.focus() });
         :model-value="part.label"
         @update:model-value="setLabel"
       />
-      <NButton
+      <IconButton
+        :icon="Trash2"
         class="icon"
-        quaternary
-        size="small"
         title="Delete"
-        aria-label="Delete the selection"
+        label="Delete the selection"
         @click="editor.removeSelected()"
-      >
-        <Trash2 :size="15" />
-      </NButton>
+      />
     </div>
-    <span v-else class="muted grow ellipsis prompt">Select a vertex or an edge to change it</span>
+    <span v-else class="muted small grow ellipsis prompt">Select a vertex or an edge to change it</span>
   </div>
 </template>
 
@@ -150,8 +130,6 @@ defineExpose({ focusLabel: () => picker.value?.focus() });
   gap: 4px;
   height: 38px;
   padding: 0 6px;
-  white-space: nowrap;
-  overflow-x: auto;
   scrollbar-width: none;
 }
 
@@ -181,7 +159,6 @@ defineExpose({ focusLabel: () => picker.value?.focus() });
 
 .prompt {
   padding-right: 4px;
-  font-size: 12px;
   text-align: right;
 }
 </style>

@@ -194,7 +194,7 @@ defineExpose({ focus: focusSelected });
         <ChipShape :chip="mark" halo />
       </g>
     </svg>
-    <p :id="hintId" class="muted ellipsis hint" aria-live="polite">{{ hint }}</p>
+    <p :id="hintId" class="muted small ellipsis hint" aria-live="polite">{{ hint }}</p>
   </div>
 </template>
 
@@ -264,7 +264,6 @@ svg.behind {
 
 .hint {
   padding: 0 10px 4px;
-  font-size: 12px;
   text-align: center;
 }
 </style>

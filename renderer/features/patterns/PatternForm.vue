@@ -95,11 +95,11 @@ const canvas = useTemplateRef('canvas');
 </script>
 
 <template>
-  <div class="editor">
+  <div class="abreast editor">
     <div class="presets">
       <DeferredPart><PresetGallery :text="text" @pick="editor.load($event)" /></DeferredPart>
     </div>
-    <div class="stack drawing">
+    <div class="stack tight drawing">
       <div class="frame">
         <EditorToolbar
           ref="toolbar"
@@ -111,7 +111,7 @@ const canvas = useTemplateRef('canvas');
         />
         <PatternCanvas
           ref="canvas"
-          class="canvas"
+          class="ruled"
           :editor="editor"
           :tool="tool"
           @label="toolbar?.focusLabel()"
@@ -119,8 +119,8 @@ const canvas = useTemplateRef('canvas');
       </div>
       <PatternText :model-value="text" :error="error" @update:model-value="editor.type($event)" />
     </div>
-    <div class="stack side">
-      <div class="options">
+    <div class="stack tight side">
+      <div class="fields">
         <NCheckbox
           v-for="name in ['induced', 'participation'] as const"
           :key="name"
@@ -155,7 +155,7 @@ const canvas = useTemplateRef('canvas');
           />
         </template>
       </div>
-      <section class="meaning" aria-label="What is counted">
+      <section class="stack small breakable meaning" aria-label="What is counted">
         <h3>What is counted</h3>
         <p v-if="!words" class="muted">
           {{
@@ -171,8 +171,7 @@ const canvas = useTemplateRef('canvas');
 
 <style scoped>
 .editor {
-  display: flex;
-  flex-wrap: wrap;
+  align-items: stretch;
   gap: 8px 16px;
   margin-top: -6px;
 }
@@ -185,14 +184,10 @@ const canvas = useTemplateRef('canvas');
 
 .drawing.stack {
   flex: 100 1 560px;
-  gap: 8px;
-  min-width: 0;
 }
 
 .side.stack {
   flex: 1 1 296px;
-  gap: 10px;
-  min-width: 0;
 }
 
 .frame {
@@ -201,36 +196,16 @@ const canvas = useTemplateRef('canvas');
   border-radius: 6px;
 }
 
-.canvas {
-  border-top: 1px solid var(--border);
-}
-
-.options {
-  display: grid;
-  grid-template-columns: max-content minmax(0, 1fr);
-  align-items: center;
-  gap: 6px 10px;
-}
-
 .whole {
-  grid-column: 1 / -1;
   justify-self: start;
 }
 
 .meaning {
-  display: flex;
   flex: 1;
-  flex-direction: column;
   gap: 6px;
   padding: 10px 12px;
   border-radius: 6px;
   background: var(--background);
-  font-size: 12px;
   line-height: 1.45;
-  overflow-wrap: anywhere;
-}
-
-.caution {
-  color: var(--warning);
 }
 </style>

@@ -49,12 +49,12 @@ function submit(event: KeyboardEvent): void {
         />
       </div>
     </div>
-    <p v-if="shown" :id="id" class="note problem" role="alert">
+    <p v-if="shown" :id="id" class="note small breakable problem" role="alert">
       <button type="button" class="plain" title="Select the cause in the text" @click="selectCause">
         {{ shown.problem }}.
       </button>
     </p>
-    <p v-else :id="id" class="note muted syntax">
+    <p v-else :id="id" class="note small muted row wrap syntax">
       <span><code>a-b</code> edge</span>
       <span><code>a->b</code> direction</span>
       <span><code>a!-c</code> absent</span>
@@ -124,13 +124,9 @@ textarea {
 
 .note {
   margin-top: 4px;
-  font-size: 12px;
-  overflow-wrap: anywhere;
 }
 
 .syntax {
-  display: flex;
-  flex-wrap: wrap;
   gap: 0 14px;
 }
 

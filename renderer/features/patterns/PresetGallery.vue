@@ -20,7 +20,7 @@ function step({ target }: KeyboardEvent, way: 'previousElementSibling' | 'nextEl
 
 <template>
   <div
-    class="gallery"
+    class="scroller gallery"
     role="toolbar"
     aria-label="Presets"
     @keydown.left="step($event, 'previousElementSibling')"
@@ -30,7 +30,7 @@ function step({ target }: KeyboardEvent, way: 'previousElementSibling' | 'nextEl
       v-for="(preset, at) in offered"
       :key="preset.text"
       type="button"
-      class="plain preset"
+      class="plain stack preset"
       :aria-label="preset.title"
       :aria-pressed="preset.text === text"
       :tabindex="at === 0 ? 0 : -1"
@@ -46,14 +46,11 @@ function step({ target }: KeyboardEvent, way: 'previousElementSibling' | 'nextEl
 <style scoped>
 .gallery {
   display: flex;
-  overflow-x: auto;
   scrollbar-width: thin;
 }
 
 .preset.plain {
-  display: flex;
   flex: 1 0 min-content;
-  flex-direction: column;
   align-items: center;
   gap: 3px;
   padding: 5px 3px 3px;

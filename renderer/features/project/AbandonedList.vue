@@ -2,11 +2,11 @@
 import { NButton } from 'naive-ui';
 import type { AbandonedWork } from '../../../electron/common/project/state.ts';
 import PopoverPanel from '../../components/controls/PopoverPanel.vue';
+import { formatMoment } from '../../describe-run.ts';
 import { projectNameOf, useProjectFile } from './store.ts';
 
 const emit = defineEmits<{ recover: [] }>();
 const file = useProjectFile();
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 function describe({ datasets, finishedRuns, interruptedRuns }: AbandonedWork): string {
   const runs = (count: number, state: string): string[] =>
@@ -27,7 +27,7 @@ function recover(work: AbandonedWork): Promise<void> {
     <div class="grow">
       <p class="ellipsis" :title="work.file ?? undefined">
         <strong>{{ work.file ? projectNameOf(work.file) : 'Untitled' }}</strong>
-        <span class="muted"> · {{ when.format(new Date(work.changedAt)) }}</span>
+        <span class="muted"> · {{ formatMoment(work.changedAt) }}</span>
       </p>
       <p class="muted">{{ describe(work) }}</p>
     </div>
@@ -41,9 +41,3 @@ function recover(work: AbandonedWork): Promise<void> {
     </PopoverPanel>
   </div>
 </template>
-
-<style scoped>
-strong {
-  font-weight: 600;
-}
-</style>

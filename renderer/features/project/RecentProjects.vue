@@ -35,12 +35,6 @@ h2 {
 .entry.plain {
   width: calc(100% + 16px);
   margin: 0 -8px;
-  padding: 5px 8px;
-  border-radius: 5px;
-}
-
-.entry.plain:hover {
-  background: color-mix(in srgb, var(--accent) 12%, transparent);
 }
 
 .name {

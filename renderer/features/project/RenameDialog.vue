@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { NButton, NInput } from 'naive-ui';
+import { NButton } from 'naive-ui';
 import { ref, watch } from 'vue';
 import { toFailure } from '../../../electron/common/errors.ts';
 import { LONGEST_NAME } from '../../../electron/common/project/state.ts';
 import DialogBox from '../../components/controls/DialogBox.vue';
+import TextBox from '../../components/controls/TextBox.vue';
 import { api } from '../../rpc.ts';
 import { useProjectFile } from './store.ts';
 
@@ -30,12 +31,11 @@ async function rename(): Promise<void> {
 <template>
   <DialogBox :show="!!file.renaming" title="Rename" :width="420" @update:show="file.renaming = undefined">
     <form class="stack" @submit.prevent="rename">
-      <NInput
-        v-model:value="name"
-        placeholder=""
+      <TextBox
+        v-model="name"
+        label="Name"
         :maxlength="LONGEST_NAME"
         :status="problem ? 'error' : undefined"
-        :input-props="{ 'aria-label': 'Name' }"
         @focus="($event.target as HTMLInputElement).select()"
       />
       <div class="row">

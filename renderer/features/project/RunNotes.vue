@@ -24,7 +24,7 @@ async function change(note: string): Promise<void> {
 </script>
 
 <template>
-  <section class="stack notes" data-project-undo>
+  <section class="stack tight readable narrow" data-project-undo>
     <NInput
       type="textarea"
       placeholder="What were you trying, and what did you learn?"
@@ -37,10 +37,3 @@ async function change(note: string): Promise<void> {
     <p class="muted">The note is saved with the project, and appears in its report.</p>
   </section>
 </template>
-
-<style scoped>
-.notes.stack {
-  max-width: 760px;
-  gap: 8px;
-}
-</style>

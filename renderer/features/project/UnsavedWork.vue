@@ -8,16 +8,10 @@ const file = useProjectFile();
 <template>
   <section
     v-if="file.abandoned.length > 0 && !file.offeringRecovery"
-    class="stack work"
+    class="stack tight"
     aria-label="Unsaved work"
   >
     <h2>Unsaved work to recover</h2>
     <AbandonedList />
   </section>
 </template>
-
-<style scoped>
-.work.stack {
-  gap: 8px;
-}
-</style>

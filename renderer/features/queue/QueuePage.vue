@@ -52,22 +52,22 @@ function changes(run: RunRecord): string {
   return parameterSummary(run);
 }
 
-const runColumn: Column<RunRecord> = { title: 'Run', text: ({ name }) => name };
-const cancelColumn: Column<RunRecord> = { title: '', text: () => '', numeric: true };
 const columns: Column<RunRecord>[] = [
-  runColumn,
+  { title: 'Run', slot: 'run', text: ({ name }) => name },
   { title: 'Dataset', text: ({ datasetId }) => project.dataset(datasetId)?.name ?? '' },
   { title: 'Sweep', text: ({ sweep }) => sweep?.name ?? '–' },
   { title: 'Parameters', text: changes },
-  cancelColumn,
+  { title: '', slot: 'cancel', text: () => '', numeric: true },
 ];
 </script>
 
 <template>
-  <PageFrame title="Queue">
-    <template #subtitle>{{
+  <PageFrame
+    title="Queue"
+    :subtitle="
       rows.length > 0 ? `${formatCount(rows.length)} to go, one at a time` : 'Runs take their turns here'
-    }}</template>
+    "
+  >
     <template v-if="rows.length > 0" #actions>
       <NButton @click="runs.cancel(rows.map(({ id }) => id))">Cancel all</NButton>
     </template>
@@ -86,13 +86,12 @@ const columns: Column<RunRecord>[] = [
       :rows="rows"
       @pick="show({ kind: 'run', id: $event.id })"
     >
-      <template #cell="{ row, column }">
-        <span v-if="column === runColumn" class="row unbroken"
-          ><RunStatus :status="row.status" icon-only />{{ row.name }}</span
-        >
+      <template #run="{ row }">
+        <span class="row unbroken"><RunStatus :status="row.status" icon-only />{{ row.name }}</span>
+      </template>
+      <template #cancel="{ row }">
         <!-- Keyed, so that a click never lands on the run that has just moved up into this row. -->
         <button
-          v-else-if="column === cancelColumn"
           :key="row.id"
           type="button"
           class="plain row muted"
@@ -103,7 +102,6 @@ const columns: Column<RunRecord>[] = [
         >
           <X :size="15" />
         </button>
-        <template v-else>{{ column.text(row) }}</template>
       </template>
     </PagedTable>
     <EmptyState v-else :icon="ListOrdered" title="Nothing is waiting">
@@ -111,9 +109,3 @@ const columns: Column<RunRecord>[] = [
     </EmptyState>
   </PageFrame>
 </template>
-
-<style scoped>
-.unbroken {
-  white-space: nowrap;
-}
-</style>

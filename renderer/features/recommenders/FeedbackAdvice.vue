@@ -27,7 +27,12 @@ const isFollowed = computed(
 
 <template>
   <!-- It holds its place from the start, so that the form does not jump under the pointer. -->
-  <aside v-if="hasRatings" class="card row advice" :class="{ urging: !isFollowed }" aria-label="Suggestion">
+  <aside
+    v-if="hasRatings"
+    class="card row readable advice"
+    :class="{ urging: !isFollowed }"
+    aria-label="Suggestion"
+  >
     <Lightbulb :size="16" :class="{ muted: isFollowed }" />
     <p v-if="advice" class="grow">
       <strong>This data suits {{ title }} or {{ alternative }}.</strong>
@@ -42,7 +47,6 @@ const isFollowed = computed(
 
 <style scoped>
 .advice.card {
-  max-width: 1040px;
   gap: 12px;
   min-height: 56px;
   padding-block: 6px;
@@ -55,6 +59,5 @@ const isFollowed = computed(
 
 strong {
   display: block;
-  font-weight: 600;
 }
 </style>

@@ -45,11 +45,11 @@ const remarks = computed(() =>
 );
 const charts = computed(() => curveCharts(run, traits));
 const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
-  { title: 'On the test rows', text: ({ name }) => name },
+  { title: 'On the test rows', text: ([name]) => name },
   ...(board.value?.titles ?? []).map((title, at) => ({
     title,
     numeric: true,
-    text: ({ values }: Scoreboard['rows'][number]) => formatDecimal(values[at]),
+    text: (row: Scoreboard['rows'][number]) => formatDecimal(row[at + 1]),
   })),
 ]);
 

@@ -1,31 +1,25 @@
 // What the result screens say of a recommender, for each of the two kinds.
-import type {
-  ExplicitResult,
-  ImplicitResult,
-  Ranking,
+import {
+  rankingSchema,
+  type ExplicitResult,
+  type ImplicitResult,
 } from '../../../electron/analyses/recommenders/evaluate/results.ts';
 import { mostRounds, roundTitle } from '../../../electron/analyses/recommenders/traits.ts';
 import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
 import { traitsOf, taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { headingOf } from '../../../electron/common/project/result-tables.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 
-/** The model's row comes first, then one for each baseline. */
+/** The model's row comes first, then one for each baseline. Each begins with its name. */
 export interface Scoreboard {
   titles: string[];
-  rows: { name: string; values: (number | null)[] }[];
+  rows: [name: string, ...scores: (number | null)[]][];
 }
 
-const rankingTitles: Record<keyof Ranking, string> = {
-  precision: 'Precision',
-  recall: 'Recall',
-  ndcg: 'NDCG',
-  map: 'MAP',
-  hitRate: 'Hit rate',
-  coverage: 'Coverage',
-};
-
 const NO_TEST = 'nothing to test on';
+
+const atTop = (run: RunRecord, key: string): string => `${headingOf(key)}@${String(run.parameters.top)}`;
 
 function progressStats(run: RunRecord): Stat[] {
   const result = run.result as ExplicitResult | ImplicitResult | null;
@@ -42,35 +36,27 @@ function progressStats(run: RunRecord): Stat[] {
   return [...stats, { label: 'Cold test rows', value: formatCount(result.coldRows), note }];
 }
 
-function noteOf(run: RunRecord, value: unknown, finished: string): string {
-  if (typeof value !== 'number') return NO_TEST;
-  return run.result ? finished : 'so far';
+/** `note` is for a finished run. */
+function scoreStat(run: RunRecord, label: string, value: unknown, note: string): Stat {
+  const shown = { label, value: formatDecimal(value) };
+  return { ...shown, note: typeof value !== 'number' ? NO_TEST : run.result ? note : 'so far' };
+}
+
+function onRows(run: RunRecord, part: 'trainRows' | 'validationRows' | 'testRows'): string {
+  return `on ${formatCount(Number(run.result?.[part] ?? 0))} ${taskOf(run) === 'rating' ? 'ratings' : 'rows'}`;
 }
 
 function validationStats(run: RunRecord, label: string, value: unknown): Stat[] {
-  const note = noteOf(
-    run,
-    value,
-    `on ${formatCount(Number(run.result?.validationRows ?? 0))} ${taskOf(run) === 'rating' ? 'ratings' : 'rows'}`,
-  );
-  return value === undefined ? [] : [{ label, value: formatDecimal(value), note }];
+  return value === undefined ? [] : [scoreStat(run, label, value, onRows(run, 'validationRows'))];
 }
 
 export function explicitStats(run: RunRecord): Stat[] {
   const result = run.result as ExplicitResult | null;
   const { testRmse, trainRmse, validationRmse } = result ?? run.history.at(-1) ?? {};
   return [
-    {
-      label: 'Test RMSE',
-      value: formatDecimal(testRmse),
-      note: noteOf(run, testRmse, `on ${formatCount(result?.testRows ?? 0)} ratings`),
-    },
+    scoreStat(run, 'Test RMSE', testRmse, onRows(run, 'testRows')),
     ...validationStats(run, 'Validation RMSE', validationRmse),
-    {
-      label: 'Train RMSE',
-      value: formatDecimal(trainRmse),
-      note: noteOf(run, trainRmse, `on ${formatCount(result?.trainRows ?? 0)} ratings`),
-    },
+    scoreStat(run, 'Train RMSE', trainRmse, onRows(run, 'trainRows')),
     ...progressStats(run),
   ];
 }
@@ -78,19 +64,13 @@ export function explicitStats(run: RunRecord): Stat[] {
 export function implicitStats(run: RunRecord): Stat[] {
   const result = run.result as ImplicitResult | null;
   const scores = result ?? run.history.at(-1);
-  const top = String(run.parameters.top);
+  const beside = (key: 'recall' | 'ndcg'): string =>
+    traitsOf(run).isBaseline
+      ? 'the score to beat'
+      : `most popular: ${formatDecimal(result?.baselines?.popular[key])}`;
   return [
-    ...(['recall', 'ndcg'] as const).map((key) => ({
-      label: `${rankingTitles[key]}@${top}`,
-      value: formatDecimal(scores?.[key]),
-      note: noteOf(
-        run,
-        scores?.[key],
-        traitsOf(run).isBaseline
-          ? 'the score to beat'
-          : `most popular: ${formatDecimal(result?.baselines?.popular[key])}`,
-      ),
-    })),
+    scoreStat(run, atTop(run, 'recall'), scores?.recall, beside('recall')),
+    scoreStat(run, atTop(run, 'ndcg'), scores?.ndcg, beside('ndcg')),
     ...validationStats(run, 'Validation NDCG', scores?.validationNdcg),
     ...progressStats(run),
   ];
@@ -103,9 +83,9 @@ export function explicitScoreboard(run: RunRecord): Scoreboard | undefined {
   return {
     titles: ['RMSE', 'MAE'],
     rows: [
-      { name: 'This model', values: [result.testRmse, result.testMae] },
-      { name: 'Biases only', values: [biases.rmse, biases.mae] },
-      { name: `Always the mean, ${formatDecimal(result.mean, 2)}`, values: [mean.rmse, mean.mae] },
+      ['This model', result.testRmse, result.testMae],
+      ['Biases only', biases.rmse, biases.mae],
+      [`Always the mean, ${formatDecimal(result.mean, 2)}`, mean.rmse, mean.mae],
     ],
   };
 }
@@ -113,15 +93,10 @@ export function explicitScoreboard(run: RunRecord): Scoreboard | undefined {
 export function implicitScoreboard(run: RunRecord): Scoreboard | undefined {
   const result = run.result as ImplicitResult | null;
   if (!result?.baselines || result.ndcg === null) return undefined;
-  const { popular } = result.baselines;
-  const keys = Object.keys(rankingTitles) as (keyof Ranking)[];
-  return {
-    titles: keys.map((key) => `${rankingTitles[key]}@${String(run.parameters.top)}`),
-    rows: [
-      { name: 'This model', values: keys.map((key) => result[key]) },
-      ...(traitsOf(run).isBaseline
-        ? []
-        : [{ name: 'Most popular', values: keys.map((key) => popular[key]) }]),
-    ],
-  };
+  const keys = rankingSchema.keyof().options;
+  const rows: Scoreboard['rows'] = [
+    ['This model', ...keys.map((key) => result[key])],
+    ['Most popular', ...keys.map((key) => result.baselines!.popular[key])],
+  ];
+  return { titles: keys.map((key) => atTop(run, key)), rows: traitsOf(run).isBaseline ? [rows[0]!] : rows };
 }

@@ -10,7 +10,7 @@ import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import RunStatus from '../../components/RunStatus.vue';
 import { useDeferred } from '../../components/use-deferred.ts';
-import { parameterSummary, startedAt } from '../../describe-run.ts';
+import { parameterSummary, formatMoment } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
 import { useProject } from '../../stores/project.ts';
 
@@ -22,8 +22,8 @@ const runs = useDeferred(() => project.runsOf(dataset.id).toReversed());
 const columns: Column<RunRecord>[] = [
   { title: 'Run', text: ({ name }) => name },
   { title: 'Parameters', text: parameterSummary },
-  { title: 'Result', text: headlineOf },
-  { title: 'Started', text: startedAt },
+  { title: 'Result', slot: 'result', text: headlineOf },
+  { title: 'Started', text: ({ createdAt }) => formatMoment(createdAt) },
   {
     title: 'Time',
     numeric: true,
@@ -40,9 +40,8 @@ const columns: Column<RunRecord>[] = [
     :rows="runs"
     @pick="show({ kind: 'run', id: $event.id })"
   >
-    <template #cell="{ row, column }">
-      <RunStatus v-if="column.title === 'Result' && row.status !== 'done'" :status="row.status" />
-      <template v-else>{{ column.text(row) }}</template>
+    <template #result="{ row }">
+      <RunStatus v-if="row.status !== 'done'" :status="row.status" />
     </template>
   </PagedTable>
   <EmptyState v-else-if="runs" :icon="FlaskConical" title="No runs yet">

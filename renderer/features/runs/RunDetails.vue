@@ -3,7 +3,7 @@ import { computed } from 'vue';
 import { formatBytes, formatSeconds } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import FactList, { type Fact } from '../../components/FactList.vue';
-import { shownParameters, startedAt } from '../../describe-run.ts';
+import { shownParameters, formatMoment } from '../../describe-run.ts';
 import { backendTitles } from '../../stores/runs.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
@@ -12,7 +12,7 @@ const parameters = computed(() => shownParameters(run).map(({ title, text }): Fa
 const execution = computed(() => {
   const { requested, backend, seconds } = run;
   const facts: Fact[] = [
-    ['Started', startedAt(run)],
+    ['Started', formatMoment(run.createdAt)],
     ['Backend asked for', backendTitles[requested.backend]],
   ];
   if (backend) facts.push(['Backend used', `${backendTitles[backend.name]}: ${backend.device}`]);

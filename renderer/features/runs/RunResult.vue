@@ -22,15 +22,8 @@ const screens = computed(() => screensOf(run.analysis));
   <EmptyState v-else :icon="ChartNoAxesColumn" title="No result"
     >The run stopped before it had one.</EmptyState
   >
-  <section v-if="run.backend?.notes?.length" class="card" aria-label="Notes from Spark">
+  <section v-if="run.backend?.notes?.length" class="card stack tight" aria-label="Notes from Spark">
     <h2>On Spark</h2>
-    <p v-for="note in run.backend.notes" :key="note" class="muted note">{{ note }}</p>
+    <p v-for="note in run.backend.notes" :key="note" class="muted breakable">{{ note }}</p>
   </section>
 </template>
-
-<style scoped>
-.note {
-  margin-top: 4px;
-  overflow-wrap: anywhere;
-}
-</style>

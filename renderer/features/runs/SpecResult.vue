@@ -21,15 +21,15 @@ import ResultTable from './ResultTable.vue';
 const VERTICES = 'vertex-results';
 
 const { run } = defineProps<{ run: RunRecord }>();
-const { show } = useNavigation();
+const { runAgain } = useNavigation();
 
 const figures = computed(() => figuresOf(run));
 const charts = computed(() => runCharts(run));
 const next = computed(() => fromSpec(run, (spec, done) => spec.nextRun?.(done)));
 const tables = computed(() => (run.result ? shownTables(run) : []));
-const choices = computed((): [string, string][] => [
-  ...(outputsOf(run).length > 0 ? [[VERTICES, 'Vertices'] as [string, string]] : []),
-  ...tables.value.map(({ name, title }): [string, string] => [name, title]),
+const choices = computed(() => [
+  ...(outputsOf(run).length > 0 ? [[VERTICES, 'Vertices'] as const] : []),
+  ...tables.value.map(({ name, title }) => [name, title] as const),
 ]);
 const chosen = ref<string>();
 const current = computed(
@@ -38,20 +38,15 @@ const current = computed(
 const table = computed(() => tables.value.find(({ name }) => name === current.value));
 /** A narrow table that is the only one goes beside the charts. */
 const isAside = computed(() => choices.value.length === 1 && table.value?.columns.length === 2);
-
-function openNext(): void {
-  const { datasetId, analysis, parameters } = run;
-  show({ kind: 'new-run', datasetId, analysis, parameters: { ...parameters, ...next.value!.parameters } });
-}
 </script>
 
 <template>
   <NAlert v-for="warning in warningsOf(run)" :key="warning" type="warning">{{ warning }}</NAlert>
   <div v-if="next">
-    <NButton size="small" @click="openNext">{{ next.label }}…</NButton>
+    <NButton size="small" @click="runAgain(run, next.parameters)">{{ next.label }}…</NButton>
   </div>
   <StatTiles v-if="figures.length > 0" :stats="figures" />
-  <div class="parts">
+  <div class="abreast">
     <div v-if="charts.length > 0" class="charts">
       <ResultChart v-for="chart in charts" :key="chart.title" :chart="chart" :height="isAside ? 380 : 220" />
     </div>
@@ -71,13 +66,6 @@ function openNext(): void {
 </template>
 
 <style scoped>
-.parts {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: flex-start;
-  gap: 14px;
-}
-
 .tables {
   flex: 1 1 100%;
   min-width: 0;

@@ -47,8 +47,7 @@ export default defineFeature({
       order: 10,
       prominent: true,
       when: (run) => !!specOf(run),
-      perform: ({ datasetId, analysis, parameters }) =>
-        useNavigation().show({ kind: 'new-run', datasetId, analysis, parameters }),
+      perform: (run) => useNavigation().runAgain(run),
     },
     {
       label: 'Copy as command',

@@ -13,16 +13,10 @@ import { useUndo } from '../../stores/undo.ts';
 import { columnTitles, separatorTitles } from './describe.ts';
 
 const GUESS = 'guess';
-const kinds = [
-  ['ratings', 'Ratings'],
-  ['graph', 'A graph'],
-] as const;
-const formats = [
-  ['parquet', 'Parquet'],
-  ['csv', 'CSV'],
-] as const;
-const headers = Object.entries({ [GUESS]: 'Automatic', yes: 'Yes', no: 'No' });
-const separators = Object.entries({ [GUESS]: 'Automatic', ...separatorTitles });
+const kinds = { ratings: 'Ratings', graph: 'A graph' };
+const formats = { parquet: 'Parquet', csv: 'CSV' };
+const headers = { [GUESS]: 'Automatic', yes: 'Yes', no: 'No' };
+const separators = { [GUESS]: 'Automatic', ...separatorTitles };
 
 const { show } = useNavigation();
 const kept = useKept();
@@ -65,11 +59,15 @@ async function add(): Promise<void> {
 </script>
 
 <template>
-  <PageFrame title="Add a cluster location">
-    <template #subtitle
-      >A table that only Spark reads. The project keeps its address, and none of its rows.</template
+  <PageFrame
+    title="Add a cluster location"
+    subtitle="A table that only Spark reads. The project keeps its address, and none of its rows."
+  >
+    <form
+      class="card fields tall readable narrow"
+      aria-label="Location"
+      @submit.prevent="once('add location', add)"
     >
-    <form class="card fields" aria-label="Location" @submit.prevent="once('add location', add)">
       <label class="label" for="location-url">Address</label>
       <div>
         <NInput
@@ -99,23 +97,17 @@ async function add(): Promise<void> {
           :input-props="{ id: `location-${key}`, spellcheck: false }"
         />
       </template>
-      <NCheckbox v-if="kind === 'graph'" v-model:checked="directed" class="foot"
+      <NCheckbox v-if="kind === 'graph'" v-model:checked="directed" class="under"
         >Edges have a direction</NCheckbox
       >
-      <div class="foot">
+      <div class="under">
         <NButton type="primary" attr-type="submit" :disabled="!url || !!problem">Add</NButton>
       </div>
     </form>
   </PageFrame>
 </template>
 
-<style scoped src="./fields.css"></style>
-
 <style scoped>
-form {
-  max-width: 760px;
-}
-
 .column {
   max-width: 340px;
 }

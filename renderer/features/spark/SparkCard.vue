@@ -49,7 +49,7 @@ async function apply(change: Promise<SparkSettings>): Promise<void> {
       </div>
       <NButton size="small" @click="runCommand({ name: 'add-location' })">Add a cluster location…</NButton>
     </div>
-    <form class="fields" @submit.prevent="apply(api.spark.configure(typed))">
+    <form class="fields tall" @submit.prevent="apply(api.spark.configure(typed))">
       <span class="label">Program</span>
       <div class="row">
         <span class="grow ellipsis" :class="{ muted: !saved.program }" :title="saved.program">
@@ -74,7 +74,7 @@ async function apply(change: Promise<SparkSettings>): Promise<void> {
         :autosize="{ minRows: 2, maxRows: 8 }"
         :input-props="{ id: 'spark-conf', spellcheck: false }"
       />
-      <div class="row foot">
+      <div class="row under">
         <p v-if="problem" class="grow problem" role="alert">{{ problem }}</p>
         <p v-else class="grow muted">Credentials stay in Spark's own configuration. Weft stores none.</p>
         <NButton size="small" type="primary" attr-type="submit" :disabled="!isChanged || !!problem"
@@ -84,5 +84,3 @@ async function apply(change: Promise<SparkSettings>): Promise<void> {
     </form>
   </section>
 </template>
-
-<style scoped src="./fields.css"></style>

@@ -1,15 +1,17 @@
 <script setup lang="ts">
 import { Plus, X } from '@lucide/vue';
-import { NButton, NCheckbox, NInput } from 'naive-ui';
+import { NButton, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { gridValues, isNumeric, problemOfAxis } from '../../../electron/analyses/experiments/axis.ts';
+import IconButton from '../../components/controls/IconButton.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import TextBox from '../../components/controls/TextBox.vue';
 import ParameterField from '../../components/ParameterField.vue';
+import { draftFields } from '../../components/use-draft.ts';
 import { parameterText } from '../../describe-run.ts';
 import { axisOf, type AxisDraft } from './draft.ts';
-import DraftBox from './DraftBox.vue';
 
 const { field, isRandom } = defineProps<{
   field: Field;
@@ -18,7 +20,8 @@ const { field, isRandom } = defineProps<{
   isRandom: boolean;
 }>();
 defineEmits<{ remove: [] }>();
-const draft = defineModel<AxisDraft>({ required: true });
+const model = defineModel<AxisDraft>({ required: true });
+const draft = draftFields(model);
 
 const kinds = [
   { value: 'list', label: 'List' },
@@ -28,71 +31,41 @@ const kinds = [
 const choices = field.type === 'boolean' ? [true, false] : field.options;
 
 const preview = computed(() => {
-  const axis = axisOf(field, draft.value, isRandom);
+  const axis = axisOf(field, draft, isRandom);
   if ('values' in axis || problemOfAxis(field, axis)) return '';
   return isRandom ? 'drawn from anywhere in between' : gridValues(field, axis).join(', ');
 });
 
-function change(changes: Partial<AxisDraft>): void {
-  draft.value = { ...draft.value, ...changes };
-}
-
 function tick(choice: unknown, isOn: boolean): void {
-  change({
-    picked: choices.filter((other) => (other === choice ? isOn : draft.value.picked.includes(other))),
-  });
+  draft.picked = choices.filter((other) => (other === choice ? isOn : draft.picked.includes(other)));
 }
 </script>
 
 <template>
   <div class="axis" role="group" :aria-label="`Vary ${field.title}`">
     <span class="title" :title="field.help">{{ field.title }}</span>
-    <div v-if="isNumeric(field)" class="row choices">
-      <SelectBox
-        class="kind"
-        :value="draft.kind"
-        :options="kinds"
-        label="Kind of values"
-        @update:value="change({ kind: $event })"
-      />
-      <NInput
+    <div v-if="isNumeric(field)" class="row wrap">
+      <SelectBox v-model:value="draft.kind" :width="128" :options="kinds" label="Kind of values" />
+      <TextBox
         v-if="draft.kind === 'list'"
+        v-model="draft.text"
         class="grow"
-        :value="draft.text"
+        label="Values"
         placeholder="Numbers, such as 1, 2.5, 10"
-        :input-props="{ 'aria-label': 'Values' }"
-        @update:value="change({ text: $event })"
       />
       <template v-else>
-        <DraftBox
-          :model-value="draft.from"
-          label="From"
-          placeholder="From"
-          :width="80"
-          @update:model-value="change({ from: $event })"
-        />
+        <TextBox v-model="draft.from" label="From" placeholder="From" :width="80" />
         to
-        <DraftBox
-          :model-value="draft.to"
-          label="To"
-          placeholder="To"
-          :width="80"
-          @update:model-value="change({ to: $event })"
-        />
+        <TextBox v-model="draft.to" label="To" placeholder="To" :width="80" />
         <template v-if="!isRandom">
           in
-          <DraftBox
-            :model-value="draft.steps"
-            label="Steps"
-            :width="52"
-            @update:model-value="change({ steps: $event })"
-          />
+          <TextBox v-model="draft.steps" label="Steps" :width="52" />
           steps
         </template>
         <span class="grow ellipsis muted preview" :title="preview">{{ preview }}</span>
       </template>
     </div>
-    <div v-else-if="choices.length > 0" class="row choices">
+    <div v-else-if="choices.length > 0" class="row wrap">
       <NCheckbox
         v-for="choice in choices"
         :key="String(choice)"
@@ -102,7 +75,7 @@ function tick(choice: unknown, isOn: boolean): void {
         {{ parameterText(field, choice) }}
       </NCheckbox>
     </div>
-    <div v-else class="row choices values">
+    <div v-else class="row wrap values">
       <ParameterField
         v-for="(value, at) in draft.picked"
         :key="at"
@@ -111,12 +84,11 @@ function tick(choice: unknown, isOn: boolean): void {
         :dataset="dataset"
         :analysis="analysis"
         :parameters="{}"
-        @update:model-value="change({ picked: draft.picked.with(at, $event) })"
+        @update:model-value="draft.picked = draft.picked.with(at, $event)"
       />
-      <NButton size="small" quaternary @click="change({ picked: [...draft.picked, undefined] })">
-        <template #icon><Plus :size="14" /></template>
+      <IconButton :icon="Plus" size="small" quaternary @click="draft.picked = [...draft.picked, undefined]">
         Add a value
-      </NButton>
+      </IconButton>
     </div>
     <NButton
       size="small"
@@ -139,18 +111,9 @@ function tick(choice: unknown, isOn: boolean): void {
   min-height: 30px;
 }
 
-.kind {
-  flex: none;
-  width: 128px;
-}
-
 .axis .preview {
   flex-basis: 140px;
   margin-left: 8px;
-}
-
-.choices {
-  flex-wrap: wrap;
 }
 
 /* The controls of the ordinary form, without the title and the help that each would repeat. */

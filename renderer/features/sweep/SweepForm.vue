@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { Info, Play, Plus, TriangleAlert } from '@lucide/vue';
-import { NButton } from 'naive-ui';
-import { computed, ref, toRefs, watch } from 'vue';
+import { computed, toRefs, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import {
   findProblems,
@@ -20,9 +19,11 @@ import {
 } from '../../../electron/analyses/experiments/sweep.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
+import IconButton from '../../components/controls/IconButton.vue';
 import ParameterForm from '../../components/ParameterForm.vue';
 import { draftFields, useDraft } from '../../components/use-draft.ts';
 import { screensOf } from '../../feature.ts';
+import { isUnderWay, once } from '../../once.ts';
 import { api } from '../../rpc.ts';
 import { useRuns } from '../../stores/runs.ts';
 import { useComparison } from '../compare-runs/store.ts';
@@ -59,7 +60,6 @@ const sweepDraft = useDraft(draftKey, firstDraft);
 if (parameters) sweepDraft.value = firstDraft();
 watch(sweepDraft, () => emit('edited'));
 const { fixed, axes: drafts, search } = toRefs(draftFields(sweepDraft));
-const starting = ref(false);
 
 function vary(name: string): void {
   drafts.value = [...drafts.value, newDraft(fieldNamed(name), fixed.value[name])];
@@ -110,43 +110,47 @@ function fix(values: Values): void {
 }
 
 async function start(): Promise<void> {
-  if (!outcome.value.plan || starting.value) return;
-  starting.value = true;
-  try {
-    const subject = { datasetId: dataset.id, analysis: descriptor.name, choice: useRuns().choice };
-    const { sweep } = await api.sweep.start({ ...subject, ...request.value });
-    emit('started');
-    useComparison().show(dataset.id, sweep.id);
-  } finally {
-    starting.value = false;
-  }
+  if (!outcome.value.plan) return;
+  const subject = { datasetId: dataset.id, analysis: descriptor.name, choice: useRuns().choice };
+  const { sweep } = await api.sweep.start({ ...subject, ...request.value });
+  emit('started');
+  useComparison().show(dataset.id, sweep.id);
 }
 </script>
 
 <template>
-  <form class="stack" :aria-label="`Sweep of ${descriptor.label}`" @submit.prevent="start">
+  <form
+    class="stack readable"
+    :aria-label="`Sweep of ${descriptor.label}`"
+    @submit.prevent="once(draftKey, start)"
+  >
     <div class="card row summary">
       <div class="grow" role="status">
         <template v-if="outcome.plan">
-          <h2>{{ describePlan(outcome.plan, request) }}</h2>
+          <h2 class="large">{{ describePlan(outcome.plan, request) }}</h2>
           <p v-for="notice in outcome.plan.notices" :key="notice" class="row muted">
             <Info :size="14" />{{ notice }}
           </p>
         </template>
         <template v-else>
-          <h2>Not ready to start</h2>
+          <h2 class="large">Not ready to start</h2>
           <p class="row problem"><TriangleAlert :size="14" />{{ outcome.problem }}</p>
         </template>
       </div>
-      <NButton type="primary" attr-type="submit" :disabled="!outcome.plan" :loading="starting">
-        <template #icon><Play :size="14" /></template>
+      <IconButton
+        :icon="Play"
+        type="primary"
+        attr-type="submit"
+        :disabled="!outcome.plan"
+        :loading="isUnderWay(draftKey)"
+      >
         Start{{
           outcome.plan && outcome.plan.runs.length > 1 ? ` ${formatCount(outcome.plan.runs.length)} runs` : ''
         }}
-      </NButton>
+      </IconButton>
     </div>
 
-    <section class="card rows" aria-label="What varies">
+    <section class="card stack rows" aria-label="What varies">
       <h2>What varies</h2>
       <AxisRow
         v-for="(draft, at) in drafts"
@@ -168,15 +172,12 @@ async function start(): Promise<void> {
         :options="unvaried"
         @select="vary"
       >
-        <NButton class="add" size="small" dashed>
-          <template #icon><Plus :size="14" /></template>
-          Vary a parameter
-        </NButton>
+        <IconButton :icon="Plus" class="add" size="small" dashed>Vary a parameter</IconButton>
       </ActionMenu>
       <SearchOptions v-model="search" :descriptor="descriptor" />
     </section>
 
-    <section v-if="unvaried.length > 0" class="card rows" aria-label="What stays fixed">
+    <section v-if="unvaried.length > 0" class="card stack rows" aria-label="What stays fixed">
       <h2>What stays fixed</h2>
       <ParameterForm
         :model-value="shownValues"
@@ -192,10 +193,6 @@ async function start(): Promise<void> {
 </template>
 
 <style scoped>
-form {
-  max-width: 1040px;
-}
-
 /* The count and the start button stay in sight over a long form. */
 .summary.card {
   position: sticky;
@@ -205,21 +202,15 @@ form {
   padding-block: 8px;
 }
 
-.summary h2 {
-  font-size: 15px;
-}
-
 .summary p.row {
   gap: 6px;
 }
 
 .rows {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
   gap: 10px;
 }
 
 .add {
-  justify-self: start;
+  align-self: start;
 }
 </style>

@@ -27,10 +27,7 @@ watch(chosen, () => (given.value = undefined));
 </script>
 
 <template>
-  <PageFrame v-if="dataset" title="New sweep">
-    <template #subtitle
-      ><span class="ellipsis">on {{ dataset.name }}</span></template
-    >
+  <PageFrame v-if="dataset" title="New sweep" :subtitle="`on ${dataset.name}`">
     <template #tabs><TabStrip v-model="chosen" :tabs="tabs" /></template>
     <FeedbackAdvice v-if="!analysis" v-model:analysis="chosen" :dataset="dataset" />
     <SweepForm

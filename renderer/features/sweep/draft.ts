@@ -1,4 +1,4 @@
-// A sweep as it is being typed.
+// A sweep as it is being typed. Its numbers are kept as text, so that the plan can say what is wrong with them.
 import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { DEFAULT_STEPS, isNumeric, type Axis } from '../../../electron/analyses/experiments/axis.ts';
 import { readTypedNumber } from '../../../electron/common/typed-number.ts';
