@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { Ellipsis } from '@lucide/vue';
+import type { DropdownOption } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
@@ -10,6 +11,11 @@ import IconButton from '../components/controls/IconButton.vue';
 const { subject } = defineProps<{ subject: DatasetRecord | RunRecord }>();
 const prominent = computed(() => actionsOn(subject).filter((action) => action.prominent));
 const others = computed(() => actionsOn(subject).filter((action) => !action.prominent));
+const options = computed<DropdownOption[]>(() => menuOptions(others.value));
+
+function choose(position: number): unknown {
+  return others.value[position]?.perform();
+}
 </script>
 
 <template>
@@ -28,8 +34,8 @@ const others = computed(() => actionsOn(subject).filter((action) => !action.prom
     v-if="others.length > 0"
     label="Actions"
     placement="bottom-end"
-    :options="menuOptions(others)"
-    @select="others[$event]?.perform()"
+    :options="options"
+    @select="choose"
   >
     <IconButton :icon="Ellipsis" label="More actions" />
   </ActionMenu>

@@ -44,6 +44,11 @@ function select(row: Row | undefined): void {
   navigation.show({ kind: row.kind, id: row.key, tab: view.kind === row.kind ? view.tab : undefined });
 }
 
+/** A run's number is what tells it from its fellows, so a long name is cut before that. */
+function partsOfName({ kind, record }: Row): string[] {
+  return kind === 'run' ? record.name.split(/(?= \d+$)/) : [record.name];
+}
+
 function toggle(id: string): void {
   if (!folded.delete(id)) folded.add(id);
 }
@@ -108,7 +113,11 @@ function onKey(event: KeyboardEvent): unknown {
             <component :is="item.record.kind === 'graph' ? Waypoints : Table2" :size="15" class="muted" />
           </template>
           <RunStatus v-else :status="item.record.status" icon-only />
-          <span class="ellipsis name" :title="item.record.name">{{ item.record.name }}</span>
+          <span class="row name" :title="item.record.name">
+            <span v-for="(part, at) in partsOfName(item)" :key="at" :class="at ? 'number' : 'ellipsis'">{{
+              part
+            }}</span>
+          </span>
           <span v-if="item.kind === 'run'" class="muted ellipsis figure">{{ headlineOf(item.record) }}</span>
           <span v-else-if="folded.has(item.key)" class="muted figure">{{
             project.runsOf(item.key).length
@@ -171,6 +180,12 @@ function onKey(event: KeyboardEvent): unknown {
 
 .name {
   flex: 1 1 0;
+  gap: 0;
+  min-width: 0;
+}
+
+.number {
+  white-space: pre;
 }
 
 .about {

@@ -37,6 +37,10 @@ test('a model without factors or a curve is trained, questioned, swept and compa
   await app.openTab('New user');
   await choose('Add an item', 'Cowboy 3');
   await expect(list.first()).toHaveText(/^Cowboy \d+, The\s*Because of Cowboy 3, The/);
+  await expect(page.getByRole('region', { name: 'Your ratings' }).getByRole('textbox')).toHaveCount(0);
+
+  const number = app.row('Item neighbours 1').getByText('1', { exact: true });
+  await expect(number).toBeInViewport({ ratio: 0.99 });
 
   await app.openTab('Items');
   await choose('Find an item', 'Cowboy 3');

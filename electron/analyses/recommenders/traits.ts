@@ -17,6 +17,8 @@ export interface ModelTraits {
   withoutRatings?: string;
   /** It is what the others are measured against. */
   isBaseline?: boolean;
+  /** Only which items a user has counts, and not their values. */
+  ignoresValues?: boolean;
   /** Why its scores come without their parts, if its model has no `explain`. */
   unexplained?: string;
   /** What an explanation calls the part of a score that no item accounts for. */

@@ -136,8 +136,11 @@ watch(answer, (now) => {
 <style scoped>
 .search {
   position: relative;
-  flex: 0 1 340px;
   min-width: 0;
+}
+
+:where(.row) > .search {
+  flex: 0 1 340px;
 }
 
 .matches.card {

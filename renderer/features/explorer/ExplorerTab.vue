@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Eraser, Maximize, TriangleAlert, Undo2, ZoomIn, ZoomOut } from '@lucide/vue';
 import { NButton, NSpin, NTag } from 'naive-ui';
-import { computed, onMounted, ref, useTemplateRef, watch } from 'vue';
+import { computed, onMounted, useTemplateRef, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { samplingNotice } from '../../../electron/common/graphs/exploration.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';

@@ -3,6 +3,7 @@ import { Star, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import EmptyState from '../../components/EmptyState.vue';
@@ -22,7 +23,8 @@ const models = useModels();
 const ratings = useDraft(`new user/${run.datasetId}`, (): { item: Named; value: number }[] => []);
 
 const { answer: overview } = useOverview(() => run.id);
-const scale = computed(() => overview.value?.scale);
+const { ignoresValues } = traitsOf(run);
+const scale = computed(() => (ignoresValues ? undefined : overview.value?.scale));
 const { answer, failure, loading } = useQuery(
   () => ({
     ...models.listRequest(run),
@@ -59,7 +61,12 @@ function rate(item: Named, value: number | null): void {
     <ListControls :run="run" />
   </div>
   <div class="sides" :aria-busy="loading">
-    <EmptyState v-if="ratings.length === 0" class="card" title="Rate a few items" :icon="Star">
+    <EmptyState
+      v-if="ratings.length === 0"
+      class="card"
+      :title="`${ignoresValues ? 'Choose' : 'Rate'} a few items`"
+      :icon="Star"
+    >
       Search above for items that you know. The list follows each change at once, and the model stays as it
       is.
     </EmptyState>

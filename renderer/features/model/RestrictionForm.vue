@@ -85,5 +85,6 @@ function includeSeen(wanted: boolean): Promise<void> {
 <style scoped>
 .halves {
   grid-template-columns: repeat(2, minmax(0, 1fr));
+  gap: 8px;
 }
 </style>

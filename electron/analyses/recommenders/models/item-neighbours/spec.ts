@@ -40,5 +40,5 @@ export const itemNeighbours = defineModel({
       12 * train + 16 * items * Math.min(items, question.parameters.neighbours),
     );
   },
-  model: { task: 'ranking', hasSimilar: true, code: () => import('./run.ts') },
+  model: { task: 'ranking', ignoresValues: true, hasSimilar: true, code: () => import('./run.ts') },
 });

@@ -86,6 +86,7 @@ export const lightGcn = defineModel({
   estimate: (question, device) => estimateNetwork(question, device, bytesOf(question.parameters)),
   model: {
     task: 'ranking',
+    ignoresValues: true,
     round: 'epoch',
     readsValidation: true,
     remainder: 'The user’s own embedding',

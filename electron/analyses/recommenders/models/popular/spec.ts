@@ -23,6 +23,7 @@ export const popular = defineModel({
   estimate: (question) => estimateRanking(question),
   model: {
     task: 'ranking',
+    ignoresValues: true,
     isBaseline: true,
     unexplained: 'A score is the number of users who have the item, and so is the same for everyone.',
     code: () => import('./run.ts'),
