@@ -1,6 +1,5 @@
 // Where a command keeps the graph that it makes out of ratings, a model, or a part of another graph.
 import { Option, type Command } from 'commander';
-import path from 'node:path';
 import type { DatasetRecord } from '../common/dataset.ts';
 import { InputError } from '../common/errors.ts';
 import { SUMMARY_TABLE, tableOf } from '../common/project/result-tables.ts';
@@ -9,7 +8,7 @@ import { addOptions } from './flag-values.ts';
 import type { Answer, CliSession } from './session.ts';
 import { formatTable } from './terminal.ts';
 
-const formats = ['graphml', 'xlsx', 'csv', 'parquet'] as const;
+const ENDING = /[^\\/]\.(graphml|xlsx|csv|parquet)$/i;
 
 export function addOutputOptions(command: Command): void {
   addOptions(command, 'Output', [
@@ -19,16 +18,13 @@ export function addOutputOptions(command: Command): void {
 }
 
 /** Checked before any work is done. Undefined when the graph is to be kept nowhere. */
-export function outputOf({
-  flags,
-}: CliSession): { name?: string; file?: string; format?: (typeof formats)[number] } | undefined {
+export function outputOf({ flags }: CliSession): { name?: string; file?: string } | undefined {
   const { out: file, project, graphName: name } = flags as Record<string, string | undefined>;
-  const format = formats.find((ending) => path.extname(file ?? '').toLowerCase() === `.${ending}`);
-  if (file !== undefined && !format)
+  if (file !== undefined && !ENDING.test(file))
     throw new InputError('--out must end in .xlsx, .graphml, .csv or .parquet.');
   if (file !== undefined) checkWritable(file);
   if (name?.trim() === '') throw new InputError('--graph-name cannot be empty.');
-  return (file ?? project ?? name) === undefined ? undefined : { name, file, format };
+  return (file ?? project ?? name) === undefined ? undefined : { name, file };
 }
 
 /** What the call that makes the graph must know. */
@@ -43,9 +39,9 @@ export async function graphAnswer(
   session: CliSession,
   { id, name, summary }: DatasetRecord,
 ): Promise<Answer & { result: object }> {
-  const { file, format } = outputOf(session)!;
+  const { file } = outputOf(session)!;
   if (file !== undefined) {
-    const offer = format === 'graphml' ? 'graph' : 'rows';
+    const offer = /\.graphml$/i.test(file) ? 'graph' : 'rows';
     const written = await session.api.export.write({ subjectId: id, name: offer, file });
     for (const notice of written.rivals ? [] : written.notices) session.notice(notice);
   }

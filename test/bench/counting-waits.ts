@@ -84,7 +84,7 @@ export async function timeProcess(sandbox, run) {
 export async function executeOrder(order) {
   const { project, run } = JSON.parse(order);
   const workspace = new Workspace();
-  const observer = { cancel: new CancelFlag(), report() {}, started() {}, record() {} };
-  console.log(JSON.stringify((await executeRun(workspace, project, run, observer)).result));
+  const context = { workspace, monitor: { cancel: new CancelFlag(), report() {} }, emit() {} };
+  console.log(JSON.stringify((await executeRun({ project, run }, context)).result));
   workspace.close();
 }

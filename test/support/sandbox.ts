@@ -87,15 +87,21 @@ export class Sandbox {
 
   async execute(run, observer = {}) {
     const history = [];
-    const outcome = await executeRun(this.workspace, this.project.snapshot(), run, {
-      cancel: observer.cancel ?? new CancelFlag(),
-      report: (progress) => observer.report?.(progress),
-      started() {},
-      record(point) {
-        history.push(point);
-        observer.record?.(point);
+    const outcome = await executeRun(
+      { project: this.project.snapshot(), run },
+      {
+        workspace: this.workspace,
+        monitor: {
+          cancel: observer.cancel ?? new CancelFlag(),
+          report: (progress) => observer.report?.(progress),
+        },
+        emit({ point }) {
+          if (!point) return;
+          history.push(point);
+          observer.record?.(point);
+        },
       },
-    });
+    );
     this.project.updateRun(run.id, { ...outcome, history, status: 'done' });
     return this.project.contents.runs.find(({ id }) => id === run.id);
   }

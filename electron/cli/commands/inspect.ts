@@ -1,12 +1,13 @@
 import { Option, type Command } from 'commander';
-import type { DatasetKind, GraphRecord } from '../../common/dataset.ts';
+import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
 import { arcFacts, describeDirection, repeatedRows } from '../../common/graphs/direction.ts';
 import { SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { formatTable } from '../terminal.ts';
 
-function directionFacts(graph: GraphRecord): Record<'shown' | 'stored', object> {
+function directionFacts(graph: DatasetRecord): { shown?: object; stored?: object } {
+  if (graph.kind !== 'graph') return {};
   const { directed, directionFrom } = graph;
   const arcs = arcFacts(graph);
   return {
@@ -35,7 +36,7 @@ export function addInspectCommand(program: Command): void {
     const attributes = dataset.attributes
       .map((attribute) => `${attribute.name} (${attribute.owner})`)
       .join(', ');
-    const { shown, stored } = dataset.kind === 'graph' ? directionFacts(dataset) : { shown: {}, stored: {} };
+    const { shown, stored } = directionFacts(dataset);
     const facts = { dataset: name, kind, ...summary, ...shown, ...(attributes && { attributes }) };
     return { result: { ...summary, ...stored }, text: formatTable(tableOf(SUMMARY_TABLE, name, [facts])) };
   });

@@ -1,4 +1,5 @@
 import type { DatasetRecord, GraphRecord } from '../dataset.ts';
+import { phrase } from '../format.ts';
 
 const reasons = {
   user: 'as was chosen for it',
@@ -12,9 +13,7 @@ export function describeDirection({
   directionFrom,
 }: Pick<DatasetRecord, 'directed' | 'directionFrom'>): string {
   if (directed === undefined) return 'Not stated, so it is ignored unless a run asks for it';
-  return [directed ? 'Directed' : 'Undirected', directionFrom && reasons[directionFrom]]
-    .filter(Boolean)
-    .join(', ');
+  return phrase(directed ? 'Directed' : 'Undirected', directionFrom && reasons[directionFrom]);
 }
 
 /** The rows that repeat an earlier edge, or an earlier arc. Self-loops take no part. */

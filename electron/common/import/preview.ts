@@ -4,23 +4,11 @@ import type { ImportQuestion, TableLayout } from './options.ts';
 /** `from` is the user or the source, and `to` the item or the target. */
 export type Role = 'from' | 'to' | 'value' | 'time' | 'attribute' | 'ignored';
 
+const otherRoles = { time: 'time', attribute: 'attribute', ignored: 'ignored' };
+
 export const roleNames: Record<DatasetKind, Record<Role, string>> = {
-  ratings: {
-    from: 'user',
-    to: 'item',
-    value: 'rating',
-    time: 'time',
-    attribute: 'attribute',
-    ignored: 'ignored',
-  },
-  graph: {
-    from: 'source',
-    to: 'target',
-    value: 'weight',
-    time: 'time',
-    attribute: 'attribute',
-    ignored: 'ignored',
-  },
+  ratings: { from: 'user', to: 'item', value: 'rating', ...otherRoles },
+  graph: { from: 'source', to: 'target', value: 'weight', ...otherRoles },
 };
 
 /** The options that name the columns of `from` and `to`. */

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { CancelFlag } from '../../common/cancel-flag.ts';
 import { Listeners } from '../../common/listeners.ts';
-import type { Monitor } from '../../common/progress.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
 import { loadAddon } from '../devices/native/addon.ts';
 import { packageRoot } from '../../system/package-root.ts';
@@ -9,6 +8,7 @@ import type { Project } from '../project/project.ts';
 import { RunQueue } from '../runs/run-queue.ts';
 import { Lane } from './workers/lane.ts';
 import type { GpuRelay } from './workers/messages.ts';
+import type { TaskOrder } from './workers/task-worker.ts';
 
 /**
  * Work in one lane never waits for another's. `runs` has one thread, and belongs to the queue. `files` (import,
@@ -16,10 +16,7 @@ import type { GpuRelay } from './workers/messages.ts';
  */
 export type LaneName = 'runs' | 'files' | 'queries';
 
-export interface TaskOptions extends Partial<Monitor> {
-  /** Receives what the task gives to `emit`. */
-  onEvent?(event: unknown): void;
-}
+type TaskOptions = Partial<Omit<TaskOrder, 'name' | 'input'>>;
 
 export interface EngineOptions {
   workerEntry?: string;
@@ -78,13 +75,8 @@ export class Engine {
 
   /** Runs a task in a worker. It rejects with a WeftError, whose code is `cancelled` if the flag stopped it. */
   perform<Output>(lane: LaneName, name: string, input: unknown, options: TaskOptions = {}): Promise<Output> {
-    return this.#lanes[lane].perform({
-      name,
-      input,
-      cancel: options.cancel ?? new CancelFlag(),
-      report: (progress) => options.report?.(progress),
-      onEvent: (event) => options.onEvent?.(event),
-    }) as Promise<Output>;
+    const { cancel = new CancelFlag(), report = () => {}, onEvent = () => {} } = options;
+    return this.#lanes[lane].perform({ name, input, cancel, report, onEvent }) as Promise<Output>;
   }
 
   /** For what is worked out from a dataset or a finished run, which never change. */

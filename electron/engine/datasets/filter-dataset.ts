@@ -8,10 +8,7 @@ import { copySubset, describeSubset } from './copy-subset.ts';
 import { keepActive, rowsPassing } from './select-rows.ts';
 import { withDataset, type DatasetRequest } from './with-dataset.ts';
 
-export interface FilterRequest extends DatasetRequest {
-  filter: DatasetFilter;
-  name?: string;
-}
+type FilterRequest = DatasetRequest & { filter: DatasetFilter; name?: string };
 
 function check(filter: DatasetFilter, { name, kind, hasValue, hasTime }: DatasetRecord): void {
   const issue = datasetFilterSchema.safeParse(filter).error?.issues[0];

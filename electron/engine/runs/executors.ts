@@ -1,7 +1,6 @@
 // What computes a whole run, in a worker. Each is loaded only when a run asks for it.
 import { executorOf, type ExecutorName } from '../../analyses/executors.ts';
-import type { BackendUse } from '../../common/backend/device.ts';
-import type { HistoryPoint, RunRecord } from '../../common/run.ts';
+import type { RunRecord } from '../../common/run.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import type { RunOutcome } from './execute-run.ts';
@@ -12,25 +11,13 @@ export interface RunOrder {
   run: RunRecord;
 }
 
-/** What an executor may give to `emit` while it works. */
-export type RunEvent = { backend: BackendUse } | { point: HistoryPoint } | { loadSeconds: number };
-
 /** The changes to the record of a run that has finished. */
 export type Executed = Partial<RunRecord> & RunOutcome;
 
 type Execute = (order: RunOrder & { spark: SparkSettings }, context: TaskContext) => Promise<Executed>;
 
 const executors: Record<ExecutorName, Execute> = {
-  async local({ project, run }, { monitor, workspace, emit }) {
-    const { executeRun } = await import('./execute-run.ts');
-    const tell: (event: RunEvent) => void = emit;
-    return executeRun(workspace, project, run, {
-      ...monitor,
-      started: (backend) => tell({ backend }),
-      loaded: (loadSeconds) => tell({ loadSeconds }),
-      record: (point) => tell({ point }),
-    });
-  },
+  local: async (order, context) => (await import('./execute-run.ts')).executeRun(order, context),
   async spark({ spark: settings, ...order }, context) {
     const { runOnSpark } = await import('./spark/run-on-spark.ts');
     return runOnSpark({ ...order, settings }, context);

@@ -12,7 +12,8 @@ import { TimeLeft } from '../../common/time-left.ts';
 import { Throttle } from './throttle.ts';
 import { draftRun, nameRuns, type RunDraft, type RunRequest } from './new-run.ts';
 import type { Project } from '../project/project.ts';
-import type { Executed, RunEvent, RunOrder } from './executors.ts';
+import type { RunEvent } from './execute-run.ts';
+import type { Executed, RunOrder } from './executors.ts';
 
 const HISTORY_INTERVAL_MS = 150;
 const CHECKED_AT_ONCE = 50;

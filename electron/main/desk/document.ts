@@ -53,9 +53,7 @@ export function openDocument({ api, dialogs, emit, userDataFolder, showDocument 
 
   /** A save, an open and a close never overlap. */
   function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = lastInLine.then(work);
-    lastInLine = turn.catch(() => undefined);
-    return turn;
+    return (lastInLine = lastInLine.then(work, work));
   }
 
   function publish(): WindowState {
@@ -77,13 +75,8 @@ export function openDocument({ api, dialogs, emit, userDataFolder, showDocument 
   async function tellOfDamage(notices: string[]): Promise<void> {
     if (notices.length === 0) return;
     const message = 'Some working files were damaged.';
-    await dialogs.message({
-      type: 'warning',
-      message,
-      detail: notices.join('\n\n'),
-      buttons: ['OK'],
-      cancelId: 0,
-    });
+    const detail = notices.join('\n\n');
+    await dialogs.message({ type: 'warning', message, detail, buttons: ['OK'], cancelId: 0 });
   }
 
   /** There is no monitor while the window closes. */

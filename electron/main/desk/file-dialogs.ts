@@ -35,8 +35,14 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
     });
 
   /** The file is named after the dataset or the run that has this id. */
-  function chooseTable(id: string, what: string, rows: number): Promise<string | undefined> {
-    return choose(`Export ${what}`, `${nameOf(id)} ${what}`, ...tableFormatsFor(rows));
+  async function exportTable<T>(
+    id: string,
+    what: string,
+    rows: number,
+    write: (file: string) => Promise<T>,
+  ): Promise<T | null> {
+    const file = await choose(`Export ${what}`, `${nameOf(id)} ${what}`, ...tableFormatsFor(rows));
+    return file ? write(file) : null;
   }
 
   function nameOf(id: string | null | undefined): string {
@@ -104,14 +110,10 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
       exportMatches: deskJob(
         'Exporting matches',
         miningCalls.exportMatches.input.omit({ file: true }).extend({ total: z.number().optional() }),
-        async ({ total = Infinity, ...input }, monitor) => {
-          const file = await chooseTable(
-            input.datasetId,
-            'matches',
-            Math.min(total, input.limit ?? Infinity),
-          );
-          return file ? api.mining.exportMatches({ ...input, file, withNames: true }, monitor) : null;
-        },
+        ({ total = Infinity, ...input }, monitor) =>
+          exportTable(input.datasetId, 'matches', Math.min(total, input.limit ?? Infinity), (file) =>
+            api.mining.exportMatches({ ...input, file, withNames: true }, monitor),
+          ),
       ),
     },
 
@@ -121,8 +123,9 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
         tableCalls.export.input.omit({ file: true }),
         async (input, monitor) => {
           const { total } = await api.table.page({ ...input, start: 0, count: 0 }, monitor);
-          const file = await chooseTable(input.datasetId, input.query.of, total);
-          return file ? api.table.export({ ...input, file }, monitor) : null;
+          return exportTable(input.datasetId, input.query.of, total, (file) =>
+            api.table.export({ ...input, file }, monitor),
+          );
         },
       ),
     },
@@ -139,27 +142,21 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
       exportPairs: deskJob(
         'Exporting scores',
         modelCalls.scorePairs.input.pick({ runId: true, source: true }).extend({ rows: z.int().default(0) }),
-        async ({ rows, ...input }, monitor) => {
-          const file = await chooseTable(input.runId, 'scores', rows);
-          return file
-            ? { ...(await scorePairs({ ...input, out: { file, byteOrderMark: true } }, monitor)), file }
-            : null;
-        },
+        ({ rows, ...input }, monitor) =>
+          exportTable(input.runId, 'scores', rows, async (file) => ({
+            ...(await scorePairs({ ...input, out: { file, byteOrderMark: true } }, monitor)),
+            file,
+          })),
       ),
       exportTopLists: deskJob(
         'Exporting recommendations',
         modelCalls.writeTopLists.input.omit({ out: true, choice: true }),
         async (input, monitor) => {
           const dataset = datasetIn(api.records, runIn(api.records, input.runId).datasetId);
-          const file = await chooseTable(
-            input.runId,
-            'recommendations',
-            input.top * countOf(dataset, 'users'),
-          );
           const choice = settings.localChoice();
-          return file
-            ? api.model.writeTopLists({ ...input, choice, out: { file, byteOrderMark: true } }, monitor)
-            : null;
+          return exportTable(input.runId, 'recommendations', input.top * countOf(dataset, 'users'), (file) =>
+            api.model.writeTopLists({ ...input, choice, out: { file, byteOrderMark: true } }, monitor),
+          );
         },
       ),
     },

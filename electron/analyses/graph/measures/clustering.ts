@@ -1,5 +1,6 @@
 // A vertex's triangles are half the sum of those of its edges, which the backend counts.
 import { CHUNK_LENGTH, rowLengths } from '../../../common/arrays.ts';
+import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { allocateAnywhere } from '../../../common/backend/placement.ts';
 import type { Finished } from './spec.ts';
 import { rootTableBytes } from '../../mining/memory.ts';
@@ -11,23 +12,18 @@ type Clustering = Required<
   Pick<Finished['result'], 'meanClustering' | 'transitivity' | 'triangles' | 'clusteringByDegree'>
 >;
 
-/** Sums the rows of a matrix whose entries arrive in chunks. Vertex v has the row `places[v]`. */
-class RowSums {
-  readonly #places: Int32Array;
-  readonly #left: Int32Array;
-  readonly #sums: Float64Array;
-  #row = 0;
-
-  constructor(lengths: Int32Array, places: Int32Array) {
-    const left = (this.#left = new Int32Array(lengths.length));
-    for (let vertex = 0; vertex < lengths.length; vertex++) left[places[vertex]!] = lengths[vertex]!;
-    this.#places = places;
-    this.#sums = new Float64Array(lengths.length);
-  }
-
-  add(chunk: Uint32Array): void {
-    const [left, sums] = [this.#left, this.#sums];
-    let row = this.#row;
+/** Half the sum of each row of the ranked graph, which has its vertices in order of degree. */
+async function halfRowSums(
+  { backend, cancel }: RunContext,
+  perEntry: DeviceArray<'uint32'>,
+  degrees: Int32Array,
+): Promise<Float64Array> {
+  const places = placesOf(degrees, 'ascending');
+  const [left, sums] = [new Int32Array(degrees.length), new Float64Array(degrees.length)];
+  for (let vertex = 0; vertex < degrees.length; vertex++) left[places[vertex]!] = degrees[vertex]!;
+  for (let start = 0, row = 0; start < perEntry.length; start += CHUNK_LENGTH) {
+    cancel.throwIfCancelled();
+    const chunk = await backend.read(perEntry, start, Math.min(CHUNK_LENGTH, perEntry.length - start));
     for (let at = 0; at < chunk.length;) {
       while (left[row] === 0) row++;
       const end = Math.min(at + left[row]!, chunk.length);
@@ -36,15 +32,8 @@ class RowSums {
       for (; at < end; at++) sum += chunk[at]!;
       sums[row]! += sum;
     }
-    this.#row = row;
   }
-
-  halves(): Float64Array {
-    const [places, sums] = [this.#places, this.#sums];
-    const halves = new Float64Array(places.length);
-    for (let vertex = 0; vertex < places.length; vertex++) halves[vertex] = sums[places[vertex]!]! / 2;
-    return halves;
-  }
+  return sums.map((_, vertex) => sums[places[vertex]!]! / 2);
 }
 
 async function countTriangles(
@@ -58,14 +47,7 @@ async function countTriangles(
   const onProgress = (fraction: number): void => context.report({ stage: 'Counting triangles', fraction });
   const total = await backend.countTriangles({ graph, perEntry, onProgress });
 
-  // The ranked graph has its vertices in order of degree.
-  const places = placesOf(degrees, 'ascending');
-  const sums = new RowSums(degrees, places);
-  for (let start = 0; start < graph.entries; start += CHUNK_LENGTH) {
-    context.cancel.throwIfCancelled();
-    sums.add(await backend.read(perEntry, start, Math.min(CHUNK_LENGTH, graph.entries - start)));
-  }
-  return { total, perVertex: sums.halves() };
+  return { total, perVertex: await halfRowSums(context, perEntry, degrees) };
 }
 
 /** Saves each vertex's triangles and coefficient. With fewer than two neighbours, that is 0. */

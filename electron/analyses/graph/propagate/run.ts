@@ -17,40 +17,29 @@ const TIE = 1e-6;
 /** A vertex's true scores sum to 1, which tests the answer however small its residual is. */
 const SUM_SLACK = 1e-3;
 
-/** Keeps each vertex's best label as the batches come. */
-class Winners {
-  readonly labels: Int32Array;
-  readonly scores: Float32Array;
-  readonly sums: Float64Array;
-  readonly #reached: Uint8Array;
-  readonly #used: Int32Array;
+/** Each vertex's best label so far, its score, and the sum of all its scores. */
+type Winners = { labels: Int32Array; scores: Float32Array; sums: Float64Array };
 
-  constructor(reached: Uint8Array, used: Int32Array) {
-    const vertices = reached.length;
-    this.#reached = reached;
-    this.labels = new Int32Array(vertices).fill(-1);
-    this.scores = new Float32Array(vertices).fill(NaN);
-    this.sums = new Float64Array(vertices);
-    this.#used = used;
-  }
+function noWinners(vertices: number): Winners {
+  const [labels, scores] = [new Int32Array(vertices).fill(-1), new Float32Array(vertices).fill(NaN)];
+  return { labels, scores, sums: new Float64Array(vertices) };
+}
 
-  add({ first, width, x }: Batch): void {
-    const { labels, scores, sums } = this;
-    for (let vertex = 0; vertex < labels.length; vertex++) {
-      if (!this.#reached[vertex]) continue;
-      for (let column = 0; column < width; column++) {
-        const score = x[vertex * width + column]!;
-        sums[vertex]! += score;
-        if (labels[vertex]! >= 0 && score <= scores[vertex]! + TIE) continue;
-        labels[vertex] = this.#used[first + column]!;
-        scores[vertex] = Math.max(0, Math.min(1, score));
-      }
+function keepBest(
+  { labels, scores, sums }: Winners,
+  { first, width, x }: Batch,
+  reached: Uint8Array,
+  used: Int32Array,
+): void {
+  for (let vertex = 0; vertex < labels.length; vertex++) {
+    if (!reached[vertex]) continue;
+    for (let column = 0; column < width; column++) {
+      const score = x[vertex * width + column]!;
+      sums[vertex]! += score;
+      if (labels[vertex]! >= 0 && score <= scores[vertex]! + TIE) continue;
+      labels[vertex] = used[first + column]!;
+      scores[vertex] = Math.max(0, Math.min(1, score));
     }
-  }
-
-  /** How many vertices have scores that do not sum to 1. */
-  get unsure(): number {
-    return this.sums.filter((sum, vertex) => this.#reached[vertex] && Math.abs(sum - 1) > SUM_SLACK).length;
   }
 }
 
@@ -94,7 +83,9 @@ export const run: Run = async (context, parameters) => {
   );
   const columnOf = new Int32Array(texts.length);
   used.forEach((label, column) => (columnOf[label] = column));
-  let winners = new Winners(reached, used);
+  let winners = noWinners(vertices);
+  const countUnsure = (): number =>
+    winners.sums.filter((sum, vertex) => reached[vertex] && Math.abs(sum - 1) > SUM_SLACK).length;
   const saveScores = scoreSaver(context, used.length, reached);
 
   const task: WalkTask = {
@@ -112,14 +103,14 @@ export const run: Run = async (context, parameters) => {
       rightSide.set(x);
     },
     finish(batch) {
-      winners.add(batch);
+      keepBest(winners, batch, reached, used);
       saveScores(batch);
     },
   };
   let convergence = await solveWalk(context, { ...task, host: 'finishes' });
   // Behind a very light edge, a wrong answer leaves almost no residual.
-  if (convergence.converged && winners.unsure > 0) {
-    winners = new Winners(reached, used);
+  if (convergence.converged && countUnsure() > 0) {
+    winners = noWinners(vertices);
     const unrecorded = { ...context, record() {} };
     const again = await solveWalk(unrecorded, { ...task, host: 'alone' });
     convergence = { ...again, iterations: convergence.iterations + again.iterations };
@@ -130,7 +121,7 @@ export const run: Run = async (context, parameters) => {
 
   const sizes = { known: 0, predicted: 0, unreached: 0 };
   const predicted = new Int32Array(texts.length);
-  const { unsure } = winners;
+  const unsure = countUnsure();
   winners.labels.forEach((label, vertex) => {
     sizes[known[vertex]! >= 0 ? 'known' : label >= 0 ? 'predicted' : 'unreached']++;
     if (known[vertex]! < 0 && label >= 0) predicted[label]!++;

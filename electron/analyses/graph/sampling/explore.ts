@@ -1,10 +1,11 @@
-import { CHUNK_LENGTH, rowLengths } from '../../../common/arrays.ts';
+import { rowLengths } from '../../../common/arrays.ts';
 import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Exploration, GraphSample } from '../../../common/graphs/exploration.ts';
 import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 import type { Session } from '../../analysis.ts';
 import { vertexDescriber } from '../../mining/matching/vertices.ts';
+import { highest } from '../vertices/order.ts';
 import { GrowingSample, type Reach } from './growing-sample.ts';
 import { typedGraph } from './typed-graph.ts';
 import { waysOf } from './views.ts';
@@ -56,14 +57,7 @@ export async function explore(session: Session, exploration: Exploration): Promi
 
 /** The vertices with the most neighbours, the first among equals. */
 export function hubsOf(session: Session, count: number): (GraphVertex & { degree: number })[] {
-  const simple = session.views.simpleGraph(session.dataset);
-  let best: { code: number; degree: number }[] = [];
-  for (let start = 0; start < simple.rows; start += CHUNK_LENGTH) {
-    rowLengths(simple, start, Math.min(CHUNK_LENGTH, simple.rows - start)).forEach((degree, at) => {
-      if (degree <= (best[count - 1]?.degree ?? -1)) return;
-      best = [...best, { code: start + at, degree }].sort((a, b) => b.degree - a.degree).slice(0, count);
-    });
-  }
+  const degrees = rowLengths(session.views.simpleGraph(session.dataset));
   const describe = vertexDescriber(session);
-  return best.map(({ code, degree }) => ({ ...describe(code), degree }));
+  return highest(degrees, count).map((code) => ({ ...describe(code), degree: degrees[code]! }));
 }

@@ -1,5 +1,6 @@
 import { rowLengths, type HostArray } from '../../../common/arrays.ts';
 import type { OpenColumn } from '../../../common/conditions/columns.ts';
+import { openStoredColumn } from '../../../common/datasets/table-columns.ts';
 import { InputError } from '../../../common/errors.ts';
 import { columnsOfDataset, columnsOfRun, runIdOfColumn } from './columns.ts';
 import type { VertexColumnInfo } from '../../../common/graphs/vertex-columns.ts';
@@ -34,17 +35,15 @@ function wideCounts(array: HostArray<'uint64'>, vertices: number): Values {
   };
 }
 
-function valuesOf(session: Session, { source }: VertexColumnInfo, arrays: ArrayStore | undefined): Values {
+function valuesOf(session: Session, info: VertexColumnInfo, arrays: ArrayStore | undefined): Values {
+  const { source } = info;
   const { dataset, views } = session;
   const vertices = dataset.ids('vertices').length;
   switch (source.type) {
     case 'degree':
       return degrees(session, source.of);
-    case 'attribute': {
-      const attribute = dataset.attribute('vertices', source.attribute);
-      if (attribute.type === 'number') return ofArray(attribute.values);
-      return { ...ofArray(attribute.codes), texts: attribute.texts };
-    }
+    case 'attribute':
+      return openStoredColumn(dataset, 'vertices', info);
     case 'array':
       return ofArray(arrays!.open(source.array, source.dtype), source.place * vertices);
     case 'labels': {

@@ -94,7 +94,7 @@ export function orderByText(texts: readonly string[]): Int32Array {
 }
 
 /** The positions of the `count` highest values, highest first, in one pass. */
-export function highest(values: Float64Array, count: number): number[] {
+export function highest(values: Float64Array | Int32Array, count: number): number[] {
   const best = (found: number[]): number[] =>
     found.sort((a, b) => values[b]! - values[a]! || a - b).slice(0, count);
   let found: number[] = [];

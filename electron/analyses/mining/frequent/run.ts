@@ -1,5 +1,7 @@
 // Support can only fall as a pattern grows. So each size is grown from the frequent patterns of the last by
 // frequent edges, and a candidate is searched for only if all that it contains with one edge fewer are frequent.
+import { formatCount } from '../../../common/format.ts';
+import type { FrequentPattern } from './chart.ts';
 import type { Finished, Run } from './spec.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
@@ -12,8 +14,6 @@ import { supportOf } from './support.ts';
 
 /** The result is kept in the run's record, and shown as a gallery. */
 const MOST_PATTERNS = 100_000;
-
-type FrequentPattern = LabelledShape & { support: number };
 
 function partnersOf(edges: LabelledShape[]): Partners {
   const partners: Partners = new Map();
@@ -47,7 +47,7 @@ export async function findFrequent(
   const found: FrequentPattern[] = [];
   const keep = (pattern: FrequentPattern): void => {
     if (found.push(pattern) <= MOST_PATTERNS) return;
-    const most = MOST_PATTERNS.toLocaleString('en');
+    const most = formatCount(MOST_PATTERNS);
     throw new InputError(`More than ${most} patterns are frequent. Raise the support, or allow fewer edges.`);
   };
 

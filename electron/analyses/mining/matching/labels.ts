@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { chunksOf } from '../../../common/arrays.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { LabelCounts } from '../match/pages.ts';
@@ -19,17 +20,17 @@ export function chooseAttribute(
   return chosen ?? defaultLabelAttribute(dataset.record, owner);
 }
 
-export interface LabelQuery {
-  owner: LabelOwner;
-  attribute?: string;
+export const labelQuerySchema = z.object({
+  owner: z.enum(['vertices', 'rows']).default('vertices'),
+  attribute: z.string().optional(),
   /** Keeps the labels that contain this, in any case. */
-  filter?: string;
-  limit: number;
-}
+  filter: z.string().default(''),
+  limit: z.int().min(1).max(100_000).default(1000),
+});
 
 export function countLabels(
   { dataset, views }: Session,
-  { owner, filter = '', limit, ...query }: LabelQuery,
+  { owner, filter, limit, ...query }: z.infer<typeof labelQuerySchema>,
 ): LabelCounts {
   const attribute = query.attribute ?? defaultLabelAttribute(dataset.record, owner);
   if (attribute === undefined) return { attribute: null, labels: [], total: 0 };

@@ -1,18 +1,20 @@
+import { z } from 'zod';
 import { InputError } from '../../../common/errors.ts';
 import type { Neighbourhood } from '../match/pages.ts';
 import type { Session } from '../../analysis.ts';
+import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
 import { vertexDescriber } from './vertices.ts';
 
 /** Edges between neighbours are drawn only up to this many for each vertex shown. */
 const EDGES_PER_VERTEX = 6;
 
-export interface NeighbourhoodQuery {
+export const neighbourhoodQuerySchema = z.object({
   /** The codes of a match's vertices. */
-  vertices: number[];
+  vertices: z.array(z.int32().min(0)).min(1).max(MAX_LABELLED_VERTICES),
   /** The most neighbours to add. */
-  limit: number;
-  label?: string;
-}
+  limit: z.int().min(1).max(1000).default(60),
+  label: z.string().optional(),
+});
 
 /** Takes up to `count` items, evenly spaced. */
 function spread<T>(items: ArrayLike<T>, count: number): T[] {
@@ -45,7 +47,7 @@ function chooseNeighbours(
 /** Some vertices with their neighbours, at a size that can be drawn however many they have. */
 export function neighbourhoodOf(
   session: Session,
-  { vertices: members, limit, label }: NeighbourhoodQuery,
+  { vertices: members, limit, label }: z.infer<typeof neighbourhoodQuerySchema>,
 ): Neighbourhood {
   const graph = session.views.simpleGraph(session.dataset);
   if (members.some((code) => code >= graph.rows) || new Set(members).size < members.length)

@@ -5,7 +5,7 @@ import type { StringTable } from '../../../common/dataset.ts';
 import type { Link } from '../pattern/constraints.ts';
 import type { Session } from '../../analysis.ts';
 import type { DegreeClass, GraphFacts } from '../planner/problem.ts';
-import type { Relation, VertexOrder } from '../views.ts';
+import type { Relation, VertexOrder, RelationChoice } from '../views.ts';
 
 /** Degrees up to this are told apart exactly, since a pattern's vertex may need any of them. */
 const EXACT_DEGREES = 32;
@@ -19,10 +19,7 @@ export interface Target {
   facts: GraphFacts;
 }
 
-export interface LabelChoice {
-  label?: string;
-  edgeLabel?: string;
-}
+export type LabelChoice = Omit<RelationChoice, 'relations'>;
 
 interface Profile {
   low: number;

@@ -5,16 +5,9 @@ import type { KnownPart, RatingsProfile } from '../split/views.ts';
 import { Groups } from './groups.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';
 import { RankingTest } from './ranking-test.ts';
-import type { ImplicitResult, Ranking } from './results.ts';
+import { rankingSchema, type ImplicitResult, type Ranking } from './results.ts';
 
-const UNRANKED: Ranking = {
-  precision: null,
-  recall: null,
-  ndcg: null,
-  map: null,
-  hitRate: null,
-  coverage: null,
-};
+const UNRANKED = Object.fromEntries(Object.keys(rankingSchema.shape).map((key) => [key, null])) as Ranking;
 
 const NORMAL_95 = 1.96;
 

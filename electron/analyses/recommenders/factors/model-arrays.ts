@@ -12,24 +12,23 @@ export interface ModelShape {
   mean: number;
 }
 
-export async function allocateSide(
-  backend: Backend,
-  scope: Scope,
-  rows: number,
-  shape: Pick<ModelShape, 'factors' | 'biases'>,
-): Promise<FactorSide> {
-  return {
+type Make = (name: string, length: number) => Promise<DeviceArray<'float32'>>;
+
+async function modelOf(
+  { users, items, factors, biases, mean }: ModelShape,
+  make: Make,
+): Promise<FactorModel> {
+  const side = async (name: string, rows: number): Promise<FactorSide> => ({
     rows,
-    factors: scope.own(await backend.allocate('float32', rows * shape.factors)),
-    biases: shape.biases ? scope.own(await backend.allocate('float32', rows)) : undefined,
-  };
+    factors: await make(`${name}-factors`, rows * factors),
+    biases: biases ? await make(`${name}-biases`, rows) : undefined,
+  });
+  return { factors, mean, users: await side('user', users), items: await side('item', items) };
 }
 
 /** All zeros. */
-export async function allocateModel(backend: Backend, scope: Scope, shape: ModelShape): Promise<FactorModel> {
-  const users = await allocateSide(backend, scope, shape.users, shape);
-  const items = await allocateSide(backend, scope, shape.items, shape);
-  return { factors: shape.factors, mean: shape.mean, users, items };
+export function allocateModel(backend: Backend, scope: Scope, shape: ModelShape): Promise<FactorModel> {
+  return modelOf(shape, async (_, length) => scope.own(await backend.allocate('float32', length)));
 }
 
 function partsOf(model: FactorModel): { name: string; array: DeviceArray<'float32'>; shape: number[] }[] {
@@ -57,24 +56,14 @@ export async function saveModel(
   }
 }
 
-export async function loadModel(
+export function loadModel(
   backend: Backend,
   scope: Scope,
   shape: ModelShape,
   arrays: ArrayStore,
   prefix = '',
 ): Promise<FactorModel> {
-  const upload = async (name: string): Promise<DeviceArray<'float32'>> =>
-    scope.own(await backend.upload(arrays.open(prefix + name, 'float32')));
-  const side = async (name: string, rows: number): Promise<FactorSide> => ({
-    rows,
-    factors: await upload(`${name}-factors`),
-    biases: shape.biases ? await upload(`${name}-biases`) : undefined,
-  });
-  return {
-    factors: shape.factors,
-    mean: shape.mean,
-    users: await side('user', shape.users),
-    items: await side('item', shape.items),
-  };
+  return modelOf(shape, async (name) =>
+    scope.own(await backend.upload(arrays.open(prefix + name, 'float32'))),
+  );
 }

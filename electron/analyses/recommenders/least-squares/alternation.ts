@@ -46,26 +46,21 @@ export class Alternation {
     const { factors } = model;
     const gram = this.#gram;
     if (gram) await this.#backend.gram({ table: fixed.factors, factors, result: gram });
-    const problem = {
-      ...this.#settings,
-      matrix,
-      factors,
-      fixed,
-      solved,
-      gram,
-      mean: fixed.biases ? model.mean : 0,
+    const problem = { ...this.#settings, matrix, factors, fixed, solved, gram };
+    const solve = async (part: object): Promise<void> => {
+      const used = await this.#backend.solveRows({
+        ...problem,
+        mean: fixed.biases ? model.mean : 0,
+        ...part,
+      });
+      if (used === 'float16') this.arithmetic = used;
     };
-    if (matrix.blocked) {
-      if ((await this.#backend.solveRows({ ...problem, onProgress: report })) === 'float16')
-        this.arithmetic = 'float16';
-      return report(1);
-    }
+    if (matrix.blocked) return solve({ onProgress: report }).then(() => report(1));
     const rowWork = (matrix.entries / matrix.rows + factors) * (factors + 1);
     for (let begin = 0; begin < matrix.rows;) {
       const end = Math.min(begin + Math.ceil(this.#sliceWork / rowWork), matrix.rows);
       const began = performance.now();
-      if ((await this.#backend.solveRows({ ...problem, begin, end })) === 'float16')
-        this.arithmetic = 'float16';
+      await solve({ begin, end });
       const fitting = ((end - begin) * rowWork * SLICE_MS) / Math.max(performance.now() - began, 0.01);
       // A short last slice is mostly overhead, and says little about the speed.
       this.#sliceWork = end < matrix.rows ? fitting : Math.max(fitting, this.#sliceWork);

@@ -1,6 +1,5 @@
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
-import { allocateSide } from '../factors/model-arrays.ts';
 import type { StoredFactors } from '../factors/stored-factors.ts';
 import type { Embedding, History } from '../model.ts';
 import { smallMatrix } from '../small-matrix.ts';
@@ -43,7 +42,9 @@ export async function foldIn(equations: UserEquations, { items, values }: Histor
       items,
       weigh ? values.map(weigh) : values,
     );
-    const solved = await allocateSide(backend, scope, 1, tables);
+    const { users: solved } = await tables.withUsers(scope, [
+      { factors: new Float32Array(factors), bias: 0 },
+    ]);
     const settings = solverSettings({ solver: 'exact', cgSteps: 1, arithmetic: 'float32' }, ridge);
     const mean = tables.biases ? tables.mean : 0;
     await backend.solveRows({ ...settings, matrix, factors, fixed, solved, gram, mean });

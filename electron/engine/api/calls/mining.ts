@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { matchQuerySchema } from '../../../analyses/mining/match/spec.ts';
 import { matchJob } from '../../../analyses/mining/matching/job.ts';
-import { countLabels } from '../../../analyses/mining/matching/labels.ts';
+import { countLabels, labelQuerySchema } from '../../../analyses/mining/matching/labels.ts';
 import { pageOfMatches } from '../../../analyses/mining/matching/list.ts';
-import { neighbourhoodOf } from '../../../analyses/mining/matching/neighbourhood.ts';
+import {
+  neighbourhoodOf,
+  neighbourhoodQuerySchema,
+} from '../../../analyses/mining/matching/neighbourhood.ts';
 import { topParticipants } from '../../../analyses/mining/matching/participation.ts';
 import { findVertices } from '../../../analyses/mining/matching/vertices.ts';
 import { MAX_LABELLED_VERTICES } from '../../../analyses/mining/pattern/pattern.ts';
@@ -66,25 +69,12 @@ export const miningCalls = {
     },
   ),
 
-  neighbourhood: call(
-    ofDataset.extend({
-      /** The codes of a match's vertices. */
-      vertices: z.array(code).min(1).max(MAX_LABELLED_VERTICES),
-      /** The most neighbours to add. */
-      limit: z.int().min(1).max(1000).default(60),
-      label: z.string().optional(),
-    }),
-  ).work('queries', inSession(neighbourhoodOf)),
+  neighbourhood: call(ofDataset.extend(neighbourhoodQuerySchema.shape)).work(
+    'queries',
+    inSession(neighbourhoodOf),
+  ),
 
-  labels: call(
-    ofDataset.extend({
-      owner: z.enum(['vertices', 'rows']).default('vertices'),
-      attribute: z.string().optional(),
-      /** Keeps the labels that contain this, in any case. */
-      filter: z.string().optional(),
-      limit: limit(1000),
-    }),
-  ).work('queries', inSession(countLabels)),
+  labels: call(ofDataset.extend(labelQuerySchema.shape)).work('queries', inSession(countLabels)),
 
   /** By id or display name, the closest first. */
   findVertices: call(ofDataset.extend({ text: z.string(), limit: limit(20) })).work(

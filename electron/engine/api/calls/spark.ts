@@ -49,12 +49,7 @@ export const sparkCalls = {
         analysis === undefined
           ? (await JobResult.open(file, context.monitor)).description
           : { analysis, parameters };
-      const run = newRun(project, {
-        datasetId,
-        analysis: asked.analysis,
-        parameters: asked.parameters,
-        choice,
-      });
+      const run = newRun(project, { ...asked, datasetId, choice });
       return { run, outcome: await importResult({ project, run, file }, context) };
     },
     async (input, { engine: { project }, work }) => {

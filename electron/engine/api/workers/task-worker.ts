@@ -12,6 +12,7 @@ export interface TaskOrder {
   input: unknown;
   cancel: CancelFlag;
   report(progress: Progress): void;
+  /** Receives what the task gives to `emit`. */
   onEvent(event: unknown): void;
 }
 

@@ -1,6 +1,7 @@
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import type { DatasetKind, DatasetRecord } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
+import { withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 import type { ArrayFolder } from '../../project/storage/array-folder.ts';
@@ -58,19 +59,14 @@ export function generateWorkload(
 ): DatasetRecord {
   const { kind, generator, fields } = recipeFor(name, share);
   const pairs = host.call<GeneratedPairs>(generator, { ...fields, seed });
-  const columns = {
-    from: new MappedArray(pairs.from),
-    to: new MappedArray(pairs.to),
-    value: pairs.values && new MappedArray(pairs.values),
-  };
   const numbers = (length: number): Texts => ({ length, get: String });
   const ids =
     kind === 'graph'
       ? { vertices: numbers(pairs.rows) }
       : { users: numbers(pairs.rows), items: numbers(pairs.columns) };
-  try {
-    return writeDataset(host, folder, { id, name, kind, ids, ...columns });
-  } finally {
-    for (const column of Object.values(columns)) column?.release();
-  }
+  return withHostScope((scope) => {
+    const [from, to] = [scope.own(new MappedArray(pairs.from)), scope.own(new MappedArray(pairs.to))];
+    const value = pairs.values && scope.own(new MappedArray(pairs.values));
+    return writeDataset(host, folder, { id, name, kind, ids, from, to, value });
+  });
 }

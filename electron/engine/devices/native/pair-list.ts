@@ -24,14 +24,8 @@ export interface PartChoice {
 
 export function pairsOf(dataset: Dataset): PairList {
   const [rows, columns] = endpointDomains(dataset.record.kind).map((domain) => dataset.ids(domain).length);
-  return {
-    rows: rows!,
-    columns: columns!,
-    from: dataset.from,
-    to: dataset.to,
-    values: dataset.value,
-    times: dataset.time,
-  };
+  const { from, to, value: values, time: times } = dataset;
+  return { rows: rows!, columns: columns!, from, to, values, times };
 }
 
 export function groupRows(host: Host, pairs: PairList, merge: MergeRule, only?: PartChoice): MappedCsr {

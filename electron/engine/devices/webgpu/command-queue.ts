@@ -2,6 +2,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
 import { CancelledError, WeftError } from '../../../common/errors.ts';
+import { Listeners } from '../../../common/listeners.ts';
 import type { GpuOptions } from '../../../webgpu/device-kernels.ts';
 import { fromDeviceSchema, OPEN_TICKET, type Command, type ToDevice } from '../../../webgpu/port/protocol.ts';
 
@@ -31,7 +32,7 @@ interface Batch extends Answering {
 export class CommandQueue {
   readonly #port: MessagePort;
   readonly #unanswered = new Map<number, Batch>();
-  readonly #waiters = new Set<() => void>();
+  readonly #waiters = new Listeners();
   #commands: Command[] = [];
   #buffers: ArrayBuffer[] = [];
   #bytes = 0;
@@ -102,7 +103,7 @@ export class CommandQueue {
   close(why = 'The WebGPU device has been closed'): void {
     this.#lost ??= new WeftError('device', why);
     this.#port.close();
-    this.#wake();
+    this.#waiters.emit();
   }
 
   #post(message: ToDevice, buffers: ArrayBuffer[] = []): void {
@@ -151,17 +152,13 @@ export class CommandQueue {
       await new Promise<void>((resolve) => {
         const wake = (): void => {
           clearTimeout(timer);
-          this.#waiters.delete(wake);
+          forget();
           resolve();
         };
         const timer = setTimeout(wake, CANCEL_POLL_MS);
-        this.#waiters.add(wake);
+        const forget = this.#waiters.add(wake);
       });
     }
-  }
-
-  #wake(): void {
-    for (const wake of [...this.#waiters]) wake();
   }
 
   #receive(raw: unknown): void {
@@ -178,6 +175,6 @@ export class CommandQueue {
     } catch (error) {
       if (batch.era === this.#era) this.#failure ??= { error };
     }
-    this.#wake();
+    this.#waiters.emit();
   }
 }

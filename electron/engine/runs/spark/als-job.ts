@@ -31,12 +31,7 @@ const fitSchema = z.object({ users: size, items: size, penalty: z.number().posit
 const locationFitSchema = fitSchema.extend({
   scale: z.object({ least: z.number(), most: z.number(), median: z.number(), step: z.number().positive() }),
 });
-const filledIn = {
-  history: true,
-  keptIteration: true,
-  arithmetic: true,
-  diagnostics: true,
-} as const;
+const filledIn = { history: true, keptIteration: true, arithmetic: true, diagnostics: true } as const;
 const explicitScores = z.object({ scores: explicitResultSchema.omit(filledIn) });
 const implicitScores = z.object({ scores: implicitResultSchema.omit({ ...filledIn, historyUsers: true }) });
 
@@ -129,7 +124,13 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
         await answered.takeTexts(arrays, `${side}s`, count);
       }
       writeNoRows(arrays, 'ratings');
-      const shared = {
+      const { scores } = answered.answer(ranking ? implicitScores : explicitScores);
+      // The history's own schema picks its fields from among the scores.
+      const { history } = (ranking ? implicitResultSchema : explicitResultSchema).shape;
+      const result = {
+        ...scores,
+        ...(ranking && { historyUsers: scores.testUsers }),
+        history: history.parse([{ iteration: iterations, ...scores }]),
         keptIteration: iterations,
         arithmetic: 'float32',
         diagnostics: null,
@@ -138,26 +139,7 @@ export function locationAlsJob(dataset: DatasetRecord, run: RunRecord, datasets:
         scale,
       };
       const { changed, notes } = differences(parameters, lambda, penalty);
-      const adopted = (scores: object, point: object): Adopted => ({
-        result: { ...scores, history: [{ iteration: iterations, ...point }], ...shared },
-        changed,
-        notes: [...notes, RATINGS_STAY_AWAY],
-      });
-      if (!ranking) {
-        const { scores } = answered.answer(explicitScores);
-        const { trainRmse, testRmse, validationRmse } = scores;
-        return adopted(scores, {
-          trainRmse,
-          testRmse,
-          ...(validationRmse !== undefined && { validationRmse }),
-        });
-      }
-      const { scores } = answered.answer(implicitScores);
-      const { loss, precision, recall, ndcg, validationNdcg, testUsers } = scores;
-      return adopted(
-        { ...scores, historyUsers: testUsers },
-        { loss, precision, recall, ndcg, ...(validationNdcg !== undefined && { validationNdcg }) },
-      );
+      return { result, changed, notes: [...notes, RATINGS_STAY_AWAY] };
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { HostCsr } from '../../../common/arrays.ts';
+import { endpointOptions } from '../../../common/import/preview.ts';
 import type { RunRecord } from '../../../common/run.ts';
-import type { DatasetKind, DatasetRecord } from '../../../common/dataset.ts';
+import type { DatasetRecord } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import { urlProblem, type ClusterLocation } from '../../../common/spark/location.ts';
 import { namePatterns, type Meaning } from '../../import/tables/column-names.ts';
@@ -25,18 +26,6 @@ export interface SparkJob {
   adopt(result: JobResult, arrays: ArrayFolder): Promise<Adopted>;
 }
 
-const roles: Record<DatasetKind, [key: string, meaning: Meaning, title: string][]> = {
-  ratings: [
-    ['from', 'user', 'users'],
-    ['to', 'item', 'items'],
-    ['value', 'value', 'values'],
-  ],
-  graph: [
-    ['from', 'source', 'sources'],
-    ['to', 'target', 'targets'],
-  ],
-};
-
 /** Checked again here, since a project may come from anywhere. */
 export function checkedLocation({ location }: Pick<DatasetRecord, 'location'>): ClusterLocation {
   const problem = urlProblem(location!.url);
@@ -46,8 +35,16 @@ export function checkedLocation({ location }: Pick<DatasetRecord, 'location'>): 
 
 /** The part of a task that says what to read, and which names to guess its columns by. */
 export function locationTask(dataset: DatasetRecord): Record<string, unknown> {
-  return {
-    location: checkedLocation(dataset),
-    roles: roles[dataset.kind].map(([key, meaning, title]) => ({ key, title, names: namePatterns(meaning) })),
-  };
+  const [from, to] = endpointOptions[dataset.kind];
+  const meanings = Object.entries<Meaning>({
+    from,
+    to,
+    ...(dataset.kind === 'ratings' && { value: 'value' }),
+  });
+  const roles = meanings.map(([key, meaning]) => ({
+    key,
+    title: `${meaning}s`,
+    names: namePatterns(meaning),
+  }));
+  return { location: checkedLocation(dataset), roles };
 }

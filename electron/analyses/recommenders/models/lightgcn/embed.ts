@@ -19,12 +19,7 @@ export async function embed(
   { values, rows, width }: Tensor,
 ): Promise<Embedded> {
   const share = { values: await tape.scratch(values.length), rows, width };
-  await tape.backend.elementwise({
-    operation: 'copy',
-    left: values,
-    scale: 1 / (layers + 1),
-    result: share.values,
-  });
+  await tape.scaled(values, 1 / (layers + 1), { result: share.values });
   let [sent, sum]: Tensor[] = [share, share];
   for (let layer = 0; layer < layers; layer++) {
     sent = sum!;

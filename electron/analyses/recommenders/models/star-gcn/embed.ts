@@ -27,7 +27,7 @@ export async function joinBlocks(tape: Tape, parts: Tensor[], deviation: number)
     await tape.backend.copyBlock({ source: rowPlace(values, width), target, rows, width });
   }
   const scale = Math.sqrt(deviation / parts.length);
-  await tape.backend.elementwise({ operation: 'copy', left: joined.values, scale, result: joined.values });
+  await tape.scaled(joined.values, scale, { result: joined.values });
   return joined;
 }
 

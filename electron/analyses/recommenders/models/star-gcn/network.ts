@@ -44,51 +44,35 @@ export function blockShapes(architecture: Architecture, levels: number): WeightS
 }
 
 /** One encoder and decoder. A node's own input is no part of its code, so a new node needs only its edges. */
-export class Block {
-  readonly #architecture: Architecture;
-  readonly #weights: Weights;
-  readonly #name: string;
-
-  constructor(architecture: Architecture, weights: Weights, index: number) {
-    this.#architecture = architecture;
-    this.#weights = weights;
-    this.#name = `block-${index + 1}`;
-  }
-
-  async encode(tape: Tape, hop: Hop, input: Tensor): Promise<Tensor> {
-    const { aggregator, dropout: rate, hiddenDropout } = this.#architecture;
-    const transforms = this.#table('transforms');
-    const query = aggregator === 'attention' ? this.#layer('query') : undefined;
-    const sums = await convolve(tape, hop, await dropout(tape, input, rate), {
-      aggregator,
-      transforms,
-      query,
-    });
-    await addProduct(tape, sums, await hop.profiles(), this.#table('profile'));
-    const hidden = await dropout(tape, await activate(tape, sums), hiddenDropout);
-    return activate(tape, await linear(tape, hidden, this.#layer('output')));
-  }
-
+interface Block {
+  encode(tape: Tape, hop: Hop, input: Tensor): Promise<Tensor>;
   /** From a code back to an embedding, which is the next block's input. */
-  async decode(tape: Tape, codes: Tensor): Promise<Tensor> {
-    const inner = await activate(tape, await linear(tape, codes, this.#layer('inner')));
-    return linear(tape, inner, this.#layer('decoder'));
-  }
-
+  decode(tape: Tape, codes: Tensor): Promise<Tensor>;
   /** A standardised rating is the inner product of a user's vector and an item's. */
-  vectors(tape: Tape, side: 'user' | 'item', codes: Tensor): Promise<Tensor> {
-    return linear(tape, codes, this.#layer(side));
-  }
-
-  #layer(name: string): Layer {
-    return { weights: this.#table(`${name}-weights`), bias: this.#table(`${name}-bias`) };
-  }
-
-  #table(name: string): Tensor {
-    return this.#weights[`${this.#name}-${name}`]!;
-  }
+  vectors(tape: Tape, side: 'user' | 'item', codes: Tensor): Promise<Tensor>;
 }
 
-export function blocksOf(architecture: Architecture, weights: Weights): Block[] {
-  return Array.from({ length: architecture.blocks }, (_, index) => new Block(architecture, weights, index));
+export function blocksOf({ blocks, aggregator, ...rates }: Architecture, weights: Weights): Block[] {
+  return Array.from({ length: blocks }, (_, index): Block => {
+    const table = (name: string): Tensor => weights[`block-${index + 1}-${name}`]!;
+    const layer = (name: string): Layer => ({
+      weights: table(`${name}-weights`),
+      bias: table(`${name}-bias`),
+    });
+    const query = aggregator === 'attention' ? layer('query') : undefined;
+    const convolution = { aggregator, transforms: table('transforms'), query };
+    return {
+      async encode(tape, hop, input) {
+        const sums = await convolve(tape, hop, await dropout(tape, input, rates.dropout), convolution);
+        await addProduct(tape, sums, await hop.profiles(), table('profile'));
+        const hidden = await dropout(tape, await activate(tape, sums), rates.hiddenDropout);
+        return activate(tape, await linear(tape, hidden, layer('output')));
+      },
+      async decode(tape, codes) {
+        const inner = await activate(tape, await linear(tape, codes, layer('inner')));
+        return linear(tape, inner, layer('decoder'));
+      },
+      vectors: (tape, side, codes) => linear(tape, codes, layer(side)),
+    };
+  });
 }

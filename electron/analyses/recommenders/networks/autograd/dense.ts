@@ -7,6 +7,18 @@ export function reshape({ values }: Tensor, rows: number): Tensor {
   return { values, rows, width: values.length / rows };
 }
 
+/** Passes the gradient of left × right back to `right`. */
+async function backToRight(
+  tape: Tape,
+  left: Floats,
+  right: Tensor,
+  gradient: Floats,
+  rows: number,
+): Promise<void> {
+  const shape = { rows: right.rows, inner: rows, columns: right.width, transposeLeft: true };
+  await tape.backend.matrixProduct({ ...shape, left, right: gradient, ...(await tape.into(right)) });
+}
+
 export function product(tape: Tape, left: Tensor, right: Tensor): Promise<Tensor> {
   const { backend } = tape;
   const [rows, inner, columns] = [left.rows, left.width, right.width];
@@ -25,15 +37,7 @@ export function product(tape: Tape, left: Tensor, right: Tensor): Promise<Tensor
         transposeRight: true,
         ...(await tape.into(left)),
       });
-      await backend.matrixProduct({
-        rows: inner,
-        inner: rows,
-        columns,
-        left: left.values,
-        right: gradient,
-        transposeLeft: true,
-        ...(await tape.into(right)),
-      });
+      await backToRight(tape, left.values, right, gradient, rows);
     },
   );
 }
@@ -57,28 +61,15 @@ async function addBias(tape: Tape, table: Tensor, bias: Tensor): Promise<Tensor>
 
 /** Adds the product of a constant table and `weights`, in place. `table` must be a fresh result. */
 export async function addProduct(tape: Tape, table: Tensor, left: Floats, weights: Tensor): Promise<Tensor> {
-  const { backend } = tape;
-  const [rows, inner, columns] = [table.rows, weights.rows, weights.width];
-  await backend.matrixProduct({
-    rows,
-    inner,
-    columns,
+  const shape = { rows: table.rows, inner: weights.rows, columns: weights.width };
+  await tape.backend.matrixProduct({
+    ...shape,
     left,
     right: weights.values,
     result: table.values,
     accumulate: true,
   });
-  return tape.amended(table, async (gradient) =>
-    backend.matrixProduct({
-      rows: inner,
-      inner: rows,
-      columns,
-      left,
-      right: gradient,
-      transposeLeft: true,
-      ...(await tape.into(weights)),
-    }),
-  );
+  return tape.amended(table, (gradient) => backToRight(tape, left, weights, gradient, table.rows));
 }
 
 /** Leaky ReLU, in place: a result has the sign of its input, which is all that the gradient needs. */
@@ -120,26 +111,15 @@ export function subtract(tape: Tape, left: Tensor, right: Tensor): Promise<Tenso
     (result) =>
       backend.elementwise({ operation: 'subtract', left: left.values, right: right.values, result }),
     async (gradient) => {
-      await backend.elementwise({ operation: 'copy', left: gradient, ...(await tape.into(left)) });
-      await backend.elementwise({
-        operation: 'copy',
-        left: gradient,
-        scale: -1,
-        ...(await tape.into(right)),
-      });
+      await tape.scaled(gradient, 1, await tape.into(left));
+      await tape.scaled(gradient, -1, await tape.into(right));
     },
   );
 }
 
 /** Adds `scale` × a constant, in place. `table` must be a fresh result. */
 export async function shift(tape: Tape, table: Tensor, constant: Floats, scale: number): Promise<Tensor> {
-  await tape.backend.elementwise({
-    operation: 'copy',
-    left: constant,
-    scale,
-    result: table.values,
-    accumulate: true,
-  });
+  await tape.scaled(constant, scale, { result: table.values, accumulate: true });
   return table;
 }
 

@@ -2,16 +2,9 @@
 import type { Tape, Tensor } from './tape.ts';
 
 async function addToTotal(tape: Tape, { values }: Tensor, scale: number, squares: boolean): Promise<void> {
-  const { backend } = tape;
   const sum = await tape.scratch(1);
-  await backend.columnSums({ table: values, width: 1, squares, result: sum });
-  await backend.elementwise({
-    operation: 'copy',
-    left: sum,
-    scale,
-    result: tape.training!.loss,
-    accumulate: true,
-  });
+  await tape.backend.columnSums({ table: values, width: 1, squares, result: sum });
+  await tape.scaled(sum, scale, { result: tape.training!.loss, accumulate: true });
 }
 
 export async function minimiseSum(tape: Tape, terms: Tensor, scale: number): Promise<void> {
@@ -28,12 +21,5 @@ export async function minimiseSum(tape: Tape, terms: Tensor, scale: number): Pro
 
 export async function minimiseSquares(tape: Tape, terms: Tensor, scale: number): Promise<void> {
   await addToTotal(tape, terms, scale, true);
-  tape.onBackward(async () =>
-    tape.backend.elementwise({
-      operation: 'copy',
-      left: terms.values,
-      scale: 2 * scale,
-      ...(await tape.into(terms)),
-    }),
-  );
+  tape.onBackward(async () => tape.scaled(terms.values, 2 * scale, await tape.into(terms)));
 }

@@ -1,6 +1,6 @@
 // Operations that move whole rows between tables.
 import type { BlockPlace } from '../../../../common/backend/dense-ops.ts';
-import type { Floats } from '../../../../common/backend/handles.ts';
+import type { Floats, Output } from '../../../../common/backend/handles.ts';
 import { countingTo, smallMatrix } from '../../small-matrix.ts';
 import { pool } from './sparse.ts';
 import type { Tape, Tensor } from './tape.ts';
@@ -10,68 +10,49 @@ export function rowPlace(array: Floats, width: number, row = 0): BlockPlace {
   return { array, start: row * width, stride: width };
 }
 
+/** Moves as many rows as `shape` has, from row `from` of `source` to row `to` of the result. */
+function moveRows(
+  { backend }: Tape,
+  { rows, width }: Omit<Tensor, 'values'>,
+  source: Floats,
+  { result, accumulate }: Output,
+  { from = 0, to = 0 } = {},
+): Promise<void> {
+  const places = { source: rowPlace(source, width, from), target: rowPlace(result, width, to) };
+  return backend.copyBlock({ ...places, rows, width, accumulate });
+}
+
 export async function sliceRows(tape: Tape, table: Tensor, first: number, rows: number): Promise<Tensor> {
   if (rows === table.rows) return table;
-  const { width } = table;
+  const slice = { rows, width: table.width };
   return tape.compute(
     rows,
-    width,
-    (result) =>
-      tape.backend.copyBlock({
-        source: rowPlace(table.values, width, first),
-        target: rowPlace(result, width),
-        rows,
-        width,
-      }),
+    table.width,
+    (result) => moveRows(tape, slice, table.values, { result }, { from: first }),
     async (gradient) =>
-      tape.backend.copyBlock({
-        source: rowPlace(gradient, width),
-        target: rowPlace(await tape.sumInto(table), width, first),
-        rows,
-        width,
-        accumulate: true,
-      }),
+      moveRows(tape, slice, gradient, { result: await tape.sumInto(table), accumulate: true }, { to: first }),
   );
 }
 
 /** Adds `part` to the rows of `table` from `first` on, in place. `table` must be a fresh result. */
 export async function addToRows(tape: Tape, table: Tensor, first: number, part: Tensor): Promise<Tensor> {
-  const { rows, width } = part;
-  await tape.backend.copyBlock({
-    source: rowPlace(part.values, width),
-    target: rowPlace(table.values, width, first),
-    rows,
-    width,
-    accumulate: true,
-  });
-  return tape.amended(table, async (gradient) => {
-    const { result, accumulate } = await tape.into(part);
-    const source = rowPlace(gradient, width, first);
-    await tape.backend.copyBlock({ source, target: rowPlace(result, width), rows, width, accumulate });
-  });
+  await moveRows(tape, part, part.values, { result: table.values, accumulate: true }, { to: first });
+  return tape.amended(table, async (gradient) =>
+    moveRows(tape, part, gradient, await tape.into(part), { from: first }),
+  );
 }
 
 /** The table with one more row, all of one value. */
 export function appendRow(tape: Tape, table: Tensor, value: number): Promise<Tensor> {
-  const { backend } = tape;
   const { rows, width } = table;
   return tape.compute(
     rows + 1,
     width,
     async (result) => {
-      await backend.copyBlock({
-        source: rowPlace(table.values, width),
-        target: rowPlace(result, width),
-        rows,
-        width,
-      });
-      await backend.write(result, rows * width, new Float32Array(width).fill(value));
+      await moveRows(tape, table, table.values, { result });
+      await tape.backend.write(result, rows * width, new Float32Array(width).fill(value));
     },
-    async (gradient) => {
-      const { result, accumulate } = await tape.into(table);
-      const source = rowPlace(gradient, width);
-      await backend.copyBlock({ source, target: rowPlace(result, width), rows, width, accumulate });
-    },
+    async (gradient) => moveRows(tape, table, gradient, await tape.into(table)),
   );
 }
 

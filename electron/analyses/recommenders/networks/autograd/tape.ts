@@ -66,6 +66,11 @@ export class Tape {
     return array;
   }
 
+  /** Writes or adds `scale` × `left`, with no gradient. */
+  scaled(left: Floats, scale: number, output: Output): Promise<void> {
+    return this.backend.elementwise({ operation: 'copy', left, scale, ...output });
+  }
+
   /** A new tensor, which `forward` fills. `backward` may overwrite the gradient that it is given. */
   async compute(
     rows: number,

@@ -1,5 +1,6 @@
 import { CHUNK_LENGTH } from '../../../../common/arrays.ts';
 import type { Backend } from '../../../../common/backend/backend.ts';
+import type { Floats } from '../../../../common/backend/handles.ts';
 import type { Scope } from '../../../../common/backend/scope.ts';
 import { randomWord } from '../../../../common/random-word.ts';
 import type { ArrayStore } from '../../../analysis.ts';
@@ -30,11 +31,18 @@ export function layerShapes(name: string, inputs: number, outputs: number): Weig
   };
 }
 
-export async function zeroWeights(backend: Backend, scope: Scope, shapes: WeightShapes): Promise<Weights> {
+async function weightsOf(
+  shapes: WeightShapes,
+  make: (name: string, length: number) => Promise<Floats>,
+): Promise<Weights> {
   const weights: Weights = {};
   for (const [name, { rows, width }] of Object.entries(shapes))
-    weights[name] = { values: scope.own(await backend.allocate('float32', rows * width)), rows, width };
+    weights[name] = { values: await make(name, rows * width), rows, width };
   return weights;
+}
+
+export function zeroWeights(backend: Backend, scope: Scope, shapes: WeightShapes): Promise<Weights> {
+  return weightsOf(shapes, async (_, length) => scope.own(await backend.allocate('float32', length)));
 }
 
 /** A seed gives the same start on every backend. */
@@ -76,19 +84,14 @@ export async function saveWeights(
     await backend.download(values, arrays.create(prefix + name, 'float32', [rows, width]));
 }
 
-export async function loadWeights(
+export function loadWeights(
   backend: Backend,
   scope: Scope,
   shapes: WeightShapes,
   arrays: ArrayStore,
   prefix = '',
 ): Promise<Weights> {
-  const weights: Weights = {};
-  for (const [name, { rows, width }] of Object.entries(shapes))
-    weights[name] = {
-      values: scope.own(await backend.upload(arrays.open(prefix + name, 'float32'))),
-      rows,
-      width,
-    };
-  return weights;
+  return weightsOf(shapes, async (name) =>
+    scope.own(await backend.upload(arrays.open(prefix + name, 'float32'))),
+  );
 }
