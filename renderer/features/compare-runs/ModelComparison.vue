@@ -2,7 +2,7 @@
 import { NAlert } from 'naive-ui';
 import { computed } from 'vue';
 import { overlaidCurves } from '../../../electron/analyses/experiments/charts.ts';
-import { formatMetric, numberOf, timeMetric } from '../../../electron/analyses/experiments/metrics.ts';
+import { timeMetric } from '../../../electron/analyses/experiments/metrics.ts';
 import { taskMetrics } from '../../../electron/analyses/recommenders/evaluate/metrics.ts';
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { champions, testCaveat } from '../../../electron/analyses/recommenders/rivals.ts';
@@ -11,7 +11,7 @@ import type { RunRecord } from '../../../electron/common/run.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
 import { changedParameters, parameterSummary } from '../../describe-run.ts';
 import { useNavigation } from '../../stores/navigation.ts';
-import type { SortedColumn } from './columns.ts';
+import { resultColumn, type SortedColumn } from './columns.ts';
 import MetricChoice from './MetricChoice.vue';
 import RunsChart from './RunsChart.vue';
 import SortedTable from './SortedTable.vue';
@@ -46,14 +46,7 @@ const columns = computed((): SortedColumn<RunRecord>[] => [
   { id: 'name', title: 'Run', text: ({ name }) => name, key: ({ name }) => name },
   { id: 'model', title: 'Model', text: (run) => specOf(run)!.label, key: ({ analysis }) => analysis },
   { id: 'settings', title: 'Parameters', text: parameterSummary },
-  ...[...new Set([headline, metric.value, baseline!, timeMetric])].map((figure): SortedColumn<RunRecord> => ({
-    id: figure.key,
-    title: figure.title,
-    numeric: true,
-    highestFirst: figure.better === 'higher',
-    text: (run) => formatMetric(figure, figure.of(run)),
-    key: (run) => numberOf(figure, run),
-  })),
+  ...[...new Set([headline, metric.value, baseline!, timeMetric])].map(resultColumn),
 ]);
 </script>
 

@@ -160,7 +160,7 @@ const passingSettings = computed(() => {
     :fields="tunedFields"
     :is-final="!runs.some(isActive)"
   />
-  <div v-if="curves || parallel" class="columns charts" :class="{ stacked: coordinates.length > 5 }">
+  <div v-if="curves || parallel" :class="coordinates.length > 5 ? 'stack' : 'panels'">
     <RunsChart v-if="curves" :spec="curves" />
     <RunsChart v-if="parallel" :key="resets" :spec="parallel" @brush="brush" />
   </div>
@@ -201,13 +201,5 @@ const passingSettings = computed(() => {
 <style scoped>
 .tools > .grow:not(:empty) {
   flex-basis: auto;
-}
-
-.charts.columns {
-  align-items: stretch;
-}
-
-.stacked.columns {
-  grid-template-columns: minmax(0, 1fr);
 }
 </style>

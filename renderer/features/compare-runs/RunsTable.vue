@@ -4,12 +4,7 @@ import { computed, shallowRef } from 'vue';
 import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
 import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { curveEnds } from '../../../electron/analyses/experiments/comparison.ts';
-import {
-  formatMetric,
-  numberOf,
-  timeMetric,
-  type Metric,
-} from '../../../electron/analyses/experiments/metrics.ts';
+import { formatMetric, timeMetric, type Metric } from '../../../electron/analyses/experiments/metrics.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -19,7 +14,7 @@ import RunStatus from '../../components/RunStatus.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { palette } from '../../theme.ts';
 import BestMark from './BestMark.vue';
-import { parameterColumn, type SortedColumn } from './columns.ts';
+import { parameterColumn, resultColumn, type SortedColumn } from './columns.ts';
 import SortedTable from './SortedTable.vue';
 import type { Sorting } from './store.ts';
 
@@ -38,18 +33,6 @@ const { show } = useNavigation();
 const { validation, headline } = specNamed(descriptor.name).metrics;
 const ends = computed(() => new Map(metric.hasCurve ? runs.map((run) => [run, curveEnds(run, metric)]) : []));
 const hasUnvalidated = computed(() => [...ends.value.values()].some((found) => found && !found.validated));
-
-function resultColumn(shown: Metric): SortedColumn<RunRecord> {
-  return {
-    id: shown.key,
-    title: shown.title,
-    help: shown === timeMetric ? 'Computing, without loading the data' : 'Of the model that the run kept',
-    numeric: true,
-    highestFirst: shown.better !== 'lower',
-    text: (run) => formatMetric(shown, shown.of(run)),
-    key: (run) => numberOf(shown, run),
-  };
-}
 
 function endColumn(end: 'best' | 'last', title: string, help: string): SortedColumn<RunRecord> {
   const key = (run: RunRecord): number | undefined => ends.value.get(run)?.[end];

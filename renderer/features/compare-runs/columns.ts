@@ -1,3 +1,9 @@
+import {
+  formatMetric,
+  numberOf,
+  timeMetric,
+  type Metric,
+} from '../../../electron/analyses/experiments/metrics.ts';
 import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
 import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { isNumeric } from '../../../electron/analyses/experiments/axis.ts';
@@ -29,5 +35,17 @@ export function parameterColumn<Row>(
       const value = valueOf(row);
       return typeof value === 'number' || value === undefined ? value : parameterText(field, value);
     },
+  };
+}
+
+export function resultColumn(shown: Metric): SortedColumn<RunRecord> {
+  return {
+    id: shown.key,
+    title: shown.title,
+    help: shown === timeMetric ? 'Computing, without loading the data' : 'Of the model that the run kept',
+    numeric: true,
+    highestFirst: shown.better !== 'lower',
+    text: (run) => formatMetric(shown, shown.of(run)),
+    key: (run) => numberOf(shown, run),
   };
 }

@@ -92,15 +92,14 @@ const needsAttention = computed(() => !!dataset.report?.warnings.length || rowsW
   <DirectionBar v-if="dataset.kind === 'graph'" :graph="dataset" />
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
   <TaskProgress v-else-if="loading" class="card" :progress="{ stage: 'Counting degrees and values' }" />
-  <div class="columns panels">
+  <div class="panels">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="220" />
     <FactList title="About this dataset" :facts="datasetFacts(dataset, profile?.times)" />
   </div>
 </template>
 
 <style scoped>
-.panels.columns {
-  grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr));
-  align-items: stretch;
+.panels {
+  --least: 440px;
 }
 </style>

@@ -69,7 +69,7 @@ const columns: Column<ScoredItem>[] = [
     <ModelSearch :run-id="run.id" side="items" label="Find an item" @pick="asked.item = $event" />
     <ListControls :run="run" />
   </div>
-  <div class="items" :class="{ alone: !hasVectors }">
+  <div class="columns pair items" :class="{ alone: !hasVectors }">
     <div
       v-if="hasVectors && isMapping"
       class="card waiting"
@@ -144,10 +144,7 @@ const columns: Column<ScoredItem>[] = [
 
 <style scoped>
 .items {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr) minmax(280px, 32%);
-  align-items: start;
-  gap: 14px;
+  --shares: minmax(0, 1fr) minmax(280px, 32%);
 }
 
 .alone.items {
@@ -158,11 +155,5 @@ const columns: Column<ScoredItem>[] = [
   display: grid;
   align-items: center;
   padding: 0 20%;
-}
-
-@media (width < 1100px) {
-  .items {
-    grid-template-columns: minmax(0, 1fr);
-  }
 }
 </style>

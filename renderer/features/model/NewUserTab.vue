@@ -60,7 +60,7 @@ function rate(item: Named, value: number | null): void {
     <ModelSearch :run-id="run.id" side="items" label="Add an item" @pick="add" />
     <ListControls :run="run" />
   </div>
-  <div class="sides" :aria-busy="loading">
+  <div class="columns pair" :aria-busy="loading">
     <EmptyState
       v-if="ratings.length === 0"
       class="card"
@@ -109,8 +109,6 @@ function rate(item: Named, value: number | null): void {
     <RecommendationList :run="run" :answer="answer" :failure="failure" />
   </div>
 </template>
-
-<style scoped src="./sides.css"></style>
 
 <style scoped>
 header,

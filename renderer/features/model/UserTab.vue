@@ -86,7 +86,7 @@ if (dataset?.hasValue) {
         trained on {{ formatQuantity(answer.user.ratings, 'rating') }}
       </span>
     </div>
-    <div class="sides" :aria-busy="loading">
+    <div class="columns pair" :aria-busy="loading">
       <PagedTable
         class="history"
         label="History"
@@ -108,8 +108,6 @@ if (dataset?.hasValue) {
     </div>
   </template>
 </template>
-
-<style scoped src="./sides.css"></style>
 
 <style scoped>
 .who.row {

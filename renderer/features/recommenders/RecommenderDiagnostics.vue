@@ -34,7 +34,7 @@ const stats = computed((): Stat[] => {
 
 <template>
   <StatTiles :stats="stats" />
-  <div v-if="charts.length > 0" class="columns pairs">
+  <div v-if="charts.length > 0" class="panels">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="250" />
   </div>
   <EmptyState v-else :icon="Stethoscope" title="Nothing to diagnose">
@@ -44,8 +44,7 @@ const stats = computed((): Stat[] => {
 </template>
 
 <style scoped>
-.pairs.columns {
-  grid-template-columns: repeat(auto-fit, minmax(max(min(360px, 100%), 40%), 1fr));
-  align-items: stretch;
+.panels {
+  --least: max(360px, 40%);
 }
 </style>

@@ -70,7 +70,7 @@ function showTab(tab: string): void {
   </NAlert>
   <StatTiles :stats="stats" />
   <p v-if="remarks" class="muted">{{ remarks }}</p>
-  <div v-if="charts.length > 0" class="charts" :class="{ paired: charts.length > 1, even: isExplicit }">
+  <div v-if="charts.length > 0" class="panels" :class="{ pair: charts.length > 1, even: isExplicit }">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>
   <PagedTable v-if="board" class="board" label="Beside the baselines" :columns="columns" :rows="board.rows" />
@@ -82,20 +82,12 @@ function showTab(tab: string): void {
 </template>
 
 <style scoped>
-.charts {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 14px;
+.pair {
+  --shares: minmax(0, 2fr) minmax(0, 1fr);
 }
 
-@media (min-width: 1100px) {
-  .paired {
-    grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
-  }
-
-  .paired.even {
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-  }
+.pair.even {
+  --shares: repeat(2, minmax(0, 1fr));
 }
 
 .board :deep(tbody tr:first-child) {

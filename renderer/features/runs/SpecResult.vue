@@ -47,7 +47,7 @@ const isAside = computed(() => choices.value.length === 1 && table.value?.column
   </div>
   <StatTiles v-if="figures.length > 0" :stats="figures" />
   <div class="abreast">
-    <div v-if="charts.length > 0" class="charts">
+    <div v-if="charts.length > 0" class="panels">
       <ResultChart v-for="chart in charts" :key="chart.title" :chart="chart" :height="isAside ? 380 : 220" />
     </div>
     <div v-if="current" class="stack tables" :class="{ aside: isAside }">
@@ -76,10 +76,8 @@ const isAside = computed(() => choices.value.length === 1 && table.value?.column
   min-width: 240px;
 }
 
-.charts {
+.panels {
+  --least: 290px;
   flex: 100 1 480px;
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(290px, 100%), 1fr));
-  gap: 14px;
 }
 </style>

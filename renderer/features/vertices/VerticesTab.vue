@@ -48,7 +48,7 @@ function isAttribute({ source }: VertexColumnInfo): boolean {
     :usual-sort="{ column: 'degree', direction: 'descending' }"
     :page-size="12"
   />
-  <p class="row more">
+  <p class="row wrap more">
     <span class="muted">Add columns with a run:</span>
     <NButton
       v-for="{ name, label } in analysesFor(dataset).filter(({ outputs }) => outputs)"
@@ -64,7 +64,6 @@ function isAttribute({ source }: VertexColumnInfo): boolean {
 
 <style scoped>
 .more.row {
-  flex-wrap: wrap;
   gap: 4px 14px;
 }
 </style>
