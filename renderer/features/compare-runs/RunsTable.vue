@@ -34,6 +34,12 @@ const { validation, headline } = specNamed(descriptor.name).metrics;
 const ends = computed(() => new Map(metric.hasCurve ? runs.map((run) => [run, curveEnds(run, metric)]) : []));
 const hasUnvalidated = computed(() => [...ends.value.values()].some((found) => found && !found.validated));
 
+function keptColumn(shown: Metric): SortedColumn<RunRecord> {
+  const help =
+    shown === timeMetric ? 'Computing, without loading the data' : 'Of the model that the run kept';
+  return { ...resultColumn(shown), help };
+}
+
 function endColumn(end: 'best' | 'last', title: string, help: string): SortedColumn<RunRecord> {
   const key = (run: RunRecord): number | undefined => ends.value.get(run)?.[end];
   return {
@@ -59,8 +65,8 @@ const columns = computed((): SortedColumn<RunRecord>[] => {
           endColumn('best', `${metric.title}: best`, 'At the iteration that was best on validation'),
           endColumn('last', 'Last', 'At the last iteration'),
         ]
-      : [resultColumn(metric)]),
-    ...results.map(resultColumn),
+      : [keptColumn(metric)]),
+    ...results.map(keptColumn),
     { id: 'actions', title: '', text: () => '' },
   ];
 });

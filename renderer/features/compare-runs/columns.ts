@@ -1,9 +1,4 @@
-import {
-  formatMetric,
-  numberOf,
-  timeMetric,
-  type Metric,
-} from '../../../electron/analyses/experiments/metrics.ts';
+import { formatMetric, numberOf, type Metric } from '../../../electron/analyses/experiments/metrics.ts';
 import type { Descriptor } from '../../../electron/common/parameters/descriptor.ts';
 import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { isNumeric } from '../../../electron/analyses/experiments/axis.ts';
@@ -42,7 +37,6 @@ export function resultColumn(shown: Metric): SortedColumn<RunRecord> {
   return {
     id: shown.key,
     title: shown.title,
-    help: shown === timeMetric ? 'Computing, without loading the data' : 'Of the model that the run kept',
     numeric: true,
     highestFirst: shown.better !== 'lower',
     text: (run) => formatMetric(shown, shown.of(run)),
