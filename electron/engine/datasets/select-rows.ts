@@ -1,4 +1,5 @@
 // Decides which rows and ids a filter keeps.
+import { taskOf } from '../../analyses/recommenders/recommenders.ts';
 import { chunksOf, type HostArray } from '../../common/arrays.ts';
 import type { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
@@ -7,7 +8,6 @@ import { parseCondition, type Condition } from '../../common/conditions/grammar.
 import type { Dataset } from '../../common/dataset.ts';
 import { conditionsOf, type DatasetFilter } from '../../common/datasets/filter.ts';
 import { openStoredColumn, storedColumns } from '../../common/datasets/table-columns.ts';
-import { als } from '../../analyses/recommenders/models/als/spec.ts';
 import type { Host } from '../devices/native/host.ts';
 import { MappedArray } from '../devices/native/mapped-array.ts';
 import { groupRows, pairsOf, simpleGraph } from '../devices/native/pair-list.ts';
@@ -64,7 +64,7 @@ export function rowsPassing(dataset: Dataset, filter: DatasetFilter, selector: S
   const conditions = conditionsOf(filter).map((text) => parseCondition(text, storedColumns(record, 'rows')));
   const kept = marksOf(dataset, conditions, selector);
   const hasRepeats = record.kind === 'ratings' && record.summary.ratings < record.rows;
-  if (hasRepeats && !conditions.every(isPeriod) && feedbackOf(dataset).analysis === als.name)
+  if (hasRepeats && !conditions.every(isPeriod) && taskOf(feedbackOf(dataset)) === 'rating')
     dropReplaced(dataset, kept, marksOf(dataset, conditions.filter(isPeriod), selector), selector);
   return kept;
 }
