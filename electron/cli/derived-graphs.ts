@@ -2,11 +2,10 @@
 import { Option, type Command } from 'commander';
 import type { DatasetRecord } from '../common/dataset.ts';
 import { InputError } from '../common/errors.ts';
-import { SUMMARY_TABLE, tableOf } from '../common/project/result-tables.ts';
 import { checkWritable } from '../system/replace-file.ts';
 import { addOptions } from './flag-values.ts';
 import type { Answer, CliSession } from './session.ts';
-import { formatTable } from './terminal.ts';
+import { formatFacts } from './terminal.ts';
 
 const ENDING = /[^\\/]\.(graphml|xlsx|csv|parquet)$/i;
 
@@ -46,5 +45,5 @@ export async function graphAnswer(
     for (const notice of written.rivals ? [] : written.notices) session.notice(notice);
   }
   const result = { dataset: name, ...summary };
-  return { result, text: formatTable(tableOf(SUMMARY_TABLE, name, [result])) };
+  return { result, text: formatFacts(result) };
 }

@@ -1,6 +1,6 @@
 // All that the command prints goes through here, so that no id, name or note can drive the terminal.
 import stringWidth from 'string-width';
-import { readableTable } from '../common/project/result-tables.ts';
+import { readableTable, tableOf } from '../common/project/result-tables.ts';
 import type { SmallTable } from '../common/table.ts';
 
 /** Control characters, and those that reorder a line. */
@@ -49,4 +49,10 @@ export function formatTable(table: Pick<SmallTable, 'columns' | 'rows'>): string
     [headings, ...texts],
     table.columns.map(({ type }) => type !== 'text' && type !== 'boolean'),
   );
+}
+
+/** One record, with a line for each of its fields. */
+export function formatFacts(facts: Record<string, unknown>): string {
+  const { headings, texts } = readableTable(tableOf('', '', [facts]));
+  return formatGrid(headings.map((heading, at) => [heading, texts[0]![at]!]));
 }

@@ -1,10 +1,9 @@
 import { Option, type Command } from 'commander';
 import type { DatasetKind, DatasetRecord } from '../../common/dataset.ts';
 import { arcFacts, describeDirection, repeatedRows } from '../../common/graphs/direction.ts';
-import { SUMMARY_TABLE, tableOf } from '../../common/project/result-tables.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
-import { formatTable } from '../terminal.ts';
+import { formatFacts } from '../terminal.ts';
 
 function directionFacts(graph: DatasetRecord): { shown?: object; stored?: object } {
   if (graph.kind !== 'graph') return {};
@@ -38,6 +37,6 @@ export function addInspectCommand(program: Command): void {
       .join(', ');
     const { shown, stored } = directionFacts(dataset);
     const facts = { dataset: name, kind, ...summary, ...shown, ...(attributes && { attributes }) };
-    return { result: { ...summary, ...stored }, text: formatTable(tableOf(SUMMARY_TABLE, name, [facts])) };
+    return { result: { ...summary, ...stored }, text: formatFacts(facts) };
   });
 }
