@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { z } from 'zod';
+import { readNumber } from '../analyses/experiments/axis.ts';
 import { flagOf } from '../common/command-line.ts';
 import { InputError } from '../common/errors.ts';
 import { tableFormatOf } from '../common/export.ts';
@@ -10,8 +11,6 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 /** What commander parsed, by each flag's camel-case name. */
 export type Flags = Record<string, unknown>;
-
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 /** Stands for null while commander holds it, which would turn null into empty text. */
 const NONE = Symbol('none');
@@ -33,7 +32,7 @@ function readValue(text: string, schema: JsonSchema): unknown {
     kinds.find(({ type }) => types.includes(String(type)));
   if (kind('null') && text === 'none') return null;
   if (kind('string') && !kind('string')?.enum && kind('string')?.const === undefined) return text;
-  if (kind('number', 'integer') && NUMBER.test(text.trim())) return Number(text);
+  if (kind('number', 'integer') && typeof readNumber(text) === 'number') return Number(text);
   if (kind('array', 'object') && /^\s*[[{]/.test(text)) {
     try {
       return JSON.parse(text);

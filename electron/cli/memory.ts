@@ -1,12 +1,7 @@
-import { Option } from 'commander';
 import type { BackendChoice, BackendUse } from '../common/backend/device.ts';
 import { describeEstimate } from '../analyses/estimate.ts';
 import type { RunInput } from '../engine/api/calls/runs.ts';
 import type { Answer, CliSession } from './session.ts';
-
-export function estimateOption(): Option {
-  return new Option('--estimate', 'Print the memory that the run would take, and do not run it');
-}
 
 function describe({ name, estimate }: BackendUse, { devices }: BackendChoice): string | undefined {
   return estimate && describeEstimate(estimate, { backend: name, devices: devices?.length ?? 1 });

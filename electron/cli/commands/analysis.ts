@@ -6,7 +6,7 @@ import type { RunRecord } from '../../common/run.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, outOption } from '../flag-values.ts';
-import { announceEstimate, answerWithEstimate, estimateOption } from '../memory.ts';
+import { announceEstimate, answerWithEstimate } from '../memory.ts';
 import {
   addParameterOptions,
   checkExecutor,
@@ -67,7 +67,7 @@ export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
   addOptions(command, 'Output', [
     ...(extras?.options ?? []),
     ...(writesVertices ? [outOption('the results of every vertex')] : []),
-    estimateOption(),
+    new Option('--estimate', 'Print the memory that the run would take, and do not run it'),
   ]);
   addJobOptions(command, spec);
   const dataKeys = addDataOptions(command, spec.datasetKind);
