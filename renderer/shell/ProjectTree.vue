@@ -37,6 +37,15 @@ const selectedKey = computed(() => (navigation.run ?? navigation.dataset)?.id);
 watch(selectedKey, () => navigation.run && folded.delete(navigation.run.datasetId));
 watch(selectedKey, (key) => key && list.value?.scrollTo({ key }), { flush: 'post' });
 
+/** The tree lies inside the box that scrolls, so that the box needs no stop of its own for Tab. */
+const tree = computed(() => ({
+  role: 'tree',
+  tabindex: 0,
+  onKeydown: onKey,
+  'aria-label': 'Datasets and runs',
+  'aria-activedescendant': selectedKey.value && `row-${selectedKey.value}`,
+}));
+
 function select(row: Row | undefined): void {
   if (!row) return;
   // From one run to the next the tab stays, which makes them easy to compare.
@@ -79,15 +88,8 @@ function onKey(event: KeyboardEvent): unknown {
 </script>
 
 <template>
-  <div
-    class="tree"
-    role="tree"
-    aria-label="Datasets and runs"
-    tabindex="0"
-    :aria-activedescendant="selectedKey && `row-${selectedKey}`"
-    @keydown="onKey"
-  >
-    <NVirtualList ref="list" :items="rows" :item-size="ROW_HEIGHT">
+  <div class="tree">
+    <NVirtualList ref="list" :visible-items-props="tree" :items="rows" :item-size="ROW_HEIGHT">
       <template #default="{ item }: { item: Row }">
         <div
           :id="`row-${item.key}`"
@@ -136,7 +138,6 @@ function onKey(event: KeyboardEvent): unknown {
 .tree {
   flex: 1;
   min-height: 0;
-  outline: none;
 }
 
 .item.row {
@@ -166,12 +167,12 @@ function onKey(event: KeyboardEvent): unknown {
   background: color-mix(in srgb, var(--accent) 15%, transparent);
 }
 
-.tree:focus-visible .item[aria-selected='true'] {
+.tree:has(:focus-visible) .item[aria-selected='true'] {
   box-shadow: inset 0 0 0 2px var(--accent);
 }
 
-.tree:focus-visible:not(:has([aria-selected='true'])) {
-  outline: 2px solid var(--accent);
+.tree :deep([role='tree']:has([aria-selected='true'])) {
+  outline: none;
 }
 
 .unneeded {

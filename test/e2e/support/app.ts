@@ -106,7 +106,7 @@ class App {
 
   /** The sidebar draws only the rows in sight, so this scrolls it until it has drawn this one. */
   async reveal(row) {
-    const list = this.page.getByRole('tree').locator('.v-vl');
+    const list = this.page.locator('.v-vl', { has: this.page.getByRole('tree') });
     await expect(async () => {
       if ((await row.count()) === 0)
         await list.evaluate((box) => {
