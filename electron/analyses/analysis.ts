@@ -45,8 +45,8 @@ export interface Session extends Monitor {
 export interface Checkpoints {
   /** The last one saved, when this run is being resumed. */
   latest(): { state: unknown; arrays: ArrayStore } | undefined;
-  /** Saves one if enough time has passed since the last. `write` fills the arrays, and returns plain data. */
-  saveIfDue(write: (arrays: ArrayStore) => Promise<unknown>): Promise<void>;
+  /** Saves one if enough time has passed since the last. `write` fills the arrays, of about `bytes`, and returns plain data. */
+  saveIfDue(write: (arrays: ArrayStore) => Promise<unknown>, bytes?: number): Promise<void>;
 }
 
 export interface RunContext extends Session {

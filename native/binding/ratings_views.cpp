@@ -1,6 +1,7 @@
 #include "binding/call.h"
 #include "binding/pair_list.h"
 #include "core/ops/als.h"
+#include "core/views/error_groups.h"
 #include "core/views/ratings_profile.h"
 #include "core/views/ratings_split.h"
 
@@ -71,6 +72,17 @@ const Export export_profile("profileRatings", [](Call& call) {
   result["least"] = double{profile.least};
   result["most"] = double{profile.most};
   return result;
+});
+
+const Export export_error_groups("addErrorGroups", [](Call& call) {
+  const ErrorPage page{call.csr("ratings"),
+                       call.integer("first", 0, kMaxCount),
+                       call.chunk<float>("predicted"),
+                       call.array<const int32_t>("userCounts"),
+                       call.array<const int32_t>("itemCounts"),
+                       call.chunk<double>("edges")};
+  return call.number_value(
+      static_cast<double>(add_error_groups(call.host().pool(), page, call.chunk<double>("table"))));
 });
 
 const Export export_confidence("confidenceWeights", [](Call& call) {

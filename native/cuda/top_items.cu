@@ -135,16 +135,18 @@ __global__ void __launch_bounds__(kThreads)
     for (int half = 0; half < 2; ++half) held[half][step] = users.fragment(first_line / kSide + half, step);
   }
   const float own_length = users.scales[own].x;
-  float lengths[4], bars[4];
+  float lengths[4], worsts[4], bars[4];
   const auto share = [&](float mine, float(&theirs)[4]) {
 #pragma unroll
     for (int n = 0; n < 4; ++n) theirs[n] = __shfl_sync(kAllLanes, mine, line + 8 * n);
   };
-  const auto own_bar = [&] {
-    return !real ? INFINITY : best.worst_score() - (own_length > 0 ? kUnderflowError : 0);
+  const auto share_bars = [&] {
+    share(real ? best.worst_score() : INFINITY, worsts);
+#pragma unroll
+    for (int n = 0; n < 4; ++n) bars[n] = worsts[n] - (lengths[n] > 0 ? kUnderflowError : 0);
   };
   share(own_length, lengths);
-  share(own_bar(), bars);
+  share_bars();
 
   __shared__ uint32_t store[Candidates::kRoom][kThreads];
   Candidates waiting(store);
@@ -189,14 +191,19 @@ __global__ void __launch_bounds__(kThreads)
     for (int n = 0; n < 4; ++n) {
       unsigned passed = 0;
 #pragma unroll
-      for (int at = 0; at < 4; ++at) passed |= unsigned{passes(n, at)} << (at / 2 * 8 + 2 * pair + at % 2);
+      for (int at = 0; at < 4; ++at) {
+        // Factors that training has shrunk to nothing give millions of scores of exactly 0.
+        const bool is_bias_alone = __fmul_rn(scales[at].x, lengths[n]) == 0;
+        const bool may_enter = is_bias_alone ? scales[at].y > worsts[n] : passes(n, at);
+        passed |= unsigned{may_enter} << (at / 2 * 8 + 2 * pair + at % 2);
+      }
       passed = __shfl_sync(kAllLanes, warp_sum<4>(passed), lane_id() % 8 * 4);
       if (lane_id() / 8 == n) candidates = passed;
     }
     if (real) waiting.add(group, candidates);
     if (!__any_sync(kAllLanes, waiting.is_full())) continue;
     if (real) waiting.offer(request, users.first + own, items);
-    share(own_bar(), bars);
+    share_bars();
   }
   if (real) waiting.offer(request, users.first + own, items);
   if (real && items.first + items.count == request.model.item_count)

@@ -129,6 +129,7 @@ describeOnDevices('topItems on a long-tailed catalogue', (device, { name }) => {
       [33, true, 1],
       [64, false, 2 ** -60],
       [150, false, 2 ** 40],
+      [20, false, 2 ** -100],
     ]) {
       const random = seeded(factors + 1);
       // Whole numbers, so that every sum is exact whatever its order.
@@ -158,13 +159,12 @@ describeOnDevices('topItems on a long-tailed catalogue', (device, { name }) => {
         return device().topItems({ model, users: Int32Array.from({ length: users }, (_, user) => user), k });
       });
       for (let user = 0; user < users; user++) {
-        const scores = Array.from(
-          biases,
-          (bias, item) => bias + dot(rowOf(x, factors, user), rowOf(y, factors, item)),
+        const scores = Array.from(biases, (bias, item) =>
+          Math.fround((bias + dot(rowOf(x, factors, user), rowOf(y, factors, item))) * unit * unit),
         );
         const best = [...scores.keys()].sort((a, b) => scores[b] - scores[a]).slice(0, k);
         assert.deepEqual([...rowOf(found.items, k, user)], best, `f=${factors}, user ${user}`);
-        assert.ok(best.every((item, rank) => found.scores[user * k + rank] === scores[item] * unit * unit));
+        assert.ok(best.every((item, rank) => found.scores[user * k + rank] === scores[item]));
       }
     }
   });

@@ -17,6 +17,8 @@ export interface Rounds {
   /** The model is the best so far. */
   keep(): Promise<void>;
   checkpoint(arrays: ArrayStore): Promise<void>;
+  /** About how much that writes. */
+  checkpointBytes: number;
   /** What to say when a figure is no longer finite. */
   divergence(): InputError;
 }

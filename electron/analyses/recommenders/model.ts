@@ -34,7 +34,7 @@ export interface ListFilter {
 }
 
 /** Ratings on the device, with the users and items that were never trained marked as unknown. */
-export type RatedPart = Pick<PredictionErrors, 'matrix' | 'userMap' | 'itemMap'>;
+export type RatedPart = Pick<PredictionErrors, 'matrix' | 'userMap' | 'itemMap' | 'predictions'>;
 
 /** The part of a model that is measured while it trains, when it need only answer for known users. */
 export interface Scorer<Who extends Users = Int32Array> {

@@ -66,7 +66,7 @@ async function takeRounds(
     await context.checkpoints.saveIfDue(async (arrays) => {
       await rounds.checkpoint(arrays);
       return progress;
-    });
+    }, rounds.checkpointBytes);
   }
 }
 

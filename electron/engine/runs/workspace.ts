@@ -86,7 +86,7 @@ export class Workspace {
           scope,
           dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
           views: {
-            ...ratingsViews(cached, (slot) => this.#views.drop(slot)),
+            ...ratingsViews(cached, host, (slot) => this.#views.drop(slot)),
             ...ratingGraphViews(cached),
             ...productViews(host, backend.hostSteps),
             ...graphViews(cached),

@@ -1,90 +1,62 @@
-import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
-import type { ErrorGroup, ExplicitResult } from './results.ts';
+import type { HostArray, HostCsr } from '../../../common/arrays.ts';
 import type { Session } from '../../analysis.ts';
 import type { RatingsProfile } from '../split/views.ts';
-import { entryPages, offsetsOf, type EntryPage } from './entries.ts';
-import { Groups } from './groups.ts';
-import type { Scorer } from '../model.ts';
+import { offsetsOf } from './entries.ts';
+import type { ErrorGroup, ExplicitResult } from './results.ts';
 
 const MOST_LEVELS = 21;
 const RANGES = 10;
+const SAMPLED_RATINGS = 1 << 18;
+/** As in native/core/views/error_groups.h. */
+const [GROUPINGS, GROUPS, FIELDS] = [3, 32, 6];
 
-/** A group for each rating when there are few, and else equal ranges. */
-function ratingGrouper(values: HostArray<'float32'>): (rating: number) => number {
-  const levels: number[] = [];
-  let least = Infinity;
-  let most = -Infinity;
-  for (const [chunk] of chunksOf(values)) {
-    for (let at = 0; at < chunk.length; at++) {
-      const rating = chunk[at]!;
-      if (rating < least) least = rating;
-      if (rating > most) most = rating;
-      if (levels.length <= MOST_LEVELS && !levels.includes(rating)) levels.push(rating);
-    }
-  }
-  levels.sort((a, b) => a - b);
-  if (levels.length <= MOST_LEVELS) return (rating) => levels.indexOf(rating);
-  return (rating) => Math.min(Math.floor(((rating - least) / (most - least)) * RANGES), RANGES - 1);
+/** The predictions for a matrix's entries from `first` on. */
+export interface PredictionPage {
+  first: number;
+  predicted: Float32Array;
 }
 
-function errorsOf(groups: Groups): ErrorGroup[] {
-  return groups.means(([squared, absolute, signed]) => ({
-    rmse: Math.sqrt(squared),
-    mae: absolute,
-    bias: signed,
-  }));
+/**
+ * Where each group but the first begins: one for each rating when there are few, and else equal ranges. They come
+ * from the first ratings alone, and any other joins the group below it.
+ */
+function ratingEdges(values: HostArray<'float32'>): Float64Array {
+  const sorted = values.read(0, Math.min(values.length, SAMPLED_RATINGS)).sort();
+  const levels = sorted.filter((rating, at) => rating !== sorted[at - 1]);
+  if (levels.length <= MOST_LEVELS) return Float64Array.from(levels.slice(1));
+  const [least, most] = [levels[0]!, levels.at(-1)!];
+  return Float64Array.from({ length: RANGES - 1 }, (_, at) => least + ((at + 1) * (most - least)) / RANGES);
 }
 
-export async function* predictionPages(
-  scorer: Scorer,
-  matrix: HostCsr,
-  profile: RatingsProfile,
-): AsyncGenerator<EntryPage & Record<'ratings' | 'predicted', Float32Array>> {
-  const [userCounts, itemCounts] = [profile.userCounts.read(), profile.itemCounts.read()];
-  for (const page of entryPages(matrix)) {
-    const [users, items] = [page.rows.slice(), page.columns.slice()];
-    for (let at = 0; at < users.length; at++) {
-      if (!userCounts[users[at]!]) users[at] = -1;
-      if (!itemCounts[items[at]!]) items[at] = -1;
-    }
-    const ratings = matrix.values!.read(page.start, users.length);
-    yield { ...page, ratings, predicted: await scorer.score(users, items) };
-  }
+function groupsOf(table: Float64Array, grouping: number): ErrorGroup[] {
+  const groups = Array.from({ length: GROUPS }, (_, group) => {
+    const [rows = 0, least = 0, most = 0, squared = 0, absolute = 0, signed = 0] = table.subarray(
+      (grouping * GROUPS + group) * FIELDS,
+    );
+    return { least, most, rows, rmse: Math.sqrt(squared / rows), mae: absolute / rows, bias: signed / rows };
+  });
+  return groups.filter(({ rows }) => rows > 0);
 }
 
 /** Where the test error lies: by rating, and by how many training ratings the user or the item had. */
 export async function diagnoseRatings(
-  { cancel }: Session,
-  scorer: Scorer,
-  test: HostCsr,
+  { views }: Session,
+  pages: AsyncIterable<PredictionPage>,
+  ratings: HostCsr,
   profile: RatingsProfile,
 ): Promise<Pick<ExplicitResult, 'coldRows' | 'testUsers' | 'diagnostics'>> {
-  const userCounts = profile.userCounts.read();
-  const itemCounts = profile.itemCounts.read();
-  const groupOf = ratingGrouper(test.values!);
-  const [byRating, byUser, byItem] = [new Groups(), new Groups(), new Groups()];
+  const edges = ratingEdges(ratings.values!);
+  const table = new Float64Array(GROUPINGS * GROUPS * FIELDS);
   let coldRows = 0;
-
-  for await (const { rows, columns, ratings, predicted } of predictionPages(scorer, test, profile)) {
-    cancel.throwIfCancelled();
-    for (let at = 0; at < rows.length; at++) {
-      const rating = ratings[at]!;
-      const error = predicted[at]! - rating;
-      const userCount = userCounts[rows[at]!] ?? 0;
-      const itemCount = itemCounts[columns[at]!] ?? 0;
-      if (userCount === 0 || itemCount === 0) coldRows++;
-      byRating.add(groupOf(rating), rating, error * error, Math.abs(error), error);
-      byUser.addByActivity(userCount, error * error, Math.abs(error), error);
-      byItem.addByActivity(itemCount, error * error, Math.abs(error), error);
-    }
-  }
+  for await (const page of pages)
+    coldRows += views.addErrorGroups({ ...profile, ...page, ratings, edges, table });
   return {
     coldRows,
-    testUsers: offsetsOf(test).filter((end, at, ends) => at > 0 && end > ends[at - 1]!).length,
+    testUsers: offsetsOf(ratings).filter((end, at, ends) => at > 0 && end > ends[at - 1]!).length,
     diagnostics: {
-      byRating: errorsOf(byRating),
-      byUserActivity: errorsOf(byUser),
-      byItemActivity: errorsOf(byItem),
+      byRating: groupsOf(table, 0),
+      byUserActivity: groupsOf(table, 1),
+      byItemActivity: groupsOf(table, 2),
     },
   };
 }

@@ -1,9 +1,11 @@
+import { CHUNK_LENGTH } from '../../../common/arrays.ts';
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import type { RatedPart, Scorer } from '../model.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';
 import { ratingBaselines } from './rating-baselines.ts';
-import { diagnoseRatings, predictionPages } from './rating-diagnostics.ts';
+import { entryPages } from './entries.ts';
+import { diagnoseRatings, type PredictionPage } from './rating-diagnostics.ts';
 import type { RatingErrors } from './results.ts';
 
 type Part = 'train' | 'test' | 'validation';
@@ -30,14 +32,41 @@ export function ratingJudge(trial: Trial): Judge {
     return { matrix, ...maps };
   }
 
+  async function* predictionPages(scorer: Scorer, part: Part): AsyncGenerator<PredictionPage> {
+    const { backend, scope } = session;
+    const placed = scorer.errorSums && (await onDevice(part));
+    if (placed && !placed.matrix.blocked && !session.outOfCore) {
+      const predictions = scope.own(await backend.allocate('float32', placed.matrix.entries));
+      await scorer.errorSums!({ ...placed, predictions });
+      for (let first = 0; first < predictions.length; first += CHUNK_LENGTH)
+        yield {
+          first,
+          predicted: await backend.read(
+            predictions,
+            first,
+            Math.min(CHUNK_LENGTH, predictions.length - first),
+          ),
+        };
+      return;
+    }
+    const [userCounts, itemCounts] = [profileFor(part).userCounts.read(), profileFor(part).itemCounts.read()];
+    for (const { start, rows, columns } of entryPages(split[part]!)) {
+      for (let at = 0; at < rows.length; at++) {
+        if (!userCounts[rows[at]!]) rows[at] = -1;
+        if (!itemCounts[columns[at]!]) columns[at] = -1;
+      }
+      yield { first: start, predicted: await scorer.score(rows, columns) };
+    }
+  }
+
   async function errorsOf(scorer: Scorer, part: Part): Promise<RatingErrors> {
     const matrix = split[part]!;
     const sums = scorer.errorSums
       ? await scorer.errorSums(await onDevice(part))
       : { squared: 0, absolute: 0 };
     if (!scorer.errorSums) {
-      for await (const { ratings, predicted } of predictionPages(scorer, matrix, profileFor(part))) {
-        ratings.forEach((rating, at) => {
+      for await (const { first, predicted } of predictionPages(scorer, part)) {
+        matrix.values!.read(first, predicted.length).forEach((rating, at) => {
           sums.squared += (predicted[at]! - rating) ** 2;
           sums.absolute += Math.abs(predicted[at]! - rating);
         });
@@ -79,7 +108,7 @@ export function ratingJudge(trial: Trial): Judge {
           mean: split.profile.mean,
           baselines,
           ...(split.test
-            ? await diagnoseRatings(session, scorer, split.test, trial.profile)
+            ? await diagnoseRatings(session, predictionPages(scorer, 'test'), split.test, trial.profile)
             : { coldRows: 0, testUsers: 0, diagnostics: null }),
         };
       });

@@ -69,6 +69,7 @@ export async function alsLearner(
       },
       loss: implicit && ((earlier) => implicit.loss(model, matrix.byUser, gram!, earlier)),
       keep: async () => best && copyModel(backend, model, best),
+      checkpointBytes: 4 * (model.users.factors.length + model.items.factors.length) * (best ? 2 : 1),
       async checkpoint(arrays) {
         await saveModel(backend, model, arrays);
         if (best) await saveModel(backend, best, arrays, 'best-');

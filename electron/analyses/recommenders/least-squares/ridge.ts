@@ -50,11 +50,11 @@ export function ratingRidge(given: Partial<Ridge> & { biases: boolean }, profile
 }
 
 function medianCount({ userCounts }: RatingsProfile): number {
-  const counts = userCounts
-    .read()
-    .filter((count) => count > 0)
-    .sort();
-  return counts[counts.length >> 1]!;
+  // Only a median below AMPLE_ITEMS matters, so larger counts share a place.
+  const [counts, users] = [userCounts.read(), new Float64Array(AMPLE_ITEMS + 1)];
+  for (let user = 0; user < counts.length; user++) users[Math.min(counts[user]!, AMPLE_ITEMS)]!++;
+  let left = (counts.length - users[0]!) >> 1;
+  return users.findIndex((some, count) => count > 0 && (left -= some) < 0);
 }
 
 export function rankingRidge(

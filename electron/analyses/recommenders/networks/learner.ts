@@ -103,6 +103,10 @@ export async function networkLearner(
       step: runEpoch,
       loss: network.showsLoss ? meanLoss : undefined,
       keep: () => copyWeights(backend, state.average, state.best),
+      checkpointBytes: Object.values(state.current).reduce(
+        (sum, { values }) => sum + 4 * stateParts.length * values.length,
+        0,
+      ),
       async checkpoint(arrays) {
         for (const part of stateParts)
           await saveWeights(backend, state[part], arrays, `${part.toLowerCase()}-`);

@@ -60,6 +60,16 @@ export interface RatingsViews {
   split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
   /** The held-out rows that are no secret: a test rating whose pair is also known, or any that an ancestor trained on. */
   leakedRows(dataset: Dataset, choice: SplitChoice, split: RatingsSplit, ancestors: Ancestor[]): number;
+  /** As native/core/views/error_groups.h describes. Returns the cold rows. */
+  addErrorGroups(
+    page: RatingsProfile & {
+      ratings: HostCsr;
+      first: number;
+      predicted: Float32Array;
+      edges: Float64Array;
+      table: Float64Array;
+    },
+  ): number;
   /** The training matrix, with each value turned into its confidence less 1. */
   confidenceWeights(split: RatingsSplit, confidence: Confidence): HostCsr;
   /** Nearly the largest singular value of those confidences. A λ above it shrinks every factor to 0. */

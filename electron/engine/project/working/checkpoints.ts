@@ -12,6 +12,8 @@ import { syncFile, syncFolder } from '../../../system/sync.ts';
 const LEAST_INTERVAL_MS = 2000;
 /** A run spends at most this share of its time on checkpoints. */
 const LARGEST_SHARE = 0.05;
+/** What the first is expected to take, before one has been timed. */
+const USUAL_BYTES_PER_MS = 400_000;
 
 const pointerSchema = z.object({
   generation: z.int(),
@@ -41,6 +43,7 @@ export function checkCheckpoint(folder: string): 'sound' | 'spoilt' | 'unknown' 
 export class FolderCheckpoints implements Checkpoints {
   readonly #folder: string;
   #opened: ArrayFolder | undefined;
+  readonly #startedAt = performance.now();
   #dueAt: number;
 
   constructor(folder: string, firstDueInMs: number = LEAST_INTERVAL_MS) {
@@ -55,9 +58,9 @@ export class FolderCheckpoints implements Checkpoints {
     return { state: pointer.state, arrays: (this.#opened ??= this.#arrays(pointer.generation)) };
   }
 
-  async saveIfDue(write: (arrays: ArrayStore) => Promise<unknown>): Promise<void> {
+  async saveIfDue(write: (arrays: ArrayStore) => Promise<unknown>, bytes = 0): Promise<void> {
     const began = performance.now();
-    if (began < this.#dueAt) return;
+    if (began < Math.max(this.#dueAt, this.#startedAt + bytes / USUAL_BYTES_PER_MS / LARGEST_SHARE)) return;
     this.close();
     const generation = (this.#pointer()?.generation ?? 0) + 1;
     const arrays = this.#arrays(generation);

@@ -1,10 +1,11 @@
 import type { RatingsViews } from '../../../analyses/recommenders/split/views.ts';
+import type { Host } from '../../devices/native/host.ts';
 import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
 import { countLeakedRows } from './ratings-leaks.ts';
 import { splitKey, splitRatings } from './ratings-split.ts';
 import type { ViewBuilder } from './view-builder.ts';
 
-export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void): RatingsViews {
+export function ratingsViews(cached: ViewBuilder, threads: Host, drop: (slot: string) => void): RatingsViews {
   // A slot for each rule, because a cached split may still refer to another rule's matrix.
   const ratings: RatingsViews['ratings'] = (dataset, merge) =>
     cached(`ratings ${dataset.record.id} ${merge}`, null, (host, scope) =>
@@ -31,6 +32,7 @@ export function ratingsViews(cached: ViewBuilder, drop: (slot: string) => void):
         countLeakedRows(host, scope, { dataset, choice }, split, ancestors),
       ),
     confidenceWeights,
+    addErrorGroups: (page) => threads.call<number>('addErrorGroups', page),
     leadingStrength: (split, choice) =>
       cached('strength', [split.key, choice.alpha, choice.confidence], (host) =>
         host.call<number>('leadingStrength', {

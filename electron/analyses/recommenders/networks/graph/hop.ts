@@ -121,7 +121,7 @@ export async function weighHop(tape: Tape, aggregator: Aggregator, edges: HopEdg
   }
   const byRow =
     levels === 1 && !fanOuts && first === undefined
-      ? target
+      ? target.subarray(0, targets)
       : forEachRow(edges, (node, count, level) =>
           fanOuts && fanOuts[level]! > 0
             ? target[node]! * Math.max(1, count / fanOuts[level]!)
