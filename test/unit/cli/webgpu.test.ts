@@ -42,7 +42,7 @@ describeOnWebGpu('the command', () => {
   it('says what it left to the CPU, and passes on none of Dawn’s own warnings', async () => {
     const { status, stderr } = await weft('cliques', twoTriangles(), '--size', 3, '--backend', 'webgpu');
     expect(status).toBe(0);
-    expect(stderr).toMatch(/through WebGPU\. Left to the CPU: ordering the vertices/);
+    expect(stderr).toMatch(/through WebGPU, ignoring direction\. Left to the CPU: ordering the vertices/);
     expect(stderr).not.toMatch(/Warning/);
   });
 });
