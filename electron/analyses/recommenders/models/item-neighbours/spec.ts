@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatQuantity } from '../../../../common/format.ts';
 import { parameter, seedParameter } from '../../../../common/parameters/descriptor.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import { defineModel } from '../../model-spec.ts';
@@ -31,7 +32,7 @@ export const itemNeighbours = defineModel({
   order: 45,
   parameters,
   result: implicitResultSchema,
-  title: ({ top, neighbours }) => `Top ${top} from ${neighbours} neighbours`,
+  title: ({ top, neighbours }) => `Top ${top} from ${formatQuantity(neighbours, 'neighbour')}`,
   estimate(question) {
     const { items, train } = expectedSizes(question);
     // The transposed ratings, the saved ones, and the neighbours as they are found and as they are saved.
