@@ -3,12 +3,8 @@ import { formatDecimal, formatCount, formatQuantity } from '../../common/format.
 import { headingOf, tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { ResultTable } from '../spec.ts';
-import {
-  explicitResultSchema,
-  implicitResultSchema,
-  rankingSchema,
-  type Ranking,
-} from './evaluate/results.ts';
+import { explicitResultSchema, implicitResultSchema, type Ranking } from './evaluate/results.ts';
+import { LIST_METRICS } from './evaluate/user-figures.ts';
 import { ridgeSchema } from './least-squares/parameters.ts';
 import type { ModelTraits } from './traits.ts';
 
@@ -106,9 +102,10 @@ export function printedRanking(run: RunRecord, traits: ModelTraits, label: strin
   const row = (model: string, ranking: Ranking): Record<string, unknown> => ({
     '': model,
     ...Object.fromEntries(
-      rankingSchema
-        .keyof()
-        .options.map((metric) => [`${headingOf(metric)}@${String(run.parameters.top)}`, ranking[metric]]),
+      [...LIST_METRICS, 'coverage' as const].map((metric) => [
+        `${headingOf(metric)}@${String(run.parameters.top)}`,
+        ranking[metric],
+      ]),
     ),
   });
   const scores = result.baselines

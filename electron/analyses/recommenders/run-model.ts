@@ -104,7 +104,7 @@ export async function runModel(
     const { iteration, ...kept } =
       progress.history.find((one) => one.iteration === progress.keptIteration) ?? {};
     return {
-      ...(await judge.conclude(iteration ? kept : undefined)),
+      ...(await judge.conclude(iteration ? kept : undefined, arrays)),
       ...progress,
       ...own,
       trainRows: split.train.entries,

@@ -1,11 +1,13 @@
 import { describe, expect, it } from 'vitest';
+import { listSpread } from '../../../electron/analyses/recommenders/evaluate/list-spread.ts';
 import { RankingTally } from '../../../electron/analyses/recommenders/evaluate/ranking-metrics.ts';
 
 function metrics(k, ...users) {
   const tally = new RankingTally(k, 20);
   for (const [list, relevant, scores = list.map((_, at) => -at)] of users)
     tally.add({ items: Int32Array.from(list), scores: Float32Array.from(scores) }, Int32Array.from(relevant));
-  return tally.result(20);
+  const { coverage } = listSpread(tally.listed, new Int32Array(20).fill(1), 1);
+  return { ...tally.result(), coverage };
 }
 
 describe('ranking metrics', () => {
@@ -58,6 +60,18 @@ describe('ranking metrics', () => {
   });
 
   it('are null without users', () => {
-    expect(new Set(Object.values(metrics(5)))).toEqual(new Set([null]));
+    expect(new Set(Object.values(new RankingTally(5, 20).result()))).toEqual(new Set([null]));
+  });
+});
+
+it('tells how popular, novel and concentrated the lists are', () => {
+  const [listed, counts] = [Int32Array.of(3, 1, 0, 0, 0), Int32Array.of(8, 2, 4, 1, 0)];
+  const trained = [...listed.subarray(0, 4)];
+  const gaps = trained.flatMap((one) => trained.map((other) => Math.abs(one - other)));
+  expect(listSpread(listed, counts, 16)).toEqual({
+    coverage: 0.5,
+    popularity: (3 * 0.5 + 0.125) / 4,
+    novelty: (3 * 1 + 3) / 4,
+    concentration: gaps.reduce((sum, gap) => sum + gap) / (2 * 4 * 4),
   });
 });

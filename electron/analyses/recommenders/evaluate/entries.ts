@@ -24,7 +24,35 @@ export function* entryPages(matrix: HostCsr): Generator<EntryPage> {
 
 export function offsetsOf(matrix: HostCsr): Float64Array {
   const exact = matrix.offsets.read();
+  // By halves, which is far quicker than through bigints.
+  const halves = new Uint32Array(exact.buffer, exact.byteOffset, 2 * exact.length);
   const offsets = new Float64Array(exact.length);
-  for (let at = 0; at < exact.length; at++) offsets[at] = Number(exact[at]);
+  for (let at = 0; at < offsets.length; at++) offsets[at] = halves[2 * at]! + halves[2 * at + 1]! * 2 ** 32;
   return offsets;
+}
+
+const READ_AHEAD = 1 << 14;
+
+/** Reads ahead, so that rows taken in ascending order cost few calls. */
+export class RowReader {
+  readonly #matrix: HostCsr;
+  readonly #offsets: Float64Array;
+  #page: Int32Array = new Int32Array();
+  #start = 0;
+
+  constructor(matrix: HostCsr) {
+    this.#matrix = matrix;
+    this.#offsets = offsetsOf(matrix);
+  }
+
+  columnsOf(row: number): Int32Array {
+    const begin = this.#offsets[row]!;
+    const end = this.#offsets[row + 1]!;
+    if (begin < this.#start || end > this.#start + this.#page.length) {
+      const { indices, entries } = this.#matrix;
+      this.#start = begin;
+      this.#page = indices.read(begin, Math.min(Math.max(end - begin, READ_AHEAD), entries - begin));
+    }
+    return this.#page.subarray(begin - this.#start, end - this.#start);
+  }
 }

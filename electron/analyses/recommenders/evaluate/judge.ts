@@ -1,7 +1,7 @@
 import type { HostCsr } from '../../../common/arrays.ts';
 import type { DeviceCsr } from '../../../common/backend/handles.ts';
 import type { HistoryPoint } from '../../../common/run.ts';
-import type { Session } from '../../analysis.ts';
+import type { ArrayStore, Session } from '../../analysis.ts';
 import { placeEdges } from '../../place.ts';
 import type { Learner } from '../learner.ts';
 import { loadPart } from '../least-squares/layout.ts';
@@ -24,8 +24,11 @@ export interface Judge {
   measure(): Promise<HistoryPoint>;
   /** What early stopping wants low. It comes from the validation part. */
   validationLoss(point: HistoryPoint): number;
-  /** The task's fields of the result. `kept` has the figures of the finished model's point, if it has a history. */
-  conclude(kept: HistoryPoint | undefined): Promise<object>;
+  /**
+   * Saves each user's figures, and returns the task's fields of the result. `kept` has the figures of the finished
+   * model's point, if it has a history.
+   */
+  conclude(kept: HistoryPoint | undefined, arrays: ArrayStore): Promise<object>;
 }
 
 /** It stays on the device for the next run on the same split, laid out as the learner's own rows are. */

@@ -1,46 +1,94 @@
 import { InputError } from '../../../common/errors.ts';
-import type { Session } from '../../analysis.ts';
+import type { ArrayStore } from '../../analysis.ts';
 import type { Scorer } from '../model.ts';
 import type { KnownPart, RatingsProfile } from '../split/views.ts';
 import { Groups } from './groups.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';
-import { RankingTest } from './ranking-test.ts';
+import { RankingTest, type Measured } from './ranking-test.ts';
 import { rankingSchema, type ImplicitResult, type Ranking } from './results.ts';
+import { intervalsOf, LIST_METRICS, pairedDifference, saveFigures, type ListMetric } from './user-figures.ts';
+
+type Cohort = NonNullable<ImplicitResult['byCohort']>['all'];
 
 const UNRANKED = Object.fromEntries(Object.keys(rankingSchema.shape).map((key) => [key, null])) as Ranking;
 
-const NORMAL_95 = 1.96;
-
 /** The final metrics, and where the hits lie. */
 async function rankAll(
-  session: Session,
+  { session, choice }: Trial,
   scorer: Scorer,
   test: RankingTest,
-): Promise<Ranking & Pick<ImplicitResult, 'diagnostics' | 'sample'>> {
+): Promise<Measured & Pick<ImplicitResult, 'diagnostics'>> {
   const [byUser, byItem] = [new Groups(), new Groups()];
   const { rankedUsers } = test;
-  let [ranked, squares] = [0, 0];
-  const ranking = await test.score(scorer, rankedUsers, (user, { hits, ndcg }, relevant) => {
-    squares += ndcg * ndcg;
-    if (ranked++ % 4096 === 0)
-      session.report({
-        stage: `Ranking: ${Math.floor((100 * ranked) / rankedUsers.length)}% of the users`,
-        fraction: 1,
-      });
-    for (const item of relevant) {
-      const found = Number(hits.includes(item));
-      byUser.addByActivity(test.userCounts[user]!, found);
-      byItem.addByActivity(test.itemCounts[item]!, found);
-    }
+  let ranked = 0;
+  const measured = await test.measure(scorer, rankedUsers, {
+    cutoffs: choice.cutoffs,
+    visit(user, { hits }, relevant) {
+      if (ranked++ % 4096 === 0)
+        session.report({
+          stage: `Ranking: ${Math.floor((100 * ranked) / rankedUsers.length)}% of the users`,
+          fraction: 1,
+        });
+      for (const item of relevant) {
+        const found = Number(hits.includes(item));
+        byUser.addByActivity(test.userCounts[user]!, found);
+        byItem.addByActivity(test.itemCounts[item]!, found);
+      }
+    },
   });
   const [byUserActivity, byItemActivity] = [byUser, byItem].map((groups) =>
     groups.means(([found]) => ({ found })),
   );
-  const ndcgMargin = NORMAL_95 * Math.sqrt(Math.max(squares / ranked - ranking.ndcg! ** 2, 0) / ranked);
+  return { ...measured, diagnostics: { byUserActivity: byUserActivity!, byItemActivity: byItemActivity! } };
+}
+
+/** By their names in the result. They are measured once for a split. */
+async function baselinesOf(_: Trial, test: RankingTest): Promise<Record<string, Measured>> {
+  return { popular: await test.measure(test.popular, test.rankedUsers) };
+}
+
+/** The users who were never trained, on the list that they would be given, and every test user together. */
+async function cohortsOf(test: RankingTest, known: Ranking): Promise<ImplicitResult['byCohort']> {
+  const { ranking } = await test.measureCold();
+  const [cold, all] = [test.coldUsers.length, test.coldUsers.length + test.users.length];
+  const cohort = (users: number, figureOf: (metric: ListMetric) => number): Cohort =>
+    ({ users, ...Object.fromEntries(LIST_METRICS.map((metric) => [metric, figureOf(metric)])) }) as Cohort;
+  return {
+    cold: cohort(cold, (metric) => ranking[metric]!),
+    all: cohort(all, (metric) => (cold * ranking[metric]! + (all - cold) * (known[metric] ?? 0)) / all),
+  };
+}
+
+async function testFields(
+  trial: Trial,
+  test: RankingTest,
+  arrays: ArrayStore,
+): Promise<Partial<ImplicitResult>> {
+  const { session, split, choice, learner, part } = trial;
+  const { ranking, figures, atK, diagnostics } = await learner.lend(part, (scorer) =>
+    rankAll(trial, scorer, test),
+  );
+  saveFigures(arrays, 'test', figures);
+  const baselines = await session.resident('ranking baselines', [split.key, part, choice.top], () =>
+    baselinesOf(trial, test),
+  );
+  const ofBaselines = <T>(read: (baseline: Measured) => T): Record<string, T> & { popular: T } =>
+    Object.fromEntries(Object.entries(baselines).map(([name, one]) => [name, read(one)])) as { popular: T };
+  const intervals = intervalsOf(figures);
+  const { ndcg } = intervals;
   return {
     ...ranking,
-    ...(rankedUsers.length < test.users.length && { sample: { users: ranked, ndcgMargin } }),
-    diagnostics: { byUserActivity: byUserActivity!, byItemActivity: byItemActivity! },
+    ...(ndcg && {
+      intervals,
+      againstBaselines: ofBaselines((baseline) => pairedDifference('ndcg', [figures, baseline.figures])!),
+      atK,
+    }),
+    ...(test.coldUsers.length > 0 && { byCohort: await cohortsOf(test, ranking) }),
+    ...(test.rankedUsers.length < test.users.length && {
+      sample: { users: test.rankedUsers.length, ndcgMargin: (ndcg!.high - ndcg!.low) / 2 },
+    }),
+    baselines: ofBaselines((baseline) => baseline.ranking),
+    diagnostics,
   };
 }
 
@@ -74,26 +122,20 @@ export function rankingJudge(trial: Trial): Judge {
       return { precision, recall, ndcg, ...(await validate()) };
     },
     validationLoss: (point) => -Number(point.validationNdcg),
-    async conclude(kept) {
-      const figures = kept ?? (await validate());
-      const key = [split.key, part, choice.top];
+    async conclude(kept, arrays) {
+      const validated = validation?.users.length
+        ? await learner.lend('train', (scorer) => validation.measure(scorer, validation.historyUsers))
+        : undefined;
+      if (validated) saveFigures(arrays, 'validation', validated.figures);
       return {
         ...UNRANKED,
-        ...figures,
-        ...(test
-          ? await learner.lend(part, (scorer) => rankAll(session, scorer, test))
-          : { diagnostics: null }),
+        ...(validated && { validationNdcg: validated.ranking.ndcg }),
+        ...kept,
+        ...(test ? await testFields(trial, test, arrays) : { baselines: null, diagnostics: null }),
         repeatRows: split.repeatRows,
         coldRows: test?.coldRows ?? 0,
         testUsers: test?.users.length ?? 0,
         historyUsers: test?.historyUsers.length ?? 0,
-        baselines: test
-          ? {
-              popular: await session.resident('popularity baseline', key, () =>
-                test.score(test.popular, test.rankedUsers),
-              ),
-            }
-          : null,
       };
     },
   };

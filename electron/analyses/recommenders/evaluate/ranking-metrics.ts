@@ -1,5 +1,5 @@
 import type { TopLists } from '../../../common/backend/als-ops.ts';
-import type { Ranking } from './results.ts';
+import { LIST_METRICS, type ListMetric } from './user-figures.ts';
 
 function includesSorted(sorted: Int32Array, item: number): boolean {
   let low = 0;
@@ -12,18 +12,16 @@ function includesSorted(sorted: Int32Array, item: number): boolean {
   return sorted[low] === item;
 }
 
-export interface ListOutcome {
-  hits: number[];
-  ndcg: number;
-}
+export type ListOutcome = Record<ListMetric, number> & { hits: number[] };
 
 /** Averages the metrics at k over the users that it is given. */
 export class RankingTally {
+  /** How many lists each item is in. */
+  readonly listed: Int32Array;
   readonly #k: number;
   readonly #discounts: Float64Array;
   /** The gain of a list whose first n items are all relevant. */
   readonly #ideal: Float64Array;
-  readonly #listed: Uint8Array;
   readonly #sums = { precision: 0, recall: 0, ndcg: 0, map: 0, hitRate: 0 };
   #users = 0;
 
@@ -32,7 +30,7 @@ export class RankingTally {
     this.#discounts = Float64Array.from({ length: k }, (_, at) => 1 / Math.log2(at + 2));
     this.#ideal = new Float64Array(k + 1);
     this.#discounts.forEach((discount, at) => (this.#ideal[at + 1] = this.#ideal[at]! + discount));
-    this.#listed = new Uint8Array(items);
+    this.listed = new Int32Array(items);
   }
 
   /**
@@ -48,7 +46,7 @@ export class RankingTally {
     let precisions = 0;
     for (let first = 0, end = 1; first < this.#k && items[first]! >= 0; first = end++) {
       while (items[end]! >= 0 && scores[end] === scores[first]) end++;
-      for (let rank = first; rank < Math.min(end, this.#k); rank++) this.#listed[items[rank]!] = 1;
+      for (let rank = first; rank < Math.min(end, this.#k); rank++) this.listed[items[rank]!]!++;
       if (end > this.#k) break;
       const before = found.length;
       for (let at = first; at < end; at++) if (includesSorted(relevant, items[at]!)) found.push(items[at]!);
@@ -61,28 +59,25 @@ export class RankingTally {
     }
     const hits = found.length;
     const possible = Math.min(this.#k, relevant.length);
-    this.#sums.precision += hits / this.#k;
-    this.#sums.recall += hits / relevant.length;
-    const ndcg = gain / this.#ideal[possible]!;
-    this.#sums.ndcg += ndcg;
-    this.#sums.map += precisions / possible;
-    this.#sums.hitRate += Math.sign(hits);
+    const outcome = {
+      hits: found,
+      precision: hits / this.#k,
+      recall: hits / relevant.length,
+      ndcg: gain / this.#ideal[possible]!,
+      map: precisions / possible,
+      hitRate: Math.sign(hits),
+    };
+    if (hits > 0) for (const metric of LIST_METRICS) this.#sums[metric] += outcome[metric];
     this.#users++;
-    return { hits: found, ndcg };
+    return outcome;
   }
 
-  /** `candidates` is how many items could have been listed. Every metric is null when there were no users. */
-  result(candidates: number): Ranking {
-    const share = (sum: number, of = this.#users): number | null => (this.#users > 0 ? sum / of : null);
-    const { precision, recall, ndcg, map, hitRate } = this.#sums;
-    const listed = this.#listed.reduce((count, flag) => count + flag, 0);
-    return {
-      precision: share(precision),
-      recall: share(recall),
-      ndcg: share(ndcg),
-      map: share(map),
-      hitRate: share(hitRate),
-      coverage: share(listed, candidates),
-    };
+  /** Every metric is null when there were no users. */
+  result(): Record<ListMetric, number | null> {
+    const means = LIST_METRICS.map((metric) => [
+      metric,
+      this.#users ? this.#sums[metric] / this.#users : null,
+    ]);
+    return Object.fromEntries(means) as Record<ListMetric, number | null>;
   }
 }

@@ -7,7 +7,6 @@ import { layoutOf } from '../least-squares/layout.ts';
 import { loadTrainingMatrix, type TrainingMatrix } from '../least-squares/training-matrix.ts';
 import type { Scorer } from '../model.ts';
 import type { Trial } from './judge.ts';
-import type { ExplicitResult, RatingErrors } from './results.ts';
 
 // Fixed, so that every run on a split is held to the same baseline. A bias is shrunk as if its row had five
 // more ratings at the mean; one unknown needs one solver step.
@@ -39,10 +38,10 @@ async function placeRatings({ session, split, choice, part }: Trial, scope: Scop
 }
 
 /** The errors of predicting the training mean, and of biases alone, from the rows that the tested model knows. */
-export function ratingBaselines(
+export function ratingBaselines<Mean, Biases>(
   trial: Trial,
-  errorsOf: (scorer: Scorer) => Promise<RatingErrors>,
-): Promise<ExplicitResult['baselines']> {
+  measure: { mean(scorer: Scorer): Promise<Mean>; biases(scorer: Scorer): Promise<Biases> },
+): Promise<{ mean: Mean; biases: Biases }> {
   const { backend } = trial.session;
   const { rows: users, columns: items } = trial.split.train;
   return withScope(backend, async (scope) => {
@@ -50,9 +49,9 @@ export function ratingBaselines(
     const shape = { users, items, factors: 0, biases: true, mean: trial.profile.mean };
     const tables = await allocateModel(backend, scope, shape);
     const scorer = factorScorer(backend, tables);
-    const mean = await errorsOf(scorer);
+    const mean = await measure.mean(scorer);
     const alternation = new Alternation(backend, matrix, BIAS_SETTINGS);
     for (let iteration = 0; iteration < BIAS_ITERATIONS; iteration++) await alternation.iterate(tables);
-    return { mean, biases: await errorsOf(scorer) };
+    return { mean, biases: await measure.biases(scorer) };
   });
 }

@@ -1,20 +1,14 @@
 import type { HostArray, HostCsr } from '../../../common/arrays.ts';
 import type { Session } from '../../analysis.ts';
 import type { RatingsProfile } from '../split/views.ts';
-import { offsetsOf } from './entries.ts';
 import type { ErrorGroup, ExplicitResult } from './results.ts';
+import type { PredictionPage } from './user-errors.ts';
 
 const MOST_LEVELS = 21;
 const RANGES = 10;
 const SAMPLED_RATINGS = 1 << 18;
 /** As in native/core/views/error_groups.h. */
 const [GROUPINGS, GROUPS, FIELDS] = [3, 32, 6];
-
-/** The predictions for a matrix's entries from `first` on. */
-export interface PredictionPage {
-  first: number;
-  predicted: Float32Array;
-}
 
 /**
  * Where each group but the first begins: one for each rating when there are few, and else equal ranges. They come
@@ -44,7 +38,7 @@ export async function diagnoseRatings(
   pages: AsyncIterable<PredictionPage>,
   ratings: HostCsr,
   profile: RatingsProfile,
-): Promise<Pick<ExplicitResult, 'coldRows' | 'testUsers' | 'diagnostics'>> {
+): Promise<Pick<ExplicitResult, 'coldRows' | 'diagnostics'>> {
   const edges = ratingEdges(ratings.values!);
   const table = new Float64Array(GROUPINGS * GROUPS * FIELDS);
   let coldRows = 0;
@@ -52,7 +46,6 @@ export async function diagnoseRatings(
     coldRows += views.addErrorGroups({ ...profile, ...page, ratings, edges, table });
   return {
     coldRows,
-    testUsers: offsetsOf(ratings).filter((end, at, ends) => at > 0 && end > ends[at - 1]!).length,
     diagnostics: {
       byRating: groupsOf(table, 0),
       byUserActivity: groupsOf(table, 1),

@@ -1,12 +1,16 @@
 import { CHUNK_LENGTH } from '../../../common/arrays.ts';
 import type { DeviceArray } from '../../../common/backend/handles.ts';
+import { Scope } from '../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
+import type { ArrayStore } from '../../analysis.ts';
 import type { RatedPart, Scorer } from '../model.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';
 import { ratingBaselines } from './rating-baselines.ts';
 import { entryPages } from './entries.ts';
-import { diagnoseRatings, type PredictionPage } from './rating-diagnostics.ts';
+import { diagnoseRatings } from './rating-diagnostics.ts';
 import type { RatingErrors } from './results.ts';
+import { UserErrors, type PredictionPage } from './user-errors.ts';
+import { intervalsOf, pairedDifference, saveFigures, type UserFigures } from './user-figures.ts';
 
 type Part = 'train' | 'test' | 'validation';
 
@@ -33,20 +37,20 @@ export function ratingJudge(trial: Trial): Judge {
   }
 
   async function* predictionPages(scorer: Scorer, part: Part): AsyncGenerator<PredictionPage> {
-    const { backend, scope } = session;
+    const { backend } = session;
     const placed = scorer.errorSums && (await onDevice(part));
     if (placed && !placed.matrix.blocked && !session.outOfCore) {
-      const predictions = scope.own(await backend.allocate('float32', placed.matrix.entries));
-      await scorer.errorSums!({ ...placed, predictions });
-      for (let first = 0; first < predictions.length; first += CHUNK_LENGTH)
-        yield {
-          first,
-          predicted: await backend.read(
-            predictions,
-            first,
-            Math.min(CHUNK_LENGTH, predictions.length - first),
-          ),
-        };
+      const scope = new Scope(backend);
+      try {
+        const predictions = scope.own(await backend.allocate('float32', placed.matrix.entries));
+        await scorer.errorSums!({ ...placed, predictions });
+        for (let first = 0; first < predictions.length; first += CHUNK_LENGTH) {
+          const length = Math.min(CHUNK_LENGTH, predictions.length - first);
+          yield { first, predicted: await backend.read(predictions, first, length) };
+        }
+      } finally {
+        scope.release();
+      }
       return;
     }
     const [userCounts, itemCounts] = [profileFor(part).userCounts.read(), profileFor(part).itemCounts.read()];
@@ -75,6 +79,33 @@ export function ratingJudge(trial: Trial): Judge {
     return { rmse: Math.sqrt(sums.squared / matrix.entries), mae: sums.absolute / matrix.entries };
   }
 
+  async function byUser(scorer: Scorer, part: Part): Promise<UserFigures> {
+    const errors = new UserErrors(split[part]!);
+    for await (const page of predictionPages(scorer, part)) errors.add(page);
+    return errors.figures();
+  }
+
+  /** One pass over the predictions serves both the users' figures and the diagnostics. */
+  async function evidence(scorer: Scorer, arrays: ArrayStore, biases: UserFigures): Promise<object> {
+    const errors = new UserErrors(split.test!);
+    async function* pages(): AsyncGenerator<PredictionPage> {
+      for await (const page of predictionPages(scorer, 'test')) {
+        errors.add(page);
+        yield page;
+      }
+    }
+    const diagnosed = await diagnoseRatings(session, pages(), split.test!, trial.profile);
+    const figures = errors.figures();
+    saveFigures(arrays, 'test', figures);
+    const { rmse, mae } = intervalsOf(figures);
+    return {
+      ...diagnosed,
+      testUsers: figures.users.length,
+      intervals: { testRmse: rmse, testMae: mae },
+      againstBaselines: { biases: pairedDifference('rmse', [figures, biases]) },
+    };
+  }
+
   const fit = async (scorer: Scorer): Promise<{ train: RatingErrors; test?: RatingErrors }> => ({
     train: await errorsOf(scorer, 'train'),
     test: split.test && (await errorsOf(scorer, 'test')),
@@ -90,13 +121,25 @@ export function ratingJudge(trial: Trial): Judge {
       return { trainRmse: train.rmse, testRmse: test?.rmse ?? null, ...(await validate()) };
     },
     validationLoss: (point) => Number(point.validationRmse),
-    async conclude(kept) {
+    async conclude(kept, arrays) {
       const figures = kept ?? (await validate());
-      const baselines = split.test
-        ? await session.resident('rating baselines', [split.key, tested], () =>
-            ratingBaselines(trial, (scorer) => errorsOf(scorer, 'test')),
-          )
-        : null;
+      if (split.validation)
+        saveFigures(
+          arrays,
+          'validation',
+          await learner.lend('train', (scorer) => byUser(scorer, 'validation')),
+        );
+      const baselines =
+        split.test &&
+        (await session.resident('rating baselines', [split.key, tested], () =>
+          ratingBaselines(trial, {
+            mean: (scorer) => errorsOf(scorer, 'test'),
+            biases: async (scorer) => ({
+              errors: await errorsOf(scorer, 'test'),
+              figures: await byUser(scorer, 'test'),
+            }),
+          }),
+        ));
       return learner.lend(tested, async (scorer) => {
         const { train, test } = await fit(scorer);
         return {
@@ -106,9 +149,9 @@ export function ratingJudge(trial: Trial): Judge {
           trainMae: train.mae,
           testMae: test?.mae ?? null,
           mean: split.profile.mean,
-          baselines,
-          ...(split.test
-            ? await diagnoseRatings(session, predictionPages(scorer, 'test'), split.test, trial.profile)
+          baselines: baselines ? { mean: baselines.mean, biases: baselines.biases.errors } : null,
+          ...(baselines
+            ? await evidence(scorer, arrays, baselines.biases.figures)
             : { coldRows: 0, testUsers: 0, diagnostics: null }),
         };
       });

@@ -5,16 +5,26 @@ const metric = z.number().nullable();
 const ratingErrorsSchema = z.object({ rmse: z.number(), mae: z.number() });
 export type RatingErrors = z.infer<typeof ratingErrorsSchema>;
 
-/** All at k. */
-export const rankingSchema = z.object({
-  precision: metric,
-  recall: metric,
-  ndcg: metric,
-  map: metric,
-  hitRate: metric,
+/** All at k, and means over the users. */
+const accuracy = { precision: metric, recall: metric, ndcg: metric, map: metric, hitRate: metric };
+
+/** Those after the first are absent from a format-1 run. */
+const spreadSchema = z.object({
   coverage: metric,
+  /** The mean share of the users who have a listed item. */
+  popularity: metric.optional(),
+  /** The mean of −log₂ of that share, in bits. */
+  novelty: metric.optional(),
+  /** The Gini index of the items' places in lists. */
+  concentration: metric.optional(),
 });
+export type ListSpread = z.infer<typeof spreadSchema>;
+
+export const rankingSchema = z.object({ ...accuracy, ...spreadSchema.shape });
 export type Ranking = z.infer<typeof rankingSchema>;
+
+/** 95%, over the users. */
+const intervalSchema = z.object({ mean: z.number(), low: z.number(), high: z.number() });
 
 /** The test rows whose rating, or whose user's or item's training ratings, lie from `least` to `most`. */
 const groupFields = { least: z.number(), most: z.number(), rows: z.int() };
@@ -41,6 +51,10 @@ const trainingFields = {
   testRows: z.int(),
   /** The users that the test figures come from. */
   testUsers: z.int().optional(),
+  /** By the name of the figure. */
+  intervals: z.record(z.string(), intervalSchema).optional(),
+  /** The run's NDCG or RMSE less a baseline's, paired by user. */
+  againstBaselines: z.record(z.string(), intervalSchema.extend({ users: z.int() })).optional(),
   /** The iteration whose model was kept: the last, unless training stopped early. 0 for a model made in one go. */
   keptIteration: z.int(),
   /** The lowest precision that any step multiplied in. */
@@ -84,7 +98,11 @@ export const implicitResultSchema = z.object({
   historyUsers: z.int(),
   /** Present when the final metrics come from a sample of the test users. The margin is half of a 95% interval. */
   sample: z.object({ users: z.int(), ndcgMargin: z.number() }).optional(),
-  baselines: z.object({ popular: rankingSchema }).nullable(),
+  /** The figures at each length of list that was asked for. */
+  atK: z.array(z.object({ k: z.int(), ...accuracy })).optional(),
+  /** Present when some test users were never trained. `cold` are they, and `all` they and the others together. */
+  byCohort: z.record(z.enum(['cold', 'all']), z.object({ users: z.int(), ...accuracy })).optional(),
+  baselines: z.object({ popular: rankingSchema }).catchall(rankingSchema).nullable(),
   diagnostics: z
     .object({ byUserActivity: z.array(hitGroupSchema), byItemActivity: z.array(hitGroupSchema) })
     .nullable(),

@@ -7,6 +7,7 @@ export type SplitChoice = SplitParameters & {
   seed: number;
   /** The length of a ranking model's lists. A model of ratings has none. */
   top?: number;
+  cutoffs?: number[];
   includeSeen?: boolean;
 };
 
