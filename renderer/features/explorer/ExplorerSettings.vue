@@ -26,7 +26,7 @@ const set = (changes: Partial<Exploration>): void => change(state, changes);
 const now = draftFields(computed({ get: () => state.steps.now, set }));
 const follow = (chosen: string[]): void => set({ edgeTypes: chosen.length > 0 ? [...chosen] : undefined });
 
-const hops = Array.from({ length: MOST_HOPS }, (_, at) => [at + 1, String(at + 1)] as const);
+const hops = Array.from({ length: MOST_HOPS + 1 }, (_, at) => [at, String(at)] as const);
 const directions = { both: 'Both', out: 'Out', in: 'In' };
 
 const readings = { category: 'Category', amount: 'Amount' };

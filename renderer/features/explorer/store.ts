@@ -1,11 +1,17 @@
 import { ref, shallowReactive } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { explorationSchema, type Exploration } from '../../../electron/common/graphs/exploration.ts';
+import {
+  explorationSchema,
+  MOST_SAMPLED_VERTICES,
+  type Exploration,
+} from '../../../electron/common/graphs/exploration.ts';
 import {
   defaultLabelAttribute,
   type LabelOwner,
 } from '../../../electron/common/datasets/label-attributes.ts';
+import { formatCount } from '../../../electron/common/format.ts';
 import { History } from '../../history.ts';
+import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
@@ -65,7 +71,7 @@ export function change(state: ExplorerState, changes: Partial<Exploration>): voi
 }
 
 export function startFrom(state: ExplorerState, ids: string[]): void {
-  change(state, { from: ids, expanded: [], hidden: [] });
+  change(state, { from: ids, hops: Math.max(1, state.steps.now.hops), expanded: [], hidden: [] });
   state.selected = ids[0];
 }
 
@@ -88,5 +94,27 @@ export function hide(state: ExplorerState, id: string): void {
 /** Opens the explorer on the neighbourhood of the vertex with this id. */
 export function exploreVertex(datasetId: string, id: string): void {
   startFrom(explorerOf(datasetId), [id]);
+  useNavigation().show({ kind: 'dataset', id: datasetId, tab: 'explore' });
+}
+
+/** Opens the explorer on just these vertices and the edges among them. It holds only so many, so put the chief ones first. */
+export function showInExplorer(datasetId: string, ids: string[]): void {
+  const state = explorerOf(datasetId);
+  const distinct = [...new Set(ids)];
+  const from = distinct.slice(0, MOST_SAMPLED_VERTICES);
+  if (from.length < distinct.length)
+    notify(
+      `The explorer shows the first ${formatCount(from.length)} of ${formatCount(distinct.length)} vertices.`,
+    );
+  change(state, {
+    from,
+    hops: 0,
+    induced: true,
+    direction: 'both',
+    edgeTypes: undefined,
+    expanded: [],
+    hidden: [],
+  });
+  state.selected = undefined;
   useNavigation().show({ kind: 'dataset', id: datasetId, tab: 'explore' });
 }
