@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { splitOf } from '../../electron/analyses/recommenders/split/split.ts';
 import { dataFolder, readNumberedRows } from '../support/real-data.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { printTable } from './measure.ts';
+import { median, printTable } from './measure.ts';
 import { isNewUser, newUserErrors } from './new-users.ts';
+import { runPython } from './python-peer.ts';
 
 const U1_TEST_ROWS = 20_000;
 
@@ -19,6 +21,8 @@ const options = {
   'ml-100k': { type: 'string', default: path.join(dataFolder, 'ratings/ml-100k/ml-100k.inter') },
   /** Trains the rating models without a tenth of the users, and predicts for those from a few ratings. */
   'new-users': { type: 'boolean' },
+  /** A Python that has PyTorch, which then trains the same network on the same rows. */
+  torch: { type: 'string' },
   /** Prints every so many epochs. */
   trace: { type: 'string' },
 };
@@ -57,7 +61,16 @@ function load(sandbox, name, flags) {
   return { ...cases[name], dataset, given: { testDataset: test.id } };
 }
 
-async function measure(sandbox, { model, dataset, given, target }, parameters, trace) {
+function peerEpochMs(sandbox, dataset, python, { analysis, parameters, result }) {
+  return sandbox.withSession(dataset, async (session) => {
+    const { train } = splitOf(session, parameters);
+    const shape = { users: train.rows, items: train.columns, steps: result.stepsPerEpoch };
+    const repeats = Math.min(parameters.epochs - 1, 9);
+    return runPython(python, 'torch_peers.py', analysis, train, { ...parameters, ...shape, repeats }).ms;
+  });
+}
+
+async function measure(sandbox, { model, dataset, given, target }, parameters, { trace, torch }) {
   const { test, validation, meets } = scoring[model];
   const ends = [];
   const run = await sandbox.run(
@@ -75,6 +88,8 @@ async function measure(sandbox, { model, dataset, given, target }, parameters, t
   const { result, seconds } = run;
   const isMet = target === undefined || meets(result[test], target);
   if (!isMet) process.exitCode = 1;
+  const epochMs = median(ends.slice(1).map((end, at) => end - ends[at])) || 1000 * seconds.compute;
+  const peerMs = torch && (await peerEpochMs(sandbox, dataset, torch, run));
   return {
     device: run.backend.name,
     validation: result[validation]?.toFixed(4) ?? '',
@@ -82,10 +97,8 @@ async function measure(sandbox, { model, dataset, given, target }, parameters, t
     target: target === undefined ? '' : `${target} ${isMet ? 'met' : 'MISSED'}`,
     'epoch kept': `${result.keptIteration} of ${ends.length}`,
     steps: result.stepsPerEpoch,
-    's an epoch': (ends.length > 1
-      ? (ends.at(-1) - ends[0]) / 1000 / (ends.length - 1)
-      : seconds.compute
-    ).toFixed(3),
+    'ms an epoch': epochMs.toFixed(1),
+    ...(torch && { PyTorch: peerMs.toFixed(1), ratio: (peerMs / epochMs).toFixed(2) }),
     's in all': seconds.compute.toFixed(1),
   };
 }
@@ -122,7 +135,7 @@ export async function benchGnn(args) {
       if (!loaded) console.log(`Skipped ${name}: its data is not here.`);
       for (const set of loaded ? flags.set : []) {
         for (const seed of flags.seeds.split(',').map(Number)) {
-          const measured = await measure(sandbox, loaded, { seed, ...JSON.parse(set) }, Number(flags.trace));
+          const measured = await measure(sandbox, loaded, { seed, ...JSON.parse(set) }, flags);
           rows.push({ data: name, model: loaded.model, set, seed, ...measured });
           console.error(Object.values(rows.at(-1)).join('  '));
         }

@@ -1,14 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { splitOf } from '../../electron/analyses/recommenders/split/split.ts';
 import { als } from '../../electron/analyses/recommenders/models/als/spec.ts';
 import { NETFLIX_TEST_ROWS, NETFLIX_TRAIN_ROWS } from '../../electron/engine/datasets/generate/workloads.ts';
-import { ArrayFolder } from '../../electron/engine/project/storage/array-folder.ts';
+import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, printTable, timed } from './measure.ts';
+import { runPython } from './python-peer.ts';
 
 const SAMPLES = 200;
 const options = {
@@ -16,7 +13,8 @@ const options = {
   share: { type: 'string', default: '1' },
   width: { type: 'string', default: '64' },
   repeats: { type: 'string', default: '9' },
-  peer: { type: 'string' },
+  /** A Python that has PyTorch. */
+  torch: { type: 'string' },
 };
 
 async function sampleOf(backend, array) {
@@ -74,17 +72,18 @@ function agree(ours, theirs, tolerance) {
   return ours.every((value, at) => Math.abs(value - theirs[at]) <= tolerance * size);
 }
 
-async function measure(session, folder, { width, repeats, peer }) {
+async function measure(session, { width, repeats, torch }) {
   const { backend, scope } = session;
   const testFraction = NETFLIX_TEST_ROWS / (NETFLIX_TRAIN_ROWS + NETFLIX_TEST_ROWS);
   const { train } = splitOf(session, als.parameters.parse({ testFraction }));
   const byUser = scope.own(await backend.uploadCsr(train));
   const byItem = scope.own(await backend.transpose({ matrix: byUser }));
+  const tables = {};
   const randomTable = async (name, length) => {
     const table = scope.own(await backend.allocate('float32', length));
     await backend.elementwise({ operation: 'replace', left: table, right: 0.3, result: table });
     await backend.dropout({ source: table, rate: 0.4, seed: length % 2 ** 32, result: table });
-    await backend.download(table, folder.create(name, 'float32', [length]));
+    await backend.download(table, (tables[name] = MappedArray.allocate('float32', length)));
     return table;
   };
   const [users, items] = [
@@ -107,24 +106,19 @@ async function measure(session, folder, { width, repeats, peer }) {
       repeats,
     ),
   };
-  if (!peer) return { ours, device: backend.device };
-  for (const part of ['offsets', 'indices', 'values']) folder.save(part, train[part]);
-  const printed = execFileSync(peer, [folder.path, width, repeats, SAMPLES].map(String), {
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  return { ours, device: backend.device, theirs: JSON.parse(printed.trim().split('\n').at(-1)) };
+  const settings = { width, repeats, samples: SAMPLES };
+  const theirs = torch && runPython(torch, 'torch_peers.py', 'sparse', train, settings, tables);
+  return { ours, device: backend.device, theirs };
 }
 
 export async function benchSparse(args) {
   const { values } = parseArgs({ args, options });
   const sandbox = new Sandbox({ backend: values.backend });
-  const folder = new ArrayFolder(mkdtempSync(path.join(tmpdir(), 'weft-peer-')));
   try {
     const dataset = sandbox.addWorkload('netflix-shaped', { share: Number(values.share) });
-    const settings = { width: Number(values.width), repeats: Number(values.repeats), peer: values.peer };
+    const settings = { width: Number(values.width), repeats: Number(values.repeats), torch: values.torch };
     const { ours, theirs, device } = await sandbox.withSession(dataset, (session) =>
-      measure(session, folder, settings),
+      measure(session, settings),
     );
     console.log(`Sparse operations on ${device}, f=${values.width}. Medians after one warm-up.`);
     const ratios = [];
@@ -150,8 +144,6 @@ export async function benchSparse(args) {
     if (theirs)
       console.log(`Geometric mean: ${(ratios.reduce((a, b) => a * b) ** (1 / ratios.length)).toFixed(2)}×`);
   } finally {
-    folder.close();
-    rmSync(folder.path, { recursive: true });
     sandbox.close();
   }
 }
