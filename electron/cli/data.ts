@@ -99,7 +99,7 @@ function importOptionsOf(flags: Flags): ImportOptions {
 
 /** The window would ask. A command names the flags that answer. */
 export function refusal({ message, option, choices, table }: ImportQuestion): InputError {
-  const hasTableFlag = table !== undefined && (option === 'encoding' || option === 'key');
+  const hasTableFlag = table !== undefined && ['encoding', 'key', 'header'].includes(option);
   if (table !== undefined && !hasTableFlag) {
     const hint =
       option === 'describes'

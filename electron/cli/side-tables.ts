@@ -8,12 +8,14 @@ export function sideTableOptions(): Option[] {
     new Option('--user-table <file>', 'A side table of users'),
     new Option('--item-table <file>', 'A side table of items'),
     new Option('--table-key <column>', "The tables' column of ids"),
+    new Option('--table-header', "The tables' first row names their columns"),
+    new Option('--no-table-header', "The tables' first row is data"),
     new Option('--table-encoding <name>', "The tables' encoding, when it is not UTF-8"),
   ];
 }
 
-export function tableOfFlags(file: unknown, { tableKey, tableEncoding }: Flags): Flags {
-  return { file, key: tableKey, encoding: tableEncoding };
+export function tableOfFlags(file: unknown, { tableKey, tableHeader, tableEncoding }: Flags): Flags {
+  return { file, key: tableKey, header: tableHeader, encoding: tableEncoding };
 }
 
 export function sideTablesOf(flags: Flags): Flags[] | undefined {

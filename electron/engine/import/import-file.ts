@@ -154,6 +154,7 @@ async function readInto(
     monitor.report({ stage: 'Looking for repeats', fraction: READING });
     const identity = { id, name: options.name ?? defaultName(name) };
     const record = writer.finish(crew.host, identity, report);
+    if (nodes?.hadHeading(folder)) throw new ReadAgain({ nodes: { ...options.nodes!, header: true } });
     const measures = (['value', 'time'] as const).filter(
       (role) => record[role === 'value' ? 'hasValue' : 'hasTime'],
     );
@@ -176,7 +177,7 @@ export function importFile(
 ): Promise<DatasetRecord> {
   return writeNewDataset(workingFolder, async (folder, id) => {
     const attempt = { file, options: checkedOptions(given), isMixed: false };
-    // Each new attempt settles one thing for good, so there are four at most.
+    // Each new attempt settles one thing for good, so there are five at most.
     for (;;) {
       const host = new Host(threads);
       try {

@@ -9,8 +9,6 @@ export const limits = {
   lineCells: 1_000_000,
   attributes: 4096,
   nesting: 100,
-  /** Keys of JSON records that none of the first records has. */
-  lateKeys: 64,
   /** In DOT, `{a b} -> {c d}` joins every pair. */
   edgesOfStatement: 1_000_000,
   /** Compressed data may grow this many times, once it has passed `freeExpansionBytes`. */

@@ -1,17 +1,23 @@
 import { AmbiguousInput, type SideTable } from '../../common/import/options.ts';
 import type { ImportReport } from '../../common/import/report.ts';
 import type { Monitor } from '../../common/progress.ts';
+import type { ArrayFolder } from '../project/storage/array-folder.ts';
 import { openSideTable } from './open-table.ts';
 import { openSource } from './source/source.ts';
+import { Columns } from './tables/columns.ts';
 import { isLabelList, loadLabelList } from './tables/label-list.ts';
-import { loadSideTable, sideTableLayout } from './tables/side-table.ts';
+import { isHeading, mayBeHeading } from './tables/node-heading.ts';
+import { loadSideTable, sideTableLayout, sideTableRoles } from './tables/side-table.ts';
 import type { DescribedIds } from './writing/described-ids.ts';
+import { cellsOf } from './writing/dictionary.ts';
 
 export interface OpenSide {
   /** It has no ids of its own, so the edges have to be read first. */
   needsIds: boolean;
   /** Returns how many ids it describes. If it `leads`, its names replace any that they have. */
   load(target: DescribedIds, leads: boolean): Promise<number>;
+  /** For a node table, once the graph is finished: whether a row that was taken for a vertex is its header. */
+  hadHeading(folder: ArrayFolder): boolean;
 }
 
 /** `place` says which table it is, in any question about it. */
@@ -30,12 +36,25 @@ export async function openSide(
   const layout = sideTableLayout(source, table, side);
   const opened = { source, table, layout };
   const needsIds = side.key === undefined && isLabelList(layout);
+  const isInDoubt = place === 'nodes' && mayBeHeading(opened, side);
+  let doubtfulId: string | undefined;
   return {
     needsIds,
-    load: (target, leads) =>
-      (needsIds && target.kind === 'graph'
-        ? loadLabelList(opened, target)
-        : loadSideTable(opened, side, target, { addsIds: place === 'nodes', leads })
-      ).catch(placed),
+    load(target, leads) {
+      if (needsIds && target.kind === 'graph') return loadLabelList(opened, target, isInDoubt).catch(placed);
+      if (isInDoubt) {
+        const id =
+          layout.rows[0]!.cells[sideTableRoles(new Columns(source.name, layout), side, 'graph').key]!;
+        if (target.ids('vertices').find(cellsOf([id]))[0] === -1) doubtfulId = id;
+      }
+      return loadSideTable(opened, side, target, { addsIds: place === 'nodes', leads }).catch(placed);
+    },
+    hadHeading(folder) {
+      try {
+        return doubtfulId !== undefined && isHeading(opened, doubtfulId, folder);
+      } catch (error) {
+        return placed(error);
+      }
+    },
   };
 }

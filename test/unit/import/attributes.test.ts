@@ -147,3 +147,57 @@ it('sparse attributes cost what they hold, also after a filter', async () => {
     expect(new MappedArray(values).read()).toEqual(values.read());
   });
 });
+
+describe('an unknown word at the top of a node table', () => {
+  const names = Array.from({ length: 26 }, (_, at) => `${String.fromCharCode(97 + at)}nn`);
+  const ring = (ids) => ids.map((id, at) => `${id},${ids.at(at - 1)}`).join('\n');
+
+  it('is its header when it alone, among many, has no edge', async () => {
+    const nodes = side(`airport,town\n${names.map((id) => `${id},${id}ton`).join('\n')}`);
+    const { ids, attributes } = await load(ring(names), { nodes });
+    expect([ids.vertices, Object.keys(attributes)]).toEqual([names, ['vertices.town']]);
+    expect((await load(ring(names), { nodes: side(names.join('\n')) })).ids.vertices).toEqual(names);
+  });
+
+  it.each([
+    ['ann,bob\nbob,cy', 'pupil\nann\nbob\ncy', 3],
+    [ring(names), `pupil\n${names.join('\n')}\nloner`, 27],
+    ['graph { ann -- bob }', 'pupil\nann\nbob', 2],
+    ['1 2\n2 3\n3 4\n4 5\n5 6', 'atom\niron\niron\nzinc\niron\nzinc\niron', 6],
+  ])('is otherwise asked about (%#)', async (edges, text, vertices) => {
+    expect((await refusal(edges, { nodes: side(text) })).question).toMatchObject({
+      option: 'header',
+      table: 'nodes',
+    });
+    for (const header of [true, false]) {
+      const { ids } = await load(edges, { nodes: side(text, { header }) });
+      expect(ids.vertices).toHaveLength(vertices + Number(!header));
+    }
+  });
+});
+
+describe('JSON fields that first appear late', () => {
+  const records = (count, more) =>
+    Array.from({ length: count }, (_, at) =>
+      JSON.stringify({
+        user: `u${at % 90}`,
+        item: `i${at}`,
+        shop: { town: 'Ely' },
+        ...(at >= 1000 && more(at)),
+      }),
+    ).join('\n');
+
+  it('are all kept', async () => {
+    const { attributes, record } = await load(
+      records(1300, (at) => (at < 1299 ? { [`tag${at}`]: at } : { town: 'Rye' })),
+      { value: null },
+    );
+    expect([record.attributes.length, record.report.warnings]).toEqual([301, []]);
+    expect([attributes['rows.tag1298'][1298], attributes['rows.town'][1299]]).toEqual([1298, 'Rye']);
+  });
+
+  it('stop the import at the limit on columns', async () =>
+    expect((await refusal(records(5200, (at) => ({ [`tag${at}`]: 1 })))).message).toMatch(
+      /more than 4096 different fields by record 5094/,
+    ));
+});

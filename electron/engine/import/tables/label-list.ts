@@ -6,6 +6,7 @@ import { cellsOf } from '../writing/dictionary.ts';
 import { nameRank } from './column-names.ts';
 import { dataRows } from './data-rows.ts';
 import type { Layout } from './layout.ts';
+import { headingQuestion } from './node-heading.ts';
 import type { OpenedTable } from './side-table.ts';
 import { columnOf, filledWidth } from './table.ts';
 
@@ -16,9 +17,11 @@ export function isLabelList({ names, rows }: Layout): boolean {
 }
 
 export async function loadLabelList(
-  { source, table, layout }: OpenedTable,
+  opened: OpenedTable,
   target: DescribedIds,
+  mayHaveHeading: boolean,
 ): Promise<number> {
+  const { source, table, layout } = opened;
   const { name, report } = source;
   const ids = target.ids('vertices');
   const has = (id: number): boolean => ids.find(cellsOf([String(id)]))[0]! >= 0;
@@ -35,6 +38,9 @@ export async function loadLabelList(
     throw new InputError(
       `${name} has ${formatQuantity(count, 'label')}, one on each line, and no ids. The vertices of the graph are not numbered from ${first} to ${first + count - 1}, so Weft cannot tell whose they are. Add a column of ids.`,
     );
+  const [top, ...others] = columnOf(layout.rows, 0);
+  if (mayHaveHeading && !lastIsKnown && !others.includes(top!))
+    throw headingQuestion(opened, 'no other line has that label, and the last line’s vertex has no edge');
   target.labelAttribute = labels.name;
   report.note(
     `it has no ids, so its lines label the vertices from ${first} to ${first + count - 1} in turn.`,

@@ -4,6 +4,7 @@ import type { ImportQuestion } from '../../../../common/import/options.ts';
 import { roleNames } from '../../../../common/import/preview.ts';
 import { nameRank, wordsOf } from '../column-names.ts';
 import { isNamed } from './named-ends.ts';
+import { signOfPrices } from './prices.ts';
 import { determines, isNumeric, type ColumnProfile as Column } from './profile.ts';
 import { describe, whichColumn } from './questions.ts';
 
@@ -29,16 +30,20 @@ export function findTime(columns: Column[]): Column | undefined {
   );
 }
 
+/** `ends` are absent for the cells of a matrix or of lists, whose layout makes them the values. */
 export function valueByPosition(
   columns: Column[],
   kind: DatasetKind,
   separator: string | undefined,
+  ends: Column[] | undefined,
 ): Finding {
   const numeric = columns.filter(
     (column) => column.numbers.length > 0 || (column.content === 'empty' && column.example !== ''),
   );
   const column =
     kind === 'ratings' || numeric.length === 1 || numeric[0] === columns[0] ? numeric[0] : undefined;
+  const doubt = column && ends && kind === 'ratings' && signOfPrices(column, ends);
+  if (doubt) return { column, question: whichColumn('value', `${doubt}. Which is the rating?`, numeric) };
   const next = column && columns.find(({ position }) => position === column.position + 1);
   const isHalves = next?.numbers.includes(5) && next.numbers.every((digit) => digit === 0 || digit === 5);
   if (separator !== ',' || !isHalves || (next!.distinct === 1 && next!.rows === next!.codes.length))
@@ -71,8 +76,9 @@ export function valueByContent(columns: Column[], kind: DatasetKind, ends: Colum
   const doubt =
     numeric.length > 1
       ? 'several columns hold numbers, and their names do not tell'
-      : described &&
-        `${describe(column)} is the same wherever ${describe(described)} is, as a price or an age would be`;
+      : described
+        ? `${describe(column)} is the same wherever ${describe(described)} is, as a price or an age would be`
+        : !hasWord(column, 'value') && signOfPrices(column, ends);
   if (doubt) return { column, question: whichColumn('value', `${doubt}. Which is the rating?`, numeric) };
   return {
     column,

@@ -17,6 +17,8 @@ export interface ColumnProfile extends CodedColumn {
   content: Content;
   /** Of the sample's cells, if they are numbers. */
   numbers: number[];
+  /** Whether many of them have two decimals, and none has more. */
+  isInCents: boolean;
   /** Whether the cells are NetworkX's dictionaries, as only an edge list's are. */
   isInBraces: boolean;
   meanLength: number;
@@ -84,6 +86,10 @@ export function profileColumns(names: string[], rows: TextRow[]): ColumnProfile[
       content,
       example: cells.find(Boolean) ?? '',
       numbers: holdsNumbers ? cells.map(roughNumber).filter(Number.isFinite) : [],
+      isInCents:
+        holdsNumbers &&
+        mostly(cells, (cell) => /[.,]\d\d$/.test(cell), 0.3) &&
+        !cells.some((cell) => /\.\d{3,}$/.test(cell)),
       isInBraces: /^\{['}]/.test(rows[0]?.cells[position] ?? ''),
       meanLength: cells.reduce((sum, cell) => sum + cell.length, 0) / cells.length,
       countsRows: cells.length > 1 && countsRows(cells),

@@ -121,7 +121,7 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
   if (value === undefined) {
     const found = hasNames
       ? valueByContent(later, kind, [from, to])
-      : valueByPosition(later, kind, evidence.separator);
+      : valueByPosition(later, kind, evidence.separator, evidence.areLists ? undefined : [from, to]);
     value = found.column;
     if (found.question) questions.push(found.question);
     if (found.warning) warnings.push(found.warning);

@@ -3,7 +3,7 @@ import type { TableFormat } from '../../format.ts';
 import { limits } from '../../limits.ts';
 import type { Source } from '../../source/source.ts';
 import { batchesOf, type ParsedRow } from '../batch.ts';
-import { checkColumnCount, SAMPLE_ROWS, type Table } from '../table.ts';
+import { SAMPLE_ROWS, type Table } from '../table.ts';
 import { recordsIn } from './json-documents.ts';
 import { recordGroups, type Parsed, type Sieve } from './json-records.ts';
 import { flatten, isOneValue, isRecord, readDocument, withoutPreamble } from './json-values.ts';
@@ -21,6 +21,13 @@ function addKeys({ record }: Parsed, keys: Set<string>): string[] {
   return own;
 }
 
+function checkKeyCount({ name }: Source, keys: Set<string>, { line }: Parsed): void {
+  if (keys.size <= limits.columns) return;
+  throw new InputError(
+    `${name} has more than ${limits.columns} different fields by record ${line}, which is the limit on columns. If their names are ids, write a record for each pair of ids.`,
+  );
+}
+
 /** Adds the keys that the first records lack, and returns some records that have them. */
 async function findLateKeys(source: Source, groups: Groups, keys: Set<string>): Promise<Parsed[]> {
   const early = new Set(keys);
@@ -29,11 +36,11 @@ async function findLateKeys(source: Source, groups: Groups, keys: Set<string>): 
   // Searching the text for an unknown key is far quicker than parsing it.
   const unknownKey = (): RegExp => {
     const known = [...keys].filter((key) => early.has(key) || shown.get(key)! >= LATE_ROWS);
-    const words = new Set(known.flatMap((key) => [key, ...key.split('.')]));
-    const escaped = [...words].map((word) =>
+    const escaped = known.map((word) =>
       word.replace(/\W/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`),
     );
-    return new RegExp(`"\\s*:(?<!"(?:${escaped.join('|')})"\\s*:)`);
+    // The text does not show whose key a nested one is, so such a record is always parsed.
+    return new RegExp(`"\\s*:(?:\\s*\\{|(?<!"(?:${escaped.join('|')})"\\s*:))`);
   };
   let [pattern, length] = [unknownKey(), 0];
   for await (const group of groups((text) => ((length += text.length), pattern.test(text)))) {
@@ -42,10 +49,7 @@ async function findLateKeys(source: Source, groups: Groups, keys: Set<string>): 
       if (late.some((key) => (shown.get(key) ?? 0) < LATE_ROWS) && examples.length < SAMPLE_ROWS)
         examples.push(parsed);
       for (const key of late) shown.set(key, (shown.get(key) ?? 0) + 1);
-      if (shown.size > limits.lateKeys) {
-        for (const key of [...shown.keys()].slice(limits.lateKeys)) keys.delete(key);
-        return examples;
-      }
+      checkKeyCount(source, keys, parsed);
     }
     if (source.isPreview && length > PREVIEW_LENGTH) break;
     if (group.length > 0) pattern = unknownKey();
@@ -59,30 +63,30 @@ async function tableOf(source: Source, groups: Groups): Promise<Table> {
     if (first.push(...group.slice(0, SAMPLE_ROWS - first.length)) === SAMPLE_ROWS) break;
   }
   const keys = new Set<string>();
-  for (const parsed of first) addKeys(parsed, keys);
-  checkColumnCount(source.name, keys.size);
+  for (const parsed of first) {
+    addKeys(parsed, keys);
+    checkKeyCount(source, keys, parsed);
+  }
   if (keys.size === 0)
     throw new InputError(`${source.name} is not JSON with one record on each line, nor an array of records.`);
   // Arrays have no keys, so the first may be a header.
   const areKeys = [...keys].some((name, at) => name !== String(at));
   const late = areKeys && first.length === SAMPLE_ROWS ? await findLateKeys(source, groups, keys) : [];
   const names = [...keys];
+  const places = new Map(names.map((name, column) => [name, column]));
 
   function rowOf({ record, line }: Parsed): ParsedRow {
     if (!isRecord(record)) return { cells: record ? [record] : [], line, malformed: record !== undefined };
     const fields = flatten(record);
     if (!areKeys) return { cells: [...fields.values()], line };
-    let kept = 0;
-    const cells = names.map((name) => {
-      const cell = fields.get(name);
-      if (cell !== undefined) kept++;
-      return cell ?? '';
-    });
-    if (kept < fields.size)
-      source.report.warn(
-        `some fields that first occur after ${SAMPLE_ROWS} records are not kept. Put a record that has them at the top.`,
-      );
-    return { cells, line };
+    // A row ends at its last field, so that late and rare fields cost the other rows little.
+    const cells: string[] = [];
+    for (const [name, cell] of fields) {
+      const column = places.get(name) ?? -1;
+      while (cells.length <= column) cells.push('');
+      if (column >= 0) cells[column] = cell;
+    }
+    return { cells, line, malformed: cells.length === 0 && fields.size > 0 };
   }
   async function* rows(): AsyncGenerator<ParsedRow[]> {
     for await (const group of groups()) yield group.map(rowOf);
@@ -90,7 +94,8 @@ async function tableOf(source: Source, groups: Groups): Promise<Table> {
   // The first row says where the data begins. The late ones come next, where every guess will see them.
   const sample = [...first.slice(0, 1), ...late, ...first.slice(1)]
     .map(rowOf)
-    .filter((row) => !row.malformed);
+    .filter((row) => !row.malformed)
+    .map((row) => (areKeys ? { ...row, cells: names.map((_, column) => row.cells[column] ?? '') } : row));
   return { names: areKeys ? names : undefined, sample, batches: (width) => batchesOf(rows(), width) };
 }
 

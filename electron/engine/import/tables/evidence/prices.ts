@@ -1,0 +1,37 @@
+// Whether a column of numbers with no telling name holds prices, which say nothing of liking. Ratings keep to a scale
+// and differ among an item's users; counts are whole; money is written to the cent and has no top.
+import { countsByCode } from './kinship.ts';
+import { determines, distinctPairs, type ColumnProfile as Column } from './profile.ts';
+import { describe } from './questions.ts';
+
+const MOST_CHANCE = 1e-6;
+/** The widest scales that are rated in fractions: marks out of 20, and percentages. */
+const [MARKS, PERCENT] = [20, 100];
+
+/** As a price list does. Where most values are alike, as counts of 1 are, it takes many rows to tell. */
+function belongsToItem(column: Column, user: Column, item: Column): boolean {
+  if (!determines(item, column)) return false;
+  const rows = Math.min(...[column, user, item].map(({ codes }) => codes.length));
+  const [users, items] = [user, item].map((end) => ({ ...end, codes: end.codes.subarray(0, rows) }));
+  const repeats = distinctPairs(users!, items!) - distinctPairs(items!, items!);
+  const alike = countsByCode(column.codes).reduce((sum, count) => sum + (count / column.rows) ** 2, 0);
+  return alike ** repeats < MOST_CHANCE;
+}
+
+function looksLikeMoney({ numbers, isInCents }: Column): boolean {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  const quantile = (share: number): number => sorted[Math.floor(share * sorted.length)]!;
+  if (!isInCents || quantile(0.1) < 0) return false;
+  const justUnder = numbers.filter((number) => /\.(99|95|49)$/.test(String(number))).length;
+  const isLowPercent = quantile(0.8) > MARKS && quantile(0.5) < PERCENT / 3;
+  return quantile(0.9) > PERCENT || isLowPercent || justUnder > Math.max(2, numbers.length / 4);
+}
+
+/** What speaks for prices, if anything does. */
+export function signOfPrices(column: Column, [user, item]: Column[]): string | undefined {
+  if (belongsToItem(column, user!, item!))
+    return `${describe(column)} is the same wherever ${describe(item!)} is, as a price would be`;
+  return looksLikeMoney(column)
+    ? `${describe(column)} is written to the cent and fits no scale of ratings, as if it held prices`
+    : undefined;
+}
