@@ -33,10 +33,10 @@ struct ClaimSlot {
     const auto mine = static_cast<uint32_t>(place + 1);
     uint32_t slot = mix_word(node) & places.mask;
     for (;;) {
-      const uint32_t held = load_word(places.table + slot);
+      const uint32_t held = load_shared(places.table + slot);
       if (held != 0 && places.node(held - 1) != node)
         slot = (slot + 1) & places.mask;
-      else if ((held != 0 && held < mine) || swap_word(places.table + slot, held, mine) == held)
+      else if ((held != 0 && held < mine) || swap_if(places.table + slot, held, mine) == held)
         break;
     }
     places.slots[place] = slot;

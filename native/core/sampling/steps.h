@@ -2,37 +2,13 @@
 // `Runner` has `context`, `each(count, step)`, and `prefix_sums(array)`, which is exclusive and in place.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 
+#include "core/atomic.h"
 #include "core/context.h"
 #include "core/portable.h"
 
 namespace weft::sampling {
-
-// Only MSVC gets std::atomic_ref, which libc++ lacks before version 19.
-WEFT_SHARED uint32_t load_word(uint32_t* word) {
-#ifdef __CUDA_ARCH__
-  return *static_cast<volatile uint32_t*>(word);
-#elif defined(_MSC_VER)
-  return std::atomic_ref<uint32_t>(*word).load(std::memory_order_relaxed);
-#else
-  return __atomic_load_n(word, __ATOMIC_RELAXED);
-#endif
-}
-
-// Stores `value` if the word holds `expected`, and returns what it held.
-WEFT_SHARED uint32_t swap_word(uint32_t* word, uint32_t expected, uint32_t value) {
-#ifdef __CUDA_ARCH__
-  return atomicCAS(word, expected, value);
-#elif defined(_MSC_VER)
-  std::atomic_ref<uint32_t>(*word).compare_exchange_strong(expected, value, std::memory_order_relaxed);
-  return expected;
-#else
-  __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-  return expected;
-#endif
-}
 
 // The first place in [low, high) whose value is not below `key`.
 template <class T>
@@ -50,7 +26,7 @@ WEFT_SHARED int64_t first_from(const T* values, int64_t low, int64_t high, int64
 // Checking a whole array first would cost as much as the graph, so a step checks what it reads.
 enum class Fault : uint32_t { none, node, type, range, left_out, repeat };
 
-WEFT_SHARED void report(uint32_t* word, Fault fault) { swap_word(word, 0, static_cast<uint32_t>(fault)); }
+WEFT_SHARED void report(uint32_t* word, Fault fault) { swap_if(word, 0, static_cast<uint32_t>(fault)); }
 
 template <class T>
 T read_at(Context& context, const Array<T>& array, int64_t at) {
