@@ -1,7 +1,10 @@
 import { parseArgs } from 'node:util';
 import { factorScorer } from '../../electron/analyses/recommenders/factors/factor-scorer.ts';
 import { Alternation } from '../../electron/analyses/recommenders/least-squares/alternation.ts';
-import { implicitLoss } from '../../electron/analyses/recommenders/models/implicit-als/loss.ts';
+import {
+  implicitLoss,
+  ridgeDiagonals,
+} from '../../electron/analyses/recommenders/models/implicit-als/loss.ts';
 import { loadModel } from '../../electron/analyses/recommenders/factors/model-arrays.ts';
 import { solverSettings } from '../../electron/analyses/recommenders/least-squares/solver-settings.ts';
 import { START_SCALE, startModel } from '../../electron/analyses/recommenders/least-squares/start.ts';
@@ -70,15 +73,17 @@ async function measure(session, clock, implicit, parameters, peer) {
   };
   const model = await startModel(session, split, shape, parameters);
   const gram = implicit ? scope.own(await backend.allocate('float32', factors ** 2)) : undefined;
-  const alternation = new Alternation(
-    backend,
-    matrix,
-    solverSettings(parameters, { lambda, ridgeExponent: implicit ? 0 : 1 }),
-    gram,
-  );
+  const ridge = { lambda, ridgeExponent: implicit ? 0 : 1 };
+  const alternation = new Alternation(backend, matrix, solverSettings(parameters, ridge), gram);
   const quality = async (trained) =>
     implicit
-      ? implicitLoss(backend, trained, matrix.byUser, lambda, gram)
+      ? implicitLoss(
+          backend,
+          trained,
+          matrix.byUser,
+          await ridgeDiagonals(session, split.profile, ridge),
+          gram,
+        )
       : Math.sqrt((await backend.predictionErrors({ ...test, model: trained })).squared / split.test.entries);
 
   const loading = await backend.memoryUse();

@@ -6,6 +6,7 @@ import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { encodeNpyHeader } from '../../electron/engine/project/storage/npy.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { describeWithData, readJson, readNumberedRows } from '../support/real-data.ts';
+import { sparseRatings } from '../support/sparse-ratings.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
 import { describeInSoakIf, itInSoakIf } from '../support/tiers.ts';
@@ -131,9 +132,9 @@ function declareTests(backend, { split }) {
     itInSoakIf(slow)('ranks lastfm-2k as well as the reference, by default', async () => {
       const { train, testDataset } = loadSplit('lastfm-2k');
       const { result, parameters } = await sandbox.run(train, 'implicit-als', { testDataset });
-      assert.deepEqual([parameters.factors, result.lambda, parameters.iterations], [64, 30, 15]);
+      assert.deepEqual([parameters.factors, result.ridgeExponent, parameters.iterations], [64, 0.5, 15]);
       assert.ok(
-        result.recall >= 0.212 && result.ndcg >= 0.252,
+        result.recall >= 0.212 && result.ndcg >= 0.268,
         `recall ${result.recall}, NDCG ${result.ndcg}`,
       );
       near(result.baselines.popular.recall, 0.0698, 2e-4);
@@ -166,6 +167,31 @@ function declareTests(backend, { split }) {
         1e-6,
       );
     });
+  });
+
+  it('descends an implicit loss whose ridge grows with each row’s entries', async () => {
+    const rows = sparseRatings();
+    const ids = (count) => Array.from({ length: count }, (_, at) => at);
+    const dataset = sandbox.addRatings(rows, { users: ids(90), items: ids(85) });
+    const ridge = { lambda: 0.3, ridgeExponent: 0.6 };
+    const run = await sandbox.run(dataset, 'implicit-als', {
+      ...ridge,
+      factors: 1,
+      iterations: 3,
+      testFraction: 0,
+    });
+    const sides = factorsOf(run);
+    const [x, y] = sides;
+    let loss = x.reduce((sum, a) => sum + y.reduce((row, b) => row + (a * b) ** 2, 0), 0);
+    for (const [user, item, value] of rows)
+      loss += (1 + Math.log1p(value)) * (1 - x[user] * y[item]) ** 2 - (x[user] * y[item]) ** 2;
+    sides.forEach((table, side) =>
+      table.forEach((factor, code) => {
+        loss += 0.3 * rows.filter((row) => row[side] === code).length ** 0.6 * factor ** 2;
+      }),
+    );
+    near(run.result.loss / loss, 1, 1e-5);
+    assert.ok(run.history.every((point, at) => at === 0 || point.loss < run.history[at - 1].loss));
   });
 
   it('predicts the training mean for a cold row without biases', async () => {

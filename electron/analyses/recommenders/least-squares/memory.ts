@@ -104,7 +104,8 @@ function footprintOf(choice: AlsChoice, sizes: SplitSizes, device: MemoryDevice)
   const page = implicit
     ? 8 * Math.min(users * (choice.top! + 1), 2 * RANKED_SLOTS)
     : 4 * Math.min(test, CHUNK_LENGTH);
-  const evaluation = 13 * (users + items) + page + 4 * choice.factors ** 2;
+  // An implicit model's loss also keeps each row's ridge, in a diagonal matrix.
+  const evaluation = (implicit ? 45 : 13) * (users + items) + page + 4 * choice.factors ** 2;
   const fixed =
     model * (choice.earlyStopping ? 2 : 1) + solverBytes(choice, sizes, device) + evaluation + 8000;
   // The CPU works on the host's own matrices, and makes only the transpose.

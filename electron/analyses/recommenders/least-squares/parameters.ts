@@ -37,6 +37,16 @@ export function sizeParameters(
   };
 }
 
+/** `byDefault` finishes the help. */
+export function ridgeExponentParameter(byDefault: string): z.ZodOptional<z.ZodNumber> {
+  return parameter(z.number().min(0).max(1).optional(), {
+    title: 'Ridge exponent (ν)',
+    help: `A user or an item with n ratings is pulled by λ × n to this power. By default it is ${byDefault}.`,
+    advanced: true,
+    fromData: true,
+  });
+}
+
 export const solverParameters = {
   solver: parameter(z.enum(['cg', 'exact']).default('cg'), {
     title: 'Solver',
@@ -94,7 +104,7 @@ export function mllibRules(given: Record<string, unknown>, onLocation: boolean):
     [given.biases, "MLlib's model has no biases.", { biases: false }],
     [given.lambda === 0, "MLlib's solver needs a λ above 0.", { lambda: undefined }],
     [
-      (given.ridgeExponent ?? 1) !== 1,
+      given.ridgeExponent !== undefined && given.ridgeExponent !== ('alpha' in given ? 0 : 1),
       "MLlib weights λ by each row's ratings, with no exponent.",
       { ridgeExponent: undefined },
     ],

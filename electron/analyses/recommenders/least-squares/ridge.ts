@@ -12,6 +12,8 @@ const NOISE_EXPONENT = 0.5;
 const LAMBDA_PER_DEVIATION = 1.4;
 const BIAS_LAMBDA = 3;
 
+/** Under a flat ridge the most used items take nearly all the factors, and the rest are left with none. */
+const FREQUENCY_EXPONENT = 0.5;
 /** On smaller data λ is this share of the strongest factor, and so can never remove that one. */
 const STRENGTH_SHARE = 0.1;
 /** A user with fewer items than this cannot be placed along many factors, so a larger λ leaves fewer of them. */
@@ -60,10 +62,15 @@ function medianCount({ userCounts }: RatingsProfile): number {
 export function rankingRidge(
   { views }: Session,
   split: RatingsSplit,
-  given: Confidence & { lambda?: number },
+  given: Confidence & Partial<Ridge>,
 ): Ridge {
-  if (given.lambda !== undefined) return { lambda: given.lambda, ridgeExponent: 0 };
+  if (given.lambda !== undefined) return { lambda: given.lambda, ridgeExponent: given.ridgeExponent ?? 0 };
+  const plenty = medianCount(split.profile) / AMPLE_ITEMS;
+  // Of a user with few items, little is known but what is popular, which a flat ridge favours.
+  const { ridgeExponent = Math.floor(10 * FREQUENCY_EXPONENT * plenty) / 10 } = given;
   const usual = Math.min(TYPICAL_LAMBDA.ranking, STRENGTH_SHARE * views.leadingStrength(split, given));
-  const scarcity = Math.max(1, Math.sqrt(AMPLE_ITEMS / medianCount(split.profile)));
-  return { lambda: rounded(usual * scarcity), ridgeExponent: 0 };
+  return {
+    lambda: rounded(usual / Math.sqrt(plenty) / typicalCount(split.profile) ** ridgeExponent),
+    ridgeExponent,
+  };
 }

@@ -67,7 +67,7 @@ export function alsJob(session: Session, run: RunRecord, scratch: string): Spark
   if (implicit) requireCounts(split);
   const { rows: users, columns: items } = split.train;
   const { lambda } = implicit
-    ? rankingRidge(session, split, parameters)
+    ? rankingRidge(session, split, { ...parameters, ridgeExponent: 0 })
     : ratingRidge(parameters, split.profile);
   return {
     task: { ...modelTask(parameters, lambda), users, items },
@@ -79,7 +79,8 @@ export function alsJob(session: Session, run: RunRecord, scratch: string): Spark
         await answered.take(fitted, 'user-factors', 'float32', [users, parameters.factors]);
         await answered.take(fitted, 'item-factors', 'float32', [items, parameters.factors]);
         const context = { ...session, arrays, fitted, checkpoints: noCheckpoints, record(): void {} };
-        const result = await runAnalysis(run.analysis, context, run.parameters);
+        const flat = implicit && { ridgeExponent: 0 };
+        const result = await runAnalysis(run.analysis, context, { ...run.parameters, ...flat });
         return { result, ...differences(parameters, lambda, penalty) };
       } finally {
         fitted.close();

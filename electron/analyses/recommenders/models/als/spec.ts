@@ -5,6 +5,7 @@ import { estimateAls } from '../../least-squares/memory.ts';
 import {
   locationLambda,
   mllibRules,
+  ridgeExponentParameter,
   ridgeSchema,
   sizeParameters,
   solverParameters,
@@ -29,12 +30,9 @@ const parameters = withSplitRules(
     }),
     ...splitParameters,
     ...stoppingParameters('iteration', false, 3),
-    ridgeExponent: parameter(z.number().min(0).max(1).optional(), {
-      title: 'Ridge exponent (ν)',
-      help: 'A user or an item with n ratings is pulled by λ × n to this power. By default it is 0.5 when λ is chosen from the data and there are biases, and otherwise 1.',
-      advanced: true,
-      fromData: true,
-    }),
+    ridgeExponent: ridgeExponentParameter(
+      '0.5 when λ is chosen from the data and there are biases, and otherwise 1',
+    ),
     biasLambda: parameter(z.number().min(0).max(1e9).optional(), {
       title: 'Bias regularisation',
       help: 'Shrinks each bias as if it had this many more ratings at the mean. By default it is 3 when λ is chosen from the data, and otherwise a bias is pulled as the factors are.',

@@ -1,19 +1,65 @@
-import type { FactorModel } from '../../../../common/backend/als-ops.ts';
+import type { FactorModel, FactorSide } from '../../../../common/backend/als-ops.ts';
 import type { Backend } from '../../../../common/backend/backend.ts';
 import type { DeviceArray, DeviceCsr } from '../../../../common/backend/handles.ts';
+import { withScope } from '../../../../common/backend/scope.ts';
 import { InputError } from '../../../../common/errors.ts';
 import type { HistoryPoint } from '../../../../common/run.ts';
+import type { Session } from '../../../analysis.ts';
+import type { Ridge } from '../../least-squares/parameters.ts';
+import type { ModelSide } from '../../model.ts';
+import { countingTo, smallMatrix } from '../../small-matrix.ts';
+import type { RatingsProfile } from '../../split/views.ts';
 
 /** Far more than rounding moves a sound loss by. A model of zeros loses at least 1 for each entry. */
 const SLACK_PER_ENTRY = 0.01;
 const LARGEST_RISE = 1.5;
+
+/** For each side, a diagonal matrix of every row's ridge. */
+export type RidgeDiagonals = Record<ModelSide, DeviceCsr>;
+
+export async function ridgeDiagonals(
+  session: Pick<Session, 'backend' | 'scope'>,
+  { userCounts, itemCounts }: Pick<RatingsProfile, 'userCounts' | 'itemCounts'>,
+  { lambda, ridgeExponent }: Ridge,
+): Promise<RidgeDiagonals> {
+  const diagonalOf = (counts: Int32Array): Promise<DeviceCsr> => {
+    const offsets = countingTo(counts.length + 1);
+    const ridges = new Float32Array(counts).map((count) => lambda * count ** ridgeExponent);
+    return smallMatrix(session, counts.length, offsets, offsets.subarray(0, -1), ridges);
+  };
+  return { users: await diagonalOf(userCounts.read()), items: await diagonalOf(itemCounts.read()) };
+}
+
+/** Σ ridge × |row|². */
+function penaltyOf(
+  backend: Backend,
+  { factors: table }: FactorSide,
+  width: number,
+  matrix: DeviceCsr,
+): Promise<number> {
+  return withScope(backend, async (scope) => {
+    const terms = scope.own(await backend.allocate('float32', matrix.rows));
+    const sum = scope.own(await backend.allocate('float32', 1));
+    await backend.edgeScore({
+      matrix,
+      width,
+      rowTable: table,
+      columnTable: table,
+      score: 'dot',
+      result: terms,
+    });
+    await backend.elementwise({ operation: 'multiply', left: terms, right: matrix.values!, result: terms });
+    await backend.columnSums({ table: terms, width: 1, result: sum });
+    return (await backend.read(sum))[0]!;
+  });
+}
 
 /** The squared predictions of all cells sum to the inner product of XᵀX and YᵀY, so no cell is visited. */
 export async function implicitLoss(
   backend: Backend,
   model: FactorModel,
   matrix: DeviceCsr,
-  lambda: number,
+  ridges: RidgeDiagonals,
   scratch: DeviceArray<'float32'>,
 ): Promise<number> {
   const { factors } = model;
@@ -25,7 +71,8 @@ export async function implicitLoss(
   const items = await gramOf(model.items.factors);
   let loss = (await backend.predictionErrors({ matrix, model, implicit: true })).squared;
   for (let at = 0; at < users.length; at++) loss += users[at]! * items[at]!;
-  for (let at = 0; at < users.length; at += factors + 1) loss += lambda * (users[at]! + items[at]!);
+  for (const side of ['users', 'items'] as const)
+    loss += await penaltyOf(backend, model[side], factors, ridges[side]);
   return loss;
 }
 

@@ -3,18 +3,19 @@ import { alsLearner } from '../../least-squares/learner.ts';
 import { leastSquaresModel } from '../../least-squares/load.ts';
 import { rankingRidge } from '../../least-squares/ridge.ts';
 import { requireCounts } from '../../split/split.ts';
-import { implicitLoss, requireDescent } from './loss.ts';
+import { implicitLoss, requireDescent, ridgeDiagonals } from './loss.ts';
 import type { ModelParameters } from './spec.ts';
 
 export const code: ModelCode<ModelParameters> = {
-  train(context, split, parameters) {
+  async train(context, split, parameters) {
     requireCounts(split);
     const ridge = rankingRidge(context, split, parameters);
+    const ridges = await ridgeDiagonals(context, split.profile, ridge);
     return alsLearner(context, split, parameters, ridge, {
       weights: () => context.views.confidenceWeights(split, parameters),
       key: [parameters.alpha, parameters.confidence],
       async loss(model, weights, scratch, earlier) {
-        const loss = await implicitLoss(context.backend, model, weights, ridge.lambda, scratch);
+        const loss = await implicitLoss(context.backend, model, weights, ridges, scratch);
         requireDescent(loss, earlier, split.train.entries);
         return loss;
       },

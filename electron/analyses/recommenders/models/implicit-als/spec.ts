@@ -5,6 +5,7 @@ import { estimateAls } from '../../least-squares/memory.ts';
 import {
   locationLambda,
   mllibRules,
+  ridgeExponentParameter,
   ridgeSchema,
   sizeParameters,
   solverParameters,
@@ -37,6 +38,7 @@ const parameters = withSplitRules(
     }),
     ...splitParameters,
     ...stoppingParameters('iteration', false, 3),
+    ridgeExponent: ridgeExponentParameter('up to 0.5 when λ is chosen from the data, and otherwise 0'),
     ...solverParameters,
     merge: mergeParameter('sum'),
     ...startParameters,
