@@ -189,7 +189,7 @@ export interface MatrixContents {
 }
 
 /** One device and its operations. What it returns stays on the device until `release` or `close`. */
-export interface Backend extends Omit<Operations, 'scale' | 'hostSteps'> {
+export interface Backend extends Omit<Operations, 'scale' | 'hostSteps' | 'native'> {
   /** Copies numbers to the device. A type of whole numbers refuses one that it cannot hold. */
   array<T extends DType>(dtype: T, values: Chunk<T> | ArrayLike<number | bigint>): Promise<DeviceArray<T>>;
   matrix(contents: MatrixContents): Promise<DeviceCsr>;

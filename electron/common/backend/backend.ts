@@ -6,6 +6,7 @@ import type { DenseOps } from './dense-ops.ts';
 import type { BackendName } from './device.ts';
 import type { DeviceArray, DeviceCsr, Resource } from './handles.ts';
 import type { MatchingOps } from './matching-ops.ts';
+import type { NativeOps } from './native-ops.ts';
 import type { SamplingKernels, SamplingOps } from './sampling-ops.ts';
 import type { ScaleOps } from './scale-ops.ts';
 import type { SegmentKernels, SegmentOps } from './segment-ops.ts';
@@ -51,4 +52,9 @@ export interface Kernels
 }
 
 /** One device. Analyses are written against this alone. */
-export interface Backend extends Kernels, SparseOps, SegmentOps, SamplingOps {}
+export interface Backend extends Kernels, SparseOps, SegmentOps, SamplingOps {
+  /** This backend with the operations that WebGPU lacks. WebGPU gives the CPU's, and names `step` in `hostSteps`. */
+  native(step: string): NativeBackend;
+}
+
+export interface NativeBackend extends Backend, NativeOps {}

@@ -6,7 +6,7 @@ import { sample } from './sample.ts';
 import { withScope } from './scope.ts';
 import { edgeScores } from './segment-ops.ts';
 
-type ComposedOps = Omit<Backend, keyof Kernels>;
+type ComposedOps = Omit<Backend, keyof Kernels | 'native'>;
 type Scratch = (length: number) => Promise<Floats>;
 type Fields<Name extends keyof ComposedOps> = Parameters<ComposedOps[Name]>[0];
 
@@ -194,7 +194,7 @@ function jacobiStep(kernels: Kernels, fields: Fields<'jacobiStep'>): Promise<voi
 }
 
 /** Completes a backend. The kernels must not depend on `this`. */
-export function withComposedOps(kernels: Kernels): Backend {
+export function withComposedOps(kernels: Kernels & Pick<Backend, 'native'>): Backend {
   const multiplyDense: ComposedOps['multiplyDense'] = (fields) =>
     kernels.pool({ ...fields, weights: fields.matrix.values, reduction: 'sum' });
   return {

@@ -4,6 +4,7 @@ import type { Backend, MemoryOps } from '../../../common/backend/backend.ts';
 import { withComposedOps } from '../../../common/backend/composed-ops.ts';
 import type { BackendName, Card } from '../../../common/backend/device.ts';
 import type { Resource, DeviceCsr } from '../../../common/backend/handles.ts';
+import type { NativeOps } from '../../../common/backend/native-ops.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import { callAddon, nativeReleaser, type Operation } from './addon.ts';
@@ -61,6 +62,9 @@ const directNames = [
   'sumPairs',
 ] as const;
 
+/** The same, of those that WebGPU lacks. */
+const nativeNames: (keyof NativeOps)[] = ['powerStep'];
+
 function memoryOps(device: Resource): MemoryOps {
   return {
     allocate: async (dtype, length) => callAddon('allocate', device, { dtype, length }),
@@ -86,11 +90,13 @@ function memoryOps(device: Resource): MemoryOps {
 function backendOn(name: BackendName, description: string, device: Resource, devices: number): Backend {
   const operation: Operation = (operationName) => async (fields) => callAddon(operationName, device, fields);
   const direct = Object.fromEntries(directNames.map((key) => [key, operation(key)]));
-  return withComposedOps({
+  const native = Object.fromEntries(nativeNames.map((key) => [key, operation(key)])) as unknown as NativeOps;
+  const backend: Backend = withComposedOps({
     name,
     device: description,
     hostSteps: name === 'cpu' ? undefined : new Set(),
     scale: scaleOps(operation, devices),
+    native: () => ({ ...backend, ...native }),
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
@@ -98,6 +104,7 @@ function backendOn(name: BackendName, description: string, device: Resource, dev
     rewireGraphs: async (task) => callAddon<DeviceCsr[]>('rewireGraphs', device, task).map(mappedCsr),
     ...matchingOps(operation),
   });
+  return backend;
 }
 
 /** WEFT_PEER_TO_PEER=off is for machines whose cards claim a direct path that does not work. */

@@ -6,6 +6,7 @@ import { InputError, WeftError } from '../../../common/errors.ts';
 import type { DeviceKernels, GpuFacts, GpuOptions } from '../../../webgpu/device-kernels.ts';
 import { nativeReleaser } from '../native/addon.ts';
 import { Host } from '../native/host.ts';
+import { openCpu } from '../native/native-backend.ts';
 import { openDawn } from './dawn.ts';
 import { hostRanking } from './host-ranking.ts';
 import { transfers } from './transfers.ts';
@@ -53,6 +54,7 @@ export async function openWebGpu({
   const host = new Host(threads);
   const hostSteps = new Set<string>();
   let watched: CancelFlag | undefined;
+  let cpu: Backend | undefined;
   const moves = transfers(device, () => watched?.throwIfCancelled());
   const backend = withComposedOps({
     ...device,
@@ -61,16 +63,23 @@ export async function openWebGpu({
     name: 'webgpu',
     device: facts.software ? `${facts.device} (software)` : facts.device,
     hostSteps,
+    native(step) {
+      hostSteps.add(step);
+      (cpu ??= openCpu({ threads })).watch(watched);
+      return cpu.native(step);
+    },
     // What the host made for this backend is the addon's to release.
     release: (resource) => (typeof resource?.handle === 'string' ? device : nativeReleaser).release(resource),
     watch(cancel) {
       watched = cancel;
       host.watch(cancel);
+      cpu?.watch(cancel);
       device.watch(cancel);
     },
     close() {
       device.close();
       host.close();
+      cpu?.close();
     },
   });
   return { ...backend, facts };
