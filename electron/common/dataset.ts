@@ -95,6 +95,8 @@ export interface StringTable {
   slice(start?: number, count?: number): string[];
   /** −1 when the text is not there. */
   codeOf(text: string): number;
+  /** Where it is stored as UTF-8, with the start of each text and the end of the last. */
+  readonly stored?: { offsets: HostArray<'int64'>; bytes: HostArray<'uint8'> };
 }
 
 /** A missing value is the code −1, or NaN. */

@@ -1,3 +1,5 @@
+import type { StringTable } from './dataset.ts';
+
 /** `count` is a whole number of any size, as a bigint or in decimal. `float32` is written with the digits it has. */
 export type ColumnType = 'text' | 'integer' | 'count' | 'number' | 'float32' | 'boolean';
 
@@ -12,10 +14,29 @@ export interface Column {
 export type Cell = string | number | bigint | boolean | null;
 export type Row = readonly Cell[];
 
+/** A row with the code −1 has the text that `otherwise` gives it, or none. */
+export interface CodedTexts {
+  codes: Int32Array;
+  texts: StringTable;
+  otherwise?: CodedTexts;
+}
+
+/** Bytes are booleans. Typed arrays and coded texts are written without an object for each cell. */
+export type ColumnCells =
+  Int32Array | Float32Array | Float64Array | Uint8Array | CodedTexts | readonly Cell[];
+
+/** Some rows, column by column, as a long table should give them. */
+export interface ColumnBatch {
+  length: number;
+  columns: ColumnCells[];
+}
+
+export type Batch = readonly Row[] | ColumnBatch;
+
 /** A table of any length, read once. */
 export interface StreamedTable {
   columns: Column[];
-  batches: AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
+  batches: AsyncIterable<Batch> | Iterable<Batch>;
   /** When it is known, for progress. */
   rowCount?: number;
 }

@@ -1,5 +1,6 @@
-// The importer's inner loops. They work on chunks of text that JavaScript holds.
+// The inner loops of import and export. They work on chunks that JavaScript holds.
 #include "binding/call.h"
+#include "core/text/csv_lines.h"
 #include "core/text/dictionary.h"
 #include "core/text/plain_numbers.h"
 #include "core/text/sieve.h"
@@ -172,6 +173,45 @@ const Export join_rows("joinRows", [](Call& call) {
   result["extremes"] = typed_copy(call, joined.extremes);
   result["latest"] = joined.latest;
   result["inEighths"] = joined.in_eighths;
+  return result;
+});
+
+template <class T>
+std::span<const T> chunk_or_array(const Call& call, const char* name) {
+  if (call.get(name).IsTypedArray()) return call.chunk<T>(name);
+  const Array<const T> array = call.array_at<const T>(name, kHost);
+  return {array.data(), static_cast<size_t>(array.size())};
+}
+
+text::CsvColumn read_csv_column(const Call& column) {
+  if (column.has("integers")) return std::span<const int32_t>(column.chunk<int32_t>("integers"));
+  if (column.has("floats")) return std::span<const float>(column.chunk<float>("floats"));
+  if (column.has("doubles")) return std::span<const double>(column.chunk<double>("doubles"));
+  if (column.has("flags")) return std::span<const uint8_t>(column.chunk<uint8_t>("flags"));
+  return read_list(column, "texts", [](const Call& texts) {
+    return text::CodedTexts{texts.chunk<int32_t>("codes"), chunk_or_array<int64_t>(texts, "offsets"),
+                            chunk_or_array<uint8_t>(texts, "bytes")};
+  });
+}
+
+const Export spell_csv("spellCsv", [](Call& call) {
+  ThreadPool& pool = call.host().pool();
+  const std::vector<text::CsvLines> pieces = text::spell_csv(
+      pool, read_list(call, "columns", read_csv_column), call.index("rows"), call.flag("guards"));
+  std::vector<size_t> starts{0};
+  double guarded = 0;
+  for (const text::CsvLines& piece : pieces) {
+    starts.push_back(starts.back() + piece.text.size());
+    guarded += static_cast<double>(piece.guarded);
+  }
+  require(starts.back() < 1 << 30, "The rows hold too much text");
+  const auto bytes = Napi::Buffer<char>::New(call.env(), starts.back());
+  pool.for_ranges(std::ssize(pieces), 1, [&, data = bytes.Data()](int64_t at, int64_t, int) {
+    pieces[at].text.copy(data + starts[at], std::string::npos);
+  });
+  Napi::Object result = Napi::Object::New(call.env());
+  result["bytes"] = bytes;
+  result["guarded"] = guarded;
   return result;
 });
 

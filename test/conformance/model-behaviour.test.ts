@@ -1,6 +1,7 @@
 // What every model of the catalogue must do. A model's own arithmetic is held to a reference in its own tests.
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, describe, it } from 'vitest';
+import { asRows } from '../../electron/common/table-batches.ts';
 import { topListsTable } from '../../electron/analyses/recommenders/questions/every-user.ts';
 import { itemMap } from '../../electron/analyses/recommenders/questions/item-map.ts';
 import { history } from '../../electron/analyses/recommenders/questions/lookup.ts';
@@ -94,7 +95,8 @@ describeOnBackends('Every model', (backend, { split }) => {
         ]) {
           const written = await ask(async (model) => {
             const all = [];
-            for await (const batch of (await topListsTable(model, request)).batches) all.push(...batch);
+            for await (const batch of (await topListsTable(model, request)).batches)
+              all.push(...asRows(batch));
             return all;
           });
           for (const user of users) {

@@ -1,7 +1,10 @@
+import { asRows } from '../../electron/common/table-batches.ts';
 import { domainTable, rowsTable } from '../../electron/engine/export/dataset-tables.ts';
 
 function objectsOf({ columns, batches }) {
-  return [...batches].flat().map((row) => Object.fromEntries(columns.map(({ name }, at) => [name, row[at]])));
+  return [...batches]
+    .flatMap(asRows)
+    .map((row) => Object.fromEntries(columns.map(({ name }, at) => [name, row[at]])));
 }
 
 /** A graph's rows and vertices, each as an object of its columns. */

@@ -1,4 +1,6 @@
 import type { Attribute, Dataset, Domain } from '../dataset.ts';
+import { pickCodes } from '../table-batches.ts';
+import type { CodedTexts } from '../table.ts';
 
 /** The attribute that holds a domain's display names, if it has any. */
 export function nameAttribute(
@@ -19,4 +21,19 @@ export function displayNames(dataset: Dataset, domain: Domain): (code: number) =
     const name = names.codes.read(code, 1)[0]!;
     return name < 0 ? ids.get(code) : names.texts.get(name);
   };
+}
+
+/** As `displayNames`, for a column of a table. It is absent if the domain has no names. */
+export function namesColumn(
+  dataset: Dataset,
+  domain: Domain,
+): ((codes: Int32Array) => CodedTexts) | undefined {
+  const names = nameAttribute(dataset, domain);
+  if (!names) return undefined;
+  const [nameCodes, ids] = [names.codes.read(), dataset.ids(domain)];
+  return (codes) => ({
+    codes: pickCodes(nameCodes, codes),
+    texts: names.texts,
+    otherwise: { codes, texts: ids },
+  });
 }

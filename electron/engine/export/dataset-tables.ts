@@ -1,23 +1,21 @@
 import type { HostArray } from '../../common/arrays.ts';
-import { exactCount, type OpenColumn } from '../../common/conditions/columns.ts';
+import { exactCount, type Cells, type OpenColumn } from '../../common/conditions/columns.ts';
 import type { Dataset, Domain, StringTable } from '../../common/dataset.ts';
 import { openStoredColumn, storedColumns } from '../../common/datasets/table-columns.ts';
-import type { Cell, Column, Row, StreamedTable } from '../../common/table.ts';
-
-const BATCH_CELLS = 1 << 16;
+import { BATCH_CELLS } from '../../common/table-batches.ts';
+import type { Column, ColumnBatch, ColumnCells, StreamedTable } from '../../common/table.ts';
 
 /** A column that is read a range at a time. */
 export interface StoredColumn extends Column {
-  read(start: number, count: number): ArrayLike<Cell>;
+  read(start: number, count: number): ColumnCells;
 }
 
 export function tableOfColumns(stored: StoredColumn[], rowCount: number): StreamedTable {
   const step = Math.ceil(BATCH_CELLS / stored.length);
-  function* batches(): Generator<Row[]> {
+  function* batches(): Generator<ColumnBatch> {
     for (let start = 0; start < rowCount; start += step) {
       const length = Math.min(step, rowCount - start);
-      const cells = stored.map((column) => column.read(start, length));
-      yield Array.from({ length }, (_, at) => cells.map((column) => column[at]!));
+      yield { length, columns: stored.map((column) => column.read(start, length)) };
     }
   }
   return {
@@ -27,30 +25,23 @@ export function tableOfColumns(stored: StoredColumn[], rowCount: number): Stream
   };
 }
 
-/** Decodes a page at a time, when first needed. */
-function pagedTexts(table: StringTable): (code: number) => string | null {
-  const pages: string[][] = [];
-  return (code) => {
-    if (code < 0) return null;
-    const first = code & ~0xfff;
-    return (pages[code >> 12] ??= table.slice(first, Math.min(0x1000, table.length - first)))[code & 0xfff]!;
-  };
-}
-
 /** The cells of `lines`, or else of every line. The first `held` cells are read once, so that any order is quick. */
 export function exportedColumn(name: string, column: OpenColumn, lines?: Int32Array, held = 0): StoredColumn {
   const { texts, exact, isMoment } = column;
   const values = column.read(0, lines ? held : 0);
-  const textOf = texts && pagedTexts(texts);
-  const cellOf = (value: number, line: number): Cell =>
-    textOf ? textOf(value) : (exactCount(column, value, line) ?? value);
-  function read(start: number, count: number): ArrayLike<Cell> {
-    if (lines)
-      return Array.from(lines.subarray(start, start + count), (line) =>
-        cellOf(values[line] ?? column.read(line, 1)[0]!, line),
-      );
-    const cells = column.read(start, count);
-    return texts || exact ? Array.from(cells, (value, at) => cellOf(value, start + at)) : cells;
+  function picked(some: Int32Array): Cells {
+    const cells = new (values.constructor as new (length: number) => Cells)(some.length);
+    for (let at = 0; at < some.length; at++) cells[at] = values[some[at]!] ?? column.read(some[at]!, 1)[0]!;
+    return cells;
+  }
+  function read(start: number, count: number): ColumnCells {
+    const cells = lines ? picked(lines.subarray(start, start + count)) : column.read(start, count);
+    if (texts) return { codes: cells instanceof Int32Array ? cells : new Int32Array(cells), texts };
+    if (!exact || !cells.some((cell) => cell > Number.MAX_SAFE_INTEGER)) return cells;
+    return Array.from(
+      cells,
+      (cell, at) => exactCount(column, cell, lines?.[start + at] ?? start + at) ?? cell,
+    );
   }
   return {
     name,
@@ -66,7 +57,11 @@ export function numberColumn(name: string, values: HostArray<'float32' | 'float6
 }
 
 export function idColumn(name: string, ids: StringTable): StoredColumn {
-  return { name, type: 'text', read: (start, count) => ids.slice(start, count) };
+  return {
+    name,
+    type: 'text',
+    read: (start, count) => ({ codes: new Int32Array(count).map((_, at) => start + at), texts: ids }),
+  };
 }
 
 /** The rows as they were given, repeats included. */

@@ -26,7 +26,9 @@ export function factorTable(arrays: ArrayFolder, side: Side, ids: StringTable): 
     type: 'float32',
     read(start, count) {
       if (block.start !== start) block = { start, values: factors.read(start * width, count * width) };
-      return Array.from({ length: count }, (_, row) => block.values[row * width + factor]!);
+      const cells = new Float32Array(count);
+      for (let row = 0; row < count; row++) cells[row] = block.values[row * width + factor]!;
+      return cells;
     },
   }));
   const bias = arrays.has(`${side}-biases`)

@@ -1,4 +1,5 @@
 // A dataset holds numbers and texts, and GraphML also has integers and booleans. The values tell which they are.
+import { rowBatches } from '../../common/table-batches.ts';
 import type { Cell, StreamedTable } from '../../common/table.ts';
 
 export type GraphmlType = 'boolean' | 'long' | 'double' | 'string';
@@ -22,7 +23,7 @@ export async function graphmlTypes(
   const widest = columns.map(({ type }): GraphmlType => (type === 'text' ? 'string' : 'double'));
   const found: (GraphmlType | undefined)[] = [];
   let open = [...columns.keys()].slice(first);
-  for await (const rows of batches) {
+  for await (const rows of rowBatches(batches)) {
     open = open.filter((column) => {
       for (const { [column]: cell = null } of rows) {
         if (cell === null || Number.isNaN(cell)) continue;

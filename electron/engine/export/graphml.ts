@@ -1,6 +1,7 @@
 import type { Dataset } from '../../common/dataset.ts';
 import { formatFloat32 } from '../../common/datasets/profile.ts';
 import type { Monitor } from '../../common/progress.ts';
+import { rowBatches } from '../../common/table-batches.ts';
 import type { Column, Row, StreamedTable } from '../../common/table.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { graphmlTypes, type GraphmlType } from './graphml-types.ts';
@@ -46,7 +47,7 @@ export async function* graphmlPieces(dataset: Dataset, monitor: Monitor): AsyncG
   const total = dataset.ids('vertices').length + dataset.record.rows;
   let written = 0;
   for (const part of parts) {
-    for await (const rows of part.batches) {
+    for await (const rows of rowBatches(part.batches)) {
       yield rows.map((row) => element(part, row)).join('');
       monitor.report({ stage: 'Writing the graph', fraction: (written += rows.length) / total });
     }

@@ -58,7 +58,11 @@ const REPORT_BINS = 48;
 
 async function putTable(job: Job, table: StreamedTable): Promise<void> {
   job.outcome.notices = (
-    await writeTable(job.file, table, job.monitor, { ...job, format: job.format as TableFormat })
+    await writeTable(job.file, table, job.monitor, {
+      ...job,
+      format: job.format as TableFormat,
+      threads: job.choice?.threads,
+    })
   ).notices;
 }
 

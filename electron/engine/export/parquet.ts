@@ -1,8 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { WeftError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
-import type { Column, ColumnType, Row } from '../../common/table.ts';
-import { CsvEncoder } from './csv.ts';
+import type { Batch, Column, ColumnType } from '../../common/table.ts';
+import { asColumns } from '../../common/table-batches.ts';
+import type { CsvEncoder } from './csv.ts';
 import { writePieces } from '../../system/write-pieces.ts';
 import { requireNative } from '../../system/package-root.ts';
 
@@ -67,27 +68,32 @@ async function runStatement(statement: string, { cancel }: Monitor): Promise<voi
 export async function writeParquet(
   file: string,
   given: Column[],
-  batches: AsyncIterable<readonly Row[]>,
+  batches: AsyncIterable<Batch>,
+  encoder: CsvEncoder,
   monitor: Monitor,
 ): Promise<void> {
   const spool = `${file}.csv`;
   const columns = given.map((column) => ({ ...column }));
-  const encoder = new CsvEncoder(given, true);
 
-  async function* lines(): AsyncGenerator<string> {
-    yield encoder.header;
-    for await (const rows of batches) {
+  // Parquet has no integer for a count past 2^63, and text keeps it exact.
+  async function* widening(): AsyncGenerator<Batch> {
+    for await (const batch of batches) {
+      const whole = asColumns(batch, columns.length);
       columns.forEach((column, at) => {
-        // Parquet has no integer for a count past 2^63, and text keeps it exact.
-        if (column.type === 'count' && rows.some((row) => BigInt(row[at] ?? 0) >= 2n ** 63n))
+        const cells = whole.columns[at];
+        if (
+          column.type === 'count' &&
+          Array.isArray(cells) &&
+          cells.some((cell) => BigInt(cell || 0) >= 2n ** 63n)
+        )
           column.type = 'text';
       });
-      yield encoder.encode(rows);
+      yield whole;
     }
   }
 
   try {
-    await writePieces(spool, lines());
+    await writePieces(spool, encoder.pieces(widening()));
     monitor.report({ stage: 'Packing the Parquet file' });
     await runStatement(copyStatement(spool, file, columns), monitor);
   } finally {

@@ -1,6 +1,8 @@
 import { formatCount, formatQuantity } from '../../common/format.ts';
 import type { Monitor } from '../../common/progress.ts';
-import type { Column, Row, StreamedTable, WrittenTable } from '../../common/table.ts';
+import type { Batch, Column, StreamedTable, WrittenTable } from '../../common/table.ts';
+import { rowBatches } from '../../common/table-batches.ts';
+import { Host } from '../devices/native/host.ts';
 import { tableFormatOf } from '../../common/export.ts';
 import { replaceFile } from '../../system/replace-file.ts';
 import { CsvEncoder } from './csv.ts';
@@ -22,6 +24,8 @@ export interface TableOptions {
   exact?: boolean;
   /** CSV: Excel reads UTF-8 as such only after this mark. */
   byteOrderMark?: boolean;
+  /** Every core by default. */
+  threads?: number;
 }
 
 /** Attributes carry the user's own names, which may be empty or repeat another column's. */
@@ -50,11 +54,14 @@ export async function writeTable(
   const format = options.format ?? tableFormatOf(file);
   const columns = distinctlyNamed(table.columns);
   if (format === 'xlsx') checkSheetRows(table.rowCount ?? 0);
-  const encoder = new CsvEncoder(columns, format !== 'csv' || options.exact === true);
+  const host = new Host(options.threads);
+  const encoder = new CsvEncoder(host, columns, format !== 'csv' || options.exact === true);
   let written = 0;
 
-  async function* batches(): AsyncGenerator<readonly Row[]> {
-    for await (const rows of table.batches) {
+  async function* batches<Some extends Batch>(
+    all: AsyncIterable<Some> | Iterable<Some>,
+  ): AsyncGenerator<Some> {
+    for await (const rows of all) {
       monitor.cancel.throwIfCancelled();
       yield rows;
       written += rows.length;
@@ -63,16 +70,16 @@ export async function writeTable(
     }
   }
 
-  async function* csv(): AsyncGenerator<string> {
-    yield `${options.byteOrderMark ? '\uFEFF' : ''}${encoder.header}`;
-    for await (const rows of batches()) yield encoder.encode(rows);
+  async function* csv(): AsyncGenerator<string | Uint8Array> {
+    if (options.byteOrderMark) yield '\uFEFF';
+    yield* encoder.pieces(batches(table.batches));
   }
 
   const writers: Record<TableFormat, (partial: string) => Promise<void>> = {
-    xlsx: (partial) => writeWorkbook(partial, columns, batches()),
-    csv: (partial) => writePieces(partial, csv()),
-    parquet: (partial) => writeParquet(partial, columns, batches(), monitor),
+    xlsx: (partial) => writeWorkbook(partial, columns, batches(rowBatches(table.batches))),
+    csv: (partial) => writePieces(partial, csv(), monitor.cancel),
+    parquet: (partial) => writeParquet(partial, columns, batches(table.batches), encoder, monitor),
   };
-  await replaceFile(file, writers[format]);
+  await replaceFile(file, writers[format]).finally(() => host.close());
   return { file, rows: written, notices: encoder.guarded > 0 ? [guardNotice(encoder.guarded)] : [] };
 }

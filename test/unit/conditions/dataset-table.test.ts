@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { asRows } from '../../../electron/common/table-batches.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
 import { tablePage } from '../../../electron/engine/datasets/table.ts';
 import { queryTable } from '../../../electron/engine/export/query-table.ts';
@@ -59,7 +60,8 @@ const ask = (answer, query, range = { start: 0, count: 100 }) =>
   sandbox.withSession(ratings, (session) =>
     answer(session, { project: sandbox.project.contents, query, ...range }),
   );
-const exported = async (session, request) => [...(await queryTable(session, request)).batches].flat();
+const exported = async (session, request) =>
+  [...(await queryTable(session, request)).batches].flatMap(asRows);
 
 it('searches, filters, sorts, pages and exports rows as brute force does', () => {
   const columns = ['from/id', 'to/attribute/title', 'value', 'attribute/via'];

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { asRows } from '../../../electron/common/table-batches.ts';
 import { parseTimeBound } from '../../../electron/common/datasets/dates.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
 import { profileDataset } from '../../../electron/engine/datasets/profile.ts';
@@ -22,7 +23,7 @@ const requestFor = (dataset) => ({
   datasetId: dataset.id,
 });
 const read = (dataset, question) => withDataset(requestFor(dataset), question);
-const rowsOf = (dataset) => read(dataset, (stored) => [...rowsTable(stored).batches].flat());
+const rowsOf = (dataset) => read(dataset, (stored) => [...rowsTable(stored).batches].flatMap(asRows));
 const shown = (dataset, column) =>
   read(dataset, (stored) => shownCells(stored, 'rows').map((row) => row[column]));
 const filtered = (dataset, filter) => filterDataset({ ...requestFor(dataset), filter }, quietMonitor());

@@ -2,6 +2,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { needsGuard } from '../../../electron/common/csv-guard.ts';
 import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
 import { writeTable } from '../../../electron/engine/export/write-table.ts';
 import { quietMonitor } from '../../support/saved-projects.ts';
@@ -90,6 +91,56 @@ describe('CSV', () => {
       fc.property(fc.float({ noNaN: true }), (value) => Math.fround(Number(formatFloat32(value))) === value),
       { seed: 8, numRuns: 5000 },
     );
+  });
+
+  it('guards just what reading unguards, and quotes what a reader could trim or split', async () => {
+    const unit = fc.constantFrom(...'\'=+-@＝＋－＠#.eE07 \t\r\v\u00a0\u2003\u2028\u3000\ufeff\u200b";é');
+    const texts = fc.sample(fc.string({ unit, maxLength: 5 }), { seed: 9, numRuns: 20_000 });
+    const expected = texts
+      .map((text) => (needsGuard(text) ? `'${text}` : text))
+      .map((text) => (/[",;\t\r\n]|^[\s#]|\s$|^$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text));
+    const written = await csvOf(
+      one,
+      texts.map((text) => [text]),
+    );
+    expect(written.split('\n').slice(1, -1)).toEqual(expected);
+  });
+
+  it.each([1, 3])('spells columns of numbers as the screen does, on %i threads', async (threads) => {
+    const edges = [
+      0,
+      -0,
+      1e-6,
+      1e-7,
+      1e21,
+      1e20,
+      999999.875,
+      1e6 + 0.5,
+      2 ** 53,
+      123456789.125,
+      -Infinity,
+      NaN,
+    ];
+    const everyday = fc
+      .tuple(fc.integer(), fc.integer({ min: -16, max: 12 }))
+      .map(([a, b]) => Number(`${a}e${b}`));
+    const numbers = [...edges, ...fc.sample(fc.oneof(fc.double(), everyday), { seed: 10, numRuns: 12_000 })];
+    const [doubles, floats] = [Float64Array.from(numbers), Float32Array.from(numbers)];
+    const columns = [doubles, floats, Int32Array.from(numbers), Uint8Array.from(numbers, (one) => one > 0)];
+    const batch = { length: numbers.length, columns };
+    const types = columnsOf({ n: 'number', f: 'float32', i: 'integer', b: 'boolean' });
+    const read = parseCsv(await csvOf(types, batch, { threads })).slice(1);
+    expect(read.map((row) => row.toSpliced(1, 1))).toEqual(
+      numbers.map((one) => [Number.isNaN(one) ? null : String(one), String(one | 0), String(one > 0)]),
+    );
+    // Where a float lies halfway between two spellings of one length, either will do.
+    const isBriefAndExact = ([, text], row) =>
+      Math.fround(text) === floats[row] &&
+      text === String(+text) &&
+      text.length <= formatFloat32(floats[row]).length;
+    expect(
+      read.filter((row, at) => (row[1] ? !isBriefAndExact(row, at) : !Number.isNaN(floats[at]))),
+    ).toEqual([]);
   });
 
   it('gives repeated and empty headings names of their own', async () => {

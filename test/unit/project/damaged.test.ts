@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import { beforeEach, describe, expect, it } from 'vitest';
 import yauzl from 'yauzl';
 import yazl from 'yazl';
+import { asRows } from '../../../electron/common/table-batches.ts';
 import { domainTable, rowsTable } from '../../../electron/engine/export/dataset-tables.ts';
 import { listOffers } from '../../../electron/engine/export/offers.ts';
 import { ProjectReader } from '../../../electron/engine/project/project-reader.ts';
@@ -196,7 +197,8 @@ describe('fuzzing', () => {
     const reader = new ProjectReader(outcome.snapshot());
     for (const { id } of outcome.contents.datasets) {
       const dataset = reader.dataset(id);
-      for (const table of [rowsTable(dataset), domainTable(dataset, 'vertices')]) Array.from(table.batches);
+      for (const table of [rowsTable(dataset), domainTable(dataset, 'vertices')])
+        Array.from(table.batches, asRows);
     }
     reader.close();
     outcome.close();

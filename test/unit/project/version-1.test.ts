@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { asRows } from '../../../electron/common/table-batches.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import { domainTable, rowsTable } from '../../../electron/engine/export/dataset-tables.ts';
 import { writeExport } from '../../../electron/engine/export/offers.ts';
@@ -23,7 +24,7 @@ beforeEach(async () => {
 afterEach(() => sandbox.close());
 
 const rowsOf = ({ id }, table, domain) =>
-  sandbox.read((reader) => [...table(reader.dataset(id), domain).batches].flat());
+  sandbox.read((reader) => [...table(reader.dataset(id), domain).batches].flatMap(asRows));
 
 it('is still the file that was first saved', () => {
   expect(sha256(readFileSync(fixture))).toBe(

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it } from 'vitest';
+import { asRows } from '../../../electron/common/table-batches.ts';
 import { entryPages } from '../../../electron/analyses/recommenders/evaluate/entries.ts';
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
@@ -249,7 +250,7 @@ describeWithData('with no λ given', () => {
     expect(answer.fallback).toBe('no-signal');
     expect(answer.items.filter(({ explanation }) => explanation)).toEqual([]);
     const rows = await askModel(sandbox, run, async (model) =>
-      (await Array.fromAsync((await topListsTable(model, { top: 3, restriction })).batches)).flat(),
+      (await Array.fromAsync((await topListsTable(model, { top: 3, restriction })).batches)).flatMap(asRows),
     );
     expect(rows.filter(([user]) => user === '112').map(([, item, , , fallback]) => [item, fallback])).toEqual(
       answer.items.map(({ id }) => [id, true]),

@@ -22,17 +22,10 @@ export class Directory {
     this.names = Array.from(attribute.codes.read(), (name, code) => texts[name] ?? this.ids[code]!);
   }
 
-  /** By id, or else by a name that only one has. −1 if there is none. */
-  find(text: string): number {
-    const code = this.ids.indexOf(text);
-    if (code >= 0 || !this.hasNames) return code;
-    const named = this.names.indexOf(text);
-    return named === this.names.lastIndexOf(text) ? named : -1;
-  }
-
-  /** The ids of all that have this name. */
-  idsNamed(name: string): string[] {
-    return this.ids.filter((_, code) => this.names[code] === name);
+  codesNamed(name: string): number[] {
+    const codes: number[] = [];
+    for (let code = -1; (code = this.names.indexOf(name, code + 1)) >= 0;) codes.push(code);
+    return codes;
   }
 
   /** Whole matches, then those that begin with the text, then those with all its words. `order` breaks ties. */

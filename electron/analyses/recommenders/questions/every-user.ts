@@ -1,18 +1,14 @@
 import { placeCsr } from '../../../common/backend/placement.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
-import type { Cell, Column, Row, StreamedTable } from '../../../common/table.ts';
+import { namesColumn } from '../../../common/datasets/display-names.ts';
+import type { Column, ColumnBatch, StreamedTable } from '../../../common/table.ts';
 import { type SeenItems } from '../model.ts';
 import { countingTo } from '../small-matrix.ts';
 import { MAX_LIST_LENGTH } from '../traits.ts';
 import type { ListRequest } from './answers.ts';
-import { directoryOf } from './directory.ts';
-import { listMaker } from './lists.ts';
-import type { Ranked } from './rank.ts';
+import { listMaker, type UserLists } from './lists.ts';
 import type { TrainedModel } from './trained-model.ts';
-
-/** Rows go to the writer about this many at a time, so that it can look for a cancel. */
-const ROWS_AT_ONCE = 1 << 13;
 
 function everyonesItems(model: TrainedModel): SeenItems {
   const { backend, scope } = model.session;
@@ -29,7 +25,8 @@ export async function topListsTable(model: TrainedModel, asked: ListRequest): Pr
     throw new InputError(`Every user’s list can hold at most ${formatCount(MAX_LIST_LENGTH)} items.`);
   const { session } = model;
   session.report({ stage: 'Loading the model' });
-  const [users, items] = [await directoryOf(session, 'users'), await directoryOf(session, 'items')];
+  const { dataset } = session;
+  const [userNames, itemNames] = [namesColumn(dataset, 'users'), namesColumn(dataset, 'items')];
   const [userCounts, itemCounts] = [await model.counts('users'), await model.counts('items')];
   const listsFor = await listMaker(
     model,
@@ -37,27 +34,44 @@ export async function topListsTable(model: TrainedModel, asked: ListRequest): Pr
     model.includesSeen(asked) ? undefined : everyonesItems(model),
   );
 
-  function rowFor(user: number, { item, score }: Ranked, at: number, isFallback: boolean): Row {
-    const flags = [isFallback, itemCounts[item] === 0];
-    const row: Cell[] = [users.ids[user]!, items.ids[item]!, at + 1, score, ...flags];
-    if (users.hasNames) row.push(users.names[user]!);
-    if (items.hasNames) row.push(items.names[item]!);
-    return row;
+  function rowsOf(
+    { items: listed, scores: given, length: top, fallbacks }: UserLists,
+    first: number,
+  ): ColumnBatch {
+    let length = 0;
+    for (let place = 0; place < listed.length; place++) length += Number(listed[place]! >= 0);
+    const [users, items, ranks] = [new Int32Array(length), new Int32Array(length), new Int32Array(length)];
+    const [scores, isFallback, isUntrained] = [
+      new Float32Array(length),
+      new Uint8Array(length),
+      new Uint8Array(length),
+    ];
+    for (let at = 0, row = 0; at * top < listed.length; at++) {
+      const flag = Number(fallbacks.has(at));
+      for (let rank = 0; rank < top && listed[at * top + rank]! >= 0; rank++, row++) {
+        users[row] = first + at;
+        items[row] = listed[at * top + rank]!;
+        ranks[row] = rank + 1;
+        scores[row] = given[at * top + rank]!;
+        isFallback[row] = flag;
+        isUntrained[row] = Number(itemCounts[items[row]!] === 0);
+      }
+    }
+    const ids = [
+      { codes: users, texts: dataset.ids('users') },
+      { codes: items, texts: dataset.ids('items') },
+    ];
+    const names = [userNames?.(users) ?? [], itemNames?.(items) ?? []].flat();
+    return { length, columns: [...ids, ranks, scores, isFallback, isUntrained, ...names] };
   }
 
-  async function* batches(): AsyncGenerator<Row[]> {
-    let rows: Row[] = [];
+  async function* batches(): AsyncGenerator<ColumnBatch> {
     let user = 0;
     for await (const lists of listsFor(countingTo(userCounts.length))) {
-      for (const list of lists) {
-        list.ranked.forEach((ranked, at) => rows.push(rowFor(user, ranked, at, list.fallback !== undefined)));
-        user++;
-        if (rows.length < ROWS_AT_ONCE && list !== lists.at(-1)) continue;
-        yield rows;
-        rows = [];
-        const stage = `User ${formatCount(user)} of ${formatCount(userCounts.length)}`;
-        session.report({ stage, fraction: user / userCounts.length });
-      }
+      yield rowsOf(lists, user);
+      user += lists.items.length / lists.length;
+      const stage = `User ${formatCount(user)} of ${formatCount(userCounts.length)}`;
+      session.report({ stage, fraction: user / userCounts.length });
     }
   }
 
@@ -69,7 +83,7 @@ export async function topListsTable(model: TrainedModel, asked: ListRequest): Pr
     { name: 'fallback', type: 'boolean' },
     { name: 'untrained', type: 'boolean' },
   ];
-  if (users.hasNames) columns.push({ name: 'user_name', type: 'text' });
-  if (items.hasNames) columns.push({ name: 'item_name', type: 'text' });
+  if (userNames) columns.push({ name: 'user_name', type: 'text' });
+  if (itemNames) columns.push({ name: 'item_name', type: 'text' });
   return { columns, batches: batches() };
 }

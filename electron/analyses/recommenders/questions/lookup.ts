@@ -1,7 +1,9 @@
 import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import type { Dataset } from '../../../common/dataset.ts';
+import { displayNames, nameAttribute } from '../../../common/datasets/display-names.ts';
 import { asTyped } from '../../../common/datasets/float32.ts';
 import { InputError } from '../../../common/errors.ts';
+import type { Session } from '../../analysis.ts';
 import type { HistoryRow, ModelOverview, Named } from './answers.ts';
 import { rowOf, type ModelSide } from '../model.ts';
 import { itemFacets, valuesOf } from './attributes.ts';
@@ -12,7 +14,7 @@ const SAMPLED_VALUES = 1 << 16;
 const SUGGESTIONS = 3;
 
 export async function describer(model: TrainedModel, side: ModelSide): Promise<(code: number) => Named> {
-  const { ids, names } = await directoryOf(model.session, side);
+  const [ids, nameOf] = [model.session.dataset.ids(side), displayNames(model.session.dataset, side)];
   const counts = await model.counts(side);
   const facets = side === 'items' ? await itemFacets(model.session) : [];
   // A group's number would say little under a name.
@@ -21,7 +23,7 @@ export async function describer(model: TrainedModel, side: ModelSide): Promise<(
   )?.attribute;
   return (code) => {
     const about = category && (valuesOf(category, code) as string[]).join(', ');
-    return { id: ids[code]!, name: names[code]!, ratings: counts[code]!, ...(about && { about }) };
+    return { id: ids.get(code), name: nameOf(code), ratings: counts[code]!, ...(about && { about }) };
   };
 }
 
@@ -33,20 +35,26 @@ export async function search(
   return directory.search(text, await model.byPopularity(side), limit).map(await describer(model, side));
 }
 
+/** The one with this id, or else all that have this name. An id is found without decoding all the others. */
+async function codesOf(session: Session, side: ModelSide, text: string): Promise<number[]> {
+  const code = session.dataset.ids(side).codeOf(text);
+  if (code >= 0) return [code];
+  return nameAttribute(session.dataset, side) ? (await directoryOf(session, side)).codesNamed(text) : [];
+}
+
 /** The code of the user with this id or name, or −1 for a stranger. A name that several share is neither. */
 export async function findUser({ session }: TrainedModel, text: string): Promise<number> {
-  const directory = await directoryOf(session, 'users');
-  const code = directory.find(text);
-  const ids = code < 0 ? directory.idsNamed(text) : [];
-  if (ids.length === 0) return code;
-  const examples = ids.slice(0, SUGGESTIONS).map((id) => `"${id}"`);
+  const codes = await codesOf(session, 'users', text);
+  if (codes.length < 2) return codes[0] ?? -1;
+  const ids = codes.slice(0, SUGGESTIONS).map((code) => session.dataset.ids('users').get(code));
+  const examples = ids.map((id) => `"${id}"`);
   throw new InputError(`Several users are called "${text}". Give an id, such as ${examples.join(' or ')}.`);
 }
 
 /** The code of the item with this id or name. */
 export async function requireItem(model: TrainedModel, text: string): Promise<number> {
-  const code = (await directoryOf(model.session, 'items')).find(text);
-  if (code >= 0) return code;
+  const codes = await codesOf(model.session, 'items', text);
+  if (codes.length === 1) return codes[0]!;
   const close = await search(model, { side: 'items', text, limit: SUGGESTIONS });
   const hint = close.map(({ id, name }) => (id === name ? `"${id}"` : `"${name}" (id ${id})`)).join(', ');
   throw new InputError(

@@ -4,21 +4,21 @@ import type {
   Explanation,
   GivenRating,
   ListRequest,
+  Named,
   NewUserRecommendations,
   Recommendations,
   ScoredItem,
 } from './answers.ts';
-import { directoryOf, type Directory } from './directory.ts';
-import { listMaker, type UserList } from './lists.ts';
+import { listMaker, type UserLists } from './lists.ts';
 import { describer, findUser, requireItem } from './lookup.ts';
-import type { Ranked } from './rank.ts';
+import { listsOf, type Ranked } from './rank.ts';
 import type { TrainedModel } from './trained-model.ts';
 
 const REASONS = 5;
 const NO_HISTORY: History = { items: new Int32Array(), values: new Float32Array() };
 
 function explanationOf(
-  { ids, names }: Directory,
+  describe: (item: number) => Named,
   explainer: Explainer,
   { item, score }: Ranked,
 ): Explanation {
@@ -32,12 +32,10 @@ function explanationOf(
     .slice(0, REASONS);
   return {
     base,
-    because: most.map(({ at, contribution }) => ({
-      id: ids[items[at]!]!,
-      name: names[items[at]!]!,
-      value: values?.[at] ?? null,
-      contribution,
-    })),
+    because: most.map(({ at, contribution }) => {
+      const { id, name } = describe(items[at]!);
+      return { id, name, value: values?.[at] ?? null, contribution };
+    }),
     others: sumOf(parts) - sumOf(most),
     remainder: score - base - sumOf(parts),
   };
@@ -50,20 +48,18 @@ async function listFor(
   seen: () => Int32Array,
 ): Promise<Recommendations> {
   const listsFor = await listMaker(model, request, model.includesSeen(request) ? undefined : seen());
-  const lists: UserList[] = [];
-  for await (const page of listsFor(typeof user === 'number' ? Int32Array.of(user) : [user]))
-    lists.push(...page);
-  const { ranked, fallback } = lists[0]!;
+  let lists: UserLists | undefined;
+  for await (const page of listsFor(typeof user === 'number' ? Int32Array.of(user) : [user])) lists = page;
+  const [ranked, fallback] = [listsOf(lists!, lists!.length)[0]!, lists!.fallbacks.get(0)];
   const counts = await model.counts('items');
   const describe = await describer(model, 'items');
-  const directory = await directoryOf(model.session, 'items');
   const explainer = request.explain && !fallback && (await (await model.load()).explain?.(user));
   const items = ranked.map((one): ScoredItem => ({
     ...describe(one.item),
     score: one.score,
     ...(counts[one.item] === 0
       ? { untrained: true }
-      : explainer && { explanation: explanationOf(directory, explainer, one) }),
+      : explainer && { explanation: explanationOf(describe, explainer, one) }),
   }));
   return { items, ...(fallback && { fallback }) };
 }
@@ -101,7 +97,7 @@ export async function recommendToNewUser(
     given.set(await requireItem(model, item), value);
   }
   const counts = await model.counts('items');
-  const { ids } = await directoryOf(model.session, 'items');
+  const ids = model.session.dataset.ids('items');
   const seen = Int32Array.from(given.keys()).sort();
   const items = seen.filter((item) => counts[item]! > 0 && !(model.ranks && given.get(item) === 0));
   const history = { items, values: Float32Array.from(items, (item) => given.get(item)!) };
@@ -109,6 +105,6 @@ export async function recommendToNewUser(
   return {
     ...(await listFor(model, request, history, () => seen)),
     ...(vector && { factors: Array.from(vector.factors), bias: vector.bias }),
-    ignored: [...seen].filter((item) => counts[item] === 0).map((item) => ids[item]!),
+    ignored: [...seen].filter((item) => counts[item] === 0).map((item) => ids.get(item)),
   };
 }

@@ -61,7 +61,10 @@ const writeTopLists = ofList(async (model, request: z.infer<typeof everyUser>) =
   const { cancel, backend } = model.session;
   const table = await topListsTable(model, request);
   // The table reports the progress, in users.
-  const written = await writeTable(request.out.file, table, silentMonitor(cancel), request.out);
+  const written = await writeTable(request.out.file, table, silentMonitor(cancel), {
+    ...request.out,
+    threads: request.choice.threads,
+  });
   return { ...written, backend: backend.name };
 });
 

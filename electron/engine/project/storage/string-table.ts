@@ -21,6 +21,10 @@ export class StoredStrings implements StringTable {
     this.length = this.#offsets.length - 1;
   }
 
+  get stored(): StringTable['stored'] {
+    return { offsets: this.#offsets, bytes: this.#bytes };
+  }
+
   get(code: number): string {
     return this.slice(code, 1)[0]!;
   }
