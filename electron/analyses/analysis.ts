@@ -9,6 +9,7 @@ import type { RatingsViews } from './recommenders/split/views.ts';
 import type { RatingGraphViews } from './recommenders/networks/views.ts';
 import type { GraphViews } from './mining/views.ts';
 import type { SamplingViews } from './graph/sampling/views.ts';
+import type { StructureViews } from './graph/structure-views.ts';
 import type { VertexViews } from './graph/vertices/views.ts';
 
 /** The arrays that belong to one run. */
@@ -25,7 +26,13 @@ export interface Session extends Monitor {
   /** The run's data is not expected to fit on the device beside its model: see place.ts. */
   readonly outOfCore?: boolean;
   /** Host matrices derived from datasets, and cached. */
-  readonly views: RatingsViews & RatingGraphViews & ProductViews & GraphViews & SamplingViews & VertexViews;
+  readonly views: RatingsViews &
+    RatingGraphViews &
+    ProductViews &
+    GraphViews &
+    SamplingViews &
+    VertexViews &
+    StructureViews;
   /** Released when the work ends, however it ends. */
   readonly scope: Scope;
   /**

@@ -1,5 +1,6 @@
 // Counting without listing: electron/common/backend/counting-ops.ts describes these operations.
 #include "binding/call.h"
+#include "binding/progress.h"
 #include "core/counting/rewire.h"
 #include "core/counting/wedge_index.h"
 #include "core/scale/team_counting.h"
@@ -29,18 +30,6 @@ auto on_team(const Call& call, Body&& body) {
   if (call.has("triangles")) arrays.add(call.resource<Buffer>("triangles"));
   return body(
       scale::TeamJob{team, read_graph(call), arrays, is_pinned("triangles") || is_pinned("perEntry")});
-}
-
-Napi::Function read_listener(const Call& call) {
-  if (!call.get("onProgress").IsFunction()) Call::refuse("onProgress", "must be a function");
-  return call.get("onProgress").As<Napi::Function>();
-}
-
-OnProgress read_progress(const Call& call) {
-  return [&call, listener = read_listener(call)](double fraction) {
-    const Napi::HandleScope scope(call.env());
-    listener({call.number_value(fraction)});
-  };
 }
 
 Napi::Value wrap_wide(const Call& call, const Wide& value) {

@@ -57,6 +57,10 @@ const Export generate_rmat("generateRmat", [](Call& call) {
   return wrap_pairs(call, rmat(call.host().pool(), call.index("scale", 1, 30), read_seed(call)));
 });
 
+const Export generate_planted("generatePlanted", [](Call& call) {
+  return wrap_pairs(call, planted_graph(call.host().pool(), call.index("scale", 1, 30), read_seed(call)));
+});
+
 const Export generate_uniform("generateUniform", [](Call& call) {
   return wrap_pairs(call, uniform_graph(call.host().pool(), call.index("scale", 1, 30), read_seed(call)));
 });

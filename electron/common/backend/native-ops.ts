@@ -1,4 +1,5 @@
 import type { DeviceArray, DeviceCsr } from './handles.ts';
+import type { StructureOps } from './structure-ops.ts';
 
 export type Doubles = DeviceArray<'float64'>;
 
@@ -21,7 +22,7 @@ export interface PowerStep {
 }
 
 /** The operations that only the addon has: see `Kernels.native`. */
-export interface NativeOps {
+export interface NativeOps extends StructureOps {
   /** For each column: the sum of the image, and the 1-norm of the target less x. */
   powerStep(fields: PowerStep): Promise<{ growths: number[]; changes: number[] }>;
 }

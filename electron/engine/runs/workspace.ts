@@ -14,6 +14,7 @@ import { graphViews } from './views/graph-views.ts';
 import { productViews } from './views/product-views.ts';
 import { ratingGraphViews } from './views/rating-graph-views.ts';
 import { ratingsViews } from './views/ratings-views.ts';
+import { structureViews } from './views/structure-views.ts';
 import { vertexViews } from './views/vertex-views.ts';
 import type { ViewBuilder } from './views/view-builder.ts';
 import { LoadClock } from './load-clock.ts';
@@ -90,7 +91,7 @@ export class Workspace {
             ...ratingGraphViews(cached),
             ...productViews(host, backend.hostSteps),
             ...graphViews(cached),
-
+            ...structureViews(host),
             ...vertexViews(cached, host),
           },
           resident: async (slot, key, build) =>

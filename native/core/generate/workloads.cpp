@@ -197,6 +197,14 @@ PairList rmat(ThreadPool& pool, int scale, uint64_t seed) {
   });
 }
 
+PairList planted_graph(ThreadPool& pool, int scale, uint64_t seed) {
+  const Array<int32_t> ids = shuffled_ids(int32_t{1} << scale, seed);
+  return draw_edges(pool, scale, seed, [&](RandomStream& random) {
+    const int64_t row = random.below(ids.size()), other = random.below(ids.size());
+    return std::pair(ids[row], ids[random.uniform() < 0.7 ? row ^ (other & 255) : other]);
+  });
+}
+
 PairList uniform_graph(ThreadPool& pool, int scale, uint64_t seed) {
   return draw_edges(pool, scale, seed, [&](RandomStream& random) {
     const auto row = static_cast<int32_t>(random.bits() >> (64 - scale));

@@ -25,4 +25,7 @@ PairList rmat(ThreadPool& pool, int scale, uint64_t seed);
 // As many vertices and draws, with every pair as likely as any other.
 PairList uniform_graph(ThreadPool& pool, int scale, uint64_t seed);
 
+// The same again, in groups of 256 vertices over shuffled ids. Seven draws in ten stay within a group.
+PairList planted_graph(ThreadPool& pool, int scale, uint64_t seed);
+
 }  // namespace weft

@@ -12,7 +12,12 @@ export interface WeightedGraph {
   totals: Float64Array;
 }
 
-function checkWeights(dataset: Dataset, { selfLoops }: EdgeChoice): void {
+/** `why` ends the sentence that names an edge of negative weight. */
+export function checkWeights(
+  dataset: Dataset,
+  { selfLoops }: EdgeChoice,
+  why = 'a walk cannot follow a negative weight',
+): void {
   const { from, to, value } = dataset;
   if (!value) return;
   for (const [weights, start] of chunksOf(value)) {
@@ -22,7 +27,7 @@ function checkWeights(dataset: Dataset, { selfLoops }: EdgeChoice): void {
       if (source === target && !selfLoops) continue;
       const ids = dataset.ids('vertices');
       throw new InputError(
-        `The edge from "${ids.get(source)}" to "${ids.get(target)}" weighs ${formatFloat32(weights[at]!)}, and a walk cannot follow a negative weight. Run without weights, or filter such edges out.`,
+        `The edge from "${ids.get(source)}" to "${ids.get(target)}" weighs ${formatFloat32(weights[at]!)}, and ${why}. Run without weights, or filter such edges out.`,
       );
     }
   }

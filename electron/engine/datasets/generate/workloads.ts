@@ -1,6 +1,7 @@
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import type { DatasetKind, DatasetRecord } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
+import { capitalised } from '../../../common/format.ts';
 import { withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
@@ -42,11 +43,13 @@ function recipeFor(name: string, share: number): { kind: DatasetKind; generator:
     );
     return { kind: 'ratings', generator: recipe[0], fields: { users, items, ratings } };
   }
-  const [, family, scale] = /^(rmat|uniform)-(\d+)$/.exec(name) ?? [];
-  const generator = family === 'rmat' ? 'generateRmat' : 'generateUniform';
-  if (family) return { kind: 'graph', generator, fields: { scale: Number(scale) } };
+  const [, family, scale] = /^(rmat|uniform|planted)-(\d+)$/.exec(name) ?? [];
+  if (family)
+    return { kind: 'graph', generator: `generate${capitalised(family)}`, fields: { scale: Number(scale) } };
   const names = [...ratingRecipes.keys()].join(', ');
-  throw new InputError(`There is no workload "${name}". There are ${names}, rmat-S and uniform-S.`);
+  throw new InputError(
+    `There is no workload "${name}". There are ${names}, rmat-S, planted-S and uniform-S.`,
+  );
 }
 
 /** Writes a seeded benchmark dataset, by one of the names in `recipeFor`. */

@@ -63,7 +63,7 @@ const directNames = [
 ] as const;
 
 /** The same, of those that WebGPU lacks. */
-const nativeNames: (keyof NativeOps)[] = ['powerStep'];
+const nativeNames: (keyof NativeOps)[] = ['powerStep', 'findCommunities'];
 
 function memoryOps(device: Resource): MemoryOps {
   return {
