@@ -6,6 +6,7 @@ import type { Monitor } from '../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../common/run.ts';
 import type { ProductViews } from './recommenders/sparse-products.ts';
 import type { RatingsViews } from './recommenders/split/views.ts';
+import type { TimeViews } from './recommenders/time/views.ts';
 import type { RatingGraphViews } from './recommenders/networks/views.ts';
 import type { GraphViews } from './mining/views.ts';
 import type { SamplingViews } from './graph/sampling/views.ts';
@@ -27,6 +28,7 @@ export interface Session extends Monitor {
   readonly outOfCore?: boolean;
   /** Host matrices derived from datasets, and cached. */
   readonly views: RatingsViews &
+    TimeViews &
     RatingGraphViews &
     ProductViews &
     GraphViews &

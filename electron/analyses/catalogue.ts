@@ -4,6 +4,8 @@ export { implicitAls } from './recommenders/models/implicit-als/spec.ts';
 export { starGcn } from './recommenders/models/star-gcn/spec.ts';
 export { lightGcn } from './recommenders/models/lightgcn/spec.ts';
 export { itemNeighbours } from './recommenders/models/item-neighbours/spec.ts';
+export { repeat } from './recommenders/models/repeat/spec.ts';
+export { trending } from './recommenders/models/trending/spec.ts';
 export { popular } from './recommenders/models/popular/spec.ts';
 export { cliques } from './mining/cliques/spec.ts';
 export { motifs } from './mining/motifs/spec.ts';

@@ -12,12 +12,12 @@ import { modelSpecs } from '../../electron/analyses/recommenders/recommenders.ts
 import { planRefit } from '../../electron/analyses/recommenders/refit.ts';
 import { askModel } from '../support/ask-model.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
-import { sparseRatings } from '../support/sparse-ratings.ts';
+import { timedRatings } from '../support/sparse-ratings.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const ids = (count) => Array.from({ length: count }, (_, at) => String(at));
 const idsOf = ({ items }) => items.map(({ id }) => id);
-const rows = sparseRatings();
+const rows = timedRatings();
 const itemsOf = (user) => rows.filter((row) => String(row[0]) === user).map((row) => String(row[1]));
 const SMALL = {
   factors: 4,
@@ -71,7 +71,7 @@ describeOnBackends('Every model', (backend, { split }) => {
 
       it('lists every unseen item by its score, with the untrained ones last', async () => {
         for (const user of users) {
-          const answer = await ask(recommend, { user, top: 100 });
+          const answer = await ask(recommend, { user, top: 100, includeSeen: false });
           const unseen = ids(85).filter((item) => !itemsOf(user).includes(item));
           assert.deepEqual(idsOf(answer).sort(), unseen.sort());
           assert.equal(answer.fallback === 'untrained-user', answer.user.ratings === 0);
@@ -116,7 +116,7 @@ describeOnBackends('Every model', (backend, { split }) => {
         const popular = await ask(recommend, { user: 'nobody', top: 100 });
         const cold = popular.items.at(-1).id;
         const ratings = ['0', '3', '9', cold].map((item, at) => ({ item, value: 5 - at }));
-        const answer = await ask(recommendToNewUser, { ratings, top: 100 });
+        const answer = await ask(recommendToNewUser, { ratings, top: 100, includeSeen: false });
         assert.deepEqual([answer.fallback, answer.ignored, answer.items.length], [undefined, [cold], 81]);
         assert.ok(ratings.every(({ item }) => !idsOf(answer).includes(item)));
         const blank = await ask(recommendToNewUser, { ratings: [], top: 100 });

@@ -52,7 +52,7 @@ describeOnBackends('Sparse products', (backend) => {
           left[row].reduce((sum, value, at) => sum + value * right[at][column], 0);
         const rows = Int32Array.from(numbers(60), () => Math.floor(40 * random()));
         const product = {
-          left: signed ? sparse(left, true) : left.map((row) => Int32Array.from(columnsOf(row))),
+          left: signed ? sparse(left, true) : left.map((row) => ({ items: Int32Array.from(columnsOf(row)) })),
           right: sparse(right, signed),
           rows,
         };
@@ -95,7 +95,12 @@ describeOnBackends('Sparse products', (backend) => {
   it('keeps a few of very many entries', () =>
     sandbox.withSession(dataset, async ({ views }) => {
       const right = sparse([numbers(1000).map((column) => 1 + ((column * 37) % 500))], true);
-      const { items } = views.topProducts({ left: [Int32Array.of(0)], right, rows: Int32Array.of(0), k: 3 });
+      const { items } = views.topProducts({
+        left: [{ items: Int32Array.of(0) }],
+        right,
+        rows: Int32Array.of(0),
+        k: 3,
+      });
       assert.deepEqual([...items], [27, 527, 54]);
     }));
 

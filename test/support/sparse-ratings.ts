@@ -12,3 +12,9 @@ export function sparseRatings() {
   for (const at of numbers(40)) rows.push([50 + at, at % 7, value()], [at, 45 + at, value()]);
   return rows;
 }
+
+/** The same rows with times in seconds, over 60 days. Many share a day. */
+export function timedRatings() {
+  const random = seeded(4);
+  return sparseRatings().map((row) => [...row, 1.3e9 + 86_400 * Math.floor(60 * random())]);
+}

@@ -25,7 +25,9 @@ const datasets = {
     range(30).flatMap((at) => [1, 2].map((step) => [`v${at}`, `v${(at + step) % 30}`])),
     { vertices: range(30).map((at) => `v${at}`), labels: range(30).map((at) => (at < 15 ? 'a' : 'b')) },
   ),
-  ratings: sandbox.addRatings(range(600).map((at) => [`u${at % 40}`, `i${at % 31}`, 1 + ((at * at) % 5)])),
+  ratings: sandbox.addRatings(
+    range(600).map((at) => [`u${at % 40}`, `i${at % 31}`, 1 + ((at * at) % 5), at]),
+  ),
 };
 
 /** Each analysis takes those of these that it has. */

@@ -20,7 +20,15 @@ import { type RecommenderTask, isWorthGpu } from './traits.ts';
 type OwnPart<P extends z.ZodObject, R extends z.ZodObject> = Required<Pick<AnalysisSpec<P, R>, 'model'>> &
   Pick<
     AnalysisSpec<P, R>,
-    'label' | 'summary' | 'order' | 'variantOf' | 'title' | 'defaultsFor' | 'estimate' | 'sparkRules'
+    | 'label'
+    | 'summary'
+    | 'order'
+    | 'variantOf'
+    | 'title'
+    | 'defaultsFor'
+    | 'obstacle'
+    | 'estimate'
+    | 'sparkRules'
   >;
 
 /** A sweep's runs are listed by their validation figure, since that is the one to choose by. */
@@ -74,7 +82,9 @@ export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const 
     ...own,
     datasetKind: 'ratings',
     obstacle: (dataset, parameters) =>
-      (withoutRatings && ratingsObstacle(dataset, withoutRatings)) ?? splitObstacle(dataset, parameters),
+      (withoutRatings && ratingsObstacle(dataset, withoutRatings)) ??
+      own.obstacle?.(dataset, parameters as z.output<P>) ??
+      splitObstacle(dataset, parameters),
     metrics,
     headline: (run) => headlineOf(run, task),
     figures: (run) =>

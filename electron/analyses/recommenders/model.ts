@@ -16,7 +16,10 @@ export interface UserRow {
 }
 
 /** What a new user says of some items, all of which the model trained. */
-export type History = Required<UserRow>;
+export interface History extends Required<UserRow> {
+  /** How many of the user's items came after each. Without this, all are equally recent. */
+  steps?: Int32Array;
+}
 
 export type Users = Int32Array | History[];
 
@@ -48,10 +51,15 @@ export interface Scorer<Who extends Users = Int32Array> {
   errorSums?(part: RatedPart): Promise<{ squared: number; absolute: number }>;
 }
 
+export interface ScoreParts {
+  base: number;
+  contributions: number[];
+}
+
 /** Splits one user's scores into a base, and a contribution from each item of `history`. */
 export interface Explainer {
   history: UserRow;
-  partsOf(item: number): { base: number; contributions: number[] };
+  partsOf(item: number): ScoreParts | Promise<ScoreParts>;
 }
 
 export interface Embedding {

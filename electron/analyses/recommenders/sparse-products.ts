@@ -1,10 +1,11 @@
 import type { HostCsr } from '../../common/arrays.ts';
 import type { TopLists } from '../../common/backend/als-ops.ts';
+import type { UserRow } from './model.ts';
 
 /** Some rows of left × right, which is never formed. A matrix without values holds ones. */
 export interface SparseProduct {
-  /** A matrix, or the columns of each of a few rows. */
-  left: HostCsr | Int32Array[];
+  /** A matrix, or a few rows. */
+  left: HostCsr | UserRow[];
   right: HostCsr;
   rows: Int32Array;
 }
@@ -17,6 +18,12 @@ export interface TopProducts extends SparseProduct {
   allowed?: Uint8Array;
   /** Divides entry (i, j) of a square product by norms[i] × norms[j] + shrink, and leaves out the diagonal. */
   cosines?: { norms: Float64Array; shrink: number };
+  /** A factor for each column. */
+  scales?: Float32Array;
+  /** A term for each column, which is added to every row, and the columns whose term is above 0, from the largest. */
+  base?: { terms: Float32Array; leaders: Int32Array };
+  /** `right` holds sequences, and a value of `left` is a place in one. What comes d ≤ window places later gains 1/d. */
+  window?: number;
   /** Lists the kept entries by column, and not from the largest. */
   byColumn?: boolean;
 }
@@ -27,4 +34,5 @@ export interface ProductViews {
   topProducts(request: TopProducts): TopLists;
   /** The entry in each row and the column beside it, or 0 where either is −1. */
   productEntries(request: SparseProduct & { columns: Int32Array }): Float32Array;
+  identity(size: number): HostCsr;
 }

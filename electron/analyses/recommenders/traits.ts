@@ -19,6 +19,8 @@ export interface ModelTraits {
   isBaseline?: boolean;
   /** Only which items a user has counts, and not their values. */
   ignoresValues?: boolean;
+  /** Sentences on what a finished run chose, or left out. */
+  remark?(run: RunRecord): string | undefined;
   /** Why its scores come without their parts, if its model has no `explain`. */
   unexplained?: string;
   /** What an explanation calls the part of a score that no item accounts for. */

@@ -15,6 +15,7 @@ import { productViews } from './views/product-views.ts';
 import { ratingGraphViews } from './views/rating-graph-views.ts';
 import { ratingsViews } from './views/ratings-views.ts';
 import { structureViews } from './views/structure-views.ts';
+import { timeViews } from './views/time-views.ts';
 import { vertexViews } from './views/vertex-views.ts';
 import type { ViewBuilder } from './views/view-builder.ts';
 import { LoadClock } from './load-clock.ts';
@@ -88,8 +89,9 @@ export class Workspace {
           dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
           views: {
             ...ratingsViews(cached, host, (slot) => this.#views.drop(slot)),
+            ...timeViews(cached),
             ...ratingGraphViews(cached),
-            ...productViews(host, backend.hostSteps),
+            ...productViews(host, scope, backend.hostSteps),
             ...graphViews(cached),
             ...structureViews(host),
             ...vertexViews(cached, host),

@@ -48,8 +48,8 @@ class RowSummer {
  public:
   explicit RowSummer(int32_t columns)
       : sums_(host_array<double>(columns)),
-        touched_(host_array<int32_t>(columns)),
-        entries_(host_array<Entry>(columns)) {}
+        touched_(host_array<int32_t>(int64_t{columns} + 1)),
+        entries_(host_array<Entry>(2 * int64_t{columns})) {}
 
   // The entries of the row that may be kept, in any order.
   std::span<Entry> entries_of(const ThreadPool& pool, const SparseProduct& product,
@@ -57,28 +57,64 @@ class RowSummer {
     const auto& [left, right, rows] = product;
     int64_t work = 0;
     for (int64_t at = left.offsets[row]; at < left.offsets[row + 1]; ++at)
-      work += right.length(left.indices[at]);
+      work += request.window > 0 ? request.window : right.length(left.indices[at]);
     // Past this much work, looking at every column afterwards costs less than noting the touched ones.
     const bool is_dense = work >= right.columns;
-    const int64_t count = is_dense ? add_up<false>(pool, product, row) : add_up<true>(pool, product, row);
+    const int64_t count = request.window > 0 ? add_followers(product, request.window, row)
+                          : is_dense         ? add_up<false>(pool, product, row)
+                                             : add_up<true>(pool, product, row);
+    const bool is_noted = request.window > 0 || !is_dense;
+    const auto is_allowed = [&](int32_t column) {
+      return request.allowed.empty() || request.allowed[column];
+    };
+    const auto set_skipped = [&](double value) {
+      if (const Csr* skip = request.skip) {
+        for (int64_t at = skip->offsets[row]; at < skip->offsets[row + 1]; ++at)
+          sums_[skip->indices[at]] = value;
+      }
+    };
 
-    if (const Csr* skip = request.skip) {
-      for (int64_t at = skip->offsets[row]; at < skip->offsets[row + 1]; ++at) sums_[skip->indices[at]] = 0;
-    }
-    if (!request.norms.empty()) sums_[row] = 0;
     size_t found = 0;
+    if (!request.leaders.empty()) set_skipped(1);
+    for (const int32_t column : request.leaders) {
+      if (sums_[column] != 0 || !is_allowed(column)) continue;
+      entries_[found++] = {request.terms[column], column};
+      if (found == std::min<size_t>(request.k, right.columns)) break;
+    }
+    set_skipped(0);
+    if (!request.norms.empty()) sums_[row] = 0;
     for (int64_t at = 0; at < count; ++at) {
-      const int32_t column = is_dense ? static_cast<int32_t>(at) : touched_[at];
+      const int32_t column = is_noted ? touched_[at] : static_cast<int32_t>(at);
       double sum = std::exchange(sums_[column], 0);
-      if (sum == 0 || (!request.allowed.empty() && !request.allowed[column])) continue;
+      if (sum == 0 || !is_allowed(column)) continue;
       if (!request.norms.empty()) sum /= request.norms[row] * request.norms[column] + request.shrink;
+      auto value = static_cast<float>(sum);
+      if (!request.scales.empty()) value *= request.scales[column];
+      if (!request.terms.empty()) value += request.terms[column];
       // NaN has no place in an order.
-      if (sum == sum) entries_[found++] = {static_cast<float>(sum), column};
+      if (value == value) entries_[found++] = {value, column};
     }
     return {entries_.data(), found};
   }
 
  private:
+  int64_t add_followers(const SparseProduct& product, int32_t window, int32_t row) {
+    const auto& [left, right, rows] = product;
+    int64_t count = 0;
+    for (int64_t at = left.offsets[row]; at < left.offsets[row + 1]; ++at) {
+      const int64_t length = right.length(left.indices[at]);
+      if (!(left.values[at] >= 0 && left.values[at] < static_cast<double>(length))) continue;
+      const auto place = static_cast<int64_t>(left.values[at]);
+      const int32_t* const from = right.indices.data() + right.offsets[left.indices[at]] + place;
+      for (int64_t distance = 1; distance <= std::min<int64_t>(window, length - 1 - place); ++distance) {
+        touched_[count] = from[distance];
+        count += sums_[from[distance]] == 0;
+        sums_[from[distance]] += 1 / static_cast<double>(distance);
+      }
+    }
+    return count;
+  }
+
   // Returns how many columns are to be looked at.
   template <bool kNotesColumns>
   int64_t add_up(const ThreadPool& pool, const SparseProduct& product, int32_t row) {
@@ -126,6 +162,11 @@ void top_products(ThreadPool& pool, const SparseProduct& product, const TopProdu
   require(
       request.norms.empty() || (request.norms.size() == width && product.left.rows == product.right.columns),
       "Cosines need a square product, and a norm for each row");
+  require((request.scales.empty() || request.scales.size() == width) &&
+              (request.terms.empty() || request.terms.size() == width),
+          "Each column needs a factor, and a term");
+  check_codes(request.leaders, 0, static_cast<int32_t>(request.terms.size()));
+  require(request.window == 0 || product.left.values || product.left.entries() == 0, "A window needs places");
 
   std::vector<RowSummer> summers;
   for (int thread = 0; thread < pool.size(); ++thread) summers.emplace_back(product.right.columns);

@@ -26,6 +26,15 @@ struct TopProducts {
   // norms[i]·norms[j] + shrink, and the diagonal is left out.
   std::span<const double> norms{};
   double shrink = 0;
+  // A factor for each column.
+  std::span<const float> scales{};
+  // A term for each column, which is added to every row. `leaders` lists the columns whose term is above 0,
+  // from the largest: a row then need look no further among those that it lacks than the first k.
+  std::span<const float> terms{};
+  std::span<const int32_t> leaders{};
+  // Above 0, `right` holds sequences, and a value of `left` is a place in one. It then adds 1/d to the
+  // column that comes d places later, for each d up to `window`.
+  int32_t window = 0;
   // Lists the kept entries by column, and not from the largest.
   bool by_column = false;
 };

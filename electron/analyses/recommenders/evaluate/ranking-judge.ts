@@ -1,6 +1,7 @@
 import { InputError } from '../../../common/errors.ts';
 import type { ArrayStore } from '../../analysis.ts';
 import type { Scorer } from '../model.ts';
+import { trendingBaseline } from '../models/trending/run.ts';
 import type { KnownPart, RatingsProfile } from '../split/views.ts';
 import { Groups } from './groups.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';
@@ -43,8 +44,15 @@ async function rankAll(
 }
 
 /** By their names in the result. They are measured once for a split. */
-async function baselinesOf(_: Trial, test: RankingTest): Promise<Record<string, Measured>> {
-  return { popular: await test.measure(test.popular, test.rankedUsers) };
+async function baselinesOf(
+  { session, split, part }: Trial,
+  test: RankingTest,
+): Promise<Record<string, Measured>> {
+  const trending = trendingBaseline(session, split, part);
+  return {
+    popular: await test.measure(test.popular, test.rankedUsers),
+    ...(trending && { trending: await test.measure(trending, test.rankedUsers) }),
+  };
 }
 
 /** The users who were never trained, on the list that they would be given, and every test user together. */

@@ -17,13 +17,13 @@ import type { TrainedModel } from './trained-model.ts';
 const REASONS = 5;
 const NO_HISTORY: History = { items: new Int32Array(), values: new Float32Array() };
 
-function explanationOf(
+async function explanationOf(
   describe: (item: number) => Named,
   explainer: Explainer,
   { item, score }: Ranked,
-): Explanation {
+): Promise<Explanation> {
   const { items, values } = explainer.history;
-  const { base, contributions } = explainer.partsOf(item);
+  const { base, contributions } = await explainer.partsOf(item);
   const parts = contributions.map((contribution, at) => ({ at, contribution }));
   const sumOf = (some: typeof parts): number => some.reduce((sum, part) => sum + part.contribution, 0);
   const most = parts
@@ -54,13 +54,15 @@ async function listFor(
   const counts = await model.counts('items');
   const describe = await describer(model, 'items');
   const explainer = request.explain && !fallback && (await (await model.load()).explain?.(user));
-  const items = ranked.map((one): ScoredItem => ({
-    ...describe(one.item),
-    score: one.score,
-    ...(counts[one.item] === 0
-      ? { untrained: true }
-      : explainer && { explanation: explanationOf(describe, explainer, one) }),
-  }));
+  const items: ScoredItem[] = [];
+  for (const one of ranked)
+    items.push({
+      ...describe(one.item),
+      score: one.score,
+      ...(counts[one.item] === 0
+        ? { untrained: true }
+        : explainer && { explanation: await explanationOf(describe, explainer, one) }),
+    });
   return { items, ...(fallback && { fallback }) };
 }
 
@@ -85,7 +87,7 @@ export async function recommend(
   };
 }
 
-/** An item that is given twice keeps its last value. */
+/** The ratings run from the oldest to the latest. An item that is given twice keeps its last value and place. */
 export async function recommendToNewUser(
   model: TrainedModel,
   request: ListRequest & { ratings: GivenRating[] },
@@ -94,13 +96,23 @@ export async function recommendToNewUser(
   for (const { item, value } of request.ratings) {
     if (model.ranks && value < 0)
       throw new InputError(`An implicit model needs values of 0 or more, and "${item}" has ${value}.`);
-    given.set(await requireItem(model, item), value);
+    const code = await requireItem(model, item);
+    given.delete(code);
+    given.set(code, value);
   }
   const counts = await model.counts('items');
   const ids = model.session.dataset.ids('items');
   const seen = Int32Array.from(given.keys()).sort();
-  const items = seen.filter((item) => counts[item]! > 0 && !(model.ranks && given.get(item) === 0));
-  const history = { items, values: Float32Array.from(items, (item) => given.get(item)!) };
+  const counted = [...given.keys()].filter(
+    (item) => counts[item]! > 0 && !(model.ranks && given.get(item) === 0),
+  );
+  const steps = new Map(counted.reverse().map((item, later) => [item, later]));
+  const items = Int32Array.from(counted).sort();
+  const history = {
+    items,
+    values: Float32Array.from(items, (item) => given.get(item)!),
+    steps: items.map((item) => steps.get(item)!),
+  };
   const vector = await (await model.load()).userVector?.(history);
   return {
     ...(await listFor(model, request, history, () => seen)),

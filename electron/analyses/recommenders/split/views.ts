@@ -34,6 +34,8 @@ export interface RatingsSplit {
   known: HostCsr;
   /** In a ranking, the test pairs that are also known. `test` has them only if lists may hold seen items. */
   repeatRows: number;
+  /** The part of each of the dataset's rows, where they were cut by time. */
+  rowParts?: HostArray<'uint8'>;
   /** No part is the dataset's whole matrix. */
   isCut: boolean;
   /** In a ranking, the least value of any part, before those of 0 or less were left out. */

@@ -1,30 +1,53 @@
+import type { UserRow } from '../../../analyses/recommenders/model.ts';
+import { countingTo } from '../../../analyses/recommenders/small-matrix.ts';
 import type { ProductViews, SparseProduct } from '../../../analyses/recommenders/sparse-products.ts';
-import { Scope } from '../../../common/backend/scope.ts';
-import { withHostScope } from '../../devices/native/addon.ts';
+import type { HostCsr } from '../../../common/arrays.ts';
+import type { Resource } from '../../../common/backend/handles.ts';
+import type { Scope } from '../../../common/backend/scope.ts';
+import { nativeReleaser, withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 
-function matrixOf(scope: Scope, rows: Int32Array[], columns: number): object {
+function matrixOf(scope: Scope, rows: UserRow[], columns: number): object {
   const offsets = new BigInt64Array(rows.length + 1);
-  rows.forEach(({ length }, row) => (offsets[row + 1] = offsets[row]! + BigInt(length)));
+  rows.forEach(({ items }, row) => (offsets[row + 1] = offsets[row]! + BigInt(items.length)));
   const indices = new Int32Array(Number(offsets.at(-1)));
-  rows.forEach((row, at) => indices.set(row, Number(offsets[at])));
+  const values = new Float32Array(indices.length).fill(1);
+  rows.forEach((row, at) => {
+    indices.set(row.items, Number(offsets[at]));
+    values.set(row.values ?? [], Number(offsets[at]));
+  });
   return {
     columns,
     offsets: scope.own(MappedArray.from('int64', offsets)),
     indices: scope.own(MappedArray.from('int32', indices)),
+    values: scope.own(MappedArray.from('float32', values)),
   };
 }
 
 /** `hostSteps` is that of a backend other than the CPU. */
-export function productViews(host: Host, hostSteps: Set<string> | undefined): ProductViews {
-  function multiply(operation: string, request: SparseProduct, results: object): void {
+export function productViews(host: Host, session: Scope, hostSteps: Set<string> | undefined): ProductViews {
+  // Checking a matrix can take longer than a page of its product, so the last one in each role stays checked.
+  const last = new Map<string, { source: object; checked: Resource }>();
+  function checked(role: string, source: object): Resource {
+    const held = last.get(role);
+    if (held?.source === source) return held.checked;
+    if (held) nativeReleaser.release(held.checked);
+    last.set(role, { source, checked: session.own(host.call<Resource>('uploadCsr', source)) });
+    return last.get(role)!.checked;
+  }
+
+  function multiply(operation: string, request: SparseProduct & { skip?: HostCsr }, results: object): void {
     hostSteps?.add('multiplying sparse matrices');
     withHostScope((scope) => {
-      const left = Array.isArray(request.left)
-        ? matrixOf(scope, request.left, request.right.rows)
-        : request.left;
-      host.call(operation, { ...request, left, ...results });
+      const { left, right, skip } = request;
+      host.call(operation, {
+        ...request,
+        left: checked('left', Array.isArray(left) ? matrixOf(scope, left, right.rows) : left),
+        right: checked('right', right),
+        skip: skip && checked('skip', skip),
+        ...results,
+      });
     });
   }
 
@@ -39,6 +62,16 @@ export function productViews(host: Host, hostSteps: Set<string> | undefined): Pr
       const values = new Float32Array(request.rows.length);
       multiply('productEntries', request, { values });
       return values;
+    },
+    identity(size) {
+      const offsets = new BigInt64Array(size + 1).map((_, at) => BigInt(at));
+      return {
+        rows: size,
+        columns: size,
+        entries: size,
+        offsets: session.own(MappedArray.from('int64', offsets)),
+        indices: session.own(MappedArray.from('int32', countingTo(size))),
+      };
     },
   };
 }

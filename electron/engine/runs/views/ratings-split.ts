@@ -13,9 +13,9 @@ import type { Host } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
 
-const TRAIN = 0;
+export const TRAIN = 0;
 const TEST = 1;
-const VALIDATION = 2;
+export const VALIDATION = 2;
 
 interface NativeProfile {
   rowCounts: DeviceArray<'int32'>;
@@ -87,6 +87,7 @@ interface Divider {
   holdOut(part: number, share: number): void;
   /** Of the part as it now is. */
   matrixOf(part: number): HostCsr;
+  rowParts?: HostArray<'uint8'>;
 }
 
 /** By time, the rows are cut first and merged afterwards, so that a later repeat cannot move an earlier row. */
@@ -104,6 +105,7 @@ function rowCutter(
   return {
     holdOut: (part, share) => host.call('cutRows', { ...pairs, parts, part, rule, share }),
     matrixOf: (part) => prepare(scope.own(groupRows(host, pairs, merge, { parts, part }))),
+    rowParts: parts,
   };
 }
 
@@ -187,6 +189,7 @@ export function splitRatings(
     test,
     known,
     repeatRows: repeats,
+    rowParts: divider.rowParts,
     isCut: cutsTest,
     least,
   };

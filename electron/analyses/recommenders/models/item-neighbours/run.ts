@@ -1,40 +1,49 @@
-// The similarity of two items is their shrunk cosine: the users who have both, over √(nᵢ·nⱼ) + shrink. Values play no
-// part. Each row of XᵀX is cut to its k largest as soon as it is summed, so memory grows with items × k.
-import { chunksOf, type HostArray, type HostCsr } from '../../../../common/arrays.ts';
-import type { ArrayStore, RunContext } from '../../../analysis.ts';
+// The similarity of two items is their shrunk cosine: the users who have both, over √(nᵢ·nⱼ) + shrink. In the ordered
+// form, each time that j comes d places after i in a user's rows counts 1/d, and n counts rows. Values play no part.
+// Each row of similarities is cut to its k largest as soon as it is summed, so memory grows with items × k.
+import { rowLengths, type HostCsr } from '../../../../common/arrays.ts';
+import type { RunContext } from '../../../analysis.ts';
+import { sparseModel } from '../../histories/sparse-model.ts';
+import { createMatrix, openMatrix } from '../../histories/stored-matrix.ts';
+import { openHistories, saveHistories, weighHistories } from '../../histories/weighted-histories.ts';
 import type { ModelCode } from '../../learner.ts';
 import { countingTo } from '../../small-matrix.ts';
+import type { TopProducts } from '../../sparse-products.ts';
 import type { RatingsSplit } from '../../split/views.ts';
-import { neighbourModel } from './model.ts';
 import type { ModelParameters } from './spec.ts';
 
 /** Enough for progress to move, and few enough that checking the matrices for each page costs little. */
 const PAGES = 16;
 const MOST_PAGE_SLOTS = 1 << 22;
 
-function matrixOf(
-  columns: number,
-  offsets: HostArray<'int64'>,
-  indices: HostArray<'int32'>,
-  values?: HostArray<'float32'>,
-): HostCsr {
-  return { rows: offsets.length - 1, columns, entries: indices.length, offsets, indices, values };
-}
+const NEIGHBOURS = { name: 'neighbour', values: 'similarities' };
 
-function saveNeighbours(
-  context: RunContext,
+function similarities(
+  { views, dataset }: RunContext,
   split: RatingsSplit,
-  { neighbours, shrink, merge }: ModelParameters,
-): HostCsr {
-  const { views, dataset, arrays } = context;
+  { shrink, window, merge }: ModelParameters,
+): Omit<TopProducts, 'rows' | 'k'> {
   const { train, profile } = split;
-  const count = train.columns;
-  const k = Math.min(neighbours, count);
-  const product = {
+  const cosinesOf = (counts: Int32Array): TopProducts['cosines'] => ({
+    norms: Float64Array.from(counts, Math.sqrt),
+    shrink,
+  });
+  if (window > 0) {
+    const { timeline, places } = views.times(dataset, split).sequences();
+    return { left: places, right: timeline, window, cosines: cosinesOf(rowLengths(places)) };
+  }
+  return {
     left: { ...views.transposed(dataset, merge, split, train, [split.key, 'train']), values: undefined },
     right: { ...train, values: undefined },
-    cosines: { norms: Float64Array.from(profile.itemCounts.read(), Math.sqrt), shrink },
+    cosines: cosinesOf(profile.itemCounts.read()),
   };
+}
+
+function saveNeighbours(context: RunContext, split: RatingsSplit, parameters: ModelParameters): HostCsr {
+  const { views, arrays } = context;
+  const count = split.train.columns;
+  const k = Math.min(parameters.neighbours, count);
+  const product = similarities(context, split, parameters);
   const [allRows, offsets] = [countingTo(count), new BigInt64Array(count + 1)];
   const pageRows = Math.ceil(Math.min(count / PAGES, MOST_PAGE_SLOTS / k));
   const pages = [];
@@ -55,12 +64,7 @@ function saveNeighbours(
     entries += kept;
   }
 
-  const matrix = matrixOf(
-    count,
-    arrays.create('neighbour-offsets', 'int64', [count + 1]),
-    arrays.create('neighbour-items', 'int32', [entries]),
-    arrays.create('neighbour-similarities', 'float32', [entries]),
-  );
+  const matrix = createMatrix(arrays, NEIGHBOURS, { rows: count, columns: count, entries });
   matrix.offsets.write(0, offsets);
   for (const { start, items, scores } of pages) {
     matrix.indices.write(start, items);
@@ -69,39 +73,22 @@ function saveNeighbours(
   return matrix;
 }
 
-/** They are the model's users, so that a question need not split the dataset again. */
-function saveHistories({ offsets, indices }: HostCsr, arrays: ArrayStore): void {
-  for (const [name, source] of Object.entries<HostArray>({ offsets, items: indices })) {
-    const target = arrays.create(`history-${name}`, source.dtype, [source.length]);
-    for (const [chunk, start] of chunksOf(source)) target.write(start, chunk);
-  }
-}
-
 export const code: ModelCode<ModelParameters> = {
   async train(context, split, parameters) {
-    const histories = { ...split.train, values: undefined };
-    const model = neighbourModel(context.views, histories, saveNeighbours(context, split, parameters));
+    const { histories, chosen } = weighHistories(context, split, parameters);
+    const model = sparseModel(context.views, histories, saveNeighbours(context, split, parameters));
     return {
       lend: (_, use) => use(model),
       async finish() {
-        saveHistories(histories, context.arrays);
-        return {};
+        saveHistories(context.arrays, histories);
+        return chosen;
       },
     };
   },
 
-  load({ session, arrays }) {
-    const open = (name: string, values?: HostArray<'float32'>): HostCsr =>
-      matrixOf(
-        session.dataset.ids('items').length,
-        arrays.open(`${name}-offsets`, 'int64'),
-        arrays.open(`${name}-items`, 'int32'),
-        values,
-      );
-    return neighbourModel(
-      session.views,
-      open('history'),
-      open('neighbour', arrays.open('neighbour-similarities', 'float32')),
-    );
+  load(stored) {
+    const histories = openHistories(stored, stored.parameters.recency);
+    const neighbours = openMatrix(stored.arrays, NEIGHBOURS, histories.matrix.columns);
+    return sparseModel(stored.session.views, histories, neighbours);
   },
 };

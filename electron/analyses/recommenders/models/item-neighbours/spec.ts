@@ -1,10 +1,19 @@
 import { z } from 'zod';
-import { formatQuantity } from '../../../../common/format.ts';
+import { formatQuantity, phrase } from '../../../../common/format.ts';
 import { parameter, seedParameter } from '../../../../common/parameters/descriptor.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import { defineModel } from '../../model-spec.ts';
 import { estimateRanking, expectedSizes } from '../../split/memory.ts';
 import { listParameters, mergeParameter, splitParameters, withSplitRules } from '../../split/parameters.ts';
+import {
+  describeHalfLives,
+  recencyObstacle,
+  recencyParameters,
+  recencyTitle,
+  timeBytes,
+  timeFields,
+  timeObstacle,
+} from '../../time/parameters.ts';
 
 const parameters = withSplitRules(
   z.strictObject({
@@ -16,6 +25,11 @@ const parameters = withSplitRules(
       title: 'Shrinkage',
       help: 'Added to the cosine’s divisor, so that two items with few users are not alike by chance.',
     }),
+    window: parameter(z.int().min(0).max(1000).default(0), {
+      title: 'Window',
+      help: 'Above 0, an item’s neighbours are those that users chose next, within this many places. With 0, order plays no part.',
+    }),
+    ...recencyParameters,
     ...listParameters,
     ...splitParameters,
     merge: mergeParameter('sum'),
@@ -31,15 +45,30 @@ export const itemNeighbours = defineModel({
   summary: 'Rank items by how often they share users with a user’s own',
   order: 45,
   parameters,
-  result: implicitResultSchema,
-  title: ({ top, neighbours }) => `Top ${top} from ${formatQuantity(neighbours, 'neighbour')}`,
+  result: implicitResultSchema.extend(timeFields),
+  title: (given) =>
+    phrase(
+      `Top ${given.top} from ${formatQuantity(given.neighbours, 'neighbour')}`,
+      given.window > 0 && 'in order',
+      recencyTitle(given),
+    ),
+  obstacle: (dataset, given) =>
+    given.window > 0 ? timeObstacle(dataset, 'A window') : recencyObstacle(dataset, given),
   estimate(question) {
     const { items, train } = expectedSizes(question);
     // The transposed ratings, the saved ones, and the neighbours as they are found and as they are saved.
     return estimateRanking(
       question,
-      12 * train + 16 * items * Math.min(items, question.parameters.neighbours),
+      12 * train +
+        16 * items * Math.min(items, question.parameters.neighbours) +
+        timeBytes(question, question.parameters.window > 0 || question.parameters.recency < 1),
     );
   },
-  model: { task: 'ranking', ignoresValues: true, hasSimilar: true, code: () => import('./run.ts') },
+  model: {
+    task: 'ranking',
+    ignoresValues: true,
+    hasSimilar: true,
+    remark: describeHalfLives,
+    code: () => import('./run.ts'),
+  },
 });

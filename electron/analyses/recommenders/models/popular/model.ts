@@ -4,7 +4,11 @@ import { allocateModel } from '../../factors/model-arrays.ts';
 import type { Model } from '../../model.ts';
 
 /** Scores each item by how many users have it, the same for everyone: a bias for each item, and no factors. */
-export function popularModel(backend: Backend, userCount: number, itemCounts: Int32Array): Model {
+export function popularModel(
+  backend: Backend,
+  userCount: number,
+  itemCounts: Int32Array | Float32Array,
+): Model {
   return {
     topK(users, k, filter) {
       const tables: Tables = async (scope) => {

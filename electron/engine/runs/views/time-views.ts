@@ -1,0 +1,62 @@
+import type { PartTimes, TimeViews } from '../../../analyses/recommenders/time/views.ts';
+import type { HostArray, HostCsr } from '../../../common/arrays.ts';
+import type { Scope } from '../../../common/backend/scope.ts';
+import type { Host } from '../../devices/native/host.ts';
+import { pairsOf } from '../../devices/native/pair-list.ts';
+import { TRAIN, VALIDATION } from './ratings-split.ts';
+import type { ViewBuilder } from './view-builder.ts';
+
+export function timeViews(cached: ViewBuilder): TimeViews {
+  return {
+    times(dataset, split, part = 'train'): PartTimes {
+      const [pairs, matrix] = [pairsOf(dataset), split[part]];
+      const { key, rowParts: parts } = split;
+      const view = <T>(slot: string, build: (host: Host, scope: Scope) => T, setting?: number): T =>
+        cached(`${slot} in time`, [key, part, setting], build);
+
+      // Looking up each row's pair is needed only where whole pairs were dealt or dropped.
+      const isDealt = !parts && (split.isCut || matrix !== split.known);
+      const flags = (): HostArray<'uint8'> =>
+        view('rows', (host, scope) => {
+          const partMask = (1 << TRAIN) | (part === 'known' ? 1 << VALIDATION : 0);
+          const fields = {
+            ...pairs,
+            parts,
+            partMask,
+            matrix: isDealt || split.least <= 0 ? matrix : undefined,
+          };
+          return scope.own(host.array<'uint8'>('flagRows', fields));
+        });
+      const ends = (): { first: number; last: number } =>
+        view('ends', (host) =>
+          pairs.times ? host.call('timeSpan', { ...pairs, flags: flags() }) : { first: 0, last: 0 },
+        );
+      const rows = (): object => ({ ...pairs, flags: flags(), now: ends().last });
+      const timeline = (): HostCsr =>
+        view('timeline', (host, scope) => scope.own(host.matrix('timeline', rows())));
+      const ofTimeline = (name: string, setting: Record<string, number> = {}): HostCsr =>
+        view(
+          name,
+          (host, scope) => scope.own(host.matrix(name, { matrix, timeline: timeline(), ...setting })),
+          Object.values(setting)[0],
+        );
+
+      return {
+        span: () => ends().last - ends().first,
+        itemActivity: (halfLife = 0) =>
+          view(
+            halfLife ? 'recent activity' : 'activity',
+            (host) => {
+              const sums = new Float64Array(pairs.columns);
+              host.call('columnActivity', { ...rows(), halfLife, sums });
+              return sums;
+            },
+            halfLife,
+          ),
+        decayed: (halfLife = 0) => ofTimeline('decayedEntries', { halfLife }),
+        stepped: (ratio) => ofTimeline('steppedEntries', { ratio }),
+        sequences: () => ({ timeline: timeline(), places: ofTimeline('timelinePlaces') }),
+      };
+    },
+  };
+}

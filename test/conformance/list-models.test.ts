@@ -1,0 +1,183 @@
+// The arithmetic of the models that make lists without factors, against plain float64 references.
+import assert from 'node:assert/strict';
+import { afterAll, beforeAll, it } from 'vitest';
+import { recommend, recommendToNewUser } from '../../electron/analyses/recommenders/questions/recommend.ts';
+import { similarItems } from '../../electron/analyses/recommenders/questions/similar.ts';
+import { rowOf } from '../../electron/analyses/recommenders/model.ts';
+import { askModel } from '../support/ask-model.ts';
+import { describeOnBackends } from '../support/backends.ts';
+import {
+  activity,
+  boosts,
+  neighbourWeights,
+  numbers,
+  recentWeights,
+  sequence,
+  sum,
+} from '../support/references/lists.ts';
+import { Sandbox } from '../support/sandbox.ts';
+import { timedRatings } from '../support/sparse-ratings.ts';
+
+const [USERS, ITEMS, DAY] = [90, 85, 86_400];
+const once = timedRatings();
+/** An event log: a third of the pairs come again, earlier or later. */
+const rows = [...once, ...once.filter((_, at) => at % 3 === 0).map((row, at) => row.with(3, once[at][3]))];
+
+function near(found, expected) {
+  assert.ok(
+    Math.abs(found - expected) <= 2e-5 * Math.max(1, Math.abs(expected)),
+    `${found} is not near ${expected}`,
+  );
+}
+
+describeOnBackends('List models', (backend) => {
+  let sandbox, dataset;
+  const add = (some) => sandbox.addRatings(some, { users: numbers(USERS), items: numbers(ITEMS) });
+  beforeAll(() => {
+    sandbox = new Sandbox({ backend });
+    dataset = add(rows);
+  });
+  afterAll(() => sandbox.close());
+
+  const listOf = (run, user, request) =>
+    askModel(sandbox, run, recommend, {
+      user: String(user),
+      top: ITEMS,
+      explain: true,
+      includeSeen: true,
+      ...request,
+    });
+
+  /** Holds a known user's scores and their parts, and those of a new user with the same items in order, to H·W. */
+  async function checkScores(run, weights, given, from = rows) {
+    const factors = boosts(from, ITEMS, given);
+    for (const user of [0, 17, 33, 60]) {
+      const own = sequence(from, user);
+      const history = recentWeights(own, given.recency);
+      const partOf = (source, item) => history.get(source) * weights[source][item] * factors[item];
+      const ratings = own.map((item) => ({ item: String(item), value: 1 }));
+      const request = { ratings, top: ITEMS, explain: true, includeSeen: true };
+      for (const { items, fallback } of [
+        await listOf(run, user),
+        await askModel(sandbox, run, recommendToNewUser, request),
+      ]) {
+        assert.equal(fallback, undefined);
+        for (const { id, score, explanation } of items.filter(({ untrained }) => !untrained)) {
+          near(score, sum([...history.keys()].map((source) => partOf(source, id))));
+          for (const reason of explanation.because) near(reason.contribution, partOf(Number(reason.id), id));
+        }
+      }
+    }
+  }
+
+  for (const given of [
+    { neighbours: 5, shrink: 0 },
+    { neighbours: 500, shrink: 10, recency: 0.8, trend: 0.5, trendHalfLife: 9 },
+    { neighbours: 12, shrink: 3.5, window: 3 },
+    { neighbours: 500, shrink: 0, window: 40, recency: 0.5 },
+  ]) {
+    it(`gives item neighbours their definition, with ${JSON.stringify(given)}`, async () => {
+      const weights = neighbourWeights(rows, ITEMS, given);
+      const run = await sandbox.run(dataset, 'item-neighbours', { ...given, testFraction: 0 });
+      await checkScores(run, weights, given);
+      const request = { item: '4', top: 100, restriction: { minRatings: 1 } };
+      const { items } = await askModel(sandbox, run, similarItems, request);
+      assert.equal(items.length, weights[4].filter(Boolean).length);
+      for (const { id, score } of items) near(score, weights[4][id]);
+    });
+  }
+
+  it('gives the popular items to a user whose items say nothing of any other', async () => {
+    const lonely = sandbox.addRatings(['ax', 'by', 'cy', 'dz'].map((pair) => [...pair]));
+    for (const model of ['item-neighbours']) {
+      const run = await sandbox.run(lonely, model, { testFraction: 0 });
+      const { items, fallback } = await askModel(sandbox, run, recommend, { user: 'a', top: 5 });
+      assert.deepEqual([items.map(({ id }) => id), fallback], [['y', 'z'], 'no-signal']);
+    }
+  });
+
+  it('takes a trend from the training rows alone, however they are split', async () => {
+    const returned = rows.map((row, at) => (at % 11 === 0 ? row.with(2, -3) : row));
+    const table = add(returned);
+    const cut = rows.map((row) => row[3]).sort((a, b) => a - b)[Math.round(0.8 * rows.length) - 1];
+    for (const given of [
+      { split: 'time' },
+      { split: 'random' },
+      { testFraction: 0, validationFraction: 0.3 },
+    ]) {
+      const run = await sandbox.run(table, 'trending', { ...given, halfLife: 5 });
+      const trained = await askModel(sandbox, run, async (model) => {
+        const matrix = model.trainingRatings();
+        return returned.filter(
+          ([user, item, value, time]) =>
+            value > 0 && rowOf(matrix, user).items.includes(item) && (given.split !== 'time' || time <= cut),
+        );
+      });
+      const expected = activity(trained, ITEMS, 5);
+      for (const { id, score } of (await listOf(run, 3)).items) near(score, expected[id]);
+    }
+  });
+
+  it('follows the span of the times, in days or in steps, and is not misled by a stray one', async () => {
+    const chosen = async (table) => {
+      const { result } = await sandbox.run(table, 'repeat', { testFraction: 0 });
+      return [result.halfLife, result.trendHalfLife, result.timeUnit];
+    };
+    assert.deepEqual(await chosen(dataset), [30, 0.98, 'day']);
+    assert.deepEqual(await chosen(add([...rows, [1, 1, 1, 0], [2, 2, 1, 4e9], [3, 3, 1, NaN]])), [
+      30,
+      0.98,
+      'day',
+    ]);
+    const steps = add(rows.map((row) => row.with(3, (10 * (row[3] - 1.3e9)) / DAY)));
+    sandbox.project.updateDataset(steps.id, { plainTimes: true });
+    assert.deepEqual(await chosen(steps), [300, 9.8, 'step']);
+  });
+
+  it('measures every ranking of data with times against trending at its defaults', async () => {
+    const { result } = await sandbox.run(dataset, 'item-neighbours', { split: 'time' });
+    const own = (await sandbox.run(dataset, 'trending', { split: 'time' })).result;
+    assert.ok(own.ndcg > 0);
+    assert.equal(result.baselines.trending.ndcg, own.ndcg);
+  });
+
+  it('adds the trend to a user’s own rows in repeat, in lists of any length', async () => {
+    const run = await sandbox.run(dataset, 'repeat', {
+      halfLife: 20,
+      trendHalfLife: 4,
+      trendWeight: 1.5,
+      testFraction: 0,
+    });
+    const trend = activity(rows, ITEMS, 4);
+    for (const user of [0, 17, 60]) {
+      const own = activity(
+        rows.filter((row) => row[0] === user),
+        ITEMS,
+        20,
+        1.3e9 + 59 * DAY,
+      );
+      const scores = own.map((value, item) => value + (1.5 * trend[item]) / Math.max(...trend));
+      for (const [top, includeSeen] of [
+        [4, true],
+        [4, false],
+        [ITEMS, true],
+      ]) {
+        const best = scores.filter((_, item) => includeSeen || !own[item]).sort((a, b) => b - a);
+        (await listOf(run, user, { top, includeSeen })).items.forEach(({ id, score }, at) => {
+          near(score, scores[id]);
+          near(score, best[at]);
+        });
+      }
+    }
+  });
+
+  it('says what needs times, and that repeat needs seen items', async () => {
+    const timeless = add(rows.map((row) => row.slice(0, 3)));
+    await assert.rejects(sandbox.run(timeless, 'trending'), /needs a time column.*Most popular/);
+    for (const given of [{ window: 2 }, { recency: 0.9 }, { trend: 1 }])
+      await assert.rejects(sandbox.run(timeless, 'item-neighbours', given), /needs a time column/);
+    await assert.rejects(sandbox.run(dataset, 'repeat', { includeSeen: false }), /must include seen items/);
+    const run = await sandbox.run(timeless, 'repeat', { trendWeight: 0, testFraction: 0 });
+    assert.equal((await listOf(run, 0)).items[0].score, 2);
+  });
+});
