@@ -129,8 +129,8 @@ describeOnBackends('List models', (backend) => {
       0.98,
       'day',
     ]);
-    const steps = add(rows.map((row) => row.with(3, (10 * (row[3] - 1.3e9)) / DAY)));
-    sandbox.project.updateDataset(steps.id, { plainTimes: true });
+    const inSteps = rows.map((row) => row.with(3, (10 * (row[3] - 1.3e9)) / DAY));
+    const steps = sandbox.addRatings(inSteps, { plainTimes: true });
     assert.deepEqual(await chosen(steps), [300, 9.8, 'step']);
   });
 

@@ -53,8 +53,8 @@ export class Sandbox {
   }
 
   /** `rows` are [user, item, value?, time?]. `users` and `items` fix the order of the first codes. */
-  addRatings(rows, { users = [], items = [], name = 'ratings' } = {}) {
-    return this.#addRows('ratings', name, rows, { users, items }, []);
+  addRatings(rows, { users = [], items = [], name = 'ratings', plainTimes } = {}) {
+    return this.#addRows('ratings', name, rows, { users, items }, [], { plainTimes });
   }
 
   /**
@@ -138,7 +138,7 @@ export class Sandbox {
     for (const file of this.#files.splice(0)) rmSync(file);
   }
 
-  #addRows(kind, name, rows, firstIds, attributes) {
+  #addRows(kind, name, rows, firstIds, attributes, reading) {
     const ids = {};
     for (const [domain, first] of Object.entries(firstIds)) {
       ids[domain] = new Dictionary();
@@ -166,7 +166,7 @@ export class Sandbox {
           )
         : undefined;
     return this.#add((host, folder, id) =>
-      writeDataset(host, folder, { id, name, kind, from, to, value, time, ids, attributes }),
+      writeDataset(host, folder, { id, name, kind, from, to, value, time, ids, attributes, ...reading }),
     );
   }
 
