@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { rangeSchema, type Axis } from '../analyses/experiments/axis.ts';
+import type { Comparison } from '../analyses/recommenders/compare/answers.ts';
+import { comparisonRequestSchema, type ComparisonRequest } from '../analyses/recommenders/compare/request.ts';
 import { backendChoiceSchema, type BackendChoice } from '../common/backend/device.ts';
 import type { DeviceCsr } from '../common/backend/handles.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
@@ -192,6 +194,11 @@ export class LibraryProject implements Project {
     const { summary } = await api.sweep.summary(runs[0]!.sweep!);
     const winner = runs.find(({ name }) => name === (summary.best?.retrained[0] ?? summary.best?.runs[0]));
     return { ...summary, winner: (winner ?? null) as Run<Name> | null };
+  }
+
+  async compare(first: Reference, second: Reference, options: ComparisonRequest = {}): Promise<Comparison> {
+    const runIds: [string, string] = [this.#idOf('runs', first), this.#idOf('runs', second)];
+    return this.#api.compare.runs({ runIds, ...parseOptions(comparisonRequestSchema, options) });
   }
 
   async refit(run: Reference, options: BackendOptions & WorkOptions = {}): Promise<RunRecord> {

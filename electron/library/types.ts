@@ -22,6 +22,8 @@ import type {
   Restriction,
   SimilarItems,
 } from '../analyses/recommenders/questions/answers.ts';
+import type { Comparison } from '../analyses/recommenders/compare/answers.ts';
+import type { ComparisonRequest } from '../analyses/recommenders/compare/request.ts';
 import type { RunRecord } from '../common/run.ts';
 
 export type { DType } from '../common/arrays.ts';
@@ -30,6 +32,7 @@ export type { DeviceArray, DeviceCsr } from '../common/backend/handles.ts';
 export type { Block, Sample } from '../common/backend/sampling-ops.ts';
 export type { ErrorCode } from '../common/errors.ts';
 export type {
+  Comparison,
   DatasetRecord as Dataset,
   ExportOffer,
   ImportOptions,
@@ -143,6 +146,8 @@ export interface Project {
     plan: SweepPlan<Name>,
     options?: BackendOptions & WorkOptions,
   ): Promise<Sweep<Name>>;
+  /** The first run's figure less the second's, paired by user. Both must have been tested on the same rows. */
+  compare(first: Reference, second: Reference, options?: ComparisonRequest): Promise<Comparison>;
   /** Trains a model again on all its data, as a new run. */
   refit(run: Reference, options?: BackendOptions & WorkOptions): Promise<RunRecord>;
   /** The best items for a user, who is given by id or name. A number stands for `{ top }`. */

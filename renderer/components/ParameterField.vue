@@ -57,8 +57,8 @@ const placeholder = computed(() => {
 /** Text that is not a number is passed on as it is, so that validation names it instead of a guess being used. */
 function parse(text: string): unknown {
   if (text.trim() === '') return undefined;
-  const numeric = field.type === 'integer' || field.type === 'number';
-  return numeric ? (readTypedFigure(text, field.type === 'integer').value ?? text) : text;
+  const numeric = field.type === 'integer' || field.type === 'number' || field.hasNumbers;
+  return numeric ? (readTypedFigure(text, field.type !== 'number').value ?? text) : text;
 }
 
 const typed = ref(String(value.value ?? ''));
@@ -114,9 +114,9 @@ function type(text: string): void {
     </div>
     <NDynamicTags
       v-else-if="field.type === 'list'"
-      :value="(value as string[]) ?? []"
+      :value="((value as unknown[]) ?? []).map(String)"
       :input-props="{ inputProps: { id } }"
-      @update:value="value = $event"
+      @update:value="(tags: string[]) => (value = field.hasNumbers ? tags.map(parse) : tags)"
     >
       <template #trigger="{ activate }">
         <NButton size="small" dashed @click="activate()">Add</NButton>

@@ -83,7 +83,7 @@ export function readNumber(text: string): number | string {
 
 function readItem(field: Field, text: string): unknown {
   if (field.type === 'boolean') return ['true', 'false'].includes(text) ? text === 'true' : text;
-  if (field.type === 'list') return [text];
+  if (field.type === 'list') return [field.hasNumbers ? readNumber(text) : text];
   if (field.type === 'choice') return field.options.find((option) => String(option) === text) ?? text;
   return isNumeric(field) ? readNumber(text) : text;
 }

@@ -88,6 +88,14 @@ export function settingsOf(descriptor: Descriptor, runs: RunRecord[]): Setting[]
   return [...settings.values()].map((repeats) => [...repeats.values()]);
 }
 
+/** The run, and the finished runs of its dataset that differ from it only in their fold or their seed. */
+export function repeatsOf(run: RunRecord, all: readonly RunRecord[]): Setting {
+  const kin = all.filter(
+    ({ datasetId, analysis }) => datasetId === run.datasetId && analysis === run.analysis,
+  );
+  return settingsOf(specNamed(run.analysis), [...kin, run]).find((setting) => setting.includes(run)) ?? [run];
+}
+
 export interface Spread {
   runs: number;
   mean: number;

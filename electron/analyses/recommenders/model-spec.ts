@@ -10,6 +10,7 @@ import type { AnalysisSpec, ComputedTable, ModelSpec } from '../spec.ts';
 import { curveCharts } from './charts/curves.ts';
 import { diagnosticCharts } from './charts/diagnostics.ts';
 import { metricsFor, taskMetrics } from './evaluate/metrics.ts';
+import { describeInterval } from './evaluate/tables.ts';
 import { recommenderWarnings } from './evaluate/warnings.ts';
 import { printedRanking, printedRating } from './printed.ts';
 import { describeRestriction, listRequestOf } from './questions/list-request.ts';
@@ -69,7 +70,13 @@ function exportsOf(spec: ModelSpec, run: RunRecord, dataset: DatasetRecord): Com
       return { columns, batches: [rows] };
     },
   };
-  return spec.model.hasFactorErrors ? [lists, errors] : [lists];
+  const byUser: ComputedTable = {
+    name: 'user-figures',
+    title: 'Test figures of each user',
+    mostRows: Number(run.result!.testUsers),
+    compute: async (session) => (await import('./evaluate/user-table.ts')).userTable(session, run),
+  };
+  return [lists, ...(spec.model.hasFactorErrors ? [errors] : []), ...(run.result!.intervals ? [byUser] : [])];
 }
 
 export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const Name extends string>(
@@ -90,7 +97,11 @@ export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const 
     figures: (run) =>
       [...metrics.all.slice(0, -1), metrics.baseline!]
         .filter((metric) => metric.of(run) !== undefined)
-        .map((metric) => ({ label: metric.title, value: formatMetric(metric, metric.of(run)) })),
+        .map((metric) => ({
+          label: metric.title,
+          value: formatMetric(metric, metric.of(run)),
+          note: describeInterval(run, metric.key),
+        })),
     tables: () => [],
     charts: (run) => [...curveCharts(run, model), ...diagnosticCharts(run, task)],
     warnings: (run) => recommenderWarnings(run, model),

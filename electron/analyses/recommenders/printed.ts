@@ -1,10 +1,10 @@
 import type { ImplicitResult } from './evaluate/results.ts';
 import { formatDecimal, formatCount, formatQuantity } from '../../common/format.ts';
-import { headingOf, tableOf } from '../../common/project/result-tables.ts';
+import { tableOf } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { ResultTable } from '../spec.ts';
-import { explicitResultSchema, implicitResultSchema, type Ranking } from './evaluate/results.ts';
-import { LIST_METRICS } from './evaluate/user-figures.ts';
+import { explicitResultSchema, implicitResultSchema } from './evaluate/results.ts';
+import { describeGain, testTables } from './evaluate/tables.ts';
 import { ridgeSchema } from './least-squares/parameters.ts';
 import type { ModelTraits } from './traits.ts';
 
@@ -40,23 +40,16 @@ export function describeRidge({ parameters, result }: RunRecord): string | undef
   return `λ = ${lambda} was chosen from the data${exponent}${biasLambda === undefined ? '' : ` and ${biasLambda} for the biases`}.`;
 }
 
-/** A score that happens to be whole is still a fraction. */
-function fractions(row: object): Record<string, { type: 'number' }> {
-  return Object.fromEntries(
-    Object.keys(row)
-      .slice(1)
-      .map((key) => [key, { type: 'number' }]),
-  );
-}
-
 /** The curve comes first, so that the final figures are what stays on the screen. */
 function printedTraining(
   run: RunRecord,
-  { round }: ModelTraits,
+  traits: ModelTraits,
   result: Training,
   coldRule: string,
-  scores: Record<string, unknown>[],
+  label: string,
+  fit?: string,
 ): Printed {
+  const { round } = traits;
   const { trainRows, validationRows, testRows, coldRows, keptIteration, history, testUsers } = result;
   const facts = [
     `Trained on ${formatCount(trainRows)} ratings.`,
@@ -69,6 +62,7 @@ function printedTraining(
     coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
     keptIteration < history.length && `The model is that of ${round} ${keptIteration}.`,
     describeRidge(run),
+    fit,
   ];
   const stride = round === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;
   const measured = history
@@ -77,42 +71,21 @@ function printedTraining(
       [round!]: iteration,
       ...Object.fromEntries(Object.entries(figures).filter(([, value]) => value !== null)),
     }));
-  const parts = [
+  const names = { own: label, baseline: (title: string) => `Baseline: ${title.toLowerCase()}` };
+  return [
     ...(round ? [tableOf('history', 'History', measured)] : []),
     facts.filter(Boolean).join(' '),
+    ...testTables(run, traits, names).reverse(),
+    describeGain(run, traits) ?? '',
   ];
-  return scores.length > 0 ? [...parts, tableOf('scores', 'Scores', scores, fractions(scores[0]!))] : parts;
 }
 
 export function printedRating(run: RunRecord, traits: ModelTraits, label: string): Printed {
   const result = explicitResultSchema.parse(run.result);
-  const { baselines, trainRmse, trainMae, testRmse, testMae } = result;
-  const scores = baselines
-    ? [
-        { '': label, testRmse, testMae, trainRmse, trainMae },
-        { '': 'Baseline: biases only', testRmse: baselines.biases.rmse, testMae: baselines.biases.mae },
-        { '': 'Baseline: training mean', testRmse: baselines.mean.rmse, testMae: baselines.mean.mae },
-      ]
-    : [{ '': label, trainRmse, trainMae }];
-  return printedTraining(run, traits, result, 'which are counted in the errors', scores);
+  const fit = `Train RMSE is ${formatDecimal(result.trainRmse)}, and MAE ${formatDecimal(result.trainMae)}.`;
+  return printedTraining(run, traits, result, 'which are counted in the errors', label, fit);
 }
 
 export function printedRanking(run: RunRecord, traits: ModelTraits, label: string): Printed {
-  const result = implicitResultSchema.parse(run.result);
-  const row = (model: string, ranking: Ranking): Record<string, unknown> => ({
-    '': model,
-    ...Object.fromEntries(
-      [...LIST_METRICS, 'coverage' as const].map((metric) => [
-        `${headingOf(metric)}@${String(run.parameters.top)}`,
-        ranking[metric],
-      ]),
-    ),
-  });
-  const scores = result.baselines
-    ? [
-        row(label, result),
-        ...(traits.isBaseline ? [] : [row('Baseline: most popular', result.baselines.popular)]),
-      ]
-    : [];
-  return printedTraining(run, traits, result, 'which cannot be ranked and are left out', scores);
+  return printedTraining(run, traits, implicitResultSchema.parse(run.result), 'of a new user or item', label);
 }

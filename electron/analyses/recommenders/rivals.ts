@@ -37,19 +37,24 @@ function hasSeenFewerRows(run: RunRecord): boolean {
   return Number(run.result?.validationRows) > 0 && !traitsOf(run).readsValidation;
 }
 
-/** Why these runs' test figures cannot be set against each other, if they cannot. */
-export function testCaveat(runs: RunRecord[]): string | undefined {
-  const leak = runs.map(leakWarning).find((warning) => warning !== undefined);
-  if (leak || runs.length === 0) return leak;
+/** The titles, in quotes, of the parameters by which these runs were tested differently. */
+export function unlikeTests(runs: RunRecord[]): string[] {
   const valueOf = (run: RunRecord, name: string): unknown => {
     const parameters = parametersOf(specNamed(run.analysis), run);
     return parameters.get('testDataset') && CUT_PARAMETERS.includes(name) ? undefined : parameters.get(name);
   };
-  const unlike = fieldsOf(specNamed(runs[0]!.analysis))
+  return fieldsOf(specNamed(runs[0]!.analysis))
     .filter(
       ({ name }) => TEST_PARAMETERS.includes(name) && new Set(runs.map((run) => valueOf(run, name))).size > 1,
     )
     .map(({ title }) => `“${title}”`);
+}
+
+/** Why these runs' test figures cannot be set against each other, if they cannot. */
+export function testCaveat(runs: RunRecord[]): string | undefined {
+  const leak = runs.map(leakWarning).find((warning) => warning !== undefined);
+  if (leak || runs.length === 0) return leak;
+  const unlike = unlikeTests(runs);
   if (unlike.length > 0)
     return `These runs differ in ${unlike.join(' and ')}, so they were not all tested alike.`;
   const short = runs.find(hasSeenFewerRows);

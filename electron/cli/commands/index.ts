@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { specs } from '../../analyses/specs.ts';
 import { addAnalysisCommand } from './analysis.ts';
 import { addAttributesCommand } from './attributes.ts';
+import { addCompareCommand } from './compare.ts';
 import { addDevicesCommand } from './devices.ts';
 import { addExportCommand } from './export.ts';
 import { addGnnCommand } from './gnn.ts';
@@ -37,6 +38,7 @@ const commands = new Map<string, AddCommand>([
   ['ratings-graph', addRatingsGraphCommand],
   ['similarity-graph', addSimilarityGraphCommand],
   ['sweep', addSweepCommand],
+  ['compare', addCompareCommand],
   ['show', addShowCommand],
   ['resume', addResumeCommand],
   ['export', addExportCommand],

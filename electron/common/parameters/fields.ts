@@ -7,6 +7,8 @@ export interface Field extends ParameterInfo {
   type: 'integer' | 'number' | 'boolean' | 'choice' | 'text' | 'list';
   default: unknown;
   required: boolean;
+  /** A list of whole numbers. */
+  hasNumbers: boolean;
   /** An enum's values. */
   options: (string | number)[];
 }
@@ -24,6 +26,7 @@ function fieldOf(name: string, schema: z.ZodType): Field {
     type: options.length > 0 ? 'choice' : (type ?? (json.type === 'array' ? 'list' : 'text')),
     default: omitted.data,
     required: !omitted.success,
+    hasNumbers: (json.items as typeof json | undefined)?.type === 'integer',
     options,
   };
 }

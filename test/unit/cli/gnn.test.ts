@@ -56,7 +56,9 @@ describe('weft gnn', { timeout: 120_000 }, () => {
       '4,2',
       ...brief,
     );
-    expect(stdout).toMatch(/Epoch +Loss[^]*NDCG@10.*\nLightGCN +0\.\d{4}.*\nBaseline: most popular/);
+    expect(stdout).toMatch(
+      /Epoch +Loss[^]*NDCG@10.*\nLightGCN +0\.\d{4}.*\n95% interval.*\nBaseline: most popular/,
+    );
   });
 
   it.each([

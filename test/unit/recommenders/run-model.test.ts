@@ -4,17 +4,19 @@ import { als } from '../../../electron/analyses/recommenders/models/als/spec.ts'
 import { MappedArray } from '../../../electron/engine/devices/native/mapped-array.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { sparseRatings } from '../../support/sparse-ratings.ts';
+import { popularModel } from '../../../electron/analyses/recommenders/models/popular/model.ts';
 
 const sandbox = new Sandbox();
 afterAll(() => sandbox.close());
 
-it('measures a model of ratings that can only score', async () => {
+it('measures a model of ratings that has no faster way to its errors than its scores', async () => {
   const dataset = sandbox.addRatings(sparseRatings());
   const given = { validationFraction: 0.2 };
   const { result: byAls } = await sandbox.run(dataset, 'als', given);
   const meanOnly = {
-    async train(_, { profile }) {
-      const scorer = { score: async (users) => new Float32Array(users.length).fill(profile.mean) };
+    async train({ backend }, { train, profile }) {
+      const { topK } = popularModel(backend, train.rows, profile.itemCounts.read());
+      const scorer = { topK, score: async (users) => new Float32Array(users.length).fill(profile.mean) };
       return { lend: (_part, use) => use(scorer), finish: async () => ({}) };
     },
   };

@@ -1,4 +1,10 @@
-import { CHUNK_LENGTH, type HostCsr } from '../../../common/arrays.ts';
+import {
+  CHUNK_LENGTH,
+  type Chunk,
+  type DType,
+  type HostArray,
+  type HostCsr,
+} from '../../../common/arrays.ts';
 
 export interface EntryPage {
   /** The position of the page's first entry. */
@@ -55,4 +61,29 @@ export class RowReader {
     }
     return this.#page.subarray(begin - this.#start, end - this.#start);
   }
+}
+
+function inMemory<T extends DType>(dtype: T, chunk: Chunk<T>): HostArray<T> {
+  return {
+    dtype,
+    length: chunk.length,
+    read: (start = 0, count = chunk.length - start) => chunk.slice(start, start + count) as Chunk<T>,
+    write: (start, part) => chunk.set(part as never, start),
+  };
+}
+
+/** A few rows, in ascending order, as a matrix of this shape that only JavaScript can read. */
+export function matrixOfRows(
+  { rows, columns }: HostCsr,
+  given: [row: number, columns: Int32Array][],
+): HostCsr {
+  const offsets = new BigInt64Array(rows + 1);
+  const indices = new Int32Array(given.reduce((sum, [, own]) => sum + own.length, 0));
+  let entries = 0;
+  given.forEach(([row, own], at) => {
+    indices.set(own, entries);
+    entries += own.length;
+    offsets.fill(BigInt(entries), row + 1, (given[at + 1]?.[0] ?? rows) + 1);
+  });
+  return { rows, columns, entries, offsets: inMemory('int64', offsets), indices: inMemory('int32', indices) };
 }

@@ -17,7 +17,7 @@ const HISTORY_USERS = 5000;
 const MOST_SCORES = 2 ** 36;
 const LEAST_RANKED_USERS = 100_000;
 
-function evenSample(users: Int32Array, most: number): Int32Array {
+export function evenSample(users: Int32Array, most: number): Int32Array {
   if (users.length <= most) return users;
   return new Int32Array(most).map((_, at) => users[Math.floor((at * users.length) / most)]!);
 }

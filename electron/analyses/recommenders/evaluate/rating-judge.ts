@@ -8,11 +8,13 @@ import { placePart, type Judge, type Trial } from './judge.ts';
 import { ratingBaselines } from './rating-baselines.ts';
 import { entryPages } from './entries.ts';
 import { diagnoseRatings } from './rating-diagnostics.ts';
-import type { RatingErrors } from './results.ts';
+import { ratedListFields } from './rating-lists.ts';
+import type { ExplicitResult, RatingErrors } from './results.ts';
 import { UserErrors, type PredictionPage } from './user-errors.ts';
 import { intervalsOf, pairedDifference, saveFigures, type UserFigures } from './user-figures.ts';
 
 type Part = 'train' | 'test' | 'validation';
+type Baselines = { mean: RatingErrors; biases: { errors: RatingErrors; figures: UserFigures } };
 
 export function ratingJudge(trial: Trial): Judge {
   const { session, split, learner, part: tested } = trial;
@@ -86,7 +88,11 @@ export function ratingJudge(trial: Trial): Judge {
   }
 
   /** One pass over the predictions serves both the users' figures and the diagnostics. */
-  async function evidence(scorer: Scorer, arrays: ArrayStore, biases: UserFigures): Promise<object> {
+  async function testFields(
+    scorer: Scorer,
+    arrays: ArrayStore,
+    baselines: Baselines,
+  ): Promise<Partial<ExplicitResult>> {
     const errors = new UserErrors(split.test!);
     async function* pages(): AsyncGenerator<PredictionPage> {
       for await (const page of predictionPages(scorer, 'test')) {
@@ -98,11 +104,17 @@ export function ratingJudge(trial: Trial): Judge {
     const figures = errors.figures();
     saveFigures(arrays, 'test', figures);
     const { rmse, mae } = intervalsOf(figures);
+    const lists = await ratedListFields(trial, scorer, figures.users, arrays);
     return {
       ...diagnosed,
+      ...lists,
       testUsers: figures.users.length,
-      intervals: { testRmse: rmse, testMae: mae },
-      againstBaselines: { biases: pairedDifference('rmse', [figures, biases]) },
+      intervals: { testRmse: rmse!, testMae: mae!, ...lists?.intervals },
+      againstBaselines: {
+        biases: pairedDifference('rmse', [figures, baselines.biases.figures])!,
+        ...lists?.againstBaselines,
+      },
+      baselines: { mean: baselines.mean, biases: baselines.biases.errors, ...lists?.baselines },
     };
   }
 
@@ -149,10 +161,10 @@ export function ratingJudge(trial: Trial): Judge {
           trainMae: train.mae,
           testMae: test?.mae ?? null,
           mean: split.profile.mean,
-          baselines: baselines ? { mean: baselines.mean, biases: baselines.biases.errors } : null,
+          repeatRows: split.repeatRows,
           ...(baselines
-            ? await evidence(scorer, arrays, baselines.biases.figures)
-            : { coldRows: 0, testUsers: 0, diagnostics: null }),
+            ? await testFields(scorer, arrays, baselines)
+            : { baselines: null, coldRows: 0, testUsers: 0, diagnostics: null }),
         };
       });
     },

@@ -44,8 +44,10 @@ export type HitGroup = z.infer<typeof hitGroupSchema>;
 const trainingFields = {
   /** Test rows whose user or item has no training rating. */
   coldRows: z.int(),
-  /** Held-out rows whose pair was trained on after all: in this run, or in one that it started from. */
+  /** Held-out rows whose pair was trained on after all, by a run that this one started from. */
   leakedRows: z.int().optional(),
+  /** Held-out pairs that the user already had. They are among the test rows only if lists may hold seen items. */
+  repeatRows: z.int().optional(),
   trainRows: z.int(),
   validationRows: z.int(),
   testRows: z.int(),
@@ -55,6 +57,8 @@ const trainingFields = {
   intervals: z.record(z.string(), intervalSchema).optional(),
   /** The run's NDCG or RMSE less a baseline's, paired by user. */
   againstBaselines: z.record(z.string(), intervalSchema.extend({ users: z.int() })).optional(),
+  /** The figures at each length of list that was asked for. */
+  atK: z.array(z.object({ k: z.int(), ...accuracy })).optional(),
   /** The iteration whose model was kept: the last, unless training stopped early. 0 for a model made in one go. */
   keptIteration: z.int(),
   /** The lowest precision that any step multiplied in. */
@@ -71,8 +75,17 @@ export const explicitResultSchema = z.object({
   ...trainingFields,
   /** The training mean. */
   mean: z.number(),
+  /** Of its default lists, which have `top` items, for `listUsers` users. A hit is a test rating from `likedFrom` up. */
+  ...rankingSchema.partial().shape,
+  top: z.int().optional(),
+  listUsers: z.int().optional(),
+  likedFrom: z.number().optional(),
+  /** The ratings that an item needs to be in them. */
+  wellRatedFrom: z.int().optional(),
   /** On the test rows; null without any. */
-  baselines: z.object({ mean: ratingErrorsSchema, biases: ratingErrorsSchema }).nullable(),
+  baselines: z
+    .object({ mean: ratingErrorsSchema, biases: ratingErrorsSchema, popular: rankingSchema.optional() })
+    .nullable(),
   diagnostics: z
     .object({
       byRating: z.array(errorGroupSchema),
@@ -92,14 +105,10 @@ export const implicitResultSchema = z.object({
     z.object({ iteration: z.int(), ...progress, precision: metric, recall: metric, ndcg: metric }),
   ),
   ...trainingFields,
-  /** Held-out pairs that the user already had. They are among the test rows only if lists may hold seen items. */
-  repeatRows: z.int().optional(),
   /** How many of the test users the history's metrics are taken from. */
   historyUsers: z.int(),
   /** Present when the final metrics come from a sample of the test users. The margin is half of a 95% interval. */
   sample: z.object({ users: z.int(), ndcgMargin: z.number() }).optional(),
-  /** The figures at each length of list that was asked for. */
-  atK: z.array(z.object({ k: z.int(), ...accuracy })).optional(),
   /** Present when some test users were never trained. `cold` are they, and `all` they and the others together. */
   byCohort: z.record(z.enum(['cold', 'all']), z.object({ users: z.int(), ...accuracy })).optional(),
   baselines: z.object({ popular: rankingSchema }).catchall(rankingSchema).nullable(),

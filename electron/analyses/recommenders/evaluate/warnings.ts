@@ -1,9 +1,10 @@
 import type { ModelTraits, RecommenderTask } from '../traits.ts';
-import type { ExplicitResult, ImplicitResult } from './results.ts';
+import type { ExplicitResult, ImplicitResult, Ranking } from './results.ts';
 import { costOf } from '../../experiments/metrics.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { taskMetrics } from './metrics.ts';
+import { baselineTitle, listBaselines } from './tables.ts';
 
 /** A smaller gain in one step, as a share of the score, counts as a flat curve. */
 const LEAST_GAIN = 0.002;
@@ -43,18 +44,22 @@ export function fewUsersWarning(run: RunRecord): string | undefined {
 
 /** Set when a baseline does at least as well as the model. */
 export function baselineWarning(
-  { result }: RunRecord,
+  run: RunRecord,
   { task, isBaseline }: Partial<ModelTraits>,
 ): string | undefined {
+  const { result } = run;
   if (isBaseline || !result?.baselines) return undefined;
   if (task === 'rating') {
     const { testRmse, baselines } = result as ExplicitResult;
     if (testRmse! >= Math.min(baselines!.mean.rmse, baselines!.biases.rmse))
       return 'This model predicts the test ratings no better than a baseline does.';
   } else {
-    const { ndcg, baselines } = result as ImplicitResult;
-    if (ndcg !== null && ndcg <= baselines!.popular.ndcg!)
-      return 'This model ranks no better than a list of the most popular items.';
+    const { ndcg } = result as ImplicitResult;
+    const [[name, strongest]] = listBaselines(run).sort(([, a], [, b]) => b.ndcg! - a.ndcg!) as [
+      [string, Ranking],
+    ];
+    if (ndcg !== null && ndcg <= strongest.ndcg!)
+      return `This model ranks no better than a list of the ${baselineTitle(name).toLowerCase()} items.`;
   }
   return undefined;
 }

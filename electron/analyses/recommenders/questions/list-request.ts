@@ -18,7 +18,7 @@ export function describeRestriction({ restriction = {}, includeSeen }: ListReque
   const { where = [], allow, deny, minRatings } = restriction;
   const parts = [
     ...where,
-    minRatings && `at least ${formatQuantity(minRatings, 'rating')}`,
+    minRatings !== undefined && `at least ${formatQuantity(minRatings, 'rating')}`,
     allow && `${formatQuantity(allow.length, 'item')} allowed`,
     deny && `${formatQuantity(deny.length, 'item')} denied`,
     includeSeen !== undefined && `${includeSeen ? 'with' : 'without'} a user’s own items`,

@@ -5,6 +5,7 @@ import { parameter } from '../../../common/parameters/descriptor.ts';
 import { MAX_LIST_LENGTH, roundTitle } from '../traits.ts';
 
 const EARLY_STOPPING_SHARE = 0.1;
+export const USUAL_CUTOFFS = [5, 20];
 
 /** How any recommender divides its ratings. */
 export const splitParameters = {
@@ -55,6 +56,11 @@ export const listParameters = {
     title: 'List length (k)',
     help: 'How many items of each user’s list the metrics look at.',
   }),
+  cutoffs: parameter(z.array(z.int().min(1).max(MAX_LIST_LENGTH)).max(10).default(USUAL_CUTOFFS), {
+    title: 'Other list lengths',
+    help: 'The test figures are given for these too.',
+    advanced: true,
+  }),
   includeSeen: parameter(z.boolean().default(false), {
     title: 'Include seen items',
     help: 'Lets a list hold items that the user already has, and counts buying or playing one again as a hit.',
@@ -62,7 +68,7 @@ export const listParameters = {
 };
 
 /** Each changes which rows are held out, or what a figure measured on them means. */
-export const holdOutParameters = [...Object.keys({ ...splitParameters, ...listParameters }), 'merge', 'seed'];
+export const holdOutParameters = [...Object.keys(splitParameters), 'top', 'includeSeen', 'merge', 'seed'];
 
 export function mergeParameter(merge: MergeRule): z.ZodDefault<typeof mergeRule> {
   return parameter(mergeRule.default(merge), {

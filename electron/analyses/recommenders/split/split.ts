@@ -6,7 +6,7 @@ import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
 import type { RatingsSplit, SplitChoice } from './views.ts';
 
-function testDatasetOf(session: Session, { testDataset }: SplitChoice): Dataset | undefined {
+export function testDatasetOf(session: Session, { testDataset }: Partial<SplitChoice>): Dataset | undefined {
   if (testDataset === undefined) return undefined;
   if (!session.has(testDataset)) throw new InputError('The test dataset is no longer in the project.');
   return session.openDataset(testDataset);

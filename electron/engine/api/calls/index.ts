@@ -3,6 +3,7 @@ import type { Call } from '../call.ts';
 /** All that the engine can be asked. A thread loads an area when it first needs it, so that a command starts soon. */
 const areas = {
   attributes: async () => (await import('./attributes.ts')).attributesCalls,
+  compare: async () => (await import('./compare.ts')).compareCalls,
   dataset: async () => (await import('./dataset.ts')).datasetCalls,
   devices: async () => (await import('./devices.ts')).devicesCalls,
   explorer: async () => (await import('./explorer.ts')).explorerCalls,
