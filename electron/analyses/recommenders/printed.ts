@@ -62,6 +62,7 @@ function printedTraining(
     coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
     keptIteration < history.length && `The model is that of ${round} ${keptIteration}.`,
     describeRidge(run),
+    traits.remark?.(run),
     fit,
   ];
   const stride = round === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;

@@ -33,9 +33,11 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 it('prints both kinds of ALS beside their baselines', () => {
   expect(explicit.stdout).toMatch(
-    /Test RMSE.*\nALS +\d\.\d{4}.*\nBaseline: biases only +\d.*\nBaseline: training mean +\d/,
+    /Test RMSE.*\nALS +\d\.\d{4}.*\n95% interval.*\nBaseline: biases only +\d.*\nBaseline: training mean +\d/,
   );
-  expect(implicit.stdout).toMatch(/NDCG@5.*\nImplicit ALS +0\.\d{4}.*\nBaseline: most popular +0\.\d{4}/);
+  expect(implicit.stdout).toMatch(
+    /NDCG@5.*\nImplicit ALS +0\.\d{4}.*\n95% interval.*\nBaseline: most popular +0\.\d{4}/,
+  );
 });
 
 describe('weft recommend', { timeout: 60_000 }, () => {
