@@ -39,8 +39,7 @@ export type WedgeIndex = Record<'rows' | 'below' | 'above' | 'wedges', DeviceArr
   Record<'indices', DeviceArray<'int32'>>;
 
 /** These read or make host arrays: engine/devices/webgpu builds them from the rest. */
-type HostSide =
-  'name' | 'device' | 'hostSteps' | 'upload' | 'uploadCsr' | 'download' | 'rankGraph' | 'rewireGraphs';
+type HostSide = 'name' | 'device' | 'hostSteps' | 'upload' | 'uploadCsr' | 'download' | 'rankGraph';
 
 export interface DeviceKernels extends Omit<Kernels, HostSide> {
   readonly facts: GpuFacts;

@@ -1,7 +1,6 @@
 // Counting without listing: electron/common/backend/counting-ops.ts describes these operations.
 #include "binding/call.h"
 #include "binding/progress.h"
-#include "core/counting/rewire.h"
 #include "core/counting/wedge_index.h"
 #include "core/scale/team_counting.h"
 
@@ -61,6 +60,7 @@ Napi::Value wrap_graph(const Call& call, const std::shared_ptr<scale::TeamGraph>
   Napi::Object result = wrap_resource(call.env(), graph);
   result["entries"] = static_cast<double>(graph->entries());
   result["remote"] = graph->remote;
+  result["measurable"] = static_cast<bool>(graph->codes);
   Napi::Array degrees = Napi::Array::New(call.env());
   for (int32_t first = 0, next = 0; first < graph->vertices; first = next) {
     const int64_t degree = graph->host_offsets[first + 1] - graph->host_offsets[first];
@@ -100,16 +100,6 @@ const Export wedges("indexWedges", [](Call& call) {
   result["above"] = call.wrap(index.above);
   result["wedges"] = call.wrap(index.wedges);
   return result;
-});
-
-const Export rewire("rewireGraphs", [](Call& call) {
-  Napi::Array list = Napi::Array::New(call.env());
-  for (Csr& graph :
-       rewire_graphs(call.context().pool(), read_host_graph(call), call.integer("seed", 0, kMaxCount),
-                     call.index("first"), call.index("most", 1), read_progress(call))) {
-    list[list.Length()] = wrap_csr(call.env(), std::move(graph));
-  }
-  return list;
 });
 
 const Export triangles("countTriangles", [](Call& call) {

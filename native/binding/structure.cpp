@@ -1,8 +1,13 @@
 // electron/common/backend/structure-ops.ts and electron/analyses/graph/structure-views.ts describe these.
 #include "binding/host_csr.h"
+#include "binding/pair_list.h"
 #include "binding/progress.h"
 #include "core/communities/tally.h"
 #include "core/ops/communities.h"
+#include "core/ops/measure_vertices.h"
+#include "core/ops/rewire.h"
+#include "core/scale/team_graph.h"
+#include "core/views/triads.h"
 
 namespace weft::binding {
 namespace {
@@ -43,6 +48,61 @@ const Export export_tally("tallyGroups", [](Call& call) {
        sized_chunk<double>(call, "tieWeights", tied * tied)});
   return call.undefined();
 });
+
+const Export export_rewire("rewireEdges", [](Call& call) {
+  const int32_t vertices = call.index("vertices");
+  const auto from = call.array_at<const int32_t>("from", kHost);
+  const PairList rows{vertices, vertices, from, call.array_at<const int32_t>("to", kHost, from.size()), {}};
+  const auto labels = call.has("labels") ? call.array_at<const int32_t>("labels", kHost, from.size())
+                                         : Array<const int32_t>();
+  const std::span<const int32_t> layers = call.chunk<int32_t>("layers");
+  const LayeredEdges edges =
+      distinct_edges(call.context().pool(), rows, call.flag("directed"), labels, layers);
+  const Rewire task{edges, static_cast<uint64_t>(call.integer("seed", 0, kMaxCount)), call.index("first"),
+                    call.index("most", 1), read_progress(call)};
+  const Array<int32_t> new_labels = host_array<int32_t>(labels ? edges.from.size() : 0);
+  for (int64_t layer = 0; labels && layer <= std::ssize(layers); ++layer) {
+    std::fill(new_labels.data() + edges.layer_starts[layer],
+              new_labels.data() + edges.layer_starts[layer + 1],
+              layer < std::ssize(layers) ? layers[layer] : -1);
+  }
+  Napi::Array list = Napi::Array::New(call.env());
+  for (const LayeredEdges& graph : call.on_device([&](auto& context) { return rewire(context, task); })) {
+    Napi::Object item = Napi::Object::New(call.env());
+    item["from"] = wrap_array(call.env(), kHost, graph.from);
+    item["to"] = wrap_array(call.env(), kHost, graph.to);
+    if (labels) item["labels"] = wrap_array(call.env(), kHost, new_labels);
+    list[list.Length()] = item;
+  }
+  return list;
+});
+
+const Export export_triads("sumTriads", [](Call& call) {
+  const TriadSums sums = sum_triads(call.host().pool(), read_pairs(call), read_progress(call));
+  const auto give = [&](const char* name, const auto& part) {
+    std::ranges::copy(part, sized_chunk<uint64_t>(call, name, std::ssize(part)).data());
+  };
+  give("pairs", sums.pairs);
+  give("wedges", sums.wedges);
+  give("triangles", sums.triangles);
+  return call.undefined();
+});
+
+#ifdef WEFT_WITH_CUDA
+const Export export_measure("measureVertices", [](Call& call) {
+  const RankedGraph& graph = *call.resource<scale::TeamGraph>("graph");
+  if (!graph.codes) Call::refuse("graph", "must have been ranked by a GPU");
+  auto& context = static_cast<cuda::Context&>(call.context());
+  if (call.has("triangles")) {
+    sum_triangles(context, graph, call.array<const uint32_t>("triangles", graph.entries()).data(),
+                  call.chunk<double>("result"));
+    return Napi::Boolean::New(call.env(), true);
+  }
+  const auto measure = call.choice<Measure>("measure", kMeasureNames);
+  return Napi::Boolean::New(call.env(),
+                            measure_vertices(context, graph, measure, call.chunk<int32_t>("result")));
+});
+#endif
 
 }  // namespace
 }  // namespace weft::binding

@@ -117,10 +117,12 @@ Array<Pair> degree_order(Context& context, const Array<Pair>& edges, int32_t ver
   return order.slice(lone, vertices - lone);
 }
 
-__global__ void give_ranks(const Pair* order, int64_t count, int32_t* ranks, int64_t* degrees) {
+__global__ void give_ranks(const Pair* order, int64_t count, int32_t* ranks, int32_t* codes,
+                           int64_t* degrees) {
   const int64_t at = global_thread();
   if (at >= count) return;
   ranks[second_of(order[at])] = static_cast<int32_t>(at);
+  codes[at] = second_of(order[at]);
   degrees[at] = first_of(order[at]);
 }
 
@@ -129,12 +131,13 @@ __global__ void rank_ends(const Pair* edges, int64_t count, const int32_t* ranks
   if (at < count) ranked[at] = edge_of(ranks[first_of(edges[at])], ranks[second_of(edges[at])]);
 }
 
-// Gives the edges their ends' ranks, and returns the offsets of the rows.
-Array<int64_t> renumber(Context& context, Array<Pair>& edges, int32_t vertices) {
+// Gives the edges their ends' ranks, and the graph its codes and the offsets of its rows.
+void renumber(Context& context, Array<Pair>& edges, int32_t vertices, RankedGraph& graph) {
   const Array<Pair> order = degree_order(context, edges, vertices);
-  const Array<int32_t> ranks = context.allocate<int32_t>(vertices);
+  const Array<int32_t> ranks = context.allocate<int32_t>(vertices),
+                       codes = context.allocate<int32_t>(order.size());
   const Array<int64_t> offsets = context.zeros<int64_t>(order.size() + 1);
-  launch(context, give_ranks, grid_for(order.size()), order.data(), order.size(), ranks.data(),
+  launch(context, give_ranks, grid_for(order.size()), order.data(), order.size(), ranks.data(), codes.data(),
          offsets.data());
   run_cub(context, [&](void* scratch, size_t& bytes) {
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, offsets.data(), offsets.size(), context.stream());
@@ -142,7 +145,8 @@ Array<int64_t> renumber(Context& context, Array<Pair>& edges, int32_t vertices) 
   const Array<Pair> ranked = context.allocate<Pair>(edges.size());
   launch(context, rank_ends, grid_for(edges.size()), edges.data(), edges.size(), ranks.data(), ranked.data());
   edges = ranked;
-  return offsets;
+  graph.codes = codes;
+  graph.offsets = offsets;
 }
 
 struct Rows {
@@ -252,7 +256,7 @@ RankedGraph rank_edges(cuda::Context& context, const PairList& given, const OnPr
   on_progress(2.0 / 3);
   RankedGraph ranked;
   ranked.place = context.place();
-  ranked.offsets = renumber(context, edges, given.rows);
+  renumber(context, edges, given.rows, ranked);
   ranked.vertices = static_cast<int32_t>(ranked.offsets.size() - 1);
   fill_rows(context, std::move(edges), ranked);
   ranked.host_offsets = context.download(ranked.offsets);

@@ -170,42 +170,6 @@ describeMining('counting operations', (name, { slow, split }) => {
     await assert.rejects(backend.rankGraph({ graph: fromRows([[2], [0]]) }), /out of range/);
   });
 
-  it('rewires small graphs into simple ones with the same degrees', async () => {
-    const edges = seededGraph(80, 9, (a) => (a < 3 ? 0.6 : 0.06));
-    const [rewired] = await backend.rewireGraphs({
-      graph: fromEdges(edges),
-      seed: 1,
-      first: 0,
-      most: 1,
-      onProgress() {},
-    });
-    assert.deepEqual(rewired.offsets.read(), fromEdges(edges).offsets.read());
-    const kept = new Set(edges.map(String));
-    const after = edgesOf(rewired);
-    assert.equal(new Set(after.filter(([a, b]) => a !== b).map(String)).size, edges.length);
-    assert.ok(after.filter((edge) => kept.has(String(edge))).length < edges.length / 2);
-  });
-
-  it('rewires evenly among the graphs that have the degrees', async () => {
-    // Of the 70 graphs in which six vertices have degree 2, ten are two triangles.
-    const graph = fromEdges(range(6).map((v) => [v, (v + 1) % 6]));
-    let [made, split] = [0, 0];
-    while (made < 1400) {
-      for (const rewired of await backend.rewireGraphs({
-        graph,
-        seed: 3,
-        first: made,
-        most: 1400 - made,
-        onProgress() {},
-      })) {
-        made++;
-        if (listCliques(edgesOf(rewired))[3]) split++;
-        backend.release(rewired);
-      }
-    }
-    assert.ok(Math.abs(split - 200) < 45, `${split} of 1400`);
-  });
-
   // Graphs this large reach the paths that depend on the size of a card's memories.
   if (name !== 'cpu') {
     it('agrees with the CPU on large graphs, skewed and uniform', async () => {

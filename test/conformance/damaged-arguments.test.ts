@@ -33,7 +33,7 @@ const ANY_TYPE = /^(upload|read|convert)\./;
 /** A plan's numbers are made whole before they are checked, and a side's rows follow from the matrix. */
 const UNREAD = /\.plan\.|^solveRows.*rows$/;
 /** A graph on the host is read through its arrays. */
-const ON_HOST = /^(rankGraph|rewireGraphs)\./;
+const ON_HOST = /^rankGraph\./;
 
 const isHandle = (value) => value?.handle !== undefined;
 const isTree = (value) =>

@@ -274,7 +274,6 @@ export function operationExamples(backend, scope) {
     ],
 
     rankGraph: () => [{ graph: hostGraph(scope) }],
-    rewireGraphs: () => [{ graph: hostGraph(scope), seed: 1, first: 0, most: 1, onProgress }],
     countTriangles: () => [{ graph: ranked(), perEntry: zeros(E, 'uint32'), onProgress }],
     tallyCliques: () => [{ graph: ranked(), least: 3, most: 4, onProgress }],
     sumLocal: () => counted(),

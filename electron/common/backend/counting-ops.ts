@@ -9,6 +9,8 @@ export interface RankedGraph extends Resource {
   readonly degrees: readonly { degree: number; vertices: number }[];
   /** It stays in host memory, and the device holds only the parts that are read most. */
   readonly remote?: boolean;
+  /** A GPU ranked it, and so can measure its vertices. */
+  readonly measurable?: boolean;
 }
 
 /** Leaves of the pivot search. Each stands for C(pivots, k − held) cliques of size k. */
@@ -54,18 +56,6 @@ export type EntryTriangles = DeviceArray<'uint32'>;
 export interface CountingOps {
   /** `graph` is simple, with each edge in both of its rows. */
   rankGraph(task: { graph: HostCsr }): Promise<RankedGraph>;
-  /**
-   * Random simple graphs with the degrees of `graph`, numbered from `first`: as many as the host can make at
-   * once, from 1 to `most`. Each depends only on the graph, the seed and its number.
-   */
-  rewireGraphs(task: {
-    graph: HostCsr;
-    seed: number;
-    first: number;
-    most: number;
-    /** The share done of all `most` graphs. */
-    onProgress(fraction: number): void;
-  }): Promise<(HostCsr & Resource)[]>;
   /** Returns the total, and fills `perEntry` if it is given. */
   countTriangles(task: LongTask & { perEntry?: EntryTriangles }): Promise<bigint>;
   /**

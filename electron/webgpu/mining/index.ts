@@ -15,8 +15,7 @@ import { withTable, type Table } from './shared/table.ts';
 
 const LONGEST_STEP_MS = 1000;
 
-type DeviceCountingOps = Omit<CountingOps, 'rankGraph' | 'rewireGraphs'> &
-  Pick<DeviceKernels, 'adoptRankedGraph'>;
+type DeviceCountingOps = Omit<CountingOps, 'rankGraph'> & Pick<DeviceKernels, 'adoptRankedGraph'>;
 
 function progressOf(task: { onProgress(fraction: number): void }): (fraction: number) => void {
   return (fraction) => task.onProgress(fraction);

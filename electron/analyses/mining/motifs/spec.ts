@@ -5,6 +5,7 @@ import { parameter, seedParameter } from '../../../common/parameters/descriptor.
 import { tableOf } from '../../../common/project/result-tables.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type Runner } from '../../spec.ts';
+import { randomGraphsParameter } from '../chance.ts';
 import { counting } from '../memory.ts';
 import { censusChart, zScoreChart } from './charts.ts';
 import { motifSchema } from './motif.ts';
@@ -16,10 +17,7 @@ const parameters = z.strictObject({
     title: 'Size',
     help: 'Vertices in a motif. There are 2 motifs of three vertices, 6 of four and 21 of five.',
   }),
-  randomGraphs: parameter(z.int().min(2).max(10_000).optional(), {
-    title: 'Random graphs',
-    help: 'Gives each motif a z-score against this many random graphs in which every vertex keeps its degree. 20 is enough for a first look.',
-  }),
+  randomGraphs: randomGraphsParameter('each motif', 'its degree'),
   seed: seedParameter,
 });
 

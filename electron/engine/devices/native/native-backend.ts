@@ -3,12 +3,13 @@ import { newChunk } from '../../../common/arrays.ts';
 import type { Backend, MemoryOps } from '../../../common/backend/backend.ts';
 import { withComposedOps } from '../../../common/backend/composed-ops.ts';
 import type { BackendName, Card } from '../../../common/backend/device.ts';
-import type { Resource, DeviceCsr } from '../../../common/backend/handles.ts';
+import type { Resource } from '../../../common/backend/handles.ts';
 import type { NativeOps } from '../../../common/backend/native-ops.ts';
+import type { RandomEdges } from '../../../common/backend/structure-ops.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatQuantity } from '../../../common/format.ts';
 import { callAddon, nativeReleaser, type Operation } from './addon.ts';
-import { mappedCsr } from './mapped-array.ts';
+import { MappedArray } from './mapped-array.ts';
 import { matchingOps } from './matching-ops.ts';
 import { scaleOps } from './scale-ops.ts';
 
@@ -63,7 +64,7 @@ const directNames = [
 ] as const;
 
 /** The same, of those that WebGPU lacks. */
-const nativeNames: (keyof NativeOps)[] = ['powerStep', 'findCommunities'];
+const nativeNames: (keyof NativeOps)[] = ['powerStep', 'findCommunities', 'measureVertices'];
 
 function memoryOps(device: Resource): MemoryOps {
   return {
@@ -91,17 +92,22 @@ function backendOn(name: BackendName, description: string, device: Resource, dev
   const operation: Operation = (operationName) => async (fields) => callAddon(operationName, device, fields);
   const direct = Object.fromEntries(directNames.map((key) => [key, operation(key)]));
   const native = Object.fromEntries(nativeNames.map((key) => [key, operation(key)])) as unknown as NativeOps;
+  const rewireEdges: NativeOps['rewireEdges'] = async (task) =>
+    callAddon<RandomEdges[]>('rewireEdges', device, task).map(({ from, to, labels }) => ({
+      from: new MappedArray(from),
+      to: new MappedArray(to),
+      ...(labels && { labels: new MappedArray(labels) }),
+    }));
   const backend: Backend = withComposedOps({
     name,
     device: description,
     hostSteps: name === 'cpu' ? undefined : new Set(),
     scale: scaleOps(operation, devices),
-    native: () => ({ ...backend, ...native }),
+    native: () => ({ ...backend, ...native, rewireEdges }),
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),
     ...(direct as Pick<Backend, (typeof directNames)[number]>),
-    rewireGraphs: async (task) => callAddon<DeviceCsr[]>('rewireGraphs', device, task).map(mappedCsr),
     ...matchingOps(operation),
   });
   return backend;

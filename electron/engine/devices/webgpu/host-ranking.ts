@@ -1,11 +1,11 @@
-// Ordering a graph's vertices is done once and kept, and rewiring is a chain of dependent swaps. The addon does both.
+// Ordering a graph's vertices is done once and kept, so the addon does it.
 import type { DType } from '../../../common/arrays.ts';
 import type { CountingOps } from '../../../common/backend/counting-ops.ts';
-import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
+import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import type { DeviceKernels, WedgeIndex } from '../../../webgpu/device-kernels.ts';
 import type { Host } from '../native/host.ts';
-import { MappedArray, mappedCsr } from '../native/mapped-array.ts';
+import { MappedArray } from '../native/mapped-array.ts';
 import type { Transfers } from './transfers.ts';
 
 export function hostRanking(
@@ -13,7 +13,7 @@ export function hostRanking(
   { upload }: Transfers,
   host: Host,
   hostSteps: Set<string>,
-): Pick<CountingOps, 'rankGraph' | 'rewireGraphs'> {
+): Pick<CountingOps, 'rankGraph'> {
   return {
     async rankGraph(task) {
       hostSteps.add('ordering the vertices by degree');
@@ -34,10 +34,6 @@ export function hostRanking(
       } finally {
         for (const array of Object.values<DeviceArray>(made)) new MappedArray(array).release();
       }
-    },
-    async rewireGraphs(task) {
-      hostSteps.add('rewiring the random graphs');
-      return host.call<DeviceCsr[]>('rewireGraphs', task).map(mappedCsr);
     },
   };
 }

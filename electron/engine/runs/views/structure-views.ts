@@ -1,5 +1,6 @@
 import type { StructureViews } from '../../../analyses/graph/structure-views.ts';
 import type { Host } from '../../devices/native/host.ts';
+import { pairsOf } from '../../devices/native/pair-list.ts';
 
 export function structureViews(host: Host): StructureViews {
   return {
@@ -14,6 +15,15 @@ export function structureViews(host: Host): StructureViews {
       };
       host.call('tallyGroups', { graph, groups, tied, ...tally });
       return tally;
+    },
+    sumTriads(dataset, onProgress) {
+      const sums = {
+        pairs: new BigUint64Array(4),
+        wedges: new BigUint64Array(16),
+        triangles: new BigUint64Array(64),
+      };
+      host.call('sumTriads', { ...pairsOf(dataset), ...sums, onProgress });
+      return sums;
     },
   };
 }

@@ -1,0 +1,44 @@
+// The 16 classes of Holland and Leinhardt. A name counts the mutual, one-way and empty pairs of a triad.
+import type { Pattern } from '../pattern/pattern.ts';
+
+export interface TriadClass {
+  name: string;
+  meaning: string;
+  /** On the vertices 0, 1 and 2. */
+  arcs: [number, number][];
+}
+
+export const triadClasses: TriadClass[] = (
+  [
+    ['003', 'No arcs', ''],
+    ['012', 'One arc', 'ab'],
+    ['102', 'One mutual pair', 'ab ba'],
+    ['021D', 'One points to two', 'ab ac'],
+    ['021U', 'Two point to one', 'ba ca'],
+    ['021C', 'Chain', 'ba ac'],
+    ['111D', 'One points into a mutual pair', 'ab ba ca'],
+    ['111U', 'A mutual pair points out', 'ab ba ac'],
+    ['030T', 'Feed-forward loop', 'ab bc ac'],
+    ['030C', 'Cycle', 'ab bc ca'],
+    ['201', 'Two mutual pairs', 'ab ba ac ca'],
+    ['120D', 'One points to both of a mutual pair', 'ab ac bc cb'],
+    ['120U', 'Both of a mutual pair point to one', 'ba ca bc cb'],
+    ['120C', 'Cycle through a mutual pair', 'ba ac bc cb'],
+    ['210', 'All but one arc', 'ab ba ac ca bc'],
+    ['300', 'All mutual', 'ab ba ac ca bc cb'],
+  ] as const
+).map(([name, meaning, arcs]) => ({
+  name,
+  meaning,
+  arcs: (arcs.match(/\w\w/g) ?? []).map(([from, to]) => ['abc'.indexOf(from!), 'abc'.indexOf(to!)]),
+}));
+
+/** The classes before this one leave a vertex apart. */
+export const FIRST_CONNECTED = 3;
+
+export function triadPattern({ arcs }: TriadClass): Pattern {
+  return {
+    vertices: [...'abc'].map((name) => ({ name })),
+    edges: arcs.map(([from, to]) => ({ from, to, directed: true })),
+  };
+}
