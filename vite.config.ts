@@ -73,7 +73,12 @@ export default defineConfig({
           },
           output: {
             // Each file that the command loads at its start costs half a millisecond in each thread.
-            codeSplitting: { groups: [{ name: 'engine', tags: ['$initial'], minShareCount: 2 }] },
+            codeSplitting: {
+              groups: [
+                { name: 'spare', test: /workers[\\/]spare\.ts$/, priority: 1 },
+                { name: 'engine', tags: ['$initial'], minShareCount: 2 },
+              ],
+            },
             chunkFileNames: 'chunks/[name]-[hash].js',
             banner: ({ name }) => (name === 'cli' ? '#!/usr/bin/env node' : ''),
           },

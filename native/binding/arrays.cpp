@@ -36,7 +36,7 @@ const Export allocate("allocate", [](Call& call) {
 const Export map_array("mapArray", [](Call& call) {
   const DType dtype = call.choice<DType>("dtype", kDTypeNames);
   const int64_t length = call.integer("length", 0, kMaxCount);
-  const size_t header = static_cast<size_t>(call.integer("headerBytes", 1, kMaxIndex));
+  const size_t header = static_cast<size_t>(call.integer("headerBytes", 0, kMaxIndex));
   require(header % size_of(dtype) == 0, "An array's data must be aligned in its file");
   const bool writable = call.flag("writable");
   const Memory file =

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include "binding/call.h"
+#include "cuda/wake.h"
 
 namespace weft::binding {
 namespace {
@@ -61,6 +62,20 @@ const Export open_cuda("openCuda", []([[maybe_unused]] Call& call) -> Napi::Valu
 #else
   throw DeviceError("Weft was built without nvcc");
 #endif
+});
+
+// On one of Node's own threads, which the process waits for before it ends.
+const Export wake_cuda("wakeCuda", [](Call& call) {
+#ifdef WEFT_WITH_CUDA
+  struct Waker : Napi::AsyncWorker {
+    Waker(Napi::Env js_env, int card) : AsyncWorker(js_env), ordinal(card) {}
+    void Execute() override { cuda::wake(ordinal); }
+    int ordinal;
+  };
+  // It deletes itself when it is done.
+  (new Waker(call.env(), call.index("ordinal", -1)))->Queue();
+#endif
+  return call.undefined();
 });
 
 const Export list_cards("listCards", [](Call& call) {

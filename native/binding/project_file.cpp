@@ -1,5 +1,6 @@
 // Reading and checking the arrays of a project's file. None of these takes a device.
 #include "binding/call.h"
+#include "core/crc32.h"
 #include "core/held_file.h"
 #include "core/stored_values.h"
 
@@ -30,6 +31,14 @@ const Export read_array("readHeldArray", [](Call& call) -> Napi::Value {
                                     {entry.data(), entry.bytes()});
   if (sum != call.integer("crc32", 0, UINT32_MAX)) return call.undefined();
   return wrap_buffer(call.env(), kHost, dtype, length, entry.slice(header, length * width).memory(), false);
+});
+
+const Export sum_bytes("sumBytes", [](Call& call) {
+  ThreadPool pool(call.index("threads", 1));
+  const Array<const uint8_t> bytes = call.array_at<const uint8_t>("array", kHost);
+  return call.number_value(crc32_in_parts(pool, bytes.size(), [&](int64_t begin, int64_t end) {
+    return crc32_of({bytes.data() + begin, bytes.data() + end}, 0);
+  }));
 });
 
 const Export check_codes("codesFit", [](Call& call) {

@@ -9,6 +9,8 @@ namespace {
 // A sum is a polynomial modulo this one, with x^0 in its highest bit.
 constexpr uint32_t kPolynomial = 0xedb88320;
 constexpr size_t kStride = 16;
+// A thread's share is whole huge pages.
+constexpr int64_t kShare = int64_t{1} << 22;
 
 uint32_t times_x(uint32_t value) { return (value >> 1) ^ (value & 1 ? kPolynomial : 0); }
 
@@ -32,6 +34,14 @@ const auto kTables = [] {
   return tables;
 }();
 
+// What a part's sum adds to the whole's when `later` bytes follow it.
+uint32_t crc32_before(uint32_t sum, int64_t later) {
+  constexpr uint32_t kOneByte = uint32_t{1} << (31 - 8);
+  for (uint32_t power = kOneByte; later != 0; later >>= 1, power = product(power, power))
+    if (later & 1) sum = product(power, sum);
+  return sum;
+}
+
 }  // namespace
 
 uint32_t crc32_of(std::span<const uint8_t> bytes, uint32_t earlier) {
@@ -48,11 +58,13 @@ uint32_t crc32_of(std::span<const uint8_t> bytes, uint32_t earlier) {
   return ~sum;
 }
 
-uint32_t crc32_before(uint32_t sum, int64_t later) {
-  constexpr uint32_t kOneByte = uint32_t{1} << (31 - 8);
-  for (uint32_t power = kOneByte; later != 0; later >>= 1, power = product(power, power))
-    if (later & 1) sum = product(power, sum);
-  return sum;
+uint32_t crc32_in_parts(ThreadPool& pool, int64_t size,
+                        const std::function<uint32_t(int64_t begin, int64_t end)>& sum_part) {
+  std::atomic<uint32_t> whole{0};
+  pool.for_ranges(size, kShare, [&](int64_t begin, int64_t end, int) {
+    whole ^= crc32_before(sum_part(begin, end), size - end);
+  });
+  return whole;
 }
 
 }  // namespace weft

@@ -5,7 +5,6 @@
 #include <map>
 #include <mutex>
 #include <system_error>
-#include <vector>
 
 #include "core/crc32.h"
 #include "core/errors.h"
@@ -18,8 +17,7 @@
 namespace weft {
 namespace {
 
-// A thread's share is whole huge pages, and a piece is still in its cache when it is summed.
-constexpr int64_t kShare = int64_t{1} << 22;
+// A piece is still in its cache when it is summed.
 constexpr int64_t kPiece = int64_t{1} << 18;
 
 std::mutex held_mutex;
@@ -73,20 +71,15 @@ void release_file(const std::string& key) {
 }
 
 uint32_t read_checked(ThreadPool& pool, int descriptor, int64_t start, std::span<uint8_t> target) {
-  const int64_t size = std::ssize(target);
-  std::vector<uint32_t> shares((size + kShare - 1) / kShare);
-  pool.for_ranges(size, kShare, [&](int64_t begin, int64_t end, int) {
+  return crc32_in_parts(pool, std::ssize(target), [&](int64_t begin, int64_t end) {
     uint32_t sum = 0;
     for (int64_t at = begin, bytes; at < end; at += bytes) {
       bytes = read_at(descriptor, target.subspan(at, std::min(kPiece, end - at)), start + at);
       require(bytes > 0, "a part lies past the end of the file");
       sum = crc32_of(target.subspan(at, bytes), sum);
     }
-    shares[begin / kShare] = crc32_before(sum, size - end);
+    return sum;
   });
-  uint32_t whole = 0;
-  for (const uint32_t share : shares) whole ^= share;
-  return whole;
 }
 
 }  // namespace weft

@@ -17,6 +17,7 @@ import { seeded } from '../support/seeded.ts';
 import { median, printTable } from './measure.ts';
 
 const BLOCK_ROWS = 1 << 16;
+const [COMMA, SPACE] = Buffer.from(', ');
 const MOST_BYTES = 2.5e9;
 /** How much more a row may cost in the largest file than in the smallest, and still count as linear. */
 const LINEAR_SLACK = 1.5;
@@ -86,40 +87,25 @@ export function writeWorkload(name, file) {
     order[at] = order[other];
     order[other] = at;
   }
-  const block = Buffer.alloc(64 * BLOCK_ROWS);
-  let end = 0;
-  const put = (number, after) => {
-    for (let rest = number; end++, rest >= 10; rest = (rest / 10) | 0);
-    for (
-      let at = end - 1, rest = number;
-      (block[at--] = 48 + (rest % 10)), rest >= 10;
-      rest = (rest / 10) | 0
-    );
-    block[end++] = after.charCodeAt(0);
+  const picked = (column, rows) => {
+    const cells = new column.constructor(rows.length);
+    for (let at = 0; at < rows.length; at++) cells[at] = column[rows[at]];
+    return cells;
   };
   writeFileSync(file, values ? 'user,item,rating,timestamp\n' : '');
-  for (let start = 0; start < order.length; start += BLOCK_ROWS, end = 0) {
-    const picked = order.subarray(start, start + BLOCK_ROWS);
-    const [firsts, seconds, ratings] = [from, to, values].map(
-      (column) => column && picked.map((row) => column[row]),
-    );
-    for (let at = 0; at < picked.length; at++) {
-      put(firsts[at], ratings ? ',' : ' ');
-      put(seconds[at], ratings ? ',' : '\n');
-      if (!ratings) continue;
-      put(ratings[at], ',');
-      put(1e9 + Math.floor(7e8 * random()), '\n');
+  withHost(undefined, (host) => {
+    for (let start = 0; start < order.length; start += BLOCK_ROWS) {
+      const rows = order.subarray(start, start + BLOCK_ROWS);
+      const columns = [{ integers: picked(from, rows) }, { integers: picked(to, rows) }];
+      const times = new Int32Array(values ? rows.length : 0);
+      for (let at = 0; at < times.length; at++) times[at] = 1e9 + 7e8 * random();
+      if (values) columns.push({ floats: picked(values, rows) }, { integers: times });
+      const { bytes } = host.call('spellCsv', { rows: rows.length, columns });
+      if (!values)
+        for (let at = 0; at < bytes.length; at++) bytes[at] = bytes[at] === COMMA ? SPACE : bytes[at];
+      appendFileSync(file, bytes);
     }
-    appendFileSync(file, block.subarray(0, end));
-  }
-}
-
-async function writeParquetWorkload(name, file) {
-  const text = `${file}.csv`;
-  writeWorkload(name, text);
-  const database = await requireNative('@duckdb/node-api').DuckDBInstance.create();
-  await (await database.connect()).run('COPY (FROM read_csv($1)) TO $2 (FORMAT parquet)', [text, file]);
-  rmSync(text);
+  });
 }
 
 /** Each phase has its seconds on the clock, and those of all threads together. */

@@ -77,6 +77,7 @@ export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
     const given = (await extras?.before?.(typed, session)) ?? typed;
     checkParameters(spec, given, session.flags);
     checkExecutor(spec, given, data, session);
+    session.api.wakeDevice(session.choice);
     const dataset = await loadData(session, data, dataKeys, spec.datasetKind);
     const parameters = await resolveParameters(spec, given, dataset, session);
     const request = { datasetId: dataset.id, analysis: spec.name, parameters };

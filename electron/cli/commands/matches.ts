@@ -18,6 +18,7 @@ export function addMatchesCommand(program: Command): void {
   ]);
   const dataKeys = addDataOptions(command, 'graph');
   setAction(command, async (session, data) => {
+    session.api.wakeDevice(session.choice);
     const { flags } = session;
     checkLimit('--limit', flags.limit, flags);
     const parameters = await withPatternText(givenParameters(descriptor, flags), session);

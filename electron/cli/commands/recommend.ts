@@ -57,6 +57,7 @@ export function addRecommendCommand(program: Command): void {
 
   setAction(command, async (session, file) => {
     const question = chooseQuestion(session.flags);
+    session.api.wakeDevice(session.flags.all ? session.choice : session.quickChoice);
     await session.openProject(file);
     const run = await chooseModel(session, file);
     if (session.available.datasets.some(({ id, location }) => id === run.datasetId && location))

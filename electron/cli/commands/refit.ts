@@ -14,6 +14,7 @@ export function addRefitCommand(program: Command): void {
     .argument('<project>', 'A .weft file, which is updated');
   addOptions(command, 'The model', modelOptions());
   setAction(command, async (session, file) => {
+    session.api.wakeDevice(session.choice);
     if (session.flags.seed !== undefined) throw new InputError('A refit keeps the seed of its run.');
     if (!existsSync(file)) throw new InputError(`Could not open ${file}: there is no such file or folder.`);
     await session.openTarget(file);

@@ -164,6 +164,7 @@ export function addSweepCommand(program: Command, words: string[]): void {
   const dataKeys = addDataOptions(command, descriptor.datasetKind);
 
   setAction(command, async (session, data) => {
+    session.api.wakeDevice(session.choice);
     const { flags } = session;
     const typed = givenParameters(descriptor, flags);
     const given = (await extrasOf(descriptor.name)?.before?.(typed, session)) ?? typed;

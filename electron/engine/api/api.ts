@@ -1,5 +1,6 @@
 // The one way into the engine, for the window, the command and the library.
 import path from 'node:path';
+import type { BackendChoice } from '../../common/backend/device.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import { CancelledError } from '../../common/errors.ts';
 import { silentMonitor, type Monitor } from '../../common/progress.ts';
@@ -7,6 +8,7 @@ import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { ProjectState } from '../../common/project/state.ts';
 import type { LiveRun } from '../../common/run.ts';
 import { withDataset } from '../datasets/with-dataset.ts';
+import { wakeDevice } from '../devices/wake.ts';
 import { Project, type ProjectOptions } from '../project/project.ts';
 import { prepareWorkingRoot } from '../project/working/root.ts';
 import { parseInput, type Methods } from './call.ts';
@@ -25,6 +27,8 @@ export interface Api extends Methods<Calls, Monitor> {
   onLive(listener: (live: LiveRun | null) => void): () => void;
   /** Lends a dataset's arrays to the calling thread, which only an engine in the same process can do. */
   withDataset<T>(datasetId: string, body: (dataset: Dataset) => T): T;
+  /** Says that work on this device will follow, so that it can start meanwhile. */
+  wakeDevice(choice?: BackendChoice): void;
   /** Stops all work. What is unsaved is lost, unless it is kept for `weft resume`. */
   close(options?: { keepsWork?: boolean }): Promise<void>;
   /** For a process that is ending, and cannot wait. */
@@ -61,6 +65,7 @@ export function apiOf(engine: Engine, usualMonitor?: Monitor): Api {
     onChange: (listener) => engine.onProjectChange(listener),
     onLive: (listener) => engine.runs.onLive(listener),
     withDataset: (datasetId, body) => withDataset({ project: engine.project.snapshot(), datasetId }, body),
+    wakeDevice,
     async close({ keepsWork } = {}) {
       isClosed = true;
       await engine.close();

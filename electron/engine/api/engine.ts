@@ -3,11 +3,11 @@ import { CancelFlag } from '../../common/cancel-flag.ts';
 import { Listeners } from '../../common/listeners.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
 import { loadAddon } from '../devices/native/addon.ts';
-import { packageRoot } from '../../system/package-root.ts';
 import type { Project } from '../project/project.ts';
 import { RunQueue } from '../runs/run-queue.ts';
 import { Lane } from './workers/lane.ts';
 import type { GpuRelay } from './workers/messages.ts';
+import { usualWorkerEntry } from './workers/spare.ts';
 import type { TaskOrder } from './workers/task-worker.ts';
 
 /**
@@ -26,11 +26,6 @@ export interface EngineOptions {
   oneWorker?: boolean;
 }
 
-const defaultWorkerEntry = path.join(
-  packageRoot,
-  import.meta.url.endsWith('.ts') ? 'electron/engine/api/workers/worker.ts' : 'out/node/worker.js',
-);
-
 /** What the calls stand on. Its own thread keeps records, and never computes. */
 export class Engine {
   readonly runs: RunQueue;
@@ -45,10 +40,7 @@ export class Engine {
   #project: Project;
   #unwatch: () => void;
 
-  constructor(
-    project: Project,
-    { workerEntry = defaultWorkerEntry, relayGpu, oneWorker }: EngineOptions = {},
-  ) {
+  constructor(project: Project, { workerEntry = usualWorkerEntry, relayGpu, oneWorker }: EngineOptions = {}) {
     loadAddon();
     const runs = new Lane(workerEntry, 1, relayGpu);
     const other = (): Lane => (oneWorker ? runs : new Lane(workerEntry, 2, relayGpu));

@@ -29,16 +29,20 @@ import {
 import { copyOutQuietly } from './working/held-entries.ts';
 import { Journal, readJournal, type WorkingState } from './working/journal.ts';
 import { checkpointFolder, type ProjectSnapshot } from './working/layout.ts';
-import { makeDurable, removeSeal } from './working/seals.ts';
+import { deferSyncing, makeDurable, removeSeal, resumeSyncing } from './working/seals.ts';
 
 /** A chart's newest points may be lost in a crash: a resumed run gets its own from its checkpoint. */
 const HISTORY_INTERVAL_MS = 1000;
 /** A project that stays open gathers work, which must not depend on what other programs do to its file. */
 const COPY_OUT_AFTER_MS = 5000;
+/** How much of its first work a project that `syncsLate` could lose to a power cut. */
+const SYNC_AFTER_MS = 5000;
 
 export interface ProjectOptions {
   /** False for work that will never be saved: nothing is then done to keep it through a crash. */
   durable?: boolean;
+  /** For a command or a script, which mostly saves or ends before a sync of its working files would be of use. */
+  syncsLate?: boolean;
 }
 
 /** An open project, in its working folder. Only the engine's own thread changes it. */
@@ -54,12 +58,15 @@ export class Project {
   #edits = new UndoHistory();
   readonly #journal: Journal | undefined;
   #historyDueAt = 0;
+  #syncTimer: NodeJS.Timeout | undefined;
+  #catchingUp: Promise<void> | undefined;
   readonly #listeners = new Listeners();
 
-  private constructor(folder: string, { durable = true }: ProjectOptions = {}) {
+  private constructor(folder: string, { durable = true, syncsLate }: ProjectOptions = {}) {
     this.folder = folder;
     if (!durable) return;
     makeDurable(folder);
+    if (syncsLate) deferSyncing(folder);
     this.#journal = new Journal(folder);
   }
 
@@ -141,6 +148,7 @@ export class Project {
     const name = freeName(record.name, this.#contents.datasets);
     const added = name === record.name ? record : { ...record, name };
     this.#commit({ ...this.#all, datasets: [...this.#all.datasets, added] });
+    this.#syncSoon();
     return added;
   }
 
@@ -150,6 +158,7 @@ export class Project {
 
   addRuns(records: RunRecord[]): void {
     this.#show({ ...this.#all, runs: [...this.#all.runs, ...records] });
+    this.#syncSoon();
     this.#journal?.writeRuns(records, this.#state());
     void this.#journal?.sync();
     this.#listeners.emit();
@@ -319,6 +328,7 @@ export class Project {
 
   /** Resolves once its records are on the disk, or `recoveryProblem` says why they are not. */
   async secure(): Promise<void> {
+    await this.#catchUp();
     await this.#journal?.sync();
     if (!this.#journal?.problem) return;
     this.#journal.writeAll(this.#state());
@@ -334,11 +344,21 @@ export class Project {
 
   /** Removes the working folder. Only for work that is saved, or that the user has discarded. */
   close(): void {
+    clearTimeout(this.#syncTimer);
     removeWorkingFolder(this.folder);
   }
 
   #isOwn(file: string): boolean {
     return this.#origin !== undefined && realTarget(this.#origin.file) === realTarget(file);
+  }
+
+  #syncSoon(): void {
+    this.#syncTimer ??= setTimeout(() => void this.#catchUp(), SYNC_AFTER_MS).unref();
+  }
+
+  /** If it fails, a recovery still tells the spoilt files by their seals. */
+  #catchUp(): Promise<void> {
+    return (this.#catchingUp ??= resumeSyncing(this.folder).catch(() => undefined));
   }
 
   /** A checkpoint goes only once the result that replaces it would outlast a power cut. */

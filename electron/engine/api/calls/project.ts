@@ -33,7 +33,7 @@ export const projectCalls = {
   /**
    * Opens a file, or without one an empty project, beside the open project, which is not touched until `enter`.
    * Nothing is done to keep one through a crash unless it is `durable`. One that `staysOpen` begins at once to
-   * copy its arrays out of the file.
+   * copy its arrays out of the file, and to sync its work.
    */
   read: hostCall(
     z.object({
@@ -45,7 +45,7 @@ export const projectCalls = {
     'files',
     (request: OpenRequest, { monitor }) => openProject(request, monitor),
     async ({ file, durable, staysOpen }, { engine, work }) => {
-      const project = Project.create(engine.workingRoot, { durable });
+      const project = Project.create(engine.workingRoot, { durable, syncsLate: !staysOpen });
       try {
         if (file !== undefined) project.load(await work({ file, folder: project.folder }), { staysOpen });
       } catch (error) {

@@ -1,6 +1,7 @@
 import { CancelledError, toFailure, WeftError, type Outcome } from '../../../common/errors.ts';
 import type { GpuRelay } from './messages.ts';
-import { TaskWorker, type TaskOrder } from './task-worker.ts';
+import { takeWorker } from './spare.ts';
+import type { TaskOrder, TaskWorker } from './task-worker.ts';
 
 /** A cancel flag cannot call back, so the waiting tasks' flags are looked at this often. */
 const CANCEL_POLL_MS = 50;
@@ -72,7 +73,7 @@ export class Lane {
   async #serve(slot: number, { order, end }: Waiting): Promise<void> {
     this.#busy.set(slot, order);
     const attempt = async (): Promise<Outcome> => {
-      if (!this.#workers[slot]?.alive) this.#workers[slot] = new TaskWorker(this.#entry, this.#relayGpu);
+      if (!this.#workers[slot]?.alive) this.#workers[slot] = takeWorker(this.#entry, this.#relayGpu);
       return this.#workers[slot]!.perform(order);
     };
     const outcome = await attempt().catch((error: unknown) => ({ failure: toFailure(error) }));

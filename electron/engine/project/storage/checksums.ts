@@ -3,8 +3,11 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
+import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { InputError } from '../../../common/errors.ts';
+import { callAddon, withHostScope } from '../../devices/native/addon.ts';
 import { blocksOf, wholeFile, type ByteSource } from './byte-source.ts';
+import { threadsFor } from './value-rules.ts';
 
 /** The CRC-32 of each file of a folder, by name. */
 export const checksumsSchema = z.record(z.string(), z.int());
@@ -16,8 +19,20 @@ export function checksumOf(source: ByteSource): number {
   return sum;
 }
 
+/** For a file that was just written, and so can be mapped and summed on every core. */
+function checksumOfNew(file: string): number {
+  const source = wholeFile(file);
+  const threads = threadsFor(source.bytes);
+  if (threads === 1) return checksumOf(source);
+  return withHostScope((scope) => {
+    const fields = { path: file, dtype: 'uint8', headerBytes: 0, length: source.bytes };
+    const array = scope.own(callAddon<DeviceArray>('mapArray', undefined, fields));
+    return callAddon<number>('sumBytes', undefined, { array, threads });
+  });
+}
+
 export function checksumsOf(folder: string, names: string[] = readdirSync(folder)): Checksums {
-  return Object.fromEntries(names.map((name) => [name, checksumOf(wholeFile(path.join(folder, name)))]));
+  return Object.fromEntries(names.map((name) => [name, checksumOfNew(path.join(folder, name))]));
 }
 
 /** Whether a read failed because its bytes are gone, or lie on a faulty part of the disk. */

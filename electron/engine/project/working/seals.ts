@@ -18,6 +18,23 @@ export function isDurable(workingFolder: string): boolean {
   return existsSync(sealsFolder(workingFolder));
 }
 
+function deferralFile(workingFolder: string): string {
+  return path.join(workingFolder, 'unsynced');
+}
+
+/** Until `resumeSyncing`, what is sealed outlasts its process, but perhaps not a power cut. */
+export function deferSyncing(workingFolder: string): void {
+  writeFileSync(deferralFile(workingFolder), '');
+}
+
+/** Syncs all that was sealed meanwhile. A record that is being sealed just now syncs itself. */
+export async function resumeSyncing(workingFolder: string): Promise<void> {
+  if (!existsSync(deferralFile(workingFolder))) return;
+  rmSync(deferralFile(workingFolder));
+  for (const name of readdirSync(sealsFolder(workingFolder)))
+    await syncSealed(workingFolder, path.basename(name, '.json').replace('-', '/'));
+}
+
 /** A record that has not changed since the project was opened needs no seal of its own. */
 export function readSeal(workingFolder: string, recordFolder: string): Checksums | undefined {
   const file = sealFile(workingFolder, recordFolder);
@@ -41,7 +58,8 @@ export async function seal(workingFolder: string, recordFolder: string, added?: 
   const earlier = added && readSeal(workingFolder, recordFolder);
   const names = earlier ? added : existsSync(folder) ? readdirSync(folder) : [];
   // The disk works while the processor sums.
-  const syncing = Promise.allSettled(names.map((name) => syncFile(path.join(folder, name))));
+  const early = existsSync(deferralFile(workingFolder)) ? [] : names;
+  const syncing = Promise.allSettled(early.map((name) => syncFile(path.join(folder, name))));
   writeSeal(workingFolder, recordFolder, { ...earlier, ...checksumsOf(folder, names) });
   for (const outcome of await syncing) if (outcome.status === 'rejected') throw outcome.reason;
   await syncSealed(workingFolder, recordFolder);
@@ -50,7 +68,7 @@ export async function seal(workingFolder: string, recordFolder: string, added?: 
 export async function syncSealed(workingFolder: string, recordFolder: string): Promise<void> {
   const folder = path.join(workingFolder, recordFolder);
   const names = existsSync(folder) ? readdirSync(folder) : [];
-  if (names.length === 0) return;
+  if (names.length === 0 || existsSync(deferralFile(workingFolder))) return;
   const files = [...names.map((name) => path.join(folder, name)), sealFile(workingFolder, recordFolder)];
   const folders = [folder, path.dirname(folder), sealsFolder(workingFolder), workingFolder];
   await Promise.all([...files.map(syncFile), ...folders.map(syncFolder)]);

@@ -1,0 +1,22 @@
+// A worker takes as long to load as the command itself, so the command starts one first, and the two load side by side.
+// Whatever this file imports is loaded before that.
+import path from 'node:path';
+import { packageRoot } from '../../../system/package-root.ts';
+import type { GpuRelay } from './messages.ts';
+import { TaskWorker } from './task-worker.ts';
+
+export const usualWorkerEntry = path.join(
+  packageRoot,
+  import.meta.url.endsWith('.ts') ? 'electron/engine/api/workers/worker.ts' : 'out/node/worker.js',
+);
+
+const spares: TaskWorker[] = [];
+
+export function startSpareWorker(): void {
+  spares.push(new TaskWorker(usualWorkerEntry));
+}
+
+export function takeWorker(entry: string, relayGpu: GpuRelay | undefined): TaskWorker {
+  const spare = entry === usualWorkerEntry && !relayGpu ? spares.pop() : undefined;
+  return spare?.alive ? spare : new TaskWorker(entry, relayGpu);
+}
