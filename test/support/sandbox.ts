@@ -54,7 +54,7 @@ export class Sandbox {
 
   /** `rows` are [user, item, value?, time?]. `users` and `items` fix the order of the first codes. */
   addRatings(rows, { users = [], items = [], name = 'ratings', plainTimes } = {}) {
-    return this.#addRows('ratings', name, rows, { users, items }, [], { plainTimes });
+    return this.#addRows('ratings', name, rows, { users, items }, [], plainTimes && { plainTimes });
   }
 
   /**
@@ -165,9 +165,10 @@ export class Sandbox {
             Float64Array.from(rows, (row) => row[3]),
           )
         : undefined;
-    return this.#add((host, folder, id) =>
-      writeDataset(host, folder, { id, name, kind, from, to, value, time, ids, attributes, ...reading }),
-    );
+    return this.#add((host, folder, id) => ({
+      ...writeDataset(host, folder, { id, name, kind, from, to, value, time, ids, attributes }),
+      ...reading,
+    }));
   }
 
   #add(write) {
