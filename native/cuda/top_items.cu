@@ -15,6 +15,9 @@ constexpr int kSide = 16;
 constexpr int kThreads = 128, kGroupsAhead = 4;
 // Each of two unit vectors is rounded by 2^−11. The rest covers the sums, for up to kMaxFactors terms.
 constexpr float kCosineError = 0x1.8p-10f;
+// Training shrinks the factors of a user who shares no item with the rest until they are denormal. Rounding then
+// decides their scores, no bound can tell the items apart, and one lane would score them all.
+constexpr float kNegligibleFactor = 0x1p-110f;
 
 // Vectors scaled to length 1, as fragments: by group of kSide lines, then by step, then by lane.
 struct UnitVectors {
@@ -64,7 +67,7 @@ __global__ void pack_units(TopItems request, UnitVectors packed, bool users) {
     shrink[half] = 1 / stretch;
     const float bias = !real ? -INFINITY : !users && model.items.biases ? model.items.biases[code] : 0;
     if (lane_id() % 4 == 0)
-      packed.scales[line] = {__fmul_ru(most, stretch),
+      packed.scales[line] = {users && most < kNegligibleFactor ? 0 : __fmul_ru(most, stretch),
                              real ? bias + summing_error(factors) * fabsf(bias) : bias};
   }
   const auto pair_at = [&](int half, int at) {

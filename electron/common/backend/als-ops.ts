@@ -93,5 +93,6 @@ export interface AlsOps {
   }): Promise<void>;
   /** Sums over the matrix's entries, in float64. */
   predictionErrors(fields: PredictionErrors): Promise<{ squared: number; absolute: number }>;
+  /** A user whose factors are all below 2^−110 may be ranked as if they were 0. */
   topItems(fields: TopItems): Promise<TopLists>;
 }

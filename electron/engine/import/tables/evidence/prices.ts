@@ -1,16 +1,17 @@
 // Whether a column of numbers with no telling name holds prices, which say nothing of liking. Ratings keep to a scale
 // and differ among an item's users; counts are whole; money is written to the cent and has no top.
 import { countsByCode } from './kinship.ts';
-import { determines, distinctPairs, type ColumnProfile as Column } from './profile.ts';
+import { determines, distinctPairs, isScale, type ColumnProfile as Column } from './profile.ts';
 import { describe } from './questions.ts';
 
 const MOST_CHANCE = 1e-6;
+const STARS = 5;
 /** The widest scales that are rated in fractions: marks out of 20, and percentages. */
 const [MARKS, PERCENT] = [20, 100];
 
 /** As a price list does. Where most values are alike, as counts of 1 are, it takes many rows to tell. */
 function belongsToItem(column: Column, user: Column, item: Column): boolean {
-  if (!determines(item, column)) return false;
+  if ((isScale(column) && column.distinct <= STARS) || !determines(item, column)) return false;
   const rows = Math.min(...[column, user, item].map(({ codes }) => codes.length));
   const [users, items] = [user, item].map((end) => ({ ...end, codes: end.codes.subarray(0, rows) }));
   const repeats = distinctPairs(users!, items!) - distinctPairs(items!, items!);
