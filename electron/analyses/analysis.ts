@@ -5,6 +5,7 @@ import type { Dataset } from '../common/dataset.ts';
 import type { Monitor } from '../common/progress.ts';
 import type { HistoryPoint, RunRecord } from '../common/run.ts';
 import type { ProductViews } from './recommenders/sparse-products.ts';
+import type { ListsFile } from './recommenders/outside/lists-file.ts';
 import type { RatingsViews } from './recommenders/split/views.ts';
 import type { TimeViews } from './recommenders/time/views.ts';
 import type { RatingGraphViews } from './recommenders/networks/views.ts';
@@ -48,6 +49,8 @@ export interface Session extends Monitor {
   openRun(id: string): { record: RunRecord; arrays: ArrayStore };
   /** A `.npy` file of floats that the user named. */
   readArrayFile(file: string): { shape: number[]; values: Float32Array };
+  /** A table of users, items and ranks that the user named. */
+  readListsFile(file: string): Promise<ListsFile>;
 }
 
 /** Lets an interrupted run go on from where it was. */

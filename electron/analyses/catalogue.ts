@@ -7,6 +7,7 @@ export { itemNeighbours } from './recommenders/models/item-neighbours/spec.ts';
 export { repeat } from './recommenders/models/repeat/spec.ts';
 export { trending } from './recommenders/models/trending/spec.ts';
 export { popular } from './recommenders/models/popular/spec.ts';
+export { outsideLists } from './recommenders/outside/spec.ts';
 export { cliques } from './mining/cliques/spec.ts';
 export { motifs } from './mining/motifs/spec.ts';
 export { match } from './mining/match/spec.ts';

@@ -71,7 +71,12 @@ describeOnBackends('Every model', (backend, { split }) => {
 
       it('lists every unseen item by its score, with the untrained ones last', async () => {
         for (const user of users) {
-          const answer = await ask(recommend, { user, top: 100, includeSeen: false });
+          const answer = await ask(recommend, {
+            user,
+            top: 100,
+            includeSeen: false,
+            restriction: { minRatings: 0 },
+          });
           const unseen = ids(85).filter((item) => !itemsOf(user).includes(item));
           assert.deepEqual(idsOf(answer).sort(), unseen.sort());
           assert.equal(answer.fallback === 'untrained-user', answer.user.ratings === 0);

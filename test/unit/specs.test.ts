@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { afterAll, describe, expect, it } from 'vitest';
 import {
   allTables,
@@ -58,7 +58,9 @@ async function exported(subjectId, name, format) {
 
 describe('every spec in the catalogue', () => {
   it.each(specs.map((spec) => [spec.name, spec]))('shows and exports a run of %s', async (name, spec) => {
-    const given = Object.entries(quick).filter(([key]) => key in spec.parameters.shape);
+    const lists = inFolder('lists.csv');
+    writeFileSync(lists, 'user,item,rank\nu1,i2,1\nu1,i3,2\n');
+    const given = Object.entries({ ...quick, lists }).filter(([key]) => key in spec.parameters.shape);
     const run = await sandbox.run(datasets[spec.datasetKind], name, Object.fromEntries(given));
     spec.result.parse(run.result);
 

@@ -76,7 +76,10 @@ function exportsOf(spec: ModelSpec, run: RunRecord, dataset: DatasetRecord): Com
     mostRows: Number(run.result!.testUsers),
     compute: async (session) => (await import('./evaluate/user-table.ts')).userTable(session, run),
   };
-  return [lists, ...(spec.model.hasFactorErrors ? [errors] : []), ...(run.result!.intervals ? [byUser] : [])];
+  const { isOutside, hasFactorErrors } = spec.model;
+  return [!isOutside && lists, hasFactorErrors && errors, !!run.result!.intervals && byUser].filter(
+    (one) => !!one,
+  );
 }
 
 export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const Name extends string>(

@@ -47,6 +47,10 @@ export interface Scorer<Who extends Users = Int32Array> {
   score(users: Who, items: Int32Array): Promise<Float32Array>;
   /** A list whose best score is smaller than this says nothing, and gives way to the most popular items. */
   readonly leastSignal?: number;
+  /** A score for each item, from a model that knows what is trending. Its fallback lists go by these. */
+  readonly fallbackScores?: Float32Array;
+  /** `topK` takes test users who were never trained, so they need no fallback. */
+  readonly listsNewUsers?: boolean;
   /** The sums of the errors of `score`, from a model that has a faster way to them. */
   errorSums?(part: RatedPart): Promise<{ squared: number; absolute: number }>;
 }

@@ -17,13 +17,18 @@ type Training = Record<'trainRows' | 'validationRows' | 'testRows' | 'coldRows' 
   testUsers?: number;
 };
 
-export function describeRepeats({ parameters, result }: RunRecord): string | undefined {
-  if (!result?.repeatRows) return undefined;
+function describeRepeats({ parameters, result }: RunRecord): string | undefined {
+  if (!result?.repeatRows || 'trainRmse' in result) return undefined;
   const fate = parameters.includeSeen ? 'are among the test rows' : 'are left out of the test';
   return `Repeats, of an item that the user already had, ${fate}: ${formatCount(Number(result.repeatRows))}.`;
 }
 
-export function describeSample({ result }: RunRecord): string | undefined {
+function describeUnchosen({ result }: RunRecord): string | undefined {
+  if (!result?.unchosenPairs) return undefined;
+  return `Pairs whose values come to 0 or less, as after a return, are left out: ${formatCount(Number(result.unchosenPairs))}.`;
+}
+
+function describeSample({ result }: RunRecord): string | undefined {
   const { sample } = (result ?? {}) as Partial<ImplicitResult>;
   return (
     sample &&
@@ -32,12 +37,18 @@ export function describeSample({ result }: RunRecord): string | undefined {
 }
 
 /** Only a λ that the run chose, since one that was given is among its parameters. */
-export function describeRidge({ parameters, result }: RunRecord): string | undefined {
+function describeRidge({ parameters, result }: RunRecord): string | undefined {
   const ridge = ridgeSchema.safeParse(result).data;
   if (!ridge || parameters.lambda !== undefined) return undefined;
   const { lambda, ridgeExponent, biasLambda } = ridge;
   const exponent = ridgeExponent > 0 && ridgeExponent < 1 ? `, with ν = ${ridgeExponent}` : '';
   return `λ = ${lambda} was chosen from the data${exponent}${biasLambda === undefined ? '' : ` and ${biasLambda} for the biases`}.`;
+}
+
+/** What the run sampled, left out and chose. */
+export function remarksOf(run: RunRecord, traits: Partial<ModelTraits>): string {
+  const remarks = [describeSample, describeRepeats, describeUnchosen, describeRidge].map((say) => say(run));
+  return [...remarks, run.result && traits.remark?.(run)].filter(Boolean).join(' ');
 }
 
 /** The curve comes first, so that the final figures are what stays on the screen. */
@@ -52,17 +63,14 @@ function printedTraining(
   const { round } = traits;
   const { trainRows, validationRows, testRows, coldRows, keptIteration, history, testUsers } = result;
   const facts = [
-    `Trained on ${formatCount(trainRows)} ratings.`,
+    `${traits.isOutside ? 'The training data has' : 'Trained on'} ${formatCount(trainRows)} ratings.`,
     validationRows > 0 && `Validated on ${formatCount(validationRows)}.`,
     testRows > 0
       ? `Tested on ${formatCount(testRows)}${testUsers ? `, of ${formatQuantity(testUsers, 'user')}` : ''}.`
       : 'None were left for a test.',
-    describeSample(run),
-    describeRepeats(run),
     coldRows > 0 && `Cold rows, ${coldRule}: ${formatCount(coldRows)}.`,
     keptIteration < history.length && `The model is that of ${round} ${keptIteration}.`,
-    describeRidge(run),
-    traits.remark?.(run),
+    remarksOf(run, traits),
     fit,
   ];
   const stride = round === 'epoch' ? Math.ceil(history.length / PRINTED_EPOCHS) : 1;

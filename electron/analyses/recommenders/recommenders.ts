@@ -6,7 +6,8 @@ import type { RecommenderTask, ModelTraits } from './traits.ts';
 
 type Run = Pick<RunRecord, 'analysis'>;
 
-export const modelSpecs = specs.filter((spec): spec is ModelSpec => spec.model !== undefined);
+/** Those whose runs can be asked for lists. */
+export const modelSpecs = specs.filter((spec): spec is ModelSpec => !!spec.model && !spec.model.isOutside);
 
 /** Empty for a run of any other analysis. */
 export function traitsOf(run: Run): Partial<ModelTraits> {
@@ -18,5 +19,5 @@ export function taskOf(run: Run): RecommenderTask | undefined {
 }
 
 export function hasModel(run: RunRecord): boolean {
-  return run.status === 'done' && taskOf(run) !== undefined;
+  return run.status === 'done' && taskOf(run) !== undefined && !traitsOf(run).isOutside;
 }

@@ -91,7 +91,7 @@ export async function runModel(
       history: [],
       keptIteration: 0,
       arithmetic: 'float32',
-      leakedRows: saved?.leakedRows ?? views.leakedRows(dataset, choice, split, learner.ancestors?.() ?? []),
+      leakedRows: saved?.leakedRows ?? views.leakedRows(dataset, split, learner.ancestors?.() ?? []),
       ...saved,
     };
     const { rounds } = learner;
@@ -107,6 +107,7 @@ export async function runModel(
       ...(await judge.conclude(iteration ? kept : undefined, arrays)),
       ...progress,
       ...own,
+      ...(split.unchosenPairs > 0 && { unchosenPairs: split.unchosenPairs }),
       trainRows: split.train.entries,
       validationRows: split.validation?.entries ?? 0,
       testRows: split.test?.entries ?? 0,

@@ -17,6 +17,8 @@ export interface ModelTraits {
   withoutRatings?: string;
   /** It is what the others are measured against. */
   isBaseline?: boolean;
+  /** Its lists were made elsewhere, so it is measured but cannot be asked. */
+  isOutside?: boolean;
   /** Only which items a user has counts, and not their values. */
   ignoresValues?: boolean;
   /** Sentences on what a finished run chose, or left out. */

@@ -4,6 +4,7 @@ import { InputError } from '../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../common/format.ts';
 import {
   fallbackCauses,
+  fallbackTitle,
   FEW_RATINGS,
   restsOnFewRatings,
   USUAL_LIST_LENGTH,
@@ -79,7 +80,7 @@ function answerWith(
       `Many of these items have fewer than ${FEW_RATINGS} ratings. --min-ratings leaves such items out.`,
     );
   if (!fallback) return { result, text: formatItems(`For ${whom}, by ${run.name}`, items, 'Score') };
-  const title = `Fallback: the most popular items. ${fallbackCauses[fallback]}.`;
+  const title = `${fallbackTitle(result)} ${fallbackCauses[fallback]}.`;
   if (session.flags.json) session.notice(title);
   return { result, text: formatItems(title, items) };
 }

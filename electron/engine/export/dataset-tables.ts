@@ -64,15 +64,15 @@ export function idColumn(name: string, ids: StringTable): StoredColumn {
   };
 }
 
-/** The rows as they were given, repeats included. */
-export function rowsTable(dataset: Dataset): StreamedTable {
+/** The rows as they were given, repeats included: all, or those at `lines`. */
+export function rowsTable(dataset: Dataset, lines?: Int32Array): StreamedTable {
   const columns = storedColumns(dataset.record, 'rows')
     .filter(({ end }) => !end)
     .map((info) => {
       const name = info.key.startsWith('attribute/') ? info.title : info.title.toLowerCase();
-      return exportedColumn(name, openStoredColumn(dataset, 'rows', info));
+      return exportedColumn(name, openStoredColumn(dataset, 'rows', info), lines, dataset.record.rows);
     });
-  return tableOfColumns(columns, dataset.record.rows);
+  return tableOfColumns(columns, lines?.length ?? dataset.record.rows);
 }
 
 /** Each user, item or vertex, with its attributes. */

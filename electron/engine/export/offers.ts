@@ -25,6 +25,7 @@ import { graphmlPieces } from './graphml.ts';
 import { chartsOfDataset, drawPng, drawSvg } from './pictures.ts';
 import { reportPieces } from './report.ts';
 import { runsTable } from './runs-table.ts';
+import { splitTables } from './split-tables.ts';
 import { writePieces, type Pieces } from '../../system/write-pieces.ts';
 import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
 import type { ComputedTable } from '../../analyses/spec.ts';
@@ -234,7 +235,9 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
   if (run.status !== 'done') return plain;
   const charts = runCharts(run).map((spec, at) => chartOffer(at, spec.title, () => spec));
   const dataset = datasetIn(project, run.datasetId);
-  const computed = computedTablesOf(run, dataset).map((table) => computedOffer(dataset.id, table, run.id));
+  const computed = [...computedTablesOf(run, dataset), ...splitTables(run, dataset)].map((table) =>
+    computedOffer(dataset.id, table, run.id),
+  );
   const vertices =
     outputsOf(run).length > 0
       ? [vertexOffer(dataset, 'vertex-results', 'Results of every vertex', runTableQuery(run))]

@@ -102,6 +102,8 @@ export class Workspace {
           openDataset: (id) => reader.dataset(id),
           openRun: (id) => reader.run(id),
           readArrayFile,
+          readListsFile: async (file) =>
+            (await import('./model/lists-file.ts')).readListsFile(file, threads, monitor),
           cancel: monitor.cancel,
           report: (progress) => monitor.report(progress),
         };

@@ -5,6 +5,7 @@ import type { Failure } from '../../../electron/common/errors.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import {
   fallbackCauses,
+  fallbackTitle,
   FEW_RATINGS,
   mainReasons,
   restsOnFewRatings,
@@ -50,7 +51,7 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
   <div v-else class="stack tight">
     <NAlert v-if="answer?.fallback" type="info" :show-icon="false">
-      <strong>Fallback: the most popular items.</strong> {{ fallbackCauses[answer.fallback] }}.
+      <strong>{{ fallbackTitle(answer) }}</strong> {{ fallbackCauses[answer.fallback] }}.
     </NAlert>
     <div v-if="isThin" class="card row thin">
       <span class="grow muted">Many of these have fewer than {{ FEW_RATINGS }} ratings.</span>

@@ -3,55 +3,31 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { hasParameter } from '../../../electron/analyses/experiments/sweep.ts';
 import { curveCharts } from '../../../electron/analyses/recommenders/charts/curves.ts';
-import {
-  describeRepeats,
-  describeRidge,
-  describeSample,
-} from '../../../electron/analyses/recommenders/printed.ts';
+import { remarksOf } from '../../../electron/analyses/recommenders/printed.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
-import { formatDecimal } from '../../../electron/common/format.ts';
 import { traitsOf, hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
 import {
   baselineWarning,
-  coldWarning,
-  fewUsersWarning,
-  leakWarning,
   stoppedTooSoon,
+  testWarnings,
 } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import ChartCard from '../../components/ChartCard.vue';
-import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import StatTiles from '../../components/StatTiles.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { showSweepForm } from '../sweep/navigation.ts';
-import {
-  explicitScoreboard,
-  explicitStats,
-  implicitScoreboard,
-  implicitStats,
-  type Scoreboard,
-} from './scores.ts';
+import { explicitStats, implicitStats } from './scores.ts';
+import TestTables from './TestTables.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
 
 const traits = traitsOf(run);
 const isExplicit = traits.task === 'rating';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
-const board = computed(() => (isExplicit ? explicitScoreboard : implicitScoreboard)(run));
-const unsound = computed(() => leakWarning(run) ?? coldWarning(run) ?? fewUsersWarning(run));
+const unsound = computed(() => testWarnings(run).join(' '));
 const beaten = computed(() => baselineWarning(run, traits));
-const remarks = computed(() =>
-  [describeSample(run), describeRepeats(run), describeRidge(run)].filter(Boolean).join(' '),
-);
+const remarks = computed(() => remarksOf(run, traits));
 const charts = computed(() => curveCharts(run, traits));
-const columns = computed((): Column<Scoreboard['rows'][number]>[] => [
-  { title: 'On the test rows', text: ([name]) => name },
-  ...(board.value?.titles ?? []).map((title, at) => ({
-    title,
-    numeric: true,
-    text: (row: Scoreboard['rows'][number]) => formatDecimal(row[at + 1]),
-  })),
-]);
 
 function showTab(tab: string): void {
   useNavigation().show({ kind: 'run', id: run.id, tab });
@@ -73,7 +49,7 @@ function showTab(tab: string): void {
   <div v-if="charts.length > 0" class="panels" :class="{ pair: charts.length > 1, even: isExplicit }">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>
-  <PagedTable v-if="board" class="board" label="Beside the baselines" :columns="columns" :rows="board.rows" />
+  <TestTables v-if="run.result?.testRows" :run="run" />
   <div v-else-if="hasModel(run) && !run.result?.testRows" class="card row">
     <p class="grow muted">No rows were left to test this model on. It is ready to recommend.</p>
     <NButton @click="showTab('recommendations')">Look up a user</NButton>
@@ -88,9 +64,5 @@ function showTab(tab: string): void {
 
 .pair.even {
   --shares: repeat(2, minmax(0, 1fr));
-}
-
-.board :deep(tbody tr:first-child) {
-  font-weight: 600;
 }
 </style>

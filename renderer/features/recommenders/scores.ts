@@ -1,9 +1,9 @@
 // What the result screens say of a recommender, for each of the two kinds.
-import {
-  rankingSchema,
-  type ExplicitResult,
-  type ImplicitResult,
+import type {
+  ExplicitResult,
+  ImplicitResult,
 } from '../../../electron/analyses/recommenders/evaluate/results.ts';
+import { describeInterval, listLengthOf } from '../../../electron/analyses/recommenders/evaluate/tables.ts';
 import { mostRounds, roundTitle } from '../../../electron/analyses/recommenders/traits.ts';
 import { formatCount, formatDecimal } from '../../../electron/common/format.ts';
 import { traitsOf, taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
@@ -11,15 +11,9 @@ import { headingOf } from '../../../electron/common/project/result-tables.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import type { Stat } from '../../components/StatTiles.vue';
 
-/** The model's row comes first, then one for each baseline. Each begins with its name. */
-export interface Scoreboard {
-  titles: string[];
-  rows: [name: string, ...scores: (number | null)[]][];
-}
-
 const NO_TEST = 'nothing to test on';
 
-const atTop = (run: RunRecord, key: string): string => `${headingOf(key)}@${String(run.parameters.top)}`;
+const atTop = (run: RunRecord, key: string): string => `${headingOf(key)}@${listLengthOf(run)}`;
 
 function progressStats(run: RunRecord): Stat[] {
   const result = run.result as ExplicitResult | ImplicitResult | null;
@@ -54,7 +48,7 @@ export function explicitStats(run: RunRecord): Stat[] {
   const result = run.result as ExplicitResult | null;
   const { testRmse, trainRmse, validationRmse } = result ?? run.history.at(-1) ?? {};
   return [
-    scoreStat(run, 'Test RMSE', testRmse, onRows(run, 'testRows')),
+    scoreStat(run, 'Test RMSE', testRmse, describeInterval(run, 'testRmse') ?? onRows(run, 'testRows')),
     ...validationStats(run, 'Validation RMSE', validationRmse),
     scoreStat(run, 'Train RMSE', trainRmse, onRows(run, 'trainRows')),
     ...progressStats(run),
@@ -64,39 +58,11 @@ export function explicitStats(run: RunRecord): Stat[] {
 export function implicitStats(run: RunRecord): Stat[] {
   const result = run.result as ImplicitResult | null;
   const scores = result ?? run.history.at(-1);
-  const beside = (key: 'recall' | 'ndcg'): string =>
-    traitsOf(run).isBaseline
-      ? 'the score to beat'
-      : `most popular: ${formatDecimal(result?.baselines?.popular[key])}`;
+  const beside = (key: 'recall' | 'ndcg'): string => describeInterval(run, key) ?? onRows(run, 'testRows');
   return [
     scoreStat(run, atTop(run, 'recall'), scores?.recall, beside('recall')),
     scoreStat(run, atTop(run, 'ndcg'), scores?.ndcg, beside('ndcg')),
     ...validationStats(run, 'Validation NDCG', scores?.validationNdcg),
     ...progressStats(run),
   ];
-}
-
-export function explicitScoreboard(run: RunRecord): Scoreboard | undefined {
-  const result = run.result as ExplicitResult | null;
-  if (!result?.baselines) return undefined;
-  const { mean, biases } = result.baselines;
-  return {
-    titles: ['RMSE', 'MAE'],
-    rows: [
-      ['This model', result.testRmse, result.testMae],
-      ['Biases only', biases.rmse, biases.mae],
-      [`Always the mean, ${formatDecimal(result.mean, 2)}`, mean.rmse, mean.mae],
-    ],
-  };
-}
-
-export function implicitScoreboard(run: RunRecord): Scoreboard | undefined {
-  const result = run.result as ImplicitResult | null;
-  if (!result?.baselines || result.ndcg === null) return undefined;
-  const keys = rankingSchema.keyof().options;
-  const rows: Scoreboard['rows'] = [
-    ['This model', ...keys.map((key) => result[key])],
-    ['Most popular', ...keys.map((key) => result.baselines!.popular[key])],
-  ];
-  return { titles: keys.map((key) => atTop(run, key)), rows: traitsOf(run).isBaseline ? [rows[0]!] : rows };
 }

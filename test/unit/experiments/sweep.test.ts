@@ -174,7 +174,11 @@ describe('a grid', () => {
           1e-5,
         ];
         const needed = Object.entries(one.onlyWhen ?? {}).map(([name, wanted]) => [name, [wanted].flat()[0]]);
-        const given = { match: { pattern: 'house' }, pagerank: { from: ['a', 'b'] } }[descriptor.name];
+        const given = {
+          evaluate: { lists: 'a' },
+          match: { pattern: 'house' },
+          pagerank: { from: ['a', 'b'] },
+        }[descriptor.name];
         const fixed = { ...given, ...Object.fromEntries(needed) };
         const values = pool
           .filter((value) => findProblems(descriptor, { ...fixed, [one.name]: value }).length === 0)

@@ -2,7 +2,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { baselineWarning, leakWarning } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
+import { baselineWarning, testWarnings } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import { Workspace } from '../../../electron/engine/runs/workspace.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
@@ -27,16 +27,23 @@ function partsOf(dataset, run) {
 }
 
 describe('leaked rows', () => {
-  it('are the test pairs that the training table has too', async () => {
+  it('are none in a test table, whose pairs that the training table has too are left out', async () => {
     const dataset = sandbox.addRatings(grid.slice(0, 100));
     for (const analysis of ['als', 'star-gcn']) {
       const size = analysis === 'als' ? small : { epochs: 1 };
       const tested = (rows) =>
         sandbox.run(dataset, analysis, { ...size, testDataset: sandbox.addRatings(rows).id });
       const [fair, unfair] = [await tested(grid.slice(100)), await tested(grid.slice(93).reverse())];
-      expect([fair.result.leakedRows, unfair.result.leakedRows]).toEqual([0, 7]);
-      expect(leakWarning(fair)).toBeUndefined();
-      expect(leakWarning(unfair)).toMatch(/7 held-out rows were in both the training and the test data/);
+      const { testRows, testRmse } = fair.result;
+      expect(unfair.result).toMatchObject({
+        leakedRows: 0,
+        repeatRows: 7,
+        testRows,
+        testRmse: expect.closeTo(testRmse, 6),
+      });
+      expect(testWarnings(unfair)).toContainEqual(
+        expect.stringMatching(/repeats 7 pairs of the training data/),
+      );
     }
   });
 
@@ -80,9 +87,14 @@ describe('implicit ALS', () => {
     );
   });
 
-  it('refuses a negative value in whichever part it falls', async () => {
-    const dataset = sandbox.addRatings([...grid.slice(1), [0, 0, -2, 99]]);
-    await expect(sandbox.run(dataset, 'implicit-als', { split: 'time' })).rejects.toThrow(/include -2/);
+  it('sets a return against its purchase, and leaves out a pair that comes to nothing', async () => {
+    const returns = [grid[0], grid[1]].map(([user, item, value], at) => [user, item, -value - at, 0]);
+    const train = (rows) =>
+      sandbox.run(sandbox.addRatings(rows), 'implicit-als', { ...small, testFraction: 0 });
+    expect((await train([...grid, ...returns])).result).toMatchObject({
+      unchosenPairs: 2,
+      trainRows: grid.length - 2,
+    });
   });
 
   it('gives a sound loss or names the cause, with no ridge or with huge confidences', async () => {

@@ -144,10 +144,10 @@ describe('splits', () => {
       sandbox.run(
         sandbox.addRatings([
           ['a', 'x', -1],
-          ['a', 'y', 1],
+          ['a', 'y', 0],
         ]),
         'implicit-als',
       ),
-    ).rejects.toThrow(/0 or more/);
+    ).rejects.toThrow(/no values above 0/);
   });
 });

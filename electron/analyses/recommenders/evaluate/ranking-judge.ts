@@ -56,8 +56,12 @@ async function baselinesOf(
 }
 
 /** The users who were never trained, on the list that they would be given, and every test user together. */
-async function cohortsOf(test: RankingTest, known: Ranking): Promise<ImplicitResult['byCohort']> {
-  const { ranking } = await test.measureCold();
+async function cohortsOf(
+  test: RankingTest,
+  scorer: Scorer,
+  known: Ranking,
+): Promise<ImplicitResult['byCohort']> {
+  const { ranking } = await test.measureCold(scorer);
   const [cold, all] = [test.coldUsers.length, test.coldUsers.length + test.users.length];
   const cohort = (users: number, figureOf: (metric: ListMetric) => number): Cohort =>
     ({ users, ...Object.fromEntries(LIST_METRICS.map((metric) => [metric, figureOf(metric)])) }) as Cohort;
@@ -73,9 +77,13 @@ async function testFields(
   arrays: ArrayStore,
 ): Promise<Partial<ImplicitResult>> {
   const { session, split, choice, learner, part } = trial;
-  const { ranking, figures, atK, diagnostics } = await learner.lend(part, (scorer) =>
-    rankAll(trial, scorer, test),
-  );
+  const { ranking, figures, atK, diagnostics, byCohort } = await learner.lend(part, async (scorer) => {
+    const measured = await rankAll(trial, scorer, test);
+    return {
+      ...measured,
+      byCohort: test.coldUsers.length > 0 && (await cohortsOf(test, scorer, measured.ranking)),
+    };
+  });
   saveFigures(arrays, 'test', figures);
   const baselines = await session.resident('ranking baselines', [split.key, part, choice.top], () =>
     baselinesOf(trial, test),
@@ -91,7 +99,7 @@ async function testFields(
       againstBaselines: ofBaselines((baseline) => pairedDifference('ndcg', [figures, baseline.figures])!),
       atK,
     }),
-    ...(test.coldUsers.length > 0 && { byCohort: await cohortsOf(test, ranking) }),
+    ...(byCohort && { byCohort }),
     ...(test.rankedUsers.length < test.users.length && {
       sample: { users: test.rankedUsers.length, ndcgMargin: (ndcg!.high - ndcg!.low) / 2 },
     }),

@@ -1,7 +1,7 @@
 import type { TopLists } from '../../../common/backend/als-ops.ts';
 import { LIST_METRICS, type ListMetric } from './user-figures.ts';
 
-function includesSorted(sorted: Int32Array, item: number): boolean {
+export function includesSorted(sorted: Int32Array, item: number): boolean {
   let low = 0;
   let high = sorted.length;
   while (low < high) {

@@ -50,6 +50,7 @@ export class RankingTest {
   readonly userCounts: Int32Array;
   readonly itemCounts: Int32Array;
   readonly popular: Scorer;
+  readonly #fallbackOf: (scorer: Scorer) => Scorer;
   readonly #rows: RowReader;
   readonly #k: number;
   readonly #filter: ListFilter;
@@ -60,6 +61,8 @@ export class RankingTest {
     const userCounts = (this.userCounts = profile.userCounts.read());
     const itemCounts = (this.itemCounts = profile.itemCounts.read());
     this.popular = popularModel(session.backend, userCounts.length, itemCounts);
+    this.#fallbackOf = ({ fallbackScores = itemCounts }: { fallbackScores?: Float32Array | Int32Array }) =>
+      popularModel(session.backend, userCounts.length, fallbackScores);
     this.#rows = new RowReader(heldOut);
     this.#k = k;
     this.#filter = { allowed: new Uint8Array(itemCounts.map(Math.sign)), skip };
@@ -88,7 +91,7 @@ export class RankingTest {
     return (await this.measure(scorer, users)).ranking;
   }
 
-  /** `users` ascend. One whom the model says nothing of gets the most popular items, as in any list. */
+  /** `users` ascend. One whom the model says nothing of gets its fallback, as in any list. */
   measure(scorer: Scorer, users: Int32Array, options: MeasureOptions = {}): Promise<Measured> {
     return this.#tally(users, options, async (length, add) => {
       /** Returns the places of the users without a signal. */
@@ -118,16 +121,19 @@ export class RankingTest {
         users.map((_, place) => place),
         { ...this.#filter, allowed },
       );
-      if (silent.length > 0) await rank(this.popular, silent, this.#filter);
+      if (silent.length > 0) await rank(this.#fallbackOf(scorer), silent, this.#filter);
     });
   }
 
-  /** The users who were never trained all get one list. They are sampled as thinly as the others are. */
-  measureCold(): Promise<Measured> {
+  /** The users who were never trained all get the fallback. They are sampled as thinly as the others are. */
+  measureCold(scorer: Scorer): Promise<Measured> {
     const share = this.users.length ? this.rankedUsers.length / this.users.length : 1;
     const users = evenSample(this.coldUsers, Math.ceil(share * this.coldUsers.length));
+    if (scorer.listsNewUsers) return this.measure(scorer, users);
     return this.#tally(users, {}, async (length, add) => {
-      for await (const list of this.popular.topK(Int32Array.of(0), length, { allowed: this.#filter.allowed }))
+      for await (const list of this.#fallbackOf(scorer).topK(Int32Array.of(0), length, {
+        allowed: this.#filter.allowed,
+      }))
         users.forEach((_, place) => add(place, list));
     });
   }

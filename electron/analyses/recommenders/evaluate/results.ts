@@ -105,6 +105,8 @@ export const implicitResultSchema = z.object({
     z.object({ iteration: z.int(), ...progress, precision: metric, recall: metric, ndcg: metric }),
   ),
   ...trainingFields,
+  /** Pairs whose value is 0 or less, such as a purchase that was returned. They are neither trained nor tested on. */
+  unchosenPairs: z.int().optional(),
   /** How many of the test users the history's metrics are taken from. */
   historyUsers: z.int(),
   /** Present when the final metrics come from a sample of the test users. The margin is half of a 95% interval. */

@@ -16,10 +16,20 @@ export function leakWarning({ name, parameters, result }: RunRecord): string | u
   const rows = result?.leakedRows;
   if (typeof rows !== 'number' || rows === 0) return undefined;
   const causes = [
-    parameters.testDataset !== undefined && 'in both the training and the test data',
+    // A run that counts its repeats has left them out.
+    parameters.testDataset !== undefined &&
+      result!.repeatRows === undefined &&
+      'in both the training and the test data',
     parameters.startFrom !== undefined && 'trained on by the run that it started from',
   ];
   return `${name} is not measured fairly: the pairs of ${formatQuantity(rows, 'held-out row')} were ${causes.filter(Boolean).join(', or ')}.`;
+}
+
+/** Two tables of ratings that share pairs were probably not meant to. */
+export function overlapWarning({ result }: RunRecord): string | undefined {
+  if (!result?.repeatRows || !('trainRmse' in result)) return undefined;
+  const fate = result.testRows ? 'They are left out of the test' : 'That leaves nothing to test on';
+  return `The test data repeats ${formatQuantity(Number(result.repeatRows), 'pair')} of the training data. ${fate}.`;
 }
 
 /** The usual cause is a test table whose columns are in another order, or whose ids are written otherwise. */
@@ -35,7 +45,7 @@ export function fewUsersWarning(run: RunRecord): string | undefined {
   if (testUsers === undefined || testUsers >= FEW_USERS || coldWarning(run)) return undefined;
   if (testUsers > 0)
     return `The test figures come from only ${formatQuantity(testUsers, 'user')}, so they are mostly chance. Hold out more rows, or choose another split.`;
-  if (repeatRows && !run.parameters.includeSeen)
+  if (repeatRows && !run.parameters.includeSeen && !overlapWarning(run))
     return 'There are no test figures, because the held-out rows repeat items that their users already had. Include seen items to test on them.';
   if (testRows)
     return 'There are no test figures, because every test row has a user or an item that was never trained.';
@@ -75,8 +85,11 @@ export function stoppedTooSoon({ history }: RunRecord, task: RecommenderTask): b
   return last !== undefined && costs.every((cost) => cost - last > LEAST_GAIN * Math.abs(last));
 }
 
+/** Why its test figures may not be what they seem. */
+export function testWarnings(run: RunRecord): string[] {
+  return [leakWarning, overlapWarning, coldWarning, fewUsersWarning].flatMap((warn) => warn(run) ?? []);
+}
+
 export function recommenderWarnings(run: RunRecord, traits: ModelTraits): string[] {
-  return [leakWarning(run), coldWarning(run), fewUsersWarning(run), baselineWarning(run, traits)].filter(
-    (warning) => warning !== undefined,
-  );
+  return testWarnings(run).concat(baselineWarning(run, traits) ?? []);
 }

@@ -83,6 +83,12 @@ export interface Recommendations {
   items: ScoredItem[];
   /** Present when these are just the popular items. A score is then the item's number of ratings. */
   fallback?: FallbackReason;
+  /** The fallback is the trending items instead, each scored by its trend. */
+  trending?: true;
+}
+
+export function fallbackTitle({ trending }: Recommendations): string {
+  return `Fallback: the ${trending ? 'trending' : 'most popular'} items.`;
 }
 
 /** A score learnt from fewer ratings than this is mostly luck. */

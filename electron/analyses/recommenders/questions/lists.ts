@@ -1,5 +1,6 @@
 // The lists that users are given, one user at a time or all at once. The model's own items come first. Where it runs
-// out, the most popular of the other items follow, and where it has nothing to say they are the whole list.
+// out, the most popular of the other items follow, and where it has nothing to say they are the whole list. A model
+// that knows what is trending falls back on that instead.
 import type { TopLists } from '../../../common/backend/als-ops.ts';
 import {
   hasSignal,
@@ -20,7 +21,7 @@ import type { TrainedModel } from './trained-model.ts';
 /** The lists of some users. Each has `length` places, of which the last hold −1 if items run out. */
 export interface UserLists extends TopLists {
   length: number;
-  /** By a user's place among these: why they have just the popular items, each scored by its number of ratings. */
+  /** By a user's place among these: why they have just the popular items, each scored by its number of ratings or its trend. */
   fallbacks: Map<number, FallbackReason>;
 }
 
@@ -75,7 +76,11 @@ export async function listMaker(
   const model = await trained.load();
   const [userCounts, itemCounts] = [await trained.counts('users'), await trained.counts('items')];
   const top = Math.min(wanted, itemCounts.length);
-  const popular = popularModel(trained.session.backend, userCounts.length, itemCounts);
+  const popular = popularModel(
+    trained.session.backend,
+    userCounts.length,
+    model.fallbackScores ?? itemCounts,
+  );
   const skip = seen instanceof Int32Array ? undefined : seen;
   const allowed = (await allowedItems(trained, restriction)).slice();
   const known = new Uint8Array(itemCounts.map(Math.sign));

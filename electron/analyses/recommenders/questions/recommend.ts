@@ -63,7 +63,8 @@ async function listFor(
         ? { untrained: true }
         : explainer && { explanation: await explanationOf(describe, explainer, one) }),
     });
-  return { items, ...(fallback && { fallback }) };
+  const isTrending = fallback && (await model.load()).fallbackScores;
+  return { items, ...(fallback && { fallback }), ...(isTrending && { trending: true }) };
 }
 
 /** A user's best items. Those that they have in the dataset, held out or not, count as seen. */

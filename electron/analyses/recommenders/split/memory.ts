@@ -12,7 +12,7 @@ export interface SplitSizes {
 
 /** The parts that a split will make, near enough. */
 export function expectedSizes({ dataset, testDataset, parameters }: MemoryQuestion): SplitSizes {
-  const { split, testFraction, folds, validationFraction } = parameters as SplitParameters;
+  const { split, testFraction, folds, validationFraction = 0 } = parameters as SplitParameters;
   const { users, items, ratings } = dataset.summary as { users: number; items: number; ratings: number };
   const cut = split === 'folds' ? ratings / folds : split === 'last' ? users : ratings * testFraction;
   const known = ratings - (testDataset ? 0 : Math.min(cut, ratings));

@@ -101,16 +101,16 @@ export function stoppingParameters(
 
 export type SplitParameters = z.output<z.ZodObject<typeof splitParameters>>;
 
-export function withSplitRules<Schema extends z.ZodType<SplitParameters & { earlyStopping?: boolean }>>(
-  schema: Schema,
-): Schema {
+export function withSplitRules<
+  Schema extends z.ZodType<Partial<SplitParameters> & { earlyStopping?: boolean }>,
+>(schema: Schema): Schema {
   return schema
-    .refine(({ split, fold, folds }) => split !== 'folds' || fold <= folds, {
+    .refine(({ split, fold, folds }) => split !== 'folds' || fold! <= folds!, {
       path: ['fold'],
       message: 'cannot be more than the number of folds',
     })
     .refine(
-      ({ split, testDataset, validationFraction, earlyStopping }) =>
+      ({ split, testDataset, validationFraction = 0, earlyStopping }) =>
         split === 'random' || testDataset === undefined || validationFraction > 0 || !!earlyStopping,
       {
         path: ['split'],

@@ -33,8 +33,3 @@ export function splitOf(session: Session, choice: SplitChoice & { earlyStopping?
   }
   return split;
 }
-
-export function requireCounts({ least }: RatingsSplit): void {
-  if (least < 0)
-    throw new InputError(`Implicit ALS needs values of 0 or more, and the ratings include ${least}.`);
-}

@@ -32,16 +32,17 @@ export interface RatingsSplit {
   test?: HostCsr;
   /** The training and the validation entries together. */
   known: HostCsr;
-  /** In a ranking, the test pairs that are also known. `test` has them only if lists may hold seen items. */
+  /** The test pairs that are also known, in a ranking or a test dataset. `test` has them only if lists may hold seen items. */
   repeatRows: number;
   /** The part of each of the dataset's rows, where they were cut by time. */
   rowParts?: HostArray<'uint8'>;
   /** No part is the dataset's whole matrix. */
   isCut: boolean;
-  /** In a ranking, the least value of any part, before those of 0 or less were left out. */
-  least: number;
+  /** In a ranking, the pairs that are in no part because their value is 0 or less. */
+  unchosenPairs: number;
 }
 
+export type SplitPart = 'train' | 'validation' | 'test';
 export type KnownPart = 'train' | 'known';
 
 /** A run whose model another goes on from. */
@@ -61,8 +62,10 @@ export interface RatingsViews {
   /** One user's items in ascending order, found without building that matrix. */
   itemsOf(dataset: Dataset, user: number): Int32Array;
   split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
-  /** The held-out rows that are no secret: a test rating whose pair is also known, or any that an ancestor trained on. */
-  leakedRows(dataset: Dataset, choice: SplitChoice, split: RatingsSplit, ancestors: Ancestor[]): number;
+  /** The dataset's own rows in a part, in order. One whose pair is in no part, such as a return, counts as training. */
+  rowsOfPart(dataset: Dataset, choice: SplitChoice, part: SplitPart): Int32Array;
+  /** The held-out rows that an ancestor trained on. */
+  leakedRows(dataset: Dataset, split: RatingsSplit, ancestors: Ancestor[]): number;
   /** As native/core/views/error_groups.h describes. Returns the cold rows. */
   addErrorGroups(
     page: RatingsProfile & {

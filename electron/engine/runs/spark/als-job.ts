@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { rankingRidge, ratingRidge } from '../../../analyses/recommenders/least-squares/ridge.ts';
 import { traitsOf } from '../../../analyses/recommenders/recommenders.ts';
-import { requireCounts, requireRatings, splitOf } from '../../../analyses/recommenders/split/split.ts';
+import { requireRatings, splitOf } from '../../../analyses/recommenders/split/split.ts';
 import type { Checkpoints, Session } from '../../../analyses/analysis.ts';
 import { runAnalysis, specNamed } from '../../../analyses/specs.ts';
 import type { DatasetRecord } from '../../../common/dataset.ts';
@@ -64,7 +64,6 @@ export function alsJob(session: Session, run: RunRecord, scratch: string): Spark
   const implicit = 'alpha' in parameters;
   requireRatings(session, parameters, traitsOf(run));
   const split = splitOf(session, parameters);
-  if (implicit) requireCounts(split);
   const { rows: users, columns: items } = split.train;
   const { lambda } = implicit
     ? rankingRidge(session, split, { ...parameters, ridgeExponent: 0 })

@@ -1,4 +1,4 @@
-import type { Ancestor, RatingsSplit, SplitChoice } from '../../../analyses/recommenders/split/views.ts';
+import type { Ancestor, RatingsSplit } from '../../../analyses/recommenders/split/views.ts';
 import type { HostCsr } from '../../../common/arrays.ts';
 import { Scope } from '../../../common/backend/scope.ts';
 import type { Dataset, Domain } from '../../../common/dataset.ts';
@@ -46,20 +46,19 @@ function countTrainedBy(
 export function countLeakedRows(
   host: Host,
   scope: Scope,
-  { dataset, choice }: { dataset: Dataset; choice: SplitChoice },
+  dataset: Dataset,
   split: RatingsSplit,
   ancestors: Ancestor[],
 ): number {
   const splitOtherwise = ancestors.filter(
     (one) => JSON.stringify(splitKey(one.dataset, one.choice)) !== JSON.stringify(split.key),
   );
+  if (splitOtherwise.length === 0) return 0;
   const parts = [split.test, split.validation]
     .filter((matrix) => matrix !== undefined)
     .map((matrix) => ({ matrix, flags: scope.own(MappedArray.allocate('uint8', matrix.entries)) }));
   if (parts.length === 0) return 0;
-  // In a ranking, a pair that is on both sides is a repeat, and no leak.
-  const mayOverlap = choice.testDataset && split.test && choice.top === undefined;
-  let count = mayOverlap ? host.call<number>('flagShared', { ...parts[0], other: split.known }) : 0;
+  let count = 0;
   for (const ancestor of splitOtherwise)
     count += withHostScope((own) => countTrainedBy(host, own, dataset, parts, ancestor));
   return count;

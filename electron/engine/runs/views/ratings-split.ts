@@ -3,6 +3,7 @@ import type {
   RatingsProfile,
   RatingsSplit,
   SplitChoice,
+  SplitPart,
 } from '../../../analyses/recommenders/split/views.ts';
 import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
 import type { DeviceArray } from '../../../common/backend/handles.ts';
@@ -16,6 +17,7 @@ import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
 export const TRAIN = 0;
 const TEST = 1;
 export const VALIDATION = 2;
+const partCodes = { train: TRAIN, test: TEST, validation: VALIDATION };
 
 interface NativeProfile {
   rowCounts: DeviceArray<'int32'>;
@@ -141,18 +143,22 @@ export function splitRatings(
   const isRanking = choice.top !== undefined;
   const cutsTest = !choice.testDataset && (split === 'folds' || split === 'last' || testFraction > 0);
 
-  let least = Infinity;
-  /** In a ranking, a value of 0 says that the user did not choose the item. */
+  const unchosen = new Map<HostCsr, number>();
+  /** In a ranking, a value of 0 or less says that the user did not choose the item, or gave it back. */
   const chosenOnly = (matrix: HostCsr): HostCsr => {
-    if (!isRanking || !matrix.values || matrix.entries === 0) return matrix;
-    const lowest = profileOf(host, scope, matrix).least;
-    least = Math.min(least, lowest);
-    return lowest > 0 ? matrix : scope.own(host.matrix('selectPositive', { matrix }));
+    if (!isRanking || !matrix.values || matrix.entries === 0 || profileOf(host, scope, matrix).least > 0)
+      return matrix;
+    const chosen = scope.own(host.matrix('selectPositive', { matrix }));
+    unchosen.set(chosen, matrix.entries - chosen.entries);
+    return chosen;
   };
-  /** A list that leaves out the seen items cannot be asked to find one. */
+  /**
+   * A list that leaves out the seen items cannot be asked to find one. A rating that a split by time holds out is new
+   * even for a known pair, but one that a test table repeats was trained on.
+   */
   const targetsOf = (held: HostCsr | undefined, seen: HostCsr): { targets?: HostCsr; repeats: number } => {
     if (!held?.entries) return { repeats: 0 };
-    if (!isRanking) return { targets: held, repeats: 0 };
+    if (!isRanking && held !== given) return { targets: held, repeats: 0 };
     const flags = scope.own(MappedArray.allocate('uint8', held.entries));
     const repeats = host.call<number>('flagShared', { matrix: held, other: seen, flags });
     if (repeats === 0 || choice.includeSeen) return { targets: held, repeats };
@@ -177,7 +183,7 @@ export function splitRatings(
   const validated = validationFraction > 0 ? holdOut(VALIDATION, validationFraction) : undefined;
   const train = validated?.entries ? divider.matrixOf(TRAIN) : known;
   if (train.entries === 0) {
-    const none = least <= 0 ? 'no values above 0' : 'none of the ratings';
+    const none = unchosen.size > 0 ? 'no values above 0' : 'none of the ratings';
     throw new InputError(`The split leaves ${none} of ${dataset.record.name} to train on.`);
   }
   const { targets: test, repeats } = targetsOf(tested, known);
@@ -191,6 +197,29 @@ export function splitRatings(
     repeatRows: repeats,
     rowParts: divider.rowParts,
     isCut: cutsTest,
-    least,
+    unchosenPairs: [...unchosen].reduce(
+      (sum, [part, count]) => sum + (part === known && part !== train && divider.rowParts ? 0 : count),
+      0,
+    ),
   };
+}
+
+export function rowsOfPart(
+  host: Host,
+  scope: Scope,
+  dataset: Dataset,
+  split: RatingsSplit,
+  part: SplitPart,
+): Int32Array {
+  const parts = split.rowParts?.read() ?? new Uint8Array(dataset.record.rows);
+  for (const held of split.rowParts ? [] : (['test', 'validation'] as const)) {
+    const fields = { ...pairsOf(dataset), partMask: 1 << TRAIN, matrix: split[held] };
+    if (!fields.matrix) continue;
+    const flags = scope.own(host.array<'uint8'>('flagRows', fields)).read();
+    for (let row = 0; row < flags.length; row++) if (flags[row]) parts[row] = partCodes[held];
+  }
+  const rows = new Int32Array(parts.length);
+  let count = 0;
+  for (let row = 0; row < parts.length; row++) if (parts[row] === partCodes[part]) rows[count++] = row;
+  return rows.subarray(0, count);
 }

@@ -1,8 +1,9 @@
 import type { RatingsViews } from '../../../analyses/recommenders/split/views.ts';
+import { withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { groupRows, pairsOf } from '../../devices/native/pair-list.ts';
 import { countLeakedRows } from './ratings-leaks.ts';
-import { splitKey, splitRatings } from './ratings-split.ts';
+import { rowsOfPart, splitKey, splitRatings } from './ratings-split.ts';
 import type { ViewBuilder } from './view-builder.ts';
 
 export function ratingsViews(cached: ViewBuilder, threads: Host, drop: (slot: string) => void): RatingsViews {
@@ -16,6 +17,10 @@ export function ratingsViews(cached: ViewBuilder, threads: Host, drop: (slot: st
       const fields = { matrix: train, alpha, logarithmic: confidence === 'log' };
       return scope.own(host.matrix('confidenceWeights', fields));
     });
+  const split: RatingsViews['split'] = (dataset, choice, testDataset) =>
+    cached('split', [splitKey(dataset, choice), !!testDataset], (host, scope) =>
+      splitRatings(host, scope, dataset, () => ratings(dataset, choice.merge), choice, testDataset),
+    );
 
   return {
     ratings,
@@ -23,13 +28,12 @@ export function ratingsViews(cached: ViewBuilder, threads: Host, drop: (slot: st
       cached('items of a user', [dataset.record.id, row], (host, scope) =>
         scope.own(host.array<'int32'>('columnsOfRow', { ...pairsOf(dataset), row })),
       ).read(),
-    split: (dataset, choice, testDataset) =>
-      cached('split', [splitKey(dataset, choice), !!testDataset], (host, scope) =>
-        splitRatings(host, scope, dataset, () => ratings(dataset, choice.merge), choice, testDataset),
-      ),
-    leakedRows: (dataset, choice, split, ancestors) =>
+    split,
+    rowsOfPart: (dataset, choice, part) =>
+      withHostScope((scope) => rowsOfPart(threads, scope, dataset, split(dataset, choice, undefined), part)),
+    leakedRows: (dataset, split, ancestors) =>
       cached('leaks', [split.key, ancestors.map((one) => splitKey(one.dataset, one.choice))], (host, scope) =>
-        countLeakedRows(host, scope, { dataset, choice }, split, ancestors),
+        countLeakedRows(host, scope, dataset, split, ancestors),
       ),
     confidenceWeights,
     addErrorGroups: (page) => threads.call<number>('addErrorGroups', page),

@@ -23,7 +23,7 @@ export function timeViews(cached: ViewBuilder): TimeViews {
             ...pairs,
             parts,
             partMask,
-            matrix: isDealt || split.least <= 0 ? matrix : undefined,
+            matrix: isDealt || split.unchosenPairs > 0 ? matrix : undefined,
           };
           return scope.own(host.array<'uint8'>('flagRows', fields));
         });

@@ -2,13 +2,11 @@ import type { ModelCode } from '../../learner.ts';
 import { alsLearner } from '../../least-squares/learner.ts';
 import { leastSquaresModel } from '../../least-squares/load.ts';
 import { rankingRidge } from '../../least-squares/ridge.ts';
-import { requireCounts } from '../../split/split.ts';
 import { implicitLoss, requireDescent, ridgeDiagonals } from './loss.ts';
 import type { ModelParameters } from './spec.ts';
 
 export const code: ModelCode<ModelParameters> = {
   async train(context, split, parameters) {
-    requireCounts(split);
     const ridge = rankingRidge(context, split, parameters);
     const ridges = await ridgeDiagonals(context, split.profile, ridge);
     return alsLearner(context, split, parameters, ridge, {

@@ -11,8 +11,13 @@ import type { ModelParameters } from './spec.ts';
 
 const TERMS = 'item-trend';
 
-function repeatModel({ views }: Session, histories: WeightedHistories, terms: Float32Array): Model {
-  return { ...sparseModel(views, histories, views.identity(terms.length), terms), similar: undefined };
+function repeatModel({ views, dataset }: Session, histories: WeightedHistories, terms: Float32Array): Model {
+  const fallbackScores = dataset.time && terms.some(Boolean) ? terms : undefined;
+  return {
+    ...sparseModel(views, histories, views.identity(terms.length), terms),
+    similar: undefined,
+    fallbackScores,
+  };
 }
 
 export const code: ModelCode<ModelParameters> = {

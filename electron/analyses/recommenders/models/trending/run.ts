@@ -1,13 +1,17 @@
 import type { Session } from '../../../analysis.ts';
 import { saveChunk } from '../../histories/stored-matrix.ts';
 import type { ModelCode } from '../../learner.ts';
-import type { Scorer } from '../../model.ts';
+import type { Model, Scorer } from '../../model.ts';
 import type { KnownPart, RatingsSplit } from '../../split/views.ts';
 import { Clock } from '../../time/trend.ts';
 import { popularModel } from '../popular/model.ts';
 import type { ModelParameters } from './spec.ts';
 
 const TREND = 'item-trend';
+
+function trendingModel({ backend }: Session, users: number, scores: Float32Array): Model {
+  return { ...popularModel(backend, users, scores), fallbackScores: scores };
+}
 
 /** The model at its defaults, which any ranking run is measured against. Nothing, for data without times. */
 export function trendingBaseline(session: Session, split: RatingsSplit, part: KnownPart): Scorer | undefined {
@@ -25,7 +29,7 @@ export const code: ModelCode<ModelParameters> = {
     const clock = new Clock(context, split);
     const halfLife = parameters.halfLife ?? clock.usualHalfLife('trend');
     const scores = Float32Array.from(clock.trend(halfLife));
-    const model = popularModel(context.backend, split.train.rows, scores);
+    const model = trendingModel(context, split.train.rows, scores);
     return {
       lend: (_, use) => use(model),
       async finish() {
@@ -36,5 +40,5 @@ export const code: ModelCode<ModelParameters> = {
   },
 
   load: ({ session, arrays }) =>
-    popularModel(session.backend, session.dataset.ids('users').length, arrays.open(TREND, 'float32').read()),
+    trendingModel(session, session.dataset.ids('users').length, arrays.open(TREND, 'float32').read()),
 };

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { formatQuantity } from '../../../common/format.ts';
+import { parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
+import type { RunRecord } from '../../../common/run.ts';
+import { implicitResultSchema } from '../evaluate/results.ts';
+import { defineModel } from '../model-spec.ts';
+import { estimateRanking } from '../split/memory.ts';
+import { listParameters, mergeParameter, splitParameters, withSplitRules } from '../split/parameters.ts';
+
+const parameters = withSplitRules(
+  z
+    .strictObject({
+      lists: parameter(z.string().min(1), {
+        title: 'Lists',
+        help: 'A table with the columns user, item and rank, or score in place of rank. It must be made without the test rows.',
+        refersTo: 'file',
+      }),
+      ...listParameters,
+      ...splitParameters,
+      merge: mergeParameter('sum'),
+      seed: seedParameter,
+    })
+    .omit({ validationFraction: true }),
+);
+export type ModelParameters = z.output<typeof parameters>;
+
+const readingSchema = z.object({
+  /** Trained users with test rows, and no list. */
+  usersWithoutList: z.int(),
+  /** Places that hold an item which the user already has, and that hold one with no training rows. */
+  seenPlaces: z.int(),
+  untrainedPlaces: z.int(),
+  notices: z.array(z.string()),
+});
+export type ListsReading = z.infer<typeof readingSchema>;
+
+function describeReading({ result }: RunRecord): string {
+  const {
+    usersWithoutList,
+    seenPlaces,
+    untrainedPlaces,
+    notices = [],
+  } = (result ?? {}) as Partial<ListsReading>;
+  const facts = [
+    usersWithoutList &&
+      `The file has no list for ${formatQuantity(usersWithoutList, 'test user')}, who score 0.`,
+    seenPlaces &&
+      `Items that the user already had were passed over in ${formatQuantity(seenPlaces, 'place')}.`,
+    untrainedPlaces &&
+      `Items with no training rows count as misses in ${formatQuantity(untrainedPlaces, 'place')}.`,
+  ];
+  return [...facts, ...notices].filter(Boolean).join(' ');
+}
+
+export const outsideLists = defineModel({
+  name: 'evaluate',
+  label: 'Outside lists',
+  summary: 'Score lists that were made elsewhere, as any ranking run is scored',
+  order: 49,
+  parameters,
+  result: implicitResultSchema.extend(readingSchema.shape),
+  title: ({ lists, top }) => `Top ${top} from ${lists.split(/[\\/]/).at(-1)!}`,
+  estimate: (question) => estimateRanking(question),
+  model: { task: 'ranking', isOutside: true, remark: describeReading, code: () => import('./run.ts') },
+});
