@@ -10,6 +10,7 @@ export { popular } from './recommenders/models/popular/spec.ts';
 export { outsideLists } from './recommenders/outside/spec.ts';
 export { cliques } from './mining/cliques/spec.ts';
 export { motifs } from './mining/motifs/spec.ts';
+export { triads } from './mining/triads/spec.ts';
 export { match } from './mining/match/spec.ts';
 export { frequent } from './mining/frequent/spec.ts';
 export { pagerank } from './graph/pagerank/spec.ts';

@@ -35,16 +35,23 @@ const Export export_communities("findCommunities", [](Call& call) {
   return call.undefined();
 });
 
+const Export export_numbering("numberGroups", [](Call& call) {
+  return call.wrap(communities::number_groups(call.host().pool(), call.chunk<int32_t>("groups")));
+});
+
 const Export export_tally("tallyGroups", [](Call& call) {
   const Csr& graph = call.csr("graph");
   require(graph.rows == graph.columns, "A graph's edges must join vertices of one set");
   const int32_t tied = call.index("tied", 0, 256);
+  const std::span<double> volumes = call.chunk<double>("volumes");
+  const std::span<int32_t> leaders = call.chunk<int32_t>("leaders");
+  std::ranges::fill(leaders, -1);
   communities::tally_groups(
       call.host().pool(), graph,
-      {sized_chunk<int32_t>(call, "groups", graph.rows), sized_chunk<int32_t>(call, "innerEdges", graph.rows),
-       sized_chunk<double>(call, "innerWeights", graph.rows),
-       sized_chunk<double>(call, "weights", graph.rows), tied,
-       sized_chunk<double>(call, "tieEdges", tied * tied),
+      {sized_chunk<int32_t>(call, "groups", graph.rows),
+       sized_chunk<double>(call, "innerEnds", std::ssize(volumes)),
+       sized_chunk<double>(call, "innerWeights", std::ssize(volumes)), volumes, call.index("leadersEach"),
+       leaders, tied, sized_chunk<double>(call, "tieEdges", tied * tied),
        sized_chunk<double>(call, "tieWeights", tied * tied)});
   return call.undefined();
 });

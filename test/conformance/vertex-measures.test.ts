@@ -89,6 +89,25 @@ describeOnBackends('vertex measures', (backend) => {
     assert.deepEqual([result.components, result.largestCore, result.triangles], [1, 2, undefined]);
   });
 
+  if (backend !== 'cpu') {
+    it('agrees with the CPU around hubs, and on a chain that takes many rounds to peel', async () => {
+      const cpu = new Sandbox();
+      const chain = range(30_000).map((vertex) => [vertex, vertex + 1]);
+      for (const add of [
+        (to) => to.addWorkload(isSoftware(backend) ? 'rmat-9' : 'rmat-15'),
+        (to) => to.addGraph(chain),
+      ]) {
+        const answers = [];
+        for (const within of [sandbox, cpu]) {
+          const graph = add(within);
+          answers.push(await readColumns(within, graph, await within.run(graph, 'measures')));
+        }
+        assert.deepEqual(...answers);
+      }
+      cpu.close();
+    });
+  }
+
   describeWithData('on real graphs', () => {
     it('agrees with brute force on ca-grqc', async () => {
       const [edges, options] = readGraph('graphs/ca-grqc/CA-GrQc.txt');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { binomial } from '../../electron/analyses/mining/counting/binomial.ts';
-import { zScore } from '../../electron/analyses/mining/motifs/z-score.ts';
+import { zScore } from '../../electron/analyses/mining/chance.ts';
 import { formatResult } from '../../electron/cli/format-result.ts';
 import {
   completeGraph,

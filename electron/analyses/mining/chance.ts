@@ -1,5 +1,6 @@
 // How a count stands against those of random graphs.
 import { z } from 'zod';
+import { formatCompact } from '../../common/format.ts';
 import { parameter } from '../../common/parameters/descriptor.ts';
 
 export const chanceFields = {
@@ -28,4 +29,30 @@ export function zScore(count: bigint, samples: bigint[]): Chance {
   const deviation = Math.sqrt(Number(size * squares - sum * sum) / Number(size * (size - 1n)));
   const excess = Number(size * count - sum) / samples.length;
   return { mean: Number(sum) / samples.length, deviation, z: deviation > 0 ? excess / deviation : null };
+}
+
+/** A mean that happens to be whole, or a column of missing z-scores, is still a column of fractions. */
+export const chanceColumns = {
+  mean: { type: 'number' },
+  deviation: { type: 'number' },
+  z: { type: 'number' },
+} as const;
+
+export function formatZ(z: number | null | undefined): string {
+  if (typeof z !== 'number') return '–';
+  const size = Math.abs(z) < 100 ? Math.abs(z).toFixed(1) : formatCompact(Math.round(Math.abs(z)));
+  return size === '0.0' ? size : `${z < 0 ? '−' : '+'}${size}`;
+}
+
+export function formatRandomCount({ mean = 0, deviation = 0 }: Partial<Chance>): string {
+  return `${formatCompact(mean)} ± ${formatCompact(deviation)}`;
+}
+
+/** None without random graphs. */
+export function chanceFigures(chance: Partial<Chance>): { label: string; value: string }[] {
+  if (chance.mean === undefined) return [];
+  return [
+    { label: 'In random graphs', value: formatRandomCount(chance) },
+    { label: 'z-score', value: chance.z === null ? 'none, as they all agree' : formatZ(chance.z) },
+  ];
 }

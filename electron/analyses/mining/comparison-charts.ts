@@ -1,7 +1,7 @@
 import { formatCompact, formatCount, totalCount } from '../../common/format.ts';
 import { hasVertexLabels, type Pattern } from './pattern/pattern.ts';
 import { categoryTooltip, labelledBars } from '../../common/charts/category-bars.ts';
-import { formatShare } from './motifs/charts.ts';
+import { formatShare } from './census-charts.ts';
 import { axisTitle, type ChartSpec } from '../../common/charts/chart.ts';
 import { briefCount, logarithm, logScale } from '../../common/charts/log-scale.ts';
 import { shorten } from './pattern/marks.ts';

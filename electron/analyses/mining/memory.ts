@@ -42,6 +42,10 @@ function rankingBytes({ vertices, entries, rows }: GraphSizes, device: MemoryDev
   return Math.max(16 * rows, 12 * entries) + rest;
 }
 
+export function ranksOnCard(dataset: DatasetRecord, device: MemoryDevice): boolean {
+  return rankingBytes(sizesOf(dataset), device) > 0;
+}
+
 /** Counting by formula. `size` is that of the largest motif; cliques alone read only higher neighbours. */
 export function counting(
   dataset: DatasetRecord,

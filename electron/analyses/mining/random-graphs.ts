@@ -52,7 +52,9 @@ function layersOf(
   const { codes, texts } = views.labels(dataset, 'rows', edgeLabels.attribute);
   return {
     labels: codes,
-    layers: Int32Array.from(new Set(edgeLabels.texts.map((text) => texts.codeOf(text)))),
+    layers: Int32Array.from(new Set(edgeLabels.texts.map((text) => texts.codeOf(text))))
+      .filter((code) => code >= 0)
+      .sort(),
   };
 }
 
@@ -60,16 +62,13 @@ function layersOf(
 export async function againstChance(
   session: Session,
   choice: RandomGraphs,
-  count: (session: Session, isRandom: boolean) => Promise<bigint[]>,
+  count: (session: Session) => Promise<bigint[]>,
 ): Promise<{ counts: bigint[]; chances: Chance[] }> {
   const { randomGraphs: graphs, seed, directed } = choice;
-  if (!graphs) return { counts: await count(session, false), chances: [] };
+  if (!graphs) return { counts: await count(session), chances: [] };
   const report = (stage: string, parts: number): void =>
     session.report({ stage, fraction: parts / (graphs + 1) });
-  const counts = await count(
-    { ...session, report: ({ stage, fraction = 0 }) => report(stage, fraction) },
-    false,
-  );
+  const counts = await count({ ...session, report: ({ stage, fraction = 0 }) => report(stage, fraction) });
 
   const { dataset } = session;
   const backend = session.backend.native('rewiring the random graphs');
@@ -99,10 +98,7 @@ export async function againstChance(
         );
       for (const edges of batch)
         samples.push(
-          await count(
-            { ...randomSession(session, choice, samples.length, edges), report: reportCount },
-            true,
-          ),
+          await count({ ...randomSession(session, choice, samples.length, edges), report: reportCount }),
         );
     });
   }

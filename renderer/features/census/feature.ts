@@ -1,11 +1,14 @@
 import { CustomChart } from 'echarts/charts';
 import { use } from 'echarts/core';
 import { defineFeature } from '../../feature.ts';
-import CensusResult from './CensusResult.vue';
+import DirectionAdvice from './DirectionAdvice.vue';
+import MotifResult from './MotifResult.vue';
+import TriadResult from './TriadResult.vue';
 
 // Draws the pictures of patterns in charts.
 use([CustomChart]);
 
 export default defineFeature({
-  analyses: { motifs: { result: CensusResult } },
+  analyses: { motifs: { result: MotifResult }, triads: { result: TriadResult } },
+  newRunNotices: [DirectionAdvice],
 });

@@ -1,5 +1,5 @@
 // Which runs a comparison needs, which of those the project has already, and what they add up to.
-import { motifsOf } from '../../../electron/analyses/mining/motifs/charts.ts';
+import { motifsOf } from '../../../electron/analyses/mining/motifs/motif.ts';
 import type { GraphComparison } from '../../../electron/analyses/mining/comparison-charts.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import {

@@ -4,6 +4,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { ResultOf } from '../../../electron/common/parameters/descriptor.ts';
 import type { match } from '../../../electron/analyses/mining/match/spec.ts';
+import { chanceFigures } from '../../../electron/analyses/mining/chance.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
@@ -28,6 +29,7 @@ const figures = computed(() => {
   return [
     { label: 'Subgraphs', value: formatCount(result.value.subgraphs) },
     { label: 'Embeddings', value: formatCount(result.value.embeddings) },
+    ...chanceFigures(result.value).reverse(),
   ];
 });
 </script>

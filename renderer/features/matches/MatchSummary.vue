@@ -38,12 +38,17 @@ const box = computed(() =>
   padding-block: 8px;
 }
 
+/* Two to a column. */
 .figures {
+  display: grid;
+  grid-auto-flow: column;
+  grid-template-rows: auto auto;
+  column-gap: 28px;
   min-width: 130px;
   line-height: 1.35;
 }
 
-.figures > :first-child dd {
+.figures > :nth-child(odd) dd {
   margin-bottom: 4px;
   font-size: 24px;
   font-weight: 600;

@@ -2,7 +2,7 @@
 import { ChartBar } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { formatShare } from '../../../electron/analyses/mining/motifs/charts.ts';
+import { formatShare } from '../../../electron/analyses/mining/census-charts.ts';
 import { participationChart } from '../../../electron/analyses/mining/match/charts.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { Participant } from '../../../electron/analyses/mining/match/pages.ts';

@@ -10,6 +10,7 @@ import {
   labelAttributes,
 } from '../../../electron/common/datasets/label-attributes.ts';
 import { PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
+import NumberBox from '../../components/controls/NumberBox.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import VertexChoice from '../../components/VertexChoice.vue';
@@ -140,6 +141,19 @@ const canvas = useTemplateRef('canvas');
           single
           :model-value="values.anchor === undefined ? undefined : [values.anchor]"
           @update:model-value="set({ anchor: $event?.[0] })"
+        />
+        <span :title="fields.randomGraphs!.help">{{ fields.randomGraphs!.title }}</span>
+        <NumberBox
+          :value="values.randomGraphs ?? null"
+          :label="fields.randomGraphs!.title"
+          :title="fields.randomGraphs!.help"
+          size="small"
+          placeholder="20 for a z-score"
+          :min="2"
+          :max="10000"
+          whole
+          clearable
+          @update:value="set({ randomGraphs: $event ?? undefined })"
         />
         <template v-for="{ name, owner, options } in attributeChoices" :key="name">
           <span :title="fields[name]!.help">{{ fields[name]!.title }}</span>

@@ -2,6 +2,7 @@
 // a group of that size even though many groups and values are tried.
 import type { Session } from '../../analysis.ts';
 import { isCategory } from '../../../common/datasets/categories.ts';
+import type { Partition } from '../structure-views.ts';
 import type { Mark } from './community.ts';
 
 const MOST_MARKS = 3;
@@ -63,21 +64,34 @@ function amountMarker(attribute: string, values: Float64Array): Marker {
   };
 }
 
-/** For each group, the strongest first, and at most one from each attribute. */
-export function marksOf(session: Session, groups: Int32Array[]): Mark[][] {
+/** The members of each of the first `count` groups, in order of code. */
+function membersOf({ groups, sizes }: Partition, count: number): Int32Array[] {
+  const members = Array.from(sizes.subarray(0, count), (size) => new Int32Array(size));
+  const filled = new Int32Array(count);
+  for (let vertex = 0; vertex < groups.length; vertex++) {
+    const group = groups[vertex]!;
+    if (group < count) members[group]![filled[group]!++] = vertex;
+  }
+  return members;
+}
+
+/** For each of the first `count` groups, the strongest first, and at most one from each attribute. */
+export function marksOf(session: Session, partition: Partition, count: number): Mark[][] {
   const { dataset } = session;
   const { attributes, nameAttributes } = dataset.record;
-  const found = attributes
-    .filter(({ owner, name }) => owner === 'vertices' && name !== nameAttributes?.vertices)
-    .map((record) => {
-      session.cancel.throwIfCancelled();
-      const attribute = dataset.attribute('vertices', record.name);
-      const isAmount = attribute.type === 'number' && !isCategory(dataset, record);
-      return groups.map(
-        isAmount ? amountMarker(record.name, attribute.values.read()) : valueMarker(session, record.name),
-      );
-    });
-  return groups.map((_, group) =>
+  const described = attributes.filter(
+    ({ owner, name }) => owner === 'vertices' && name !== nameAttributes?.vertices,
+  );
+  const groups = described.length > 0 ? membersOf(partition, count) : [];
+  const found = described.map((record) => {
+    session.cancel.throwIfCancelled();
+    const attribute = dataset.attribute('vertices', record.name);
+    const isAmount = attribute.type === 'number' && !isCategory(dataset, record);
+    return groups.map(
+      isAmount ? amountMarker(record.name, attribute.values.read()) : valueMarker(session, record.name),
+    );
+  });
+  return Array.from({ length: count }, (_, group) =>
     found
       .flatMap((ofAttribute) => ofAttribute[group] ?? [])
       .sort((one, other) => other.strength - one.strength)

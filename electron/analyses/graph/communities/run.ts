@@ -3,10 +3,11 @@
 import { describer } from '../pagerank/top-scores.ts';
 import { checkWeights } from '../solver/weights.ts';
 import type { GroupTally } from '../structure-views.ts';
+import { countFromOne } from '../vertices/tally.ts';
 import { highest } from '../vertices/order.ts';
 import type { Tie } from './community.ts';
 import { marksOf } from './marks.ts';
-import { findCommunities, membersOf, type Partition } from './partition.ts';
+import { findCommunities } from './partition.ts';
 import type { Run } from './spec.ts';
 
 /** A run's record describes so many. Every vertex's community is in its array. */
@@ -15,19 +16,15 @@ const MOST_TIED = 50;
 const MOST_TIES = 300;
 const LEADERS = 5;
 
-function sumsByGroup({ groups, sizes }: Partition, values: ArrayLike<number>): Float64Array {
-  const sums = new Float64Array(sizes.length);
-  for (let vertex = 0; vertex < groups.length; vertex++) sums[groups[vertex]!]! += values[vertex]!;
-  return sums;
-}
-
-function sumOf(values: Float64Array): number {
-  return values.reduce((sum, value) => sum + value, 0);
+function sumOf(values: Float64Array, factors?: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at]! * (factors ? factors[at]! : 1);
+  return sum;
 }
 
 /** The heaviest first. */
-function tiesOf({ tieEdges, tieWeights }: GroupTally, volumes: Float64Array, weighted: boolean): Tie[] {
-  const [tied, total] = [Math.sqrt(tieEdges.length), sumOf(volumes)];
+function tiesOf({ tieEdges, tieWeights, volumes }: GroupTally, total: number, weighted: boolean): Tie[] {
+  const tied = Math.sqrt(tieEdges.length);
   const once = tieWeights.map((weight, cell) => (Math.floor(cell / tied) < cell % tied ? weight : 0));
   return highest(once, MOST_TIES)
     .filter((cell) => once[cell]! > 0)
@@ -46,41 +43,39 @@ export const run: Run = async (context, { resolution, weighted, iterations, seed
   const graph = views.incomingArcs(dataset, choice);
   const partition = await findCommunities(context, graph, { resolution, iterations, seed });
   const { groups, sizes } = partition;
-  context.arrays.create('community', 'int32', [graph.rows]).write(
-    0,
-    groups.map((group) => group + 1),
-  );
 
   context.report({ stage: 'Describing the communities' });
-  const alone = sizes.reduce((count, size) => count + Number(size === 1), 0);
-  const members = membersOf(partition, Math.min(sizes.length - alone, MOST_DESCRIBED));
-  const tally = views.tallyGroups(graph, groups, Math.min(members.length, MOST_TIED));
-  const edgeEnds = sumsByGroup(partition, tally.innerEdges);
-  const [inner, volumes] = [
-    sumsByGroup(partition, tally.innerWeights),
-    sumsByGroup(partition, tally.weights),
-  ];
+  const firstAlone = sizes.indexOf(1);
+  const alone = firstAlone < 0 ? 0 : sizes.length - firstAlone;
+  const led = Math.min(sizes.length - alone, MOST_DESCRIBED);
+  const tally = views.tallyGroups(graph, partition, {
+    tied: Math.min(led, MOST_TIED),
+    led,
+    leadersEach: LEADERS,
+  });
+  const { innerEnds, innerWeights, volumes, leaders } = tally;
   const total = sumOf(volumes) || 1;
-  const inside = sumOf(inner) / total;
-  const [marks, describe] = [marksOf(context, members), describer(dataset)];
+  const inside = sumOf(innerWeights) / total;
+  const [marks, describe] = [marksOf(context, partition, led), describer(dataset)];
+  context.arrays.create('community', 'int32', [graph.rows]).write(0, countFromOne(groups));
   return {
     communities: sizes.length,
-    modularity: inside - resolution * sumOf(volumes.map((volume) => (volume / total) ** 2)),
+    modularity: inside - (resolution * sumOf(volumes, volumes)) / total ** 2,
     inside,
     alone,
     vertices: graph.rows,
-    largest: members.map((own, group) => ({
+    largest: Array.from(sizes.subarray(0, led), (size, group) => ({
       community: group + 1,
-      vertices: own.length,
-      edges: edgeEnds[group]! / 2,
-      density: edgeEnds[group]! / (own.length * (own.length - 1)),
-      inside: inner[group]! / volumes[group]!,
-      leaders: highest(
-        new Float64Array(own).map((member) => tally.innerWeights[member]!),
-        LEADERS,
-      ).map((at) => describe(own[at]!)),
+      vertices: size,
+      edges: innerEnds[group]! / 2,
+      density: innerEnds[group]! / (size * (size - 1)),
+      inside: innerWeights[group]! / volumes[group]!,
+      leaders: Array.from(
+        leaders.subarray(group * LEADERS, group * LEADERS + Math.min(size, LEADERS)),
+        describe,
+      ),
       marks: marks[group]!,
     })),
-    ties: tiesOf(tally, volumes, weighted),
+    ties: tiesOf(tally, total, weighted),
   };
 };

@@ -6,7 +6,7 @@ import { parameter } from '../../../common/parameters/descriptor.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type Runner } from '../../spec.ts';
-import { onHost } from '../memory.ts';
+import { measuring } from '../measures/memory.ts';
 
 const MOST_SIZES = 30;
 
@@ -76,6 +76,6 @@ export const components = defineSpec({
       { ...scoreOutput('component-size', `${title} size`, 'int32'), minor: true },
     ];
   },
-  estimate: onHost,
+  estimate: measuring,
   run: () => import('./run.ts'),
 });

@@ -5,7 +5,7 @@ import { scoreOutput } from '../../../common/graphs/vertex-columns.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type Runner } from '../../spec.ts';
-import { onHost } from '../memory.ts';
+import { measuring } from '../measures/memory.ts';
 
 const parameters = z.strictObject({});
 
@@ -51,6 +51,6 @@ export const cores = defineSpec({
   },
   warnings: () => [],
   outputs: () => [scoreOutput('core', 'Core number', 'int32')],
-  estimate: onHost,
+  estimate: measuring,
   run: () => import('./run.ts'),
 });

@@ -7,6 +7,7 @@ import { rootTableBytes } from '../../mining/memory.ts';
 import type { RunContext } from '../../analysis.ts';
 import { jobOnDataset } from '../../mining/counting/counting-job.ts';
 import { placesOf } from '../vertices/tally.ts';
+import { measureEach, measureOnCard } from './on-card.ts';
 
 type Clustering = Required<
   Pick<Finished['result'], 'meanClustering' | 'transitivity' | 'triangles' | 'clusteringByDegree'>
@@ -47,27 +48,31 @@ async function countTriangles(
   const onProgress = (fraction: number): void => context.report({ stage: 'Counting triangles', fraction });
   const total = await backend.countTriangles({ graph, perEntry, onProgress });
 
-  return { total, perVertex: await halfRowSums(context, perEntry, degrees) };
+  const result = new Float64Array(degrees.length);
+  const isSummed = await measureOnCard(context, { triangles: perEntry, result });
+  return { total, perVertex: isSummed ? result : await halfRowSums(context, perEntry, degrees) };
 }
 
 /** Saves each vertex's triangles and coefficient. With fewer than two neighbours, that is 0. */
 export async function measureClustering(context: RunContext): Promise<Clustering> {
-  const degrees = rowLengths(context.views.simpleGraph(context.dataset));
+  const degrees = await measureEach(context, 'degree', () =>
+    rowLengths(context.views.simpleGraph(context.dataset)),
+  );
   const { total, perVertex } = await countTriangles(context, degrees);
-  const coefficients = new Float64Array(degrees.length);
+  context.arrays.create('triangles', 'float64', [degrees.length]).write(0, perVertex);
   // Bin b is for the degrees of b + 1 bits.
   const bins = Array.from({ length: 31 }, () => ({ vertices: 0, sum: 0 }));
   let wedges = 0;
-  degrees.forEach((degree, vertex) => {
-    if (degree < 2) return;
+  for (let vertex = 0; vertex < degrees.length; vertex++) {
+    const degree = degrees[vertex]!;
+    if (degree < 2) continue;
     const pairs = (degree * (degree - 1)) / 2;
     const bin = bins[31 - Math.clz32(degree)]!;
     wedges += pairs;
     bin.vertices++;
-    bin.sum += coefficients[vertex] = perVertex[vertex]! / pairs;
-  });
-  context.arrays.create('triangles', 'float64', [degrees.length]).write(0, perVertex);
-  context.arrays.create('clustering', 'float64', [degrees.length]).write(0, coefficients);
+    bin.sum += perVertex[vertex] = perVertex[vertex]! / pairs;
+  }
+  context.arrays.create('clustering', 'float64', [degrees.length]).write(0, perVertex);
   return {
     meanClustering: bins.reduce((all, { sum }) => all + sum, 0) / (degrees.length || 1),
     transitivity: wedges && (3 * Number(total)) / wedges,

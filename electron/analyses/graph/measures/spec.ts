@@ -7,8 +7,8 @@ import { counting } from '../../mining/memory.ts';
 import { defineSpec, type FinishedRun, type Runner } from '../../spec.ts';
 import { components } from '../components/spec.ts';
 import { cores } from '../cores/spec.ts';
-import { onHost } from '../memory.ts';
 import { clusteringChart } from './chart.ts';
+import { measuring } from './memory.ts';
 
 const parameters = z.strictObject({
   clustering: parameter(z.boolean().default(true), {
@@ -90,7 +90,7 @@ export const vertexMeasures = defineSpec({
   },
   estimate(question, device) {
     const { dataset, parameters } = question;
-    if (!parameters.clustering) return onHost(question);
+    if (!parameters.clustering) return measuring(question, device);
     const { vertices, edges } = dataset.summary as { vertices: number; edges: number };
     const triangles = counting(dataset, 3, true, device);
     const census = counting(dataset, 4, false, device);

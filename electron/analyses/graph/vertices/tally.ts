@@ -28,9 +28,8 @@ export function placesOf(values: Int32Array, direction: 'ascending' | 'descendin
   return places;
 }
 
-/** table[position] + `shift`, for each position. */
-export function lookUp(table: Int32Array, positions: Int32Array, shift = 0): Int32Array {
-  const found = new Int32Array(positions.length);
-  for (let at = 0; at < found.length; at++) found[at] = table[positions[at]!]! + shift;
-  return found;
+/** In place, since a second array of millions costs more than the sums. */
+export function countFromOne(numbers: Int32Array): Int32Array {
+  for (let at = 0; at < numbers.length; at++) numbers[at]!++;
+  return numbers;
 }

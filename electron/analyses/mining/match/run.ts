@@ -2,6 +2,7 @@ import type { Progress } from '../../../common/progress.ts';
 import { countMatches } from '../matching/count.ts';
 import { matchJob, type MatchJob } from '../matching/job.ts';
 import { saveParticipation } from '../matching/participation.ts';
+import { againstChance, type RandomGraphs } from '../random-graphs.ts';
 import type { Run } from './spec.ts';
 
 /** About how much of a run that also counts for each vertex goes on the total. */
@@ -13,10 +14,26 @@ function withProgressFrom(job: MatchJob, from: number, to: number): MatchJob {
   return { ...job, session: { ...job.session, report } };
 }
 
+/** Random graphs keep whatever of an edge the pattern asks about. */
+function keptBy({ session, pattern, attributes }: MatchJob): Pick<RandomGraphs, 'directed' | 'edgeLabels'> {
+  const { edgeLabel: attribute } = attributes;
+  const texts = pattern.edges.flatMap(({ label }) => label ?? []);
+  return {
+    directed: session.dataset.record.directed !== false && pattern.edges.some(({ directed }) => directed),
+    edgeLabels: attribute === undefined ? undefined : { attribute, texts },
+  };
+}
+
 export const run: Run = async (context, parameters) => {
   const job = matchJob(context, parameters);
   const split = parameters.participation ? SHARE_OF_TOTAL : 1;
-  const subgraphs = await countMatches(withProgressFrom(job, 0, split));
+  const { session } = withProgressFrom(job, 0, split);
+  const { counts, chances } = await againstChance(
+    session,
+    { ...parameters, ...keptBy(job) },
+    async (within) => [await countMatches({ ...job, session: within })],
+  );
+  const subgraphs = counts[0]!;
   if (parameters.participation)
     await saveParticipation(withProgressFrom(job, split, 1), subgraphs, context.arrays);
   const symmetries = job.symmetry.order();
@@ -25,5 +42,6 @@ export const run: Run = async (context, parameters) => {
     embeddings: String(subgraphs * symmetries),
     symmetries: String(symmetries),
     notices: job.notices,
+    ...chances[0],
   };
 };

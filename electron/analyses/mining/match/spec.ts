@@ -3,9 +3,10 @@ import { listedCount } from '../../../common/charts/log-scale.ts';
 import { countOf } from '../../../common/dataset.ts';
 import { unchosenLabel } from '../../../common/datasets/label-attributes.ts';
 import { formatCount, phrase } from '../../../common/format.ts';
-import { exactCountSchema, parameter } from '../../../common/parameters/descriptor.ts';
+import { exactCountSchema, parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type ComputedTable, type Runner } from '../../spec.ts';
+import { chanceFields, chanceFigures, randomGraphsParameter } from '../chance.ts';
 import { counting, searching } from '../memory.ts';
 import { labelParameter } from '../pattern/label-parameter.ts';
 import { parsePattern, PatternError } from '../pattern/parse.ts';
@@ -53,6 +54,11 @@ const parameters = z.strictObject({
     title: 'Count for each vertex',
     help: 'Also finds how many of the subgraphs each vertex is in. This takes longer than the total alone.',
   }),
+  randomGraphs: randomGraphsParameter(
+    'the count',
+    'its labels and its degree, in and out if the pattern has arrows',
+  ),
+  seed: seedParameter,
 });
 
 const result = z.object({
@@ -62,6 +68,7 @@ const result = z.object({
   symmetries: exactCountSchema,
   /** Things that the user should know, such as a label that no vertex has. */
   notices: z.array(z.string()),
+  ...chanceFields,
 });
 
 export type Run = Runner<typeof parameters, typeof result>;
@@ -82,11 +89,12 @@ export const match = defineSpec({
       (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined)
     );
   },
-  title: ({ pattern, induced, anchor }) =>
+  title: ({ pattern, induced, anchor, randomGraphs }) =>
     phrase(
       pluralName(pattern) ?? `Matches of ${pattern}`,
       induced && 'induced',
       anchor !== undefined && `through ${anchor}`,
+      randomGraphs && 'with a z-score',
     ),
   headline: ({ result }) => `${listedCount(result.subgraphs)} found`,
   metrics: reporting(countMetric('subgraphs', 'Subgraphs')),
@@ -98,6 +106,7 @@ export const match = defineSpec({
     ...(anchor === undefined ? [] : [{ label: 'Through', value: anchor }]),
     { label: 'Subgraphs', value: formatCount(result.subgraphs) },
     { label: 'Embeddings', value: formatCount(result.embeddings) },
+    ...chanceFigures(result),
   ],
   tables: () => [],
   charts: (run) => [patternChart(run)],
@@ -140,10 +149,11 @@ export const match = defineSpec({
       host: formula.host + search.host,
     };
   },
-  sparkRules({ pattern: text, participation, anchor, label, edgeLabel }, onLocation) {
+  sparkRules({ pattern: text, participation, randomGraphs, anchor, label, edgeLabel }, onLocation) {
     const pattern = parsePattern(text);
     return [
       [participation, 'Spark counts the total, and not each vertex.', { participation: false }],
+      [randomGraphs, 'Spark makes no random graphs.', { randomGraphs: undefined }],
       [
         onLocation && anchor !== undefined,
         'A location cannot be searched through one vertex.',

@@ -13,5 +13,6 @@ export const run: Run = async (context, { size, randomGraphs, seed }) => {
   );
   return {
     motifs: motifs.map(({ edges, name }, at) => ({ edges, name, count: String(counts[at]), ...chances[at] })),
+    ...(context.dataset.record.directed && { hasArcs: true }),
   };
 };

@@ -5,10 +5,10 @@ import { parameter, seedParameter } from '../../../common/parameters/descriptor.
 import { tableOf } from '../../../common/project/result-tables.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type Runner } from '../../spec.ts';
-import { randomGraphsParameter } from '../chance.ts';
+import { censusCharts } from '../census-charts.ts';
+import { chanceColumns, randomGraphsParameter } from '../chance.ts';
 import { counting } from '../memory.ts';
-import { censusChart, zScoreChart } from './charts.ts';
-import { motifSchema } from './motif.ts';
+import { IGNORES_DIRECTION, motifCensus, motifSchema } from './motif.ts';
 
 const VERTEX_NAMES = 'abcde';
 
@@ -21,8 +21,12 @@ const parameters = z.strictObject({
   seed: seedParameter,
 });
 
-/** Sparsest first, zeros included. */
-const result = z.object({ motifs: z.array(motifSchema) });
+const result = z.object({
+  /** Sparsest first, zeros included. */
+  motifs: z.array(motifSchema),
+  /** The graph is directed, which the census ignored. */
+  hasArcs: z.literal(true).optional(),
+});
 
 export type Run = Runner<typeof parameters, typeof result>;
 
@@ -48,18 +52,16 @@ export const motifs = defineSpec({
       pattern: edges.map(([a, b]) => `${VERTEX_NAMES[a]}-${VERTEX_NAMES[b]}`).join(', '),
       ...figures,
     }));
-    // A mean that happens to be whole, or a column of missing z-scores, is still a column of fractions.
-    const fraction = { type: 'number' } as const;
     const against = `\nMean, deviation and z are against ${randomGraphs} random graphs with the same degrees.`;
     return [
       {
-        ...tableOf('motifs', 'Motifs', rows, { mean: fraction, deviation: fraction, z: fraction }),
+        ...tableOf('motifs', 'Motifs', rows, chanceColumns),
         note: `Counts are induced: each is the number of vertex sets with exactly these edges.${randomGraphs ? against : ''}`,
       },
     ];
   },
-  charts: (run) => [censusChart(run), zScoreChart(run)],
-  warnings: () => [],
+  charts: (run) => censusCharts(motifCensus(run)),
+  warnings: ({ result }) => (result.hasArcs ? [`${IGNORES_DIRECTION} Its command is "weft triads".`] : []),
   estimate: ({ dataset, parameters: { size } }, device) => counting(dataset, size, size === 3, device),
   sparkRules: ({ randomGraphs }) => [
     [randomGraphs, 'Spark makes no random graphs.', { randomGraphs: undefined }],

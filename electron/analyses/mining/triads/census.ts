@@ -11,7 +11,8 @@ const classOf: number[] = [];
 for (const [at, { arcs }] of triadClasses.entries()) {
   const has = (from: number, to: number): number => Number(arcs.some(([a, b]) => a === from && b === to));
   const bits = (a: number, b: number): number => has(a, b) + 2 * has(b, a);
-  for (const [u, v, w] of ORDERS as [number, number, number][]) classOf[16 * bits(u, v) + 4 * bits(u, w) + bits(v, w)] = at;
+  for (const [u, v, w] of ORDERS as [number, number, number][])
+    classOf[16 * bits(u, v) + 4 * bits(u, w) + bits(v, w)] = at;
 }
 
 /** In the order of `triadClasses`. */
@@ -30,7 +31,10 @@ export function censusOf({ pairs, wedges, triangles }: TriadSums, vertices: numb
   });
   const n = BigInt(vertices);
   const inConnected = (digit: number): bigint =>
-    triadClasses.reduce((sum, { name }, at) => (at < FIRST_CONNECTED ? sum : sum + BigInt(name[digit]!) * counts[at]!), 0n);
+    triadClasses.reduce(
+      (sum, { name }, at) => (at < FIRST_CONNECTED ? sum : sum + BigInt(name[digit]!) * counts[at]!),
+      0n,
+    );
   counts[1] = pairs[1]! * (n - 2n) - inConnected(1);
   counts[2] = (pairs[3]! / 2n) * (n - 2n) - inConnected(0);
   counts[0] = counts.reduce((left, count) => left - count, (n * (n - 1n) * (n - 2n)) / 6n);

@@ -22,7 +22,7 @@ const result = z.object({
 });
 
 export type Run = Runner<typeof parameters, typeof result>;
-type Finished = FinishedRun<typeof parameters, typeof result>;
+export type Finished = FinishedRun<typeof parameters, typeof result>;
 
 function connected({ triads }: Record<string, unknown>): string {
   return totalCount((triads as { count: string }[]).slice(FIRST_CONNECTED).map(({ count }) => count));
@@ -61,7 +61,12 @@ export const triads = defineSpec({
   tables(run) {
     const rows = run.result.triads.map(({ name, ...figures }, at) => {
       const one = triadClasses[at]!;
-      return { triad: name, meaning: one.meaning, pattern: at < FIRST_CONNECTED ? '' : printPattern(triadPattern(one)), ...figures };
+      return {
+        triad: name,
+        meaning: one.meaning,
+        pattern: at < FIRST_CONNECTED ? '' : printPattern(triadPattern(one)),
+        ...figures,
+      };
     });
     const { chance } = triadCensus(run);
     const against = chance ? `\nMean, deviation and z are against ${chance}.` : '';

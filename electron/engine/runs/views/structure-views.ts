@@ -1,19 +1,26 @@
 import type { StructureViews } from '../../../analyses/graph/structure-views.ts';
+import { withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { pairsOf } from '../../devices/native/pair-list.ts';
 
 export function structureViews(host: Host): StructureViews {
   return {
     findCommunities: (task) => host.call('findCommunities', task),
-    tallyGroups(graph, groups, tied) {
+    numberGroups: (groups) =>
+      withHostScope((scope) => ({
+        groups,
+        sizes: scope.own(host.array<'int32'>('numberGroups', { groups })).read(),
+      })),
+    tallyGroups(graph, { groups, sizes }, { tied, led, leadersEach }) {
       const tally = {
-        innerEdges: new Int32Array(graph.rows),
-        innerWeights: new Float64Array(graph.rows),
-        weights: new Float64Array(graph.rows),
+        innerEnds: new Float64Array(sizes.length),
+        innerWeights: new Float64Array(sizes.length),
+        volumes: new Float64Array(sizes.length),
+        leaders: new Int32Array(led * leadersEach),
         tieEdges: new Float64Array(tied * tied),
         tieWeights: new Float64Array(tied * tied),
       };
-      host.call('tallyGroups', { graph, groups, tied, ...tally });
+      host.call('tallyGroups', { graph, groups, tied, leadersEach, ...tally });
       return tally;
     },
     sumTriads(dataset, onProgress) {
