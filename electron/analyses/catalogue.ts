@@ -1,6 +1,7 @@
 // Every analysis, one a line. specs.ts looks them up.
 export { als } from './recommenders/models/als/spec.ts';
 export { implicitAls } from './recommenders/models/implicit-als/spec.ts';
+export { ease } from './recommenders/models/ease/spec.ts';
 export { starGcn } from './recommenders/models/star-gcn/spec.ts';
 export { lightGcn } from './recommenders/models/lightgcn/spec.ts';
 export { itemNeighbours } from './recommenders/models/item-neighbours/spec.ts';

@@ -4,11 +4,13 @@ import { afterAll, beforeAll, it } from 'vitest';
 import { recommend, recommendToNewUser } from '../../electron/analyses/recommenders/questions/recommend.ts';
 import { similarItems } from '../../electron/analyses/recommenders/questions/similar.ts';
 import { rowOf } from '../../electron/analyses/recommenders/model.ts';
+import { traitsOf } from '../../electron/analyses/recommenders/recommenders.ts';
 import { askModel } from '../support/ask-model.ts';
 import { describeOnBackends } from '../support/backends.ts';
 import {
   activity,
   boosts,
+  easeWeights,
   neighbourWeights,
   numbers,
   recentWeights,
@@ -87,9 +89,55 @@ describeOnBackends('List models', (backend) => {
     });
   }
 
+  /** With 30 users, the inverse is theirs. */
+  for (const [users, given] of [
+    [USERS, { lambda: 2 }],
+    [USERS, { lambda: 50, recency: 0.7, trend: 1, trendHalfLife: 20 }],
+    [30, { lambda: 2 }],
+    [30, { lambda: 500, recency: 0.9, trend: 0.5, trendHalfLife: 5 }],
+  ]) {
+    it(`gives EASE its definition, with ${users} users and ${JSON.stringify(given)}`, async () => {
+      const some = rows.filter(([user]) => user < users || [33, 60].includes(user));
+      const run = await sandbox.run(add(some), 'ease', { ...given, testFraction: 0 });
+      const side = users < ITEMS ? users + 2 : ITEMS;
+      assert.deepEqual(
+        [run.result.invertedSide, run.result.inverseBytes],
+        [users < ITEMS ? 'users' : 'items', 2 * side * (side + 1)],
+      );
+      const weights = easeWeights(some, ITEMS, given.lambda);
+      await checkScores(run, weights, given, some);
+      const { items } = await askModel(sandbox, run, similarItems, { item: '4', top: 100 });
+      assert.equal(items.length, weights[4].filter((weight) => weight > 0).length);
+      for (const { id, score } of items) near(score, Math.sqrt(weights[4][id] * weights[id][4]));
+    });
+  }
+
+  it('keeps the most used items in EASE when not all fit, and says so', async () => {
+    const counts = activity(once, ITEMS, Infinity);
+    const kept = numbers(ITEMS)
+      .sort((a, b) => counts[b] - counts[a])
+      .slice(0, 20);
+    const run = await sandbox.run(dataset, 'ease', { lambda: 5, maxItems: 20, testFraction: 0 });
+    assert.match(traitsOf(run).remark(run), /keeps the 20 most used of the 85 items/);
+    const weights = easeWeights(
+      rows.filter(([, item]) => kept.includes(item)),
+      ITEMS,
+      5,
+    );
+    await checkScores(run, weights, {});
+  });
+
+  it('refuses a λ at which EASE would be mostly rounding', async () => {
+    const twins = numbers(3000).flatMap((user) => [0, 1, 2 + (user % 5)].map((item) => [user, item]));
+    await assert.rejects(
+      sandbox.run(sandbox.addRatings(twins), 'ease', { lambda: 0.01, testFraction: 0 }),
+      /Raise λ/,
+    );
+  });
+
   it('gives the popular items to a user whose items say nothing of any other', async () => {
     const lonely = sandbox.addRatings(['ax', 'by', 'cy', 'dz'].map((pair) => [...pair]));
-    for (const model of ['item-neighbours']) {
+    for (const model of ['item-neighbours', 'ease']) {
       const run = await sandbox.run(lonely, model, { testFraction: 0 });
       const { items, fallback } = await askModel(sandbox, run, recommend, { user: 'a', top: 5 });
       assert.deepEqual([items.map(({ id }) => id), fallback], [['y', 'z'], 'no-signal']);

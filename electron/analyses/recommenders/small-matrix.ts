@@ -22,6 +22,23 @@ export async function smallMatrix(
   return scope.own(await backend.assembleCsr({ columns, ...arrays }));
 }
 
+/** A row without values has ones. */
+export function joinRows(rows: { items: Int32Array; values?: Float32Array }[]): {
+  offsets: Int32Array;
+  indices: Int32Array;
+  values: Float32Array;
+} {
+  const offsets = new Int32Array(rows.length + 1);
+  rows.forEach(({ items }, row) => (offsets[row + 1] = offsets[row]! + items.length));
+  const indices = new Int32Array(offsets.at(-1)!);
+  const values = new Float32Array(indices.length).fill(1);
+  rows.forEach((row, at) => {
+    indices.set(row.items, offsets[at]);
+    values.set(row.values ?? [], offsets[at]);
+  });
+  return { offsets, indices, values };
+}
+
 export function countingTo(length: number): Int32Array {
   const numbers = new Int32Array(length);
   for (let at = 0; at < length; at++) numbers[at] = at;

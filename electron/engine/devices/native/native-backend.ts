@@ -64,7 +64,17 @@ const directNames = [
 ] as const;
 
 /** The same, of those that WebGPU lacks. */
-const nativeNames: (keyof NativeOps)[] = ['powerStep', 'findCommunities', 'measureVertices'];
+const nativeNames: (keyof NativeOps)[] = [
+  'multiplySparseRows',
+  'multiplyDenseRows',
+  'invertPositive',
+  'topOfRows',
+  'downloadTriangle',
+  'uploadSymmetricRows',
+  'powerStep',
+  'findCommunities',
+  'measureVertices',
+];
 
 function memoryOps(device: Resource): MemoryOps {
   return {

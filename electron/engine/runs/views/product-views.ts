@@ -1,5 +1,5 @@
 import type { UserRow } from '../../../analyses/recommenders/model.ts';
-import { countingTo } from '../../../analyses/recommenders/small-matrix.ts';
+import { countingTo, joinRows } from '../../../analyses/recommenders/small-matrix.ts';
 import type { ProductViews, SparseProduct } from '../../../analyses/recommenders/sparse-products.ts';
 import type { HostCsr } from '../../../common/arrays.ts';
 import type { Resource } from '../../../common/backend/handles.ts';
@@ -9,17 +9,10 @@ import type { Host } from '../../devices/native/host.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
 
 function matrixOf(scope: Scope, rows: UserRow[], columns: number): object {
-  const offsets = new BigInt64Array(rows.length + 1);
-  rows.forEach(({ items }, row) => (offsets[row + 1] = offsets[row]! + BigInt(items.length)));
-  const indices = new Int32Array(Number(offsets.at(-1)));
-  const values = new Float32Array(indices.length).fill(1);
-  rows.forEach((row, at) => {
-    indices.set(row.items, Number(offsets[at]));
-    values.set(row.values ?? [], Number(offsets[at]));
-  });
+  const { offsets, indices, values } = joinRows(rows);
   return {
     columns,
-    offsets: scope.own(MappedArray.from('int64', offsets)),
+    offsets: scope.own(MappedArray.from('int64', BigInt64Array.from(offsets, BigInt))),
     indices: scope.own(MappedArray.from('int32', indices)),
     values: scope.own(MappedArray.from('float32', values)),
   };

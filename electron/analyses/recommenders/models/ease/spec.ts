@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { formatBytes, formatCount, formatPercent, phrase } from '../../../../common/format.ts';
+import { parameter, seedParameter } from '../../../../common/parameters/descriptor.ts';
+import type { RunRecord } from '../../../../common/run.ts';
+import { implicitResultSchema } from '../../evaluate/results.ts';
+import { defineModel } from '../../model-spec.ts';
+import { listParameters, mergeParameter, splitParameters, withSplitRules } from '../../split/parameters.ts';
+import {
+  describeHalfLives,
+  recencyObstacle,
+  recencyParameters,
+  recencyTitle,
+  timeFields,
+} from '../../time/parameters.ts';
+import { estimateEase, USUAL_MAX_ITEMS } from './size.ts';
+
+const parameters = withSplitRules(
+  z.strictObject({
+    lambda: parameter(z.number().min(0.01).max(1e9).default(500), {
+      title: 'Regularisation (λ)',
+      help: 'Larger values trust what few users have in common less, and favour popular items. The best is mostly from 50 to 2,000.',
+    }),
+    ...recencyParameters,
+    ...listParameters,
+    ...splitParameters,
+    maxItems: parameter(z.int().min(1).max(200_000).optional(), {
+      title: 'Most items',
+      help: `With more users and more items than this, only so many of the most used items are kept. By default ${formatCount(USUAL_MAX_ITEMS)}, or as many as fit. The saved model takes 2 bytes times its square.`,
+      fromData: true,
+      typical: USUAL_MAX_ITEMS,
+      advanced: true,
+    }),
+    merge: mergeParameter('sum'),
+    seed: seedParameter,
+  }),
+);
+
+export type ModelParameters = z.output<typeof parameters>;
+
+const coverSchema = z.object({
+  /** The items that the model scores, of those with training rows, and their share of those rows. */
+  keptItems: z.int(),
+  trainedItems: z.int(),
+  keptShare: z.number(),
+  invertedSide: z.enum(['users', 'items']),
+  /** Of the inverse as it is saved. */
+  inverseBytes: z.int(),
+});
+export type Cover = z.infer<typeof coverSchema>;
+
+/** A smaller one is not worth a word. */
+const NOTABLE_BYTES = 1e8;
+
+function remark(run: RunRecord): string | undefined {
+  const cover = coverSchema.safeParse(run.result).data;
+  if (!cover) return undefined;
+  const { keptItems, trainedItems, keptShare, inverseBytes } = cover;
+  const sentences = [
+    keptItems < trainedItems &&
+      `The model keeps the ${formatCount(keptItems)} most used of the ${formatCount(trainedItems)} items, which have ${formatPercent(keptShare)} of the training rows. The others score 0.`,
+    inverseBytes >= NOTABLE_BYTES &&
+      `It takes ${formatBytes(inverseBytes)} in a project; keeping half the items would take a quarter of that.`,
+    describeHalfLives(run),
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+export const ease = defineModel({
+  name: 'ease',
+  label: 'EASE',
+  summary: 'Rank items by weights that predict each item from a user’s others',
+  order: 22,
+  parameters,
+  result: implicitResultSchema.extend({ ...coverSchema.shape, ...timeFields }),
+  title: (given) => phrase(`Top ${given.top} at λ = ${given.lambda}`, recencyTitle(given)),
+  obstacle: recencyObstacle,
+  estimate: estimateEase,
+  model: { task: 'ranking', ignoresValues: true, hasSimilar: true, remark, code: () => import('./run.ts') },
+});
