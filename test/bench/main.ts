@@ -4,6 +4,7 @@ import { benchCounting } from './counting.ts';
 import { benchGnn } from './gnn.ts';
 import { benchGraph } from './graph.ts';
 import { benchImport } from './import.ts';
+import { benchLists } from './lists.ts';
 import { benchPatterns } from './patterns.ts';
 import { benchProject } from './project.ts';
 import { benchSampling } from './sampling.ts';
@@ -15,6 +16,7 @@ const suites = {
   waits: benchWaits,
   als: benchAls,
   gnn: benchGnn,
+  lists: benchLists,
   counting: benchCounting,
   patterns: benchPatterns,
   graph: benchGraph,

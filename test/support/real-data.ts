@@ -1,6 +1,7 @@
 // Reads the reference data without the product's importers, so that each can be checked against the other.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { describe } from 'vitest';
 import { packageRoot } from '../../electron/system/package-root.ts';
 import { excuses } from '../../resources/scripts/excuses.ts';
@@ -42,4 +43,16 @@ export function readGraph(name) {
     edges,
     { name, vertices: nodes.map((fields) => fields[1]), labels: nodes.map((fields) => fields[2]) },
   ];
+}
+
+/** `train` or `test`, as rows for `Sandbox.addRatings`. */
+export function readOnlineRetail(part) {
+  const lines = gunzipSync(readFileSync(dataFile(`ratings/online-retail/${part}.csv.gz`)))
+    .toString()
+    .trim()
+    .split(/\r?\n/);
+  return lines.slice(1).map((line) => {
+    const [user, item, time] = line.split(',');
+    return [user, item, 1, Number(time)];
+  });
 }
