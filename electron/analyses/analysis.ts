@@ -1,4 +1,5 @@
 import type { Backend } from '../common/backend/backend.ts';
+import type { MemoryEstimate } from '../common/backend/device.ts';
 import type { Scope } from '../common/backend/scope.ts';
 import type { DType, HostArray } from '../common/arrays.ts';
 import type { Dataset } from '../common/dataset.ts';
@@ -19,6 +20,7 @@ export interface ArrayStore {
   create<T extends DType>(name: string, dtype: T, shape: number[]): HostArray<T>;
   open<T extends DType>(name: string, dtype: T): HostArray<T>;
   has(name: string): boolean;
+  remove(name: string): void;
 }
 
 /** What a run, or a later question about one, computes with. */
@@ -67,6 +69,8 @@ export interface RunContext extends Session {
   readonly checkpoints: Checkpoints;
   /** The factors of a model that was trained elsewhere, and is only to be evaluated and kept. */
   readonly fitted?: ArrayStore;
+  /** For a run that holds others: what one of them would take here. Throws if it cannot fit. */
+  checkMemory?(analysis: string, parameters: Record<string, unknown>): Promise<MemoryEstimate | undefined>;
   /** Adds a point to the run's history, and so to its live chart. */
   record(point: HistoryPoint): void;
 }

@@ -11,6 +11,7 @@ import type { SmallTable, StreamedTable } from '../common/table.ts';
 import type { RunContext, Session } from './analysis.ts';
 import type { Metrics } from './experiments/metrics.ts';
 import type { ModelCode } from './recommenders/learner.ts';
+import type { DataShape, Entry } from './recommenders/search-space.ts';
 import type { ModelTraits } from './recommenders/traits.ts';
 
 type Schema = z.ZodObject;
@@ -94,7 +95,13 @@ export interface AnalysisSpec<
   /** What Spark cannot be asked for. Without this, the analysis does not run there. */
   sparkRules?(parameters: z.output<P>, onLocation: boolean): SparkRule[];
   /** A recommender's traits, and how it trains and loads. `defineModel` makes the rest of its spec from them. */
-  model?: ModelTraits & { code(): Promise<{ code: ModelCode<z.output<P>> }> };
+  model?: ModelTraits & {
+    code(): Promise<{ code: ModelCode<z.output<P>> }>;
+    /** What the search for the best may try on such data. */
+    search?(data: DataShape): Entry<z.output<P>>[];
+  };
+  /** For an analysis whose task, figures or abilities differ from run to run: its spec as it holds for this one. */
+  forRun?(run: Partial<RunRecord>): AnalysisSpec<P, R, Name>;
   run(): Promise<{ run(context: RunContext, parameters: z.output<P>): Promise<z.output<R>> }>;
 }
 

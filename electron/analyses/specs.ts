@@ -3,20 +3,30 @@ import { parseParameters, refuseObstacle } from '../common/parameters/descriptor
 import type { RunRecord } from '../common/run.ts';
 import type { RunContext } from './analysis.ts';
 import * as catalogue from './catalogue.ts';
-import type { AnalysisSpec } from './spec.ts';
-
-/** Each with the exact types of its name, its parameters and its result. */
-export type AnySpec = (typeof catalogue)[keyof typeof catalogue];
+import { bestOf } from './recommenders/best/spec.ts';
+import { blendOf } from './recommenders/blend/spec.ts';
+import type { AnalysisSpec, ModelSpec } from './spec.ts';
 
 const LAST = 1000;
 
-export const specs: readonly AnalysisSpec[] = Object.values<AnalysisSpec>(catalogue).sort(
-  (a, b) => (a.order ?? LAST) - (b.order ?? LAST),
-);
+function inOrder(some: AnalysisSpec[]): AnalysisSpec[] {
+  return some.sort((a, b) => (a.order ?? LAST) - (b.order ?? LAST));
+}
+
+const listed = inOrder(Object.values<AnalysisSpec>(catalogue));
+const models = listed.filter((spec): spec is ModelSpec => spec.model !== undefined);
+/** These are made of the catalogue's models, and so cannot be in it. */
+const composed = [bestOf(models), blendOf(models)];
+
+/** Each with the exact types of its name, its parameters and its result. */
+export type AnySpec = (typeof catalogue)[keyof typeof catalogue] | (typeof composed)[number];
+
+export const specs: readonly AnalysisSpec[] = inOrder([...listed, ...composed]);
 
 /** Undefined for a run that a later version of Weft made. */
-export function specOf({ analysis }: Pick<RunRecord, 'analysis'>): AnalysisSpec | undefined {
-  return specs.find(({ name }) => name === analysis);
+export function specOf(run: Pick<RunRecord, 'analysis'> & Partial<RunRecord>): AnalysisSpec | undefined {
+  const spec = specs.find(({ name }) => name === run.analysis);
+  return spec?.forRun?.(run) ?? spec;
 }
 
 export function specNamed(analysis: string): AnalysisSpec {

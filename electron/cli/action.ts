@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { CancelFlag } from '../common/cancel-flag.ts';
-import { toFailure } from '../common/errors.ts';
+import { CancelledError, toFailure } from '../common/errors.ts';
 import { addCommonOptions, backendChoiceOf } from './common-options.ts';
 import { flagsOf } from './flag-values.ts';
 import { keepInputs } from './keep-inputs.ts';
@@ -50,6 +50,7 @@ export function setAction(
       session.notice(await reminderOfForgotten(session.api));
       printed = textOf(await act(session, ...command.processedArgs));
       await session.save();
+      if (session.hasStoppedSearch) throw new CancelledError();
     } catch (error) {
       if (session.answerSoFar && toFailure(error).code === 'storage') printed ??= textOf(session.answerSoFar);
       await session.saveFinishedRuns();

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { searchOf } from '../analyses/recommenders/best/results.ts';
+import { canGoOn } from '../analyses/recommenders/best/suggestion.ts';
 import type { BackendChoice, BackendName } from '../common/backend/device.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
@@ -49,6 +51,8 @@ export class CliSession {
   loadSeconds = 0;
   /** Printed if a disk fails what the command goes on to do. */
   answerSoFar: Answer | undefined;
+  /** A search answered Ctrl-C with its best so far. The command prints and saves that, and still ends as interrupted. */
+  hasStoppedSearch = false;
   readonly #bar = new ProgressBar();
   /** The file that `save` writes. */
   #target: string | undefined;
@@ -155,6 +159,7 @@ export class CliSession {
     for await (const run of this.endings(ids)) {
       if (run.status === 'done') {
         finished.push(run);
+        this.#noteSearchEnd(run);
         continue;
       }
       await this.api.runs.interrupt();
@@ -205,6 +210,12 @@ export class CliSession {
 
   async close(): Promise<void> {
     await this.api.close({ keepsWork: this.#isSaveOwed }).finally(() => this.#bar.clear());
+  }
+
+  #noteSearchEnd(run: RunRecord): void {
+    this.hasStoppedSearch ||= searchOf(run)?.end === 'stopped';
+    if (this.#target && canGoOn(run, this.api.records.runs))
+      this.notice(`To go on searching: ${resumeCommand(this.#target, '--run', run.name)}`);
   }
 
   async #failKeepingWork(file: string, error: unknown): Promise<never> {

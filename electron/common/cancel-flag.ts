@@ -17,6 +17,11 @@ export class CancelFlag {
     Atomics.store(this.word, 0, 1);
   }
 
+  /** For work that answers a stop by finishing early. It can be stopped again meanwhile. */
+  clear(): void {
+    Atomics.store(this.word, 0, 0);
+  }
+
   throwIfCancelled(): void {
     if (this.cancelled) throw new CancelledError();
   }

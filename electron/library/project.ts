@@ -7,6 +7,7 @@ import { backendChoiceSchema, type BackendChoice } from '../common/backend/devic
 import type { DeviceCsr } from '../common/backend/handles.ts';
 import { endpointDomains, type DatasetRecord, type Domain } from '../common/dataset.ts';
 import { allTexts } from '../common/datasets/text-pages.ts';
+import { goalFor, impliedGoal } from '../analyses/recommenders/best/suggestion.ts';
 import { specNamed } from '../analyses/specs.ts';
 import { InputError, toFailure, WeftError } from '../common/errors.ts';
 import type { CellValue } from '../common/conditions/columns.ts';
@@ -171,6 +172,16 @@ export class LibraryProject implements Project {
     };
     const [run] = await endedRuns(this.#api, options, () => this.#api.runs.start([request]));
     return run as Run<Name>;
+  }
+
+  async best(
+    dataset: Reference,
+    parameters: AnalysisParameters<'best'> = {},
+    options: BackendOptions & WorkOptions = {},
+  ): Promise<Run<'best'>> {
+    const datasetId = this.#idOf('datasets', dataset);
+    const goal = impliedGoal(parameters) ?? goalFor(await this.#api.dataset.advice({ datasetId }));
+    return this.run(dataset, 'best', { ...parameters, goal }, options);
   }
 
   async sweep<Name extends AnalysisName>(

@@ -139,6 +139,12 @@ export interface Project {
     parameters?: AnalysisParameters<Name>,
     options?: BackendOptions & WorkOptions,
   ): Promise<Run<Name>>;
+  /** Finds the best recommender. Without a `goal`, it takes what the values suggest. An abort keeps the best so far. */
+  best(
+    dataset: Reference,
+    parameters?: AnalysisParameters<'best'>,
+    options?: BackendOptions & WorkOptions,
+  ): Promise<Run<'best'>>;
   /** Tries many settings, and chooses the best on validation rows. It rejects only if every run fails. */
   sweep<Name extends AnalysisName>(
     dataset: Reference,

@@ -11,6 +11,7 @@ const props = defineProps<{
   secondsLeft?: number;
   /** Listening to `cancel` adds the button. */
   onCancel?: () => unknown;
+  cancelLabel?: string;
 }>();
 
 const wholeSeconds = (seconds: number): string =>
@@ -37,7 +38,7 @@ const figures = computed(() => {
       </div>
       <ProgressBar :label="stage" :fraction="progress?.fraction" />
     </div>
-    <NButton v-if="onCancel" size="small" @click="onCancel()">Cancel</NButton>
+    <NButton v-if="onCancel" size="small" @click="onCancel()">{{ cancelLabel ?? 'Cancel' }}</NButton>
   </div>
 </template>
 

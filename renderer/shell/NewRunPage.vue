@@ -33,10 +33,11 @@ const { show } = useNavigation();
 const runs = useRuns();
 
 const offered = analysesFor(props.dataset);
+const isForSpark = props.dataset.location ?? runs.backend === 'spark';
 const { chosen, draftKey, noteEdit, forget } = useAnalysisDraft(
   `new run/${props.dataset.id}`,
   props.analysis,
-  offered[0]!.name,
+  (offered.find(({ sparkRules }) => isForSpark && sparkRules) ?? offered[0]!).name,
 );
 const descriptor = computed(() => offered.find(({ name }) => name === chosen.value)!);
 const screens = computed(() => screensOf(chosen.value));

@@ -5,6 +5,7 @@ import type { ErrorCode } from '../../electron/common/errors.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
 import TaskProgress from '../components/TaskProgress.vue';
+import { screensOf } from '../feature.ts';
 import { useProject } from '../stores/project.ts';
 import { backendTitles, localBackends, useRuns } from '../stores/runs.ts';
 
@@ -23,6 +24,9 @@ const clock = setInterval(() => (now.value = Date.now()), 500);
 onUnmounted(() => clearInterval(clock));
 
 const live = computed(() => (runs.live?.runId === run.id ? runs.live : undefined));
+const keepsBest = computed(
+  () => live.value && run.history.length > 0 && screensOf(run.analysis).stopsWithResult,
+);
 /** A log follows the message, after a blank line. */
 const failure = computed(() => {
   const [message = '', ...log] = run.failure?.message.split('\n\n') ?? [];
@@ -50,6 +54,7 @@ const others = computed(() => {
       "
       :seconds-spent="live && Math.floor((now - live.startedAt) / 1000)"
       :seconds-left="live?.secondsLeft"
+      :cancel-label="keepsBest ? 'Stop, and keep the best so far' : undefined"
       @cancel="runs.cancel([run.id])"
     />
   </div>

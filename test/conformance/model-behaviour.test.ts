@@ -10,6 +10,7 @@ import { recommend, recommendToNewUser } from '../../electron/analyses/recommend
 import { similarItems } from '../../electron/analyses/recommenders/questions/similar.ts';
 import { modelSpecs } from '../../electron/analyses/recommenders/recommenders.ts';
 import { planRefit } from '../../electron/analyses/recommenders/refit.ts';
+import { specOf } from '../../electron/analyses/specs.ts';
 import { askModel } from '../support/ask-model.ts';
 import { describeOnBackends, isSoftware } from '../support/backends.ts';
 import { timedRatings } from '../support/sparse-ratings.ts';
@@ -29,6 +30,19 @@ const SMALL = {
   arithmetic: 'float32',
 };
 
+const part = (model, weight) => {
+  const small = Object.entries(SMALL).filter(
+    ([name]) => name in specOf({ analysis: model }).parameters.shape,
+  );
+  return { model, weight, parameters: Object.fromEntries(small) };
+};
+/** The search's model is a blend too. */
+const cases = [
+  ...modelSpecs.filter(({ forRun }) => !forRun).map(({ name }) => [name, {}]),
+  ['blend', { models: [part('implicit-als', 3), part('item-neighbours', 2)] }],
+  ['blend', { models: [part('als', 1), { ...part('als', 2), parameters: { factors: 2, iterations: 2 } }] }],
+];
+
 function near(found, expected) {
   assert.ok(Math.abs(found - expected) <= 2e-4, `${found} is not near ${expected}`);
 }
@@ -43,11 +57,12 @@ describeOnBackends('Every model', (backend, { split }) => {
 
   // A software adapter's two variants take every other model, and ask about fewer users.
   const users = ids(90).filter((_, at) => at % (isSoftware(backend) ? 9 : 2) === 0);
-  for (const spec of modelSpecs.filter((_, at) => !isSoftware(backend) || at % 2 === Number(split))) {
-    describe(spec.label, () => {
+  for (const [name, own] of cases.filter((_, at) => !isSoftware(backend) || at % 2 === Number(split))) {
+    const spec = specOf({ analysis: name, parameters: own, result: own.models && { parts: own.models } });
+    describe(`${spec.label}, for ${spec.model.task}`, () => {
       const traits = spec.model;
       const small = Object.entries(SMALL).filter(([name]) => name in spec.parameters.shape);
-      const parameters = { ...Object.fromEntries(small), validationFraction: 0.1 };
+      const parameters = { ...Object.fromEntries(small), ...own, validationFraction: 0.1 };
       let run;
       beforeAll(async () => {
         run = await sandbox.run(dataset, spec.name, parameters);
@@ -58,7 +73,8 @@ describeOnBackends('Every model', (backend, { split }) => {
 
       it('has the result and the abilities that its spec declares', async () => {
         spec.result.parse(run.result);
-        assert.ok(Number.isFinite(spec.metrics.validation.of(run) + spec.metrics.headline.of(run)));
+        assert.ok(Number.isFinite(spec.metrics.headline.of(run)));
+        assert.equal(Number.isFinite(spec.metrics.validation.of(run)), !own.models);
         assert.equal(run.history.length > 0, !!traits.round);
         const { explain, similar, itemVectors } = await ask((model) => model.load());
         assert.deepEqual(
@@ -175,11 +191,8 @@ describeOnBackends('Every model', (backend, { split }) => {
             [again.result, await askModel(sandbox, again, recommend, request)],
             [run.result, answer],
           );
-        const refit = await sandbox.run(
-          dataset,
-          spec.name,
-          planRefit(run, sandbox.project.contents).parameters,
-        );
+        const plan = planRefit(run, sandbox.project.contents);
+        const refit = await sandbox.run(dataset, plan.analysis, plan.parameters);
         assert.equal(refit.result.trainRows, rows.length);
         await sandbox.reopen();
         assert.deepEqual(await ask(recommend, request), answer);

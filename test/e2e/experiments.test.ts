@@ -69,6 +69,7 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await expect(page.getByText('Nothing to compare yet')).toBeVisible();
 
   await app.button('New run').click();
+  await app.openTab('ALS');
   await expect(page.getByLabel('Suggestion')).toContainText(/suits implicit ALS.*no value column/);
   await app.button('Use implicit ALS').click();
   await fill(app, 'Factors', '3');

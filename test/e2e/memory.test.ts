@@ -11,6 +11,7 @@ test('shows the estimate, refuses a run that cannot fit, and keeps to the limit 
   const openForm = async () => {
     await app.row('ratings').click();
     await app.button('New run').click();
+    await app.openTab('ALS');
   };
   const setLimit = async (text) => {
     await app.button('Devices').click();

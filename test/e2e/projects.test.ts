@@ -125,6 +125,7 @@ test('after a kill, finished runs come back and training goes on from its checkp
   const start = async (app, dataset, fill) => {
     await app.row(dataset).click();
     await app.menu('new-run');
+    await app.openTab('ALS');
     for (const [label, value] of Object.entries(fill))
       await app.page.getByRole('textbox', { name: label, exact: true }).fill(value);
     await app.page.getByRole('button', { name: /^(Start|Add to the queue)$/ }).click();

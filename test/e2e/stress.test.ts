@@ -13,6 +13,8 @@ const choice = { backend: 'cpu', threads: 2 };
 
 /** Parameters that end in a moment, and ones that are still at work when the cancel comes. Others run on their defaults. */
 const workloads = {
+  best: [{ models: ['popular'] }, { goal: 'ratings' }],
+  blend: [{ models: ['popular', 'item-neighbours'] }, { models: ['lightgcn'] }],
   als: [{ factors: 4, iterations: 2 }, { iterations: 10_000 }],
   'implicit-als': [{ factors: 4, iterations: 1 }, { iterations: 10_000 }],
   'star-gcn': [{ epochs: 1, blocks: 1, hidden: 4, output: 4, embedding: 4 }, { batches: 'sampled' }],

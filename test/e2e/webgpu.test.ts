@@ -82,6 +82,7 @@ test("WebGPU in the window gives the CPU's answers", async ({ launch, write, fol
 
   await app.row('ratings').click();
   await app.button('New run').click();
+  await app.openTab('ALS');
   await page.getByRole('textbox', { name: 'Factors' }).fill('8');
   await app.button('Start').click();
   await expect(app.status()).toHaveText('Done', SLOWLY);

@@ -27,6 +27,7 @@ function edgeList(vertices, isJoined) {
 async function startRun(app, dataset, fields = {}) {
   await app.row(dataset).click();
   await app.button('New run').click();
+  await app.openTab('ALS');
   for (const [name, value] of Object.entries(fields))
     await app.page.getByRole('textbox', { name }).fill(value);
   await app.button('Start').click();
@@ -60,6 +61,7 @@ test('open files, train, count, save, quit, and find it all again', async ({ lau
   );
   await expect(app.page.getByText('10,800 ratings · 200 users · 60 items').first()).toBeVisible();
   await app.button('New run').click();
+  await app.openTab('ALS');
   await app.page.getByRole('group', { name: 'Test dataset' }).locator('.n-select').click();
   await app.page.locator('.n-base-select-option', { hasText: 'held-out' }).click();
   await expect(app.page.getByRole('textbox', { name: 'Test share' })).toBeHidden();

@@ -15,11 +15,12 @@ import { weft, weftResult } from '../support/cli.ts';
 import { dataFile, describeWithData } from '../support/real-data.ts';
 import { range } from '../support/references/counting.ts';
 import { apiOf } from '../../electron/engine/api/api.ts';
+import { withoutTimings } from '../support/without-timings.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-defaults-'));
 const at = (name) => path.join(folder, name);
 const choice = { backend: 'cpu' };
-const required = { match: { pattern: 'a:0-b:1' } };
+const required = { best: { goal: 'ratings', models: ['als'] }, match: { pattern: 'a:0-b:1' } };
 /** The graph is directed and has a self-loop, names, and a class that some vertices lack. */
 const files = { graph: at('blogs.gml'), ratings: at('stars.csv') };
 let engine, dispatcher, library;
@@ -73,7 +74,9 @@ it.each(specs)('$name has the same parameters and result everywhere', async (des
     await byCommand(descriptor, file, given),
     await library.run(await library.load(file), descriptor.name, given, choice),
   ];
-  const [first, ...others] = runs.map(({ status, parameters, result }) => ({ status, parameters, result }));
+  const [first, ...others] = runs.map(({ status, parameters, result }) =>
+    withoutTimings({ status, parameters, result }),
+  );
   expect(first.status).toBe('done');
   expect(others).toEqual([first, first]);
 });

@@ -32,6 +32,7 @@ const datasets = {
 
 /** Each analysis takes those of these that it has. */
 const quick = {
+  models: ['popular', 'item-neighbours'],
   pattern: 'triangle',
   participation: true,
   label: 'label',

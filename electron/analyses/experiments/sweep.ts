@@ -1,4 +1,5 @@
 // From what a user asks of a sweep to the parameters of its runs. It reads no data, so the count is known at once.
+import type { AnalysisSpec } from '../spec.ts';
 import { parseParameters, type Descriptor } from '../../common/parameters/descriptor.ts';
 import { fieldsOf, fieldsThatApply, type Field } from '../../common/parameters/fields.ts';
 import { InputError } from '../../common/errors.ts';
@@ -53,6 +54,11 @@ function fieldNamed(descriptor: Descriptor, name: string): Field {
   const field = fieldsOf(descriptor).find((candidate) => candidate.name === name);
   if (!field) throw new InputError(`${descriptor.label} has no parameter called "${name}".`);
   return field;
+}
+
+/** A blend or a search chooses on validation rows of its own. */
+export function isSweepable(spec: AnalysisSpec): boolean {
+  return fieldsOf(spec).length > 0 && !spec.forRun;
 }
 
 export function hasParameter(descriptor: Descriptor, name: string): boolean {

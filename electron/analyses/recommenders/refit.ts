@@ -6,6 +6,7 @@ import type { RunRecord } from '../../common/run.ts';
 import { traitsOf, hasModel } from './recommenders.ts';
 
 export interface RefitPlan {
+  analysis: string;
   parameters: Record<string, unknown>;
   /** The rows of the run's own dataset that it did not train on. */
   addedRows: number;
@@ -16,7 +17,8 @@ export interface RefitPlan {
 /** The same run with nothing held out, for as many iterations or epochs as its model had. */
 export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): RefitPlan {
   if (!hasModel(run)) throw new InputError(`${run.name} has no finished model to refit.`);
-  const { testDataset, startFactors, startFrom, ...kept } = withoutValidation(run);
+  const again = { ...run, ...traitsOf(run).refit?.(run) };
+  const { testDataset, startFactors, startFrom, ...kept } = withoutValidation(again);
   const { keptIteration, trainRows, validationRows, testRows } = run.result as Record<
     'keptIteration' | 'trainRows' | 'validationRows' | 'testRows',
     number
@@ -34,6 +36,7 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
     (startFactors ?? startFrom) !== undefined && !keepsStart && 'It starts from random factors.',
   ];
   return {
+    analysis: again.analysis,
     parameters: {
       ...kept,
       ...(keepsStart && { startFrom }),

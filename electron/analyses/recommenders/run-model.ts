@@ -1,13 +1,13 @@
 // The run of any recommender: the split, the rounds with their checkpoints and early stopping, and the figures.
 import type { Arithmetic } from '../../common/backend/als-ops.ts';
 import type { HistoryPoint } from '../../common/run.ts';
-import type { RunContext } from '../analysis.ts';
-import type { Judge } from './evaluate/judge.ts';
+import type { ArrayStore, RunContext, Session } from '../analysis.ts';
+import type { Judge, Trial } from './evaluate/judge.ts';
 import { rankingJudge } from './evaluate/ranking-judge.ts';
 import { ratingJudge } from './evaluate/rating-judge.ts';
 import type { ModelCode, Rounds } from './learner.ts';
 import { requireRatings, splitOf } from './split/split.ts';
-import type { SplitChoice } from './split/views.ts';
+import type { RatingsProfile, RatingsSplit, SplitChoice } from './split/views.ts';
 import { mostRounds, roundTitle, type ModelTraits } from './traits.ts';
 
 type Choice = SplitChoice & { earlyStopping?: boolean; patience?: number };
@@ -70,10 +70,26 @@ async function takeRounds(
   }
 }
 
+/** The rows that a finished model knows its users by. */
+export function testedProfile(
+  { views }: Session,
+  { readsValidation }: ModelTraits,
+  split: RatingsSplit,
+): Pick<Trial, 'part' | 'profile'> {
+  return readsValidation && split.validation
+    ? { part: 'known', profile: views.ratingsTable(split, 'known') }
+    : { part: 'train', profile: split.profile };
+}
+
+export function saveCounts(arrays: ArrayStore, { userCounts, itemCounts }: RatingsProfile): void {
+  for (const [name, counts] of Object.entries({ user: userCounts, item: itemCounts }))
+    arrays.create(`${name}-counts`, 'int32', [counts.length]).write(0, counts.read());
+}
+
 export async function runModel(
   context: RunContext,
   traits: ModelTraits,
-  code: ModelCode,
+  code: Pick<ModelCode, 'train'>,
   parameters: unknown,
 ): Promise<object> {
   const choice = parameters as Choice;
@@ -82,8 +98,7 @@ export async function runModel(
   const split = splitOf(context, choice);
   const learner = await code.train(context, split, choice);
   try {
-    const part = traits.readsValidation && split.validation ? 'known' : 'train';
-    const profile = part === 'known' ? views.ratingsTable(split, part) : split.profile;
+    const { part, profile } = testedProfile(context, traits, split);
     const trial = { session: context, split, choice, learner, part, profile } as const;
     const judge = traits.task === 'rating' ? ratingJudge(trial) : rankingJudge(trial);
     const saved = context.checkpoints.latest()?.state as Partial<Progress> | undefined;
@@ -99,8 +114,7 @@ export async function runModel(
 
     context.report({ stage: 'Evaluating', fraction: 1 });
     const own = await learner.finish();
-    for (const [name, counts] of Object.entries({ user: profile.userCounts, item: profile.itemCounts }))
-      arrays.create(`${name}-counts`, 'int32', [counts.length]).write(0, counts.read());
+    saveCounts(arrays, profile);
     const { iteration, ...kept } =
       progress.history.find((one) => one.iteration === progress.keptIteration) ?? {};
     return {

@@ -32,6 +32,8 @@ export interface ModelTraits {
   hasVectors?: boolean;
   /** Its factors minimise the squared error, so the error after each one can be shown. */
   hasFactorErrors?: boolean;
+  /** The run that trains this one's model again, if that is not a run with the same parameters. */
+  refit?(run: RunRecord): Pick<RunRecord, 'analysis' | 'parameters'>;
 }
 
 export function roundTitle({ round }: Partial<ModelTraits>): string {

@@ -1,4 +1,5 @@
 import type { Option } from 'commander';
+import type { DatasetRecord } from '../../common/dataset.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { Flags } from '../flag-values.ts';
 import type { CliSession } from '../session.ts';
@@ -13,6 +14,8 @@ export interface AnalysisExtras {
   options?: Option[];
   /** Before any data is read: checks the extra flags, and returns the parameters, changed if need be. */
   before?(parameters: Flags, session: CliSession): Flags | Promise<Flags>;
+  /** Once the data is read: returns the parameters, with any that it suggests. */
+  withData?(parameters: Flags, dataset: DatasetRecord, session: CliSession): Promise<Flags>;
   /** After a run that succeeded. */
   after?(run: RunRecord, session: CliSession): Promise<Output[]>;
 }

@@ -19,13 +19,14 @@ import { addJobOptions, exportJobAnswer } from '../spark.ts';
 import { runTableQuery } from '../../analyses/graph/vertices/columns.ts';
 import type { AnalysisSpec } from '../../analyses/spec.ts';
 import { formatResult } from '../format-result.ts';
+import { bestExtras } from './best.ts';
 import { matchExtras } from './match.ts';
 import { pagerankExtras } from './pagerank.ts';
 import { writeVertices } from './vertices.ts';
 import type { AnalysisExtras, Output } from './analysis-extras.ts';
 
 export function extrasOf(name: string): AnalysisExtras | undefined {
-  return [matchExtras, pagerankExtras].find(({ analysis }) => analysis === name);
+  return [bestExtras, matchExtras, pagerankExtras].find(({ analysis }) => analysis === name);
 }
 
 export function answerOf(run: RunRecord, session: CliSession): Answer {
@@ -79,7 +80,8 @@ export function addAnalysisCommand(program: Command, spec: AnalysisSpec): void {
     checkExecutor(spec, given, data, session);
     session.api.wakeDevice(session.choice);
     const dataset = await loadData(session, data, dataKeys, spec.datasetKind);
-    const parameters = await resolveParameters(spec, given, dataset, session);
+    const suited = (await extras?.withData?.(given, dataset, session)) ?? given;
+    const parameters = await resolveParameters(spec, suited, dataset, session);
     const request = { datasetId: dataset.id, analysis: spec.name, parameters };
     if (session.flags.estimate) return answerWithEstimate(session, request);
     announceEstimate(session);

@@ -9,6 +9,8 @@ import type { Answer, CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 import { waitingWork, type WaitingWork } from '../waiting-work.ts';
 import { fitChoice } from '../../analyses/executors.ts';
+import { searchOf } from '../../analyses/recommenders/best/results.ts';
+import { canGoOn, goingOn } from '../../analyses/recommenders/best/suggestion.ts';
 import { answerOf } from './analysis.ts';
 
 /** What the run asked for, with whatever the flags change. */
@@ -16,6 +18,14 @@ function choiceFor({ requested }: RunRecord, { flags, choice }: CliSession): Bac
   const { threads = requested.threads, memoryLimit = requested.memoryLimit } = choice;
   const place = flags.backend === undefined && choice.backend === 'auto' ? requested : choice;
   return fitChoice({ ...place, threads, memoryLimit });
+}
+
+/** Returns the id to wait for. A search that kept its best so far is a finished run, so a new one goes on from it. */
+async function queueAgain(run: RunRecord, session: CliSession): Promise<string> {
+  const [{ api }, choice] = [session, choiceFor(run, session)];
+  if (canGoOn(run, api.records.runs)) return (await api.runs.start([{ ...goingOn(run), choice }]))[0]!;
+  await api.runs.resume({ id: run.id, choice });
+  return run.id;
 }
 
 function listing(found: WaitingWork[]): Answer {
@@ -92,11 +102,14 @@ export function addResumeCommand(program: Command): void {
     const runs =
       typeof flags.run === 'string'
         ? [await session.runNamed(flags.run)]
-        : api.records.runs.filter(({ status }) => status === 'interrupted');
+        : api.records.runs.filter(
+            (run) =>
+              run.status === 'interrupted' ||
+              (searchOf(run)?.end === 'stopped' && canGoOn(run, api.records.runs)),
+          );
     if (runs.length + found.length === 0) throw new InputError(`${file} has no interrupted run.`);
     if (runs.length > 0) session.monitor.cancel.throwIfCancelled();
-    await Promise.all(runs.map((run) => api.runs.resume({ id: run.id, choice: choiceFor(run, session) })));
-    const finished = await session.finish(runs.map(({ id }) => id));
+    const finished = await session.finish(await Promise.all(runs.map((run) => queueAgain(run, session))));
     return (
       answerOfAll(finished, session, session.answerSoFar) ?? {
         result: { saved: target },

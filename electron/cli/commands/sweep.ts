@@ -7,7 +7,7 @@ import { fieldsOf } from '../../common/parameters/fields.ts';
 import { specs } from '../../analyses/specs.ts';
 import { InputError, WeftError } from '../../common/errors.ts';
 import { readAxis, type Axis } from '../../analyses/experiments/axis.ts';
-import { describePlan, planSweep, type SweepRequest } from '../../analyses/experiments/sweep.ts';
+import { describePlan, isSweepable, planSweep, type SweepRequest } from '../../analyses/experiments/sweep.ts';
 import { leakWarning } from '../../analyses/recommenders/evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { setAction } from '../action.ts';
@@ -158,7 +158,7 @@ export function addSweepCommand(program: Command, words: string[]): void {
     new Option(
       '--analysis <name>',
       'What to sweep; with --help, lists its parameters (default: als)',
-    ).choices(specs.map(({ name }) => name)),
+    ).choices(specs.filter(isSweepable).map(({ name }) => name)),
   ]);
   addParameterOptions(command, descriptor);
   const dataKeys = addDataOptions(command, descriptor.datasetKind);

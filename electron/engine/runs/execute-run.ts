@@ -43,7 +43,14 @@ export async function executeRun(
       };
       const result = await runAnalysis(
         run.analysis,
-        { ...session, outOfCore: estimate?.outOfCore, arrays, checkpoints, record },
+        {
+          ...session,
+          outOfCore: estimate?.outOfCore,
+          arrays,
+          checkpoints,
+          record,
+          checkMemory: (analysis, parameters) => checkMemory(session, { ...run, analysis, parameters }),
+        },
         run.parameters,
       ).finally(() => tell({ loadSeconds: clock.seconds }));
       const total = (performance.now() - began) / 1000;

@@ -83,7 +83,7 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
           <ScoreParts
             v-if="row.explanation && rows[opened ?? -1] === row"
             :explanation="row.explanation"
-            :analysis="run.analysis"
+            :run="run"
           />
         </NameCell>
       </template>

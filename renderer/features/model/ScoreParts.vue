@@ -3,12 +3,13 @@ import { computed } from 'vue';
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { formatFloat32 } from '../../../electron/common/datasets/profile.ts';
 import type { Explanation } from '../../../electron/analyses/recommenders/questions/answers.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
 import { formatScore, formatValue } from './describe.ts';
 
 /** A part smaller than this would be shown as 0. */
 const VISIBLE = 0.0005;
 
-const { explanation, analysis } = defineProps<{ explanation: Explanation; analysis: string }>();
+const { explanation, run } = defineProps<{ explanation: Explanation; run: RunRecord }>();
 
 const parts = computed(() => {
   const { base, because, others, remainder } = explanation;
@@ -22,7 +23,7 @@ const parts = computed(() => {
       note: value === null ? undefined : `given ${formatValue(Number(formatFloat32(value)))}`,
     })),
     ...general('The rest of the history', others),
-    ...general(traitsOf({ analysis }).remainder ?? 'Rounding', remainder),
+    ...general(traitsOf(run).remainder ?? 'Rounding', remainder),
   ];
 });
 </script>

@@ -4,6 +4,7 @@ import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { specNamed } from '../../../electron/analyses/specs.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 
@@ -28,7 +29,7 @@ const isFollowed = computed(
 <template>
   <!-- It holds its place from the start, so that the form does not jump under the pointer. -->
   <aside
-    v-if="hasRatings"
+    v-if="hasRatings && !specNamed(analysis).forRun"
     class="card row readable advice"
     :class="{ urging: !isFollowed }"
     aria-label="Suggestion"

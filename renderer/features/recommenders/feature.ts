@@ -1,6 +1,6 @@
 import { MarkLineComponent } from 'echarts/components';
 import { use } from 'echarts/core';
-import { modelSpecs } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { hasModel, modelSpecs } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import FeedbackAdvice from './FeedbackAdvice.vue';
@@ -9,7 +9,9 @@ import RecommenderResult from './RecommenderResult.vue';
 
 use(MarkLineComponent);
 
-const analyses = Object.fromEntries(modelSpecs.map(({ name }) => [name, { result: RecommenderResult }]));
+const analyses = Object.fromEntries(
+  modelSpecs.filter(({ forRun }) => !forRun).map(({ name }) => [name, { result: RecommenderResult }]),
+);
 
 export default defineFeature({
   analyses,
@@ -20,8 +22,7 @@ export default defineFeature({
       title: 'Diagnostics',
       component: RecommenderDiagnostics,
       order: 5,
-      when: ({ analysis, status, datasetId }) =>
-        analysis in analyses && status === 'done' && !useProject().dataset(datasetId)?.location,
+      when: (run) => hasModel(run) && !useProject().dataset(run.datasetId)?.location,
     },
   ],
 });

@@ -11,14 +11,14 @@ import { useProject } from '../../stores/project.ts';
 import FeedbackAdvice from '../recommenders/FeedbackAdvice.vue';
 import type { SweepStart } from './navigation.ts';
 import SweepForm from './SweepForm.vue';
-import { fieldsOf } from '../../../electron/common/parameters/fields.ts';
+import { isSweepable } from '../../../electron/analyses/experiments/sweep.ts';
 
 const { datasetId, analysis, parameters } = defineProps<SweepStart>();
 const project = useProject();
 
 const dataset = computed(() => project.dataset(datasetId));
 const tabs = analysesFor(dataset.value!)
-  .filter((spec) => fieldsOf(spec).length > 0)
+  .filter(isSweepable)
   .map(({ name, label }) => ({ id: name, title: label }));
 const { chosen, draftKey, noteEdit, forget } = useAnalysisDraft(`sweep/${datasetId}`, analysis, tabs[0]!.id);
 /** The given parameters replace a draft's only once, and not at each return to their tab. */

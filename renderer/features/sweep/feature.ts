@@ -1,11 +1,13 @@
 import { Grid3x3 } from '@lucide/vue';
+import { isSweepable } from '../../../electron/analyses/experiments/sweep.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
 import { defineFeature } from '../../feature.ts';
 import { showSweepForm } from './navigation.ts';
 import SweepPage from './SweepPage.vue';
 
 function canSweep(subject: { analysis: string }): boolean {
-  return Object.keys(specOf(subject)?.parameters.shape ?? {}).length > 0;
+  const spec = specOf(subject);
+  return !!spec && isSweepable(spec);
 }
 
 export default defineFeature({

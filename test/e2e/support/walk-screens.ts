@@ -6,6 +6,7 @@ const samples = { ratings: 'Sample film ratings', graph: 'Sample paper citations
 
 /** What an analysis needs, or what makes it brief. The rest run with their defaults. */
 const parameters = {
+  best: { models: ['popular', 'item-neighbours'] },
   als: { iterations: 3, factors: 8 },
   'implicit-als': { iterations: 2, factors: 8 },
   'star-gcn': { epochs: 1 },
@@ -89,7 +90,7 @@ export async function walkScreens(app, write, visit) {
   const ids = {};
   for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
   const runs = [];
-  for (const { name: analysis, datasetKind } of [...specs, specs[0]]) {
+  for (const { name: analysis, datasetKind } of [...specs, specs.find(({ name }) => name === 'als')]) {
     const datasetId = ids[datasetKind];
     const given = runs.length < specs.length ? parameters[analysis] : { factors: 4 };
     const request = { datasetId, analysis, parameters: given ?? {}, choice: { backend: 'cpu' } };

@@ -9,7 +9,12 @@ import { specs } from '../../../electron/analyses/specs.ts';
 import { match } from '../../../electron/analyses/mining/match/spec.ts';
 import { InputError } from '../../../electron/common/errors.ts';
 import { gridValues, readAxis } from '../../../electron/analyses/experiments/axis.ts';
-import { describePlan, newSweepMark, planSweep } from '../../../electron/analyses/experiments/sweep.ts';
+import {
+  describePlan,
+  isSweepable,
+  newSweepMark,
+  planSweep,
+} from '../../../electron/analyses/experiments/sweep.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
 
@@ -152,7 +157,7 @@ describe('a grid', () => {
   });
 
   it('can vary any parameter of any analysis', () => {
-    for (const descriptor of specs) {
+    for (const descriptor of specs.filter(isSweepable)) {
       for (const one of fieldsOf(descriptor)) {
         const pool = [
           ...one.options,

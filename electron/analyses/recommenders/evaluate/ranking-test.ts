@@ -17,6 +17,10 @@ const HISTORY_USERS = 5000;
 const MOST_SCORES = 2 ** 36;
 const LEAST_RANKED_USERS = 100_000;
 
+export function mostRankedUsers(items: number): number {
+  return Math.max(LEAST_RANKED_USERS, Math.floor(MOST_SCORES / items));
+}
+
 export function evenSample(users: Int32Array, most: number): Int32Array {
   if (users.length <= most) return users;
   return new Int32Array(most).map((_, at) => users[Math.floor((at * users.length) / most)]!);
@@ -80,10 +84,7 @@ export class RankingTest {
     this.coldRows = coldRows;
     this.users = new Int32Array(users);
     this.coldUsers = new Int32Array(coldUsers);
-    this.rankedUsers = evenSample(
-      this.users,
-      Math.max(LEAST_RANKED_USERS, Math.floor(MOST_SCORES / itemCounts.length)),
-    );
+    this.rankedUsers = evenSample(this.users, mostRankedUsers(itemCounts.length));
     this.historyUsers = evenSample(this.users, HISTORY_USERS);
   }
 

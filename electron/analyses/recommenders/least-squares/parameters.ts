@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { parameter, seedParameter, type SparkRule } from '../../../common/parameters/descriptor.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
+import type { DataShape } from '../search-space.ts';
 
 const CG_STEPS = 6;
 export const MAX_FACTORS = 512;
@@ -98,6 +99,15 @@ export const leastSquaresTraits = {
   hasVectors: true,
   hasFactorErrors: true,
 } as const;
+
+/** Seconds on one core: each step of the solver passes over the entries, and an implicit one over a Gram matrix too. */
+export function alsWork(
+  { users, items, entries }: DataShape,
+  { factors, iterations }: { factors: number; iterations: number },
+  isImplicit: boolean,
+): number {
+  return iterations * factors * (2.5e-9 * entries + (isImplicit ? 4e-10 * factors : 2e-8) * (users + items));
+}
 
 export function mllibRules(given: Record<string, unknown>, onLocation: boolean): SparkRule[] {
   return [

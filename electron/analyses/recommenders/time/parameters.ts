@@ -5,6 +5,7 @@ import { phrase } from '../../../common/format.ts';
 import type { MemoryQuestion } from '../../../common/memory/need.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
 import type { RunRecord } from '../../../common/run.ts';
+import type { DataShape, Entry } from '../search-space.ts';
 
 /** A half-life that is not given is the span of the training rows over one of these. */
 export const HALF_LIVES_IN_SPAN = { trend: 60, own: 2 };
@@ -42,6 +43,21 @@ export const recencyParameters = {
 };
 
 export type RecencyChoice = z.output<z.ZodObject<typeof recencyParameters>>;
+
+/** For a search, which has no use for them unless it predicts later rows. The trend starts half on. */
+export function recencySearch({
+  isByTime,
+}: DataShape): Required<Pick<Entry<RecencyChoice>, 'start' | 'ladders'>> {
+  if (!isByTime) return { start: {}, ladders: {} };
+  return {
+    start: { trend: 0.5 },
+    ladders: {
+      trend: [0, 0.25, 0.5, 1, 1.5],
+      recency: [0.5, 0.7, 0.85, 0.95, 0.99, 1],
+      trendHalfLife: { times: 2 },
+    },
+  };
+}
 
 /** In a result: the half-lives that the run used, and their unit. */
 export const timeFields = {

@@ -148,13 +148,11 @@ export const modelCalls = {
   refit: call(ofRun.extend({ choice: backendChoiceSchema })).answer(({ runId, choice }, { engine }) => {
     const { project } = engine;
     const run = runIn(project.contents, runId);
-    const { parameters, description } = planRefit(run, project.contents);
+    const { analysis, parameters, description } = planRefit(run, project.contents);
     const taken = new Set(project.contents.runs.map(({ name }) => name));
     let name = `${run.name} refit`;
     for (let number = 2; taken.has(name); number++) name = `${run.name} refit ${number}`;
-    const { id } = engine.runs.start([
-      { datasetId: run.datasetId, analysis: run.analysis, parameters, choice },
-    ])[0]!;
+    const { id } = engine.runs.start([{ datasetId: run.datasetId, analysis, parameters, choice }])[0]!;
     project.updateRun(id, { name, note: description });
     return id;
   }),

@@ -33,6 +33,8 @@ export const sweepCalls = {
   start: call(requestSchema).answer(
     async ({ datasetId, analysis, choice, random, ...request }, { engine }) => {
       const [descriptor, { contents }] = [specNamed(analysis), engine.project];
+      if (descriptor.forRun)
+        throw new InputError(`${descriptor.label} chooses its own settings, so it cannot be swept.`);
       const fixed = withDefaultsFor(descriptor, datasetIn(contents, datasetId), request.fixed);
       const { runs, notices } = planSweep(descriptor, {
         ...request,

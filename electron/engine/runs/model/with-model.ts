@@ -1,5 +1,7 @@
 import { TrainedModel } from '../../../analyses/recommenders/questions/trained-model.ts';
-import { hasModel, modelSpecs } from '../../../analyses/recommenders/recommenders.ts';
+import { hasModel } from '../../../analyses/recommenders/recommenders.ts';
+import type { ModelSpec } from '../../../analyses/spec.ts';
+import { specOf } from '../../../analyses/specs.ts';
 import type { BackendChoice } from '../../../common/backend/device.ts';
 import { InputError } from '../../../common/errors.ts';
 import { runIn } from '../../project/contents.ts';
@@ -22,7 +24,7 @@ export async function withModel<T>(
 ): Promise<T> {
   const run = runIn(project, runId);
   if (!hasModel(run)) throw new InputError(`${run.name} has no finished model to ask.`);
-  const spec = modelSpecs.find(({ name }) => name === run.analysis)!;
+  const spec = specOf(run) as ModelSpec;
   return workspace.withSession({ project, datasetId: run.datasetId, runId, choice }, monitor, (session) =>
     body(new TrainedModel(session, runId, spec)),
   );

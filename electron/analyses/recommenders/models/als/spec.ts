@@ -3,6 +3,7 @@ import { parameter } from '../../../../common/parameters/descriptor.ts';
 import { explicitResultSchema } from '../../evaluate/results.ts';
 import { estimateAls } from '../../least-squares/memory.ts';
 import {
+  alsWork,
   locationLambda,
   mllibRules,
   ridgeExponentParameter,
@@ -65,6 +66,16 @@ export const als = defineModel({
     ...leastSquaresTraits,
     task: 'rating',
     withoutRatings: 'Implicit ALS',
+    search: (data) => [
+      {
+        ladders: {
+          ridgeExponent: [0, 0.25, 0.5, 0.75, 1],
+          biasLambda: { times: 2 },
+          lambda: { times: 1.25 },
+        },
+        work: (given) => alsWork(data, given, false),
+      },
+    ],
     code: () => import('./run.ts'),
   },
 });

@@ -3,6 +3,7 @@ import { parameter } from '../../../../common/parameters/descriptor.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import { estimateAls } from '../../least-squares/memory.ts';
 import {
+  alsWork,
   locationLambda,
   mllibRules,
   ridgeExponentParameter,
@@ -61,5 +62,22 @@ export const implicitAls = defineModel({
   title: ({ top, factors }) => `Top ${top} from ${factors} factors`,
   estimate: estimateAls,
   sparkRules: mllibRules,
-  model: { ...leastSquaresTraits, task: 'ranking', code: () => import('./run.ts') },
+  model: {
+    ...leastSquaresTraits,
+    task: 'ranking',
+    search: (data) => [
+      {
+        start: { iterations: 8 },
+        ladders: {
+          ridgeExponent: [0, 0.25, 0.5, 0.75],
+          alpha: { times: 2 },
+          lambda: { times: 1.5 },
+          factors: [32, 64, 128, 256],
+        },
+        final: { iterations: 15 },
+        work: (given) => alsWork(data, given, true),
+      },
+    ],
+    code: () => import('./run.ts'),
+  },
 });

@@ -9,6 +9,7 @@ import {
   describeHalfLives,
   recencyObstacle,
   recencyParameters,
+  recencySearch,
   recencyTitle,
   timeBytes,
   timeFields,
@@ -69,6 +70,21 @@ export const itemNeighbours = defineModel({
     ignoresValues: true,
     hasSimilar: true,
     remark: describeHalfLives,
+    search(data) {
+      const { start, ladders } = recencySearch(data);
+      const neighbours = [20, 50, 150, 500];
+      const work = ({ window, neighbours: kept }: ModelParameters): number =>
+        data.entries * (2e-9 * (window > 0 ? 10 * window : data.historyLength) + 2e-9 * kept) +
+        5e-8 * data.items * kept;
+      const plain = { start, ladders: { ...ladders, neighbours, shrink: [0, 10, 30, 100, 300] }, work };
+      const ordered = {
+        name: 'Ordered neighbours',
+        start: { ...start, window: 10, recency: 0.85, neighbours: 150 },
+        ladders: { ...plain.ladders, window: [3, 10, 30, 100] },
+        work,
+      };
+      return data.isByTime ? [plain, ordered] : [plain];
+    },
     code: () => import('./run.ts'),
   },
 });

@@ -92,6 +92,7 @@ export const lightGcn = defineModel({
     remainder: 'The user’s own embedding',
     hasSimilar: true,
     hasVectors: true,
+    search: ({ users, items, entries }) => [{ work: () => 6e-5 * entries + 1e-4 * (users + items) }],
     code: () => import('./run.ts'),
   },
 });

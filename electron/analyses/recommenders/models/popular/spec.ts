@@ -26,6 +26,7 @@ export const popular = defineModel({
     ignoresValues: true,
     isBaseline: true,
     unexplained: 'A score is the number of users who have the item, and so is the same for everyone.',
+    search: () => [{ work: () => 0 }],
     code: () => import('./run.ts'),
   },
 });

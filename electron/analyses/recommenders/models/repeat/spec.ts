@@ -43,5 +43,19 @@ export const repeat = defineModel({
       ? undefined
       : 'Repeat lists a user’s own items, so it must include seen items. Trending lists new ones.',
   estimate: (question) => estimateRanking(question, timeBytes(question, true)),
-  model: { task: 'ranking', ignoresValues: true, remark: describeHalfLives, code: () => import('./run.ts') },
+  model: {
+    task: 'ranking',
+    ignoresValues: true,
+    remark: describeHalfLives,
+    search: ({ includeSeen, entries }) =>
+      includeSeen
+        ? [
+            {
+              ladders: { halfLife: { times: 2 }, trendWeight: { times: 2 }, trendHalfLife: { times: 2 } },
+              work: () => 2e-7 * entries,
+            },
+          ]
+        : [],
+    code: () => import('./run.ts'),
+  },
 });

@@ -136,6 +136,7 @@ export const starGcn = defineModel({
       'STAR-GCN gives no reasons: its scores come out of a network, and are not a sum over the rated items.',
     hasSimilar: true,
     hasVectors: true,
+    search: ({ users, items, entries }) => [{ work: () => 1e-4 * entries + 4e-3 * (users + items) }],
     code: () => import('./run.ts'),
   },
 });

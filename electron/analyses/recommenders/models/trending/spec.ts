@@ -37,6 +37,8 @@ export const trending = defineModel({
     isBaseline: true,
     unexplained: 'A score counts the item’s rows, the recent ones most, and so is the same for everyone.',
     remark: describeHalfLives,
+    search: ({ isByTime, entries }) =>
+      isByTime ? [{ ladders: { halfLife: { times: 2 } }, work: () => 2e-8 * entries }] : [],
     code: () => import('./run.ts'),
   },
 });

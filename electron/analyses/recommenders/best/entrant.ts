@@ -1,0 +1,93 @@
+// One model in a search: its tries so far, the best of them, and what the next would cost.
+import type { DatasetRecord } from '../../../common/dataset.ts';
+import { fieldsOf, valueText } from '../../../common/parameters/fields.ts';
+import type { ModelSpec } from '../../spec.ts';
+import { parametersFor } from '../blend/part-parameters.ts';
+import type { Fit } from '../blend/parts.ts';
+import type { Entry, Settings } from '../search-space.ts';
+import { nextSettings } from './climb.ts';
+import type { Answers } from './exam.ts';
+import type { Marks } from './leaderboard.ts';
+import type { Status, Try } from './results.ts';
+
+export interface BestTry {
+  tried: Try;
+  answers: Answers;
+  marks: Marks;
+  /** Absent for one from before the search was resumed. */
+  fit?: Fit;
+}
+
+function keyOf(settings: Settings): string {
+  return JSON.stringify(settings, Object.keys(settings).sort());
+}
+
+export class Entrant {
+  readonly name: string;
+  readonly spec: ModelSpec;
+  readonly entry: Entry;
+  readonly tries: Try[] = [];
+  best: BestTry | undefined;
+  status: Status = 'tuning';
+  /** Why it has no figure. */
+  obstacle: string | undefined;
+  readonly parametersOf: (settings: Settings) => Settings;
+
+  constructor(spec: ModelSpec, entry: Entry, dataset: DatasetRecord, holdOut: Settings) {
+    this.name = entry.name ?? spec.label;
+    this.spec = spec;
+    this.entry = entry;
+    this.parametersOf = (settings) => parametersFor(spec, dataset, settings, holdOut);
+  }
+
+  next(leastGain: number): Settings | undefined {
+    const outcomes = new Map(this.tries.map((tried) => [keyOf(tried.settings), tried]));
+    return nextSettings(this.entry, (settings) => outcomes.get(keyOf(settings)), leastGain);
+  }
+
+  /** Settings that its schema refuses fail at once. */
+  workOf(settings: Settings): number {
+    const { data } = this.spec.parameters.safeParse({ ...this.parametersOf({}), ...settings });
+    return data ? this.entry.work(data) : 0;
+  }
+
+  /** What its tries took, and what they were declared to. */
+  spent(): { seconds: number; work: number } {
+    const trained = this.tries.filter(({ loss }) => loss !== null);
+    return {
+      seconds: trained.reduce((sum, { seconds }) => sum + seconds, 0),
+      work: trained.reduce((sum, { settings }) => sum + this.workOf(settings), 0),
+    };
+  }
+
+  /** What its best is trained with once the validation rows are put back. */
+  finalSettings(): Settings {
+    const { settings, rounds } = this.best!.tried;
+    const { round } = this.spec.model;
+    return {
+      ...settings,
+      ...(round && { [`${round}s`]: rounds }),
+      ...('earlyStopping' in this.spec.parameters.shape && { earlyStopping: false }),
+      ...this.entry.final,
+    };
+  }
+
+  /** To train its best once, as it was tried, and again for the winner. */
+  seconds(): { tried: number; final: number } {
+    const { settings, seconds, answerSeconds } = this.best!.tried;
+    const longer = this.workOf({ ...settings, ...this.entry.final }) / this.workOf(settings) || 1;
+    return { tried: seconds - answerSeconds, final: (seconds - answerSeconds) * longer };
+  }
+
+  /** Where its best stands on each ladder, in the form's words. */
+  detail(): string {
+    const { used } = this.best!.tried;
+    return fieldsOf(this.spec)
+      .filter(({ name }) => used[name] !== undefined)
+      .map((field) => {
+        const title = /\((.)\)$/.exec(field.title)?.[1] ?? field.title.toLowerCase();
+        return `${title} ${valueText(field, used[field.name], () => undefined).toLowerCase()}`;
+      })
+      .join(', ');
+  }
+}

@@ -1,0 +1,150 @@
+// The leaderboard, and what a search did, in words and tables. The window, the command and the report share them.
+import type { ChartSpec } from '../../../common/charts/chart.ts';
+import { axisTitle } from '../../../common/charts/chart.ts';
+import { formatCount, formatDecimal, formatQuantity, formatSeconds } from '../../../common/format.ts';
+import { tableOf } from '../../../common/project/result-tables.ts';
+import type { RunRecord } from '../../../common/run.ts';
+import type { ResultTable } from '../../spec.ts';
+import { describeMix, partsOf } from '../blend/recipe.ts';
+import { formatRange, formatSigned, verdictOf, verdictWords } from '../evaluate/verdict.ts';
+import type { RecommenderTask } from '../traits.ts';
+import { leaderboardOf, searchOf, type BlendResult, type SearchFacts, type Standing } from './results.ts';
+
+type Run = Pick<RunRecord, 'parameters' | 'result' | 'history'>;
+
+const VALIDATED_ON: Record<SearchFacts['validatedBy'], string> = {
+  time: 'the latest of the training rows',
+  last: 'each user’s last training rows',
+  user: 'a share of each user’s training rows',
+  random: 'training rows drawn at random',
+  folds: 'training rows drawn at random',
+};
+
+export const metricOf = { rating: 'rmse', ranking: 'ndcg' } as const;
+
+export function figureTitle({ parameters }: Run, task: RecommenderTask): string {
+  return task === 'rating' ? 'RMSE' : `NDCG@${String(parameters.top)}`;
+}
+
+export function verdictFor({ isLeader, difference }: Standing, task: RecommenderTask): string {
+  return isLeader ? 'Leader' : verdictWords[verdictOf(metricOf[task], difference)];
+}
+
+export function describeTries({ tries, status }: Standing): string {
+  if (tries === 0) return '';
+  const fate = { tuning: ' so far', settled: '', dropped: ', then dropped', unfinished: ', cut short' }[
+    status
+  ];
+  return formatQuantity(tries, 'try', 'tries') + fate;
+}
+
+/** "EASE", or "a blend of EASE 60%, Trending 40%". */
+export function describeWinner({ result }: Run): string {
+  const parts = partsOf(result);
+  return parts.length === 1 ? parts[0]!.name : `a blend of ${describeMix(parts)}`;
+}
+
+export function describeSearch(run: Run): string | undefined {
+  const search = searchOf(run);
+  if (!search) return undefined;
+  const { tries, passedOver } = run.result as BlendResult;
+  const { validatedBy, validationRows, validationUsers } = search;
+  return [
+    `${formatQuantity(tries.length, 'try was', 'tries were')} compared on ${VALIDATED_ON[validatedBy]}`,
+    `(${formatCount(validationRows)} rows; ${formatQuantity(validationUsers, 'user')}). The test rows had no part in the choice.`,
+    ...passedOver.map(({ name, reason }) => `${name} is not listed. ${reason}`),
+  ].join(' ');
+}
+
+/** Says so when more time could find a better model. */
+export function cutShortWarning(run: Run): string | undefined {
+  const { end = 'settled' } = searchOf(run) ?? {};
+  if (end === 'settled') return undefined;
+  const unfinished = partsOf(run.result).flatMap(({ name, isRetrained }) => (isRetrained ? [] : name));
+  return [
+    end === 'stopped'
+      ? 'The search was stopped, and this is its best so far.'
+      : 'The budget ran out, and this is the best so far.',
+    ...(unfinished.length > 0
+      ? [`${new Intl.ListFormat('en').format(unfinished)} did not get to learn from the validation rows.`]
+      : []),
+  ].join(' ');
+}
+
+/** For people, with each interval in one cell. */
+export function printedLeaderboard(run: Run, task: RecommenderTask): ResultTable {
+  const rows = leaderboardOf(run).map((row) => ({
+    model: row.name,
+    [`Validation ${figureTitle(run, task)}`]: `${formatDecimal(row.figure.mean)} (${formatRange(row.figure)})`,
+    'From the leader': row.isLeader
+      ? ''
+      : `${formatSigned(row.difference.mean)} (${formatRange(row.difference, formatSigned)})`,
+    verdict: verdictFor(row, task),
+    training: formatSeconds(row.seconds),
+    tuning: describeTries(row),
+  }));
+  return tableOf('leaderboard', 'Leaderboard', rows);
+}
+
+export function searchTables(run: Run, task: RecommenderTask): ResultTable[] {
+  const spelt = (settings: object): string => JSON.stringify(settings);
+  const board = leaderboardOf(run).map((row) => ({
+    model: row.name,
+    settings: row.detail,
+    [metricOf[task]]: row.figure.mean,
+    low: row.figure.low,
+    high: row.figure.high,
+    difference: row.difference.mean,
+    differenceLow: row.difference.low,
+    differenceHigh: row.difference.high,
+    verdict: verdictFor(row, task),
+    seconds: row.seconds,
+    tries: row.tries,
+  }));
+  const parts = partsOf(run.result).map(({ name, model, weight, parameters: { testDataset, ...own } }) => ({
+    name,
+    model,
+    weight,
+    parameters: spelt(own),
+  }));
+  const tries = (run.result as BlendResult).tries.map(({ name, used, loss, seconds }) => ({
+    model: name,
+    settings: spelt(used),
+    loss,
+    seconds,
+  }));
+  return [
+    tableOf('leaderboard', 'Leaderboard, on the validation rows', board),
+    tableOf('parts', 'Parts of the model', parts),
+    tableOf('tries', 'Every try', tries),
+  ].filter(({ rows }) => rows.length > 0);
+}
+
+export function costChart(run: Run, task: RecommenderTask): ChartSpec | undefined {
+  const rows = leaderboardOf(run);
+  if (rows.length === 0) return undefined;
+  const title = `Validation ${figureTitle(run, task)}`;
+  return {
+    title: 'What each model gives for its time',
+    caption: 'Each model at its best settings',
+    option: {
+      xAxis: { type: 'log', ...axisTitle('Seconds to train') },
+      yAxis: { type: 'value', name: title, scale: true, inverse: false, nameTextStyle: { align: 'left' } },
+      series: {
+        type: 'scatter',
+        data: rows.map(({ name, seconds, figure }) => ({
+          name,
+          value: [Math.max(seconds, 0.001), figure.mean],
+        })),
+        label: { show: true, position: 'top', formatter: '{b}', color: 'inherit' },
+        labelLayout: { moveOverlap: 'shiftY' },
+        tooltip: {
+          formatter: ({ dataIndex }: { dataIndex: number }) => {
+            const { name, figure, seconds } = rows[dataIndex]!;
+            return `${name}\n${title}: ${formatDecimal(figure.mean)}\n${formatSeconds(seconds)}`;
+          },
+        },
+      },
+    },
+  };
+}

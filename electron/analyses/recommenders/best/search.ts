@@ -1,0 +1,318 @@
+// The search for the best model, on the validation rows alone: the split that it is given has no test part.
+//
+// The next try always goes to the entrant that will then have had the least work, so cheap models come first and are
+// tuned while dear ones wait. An entrant that is far behind, and of no use to the blend, is dropped. The search ends
+// when every entrant has settled, or when the time left is needed to retrain and test the winner.
+import { InputError, toFailure } from '../../../common/errors.ts';
+import { formatSeconds } from '../../../common/format.ts';
+import type { ArrayStore, RunContext } from '../../analysis.ts';
+import { OutOfTime, PartArrays, trainPart } from '../blend/parts.ts';
+import { describeMix, UNSCALED } from '../blend/recipe.ts';
+import { measureScale } from '../blend/scale.ts';
+import type { Settings } from '../search-space.ts';
+import type { RatingsSplit } from '../split/views.ts';
+import { retrainingSeconds, testSeconds, type Budget } from './budget.ts';
+import type { Entrant } from './entrant.ts';
+import type { Exam } from './exam.ts';
+import { Leaderboard, marksOf, type Contestant, type Marks } from './leaderboard.ts';
+import { BLEND, type Try } from './results.ts';
+import { fitWeights, withoutPart } from './weights.ts';
+
+/** A model's first try goes ahead of tuning that is this many times cheaper. */
+const FIRST_TRY_FAVOUR = 4;
+/** Seconds of work. Dropping an entrant with cheaper tries would save nothing. */
+const TRIFLING_WORK = 0.2;
+/** The blend is weighed again after about this many seconds of work. */
+const BLEND_EVERY = 3;
+/** An entrant with this much of the blend stays, however far behind it is alone. */
+const USEFUL_WEIGHT = 0.15;
+/** A test that takes under this share of the budget is always worth its time. */
+const TEST_SHARE = 0.25;
+/** With a smaller share of random validation rows, a winner loses little if it is not trained again. */
+const NOTABLE_SHARE = 0.05;
+
+/** One entrant, or a blend of several. The weights fall. */
+export interface Candidate {
+  parts: { entrant: Entrant; weight: number }[];
+  marks: Marks;
+}
+
+export interface SearchSetting {
+  context: RunContext;
+  split: RatingsSplit;
+  isByTime: boolean;
+  exam: Exam;
+  entrants: Entrant[];
+  budget: Budget;
+}
+
+/** What a search goes on from, with each entrant's best answers in the arrays. */
+export interface SavedSearch {
+  tries: Try[];
+  seconds: number;
+}
+
+export class Search {
+  readonly board: Leaderboard;
+  readonly #setting: SearchSetting;
+  readonly #tries: Try[] = [];
+  #blend: Candidate | undefined;
+  /** Undefined while the blend is that of every entrant's best. */
+  #workSinceBlend: number | undefined;
+
+  constructor(setting: SearchSetting) {
+    this.#setting = setting;
+    this.board = new Leaderboard(setting.context, setting.exam);
+  }
+
+  get #ranked(): Entrant[] {
+    return this.#setting.entrants.filter(({ best }) => best);
+  }
+
+  get tries(): Try[] {
+    return this.#tries;
+  }
+
+  /** The best figure among those that there is time to test, or else the quickest to test. */
+  leader(): Candidate | undefined {
+    const { exam, budget } = this.#setting;
+    const singles = this.#ranked.map((entrant) => ({
+      parts: [{ entrant, weight: 1 }],
+      marks: entrant.best!.marks,
+    }));
+    const time = Math.max(budget.left + budget.grace, TEST_SHARE * budget.seconds);
+    const overrun = (one: Candidate): number => Math.max(0, testSeconds(entrantsOf(one), exam) - time);
+    const cost = ({ marks }: Candidate): number => (exam.metric === 'rmse' ? 1 : -1) * marks.figure.mean;
+    return [...singles, ...(this.#blend ? [this.#blend] : [])].sort(
+      (a, b) => overrun(a) - overrun(b) || cost(a) - cost(b),
+    )[0];
+  }
+
+  async restore({ tries }: SavedSearch, arrays: ArrayStore): Promise<void> {
+    const { entrants, exam } = this.#setting;
+    for (const [place, tried] of tries.entries()) {
+      const entrant = entrants.find(({ name }) => name === tried.name);
+      if (!entrant) continue;
+      entrant.tries.push(tried);
+      this.#tries.push(tried);
+      if (!arrays.has(`answers-${place}-scores`)) continue;
+      const answers = {
+        scores: arrays.open(`answers-${place}-scores`, 'float32').read(),
+        items: exam.metric === 'ndcg' ? arrays.open(`answers-${place}-items`, 'int32').read() : undefined,
+      };
+      entrant.best = { tried, answers, marks: marksOf(exam, await exam.figuresOf(answers)) };
+      this.#workSinceBlend = Infinity;
+    }
+  }
+
+  save(arrays: ArrayStore): SavedSearch {
+    for (const { best } of this.#ranked) {
+      const { scores, items } = best!.answers;
+      const name = `answers-${this.#tries.indexOf(best!.tried)}`;
+      arrays.create(`${name}-scores`, 'float32', [scores.length]).write(0, scores);
+      if (items) arrays.create(`${name}-items`, 'int32', [items.length]).write(0, items);
+    }
+    return { tries: this.#tries, seconds: this.#setting.budget.spent };
+  }
+
+  async run(): Promise<void> {
+    const { context, entrants } = this.#setting;
+    for (let next = this.#nextTry(); next; next = this.#nextTry()) {
+      context.cancel.throwIfCancelled();
+      const { entrant, settings, work } = next;
+      if (this.#workSinceBlend! + work >= BLEND_EVERY) await this.#weigh();
+      this.#show();
+      if (work > TRIFLING_WORK && (await this.#isHopeless(entrant))) entrant.status = 'dropped';
+      else if (this.#hasTimeFor(entrant, settings)) await this.#attempt(entrant, settings);
+      if (this.#workSinceBlend !== undefined) this.#workSinceBlend += work;
+      await context.checkpoints.saveIfDue(async (arrays) => this.save(arrays));
+    }
+    if (this.#ranked.length === 0) throw new InputError(entrants[0]!.obstacle!);
+  }
+
+  /** Ends the search where it stands. */
+  async conclude(): Promise<Candidate> {
+    for (const entrant of this.#setting.entrants) {
+      if (entrant.status !== 'tuning') continue;
+      entrant.status = 'unfinished';
+      entrant.obstacle ??= 'The search was stopped before its turn.';
+    }
+    await this.#weigh();
+    return this.#show()!;
+  }
+
+  #nextTry(): { entrant: Entrant; settings: Settings; work: number } | undefined {
+    const { entrants, exam } = this.#setting;
+    const waiting = entrants.flatMap((entrant) => {
+      if (entrant.status !== 'tuning') return [];
+      const settings = entrant.next(exam.leastGain);
+      if (!settings) entrant.status = 'settled';
+      const work = settings ? entrant.workOf(settings) : 0;
+      const turn = entrant.best ? entrant.spent().work + work : work / FIRST_TRY_FAVOUR;
+      return settings ? { entrant, settings, work, turn } : [];
+    });
+    return waiting.sort((a, b) => a.turn - b.turn)[0];
+  }
+
+  async #isHopeless(entrant: Entrant): Promise<boolean> {
+    if (!entrant.best) return false;
+    const least = Math.min(...this.#ranked.map(({ best }) => best!.tried.loss!));
+    const behind = (entrant.best.tried.loss! - least) / Math.abs(least);
+    if (!(behind > this.#setting.exam.farBehind / entrant.tries.length)) return false;
+    await this.#weigh();
+    return !this.#blend?.parts.some((part) => part.entrant === entrant && part.weight >= USEFUL_WEIGHT);
+  }
+
+  #mustRetrain({ spec }: Entrant): boolean {
+    const { isByTime, split } = this.#setting;
+    const share = 1 - split.train.entries / split.known.entries;
+    return !spec.model.readsValidation && (isByTime || share > NOTABLE_SHARE);
+  }
+
+  /** What it would take to retrain and test these as the winner. */
+  #finishingSeconds(parts: Entrant[]): number {
+    const retrained = parts.filter((entrant) => this.#mustRetrain(entrant) || !entrant.best!.fit);
+    return retrained.reduce(
+      (sum, one) => sum + retrainingSeconds(one),
+      testSeconds(parts, this.#setting.exam),
+    );
+  }
+
+  /** The seconds that are not needed for the leader. */
+  #spare(): number {
+    const leader = this.leader();
+    return this.#setting.budget.left - (leader ? this.#finishingSeconds(entrantsOf(leader)) : 0);
+  }
+
+  /** A try is of use only if there would be time to train it again. The very first is made whatever it takes. */
+  #hasTimeFor(entrant: Entrant, settings: Settings): boolean {
+    const { budget, entrants } = this.#setting;
+    const seconds = budget.secondsFor(entrant, settings, entrants);
+    const whole = this.#mustRetrain(entrant) ? 2 * seconds : seconds;
+    if (this.#ranked.length === 0 || (seconds <= this.#spare() && whole <= budget.left)) return true;
+    entrant.status = 'unfinished';
+    entrant.obstacle = `It would take about ${formatSeconds(whole)}, which the budget did not leave.`;
+    return false;
+  }
+
+  async #attempt(entrant: Entrant, settings: Settings): Promise<void> {
+    const { context, split, exam, budget } = this.#setting;
+    const { name, spec, entry } = entrant;
+    const began = budget.spent;
+    const hasLeader = this.#ranked.length > 0;
+    const due = began + (hasLeader ? this.#spare() : budget.left / 2);
+    const stage = entrant.best ? `Tuning ${name}, try ${entrant.tries.length + 1}` : `Trying ${name}`;
+    const report = (): void => {
+      context.cancel.throwIfCancelled();
+      if (hasLeader && budget.spent > due + budget.grace) throw new OutOfTime();
+      context.report({ stage, fraction: budget.fraction });
+    };
+    const tried: Try = { name, settings, used: {}, loss: null, rounds: 0, seconds: 0, answerSeconds: 0 };
+    try {
+      report();
+      const parameters = entrant.parametersOf(settings);
+      const { fit, found } = await trainPart(context, split, {
+        spec,
+        parameters,
+        arrays: new PartArrays(context.arrays, `try-${this.#tries.length + 1}-`),
+        report,
+        isOutOfTime: () => budget.spent > due,
+        lossOf: async (scorer) => exam.lossOf(await exam.answer(scorer)),
+        async examine(scorer) {
+          const asked = budget.spent;
+          const answers = await exam.answer(scorer);
+          tried.answerSeconds = budget.spent - asked;
+          const loss = exam.lossOf(answers);
+          if (!answers.scores.every(Number.isFinite))
+            throw new InputError(`${name} gives scores that are not finite.`);
+          if (loss >= (entrant.best?.tried.loss ?? Infinity)) return { loss };
+          const scale =
+            exam.metric === 'rmse'
+              ? UNSCALED
+              : await measureScale(context, split, parameters.includeSeen, scorer);
+          return { loss, better: { answers, scale, marks: marksOf(exam, await exam.figuresOf(answers)) } };
+        },
+      });
+      const chosen = { ...parameters, ...fit.result, ...settings };
+      tried.used = Object.fromEntries(Object.keys(entry.ladders ?? {}).map((key) => [key, chosen[key]]));
+      Object.assign(tried, {
+        loss: found.loss,
+        rounds: fit.result.keptIteration,
+        scale: found.better?.scale,
+      });
+      (found.better ? entrant.best?.fit : fit)?.arrays.discard();
+      if (found.better) {
+        entrant.best = { tried, fit, ...found.better };
+        this.#workSinceBlend ??= 0;
+      }
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      if (error instanceof OutOfTime) {
+        entrant.status = 'unfinished';
+        entrant.obstacle = 'It did not finish within the budget.';
+        return;
+      }
+      if (code !== 'input' && code !== 'out-of-memory') throw error;
+      entrant.obstacle = message;
+    }
+    tried.seconds = budget.spent - began;
+    entrant.tries.push(tried);
+    this.#tries.push(tried);
+  }
+
+  /** Its lightest parts go, until there is time to finish it. */
+  async #weigh(): Promise<void> {
+    const { exam, budget } = this.#setting;
+    const ranked = this.#ranked;
+    if (this.#workSinceBlend === undefined || ranked.length < 2) return;
+    const mixer = exam.mixerOf(ranked.map(({ best }) => ({ ...best!, scale: best!.tried.scale! })));
+    let weights = fitWeights(mixer, ranked.length, exam.leastGain);
+    const partsOf = (): Candidate['parts'] =>
+      ranked
+        .map((entrant, at) => ({ entrant, weight: weights[at]! }))
+        .filter(({ weight }) => weight > 0)
+        .sort((a, b) => b.weight - a.weight);
+    const time = Math.max(budget.left, 0) + budget.grace;
+    let parts = partsOf();
+    while (parts.length > 1 && this.#finishingSeconds(entrantsOf({ parts })) > time) {
+      weights = withoutPart(weights, ranked.indexOf(parts.at(-1)!.entrant));
+      parts = partsOf();
+    }
+    this.#blend =
+      parts.length > 1
+        ? { parts, marks: marksOf(exam, await exam.figuresOf(mixer.answersOf(weights))) }
+        : undefined;
+    this.#workSinceBlend = undefined;
+  }
+
+  /** Returns the leader. */
+  #show(): Candidate | undefined {
+    const leader = this.leader();
+    if (!leader) return undefined;
+    const rows = this.#ranked.map((entrant): Contestant => ({
+      name: entrant.name,
+      detail: entrant.detail(),
+      marks: entrant.best!.marks,
+      seconds: entrant.seconds().tried,
+      tries: entrant.tries.length,
+      status: entrant.status,
+    }));
+    if (this.#blend) {
+      const { parts, marks } = this.#blend;
+      rows.push({
+        name: BLEND,
+        detail: describeMix(parts.map(({ entrant, weight }) => ({ name: entrant.name, weight }))),
+        marks,
+        seconds: parts.reduce((sum, { entrant }) => sum + entrant.seconds().tried, 0),
+        tries: 0,
+        status: this.#setting.entrants.some(({ status }) => status === 'tuning') ? 'tuning' : 'settled',
+      });
+    }
+    this.board.update(rows, leader.marks);
+    return leader;
+  }
+}
+
+export function entrantsOf({ parts }: Pick<Candidate, 'parts'>): Entrant[] {
+  return parts.map(({ entrant }) => entrant);
+}

@@ -1,0 +1,104 @@
+<script setup lang="ts">
+// Each model's figure and its paired difference from the leader, whose interval is drawn against a line at 0.
+import { computed } from 'vue';
+import {
+  describeTries,
+  figureTitle,
+  verdictFor,
+} from '../../../electron/analyses/recommenders/best/report.ts';
+import type { Standing } from '../../../electron/analyses/recommenders/best/results.ts';
+import { formatRange, formatSigned } from '../../../electron/analyses/recommenders/evaluate/verdict.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { formatDecimal, formatSeconds } from '../../../electron/common/format.ts';
+import type { RunRecord } from '../../../electron/common/run.ts';
+import PagedTable, { type Column } from '../../components/PagedTable.vue';
+
+const { run, rows } = defineProps<{ run: RunRecord; rows: Standing[] }>();
+
+const task = taskOf(run)!;
+const columns: Column<Standing>[] = [
+  { title: 'Model', slot: 'model', text: ({ name }) => name },
+  {
+    title: figureTitle(run, task),
+    slot: 'figure',
+    numeric: true,
+    text: ({ figure }) => formatDecimal(figure.mean),
+  },
+  {
+    title: 'From the leader',
+    slot: 'difference',
+    numeric: true,
+    text: ({ difference }) => formatSigned(difference.mean),
+  },
+  { title: 'Is it real?', slot: 'verdict', text: (row) => verdictFor(row, task) },
+  { title: 'To train', slot: 'cost', numeric: true, text: ({ seconds }) => formatSeconds(seconds) },
+];
+
+const span = computed(() => {
+  const ends = [0, ...rows.flatMap(({ difference: { low, high } }) => [low, high])];
+  return { least: Math.min(...ends), width: Math.max(...ends) - Math.min(...ends) || 1 };
+});
+const placeOf = (value: number): string => `${(100 * (value - span.value.least)) / span.value.width}%`;
+</script>
+
+<template>
+  <PagedTable class="board" label="Leaderboard" :columns="columns" :rows="rows">
+    <template #model="{ row }">
+      <div :class="{ leader: row.isLeader }">{{ row.name }}</div>
+      <div class="small muted">{{ row.detail }}</div>
+    </template>
+    <template #figure="{ row, column }">
+      <div :class="{ leader: row.isLeader }">{{ column.text(row) }}</div>
+      <div class="small muted">{{ formatRange(row.figure) }}</div>
+    </template>
+    <template #difference="{ row, column }">
+      <div>{{ row.isLeader ? '–' : column.text(row) }}</div>
+      <div v-if="!row.isLeader" class="small muted">{{ formatRange(row.difference, formatSigned) }}</div>
+    </template>
+    <template #verdict="{ row, column }">
+      <div class="verdict" :class="{ leader: row.isLeader }">{{ column.text(row) }}</div>
+      <svg aria-hidden="true">
+        <line class="zero" :x1="placeOf(0)" :x2="placeOf(0)" y1="0" y2="100%" />
+        <line :x1="placeOf(row.difference.low)" :x2="placeOf(row.difference.high)" y1="50%" y2="50%" />
+        <circle :cx="placeOf(row.difference.mean)" cy="50%" r="3" />
+      </svg>
+    </template>
+    <template #cost="{ row, column }">
+      <div>{{ column.text(row) }}</div>
+      <div class="small muted">{{ describeTries(row) }}</div>
+    </template>
+  </PagedTable>
+</template>
+
+<style scoped>
+.leader {
+  font-weight: 600;
+}
+
+.verdict {
+  white-space: nowrap;
+}
+
+svg {
+  display: block;
+  width: 150px;
+  height: 14px;
+  overflow: visible;
+  fill: var(--accent);
+  stroke: var(--accent);
+  stroke-width: 2;
+}
+
+circle {
+  stroke: none;
+}
+
+.zero {
+  stroke: var(--muted);
+  stroke-width: 1;
+}
+
+.board :deep(tbody tr:first-child) {
+  background: color-mix(in srgb, var(--accent) 8%, transparent);
+}
+</style>
