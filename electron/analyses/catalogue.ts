@@ -18,5 +18,6 @@ export { pagerank } from './graph/pagerank/spec.ts';
 export { labelPropagation } from './graph/propagate/spec.ts';
 export { components } from './graph/components/spec.ts';
 export { cores } from './graph/cores/spec.ts';
+export { links } from './graph/links/spec.ts';
 export { communities } from './graph/communities/spec.ts';
 export { vertexMeasures } from './graph/measures/spec.ts';

@@ -7,6 +7,7 @@
 #include "core/ops/measure_vertices.h"
 #include "core/ops/rewire.h"
 #include "core/scale/team_graph.h"
+#include "core/views/links.h"
 #include "core/views/triads.h"
 
 namespace weft::binding {
@@ -93,6 +94,16 @@ const Export export_triads("sumTriads", [](Call& call) {
   give("wedges", sums.wedges);
   give("triangles", sums.triangles);
   return call.undefined();
+});
+
+const Export export_part("partOfEdges", [](Call& call) {
+  return wrap_csr(call.env(), part_of_edges(call.host().pool(), call.csr("graph"), call.number("share"),
+                                            call.integer("seed", 0, kMaxCount), call.flag("heldOut")));
+});
+
+const Export export_values("withColumnValues", [](Call& call) {
+  return wrap_csr(call.env(),
+                  with_column_values(call.host().pool(), call.csr("matrix"), call.chunk<float>("values")));
 });
 
 #ifdef WEFT_WITH_CUDA

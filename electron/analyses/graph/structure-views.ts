@@ -37,4 +37,8 @@ export interface StructureViews {
     wanted: { tied: number; led: number; leadersEach: number },
   ): GroupTally;
   sumTriads(dataset: Dataset, onProgress: (fraction: number) => void): TriadSums;
+  /** Deals each edge of a symmetric graph, with `share` for its chance to be held out. Both parts last as long as the session. */
+  holdOutEdges(graph: HostCsr, share: number, seed: number): { kept: HostCsr; heldOut: HostCsr };
+  /** The matrix with its column's value in each entry, which lasts until `use` is done. */
+  withColumnValues<T>(matrix: HostCsr, values: Float32Array, use: (valued: HostCsr) => T): T;
 }

@@ -20,13 +20,16 @@ import { runTableQuery } from '../../analyses/graph/vertices/columns.ts';
 import type { AnalysisSpec } from '../../analyses/spec.ts';
 import { formatResult } from '../format-result.ts';
 import { bestExtras } from './best.ts';
+import { communitiesExtras } from './communities.ts';
 import { matchExtras } from './match.ts';
 import { pagerankExtras } from './pagerank.ts';
 import { writeVertices } from './vertices.ts';
 import type { AnalysisExtras, Output } from './analysis-extras.ts';
 
 export function extrasOf(name: string): AnalysisExtras | undefined {
-  return [bestExtras, matchExtras, pagerankExtras].find(({ analysis }) => analysis === name);
+  return [bestExtras, communitiesExtras, matchExtras, pagerankExtras].find(
+    ({ analysis }) => analysis === name,
+  );
 }
 
 export function answerOf(run: RunRecord, session: CliSession): Answer {

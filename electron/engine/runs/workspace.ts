@@ -93,7 +93,7 @@ export class Workspace {
             ...ratingGraphViews(cached),
             ...productViews(host, scope, backend.hostSteps),
             ...graphViews(cached),
-            ...structureViews(host),
+            ...structureViews(host, scope),
             ...vertexViews(cached, host),
           },
           resident: async (slot, key, build) =>

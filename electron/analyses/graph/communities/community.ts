@@ -42,6 +42,10 @@ export function formatWholePercent(share: number): string {
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
 }
 
+export function formatRatio(ratio: number): string {
+  return `${Number(ratio.toPrecision(2))}×`;
+}
+
 export function describeMark({ attribute, value, inside, overall }: Mark): string {
   if (value !== undefined)
     return `${attribute} ${value}: ${formatWholePercent(inside)} (all: ${formatWholePercent(overall)})`;

@@ -15,7 +15,7 @@ import { countMetric, scoreMetric, timeMetric } from '../../experiments/metrics.
 import { defineSpec, type FinishedRun, type ResultTable, type Runner } from '../../spec.ts';
 import { onHost } from '../memory.ts';
 import { missingWeights } from '../solver/parameters.ts';
-import { community, describeMark, formatWholePercent, leaderNames, tie } from './community.ts';
+import { community, describeMark, formatRatio, formatWholePercent, leaderNames, tie } from './community.ts';
 
 const MOST_BARS = 12;
 /** Random graphs reach about this much, so less is no evidence of groups. */
@@ -86,7 +86,7 @@ function tieTable({ result: { ties } }: Finished): ResultTable {
   const table = tableOf('ties', 'Ties between communities', ties, {
     from: { heading: 'Community' },
     to: { heading: 'With' },
-    ratio: { heading: 'Against chance', type: 'number', format: (cell) => `${Number(cell).toPrecision(2)}×` },
+    ratio: { heading: 'Against chance', type: 'number', format: (cell) => formatRatio(Number(cell)) },
   });
   return {
     ...table,

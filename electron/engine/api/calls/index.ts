@@ -15,6 +15,7 @@ const areas = {
   project: async () => (await import('./project.ts')).projectCalls,
   runs: async () => (await import('./runs.ts')).runsCalls,
   spark: async () => (await import('./spark.ts')).sparkCalls,
+  structure: async () => (await import('./structure.ts')).structureCalls,
   sweep: async () => (await import('./sweep.ts')).sweepCalls,
   table: async () => (await import('./table.ts')).tableCalls,
 };

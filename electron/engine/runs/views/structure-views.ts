@@ -1,9 +1,10 @@
 import type { StructureViews } from '../../../analyses/graph/structure-views.ts';
+import type { Scope } from '../../../common/backend/scope.ts';
 import { withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { pairsOf } from '../../devices/native/pair-list.ts';
 
-export function structureViews(host: Host): StructureViews {
+export function structureViews(host: Host, session: Scope): StructureViews {
   return {
     findCommunities: (task) => host.call('findCommunities', task),
     numberGroups: (groups) =>
@@ -32,5 +33,11 @@ export function structureViews(host: Host): StructureViews {
       host.call('sumTriads', { ...pairsOf(dataset), ...sums, onProgress });
       return sums;
     },
+    holdOutEdges: (graph, share, seed) => ({
+      kept: session.own(host.matrix('partOfEdges', { graph, share, seed })),
+      heldOut: session.own(host.matrix('partOfEdges', { graph, share, seed, heldOut: true })),
+    }),
+    withColumnValues: (matrix, values, use) =>
+      withHostScope((scope) => use(scope.own(host.matrix('withColumnValues', { matrix, values })))),
   };
 }

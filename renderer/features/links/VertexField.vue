@@ -1,0 +1,18 @@
+<script setup lang="ts">
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import VertexChoice from '../../components/VertexChoice.vue';
+
+defineProps<{ dataset: DatasetRecord; parameters: Record<string, unknown>; problem?: string }>();
+const id = defineModel<string | undefined>();
+</script>
+
+<template>
+  <VertexChoice
+    :model-value="id === undefined ? undefined : [id]"
+    :dataset-id="dataset.id"
+    label="For one vertex"
+    placeholder="Test on all. Search ids or names to choose one"
+    single
+    @update:model-value="id = $event?.[0]"
+  />
+</template>
