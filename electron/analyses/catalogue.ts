@@ -1,5 +1,6 @@
 // Every analysis, one a line. specs.ts looks them up.
 export { als } from './recommenders/models/als/spec.ts';
+export { bayesian } from './recommenders/models/bayesian/spec.ts';
 export { implicitAls } from './recommenders/models/implicit-als/spec.ts';
 export { ease } from './recommenders/models/ease/spec.ts';
 export { starGcn } from './recommenders/models/star-gcn/spec.ts';

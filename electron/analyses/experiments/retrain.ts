@@ -11,7 +11,8 @@ export function withoutValidation(run: RunRecord): RunRecord['parameters'] {
     ...run.parameters,
     ...(run.parameters.testDataset !== undefined && { split: 'random' }),
     validationFraction: 0,
-    ...(round && { earlyStopping: false, [`${round}s`]: run.result!.keptIteration }),
+    ...('earlyStopping' in run.parameters && { earlyStopping: false }),
+    ...(round && { [`${round}s`]: run.result!.keptIteration }),
   };
 }
 

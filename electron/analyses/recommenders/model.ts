@@ -45,6 +45,8 @@ export interface Scorer<Who extends Users = Int32Array> {
   topK(users: Who, k: number, filter: ListFilter): AsyncIterable<TopLists>;
   /** One score for each user and the item beside it. The code −1 stands for one that was never trained. */
   score(users: Who, items: Int32Array): Promise<Float32Array>;
+  /** It is given the code of a user or an item without training ratings too, and −1 only for one that the dataset lacks. */
+  readonly scoresUntrained?: boolean;
   /** A list whose best score is smaller than this says nothing, and gives way to the most popular items. */
   readonly leastSignal?: number;
   /** A score for each item, from a model that knows what is trending. Its fallback lists go by these. */
@@ -97,6 +99,15 @@ export interface StoredRun<Parameters = unknown> {
 export function rowOf(matrix: HostCsr, user: number): UserRow {
   const [begin, end] = Array.from(matrix.offsets.read(user, 2), Number) as [number, number];
   return { items: matrix.indices.read(begin, end - begin), values: matrix.values?.read(begin, end - begin) };
+}
+
+/** What `score` is given for a code, which may be none of the dataset's. `counts` are the training ratings of its side. */
+export function scoredCode(
+  { scoresUntrained }: Pick<Scorer, 'scoresUntrained'>,
+  counts: Int32Array,
+  code: number,
+): number {
+  return (scoresUntrained ? code < counts.length : counts[code]) ? code : -1;
 }
 
 export function hasSignal(

@@ -1,3 +1,4 @@
+import type { GibbsOps } from './gibbs-ops.ts';
 import type { DeviceArray, DeviceCsr } from './handles.ts';
 import type { LinearOps } from './linear-ops.ts';
 import type { StructureOps } from './structure-ops.ts';
@@ -23,7 +24,7 @@ export interface PowerStep {
 }
 
 /** The operations that only the addon has: see `Kernels.native`. */
-export interface NativeOps extends LinearOps, StructureOps {
+export interface NativeOps extends GibbsOps, LinearOps, StructureOps {
   /** For each column: the sum of the image, and the 1-norm of the target less x. */
   powerStep(fields: PowerStep): Promise<{ growths: number[]; changes: number[] }>;
 }

@@ -22,7 +22,7 @@ struct PaddedTable {
 inline constexpr int kGramBatch = 64;
 
 // Floats of scratch memory that one thread needs for `solve_row` or `add_gram`.
-constexpr int64_t solve_scratch(int width) { return int64_t{width} * (width + 2 * kGramBatch + 5); }
+constexpr int64_t solve_scratch(int width) { return int64_t{width} * (2 * width + 2 * kGramBatch + 5); }
 
 // `base` is the objective's Gram matrix, padded like `fixed` in both directions, or null.
 template <Isa isa>

@@ -79,27 +79,40 @@ inline void add_upper_product(float* matrix, const float* left, const float* rig
   }
 }
 
-// Solves A x = b in place by A = UᵀDU. A is given by its upper triangle; the two arrays after b are scratch.
-inline void solve_symmetric(float* matrix, float* b, float* scales, float* inverse_pivots, int size,
-                            int width) {
-  for (int row = 0; row < size; ++row) {
-    float* line = matrix + row * width;
-    const float diagonal = line[row];
-    for (int k = 0; k < row; ++k) {
-      scales[k] = matrix[k * width + row] * inverse_pivots[k];
-      b[row] -= scales[k] * b[k];
+// Overwrites the upper triangle of A = UᵀDU with DU, and writes U⁻ᵀb to `reduced`. `scaled` is scratch of A's
+// size, and b is spent. Rows go four at a time, so that most of the work is one product in registers.
+inline void eliminate(float* matrix, float* scaled, float* b, float* reduced, float* inverse_pivots, int size,
+                      int width) {
+  for (int row = 0; row < size; ++row) inverse_pivots[row] = kPivotFloor * matrix[row * width + row];
+  for (int top = 0; top < size; top += 4) {
+    const int first = top / kLanes * kLanes, end = top + 4 < size ? top + 4 : size;
+    add_product_rows(matrix + top * width, scaled + top, matrix, top, first, width);
+    for (int row = top; row < end; ++row) {
+      const float* line = matrix + row * width;
+      const float inverse = line[row] > inverse_pivots[row] ? 1 / line[row] : 0, target = b[row];
+      inverse_pivots[row] = inverse;
+      reduced[row] = target;
+      for (int at = first; at < width; at += kLanes) {
+        const Floats scales = multiply(splat(-inverse), load(line + at));
+        store(scaled + row * width + at, scales);
+        store(b + at, multiply_add(splat(target), scales, load(b + at)));
+        for (int next = row + 1; next < end; ++next) {
+          float* below = matrix + next * width + at;
+          store(below, multiply_add(splat(line[next]), scales, load(below)));
+        }
+      }
     }
-    const int first = row / kLanes * kLanes;
-    add_combination(line, -1, scales, matrix, row, first, width);
-    for (int column = first; column < row; ++column) line[column] = 0;
-    inverse_pivots[row] = line[row] > kPivotFloor * diagonal ? 1 / line[row] : 0;
   }
-  copy(scales, b, width);
-  fill_zero(b, width);
+}
+
+// Finishes the solve that `eliminate` began.
+inline void substitute(const float* matrix, const float* reduced, const float* inverse_pivots, float* x,
+                       int size, int width) {
+  fill_zero(x, width);
   for (int row = size - 1; row >= 0; --row) {
     const int first = row / kLanes * kLanes;
-    b[row] =
-        (scales[row] - dot(matrix + row * width + first, b + first, width - first)) * inverse_pivots[row];
+    x[row] =
+        (reduced[row] - dot(matrix + row * width + first, x + first, width - first)) * inverse_pivots[row];
   }
 }
 

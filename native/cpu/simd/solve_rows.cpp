@@ -35,7 +35,8 @@ class RowSolver {
     fill_zero(x_, width_);
     if (length_ > 0 && problem_.solver == Solver::exact) {
       form_system(x_);
-      solve_symmetric(matrix_, x_, direction_, product_, size_, width_);
+      eliminate(matrix_, matrix_ + width_ * width_, x_, direction_, product_, size_, width_);
+      substitute(matrix_, direction_, product_, x_, size_, width_);
     } else if (length_ > 0) {
       for (int at = 0; at < size_; ++at) x_[at] = problem_.unknown(row_, at);
       forming_is_cheaper() ? descend_on_matrix() : descend_on_entries();

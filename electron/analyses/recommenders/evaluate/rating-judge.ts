@@ -3,7 +3,7 @@ import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { Scope } from '../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import type { ArrayStore } from '../../analysis.ts';
-import type { RatedPart, Scorer } from '../model.ts';
+import { scoredCode, type RatedPart, type Scorer } from '../model.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';
 import { ratingBaselines } from './rating-baselines.ts';
 import { entryPages } from './entries.ts';
@@ -20,27 +20,31 @@ export function ratingJudge(trial: Trial): Judge {
   const { session, split, learner, part: tested } = trial;
   const profileFor = (part: Part): Trial['profile'] => (part === 'test' ? trial.profile : split.profile);
 
-  async function onDevice(part: Part): Promise<RatedPart> {
+  async function onDevice(scorer: Scorer, part: Part): Promise<RatedPart> {
     const matrix = await placePart(trial, part, true);
     if (part === 'train') return { matrix };
-    const maps = await session.resident(`${part} maps`, [split.key, tested], async (scope) => {
-      const trainedOnly = async (length: number, counts: Int32Array): Promise<DeviceArray<'int32'>> => {
-        const map = new Int32Array(length).fill(-1);
-        map.set(counts.map((count, code) => (count > 0 ? code : -1)));
-        return scope.own(await uploadChunk(session.backend, 'int32', map));
-      };
-      const { userCounts, itemCounts } = profileFor(part);
-      return {
-        userMap: await trainedOnly(matrix.rows, userCounts.read()),
-        itemMap: await trainedOnly(matrix.columns, itemCounts.read()),
-      };
-    });
+    const maps = await session.resident(
+      `${part} maps`,
+      [split.key, tested, scorer.scoresUntrained],
+      async (scope) => {
+        const trainedOnly = async (length: number, counts: Int32Array): Promise<DeviceArray<'int32'>> => {
+          const map = new Int32Array(length).fill(-1);
+          map.set(counts.map((_, code) => scoredCode(scorer, counts, code)));
+          return scope.own(await uploadChunk(session.backend, 'int32', map));
+        };
+        const { userCounts, itemCounts } = profileFor(part);
+        return {
+          userMap: await trainedOnly(matrix.rows, userCounts.read()),
+          itemMap: await trainedOnly(matrix.columns, itemCounts.read()),
+        };
+      },
+    );
     return { matrix, ...maps };
   }
 
   async function* predictionPages(scorer: Scorer, part: Part): AsyncGenerator<PredictionPage> {
     const { backend } = session;
-    const placed = scorer.errorSums && (await onDevice(part));
+    const placed = scorer.errorSums && (await onDevice(scorer, part));
     if (placed && !placed.matrix.blocked && !session.outOfCore) {
       const scope = new Scope(backend);
       try {
@@ -58,8 +62,8 @@ export function ratingJudge(trial: Trial): Judge {
     const [userCounts, itemCounts] = [profileFor(part).userCounts.read(), profileFor(part).itemCounts.read()];
     for (const { start, rows, columns } of entryPages(split[part]!)) {
       for (let at = 0; at < rows.length; at++) {
-        if (!userCounts[rows[at]!]) rows[at] = -1;
-        if (!itemCounts[columns[at]!]) columns[at] = -1;
+        rows[at] = scoredCode(scorer, userCounts, rows[at]!);
+        columns[at] = scoredCode(scorer, itemCounts, columns[at]!);
       }
       yield { first: start, predicted: await scorer.score(rows, columns) };
     }
@@ -68,7 +72,7 @@ export function ratingJudge(trial: Trial): Judge {
   async function errorsOf(scorer: Scorer, part: Part): Promise<RatingErrors> {
     const matrix = split[part]!;
     const sums = scorer.errorSums
-      ? await scorer.errorSums(await onDevice(part))
+      ? await scorer.errorSums(await onDevice(scorer, part))
       : { squared: 0, absolute: 0 };
     if (!scorer.errorSums) {
       for await (const { first, predicted } of predictionPages(scorer, part)) {

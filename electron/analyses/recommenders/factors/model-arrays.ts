@@ -1,3 +1,4 @@
+import { CHUNK_LENGTH } from '../../../common/arrays.ts';
 import type { FactorModel, FactorSide } from '../../../common/backend/als-ops.ts';
 import type { Backend } from '../../../common/backend/backend.ts';
 import type { DeviceArray } from '../../../common/backend/handles.ts';
@@ -31,18 +32,50 @@ export function allocateModel(backend: Backend, scope: Scope, shape: ModelShape)
   return modelOf(shape, async (_, length) => scope.own(await backend.allocate('float32', length)));
 }
 
-function partsOf(model: FactorModel): { name: string; array: DeviceArray<'float32'>; shape: number[] }[] {
-  return Object.entries({ user: model.users, item: model.items }).flatMap(
-    ([name, { rows, factors, biases }]) => [
-      { name: `${name}-factors`, array: factors, shape: [rows, model.factors] },
-      ...(biases ? [{ name: `${name}-biases`, array: biases, shape: [rows] }] : []),
-    ],
-  );
+function partsOf({ users, items }: FactorModel): DeviceArray<'float32'>[] {
+  return [users, items].flatMap(({ factors, biases }) => (biases ? [factors, biases] : [factors]));
 }
 
 export async function copyModel(backend: Backend, source: FactorModel, target: FactorModel): Promise<void> {
   const targets = partsOf(target);
-  for (const [at, { array }] of partsOf(source).entries()) await backend.copy(array, targets[at]!.array);
+  for (const [at, array] of partsOf(source).entries()) await backend.copy(array, targets[at]!);
+}
+
+/** A copy of a model that another backend holds. */
+export async function modelOn(
+  backend: Backend,
+  scope: Scope,
+  model: FactorModel,
+  holder: Backend,
+): Promise<FactorModel> {
+  const { users, items } = model;
+  const copy = await allocateModel(backend, scope, {
+    ...model,
+    users: users.rows,
+    items: items.rows,
+    biases: !!users.biases,
+  });
+  const targets = partsOf(copy);
+  for (const [at, array] of partsOf(model).entries()) {
+    for (let start = 0; start < array.length; start += CHUNK_LENGTH)
+      await backend.write(
+        targets[at]!,
+        start,
+        await holder.read(array, start, Math.min(CHUNK_LENGTH, array.length - start)),
+      );
+  }
+  return copy;
+}
+
+export async function saveSide(
+  backend: Backend,
+  name: string,
+  { rows, factors, biases }: FactorSide,
+  width: number,
+  arrays: ArrayStore,
+): Promise<void> {
+  await backend.download(factors, arrays.create(`${name}-factors`, 'float32', [rows, width]));
+  if (biases) await backend.download(biases, arrays.create(`${name}-biases`, 'float32', [rows]));
 }
 
 export async function saveModel(
@@ -51,9 +84,8 @@ export async function saveModel(
   arrays: ArrayStore,
   prefix = '',
 ): Promise<void> {
-  for (const { name, array, shape } of partsOf(model)) {
-    await backend.download(array, arrays.create(prefix + name, 'float32', shape));
-  }
+  await saveSide(backend, `${prefix}user`, model.users, model.factors, arrays);
+  await saveSide(backend, `${prefix}item`, model.items, model.factors, arrays);
 }
 
 export function loadModel(

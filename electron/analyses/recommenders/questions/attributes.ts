@@ -1,7 +1,8 @@
 import { splitValues } from '../../../common/conditions/texts.ts';
-import type { Attribute } from '../../../common/dataset.ts';
+import type { Attribute, Dataset } from '../../../common/dataset.ts';
 import { isCategory } from '../../../common/datasets/categories.ts';
 import { allTexts } from '../../../common/datasets/text-pages.ts';
+import type { ModelSide } from '../model.ts';
 import type { Facet } from './answers.ts';
 import type { Session } from '../../analysis.ts';
 
@@ -49,20 +50,26 @@ function facetOf(attribute: ItemAttribute): Facet | undefined {
   return { name, type: 'text', values: values.slice(0, LISTED_VALUES), multiValued };
 }
 
-/** The item attributes that group the items, each with a summary of its values. */
-export function itemFacets(session: Session): Promise<{ facet: Facet; attribute: ItemAttribute }[]> {
-  const { dataset } = session;
+type Faceted = { facet: Facet; attribute: ItemAttribute }[];
+
+/** The attributes that group the users or the items, each with a summary of its values. */
+export function facetsOf(dataset: Dataset, side: ModelSide): Faceted {
   const { attributes, nameAttributes } = dataset.record;
+  return attributes
+    .filter(({ owner, name }) => owner === side && name !== nameAttributes?.[side])
+    .flatMap((record) => {
+      const given = load(record.name, dataset.attribute(side, record.name));
+      const isNumbered = given.type === 'number' && isCategory(dataset, record);
+      const attribute = isNumbered ? asGroups(given.name, given.numbers) : given;
+      const facet = facetOf(attribute);
+      return facet ? [{ facet, attribute }] : [];
+    });
+}
+
+export function itemFacets(session: Session): Promise<Faceted> {
+  const { attributes, nameAttributes } = session.dataset.record;
   return session.resident('item facets', [attributes, nameAttributes], async () =>
-    attributes
-      .filter(({ owner, name }) => owner === 'items' && name !== nameAttributes?.items)
-      .flatMap((record) => {
-        const given = load(record.name, dataset.attribute('items', record.name));
-        const isNumbered = given.type === 'number' && isCategory(dataset, record);
-        const attribute = isNumbered ? asGroups(given.name, given.numbers) : given;
-        const facet = facetOf(attribute);
-        return facet ? [{ facet, attribute }] : [];
-      }),
+    facetsOf(session.dataset, 'items'),
   );
 }
 

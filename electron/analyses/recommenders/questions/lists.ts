@@ -4,6 +4,7 @@
 import type { TopLists } from '../../../common/backend/als-ops.ts';
 import {
   hasSignal,
+  scoredCode,
   type History,
   type ListFilter,
   type Model,
@@ -134,7 +135,7 @@ export async function listMaker(
       for (let place = start; place < ownEnd; place++) isListed[items[place]!] = 0;
     });
     if (unscored.length === 0) return;
-    const added = new Int32Array(unscored).map((place) => (itemCounts[items[place]!] ? items[place]! : -1));
+    const added = new Int32Array(unscored).map((place) => scoredCode(model, itemCounts, items[place]!));
     const owners = unscored.map((place) => Math.floor(place / top));
     (await model.score(pick(users, owners), added)).forEach((score, at) => (scores[unscored[at]!] = score));
   }

@@ -1,4 +1,4 @@
-import type { ModelSide } from '../model.ts';
+import { scoredCode, type ModelSide } from '../model.ts';
 import type { ScoredPair } from './answers.ts';
 import { directoryOf } from './directory.ts';
 import type { TrainedModel } from './trained-model.ts';
@@ -6,26 +6,30 @@ import type { TrainedModel } from './trained-model.ts';
 /** Ids as typed, the same number of each. */
 export type Pairs = Record<ModelSide, string[]>;
 
-/** Scores pairs as the test rows were: a side that the run never trained adds nothing. */
+/** Scores pairs as the test rows were. */
 export async function pairScorer(model: TrainedModel): Promise<(pairs: Pairs) => Promise<ScoredPair[]>> {
   const { session } = model;
   const scorer = await model.load();
 
-  async function resolve(side: ModelSide, ids: string[]): Promise<{ trained: Int32Array; names: string[] }> {
+  async function resolve(
+    side: ModelSide,
+    ids: string[],
+  ): Promise<{ scored: Int32Array; ratings: Int32Array; names: string[] }> {
     const [counts, directory] = [await model.counts(side), await directoryOf(session, side)];
     const table = session.dataset.ids(side);
     const codes = Int32Array.from(ids, (id) => table.codeOf(id));
     return {
-      trained: codes.map((code) => (counts[code] ? code : -1)),
+      scored: codes.map((code) => scoredCode(scorer, counts, code)),
+      ratings: codes.map((code) => counts[code] ?? 0),
       names: ids.map((id, at) => directory.names[codes[at]!] ?? id),
     };
   }
 
   return async (pairs) => {
     const [users, items] = [await resolve('users', pairs.users), await resolve('items', pairs.items)];
-    const scores = await scorer.score(users.trained, items.trained);
+    const scores = await scorer.score(users.scored, items.scored);
     return Array.from(scores, (score, at): ScoredPair => {
-      const [coldUser, coldItem] = [users.trained[at]! < 0, items.trained[at]! < 0];
+      const [coldUser, coldItem] = [users.ratings[at] === 0, items.ratings[at] === 0];
       return {
         user: pairs.users[at]!,
         item: pairs.items[at]!,

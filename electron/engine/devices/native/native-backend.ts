@@ -71,6 +71,8 @@ const nativeNames: (keyof NativeOps)[] = [
   'topOfRows',
   'downloadTriangle',
   'uploadSymmetricRows',
+  'drawRows',
+  'drawEffects',
   'powerStep',
   'findCommunities',
   'measureVertices',

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { MAX_DRAWN_FACTORS } from '../../../../common/backend/gibbs-ops.ts';
+import { formatQuantity } from '../../../../common/format.ts';
+import type { MemoryDevice, MemoryNeed, MemoryQuestion } from '../../../../common/memory/need.ts';
+import { parameter, seedParameter } from '../../../../common/parameters/descriptor.ts';
+import type { RunRecord } from '../../../../common/run.ts';
+import { explicitResultSchema } from '../../evaluate/results.ts';
+import { defineModel } from '../../model-spec.ts';
+import { expectedSizes, splitHostBytes } from '../../split/memory.ts';
+import { mergeParameter, splitParameters, withSplitRules } from '../../split/parameters.ts';
+
+/** The mean of many draws has more factors than any one of them. Further ones gain under 0.0003 of RMSE. */
+export const EXTRA_FACTORS = 16;
+
+const parameters = withSplitRules(
+  z.strictObject({
+    factors: parameter(z.int().min(1).max(MAX_DRAWN_FACTORS).default(16), {
+      title: 'Factors',
+      help: 'Numbers that describe each user and each item in a draw. Millions of ratings can use 32 or 64.',
+    }),
+    iterations: parameter(z.int().min(1).max(10_000).default(30), {
+      title: 'Iterations',
+      help: 'Each one adds its draws to the average. More never overfit, and gain less and less.',
+    }),
+    ratedSets: parameter(z.boolean().default(true), {
+      title: 'Learn from who rated what',
+      help: 'Which items a user chose to rate says something of their taste, and who rated an item says something of it.',
+    }),
+    attributes: parameter(z.boolean().default(true), {
+      title: 'Use attributes',
+      help: 'Learns from the side tables of the users and the items, which also gives an item without ratings a score of its own.',
+    }),
+    ...splitParameters,
+    draws: parameter(z.int().min(1).max(100).default(10), {
+      title: 'Draws an iteration',
+      help: 'A draw samples every user, then every item.',
+      advanced: true,
+    }),
+    merge: mergeParameter('last'),
+    seed: seedParameter,
+  }),
+);
+
+const result = explicitResultSchema.extend({
+  /** What is predicted for an unknown user and an unknown item. */
+  intercept: z.number(),
+  /** The attributes that it learnt from. */
+  usedAttributes: z.object({ users: z.array(z.string()), items: z.array(z.string()) }),
+});
+
+export type ModelParameters = z.output<typeof parameters>;
+
+function estimate(question: MemoryQuestion<ModelParameters>, { backend }: MemoryDevice): MemoryNeed {
+  const { factors, ratedSets } = question.parameters;
+  const sizes = expectedSizes(question);
+  const { users, items, train, test, validation } = sizes;
+  const [rows, most] = [users + items, Math.max(users, items)];
+  const [line, averaged] = [4 * (factors + 4), 4 * (factors + EXTRA_FACTORS + 1)];
+  const kept = rows * (3 * line + averaged + 160) + (ratedSets ? rows * line + items * (line + averaged) : 0);
+  // The effects' draw on a card keeps four tables of features, and the sums of the pieces of long rows.
+  const drawing = backend === 'cuda' ? (rows + 3 * most + train / 128) * line : most * (line + 48);
+  const working = kept + Math.max(drawing, most * averaged) + 16 * test + 8 * validation + 2e6;
+  const whole = backend === 'cuda' ? Math.max(working + 16 * train, 33 * train) : working + 8 * train;
+  const host = splitHostBytes(question, sizes);
+  return { whole, least: whole, leastFor: 'the ratings and the draws', outOfCore: false, host };
+}
+
+function remark({ parameters: { iterations, draws }, result: found }: RunRecord): string | undefined {
+  const used = result.shape.usedAttributes.safeParse(found?.usedAttributes).data;
+  if (!used) return undefined;
+  const list = new Intl.ListFormat('en-GB');
+  const sides = Object.entries(used).filter(([, names]) => names.length > 0);
+  const learnt = list.format(sides.map(([side, names]) => `the ${side}’ ${list.format(names)}`));
+  return `Its predictions average ${formatQuantity(Number(iterations) * Number(draws), 'draw')}.${learnt && ` It learnt from ${learnt}.`}`;
+}
+
+export const bayesian = defineModel({
+  name: 'bayesian',
+  label: 'Bayesian factors',
+  summary: 'Predict ratings most accurately, with nothing to tune',
+  order: 15,
+  parameters,
+  result,
+  title: ({ factors }) => `Ratings from ${factors} drawn factors`,
+  estimate,
+  model: {
+    task: 'rating',
+    withoutRatings: 'Implicit ALS',
+    round: 'iteration',
+    remainder: 'The user’s attributes, and averaging the draws',
+    remark,
+    hasSimilar: true,
+    hasVectors: true,
+    code: () => import('./run.ts'),
+  },
+});
