@@ -14,7 +14,7 @@ function inOrder(some: AnalysisSpec[]): AnalysisSpec[] {
 }
 
 const listed = inOrder(Object.values<AnalysisSpec>(catalogue));
-const models = listed.filter((spec): spec is ModelSpec => spec.model !== undefined);
+const models = listed.filter((spec): spec is ModelSpec => !!spec.model && !spec.model.isOutside);
 /** These are made of the catalogue's models, and so cannot be in it. */
 const composed = [bestOf(models), blendOf(models)];
 

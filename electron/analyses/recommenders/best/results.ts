@@ -16,10 +16,11 @@ export const trySchema = z.object({
   used: settings,
   /** What tuning wants low. Null for settings that could not be trained. */
   loss: z.number().nullable(),
-  rounds: z.int(),
   seconds: z.number(),
   /** The part of those seconds that answering took. */
   answerSeconds: z.number(),
+  /** These two are kept of a try that was its model's best so far. */
+  rounds: z.int().optional(),
   scale: scaleSchema.optional(),
 });
 export type Try = z.infer<typeof trySchema>;

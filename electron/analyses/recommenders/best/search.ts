@@ -207,11 +207,11 @@ export class Search {
       if (hasLeader && budget.spent > due + budget.grace) throw new OutOfTime();
       context.report({ stage, fraction: budget.fraction });
     };
-    const tried: Try = { name, settings, used: {}, loss: null, rounds: 0, seconds: 0, answerSeconds: 0 };
+    const tried: Try = { name, settings, used: {}, loss: null, seconds: 0, answerSeconds: 0 };
     try {
       report();
       const parameters = entrant.parametersOf(settings);
-      const { fit, found } = await trainPart(context, split, {
+      const better = await trainPart(context, split, {
         spec,
         parameters,
         arrays: new PartArrays(context.arrays, `try-${this.#tries.length + 1}-`),
@@ -222,27 +222,23 @@ export class Search {
           const asked = budget.spent;
           const answers = await exam.answer(scorer);
           tried.answerSeconds = budget.spent - asked;
-          const loss = exam.lossOf(answers);
           if (!answers.scores.every(Number.isFinite))
             throw new InputError(`${name} gives scores that are not finite.`);
-          if (loss >= (entrant.best?.tried.loss ?? Infinity)) return { loss };
-          const scale =
+          tried.loss = exam.lossOf(answers);
+          if (tried.loss >= (entrant.best?.tried.loss ?? Infinity)) return undefined;
+          tried.scale =
             exam.metric === 'rmse'
               ? UNSCALED
               : await measureScale(context, split, parameters.includeSeen, scorer);
-          return { loss, better: { answers, scale, marks: marksOf(exam, await exam.figuresOf(answers)) } };
+          return { answers, marks: marksOf(exam, await exam.figuresOf(answers)) };
         },
       });
-      const chosen = { ...parameters, ...fit.result, ...settings };
+      const chosen = { ...parameters, ...better?.fit.result, ...settings };
       tried.used = Object.fromEntries(Object.keys(entry.ladders ?? {}).map((key) => [key, chosen[key]]));
-      Object.assign(tried, {
-        loss: found.loss,
-        rounds: fit.result.keptIteration,
-        scale: found.better?.scale,
-      });
-      (found.better ? entrant.best?.fit : fit)?.arrays.discard();
-      if (found.better) {
-        entrant.best = { tried, fit, ...found.better };
+      if (better) {
+        tried.rounds = Number(better.fit.result.keptIteration);
+        entrant.best?.fit?.arrays.discard();
+        entrant.best = { tried, fit: better.fit, ...better.found };
         this.#workSinceBlend ??= 0;
       }
     } catch (error) {
@@ -253,7 +249,7 @@ export class Search {
         return;
       }
       if (code !== 'input' && code !== 'out-of-memory') throw error;
-      entrant.obstacle = message;
+      [entrant.obstacle, tried.loss] = [message, null];
     }
     tried.seconds = budget.spent - began;
     entrant.tries.push(tried);

@@ -44,7 +44,7 @@ export async function retrainParts(
     const { name, spec, parameters, trained } = part;
     if (trained && (trained.isRetrained || part.seconds > secondsLeft())) continue;
     try {
-      const { fit, found: scale } = await trainPart(context, split, {
+      const saved = await trainPart(context, split, {
         spec,
         parameters,
         arrays: new PartArrays(context.arrays, `part-${parts.indexOf(part) + 1}-`),
@@ -57,7 +57,7 @@ export async function retrainParts(
           task === 'rating' ? UNSCALED : measureScale(context, split, choice.includeSeen, scorer),
       });
       trained?.fit.arrays.discard();
-      part.trained = { fit, scale, isRetrained: true };
+      part.trained = { fit: saved!.fit, scale: saved!.found, isRetrained: true };
     } catch (error) {
       if (!(error instanceof OutOfTime)) throw error;
     }

@@ -66,8 +66,8 @@ interface Training<Found> {
   isOutOfTime?(): boolean;
   /** What early stopping wants low. */
   lossOf?(scorer: Scorer): Promise<number>;
-  /** Puts questions to the finished model. */
-  examine(scorer: Scorer): Promise<Found>;
+  /** Puts questions to the trained model. Returns nothing if it is not worth keeping. */
+  examine(scorer: Scorer): Promise<Found | undefined>;
 }
 
 /** Returns how many the model that it keeps has had. */
@@ -94,12 +94,12 @@ async function takeRounds(
   return kept.rounds;
 }
 
-/** A training that fails leaves no arrays. */
+/** A training that fails, or is not worth keeping, leaves no arrays. */
 export async function trainPart<Found>(
   context: RunContext,
   split: RatingsSplit,
   training: Training<Found>,
-): Promise<{ fit: Fit; found: Found }> {
+): Promise<{ fit: Fit; found: Found } | undefined> {
   const { spec, parameters, arrays } = training;
   refuseObstacle(spec, context.dataset.record, parameters);
   const { code } = await spec.model.code();
@@ -118,9 +118,17 @@ export async function trainPart<Found>(
     try {
       const measure = (): Promise<number> => learner.lend('train', training.lossOf!);
       const keptIteration = learner.rounds ? await takeRounds(training, learner.rounds, measure) : 0;
-      const result = { mean: split.profile.mean, keptIteration, ...(await learner.finish()) };
-      saveCounts(arrays, testedProfile(own, spec.model, split).profile);
-      return { fit: { parameters, result, arrays }, found: await learner.lend('train', training.examine) };
+      const save = async (): Promise<Fit> => {
+        const result = { mean: split.profile.mean, keptIteration, ...(await learner.finish()) };
+        saveCounts(arrays, testedProfile(own, spec.model, split).profile);
+        return { parameters, result, arrays };
+      };
+      // Finishing is what takes a model back to its best round. Any other is saved only if it is wanted.
+      const early = learner.rounds && (await save());
+      const found = await learner.lend('train', training.examine);
+      if (found !== undefined) return { fit: early ?? (await save()), found };
+      arrays.discard();
+      return undefined;
     } finally {
       learner.close?.();
     }

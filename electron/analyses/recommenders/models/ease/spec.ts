@@ -9,6 +9,7 @@ import {
   describeHalfLives,
   recencyObstacle,
   recencyParameters,
+  recencySearch,
   recencyTitle,
   timeFields,
 } from '../../time/parameters.ts';
@@ -48,6 +49,9 @@ const coverSchema = z.object({
 });
 export type Cover = z.infer<typeof coverSchema>;
 
+/** Past these the items are rare, and cost far more than they add. */
+const FIRST_TRIED_ITEMS = 4000;
+
 /** A smaller one is not worth a word. */
 const NOTABLE_BYTES = 1e8;
 
@@ -75,5 +79,30 @@ export const ease = defineModel({
   title: (given) => phrase(`Top ${given.top} at λ = ${given.lambda}`, recencyTitle(given)),
   obstacle: recencyObstacle,
   estimate: estimateEase,
-  model: { task: 'ranking', ignoresValues: true, hasSimilar: true, remark, code: () => import('./run.ts') },
+  model: {
+    task: 'ranking',
+    ignoresValues: true,
+    hasSimilar: true,
+    remark,
+    search(data) {
+      const { start, ladders } = recencySearch(data);
+      const side = Math.min(data.users, data.items);
+      const isLarge = side > FIRST_TRIED_ITEMS;
+      return [
+        {
+          start: { ...start, ...(isLarge && { maxItems: FIRST_TRIED_ITEMS }) },
+          ladders: {
+            ...ladders,
+            lambda: { times: 2 },
+            ...(isLarge && { maxItems: [FIRST_TRIED_ITEMS, 2 * FIRST_TRIED_ITEMS, USUAL_MAX_ITEMS] }),
+          },
+          work({ maxItems = side }) {
+            const kept = Math.min(maxItems, side);
+            return 1e-11 * kept ** 3 + 2e-8 * kept * Math.min(data.items, isLarge ? maxItems : Infinity) + 1e-9 * data.entries * data.historyLength;
+          },
+        },
+      ];
+    },
+    code: () => import('./run.ts'),
+  },
 });
