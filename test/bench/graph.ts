@@ -6,6 +6,7 @@ import { columnsOfRun } from '../../electron/analyses/graph/vertices/columns.ts'
 import { listBackends } from '../../electron/engine/devices/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, printTable, timed } from './measure.ts';
+import { runPython } from './python-peer.ts';
 
 async function timeTable(sandbox, graph, ranking) {
   const [{ key: column }] = columnsOfRun(ranking);
@@ -29,11 +30,25 @@ async function timeTable(sandbox, graph, ranking) {
   printTable([row]);
 }
 
+/** PyTorch takes the fewest plain iterations that reach Weft's tolerance. */
+async function timeTorch(sandbox, graph, python, { parameters, result, seconds }) {
+  const { ms, iterations, top } = await sandbox.withSession(graph, async ({ views, dataset }) => {
+    const arcs = views.incomingArcs(dataset, parameters);
+    const settings = { ...parameters, vertices: arcs.rows, repeats: 5 };
+    return runPython(python, 'torch_peers.py', 'pagerank', arcs, settings);
+  });
+  top.forEach((score, at) => assert.ok(Math.abs(score - result.scores[at].score) < 1e-8));
+  printTable([
+    { PageRank: 'Weft', iterations: result.iterations, ms: (1000 * seconds.compute).toFixed(1) },
+    { PageRank: 'PyTorch', iterations, ms: ms.toFixed(1) },
+  ]);
+}
+
 export async function benchGraph(args) {
   const text = (value) => ({ type: 'string', default: value });
   const { values } = parseArgs({
     args,
-    options: { workload: text('rmat-20'), repeats: text('3'), backends: text('cuda,cpu') },
+    options: { workload: text('rmat-20'), repeats: text('3'), backends: text('cuda,cpu'), torch: text() },
   });
   let agreed;
   for (const { name: backend, available, device } of await listBackends(values.backends.split(','))) {
@@ -61,9 +76,10 @@ export async function benchGraph(args) {
         'compute, ms': compute.toFixed(0),
       });
       console.error(Object.values(rows.at(-1)).join('; '));
-      last.push(runs[0]);
+      last.push(runs.at(-1));
     }
     printTable(rows);
+    if (values.torch && backend === 'cuda') await timeTorch(sandbox, graph, values.torch, last[0]);
     agreed ??= last;
     assert.deepEqual(last[2].result, agreed[2].result);
     last[0].result.scores.forEach(({ score }, at) =>

@@ -166,15 +166,16 @@ def pagerank():
 
     def solve():
         scores = torch.full((vertices,), 1 / vertices, dtype=torch.float64)
-        for _ in range(settings["iterations"]):
+        found["iterations"], change = 0, 1
+        while change > settings["tolerance"] * (1 - damping):
             followed = walk @ scores
             followed += (1 - followed.sum()) / vertices
-            found["change"] = (followed - scores).abs().sum().item()
+            change = (followed - scores).abs().sum().item()
             scores = followed
-        found["scores"] = scores
+            found["iterations"] += 1
+        found["top"] = scores.topk(10).values.tolist()
 
-    ms = median_ms(solve, settings["repeats"])
-    return {"ms": ms, "change": found["change"], "top": found["scores"].topk(10).values.tolist()}
+    return {"ms": median_ms(solve, settings["repeats"]), **found}
 
 
 def sparse():

@@ -5,7 +5,7 @@ import { parameter } from '../../../common/parameters/descriptor.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type ResultTable, type Runner } from '../../spec.ts';
-import { PLAIN_TABLES, walking } from '../memory.ts';
+import { iterating } from '../memory.ts';
 import { convergenceChart } from '../solver/chart.ts';
 import { convergence, maxIterations, missingWeights, tolerance, weighted } from '../solver/parameters.ts';
 import { personalisationsOf, rankingsOf, score, startNames, type VertexScore } from './rankings.ts';
@@ -154,7 +154,6 @@ export const pagerank = defineSpec({
       ranks: place === 0,
     }));
   },
-  estimate: (question, device) =>
-    walking(question, device, PLAIN_TABLES, personalisationsOf(question.parameters).length),
+  estimate: (question, device) => iterating(question, device, personalisationsOf(question.parameters).length),
   run: () => import('./run.ts'),
 });

@@ -4,11 +4,9 @@ import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import type { Run } from './spec.ts';
 import { MOST_SCORED_LABELS } from './labels.ts';
 import { formatQuantity } from '../../../common/format.ts';
-import { CONJUGATE_TABLES } from '../memory.ts';
 import type { RunContext } from '../../analysis.ts';
 import { knownLabels, type KnownLabels } from './known-labels.ts';
 import { solveWalk, type Batch, type WalkTask } from '../solver/solver.ts';
-import { conjugateSteps } from '../solver/steps.ts';
 import { weightedGraph } from '../solver/weights.ts';
 
 const MOST_LISTED_LABELS = 1000;
@@ -88,13 +86,12 @@ export const run: Run = async (context, parameters) => {
     winners.sums.filter((sum, vertex) => reached[vertex] && Math.abs(sum - 1) > SUM_SLACK).length;
   const saveScores = scoreSaver(context, used.length, reached);
 
-  const task: WalkTask = {
+  const task: Omit<WalkTask, 'host'> = {
     ...parameters,
     walk: { graph, rowScales, columnScales: new Float64Array(vertices).fill(1) },
     key: ['propagate', attribute, weighted, holdOut, seed, unknown],
     columns: used.length,
-    steps: (problem) => conjugateSteps(problem, balance),
-    tables: CONJUGATE_TABLES,
+    balance,
     begin({ first, width, x, rightSide }) {
       known.forEach((label, vertex) => {
         const column = label < 0 ? -1 : columnOf[label]! - first;

@@ -6,7 +6,7 @@ import { parameter, seedParameter } from '../../../common/parameters/descriptor.
 import { tableOf } from '../../../common/project/result-tables.ts';
 import { reporting, scoreMetric } from '../../experiments/metrics.ts';
 import { defineSpec, type FinishedRun, type Runner } from '../../spec.ts';
-import { CONJUGATE_TABLES, walking } from '../memory.ts';
+import { propagating } from '../memory.ts';
 import { convergenceChart } from '../solver/chart.ts';
 import { convergence, maxIterations, missingWeights, tolerance, weighted } from '../solver/parameters.ts';
 import { MOST_SCORED_LABELS } from './labels.ts';
@@ -122,6 +122,6 @@ export const labelPropagation = defineSpec({
     })),
   ],
   // How many labels there are is not known before the run, so this is the most that it can take.
-  estimate: (question, device) => walking(question, device, CONJUGATE_TABLES, Infinity),
+  estimate: propagating,
   run: () => import('./run.ts'),
 });

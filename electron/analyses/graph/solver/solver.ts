@@ -1,17 +1,15 @@
-// Solves a walk's system to float64 accuracy with float32 steps. In each round the host measures the residual in
+// Solves an undamped walk to float64 accuracy with float32 steps. In each round the host measures the residual in
 // float64, and the device solves for the correction. So the rounding of a hub's long sum never reaches the answer,
 // and every backend gives the same one.
-import { z } from 'zod';
-import type { DeviceCsr } from '../../../common/backend/handles.ts';
+import type { DeviceCsr, Floats } from '../../../common/backend/handles.ts';
 import { placeCsr } from '../../../common/backend/placement.ts';
 import { withScope } from '../../../common/backend/scope.ts';
-import { formatQuantity } from '../../../common/format.ts';
-import { walkSizes } from '../memory.ts';
+import { CONJUGATE_TABLES, walkSizes } from '../memory.ts';
 import type { RunContext } from '../../analysis.ts';
 import type { Walk } from '../vertices/views.ts';
-import { convergenceLog, type ConvergenceLog } from './convergence-log.ts';
-import { convergence } from './parameters.ts';
-import type { Problem, Steps } from './steps.ts';
+import { inBatches } from './batches.ts';
+import type { Convergence, ConvergenceLog, Limits, Outcome } from './convergence-log.ts';
+import { conjugateSteps } from './steps.ts';
 
 /** How far float32 can be trusted to shrink a residual in one round. */
 const ROUND_SHARE = 1e-5;
@@ -21,18 +19,15 @@ const STEPS_BEFORE_HOST = { cpu: 500, gpu: 2000 };
 /** The host's method bounds a step's change, of which the error can be a small multiple. */
 const HOST_MARGIN = 1e-3;
 
-export interface WalkTask {
+export interface WalkTask extends Limits {
   walk: Walk;
   /** Equal for equal walks on the same dataset. */
   key: unknown;
   columns: number;
-  tolerance: number;
-  maxIterations: number;
-  steps(problem: Problem): Promise<Steps>;
-  /** How many tables `steps` keeps on the device. */
-  tables: number;
-  /** For a walk that `solveHarmonic` takes: the host finishes what the device cannot, or does it all. */
-  host?: 'finishes' | 'alone';
+  /** A weight for each row, which makes the system symmetric. */
+  balance: Floats;
+  /** The host finishes what the device cannot, or does it all. */
+  host: 'finishes' | 'alone';
   /** Fills the zeroed tables of the columns from `first` on, with F and with the first guess. */
   begin(batch: Begun): void;
   finish(batch: Batch): void;
@@ -44,8 +39,6 @@ export interface Batch {
   /** A row for each vertex. */
   x: Float64Array;
 }
-
-export type Convergence = z.infer<z.ZodObject<typeof convergence>>;
 
 function columnSizes(table: Float64Array, width: number): Float64Array {
   const sizes = new Float64Array(width);
@@ -66,7 +59,6 @@ function addScaled(
       result[row + column]! += table[row + column]! * scales[column]!;
 }
 
-type Outcome = Pick<Convergence, 'iterations' | 'residual'>;
 type Begun = Batch & { rightSide: Float64Array };
 
 async function solveBatch(
@@ -104,7 +96,10 @@ async function solveBatch(
     );
     const goals = relative.map((now) => Math.max(ROUND_SHARE, setbacks > 0 ? 0 : tolerance / (2 * now)));
     const correction = await withScope(backend, async (scope) => {
-      const steps = await task.steps({ backend, scope, matrix, width, rightSide: scaled, goals });
+      const steps = await conjugateSteps(
+        { backend, scope, matrix, width, rightSide: scaled, goals },
+        task.balance,
+      );
       for (;;) {
         cancel.throwIfCancelled();
         const { shares, done } = await steps.step();
@@ -134,52 +129,28 @@ function solveOnHost(
   return { iterations, residual };
 }
 
-function noticeOf({ tolerance, maxIterations }: WalkTask, iterations: number, residual: number): string {
-  const advice =
-    iterations === maxIterations ? 'Allow more iterations.' : 'Rounding keeps it from falling further.';
-  return `Not converged: after ${formatQuantity(iterations, 'iteration')} the residual is ${residual.toExponential(1)}, above the tolerance of ${tolerance.toExponential()}. ${advice}`;
-}
-
-/** Takes as many columns at once as fit in the device's memory, up to a bound. */
 export async function solveWalk(context: RunContext, task: WalkTask): Promise<Convergence> {
   const { backend, views } = context;
-  const { walk, columns, tolerance } = task;
-  const { fixed, column, ...most } = walkSizes(
-    walk.graph.rows,
-    walk.graph.entries + walk.graph.rows,
-    task.tables,
-  );
+  const { walk, tolerance } = task;
+  const sizes = walkSizes(walk.graph.rows, walk.graph.entries + walk.graph.rows, CONJUGATE_TABLES);
   const matrix = await context.resident('walk matrix', task.key, (scope) =>
-    views.withWalkMatrix(walk, async (host) => scope.own(await placeCsr(backend, host, fixed + column))),
+    views.withWalkMatrix(walk, async (host) =>
+      scope.own(await placeCsr(backend, host, sizes.fixed + sizes.column)),
+    ),
   );
-  const spare = (await backend.scale?.measureRoom())?.spareBytes ?? Infinity;
-  const widest = Math.max(1, Math.min(most.widest, Math.floor((spare - fixed) / column)));
-  const batches = Math.ceil(columns / widest);
-  const patience = task.host ? STEPS_BEFORE_HOST[backend.name === 'cpu' ? 'cpu' : 'gpu'] : Infinity;
+  const patience = STEPS_BEFORE_HOST[backend.name === 'cpu' ? 'cpu' : 'gpu'];
   const onDevice = { ...task, maxIterations: Math.min(task.maxIterations, patience) };
   let needsHost = task.host === 'alone';
-  let [iterations, residual] = [0, 0];
-  for (let at = 0; at < batches; at++) {
-    const first = Math.floor((at * columns) / batches);
-    const width = Math.floor(((at + 1) * columns) / batches) - first;
+  return inBatches(context, backend, { ...task, sizes }, async (first, width, log) => {
     const cells = matrix.rows * width;
     const batch = { first, width, x: new Float64Array(cells), rightSide: new Float64Array(cells) };
     task.begin(batch);
-    const log = convergenceLog(context, tolerance, at, batches);
     let outcome: Outcome = needsHost
       ? { iterations: 0, residual: Infinity }
       : await solveBatch(context, onDevice, matrix, batch, log);
-    needsHost = !!task.host && outcome.residual > tolerance && outcome.iterations < task.maxIterations;
+    needsHost = outcome.residual > tolerance && outcome.iterations < task.maxIterations;
     if (needsHost) outcome = solveOnHost(context, task, batch, log, outcome.iterations);
     task.finish(batch);
-    iterations = Math.max(iterations, outcome.iterations);
-    residual = Math.max(residual, outcome.residual);
-  }
-  const converged = residual <= tolerance;
-  return {
-    iterations,
-    converged,
-    residual,
-    notices: converged ? [] : [noticeOf(task, iterations, residual)],
-  };
+    return outcome;
+  });
 }

@@ -1,9 +1,9 @@
-// Two ways to solve A·x = F on the device, for many columns at once. A has a unit diagonal.
+// Solves A·x = F on the device, for many columns at once. A has a unit diagonal.
 import type { Backend } from '../../../common/backend/backend.ts';
 import type { DeviceCsr, Floats } from '../../../common/backend/handles.ts';
 import type { Scope } from '../../../common/backend/scope.ts';
 
-export interface Problem {
+interface Problem {
   backend: Backend;
   scope: Scope;
   matrix: DeviceCsr;
@@ -13,7 +13,7 @@ export interface Problem {
   goals: Float64Array;
 }
 
-export interface Steps {
+interface Steps {
   /** Gives each column's residual, as a share of its first, and whether to stop. */
   step(): Promise<{ shares: Float64Array; done: boolean }>;
   solution(): Floats;
@@ -42,36 +42,6 @@ async function toolsFor({ backend, scope, matrix, width }: Problem): Promise<Too
       await backend.columnSums({ table, width, result: totals });
       return new Float64Array(await backend.read(totals));
     },
-  };
-}
-
-/** For a damped walk, in which every step must shrink the residual: once one does not, only rounding is left. */
-export async function plainSteps(problem: Problem): Promise<Steps> {
-  const { backend, goals } = problem;
-  const { table, jacobi, sums } = await toolsFor(problem);
-  const rightSide = await table(problem.rightSide);
-  let [x, next] = [await table(), await table()];
-  const sizesOf = async (values: Floats): Promise<Float64Array> => {
-    await backend.elementwise({ operation: 'leakyRelu', left: values, right: -1, result: next });
-    return sums(next);
-  };
-  const first = await sizesOf(rightSide);
-  let last = first;
-  const open = new Set(goals.keys());
-  await backend.copy(rightSide, x);
-  return {
-    async step() {
-      await jacobi(x, rightSide, next);
-      [x, next] = [next, x];
-      await backend.elementwise({ operation: 'subtract', left: next, right: x, result: next });
-      const sizes = await sizesOf(next);
-      const shares = sizes.map((size, column) => size && size / first[column]!);
-      for (const column of open)
-        if (shares[column]! <= goals[column]! || sizes[column]! >= last[column]!) open.delete(column);
-      last = sizes;
-      return { shares, done: open.size === 0 };
-    },
-    solution: () => x,
   };
 }
 
