@@ -16,6 +16,8 @@ export { triads } from './mining/triads/spec.ts';
 export { match } from './mining/match/spec.ts';
 export { frequent } from './mining/frequent/spec.ts';
 export { pagerank } from './graph/pagerank/spec.ts';
+export { centrality } from './graph/centrality/spec.ts';
+export { shortestPaths } from './graph/path/spec.ts';
 export { labelPropagation } from './graph/propagate/spec.ts';
 export { components } from './graph/components/spec.ts';
 export { cores } from './graph/cores/spec.ts';

@@ -42,6 +42,8 @@ const quick = {
   factors: 4,
 };
 
+const ownQuick = { path: { from: 'v0', to: 'v9' } };
+
 async function exported(subjectId, name, format) {
   const file = inFolder(`${subjectId}-${name}.${format}`);
   const request = {
@@ -62,7 +64,10 @@ describe('every spec in the catalogue', () => {
     const lists = inFolder('lists.csv');
     writeFileSync(lists, 'user,item,rank\nu1,i2,1\nu1,i3,2\n');
     const given = Object.entries({ ...quick, lists }).filter(([key]) => key in spec.parameters.shape);
-    const run = await sandbox.run(datasets[spec.datasetKind], name, Object.fromEntries(given));
+    const run = await sandbox.run(datasets[spec.datasetKind], name, {
+      ...Object.fromEntries(given),
+      ...ownQuick[name],
+    });
     spec.result.parse(run.result);
 
     for (const text of [

@@ -23,7 +23,7 @@ export function walkSizes(vertices: number, entries: number, tables: number): Wa
   };
 }
 
-function graphSize({ dataset }: MemoryQuestion): { vertices: number; edges: number } {
+export function graphSize({ dataset }: MemoryQuestion): { vertices: number; edges: number } {
   return dataset.summary as { vertices: number; edges: number };
 }
 
@@ -62,7 +62,7 @@ export function propagating(question: MemoryQuestion, device: MemoryDevice): Mem
 }
 
 /** For what WebGPU leaves to the CPU. */
-export function natively({ backend }: MemoryDevice, need: MemoryNeed): MemoryNeed {
+function natively({ backend }: MemoryDevice, need: MemoryNeed): MemoryNeed {
   return backend === 'webgpu'
     ? { ...need, whole: 0, least: 0, outOfCore: false, host: need.host + need.whole }
     : need;

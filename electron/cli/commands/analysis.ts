@@ -22,12 +22,12 @@ import { formatResult } from '../format-result.ts';
 import { bestExtras } from './best.ts';
 import { communitiesExtras } from './communities.ts';
 import { matchExtras } from './match.ts';
-import { pagerankExtras } from './pagerank.ts';
+import { rankingExtras } from './vertex-rankings.ts';
 import { writeVertices } from './vertices.ts';
 import type { AnalysisExtras, Output } from './analysis-extras.ts';
 
 export function extrasOf(name: string): AnalysisExtras | undefined {
-  return [bestExtras, communitiesExtras, matchExtras, pagerankExtras].find(
+  return [bestExtras, communitiesExtras, matchExtras, ...rankingExtras].find(
     ({ analysis }) => analysis === name,
   );
 }

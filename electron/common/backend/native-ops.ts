@@ -23,8 +23,26 @@ export interface PowerStep {
   momentum: number;
 }
 
+export interface PathSums {
+  /** Each is the other's transpose. Values are lengths above 0. Without any, each arc is one hop. */
+  outgoing: DeviceCsr;
+  incoming: DeviceCsr;
+  /** A length is 1 / the value. */
+  strengths: boolean;
+  /** Distinct. It is quickest when those that stand together are close in the graph. */
+  sources: Int32Array;
+  /** A vertex's term is its part in the shortest paths from a source to all others, or else 1 / its distance. */
+  dependencies: boolean;
+  /** Zeros, which get the sum of each vertex's terms and that of their squares. */
+  sums: Float64Array;
+  squares: Float64Array;
+  onProgress(fraction: number): void;
+}
+
 /** The operations that only the addon has: see `Kernels.native`. */
 export interface NativeOps extends GibbsOps, LinearOps, StructureOps {
   /** For each column: the sum of the image, and the 1-norm of the target less x. */
   powerStep(fields: PowerStep): Promise<{ growths: number[]; changes: number[] }>;
+  /** Returns how many of the sources the host searched from, one at a time. */
+  sumPaths(fields: PathSums): Promise<number>;
 }

@@ -55,6 +55,11 @@ class alignas(64) PairMerger {
         for (; entry < end && entry->index == first->index; ++entry) sum += entry->value;
         *indices++ = first->index;
         if (!values) continue;
+        if (rule == MergeRule::least) {
+          *values++ =
+              std::ranges::min_element(first, static_cast<const Entry*>(entry), {}, &Entry::value)->value;
+          continue;
+        }
         *values++ =
             rule == MergeRule::last || entry - first == 1
                 ? entry[-1].value

@@ -9,7 +9,7 @@
 
 namespace weft {
 
-enum class MergeRule { last, mean, sum };
+enum class MergeRule { last, mean, sum, least };
 inline constexpr std::string_view kMergeRuleNames[] = {"last", "mean", "sum"};
 
 // A dataset's rows as given: unordered, and with repeats.

@@ -81,6 +81,7 @@ void strong_components(ThreadPool& pool, const Csr& graph, std::span<int32_t> re
       Visit& visit = path[depth - 1];
       if (visit.entry < graph.offsets[open[visit.place] + 1]) {
         const int32_t next = graph.indices[visit.entry++];
+        if (graph.values && graph.values[visit.entry - 1] == 0) continue;
         if (places[next] == kUnseen)
           enter(next);
         else

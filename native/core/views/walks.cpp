@@ -1,4 +1,4 @@
-// The host's part in PageRank and label propagation: it forms the float32 matrix that a device iterates on,
+// The host's part in label propagation: it forms the float32 matrix that a device iterates on,
 // and measures in float64 what the device's answer leaves over.
 #include "core/views/walks.h"
 
@@ -22,7 +22,7 @@ void check(const WalkSystem& system) {
 
 }  // namespace
 
-Csr arc_matrix(ThreadPool& pool, const PairList& pairs, bool both_ways, bool keep_loops) {
+Csr arc_matrix(ThreadPool& pool, const PairList& pairs, bool both_ways, bool keep_loops, MergeRule merge) {
   const int64_t given = pairs.from.size();
   require(pairs.rows == pairs.columns && pairs.to.size() == given &&
               (!pairs.values || pairs.values.size() == given),
@@ -48,8 +48,7 @@ Csr arc_matrix(ThreadPool& pool, const PairList& pairs, bool both_ways, bool kee
       }
     }
   });
-  return group_rows(pool, {pairs.rows, pairs.columns, from, to, values},
-                    values ? MergeRule::sum : MergeRule::last);
+  return group_rows(pool, {pairs.rows, pairs.columns, from, to, values}, values ? merge : MergeRule::last);
 }
 
 void add_column_totals(ThreadPool& pool, const Csr& matrix, std::span<double> totals) {

@@ -9,8 +9,8 @@
 
 namespace weft {
 
-// A row for each `from`, with the values of repeats summed. `both_ways` adds each arc's reverse.
-Csr arc_matrix(ThreadPool& pool, const PairList& pairs, bool both_ways, bool keep_loops);
+// A row for each `from`, with the values of repeats merged. `both_ways` adds each arc's reverse.
+Csr arc_matrix(ThreadPool& pool, const PairList& pairs, bool both_ways, bool keep_loops, MergeRule merge);
 
 // Adds each column's values to `totals`.
 void add_column_totals(ThreadPool& pool, const Csr& matrix, std::span<double> totals);

@@ -1,7 +1,7 @@
 // Modularity is the share of the weight that lies within communities, less `resolution` times the share that would
 // if edges fell at random. Direction and self-loops take no part.
 import { describer } from '../pagerank/top-scores.ts';
-import { checkWeights } from '../solver/weights.ts';
+import { refuseWeights } from '../solver/weights.ts';
 import type { GroupTally } from '../structure-views.ts';
 import { countFromOne } from '../vertices/tally.ts';
 import { highest } from '../vertices/order.ts';
@@ -39,7 +39,8 @@ export const run: Run = async (context, { resolution, weighted, iterations, seed
   const { dataset, views } = context;
   const choice = { directed: false, weighted };
   context.report({ stage: 'Preparing the graph' });
-  if (weighted) checkWeights(dataset, choice, 'modularity has no meaning with a negative weight');
+  if (weighted)
+    refuseWeights(dataset, (weight) => weight < 0, 'modularity has no meaning with a negative weight');
   const graph = views.incomingArcs(dataset, choice);
   const partition = await findCommunities(context, graph, { resolution, iterations, seed });
   const { groups, sizes } = partition;

@@ -6,13 +6,10 @@ import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { placeCsr } from '../../../common/backend/placement.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import { POWER_TABLES, walkSizes } from '../memory.ts';
-import { describer, topScores } from './top-scores.ts';
+import { describer, MOST_RECORDED_SCORES, topScores } from './top-scores.ts';
 import { inBatches } from '../solver/batches.ts';
 import { iterate } from '../solver/power.ts';
 import { weightedGraph } from '../solver/weights.ts';
-
-/** A run's record lists at most this many vertices. The rest are in its arrays. */
-const MOST_RECORDED_SCORES = 10_000;
 
 /** It overwrites a table of one column. */
 function columnOf(x: Float64Array, width: number, column: number): Float64Array {

@@ -6,8 +6,9 @@ import { tableOf } from '../../../common/project/result-tables.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type ResultTable, type Runner } from '../../spec.ts';
 import { iterating } from '../memory.ts';
+import { directed } from '../path/parameters.ts';
 import { convergenceChart } from '../solver/chart.ts';
-import { convergence, maxIterations, missingWeights, tolerance, weighted } from '../solver/parameters.ts';
+import { convergence, limits, listedVertices, missingWeights, weighted } from '../solver/parameters.ts';
 import { personalisationsOf, rankingsOf, score, startNames, type VertexScore } from './rankings.ts';
 import type { ChartSpec } from '../../../common/charts/chart.ts';
 import { namedBars } from '../../../common/charts/category-bars.ts';
@@ -26,11 +27,7 @@ const parameters = z
       title: 'A ranking for each',
       help: 'Ranks from each chosen vertex on its own, all in one run, in place of one ranking from them together.',
     }),
-    directed: parameter(z.boolean().default(false), {
-      title: 'Follow direction',
-      help: 'Walks each edge only from its source to its target. By default, it does so if the graph is directed.',
-      fromData: true,
-    }),
+    directed,
     weighted,
     selfLoops: parameter(z.boolean().default(false), {
       title: 'Count self-loops',
@@ -42,13 +39,8 @@ const parameters = z
       title: 'Damping',
       help: 'The chance that the walk follows an edge and does not start again. Nearer 1 reaches further, and takes longer.',
     }),
-    top: parameter(z.int().min(1).default(20), {
-      title: 'Vertices listed',
-      help: 'How many of the highest scores are printed and reported. Every score is kept, to browse and export.',
-      advanced: true,
-    }),
-    tolerance,
-    maxIterations,
+    top: listedVertices,
+    ...limits(),
   })
   .refine(({ from = [], separately }) => !separately || from.length > 0, {
     error: 'A ranking for each vertex needs vertices to personalise from',
@@ -108,7 +100,7 @@ export const pagerank = defineSpec({
     // Turning direction off asks for the simple undirected graph, which has no self-loops.
     ...(dataset.kind === 'graph' && dataset.summary.selfLoops > 0 && { selfLoops: given.directed !== false }),
   }),
-  followsArcs: ({ directed }) => directed,
+  followsArcs: (chosen) => chosen.directed,
   obstacle: missingWeights,
   title: ({ from, weighted }) =>
     phrase(

@@ -3,6 +3,9 @@ import { displayNames } from '../../../common/datasets/display-names.ts';
 import { highest } from '../vertices/order.ts';
 import type { VertexScore } from './rankings.ts';
 
+/** A run's record lists at most this many vertices. The rest are in its arrays. */
+export const MOST_RECORDED_SCORES = 10_000;
+
 export function describer(dataset: Dataset): (code: number) => Omit<VertexScore, 'score'> {
   const ids = dataset.ids('vertices');
   const named = dataset.record.nameAttributes?.vertices !== undefined;

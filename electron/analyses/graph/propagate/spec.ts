@@ -8,7 +8,7 @@ import { reporting, scoreMetric } from '../../experiments/metrics.ts';
 import { defineSpec, type FinishedRun, type Runner } from '../../spec.ts';
 import { propagating } from '../memory.ts';
 import { convergenceChart } from '../solver/chart.ts';
-import { convergence, maxIterations, missingWeights, tolerance, weighted } from '../solver/parameters.ts';
+import { convergence, limits, missingWeights, weighted } from '../solver/parameters.ts';
 import { MOST_SCORED_LABELS } from './labels.ts';
 import { namedBars } from '../../../common/charts/category-bars.ts';
 import type { ChartSpec } from '../../../common/charts/chart.ts';
@@ -32,8 +32,7 @@ const parameters = z.strictObject({
     advanced: true,
   }),
   seed: seedParameter,
-  tolerance,
-  maxIterations,
+  ...limits(),
 });
 
 const result = z.object({

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { DatasetRecord, GraphRecord } from '../../../common/dataset.ts';
 import { repeatedRows } from '../../../common/graphs/direction.ts';
-import { parameter } from '../../../common/parameters/descriptor.ts';
+import { parameter, type ParameterInfo } from '../../../common/parameters/descriptor.ts';
 
 export const weighted = parameter(z.boolean().default(false), {
   title: 'Use weights',
@@ -27,17 +27,30 @@ export function missingWeights(dataset: DatasetRecord, edges: Edges): string | u
   return `${dataset.name} has no edge weights, and no edge repeats more than another, so weights would change nothing. Run without them.`;
 }
 
-export const tolerance = parameter(z.number().min(1e-13).max(0.1).default(1e-8), {
-  title: 'Tolerance',
-  help: 'Stops when the relative residual, which is what one more step would change, is below this.',
+export const listedVertices = parameter(z.int().min(1).default(20), {
+  title: 'Vertices listed',
+  help: 'How many of the highest scores are printed and reported. Every score is kept, to browse and export.',
   advanced: true,
 });
 
-export const maxIterations = parameter(z.int().min(1).max(10_000_000).default(10_000), {
-  title: 'Most iterations',
-  help: 'Stops here, with a warning, if the tolerance has not been reached.',
-  advanced: true,
-});
+export function limits(
+  tolerance = 1e-8,
+  onlyWhen?: ParameterInfo['onlyWhen'],
+): Record<'tolerance' | 'maxIterations', z.ZodDefault<z.ZodNumber>> {
+  const shown = { advanced: true, ...(onlyWhen && { onlyWhen }) };
+  return {
+    tolerance: parameter(z.number().min(1e-13).max(0.1).default(tolerance), {
+      title: 'Tolerance',
+      help: 'Stops when the relative residual, which is what one more step would change, is below this.',
+      ...shown,
+    }),
+    maxIterations: parameter(z.int().min(1).max(10_000_000).default(10_000), {
+      title: 'Most iterations',
+      help: 'Stops here, with a warning, if the tolerance has not been reached.',
+      ...shown,
+    }),
+  };
+}
 
 export const convergence = {
   /** Of the batch that took most. */

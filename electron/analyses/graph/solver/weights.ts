@@ -12,31 +12,47 @@ export interface WeightedGraph {
   totals: Float64Array;
 }
 
-/** `why` ends the sentence that names an edge of negative weight. */
-export function checkWeights(
-  dataset: Dataset,
-  { selfLoops }: EdgeChoice,
-  why = 'a walk cannot follow a negative weight',
-): void {
-  const { from, to, value } = dataset;
-  if (!value) return;
-  for (const [weights, start] of chunksOf(value)) {
+/** The first row whose weight passes the test. Self-loops take part only if asked. */
+export function firstRowWeighing(
+  { from, to, value }: Dataset,
+  test: (weight: number) => boolean,
+  selfLoops = false,
+): { source: number; target: number; weight: number } | undefined {
+  for (const [weights, start] of value ? chunksOf(value) : []) {
     for (let at = 0; at < weights.length; at++) {
-      if (weights[at]! >= 0) continue;
+      if (!test(weights[at]!)) continue;
       const [source, target] = [from, to].map((codes) => codes.read(start + at, 1)[0]!) as [number, number];
-      if (source === target && !selfLoops) continue;
-      const ids = dataset.ids('vertices');
-      throw new InputError(
-        `The edge from "${ids.get(source)}" to "${ids.get(target)}" weighs ${formatFloat32(weights[at]!)}, and ${why}. Run without weights, or filter such edges out.`,
-      );
+      if (source !== target || selfLoops) return { source, target, weight: weights[at]! };
     }
   }
+  return undefined;
+}
+
+/** `reason` ends the sentence that names the edge. */
+export function refuseWeights(
+  dataset: Dataset,
+  isWrong: (weight: number) => boolean,
+  reason: string,
+  selfLoops?: boolean,
+): void {
+  const row = firstRowWeighing(dataset, isWrong, selfLoops);
+  if (!row) return;
+  const ids = dataset.ids('vertices');
+  throw new InputError(
+    `The edge from "${ids.get(row.source)}" to "${ids.get(row.target)}" weighs ${formatFloat32(row.weight)}, and ${reason}. Run without weights, or filter such edges out.`,
+  );
 }
 
 export function weightedGraph(session: Session, choice: EdgeChoice): WeightedGraph {
   const { dataset, views } = session;
   session.report({ stage: 'Preparing the graph' });
-  if (choice.weighted) checkWeights(dataset, choice);
+  if (choice.weighted)
+    refuseWeights(
+      dataset,
+      (weight) => weight < 0,
+      'a walk cannot follow a negative weight',
+      choice.selfLoops,
+    );
   const graph = views.incomingArcs(dataset, choice);
   if (graph.rows === 0) throw new InputError(`${dataset.record.name} has no vertices.`);
   const plain = !choice.directed && !choice.weighted;

@@ -6,6 +6,22 @@ export interface EdgeChoice {
   /** Without a column of weights, each row weighs 1. */
   weighted: boolean;
   selfLoops?: boolean;
+  /** Of repeats, the least weight counts, and not their sum. */
+  least?: boolean;
+  /** As if each arc pointed the other way. */
+  reversed?: boolean;
+}
+
+/** A search along a graph whose rows list where their arcs lead. Its values are lengths, or their inverses. */
+export interface RouteQuestion {
+  graph: HostCsr;
+  strengths: boolean;
+  from: number;
+  to: number;
+  most: number;
+  /** Filled for each vertex: its distance from `from` or NaN, and the share of the shortest paths that it is on. */
+  distances: Float64Array;
+  shares: Float64Array;
 }
 
 /** The system x = F + R·W·C·x, where W is the graph, and R and C are diagonal. */
@@ -36,7 +52,11 @@ export interface VertexViews {
     walk: Walk,
     task: { width: number; x: Float64Array; tolerance: number; mostSteps: number },
   ): number;
-  /** For each vertex, the lowest vertex of its component. An entry of 0 joins no weak one. */
+  /** How many shortest paths there are, and the first `most` of them, one after the other. */
+  routesBetween(question: RouteQuestion): { count: number; vertices: Int32Array };
+  /** Every vertex, in an order in which those that stand together are close in the graph. */
+  nearbyOrder(graph: HostCsr): Int32Array;
+  /** For each vertex, the lowest vertex of its component. An entry of 0 joins none. */
   components(graph: HostCsr, kind: 'weak' | 'strong'): Int32Array;
   coreNumbers(graph: HostCsr): Int32Array;
 }

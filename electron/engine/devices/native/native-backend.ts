@@ -74,6 +74,7 @@ const nativeNames: (keyof NativeOps)[] = [
   'drawRows',
   'drawEffects',
   'powerStep',
+  'sumPaths',
   'findCommunities',
   'measureVertices',
 ];

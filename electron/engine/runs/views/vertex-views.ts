@@ -22,16 +22,18 @@ export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
   const arcMatrix = (fields: object): MappedCsr => host.matrix('arcMatrix', fields);
 
   const views: VertexViews = {
-    incomingArcs(dataset, { directed, weighted, selfLoops: loops = false }) {
+    incomingArcs(dataset, { directed, weighted, selfLoops: loops = false, least = false, reversed }) {
       const { record, from, to } = dataset;
       const bothWays = !directed || record.directed === false;
       if (bothWays && !weighted && !loops) return graphViews(cached).simpleGraph(dataset);
+      const isOutgoing = reversed && !bothWays;
       return cached(
-        weighted || loops ? 'walked arcs' : 'incoming arcs',
-        [record.id, bothWays, weighted, loops],
+        isOutgoing ? 'outgoing arcs' : weighted || loops ? 'walked arcs' : 'incoming arcs',
+        [record.id, bothWays, weighted, loops, least],
         (_, scope) => {
           const values = weighted ? (dataset.value ?? scope.own(ones(record.rows))) : undefined;
-          return scope.own(arcMatrix({ ...pairsOf(dataset), from: to, to: from, values, bothWays, loops }));
+          const ends = isOutgoing ? { from, to } : { from: to, to: from };
+          return scope.own(arcMatrix({ ...pairsOf(dataset), ...ends, values, bothWays, loops, least }));
         },
       );
     },
@@ -51,6 +53,8 @@ export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
       withScope(nativeReleaser, (scope) => use(scope.own(host.matrix('walkMatrix', walk)))),
     addWalkResidual: (walk, width, x, result) => host.call('addWalkResidual', { ...walk, width, x, result }),
     solveHarmonic: (walk, task) => host.call<number>('solveHarmonic', { ...walk, ...task }),
+    routesBetween: (question) => host.call('routesBetween', question),
+    nearbyOrder: (graph) => fill('nearbyOrder', graph, new Int32Array(graph.rows)),
     components: (graph, kind) =>
       fill(kind === 'strong' ? 'strongComponents' : 'connectedComponents', graph, new Int32Array(graph.rows)),
     coreNumbers: (graph) => fill('coreNumbers', graph, new Int32Array(graph.rows)),
