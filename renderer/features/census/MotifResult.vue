@@ -11,18 +11,18 @@ import DirectionAdvice from './DirectionAdvice.vue';
 const { run } = defineProps<{ run: RunRecord }>();
 const project = useProject();
 
-const countTriads = once(async (analysis: string) => {
+async function countTriads(): Promise<void> {
   const { randomGraphs, seed } = run.parameters;
-  const [id] = await useRuns().start(run.datasetId, analysis, [{ randomGraphs, seed }]);
+  const [id] = await useRuns().start(run.datasetId, 'triads', [{ randomGraphs, seed }]);
   useNavigation().show({ kind: 'run', id: id! });
-});
+}
 </script>
 
 <template>
   <DirectionAdvice
     :dataset="project.dataset(run.datasetId)!"
     :analysis="run.analysis"
-    @update:analysis="countTriads"
+    @update:analysis="once('count triads', countTriads)"
   />
   <CensusView :run="run" :census="motifCensus(run)" />
 </template>

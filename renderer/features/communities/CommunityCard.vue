@@ -30,15 +30,15 @@ const ties = computed(() =>
     .map((tie) => ({ ...tie, other: run.result.largest[tie.from + tie.to - community.community - 1]! })),
 );
 
-const explore = once(async () =>
-  showInExplorer(run.datasetId, await api.structure.members({ ...query.value, limit: MOST_EXPLORED })),
-);
+async function explore(): Promise<void> {
+  showInExplorer(run.datasetId, await api.structure.members({ ...query.value, limit: MOST_EXPLORED }));
+}
 
-const save = once(async () => {
+async function save(): Promise<void> {
   const { view } = navigation;
   const { id } = await api.structure.saveCommunity({ ...query.value, reuse: true });
   if (navigation.view === view) navigation.show({ kind: 'dataset', id });
-});
+}
 </script>
 
 <template>
@@ -51,10 +51,10 @@ const save = once(async () => {
       </p>
     </div>
     <div class="row wrap">
-      <NButton size="small" type="primary" @click="explore()">
+      <NButton size="small" type="primary" @click="once('explore a community', explore)">
         {{ community.vertices > MOST_EXPLORED ? 'Explore its top 1,000' : 'Explore' }}
       </NButton>
-      <NButton size="small" @click="save()">Save as dataset</NButton>
+      <NButton size="small" @click="once('save a community', save)">Save as dataset</NButton>
     </div>
     <div>
       <h3>Leading members</h3>
