@@ -1,4 +1,4 @@
-// npm run bench -- waits [--size small|large] [--only REGEX] [--repeats 3] [--backend auto]
+// npm run bench -- waits [--size small|large] [--only REGEX] [--repeats 3] [--backend auto] [--python PATH] [--window]
 // The whole wait of each job: a new process of the built command, or of a script on the library, from start to exit.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -9,32 +9,45 @@ import {
   fsyncSync,
   openSync,
   mkdtempSync,
+  readSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import { specs } from '../../electron/analyses/specs.ts';
 import { flagWords } from '../../electron/common/command-line.ts';
 import { packageRoot } from '../../electron/system/package-root.ts';
 import { writeWorkload } from './import.ts';
 import { median, printTable, timed } from './measure.ts';
+import { graphFormats, tableShapes } from './shapes.ts';
 
 const SIZES = {
-  small: { ratings: 'dense-1m', middling: 'dense-1m', graph: 'rmat-12', census: 'rmat-10' },
+  small: {
+    ratings: 'dense-1m',
+    middling: 'dense-1m',
+    graph: 'rmat-12',
+    census: 'rmat-10',
+    rows: 200_000,
+    edges: 200_000,
+  },
   large: {
     ratings: 'ratings-100m',
     middling: 'ratings-25m',
     wide: 'wide-25m',
     graph: 'rmat-20',
     census: 'rmat-16',
+    rows: 2_000_000,
+    edges: 2_000_000,
   },
 };
 const HEADLINE = { factors: 100, iterations: 10 };
 const ONE_EPOCH = { epochs: 1, earlyStopping: false, testFraction: 0 };
 
-/** The analysis, its data, its parameters, and the field of its result on which the two faces must agree. */
+/** Every other analysis of the catalogue is timed with its defaults. Here: the analysis, its data, its parameters, and the field of its result on which the two faces must agree. */
 const ANALYSES = [
   ['als', 'ratings', HEADLINE, 'testRmse'],
   ['implicit-als', 'middling', {}, 'ndcg'],
@@ -50,6 +63,8 @@ const ANALYSES = [
   ['measures', 'graph', {}, 'triangles'],
   ['components', 'graph', {}, 'components'],
   ['cores', 'graph', {}, 'largestCore'],
+  ['propagate', 'edges', {}, 'predicted'],
+  ['frequent', 'edges', {}, 'patterns'],
 ];
 
 const LIBRARY_SCRIPT = `
@@ -67,9 +82,16 @@ function syncFile(file) {
   closeSync(descriptor);
 }
 
-function node(...words) {
+function firstIdOf(edgeList) {
+  const [descriptor, start] = [openSync(edgeList), Buffer.alloc(20)];
+  readSync(descriptor, start);
+  closeSync(descriptor);
+  return parseInt(start);
+}
+
+function answerOf(program, ...words) {
   const options = { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'], maxBuffer: 1 << 30 };
-  return JSON.parse(execFileSync(process.execPath, words, options));
+  return JSON.parse(execFileSync(program, words, options));
 }
 
 /** A job's `words` makes the files that it needs, which is not timed, and gives the command. */
@@ -83,7 +105,10 @@ function jobsIn(folder, size, weft) {
     rmSync(at(name), { force: true });
     return at(name);
   };
-  const data = (role) => made(`${size[role]}.txt`, (file) => writeWorkload(size[role], file));
+  const data = (role) =>
+    made(`${size[role]}.txt`, (file) =>
+      role === 'edges' ? graphFormats['t/v/e'](file, size.edges) : writeWorkload(size[role], file),
+    );
   const project = (role, ...words) =>
     made(`${size[role]}-${words[0]}.weft`, (file) =>
       weft(words[0], data(role), ...words.slice(1), '--project', file),
@@ -109,18 +134,24 @@ function jobsIn(folder, size, weft) {
   const asking = (role, ...words) => ['recommend', trained(role), ...words];
   const pairs = () => made('pairs.csv', (file) => writeFileSync(file, 'user,item\n1,2\n3,4\n'));
 
-  const analyses = ANALYSES.filter(([, role]) => size[role]).map(([analysis, role, parameters, field]) => ({
-    name: `file → ${analysis}`,
-    role,
-    field,
-    words: () => [analysis, data(role), ...flagsOf(parameters)],
-    call: () => [data(role), analysis, JSON.stringify(parameters)],
-  }));
+  const unlisted = specs
+    .filter(({ name }) => !ANALYSES.some(([listed]) => listed === name))
+    .map(({ name, datasetKind }) => [name, datasetKind === 'graph' ? 'census' : 'middling', {}]);
+  const analyses = [...ANALYSES, ...unlisted]
+    .filter(([, role]) => size[role])
+    .map(([analysis, role, parameters, field]) => ({
+      name: `file → ${analysis}`,
+      role,
+      field,
+      words: () => [analysis, data(role), ...flagsOf(parameters)],
+      notebook: analysis === 'als' && (() => [data(role), ...Object.values(HEADLINE).map(String)]),
+      call: () => [data(role), analysis, JSON.stringify(parameters)],
+    }));
   const others = [
     ['CSV → inspect', 'ratings', (role) => ['inspect', data(role)]],
     ['CSV → inspect', 'middling', (role) => ['inspect', data(role)]],
     ['Parquet → inspect', 'middling', (role) => ['inspect', exported(role, 'rows', 'rows.parquet')]],
-    ['GraphML → inspect', 'census', (role) => ['inspect', exported(role, 'graph', 'graph.graphml')]],
+    ['xlsx → inspect', 'census', (role) => ['inspect', exported(role, 'rows', 'rows.xlsx')]],
     ['CSV → saved project', 'ratings', (role) => ['inspect', data(role), '--project', fresh('new.weft')]],
     ['project → als', 'ratings', (role) => ['als', imported(role), ...flagsOf(HEADLINE)]],
     [
@@ -136,18 +167,65 @@ function jobsIn(folder, size, weft) {
     ['project → every list, CSV', 'middling', (role) => asking(role, '--all', '--out', at('lists.csv'))],
     ['project → rows, CSV', 'middling', (role) => exporting(role, 'rows', at('out.csv'))],
     ['project → rows, Parquet', 'middling', (role) => exporting(role, 'rows', at('out.parquet'))],
+    [
+      'project → every list, Parquet',
+      'middling',
+      (role) => asking(role, '--all', '--out', at('lists.parquet')),
+    ],
+    ['project → rows, xlsx', 'census', (role) => exporting(role, 'rows', at('out.xlsx'))],
+    ['project → GraphML', 'census', (role) => exporting(role, 'graph', at('out.graphml'))],
+    ['project → vertices, CSV', 'census', (role) => exporting(role, 'vertex-columns', at('out.csv'))],
+    [
+      'project → a million matches, CSV',
+      'census',
+      (role) => ['matches', imported(role), '--pattern', 'diamond', '--limit', 1e6, '--out', at('out.csv')],
+    ],
+    [
+      'project → a sample',
+      'graph',
+      (role) => ['sample', imported(role), '--from', firstIdOf(data(role)), '--hops', 2],
+    ],
+    ['project → the vertex table', 'graph', (role) => ['vertices', imported(role), '--sort', 'degree']],
+    ['project → similarity graph', 'middling', (role) => ['similarity-graph', trained(role)]],
+    ['project → show', 'ratings', (role) => ['show', trained(role)]],
+    ['project → chart, PNG', 'middling', (role) => exporting(role, 'chart', at('out.png'))],
+    ['project → chart, SVG', 'middling', (role) => exporting(role, 'chart', at('out.svg'))],
+    ['project → factors, CSV', 'middling', (role) => exporting(role, 'user-factors', at('out.csv'))],
     ['project → factors', 'middling', (role) => exporting(role, 'item-factors', at('out.npy'))],
     ['project → report', 'middling', (role) => exporting(role, 'report', at('out.html'))],
-  ].map(([name, role, words]) => ({ name, role, words: () => words(role) }));
-  const jobs = [...analyses, ...others].map((job) => [`${job.name} ${size[job.role]}`, job]);
-  return new Map(jobs);
+  ].map(([name, role, words]) => ({
+    name,
+    role,
+    words: () => words(role),
+    notebook: name === 'CSV → inspect' && (() => [data(role)]),
+  }));
+  const imports = Object.entries({ rows: tableShapes, edges: graphFormats }).flatMap(([role, writers]) =>
+    Object.entries(writers).map(([shape, write]) => ({
+      name: `import: ${shape}`,
+      role,
+      async words() {
+        await write(fresh('shaped'), size[role]);
+        return ['inspect', at('shaped')];
+      },
+    })),
+  );
+  const jobs = [...analyses, ...others, ...imports].map((job) => [`${job.name} ${size[job.role]}`, job]);
+  return { jobs: new Map(jobs), data };
+}
+
+function timeWindow(files) {
+  const playwright = createRequire(import.meta.url).resolve('@playwright/test/cli');
+  execFileSync(process.execPath, [playwright, 'test', '-c', path.join(packageRoot, 'test/bench')], {
+    stdio: 'inherit',
+    env: { ...process.env, WEFT_BENCH_FILES: JSON.stringify(files) },
+  });
 }
 
 /** The run with the median time. */
 async function middleOf(repeats, prepare, start) {
   const runs = [];
   while (runs.length < repeats) {
-    const words = prepare();
+    const words = await prepare();
     runs.push(await timed(() => start(...words)));
   }
   const middle = median(runs.map(({ ms }) => ms));
@@ -156,22 +234,54 @@ async function middleOf(repeats, prepare, start) {
 
 export async function benchWaits(args) {
   const text = (value) => ({ type: 'string', default: value });
-  const options = { size: text('small'), only: text(''), repeats: text('3'), backend: text('auto') };
-  const { size, only, repeats, backend } = parseArgs({ args, options }).values;
+  const options = {
+    size: text('small'),
+    only: text(''),
+    repeats: text('3'),
+    backend: text('auto'),
+    python: text(),
+    window: { type: 'boolean' },
+  };
+  const { size, only, repeats, backend, python, window } = parseArgs({ args, options }).values;
   const [command, library] = ['cli', 'library'].map((name) => path.join(packageRoot, `out/node/${name}.js`));
   const weft = (...words) =>
-    node(command, ...words.map(String), '--json', ...(backend === 'auto' ? [] : ['--backend', backend]));
+    answerOf(
+      process.execPath,
+      command,
+      ...words.map(String),
+      '--json',
+      ...(backend === 'auto' ? [] : ['--backend', backend]),
+    );
   const script = (...words) =>
-    node('--input-type=module', '-e', LIBRARY_SCRIPT, pathToFileURL(library).href, ...words, backend);
+    answerOf(
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      LIBRARY_SCRIPT,
+      pathToFileURL(library).href,
+      ...words,
+      backend,
+    );
+  const inNotebook = (...words) =>
+    answerOf(python, path.join(packageRoot, 'test/bench/notebook.py'), ...words);
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-waits-'));
   const rows = [];
   try {
-    for (const [title, { name, role, words, call, field }] of jobsIn(folder, SIZES[size], weft)) {
+    const { jobs, data } = jobsIn(folder, SIZES[size], weft);
+    if (window) return timeWindow({ ratings: data('middling'), graph: data('graph') });
+    for (const [title, { name, role, words, call, field, notebook }] of jobs) {
       if (!new RegExp(only).test(title)) continue;
       const { ms, value } = await middleOf(Number(repeats), words, weft);
       const scripted = call && (await middleOf(Number(repeats), call, script));
       if (scripted)
         assert.deepEqual(scripted.value.result[field], value.result[field], `${title}: the two faces differ`);
+      const peer = python && notebook && (await middleOf(Number(repeats), notebook, inNotebook));
+      // The notebook's split and its model differ a little.
+      for (const [key, theirs] of Object.entries(peer?.value?.result ?? {}))
+        assert.ok(
+          (value.result[key] ?? theirs) <= theirs * 1.01,
+          `${title}: the notebook's ${key} is ${theirs}`,
+        );
       const { load, compute } = value.seconds;
       const seconds = {
         command: ms / 1000,
@@ -179,6 +289,7 @@ export async function benchWaits(args) {
         compute,
         'start, save and exit': ms / 1000 - load - compute,
         library: scripted?.ms / 1000,
+        notebook: peer?.ms / 1000,
       };
       const cells = Object.entries(seconds).map(([key, time]) => [
         key,

@@ -279,6 +279,11 @@ describe('what is ambiguous', () => {
     expect((await refusal('a;x;1.234')).question.option).toBe('decimal');
   });
 
+  it('reads the negative numbers of accounts', async () => {
+    const { rows: read } = await load('user,item,rating\na,x,(4.5)\na,y,2.5-\nb,x,"(1,200.50)"\nb,y,3');
+    expect(read.map((row) => row[2])).toEqual([-4.5, -2.5, -1200.5, 3]);
+  });
+
   it('asks which of 01/02 is the month', async () => {
     const text = 'user,item,rating,date\na,x,1,01/02/2024';
     const { question } = await refusal(text);

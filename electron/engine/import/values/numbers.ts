@@ -13,7 +13,12 @@ const forms: Record<Mark, RegExp> = {
 /** What the text means with each decimal mark: NaN where it is no number. */
 function readings(cell: string): Record<Mark, number> {
   if (cell.length > LONGEST_NUMBER) return { point: NaN, comma: NaN };
-  const text = cell.normalize('NFKC').trim().replace(/^[−–]/, '-');
+  // Accounts write −4.5 as (4.5) or 4.5-. Python's (1,2) is no number.
+  const text = cell
+    .normalize('NFKC')
+    .trim()
+    .replace(/^[−–]/, '-')
+    .replace(/^\(((?:\d[\d,]*\.)?\d+)\)$|^(\d[\d.,]*)-$/, '-$1$2');
   return {
     point: forms.point.test(text) ? Number(text.replace(/[, '’_]/g, '')) : NaN,
     comma: forms.comma.test(text) ? Number(text.replace(/[. '’_]/g, '').replace(',', '.')) : NaN,
