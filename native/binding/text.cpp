@@ -42,7 +42,7 @@ const Export read_plain_numbers("readPlainNumbers", [](Call& call) {
 });
 
 const Export read_plain_dates("readPlainDates", [](Call& call) {
-  text::read_plain_dates(read_cells(call), call.chunk<double>("seconds"));
+  text::read_plain_dates(read_cells(call), call.text("dateLeader")[0], call.chunk<double>("seconds"));
   return call.undefined();
 });
 
@@ -144,7 +144,7 @@ const Export spell_chunk("spellChunk", [](Call& call) {
 
 const Export sift_rows("siftRows", [](Call& call) {
   const auto sieve = call.resource<text::Sieve>("sieve");
-  const text::Habits habits{call.text("mark")[0], call.flag("allOdd")};
+  const text::Habits habits{call.text("mark")[0], call.text("dateLeader")[0], call.flag("allOdd")};
   ThreadPool& pool = call.host().pool();
   const text::Sifted sifted =
       call.has("chunks") ? sieve->sift(pool, read_list(call, "chunks", read_typed_chunk), habits)

@@ -68,7 +68,7 @@ export const tableShapes = {
   'with reviews': table((row) => `${plain(row).trim()},"${'Good, and more. '.repeat(5 + (row.at % 9))}"\n`, {
     head: `${HEADER.trim()},review\n`,
   }),
-  lists: table(({ at, item }) => (at % 20 === 0 ? `\nu${at / 20} ${item}` : ` ${item}`), { head: 'u 1' }),
+  lists: table(({ at, item }) => (item % 20 === 7 ? `\nu${at} ${item}` : ` ${item}`), { head: 'u 1' }),
   'JSON Lines': table((row) => `${record(row)}\n`, { head: '' }),
   JSON: table((row) => `${row.at > 0 ? ',' : ''}${record(row)}`, { head: '[', tail: ']' }),
 };

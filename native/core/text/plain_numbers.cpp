@@ -59,24 +59,52 @@ double zone_seconds(std::string_view zone) {
   return (zone[0] == '+' ? 60 : -60) * (60 * two_digits(zone, 1) + two_digits(zone, 4));
 }
 
+// Takes from `least` to `most` digits off the text. −1 if it has fewer or more.
+int take_digits(std::string_view& text, size_t least, size_t most) {
+  int number = 0;
+  size_t count = 0;
+  for (; count <= most && count < text.size() && is_digit(text[count]); ++count)
+    number = 10 * number + (text[count] - '0');
+  text.remove_prefix(count);
+  return count < least || count > most ? -1 : number;
+}
+
+bool take(std::string_view& text, char wanted) {
+  if (!text.starts_with(wanted)) return false;
+  text.remove_prefix(1);
+  return true;
+}
+
 // What follows a date.
 double clock_seconds(std::string_view text) {
   if (text.empty()) return 0;
-  if ((text[0] != 'T' && text[0] != ' ') || !has_form(text.substr(1, 8), "00:00:00")) return kNotPlain;
-  const size_t zone = std::min(text.find_first_not_of("0123456789.", 9), text.size());
-  const int hours = two_digits(text, 1), minutes = two_digits(text, 4);
-  const double seconds = plain_number(text.substr(7, zone - 7), '.');
-  if (hours > 23 || minutes > 59 || seconds >= 60) return kNotPlain;
+  if (!take(text, 'T') && !take(text, ' ')) return kNotPlain;
+  const int hours = take_digits(text, 1, 2), minutes = take(text, ':') ? take_digits(text, 2, 2) : -1;
+  if (hours < 0 || hours > 23 || minutes < 0 || minutes > 59) return kNotPlain;
+  const size_t zone = has_form(text.substr(0, 3), ":00")
+                          ? std::min(text.find_first_not_of("0123456789.", 3), text.size())
+                          : 0;
+  const double seconds = zone == 0 ? 0 : plain_number(text.substr(1, zone - 1), '.');
+  if (seconds >= 60) return kNotPlain;
   return 3600 * hours + 60 * minutes + seconds - zone_seconds(text.substr(zone));
 }
 
-double plain_date(std::string_view text) {
-  if (!has_form(text.substr(0, 10), "0000-00-00")) return kNotPlain;
-  const auto date = std::chrono::year(100 * two_digits(text, 0) + two_digits(text, 2)) / two_digits(text, 5) /
-                    two_digits(text, 8);
+double plain_date(std::string_view text, char leader) {
+  const bool is_iso = has_form(text.substr(0, 5), "0000-");
+  if (!is_iso && leader == 0) return kNotPlain;
+  const int first = take_digits(text, 1, is_iso ? 4 : 2);
+  const char sign = text.empty() ? ' ' : text[0];
+  if (sign != '-' && sign != '/' && sign != '.') return kNotPlain;
+  text.remove_prefix(1);
+  const int second = take_digits(text, 1, 2);
+  const int third = !take(text, sign) ? -1 : is_iso ? take_digits(text, 1, 2) : take_digits(text, 4, 4);
+  if ((first | second | third) < 0) return kNotPlain;
+  const auto date = is_iso          ? std::chrono::year(first) / second / third
+                    : leader == 'd' ? std::chrono::year(third) / second / first
+                                    : std::chrono::year(third) / first / second;
   if (!date.ok()) return kNotPlain;
   const double days = static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
-  return 86400 * days + clock_seconds(text.substr(10));
+  return 86400 * days + clock_seconds(text);
 }
 
 // The value of the digits in the last `count` bytes of a word whose other bytes are 0, or −1 if any is no
@@ -108,9 +136,9 @@ void read_plain_numbers(const Cells& cells, char mark, std::span<double> numbers
   for (size_t at = 0; at < cells.size(); ++at) numbers[at] = plain_number(cells, cells[at], mark);
 }
 
-void read_plain_dates(const Cells& cells, std::span<double> seconds) {
+void read_plain_dates(const Cells& cells, char leader, std::span<double> seconds) {
   require(seconds.size() == cells.size(), "Each cell needs one number");
-  for (size_t at = 0; at < cells.size(); ++at) seconds[at] = plain_date(cells[at]);
+  for (size_t at = 0; at < cells.size(); ++at) seconds[at] = plain_date(cells[at], leader);
 }
 
 }  // namespace weft::text

@@ -161,7 +161,7 @@ class alignas(64) Sieve::Block {
   }
 
   // Marks the rows that turn out to be odd.
-  void parse(std::span<const char> text, const Cells& firsts, char mark, uint8_t* is_odd) {
+  void parse(std::span<const char> text, const Cells& firsts, Habits habits, uint8_t* is_odd) {
     const size_t count = firsts.size();
     code(firsts, rows_);
     for (int side = 0; side < kIds; ++side) {
@@ -183,7 +183,7 @@ class alignas(64) Sieve::Block {
     }
     if (rules_.value) {
       const std::span<double> values = std::span(values_).subspan(rows_, count);
-      read_plain_numbers(firsts.beside(*rules_.value), mark, values);
+      read_plain_numbers(firsts.beside(*rules_.value), habits.mark, values);
       const double unrated = rules_.unrated;
       for (size_t row = 0; row < count; ++row)
         is_odd[row] |= std::isnan(values[row]) | (values[row] == unrated);
@@ -191,9 +191,9 @@ class alignas(64) Sieve::Block {
     if (!rules_.time) return;
     const std::span<double> times = std::span(times_).subspan(rows_, count);
     if (rules_.scale)
-      read_plain_numbers(firsts.beside(*rules_.time), mark, times);
+      read_plain_numbers(firsts.beside(*rules_.time), habits.mark, times);
     else
-      read_plain_dates(firsts.beside(*rules_.time), times);
+      read_plain_dates(firsts.beside(*rules_.time), habits.date_leader, times);
     const auto [least, below, per_second] = rules_.scale.value_or(TimeScale{0, HUGE_VAL, 1});
     for (size_t row = 0; row < count; ++row)
       is_odd[row] |= !((std::abs(times[row]) >= least) & (std::abs(times[row]) < below));
@@ -209,7 +209,7 @@ class alignas(64) Sieve::Block {
     std::ranges::transform(rows.flags.first(count), is_odd.begin(),
                            [all = habits.all_odd](uint8_t flags) { return all | (flags != 0); });
     if (!habits.all_odd)
-      parse(text, {text, rows.spans, rows.first_cells.first(count)}, habits.mark, is_odd.data());
+      parse(text, {text, rows.spans, rows.first_cells.first(count)}, habits, is_odd.data());
     for (int32_t row = count - 1, left = kLastRows; row >= 0 && left > 0; --row)
       left -= !std::exchange(is_odd[row], 1);
     const std::string_view marks(reinterpret_cast<const char*>(is_odd.data()), count);

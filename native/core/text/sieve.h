@@ -44,8 +44,8 @@ struct SieveRules {
 
 // What is known of a file so far.
 struct Habits {
-  // As in `read_plain_numbers`.
-  char mark;
+  // As in `read_plain_numbers` and `read_plain_dates`.
+  char mark, date_leader;
   bool all_odd;
 };
 

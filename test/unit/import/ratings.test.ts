@@ -279,6 +279,30 @@ describe('what is ambiguous', () => {
     expect((await refusal('a;x;1.234')).question.option).toBe('decimal');
   });
 
+  it.each(['dmy', 'mdy'])(
+    'reads dates in the order %s as Date does, and no impossible one',
+    async (dateOrder) => {
+      const parts = Array.from({ length: 600 }, (_, at) => [
+        1990 + (at % 41),
+        1 + (at % 13),
+        1 + (at % 31),
+        at % 24,
+        at % 60,
+      ]);
+      const spelled = ([year, month, day, hour, minute], at) =>
+        [...(dateOrder === 'dmy' ? [day, month] : [month, day]), year].join('./-'[at % 3]) +
+        ` ${hour}:${String(minute).padStart(2, '0')}${at % 2 ? ':07' : ''}`;
+      const text = parts.map((moment, at) => `u${at},x,1,${spelled(moment, at)}`).join('\n');
+      const { rows: read } = await load(`user,item,rating,date\n${text}`, { dateOrder });
+      expect(read.map((row) => row[3])).toEqual(
+        parts.map(([year, month, day, hour, minute], at) => {
+          const date = new Date(Date.UTC(year, month - 1, day, hour, minute, at % 2 ? 7 : 0));
+          return date.getUTCMonth() === month - 1 ? date / 1000 : NaN;
+        }),
+      );
+    },
+  );
+
   it('reads the negative numbers of accounts', async () => {
     const { rows: read } = await load('user,item,rating\na,x,(4.5)\na,y,2.5-\nb,x,"(1,200.50)"\nb,y,3');
     expect(read.map((row) => row[2])).toEqual([-4.5, -2.5, -1200.5, 3]);

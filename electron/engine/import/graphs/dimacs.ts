@@ -72,11 +72,8 @@ export const dimacs: GraphFormat = {
               ['cost', rest[2]!],
             ]
           : [];
-        const [ends, weight] = [
-          { source: String(Number(from)), target: String(Number(to)) },
-          rest[Number(hasBounds)],
-        ];
-        sink.edge({ ...ends, line, weight, directed: tag === 'a', attributes });
+        const weight = rest[Number(hasBounds)];
+        sink.edge({ source: `${+from}`, target: `${+to}`, line, weight, directed: tag === 'a', attributes });
       } else {
         report.add(edges === 0 && !problem ? 'title' : 'malformed', line, text);
       }

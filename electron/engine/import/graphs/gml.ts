@@ -85,7 +85,7 @@ class Parser {
     const isString = token.startsWith('"');
     const value = isString ? decodeEntities(token.slice(1, -1)) : token;
     if (this.#element) {
-      const name = [...this.#path.slice(2), key].join('.');
+      const name = this.#path.length > 2 ? [...this.#path.slice(2), key].join('.') : key;
       if (isString)
         this.#sink.textAttribute(this.#path[1]!.toLowerCase() === 'node' ? 'vertices' : 'rows', name);
       this.#element.attributes.push([name, value]);
@@ -106,17 +106,20 @@ class Parser {
     const element = this.#element;
     if (this.#path.length !== 1 || !element) return;
     this.#element = undefined;
-    const take = (wanted: string): string | undefined => takeAttribute(element.attributes, wanted);
-    if (key === 'node') return this.#vertex({ ...element, id: take('id') ?? take('label') ?? '' });
-    const edge = {
-      ...element,
+    const { attributes } = element;
+    const take = (wanted: string): string | undefined => takeAttribute(attributes, wanted);
+    if (key === 'node')
+      return this.#vertex({ id: take('id') ?? take('label') ?? '', line: element.line, attributes });
+    const edge: Edge = {
       source: take('source') ?? '',
       target: take('target') ?? '',
+      line: element.line,
       weight: take('weight') ?? take('value'),
+      directed: this.#directed ?? false,
+      attributes,
     };
-    if (this.#directed === undefined && this.#early) {
-      if (this.#early.push(edge) === 100_000) this.#release();
-    } else this.#chosen.edge({ ...edge, directed: this.#directed ?? false });
+    if (this.#directed !== undefined || !this.#early) this.#chosen.edge(edge);
+    else if (this.#early.push(edge) === 100_000) this.#release();
   }
 
   /** The file's ids stay, unless they only count from 0, as NetworkX's do, or the labels could be mistaken for them. */

@@ -29,7 +29,8 @@ export interface Edge {
 export interface Entries {
   from: Int32Array;
   to: Int32Array;
-  value: Float64Array;
+  value?: Float64Array;
+  directed?: boolean;
   firstLine: number;
 }
 
@@ -118,6 +119,7 @@ export class GraphChooser {
 
   /** Passes on what belongs to the chosen graph. */
   filter(sink: GraphSink): ElementSink {
+    if (this.#wanted === undefined) return sink;
     const id = (given: string): string =>
       this.#wanted === 'all' && given ? `${this.#count}/${given}` : given;
     return {

@@ -9,11 +9,17 @@ import { cellsOf } from '../writing/dictionary.ts';
 import { EdgeMeasures } from './edge-measures.ts';
 import type { Attributes, Edge, Entries, GraphSink, Vertex } from './graph-sink.ts';
 
-const BATCH = 1 << 14;
+/** Few enough that their objects die young. */
+const BATCH = 1 << 11;
 type Owner = 'vertices' | 'rows';
 
 /** Thrown on finding arcs among undirected edges, so that the file is read again as a mixed graph. */
 export class MixedGraph extends Error {}
+
+/** Some tools write the decimal comma of their locale. Before three digits it might group thousands. */
+function numberOfWeight(text: string): number {
+  return plainNumber(text.includes(',') ? text.replace(/,(?!\d{3}$)(?=\d+$)/, '.') : text);
+}
 
 /** Gathers what a graph format reads into batches for the dataset's writer. */
 export class GraphWriter implements GraphSink {
@@ -29,7 +35,7 @@ export class GraphWriter implements GraphSink {
   readonly #texts = { vertices: new Set<string>(), rows: new Set<string>() };
   readonly #directions = new Set<boolean>();
   #vertices: Vertex[] = [];
-  #edges: Edge[] = [];
+  readonly #edges: Edge[] = [];
   /** A mark for each vertex that the file has listed. */
   #listed = new Uint8Array(BATCH);
   #listedCount = 0;
@@ -62,25 +68,27 @@ export class GraphWriter implements GraphSink {
     if (this.#edges.length >= BATCH) this.#flushEdges();
   }
 
-  entries({ from, to, value, firstLine }: Entries): void {
+  entries({ from, to, value, directed, firstLine }: Entries): void {
+    if (this.#edges.length > 0) this.#flushEdges();
+    if (directed !== undefined) this.#directions.add(directed);
     const isRatings = this.kind === 'ratings';
-    const lines = new Float64Array(value.length);
+    const lines = new Float64Array(from.length);
     let kept = 0;
-    for (let at = 0; at < value.length; at++) {
-      if (!Number.isFinite(Math.fround(value[at]!))) {
+    for (let at = 0; at < from.length; at++) {
+      if (value && !Number.isFinite(Math.fround(value[at]!))) {
         this.#source.report.add(isRatings ? 'bad-value' : 'bad-weight', firstLine + at, String(value[at]));
         if (isRatings) continue;
         value[at] = 1;
       }
       from[kept] = from[at]!;
       to[kept] = to[at]!;
-      value[kept] = value[at]!;
+      if (value) value[kept] = value[at]!;
       lines[kept++] = firstLine + at;
     }
     this.#writer.append({
       from: from.subarray(0, kept),
       to: to.subarray(0, kept),
-      value: value.subarray(0, kept),
+      value: value?.subarray(0, kept),
       lines: lines.subarray(0, kept),
     });
   }
@@ -170,28 +178,27 @@ export class GraphWriter implements GraphSink {
   #flushEdges(): void {
     this.#flushVertices();
     const isRatings = this.kind === 'ratings';
-    // Some tools write the decimal comma of their locale. Before three digits it might group thousands.
-    const weightOf = ({ weight }: Edge): number =>
-      weight === undefined ? 1 : plainNumber(weight.replace(/,(?!\d{3}$)(?=\d+$)/, '.'));
-    const edges = this.#edges.filter((edge) => {
-      if (Number.isFinite(Math.fround(weightOf(edge)))) return true;
-      this.#source.report.add(isRatings ? 'bad-value' : 'bad-weight', edge.line, edge.weight);
-      edge.weight = '1';
-      return !isRatings;
-    });
-    this.#edges = [];
+    const [edges, ends]: [Edge[], string[]] = [[], []];
+    const [lines, value] = [new Float64Array(this.#edges.length), new Float64Array(this.#edges.length)];
+    for (const edge of this.#edges.splice(0)) {
+      const weight = edge.weight === undefined ? 1 : numberOfWeight(edge.weight);
+      const isSound = Number.isFinite(Math.fround(weight));
+      if (!isSound) this.#source.report.add(isRatings ? 'bad-value' : 'bad-weight', edge.line, edge.weight);
+      if (!isSound && isRatings) continue;
+      lines[edges.length] = edge.line;
+      value[edges.length] = isSound ? weight : 1;
+      edges.push(edge);
+      ends.push(edge.source, edge.target);
+    }
     this.#source.monitor.cancel.throwIfCancelled();
     const firstRow = this.#writer.rows;
     const time = this.#measures.times(edges);
     this.#store('rows', edges, (at) => firstRow + at);
-    const ends = cellsOf(edges.flatMap(({ source, target }) => [source, target]));
     this.#writer.append({
-      ...this.#writer.encodeEnds(ends),
+      ...this.#writer.encodeEnds(cellsOf(ends)),
       time,
-      lines: new Float64Array(edges.map(({ line }) => line)),
-      value: edges.some(({ weight }) => weight !== undefined)
-        ? new Float64Array(edges.map(weightOf))
-        : undefined,
+      lines: lines.subarray(0, edges.length),
+      value: edges.some(({ weight }) => weight !== undefined) ? value.subarray(0, edges.length) : undefined,
     });
   }
 

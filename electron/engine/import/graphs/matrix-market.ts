@@ -1,7 +1,12 @@
 import { InputError } from '../../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../../common/format.ts';
+import { countingTo } from '../../../analyses/recommenders/small-matrix.ts';
+import { callAddon } from '../../devices/native/addon.ts';
 import type { GraphFormat } from '../format.ts';
-import { eachLine, type Source } from '../source/source.ts';
+import { screenLines, type Source } from '../source/source.ts';
+import { rowFlags } from '../tables/batch.ts';
+import { splitText } from '../tables/formats/splitter.ts';
+import type { Batch } from '../tables/table.ts';
 import { plainNumber } from '../values/numbers.ts';
 import { declaredCount, kindOfMatrix, type GraphSink } from './graph-sink.ts';
 
@@ -75,12 +80,53 @@ class Matrix {
           ? String(Math.hypot(plainNumber(real), plainNumber(imaginary)))
           : real;
     if (dense && plainNumber(weight) === 0) return report.add('zero-entry', line);
-    const edge = { source: String(row), target: String(column), line, weight, attributes: [] };
-    if (this.#sink.kind === 'graph') return this.#sink.edge({ ...edge, directed: symmetry === 'general' });
+    const directed = this.#directed;
+    const edge = { source: String(row), target: String(column), line, weight, directed, attributes: [] };
     this.#sink.edge(edge);
-    if (symmetry === 'general' || row === column) return;
+    if (!this.#isMirrored || row === column) return;
     const mirrored = symmetry === 'skew-symmetric' && weight ? String(-plainNumber(weight)) : weight;
     this.#sink.edge({ ...edge, source: edge.target, target: edge.source, weight: mirrored });
+  }
+
+  /** Takes the rows from `start` on for as long as they are plain entries, and returns the row after them. */
+  addPlain(batch: Batch, numbers: Float64Array, start: number): number {
+    const { dense, field } = this.#banner;
+    if (dense || field === 'complex' || this.#isMirrored) return start;
+    const { firstCells, lines } = batch;
+    const width = field === 'pattern' ? 2 : 3;
+    const isPlace = (number: number, most: number): boolean =>
+      number >= 1 && number <= most && number % 1 === 0;
+    let end = start;
+    for (let cell = firstCells[start]!; end < batch.rows; end++, cell += width) {
+      const isEntry = isPlace(numbers[cell]!, this.#rows) && isPlace(numbers[cell + 1]!, this.#columns);
+      if (!isEntry || firstCells[end + 1] !== cell + width || Number.isNaN(numbers[cell + width - 1])) break;
+    }
+    if (end === start) return start;
+    const [from, to] = [new Int32Array(end - start), new Int32Array(end - start)];
+    const value = width === 3 ? new Float64Array(end - start) : undefined;
+    for (let at = 0, cell = firstCells[start]!; at < from.length; at++, cell += width) {
+      from[at] = numbers[cell]! - 1;
+      to[at] = numbers[cell + 1]! - 1;
+      if (value) value[at] = numbers[cell + 2]!;
+    }
+    this.entries += from.length;
+    this.#sink.entries({
+      from,
+      to,
+      value,
+      directed: this.#directed,
+      firstLine: batch.firstLine + lines[start]!,
+    });
+    return end;
+  }
+
+  get #directed(): boolean | undefined {
+    return this.#sink.kind === 'graph' ? this.#banner.symmetry === 'general' : undefined;
+  }
+
+  /** Ratings need both halves of a symmetric matrix, and a graph only one. */
+  get #isMirrored(): boolean {
+    return this.#sink.kind !== 'graph' && this.#banner.symmetry !== 'general';
   }
 
   #firstRow(column: number): number {
@@ -96,6 +142,24 @@ class Matrix {
   }
 }
 
+/** NaN for each cell that is no plain number. */
+function numbersOf({ bytes, spans, firstCells, rows }: Batch): Float64Array {
+  const numbers = new Float64Array(firstCells[rows]!);
+  callAddon('readPlainNumbers', undefined, {
+    bytes,
+    spans,
+    picks: countingTo(numbers.length),
+    mark: '.',
+    numbers,
+  });
+  return numbers;
+}
+
+function lineText({ bytes, spans, firstCells, flags }: Batch, row: number): string {
+  if (flags[row]! & rowFlags.blank) return '';
+  return bytes.toString('utf8', spans[2 * firstCells[row]!], spans[2 * firstCells[row + 1]! - 1]);
+}
+
 export const matrixMarket: GraphFormat = {
   name: 'mtx',
   title: 'Matrix Market',
@@ -106,17 +170,25 @@ export const matrixMarket: GraphFormat = {
     return kindOfMatrix(source, Number(size?.[1] ?? 0), Number(size?.[2] ?? 0), wanted);
   },
 
-  async read(source, sink) {
+  async read(source, sink, options) {
     let matrix: Matrix | undefined;
     const top = source.head.toString('utf8', 0, 1024).split(/\r\n?|\n/);
     const linesAbove = top.findIndex((text) => BANNER.test(text));
     if (bannerOf(source).field === 'complex')
       source.report.note('each complex entry is read as its magnitude.');
-    await eachLine(source, /^[%#]/, (text, line) => {
+    const visit = screenLines(source, /^[%#]/, (text, line) => {
       if (matrix) matrix.add(text, line);
       else if (line <= linesAbove) source.report.add('title', line, text);
       else matrix = new Matrix(source, sink, text.split(/\s+/), line);
     });
+    const takesPlain = !source.isPreview && options.value === undefined && options.time === undefined;
+    for await (const batch of splitText(source, { separator: 'space', quotes: false }, 0)) {
+      const numbers = numbersOf(batch);
+      for (let row = 0; row < batch.rows; row++) {
+        if (matrix && takesPlain) row = matrix.addPlain(batch, numbers, row);
+        if (row < batch.rows) visit(lineText(batch, row), batch.firstLine + batch.lines[row]!);
+      }
+    }
     if (!matrix) throw new InputError(`${source.name} ends before the line that gives its size.`);
     const mismatch = `declares ${formatQuantity(matrix.declared, 'entry', 'entries')}, but holds ${formatCount(matrix.entries)}`;
     if (matrix.entries < matrix.declared)

@@ -32,11 +32,11 @@ async function firstEdges(
       if (labels.size > PREVIEW_VERTICES) throw new Enough();
     },
     entries: ({ from, to, value, firstLine }) =>
-      value.forEach((weight, at) =>
+      from.forEach((_, at) =>
         edge({
           source: `${from[at]}`,
           target: `${to[at]}`,
-          weight: `${weight}`,
+          weight: value && `${value[at]}`,
           line: firstLine + at,
           attributes: [],
         }),

@@ -1,6 +1,6 @@
 // What GraphML and GEXF share: attributes declared once with a default, and nodes that may hold further nodes.
 import type { XmlAttributes } from '../source/xml.ts';
-import type { ElementSink, GraphSink } from './graph-sink.ts';
+import { takeAttribute, type ElementSink, type GraphSink } from './graph-sink.ts';
 
 export interface Declaration {
   /** Which elements may have it. */
@@ -53,12 +53,12 @@ export class Elements {
     this.#defaults.set(declaration, spelled(value, declaration));
   }
 
-  begin(element: Omit<Element, 'values'>): Element {
+  begin({ tag, own, line, directed, isReference }: Omit<Element, 'values'>): Element {
     const values = new Map<string, string>();
     for (const [{ scope, name }, value] of this.#defaults) {
-      if (scope === element.tag || scope === 'all') values.set(name, value);
+      if (scope === tag || scope === 'all') values.set(name, value);
     }
-    this.#open.push({ ...element, values });
+    this.#open.push({ tag, own, line, directed, isReference, values });
     return this.current!;
   }
 
@@ -73,12 +73,11 @@ export class Elements {
   end(): void {
     const { tag, own, line, values, directed, isReference } = this.#open.pop()!;
     if (isReference) return;
-    if (tag === 'node')
-      return this.#chosen.vertex({ id: own.id?.trim() ?? '', line, attributes: [...values] });
-    const name = [...values.keys()].find((key) => key.toLowerCase() === 'weight') ?? 'weight';
-    const weight = own.weight?.trim() ?? values.get(name);
-    values.delete(name);
+    const attributes = values.size > 0 ? [...values] : [];
+    if (tag === 'node') return this.#chosen.vertex({ id: own.id?.trim() ?? '', line, attributes });
+    const given = takeAttribute(attributes, 'weight');
+    const weight = own.weight?.trim() ?? given;
     const [source, target] = [own.source?.trim() ?? '', own.target?.trim() ?? ''];
-    this.#chosen.edge({ source, target, line, weight, directed, attributes: [...values] });
+    this.#chosen.edge({ source, target, line, weight, directed, attributes });
   }
 }

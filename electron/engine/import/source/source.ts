@@ -11,6 +11,8 @@ import { openFolder, type Part } from './folder.ts';
 import { openArchive, type Archive } from './zip.ts';
 
 const HEAD_BYTES = 1 << 18;
+/** Few enough that what is made of them dies young. */
+const GROUP_LINES = 1 << 10;
 
 /** A file once it is out of its gzip or zip wrapping. */
 export interface Source {
@@ -163,28 +165,32 @@ export async function* lineGroups(source: Source): AsyncGenerator<[string[], num
   let [rest, first, afterReturn] = ['', 1, false];
   for await (const chunk of source.text()) {
     if (chunk.length === 0) continue;
-    const lines = (rest + chunk.toString('utf8', afterReturn && chunk[0] === 10 ? 1 : 0)).split(/\r\n?|\n/);
+    const text = rest + chunk.toString('utf8', afterReturn && chunk[0] === 10 ? 1 : 0);
+    const lines = text.replace(/\r\n?/g, '\n').split('\n');
     if (lines[0]!.length > limits.lineBytes) throw lineTooLong(source.name, first);
     afterReturn = chunk.at(-1) === 13;
     rest = lines.pop()!;
-    yield [lines, first];
+    for (let start = 0; start < lines.length; start += GROUP_LINES)
+      yield [lines.slice(start, start + GROUP_LINES), first + start];
     first += lines.length;
   }
   if (rest) yield [[rest], first];
 }
 
-/** Visits each line without its outer spaces. Blank lines and comments go to the report instead. */
-export async function eachLine(
-  source: Source,
-  comment: RegExp,
-  visit: (text: string, line: number) => void,
-): Promise<void> {
-  for await (const [lines, first] of lineGroups(source)) {
-    lines.forEach((line, at) => {
-      const text = line.trim();
-      if (text === '') source.report.add('blank', first + at);
-      else if (comment.test(text) || text.startsWith('```')) source.report.add('comment', first + at);
-      else visit(text, first + at);
-    });
-  }
+type LineVisitor = (text: string, line: number) => void;
+
+/** Passes on each line without its outer spaces. Blank lines and comments go to the report instead. */
+export function screenLines({ report }: Source, comment: RegExp, visit: LineVisitor): LineVisitor {
+  return (given, line) => {
+    const text = given.trim();
+    if (text === '') report.add('blank', line);
+    else if (comment.test(text) || text.startsWith('```')) report.add('comment', line);
+    else visit(text, line);
+  };
+}
+
+export async function eachLine(source: Source, comment: RegExp, visit: LineVisitor): Promise<void> {
+  const screen = screenLines(source, comment, visit);
+  for await (const [lines, first] of lineGroups(source))
+    lines.forEach((text, at) => screen(text, first + at));
 }

@@ -86,7 +86,7 @@ export async function loadRows(
       unrated: isRatings ? (options.unrated ?? undefined) : undefined,
       time: roles.time,
       scale: measures.scale,
-      mark: () => measures.mark,
+      habits: () => measures.habits,
     };
     return new Sieve(table, table.contents, sieveRules, crew);
   }

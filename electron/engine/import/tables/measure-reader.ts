@@ -44,8 +44,10 @@ export class MeasureReader {
     this.timesAreCommon = this.#timesAreDates || this.scale !== undefined;
   }
 
-  get mark(): string {
-    return this.#numbers.mark;
+  /** What the file has settled so far: its decimal mark, and whether dates lead with the day or the month. */
+  get habits(): { mark: string; dateLeader: string } {
+    const { settled } = this.#dates.order;
+    return { mark: this.#numbers.mark, dateLeader: settled && settled !== 'ymd' ? settled[0]! : '' };
   }
 
   get timesArePlain(): boolean {
@@ -67,7 +69,8 @@ export class MeasureReader {
     const seconds = this.#timesAreDates
       ? new Float64Array(selection.rows.length)
       : this.#plainNumbers(selection, column);
-    if (this.#timesAreDates) callAddon('readPlainDates', undefined, { ...selection.cells(column), seconds });
+    if (this.#timesAreDates)
+      callAddon('readPlainDates', undefined, { ...selection.cells(column), ...this.habits, seconds });
     else for (let at = 0; at < seconds.length; at++) seconds[at] = this.#unit.toSeconds(seconds[at]!);
     for (let at = 0; at < seconds.length; at++) {
       if (!Number.isNaN(seconds[at])) continue;

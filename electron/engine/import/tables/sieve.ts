@@ -34,8 +34,8 @@ export interface SieveRules {
   time?: number;
   /** Without one, times are dates. */
   scale?: TimeScale;
-  /** The decimal mark, once it is known. */
-  mark(): string;
+  /** Each is empty until it is known. */
+  habits(): { mark: string; dateLeader: string };
 }
 
 export interface JoinedRows extends ManyRows {
@@ -202,7 +202,7 @@ export class Sieve {
       ...stretch,
       sieve: this.#native,
       blocks: this.#blocks,
-      mark: this.#rules.mark(),
+      ...this.#rules.habits(),
       allOdd: this.#line <= this.#rules.firstLine,
     });
     const odd = { ...sifted.odd, firstLine: this.#line };

@@ -7,7 +7,7 @@ import type { Source } from '../../source/source.ts';
 import { looksNumeric } from '../../values/numbers.ts';
 import { textRow } from '../batch.ts';
 import { filledWidth, SAMPLE_ROWS, usualWidth, type Dialect, type TextRow } from '../table.ts';
-import { Splitter } from './splitter.ts';
+import { Splitter, splitText } from './splitter.ts';
 import { unwrapLines } from './wrapped-lines.ts';
 
 /** The earlier wins a tie. The rare ones occur inside ids too, so they are tried last. */
@@ -214,11 +214,7 @@ export const delimited: TableFormat = {
       isPartial,
       separator,
       contents: text,
-      async *batches(width) {
-        const splitter = new Splitter(source.name, text, width, 1 << 15);
-        for await (const chunk of source.text()) yield* splitter.split(chunk, false);
-        yield* splitter.split(Buffer.alloc(0), true);
-      },
+      batches: (width) => splitText(source, text, width),
     };
   },
 };

@@ -8,7 +8,8 @@ export function isRecord(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null;
 }
 
-const FRAGILE = /\d{16}|NaN|Infinity/;
+// Spelled out, the digits are searched for several times as fast as \d{16}.
+const FRAGILE = new RegExp(`${'\\d'.repeat(16)}|NaN|Infinity`);
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;
 
 /** Keeps the digits of long ids, which a double would round, and takes the NaN that Python writes. */

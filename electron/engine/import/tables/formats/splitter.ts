@@ -3,7 +3,7 @@ import { InputError } from '../../../../common/errors.ts';
 import { formatCount } from '../../../../common/format.ts';
 import { callAddon } from '../../../devices/native/addon.ts';
 import { limits } from '../../limits.ts';
-import { lineTooLong } from '../../source/source.ts';
+import { lineTooLong, type Source } from '../../source/source.ts';
 import { cellText } from '../../writing/dictionary.ts';
 import type { Batch, Dialect } from '../table.ts';
 
@@ -79,4 +79,10 @@ export class Splitter {
       );
     this.#room.spans = new Int32Array(2 * limits.lineCells);
   }
+}
+
+export async function* splitText(source: Source, dialect: Dialect, width: number): AsyncGenerator<Batch> {
+  const splitter = new Splitter(source.name, dialect, width, 1 << 15);
+  for await (const chunk of source.text()) yield* splitter.split(chunk, false);
+  yield* splitter.split(Buffer.alloc(0), true);
 }
