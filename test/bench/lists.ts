@@ -99,7 +99,8 @@ export async function benchLists(args) {
       sandbox.workspace.close();
       const arrays = new ArrayFolder(path.join(sandbox.project.folder, 'bench'));
       const measure = (session) => {
-        const dataset = Object.create(session.dataset, { time: { value: time } });
+        const { from, to, value } = session.dataset;
+        const dataset = { record, from, to, value, time, ids: (domain) => session.dataset.ids(domain) };
         return weftTimes({ ...session, dataset, arrays }, spec, parameters, users);
       };
       runs.push(await sandbox.withSession(record, measure).finally(() => arrays.discard()));

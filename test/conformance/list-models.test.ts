@@ -11,6 +11,7 @@ import {
   activity,
   boosts,
   easeWeights,
+  inverse,
   neighbourWeights,
   numbers,
   recentWeights,
@@ -50,25 +51,34 @@ describeOnBackends('List models', (backend) => {
       ...request,
     });
 
-  /** Holds a known user's scores and their parts, and those of a new user with the same items in order, to H·W. */
+  /** Holds a known user's scores and their parts to `partOf`, and those of a new user with the same items in order. */
+  async function checkLists(run, user, ratings, partOf) {
+    const sources = [...new Set(ratings.map(({ item }) => Number(item)))];
+    const request = { ratings, top: ITEMS, explain: true, includeSeen: true };
+    for (const { items, fallback } of [
+      await listOf(run, user),
+      await askModel(sandbox, run, recommendToNewUser, request),
+    ]) {
+      assert.equal(fallback, undefined);
+      for (const { id, score, explanation } of items.filter(({ untrained }) => !untrained)) {
+        near(score, sum(sources.map((source) => partOf(source, id))));
+        for (const reason of explanation.because) near(reason.contribution, partOf(Number(reason.id), id));
+      }
+    }
+  }
+
   async function checkScores(run, weights, given, from = rows) {
     const factors = boosts(from, ITEMS, given);
     for (const user of [0, 17, 33, 60]) {
       const own = sequence(from, user);
       const history = recentWeights(own, given.recency);
-      const partOf = (source, item) => history.get(source) * weights[source][item] * factors[item];
       const ratings = own.map((item) => ({ item: String(item), value: 1 }));
-      const request = { ratings, top: ITEMS, explain: true, includeSeen: true };
-      for (const { items, fallback } of [
-        await listOf(run, user),
-        await askModel(sandbox, run, recommendToNewUser, request),
-      ]) {
-        assert.equal(fallback, undefined);
-        for (const { id, score, explanation } of items.filter(({ untrained }) => !untrained)) {
-          near(score, sum([...history.keys()].map((source) => partOf(source, id))));
-          for (const reason of explanation.because) near(reason.contribution, partOf(Number(reason.id), id));
-        }
-      }
+      await checkLists(
+        run,
+        user,
+        ratings,
+        (source, item) => history.get(source) * weights[source][item] * factors[item],
+      );
     }
   }
 
@@ -111,6 +121,58 @@ describeOnBackends('List models', (backend) => {
       for (const { id, score } of items) near(score, Math.sqrt(weights[4][id] * weights[id][4]));
     });
   }
+
+  it('solves implicit ALS’s users again from their weighted histories, and boosts its items', async () => {
+    const plain = {
+      factors: 4,
+      iterations: 2,
+      lambda: 3,
+      alpha: 2,
+      confidence: 'linear',
+      arithmetic: 'float32',
+      testFraction: 0,
+    };
+    const given = { recency: 0.8, trend: 1, trendHalfLife: 10 };
+    const counted = rows.map((row) => row.with(2, 1));
+    const table = add(counted);
+    const vectorsOf = (run) =>
+      askModel(sandbox, run, async (model) =>
+        (await model.load()).itemVectors(Int32Array.from(numbers(ITEMS))),
+      );
+    const run = await sandbox.run(table, 'implicit-als', { ...plain, ...given });
+    const [vectors, unweighted] = [
+      await vectorsOf(run),
+      await vectorsOf(await sandbox.run(table, 'implicit-als', plain)),
+    ];
+    vectors.forEach((value, at) => near(value, unweighted[at]));
+
+    const [factors, sides] = [boosts(rows, ITEMS, given), numbers(4)];
+    const y = (item, side) => vectors[4 * item + side];
+    for (const user of [0, 17, 60]) {
+      const own = sequence(rows, user);
+      const history = recentWeights(own, given.recency);
+      const timesOf = (item) => own.filter((one) => one === item).length;
+      const confidence = (item) => (history.has(item) ? (1 + 2 * timesOf(item)) * history.get(item) : 1);
+      const solver = inverse(
+        sides.map((a) =>
+          sides.map(
+            (b) =>
+              3 * (a === b) + sum(numbers(ITEMS).map((item) => confidence(item) * y(item, a) * y(item, b))),
+          ),
+        ),
+      );
+      const partOf = (source, item) =>
+        factors[item] *
+        confidence(source) *
+        sum(sides.flatMap((a) => sides.map((b) => y(item, a) * solver[a][b] * y(source, b))));
+      await checkLists(
+        run,
+        user,
+        own.map((item) => ({ item: String(item), value: timesOf(item) })),
+        partOf,
+      );
+    }
+  });
 
   it('keeps the most used items in EASE when not all fit, and says so', async () => {
     const counts = activity(once, ITEMS, Infinity);

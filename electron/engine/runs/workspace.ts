@@ -89,7 +89,7 @@ export class Workspace {
           dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
           views: {
             ...ratingsViews(cached, host, (slot) => this.#views.drop(slot)),
-            ...timeViews(cached),
+            ...timeViews(cached, scope),
             ...ratingGraphViews(cached),
             ...productViews(host, scope, backend.hostSteps),
             ...graphViews(cached),

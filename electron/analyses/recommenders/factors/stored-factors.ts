@@ -3,8 +3,10 @@ import type { FactorModel, FactorSide } from '../../../common/backend/als-ops.ts
 import type { Scope } from '../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import type { Session } from '../../analysis.ts';
+import { openBoosts } from '../histories/weighted-histories.ts';
 import type { ModelSide, Embedding, Explainer, History, Model, StoredRun, Users } from '../model.ts';
 import { countingTo } from '../small-matrix.ts';
+import { boostedItems } from './boosts.ts';
 import { pairScores, topLists, type Tables } from './factor-scorer.ts';
 import { normaliseRows } from './vectors.ts';
 import { InputError } from '../../../common/errors.ts';
@@ -22,6 +24,8 @@ export class StoredFactors {
   readonly factors: number;
   readonly biases: boolean;
   readonly mean: number;
+  /** A factor for each item's scores. */
+  readonly boosts: Float32Array | undefined;
   readonly #sides: Record<ModelSide, StoredSide>;
   #users: Promise<FactorSide> | undefined;
 
@@ -31,6 +35,7 @@ export class StoredFactors {
     this.session = stored.session;
     this.biases = arrays.has('item-biases');
     this.mean = Number(run.result!.intercept ?? run.result!.mean ?? 0);
+    this.boosts = openBoosts(arrays);
     const open = (name: string): StoredSide => ({
       rows: arrays.open(`${name}-counts`, 'int32').length,
       factors: arrays.open(`${name}-factors`, 'float32'),
@@ -67,7 +72,7 @@ export class StoredFactors {
   /** For work on many users, who stay on the device only until the session ends. */
   async whole(): Promise<FactorModel> {
     const users = await (this.#users ??= this.#upload('users', this.session.scope));
-    return { factors: this.factors, mean: this.mean, users, items: await this.items() };
+    return { factors: this.factors, mean: this.mean, users, items: await this.#scoredItems() };
   }
 
   /** With these in place of the users. */
@@ -81,7 +86,20 @@ export class StoredFactors {
       factors: scope.own(await uploadChunk(backend, 'float32', table)),
       biases: this.biases ? scope.own(await uploadChunk(backend, 'float32', biases)) : undefined,
     };
-    return { factors: this.factors, mean: this.mean, users, items: await this.items() };
+    return { factors: this.factors, mean: this.mean, users, items: await this.#scoredItems() };
+  }
+
+  async #scoredItems(): Promise<FactorSide> {
+    const [{ backend }, { boosts }, items] = [this.session, this, await this.items()];
+    if (!boosts) return items;
+    return this.stored.resident('boosted items', async (scope) =>
+      boostedItems(
+        backend,
+        items,
+        boosts,
+        scope.own(await backend.allocate('float32', items.factors.length)),
+      ),
+    );
   }
 
   async #upload(side: ModelSide, scope: Scope): Promise<FactorSide> {

@@ -34,16 +34,24 @@ export function weighHistories(
   return { histories: { matrix, recency, boosts }, chosen };
 }
 
+export function saveBoosts(arrays: ArrayStore, boosts: Float32Array | undefined): void {
+  if (boosts) saveChunk(arrays, BOOSTS, 'float32', boosts);
+}
+
+export function openBoosts(arrays: ArrayStore): Float32Array | undefined {
+  return arrays.has(BOOSTS) ? arrays.open(BOOSTS, 'float32').read() : undefined;
+}
+
 export function saveHistories(arrays: ArrayStore, { matrix, boosts }: WeightedHistories): void {
   saveMatrix(arrays, HISTORIES, matrix);
-  if (boosts) saveChunk(arrays, BOOSTS, 'float32', boosts);
+  saveBoosts(arrays, boosts);
 }
 
 export function openHistories({ session, arrays }: StoredRun, recency: number): WeightedHistories {
   return {
     matrix: openMatrix(arrays, HISTORIES, session.dataset.ids('items').length),
     recency,
-    boosts: arrays.has(BOOSTS) ? arrays.open(BOOSTS, 'float32').read() : undefined,
+    boosts: openBoosts(arrays),
   };
 }
 

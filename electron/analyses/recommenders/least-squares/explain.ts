@@ -2,18 +2,19 @@
 // y_i·x = Σ t_j · (y_j · A⁻¹y_i): one term for each rating. With biases, y_j has one more coordinate, which is 1.
 // That of y_i is 0, which leaves the user's bias whole: it is the same for every item, and so explains none.
 import { dot } from '../factors/vectors.ts';
-import type { Explainer, UserRow } from '../model.ts';
+import { rowOf, type Explainer, type History } from '../model.ts';
 import { factorise } from './cholesky.ts';
 import { gramOf, type UserEquations } from './fold-in.ts';
 
-/** `rated` holds what the user's vector was solved from. */
 export async function explainer(
   equations: UserEquations,
-  rated: UserRow,
+  user: number | History,
   userBias: number,
 ): Promise<Explainer> {
   const { tables: model, weigh } = equations;
   const { session, factors, biases } = model;
+  const rated = typeof user === 'number' ? rowOf(model.stored.trainingRatings(), user) : user;
+  const values = weigh?.(user, rated) ?? rated.values;
   const size = factors + Number(biases);
   const termsOf = (item: number): { y: Float64Array; base: number } => {
     const embedding = model.embedding('items', item);
@@ -36,8 +37,7 @@ export async function explainer(
   const ratings = Array.from(rated.items, (item, at) => {
     session.cancel.throwIfCancelled();
     const { y, base } = termsOf(item);
-    const value = rated.values?.[at] ?? 1;
-    const given = weigh?.(value) ?? value;
+    const given = values?.[at] ?? 1;
     for (let i = 0; i < size; i++) {
       const row = system[i]!;
       const scale = weigh ? given * y[i]! : y[i]!;
@@ -52,7 +52,11 @@ export async function explainer(
     partsOf(item) {
       const { y, base } = termsOf(item);
       const weights = solve(y.fill(0, factors));
-      return { base: base + userBias, contributions: ratings.map((one) => one.target * dot(one.y, weights)) };
+      const boost = model.boosts?.[item] ?? 1;
+      return {
+        base: base + userBias,
+        contributions: ratings.map((one) => boost * one.target * dot(one.y, weights)),
+      };
     },
   };
 }

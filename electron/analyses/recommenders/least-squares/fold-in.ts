@@ -1,17 +1,17 @@
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import type { StoredFactors } from '../factors/stored-factors.ts';
-import type { Embedding, History } from '../model.ts';
+import type { Embedding, History, UserRow } from '../model.ts';
 import { smallMatrix } from '../small-matrix.ts';
 import type { Ridge } from './parameters.ts';
-import { solverSettings } from './solver-settings.ts';
+import { exactSettings } from './solver-settings.ts';
 
 /** What a user's vector is solved from, beside their ratings. */
 export interface UserEquations {
   tables: StoredFactors;
   ridge: Ridge;
-  /** Makes the problem implicit: a value's confidence, less 1. */
-  weigh?(value: number): number;
+  /** Makes the problem implicit: the confidence, less 1, of each of a user's values. */
+  weigh?(user: number | History, rated: UserRow): Float32Array;
 }
 
 /** YᵀY of the items, which an implicit model's equations begin from. */
@@ -27,7 +27,8 @@ export async function gramOf({ tables, weigh }: UserEquations): Promise<DeviceAr
 }
 
 /** The half step of training that would solve this user, done exactly, against the items as they are. */
-export async function foldIn(equations: UserEquations, { items, values }: History): Promise<Embedding> {
+export async function foldIn(equations: UserEquations, history: History): Promise<Embedding> {
+  const { items, values } = history;
   const { tables, ridge, weigh } = equations;
   const { factors } = tables;
   const { backend } = tables.session;
@@ -40,14 +41,13 @@ export async function foldIn(equations: UserEquations, { items, values }: Histor
       fixed.rows,
       offsets,
       items,
-      weigh ? values.map(weigh) : values,
+      weigh?.(history, history) ?? values,
     );
     const { users: solved } = await tables.withUsers(scope, [
       { factors: new Float32Array(factors), bias: 0 },
     ]);
-    const settings = solverSettings({ solver: 'exact', cgSteps: 1, arithmetic: 'float32' }, ridge);
     const mean = tables.biases ? tables.mean : 0;
-    await backend.solveRows({ ...settings, matrix, factors, fixed, solved, gram, mean });
+    await backend.solveRows({ ...exactSettings(ridge), matrix, factors, fixed, solved, gram, mean });
     const bias = solved.biases ? (await backend.read(solved.biases))[0]! : 0;
     return { factors: await backend.read(solved.factors), bias };
   });

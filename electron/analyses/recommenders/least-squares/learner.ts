@@ -1,9 +1,9 @@
 import type { HostCsr } from '../../../common/arrays.ts';
-import type { FactorModel } from '../../../common/backend/als-ops.ts';
+import type { FactorModel, FactorSide } from '../../../common/backend/als-ops.ts';
 import type { DeviceArray, DeviceCsr } from '../../../common/backend/handles.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { HistoryPoint } from '../../../common/run.ts';
-import type { RunContext } from '../../analysis.ts';
+import type { ArrayStore, RunContext } from '../../analysis.ts';
 import { factorScorer, LEAST_SIGNAL } from '../factors/factor-scorer.ts';
 import { allocateModel, copyModel, loadModel, saveModel } from '../factors/model-arrays.ts';
 import type { Learner } from '../learner.ts';
@@ -16,7 +16,16 @@ import { solverSettings, type SolverChoice } from './solver-settings.ts';
 import { ancestorsOf, startModel, type StartChoice } from './start.ts';
 import { residentTrainingMatrix } from './training-matrix.ts';
 
+/** The sides that are scored with, where they are not just those that were trained. */
+export interface Serving {
+  users(trained: FactorModel): Promise<FactorSide>;
+  items(trained: FactorModel): Promise<FactorSide>;
+  /** Saves what questions need beside those users and the trained items, and returns its fields of the result. */
+  save(arrays: ArrayStore): object;
+}
+
 interface ImplicitProblem {
+  serving: Serving;
   /** Each confidence less 1, and what tells these weights from others on the same split. */
   weights(): HostCsr;
   key: unknown;
@@ -59,11 +68,19 @@ export async function alsLearner(
     ? await (saved ? loadModel(backend, scope, shape, saved, 'best-') : allocateModel(backend, scope, shape))
     : undefined;
 
+  const serving = implicit?.serving;
+  let served: FactorModel | undefined;
+  const serve = async (): Promise<FactorModel> =>
+    (served ??= serving
+      ? { ...model, users: await serving.users(model), items: await serving.items(model) }
+      : model);
+
   return {
     placed: { matrix, layout },
     ancestors: () => ancestorsOf(context, choice),
     rounds: {
       async step(_, report) {
+        served = undefined;
         await alternation.iterate(model, report);
         return alternation.arithmetic;
       },
@@ -77,11 +94,11 @@ export async function alsLearner(
       divergence: () =>
         new InputError('The factors grew past what float32 holds. Raise λ, or scale the values down.'),
     },
-    lend: (_, use) => use(factorScorer(backend, model, implicit && LEAST_SIGNAL)),
+    lend: async (_, use) => use(factorScorer(backend, await serve(), implicit && LEAST_SIGNAL)),
     async finish() {
-      model = best ?? model;
-      await saveModel(backend, model, context.arrays);
-      return ridge;
+      if (best) [model, served] = [best, undefined];
+      await saveModel(backend, { ...(await serve()), items: model.items }, context.arrays);
+      return { ...ridge, ...serving?.save(context.arrays) };
     },
   };
 }

@@ -1,6 +1,6 @@
 import { LEAST_SIGNAL } from '../factors/factor-scorer.ts';
 import { factorModel, StoredFactors } from '../factors/stored-factors.ts';
-import { rowOf, type Model, type StoredRun } from '../model.ts';
+import type { Model, StoredRun } from '../model.ts';
 import { explainer } from './explain.ts';
 import { foldIn, type UserEquations } from './fold-in.ts';
 import { ridgeSchema } from './parameters.ts';
@@ -17,7 +17,6 @@ export function leastSquaresModel(stored: StoredRun, weigh?: UserEquations['weig
   return factorModel(tables, {
     leastSignal: weigh && LEAST_SIGNAL,
     embed: (history) => foldIn(equations, history),
-    explain: (user, { bias }) =>
-      explainer(equations, typeof user === 'number' ? rowOf(stored.trainingRatings(), user) : user, bias),
+    explain: (user, { bias }) => explainer(equations, user, bias),
   });
 }

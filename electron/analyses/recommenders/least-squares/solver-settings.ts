@@ -21,3 +21,7 @@ export function solverSettings(
     allowFloat16: arithmetic === 'auto',
   };
 }
+
+export function exactSettings(ridge: Ridge): SolverSettings {
+  return solverSettings({ solver: 'exact', cgSteps: 1, arithmetic: 'float32' }, ridge);
+}

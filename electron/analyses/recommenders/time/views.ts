@@ -15,6 +15,8 @@ export interface PartTimes {
   decayed(halfLife?: number): HostCsr;
   /** The part's matrix, with ratio^n for an item that n others of the user's came after. */
   stepped(ratio: number): HostCsr;
+  /** Of that matrix's confidences less 1: the same, with each confidence times that weight. */
+  steppedConfidences(ratio: number, confidences: HostCsr): HostCsr;
   /** Each user's rows in order, with their repeats; and items by users, with each row's place in that order. */
   sequences(): { timeline: HostCsr; places: HostCsr };
 }

@@ -1,12 +1,13 @@
 import type { PartTimes, TimeViews } from '../../../analyses/recommenders/time/views.ts';
-import type { HostArray, HostCsr } from '../../../common/arrays.ts';
+import { chunksOf, type HostArray, type HostCsr } from '../../../common/arrays.ts';
 import type { Scope } from '../../../common/backend/scope.ts';
 import type { Host } from '../../devices/native/host.ts';
+import { MappedArray } from '../../devices/native/mapped-array.ts';
 import { pairsOf } from '../../devices/native/pair-list.ts';
 import { TRAIN, VALIDATION } from './ratings-split.ts';
 import type { ViewBuilder } from './view-builder.ts';
 
-export function timeViews(cached: ViewBuilder): TimeViews {
+export function timeViews(cached: ViewBuilder, session: Scope): TimeViews {
   return {
     times(dataset, split, part = 'train'): PartTimes {
       const [pairs, matrix] = [pairsOf(dataset), split[part]];
@@ -40,6 +41,7 @@ export function timeViews(cached: ViewBuilder): TimeViews {
           (host, scope) => scope.own(host.matrix(name, { matrix, timeline: timeline(), ...setting })),
           Object.values(setting)[0],
         );
+      const stepped = (ratio: number): HostCsr => ofTimeline('steppedEntries', { ratio });
 
       return {
         span: () => ends().last - ends().first,
@@ -54,7 +56,16 @@ export function timeViews(cached: ViewBuilder): TimeViews {
             halfLife,
           ),
         decayed: (halfLife = 0) => ofTimeline('decayedEntries', { halfLife }),
-        stepped: (ratio) => ofTimeline('steppedEntries', { ratio }),
+        stepped,
+        steppedConfidences(ratio, { offsets, indices, rows: users, columns, entries, values: plain }) {
+          const values = session.own(MappedArray.allocate('float32', entries));
+          for (const [weights, start] of chunksOf(stepped(ratio).values!)) {
+            const chunk = plain!.read(start, weights.length);
+            for (let at = 0; at < chunk.length; at++) chunk[at] = (1 + chunk[at]!) * weights[at]! - 1;
+            values.write(start, chunk);
+          }
+          return { rows: users, columns, entries, offsets, indices, values };
+        },
         sequences: () => ({ timeline: timeline(), places: ofTimeline('timelinePlaces') }),
       };
     },

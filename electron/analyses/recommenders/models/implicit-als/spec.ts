@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { phrase } from '../../../../common/format.ts';
 import { parameter } from '../../../../common/parameters/descriptor.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import { estimateAls } from '../../least-squares/memory.ts';
@@ -15,6 +16,15 @@ import {
   leastSquaresTraits,
 } from '../../least-squares/parameters.ts';
 import { defineModel } from '../../model-spec.ts';
+import { expectedSizes } from '../../split/memory.ts';
+import {
+  describeHalfLives,
+  recencyObstacle,
+  recencyParameters,
+  recencyTitle,
+  timeBytes,
+  timeFields,
+} from '../../time/parameters.ts';
 import {
   stoppingParameters,
   listParameters,
@@ -37,6 +47,7 @@ const parameters = withSplitRules(
       choices: { log: '1 + α ln(1 + value)', linear: '1 + α value' },
       advanced: true,
     }),
+    ...recencyParameters,
     ...splitParameters,
     ...stoppingParameters('iteration', false, 3),
     ridgeExponent: ridgeExponentParameter('up to 0.5 when λ is chosen from the data, and otherwise 0'),
@@ -46,7 +57,7 @@ const parameters = withSplitRules(
   }),
 );
 
-const result = implicitResultSchema.extend(ridgeSchema.partial().shape);
+const result = implicitResultSchema.extend({ ...ridgeSchema.partial().shape, ...timeFields });
 
 export type ModelParameters = z.output<typeof parameters>;
 
@@ -59,12 +70,25 @@ export const implicitAls = defineModel({
   result,
   defaultsFor: locationLambda(TYPICAL_LAMBDA.ranking),
   variantOf: { command: 'als', flag: '--implicit' },
-  title: ({ top, factors }) => `Top ${top} from ${factors} factors`,
-  estimate: estimateAls,
+  title: (given) => phrase(`Top ${given.top} from ${given.factors} factors`, recencyTitle(given)),
+  obstacle: recencyObstacle,
+  estimate(question, device) {
+    const { factors, recency, trend } = question.parameters;
+    const { users, items, train } = expectedSizes(question);
+    const need = estimateAls(question, device);
+    // The served users, with the ratings that they are solved from, and the boosted items.
+    const [tables, ratings] = [
+      4 * factors * (Number(recency < 1) * users + Number(trend > 0) * items),
+      recency < 1 ? 8 * (train + users) : 0,
+    ];
+    const host = need.host + ratings + (question.dataset.hasTime ? timeBytes(question, recency < 1) : 0);
+    return { ...need, whole: need.whole + tables + ratings, least: need.least + tables, host };
+  },
   sparkRules: mllibRules,
   model: {
     ...leastSquaresTraits,
     task: 'ranking',
+    remark: describeHalfLives,
     search: (data) => [
       {
         start: { iterations: 8 },
