@@ -52,9 +52,17 @@ export class Sandbox {
     this.choice = choice;
   }
 
-  /** `rows` are [user, item, value?, time?]. `users` and `items` fix the order of the first codes. */
-  addRatings(rows, { users = [], items = [], name = 'ratings', plainTimes } = {}) {
-    return this.#addRows('ratings', name, rows, { users, items }, [], plainTimes && { plainTimes });
+  /**
+   * `rows` are [user, item, value?, time?]. `users` and `items` fix the order of the first codes, and each of
+   * `attributes`, [owner, name, texts or numbers], runs beside them.
+   */
+  addRatings(rows, { users = [], items = [], attributes = [], name = 'ratings', plainTimes } = {}) {
+    const columns = attributes.map(([owner, title, values]) =>
+      values instanceof Float64Array
+        ? { owner, name: title, type: 'number', values: MappedArray.from('float64', values) }
+        : textAttribute(owner, title, values),
+    );
+    return this.#addRows('ratings', name, rows, { users, items }, columns, plainTimes && { plainTimes });
   }
 
   /**
