@@ -9,8 +9,19 @@ const runStatusSchema = z.enum(['queued', 'running', 'done', 'cancelled', 'faile
 export type RunStatus = z.infer<typeof runStatusSchema>;
 
 /** One point of a live chart, such as an iteration and its errors. */
-const historyPointSchema = z.record(z.string(), z.union([z.number(), z.string(), z.null()]));
-export type HistoryPoint = z.infer<typeof historyPointSchema>;
+export type HistoryPoint = Record<string, number | string | null>;
+
+// By hand, since a project may hold tens of thousands, and a union of schemas is slow to try.
+function isHistoryPoint(point: unknown): boolean {
+  const isFigure = (value: unknown): boolean =>
+    value === null || typeof value === 'string' || Number.isFinite(value);
+  return (
+    typeof point === 'object' &&
+    point !== null &&
+    !Array.isArray(point) &&
+    Object.values(point).every(isFigure)
+  );
+}
 
 /** What the runs of one sweep share. */
 export const sweepMarkSchema = z.object({ id: recordIdSchema, name: z.string() });
@@ -32,7 +43,7 @@ export const runRecordSchema = z.object({
   retrains: recordIdSchema.optional(),
   status: runStatusSchema,
   backend: backendUseSchema.optional(),
-  history: z.array(historyPointSchema),
+  history: z.array(z.custom<HistoryPoint>(isHistoryPoint, 'not a point of a chart')),
   /** What the analysis's command prints; null until the run is done. */
   result: z.record(z.string(), z.unknown()).nullable(),
   failure: failureSchema.optional(),

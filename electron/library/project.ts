@@ -114,7 +114,7 @@ export class LibraryProject implements Project {
   }
 
   static async open(file: string | undefined, options: WorkOptions): Promise<LibraryProject> {
-    const api = openApi();
+    const api = openApi({ syncsLate: true });
     const project = new LibraryProject(api);
     if (file === undefined) return project;
     try {
@@ -138,6 +138,7 @@ export class LibraryProject implements Project {
   async load(file: string, given: LoadOptions = {}): Promise<DatasetRecord> {
     const { threads, ...own } = optionsOf(loadSchema, given);
     const request = { file: requireText('file', file), options: own, filter: filterIn(own), threads };
+    this.#api.wakeDevice();
     const outcome = await monitored(given, (monitor) => this.#api.import.file(request, monitor));
     if ('question' in outcome) throw refusal(outcome.question);
     return structuredClone(outcome.record);

@@ -60,6 +60,7 @@ export function addShowCommand(program: Command): void {
         backend: run.backend?.name,
       })),
     };
+    if (session.flags.json) return { result, text: '' };
     if (chosen) return { result, text: formatRun(chosen, file, session) };
     const datasetRows = datasets.map((dataset) => [dataset.name, dataset.kind, describeSize(dataset)]);
     const runRows = runs.map((run) => [run.name, titleOf(run), run.dataset, run.status, outcomeOf(run)]);

@@ -15,10 +15,19 @@ export const projectContentsSchema = z.object({
 });
 export type ProjectContents = z.infer<typeof projectContentsSchema>;
 
-const entryFactsSchema = z
-  .object({ bytes: z.int().nonnegative(), crc32: z.uint32().optional(), sha256: z.string().optional() })
-  // Format 1 has the second.
-  .refine(({ crc32, sha256 }) => (crc32 ?? sha256) !== undefined, 'no checksum');
+/** Format 1 has the second checksum, and later ones the first. */
+interface EntryFacts {
+  bytes: number;
+  crc32?: number;
+  sha256?: string;
+}
+
+/** Their values are held to the zip's own directory, so only their presence matters here. */
+function areEntries(entries: unknown): boolean {
+  const isEntry = (facts: EntryFacts | null): boolean =>
+    typeof facts?.bytes === 'number' && (typeof facts.crc32 === 'number' || typeof facts.sha256 === 'string');
+  return typeof entries === 'object' && entries !== null && Object.values(entries).every(isEntry);
+}
 
 /** The part of a manifest that no version will change. */
 export const manifestHeadSchema = z.object({ format: z.literal(PROJECT_FORMAT), version: z.int().min(1) });
@@ -30,6 +39,6 @@ export const manifestSchema = z.object({
   savedAt: z.string(),
   ...projectContentsSchema.shape,
   /** Every other entry of the archive, by name. */
-  entries: z.record(z.string(), entryFactsSchema),
+  entries: z.custom<Record<string, EntryFacts>>(areEntries, 'an entry lacks its size or its checksum'),
 });
 export type Manifest = z.infer<typeof manifestSchema>;

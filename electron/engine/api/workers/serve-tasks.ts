@@ -8,6 +8,7 @@ import { areaNames, callsOf } from '../calls/index.ts';
 import { openRemoteKernels } from '../../devices/webgpu/remote-kernels.ts';
 import { setWebGpuSource } from '../../devices/webgpu/webgpu-backend.ts';
 import type { FromWorker, ToWorker, WorkerSetup } from './messages.ts';
+import { SharedRuns } from './shared-runs.ts';
 
 const REPORT_INTERVAL_MS = 25;
 
@@ -51,6 +52,7 @@ async function taskNamed(name: string): Promise<Task | undefined> {
 /** The body of a worker thread. Its lane sends it one task at a time: a run, or the work of a call. */
 export function serveTasks(standIns: Record<string, Task> = {}): void {
   const workspace = new Workspace();
+  const runs = new SharedRuns();
   let cancel: CancelFlag | undefined;
   if ((workerData as WorkerSetup).relaysGpu) useRelayedGpu(() => cancel);
 
@@ -69,7 +71,7 @@ export function serveTasks(standIns: Record<string, Task> = {}): void {
   }
 
   parentPort!.on('message', (message: ToWorker) => {
-    if (message.type === 'task') return void perform(message);
+    if (message.type === 'task') return void perform({ ...message, input: runs.restore(message.input) });
     workspace.close();
     if (message.type === 'close') parentPort!.close();
   });

@@ -4,6 +4,7 @@ import type { Progress } from '../../../common/progress.ts';
 import type { Failure, Outcome } from '../../../common/errors.ts';
 import { Throttle } from '../../runs/throttle.ts';
 import type { FromWorker, GpuRelay, ToWorker, WorkerSetup } from './messages.ts';
+import { SharedRuns } from './shared-runs.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -33,6 +34,7 @@ export class TaskWorker {
   readonly #worker: Worker;
   readonly #exited: Promise<void>;
   readonly #throttle = new Throttle(PROGRESS_INTERVAL_MS);
+  #runs = new SharedRuns();
   #current: { order: TaskOrder; end(outcome: Outcome): void } | undefined;
 
   constructor(entry: string, relayGpu?: GpuRelay) {
@@ -59,7 +61,16 @@ export class TaskWorker {
 
   perform(order: TaskOrder): Promise<Outcome> {
     return new Promise((end) => {
-      this.#post({ type: 'task', name: order.name, input: order.input, cancelWord: order.cancel.word });
+      // If the message cannot be sent, the next one holds every record.
+      const runs = this.#runs;
+      this.#runs = new SharedRuns();
+      this.#post({
+        type: 'task',
+        name: order.name,
+        input: runs.shorten(order.input),
+        cancelWord: order.cancel.word,
+      });
+      this.#runs = runs;
       this.#current = { order, end };
       this.#worker.ref();
     });

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { InputError } from '../../../common/errors.ts';
 import {
   FORMAT_VERSION,
@@ -33,8 +32,8 @@ function isObject(value: unknown): value is Record<string, unknown> {
 function nestsDeeper(value: unknown, levels: number): boolean {
   if (!isObject(value)) return false;
   if (levels === 0) return true;
-  for (const part of Array.isArray(value) ? value : Object.values(value))
-    if (typeof part === 'object' && nestsDeeper(part, levels - 1)) return true;
+  if (Array.isArray(value)) return value.some((part) => nestsDeeper(part, levels - 1));
+  for (const key in value) if (nestsDeeper(value[key], levels - 1)) return true;
   return false;
 }
 
@@ -62,9 +61,10 @@ function findContradiction({ datasets, runs, entries }: Manifest): string | unde
   if (stray !== undefined) return `${JSON.stringify(stray)} is not a name that a project may hold`;
   // Some disks ignore case.
   const paths = new Set(names.map((name) => name.toLowerCase()));
-  const liesInFile = (name: string): boolean =>
-    name.includes('/') && (paths.has(posix.dirname(name)) || liesInFile(posix.dirname(name)));
-  return paths.size < names.length || [...paths].some(liesInFile) ? 'two entries have one path' : undefined;
+  const parents = new Set([...paths].map((name) => name.slice(0, name.lastIndexOf('/'))));
+  const isInFile = (folder: string): boolean =>
+    folder.includes('/') && (paths.has(folder) || isInFile(folder.slice(0, folder.lastIndexOf('/'))));
+  return paths.size < names.length || [...parents].some(isInFile) ? 'two entries have one path' : undefined;
 }
 
 export function decodeManifest(file: string, bytes: Buffer): Manifest {

@@ -171,6 +171,6 @@ export function readDirectory(file: ByteSource, place: DirectoryPlace): ZipEntry
     if (offset + (method === STORED ? bytes : packedBytes) > place.start)
       throw new InputError(`${name} lies past its end`);
     at = comment + directory.readUInt16LE(at + 32);
-    return { name, offset, bytes, crc32, ...(method === DEFLATED && { packedBytes }) };
+    return { name, offset, bytes, crc32, packedBytes: method === DEFLATED ? packedBytes : undefined };
   });
 }
