@@ -9,7 +9,7 @@ import type { Backend } from './types.ts';
 
 const IMMEDIATE = ['release', 'watch', 'close'];
 /** What some backends carry for the engine's own use. They trust their arguments. */
-const INTERNAL = ['scale', 'hostSteps', 'native', 'facts', 'adoptCsr', 'adoptRankedGraph'];
+const INTERNAL = ['scale', 'hostSteps', 'native', 'withoutWaiting', 'facts', 'adoptCsr', 'adoptRankedGraph'];
 
 /** A typed array would wrap or round what it cannot hold, and an index would then name the wrong thing. */
 function chunkOf<T extends DType>(dtype: T, values: ArrayLike<number | bigint>): Chunk<T> {

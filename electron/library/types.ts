@@ -200,7 +200,7 @@ export interface MatrixContents {
 }
 
 /** One device and its operations. What it returns stays on the device until `release` or `close`. */
-export interface Backend extends Omit<Operations, 'scale' | 'hostSteps' | 'native'> {
+export interface Backend extends Omit<Operations, 'scale' | 'hostSteps' | 'native' | 'withoutWaiting'> {
   /** Copies numbers to the device. A type of whole numbers refuses one that it cannot hold. */
   array<T extends DType>(dtype: T, values: Chunk<T> | ArrayLike<number | bigint>): Promise<DeviceArray<T>>;
   matrix(contents: MatrixContents): Promise<DeviceCsr>;

@@ -25,7 +25,8 @@ Napi::Value invoke(const Function& function, const Napi::CallbackInfo& info) {
     Call call(info.Env(), info[0], info[1]);
     if (call.has_device()) call.context().begin_operation();
     const Napi::Value result = function(call);
-    if (call.has_device()) call.context().synchronize();
+    // A third argument says not to wait.
+    if (call.has_device() && !info[2].ToBoolean()) call.context().synchronize();
     return result;
   } catch (const Napi::Error&) {
     throw;

@@ -15,8 +15,8 @@ constexpr int kSide = 16;
 constexpr int kThreads = 128, kGroupsAhead = 4;
 // Each of two unit vectors is rounded by 2^−11. The rest covers the sums, for up to kMaxFactors terms.
 constexpr float kCosineError = 0x1.8p-10f;
-// Training shrinks the factors of a user who shares no item with the rest until they are denormal. Rounding then
-// decides their scores, no bound can tell the items apart, and one lane would score them all.
+// Training shrinks the factors of a user who shares no item with the rest until they are denormal. Rounding
+// then decides their scores, no bound can tell the items apart, and one lane would score them all.
 constexpr float kNegligibleFactor = 0x1p-110f;
 
 // Vectors scaled to length 1, as fragments: by group of kSide lines, then by step, then by lane.
@@ -83,6 +83,34 @@ __global__ void pack_units(TopItems request, UnitVectors packed, bool users) {
   }
 }
 
+// Walks along the items that a user may not be given, as the groups go by. A model scores those highly, so
+// they would be most of the candidates.
+class Skipped {
+ public:
+  __device__ Skipped(const TopItems& request, int64_t list) {
+    if (!request.skip.offsets) return;
+    const int64_t* bounds = request.skip.offsets + request.users[list];
+    next_ = request.skip.indices + bounds[0];
+    left_ = static_cast<int>(bounds[1] - bounds[0]);
+  }
+
+  // A bit for each of the kSide items from `first` on, which must rise from call to call.
+  __device__ uint32_t among(int64_t first) {
+    for (int stride = left_ / 2; stride >= kSide; stride /= 2) {
+      if (next_[kSide] >= first) break;
+      if (next_[stride] < first) next_ += stride, left_ -= stride;
+    }
+    uint32_t bits = 0;
+    for (; left_ > 0 && *next_ < first + kSide; ++next_, --left_)
+      bits |= *next_ < first ? 0 : 1u << (*next_ - first);
+    return bits;
+  }
+
+ private:
+  const int32_t* next_ = nullptr;
+  int left_ = 0;
+};
+
 // The items that passed one user's screen. Scoring them takes a lane long, so they wait until many lanes have
 // some.
 class Candidates {
@@ -111,7 +139,8 @@ class Candidates {
 #pragma unroll 16
       for (int at = 0; at < model.factors; ++at) score = fmaf(x[at], y[at], score);
       const auto code = static_cast<int32_t>(item);
-      if (best.would_take(code, score) && request.may_give(list, code)) best.replace_worst(code, score);
+      if (best.would_take(code, score) && (!request.allowed || request.allowed[code]))
+        best.replace_worst(code, score);
     }
   }
 
@@ -153,6 +182,7 @@ __global__ void __launch_bounds__(kThreads)
 
   __shared__ uint32_t store[Candidates::kRoom][kThreads];
   Candidates waiting(store);
+  Skipped skipped(request, users.first + (real ? own : 0));
   const auto groups = static_cast<int>(divide_up<int64_t>(items.count, kSide));
   for (int group = 0; group < groups; ++group) {
     items.prefetch(min(group + kGroupsAhead, groups - 1));
@@ -203,7 +233,7 @@ __global__ void __launch_bounds__(kThreads)
       passed = __shfl_sync(kAllLanes, warp_sum<4>(passed), lane_id() % 8 * 4);
       if (lane_id() / 8 == n) candidates = passed;
     }
-    if (real) waiting.add(group, candidates);
+    if (real && candidates) waiting.add(group, candidates & ~skipped.among(items.first + group * kSide));
     if (!__any_sync(kAllLanes, waiting.is_full())) continue;
     if (real) waiting.offer(request, users.first + own, items);
     share_bars();

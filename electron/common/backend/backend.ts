@@ -46,6 +46,11 @@ export interface Kernels
   readonly hostSteps?: Set<string>;
   /** Present where data can stay in host memory, and work can be divided among several devices. */
   readonly scale?: ScaleOps;
+  /**
+   * For many small operations in a row: while `body` runs, each returns once it is queued, as WebGPU's always do, and a
+   * later one may report its failure. `body` must read something now and then, or a cancel would come late.
+   */
+  withoutWaiting?<T>(body: () => Promise<T>): Promise<T>;
   /** While the flag is set, operations stop early and reject with the code `cancelled`. */
   watch(cancel: CancelFlag | undefined): void;
   close(): void;

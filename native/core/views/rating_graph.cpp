@@ -1,6 +1,7 @@
 #include "core/views/rating_graph.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <vector>
 
@@ -14,6 +15,34 @@ namespace {
 
 constexpr int64_t kRowGrain = 1024;
 constexpr int64_t kLookupGrain = 4096;
+
+// These have no branch that depends on the data, so the processor works on many ratings at once.
+int64_t level_of(std::span<const float> bounds, float rating) {
+  int64_t level = 0;
+  for (const float bound : bounds) level += rating > bound;
+  return level;
+}
+
+// For each of some rows, the entry that holds a column, or one beside it.
+template <int Count>
+void find_entries(const Csr& matrix, const int64_t (&rows)[Count], const int32_t (&columns)[Count],
+                  int64_t (&entries)[Count]) {
+  const int32_t* indices = matrix.indices.data();
+  int64_t lengths[Count], longest = 0;
+  for (int at = 0; at < Count; ++at) {
+    entries[at] = matrix.offsets[rows[at]];
+    lengths[at] = matrix.offsets[rows[at] + 1] - entries[at];
+    require(lengths[at] > 0, "A rating is not in the graph");
+    longest = std::max(longest, lengths[at]);
+  }
+  for (; longest > 1; longest -= longest / 2) {
+    for (int at = 0; at < Count; ++at) {
+      const int64_t half = lengths[at] / 2;
+      entries[at] += half & -int64_t{indices[entries[at] + half] <= columns[at]};
+      lengths[at] -= half;
+    }
+  }
+}
 
 }  // namespace
 
@@ -32,7 +61,7 @@ Csr rating_graph(ThreadPool& pool, const Csr& ratings, std::span<const float> bo
     for (int64_t user = begin; user < end; ++user) {
       for (int64_t entry = ratings.offsets[user]; entry < ratings.offsets[user + 1]; ++entry) {
         const float value = ratings.values ? ratings.values[entry] : 1;
-        const int64_t level = std::lower_bound(bounds.begin(), bounds.end(), value) - bounds.begin();
+        const int64_t level = level_of(bounds, value);
         const int32_t item = ratings.indices[entry];
         if (sides.users) {
           from[entry] = static_cast<int32_t>(user * levels + level);
@@ -98,27 +127,42 @@ void leave_out(ThreadPool& pool, const Csr& lists, int32_t users, std::span<cons
               std::ssize(entries) == count * (sides.users + sides.items) && std::ssize(degrees) == nodes &&
               std::ssize(counts) == nodes * levels && users <= nodes && lists.rows == listed * levels,
           "The ratings and the counts do not fit the graph");
-  const auto level_of = [&](int64_t at) {
-    return std::lower_bound(bounds.begin(), bounds.end(), ratings.values[at]) - bounds.begin();
-  };
-  for (int64_t at = 0; at < count; ++at) {
-    const int64_t user = ratings.rows[at], item = int64_t{users} + ratings.columns[at], level = level_of(at);
+  // The user's node and the item's.
+  const auto ends_of = [&](int64_t at) {
+    const int64_t user = ratings.rows[at], item = int64_t{users} + ratings.columns[at];
     require(user >= 0 && user < users && item >= users && item < nodes, "A rating is out of range");
-    for (const int64_t node : {user, item}) --degrees[node], --counts[node * levels + level];
-  }
-  const auto entry_of = [&](int64_t node, int64_t level, int32_t neighbour) {
-    const int64_t row = (node - first_node) * levels + level;
-    const int32_t* last = lists.indices.data() + lists.offsets[row + 1];
-    const int32_t* found = std::lower_bound(lists.indices.data() + lists.offsets[row], last, neighbour);
-    require(found != last && *found == neighbour, "A rating is not in the graph");
-    return static_cast<double>(found - lists.indices.data());
+    return std::array{user, item};
   };
-  pool.for_ranges(count, kRowGrain, [&](int64_t begin, int64_t end, int) {
-    for (int64_t at = begin; at < end; ++at) {
-      const int32_t user = ratings.rows[at], item = users + ratings.columns[at];
-      if (sides.users) entries[at] = entry_of(user, level_of(at), item);
-      if (sides.items) entries[sides.users * count + at] = entry_of(item, level_of(at), user);
+  const auto take_off = [&](int side) {
+    for (int64_t at = 0; at < count; ++at) {
+      const int64_t node = ends_of(at)[side];
+      --degrees[node], --counts[node * levels + level_of(bounds, ratings.values[at])];
     }
+  };
+  const auto look_up = [&](int side, int64_t begin, int64_t end, double* found) {
+    constexpr int kAtOnce = 16;
+    for (int64_t first = begin; first < end; first += kAtOnce) {
+      int64_t rows[kAtOnce], places[kAtOnce];
+      int32_t columns[kAtOnce];
+      for (int turn = 0; turn < kAtOnce; ++turn) {
+        const int64_t at = std::min(first + turn, end - 1);
+        const auto ends = ends_of(at);
+        rows[turn] = (ends[side] - first_node) * levels + level_of(bounds, ratings.values[at]);
+        columns[turn] = static_cast<int32_t>(ends[1 - side]);
+      }
+      find_entries(lists, rows, columns, places);
+      for (int turn = 0; turn < std::min<int64_t>(kAtOnce, end - first); ++turn) {
+        require(lists.indices[places[turn]] == columns[turn], "A rating is not in the graph");
+        found[first + turn] = static_cast<double>(places[turn]);
+      }
+    }
+  };
+  // The first two tasks count, one for each side, while the others search.
+  pool.for_ranges(2 + divide_up(count, kRowGrain), 1, [&](int64_t task, int64_t, int) {
+    if (task < 2) return take_off(static_cast<int>(task));
+    const int64_t begin = (task - 2) * kRowGrain, end = std::min(begin + kRowGrain, count);
+    if (sides.users) look_up(0, begin, end, entries.data());
+    if (sides.items) look_up(1, begin, end, entries.data() + sides.users * count);
   });
 }
 

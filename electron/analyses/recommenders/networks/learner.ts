@@ -79,6 +79,7 @@ export async function networkLearner(
   const meanLoss = async (): Promise<number> => (await backend.read(loss))[0]! / steps;
   const pool = new BufferPool(backend);
   let lent = state.average;
+  const queued = backend.withoutWaiting ?? ((body) => body());
 
   async function runEpoch(epoch: number, report: (done: number) => void): Promise<'float32'> {
     const epochSeed = randomWord(~schedule.seed, epoch);
@@ -100,7 +101,7 @@ export async function networkLearner(
 
   return {
     rounds: {
-      step: runEpoch,
+      step: (epoch, report) => queued(() => runEpoch(epoch, report)),
       loss: network.showsLoss ? meanLoss : undefined,
       keep: () => copyWeights(backend, state.average, state.best),
       checkpointBytes: Object.values(state.current).reduce(
@@ -114,7 +115,7 @@ export async function networkLearner(
       divergence,
     },
     lend: (part, use) =>
-      withTape(pool, undefined, async (tape) => use(await network.scorer(tape, lent, part))),
+      withTape(pool, undefined, async (tape) => use(await queued(() => network.scorer(tape, lent, part)))),
     async finish() {
       lent = state.best;
       for (const part of adamParts)

@@ -8,7 +8,7 @@ export interface Ratings {
   values: Float32Array;
 }
 
-/** A ratings matrix that answers for a batch of entries in the time that the batch takes. */
+/** A ratings matrix that answers for a batch of entries in the time that the batch takes. An answer lasts until the next. */
 export interface RatingsTable extends RatingsProfile {
   key: unknown;
   matrix: HostCsr;
@@ -27,7 +27,7 @@ export type GraphSides = 'users' | 'items' | 'both';
 export interface RatingGraph {
   /** For each node of the chosen sides, a row for each rating level. There is a column for every node. */
   lists: HostCsr;
-  /** Takes these ratings off the counts, and gives their entries in `lists`. */
+  /** Takes these ratings off the counts, and gives their entries in `lists`, which last until the next call. */
   leaveOut(ratings: Ratings, edges: Counted): Float64Array;
   /** The same entries with one row a node, and the level of each as its type. */
   byNode(): { matrix: HostCsr; types: HostArray<'int32'> };

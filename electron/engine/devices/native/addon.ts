@@ -6,12 +6,15 @@ import { Scope } from '../../../common/backend/scope.ts';
 import { WeftError } from '../../../common/errors.ts';
 import { packageRoot } from '../../../system/package-root.ts';
 
-type Addon = Record<string, (device: Resource | undefined, fields: object) => unknown>;
+type Addon = Record<string, (device: Resource | undefined, fields: object, isQueued: boolean) => unknown>;
 
 /** Makes a Backend method out of the addon's function of that name. */
 export type Operation = <Fields extends object, Result>(name: string) => (fields: Fields) => Promise<Result>;
 
 let addon: Addon | undefined;
+
+/** The devices that a call does not wait for. */
+const queueing = new Set<Resource | undefined>();
 
 /** Call this on the main thread before starting workers, so that the addon outlives them all. */
 export function loadAddon(): Addon {
@@ -27,7 +30,12 @@ export function callAddon<Result = undefined>(
   device: Resource | undefined,
   fields: object = {},
 ): Result {
-  return loadAddon()[name]!(device, fields) as Result;
+  return loadAddon()[name]!(device, fields, queueing.has(device)) as Result;
+}
+
+export async function withoutWaiting<T>(device: Resource, body: () => Promise<T>): Promise<T> {
+  queueing.add(device);
+  return body().finally(() => queueing.delete(device));
 }
 
 export const nativeReleaser = {

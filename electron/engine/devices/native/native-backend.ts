@@ -8,7 +8,7 @@ import type { NativeOps } from '../../../common/backend/native-ops.ts';
 import type { RandomEdges } from '../../../common/backend/structure-ops.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatQuantity } from '../../../common/format.ts';
-import { callAddon, nativeReleaser, type Operation } from './addon.ts';
+import { callAddon, nativeReleaser, withoutWaiting, type Operation } from './addon.ts';
 import { MappedArray } from './mapped-array.ts';
 import { matchingOps } from './matching-ops.ts';
 import { scaleOps } from './scale-ops.ts';
@@ -117,6 +117,7 @@ function backendOn(name: BackendName, description: string, device: Resource, dev
     hostSteps: name === 'cpu' ? undefined : new Set(),
     scale: scaleOps(operation, devices),
     native: () => ({ ...backend, ...native, rewireEdges }),
+    withoutWaiting: (body) => withoutWaiting(device, body),
     watch: (cancel) => callAddon('watchCancelFlag', device, { flag: cancel?.word }),
     close: () => nativeReleaser.release(device),
     ...memoryOps(device),

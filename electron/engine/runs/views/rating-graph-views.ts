@@ -3,15 +3,23 @@ import type {
   RatingGraphViews,
   RatingsTable,
 } from '../../../analyses/recommenders/networks/views.ts';
-import type { HostCsr } from '../../../common/arrays.ts';
+import { newChunk, type Chunk, type DType, type HostCsr } from '../../../common/arrays.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { profileOf } from './ratings-split.ts';
 import { ownTypedLists, type ViewBuilder } from './view-builder.ts';
 
+/** Gives the same memory at every step, since faulting in a new buffer takes longer than filling it. */
+function reused<T extends DType>(dtype: T): (length: number) => Chunk<T> {
+  let chunk = newChunk(dtype, 0);
+  return (length) =>
+    (chunk = chunk.length < length ? newChunk(dtype, length) : chunk).subarray(0, length) as Chunk<T>;
+}
+
 function batcher(host: Host, matrix: HostCsr): RatingsTable['batch'] {
+  const buffers = [reused('int32'), reused('int32'), reused('float32')] as const;
   return (steps, step, seed) => {
     const runs = Math.ceil(matrix.entries / steps);
-    const [users, items, values] = [new Int32Array(runs), new Int32Array(runs), new Float32Array(runs)];
+    const [users, items, values] = [buffers[0](runs), buffers[1](runs), buffers[2](runs)];
     const count = host.call<number>('readBatch', { matrix, steps, step, seed, users, items, values });
     return {
       users: users.subarray(0, count),
@@ -22,8 +30,9 @@ function batcher(host: Host, matrix: HostCsr): RatingsTable['batch'] {
 }
 
 function drawer(host: Host, matrix: HostCsr): RatingsTable['drawAgainst'] {
+  const buffer = reused('int32');
   return ({ users, items }, candidates, negatives, seed) => {
-    const result = new Int32Array(users.length * (negatives + 1));
+    const result = buffer(users.length * (negatives + 1));
     host.call('drawAgainst', { matrix, rows: users, columns: items, candidates, seed, result });
     return result;
   };
@@ -47,8 +56,9 @@ export function ratingGraphViews(cached: ViewBuilder): RatingGraphViews {
         let joined: ReturnType<RatingGraph['byNode']> | undefined;
         const byNode: RatingGraph['byNode'] = () =>
           (joined ??= ownTypedLists(host, scope, 'joinLevels', { lists, levels: bounds.length + 1 }));
+        const buffer = reused('float64');
         const leaveOut: RatingGraph['leaveOut'] = (ratings, edges) => {
-          const entries = new Float64Array(ratings.users.length * (sides === 'both' ? 2 : 1));
+          const entries = buffer(ratings.users.length * (sides === 'both' ? 2 : 1));
           const userCount = split[part].rows;
           host.call('leaveOut', { ...fields, ...edges, lists, userCount, ratings, entries });
           return entries;

@@ -2,7 +2,7 @@ import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
 import { product, reshape, scaleRows, softplus } from '../../networks/autograd/dense.ts';
 import { minimiseSquares, minimiseSum } from '../../networks/autograd/loss.ts';
 import { addToRows, gatherRows, rowPlace, sliceRows } from '../../networks/autograd/rows.ts';
-import { edgeScore, pool } from '../../networks/autograd/sparse.ts';
+import { edgeScore, pool, poolSymmetric } from '../../networks/autograd/sparse.ts';
 import type { Tape, Tensor } from '../../networks/autograd/tape.ts';
 import type { MessageGraph, Neighbourhood } from '../../networks/graph/message-graph.ts';
 import { pairMatrix } from '../../networks/graph/pairs.ts';
@@ -24,29 +24,23 @@ export interface Interactions {
 /** The sum of the layers x + A·x + A²·x + …, nested as x + A·(x + A·(…)) so that each hop is read once. */
 async function propagate(tape: Tape, { hops }: Neighbourhood, embeddings: Tensor): Promise<Tensor> {
   let sum = embeddings;
-  for (const { matrix, weights, targets } of hops) {
+  for (const { matrix, weights, targets, isSymmetric } of hops) {
     const own = await sliceRows(tape, embeddings, 0, targets);
-    sum = await addToRows(tape, await pool(tape, matrix, sum, weights), 0, own);
+    sum = await addToRows(
+      tape,
+      await (isSymmetric ? poolSymmetric : pool)(tape, matrix, sum, weights),
+      0,
+      own,
+    );
   }
   return sum;
 }
 
 /** For each node, the root of its part in the contests: 1 for each of the batch, and a share of 1 as a negative. */
-async function partsIn(
-  tape: Tape,
-  pairs: DeviceCsr,
-  userRows: Int32Array,
-  nodes: number,
-  negatives: number,
-): Promise<Floats> {
+async function partsIn(tape: Tape, pairs: DeviceCsr, nodes: number, negatives: number): Promise<Floats> {
   const { backend } = tape;
-  const ofUsers = new Float32Array(nodes);
-  for (let at = 0; at < userRows.length; at++) ofUsers[userRows[at]!]!++;
-  const [result, weights, ofItems] = [
-    await tape.constant(ofUsers),
-    await tape.scratch(pairs.entries),
-    await tape.scratch(pairs.columns),
-  ];
+  const [result, weights] = [await tape.scratch(nodes), await tape.scratch(pairs.entries)];
+  const [ofUsers, ofItems] = [await tape.scratch(pairs.rows), await tape.scratch(pairs.columns)];
   const shares = await tape.constant(new Float32Array(negatives + 1).fill(1).fill(1 / negatives, 1));
   await backend.elementwise({
     operation: 'replace',
@@ -63,8 +57,19 @@ async function partsIn(
     weights,
     result: ofItems,
   });
-  const places = { source: rowPlace(ofItems, 1), target: rowPlace(result, 1, pairs.rows) };
-  await backend.copyBlock({ ...places, rows: pairs.columns, width: 1 });
+  // A user's shares add up to 2 for each of the batch: 1 for the item, and 1 for its negatives.
+  await backend.segmentReduce({ matrix: pairs, values: weights, reduction: 'sum', result: ofUsers });
+  await tape.scaled(ofUsers, 1 / 2, { result: ofUsers });
+  for (const [source, first] of [
+    [ofUsers, 0],
+    [ofItems, pairs.rows],
+  ] as const)
+    await backend.copyBlock({
+      source: rowPlace(source, 1),
+      target: rowPlace(result, 1, first),
+      rows: source.length,
+      width: 1,
+    });
   await backend.elementwise({ operation: 'sqrt', left: result, result });
   return result;
 }
@@ -96,7 +101,7 @@ export async function scoreBatch(
   const own = await sliceRows(tape, embeddings, 0, sums.rows);
   return {
     scores: reshape(await edgeScore(tape, pairs, byUser, byItem), batch.users.length),
-    used: await scaleRows(tape, own, await partsIn(tape, pairs, around.userRows, sums.rows, negatives)),
+    used: await scaleRows(tape, own, await partsIn(tape, pairs, sums.rows, negatives)),
   };
 }
 

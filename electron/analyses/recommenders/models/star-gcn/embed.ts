@@ -33,7 +33,7 @@ export async function joinBlocks(tape: Tape, parts: Tensor[], deviation: number)
 
 /** The mean of the vectors, with the most weight on the nodes that have the fewest edges. */
 async function originOf(tape: Tape, { values, rows, width }: Tensor, degrees: Int32Array): Promise<Tensor> {
-  const shares = Float32Array.from(degrees, (degree) => (degree > 0 ? 1 / degree : 0));
+  const shares = new Float32Array(degrees).map((degree) => degree && 1 / degree);
   const total = shares.reduce((sum, share) => sum + share, 0);
   const [left, result] = [
     await tape.constant(shares.map((share) => share / total)),
@@ -81,7 +81,7 @@ async function clearUnknown(
   side: Required<FactorSide>,
   degrees: Int32Array,
 ): Promise<FactorSide> {
-  const right = await tape.constant(Float32Array.from(degrees, Math.sign));
+  const right = await tape.constant(new Float32Array(degrees).map(Math.sign));
   const clear = (table: Floats): Promise<void> =>
     tape.backend.elementwise({
       operation: 'multiply',

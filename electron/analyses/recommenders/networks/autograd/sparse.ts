@@ -31,6 +31,22 @@ export function pool(
   );
 }
 
+/** As `pool`, for a weighted matrix that is its own transpose: the way back is then the same, and needs no second matrix. */
+export function poolSymmetric(
+  tape: Tape,
+  matrix: DeviceCsr,
+  table: Tensor,
+  weights: Floats,
+): Promise<Tensor> {
+  const sum = { matrix, width: table.width, weights, reduction: 'sum' } as const;
+  return tape.compute(
+    matrix.rows,
+    table.width,
+    (result) => tape.backend.pool({ ...sum, table: table.values, result }),
+    async (gradient) => tape.backend.pool({ ...sum, table: gradient, ...(await tape.into(table)) }),
+  );
+}
+
 /** As `pool`, but by the greatest. An empty row gets the lowest float32. */
 export async function poolMax(tape: Tape, matrix: DeviceCsr, table: Tensor): Promise<Tensor> {
   const { backend } = tape;

@@ -11,10 +11,18 @@ import type { MessageGraph } from './message-graph.ts';
 export function fullGraph(matrix: DeviceCsr, edges: EdgeCounts, aggregator: Aggregator): MessageGraph {
   const { levels, first, users } = edges;
   const isOneSide = matrix.rows < matrix.columns * levels;
+  let places = new Int32Array();
 
   async function keepAllBut(tape: Tape, entries: Float64Array): Promise<Floats> {
     const width = matrix.entries;
-    const left = await smallMatrix(tape, width, Int32Array.of(0, entries.length), new Int32Array(entries));
+    if (places.length < entries.length) places = new Int32Array(entries.length);
+    places.set(entries);
+    const left = await smallMatrix(
+      tape,
+      width,
+      Int32Array.of(0, entries.length),
+      places.subarray(0, entries.length),
+    );
     const result = await tape.filled(width, 1);
     await tape.backend.addToDense({ matrix: left, scale: -1, height: 1, width, result });
     return result;
@@ -23,7 +31,15 @@ export function fullGraph(matrix: DeviceCsr, edges: EdgeCounts, aggregator: Aggr
   async function hop(tape: Tape, leftOut?: Ratings): Promise<Hop> {
     const { degrees, counts, entries } = edges.without(leftOut);
     const kept = entries && (await keepAllBut(tape, entries));
-    return weighHop(tape, aggregator, { matrix, levels, degrees, counts, kept, ...(isOneSide && { first }) });
+    const weighed = await weighHop(tape, aggregator, {
+      matrix,
+      levels,
+      degrees,
+      counts,
+      kept,
+      ...(isOneSide && { first }),
+    });
+    return { ...weighed, isSymmetric: levels === 1 && aggregator === 'sum' };
   }
 
   return {

@@ -9,6 +9,8 @@ export interface Hop {
   matrix: DeviceCsr;
   /** For sum and mean, one for each entry. For max and attention, each row's share of its target's edges. */
   weights: Floats;
+  /** The weighted matrix is its own transpose. */
+  isSymmetric?: boolean;
   /** What each target's edges are like, before any is read: see `profilesOf`. */
   profiles(): Promise<Floats>;
   /** For attention: 0 for each entry that is left out, and else 1. */
@@ -57,9 +59,9 @@ function profilesOf({ levels, degrees, counts }: HopEdges, targets: number): Flo
   const profiles = new Float32Array(targets * profileWidth(levels));
   for (let node = 0, at = 0; node < targets; node++) {
     const degree = degrees[node]!;
-    for (let level = 0; level < levels; level++)
-      profiles[at++] = (2 * counts[node * levels + level]!) / (degree + 3);
-    profiles[at++] = Math.log1p(degree) / 2 - 1.5;
+    const share = 2 / (degree + 3);
+    for (let level = 0; level < levels; level++) profiles[at++] = share * counts[node * levels + level]!;
+    profiles[at++] = Math.log(degree + 1) / 2 - 1.5;
     profiles[at++] = 2 / Math.sqrt(degree + 1);
     profiles[at++] = 1;
   }

@@ -10,8 +10,8 @@ export function pairMatrix(
   columns: Int32Array,
 ): Promise<DeviceCsr> {
   const offsets = new Int32Array(shape.rows + 1);
-  const each = columns.length / rows.length;
-  for (let at = 0; at < rows.length; at++) offsets[rows[at]! + 1]! += each;
-  for (let row = 0; row < shape.rows; row++) offsets[row + 1]! += offsets[row]!;
+  const each = Math.floor(columns.length / rows.length);
+  for (let at = 0; at < rows.length; at++) offsets[rows[at]! + 1] = (at + 1) * each;
+  for (let row = 0; row < shape.rows; row++) offsets[row + 1] ||= offsets[row]!;
   return smallMatrix(tape, shape.columns, offsets, columns);
 }
