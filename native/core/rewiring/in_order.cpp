@@ -1,6 +1,5 @@
 // The steps of core/rewiring/swaps.h, one after another.
 #include <array>
-#include <utility>
 
 #include "core/prefetch.h"
 #include "core/rewiring/swaps.h"
@@ -11,37 +10,43 @@ namespace {
 // A graph's two columns and its set, at the set's emptiest.
 constexpr int64_t kBytesPerEdge = 56;
 
-// Linear probing.
+// Linear probing. It holds keys after a mixing that loses nothing and keeps 0 for an empty slot, so a slot
+// tells its own home.
 class EdgeSet {
  public:
+  using Hashed = uint64_t;
+
   explicit EdgeSet(int64_t edges)
       : mask_(std::bit_ceil(static_cast<uint64_t>(3 * edges + 1)) - 1),
-        slots_(host_array<uint64_t>(static_cast<int64_t>(mask_ + 1))) {}
+        slots_(host_array<Hashed>(static_cast<int64_t>(mask_ + 1))) {}
 
-  bool has(uint64_t edge) const { return slots_[find(edge)] != 0; }
-  void expect(uint64_t edge) const { prefetch(&slots_[home(edge)]); }
-  void add(uint64_t edge) { slots_[find(edge)] = edge; }
+  Hashed expect(uint64_t key) const {
+    const Hashed edge = mix_bits(key);
+    prefetch(&slots_[edge & mask_]);
+    return edge;
+  }
+  bool has(Hashed edge) const { return slots_[find(edge)] != 0; }
+  void add(Hashed edge) { slots_[find(edge)] = edge; }
 
   // Moves later keys back into the gap, so that every key can still be reached from its home.
-  void remove(uint64_t edge) {
+  void remove(Hashed edge) {
     uint64_t gap = find(edge);
     for (uint64_t at = (gap + 1) & mask_; slots_[at] != 0; at = (at + 1) & mask_) {
-      if (((at - home(slots_[at])) & mask_) >= ((at - gap) & mask_))
-        slots_[std::exchange(gap, at)] = slots_[at];
+      slots_[gap] = slots_[at];
+      gap = ((at - slots_[at]) & mask_) >= ((at - gap) & mask_) ? at : gap;
     }
     slots_[gap] = 0;
   }
 
  private:
-  uint64_t home(uint64_t edge) const { return mix_bits(edge) & mask_; }
-  uint64_t find(uint64_t edge) const {
-    uint64_t at = home(edge);
-    while (slots_[at] != 0 && slots_[at] != edge) at = (at + 1) & mask_;
+  uint64_t find(Hashed edge) const {
+    uint64_t at = edge & mask_;
+    while (std::min(slots_[at], slots_[at] ^ edge) != 0) at = (at + 1) & mask_;
     return at;
   }
 
   uint64_t mask_;
-  Array<uint64_t> slots_;
+  Array<Hashed> slots_;
 };
 
 class InOrder {
@@ -49,42 +54,41 @@ class InOrder {
   InOrder(const ThreadPool& pool, const Edges& edges) : pool_(pool), edges_(edges), present_(edges.count) {
     for (int64_t edge = 0; edge < edges.count; ++edge) {
       pool.throw_if_cancelled();
-      present_.add(edges.key_at(edge));
+      present_.add(present_.expect(edges.key_at(edge)));
     }
   }
 
   // Every step reads memory at random, so a batch of them first asks for all that it is likely to read.
   void operator()(const Round& round) {
-    std::array<Swap, 16> swaps;
-    for (int64_t first = 0; first < edges_.steps(); first += std::ssize(swaps)) {
+    std::array<Step, 32> steps;
+    for (int64_t first = 0; first < edges_.steps(); first += std::ssize(steps)) {
       pool_.throw_if_cancelled();
-      const std::span batch(swaps.data(), std::min<int64_t>(std::ssize(swaps), edges_.steps() - first));
-      for (int64_t step = first; Swap & swap : batch) {
-        swap = round[step++];
-        for (const int64_t edge : {swap.one, swap.other}) {
+      const std::span batch(steps.data(), std::min<int64_t>(std::ssize(steps), edges_.steps() - first));
+      for (int64_t at = first; Step & step : batch) {
+        step.swap = round[at++];
+        for (const int64_t edge : {step.swap.one, step.swap.other}) {
           prefetch(edges_.from + edge);
           prefetch(edges_.to + edge);
         }
       }
-      for (const Swap& swap : batch) {
-        for (const uint64_t key : {edges_.key_at(swap.one), edges_.key_at(swap.other),
-                                   swap.new_key(edges_, 0), swap.new_key(edges_, 1)})
-          present_.expect(key);
+      for (auto& [swap, before, after] : batch) {
+        before = {present_.expect(edges_.key_at(swap.one)), present_.expect(edges_.key_at(swap.other))};
+        after = {present_.expect(swap.new_key(edges_, 0)), present_.expect(swap.new_key(edges_, 1))};
       }
-      for (const Swap& swap : batch) attempt(swap);
+      for (const auto& [swap, before, after] : batch) {
+        if (!swap.is_tried(edges_) || present_.has(after[0]) || present_.has(after[1])) continue;
+        for (const EdgeSet::Hashed edge : before) present_.remove(edge);
+        for (const EdgeSet::Hashed edge : after) present_.add(edge);
+        swap.make(edges_);
+      }
     }
   }
 
  private:
-  void attempt(const Swap& swap) {
-    const uint64_t one = swap.new_key(edges_, 0), other = swap.new_key(edges_, 1);
-    if (!swap.is_tried(edges_) || present_.has(one) || present_.has(other)) return;
-    present_.remove(edges_.key_at(swap.one));
-    present_.remove(edges_.key_at(swap.other));
-    present_.add(one);
-    present_.add(other);
-    swap.make(edges_);
-  }
+  struct Step {
+    Swap swap;
+    std::array<EdgeSet::Hashed, 2> before, after;
+  };
 
   const ThreadPool& pool_;
   const Edges edges_;

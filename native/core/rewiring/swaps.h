@@ -12,6 +12,7 @@
 
 #include "core/ops/rewire.h"
 #include "core/random.h"
+#include "core/random_word.h"
 
 namespace weft::rewiring {
 
@@ -23,7 +24,8 @@ struct Edges {
 
   // Never 0, which would be a self-loop.
   WEFT_SHARED uint64_t key(uint64_t a, uint64_t b) const {
-    return directed || a < b ? a << 32 | b : b << 32 | a;
+    const uint64_t given = a << 32 | b, reversed = directed ? given : b << 32 | a;
+    return given < reversed ? given : reversed;
   }
   WEFT_SHARED uint64_t key_at(int64_t edge) const { return key(from[edge], to[edge]); }
   WEFT_SHARED int64_t steps() const { return count / 2; }
@@ -56,7 +58,8 @@ class Round {
   Round(const Edges& edges, RandomStream& random)
       : count_(edges.count),
         directed_(edges.directed),
-        bits_(std::max<int>(std::bit_width(count_ - 1), 6)),
+        low_bits_(std::bit_width(count_) / 2),
+        highs_(((count_ - 1) >> low_bits_) + 1),
         // A round that skipped nothing could only ever make half of the permutations of a sparse graph's
         // ends.
         skip_below_(UINT64_MAX / (edges.steps() + 1)),
@@ -67,13 +70,17 @@ class Round {
     return {shuffled(2 * step), shuffled(2 * step + 1), !directed_ && (coins & 1) != 0, coins < skip_below_};
   }
 
-  // A permutation of the next power of two, applied until it lands on an edge.
+  // A Feistel network on the two halves of a place. It seldom lands past the last edge, and then goes again.
   WEFT_SHARED int64_t shuffled(uint64_t place) const {
+    const uint64_t lows = uint64_t{1} << low_bits_;
+    const auto turn = [](uint64_t half, uint64_t bound, uint64_t other, uint64_t key) {
+      half += mix_word(static_cast<uint32_t>(other ^ key)) * bound >> 32;
+      return half < bound ? half : half - bound;
+    };
     do {
-      for (int turn = 0; turn < 3; ++turn) {
-        place = (place * (keys_[turn] >> 24 | 1) + keys_[turn]) & ((uint64_t{1} << bits_) - 1);
-        place ^= place >> bits_ / 2;
-      }
+      const uint64_t high = turn(place >> low_bits_, highs_, place & (lows - 1), keys_[0]);
+      const uint64_t low = turn(place & (lows - 1), lows, high, keys_[1]);
+      place = turn(high, highs_, low, keys_[2]) << low_bits_ | low;
     } while (place >= count_);
     return static_cast<int64_t>(place);
   }
@@ -81,8 +88,8 @@ class Round {
  private:
   uint64_t count_;
   bool directed_;
-  int bits_;
-  uint64_t skip_below_, keys_[4];
+  int low_bits_;
+  uint64_t highs_, skip_below_, keys_[4];
 };
 
 // Rewires `graph`, which is number `at` of the task's, in place. `start(edges)` is called for each layer, and

@@ -2,7 +2,7 @@
 import { NAlert } from 'naive-ui';
 import { computed, ref } from 'vue';
 import {
-  describeMark,
+  briefMark,
   formatWholePercent,
   leaderNames,
   type Community,
@@ -42,7 +42,7 @@ const columns = computed((): Column<Community>[] => [
         {
           title: 'Marked by',
           slot: 'words',
-          text: ({ marks: [mark] }: Community) => (mark ? describeMark(mark) : ''),
+          text: ({ marks: [mark] }: Community) => (mark ? briefMark(mark) : ''),
         },
       ]
     : []),
@@ -77,7 +77,7 @@ const columns = computed((): Column<Community>[] => [
 
 <style scoped>
 .pair {
-  --shares: minmax(0, 1fr) 310px;
+  --shares: minmax(0, 1fr) 280px;
 }
 
 /* Takes a share of the table's spare width, and never widens it. */

@@ -53,6 +53,10 @@ export function describeMark({ attribute, value, inside, overall }: Mark): strin
   return `mean ${attribute}: ${brief(inside)} (all: ${brief(overall)})`;
 }
 
+export function briefMark({ attribute, value, inside, overall }: Mark): string {
+  return value === undefined ? `${inside > overall ? 'high' : 'low'} ${attribute}` : `${attribute} ${value}`;
+}
+
 export function leaderNames({ leaders }: Community, count = leaders.length): string {
   return leaders
     .slice(0, count)

@@ -1,13 +1,6 @@
 import { z } from 'zod';
 import { namedBars } from '../../../common/charts/category-bars.ts';
-import {
-  formatCount,
-  formatDecimal,
-  formatPercent,
-  formatQuantity,
-  formatScore,
-  phrase,
-} from '../../../common/format.ts';
+import { formatCount, formatDecimal, formatPercent, formatScore, phrase } from '../../../common/format.ts';
 import { partitionOutput } from '../../../common/graphs/vertex-columns.ts';
 import { parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
@@ -100,13 +93,13 @@ export const communities = defineSpec({
   label: 'Communities',
   summary: 'Find the groups of vertices that are closely tied to each other',
   datasetKind: 'graph',
-  order: 70,
+  order: 72,
   parameters,
   result,
   obstacle: missingWeights,
   title: ({ resolution, weighted }) =>
     phrase('Leiden communities', resolution !== 1 && `resolution ${resolution}`, weighted && 'weighted'),
-  headline: ({ result }) => formatQuantity(result.communities, 'community', 'communities'),
+  headline: ({ result }) => `${formatCount(result.communities)} found`,
   metrics: { headline: modularity, all: [modularity, countMetric('communities', 'Communities'), timeMetric] },
   figures: ({ parameters: { weighted }, result }) => [
     {

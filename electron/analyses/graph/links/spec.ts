@@ -79,12 +79,17 @@ function testOf({ result }: Finished): Evaluation | undefined {
 }
 
 function methodTable({ methods, rankedVertices, testVertices }: Evaluation, top: number): ResultTable {
-  const rows = methods.map((row) => ({ ...row, method: titles[row.method] }));
+  const rows = methods.map((row) => ({
+    method: titles[row.method],
+    recall: row.recall,
+    interval: `${formatDecimal(row.low, 3)} to ${formatDecimal(row.high, 3)}`,
+    ndcg: row.ndcg,
+    hitRate: row.hitRate,
+  }));
   const fraction = (heading: string): object => ({ heading, type: 'number' });
-  const table = tableOf('methods', 'Methods', rows, {
+  const table = tableOf('comparison', 'Methods', rows, {
     recall: fraction(`Recall@${top}`),
-    low: fraction('95% from'),
-    high: fraction('to'),
+    interval: { heading: '95% interval' },
     ndcg: fraction(`NDCG@${top}`),
     hitRate: fraction('Hit rate'),
   });

@@ -13,6 +13,8 @@ type Shape = Group['children'][number];
 /** Reads on a light and on a dark background. */
 const INK = '#76818e';
 const MOST_NAMED_PICTURES = 8;
+/** Names as short as this, such as a triad’s, have room under any picture. */
+const SHORT_NAME = 4;
 const GAP = 8;
 
 function chipShapes({ x, y, radius, width, text, fontSize, colour }: Chip): Shape[] {
@@ -54,7 +56,10 @@ export function pictureAxis(
   categories: { name?: string; pattern: Pattern }[],
   height = 36,
 ): PictureAxis {
-  const named = categories.length <= MOST_NAMED_PICTURES && categories.some(({ name }) => name);
+  const named =
+    categories.some(({ name }) => name) &&
+    (categories.length <= MOST_NAMED_PICTURES ||
+      categories.every(({ name = '' }) => name.length <= SHORT_NAME));
   return {
     xAxis: {
       type: 'category',
