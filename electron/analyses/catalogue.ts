@@ -19,6 +19,7 @@ export { pagerank } from './graph/pagerank/spec.ts';
 export { centrality } from './graph/centrality/spec.ts';
 export { shortestPaths } from './graph/path/spec.ts';
 export { labelPropagation } from './graph/propagate/spec.ts';
+export { layout } from './graph/layout/spec.ts';
 export { components } from './graph/components/spec.ts';
 export { cores } from './graph/cores/spec.ts';
 export { links } from './graph/links/spec.ts';

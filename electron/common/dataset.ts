@@ -4,6 +4,7 @@ import { datasetFilterSchema } from './datasets/filter.ts';
 import { importReportSchema } from './import/report.ts';
 import { recordIdSchema } from './project/record-id.ts';
 import { listSettingsSchema } from './datasets/list-settings.ts';
+import { pictureSchema } from './pictures/picture.ts';
 import { locationSchema } from './spark/location.ts';
 
 const count = z.int().nonnegative();
@@ -67,6 +68,8 @@ const sharedFields = {
   labelAttribute: z.string().optional(),
   /** How long its models' lists are in the window and in exports, and which items they may hold. */
   lists: listSettingsSchema.optional(),
+  /** The pictures of a graph that the user added to the report. */
+  pictures: z.array(pictureSchema).optional(),
 };
 
 /** A summary holds the sizes after the default merge. */

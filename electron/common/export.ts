@@ -48,6 +48,12 @@ export function tableFormatOf(file: string): 'xlsx' | 'csv' | 'parquet' {
   throw new InputError(`A table is written as .xlsx, .csv or .parquet, and ${file} ends in none of them.`);
 }
 
+export function pictureFormatOf(file: string): 'png' | 'svg' {
+  const ending = endingOf(file);
+  if (ending === 'png' || ending === 'svg') return ending;
+  throw new InputError(`A picture is written as .png or .svg, and ${file} ends in neither.`);
+}
+
 /** A `.npy` file's ids are written beside it. */
 export function idsFileOf(file: string): string {
   return file.replace(/\.npy$/i, '.ids.npy');

@@ -7,6 +7,8 @@ export interface Progress {
   fraction?: number;
   /** Matches found so far, in decimal. */
   count?: string;
+  /** A layout as it stands: x and y of some vertices, and the two ends of some edges among them. */
+  sketch?: { positions: Float32Array; ends: Int32Array };
 }
 
 /** What any long task is given. Reporting is cheap: whoever listens does the throttling. */

@@ -75,9 +75,12 @@ const Export export_relabel("relabel", [](Call& call) {
 const Export export_typed_lists("typedLists", [](Call& call) {
   const PairList edges = read_pairs(call);
   require(edges.rows == edges.columns, "A graph's edges must join vertices of one set");
-  TypedLists lists = typed_lists(call.host().pool(), edges, call.optional_array<const int32_t>("labels"),
-                                 call.index("ways", kOutward, kOutward | kInward));
+  const auto labels = call.optional_array<const int32_t>("labels");
+  const int ways = call.index("ways", kOutward, kOutward | kInward);
+  TypedLists lists = typed_lists(call.host().pool(), edges, labels, ways);
   Napi::Object result = Napi::Object::New(call.env());
+  if (call.flag("weighed"))
+    result["weights"] = call.wrap(entry_weights(call.host().pool(), edges, labels, ways, lists));
   result["matrix"] = wrap_csr(call.env(), std::move(lists.matrix));
   result["types"] = call.wrap(lists.types);
   return result;

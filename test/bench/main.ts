@@ -5,6 +5,7 @@ import { benchGnn } from './gnn.ts';
 import { benchGraph } from './graph.ts';
 import { benchImport } from './import.ts';
 import { benchLists } from './lists.ts';
+import { benchLayout } from './layout.ts';
 import { benchPatterns } from './patterns.ts';
 import { benchProject } from './project.ts';
 import { benchSampling } from './sampling.ts';
@@ -20,6 +21,7 @@ const suites = {
   counting: benchCounting,
   patterns: benchPatterns,
   graph: benchGraph,
+  layout: benchLayout,
   import: benchImport,
   project: benchProject,
   sampling: benchSampling,

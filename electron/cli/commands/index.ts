@@ -4,6 +4,7 @@ import { addAnalysisCommand } from './analysis.ts';
 import { addAttributesCommand } from './attributes.ts';
 import { addCompareCommand } from './compare.ts';
 import { addDevicesCommand } from './devices.ts';
+import { addDrawCommand } from './draw.ts';
 import { addExportCommand } from './export.ts';
 import { addGnnCommand } from './gnn.ts';
 import { addInspectCommand } from './inspect.ts';
@@ -34,6 +35,7 @@ const commands = new Map<string, AddCommand>([
   ['refit', addRefitCommand],
   ['matches', addMatchesCommand],
   ['vertices', addVerticesCommand],
+  ['draw', addDrawCommand],
   ['sample', addSampleCommand],
   ['ratings-graph', addRatingsGraphCommand],
   ['similarity-graph', addSimilarityGraphCommand],

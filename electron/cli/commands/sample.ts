@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { explorationSchema, samplingNotice, type GraphSample } from '../../common/graphs/exploration.ts';
+import { explorationSchema } from '../../common/graphs/exploration.ts';
+import { samplingNotice, type GraphSample } from '../../common/graphs/graph-sample.ts';
 import { setAction } from '../action.ts';
 import type { Answer } from '../session.ts';
 import { addDataOptions, loadData, optionsOf } from '../data.ts';
@@ -33,7 +34,14 @@ export function addSampleCommand(program: Command): void {
   addOptions(command, 'Parameters', [
     repeatedOption('--from <id>', 'A vertex to start from. May be repeated').makeOptionMandatory(),
     ...optionsOf(
-      explorationSchema.pick({ hops: true, fanOut: true, direction: true, edgeLabel: true, induced: true }),
+      explorationSchema.pick({
+        hops: true,
+        fanOut: true,
+        heaviest: true,
+        direction: true,
+        edgeLabel: true,
+        induced: true,
+      }),
     ),
     repeatedOption('--edge-type <type>', 'Follow only edges of this type. May be repeated'),
   ]);

@@ -1,5 +1,6 @@
 import type { GibbsOps } from './gibbs-ops.ts';
 import type { DeviceArray, DeviceCsr } from './handles.ts';
+import type { LayoutOps } from './layout-ops.ts';
 import type { LinearOps } from './linear-ops.ts';
 import type { StructureOps } from './structure-ops.ts';
 
@@ -40,7 +41,7 @@ export interface PathSums {
 }
 
 /** The operations that only the addon has: see `Kernels.native`. */
-export interface NativeOps extends GibbsOps, LinearOps, StructureOps {
+export interface NativeOps extends LayoutOps, GibbsOps, LinearOps, StructureOps {
   /** For each column: the sum of the image, and the 1-norm of the target less x. */
   powerStep(fields: PowerStep): Promise<{ growths: number[]; changes: number[] }>;
   /** Returns how many of the sources the host searched from, one at a time. */

@@ -58,7 +58,33 @@ export const MOST_COLOURS = 7;
 /** For amounts: from viridis, without the ends that vanish on a light or a dark ground. */
 export const RAMP = ['#6a5aa8', '#33809e', '#22a884', '#7ac84f', '#e0c21b'];
 
+/** For the communities of a graph, largest first, on either ground. Where each lies tells them apart too. */
+export const GROUP_COLOURS = [
+  '#3584e4',
+  '#f28522',
+  '#26a869',
+  '#e0445c',
+  '#9563d6',
+  '#e3b91c',
+  '#1fbad1',
+  '#f07fc4',
+  '#a06a3c',
+  '#93c933',
+  '#0e8585',
+  '#b8399b',
+];
+
 export interface Swatch {
   name: string;
   colour: string;
+  /** How many things have it. */
+  count?: number;
+}
+
+export interface Legend {
+  title: string;
+  swatches: Swatch[];
+  /** Its colours are those of lines, and not of dots. */
+  ofLines?: boolean;
+  range?: string;
 }

@@ -23,6 +23,8 @@ export type ColumnSource =
 export interface VertexColumnInfo extends ColumnInfo {
   /** The run's table is in falling order of this column. */
   ranks?: boolean;
+  /** It is one coordinate of a position. */
+  axis?: 'x' | 'y';
   source: ColumnSource;
 }
 
@@ -45,6 +47,15 @@ export function scoreOutput(array: string, title: string, dtype: Stored, place =
 /** The number of each vertex's group, in an int32 array. */
 export function partitionOutput(array: string, title: string): VertexOutput {
   return { ...scoreOutput(array, title, 'int32'), categorical: true };
+}
+
+/** A place in the plane, with y upwards, in the two rows of a float32 array. */
+export function positionOutputs(array: string): VertexOutput[] {
+  return (['x', 'y'] as const).map((axis, place) => ({
+    ...scoreOutput(array, axis, 'float32', place),
+    axis,
+    minor: true,
+  }));
 }
 
 /** One of an attribute's values, as its code in an int32 array, or −1 for none. */

@@ -7,7 +7,7 @@ import { InputError } from '../../common/errors.ts';
 import { profileDataset } from '../datasets/profile.ts';
 import { requireNative } from '../../system/package-root.ts';
 
-const PIXEL_RATIO = 2;
+export const PIXEL_RATIO = 2;
 /** The rasteriser knows no "system-ui", and takes the first of these that is installed. */
 const INSTALLED_FONTS = 'Segoe UI, Helvetica Neue, Roboto, Arial, Noto Sans, Liberation Sans, DejaVu Sans';
 
@@ -30,6 +30,10 @@ export async function drawSvg(
 }
 
 export async function drawPng(spec: ChartSpec): Promise<Uint8Array> {
+  return pngOf(await drawSvg(spec));
+}
+
+export function pngOf(picture: string): Uint8Array {
   const { Resvg } = requireNative<typeof import('@resvg/resvg-js')>('@resvg/resvg-js');
   const draw = (svg: string): ReturnType<InstanceType<typeof Resvg>['render']> =>
     new Resvg(svg.replaceAll('system-ui', INSTALLED_FONTS), {
@@ -43,5 +47,5 @@ export async function drawPng(spec: ChartSpec): Promise<Uint8Array> {
       'A PNG needs a font for its labels, and this machine has none. Install one, or export SVG.',
     );
   }
-  return draw(await drawSvg(spec)).asPng();
+  return draw(picture).asPng();
 }

@@ -13,11 +13,23 @@ export function findTwin(
 ): string | undefined {
   const sumsOf = (id: string): object =>
     readSeal(project.folder, `datasets/${id}`) ?? checksumsOf(datasetFolder(project.folder, id));
-  const { id, name, createdAt, report, lists, directionFrom } = record;
+  const { id, name, createdAt, report, lists, pictures, directionFrom } = record;
   // Format 1 did not count arcs.
   const counted = record.kind === 'graph' && { arcs: record.arcs };
   for (const other of project.datasets) {
-    if (!sameRecord(record, { ...other, id, name, createdAt, report, lists, directionFrom, ...counted }))
+    if (
+      !sameRecord(record, {
+        ...other,
+        id,
+        name,
+        createdAt,
+        report,
+        lists,
+        pictures,
+        directionFrom,
+        ...counted,
+      })
+    )
       continue;
     cancel.throwIfCancelled();
     if (sameRecord(sumsOf(other.id), sumsOf(id))) return other.id;

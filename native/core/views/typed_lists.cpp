@@ -68,4 +68,28 @@ TypedLists typed_lists(ThreadPool& pool, const PairList& edges, const Array<cons
   return {host_csr(vertices, offsets, indices, values), types};
 }
 
+Array<double> entry_weights(ThreadPool& pool, const PairList& edges, const Array<const int32_t>& labels,
+                            int ways, const TypedLists& lists) {
+  require(!edges.values || edges.values.size() == edges.from.size(),
+          "The dataset's columns differ in length");
+  const Csr& matrix = lists.matrix;
+  const Array<double> weights = host_array<double>(matrix.entries());
+  for (int64_t at = 0; at < edges.from.size(); ++at) {
+    if (at % 65536 == 0) pool.throw_if_cancelled();
+    const auto add = [&](int32_t vertex, int32_t other) {
+      const int32_t* types = lists.types.data();
+      const auto [first, last] =
+          std::equal_range(types + matrix.offsets[vertex], types + matrix.offsets[vertex + 1],
+                           labels && labels[at] >= 0 ? labels[at] + 1 : 0);
+      const int32_t* others = matrix.indices.data();
+      weights[std::lower_bound(others + (first - types), others + (last - types), other) - others] +=
+          edges.values ? edges.values[at] : 1;
+    };
+    if (edges.from[at] == edges.to[at]) continue;
+    if (ways & kOutward) add(edges.from[at], edges.to[at]);
+    if (ways & kInward) add(edges.to[at], edges.from[at]);
+  }
+  return weights;
+}
+
 }  // namespace weft

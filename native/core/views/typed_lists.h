@@ -18,4 +18,9 @@ struct TypedLists {
 // edge joins: its source's (kOutward), its target's (kInward), or both.
 TypedLists typed_lists(ThreadPool& pool, const PairList& edges, const Array<const int32_t>& labels, int ways);
 
+// For each entry of the lists that those arguments made, the total weight of its edges. Without values, each
+// weighs 1.
+Array<double> entry_weights(ThreadPool& pool, const PairList& edges, const Array<const int32_t>& labels,
+                            int ways, const TypedLists& lists);
+
 }  // namespace weft

@@ -3,7 +3,7 @@ import { Eraser, Maximize, TriangleAlert, Undo2, ZoomIn, ZoomOut } from '@lucide
 import { NButton, NSpin, NTag } from 'naive-ui';
 import { computed, onMounted, useTemplateRef, watch } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { samplingNotice } from '../../../electron/common/graphs/exploration.ts';
+import { samplingNotice } from '../../../electron/common/graphs/graph-sample.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
 import ColourLegend from '../../components/ColourLegend.vue';
 import IconButton from '../../components/controls/IconButton.vue';

@@ -2,7 +2,7 @@
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
-import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
 import { formatCell } from '../../../electron/common/conditions/columns.ts';
 import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
 import { useQuery } from '../../components/use-query.ts';

@@ -1,4 +1,4 @@
-import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
 import type { LayoutAnswer, LayoutOrder } from './layout-worker.ts';
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));

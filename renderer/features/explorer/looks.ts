@@ -8,7 +8,7 @@ import {
   type Swatch,
 } from '../../../electron/common/charts/palette.ts';
 import { formatQuantity } from '../../../electron/common/format.ts';
-import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
 import type { CellValue } from '../../../electron/common/conditions/columns.ts';
 
 const [SMALLEST, PLAIN, LARGEST] = [4, 7, 15];

@@ -1,5 +1,5 @@
 import type { Palette } from '../../../electron/common/charts/palette.ts';
-import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
 import type { Camera } from './camera.ts';
 
 export interface Scene {

@@ -1,7 +1,7 @@
 import { computed, type ComputedRef, type Ref } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { Failure } from '../../../electron/common/errors.ts';
-import type { GraphSample } from '../../../electron/common/graphs/exploration.ts';
+import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
 import { formatCell, type CellValue } from '../../../electron/common/conditions/columns.ts';
 import { vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
 import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';

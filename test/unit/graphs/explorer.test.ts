@@ -4,8 +4,8 @@ import {
   explorationSchema,
   MOST_SAMPLED_EDGES,
   MOST_SAMPLED_VERTICES,
-  samplingNotice,
 } from '../../../electron/common/graphs/exploration.ts';
+import { samplingNotice } from '../../../electron/common/graphs/graph-sample.ts';
 import { saveSample } from '../../../electron/engine/datasets/graphs/save-sample.ts';
 import { contentsOf } from '../../support/dataset-contents.ts';
 import { Sandbox } from '../../support/sandbox.ts';

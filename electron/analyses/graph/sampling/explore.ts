@@ -1,7 +1,8 @@
 import { rowLengths } from '../../../common/arrays.ts';
 import { vertexNamed } from '../../../common/datasets/named-ids.ts';
 import { InputError } from '../../../common/errors.ts';
-import type { Exploration, GraphSample } from '../../../common/graphs/exploration.ts';
+import type { Exploration } from '../../../common/graphs/exploration.ts';
+import type { GraphSample } from '../../../common/graphs/graph-sample.ts';
 import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 import type { Session } from '../../analysis.ts';
 import { vertexDescriber } from '../../mining/matching/vertices.ts';

@@ -1,8 +1,5 @@
-import {
-  MOST_SAMPLED_EDGES,
-  MOST_SAMPLED_VERTICES,
-  type SampledEdge,
-} from '../../../common/graphs/exploration.ts';
+import { MOST_SAMPLED_EDGES, MOST_SAMPLED_VERTICES } from '../../../common/graphs/exploration.ts';
+import type { SampledEdge } from '../../../common/graphs/graph-sample.ts';
 import type { DrawnList } from './typed-graph.ts';
 import { INWARD, OUTWARD } from './views.ts';
 

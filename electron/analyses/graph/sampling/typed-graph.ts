@@ -4,7 +4,9 @@ import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
 import { MOST_EDGE_TYPES, type Exploration } from '../../../common/graphs/exploration.ts';
+import { pickCodes } from '../../../common/table-batches.ts';
 import type { Session } from '../../analysis.ts';
+import { orderBy } from '../vertices/order.ts';
 
 /** Some of one vertex's edges. `ways` are the bits of views.ts. */
 export interface DrawnList {
@@ -46,17 +48,32 @@ function typeNamesOf(
   return [names, followed];
 }
 
+/** Of each type, the `fanOut` edges that weigh most. */
+function heaviestOf(list: DrawnList, weights: Float64Array, fanOut: number): DrawnList {
+  const taken: number[] = [];
+  const kept = orderBy(weights, 'descending').filter((at) => {
+    const type = list.types[at]!;
+    return (taken[type] = (taken[type] ?? 0) + 1) <= fanOut;
+  });
+  return {
+    neighbours: pickCodes(list.neighbours, kept),
+    types: pickCodes(list.types, kept),
+    ways: Float32Array.from(kept, (at) => list.ways[at]!),
+    available: list.available,
+  };
+}
+
 /** The session's graph as an exploration sees it. It stays on the device for the next one. */
 export async function typedGraph(session: Session, exploration: Exploration): Promise<TypedGraph> {
   const { backend, dataset, views } = session;
-  const { direction, edgeLabel, seed } = exploration;
+  const { direction, edgeLabel, heaviest, seed } = exploration;
   if (direction !== 'both' && dataset.record.directed === false)
     throw new InputError(`The edges of ${dataset.record.name} have no direction to follow.`);
   const [typeNames, followed] = typeNamesOf(session, exploration);
   const typeCount = typeNames.length;
   const lists = await session.resident(
     'typed lists',
-    [direction, edgeLabel],
+    [direction, edgeLabel, heaviest],
     async (scope): Promise<TypedLists> => {
       const { matrix, types } = views.typedLists(dataset, exploration);
       return {
@@ -76,7 +93,7 @@ export async function typedGraph(session: Session, exploration: Exploration): Pr
         lengths: scope.own(await backend.allocate('int32', vertices.length * typeCount)),
       };
       await backend.sliceByType(ranges);
-      const most = fanOut === Infinity ? EVERY_EDGE : fanOut;
+      const most = fanOut === Infinity || heaviest ? EVERY_EDGE : fanOut;
       const fanOuts = Int32Array.from(followed, (isFollowed) => (isFollowed ? most : 0));
       const drawn = await backend.drawEdges({ ...ranges, fanOuts, seed });
       for (const array of Object.values(drawn)) if (array) scope.own(array);
@@ -85,7 +102,7 @@ export async function typedGraph(session: Session, exploration: Exploration): Pr
       const offsets = Array.from(await backend.read(drawn.offsets), Number);
       const [neighbours, types] = [await backend.read(drawn.neighbours), await backend.read(drawn.types)];
       const ways = await backend.read(drawn.values!);
-      return vertices.map((_, at) => ({
+      const whole = vertices.map((_, at) => ({
         neighbours: neighbours.subarray(offsets[at], offsets[at + 1]),
         types: types.subarray(offsets[at], offsets[at + 1]),
         ways: ways.subarray(offsets[at], offsets[at + 1]),
@@ -94,6 +111,19 @@ export async function typedGraph(session: Session, exploration: Exploration): Pr
           0,
         ),
       }));
+      if (!heaviest || fanOut === Infinity) return whole;
+      const { matrix, weights } = views.typedLists(dataset, exploration);
+      const entries = await backend.read(drawn.entries);
+      return whole.map((list, at) => {
+        const [first, end] = Array.from(matrix.offsets.read(vertices[at], 2), Number) as [number, number];
+        const own = weights!.read(first, end - first);
+        const places = entries.subarray(offsets[at], offsets[at + 1]);
+        return heaviestOf(
+          list,
+          Float64Array.from(places, (entry) => own[Number(entry) - first]!),
+          fanOut,
+        );
+      });
     });
   return { typeNames, draw };
 }

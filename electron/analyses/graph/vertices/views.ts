@@ -31,6 +31,14 @@ export interface Walk {
   columnScales: Float64Array;
 }
 
+export interface LooseGraph {
+  vertices: number;
+  ends: Int32Array;
+  weights?: Float32Array;
+  /** Earlier places to stay close to, with NaN for a new vertex. */
+  start?: Float32Array;
+}
+
 /** The steps of graph analysis that the host takes, whichever backend does the rest. */
 export interface VertexViews {
   /** Row v lists the vertices with an arc to v, or with any edge to it. The weights of repeats add up. */
@@ -59,4 +67,6 @@ export interface VertexViews {
   /** For each vertex, the lowest vertex of its component. An entry of 0 joins none. */
   components(graph: HostCsr, kind: 'weak' | 'strong'): Int32Array;
   coreNumbers(graph: HostCsr): Int32Array;
+  /** Lays out a graph that is no dataset's, such as a sample. It is given as the two ends of each edge. */
+  arrange(graph: LooseGraph, onProgress: (fraction: number) => void): Float32Array;
 }

@@ -12,6 +12,7 @@ const areas = {
   matrix: async () => (await import('./matrix.ts')).matrixCalls,
   mining: async () => (await import('./mining.ts')).miningCalls,
   model: async () => (await import('./model.ts')).modelCalls,
+  picture: async () => (await import('./picture.ts')).pictureCalls,
   project: async () => (await import('./project.ts')).projectCalls,
   runs: async () => (await import('./runs.ts')).runsCalls,
   spark: async () => (await import('./spark.ts')).sparkCalls,

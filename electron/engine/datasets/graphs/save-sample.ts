@@ -5,7 +5,8 @@ import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import type { DatasetRecord } from '../../../common/dataset.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatQuantity } from '../../../common/format.ts';
-import type { Exploration, GraphSample } from '../../../common/graphs/exploration.ts';
+import type { Exploration } from '../../../common/graphs/exploration.ts';
+import type { GraphSample } from '../../../common/graphs/graph-sample.ts';
 import { copySubset, describeSubset } from '../copy-subset.ts';
 import { withHostScope } from '../../devices/native/addon.ts';
 import { MappedArray } from '../../devices/native/mapped-array.ts';
@@ -44,17 +45,19 @@ function markRows(
 }
 
 function describeExploration(exploration: Exploration, { vertices }: GraphSample): string {
-  const { hops, fanOut, direction, edgeLabel, edgeTypes, expanded, hidden, induced, seed } = exploration;
+  const { hops, fanOut, heaviest, direction, edgeLabel, edgeTypes, expanded, hidden, induced, seed } =
+    exploration;
   const starts = vertices.filter(({ hop }) => hop === 0).map(({ name }) => name);
   const parts = [
     `${formatQuantity(hops, 'hop')} from ${starts.length > 3 ? `${starts.length} vertices` : starts.join(', ')}`,
     `fan-out ${fanOut}${edgeLabel === undefined ? '' : ` for each ${edgeLabel}`}`,
+    heaviest && 'the heaviest edges',
     edgeTypes && `only ${edgeTypes.join(', ')}`,
     direction !== 'both' && `${direction}ward`,
     expanded.length > 0 && `${new Set(expanded).size} expanded further`,
     hidden.length > 0 && `${hidden.length} hidden`,
     induced && 'with all edges between the vertices',
-    `seed ${seed}`,
+    !heaviest && `seed ${seed}`,
   ];
   return `A sample: ${parts.filter(Boolean).join('; ')}`;
 }

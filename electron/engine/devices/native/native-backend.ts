@@ -65,6 +65,7 @@ const directNames = [
 
 /** The same, of those that WebGPU lacks. */
 const nativeNames: (keyof NativeOps)[] = [
+  'layOut',
   'multiplySparseRows',
   'multiplyDenseRows',
   'invertPositive',

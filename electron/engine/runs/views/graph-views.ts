@@ -54,12 +54,13 @@ export function graphViews(cached: ViewBuilder): GraphViews & SamplingViews {
         return scope.own(rows);
       }),
 
-    typedLists: (dataset, { direction, edgeLabel }) =>
-      cached('typed lists', [dataset.record.id, direction, edgeLabel], (host, scope) => {
+    typedLists: (dataset, { direction, edgeLabel, heaviest }) =>
+      cached('typed lists', [dataset.record.id, direction, edgeLabel, heaviest], (host, scope) => {
         const fields = {
           ...pairsOf(dataset),
           labels: edgeCodes(dataset, edgeLabel),
           ways: waysOf[direction],
+          weighed: heaviest,
         };
         return ownTypedLists(host, scope, 'typedLists', fields);
       }),

@@ -1,7 +1,8 @@
+import { USUAL_STEPS } from '../../../analyses/graph/layout/spec.ts';
 import type { VertexViews } from '../../../analyses/graph/vertices/views.ts';
 import { chunksOf, type HostCsr } from '../../../common/arrays.ts';
 import { withScope } from '../../../common/backend/scope.ts';
-import { nativeReleaser } from '../../devices/native/addon.ts';
+import { nativeReleaser, withHostScope } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { MappedArray, type MappedCsr } from '../../devices/native/mapped-array.ts';
 import { graphViews } from './graph-views.ts';
@@ -58,6 +59,26 @@ export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
     components: (graph, kind) =>
       fill(kind === 'strong' ? 'strongComponents' : 'connectedComponents', graph, new Int32Array(graph.rows)),
     coreNumbers: (graph) => fill('coreNumbers', graph, new Int32Array(graph.rows)),
+    arrange: ({ vertices, ends, weights, start }, onProgress) =>
+      withHostScope((scope) => {
+        const [from, to] = [0, 1].map((side) =>
+          scope.own(
+            MappedArray.from(
+              'int32',
+              new Int32Array(ends.length / 2).map((_, at) => ends[2 * at + side]!),
+            ),
+          ),
+        );
+        const [values, places] = [weights, start].map(
+          (given) => given && scope.own(MappedArray.from('float32', given)),
+        );
+        const graph = scope.own(
+          arcMatrix({ rows: vertices, columns: vertices, from, to, values, bothWays: true }),
+        );
+        const result = scope.own(MappedArray.allocate('float32', 2 * vertices));
+        host.call('layOut', { graph, steps: USUAL_STEPS, seed: 1, start: places, result, onProgress });
+        return result.read();
+      }),
   };
   return views;
 }

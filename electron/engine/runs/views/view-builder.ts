@@ -14,6 +14,14 @@ export function ownTypedLists(
   name: string,
   fields: object,
 ): ReturnType<SamplingViews['typedLists']> {
-  const { matrix, types } = host.call<{ matrix: DeviceCsr; types: DeviceArray<'int32'> }>(name, fields);
-  return { matrix: scope.own(mappedCsr(matrix)), types: scope.own(new MappedArray(types)) };
+  const { matrix, types, weights } = host.call<{
+    matrix: DeviceCsr;
+    types: DeviceArray<'int32'>;
+    weights?: DeviceArray<'float64'>;
+  }>(name, fields);
+  return {
+    matrix: scope.own(mappedCsr(matrix)),
+    types: scope.own(new MappedArray(types)),
+    weights: weights && scope.own(new MappedArray(weights)),
+  };
 }
