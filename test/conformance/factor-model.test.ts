@@ -122,6 +122,28 @@ describeOnDevices('factor-model operations', declareTests, { smallBinding: 16384
 describeOnDevices('topItems on a long-tailed catalogue', (device, { name }) => {
   const [users, items, k] = isSoftware(name) ? [140, 300, 10] : [200, 3000, 10];
 
+  it('gives a user whose factors have vanished a whole list, and the others their own', async () => {
+    const found = await withScope(device(), async (scope) => {
+      const side = async (values) => ({
+        rows: values.length,
+        factors: scope.own(await uploadChunk(device(), 'float32', values)),
+      });
+      const table = Float32Array.from({ length: items }, (_, item) => (item % 2 ? item : -item) / items);
+      const model = {
+        factors: 1,
+        mean: 0,
+        users: await side(Float32Array.of(1e-38, 1)),
+        items: await side(table),
+      };
+      return device().topItems({ model, users: Int32Array.of(0, 1), k });
+    });
+    assert.equal(new Set(found.items.subarray(0, k).filter((item) => item >= 0)).size, k);
+    assert.deepEqual(
+      [...found.items.subarray(k)],
+      Array.from({ length: k }, (_, at) => items - 1 - 2 * at),
+    );
+  });
+
   it('lists what float32 would, at any scale, with ties, zeros and scores too close for float16', async () => {
     for (const [factors, biased, unit] of [
       [0, true, 1],

@@ -50,6 +50,12 @@ interface Device extends OpenBackend {
   resident: SlotCache;
 }
 
+/** A saved project's arrays are read when they are first used. That is best done while a GPU is still starting. */
+function loadRows(reader: ProjectReader, { datasetId, runId }: SessionRequest): void {
+  const { record, from, to, value } = runId ? reader.datasetOf(runId) : reader.dataset(datasetId);
+  for (const column of [from, to, record.kind === 'ratings' ? value : undefined]) column?.read(0, 0);
+}
+
 /** What one worker keeps between its tasks: an open backend, and the last dataset's views and device data. */
 export class Workspace {
   readonly #views = new SlotCache(nativeReleaser);
@@ -65,10 +71,18 @@ export class Workspace {
     body: (session: Session, facts: SessionFacts) => Promise<T>,
   ): Promise<T> {
     const clock = new LoadClock();
-    const { backend, use, resident } = await clock.time(() => this.#prepare(request, monitor));
+    const reader = new ProjectReader(request.project);
+    const { backend, use, resident } = await clock
+      .time(async () => {
+        if (!this.#device && request.choice.backend !== 'cpu') loadRows(reader, request);
+        return this.#prepare(request, monitor);
+      })
+      .catch((error: unknown) => {
+        reader.close();
+        throw error;
+      });
     const { threads } = request.choice;
     const { host } = (this.#host ??= { threads, host: new Host(threads) });
-    const reader = new ProjectReader(request.project);
     const cached: ViewBuilder = (slot, key, build) =>
       clock.time(() => this.#views.get(slot, key, (scope) => build(host, scope)));
     backend.hostSteps?.clear();

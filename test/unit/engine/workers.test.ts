@@ -27,6 +27,16 @@ describe('worker lanes', () => {
     return { cancel, ended };
   }
 
+  it('gives a task the runs as they are now, though it is sent only those that changed', async () => {
+    const [a, b] = [{ id: 'a', note: 'first' }, { id: 'b' }];
+    const unsendable = [b, { id: 'c', note() {} }];
+    for (const runs of [[a], [a, b], [{ ...a, note: 'changed' }, b], [b], unsendable, [a, b], []]) {
+      const echoed = engine.perform('runs', 'trial.echo', { project: { runs } });
+      if (runs === unsendable) await expect(echoed).rejects.toThrow();
+      else expect((await echoed).input).toEqual({ project: { runs } });
+    }
+  });
+
   it('keeps a thread from one task to the next, and carries errors with their codes', async () => {
     const first = await engine.perform('files', 'trial.echo', { big: 2n ** 70n });
     expect(first.input).toEqual({ big: 2n ** 70n });

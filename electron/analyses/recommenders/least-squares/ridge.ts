@@ -23,9 +23,12 @@ const AMPLE_ITEMS = 16;
 function typicalCount({ userCounts, itemCounts }: RatingsProfile): number {
   const [ofUser, ofItem] = [userCounts, itemCounts].map((side) => {
     const counts = side.read();
-    return (
-      counts.reduce((sum, count) => sum + count * count, 0) / counts.reduce((sum, count) => sum + count, 0)
-    );
+    let [sum, squares] = [0, 0];
+    for (let at = 0; at < counts.length; at++) {
+      sum += counts[at]!;
+      squares += counts[at]! ** 2;
+    }
+    return squares / sum;
   });
   return Math.sqrt(ofUser! * ofItem!);
 }
