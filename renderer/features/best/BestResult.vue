@@ -19,6 +19,7 @@ import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
 import RecommenderResult from '../recommenders/RecommenderResult.vue';
 import LeaderBoard from './LeaderBoard.vue';
+import OtherRuns from './OtherRuns.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const { show } = useNavigation();
@@ -55,7 +56,7 @@ async function goOn(): Promise<void> {
   </section>
   <section v-if="rows.length > 0" class="stack tight">
     <h2>Leaderboard <span class="muted small aside">on the validation rows, with 95% intervals</span></h2>
-    <LeaderBoard :run="run" :rows="rows" />
+    <LeaderBoard label="Leaderboard" reference="the leader" :run="run" :rows="rows" />
     <p v-if="run.result" class="muted small">{{ describeSearch(run) }}</p>
   </section>
   <EmptyState v-else-if="isActive(run)" :icon="Trophy" title="No figures yet">
@@ -67,6 +68,7 @@ async function goOn(): Promise<void> {
   <template v-if="run.result">
     <h2 v-if="run.result.testRows">On the test rows</h2>
     <RecommenderResult :run="run" />
+    <OtherRuns v-if="run.result.testRows" :run="run" />
   </template>
 </template>
 

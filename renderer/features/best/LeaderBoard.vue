@@ -13,7 +13,13 @@ import { formatDecimal, formatSeconds } from '../../../electron/common/format.ts
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 
-const { run, rows } = defineProps<{ run: RunRecord; rows: Standing[] }>();
+const { run, rows, reference } = defineProps<{
+  label: string;
+  /** What the differences are from, as in "the leader". */
+  reference: string;
+  run: RunRecord;
+  rows: Standing[];
+}>();
 
 const task = taskOf(run)!;
 const columns: Column<Standing>[] = [
@@ -25,12 +31,12 @@ const columns: Column<Standing>[] = [
     text: ({ figure }) => formatDecimal(figure.mean),
   },
   {
-    title: 'From the leader',
+    title: `From ${reference}`,
     slot: 'difference',
     numeric: true,
     text: ({ difference }) => formatSigned(difference.mean),
   },
-  { title: 'Is it real?', slot: 'verdict', text: (row) => verdictFor(row, task) },
+  { title: 'Is it real?', slot: 'verdict', text: (row) => verdictFor(row, task, reference) },
   { title: 'To train', slot: 'cost', numeric: true, text: ({ seconds }) => formatSeconds(seconds) },
 ];
 
@@ -42,10 +48,10 @@ const placeOf = (value: number): string => `${(100 * (value - span.value.least))
 </script>
 
 <template>
-  <PagedTable class="board" label="Leaderboard" :columns="columns" :rows="rows">
+  <PagedTable class="board" :label="label" :columns="columns" :rows="rows">
     <template #model="{ row }">
       <div :class="{ leader: row.isLeader }">{{ row.name }}</div>
-      <div class="small muted">{{ row.detail }}</div>
+      <div v-if="row.detail" class="small muted">{{ row.detail }}</div>
     </template>
     <template #figure="{ row, column }">
       <div :class="{ leader: row.isLeader }">{{ column.text(row) }}</div>
@@ -98,7 +104,7 @@ circle {
   stroke-width: 1;
 }
 
-.board :deep(tbody tr:first-child) {
+.board :deep(tr:has(.leader)) {
   background: color-mix(in srgb, var(--accent) 8%, transparent);
 }
 </style>

@@ -41,7 +41,9 @@ function onRows(run: RunRecord, part: 'trainRows' | 'validationRows' | 'testRows
 }
 
 function validationStats(run: RunRecord, label: string, value: unknown): Stat[] {
-  return value === undefined ? [] : [scoreStat(run, label, value, onRows(run, 'validationRows'))];
+  // A search's winner has since been trained on its validation rows, and its leaderboard has the figure.
+  if (value === undefined || run.result?.validationRows === 0) return [];
+  return [scoreStat(run, label, value, onRows(run, 'validationRows'))];
 }
 
 export function explicitStats(run: RunRecord): Stat[] {

@@ -53,7 +53,7 @@ describe('a blend’s lists', () => {
     }));
     const allowed = Uint8Array.from(range(items), () => random() < 0.9);
     const lists = await wholeLists(
-      blendModel(parts, counts).topK(Int32Array.from(range(users)), k, { allowed }),
+      blendModel(parts, { users: counts }).topK(Int32Array.from(range(users)), k, { allowed }),
       users * k,
     );
     for (const user of range(users)) {

@@ -33,11 +33,6 @@ export class Budget {
     return GRACE * this.seconds;
   }
 
-  /** Undefined when there is no limit. */
-  get fraction(): number | undefined {
-    return Number.isFinite(this.seconds) ? Math.min(1, this.spent / this.seconds) : undefined;
-  }
-
   /** By the entrant's own tries, or else by everyone's. */
   secondsFor(entrant: Entrant, settings: Settings, everyone: Entrant[]): number {
     const timed = entrant.best

@@ -2,9 +2,6 @@
 // is too small. It is a function of the tries so far alone, so a search that is resumed goes on where it was.
 import type { Entry, Ladder, Settings } from '../search-space.ts';
 
-/** Ladders interact, so they are walked again while a pass still moves. */
-const MOST_PASSES = 2;
-
 export interface Outcome {
   /** Null for settings that cannot be trained. */
   loss: number | null;
@@ -31,29 +28,22 @@ export function nextSettings(
   let best = outcomeOf(settings);
   if (!best) return settings;
   if (best.loss === null) return undefined;
-  let moved: string | undefined;
-  for (let pass = 0; pass < MOST_PASSES; pass++) {
-    for (const [place, [name, ladder]] of Object.entries(ladders).entries()) {
-      // Every other ladder has been walked since this one moved.
-      if (pass > 0 && (moved ?? name) === name) return undefined;
-      const earlier = Object.keys(ladders).slice(0, place);
-      for (const direction of [1, -1]) {
-        const before: Outcome = best;
-        for (let pays = true; pays;) {
-          const value = stepOn(ladder!, best.used[name], direction);
-          if (value === null) break;
-          const held = Object.entries(best.used).filter(([key]) => earlier.includes(key));
-          const next: Settings = { ...settings, ...Object.fromEntries(held), [name]: value };
-          const outcome = outcomeOf(next);
-          if (!outcome) return next;
-          const gain = (best.loss! - (outcome.loss ?? Infinity)) / Math.abs(best.loss!);
-          pays = gain > leastGain;
-          if (gain > 0) [settings, best] = [next, outcome];
-          if (pays) moved = name;
-        }
-        if (best !== before) break;
+  const held: Settings = {};
+  for (const [name, ladder] of Object.entries(ladders)) {
+    const before: Outcome = best;
+    for (const direction of [1, -1]) {
+      for (let pays = best === before; pays;) {
+        const value = stepOn(ladder!, best.used[name], direction);
+        if (value === null) break;
+        const next: Settings = { ...settings, ...held, [name]: value };
+        const outcome = outcomeOf(next);
+        if (!outcome) return next;
+        const gain = (best.loss! - (outcome.loss ?? Infinity)) / Math.abs(best.loss!);
+        pays = gain > leastGain;
+        if (gain > 0) [settings, best] = [next, outcome];
       }
     }
+    held[name] = best.used[name];
   }
   return undefined;
 }

@@ -60,6 +60,14 @@ export class Entrant {
     };
   }
 
+  /** That of the tries that it may still have, at two a ladder, and of training it for the winner. */
+  likelyWork(): number {
+    const { start = {}, ladders = {} } = this.entry;
+    const left =
+      this.status === 'tuning' ? Math.max(1, 1 + 2 * Object.keys(ladders).length - this.tries.length) : 0;
+    return (left + 1) * this.workOf(this.best?.tried.settings ?? start);
+  }
+
   /** What its best is trained with once the validation rows are put back. */
   finalSettings(): Settings {
     const { settings, rounds } = this.best!.tried;

@@ -1,7 +1,7 @@
 // The validation ratings of an even sample of the users. A blend is the weighted mean of the predictions.
 import { rowLengths } from '../../../common/arrays.ts';
 import { evenSample } from '../evaluate/ranking-test.ts';
-import { rowOf } from '../model.ts';
+import { rowOf, scoredCode } from '../model.ts';
 import { countingTo } from '../small-matrix.ts';
 import type { RatingsSplit } from '../split/views.ts';
 import type { Answers, Exam } from './exam.ts';
@@ -20,7 +20,7 @@ export function ratingExam({ validation, profile, known }: RatingsSplit, testRow
   let filled = 0;
   for (const user of users) {
     const row = rowOf(held, user);
-    owners.fill(userCounts[user] ? user : -1, filled, filled + row.items.length);
+    owners.fill(user, filled, filled + row.items.length);
     items.set(row.items, filled);
     ratings.set(row.values!, filled);
     filled += row.items.length;
@@ -40,8 +40,8 @@ export function ratingExam({ validation, profile, known }: RatingsSplit, testRow
     farBehind: 0.04,
     answer: async (scorer) => ({
       scores: await scorer.score(
-        owners,
-        items.map((item) => (itemCounts[item] ? item : -1)),
+        owners.map((user) => scoredCode(scorer, userCounts, user)),
+        items.map((item) => scoredCode(scorer, itemCounts, item)),
       ),
     }),
     lossOf,

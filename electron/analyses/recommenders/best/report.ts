@@ -1,7 +1,13 @@
 // The leaderboard, and what a search did, in words and tables. The window, the command and the report share them.
 import type { ChartSpec } from '../../../common/charts/chart.ts';
 import { axisTitle } from '../../../common/charts/chart.ts';
-import { formatCount, formatDecimal, formatQuantity, formatSeconds } from '../../../common/format.ts';
+import {
+  capitalised,
+  formatCount,
+  formatDecimal,
+  formatQuantity,
+  formatSeconds,
+} from '../../../common/format.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import type { ResultTable } from '../../spec.ts';
@@ -26,8 +32,14 @@ export function figureTitle({ parameters }: Run, task: RecommenderTask): string 
   return task === 'rating' ? 'RMSE' : `NDCG@${String(parameters.top)}`;
 }
 
-export function verdictFor({ isLeader, difference }: Standing, task: RecommenderTask): string {
-  return isLeader ? 'Leader' : verdictWords[verdictOf(metricOf[task], difference)];
+export function verdictFor(
+  { isLeader, difference }: Standing,
+  task: RecommenderTask,
+  reference = 'the leader',
+): string {
+  return isLeader
+    ? capitalised(reference.replace(/^the /, ''))
+    : verdictWords[verdictOf(metricOf[task], difference)];
 }
 
 export function describeTries({ tries, status }: Standing): string {
@@ -72,16 +84,24 @@ export function cutShortWarning(run: Run): string | undefined {
 }
 
 /** For people, with each interval in one cell. */
-export function printedLeaderboard(run: Run, task: RecommenderTask): ResultTable {
-  const rows = leaderboardOf(run).map((row) => ({
+export function printedBoard(
+  run: Run,
+  task: RecommenderTask,
+  { standings, part, reference } = {
+    standings: leaderboardOf(run),
+    part: 'Validation',
+    reference: 'the leader',
+  },
+): ResultTable {
+  const rows = standings.map((row) => ({
     model: row.name,
-    [`Validation ${figureTitle(run, task)}`]: `${formatDecimal(row.figure.mean)} (${formatRange(row.figure)})`,
-    'From the leader': row.isLeader
+    [`${part} ${figureTitle(run, task)}`]: `${formatDecimal(row.figure.mean)} (${formatRange(row.figure)})`,
+    [`From ${reference}`]: row.isLeader
       ? ''
       : `${formatSigned(row.difference.mean)} (${formatRange(row.difference, formatSigned)})`,
-    verdict: verdictFor(row, task),
+    verdict: verdictFor(row, task, reference),
     training: formatSeconds(row.seconds),
-    tuning: describeTries(row),
+    ...(row.tries > 0 && { tuning: describeTries(row) }),
   }));
   return tableOf('leaderboard', 'Leaderboard', rows);
 }

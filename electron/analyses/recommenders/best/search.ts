@@ -57,6 +57,7 @@ export class Search {
   readonly #setting: SearchSetting;
   readonly #tries: Try[] = [];
   #blend: Candidate | undefined;
+  #shown = 0;
   /** Undefined while the blend is that of every entrant's best. */
   #workSinceBlend: number | undefined;
 
@@ -154,6 +155,15 @@ export class Search {
     return waiting.sort((a, b) => a.turn - b.turn)[0];
   }
 
+  /** Most searches end long before their budget, so it is the share of the likely work, unless more of the time is gone. */
+  #progress(): number {
+    const { entrants, budget } = this.#setting;
+    const done = entrants.reduce((sum, entrant) => sum + entrant.spent().work, 0);
+    const ahead = entrants.reduce((sum, entrant) => sum + entrant.likelyWork(), 0);
+    const share = Math.max(done / (done + ahead) || 0, budget.spent / budget.seconds);
+    return (this.#shown = Math.min(1, Math.max(this.#shown, share)));
+  }
+
   async #isHopeless(entrant: Entrant): Promise<boolean> {
     if (!entrant.best) return false;
     const least = Math.min(...this.#ranked.map(({ best }) => best!.tried.loss!));
@@ -201,11 +211,12 @@ export class Search {
     const began = budget.spent;
     const hasLeader = this.#ranked.length > 0;
     const due = began + (hasLeader ? this.#spare() : budget.left / 2);
+    const fraction = this.#progress();
     const stage = entrant.best ? `Tuning ${name}, try ${entrant.tries.length + 1}` : `Trying ${name}`;
     const report = (): void => {
       context.cancel.throwIfCancelled();
       if (hasLeader && budget.spent > due + budget.grace) throw new OutOfTime();
-      context.report({ stage, fraction: budget.fraction });
+      context.report({ stage, fraction });
     };
     const tried: Try = { name, settings, used: {}, loss: null, seconds: 0, answerSeconds: 0 };
     try {

@@ -1,6 +1,14 @@
 // A blend's score is the weighted sum of its parts' scores, each divided by its scale for that user. So the parts of a
 // score are the weighted sums of theirs. Every part must know the same users and items by the same codes.
-import type { Explainer, History, Model, Scorer, Users } from '../model.ts';
+import {
+  scoredCode,
+  type Explainer,
+  type History,
+  type Model,
+  type ModelSide,
+  type Scorer,
+  type Users,
+} from '../model.ts';
 import type { Part, Scale } from './recipe.ts';
 import { blendedLists } from './top-lists.ts';
 
@@ -34,18 +42,24 @@ function sumOfExplainers(explainers: Explainer[], factors: number[]): Explainer 
 }
 
 /** `parts` go by falling weight. Similar items, vectors and the list for strangers are those of the first part that has them. */
-export function blendModel(parts: LoadedPart[], userCounts: Int32Array): Model {
+export function blendModel(parts: LoadedPart[], counts: Record<ModelSide, Int32Array>): Model {
   if (parts.length === 1) return parts[0]!.model;
   const models = parts.map(({ model }) => model);
+  const scoresUntrained = models.some((model) => model.scoresUntrained);
 
   function factorsOf(user: number | History): number[] {
-    const items = typeof user === 'number' ? (userCounts[user] ?? 0) : user.items.length;
+    const items = typeof user === 'number' ? (counts.users[user] ?? 0) : user.items.length;
     return parts.map(({ weight, scale }) => weight / divisorOf(scale, items));
   }
 
   const score: Scorer<Users>['score'] = async (users, items) => {
     const scores: Float32Array[] = [];
-    for (const model of models) scores.push(await model.score(users, items));
+    for (const model of models) {
+      const coded = (side: ModelSide, codes: Int32Array): Int32Array =>
+        scoresUntrained ? codes.map((code) => scoredCode(model, counts[side], code)) : codes;
+      const who = users instanceof Int32Array ? coded('users', users) : users;
+      scores.push(await model.score(who, coded('items', items)));
+    }
     const sums = new Float32Array(items.length);
     let factors: number[] = [];
     for (let at = 0; at < sums.length; at++) {
@@ -71,6 +85,7 @@ export function blendModel(parts: LoadedPart[], userCounts: Int32Array): Model {
     ...(models.every(({ leastSignal }) => leastSignal !== undefined) && { leastSignal: 0 }),
     topK: (users, k, filter) => blendedLists({ models, factorsOf, score }, users, k, filter),
     score,
+    scoresUntrained,
     ...(models.some((model) => model.explain) && { explain }),
     fallbackScores: models.find((model) => model.fallbackScores)?.fallbackScores,
     similar: models.find((model) => model.similar)?.similar,

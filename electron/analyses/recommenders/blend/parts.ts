@@ -167,5 +167,5 @@ export async function loadBlend(
     });
     loaded.push({ ...part, model });
   }
-  return blendModel(loaded, await stored.counts('users'));
+  return blendModel(loaded, { users: await stored.counts('users'), items: await stored.counts('items') });
 }

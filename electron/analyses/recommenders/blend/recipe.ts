@@ -1,6 +1,5 @@
 // What a blend is made of, as a run's parameters ask for it and as its result records it.
 import { z } from 'zod';
-import { formatPercent } from '../../../common/format.ts';
 
 const settings = z.record(z.string(), z.unknown());
 
@@ -48,5 +47,5 @@ export function partsOf(result: Record<string, unknown> | null | undefined): Par
 
 /** "EASE 60%, Trending 40%". */
 export function describeMix(parts: Pick<Part, 'name' | 'weight'>[]): string {
-  return parts.map(({ name, weight }) => `${name} ${formatPercent(weight).replace(/\.\d/, '')}`).join(', ');
+  return parts.map(({ name, weight }) => `${name} ${Math.round(100 * weight)}%`).join(', ');
 }

@@ -15,7 +15,7 @@ import {
   cutShortWarning,
   describeSearch,
   describeWinner,
-  printedLeaderboard,
+  printedBoard,
   searchTables,
 } from '../best/report.ts';
 import { blendResultSchema } from '../best/results.ts';
@@ -139,7 +139,7 @@ export function defineBlend<P extends z.ZodObject, const Name extends string>(
       charts: (done) => [costChart(done, task), ...single.charts(done)],
       warnings: (done) => [cutShortWarning(done) ?? [], single.warnings(done)].flat(),
       printed: (done) => [
-        printedLeaderboard(done, task),
+        printedBoard(done, task),
         [describeSearch(done), winner(done)].filter(Boolean).join(' '),
         ...single.printed!(done),
       ],

@@ -12,6 +12,9 @@ import { mergeParameter, splitParameters, withSplitRules } from '../../split/par
 /** The mean of many draws has more factors than any one of them. Further ones gain under 0.0003 of RMSE. */
 export const EXTRA_FACTORS = 16;
 
+/** With fewer, more factors gain nothing, and more draws are cheap. */
+const AMPLE_RATINGS = 500_000;
+
 const parameters = withSplitRules(
   z.strictObject({
     factors: parameter(z.int().min(1).max(MAX_DRAWN_FACTORS).default(16), {
@@ -91,6 +94,14 @@ export const bayesian = defineModel({
     remark,
     hasSimilar: true,
     hasVectors: true,
+    search: ({ users, items, entries }) => [
+      {
+        ladders: entries < AMPLE_RATINGS ? {} : { factors: [16, 32, 64] },
+        final: entries < AMPLE_RATINGS ? { iterations: 100 } : {},
+        work: ({ iterations, draws, factors }) =>
+          iterations * draws * factors * (2e-9 * entries + 2.5e-9 * factors * (users + items)),
+      },
+    ],
     code: () => import('./run.ts'),
   },
 });

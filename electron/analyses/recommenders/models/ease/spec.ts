@@ -92,13 +92,17 @@ export const ease = defineModel({
         {
           start: { ...start, ...(isLarge && { maxItems: FIRST_TRIED_ITEMS }) },
           ladders: {
-            ...ladders,
             lambda: { times: 2 },
+            ...ladders,
             ...(isLarge && { maxItems: [FIRST_TRIED_ITEMS, 2 * FIRST_TRIED_ITEMS, USUAL_MAX_ITEMS] }),
           },
           work({ maxItems = side }) {
             const kept = Math.min(maxItems, side);
-            return 1e-11 * kept ** 3 + 2e-8 * kept * Math.min(data.items, isLarge ? maxItems : Infinity) + 1e-9 * data.entries * data.historyLength;
+            return (
+              1e-11 * kept ** 3 +
+              2e-8 * kept * Math.min(data.items, isLarge ? maxItems : Infinity) +
+              1e-9 * data.entries * data.historyLength
+            );
           },
         },
       ];

@@ -21,6 +21,7 @@ import {
   describeHalfLives,
   recencyObstacle,
   recencyParameters,
+  recencySearch,
   recencyTitle,
   timeBytes,
   timeFields,
@@ -91,11 +92,12 @@ export const implicitAls = defineModel({
     remark: describeHalfLives,
     search: (data) => [
       {
-        start: { iterations: 8 },
+        start: { iterations: 8, ...recencySearch(data).start },
         ladders: {
           ridgeExponent: [0, 0.25, 0.5, 0.75],
           alpha: { times: 2 },
           lambda: { times: 1.5 },
+          ...recencySearch(data).ladders,
           factors: [32, 64, 128, 256],
         },
         final: { iterations: 15 },

@@ -92,7 +92,9 @@ export const lightGcn = defineModel({
     remainder: 'The user’s own embedding',
     hasSimilar: true,
     hasVectors: true,
-    search: ({ users, items, entries }) => [{ work: () => 6e-5 * entries + 1e-4 * (users + items) }],
+    // It knows nothing of time, and so adds too little to the models that do.
+    search: ({ users, items, entries, isByTime }) =>
+      isByTime ? [] : [{ work: () => 6e-5 * entries + 1e-4 * (users + items) }],
     code: () => import('./run.ts'),
   },
 });
