@@ -1,7 +1,7 @@
 import type { HostCsr } from '../../../common/arrays.ts';
 import { randomWord } from '../../../common/random-word.ts';
 import { edgesAmong } from '../pictures/edges.ts';
-import { checkWeights } from '../solver/weights.ts';
+import { refuseWeights, weightedGraph } from '../solver/weights.ts';
 import type { Run } from './spec.ts';
 
 const MOST_SKETCHED_VERTICES = 20_000;
@@ -26,11 +26,9 @@ function edgeLength(graph: HostCsr, points: Float32Array): number | null {
 }
 
 export const run: Run = async (context, { weighted, steps, seed }) => {
-  const { dataset, views, arrays } = context;
-  const choice = { directed: false, weighted };
-  context.report({ stage: 'Preparing the graph' });
-  if (weighted) checkWeights(dataset, choice, 'an edge cannot pull with a negative weight');
-  const graph = views.incomingArcs(dataset, choice);
+  const { dataset, arrays } = context;
+  if (weighted) refuseWeights(dataset, (weight) => weight < 0, 'an edge cannot pull with a negative weight');
+  const { graph } = weightedGraph(context, { directed: false, weighted });
   const vertices = graph.rows;
 
   const stride = Math.ceil(vertices / MOST_SKETCHED_VERTICES);
