@@ -21,7 +21,16 @@ import { sideTableOptions, sideTablesOf, tableOfFlags } from './side-tables.ts';
 import { locationDataset } from './spark.ts';
 
 const onlyFor: Record<DatasetKind, string[]> = {
-  ratings: ['user', 'item', 'unrated', 'userTable', 'itemTable', 'minUserRatings', 'minItemRatings'],
+  ratings: [
+    'user',
+    'item',
+    'unrated',
+    'userTable',
+    'itemTable',
+    'catalogue',
+    'minUserRatings',
+    'minItemRatings',
+  ],
   graph: ['source', 'target', 'directed', 'graph', 'label', 'nodes', 'minDegree'],
 };
 
@@ -71,6 +80,10 @@ export function addDataOptions(command: Command, kind?: DatasetKind): string[] {
     'Reading a file (all guessed by default)': [
       ...optionsOf(plainOptions),
       new Option('--nodes <file>', 'A node table: its ids are vertices even if no edge joins them'),
+      new Option(
+        '--catalogue <file>',
+        'A side table of items: its ids are items even if nobody has rated them',
+      ),
       ...sideTableOptions(),
     ],
     Filters: optionsOf(datasetFilterSchema),

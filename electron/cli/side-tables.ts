@@ -19,8 +19,12 @@ export function tableOfFlags(file: unknown, { tableKey, tableHeader, tableEncodi
 }
 
 export function sideTablesOf(flags: Flags): Flags[] | undefined {
-  const { userTable, itemTable, sideTable = [] } = flags;
+  const { userTable, itemTable, catalogue, sideTable = [] } = flags;
   const tables = [
+    // First, so that the other tables describe its items too.
+    ...(catalogue === undefined
+      ? []
+      : [{ ...tableOfFlags(catalogue, flags), describes: 'items', addsIds: true }]),
     ...(sideTable as string[]).map((file) => tableOfFlags(file, flags)),
     ...(userTable === undefined ? [] : [{ ...tableOfFlags(userTable, flags), describes: 'users' }]),
     ...(itemTable === undefined ? [] : [{ ...tableOfFlags(itemTable, flags), describes: 'items' }]),

@@ -49,6 +49,10 @@ export const sideTableSchema = readingOptionsSchema.extend({
   describes: z.enum(['users', 'items', 'vertices']).optional(),
   key: columnSchema.optional().describe('The column of ids'),
   name: columnSchema.nullable().optional().describe('The column of display names'),
+  addsIds: z
+    .boolean()
+    .optional()
+    .describe('Keeps its ids that the data lacks, such as items that nobody has rated yet'),
 });
 export type SideTable = z.infer<typeof sideTableSchema>;
 
@@ -67,7 +71,7 @@ export type AttributeChoices = z.infer<typeof attributeChoicesSchema>;
 
 /** What can be added to a dataset after its import. */
 export const attributeEditsSchema = attributeChoicesSchema.extend({
-  sideTables: z.array(sideTableSchema).optional(),
+  sideTables: z.array(sideTableSchema.omit({ addsIds: true })).optional(),
   showIds: z
     .array(z.enum(['users', 'items', 'vertices']))
     .optional()

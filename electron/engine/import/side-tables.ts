@@ -47,7 +47,10 @@ export async function openSide(
           layout.rows[0]!.cells[sideTableRoles(new Columns(source.name, layout), side, 'graph').key]!;
         if (target.ids('vertices').find(cellsOf([id]))[0] === -1) doubtfulId = id;
       }
-      return loadSideTable(opened, side, target, { addsIds: place === 'nodes', leads }).catch(placed);
+      return loadSideTable(opened, side, target, {
+        addsIds: place === 'nodes' || !!side.addsIds,
+        leads,
+      }).catch(placed);
     },
     hadHeading(folder) {
       try {

@@ -58,6 +58,13 @@ const fields = computed(() => {
     >
       Keep its vertices that no edge joins
     </NCheckbox>
+    <NCheckbox
+      v-else-if="!addsNoIds"
+      :checked="side.addsIds"
+      @update:checked="$emit('change', { addsIds: $event })"
+    >
+      Keep its items or users that have no ratings yet
+    </NCheckbox>
   </div>
 </template>
 

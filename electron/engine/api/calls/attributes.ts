@@ -40,7 +40,7 @@ function summaryOf(dataset: Dataset, record: AttributeRecord): AttributeSummary 
 }
 
 const editsSchema = attributeEditsSchema.extend({
-  sideTables: z.array(sideTableSchema.extend({ file: chosenPath })).optional(),
+  sideTables: z.array(sideTableSchema.omit({ addsIds: true }).extend({ file: chosenPath })).optional(),
 });
 
 export const attributesCalls = {

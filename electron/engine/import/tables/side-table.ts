@@ -130,7 +130,7 @@ export function sideTableLayout(source: Source, table: Table, side: SideTable): 
   }
 }
 
-/** A node table `addsIds`; any other only describes the ids that the data has. Returns how many it describes. */
+/** A node table or a catalogue `addsIds`; any other only describes the ids that the data has. Returns how many it describes. */
 export async function loadSideTable(
   { source, table, layout }: OpenedTable,
   side: SideTable,
@@ -183,7 +183,7 @@ export async function loadSideTable(
   }
   if (addsIds && known > 0 && matched === 0)
     throw new InputError(
-      `${source.name}: ${columns.describe(key)} has neither the ids nor the names of the graph's vertices. Choose its column of ids.`,
+      `${source.name}: ${columns.describe(key)} has neither the ids nor the names of the ${domain === 'vertices' ? "graph's vertices" : domain}. Choose its column of ids.`,
     );
   if (name !== undefined && (leads || side.name !== undefined || !writer.names.has(domain)))
     writer.useAsNames(domain, attributes[0]!);
