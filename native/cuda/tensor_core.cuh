@@ -45,6 +45,16 @@ struct Fragment {
   uint32_t words[4];
 };
 
+// Memory holds a line a row. Lane 8n + i points at the line i of block n.
+__device__ __forceinline__ Fragment load_fragment(const void* shared) {
+  Fragment f;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(f.words[0]), "=r"(f.words[1]), "=r"(f.words[2]), "=r"(f.words[3])
+               : "r"(shared_address(shared))
+               : "memory");
+  return f;
+}
+
 // Memory holds a term a row. Lane 8n + i points at the term i of block n.
 __device__ __forceinline__ Fragment load_transposed(const void* shared) {
   Fragment f;

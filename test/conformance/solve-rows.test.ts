@@ -14,7 +14,7 @@ import {
 } from '../support/references/als.ts';
 import { seeded } from '../support/seeded.ts';
 
-const LENGTHS = [0, 1, 2, 15, 16, 17, 32, 33, 64, 65, 97, 0, 200];
+const LENGTHS = [0, 1, 2, 15, 16, 17, 32, 33, 64, 65, 97, 0, 192, 200];
 // One on each side of every width at which a kernel changes shape.
 const WIDTHS = [
   1, 2, 7, 15, 16, 31, 32, 33, 50, 64, 65, 96, 100, 127, 128, 144, 160, 200, 255, 256, 300, 511, 512,
@@ -128,7 +128,7 @@ describeOnDevices('solveRows', (device, { name, split }) => {
     });
 
     it(`solves exactly: ${kind}`, async () => {
-      for (const factors of slow ? [1, 10, 100, ...widest(kind)] : [1, 10, 63, 64, 100, 250, 512])
+      for (const factors of slow ? [1, 10, 100, ...widest(kind)] : [1, 10, 63, 64, 100, 250, 264, 512])
         await check(device(), makeProblem({ factors, kind }), { solver: 'exact' });
     });
 
@@ -169,7 +169,7 @@ describeOnDevices('solveRows', (device, { name, split }) => {
 
   if (name === 'cuda') {
     it('solves hubs and runs of short rows in shapes that several warps share', async () => {
-      const runs = { lengths: Array.from({ length: 5000 }, (_, row) => row % 70), columns: 70 };
+      const runs = { lengths: Array.from({ length: 5000 }, (_, row) => row % 240), columns: 240 };
       const hub = { lengths: [8200], columns: 8200 };
       for (const factors of [128, 160, 200, 256]) {
         await check(device(), makeProblem({ factors, kind: 'biased', ...hub }));

@@ -13,6 +13,7 @@
 
 #include "cuda/als/gather_pipeline.cuh"
 #include "cuda/als/register_solve.cuh"
+#include "cuda/als/short_rows.h"
 #include "cuda/als/solvers.h"
 
 namespace weft::cuda {
@@ -153,13 +154,14 @@ void solve_with(Context& context, const RowSchedule& schedule, const SolveRows& 
   const int resident =
       resident_blocks(context, form_and_solve<Blocks>, Shape::kThreads, sizeof(Shared<Blocks>));
   schedule.for_each_launch(context, budget, 16 * problem.cg_steps, [&](PieceRange range) {
+    const HalfTable halves{table.data(), table_blocks};
+    range.count = solve_short_rows(context, problem, scales, halves, range);
     const Array<float4> partial_sums = context.allocate<float4>(range.cut * kStoredVectors<Blocks>);
     const Array<int> arrivals = context.zeros<int>(range.cut);
     // Runs are only as long as leaves every multiprocessor several rounds of them.
     const int64_t short_count = range.count - range.long_count;
     const int run = static_cast<int>(std::clamp<int64_t>(short_count / (4 * resident), 1, kLongestRun));
-    const Fused fused{problem, scales, {table.data(), table_blocks}, base.data(),
-                      range,   run,    partial_sums.data(),          arrivals.data()};
+    const Fused fused{problem, scales, halves, base.data(), range, run, partial_sums.data(), arrivals.data()};
     launch(context, form_and_solve<Blocks>,
            {range.long_count + divide_up<int64_t>(short_count, run), Shape::kThreads, sizeof(Shared<Blocks>)},
            fused);

@@ -4,19 +4,13 @@
 #pragma once
 
 #include "core/ops/als.h"
+#include "cuda/als/half_table.cuh"
 #include "cuda/als/register_gram.cuh"
 #include "cuda/als/row_schedule.h"
-#include "cuda/als/scales.cuh"
 
 namespace weft::cuda {
 
 constexpr int kStageEntries = kWarp, kLongestRun = 16;
-
-// The fixed side's vectors in float16, each padded with zeros to whole blocks of 8.
-struct HalfTable {
-  const uint4* data;
-  uint32_t blocks;
-};
 
 template <int Blocks>
 struct alignas(16) Stage {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cuda/als/conjugate_gradient.cuh"
+#include "cuda/als/half_table.cuh"
 #include "cuda/als/rounded_gram.cuh"
-#include "cuda/als/scales.cuh"
 
 namespace weft::cuda {
 

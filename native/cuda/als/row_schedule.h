@@ -25,7 +25,7 @@ struct RowPiece {
 };
 
 struct PieceRange {
-  const RowPiece* pieces;
+  const RowPiece *pieces, *on_host;
   int64_t count;
   // How many of them, at the front, belong to rows that were cut.
   int64_t cut;
@@ -34,6 +34,13 @@ struct PieceRange {
   const int32_t* order;
   // How many, with those, are not short rows.
   int64_t long_count;
+
+  // How many, at the front, are longer than a multiple of 16.
+  int64_t longer_than(int length) const {
+    return std::partition_point(on_host, on_host + count,
+                                [&](const RowPiece& piece) { return piece.length > length; }) -
+           on_host;
+  }
 };
 
 // The rows of a range, longest first, so that a launch ends on short ones and no block finishes late.
@@ -50,7 +57,8 @@ class RowSchedule {
       context.throw_if_cancelled();
       end = end_of_launch(first, budget, row_cost);
       const int64_t cut = std::clamp<int64_t>(cut_ - first, 0, end - first);
-      launch(PieceRange{on_device_.data() + first, end - first, cut, order_by_band(context, first, cut),
+      launch(PieceRange{on_device_.data() + first, pieces_.data() + first, end - first, cut,
+                        order_by_band(context, first, cut),
                         std::clamp<int64_t>(long_ - first, 0, end - first)});
     }
   }

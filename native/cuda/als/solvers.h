@@ -13,7 +13,7 @@ struct Magnitudes {
 
 inline constexpr int kMostFusedUnknowns = 262;
 
-// Conjugate gradient on a Gram matrix that tensor cores form from float16 factors.
+// Conjugate gradient with float16 factors on the tensor cores.
 void solve_fused(Context& context, const RowSchedule& schedule, const SolveRows& problem,
                  const Magnitudes& largest);
 
