@@ -1,6 +1,6 @@
 // Cliques by their lowest vertex: see native/core/ops/cliques.h. Roots with about as many higher neighbours go
-// together, and get a bit matrix each. Up to 4-cliques, the matrices' own edges and triangles are the answer. For
-// larger ones they go to the pivot search.
+// together, and get a bit matrix each. Up to 5-cliques, the matrices' own edges, triangles and 4-cliques are the
+// answer. For larger ones they go to the pivot search.
 import type { CliqueLeaves } from '../../../common/backend/counting-ops.ts';
 import { roundUp } from '../../runtime/gpu-array.ts';
 import type { Gpu } from '../../runtime/gpu.ts';
@@ -8,12 +8,15 @@ import { coreSource, makeCore } from '../counting/core.ts';
 import type { GpuRankedGraph } from '../counting/ranked-graph.ts';
 import { scratchWords, THREADS, withPass, type Pass } from '../shared/pass.ts';
 import fillSource from './fill-matrices.wgsl?raw';
+import cliqueSource from './matrix-cliques.wgsl?raw';
 import triangleSource from './matrix-triangles.wgsl?raw';
 import { searchCliques, tooDense, type RootMatrices } from './pivot-search.ts';
 
 const BATCH_BYTES = 2 ** 27;
 const FILL_COST = 500;
 const LEAST_REPORT_MS = 50;
+/** A direct count of 5-cliques grows with the fourth power of a matrix's width, which pivots avoid. */
+const WIDEST_FOR_FIVE = 1024;
 
 interface Schedule {
   /** Those with at least two higher neighbours, the most first. */
@@ -59,14 +62,19 @@ function batchesOf(gpu: Gpu, { sizes, atLeast }: Schedule, least: number, pivoti
   return batches;
 }
 
-function countTriangles(pass: Pass, { bits, width, words }: RootMatrices, cells: number): Promise<void> {
-  const kernel = {
-    label: '4-cliques',
-    source: [triangleSource],
-    u32: { width, words },
-    tables: { matrices: bits },
-  };
-  return pass.run(kernel, { end: cells, cost: cells * (20 + 2 * width), perGroup: THREADS });
+async function countDirectly(
+  pass: Pass,
+  { bits, width, words }: RootMatrices,
+  cells: number,
+  { least, most }: { least: number; most: number },
+): Promise<void> {
+  const count = (label: string, source: string, end: number, each: number): Promise<void> =>
+    pass.run(
+      { label, source: [source], u32: { width, words }, tables: { matrices: bits } },
+      { end, cost: end * each, perGroup: THREADS },
+    );
+  if (least < 5) await count('4-cliques', triangleSource, cells, 20 + 2 * width);
+  if (most === 5) await count('5-cliques', cliqueSource, cells * words, 20 + 4 * width);
 }
 
 export function tallyCliques(
@@ -75,7 +83,7 @@ export function tallyCliques(
   limits: { least: number; most: number },
   onProgress: (fraction: number, found: CliqueLeaves[]) => void,
 ): Promise<CliqueLeaves[]> {
-  const pivoting = limits.most > 4;
+  const pivoting = limits.most > (graph.width > WIDEST_FOR_FIVE ? 4 : 5);
   const schedule = graph.planned(scheduleOf);
   const batches = batchesOf(gpu, schedule, limits.least, pivoting);
   const total = batches.reduce((sum, { cells }) => sum + cells, 0);
@@ -90,7 +98,7 @@ export function tallyCliques(
   }
 
   function keep(sums: bigint[]): void {
-    found.push(...[3, 4].map((held, at) => ({ held, pivots: 0, count: sums[at]! })));
+    found.push(...[3, 4, 5].map((held, at) => ({ held, pivots: 0, count: sums[at]! })));
   }
 
   const onLaunch = (_: number, pass: Pass): void => {
@@ -120,7 +128,7 @@ export function tallyCliques(
       };
       await pass.run(filling, { end: cells, cost: cells * FILL_COST, perGroup: THREADS });
       const matrices = { ...batch, bits, sizes };
-      if (!pivoting) await countTriangles(pass, matrices, cells);
+      if (!pivoting) await countDirectly(pass, matrices, cells, limits);
       else {
         await searchCliques(gpu, matrices, limits, (share, leaves) => {
           for (const leaf of leaves) found.push(leaf);
