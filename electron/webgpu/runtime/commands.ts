@@ -2,11 +2,21 @@ import { WeftError } from '../../common/errors.ts';
 import { SpareBuffers } from './spare-buffers.ts';
 
 /** GPUBufferUsage, which is not a global under Dawn. */
-export const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
+export const USAGE = {
+  mapRead: 1,
+  mapWrite: 2,
+  copySource: 4,
+  copyTarget: 8,
+  uniform: 64,
+  storage: 128,
+} as const;
 export const UNIFORM_BYTES = 512;
 export const FIRST_TEXTURE = 500;
 
 const MAP_READ = 1;
+const MAP_WRITE = 2;
+const UPLOAD_BYTES = 4 << 20;
+const UPLOAD_BUFFERS = 3;
 const BATCH_DISPATCHES = 64;
 const BATCHES_AHEAD = 2;
 const MOST_RETIRED_BYTES = 64 << 20;
@@ -25,6 +35,8 @@ export class Commands {
   /** All zero-filled. */
   readonly storage: SpareBuffers;
   readonly #staging: SpareBuffers;
+  /** The one that has waited longest comes first. */
+  readonly #uploads: GPUBuffer[] = [];
   readonly #device: GPUDevice;
   readonly #uniforms: GPUBuffer;
   readonly #uniformWords = new Uint32Array((BATCH_DISPATCHES * UNIFORM_BYTES) / 4);
@@ -101,6 +113,23 @@ export class Commands {
       bytes.byteOffset,
       bytes.length,
     );
+  }
+
+  /** For long writes. `write` takes new staging memory each time, and is five times slower than mapping the same. */
+  async upload(target: GPUBuffer, offset: number, bytes: Uint8Array): Promise<void> {
+    for (let done = 0; done < bytes.length; done += UPLOAD_BYTES) {
+      const size = Math.min(UPLOAD_BYTES, bytes.length - done);
+      const buffer =
+        this.#uploads.length < UPLOAD_BUFFERS
+          ? this.#device.createBuffer({ size: UPLOAD_BYTES, usage: USAGE.mapWrite | USAGE.copySource })
+          : this.#uploads.shift()!;
+      await this.#await(buffer.mapAsync(MAP_WRITE, 0, size));
+      new Uint8Array(buffer.getMappedRange(0, size)).set(bytes.subarray(done, done + size));
+      buffer.unmap();
+      this.copy({ buffer, offset: 0, size }, target, offset + done);
+      this.submit();
+      this.#uploads.push(buffer);
+    }
   }
 
   /** Gives `take` the stretches, one after the other, once all earlier work is done. */
@@ -191,6 +220,7 @@ export class Commands {
   #forgetBuffers(): void {
     this.storage.close();
     this.#staging.close();
+    for (const buffer of this.#uploads.splice(0)) buffer.destroy();
   }
 
   #openScopes(): void {

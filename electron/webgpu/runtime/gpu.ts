@@ -10,6 +10,7 @@ import { Memory } from './memory.ts';
 import { FIRST_BUDGET, Pacer } from './pacer.ts';
 
 const READ_BYTES = 32 << 20;
+const LONG_WRITE_BYTES = 1 << 20;
 
 /** Makes a zero-filled array that lives until the body ends. */
 export type Scratch = <T extends DType>(dtype: T, length: number) => GpuArray<T>;
@@ -29,6 +30,18 @@ export interface Launches {
 
 function bytesOf(chunk: Chunk): Uint8Array {
   return new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+}
+
+/** Where each part of a chunk goes, with the last padded to a word. */
+function* piecesOf(array: GpuArray, start: number, chunk: Chunk): Generator<[GPUBuffer, number, Uint8Array]> {
+  let bytes = bytesOf(chunk);
+  if (bytes.length % 4 !== 0) (bytes = new Uint8Array(roundUp(bytes.length, 4))).set(bytesOf(chunk));
+  const begin = start * array.elementBytes;
+  let done = 0;
+  for (const { buffer, offset, size } of array.stretches(begin, begin + bytes.length)) {
+    yield [buffer, offset, bytes.subarray(done, done + size)];
+    done += size;
+  }
 }
 
 /** An open device, as kernels use it. Work is done in the order of the calls, and only `read` and `finish` wait. */
@@ -80,25 +93,20 @@ export class Gpu {
 
   /** Returns the array. The chunk starts and ends on a word, or at the array's end. */
   write<T extends DType>(array: GpuArray<T>, chunk: Chunk<T>, start = 0): GpuArray<T> {
-    let bytes = bytesOf(chunk);
-    if (bytes.length % 4 !== 0) (bytes = new Uint8Array(roundUp(bytes.length, 4))).set(bytesOf(chunk));
-    const begin = start * array.elementBytes;
-    let done = 0;
-    for (const { buffer, offset, size } of array.stretches(begin, begin + bytes.length)) {
-      this.commands.write(buffer, offset, bytes.subarray(done, done + size));
-      done += size;
-    }
+    for (const piece of piecesOf(array, start, chunk)) this.commands.write(...piece);
     return array;
   }
 
-  /** Keeps the bytes that share a word with the chunk's ends. */
+  /** Keeps the bytes that share a word with the chunk's ends. A long chunk waits for the device to take it. */
   async writeAnywhere(array: GpuArray, start: number, chunk: Chunk): Promise<void> {
     const end = start + chunk.length;
     const [from, to] = [start - (start % 4), Math.min(roundUp(end, 4), array.length)];
-    if (array.elementBytes > 1 || (from === start && to === end)) return void this.write(array, chunk, start);
-    const widened = await this.read(array, from, to - from);
-    bytesOf(widened).set(bytesOf(chunk), start - from);
-    this.write(array, widened, from);
+    if (array.elementBytes === 1 && (from !== start || to !== end)) {
+      const widened = await this.read(array, from, to - from);
+      bytesOf(widened).set(bytesOf(chunk), start - from);
+      this.write(array, widened, from);
+    } else if (chunk.byteLength < LONG_WRITE_BYTES) this.write(array, chunk, start);
+    else for (const piece of piecesOf(array, start, chunk)) await this.commands.upload(...piece);
   }
 
   async read<T extends DType>(

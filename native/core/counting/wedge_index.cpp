@@ -27,8 +27,12 @@ WedgeIndex index_wedges(ThreadPool& pool, const RankedGraph& ranked) {
     }
   });
   index.rows[2 * vertices] = index.rows[2 * vertices + 1] = static_cast<uint32_t>(entries);
-  for (const Array<uint32_t>& sums : {index.below, index.above})
-    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  pool.for_ranges(2, 1, [&](int64_t begin, int64_t end, int) {
+    for (int64_t which = begin; which < end; ++which) {
+      const Array<uint32_t>& sums = which ? index.above : index.below;
+      std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    }
+  });
   return index;
 }
 

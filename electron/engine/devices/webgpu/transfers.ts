@@ -7,19 +7,13 @@ import type { DeviceKernels } from '../../../webgpu/device-kernels.ts';
 
 export type Transfers = Pick<MemoryOps, 'upload' | 'uploadCsr' | 'download'>;
 
-/** Written chunks wait in staging memory until the device takes them, so an upload pauses after this many. */
-const CHUNKS_AHEAD = 16;
-
 /** Moves host arrays in chunks. `poll` throws when the work is cancelled. */
 export function transfers(device: DeviceKernels, poll: () => void): Transfers {
   async function upload<T extends DType>(source: HostArray<T>): Promise<DeviceArray<T>> {
     const array = await device.allocate(source.dtype, source.length);
     try {
-      let written = 0;
       for (const [chunk, start] of chunksOf(source)) {
         await device.write(array, start, chunk);
-        if (++written % CHUNKS_AHEAD !== 0) continue;
-        await device.read(array, start, 1);
         poll();
       }
       return array;
