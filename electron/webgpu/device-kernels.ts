@@ -12,7 +12,7 @@ export interface GpuOptions {
   allowSoftware?: boolean;
   /** Keeps to the limits that every adapter has. */
   defaultLimits?: boolean;
-  /** Uses neither subgroups nor f16. */
+  /** Does not use f16. */
   noFeatures?: boolean;
   /** Splits arrays as if a binding held no more than this. */
   bindingBytes?: number;
@@ -23,9 +23,6 @@ export interface GpuOptions {
 export interface GpuFacts {
   device: string;
   software: boolean;
-  subgroups: boolean;
-  /** The fewest threads that a subgroup may have. */
-  leastSubgroup: number;
   f16: boolean;
   /** The size of an array's pages: a power of two. */
   bindingBytes: number;

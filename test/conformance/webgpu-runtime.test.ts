@@ -37,11 +37,8 @@ describeOnWebGpu('the runtime', () => {
   const filled = (dtype, chunk) => gpu.write(gpu.array(dtype, chunk.length), chunk);
 
   it('keeps to the default limits when told to', () => {
-    const { storageBuffers, workgroupBytes, workgroupThreads, subgroups, f16 } = gpu.facts;
-    assert.deepEqual(
-      [storageBuffers, workgroupBytes, workgroupThreads, subgroups, f16],
-      [8, 16384, 256, false, false],
-    );
+    const { storageBuffers, workgroupBytes, workgroupThreads, f16 } = gpu.facts;
+    assert.deepEqual([storageBuffers, workgroupBytes, workgroupThreads, f16], [8, 16384, 256, false]);
   });
 
   it('keeps the pages of a small array for reuse, and not those of a large one', async () => {

@@ -7,6 +7,21 @@ const SMALLEST_RESIDUAL = 1e-30;
 // whose curvature is only that rounding, and a step along one would be huge.
 const CURVATURE_FLOOR = 2e-6;
 
+var<workgroup> terms: array<f32, THREADS>;
+var<workgroup> sum_of_terms: f32;
+
+// The sum of the values of the threads that hold a quad.
+fn total(value: f32) -> f32 {
+  terms[thread] = value;
+  workgroupBarrier();
+  if (thread == 0u) {
+    var sum = vec2f();
+    for (var at = 0u; at < quads(); at += 2u) { sum += vec2f(terms[at], terms[at + 1u]); }
+    sum_of_terms = sum.x + sum.y;
+  }
+  return workgroupUniformLoad(&sum_of_terms);
+}
+
 fn conjugate_gradient(row: u32, entries: u32, right_side: vec4f) {
   var ridge = vec4f();
   var x = vec4f();

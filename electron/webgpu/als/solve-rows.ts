@@ -4,6 +4,7 @@ import type { Arithmetic } from '../../common/backend/als-ops.ts';
 import type { Dispatch } from '../runtime/dispatcher.ts';
 import { absent, type View } from '../runtime/gpu-array.ts';
 import type { Gpu, Scratch } from '../runtime/gpu.ts';
+import cgSource from './conjugate-gradient.wgsl?raw';
 import exactSource from './exact.wgsl?raw';
 import fusedSource from './fused.wgsl?raw';
 import { halfScale } from './half-scale.ts';
@@ -69,7 +70,7 @@ async function solveFused(job: Job): Promise<void> {
     const fields = solverFields(job, begin, end);
     const work = terms.table.withPacking({
       label: 'solving rows',
-      ...tiling.withConjugateGradient(shapeSource, tilesSource, unknownsSource, fusedSource),
+      source: [cgSource, shapeSource, tilesSource, unknownsSource, fusedSource],
       ...fields,
       constants: { THREADS: tiling.threads, IMPLICIT: terms.implicit },
       u32: { ...fields.u32, begin, longest: job.pieceEntries, low: 0, high: matrix.columns },
@@ -96,9 +97,7 @@ function solveSystems(job: Job, systems: Floats, tasks: number[]): Promise<void>
   return gpu.withScratch((scratch) =>
     gpu.dispatch({
       label: 'solving the normal equations',
-      ...(exact
-        ? { source: [...shared, exactSource] }
-        : tiling.withConjugateGradient(...shared, storedCgSource)),
+      source: exact ? [...shared, exactSource] : [...shared, cgSource, storedCgSource],
       ...fields,
       constants: exact
         ? { THREADS: threads, MOST_UNKNOWNS: tiling.side <= 17 ? 136 : 520 }

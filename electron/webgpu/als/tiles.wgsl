@@ -3,10 +3,17 @@
 //
 // A vector is 2·side quads, and tile line t covers quads t and t + side, so that neighbouring threads read
 // neighbouring quads. When there are threads for several triangles, each such slice takes a share of the entries.
+//
+// An entry takes three steps, a stage apart: one thread reads its column, its vector is fetched into registers, and it
+// is summed. So the threads multiply one stage while the loads for the next two are under way.
 const LOADS = 4u;
+const MOST_LINES = min(THREADS, 64u);
 
 var<workgroup> stage: array<vec4f, THREADS * LOADS>;
-var<workgroup> stage_weights: array<f32, select(1u, THREADS * LOADS / 2u, IMPLICIT)>;
+// For each line: its vector's first quad in the table; its target, and 1 if it takes part; its weight.
+var<workgroup> stage_starts: array<u32, MOST_LINES>;
+var<workgroup> stage_targets: array<vec2f, MOST_LINES>;
+var<workgroup> stage_weights: array<f32, MOST_LINES>;
 
 var<private> thread: u32;
 var<private> slice: u32;
@@ -65,33 +72,63 @@ fn sum_staged(count: u32) -> vec4f {
   return sum;
 }
 
-// Takes only the columns from `params.low` to `params.high`, and returns the right-hand side. Without indices, entry
-// i is column i.
+struct Entry { column: u32, value: f32 }
+
+// Without indices, entry i is column i.
+fn entry_at(entry: u32) -> Entry { return Entry(select(entry, indices(entry), has_indices), values(entry)); }
+fn in_reach(column: u32) -> u32 { return clamp(column, params.low, params.high - 1u); }
+fn fetch(line: u32, quad: u32) -> vec4f { return unpacked(table(stage_starts[line] + quad)); }
+
+// Returns the line's part of the right-hand side.
+fn put(line: u32, quad: u32, fetched: vec4f) -> vec4f {
+  let aim = stage_targets[line];
+  let y = select(vec4f(), fetched, aim.y != 0.0);
+  stage[line * quads() + quad] = y;
+  return aim.x * y;
+}
+
+// Takes only the columns from `params.low` to `params.high`, and returns the right-hand side.
 fn accumulate(first: u32, last: u32) -> vec4f {
-  let lanes = THREADS / quads();
-  let lane = thread / quads();
+  if (first == last) { return vec4f(); }
+  let lanes = min(THREADS / quads(), MOST_LINES / LOADS);
+  let lines = lanes * LOADS;
+  let line = LOADS * (thread / quads());
   let quad = thread % quads();
   var right_side = vec4f();
-  for (var base = first; base < last; base += lanes * LOADS) {
-    if (lane < lanes) {
-      // No branch lies between these loads, so they are all in flight together.
-      for (var load = 0u; load < LOADS; load++) {
-        let line = load * lanes + lane;
-        let entry = min(base + line, last - 1u);
-        let found = select(entry, indices(entry), has_indices);
-        let column = clamp(found, params.low, params.high - 1u);
-        let counts = found == column && base + line < last;
-        let y = select(vec4f(), unpacked(table(column * quads() + quad)), counts);
-        let value = values(entry);
-        right_side += select(value - params.mean - biases(column), 1.0 + value, IMPLICIT) * y;
-        stage[line * quads() + quad] = y;
-        if (IMPLICIT && quad == 0u) { stage_weights[line] = value; }
-      }
+  var entry = entry_at(min(first + thread, last - 1u));
+  if (thread < lines) { stage_starts[thread] = in_reach(entry.column) * quads(); }
+  var staged = 0u;
+  for (var base = first; ; base += lines) {
+    workgroupBarrier();
+    // The loads are written out, since a loop is not unrolled and would wait for each.
+    var y = mat4x4f();
+    if (line < lines) {
+      y = mat4x4f(fetch(line, quad), fetch(line + 1u, quad), fetch(line + 2u, quad), fetch(line + 3u, quad));
+    }
+    var bias = 0.0;
+    var next = Entry();
+    if (thread < lines) {
+      bias = biases(in_reach(entry.column));
+      next = entry_at(min(base + lines + thread, last - 1u));
+    }
+    if (has_tile()) { add_staged(staged); }
+    if (base >= last) { break; }
+    if (thread < lines) {
+      let aim = select(entry.value - params.mean - bias, 1.0 + entry.value, IMPLICIT);
+      stage_targets[thread] = vec2f(aim, f32(entry.column == in_reach(entry.column) && base + thread < last));
     }
     workgroupBarrier();
-    if (has_tile()) { add_staged(min(lanes * LOADS, last - base)); }
-    workgroupBarrier();
+    if (line < lines) {
+      right_side += put(line, quad, y[0]) + put(line + 1u, quad, y[1]) + put(line + 2u, quad, y[2]) + put(line + 3u, quad, y[3]);
+    }
+    if (thread < lines) {
+      stage_weights[thread] = entry.value;
+      stage_starts[thread] = in_reach(next.column) * quads();
+    }
+    entry = next;
+    staged = min(lines, last - base);
   }
+  workgroupBarrier();
   stage[thread] = right_side;
   workgroupBarrier();
   return sum_staged(lanes);

@@ -1,8 +1,4 @@
 import type { GpuFacts } from '../device-kernels.ts';
-import type { Dispatch } from '../runtime/dispatcher.ts';
-import cgSource from './conjugate-gradient.wgsl?raw';
-import subgroupTotalSource from './total-subgroup.wgsl?raw';
-import totalSource from './total.wgsl?raw';
 
 /** The largest keeps the stage within 16 KiB, and holds the triangle of 136 unknowns. */
 const GROUP_SIZES = [32, 64, 96, 160];
@@ -20,10 +16,8 @@ export class Tiling {
   readonly entryCost: number;
   /** The floats of a stored system: see systems.wgsl. */
   readonly systemLength: number;
-  readonly #facts: GpuFacts;
 
   constructor(facts: GpuFacts, unknowns: number) {
-    this.#facts = facts;
     this.side = Math.ceil(unknowns / 8);
     this.quads = 2 * this.side;
     const tiles = (this.side * (this.side + 1)) / 2;
@@ -32,14 +26,5 @@ export class Tiling {
     this.parts = Math.ceil(tiles / this.threads);
     this.entryCost = 16 * (tiles + this.quads);
     this.systemLength = 16 * this.quads * (this.quads + 1);
-  }
-
-  /** The sources of a kernel that calls `conjugate_gradient`. */
-  withConjugateGradient(...sources: string[]): Pick<Dispatch, 'source' | 'enable'> {
-    const together = this.#facts.subgroups && this.quads <= this.#facts.leastSubgroup;
-    return {
-      source: [together ? subgroupTotalSource : totalSource, cgSource, ...sources],
-      enable: together ? ['subgroups'] : [],
-    };
   }
 }

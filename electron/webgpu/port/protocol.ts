@@ -33,8 +33,6 @@ export const openedSchema = z.object({
   facts: z.looseObject({
     device: z.string().max(200),
     software: z.boolean(),
-    subgroups: z.boolean(),
-    leastSubgroup: z.int(),
     f16: z.boolean(),
     bindingBytes: z.int().positive(),
     storageBuffers: z.int().positive(),

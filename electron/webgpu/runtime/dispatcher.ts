@@ -19,7 +19,7 @@ export interface Dispatch {
   source: string | readonly string[];
   /** `main` by default. */
   entry?: string;
-  enable?: readonly ('subgroups' | 'f16')[];
+  enable?: readonly 'f16'[];
   /** Become `const NAME`: a u32 or a bool, and a string is an expression. Each new set is compiled anew. */
   constants?: Record<string, number | boolean | string>;
   u32?: Record<string, number>;
@@ -83,7 +83,6 @@ function preamble(work: Dispatch, bindings: Binding[], placement: Placement): st
     throw new WeftError('internal', `${work.label} has too many parameters`);
   return [
     ...(work.enable ?? []).map((name) => `enable ${name};`),
-    ...(work.enable?.includes('subgroups') ? ['diagnostic(off, subgroup_uniformity);'] : []),
     ...Object.entries(work.constants ?? {}).map(
       ([name, value]) => `const ${name} = ${value}${typeof value === 'number' ? 'u' : ''};`,
     ),

@@ -10,7 +10,7 @@ const RAISED_LIMITS = [
   'maxComputeInvocationsPerWorkgroup',
   'maxComputeWorkgroupSizeX',
 ] as const;
-const USED_FEATURES = ['subgroups', 'shader-f16'] as const;
+const USED_FEATURES = ['shader-f16'] as const;
 const LEAST_BINDING_BYTES = 1024;
 const MOST_BINDING_BYTES = 2 ** 30;
 
@@ -38,8 +38,6 @@ function factsOf(adapter: GPUAdapter, { limits, features }: GPUDevice, options: 
   return {
     device: nameOf(adapter.info),
     software: isSoftware(adapter),
-    subgroups: features.has('subgroups'),
-    leastSubgroup: adapter.info.subgroupMinSize ?? 4,
     f16: features.has('shader-f16'),
     bindingBytes: 2 ** (31 - Math.clz32(most)),
     storageBuffers: limits.maxStorageBuffersPerShaderStage,

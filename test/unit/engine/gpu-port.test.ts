@@ -8,7 +8,7 @@ import { openRemoteKernels } from '../../../electron/engine/devices/webgpu/remot
 import { DeviceServer } from '../../../electron/webgpu/port/device-server.ts';
 
 const facts = {
-  ...{ device: 'Trial', software: true, subgroups: false, leastSubgroup: 0, f16: false },
+  ...{ device: 'Trial', software: true, f16: false },
   ...{ bindingBytes: 1024, storageBuffers: 8, workgroupBytes: 1024, workgroupThreads: 64 },
 };
 
