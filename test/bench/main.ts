@@ -11,6 +11,7 @@ import { benchProject } from './project.ts';
 import { benchSampling } from './sampling.ts';
 import { benchScale } from './scale.ts';
 import { benchSparse } from './sparse.ts';
+import { benchStructure } from './structure.ts';
 import { benchWaits } from './waits.ts';
 
 const suites = {
@@ -27,6 +28,7 @@ const suites = {
   sampling: benchSampling,
   sparse: benchSparse,
   scale: benchScale,
+  structure: benchStructure,
 };
 const [first, ...rest] = process.argv.slice(2);
 

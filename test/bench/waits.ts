@@ -63,6 +63,9 @@ const ANALYSES = [
   ['measures', 'graph', {}, 'triangles'],
   ['components', 'graph', {}, 'components'],
   ['cores', 'graph', {}, 'largestCore'],
+  ['communities', 'graph', {}, 'modularity'],
+  ['triads', 'graph', {}, 'triads'],
+  ['links', 'graph', {}, 'recall'],
   ['propagate', 'edges', {}, 'predicted'],
   ['frequent', 'edges', {}, 'patterns'],
 ];

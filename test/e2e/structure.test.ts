@@ -69,6 +69,6 @@ test('finds a graph’s communities, triads and likely links', async ({ launch, 
     'darts1',
     /^0\.8/,
     '8',
-    /and 5 more$/,
+    /and 6 more$/,
   ]);
 });

@@ -44,7 +44,7 @@ const columns: Column<Suggestion>[] = [
   { title: 'Vertex', text: ({ id, name }) => name ?? id },
   { title: 'Score', numeric: true, text: ({ score }) => formatScore(score) },
   { title: 'Shared neighbours', numeric: true, text: ({ shared }) => formatCount(shared) },
-  { title: 'Through (the most telling first)', text: (one) => describeReasons(one, 3) },
+  { title: 'Through (the most telling first)', text: (one) => describeReasons(one, 2) },
 ];
 
 function explore(): void {
@@ -88,5 +88,9 @@ function explore(): void {
 <style scoped>
 .search {
   width: 260px;
+}
+
+:deep(td:last-child) {
+  width: 55%;
 }
 </style>

@@ -180,6 +180,7 @@ export const links = defineSpec({
           'Shared neighbours do no better here than offering the most connected vertices. If the edges join two kinds of thing, such as people and products, import them as ratings and use a recommender.',
         ];
   },
-  estimate: onHost,
+  // The simple graph, its two parts, and a value for each entry.
+  estimate: (question) => ({ ...onHost(question), host: 2 * onHost(question).host }),
   run: () => import('./run.ts'),
 });

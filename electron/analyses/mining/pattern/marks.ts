@@ -109,7 +109,9 @@ export function patternMarks({ vertices, edges }: Pattern, points: Point[], styl
     edges: edges.map((edge, at) => {
       const parallel = [...pairs.keys()].filter((other) => pairs[other] === pairs[at]);
       const lane = parallel.indexOf(at) - (parallel.length - 1) / 2;
-      return edgeMark(edge, chips, lane * (edge.from < edge.to ? 1 : -1) * (6 + 1.5 * style.radius), style);
+      // In a small picture, a full lane would run into the other edges.
+      const width = Math.min(6 + 1.5 * style.radius, 0.22 * distance(chips[edge.from]!, chips[edge.to]!));
+      return edgeMark(edge, chips, lane * (edge.from < edge.to ? 1 : -1) * width, style);
     }),
   };
 }
