@@ -3,6 +3,7 @@
 #include "core/ops/path_sums.h"
 #include "core/ops/power_step.h"
 #include "core/paths/routes.h"
+#include "core/views/weight_totals.h"
 
 namespace weft::binding {
 namespace {
@@ -97,6 +98,17 @@ const Export export_routes("routesBetween", [](Call& call) {
   result["vertices"] = vertices;
   result["count"] = std::ldexp(routes.count.value, routes.count.exponent);
   return result;
+});
+
+const Export export_totals("weightTotals", [](Call& call) {
+  const Array<const int32_t> ends = call.array<const int32_t>("ends");
+  const auto totals_of = [&](const auto& weights) {
+    return call.wrap(weight_totals(call.host().pool(), call.index("vertices"), ends,
+                                   call.optional_array<const int32_t>("otherEnds", ends.size()), weights));
+  };
+  return call.resource<Buffer>("weights")->dtype == DType::float64
+             ? totals_of(call.array<const double>("weights", ends.size()))
+             : totals_of(call.array<const float>("weights", ends.size()));
 });
 
 const Export export_order("nearbyOrder", [](Call& call) {

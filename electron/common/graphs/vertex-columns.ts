@@ -11,7 +11,7 @@ export interface GraphVertex {
 }
 
 export type ColumnSource =
-  | { type: 'degree'; of: 'all' | 'in' | 'out' }
+  | { type: 'degree' | 'total'; of: 'all' | 'in' | 'out' }
   | { type: 'attribute'; attribute: string }
   /** Row `place` of a run's array, which has a column for each vertex. */
   | { type: 'array'; array: string; dtype: 'int32' | 'float32' | 'float64'; place: number }

@@ -9,11 +9,15 @@
 namespace weft::paths {
 
 // A weight is stored as a float32, in which 0.1 + 0.2 misses 0.3 by more than two long paths may truly
-// differ. So this goes back to the decimal that was written, if it had up to seven digits.
+// differ. So this goes back to the decimal that was written: the shortest that gives the weight.
 WEFT_SHARED double as_written(float weight) {
-  if (!(weight > 0) || weight == floorf(weight)) return weight;
-  const double scale = pow(10.0, 6 - floor(log10(double{weight}))), decimal = rint(weight * scale) / scale;
-  return static_cast<float>(decimal) == weight ? decimal : weight;
+  if (weight == floorf(weight)) return weight;
+  double scale = pow(10.0, 5 - floor(log10(fabs(double{weight}))));
+  for (int digits = 6; digits <= 9; ++digits, scale *= 10) {
+    const double decimal = rint(weight * scale) / scale;
+    if (static_cast<float>(decimal) == weight) return decimal;
+  }
+  return weight;
 }
 
 WEFT_SHARED double length_of(float weight, bool is_strength) {

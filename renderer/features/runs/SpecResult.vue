@@ -46,6 +46,7 @@ const isAside = computed(() => choices.value.length === 1 && table.value?.column
     <NButton size="small" @click="runAgain(run, next.parameters)">{{ next.label }}…</NButton>
   </div>
   <StatTiles v-if="figures.length > 0" :stats="figures" />
+  <slot />
   <div class="abreast">
     <div v-if="charts.length > 0" class="panels">
       <ResultChart v-for="chart in charts" :key="chart.title" :chart="chart" :height="isAside ? 380 : 220" />

@@ -16,7 +16,12 @@ export function columnsOfRun(run: RunRecord): VertexColumnInfo[] {
   }));
 }
 
-export function columnsOfDataset({ kind, directed, attributes }: DatasetRecord): VertexColumnInfo[] {
+export function columnsOfDataset({
+  kind,
+  directed,
+  hasValue,
+  attributes,
+}: DatasetRecord): VertexColumnInfo[] {
   if (kind !== 'graph') return [];
   const degree = (key: string, title: string, of: 'all' | 'in' | 'out'): VertexOutput => ({
     key,
@@ -32,6 +37,18 @@ export function columnsOfDataset({ kind, directed, attributes }: DatasetRecord):
       ? []
       : [degree('in-degree', 'In-degree', 'in'), degree('out-degree', 'Out-degree', 'out')]),
   ];
+  const total = (title: string, of: 'all' | 'in' | 'out'): VertexOutput => ({
+    key: `total-${of}`,
+    title,
+    type: 'number',
+    categorical: false,
+    minor: (of === 'all') === (directed === true),
+    source: { type: 'total', of },
+  });
+  const totals = [
+    total('Total weight', 'all'),
+    ...(directed === false ? [] : [total('Total in', 'in'), total('Total out', 'out')]),
+  ];
   const given = attributes
     .filter(({ owner }) => owner === 'vertices')
     .map(({ name, type }): VertexOutput => ({
@@ -41,7 +58,10 @@ export function columnsOfDataset({ kind, directed, attributes }: DatasetRecord):
       categorical: type === 'text',
       source: { type: 'attribute', attribute: name },
     }));
-  return [...degrees, ...given].map((column) => ({ ...column, fullTitle: column.title }));
+  return [...degrees, ...(hasValue ? totals : []), ...given].map((column) => ({
+    ...column,
+    fullTitle: column.title,
+  }));
 }
 
 /** `runs` may hold those of other datasets too. */

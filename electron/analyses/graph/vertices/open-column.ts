@@ -42,6 +42,8 @@ function valuesOf(session: Session, info: VertexColumnInfo, arrays: ArrayStore |
   switch (source.type) {
     case 'degree':
       return degrees(session, source.of);
+    case 'total':
+      return ofArray(views.weightTotals(dataset, source.of));
     case 'attribute':
       return openStoredColumn(dataset, 'vertices', info);
     case 'array':

@@ -47,6 +47,8 @@ export interface VertexViews {
   givenArcs(dataset: Dataset): HostCsr;
   /** How many other vertices each has an arc to. */
   outDegrees(dataset: Dataset): HostArray<'int32'>;
+  /** The sum of the weights of the rows that end at each vertex, that start there, or that do either. */
+  weightTotals(dataset: Dataset, of: 'all' | 'in' | 'out'): HostArray<'float64'>;
   columnTotals(graph: HostCsr): Float64Array;
   /** I − R·W·C, which lasts until `use` is done. */
   withWalkMatrix<T>(walk: Walk, use: (matrix: HostCsr) => Promise<T>): Promise<T>;

@@ -49,6 +49,14 @@ export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
         const totals = views.columnTotals(views.incomingArcs(dataset, { directed: true, weighted: false }));
         return scope.own(MappedArray.from('int32', new Int32Array(totals)));
       }),
+    weightTotals: (dataset, of) =>
+      cached(`${of} totals`, dataset.record.id, (_, scope) => {
+        const { from, to, rows: vertices } = pairsOf(dataset);
+        const ends = { ends: of === 'in' ? to : from, otherEnds: of === 'all' ? to : undefined };
+        return scope.own(
+          host.array<'float64'>('weightTotals', { ...ends, vertices, weights: dataset.givenValue }),
+        );
+      }),
     columnTotals: (graph) => fill('addColumnTotals', graph, new Float64Array(graph.columns)),
     withWalkMatrix: (walk, use) =>
       withScope(nativeReleaser, (scope) => use(scope.own(host.matrix('walkMatrix', walk)))),
