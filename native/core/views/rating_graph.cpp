@@ -177,27 +177,30 @@ void draw_against(ThreadPool& pool, const Csr& matrix, std::span<const int32_t> 
           "Each cell needs a row, a column and an equal share of the draws");
   const int64_t each = std::ssize(result) / std::ssize(rows);
   const auto count = static_cast<uint32_t>(candidates.size());
-  const uint32_t first_seed = random_word(seed, 0);
   // Marks a row's columns, once for all of its cells that stand together.
   std::vector<Array<int32_t>> owners(pool.size());
   pool.for_ranges(std::ssize(rows), kRowGrain, [&](int64_t begin, int64_t end, int thread) {
     if (!owners[thread]) owners[thread] = host_array<int32_t>(matrix.columns);
     const Array<int32_t>& owner = owners[thread];
-    for (int64_t cell = begin; cell < end; ++cell) {
+    std::vector<int64_t> open((end - begin) * each);
+    for (int64_t cell = begin; cell < end;) {
       const int32_t row = rows[cell];
       require(row >= 0 && row < matrix.rows, "A row is out of range");
-      if (cell == begin || row != rows[cell - 1]) {
-        for (int64_t entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry)
-          owner[matrix.indices[entry]] = row + 1;
+      for (int64_t entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry)
+        owner[matrix.indices[entry]] = row + 1;
+      int64_t left = 0;
+      for (; cell < end && rows[cell] == row; ++cell) {
+        result[cell * each] = columns[cell];
+        for (int64_t at = cell * each + 1; at < (cell + 1) * each; ++at) open[left++] = at;
       }
-      result[cell * each] = columns[cell];
-      for (int64_t at = cell * each + 1; at < (cell + 1) * each; ++at) {
-        for (uint32_t draw = 0; draw < kMostDraws; ++draw) {
-          const uint32_t word =
-              random_word(draw == 0 ? first_seed : random_word(seed, draw), static_cast<uint32_t>(at));
-          const int32_t drawn = result[at] = candidates[word % count];
+      // Round by round, with no branch on a draw, so that many are under way at once.
+      for (uint32_t draw = 0; draw < kMostDraws && left > 0; ++draw) {
+        const uint32_t draw_seed = random_word(seed, draw);
+        for (const int64_t at : std::span(open).first(std::exchange(left, 0))) {
+          const int32_t drawn = result[at] = candidates[random_word(draw_seed, static_cast<uint32_t>(at)) % count];
           require(drawn >= 0 && drawn < matrix.columns, "A candidate is out of range");
-          if (owner[drawn] != row + 1) break;
+          open[left] = at;
+          left += owner[drawn] == row + 1;
         }
       }
     }

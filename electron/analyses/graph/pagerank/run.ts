@@ -14,7 +14,10 @@ import { weightedGraph } from '../solver/weights.ts';
 /** It overwrites a table of one column. */
 function columnOf(x: Float64Array, width: number, column: number): Float64Array {
   const scores = width === 1 ? x : new Float64Array(x.length / width);
-  for (let row = 0; row < scores.length; row++) scores[row] = Math.max(0, x[row * width + column]!);
+  for (let row = 0; row < scores.length; row++) {
+    const score = x[row * width + column]!;
+    scores[row] = score > 0 ? score : 0;
+  }
   return scores;
 }
 

@@ -7,6 +7,11 @@ import type { EdgeCounts } from './edge-counts.ts';
 import { weighHop, type Hop } from './hop.ts';
 import type { MessageGraph } from './message-graph.ts';
 
+/** `set` converts several times more slowly. */
+function copyWhole(source: Float64Array, target: Int32Array): void {
+  for (let at = 0; at < source.length; at++) target[at] = source[at]!;
+}
+
 /** Every step reads every edge. The matrix never changes: an edge is left out by giving it no weight. */
 export function fullGraph(matrix: DeviceCsr, edges: EdgeCounts, aggregator: Aggregator): MessageGraph {
   const { levels, first, users } = edges;
@@ -16,7 +21,7 @@ export function fullGraph(matrix: DeviceCsr, edges: EdgeCounts, aggregator: Aggr
   async function keepAllBut(tape: Tape, entries: Float64Array): Promise<Floats> {
     const width = matrix.entries;
     if (places.length < entries.length) places = new Int32Array(entries.length);
-    places.set(entries);
+    copyWhole(entries, places);
     const left = await smallMatrix(
       tape,
       width,

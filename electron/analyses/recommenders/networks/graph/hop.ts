@@ -61,7 +61,7 @@ function profilesOf({ levels, degrees, counts }: HopEdges, targets: number): Flo
     const degree = degrees[node]!;
     const share = 2 / (degree + 3);
     for (let level = 0; level < levels; level++) profiles[at++] = share * counts[node * levels + level]!;
-    profiles[at++] = Math.log(degree + 1) / 2 - 1.5;
+    profiles[at++] = Math.log1p(degree) / 2 - 1.5;
     profiles[at++] = 2 / Math.sqrt(degree + 1);
     profiles[at++] = 1;
   }
