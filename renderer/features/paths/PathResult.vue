@@ -33,18 +33,18 @@ const chains = computed(() => {
           Show in the explorer
         </NButton>
       </div>
-      <ul class="stack tight">
-        <li v-for="({ path, shown }, number) in chains" :key="number" class="row wrap chain">
+      <ul class="stack tight scroller" tabindex="0">
+        <li v-for="({ path, shown }, number) in chains" :key="number" class="row chain">
           <template v-for="(stop, at) in shown" :key="stop.id">
             <component :is="result.directed ? ArrowRight : Minus" v-if="at > 0" :size="14" class="muted" />
-            <span class="stop breakable" :class="{ end: at === 0 || at === path.length - 1 }">
+            <span class="stop ellipsis" :title="stop.name ?? stop.id" :class="{ end: at === 0 || at === path.length - 1 }">
               {{ stop.name ?? stop.id }}
               <span v-if="run.parameters.weighted && at > 0" class="muted small"
                 >at {{ formatLength(stop.distance!) }}</span
               >
             </span>
           </template>
-          <span v-if="shown.length < path.length" class="muted">
+          <span v-if="shown.length < path.length" class="muted unbroken">
             and {{ formatQuantity(path.length - shown.length, 'more vertex', 'more vertices') }}
           </span>
         </li>
@@ -59,12 +59,15 @@ const chains = computed(() => {
 }
 
 .stop {
+  min-width: 72px;
+  text-align: center;
   padding: 2px 10px;
   border: 1px solid var(--border);
   border-radius: 12px;
 }
 
 .stop.end {
+  flex-shrink: 3;
   border-color: var(--accent);
   background: color-mix(in srgb, var(--accent) 12%, transparent);
 }

@@ -80,12 +80,8 @@ export type Run = Runner<typeof parameters, typeof result>;
 export type Choice = z.output<typeof parameters>;
 type Result = z.output<typeof result>;
 
-function formatAmount(amount: number): string {
-  return amount >= 1000 ? formatCount(Math.round(amount)) : formatScore(amount);
-}
-
 function topTable(name: string, title: string, heading: string, scores: Result['scores']): ResultTable {
-  const format = (cell: unknown): string => formatAmount(Number(cell));
+  const format = (cell: unknown): string => formatScore(Number(cell));
   return tableOf(name, title, scores, {
     score: { heading, format },
     margin: { heading: '95% margin', format },
@@ -97,13 +93,13 @@ function topChart({ title, caption }: typeof HUB, scores: Result['scores'], isEs
     axes: ['Vertex', title],
     nameOf: ({ id, name }) => name ?? id,
     parts: { [title]: (vertex) => vertex.score },
-    format: formatAmount,
+    format: formatScore,
   });
   const axisLabel = { formatter: (tick: number) => (tick >= 1000 ? formatCompact(tick) : String(tick)) };
   return {
     title: `Highest ${title.toLowerCase()}${isEstimate ? ', estimated' : ''}`,
     caption,
-    option: { ...option, xAxis: { ...option.xAxis, axisLabel } as typeof option.xAxis },
+    option: { ...option, xAxis: { ...option.xAxis, axisLabel, ...(scores[0]?.score === 1 && { max: 1 }) } as typeof option.xAxis },
   };
 }
 

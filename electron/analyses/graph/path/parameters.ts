@@ -17,8 +17,8 @@ export function weightsAre(
 ): z.ZodDefault<z.ZodEnum<{ [M in (typeof meanings)[number]]: M }>> {
   return parameter(z.enum(meanings).default('lengths'), {
     title: 'Weights are',
-    help: 'Lengths add up along a path, and the shortest of some repeats counts. Strengths, such as amounts or counts, add up over repeats, and an edge is then 1 ÷ that long. By default a column of weights holds lengths, and repeated rows without one are strengths.',
-    choices: { lengths: 'Lengths: heavier is further', strengths: 'Strengths: heavier is closer' },
+    help: 'With lengths, a heavier edge is longer. With strengths, such as amounts or counts, it is a closer tie. By default a column of weights holds lengths, and repeated rows without one are strengths.',
+    choices: { lengths: 'Lengths', strengths: 'Strengths' },
     onlyWhen: { weighted: true, ...onlyWhen },
     fromData: true,
   });
