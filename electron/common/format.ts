@@ -58,9 +58,10 @@ export function formatBytes(bytes: number): string {
   return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
 }
 
-/** Four significant digits, which suits scores of any size. */
+/** Four significant digits, or all those before the point. */
 export function formatScore(value: number): string {
   if (value === 0) return '0';
+  if (Math.abs(value) >= 1000 && Math.abs(value) < 1e15) return formatCount(Math.round(value));
   return Math.abs(value) < 1e-4 ? value.toExponential(3) : value.toPrecision(4);
 }
 

@@ -51,7 +51,9 @@ async function time(sandbox, graph, parameters, python) {
     const arcs = views.incomingArcs(dataset, { ...settings, least: MEASURES.indexOf(settings.measure) < 2 });
     return runPython(python, 'centrality_peers.py', settings.measure, arcs, settings);
   });
-  const errors = runs[0].columns[0].map((score, at) => Math.abs(score - peer.scores[at]) / Math.max(1, score));
+  const errors = runs[0].columns[0].map(
+    (score, at) => Math.abs(score - peer.scores[at]) / Math.max(1, score),
+  );
   const error = errors.reduce((most, one) => Math.max(most, one));
   assert.ok(error < 1e-7, `${settings.measure} differs from igraph's by ${error}`);
   return {

@@ -197,7 +197,8 @@ void draw_against(ThreadPool& pool, const Csr& matrix, std::span<const int32_t> 
       for (uint32_t draw = 0; draw < kMostDraws && left > 0; ++draw) {
         const uint32_t draw_seed = random_word(seed, draw);
         for (const int64_t at : std::span(open).first(std::exchange(left, 0))) {
-          const int32_t drawn = result[at] = candidates[random_word(draw_seed, static_cast<uint32_t>(at)) % count];
+          const int32_t drawn = result[at] =
+              candidates[random_word(draw_seed, static_cast<uint32_t>(at)) % count];
           require(drawn >= 0 && drawn < matrix.columns, "A candidate is out of range");
           open[left] = at;
           left += owner[drawn] == row + 1;

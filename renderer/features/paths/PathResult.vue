@@ -37,7 +37,11 @@ const chains = computed(() => {
         <li v-for="({ path, shown }, number) in chains" :key="number" class="row chain">
           <template v-for="(stop, at) in shown" :key="stop.id">
             <component :is="result.directed ? ArrowRight : Minus" v-if="at > 0" :size="14" class="muted" />
-            <span class="stop ellipsis" :title="stop.name ?? stop.id" :class="{ end: at === 0 || at === path.length - 1 }">
+            <span
+              class="stop ellipsis"
+              :title="stop.name ?? stop.id"
+              :class="{ end: at === 0 || at === path.length - 1 }"
+            >
               {{ stop.name ?? stop.id }}
               <span v-if="run.parameters.weighted && at > 0" class="muted small"
                 >at {{ formatLength(stop.distance!) }}</span

@@ -99,7 +99,10 @@ function topChart({ title, caption }: typeof HUB, scores: Result['scores'], isEs
   return {
     title: `Highest ${title.toLowerCase()}${isEstimate ? ', estimated' : ''}`,
     caption,
-    option: { ...option, xAxis: { ...option.xAxis, axisLabel, ...(scores[0]?.score === 1 && { max: 1 }) } as typeof option.xAxis },
+    option: {
+      ...option,
+      xAxis: { ...option.xAxis, axisLabel, ...(scores[0]?.score === 1 && { max: 1 }) } as typeof option.xAxis,
+    },
   };
 }
 

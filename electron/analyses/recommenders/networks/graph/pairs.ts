@@ -16,5 +16,10 @@ export function pairMatrix(
   rows: Int32Array,
   columns: Int32Array,
 ): Promise<DeviceCsr> {
-  return smallMatrix(tape, shape.columns, rowOffsets(shape.rows, rows, Math.floor(columns.length / rows.length)), columns);
+  return smallMatrix(
+    tape,
+    shape.columns,
+    rowOffsets(shape.rows, rows, Math.floor(columns.length / rows.length)),
+    columns,
+  );
 }
