@@ -9,6 +9,11 @@ export interface Outcome {
   used: Settings;
 }
 
+/** A smaller gain is likelier to be chance than to be worth leaving a model's own choice for. */
+export function improves(loss: number | null, best: number, leastGain: number): boolean {
+  return loss !== null && loss < best - leastGain * Math.abs(best);
+}
+
 function stepOn(ladder: Ladder, value: unknown, direction: number): unknown {
   if ('times' in ladder)
     return value ? Number((Number(value) * ladder.times ** direction).toPrecision(3)) : null;
@@ -30,17 +35,16 @@ export function nextSettings(
   if (best.loss === null) return undefined;
   const held: Settings = {};
   for (const [name, ladder] of Object.entries(ladders)) {
-    const before: Outcome = best;
+    let hasRisen = false;
     for (const direction of [1, -1]) {
-      for (let pays = best === before; pays;) {
+      while (direction > 0 || !hasRisen) {
         const value = stepOn(ladder!, best.used[name], direction);
         if (value === null) break;
         const next: Settings = { ...settings, ...held, [name]: value };
         const outcome = outcomeOf(next);
         if (!outcome) return next;
-        const gain = (best.loss! - (outcome.loss ?? Infinity)) / Math.abs(best.loss!);
-        pays = gain > leastGain;
-        if (gain > 0) [settings, best] = [next, outcome];
+        if (!improves(outcome.loss, best.loss!, leastGain)) break;
+        [settings, best, hasRisen] = [next, outcome, direction > 0];
       }
     }
     held[name] = best.used[name];

@@ -12,6 +12,7 @@ import { measureScale } from '../blend/scale.ts';
 import type { Settings } from '../search-space.ts';
 import type { RatingsSplit } from '../split/views.ts';
 import { retrainingSeconds, testSeconds, type Budget } from './budget.ts';
+import { improves } from './climb.ts';
 import type { Entrant } from './entrant.ts';
 import type { Exam } from './exam.ts';
 import { Leaderboard, marksOf, type Contestant, type Marks } from './leaderboard.ts';
@@ -236,7 +237,8 @@ export class Search {
           if (!answers.scores.every(Number.isFinite))
             throw new InputError(`${name} gives scores that are not finite.`);
           tried.loss = exam.lossOf(answers);
-          if (tried.loss >= (entrant.best?.tried.loss ?? Infinity)) return undefined;
+          if (entrant.best && !improves(tried.loss, entrant.best.tried.loss!, exam.leastGain))
+            return undefined;
           tried.scale =
             exam.metric === 'rmse'
               ? UNSCALED
