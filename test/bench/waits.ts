@@ -52,6 +52,7 @@ const ANALYSES = [
   ['als', 'ratings', HEADLINE, 'testRmse'],
   ['implicit-als', 'middling', {}, 'ndcg'],
   ['implicit-als', 'wide', {}, 'ndcg'],
+  ['best', 'middling', { goal: 'lists', budget: '30s' }, 'ndcg'],
   ['popular', 'middling', {}, 'ndcg'],
   ['item-neighbours', 'middling', {}, 'ndcg'],
   ['lightgcn', 'middling', ONE_EPOCH, 'loss'],

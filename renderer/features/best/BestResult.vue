@@ -7,6 +7,7 @@ import {
   cutShortWarning,
   describeSearch,
   describeWinner,
+  fewValidatedWarning,
 } from '../../../electron/analyses/recommenders/best/report.ts';
 import { leaderboardOf } from '../../../electron/analyses/recommenders/best/results.ts';
 import { canGoOn, goingOn } from '../../../electron/analyses/recommenders/best/suggestion.ts';
@@ -27,6 +28,7 @@ const project = useProject();
 
 const rows = computed(() => leaderboardOf(run));
 const cutShort = computed(() => cutShortWarning(run));
+const doubt = computed(() => fewValidatedWarning(run));
 
 async function goOn(): Promise<void> {
   const { datasetId, analysis, parameters } = goingOn(run);
@@ -44,6 +46,7 @@ async function goOn(): Promise<void> {
       >
     </div>
   </NAlert>
+  <NAlert v-if="doubt" type="warning">{{ doubt }}</NAlert>
   <section v-if="run.result" class="card row wrap winner" aria-label="Winner">
     <Trophy :size="18" class="muted" />
     <h2 class="grow">{{ capitalised(describeWinner(run)) }}</h2>

@@ -23,6 +23,8 @@ const MOST_SLOTS = 500_000;
 /** With many items, fewer users keep a try's answers from costing more than its training. */
 const MOST_SCORES = 2 ** 27;
 const LEAST_USERS = 1000;
+/** Over the root of the number of users, about a third of the share by which chance sets two close models apart. */
+const CHANCE = 0.1;
 /** A blend's lists take each part's own lists, and its scores for the others' items. */
 const BLEND_WORK = 3;
 
@@ -142,7 +144,7 @@ export function listExam(
   return {
     metric: 'ndcg',
     users: users.length,
-    leastGain: 2e-3,
+    leastGain: Math.max(2e-3, CHANCE / Math.sqrt(users.length)),
     farBehind: 0.6,
     async answer(scorer) {
       const lists = await wholeLists(scorer.topK(users, depth, { allowed, skip }), users.length * depth);

@@ -13,6 +13,7 @@ import type { RunRecord } from '../../../common/run.ts';
 import type { ResultTable } from '../../spec.ts';
 import { describeMix, partsOf } from '../blend/recipe.ts';
 import { formatRange, formatSigned, verdictOf, verdictWords } from '../evaluate/verdict.ts';
+import { FEW_USERS } from '../evaluate/warnings.ts';
 import type { RecommenderTask } from '../traits.ts';
 import { leaderboardOf, searchOf, type BlendResult, type SearchFacts, type Standing } from './results.ts';
 
@@ -81,6 +82,15 @@ export function cutShortWarning(run: Run): string | undefined {
       ? [`${new Intl.ListFormat('en').format(unfinished)} did not get to learn from the validation rows.`]
       : []),
   ].join(' ');
+}
+
+/** A split by time leaves few users on both sides of its cut when most come once and leave. */
+export function fewValidatedWarning(run: Run): string | undefined {
+  const search = searchOf(run);
+  if (!search || search.validationUsers >= FEW_USERS) return undefined;
+  const remedy =
+    search.validatedBy === 'time' ? ' Splitting by each user’s last moment, or at random, keeps more.' : '';
+  return `The models were compared on only ${formatQuantity(search.validationUsers, 'user')}, so their order is partly chance.${remedy}`;
 }
 
 /** For people, with each interval in one cell. */

@@ -15,6 +15,7 @@ import {
   cutShortWarning,
   describeSearch,
   describeWinner,
+  fewValidatedWarning,
   printedBoard,
   searchTables,
 } from '../best/report.ts';
@@ -137,7 +138,8 @@ export function defineBlend<P extends z.ZodObject, const Name extends string>(
         (taskOf(parameters) === task ? single : forRun({ parameters })).obstacle?.(dataset, parameters),
       tables: (done) => searchTables(done, task),
       charts: (done) => [costChart(done, task), ...single.charts(done)],
-      warnings: (done) => [cutShortWarning(done) ?? [], single.warnings(done)].flat(),
+      warnings: (done) =>
+        [cutShortWarning(done) ?? [], fewValidatedWarning(done) ?? [], single.warnings(done)].flat(),
       printed: (done) => [
         printedBoard(done, task),
         [describeSearch(done), winner(done)].filter(Boolean).join(' '),

@@ -9,7 +9,7 @@ import { baselineTitle, listBaselines } from './tables.ts';
 /** A smaller gain in one step, as a share of the score, counts as a flat curve. */
 const LEAST_GAIN = 0.002;
 /** With fewer, the 95% interval of a usual NDCG is wider than a quarter of it on each side. */
-const FEW_USERS = 50;
+export const FEW_USERS = 50;
 
 /** Says why a recommender's held-out figures cannot be trusted, if they cannot. */
 export function leakWarning({ name, parameters, result }: RunRecord): string | undefined {
