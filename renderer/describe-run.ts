@@ -58,3 +58,14 @@ export function describeRun(descriptor: Descriptor, fields: Field[], run: RunRec
     .filter(({ name }) => parameters.has(name))
     .map((field) => `${field.title}: ${parameterText(field, parameters.get(field.name))}`);
 }
+
+/** "factors 32, λ 0.1", for a narrow place: a title gives way to its symbol, if it has one. */
+export function briefly(descriptor: Descriptor, fields: Field[], run: RunRecord): string {
+  const short = fields.map((field) => ({
+    ...field,
+    title: /\((.)\)$/u.exec(field.title)?.[1] ?? field.title.toLowerCase(),
+  }));
+  return describeRun(descriptor, short, run)
+    .map((text) => text.replace(': –', ' by default').replace(': ', ' '))
+    .join(', ');
+}

@@ -5,6 +5,7 @@ import { importReportSchema } from './import/report.ts';
 import { recordIdSchema } from './project/record-id.ts';
 import { listSettingsSchema } from './datasets/list-settings.ts';
 import { pictureSchema } from './pictures/picture.ts';
+import { wordsSchema } from './datasets/words.ts';
 import { locationSchema } from './spark/location.ts';
 
 const count = z.int().nonnegative();
@@ -66,6 +67,8 @@ const sharedFields = {
   directionFrom: z.enum(['user', 'file', 'header', 'pairs']).optional(),
   /** The vertex attribute that patterns take as the label, unless the user chooses another. */
   labelAttribute: z.string().optional(),
+  /** What its rows, users and items are called. Without it, rows with values are ratings. */
+  words: wordsSchema.optional(),
   /** How long its models' lists are in the window and in exports, and which items they may hold. */
   lists: listSettingsSchema.optional(),
   /** The pictures of a graph that the user added to the report. */
@@ -138,8 +141,11 @@ export function countOf({ summary }: DatasetRecord, domain: Domain): number {
 export function readingOf(
   record: DatasetRecord,
 ): Partial<
-  Pick<DatasetRecord, 'nameAttributes' | 'labelAttribute' | 'directed' | 'directionFrom' | 'plainTimes'>
+  Pick<
+    DatasetRecord,
+    'nameAttributes' | 'labelAttribute' | 'directed' | 'directionFrom' | 'plainTimes' | 'words'
+  >
 > {
-  const { nameAttributes, labelAttribute, directed, directionFrom, plainTimes } = record;
-  return { nameAttributes, labelAttribute, directed, directionFrom, plainTimes };
+  const { nameAttributes, labelAttribute, directed, directionFrom, plainTimes, words } = record;
+  return { nameAttributes, labelAttribute, directed, directionFrom, plainTimes, words };
 }

@@ -2,7 +2,7 @@
 import { Play } from '@lucide/vue';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import { formatCount } from '../../electron/common/format.ts';
+import { sizesOf } from '../../electron/common/datasets/describe-size.ts';
 import IconButton from '../components/controls/IconButton.vue';
 import PageFrame from '../components/PageFrame.vue';
 import TabStrip from '../components/TabStrip.vue';
@@ -15,13 +15,11 @@ const { show } = useNavigation();
 
 const tabs = computed(() => applicableToDataset(contributions('datasetTabs'), dataset));
 const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.value[0]!);
-const size = computed(() => {
-  const { kind, summary, location } = dataset;
-  if (location) return `${kind === 'graph' ? 'A graph' : 'Ratings'} on a cluster`;
-  return kind === 'graph'
-    ? `${formatCount(summary.vertices)} vertices · ${formatCount(summary.edges)} edges`
-    : `${formatCount(summary.ratings)} ratings · ${formatCount(summary.users)} users · ${formatCount(summary.items)} items`;
-});
+const size = computed(() =>
+  dataset.location
+    ? `${dataset.kind === 'graph' ? 'A graph' : 'Ratings'} on a cluster`
+    : sizesOf(dataset).join(' · '),
+);
 </script>
 
 <template>

@@ -2,39 +2,42 @@
 import { ChevronDown, ChevronRight, Table2, Waypoints } from '@lucide/vue';
 import { NVirtualList, type VirtualListInst } from 'naive-ui';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
-import type { DatasetRecord } from '../../electron/common/dataset.ts';
-import type { RunRecord } from '../../electron/common/run.ts';
 import { actionsOn, type MenuAtPoint } from '../actions.ts';
-import { headlineOf, titleOf } from '../../electron/analyses/results.ts';
 import ContextMenu from '../components/ContextMenu.vue';
 import RunStatus from '../components/RunStatus.vue';
+import { useComparison } from '../features/compare-runs/store.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useProject } from '../stores/project.ts';
-import { describeSize } from '../../electron/common/datasets/describe-size.ts';
-
-type Row = { key: string } & (
-  { kind: 'dataset'; record: DatasetRecord } | { kind: 'run'; record: RunRecord }
-);
+import { sweepOf, treeRows, type TreeRow } from './tree-rows.ts';
 
 const ROW_HEIGHT = 40;
 const project = useProject();
 const navigation = useNavigation();
-const folded = reactive(new Set<string>());
+const comparison = useComparison();
+/** The datasets that are folded, and the sweeps that are open. */
+const turned = reactive(new Set<string>());
 const list = ref<VirtualListInst>();
 const menu = shallowRef<MenuAtPoint>();
 
 const rows = computed(() =>
-  project.datasets.flatMap((dataset): Row[] => {
-    const runs = folded.has(dataset.id) ? [] : project.runsOf(dataset.id).toReversed();
-    return [
-      { key: dataset.id, kind: 'dataset', record: dataset },
-      ...runs.map((run): Row => ({ key: run.id, kind: 'run', record: run })),
-    ];
-  }),
+  project.datasets.flatMap((dataset) => treeRows(dataset, project.runsOf(dataset.id), turned)),
 );
-const selectedKey = computed(() => (navigation.run ?? navigation.dataset)?.id);
+/** A sweep's page is its comparison. */
+const selectedKey = computed(() => {
+  const { run, dataset, view } = navigation;
+  const scope = view.kind === 'dataset' && view.tab === 'compare' && comparison.scopes.get(view.id);
+  return rows.value.find(({ key }) => key === scope)?.key ?? (run ?? dataset)?.id;
+});
 
-watch(selectedKey, () => navigation.run && folded.delete(navigation.run.datasetId));
+watch(
+  () => navigation.run?.id,
+  () => {
+    const { run } = navigation;
+    const sweep = run && sweepOf(run, project.run);
+    if (run) turned.delete(run.datasetId);
+    if (sweep) turned.add(sweep.id);
+  },
+);
 watch(selectedKey, (key) => key && list.value?.scrollTo({ key }), { flush: 'post' });
 
 /** The tree lies inside the box that scrolls, so that the box needs no stop of its own for Tab. */
@@ -46,42 +49,42 @@ const tree = computed(() => ({
   'aria-activedescendant': selectedKey.value && `row-${selectedKey.value}`,
 }));
 
-function select(row: Row | undefined): void {
+function select(row: TreeRow | undefined): void {
   if (!row) return;
+  if (row.kind === 'sweep') return comparison.show(row.datasetId, row.key);
   // From one run to the next the tab stays, which makes them easy to compare.
-  const { view } = navigation;
-  navigation.show({ kind: row.kind, id: row.key, tab: view.kind === row.kind ? view.tab : undefined });
+  const { view, run, dataset } = navigation;
+  const keepsTab = view.kind === row.kind && selectedKey.value === (run ?? dataset)?.id;
+  navigation.show({ kind: row.kind, id: row.key, tab: keepsTab ? view.tab : undefined });
 }
 
 /** A run's number is what tells it from its fellows, so a long name is cut before that. */
-function partsOfName({ kind, record }: Row): string[] {
-  return kind === 'run' ? record.name.split(/(?= \d+$)/) : [record.name];
+function partsOfName({ kind, level }: TreeRow, name: string): string[] {
+  return kind === 'run' && level === 2 ? name.split(/(?= \d+$)/) : [name];
 }
 
-function toggle(id: string): void {
-  if (!folded.delete(id)) folded.add(id);
+function toggle({ key }: TreeRow): void {
+  if (!turned.delete(key)) turned.add(key);
 }
 
-function openMenu(event: MouseEvent, { record }: Row): void {
-  menu.value = { x: event.clientX, y: event.clientY, actions: actionsOn(record) };
+function openMenu(event: MouseEvent, { record }: TreeRow): void {
+  if (record) menu.value = { x: event.clientX, y: event.clientY, actions: actionsOn(record) };
 }
 
 function onKey(event: KeyboardEvent): unknown {
   if (menu.value) return;
   const at = rows.value.findIndex(({ key }) => key === selectedKey.value);
-  const { dataset, run } = navigation;
-  const subject = run ?? dataset;
+  const row = rows.value[at];
   const keys: Record<string, () => unknown> = {
     ArrowDown: () => select(rows.value[at + 1]),
     ArrowUp: () => select(rows.value[at - 1]),
     Home: () => select(rows.value[0]),
     End: () => select(rows.value.at(-1)),
-    ArrowLeft: () =>
-      dataset && (run ? navigation.show({ kind: 'dataset', id: dataset.id }) : folded.add(dataset.id)),
-    ArrowRight: () => dataset && folded.delete(dataset.id),
+    ArrowLeft: () => (row?.isOpen ? toggle(row) : select(rows.value.find(({ key }) => key === row?.parent))),
+    ArrowRight: () => row?.isOpen === false && toggle(row),
   };
   const act =
-    keys[event.key] ?? (subject && actionsOn(subject).find(({ key }) => key === event.key)?.perform);
+    keys[event.key] ?? (row?.record && actionsOn(row.record).find(({ key }) => key === event.key)?.perform);
   if (act) event.preventDefault();
   return act?.();
 }
@@ -90,43 +93,46 @@ function onKey(event: KeyboardEvent): unknown {
 <template>
   <div class="tree">
     <NVirtualList ref="list" :visible-items-props="tree" :items="rows" :item-size="ROW_HEIGHT">
-      <template #default="{ item }: { item: Row }">
+      <template #default="{ item }: { item: TreeRow }">
         <div
+          v-for="{ name, about, figure } in [item.texts()]"
           :id="`row-${item.key}`"
-          :key="item.key"
+          :key="`${item.key} ${name}`"
           class="row item"
-          :class="item.kind"
+          :class="[item.kind, { nested: item.level > 2 }]"
           :style="{ height: `${ROW_HEIGHT}px` }"
           role="treeitem"
-          :aria-level="item.kind === 'dataset' ? 1 : 2"
+          :aria-level="item.level"
           :aria-selected="item.key === selectedKey"
-          :aria-expanded="item.kind === 'dataset' ? !folded.has(item.key) : undefined"
+          :aria-expanded="item.isOpen"
           @click="select(item)"
           @contextmenu.prevent="openMenu($event, item)"
         >
-          <template v-if="item.kind === 'dataset'">
-            <component
-              :is="folded.has(item.key) ? ChevronRight : ChevronDown"
-              :size="14"
-              class="muted"
-              :class="{ unneeded: project.runsOf(item.key).length === 0 }"
-              @click.stop="toggle(item.key)"
-            />
-            <component :is="item.record.kind === 'graph' ? Waypoints : Table2" :size="15" class="muted" />
-          </template>
-          <RunStatus v-else :status="item.record.status" icon-only />
-          <span class="row name" :title="item.record.name">
-            <span v-for="(part, at) in partsOfName(item)" :key="at" :class="at ? 'number' : 'ellipsis'">{{
-              part
-            }}</span>
+          <component
+            :is="item.isOpen ? ChevronDown : ChevronRight"
+            v-if="item.kind !== 'run'"
+            :size="14"
+            class="muted fold"
+            :class="{ unneeded: item.isOpen === undefined }"
+            @click.stop="toggle(item)"
+          />
+          <RunStatus v-if="item.status" :status="item.status" icon-only />
+          <component
+            :is="project.dataset(item.key)?.kind === 'graph' ? Waypoints : Table2"
+            v-else
+            :size="15"
+            class="muted"
+          />
+          <span class="row name" :title="name">
+            <span
+              v-for="(part, at) in partsOfName(item, name)"
+              :key="at"
+              :class="at ? 'number' : 'ellipsis'"
+              >{{ part }}</span
+            >
           </span>
-          <span v-if="item.kind === 'run'" class="muted ellipsis figure">{{ headlineOf(item.record) }}</span>
-          <span v-else-if="folded.has(item.key)" class="muted figure">{{
-            project.runsOf(item.key).length
-          }}</span>
-          <span class="muted ellipsis about">{{
-            item.kind === 'run' ? titleOf(item.record) : describeSize(item.record)
-          }}</span>
+          <span v-if="figure" class="muted ellipsis figure">{{ figure }}</span>
+          <span class="muted ellipsis about" :title="about">{{ about }}</span>
         </div>
       </template>
     </NVirtualList>
@@ -153,6 +159,14 @@ function onKey(event: KeyboardEvent): unknown {
 
 .item.run {
   padding-left: 25px;
+}
+
+.item.sweep {
+  padding-left: 5px;
+}
+
+.item.nested {
+  padding-left: 39px;
 }
 
 .dataset {
@@ -196,7 +210,7 @@ function onKey(event: KeyboardEvent): unknown {
   font-weight: 400;
 }
 
-.dataset .about {
+:is(.dataset, .sweep) .about {
   padding-left: 41px;
 }
 

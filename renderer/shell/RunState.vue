@@ -7,6 +7,7 @@ import type { RunRecord } from '../../electron/common/run.ts';
 import TaskProgress from '../components/TaskProgress.vue';
 import { screensOf } from '../feature.ts';
 import { useProject } from '../stores/project.ts';
+import { useNavigation } from '../stores/navigation.ts';
 import { backendTitles, localBackends, useRuns } from '../stores/runs.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
@@ -71,7 +72,15 @@ const others = computed(() => {
       <NButton v-for="{ name } in others" :key="name" size="small" @click="runs.resume(run.id, name)">
         Go on with {{ name === 'cpu' ? 'the CPU' : backendTitles[name] }}
       </NButton>
-      <NButton size="small" @click="runs.resume(run.id)">Try again</NButton>
+      <!-- The same request would be refused again. -->
+      <NButton
+        v-if="run.failure.code === 'input' && !failure.log"
+        size="small"
+        @click="useNavigation().runAgain(run)"
+      >
+        Change the settings…
+      </NButton>
+      <NButton v-else size="small" @click="runs.resume(run.id)">Try again</NButton>
     </div>
     <pre v-if="failure.log" class="small breakable log" role="log" aria-label="Log" tabindex="0">{{
       failure.log

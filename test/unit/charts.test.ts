@@ -43,7 +43,7 @@ describe('charts', () => {
     const axis = { edges: [0, 1, 2], names: ['a', 'b'], length: 2 };
     const cells = [1, 100].map((count, at) => ({ row: at, column: at, count }));
     const map = { order: 'file', measure: 'count', rows: axis, columns: axis, cells };
-    const svg = draw(heatMapChart('ratings', map), theme);
+    const svg = draw(heatMapChart({ kind: 'ratings', hasValue: true }, map), theme);
     const fills = [...svg.matchAll(/fill="rgb\((.*?)\)"[^>]*ecmeta_data_index/g)].map(
       ([, parts]) => `#${Buffer.from(parts.split(',').map(Number)).toString('hex')}`,
     );

@@ -1,4 +1,4 @@
-import type { DatasetKind } from '../../common/dataset.ts';
+import type { DatasetRecord } from '../../common/dataset.ts';
 import type { FactorError, HeatAxis, HeatMap } from '../../common/datasets/matrix-picture.ts';
 import { formatCompact, formatCount, formatDecimal } from '../../common/format.ts';
 import type { RunRecord } from '../../common/run.ts';
@@ -6,28 +6,33 @@ import { REFERENCE_COLOUR, curve, curvesOption, iterationAxis } from '../../comm
 import { axisTitle, type ChartSpec } from '../../common/charts/chart.ts';
 import { shorten } from '../mining/pattern/marks.ts';
 import { taskOf } from '../recommenders/recommenders.ts';
+import { heading, nounsOf } from '../../common/datasets/words.ts';
 
 /** For a map whose cells are all alike. Otherwise the theme gives the colours. */
 const ONE_SHADE = '#26828e';
 const LONGEST_NAME = 14;
 const POSITION_TICKS = 6;
 
-const words = {
-  ratings: {
-    rows: 'Users',
-    columns: 'Items',
-    entries: 'Ratings',
-    mean: 'Mean rating',
-    sorted: 'most ratings first',
-  },
-  graph: {
-    rows: 'Sources',
-    columns: 'Targets',
-    entries: 'Entries',
-    mean: 'Mean weight',
-    sorted: 'by falling degree',
-  },
-};
+function wordsFor(
+  dataset: DatasetRecord,
+): Record<'rows' | 'columns' | 'entries' | 'mean' | 'sorted', string> {
+  if (dataset.kind === 'graph')
+    return {
+      rows: 'Sources',
+      columns: 'Targets',
+      entries: 'Entries',
+      mean: 'Mean weight',
+      sorted: 'by falling degree',
+    };
+  const { isLog, user, item, value } = nounsOf(dataset);
+  return {
+    rows: heading(user),
+    columns: heading(item),
+    entries: isLog ? 'Pairs' : 'Ratings',
+    mean: `Mean ${value.toLowerCase()}`,
+    sorted: isLog ? 'busiest first' : 'most ratings first',
+  };
+}
 
 function binSize({ edges }: HeatAxis): number {
   return (edges[1] ?? 1) - edges[0]!;
@@ -50,11 +55,11 @@ function brief(value: number): string {
 
 /** With `cellsPerFrame`, a window draws a large map a part at a time. */
 export function heatMapChart(
-  kind: DatasetKind,
+  dataset: DatasetRecord,
   { order, measure, rows, columns, cells }: HeatMap,
   cellsPerFrame = 0,
 ): ChartSpec {
-  const word = words[kind];
+  const word = wordsFor(dataset);
   const shades = cells.map(({ count, mean }) => (measure === 'mean' ? mean! : Math.log10(count)));
   const least = shades.reduce((low, shade) => Math.min(low, shade), shades[0] ?? 0);
   const most = shades.reduce((high, shade) => Math.max(high, shade), shades[0] ?? 0);

@@ -1,5 +1,8 @@
 // Whether a table's values are ratings to predict, or counts to rank by.
-import { formatCount } from '../../common/format.ts';
+import type { Dataset } from '../../common/dataset.ts';
+import { sampleOf } from '../../common/datasets/sample-values.ts';
+import { nounsOf, plural } from '../../common/datasets/words.ts';
+import { formatCount, formatPercent } from '../../common/format.ts';
 
 export interface FeedbackAdvice {
   analysis: 'als' | 'implicit-als';
@@ -12,6 +15,8 @@ const MOST_RATING_LEVELS = 21;
 const TAIL_RATIO = 10;
 /** No rating scale has this share of its rows on its lowest step. */
 const FLOOR_SHARE = 0.5;
+/** No shop has more of its rows returned. */
+const RETURNS_SHARE = 0.2;
 
 function short(value: number): string {
   return Number.isInteger(value) ? formatCount(value) : String(Number(value.toPrecision(4)));
@@ -28,7 +33,20 @@ export function adviseOnFeedback(values: Float32Array | undefined): FeedbackAdvi
   const [least, median, most] = [sorted[0]!, sorted[sorted.length >> 1]!, sorted.at(-1)!];
   const levels = new Set(sorted).size;
   const range = `from ${short(least)} to ${short(most)}`;
-  if (least < 0) return explicit('Some values are negative, which counts of plays or clicks never are.');
+  if (least < 0) {
+    const negatives = sorted.findLastIndex((value) => value < 0) + 1;
+    const bought = sorted.filter((value) => value > 0);
+    const others = bought[0] !== bought.at(-1) && adviseOnFeedback(bought);
+    // A scale that runs through 0 has about as many rows there as below it.
+    const zeros = sorted.length - negatives - bought.length;
+    const areReturns =
+      negatives < RETURNS_SHARE * sorted.length && zeros < negatives / 2 + sorted.length / 100;
+    if (areReturns && others && others.analysis === 'implicit-als')
+      return implicit(
+        `${others.reason} The ${formatPercent(negatives / sorted.length)} that are negative are taken as returns.`,
+      );
+    return explicit(`The values run ${range}, like a rating scale with a negative side.`);
+  }
   if (levels === 1) return implicit(`Every value is ${short(least)}, so there is no rating to predict.`);
   if (levels === 2 && least === 0)
     return explicit(`The values are 0 or ${short(most)}, like dislikes and likes.`);
@@ -46,4 +64,13 @@ export function adviseOnFeedback(values: Float32Array | undefined): FeedbackAdvi
   if (levels <= MOST_RATING_LEVELS)
     return explicit(`The values take ${levels} levels ${range}, like a rating scale.`);
   return explicit(`The values run ${range} with no long tail, like scores.`);
+}
+
+/** What the dataset's rows are said to be comes before what its values look like. */
+export function feedbackOf({ value, record }: Dataset): FeedbackAdvice {
+  const advice = adviseOnFeedback(value && sampleOf(value));
+  const { isLog, row } = nounsOf(record);
+  const analysis = isLog ? 'implicit-als' : 'als';
+  if (!value || !record.words || analysis === advice.analysis) return advice;
+  return { analysis, reason: `Its rows are ${plural(row)}.` };
 }

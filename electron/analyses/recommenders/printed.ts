@@ -63,7 +63,7 @@ function printedTraining(
   const { round } = traits;
   const { trainRows, validationRows, testRows, coldRows, keptIteration, history, testUsers } = result;
   const facts = [
-    `${traits.isOutside ? 'The training data has' : 'Trained on'} ${formatCount(trainRows)} ratings.`,
+    `${traits.isOutside ? 'The training data has' : 'Trained on'} ${formatQuantity(trainRows, traits.task === 'rating' ? 'rating' : 'pair')}.`,
     validationRows > 0 && `Validated on ${formatCount(validationRows)}.`,
     testRows > 0
       ? `Tested on ${formatCount(testRows)}${testUsers ? `, of ${formatQuantity(testUsers, 'user')}` : ''}.`

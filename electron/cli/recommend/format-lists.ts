@@ -1,3 +1,4 @@
+import { heading, type Nouns } from '../../common/datasets/words.ts';
 import { formatCount, formatDecimal } from '../../common/format.ts';
 import {
   mainReasons,
@@ -17,7 +18,7 @@ function formatColumns<Row>(rows: Row[], all: Columns<Row>): string {
   );
 }
 
-export function formatItems(title: string, items: ScoredItem[], scoreHeading?: string): string {
+export function formatItems(title: string, items: ScoredItem[], nouns: Nouns, scoreHeading?: string): string {
   if (items.length === 0) return `${title}\nThere is no item left to list.`;
 
   const table = formatColumns(items, [
@@ -25,9 +26,9 @@ export function formatItems(title: string, items: ScoredItem[], scoreHeading?: s
     ['Item', ({ id }) => id],
     ['Name', ({ id, name }) => (name === id ? '' : name)],
     [scoreHeading ?? '', ({ score }) => (scoreHeading ? formatDecimal(score) : ''), true],
-    ['Ratings', ({ ratings }) => formatCount(ratings), true],
+    [heading(nouns.ofItem), ({ ratings }) => formatCount(ratings), true],
     ['Note', ({ untrained }) => (untrained ? 'never trained' : '')],
-    ['Because of', (item) => mainReasons(item).join('; ')],
+    ['Because of', (item) => mainReasons(item, nouns).join('; ')],
   ]);
   return `${title}\n${table}`;
 }

@@ -1,5 +1,6 @@
 // The things that `weft recommend` can be asked, each by the flag that asks it.
 import { flagOf } from '../../common/command-line.ts';
+import { nounsOf, plural } from '../../common/datasets/words.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount, formatQuantity } from '../../common/format.ts';
 import {
@@ -73,16 +74,17 @@ function answerWith(
   run: RunRecord,
 ): Answer & { result: object } {
   const { fallback, items } = result;
+  const nouns = nounsOf(session.datasetOf(run));
   const unexplained = session.flags.explain ? traitsOf(run).unexplained : undefined;
   if (unexplained) session.notice(unexplained);
   if (session.flags.minRatings === undefined && restsOnFewRatings(result))
     session.notice(
-      `Many of these items have fewer than ${FEW_RATINGS} ratings. --min-ratings leaves such items out.`,
+      `Many of these items have fewer than ${FEW_RATINGS} ${plural(nouns.ofItem)}. --min-ratings leaves such items out.`,
     );
-  if (!fallback) return { result, text: formatItems(`For ${whom}, by ${run.name}`, items, 'Score') };
+  if (!fallback) return { result, text: formatItems(`For ${whom}, by ${run.name}`, items, nouns, 'Score') };
   const title = `${fallbackTitle(result)} ${fallbackCauses[fallback]}.`;
   if (session.flags.json) session.notice(title);
-  return { result, text: formatItems(title, items) };
+  return { result, text: formatItems(title, items, nouns) };
 }
 
 /** The last `=` divides, since a name may hold one. */
@@ -125,7 +127,12 @@ export const questions: Record<string, Question> = {
         session.notice(`${run.name} trained on no rating of this item, and so cannot tell what it is like.`);
       return {
         result,
-        text: formatItems(`Like ${titleOf(result.item)}, by ${run.name}`, result.items, 'Cosine'),
+        text: formatItems(
+          `Like ${titleOf(result.item)}, by ${run.name}`,
+          result.items,
+          nounsOf(session.datasetOf(run)),
+          'Cosine',
+        ),
       };
     },
   },

@@ -66,6 +66,7 @@ export function windowOption({ title, caption, option }: ChartSpec, inset = 0): 
     aria: { enabled: true, label: { description: [title, caption].filter(Boolean).join('. ') } },
     ...(option.xAxis && { grid: { left: 16, right, top, bottom: 12, outerBoundsMode: 'same' } }),
     ...option,
+    ...(Array.isArray(option.grid) && { grid: option.grid.map((one) => ({ top, ...one })) }),
     ...(option.legend && { legend: { top: inset + 4, right: 16, ...option.legend } }),
     ...(option.parallel && { parallel: { top: inset + 40, ...option.parallel } }),
     tooltip: { confine: true, ...option.tooltip },

@@ -17,14 +17,23 @@ export interface DegreeProfile {
   bins: Bin[];
 }
 
+/** Rows by their time. A bin lasts one `unit`, such as a week. */
+export interface Activity {
+  unit: string;
+  bins: Bin[];
+  /** Rows with no time, or with one far from all the others. */
+  outside: number;
+}
+
 /** Of a dataset after the default merge. */
 export interface DatasetProfile {
   /** The share of all possible pairs that are there. */
   density: number;
   degrees: DegreeProfile[];
-  /** A graph's weights are counted as given, repeats and all. */
+  /** A graph's weights and a log's values are counted as given, repeats and all. */
   values?: { least: number; most: number; scale: 'exact' | 'linear' | 'log'; bins: Bin[] };
   times?: { first: number; last: number };
+  activity?: Activity;
 }
 
 /** The fewest digits that read back as the same float32: 0.1, and not 0.10000000149011612. */

@@ -2,12 +2,17 @@ import { chunksOf, rangeOf, type HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { asTyped } from '../../common/datasets/float32.ts';
 import type { Bin, DatasetProfile } from '../../common/datasets/profile.ts';
+import { sampleOf } from '../../common/datasets/sample-values.ts';
 
 type Values = HostArray<'float32' | 'float64'>;
 
 const MOST_BINS = 24;
 /** Values that span more than this factor, as play counts do, get bins on a log scale. */
 const WIDE_RANGE = 1000;
+/** So do values of which nine in ten would share two even bins. */
+const BULK_SHARE = 0.9;
+/** The most powers of ten that a log scale spans. */
+const MOST_DECADES = 12;
 
 function asGiven({ dtype }: Values, value: number): number {
   return dtype === 'float32' ? asTyped(value) : value;
@@ -56,6 +61,18 @@ function edgesOf(least: number, most: number, scale: 'linear' | 'log'): number[]
   return Array.from({ length: Math.floor(most / step) - first + 2 }, (_, at) => (first + at) * step);
 }
 
+/** Where a log scale should begin, for values with a long tail. Any below that share one bin, or two around 0. */
+function logStart(values: Values, least: number, most: number): number | undefined {
+  if (least > 0 && most > WIDE_RANGE * least) return least;
+  const sample = sampleOf(values).sort();
+  const positive = sample.filter((value) => value > 0);
+  const bulk = positive[Math.floor(BULK_SHARE * positive.length)];
+  if (!bulk || positive.length < sample.length / 2 || bulk - positive[0]! > (2 * most) / MOST_BINS)
+    return undefined;
+  const start = least > 0 ? least : Math.max(asGiven(values, positive[0]!), most / 10 ** MOST_DECADES);
+  return most > MOST_BINS * start ? start : undefined;
+}
+
 /** A bin holds its lower edge, and not its upper one. */
 export function valueHistogram(values: Values, cancel: CancelFlag): DatasetProfile['values'] {
   if (values.length === 0) return undefined;
@@ -63,8 +80,10 @@ export function valueHistogram(values: Values, cancel: CancelFlag): DatasetProfi
   if (exact) return { least: exact[0]!.from, most: exact.at(-1)!.from, scale: 'exact', bins: exact };
 
   const { least, most } = rangeOf(values, cancel);
-  const scale = least > 0 && most > WIDE_RANGE * least ? 'log' : 'linear';
-  const edges = edgesOf(least, most, scale);
+  const start = logStart(values, least, most);
+  const scale = start === undefined ? 'linear' : 'log';
+  const edges = edgesOf(start ?? least, most, scale);
+  if (start !== undefined && least <= 0) edges.unshift(...new Set([asGiven(values, least), 0]));
   // An edge such as 3 × 0.1 must be the 0.3 that it is shown as.
   const bounds = edges.map((edge) =>
     values.dtype === 'float32' ? Math.fround(edge) : Number(edge.toPrecision(15)),

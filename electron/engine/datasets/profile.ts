@@ -4,9 +4,11 @@ import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, Domain } from '../../common/dataset.ts';
 import type { DatasetProfile, DegreeProfile } from '../../common/datasets/profile.ts';
+import { nounsOf } from '../../common/datasets/words.ts';
 import { withHost } from '../devices/native/host.ts';
 import { MappedArray } from '../devices/native/mapped-array.ts';
 import { groupRows, pairsOf, simpleGraph } from '../devices/native/pair-list.ts';
+import { activityOf } from './activity.ts';
 import { valueHistogram } from './histogram.ts';
 import { lastRows } from './last-rows.ts';
 import { keepMarked } from './pieces.ts';
@@ -72,13 +74,19 @@ export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetPro
     const { rows, columns, entries } = scope.own(matrix);
     const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowLengths(matrix), entries)];
     if (!isGraph) degrees.push(degreeProfile('items', columnDegrees(matrix, cancel), entries));
-    const values = isGraph ? dataset.givenValue : lastValues(dataset, matrix, scope, cancel);
-    const times = dataset.time && rangeOf(dataset.time, cancel);
+    const values =
+      isGraph || nounsOf(dataset.record).isLog
+        ? dataset.givenValue
+        : lastValues(dataset, matrix, scope, cancel);
+    const range = dataset.time && rangeOf(dataset.time, cancel);
+    const times = range && range.least <= range.most ? { first: range.least, last: range.most } : undefined;
     return {
       density: entries && entries / (rows * (isGraph ? rows - 1 : columns)),
       degrees,
       values: values && valueHistogram(values, cancel),
-      times: times && times.least <= times.most ? { first: times.least, last: times.most } : undefined,
+      times,
+      activity:
+        times && !isGraph ? activityOf(dataset.time!, times, !!dataset.record.plainTimes, cancel) : undefined,
     };
   });
 }

@@ -11,7 +11,7 @@ import { openStoredColumn, storedColumns } from '../../common/datasets/table-col
 import type { Host } from '../devices/native/host.ts';
 import { MappedArray } from '../devices/native/mapped-array.ts';
 import { groupRows, pairsOf, simpleGraph } from '../devices/native/pair-list.ts';
-import { feedbackOf } from './feedback.ts';
+import { feedbackOf } from '../../analyses/recommenders/feedback.ts';
 
 export interface Selector {
   host: Host;

@@ -3,6 +3,8 @@ import { heatMapChart } from '../../analyses/matrix/charts.ts';
 import { heatMap } from '../../analyses/matrix/heat-map.ts';
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
 import type { ChartSpec } from '../../common/charts/chart.ts';
+import { activityTitle, datasetChartTitles } from '../../common/charts/dataset.ts';
+import { heading, nounsOf } from '../../common/datasets/words.ts';
 import { allTables, computedTablesOf, outputsOf, runCharts } from '../../analyses/results.ts';
 import { countOf, endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
 import { heatMapRequestSchema } from '../../common/datasets/matrix-picture.ts';
@@ -69,12 +71,12 @@ async function putTable(job: Job, table: StreamedTable): Promise<void> {
 
 async function heatMapOf(
   { project, workspace, monitor }: Job,
-  { id, kind }: DatasetRecord,
+  dataset: DatasetRecord,
   bins?: number,
 ): Promise<ChartSpec> {
-  const request = { project, datasetId: id, choice: { backend: 'cpu' } } as const;
+  const request = { project, datasetId: dataset.id, choice: { backend: 'cpu' } } as const;
   const picture = heatMapRequestSchema.parse({ bins });
-  return heatMapChart(kind, await workspace.withSession(request, monitor, (one) => heatMap(one, picture)));
+  return heatMapChart(dataset, await workspace.withSession(request, monitor, (one) => heatMap(one, picture)));
 }
 
 async function putPieces({ file, monitor }: Job, pieces: Pieces): Promise<void> {
@@ -164,10 +166,13 @@ function vertexColumnsOffer(dataset: DatasetRecord, { runs }: ProjectSnapshot): 
 }
 
 function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[] {
-  const { id, kind, hasValue } = dataset;
+  const { id, kind } = dataset;
   const tables = [
-    tableOffer('rows', kind === 'ratings' ? 'Ratings' : 'Edges', dataset.rows, ({ reader }) =>
-      rowsTable(reader.dataset(id)),
+    tableOffer(
+      'rows',
+      kind === 'ratings' ? heading(nounsOf(dataset).row) : 'Edges',
+      dataset.rows,
+      ({ reader }) => rowsTable(reader.dataset(id)),
     ),
     ...[...new Set(endpointDomains(kind))].map((domain) =>
       tableOffer(
@@ -184,25 +189,14 @@ function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[
     formats: ['graphml'],
     write: async (job) => putPieces(job, graphmlPieces(job.reader.dataset(id), job.monitor)),
   };
-  // Named here, because making the charts means reading the whole dataset.
-  const titles =
-    kind === 'graph'
-      ? ['Degree distribution', hasValue && 'Weight histogram']
-      : [hasValue && 'Rating histogram', 'Ratings per user', 'Ratings per item'];
-  const charts = titles
-    .filter((title) => title !== false)
-    .map((title, at) =>
-      chartOffer(at, title, ({ reader, monitor }) =>
-        chartsOfDataset(reader.dataset(id), monitor.cancel).find((spec) => spec.title === title),
-      ),
+  const titled = (title: string, position: number): Offer =>
+    chartOffer(position, title, ({ reader, monitor }) =>
+      chartsOfDataset(reader.dataset(id), monitor.cancel).find((spec) => spec.title === title),
     );
-  const heatMap = chartOffer(charts.length, 'Matrix heat map', (job) => heatMapOf(job, dataset));
-  return [
-    ...tables,
-    ...(kind === 'graph' ? [vertexColumnsOffer(dataset, project), graph] : []),
-    ...charts,
-    heatMap,
-  ];
+  const charts = datasetChartTitles(dataset).map(titled);
+  charts.push(chartOffer(charts.length, 'Matrix heat map', (job) => heatMapOf(job, dataset)));
+  if (kind === 'ratings' && dataset.hasTime) charts.push(titled(activityTitle(dataset), charts.length));
+  return [...tables, ...(kind === 'graph' ? [vertexColumnsOffer(dataset, project), graph] : []), ...charts];
 }
 
 function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {

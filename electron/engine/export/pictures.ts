@@ -12,7 +12,7 @@ export const PIXEL_RATIO = 2;
 const INSTALLED_FONTS = 'Segoe UI, Helvetica Neue, Roboto, Arial, Noto Sans, Liberation Sans, DejaVu Sans';
 
 export function chartsOfDataset(dataset: Dataset, cancel: CancelFlag): ChartSpec[] {
-  return datasetCharts(dataset.record.kind, profileDataset(dataset, cancel));
+  return datasetCharts(dataset.record, profileDataset(dataset, cancel));
 }
 
 export async function drawSvg(

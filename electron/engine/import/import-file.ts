@@ -9,8 +9,10 @@ import { withChoices } from './attribute-choices.ts';
 import { Host } from '../devices/native/host.ts';
 import type { ArrayFolder } from '../project/storage/array-folder.ts';
 import { writeNewDataset } from '../project/storage/new-dataset.ts';
+import { StoredDataset } from '../project/storage/stored-dataset.ts';
 import type { Format } from './format.ts';
 import { GraphWriter, MixedGraph } from './graphs/graph-writer.ts';
+import { guessWords } from './guess-words.ts';
 import { planTable, tableReading } from './open-table.ts';
 import { formatOf, kindOfGraphFile } from './registry.ts';
 import { quoted } from './report-builder.ts';
@@ -161,7 +163,14 @@ async function readInto(
     const columns = measures.map((role) => ({ role }));
     report.readAs(describeReading({ ...record, format: format.title, columns, ...table }));
     const origin = { type: 'file', file: name, format: format.title, bytes: source.bytes.size } as const;
-    return { ...withChoices(record, folder, options), origin, report: report.report };
+    const words =
+      kind === 'ratings' && guessWords(file, table?.columns ?? [], new StoredDataset(folder, record));
+    return {
+      ...withChoices(record, folder, options),
+      ...(words && { words }),
+      origin,
+      report: report.report,
+    };
   } finally {
     writer.close();
   }

@@ -13,7 +13,7 @@ export function findTwin(
 ): string | undefined {
   const sumsOf = (id: string): object =>
     readSeal(project.folder, `datasets/${id}`) ?? checksumsOf(datasetFolder(project.folder, id));
-  const { id, name, createdAt, report, lists, pictures, directionFrom } = record;
+  const { id, name, createdAt, report, lists, pictures, words, directionFrom } = record;
   // Format 1 did not count arcs.
   const counted = record.kind === 'graph' && { arcs: record.arcs };
   for (const other of project.datasets) {
@@ -26,6 +26,7 @@ export function findTwin(
         report,
         lists,
         pictures,
+        words,
         directionFrom,
         ...counted,
       })

@@ -29,6 +29,7 @@ import EmptyState from '../../components/EmptyState.vue';
 import { describeRun, parameterText } from '../../describe-run.ts';
 import { palette } from '../../theme.ts';
 import BestSetting from './BestSetting.vue';
+import HeadToHead from './HeadToHead.vue';
 import MetricChoice from './MetricChoice.vue';
 import RangeFilter from './RangeFilter.vue';
 import RunsChart from './RunsChart.vue';
@@ -122,6 +123,11 @@ const parallel = computed(() =>
     ? parallelCoordinates(compared.value, coordinates.value)
     : undefined,
 );
+/** One run of each setting. */
+const rivals = computed(() => {
+  const leaders = new Set(settings.value.map(([first]) => first));
+  return ranked.value.filter((run) => leaders.has(run) && run.result?.testRows);
+});
 const passingSettings = computed(() => {
   const kept = new Set(passing.value);
   return settings.value.filter((setting) => setting.some((run) => kept.has(run)));
@@ -175,6 +181,13 @@ const passingSettings = computed(() => {
         : 'None of these runs got far enough to have one.'
     }}
   </EmptyState>
+  <DeferredPart
+    ><HeadToHead
+      v-if="rivals.length > 1 && !runs.some(isActive)"
+      v-model="arrangement.pair"
+      :runs="rivals"
+      :describe="(run) => describeRun(descriptor, tunedFields, run).join(' · ')"
+  /></DeferredPart>
   <DeferredPart
     ><SpreadTable
       v-if="metric && settings.some(({ length }) => length > 1)"

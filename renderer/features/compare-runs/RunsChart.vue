@@ -6,7 +6,7 @@ import type { RunMark } from '../../../electron/analyses/experiments/charts.ts';
 import ChartCard from '../../components/ChartCard.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 
-defineProps<{ spec: ChartSpec }>();
+const { height = 240 } = defineProps<{ spec: ChartSpec; height?: number }>();
 const { show } = useNavigation();
 
 function open({ data }: ECElementEvent): void {
@@ -16,5 +16,5 @@ function open({ data }: ECElementEvent): void {
 </script>
 
 <template>
-  <ChartCard :spec="spec" :height="240" canvas @pick="open" />
+  <ChartCard :spec="spec" :height="height" canvas @pick="open" />
 </template>

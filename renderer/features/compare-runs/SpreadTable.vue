@@ -4,9 +4,11 @@ import type { Descriptor } from '../../../electron/common/parameters/descriptor.
 import type { Field } from '../../../electron/common/parameters/fields.ts';
 import { spreadOf, type Setting, type Spread } from '../../../electron/analyses/experiments/comparison.ts';
 import type { Metric } from '../../../electron/analyses/experiments/metrics.ts';
+import type { Interval } from '../../../electron/analyses/recommenders/evaluate/bootstrap.ts';
 import { formatDecimal } from '../../../electron/common/format.ts';
 import BestMark from './BestMark.vue';
 import { parameterColumn, type SortedColumn } from './columns.ts';
+import IntervalBar from './IntervalBar.vue';
 import SortedTable from './SortedTable.vue';
 import type { Sorting } from './store.ts';
 
@@ -50,11 +52,8 @@ const columns = computed((): SortedColumn<Row>[] => {
   ];
 });
 
-const place = computed(() => {
-  const least = Math.min(...rows.value.map((row) => row.least));
-  const width = Math.max(...rows.value.map((row) => row.most)) - least;
-  return (value: number): string => `${width > 0 ? 3 + (94 * (value - least)) / width : 50}%`;
-});
+const rangeOf = ({ mean, least, most }: Row): Interval => ({ mean, low: least, high: most });
+const ranges = computed(() => rows.value.map(rangeOf));
 </script>
 
 <template>
@@ -69,28 +68,9 @@ const place = computed(() => {
   >
     <template #range="{ row }">
       <span class="row">
-        <svg class="range" aria-hidden="true">
-          <line :x1="place(row.least)" :x2="place(row.most)" y1="7" y2="7" />
-          <circle :cx="place(row.mean)" cy="7" r="3.5" />
-        </svg>
+        <IntervalBar :interval="rangeOf(row)" :among="ranges" />
         <BestMark v-if="row.setting[0] === best?.[0]" />
       </span>
     </template>
   </SortedTable>
 </template>
-
-<style scoped>
-.range {
-  flex: none;
-  width: 170px;
-  height: 14px;
-  fill: var(--accent);
-}
-
-line {
-  stroke: var(--accent);
-  stroke-linecap: round;
-  stroke-opacity: 0.45;
-  stroke-width: 3;
-}
-</style>

@@ -14,6 +14,8 @@ export interface Arrangement {
   metric?: string;
   /** The runs to colour, once the user has chosen. Until then the leaders are. */
   ticked?: string[];
+  /** The two runs that are set against each other. */
+  pair?: [string, string];
   runOrder?: Sorting;
   settingOrder?: Sorting;
 }

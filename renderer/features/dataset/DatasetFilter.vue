@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
 import { computed, useTemplateRef } from 'vue';
+import { nounsOf, plural } from '../../../electron/common/datasets/words.ts';
 import { storedColumns } from '../../../electron/common/datasets/table-columns.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
@@ -32,8 +33,8 @@ const activities = computed(() =>
   dataset.kind === 'graph'
     ? ([['minDegree', 'Least neighbours of a vertex']] as const)
     : ([
-        ['minUserRatings', 'Least ratings of a user'],
-        ['minItemRatings', 'Least ratings of an item'],
+        ['minUserRatings', `Least ${plural(nounsOf(dataset).ofUser)} of a user`],
+        ['minItemRatings', `Least ${plural(nounsOf(dataset).ofItem)} of an item`],
       ] as const),
 );
 const columns = computed(() => storedColumns(dataset, 'rows'));
@@ -66,7 +67,7 @@ async function create(): Promise<void> {
         {{
           dataset.kind === 'graph'
             ? 'vertices with too few neighbours'
-            : 'users and items with too few ratings'
+            : `users and items with too few ${nounsOf(dataset).isLog ? 'of each other' : 'ratings'}`
         }}
         are removed, again and again until all that stay have enough. This dataset does not change.
       </p>

@@ -3,6 +3,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { datasetCharts } from '../../../electron/common/charts/dataset.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { heading, nounsOf } from '../../../electron/common/datasets/words.ts';
 import { formatCount, formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import { arcFacts, repeatedRows } from '../../../electron/common/graphs/direction.ts';
 import ChartCard from '../../components/ChartCard.vue';
@@ -12,6 +13,7 @@ import TaskProgress from '../../components/TaskProgress.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import DirectionBar from './DirectionBar.vue';
 import { datasetFacts, rowsWith } from './describe.ts';
+import RowsBar from './RowsBar.vue';
 import { useProfile } from './use-profile.ts';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
@@ -52,17 +54,25 @@ const stats = computed((): Stat[] => {
       ...sizes,
     ];
   }
-  const { summary } = dataset;
-  const mean = summary.mean === null ? [] : [{ label: 'Mean rating', value: formatDecimal(summary.mean, 2) }];
-  return [
-    count('Ratings', summary.ratings),
-    count('Users', summary.users),
-    count('Items', summary.items),
+  const { summary, rows } = dataset;
+  const { isLog, row, user, item } = nounsOf(dataset);
+  const sizes = [
+    count(heading(row), isLog ? rows : summary.ratings),
+    count(heading(user), summary.users),
+    count(heading(item), summary.items),
     density,
-    ...mean,
   ];
+  const repeats = {
+    label: 'Repeat rate',
+    value: percent(1 - summary.ratings / rows),
+    note: `the ${user} had the ${item} already`,
+  };
+  if (isLog) return row.endsWith('count') && rows === summary.ratings ? sizes : [...sizes, repeats];
+  return summary.mean === null
+    ? sizes
+    : [...sizes, { label: 'Mean rating', value: formatDecimal(summary.mean, 2) }];
 });
-const charts = computed(() => (profile.value ? datasetCharts(dataset.kind, profile.value) : []));
+const charts = computed(() => (profile.value ? datasetCharts(dataset, profile.value) : []));
 
 const notice = computed(() => {
   const counts = {
@@ -72,7 +82,8 @@ const notice = computed(() => {
   } as const;
   const parts = (['skipped', 'merged', 'kept'] as const).flatMap((outcome) => {
     const rows = rowsWith(outcome, dataset);
-    return rows === 0
+    // A log's repeats are events of their own, and have a tile.
+    return rows === 0 || (outcome === 'merged' && dataset.kind === 'ratings' && nounsOf(dataset).isLog)
       ? []
       : `${formatCount(rows)} ${rows === 1 ? 'row was' : 'rows were'} ${counts[outcome]}.`;
   });
@@ -96,6 +107,7 @@ const needsAttention = computed(() => !!dataset.report?.warnings.length || rowsW
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="220" />
     <FactList title="About this dataset" :facts="datasetFacts(dataset, profile?.times)" />
   </div>
+  <RowsBar v-if="dataset.kind === 'ratings'" :dataset="dataset" />
 </template>
 
 <style scoped>

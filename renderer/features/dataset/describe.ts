@@ -2,6 +2,7 @@ import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import type { DatasetFilter } from '../../../electron/common/datasets/filter.ts';
 import { formatTime, type DatasetProfile } from '../../../electron/common/datasets/profile.ts';
 import type { TableOwner } from '../../../electron/common/datasets/table-columns.ts';
+import { nounsOf, plural } from '../../../electron/common/datasets/words.ts';
 import { capitalised, formatBytes, formatCount } from '../../../electron/common/format.ts';
 import { isRoutine, type Finding, type ImportReport } from '../../../electron/common/import/report.ts';
 import type { Fact } from '../../components/FactList.vue';
@@ -29,22 +30,24 @@ function describeFilter(filter: DatasetFilter, dataset: DatasetRecord): string {
       .join(' ');
   const time = (seconds?: number): string | undefined =>
     seconds === undefined ? undefined : formatTime(seconds, dataset);
+  const { user, item, ofUser, ofItem } = nounsOf(dataset);
   const parts = [
     ...(filter.where ?? []),
     range('values', filter.minValue, filter.maxValue),
     range('times', time(filter.minTime), time(filter.maxTime)),
-    filter.minUserRatings && `users with ${filter.minUserRatings} or more ratings`,
-    filter.minItemRatings && `items with ${filter.minItemRatings} or more ratings`,
+    filter.minUserRatings && `${user}s with ${filter.minUserRatings} or more ${ofUser}s`,
+    filter.minItemRatings && `${item}s with ${filter.minItemRatings} or more ${ofItem}s`,
     filter.minDegree && `vertices with ${filter.minDegree} or more neighbours`,
   ];
   return parts.filter(Boolean).join('; ');
 }
 
-export function tableNouns(
-  { kind }: DatasetRecord,
-  of: TableOwner,
-): Record<'title' | 'one' | 'many', string> {
-  const many = of !== 'rows' ? of : kind === 'graph' ? 'edges' : 'ratings';
+export function tableNouns(dataset: DatasetRecord, of: TableOwner): Record<'title' | 'one' | 'many', string> {
+  const { row, user, item } = nounsOf(dataset);
+  const many =
+    of === 'vertices'
+      ? of
+      : plural({ users: user, items: item, rows: dataset.kind === 'graph' ? 'edge' : row }[of]);
   return { title: capitalised(many), one: of === 'vertices' ? 'vertex' : many.slice(0, -1), many };
 }
 

@@ -13,6 +13,7 @@ import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { matrixStats } from './describe.ts';
+import { nounsOf } from '../../../electron/common/datasets/words.ts';
 
 const ZOOM = 4;
 /** Few enough for every row to be named. */
@@ -21,8 +22,15 @@ const CELLS_PER_FRAME = 250;
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 
-const orders = { file: 'File order', degree: dataset.kind === 'graph' ? 'By degree' : 'Most ratings first' };
-const measures = { count: 'Count', mean: dataset.kind === 'graph' ? 'Mean weight' : 'Mean rating' };
+const nouns = nounsOf(dataset);
+const orders = {
+  file: 'File order',
+  degree: dataset.kind === 'graph' ? 'By degree' : nouns.isLog ? 'Busiest first' : 'Most ratings first',
+};
+const measures = {
+  count: 'Count',
+  mean: dataset.kind === 'graph' ? 'Mean weight' : `Mean ${nouns.value.toLowerCase()}`,
+};
 const order = ref<HeatMapRequest['order']>('file');
 const measure = ref<HeatMapRequest['measure']>('count');
 const zooms = shallowRef<{ rows: Span; columns: Span }[]>([]);
@@ -37,7 +45,7 @@ const { answer: facts } = useQuery(
   () => map.value && dataset.id,
   async (datasetId) => (datasetId === undefined ? undefined : api.matrix.facts({ datasetId })),
 );
-const spec = computed(() => map.value && heatMapChart(dataset.kind, map.value, CELLS_PER_FRAME));
+const spec = computed(() => map.value && heatMapChart(dataset, map.value, CELLS_PER_FRAME));
 
 function extent({ edges }: HeatAxis): number {
   return edges.at(-1)! - edges[0]!;

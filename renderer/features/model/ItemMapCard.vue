@@ -16,6 +16,8 @@ import IconButton from '../../components/controls/IconButton.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import { palette } from '../../theme.ts';
+import { useProject } from '../../stores/project.ts';
+import { nounsFor } from './describe.ts';
 import { mapChart, REACH, wholeView, type MapChart, type MapView } from './map-chart.ts';
 import { groupsByNumber, groupsByValue, valuesByUse, type ColourGroup } from './map-colours.ts';
 
@@ -33,6 +35,7 @@ const { map, facets, similar } = defineProps<{
   similar?: SimilarItems;
   height: number;
 }>();
+const counted = nounsFor(useProject().run(runId)!).ofItem;
 const emit = defineEmits<{ pick: [item: Named] }>();
 
 const colourBy = ref(facets.length > 0 ? 0 : BY_RATINGS);
@@ -50,7 +53,7 @@ watch(colourBy, () => (chosen.value = values.value?.slice(0, MOST_COLOURS) ?? []
 function groupsIn(colours: Palette): ColourGroup[] {
   const at = colourBy.value;
   if (values.value) return groupsByValue(map.points, at, chosen.value, colours);
-  if (at === BY_RATINGS) return groupsByNumber(map.points, ({ ratings }) => ratings, colours, 'ratings');
+  if (at === BY_RATINGS) return groupsByNumber(map.points, ({ ratings }) => ratings, colours, `${counted}s`);
   return groupsByNumber(map.points, (point) => point.facets[at] as number, colours);
 }
 const groups = computed(() => groupsIn(palette.value));
@@ -109,6 +112,7 @@ watch(
 
 function chartIn(colours: Palette, coloured = groupsIn(colours)): MapChart {
   return mapChart({
+    counted,
     map,
     groups: coloured,
     view: view.value,

@@ -13,7 +13,7 @@ import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { detailsOf, formatScore } from './describe.ts';
+import { detailsOf, formatScore, nounsFor } from './describe.ts';
 import ItemMapCard from './ItemMapCard.vue';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
@@ -109,7 +109,7 @@ const columns: Column<ScoredItem>[] = [
         <h2 class="ellipsis large" :title="(similar?.item ?? asked.item).name">
           {{ (similar?.item ?? asked.item).name }}
         </h2>
-        <p class="ellipsis muted">{{ detailsOf(similar?.item ?? asked.item) }}</p>
+        <p class="ellipsis muted">{{ detailsOf(similar?.item ?? asked.item, nounsFor(run).ofItem) }}</p>
       </div>
       <PagedTable
         label="Similar items"
@@ -120,7 +120,7 @@ const columns: Column<ScoredItem>[] = [
           !similar
             ? 'Loading…'
             : similar.item.ratings === 0
-              ? 'The run trained on no rating of this item, and so cannot tell what it is like.'
+              ? 'The run trained on no row of this item, and so cannot tell what it is like.'
               : 'No other item is left to compare with.'
         "
         @pick="asked.item = $event"
@@ -128,7 +128,9 @@ const columns: Column<ScoredItem>[] = [
         <template #item="{ row }">
           <NameCell
             :name="row.name"
-            :details="[formatQuantity(row.ratings, 'rating'), row.about].filter(Boolean).join(' · ')"
+            :details="
+              [formatQuantity(row.ratings, nounsFor(run).ofItem), row.about].filter(Boolean).join(' · ')
+            "
           />
         </template>
       </PagedTable>

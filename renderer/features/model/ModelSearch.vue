@@ -3,20 +3,23 @@ import type { ModelSide } from '../../../electron/analyses/recommenders/model.ts
 import type { Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import SearchBox from '../../components/controls/SearchBox.vue';
 import { api } from '../../rpc.ts';
-import { detailsOf } from './describe.ts';
+import { useProject } from '../../stores/project.ts';
+import { detailsOf, nounsFor } from './describe.ts';
 
 const SHOWN = 8;
 
-defineProps<{ runId: string; side: ModelSide; label: string }>();
+const { runId, side } = defineProps<{ runId: string; side: ModelSide; label: string }>();
 defineEmits<{ pick: [found: Named] }>();
+
+const nouns = nounsFor(useProject().run(runId)!);
 </script>
 
 <template>
   <SearchBox
     :label="label"
-    :noun="side === 'users' ? 'user' : 'item'"
+    :noun="side === 'users' ? nouns.user : nouns.item"
     :find="(text) => api.model.search({ runId, side, text, limit: SHOWN })"
-    :details-of="detailsOf"
+    :details-of="(found: Named) => detailsOf(found, side === 'users' ? nouns.ofUser : nouns.ofItem)"
     @pick="$emit('pick', $event)"
   />
 </template>

@@ -10,7 +10,7 @@ import EmptyState from '../../components/EmptyState.vue';
 import { useDraft } from '../../components/use-draft.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import { formatValue, isImplicit } from './describe.ts';
+import { formatValue, isImplicit, nounsFor } from './describe.ts';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
 import RecommendationList from './RecommendationList.vue';
@@ -19,6 +19,7 @@ import { useModels } from './store.ts';
 import { useOverview } from './use-overview.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
+const nouns = nounsFor(run);
 const models = useModels();
 const ratings = useDraft(`new user/${run.datasetId}`, (): { item: Named; value: number }[] => []);
 
@@ -64,7 +65,7 @@ function rate(item: Named, value: number | null): void {
     <EmptyState
       v-if="ratings.length === 0"
       class="card"
-      :title="`${ignoresValues ? 'Choose' : 'Rate'} a few items`"
+      :title="`${ignoresValues || nouns.isLog ? 'Choose' : 'Rate'} a few items`"
       :icon="Star"
     >
       Search above for items that you know. The list follows each change at once, and the model stays as it
@@ -95,7 +96,7 @@ function rate(item: Named, value: number | null): void {
           :step="scale.step"
           :min="isImplicit(run) ? 0 : scale.least"
           :max="isImplicit(run) ? undefined : scale.most"
-          :label="`Rating of ${item.name}`"
+          :label="`${nouns.value} of ${item.name}`"
           @update:value="rate(item, $event)"
         />
         <NButton size="tiny" quaternary :aria-label="`Remove ${item.name}`" @click="remove(item)"

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
 import { computed, ref, watch } from 'vue';
+import { heading, plural } from '../../../electron/common/datasets/words.ts';
 import type { Failure } from '../../../electron/common/errors.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import {
@@ -15,7 +16,7 @@ import {
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
-import { detailsOf } from './describe.ts';
+import { detailsOf, nounsFor } from './describe.ts';
 import NameCell from './NameCell.vue';
 import ScoreParts from './ScoreParts.vue';
 import { useModels } from './store.ts';
@@ -23,6 +24,7 @@ import { useScoreColumns } from './use-score-columns.ts';
 
 const { run, answer } = defineProps<{ run: RunRecord; answer?: Recommendations; failure?: Failure }>();
 
+const nouns = nounsFor(run);
 const opened = ref<number>();
 watch(
   () => answer,
@@ -35,15 +37,16 @@ const isThin = computed(() => answer && !models.listsOf(run).minRatings && rests
 const scores = useScoreColumns(run, () => (answer?.fallback ? [] : rows.value));
 const columns = computed((): Column<ScoredItem>[] => [
   { title: 'Recommended', slot: 'item', text: ({ name }) => name },
-  { title: 'Ratings', text: ({ ratings }) => formatCount(ratings), numeric: true },
+  { title: heading(nouns.ofItem), text: ({ ratings }) => formatCount(ratings), numeric: true },
   ...(answer?.fallback ? [] : scores.value.columns),
 ]);
 
 function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
-  if (isOpened) return detailsOf(item);
-  const reasons = mainReasons(item);
+  if (isOpened) return detailsOf(item, nouns.ofItem);
+  const reasons = mainReasons(item, nouns);
   if (reasons.length > 0) return `Because of ${reasons.join(' · ')}`;
-  return item.explanation?.base ? 'Because of its general rating, not this history' : item.about;
+  if (!item.explanation?.base || nouns.isLog) return item.about;
+  return 'Because of its general rating, more than any one item of this history';
 }
 </script>
 
@@ -54,7 +57,9 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
       <strong>{{ fallbackTitle(answer) }}</strong> {{ fallbackCauses[answer.fallback] }}.
     </NAlert>
     <div v-if="isThin" class="card row thin">
-      <span class="grow muted">Many of these have fewer than {{ FEW_RATINGS }} ratings.</span>
+      <span class="grow muted"
+        >Many of these have fewer than {{ FEW_RATINGS }} {{ plural(nouns.ofItem) }}.</span
+      >
       <NButton
         size="small"
         quaternary

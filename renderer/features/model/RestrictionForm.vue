@@ -2,17 +2,20 @@
 import { NAlert, NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import { storedColumns } from '../../../electron/common/datasets/table-columns.ts';
+import { heading, plural } from '../../../electron/common/datasets/words.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import ConditionEditor from '../../components/table/ConditionEditor.vue';
 import ConditionTags from '../../components/table/ConditionTags.vue';
 import { useProject } from '../../stores/project.ts';
+import { nounsFor } from './describe.ts';
 import ListEditor from './ListEditor.vue';
 import { useModels } from './store.ts';
 import { useOverview } from './use-overview.ts';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
+const counted = nounsFor(run).ofItem;
 const lists = computed(() => models.listsOf(run));
 const { answer: overview, failure } = useOverview(() => run.id);
 
@@ -44,7 +47,7 @@ function includeSeen(wanted: boolean): Promise<void> {
     <NAlert v-if="failure" type="error" class="whole">{{ failure.message }}</NAlert>
     <ConditionTags :model-value="lists.where ?? []" :columns="columns" @update:model-value="change" />
     <ConditionEditor :columns="columns" :offers="offers" @add="change([...(lists.where ?? []), $event])" />
-    <span class="label">Ratings</span>
+    <span class="label">{{ heading(counted) }}</span>
     <div class="fields halves">
       <NumberBox
         :value="lists.minRatings"
@@ -52,8 +55,8 @@ function includeSeen(wanted: boolean): Promise<void> {
         :max="2 ** 31"
         whole
         :step="5"
-        placeholder="At least…"
-        label="Least number of ratings"
+        :placeholder="run.result?.wellRatedFrom ? `${run.result.wellRatedFrom} by default` : 'At least…'"
+        :label="`Least number of ${plural(counted)}`"
         @update:value="models.changeLists(run, { minRatings: $event ?? undefined })"
       />
       <span class="muted label">Leaves out little-known items</span>

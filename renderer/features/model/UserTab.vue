@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { UserSearch } from '@lucide/vue';
 import { NAlert, NButton } from 'naive-ui';
-import { formatQuantity } from '../../../electron/common/format.ts';
+import { formatTime } from '../../../electron/common/datasets/profile.ts';
+import { capitalised, formatQuantity } from '../../../electron/common/format.ts';
 import type { HistoryRow, Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { RATINGS_STAY_AWAY } from '../../../electron/common/spark/location.ts';
@@ -11,7 +12,7 @@ import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
-import { formatValue, isImplicit } from './describe.ts';
+import { formatValue, nounsFor } from './describe.ts';
 import ListControls from './ListControls.vue';
 import NameCell from './NameCell.vue';
 import RecommendationList from './RecommendationList.vue';
@@ -23,6 +24,7 @@ const HISTORY_PAGE = 10;
 
 const { run } = defineProps<{ run: RunRecord }>();
 const models = useModels();
+const nouns = nounsFor(run);
 const asked = models.askedOf(run);
 
 const suggested = useQuery(
@@ -38,15 +40,22 @@ const { answer, failure, loading } = useQuery(
 );
 
 function titleOf({ id, name }: Pick<Named, 'id' | 'name'>): string {
-  return name === id ? `User ${id}` : name;
+  return name === id ? `${capitalised(nouns.user)} ${id}` : name;
 }
 
 const dataset = useProject().dataset(run.datasetId);
 const columns: Column<HistoryRow>[] = [{ title: 'History', slot: 'item', text: ({ name }) => name }];
 if (dataset?.hasValue) {
   columns.push({
-    title: isImplicit(run) ? 'Value' : 'Rating',
+    title: nouns.value,
     text: ({ value }) => formatValue(value!),
+    numeric: true,
+  });
+}
+if (dataset?.hasTime) {
+  columns.push({
+    title: dataset.plainTimes ? 'Time' : nouns.isLog ? 'Last on' : 'Date',
+    text: ({ time = NaN }) => formatTime(time, dataset).split(' ')[0]!,
     numeric: true,
   });
 }
@@ -74,7 +83,7 @@ if (dataset?.hasValue) {
     </template>
   </EmptyState>
   <NAlert v-else-if="failure" type="error">{{ failure.message }}</NAlert>
-  <TaskProgress v-else-if="!answer" class="card" :progress="{ stage: 'Reading the ratings' }" />
+  <TaskProgress v-else-if="!answer" class="card" :progress="{ stage: 'Reading the history' }" />
   <template v-else>
     <div class="row who">
       <h2 class="ellipsis large">
@@ -83,7 +92,7 @@ if (dataset?.hasValue) {
       </h2>
       <span v-if="answer.user" class="muted">
         <template v-if="answer.user.name !== answer.user.id">id {{ answer.user.id }} ·</template>
-        trained on {{ formatQuantity(answer.user.ratings, 'rating') }}
+        trained on {{ formatQuantity(answer.user.ratings, nouns.ofUser) }}
       </span>
     </div>
     <div class="columns pair" :aria-busy="loading">
@@ -99,7 +108,7 @@ if (dataset?.hasValue) {
         <template #item="{ row }">
           <NameCell
             :name="row.name"
-            :details="row.about ?? formatQuantity(row.ratings, 'rating')"
+            :details="row.about ?? formatQuantity(row.ratings, nouns.ofItem)"
             :tag="row.heldOut && 'held out'"
           />
         </template>
@@ -113,6 +122,10 @@ if (dataset?.hasValue) {
 .who.row {
   align-items: baseline;
   margin: -4px 0 -6px;
+  white-space: nowrap;
+}
+
+.history :deep(td:not(:first-child)) {
   white-space: nowrap;
 }
 

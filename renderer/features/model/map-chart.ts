@@ -19,6 +19,8 @@ export type MapView = Record<'x' | 'y', [from: number, to: number]>;
 export const wholeView: MapView = { x: [-REACH, REACH], y: [-REACH, REACH] };
 
 export interface MapScene {
+  /** What an item's training entries are called. */
+  counted: string;
   map: ItemMap;
   groups: ColourGroup[];
   view: MapView;
@@ -71,7 +73,7 @@ function labelled(points: MapPoint[], view: MapView): MapPoint[] {
   return chosen;
 }
 
-export function mapChart({ map, groups, view, selected, similar, palette }: MapScene): MapChart {
+export function mapChart({ map, groups, view, selected, similar, palette, counted }: MapScene): MapChart {
   const { points, trainedItems } = map;
   const zoom = (2 * REACH) / (view.x[1] - view.x[0]);
   const largest = Math.min(16, (22 * zoom ** 0.4) / Math.max(1.4, Math.log10(points.length) - 1.4));
@@ -154,7 +156,7 @@ export function mapChart({ map, groups, view, selected, similar, palette }: MapS
       tooltip: {
         formatter(mark) {
           const point = pointAt([mark].flat()[0]!);
-          return `${point.name}\n${detailsOf(point)}`;
+          return `${point.name}\n${detailsOf(point, counted)}`;
         },
       },
       xAxis: axis,

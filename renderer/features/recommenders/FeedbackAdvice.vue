@@ -7,6 +7,7 @@ import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts'
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
+import { LIST_MODEL } from './list-model.ts';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const analysis = defineModel<string>('analysis', { required: true });
@@ -16,14 +17,28 @@ const { answer: advice, failure } = useQuery(
   () => dataset.id,
   async (datasetId) => (hasRatings.value ? api.dataset.advice({ datasetId }) : undefined),
 );
-const title = computed(
-  () => advice.value && (advice.value.analysis === 'als' ? 'explicit ALS' : 'implicit ALS'),
-);
-/** The graph recommender for the same task. */
-const alternative = computed(() => (advice.value?.analysis === 'als' ? 'STAR-GCN' : 'LightGCN'));
-const isFollowed = computed(
-  () => !advice.value || taskOf(advice.value) === taskOf({ analysis: analysis.value }),
-);
+
+/** Ratings suit both tasks, so there the question is what is wanted. Counts suit only lists. */
+const suggestion = computed(() => {
+  if (!advice.value) return undefined;
+  const [task, { reason }] = [taskOf({ analysis: analysis.value }), advice.value];
+  const lists = { analysis: LIST_MODEL, label: 'Make lists instead' };
+  if (taskOf(advice.value) === 'ranking')
+    return task === 'rating'
+      ? { title: 'This data suits lists, and has no ratings to predict.', reason, way: lists, urges: true }
+      : { title: 'This data suits a model that makes lists.', reason };
+  if (task === 'rating')
+    return {
+      title: 'This predicts ratings. Do you want lists?',
+      reason: `${reason} A model that is trained to rank makes far better lists from them.`,
+      way: lists,
+    };
+  return {
+    title: 'This makes lists from who rated what.',
+    reason: `${reason} To predict those, choose a model of ratings.`,
+    way: { analysis: advice.value.analysis, label: 'Predict ratings instead' },
+  };
+});
 </script>
 
 <template>
@@ -31,17 +46,22 @@ const isFollowed = computed(
   <aside
     v-if="hasRatings && !specNamed(analysis).forRun"
     class="card row readable advice"
-    :class="{ urging: !isFollowed }"
+    :class="{ urging: suggestion?.urges }"
     aria-label="Suggestion"
   >
-    <Lightbulb :size="16" :class="{ muted: isFollowed }" />
-    <p v-if="advice" class="grow">
-      <strong>This data suits {{ title }} or {{ alternative }}.</strong>
-      <span :class="{ muted: isFollowed }">{{ advice.reason }}</span>
+    <Lightbulb :size="16" :class="{ muted: !suggestion?.urges }" />
+    <p v-if="suggestion" class="grow">
+      <strong>{{ suggestion.title }}</strong>
+      <span :class="{ muted: !suggestion.urges }">{{ suggestion.reason }}</span>
     </p>
     <p v-else class="grow muted">{{ failure?.message ?? 'Looking at the values…' }}</p>
-    <NButton v-if="advice && !isFollowed" size="small" type="primary" @click="analysis = advice.analysis">
-      Use {{ title }}
+    <NButton
+      v-if="suggestion?.way"
+      size="small"
+      :type="suggestion.urges ? 'primary' : 'default'"
+      @click="analysis = suggestion.way.analysis"
+    >
+      {{ suggestion.way.label }}
     </NButton>
   </aside>
 </template>

@@ -1,6 +1,9 @@
 // What may be asked of a trained recommender, and what comes back. Users and items go by their ids as typed.
 import { z } from 'zod';
 import { conditionsSchema } from '../../../common/conditions/schema.ts';
+import { formatFloat32 } from '../../../common/datasets/profile.ts';
+import type { Nouns } from '../../../common/datasets/words.ts';
+import { formatQuantity } from '../../../common/format.ts';
 
 export const USUAL_LIST_LENGTH = 10;
 
@@ -59,14 +62,29 @@ const NAMED_REASONS = 3;
 /** Beside the largest contribution, one below this share of it is not worth naming. */
 const MINOR_SHARE = 0.15;
 
-/** The rated items behind a score. None when the biases alone would have scored the item as high. */
-export function mainReasons({ score, explanation }: ScoredItem): string[] {
+/** Nor is one below this share of the score: a fiftieth of a star, or so. */
+const NEGLIGIBLE_SHARE = 0.005;
+
+/**
+ * The user's items behind a score, each with the rating or the count that they gave it. None when the biases alone would
+ * have scored the item as high.
+ */
+export function mainReasons({ score, explanation }: ScoredItem, { isLog, event }: Nouns): string[] {
   if (!explanation || score <= explanation.base) return [];
   const { because } = explanation;
+  const least = Math.max(MINOR_SHARE * (because[0]?.contribution ?? 0), NEGLIGIBLE_SHARE * Math.abs(score));
+  const given = (value: number): string => {
+    const text = formatFloat32(value);
+    if (!isLog) return ` (rated ${text})`;
+    if (value === 1) return '';
+    return Number.isInteger(value) && event !== 'purchase' && event !== 'interaction'
+      ? ` (${formatQuantity(value, event)})`
+      : ` (×${text})`;
+  };
   return because
     .slice(0, NAMED_REASONS)
-    .filter(({ contribution }) => contribution >= MINOR_SHARE * because[0]!.contribution)
-    .map(({ name }) => name);
+    .filter(({ contribution }) => contribution >= least)
+    .map(({ name, value }) => (value === null ? name : name + given(value)));
 }
 
 export type FallbackReason = 'unknown-user' | 'untrained-user' | 'no-ratings' | 'no-signal';
@@ -110,6 +128,8 @@ export interface HistoryRow extends Named {
   value: number | null;
   /** In the test or the validation part. */
   heldOut: boolean;
+  /** Of the user's latest row of this item. */
+  time?: number;
 }
 
 export interface SimilarItems {

@@ -2,6 +2,7 @@ import { chunksOf, type HostArray } from '../../../common/arrays.ts';
 import type { Dataset } from '../../../common/dataset.ts';
 import { displayNames, nameAttribute } from '../../../common/datasets/display-names.ts';
 import { asTyped } from '../../../common/datasets/float32.ts';
+import { nounsOf } from '../../../common/datasets/words.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
 import type { HistoryRow, ModelOverview, Named } from './answers.ts';
@@ -62,21 +63,20 @@ export async function requireItem(model: TrainedModel, text: string): Promise<nu
   );
 }
 
-/** A model keeps float32. Where that loses digits, a value is read again from the user's row that gave it. */
-function givenValues(
-  { record, from, to, givenValue }: Dataset,
-  user: number,
-): (item: number, kept: number) => number {
-  const given = new Map<string, number>();
-  for (const [users, start] of record.hasExactValue ? chunksOf(from) : []) {
-    for (let at = -1; (at = users.indexOf(user, at + 1)) >= 0;) {
-      const value = givenValue!.read(start + at, 1)[0]!;
-      given.set(`${to.read(start + at, 1)[0]} ${Math.fround(value)}`, value);
-    }
+/** The numbers of a user's rows, for each of their items. */
+function rowsByItem({ from, to }: Dataset, user: number): Map<number, number[]> {
+  const rows: number[] = [];
+  for (const [users, start] of chunksOf(from))
+    for (let at = -1; (at = users.indexOf(user, at + 1)) >= 0;) rows.push(start + at);
+  const byItem = new Map<number, number[]>();
+  for (const row of rows) {
+    const item = to.read(row, 1)[0]!;
+    byItem.set(item, [...(byItem.get(item) ?? []), row]);
   }
-  return (item, kept) => given.get(`${item} ${kept}`) ?? asTyped(kept);
+  return byItem;
 }
 
+/** A log's latest items come first, and otherwise the highest values. */
 export async function history(
   model: TrainedModel,
   { user, start, count }: { user: string; start: number; count: number },
@@ -87,14 +87,30 @@ export async function history(
   const trained = new Set(rowOf(model.trainingRatings(), code).items);
   const counts = await model.counts('items');
   const describe = await describer(model, 'items');
-  const valueOf = givenValues(model.session.dataset, code);
+  const { dataset } = model.session;
+  const own = dataset.time || dataset.record.hasExactValue ? rowsByItem(dataset, code) : undefined;
+  const cellsOf = (column: HostArray<'float32' | 'float64'> | undefined, at: number): number[] =>
+    column ? (own?.get(items[at]!) ?? []).map((row) => column.read(row, 1)[0]!) : [];
+  const times = Array.from(items, (_, at) => Math.max(...cellsOf(dataset.time, at).filter(Number.isFinite)));
+  // A model keeps float32. Where that loses digits, a value is read again from the row that gave it.
+  const valueOf = (at: number): number =>
+    cellsOf(dataset.record.hasExactValue ? dataset.givenValue : undefined, at).findLast(
+      (given) => Math.fround(given) === values![at],
+    ) ?? asTyped(values![at]!);
+  const byTime = nounsOf(dataset.record).isLog
+    ? (a: number, b: number): number => times[b]! - times[a]!
+    : () => 0;
   const rows = Array.from(items.keys())
-    .sort((a, b) => (values ? values[b]! - values[a]! : 0) || counts[items[b]!]! - counts[items[a]!]!)
+    .sort(
+      (a, b) =>
+        byTime(a, b) || (values ? values[b]! - values[a]! : 0) || counts[items[b]!]! - counts[items[a]!]!,
+    )
     .slice(start, start + count)
     .map((at) => ({
       ...describe(items[at]!),
-      value: values ? valueOf(items[at]!, values[at]!) : null,
+      value: values ? valueOf(at) : null,
       heldOut: !trained.has(items[at]!),
+      ...(Number.isFinite(times[at]) && { time: times[at] }),
     }));
   return { rows, total: items.length };
 }

@@ -24,7 +24,7 @@ export function requireRatings(
 }
 
 export function splitOf(session: Session, choice: SplitChoice & { earlyStopping?: boolean }): RatingsSplit {
-  session.report({ stage: 'Splitting the ratings' });
+  session.report({ stage: 'Splitting the rows' });
   const split = session.views.split(session.dataset, choice, testDatasetOf(session, choice));
   if (choice.earlyStopping && !split.validation) {
     throw new InputError(

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { attributeSchema, type DatasetKind, type DatasetRecord } from '../../../common/dataset.ts';
 import { isCategory } from '../../../common/datasets/categories.ts';
 import { datasetFilterSchema } from '../../../common/datasets/filter.ts';
+import { EVENTS, nounsOf } from '../../../common/datasets/words.ts';
 import { InputError } from '../../../common/errors.ts';
-import { feedbackOf } from '../../datasets/feedback.ts';
+import { feedbackOf } from '../../../analyses/recommenders/feedback.ts';
 import { filterDataset } from '../../datasets/filter-dataset.ts';
 import { writeSample } from '../../datasets/generate/samples.ts';
 import { profileDataset } from '../../datasets/profile.ts';
@@ -31,11 +32,24 @@ export const datasetCalls = {
   profile: call(ofDataset).both(
     'queries',
     (request, { monitor }) => withDataset(request, (dataset) => profileDataset(dataset, monitor.cancel)),
-    (input, { engine, work }) => engine.remember(`profile ${input.datasetId}`, () => work(input)),
+    (input, { engine, work }) => {
+      const { isLog } = nounsOf(datasetIn(engine.project.contents, input.datasetId));
+      return engine.remember(`profile ${input.datasetId} ${isLog}`, () => work(input));
+    },
   ),
 
   /** Whether a ratings table suits explicit or implicit ALS. */
   advice: call(ofDataset).work('queries', (request) => withDataset(request, feedbackOf)),
+
+  /** Says what a row of a ratings table is, and so whether its values are ratings or counts. */
+  nameRows: call(ofDataset.extend({ event: z.enum(EVENTS) })).answer(({ datasetId, event }, { engine }) => {
+    const { name, words } = datasetIn(engine.project.contents, datasetId);
+    engine.project.editDataset(
+      datasetId,
+      { words: { ...words, event } },
+      { label: `Change what the rows of "${name}" are` },
+    );
+  }),
 
   /** The names of the attributes whose values name groups: by their marks, or else by their data. */
   categories: call(ofDataset.extend({ owner })).work('queries', (request) =>

@@ -1,0 +1,139 @@
+// The sidebar's rows. A sweep is one row that opens out, and a run is told from its fellows by what differs.
+import { differingFields, rankRuns } from '../../electron/analyses/experiments/comparison.ts';
+import { headlineOf, titleOf } from '../../electron/analyses/results.ts';
+import { specOf } from '../../electron/analyses/specs.ts';
+import type { DatasetRecord } from '../../electron/common/dataset.ts';
+import { describeSize } from '../../electron/common/datasets/describe-size.ts';
+import { formatCount, formatQuantity } from '../../electron/common/format.ts';
+import { isActive, type RunRecord, type RunStatus } from '../../electron/common/run.ts';
+import { briefly } from '../describe-run.ts';
+
+export interface TreeRow {
+  key: string;
+  kind: 'dataset' | 'sweep' | 'run';
+  /** What its menu acts on. A sweep has none. */
+  record?: DatasetRecord | RunRecord;
+  datasetId: string;
+  /** The key of the row that it lies under. */
+  parent?: string;
+  level: number;
+  /** Undefined for a row with nothing under it. */
+  isOpen?: boolean;
+  status?: RunStatus;
+  /** Only rows in sight are asked, since a dataset may have thousands. */
+  texts(): { name: string; about: string; figure: string };
+}
+
+/** The sweep that a run belongs to, or whose winner it trains again. */
+export function sweepOf(run: RunRecord, runNamed: (id: string) => RunRecord | undefined): RunRecord['sweep'] {
+  return run.sweep ?? (run.retrains === undefined ? undefined : runNamed(run.retrains)?.sweep);
+}
+
+/** Says of each run how it differs from the others of its analysis, or nothing if it does not. */
+function differences(runs: RunRecord[]): (run: RunRecord) => string {
+  const fields = new Map<string, ReturnType<typeof differingFields>>();
+  return (run) => {
+    const spec = specOf(run);
+    if (!spec) return '';
+    if (!fields.has(run.analysis))
+      fields.set(
+        run.analysis,
+        differingFields(
+          spec,
+          runs.filter(({ analysis }) => analysis === run.analysis),
+        ),
+      );
+    return briefly(spec, fields.get(run.analysis)!, run);
+  };
+}
+
+function runRow(run: RunRecord, parent: string, words: () => [name: string, about: string]): TreeRow {
+  const { id: key, datasetId, status } = run;
+  const texts = (): ReturnType<TreeRow['texts']> => {
+    const [name, about] = words();
+    return { name, about, figure: headlineOf(run) };
+  };
+  return {
+    key,
+    kind: 'run',
+    record: run,
+    datasetId,
+    parent,
+    level: parent === datasetId ? 2 : 3,
+    status,
+    texts,
+  };
+}
+
+function statusOf(runs: RunRecord[]): RunStatus {
+  const order = ['running', 'queued', 'interrupted', 'done', 'failed', 'cancelled'] as const;
+  return order.find((status) => runs.some((run) => run.status === status))!;
+}
+
+/** The winner comes first, and then the others from the best on validation down. */
+function sweepRows(
+  { id, name }: NonNullable<RunRecord['sweep']>,
+  runs: RunRecord[],
+  isOpen: boolean,
+): TreeRow[] {
+  const [tried, winners] = [runs.filter(({ sweep }) => sweep), runs.filter(({ sweep }) => !sweep)];
+  const { datasetId } = runs[0]!;
+  const spec = specOf(runs[0]!);
+  const ranked = (): RunRecord[] => (spec && !runs.some(isActive) ? rankRuns(spec, tried) : tried);
+  const texts = (): ReturnType<TreeRow['texts']> => {
+    const left = tried.filter(isActive).length;
+    const done = left > 0 ? `${formatCount(tried.length - left)} of ` : '';
+    return {
+      name,
+      about: `${spec?.label ?? runs[0]!.analysis}, ${done}${formatQuantity(tried.length, 'run')}`,
+      figure: winners.length === 1 ? headlineOf(winners[0]!) : '',
+    };
+  };
+  const own: TreeRow = {
+    key: id,
+    kind: 'sweep',
+    datasetId,
+    parent: datasetId,
+    level: 2,
+    isOpen,
+    status: statusOf(runs),
+    texts,
+  };
+  if (!isOpen) return [own];
+  const differs = differences(tried);
+  return [
+    own,
+    ...winners.map((run) => runRow(run, id, () => ['Winner', run.name])),
+    ...ranked().map((run) =>
+      runRow(run, id, () => (differs(run) ? [differs(run), run.name] : [run.name, titleOf(run)])),
+    ),
+  ];
+}
+
+/** `runs` are the dataset's, oldest first. A dataset is open, and a sweep is not, unless it is among the `turned`. */
+export function treeRows(dataset: DatasetRecord, runs: RunRecord[], turned: ReadonlySet<string>): TreeRow[] {
+  const { id, name } = dataset;
+  const isOpen = runs.length > 0 ? !turned.has(id) : undefined;
+  const texts = (): ReturnType<TreeRow['texts']> => ({
+    name,
+    about: describeSize(dataset),
+    figure: isOpen === false ? formatCount(runs.length) : '',
+  });
+  const own: TreeRow = { key: id, kind: 'dataset', record: dataset, datasetId: id, level: 1, isOpen, texts };
+  if (!isOpen) return [own];
+
+  const byId = new Map(runs.map((run) => [run.id, run]));
+  const groups = [...Map.groupBy(runs, (run) => sweepOf(run, (other) => byId.get(other))?.id ?? run.id)];
+  const single = groups.flatMap(([key, [run]]) => (key === run!.id ? [run!] : []));
+  const differs = differences(single);
+  const alike = Map.groupBy(single, titleOf);
+  // A title says what was asked, and is enough where no other run has the same.
+  const aboutOf = (run: RunRecord): string =>
+    (alike.get(titleOf(run))!.length > 1 && differs(run)) || titleOf(run);
+  const rows = groups.reverse().flatMap(([key, members]) => {
+    const [first] = members as [RunRecord];
+    if (key === first.id) return runRow(first, id, () => [first.name, aboutOf(first)]);
+    return sweepRows(members.find(({ sweep }) => sweep)!.sweep!, members, turned.has(key));
+  });
+  return [own, ...rows];
+}
