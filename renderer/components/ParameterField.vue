@@ -130,7 +130,8 @@ function type(text: string): void {
       :input-props="{ id, 'aria-describedby': `${id}-help`, 'aria-invalid': !!problem }"
       @update:value="type"
     />
-    <p v-if="problem && !custom" :id="`${id}-help`" class="help small problem" role="alert">
+    <!-- A file that is yet to be chosen is no mistake, and its help says what it must hold. -->
+    <p v-if="problem && !custom && (value !== undefined || field.refersTo !== 'file')" :id="`${id}-help`" class="help small problem" role="alert">
       {{ asSentence(problem) }}
     </p>
     <p v-else :id="`${id}-help`" class="help small muted">{{ field.help }}</p>

@@ -14,7 +14,7 @@ const ROW_HEIGHT = 40;
 const project = useProject();
 const navigation = useNavigation();
 const comparison = useComparison();
-/** The datasets that are folded, and the sweeps that are open. */
+/** The datasets that are folded, and the sweeps and searches that are open. */
 const turned = reactive(new Set<string>());
 const list = ref<VirtualListInst>();
 const menu = shallowRef<MenuAtPoint>();
@@ -22,11 +22,14 @@ const menu = shallowRef<MenuAtPoint>();
 const rows = computed(() =>
   project.datasets.flatMap((dataset) => treeRows(dataset, project.runsOf(dataset.id), turned)),
 );
+/** The last one picked of the models that a search tried. They all show the search. */
+const entrant = shallowRef<TreeRow>();
 /** A sweep's page is its comparison. */
 const selectedKey = computed(() => {
   const { run, dataset, view } = navigation;
   const scope = view.kind === 'dataset' && view.tab === 'compare' && comparison.scopes.get(view.id);
-  return rows.value.find(({ key }) => key === scope)?.key ?? (run ?? dataset)?.id;
+  const inner = run && entrant.value?.parent === run.id ? entrant.value.key : scope;
+  return rows.value.find(({ key }) => key === inner)?.key ?? (run ?? dataset)?.id;
 });
 
 watch(
@@ -51,6 +54,8 @@ const tree = computed(() => ({
 
 function select(row: TreeRow | undefined): void {
   if (!row) return;
+  entrant.value = row.kind === 'entrant' ? row : undefined;
+  if (row.kind === 'entrant') return navigation.show({ kind: 'run', id: row.parent! });
   if (row.kind === 'sweep') return comparison.show(row.datasetId, row.key);
   // From one run to the next the tab stays, which makes them easy to compare.
   const { view, run, dataset } = navigation;
@@ -99,7 +104,7 @@ function onKey(event: KeyboardEvent): unknown {
           :id="`row-${item.key}`"
           :key="`${item.key} ${name}`"
           class="row item"
-          :class="[item.kind, { nested: item.level > 2 }]"
+          :class="[item.kind, { nested: item.level > 2, group: item.level === 2 && item.isOpen !== undefined }]"
           :style="{ height: `${ROW_HEIGHT}px` }"
           role="treeitem"
           :aria-level="item.level"
@@ -110,7 +115,7 @@ function onKey(event: KeyboardEvent): unknown {
         >
           <component
             :is="item.isOpen ? ChevronDown : ChevronRight"
-            v-if="item.kind !== 'run'"
+            v-if="item.kind === 'dataset' || item.isOpen !== undefined"
             :size="14"
             class="muted fold"
             :class="{ unneeded: item.isOpen === undefined }"
@@ -119,7 +124,7 @@ function onKey(event: KeyboardEvent): unknown {
           <RunStatus v-if="item.status" :status="item.status" icon-only />
           <component
             :is="project.dataset(item.key)?.kind === 'graph' ? Waypoints : Table2"
-            v-else
+            v-else-if="item.kind === 'dataset'"
             :size="15"
             class="muted"
           />
@@ -161,7 +166,7 @@ function onKey(event: KeyboardEvent): unknown {
   padding-left: 25px;
 }
 
-.item.sweep {
+.item.group {
   padding-left: 5px;
 }
 
@@ -210,7 +215,11 @@ function onKey(event: KeyboardEvent): unknown {
   font-weight: 400;
 }
 
-:is(.dataset, .sweep) .about {
+.entrant .name {
+  padding-left: 20px;
+}
+
+:is(.dataset, .group) .about {
   padding-left: 41px;
 }
 

@@ -1,17 +1,20 @@
-// The sidebar's rows. A sweep is one row that opens out, and a run is told from its fellows by what differs.
-import { differingFields, rankRuns } from '../../electron/analyses/experiments/comparison.ts';
+// The sidebar's rows. A sweep or a search is one row that opens out, and a run is told from its fellows by what differs.
+import { differingFields, isRepeatField, rankRuns, spreadOf } from '../../electron/analyses/experiments/comparison.ts';
+import { leaderboardOf } from '../../electron/analyses/recommenders/best/results.ts';
+import { BEST } from '../../electron/analyses/recommenders/best/spec.ts';
 import { headlineOf, titleOf } from '../../electron/analyses/results.ts';
 import { specOf } from '../../electron/analyses/specs.ts';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { describeSize } from '../../electron/common/datasets/describe-size.ts';
-import { formatCount, formatQuantity } from '../../electron/common/format.ts';
+import { formatCount, formatDecimal, formatQuantity, phrase } from '../../electron/common/format.ts';
+import type { Field } from '../../electron/common/parameters/fields.ts';
 import { isActive, type RunRecord, type RunStatus } from '../../electron/common/run.ts';
 import { briefly } from '../describe-run.ts';
 
 export interface TreeRow {
   key: string;
-  kind: 'dataset' | 'sweep' | 'run';
-  /** What its menu acts on. A sweep has none. */
+  kind: 'dataset' | 'sweep' | 'run' | 'entrant';
+  /** What its menu acts on. A sweep has none, and nor has a model that a search tried. */
   record?: DatasetRecord | RunRecord;
   datasetId: string;
   /** The key of the row that it lies under. */
@@ -30,8 +33,8 @@ export function sweepOf(run: RunRecord, runNamed: (id: string) => RunRecord | un
 }
 
 /** Says of each run how it differs from the others of its analysis, or nothing if it does not. */
-function differences(runs: RunRecord[]): (run: RunRecord) => string {
-  const fields = new Map<string, ReturnType<typeof differingFields>>();
+function differences(runs: RunRecord[], counts: (field: Field) => boolean = () => true): (run: RunRecord) => string {
+  const fields = new Map<string, Field[]>();
   return (run) => {
     const spec = specOf(run);
     if (!spec) return '';
@@ -43,7 +46,7 @@ function differences(runs: RunRecord[]): (run: RunRecord) => string {
           runs.filter(({ analysis }) => analysis === run.analysis),
         ),
       );
-    return briefly(spec, fields.get(run.analysis)!, run);
+    return briefly(spec, fields.get(run.analysis)!.filter(counts), run);
   };
 }
 
@@ -82,11 +85,12 @@ function sweepRows(
   const ranked = (): RunRecord[] => (spec && !runs.some(isActive) ? rankRuns(spec, tried) : tried);
   const texts = (): ReturnType<TreeRow['texts']> => {
     const left = tried.filter(isActive).length;
+    const mean = spec && spreadOf(winners, spec.metrics.headline)?.mean;
     const done = left > 0 ? `${formatCount(tried.length - left)} of ` : '';
     return {
       name,
       about: `${spec?.label ?? runs[0]!.analysis}, ${done}${formatQuantity(tried.length, 'run')}`,
-      figure: winners.length === 1 ? headlineOf(winners[0]!) : '',
+      figure: winners.length === 1 ? headlineOf(winners[0]!) : mean === undefined ? '' : `mean ${formatDecimal(mean)}`,
     };
   };
   const own: TreeRow = {
@@ -100,17 +104,32 @@ function sweepRows(
     texts,
   };
   if (!isOpen) return [own];
-  const differs = differences(tried);
+  const [tuned, repeated] = [differences(tried, (field) => !isRepeatField(field)), differences(tried, isRepeatField)];
+  const wordsOf = (run: RunRecord, name: string): [string, string] =>
+    name ? [name, phrase(run.name, repeated(run))] : [run.name, repeated(run) || titleOf(run)];
   return [
     own,
-    ...winners.map((run) => runRow(run, id, () => ['Winner', run.name])),
-    ...ranked().map((run) =>
-      runRow(run, id, () => (differs(run) ? [differs(run), run.name] : [run.name, titleOf(run)])),
-    ),
+    ...winners.map((run) => runRow(run, id, () => wordsOf(run, 'Winner'))),
+    ...ranked().map((run) => runRow(run, id, () => wordsOf(run, tuned(run)))),
   ];
 }
 
-/** `runs` are the dataset's, oldest first. A dataset is open, and a sweep is not, unless it is among the `turned`. */
+/** A search opens out into its leaderboard. */
+function withEntrants(row: TreeRow, run: RunRecord, isOpen: boolean): TreeRow[] {
+  const entrants = run.analysis === BEST ? leaderboardOf(run) : [];
+  if (entrants.length === 0) return [row];
+  const rows = (isOpen ? entrants : []).map(({ name, detail, figure }): TreeRow => ({
+    key: `${run.id}-${name.replace(/\W/g, '-')}`,
+    kind: 'entrant',
+    datasetId: run.datasetId,
+    parent: run.id,
+    level: 3,
+    texts: () => ({ name, about: detail, figure: `valid. ${formatDecimal(figure.mean)}` }),
+  }));
+  return [{ ...row, isOpen }, ...rows];
+}
+
+/** `runs` are the dataset's, oldest first. A dataset is open, and a sweep or a search is not, unless it is among the `turned`. */
 export function treeRows(dataset: DatasetRecord, runs: RunRecord[], turned: ReadonlySet<string>): TreeRow[] {
   const { id, name } = dataset;
   const isOpen = runs.length > 0 ? !turned.has(id) : undefined;
@@ -132,7 +151,7 @@ export function treeRows(dataset: DatasetRecord, runs: RunRecord[], turned: Read
     (alike.get(titleOf(run))!.length > 1 && differs(run)) || titleOf(run);
   const rows = groups.reverse().flatMap(([key, members]) => {
     const [first] = members as [RunRecord];
-    if (key === first.id) return runRow(first, id, () => [first.name, aboutOf(first)]);
+    if (key === first.id) return withEntrants(runRow(first, id, () => [first.name, aboutOf(first)]), first, turned.has(key));
     return sweepRows(members.find(({ sweep }) => sweep)!.sweep!, members, turned.has(key));
   });
   return [own, ...rows];

@@ -10,7 +10,7 @@ import type { AnalysisSpec, ComputedTable, ModelSpec } from '../spec.ts';
 import { curveCharts } from './charts/curves.ts';
 import { diagnosticCharts } from './charts/diagnostics.ts';
 import { metricsFor, taskMetrics } from './evaluate/metrics.ts';
-import { describeInterval } from './evaluate/tables.ts';
+import { describeInterval, explainedTables } from './evaluate/tables.ts';
 import { recommenderWarnings } from './evaluate/warnings.ts';
 import { printedRanking, printedRating } from './printed.ts';
 import { describeRestriction, listRequestOf } from './questions/list-request.ts';
@@ -105,7 +105,7 @@ export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const 
           value: formatMetric(metric, metric.of(run)),
           note: describeInterval(run, metric.key),
         })),
-    tables: () => [],
+    tables: (run) => explainedTables(run, model),
     charts: (run) => [...curveCharts(run, model), ...diagnosticCharts(run, task)],
     warnings: (run) => recommenderWarnings(run, model),
     printed: (run) => (task === 'rating' ? printedRating : printedRanking)(run, model, label),

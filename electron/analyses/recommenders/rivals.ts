@@ -23,6 +23,20 @@ export function rivalModels(runs: RunRecord[]): [RecommenderTask, RunRecord[]][]
     .filter(([, rivals]) => new Set(rivals.map(({ analysis }) => analysis)).size > 1);
 }
 
+/** Outside lists that were scored on another dataset, and may be of these runs' own split as it was exported. */
+export function guestsOf(runs: RunRecord[], all: readonly RunRecord[]): RunRecord[] {
+  return all.filter(
+    (guest) =>
+      traitsOf(guest).isOutside &&
+      guest.result &&
+      runs.some(
+        (run) =>
+          run.datasetId !== guest.datasetId &&
+          ['testRows', 'testUsers'].every((count) => run.result?.[count] === guest.result![count]),
+      ),
+  );
+}
+
 /** For each kind of model, its latest winner of a sweep, or its best run on validation, or its latest that has figures. */
 export function champions(runs: RunRecord[]): RunRecord[] {
   return [...new Set(runs.map(({ analysis }) => analysis))].flatMap((name) => {
@@ -43,10 +57,12 @@ export function unlikeTests(runs: RunRecord[]): string[] {
     const parameters = parametersOf(specNamed(run.analysis), run);
     return parameters.get('testDataset') && CUT_PARAMETERS.includes(name) ? undefined : parameters.get(name);
   };
-  return fieldsOf(specNamed(runs[0]!.analysis))
-    .filter(
-      ({ name }) => TEST_PARAMETERS.includes(name) && new Set(runs.map((run) => valueOf(run, name))).size > 1,
-    )
+  const unlike = fieldsOf(specNamed(runs[0]!.analysis)).filter(
+    ({ name }) => TEST_PARAMETERS.includes(name) && new Set(runs.map((run) => valueOf(run, name))).size > 1,
+  );
+  // Another kind of split has other parameters, and naming those would add nothing.
+  return unlike
+    .filter(({ onlyWhen = {} }) => !unlike.some(({ name }) => name in onlyWhen))
     .map(({ title }) => `“${title}”`);
 }
 

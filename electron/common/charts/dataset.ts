@@ -67,10 +67,11 @@ function valueChart(
 ): ChartSpec {
   const rounded = (value: number): string => String(Number(value.toPrecision(12)));
   const brief = (value: number): string => (value >= 1000 ? formatCompact(value) : rounded(value));
+  const grouped = (value: number): string => (Number.isSafeInteger(value) ? formatCount(value) : String(value));
   const label = spanning({ exact: String, linear: rounded, log: brief }[scale]);
   return {
     title: words.title,
-    caption: `From ${least} to ${most}${scale === 'log' ? ', on a log scale' : ''}.`,
+    caption: `From ${grouped(least)} to ${grouped(most)}${scale === 'log' ? ', on a log scale' : ''}.`,
     option: histogram(bins, words, (bin) => (scale === 'log' && bin.from < 0 ? 'Below 0' : label(bin))),
   };
 }

@@ -10,6 +10,8 @@ export interface Reading extends Pick<GraphRecord, 'directed' | 'directionFrom'>
   /** Absent for a graph format. */
   layout?: TableLayout;
   columns: { name?: string; role: Role }[];
+  /** Its values are counts, and not ratings. */
+  isLog?: boolean;
   /** Whether only the start of the file has been seen, so that the rest may yet show a direction. */
   isPreview?: boolean;
 }
@@ -42,7 +44,7 @@ export function describeReading(reading: Reading): string {
     const { name = '' } = columns[at]!;
     if (!layout) return role === 'value' || role === 'time' ? `with ${roleNames[kind][role]}s` : [];
     const part = layout === 'rows' ? name && JSON.stringify(name) : unfoldedParts[name];
-    return `${part || `column ${at + 1}`} ${role === 'from' ? 'is ' : ''}the ${roleNames[kind][role]}`;
+    return `${part || `column ${at + 1}`} ${role === 'from' ? 'is ' : ''}the ${role === 'value' && reading.isLog ? 'count' : roleNames[kind][role]}`;
   });
   if (!columns.some(({ role }) => role === 'value')) roles.push(`with no ${roleNames[kind].value}s`);
   const source = layout ? layoutNouns[layout] : format;

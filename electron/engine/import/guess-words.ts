@@ -4,6 +4,7 @@ import { feedbackOf } from '../../analyses/recommenders/feedback.ts';
 import type { Dataset } from '../../common/dataset.ts';
 import type { Words } from '../../common/datasets/words.ts';
 import type { Reading } from '../../common/import/reading.ts';
+import type { ImportReport } from '../../common/import/report.ts';
 import { wordsOf } from './tables/column-names.ts';
 
 type Signs = [Words['event'], RegExp][];
@@ -51,4 +52,10 @@ export function guessWords(file: string, columns: Reading['columns'], dataset: D
       ),
     ),
   };
+}
+
+/** In a log, a repeat is another event, and replaces nothing. */
+export function speakOfEvents({ findings }: ImportReport): void {
+  for (const finding of findings)
+    if (finding.reason === 'repeated-pair') finding.message = 'the user had the item before; by default such rows add up';
 }

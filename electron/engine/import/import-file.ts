@@ -12,7 +12,7 @@ import { writeNewDataset } from '../project/storage/new-dataset.ts';
 import { StoredDataset } from '../project/storage/stored-dataset.ts';
 import type { Format } from './format.ts';
 import { GraphWriter, MixedGraph } from './graphs/graph-writer.ts';
-import { guessWords } from './guess-words.ts';
+import { guessWords, speakOfEvents } from './guess-words.ts';
 import { planTable, tableReading } from './open-table.ts';
 import { formatOf, kindOfGraphFile } from './registry.ts';
 import { quoted } from './report-builder.ts';
@@ -161,10 +161,11 @@ async function readInto(
       (role) => record[role === 'value' ? 'hasValue' : 'hasTime'],
     );
     const columns = measures.map((role) => ({ role }));
-    report.readAs(describeReading({ ...record, format: format.title, columns, ...table }));
-    const origin = { type: 'file', file: name, format: format.title, bytes: source.bytes.size } as const;
     const words =
       kind === 'ratings' && guessWords(file, table?.columns ?? [], new StoredDataset(folder, record));
+    if (words) speakOfEvents(report.report);
+    report.readAs(describeReading({ ...record, isLog: !!words, format: format.title, columns, ...table }));
+    const origin = { type: 'file', file: name, format: format.title, bytes: source.bytes.size } as const;
     return {
       ...withChoices(record, folder, options),
       ...(words && { words }),

@@ -3,7 +3,7 @@ import { ChartSpline } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed, type Component } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { rivalModels } from '../../../electron/analyses/recommenders/rivals.ts';
+import { guestsOf, rivalModels } from '../../../electron/analyses/recommenders/rivals.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
@@ -44,7 +44,7 @@ const scopes = computed((): Scope[] => {
     const label = `${sweep ? `${sweep}: ${descriptor.label}` : `All ${descriptor.label} runs`} (${formatCount(runs.length)})`;
     return { id, runs, label, props: { descriptor, sweep, scope: id }, view: RunComparison };
   });
-  const ofOneTask = rivalModels(known.value).map(([task, runs]) => {
+  const ofOneTask = rivalModels([...known.value, ...guestsOf(known.value, project.runs)]).map(([task, runs]) => {
     const label = `All ${task} models (${formatCount(runs.length)})`;
     return { id: task, runs, label, props: { task }, view: ModelComparison };
   });

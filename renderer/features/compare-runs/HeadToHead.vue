@@ -38,7 +38,8 @@ const lines = computed(() => {
 <template>
   <section class="card stack tight" aria-label="Is the difference real?" :aria-busy="loading">
     <div class="row wrap">
-      <h2 class="grow">Is the difference real?</h2>
+      <h2>Is the difference real?</h2>
+      <span class="grow muted">On the test rows, user by user</span>
       <template v-for="(label, side) in ['First run', 'Second run']" :key="label">
         <span v-if="side" class="muted">against</span>
         <SelectBox

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
+import { repeatShare } from '../../../electron/analyses/recommenders/best/suggestion.ts';
 import { datasetCharts } from '../../../electron/common/charts/dataset.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { heading, nounsOf } from '../../../electron/common/datasets/words.ts';
@@ -64,8 +65,8 @@ const stats = computed((): Stat[] => {
   ];
   const repeats = {
     label: 'Repeat rate',
-    value: percent(1 - summary.ratings / rows),
-    note: `the ${user} had the ${item} already`,
+    value: percent(repeatShare(dataset)),
+    note: `had the ${item} already`,
   };
   if (isLog) return row.endsWith('count') && rows === summary.ratings ? sizes : [...sizes, repeats];
   return summary.mean === null

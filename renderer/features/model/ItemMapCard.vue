@@ -16,8 +16,6 @@ import IconButton from '../../components/controls/IconButton.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import { palette } from '../../theme.ts';
-import { useProject } from '../../stores/project.ts';
-import { nounsFor } from './describe.ts';
 import { mapChart, REACH, wholeView, type MapChart, type MapView } from './map-chart.ts';
 import { groupsByNumber, groupsByValue, valuesByUse, type ColourGroup } from './map-colours.ts';
 
@@ -29,13 +27,14 @@ const SETTLE_MS = 200;
 /** How far the view reaches on each side of an item that was searched for. */
 const CLOSE_UP = 0.3;
 
-const { map, facets, similar } = defineProps<{
+const { map, facets, similar, counted } = defineProps<{
+  /** What an item's training entries are called. */
+  counted: string;
   map: ItemMap;
   facets: Facet[];
   similar?: SimilarItems;
   height: number;
 }>();
-const counted = nounsFor(useProject().run(runId)!).ofItem;
 const emit = defineEmits<{ pick: [item: Named] }>();
 
 const colourBy = ref(facets.length > 0 ? 0 : BY_RATINGS);

@@ -86,6 +86,7 @@ const columns: Column<ScoredItem>[] = [
       v-else-if="drawn"
       :map="drawn.map"
       :facets="drawn.facets"
+      :counted="nounsFor(run).ofItem"
       :similar="similar"
       :height="height"
       @pick="asked.item = $event"

@@ -46,7 +46,7 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
   const reasons = mainReasons(item, nouns);
   if (reasons.length > 0) return `Because of ${reasons.join(' · ')}`;
   if (!item.explanation?.base || nouns.isLog) return item.about;
-  return 'Because of its general rating, more than any one item of this history';
+  return ['Because of its general rating', item.about].filter(Boolean).join(' · ');
 }
 </script>
 
@@ -93,6 +93,9 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
         </NameCell>
       </template>
     </PagedTable>
+    <p v-if="answer?.wellRatedFrom" class="muted small">
+      Items with at least {{ formatCount(answer.wellRatedFrom) }} ratings come first. Restrict can change that.
+    </p>
     <p v-if="scores.note" class="muted small">{{ scores.note }}</p>
     <p v-if="rows[0]?.explanation" class="muted small">Click a row for the parts that add up to its score.</p>
     <p v-else-if="rows.length > 0 && !answer?.fallback" class="muted small">

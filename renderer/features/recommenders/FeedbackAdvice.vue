@@ -44,7 +44,7 @@ const suggestion = computed(() => {
 <template>
   <!-- It holds its place from the start, so that the form does not jump under the pointer. -->
   <aside
-    v-if="hasRatings && !specNamed(analysis).forRun"
+    v-if="hasRatings && !specNamed(analysis).forRun && !specNamed(analysis).model?.isOutside"
     class="card row readable advice"
     :class="{ urging: suggestion?.urges }"
     aria-label="Suggestion"

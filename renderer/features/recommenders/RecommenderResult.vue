@@ -3,6 +3,7 @@ import { NAlert, NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { hasParameter } from '../../../electron/analyses/experiments/sweep.ts';
 import { curveCharts } from '../../../electron/analyses/recommenders/charts/curves.ts';
+import { describeGain } from '../../../electron/analyses/recommenders/evaluate/tables.ts';
 import { remarksOf } from '../../../electron/analyses/recommenders/printed.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import { traitsOf, hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
@@ -26,6 +27,7 @@ const isExplicit = traits.task === 'rating';
 const stats = computed(() => (isExplicit ? explicitStats : implicitStats)(run));
 const unsound = computed(() => testWarnings(run).join(' '));
 const beaten = computed(() => baselineWarning(run, traits));
+const gain = computed(() => describeGain(run, traits));
 const remarks = computed(() => remarksOf(run, traits));
 const charts = computed(() => curveCharts(run, traits));
 
@@ -45,7 +47,7 @@ function showTab(tab: string): void {
     </div>
   </NAlert>
   <StatTiles :stats="stats" />
-  <p v-if="remarks" class="muted">{{ remarks }}</p>
+  <p v-if="gain || remarks">{{ gain }} <span class="muted">{{ remarks }}</span></p>
   <div v-if="charts.length > 0" class="panels" :class="{ pair: charts.length > 1, even: isExplicit }">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>

@@ -2,7 +2,7 @@
 // A finished recommender's test figures, a table at a time.
 import { NButton } from 'naive-ui';
 import { computed, ref } from 'vue';
-import { describeGain, testTables } from '../../../electron/analyses/recommenders/evaluate/tables.ts';
+import { INTERVAL_ROW, testTables } from '../../../electron/analyses/recommenders/evaluate/tables.ts';
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
@@ -22,11 +22,10 @@ const tables = computed(() =>
 );
 const chosen = ref<string>();
 const table = computed(() => tables.value.find(({ name }) => name === chosen.value) ?? tables.value[0]);
-const gain = computed(() => table.value === tables.value[0] && describeGain(run, traits.value));
 </script>
 
 <template>
-  <div v-if="table" class="stack tight">
+  <div v-if="table" class="stack tight" :class="{ ranged: table.rows[1]?.[0] === INTERVAL_ROW }">
     <div v-if="tables.length > 1" class="row">
       <SegmentedChoice
         :model-value="table.name"
@@ -36,7 +35,6 @@ const gain = computed(() => table.value === tables.value[0] && describeGain(run,
       />
     </div>
     <ResultTable :key="table.name" :table="table" />
-    <p v-if="gain">{{ gain }}</p>
     <div v-if="traits.task === 'rating' && table.name === 'lists'" class="row">
       <p class="grow">
         A model that is trained to rank usually makes far better lists from the same ratings.
@@ -50,3 +48,13 @@ const gain = computed(() => table.value === tables.value[0] && describeGain(run,
     </div>
   </div>
 </template>
+
+<style scoped>
+.ranged :deep(tbody tr:first-child) {
+  font-weight: 600;
+}
+
+.ranged :deep(tbody tr:nth-child(2)) {
+  color: var(--muted);
+}
+</style>

@@ -1,6 +1,6 @@
 import { MarkLineComponent } from 'echarts/components';
 import { use } from 'echarts/core';
-import { hasModel, modelSpecs } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { modelSpecs, taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { defineFeature } from '../../feature.ts';
 import { useProject } from '../../stores/project.ts';
 import FeedbackAdvice from './FeedbackAdvice.vue';
@@ -22,7 +22,7 @@ export default defineFeature({
       title: 'Diagnostics',
       component: RecommenderDiagnostics,
       order: 5,
-      when: (run) => hasModel(run) && !useProject().dataset(run.datasetId)?.location,
+      when: (run) => !!taskOf(run) && run.status === 'done' && !useProject().dataset(run.datasetId)?.location,
     },
   ],
 });

@@ -25,6 +25,7 @@ export const taskMetrics: Record<RecommenderTask, Metrics> = {
     scoreMetric('testRmse', 'Test RMSE', 'lower', true),
     scoreMetric('testMae', 'Test MAE', 'lower'),
     scoreMetric('trainRmse', 'Train RMSE', 'lower', true),
+    scoreMetric('ndcg', 'NDCG of its lists', 'higher'),
   ),
   ranking: tuned(
     baselineOf('popular', 'ndcg', 'Most popular'),
@@ -35,6 +36,9 @@ export const taskMetrics: Record<RecommenderTask, Metrics> = {
     scoreMetric('map', 'Test MAP', 'higher'),
     scoreMetric('hitRate', 'Test hit rate', 'higher'),
     scoreMetric('coverage', 'Coverage', 'higher'),
+    scoreMetric('popularity', 'Popularity', 'lower'),
+    scoreMetric('novelty', 'Novelty', 'higher'),
+    scoreMetric('concentration', 'Concentration', 'lower'),
     { ...scoreMetric('loss', 'Training loss', 'lower', true), format: formatLoss },
   ),
 };

@@ -1,7 +1,7 @@
-// A run's test figures as people read them, the same in the window and in the terminal.
+// A run's test figures as people read them, the same in the window, the terminal and the report.
 import { formatDecimal, formatPercent, formatQuantity } from '../../../common/format.ts';
 import { formatFloat32 } from '../../../common/datasets/profile.ts';
-import { headingOf } from '../../../common/project/result-tables.ts';
+import { headingOf, resultTables } from '../../../common/project/result-tables.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import type { Cell, Row } from '../../../common/table.ts';
 import type { ResultTable } from '../../spec.ts';
@@ -11,6 +11,9 @@ import { LIST_METRICS } from './user-figures.ts';
 import { describeDifference, formatRange } from './verdict.ts';
 
 type Result = Partial<Omit<ExplicitResult, 'baselines'> & Omit<ImplicitResult, 'baselines'>>;
+
+const NEW_USERS = 'A new user has no training rows, and is scored on the list that they would be given. The other figures are of the trained users.';
+export const INTERVAL_ROW = '95% interval';
 
 const baselineTitles: Record<string, string> = {
   popular: 'Most popular',
@@ -51,7 +54,7 @@ function table(name: string, title: string, headings: string[], rows: Row[], not
 function intervalRows({ intervals }: Result, keys: readonly string[]): Row[] {
   const range = (key: string): Cell =>
     intervals?.[key] ? formatRange(intervals[key]).replace(' to ', '–') : null;
-  return intervals?.[keys[0]!] ? [['95% interval', ...keys.map(range)]] : [];
+  return intervals?.[keys[0]!] ? [[INTERVAL_ROW, ...keys.map(range)]] : [];
 }
 
 /** What a table calls the run, and a baseline. */
@@ -132,7 +135,7 @@ function listTables(
           cohort('new user', byCohort.cold.users, byCohort.cold),
           [`All ${formatQuantity(byCohort.all.users, 'user')}`, ...accuracy(byCohort.all)],
         ],
-        'A new user has no training rows, and is scored on the list that they would be given. The other figures are of the trained users.',
+        NEW_USERS,
       ),
     typeof result.ndcg === 'number' &&
       table(
@@ -168,4 +171,15 @@ export function describeGain(run: RunRecord, { task, isBaseline }: Partial<Model
       `the baseline “${baselineTitle(name!)}”`,
     ])
   );
+}
+
+/** The result's own tables that need a word of explanation, for the report and the exports. */
+export function explainedTables(run: RunRecord, traits: Partial<ModelTraits>): ResultTable[] {
+  const words: Record<string, Partial<ResultTable>> = {
+    intervals: { title: '95% intervals, over the users' },
+    'against-baselines': { title: 'Its figure less each baseline’s, paired by user', note: describeGain(run, traits) },
+    'at-k': { title: 'By list length', note: run.result!.listUsers ? describeRatedLists(run.result!) : undefined },
+    'by-cohort': { title: 'New users, and all users', note: NEW_USERS },
+  };
+  return resultTables(run).flatMap((one) => (one.name in words ? { ...one, ...words[one.name] } : []));
 }

@@ -11,7 +11,7 @@ const parameters = withSplitRules(
   z
     .strictObject({
       lists: parameter(z.string().min(1), {
-        title: 'Lists',
+        title: 'File of lists',
         help: 'A table with the columns user, item and rank, or score in place of rank. It must be made without the test rows.',
         refersTo: 'file',
       }),
@@ -56,7 +56,7 @@ export const outsideLists = defineModel({
   name: 'evaluate',
   label: 'Outside lists',
   summary: 'Score lists that were made elsewhere, as any ranking run is scored',
-  order: 49,
+  order: 990,
   parameters,
   result: implicitResultSchema.extend(readingSchema.shape),
   title: ({ lists, top }) => `Top ${top} from ${lists.split(/[\\/]/).at(-1)!}`,

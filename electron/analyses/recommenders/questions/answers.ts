@@ -103,6 +103,8 @@ export interface Recommendations {
   fallback?: FallbackReason;
   /** The fallback is the trending items instead, each scored by its trend. */
   trending?: true;
+  /** In a rating model's default list, items with fewer ratings than this come only after all the others. */
+  wellRatedFrom?: number;
 }
 
 export function fallbackTitle({ trending }: Recommendations): string {

@@ -13,10 +13,9 @@ import {
 } from '../model.ts';
 import { popularModel } from '../models/popular/model.ts';
 import { MAX_LIST_LENGTH } from '../traits.ts';
-import { wellRatedFrom } from '../well-rated.ts';
 import type { FallbackReason, ListRequest } from './answers.ts';
 import { longList } from './rank.ts';
-import { allowedItems } from './restriction.ts';
+import { allowedItems, wellRatedFor } from './restriction.ts';
 import type { TrainedModel } from './trained-model.ts';
 
 /** The lists of some users. Each has `length` places, of which the last hold −1 if items run out. */
@@ -86,10 +85,7 @@ export async function listMaker(
   const allowed = (await allowedItems(trained, restriction)).slice();
   const known = new Uint8Array(itemCounts.map(Math.sign));
   if (seen instanceof Int32Array) for (const item of seen) allowed[item] = known[item] = 0;
-  // Whoever sets a least number of ratings, or names the items, has chosen among the little-known ones.
-  const isOwnChoice = restriction?.minRatings !== undefined || restriction?.allow !== undefined;
-  const least =
-    trained.ranks || isOwnChoice ? 1 : await trained.resident('well rated', () => wellRatedFrom(itemCounts));
+  const least = await wellRatedFor(trained, restriction);
   const candidates = known.map((flag, item) => (itemCounts[item]! >= least ? flag & allowed[item]! : 0));
   const isRestricted = candidates.some((flag, item) => flag !== known[item]);
 

@@ -12,6 +12,7 @@ import type {
 import { listMaker, type UserLists } from './lists.ts';
 import { describer, findUser, requireItem } from './lookup.ts';
 import { listsOf, type Ranked } from './rank.ts';
+import { wellRatedFor } from './restriction.ts';
 import type { TrainedModel } from './trained-model.ts';
 
 const REASONS = 5;
@@ -63,8 +64,9 @@ async function listFor(
         ? { untrained: true }
         : explainer && { explanation: await explanationOf(describe, explainer, one) }),
     });
+  const wellRatedFrom = fallback ? 1 : await wellRatedFor(model, request.restriction);
   const isTrending = fallback && (await model.load()).fallbackScores;
-  return { items, ...(fallback && { fallback }), ...(isTrending && { trending: true }) };
+  return { items, ...(fallback && { fallback }), ...(isTrending && { trending: true }), ...(wellRatedFrom > 1 && { wellRatedFrom }) };
 }
 
 /** A user's best items. Those that they have in the dataset, held out or not, count as seen. */

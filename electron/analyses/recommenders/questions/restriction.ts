@@ -1,6 +1,7 @@
 import { sieveOf } from '../../../common/conditions/evaluate.ts';
 import { parseCondition } from '../../../common/conditions/grammar.ts';
 import { openStoredColumn, storedColumns } from '../../../common/datasets/table-columns.ts';
+import { wellRatedFrom } from '../well-rated.ts';
 import type { Restriction } from './answers.ts';
 import { requireItem } from './lookup.ts';
 import type { TrainedModel } from './trained-model.ts';
@@ -30,4 +31,11 @@ export function allowedItems(model: TrainedModel, restriction: Restriction = {})
     return allowed;
   };
   return model.resident('allowed items', build, restriction);
+}
+
+/** The ratings that an item needs to be ranked by the model. Whoever sets that, or names the items, has chosen already. */
+export async function wellRatedFor(model: TrainedModel, { minRatings, allow }: Restriction = {}): Promise<number> {
+  if (model.ranks || minRatings !== undefined || allow !== undefined) return 1;
+  const counts = await model.counts('items');
+  return model.resident('well rated', () => wellRatedFrom(counts));
 }

@@ -16,7 +16,7 @@ export const splitParameters = {
   }),
   split: parameter(z.enum(['random', 'user', 'time', 'last', 'folds']).default('random'), {
     title: 'Split',
-    help: 'Which ratings are held out. Splitting by time is the closest to real use, and the hardest.',
+    help: 'Which rows are held out. Splitting by time is the closest to real use, and the hardest.',
     choices: {
       random: 'At random',
       user: 'A share of each user’s',
@@ -27,12 +27,12 @@ export const splitParameters = {
   }),
   testFraction: parameter(z.number().min(0).max(0.9).default(0.2), {
     title: 'Test share',
-    help: 'The share of the ratings held out for testing. With 0, all of them are trained on.',
+    help: 'The share of the rows held out for testing. With 0, all of them are trained on.',
     onlyWhen: { testDataset: undefined, split: ['random', 'user', 'time'] },
   }),
   folds: parameter(z.int().min(2).max(100).default(5), {
     title: 'Folds',
-    help: 'How many parts the ratings are dealt into.',
+    help: 'How many parts the rows are dealt into.',
     onlyWhen: { testDataset: undefined, split: 'folds' },
   }),
   fold: parameter(z.int().min(1).max(100).default(1), {
@@ -42,7 +42,7 @@ export const splitParameters = {
   }),
   validationFraction: parameter(z.number().min(0).max(0.9).default(0), {
     title: 'Validation share',
-    help: `The share of the training ratings set aside for tuning. Stopping early takes ${EARLY_STOPPING_SHARE} if this is 0.`,
+    help: `The share of the training rows set aside for tuning. Stopping early takes ${EARLY_STOPPING_SHARE} if this is 0.`,
     advanced: true,
   }),
 };
