@@ -131,7 +131,12 @@ function type(text: string): void {
       @update:value="type"
     />
     <!-- A file that is yet to be chosen is no mistake, and its help says what it must hold. -->
-    <p v-if="problem && !custom && (value !== undefined || field.refersTo !== 'file')" :id="`${id}-help`" class="help small problem" role="alert">
+    <p
+      v-if="problem && !custom && (value !== undefined || field.refersTo !== 'file')"
+      :id="`${id}-help`"
+      class="help small problem"
+      role="alert"
+    >
       {{ asSentence(problem) }}
     </p>
     <p v-else :id="`${id}-help`" class="help small muted">{{ field.help }}</p>

@@ -104,7 +104,10 @@ function onKey(event: KeyboardEvent): unknown {
           :id="`row-${item.key}`"
           :key="`${item.key} ${name}`"
           class="row item"
-          :class="[item.kind, { nested: item.level > 2, group: item.level === 2 && item.isOpen !== undefined }]"
+          :class="[
+            item.kind,
+            { nested: item.level > 2, group: item.level === 2 && item.isOpen !== undefined },
+          ]"
           :style="{ height: `${ROW_HEIGHT}px` }"
           role="treeitem"
           :aria-level="item.level"

@@ -1,5 +1,10 @@
 // The sidebar's rows. A sweep or a search is one row that opens out, and a run is told from its fellows by what differs.
-import { differingFields, isRepeatField, rankRuns, spreadOf } from '../../electron/analyses/experiments/comparison.ts';
+import {
+  differingFields,
+  isRepeatField,
+  rankRuns,
+  spreadOf,
+} from '../../electron/analyses/experiments/comparison.ts';
 import { leaderboardOf } from '../../electron/analyses/recommenders/best/results.ts';
 import { BEST } from '../../electron/analyses/recommenders/best/spec.ts';
 import { headlineOf, titleOf } from '../../electron/analyses/results.ts';
@@ -33,7 +38,10 @@ export function sweepOf(run: RunRecord, runNamed: (id: string) => RunRecord | un
 }
 
 /** Says of each run how it differs from the others of its analysis, or nothing if it does not. */
-function differences(runs: RunRecord[], counts: (field: Field) => boolean = () => true): (run: RunRecord) => string {
+function differences(
+  runs: RunRecord[],
+  counts: (field: Field) => boolean = () => true,
+): (run: RunRecord) => string {
   const fields = new Map<string, Field[]>();
   return (run) => {
     const spec = specOf(run);
@@ -90,7 +98,12 @@ function sweepRows(
     return {
       name,
       about: `${spec?.label ?? runs[0]!.analysis}, ${done}${formatQuantity(tried.length, 'run')}`,
-      figure: winners.length === 1 ? headlineOf(winners[0]!) : mean === undefined ? '' : `mean ${formatDecimal(mean)}`,
+      figure:
+        winners.length === 1
+          ? headlineOf(winners[0]!)
+          : mean === undefined
+            ? ''
+            : `mean ${formatDecimal(mean)}`,
     };
   };
   const own: TreeRow = {
@@ -104,7 +117,10 @@ function sweepRows(
     texts,
   };
   if (!isOpen) return [own];
-  const [tuned, repeated] = [differences(tried, (field) => !isRepeatField(field)), differences(tried, isRepeatField)];
+  const [tuned, repeated] = [
+    differences(tried, (field) => !isRepeatField(field)),
+    differences(tried, isRepeatField),
+  ];
   const wordsOf = (run: RunRecord, name: string): [string, string] =>
     name ? [name, phrase(run.name, repeated(run))] : [run.name, repeated(run) || titleOf(run)];
   return [
@@ -151,7 +167,12 @@ export function treeRows(dataset: DatasetRecord, runs: RunRecord[], turned: Read
     (alike.get(titleOf(run))!.length > 1 && differs(run)) || titleOf(run);
   const rows = groups.reverse().flatMap(([key, members]) => {
     const [first] = members as [RunRecord];
-    if (key === first.id) return withEntrants(runRow(first, id, () => [first.name, aboutOf(first)]), first, turned.has(key));
+    if (key === first.id)
+      return withEntrants(
+        runRow(first, id, () => [first.name, aboutOf(first)]),
+        first,
+        turned.has(key),
+      );
     return sweepRows(members.find(({ sweep }) => sweep)!.sweep!, members, turned.has(key));
   });
   return [own, ...rows];

@@ -70,8 +70,10 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
 
   await app.button('New run').click();
   await app.openTab('ALS');
-  await expect(page.getByLabel('Suggestion')).toContainText(/suits implicit ALS.*no value column/);
-  await app.button('Use implicit ALS').click();
+  await expect(page.getByLabel('Suggestion')).toContainText(/suits lists.*no value column/);
+  await app.button('Make lists instead').click();
+  await expect(page.getByRole('form', { name: 'EASE' })).toBeVisible();
+  await app.openTab('Implicit ALS');
   await fill(app, 'Factors', '3');
   await fill(app, 'Iterations', '4');
   await app.button('Sweep…').click();
@@ -139,11 +141,17 @@ test('follows the suggestion, sweeps, compares, and looks up a user in the best 
   await expect(page.getByRole('textbox', { name: 'Regularisation (λ)' })).toHaveValue('0.1');
 
   const curves = page.getByRole('figure', { name: 'Ranking by iteration' });
-  await app.row('Implicit ALS 18').click();
+  await app.row('Sweep 1').click();
+  await page.getByRole('tree').press('ArrowRight');
+  await page.getByRole('treeitem').filter({ hasText: 'valid.' }).first().click();
   await expect(curves).toContainText('Validation NDCG');
   await app.button('Compare').click();
   await best.getByRole('button').click();
-  await expect(app.tableRows('Beside the baselines')).toHaveText([/This model/, /Most popular/]);
+  await expect(app.tableRows('Beside the baselines')).toHaveText([
+    /This model/,
+    /95% interval/,
+    /Most popular/,
+  ]);
   // The winner is trained again with the validation rows put back.
   await expect(curves).toContainText('Most popular NDCG');
   await expect(curves).not.toContainText('Validation NDCG');
@@ -180,6 +188,8 @@ test('the queue cancels one run or a sweep, and a failed sweep says why', async 
   await app.button('Queue').click();
   await app.button('Cancel ALS 3').click();
   await expect(app.tableRows('Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/]);
+  await app.row('Sweep 1').click();
+  await page.getByRole('tree').press('ArrowRight');
   await app.row('ALS 3').click();
   await app.button('Resume').click();
   await app.button('Queue').click();

@@ -57,7 +57,7 @@ test('a model without factors or a curve is trained, questioned, swept and compa
   await expect(page.getByRole('figure', { name: 'Test NDCG by iteration' })).toBeVisible();
 
   await app.row('Most popular 1').click();
-  await expect(app.tableRows('Beside the baselines')).toHaveCount(1);
+  await expect(app.tableRows('Beside the baselines')).toHaveText([/This model/, /95% interval/]);
   await expect(tab('Items')).toHaveCount(0);
 
   await app.row('Item neighbours 1').click({ button: 'right' });

@@ -82,7 +82,9 @@ function answerWith(
       `Many of these items have fewer than ${FEW_RATINGS} ${plural(nouns.ofItem)}. --min-ratings leaves such items out.`,
     );
   if (result.wellRatedFrom && !session.flags.json)
-    session.notice(`Items with at least ${result.wellRatedFrom} ratings come first. --min-ratings 0 ranks every item.`);
+    session.notice(
+      `Items with at least ${result.wellRatedFrom} ratings come first. --min-ratings 0 ranks every item.`,
+    );
   if (!fallback) return { result, text: formatItems(`For ${whom}, by ${run.name}`, items, nouns, 'Score') };
   const title = `${fallbackTitle(result)} ${fallbackCauses[fallback]}.`;
   if (session.flags.json) session.notice(title);

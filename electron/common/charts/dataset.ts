@@ -67,7 +67,8 @@ function valueChart(
 ): ChartSpec {
   const rounded = (value: number): string => String(Number(value.toPrecision(12)));
   const brief = (value: number): string => (value >= 1000 ? formatCompact(value) : rounded(value));
-  const grouped = (value: number): string => (Number.isSafeInteger(value) ? formatCount(value) : String(value));
+  const grouped = (value: number): string =>
+    Number.isSafeInteger(value) ? formatCount(value) : String(value);
   const label = spanning({ exact: String, linear: rounded, log: brief }[scale]);
   return {
     title: words.title,

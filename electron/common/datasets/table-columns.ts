@@ -10,6 +10,7 @@ import {
 import { InputError } from '../errors.ts';
 import { capitalised } from '../format.ts';
 import { roleNames } from '../import/preview.ts';
+import { nounsOf } from './words.ts';
 
 /** What a table has one line for. */
 export type TableOwner = AttributeRecord['owner'];
@@ -41,6 +42,12 @@ export function namingKeys(record: DatasetRecord, of: TableOwner): string[] {
   return ENDS.flatMap((end, side) => namingKeys(record, domains[side]!).map((key) => `${end}/${key}`));
 }
 
+/** Conditions and exports call it a rating, whatever the screens do. */
+function valueColumn(record: DatasetRecord): ColumnInfo {
+  const own = column('value', capitalised(roleNames[record.kind].value), 'number');
+  return record.kind === 'graph' ? own : { ...own, title: nounsOf(record).value };
+}
+
 export function storedColumns(record: DatasetRecord, of: TableOwner): ColumnInfo[] {
   const { kind, hasValue, hasTime, plainTimes } = record;
   const domains = endpointDomains(kind);
@@ -57,7 +64,7 @@ export function storedColumns(record: DatasetRecord, of: TableOwner): ColumnInfo
   });
   return [
     ...ofEnds.filter(({ minor }) => !minor),
-    ...(hasValue ? [column('value', capitalised(roleNames[kind].value), 'number')] : []),
+    ...(hasValue ? [valueColumn(record)] : []),
     ...(hasTime ? [{ ...column('time', 'Time', 'number'), isMoment: !plainTimes }] : []),
     ...attributeColumns(record, 'rows'),
     ...ofEnds.filter(({ minor }) => minor),

@@ -55,7 +55,7 @@ function withoutStrays(times: HostArray<'float64'>, whole: Span): Span {
   };
 }
 
-/** Undefined when all the rows fall in one bin. */
+/** Undefined for times that span centuries. */
 export function activityOf(
   times: HostArray<'float64'>,
   whole: Span,
@@ -68,7 +68,6 @@ export function activityOf(
   const edges = [step.startOf(span.first)];
   while (edges.at(-1)! <= span.last && edges.length <= 2 * MOST_BINS)
     edges.push(step.startOf(edges.at(-1)! + 1.5 * step.length));
-  if (edges.length < 3) return undefined;
   const counts = new Float64Array(edges.length - 1);
   const [start, end] = [edges[0]!, edges.at(-1)!];
   for (const [chunk] of chunksOf(times, cancel)) {

@@ -69,7 +69,7 @@ export function rowsTable(dataset: Dataset, lines?: Int32Array): StreamedTable {
   const columns = storedColumns(dataset.record, 'rows')
     .filter(({ end }) => !end)
     .map((info) => {
-      const name = info.key.startsWith('attribute/') ? info.title : info.title.toLowerCase();
+      const name = info.key.startsWith('attribute/') ? info.title : info.fullTitle.toLowerCase();
       return exportedColumn(name, openStoredColumn(dataset, 'rows', info), lines, dataset.record.rows);
     });
   return tableOfColumns(columns, lines?.length ?? dataset.record.rows);

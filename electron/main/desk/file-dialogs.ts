@@ -175,7 +175,7 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
             return;
           }
           // A saved project keeps only the file's name.
-          const [found] = await dialogs.open({ title: `Find ${file}, which this run starts from` });
+          const [found] = await dialogs.open({ title: `Find ${file}, which this run reads` });
           if (found === undefined) return;
           files[key] = found;
         }

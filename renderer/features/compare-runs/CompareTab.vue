@@ -44,10 +44,12 @@ const scopes = computed((): Scope[] => {
     const label = `${sweep ? `${sweep}: ${descriptor.label}` : `All ${descriptor.label} runs`} (${formatCount(runs.length)})`;
     return { id, runs, label, props: { descriptor, sweep, scope: id }, view: RunComparison };
   });
-  const ofOneTask = rivalModels([...known.value, ...guestsOf(known.value, project.runs)]).map(([task, runs]) => {
-    const label = `All ${task} models (${formatCount(runs.length)})`;
-    return { id: task, runs, label, props: { task }, view: ModelComparison };
-  });
+  const ofOneTask = rivalModels([...known.value, ...guestsOf(known.value, project.runs)]).map(
+    ([task, runs]) => {
+      const label = `All ${task} models (${formatCount(runs.length)})`;
+      return { id: task, runs, label, props: { task }, view: ModelComparison };
+    },
+  );
   return [...ofOneKind, ...ofOneTask];
 });
 const scope = computed(() => {

@@ -41,7 +41,9 @@ const { all, headline, baseline } = taskMetrics[task];
 /** Each model has a loss of its own. */
 const offered = all.filter(({ key, hasCurve }) => hasCurve && key !== 'loss');
 const metric = computed(() => offered.find(({ key }) => key === arrangement.metric) ?? headline);
-const caveat = computed(() => testCaveat(runs.value.filter(({ result, datasetId }) => result && datasetId === liveRuns[0]!.datasetId)));
+const caveat = computed(() =>
+  testCaveat(runs.value.filter(({ result, datasetId }) => result && datasetId === liveRuns[0]!.datasetId)),
+);
 
 const curves = computed(() =>
   overlaidCurves(

@@ -94,7 +94,8 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
       </template>
     </PagedTable>
     <p v-if="answer?.wellRatedFrom" class="muted small">
-      Items with at least {{ formatCount(answer.wellRatedFrom) }} ratings come first. Restrict can change that.
+      Items with at least {{ formatCount(answer.wellRatedFrom) }} ratings come first. Restrict can change
+      that.
     </p>
     <p v-if="scores.note" class="muted small">{{ scores.note }}</p>
     <p v-if="rows[0]?.explanation" class="muted small">Click a row for the parts that add up to its score.</p>

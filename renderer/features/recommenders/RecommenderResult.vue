@@ -47,7 +47,9 @@ function showTab(tab: string): void {
     </div>
   </NAlert>
   <StatTiles :stats="stats" />
-  <p v-if="gain || remarks">{{ gain }} <span class="muted">{{ remarks }}</span></p>
+  <p v-if="gain || remarks">
+    {{ gain }} <span class="muted">{{ remarks }}</span>
+  </p>
   <div v-if="charts.length > 0" class="panels" :class="{ pair: charts.length > 1, even: isExplicit }">
     <ChartCard v-for="spec in charts" :key="spec.title" :spec="spec" :height="isExplicit ? 228 : 258" />
   </div>

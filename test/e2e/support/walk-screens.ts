@@ -89,10 +89,15 @@ export async function walkScreens(app, write, visit) {
   await app.request('dataset.addSamples');
   const ids = {};
   for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
+  await app.answer('open', write('lists.csv', 'user,item,rank\n1,1,1\n'));
+  const own = {
+    ...parameters,
+    evaluate: { lists: (await app.request('runs.chooseFile', { title: '' })).value },
+  };
   const runs = [];
   for (const { name: analysis, datasetKind } of [...specs, specs.find(({ name }) => name === 'als')]) {
     const datasetId = ids[datasetKind];
-    const given = runs.length < specs.length ? parameters[analysis] : { factors: 4 };
+    const given = runs.length < specs.length ? own[analysis] : { factors: 4 };
     const request = { datasetId, analysis, parameters: given ?? {}, choice: { backend: 'cpu' } };
     const { value, failure } = await app.request('runs.start', [request]);
     expect(failure).toBeUndefined();

@@ -78,7 +78,7 @@ describe('answers', () => {
       coldRows: 1,
     });
     expect((await weft('als', train, '--test', train, '--min-value', 3, '--json')).stderr).toMatch(
-      /filters apply to the training data only[^]*not measured fairly: the pairs of 1 held-out row /,
+      /filters apply to the training data only[^]*The test data repeats 1 pair /,
     );
   });
 

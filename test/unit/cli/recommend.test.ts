@@ -170,3 +170,30 @@ describe('weft recommend', { timeout: 60_000 }, () => {
     });
   });
 });
+
+describe('weft evaluate and weft compare', { timeout: 60_000 }, () => {
+  it('find a model’s own lists, made again from its exported split, the same as the model', async () => {
+    const [study, train, test, lists] = ['study.weft', 'train.csv', 'test.xlsx', 'lists.parquet'].map(at);
+    copyFileSync(project, study);
+    await weftResult('export', study, '--what', 'train-rows', '--out', train);
+    await weftResult('export', study, '--what', 'test-rows', '--out', test);
+    const given = [train, '--test', test, '--top', 5, '--project', study];
+    const { ndcg } = await weftResult('als', '--implicit', '--factors', 3, ...given);
+    await weftResult('recommend', study, '--all', '--out', lists);
+    expect((await weftResult('evaluate', ...given, '--lists', lists)).ndcg).toBeCloseTo(ndcg, 9);
+    expect(await weftResult('compare', study, '--runs', 'Outside lists 1, Implicit ALS 2')).toMatchObject({
+      metric: 'ndcg',
+      difference: { mean: 0, low: 0, high: 0 },
+    });
+    const { stdout } = await weft('compare', study, '--runs', 'Outside lists 1,Implicit ALS 1');
+    expect(stdout).toMatch(/\nDifference +[+−]0\.\d{4} +[+−]0\.\d{4} to /);
+  });
+
+  it('refuse a run from a format-1 project, which has no figures for each user', async () => {
+    const { status, stderr } = await weft('compare', 'test/fixtures/version-1.weft', '--runs', 'ALS 1,ALS 1');
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringMatching(/ALS 1 has no figures for each user.*Run it again/),
+    ]);
+  });
+});

@@ -60,7 +60,9 @@ describe('values', () => {
   });
 
   it('are summed up as given when some ratings are replaced', async () => {
-    const ratings = await record(write('user,item,rating\na,x,3\na,x,250000.01\nb,x,20000001\n'));
+    const ratings = await record(
+      write('user,item,rating\na,x,3\na,x,250000.01\nb,x,20000001\nc,x,20000001\nd,x,20000001\n'),
+    );
     const { values } = read(ratings, (stored) => profileDataset(stored, quietMonitor().cancel));
     expect([values.least, values.most]).toEqual([250_000.01, 20_000_001]);
   });

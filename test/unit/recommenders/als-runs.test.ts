@@ -2,7 +2,11 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { traitsOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { splitOf } from '../../../electron/analyses/recommenders/split/split.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
-import { baselineWarning, testWarnings } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
+import {
+  baselineWarning,
+  leakWarning,
+  testWarnings,
+} from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import { Workspace } from '../../../electron/engine/runs/workspace.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
@@ -27,7 +31,7 @@ function partsOf(dataset, run) {
 }
 
 describe('leaked rows', () => {
-  it('are none in a test table, whose pairs that the training table has too are left out', async () => {
+  it('are the test pairs that the training table has too, which are left out if there are others', async () => {
     const dataset = sandbox.addRatings(grid.slice(0, 100));
     for (const analysis of ['als', 'star-gcn']) {
       const size = analysis === 'als' ? small : { epochs: 1 };
@@ -36,7 +40,7 @@ describe('leaked rows', () => {
       const [fair, unfair] = [await tested(grid.slice(100)), await tested(grid.slice(93).reverse())];
       const { testRows, testRmse } = fair.result;
       expect(unfair.result).toMatchObject({
-        leakedRows: 0,
+        leakedRows: 7,
         repeatRows: 7,
         testRows,
         testRmse: expect.closeTo(testRmse, 6),

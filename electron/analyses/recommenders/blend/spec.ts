@@ -136,7 +136,7 @@ export function defineBlend<P extends z.ZodObject, const Name extends string>(
       forRun,
       obstacle: (dataset, parameters) =>
         (taskOf(parameters) === task ? single : forRun({ parameters })).obstacle?.(dataset, parameters),
-      tables: (done) => searchTables(done, task),
+      tables: (done) => [...searchTables(done, task), ...single.tables(done)],
       charts: (done) => [costChart(done, task), ...single.charts(done)],
       warnings: (done) =>
         [cutShortWarning(done) ?? [], fewValidatedWarning(done) ?? [], single.warnings(done)].flat(),

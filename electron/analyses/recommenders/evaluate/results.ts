@@ -44,7 +44,7 @@ export type HitGroup = z.infer<typeof hitGroupSchema>;
 const trainingFields = {
   /** Test rows whose user or item has no training rating. */
   coldRows: z.int(),
-  /** Held-out rows whose pair was trained on after all, by a run that this one started from. */
+  /** Held-out rows whose pair was trained on after all. Of ratings, those among `repeatRows` were left out. */
   leakedRows: z.int().optional(),
   /** Held-out pairs that the user already had. They are among the test rows only if lists may hold seen items. */
   repeatRows: z.int().optional(),

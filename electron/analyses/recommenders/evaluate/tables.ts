@@ -12,7 +12,8 @@ import { describeDifference, formatRange } from './verdict.ts';
 
 type Result = Partial<Omit<ExplicitResult, 'baselines'> & Omit<ImplicitResult, 'baselines'>>;
 
-const NEW_USERS = 'A new user has no training rows, and is scored on the list that they would be given. The other figures are of the trained users.';
+const NEW_USERS =
+  'A new user has no training rows, and is scored on the list that they would be given. The other figures are of the trained users.';
 export const INTERVAL_ROW = '95% interval';
 
 const baselineTitles: Record<string, string> = {
@@ -177,8 +178,14 @@ export function describeGain(run: RunRecord, { task, isBaseline }: Partial<Model
 export function explainedTables(run: RunRecord, traits: Partial<ModelTraits>): ResultTable[] {
   const words: Record<string, Partial<ResultTable>> = {
     intervals: { title: '95% intervals, over the users' },
-    'against-baselines': { title: 'Its figure less each baseline’s, paired by user', note: describeGain(run, traits) },
-    'at-k': { title: 'By list length', note: run.result!.listUsers ? describeRatedLists(run.result!) : undefined },
+    'against-baselines': {
+      title: 'Its figure less each baseline’s, paired by user',
+      note: describeGain(run, traits),
+    },
+    'at-k': {
+      title: 'By list length',
+      note: run.result!.listUsers ? describeRatedLists(run.result!) : undefined,
+    },
     'by-cohort': { title: 'New users, and all users', note: NEW_USERS },
   };
   return resultTables(run).flatMap((one) => (one.name in words ? { ...one, ...words[one.name] } : []));

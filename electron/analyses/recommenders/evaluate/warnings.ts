@@ -11,30 +11,37 @@ const LEAST_GAIN = 0.002;
 /** With fewer, the 95% interval of a usual NDCG is wider than a quarter of it on each side. */
 export const FEW_USERS = 50;
 
+/** The rows of a test table of ratings that were left out, because their pairs were trained on. */
+function sharedRatings({ result }: RunRecord): number {
+  return result && 'trainRmse' in result ? Number(result.repeatRows ?? 0) : 0;
+}
+
 /** Says why a recommender's held-out figures cannot be trusted, if they cannot. */
-export function leakWarning({ name, parameters, result }: RunRecord): string | undefined {
-  const rows = result?.leakedRows;
-  if (typeof rows !== 'number' || rows === 0) return undefined;
+export function leakWarning(run: RunRecord): string | undefined {
+  const { name, parameters, result } = run;
+  const rows = Number(result?.leakedRows ?? 0) - sharedRatings(run);
+  if (rows === 0) return undefined;
   const causes = [
-    // A run that counts its repeats has left them out.
-    parameters.testDataset !== undefined &&
-      result!.repeatRows === undefined &&
-      'in both the training and the test data',
+    parameters.testDataset !== undefined && !sharedRatings(run) && 'in both the training and the test data',
     parameters.startFrom !== undefined && 'trained on by the run that it started from',
   ];
   return `${name} is not measured fairly: the pairs of ${formatQuantity(rows, 'held-out row')} were ${causes.filter(Boolean).join(', or ')}.`;
 }
 
 /** Two tables of ratings that share pairs were probably not meant to. */
-export function overlapWarning({ result }: RunRecord): string | undefined {
-  if (!result?.repeatRows || !('trainRmse' in result)) return undefined;
-  const fate = result.testRows ? 'They are left out of the test' : 'That leaves nothing to test on';
-  return `The test data repeats ${formatQuantity(Number(result.repeatRows), 'pair')} of the training data. ${fate}.`;
+function overlapWarning(run: RunRecord): string | undefined {
+  if (!sharedRatings(run)) return undefined;
+  return `The test data repeats ${formatQuantity(sharedRatings(run), 'pair')} of the training data. Such rows are left out of the test.`;
 }
 
 /** The usual cause is a test table whose columns are in another order, or whose ids are written otherwise. */
 export function coldWarning({ parameters, result }: RunRecord): string | undefined {
-  if (parameters.testDataset === undefined || !result?.testRows || result.coldRows !== result.testRows)
+  if (
+    parameters.testDataset === undefined ||
+    !result?.testRows ||
+    result.coldRows !== result.testRows ||
+    result.repeatRows
+  )
     return undefined;
   return 'Every test row has a user or an item that was never trained. Check the columns and the ids of the test data.';
 }
@@ -45,7 +52,7 @@ export function fewUsersWarning(run: RunRecord): string | undefined {
   if (testUsers === undefined || testUsers >= FEW_USERS || coldWarning(run)) return undefined;
   if (testUsers > 0)
     return `The test figures come from only ${formatQuantity(testUsers, 'user')}, so they are mostly chance. Hold out more rows, or choose another split.`;
-  if (repeatRows && !run.parameters.includeSeen && !overlapWarning(run))
+  if (repeatRows && !run.parameters.includeSeen)
     return 'There are no test figures, because the held-out rows repeat items that their users already had. Include seen items to test on them.';
   if (testRows)
     return 'There are no test figures, because every test row has a user or an item that was never trained.';

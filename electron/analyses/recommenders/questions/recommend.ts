@@ -66,7 +66,12 @@ async function listFor(
     });
   const wellRatedFrom = fallback ? 1 : await wellRatedFor(model, request.restriction);
   const isTrending = fallback && (await model.load()).fallbackScores;
-  return { items, ...(fallback && { fallback }), ...(isTrending && { trending: true }), ...(wellRatedFrom > 1 && { wellRatedFrom }) };
+  return {
+    items,
+    ...(fallback && { fallback }),
+    ...(isTrending && { trending: true }),
+    ...(wellRatedFrom > 1 && { wellRatedFrom }),
+  };
 }
 
 /** A user's best items. Those that they have in the dataset, held out or not, count as seen. */

@@ -34,7 +34,10 @@ export function allowedItems(model: TrainedModel, restriction: Restriction = {})
 }
 
 /** The ratings that an item needs to be ranked by the model. Whoever sets that, or names the items, has chosen already. */
-export async function wellRatedFor(model: TrainedModel, { minRatings, allow }: Restriction = {}): Promise<number> {
+export async function wellRatedFor(
+  model: TrainedModel,
+  { minRatings, allow }: Restriction = {},
+): Promise<number> {
   if (model.ranks || minRatings !== undefined || allow !== undefined) return 1;
   const counts = await model.counts('items');
   return model.resident('well rated', () => wellRatedFrom(counts));

@@ -32,8 +32,10 @@ export interface RatingsSplit {
   test?: HostCsr;
   /** The training and the validation entries together. */
   known: HostCsr;
-  /** The test pairs that are also known, in a ranking or a test dataset. `test` has them only if lists may hold seen items. */
+  /** The test pairs that are also known. `test` has them only if lists may hold seen items. */
   repeatRows: number;
+  /** The pairs of a test dataset of ratings that are also known. They are repeats, unless it has no others. */
+  sharedRatings: number;
   /** The part of each of the dataset's rows, where they were cut by time. */
   rowParts?: HostArray<'uint8'>;
   /** No part is the dataset's whole matrix. */
@@ -64,7 +66,7 @@ export interface RatingsViews {
   split(dataset: Dataset, choice: SplitChoice, testDataset: Dataset | undefined): RatingsSplit;
   /** The dataset's own rows in a part, in order. One whose pair is in no part, such as a return, counts as training. */
   rowsOfPart(dataset: Dataset, choice: SplitChoice, part: SplitPart): Int32Array;
-  /** The held-out rows that an ancestor trained on. */
+  /** The held-out rows that are no secret: the shared ratings, and any that an ancestor trained on. */
   leakedRows(dataset: Dataset, split: RatingsSplit, ancestors: Ancestor[]): number;
   /** As native/core/views/error_groups.h describes. Returns the cold rows. */
   addErrorGroups(

@@ -53,12 +53,12 @@ export function countLeakedRows(
   const splitOtherwise = ancestors.filter(
     (one) => JSON.stringify(splitKey(one.dataset, one.choice)) !== JSON.stringify(split.key),
   );
-  if (splitOtherwise.length === 0) return 0;
+  if (splitOtherwise.length === 0) return split.sharedRatings;
   const parts = [split.test, split.validation]
     .filter((matrix) => matrix !== undefined)
     .map((matrix) => ({ matrix, flags: scope.own(MappedArray.allocate('uint8', matrix.entries)) }));
   if (parts.length === 0) return 0;
-  let count = 0;
+  let count = split.sharedRatings;
   for (const ancestor of splitOtherwise)
     count += withHostScope((own) => countTrainedBy(host, own, dataset, parts, ancestor));
   return count;

@@ -154,7 +154,7 @@ export function splitRatings(
   };
   /**
    * A list that leaves out the seen items cannot be asked to find one. A rating that a split by time holds out is new
-   * even for a known pair, but one that a test table repeats was trained on.
+   * even for a known pair, but one that a test table repeats was trained on. A table of nothing else asks for the fit.
    */
   const targetsOf = (held: HostCsr | undefined, seen: HostCsr): { targets?: HostCsr; repeats: number } => {
     if (!held?.entries) return { repeats: 0 };
@@ -162,7 +162,7 @@ export function splitRatings(
     const flags = scope.own(MappedArray.allocate('uint8', held.entries));
     const repeats = host.call<number>('flagShared', { matrix: held, other: seen, flags });
     if (repeats === 0 || choice.includeSeen) return { targets: held, repeats };
-    if (repeats === held.entries) return { repeats };
+    if (repeats === held.entries) return { repeats, ...(!isRanking && { targets: held }) };
     return {
       targets: scope.own(host.matrix('selectPart', { matrix: held, parts: flags, part: 0 })),
       repeats,
@@ -194,7 +194,8 @@ export function splitRatings(
     validation: targetsOf(validated, train).targets,
     test,
     known,
-    repeatRows: repeats,
+    repeatRows: isRanking || test !== tested ? repeats : 0,
+    sharedRatings: isRanking ? 0 : repeats,
     rowParts: divider.rowParts,
     isCut: cutsTest,
     unchosenPairs: [...unchosen].reduce(
