@@ -58,7 +58,7 @@ function histogram(bins: Bin[], axes: Words, label: (bin: Bin) => string): Chart
 }
 
 function spanning(edge: (value: number) => string): (bin: Bin) => string {
-  return ({ from, to }) => (from === to ? edge(from) : `${edge(from)}–${edge(to)}`);
+  return ({ from, to }) => (from === to ? edge(from) : `${edge(from)}${from < 0 ? ' to ' : '–'}${edge(to)}`);
 }
 
 function valueChart(

@@ -9,8 +9,9 @@ type Values = HostArray<'float32' | 'float64'>;
 const MOST_BINS = 24;
 /** Values that span more than this factor, as play counts do, get bins on a log scale. */
 const WIDE_RANGE = 1000;
-/** So do values of which nine in ten would share two even bins. */
-const BULK_SHARE = 0.9;
+/** So do values, mostly positive, whose largest is this many times their median. */
+const TAIL_RATIO = 10;
+const POSITIVE_SHARE = 0.75;
 /** The most powers of ten that a log scale spans. */
 const MOST_DECADES = 12;
 
@@ -66,8 +67,7 @@ function logStart(values: Values, least: number, most: number): number | undefin
   if (least > 0 && most > WIDE_RANGE * least) return least;
   const sample = sampleOf(values).sort();
   const positive = sample.filter((value) => value > 0);
-  const bulk = positive[Math.floor(BULK_SHARE * positive.length)];
-  if (!bulk || positive.length < sample.length / 2 || bulk - positive[0]! > (2 * most) / MOST_BINS)
+  if (positive.length < POSITIVE_SHARE * sample.length || most < TAIL_RATIO * positive[positive.length >> 1]!)
     return undefined;
   const start = least > 0 ? least : Math.max(asGiven(values, positive[0]!), most / 10 ** MOST_DECADES);
   return most > MOST_BINS * start ? start : undefined;

@@ -89,7 +89,7 @@ export async function walkScreens(app, write, visit) {
   await app.request('dataset.addSamples');
   const ids = {};
   for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
-  await app.answer('open', write('lists.csv', 'user,item,rank\n1,1,1\n'));
+  await app.answer('open', write('lists.csv', 'user,item,rank\nviewer-0001,The Silent Orbit,1\n'));
   const own = {
     ...parameters,
     evaluate: { lists: (await app.request('runs.chooseFile', { title: '' })).value },

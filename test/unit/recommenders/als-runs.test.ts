@@ -48,6 +48,8 @@ describe('leaked rows', () => {
       expect(testWarnings(unfair)).toContainEqual(
         expect.stringMatching(/repeats 7 pairs of the training data/),
       );
+      expect(leakWarning(unfair)).toBeUndefined();
+      expect(leakWarning(await tested(grid.slice(93, 100)))).toMatch(/7 held-out rows were in both/);
     }
   });
 
