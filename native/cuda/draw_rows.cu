@@ -1,7 +1,8 @@
-// One block draws one row. An entry is a line [y, 1, error], times the root of its column's trust, so one
-// Gram matrix holds the row's equations, their right-hand side and its squared error. Each thread keeps a 4 ×
-// 4 tile of its lower triangle in registers, through the sums and the factorisation LDLᵀ. Noise of variance D
-// between the two substitutions has the posterior's covariance after them.
+// One block draws one row, after other blocks have summed the pieces of a long one. An entry is a line [y, 1,
+// error], times the root of its column's trust, so one Gram matrix holds the row's equations, their
+// right-hand side and its squared error. Each thread keeps a 4 × 4 tile of its lower triangle in registers,
+// through the sums and the factorisation LDLᵀ. Noise of variance D between the two substitutions has the
+// posterior's covariance after them.
 #include "core/ops/als.h"
 #include "core/ops/gibbs.h"
 #include "cuda/als/row_schedule.h"
@@ -32,12 +33,12 @@ struct Quad {
 
 class RowBlock {
  public:
-  __device__ RowBlock(const DrawRows& problem, int32_t row, float* shared)
+  __device__ RowBlock(const DrawRows& problem, int32_t row, float4* shared)
       : problem_(problem),
         row_(row),
         size_(problem.width()),
         stride_(stride_for(problem.factors)),
-        lines_(shared),
+        lines_(reinterpret_cast<float*>(shared)),
         x_(lines_ + kBatch * stride_),
         columns_(x_ + stride_),
         floors_(columns_ + 2 * stride_),
@@ -49,8 +50,18 @@ class RowBlock {
     if (!has_tile_) down_ = across_ = 0;
   }
 
-  __device__ void draw() {
-    sum_entries();
+  __device__ void save_sums(const RowPiece& piece, float* sums) {
+    sum_entries(piece.first_entry, piece.length);
+    sums += threadIdx.x;
+    for_cells([&](int, int, float cell) { *sums = cell, sums += blockDim.x; });
+  }
+
+  // `sums` are those that the pieces of a cut row have saved.
+  __device__ void draw(const RowPiece& piece, const float* sums) {
+    sum_entries(piece.first_entry, piece.count > 1 ? 0 : piece.length);
+    sums += threadIdx.x;
+    for (int at = 0; piece.count > 1 && at < piece.count; ++at)
+      for_cells([&](int, int, float& cell) { cell += *sums, sums += blockDim.x; });
     const float ridge = add_prior();
     eliminate(ridge);
     substitute();
@@ -68,7 +79,19 @@ class RowBlock {
     }
   }
 
-  __device__ void sum_entries() {
+  struct Entry {
+    int64_t start;
+    float trust, target;
+  };
+
+  __device__ Entry read_entry(int64_t entry) const {
+    const int32_t column = problem_.matrix.indices[entry];
+    const int64_t start = int64_t{column} * size_;
+    return {start, problem_.fixed_trust[column],
+            problem_.target(entry) - problem_.fixed[start + problem_.factors]};
+  }
+
+  __device__ void sum_entries(int64_t first, int length) {
     __shared__ int64_t starts[kBatch];
     __shared__ float roots[kBatch];
     const int factors = problem_.factors, tiles = tiles_for(factors), thread = threadIdx.x;
@@ -77,16 +100,18 @@ class RowBlock {
       x_[at] = at < size_ ? own[at] : 0;
       step_[at] = 0;
     }
-    const int64_t end = problem_.matrix.offsets[row_ + 1];
     const unsigned reciprocal = (1u << 20) / factors + 1;
-    for (int64_t first = problem_.matrix.offsets[row_]; first < end; first += kBatch) {
-      const int count = static_cast<int>(min(end - first, int64_t{kBatch}));
+    // A batch's entries are asked for while the one before is summed.
+    Entry next{};
+    if (thread < min(length, kBatch)) next = read_entry(first + thread);
+    for (int done = 0; done < length; done += kBatch) {
+      const int count = min(length - done, kBatch);
       float target = 0;
       if (thread < count) {
-        const int32_t column = problem_.matrix.indices[first + thread];
-        starts[thread] = int64_t{column} * size_;
-        roots[thread] = sqrtf(problem_.fixed_trust[column]);
-        target = roots[thread] * (problem_.target(first + thread) - problem_.fixed[starts[thread] + factors]);
+        starts[thread] = next.start;
+        roots[thread] = sqrtf(next.trust);
+        target = roots[thread] * next.target;
+        if (done + kBatch + thread < length) next = read_entry(first + done + kBatch + thread);
       }
       __syncthreads();
 #pragma unroll 4
@@ -202,12 +227,22 @@ class RowBlock {
   float cells_[kSide][kSide] = {};
 };
 
+__host__ __device__ constexpr int64_t sums_for(int factors) { return threads_for(factors) * kSide * kSide; }
+
 __global__ void __launch_bounds__(threads_for(kMaxDrawnFactors))
-    draw_whole_rows(const __grid_constant__ DrawRows problem, const RowPiece* pieces) {
+    sum_cut_rows(const __grid_constant__ DrawRows problem, PieceRange range, float* sums) {
   extern __shared__ float4 shared_lines[];
-  const RowPiece piece = pieces[blockIdx.x];
-  if (piece.length > 0 && piece.index == 0)
-    RowBlock(problem, piece.row, reinterpret_cast<float*>(shared_lines)).draw();
+  const int32_t at = range.order[blockIdx.x];
+  const RowPiece piece = range.pieces[at];
+  RowBlock(problem, piece.row, shared_lines).save_sums(piece, sums + at * sums_for(problem.factors));
+}
+
+__global__ void __launch_bounds__(threads_for(kMaxDrawnFactors))
+    draw_whole_rows(const __grid_constant__ DrawRows problem, PieceRange range, const float* sums) {
+  extern __shared__ float4 shared_lines[];
+  const RowPiece piece = range.pieces[blockIdx.x];
+  if (piece.length == 0 || piece.index > 0) return;
+  RowBlock(problem, piece.row, shared_lines).draw(piece, sums + blockIdx.x * sums_for(problem.factors));
 }
 
 }  // namespace
@@ -220,7 +255,9 @@ void draw_rows(cuda::Context& context, const Csr& matrix, const DrawRows& proble
   const size_t bytes = (cuda::kBatch + cuda::kOtherLines) * cuda::stride_for(problem.factors) * sizeof(float);
   const int64_t budget = (int64_t{context.card().multiprocessors} << 28) / threads;
   schedule.for_each_launch(context, budget, 2 * problem.width(), [&](cuda::PieceRange range) {
-    cuda::launch(context, cuda::draw_whole_rows, {range.count, threads, bytes}, problem, range.pieces);
+    const Array<float> sums = context.allocate<float>(range.cut * cuda::sums_for(problem.factors));
+    cuda::launch(context, cuda::sum_cut_rows, {range.cut, threads, bytes}, problem, range, sums.data());
+    cuda::launch(context, cuda::draw_whole_rows, {range.count, threads, bytes}, problem, range, sums.data());
   });
 }
 

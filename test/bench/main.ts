@@ -1,5 +1,6 @@
 // npm run bench -- [SUITE] [options]. docs/benchmarks.md gives each suite's options and method.
 import { benchAls } from './als.ts';
+import { benchBayesian } from './bayesian.ts';
 import { benchCounting } from './counting.ts';
 import { benchGnn } from './gnn.ts';
 import { benchGraph } from './graph.ts';
@@ -17,6 +18,7 @@ import { benchWaits } from './waits.ts';
 const suites = {
   waits: benchWaits,
   als: benchAls,
+  bayesian: benchBayesian,
   gnn: benchGnn,
   lists: benchLists,
   counting: benchCounting,

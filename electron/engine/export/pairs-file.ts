@@ -52,6 +52,9 @@ export async function scorePairsFile(
       columns.push({ name: `${side}_name`, key: `${side}Name`, type: 'text' });
   }
 
+  const has = (side: 'users' | 'items', id: string): boolean => session.dataset.ids(side).codeOf(id) >= 0;
+  let hasKnownPair = false;
+
   async function* batches(): AsyncGenerator<Row[]> {
     const rules = { ids: [roles.from, roles.to], skipShortRows: false };
     for await (const selection of dataRows(table, layout, rules, source.report)) {
@@ -61,6 +64,7 @@ export async function scorePairsFile(
       for (const pair of pairs) {
         if (answer.rows++ < keep) answer.pairs.push(pair);
         if (pair.cold) answer.coldRows++;
+        hasKnownPair ||= has('users', pair.user) && has('items', pair.item);
       }
       yield out ? pairs.map((pair) => columns.map(({ key }) => pair[key])) : [];
     }
@@ -73,7 +77,7 @@ export async function scorePairsFile(
   if (out) answer.notices = (await writeTable(out.file, { columns, batches: scored }, quiet, out)).notices;
   else while (!(await scored.next()).done) session.cancel.throwIfCancelled();
 
-  if (answer.coldRows === answer.rows)
+  if (!hasKnownPair)
     source.report.warn(
       'the model knows both sides of no pair. Check which column is the user and which the item; ids are compared exactly as typed.',
     );

@@ -8,7 +8,7 @@ import { facetsOf } from '../../questions/attributes.ts';
 /** The two features that every row has. */
 export const [CONSTANT, ACTIVITY] = [0, 1];
 /** A number's effect is a line through this many of its quantiles. */
-const KNOTS = 12;
+const KNOTS = 8;
 const YEAR_IN_NAME = /\((\d{4})\)\s*$/;
 
 type Emit = (feature: number, value: number) => void;

@@ -15,11 +15,13 @@ export const EXTRA_FACTORS = 16;
 /** With fewer, more factors gain nothing, and more draws are cheap. */
 const AMPLE_RATINGS = 500_000;
 
+const MANY_RATINGS = 1e6;
+
 const parameters = withSplitRules(
   z.strictObject({
     factors: parameter(z.int().min(1).max(MAX_DRAWN_FACTORS).default(16), {
       title: 'Factors',
-      help: 'Numbers that describe each user and each item in a draw. Millions of ratings can use 32 or 64.',
+      help: 'Numbers that describe each user and each item in a draw. By default 16, or 32 from a million ratings on.',
     }),
     iterations: parameter(z.int().min(1).max(10_000).default(30), {
       title: 'Iterations',
@@ -62,7 +64,9 @@ function estimate(question: MemoryQuestion<ModelParameters>, { backend }: Memory
   const kept = rows * (3 * line + averaged + 160) + (ratedSets ? rows * line + items * (line + averaged) : 0);
   // The effects' draw on a card keeps four tables of features, and the sums of the pieces of long rows.
   const drawing = backend === 'cuda' ? (rows + 3 * most + train / 128) * line : most * (line + 48);
-  const working = kept + Math.max(drawing, most * averaged) + 16 * test + 8 * validation + 2e6;
+  // A piece of a long row, of 4,096 entries or more, leaves a triangle of sums.
+  const pieces = backend === 'cuda' && most > 8192 ? (train / 4096) * 2 * (factors + 16) ** 2 : 0;
+  const working = kept + Math.max(drawing, pieces, most * averaged) + 16 * test + 8 * validation + 2e6;
   const whole = backend === 'cuda' ? Math.max(working + 16 * train, 33 * train) : working + 8 * train;
   const host = splitHostBytes(question, sizes);
   return { whole, least: whole, leastFor: 'the ratings and the draws', outOfCore: false, host };
@@ -84,6 +88,7 @@ export const bayesian = defineModel({
   order: 15,
   parameters,
   result,
+  defaultsFor: ({ rows }) => (rows >= MANY_RATINGS ? { factors: 32 } : {}),
   title: ({ factors }) => `Ratings from ${factors} drawn factors`,
   estimate,
   model: {
