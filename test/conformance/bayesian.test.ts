@@ -146,6 +146,18 @@ describeOnBackends('Bayesian factors', (backend) => {
     assert.deepEqual(await scoresOf(run, [['nobody', 'nothing']]), [run.result.intercept]);
   });
 
+  it('takes an item that nothing describes for a typical one', async () => {
+    const brands = ['items', 'brand', options.items.map((item) => (item < 99 ? 'Acme' : undefined))];
+    const branded = sandbox.addRatings(rows, { ...options, attributes: [brands] });
+    const run = await sandbox.run(branded, 'bayesian', { ...QUICK, testFraction: 0 });
+    const scores = await scoresOf(run, [
+      [1, 98],
+      [1, 99],
+      [1, 'nothing'],
+    ]);
+    assert.ok(Math.max(...scores) - Math.min(...scores) < 1e-3, `${scores}`);
+  });
+
   it('is not misled by erratic users, as least squares is', async () => {
     const { result, parameters } = await testedOn(unrated, { attributes: false, ratedSets: false });
     const als = await sandbox.run(dataset, 'als', { factors: 4, testDataset: parameters.testDataset });

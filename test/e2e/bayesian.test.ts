@@ -24,5 +24,5 @@ test('draws Bayesian factors with the side table’s attributes, and explains a 
   await page.getByRole('combobox', { name: 'Find a user' }).fill('Ann Lee');
   await page.getByRole('option').first().click();
   await app.tableRows('Recommendations').first().click();
-  await expect(page.getByRole('list', { name: 'Parts of the score' })).toContainText('averaging the draws');
+  await expect(page.getByRole('list', { name: 'Parts of the score' })).toContainText('Averaging');
 });

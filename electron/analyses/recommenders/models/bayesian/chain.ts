@@ -11,7 +11,7 @@ import type { ModelSide } from '../../model.ts';
 import { ChainRandom } from './chain-random.ts';
 
 /** How many ratings it takes to move a trust halfway from 1. Items differ less than users do. */
-const TRUST_STRENGTH = { users: 8, items: 30 };
+export const TRUST_STRENGTH = { users: 8, items: 30 };
 const OVERSHOOT = 0.7;
 /** The first draws only find the posterior, and overshooting it would slow them. */
 const PLAIN_DRAWS = 3;

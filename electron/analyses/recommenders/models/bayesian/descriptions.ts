@@ -22,16 +22,26 @@ interface Group {
 
 export interface Descriptions {
   attributes: string[];
-  /** Of each feature. */
+  /** Of each feature. An attribute's last one stands for a typical value, in a row without ratings that has none. */
   groups: Int32Array;
   /** The ACTIVITY of a row without ratings. */
   idleActivity: number;
+  ratedRows: number;
   /** A matrix of rows × features, in which only the rows that have ratings, or only the others, have entries. */
   matrix(rated: boolean): { offsets: Int32Array; indices: Int32Array; values: Float32Array };
 }
 
 export function activityOf(ratings: number): number {
   return Math.log1p(ratings);
+}
+
+/** Most of millions of rows have one of a few small counts, so each of those is computed once. */
+export function mapCounts(counts: Int32Array, valueOf: (count: number) => number): Float32Array {
+  const small = Float32Array.from({ length: 256 }, (_, count) => valueOf(count));
+  const values = new Float32Array(counts.length);
+  for (let row = 0; row < counts.length; row++)
+    values[row] = counts[row]! < small.length ? small[counts[row]!]! : valueOf(counts[row]!);
+  return values;
 }
 
 function numberGroup(name: string, numbers: Float64Array): Group {
@@ -102,25 +112,34 @@ export function descriptionsOf(
   counts: Int32Array,
   withAttributes: boolean,
 ): Descriptions {
+  const activities = mapCounts(counts, activityOf);
   let [sum, ratedRows] = [0, 0];
-  for (const count of counts) [sum, ratedRows] = [sum + activityOf(count), ratedRows + Math.sign(count)];
+  for (let row = 0; row < counts.length; row++) {
+    sum += activities[row]!;
+    ratedRows += Math.sign(counts[row]!);
+  }
   // Centred, so that its effect is drawn independently of the constant's.
   const idleActivity = -sum / ratedRows;
   const attributes = withAttributes ? attributeGroups(dataset, side) : [];
   const groups: Group[] = [
     { name: '', size: 1, describe: (_, emit) => emit(0, 1) },
-    { name: '', size: 1, describe: (row, emit) => emit(0, idleActivity + activityOf(counts[row]!)) },
-    ...attributes,
+    { name: '', size: 1, describe: (row, emit) => emit(0, idleActivity + activities[row]!) },
+    ...attributes.map((group) => ({ ...group, size: group.size + 1 })),
   ];
 
   function walk(rated: boolean, emit: (row: number, feature: number, value: number) => void): void {
-    let [row, first] = [0, 0];
-    const emitOwn: Emit = (feature, value) => emit(row, first + feature, value);
+    let [row, first, isDescribed] = [0, 0, false];
+    const emitOwn: Emit = (feature, value) => {
+      isDescribed = true;
+      emit(row, first + feature, value);
+    };
     for (; row < counts.length; row++) {
       if (counts[row]! > 0 !== rated) continue;
       first = 0;
       for (const group of groups) {
+        isDescribed = false;
         group.describe(row, emitOwn);
+        if (!isDescribed && !rated) emitOwn(group.size - 1, 1);
         first += group.size;
       }
     }
@@ -130,6 +149,7 @@ export function descriptionsOf(
     attributes: attributes.map(({ name }) => name),
     groups: Int32Array.from(groups.flatMap(({ size }, group) => Array<number>(size).fill(group))),
     idleActivity,
+    ratedRows,
     matrix(rated) {
       const offsets = new Int32Array(counts.length + 1);
       walk(rated, (row) => offsets[row + 1]!++);

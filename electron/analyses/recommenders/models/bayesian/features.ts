@@ -4,7 +4,7 @@ import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
 import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
 import type { Session } from '../../../analysis.ts';
 import { smallMatrix } from '../../small-matrix.ts';
-import type { Descriptions } from './descriptions.ts';
+import { mapCounts, type Descriptions } from './descriptions.ts';
 
 type Place = Pick<Session, 'backend' | 'scope'>;
 
@@ -19,7 +19,7 @@ export function memberScale(ratings: number): number {
 }
 
 export async function floatsOf({ backend, scope }: Place, values: ArrayLike<number>): Promise<Floats> {
-  return scope.own(await uploadChunk(backend, 'float32', Float32Array.from(values)));
+  return scope.own(await uploadChunk(backend, 'float32', new Float32Array(values)));
 }
 
 /** Each column of the ratings is a feature of the rows that have it. The ratings' own matrices serve. */
@@ -30,15 +30,14 @@ export async function ratedSetFeatures(
   columnCounts: Int32Array,
 ): Promise<Features> {
   const { backend, scope } = place;
-  const [ofRows, ofFeatures] = [
-    new Float32Array(rowCounts).map(setScale),
-    new Float32Array(columnCounts).map(memberScale),
-  ];
-  const scales = { rows: await floatsOf(place, ofRows), features: await floatsOf(place, ofFeatures) };
+  const scales = {
+    rows: await floatsOf(place, mapCounts(rowCounts, setScale)),
+    features: await floatsOf(place, mapCounts(columnCounts, memberScale)),
+  };
   const squares = scope.own(await backend.allocate('float32', columnCounts.length));
   const table = await floatsOf(
     place,
-    ofRows.map((scale) => scale * scale),
+    mapCounts(rowCounts, (count) => setScale(count) ** 2),
   );
   await backend.pool({ matrix: byFeature, width: 1, table, reduction: 'sum', result: squares });
   const { features } = scales;
@@ -52,16 +51,19 @@ export async function ratedSetFeatures(
   return { byRow, byFeature, scales, squares };
 }
 
-/** A row without ratings teaches the effects nothing, so it is kept in a matrix of its own. */
+/** A row without ratings teaches the effects nothing, so it is kept in a matrix of its own. `means` are over the others. */
 export async function describedFeatures(
   place: Place,
   descriptions: Descriptions,
-): Promise<{ described: Features; unrated: DeviceCsr }> {
+): Promise<{ described: Features; unrated: DeviceCsr; means: Float64Array }> {
   const { backend, scope } = place;
   const count = descriptions.groups.length;
   const [rated, unrated] = [descriptions.matrix(true), descriptions.matrix(false)];
-  const squares = new Float64Array(count);
-  rated.indices.forEach((feature, entry) => (squares[feature]! += rated.values[entry]! ** 2));
+  const [squares, means] = [new Float64Array(count), new Float64Array(count)];
+  for (let entry = 0; entry < rated.indices.length; entry++) {
+    squares[rated.indices[entry]!]! += rated.values[entry]! ** 2;
+    means[rated.indices[entry]!]! += rated.values[entry]! / descriptions.ratedRows;
+  }
   const byRow = await smallMatrix(place, count, rated.offsets, rated.indices, rated.values);
   return {
     described: {
@@ -70,6 +72,7 @@ export async function describedFeatures(
       squares: await floatsOf(place, squares),
       groups: scope.own(await uploadChunk(backend, 'int32', descriptions.groups)),
     },
+    means,
     unrated: await smallMatrix(place, count, unrated.offsets, unrated.indices, unrated.values),
   };
 }

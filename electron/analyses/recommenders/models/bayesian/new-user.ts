@@ -10,11 +10,22 @@ import { dot } from '../../factors/vectors.ts';
 import { factorise } from '../../least-squares/cholesky.ts';
 import type { Embedding, Explainer, UserRow } from '../../model.ts';
 import type { Average } from './average.ts';
+import { TRUST_STRENGTH } from './chain.ts';
 import { activityOf } from './descriptions.ts';
 import { memberScale, setScale } from './features.ts';
 
 /** Added to the covariance's diagonal, as a share of its largest entry there, so that it can be inverted. */
 const JITTER = 1e-5;
+/** How often the user’s trust is estimated anew from the solution. More rounds change little. */
+const TRUST_ROUNDS = 2;
+
+interface Solution {
+  solve(target: ArrayLike<number>): Float64Array;
+  /** Each rating's surprise times its precision. */
+  pulls: number[];
+  /** From the prior mean. */
+  step: Float64Array;
+}
 
 export interface SolvedUser {
   embedding: Embedding;
@@ -71,22 +82,39 @@ export async function solveUser(tables: StoredFactors, history: UserRow): Promis
 
   const ofActivity = effectsOf(arrays, 'activity', factors)(0, activityOf(history.items.length));
   const line = ofActivity.slice();
-  const system = prior.map((row) => row.slice());
+  const sums = prior.map((row) => new Float64Array(row.length));
   const ratings = Array.from(history.items, (item, at) => {
     session.cancel.throwIfCancelled();
     const { factors: own, bias } = tables.embedding('items', item);
     const [y, precision] = [Float64Array.of(...own, 1), precisions.read(item, 1)[0]!];
-    system.forEach((row, i) => {
+    sums.forEach((row, i) => {
       for (let j = 0; j <= i; j++) row[j]! += precision * y[i]! * y[j]!;
     });
     const effect = ratedEffect?.(item, setScale(history.items.length) * memberScale(counts[item]!));
     effect?.forEach((value, i) => (line[i]! += value));
     return { y, precision, effect, target: history.values![at]! - mean - bias };
   });
-  const pulls = ratings.map(({ y, precision, target }) => precision * (target - dot(y, line)));
-  const solve = factorise(system);
-  const pulled = line.map((_, i) => ratings.reduce((sum, { y }, at) => sum + pulls[at]! * y[i]!, 0));
-  solve(pulled).forEach((value, i) => (line[i]! += value));
+  const surprises = ratings.map(({ y, target }) => target - dot(y, line));
+
+  const solveWith = (trust: number): Solution => {
+    const solve = factorise(prior.map((row, i) => row.map((cell, j) => cell + trust * sums[i]![j]!)));
+    const pulls = ratings.map(({ precision }, at) => trust * precision * surprises[at]!);
+    const step = solve(line.map((_, i) => ratings.reduce((sum, { y }, at) => sum + pulls[at]! * y[i]!, 0)));
+    return { solve, pulls, step };
+  };
+  /** Its posterior mean, given the errors that a solution leaves and its own doubt about each rating. */
+  const trustAfter = ({ solve, step }: Solution): number => {
+    const squares = ratings.reduce(
+      (sum, { y, precision }, at) =>
+        sum + precision * ((surprises[at]! - dot(y, step)) ** 2 + dot(y, solve(y))),
+      0,
+    );
+    return (TRUST_STRENGTH.users + ratings.length) / (TRUST_STRENGTH.users + squares);
+  };
+  let solution = solveWith(1);
+  for (let round = 0; round < TRUST_ROUNDS; round++) solution = solveWith(trustAfter(solution));
+  const { solve, pulls, step } = solution;
+  step.forEach((value, i) => (line[i]! += value));
 
   return {
     embedding: { factors: Float32Array.from(line.subarray(0, factors)), bias: line[factors]! },

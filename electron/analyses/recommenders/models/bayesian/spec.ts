@@ -28,7 +28,7 @@ const parameters = withSplitRules(
       help: 'Each one adds its draws to the average. More never overfit, and gain less and less.',
     }),
     ratedSets: parameter(z.boolean().default(true), {
-      title: 'Learn from who rated what',
+      title: 'Use who rated what',
       help: 'Which items a user chose to rate says something of their taste, and who rated an item says something of it.',
     }),
     attributes: parameter(z.boolean().default(true), {
@@ -95,7 +95,7 @@ export const bayesian = defineModel({
     task: 'rating',
     withoutRatings: 'Implicit ALS',
     round: 'iteration',
-    remainder: 'The user’s attributes, and averaging the draws',
+    remainder: 'Averaging, and the user’s attributes',
     remark,
     hasSimilar: true,
     hasVectors: true,

@@ -21,6 +21,8 @@ export interface StartedSide extends ChainSide {
   descriptions: Descriptions;
   /** The features of the rows without ratings, which the chain leaves at 0. */
   unrated: DeviceCsr;
+  /** Of each described feature, over the other rows. */
+  means: Float64Array;
 }
 
 export interface StartedChain extends Chain {
@@ -54,11 +56,11 @@ export async function startChain(
     [counts, otherCounts]: Int32Array[],
   ): Promise<StartedSide> {
     const descriptions = descriptionsOf(session.dataset, name, counts!, attributes);
-    const { described, unrated } = await describedFeatures(session, descriptions);
+    const { described, unrated, means } = await describedFeatures(session, descriptions);
     const sets = ratedSets && (await ratedSetFeatures(session, { byRow, byFeature }, counts!, otherCounts!));
     return {
       matrix: byRow,
-      ratedRows: counts!.reduce((sum, count) => sum + Math.sign(count), 0),
+      ratedRows: descriptions.ratedRows,
       table: await state.array(`${name}-table`, byRow.rows * width),
       deviations: await state.array(`${name}-deviations`, byRow.rows * width),
       precisions: await state.array(`${name}-precisions`, width, precision),
@@ -67,6 +69,7 @@ export async function startChain(
       ratedSets: sets ? await effectsOf(`${name}-sets`, sets) : undefined,
       descriptions,
       unrated,
+      means,
     };
   }
 

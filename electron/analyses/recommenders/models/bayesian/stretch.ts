@@ -5,7 +5,7 @@ import type { ModelSide } from '../../model.ts';
 import { draw } from './chain.ts';
 import { ACTIVITY, CONSTANT } from './descriptions.ts';
 import { floatsOf } from './features.ts';
-import type { StartedChain } from './start.ts';
+import type { StartedChain, StartedSide } from './start.ts';
 
 export interface StretchSide {
   /** Each row less `stranger`. One without ratings is its prior mean. */
@@ -19,6 +19,26 @@ export interface StretchSide {
 export interface Stretch extends Record<ModelSide, StretchSide> {
   /** The effect on a user of having rated each item. */
   rated?: Floats;
+}
+
+/** Gives each attribute's typical value the mean of its effects. Returns the prior mean of a row that has only those. */
+function fillInTypical(
+  { descriptions, means }: StartedSide,
+  effects: Float32Array,
+  width: number,
+): Float32Array {
+  const { groups, idleActivity } = descriptions;
+  const stranger = new Float32Array(width);
+  for (let at = 0; at < width; at++) {
+    stranger[at] = effects[CONSTANT * width + at]! + idleActivity * effects[ACTIVITY * width + at]!;
+    for (let feature = ACTIVITY + 1, sum = 0; feature < groups.length; feature++) {
+      sum += means[feature]! * effects[feature * width + at]!;
+      if (groups[feature + 1] === groups[feature]) continue;
+      stranger[at]! += effects[feature * width + at] = sum;
+      sum = 0;
+    }
+  }
+  return stranger;
 }
 
 /** Makes `count` draws, from the number `first` on. */
@@ -43,12 +63,19 @@ export async function drawStretch(
   }
 
   async function sideOf(name: ModelSide): Promise<StretchSide> {
-    const { unrated, described, descriptions } = sides[name];
-    const [table, effects] = [means.get(sides[name].table)!, means.get(described.values)!];
-    await backend.multiplyDense({ matrix: unrated, table: effects, width, result: table, accumulate: true });
-    const activity = await backend.read(effects, ACTIVITY * width, width);
-    const constant = await backend.read(effects, CONSTANT * width, width);
-    const stranger = constant.map((value, at) => value + descriptions.idleActivity * activity[at]!);
+    const side = sides[name];
+    const [table, effects] = [means.get(side.table)!, means.get(side.described.values)!];
+    const values = await backend.read(effects);
+    const stranger = fillInTypical(side, values, width);
+    await backend.write(effects, 0, values);
+    await backend.multiplyDense({
+      matrix: side.unrated,
+      table: effects,
+      width,
+      result: table,
+      accumulate: true,
+    });
+    const activity = values.slice(ACTIVITY * width, (ACTIVITY + 1) * width);
     const right = await floatsOf({ backend, scope }, stranger);
     await backend.elementwise({
       operation: 'subtract',
