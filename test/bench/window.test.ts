@@ -31,7 +31,7 @@ test('from the click to the chart', async ({ app }) => {
   test.setTimeout(0);
   const rows = [];
   for (const [file, analyses] of [
-    [ratings, ['Explicit ALS', 'Implicit ALS']],
+    [ratings, ['ALS', 'Implicit ALS']],
     [graph, ['PageRank', 'Cliques', 'Vertex measures']],
   ]) {
     const data = path.parse(file).name;
