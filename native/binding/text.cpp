@@ -2,6 +2,7 @@
 #include "binding/call.h"
 #include "core/text/csv_lines.h"
 #include "core/text/dictionary.h"
+#include "core/text/json_lines.h"
 #include "core/text/plain_numbers.h"
 #include "core/text/sieve.h"
 #include "core/text/split_rows.h"
@@ -140,6 +141,21 @@ const Export spell_chunk("spellChunk", [](Call& call) {
   text::OwnedRows spelled;
   text::spell(read_typed_chunk(call), spelled);
   return wrap_batch(call, spelled);
+});
+
+const Export cut_json_lines("cutJsonLines", [](Call& call) {
+  std::vector<std::string> keys;
+  const Call list = call.nested("keys");
+  for (int32_t at = 0, length = list.index("length"); at < length; ++at)
+    keys.push_back(list.text(std::to_string(at).c_str()));
+  const std::span<char> bytes = read_text(call);
+  const text::JsonRows cut =
+      text::cut_json_lines({bytes.data(), bytes.size()}, call.flag("last"), keys, call.index("mostRows", 1));
+  Napi::Object result = Napi::Object::New(call.env());
+  result["batch"] = wrap_batch(call, cut.rows);
+  result["odd"] = typed_copy(call, cut.odd);
+  result["bytes"] = static_cast<double>(cut.bytes);
+  return result;
 });
 
 const Export sift_rows("siftRows", [](Call& call) {

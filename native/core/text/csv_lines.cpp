@@ -8,6 +8,7 @@
 
 #include "core/errors.h"
 #include "core/prefetch.h"
+#include "core/text/spaces.h"
 
 namespace weft::text {
 namespace {
@@ -16,30 +17,8 @@ constexpr size_t kLongestNumber = 32;
 constexpr int64_t kPieceCells = 1 << 14;
 constexpr int32_t kRowsAhead = 16;
 
-// JavaScript's `\s`, beyond ASCII.
-constexpr std::u8string_view kWideSpaces[] = {u8"\u00a0", u8"\u1680", u8"\u2000", u8"\u2001", u8"\u2002",
-                                              u8"\u2003", u8"\u2004", u8"\u2005", u8"\u2006", u8"\u2007",
-                                              u8"\u2008", u8"\u2009", u8"\u200a", u8"\u2028", u8"\u2029",
-                                              u8"\u202f", u8"\u205f", u8"\u3000", u8"\ufeff"};
 constexpr std::u8string_view kFormulaSigns[] = {u8"=",      u8"+",      u8"-",      u8"@",
                                                 u8"\uff1d", u8"\uff0b", u8"\uff0d", u8"\uff20"};
-
-using Text = std::u8string_view;
-
-bool is_ascii_space(char8_t byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
-
-// The length of the space that the text begins with.
-size_t leading_space(Text text) {
-  if (text.empty() || text.front() < 0x80) return !text.empty() && is_ascii_space(text.front());
-  for (const Text space : kWideSpaces)
-    if (text.starts_with(space)) return space.size();
-  return 0;
-}
-
-bool ends_in_space(Text text) {
-  if (text.back() < 0x80) return is_ascii_space(text.back());
-  return std::ranges::any_of(kWideSpaces, [&](Text space) { return text.ends_with(space); });
-}
 
 // Takes off the leading characters that are among these, up to `most`, and says how many there were.
 size_t take(Text& text, Text among, size_t most = Text::npos) {
@@ -153,7 +132,7 @@ class Speller {
 
     const bool is_guarded = guards_ && needs_guard(text);
     is_quoted =
-        is_quoted || ends_in_space(text) || (!is_guarded && (text.front() == '#' || leading_space(text)));
+        is_quoted || trailing_space(text) || (!is_guarded && (text.front() == '#' || leading_space(text)));
     lines_.guarded += is_guarded;
     at = start;
     if (is_quoted) *at++ = '"';

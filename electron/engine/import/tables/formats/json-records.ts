@@ -1,6 +1,10 @@
 // JSON records one after another. Each is parsed alone, so that a bad one costs only itself and the report can name it.
+import { callAddon } from '../../../devices/native/addon.ts';
 import { limits } from '../../limits.ts';
 import { lineGroups, lineTooLong, type Source } from '../../source/source.ts';
+import { cellText } from '../../writing/dictionary.ts';
+import { BATCH_CELLS } from '../batch.ts';
+import type { Batch } from '../table.ts';
 import { brackets, isRecord, parseJson, type Fields } from './json-values.ts';
 
 export interface Parsed {
@@ -8,9 +12,6 @@ export interface Parsed {
   record?: Fields | string;
   line: number;
 }
-
-/** Whether a piece of text is worth parsing. */
-export type Sieve = (text: string) => boolean;
 
 function parsed(text: string, line: number): Parsed {
   if (text.trim() === '') return { line };
@@ -56,7 +57,7 @@ class RecordCutter {
 }
 
 /** Whether most records near the start fill a line each, as in JSON Lines proper. */
-function isOnePerLine({ head }: Source): boolean {
+export function isOnePerLine({ head }: Source): boolean {
   const lines = head
     .toString()
     .split(/\s*[\r\n]\s*/, 200)
@@ -64,10 +65,9 @@ function isOnePerLine({ head }: Source): boolean {
   return 2 * lines.filter((line) => isRecord(parsed(line, 0).record)).length >= lines.length;
 }
 
-export async function* recordGroups(source: Source, sieve: Sieve = () => true): AsyncGenerator<Parsed[]> {
+export async function* recordGroups(source: Source): AsyncGenerator<Parsed[]> {
   const cutter = isOnePerLine(source) ? undefined : new RecordCutter(source.name);
-  const parseAll = (pieces: [string, number][]): Parsed[] =>
-    pieces.filter(([text]) => sieve(text)).map(([text, line]) => parsed(text, line));
+  const parseAll = (pieces: [string, number][]): Parsed[] => pieces.map(([text, line]) => parsed(text, line));
   for await (const [lines, first] of lineGroups(source)) {
     yield parseAll(
       cutter
@@ -76,4 +76,37 @@ export async function* recordGroups(source: Source, sieve: Sieve = () => true): 
     );
   }
   if (cutter) yield parseAll([...cutter.finish()]);
+}
+
+/** A row for each line, with a cell for each key. The rows of the `odd` records are still to be filled in. */
+export interface CutLines {
+  batch: Batch;
+  odd: Parsed[];
+}
+
+/** For records that fill a line each. The addon cuts up the plain ones that have only the keys known by then. */
+export async function* cutLines(source: Source, knownKeys: () => string[]): AsyncGenerator<CutLines> {
+  let [rest, firstLine]: [Buffer, number] = [Buffer.alloc(0), 1];
+  function* cut(last: boolean): Generator<CutLines> {
+    for (;;) {
+      const keys = knownKeys();
+      const fields = { bytes: rest, last, keys, mostRows: Math.ceil(BATCH_CELLS / keys.length) };
+      const taken = callAddon<{ batch: Batch; odd: Int32Array; bytes: number }>(
+        'cutJsonLines',
+        undefined,
+        fields,
+      );
+      if (taken.batch.rows === 0) return;
+      const batch = { ...taken.batch, firstLine };
+      const odd = Array.from(taken.odd, (row) => parsed(cellText(batch, row * keys.length), firstLine + row));
+      [rest, firstLine] = [rest.subarray(taken.bytes), firstLine + batch.rows];
+      yield { batch, odd };
+    }
+  }
+  for await (const chunk of source.text()) {
+    rest = Buffer.concat([rest, chunk]);
+    yield* cut(false);
+    if (rest.length > limits.lineBytes) throw lineTooLong(source.name, firstLine);
+  }
+  yield* cut(true);
 }

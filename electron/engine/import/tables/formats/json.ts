@@ -2,18 +2,18 @@ import { InputError } from '../../../../common/errors.ts';
 import type { TableFormat } from '../../format.ts';
 import { limits } from '../../limits.ts';
 import type { Source } from '../../source/source.ts';
-import { batchesOf, type ParsedRow } from '../batch.ts';
-import { SAMPLE_ROWS, type Table } from '../table.ts';
+import { batchesOf, withRows, type ParsedRow } from '../batch.ts';
+import { SAMPLE_ROWS, type Batch, type Table } from '../table.ts';
 import { recordsIn } from './json-documents.ts';
-import { recordGroups, type Parsed, type Sieve } from './json-records.ts';
+import { cutLines, isOnePerLine, recordGroups, type Parsed } from './json-records.ts';
 import { flatten, isOneValue, isRecord, readDocument, withoutPreamble } from './json-values.ts';
 
-/** A preview looks through no more text than this for keys. */
-const PREVIEW_LENGTH = 1 << 25;
+/** A preview looks through no more lines than this for keys. */
+const PREVIEW_LINES = 1 << 17;
 /** The sample gets this many records that have a late key, so that its role can be guessed. */
 const LATE_ROWS = 100;
 
-type Groups = (sieve?: Sieve) => AsyncIterable<Parsed[]>;
+type Groups = () => AsyncIterable<Parsed[]>;
 
 function addKeys({ record }: Parsed, keys: Set<string>): string[] {
   const own = isRecord(record) ? [...flatten(record).keys()] : [];
@@ -28,22 +28,18 @@ function checkKeyCount({ name }: Source, keys: Set<string>, { line }: Parsed): v
   );
 }
 
-/** Adds the keys that the first records lack, and returns some records that have them. */
-async function findLateKeys(source: Source, groups: Groups, keys: Set<string>): Promise<Parsed[]> {
+/** Adds the keys that the first records lack, and returns some records that have them. Without `groups`, each line is a record. */
+async function findLateKeys(
+  source: Source,
+  groups: Groups | undefined,
+  keys: Set<string>,
+): Promise<Parsed[]> {
   const early = new Set(keys);
   const shown = new Map<string, number>();
   const examples: Parsed[] = [];
-  // Searching the text for an unknown key is far quicker than parsing it.
-  const unknownKey = (): RegExp => {
-    const known = [...keys].filter((key) => early.has(key) || shown.get(key)! >= LATE_ROWS);
-    const escaped = known.map((word) =>
-      word.replace(/\W/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`),
-    );
-    // The text does not show whose key a nested one is, so such a record is always parsed.
-    return new RegExp(`"\\s*:(?:\\s*\\{|(?<!"(?:${escaped.join('|')})"\\s*:))`);
-  };
-  let [pattern, length] = [unknownKey(), 0];
-  for await (const group of groups((text) => ((length += text.length), pattern.test(text)))) {
+  const known = (): string[] => [...keys].filter((key) => early.has(key) || shown.get(key)! >= LATE_ROWS);
+  for await (const cut of groups?.() ?? cutLines(source, known)) {
+    const [group, line] = Array.isArray(cut) ? [cut, cut[0]?.line ?? 0] : [cut.odd, cut.batch.firstLine];
     for (const parsed of group) {
       const late = addKeys(parsed, keys).filter((key) => !early.has(key));
       if (late.some((key) => (shown.get(key) ?? 0) < LATE_ROWS) && examples.length < SAMPLE_ROWS)
@@ -51,13 +47,12 @@ async function findLateKeys(source: Source, groups: Groups, keys: Set<string>): 
       for (const key of late) shown.set(key, (shown.get(key) ?? 0) + 1);
       checkKeyCount(source, keys, parsed);
     }
-    if (source.isPreview && length > PREVIEW_LENGTH) break;
-    if (group.length > 0) pattern = unknownKey();
+    if (source.isPreview && line > PREVIEW_LINES) break;
   }
   return examples;
 }
 
-async function tableOf(source: Source, groups: Groups): Promise<Table> {
+async function tableOf(source: Source, groups: Groups, areLines = false): Promise<Table> {
   const first: Parsed[] = [];
   for await (const group of groups()) {
     if (first.push(...group.slice(0, SAMPLE_ROWS - first.length)) === SAMPLE_ROWS) break;
@@ -71,7 +66,10 @@ async function tableOf(source: Source, groups: Groups): Promise<Table> {
     throw new InputError(`${source.name} is not JSON with one record on each line, nor an array of records.`);
   // Arrays have no keys, so the first may be a header.
   const areKeys = [...keys].some((name, at) => name !== String(at));
-  const late = areKeys && first.length === SAMPLE_ROWS ? await findLateKeys(source, groups, keys) : [];
+  const late =
+    areKeys && first.length === SAMPLE_ROWS
+      ? await findLateKeys(source, areLines ? undefined : groups, keys)
+      : [];
   const names = [...keys];
   const places = new Map(names.map((name, column) => [name, column]));
 
@@ -91,12 +89,17 @@ async function tableOf(source: Source, groups: Groups): Promise<Table> {
   async function* rows(): AsyncGenerator<ParsedRow[]> {
     for await (const group of groups()) yield group.map(rowOf);
   }
+  async function* cutBatches(): AsyncGenerator<Batch> {
+    for await (const { batch, odd } of cutLines(source, () => names)) yield withRows(batch, odd.map(rowOf));
+  }
+  const batches: Table['batches'] = (width) =>
+    areKeys && areLines && width <= names.length ? cutBatches() : batchesOf(rows(), width);
   // The first row says where the data begins. The late ones come next, where every guess will see them.
   const sample = [...first.slice(0, 1), ...late, ...first.slice(1)]
     .map(rowOf)
     .filter((row) => !row.malformed)
     .map((row) => (areKeys ? { ...row, cells: names.map((_, column) => row.cells[column] ?? '') } : row));
-  return { names: areKeys ? names : undefined, sample, batches: (width) => batchesOf(rows(), width) };
+  return { names: areKeys ? names : undefined, sample, batches };
 }
 
 export const jsonLines: TableFormat = {
@@ -104,7 +107,7 @@ export const jsonLines: TableFormat = {
   title: 'JSON Lines',
   recognises: (start) =>
     !isOneValue(start) && /^\{\s*["}]|^\[[^\r\n{[]*,[^\r\n]*\]\s*[\r\n]\s*\[/.test(withoutPreamble(start)),
-  open: (source) => tableOf(source, (sieve) => recordGroups(source, sieve)),
+  open: (source) => tableOf(source, () => recordGroups(source), isOnePerLine(source)),
 };
 
 export const jsonArray: TableFormat = {
