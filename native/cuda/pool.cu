@@ -105,27 +105,44 @@ __global__ void __launch_bounds__(kTeamBlock) pool_kernel(Teams teams, Pool requ
   }
 }
 
-// Matrix × vector, where the bookkeeping of the general kernel would cost as much as the sums.
+// Streamed, so that they leave the cache to the vector.
+template <class T>
+__device__ __forceinline__ Packet<T, 4> stream_packet(const T* values, int64_t at, int64_t end) {
+  Packet<T, 4> packet{};
+  if (at + 4 <= end) {
+    reinterpret_cast<int4&>(packet) = __ldcs(reinterpret_cast<const int4*>(values + at));
+  } else {
+#pragma unroll
+    for (int v = 0; v < 3; ++v) packet.values[v] = at + v < end ? values[at + v] : T{};
+  }
+  return packet;
+}
+
+// Matrix × vector, where the bookkeeping of the general kernel would cost as much as the sums. It reads whole
+// packets of entries, and passes over those that belong to the neighbouring pieces.
 __global__ void __launch_bounds__(kTeamBlock) vector_kernel(Teams teams, Pool request) {
-  constexpr int kInFlight = 8;
+  constexpr int kInFlight = 2;
+  const CsrView& matrix = request.pieces.matrix;
   const Piece piece = teams.piece(request.pieces);
-  const int32_t* indices = request.pieces.matrix.indices + piece.begin;
-  const float* weights = request.weights + piece.begin;
-  const int size = teams.size();
+  const int size = teams.size(), lead = piece.begin % 4;
   float sum = 0;
-  for (int first = threadIdx.x & (size - 1); first < piece.length; first += kInFlight * size) {
-    int32_t columns[kInFlight];
-    float scales[kInFlight];
+  for (int first = 4 * (threadIdx.x & (size - 1)) - lead; first < piece.length;
+       first += 4 * kInFlight * size) {
+    Packet<int32_t, 4> columns[kInFlight];
+    Packet<float, 4> scales[kInFlight];
 #pragma unroll
     for (int turn = 0; turn < kInFlight; ++turn) {
-      const int at = first + turn * size;
-      // Streamed, so that they leave the cache to the vector.
-      columns[turn] = at < piece.length ? __ldcs(indices + at) : -1;
-      scales[turn] = at < piece.length ? __ldcs(weights + at) : 0;
+      const int at = first + 4 * turn * size;
+      if (at >= piece.length) continue;
+      columns[turn] = stream_packet(matrix.indices, piece.begin + at, matrix.entries);
+      scales[turn] = stream_packet(request.weights, piece.begin + at, matrix.entries);
     }
 #pragma unroll
-    for (int turn = 0; turn < kInFlight; ++turn)
-      sum += scales[turn] * (columns[turn] >= 0 ? __ldg(request.table + columns[turn]) : 0);
+    for (int cell = 0; cell < 4 * kInFlight; ++cell) {
+      const int turn = cell / 4, v = cell % 4, at = first + 4 * turn * size + v;
+      if (at >= 0 && at < piece.length)
+        sum += scales[turn].values[v] * __ldg(request.table + columns[turn].values[v]);
+    }
   }
   for (int distance = 1; distance < size; distance *= 2) sum += __shfl_xor_sync(kAllLanes, sum, distance);
   if (piece.row < 0 || (threadIdx.x & (size - 1)) > 0) return;
@@ -148,8 +165,11 @@ void launch_pool(Context& context, const Pool& request) {
 }  // namespace cuda
 
 void pool_pieces(cuda::Context& context, const Pool& request) {
-  if (request.width == 1 && request.batch == 1 && request.weights && request.pieces.matrix.indices &&
-      !request.winners)
+  const auto has_packets = [](const void* array) {
+    return array && reinterpret_cast<uintptr_t>(array) % 16 == 0;
+  };
+  if (request.width == 1 && request.batch == 1 && has_packets(request.weights) &&
+      has_packets(request.pieces.matrix.indices) && !request.winners)
     cuda::launch_teams(context, cuda::vector_kernel, cuda::Teams(request.pieces, 1, 8), request.pieces, 4,
                        request);
   else if (request.width % 4 == 0)

@@ -16,7 +16,8 @@ describeOnBackends('graph analysis within a memory limit', (backend) => {
   const sandbox = new Sandbox({ backend });
   afterAll(() => sandbox.close());
 
-  for (const question of questions) {
+  // WebGPU leaves PageRank to the CPU.
+  for (const question of questions.filter(([name]) => backend !== 'webgpu' || name !== 'pagerank')) {
     it(`gives the same ${question[0]} in the least memory that it asks for`, async () => {
       const { edges, vertices } = untidyGraph(seeded(1), 3000, backend === 'webgpu' ? 3000 : 40_000);
       const graph = sandbox.addGraph(edges, {

@@ -20,7 +20,11 @@ import { withoutTimings } from '../support/without-timings.ts';
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-defaults-'));
 const at = (name) => path.join(folder, name);
 const choice = { backend: 'cpu' };
-const required = { best: { goal: 'ratings', models: ['als'] }, match: { pattern: 'a:0-b:1' } };
+const required = {
+  best: { goal: 'ratings', models: ['als'] },
+  match: { pattern: 'a:0-b:1' },
+  path: { from: '2', to: '1' },
+};
 /** The graph is directed and has a self-loop, names, and a class that some vertices lack. */
 const files = { graph: at('blogs.gml'), ratings: at('stars.csv') };
 let engine, dispatcher, library;

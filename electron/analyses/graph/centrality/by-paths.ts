@@ -1,5 +1,7 @@
 // Betweenness and harmonic closeness. Each is a sum with a term for every source, so a sample of the sources, scaled up,
-// is unbiased, and the spread of its terms gives the margin.
+// is unbiased, and the spread of its terms gives the margin. A few sources next to a vertex may owe it nearly all their
+// paths. A sample that holds none of them shows no such spread, so betweenness's margin allows for them too.
+import { rowLengths } from '../../../common/arrays.ts';
 import type { DeviceCsr } from '../../../common/backend/handles.ts';
 import type { RunContext } from '../../analysis.ts';
 import { arcsOf } from '../path/arcs.ts';
@@ -8,6 +10,8 @@ import { chooseSources } from './sources.ts';
 import type { Choice } from './spec.ts';
 
 const NORMAL_95 = 1.96;
+/** The share of its paths that such a source is taken to owe. With it, the margins held on the graphs of the benchmark. */
+const UNSEEN_SHARE = 0.5;
 
 export interface PathScores {
   columns: { scores: Float64Array; margins?: Float64Array };
@@ -47,6 +51,7 @@ export async function byPaths(context: RunContext, choice: Choice): Promise<Path
   if (onHost > 0) backend.hostSteps?.add('the searches with more than 1e290 shortest paths');
 
   const unit = dependencies ? (followsArcs ? 1 : 1 / 2) : 1 / Math.max(vertices - 1, 1);
+  const degrees = rowLengths(rows('incoming'));
   let estimated = 0;
   for (let vertex = 0; vertex < vertices; vertex++) {
     const [size, sum] = [sizeAt(vertex), sums[vertex]!];
@@ -54,7 +59,10 @@ export async function byPaths(context: RunContext, choice: Choice): Promise<Path
     if (drawn < size) estimated++;
     const variance = drawn < size ? Math.max(0, squares[vertex]! - sum ** 2 / drawn) / (drawn - 1) : 0;
     sums[vertex] = (unit * size * sum) / drawn;
-    squares[vertex] = NORMAL_95 * unit * size * Math.sqrt(((1 - drawn / size) * variance) / drawn);
+    const neighbours = dependencies ? Math.max(0, degrees[vertex]! - Number(!followsArcs)) : 0;
+    const unseen = UNSEEN_SHARE * Math.min(neighbours, (3 * size) / drawn);
+    squares[vertex] =
+      unit * size * Math.sqrt((1 - drawn / size) * ((NORMAL_95 ** 2 * variance) / drawn + unseen ** 2));
   }
   if (estimated === 0) return { columns: { scores: sums } };
   return { columns: { scores: sums, margins: squares }, sample: { sources: most, vertices: estimated } };

@@ -37,9 +37,12 @@ async function propagate(tape: Tape, { hops }: Neighbourhood, embeddings: Tensor
 }
 
 /** For each node, the root of its part in the contests: 1 for each of the batch, and a share of 1 as a negative. */
-async function partsIn(tape: Tape, pairs: DeviceCsr, nodes: number, negatives: number): Promise<Floats> {
+async function partsIn(tape: Tape, pairs: DeviceCsr, negatives: number): Promise<Floats> {
   const { backend } = tape;
-  const [result, weights] = [await tape.scratch(nodes), await tape.scratch(pairs.entries)];
+  const [result, weights] = [
+    await tape.scratch(pairs.rows + pairs.columns),
+    await tape.scratch(pairs.entries),
+  ];
   const [ofUsers, ofItems] = [await tape.scratch(pairs.rows), await tape.scratch(pairs.columns)];
   const shares = await tape.constant(new Float32Array(negatives + 1).fill(1).fill(1 / negatives, 1));
   await backend.elementwise({
@@ -87,21 +90,23 @@ export async function scoreBatch(
   items: Int32Array,
 ): Promise<Record<'scores' | 'used', Tensor>> {
   const around = await graph.around(tape, { users: batch.users, items, layers, leftOut: batch });
-  const embeddings = around.nodes ? await gatherRows(tape, table, around.nodes) : table;
-  const sums = await propagate(tape, around, embeddings);
-  const toMeans = await tape.filled(around.users, (layers + 1) ** -2);
-  const byUser = await scaleRows(tape, await sliceRows(tape, sums, 0, around.users), toMeans);
-  const byItem = await sliceRows(tape, sums, around.users, around.items);
+  // Making a matrix, or its transpose, waits for the device. Done first, it leaves the rest to run beside the host.
   const pairs = await pairMatrix(
     tape,
     { rows: around.users, columns: around.items },
     around.userRows,
     around.itemRows,
   );
+  const parts = await partsIn(tape, pairs, negatives);
+  const embeddings = around.nodes ? await gatherRows(tape, table, around.nodes) : table;
+  const sums = await propagate(tape, around, embeddings);
+  const toMeans = await tape.filled(around.users, (layers + 1) ** -2);
+  const byUser = await scaleRows(tape, await sliceRows(tape, sums, 0, around.users), toMeans);
+  const byItem = await sliceRows(tape, sums, around.users, around.items);
   const own = await sliceRows(tape, embeddings, 0, sums.rows);
   return {
     scores: reshape(await edgeScore(tape, pairs, byUser, byItem), batch.users.length),
-    used: await scaleRows(tape, own, await partsIn(tape, pairs, sums.rows, negatives)),
+    used: await scaleRows(tape, own, parts),
   };
 }
 
