@@ -74,8 +74,15 @@ const Export export_sums("sumPaths", [](Call& call) {
           .As<Napi::Function>()(
               {call.number_value(static_cast<double>(earlier + done) / static_cast<double>(all.size()))});
     };
-    return paths::SumRequest{
-        graph, incoming, call.flag("strengths"), call.flag("dependencies"), sources, sums, squares, report};
+    return paths::SumRequest{graph,
+                             incoming,
+                             call.flag("strengths"),
+                             call.flag("dependencies"),
+                             call.flag("isDeep"),
+                             sources,
+                             sums,
+                             squares,
+                             report};
   };
   if (all.empty()) return call.number_value(0);
   const std::vector<int32_t> left =
@@ -112,8 +119,8 @@ const Export export_totals("weightTotals", [](Call& call) {
 });
 
 const Export export_order("nearbyOrder", [](Call& call) {
-  paths::nearby_order(call.host().pool(), read_graph(call, "graph"), call.chunk<int32_t>("result"));
-  return call.undefined();
+  return call.number_value(
+      paths::nearby_order(call.host().pool(), read_graph(call, "graph"), call.chunk<int32_t>("result")));
 });
 
 }  // namespace

@@ -183,8 +183,8 @@ class BatchSearch {
 }  // namespace
 
 std::vector<int32_t> sum_in_batches(cpu::Context& context, const SumRequest& request) {
-  // A heap for each source does less work than a batch that corrects its distances.
-  if (request.outgoing.values) return {request.sources.begin(), request.sources.end()};
+  // With lengths, a heap for each source does less work than a batch that corrects its distances.
+  if (request.outgoing.values || request.is_deep) return {request.sources.begin(), request.sources.end()};
   std::vector<int32_t> left;
   std::mutex mutex;
   share_sources(context.pool(), request, BatchSearch::width(request), BatchSearch::bytes(request), [&] {

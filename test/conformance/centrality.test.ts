@@ -117,11 +117,17 @@ describeOnBackends('centrality', (backend) => {
     const edges = range((layers - 1) * wide).flatMap((from) =>
       range(wide).map((to) => [from, (Math.floor(from / wide) + 1) * wide + to]),
     );
-    const graph = sandbox.addGraph(edges, { vertices: range(layers * wide) });
+    // Beside a large clique the graph counts as shallow, and so the CPU too first tries in batches.
+    const clique = range(400 * 400).map((at) => [`c${at % 400}`, `c${Math.floor(at / 400)}`]);
+    const graph = sandbox.addGraph([...edges, ...clique], { vertices: range(layers * wide) });
     const expected = range(layers * wide).map(
       (at) => wide * Math.floor(at / wide) * (layers - 1 - Math.floor(at / wide)),
     );
-    assertClose((await measure(graph, { directed: true })).columns[0], expected, 'betweenness');
+    assertClose(
+      (await measure(graph, { directed: true })).columns[0],
+      [...expected, ...Array(400).fill(0)],
+      'betweenness',
+    );
     const { result } = await sandbox.run(graph, 'path', { from: '0', to: String(layers * wide - 1), top: 2 });
     assert.deepEqual([result.length, result.count, result.paths.length], [layers - 1, null, 2]);
   });

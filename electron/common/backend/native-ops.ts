@@ -32,6 +32,8 @@ export interface PathSums {
   strengths: boolean;
   /** Distinct. It is quickest when those that stand together are close in the graph. */
   sources: Int32Array;
+  /** Paths have so many hops that searches from several sources share little of their work. */
+  isDeep: boolean;
   /** A vertex's term is its part in the shortest paths from a source to all others, or else 1 / its distance. */
   dependencies: boolean;
   /** Zeros, which get the sum of each vertex's terms and that of their squares. */

@@ -25,6 +25,8 @@ struct SumRequest {
   bool values_are_strengths;
   // Otherwise 1 / distance.
   bool dependencies;
+  // Paths have so many hops that the searches of a batch would seldom meet.
+  bool is_deep;
   // Distinct.
   std::span<const int32_t> sources;
   // In host memory, and zeros at first. The terms are added to the first, and their squares to the second.

@@ -55,19 +55,24 @@ Routes routes_between(ThreadPool& pool, const Network& network, int32_t from, in
   return {search.paths(to), list_paths(search, leads_there, from, to, most)};
 }
 
-void nearby_order(ThreadPool& pool, const Csr& graph, std::span<int32_t> order) {
+double nearby_order(ThreadPool& pool, const Csr& graph, std::span<int32_t> order) {
   require(std::ssize(order) == graph.rows, "There must be a place for each vertex");
   const Array<uint8_t> is_listed = host_array<uint8_t>(graph.rows);
   int64_t listed = 0;
   const auto list = [&](int32_t vertex) {
     if (!std::exchange(is_listed[vertex], uint8_t{1})) order[listed++] = vertex;
   };
-  for (int32_t at = 0, root = 0; at < graph.rows; ++at) {
+  double depths = 0;
+  for (int32_t at = 0, root = 0, depth = 0, level_end = 0; at < graph.rows; ++at) {
     if (at % 4096 == 0) pool.throw_if_cancelled();
+    if (listed == at) depth = 0;
     while (listed == at) list(root++);
+    if (at == level_end) ++depth, level_end = static_cast<int32_t>(listed);
+    depths += static_cast<double>(depth * graph.length(order[at]));
     for (int64_t arc = graph.offsets[order[at]]; arc < graph.offsets[order[at] + 1]; ++arc)
       list(graph.indices[arc]);
   }
+  return depths / static_cast<double>(graph.entries() + 1);
 }
 
 }  // namespace weft::paths

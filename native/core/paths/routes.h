@@ -20,7 +20,8 @@ struct Routes {
 Routes routes_between(ThreadPool& pool, const Network& network, int32_t from, int32_t to, int32_t most,
                       std::span<double> distances, std::span<double> shares);
 
-// Every vertex, in an order in which those that stand together are close in the graph.
-void nearby_order(ThreadPool& pool, const Csr& graph, std::span<int32_t> order);
+// Every vertex, in an order in which those that stand together are close in the graph: breadth first.
+// Returns the mean level at which it met an arc.
+double nearby_order(ThreadPool& pool, const Csr& graph, std::span<int32_t> order);
 
 }  // namespace weft::paths

@@ -33,7 +33,7 @@ export async function byPaths(context: RunContext, choice: Choice): Promise<Path
     );
   const incoming = await place('incoming');
   const outgoing = followsArcs ? await place('outgoing') : incoming;
-  const { sources, most, sizeAt } = chooseSources(context, rows('incoming'), choice);
+  const { sources, isDeep, most, sizeAt } = chooseSources(context, rows('incoming'), choice);
 
   const vertices = incoming.rows;
   const [sums, squares] = [new Float64Array(vertices), new Float64Array(vertices)];
@@ -43,6 +43,7 @@ export async function byPaths(context: RunContext, choice: Choice): Promise<Path
     ...(dependencies ? { outgoing, incoming } : { outgoing: incoming, incoming: outgoing }),
     strengths,
     sources,
+    isDeep,
     dependencies,
     sums,
     squares,

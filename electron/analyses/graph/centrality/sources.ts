@@ -6,15 +6,17 @@ import type { Session } from '../../analysis.ts';
 import { countEach } from '../vertices/tally.ts';
 import type { Choice } from './spec.ts';
 
-/** Sources × (arcs + vertices) that are worth waiting for, if that makes the answer exact: some ten seconds. */
-const EXACT_WORK = { cpu: 2 ** 34, cuda: 2 ** 39 };
-/** Sources that lie apart share less of their work, and an estimate gains little from the last of them. */
-const SAMPLED_SHARE = 1 / 4;
-const WEIGHTED_COST = 12;
+/** The arcs that are worth following to make the answer exact: some ten seconds' work. An estimate gets a quarter. */
+const EXACT_WORK = { cpu: 2 ** 34, cuda: 2 ** 37 };
+/** Reaching a vertex costs as much as following this many arcs. */
+const VERTEX_WORK = 32;
+/** The searches of a batch share most of their work in a shallow graph, and too little in one this deep. */
+const UNSHARED_DEPTH = 16;
 const LEAST_SOURCES = 256;
 
 export interface Sources {
   sources: Int32Array;
+  isDeep: boolean;
   /** The most that any component gives. */
   most: number;
   /** The number of vertices in a vertex's component. */
@@ -26,27 +28,28 @@ export function chooseSources({ views, backend }: Session, graph: HostCsr, choic
   const sizes = countEach(components);
   const sizeAt = (vertex: number): number => sizes[components[vertex]!]!;
 
+  const { order, depth } = views.nearbyOrder(graph);
+
   function affordable(): number {
     const degrees = rowLengths(graph);
     let work = 0;
-    for (let vertex = 0; vertex < degrees.length; vertex++) work += (degrees[vertex]! + 1) * sizeAt(vertex);
-    const budget =
-      EXACT_WORK[backend.name === 'cuda' ? 'cuda' : 'cpu'] / (choice.weighted ? WEIGHTED_COST : 1);
+    for (let vertex = 0; vertex < degrees.length; vertex++)
+      work += (degrees[vertex]! + VERTEX_WORK) * sizeAt(vertex);
+    const cost = choice.weighted ? 2 : Math.min(1, Math.max(depth, 4) / UNSHARED_DEPTH);
+    const budget = EXACT_WORK[backend.name === 'cuda' ? 'cuda' : 'cpu'] / cost;
     if (work <= budget) return Infinity;
-    return Math.max(
-      LEAST_SOURCES,
-      2 ** Math.floor(Math.log2((SAMPLED_SHARE * budget) / (graph.entries + graph.rows))),
-    );
+    const sources = budget / 4 / (graph.entries + VERTEX_WORK * graph.rows);
+    return Math.max(LEAST_SOURCES, 2 ** Math.floor(Math.log2(sources)));
   }
 
   const most = choice.exact ? Infinity : (choice.sources ?? affordable());
   const [left, wanted] = [sizes.slice(), sizes.map((size) => (size > 1 ? Math.min(size, most) : 0))];
   // Each is taken with the chance of those still wanted among those still left, which makes every sample as likely.
-  const sources = views.nearbyOrder(graph).filter((vertex) => {
+  const sources = order.filter((vertex) => {
     const component = components[vertex]!;
     const isTaken = (randomWord(choice.seed, vertex) / 2 ** 32) * left[component]!-- < wanted[component]!;
     if (isTaken) wanted[component]!--;
     return isTaken;
   });
-  return { sources, most, sizeAt };
+  return { sources, isDeep: depth > UNSHARED_DEPTH, most, sizeAt };
 }

@@ -64,8 +64,8 @@ export interface VertexViews {
   ): number;
   /** How many shortest paths there are, and the first `most` of them, one after the other. */
   routesBetween(question: RouteQuestion): { count: number; vertices: Int32Array };
-  /** Every vertex, in an order in which those that stand together are close in the graph. */
-  nearbyOrder(graph: HostCsr): Int32Array;
+  /** Every vertex, in an order in which those that stand together are close in the graph; and the hops in a typical path. */
+  nearbyOrder(graph: HostCsr): { order: Int32Array; depth: number };
   /** For each vertex, the lowest vertex of its component. An entry of 0 joins none. */
   components(graph: HostCsr, kind: 'weak' | 'strong'): Int32Array;
   coreNumbers(graph: HostCsr): Int32Array;

@@ -63,7 +63,10 @@ export function vertexViews(cached: ViewBuilder, host: Host): VertexViews {
     addWalkResidual: (walk, width, x, result) => host.call('addWalkResidual', { ...walk, width, x, result }),
     solveHarmonic: (walk, task) => host.call<number>('solveHarmonic', { ...walk, ...task }),
     routesBetween: (question) => host.call('routesBetween', question),
-    nearbyOrder: (graph) => fill('nearbyOrder', graph, new Int32Array(graph.rows)),
+    nearbyOrder(graph) {
+      const order = new Int32Array(graph.rows);
+      return { order, depth: host.call<number>('nearbyOrder', { graph, result: order }) };
+    },
     components: (graph, kind) =>
       fill(kind === 'strong' ? 'strongComponents' : 'connectedComponents', graph, new Int32Array(graph.rows)),
     coreNumbers: (graph) => fill('coreNumbers', graph, new Int32Array(graph.rows)),
