@@ -29,6 +29,8 @@ export interface Entry<Parameters = Settings> {
   start?: Partial<Parameters>;
   /** Walked in this order, with the earlier ones held where they stand. A later one that is left to the data follows. */
   ladders?: { [Name in keyof Parameters]?: Ladder<Parameters[Name]> };
+  /** When time is short, a first try of so few rounds is still worth making. */
+  leastRounds?: number;
   /** What the winner is trained again with, such as more rounds than a try is worth. */
   final?: Partial<Parameters>;
   /** Roughly the seconds that one processor core takes. It orders the tries, and the clock corrects it. */

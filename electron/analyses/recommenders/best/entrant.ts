@@ -5,6 +5,7 @@ import type { ModelSpec } from '../../spec.ts';
 import { parametersFor } from '../blend/part-parameters.ts';
 import type { Fit } from '../blend/parts.ts';
 import type { Entry, Settings } from '../search-space.ts';
+import { mostRounds } from '../traits.ts';
 import { nextSettings } from './climb.ts';
 import type { Answers } from './exam.ts';
 import type { Marks } from './leaderboard.ts';
@@ -41,7 +42,9 @@ export class Entrant {
   }
 
   next(leastGain: number): Settings | undefined {
-    const outcomes = new Map(this.tries.map((tried) => [keyOf(tried.settings), tried]));
+    const outcomes = new Map(
+      this.tries.flatMap((tried) => (tried.isCut ? [] : [[keyOf(tried.settings), tried]])),
+    );
     return nextSettings(this.entry, (settings) => outcomes.get(keyOf(settings)), leastGain);
   }
 
@@ -51,12 +54,18 @@ export class Entrant {
     return data ? this.entry.work(data) : 0;
   }
 
+  /** The least part of a try that is worth making. */
+  leastShare(settings: Settings): number {
+    const { leastRounds } = this.entry;
+    return leastRounds && !this.best ? leastRounds / this.#mostRounds(settings) : 1;
+  }
+
   /** What its tries took, and what they were declared to. */
   spent(): { seconds: number; work: number } {
     const trained = this.tries.filter(({ loss }) => loss !== null);
     return {
       seconds: trained.reduce((sum, { seconds }) => sum + seconds, 0),
-      work: trained.reduce((sum, { settings }) => sum + this.workOf(settings), 0),
+      work: trained.reduce((sum, tried) => sum + this.#workDone(tried), 0),
     };
   }
 
@@ -70,20 +79,20 @@ export class Entrant {
 
   /** What its best is trained with once the validation rows are put back. */
   finalSettings(): Settings {
-    const { settings, rounds } = this.best!.tried;
+    const { settings, rounds, isCut } = this.best!.tried;
     const { round } = this.spec.model;
     return {
       ...settings,
       ...(round && { [`${round}s`]: rounds }),
       ...('earlyStopping' in this.spec.parameters.shape && { earlyStopping: false }),
-      ...this.entry.final,
+      ...(!isCut && this.entry.final),
     };
   }
 
   /** To train its best once, as it was tried, and again for the winner. */
   seconds(): { tried: number; final: number } {
-    const { settings, seconds, answerSeconds } = this.best!.tried;
-    const longer = this.workOf({ ...settings, ...this.entry.final }) / this.workOf(settings) || 1;
+    const { settings, seconds, answerSeconds, isCut } = this.best!.tried;
+    const longer = this.workOf({ ...settings, ...(!isCut && this.entry.final) }) / this.workOf(settings) || 1;
     return { tried: seconds - answerSeconds, final: (seconds - answerSeconds) * longer };
   }
 
@@ -97,5 +106,13 @@ export class Entrant {
         return `${title} ${valueText(field, used[field.name], () => undefined).toLowerCase()}`;
       })
       .join(', ');
+  }
+
+  #mostRounds(settings: Settings): number {
+    return mostRounds(this.spec.model, this.parametersOf(settings));
+  }
+
+  #workDone({ settings, isCut, rounds }: Try): number {
+    return this.workOf(settings) * (isCut && rounds ? rounds / this.#mostRounds(settings) : 1);
   }
 }

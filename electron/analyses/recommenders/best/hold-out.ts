@@ -7,10 +7,11 @@ import type { RecommenderTask } from '../traits.ts';
 
 /** With this share of its rows later than the training rows, a test is of the future. */
 const MOSTLY = 0.9;
-/** A list's hits are rare, so it takes more rows to tell two models of lists apart. */
-const SHARES = { rating: { least: 0.05, most: 0.1 }, ranking: { least: 0.1, most: 0.2 } };
-/** More random rows than this would tell nothing more. */
-const AMPLE_ROWS = 1_000_000;
+/** A list's hits are rare, so it takes more rows to tell two models of lists apart. Past `ample`, random rows add little. */
+const SHARES = {
+  rating: { least: 0.05, most: 0.1, ample: 250_000 },
+  ranking: { least: 0.1, most: 0.2, ample: 1_000_000 },
+};
 
 function visitTimes({ from, time }: Dataset, visit: (user: number, time: number) => void): void {
   for (let start = 0; start < from.length; start += CHUNK_LENGTH) {
@@ -54,8 +55,8 @@ export function withValidation(
   const cut = { folds: rows / choice.folds, last: 'users' in summary ? summary.users : 0 };
   const testRows = test ? test.record.rows : (cut[split as 'folds'] ?? rows * choice.testFraction);
   const known = test ? rows : rows - testRows;
-  const { least, most } = SHARES[task];
-  const share = Math.min(Math.max(testRows / known, least), most, split === 'time' ? 1 : AMPLE_ROWS / known);
+  const { least, most, ample } = SHARES[task];
+  const share = Math.min(Math.max(testRows / known, least), most, split === 'time' ? 1 : ample / known);
   const validationFraction = choice.validationFraction || Number(share.toPrecision(2));
   return { choice: { ...choice, split, validationFraction }, testRows };
 }

@@ -77,7 +77,7 @@ export function cutShortWarning(run: Run): string | undefined {
   return [
     end === 'stopped'
       ? 'The search was stopped, and this is its best so far.'
-      : 'The budget ran out, and this is the best so far.',
+      : 'The budget did not leave time for every try, so a longer search may find a better model.',
     ...(unfinished.length > 0
       ? [`${new Intl.ListFormat('en').format(unfinished)} did not get to learn from the validation rows.`]
       : []),

@@ -16,6 +16,8 @@ export const trySchema = z.object({
   used: settings,
   /** What tuning wants low. Null for settings that could not be trained. */
   loss: z.number().nullable(),
+  /** It had fewer rounds than it should, for lack of time. */
+  isCut: z.boolean().optional(),
   seconds: z.number(),
   /** The part of those seconds that answering took. */
   answerSeconds: z.number(),

@@ -14,7 +14,7 @@ import { holdOutParameters } from '../split/parameters.ts';
 import { requireRatings, splitOf } from '../split/split.ts';
 import type { RatingsSplit, SplitChoice } from '../split/views.ts';
 import type { RecommenderTask } from '../traits.ts';
-import { Budget, retrainingSeconds, testSeconds } from './budget.ts';
+import { Budget } from './budget.ts';
 import { Entrant } from './entrant.ts';
 import { withValidation } from './hold-out.ts';
 import { listExam } from './list-exam.ts';
@@ -24,6 +24,8 @@ import { entrantsOf, Search, type Candidate, type SavedSearch } from './search.t
 
 /** After a stop, the parts that can be trained again within this many seconds still are. */
 const SECONDS_AFTER_STOP = 2;
+/** With a smaller share of random validation rows, a winner loses little if it is not trained again. */
+const NOTABLE_SHARE = 0.05;
 
 export interface SearchRequest {
   task: RecommenderTask;
@@ -71,7 +73,7 @@ function earlierWork(
   return { saved: { tries: record.result!.tries as Try[], seconds: 0 }, arrays };
 }
 
-function chosenOf({ parts }: Candidate, { context, choice }: Finishing): Chosen[] {
+function chosenOf({ parts }: Candidate, { context, choice }: Finishing, budget: Budget): Chosen[] {
   return parts.map(({ entrant, weight }) => {
     const { name, spec, best } = entrant;
     return {
@@ -79,7 +81,7 @@ function chosenOf({ parts }: Candidate, { context, choice }: Finishing): Chosen[
       spec,
       weight,
       parameters: parametersFor(spec, context.dataset.record, entrant.finalSettings(), choice),
-      seconds: retrainingSeconds(entrant),
+      seconds: budget.retrainingSeconds(entrant),
       trained: best!.fit && { fit: best!.fit, scale: best!.tried.scale!, isRetrained: false },
     };
   });
@@ -88,7 +90,7 @@ function chosenOf({ parts }: Candidate, { context, choice }: Finishing): Chosen[
 export async function runSearch(context: RunContext, request: SearchRequest): Promise<object> {
   const { task, parameters } = request;
   const earlier = earlierWork(context, parameters);
-  const budget = new Budget(request.seconds, earlier?.saved.seconds ?? 0, context.backend.name === 'cpu');
+  const began = performance.now() - 1000 * (earlier?.saved.seconds ?? 0);
   const finishing = finishingOf(context, task, parameters);
   const { split: rule, validationFraction } = parameters as SplitChoice;
   const { choice, testRows } = withValidation(context, task, {
@@ -111,7 +113,15 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
     .entriesFor(shape)
     .map(([spec, entry]) => new Entrant(spec, entry, context.dataset.record, choice));
   if (entrants.length === 0) throw new InputError('None of these models suits this goal and this data.');
-  const search = new Search({ context, split, isByTime: shape.isByTime, exam, entrants, budget });
+  const budget = new Budget({
+    seconds: request.seconds,
+    began,
+    isOnCpu: context.backend.name === 'cpu',
+    needsRetraining: shape.isByTime || choice.validationFraction > NOTABLE_SHARE,
+    exam,
+    entrants,
+  });
+  const search = new Search({ context, split, exam, entrants, budget });
   const facts = {
     validatedBy: choice.split,
     validationRows: split.validation!.entries,
@@ -123,14 +133,14 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
   async function finish(stoppedAt?: number): Promise<object> {
     if (!winner) {
       const candidate = await search.conclude();
-      winner = { candidate, parts: chosenOf(candidate, finishing) };
+      winner = { candidate, parts: chosenOf(candidate, finishing, budget) };
       for (const entrant of entrants)
         if (!entrantsOf(candidate).includes(entrant)) entrant.best?.fit?.arrays.discard();
     }
     const { candidate, parts } = winner;
     await retrainParts(finishing, parts, () =>
       stoppedAt === undefined
-        ? budget.left + budget.grace - testSeconds(entrantsOf(candidate), exam!)
+        ? budget.left + budget.grace - budget.testSeconds(entrantsOf(candidate))
         : stoppedAt + SECONDS_AFTER_STOP - budget.spent,
     );
     const tested = await testBlend(finishing, parts);

@@ -11,7 +11,7 @@ import { describeMix, UNSCALED } from '../blend/recipe.ts';
 import { measureScale } from '../blend/scale.ts';
 import type { Settings } from '../search-space.ts';
 import type { RatingsSplit } from '../split/views.ts';
-import { retrainingSeconds, testSeconds, type Budget } from './budget.ts';
+import type { Budget } from './budget.ts';
 import { improves } from './climb.ts';
 import type { Entrant } from './entrant.ts';
 import type { Exam } from './exam.ts';
@@ -27,10 +27,6 @@ const TRIFLING_WORK = 0.2;
 const BLEND_EVERY = 3;
 /** An entrant with this much of the blend stays, however far behind it is alone. */
 const USEFUL_WEIGHT = 0.15;
-/** A test that takes under this share of the budget is always worth its time. */
-const TEST_SHARE = 0.25;
-/** With a smaller share of random validation rows, a winner loses little if it is not trained again. */
-const NOTABLE_SHARE = 0.05;
 
 /** One entrant, or a blend of several. The weights fall. */
 export interface Candidate {
@@ -41,7 +37,6 @@ export interface Candidate {
 export interface SearchSetting {
   context: RunContext;
   split: RatingsSplit;
-  isByTime: boolean;
   exam: Exam;
   entrants: Entrant[];
   budget: Budget;
@@ -51,6 +46,12 @@ export interface SearchSetting {
 export interface SavedSearch {
   tries: Try[];
   seconds: number;
+}
+
+interface Turn {
+  entrant: Entrant;
+  settings: Settings;
+  work: number;
 }
 
 export class Search {
@@ -82,8 +83,7 @@ export class Search {
       parts: [{ entrant, weight: 1 }],
       marks: entrant.best!.marks,
     }));
-    const time = Math.max(budget.left + budget.grace, TEST_SHARE * budget.seconds);
-    const overrun = (one: Candidate): number => Math.max(0, testSeconds(entrantsOf(one), exam) - time);
+    const overrun = (one: Candidate): number => budget.testOverrun(entrantsOf(one));
     const cost = ({ marks }: Candidate): number => (exam.metric === 'rmse' ? 1 : -1) * marks.figure.mean;
     return [...singles, ...(this.#blend ? [this.#blend] : [])].sort(
       (a, b) => overrun(a) - overrun(b) || cost(a) - cost(b),
@@ -121,12 +121,12 @@ export class Search {
     const { context, entrants } = this.#setting;
     for (let next = this.#nextTry(); next; next = this.#nextTry()) {
       context.cancel.throwIfCancelled();
-      const { entrant, settings, work } = next;
+      const { entrant, work } = next;
       if (this.#workSinceBlend! + work >= BLEND_EVERY) await this.#weigh();
       this.#show();
       if (work > TRIFLING_WORK && (await this.#isHopeless(entrant))) entrant.status = 'dropped';
-      else if (this.#hasTimeFor(entrant, settings)) await this.#attempt(entrant, settings);
-      if (this.#workSinceBlend !== undefined) this.#workSinceBlend += work;
+      else if (this.#slack(next) < 0) this.#passOver(next);
+      else await this.#attempt(next);
       await context.checkpoints.saveIfDue(async (arrays) => this.save(arrays));
     }
     if (this.#ranked.length === 0) throw new InputError(entrants[0]!.obstacle!);
@@ -143,8 +143,8 @@ export class Search {
     return this.#show()!;
   }
 
-  #nextTry(): { entrant: Entrant; settings: Settings; work: number } | undefined {
-    const { entrants, exam } = this.#setting;
+  #nextTry(): Turn | undefined {
+    const { entrants, exam, budget } = this.#setting;
     const waiting = entrants.flatMap((entrant) => {
       if (entrant.status !== 'tuning') return [];
       const settings = entrant.next(exam.leastGain);
@@ -153,7 +153,12 @@ export class Search {
       const turn = entrant.best ? entrant.spent().work + work : work / FIRST_TRY_FAVOUR;
       return settings ? { entrant, settings, work, turn } : [];
     });
-    return waiting.sort((a, b) => a.turn - b.turn)[0];
+    const [next] = waiting.sort((a, b) => a.turn - b.turn);
+    if (!next?.entrant.best) return next;
+    // Tuning must not take the time that another model's first try needs.
+    const seconds = budget.secondsFor(next.entrant, next.settings);
+    const isCrowdedOut = (slack: number): boolean => slack >= 0 && slack < seconds + budget.grace;
+    return waiting.find((one) => !one.entrant.best && isCrowdedOut(this.#slack(one))) ?? next;
   }
 
   /** Most searches end long before their budget, so it is the share of the likely work, unless more of the time is gone. */
@@ -174,49 +179,35 @@ export class Search {
     return !this.#blend?.parts.some((part) => part.entrant === entrant && part.weight >= USEFUL_WEIGHT);
   }
 
-  #mustRetrain({ spec }: Entrant): boolean {
-    const { isByTime, split } = this.#setting;
-    const share = 1 - split.train.entries / split.known.entries;
-    return !spec.model.readsValidation && (isByTime || share > NOTABLE_SHARE);
+  #timeFor(entrant: Entrant): number {
+    return this.#setting.budget.timeFor(entrant, entrantsOf(this.leader() ?? { parts: [] }));
   }
 
-  /** What it would take to retrain and test these as the winner. */
-  #finishingSeconds(parts: Entrant[]): number {
-    const retrained = parts.filter((entrant) => this.#mustRetrain(entrant) || !entrant.best!.fit);
-    return retrained.reduce(
-      (sum, one) => sum + retrainingSeconds(one),
-      testSeconds(parts, this.#setting.exam),
-    );
+  /** The time that would be left over. A first try may stop short of its rounds, and the very first is always made. */
+  #slack({ entrant, settings }: Turn): number {
+    const seconds = this.#setting.budget.secondsFor(entrant, settings) * entrant.leastShare(settings);
+    return this.#ranked.length === 0 ? Infinity : this.#timeFor(entrant) - seconds;
   }
 
-  /** The seconds that are not needed for the leader. */
-  #spare(): number {
-    const leader = this.leader();
-    return this.#setting.budget.left - (leader ? this.#finishingSeconds(entrantsOf(leader)) : 0);
+  /** Going on with the same budget would not help a model whose first try is longer than all of it. */
+  #passOver({ entrant, settings }: Turn): void {
+    const { budget } = this.#setting;
+    const seconds = budget.secondsFor(entrant, settings);
+    entrant.status = !entrant.best && seconds > budget.seconds ? 'dropped' : 'unfinished';
+    entrant.obstacle = `A try would take about ${formatSeconds(seconds)}, which the budget did not leave.`;
   }
 
-  /** A try is of use only if there would be time to train it again. The very first is made whatever it takes. */
-  #hasTimeFor(entrant: Entrant, settings: Settings): boolean {
-    const { budget, entrants } = this.#setting;
-    const seconds = budget.secondsFor(entrant, settings, entrants);
-    const whole = this.#mustRetrain(entrant) ? 2 * seconds : seconds;
-    if (this.#ranked.length === 0 || (seconds <= this.#spare() && whole <= budget.left)) return true;
-    entrant.status = 'unfinished';
-    entrant.obstacle = `It would take about ${formatSeconds(whole)}, which the budget did not leave.`;
-    return false;
-  }
-
-  async #attempt(entrant: Entrant, settings: Settings): Promise<void> {
+  async #attempt({ entrant, settings, work }: Turn): Promise<void> {
     const { context, split, exam, budget } = this.#setting;
     const { name, spec, entry } = entrant;
     const began = budget.spent;
     const hasLeader = this.#ranked.length > 0;
-    const due = began + (hasLeader ? this.#spare() : budget.left / 2);
+    const due = began + this.#timeFor(entrant);
     const fraction = this.#progress();
     const stage = entrant.best ? `Tuning ${name}, try ${entrant.tries.length + 1}` : `Trying ${name}`;
     const report = (): void => {
       context.cancel.throwIfCancelled();
-      if (hasLeader && budget.spent > due + budget.grace) throw new OutOfTime();
+      if (hasLeader && !tried.isCut && budget.spent > due + budget.grace) throw new OutOfTime();
       context.report({ stage, fraction });
     };
     const tried: Try = { name, settings, used: {}, loss: null, seconds: 0, answerSeconds: 0 };
@@ -228,7 +219,10 @@ export class Search {
         parameters,
         arrays: new PartArrays(context.arrays, `try-${this.#tries.length + 1}-`),
         report,
-        isOutOfTime: () => budget.spent > due,
+        hasTimeFor(seconds) {
+          if (budget.spent + seconds > due) tried.isCut = true;
+          return !tried.isCut;
+        },
         lossOf: async (scorer) => exam.lossOf(await exam.answer(scorer)),
         async examine(scorer) {
           const asked = budget.spent;
@@ -265,8 +259,10 @@ export class Search {
       [entrant.obstacle, tried.loss] = [message, null];
     }
     tried.seconds = budget.spent - began;
+    if (tried.isCut) entrant.status = 'unfinished';
     entrant.tries.push(tried);
     this.#tries.push(tried);
+    if (this.#workSinceBlend !== undefined) this.#workSinceBlend += work;
   }
 
   /** Its lightest parts go, until there is time to finish it. */
@@ -283,7 +279,7 @@ export class Search {
         .sort((a, b) => b.weight - a.weight);
     const time = Math.max(budget.left, 0) + budget.grace;
     let parts = partsOf();
-    while (parts.length > 1 && this.#finishingSeconds(entrantsOf({ parts })) > time) {
+    while (parts.length > 1 && budget.finishingSeconds(entrantsOf({ parts })) > time) {
       weights = withoutPart(weights, ranked.indexOf(parts.at(-1)!.entrant));
       parts = partsOf();
     }

@@ -62,8 +62,8 @@ interface Training<Found> {
   arrays: PartArrays;
   /** Called often while it trains. */
   report(): void;
-  /** Ends the rounds with the best so far. */
-  isOutOfTime?(): boolean;
+  /** Asked before each round but the first. Without the time for it, the best round so far is kept. */
+  hasTimeFor?(seconds: number): boolean;
   /** What early stopping wants low. */
   lossOf?(scorer: Scorer): Promise<number>;
   /** Puts questions to the trained model. Returns nothing if it is not worth keeping. */
@@ -72,7 +72,7 @@ interface Training<Found> {
 
 /** Returns how many the model that it keeps has had. */
 async function takeRounds(
-  { spec, parameters, report, isOutOfTime }: Training<unknown>,
+  { spec, parameters, report, hasTimeFor = () => true }: Training<unknown>,
   rounds: Rounds,
   measure: () => Promise<number>,
 ): Promise<number> {
@@ -81,9 +81,10 @@ async function takeRounds(
   const stride = parameters.earlyStopping ? Math.ceil(patience / LOOKS) : 1;
   const kept = { rounds: 0, loss: Infinity };
   for (let done = 1, isLast = false; !isLast && done - kept.rounds <= patience; done++) {
+    const began = performance.now();
     report();
     await rounds.step(done - 1, report);
-    isLast = done === most || !!isOutOfTime?.();
+    isLast = done === most || !hasTimeFor((performance.now() - began) / 1000);
     if (done % stride > 0 && !isLast) continue;
     const loss = parameters.earlyStopping ? await measure() : -done;
     if (!Number.isFinite(loss)) throw rounds.divergence();

@@ -100,6 +100,7 @@ export const implicitAls = defineModel({
           ...recencySearch(data).ladders,
           factors: [32, 64, 128, 256],
         },
+        leastRounds: 3,
         final: { iterations: 15 },
         work: (given) => alsWork(data, given, true),
       },
