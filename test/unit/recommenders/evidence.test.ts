@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, describe, expect, it } from 'vitest';
 import { Comparer } from '../../../electron/analyses/recommenders/compare/compare-runs.ts';
+import { testWarnings } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import { recommend } from '../../../electron/analyses/recommenders/questions/recommend.ts';
 import { hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { wellRatedFrom } from '../../../electron/analyses/recommenders/well-rated.ts';
@@ -177,7 +178,7 @@ describe('lists that were made elsewhere', () => {
     ['a', 'z'],
     ['b', 'w'],
     ['c', 'x'],
-    ['new', 'z'],
+    ['né', 'z'],
   ]);
   let files = 0;
   function evaluate(text, parameters = {}) {
@@ -188,11 +189,11 @@ describe('lists that were made elsewhere', () => {
   const expected = mean([ndcgOf(['z', 'w', 'y'], new Set('yz')), ndcgOf(['other', 'w'], new Set('w')), 0]);
 
   it.each([
-    'user,item,rank / a,x,1 / a,z,2 / a,w,3 / a,y,4 / b,other,1 / b,w,2 / new,z,1',
-    'Rank;Item ID;User ID / 3;y;a / 9;w;b / 0;x;a / 1;z;a / 2;w;a / 0;other;b / 8;z;a / 0;z;new',
-    'user,item,score / a,y,-3 / a,w,0.30000001 / a,x,9 / a,z,0.30000002 / b,w,0.1 / b,other,0.2 / new,z,1',
-    'a,x,1 / a,z,2 / a,y,4 / a,w,3 / b,other,1 / b,w,2 / new,z,1',
-    'user,item / a,x / a,z / b,other / a,w / a,y / b,w / new,z',
+    'user,item,rank / a,x,1 / a,z,2 / a,w,3 / a,y,4 / b,other,1 / b,w,2 / né,z,1',
+    'Rank;Item ID;User ID / 3;y;a / 9;w;b / 0;x;a / 1;z;a / 2;w;a / 0;other;b / 8;z;a / 0;z;ne\u0301',
+    'user,item,score / a,y,-3 / a,w,0.30000001 / a,x,9 / a,z,0.30000002 / b,w,0.1 / b,other,0.2 / né,z,1',
+    'a,x,1 / a,z,2 / a,y,4 / a,w,3 / b,other,1 / b,w,2 / né,z,1',
+    'user,item / a,x / a,z / b,other / a,w / a,y / b,w / né,z',
   ])('are scored by the rules of any run: %s', async (text) => {
     const run = await evaluate(text);
     expect(run.result).toMatchObject({
@@ -202,6 +203,7 @@ describe('lists that were made elsewhere', () => {
       testUsers: 3,
     });
     expect([run.result.ndcg, run.result.byCohort.cold.ndcg]).toEqual([expect.closeTo(expected, 9), 1]);
+    expect(testWarnings(run)[0]).toMatch(/no list for 1 test user/);
     expect(hasModel(run)).toBe(false);
   });
 

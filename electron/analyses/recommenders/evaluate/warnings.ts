@@ -92,9 +92,24 @@ export function stoppedTooSoon({ history }: RunRecord, task: RecommenderTask): b
   return last !== undefined && costs.every((cost) => cost - last > LEAST_GAIN * Math.abs(last));
 }
 
+/** What went amiss in reading a file of outside lists. */
+function readingWarnings({ result }: RunRecord): string[] {
+  const { usersWithoutList, notices = [] } = (result ?? {}) as {
+    usersWithoutList?: number;
+    notices?: string[];
+  };
+  if (!usersWithoutList) return notices;
+  return [
+    `The file has no list for ${formatQuantity(usersWithoutList, 'test user')}. Each of them scores 0.`,
+    ...notices,
+  ];
+}
+
 /** Why its test figures may not be what they seem. */
 export function testWarnings(run: RunRecord): string[] {
-  return [leakWarning, overlapWarning, coldWarning, fewUsersWarning].flatMap((warn) => warn(run) ?? []);
+  return [readingWarnings, leakWarning, overlapWarning, coldWarning, fewUsersWarning].flatMap(
+    (warn) => warn(run) ?? [],
+  );
 }
 
 export function recommenderWarnings(run: RunRecord, traits: ModelTraits): string[] {

@@ -32,8 +32,10 @@ function codesOf(
   datasetName: string,
 ): Int32Array {
   const given = domain === 'users' ? file.userIds : file.itemIds;
-  const places = new Map(known.map((id, code) => [id, code]));
-  const codes = Int32Array.from(given, (id) => places.get(id) ?? -1);
+  // Another system may write an accented letter as two characters. An exact match comes last, and so wins.
+  const places = new Map(known.map((id, code) => [id.normalize(), code]));
+  known.forEach((id, code) => places.set(id, code));
+  const codes = Int32Array.from(given, (id) => places.get(id) ?? places.get(id.normalize()) ?? -1);
   if (codes.some((code) => code >= 0)) return codes;
   throw new InputError(
     `None of the ${domain} of ${file.name} is in ${datasetName}: it has ids such as "${given[0]}", and the data such as "${known[0]}". Check which column is which, and how the ids are written.`,

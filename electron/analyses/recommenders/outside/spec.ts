@@ -34,22 +34,15 @@ const readingSchema = z.object({
 });
 export type ListsReading = z.infer<typeof readingSchema>;
 
-function describeReading({ result }: RunRecord): string {
-  const {
-    usersWithoutList,
-    seenPlaces,
-    untrainedPlaces,
-    notices = [],
-  } = (result ?? {}) as Partial<ListsReading>;
+function describePlaces({ result }: RunRecord): string {
+  const { seenPlaces, untrainedPlaces } = result as ListsReading;
   const facts = [
-    usersWithoutList &&
-      `The file has no list for ${formatQuantity(usersWithoutList, 'test user')}, who score 0.`,
     seenPlaces &&
       `Items that the user already had were passed over in ${formatQuantity(seenPlaces, 'place')}.`,
     untrainedPlaces &&
       `Items with no training rows count as misses in ${formatQuantity(untrainedPlaces, 'place')}.`,
   ];
-  return [...facts, ...notices].filter(Boolean).join(' ');
+  return facts.filter(Boolean).join(' ');
 }
 
 export const outsideLists = defineModel({
@@ -61,5 +54,5 @@ export const outsideLists = defineModel({
   result: implicitResultSchema.extend(readingSchema.shape),
   title: ({ lists, top }) => `Top ${top} from ${lists.split(/[\\/]/).at(-1)!}`,
   estimate: (question) => estimateRanking(question),
-  model: { task: 'ranking', isOutside: true, remark: describeReading, code: () => import('./run.ts') },
+  model: { task: 'ranking', isOutside: true, remark: describePlaces, code: () => import('./run.ts') },
 });

@@ -58,7 +58,7 @@ function listsOf(dataset: Dataset, name: string, given: Order): ListsFile {
     .filter((finding) => finding.outcome === 'skipped' && !isRoutine(finding))
     .map(
       (one) =>
-        `${formatQuantity(one.count, 'row')} of ${name} could not be read (line ${describeLines(one, 5)}): ${one.message}.`,
+        `${formatQuantity(one.count, 'row')} of ${name} could not be read (line ${describeLines(one, 5)}): ${one.message.replace('rating', order)}.`,
     );
   const guessed =
     order === given && order !== 'rows'
