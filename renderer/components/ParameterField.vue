@@ -125,7 +125,9 @@ function type(text: string): void {
     <NInput
       v-else
       :value="typed"
-      :placeholder="field.required ? '' : String(field.default ?? 'Not set')"
+      :placeholder="
+        field.required ? '' : String(field.default ?? (field.fromData ? 'From the data' : 'Not set'))
+      "
       :status="problem ? 'error' : undefined"
       :input-props="{ id, 'aria-describedby': `${id}-help`, 'aria-invalid': !!problem }"
       @update:value="type"

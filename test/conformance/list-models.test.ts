@@ -206,6 +206,15 @@ describeOnBackends('List models', (backend) => {
     }
   });
 
+  it('gives a stranger the trending items in any model with a trend', async () => {
+    const trend = activity(rows, ITEMS, 3);
+    for (const model of ['item-neighbours', 'ease', 'implicit-als']) {
+      const small = model === 'implicit-als' && { factors: 2, iterations: 1 };
+      const run = await sandbox.run(dataset, model, { ...small, trendHalfLife: 3, testFraction: 0 });
+      near((await listOf(run, 'nobody', { top: 1 })).items[0].score, Math.max(...trend));
+    }
+  });
+
   it('takes a trend from the training rows alone, however they are split', async () => {
     const returned = rows.map((row, at) => (at % 11 === 0 ? row.with(2, -3) : row));
     const table = add(returned);
@@ -213,7 +222,7 @@ describeOnBackends('List models', (backend) => {
     for (const given of [
       { split: 'time' },
       { split: 'random' },
-      { testFraction: 0, validationFraction: 0.3 },
+      { split: 'user', testFraction: 0, validationFraction: 0.3 },
     ]) {
       const run = await sandbox.run(table, 'trending', { ...given, halfLife: 5 });
       const trained = await askModel(sandbox, run, async (model) => {
@@ -284,7 +293,7 @@ describeOnBackends('List models', (backend) => {
   it('says what needs times, and that repeat needs seen items', async () => {
     const timeless = add(rows.map((row) => row.slice(0, 3)));
     await assert.rejects(sandbox.run(timeless, 'trending'), /needs a time column.*Most popular/);
-    for (const given of [{ window: 2 }, { recency: 0.9 }, { trend: 1 }])
+    for (const given of [{ window: 2 }, { recency: 0.9 }, { trend: 1 }, { trendHalfLife: 3 }])
       await assert.rejects(sandbox.run(timeless, 'item-neighbours', given), /needs a time column/);
     await assert.rejects(sandbox.run(dataset, 'repeat', { includeSeen: false }), /must include seen items/);
     const run = await sandbox.run(timeless, 'repeat', { trendWeight: 0, testFraction: 0 });

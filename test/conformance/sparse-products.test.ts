@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { afterAll, beforeAll, it } from 'vitest';
+import { topProductsOnDevice } from '../../electron/analyses/recommenders/histories/top-products.ts';
 import { MappedArray } from '../../electron/engine/devices/native/mapped-array.ts';
 import { describeOnBackends } from '../support/backends.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -90,6 +91,33 @@ describeOnBackends('Sparse products', (backend) => {
         [...(device.hostSteps ?? [])],
         device.name === 'cpu' ? [] : ['multiplying sparse matrices'],
       );
+    }));
+
+  it('keeps the same entries from whole rows on the device', () =>
+    sandbox.withSession(dataset, async ({ views, backend: device }) => {
+      for (const seed of numbers(16)) {
+        const random = seeded(seed + 1);
+        const [signed, byColumn, filtered, asCosines] = numbers(4).map((bit) => !!(seed & (1 << bit)));
+        const request = {
+          left: sparse(randomDense(random, 150, 25, signed), signed),
+          right: sparse(randomDense(random, 25, 150, signed), signed),
+          rows: Int32Array.from(numbers(150)).reverse(),
+          k: 1 + seed,
+          byColumn,
+          ...(filtered && {
+            skip: sparse(randomDense(random, 150, 150)),
+            allowed: Uint8Array.from(numbers(150), () => random() < 0.7),
+            scales: Float32Array.from(numbers(150), (at) => 2 ** (at % 3)),
+          }),
+          ...(asCosines && {
+            cosines: { norms: Float64Array.from(numbers(150), (at) => 1 + (at % 4)), shrink: 2 },
+          }),
+        };
+        const { items, scores } = views.topProducts(request);
+        const kept = (lists) => [...lists.scores].filter((_, at) => lists.items[at] >= 0);
+        for await (const page of topProductsOnDevice(device, request))
+          assert.deepEqual([page.items, kept(page)], [items, kept({ items, scores })]);
+      }
     }));
 
   it('keeps a few of very many entries', () =>

@@ -28,7 +28,7 @@ export interface TopProducts extends SparseProduct {
   byColumn?: boolean;
 }
 
-/** They run on the host's threads, whatever the backend. */
+/** They run on the host's threads. histories/top-products.ts turns to a GPU where that is faster. */
 export interface ProductViews {
   /** The k largest entries other than 0 of each row. */
   topProducts(request: TopProducts): TopLists;

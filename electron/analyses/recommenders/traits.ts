@@ -25,6 +25,8 @@ export interface ModelTraits {
   remark?(run: RunRecord): string | undefined;
   /** Why its scores come without their parts, if its model has no `explain`. */
   unexplained?: string;
+  /** What an explanation calls the part of a score that the item has for everyone, if not the mean and the biases. */
+  base?: string;
   /** What an explanation calls the part of a score that no item accounts for. */
   remainder?: string;
   /** Whether its model has `similar`, and `itemVectors`. */

@@ -35,7 +35,7 @@ export function addRecommendCommand(program: Command): void {
     new Option('--for <user>', 'The best items for this user, given by id or name'),
     repeatedOption(
       '--rate <item=value>',
-      'The best items for a new user with these ratings. May be repeated',
+      'The best items for a new user with these ratings. Repeat it for each, from the oldest to the latest',
       readRating,
     ),
     new Option('--similar <item>', 'The items most like this one, given by id or name'),

@@ -1,6 +1,8 @@
 #include "core/views/sparse_product.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -20,16 +22,41 @@ constexpr auto is_larger = [](Entry a, Entry b) {
   return a.value != b.value ? a.value > b.value : a.column < b.column;
 };
 
-// Moves the k largest to the front. A small heap turns most entries away with one comparison.
-std::span<Entry> largest(std::span<Entry> entries, size_t k) {
-  if (entries.size() <= k) return entries;
-  const auto middle = entries.begin() + static_cast<int64_t>(k);
-  if (entries.size() / k > 64)
-    std::ranges::partial_sort(entries, middle, is_larger);
-  else
-    std::ranges::nth_element(entries, middle, is_larger);
-  return entries.first(k);
-}
+// The k largest of some entries. They gather in a buffer that is cut back to k whenever it is full, after
+// which most entries fail one comparison with `floor`.
+class Largest {
+ public:
+  explicit Largest(size_t k) : k_(k), entries_(host_array<Entry>(2 * static_cast<int64_t>(k) + 64)) {}
+
+  // Safely below any value that can still be kept, even one that is yet to be rounded.
+  double floor() const { return floor_; }
+  size_t size() const { return size_; }
+
+  void add(Entry entry) {
+    entries_[static_cast<int64_t>(size_++)] = entry;
+    if (std::cmp_equal(size_, entries_.size())) cut();
+  }
+
+  // In any order. It is then empty again.
+  std::span<Entry> take() {
+    if (size_ > k_) cut();
+    floor_ = kNoFloor;
+    return {entries_.data(), std::exchange(size_, 0)};
+  }
+
+ private:
+  static constexpr double kNoFloor = -std::numeric_limits<double>::infinity();
+
+  void cut() {
+    Entry* const last = entries_.data() + k_ - 1;
+    std::nth_element(entries_.data(), last, entries_.data() + std::exchange(size_, k_), is_larger);
+    floor_ = last->value - 1e-5 * std::abs(last->value) - 1e-37;
+  }
+
+  size_t k_, size_ = 0;
+  Array<Entry> entries_;
+  double floor_ = kNoFloor;
+};
 
 double value_at(const Csr& matrix, int64_t at) { return matrix.values ? matrix.values[at] : 1; }
 
@@ -44,14 +71,12 @@ void check_product(const SparseProduct& product, int32_t least_row) {
 }
 
 // Gustavson's method: one row is summed in a dense array, which is left all zeros for the next.
-class RowSummer {
+class alignas(64) RowSummer {
  public:
-  explicit RowSummer(int32_t columns)
-      : sums_(host_array<double>(columns)),
-        touched_(host_array<int32_t>(int64_t{columns} + 1)),
-        entries_(host_array<Entry>(2 * int64_t{columns})) {}
+  RowSummer(int32_t columns, size_t k)
+      : sums_(host_array<double>(columns)), touched_(host_array<int32_t>(int64_t{columns} + 1)), best_(k) {}
 
-  // The entries of the row that may be kept, in any order.
+  // The entries of the row that are kept, in any order.
   std::span<Entry> entries_of(const ThreadPool& pool, const SparseProduct& product,
                               const TopProducts& request, int32_t row) {
     const auto& [left, right, rows] = product;
@@ -74,27 +99,32 @@ class RowSummer {
       }
     };
 
-    size_t found = 0;
     if (!request.leaders.empty()) set_skipped(1);
     for (const int32_t column : request.leaders) {
-      if (sums_[column] != 0 || !is_allowed(column)) continue;
-      entries_[found++] = {request.terms[column], column};
-      if (found == std::min<size_t>(request.k, right.columns)) break;
+      if (sums_[column] == 0 && is_allowed(column)) best_.add({request.terms[column], column});
+      if (std::cmp_equal(best_.size(), request.k)) break;
     }
     set_skipped(0);
-    if (!request.norms.empty()) sums_[row] = 0;
+    const auto pointer = [](auto values) { return values.empty() ? nullptr : values.data(); };
+    const double* const norms = pointer(request.norms);
+    const float *const scales = pointer(request.scales), *const terms = pointer(request.terms);
+    const double own_norm = norms ? norms[row] : 0, shrink = request.shrink;
+    double* const sums = sums_.data();
+    const int32_t* const touched = is_noted ? touched_.data() : nullptr;
+    if (norms) sums[row] = 0;
+    double floor = best_.floor();
     for (int64_t at = 0; at < count; ++at) {
-      const int32_t column = is_noted ? touched_[at] : static_cast<int32_t>(at);
-      double sum = std::exchange(sums_[column], 0);
-      if (sum == 0 || !is_allowed(column)) continue;
-      if (!request.norms.empty()) sum /= request.norms[row] * request.norms[column] + request.shrink;
-      auto value = static_cast<float>(sum);
-      if (!request.scales.empty()) value *= request.scales[column];
-      if (!request.terms.empty()) value += request.terms[column];
+      const int32_t column = touched ? touched[at] : static_cast<int32_t>(at);
+      const double sum = std::exchange(sums[column], 0),
+                   divisor = norms ? own_norm * norms[column] + shrink : 1;
+      const float scale = scales ? scales[column] : 1, term = terms ? terms[column] : 0;
+      if (sum * scale < (floor - term) * divisor || sum == 0 || !is_allowed(column)) continue;
+      const float value = static_cast<float>(sum / divisor) * scale + term;
       // NaN has no place in an order.
-      if (value == value) entries_[found++] = {value, column};
+      if (value == value) best_.add({value, column});
+      floor = best_.floor();
     }
-    return {entries_.data(), found};
+    return best_.take();
   }
 
  private:
@@ -144,7 +174,7 @@ class RowSummer {
 
   Array<double> sums_;
   Array<int32_t> touched_;
-  Array<Entry> entries_;
+  Largest best_;
 };
 
 }  // namespace
@@ -169,11 +199,10 @@ void top_products(ThreadPool& pool, const SparseProduct& product, const TopProdu
   require(request.window == 0 || product.left.values || product.left.entries() == 0, "A window needs places");
 
   std::vector<RowSummer> summers;
-  for (int thread = 0; thread < pool.size(); ++thread) summers.emplace_back(product.right.columns);
+  for (int thread = 0; thread < pool.size(); ++thread) summers.emplace_back(product.right.columns, k);
   pool.for_ranges(std::ssize(product.rows), 8, [&](int64_t begin, int64_t end, int thread) {
     for (int64_t at = begin; at < end; ++at) {
-      const std::span<Entry> entries = summers[thread].entries_of(pool, product, request, product.rows[at]);
-      const std::span<Entry> kept = largest(entries, k);
+      const std::span<Entry> kept = summers[thread].entries_of(pool, product, request, product.rows[at]);
       if (request.by_column)
         std::ranges::sort(kept, {}, &Entry::column);
       else

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Star, X } from '@lucide/vue';
+import { ArrowDown, ArrowUp, Star, X } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { Named } from '../../../electron/analyses/recommenders/questions/answers.ts';
@@ -34,6 +34,19 @@ const { answer, failure, loading } = useQuery(
   (input) => api.model.recommendToNewUser({ ...input, explain: true }),
 );
 
+const recency = Number(run.parameters.recency ?? 1);
+
+/** Items that the run never trained take no place in the order. */
+function weightOf(at: number): string | false {
+  const counts = ({ item }: { item: Named }): boolean => !answer.value?.ignored.includes(item.id);
+  const later = ratings.value.slice(at + 1).filter(counts).length;
+  return recency < 1 && counts(ratings.value[at]!) && `Counts ${Math.round(100 * recency ** later)}%`;
+}
+
+function move(from: number, to: number): void {
+  ratings.value = ratings.value.toSpliced(from, 1).toSpliced(to, 0, ratings.value[from]!);
+}
+
 /** The user's bias then takes up nearly all of them. */
 const areAllAlike = computed(
   () => run.parameters.biases && new Set(ratings.value.map(({ value }) => value)).size === 1,
@@ -46,7 +59,8 @@ function remove(item: Named): void {
 /** Whoever names an item most likely likes it: the top rating, or a typical count. */
 async function add(item: Named): Promise<void> {
   const known = (overview.value ?? (await api.model.overview({ runId: run.id }))).scale;
-  if (ratings.value.some((rating) => rating.item.id === item.id)) return;
+  const at = ratings.value.findIndex((rating) => rating.item.id === item.id);
+  if (at >= 0) return move(at, recency < 1 ? ratings.value.length - 1 : at);
   ratings.value = [...ratings.value, { item, value: known?.[isImplicit(run) ? 'median' : 'most'] ?? 1 }];
 }
 
@@ -68,24 +82,24 @@ function rate(item: Named, value: number | null): void {
       :title="`${ignoresValues || nouns.isLog ? 'Choose' : 'Rate'} a few items`"
       :icon="Star"
     >
-      Search above for items that you know. The list follows each change at once, and the model stays as it
-      is.
+      Search above for items that you know{{ recency < 1 ? ', from the oldest to the latest' : '' }}. The list
+      follows each change at once, and the model stays as it is.
     </EmptyState>
     <section v-else class="card flush" aria-label="Your ratings">
       <header class="row muted">
         <span class="grow">
-          {{ isImplicit(run) ? 'Your items' : 'Your ratings' }}
+          {{ isImplicit(run) ? 'Your items' : 'Your ratings' }}{{ recency < 1 ? ', oldest first' : '' }}
           <template v-if="scale"
             >({{ formatValue(scale.least) }} to {{ formatValue(scale.most) }} in the data)</template
           >
         </span>
         <NButton size="tiny" quaternary @click="ratings = []">Clear</NButton>
       </header>
-      <div v-for="{ item, value } in ratings" :key="item.id" class="row ruled rating">
+      <div v-for="({ item, value }, at) in ratings" :key="item.id" class="row ruled rating">
         <NameCell
           class="grow"
           :name="item.name"
-          :details="item.about"
+          :details="[weightOf(at), item.about].filter(Boolean).join(' · ')"
           :tag="answer?.ignored.includes(item.id) && 'never trained'"
         />
         <NumberBox
@@ -99,6 +113,24 @@ function rate(item: Named, value: number | null): void {
           :label="`${nouns.value} of ${item.name}`"
           @update:value="rate(item, $event)"
         />
+        <span v-if="recency < 1" class="moves">
+          <NButton
+            size="tiny"
+            quaternary
+            :disabled="at === 0"
+            :aria-label="`Move ${item.name} earlier`"
+            @click="move(at, at - 1)"
+            ><ArrowUp :size="14"
+          /></NButton>
+          <NButton
+            size="tiny"
+            quaternary
+            :disabled="at === ratings.length - 1"
+            :aria-label="`Move ${item.name} later`"
+            @click="move(at, at + 1)"
+            ><ArrowDown :size="14"
+          /></NButton>
+        </span>
         <NButton size="tiny" quaternary :aria-label="`Remove ${item.name}`" @click="remove(item)"
           ><X :size="14"
         /></NButton>
@@ -115,6 +147,10 @@ function rate(item: Named, value: number | null): void {
 header,
 .rating {
   padding: 5px 8px 5px 16px;
+}
+
+.moves {
+  display: flex;
 }
 
 header {

@@ -45,8 +45,9 @@ function lineUnder(item: ScoredItem, isOpened: boolean): string | undefined {
   if (isOpened) return detailsOf(item, nouns.ofItem);
   const reasons = mainReasons(item, nouns);
   if (reasons.length > 0) return `Because of ${reasons.join(' · ')}`;
-  if (!item.explanation?.base || nouns.isLog) return item.about;
-  return ['Because of its general rating', item.about].filter(Boolean).join(' · ');
+  const base = traitsOf(run).base?.toLowerCase() ?? (!nouns.isLog && 'its general rating');
+  if (!item.explanation?.base || !base) return item.about;
+  return [`Because of ${base}`, item.about].filter(Boolean).join(' · ');
 }
 </script>
 

@@ -16,7 +16,7 @@ const parts = computed(() => {
   const general = (label: string, amount: number): { label: string; amount: number; note?: string }[] =>
     Math.abs(amount) >= VISIBLE ? [{ label, amount }] : [];
   return [
-    ...general('The mean and the biases', base),
+    ...general(traitsOf(run).base ?? 'The mean and the biases', base),
     ...because.map(({ name, value, contribution }) => ({
       label: name,
       amount: contribution,

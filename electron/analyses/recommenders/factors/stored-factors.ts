@@ -3,9 +3,10 @@ import type { FactorModel, FactorSide } from '../../../common/backend/als-ops.ts
 import type { Scope } from '../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../common/backend/upload-chunk.ts';
 import type { Session } from '../../analysis.ts';
-import { openBoosts } from '../histories/weighted-histories.ts';
+import { openTrends } from '../histories/weighted-histories.ts';
 import type { ModelSide, Embedding, Explainer, History, Model, StoredRun, Users } from '../model.ts';
 import { countingTo } from '../small-matrix.ts';
+import type { ItemTrends } from '../time/trend.ts';
 import { boostedItems } from './boosts.ts';
 import { pairScores, topLists, type Tables } from './factor-scorer.ts';
 import { normaliseRows } from './vectors.ts';
@@ -24,8 +25,7 @@ export class StoredFactors {
   readonly factors: number;
   readonly biases: boolean;
   readonly mean: number;
-  /** A factor for each item's scores. */
-  readonly boosts: Float32Array | undefined;
+  readonly trends: ItemTrends;
   readonly #sides: Record<ModelSide, StoredSide>;
   #users: Promise<FactorSide> | undefined;
 
@@ -35,7 +35,7 @@ export class StoredFactors {
     this.session = stored.session;
     this.biases = arrays.has('item-biases');
     this.mean = Number(run.result!.intercept ?? run.result!.mean ?? 0);
-    this.boosts = openBoosts(arrays);
+    this.trends = openTrends(arrays);
     const open = (name: string): StoredSide => ({
       rows: arrays.open(`${name}-counts`, 'int32').length,
       factors: arrays.open(`${name}-factors`, 'float32'),
@@ -90,7 +90,7 @@ export class StoredFactors {
   }
 
   async #scoredItems(): Promise<FactorSide> {
-    const [{ backend }, { boosts }, items] = [this.session, this, await this.items()];
+    const [{ backend }, { boosts }, items] = [this.session, this.trends, await this.items()];
     if (!boosts) return items;
     return this.stored.resident('boosted items', async (scope) =>
       boostedItems(
@@ -152,6 +152,7 @@ export function factorModel(tables: StoredFactors, { leastSignal, embed, explain
 
   return {
     leastSignal,
+    fallbackScores: tables.trends.fallbackScores,
     topK: (users, k, filter) => topLists(backend, tablesFor(users, !!filter.skip), k, filter),
     score: (users, items) => pairScores(backend, tablesFor(users, false), items),
     explain: explain && (async (user) => explain(user, await vectorOf(user))),

@@ -1,23 +1,15 @@
 // An item's score is a row of H·W, where H weighs each user's items, and row i of the sparse W says what item i adds to
 // the others. So a score splits exactly into one term for each item of the history.
 import type { HostCsr } from '../../../common/arrays.ts';
-import type { TopLists } from '../../../common/backend/als-ops.ts';
-import { rowOf, type ListFilter, type Model } from '../model.ts';
+import type { Session } from '../../analysis.ts';
+import { rowOf, type Model } from '../model.ts';
 import { countingTo } from '../small-matrix.ts';
-import type { ProductViews, TopProducts } from '../sparse-products.ts';
-import {
-  chooseRows,
-  eachAlone,
-  weightedRow,
-  type ChosenRows,
-  type WeightedHistories,
-} from './weighted-histories.ts';
-
-const PAGE_SLOTS = 1 << 17;
+import { topProducts } from './top-products.ts';
+import { chooseRows, eachAlone, weightedRow, type WeightedHistories } from './weighted-histories.ts';
 
 /** `terms` has one for each item, of 0 or more, which is added to its score for every user. */
 export function sparseModel(
-  views: ProductViews,
+  session: Session,
   histories: WeightedHistories,
   right: HostCsr,
   terms?: Float32Array,
@@ -30,38 +22,25 @@ export function sparseModel(
       .sort((a, b) => terms[b]! - terms[a]! || a - b),
   };
 
-  async function* lists(
-    { left, rows }: ChosenRows,
-    k: number,
-    { allowed, skip }: ListFilter,
-    extras?: Pick<TopProducts, 'scales' | 'base'>,
-  ): AsyncGenerator<TopLists> {
-    const pageRows = Math.ceil(PAGE_SLOTS / k);
-    for (let first = 0; first < rows.length; first += pageRows)
-      yield views.topProducts({
-        left,
-        right,
-        rows: rows.subarray(first, first + pageRows),
-        k,
-        allowed,
-        skip: skip?.matrix,
-        ...extras,
-      });
-  }
-
   return {
     // The sums are exact, so only a user whose items have no neighbour left to give is without a signal.
     leastSignal: 0,
-    topK: (users, k, filter) =>
-      lists(chooseRows(histories, users, !!filter.skip), k, filter, {
+    fallbackScores: histories.fallbackScores,
+    topK: (users, k, { allowed, skip }) =>
+      topProducts(session, {
+        ...chooseRows(histories, users, !!skip),
+        right,
+        k,
+        allowed,
+        skip: skip?.matrix,
         scales: boosts,
-        base: base && { ...base, leaders: base.leaders.filter((item) => filter.allowed[item]) },
+        base: base && { ...base, leaders: base.leaders.filter((item) => allowed[item]) },
       }),
     score: async (users, columns) =>
-      views
+      session.views
         .productEntries({ ...chooseRows(histories, users, false), right, columns })
         .map((sum, at) => sum * (boosts?.[columns[at]!] ?? 1) + (terms?.[columns[at]!] ?? 0)),
-    similar: (items, k, allowed) => lists(eachAlone(items), k, { allowed }),
+    similar: (items, k, allowed) => topProducts(session, { ...eachAlone(items), right, k, allowed }),
     async explain(user) {
       const { items, values } = weightedRow(histories, user);
       const rows = Array.from(items, (item) => rowOf(right, item));

@@ -6,18 +6,18 @@ import { rowOf, type History, type StoredRun, type UserRow, type Users } from '.
 import { countingTo } from '../small-matrix.ts';
 import type { RatingsSplit } from '../split/views.ts';
 import type { ChosenTimes, RecencyChoice } from '../time/parameters.ts';
-import { trendBoosts } from '../time/trend.ts';
+import { itemTrends, type ItemTrends } from '../time/trend.ts';
 import { openMatrix, saveChunk, saveMatrix } from './stored-matrix.ts';
 
 const HISTORIES = { name: 'history', values: 'weights' };
 const BOOSTS = 'item-boosts';
+const TREND = 'item-trend';
 
-export interface WeightedHistories {
+export interface WeightedHistories extends ItemTrends {
   /** The known users. Without values, every weight is 1. */
   matrix: HostCsr;
   /** A new user's item weighs this to the power of its steps from the end. */
   recency: number;
-  boosts?: Float32Array;
 }
 
 export function weighHistories(
@@ -26,32 +26,36 @@ export function weighHistories(
   choice: RecencyChoice,
 ): { histories: WeightedHistories; chosen: ChosenTimes } {
   const { recency } = choice;
-  const { boosts, chosen } = trendBoosts(session, split, choice);
+  const { chosen, ...trends } = itemTrends(session, split, choice);
   const matrix =
     recency < 1
       ? session.views.times(session.dataset, split).stepped(recency)
       : { ...split.train, values: undefined };
-  return { histories: { matrix, recency, boosts }, chosen };
+  return { histories: { matrix, recency, ...trends }, chosen };
 }
 
-export function saveBoosts(arrays: ArrayStore, boosts: Float32Array | undefined): void {
+export function saveTrends(arrays: ArrayStore, { boosts, fallbackScores }: ItemTrends): void {
   if (boosts) saveChunk(arrays, BOOSTS, 'float32', boosts);
+  if (fallbackScores) saveChunk(arrays, TREND, 'float32', fallbackScores);
 }
 
-export function openBoosts(arrays: ArrayStore): Float32Array | undefined {
-  return arrays.has(BOOSTS) ? arrays.open(BOOSTS, 'float32').read() : undefined;
+export function openTrends(arrays: ArrayStore): ItemTrends {
+  const [boosts, fallbackScores] = [BOOSTS, TREND].map((name) =>
+    arrays.has(name) ? arrays.open(name, 'float32').read() : undefined,
+  );
+  return { boosts, fallbackScores };
 }
 
-export function saveHistories(arrays: ArrayStore, { matrix, boosts }: WeightedHistories): void {
-  saveMatrix(arrays, HISTORIES, matrix);
-  saveBoosts(arrays, boosts);
+export function saveHistories(arrays: ArrayStore, histories: WeightedHistories): void {
+  saveMatrix(arrays, HISTORIES, histories.matrix);
+  saveTrends(arrays, histories);
 }
 
 export function openHistories({ session, arrays }: StoredRun, recency: number): WeightedHistories {
   return {
     matrix: openMatrix(arrays, HISTORIES, session.dataset.ids('items').length),
     recency,
-    boosts: openBoosts(arrays),
+    ...openTrends(arrays),
   };
 }
 

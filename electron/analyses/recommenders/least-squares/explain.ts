@@ -52,7 +52,7 @@ export async function explainer(
     partsOf(item) {
       const { y, base } = termsOf(item);
       const weights = solve(y.fill(0, factors));
-      const boost = model.boosts?.[item] ?? 1;
+      const boost = model.trends.boosts?.[item] ?? 1;
       return {
         base: base + userBias,
         contributions: ratings.map((one) => boost * one.target * dot(one.y, weights)),

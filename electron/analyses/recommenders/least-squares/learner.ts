@@ -18,6 +18,7 @@ import { residentTrainingMatrix } from './training-matrix.ts';
 
 /** The sides that are scored with, where they are not just those that were trained. */
 export interface Serving {
+  fallbackScores?: Float32Array;
   users(trained: FactorModel): Promise<FactorSide>;
   items(trained: FactorModel): Promise<FactorSide>;
   /** Saves what questions need beside those users and the trained items, and returns its fields of the result. */
@@ -94,7 +95,11 @@ export async function alsLearner(
       divergence: () =>
         new InputError('The factors grew past what float32 holds. Raise λ, or scale the values down.'),
     },
-    lend: async (_, use) => use(factorScorer(backend, await serve(), implicit && LEAST_SIGNAL)),
+    lend: async (_, use) =>
+      use({
+        ...factorScorer(backend, await serve(), implicit && LEAST_SIGNAL),
+        fallbackScores: serving?.fallbackScores,
+      }),
     async finish() {
       if (best) [model, served] = [best, undefined];
       await saveModel(backend, { ...(await serve()), items: model.items }, context.arrays);

@@ -69,7 +69,7 @@ const NEGLIGIBLE_SHARE = 0.005;
  * The user's items behind a score, each with the rating or the count that they gave it. None when the biases alone would
  * have scored the item as high.
  */
-export function mainReasons({ score, explanation }: ScoredItem, { isLog, event }: Nouns): string[] {
+export function mainReasons({ id: own, score, explanation }: ScoredItem, { isLog, event }: Nouns): string[] {
   if (!explanation || score <= explanation.base) return [];
   const { because } = explanation;
   const least = Math.max(MINOR_SHARE * (because[0]?.contribution ?? 0), NEGLIGIBLE_SHARE * Math.abs(score));
@@ -84,7 +84,10 @@ export function mainReasons({ score, explanation }: ScoredItem, { isLog, event }
   return because
     .slice(0, NAMED_REASONS)
     .filter(({ contribution }) => contribution >= least)
-    .map(({ name, value }) => (value === null ? name : name + given(value)));
+    .map(
+      ({ id, name, value }) =>
+        (id === own ? 'choosing it before' : name) + (value === null ? '' : given(value)),
+    );
 }
 
 export type FallbackReason = 'unknown-user' | 'untrained-user' | 'no-ratings' | 'no-signal';

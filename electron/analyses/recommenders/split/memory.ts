@@ -1,6 +1,15 @@
 import type { MemoryNeed, MemoryQuestion } from '../../../common/memory/need.ts';
 import type { SplitParameters } from './parameters.ts';
 
+/** The dense scores that are made at once, where there is room. */
+export const PAGE_CELLS = { cuda: 2 ** 26, other: 2 ** 23 };
+/** A sparse product with fewer terms is not worth a GPU. */
+export const LEAST_GPU_TERMS = 2e7;
+
+export function roundedUp(count: number, step: number): number {
+  return Math.ceil(count / step) * step;
+}
+
 /** Ids, and entries in each part. */
 export interface SplitSizes {
   users: number;

@@ -20,7 +20,7 @@ export function halfLifeParameter(
 ): HalfLife {
   return parameter(z.number().positive().max(1e18).optional(), {
     title,
-    help: `The age at which ${what} counts half: in days, or in steps if the times are not dates. By default, 1/${HALF_LIVES_IN_SPAN[kind]} of the time that the training rows span.`,
+    help: `The age at which ${what} counts half: in days, or in steps if the times are not dates. By default, the time that the training rows span ÷ ${HALF_LIVES_IN_SPAN[kind]}.`,
     fromData: true,
     typical: kind === 'trend' ? 7 : 180,
     advanced,
@@ -57,6 +57,20 @@ export function recencySearch({
       trendHalfLife: { times: 2 },
     },
   };
+}
+
+/** For a model that tells what comes next. Pairs dealt at random would hold no repeats, and come from all times. */
+export function splitByTime(
+  { hasTime }: DatasetRecord,
+  given: Record<string, unknown>,
+): { split: 'time' | 'random' } {
+  const isCut = given.testDataset === undefined || Number(given.validationFraction) > 0;
+  return { split: hasTime && isCut ? 'time' : 'random' };
+}
+
+/** Whoever gives the trend a half-life wants a trend. */
+export function recencyDefaults(_: DatasetRecord, given: Record<string, unknown>): Partial<RecencyChoice> {
+  return { trend: given.trendHalfLife === undefined ? 0 : 1 };
 }
 
 /** In a result: the half-lives that the run used, and their unit. */

@@ -28,12 +28,19 @@ export class Clock {
 
 const sumOf = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
 
-/** Each item's recent share of the rows over its all-time share, to the power `trend`. Nothing, if that is 0. */
-export function trendBoosts(
+/** What a model with a trend has for each item. */
+export interface ItemTrends {
+  /** Its recent share of the rows over its all-time share, to the power `trend`, which multiplies its scores. */
+  boosts?: Float32Array;
+  /** The trend itself, for users whom the model knows nothing of. */
+  fallbackScores?: Float32Array;
+}
+
+export function itemTrends(
   session: Session,
   split: RatingsSplit,
   { trend, trendHalfLife: given }: RecencyChoice,
-): { boosts?: Float32Array; chosen: ChosenTimes } {
+): ItemTrends & { chosen: ChosenTimes } {
   if (trend === 0) return { chosen: {} };
   const clock = new Clock(session, split);
   const trendHalfLife = given ?? clock.usualHalfLife('trend');
@@ -41,6 +48,7 @@ export function trendBoosts(
   const scale = sumOf(ever) / sumOf(recent);
   return {
     boosts: Float32Array.from(recent, (sum, item) => ((scale * sum) / ever[item]! || 0) ** trend),
+    fallbackScores: Float32Array.from(recent),
     chosen: { trendHalfLife, timeUnit: clock.timeUnit },
   };
 }

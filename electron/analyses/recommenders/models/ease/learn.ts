@@ -6,20 +6,12 @@ import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
 import { InputError } from '../../../../common/errors.ts';
 import { formatCount } from '../../../../common/format.ts';
 import type { Session } from '../../../analysis.ts';
+import { pageRows, toColumns } from '../../score-pages.ts';
 import { countingTo } from '../../small-matrix.ts';
 import type { RatingsSplit } from '../../split/views.ts';
 import { mostRows } from './size.ts';
 import type { ModelParameters } from './spec.ts';
-import {
-  byItem,
-  EaseWeights,
-  pageRows,
-  placesOf,
-  selection,
-  widthOf,
-  type Bench,
-  type Inverse,
-} from './weights.ts';
+import { byItem, EaseWeights, placesOf, widthOf, type Bench, type Inverse } from './weights.ts';
 
 /** A diagonal entry of the inverse, over what it would be if its row stood alone. Past this, float32 has two digits left. */
 const MOST_INFLATION = 3e4;
@@ -87,7 +79,7 @@ function leverages(bench: Bench, train: HostCsr, members: Members, inverse: Floa
     const floats = async (length: number): Promise<Floats> =>
       scope.own(await backend.allocate('float32', length));
     const left = await byItem(bench, train);
-    const right = await selection({ backend, scope }, users!, [train.rows, width]);
+    const right = await toColumns({ backend, scope }, { items: users!, count: train.rows, width });
     const places = scope.own(await uploadChunk(backend, 'int32', placesOf(users!, train.rows)));
     const ones = scope.own(await uploadChunk(backend, 'float32', new Float32Array(width).fill(1)));
     const size = await pageRows(backend, Math.min(items.length, 2048), 2 * width);

@@ -2,7 +2,6 @@
 // correlation: how they go together once every other item is accounted for.
 import type { TopLists } from '../../../../common/backend/als-ops.ts';
 import { Scope, withScope } from '../../../../common/backend/scope.ts';
-import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
 import {
   chooseRows,
   eachAlone,
@@ -11,14 +10,14 @@ import {
   type WeightedHistories,
 } from '../../histories/weighted-histories.ts';
 import type { ListFilter, Model } from '../../model.ts';
+import { PAGE_SLOTS, rankPages } from '../../score-pages.ts';
 import { countingTo, smallMatrix } from '../../small-matrix.ts';
 import type { EaseWeights } from './weights.ts';
 
-const PAGE_SLOTS = 1 << 19;
 /** Items that share no users, even through others, have the weight 0 exactly. */
 const LEAST_SIGNAL = 1e-20;
 
-/** `scales` has one for each scored item. What a list may not hold is made NaN. */
+/** `scales` has one for each scored item. */
 async function* lists(
   weights: EaseWeights,
   { left, rows }: ChosenRows,
@@ -26,39 +25,19 @@ async function* lists(
   k: number,
   { allowed, skip }: ListFilter,
 ): AsyncGenerator<TopLists> {
-  const {
-    width,
-    inverse: { items },
-    bench: { backend },
-  } = weights;
-  const scope = new Scope(backend);
+  const on = { backend: weights.bench.backend, scope: new Scope(weights.bench.backend) };
   try {
-    const open = new Float32Array(width).fill(NaN);
-    open.set(scales.map((scale, at) => (allowed[items[at]!] ? scale : NaN)));
-    const ranking = { k, scales: scope.own(await uploadChunk(backend, 'float32', open)) };
-    const striking = skip && {
-      left: scope.own(await backend.uploadCsr({ ...skip.matrix, values: undefined })),
-      right: await weights.toColumns(
-        scope,
-        scales.map(() => NaN),
-      ),
-      width,
-      accumulate: true,
-    };
-    for await (const page of weights.pages(scope, left, rows, PAGE_SLOTS / k)) {
-      if (striking) await backend.multiplySparseRows({ ...striking, rows: page.rows, result: page.table });
-      const best = await backend.topOfRows({ ...ranking, table: page.table, rows: page.rows.length });
-      yield { items: best.items.map((column) => items[column] ?? -1), scores: best.scores };
-    }
+    const pages = weights.pages(on.scope, left, rows, PAGE_SLOTS / k);
+    yield* rankPages(on, pages, weights.columns, { k, scales, allowed, skip: skip?.matrix });
   } finally {
-    scope.release();
+    on.scope.release();
   }
 }
 
 /** Before their scales. The pairs of one stretch of a row share its product. */
 function entries(weights: EaseWeights, { left, rows }: ChosenRows, items: Int32Array): Promise<Float32Array> {
   const {
-    width,
+    columns: { width },
     places,
     bench: { backend },
   } = weights;
@@ -104,6 +83,7 @@ export function easeModel(weights: EaseWeights, histories: WeightedHistories): M
 
   return {
     leastSignal: LEAST_SIGNAL,
+    fallbackScores: histories.fallbackScores,
     topK: (users, k, filter) =>
       lists(weights, chooseRows(histories, users, !!filter.skip), scales, k, filter),
     async score(users, items) {

@@ -1,19 +1,19 @@
 // How large an inverse a run makes, and the memory that it takes.
 import { INVERSE_TILE } from '../../../../common/backend/linear-ops.ts';
 import type { MemoryDevice, MemoryNeed, MemoryQuestion } from '../../../../common/memory/need.ts';
-import { estimateRanking, expectedSizes, type SplitSizes } from '../../split/memory.ts';
+import {
+  estimateRanking,
+  expectedSizes,
+  PAGE_CELLS,
+  roundedUp,
+  type SplitSizes,
+} from '../../split/memory.ts';
 import { timeBytes } from '../../time/parameters.ts';
 
 /** Its inverse takes 1.6 GB, and under a minute on two cores. */
 export const USUAL_MAX_ITEMS = 20_000;
-/** The scores that are made at once, where there is room. */
-export const PAGE_CELLS = { cuda: 2 ** 26, other: 2 ** 23 };
 
 type Sizes = Pick<SplitSizes, 'users' | 'items' | 'train'>;
-
-export function roundedUp(count: number, step: number): number {
-  return Math.ceil(count / step) * step;
-}
 
 /** With its scratch rows, three sparse matrices, and the smallest page of scores. */
 function leastBytes({ users, items, train }: Sizes, side: number): number {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { DatasetRecord } from '../../../../common/dataset.ts';
 import { formatBytes, formatCount, formatPercent, phrase } from '../../../../common/format.ts';
 import { parameter, seedParameter } from '../../../../common/parameters/descriptor.ts';
 import type { RunRecord } from '../../../../common/run.ts';
@@ -7,6 +8,7 @@ import { defineModel } from '../../model-spec.ts';
 import { listParameters, mergeParameter, splitParameters, withSplitRules } from '../../split/parameters.ts';
 import {
   describeHalfLives,
+  recencyDefaults,
   recencyObstacle,
   recencyParameters,
   recencySearch,
@@ -19,7 +21,8 @@ const parameters = withSplitRules(
   z.strictObject({
     lambda: parameter(z.number().min(0.01).max(1e9).default(500), {
       title: 'Regularisation (λ)',
-      help: 'Larger values trust what few users have in common less, and favour popular items. The best is mostly from 50 to 2,000.',
+      help: 'Larger values trust what few users have in common less, and favour popular items. By default, about four times a user’s mean number of items, and at least 100.',
+      fromData: true,
     }),
     ...recencyParameters,
     ...listParameters,
@@ -69,6 +72,11 @@ function remark(run: RunRecord): string | undefined {
   return sentences.filter(Boolean).join(' ') || undefined;
 }
 
+function usualLambda(dataset: DatasetRecord): number {
+  const itemsEach = dataset.kind === 'ratings' ? dataset.summary.ratings / dataset.summary.users : 0;
+  return Math.max(100, Number((4 * itemsEach).toPrecision(1)) || 0);
+}
+
 export const ease = defineModel({
   name: 'ease',
   label: 'EASE',
@@ -77,6 +85,7 @@ export const ease = defineModel({
   parameters,
   result: implicitResultSchema.extend({ ...coverSchema.shape, ...timeFields }),
   title: (given) => phrase(`Top ${given.top} at λ = ${given.lambda}`, recencyTitle(given)),
+  defaultsFor: (dataset, given) => ({ lambda: usualLambda(dataset), ...recencyDefaults(dataset, given) }),
   obstacle: recencyObstacle,
   estimate: estimateEase,
   model: {

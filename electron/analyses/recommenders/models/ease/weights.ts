@@ -4,12 +4,13 @@
 import type { HostCsr } from '../../../../common/arrays.ts';
 import type { NativeBackend } from '../../../../common/backend/backend.ts';
 import type { DeviceArray, DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
-import { INVERSE_TILE, TABLE_LANES } from '../../../../common/backend/linear-ops.ts';
+import { INVERSE_TILE } from '../../../../common/backend/linear-ops.ts';
 import { withScope, type Scope } from '../../../../common/backend/scope.ts';
 import { uploadChunk } from '../../../../common/backend/upload-chunk.ts';
 import type { UserRow } from '../../model.ts';
-import { countingTo, joinRows, smallMatrix } from '../../small-matrix.ts';
-import { PAGE_CELLS, roundedUp } from './size.ts';
+import { pageRows, toColumns, type Columns, type Page } from '../../score-pages.ts';
+import { joinRows, smallMatrix } from '../../small-matrix.ts';
+import { roundedUp } from '../../split/memory.ts';
 
 /** What a model computes on, and where it keeps what its questions share. */
 export interface Bench {
@@ -37,26 +38,6 @@ export function placesOf(members: Int32Array, count: number): Int32Array {
   return places;
 }
 
-/** A matrix that takes each of the `members` to its place among them, times its value. */
-export function selection(
-  on: { backend: NativeBackend; scope: Scope },
-  members: Int32Array,
-  [rows, columns]: [number, number],
-  values?: Float32Array,
-): Promise<DeviceCsr> {
-  const offsets = new Int32Array(rows + 1);
-  for (const code of members) offsets[code + 1] = 1;
-  for (let row = 0; row < rows; row++) offsets[row + 1]! += offsets[row]!;
-  return smallMatrix(on, columns, offsets, countingTo(members.length), values);
-}
-
-/** How many rows of `cells` each to compute at once. */
-export async function pageRows(backend: NativeBackend, wanted: number, cells: number): Promise<number> {
-  const room = ((await backend.scale?.measureRoom())?.spareBytes ?? Infinity) / 8;
-  const most = Math.min(PAGE_CELLS[backend.name === 'cuda' ? 'cuda' : 'other'], room) / cells;
-  return roundedUp(Math.max(Math.min(wanted, most - TABLE_LANES), 1), TABLE_LANES);
-}
-
 export function byItem({ backend, keep }: Bench, byUser: HostCsr): Promise<DeviceCsr> {
   return keep('users of each item', (scope) =>
     withScope(backend, async (own) =>
@@ -80,8 +61,7 @@ export class EaseWeights {
   readonly scales: Float32Array;
   /** The column of each item in a page of scores, or −1. */
   readonly places: Int32Array;
-  /** Of such a page. */
-  readonly width: number;
+  readonly columns: Columns;
   readonly #byUser: HostCsr;
 
   /** Only the pattern of `byUser` counts. */
@@ -91,28 +71,25 @@ export class EaseWeights {
     this.diagonal = diagonal;
     this.scales = diagonal.map((value) => (inverse.users ? 1 / (1 - value) : -1 / value));
     this.places = placesOf(inverse.items, byUser.columns);
-    this.width = inverse.users ? inverse.items.length : widthOf(inverse);
+    const width = inverse.users ? inverse.items.length : widthOf(inverse);
+    this.columns = { items: inverse.items, count: byUser.columns, width };
     this.#byUser = byUser;
   }
 
-  /** Takes each item to its column of a page, times its value. */
-  toColumns(scope: Scope, values: Float32Array): Promise<DeviceCsr> {
-    const on = { backend: this.bench.backend, scope };
-    return selection(on, this.inverse.items, [this.places.length, this.width], values);
-  }
-
-  /** Rows of `left` times the weights, before their scales, a page at a time. Each page overwrites the last. */
+  /** Rows of `left` times the weights, before their scales, a page at a time. */
   async *pages(
     scope: Scope,
     left: HostCsr | UserRow[],
     rows: Int32Array,
     mostRows = Infinity,
-  ): AsyncGenerator<{ table: Floats; rows: Int32Array }> {
+  ): AsyncGenerator<Page> {
     const { backend } = this.bench;
-    const { width, inverse } = this;
+    const { columns, inverse } = this;
+    const { width } = columns;
     const histories = await this.#onDevice(scope, left);
-    const withoutOwn = await this.toColumns(
-      scope,
+    const withoutOwn = await toColumns(
+      { backend, scope },
+      columns,
       this.diagonal.map((value) => -value),
     );
     const size = await pageRows(
@@ -152,7 +129,7 @@ export class EaseWeights {
 
   /** A few histories need only their own items' rows of a saved inverse. */
   async #direct(scope: Scope, given: HostCsr | UserRow[]): Promise<Multiply> {
-    const { inverse, width } = this;
+    const [{ inverse }, { width }] = [this, this.columns];
     const isFew = Array.isArray(given) && inverse.someRows;
     const items = isFew
       ? Int32Array.from(new Set(joinRows(given).indices))

@@ -4,7 +4,7 @@ import type { FactorModel, FactorSide } from '../../../../common/backend/als-ops
 import type { RunContext } from '../../../analysis.ts';
 import { placeEdges } from '../../../place.ts';
 import { boostedItems } from '../../factors/boosts.ts';
-import { saveBoosts, saveHistories, weighHistories } from '../../histories/weighted-histories.ts';
+import { saveHistories, saveTrends, weighHistories } from '../../histories/weighted-histories.ts';
 import type { Serving } from '../../least-squares/learner.ts';
 import type { Ridge } from '../../least-squares/parameters.ts';
 import { exactSettings } from '../../least-squares/solver-settings.ts';
@@ -50,11 +50,12 @@ export async function recentServing(
   const solveUsers = recency < 1 ? await userSolver() : undefined;
   const boosted = histories.boosts && (await floats(split.train.columns * factors));
   return {
+    fallbackScores: histories.fallbackScores,
     users: async (model) => (await solveUsers?.(model)) ?? model.users,
     items: async ({ items }) => (boosted ? boostedItems(backend, items, histories.boosts!, boosted) : items),
     save(arrays) {
       if (solveUsers) saveHistories(arrays, histories);
-      else saveBoosts(arrays, histories.boosts);
+      else saveTrends(arrays, histories);
       return chosen;
     },
   };

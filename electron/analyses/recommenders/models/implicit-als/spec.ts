@@ -19,6 +19,7 @@ import { defineModel } from '../../model-spec.ts';
 import { expectedSizes } from '../../split/memory.ts';
 import {
   describeHalfLives,
+  recencyDefaults,
   recencyObstacle,
   recencyParameters,
   recencySearch,
@@ -69,7 +70,10 @@ export const implicitAls = defineModel({
   order: 20,
   parameters,
   result,
-  defaultsFor: locationLambda(TYPICAL_LAMBDA.ranking),
+  defaultsFor: (dataset, given) => ({
+    ...locationLambda(TYPICAL_LAMBDA.ranking)(dataset),
+    ...recencyDefaults(dataset, given),
+  }),
   variantOf: { command: 'als', flag: '--implicit' },
   title: (given) => phrase(`Top ${given.top} from ${given.factors} factors`, recencyTitle(given)),
   obstacle: recencyObstacle,

@@ -5,16 +5,13 @@ import { rowLengths, type HostCsr } from '../../../../common/arrays.ts';
 import type { RunContext } from '../../../analysis.ts';
 import { sparseModel } from '../../histories/sparse-model.ts';
 import { createMatrix, openMatrix } from '../../histories/stored-matrix.ts';
+import { topProducts } from '../../histories/top-products.ts';
 import { openHistories, saveHistories, weighHistories } from '../../histories/weighted-histories.ts';
 import type { ModelCode } from '../../learner.ts';
 import { countingTo } from '../../small-matrix.ts';
 import type { TopProducts } from '../../sparse-products.ts';
 import type { RatingsSplit } from '../../split/views.ts';
 import type { ModelParameters } from './spec.ts';
-
-/** Enough for progress to move, and few enough that checking the matrices for each page costs little. */
-const PAGES = 16;
-const MOST_PAGE_SLOTS = 1 << 22;
 
 const NEIGHBOURS = { name: 'neighbour', values: 'similarities' };
 
@@ -39,29 +36,33 @@ function similarities(
   };
 }
 
-function saveNeighbours(context: RunContext, split: RatingsSplit, parameters: ModelParameters): HostCsr {
-  const { views, arrays } = context;
+async function saveNeighbours(
+  context: RunContext,
+  split: RatingsSplit,
+  parameters: ModelParameters,
+): Promise<HostCsr> {
+  const { arrays } = context;
   const count = split.train.columns;
   const k = Math.min(parameters.neighbours, count);
-  const product = similarities(context, split, parameters);
-  const [allRows, offsets] = [countingTo(count), new BigInt64Array(count + 1)];
-  const pageRows = Math.ceil(Math.min(count / PAGES, MOST_PAGE_SLOTS / k));
+  const report = (done: number): void =>
+    context.report({ stage: 'Finding each item’s neighbours', fraction: done / count });
+  report(0);
+  const request = { ...similarities(context, split, parameters), rows: countingTo(count), k, byColumn: true };
+  const offsets = new BigInt64Array(count + 1);
   const pages = [];
-  let entries = 0;
-  for (let first = 0; first < count; first += pageRows) {
-    context.report({ stage: 'Finding each item’s neighbours', fraction: first / count });
-    const rows = allRows.subarray(first, first + pageRows);
-    const { items, scores } = views.topProducts({ ...product, rows, k, byColumn: true });
+  let [done, entries] = [0, 0];
+  for await (const { items, scores } of topProducts(context, request)) {
     let kept = 0;
-    rows.forEach((item, row) => {
-      for (let at = row * k; at < (row + 1) * k && items[at]! >= 0; at++, kept++) {
+    for (let start = 0; start < items.length; start += k) {
+      for (let at = start; at < start + k && items[at]! >= 0; at++, kept++) {
         items[kept] = items[at]!;
         scores[kept] = scores[at]!;
       }
-      offsets[item + 1] = BigInt(entries + kept);
-    });
+      offsets[++done] = BigInt(entries + kept);
+    }
     pages.push({ start: entries, items: items.slice(0, kept), scores: scores.slice(0, kept) });
     entries += kept;
+    report(done);
   }
 
   const matrix = createMatrix(arrays, NEIGHBOURS, { rows: count, columns: count, entries });
@@ -76,7 +77,7 @@ function saveNeighbours(context: RunContext, split: RatingsSplit, parameters: Mo
 export const code: ModelCode<ModelParameters> = {
   async train(context, split, parameters) {
     const { histories, chosen } = weighHistories(context, split, parameters);
-    const model = sparseModel(context.views, histories, saveNeighbours(context, split, parameters));
+    const model = sparseModel(context, histories, await saveNeighbours(context, split, parameters));
     return {
       lend: (_, use) => use(model),
       async finish() {
@@ -89,6 +90,6 @@ export const code: ModelCode<ModelParameters> = {
   load(stored) {
     const histories = openHistories(stored, stored.parameters.recency);
     const neighbours = openMatrix(stored.arrays, NEIGHBOURS, histories.matrix.columns);
-    return sparseModel(stored.session.views, histories, neighbours);
+    return sparseModel(stored.session, histories, neighbours);
   },
 };

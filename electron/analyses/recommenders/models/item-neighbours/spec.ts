@@ -3,10 +3,11 @@ import { formatQuantity, phrase } from '../../../../common/format.ts';
 import { parameter, seedParameter } from '../../../../common/parameters/descriptor.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import { defineModel } from '../../model-spec.ts';
-import { estimateRanking, expectedSizes } from '../../split/memory.ts';
+import { estimateRanking, expectedSizes, LEAST_GPU_TERMS, PAGE_CELLS } from '../../split/memory.ts';
 import { listParameters, mergeParameter, splitParameters, withSplitRules } from '../../split/parameters.ts';
 import {
   describeHalfLives,
+  recencyDefaults,
   recencyObstacle,
   recencyParameters,
   recencySearch,
@@ -53,17 +54,22 @@ export const itemNeighbours = defineModel({
       given.window > 0 && 'in order',
       recencyTitle(given),
     ),
+  defaultsFor: recencyDefaults,
   obstacle: (dataset, given) =>
     given.window > 0 ? timeObstacle(dataset, 'A window') : recencyObstacle(dataset, given),
-  estimate(question) {
-    const { items, train } = expectedSizes(question);
+  estimate(question, { backend }) {
+    const { users, items, train } = expectedSizes(question);
     // The transposed ratings, the saved ones, and the neighbours as they are found and as they are saved.
-    return estimateRanking(
+    const need = estimateRanking(
       question,
       12 * train +
         16 * items * Math.min(items, question.parameters.neighbours) +
         timeBytes(question, question.parameters.window > 0 || question.parameters.recency < 1),
     );
+    // A GPU takes the large products, with three matrices and a page of scores.
+    const isLarge = train * Math.max(train / users, question.parameters.neighbours) >= LEAST_GPU_TERMS;
+    const onGpu = 16 * train + 4 * Math.min(PAGE_CELLS.cuda, items * Math.max(users, 2 * items));
+    return backend === 'cuda' && isLarge ? { ...need, whole: need.whole + onGpu } : need;
   },
   model: {
     task: 'ranking',

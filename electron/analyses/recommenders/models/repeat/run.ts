@@ -11,10 +11,10 @@ import type { ModelParameters } from './spec.ts';
 
 const TERMS = 'item-trend';
 
-function repeatModel({ views, dataset }: Session, histories: WeightedHistories, terms: Float32Array): Model {
-  const fallbackScores = dataset.time && terms.some(Boolean) ? terms : undefined;
+function repeatModel(session: Session, histories: WeightedHistories, terms: Float32Array): Model {
+  const fallbackScores = session.dataset.time && terms.some(Boolean) ? terms : undefined;
   return {
-    ...sparseModel(views, histories, views.identity(terms.length), terms),
+    ...sparseModel(session, histories, session.views.identity(terms.length), terms),
     similar: undefined,
     fallbackScores,
   };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parameter, seedParameter } from '../../../../common/parameters/descriptor.ts';
+import type { RunRecord } from '../../../../common/run.ts';
 import { implicitResultSchema } from '../../evaluate/results.ts';
 import { defineModel } from '../../model-spec.ts';
 import { estimateRanking } from '../../split/memory.ts';
@@ -7,8 +8,10 @@ import { listParameters, mergeParameter, splitParameters, withSplitRules } from 
 import {
   describeHalfLives,
   halfLifeParameter,
+  splitByTime,
   timeBytes,
   timeFields,
+  timeObstacle,
   trendHalfLife,
 } from '../../time/parameters.ts';
 
@@ -29,6 +32,13 @@ const parameters = withSplitRules(
 
 export type ModelParameters = z.output<typeof parameters>;
 
+function remark(run: RunRecord): string | undefined {
+  const isUntested = !!run.result?.testRows && !run.result.repeatRows;
+  return isUntested
+    ? 'No test row repeats an item that its user had, so the figures say nothing of repeats. Split by time, or test on a later file.'
+    : describeHalfLives(run);
+}
+
 export const repeat = defineModel({
   name: 'repeat',
   label: 'Repeat',
@@ -36,17 +46,19 @@ export const repeat = defineModel({
   order: 46,
   parameters,
   result: implicitResultSchema.extend(timeFields),
-  defaultsFor: () => ({ includeSeen: true }),
+  defaultsFor: (dataset, given) => ({ includeSeen: true, ...splitByTime(dataset, given) }),
   title: ({ top }) => `Top ${top} to choose again`,
-  obstacle: (_, { includeSeen }) =>
-    includeSeen
-      ? undefined
-      : 'Repeat lists a user’s own items, so it must include seen items. Trending lists new ones.',
+  obstacle(dataset, given) {
+    if (!given.includeSeen)
+      return 'Repeat lists a user’s own items, so it must include seen items. Trending lists new ones.';
+    return (given.halfLife ?? given.trendHalfLife) ? timeObstacle(dataset, 'A half-life') : undefined;
+  },
   estimate: (question) => estimateRanking(question, timeBytes(question, true)),
   model: {
     task: 'ranking',
     ignoresValues: true,
-    remark: describeHalfLives,
+    base: 'Its trend',
+    remark,
     search: ({ includeSeen, entries }) =>
       includeSeen
         ? [

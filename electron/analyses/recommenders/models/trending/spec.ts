@@ -4,7 +4,13 @@ import { implicitResultSchema } from '../../evaluate/results.ts';
 import { defineModel } from '../../model-spec.ts';
 import { estimateRanking } from '../../split/memory.ts';
 import { listParameters, mergeParameter, splitParameters, withSplitRules } from '../../split/parameters.ts';
-import { describeHalfLives, halfLifeParameter, timeBytes, timeFields } from '../../time/parameters.ts';
+import {
+  describeHalfLives,
+  halfLifeParameter,
+  splitByTime,
+  timeBytes,
+  timeFields,
+} from '../../time/parameters.ts';
 
 const parameters = withSplitRules(
   z.strictObject({
@@ -26,6 +32,7 @@ export const trending = defineModel({
   parameters,
   result: implicitResultSchema.extend(timeFields),
   title: ({ top }) => `Top ${top} by recent popularity`,
+  defaultsFor: splitByTime,
   obstacle: ({ name, hasTime }) =>
     hasTime
       ? undefined
