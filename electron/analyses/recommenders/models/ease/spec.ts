@@ -21,7 +21,7 @@ const parameters = withSplitRules(
   z.strictObject({
     lambda: parameter(z.number().min(0.01).max(1e9).default(500), {
       title: 'Regularisation (λ)',
-      help: 'Larger values trust what few users have in common less, and favour popular items. By default, about four times a user’s mean number of items, and at least 100.',
+      help: 'Larger values trust what few users have in common less, and favour popular items. By default, about four times a user’s mean number of items, and at least 100, or 1,000 with a trend.',
       fromData: true,
     }),
     ...recencyParameters,
@@ -72,9 +72,12 @@ function remark(run: RunRecord): string | undefined {
   return sentences.filter(Boolean).join(' ') || undefined;
 }
 
-function usualLambda(dataset: DatasetRecord): number {
+/** A trend magnifies the scores of rare items, and with them their noise. */
+function defaultsFor(dataset: DatasetRecord, given: Record<string, unknown>): Partial<ModelParameters> {
+  const usual = recencyDefaults(dataset, given);
   const itemsEach = dataset.kind === 'ratings' ? dataset.summary.ratings / dataset.summary.users : 0;
-  return Math.max(100, Number((4 * itemsEach).toPrecision(1)) || 0);
+  const least = Number(given.trend ?? usual.trend) > 0 ? 1000 : 100;
+  return { ...usual, lambda: Math.max(least, Number((4 * itemsEach).toPrecision(1)) || 0) };
 }
 
 export const ease = defineModel({
@@ -85,7 +88,7 @@ export const ease = defineModel({
   parameters,
   result: implicitResultSchema.extend({ ...coverSchema.shape, ...timeFields }),
   title: (given) => phrase(`Top ${given.top} at λ = ${given.lambda}`, recencyTitle(given)),
-  defaultsFor: (dataset, given) => ({ lambda: usualLambda(dataset), ...recencyDefaults(dataset, given) }),
+  defaultsFor,
   obstacle: recencyObstacle,
   estimate: estimateEase,
   model: {
