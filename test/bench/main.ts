@@ -1,6 +1,7 @@
 // npm run bench -- [SUITE] [options]. docs/benchmarks.md gives each suite's options and method.
 import { benchAls } from './als.ts';
 import { benchBayesian } from './bayesian.ts';
+import { benchCentrality } from './centrality.ts';
 import { benchCounting } from './counting.ts';
 import { benchGnn } from './gnn.ts';
 import { benchGraph } from './graph.ts';
@@ -24,6 +25,7 @@ const suites = {
   counting: benchCounting,
   patterns: benchPatterns,
   graph: benchGraph,
+  centrality: benchCentrality,
   layout: benchLayout,
   import: benchImport,
   project: benchProject,

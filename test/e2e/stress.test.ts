@@ -24,6 +24,10 @@ const workloads = {
   match: [{ pattern: 'triangle' }, { pattern: 'cycle-8', participation: true }],
   frequent: [{ maxEdges: 1 }, { support: 1, maxEdges: 7 }],
   pagerank: [{}, { damping: 0.999999, tolerance: 1e-13, directed: true, maxIterations: 1e7 }],
+  path: [
+    { from: 'paper-0200', to: 'paper-0001' },
+    { from: 'paper-0001', to: 'paper-0200' },
+  ],
   propagate: [{ holdOut: 0.2 }, { holdOut: 0.99, tolerance: 1e-13 }],
   components: [{}, { strong: true }],
   measures: [{ clustering: false }, { strong: true }],

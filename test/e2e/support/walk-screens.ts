@@ -12,6 +12,7 @@ const parameters = {
   'star-gcn': { epochs: 1 },
   lightgcn: { epochs: 1 },
   match: { pattern: 'triangle', participation: true },
+  path: { from: 'paper-0200', to: 'paper-0001', directed: false },
   frequent: { support: 150, maxEdges: 2 },
 };
 
