@@ -142,7 +142,8 @@ function jobsIn(folder, size, weft) {
   const pairs = () => made('pairs.csv', (file) => writeFileSync(file, 'user,item\n1,2\n3,4\n'));
 
   const unlisted = specs
-    .filter(({ name }) => !ANALYSES.some(([listed]) => listed === name))
+    // Outside lists need a file, and are among the other jobs.
+    .filter(({ name }) => name !== 'evaluate' && !ANALYSES.some(([listed]) => listed === name))
     .map(({ name, datasetKind }) => [name, datasetKind === 'graph' ? 'census' : 'middling', {}]);
   const analyses = [...ANALYSES, ...unlisted]
     .filter(([, role]) => size[role])
@@ -172,6 +173,18 @@ function jobsIn(folder, size, weft) {
     ['project → similar items', 'ratings', (role) => asking(role, '--similar', 1)],
     ['project → scored pairs', 'ratings', (role) => asking(role, '--pairs', pairs())],
     ['project → every list, CSV', 'middling', (role) => asking(role, '--all', '--out', at('lists.csv'))],
+    [
+      'file and lists → evaluate',
+      'middling',
+      (role) => [
+        'evaluate',
+        data(role),
+        '--include-seen',
+        '--lists',
+        exported(role, 'recommendations', 'theirs.csv'),
+      ],
+    ],
+    ['project → compare', 'middling', (role) => ['compare', trained(role), '--runs', 'ALS 1,ALS 1']],
     ['project → rows, CSV', 'middling', (role) => exporting(role, 'rows', at('out.csv'))],
     ['project → rows, Parquet', 'middling', (role) => exporting(role, 'rows', at('out.parquet'))],
     [
