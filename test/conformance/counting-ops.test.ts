@@ -12,7 +12,6 @@ import { describeMining } from '../support/mining-backends.ts';
 import {
   choose,
   edgeText,
-  listCliques,
   listMotifs,
   multipartiteCliques,
   multipartiteGraph,
@@ -46,13 +45,6 @@ function fromEdges(edges) {
     rows[b].push(a);
   }
   return fromRows(rows.map((row) => row.sort((a, b) => a - b)));
-}
-
-function edgesOf({ offsets, indices }) {
-  const [starts, columns] = [offsets.read(), indices.read()];
-  return range(starts.length - 1).flatMap((a) =>
-    [...columns.slice(Number(starts[a]), Number(starts[a + 1]))].filter((b) => a <= b).map((b) => [a, b]),
-  );
 }
 
 /** Two adjacent hubs, and pages that are adjacent to just those. */

@@ -51,22 +51,20 @@ const modularity = scoreMetric('modularity', 'Modularity', 'higher');
 
 function communityTable({ result: { largest, communities, alone } }: Finished): ResultTable {
   const isMarked = largest.some(({ marks }) => marks.length > 0);
-  const rows = largest.map((one) => ({
-    ...one,
-    leaders: leaderNames(one, 3),
-    marks: one.marks.map(describeMark).join('; '),
-  }));
-  const table = tableOf(
-    'largest',
-    'Communities',
-    isMarked ? rows : rows.map(({ marks: _, ...rest }) => rest),
-    {
-      density: { type: 'number', format: (cell) => formatScore(Number(cell)) },
-      inside: { type: 'number', format: (cell) => formatWholePercent(Number(cell)) },
-      leaders: { heading: 'Leading members' },
-      marks: { heading: 'Marked by' },
-    },
-  );
+  const rows = largest.map((one) => {
+    const { marks, ...rest } = one;
+    return {
+      ...rest,
+      leaders: leaderNames(one, 3),
+      ...(isMarked && { marks: marks.map(describeMark).join('; ') }),
+    };
+  });
+  const table = tableOf('largest', 'Communities', rows, {
+    density: { type: 'number', format: (cell) => formatScore(Number(cell)) },
+    inside: { type: 'number', format: (cell) => formatWholePercent(Number(cell)) },
+    leaders: { heading: 'Leading members' },
+    marks: { heading: 'Marked by' },
+  });
   const cut = largest.length < communities - alone ? ` These are the ${largest.length} largest.` : '';
   return {
     ...table,

@@ -17,7 +17,8 @@ import type { Evaluation, Parameters } from './spec.ts';
 /** Past so many two-step paths for each method, a sample of the vertices is ranked, though no fewer than the next. */
 const MOST_PATHS = 2 ** 29;
 const LEAST_RANKED = 2000;
-const PAGES = 16;
+/** A product is called for this many vertices at once, which is enough to keep every thread busy. */
+const PAGE = 2048;
 
 /** Lists for these vertices, end to end. Each has two places more than are scored: one may go to the vertex itself. */
 type Ranker = (vertices: Int32Array, length: number) => TopLists;
@@ -69,19 +70,15 @@ function measure(
   onProgress: (fraction: number) => void,
 ): UserFigures {
   const tally = new RankingTally(top, degrees.length);
-  const [rows, length, page] = [
-    new Int32Array(vertices.length),
-    top + 2,
-    Math.min(Math.ceil(vertices.length / PAGES), Math.ceil(2 ** 20 / top)),
-  ];
+  const [rows, length] = [new Int32Array(vertices.length), top + 2];
   const [recall, ndcg, hitRate] = [0, 1, 2].map(() => new Float32Array(vertices.length)) as [
     Float32Array,
     Float32Array,
     Float32Array,
   ];
-  for (let first = 0; first < vertices.length; first += page) {
+  for (let first = 0; first < vertices.length; first += PAGE) {
     onProgress(first / vertices.length);
-    const some = vertices.subarray(first, first + page);
+    const some = vertices.subarray(first, first + PAGE);
     const lists = rank(some, length);
     some.forEach((vertex, at) => {
       const [items, scores] = [
