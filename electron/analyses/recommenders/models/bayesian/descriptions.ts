@@ -128,7 +128,8 @@ export function descriptionsOf(
   ];
 
   function walk(rated: boolean, emit: (row: number, feature: number, value: number) => void): void {
-    let [row, first, isDescribed] = [0, 0, false];
+    let [row, first] = [0, 0];
+    let isDescribed: boolean;
     const emitOwn: Emit = (feature, value) => {
       isDescribed = true;
       emit(row, first + feature, value);
