@@ -58,6 +58,7 @@ const ANALYSES = [
   ['ease', 'middling', {}, 'keptItems'],
   ['trending', 'middling', {}, 'ndcg'],
   ['repeat', 'middling', {}, 'ndcg'],
+  ['bayesian', 'middling', { iterations: 3 }, 'testRmse'],
   ['lightgcn', 'middling', ONE_EPOCH, 'loss'],
   ['star-gcn', 'middling', ONE_EPOCH, 'trainRmse'],
   ['cliques', 'graph', { size: 3 }, 'counts'],

@@ -9,6 +9,7 @@ const parameters = {
   best: { models: ['popular', 'item-neighbours'] },
   als: { iterations: 3, factors: 8 },
   'implicit-als': { iterations: 2, factors: 8 },
+  bayesian: { iterations: 2 },
   'star-gcn': { epochs: 1 },
   lightgcn: { epochs: 1 },
   match: { pattern: 'triangle', participation: true },
