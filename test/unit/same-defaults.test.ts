@@ -35,8 +35,10 @@ beforeAll(async () => {
   );
   const edges = range(90).map((row) => `edge [ source ${row % 30} target ${(row * row) % 29} ]`);
   writeFileSync(files.graph, `graph [ directed 1 ${nodes.join('\n')} ${edges.join('\n')} ]`);
-  const stars = range(300).map((row) => `u${row % 20},i${row % 23},${1 + ((row * row) % 5)}`);
-  writeFileSync(files.ratings, `user,item,rating\n${stars.join('\n')}`);
+  const stars = range(300).map(
+    (row) => `u${row % 20},i${row % 23},${1 + ((row * row) % 5)},${1.7e9 + 3600 * row}`,
+  );
+  writeFileSync(files.ratings, `user,item,rating,timestamp\n${stars.join('\n')}`);
   engine = new Engine(Project.create(folder));
   dispatcher = new Dispatcher(
     apiOf(engine),
