@@ -1,14 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { expect, it } from 'vitest';
 import { weft, weftResult } from '../support/cli.ts';
 import { range } from '../support/references/counting.ts';
-import { temporaryFolder } from '../support/temporary-folder.ts';
+import { useTemporaryFolder } from '../support/temporary-folder.ts';
 
-const folder = temporaryFolder();
+const at = useTemporaryFolder();
 
 it('marks communities by an amount, writes them, and keeps one with its rows and attributes', async () => {
-  const at = (name) => path.join(folder, name);
   // Four cliques of 20, of which only the first, with a member more, is young. Shoe sizes are alike in all.
   const groupOf = (person) => (person % 80) % 4;
   const pairs = range(81).flatMap((b) =>
