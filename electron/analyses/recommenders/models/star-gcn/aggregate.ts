@@ -1,12 +1,13 @@
 // One graph convolution: each rating level's neighbours are pooled, and go through that level's own transform.
 // Pooling comes first because it is the narrower, which leaves one matrix product for all the levels.
+import type { BlockPlace } from '../../../../common/backend/dense-ops.ts';
+import type { Floats, Output } from '../../../../common/backend/handles.ts';
 import type { Aggregator } from '../../networks/parameters.ts';
 import { linear, product, reshape, scaleRows, shift, type Layer } from '../../networks/autograd/dense.ts';
-import { addToRows, appendRow, gatherRows, sliceRows } from '../../networks/autograd/rows.ts';
+import { addToRows, appendRow, rowPlace, sliceRows } from '../../networks/autograd/rows.ts';
 import { edgeScore, pool, poolMax, softmax, spread } from '../../networks/autograd/sparse.ts';
 import type { Tape, Tensor } from '../../networks/autograd/tape.ts';
 import type { Hop } from '../../networks/graph/hop.ts';
-import { countingTo } from '../../small-matrix.ts';
 
 const NEVER_WINS = -1e30;
 
@@ -55,10 +56,36 @@ async function poolLevels(
 }
 
 /** The same transforms side by side, so that one product gives a node's message at every level. */
-async function sideBySide(tape: Tape, transforms: Tensor, width: number): Promise<Tensor> {
-  const levels = transforms.rows / width;
-  const order = countingTo(transforms.rows).map((at) => (at % levels) * width + Math.floor(at / levels));
-  return reshape(await gatherRows(tape, transforms, order), width);
+function sideBySide(tape: Tape, transforms: Tensor, rows: number): Promise<Tensor> {
+  const { width } = transforms;
+  const levels = transforms.rows / rows;
+  const stacked = (array: Floats, level: number): BlockPlace => rowPlace(array, width, level * rows);
+  const abreast = (array: Floats, level: number): BlockPlace => ({
+    array,
+    start: level * width,
+    stride: levels * width,
+  });
+  async function move(
+    source: Floats,
+    from: typeof stacked,
+    { result, accumulate }: Output,
+    to: typeof stacked,
+  ): Promise<void> {
+    for (let level = 0; level < levels; level++)
+      await tape.backend.copyBlock({
+        source: from(source, level),
+        target: to(result, level),
+        rows,
+        width,
+        accumulate,
+      });
+  }
+  return tape.compute(
+    rows,
+    levels * width,
+    (result) => move(transforms.values, stacked, { result }, abreast),
+    async (gradient) => move(gradient, abreast, await tape.into(transforms), stacked),
+  );
 }
 
 export async function convolve(

@@ -1,8 +1,8 @@
 import { randomWord } from '../../../../common/random-word.ts';
 import { scaleRows, shift, subtract } from '../../networks/autograd/dense.ts';
 import { minimiseSquares } from '../../networks/autograd/loss.ts';
-import { gatherRows, sliceRows } from '../../networks/autograd/rows.ts';
-import { edgeScore } from '../../networks/autograd/sparse.ts';
+import { gatherRows, rowPicker, sliceRows } from '../../networks/autograd/rows.ts';
+import { edgeScore, pool } from '../../networks/autograd/sparse.ts';
 import type { Tape, Tensor } from '../../networks/autograd/tape.ts';
 import type { Weights } from '../../networks/autograd/weights.ts';
 import type { MessageGraph } from '../../networks/graph/message-graph.ts';
@@ -28,7 +28,22 @@ export interface BatchPass {
   residuals: Tensor[];
 }
 
-/** Drops a random share of the rows whole, and lists those that it dropped among the first `wanted`. */
+/** A scale for each row, which drops a random share of them, and those that it dropped among the first `wanted`. */
+function drawMask(
+  seed: number,
+  rows: number,
+  rate: number,
+  wanted: number,
+): { shown: Float32Array; masked: Int32Array } {
+  const shown = new Float32Array(rows);
+  const masked: number[] = [];
+  for (let row = 0; row < rows; row++) {
+    if (randomWord(seed, row) >= rate * 2 ** 32) shown[row] = 1 / (1 - rate);
+    else if (row < wanted) masked.push(row);
+  }
+  return { shown, masked: new Int32Array(masked) };
+}
+
 async function mask(
   tape: Tape,
   table: Tensor,
@@ -36,14 +51,8 @@ async function mask(
   wanted: number,
 ): Promise<{ input: Tensor; masked: Int32Array }> {
   if (rate === 0) return { input: table, masked: new Int32Array() };
-  const seed = tape.nextSeed();
-  const shown = new Float32Array(table.rows);
-  const masked: number[] = [];
-  for (let row = 0; row < shown.length; row++) {
-    if (randomWord(seed, row) >= rate * 2 ** 32) shown[row] = 1 / (1 - rate);
-    else if (row < wanted) masked.push(row);
-  }
-  return { input: await scaleRows(tape, table, await tape.constant(shown)), masked: Int32Array.from(masked) };
+  const { shown, masked } = drawMask(tape.nextSeed(), table.rows, rate, wanted);
+  return { input: await scaleRows(tape, table, await tape.constant(shown)), masked };
 }
 
 /** Predicts the batch from a graph that lacks it. */
@@ -59,8 +68,11 @@ export async function predictBatch(
   const pairs = await pairMatrix(tape, { rows: users, columns: items }, around.userRows, around.itemRows);
   const embeddings = nodes ? await gatherRows(tape, weights.embeddings!, nodes) : weights.embeddings!;
   const { input: first, masked } = await mask(tape, embeddings, settings.maskRate, users + items);
-  const hidden =
-    masked.length > 0 && settings.reconstruction > 0 && (await gatherRows(tape, embeddings, masked));
+  const picker =
+    masked.length > 0 && settings.reconstruction > 0 && (await rowPicker(tape, users + items, masked));
+  const pick =
+    picker && (async (table: Tensor) => pool(tape, picker, await sliceRows(tape, table, 0, picker.columns)));
+  const hidden = pick && (await pick(embeddings));
 
   const pass: BatchPass = { predictions: [], residuals: [] };
   let input = first;
@@ -71,10 +83,8 @@ export async function predictBatch(
     pass.predictions.push(await edgeScore(tape, pairs, byUser, byItem));
     const isLast = at === hops.length - 1;
     if (!isLast) input = await block.decode(tape, codes);
-    if (!hidden) continue;
-    const restored = await (isLast
-      ? block.decode(tape, await gatherRows(tape, codes, masked))
-      : gatherRows(tape, input, masked));
+    if (!pick || !hidden) continue;
+    const restored = await (isLast ? block.decode(tape, await pick(codes)) : pick(input));
     pass.residuals.push(await subtract(tape, restored, hidden));
   }
   return pass;

@@ -1,6 +1,6 @@
 // Operations that move whole rows between tables.
 import type { BlockPlace } from '../../../../common/backend/dense-ops.ts';
-import type { Floats, Output } from '../../../../common/backend/handles.ts';
+import type { DeviceCsr, Floats, Output } from '../../../../common/backend/handles.ts';
 import { countingTo, smallMatrix } from '../../small-matrix.ts';
 import { pool } from './sparse.ts';
 import type { Tape, Tensor } from './tape.ts';
@@ -56,6 +56,11 @@ export function appendRow(tape: Tape, table: Tensor, value: number): Promise<Ten
   );
 }
 
+/** Pooling by it takes these rows of a table. */
+export function rowPicker(tape: Tape, tableRows: number, rows: Int32Array): Promise<DeviceCsr> {
+  return smallMatrix(tape, tableRows, countingTo(rows.length + 1), rows);
+}
+
 export async function gatherRows(tape: Tape, table: Tensor, rows: Int32Array): Promise<Tensor> {
-  return pool(tape, await smallMatrix(tape, table.rows, countingTo(rows.length + 1), rows), table);
+  return pool(tape, await rowPicker(tape, table.rows, rows), table);
 }
