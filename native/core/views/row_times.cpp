@@ -12,10 +12,12 @@ namespace {
 
 constexpr int64_t kBlock = 1 << 16;
 
-double weight_of(double age, double half_life) { return half_life > 0 ? std::exp2(-age / half_life) : 1; }
+// Products of denormal numbers are slow, and a 0 would be taken for a pair that is not there.
+constexpr double kLeastWeight = 0x1p-60;
 
-double age_of(const PairList& pairs, int64_t at, double now) {
-  return pairs.times ? std::max(now - pairs.time_of(at), 0.0) : 0;
+double weight_of(const PairList& pairs, int64_t at, Decay decay) {
+  if (!pairs.times || decay.half_life <= 0) return 1;
+  return std::exp2(std::min(pairs.time_of(at) - decay.now, 0.0) / decay.half_life);
 }
 
 // The searches of a batch take their steps together, so that their cache misses overlap.
@@ -37,31 +39,6 @@ void keep_present(const PairList& pairs, const Csr& matrix, int64_t first, int c
     }
   }
   for (int at = 0; at < count; ++at) flags[at] &= *places[at] == pairs.to[first + at];
-}
-
-// Calls `weigh(value, age, steps)` for each row of a timeline, from each user's latest. `value` is that of
-// the row's pair, and `steps` counts the user's values that are no longer 0.
-template <class Weigh>
-Csr weigh_entries(ThreadPool& pool, const Csr& matrix, const Csr& timeline, const Weigh& weigh) {
-  require(matrix.rows == timeline.rows && (timeline.values || timeline.entries() == 0),
-          "The timeline needs a row for each user, and ages");
-  const Array<float> values = host_array<float>(matrix.entries());
-  pool.for_ranges(matrix.rows, 256, [&](int64_t first_user, int64_t end_user, int) {
-    for (int64_t user = first_user; user < end_user; ++user) {
-      const int32_t *begin = matrix.indices.data() + matrix.offsets[user], *end = begin + matrix.length(user);
-      int64_t steps = 0;
-      for (int64_t at = timeline.offsets[user + 1] - 1; at >= timeline.offsets[user]; --at) {
-        const int32_t* found = std::lower_bound(begin, end, timeline.indices[at]);
-        if (found == end || *found != timeline.indices[at]) continue;
-        float& value = values[found - matrix.indices.data()];
-        const bool is_latest = value == 0;
-        // Products of denormal numbers are slow, and a 0 would be taken for a pair not yet met.
-        value = static_cast<float>(std::max(weigh(value, timeline.values[at], steps), 0x1p-60));
-        steps += is_latest;
-      }
-    }
-  });
-  return host_csr(matrix.columns, matrix.offsets, matrix.indices, values);
 }
 
 }  // namespace
@@ -123,7 +100,7 @@ void column_activity(ThreadPool& pool, const PairList& pairs, const Array<const 
     const int64_t end = (stripe + 1) * flags.size() / stripes;
     for (int64_t at = stripe * flags.size() / stripes; at < end; ++at) {
       if (at % kBlock == 0) pool.throw_if_cancelled();
-      if (flags[at]) own[pairs.to[at]] += weight_of(age_of(pairs, at, decay.now), decay.half_life);
+      if (flags[at]) own[pairs.to[at]] += weight_of(pairs, at, decay);
     }
   });
   std::ranges::fill(sums, 0);
@@ -132,7 +109,7 @@ void column_activity(ThreadPool& pool, const PairList& pairs, const Array<const 
   }
 }
 
-Csr timeline_of(ThreadPool& pool, const PairList& pairs, const Array<const uint8_t>& flags, double now) {
+Csr timeline_of(ThreadPool& pool, const PairList& pairs, const Array<const uint8_t>& flags) {
   struct Event {
     double time;
     int32_t column;
@@ -148,21 +125,17 @@ Csr timeline_of(ThreadPool& pool, const PairList& pairs, const Array<const uint8
         }
       },
       [&](int64_t position, int64_t at) {
-        events[position] = {pairs.times ? pairs.time_of(at) : now, pairs.to[at]};
+        events[position] = {pairs.times ? pairs.time_of(at) : 0, pairs.to[at]};
       });
   const Array<int32_t> columns = host_array<int32_t>(count);
-  const Array<float> ages = host_array<float>(count);
   pool.for_ranges(pairs.rows, 256, [&](int64_t first_user, int64_t end_user, int) {
     for (int64_t user = first_user; user < end_user; ++user) {
       const std::span<Event> own(events.data() + offsets[user], events.data() + offsets[user + 1]);
       if (!std::ranges::is_sorted(own, {}, &Event::time)) std::ranges::stable_sort(own, {}, &Event::time);
     }
-    for (int64_t at = offsets[first_user]; at < offsets[end_user]; ++at) {
-      columns[at] = events[at].column;
-      ages[at] = static_cast<float>(std::clamp<double>(now - events[at].time, 0, FLT_MAX));
-    }
+    for (int64_t at = offsets[first_user]; at < offsets[end_user]; ++at) columns[at] = events[at].column;
   });
-  return host_csr(pairs.columns, offsets, columns, ages);
+  return host_csr(pairs.columns, offsets, columns, {});
 }
 
 Csr timeline_places(ThreadPool& pool, const Csr& timeline) {
@@ -185,16 +158,34 @@ Csr timeline_places(ThreadPool& pool, const Csr& timeline) {
   return host_csr(timeline.rows, offsets, users, places);
 }
 
-Csr decayed_entries(ThreadPool& pool, const Csr& matrix, const Csr& timeline, double half_life) {
-  return weigh_entries(pool, matrix, timeline,
-                       [=](double sum, double age, int64_t) { return sum + weight_of(age, half_life); });
+Csr decayed_pairs(ThreadPool& pool, const PairList& pairs, const Array<const uint8_t>& flags, Decay decay) {
+  check_pairs(pool, pairs);
+  const Array<float> weights = host_array<float>(flags.size());
+  pool.for_ranges(flags.size(), kBlock, [&](int64_t begin, int64_t end, int) {
+    for (int64_t at = begin; at < end; ++at)
+      weights[at] = static_cast<float>(std::max(weight_of(pairs, at, decay), kLeastWeight));
+  });
+  return group_rows(pool, {pairs.rows, pairs.columns, pairs.from, pairs.to, weights}, MergeRule::sum,
+                    {flags, 1});
 }
 
 Csr stepped_entries(ThreadPool& pool, const Csr& matrix, const Csr& timeline, double ratio) {
-  const double halvings = std::log2(ratio);
-  return weigh_entries(pool, matrix, timeline, [=](double value, double, int64_t steps) {
-    return value > 0 ? value : std::exp2(halvings * static_cast<double>(steps));
+  require(matrix.rows == timeline.rows, "The timeline needs a row for each user");
+  const Array<float> values = host_array<float>(matrix.entries());
+  pool.for_ranges(matrix.rows, 256, [&](int64_t first_user, int64_t end_user, int) {
+    for (int64_t user = first_user; user < end_user; ++user) {
+      const int32_t *begin = matrix.indices.data() + matrix.offsets[user], *end = begin + matrix.length(user);
+      double weight = 1;
+      for (int64_t at = timeline.offsets[user + 1] - 1; at >= timeline.offsets[user]; --at) {
+        const int32_t* found = std::lower_bound(begin, end, timeline.indices[at]);
+        if (found == end || *found != timeline.indices[at]) continue;
+        float& value = values[found - matrix.indices.data()];
+        if (value == 0)
+          value = static_cast<float>(std::exchange(weight, std::max(weight * ratio, kLeastWeight)));
+      }
+    }
   });
+  return host_csr(matrix.columns, matrix.offsets, matrix.indices, values);
 }
 
 }  // namespace weft

@@ -31,15 +31,16 @@ struct Decay {
 void column_activity(ThreadPool& pool, const PairList& pairs, const Array<const uint8_t>& flags, Decay decay,
                      std::span<double> sums);
 
-// Each user's flagged rows, with their repeats, by time and then as given. A value is the row's age.
-Csr timeline_of(ThreadPool& pool, const PairList& pairs, const Array<const uint8_t>& flags, double now);
+// The same for each pair.
+Csr decayed_pairs(ThreadPool& pool, const PairList& pairs, const Array<const uint8_t>& flags, Decay decay);
+
+// Each user's flagged rows, with their repeats, by time and then as given.
+Csr timeline_of(ThreadPool& pool, const PairList& pairs, const Array<const uint8_t>& flags);
 
 // Columns by users. A value is the entry's place in its user's row of the timeline.
 Csr timeline_places(ThreadPool& pool, const Csr& timeline);
 
-// These two give `matrix` new values, from a timeline of the same rows. The first sums the weights of each
-// pair's rows. The second is ratio^n, where n other items of the user's have a later row than this one has.
-Csr decayed_entries(ThreadPool& pool, const Csr& matrix, const Csr& timeline, double half_life);
+// `matrix`, with the value ratio^n where n other items of the user's have a later row than the entry's item.
 Csr stepped_entries(ThreadPool& pool, const Csr& matrix, const Csr& timeline, double ratio);
 
 }  // namespace weft

@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "core/prefetch.h"
 #include "core/thread_pool.h"
 
 namespace weft {
 namespace {
 
-constexpr int64_t kWorkBetweenCancels = 1 << 24;
+constexpr int64_t kWorkBetweenCancels = 1 << 24, kAhead = 4;
 
 struct Entry {
   float value;
@@ -71,14 +73,14 @@ void check_product(const SparseProduct& product, int32_t least_row) {
 }
 
 // Gustavson's method: one row is summed in a dense array, which is left all zeros for the next.
-class alignas(64) RowSummer {
+class RowSummer {
  public:
-  RowSummer(int32_t columns, size_t k)
-      : sums_(host_array<double>(columns)), touched_(host_array<int32_t>(int64_t{columns} + 1)), best_(k) {}
+  explicit RowSummer(int32_t columns)
+      : sums_(host_array<double>(columns)), touched_(host_array<int32_t>(int64_t{columns} + 1)) {}
 
   // The entries of the row that are kept, in any order.
   std::span<Entry> entries_of(const ThreadPool& pool, const SparseProduct& product,
-                              const TopProducts& request, int32_t row) {
+                              const TopProducts& request, int32_t row, Largest& best) {
     const auto& [left, right, rows] = product;
     int64_t work = 0;
     for (int64_t at = left.offsets[row]; at < left.offsets[row + 1]; ++at)
@@ -101,8 +103,8 @@ class alignas(64) RowSummer {
 
     if (!request.leaders.empty()) set_skipped(1);
     for (const int32_t column : request.leaders) {
-      if (sums_[column] == 0 && is_allowed(column)) best_.add({request.terms[column], column});
-      if (std::cmp_equal(best_.size(), request.k)) break;
+      if (sums_[column] == 0 && is_allowed(column)) best.add({request.terms[column], column});
+      if (std::cmp_equal(best.size(), request.k)) break;
     }
     set_skipped(0);
     const auto pointer = [](auto values) { return values.empty() ? nullptr : values.data(); };
@@ -112,7 +114,7 @@ class alignas(64) RowSummer {
     double* const sums = sums_.data();
     const int32_t* const touched = is_noted ? touched_.data() : nullptr;
     if (norms) sums[row] = 0;
-    double floor = best_.floor();
+    double floor = best.floor();
     for (int64_t at = 0; at < count; ++at) {
       const int32_t column = touched ? touched[at] : static_cast<int32_t>(at);
       const double sum = std::exchange(sums[column], 0),
@@ -121,10 +123,10 @@ class alignas(64) RowSummer {
       if (sum * scale < (floor - term) * divisor || sum == 0 || !is_allowed(column)) continue;
       const float value = static_cast<float>(sum / divisor) * scale + term;
       // NaN has no place in an order.
-      if (value == value) best_.add({value, column});
-      floor = best_.floor();
+      if (value == value) best.add({value, column});
+      floor = best.floor();
     }
-    return best_.take();
+    return best.take();
   }
 
  private:
@@ -155,6 +157,7 @@ class alignas(64) RowSummer {
     const float* const values = right.values ? right.values.data() : nullptr;
     int64_t count = 0, work = 0;
     for (int64_t at = left.offsets[row]; at < left.offsets[row + 1]; ++at) {
+      if (at + kAhead < left.entries()) prefetch(columns + right.offsets[left.indices[at + kAhead]]);
       const double scale = value_at(left, at);
       const int64_t begin = right.offsets[left.indices[at]], end = right.offsets[left.indices[at] + 1];
       for (int64_t entry = begin; entry < end; ++entry) {
@@ -174,7 +177,11 @@ class alignas(64) RowSummer {
 
   Array<double> sums_;
   Array<int32_t> touched_;
-  Largest best_;
+};
+
+// Clearing a summer for each thread can cost more than a page of rows, so they stay with the right matrix.
+struct IdleSummers {
+  mutable std::vector<std::optional<RowSummer>> each;
 };
 
 }  // namespace
@@ -198,11 +205,15 @@ void top_products(ThreadPool& pool, const SparseProduct& product, const TopProdu
   check_codes(request.leaders, 0, static_cast<int32_t>(request.terms.size()));
   require(request.window == 0 || product.left.values || product.left.entries() == 0, "A window needs places");
 
-  std::vector<RowSummer> summers;
-  for (int thread = 0; thread < pool.size(); ++thread) summers.emplace_back(product.right.columns, k);
+  // After a cancel they are not all zeros, and are not put back.
+  auto& idle = product.right.derived<IdleSummers>([] { return IdleSummers{}; }).each;
+  auto summers = std::exchange(idle, {});
+  summers.resize(pool.size());
   pool.for_ranges(std::ssize(product.rows), 8, [&](int64_t begin, int64_t end, int thread) {
+    RowSummer& summer = summers[thread] ? *summers[thread] : summers[thread].emplace(product.right.columns);
+    Largest best(k);
     for (int64_t at = begin; at < end; ++at) {
-      const std::span<Entry> kept = summers[thread].entries_of(pool, product, request, product.rows[at]);
+      const std::span<Entry> kept = summer.entries_of(pool, product, request, product.rows[at], best);
       if (request.by_column)
         std::ranges::sort(kept, {}, &Entry::column);
       else
@@ -213,6 +224,7 @@ void top_products(ThreadPool& pool, const SparseProduct& product, const TopProdu
       }
     }
   });
+  idle = std::move(summers);
 }
 
 void product_entries(ThreadPool& pool, const SparseProduct& product, std::span<const int32_t> columns,

@@ -11,7 +11,7 @@
 namespace weft {
 
 struct SparseProduct {
-  Csr left, right;
+  const Csr &left, &right;
   // The rows of `left` that are asked about.
   std::span<const int32_t> rows;
 };

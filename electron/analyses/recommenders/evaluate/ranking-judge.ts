@@ -1,7 +1,7 @@
 import { InputError } from '../../../common/errors.ts';
 import type { ArrayStore } from '../../analysis.ts';
 import type { Scorer } from '../model.ts';
-import { trendingBaseline } from '../models/trending/run.ts';
+import { trendingBaseline } from '../models/trending/model.ts';
 import type { KnownPart, RatingsProfile } from '../split/views.ts';
 import { Groups } from './groups.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';

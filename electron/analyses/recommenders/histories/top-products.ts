@@ -108,7 +108,7 @@ async function* pagesOf(on: OnDevice, columns: Columns, request: WholeProduct): 
   }
 }
 
-/** Each is packed with its place into one word, and the −1 that end a short list sort last. */
+/** Each score is packed under its column in one word, and the −1 that end a short list sort last. */
 function sortByColumn({ items, scores }: TopLists, k: number): void {
   const words = new Int32Array(2 * k);
   const [pairs, bits] = [
@@ -116,11 +116,15 @@ function sortByColumn({ items, scores }: TopLists, k: number): void {
     new Int32Array(scores.buffer, scores.byteOffset, scores.length),
   ];
   for (let start = 0; start < items.length; start += k) {
-    for (let at = 0; at < k; at++)
-      [words[2 * at], words[2 * at + 1]] = [bits[start + at]!, items[start + at]!];
+    for (let at = 0; at < k; at++) {
+      words[2 * at] = bits[start + at]!;
+      words[2 * at + 1] = items[start + at]!;
+    }
     pairs.sort();
-    for (let at = 0; at < k; at++)
-      [bits[start + at], items[start + at]] = [words[2 * at]!, words[2 * at + 1]!];
+    for (let at = 0; at < k; at++) {
+      bits[start + at] = words[2 * at]!;
+      items[start + at] = words[2 * at + 1]!;
+    }
   }
 }
 

@@ -100,9 +100,9 @@ export function recencyTitle({ recency, trend }: RecencyChoice): string {
   return phrase(recency < 1 && `recency ${recency}`, trend > 0 && 'with trend');
 }
 
-/** On the host. Putting each user's rows in order takes far more than weighing each item's. */
-export function timeBytes({ dataset }: MemoryQuestion, ordersRows: boolean): number {
-  return dataset.rows * (ordersRows ? 28 : 3);
+/** On the host. Weighing each pair takes far more than weighing each item's. */
+export function timeBytes({ dataset }: MemoryQuestion, weighsPairs: boolean): number {
+  return dataset.rows * (weighsPairs ? 25 : 3);
 }
 
 export function describeHalfLives({ result }: RunRecord): string | undefined {

@@ -33,15 +33,11 @@ export function timeViews(cached: ViewBuilder, session: Scope): TimeViews {
           pairs.times ? host.call('timeSpan', { ...pairs, flags: flags() }) : { first: 0, last: 0 },
         );
       const rows = (): object => ({ ...pairs, flags: flags(), now: ends().last });
-      const timeline = (): HostCsr =>
-        view('timeline', (host, scope) => scope.own(host.matrix('timeline', rows())));
-      const ofTimeline = (name: string, setting: Record<string, number> = {}): HostCsr =>
-        view(
-          name,
-          (host, scope) => scope.own(host.matrix(name, { matrix, timeline: timeline(), ...setting })),
-          Object.values(setting)[0],
-        );
-      const stepped = (ratio: number): HostCsr => ofTimeline('steppedEntries', { ratio });
+      const made = (name: string, fields: () => object, setting?: number): HostCsr =>
+        view(name, (host, scope) => scope.own(host.matrix(name, fields())), setting);
+      const timeline = (): HostCsr => made('timeline', rows);
+      const stepped = (ratio: number): HostCsr =>
+        made('steppedEntries', () => ({ matrix, timeline: timeline(), ratio }), ratio);
 
       return {
         span: () => ends().last - ends().first,
@@ -55,7 +51,7 @@ export function timeViews(cached: ViewBuilder, session: Scope): TimeViews {
             },
             halfLife,
           ),
-        decayed: (halfLife = 0) => ofTimeline('decayedEntries', { halfLife }),
+        decayed: (halfLife = 0) => made('decayedPairs', () => ({ ...rows(), halfLife }), halfLife),
         stepped,
         steppedConfidences(ratio, { offsets, indices, rows: users, columns, entries, values: plain }) {
           const values = session.own(MappedArray.allocate('float32', entries));
@@ -66,7 +62,10 @@ export function timeViews(cached: ViewBuilder, session: Scope): TimeViews {
           }
           return { rows: users, columns, entries, offsets, indices, values };
         },
-        sequences: () => ({ timeline: timeline(), places: ofTimeline('timelinePlaces') }),
+        sequences: () => ({
+          timeline: timeline(),
+          places: made('timelinePlaces', () => ({ timeline: timeline() })),
+        }),
       };
     },
   };
