@@ -29,6 +29,8 @@ export default defineConfig({
   cacheDir: at('out/cache/vite'),
   publicDir: false,
   logLevel: 'warn',
+  // cosmos.gl imports it as a module, and the file that it offers to browsers is a plain script.
+  resolve: { alias: { 'gl-bench': 'gl-bench/dist/gl-bench.module.js' } },
   plugins: [vue(), withoutComputation, executableCommand],
   build: {
     emptyOutDir: true,

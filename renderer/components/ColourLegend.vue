@@ -1,13 +1,5 @@
 <script setup lang="ts">
-import type { Swatch } from '../../electron/common/charts/palette.ts';
-
-export interface Legend {
-  title: string;
-  swatches: Swatch[];
-  /** Its colours are those of lines, and not of dots. */
-  ofLines?: boolean;
-  range?: string;
-}
+import type { Legend } from '../../electron/common/charts/palette.ts';
 
 defineProps<{ legends: Legend[] }>();
 </script>

@@ -6,7 +6,7 @@ import {
   labelColour,
 } from '../../electron/common/charts/label-colours.ts';
 import { palettes } from '../../electron/common/charts/palette.ts';
-import { colourLabels } from '../../renderer/features/explorer/looks.ts';
+import { colourLabels } from '../../electron/common/pictures/looks.ts';
 
 // prettier-ignore
 /** On linear RGB, at full severity: Machado, Oliveira and Fernandes (2009). */
@@ -69,8 +69,11 @@ it.each(LABEL_COLOURS)('a label on %s has a contrast of 4.5', (colour) => {
 });
 
 it('a label has one colour in the explorer and in patterns, whatever else is shown', () => {
-  for (const labels of [['1'], ['0', '1', '1'], ['user', 'item']])
-    expect(colourLabels(labels, palettes.light).colours).toEqual(labels.map(labelColour));
+  for (const labels of [['1'], ['0', '1', '1'], ['user', 'item']]) {
+    const codes = Float64Array.from(labels, (label) => labels.indexOf(label));
+    const { fills, swatches } = colourLabels(codes, (code) => labels[code]);
+    expect(Array.from(fills, (fill) => swatches[fill].colour)).toEqual(labels.map(labelColour));
+  }
 });
 
 it('of labels that would share a colour, the first keeps it, and no other loses its own', () => {

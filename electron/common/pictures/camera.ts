@@ -1,8 +1,9 @@
-import type { Scene, View } from './scene.ts';
+import { FADING, type Scene, type View } from './scene.ts';
 
 /** In pixels to a unit of the layout, which has about one vertex to a unit of area. */
 const [MOST_ZOOM, MOST_FITTED_ZOOM] = [600, 120];
 const MARGIN = 28;
+const FEW_EDGES = 500;
 /** The size of picture for which a scene's radii are given. */
 export const USUAL_SIZE = { width: 1000, height: 640 };
 
@@ -26,6 +27,14 @@ export class Camera {
   /** Discs grow and shrink more slowly than distances, so that zooming in parts a crowd. */
   discScale({ bounds, radii }: Scene): number {
     return Math.min(Math.max(1.15, 26 / (radii[0] ?? 1)), (this.zoom / zoomToFit(bounds)) ** 0.5);
+  }
+
+  /** The width of an edge in pixels, and what its strength is multiplied by: zooming in thins the crowd. */
+  edgeLook({ bounds, strengths }: Scene): { width: number; opacity: number } {
+    const isFew = strengths.length <= FEW_EDGES;
+    return isFew
+      ? { width: 1.3, opacity: 1 }
+      : { width: 1, opacity: Math.min(5, (this.zoom / zoomToFit(bounds)) ** FADING) };
   }
 
   left(x: number): number {

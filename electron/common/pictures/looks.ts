@@ -77,9 +77,13 @@ export function colourPartition(values: Float64Array, whole: Float64Array): Colo
   const groups = tallyValues(whole).filter(([, size]) => size > 1);
   const largest = groups.slice(0, GROUP_COLOURS.length);
   const own = new Map(largest.map(([value], at) => [value, GROUP_COLOURS[at]!]));
-  // A vertex on its own is no group.
-  const present = new Set(values);
-  const most = Math.min(GROUP_COLOURS.length, groups.filter(([value]) => present.has(value)).length);
+  // A vertex on its own is no group, and a speck beside the largest is not worth a colour.
+  const real = new Set(groups.map(([value]) => value));
+  const present = tallyValues(values).filter(([value]) => real.has(value));
+  const most = Math.min(
+    GROUP_COLOURS.length,
+    present.filter(([, size]) => 100 * size >= present[0]![1]).length,
+  );
   return colourGroups(values, String, most, (shown) => {
     const spare = GROUP_COLOURS.filter((colour) => !shown.some((value) => own.get(value) === colour));
     return shown.map((value) => own.get(value) ?? spare.shift()!);

@@ -2,6 +2,12 @@
 import type { Legend } from '../charts/palette.ts';
 import { formatQuantity } from '../format.ts';
 
+/** In pixels: a smaller disc has no room for a rim. */
+export const LEAST_RIMMED = 2.2;
+
+/** Where edges are k times as crowded, each is drawn k to this power times fainter. */
+export const FADING = 0.7;
+
 /** A rectangle of the layout, by its centre. y runs downwards. */
 export interface View {
   x: number;
@@ -25,7 +31,7 @@ export interface Scene {
   /** The two ends of each edge. */
   ends: Int32Array;
   edgeFills: Uint8Array;
-  /** From 0 to 1. Long edges are fainter, since they would hide the short ones that show the structure. */
+  /** Each edge's opacity, when the whole is in view at the usual size. */
   strengths: Float32Array;
   /** In pixels, where they differ. */
   widths?: Float32Array;
@@ -33,11 +39,8 @@ export interface Scene {
   arrows?: Uint8Array;
   colours: string[];
   bounds: View;
-  /** How many times the edges would cover the picture, at one pixel to a unit of the layout. */
-  ink: number;
   legends: Legend[];
-  /** In a picture of groups, the condition that picks each one's members. */
-  conditions?: string[];
+  isOfGroups?: boolean;
   /** What it leaves out. */
   notice?: string;
 }
@@ -54,14 +57,8 @@ export function boundsOf(positions: Float32Array): View {
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }
 
-/** The width of an edge in pixels, and what its strength is multiplied by, so that the ink on the page stays even. */
-export function edgeLook({ ink }: Scene, zoom: number): { width: number; opacity: number } {
-  const cover = ink / zoom;
-  return { width: cover < 0.03 ? 1.4 : 1, opacity: Math.max(0.03, Math.min(0.7, 0.26 / cover ** 0.55)) };
-}
-
-export function describeScene({ codes, ends, conditions }: Scene): string {
-  return conditions
+export function describeScene({ codes, ends, isOfGroups }: Scene): string {
+  return isOfGroups
     ? `${formatQuantity(codes.length, 'group')} · ${formatQuantity(ends.length / 2, 'tie')}`
     : `${formatQuantity(codes.length, 'vertex', 'vertices')} · ${formatQuantity(ends.length / 2, 'edge')}`;
 }

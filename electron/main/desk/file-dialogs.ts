@@ -13,6 +13,7 @@ import { ofRun } from '../../engine/api/call.ts';
 import { exportCalls } from '../../engine/api/calls/export.ts';
 import { miningCalls } from '../../engine/api/calls/mining.ts';
 import { modelCalls } from '../../engine/api/calls/model.ts';
+import { pictureCalls } from '../../engine/api/calls/picture.ts';
 import { runsCalls } from '../../engine/api/calls/runs.ts';
 import { tableCalls } from '../../engine/api/calls/table.ts';
 import { datasetIn, runIn } from '../../engine/project/contents.ts';
@@ -114,6 +115,17 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
           exportTable(input.datasetId, 'matches', Math.min(total, input.limit ?? Infinity), (file) =>
             api.mining.exportMatches({ ...input, file, withNames: true }, monitor),
           ),
+      ),
+    },
+
+    picture: {
+      write: deskJob(
+        'Saving the picture',
+        pictureCalls.write.input.omit({ file: true }).extend({ format: z.enum(['png', 'svg']) }),
+        async ({ format, ...input }, monitor) => {
+          const file = await choose('Save picture', nameOf(input.datasetId), format);
+          return file ? api.picture.write({ ...input, file }, monitor) : null;
+        },
       ),
     },
 

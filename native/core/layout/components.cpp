@@ -96,10 +96,13 @@ void Components::pack(const Point* points, Point* result) const {
     area += frames[at].width * frames[at].height;
     tallest = std::max(tallest, frames[at].height);
   }
-  // Beside a giant component, the rest go either all to its right or, if it is wide already, all below it.
   double height = std::max(tallest, std::sqrt(area / kAspect));
-  if (count() > 0 && frames[0].width * frames[0].height > 0.7 * area)
-    height = frames[0].width > 1.1 * kAspect * tallest ? HUGE_VAL : tallest;
+  if (count() > 0 && frames[0].width * frames[0].height > 0.7 * area) {
+    // The rest go all to the right of a giant component or all below it, whichever leaves it larger.
+    const double wide = frames[0].width / kAspect;
+    height = std::max(wide, area / frames[0].width) < std::max(area / tallest / kAspect, tallest) ? HUGE_VAL
+                                                                                                  : tallest;
+  }
   // A column is as wide as its first component, and smaller ones share a row of it.
   double left = 0, right = 0, top = 0, bottom = 0, x = 0;
   for (int64_t at = 0; at < count(); ++at) {

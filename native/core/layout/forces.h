@@ -24,10 +24,10 @@
 namespace weft::layout {
 
 // A cell counts as one body from a distance of its reach over this.
-constexpr float kOpening = 0.8f;
+constexpr float kOpening = 0.7f;
 // A vertex wants this much area, in units of the graph's spread over its vertices, and presses this hard for
 // it.
-constexpr float kRoom = 3, kPressure = 0.22f;
+constexpr float kRoom = 3, kPressure = 0.17f;
 // As shares of the push of the whole graph. From 0.5 on they would crush it. Pictures are wide, so y has
 // more.
 constexpr float kGravityX = 0.25f, kGravityY = 0.45f;

@@ -80,6 +80,7 @@ class Layout {
   bool is_due() const { return Clock::now() >= due_; }
 
   void report(double work_under_way, Clock::time_point began = Clock::now()) {
+    pool_.throw_if_cancelled();
     components_.pack(points_.data(), task_.result);
     task_.on_progress((static_cast<double>(work_done_) + work_under_way) / static_cast<double>(total_work_));
     due_ = Clock::now() + std::max<Clock::duration>(kPause, 10 * (Clock::now() - began));

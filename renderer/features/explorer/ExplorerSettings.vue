@@ -2,6 +2,7 @@
 import { Dices } from '@lucide/vue';
 import { NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
+import { missingWeights } from '../../../electron/analyses/graph/solver/parameters.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import {
   MOST_EDGE_TYPES,
@@ -15,6 +16,7 @@ import IconButton from '../../components/controls/IconButton.vue';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import LookFields from '../../components/graph/LookFields.vue';
 import { draftFields } from '../../components/use-draft.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
@@ -29,7 +31,9 @@ const follow = (chosen: string[]): void => set({ edgeTypes: chosen.length > 0 ? 
 const hops = Array.from({ length: MOST_HOPS + 1 }, (_, at) => [at, String(at)] as const);
 const directions = { both: 'Both', out: 'Out', in: 'In' };
 
-const readings = { category: 'Category', amount: 'Amount' };
+const picks = { random: 'Random', heaviest: 'Heaviest' };
+/** Without weights, the pair with more rows is the heavier. */
+const hasWeights = computed(() => !missingWeights(dataset, { weighted: true }));
 
 const asOption = (name: string): { label: string; value: string } => ({ label: name, value: name });
 const attributes = computed(() => labelAttributes(dataset, 'rows').map(asOption));
@@ -48,37 +52,6 @@ const { answer: types } = useQuery(
       .sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
   },
 );
-
-const looks = computed(() =>
-  (
-    [
-      ['colour', 'Colour', 'Hops', columns],
-      ['size', 'Size', 'All alike', columns.filter(({ categorical }) => !categorical)],
-    ] as const
-  ).map(([name, title, plain, fitting]) => ({
-    name,
-    title,
-    plain,
-    options: fitting.map(({ key, fullTitle }) => ({ value: key, label: fullTitle })),
-    value: fitting.find(({ key }) => key === state[name])?.key ?? null,
-  })),
-);
-
-/** The attribute that gives the colours, if it holds numbers, which may be groups or amounts. */
-const numbered = computed(() => {
-  const column = columns.find(({ key }) => key === state.colour);
-  if (column?.source.type !== 'attribute' || column.type === 'text') return undefined;
-  return { name: column.source.attribute, isCategory: column.categorical };
-});
-
-function mark(category: boolean): Promise<void> {
-  return api.dataset.markCategory({
-    datasetId: dataset.id,
-    owner: 'vertices',
-    name: numbered.value!.name,
-    category,
-  });
-}
 </script>
 
 <template>
@@ -103,8 +76,23 @@ function mark(category: boolean): Promise<void> {
           ><span class="muted">each type</span></template
         >
       </NumberBox>
-      <IconButton :icon="Dices" label="Draw another sample" :quaternary="false" @click="now.seed++" />
+      <IconButton
+        :icon="Dices"
+        label="Draw another sample"
+        :quaternary="false"
+        :disabled="now.heaviest"
+        @click="now.seed++"
+      />
     </div>
+    <template v-if="hasWeights">
+      <span title="Which of a vertex’s edges are drawn, when it has more than the fan-out">Edges</span>
+      <SegmentedChoice
+        label="Edges"
+        :choices="picks"
+        :model-value="now.heaviest ? 'heaviest' : 'random'"
+        @update:model-value="now.heaviest = $event === 'heaviest'"
+      />
+    </template>
     <template v-if="dataset.directed !== false">
       <span title="Which way edges are followed from a vertex">Direction</span>
       <SegmentedChoice v-model="now.direction" label="Direction" :choices="directions" />
@@ -137,29 +125,13 @@ function mark(category: boolean): Promise<void> {
         @update:value="follow"
       />
     </template>
-    <template v-for="{ name, title, plain, options, value } in looks" :key="name">
-      <span>{{ title }}</span>
-      <SelectBox
-        size="small"
-        filterable
-        clearable
-        :placeholder="plain"
-        :options="options"
-        :value="value"
-        :consistent-menu-width="false"
-        :label="title"
-        @update:value="state[name] = $event ?? undefined"
-      />
-      <SegmentedChoice
-        v-if="name === 'colour' && numbered"
-        class="under"
-        label="Its numbers are"
-        title="Whether the numbers name groups or measure something. The project keeps this."
-        :choices="readings"
-        :model-value="numbered.isCategory ? 'category' : 'amount'"
-        @update:model-value="mark($event === 'category')"
-      />
-    </template>
+    <LookFields
+      v-model:colour="state.colour"
+      v-model:size="state.size"
+      :dataset-id="dataset.id"
+      :columns="columns"
+      plain-colour="Hops"
+    />
     <NCheckbox
       v-model:checked="now.induced"
       class="whole"

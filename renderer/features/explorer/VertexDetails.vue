@@ -1,15 +1,14 @@
 <script setup lang="ts">
+import { Rows3 } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
-import { formatCell } from '../../../electron/common/conditions/columns.ts';
 import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
-import { useQuery } from '../../components/use-query.ts';
-import { api } from '../../rpc.ts';
+import IconButton from '../../components/controls/IconButton.vue';
+import VertexCard from '../../components/graph/VertexCard.vue';
 import { expand, hide, startFrom, explorerOf } from './store.ts';
 
-const MOST_VALUES = 30;
 const MOST_LISTED = 200;
 
 const { datasetId, sample, position, columns } = defineProps<{
@@ -18,6 +17,7 @@ const { datasetId, sample, position, columns } = defineProps<{
   position: number;
   columns: VertexColumnInfo[];
 }>();
+defineEmits<{ selectEdge: [ends: number[]] }>();
 const state = explorerOf(datasetId);
 const vertex = computed(() => sample.vertices[position]!);
 
@@ -29,33 +29,11 @@ const neighbours = computed(() => {
     types: edges.flatMap(({ type }) => sample.types[type] ?? []).join(', '),
   })).sort((a, b) => b.degree - a.degree);
 });
-
-const { answer: facts } = useQuery(
-  () => ({
-    code: vertex.value.code,
-    wanted: columns.filter(({ source }) => source.type !== 'degree').slice(0, MOST_VALUES),
-  }),
-  async ({ code, wanted }, signal) => {
-    const found = [];
-    for (const column of wanted) {
-      signal.throwIfAborted();
-      const [value = null] = await api.explorer.values({ datasetId, key: column.key, codes: [code] });
-      if (value !== null) found.push({ ...column, text: formatCell(value, column) });
-    }
-    return { code, found };
-  },
-);
-const shownFacts = computed(() =>
-  facts.value?.code === vertex.value.code
-    ? facts.value.found.filter(({ text }) => text !== vertex.value.name)
-    : [],
-);
 </script>
 
 <template>
-  <section class="card stack tight breakable details" aria-label="Vertex">
-    <h2>{{ vertex.name }}</h2>
-    <div class="row">
+  <VertexCard :dataset-id="datasetId" :vertex="vertex" :columns="columns">
+    <template #actions>
       <NButton
         size="small"
         secondary
@@ -68,52 +46,31 @@ const shownFacts = computed(() =>
       </NButton>
       <NButton size="small" @click="startFrom(state, [vertex.id])">Start here</NButton>
       <NButton size="small" @click="hide(state, vertex.id)">Hide</NButton>
-    </div>
-    <dl v-if="shownFacts.length > 0 || vertex.id !== vertex.name">
-      <template v-if="vertex.id !== vertex.name">
-        <dt class="muted">Id</dt>
-        <dd>{{ vertex.id }}</dd>
-      </template>
-      <template v-for="{ key, title, fullTitle, text } in shownFacts" :key="key">
-        <dt class="muted" :title="fullTitle">{{ title }}</dt>
-        <dd>{{ text }}</dd>
-      </template>
-    </dl>
+    </template>
     <h3>{{ formatCount(neighbours.length) }} of {{ formatCount(vertex.degree) }} neighbours shown</h3>
     <ul aria-label="Neighbours">
-      <li v-for="{ id, name, types } in neighbours.slice(0, MOST_LISTED)" :key="id">
-        <button class="plain row" :title="name" @click="state.selected = id">
+      <li v-for="{ code, id, name, types } in neighbours.slice(0, MOST_LISTED)" :key="id" class="row">
+        <button class="plain row grow" :title="name" @click="state.selected = id">
           <span class="grow ellipsis">{{ name }}</span>
           <span class="muted ellipsis">{{ types }}</span>
         </button>
+        <IconButton
+          :icon="Rows3"
+          size="tiny"
+          :label="`Rows of the edge to ${name}`"
+          @click="$emit('selectEdge', [vertex.code, code])"
+        />
       </li>
       <li v-if="neighbours.length > MOST_LISTED" class="muted">
         and {{ formatCount(neighbours.length - MOST_LISTED) }} more
       </li>
     </ul>
-  </section>
+  </VertexCard>
 </template>
 
 <style scoped>
-.details {
-  flex: 1;
-  min-height: 0;
-  padding: 12px;
-  overflow-y: auto;
-}
-
-dl {
-  display: grid;
-  grid-template-columns: fit-content(62%) 1fr;
-  gap: 2px 12px;
-}
-
 ul {
   margin-top: -4px;
-}
-
-li button {
-  width: 100%;
 }
 
 li button:hover {

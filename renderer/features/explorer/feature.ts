@@ -21,7 +21,7 @@ export default defineFeature({
       id: 'explore',
       title: 'Explore',
       component: ExplorerTab,
-      order: 15,
+      order: 16,
       when: ({ kind }) => kind === 'graph',
     },
   ],

@@ -1,5 +1,6 @@
 import { ref, shallowReactive } from 'vue';
-import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { communityColumn } from '../../../electron/analyses/graph/pictures/defaults.ts';
+import type { DatasetRecord, GraphRecord } from '../../../electron/common/dataset.ts';
 import {
   explorationSchema,
   MOST_SAMPLED_VERTICES,
@@ -9,12 +10,14 @@ import {
   defaultLabelAttribute,
   type LabelOwner,
 } from '../../../electron/common/datasets/label-attributes.ts';
+import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { History } from '../../history.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { useKept } from '../../stores/kept.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
 
 /** An attribute with more values is a measure, and no kind of vertex or edge. */
 const MOST_GUESSED_TYPES = 12;
@@ -27,6 +30,10 @@ export interface ExplorerState {
   size?: string;
   /** The id of the vertex whose details are shown. */
   selected?: string;
+  /** The last sample that was laid out, with x and y of each vertex. */
+  placed?: { asked: string; sample: GraphSample; positions: number[] };
+  /** Where the user dragged vertices to, by code. */
+  pinned: Record<number, number[]>;
   /** Whether the starting choices have been fitted to the dataset. */
   isPrepared: boolean;
 }
@@ -38,11 +45,11 @@ export const similarityRunId = ref<string>();
 export function explorerOf(datasetId: string): ExplorerState {
   return useKept().keep(`explorer/${datasetId}`, () => {
     const exploration = { ...explorationSchema.omit({ from: true }).parse({}), from: [] };
-    return shallowReactive({ steps: new History<Exploration>(exploration), isPrepared: false });
+    return shallowReactive({ steps: new History<Exploration>(exploration), pinned: {}, isPrepared: false });
   });
 }
 
-/** Colours by the vertex label, sizes by degree, and takes the edges' label as their type if it looks like one. */
+/** Colours by the vertex label or else the community, sizes by degree, and takes the edges' label as their type if it looks like one. */
 export async function prepare(state: ExplorerState, dataset: DatasetRecord): Promise<void> {
   if (state.isPrepared) return;
   const few = async (owner: LabelOwner, chosen?: string): Promise<string | undefined> => {
@@ -58,7 +65,10 @@ export async function prepare(state: ExplorerState, dataset: DatasetRecord): Pro
     const label =
       dataset.labelAttribute ?? (await few('vertices', defaultLabelAttribute(dataset, 'vertices')));
     const edgeLabel = await few('rows');
-    [state.colour, state.size] = [label && `attribute/${label}`, 'degree'];
+    [state.colour, state.size] = [
+      label ? `attribute/${label}` : communityColumn(dataset as GraphRecord, useProject().runs),
+      'degree',
+    ];
     state.steps.set({ ...state.steps.now, edgeLabel }, true);
   } finally {
     state.isPrepared = true;
@@ -72,7 +82,7 @@ export function change(state: ExplorerState, changes: Partial<Exploration>): voi
 
 export function startFrom(state: ExplorerState, ids: string[]): void {
   change(state, { from: ids, hops: Math.max(1, state.steps.now.hops), expanded: [], hidden: [] });
-  state.selected = ids[0];
+  [state.selected, state.pinned] = [ids[0], {}];
 }
 
 export function addStart(state: ExplorerState, id: string): void {
@@ -115,6 +125,6 @@ export function showInExplorer(datasetId: string, ids: string[]): void {
     expanded: [],
     hidden: [],
   });
-  state.selected = undefined;
+  [state.selected, state.pinned] = [undefined, {}];
   useNavigation().show({ kind: 'dataset', id: datasetId, tab: 'explore' });
 }

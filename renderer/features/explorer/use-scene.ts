@@ -1,91 +1,78 @@
-import { computed, type ComputedRef, type Ref } from 'vue';
-import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import type { Failure } from '../../../electron/common/errors.ts';
-import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
-import { formatCell, type CellValue } from '../../../electron/common/conditions/columns.ts';
+import { computed, type ComputedRef } from 'vue';
 import { vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
-import { type VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
-import type { Legend } from '../../components/ColourLegend.vue';
-import { useCategories } from '../../components/use-categories.ts';
-import { useQuery } from '../../components/use-query.ts';
+import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import type { Exploration } from '../../../electron/common/graphs/exploration.ts';
+import type { GraphSample } from '../../../electron/common/graphs/graph-sample.ts';
+import type { VertexColumnInfo } from '../../../electron/common/graphs/vertex-columns.ts';
+import type { PictureInput } from '../../../electron/common/pictures/picture.ts';
+import type { Scene } from '../../../electron/common/pictures/scene.ts';
+import { useQuery, type Query } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
-import { palette } from '../../theme.ts';
+import { themeName } from '../../theme.ts';
 import { useMarkedColumns } from '../vertices/use-marked-columns.ts';
-import { colourAmounts, colourEdges, colourLabels, radiiOf } from './looks.ts';
-import type { Scene } from './scene.ts';
 import type { ExplorerState } from './store.ts';
 
-interface SceneQuery {
-  columns: ComputedRef<VertexColumnInfo[]>;
-  scene: ComputedRef<(Scene & { legends: Legend[] }) | undefined>;
-  failure: Ref<Failure | undefined>;
-  loading: Ref<boolean>;
+interface Drawn {
+  sample: GraphSample;
+  scene: Scene;
+  picture: PictureInput;
+  subject: string;
 }
 
-/** The picture of an exploration. The sample and its values arrive together, so they always agree. */
-export function useScene(dataset: () => DatasetRecord, state: ExplorerState): SceneQuery {
-  const project = useProject();
+/** The picture of an exploration. The sample and its scene arrive together, so they always agree. */
+export function useScene(
+  dataset: () => DatasetRecord,
+  state: ExplorerState,
+): Query<Drawn | undefined> & { columns: ComputedRef<VertexColumnInfo[]> } {
+  const [project, datasetId] = [useProject(), dataset().id];
   const marked = useMarkedColumns(dataset, () => vertexColumnsOf(dataset(), project.runs));
   const columns = computed(() => marked.value ?? []);
-  const edgeCategories = useCategories(dataset, 'rows');
   // A column goes when its run is deleted.
   const columnOf = (wanted?: string): VertexColumnInfo | undefined =>
     columns.value.find(({ key }) => key === wanted);
-  let last: { asked: string; sample: GraphSample } | undefined;
 
-  const { answer, failure, loading } = useQuery(
+  /** A vertex stays near its place when the sample changes around it. */
+  async function place(exploration: Exploration): Promise<NonNullable<ExplorerState['placed']>> {
+    const [asked, before] = [JSON.stringify([exploration, dataset().nameAttributes]), state.placed];
+    if (before?.asked === asked) return before;
+    const earlier = {
+      codes: before?.sample.vertices.map(({ code }) => code) ?? [],
+      positions: before?.positions ?? [],
+    };
+    return { asked, ...(await api.explorer.place({ datasetId, exploration, earlier })) };
+  }
+
+  const query = useQuery(
     () => ({
       exploration: state.isPrepared && marked.value ? state.steps.now : undefined,
       colour: columnOf(state.colour),
       size: columnOf(state.size)?.categorical ? undefined : columnOf(state.size),
+      pinned: state.pinned,
+      theme: themeName.value,
     }),
-    async ({ exploration, colour, size }) => {
+    async ({ exploration, colour, size, pinned, theme }, signal) => {
       if (!exploration?.from.length) return undefined;
-      const [datasetId, asked] = [dataset().id, JSON.stringify(exploration)];
-      const sample =
-        last?.asked === asked ? last.sample : await api.explorer.sample({ datasetId, exploration });
-      last = { asked, sample };
-      const codes = sample.vertices.map(({ code }) => code);
-      const read = async (column?: VertexColumnInfo): Promise<CellValue[] | undefined> =>
-        column && api.explorer.values({ datasetId, key: column.key, codes });
-      const { edgeLabel } = exploration;
+      const placed = await place(exploration);
+      signal.throwIfAborted();
+      const { sample } = placed;
+      const positions = sample.vertices.flatMap(
+        ({ code }, at) => pinned[code] ?? placed.positions.slice(2 * at, 2 * at + 2),
+      );
+      state.placed = { ...placed, positions };
+      const picture: PictureInput = {
+        shows: { kind: 'sample', exploration, positions },
+        colour: colour?.key,
+        size: size?.key,
+        theme,
+      };
       return {
         sample,
-        edgeLabel,
-        colour,
-        size,
-        colourValues: await read(colour),
-        sizeValues: await read(size),
+        picture,
+        scene: await api.picture.scene({ datasetId, picture }),
+        subject: JSON.stringify(exploration.from),
       };
     },
   );
-
-  const scene = computed(() => {
-    if (!answer.value) return undefined;
-    const { sample, edgeLabel, colour, size, colourValues, sizeValues } = answer.value;
-    const values = colourValues ?? sample.vertices.map(({ hop }) => hop);
-    const { colours, legend } =
-      colour && !colour.categorical
-        ? colourAmounts(values, palette.value, (value) => formatCell(value, colour))
-        : colourLabels(values, palette.value);
-    const edges = colourEdges(sample, palette.value, edgeCategories.value?.has(edgeLabel ?? ''));
-    const { radii, range } = radiiOf(sizeValues ?? sample.vertices.map(() => null), (value) =>
-      formatCell(value, size!),
-    );
-    const legends: Legend[] = [
-      { title: colour?.title ?? 'Hops', swatches: legend },
-      { title: `Edge ${edgeLabel}`, swatches: edges.legend, ofLines: true },
-      { title: `Size: ${size?.title}`, swatches: [], range },
-    ].filter((one) => one.swatches.length > 0 || one.range);
-    return {
-      sample,
-      colours,
-      radii,
-      edgeColours: edges.colours,
-      isDirected: dataset().directed !== false,
-      legends,
-    };
-  });
-  return { columns, scene, failure, loading };
+  return { columns, ...query };
 }

@@ -1,6 +1,6 @@
 import { GREY, type Palette } from '../../../electron/common/charts/palette.ts';
 import type { MapPoint } from '../../../electron/analyses/recommenders/questions/answers.ts';
-import { colourAmounts } from '../explorer/looks.ts';
+import { colourAmounts } from '../../../electron/common/pictures/looks.ts';
 
 export interface ColourGroup {
   name: string;
@@ -56,13 +56,15 @@ export function groupsByNumber(
   palette: Palette,
   unit?: string,
 ): ColourGroup[] {
-  const amounts = points.map(numberOf).map((amount) => (Number.isFinite(amount) ? amount : null));
-  const { colours, legend } = colourAmounts(amounts, palette, String);
-  const members = Map.groupBy(points, (_, at) => amounts[at] !== null && colours[at]);
-  const groups = legend.map(({ name, colour }) => ({
+  const amounts = Float64Array.from(points, numberOf).map((amount) =>
+    Number.isFinite(amount) ? amount : NaN,
+  );
+  const { fills, swatches } = colourAmounts(amounts, String);
+  const members = Map.groupBy(points, (_, at) => !Number.isNaN(amounts[at]) && fills[at]);
+  const groups = swatches.map(({ name, colour }, fill) => ({
     name: unit ? `${name} ${unit}` : name,
     colour,
-    points: members.get(colour) ?? [],
+    points: members.get(fill) ?? [],
   }));
   return withRest(groups, 'No value', points, palette);
 }

@@ -1,6 +1,7 @@
 // A vertex column as a picture reads it.
 import { formatCell, type OpenColumn } from '../../../common/conditions/columns.ts';
 import { isCategory } from '../../../common/datasets/categories.ts';
+import { formatCompact } from '../../../common/format.ts';
 import {
   colourAmounts,
   colourLabels,
@@ -36,7 +37,12 @@ export function lookColumn(session: Session, key: string): LookColumn {
   const valuesAt = (codes: Int32Array): Float64Array =>
     new Float64Array(codes.length).map((_, at) => whole[codes[at]!]!);
   const format = (value: number): string =>
-    texts?.get(value) ?? (categorical ? String(value) : formatCell(value, info));
+    texts?.get(value) ??
+    (categorical
+      ? String(value)
+      : runId && info.type === 'number' && Math.abs(value) >= 1e4
+        ? formatCompact(value)
+        : formatCell(value, info));
   return {
     info,
     valuesAt,

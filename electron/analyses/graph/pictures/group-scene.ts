@@ -1,6 +1,5 @@
 // A graph seen from afar: one disc for each group of vertices, and a line for the edges between two groups.
 import { rowLengths } from '../../../common/arrays.ts';
-import { printCondition } from '../../../common/conditions/grammar.ts';
 import { displayNames } from '../../../common/datasets/display-names.ts';
 import { InputError } from '../../../common/errors.ts';
 import { formatCount } from '../../../common/format.ts';
@@ -16,17 +15,18 @@ import { arrange } from './shape.ts';
 const MOST_GROUPS = 100;
 /** A group with less than this share of the largest one's members is dust, which would crowd the rest out. */
 const LEAST_SHARE = 0.002;
-const TIES_FOR_EACH = 4;
-const [LEAST_RADIUS, MOST_RADIUS, GAP] = [3, 44, 18];
+const [TIES_FOR_EACH, FEW_TIES] = [4, 60];
+const [LEAST_RADIUS, MOST_RADIUS, GAP] = [3, 40, 44];
 
 /** The layout takes vertices for points, so large discs are then pushed off each other. */
 function separate(positions: Float32Array, radii: Float32Array): void {
+  const gap = Math.min(GAP, 250 / Math.sqrt(radii.length));
   for (let round = 0; round < 60; round++) {
     const zoom = zoomToFit(boundsOf(positions));
     for (let a = 0; a < radii.length; a++) {
       for (let b = 0; b < a; b++) {
         const apart = [0, 1].map((axis) => positions[2 * a + axis]! - positions[2 * b + axis]!);
-        const excess = (radii[a]! + radii[b]! + GAP) / zoom / (Math.hypot(...apart) || Infinity) - 1;
+        const excess = (radii[a]! + radii[b]! + gap) / zoom / (Math.hypot(...apart) || Infinity) - 1;
         if (excess <= 0) continue;
         apart.forEach((offset, axis) => {
           positions[2 * a + axis]! += (offset * excess) / 2;
@@ -69,7 +69,9 @@ export function groupScene(session: Session, passing: Int32Array, picture: Pictu
   const ties = [...between.keys()].filter((pair) => between[pair]).sort((a, b) => between[b]! - between[a]!);
   const drawn = new Int32Array(count);
   const kept = ties.filter(
-    (pair) => Math.min(drawn[Math.floor(pair / count)]!++, drawn[pair % count]!++) < TIES_FOR_EACH,
+    (pair) =>
+      Math.min(drawn[Math.floor(pair / count)]!++, drawn[pair % count]!++) < TIES_FOR_EACH ||
+      ties.length <= FEW_TIES,
   );
   const ends = Int32Array.from(kept.flatMap((pair) => [Math.floor(pair / count), pair % count]));
   const weights = Float32Array.from(kept, (pair) => between[pair]!);
@@ -100,11 +102,10 @@ export function groupScene(session: Session, passing: Int32Array, picture: Pictu
     ),
     ends,
     edgeFills: new Uint8Array(kept.length).fill(colouring.swatches.length),
-    strengths: shares.map((share) => 0.45 + 0.45 * share),
+    strengths: shares.map((share) => 0.35 + 0.35 * share),
     widths: shares.map((share) => 1 + 9 * share),
     colours: [...colouring.swatches.map(({ colour }) => colour), NO_COLOUR],
     bounds: boundsOf(positions),
-    ink: 0,
     legends: [
       { title: info.title, swatches: colouring.swatches },
       {
@@ -113,9 +114,7 @@ export function groupScene(session: Session, passing: Int32Array, picture: Pictu
         range: `${formatCount(groups.at(-1)?.[1] ?? 0)} – ${formatCount(largest)}`,
       },
     ],
-    conditions: groups.map(([value]) =>
-      printCondition({ column: info, test: '=', values: [column.format(value)] }, ({ key }) => `#${key}`),
-    ),
+    isOfGroups: true,
     notice: notices.filter(Boolean).join(' ') || undefined,
   };
 }

@@ -102,13 +102,30 @@ export async function vertexShape(
   return { codes, positions, ends, arrows, notice: notices.filter(Boolean).join(' ') || undefined };
 }
 
-export function endsOf({ edges }: GraphSample): Int32Array {
+function endsOf({ edges }: GraphSample): Int32Array {
   return Int32Array.from(edges.flatMap(({ source, target }) => [source, target]));
 }
 
 /** The last sample is kept, since its places, its scene and its file are asked for in turn. */
-export function sampleOf(session: Session, exploration: Exploration): Promise<GraphSample> {
+function sampleOf(session: Session, exploration: Exploration): Promise<GraphSample> {
   return session.resident('sample', exploration, () => explore(session, exploration));
+}
+
+export async function placeSample(
+  session: Session,
+  exploration: Exploration,
+  earlier: { codes: number[]; positions: number[] },
+): Promise<{ sample: GraphSample; positions: number[] }> {
+  const sample = await sampleOf(session, exploration);
+  const places = new Map(earlier.codes.map((code, at) => [code, 2 * at]));
+  const start = Float32Array.from(
+    sample.vertices.flatMap(({ code }) =>
+      [0, 1].map((axis) => earlier.positions[places.get(code)! + axis] ?? NaN),
+    ),
+  );
+  const positions = arrange(session, { vertices: sample.vertices.length, ends: endsOf(sample), start });
+  // They may be kept with a picture in the project.
+  return { sample, positions: Array.from(positions, (place) => Math.round(1000 * place) / 1000) };
 }
 
 export async function sampleShape(

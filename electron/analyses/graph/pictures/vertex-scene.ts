@@ -19,11 +19,10 @@ import { pickCodes } from '../../../common/table-batches.ts';
 import type { Session } from '../../analysis.ts';
 import { orderBy } from '../vertices/order.ts';
 import { lookColumn } from './column-looks.ts';
+import { edgeStrengths } from './ink.ts';
 import type { Shape } from './shape.ts';
 
 const MOST_NAMED = 50_000;
-/** In a smaller graph every edge can be followed by eye, however long. */
-const MOST_UNFADED = 500;
 
 /** Types that are amounts, such as ratings, are shaded in their order. */
 function colourTypes(
@@ -47,23 +46,6 @@ function colourTypes(
     MOST_COLOURS,
     () => palettes[theme].series.toSpliced(GREY, 1),
   );
-}
-
-function fadeByLength({ positions, ends }: Shape): Pick<Scene, 'strengths' | 'ink' | 'bounds'> {
-  const lengths = new Float32Array(ends.length / 2).map((_, at) => {
-    const [a, b] = [2 * ends[2 * at]!, 2 * ends[2 * at + 1]!];
-    return Math.sqrt((positions[a]! - positions[b]!) ** 2 + (positions[a + 1]! - positions[b + 1]!) ** 2);
-  });
-  const usual =
-    lengths.length > MOST_UNFADED
-      ? (1.5 * lengths.reduce((sum, length) => sum + length)) / lengths.length
-      : Infinity;
-  const strengths = lengths.map((length) => (length > usual ? Math.max(0.25, Math.sqrt(usual / length)) : 1));
-  const bounds = boundsOf(positions);
-  const ink =
-    lengths.reduce((sum, length, at) => sum + length * strengths[at]!, 0) /
-    ((bounds.width + 1) * (bounds.height + 1));
-  return { strengths, ink, bounds };
 }
 
 export function vertexScene(session: Session, shape: Shape, picture: Picture): Scene {
@@ -109,6 +91,7 @@ export function vertexScene(session: Session, shape: Shape, picture: Picture): S
     return !sample && fill === fills[ends[2 * at + 1]!] ? fill : plain;
   });
 
+  const bounds = boundsOf(shape.positions);
   const legends: Legend[] = [
     { title: colour?.info.title ?? 'Hops', swatches },
     { title: `Edge ${edgeLabel}`, swatches: types?.swatches ?? [], ofLines: true },
@@ -124,7 +107,13 @@ export function vertexScene(session: Session, shape: Shape, picture: Picture): S
     edgeFills,
     arrows,
     colours,
-    ...fadeByLength(shape),
+    bounds,
+    strengths: edgeStrengths(
+      shape.positions,
+      shape.ends,
+      bounds,
+      (edge) => !sample && edgeFills[edge] === plain,
+    ),
     legends: legends.filter((legend) => legend.swatches.length > 0 || legend.range),
     notice,
   };

@@ -1,12 +1,16 @@
 import { z } from 'zod';
+import type { Session } from '../../../analyses/analysis.ts';
+import { placeSample } from '../../../analyses/graph/pictures/shape.ts';
 import { explore, hubsOf } from '../../../analyses/graph/sampling/explore.ts';
 import { columnsOfRun } from '../../../analyses/graph/vertices/columns.ts';
 import { numberValue, valuesAt, type CellValue } from '../../../common/conditions/columns.ts';
 import { openVertexColumn } from '../../../analyses/graph/vertices/open-column.ts';
+import { vertexDescriber } from '../../../analyses/mining/matching/vertices.ts';
 import { similarityOptionsSchema } from '../../../analyses/recommenders/questions/similarity-graph.ts';
 import { backendChoiceSchema } from '../../../common/backend/device.ts';
 import { InputError } from '../../../common/errors.ts';
 import { explorationSchema, MOST_SAMPLED_VERTICES } from '../../../common/graphs/exploration.ts';
+import { edgeRows } from '../../datasets/graphs/edge-rows.ts';
 import { ratingsGraph } from '../../datasets/graphs/ratings-graph.ts';
 import { saveSample } from '../../datasets/graphs/save-sample.ts';
 import { similarityGraph } from '../../datasets/graphs/similarity-graph.ts';
@@ -18,6 +22,14 @@ import { addMade, keep, making, newDatasetShape, twinOr } from '../new-datasets.
 const HUBS_OFFERED = 6;
 
 const sampling = ofDataset.extend({ exploration: explorationSchema, choice: quickChoice });
+
+const code = z.int().min(0);
+const codes = z.array(code).max(MOST_SAMPLED_VERTICES);
+
+function known({ dataset }: Session, code: number): number {
+  if (code >= dataset.ids('vertices').length) throw new InputError('The graph has no such vertex.');
+  return code;
+}
 
 /** Each job adds a dataset to the project. */
 export const explorerCalls = {
@@ -32,17 +44,35 @@ export const explorerCalls = {
     inSession((session, { exploration }) => explore(session, exploration)),
   ),
 
-  /** One vertex column, at the vertices with these codes. */
-  values: call(
-    ofDataset.extend({ key: z.string(), codes: z.array(z.int().min(0)).max(MOST_SAMPLED_VERTICES) }),
+  /** The sample with x and y of each vertex. Those that had `earlier` places stay near them. */
+  place: call(
+    sampling.extend({
+      earlier: z.object({ codes, positions: z.array(z.number()).max(2 * MOST_SAMPLED_VERTICES) }),
+    }),
   ).work(
+    'queries',
+    inSession((session, { exploration, earlier }) => placeSample(session, exploration, earlier)),
+  ),
+
+  vertex: call(ofDataset.extend({ code })).work(
+    'queries',
+    inSession((session, { code }) => vertexDescriber(session)(known(session, code))),
+  ),
+
+  edgeRows: call(ofDataset.extend({ one: code, other: code })).work(
+    'queries',
+    inSession((session, { one, other }) => edgeRows(session, known(session, one), known(session, other))),
+  ),
+
+  /** One vertex column, at the vertices with these codes. */
+  values: call(ofDataset.extend({ key: z.string(), codes })).work(
     'queries',
     inSession((session, { key, codes }) => {
       const column = openVertexColumn(session, key);
-      const vertices = session.dataset.ids('vertices').length;
-      if (codes.some((code) => code >= vertices)) throw new InputError('The graph has no such vertex.');
-      // They colour and size the picture, so a count stays a number however large it is.
-      return valuesAt({ ...column, exact: undefined }, codes);
+      return valuesAt(
+        column,
+        codes.map((code) => known(session, code)),
+      );
     }),
   ),
 

@@ -4,7 +4,7 @@
 import { crc32, deflateSync } from 'node:zlib';
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
 import type { Camera } from '../../../common/pictures/camera.ts';
-import { edgeLook, rgbOf, type Scene } from '../../../common/pictures/scene.ts';
+import { rgbOf, type Scene } from '../../../common/pictures/scene.ts';
 
 /** Each row begins with a byte that names its filter. */
 function encodePng(rows: Uint8Array, width: number, height: number): Buffer {
@@ -68,7 +68,7 @@ export function bitmapOf(
       sums[cell + across + 3]! += far;
     }
   }
-  const look = edgeLook(scene, camera.zoom);
+  const look = camera.edgeLook(scene);
   for (let edge = 0; edge < strengths.length; edge++) {
     if (edge % 10_000 === 0) cancel.throwIfCancelled();
     const [a, b] = [2 * ends[2 * edge]!, 2 * ends[2 * edge + 1]!];

@@ -7,7 +7,7 @@ import { formatCount } from '../../../common/format.ts';
 import { Camera } from '../../../common/pictures/camera.ts';
 import { placeLabels } from '../../../common/pictures/labels.ts';
 import type { Picture } from '../../../common/pictures/picture.ts';
-import { describeScene, edgeLook, type Scene } from '../../../common/pictures/scene.ts';
+import { describeScene, LEAST_RIMMED, type Scene } from '../../../common/pictures/scene.ts';
 import { escapeMarkup } from '../markup.ts';
 import { PIXEL_RATIO } from '../pictures.ts';
 import { bitmapOf } from './bitmap.ts';
@@ -15,8 +15,6 @@ import { bitmapOf } from './bitmap.ts';
 const [WIDTH, HEIGHT, HEADING, MARGIN] = [1280, 720, 58, 24];
 const [LETTER, LINE] = [12, 20];
 const WIDEST_NAME = 190;
-/** Smaller discs are too small for a rim. */
-const LEAST_RIMMED = 2.2;
 
 export interface SvgOptions {
   title: string;
@@ -81,7 +79,7 @@ function legendPanel(legends: Legend[], { muted }: Palette): { width: number; pa
 
 function lines(scene: Scene, camera: Camera, points: Float32Array): string[] {
   const { ends, edgeFills, strengths, widths, arrows, colours, radii } = scene;
-  const [look, scale] = [edgeLook(scene, camera.zoom), camera.discScale(scene)];
+  const [look, scale] = [camera.edgeLook(scene), camera.discScale(scene)];
   const line = (edge: number): string => {
     const [a, b] = [ends[2 * edge]!, ends[2 * edge + 1]!];
     const [fromX, fromY, x, y] = [points[2 * a]!, points[2 * a + 1]!, points[2 * b]!, points[2 * b + 1]!];
@@ -94,7 +92,7 @@ function lines(scene: Scene, camera: Camera, points: Float32Array): string[] {
   strengths.forEach((strength, edge) => {
     const [colour, opacity] = [
       colours[edgeFills[edge]!],
-      ((look.opacity * Math.ceil(8 * strength)) / 8).toFixed(3),
+      Math.min(1, 1.2 ** Math.round(Math.log(look.opacity * strength) / Math.log(1.2))).toFixed(3),
     ];
     const style = `stroke="${colour}" fill="${colour}" stroke-opacity="${opacity}" fill-opacity="${opacity}" stroke-width="${short(widths?.[edge] ?? look.width)}"`;
     styled.set(style, (styled.get(style) ?? '') + line(edge));
