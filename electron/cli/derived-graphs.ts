@@ -7,11 +7,14 @@ import { addOptions } from './flag-values.ts';
 import type { Answer, CliSession } from './session.ts';
 import { formatFacts } from './terminal.ts';
 
-const ENDING = /[^\\/]\.(graphml|xlsx|csv|parquet)$/i;
+const ENDING = /[^\\/]\.(graphml|gexf|xlsx|csv|parquet)$/i;
 
 export function addOutputOptions(command: Command): void {
   addOptions(command, 'Output', [
-    new Option('-o, --out <file>', 'Write the graph as .graphml, or its edges as .xlsx, .csv or .parquet'),
+    new Option(
+      '-o, --out <file>',
+      'Write the graph as .graphml or .gexf, or its edges as .xlsx, .csv or .parquet',
+    ),
     new Option('--graph-name <name>', 'The name of the new dataset'),
   ]);
 }
@@ -20,7 +23,7 @@ export function addOutputOptions(command: Command): void {
 export function outputOf({ flags }: CliSession): { name?: string; file?: string } | undefined {
   const { out: file, project, graphName: name } = flags as Record<string, string | undefined>;
   if (file !== undefined && !ENDING.test(file))
-    throw new InputError('--out must end in .xlsx, .graphml, .csv or .parquet.');
+    throw new InputError('--out must end in .xlsx, .graphml, .gexf, .csv or .parquet.');
   if (file !== undefined) checkWritable(file);
   if (name?.trim() === '') throw new InputError('--graph-name cannot be empty.');
   return (file ?? project ?? name) === undefined ? undefined : { name, file };
@@ -40,7 +43,7 @@ export async function graphAnswer(
 ): Promise<Answer & { result: object }> {
   const { file } = outputOf(session)!;
   if (file !== undefined) {
-    const offer = /\.graphml$/i.test(file) ? 'graph' : 'rows';
+    const offer = /\.(graphml|gexf)$/i.test(file) ? 'graph' : 'rows';
     const written = await session.api.export.write({ subjectId: id, name: offer, file });
     for (const notice of written.rivals ? [] : written.notices) session.notice(notice);
   }

@@ -2,7 +2,17 @@ import { z } from 'zod';
 import { InputError } from './errors.ts';
 
 /** Each is also its file's ending. */
-export const exportFormatSchema = z.enum(['xlsx', 'csv', 'parquet', 'npy', 'graphml', 'png', 'svg', 'html']);
+export const exportFormatSchema = z.enum([
+  'xlsx',
+  'csv',
+  'parquet',
+  'npy',
+  'graphml',
+  'gexf',
+  'png',
+  'svg',
+  'html',
+]);
 export type ExportFormat = z.infer<typeof exportFormatSchema>;
 
 export const formatTitles: Record<ExportFormat, string> = {
@@ -11,6 +21,7 @@ export const formatTitles: Record<ExportFormat, string> = {
   parquet: 'Parquet',
   npy: 'NumPy',
   graphml: 'GraphML',
+  gexf: 'GEXF',
   png: 'PNG',
   svg: 'SVG',
   html: 'HTML',

@@ -3,6 +3,7 @@ import { labelColour } from '../../electron/common/charts/label-colours.ts';
 import { weftResult } from '../support/cli.ts';
 import { MARKUP, writeFilmClub } from '../support/film-club.ts';
 import { expect, test } from './support/app.ts';
+import { pixelsOf } from './support/pixels.ts';
 
 function explorerOf({ page }) {
   const canvas = page.getByRole('application', { name: 'Neighbourhood' });
@@ -25,18 +26,6 @@ function explorerOf({ page }) {
       await page.locator('.n-base-select-option').filter({ hasText: text, visible: true }).first().click();
     },
   };
-}
-
-/** Runs in the page: the middle of the pixels that have this colour. */
-function middleOf(canvas, colour) {
-  const [red, green, blue] = colour.match(/\w\w/g).map((digits) => parseInt(digits, 16));
-  const { data, width } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-  const sum = { x: 0, y: 0, count: 0 };
-  for (let at = 0; at < data.length; at += 4) {
-    if (data[at] !== red || data[at + 1] !== green || data[at + 2] !== blue || data[at + 3] !== 255) continue;
-    [sum.x, sum.y, sum.count] = [sum.x + ((at / 4) % width), sum.y + at / 4 / width, sum.count + 1];
-  }
-  return { x: sum.x / sum.count / devicePixelRatio, y: sum.y / sum.count / devicePixelRatio };
 }
 
 test('opens ratings as a graph, explores it, saves the sample, and makes a graph of a model', async ({
@@ -68,7 +57,8 @@ test('opens ratings as a graph, explores it, saves the sample, and makes a graph
 
   // Ann is the only user in the picture, so her colour shows where she is.
   await settled();
-  const ann = await canvas.evaluate(middleOf, labelColour('user'));
+  const middleOf = async (label) => pixelsOf(app, await canvas.screenshot(), labelColour(label));
+  const ann = await middleOf('user');
   await canvas.click({ position: { x: 5, y: 200 } });
   await expect(details).toBeHidden();
   await canvas.click({ position: ann });
@@ -78,14 +68,19 @@ test('opens ratings as a graph, explores it, saves the sample, and makes a graph
   await page.keyboard.press('Enter');
   await expect(status).toContainText(/4 vertices · 3 edges\s*Sampled\s*1 expanded vertex has more/);
   await settled();
-  await canvas.dblclick({ position: await canvas.evaluate(middleOf, labelColour('user')) });
+  await canvas.dblclick({ position: await middleOf('user') });
   await expect(status).not.toContainText('4 vertices');
   await app.button('Step back').click();
   await expect(status).toContainText('4 vertices');
 
   await choose('Types to follow', '5');
   await expect(status).toContainText('2 vertices · 1 edge');
-  await details.getByRole('list', { name: 'Neighbours' }).getByRole('button').click();
+  await settled();
+  const [user, item] = [await middleOf('user'), await middleOf('item')];
+  await canvas.click({ position: { x: (user.x + item.x) / 2, y: (user.y + item.y) / 2 } });
+  await expect(page.getByRole('region', { name: 'Edge' })).toContainText(/1 row\s*Ann Lee – .*Weight\s*5/);
+  await canvas.click({ position: user });
+  await details.getByRole('list', { name: 'Neighbours' }).getByRole('button').first().click();
   await expect(details).toContainText('Sci-Fi|Action');
   await page.getByLabel('Hops').getByText('3').click();
   await choose('Colour', 'genres');

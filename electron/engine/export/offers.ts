@@ -1,4 +1,6 @@
 // All that can be exported. Listing is cheap, and is done on the engine's thread; writing is done in a worker.
+import type { Session } from '../../analyses/analysis.ts';
+import { usualPicture } from '../../analyses/graph/pictures/defaults.ts';
 import { heatMapChart } from '../../analyses/matrix/charts.ts';
 import { heatMap } from '../../analyses/matrix/heat-map.ts';
 import type { BackendChoice, BackendName } from '../../common/backend/device.ts';
@@ -6,12 +8,13 @@ import type { ChartSpec } from '../../common/charts/chart.ts';
 import { activityTitle, datasetChartTitles } from '../../common/charts/dataset.ts';
 import { heading, nounsOf } from '../../common/datasets/words.ts';
 import { allTables, computedTablesOf, outputsOf, runCharts } from '../../analyses/results.ts';
-import { countOf, endpointDomains, type DatasetRecord } from '../../common/dataset.ts';
+import { countOf, endpointDomains, type DatasetRecord, type GraphRecord } from '../../common/dataset.ts';
 import { heatMapRequestSchema } from '../../common/datasets/matrix-picture.ts';
 import { InputError } from '../../common/errors.ts';
 import { runTableQuery, vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
 import { headingOf } from '../../common/project/result-tables.ts';
 import { idsFileOf, type ExportFormat, type ExportOffer } from '../../common/export.ts';
+import { pictureSchema } from '../../common/pictures/picture.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { SmallTable, StreamedTable } from '../../common/table.ts';
 import { datasetIn } from '../project/contents.ts';
@@ -23,7 +26,10 @@ import type { TaskContext } from '../runs/workspace.ts';
 import { queryTable } from './query-table.ts';
 import { domainTable, rowsTable } from './dataset-tables.ts';
 import { factorTable, writeArrayWithIds, type Side } from './factors.ts';
-import { graphmlPieces } from './graphml.ts';
+import { gexfPieces } from './graphs/gexf.ts';
+import { graphmlPieces } from './graphs/graphml.ts';
+import { reportedPictures, writePicture } from './graphs/write-picture.ts';
+import { graphParts } from './graphs/xml-parts.ts';
 import { chartsOfDataset, drawPng, drawSvg } from './pictures.ts';
 import { reportPieces } from './report.ts';
 import { runsTable } from './runs-table.ts';
@@ -69,14 +75,17 @@ async function putTable(job: Job, table: StreamedTable): Promise<void> {
   ).notices;
 }
 
-async function heatMapOf(
+function onCpu<T>(
   { project, workspace, monitor }: Job,
-  dataset: DatasetRecord,
-  bins?: number,
-): Promise<ChartSpec> {
-  const request = { project, datasetId: dataset.id, choice: { backend: 'cpu' } } as const;
+  datasetId: string,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  return workspace.withSession({ project, datasetId, choice: { backend: 'cpu' } }, monitor, use);
+}
+
+async function heatMapOf(job: Job, dataset: DatasetRecord, bins?: number): Promise<ChartSpec> {
   const picture = heatMapRequestSchema.parse({ bins });
-  return heatMapChart(dataset, await workspace.withSession(request, monitor, (one) => heatMap(one, picture)));
+  return heatMapChart(dataset, await onCpu(job, dataset.id, (one) => heatMap(one, picture)));
 }
 
 async function putPieces({ file, monitor }: Job, pieces: Pieces): Promise<void> {
@@ -118,7 +127,9 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
         ...chartsOfDataset(job.reader.dataset(dataset.id), job.monitor.cancel),
         await heatMapOf(job, dataset, REPORT_BINS),
       ];
-      return putPieces(job, reportPieces(job.projectName, project, job.monitor, chartsOf));
+      const picturesOf = ({ id }: DatasetRecord): Promise<string[]> =>
+        onCpu(job, id, (session) => reportedPictures(session, project));
+      return putPieces(job, reportPieces(job.projectName, project, job.monitor, { chartsOf, picturesOf }));
     },
   };
   const runs = tableOffer('runs', 'Table of all runs', project.runs.length, () =>
@@ -165,6 +176,37 @@ function vertexColumnsOffer(dataset: DatasetRecord, { runs }: ProjectSnapshot): 
   return vertexOffer(dataset, 'vertex-columns', title, { columns });
 }
 
+function graphOffer(datasetId: string): Offer {
+  return {
+    name: 'graph',
+    title: 'Graph with its attributes, results and positions',
+    formats: ['graphml', 'gexf'],
+    write: (job) =>
+      onCpu(job, datasetId, async (session) => {
+        const parts = await graphParts(session, job.project.runs, job.monitor);
+        return putPieces(job, job.format === 'gexf' ? gexfPieces(parts) : graphmlPieces(parts));
+      }),
+  };
+}
+
+function pictureOffer(dataset: GraphRecord, layoutId: string): Offer {
+  return {
+    name: 'picture',
+    title: 'Picture of the graph',
+    formats: ['png', 'svg'],
+    async write(job) {
+      const picture = pictureSchema.parse({
+        ...usualPicture(dataset, job.project.runs),
+        shows: { kind: 'vertices', layoutId },
+      });
+      const { notice } = await onCpu(job, dataset.id, (session) =>
+        writePicture(session, { ...job, picture }),
+      );
+      if (notice) job.outcome.notices.push(notice);
+    },
+  };
+}
+
 function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[] {
   const { id, kind } = dataset;
   const tables = [
@@ -183,12 +225,6 @@ function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[
       ),
     ),
   ];
-  const graph: Offer = {
-    name: 'graph',
-    title: 'Graph with its attributes',
-    formats: ['graphml'],
-    write: async (job) => putPieces(job, graphmlPieces(job.reader.dataset(id), job.monitor)),
-  };
   const titled = (title: string, position: number): Offer =>
     chartOffer(position, title, ({ reader, monitor }) =>
       chartsOfDataset(reader.dataset(id), monitor.cancel).find((spec) => spec.title === title),
@@ -196,7 +232,11 @@ function datasetOffers(dataset: DatasetRecord, project: ProjectSnapshot): Offer[
   const charts = datasetChartTitles(dataset).map(titled);
   charts.push(chartOffer(charts.length, 'Matrix heat map', (job) => heatMapOf(job, dataset)));
   if (kind === 'ratings' && dataset.hasTime) charts.push(titled(activityTitle(dataset), charts.length));
-  return [...tables, ...(kind === 'graph' ? [vertexColumnsOffer(dataset, project), graph] : []), ...charts];
+  return [
+    ...tables,
+    ...(kind === 'graph' ? [vertexColumnsOffer(dataset, project), graphOffer(id)] : []),
+    ...charts,
+  ];
 }
 
 function modelOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
@@ -236,9 +276,12 @@ function runOffers(run: RunRecord, project: ProjectSnapshot): Offer[] {
     outputsOf(run).length > 0
       ? [vertexOffer(dataset, 'vertex-results', 'Results of every vertex', runTableQuery(run))]
       : [];
+  const pictures = outputsOf(run).some(({ axis }) => axis)
+    ? [pictureOffer(dataset as GraphRecord, run.id)]
+    : [];
   // The first is the default: the vertices, when they hold all that the run found.
   const tables = computed.length > 0 ? [...plain, ...computed, ...vertices] : [...vertices, ...plain];
-  return [...tables, ...modelOffers(run, project), ...charts];
+  return [...tables, ...modelOffers(run, project), ...pictures, ...charts];
 }
 
 function offersOf(project: ProjectSnapshot, subjectId: string | undefined): Offer[] {

@@ -42,7 +42,7 @@ section { margin: 14px 0; padding: 16px 20px; border: 1px solid ${border}; borde
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 20px; margin: 0 } dd { margin: 0; overflow-wrap: anywhere }
 table { border-collapse: collapse } th, td { padding: 3px 24px 3px 0; text-align: left; border-bottom: 1px solid ${border} }
 th { font-weight: 500 } tr:last-child td { border: 0 } .number { text-align: right }
-figure { margin: 14px 0 0; break-inside: avoid } svg { width: 100%; height: auto }
+figure { margin: 14px 0 0; break-inside: avoid } figure > svg { width: 100%; height: auto }
 blockquote { margin: 10px 0; padding-left: 12px; border-left: 3px solid ${accent}; white-space: pre-wrap }`;
 
 function facts(title: string, pairs: [string, string][]): string {
@@ -118,11 +118,17 @@ ${charts && `<section><details${runs.length > 0 ? '' : ' open'}><summary>Distrib
 ${runs.length > 1 ? `<section><table><tr><th>Run</th><th>Title</th><th>Status</th><th>Result</th></tr>${index.join('\n')}</table></section>` : ''}\n`;
 }
 
+interface Drawings {
+  chartsOf(dataset: DatasetRecord): Promise<ChartSpec[]>;
+  /** Of a graph, as HTML. */
+  picturesOf(dataset: DatasetRecord): Promise<string[]>;
+}
+
 export async function* reportPieces(
   title: string,
   contents: ProjectContents,
   monitor: Monitor,
-  chartsOf: (dataset: DatasetRecord) => Promise<ChartSpec[]>,
+  { chartsOf, picturesOf }: Drawings,
 ): AsyncGenerator<string> {
   const project = passedOn(contents);
   yield `<!doctype html>
@@ -134,6 +140,8 @@ export async function* reportPieces(
   for (const dataset of project.datasets) {
     const runs = project.runs.filter(({ datasetId }) => datasetId === dataset.id);
     yield datasetOpening(dataset, runs, dataset.location ? '' : await figures(await chartsOf(dataset)));
+    if (dataset.kind === 'graph' && !dataset.location)
+      yield* (await picturesOf(dataset)).map((picture) => `<section>${picture}</section>\n`);
     for (const run of runs) {
       yield await runSection(run, project);
       monitor.report({ stage: 'Writing the report', fraction: ++written / project.runs.length });

@@ -2,6 +2,7 @@
 import { ArrowLeft, Filter, Network, TriangleAlert } from '@lucide/vue';
 import { NButton, NCheckbox, NSpin } from 'naive-ui';
 import { computed, ref } from 'vue';
+import { communityColumn } from '../../../electron/analyses/graph/pictures/defaults.ts';
 import type { GraphRecord } from '../../../electron/common/dataset.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import IconButton from '../../components/controls/IconButton.vue';
@@ -20,6 +21,7 @@ import { useQuery } from '../../components/use-query.ts';
 import { isUnderWay, once } from '../../once.ts';
 import { api } from '../../rpc.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
 import { exploreVertex } from '../explorer/store.ts';
 import { useNetwork } from './use-network.ts';
@@ -52,6 +54,7 @@ const names = { region: 'Network', canvas: 'Whole graph', status: 'Drawn' };
 const [drawing, brokering] = [`draw ${dataset.id}`, `find the brokers of ${dataset.id}`];
 const isFiltering = ref(false);
 const isOfGroups = computed(() => drawn.value?.scene.isOfGroups);
+const hasCommunities = computed(() => communityColumn(dataset, useProject().runs));
 const isWaiting = computed(() => awaited.value && isActive(awaited.value));
 const views = computed(() => ({
   vertices: 'Vertices',
@@ -84,6 +87,11 @@ function show(what: 'vertices' | 'groups'): Promise<void> | undefined {
   return picture.value ? undefined : once(drawing, network.draw);
 }
 
+async function colourByCommunity(): Promise<void> {
+  state.colour = undefined;
+  await network.draw();
+}
+
 function filter(condition: string): void {
   state.where = [...where.value, condition];
   isFiltering.value = false;
@@ -111,7 +119,7 @@ function filter(condition: string): void {
       failure.message
     }}</EmptyState>
     <NSpin
-      v-else-if="loading || isWaiting || startsUnasked"
+      v-else-if="loading || isWaiting || startsUnasked || isUnderWay(drawing)"
       size="small"
       description="Preparing the picture"
     />
@@ -166,6 +174,15 @@ function filter(condition: string): void {
             @update:colour="state.colour = $event ?? null"
             @update:size="state.size = $event ?? null"
           />
+          <NButton
+            v-if="!hasCommunities && picture"
+            class="under"
+            size="small"
+            :loading="isWaiting"
+            @click="once(drawing, colourByCommunity)"
+          >
+            Find the communities
+          </NButton>
           <NButton
             class="under"
             size="small"

@@ -149,9 +149,7 @@ export function useNetwork(dataset: () => GraphRecord, fixedLayout: () => RunRec
 
   let timer: ReturnType<typeof setTimeout> | undefined;
   const startsUnasked = computed(() => !state.started && !fixedLayout() && !picture.value && !awaited.value);
-  onMounted(
-    () => (timer = setTimeout(() => startsUnasked.value && !layout.value && void draw(), START_AFTER_MS)),
-  );
+  onMounted(() => (timer = setTimeout(() => startsUnasked.value && void draw(), START_AFTER_MS)));
   onUnmounted(() => clearTimeout(timer));
 
   return {

@@ -38,6 +38,10 @@ export async function walkScreens(app, write, visit) {
   }
   /** What to do on a tab before it shows all that it can. */
   const within = {
+    async Network() {
+      await page.getByRole('application', { name: 'Whole graph' }).press('PageDown');
+      await popUp('saving a picture', app.button('Save picture'), 'menu');
+    },
     async Explore() {
       await main.locator('.hubs button').first().click();
       await page.getByRole('application', { name: 'Neighbourhood' }).press('PageDown');

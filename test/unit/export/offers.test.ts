@@ -187,6 +187,8 @@ describeWithData('real data comes back from its own export', () => {
   it.each([
     ['graphs/polblogs/polblogs.gml', 'graph', 'graphml', ['rows', 'vertices']],
     ['graphs/lesmis/Les Miserables.gexf', 'graph', 'graphml', ['rows', 'vertices']],
+    ['graphs/polblogs/polblogs.gml', 'graph', 'gexf', ['rows']],
+    ['graphs/lesmis/Les Miserables.gexf', 'graph', 'gexf', ['rows', 'vertices']],
     ['ratings/movietweetings-100k/ratings.dat', 'rows', 'parquet', ['rows']],
     ['ratings/ml-latest-small/ratings.csv', 'rows', 'csv', ['rows']],
   ])('%s as %s in %s', async (file, name, format, tables) => {

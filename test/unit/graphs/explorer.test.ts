@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
+import { placeSample } from '../../../electron/analyses/graph/pictures/shape.ts';
 import { explore, hubsOf } from '../../../electron/analyses/graph/sampling/explore.ts';
 import {
   explorationSchema,
@@ -7,6 +8,7 @@ import {
 } from '../../../electron/common/graphs/exploration.ts';
 import { samplingNotice } from '../../../electron/common/graphs/graph-sample.ts';
 import { saveSample } from '../../../electron/engine/datasets/graphs/save-sample.ts';
+import { edgeRows } from '../../../electron/engine/datasets/graphs/edge-rows.ts';
 import { contentsOf } from '../../support/dataset-contents.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
@@ -159,4 +161,74 @@ describe('a neighbourhood', () => {
     await expect(sampleOf(sandbox.addRatings([[1, 2]]), { from: ['1'] })).rejects.toThrow(/user-item graph/);
     await expect(saved(star, { from: ['lone'] })).rejects.toThrow(/no edges/);
   });
+});
+
+it.each(['both', 'out', 'in'])(
+  'follows the heaviest edges of each type, %s, with repeats added up',
+  async (direction) => {
+    const random = seeded(5);
+    const pick = (count) => Math.floor(random() * count);
+    const rows = upTo(400).map(() => [pick(20), pick(20), Math.fround(random() - 0.2), 'ab'[pick(2)]]);
+    const dataset = sandbox.addGraph(
+      rows.map((row) => row.slice(0, 3)),
+      { edgeLabels: rows.map((row) => row[3]) },
+    );
+    const totals = new Map();
+    for (const [source, target, weight, label] of rows.filter(([a, b]) => a !== b)) {
+      const other =
+        source === 0 && direction !== 'in'
+          ? target
+          : target === 0 && direction !== 'out'
+            ? source
+            : undefined;
+      if (other !== undefined) totals.set(`${label}${other}`, (totals.get(`${label}${other}`) ?? 0) + weight);
+    }
+    const ranked = [...totals.keys()].sort((a, b) => totals.get(b) - totals.get(a));
+    const wanted = [...'ab'].flatMap((label) => ranked.filter((key) => key[0] === label).slice(0, 3));
+    const request = { from: ['0'], fanOut: 3, heaviest: true, edgeLabel: 'label', direction };
+    const { vertices, edges, types } = await sampleOf(dataset, request);
+    expect(
+      edges.map(({ source, target, type }) => types[type] + vertices[source + target].id).sort(),
+    ).toEqual(wanted.sort());
+    expect(vertices[0].sampled).toBe(true);
+  },
+);
+
+it('lists the rows of an edge, either way round', async () => {
+  const dataset = sandbox.addGraph([
+    ['a', 'b', 1.5],
+    ['a', 'a', 9],
+    ['b', 'c', 9],
+    ['b', 'a', 0.1],
+    ['a', 'b', 3],
+  ]);
+  const { names, rows, total } = await sandbox.withSession(dataset, async (session) =>
+    edgeRows(session, 0, 1),
+  );
+  expect([names, total]).toEqual([['a', 'b'], 3]);
+  expect(rows.map(({ isForward, values }) => [isForward, ...values])).toEqual([
+    [true, 1.5],
+    [false, 0.1],
+    [true, 3],
+  ]);
+});
+
+it('keeps vertices near their places when a sample grows', async () => {
+  const dataset = sandbox.addGraph(upTo(200).map((at) => [Math.floor(at / 5), at + 1]));
+  const place = (expanded, earlier) =>
+    sandbox.withSession(dataset, (session) =>
+      placeSample(session, explorationSchema.parse({ from: ['0'], hops: 2, expanded }), earlier),
+    );
+  const first = await place([], { codes: [], positions: [] });
+  // Mirrored, so that a fresh layout could not pass.
+  const positions = first.positions.map((value) => -value);
+  const second = await place(['7'], { codes: first.sample.vertices.map(({ code }) => code), positions });
+  const fromCentre = (points) => upTo(positions.length).map((at) => points[at] - points[at % 2]);
+  const [before, after] = [positions, second.positions].map(fromCentre);
+  const cosine =
+    before.reduce((sum, value, at) => sum + value * after[at], 0) /
+    Math.hypot(...before) /
+    Math.hypot(...after);
+  expect(second.sample.vertices).toHaveLength(36);
+  expect(cosine).toBeGreaterThan(0.9);
 });
