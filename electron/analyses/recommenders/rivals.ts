@@ -1,6 +1,6 @@
 // Runs of different recommenders, side by side.
 import { fieldsOf } from '../../common/parameters/fields.ts';
-import { specNamed } from '../specs.ts';
+import { specNamed, specOf } from '../specs.ts';
 import { taskOf, traitsOf } from './recommenders.ts';
 import { leakWarning } from './evaluate/warnings.ts';
 import type { RunRecord } from '../../common/run.ts';
@@ -13,6 +13,11 @@ const TEST_PARAMETERS = holdOutParameters.filter((name) => name !== 'validationF
 /** These only cut the test rows out of the dataset. */
 const CUT_PARAMETERS = ['split', 'seed'];
 
+/** A blend, or the winner of a search, is a kind of model by itself. */
+export function kindOf(run: RunRecord): string {
+  return specOf(run)?.forRun ? run.id : run.analysis;
+}
+
 /** The runs of each task that more than one kind of model was tried on. A sweep's retrained winner stands for the sweep. */
 export function rivalModels(runs: RunRecord[]): [RecommenderTask, RunRecord[]][] {
   const retrained = new Set(runs.flatMap(({ retrains }) => retrains ?? []));
@@ -20,7 +25,7 @@ export function rivalModels(runs: RunRecord[]): [RecommenderTask, RunRecord[]][]
   const entrants = runs.filter(({ sweep }) => !sweep || !settled.has(sweep.id));
   return (['rating', 'ranking'] as const)
     .map((task): [RecommenderTask, RunRecord[]] => [task, entrants.filter((run) => taskOf(run) === task)])
-    .filter(([, rivals]) => new Set(rivals.map(({ analysis }) => analysis)).size > 1);
+    .filter(([, rivals]) => new Set(rivals.map(kindOf)).size > 1);
 }
 
 /** Outside lists that were scored on another dataset, and may be of these runs' own split as it was exported. */
@@ -39,11 +44,14 @@ export function guestsOf(runs: RunRecord[], all: readonly RunRecord[]): RunRecor
 
 /** For each kind of model, its latest winner of a sweep, or its best run on validation, or its latest that has figures. */
 export function champions(runs: RunRecord[]): RunRecord[] {
-  return [...new Set(runs.map(({ analysis }) => analysis))].flatMap((name) => {
+  return [...new Set(runs.map(kindOf))].flatMap((kind) => {
     const own = runs
-      .filter(({ analysis, history, result }) => analysis === name && (result ?? history.length > 0))
+      .filter((run) => kindOf(run) === kind && (run.result ?? run.history.length > 0))
       .reverse();
-    return own.find(({ retrains }) => retrains) ?? rankRuns(specNamed(name), own).slice(0, 1);
+    return (
+      own.find(({ retrains }) => retrains) ??
+      (own.length > 1 ? rankRuns(specOf(own[0]!)!, own) : own).slice(0, 1)
+    );
   });
 }
 

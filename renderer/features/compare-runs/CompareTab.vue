@@ -3,7 +3,7 @@ import { ChartSpline } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed, type Component } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import { guestsOf, rivalModels } from '../../../electron/analyses/recommenders/rivals.ts';
+import { guestsOf, kindOf, rivalModels } from '../../../electron/analyses/recommenders/rivals.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
@@ -35,9 +35,7 @@ const scopes = computed((): Scope[] => {
       scopeOf,
     ),
   ].reverse();
-  const analyses = [...Map.groupBy(known.value, ({ analysis }) => analysis)].filter(
-    ([, runs]) => runs.length > 1,
-  );
+  const analyses = [...Map.groupBy(known.value, kindOf)].filter(([, runs]) => runs.length > 1);
   const ofOneKind = [...sweeps, ...analyses].map(([id, runs]) => {
     const descriptor = specOf(runs[0]!)!;
     const sweep = id === descriptor.name ? undefined : runs[0]!.sweep!.name;

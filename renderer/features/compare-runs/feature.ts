@@ -3,6 +3,7 @@ import { LinesChart, ParallelChart } from 'echarts/charts';
 import { ParallelComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { kindOf } from '../../../electron/analyses/recommenders/rivals.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
 import { defineFeature } from '../../feature.ts';
@@ -17,7 +18,7 @@ function rivalsOf(run: RunRecord): string | undefined {
   const others = useProject()
     .runsOf(run.datasetId)
     .filter(({ id }) => id !== run.id);
-  if (others.some(({ analysis }) => analysis === run.analysis)) return scopeOf(run);
+  if (others.some((other) => kindOf(other) === kindOf(run))) return scopeOf(run);
   return others.map(taskOf).find((task) => task !== undefined && task === taskOf(run));
 }
 

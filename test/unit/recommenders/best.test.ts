@@ -39,10 +39,7 @@ const quick = {
 const lists = { ...quick.lists, testDataset: test.id };
 
 function choiceOf({ result: { parts, tries, leaderboard } }) {
-  const own = parts.map(({ parameters: { testDataset, ...parameters }, prefix, ...part }) => ({
-    ...part,
-    parameters,
-  }));
+  const own = parts.map((part) => ({ ...part, parameters: { ...part.parameters, testDataset: undefined } }));
   return withoutTimings({ parts: own, tries, leaderboard });
 }
 

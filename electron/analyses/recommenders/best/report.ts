@@ -131,11 +131,11 @@ export function searchTables(run: Run, task: RecommenderTask): ResultTable[] {
     seconds: row.seconds,
     tries: row.tries,
   }));
-  const parts = partsOf(run.result).map(({ name, model, weight, parameters: { testDataset, ...own } }) => ({
+  const parts = partsOf(run.result).map(({ name, model, weight, parameters }) => ({
     name,
     model,
     weight,
-    parameters: spelt(own),
+    parameters: spelt({ ...parameters, testDataset: undefined }),
   }));
   const tries = (run.result as BlendResult).tries.map(({ name, used, loss, seconds }) => ({
     model: name,

@@ -26,6 +26,8 @@ import { entrantsOf, Search, type Candidate, type SavedSearch } from './search.t
 const SECONDS_AFTER_STOP = 2;
 /** With a smaller share of random validation rows, a winner loses little if it is not trained again. */
 const NOTABLE_SHARE = 0.05;
+/** The latest rows all share one period's events, so a gain on them says less than their number suggests. */
+const ONE_PERIOD_DOUBT = 3;
 
 export interface SearchRequest {
   task: RecommenderTask;
@@ -121,7 +123,8 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
     exam,
     entrants,
   });
-  const search = new Search({ context, split, exam, entrants, budget });
+  const leastGain = exam.leastGain * (choice.split === 'time' ? ONE_PERIOD_DOUBT : 1);
+  const search = new Search({ context, split, exam, entrants, budget, leastGain });
   const facts = {
     validatedBy: choice.split,
     validationRows: split.validation!.entries,

@@ -40,6 +40,8 @@ export interface SearchSetting {
   exam: Exam;
   entrants: Entrant[];
   budget: Budget;
+  /** The share of the loss that other settings must gain. */
+  leastGain: number;
 }
 
 /** What a search goes on from, with each entrant's best answers in the arrays. */
@@ -144,10 +146,10 @@ export class Search {
   }
 
   #nextTry(): Turn | undefined {
-    const { entrants, exam, budget } = this.#setting;
+    const { entrants, leastGain, budget } = this.#setting;
     const waiting = entrants.flatMap((entrant) => {
       if (entrant.status !== 'tuning') return [];
-      const settings = entrant.next(exam.leastGain);
+      const settings = entrant.next(leastGain);
       if (!settings) entrant.status = 'settled';
       const work = settings ? entrant.workOf(settings) : 0;
       const turn = entrant.best ? entrant.spent().work + work : work / FIRST_TRY_FAVOUR;
@@ -198,7 +200,7 @@ export class Search {
   }
 
   async #attempt({ entrant, settings, work }: Turn): Promise<void> {
-    const { context, split, exam, budget } = this.#setting;
+    const { context, split, exam, budget, leastGain } = this.#setting;
     const { name, spec, entry } = entrant;
     const began = budget.spent;
     const hasLeader = this.#ranked.length > 0;
@@ -231,8 +233,7 @@ export class Search {
           if (!answers.scores.every(Number.isFinite))
             throw new InputError(`${name} gives scores that are not finite.`);
           tried.loss = exam.lossOf(answers);
-          if (entrant.best && !improves(tried.loss, entrant.best.tried.loss!, exam.leastGain))
-            return undefined;
+          if (entrant.best && !improves(tried.loss, entrant.best.tried.loss!, leastGain)) return undefined;
           tried.scale =
             exam.metric === 'rmse'
               ? UNSCALED

@@ -44,13 +44,13 @@ export const recencyParameters = {
 
 export type RecencyChoice = z.output<z.ZodObject<typeof recencyParameters>>;
 
-/** For a search, which has no use for them unless it predicts later rows. The trend starts half on. */
+/** For a search, which has no use for them unless it predicts later rows. */
 export function recencySearch({
   isByTime,
 }: DataShape): Required<Pick<Entry<RecencyChoice>, 'start' | 'ladders'>> {
   if (!isByTime) return { start: {}, ladders: {} };
   return {
-    start: { trend: 0.5 },
+    start: { trend: 1 },
     ladders: {
       trend: [0, 0.25, 0.5, 1, 1.5],
       recency: [0.5, 0.7, 0.85, 0.95, 0.99, 1],
