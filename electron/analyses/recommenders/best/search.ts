@@ -17,7 +17,7 @@ import type { Entrant } from './entrant.ts';
 import type { Exam } from './exam.ts';
 import { Leaderboard, marksOf, type Contestant, type Marks } from './leaderboard.ts';
 import { BLEND, type Try } from './results.ts';
-import { fitWeights, withoutPart } from './weights.ts';
+import { fitWeights, HEDGE, withoutPart } from './weights.ts';
 
 /** A model's first try goes ahead of tuning that is this many times cheaper. */
 const FIRST_TRY_FAVOUR = 4;
@@ -78,7 +78,7 @@ export class Search {
     return this.#tries;
   }
 
-  /** The best figure among those that there is time to test, or else the quickest to test. */
+  /** The best figure among those that there is time to test, or else the quickest to test. A blend wins a near tie. */
   leader(): Candidate | undefined {
     const { exam, budget } = this.#setting;
     const singles = this.#ranked.map((entrant) => ({
@@ -86,7 +86,9 @@ export class Search {
       marks: entrant.best!.marks,
     }));
     const overrun = (one: Candidate): number => budget.testOverrun(entrantsOf(one));
-    const cost = ({ marks }: Candidate): number => (exam.metric === 'rmse' ? 1 : -1) * marks.figure.mean;
+    const cost = ({ marks, parts }: Candidate): number =>
+      marks.figure.mean *
+      ((exam.metric === 'rmse' ? 1 : -1) - (parts.length > 1 ? HEDGE * exam.leastGain : 0));
     return [...singles, ...(this.#blend ? [this.#blend] : [])].sort(
       (a, b) => overrun(a) - overrun(b) || cost(a) - cost(b),
     )[0];

@@ -1,8 +1,12 @@
 // A blend's weights, by a pattern search on the simplex, since the loss of lists has no gradient. From the best model
 // alone, it moves toward or away from one model at a time, in ever smaller steps. Then it drops each part that earns
 // too little, because every part costs time in each later question.
+//
+// Of two models that tie, either may have been lucky, and their mean is the safer. So uneven weights pay a small penalty.
 import type { Mixer } from './exam.ts';
 
+/** In least gains: what a blend is owed over a lone model that the validation rows cannot tell it from. */
+export const HEDGE = 3;
 const STEPS = [1 / 2, 1 / 4, 1 / 8, 1 / 16];
 
 interface Point {
@@ -27,7 +31,10 @@ function lowest(points: Point[]): Point {
 
 /** They add up to 1. `leastGain` is a share of the loss. */
 export function fitWeights({ lossOf }: Mixer, models: number, leastGain: number): number[] {
-  const at = (weights: number[]): Point => ({ weights, loss: lossOf(weights) });
+  function at(weights: number[]): Point {
+    const [loss, squares] = [lossOf(weights), weights.reduce((sum, weight) => sum + weight ** 2, 0)];
+    return { weights, loss: loss + HEDGE * leastGain * Math.abs(loss) * squares };
+  }
   const all = Array.from({ length: models }, (_, model) => model);
   let best = lowest(all.map((model) => at(all.map((other) => Number(other === model)))));
   const margin = leastGain * Math.abs(best.loss);
