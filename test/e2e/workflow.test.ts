@@ -27,7 +27,7 @@ function edgeList(vertices, isJoined) {
 async function startRun(app, dataset, fields = {}) {
   await app.row(dataset).click();
   await app.button('New run').click();
-  await app.openTab('ALS');
+  if (dataset.endsWith('ratings')) await app.openTab('ALS');
   for (const [name, value] of Object.entries(fields))
     await app.page.getByRole('textbox', { name }).fill(value);
   await app.button('Start').click();
@@ -67,7 +67,7 @@ test('open files, train, count, save, quit, and find it all again', async ({ lau
   await expect(app.page.getByRole('textbox', { name: 'Test share' })).toBeHidden();
   await app.button('Start').click();
   await expect(app.status()).toHaveText('Done');
-  await expect(app.page.getByText('on 1,200 ratings')).toBeVisible();
+  await expect(app.page.getByText(/% of 1,200$/)).toBeVisible();
   const testRmse = await app.tile('Test RMSE').innerText();
   expect(Number(testRmse)).toBeLessThan(0.2);
   await expect.poll(() => pointsOn(app)).toEqual([15, 15]);

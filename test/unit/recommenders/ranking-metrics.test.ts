@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { listSpread } from '../../../electron/analyses/recommenders/evaluate/list-spread.ts';
 import { RankingTally } from '../../../electron/analyses/recommenders/evaluate/ranking-metrics.ts';
+import { seeded } from '../../support/seeded.ts';
 
 function metrics(k, ...users) {
   const tally = new RankingTally(k, 20);
@@ -74,4 +75,22 @@ it('tells how popular, novel and concentrated the lists are', () => {
     novelty: (3 * 1 + 3) / 4,
     concentration: gaps.reduce((sum, gap) => sum + gap) / (2 * 4 * 4),
   });
+});
+
+it('gives at several lengths at once what each gives alone, with any ties', () => {
+  const random = seeded(9);
+  const lengths = [1, 3, 4, 7];
+  const [together, ...alone] = [
+    new RankingTally(3, 20, lengths),
+    ...lengths.map((k) => new RankingTally(k, 20)),
+  ];
+  for (let user = 0; user < 300; user++) {
+    const items = Int32Array.from({ length: 9 * random() }, (_, at) => (7 * at + user) % 20);
+    const scores = Float32Array.from(items, () => Math.floor(6 * random()))
+      .sort()
+      .reverse();
+    const relevant = Int32Array.from({ length: 1 + 8 * random() }, (_, at) => 2 * at);
+    for (const tally of [together, ...alone]) tally.add({ items, scores }, relevant);
+  }
+  expect(lengths.map((k) => together.result(k))).toEqual(alone.map((tally) => tally.result()));
 });

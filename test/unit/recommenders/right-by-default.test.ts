@@ -11,7 +11,7 @@ import {
   recommend,
   recommendToNewUser,
 } from '../../../electron/analyses/recommenders/questions/recommend.ts';
-import { describeSample } from '../../../electron/analyses/recommenders/printed.ts';
+import { remarksOf } from '../../../electron/analyses/recommenders/printed.ts';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import {
@@ -184,7 +184,7 @@ describe('a ranking', () => {
     // A user's NDCG lies between 0 and 1, so its variance is at most its mean.
     expect(sample.ndcgMargin).toBeLessThan(1.96 * Math.sqrt(ndcg / sample.users));
     expect(sample.ndcgMargin).toBeGreaterThan(0.196 * Math.sqrt(ndcg / sample.users));
-    expect(describeSample(run)).toMatch(/sample of 1\d\d,\d{3} users/);
+    expect(remarksOf(run, {})).toMatch(/sample of 1\d\d,\d{3} users/);
   });
 
   it('leaves repeats out of a test file, or lists seen items', async () => {

@@ -21,7 +21,13 @@ it('measures a model of ratings that has no faster way to its errors than its sc
     },
   };
   const result = await sandbox.withSession(dataset, (session) => {
-    const arrays = { create: (_, dtype, [length]) => MappedArray.allocate(dtype, length) };
+    const arrays = {
+      create: (_, dtype, shape) =>
+        MappedArray.allocate(
+          dtype,
+          shape.reduce((a, b) => a * b),
+        ),
+    };
     const context = { ...session, arrays, checkpoints: { latest() {} } };
     return runModel(context, { task: 'rating' }, meanOnly, als.parameters.parse(given));
   });

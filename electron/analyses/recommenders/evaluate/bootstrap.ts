@@ -32,53 +32,77 @@ function ownPlaces(parts: UserTerms[]): Map<number, number> | undefined {
   return places;
 }
 
+function groupsOf(users: Int32Array, places: Map<number, number> | undefined): Int32Array {
+  const groups = new Int32Array(users.length);
+  for (let at = 0; at < users.length; at++)
+    groups[at] = places ? places.get(users[at]!)! : randomWord(SEED, users[at]!) % MOST_GROUPS;
+  return groups;
+}
+
+function addToGroups(sums: Float64Array, groups: Int32Array, terms: Float64Array): void {
+  for (let at = 0; at < groups.length; at++) sums[groups[at]!]! += terms[at]!;
+}
+
 /** A row for each column, with its sum in each group. */
 function groupSums(parts: UserTerms[]): Float64Array[] {
   const places = ownPlaces(parts);
   const sums = parts[0]!.columns.map(() => new Float64Array(places?.size ?? MOST_GROUPS));
   for (const { users, columns } of parts) {
-    const groups = users.map((user) => places?.get(user) ?? randomWord(SEED, user) % MOST_GROUPS);
-    columns.forEach((terms, column) => {
-      const sum = sums[column]!;
-      for (let at = 0; at < groups.length; at++) sum[groups[at]!]! += terms[at]!;
-    });
+    const groups = groupsOf(users, places);
+    columns.forEach((terms, column) => addToGroups(sums[column]!, groups, terms));
   }
   return sums;
 }
 
-function weightedSum(values: Float64Array, times: Int32Array): number {
-  let sum = 0;
-  for (let at = 0; at < values.length; at++) sum += values[at]! * times[at]!;
-  return sum;
-}
+let lastDraws: Uint8Array = new Uint8Array();
 
-/** Returns how often each group is drawn, anew at each call. */
-function drawer(groups: number): () => Int32Array {
-  const times = new Int32Array(groups);
-  let state = SEED;
-  return () => {
-    times.fill(0);
-    let word = state;
+/** A row for each draw, with how often it takes each group. They depend only on the number of groups. */
+function drawsOf(groups: number): Uint8Array {
+  if (lastDraws.length === DRAWS * groups) return lastDraws;
+  const times = (lastDraws = new Uint8Array(DRAWS * groups));
+  let word = SEED;
+  for (let row = 0; row < times.length; row += groups) {
     for (let at = 0; at < groups; at++) {
       word = (Math.imul(word, 1664525) + 1013904223) | 0;
       // The high bits of such a generator are the good ones.
-      times[((word >>> 12) * groups) >>> 20]!++;
+      times[row + (((word >>> 12) * groups) >>> 20)]!++;
     }
-    state = word;
-    return times;
-  };
+  }
+  return times;
 }
 
-/** `statistics` takes the sum of each column, and gives any number of figures. There must be a user. */
-export function bootstrap(parts: UserTerms[], statistics: (sums: number[]) => number[]): Interval[] {
+/** Four draws at a time, so that no addition waits for the one before. */
+function drawnSums(sums: Float64Array, times: Uint8Array): Float64Array {
+  const groups = sums.length;
+  const drawn = new Float64Array(DRAWS);
+  for (let draw = 0; draw < DRAWS; draw += 4) {
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    for (let group = 0, at = draw * groups; group < groups; group++, at++) {
+      a += sums[group]! * times[at]!;
+      b += sums[group]! * times[at + groups]!;
+      c += sums[group]! * times[at + 2 * groups]!;
+      d += sums[group]! * times[at + 3 * groups]!;
+    }
+    drawn.set([a, b, c, d], draw);
+  }
+  return drawn;
+}
+
+/** Each statistic is given the sum of each column, by its place. There must be a user. */
+export function bootstrap(
+  parts: UserTerms[],
+  statistics: ((sumOf: (column: number) => number) => number)[],
+): Interval[] {
   const sums = groupSums(parts);
-  const groups = sums[0]!.length;
-  const figuresOf = (times: Int32Array): number[] => statistics(sums.map((sum) => weightedSum(sum, times)));
-  const draw = drawer(groups);
-  const drawn = Array.from({ length: DRAWS }, () => figuresOf(draw()));
-  return figuresOf(new Int32Array(groups).fill(1)).map((mean, figure) => {
-    const sorted = Float64Array.from(drawn, (figures) => figures[figure]!).sort();
-    const cut = Math.round(TAIL * DRAWS);
+  const times = drawsOf(sums[0]!.length);
+  const drawn = sums.map((column) => drawnSums(column, times));
+  const cut = Math.round(TAIL * DRAWS);
+  return statistics.map((statistic) => {
+    const mean = statistic((column) => sums[column]!.reduce((sum, term) => sum + term));
+    const sorted = drawn[0]!.map((_, draw) => statistic((column) => drawn[column]![draw]!)).sort();
     return { mean, low: Math.min(sorted[cut - 1]!, mean), high: Math.max(sorted[DRAWS - cut]!, mean) };
   });
 }

@@ -20,9 +20,9 @@ export function* entryPages(matrix: HostCsr): Generator<EntryPage> {
   for (let start = 0; start < matrix.entries; start += CHUNK_LENGTH) {
     const columns = matrix.indices.read(start, Math.min(CHUNK_LENGTH, matrix.entries - start));
     const rows = new Int32Array(columns.length);
-    for (let at = 0; at < rows.length; at++) {
+    for (let at = 0; at < rows.length;) {
       while (offsets[row + 1]! <= start + at) row++;
-      rows[at] = row;
+      for (const end = Math.min(offsets[row + 1]! - start, rows.length); at < end; at++) rows[at] = row;
     }
     yield { start, rows, columns };
   }
@@ -37,13 +37,14 @@ export function offsetsOf(matrix: HostCsr): Float64Array {
   return offsets;
 }
 
-const READ_AHEAD = 1 << 14;
+const READ_AHEAD = 1 << 12;
 
 /** Reads ahead, so that rows taken in ascending order cost few calls. */
 export class RowReader {
   readonly #matrix: HostCsr;
   readonly #offsets: Float64Array;
   #page: Int32Array = new Int32Array();
+  #values: Float32Array | undefined;
   #start = 0;
 
   constructor(matrix: HostCsr) {
@@ -57,9 +58,16 @@ export class RowReader {
     if (begin < this.#start || end > this.#start + this.#page.length) {
       const { indices, entries } = this.#matrix;
       this.#start = begin;
+      this.#values = undefined;
       this.#page = indices.read(begin, Math.min(Math.max(end - begin, READ_AHEAD), entries - begin));
     }
     return this.#page.subarray(begin - this.#start, end - this.#start);
+  }
+
+  /** Of the row that `columnsOf` last gave. */
+  valuesOf(row: number): Float32Array {
+    this.#values ??= this.#matrix.values!.read(this.#start, this.#page.length);
+    return this.#values.subarray(this.#offsets[row]! - this.#start, this.#offsets[row + 1]! - this.#start);
   }
 }
 

@@ -1,37 +1,25 @@
-export interface Group {
-  least: number;
-  most: number;
-  rows: number;
-  sums: [number, number, number];
-}
+import type { HitGroup } from './results.ts';
 
-/** Sums kept apart for each of a few groups of test rows. */
-export class Groups {
-  readonly #groups: (Group | undefined)[] = [];
+/** Test rows and their hits, by the training rows of their user or their item: 0, 1, 2 to 3, 4 to 7, and so on. */
+export class HitGroups {
+  readonly #groups: (HitGroup | undefined)[] = [];
 
-  /** `value` is what put the row in this group, and `first` to `third` are added to the group's sums. */
-  add(position: number, value: number, first: number, second = 0, third = 0): void {
-    const group = (this.#groups[position] ??= { least: value, most: value, rows: 0, sums: [0, 0, 0] });
-    if (value < group.least) group.least = value;
-    if (value > group.most) group.most = value;
-    group.rows++;
-    group.sums[0] += first;
-    group.sums[1] += second;
-    group.sums[2] += third;
+  add(trainingRows: number, rows: number, hits: number): void {
+    if (rows === 0) return;
+    const group = (this.#groups[32 - Math.clz32(trainingRows)] ??= {
+      least: trainingRows,
+      most: trainingRows,
+      rows: 0,
+      found: 0,
+    });
+    group.least = Math.min(group.least, trainingRows);
+    group.most = Math.max(group.most, trainingRows);
+    group.rows += rows;
+    group.found += hits;
   }
 
-  /** Groups 0 training ratings, 1, 2 to 3, 4 to 7, and so on. */
-  addByActivity(count: number, first: number, second?: number, third?: number): void {
-    this.add(32 - Math.clz32(count), count, first, second, third);
-  }
-
-  /** The groups that have rows, with each sum divided by them. */
-  means<Metrics>(name: (means: Group['sums']) => Metrics): (Omit<Group, 'sums'> & Metrics)[] {
-    return this.#groups
-      .filter((group) => group !== undefined)
-      .map(({ sums, ...group }) => ({
-        ...group,
-        ...name(sums.map((sum) => sum / group.rows) as Group['sums']),
-      }));
+  /** The groups that have rows, each with the share of them that was found. */
+  shares(): HitGroup[] {
+    return this.#groups.flatMap((group) => (group ? { ...group, found: group.found / group.rows } : []));
   }
 }

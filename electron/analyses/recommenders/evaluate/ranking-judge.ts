@@ -3,7 +3,7 @@ import type { ArrayStore } from '../../analysis.ts';
 import type { Scorer } from '../model.ts';
 import { trendingBaseline } from '../models/trending/model.ts';
 import type { KnownPart, RatingsProfile } from '../split/views.ts';
-import { Groups } from './groups.ts';
+import { HitGroups } from './groups.ts';
 import { placePart, type Judge, type Trial } from './judge.ts';
 import { RankingTest, type Measured } from './ranking-test.ts';
 import { rankingSchema, type ImplicitResult, type Ranking } from './results.ts';
@@ -19,28 +19,19 @@ async function rankAll(
   scorer: Scorer,
   test: RankingTest,
 ): Promise<Measured & Pick<ImplicitResult, 'diagnostics'>> {
-  const [byUser, byItem] = [new Groups(), new Groups()];
-  const { rankedUsers } = test;
-  let ranked = 0;
-  const measured = await test.measure(scorer, rankedUsers, {
+  const measured = await test.measure(scorer, test.rankedUsers, {
     cutoffs: choice.cutoffs,
-    visit(user, { hits }, relevant) {
-      if (ranked++ % 4096 === 0)
-        session.report({
-          stage: `Ranking: ${Math.floor((100 * ranked) / rankedUsers.length)}% of the users`,
-          fraction: 1,
-        });
-      for (const item of relevant) {
-        const found = Number(hits.includes(item));
-        byUser.addByActivity(test.userCounts[user]!, found);
-        byItem.addByActivity(test.itemCounts[item]!, found);
-      }
-    },
+    report: (done) =>
+      session.report({ stage: `Ranking: ${Math.floor(100 * done)}% of the users`, fraction: 1 }),
   });
-  const [byUserActivity, byItemActivity] = [byUser, byItem].map((groups) =>
-    groups.means(([found]) => ({ found })),
+  const [byUser, byItem] = [new HitGroups(), new HitGroups()];
+  const { users, rows, values } = measured.figures;
+  const { wanted, found } = measured.byItem;
+  users.forEach((user, at) =>
+    byUser.add(test.userCounts[user]!, rows[at]!, Math.round(values.precision![at]! * choice.top!)),
   );
-  return { ...measured, diagnostics: { byUserActivity: byUserActivity!, byItemActivity: byItemActivity! } };
+  wanted.forEach((count, item) => byItem.add(test.itemCounts[item]!, count, found[item]!));
+  return { ...measured, diagnostics: { byUserActivity: byUser.shares(), byItemActivity: byItem.shares() } };
 }
 
 /** By their names in the result. They are measured once for a split. */

@@ -5,11 +5,11 @@ import { hasSignal, type ListFilter, type Scorer, type SeenItems } from '../mode
 import { popularModel } from '../models/popular/model.ts';
 import type { RatingsProfile } from '../split/views.ts';
 import { MAX_LIST_LENGTH } from '../traits.ts';
-import { entryPages, RowReader } from './entries.ts';
+import { entryPages, RowReader, type EntryPage } from './entries.ts';
 import { listSpread } from './list-spread.ts';
-import { RankingTally, type ListOutcome } from './ranking-metrics.ts';
+import { RankingTally } from './ranking-metrics.ts';
 import type { ImplicitResult, Ranking } from './results.ts';
-import { LIST_METRICS, type UserFigures } from './user-figures.ts';
+import type { UserFigures } from './user-figures.ts';
 
 /** The history's metrics come from at most this many users, since ranking can cost more than training. */
 const HISTORY_USERS = 5000;
@@ -31,13 +31,51 @@ export interface MeasureOptions {
   cutoffs?: number[];
   /** Narrows the items that the model may list. */
   allowed?: Uint8Array;
-  visit?(user: number, outcome: ListOutcome, relevant: Int32Array): void;
+  /** Is told the share of the users that is done. */
+  report?(done: number): void;
 }
 
 export interface Measured {
   ranking: Ranking;
   figures: UserFigures;
   atK: NonNullable<ImplicitResult['atK']>;
+  /** For each item: the rows that it was tested on, and its hits. */
+  byItem: { wanted: Int32Array; found: Int32Array };
+}
+
+/** Takes the list of the user at a place, which begins at `start` of a page. */
+type AddList = (place: number, page: TopLists, start: number) => void;
+
+const REPORTED_USERS = 4096;
+
+/** Marks the users who have a row of a trained item, and counts the rows with an untrained side. */
+function markTested(
+  { rows, columns }: EntryPage,
+  isKnown: Uint8Array,
+  isTrained: Uint8Array,
+  marks: Uint8Array,
+): number {
+  let warmRows = 0;
+  for (let at = 0; at < rows.length; at++) {
+    marks[rows[at]!]! |= isTrained[columns[at]!]!;
+    warmRows += isKnown[rows[at]!]! & isTrained[columns[at]!]!;
+  }
+  return rows.length - warmRows;
+}
+
+/** A flag for each of `length` codes, of which the last may have no count. */
+function flagsOf(counts: Int32Array, length = counts.length): Uint8Array {
+  const flags = new Uint8Array(length);
+  for (let code = 0; code < counts.length; code++) if (counts[code]! > 0) flags[code] = 1;
+  return flags;
+}
+
+function usersMarked(marks: Uint8Array, isKnown: Uint8Array, known: 0 | 1): Int32Array {
+  const users = new Int32Array(marks.length);
+  let count = 0;
+  for (let user = 0; user < marks.length; user++)
+    if (marks[user] && isKnown[user] === known) users[count++] = user;
+  return users.slice(0, count);
 }
 
 /** Held-out rows to rank against. Rows of items that were never trained are dropped, since no list can hold them. */
@@ -58,6 +96,7 @@ export class RankingTest {
   readonly #rows: RowReader;
   readonly #k: number;
   readonly #filter: ListFilter;
+  readonly #isTrained: Uint8Array;
   readonly #trainedUsers: number;
 
   /** `skip` holds each user's own items, unless lists may hold them. */
@@ -69,21 +108,16 @@ export class RankingTest {
       popularModel(session.backend, userCounts.length, fallbackScores);
     this.#rows = new RowReader(heldOut);
     this.#k = k;
-    this.#filter = { allowed: new Uint8Array(itemCounts.map(Math.sign)), skip };
-    this.#trainedUsers = userCounts.reduce((users, count) => users + Math.sign(count), 0);
-    const [users, coldUsers]: [number[], number[]] = [[], []];
-    let [coldRows, last] = [0, -1];
-    for (const { rows, columns } of entryPages(heldOut)) {
-      for (let at = 0; at < rows.length; at++) {
-        const user = rows[at]!;
-        if (!userCounts[user] || !itemCounts[columns[at]!]) coldRows++;
-        if (user !== last && itemCounts[columns[at]!])
-          (userCounts[user] ? users : coldUsers).push((last = user));
-      }
-    }
+    const isKnown = flagsOf(userCounts, Math.max(heldOut.rows, userCounts.length));
+    this.#isTrained = flagsOf(itemCounts, Math.max(heldOut.columns, itemCounts.length));
+    this.#filter = { allowed: this.#isTrained.slice(0, itemCounts.length), skip };
+    this.#trainedUsers = isKnown.reduce((users, flag) => users + flag, 0);
+    const marks = new Uint8Array(heldOut.rows);
+    let coldRows = 0;
+    for (const page of entryPages(heldOut)) coldRows += markTested(page, isKnown, this.#isTrained, marks);
     this.coldRows = coldRows;
-    this.users = new Int32Array(users);
-    this.coldUsers = new Int32Array(coldUsers);
+    this.users = usersMarked(marks, isKnown, 1);
+    this.coldUsers = usersMarked(marks, isKnown, 0);
     this.rankedUsers = evenSample(this.users, mostRankedUsers(itemCounts.length));
     this.historyUsers = evenSample(this.users, HISTORY_USERS);
   }
@@ -99,19 +133,12 @@ export class RankingTest {
       const rank = async (by: Scorer, places: Int32Array, filter: ListFilter): Promise<Int32Array> => {
         const silent: number[] = [];
         let done = 0;
-        for await (const { items, scores } of by.topK(
-          places.map((place) => users[place]!),
-          length,
-          filter,
-        )) {
-          for (let at = 0; at < items.length; at += length) {
+        const some = places.map((place) => users[place]!);
+        for await (const page of by.topK(some, length, filter)) {
+          for (let at = 0; at < page.items.length; at += length) {
             const place = places[done++]!;
-            if (!hasSignal(by, items[at]!, scores[at]!)) silent.push(place);
-            else
-              add(place, {
-                items: items.subarray(at, at + length),
-                scores: scores.subarray(at, at + length),
-              });
+            if (hasSignal(by, page.items[at]!, page.scores[at]!)) add(place, page, at);
+            else silent.push(place);
           }
         }
         return new Int32Array(silent);
@@ -135,38 +162,47 @@ export class RankingTest {
       for await (const list of this.#fallbackOf(scorer).topK(Int32Array.of(0), length, {
         allowed: this.#filter.allowed,
       }))
-        users.forEach((_, place) => add(place, list));
+        users.forEach((_, place) => add(place, list, 0));
     });
   }
 
   /** `listAll` gives `add` a list of `length` for each place in `users`. */
   async #tally(
     users: Int32Array,
-    { cutoffs = [], visit }: MeasureOptions,
-    listAll: (length: number, add: (place: number, list: TopLists) => void) => Promise<void>,
+    { cutoffs, report }: MeasureOptions,
+    listAll: (length: number, add: AddList) => Promise<void>,
   ): Promise<Measured> {
     const { itemCounts } = this;
-    const lengths = [...new Set([this.#k, ...cutoffs])];
-    const tallies = lengths.map((k) => new RankingTally(k, itemCounts.length));
+    const tally = new RankingTally(this.#k, itemCounts.length, cutoffs);
+    const length = Math.min(tally.lengths.at(-1)! + 1, MAX_LIST_LENGTH);
     const rows = new Int32Array(users.length);
-    const columns = LIST_METRICS.map(() => new Float32Array(users.length));
-    const isTrained = (item: number): boolean => itemCounts[item]! > 0;
-    await listAll(Math.min(Math.max(...lengths) + 1, MAX_LIST_LENGTH), (place, list) => {
-      const held = this.#rows.columnsOf(users[place]!);
-      const relevant = held.every(isTrained) ? held : held.filter(isTrained);
-      const outcome = tallies[0]!.add(list, relevant);
-      for (let other = 1; other < tallies.length; other++) tallies[other]!.add(list, relevant);
-      rows[place] = relevant.length;
-      if (outcome.hitRate) LIST_METRICS.forEach((metric, at) => (columns[at]![place] = outcome[metric]));
-      visit?.(users[place]!, outcome, relevant);
+    const column = (): Float32Array => new Float32Array(users.length);
+    const values = {
+      precision: column(),
+      recall: column(),
+      ndcg: column(),
+      map: column(),
+      hitRate: column(),
+    };
+    let done = 0;
+    await listAll(length, (place, page, start) => {
+      if (done++ % REPORTED_USERS === 0) report?.(done / users.length);
+      rows[place] = tally.expect(this.#rows.columnsOf(users[place]!), this.#isTrained);
+      const { precision, recall, ndcg, map, hitRate } = tally.addList(page, start, length);
+      values.precision[place] = precision;
+      values.recall[place] = recall;
+      values.ndcg[place] = ndcg;
+      values.map[place] = map;
+      values.hitRate[place] = hitRate;
     });
     const spread = users.length
-      ? listSpread(tallies[0]!.listed, itemCounts, this.#trainedUsers)
+      ? listSpread(tally.listed, itemCounts, this.#trainedUsers)
       : { coverage: null };
     return {
-      ranking: { ...tallies[0]!.result(), ...spread },
-      figures: { users, rows, values: Object.fromEntries(LIST_METRICS.map((one, at) => [one, columns[at]])) },
-      atK: lengths.map((k, at) => ({ k, ...tallies[at]!.result() })).sort((a, b) => a.k - b.k),
+      ranking: { ...tally.result(), ...spread },
+      figures: { users, rows, values },
+      atK: tally.lengths.map((k) => ({ k, ...tally.result(k) })),
+      byItem: { wanted: tally.wanted, found: tally.found },
     };
   }
 }

@@ -15,8 +15,10 @@ const [GROUPINGS, GROUPS, FIELDS] = [3, 32, 6];
  * from the first ratings alone, and any other joins the group below it.
  */
 function ratingEdges(values: HostArray<'float32'>): Float64Array {
-  const sorted = values.read(0, Math.min(values.length, SAMPLED_RATINGS)).sort();
-  const levels = sorted.filter((rating, at) => rating !== sorted[at - 1]);
+  const distinct = new Set<number>();
+  const sample = values.read(0, Math.min(values.length, SAMPLED_RATINGS));
+  for (let at = 0; at < sample.length; at++) if (sample[at] !== sample[at - 1]) distinct.add(sample[at]!);
+  const levels = Float32Array.from(distinct).sort();
   if (levels.length <= MOST_LEVELS) return Float64Array.from(levels.slice(1));
   const [least, most] = [levels[0]!, levels.at(-1)!];
   return Float64Array.from({ length: RANGES - 1 }, (_, at) => least + ((at + 1) * (most - least)) / RANGES);

@@ -1,11 +1,12 @@
 // How good a rating model's default lists are. A hit is a test rating that shows liking. Ranking can cost far more
 // than such a model's training, so it is measured on a sample of the users.
 import type { HostArray, HostCsr } from '../../../common/arrays.ts';
+import { sampleOf } from '../../../common/datasets/sample-values.ts';
 import type { ArrayStore } from '../../analysis.ts';
-import { rowOf, type Scorer } from '../model.ts';
+import type { Scorer } from '../model.ts';
 import { USUAL_CUTOFFS } from '../split/parameters.ts';
 import { wellRatedFrom } from '../well-rated.ts';
-import { matrixOfRows } from './entries.ts';
+import { matrixOfRows, RowReader } from './entries.ts';
 import { placePart, type Trial } from './judge.ts';
 import { evenSample, RankingTest } from './ranking-test.ts';
 import type { ExplicitResult, Ranking } from './results.ts';
@@ -14,18 +15,13 @@ import { intervalsOf, pairedDifference, saveFigures } from './user-figures.ts';
 const RATED_LIST_LENGTH = 10;
 const SAMPLED_USERS = { least: 500, most: 5000 };
 const MOST_SCORES = 2 ** 26;
-const [PIECES, PIECE_LENGTH] = [64, 256];
 const LIKED_SHARE = 0.25;
 
 type ListFields = Partial<Omit<ExplicitResult, 'baselines'>> & { baselines: { popular: Ranking } };
 
 /** The lowest rating in the top quarter of the scale: 4 of 5, or 8 of 10. With a long tail, of the ratings. */
 function likedFrom(ratings: HostArray<'float32'>): number {
-  const step = Math.max(Math.floor(ratings.length / PIECES), PIECE_LENGTH);
-  const sample: number[] = [];
-  for (let start = 0; start < ratings.length; start += step)
-    sample.push(...ratings.read(start, Math.min(PIECE_LENGTH, ratings.length - start)));
-  const sorted = new Float32Array(sample).sort();
+  const sorted = sampleOf(ratings).sort();
   const [least, most] = [sorted[0]!, sorted.at(-1)!];
   const byRank = sorted[Math.floor((1 - LIKED_SHARE) * sorted.length)]!;
   const bar = Math.min(most - LIKED_SHARE * (most - least), byRank > least ? byRank : most);
@@ -33,9 +29,10 @@ function likedFrom(ratings: HostArray<'float32'>): number {
 }
 
 function likedRows(test: HostCsr, users: Int32Array, least: number): HostCsr {
+  const reader = new RowReader(test);
   const rows = Array.from(users, (user): [number, Int32Array] => {
-    const { items, values } = rowOf(test, user);
-    return [user, items.filter((_, at) => values![at]! >= least)];
+    const [items, values] = [reader.columnsOf(user), reader.valuesOf(user)];
+    return [user, items.filter((_, at) => values[at]! >= least)];
   });
   return matrixOfRows(test, rows);
 }

@@ -12,6 +12,7 @@ export interface UserFigures {
   users: Int32Array;
   /** The held-out rows that each was measured on. */
   rows: Int32Array;
+  /** Errors or list metrics, and not both. */
   values: Partial<Record<UserMetric, Float32Array>>;
 }
 
@@ -29,18 +30,22 @@ export function metricsIn({ values }: UserFigures): UserMetric[] {
   return Object.keys(values) as UserMetric[];
 }
 
-/** The numerators and the denominators of the metric. */
-function termsOf({ rows, values }: UserFigures, metric: UserMetric): Float64Array[] {
-  const terms = new Float64Array(values[metric]!);
-  if (!isError(metric)) return [terms, new Float64Array(rows.length).fill(1)];
-  const squares = metric === 'rmse';
-  for (let at = 0; at < terms.length; at++) terms[at]! *= rows[at]! * (squares ? terms[at]! : 1);
-  return [terms, new Float64Array(rows)];
+/** What the metric is a mean over. */
+function weightsOf({ rows }: UserFigures, metric: UserMetric): Float64Array {
+  return isError(metric) ? new Float64Array(rows) : new Float64Array(rows.length).fill(1);
 }
 
-function figureOf(metric: UserMetric, sums: number[], at: number): number {
-  const mean = sums[2 * at]! / sums[2 * at + 1]!;
-  return metric === 'rmse' ? Math.sqrt(mean) : mean;
+/** What it is a mean of. */
+function termsOf({ rows, values }: UserFigures, metric: UserMetric): Float64Array {
+  const terms = new Float64Array(values[metric]!);
+  const squares = metric === 'rmse';
+  if (isError(metric))
+    for (let at = 0; at < terms.length; at++) terms[at]! *= rows[at]! * (squares ? terms[at]! : 1);
+  return terms;
+}
+
+function figureOf(metric: UserMetric, sum: number, weight: number): number {
+  return metric === 'rmse' ? Math.sqrt(sum / weight) : sum / weight;
 }
 
 /** Each metric with its 95% interval, over the users of all the sets together. Empty without users. */
@@ -48,8 +53,11 @@ export function intervalsOf(...sets: UserFigures[]): Partial<Record<UserMetric, 
   if (sets.every(({ users }) => users.length === 0)) return {};
   const metrics = metricsIn(sets[0]!);
   const intervals = bootstrap(
-    sets.map((set) => ({ users: set.users, columns: metrics.flatMap((metric) => termsOf(set, metric)) })),
-    (sums) => metrics.map((metric, at) => figureOf(metric, sums, at)),
+    sets.map((set) => ({
+      users: set.users,
+      columns: [weightsOf(set, metrics[0]!), ...metrics.map((metric) => termsOf(set, metric))],
+    })),
+    metrics.map((metric, at) => (sumOf) => figureOf(metric, sumOf(at + 1), sumOf(0))),
   );
   return Object.fromEntries(metrics.map((metric, at) => [metric, intervals[at]!]));
 }
@@ -67,7 +75,10 @@ function pairedTerms(first: UserFigures, second: UserFigures, metric: UserMetric
   let common = 0;
   for (let one = 0, other = 0; one < first.users.length && other < second.users.length;) {
     const order = first.users[one]! - second.users[other]!;
-    if (order === 0) [places[0]![common], places[1]![common++]] = [one, other];
+    if (order === 0) {
+      places[0]![common] = one;
+      places[1]![common++] = other;
+    }
     if (order <= 0) one++;
     if (order >= 0) other++;
   }
@@ -75,7 +86,10 @@ function pairedTerms(first: UserFigures, second: UserFigures, metric: UserMetric
     const own = { users, rows, values: { [metric]: values[metric] } };
     return common === users.length ? own : pickUsers(own, places[side]!.subarray(0, common));
   });
-  return { users: sides[0]!.users, columns: sides.flatMap((side) => termsOf(side, metric)) };
+  return {
+    users: sides[0]!.users,
+    columns: sides.flatMap((side) => [termsOf(side, metric), weightsOf(side, metric)]),
+  };
 }
 
 /**
@@ -89,32 +103,35 @@ export function pairedDifference(
   const parts = pairs.map(([first, second]) => pairedTerms(first, second, metric));
   const users = parts.reduce((count, part) => count + part.users.length, 0);
   if (users === 0) return undefined;
-  const [difference] = bootstrap(parts, (sums) => [figureOf(metric, sums, 0) - figureOf(metric, sums, 1)]);
+  const [difference] = bootstrap(parts, [
+    (sumOf) => figureOf(metric, sumOf(0), sumOf(1)) - figureOf(metric, sumOf(2), sumOf(3)),
+  ]);
   return { ...difference!, users };
 }
 
 /** A model of ratings has `test` for its errors, and `lists` for its lists. */
 export type FigureSet = 'test' | 'validation' | 'lists';
 
-const arrayName = (set: FigureSet, column: string): string => `${set}-by-user-${column.toLowerCase()}`;
-
+/** `values` must have every metric of their kind. */
 export function saveFigures(arrays: ArrayStore, set: FigureSet, { users, rows, values }: UserFigures): void {
-  if (users.length === 0) return;
-  for (const [name, column] of Object.entries({ codes: users, rows }))
-    arrays.create(arrayName(set, name), 'int32', [users.length]).write(0, column);
-  for (const [name, column] of Object.entries(values))
-    arrays.create(arrayName(set, name), 'float32', [users.length]).write(0, column);
+  const count = users.length;
+  if (count === 0) return;
+  const tested = arrays.create(`${set}-users`, 'int32', [2, count]);
+  [users, rows].forEach((row, at) => tested.write(at * count, row));
+  const metrics = values.rmse ? ERROR_METRICS : LIST_METRICS;
+  const figures = arrays.create(`${set}-figures`, 'float32', [metrics.length, count]);
+  metrics.forEach((metric, at) => figures.write(at * count, values[metric]!));
 }
 
 /** Undefined for a run without such rows, and for one from a format-1 project. */
 export function readFigures(arrays: ArrayStore, set: FigureSet): UserFigures | undefined {
-  if (!arrays.has(arrayName(set, 'codes'))) return undefined;
-  const stored = [...ERROR_METRICS, ...LIST_METRICS].filter((metric) => arrays.has(arrayName(set, metric)));
+  if (!arrays.has(`${set}-users`)) return undefined;
+  const [tested, figures] = [arrays.open(`${set}-users`, 'int32'), arrays.open(`${set}-figures`, 'float32')];
+  const count = tested.length / 2;
+  const metrics = figures.length === count * ERROR_METRICS.length ? ERROR_METRICS : LIST_METRICS;
   return {
-    users: arrays.open(arrayName(set, 'codes'), 'int32').read(),
-    rows: arrays.open(arrayName(set, 'rows'), 'int32').read(),
-    values: Object.fromEntries(
-      stored.map((metric) => [metric, arrays.open(arrayName(set, metric), 'float32').read()]),
-    ),
+    users: tested.read(0, count),
+    rows: tested.read(count, count),
+    values: Object.fromEntries(metrics.map((metric, at) => [metric, figures.read(at * count, count)])),
   };
 }
