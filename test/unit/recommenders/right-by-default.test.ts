@@ -210,13 +210,15 @@ describeWithData('with no λ given', () => {
       .split('\n')
       .map((line) => line.split('::').map((cell, at) => (at < 2 ? cell : Number(cell))));
 
-  it('both models beat their baselines on very sparse ratings', async () => {
+  it('both models beat their timeless baselines on very sparse ratings, and say when the trending items beat them', async () => {
     const rows = tweets();
-    const dataset = sandbox.addRatings(rows);
+    const dataset = sandbox.addRatings(rows.map((row) => row.slice(0, 3)));
     for (const analysis of ['als', 'implicit-als'])
       expect(baselineWarning(await sandbox.run(dataset, analysis), traitsOf({ analysis }))).toBeUndefined();
     const [early, late] = [true, false].map((side) => rows.filter((row) => row[3] <= 1376776212 === side));
-    expect(baselineWarning(await runOn('implicit-als', early, late), { task: 'ranking' })).toBeUndefined();
+    const run = await runOn('implicit-als', early, late);
+    expect(run.result.ndcg).toBeGreaterThan(run.result.baselines.popular.ndcg);
+    expect(baselineWarning(run, { task: 'ranking' })).toMatch(/no better than a list of the trending items/);
   });
 
   it('the unit of the ratings does not matter, and the λ reported repeats the run', async () => {
