@@ -90,7 +90,11 @@ function explore(): void {
   width: 260px;
 }
 
+:deep(td) {
+  overflow-wrap: anywhere;
+}
+
 :deep(td:last-child) {
-  width: 55%;
+  width: 50%;
 }
 </style>
