@@ -10,6 +10,7 @@ import type { ListsFile } from './recommenders/outside/lists-file.ts';
 import type { RatingsViews } from './recommenders/split/views.ts';
 import type { TimeViews } from './recommenders/time/views.ts';
 import type { RatingGraphViews } from './recommenders/networks/views.ts';
+import type { SumViews } from './mining/sum-views.ts';
 import type { GraphViews } from './mining/views.ts';
 import type { SamplingViews } from './graph/sampling/views.ts';
 import type { StructureViews } from './graph/structure-views.ts';
@@ -35,6 +36,7 @@ export interface Session extends Monitor {
     RatingGraphViews &
     ProductViews &
     GraphViews &
+    SumViews &
     SamplingViews &
     VertexViews &
     StructureViews;

@@ -120,6 +120,14 @@ describeMining('patterns against brute force', (backend, { slow, split }) => {
   it('counts patterns of 6 to 8 vertices', () =>
     forAll(80, (die) => onRandomQuery(die, [10, die.pick([0.45, 0.7])], 6 + die.below(3), checkCounts)));
 
+  it('counts by decomposition, in all and at each vertex', () =>
+    forAll(backend === 'cpu' ? 80 : 16, (die) =>
+      onRandomQuery(die, [9, die.pick([0.4, 0.7])], 3 + die.below(5), (job, expected) => {
+        const tuning = { ...job.tuning, decompose: 'always', formulas: die.chance(0.5) };
+        return checkCounts({ ...job, tuning }, expected);
+      }),
+    ));
+
   it('counts labelled patterns of 9 to 14 vertices', () =>
     forAll(40, (die) => onRandomQuery(die, [18, 0.22], 9 + die.below(6), checkCounts)));
 

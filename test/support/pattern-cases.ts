@@ -81,11 +81,14 @@ export function addLabelledGraph(sandbox, { size, labels, arcs }) {
   return sandbox.addGraph(edges, { vertices: range(size), labels, edgeLabels: arcs.map((arc) => arc[2]) });
 }
 
-/** Gives `body` a job that goes through the general engine, never through a formula. */
+/** Gives `body` a job that goes through the search, unless `tuning` says otherwise. */
 export function withJob(sandbox, dataset, query, body, { tuning, ...monitor } = {}) {
   return sandbox.withSession(
     dataset,
-    (session) => body(matchJob(session, { induced: false, ...query }, { formulas: false, ...tuning })),
+    (session) =>
+      body(
+        matchJob(session, { induced: false, ...query }, { formulas: false, decompose: 'never', ...tuning }),
+      ),
     monitor,
   );
 }

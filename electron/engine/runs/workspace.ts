@@ -12,6 +12,7 @@ import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { readArrayFile } from '../project/storage/read-array-file.ts';
 import { graphViews } from './views/graph-views.ts';
 import { productViews } from './views/product-views.ts';
+import { sumViews } from './views/sum-views.ts';
 import { ratingGraphViews } from './views/rating-graph-views.ts';
 import { ratingsViews } from './views/ratings-views.ts';
 import { structureViews } from './views/structure-views.ts';
@@ -107,6 +108,7 @@ export class Workspace {
             ...ratingGraphViews(cached),
             ...productViews(host, scope, backend.hostSteps),
             ...graphViews(cached),
+            ...sumViews(host, scope, backend.hostSteps),
             ...structureViews(host, scope),
             ...vertexViews(cached, host),
           },

@@ -12,25 +12,26 @@ function isStar({ vertices, edges }: Shape): boolean {
   );
 }
 
-/**
- * The subgraphs of the session's graph that are copies of a connected shape, whose edges are each listed once.
- * There is a formula for any shape of two to five vertices, any clique, and any star unless induced; for
- * other shapes the answer is undefined, at once.
- */
+function isClique({ vertices, edges }: Shape): boolean {
+  return edges.length === (vertices * (vertices - 1)) / 2;
+}
+
+/** For a connected shape, whose edges are each listed once: any of two to five vertices, a clique, or a star unless induced. */
+export function hasFormula(shape: Shape, induced: boolean): boolean {
+  return shape.vertices >= 2 && (shape.vertices <= 5 || isClique(shape) || (!induced && isStar(shape)));
+}
+
+/** The subgraphs of the session's graph that are copies of the shape, or undefined, at once, if it has no formula. */
 export async function countByFormula(
   session: Session,
   shape: Shape,
   induced: boolean,
 ): Promise<bigint | undefined> {
-  const { vertices, edges } = shape;
-  if (vertices < 2) return undefined;
+  const { vertices } = shape;
+  if (!hasFormula(shape, induced)) return undefined;
   if (vertices === 2) return BigInt(session.views.simpleGraph(session.dataset).entries / 2);
-  if (edges.length === (vertices * (vertices - 1)) / 2) {
-    return (await countCliques(await jobOnDataset(session), vertices, vertices)).get(vertices) ?? 0n;
-  }
-  if (!induced && isStar(shape)) return countStars((await jobOnDataset(session)).graph, vertices);
-  const motif = motifShaped(shape);
-  if (!motif) return undefined;
-  const [count] = await (induced ? countInduced : countSubgraphs)(await jobOnDataset(session), [motif]);
-  return count;
+  const job = await jobOnDataset(session);
+  if (isClique(shape)) return (await countCliques(job, vertices, vertices)).get(vertices) ?? 0n;
+  if (!induced && isStar(shape)) return countStars(job.graph, vertices);
+  return (await (induced ? countInduced : countSubgraphs)(job, [motifShaped(shape)!]))[0];
 }

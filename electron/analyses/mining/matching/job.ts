@@ -7,6 +7,7 @@ import { parsePattern } from '../pattern/parse.ts';
 import type { Pattern } from '../pattern/pattern.ts';
 import { Symmetry } from '../pattern/symmetry.ts';
 import type { Session } from '../../analysis.ts';
+import type { Prices } from '../decomposition/terms.ts';
 import { makePlan, type Planned } from '../planner/planner.ts';
 import { degreeIn, type Problem } from '../planner/problem.ts';
 import { chooseAttribute } from './labels.ts';
@@ -21,9 +22,15 @@ export interface Tuning {
   bufferRows: number;
   /** Whether plain patterns may be counted by formula. */
   formulas: boolean;
+  decompose: Prices['decompose'];
 }
 
-export const defaultTuning: Tuning = { milliseconds: 100, bufferRows: 1 << 16, formulas: true };
+export const defaultTuning: Tuning = {
+  milliseconds: 100,
+  bufferRows: 1 << 16,
+  formulas: true,
+  decompose: 'if quicker',
+};
 
 /** A query, checked against its graph. */
 export interface MatchJob {

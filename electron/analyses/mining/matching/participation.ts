@@ -2,11 +2,14 @@
 // this costs a few counts of the pattern and never a visit to every match.
 import { sumOfLimbs } from '../../../common/backend/matching-ops.ts';
 import { allocateAnywhere } from '../../../common/backend/placement.ts';
-import { withScope } from '../../../common/backend/scope.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Participant } from '../match/pages.ts';
 import type { ArrayStore, Session } from '../../analysis.ts';
-import { problemOf, rootedPlans, type MatchJob } from './job.ts';
+import type { Planned } from '../planner/planner.ts';
+import type { Problem } from '../planner/problem.ts';
+import { runProgram, termsFor, withShares } from './count.ts';
+import { problemOf, type MatchJob } from './job.ts';
+import type { Target } from './target.ts';
 import { streamMatches } from './list.ts';
 import { runPlan } from './run-plan.ts';
 import { vertexDescriber } from './vertices.ts';
@@ -26,28 +29,67 @@ export function joinWords(words: BigUint64Array): bigint {
   return words.reduceRight((sum, word) => (sum << 64n) + word, 0n);
 }
 
+/** Gives `add` each vertex's number, and the embeddings that put the plan's root there, modulo 2^bits or more. */
+async function* searchFromRoots(
+  job: MatchJob,
+  { graph }: Target,
+  { symmetry }: Problem,
+  { plan, repeats, order }: Planned,
+  bits: number,
+  add: Credit,
+): AsyncGenerator<{ fraction: number }> {
+  const { backend, cancel } = job.session;
+  const { low, high } = plan.levels[0]!;
+  const limbs = Math.ceil(bits / 32);
+  const each = symmetry.order([order[0]!]) / repeats;
+  const tallies = await allocateAnywhere(backend, 'int64', (high - low) * limbs);
+  try {
+    yield* runPlan(job, graph, plan, { tallies });
+    for (let start = low; start < high; start += VERTICES_AT_ONCE) {
+      cancel.throwIfCancelled();
+      const count = Math.min(VERTICES_AT_ONCE, high - start);
+      const chunk = await backend.read(tallies, (start - low) * limbs, count * limbs);
+      for (let row = 0; row < count; row++)
+        add(
+          start + row,
+          each * BigInt.asUintN(32 * limbs, sumOfLimbs(chunk.subarray(row * limbs, (row + 1) * limbs))),
+        );
+    }
+  } finally {
+    backend.release(tallies);
+  }
+}
+
 async function creditRoots(job: MatchJob, subgraphs: bigint, credit: Credit): Promise<void> {
-  const { session } = job;
-  const { backend } = session;
+  const { session, symmetry } = job;
   const problem = await problemOf(job);
-  const plans = rootedPlans(job, problem, 'count');
-  for (const [at, { plan, repeats }] of plans.entries()) {
-    const { low, high } = plan.levels[0]!;
-    const limbs = wordsFor(subgraphs * repeats, 32);
-    await withScope(backend, async (scope) => {
-      const tallies = scope.own(await allocateAnywhere(backend, 'int64', (high - low) * limbs));
-      for await (const { fraction } of runPlan(job, problem.graph, plan, { tallies }))
-        session.report({ stage: STAGE, fraction: (at + fraction) / plans.length, count: String(subgraphs) });
-      for (let start = low; start < high; start += VERTICES_AT_ONCE) {
-        session.cancel.throwIfCancelled();
-        const codes = problem.order.codes.read(start, Math.min(VERTICES_AT_ONCE, high - start));
-        const chunk = await backend.read(tallies, (start - low) * limbs, codes.length * limbs);
-        codes.forEach((code, row) => {
-          const tally = sumOfLimbs(chunk.subarray(row * limbs, (row + 1) * limbs));
-          credit(code, BigInt.asUintN(32 * limbs, tally) / repeats);
+  const codes = problem.order.codes.read();
+  const orbits = symmetry.orbits();
+  // The terms are summed modulo a power of two that no vertex's embeddings reach.
+  const bits = (subgraphs * symmetry.order()).toString(2).length;
+  for (const [at, [root]] of orbits.entries()) {
+    const embeddings = new Array<bigint>(codes.length).fill(0n);
+    for (const [term, shareOf] of withShares(termsFor(job, problem, root))) {
+      const { method, coefficient } = term;
+      const add: Credit = (number, count) => (embeddings[number]! += coefficient * count);
+      const byRoot = new BigUint64Array(method.kind === 'program' ? 2 * codes.length : 0);
+      const steps =
+        method.kind === 'search'
+          ? searchFromRoots(job, problem, term, method.planned, bits, add)
+          : method.kind === 'program'
+            ? runProgram(job, problem, method, byRoot)
+            : [];
+      for await (const { fraction } of steps)
+        session.report({
+          stage: STAGE,
+          fraction: (at + shareOf(fraction)) / orbits.length,
+          count: String(subgraphs),
         });
-      }
-    });
+      for (let word = 0; word < byRoot.length; word += 2)
+        add(word / 2, byRoot[word]! + (byRoot[word + 1]! << 64n));
+    }
+    const each = symmetry.order([root!]);
+    codes.forEach((code, number) => credit(code, BigInt.asUintN(bits, embeddings[number]!) / each));
   }
 }
 

@@ -18,6 +18,11 @@ export interface Constraints {
 
 const opposite = { out: 'in', in: 'out', either: 'either' } as const;
 
+/** The same link, as its other end sees it. */
+export function opposedLink(link: Link): Link {
+  return { ...link, direction: opposite[link.direction] };
+}
+
 /** Whether every edge that fits `narrow` also fits `wide`. */
 function covers(wide: Link, narrow: Link): boolean {
   return (
@@ -56,7 +61,7 @@ function inducedBans(present: Link[]): Link[] {
   return arcs.size === 1 ? [{ direction: opposite[[...arcs][0]!], absent: true }] : [];
 }
 
-function normalise(given: Link[], induced: boolean): Link[] {
+export function normalise(given: Link[], induced: boolean): Link[] {
   const all = induced ? [...given, ...inducedBans(given.filter(({ absent }) => !absent))] : given;
   if (all.length < 2) return all;
   const settled = all.map((link): Link => {

@@ -15,6 +15,8 @@ export interface PlanRequest {
 
 export interface Ordering extends Prefix {
   tail: Tail;
+  /** In steps of the search. */
+  cost: number;
 }
 
 interface Draft extends Prefix {
@@ -77,8 +79,8 @@ export function chooseOrder(problem: Problem, request: PlanRequest): Ordering {
     });
   }
 
-  function search(descending: boolean): { ordering: Ordering; cost: number } {
-    let best: { ordering: Ordering; cost: number } | undefined;
+  function search(descending: boolean): Ordering {
+    let best: Ordering | undefined;
     const follows = constraints.labels.map((): number[] => []);
     for (let beam: Draft[] = [{ order: [], follows, descending, cost: 0, matches: 1 }]; beam.length > 0;) {
       const drafts = beam.flatMap(extend).sort((a, b) => a.cost + a.matches - (b.cost + b.matches));
@@ -88,7 +90,7 @@ export function chooseOrder(problem: Problem, request: PlanRequest): Ordering {
         const tail = mayEnd ? tailOf(problem, draft) : undefined;
         if (!tail || !suits(problem, request, tail)) return true;
         const cost = draft.cost + draft.matches * tailCost(problem, tail, draft.order.length - 1);
-        if (!best || cost < best.cost) best = { ordering: { ...draft, tail }, cost };
+        if (!best || cost < best.cost) best = { ...draft, tail, cost };
         return false;
       });
     }
@@ -96,7 +98,7 @@ export function chooseOrder(problem: Problem, request: PlanRequest): Ordering {
   }
 
   const rising = search(false);
-  if (rising.ordering.follows.every((levels) => levels.length === 0)) return rising.ordering;
+  if (rising.follows.every((levels) => levels.length === 0)) return rising;
   const falling = search(true);
-  return falling.cost < rising.cost ? falling.ordering : rising.ordering;
+  return falling.cost < rising.cost ? falling : rising;
 }

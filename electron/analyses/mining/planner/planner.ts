@@ -11,6 +11,8 @@ export interface Planned {
   order: number[];
   /** The plan counts each subgraph this many times, since the tail's symmetries are not broken. */
   repeats: bigint;
+  /** Expected, in steps of the search. */
+  cost: number;
 }
 
 /** The levels before `end` whose vertices may meet a demand, each with the links that the pattern leaves open. */
@@ -71,5 +73,10 @@ export function makePlan(problem: Problem, request: PlanRequest): Planned {
   const ordering = chooseOrder(problem, request);
   const stepwise = build(problem, ordering, true);
   const plan = stepwise.sets.length <= planLimits.sets ? stepwise : build(problem, ordering, false);
-  return { plan, order: ordering.order, repeats: problem.symmetry.order(ordering.order) };
+  return {
+    plan,
+    order: ordering.order,
+    repeats: problem.symmetry.order(ordering.order),
+    cost: ordering.cost,
+  };
 }
