@@ -18,7 +18,15 @@ const known = new WeakMap<RunRecord, Map<string, unknown>>();
 export function parametersOf(descriptor: Descriptor, run: RunRecord): Map<string, unknown> {
   if (!known.has(run)) {
     const applying = fieldsThatApply(fieldsOf(descriptor), run.parameters);
-    known.set(run, new Map(applying.map(({ name }) => [name, run.parameters[name]])));
+    known.set(
+      run,
+      new Map(
+        applying.map(({ name, default: usual }) => [
+          name,
+          name in run.parameters ? run.parameters[name] : usual,
+        ]),
+      ),
+    );
   }
   return known.get(run)!;
 }

@@ -43,7 +43,7 @@ export function adviseOnFeedback(values: Float32Array | undefined): FeedbackAdvi
       negatives < RETURNS_SHARE * sorted.length && zeros < negatives / 2 + sorted.length / 100;
     if (areReturns && others && others.analysis === 'implicit-als')
       return implicit(
-        `${others.reason} The ${formatPercent(negatives / sorted.length)} that are negative are taken as returns.`,
+        `${others.reason} About ${formatPercent(negatives / sorted.length)} are negative, as returns are.`,
       );
     return explicit(`The values run ${range}, like a rating scale with a negative side.`);
   }

@@ -4,6 +4,7 @@ import { ParallelComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { kindOf } from '../../../electron/analyses/recommenders/rivals.ts';
+import { guestsOf } from '../../../electron/analyses/recommenders/rivals.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
 import { defineFeature } from '../../feature.ts';
@@ -13,13 +14,17 @@ import { scopeOf, useComparison } from './store.ts';
 
 use([LinesChart, ParallelChart, ParallelComponent]);
 
-/** Its own kind if there are more of it, and else the other models with its task. */
-function rivalsOf(run: RunRecord): string | undefined {
-  const others = useProject()
-    .runsOf(run.datasetId)
-    .filter(({ id }) => id !== run.id);
-  if (others.some((other) => kindOf(other) === kindOf(run))) return scopeOf(run);
-  return others.map(taskOf).find((task) => task !== undefined && task === taskOf(run));
+/** Its own kind if there are more of it, and else the other models with its task. Outside lists may be another dataset's guest. */
+function rivalsOf(run: RunRecord): [datasetId: string, scope: string] | undefined {
+  const { runs, runsOf } = useProject();
+  const others = runsOf(run.datasetId).filter(({ id }) => id !== run.id);
+  if (others.some(({ analysis }) => analysis === run.analysis)) return [run.datasetId, scopeOf(run)];
+  const task = taskOf(run);
+  if (!task) return undefined;
+  if ([...others, ...guestsOf([run], runs)].some((other) => taskOf(other) === task))
+    return [run.datasetId, task];
+  const host = runs.find((other) => guestsOf([other], [run]).length > 0);
+  return host && [host.datasetId, task];
 }
 
 export default defineFeature({
@@ -31,7 +36,7 @@ export default defineFeature({
       order: 15,
       prominent: true,
       when: (run) => !!specOf(run) && rivalsOf(run) !== undefined,
-      perform: (run) => useComparison().show(run.datasetId, rivalsOf(run)!),
+      perform: (run) => useComparison().show(...rivalsOf(run)!),
     },
   ],
 });

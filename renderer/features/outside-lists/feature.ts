@@ -8,7 +8,7 @@ import RecommenderResult from '../recommenders/RecommenderResult.vue';
 
 function scoreOnSplitOf({ datasetId, parameters }: RunRecord): void {
   const shared = Object.entries(parameters).filter(
-    ([name]) => name in outsideLists.parameters.shape && name !== 'lists',
+    ([name]) => name in outsideLists.parameters.shape && !['lists', 'cutoffs'].includes(name),
   );
   useNavigation().show({
     kind: 'new-run',

@@ -67,7 +67,7 @@ export function listQualityChart(runs: RunRecord[]): (ChartSpec & { rows: number
         xAxisIndex: at,
         yAxisIndex: at,
         barMaxWidth: 14,
-        label: { show: true, position: 'right', formatter: ({ value }) => format(Number(value)) },
+        label: { show: true, opacity: 1, position: 'right', formatter: ({ value }) => format(Number(value)) },
         tooltip: { valueFormatter: (value) => format(Number(value)) },
         data: rows.map(({ ranking, runId }) => ({
           value: ranking[key],

@@ -46,7 +46,7 @@ export function describeInterval({ result }: RunRecord, key: string): string | u
 function table(name: string, title: string, headings: string[], rows: Row[], note?: string): ResultTable {
   const columns = headings.map((heading, at) => ({
     name: heading,
-    heading,
+    heading: heading || 'On the test rows',
     type: at === 0 ? ('text' as const) : ('number' as const),
   }));
   return { name, title, columns, rows, note };

@@ -5,7 +5,13 @@ import type { RunRecord } from '../../../common/run.ts';
 import { implicitResultSchema } from '../evaluate/results.ts';
 import { defineModel } from '../model-spec.ts';
 import { estimateRanking } from '../split/memory.ts';
-import { listParameters, mergeParameter, splitParameters, withSplitRules } from '../split/parameters.ts';
+import {
+  listParameters,
+  mergeParameter,
+  splitParameters,
+  USUAL_CUTOFFS,
+  withSplitRules,
+} from '../split/parameters.ts';
 
 const parameters = withSplitRules(
   z
@@ -52,6 +58,8 @@ export const outsideLists = defineModel({
   order: 990,
   parameters,
   result: implicitResultSchema.extend(readingSchema.shape),
+  // A file's lists may be no longer than k, and would look poor at a greater length.
+  defaultsFor: (_, { top = 10 }) => ({ cutoffs: USUAL_CUTOFFS.filter((k) => k < Number(top)) }),
   title: ({ lists, top }) => `Top ${top} from ${lists.split(/[\\/]/).at(-1)!}`,
   estimate: (question) => estimateRanking(question),
   model: { task: 'ranking', isOutside: true, remark: describePlaces, code: () => import('./run.ts') },
