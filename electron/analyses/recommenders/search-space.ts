@@ -32,7 +32,9 @@ export interface Entry<Parameters = Settings> {
   /** When time is short, a first try of so few rounds is still worth making. */
   leastRounds?: number;
   /** What the winner is trained again with, such as more rounds than a try is worth. */
-  final?: Partial<Parameters>;
+  final?(tried: Parameters): Partial<Parameters>;
   /** Roughly the seconds that one processor core takes. It orders the tries, and the clock corrects it. */
   work(parameters: Parameters): number;
+  /** A GPU does not shorten its work. */
+  isOnHost?: boolean;
 }

@@ -4,7 +4,7 @@ import type { Entrant } from './entrant.ts';
 import type { Exam } from './exam.ts';
 
 /** Seconds for each second of declared work, until tries have been timed. It counts as one second of work. */
-const USUAL_PACE = { cpu: 0.7, gpu: 0.05 };
+const USUAL_PACE = 0.7;
 /** The winner has more rows to learn from, and estimates err. */
 const RETRAINING = 1.3;
 /** The share of the budget by which what is under way may run over. */
@@ -16,7 +16,8 @@ export interface BudgetSetting {
   seconds: number;
   /** By `performance.now`. */
   began: number;
-  isOnCpu: boolean;
+  /** What it took to split the rows, which the winner's are again. */
+  splitSeconds: number;
   /** A winner loses much if it is not trained again with the validation rows. */
   needsRetraining: boolean;
   exam: Exam;
@@ -44,8 +45,8 @@ export class Budget {
 
   /** By the entrant's own tries, or else by everyone's. */
   secondsFor(entrant: Entrant, settings: Settings): number {
-    const { entrants, isOnCpu } = this.#setting;
-    const usual = { seconds: USUAL_PACE[isOnCpu ? 'cpu' : 'gpu'], work: 1 };
+    const { entrants } = this.#setting;
+    const usual = { seconds: USUAL_PACE, work: 1 };
     const timed = entrant.best ? [entrant.spent()] : [usual, ...entrants.map((one) => one.spent())];
     const total = (of: 'seconds' | 'work'): number => timed.reduce((sum, spent) => sum + spent[of], 0);
     return entrant.workOf(settings) * (total('seconds') / total('work')) || 0;
@@ -68,7 +69,10 @@ export class Budget {
   /** To retrain and test these as the winner. */
   finishingSeconds(parts: Entrant[]): number {
     const retrained = parts.filter((entrant) => this.#mustRetrain(entrant) || !entrant.best!.fit);
-    return retrained.reduce((sum, one) => sum + this.retrainingSeconds(one), this.testSeconds(parts));
+    return retrained.reduce(
+      (sum, one) => sum + this.retrainingSeconds(one),
+      this.#setting.splitSeconds + this.testSeconds(parts),
+    );
   }
 
   /** The longest that a try may take, and leave time to finish either the leader or itself. */

@@ -1,6 +1,6 @@
 // One model in a search: its tries so far, the best of them, and what the next would cost.
-import type { DatasetRecord } from '../../../common/dataset.ts';
 import { fieldsOf, valueText } from '../../../common/parameters/fields.ts';
+import type { Session } from '../../analysis.ts';
 import type { ModelSpec } from '../../spec.ts';
 import { parametersFor } from '../blend/part-parameters.ts';
 import type { Fit } from '../blend/parts.ts';
@@ -10,6 +10,9 @@ import { nextSettings } from './climb.ts';
 import type { Answers } from './exam.ts';
 import type { Marks } from './leaderboard.ts';
 import type { Status, Try } from './results.ts';
+
+/** In processor cores, for a modest card. */
+const GPU_SPEED = 20;
 
 export interface BestTry {
   tried: Try;
@@ -33,12 +36,14 @@ export class Entrant {
   /** Why it has no figure. */
   obstacle: string | undefined;
   readonly parametersOf: (settings: Settings) => Settings;
+  readonly #speed: number;
 
-  constructor(spec: ModelSpec, entry: Entry, dataset: DatasetRecord, holdOut: Settings) {
+  constructor(spec: ModelSpec, entry: Entry, { dataset, backend }: Session, holdOut: Settings) {
+    this.#speed = backend.name === 'cpu' || entry.isOnHost ? 1 : GPU_SPEED;
     this.name = entry.name ?? spec.label;
     this.spec = spec;
     this.entry = entry;
-    this.parametersOf = (settings) => parametersFor(spec, dataset, settings, holdOut);
+    this.parametersOf = (settings) => parametersFor(spec, dataset.record, settings, holdOut);
   }
 
   next(leastGain: number): Settings | undefined {
@@ -51,7 +56,7 @@ export class Entrant {
   /** Settings that its schema refuses fail at once. */
   workOf(settings: Settings): number {
     const { data } = this.spec.parameters.safeParse({ ...this.parametersOf({}), ...settings });
-    return data ? this.entry.work(data) : 0;
+    return data ? this.entry.work(data) / this.#speed : 0;
   }
 
   /** The least part of a try that is worth making. */
@@ -79,20 +84,20 @@ export class Entrant {
 
   /** What its best is trained with once the validation rows are put back. */
   finalSettings(): Settings {
-    const { settings, rounds, isCut } = this.best!.tried;
+    const { settings, rounds } = this.best!.tried;
     const { round } = this.spec.model;
     return {
       ...settings,
       ...(round && { [`${round}s`]: rounds }),
       ...('earlyStopping' in this.spec.parameters.shape && { earlyStopping: false }),
-      ...(!isCut && this.entry.final),
+      ...this.#final(),
     };
   }
 
   /** To train its best once, as it was tried, and again for the winner. */
   seconds(): { tried: number; final: number } {
-    const { settings, seconds, answerSeconds, isCut } = this.best!.tried;
-    const longer = this.workOf({ ...settings, ...(!isCut && this.entry.final) }) / this.workOf(settings) || 1;
+    const { settings, seconds, answerSeconds } = this.best!.tried;
+    const longer = this.workOf({ ...settings, ...this.#final() }) / this.workOf(settings) || 1;
     return { tried: seconds - answerSeconds, final: (seconds - answerSeconds) * longer };
   }
 
@@ -106,6 +111,11 @@ export class Entrant {
         return `${title} ${valueText(field, used[field.name], () => undefined).toLowerCase()}`;
       })
       .join(', ');
+  }
+
+  #final(): Settings {
+    const { settings, isCut } = this.best!.tried;
+    return (!isCut && this.entry.final?.(this.parametersOf(settings))) || {};
   }
 
   #mostRounds(settings: Settings): number {

@@ -100,7 +100,9 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
     split: rule,
     validationFraction,
   });
+  const splitAt = performance.now();
   const split = { ...splitOf(context, choice), test: undefined };
+  const splitSeconds = (performance.now() - splitAt) / 1000;
   const exam =
     split.validation &&
     (task === 'rating' ? ratingExam(split, testRows) : listExam(context, split, choice, testRows));
@@ -113,12 +115,12 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
   const shape = shapeOf(split, choice);
   const entrants = request
     .entriesFor(shape)
-    .map(([spec, entry]) => new Entrant(spec, entry, context.dataset.record, choice));
+    .map(([spec, entry]) => new Entrant(spec, entry, context, choice));
   if (entrants.length === 0) throw new InputError('None of these models suits this goal and this data.');
   const budget = new Budget({
     seconds: request.seconds,
     began,
-    isOnCpu: context.backend.name === 'cpu',
+    splitSeconds,
     needsRetraining: shape.isByTime || choice.validationFraction > NOTABLE_SHARE,
     exam,
     entrants,
@@ -133,7 +135,7 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
   if (earlier) await search.restore(earlier.saved, earlier.arrays);
 
   let winner: { candidate: Candidate; parts: Chosen[] } | undefined;
-  async function finish(stoppedAt?: number): Promise<object> {
+  async function finish(isStopped: boolean): Promise<object> {
     if (!winner) {
       const candidate = await search.conclude();
       winner = { candidate, parts: chosenOf(candidate, finishing, budget) };
@@ -141,16 +143,14 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
         if (!entrantsOf(candidate).includes(entrant)) entrant.best?.fit?.arrays.discard();
     }
     const { candidate, parts } = winner;
-    await retrainParts(finishing, parts, () =>
-      stoppedAt === undefined
-        ? budget.left + budget.grace - budget.testSeconds(entrantsOf(candidate))
-        : stoppedAt + SECONDS_AFTER_STOP - budget.spent,
-    );
+    const spare = (): number =>
+      Math.max(budget.left - budget.testSeconds(entrantsOf(candidate)), 0) + budget.grace;
+    await retrainParts(finishing, parts, isStopped ? () => SECONDS_AFTER_STOP : spare);
     const tested = await testBlend(finishing, parts);
     const isCutShort =
       entrants.some(({ status }) => status === 'unfinished') ||
       parts.some(({ trained }) => !trained!.isRetrained);
-    const end: SearchFacts['end'] = !isCutShort ? 'settled' : stoppedAt === undefined ? 'budget' : 'stopped';
+    const end: SearchFacts['end'] = !isCutShort ? 'settled' : isStopped ? 'stopped' : 'budget';
     if (isCutShort) search.save(context.arrays);
     return {
       ...tested,
@@ -166,12 +166,12 @@ export async function runSearch(context: RunContext, request: SearchRequest): Pr
 
   try {
     await search.run();
-    return await finish();
+    return await finish(false);
   } catch (error) {
     if (toFailure(error).code !== 'cancelled' || !search.leader()) throw error;
     context.cancel.clear();
     context.report({ stage: 'Keeping the best so far' });
-    return finish(budget.spent);
+    return finish(true);
   }
 }
 

@@ -32,6 +32,7 @@ const USEFUL_WEIGHT = 0.15;
 export interface Candidate {
   parts: { entrant: Entrant; weight: number }[];
   marks: Marks;
+  loss: number;
 }
 
 export interface SearchSetting {
@@ -78,17 +79,17 @@ export class Search {
     return this.#tries;
   }
 
-  /** The best figure among those that there is time to test, or else the quickest to test. A blend wins a near tie. */
+  /** The lowest loss among those that there is time to test, or else the quickest to test. A blend wins a near tie. */
   leader(): Candidate | undefined {
     const { exam, budget } = this.#setting;
     const singles = this.#ranked.map((entrant) => ({
       parts: [{ entrant, weight: 1 }],
       marks: entrant.best!.marks,
+      loss: entrant.best!.tried.loss!,
     }));
     const overrun = (one: Candidate): number => budget.testOverrun(entrantsOf(one));
-    const cost = ({ marks, parts }: Candidate): number =>
-      marks.figure.mean *
-      ((exam.metric === 'rmse' ? 1 : -1) - (parts.length > 1 ? HEDGE * exam.leastGain : 0));
+    const cost = ({ loss, parts }: Candidate): number =>
+      loss - (parts.length > 1 ? HEDGE * exam.leastGain * Math.abs(loss) : 0);
     return [...singles, ...(this.#blend ? [this.#blend] : [])].sort(
       (a, b) => overrun(a) - overrun(b) || cost(a) - cost(b),
     )[0];
@@ -288,7 +289,11 @@ export class Search {
     }
     this.#blend =
       parts.length > 1
-        ? { parts, marks: marksOf(exam, await exam.figuresOf(mixer.answersOf(weights))) }
+        ? {
+            parts,
+            loss: mixer.lossOf(weights),
+            marks: marksOf(exam, await exam.figuresOf(mixer.answersOf(weights))),
+          }
         : undefined;
     this.#workSinceBlend = undefined;
   }

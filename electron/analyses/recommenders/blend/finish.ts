@@ -37,9 +37,11 @@ export interface Finishing {
 export async function retrainParts(
   { context, task, choice }: Finishing,
   parts: Chosen[],
-  secondsLeft: () => number,
+  secondsAllowed: () => number,
 ): Promise<void> {
   const split = { ...splitOf(context, choice), test: undefined };
+  const due = performance.now() + 1000 * secondsAllowed();
+  const secondsLeft = (): number => (due - performance.now()) / 1000;
   for (const part of parts.toSorted((a, b) => a.seconds - b.seconds)) {
     const { name, spec, parameters, trained } = part;
     if (trained && (trained.isRetrained || part.seconds > secondsLeft())) continue;

@@ -103,7 +103,7 @@ export const bayesian = defineModel({
       {
         ladders: entries < AMPLE_RATINGS ? {} : { factors: [16, 32, 64] },
         leastRounds: 3,
-        final: entries < AMPLE_RATINGS ? { iterations: 100 } : {},
+        final: () => (entries < AMPLE_RATINGS ? { iterations: 100 } : {}),
         work: ({ iterations, draws, factors }) =>
           iterations * draws * factors * (2e-9 * entries + 2.5e-9 * factors * (users + items)),
       },

@@ -35,6 +35,9 @@ import {
   mergeParameter,
 } from '../../split/parameters.ts';
 
+/** With fewer, a longer training is soon done. */
+const AMPLE_ROWS = 1_000_000;
+
 const parameters = withSplitRules(
   z.strictObject({
     ...sizeParameters(64, TYPICAL_LAMBDA.ranking),
@@ -102,10 +105,11 @@ export const implicitAls = defineModel({
           alpha: { times: 2 },
           lambda: { times: 1.5 },
           ...recencySearch(data).ladders,
-          factors: [32, 64, 128, 256],
+          factors: [64, 128],
         },
         leastRounds: 3,
-        final: { iterations: 15 },
+        // With more rows to learn from it can use more factors, and λ removes any that it cannot.
+        final: ({ factors }) => (data.entries < AMPLE_ROWS ? { iterations: 15, factors: 2 * factors } : {}),
         work: (given) => alsWork(data, given, true),
       },
     ],

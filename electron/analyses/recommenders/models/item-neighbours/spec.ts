@@ -82,12 +82,17 @@ export const itemNeighbours = defineModel({
       const work = ({ window, neighbours: kept }: ModelParameters): number =>
         data.entries * (2e-9 * (window > 0 ? 10 * window : data.historyLength) + 2e-9 * kept) +
         5e-8 * data.items * kept;
-      const plain = { start, ladders: { neighbours, shrink: [0, 10, 30, 100, 300], ...ladders }, work };
+      const plain = {
+        start,
+        ladders: { neighbours, shrink: [0, 10, 30, 100, 300], ...ladders },
+        work,
+        isOnHost: true,
+      };
       const ordered = {
+        ...plain,
         name: 'Ordered neighbours',
         start: { ...start, window: 10, recency: 0.85, neighbours: 150 },
         ladders: { ...ladders, window: [3, 10, 30, 100], neighbours },
-        work,
       };
       return data.isByTime ? [plain, ordered] : [plain];
     },

@@ -64,6 +64,7 @@ export const repeat = defineModel({
         ? [
             {
               ladders: { halfLife: { times: 2 }, trendWeight: { times: 2 }, trendHalfLife: { times: 2 } },
+              isOnHost: true,
               work: () => 2e-7 * entries,
             },
           ]

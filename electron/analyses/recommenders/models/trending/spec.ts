@@ -45,7 +45,7 @@ export const trending = defineModel({
     unexplained: 'A score counts the item’s rows, the recent ones most, and so is the same for everyone.',
     remark: describeHalfLives,
     search: ({ isByTime, entries }) =>
-      isByTime ? [{ ladders: { halfLife: { times: 2 } }, work: () => 2e-8 * entries }] : [],
+      isByTime ? [{ ladders: { halfLife: { times: 2 } }, isOnHost: true, work: () => 2e-8 * entries }] : [],
     code: () => import('./run.ts'),
   },
 });
