@@ -1,13 +1,13 @@
 // Runs the steps of core/layout on the thread pool.
 #include "core/layout/settle.h"
 
-#include "cpu/context.h"
+#include "cpu/simd/layout_forces.h"
+#include "cpu/simd_ranges.h"
 
 namespace weft {
 namespace {
 
 struct LayoutOnThreads {
-  static constexpr int kLanes = layout::kLeafSize;
   cpu::Context& context;
 
   template <class Step>
@@ -15,6 +15,12 @@ struct LayoutOnThreads {
     context.pool().for_ranges(count, grain, [&](int64_t begin, int64_t end, int) {
       for (int64_t at = begin; at < end; ++at) step(at);
     });
+  }
+
+  void push(const layout::Push& step) const {
+    cpu::for_simd_ranges(
+        context, divide_up(step.tree.vertices, layout::kLeafSize), 32,
+        [&](auto isa, int64_t begin, int64_t end, int) { cpu::push_leaves<isa()>(step, begin, end); });
   }
 
   // Few keys move far between two sorts, so the merges have little to do.

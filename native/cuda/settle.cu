@@ -9,13 +9,14 @@ namespace cuda {
 namespace {
 
 struct LayoutOnCard {
-  static constexpr int kLanes = 1;
   Context& context;
 
   template <class Step>
   void each(int64_t count, int64_t /*grain*/, const Step& step) const {
     OnCard{context}.each(count, step);
   }
+
+  void push(const layout::Push& step) const { OnCard{context}.each(step.tree.vertices, step); }
 
   void sort(const Array<uint64_t>& keys) const {
     const Array<uint64_t> sorted = context.allocate<uint64_t>(keys.size());

@@ -108,7 +108,7 @@ export function colourAmounts(values: Float64Array, format: Format): Colouring {
 
 /** The radius in pixels at which so many discs leave room between them. */
 export function plainRadius(count: number): number {
-  return Math.max(0.55, Math.min(7, 0.19 * Math.sqrt((USUAL_SIZE.width * USUAL_SIZE.height) / count)));
+  return Math.max(0.25, Math.min(7, 0.19 * Math.sqrt((USUAL_SIZE.width * USUAL_SIZE.height) / count)));
 }
 
 /** A disc's area follows its value, from the least that is shown to the greatest. */
@@ -119,7 +119,10 @@ export function radiiOf(values: Float64Array, format: Format): { radii: Float32A
   const plain = plainRadius(values.length);
   const radii = new Float32Array(values.length);
   if (!(least < most)) return { radii: radii.fill(plain) };
-  const [smallest, largest] = [Math.max(0.5, 0.6 * plain), Math.min(15, 4.5 + 2.8 * plain)];
+  const [smallest, largest] = [
+    Math.max(Math.min(0.5, 0.8 * plain), 0.6 * plain),
+    Math.min(15, 5.5 + 2.6 * plain),
+  ];
   values.forEach((value, at) => {
     const share = Number.isFinite(value) ? (value - least) / (most - least) : 0;
     radii[at] = Math.sqrt(smallest ** 2 + (largest ** 2 - smallest ** 2) * share);

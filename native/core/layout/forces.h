@@ -142,9 +142,6 @@ struct JoinCells {
   WEFT_SHARED void operator()(int64_t at) const { cells[first + at] = join<4>(cells + 4 * (first + at) + 1); }
 };
 
-// `Lanes` neighbours on the curve walk the tree together: a leaf of them for the CPU's vectors, or one on a
-// GPU.
-template <int Lanes>
 struct Push {
   Tree tree;
   float repulsion;
@@ -152,13 +149,22 @@ struct Push {
   float members;
   Force* forces;
 
-  WEFT_SHARED void operator()(int64_t group) const {
-    const Body* own = tree.bodies + group * Lanes;
+  struct Alone {
+    static constexpr int kLanes = 1;
+  };
+  WEFT_SHARED void operator()(int64_t rank) const { walk<Alone>(rank); }
+
+  // A group of neighbours on the curve walks the tree together, each in a lane of the CPU's vectors.
+  template <class Group>
+  WEFT_SHARED void walk(int64_t group) const {
+    constexpr int kLanes = Group::kLanes;
+    const Body* own = tree.bodies + group * kLanes;
     // The square of the distance that a vertex wants for itself.
     const float room = kRoom * tree.cells[0].spread / static_cast<float>(tree.vertices);
     const float softening = 0.25f * room + 1e-12f, pressure = kPressure * room * sqrtf(room / members);
-    float x[Lanes], y[Lanes], charge[Lanes], girth[Lanes], sum_x[Lanes]{}, sum_y[Lanes]{}, stiffness[Lanes]{};
-    for (int lane = 0; lane < Lanes; ++lane) {
+    float x[kLanes], y[kLanes], charge[kLanes], girth[kLanes], sum_x[kLanes]{}, sum_y[kLanes]{},
+        stiffness[kLanes]{};
+    for (int lane = 0; lane < kLanes; ++lane) {
       x[lane] = own[lane].x;
       y[lane] = own[lane].y;
       girth[lane] = own[lane].girth;
@@ -166,7 +172,7 @@ struct Push {
     }
     const auto add = [&](float from_x, float from_y, float mass, float presses) {
       WEFT_KEEP_LOOP
-      for (int lane = 0; lane < Lanes; ++lane) {
+      for (int lane = 0; lane < kLanes; ++lane) {
         const float dx = x[lane] - from_x, dy = y[lane] - from_y;
         const float inverse = 1 / (dx * dx + dy * dy + softening);
         const float strength = (charge[lane] * mass + presses * girth[lane] * inverse) * inverse;
@@ -180,7 +186,7 @@ struct Push {
       const float least = cell.reach * cell.reach / (kOpening * kOpening) + room;
       int near = 0;
       WEFT_KEEP_LOOP
-      for (int lane = 0; lane < Lanes; ++lane)
+      for (int lane = 0; lane < kLanes; ++lane)
         near |= (x[lane] - cell.x) * (x[lane] - cell.x) + (y[lane] - cell.y) * (y[lane] - cell.y) < least;
       if (!near || cell.mass == 0) {
         add(cell.x, cell.y, cell.mass, 0);
@@ -197,10 +203,11 @@ struct Push {
       while (at > 0 && at % 4 == 0) at = at / 4 - 1;
       if (at == 0) break;
     }
-    for (int lane = 0; lane < Lanes && group * Lanes + lane < tree.vertices; ++lane) {
+    for (int lane = 0; lane < kLanes && group * kLanes + lane < tree.vertices; ++lane) {
       // A vertex has met itself, which moved nothing and must not slow it.
       const float itself = (charge[lane] + pressure / softening) * own[lane].mass / softening;
-      forces[tree.vertex(group * Lanes + lane)] = {sum_x[lane], sum_y[lane], fabsf(stiffness[lane] - itself)};
+      forces[tree.vertex(group * kLanes + lane)] = {sum_x[lane], sum_y[lane],
+                                                    fabsf(stiffness[lane] - itself)};
     }
   }
 };

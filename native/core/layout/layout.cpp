@@ -120,7 +120,7 @@ class Layout {
       work_done_ += work_in(component);
       return;
     }
-    if (!alone_[thread]) alone_[thread] = std::make_unique<cpu::Context>(1, cpu::Isa::baseline);
+    if (!alone_[thread]) alone_[thread] = std::make_unique<cpu::Context>(1, cpu::widest_isa());
     ThreadPool& pool = is_large ? pool_ : alone_[thread]->pool();
     std::vector<Level> levels{components_.level(pool, component)};
     Array<Point> points = carried_over(levels[0].graph, members);

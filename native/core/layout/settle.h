@@ -1,4 +1,4 @@
-// The order of the steps, for both devices. A `Runner` has `context`, `kLanes`, `sort(keys)`, and
+// The order of the steps, for both devices. A `Runner` has `context`, `push(step)`, `sort(keys)`, and
 // `each(count, grain, step)`, where `grain` indices are worth handing to a thread.
 #pragma once
 
@@ -56,8 +56,7 @@ void settle_with(const Runner& runner, const Settling& task) {
       runner.sort(order);
     }
     build_tree();
-    runner.each(divide_up(vertices, Runner::kLanes), 32,
-                Push<Runner::kLanes>{tree, task.repulsion, task.members, pushes.data()});
+    runner.push(Push{tree, task.repulsion, task.members, pushes.data()});
     runner.each(owners.size(), 1024, Pull{graph.view(), pieces, points.data(), tree.cells});
     const float heat =
         std::min(1.f, 3.f * static_cast<float>(task.steps - step) / static_cast<float>(task.steps));
