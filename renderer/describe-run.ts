@@ -1,5 +1,11 @@
 import type { Descriptor } from '../electron/common/parameters/descriptor.ts';
-import { fieldsOf, fieldsThatApply, valueText, type Field } from '../electron/common/parameters/fields.ts';
+import {
+  fieldsOf,
+  fieldsThatApply,
+  shortTitle,
+  valueText,
+  type Field,
+} from '../electron/common/parameters/fields.ts';
 import { parametersOf } from '../electron/analyses/experiments/comparison.ts';
 import type { RunRecord } from '../electron/common/run.ts';
 import { specOf } from '../electron/analyses/specs.ts';
@@ -61,10 +67,12 @@ export function describeRun(descriptor: Descriptor, fields: Field[], run: RunRec
 
 /** "factors 32, λ 0.1", for a narrow place: a title gives way to its symbol, if it has one. */
 export function briefly(descriptor: Descriptor, fields: Field[], run: RunRecord): string {
-  const short = fields.map((field) => ({
-    ...field,
-    title: /\((.)\)$/u.exec(field.title)?.[1] ?? field.title.toLowerCase(),
-  }));
+  const short = fields
+    .filter(({ name, refersTo }) => refersTo !== 'run' || run.parameters[name] !== undefined)
+    .map((field) => ({
+      ...field,
+      title: shortTitle(field),
+    }));
   return describeRun(descriptor, short, run)
     .map((text) => text.replace(': –', ' by default').replace(': ', ' '))
     .join(', ');

@@ -31,7 +31,7 @@ export interface Entry<Parameters = Settings> {
   ladders?: { [Name in keyof Parameters]?: Ladder<Parameters[Name]> };
   /** When time is short, a first try of so few rounds is still worth making. */
   leastRounds?: number;
-  /** What the winner is trained again with, such as more rounds than a try is worth. */
+  /** What the winner is trained again with if there is time, such as more rounds than a try is worth. */
   final?(tried: Parameters): Partial<Parameters>;
   /** Roughly the seconds that one processor core takes. It orders the tries, and the clock corrects it. */
   work(parameters: Parameters): number;

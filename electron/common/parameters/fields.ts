@@ -48,6 +48,11 @@ export function defaultsOf(fields: Field[]): Record<string, unknown> {
   return Object.fromEntries(fields.map((field) => [field.name, field.default]));
 }
 
+/** For a narrow place: its symbol, if it has one. */
+export function shortTitle({ title }: Field): string {
+  return /\((.)\)$/u.exec(title)?.[1] ?? title.toLowerCase();
+}
+
 /** A value in the form's words. `nameOf` gives the name of a dataset or a run that is still there. */
 export function valueText(
   { refersTo, choices }: Field,
@@ -56,7 +61,10 @@ export function valueText(
 ): string {
   if (value === undefined) return '–';
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  const text = [value].flat().map(String).join(', ');
+  const text = [value]
+    .flat()
+    .map((one) => (typeof one === 'object' ? JSON.stringify(one) : String(one)))
+    .join(', ');
   if (refersTo === 'dataset' || refersTo === 'run') return nameOf(text) ?? `A deleted ${refersTo}`;
   return choices?.[text] ?? text;
 }

@@ -45,7 +45,7 @@ watchEffect(() => {
         type="radio"
         :name="group"
         :checked="values.goal === goal"
-        @change="values = { ...values, goal, models: undefined }"
+        @change="values = { ...values, goal, models: undefined, merge: undefined, goOnFrom: undefined }"
       />
       <span class="grow">
         <strong>{{ title }}</strong>

@@ -4,7 +4,7 @@ import { NCheckbox } from 'naive-ui';
 import { computed } from 'vue';
 import { goalTasks, type Goal } from '../../../electron/analyses/recommenders/best/spec.ts';
 import type { Ingredient } from '../../../electron/analyses/recommenders/blend/recipe.ts';
-import { modelSpecs } from '../../../electron/analyses/recommenders/recommenders.ts';
+import { modelSpecs, taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { asSentence } from '../../../electron/common/format.ts';
 
 type Given = string | Ingredient;
@@ -14,7 +14,7 @@ const given = defineModel<Given[] | undefined>();
 
 const nameOf = (one: Given): string => (typeof one === 'string' ? one : one.model);
 const groups = computed(() =>
-  Object.entries({ ranking: 'Models that make lists', rating: 'Models that predict ratings' })
+  Object.entries({ ranking: 'For lists', rating: 'For ratings' })
     .filter(([task]) => !parameters.goal || task === goalTasks[parameters.goal])
     .map(([task, title]) => ({
       title,
@@ -23,7 +23,9 @@ const groups = computed(() =>
 );
 
 function set(name: string, isChosen: boolean): void {
-  const others = (given.value ?? []).filter((one) => nameOf(one) !== name);
+  const suits = (other: string): boolean =>
+    other !== name && taskOf({ analysis: other }) === taskOf({ analysis: name });
+  const others = (given.value ?? []).filter((one) => suits(nameOf(one)));
   const chosen = isChosen ? [...others, name] : others;
   given.value = chosen.length === 0 && parameters.goal ? undefined : chosen;
 }
@@ -48,6 +50,6 @@ function set(name: string, isChosen: boolean): void {
 
 <style scoped>
 .title {
-  flex-basis: 100%;
+  width: 80px;
 }
 </style>

@@ -146,11 +146,31 @@ describe('the search for the best', () => {
     expect(result.parts.every(({ isRetrained }) => isRetrained)).toBe(true);
   });
 
+  it('gives its winner the validation rows before it gives it more rounds', async () => {
+    let now = 0;
+    vi.spyOn(performance, 'now').mockImplementation(() => now);
+    const roundsWithin = async (budget) => {
+      const { parts } = (
+        await sandbox.run(
+          training,
+          'best',
+          { goal: 'ratings', models: ['bayesian'], budget },
+          { report: () => (now += 100) },
+        )
+      ).result;
+      return [parts[0].isRetrained, parts[0].parameters.iterations];
+    };
+    expect(await roundsWithin('1h')).toEqual([true, 100]);
+    const whole = now / 1000;
+    expect(await roundsWithin(`${0.85 * whole}s`)).toEqual([true, 30]);
+    expect(await roundsWithin(`${0.2 * whole}s`)).toEqual([true, expect.toSatisfy((rounds) => rounds < 30)]);
+  });
+
   it('passes over a model that cannot be trained, and says why', async () => {
-    const returns = sandbox.addRatings(past.map((row, at) => (at === 3 ? row.with(2, -90) : row)));
-    const { result } = await sandbox.run(returns, 'best', { models: ['implicit-als', 'popular'] });
+    const timeless = sandbox.addRatings(past.map((row) => row.slice(0, 3)));
+    const { result } = await sandbox.run(timeless, 'blend', { models: ['trending', 'popular'] });
     expect(result.passedOver).toEqual([
-      { name: 'Implicit ALS', reason: expect.stringContaining('0 or more') },
+      { name: 'Trending', reason: expect.stringContaining('needs a time column') },
     ]);
   });
 

@@ -53,7 +53,7 @@ export class Budget {
   }
 
   retrainingSeconds(entrant: Entrant): number {
-    return RETRAINING * entrant.seconds().final;
+    return RETRAINING * entrant.seconds;
   }
 
   testSeconds(parts: Entrant[]): number {

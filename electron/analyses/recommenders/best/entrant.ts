@@ -1,5 +1,5 @@
 // One model in a search: its tries so far, the best of them, and what the next would cost.
-import { fieldsOf, valueText } from '../../../common/parameters/fields.ts';
+import { fieldsOf, shortTitle, valueText } from '../../../common/parameters/fields.ts';
 import type { Session } from '../../analysis.ts';
 import type { ModelSpec } from '../../spec.ts';
 import { parametersFor } from '../blend/part-parameters.ts';
@@ -82,23 +82,25 @@ export class Entrant {
     return (left + 1) * this.workOf(this.best?.tried.settings ?? start);
   }
 
-  /** What its best is trained with once the validation rows are put back. */
-  finalSettings(): Settings {
-    const { settings, rounds } = this.best!.tried;
-    const { round } = this.spec.model;
-    return {
-      ...settings,
-      ...(round && { [`${round}s`]: rounds }),
-      ...('earlyStopping' in this.spec.parameters.shape && { earlyStopping: false }),
-      ...this.#final(),
-    };
+  /** To train its best once. */
+  get seconds(): number {
+    return this.best!.tried.seconds - this.best!.tried.answerSeconds;
   }
 
-  /** To train its best once, as it was tried, and again for the winner. */
-  seconds(): { tried: number; final: number } {
-    const { settings, seconds, answerSeconds } = this.best!.tried;
-    const longer = this.workOf({ ...settings, ...this.#final() }) / this.workOf(settings) || 1;
-    return { tried: seconds - answerSeconds, final: (seconds - answerSeconds) * longer };
+  /** What its best is trained with once the validation rows are put back, and how many times its try's work that is. */
+  retraining(isBettered: boolean): { settings: Settings; times: number } {
+    const { settings, rounds, isCut } = this.best!.tried;
+    const { round } = this.spec.model;
+    const final = isBettered && !isCut ? this.entry.final?.(this.parametersOf(settings)) : {};
+    return {
+      settings: {
+        ...settings,
+        ...(round && { [`${round}s`]: rounds }),
+        ...('earlyStopping' in this.spec.parameters.shape && { earlyStopping: false }),
+        ...final,
+      },
+      times: this.workOf({ ...settings, ...final }) / this.workOf(settings) || 1,
+    };
   }
 
   /** Where its best stands on each ladder, in the form's words. */
@@ -106,16 +108,8 @@ export class Entrant {
     const { used } = this.best!.tried;
     return fieldsOf(this.spec)
       .filter(({ name }) => used[name] !== undefined)
-      .map((field) => {
-        const title = /\((.)\)$/.exec(field.title)?.[1] ?? field.title.toLowerCase();
-        return `${title} ${valueText(field, used[field.name], () => undefined).toLowerCase()}`;
-      })
+      .map((field) => `${shortTitle(field)} ${valueText(field, used[field.name], () => undefined)}`)
       .join(', ');
-  }
-
-  #final(): Settings {
-    const { settings, isCut } = this.best!.tried;
-    return (!isCut && this.entry.final?.(this.parametersOf(settings))) || {};
   }
 
   #mostRounds(settings: Settings): number {

@@ -5,7 +5,7 @@
 import { InputError, toFailure } from '../../../common/errors.ts';
 import type { ArrayStore, RunContext } from '../../analysis.ts';
 import type { ModelSpec } from '../../spec.ts';
-import { retrainParts, testBlend, type Chosen, type Finishing } from '../blend/finish.ts';
+import { retrainParts, testBlend, type Chosen, type Course, type Finishing } from '../blend/finish.ts';
 import { holdOutOf, parametersFor } from '../blend/part-parameters.ts';
 import { modelNamed } from '../blend/parts.ts';
 import type { Ingredient } from '../blend/recipe.ts';
@@ -78,12 +78,17 @@ function earlierWork(
 function chosenOf({ parts }: Candidate, { context, choice }: Finishing, budget: Budget): Chosen[] {
   return parts.map(({ entrant, weight }) => {
     const { name, spec, best } = entrant;
+    const [plain, better] = [false, true].map((isBettered): Course => {
+      const { settings, times } = entrant.retraining(isBettered);
+      const parameters = parametersFor(spec, context.dataset.record, settings, choice);
+      return { parameters, seconds: times * budget.retrainingSeconds(entrant) };
+    }) as [Course, Course];
     return {
       name,
       spec,
       weight,
-      parameters: parametersFor(spec, context.dataset.record, entrant.finalSettings(), choice),
-      seconds: budget.retrainingSeconds(entrant),
+      plain,
+      better,
       trained: best!.fit && { fit: best!.fit, scale: best!.tried.scale!, isRetrained: false },
     };
   });
@@ -201,7 +206,7 @@ export async function runBlend(
     .map(({ name, spec, weight, parameters: own }): Chosen => {
       const settings = { ...own, ...('earlyStopping' in spec.parameters.shape && { earlyStopping: false }) };
       const whole = parametersFor(spec, context.dataset.record, settings, finishing.choice);
-      return { name, spec, weight: weight! / total, parameters: whole, seconds: 0 };
+      return { name, spec, weight: weight! / total, plain: { parameters: whole, seconds: 0 } };
     })
     .sort((a, b) => b.weight - a.weight);
   await retrainParts(finishing, parts, () => Infinity);

@@ -306,7 +306,7 @@ export class Search {
       name: entrant.name,
       detail: entrant.detail(),
       marks: entrant.best!.marks,
-      seconds: entrant.seconds().tried,
+      seconds: entrant.seconds,
       tries: entrant.tries.length,
       status: entrant.status,
     }));
@@ -316,7 +316,7 @@ export class Search {
         name: BLEND,
         detail: describeMix(parts.map(({ entrant, weight }) => ({ name: entrant.name, weight }))),
         marks,
-        seconds: parts.reduce((sum, { entrant }) => sum + entrant.seconds().tried, 0),
+        seconds: parts.reduce((sum, { entrant }) => sum + entrant.seconds, 0),
         tries: 0,
         status: this.#setting.entrants.some(({ status }) => status === 'tuning') ? 'tuning' : 'settled',
       });

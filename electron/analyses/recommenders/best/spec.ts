@@ -50,7 +50,7 @@ const parameters = z.strictObject({
   }),
   models: parameter(z.array(z.string()).min(1).optional(), {
     title: 'Models',
-    help: 'Tries only these, by name. By default it tries all that suit the goal.',
+    help: 'Tries only these. By default it tries all that suit the goal.',
     advanced: true,
   }),
   goOnFrom: parameter(recordIdSchema.optional(), {

@@ -15,14 +15,22 @@ import { loadBlend, OutOfTime, PartArrays, trainPart, type Fit } from './parts.t
 import { UNSCALED, type Part, type Scale } from './recipe.ts';
 import { measureScale } from './scale.ts';
 
+/** Estimates err, and a training that is given up leaves nothing. */
+const MARGIN = 1.5;
+
+export interface Course {
+  parameters: Settings;
+  /** About how long it takes. */
+  seconds: number;
+}
+
 export interface Chosen {
   name: string;
   spec: ModelSpec;
   weight: number;
-  /** For all the training rows. */
-  parameters: Settings;
-  /** About how long that takes. */
-  seconds: number;
+  /** How it is trained on all the training rows, and a better way for when there is time to spare. */
+  plain: Course;
+  better?: Course;
   trained?: { fit: Fit; scale: Scale; isRetrained: boolean };
 }
 
@@ -42,9 +50,15 @@ export async function retrainParts(
   const split = { ...splitOf(context, choice), test: undefined };
   const due = performance.now() + 1000 * secondsAllowed();
   const secondsLeft = (): number => (due - performance.now()) / 1000;
-  for (const part of parts.toSorted((a, b) => a.seconds - b.seconds)) {
-    const { name, spec, parameters, trained } = part;
-    if (trained && (trained.isRetrained || part.seconds > secondsLeft())) continue;
+  const waiting = parts
+    .filter(({ trained }) => !trained?.isRetrained)
+    .sort((a, b) => a.plain.seconds - b.plain.seconds);
+  for (const [place, part] of waiting.entries()) {
+    const { name, spec, plain, better, trained } = part;
+    if (trained && plain.seconds > secondsLeft()) continue;
+    const later = waiting.slice(place + 1).filter((other) => other.plain.seconds < secondsLeft());
+    const spare = later.reduce((left, other) => left - other.plain.seconds, secondsLeft());
+    const { parameters } = better && MARGIN * better.seconds <= spare ? better : plain;
     try {
       const saved = await trainPart(context, split, {
         spec,

@@ -71,6 +71,7 @@ function traitsOf(task: RecommenderTask, parts: Partial<ModelTraits>[]): ModelTr
         ? 'None of this blend’s models gives reasons.'
         : undefined,
     remainder: only ? only.remainder : leavesSome ? 'The rest of the blend' : undefined,
+    base: parts.find(({ base }) => base)?.base,
     hasSimilar: parts.some(({ hasSimilar }) => hasSimilar),
     hasVectors: parts.some(({ hasVectors }) => hasVectors),
   };
@@ -165,7 +166,7 @@ const parameters = z.strictObject({
     z.array(ingredientSchema).min(1).max(MOST_PARTS).default(['implicit-als', 'item-neighbours']),
     {
       title: 'Models',
-      help: 'The models to blend, by name. An entry may also be {"model", "parameters", "weight"}; with every weight given, nothing is validated.',
+      help: 'The models to blend. They must all make lists, or all predict ratings.',
     },
   ),
   ...listParameters,
