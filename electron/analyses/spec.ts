@@ -83,6 +83,8 @@ export interface AnalysisSpec<
   charts(run: FinishedRun<P, R>): (ResultChart | undefined)[];
   /** Drawn from the history, while the run goes on or after it was stopped. */
   liveCharts?(run: RunRecord): ChartSpec[];
+  /** What the history is worth if the run stops now, such as "the estimate", and its value in words. */
+  keptIfStopped?(run: RunRecord): { name: string; value: string } | undefined;
   warnings(run: FinishedRun<P, R>): string[];
   /** A change of parameters that the result calls for. The window offers it as a button. */
   nextRun?(run: FinishedRun<P, R>): { label: string; parameters: Partial<z.output<P>> } | undefined;

@@ -1,3 +1,4 @@
+import { formatEstimate } from '../common/count-estimate.ts';
 import { formatCount, formatSeconds } from '../common/format.ts';
 import type { Progress } from '../common/progress.ts';
 import { printable } from './terminal.ts';
@@ -9,13 +10,13 @@ const CLEAR_LINE = '\r\x1b[2K';
 export class ProgressBar {
   #drawn = false;
 
-  show({ stage, fraction, count }: Progress, secondsLeft?: number): void {
+  show({ stage, fraction, count, estimate }: Progress, secondsLeft?: number): void {
     if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
     const filled = Math.round(Math.min(1, Math.max(0, fraction ?? 0)) * BAR_WIDTH);
     const parts = [
       fraction !== undefined && `${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ${Math.floor(fraction * 100)}%`,
       printable(stage),
-      count !== undefined && `${formatCount(count)} found`,
+      estimate ? formatEstimate(estimate) : count !== undefined && `${formatCount(count)} found`,
       secondsLeft !== undefined && `${formatSeconds(Math.ceil(secondsLeft))} left`,
     ];
     // A line that wraps cannot be cleared.

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { searchOf } from '../analyses/recommenders/best/results.ts';
 import { canGoOn } from '../analyses/recommenders/best/suggestion.ts';
+import { specOf } from '../analyses/specs.ts';
 import type { BackendChoice, BackendName } from '../common/backend/device.ts';
 import { CancelFlag } from '../common/cancel-flag.ts';
 import type { DatasetRecord } from '../common/dataset.ts';
@@ -164,7 +165,9 @@ export class CliSession {
       }
       await this.api.runs.interrupt();
       const resumable = run.failure?.code !== 'input' && (await this.api.runs.hasCheckpoint(run));
-      if (this.#target && (resumable || finished.length > 0)) {
+      const kept = specOf(run)?.keptIfStopped?.(run);
+      if (kept) this.notice(`When it stopped, ${kept.name} was ${kept.value}.`);
+      if (this.#target && (resumable || kept || finished.length > 0)) {
         await this.save();
         const command = resumeCommand(this.#target, ...(run.failure ? ['--run', run.name] : []));
         this.notice(`The work so far is saved. To go on: ${command}`);

@@ -1,3 +1,4 @@
+import type { CountEstimate } from './count-estimate.ts';
 import { CancelFlag } from './cancel-flag.ts';
 
 export interface Progress {
@@ -7,6 +8,8 @@ export interface Progress {
   fraction?: number;
   /** Matches found so far, in decimal. */
   count?: string;
+  /** Of what the count will come to. */
+  estimate?: CountEstimate;
   /** A layout as it stands: x and y of some vertices, and the two ends of some edges among them. */
   sketch?: { positions: Float32Array; ends: Int32Array };
 }

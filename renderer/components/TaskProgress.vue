@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
+import { formatEstimate } from '../../electron/common/count-estimate.ts';
 import { formatCount, formatSeconds } from '../../electron/common/format.ts';
 import type { Progress } from '../../electron/common/progress.ts';
 import ProgressBar from './ProgressBar.vue';
@@ -22,6 +23,7 @@ const figures = computed(() => {
   const { progress, secondsSpent = 0, secondsLeft } = props;
   const parts = [
     progress?.count && `${formatCount(progress.count)} found`,
+    progress?.estimate && `${formatEstimate(progress.estimate)} in all`,
     secondsSpent >= 1 && `${wholeSeconds(secondsSpent)} so far`,
     secondsLeft !== undefined && `about ${wholeSeconds(secondsLeft)} left`,
   ];

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { NAlert, NButton } from 'naive-ui';
 import { computed, onUnmounted, ref } from 'vue';
+import { specOf } from '../../electron/analyses/specs.ts';
 import type { ErrorCode } from '../../electron/common/errors.ts';
 import { asSentence } from '../../electron/common/format.ts';
 import type { RunRecord } from '../../electron/common/run.ts';
@@ -25,9 +26,12 @@ const clock = setInterval(() => (now.value = Date.now()), 500);
 onUnmounted(() => clearInterval(clock));
 
 const live = computed(() => (runs.live?.runId === run.id ? runs.live : undefined));
-const keepsBest = computed(
-  () => live.value && run.history.length > 0 && screensOf(run.analysis).stopsWithResult,
-);
+const kept = computed(() => {
+  if (!live.value || run.history.length === 0) return undefined;
+  return screensOf(run.analysis).stopsWithResult
+    ? 'the best so far'
+    : specOf(run)?.keptIfStopped?.(run)?.name;
+});
 /** A log follows the message, after a blank line. */
 const failure = computed(() => {
   const [message = '', ...log] = run.failure?.message.split('\n\n') ?? [];
@@ -55,7 +59,7 @@ const others = computed(() => {
       "
       :seconds-spent="live && Math.floor((now - live.startedAt) / 1000)"
       :seconds-left="live?.secondsLeft"
-      :cancel-label="keepsBest ? 'Stop, and keep the best so far' : undefined"
+      :cancel-label="kept && `Stop, and keep ${kept}`"
       @cancel="runs.cancel([run.id])"
     />
   </div>

@@ -44,7 +44,7 @@ export function countMetric(
   return {
     key,
     title,
-    of: ({ result }) => (result ? String(count(result)) : undefined),
+    of: ({ result }) => (result ? (count(result) as object | undefined)?.toString() : undefined),
     format: formatCount,
   };
 }

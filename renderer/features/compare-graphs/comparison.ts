@@ -92,7 +92,7 @@ export function needsOf(question: Question, graph: Graph, runs: RunRecord[]): Ne
       ...(hasEdgeLabels(pattern) && { edgeLabel }),
     };
     const meaning = meaningOf(parameters, graph);
-    return need(parameters, (run) => meaningOfRun(run, graph) === meaning);
+    return need(parameters, (run) => !run.parameters.approximate && meaningOfRun(run, graph) === meaning);
   });
 }
 

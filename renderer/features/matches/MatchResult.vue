@@ -5,6 +5,7 @@ import { computed } from 'vue';
 import type { ResultOf } from '../../../electron/common/parameters/descriptor.ts';
 import type { match } from '../../../electron/analyses/mining/match/spec.ts';
 import { chanceFigures } from '../../../electron/analyses/mining/chance.ts';
+import { countFigures } from '../../../electron/analyses/mining/match/figures.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
@@ -22,15 +23,9 @@ const query = queryOf(run);
 const result = computed(() => run.result as ResultOf<typeof match> | null);
 const soFar = computed(() => (runs.live?.runId === run.id ? runs.live.progress?.count : undefined));
 const figures = computed(() => {
-  if (!result.value)
-    return isActive(run)
-      ? [{ label: 'Subgraphs so far', value: soFar.value ? formatCount(soFar.value) : '–' }]
-      : [];
-  return [
-    { label: 'Subgraphs', value: formatCount(result.value.subgraphs) },
-    { label: 'Embeddings', value: formatCount(result.value.embeddings) },
-    ...chanceFigures(result.value).reverse(),
-  ];
+  const found = [...countFigures(run), ...chanceFigures(result.value ?? {}).reverse()];
+  if (found.length > 0 || !isActive(run)) return found;
+  return [{ label: 'Subgraphs so far', value: soFar.value ? formatCount(soFar.value) : '–' }];
 });
 </script>
 

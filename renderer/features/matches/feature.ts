@@ -15,7 +15,7 @@ export default defineFeature({
       order: 10,
       when: (run) =>
         run.analysis === 'match' &&
-        !!run.result &&
+        !!run.result?.subgraphs &&
         run.result.subgraphs !== '0' &&
         !!queryOf(run) &&
         !useProject().dataset(run.datasetId)?.location,

@@ -80,6 +80,13 @@ const attributeChoices = (
   }))
   .filter(({ options }) => options.length > 0);
 
+const precisions = computed(() =>
+  [...new Set([0, 0.005, 0.02, 0.05, values.value.approximate ?? 0])].map((value) => ({
+    value,
+    label: value ? `Estimate within ${Number((100 * value).toPrecision(3))}%` : 'Exactly',
+  })),
+);
+
 const text = computed(() => editor.sketch.text);
 const reading = computed(() => readPattern(text.value));
 const error = computed(() => (reading.value instanceof PatternError ? reading.value : undefined));
@@ -154,6 +161,15 @@ const canvas = useTemplateRef('canvas');
           whole
           clearable
           @update:value="set({ randomGraphs: $event ?? undefined })"
+        />
+        <span>Count</span>
+        <SelectBox
+          :value="values.approximate ?? 0"
+          :options="precisions"
+          :title="fields.approximate!.help"
+          label="Count"
+          size="small"
+          @update:value="set({ approximate: $event || undefined })"
         />
         <template v-for="{ name, owner, options } in attributeChoices" :key="name">
           <span :title="fields[name]!.help">{{ fields[name]!.title }}</span>

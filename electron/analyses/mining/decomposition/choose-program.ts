@@ -40,6 +40,7 @@ class Chooser {
   /** As many vertices of that degree as have the graph's edges. */
   readonly #roots: number;
   readonly #longestList: number;
+  readonly #twins = new Map<number, boolean>();
 
   constructor(problem: Problem) {
     const { constraints, facts } = problem;
@@ -94,6 +95,21 @@ class Chooser {
     let part = set & -set;
     for (let last = 0; last !== part; part |= this.#around(part) & set) last = part;
     return [part, ...this.#parts(set & ~part)];
+  }
+
+  /** Whether a symmetry swaps two parts and moves nothing else, so that one computation serves both. */
+  #areTwins(first: number, second: number): boolean {
+    const both = first | second;
+    if (!this.#twins.has(both)) {
+      const isAlike = (this.#around(first) & ~first) === (this.#around(second) & ~second);
+      const orbits = isAlike ? this.#problem.symmetry.orbits(this.#members(~both)) : [];
+      const touches = (orbit: number[], part: number): boolean => orbit.some((vertex) => part & bit(vertex));
+      this.#twins.set(
+        both,
+        orbits.some((orbit) => touches(orbit, first) && touches(orbit, second)),
+      );
+    }
+    return this.#twins.get(both)!;
   }
 
   /** The loops up to the innermost one over a vertex of the set. */
@@ -217,6 +233,7 @@ class Chooser {
   ): Costed | undefined {
     const lists = [...given];
     const sums: Costed[] = [];
+    const done = new Map<number, Costed>();
     const intersection = (): Costed | undefined =>
       lists.length === 0
         ? undefined
@@ -226,6 +243,11 @@ class Chooser {
     const loopsOf = (part: number): Loop[] => this.#upTo(loops, this.#around(part));
     // The part that is fixed the most tightly has the fewest candidates to offer.
     for (const part of parts.toSorted((a, b) => loopsOf(b).length - loopsOf(a).length)) {
+      const twin = [...done].find(([other]) => this.#areTwins(other, part))?.[1];
+      if (twin) {
+        (twin.vector.kind === 'sum' ? sums : lists).push({ ...twin, cost: 0 });
+        continue;
+      }
       const known = intersection();
       const left = sums.reduce((rest, { cost }) => rest - cost, budget - (known?.cost ?? 0));
       const pushed = this.#push(target, part, loopsOf(part), left);
@@ -234,6 +256,7 @@ class Chooser {
       if (pulled) sums.push(pulled);
       else if (pushed) lists.push(pushed);
       else return undefined;
+      done.set(part, (pulled ?? pushed)!);
     }
     let all = intersection();
     if (!all) return undefined;

@@ -39,8 +39,7 @@ export interface Term extends Problem {
 }
 
 export interface Prices {
-  /** Of a step of the search. */
-  step: number;
+  search(problem: Problem, planned: Planned): number;
   hasFormula(constraints: Constraints): boolean;
   decompose: 'never' | 'if quicker' | 'always';
 }
@@ -141,7 +140,7 @@ function directTerm(
   if (root === undefined && prices.hasFormula(constraints))
     return { ...problem, method: { kind: 'formula' }, cost: FORMULA_COST * facts.entries };
   const planned = makePlan(problem, { purpose: 'count', root });
-  return { ...problem, method: { kind: 'search', planned }, cost: planned.cost * prices.step };
+  return { ...problem, method: { kind: 'search', planned }, cost: prices.search(problem, planned) };
 }
 
 /** The terms of the embeddings: all of them, or with `root`, those that put that vertex at each place. */

@@ -1,4 +1,6 @@
-import { formatQuantity } from '../../../common/format.ts';
+import { formatEstimate } from '../../../common/count-estimate.ts';
+import { capitalised, formatQuantity } from '../../../common/format.ts';
+import { estimateOf } from './figures.ts';
 import type { Participant } from './pages.ts';
 import { parsePattern } from '../pattern/parse.ts';
 import type { RunRecord } from '../../../common/run.ts';
@@ -13,10 +15,10 @@ const PICTURE_INSET = { top: 76, side: 24 };
 /** The pattern itself, with its count. */
 export function patternChart({ parameters, result }: RunRecord): ChartSpec {
   const pattern = parsePattern(parameters.pattern as string);
-  const counted = formatQuantity(
-    result!.subgraphs as string,
-    parameters.induced ? 'induced subgraph' : 'subgraph',
-  );
+  const noun = parameters.induced ? 'induced subgraph' : 'subgraph';
+  const counted = result!.subgraphs
+    ? formatQuantity(result!.subgraphs as string, noun)
+    : capitalised(`${formatEstimate(estimateOf({ result, history: [] })!)} ${noun}s`);
   const through = parameters.anchor === undefined ? '' : ` through the vertex ${parameters.anchor}`;
   const absent = pattern.edges.some((edge) => edge.absent) ? ' Dashed edges must be absent.' : '';
   return {

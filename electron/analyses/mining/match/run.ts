@@ -1,4 +1,5 @@
 import type { Progress } from '../../../common/progress.ts';
+import { countOrEstimate } from '../estimates/count-or-estimate.ts';
 import { countMatches } from '../matching/count.ts';
 import { matchJob, type MatchJob } from '../matching/job.ts';
 import { saveParticipation } from '../matching/participation.ts';
@@ -26,22 +27,28 @@ function keptBy({ session, pattern, attributes }: MatchJob): Pick<RandomGraphs, 
 
 export const run: Run = async (context, parameters) => {
   const job = matchJob(context, parameters);
+  const symmetries = job.symmetry.order();
+  const always = { symmetries: String(symmetries), notices: job.notices };
   const split = parameters.participation ? SHARE_OF_TOTAL : 1;
-  const { session } = withProgressFrom(job, 0, split);
-  const { counts, chances } = await againstChance(
-    session,
-    { ...parameters, ...keptBy(job) },
-    async (within) => [await countMatches({ ...job, session: within })],
-  );
+  const counting = withProgressFrom(job, 0, split);
+  const { counts, chances } = parameters.randomGraphs
+    ? await againstChance(counting.session, { ...parameters, ...keptBy(job) }, async (session) => [
+        await countMatches({ ...job, session }),
+      ])
+    : {
+        counts: [await countOrEstimate(counting, { ...parameters, onNarrower: context.record })],
+        chances: [],
+      };
   const subgraphs = counts[0]!;
+  if (typeof subgraphs !== 'bigint') return { ...subgraphs, ...always };
   if (parameters.participation)
     await saveParticipation(withProgressFrom(job, split, 1), subgraphs, context.arrays);
-  const symmetries = job.symmetry.order();
+  const exact = Number(subgraphs);
   return {
     subgraphs: String(subgraphs),
     embeddings: String(subgraphs * symmetries),
-    symmetries: String(symmetries),
-    notices: job.notices,
+    ...(parameters.approximate && { estimate: exact, low: exact, high: exact }),
+    ...always,
     ...chances[0],
   };
 };

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { listedCount } from '../../../common/charts/log-scale.ts';
+import { countEstimateSchema, formatEstimate } from '../../../common/count-estimate.ts';
 import { countOf } from '../../../common/dataset.ts';
 import { unchosenLabel } from '../../../common/datasets/label-attributes.ts';
-import { formatCount, phrase } from '../../../common/format.ts';
+import { phrase } from '../../../common/format.ts';
 import { exactCountSchema, parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type ComputedTable, type Runner } from '../../spec.ts';
@@ -14,6 +15,7 @@ import { hasEdgeLabels, hasVertexLabels, isPlain } from '../pattern/pattern.ts';
 import { pluralName } from '../pattern/presets.ts';
 import { printPattern } from '../pattern/print.ts';
 import { patternChart } from './charts.ts';
+import { countFigures, estimateOf } from './figures.ts';
 
 const patternText = z.string().superRefine((text, context) => {
   try {
@@ -58,12 +60,19 @@ const parameters = z.strictObject({
     'the count',
     'its labels and its degree, in and out if the pattern has arrows',
   ),
+  approximate: parameter(z.number().min(0.001).max(0.5).optional(), {
+    title: 'Estimate within',
+    help: 'Estimates the count, and stops when the 95% interval reaches this share to each side: 0.02 is 2%.',
+  }),
   seed: seedParameter,
 });
 
 const result = z.object({
-  subgraphs: exactCountSchema,
-  embeddings: exactCountSchema,
+  /** These two are absent when the count was only estimated. */
+  subgraphs: exactCountSchema.optional(),
+  embeddings: exactCountSchema.optional(),
+  /** Of the subgraphs, when `approximate` was given. All three are the count if that was found first. */
+  ...countEstimateSchema.partial().shape,
   /** The embeddings of each subgraph. */
   symmetries: exactCountSchema,
   /** Things that the user should know, such as a label that no vertex has. */
@@ -84,32 +93,39 @@ export const match = defineSpec({
   followsArcs: ({ pattern }) => parsePattern(pattern).edges.some(({ directed }) => directed),
   obstacle(dataset, query) {
     const pattern = parsePattern(query.pattern);
+    if (query.approximate && (query.participation || query.randomGraphs))
+      return 'An estimate gives only the total. Counts for each vertex, and z-scores, need the exact count.';
     return (
       (hasVertexLabels(pattern) ? unchosenLabel(dataset, 'vertices', query.label) : undefined) ??
       (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined)
     );
   },
-  title: ({ pattern, induced, anchor, randomGraphs }) =>
+  title: ({ pattern, induced, anchor, randomGraphs, approximate }) =>
     phrase(
       pluralName(pattern) ?? `Matches of ${pattern}`,
       induced && 'induced',
       anchor !== undefined && `through ${anchor}`,
       randomGraphs && 'with a z-score',
+      approximate && 'estimated',
     ),
-  headline: ({ result }) => `${listedCount(result.subgraphs)} found`,
+  headline: (run) =>
+    run.result.subgraphs ? `${listedCount(run.result.subgraphs)} found` : formatEstimate(estimateOf(run)!),
   metrics: reporting(countMetric('subgraphs', 'Subgraphs')),
-  figures: ({ parameters: { pattern, induced, anchor }, result }) => [
+  figures: ({ parameters: { pattern, induced, anchor }, result, history }) => [
     {
       label: 'Pattern',
       value: `${printPattern(parsePattern(pattern))} (${induced ? 'induced' : 'not induced'})`,
     },
     ...(anchor === undefined ? [] : [{ label: 'Through', value: anchor }]),
-    { label: 'Subgraphs', value: formatCount(result.subgraphs) },
-    { label: 'Embeddings', value: formatCount(result.embeddings) },
+    ...countFigures({ result, history }),
     ...chanceFigures(result),
   ],
   tables: () => [],
   charts: (run) => [patternChart(run)],
+  keptIfStopped(run) {
+    const found = estimateOf(run);
+    return found && { name: 'the estimate', value: `${formatEstimate(found)} subgraphs` };
+  },
   warnings: ({ result }) => result.notices,
   outputs({ parameters: { pattern, participation } }) {
     const source = { type: 'wide-counts', array: 'participation' } as const;
@@ -121,9 +137,9 @@ export const match = defineSpec({
     const matches: ComputedTable = {
       name: 'matches',
       title: 'Every match',
-      mostRows: Number(result.subgraphs),
+      mostRows: Number(result.subgraphs ?? result.high),
       compute: async (session) =>
-        (await import('./tables.ts')).everyMatch(session, parameters, Number(result.subgraphs)),
+        (await import('./tables.ts')).everyMatch(session, parameters, result.subgraphs),
     };
     const participation: ComputedTable = {
       name: 'participation',
@@ -149,10 +165,14 @@ export const match = defineSpec({
       host: formula.host + search.host,
     };
   },
-  sparkRules({ pattern: text, participation, randomGraphs, anchor, label, edgeLabel }, onLocation) {
+  sparkRules(
+    { pattern: text, participation, randomGraphs, approximate, anchor, label, edgeLabel },
+    onLocation,
+  ) {
     const pattern = parsePattern(text);
     return [
       [participation, 'Spark counts the total, and not each vertex.', { participation: false }],
+      [approximate, 'Spark makes no estimates.', { approximate: undefined }],
       [randomGraphs, 'Spark makes no random graphs.', { randomGraphs: undefined }],
       [
         onLocation && anchor !== undefined,

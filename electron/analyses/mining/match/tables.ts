@@ -36,8 +36,11 @@ export function matchesTable(job: MatchJob, limit?: number, withNames = false): 
   return { columns: names.map((name) => ({ name, type: 'text' })), batches: batches() };
 }
 
-export function everyMatch(session: Session, query: MatchQuery, rowCount: number): StreamedTable {
-  return { ...matchesTable(matchJob(session, query)), rowCount };
+export function everyMatch(session: Session, query: MatchQuery, count: string | undefined): StreamedTable {
+  return {
+    ...matchesTable(matchJob(session, query)),
+    rowCount: count === undefined ? undefined : Number(count),
+  };
 }
 
 export function participationTable({ dataset, openRun }: Session, runId: string): StreamedTable {

@@ -2,8 +2,10 @@ import { countByFormula, hasFormula } from '../counting/count-by-formula.ts';
 import type { Shape } from '../counting/small-graphs.ts';
 import { flatten } from '../decomposition/program.ts';
 import { termsOf, type Method, type Term } from '../decomposition/terms.ts';
+import { Sampler } from '../estimates/sampler.ts';
 import { areAdjacent, type Constraints } from '../pattern/constraints.ts';
 import { isPlain } from '../pattern/pattern.ts';
+import type { Planned } from '../planner/planner.ts';
 import type { Problem } from '../planner/problem.ts';
 import { plansOf, problemOf, type MatchJob } from './job.ts';
 import { runPlan } from './run-plan.ts';
@@ -11,6 +13,12 @@ import type { Target } from './target.ts';
 
 /** A step of the search, in the entries that the host's threads read meanwhile. */
 const STEP_PRICES: Record<string, number> = { cpu: 10, webgpu: 2, cuda: 0.5 };
+
+const LEAST_CHECKED_COST = 2e7;
+const CHECK_COST_OF_VERTEX = 200;
+const CHECKING_DRAWS = 1000;
+/** So few draws may miss the matches of a rare pattern. */
+const LEAST_CORRECTION = 0.1;
 
 export interface Counted {
   /** Of the whole count. */
@@ -36,9 +44,26 @@ function isBare({ labels, links }: Constraints): boolean {
   );
 }
 
-export function termsFor({ session, tuning }: MatchJob, problem: Problem, root?: number): Term[] {
+/** The planner's guess, and unless that is small, put right by drawing the matches that the search would visit. */
+function searchCost(
+  { session }: MatchJob,
+  target: Target,
+  { constraints, symmetry }: Problem,
+  planned: Planned,
+): number {
+  const { expected, order, repeats } = planned;
+  const cost = expected.cost * STEP_PRICES[session.backend.name]!;
+  if (cost < LEAST_CHECKED_COST + CHECK_COST_OF_VERTEX * target.rows.columns) return cost;
+  const sampler = new Sampler(session, target, constraints, { order, seed: 0 });
+  sampler.round(CHECKING_DRAWS);
+  const matches = sampler.round(CHECKING_DRAWS).weights / CHECKING_DRAWS / Number(symmetry.order() / repeats);
+  return cost * Math.max(matches / expected.matches, LEAST_CORRECTION);
+}
+
+export function termsFor(job: MatchJob, problem: Problem & Target, root?: number): Term[] {
+  const { tuning } = job;
   const prices = {
-    step: STEP_PRICES[session.backend.name]!,
+    search: (part: Problem, planned: Planned) => searchCost(job, problem, part, planned),
     hasFormula: (constraints: Constraints) =>
       tuning.formulas && isBare(constraints) && hasFormula(shapeOf(constraints), false),
     decompose: tuning.decompose,

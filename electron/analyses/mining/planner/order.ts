@@ -17,6 +17,8 @@ export interface Ordering extends Prefix {
   tail: Tail;
   /** In steps of the search. */
   cost: number;
+  /** Of all its levels. */
+  matches: number;
 }
 
 interface Draft extends Prefix {

@@ -11,8 +11,8 @@ export interface Planned {
   order: number[];
   /** The plan counts each subgraph this many times, since the tail's symmetries are not broken. */
   repeats: bigint;
-  /** Expected, in steps of the search. */
-  cost: number;
+  /** In steps of the search, and in matches of all its levels. Both can be far off on a clustered graph. */
+  expected: Pick<Ordering, 'cost' | 'matches'>;
 }
 
 /** The levels before `end` whose vertices may meet a demand, each with the links that the pattern leaves open. */
@@ -77,6 +77,6 @@ export function makePlan(problem: Problem, request: PlanRequest): Planned {
     plan,
     order: ordering.order,
     repeats: problem.symmetry.order(ordering.order),
-    cost: ordering.cost,
+    expected: ordering,
   };
 }
