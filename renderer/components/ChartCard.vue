@@ -11,6 +11,7 @@ import ActionMenu from './controls/ActionMenu.vue';
 import IconButton from './controls/IconButton.vue';
 import DeferredPart from './DeferredPart.vue';
 import { drawPicture, type PictureFormat } from './echarts.ts';
+import { pictureFormats } from './picture-formats.ts';
 
 /** Steps to the right, down and inwards, each -1, 0 or 1. */
 export interface Move {
@@ -38,11 +39,6 @@ const {
   onMove?: (move: Move) => unknown;
 }>();
 defineEmits<{ pick: [event: ECElementEvent]; brush: [event: unknown]; zoom: [event: unknown] }>();
-
-const formats = [
-  { key: 'png', label: 'Save as PNG…' },
-  { key: 'svg', label: 'Save as SVG…' },
-];
 
 const moves: Record<string, Move> = {
   ArrowLeft: { right: -1 },
@@ -80,7 +76,7 @@ async function save(format: PictureFormat): Promise<void> {
         <p v-if="spec.caption" class="muted">{{ spec.caption }}</p>
       </div>
       <slot name="controls" />
-      <ActionMenu label="Save chart" placement="bottom-end" :options="formats" @select="save">
+      <ActionMenu label="Save chart" placement="bottom-end" :options="pictureFormats" @select="save">
         <IconButton :icon="Download" label="Save chart" />
       </ActionMenu>
     </figcaption>

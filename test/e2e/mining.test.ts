@@ -115,6 +115,13 @@ test('draws a pattern with the mouse, counts it, opens a match and exports them 
   await expect.poll(drawn).toEqual(chosen);
   await expect(page.locator('main img, main b')).toHaveCount(0);
 
+  const picture = path.join(folder, 'match.svg');
+  await app.answer('save', picture);
+  await drawing.getByLabel('Save picture').click();
+  await page.getByText('Save as SVG…').click();
+  await expect(page.getByText(`Saved ${picture}`)).toBeVisible();
+  expect(readFileSync(picture, 'utf8').match(/<circle [^>]*r="4.5"[^>]*stroke="rgb/g)).toHaveLength(9);
+
   const file = path.join(folder, 'matches.csv');
   await app.answer('save', file);
   await app.button('Export matches').click();

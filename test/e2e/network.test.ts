@@ -1,7 +1,12 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { GROUP_COLOURS } from '../../electron/common/charts/palette.ts';
+import { formatCount } from '../../electron/common/format.ts';
+import { saveProject } from '../../electron/engine/project/file/save-project.ts';
+import { Sandbox } from '../support/sandbox.ts';
+import { quietMonitor } from '../support/saved-projects.ts';
 import { expect, test } from './support/app.ts';
+import { expectNoStall } from './support/gauges.ts';
 import { importFile } from './support/import-file.ts';
 import { pixelsOf } from './support/pixels.ts';
 
@@ -85,3 +90,44 @@ test('says that WebGL is missing, and still saves the picture', async ({ launch,
   await expect(app.button('Save picture')).toBeEnabled();
   expect(String(await savePicture(app, path.join(folder, 'teams.svg'))).match(/<circle /g)).toHaveLength(29);
 });
+
+test(
+  'a million edges pan and zoom with little work by the page',
+  { tag: '@soak' },
+  async ({ launch, folder }) => {
+    const project = path.join(folder, 'planted.weft');
+    const sandbox = new Sandbox();
+    const dataset = sandbox.addWorkload('planted-16');
+    for (const analysis of ['communities', 'layout']) await sandbox.run(dataset, analysis);
+    await saveProject(sandbox.project.saveRequest(project), quietMonitor());
+    sandbox.close();
+
+    const app = await launch(project);
+    const { page } = app;
+    // A stand-in for a GPU that takes no time, so that every edge is sent to it and every frame is drawn.
+    await page.evaluate(() => {
+      const { getParameter } = WebGL2RenderingContext.prototype;
+      Object.assign(WebGL2RenderingContext.prototype, {
+        drawArrays() {},
+        drawArraysInstanced() {},
+        getParameter(name) {
+          return name === 0x9246 ? 'A card' : getParameter.call(this, name);
+        },
+      });
+    });
+    await app.openTab('Network');
+    await expect(page.getByRole('status', { name: 'Drawn' })).toContainText(
+      `${formatCount(dataset.summary.edges)} edges`,
+    );
+    const canvas = page.getByRole('application');
+    await expect(canvas).toHaveAttribute('aria-busy', 'false');
+    await canvas.hover({ position: { x: 5, y: 5 } });
+    await expectNoStall(app, folder, async () => {
+      await page.mouse.down();
+      await page.mouse.move(600, 400, { steps: 60 });
+      await page.mouse.up();
+      for (let turn = 0; turn < 20; turn++) await page.mouse.wheel(0, -60);
+      await expect(canvas).toHaveAttribute('aria-busy', 'false');
+    });
+  },
+);

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { communityColumn, layoutsOf, usualPicture } from '../../analyses/graph/pictures/defaults.ts';
 import { vertexColumnsOf } from '../../analyses/graph/vertices/columns.ts';
+import { specNamed } from '../../analyses/specs.ts';
 import { findColumn, requireColumn } from '../../common/conditions/columns.ts';
 import type { GraphRecord } from '../../common/dataset.ts';
 import { InputError } from '../../common/errors.ts';
@@ -31,6 +32,7 @@ interface DrawFlags {
   theme?: 'light' | 'dark';
   title?: string;
   report?: boolean;
+  seed?: number;
 }
 
 function pictureFile(file: string): string {
@@ -46,9 +48,14 @@ async function prepare(
   flags: DrawFlags,
 ): Promise<[PictureInput, RunRecord?]> {
   const runs = (): RunRecord[] => session.api.records.runs;
+  const seed = flags.seed !== undefined && { seed: flags.seed };
   let last: RunRecord | undefined;
   const run = async (analysis: string, parameters = {}): Promise<RunRecord> =>
-    (last = await session.run({ datasetId: dataset.id, analysis, parameters }));
+    (last = await session.run({
+      datasetId: dataset.id,
+      analysis,
+      parameters: { ...parameters, ...('seed' in specNamed(analysis).parameters.shape && seed) },
+    }));
   async function columnCalled(name: string): Promise<string | undefined> {
     if (!findColumn(vertexColumnsOf(dataset, runs()), name)) {
       if (name === NONE) return undefined;

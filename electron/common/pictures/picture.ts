@@ -17,6 +17,8 @@ export const pictureSchema = z.object({
     z.object({
       kind: z.literal('sample'),
       exploration: explorationSchema,
+      /** Ids. The edges along these stand out. */
+      paths: z.array(z.array(z.string())).optional(),
       /** x and y of each of the sample's vertices, if they have been placed. */
       positions: z
         .array(z.number())

@@ -14,6 +14,7 @@ import { api } from '../../rpc.ts';
 import ColourLegend from '../ColourLegend.vue';
 import ActionMenu from '../controls/ActionMenu.vue';
 import IconButton from '../controls/IconButton.vue';
+import { pictureFormats } from '../picture-formats.ts';
 import VertexSearch from '../VertexSearch.vue';
 import GraphCanvas from './GraphCanvas.vue';
 
@@ -37,8 +38,7 @@ const tools = [
 
 const reported = computed(() => dataset.pictures ?? []);
 const savings = computed(() => [
-  { key: 'png', label: 'Save as PNG…' },
-  { key: 'svg', label: 'Save as SVG…' },
+  ...pictureFormats,
   { key: 'add', label: 'Add to the report' },
   ...(reported.value.length > 0
     ? [{ key: 'clear', label: `Take ${formatQuantity(reported.value.length, 'picture')} out of the report` }]

@@ -7,11 +7,13 @@ import { api } from '../../rpc.ts';
 import SegmentedChoice from '../controls/SegmentedChoice.vue';
 import SelectBox from '../controls/SelectBox.vue';
 
-const { datasetId, columns, plainColour } = defineProps<{
+const { datasetId, columns, plainColour, sizeFixed } = defineProps<{
   datasetId: string;
   columns: VertexColumnInfo[];
   /** What the colours show when no column gives them. */
   plainColour: string;
+  /** What the sizes show, when that cannot be chosen. */
+  sizeFixed?: string;
 }>();
 const colour = defineModel<string>('colour');
 const size = defineModel<string>('size');
@@ -24,7 +26,12 @@ const looks = computed(() => {
   return (
     [
       ['colour', 'Colour', plainColour, usable],
-      ['size', 'Size', 'All alike', usable.filter(({ categorical }) => !categorical)],
+      [
+        'size',
+        'Size',
+        sizeFixed ?? 'All alike',
+        usable.filter(({ categorical }) => !categorical && !sizeFixed),
+      ],
     ] as const
   ).map(([name, title, plain, fitting]) => ({
     name,
@@ -54,6 +61,7 @@ function mark(category: boolean): Promise<void> {
       size="small"
       filterable
       clearable
+      :disabled="options.length === 0"
       :placeholder="plain"
       :options="options"
       :value="value"

@@ -72,7 +72,7 @@ export function paintOverlay(pen: CanvasRenderingContext2D, frame: Frame): void 
     [near.of, ...near.others].reverse().forEach(disc);
   }
   if (edge) {
-    spokes(edge[0]!, [edge[1]!], palette.accent, 3);
+    spokes(edge[0]!, [edge[1]!], palette.text, 3);
     edge.forEach(disc);
   }
   if (selected >= 0) {

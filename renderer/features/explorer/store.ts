@@ -30,6 +30,8 @@ export interface ExplorerState {
   size?: string;
   /** The id of the vertex whose details are shown. */
   selected?: string;
+  /** Ids. The edges along these stand out. */
+  paths?: string[][];
   /** The last sample that was laid out, with x and y of each vertex. */
   placed?: { asked: string; sample: GraphSample; positions: number[] };
   /** Where the user dragged vertices to, by code. */
@@ -82,7 +84,7 @@ export function change(state: ExplorerState, changes: Partial<Exploration>): voi
 
 export function startFrom(state: ExplorerState, ids: string[]): void {
   change(state, { from: ids, hops: Math.max(1, state.steps.now.hops), expanded: [], hidden: [] });
-  [state.selected, state.pinned] = [ids[0], {}];
+  [state.selected, state.paths, state.pinned] = [ids[0], undefined, {}];
 }
 
 export function addStart(state: ExplorerState, id: string): void {
@@ -108,7 +110,7 @@ export function exploreVertex(datasetId: string, id: string): void {
 }
 
 /** Opens the explorer on just these vertices and the edges among them. It holds only so many, so put the chief ones first. */
-export function showInExplorer(datasetId: string, ids: string[]): void {
+export function showInExplorer(datasetId: string, ids: string[], paths?: string[][]): void {
   const state = explorerOf(datasetId);
   const distinct = [...new Set(ids)];
   const from = distinct.slice(0, MOST_SAMPLED_VERTICES);
@@ -125,6 +127,6 @@ export function showInExplorer(datasetId: string, ids: string[]): void {
     expanded: [],
     hidden: [],
   });
-  [state.selected, state.pinned] = [undefined, {}];
+  [state.selected, state.paths, state.pinned] = [undefined, paths, {}];
   useNavigation().show({ kind: 'dataset', id: datasetId, tab: 'explore' });
 }

@@ -49,9 +49,10 @@ export function useScene(
       colour: columnOf(state.colour),
       size: columnOf(state.size)?.categorical ? undefined : columnOf(state.size),
       pinned: state.pinned,
+      paths: state.paths,
       theme: themeName.value,
     }),
-    async ({ exploration, colour, size, pinned, theme }, signal) => {
+    async ({ exploration, colour, size, pinned, paths, theme }, signal) => {
       if (!exploration?.from.length) return undefined;
       const placed = await place(exploration);
       signal.throwIfAborted();
@@ -61,7 +62,7 @@ export function useScene(
       );
       state.placed = { ...placed, positions };
       const picture: PictureInput = {
-        shows: { kind: 'sample', exploration, positions },
+        shows: { kind: 'sample', exploration, paths, positions },
         colour: colour?.key,
         size: size?.key,
         theme,

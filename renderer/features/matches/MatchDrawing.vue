@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { Download } from '@lucide/vue';
 import { computed, ref, useTemplateRef } from 'vue';
 import type { Point } from '../../../electron/common/charts/graph-layout.ts';
 import { distinctLabelColours } from '../../../electron/common/charts/label-colours.ts';
@@ -13,8 +14,12 @@ import { formatCount, formatQuantity } from '../../../electron/common/format.ts'
 import type { GraphVertex } from '../../../electron/common/graphs/vertex-columns.ts';
 import type { Pattern } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import ColourLegend from '../../components/ColourLegend.vue';
+import ActionMenu from '../../components/controls/ActionMenu.vue';
+import IconButton from '../../components/controls/IconButton.vue';
+import { saveDrawing } from '../../components/graph/save-drawing.ts';
 import ChipShape from '../../components/pattern/ChipShape.vue';
 import EdgeShape from '../../components/pattern/EdgeShape.vue';
+import { pictureFormats } from '../../components/picture-formats.ts';
 import { useBox } from '../../components/use-box.ts';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
@@ -147,6 +152,14 @@ const summary = computed(() => {
     <figcaption class="row">
       <h2 class="unbroken">{{ title }}</h2>
       <p class="muted grow ellipsis" :title="summary">{{ summary }}</p>
+      <ActionMenu
+        label="Save picture"
+        placement="bottom-end"
+        :options="pictureFormats"
+        @select="saveDrawing(svg!, title, $event, swatches)"
+      >
+        <IconButton :icon="Download" size="tiny" label="Save picture" :disabled="!answer" />
+      </ActionMenu>
     </figcaption>
     <svg v-if="answer" ref="svg" :viewBox="`0 0 ${spread * VIEW.width} ${spread * VIEW.height}`">
       <path
@@ -194,7 +207,7 @@ figure.card {
   padding: 8px 14px 6px;
 }
 
-svg {
+figure > svg {
   display: block;
   width: 100%;
   max-height: max(290px, 100vh - 415px);

@@ -169,6 +169,7 @@ function filter(condition: string): void {
             :dataset-id="dataset.id"
             :columns="columns"
             plain-colour="All alike"
+            :size-fixed="isOfGroups ? 'Members' : undefined"
             :colour="colour?.key"
             :size="size?.key"
             @update:colour="state.colour = $event ?? null"

@@ -85,7 +85,7 @@ export function useNetwork(dataset: () => GraphRecord, fixedLayout: () => RunRec
       const mostEdges = graphics() === 'hardware' ? undefined : MOST_EDGES_IN_SOFTWARE;
       const scene = await api.picture.scene({ datasetId, picture: asked, mostEdges }, { signal });
       if (scene.ends.length / 2 === mostEdges && scene.notice)
-        scene.notice += ' The window has no GPU to draw more, but a saved picture does not need one.';
+        scene.notice += ' Only a GPU or a saved picture shows more.';
       return { scene, picture: asked, subject: JSON.stringify([asked.shows, asked.where]) };
     },
   );
@@ -93,12 +93,10 @@ export function useNetwork(dataset: () => GraphRecord, fixedLayout: () => RunRec
   const live = computed(() => (runs.live?.runId === awaited.value?.id ? runs.live : undefined));
   const sketch = computed<{ scene: Scene; subject: string } | undefined>((before) => {
     const now = live.value?.progress?.sketch;
+    if (now) return { scene: sketchScene(now), subject: 'sketch' };
     // The last sketch stays until the finished picture arrives.
-    return now
-      ? { scene: sketchScene(now), subject: 'sketch' }
-      : awaited.value?.status === 'running' || (loading.value && !answer.value)
-        ? before
-        : undefined;
+    const isComing = picture.value ? !failure.value : awaited.value?.status === 'running';
+    return isComing && !answer.value ? before : undefined;
   });
   const drawn = computed(() => {
     if (sketch.value || !answer.value) return sketch.value;

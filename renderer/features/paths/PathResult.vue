@@ -28,7 +28,11 @@ const chains = computed(() => {
     <section v-if="chains.length > 0" class="card stack tight" aria-label="Paths">
       <div class="row">
         <h2 class="grow">{{ chains.length > 1 ? 'Equally short paths' : 'The shortest path' }}</h2>
-        <NButton size="small" type="primary" @click="showInExplorer(run.datasetId, result.paths.flat())">
+        <NButton
+          size="small"
+          type="primary"
+          @click="showInExplorer(run.datasetId, result.paths.flat(), result.paths)"
+        >
           <template #icon><Waypoints :size="15" /></template>
           Show in the explorer
         </NButton>

@@ -104,6 +104,18 @@ describe('a scene', () => {
     );
   });
 
+  it('makes the edges along a path bold', async () => {
+    const exploration = { from: ['a2', 'a0', 'a1', 'b0'], hops: 0, induced: true };
+    const { ends, names, widths } = await scene({
+      shows: { kind: 'sample', exploration, paths: [['a2', 'a0', 'b0']] },
+    });
+    expect(widths).toHaveLength(5);
+    expect(pairsOf({ names, ends: ends.filter((_, end) => widths[end >> 1] > 1) })).toEqual([
+      'a0,a2',
+      'a0,b0',
+    ]);
+  });
+
   it('says so when it draws only a share of the edges', async () => {
     const thinned = await scene({}, 20);
     expect([thinned.ends.length / 2, thinned.notice]).toEqual([20, 'These are an even share of 56 edges.']);

@@ -14,7 +14,7 @@ import { arrange } from './shape.ts';
 
 const MOST_GROUPS = 100;
 /** A group with less than this share of the largest one's members is dust, which would crowd the rest out. */
-const LEAST_SHARE = 0.002;
+const LEAST_SHARE = 0.015;
 const [TIES_FOR_EACH, FEW_TIES] = [4, 60];
 const [LEAST_RADIUS, MOST_RADIUS, GAP] = [3, 40, 44];
 

@@ -48,6 +48,31 @@ function colourTypes(
   );
 }
 
+/** Makes the edges along the paths bold, and the others faint. */
+function stressPaths(
+  scene: Scene,
+  { vertices, edges }: GraphSample,
+  paths: string[][],
+  colour: string,
+): Scene {
+  const key = (one: string, other: string): string => JSON.stringify([one, other].sort());
+  const steps = new Set(paths.flatMap((path) => path.slice(1).map((id, at) => key(path[at]!, id))));
+  const isOnPath = edges.map(({ source, target }) =>
+    steps.has(key(vertices[source]!.id, vertices[target]!.id)),
+  );
+  return {
+    ...scene,
+    colours: [...scene.colours, colour],
+    edgeFills: scene.edgeFills.map((fill, at) => (isOnPath[at] ? scene.colours.length : fill)),
+    strengths: scene.strengths.map((strength, at) => (isOnPath[at] ? 0.85 : 0.4 * strength)),
+    widths: Float32Array.from(isOnPath, (isOn) => (isOn ? 2.2 : 1)),
+    legends: [
+      ...scene.legends,
+      { title: 'Edges', swatches: [{ name: 'On a path', colour, count: steps.size }], ofLines: true },
+    ],
+  };
+}
+
 export function vertexScene(session: Session, shape: Shape, picture: Picture): Scene {
   const { dataset, views } = session;
   const { sample, arrows, notice } = shape;
@@ -79,7 +104,8 @@ export function vertexScene(session: Session, shape: Shape, picture: Picture): S
           String,
         )
       : { fills: new Uint8Array(codes.length), swatches: [] });
-  const edgeLabel = picture.shows.kind === 'sample' ? picture.shows.exploration.edgeLabel : undefined;
+  const { exploration, paths } = picture.shows.kind === 'sample' ? picture.shows : {};
+  const edgeLabel = exploration?.edgeLabel;
   const types = edgeLabel === undefined ? undefined : colourTypes(session, sample!, edgeLabel, picture);
   const colours = swatches.length > 0 ? swatches.map((swatch) => swatch.colour) : [GROUP_COLOURS[0]!];
   const plain = colours.push(sample ? palettes[picture.theme].muted : NO_COLOUR) - 1;
@@ -97,7 +123,7 @@ export function vertexScene(session: Session, shape: Shape, picture: Picture): S
     { title: `Edge ${edgeLabel}`, swatches: types?.swatches ?? [], ofLines: true },
     { title: `Size: ${size?.info.title}`, swatches: [], range },
   ];
-  return {
+  const scene: Scene = {
     codes,
     positions: shape.positions.map((_, at) => shape.positions[2 * order[at >> 1]! + (at & 1)]!),
     radii,
@@ -117,4 +143,5 @@ export function vertexScene(session: Session, shape: Shape, picture: Picture): S
     legends: legends.filter((legend) => legend.swatches.length > 0 || legend.range),
     notice,
   };
+  return paths ? stressPaths(scene, sample!, paths, palettes[picture.theme].accent) : scene;
 }
