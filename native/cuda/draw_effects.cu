@@ -128,7 +128,9 @@ void draw_effects(cuda::Context& context, const Csr& by_row, const Csr& by_featu
   card.each(row_cells, cuda::PerturbRows{descent});
   multiply(by_feature, image, pooled);
   card.each(cells, cuda::PerturbFeatures{descent});
-  for (int step = 1; step <= problem.steps; ++step) {
+  // With as many steps as features, the solution is exact.
+  const int steps = std::min(problem.steps, by_feature.rows);
+  for (int step = 1; step <= steps; ++step) {
     column_sums(context, terms, stride, false, {descent.next_norm, false});
     card.each(cells, cuda::Turn{descent});
     std::swap(descent.norm, descent.next_norm);
@@ -138,7 +140,7 @@ void draw_effects(cuda::Context& context, const Csr& by_row, const Csr& by_featu
     column_sums(context, image, stride, true, {descent.curvature, true});
     card.each(row_cells, cuda::MoveRows{descent});
     // Nothing reads the last residual.
-    if (step < problem.steps) multiply(by_feature, image, pooled);
+    if (step < steps) multiply(by_feature, image, pooled);
     card.each(cells, cuda::MoveFeatures{descent});
   }
 }

@@ -102,7 +102,7 @@ describeOnBackends('Bayesian factors', (backend) => {
         const sides = numbers(2).map(() => ({
           table: values(3 * rowCount),
           stranger: values(3),
-          activity: values(3),
+          activity: values(6),
         }));
         const placed = async (side) => ({ ...side, table: await floatsOf(place, side.table) });
         await addStretch(

@@ -21,7 +21,7 @@ const LEAST_STRENGTH = 1e-5;
 export interface Average extends FactorModel {
   /** `mean` again, for a checkpoint. */
   intercept: Floats;
-  /** The effects on a user of one unit of activity, and of having rated each item. */
+  /** A user's prior mean without activity and the effect of one unit of it, and the effect of having rated each item. */
   activity: FactorSide;
   rated?: FactorSide;
   /** Of a user's factors and bias, around those effects. */
@@ -56,7 +56,7 @@ export async function startAverage(chain: StartedChain, state: State): Promise<A
     intercept,
     users: await side('user', users),
     items: await side('item', items),
-    activity: await side('activity', 1),
+    activity: await side('activity', 2),
     rated: chain.sides.users.ratedSets && (await side('rated', items)),
     covariance: await state.array('covariance', (factors + 1) ** 2),
     precisions: await state.array('precisions', items),

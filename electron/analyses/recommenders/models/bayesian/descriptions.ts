@@ -9,6 +9,7 @@ import { facetsOf } from '../../questions/attributes.ts';
 export const [CONSTANT, ACTIVITY] = [0, 1];
 /** A number's effect is a line through this many of its quantiles. */
 const KNOTS = 8;
+const LEAST_NEWCOMERS = 50;
 const YEAR_IN_NAME = /\((\d{4})\)\s*$/;
 
 type Emit = (feature: number, value: number) => void;
@@ -27,6 +28,8 @@ export interface Descriptions {
   /** The ACTIVITY of a row without ratings. */
   idleActivity: number;
   ratedRows: number;
+  /** Each row's share of a mean over the least rated ones, which a row without ratings is taken to resemble. */
+  newcomerShares: Float32Array;
   /** A matrix of rows × features, in which only the rows that have ratings, or only the others, have entries. */
   matrix(rated: boolean): { offsets: Int32Array; indices: Int32Array; values: Float32Array };
 }
@@ -42,6 +45,16 @@ export function mapCounts(counts: Int32Array, valueOf: (count: number) => number
   for (let row = 0; row < counts.length; row++)
     values[row] = counts[row]! < small.length ? small[counts[row]!]! : valueOf(counts[row]!);
   return values;
+}
+
+/** The least rated tenth of the rated rows, or more to make it `LEAST_NEWCOMERS`, with all that tie. */
+function newcomerShares(counts: Int32Array, ratedRows: number): Float32Array {
+  const wanted = Math.min(ratedRows, Math.max(LEAST_NEWCOMERS, ratedRows / 10));
+  const rowsWith = new Int32Array(counts.reduce((most, count) => Math.max(most, count)) + 1);
+  for (let row = 0; row < counts.length; row++) rowsWith[counts[row]!]!++;
+  let [most, rows] = [0, 0];
+  while (rows < wanted) rows += rowsWith[++most]!;
+  return mapCounts(counts, (count) => (count > 0 && count <= most ? 1 / rows : 0));
 }
 
 function numberGroup(name: string, numbers: Float64Array): Group {
@@ -151,6 +164,7 @@ export function descriptionsOf(
     groups: Int32Array.from(groups.flatMap(({ size }, group) => Array<number>(size).fill(group))),
     idleActivity,
     ratedRows,
+    newcomerShares: newcomerShares(counts, ratedRows),
     matrix(rated) {
       const offsets = new Int32Array(counts.length + 1);
       walk(rated, (row) => offsets[row + 1]!++);

@@ -51,7 +51,7 @@ export async function ratedSetFeatures(
   return { byRow, byFeature, scales, squares };
 }
 
-/** A row without ratings teaches the effects nothing, so it is kept in a matrix of its own. `means` are over the others. */
+/** A row without ratings teaches the effects nothing, so it is kept in a matrix of its own. `means` are the newcomers'. */
 export async function describedFeatures(
   place: Place,
   descriptions: Descriptions,
@@ -60,10 +60,12 @@ export async function describedFeatures(
   const count = descriptions.groups.length;
   const [rated, unrated] = [descriptions.matrix(true), descriptions.matrix(false)];
   const [squares, means] = [new Float64Array(count), new Float64Array(count)];
-  for (let entry = 0; entry < rated.indices.length; entry++) {
-    squares[rated.indices[entry]!]! += rated.values[entry]! ** 2;
-    means[rated.indices[entry]!]! += rated.values[entry]! / descriptions.ratedRows;
-  }
+  descriptions.newcomerShares.forEach((share, row) => {
+    for (let entry = rated.offsets[row]!; entry < rated.offsets[row + 1]!; entry++) {
+      squares[rated.indices[entry]!]! += rated.values[entry]! ** 2;
+      means[rated.indices[entry]!]! += share * rated.values[entry]!;
+    }
+  });
   const byRow = await smallMatrix(place, count, rated.offsets, rated.indices, rated.values);
   return {
     described: {

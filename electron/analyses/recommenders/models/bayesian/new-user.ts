@@ -80,7 +80,9 @@ export async function solveUser(tables: StoredFactors, history: UserRow): Promis
     priorPrecision(arrays.open('user-covariance', 'float32').read(), size),
   );
 
-  const ofActivity = effectsOf(arrays, 'activity', factors)(0, activityOf(history.items.length));
+  const activity = effectsOf(arrays, 'activity', factors);
+  const origin = activity(0, 1);
+  const ofActivity = activity(1, activityOf(history.items.length)).map((value, at) => value + origin[at]!);
   const line = ofActivity.slice();
   const sums = prior.map((row) => new Float64Array(row.length));
   const ratings = Array.from(history.items, (item, at) => {

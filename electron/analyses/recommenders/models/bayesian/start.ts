@@ -2,14 +2,14 @@
 // then answer it.
 import type { NativeBackend } from '../../../../common/backend/backend.ts';
 import type { Features } from '../../../../common/backend/gibbs-ops.ts';
-import type { DeviceCsr } from '../../../../common/backend/handles.ts';
+import type { DeviceCsr, Floats } from '../../../../common/backend/handles.ts';
 import type { Session } from '../../../analysis.ts';
 import type { TrainingMatrix } from '../../least-squares/training-matrix.ts';
 import type { ModelSide } from '../../model.ts';
 import type { RatingsProfile } from '../../split/views.ts';
 import type { Chain, ChainSide, Effects } from './chain.ts';
 import { descriptionsOf, type Descriptions } from './descriptions.ts';
-import { describedFeatures, ratedSetFeatures } from './features.ts';
+import { describedFeatures, floatsOf, ratedSetFeatures } from './features.ts';
 import type { ModelParameters } from './spec.ts';
 import type { State } from './state.ts';
 
@@ -21,7 +21,8 @@ export interface StartedSide extends ChainSide {
   descriptions: Descriptions;
   /** The features of the rows without ratings, which the chain leaves at 0. */
   unrated: DeviceCsr;
-  /** Of each described feature, over the other rows. */
+  newcomerShares: Floats;
+  /** Of each described feature, over the newcomers. */
   means: Float64Array;
 }
 
@@ -70,6 +71,7 @@ export async function startChain(
       descriptions,
       unrated,
       means,
+      newcomerShares: await floatsOf(session, descriptions.newcomerShares),
     };
   }
 

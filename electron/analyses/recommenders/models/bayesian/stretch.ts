@@ -4,15 +4,14 @@ import type { Scope } from '../../../../common/backend/scope.ts';
 import type { ModelSide } from '../../model.ts';
 import { draw } from './chain.ts';
 import { ACTIVITY, CONSTANT } from './descriptions.ts';
-import { floatsOf } from './features.ts';
 import type { StartedChain, StartedSide } from './start.ts';
 
 export interface StretchSide {
-  /** Each row less `stranger`. One without ratings is its prior mean. */
+  /** Each row less `stranger`. One without ratings differs from that by its attributes' effects. */
   table: Floats;
-  /** The prior mean of a row of which nothing is known. */
+  /** A row of which nothing is known: the mean of the least rated ones. The effects alone would have to extrapolate. */
   stranger: Float32Array;
-  /** The effect of ACTIVITY. */
+  /** Two lines: the prior mean with typical attributes and no activity, less `stranger`, and the effect of ACTIVITY. */
   activity: Float32Array;
 }
 
@@ -28,17 +27,17 @@ function fillInTypical(
   width: number,
 ): Float32Array {
   const { groups, idleActivity } = descriptions;
-  const stranger = new Float32Array(width);
+  const typical = new Float32Array(width);
   for (let at = 0; at < width; at++) {
-    stranger[at] = effects[CONSTANT * width + at]! + idleActivity * effects[ACTIVITY * width + at]!;
+    typical[at] = effects[CONSTANT * width + at]! + idleActivity * effects[ACTIVITY * width + at]!;
     for (let feature = ACTIVITY + 1, sum = 0; feature < groups.length; feature++) {
       sum += means[feature]! * effects[feature * width + at]!;
       if (groups[feature + 1] === groups[feature]) continue;
-      stranger[at]! += effects[feature * width + at] = sum;
+      typical[at]! += effects[feature * width + at] = sum;
       sum = 0;
     }
   }
-  return stranger;
+  return typical;
 }
 
 /** Makes `count` draws, from the number `first` on. */
@@ -65,8 +64,11 @@ export async function drawStretch(
   async function sideOf(name: ModelSide): Promise<StretchSide> {
     const side = sides[name];
     const [table, effects] = [means.get(side.table)!, means.get(side.described.values)!];
-    const values = await backend.read(effects);
-    const stranger = fillInTypical(side, values, width);
+    const [left, result] = [side.newcomerShares, scope.own(await backend.allocate('float32', width))];
+    await backend.matrixProduct({ rows: 1, inner: left.length, columns: width, left, right: table, result });
+    const [stranger, values] = [await backend.read(result), await backend.read(effects)];
+    const origin = fillInTypical(side, values, width).map((value, at) => value - stranger[at]!);
+    origin.forEach((value, at) => (values[CONSTANT * width + at]! -= value));
     await backend.write(effects, 0, values);
     await backend.multiplyDense({
       matrix: side.unrated,
@@ -75,12 +77,11 @@ export async function drawStretch(
       result: table,
       accumulate: true,
     });
-    const activity = values.slice(ACTIVITY * width, (ACTIVITY + 1) * width);
-    const right = await floatsOf({ backend, scope }, stranger);
+    const activity = Float32Array.of(...origin, ...values.subarray(ACTIVITY * width, (ACTIVITY + 1) * width));
     await backend.elementwise({
       operation: 'subtract',
       left: table,
-      right,
+      right: result,
       per: 'column',
       width,
       result: table,
