@@ -11,6 +11,7 @@ import { formatRange, formatSigned } from '../../../electron/analyses/recommende
 import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { formatDecimal, formatSeconds } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
+import IntervalBar from '../../components/IntervalBar.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 
 const { run, rows, reference } = defineProps<{
@@ -40,11 +41,7 @@ const columns: Column<Standing>[] = [
   { title: 'To train', slot: 'cost', numeric: true, text: ({ seconds }) => formatSeconds(seconds) },
 ];
 
-const span = computed(() => {
-  const ends = [0, ...rows.flatMap(({ difference: { low, high } }) => [low, high])];
-  return { least: Math.min(...ends), width: Math.max(...ends) - Math.min(...ends) || 1 };
-});
-const placeOf = (value: number): string => `${(100 * (value - span.value.least)) / span.value.width}%`;
+const differences = computed(() => rows.map(({ difference }) => difference));
 </script>
 
 <template>
@@ -63,11 +60,7 @@ const placeOf = (value: number): string => `${(100 * (value - span.value.least))
     </template>
     <template #verdict="{ row, column }">
       <div class="verdict" :class="{ leader: row.isLeader }">{{ column.text(row) }}</div>
-      <svg aria-hidden="true">
-        <line class="zero" :x1="placeOf(0)" :x2="placeOf(0)" y1="0" y2="100%" />
-        <line :x1="placeOf(row.difference.low)" :x2="placeOf(row.difference.high)" y1="50%" y2="50%" />
-        <circle :cx="placeOf(row.difference.mean)" cy="50%" r="3" />
-      </svg>
+      <IntervalBar :interval="row.difference" :among="differences" marks-zero />
     </template>
     <template #cost="{ row, column }">
       <div>{{ column.text(row) }}</div>
@@ -83,25 +76,6 @@ const placeOf = (value: number): string => `${(100 * (value - span.value.least))
 
 .verdict {
   white-space: nowrap;
-}
-
-svg {
-  display: block;
-  width: 150px;
-  height: 14px;
-  overflow: visible;
-  fill: var(--accent);
-  stroke: var(--accent);
-  stroke-width: 2;
-}
-
-circle {
-  stroke: none;
-}
-
-.zero {
-  stroke: var(--muted);
-  stroke-width: 1;
 }
 
 .board :deep(tr:has(.leader)) {

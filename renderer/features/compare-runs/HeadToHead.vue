@@ -10,7 +10,7 @@ import type { RunRecord } from '../../../electron/common/run.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
-import IntervalBar from './IntervalBar.vue';
+import IntervalBar from '../../components/IntervalBar.vue';
 
 type Pair = [string, string];
 

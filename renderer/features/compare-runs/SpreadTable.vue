@@ -8,7 +8,7 @@ import type { Interval } from '../../../electron/analyses/recommenders/evaluate/
 import { formatDecimal } from '../../../electron/common/format.ts';
 import BestMark from './BestMark.vue';
 import { parameterColumn, type SortedColumn } from './columns.ts';
-import IntervalBar from './IntervalBar.vue';
+import IntervalBar from '../../components/IntervalBar.vue';
 import SortedTable from './SortedTable.vue';
 import type { Sorting } from './store.ts';
 

@@ -3,8 +3,7 @@ import { LinesChart, ParallelChart } from 'echarts/charts';
 import { ParallelComponent } from 'echarts/components';
 import { use } from 'echarts/core';
 import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
-import { kindOf } from '../../../electron/analyses/recommenders/rivals.ts';
-import { guestsOf } from '../../../electron/analyses/recommenders/rivals.ts';
+import { guestsOf, kindOf } from '../../../electron/analyses/recommenders/rivals.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { specOf } from '../../../electron/analyses/specs.ts';
 import { defineFeature } from '../../feature.ts';
@@ -18,7 +17,7 @@ use([LinesChart, ParallelChart, ParallelComponent]);
 function rivalsOf(run: RunRecord): [datasetId: string, scope: string] | undefined {
   const { runs, runsOf } = useProject();
   const others = runsOf(run.datasetId).filter(({ id }) => id !== run.id);
-  if (others.some(({ analysis }) => analysis === run.analysis)) return [run.datasetId, scopeOf(run)];
+  if (others.some((other) => kindOf(other) === kindOf(run))) return [run.datasetId, scopeOf(run)];
   const task = taskOf(run);
   if (!task) return undefined;
   if ([...others, ...guestsOf([run], runs)].some((other) => taskOf(other) === task))

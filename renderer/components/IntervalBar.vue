@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { Interval } from '../../../electron/analyses/recommenders/evaluate/bootstrap.ts';
+import type { Interval } from '../../electron/analyses/recommenders/evaluate/bootstrap.ts';
 
 /** `among` share its scale. */
 const { among, marksZero } = defineProps<{ interval: Interval; among: Interval[]; marksZero?: boolean }>();
@@ -23,6 +23,7 @@ const place = computed(() => {
 
 <style scoped>
 svg {
+  display: block;
   flex: none;
   width: 170px;
   height: 14px;
