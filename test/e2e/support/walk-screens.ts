@@ -7,6 +7,7 @@ const samples = { ratings: 'Sample film ratings', graph: 'Sample paper citations
 /** What an analysis needs, or what makes it brief. The rest run with their defaults. */
 const parameters = {
   best: { models: ['popular', 'item-neighbours'] },
+  blend: { models: ['popular', 'item-neighbours'] },
   als: { iterations: 3, factors: 8 },
   'implicit-als': { iterations: 2, factors: 8 },
   bayesian: { iterations: 2 },
@@ -92,8 +93,14 @@ export async function walkScreens(app, write, visit) {
   await app.button('Import').click();
   await app.row('triangle').waitFor();
 
+  const orders = Array.from({ length: 600 }, (_, at) => `c${at % 41},p${(at * at) % 37},${1.7e9 + 9e3 * at}`);
+  await app.drop(write('orders.csv', ['customer,product,timestamp', ...orders].join('\n')));
+  await app.button('Import').click();
+  await app.row('orders').waitFor();
+  await stop('event log');
+
   await app.request('dataset.addSamples');
-  const ids = {};
+  const ids = { log: await app.idOf('orders') };
   for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
   await app.answer('open', write('lists.csv', 'user,item,rank\nviewer-0001,The Silent Orbit,1\n'));
   const own = {
@@ -102,7 +109,7 @@ export async function walkScreens(app, write, visit) {
   };
   const runs = [];
   for (const { name: analysis, datasetKind } of [...specs, specs.find(({ name }) => name === 'als')]) {
-    const datasetId = ids[datasetKind];
+    const datasetId = ids[analysis === 'trending' ? 'log' : datasetKind];
     const given = runs.length < specs.length ? own[analysis] : { factors: 4 };
     const request = { datasetId, analysis, parameters: given ?? {}, choice: { backend: 'cpu' } };
     const { value, failure } = await app.request('runs.start', [request]);
