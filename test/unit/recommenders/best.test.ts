@@ -132,6 +132,33 @@ describe('the search for the best', () => {
     }
   });
 
+  it('keeps a slow model as it was tried when it is stopped, and says so', async () => {
+    let now = 0;
+    vi.spyOn(performance, 'now').mockImplementation(() => now);
+    const cancel = new CancelFlag();
+    const run = await sandbox.run(
+      training,
+      'best',
+      { ...quick.ratings, testDataset: test.id },
+      {
+        cancel,
+        report: ({ stage }) => (now += 1000) && stage.startsWith('Tuning') && cancel.cancel(),
+      },
+    );
+    expect(warningsOf(run)[0]).toMatch(/ALS did not get to learn from the validation rows/);
+    const alone = await sandbox.run(training, 'als', run.result.parts[0].parameters);
+    const request = { user: 'u1', top: 3, explain: true, restriction: { minRatings: 1 } };
+    const [kept, expected] = [
+      await askModel(sandbox, run, recommend, request),
+      await askModel(sandbox, alone, recommend, request),
+    ];
+    const reasons = ({ items }) => items.map(({ id, score, explanation }) => [id, score, explanation]);
+    expect([run.result.testRmse, reasons(kept)]).toEqual([
+      expect.closeTo(alone.result.testRmse, 6),
+      reasons(expected),
+    ]);
+  });
+
   it('keeps to its budget, on a clock that ticks with the work', async () => {
     let now = 0;
     vi.spyOn(performance, 'now').mockImplementation(() => now);

@@ -82,9 +82,14 @@ export class Entrant {
     return (left + 1) * this.workOf(this.best?.tried.settings ?? start);
   }
 
-  /** To train its best once. */
+  /** To train its best once. A later try may have been spared what an earlier one left ready, which the first was not. */
   get seconds(): number {
-    return this.best!.tried.seconds - this.best!.tried.answerSeconds;
+    const [first, best] = [this.tries[0] ?? this.best!.tried, this.best!.tried];
+    const times = this.#workDone(best) / this.#workDone(first) || 0;
+    return Math.max(
+      best.seconds - best.answerSeconds,
+      (first.seconds - first.answerSeconds) * Math.min(times, 1),
+    );
   }
 
   /** What its best is trained with once the validation rows are put back, and how many times its try's work that is. */

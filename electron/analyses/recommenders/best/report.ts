@@ -159,7 +159,7 @@ export function costChart(run: Run, task: RecommenderTask): ChartSpec | undefine
     caption: 'Each model at its best settings',
     option: {
       xAxis: { type: 'log', ...axisTitle('Seconds to train') },
-      yAxis: { type: 'value', name: title, scale: true, inverse: false, nameTextStyle: { align: 'left' } },
+      yAxis: { type: 'value', name: title, scale: true, nameTextStyle: { align: 'left' } },
       series: {
         type: 'scatter',
         data: rows.map(({ name, seconds, figure }) => ({

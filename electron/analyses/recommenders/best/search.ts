@@ -3,18 +3,13 @@
 // The next try always goes to the entrant that will then have had the least work, so cheap models come first and are
 // tuned while dear ones wait. An entrant that is far behind, and of no use to the blend, is dropped. The search ends
 // when every entrant has settled, or when the time left is needed to retrain and test the winner.
-import { InputError, toFailure } from '../../../common/errors.ts';
+import { InputError } from '../../../common/errors.ts';
 import { formatSeconds } from '../../../common/format.ts';
-import type { ArrayStore, RunContext } from '../../analysis.ts';
-import { OutOfTime, PartArrays, trainPart } from '../blend/parts.ts';
-import { describeMix, UNSCALED } from '../blend/recipe.ts';
-import { measureScale } from '../blend/scale.ts';
+import type { ArrayStore } from '../../analysis.ts';
+import { describeMix } from '../blend/recipe.ts';
 import type { Settings } from '../search-space.ts';
-import type { RatingsSplit } from '../split/views.ts';
-import type { Budget } from './budget.ts';
-import { improves } from './climb.ts';
+import { attempt, type SearchSetting } from './attempt.ts';
 import type { Entrant } from './entrant.ts';
-import type { Exam } from './exam.ts';
 import { Leaderboard, marksOf, type Contestant, type Marks } from './leaderboard.ts';
 import { BLEND, type Try } from './results.ts';
 import { fitWeights, HEDGE, withoutPart } from './weights.ts';
@@ -33,16 +28,6 @@ export interface Candidate {
   parts: { entrant: Entrant; weight: number }[];
   marks: Marks;
   loss: number;
-}
-
-export interface SearchSetting {
-  context: RunContext;
-  split: RatingsSplit;
-  exam: Exam;
-  entrants: Entrant[];
-  budget: Budget;
-  /** The share of the loss that other settings must gain. */
-  leastGain: number;
 }
 
 /** What a search goes on from, with each entrant's best answers in the arrays. */
@@ -203,69 +188,11 @@ export class Search {
   }
 
   async #attempt({ entrant, settings, work }: Turn): Promise<void> {
-    const { context, split, exam, budget, leastGain } = this.#setting;
-    const { name, spec, entry } = entrant;
-    const began = budget.spent;
-    const hasLeader = this.#ranked.length > 0;
-    const due = began + this.#timeFor(entrant);
-    const fraction = this.#progress();
-    const stage = entrant.best ? `Tuning ${name}, try ${entrant.tries.length + 1}` : `Trying ${name}`;
-    const report = (): void => {
-      context.cancel.throwIfCancelled();
-      if (hasLeader && !tried.isCut && budget.spent > due + budget.grace) throw new OutOfTime();
-      context.report({ stage, fraction });
-    };
-    const tried: Try = { name, settings, used: {}, loss: null, seconds: 0, answerSeconds: 0 };
-    try {
-      report();
-      const parameters = entrant.parametersOf(settings);
-      const better = await trainPart(context, split, {
-        spec,
-        parameters,
-        arrays: new PartArrays(context.arrays, `try-${this.#tries.length + 1}-`),
-        report,
-        hasTimeFor(seconds) {
-          if (budget.spent + seconds > due) tried.isCut = true;
-          return !tried.isCut;
-        },
-        lossOf: async (scorer) => exam.lossOf(await exam.answer(scorer)),
-        async examine(scorer) {
-          const asked = budget.spent;
-          const answers = await exam.answer(scorer);
-          tried.answerSeconds = budget.spent - asked;
-          if (!answers.scores.every(Number.isFinite))
-            throw new InputError(`${name} gives scores that are not finite.`);
-          tried.loss = exam.lossOf(answers);
-          if (entrant.best && !improves(tried.loss, entrant.best.tried.loss!, leastGain)) return undefined;
-          tried.scale =
-            exam.metric === 'rmse'
-              ? UNSCALED
-              : await measureScale(context, split, parameters.includeSeen, scorer);
-          return { answers, marks: marksOf(exam, await exam.figuresOf(answers)) };
-        },
-      });
-      const chosen = { ...parameters, ...better?.fit.result, ...settings };
-      tried.used = Object.fromEntries(Object.keys(entry.ladders ?? {}).map((key) => [key, chosen[key]]));
-      if (better) {
-        tried.rounds = Number(better.fit.result.keptIteration);
-        entrant.best?.fit?.arrays.discard();
-        entrant.best = { tried, fit: better.fit, ...better.found };
-        this.#workSinceBlend ??= 0;
-      }
-    } catch (error) {
-      const { code, message } = toFailure(error);
-      if (error instanceof OutOfTime) {
-        entrant.status = 'unfinished';
-        entrant.obstacle = 'It did not finish within the budget.';
-        return;
-      }
-      if (code !== 'input' && code !== 'out-of-memory') throw error;
-      [entrant.obstacle, tried.loss] = [message, null];
-    }
-    tried.seconds = budget.spent - began;
-    if (tried.isCut) entrant.status = 'unfinished';
-    entrant.tries.push(tried);
+    const [number, fraction, seconds] = [this.#tries.length + 1, this.#progress(), this.#timeFor(entrant)];
+    const tried = await attempt(this.#setting, { entrant, settings, number, fraction, seconds });
+    if (!tried) return;
     this.#tries.push(tried);
+    if (entrant.best?.tried === tried) this.#workSinceBlend ??= 0;
     if (this.#workSinceBlend !== undefined) this.#workSinceBlend += work;
   }
 
