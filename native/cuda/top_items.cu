@@ -13,6 +13,8 @@ namespace {
 // The lines and the terms of a Fragment.
 constexpr int kSide = 16;
 constexpr int kThreads = 128, kGroupsAhead = 4;
+// A slice must be long beside its lists, or filling them would be all its work.
+constexpr int64_t kMostSlices = 16, kItemsForAPlace = 64, kSliceBytes = 1 << 25;
 // Each of two unit vectors is rounded by 2^−11. The rest covers the sums, for up to kMaxFactors terms.
 constexpr float kCosineError = 0x1.8p-10f;
 // Training shrinks the factors of a user who shares no item with the rest until they are denormal. Rounding
@@ -149,12 +151,45 @@ class Candidates {
   int count_ = 0;
 };
 
+// Few users would leave most of the card idle, so they go through several slices of the items at once. Each
+// slice after the first keeps lists of its own, which `finish_lists` merges.
+struct Slices {
+  int count;
+  int32_t* items;
+  float* scores;
+
+  __device__ TopItems with_lists_of(int slice, TopItems request) const {
+    if (slice == 0) return request;
+    const int64_t start = int64_t{slice - 1} * request.count * request.k;
+    request.items = items + start;
+    request.scores = scores + start;
+    return request;
+  }
+};
+
+__global__ void finish_lists(TopItems request, Slices slices) {
+  const int64_t list = global_thread();
+  if (list >= request.count) return;
+  const BestList best(request, list);
+  for (int slice = 1; slice < slices.count; ++slice) {
+    const TopItems part = slices.with_lists_of(slice, request);
+    for (int64_t at = list * request.k; at < (list + 1) * request.k; ++at) {
+      if (part.items[at] >= 0 && best.would_take(part.items[at], part.scores[at]))
+        best.replace_worst(part.items[at], part.scores[at]);
+    }
+  }
+  best.finish(request.offset_of(list));
+}
+
 // The users' first `Held` steps stay in registers. Each lane keeps the list of one user, and screens a
 // quarter of the items for four: those of the lines `lane / 4 + 8 n`.
 template <int Held>
 __global__ void __launch_bounds__(kThreads)
-    rank_items(TopItems request, UnitVectors users, UnitVectors items) {
-  const int64_t own = global_thread(), first_line = own - lane_id();
+    rank_items(TopItems whole, Slices slices, UnitVectors users, UnitVectors items) {
+  const int slice = blockIdx.x % slices.count;
+  const TopItems request = slices.with_lists_of(slice, whole);
+  const int64_t own = int64_t{blockIdx.x / slices.count} * kThreads + threadIdx.x,
+                first_line = own - lane_id();
   if (first_line >= users.count) return;
   const int line = lane_id() / 4, pair = lane_id() % 4;
   const bool real = own < users.count;
@@ -184,7 +219,8 @@ __global__ void __launch_bounds__(kThreads)
   Candidates waiting(store);
   Skipped skipped(request, users.first + (real ? own : 0));
   const auto groups = static_cast<int>(divide_up<int64_t>(items.count, kSide));
-  for (int group = 0; group < groups; ++group) {
+  const int end = groups * (slice + 1) / slices.count;
+  for (int group = groups * slice / slices.count; group < end; ++group) {
     items.prefetch(min(group + kGroupsAhead, groups - 1));
     // By half of the users, then by half of the items.
     float cosines[2][2][4];
@@ -239,8 +275,6 @@ __global__ void __launch_bounds__(kThreads)
     share_bars();
   }
   if (real) waiting.offer(request, users.first + own, items);
-  if (real && items.first + items.count == request.model.item_count)
-    best.finish(request.offset_of(users.first + own));
 }
 
 // Room for a run of lines, which holds one run after another.
@@ -286,23 +320,31 @@ void top_items(cuda::Context& context, const TopItems& request) {
                                   : rank_items<8>;
   // A launch fills the card once. Its items stay in the second-level cache, and their groups number under
   // 2^16.
-  const UnitStore users(
-      context,
-      std::min<int64_t>(request.count, int64_t{resident_blocks(context, kernel, kThreads)} * kThreads),
-      steps);
+  const int64_t resident = resident_blocks(context, kernel, kThreads);
+  const UnitStore users(context, std::min<int64_t>(request.count, resident * kThreads), steps);
   const UnitStore items(
       context, std::min<int64_t>(request.model.item_count, (1 << 22) / (kSide * steps + request.k + 16)),
       steps);
+  const int64_t places = std::max<int64_t>(int64_t{request.count} * request.k, 1);
+  const auto slice_count = static_cast<int>(std::max<int64_t>(
+      std::min({kMostSlices, resident * kThreads / round_up<int64_t>(request.count + 1, kThreads),
+                items.lines / (kItemsForAPlace * request.k),
+                1 + context.affordable(kSliceBytes, 3) / (8 * places)}),
+      1));
+  const Array<int32_t> slice_items = context.allocate<int32_t>((slice_count - 1) * places);
+  const Array<float> slice_scores = context.allocate<float>((slice_count - 1) * places);
+  const Slices slices{slice_count, slice_items.data(), slice_scores.data()};
   for (int64_t user = 0; user < request.count; user += users.lines) {
     const UnitVectors some_users = users.pack(context, request, true, user);
     // With no items, one launch still empties the lists.
     for (int64_t item = 0; item == 0 || item < request.model.item_count; item += items.lines) {
       context.throw_if_cancelled();
-      launch(context, kernel, grid_for(some_users.count, kThreads), request, some_users,
-             items.pack(context, request, false, item));
+      launch(context, kernel, {slice_count * divide_up<int64_t>(some_users.count, kThreads), kThreads},
+             request, slices, some_users, items.pack(context, request, false, item));
       context.synchronize();
     }
   }
+  launch(context, finish_lists, grid_for(request.count, kThreads), request, slices);
 }
 
 }  // namespace weft
