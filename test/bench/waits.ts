@@ -47,7 +47,10 @@ const SIZES = {
 const HEADLINE = { factors: 100, iterations: 10 };
 const ONE_EPOCH = { epochs: 1, earlyStopping: false, testFraction: 0 };
 
-/** Every other analysis of the catalogue is timed with its defaults. Here: the analysis, its data, its parameters, and the field of its result on which the two faces must agree. */
+/**
+ * The analysis, its data, its parameters, and the field of its result on which the two faces must agree. Any other
+ * analysis of the catalogue is timed with its defaults.
+ */
 const ANALYSES = [
   ['als', 'ratings', HEADLINE, 'testRmse'],
   ['implicit-als', 'middling', {}, 'ndcg'],
@@ -72,6 +75,7 @@ const ANALYSES = [
   ['layout', 'graph', {}, 'edgeLength'],
   ['triads', 'graph', {}, 'triads'],
   ['links', 'graph', {}, 'recall'],
+  ['path', 'edges', { from: '1', to: '1000' }, 'length'],
   ['propagate', 'edges', {}, 'predicted'],
   ['frequent', 'edges', {}, 'patterns'],
 ];
@@ -209,7 +213,18 @@ function jobsIn(folder, size, weft) {
     ],
     ['project → a picture', 'graph', (role) => ['draw', imported(role), '--out', at('out.png')]],
     ['project → the vertex table', 'graph', (role) => ['vertices', imported(role), '--sort', 'degree']],
-    ['project → similarity graph', 'middling', (role) => ['similarity-graph', trained(role)]],
+    [
+      'project → similarity graph',
+      'middling',
+      (role) => ['similarity-graph', trained(role), '--out', at('out.csv')],
+    ],
+    [
+      'project → ratings graph',
+      'middling',
+      (role) => ['ratings-graph', trained(role), '--out', at('out.csv')],
+    ],
+    ['project → sweep of 3', 'middling', (role) => ['sweep', imported(role), '--vary', 'factors=8,16,32']],
+    ['project → refit', 'middling', (role) => ['refit', copyOf(trained(role))]],
     ['project → show', 'ratings', (role) => ['show', trained(role)]],
     ['project → chart, PNG', 'middling', (role) => exporting(role, 'chart', at('out.png'))],
     ['project → chart, SVG', 'middling', (role) => exporting(role, 'chart', at('out.svg'))],
