@@ -175,20 +175,20 @@ describe('a file of pairs', () => {
 });
 
 it('leaves no file when the export of every list is cancelled', async () => {
-  const rows = Array.from({ length: 4000 }, (_, at) => [at, at % 50, 1 + (at % 5)]);
+  const rows = Array.from({ length: 12_000 }, (_, at) => [at, at % 100, 1 + (at % 5)]);
   const { id: runId } = await sandbox.run(sandbox.addRatings(rows), 'als', { factors: 2, iterations: 1 });
   const cancel = new CancelFlag();
   const fractions = [];
   const report = ({ fraction }) => fraction && fractions.push(fraction) && cancel.cancel();
   const out = { file: path.join(folder, 'lists.csv') };
-  const input = { project: sandbox.project.snapshot(), runId, top: 10, out };
+  const input = { project: sandbox.project.snapshot(), runId, top: 100, out, choice: sandbox.choice };
   await expect(
     modelCalls.writeTopLists.worker.work(input, {
       workspace: sandbox.workspace,
       monitor: { cancel, report },
     }),
   ).rejects.toMatchObject({ code: 'cancelled' });
-  expect(fractions).toEqual([expect.closeTo(0.205, 2)]);
+  expect(fractions).toEqual([expect.closeTo(0.437, 2)]);
   expect([existsSync(out.file), readdirSync(folder).filter((name) => name.includes('lists'))]).toEqual([
     false,
     [],
