@@ -17,7 +17,7 @@ const reasons = {
   'zero-entry': ['skipped', 'a zero of a dense matrix'],
   hyperedge: ['skipped', 'a hyperedge'],
   'unknown-id': ['skipped', 'the id does not occur in the data'],
-  'self-loop': ['kept', 'a self-loop, which only PageRank counts'],
+  'self-loop': ['kept', 'a self-loop, which only PageRank and the totals count'],
   'repeated-pair': ['merged', 'the user has rated the item before; by default the last rating counts'],
   'repeated-edge': ['merged', 'an earlier edge joins the same vertices, in either direction'],
   'repeated-arc': ['merged', 'an earlier arc has the same source and target'],

@@ -95,11 +95,10 @@ export const shortestPaths = defineSpec({
       ? { label: 'Ignore direction', parameters: { directed: false } }
       : undefined,
   outputs(run) {
-    const [from, to] = endsOf(run);
     return [
-      { ...scoreOutput('shares', `Share of the paths to ${to}`, 'float64'), ranks: true },
+      { ...scoreOutput('shares', 'Share of the paths', 'float64'), ranks: true },
       {
-        ...scoreOutput('distances', `Distance from ${from}`, 'float64'),
+        ...scoreOutput('distances', 'Distance from the start', 'float64'),
         ...(!run.parameters.weighted && { type: 'integer' }),
       },
     ];
