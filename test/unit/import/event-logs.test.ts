@@ -109,7 +109,7 @@ it('names only the reasons that mattered, with what the user gave', () => {
     score,
     explanation: {
       base,
-      because: parts.map(([name, value, contribution]) => ({ name, value, contribution })),
+      because: parts.map(([name, value, contribution]) => ({ id: name, name, value, contribution })),
     },
   });
   const [stars, plays] = [undefined, { event: 'play' }].map((words) => nounsOf({ words, hasValue: true }));
