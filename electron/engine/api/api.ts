@@ -8,7 +8,6 @@ import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { ProjectState } from '../../common/project/state.ts';
 import type { LiveRun } from '../../common/run.ts';
 import { withDataset } from '../datasets/with-dataset.ts';
-import { wakeDevice } from '../devices/wake.ts';
 import { Project, type ProjectOptions } from '../project/project.ts';
 import { prepareWorkingRoot } from '../project/working/root.ts';
 import { parseInput, type Methods } from './call.ts';
@@ -65,7 +64,7 @@ export function apiOf(engine: Engine, usualMonitor?: Monitor): Api {
     onChange: (listener) => engine.onProjectChange(listener),
     onLive: (listener) => engine.runs.onLive(listener),
     withDataset: (datasetId, body) => withDataset({ project: engine.project.snapshot(), datasetId }, body),
-    wakeDevice,
+    wakeDevice: (choice) => engine.wake(choice),
     async close({ keepsWork } = {}) {
       isClosed = true;
       await engine.close();

@@ -1,8 +1,10 @@
 import path from 'node:path';
+import type { BackendChoice } from '../../common/backend/device.ts';
 import { CancelFlag } from '../../common/cancel-flag.ts';
 import { Listeners } from '../../common/listeners.ts';
 import type { SparkSettings } from '../../common/spark/settings.ts';
 import { loadAddon } from '../devices/native/addon.ts';
+import { wakeDevice } from '../devices/wake.ts';
 import type { Project } from '../project/project.ts';
 import { RunQueue } from '../runs/run-queue.ts';
 import { Lane } from './workers/lane.ts';
@@ -69,6 +71,12 @@ export class Engine {
   perform<Output>(lane: LaneName, name: string, input: unknown, options: TaskOptions = {}): Promise<Output> {
     const { cancel = new CancelFlag(), report = () => {}, onEvent = () => {} } = options;
     return this.#lanes[lane].perform({ name, input, cancel, report, onEvent }) as Promise<Output>;
+  }
+
+  /** Starts the thread and the device that a run will need. */
+  wake(choice?: BackendChoice): void {
+    this.#lanes.runs.wake();
+    wakeDevice(choice);
   }
 
   /** For what is worked out from a dataset or a finished run, which never change. */

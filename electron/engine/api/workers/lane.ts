@@ -56,6 +56,16 @@ export class Lane {
     await Promise.all(this.#workers.map((worker) => worker?.close()));
   }
 
+  /** Starts its first thread ahead of any task. */
+  wake(): void {
+    if (!this.#closed) this.#workerAt(0);
+  }
+
+  #workerAt(slot: number): TaskWorker {
+    if (!this.#workers[slot]?.alive) this.#workers[slot] = takeWorker(this.#entry, this.#relayGpu);
+    return this.#workers[slot]!;
+  }
+
   #advance(): void {
     this.#waiting = this.#waiting.filter(({ order, end }) => {
       const { cancelled } = order.cancel;
@@ -72,10 +82,7 @@ export class Lane {
 
   async #serve(slot: number, { order, end }: Waiting): Promise<void> {
     this.#busy.set(slot, order);
-    const attempt = async (): Promise<Outcome> => {
-      if (!this.#workers[slot]?.alive) this.#workers[slot] = takeWorker(this.#entry, this.#relayGpu);
-      return this.#workers[slot]!.perform(order);
-    };
+    const attempt = async (): Promise<Outcome> => this.#workerAt(slot).perform(order);
     const outcome = await attempt().catch((error: unknown) => ({ failure: toFailure(error) }));
     this.#busy.delete(slot);
     end(outcome);

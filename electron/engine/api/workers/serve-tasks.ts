@@ -64,7 +64,9 @@ export function serveTasks(standIns: Record<string, Task> = {}): void {
       const monitor = { cancel, report: thinnedReporter() };
       monitor.cancel.throwIfCancelled();
       const emit = (event: unknown): void => post({ type: 'event', event });
-      post({ type: 'ended', outcome: { value: await task(input as never, { monitor, workspace, emit }) } });
+      const outcome = { value: await task(input as never, { monitor, workspace, emit }) };
+      post({ type: 'ended', outcome });
+      runs.learn(outcome);
     } catch (error) {
       post({ type: 'ended', outcome: { failure: toFailure(error) } });
     }

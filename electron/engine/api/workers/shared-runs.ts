@@ -1,5 +1,6 @@
 // Every task carries the project's records, and copying a thousand runs to a worker takes longer than most tasks do.
 // A record never changes in place, so one that the worker has been sent already goes as its id.
+import type { Outcome } from '../../../common/errors.ts';
 import type { RunRecord } from '../../../common/run.ts';
 
 type WithRuns<Run> = { project?: { runs?: Run[] } } | undefined;
@@ -14,6 +15,14 @@ export class SharedRuns {
 
   restore(input: unknown): unknown {
     return this.#swap(input, (run) => run);
+  }
+
+  /** The runs of a project that the worker has just opened need not be sent back to it. */
+  learn(outcome: Outcome): void {
+    const { contents } = (('value' in outcome && outcome.value) || {}) as {
+      contents?: { runs?: RunRecord[] };
+    };
+    for (const run of contents?.runs ?? []) this.#known.set(run.id, run);
   }
 
   #swap(input: unknown, form: (run: RunRecord) => RunRecord | string): unknown {

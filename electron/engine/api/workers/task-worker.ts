@@ -101,6 +101,7 @@ export class TaskWorker {
   }
 
   #end(outcome: Outcome): void {
+    this.#runs.learn(outcome);
     this.#throttle.stop();
     this.#worker.unref();
     this.#current?.end(outcome);
