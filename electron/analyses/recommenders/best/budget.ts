@@ -79,7 +79,7 @@ export class Budget {
   timeFor(entrant: Entrant, leader: Entrant[]): number {
     const usable = leader.length > 0 ? this.left : (1 - TEST_SHARE) * this.left;
     const own = usable / (this.#mustRetrain(entrant) ? 1 + RETRAINING : 1);
-    return Math.min(own, this.left - this.finishingSeconds(leader));
+    return Math.min(own, this.left - this.grace - this.finishingSeconds(leader));
   }
 
   #mustRetrain({ spec }: Entrant): boolean {

@@ -66,7 +66,7 @@ export async function retrainParts(
         arrays: new PartArrays(context.arrays, `part-${parts.indexOf(part) + 1}-`),
         report() {
           context.cancel.throwIfCancelled();
-          if (trained && secondsLeft() < 0) throw new OutOfTime();
+          if (trained && secondsLeft() < (1 - MARGIN) * plain.seconds) throw new OutOfTime();
           context.report({ stage: `Training ${name} on all the training rows` });
         },
         examine: async (scorer) =>
