@@ -143,16 +143,17 @@ describeMining('patterns against brute force', (backend, { slow, split }) => {
     forAll(6, (die) => onRandomQuery(die, [40, 0.9], 2 + die.below(2), checkListing)));
 
   it('finds the frequent patterns with their supports', () =>
-    forAll(20, async (die) => {
+    forAll(30, async (die) => {
       const graph = randomGraph(die, 9, die.pick([0.25, 0.4]));
-      const [support, maxEdges] = [1 + die.below(3), 1 + die.below(4)];
+      const kinds = { arcs: die.chance(0.4), edgeLabel: die.chance(0.4) ? 'label' : undefined };
+      const [support, maxEdges] = [1 + die.below(3), 1 + die.below(kinds.arcs || kinds.edgeLabel ? 3 : 4)];
       const tuning = { ...defaultTuning, milliseconds: die.pick([0, 100]) };
       const found = await sandbox.withSession(addLabelledGraph(sandbox, graph), (session) =>
-        findFrequent(session, { support, maxEdges }, tuning),
+        findFrequent(session, { support, maxEdges, ...kinds }, tuning),
       );
       assert.deepEqual(
         found.map((pattern) => [shapeKey(pattern), pattern.support]).sort(),
-        [...supportsOf(graph, maxEdges)].filter(([, value]) => value >= support).sort(),
+        [...supportsOf(graph, maxEdges, kinds)].filter(([, value]) => value >= support).sort(),
       );
     }));
 });

@@ -1,7 +1,10 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
-import { patternOf, type FrequentPattern } from '../../../electron/analyses/mining/frequent/chart.ts';
+import {
+  patternOf,
+  type FrequentPattern,
+} from '../../../electron/analyses/mining/frequent/labelled-shape.ts';
 import { formatCount } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';

@@ -1,5 +1,8 @@
 import { reactive } from 'vue';
-import { patternOf, type FrequentPattern } from '../../../electron/analyses/mining/frequent/chart.ts';
+import {
+  patternOf,
+  type FrequentPattern,
+} from '../../../electron/analyses/mining/frequent/labelled-shape.ts';
 import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
@@ -32,6 +35,7 @@ export function queryFor(found: FrequentPattern, { parameters }: RunRecord): Mat
     pattern: printPattern(patternOf(found)),
     induced: false,
     label: parameters.label as string | undefined,
+    edgeLabel: parameters.edgeLabel as string | undefined,
   };
 }
 

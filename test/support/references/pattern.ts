@@ -72,11 +72,11 @@ export function subgraphKey(embedding, symmetries) {
 }
 
 /** A text that two labelled shapes share just when they are isomorphic. */
-export function shapeKey({ labels, edges }) {
+export function shapeKey({ labels, edges, directed }) {
   const spell = (map) =>
     JSON.stringify([
       range(labels.length).map((at) => String(labels[map.indexOf(at)])),
-      edges.map((edge) => edge.map((end) => map[end]).sort()).sort(),
+      edges.map(([a, b, label]) => [directed ? [map[a], map[b]] : [map[a], map[b]].sort(), label]).sort(),
     ]);
   return injections(labels.length, labels.length, () => true)
     .map(spell)
@@ -84,26 +84,30 @@ export function shapeKey({ labels, edges }) {
 }
 
 /** The support of every shape that some connected set of labelled edges has, by `shapeKey`. */
-export function supportsOf(graph, maxEdges) {
+export function supportsOf(graph, maxEdges, { arcs: directed, edgeLabel } = {}) {
   const usable = graph.arcs.filter(([a, b]) => a !== b && graph.labels[a] && graph.labels[b]);
-  const edges = [...new Set(usable.map(([a, b]) => [a, b].sort().join()))].map((key) =>
-    key.split(',').map(Number),
-  );
+  const keys = usable
+    .filter(([, , label]) => !edgeLabel || label)
+    .map(([a, b, label]) =>
+      JSON.stringify([...(directed ? [a, b] : [a, b].sort()), ...(edgeLabel ? [label] : [])]),
+    );
+  const edges = [...new Set(keys)].map((key) => JSON.parse(key));
   const supports = new Map();
   const seen = new Set();
   const grow = (chosen) => {
     if (seen.has(chosen.join())) return;
     seen.add(chosen.join());
-    const vertices = [...new Set(chosen.flatMap((at) => edges[at]))];
+    const vertices = [...new Set(chosen.flatMap((at) => edges[at].slice(0, 2)))];
     const shape = {
       labels: vertices.map((vertex) => graph.labels[vertex]),
-      edges: chosen.map((at) => edges[at].map((end) => vertices.indexOf(end))),
+      edges: chosen.map((at) => edges[at].map((end, place) => (place < 2 ? vertices.indexOf(end) : end))),
+      directed,
     };
     const key = shapeKey(shape);
     if (!supports.has(key)) {
       const pattern = {
         vertices: shape.labels.map((label) => ({ label })),
-        edges: shape.edges.map(([from, to]) => ({ from, to })),
+        edges: shape.edges.map(([from, to, label]) => ({ from, to, label, directed })),
       };
       const maps = embeddingsOf(graph, pattern, false);
       supports.set(key, Math.min(...vertices.map((_, at) => new Set(maps.map((map) => map[at])).size)));

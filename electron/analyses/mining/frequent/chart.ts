@@ -1,12 +1,10 @@
 import { formatCount } from '../../../common/format.ts';
-import { patternOfEdges, type Pattern } from '../pattern/pattern.ts';
 import { printPattern } from '../pattern/print.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { categoryTooltip, labelledBars } from '../../../common/charts/category-bars.ts';
 import { axisTitle, type ChartSpec } from '../../../common/charts/chart.ts';
 import { pictureAxis } from '../pattern/series.ts';
-
-export type FrequentPattern = { labels: string[]; edges: [number, number][]; support: number };
+import { patternOf, type FrequentPattern } from './labelled-shape.ts';
 
 /** Pictures need more room for labels that are words than for short codes. */
 const MOST_BARS = { codes: 10, words: 6 };
@@ -14,10 +12,6 @@ const MOST_BARS = { codes: 10, words: 6 };
 /** By falling support, and the smaller first among equals. */
 export function frequentPatterns({ result }: RunRecord): FrequentPattern[] {
   return ((result?.patterns ?? []) as FrequentPattern[]).toSorted((a, b) => b.support - a.support);
-}
-
-export function patternOf({ edges, labels }: FrequentPattern): Pattern {
-  return patternOfEdges(edges, labels);
 }
 
 /** Draws the first few of the patterns. Undefined if there are none. */

@@ -1,7 +1,9 @@
 // Support can only fall as a pattern grows. So each size is grown from the frequent patterns of the last by
 // frequent edges, and a candidate is searched for only if all that it contains with one edge fewer are frequent.
 import { formatCount } from '../../../common/format.ts';
-import type { FrequentPattern } from './chart.ts';
+import { chunksOf } from '../../../common/arrays.ts';
+import { opposedLink, type Link } from '../pattern/constraints.ts';
+import type { FrequentPattern, LabelledShape } from './labelled-shape.ts';
 import type { Finished, Run } from './spec.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Session } from '../../analysis.ts';
@@ -9,20 +11,25 @@ import { defaultTuning, type Tuning } from '../matching/job.ts';
 import { chooseAttribute } from '../matching/labels.ts';
 import { prepareTarget } from '../matching/target.ts';
 import { frequentEdges } from './frequent-edges.ts';
-import { canonical, extensions, keyOf, reductions, type LabelledShape, type Partners } from './shapes.ts';
+import { canonical, extensions, keyOf, reductions } from './shapes.ts';
 import { supportOf } from './support.ts';
 
 /** The result is kept in the run's record, and shown as a gallery. */
 const MOST_PATTERNS = 100_000;
 
-function partnersOf(edges: LabelledShape[]): Partners {
-  const partners: Partners = new Map();
-  for (const { labels } of edges) {
-    labels.forEach((label, end) =>
-      partners.set(label, (partners.get(label) ?? new Set<string>()).add(labels[1 - end]!)),
-    );
-  }
-  return partners;
+/** Each takes a set of rows, or two with direction. */
+const MOST_EDGE_LABELS = 64;
+
+/** Those on enough edges to be frequent: an edge serves two vertices at most. */
+function commonEdgeLabels({ dataset, views }: Session, attribute: string, threshold: number): string[] {
+  const { codes, texts } = views.labels(dataset, 'rows', attribute);
+  const counts = new Float64Array(texts.length);
+  for (const [chunk] of chunksOf(codes)) for (const code of chunk) if (code >= 0) counts[code]!++;
+  const common = [...counts.keys()].filter((code) => 2 * counts[code]! >= threshold);
+  if (common.length <= MOST_EDGE_LABELS) return common.map((code) => texts.get(code));
+  throw new InputError(
+    `"${attribute}" has ${formatCount(common.length)} values that could be frequent, and edge labels may have ${MOST_EDGE_LABELS}. Choose a category, or raise the support.`,
+  );
 }
 
 /** The least support among the shapes that a candidate contains, or 0 if one is not frequent. */
@@ -37,12 +44,15 @@ function ceilingOf(candidate: LabelledShape, supports: Map<string, number>): num
 
 export async function findFrequent(
   session: Session,
-  { support: threshold, maxEdges, ...choice }: Finished['parameters'],
+  { support: threshold, maxEdges, edgeLabel, ...choice }: Finished['parameters'],
   tuning: Tuning = defaultTuning,
 ): Promise<FrequentPattern[]> {
   const { dataset, views } = session;
   const label = chooseAttribute(session, 'vertices', choice.label)!;
-  const target = await prepareTarget(session, [], { label });
+  const direction = choice.arcs ? 'out' : 'either';
+  const edgeLabels = edgeLabel === undefined ? [undefined] : commonEdgeLabels(session, edgeLabel, threshold);
+  const links = edgeLabels.map((text): Link => ({ direction, label: text, absent: false }));
+  const target = await prepareTarget(session, [...links, ...links.map(opposedLink)], { label, edgeLabel });
   const { texts } = views.labels(dataset, 'vertices', label);
   const found: FrequentPattern[] = [];
   const keep = (pattern: FrequentPattern): void => {
@@ -51,9 +61,14 @@ export async function findFrequent(
     throw new InputError(`More than ${most} patterns are frequent. Raise the support, or allow fewer edges.`);
   };
 
-  for (const { ends, support } of frequentEdges(session, target, threshold))
-    keep({ ...canonical({ labels: ends.map((code) => texts.get(code)), edges: [[0, 1]] }), support });
-  const partners = partnersOf(found);
+  for (const link of links) {
+    const edges: LabelledShape['edges'] = [link.label === undefined ? [0, 1] : [0, 1, link.label]];
+    for (const { ends, support } of frequentEdges(session, target, link, threshold)) {
+      const labels = ends.map((code) => texts.get(code));
+      keep({ ...canonical({ labels, edges, ...(direction === 'out' && { directed: true }) }), support });
+    }
+  }
+  const singles = [...found];
   for (let size = 2; size <= maxEdges; size++) {
     const parents = found.filter(({ edges }) => edges.length === size - 1);
     const supports = new Map(parents.map((parent) => [keyOf(parent), parent.support]));
@@ -62,9 +77,8 @@ export async function findFrequent(
       const fraction = (2 ** (size - 2) * (1 + at / parents.length) - 1) / (2 ** (maxEdges - 1) - 1);
       session.report({ stage: `Patterns of ${size} edges: ${found.length} found so far`, fraction });
       const tried = new Set<string>();
-      for (const extension of extensions(parent, partners)) {
+      for (const candidate of extensions(parent, singles)) {
         session.cancel.throwIfCancelled();
-        const candidate = canonical(extension);
         if (tried.has(keyOf(candidate))) continue;
         tried.add(keyOf(candidate));
         const ceiling = ceilingOf(candidate, supports);

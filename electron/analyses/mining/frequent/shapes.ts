@@ -1,33 +1,35 @@
 import { areAdjacent, constraintsOf } from '../pattern/constraints.ts';
-import { patternOfEdges, reachable } from '../pattern/pattern.ts';
+import { reachable } from '../pattern/pattern.ts';
 import { Symmetry } from '../pattern/symmetry.ts';
+import { patternOf, type LabelledShape } from './labelled-shape.ts';
 
-type Edge = [number, number];
+type Edge = LabelledShape['edges'][number];
 
-export interface LabelledShape {
-  labels: string[];
-  edges: Edge[];
+const compareTexts = (a = '', b = ''): number => Number(a > b) - Number(a < b);
+
+function renumbered([from, to, ...label]: Edge, order: number[]): Edge {
+  return [order.indexOf(from), order.indexOf(to), ...label];
 }
 
-/** For each label, those that a frequent edge joins it to. */
-export type Partners = Map<string, Set<string>>;
-
 /** The one numbering that all numberings of a shape turn into. Each vertex is joined to an earlier one. */
-export function canonical({ labels, edges }: LabelledShape): LabelledShape {
-  const constraints = constraintsOf(patternOfEdges(edges, labels), false);
+export function canonical(shape: LabelledShape): LabelledShape {
+  const { labels, edges, directed } = shape;
+  const constraints = constraintsOf(patternOf(shape), false);
   const ranked = new Symmetry(constraints)
     .canonicalOrder()
-    .sort((a, b) => Number(labels[a]! > labels[b]!) - Number(labels[a]! < labels[b]!));
+    .sort((a, b) => compareTexts(labels[a], labels[b]));
   const order = [ranked[0]!];
   for (const vertex of order)
     order.push(
       ...ranked.filter((other) => areAdjacent(constraints, vertex, other) && !order.includes(other)),
     );
   return {
+    ...shape,
     labels: order.map((vertex) => labels[vertex]!),
     edges: edges
-      .map((edge) => edge.map((end) => order.indexOf(end)).sort((a, b) => a - b) as Edge)
-      .sort((a, b) => a[1] - b[1] || a[0] - b[0]),
+      .map((edge) => renumbered(edge, order))
+      .map(([a, b, ...label]): Edge => (directed || a < b ? [a, b, ...label] : [b, a, ...label]))
+      .sort((a, b) => a[1] - b[1] || a[0] - b[0] || compareTexts(a[2], b[2])),
   };
 }
 
@@ -36,28 +38,37 @@ export function keyOf({ labels, edges }: LabelledShape): string {
   return JSON.stringify([labels, edges]);
 }
 
-/** Every shape with one more edge, to a new vertex or between two of its own. */
-export function* extensions({ labels, edges }: LabelledShape, partners: Partners): Generator<LabelledShape> {
-  for (const [from, label] of labels.entries()) {
-    const allowed = partners.get(label)!;
-    for (const other of allowed)
-      yield { labels: [...labels, other], edges: [...edges, [from, labels.length]] };
-    for (let to = from + 1; to < labels.length; to++) {
-      const joined = edges.some(([a, b]) => a === from && b === to);
-      if (!joined && allowed.has(labels[to]!)) yield { labels, edges: [...edges, [from, to]] };
+/** Every canonical shape with one more of these single edges, to a new vertex or between two of its own. */
+export function* extensions(shape: LabelledShape, singles: LabelledShape[]): Generator<LabelledShape> {
+  const { labels, edges } = shape;
+  const present = new Set(edges.map((edge) => JSON.stringify(edge)));
+  const placesFor = (label: string): number[] =>
+    [...labels.keys(), labels.length].filter((at) => (labels[at] ?? label) === label);
+  for (const single of singles) {
+    const [tail, head, ...label] = single.edges[0]!;
+    const [tailLabel, headLabel] = [single.labels[tail]!, single.labels[head]!];
+    for (const from of placesFor(tailLabel)) {
+      for (const to of placesFor(headLabel)) {
+        const edge: Edge = shape.directed || from < to ? [from, to, ...label] : [to, from, ...label];
+        const isMirror = !shape.directed && tailLabel === headLabel && from > to;
+        if (from === to || isMirror || present.has(JSON.stringify(edge))) continue;
+        const added = from === labels.length ? [tailLabel] : to === labels.length ? [headLabel] : [];
+        yield canonical({ ...shape, labels: [...labels, ...added], edges: [...edges, edge] });
+      }
     }
   }
 }
 
 /** Every connected shape with one edge fewer. A vertex goes with its last edge. */
-export function* reductions({ labels, edges }: LabelledShape): Generator<LabelledShape> {
+export function* reductions({ labels, edges, directed }: LabelledShape): Generator<LabelledShape> {
   for (const dropped of edges) {
     const rest = edges.filter((edge) => edge !== dropped);
-    const kept = [...new Set(rest.flat())];
+    const kept = [...new Set(rest.flatMap(([from, to]) => [from, to]))];
     const shape = {
+      directed,
       labels: kept.map((vertex) => labels[vertex]!),
-      edges: rest.map(([a, b]): Edge => [kept.indexOf(a), kept.indexOf(b)]),
+      edges: rest.map((edge) => renumbered(edge, kept)),
     };
-    if (reachable(patternOfEdges(shape.edges, shape.labels)).size === kept.length) yield shape;
+    if (reachable(patternOf(shape)).size === kept.length) yield shape;
   }
 }

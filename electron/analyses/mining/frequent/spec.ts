@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defaultLabelAttribute, missingVertexLabel } from '../../../common/datasets/label-attributes.ts';
-import { formatCount, formatQuantity } from '../../../common/format.ts';
+import { formatCount, formatQuantity, phrase } from '../../../common/format.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type FinishedRun, type Runner } from '../../spec.ts';
@@ -8,7 +8,8 @@ import { searching } from '../memory.ts';
 import { labelParameter } from '../pattern/label-parameter.ts';
 import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
 import { printPattern } from '../pattern/print.ts';
-import { frequentPatterns, patternOf, supportChart } from './chart.ts';
+import { frequentPatterns, supportChart } from './chart.ts';
+import { labelledShapeSchema, patternOf } from './labelled-shape.ts';
 
 /** A fixed support finds nothing in a small graph, and far too much in a large one. */
 function supportFor(vertices: number): number {
@@ -33,17 +34,20 @@ const parameters = z.strictObject({
     },
   ),
   label: labelParameter,
+  edgeLabel: parameter(z.string().optional(), {
+    title: 'Edge label',
+    help: 'Tells edges apart by this attribute. Those without a value take no part.',
+    refersTo: 'edge-attribute',
+  }),
+  arcs: parameter(z.boolean().default(false), {
+    title: 'Follow direction',
+    help: 'Tells an arc from its reverse, in a directed graph.',
+  }),
 });
 
 const result = z.object({
-  /** Fewest edges first, then by falling support. An edge joins two positions in `labels`. */
-  patterns: z.array(
-    z.object({
-      labels: z.array(z.string()),
-      edges: z.array(z.tuple([z.int(), z.int()])),
-      support: z.int(),
-    }),
-  ),
+  /** Fewest edges first, then by falling support. */
+  patterns: z.array(labelledShapeSchema.extend({ support: z.int() })),
 });
 
 export type Run = Runner<typeof parameters, typeof result>;
@@ -61,9 +65,17 @@ export const frequent = defineSpec({
     support: dataset.kind === 'graph' ? supportFor(dataset.summary.vertices) : undefined,
     label: defaultLabelAttribute(dataset, 'vertices'),
   }),
-  obstacle: (dataset, { label }) => missingVertexLabel(dataset, label),
-  title: ({ support, maxEdges }) =>
-    `Support ${formatCount(support)}, up to ${formatQuantity(maxEdges, 'edge')}`,
+  obstacle: (dataset, { label, arcs }) =>
+    arcs && dataset.directed === false
+      ? 'This graph is undirected, so it has no direction to follow.'
+      : missingVertexLabel(dataset, label),
+  followsArcs: ({ arcs }) => arcs,
+  title: ({ support, maxEdges, arcs, edgeLabel }) =>
+    phrase(
+      `Support ${formatCount(support)}`,
+      `up to ${formatQuantity(maxEdges, arcs ? 'arc' : 'edge')}`,
+      edgeLabel && `by ${edgeLabel}`,
+    ),
   headline: ({ result }) => `${formatCount(result.patterns.length)} found`,
   metrics: reporting(countMetric('patterns', 'Patterns', ({ patterns }) => (patterns as unknown[]).length)),
   figures: () => [],

@@ -3,13 +3,12 @@
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
 import { constraintsOf } from '../pattern/constraints.ts';
-import { patternOfEdges } from '../pattern/pattern.ts';
 import { Symmetry } from '../pattern/symmetry.ts';
 import { runPlan, type Runner } from '../matching/run-plan.ts';
 import type { Target } from '../matching/target.ts';
 import { makePlan } from '../planner/planner.ts';
 import { degreeIn } from '../planner/problem.ts';
-import type { LabelledShape } from './shapes.ts';
+import { patternOf, type LabelledShape } from './labelled-shape.ts';
 
 function countBits(words: Uint32Array): number {
   let count = 0;
@@ -21,17 +20,21 @@ function countBits(words: Uint32Array): number {
 export function supportOf(
   runner: Runner,
   { graph, facts }: Target,
-  { labels, edges }: LabelledShape,
+  shape: LabelledShape,
   { threshold, ceiling }: { threshold: number; ceiling: number },
 ): Promise<number> {
   const { backend } = runner.session;
-  const constraints = constraintsOf(patternOfEdges(edges, labels), false);
+  const constraints = constraintsOf(patternOf(shape), false);
   const symmetry = new Symmetry(constraints);
   const words = Math.ceil(graph.columns / 32);
   // The part with the fewest candidates is the likeliest to fall short.
   const parts = symmetry
     .orbits()
-    .map(([root], image) => ({ root, image, ...facts.range(labels[root!], degreeIn(constraints, root!)) }))
+    .map(([root], image) => ({
+      root,
+      image,
+      ...facts.range(shape.labels[root!], degreeIn(constraints, root!)),
+    }))
     .sort((a, b) => a.high - a.low - (b.high - b.low));
 
   async function marked(
