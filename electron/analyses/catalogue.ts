@@ -14,6 +14,7 @@ export { cliques } from './mining/cliques/spec.ts';
 export { motifs } from './mining/motifs/spec.ts';
 export { triads } from './mining/triads/spec.ts';
 export { match } from './mining/match/spec.ts';
+export { flows } from './mining/flows/spec.ts';
 export { frequent } from './mining/frequent/spec.ts';
 export { pagerank } from './graph/pagerank/spec.ts';
 export { centrality } from './graph/centrality/spec.ts';

@@ -93,6 +93,8 @@ export interface AnalysisSpec<
   /** What it stores for each vertex. These become vertex columns, colours, `--out` and an export. */
   outputs?(run: FinishedRun<P, R>): VertexOutput[];
   exports?(run: FinishedRun<P, R>, dataset: DatasetRecord): ComputedTable[];
+  /** For the report: a few lines of what is too long for the run's record. */
+  leading?(run: FinishedRun<P, R>, session: Session): Promise<ResultTable[]>;
   estimate(question: MemoryQuestion<z.output<P>>, device: MemoryDevice): MemoryNeed;
   /** What Spark cannot be asked for. Without this, the analysis does not run there. */
   sparkRules?(parameters: z.output<P>, onLocation: boolean): SparkRule[];

@@ -15,7 +15,7 @@ import {
 import { reportNotices } from '../common/import/report.ts';
 import { isLocation, nameOfLocation, onlySparkReads } from '../common/spark/location.ts';
 import { listNames } from '../engine/api/find-records.ts';
-import { addOptions, parseFlags, pick, schemaOptions, repeatedOption, type Flags } from './flag-values.ts';
+import { addOptions, parseFlags, pick, schemaOptions, type Flags } from './flag-values.ts';
 import { isProjectFile, type CliSession } from './session.ts';
 import { sideTableOptions, sideTablesOf, tableOfFlags } from './side-tables.ts';
 import { locationDataset } from './spark.ts';
@@ -64,7 +64,6 @@ const testKeys = [
 export function optionsOf(schema: z.ZodObject): Option[] {
   return Object.entries<z.ZodType>(schema.shape).flatMap(([key, field]) => {
     const help = helps[key] ?? field.description?.replace('null for none', '"none" for none') ?? '';
-    if (key === 'where') return repeatedOption('--where <condition>', help);
     if (key === 'minTime' || key === 'maxTime')
       return new Option(`${flagOf(key)} <time>`, help).argParser((text) => parseTimeBound(text, key));
     const placeholder = columnKeys.includes(key) ? 'column' : undefined;
@@ -199,7 +198,11 @@ export async function loadData(
   kind?: DatasetKind,
 ): Promise<DatasetRecord> {
   const { flags } = session;
-  const given = pick(flags, keys);
+  // A command that takes `--where` for itself may hand some of its conditions back.
+  const given: Flags = {
+    ...pick(flags, keys),
+    ...(flags.rowConditions ? { where: flags.rowConditions } : {}),
+  };
   const isFiltered = filterKeys.some((key) => key in given);
   if (isProjectFile(data)) {
     const used = [

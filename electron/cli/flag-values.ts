@@ -61,6 +61,7 @@ export interface FlagDescription {
 /** A flag that is not given has no value, so that defaults stay the schema's own business. */
 export function schemaOptions({ key, schema, help, defaultValue, ...flag }: FlagDescription): Option[] {
   const name = flagOf(key);
+  if (key === 'where') return [repeatedOption('--where <condition>', help)];
   if (alternatives(schema)[0]!.type === 'boolean') {
     const on = new Option(name, help).hideHelp(defaultValue === true);
     const off = new Option(

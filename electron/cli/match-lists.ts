@@ -4,7 +4,8 @@ import { matchQuerySchema } from '../analyses/mining/match/spec.ts';
 import type { Output } from './commands/analysis-extras.ts';
 import { InputError } from '../common/errors.ts';
 import { formatCount, formatQuantity } from '../common/format.ts';
-import type { GraphVertex } from '../common/graphs/vertex-columns.ts';
+import { gridOf } from '../analyses/mining/match/pages.ts';
+import { namesPart } from '../analyses/mining/pattern/conditions.ts';
 import { isPresetName, parsePattern } from '../analyses/mining/pattern/parse.ts';
 import type { RunRecord } from '../common/run.ts';
 import type { Flags } from './flag-values.ts';
@@ -17,12 +18,8 @@ export const MOST_PRINTED = 100_000;
 /** Has a folder or an ending, and none of the marks of the text form. */
 const LIKE_A_PATH = /^([a-z]:\\)?[^:,[\n]*([\\/][^:,[\n]*|\.[a-z]\w*)$/i;
 
-export function shown({ id, name }: GraphVertex): string {
-  return name === id ? id : `${id} (${name})`;
-}
-
 /** A run keeps the text form, so that it does not depend on the file. */
-export async function withPatternText(parameters: Flags, { api }: CliSession): Promise<Flags> {
+async function withPatternText(parameters: Flags, { api }: CliSession): Promise<Flags> {
   const { pattern, label, edgeLabel } = parameters as Record<string, string | undefined>;
   if (pattern === undefined) return parameters;
   if (!isPresetName(pattern) && existsSync(pattern) && statSync(pattern).isFile()) {
@@ -31,6 +28,17 @@ export async function withPatternText(parameters: Flags, { api }: CliSession): P
   if (LIKE_A_PATH.test(pattern)) throw new InputError(`--pattern: there is no file ${pattern}.`);
   parsePattern(pattern);
   return parameters;
+}
+
+/** Reads the pattern. A condition that names no part of it filters the dataset, as it does in any command. */
+export async function withPatternRead(given: Flags, session: CliSession): Promise<Flags> {
+  const { where, ...parameters } = await withPatternText(given, session);
+  if (where === undefined || parameters.pattern === undefined) return parameters;
+  const pattern = parsePattern(parameters.pattern as string);
+  const own = (where as string[]).filter((condition) => namesPart(pattern, condition));
+  const others = (where as string[]).filter((condition) => !own.includes(condition));
+  if (others.length > 0) session.flags.rowConditions = others;
+  return own.length > 0 ? { ...parameters, where: own } : parameters;
 }
 
 /** Prints the first `limit` matches, or writes that many to the `--out` file. Either search stops when it has them. */
@@ -51,10 +59,19 @@ export async function listMatches(
     };
   }
   const page = await api.mining.matches({ ...request, limit: limit ?? USUAL_ROWS });
-  const { columns, matches, next, notices } = page;
-  const table = formatGrid([columns, ...matches.map((row) => row.map(shown))]);
+  const { columns, matches, rows, next, notices } = page;
+  const table = formatGrid(gridOf(page));
   return {
-    result: { columns, matches: matches.map((row) => row.map(({ id }) => id)), more: next !== undefined },
+    result: {
+      columns,
+      matches: matches.map((row) => row.map(({ id }) => id)),
+      ...(rows && {
+        rows: rows.map((own) =>
+          own.map(({ edge, row, value, time }) => ({ edge, row: row + 1, value, time })),
+        ),
+      }),
+      more: next !== undefined,
+    },
     text: matches.length === 0 ? 'There are no matches.' : table + (next ? '\nThere are more.' : ''),
     notices,
   };

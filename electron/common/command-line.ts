@@ -10,6 +10,7 @@ export function flagWords(key: string, value: unknown): string[] {
   const flag = flagOf(key);
   if (typeof value === 'boolean') return [value ? flag : flag.replace('--', '--no-')];
   if (value === null) return [flag, 'none'];
+  if (key === 'where') return (value as string[]).flatMap((condition) => [flag, condition]);
   const isPlainList =
     Array.isArray(value) && value.every((item) => typeof item === 'number' || /^\w+$/.test(item));
   if (isPlainList) return [flag, value.join(',')];

@@ -51,6 +51,8 @@ const sharedFields = {
   hasTime: z.boolean(),
   /** The times are steps, years or the like, and not seconds since 1970. */
   plainTimes: z.boolean().optional(),
+  /** What a graph's file called these two columns. */
+  headings: z.object({ value: z.string().optional(), time: z.string().optional() }).optional(),
   attributes: z.array(attributeSchema),
   origin: originSchema.optional(),
   /** Where Spark finds the rows. Such a dataset has none of its own, and a summary of zeros. */
@@ -143,9 +145,9 @@ export function readingOf(
 ): Partial<
   Pick<
     DatasetRecord,
-    'nameAttributes' | 'labelAttribute' | 'directed' | 'directionFrom' | 'plainTimes' | 'words'
+    'nameAttributes' | 'labelAttribute' | 'directed' | 'directionFrom' | 'plainTimes' | 'words' | 'headings'
   >
 > {
-  const { nameAttributes, labelAttribute, directed, directionFrom, plainTimes, words } = record;
-  return { nameAttributes, labelAttribute, directed, directionFrom, plainTimes, words };
+  const { nameAttributes, labelAttribute, directed, directionFrom, plainTimes, words, headings } = record;
+  return { nameAttributes, labelAttribute, directed, directionFrom, plainTimes, words, headings };
 }

@@ -26,6 +26,13 @@ export function formatDecimal(value: unknown, digits = 4): string {
   return typeof value === 'number' ? value.toFixed(digits) : '–';
 }
 
+/** A sum of money or the like: grouped, and to two places unless it is whole. */
+export function formatAmount(amount: number): string {
+  if (Math.abs(amount) < 1) return formatScore(amount);
+  const places = Number.isInteger(amount) ? 0 : 2;
+  return amount.toLocaleString('en-US', { minimumFractionDigits: places, maximumFractionDigits: places });
+}
+
 export function formatPercent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }

@@ -14,6 +14,7 @@ import { benchSampling } from './sampling.ts';
 import { benchScale } from './scale.ts';
 import { benchSparse } from './sparse.ts';
 import { benchStructure } from './structure.ts';
+import { benchTemporal } from './temporal.ts';
 import { benchWaits } from './waits.ts';
 
 const suites = {
@@ -24,6 +25,7 @@ const suites = {
   lists: benchLists,
   counting: benchCounting,
   patterns: benchPatterns,
+  temporal: benchTemporal,
   graph: benchGraph,
   centrality: benchCentrality,
   layout: benchLayout,

@@ -24,6 +24,7 @@ import { packageRoot } from '../../electron/system/package-root.ts';
 import { writeWorkload } from './import.ts';
 import { median, printTable, timed } from './measure.ts';
 import { graphFormats, tableShapes } from './shapes.ts';
+import { writePayments } from './temporal.ts';
 
 const SIZES = {
   small: {
@@ -33,6 +34,7 @@ const SIZES = {
     census: 'rmat-10',
     rows: 200_000,
     edges: 200_000,
+    payments: 100_000,
   },
   large: {
     ratings: 'ratings-100m',
@@ -42,6 +44,7 @@ const SIZES = {
     census: 'rmat-16',
     rows: 2_000_000,
     edges: 2_000_000,
+    payments: 10_000_000,
   },
 };
 const HEADLINE = { factors: 100, iterations: 10 };
@@ -67,6 +70,8 @@ const ANALYSES = [
   ['cliques', 'graph', { size: 3 }, 'counts'],
   ['motifs', 'census', { size: 4, randomGraphs: 20 }, 'motifs'],
   ['match', 'graph', { pattern: 'diamond' }, 'subgraphs'],
+  ['match', 'payments', { pattern: 'a->b->c->a', inOrder: true, within: '30d' }, 'subgraphs'],
+  ['flows', 'payments', { kind: 'scatter-gather' }, 'total'],
   ['pagerank', 'graph', {}, 'scores'],
   ['measures', 'graph', {}, 'triangles'],
   ['components', 'graph', {}, 'components'],
@@ -120,7 +125,11 @@ function jobsIn(folder, size, weft) {
   };
   const data = (role) =>
     made(`${size[role]}.txt`, (file) =>
-      role === 'edges' ? graphFormats['t/v/e'](file, size.edges) : writeWorkload(size[role], file),
+      role === 'edges'
+        ? graphFormats['t/v/e'](file, size.edges)
+        : role === 'payments'
+          ? writePayments(file, size.payments)
+          : writeWorkload(size[role], file),
     );
   const project = (role, ...words) =>
     made(`${size[role]}-${words[0]}.weft`, (file) =>

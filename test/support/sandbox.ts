@@ -66,15 +66,15 @@ export class Sandbox {
   }
 
   /**
-   * `edges` are [source, target]. `vertices` fixes the order of the first codes, and may add lone ones.
+   * `edges` are [source, target, value?, time?]. `vertices` fixes the order of the first codes, and may add lone ones.
    * `labels` runs beside `vertices`, and `edgeLabels` beside `edges`; both become an attribute "label".
    */
-  addGraph(edges, { vertices = [], labels, edgeLabels, name = 'graph' } = {}) {
+  addGraph(edges, { vertices = [], labels, edgeLabels, name = 'graph', ...reading } = {}) {
     const attributes = [
       labels && textAttribute('vertices', 'label', labels),
       edgeLabels && textAttribute('rows', 'label', edgeLabels),
     ];
-    return this.#addRows('graph', name, edges, { vertices }, attributes.filter(Boolean));
+    return this.#addRows('graph', name, edges, { vertices }, attributes.filter(Boolean), reading);
   }
 
   addWorkload(name, options) {

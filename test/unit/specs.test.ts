@@ -22,7 +22,7 @@ afterAll(() => sandbox.close());
 
 const datasets = {
   graph: sandbox.addGraph(
-    range(30).flatMap((at) => [1, 2].map((step) => [`v${at}`, `v${(at + step) % 30}`])),
+    range(30).flatMap((at) => [1, 2].map((step) => [`v${at}`, `v${(at + step) % 30}`, 1, at])),
     { vertices: range(30).map((at) => `v${at}`), labels: range(30).map((at) => (at < 15 ? 'a' : 'b')) },
   ),
   ratings: sandbox.addRatings(
@@ -42,7 +42,7 @@ const quick = {
   factors: 4,
 };
 
-const ownQuick = { path: { from: 'v0', to: 'v9' } };
+const ownQuick = { flows: { kind: 'fan-in', atLeast: 2 }, path: { from: 'v0', to: 'v9' } };
 
 async function exported(subjectId, name, format) {
   const file = inFolder(`${subjectId}-${name}.${format}`);

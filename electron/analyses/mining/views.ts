@@ -34,7 +34,12 @@ export interface RelationChoice {
   relations: Relation[];
 }
 
+/** Rows taken from a dataset's, each with a label's code or −1. */
+export type PickedRows<Codes> = Record<'from' | 'to' | 'labels', Codes>;
+
 export interface GraphViews {
+  /** Keeps what `pick` gives, until another key is asked for. */
+  pickedRows(key: string, pick: () => PickedRows<Int32Array>): PickedRows<HostArray<'int32'>>;
   /** The undirected graph without self-loops or repeats, each edge in both of its rows. */
   simpleGraph(dataset: Dataset): HostCsr;
   labels(dataset: Dataset, owner: 'vertices' | 'rows', attribute: string): Labels;

@@ -21,13 +21,14 @@ import type { AnalysisSpec } from '../../analyses/spec.ts';
 import { formatResult } from '../format-result.ts';
 import { bestExtras } from './best.ts';
 import { communitiesExtras } from './communities.ts';
+import { flowsExtras } from './flows.ts';
 import { matchExtras } from './match.ts';
 import { rankingExtras } from './vertex-rankings.ts';
 import { writeVertices } from './vertices.ts';
 import type { AnalysisExtras, Output } from './analysis-extras.ts';
 
 export function extrasOf(name: string): AnalysisExtras | undefined {
-  return [bestExtras, communitiesExtras, matchExtras, ...rankingExtras].find(
+  return [bestExtras, communitiesExtras, flowsExtras, matchExtras, ...rankingExtras].find(
     ({ analysis }) => analysis === name,
   );
 }

@@ -1,9 +1,10 @@
+import { shownVertex } from '../../analyses/mining/match/pages.ts';
 import { match } from '../../analyses/mining/match/spec.ts';
 import { InputError } from '../../common/errors.ts';
 import { formatCount } from '../../common/format.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { countOption, outOption } from '../flag-values.ts';
-import { checkLimit, listMatches, MOST_PRINTED, shown, USUAL_ROWS, withPatternText } from '../match-lists.ts';
+import { checkLimit, listMatches, MOST_PRINTED, USUAL_ROWS, withPatternRead } from '../match-lists.ts';
 import type { CliSession } from '../session.ts';
 import { formatGrid } from '../terminal.ts';
 import type { AnalysisExtras, Output } from './analysis-extras.ts';
@@ -11,7 +12,7 @@ import type { AnalysisExtras, Output } from './analysis-extras.ts';
 async function listParticipants({ api, flags }: CliSession, run: RunRecord): Promise<Output> {
   const limit = Number(flags.top ?? USUAL_ROWS);
   const { top, vertices } = await api.mining.participation({ runId: run.id, limit });
-  const rows = top.map((vertex) => [shown(vertex), formatCount(vertex.count)]);
+  const rows = top.map((vertex) => [shownVertex(vertex), formatCount(vertex.count)]);
   return {
     result: { participation: top.map(({ id, count }) => ({ id, count })), participants: vertices },
     text: `Vertices in any subgraph: ${formatCount(vertices)}\n${formatGrid([['Vertex', 'Subgraphs'], ...rows], [false, true])}`,
@@ -37,7 +38,7 @@ export const matchExtras: AnalysisExtras = {
     if (session.choice.backend === 'spark' && (flags.list ?? flags.out))
       throw new InputError('Spark counts matches, and does not list them. Use "weft matches" for that.');
     checkLimit('--list', flags.list, flags);
-    return withPatternText(parameters, session);
+    return withPatternRead(parameters, session);
   },
   async after(run, session) {
     const { list, out } = session.flags;

@@ -3,7 +3,7 @@ import { match, matchQuerySchema } from '../../analyses/mining/match/spec.ts';
 import { setAction } from '../action.ts';
 import { addDataOptions, loadData } from '../data.ts';
 import { addOptions, countOption, outOption } from '../flag-values.ts';
-import { checkLimit, listMatches, USUAL_ROWS, withPatternText } from '../match-lists.ts';
+import { checkLimit, listMatches, USUAL_ROWS, withPatternRead } from '../match-lists.ts';
 import { addParameterOptions, checkParameters, givenParameters } from '../parameter-flags.ts';
 
 export function addMatchesCommand(program: Command): void {
@@ -21,7 +21,7 @@ export function addMatchesCommand(program: Command): void {
     session.api.wakeDevice(session.choice);
     const { flags } = session;
     checkLimit('--limit', flags.limit, flags);
-    const parameters = await withPatternText(givenParameters(descriptor, flags), session);
+    const parameters = await withPatternRead(givenParameters(descriptor, flags), session);
     checkParameters(descriptor, parameters, flags);
     const { id: datasetId } = await loadData(session, data, dataKeys, 'graph');
     const { notices, ...output } = await listMatches(

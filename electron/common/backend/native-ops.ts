@@ -2,6 +2,7 @@ import type { GibbsOps } from './gibbs-ops.ts';
 import type { DeviceArray, DeviceCsr } from './handles.ts';
 import type { LayoutOps } from './layout-ops.ts';
 import type { LinearOps } from './linear-ops.ts';
+import type { RowSearchOps } from './row-search-ops.ts';
 import type { StructureOps } from './structure-ops.ts';
 
 export type Doubles = DeviceArray<'float64'>;
@@ -43,7 +44,7 @@ export interface PathSums {
 }
 
 /** The operations that only the addon has: see `Kernels.native`. */
-export interface NativeOps extends LayoutOps, GibbsOps, LinearOps, StructureOps {
+export interface NativeOps extends LayoutOps, GibbsOps, LinearOps, RowSearchOps, StructureOps {
   /** For each column: the sum of the image, and the 1-norm of the target less x. */
   powerStep(fields: PowerStep): Promise<{ growths: number[]; changes: number[] }>;
   /** Returns how many of the sources the host searched from, one at a time. */

@@ -14,7 +14,7 @@ import { splitValues, TextIndex } from './texts.ts';
 export type Sieve = (marks: Uint8Array, start: number) => void;
 
 /** 1 for each outcome of a comparison that passes, by its place: missing, below, equal, above. */
-function outcomesOf(test: Test, missingPasses = false): Uint8Array {
+export function outcomesOf(test: Test, missingPasses = false): Uint8Array {
   const passing = [
     test.includes('<') || test === '!=',
     test.endsWith('=') && test !== '!=',
@@ -109,7 +109,7 @@ function numberSieve(column: OpenColumn, { test, values }: Condition): Sieve {
 }
 
 /** Cells as numbers, with NaN for the missing. Texts become codes of `like`, or −1 where it lacks them. */
-function asNumbers({ read, texts }: OpenColumn, like: OpenColumn): OpenColumn['read'] {
+export function asNumbers({ read, texts }: OpenColumn, like: OpenColumn): OpenColumn['read'] {
   if (!texts) return read;
   const codes = texts === like.texts ? undefined : allTexts(texts).map((text) => like.texts!.codeOf(text));
   return (start, count) =>

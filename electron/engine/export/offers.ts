@@ -7,7 +7,7 @@ import type { BackendChoice, BackendName } from '../../common/backend/device.ts'
 import type { ChartSpec } from '../../common/charts/chart.ts';
 import { activityTitle, datasetChartTitles } from '../../common/charts/dataset.ts';
 import { heading, nounsOf } from '../../common/datasets/words.ts';
-import { allTables, computedTablesOf, outputsOf, runCharts } from '../../analyses/results.ts';
+import { allTables, computedTablesOf, fromSpec, outputsOf, runCharts } from '../../analyses/results.ts';
 import { countOf, endpointDomains, type DatasetRecord, type GraphRecord } from '../../common/dataset.ts';
 import { heatMapRequestSchema } from '../../common/datasets/matrix-picture.ts';
 import { InputError } from '../../common/errors.ts';
@@ -36,7 +36,7 @@ import { runsTable } from './runs-table.ts';
 import { splitTables } from './split-tables.ts';
 import { writePieces, type Pieces } from '../../system/write-pieces.ts';
 import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
-import type { ComputedTable } from '../../analyses/spec.ts';
+import type { ComputedTable, ResultTable } from '../../analyses/spec.ts';
 import type { TableQuery } from '../../common/datasets/table-query.ts';
 import { silentMonitor } from '../../common/progress.ts';
 
@@ -129,7 +129,15 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
       ];
       const picturesOf = ({ id }: DatasetRecord): Promise<string[]> =>
         onCpu(job, id, (session) => reportedPictures(session, project));
-      return putPieces(job, reportPieces(job.projectName, project, job.monitor, { chartsOf, picturesOf }));
+      const leadingOf = async (run: RunRecord): Promise<ResultTable[]> =>
+        fromSpec(
+          run,
+          ({ leading }, done) => leading && onCpu(job, run.datasetId, (session) => leading(done, session)),
+        ) ?? [];
+      return putPieces(
+        job,
+        reportPieces(job.projectName, project, job.monitor, { chartsOf, picturesOf, leadingOf }),
+      );
     },
   };
   const runs = tableOffer('runs', 'Table of all runs', project.runs.length, () =>

@@ -75,9 +75,9 @@ function parameterFacts(run: RunRecord, { datasets, runs }: ProjectContents): [s
     .map((field) => [field.title, valueText(field, run.parameters[field.name], nameOf)]);
 }
 
-async function runSection(run: RunRecord, project: ProjectContents): Promise<string> {
+async function runSection(run: RunRecord, project: ProjectContents, leading: ResultTable[]): Promise<string> {
   const { status, backend, seconds, failure, note } = run;
-  const tables = allTables(run).filter(({ name }) => name !== SUMMARY_TABLE);
+  const tables = [...allTables(run).filter(({ name }) => name !== SUMMARY_TABLE), ...leading];
   const results = figuresOf(run).map(({ label, value, note }): [string, string] => [
     label,
     note ? `${value} (${note})` : value,
@@ -122,13 +122,14 @@ interface Drawings {
   chartsOf(dataset: DatasetRecord): Promise<ChartSpec[]>;
   /** Of a graph, as HTML. */
   picturesOf(dataset: DatasetRecord): Promise<string[]>;
+  leadingOf(run: RunRecord): Promise<ResultTable[]>;
 }
 
 export async function* reportPieces(
   title: string,
   contents: ProjectContents,
   monitor: Monitor,
-  { chartsOf, picturesOf }: Drawings,
+  { chartsOf, picturesOf, leadingOf }: Drawings,
 ): AsyncGenerator<string> {
   const project = passedOn(contents);
   yield `<!doctype html>
@@ -143,7 +144,7 @@ export async function* reportPieces(
     if (dataset.kind === 'graph' && !dataset.location)
       yield* (await picturesOf(dataset)).map((picture) => `<section>${picture}</section>\n`);
     for (const run of runs) {
-      yield await runSection(run, project);
+      yield await runSection(run, project, dataset.location ? [] : await leadingOf(run));
       monitor.report({ stage: 'Writing the report', fraction: ++written / project.runs.length });
     }
   }

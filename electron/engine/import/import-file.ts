@@ -165,10 +165,16 @@ async function readInto(
       kind === 'ratings' && guessWords(file, table?.columns ?? [], new StoredDataset(folder, record));
     if (words) speakOfEvents(report.report);
     report.readAs(describeReading({ ...record, isLog: !!words, format: format.title, columns, ...table }));
+    const headed = kind === 'graph' && table?.layout === 'rows' ? table.columns : [];
+    const headings = measures.flatMap((role) => {
+      const heading = headed.find((column) => column.role === role)?.name;
+      return heading && heading.toLowerCase() !== role ? [[role, heading] as const] : [];
+    });
     const origin = { type: 'file', file: name, format: format.title, bytes: source.bytes.size } as const;
     return {
       ...withChoices(record, folder, options),
       ...(words && { words }),
+      ...(headings.length > 0 && { headings: Object.fromEntries(headings) }),
       origin,
       report: report.report,
     };

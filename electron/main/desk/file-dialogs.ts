@@ -113,7 +113,15 @@ export function fileDialogs({ api, dialogs, settings, mayRead }: Desk) {
         miningCalls.exportMatches.input.omit({ file: true }).extend({ total: z.number().optional() }),
         ({ total = Infinity, ...input }, monitor) =>
           exportTable(input.datasetId, 'matches', Math.min(total, input.limit ?? Infinity), (file) =>
-            api.mining.exportMatches({ ...input, file, withNames: true }, monitor),
+            api.mining.exportMatches({ ...input, file }, monitor),
+          ),
+      ),
+      exportEvidence: deskJob(
+        'Exporting rows',
+        miningCalls.exportEvidence.input.omit({ file: true }).extend({ total: z.int() }),
+        ({ total, ...input }, monitor) =>
+          exportTable(input.datasetId, 'rows', total, (file) =>
+            api.mining.exportEvidence({ ...input, file }, monitor),
           ),
       ),
     },

@@ -32,7 +32,7 @@ export async function countOrEstimate(
   job: MatchJob,
   { seed, approximate, onNarrower }: Estimating,
 ): Promise<bigint | CountEstimate> {
-  if (isCountedByFormula(job)) return countMatches(job);
+  if (job.rowPlan || isCountedByFormula(job)) return countMatches(job);
   const { session } = job;
   const problem = await problemOf(job);
   const wanted = approximate ?? NARROW_ENOUGH;

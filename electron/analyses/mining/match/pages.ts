@@ -1,11 +1,36 @@
 // What the window and the command line are told about matches.
 import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 
+/** The row that stands for one edge of a match. */
+export interface MatchedRow {
+  /** As conditions call it: `e1`. */
+  edge: string;
+  /** Its position in the dataset, from 0. */
+  row: number;
+  value?: number;
+  time?: number;
+  /** "250 at 2024-01-31". */
+  text: string;
+}
+
+/** The rows behind a match or a group. */
+export interface Evidence {
+  /** In the order in which the rows bring them up. */
+  vertices: GraphVertex[];
+  /** What a row has besides its ends. */
+  columns: { key: string; title: string; numeric: boolean }[];
+  /** The earliest, in order of time. The ends are positions in `vertices`, and `cells` are for showing. */
+  rows: { row: number; from: number; to: number; time?: number; value?: number; cells: string[] }[];
+  total: number;
+}
+
 export interface MatchPage {
   /** The names of the pattern's vertices. */
   columns: string[];
   /** One embedding of each subgraph, with a vertex for each column. The order is the same on every backend. */
   matches: GraphVertex[][];
+  /** For each match, when matches are sets of rows. */
+  rows?: MatchedRow[][];
   /** Give this as `after` for the next page. Absent on the last. */
   next?: number[];
   notices: string[];
@@ -34,4 +59,19 @@ export interface LabelCounts {
 export interface Participant extends GraphVertex {
   /** The subgraphs that it is in, in decimal. */
   count: string;
+}
+
+export function shownVertex({ id, name }: GraphVertex): string {
+  return name === id ? id : `${id} (${name})`;
+}
+
+/** The headings, and then a line for each match. */
+export function gridOf({ columns, matches, rows }: MatchPage): string[][] {
+  return [
+    [...columns, ...(rows?.[0]?.map(({ edge }) => edge) ?? [])],
+    ...matches.map((match, at) => [
+      ...match.map(shownVertex),
+      ...(rows?.[at]!.map(({ row, text }) => text || `row ${row + 1}`) ?? []),
+    ]),
+  ];
 }

@@ -27,7 +27,7 @@ function keptBy({ session, pattern, attributes }: MatchJob): Pick<RandomGraphs, 
 
 export const run: Run = async (context, parameters) => {
   const job = matchJob(context, parameters);
-  const symmetries = job.symmetry.order();
+  const symmetries = BigInt(job.rowPlan?.symmetries ?? job.symmetry.order());
   const always = { symmetries: String(symmetries), notices: job.notices };
   const split = parameters.participation ? SHARE_OF_TOTAL : 1;
   const counting = withProgressFrom(job, 0, split);

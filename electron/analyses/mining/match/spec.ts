@@ -1,14 +1,24 @@
 import { z } from 'zod';
 import { listedCount } from '../../../common/charts/log-scale.ts';
 import { countEstimateSchema, formatEstimate } from '../../../common/count-estimate.ts';
-import { countOf } from '../../../common/dataset.ts';
+import { conditionsSchema } from '../../../common/conditions/schema.ts';
+import { countOf, type DatasetRecord } from '../../../common/dataset.ts';
 import { unchosenLabel } from '../../../common/datasets/label-attributes.ts';
+import { InputError } from '../../../common/errors.ts';
 import { phrase } from '../../../common/format.ts';
 import { exactCountSchema, parameter, seedParameter } from '../../../common/parameters/descriptor.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type ComputedTable, type Runner } from '../../spec.ts';
 import { chanceFields, chanceFigures, randomGraphsParameter } from '../chance.ts';
-import { counting, searching } from '../memory.ts';
+import { counting, searching, searchingRows } from '../memory.ts';
+import {
+  describeAsked,
+  hasOwnConditions,
+  needsRowSearch,
+  readConditions,
+  refusalOf,
+  windowSchema,
+} from '../pattern/conditions.ts';
 import { labelParameter } from '../pattern/label-parameter.ts';
 import { parsePattern, PatternError } from '../pattern/parse.ts';
 import { hasEdgeLabels, hasVertexLabels, isPlain } from '../pattern/pattern.ts';
@@ -47,6 +57,18 @@ export const matchQuerySchema = z.object({
     title: 'Through vertex',
     help: 'Keeps only the matches that contain the vertex with this id.',
   }),
+  where: parameter(conditionsSchema.optional(), {
+    title: 'Conditions',
+    help: 'A condition on every edge, as in "e.value >= 100", on one, as in "e2.value >= 0.9 * e1.value", or on vertices, as in "a.country != c.country". It may be repeated.',
+  }),
+  inOrder: parameter(z.boolean().optional(), {
+    title: 'In order of time',
+    help: 'Each edge must come strictly later than the one written before it.',
+  }),
+  within: parameter(windowSchema.optional(), {
+    title: 'Within',
+    help: 'The longest time from a match’s first edge to its last: a number, or for dates a time such as 12h or 7d.',
+  }),
 });
 export type MatchQuery = z.output<typeof matchQuerySchema>;
 
@@ -82,6 +104,18 @@ const result = z.object({
 
 export type Run = Runner<typeof parameters, typeof result>;
 
+function checkConditions(dataset: DatasetRecord, query: z.output<typeof parameters>): void {
+  const conditions = readConditions(dataset, parsePattern(query.pattern), query);
+  if (query.approximate && needsRowSearch(conditions))
+    throw new InputError(
+      'A pattern with an order, a window or a comparison is counted exactly, and has no estimate.',
+    );
+  if (query.randomGraphs && (needsRowSearch(conditions) || hasOwnConditions(conditions)))
+    throw new InputError(
+      'Random graphs have no amounts or times, so a z-score allows only conditions on every edge, such as "e.value >= 100".',
+    );
+}
+
 export const match = defineSpec({
   name: 'match',
   label: 'Pattern count',
@@ -97,13 +131,15 @@ export const match = defineSpec({
       return 'An estimate gives only the total. Counts for each vertex, and z-scores, need the exact count.';
     return (
       (hasVertexLabels(pattern) ? unchosenLabel(dataset, 'vertices', query.label) : undefined) ??
-      (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined)
+      (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined) ??
+      refusalOf(() => checkConditions(dataset, query))
     );
   },
-  title: ({ pattern, induced, anchor, randomGraphs, approximate }) =>
+  title: ({ pattern, induced, anchor, randomGraphs, approximate, ...asked }) =>
     phrase(
       pluralName(pattern) ?? `Matches of ${pattern}`,
       induced && 'induced',
+      ...describeAsked(asked),
       anchor !== undefined && `through ${anchor}`,
       randomGraphs && 'with a z-score',
       approximate && 'estimated',
@@ -111,12 +147,13 @@ export const match = defineSpec({
   headline: (run) =>
     run.result.subgraphs ? `${listedCount(run.result.subgraphs)} found` : formatEstimate(estimateOf(run)!),
   metrics: reporting(countMetric('subgraphs', 'Subgraphs')),
-  figures: ({ parameters: { pattern, induced, anchor }, result, history }) => [
+  figures: ({ parameters: { pattern, induced, anchor, ...asked }, result, history }) => [
     {
       label: 'Pattern',
       value: `${printPattern(parsePattern(pattern))} (${induced ? 'induced' : 'not induced'})`,
     },
     ...(anchor === undefined ? [] : [{ label: 'Through', value: anchor }]),
+    ...(describeAsked(asked).length > 0 ? [{ label: 'Where', value: phrase(...describeAsked(asked)) }] : []),
     ...countFigures({ result, history }),
     ...chanceFigures(result),
   ],
@@ -149,12 +186,22 @@ export const match = defineSpec({
     };
     return parameters.participation ? [matches, participation] : [matches];
   },
+  leading: async ({ id, parameters, result }, session) =>
+    result.subgraphs === '0' ? [] : (await import('./tables.ts')).leadingTables(session, id, parameters),
   estimate({ dataset, parameters }, device) {
     const pattern = parsePattern(parameters.pattern);
+    const conditions = readConditions(dataset, pattern, parameters);
+    if (needsRowSearch(conditions)) return searchingRows(dataset, device);
     const size = pattern.vertices.length;
     const isClique = pattern.edges.length === (size * (size - 1)) / 2;
     const search = searching(dataset, device);
-    if (!isPlain(pattern) || parameters.anchor !== undefined || (size > 5 && !isClique)) return search;
+    if (
+      !isPlain(pattern) ||
+      hasOwnConditions(conditions) ||
+      parameters.anchor !== undefined ||
+      (size > 5 && !isClique)
+    )
+      return search;
     const formula = counting(dataset, size, isClique || size < 4, device);
     if (!parameters.participation) return formula;
     return {
@@ -166,13 +213,29 @@ export const match = defineSpec({
     };
   },
   sparkRules(
-    { pattern: text, participation, randomGraphs, approximate, anchor, label, edgeLabel },
+    {
+      pattern: text,
+      participation,
+      randomGraphs,
+      approximate,
+      anchor,
+      label,
+      edgeLabel,
+      where,
+      inOrder,
+      within,
+    },
     onLocation,
   ) {
     const pattern = parsePattern(text);
     return [
       [participation, 'Spark counts the total, and not each vertex.', { participation: false }],
       [approximate, 'Spark makes no estimates.', { approximate: undefined }],
+      [
+        where?.length || inOrder || within !== undefined,
+        'Spark takes no conditions, order or window. Filter the graph first.',
+        { where: undefined, inOrder: undefined, within: undefined },
+      ],
       [randomGraphs, 'Spark makes no random graphs.', { randomGraphs: undefined }],
       [
         onLocation && anchor !== undefined,

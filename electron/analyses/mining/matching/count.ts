@@ -7,6 +7,7 @@ import { areAdjacent, type Constraints } from '../pattern/constraints.ts';
 import { isPlain } from '../pattern/pattern.ts';
 import type { Planned } from '../planner/planner.ts';
 import type { Problem } from '../planner/problem.ts';
+import { countRowMatches } from '../rows/search.ts';
 import { plansOf, problemOf, type MatchJob } from './job.ts';
 import { runPlan } from './run-plan.ts';
 import type { Target } from './target.ts';
@@ -143,6 +144,7 @@ export async function* stepsOfCount(
 }
 
 export async function countMatches(job: MatchJob): Promise<bigint> {
+  if (job.rowPlan) return countRowMatches(job.session, job.rowPlan, job.tuning);
   if (isCountedByFormula(job))
     return (await countByFormula(job.session, shapeOf(job.constraints), job.induced))!;
   const problem = await problemOf(job);

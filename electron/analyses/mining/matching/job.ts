@@ -4,22 +4,21 @@ import { InputError } from '../../../common/errors.ts';
 import { constraintsOf, type Constraints } from '../pattern/constraints.ts';
 import { ownerNouns, type LabelOwner } from '../../../common/datasets/label-attributes.ts';
 import { parsePattern } from '../pattern/parse.ts';
-import type { Pattern } from '../pattern/pattern.ts';
 import { Symmetry } from '../pattern/symmetry.ts';
 import type { Session } from '../../analysis.ts';
 import type { Prices } from '../decomposition/terms.ts';
 import { makePlan, type Planned } from '../planner/planner.ts';
 import { degreeIn, type Problem } from '../planner/problem.ts';
+import { needsRowSearch, readConditions, type PatternConditions } from '../pattern/conditions.ts';
+import { narrowed, type Question } from '../rows/narrow.ts';
+import { planRows, type RowPlan } from '../rows/query.ts';
+import type { Pace } from '../rows/search.ts';
 import { chooseAttribute } from './labels.ts';
-import { prepareTarget, type LabelChoice, type Target } from './target.ts';
+import { prepareTarget, type Target } from './target.ts';
 
 type Purpose = 'count' | 'list';
 
-export interface Tuning {
-  /** The length of each step of a search. */
-  milliseconds: number;
-  /** How many matches are listed between drains. */
-  bufferRows: number;
+export interface Tuning extends Pace {
   /** Whether plain patterns may be counted by formula. */
   formulas: boolean;
   decompose: Prices['decompose'];
@@ -32,15 +31,12 @@ export const defaultTuning: Tuning = {
   decompose: 'if quicker',
 };
 
-/** A query, checked against its graph. */
-export interface MatchJob {
-  session: Session;
+/** A query, checked against its graph. Conditions have either narrowed the session's graph, or made `rowPlan`. */
+export interface MatchJob extends Question {
   tuning: Tuning;
-  pattern: Pattern;
-  induced: boolean;
+  rowPlan?: RowPlan;
   constraints: Constraints;
   symmetry: Symmetry;
-  attributes: LabelChoice;
   /** The code of a vertex that every match contains. */
   anchor: number | undefined;
   notices: string[];
@@ -71,7 +67,10 @@ function resolveLabels<Item extends { label?: string }>(
   return { items, attribute, notices: [...notices] };
 }
 
-export function matchJob(session: Session, query: MatchQuery, tuning: Partial<Tuning> = {}): MatchJob {
+export function readQuestion(
+  session: Session,
+  query: MatchQuery,
+): Question & { conditions: PatternConditions; notices: string[] } {
   const { record } = session.dataset;
   if (record.kind !== 'graph')
     throw new InputError(`Patterns are matched in a graph, and ${record.name} is not one.`);
@@ -82,16 +81,23 @@ export function matchJob(session: Session, query: MatchQuery, tuning: Partial<Tu
   const notices = [...vertices.notices, ...edges.notices];
   if (record.directed === false && pattern.edges.some(({ directed }) => directed))
     notices.push('This graph is undirected, so each of its edges counts as an arc in both directions.');
+  const attributes = { label: vertices.attribute, edgeLabel: edges.attribute };
+  const conditions = readConditions(record, pattern, query);
+  return { session, pattern, induced: query.induced, attributes, conditions, notices };
+}
+
+export function matchJob(session: Session, query: MatchQuery, tuning: Partial<Tuning> = {}): MatchJob {
+  const { conditions, notices, ...asked } = readQuestion(session, query);
   const anchor = query.anchor === undefined ? undefined : vertexNamed(session.dataset, query.anchor);
-  const constraints = constraintsOf(pattern, query.induced);
+  const rowPlan = needsRowSearch(conditions) ? planRows(asked, conditions, anchor) : undefined;
+  const question = rowPlan ? asked : narrowed(asked, conditions);
+  const constraints = constraintsOf(question.pattern, question.induced);
   return {
-    session,
+    ...question,
     tuning: { ...defaultTuning, ...tuning },
-    pattern,
-    induced: query.induced,
+    rowPlan,
     constraints,
     symmetry: new Symmetry(constraints),
-    attributes: { label: vertices.attribute, edgeLabel: edges.attribute },
     anchor,
     notices,
   };

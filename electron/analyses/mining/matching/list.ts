@@ -1,7 +1,10 @@
 import type { SearchOutputs } from '../../../common/backend/matching-ops.ts';
 import { InputError } from '../../../common/errors.ts';
+import { describeRows } from '../evidence/row-table.ts';
 import type { MatchPage } from '../match/pages.ts';
 import type { Planned } from '../planner/planner.ts';
+import type { RowPlan } from '../rows/query.ts';
+import { streamRowMatches, type MatchBatch } from '../rows/search.ts';
 import { plansOf, problemOf, type MatchJob } from './job.ts';
 import { runPlan } from './run-plan.ts';
 import type { Target } from './target.ts';
@@ -32,14 +35,9 @@ async function* drain(
   }
 }
 
-export interface MatchBatch {
-  /** For each match, the codes of its vertices in the pattern's order. */
-  codes: Int32Array;
-  fraction: number;
-}
-
 /** Streams one embedding of each subgraph, in no fixed order. The search stops at `limit`. */
 export async function* streamMatches(job: MatchJob, limit = Infinity): AsyncGenerator<MatchBatch> {
+  if (job.rowPlan) return yield* streamRowMatches(job.session, job.rowPlan, job.tuning, { limit });
   const problem = await problemOf(job);
   const plans = plansOf(job, problem, 'list');
   const codeOf = problem.order.codes.read();
@@ -85,8 +83,44 @@ async function leastRows(
   return least;
 }
 
+/** The search over rows lists in a fixed order, so a cursor is how many matches came before. */
+async function pageOfRowMatches(
+  job: MatchJob,
+  plan: RowPlan,
+  limit: number,
+  after = [0],
+): Promise<MatchPage> {
+  if (after.length !== 1) throw new InputError('That page belongs to another pattern.');
+  const { session, pattern, tuning } = job;
+  const [first, vertices, edges] = [after[0]!, pattern.vertices.length, plan.listedEdges.length];
+  const describe = vertexDescriber(session, job.attributes.label);
+  const page: MatchPage = {
+    columns: pattern.vertices.map(({ name }) => name),
+    matches: [],
+    notices: job.notices,
+  };
+  let seen = 0;
+  for await (const { codes, rows, fraction } of streamRowMatches(session, plan, tuning, {
+    limit: first + limit + 1,
+    ordered: true,
+  })) {
+    for (let at = 0; at < codes.length / vertices; at++, seen++) {
+      if (seen === first + limit) page.next = [seen];
+      if (seen < first || page.next) continue;
+      page.matches.push(Array.from(codes.subarray(at * vertices, (at + 1) * vertices), describe));
+      if (edges > 0)
+        (page.rows ??= []).push(
+          describeRows(session.dataset, rows!.subarray(at * edges, (at + 1) * edges), plan.listedEdges),
+        );
+    }
+    session.report({ stage: 'Finding matches', fraction, count: String(page.matches.length) });
+  }
+  return page;
+}
+
 /** Pages follow the order of the plans and of their rows, so a cursor is a plan's position and then a row. */
 export async function pageOfMatches(job: MatchJob, limit: number, after?: number[]): Promise<MatchPage> {
+  if (job.rowPlan) return pageOfRowMatches(job, job.rowPlan, limit, after);
   const problem = await problemOf(job);
   const plans = plansOf(job, problem, 'list');
   const [firstPlan = 0, ...lastRow] = after ?? [];

@@ -93,7 +93,7 @@ async function creditRoots(job: MatchJob, subgraphs: bigint, credit: Credit): Pr
   }
 }
 
-/** A plan can pin only its root, which the anchor takes, so anchored matches are visited. */
+/** A plan can pin only its root, which the anchor takes, so anchored matches are visited, as are those of rows. */
 async function creditListed(job: MatchJob, subgraphs: bigint, credit: Credit): Promise<void> {
   const counts = new Float64Array(job.session.dataset.ids('vertices').length);
   for await (const { codes, fraction } of streamMatches(job)) {
@@ -112,7 +112,8 @@ export async function saveParticipation(job: MatchJob, subgraphs: bigint, arrays
     let sum = count + joinWords(words.subarray(code * width, (code + 1) * width));
     for (let at = 0; at < width; at++, sum >>= 64n) words[code * width + at] = sum;
   };
-  if (subgraphs > 0n) await (job.anchor === undefined ? creditRoots : creditListed)(job, subgraphs, credit);
+  if (subgraphs > 0n)
+    await (job.anchor === undefined && !job.rowPlan ? creditRoots : creditListed)(job, subgraphs, credit);
   arrays.create(ARRAY, 'uint64', [vertices, width]).write(0, words);
 }
 

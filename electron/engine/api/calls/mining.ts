@@ -1,4 +1,9 @@
 import { z } from 'zod';
+import {
+  evidenceOf,
+  evidenceSubjectSchema,
+  evidenceTable,
+} from '../../../analyses/mining/evidence/evidence.ts';
 import { matchQuerySchema } from '../../../analyses/mining/match/spec.ts';
 import { matchJob } from '../../../analyses/mining/matching/job.ts';
 import { countLabels, labelQuerySchema } from '../../../analyses/mining/matching/labels.ts';
@@ -58,6 +63,17 @@ export const miningCalls = {
       );
       return { ...written, notices: [...job.notices, ...written.notices] };
     }),
+  ),
+
+  /** The rows behind a match, or behind a group of a `flows` run. */
+  evidence: call(ofDataset.extend({ subject: evidenceSubjectSchema })).work(
+    'queries',
+    inSession((session, { subject }) => evidenceOf(session, subject)),
+  ),
+
+  exportEvidence: call(ofDataset.extend({ subject: evidenceSubjectSchema, file: writtenPath })).work(
+    'files',
+    inSession((session, { subject, file }) => writeTable(file, evidenceTable(session, subject), session)),
   ),
 
   /** For a `match` run with `participation`. `vertices` is how many are in any subgraph. */

@@ -78,6 +78,10 @@ const nativeNames: (keyof NativeOps)[] = [
   'sumPaths',
   'findCommunities',
   'measureVertices',
+  'listRows',
+  'startRowSearch',
+  'advanceRowSearch',
+  'findFans',
 ];
 
 function memoryOps(device: Resource): MemoryOps {

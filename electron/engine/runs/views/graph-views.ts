@@ -12,6 +12,13 @@ export function graphViews(cached: ViewBuilder): GraphViews & SamplingViews {
   const edgeCodes = (dataset: Dataset, label: string | undefined): HostArray<'int32'> | undefined =>
     label === undefined ? undefined : views.labels(dataset, 'rows', label).codes;
   const views: GraphViews & SamplingViews = {
+    pickedRows: (key, pick) =>
+      cached('picked rows', key, (_, scope) => {
+        const { from, to, labels } = pick();
+        const keep = (codes: Int32Array): HostArray<'int32'> => scope.own(MappedArray.from('int32', codes));
+        return { from: keep(from), to: keep(to), labels: keep(labels) };
+      }),
+
     simpleGraph: (dataset) =>
       cached('simple graph', dataset.record.id, (host, scope) =>
         scope.own(simpleGraph(host, pairsOf(dataset)).adjacency),

@@ -1,0 +1,88 @@
+// Counts or lists the matches of a pattern whose edges are related by time or by comparisons.
+// core/timelines/walker.h has the method.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <vector>
+
+#include "core/context.h"
+#include "core/timelines/walker.h"
+
+namespace weft {
+
+struct RowSearch : Resource {
+  // What the query points into.
+  std::shared_ptr<const timelines::Timelines> timelines;
+  std::vector<Memory> owned;
+  timelines::Round round{};
+  // The words of a match.
+  int32_t width = 0;
+  // A lone walker lists the matches in an order that depends only on the rows and the query.
+  bool ordered = false;
+  // Made by the first advance.
+  Array<timelines::Walker> walkers;
+  Array<int32_t> busy, idle;
+  int64_t next_root = 0;
+};
+
+struct RowSearchStep {
+  int64_t found;
+  double fraction;
+  bool finished;
+};
+
+// Searches until the time has passed, or `matches` is full. Without `matches` it only counts.
+RowSearchStep advance(cpu::Context& context, RowSearch& search, const Array<int32_t>& matches,
+                      int64_t milliseconds);
+RowSearchStep advance(cuda::Context& context, RowSearch& search, const Array<int32_t>& matches,
+                      int64_t milliseconds);
+
+namespace timelines {
+
+struct Crew {
+  int64_t walkers;
+  int32_t roots_at_once, steps;
+};
+
+// `each(count, step)` runs a step on the device.
+template <class Each>
+RowSearchStep advance_with(Context& context, Each each, Crew crew, RowSearch& search,
+                           const Array<int32_t>& matches, int64_t milliseconds) {
+  constexpr int64_t kMostHelpers = 256;
+  if (!search.walkers) {
+    search.walkers = context.zeros<Walker>(search.ordered ? 1 : crew.walkers);
+    search.busy = context.allocate<int32_t>(search.walkers.size());
+    search.idle = context.allocate<int32_t>(search.walkers.size());
+  }
+  const Array<Counters> shared = context.allocate<Counters>(1);
+  Round round = search.round;
+  round.counters = shared.data();
+  round.roots_at_once = crew.roots_at_once;
+  // Without any time, rounds are as short as can be, which lets small graphs test the sharing of work.
+  round.steps = milliseconds > 0 ? crew.steps : 4;
+  round.matches = matches.data();
+  round.capacity = matches ? matches.size() / search.width : INT64_MAX;
+
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(milliseconds);
+  Counters counters{};
+  bool finished = false;
+  do {
+    counters = {search.next_root, counters.found, 0, 0, 0};
+    context.upload_bytes(shared.data(), &counters, sizeof counters);
+    each(search.walkers.size(), Walk{round, search.walkers.data(), search.busy.data(), search.idle.data()});
+    context.download_bytes(&counters, shared.data(), sizeof counters);
+    search.next_root = std::min(counters.next_root, round.roots);
+    if (search.next_root < round.roots) continue;
+    finished = counters.busy == 0;
+    if (!finished && counters.idle > 0)
+      each(counters.busy, Share{shared.data(), search.walkers.data(), search.busy.data(), search.idle.data(),
+                                std::min(divide_up(counters.idle, counters.busy), kMostHelpers)});
+  } while (!finished && counters.found < round.capacity && std::chrono::steady_clock::now() < deadline);
+  const auto begun = static_cast<double>(std::max<int64_t>(search.next_root - counters.busy, 0));
+  return {std::min(counters.found, round.capacity), finished ? 1 : begun / static_cast<double>(round.roots),
+          finished};
+}
+
+}  // namespace timelines
+}  // namespace weft

@@ -1,0 +1,146 @@
+// What a search over rows looks for, and the tests of a partial match. The pattern's vertices and edges are
+// *slots*, which hold the graph's vertices and rows. A set of slots is a bit mask.
+#pragma once
+
+#include <limits>
+
+#include "core/timelines/timelines.h"
+
+namespace weft::timelines {
+
+// As in electron/common/backend/row-search-ops.ts. Edge i has the slot kMostVertices + i.
+inline constexpr int kMostVertices = 8, kMostEdges = 16, kSlots = kMostVertices + kMostEdges;
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
+
+WEFT_SHARED constexpr uint32_t slot_bit(int slot) { return 1u << slot; }
+WEFT_SHARED constexpr uint32_t edge_bit(int edge) { return slot_bit(kMostVertices + edge); }
+
+struct Edge {
+  int32_t from, to;
+  bool directed;
+  // Optional: 0 for each row that may not stand for it.
+  const uint8_t* allowed;
+
+  WEFT_SHARED Way way_at(int end) const { return !directed ? kEither : end == from ? kOut : kIn; }
+  WEFT_SHARED int opposite(int end) const { return from + to - end; }
+};
+
+// Compares left with factor × right. Without values, what the slots hold is compared. NaN passes nothing.
+struct Comparison {
+  int32_t left, right;
+  const double *left_values, *right_values;
+  double factor;
+  // Bits for below, equal and above.
+  int32_t outcomes;
+};
+
+// Which of the rows that join the same two vertices an edge may take: any, the first, or (but for the first
+// edge) the first after that of the edge before it.
+enum class Parallels { each, first, earliest };
+
+// The times that an edge may have: strictly between two, and no further than `within` from `first` and
+// `last`.
+struct Period {
+  double after = -kNever, before = kNever, first = kNever, last = -kNever, within = kNever;
+};
+
+struct Query {
+  Lists lists[kWays];
+  bool timed, in_order;
+  double within;
+  Parallels parallels;
+  int32_t vertices, edge_count, ban_count, comparison_count, rival_count;
+  Edge edges[kMostEdges];
+  // For each vertex: 0 for each of the graph's that may not stand for it, if any, and its edges.
+  const uint8_t* allowed[kMostVertices];
+  int8_t degrees[kMostVertices], edges_at[kMostVertices][kMostEdges];
+  // The slots that have more to pass than time and shape.
+  uint32_t tested;
+  // Edges that must be absent.
+  const Edge* bans;
+  const Comparison* comparisons;
+  // Permutations of the slots, under which a match's rows may be a match again. Only the least is kept.
+  const int32_t* rivals;
+  const int32_t* sources;
+
+  WEFT_SHARED uint32_t all_slots() const {
+    return (slot_bit(vertices) - 1) | (edge_bit(edge_count) - edge_bit(0));
+  }
+
+  // The rows at a vertex in a period. `other`, unless negative, is the only vertex that they need lead to.
+  WEFT_SHARED Range rows_at(Way way, int32_t vertex, int32_t other, Period period) const {
+    const Range all = lists[way].of(vertex);
+    if (!timed && other < 0) return all;
+    if (!timed) period = {other - 0.5, other + 0.5};
+    const Entry* entries = lists[way].entries;
+    const auto is_early = [&](double time) {
+      return (time <= period.after) | (period.last - time > period.within);
+    };
+    const auto is_in_time = [&](double time) {
+      return (time < period.before) & (time - period.first <= period.within);
+    };
+    const int64_t begin = first_not(entries, all, is_early);
+    if (begin == all.end || !is_in_time(entries[begin].time)) return {begin, begin};
+    // Most periods hold few rows.
+    constexpr int kNear = 4;
+    const bool is_near = all.end - begin > kNear && !is_in_time(entries[begin + kNear].time);
+    return {begin, first_not(entries, {begin + 1, is_near ? begin + kNear : all.end}, is_in_time)};
+  }
+
+  // The first row after a time that could stand for the edge, or −1.
+  WEFT_SHARED int32_t first_row(const Edge& edge, const int32_t* held, double after = -kNever) const {
+    const auto length_at = [&](int end) { return lists[edge.way_at(end)].of(held[end]).length(); };
+    const int near = length_at(edge.from) <= length_at(edge.to) ? edge.from : edge.to;
+    const Way way = edge.way_at(near);
+    const int32_t other = held[edge.opposite(near)];
+    const Range range = rows_at(way, held[near], other, {after});
+    // Rows without a time come last, and count here.
+    const int64_t end = timed ? lists[way].of(held[near]).end : range.end;
+    for (int64_t at = range.begin; at < end; ++at) {
+      const Entry entry = lists[way].entries[at];
+      if (entry.other == other && (!edge.allowed || edge.allowed[entry.row])) return entry.row;
+    }
+    return -1;
+  }
+
+  // Whether the conditions hold that the `added` slots have just completed.
+  WEFT_SHARED bool passes(const int32_t* held, uint32_t filled, uint32_t added) const {
+    const auto is_due = [&](uint32_t slots) { return (slots & added) && (slots & filled) == slots; };
+    for (int vertex = 0; vertex < vertices; ++vertex)
+      if ((added & slot_bit(vertex)) && allowed[vertex] && !allowed[vertex][held[vertex]]) return false;
+    for (int at = 0; at < edge_count; ++at) {
+      if (!(added & edge_bit(at))) continue;
+      const int32_t row = held[kMostVertices + at];
+      if (edges[at].allowed && !edges[at].allowed[row]) return false;
+      if (parallels == Parallels::first && first_row(edges[at], held) != row) return false;
+    }
+    for (int at = 0; at < comparison_count; ++at) {
+      const Comparison& one = comparisons[at];
+      if (!is_due(slot_bit(one.left) | slot_bit(one.right))) continue;
+      const double left = one.left_values ? one.left_values[held[one.left]] : held[one.left];
+      const double right =
+          one.factor * (one.right_values ? one.right_values[held[one.right]] : held[one.right]);
+      if (!(one.outcomes & ((left < right) | (left == right) << 1 | (left > right) << 2))) return false;
+    }
+    for (int at = 0; at < ban_count; ++at)
+      if (is_due(slot_bit(bans[at].from) | slot_bit(bans[at].to)) && first_row(bans[at], held) >= 0)
+        return false;
+    return true;
+  }
+
+  WEFT_SHARED bool has_lesser_rival(const int32_t* held) const {
+    for (int at = 0; at < rival_count; ++at) {
+      int32_t rival[kSlots];
+      for (int slot = 0; slot < kSlots; ++slot) rival[slot] = held[rivals[at * kSlots + slot]];
+      int slot = 0;
+      while (slot < kSlots - 1 && rival[slot] == held[slot]) ++slot;
+      bool fits = rival[slot] < held[slot];
+      for (int edge = 0; fits && edge < edge_count; ++edge)
+        fits = !edges[edge].directed || sources[rival[kMostVertices + edge]] == rival[edges[edge].from];
+      if (fits && passes(rival, all_slots(), all_slots())) return true;
+    }
+    return false;
+  }
+};
+
+}  // namespace weft::timelines

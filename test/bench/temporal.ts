@@ -1,0 +1,125 @@
+// npm run bench -- temporal [--rows 10000000] [--days 30] [--backend cpu] [--threads N] [--no-peer]
+// Directed 3- to 5-cycles in order of time and within a window, beside DuckDB's joins on a table that it has loaded.
+import assert from 'node:assert/strict';
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { importFile } from '../../electron/engine/import/import-file.ts';
+import { Sandbox } from '../support/sandbox.ts';
+import { seeded } from '../support/seeded.ts';
+import { printTable, timed } from './measure.ts';
+
+const DAY = 86_400;
+const [START, YEAR] = [1_704_067_200, 365 * DAY];
+const RING_SHARE = 0.001;
+
+/** A year's payments in no order, ten for each account. A few accounts are very busy, and some rings are planted. */
+export function writePayments(file, rows) {
+  const random = seeded(1);
+  const accounts = Math.ceil(rows / 10);
+  const account = (stride) => (Math.floor(accounts * random() ** 2) * stride + stride) % accounts;
+  const line = (from, to, time) =>
+    `${from},${to},${Math.ceil(1000 * random())},${START + Math.floor(time)}\n`;
+  writeFileSync(file, 'source,target,amount,time\n');
+  for (let written = 0; written < rows;) {
+    let text = '';
+    for (const end = Math.min(rows, written + 10_000); written < end; written++) {
+      const time = YEAR * random();
+      if (random() > RING_SHARE) {
+        text += line(account(7919), account(104_729), time);
+        continue;
+      }
+      const ring = Array.from({ length: 3 + Math.floor(3 * random()) }, () => account(7919));
+      ring.forEach((from, at) => (text += line(from, ring[(at + 1) % ring.length], time + at * DAY)));
+      written += ring.length - 1;
+    }
+    appendFileSync(file, text);
+  }
+}
+
+function joinsOf(size, seconds) {
+  const edges = Array.from({ length: size }, (_, at) => `e${at}`);
+  const joins = edges.slice(1).map((edge, at) => {
+    const ends =
+      at === size - 2
+        ? [`${edge}.target = e0.source`]
+        : [...edges.slice(0, at + 1), edge].map((earlier) => `${edge}.target <> ${earlier}.source`);
+    const tests = [
+      `${edge}.source = e${at}.target`,
+      `${edge}.time > e${at}.time`,
+      `${edge}.time <= e0.time + ${seconds}`,
+    ];
+    return `JOIN payments ${edge} ON ${[...tests, ...ends].join(' AND ')}`;
+  });
+  return `SELECT count(*) FROM payments e0 ${joins.join(' ')} WHERE e0.source <> e0.target`;
+}
+
+async function openDuckDb(file, threads) {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const options = { threads: String(threads), temp_directory: `${file}.spill` };
+  const connection = await (await DuckDBInstance.create(':memory:', options)).connect();
+  const columns = 'source::INTEGER AS source, target::INTEGER AS target, time::INTEGER AS time';
+  await connection.run(`CREATE TABLE payments AS SELECT ${columns} FROM read_csv($1)`, [file]);
+  // Left to itself, its optimiser joins rows that no window ties together yet, which takes far longer.
+  await connection.run(`SET disabled_optimizers = 'join_order'`);
+  return async (query) => String((await connection.runAndReadAll(query)).getRows()[0][0]);
+}
+
+async function measured(body) {
+  const before = process.cpuUsage();
+  const { value, ms } = await timed(body);
+  const { user, system } = process.cpuUsage(before);
+  return { value, seconds: (ms / 1000).toFixed(3), processor: ((user + system) / 1e6).toFixed(2) };
+}
+
+export async function benchTemporal(args) {
+  const text = (usual) => ({ type: 'string', default: String(usual) });
+  const { values } = parseArgs({
+    args,
+    options: {
+      rows: text(10_000_000),
+      days: text(30),
+      backend: text('cpu'),
+      threads: text(availableParallelism()),
+      'no-peer': { type: 'boolean' },
+    },
+  });
+  const [threads, within] = [Number(values.threads), DAY * Number(values.days)];
+  const folder = mkdtempSync(path.join(tmpdir(), 'weft-temporal-'));
+  const sandbox = new Sandbox();
+  try {
+    const file = path.join(folder, 'payments.csv');
+    writePayments(file, Number(values.rows));
+    const request = { file, options: {}, workingFolder: sandbox.project.folder };
+    const dataset = await importFile(request, { cancel: new CancelFlag(), report() {} });
+    sandbox.project.addDataset(dataset);
+    const duckDb = values['no-peer'] ? undefined : await openDuckDb(file, threads);
+    for (const backend of values.backend.split(',')) {
+      sandbox.choice = { backend, threads };
+      const rows = [];
+      for (const size of [3, 4, 5]) {
+        const pattern = [...'abcde'.slice(0, size), 'a'].join('->');
+        // Another query's rows take the place of these, so that each count pays for its own sorting.
+        await sandbox.run(dataset, 'match', { pattern, within: 0, where: ['e.value < 0'] });
+        const own = await measured(() => sandbox.run(dataset, 'match', { pattern, inOrder: true, within }));
+        const { result, seconds } = own.value;
+        const peer = duckDb && (await measured(() => duckDb(joinsOf(size, within))));
+        if (peer) assert.equal(result.subgraphs, peer.value);
+        rows.push({
+          cycle: size,
+          matches: result.subgraphs,
+          [`${backend} s`]: own.seconds,
+          'of which sorting': seconds.load.toFixed(3),
+          'processor s': own.processor,
+          ...(peer && { 'DuckDB s': peer.seconds, 'DuckDB processor s': peer.processor }),
+        });
+      }
+      printTable(rows);
+    }
+  } finally {
+    sandbox.close();
+    rmSync(folder, { recursive: true });
+  }
+}

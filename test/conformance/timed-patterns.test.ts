@@ -1,0 +1,244 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { afterAll, it } from 'vitest';
+import { evidenceOf } from '../../electron/analyses/mining/evidence/evidence.ts';
+import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
+import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';
+import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
+import { CancelFlag } from '../../electron/common/cancel-flag.ts';
+import { describeMining } from '../support/mining-backends.ts';
+import { dice, randomGraph, randomPattern, withJob } from '../support/pattern-cases.ts';
+import { dataFile, describeWithData } from '../support/real-data.ts';
+import { completeGraph, range } from '../support/references/counting.ts';
+import { embeddingsOf, flowsOf, fromLowest } from '../support/references/timed-patterns.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+const ring = (size) => [...'abcdefgh'.slice(0, size), 'a'].join('->');
+
+/** With ties in time, rows without a time, parallel rows and self-loops. */
+function randomPayments(die, size, density) {
+  const { labels, arcs } = randomGraph(die, size, density);
+  const rows = arcs.map(([from, to, label]) => [
+    from,
+    to,
+    1 + die.below(4),
+    die.chance(0.03) ? NaN : die.below(8),
+    label,
+  ]);
+  return { size, labels, rows, directed: true };
+}
+
+function add(sandbox, { size, labels, rows, directed }) {
+  const edgeLabels = rows.map((row) => row[4]);
+  return sandbox.addGraph(rows, {
+    vertices: range(size),
+    labels,
+    edgeLabels,
+    ...(!directed && { directed }),
+  });
+}
+
+/** Each condition as text, and as a function for the reference. */
+function randomConditions({ chance, below, pick }, { labels }, { vertices, edges }) {
+  const where = [];
+  const [ofVertices, ofRows] = [[], []];
+  const tests = {
+    everyRow: () => true,
+    ownRows: [],
+    vertices: (codes) => ofVertices.every((test) => test(codes)),
+    rows: (rows, codes) => ofRows.every((test) => test(rows, codes)),
+  };
+  const present = range(edges.length).filter((at) => !edges[at].absent);
+  if (chance(0.3)) {
+    where.push(pick(['e.value >= 2', 'weight > 1']));
+    tests.everyRow = (row) => row[2] >= 2;
+  }
+  for (const at of range(edges.length).filter(() => chance(0.15))) {
+    where.push(`e${at + 1}.value <= 3`);
+    tests.ownRows[at] = (row) => row[2] <= 3;
+  }
+  for (const at of range(vertices.length).filter(() => chance(0.15))) {
+    where.push(`${vertices[at].name}.label is present`);
+    ofVertices.push((codes) => labels[codes[at]] !== undefined);
+  }
+  if (chance(0.2)) {
+    const [a, b] = pick(completeGraph(vertices.length));
+    where.push(`${vertices[a].name}.label = ${vertices[b].name}.label`);
+    ofVertices.push((codes) => labels[codes[a]] !== undefined && labels[codes[a]] === labels[codes[b]]);
+  }
+  if (present.length > 1 && chance(0.3)) {
+    const at = 1 + below(present.length - 1);
+    const [a, b, factor] = [present[at], present[below(at)], pick([1, 0.5])];
+    where.push(`e${a + 1}.value >= ${factor} * e${b + 1}.value`);
+    ofRows.push((rows) => rows[a][2] >= factor * rows[b][2]);
+  }
+  return { where, tests, comparesRows: ofRows.length > 0 };
+}
+
+async function listed(job) {
+  const [width, edges] = [job.pattern.vertices.length, job.rowPlan?.listedEdges.length ?? 0];
+  const all = [];
+  for await (const { codes, rows } of streamMatches(job))
+    for (const at of range(codes.length / width))
+      all.push(
+        `${codes.slice(at * width, (at + 1) * width)} ${rows?.slice(at * edges, (at + 1) * edges) ?? ''}`,
+      );
+  return all;
+}
+
+describeMining('conditions and time', (backend, { slow }) => {
+  const sandbox = new Sandbox({ backend, threads: 3 });
+  afterAll(() => sandbox.close());
+  const count = async (dataset, query) => (await sandbox.run(dataset, 'match', query)).result;
+
+  async function holdToBruteForce(die) {
+    const graph = { ...randomPayments(die, 6, 0.8), directed: die.chance(0.85) };
+    const pattern = randomPattern(die, 2 + die.below(3));
+    if (die.chance(0.2))
+      pattern.edges.push({ ...pattern.edges[0], directed: die.chance(0.5) && pattern.edges[0].directed });
+    const { where, tests, comparesRows } = randomConditions(die, graph, pattern);
+    const query = {
+      pattern: printPattern(pattern),
+      where,
+      induced: die.chance(0.15) && graph.directed,
+      inOrder: die.chance(0.3),
+      within: die.chance(0.35) ? die.below(6) : undefined,
+      anchor: die.chance(0.15) ? '1' : undefined,
+    };
+    const byRows = comparesRows || query.inOrder || query.within !== undefined;
+    const expected = [...embeddingsOf(graph, pattern, query, tests, byRows)];
+    const valid = new Set(expected.map(({ vertices, rows }) => `${vertices} ${rows}`));
+    const asSet = (text) => String(text.split(' ')[byRows ? 1 : 0].split(',').sort());
+    const tuning = {
+      milliseconds: die.pick([0, 100]),
+      bufferRows: die.pick([7, 1000]),
+      decompose: 'if quicker',
+    };
+    const check = async (job) => {
+      const said = JSON.stringify(query);
+      const [total, matches] = [await countMatches(job), await listed(job)];
+      const symmetries = Number(job.rowPlan?.symmetries ?? job.symmetry.order());
+      const sets = new Set([...valid].map(asSet));
+      assert.equal(Number(total), byRows ? sets.size : valid.size / symmetries, said);
+      assert.equal(new Set(matches.filter((match) => valid.has(match))).size, Number(total), said);
+      assert.equal(matches.length, Number(total), said);
+      assert.deepEqual(new Set(matches.map(asSet)), sets, said);
+    };
+    await withJob(sandbox, add(sandbox, graph), query, check, { tuning });
+  }
+
+  it('counts and lists as brute force does', () =>
+    fc.assert(fc.asyncProperty(dice, holdToBruteForce), {
+      seed: 21,
+      numRuns: slow ? 15 : 150,
+    }));
+
+  it('counts once what a symmetry of the conditions repeats', async () => {
+    const rows = completeGraph(4).map(([a, b]) => [a, b, 5, 1]);
+    const dataset = sandbox.addGraph(rows, { vertices: range(4), labels: ['X', 'X', 'Y', 'Y'] });
+    for (const [pattern, where, subgraphs, symmetries] of [
+      ['triangle', ['e.value > 1'], 4, 6],
+      ['a-b-c-a', ['e1.value > 1', 'e2.value > 1.0', 'e3.value > 1'], 4, 6],
+      ['a-b-c', ['a.label = X', 'c.label = X'], 2, 2],
+      ['a-b-c', ['a.label != c.label'], 8, 2],
+      ['a-b-c-a', ['e1.value >= e2.value'], 4, 1],
+      ['a-b-c', ['e.value > 9'], 0, 2],
+      ['a-b-c', ['e1.value > 9'], 0, 1],
+    ]) {
+      const found = await count(dataset, { pattern, where });
+      assert.deepEqual([where, +found.subgraphs, +found.symmetries], [where, subgraphs, symmetries]);
+    }
+  });
+
+  it('shares out the work of one hub, pages through it, and stops on a cancel', async () => {
+    const dataset = sandbox.addGraph(range(60).map((at) => [0, 1 + at, 1, at]));
+    const query = { pattern: 'a->b, a->c, a->d', within: 59 };
+    const { id, result } = await sandbox.run(dataset, 'match', { ...query, participation: true });
+    assert.equal(result.subgraphs, String((60 * 59 * 58) / 6));
+    const tallies = sandbox.read((reader) =>
+      reader.run(id).arrays.open('participation', 'uint64').read(0, 2),
+    );
+    assert.deepEqual([...tallies], [BigInt(result.subgraphs), (59n * 58n) / 2n]);
+
+    await withJob(sandbox, dataset, { ...query, within: 3 }, async (job) => {
+      const whole = await pageOfMatches(job, 1000);
+      const first = await pageOfMatches(job, 100);
+      const second = await pageOfMatches(job, 100, first.next);
+      assert.deepEqual([whole.rows.length, second.next], [3 * 57 + 1, undefined]);
+      assert.deepEqual([...first.rows, ...second.rows], whole.rows);
+    });
+
+    const cancel = new CancelFlag();
+    const stopped = {
+      tuning: { milliseconds: 0 },
+      cancel,
+      report: ({ count: some }) => some && cancel.cancel(),
+    };
+    await assert.rejects(withJob(sandbox, dataset, query, countMatches, stopped), { code: 'cancelled' });
+  });
+
+  it('finds the flows that brute force does', () =>
+    fc.assert(
+      fc.asyncProperty(dice, async (die) => {
+        const graph = randomPayments(die, 7, 0.9);
+        const dataset = add(sandbox, graph);
+        for (const kind of ['cycle', 'fan-in', 'fan-out', 'scatter-gather']) {
+          const query = { kind, within: die.below(7), atLeast: 1 + die.below(3), upTo: 4 };
+          const { id: runId, result } = await sandbox.run(dataset, 'flows', query);
+          const named = result.groups.map(({ accounts, size }) => [
+            kind === 'cycle' ? fromLowest(accounts.map(Number)) : accounts,
+            size,
+          ]);
+          assert.deepEqual(Object.fromEntries(named), flowsOf(graph, query), JSON.stringify(query));
+          assert.equal(result.total, Object.keys(flowsOf(graph, query)).length);
+          if (result.total === 0) continue;
+          // A group's own rows are enough to find it again.
+          const { rows } = await sandbox.withSession(dataset, (session) =>
+            evidenceOf(session, { runId, rank: 1 }),
+          );
+          const again = flowsOf({ ...graph, rows: rows.map(({ row }) => graph.rows[row]) }, query);
+          assert.equal(again[named[0][0]], named[0][1]);
+        }
+      }),
+      { seed: 21, numRuns: slow ? 3 : 20 },
+    ));
+
+  describeWithData('real payments and messages', () => {
+    const linesOf = (name) =>
+      gunzipSync(readFileSync(dataFile(`graphs/${name}`)))
+        .toString()
+        .trim()
+        .split(/\r?\n/);
+    const rings = async (dataset, sizes, query) => {
+      const counts = [];
+      for (const size of sizes)
+        counts.push(Number((await count(dataset, { pattern: ring(size), ...query })).subgraphs));
+      return counts;
+    };
+
+    it('has the counts of amlsim', async () => {
+      const dataset = sandbox.addGraph(
+        linesOf('amlsim/transactions.csv.gz')
+          .slice(1)
+          .map((line) => line.split(',')),
+      );
+      const [where, timed] = [['e.value >= 100'], { inOrder: true, within: 30 }];
+      if (!slow) assert.deepEqual(await rings(dataset, [3, 4, 5], { where }), [422, 3293, 27_307]);
+      assert.deepEqual(await rings(dataset, [3, 4, 5], { where, ...timed }), [37, 30, 36]);
+      assert.deepEqual(await rings(dataset, [3, 4, 5], timed), [177, 114, 36]);
+      const groups = async (query) => (await sandbox.run(dataset, 'flows', { where, ...query })).result.total;
+      assert.equal(await groups({ kind: 'fan-in', atLeast: 10, within: 7 }), 123);
+      assert.equal(await groups({ kind: 'scatter-gather', atLeast: 3, within: 30 }), 10);
+    });
+
+    it('has the counts of collegemsg', async () => {
+      const dataset = sandbox.addGraph(
+        linesOf('collegemsg/CollegeMsg.txt.gz').map((line) => line.split(' ').toSpliced(2, 0, 1)),
+      );
+      assert.deepEqual(await rings(dataset, [3, 4], { inOrder: true, within: '1h' }), [1653, 3748]);
+      assert.deepEqual(await rings(dataset, [3], { inOrder: true, within: '1d' }), [9850]);
+    });
+  });
+});
