@@ -13,7 +13,7 @@
 namespace weft {
 namespace {
 
-constexpr int64_t kWorkBetweenCancels = 1 << 24, kAhead = 4;
+constexpr int64_t kWorkBetweenCancels = 1 << 24, kAhead = 4, kFarAhead = 32;
 
 struct Entry {
   float value;
@@ -116,6 +116,11 @@ class RowSummer {
     if (norms) sums[row] = 0;
     double floor = best.floor();
     for (int64_t at = 0; at < count; ++at) {
+      // A wide catalogue's columns are far apart in memory.
+      if (touched && at + kFarAhead < count) {
+        prefetch(sums + touched[at + kFarAhead]);
+        if (norms) prefetch(norms + touched[at + kFarAhead]);
+      }
       const int32_t column = touched ? touched[at] : static_cast<int32_t>(at);
       const double sum = std::exchange(sums[column], 0),
                    divisor = norms ? own_norm * norms[column] + shrink : 1;
@@ -160,9 +165,12 @@ class RowSummer {
       if (at + kAhead < left.entries()) prefetch(columns + right.offsets[left.indices[at + kAhead]]);
       const double scale = value_at(left, at);
       const int64_t begin = right.offsets[left.indices[at]], end = right.offsets[left.indices[at] + 1];
+      for (int64_t entry = begin; kNotesColumns && entry < std::min(end, begin + kFarAhead); ++entry)
+        prefetch(sums + columns[entry]);
       for (int64_t entry = begin; entry < end; ++entry) {
         const int32_t column = columns[entry];
         if constexpr (kNotesColumns) {
+          if (entry + kFarAhead < end) prefetch(sums + columns[entry + kFarAhead]);
           touched[count] = column;
           count += sums[column] == 0;
         }
