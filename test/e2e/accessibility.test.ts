@@ -112,7 +112,7 @@ test('from a file to an export by keyboard alone, in a theme that is remembered'
   await press('Enter');
   await tabTo(page.getByRole('application', { name: 'Neighbourhood' }));
   await press('Escape', 'PageDown');
-  await expect(page.getByRole('region', { name: 'Vertex' }).getByRole('heading').first()).toHaveText('d');
+  await expect(page.getByRole('region', { name: 'Vertex' }).getByRole('heading').first()).toHaveText('c');
   const edgeType = page.getByRole('combobox', { name: 'Edge type' });
   await use(edgeType);
   await page.getByRole('option', { name: 'sort' }).waitFor();

@@ -58,12 +58,13 @@ export function placeLabels(scene: Scene, camera: Camera, lettering: Lettering):
     lettering.most ?? (isCrowd ? (camera.width * camera.height) / PIXELS_FOR_ONE_IN_A_CROWD : CROWD);
   const room = isCrowd && lettering.most === undefined ? lettering.height : 0;
   const discs = [...visible.values()].slice(0, isCrowd ? most : CROWD);
+  const ordinary = room > 0 && radii[0]! > radii.at(-1)! ? [...visible.values()].at(-1)!.halfWidth : 0;
   const labels: Label[] = [];
   let tried = 0;
   for (const [at, disc] of visible) {
     const isChief = chief.includes(at);
     // Far down the order, a name would suggest an importance that the vertex lacks.
-    if (!isChief && (labels.length >= most || tried++ > 5 * most)) break;
+    if (!isChief && (labels.length >= most || tried++ > 5 * most || disc.halfWidth <= ordinary)) break;
     const letters = [...(names[at] ?? '')];
     if (letters.length === 0) continue;
     const text =

@@ -119,13 +119,14 @@ export function radiiOf(values: Float64Array, format: Format): { radii: Float32A
   const plain = plainRadius(values.length);
   const radii = new Float32Array(values.length);
   if (!(least < most)) return { radii: radii.fill(plain) };
+  const shares = values.map((value) => (Number.isFinite(value) ? (value - least) / (most - least) : 0));
+  const meanShare = shares.reduce((sum, share) => sum + share) / shares.length;
   const [smallest, largest] = [
     Math.max(Math.min(0.5, 0.8 * plain), 0.6 * plain),
     Math.min(15, 5.5 + 2.6 * plain),
   ];
-  values.forEach((value, at) => {
-    const share = Number.isFinite(value) ? (value - least) / (most - least) : 0;
-    radii[at] = Math.sqrt(smallest ** 2 + (largest ** 2 - smallest ** 2) * share);
-  });
+  // Where most values are near the greatest, as the degrees of a mesh are, large discs would cover each other.
+  const growth = Math.min(largest ** 2 - smallest ** 2, ((1.15 * plain) ** 2 - smallest ** 2) / meanShare);
+  shares.forEach((share, at) => (radii[at] = Math.sqrt(smallest ** 2 + growth * share)));
   return { radii, range: `${format(least)} – ${format(most)}` };
 }

@@ -80,7 +80,6 @@ class Layout {
   bool is_due() const { return Clock::now() >= due_; }
 
   void report(double work_under_way, Clock::time_point began = Clock::now()) {
-    pool_.throw_if_cancelled();
     components_.pack(points_.data(), task_.result);
     task_.on_progress((static_cast<double>(work_done_) + work_under_way) / static_cast<double>(total_work_));
     due_ = Clock::now() + std::max<Clock::duration>(kPause, 10 * (Clock::now() - began));
@@ -149,7 +148,8 @@ class Layout {
         for (size_t at = 0; at < members.size(); ++at) {
           auto vertex = static_cast<int32_t>(at);
           for (size_t finer = 0; finer < depth; ++finer) vertex = levels[finer].parents[vertex];
-          points_[members[at]] = points[vertex];
+          points_[members[at]] =
+              depth == 0 ? points[vertex] : near(points[vertex], 0.1f, task_.seed, members[at]);
         }
       };
       const auto show = [&](int steps) {
@@ -158,15 +158,15 @@ class Layout {
         const double share = (done + static_cast<double>(steps * work_of(level.graph))) / planned;
         report(share * static_cast<double>(work_in(component)), began);
       };
-      const Settling settling{level.graph,
-                              level.masses,
-                              points,
-                              steps_of(level),
-                              repulsion,
-                              static_cast<float>(members.size()) / static_cast<float>(level.graph.rows),
-                              [&] { return is_large && is_due(); },
-                              show};
-      pool_.throw_if_cancelled();
+      const auto is_wanted = [&] {
+        pool_.throw_if_cancelled();
+        return is_large && is_due();
+      };
+      const Settling settling{
+          level.graph, level.masses,
+          points,      steps_of(level),
+          repulsion,   static_cast<float>(members.size()) / static_cast<float>(level.graph.rows),
+          is_wanted,   show};
       if (is_large && work_of(level.graph) >= kLargeWork)
         task_.settle_large(settling);
       else

@@ -1,5 +1,5 @@
 // What the Network tab shows, from its state and the project's runs, and the runs that it starts.
-import { computed, onMounted, onUnmounted } from 'vue';
+import { computed, onMounted, onUnmounted, ref } from 'vue';
 import { communityColumn, layoutsOf } from '../../../electron/analyses/graph/pictures/defaults.ts';
 import { columnsOfRun, vertexColumnsOf } from '../../../electron/analyses/graph/vertices/columns.ts';
 import { findColumn } from '../../../electron/common/conditions/columns.ts';
@@ -11,6 +11,7 @@ import type { Scene } from '../../../electron/common/pictures/scene.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import { graphics } from '../../components/graph/webgl.ts';
 import { useQuery } from '../../components/use-query.ts';
+import { reportError } from '../../notices.ts';
 import { api } from '../../rpc.ts';
 import { useProject } from '../../stores/project.ts';
 import { useRuns } from '../../stores/runs.ts';
@@ -146,8 +147,21 @@ export function useNetwork(dataset: () => GraphRecord, fixedLayout: () => RunRec
   }
 
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const startsUnasked = computed(() => !state.started && !fixedLayout() && !picture.value && !awaited.value);
-  onMounted(() => (timer = setTimeout(() => startsUnasked.value && void draw(), START_AFTER_MS)));
+  const startsUnasked = ref(!state.started && !fixedLayout());
+  async function startUnasked(): Promise<void> {
+    const hasLayout = shows.value === 'vertices' && layout.value;
+    if (startsUnasked.value && !hasLayout && !awaited.value) await draw();
+  }
+  onMounted(
+    () =>
+      (timer = setTimeout(
+        () =>
+          startUnasked()
+            .catch(reportError)
+            .finally(() => (startsUnasked.value = false)),
+        START_AFTER_MS,
+      )),
+  );
   onUnmounted(() => clearTimeout(timer));
 
   return {

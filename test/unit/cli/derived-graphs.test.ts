@@ -74,7 +74,7 @@ it('refuses before any work when the graph would go nowhere', async () => {
   for (const [words, message] of [
     [['ratings-graph', club[0]], '--project or --out'],
     [['ratings-graph', 'unread.csv', '--out', 'nowhere/graph.csv'], 'its folder does not exist'],
-    [['sample', club[0], '--from', 'u0', '--out', 'sample.xyz'], '.graphml, .csv or .parquet'],
+    [['sample', club[0], '--from', 'u0', '--out', 'sample.xyz'], '.gexf, .csv or .parquet'],
   ])
     expect(await weft(...words)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });

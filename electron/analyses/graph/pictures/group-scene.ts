@@ -113,6 +113,7 @@ export function groupScene(session: Session, passing: Int32Array, picture: Pictu
         swatches: [],
         range: `${formatCount(groups.at(-1)?.[1] ?? 0)} – ${formatCount(largest)}`,
       },
+      ...(info.texts ? [] : [{ title: 'Names', swatches: [], range: 'number · leading member' }]),
     ],
     isOfGroups: true,
     notice: notices.filter(Boolean).join(' ') || undefined,
