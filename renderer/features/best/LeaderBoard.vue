@@ -48,7 +48,7 @@ const differences = computed(() => rows.map(({ difference }) => difference));
   <PagedTable class="board" :label="label" :columns="columns" :rows="rows">
     <template #model="{ row }">
       <div :class="{ leader: row.isLeader }">{{ row.name }}</div>
-      <div v-if="row.detail" class="small muted">{{ row.detail }}</div>
+      <div v-if="row.detail" class="small muted detail" :title="row.detail">{{ row.detail }}</div>
     </template>
     <template #figure="{ row, column }">
       <div :class="{ leader: row.isLeader }">{{ column.text(row) }}</div>
@@ -64,7 +64,7 @@ const differences = computed(() => rows.map(({ difference }) => difference));
     </template>
     <template #cost="{ row, column }">
       <div>{{ column.text(row) }}</div>
-      <div class="small muted">{{ describeTries(row) }}</div>
+      <div class="small muted tries">{{ describeTries(row) }}</div>
     </template>
   </PagedTable>
 </template>
@@ -80,5 +80,22 @@ const differences = computed(() => rows.map(({ difference }) => difference));
 
 .board :deep(tr:has(.leader)) {
   background: color-mix(in srgb, var(--accent) 8%, transparent);
+}
+
+.detail {
+  display: -webkit-box;
+  overflow: hidden;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 2;
+}
+
+@media (width < 1100px) {
+  .board :deep(svg) {
+    width: 100px;
+  }
+
+  .tries {
+    white-space: normal;
+  }
 }
 </style>
