@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -21,6 +22,12 @@ uint64_t pool_size(cudaMemPool_t pool, cudaMemPoolAttr which) {
   uint64_t bytes = 0;
   if (pool) check(cudaMemPoolGetAttribute(pool, which, &bytes));
   return bytes;
+}
+
+// WEFT_CUDA_SHARED_KB lets the tests treat a large card as a small one.
+size_t most_shared_bytes() {
+  const char* kilobytes = std::getenv("WEFT_CUDA_SHARED_KB");
+  return kilobytes ? size_t{std::strtoul(kilobytes, nullptr, 10)} << 10 : SIZE_MAX;
 }
 
 std::string explain_missing_driver() {
@@ -50,6 +57,11 @@ void raise_shared_limit(const void* kernel, size_t bytes) {
   const std::lock_guard lock(mutex);
   size_t& limit = limits[{ordinal, kernel}];
   if (bytes <= limit) return;
+  cudaFuncAttributes attributes;
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  if (const size_t needed = attributes.sharedSizeBytes + bytes; needed > most_shared_bytes())
+    throw DeviceError("A kernel needs " + std::to_string(needed) +
+                      " bytes of shared memory, over WEFT_CUDA_SHARED_KB");
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
   limit = bytes;
 }
@@ -65,7 +77,7 @@ std::vector<Card> list_cards() {
     cudaDeviceProp found;
     check(cudaGetDeviceProperties(&found, ordinal));
     cards.push_back({found.name, found.major * 10 + found.minor, found.multiProcessorCount,
-                     found.totalGlobalMem, found.sharedMemPerBlockOptin});
+                     found.totalGlobalMem, std::min(found.sharedMemPerBlockOptin, most_shared_bytes())});
   }
   return cards;
 }
