@@ -16,9 +16,10 @@ LAMBDA, CG_STEPS, TEST_SHARE = 0.048, 6, 0.2
 
 
 def read(file):
-    ids = {name: pl.Categorical(pl.Categories(name)) for name in ("user", "item")}
-    frame = pl.read_csv(file, schema_overrides={**ids, "rating": pl.Float32})
-    return frame.with_columns(pl.col("user", "item").to_physical().cast(pl.Int64))
+    """Categorical columns would be shorter to write, but their threads wait for each other."""
+    frame = pl.read_csv(file, schema_overrides={"user": pl.String, "item": pl.String, "rating": pl.Float32})
+    codes = (frame[name].cast(pl.Enum(frame[name].unique())).to_physical() for name in ("user", "item"))
+    return frame.with_columns(column.cast(pl.Int64) for column in codes)
 
 
 def train(frame, shape, factors, iterations):
