@@ -120,6 +120,14 @@ describeOnBackends('Sparse products', (backend) => {
       }
     }));
 
+  it('keeps the largest of a few entries among very many columns', () =>
+    sandbox.withSession(dataset, async ({ views }) => {
+      const places = numbers(100).map((at) => 1999 * at);
+      const right = { ...sparse([places.map((_, at) => at + 1)], true), columns: 200_000, indices: MappedArray.from('int32', Int32Array.from(places)) };
+      const { items } = views.topProducts({ left: [{ items: Int32Array.of(0) }], right, rows: Int32Array.of(0), k: 3 });
+      assert.deepEqual([...items], places.slice(-3).reverse());
+    }));
+
   it('keeps a few of very many entries', () =>
     sandbox.withSession(dataset, async ({ views }) => {
       const right = sparse([numbers(1000).map((column) => 1 + ((column * 37) % 500))], true);

@@ -14,6 +14,8 @@ namespace weft {
 namespace {
 
 constexpr int64_t kWorkBetweenCancels = 1 << 24, kAhead = 4, kFarAhead = 32;
+// The sums of more columns than this do not stay in cache, and are fetched ahead.
+constexpr int32_t kCachedColumns = 1 << 17;
 
 struct Entry {
   float value;
@@ -114,10 +116,10 @@ class RowSummer {
     double* const sums = sums_.data();
     const int32_t* const touched = is_noted ? touched_.data() : nullptr;
     if (norms) sums[row] = 0;
+    const int64_t fetched = touched && right.columns > kCachedColumns ? count - kFarAhead : 0;
     double floor = best.floor();
     for (int64_t at = 0; at < count; ++at) {
-      // A wide catalogue's columns are far apart in memory.
-      if (touched && at + kFarAhead < count) {
+      if (at < fetched) {
         prefetch(sums + touched[at + kFarAhead]);
         if (norms) prefetch(norms + touched[at + kFarAhead]);
       }
@@ -160,17 +162,18 @@ class RowSummer {
     int32_t* const touched = touched_.data();
     const int32_t* const columns = right.indices.data();
     const float* const values = right.values ? right.values.data() : nullptr;
+    const bool is_wide = kNotesColumns && right.columns > kCachedColumns;
     int64_t count = 0, work = 0;
     for (int64_t at = left.offsets[row]; at < left.offsets[row + 1]; ++at) {
       if (at + kAhead < left.entries()) prefetch(columns + right.offsets[left.indices[at + kAhead]]);
       const double scale = value_at(left, at);
       const int64_t begin = right.offsets[left.indices[at]], end = right.offsets[left.indices[at] + 1];
-      for (int64_t entry = begin; kNotesColumns && entry < std::min(end, begin + kFarAhead); ++entry)
+      for (int64_t entry = begin; is_wide && entry < std::min(end, begin + kFarAhead); ++entry)
         prefetch(sums + columns[entry]);
       for (int64_t entry = begin; entry < end; ++entry) {
         const int32_t column = columns[entry];
         if constexpr (kNotesColumns) {
-          if (entry + kFarAhead < end) prefetch(sums + columns[entry + kFarAhead]);
+          if (is_wide && entry + kFarAhead < end) prefetch(sums + columns[entry + kFarAhead]);
           touched[count] = column;
           count += sums[column] == 0;
         }
