@@ -108,6 +108,14 @@ export function writeWorkload(name, file) {
   });
 }
 
+async function writeParquetWorkload(name, file) {
+  const text = `${file}.csv`;
+  writeWorkload(name, text);
+  const database = await requireNative('@duckdb/node-api').DuckDBInstance.create();
+  await (await database.connect()).run('COPY (FROM read_csv($1)) TO $2 (FORMAT parquet)', [text, file]);
+  rmSync(text);
+}
+
 /** Each phase has its seconds on the clock, and those of all threads together. */
 async function measureImport(file, threads) {
   const workingFolder = mkdtempSync(path.join(path.dirname(file), 'project-'));
