@@ -7,7 +7,7 @@ const entries = globSync(['test/conformance/*.test.ts', 'test/bench/main.ts']);
 
 export default defineConfig({
   resolve: { alias: { vitest: path.resolve('test/support/node-runner.ts') } },
-  ssr: { noExternal: true },
+  ssr: { noExternal: true, external: ['@duckdb/node-api'] },
   logLevel: 'warn',
   build: {
     ssr: true,
