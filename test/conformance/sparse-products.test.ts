@@ -123,8 +123,17 @@ describeOnBackends('Sparse products', (backend) => {
   it('keeps the largest of a few entries among very many columns', () =>
     sandbox.withSession(dataset, async ({ views }) => {
       const places = numbers(100).map((at) => 1999 * at);
-      const right = { ...sparse([places.map((_, at) => at + 1)], true), columns: 200_000, indices: MappedArray.from('int32', Int32Array.from(places)) };
-      const { items } = views.topProducts({ left: [{ items: Int32Array.of(0) }], right, rows: Int32Array.of(0), k: 3 });
+      const right = {
+        ...sparse([places.map((_, at) => at + 1)], true),
+        columns: 200_000,
+        indices: MappedArray.from('int32', Int32Array.from(places)),
+      };
+      const { items } = views.topProducts({
+        left: [{ items: Int32Array.of(0) }],
+        right,
+        rows: Int32Array.of(0),
+        k: 3,
+      });
       assert.deepEqual([...items], places.slice(-3).reverse());
     }));
 
