@@ -67,15 +67,17 @@ const chains = computed(() => {
 }
 
 .stop {
-  min-width: 72px;
-  text-align: center;
+  flex: none;
+  max-width: 260px;
   padding: 2px 10px;
   border: 1px solid var(--border);
   border-radius: 12px;
 }
 
 .stop.end {
-  flex-shrink: 3;
+  flex: 0 1 auto;
+  min-width: 72px;
+  text-align: center;
   border-color: var(--accent);
   background: color-mix(in srgb, var(--accent) 12%, transparent);
 }
