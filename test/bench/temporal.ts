@@ -1,5 +1,6 @@
-// npm run bench -- temporal [--rows 10000000] [--days 30] [--backend cpu] [--threads N] [--no-peer]
+// npm run bench -- temporal [--rows 10000000] [--days 30] [--backend cpu] [--threads N] [--as-written] [--no-peer]
 // Directed 3- to 5-cycles in order of time and within a window, beside DuckDB's joins on a table that it has loaded.
+// With --as-written, DuckDB joins in the order of the cycle, and not in one of its own choosing.
 import assert from 'node:assert/strict';
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
@@ -62,9 +63,10 @@ async function openDuckDb(file, threads) {
   const connection = await (await DuckDBInstance.create(':memory:', options)).connect();
   const columns = 'source::INTEGER AS source, target::INTEGER AS target, time::INTEGER AS time';
   await connection.run(`CREATE TABLE payments AS SELECT ${columns} FROM read_csv($1)`, [file]);
-  // Left to itself, its optimiser joins rows that no window ties together yet, which takes far longer.
-  await connection.run(`SET disabled_optimizers = 'join_order'`);
-  return async (query) => String((await connection.runAndReadAll(query)).getRows()[0][0]);
+  return async (query, asWritten) => {
+    await connection.run(`SET disabled_optimizers = '${asWritten ? 'join_order' : ''}'`);
+    return String((await connection.runAndReadAll(query)).getRows()[0][0]);
+  };
 }
 
 async function measured(body) {
@@ -83,6 +85,7 @@ export async function benchTemporal(args) {
       days: text(30),
       backend: text('cpu'),
       threads: text(availableParallelism()),
+      'as-written': { type: 'boolean' },
       'no-peer': { type: 'boolean' },
     },
   });
@@ -105,7 +108,7 @@ export async function benchTemporal(args) {
         await sandbox.run(dataset, 'match', { pattern, within: 0, where: ['e.value < 0'] });
         const own = await measured(() => sandbox.run(dataset, 'match', { pattern, inOrder: true, within }));
         const { result, seconds } = own.value;
-        const peer = duckDb && (await measured(() => duckDb(joinsOf(size, within))));
+        const peer = duckDb && (await measured(() => duckDb(joinsOf(size, within), values['as-written'])));
         if (peer) assert.equal(result.subgraphs, peer.value);
         rows.push({
           cycle: size,

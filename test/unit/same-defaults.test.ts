@@ -22,11 +22,12 @@ const at = (name) => path.join(folder, name);
 const choice = { backend: 'cpu' };
 const required = {
   best: { goal: 'ratings', models: ['als'] },
+  flows: { within: '9' },
   match: { pattern: 'a:0-b:1' },
   path: { from: '2', to: '1' },
 };
 /** The graph is directed and has a self-loop, names, and a class that some vertices lack. */
-const files = { graph: at('blogs.gml'), ratings: at('stars.csv') };
+const files = { graph: at('blogs.gml'), ratings: at('stars.csv'), flows: at('payments.csv') };
 let engine, dispatcher, library;
 
 beforeAll(async () => {
@@ -39,6 +40,8 @@ beforeAll(async () => {
     (row) => `u${row % 20},i${row % 23},${1 + ((row * row) % 5)},${1.7e9 + 3600 * row}`,
   );
   writeFileSync(files.ratings, `user,item,rating,timestamp\n${stars.join('\n')}`);
+  const payments = range(90).map((row) => `a${row % 7},a${(row * row) % 11},${10 + row},${row}`);
+  writeFileSync(files.flows, `source,target,amount,time\n${payments.join('\n')}`);
   engine = new Engine(Project.create(folder));
   dispatcher = new Dispatcher(
     apiOf(engine),
@@ -74,7 +77,7 @@ async function byCommand({ name }, file, given = {}) {
 }
 
 it.each(specs)('$name has the same parameters and result everywhere', async (descriptor) => {
-  const [file, given] = [files[descriptor.datasetKind], required[descriptor.name]];
+  const [file, given] = [files[descriptor.name] ?? files[descriptor.datasetKind], required[descriptor.name]];
   const runs = [
     await inWindow(descriptor, file, given),
     await byCommand(descriptor, file, given),

@@ -45,9 +45,9 @@ struct Crew {
   int32_t roots_at_once, steps;
 };
 
-// `each(count, step)` runs a step on the device.
-template <class Each>
-RowSearchStep advance_with(Context& context, Each each, Crew crew, RowSearch& search,
+// `device.walk(count, walk)` gives each walker its turn, and `device.each(count, step)` runs a step.
+template <class Device>
+RowSearchStep advance_with(Context& context, const Device& device, Crew crew, RowSearch& search,
                            const Array<int32_t>& matches, int64_t milliseconds) {
   constexpr int64_t kMostHelpers = 256;
   if (!search.walkers) {
@@ -70,14 +70,16 @@ RowSearchStep advance_with(Context& context, Each each, Crew crew, RowSearch& se
   do {
     counters = {search.next_root, counters.found, 0, 0, 0};
     context.upload_bytes(shared.data(), &counters, sizeof counters);
-    each(search.walkers.size(), Walk{round, search.walkers.data(), search.busy.data(), search.idle.data()});
+    device.walk(search.walkers.size(),
+                Walk{round, search.walkers.data(), search.busy.data(), search.idle.data()});
     context.download_bytes(&counters, shared.data(), sizeof counters);
     search.next_root = std::min(counters.next_root, round.roots);
     if (search.next_root < round.roots) continue;
     finished = counters.busy == 0;
     if (!finished && counters.idle > 0)
-      each(counters.busy, Share{shared.data(), search.walkers.data(), search.busy.data(), search.idle.data(),
-                                std::min(divide_up(counters.idle, counters.busy), kMostHelpers)});
+      device.each(counters.busy,
+                  Share{shared.data(), search.walkers.data(), search.busy.data(), search.idle.data(),
+                        std::min(divide_up(counters.idle, counters.busy), kMostHelpers)});
   } while (!finished && counters.found < round.capacity && std::chrono::steady_clock::now() < deadline);
   const auto begun = static_cast<double>(std::max<int64_t>(search.next_root - counters.busy, 0));
   return {std::min(counters.found, round.capacity), finished ? 1 : begun / static_cast<double>(round.roots),

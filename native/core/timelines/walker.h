@@ -5,7 +5,6 @@
 #pragma once
 
 #include "core/atomic.h"
-#include "core/prefetch.h"
 #include "core/timelines/query.h"
 
 namespace weft::timelines {
@@ -32,6 +31,13 @@ struct Frame {
   double first, last;
   uint32_t filled;
   int8_t edge, far, way, path_length;
+};
+
+// What a walker has done in this round.
+struct Turn {
+  Frame next;
+  int32_t steps;
+  int64_t found;
 };
 
 // All zeros is an idle walker.
@@ -85,27 +91,6 @@ struct Walker {
       }
     }
     frames[depth++] = frame;
-    fetch_ahead(query, frame);
-  }
-
-  // A CPU would otherwise wait for each new vertex's rows in turn.
-  WEFT_SHARED void fetch_ahead([[maybe_unused]] const Query& query,
-                               [[maybe_unused]] const Frame& frame) const {
-#ifndef __CUDA_ARCH__
-    constexpr int kMostAhead = 16;
-    if (frame.filled & slot_bit(frame.far)) return;
-    for (int at = 0; at < query.degrees[frame.far]; ++at) {
-      const int edge = query.edges_at[frame.far][at];
-      if (edge == frame.edge || (frame.filled & slot_bit(query.edges[edge].opposite(frame.far)))) continue;
-      const Lists& next = query.lists[query.edges[edge].way_at(frame.far)];
-      for (int64_t row = frame.rows.begin; row < frame.rows.end && row < frame.rows.begin + kMostAhead;
-           ++row) {
-        const Range range = next.of(query.lists[frame.way].entries[row].other);
-        for (int quarter = 0; quarter < 4; ++quarter)
-          prefetch(next.entries + range.begin + range.length() * quarter / 3);
-      }
-    }
-#endif
   }
 
   // False when there is none left.
@@ -164,47 +149,43 @@ struct Walker {
     return true;
   }
 
-  WEFT_SHARED void walk(const Round& round) {
+  // Goes on to the next partial match that needs `descend`. False when its steps, its work or the room have
+  // run out.
+  WEFT_SHARED bool reach(const Round& round, Turn& turn) {
     const Query& query = *round.query;
-    int64_t found = 0;
-    for (int step = 0; step < round.steps; ++step) {
+    while (turn.steps++ < round.steps) {
       while (depth > 0 && frames[depth - 1].rows.length() == 0) --depth;
-      Frame next;
-      bool fits;
-      if (depth > 0) {
-        fits = take_row(query, next);
-      } else {
-        if (!take_root(round)) break;
-        next = {{}, kNever, -kNever, slot_bit(path[0]), 0, 0, 0, 1};
-        fits = query.passes(held, next.filled, next.filled);
-      }
-      if (fits && depth < query.edge_count) {
-        descend(query, next);
-      } else if (fits && !query.has_lesser_rival(held)) {
+      if (depth == 0) {
+        if (!take_root(round)) return false;
+        turn.next = {{}, kNever, -kNever, slot_bit(path[0]), 0, 0, 0, 1};
+        if (query.passes(held, turn.next.filled, turn.next.filled)) return true;
+      } else if (take_row(query, turn.next)) {
+        if (depth < query.edge_count) return true;
+        if (query.has_lesser_rival(held)) continue;
         if (!round.matches) {
-          ++found;
+          ++turn.found;
         } else if (!list(round)) {
           --frames[depth - 1].rows.begin;
-          break;
+          return false;
         }
       }
     }
-    if (found > 0) add_shared(&round.counters->found, found);
+    return false;
   }
 };
 
-// The step that moves each walker on, and lists it as busy or as idle.
+// The walkers of a round. When its turn ends, each is listed as busy or as idle.
 struct Walk {
   Round round;
   Walker* walkers;
   int32_t *busy, *idle;
 
-  WEFT_SHARED void operator()(int64_t at) const {
-    if (walkers[at].is_busy() || load_shared(&round.counters->next_root) < round.roots) {
-      Walker walker = walkers[at];
-      walker.walk(round);
-      walkers[at] = walker;
-    }
+  WEFT_SHARED bool has_work(int64_t at) const {
+    return walkers[at].is_busy() || load_shared(&round.counters->next_root) < round.roots;
+  }
+
+  WEFT_SHARED void end_turn(int64_t at, const Turn& turn) const {
+    if (turn.found > 0) add_shared(&round.counters->found, turn.found);
     if (walkers[at].is_busy())
       busy[add_shared(&round.counters->busy, 1)] = static_cast<int32_t>(at);
     else
