@@ -103,6 +103,28 @@ describe('implicit ALS', () => {
     });
   });
 
+  it.each([
+    { split: 'random', validationFraction: 0.2 },
+    { split: 'time', testFraction: 0.03, validationFraction: 0.03 },
+    { split: 'time', testFraction: 0.03 },
+  ])('judges lists without what a user gave back, as they are served: %o', async (choice) => {
+    // The users who can be tested gave back the two top items, so their lists begin at the third.
+    const users = Array.from({ length: 40 }, (_, user) => user);
+    const rows = users.flatMap((user) => [
+      ...['a', 'b'].flatMap((item) => [
+        [user, item, 1, 0],
+        [user, item, -1, 1],
+      ]),
+      ...['a', 'b'].flatMap((item) => [0, 1].map((half) => [`${item} ${user} ${half}`, item, 1, 0])),
+      [user, `own ${user}`, 1, 0],
+      [user, 'c', 1, user < 10 ? 0 : 2 + user],
+    ]);
+    const { result } = await sandbox.run(sandbox.addRatings(rows), 'popular', { ...choice, top: 1 });
+    expect(result.testUsers).toBeGreaterThan(0);
+    expect(result.ndcg).toBe(1);
+    if (choice.validationFraction) expect(result.validationNdcg).toBe(1);
+  });
+
   it('gives a sound loss or names the cause, with no ridge or with huge confidences', async () => {
     const huge = grid.filter(() => random() < 0.3).map(([user, item]) => [user, item, 10 ** (9 * random())]);
     for (const rows of [[['a', 'x', 4]], grid.filter(([user]) => user === 0), huge]) {

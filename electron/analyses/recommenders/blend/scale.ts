@@ -17,7 +17,7 @@ const DEPTH = 100;
 /** What the lists of a model that was trained on the split leave out. */
 export function seenItems(
   session: Session,
-  { key, train }: RatingsSplit,
+  { key, seen: { train } }: RatingsSplit,
   includeSeen: unknown,
 ): SeenItems | undefined {
   const onDevice: SeenItems['onDevice'] = () =>

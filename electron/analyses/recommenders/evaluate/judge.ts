@@ -5,6 +5,7 @@ import type { ArrayStore, Session } from '../../analysis.ts';
 import { placeEdges } from '../../place.ts';
 import type { Learner } from '../learner.ts';
 import { loadPart } from '../least-squares/layout.ts';
+import type { SeenItems } from '../model.ts';
 import type { KnownPart, RatingsProfile, RatingsSplit, SplitChoice } from '../split/views.ts';
 
 /** A model in training, and the rows that it is held to. */
@@ -46,4 +47,16 @@ export async function placePart(
         : placeEdges(session, matrix)),
     ),
   );
+}
+
+/** What the lists of a model that knows this part leave out. */
+export function seenBy(trial: Trial, part: KnownPart): SeenItems {
+  const { session, split } = trial;
+  const matrix = split.seen[part];
+  if (matrix === split[part]) return { matrix, onDevice: () => placePart(trial, part, false) };
+  const onDevice: SeenItems['onDevice'] = () =>
+    session.resident(`seen ${part} rows`, [split.key, session.outOfCore], async (scope) =>
+      scope.own(await placeEdges(session, { ...matrix, values: undefined })),
+    );
+  return { matrix, onDevice };
 }

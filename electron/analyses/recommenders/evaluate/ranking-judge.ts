@@ -4,7 +4,7 @@ import type { Scorer } from '../model.ts';
 import { trendingBaseline } from '../models/trending/model.ts';
 import type { KnownPart, RatingsProfile } from '../split/views.ts';
 import { HitGroups } from './groups.ts';
-import { placePart, type Judge, type Trial } from './judge.ts';
+import { seenBy, type Judge, type Trial } from './judge.ts';
 import { RankingTest, type Measured } from './ranking-test.ts';
 import { rankingSchema, type ImplicitResult, type Ranking } from './results.ts';
 import { intervalsOf, LIST_METRICS, pairedDifference, saveFigures, type ListMetric } from './user-figures.ts';
@@ -106,9 +106,7 @@ export function rankingJudge(trial: Trial): Judge {
     seen: KnownPart,
     profile: RatingsProfile,
   ): RankingTest | undefined => {
-    const skip = choice.includeSeen
-      ? undefined
-      : { matrix: split[seen], onDevice: () => placePart(trial, seen, false) };
+    const skip = choice.includeSeen ? undefined : seenBy(trial, seen);
     return split[held] && new RankingTest(session, split[held], choice.top!, profile, skip);
   };
   const test = testOf('test', split.known === split.train ? 'train' : 'known', trial.profile);

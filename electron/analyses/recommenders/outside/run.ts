@@ -74,7 +74,7 @@ function arrange(
   const itemCodes = codesOf(file, 'items', itemIds, dataset.record.name);
   const [userCounts, itemCounts] = [split.profile.userCounts.read(), split.profile.itemCounts.read()];
   const testRows = split.test && rowLengths(split.test);
-  const known = new RowReader(split.known);
+  const known = new RowReader(split.seen.known);
   const lists = {
     starts,
     ends: starts.slice(),

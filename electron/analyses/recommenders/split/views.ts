@@ -32,7 +32,9 @@ export interface RatingsSplit {
   test?: HostCsr;
   /** The training and the validation entries together. */
   known: HostCsr;
-  /** The test pairs that are also known. `test` has them only if lists may hold seen items. */
+  /** What lists leave out: each of those two, with the pairs that it lacks only because they were not chosen. */
+  seen: Record<KnownPart, HostCsr>;
+  /** The test pairs that are also seen. `test` has them only if lists may hold seen items. */
   repeatRows: number;
   /** The pairs of a test dataset of ratings that are also known. They are repeats, unless it has no others. */
   sharedRatings: number;

@@ -143,14 +143,23 @@ export function splitRatings(
   const isRanking = choice.top !== undefined;
   const cutsTest = !choice.testDataset && (split === 'folds' || split === 'last' || testFraction > 0);
 
-  const unchosen = new Map<HostCsr, number>();
+  /** What each matrix was before it lost its unchosen pairs. */
+  const unfiltered = new Map<HostCsr, HostCsr>();
   /** In a ranking, a value of 0 or less says that the user did not choose the item, or gave it back. */
   const chosenOnly = (matrix: HostCsr): HostCsr => {
     if (!isRanking || !matrix.values || matrix.entries === 0 || profileOf(host, scope, matrix).least > 0)
       return matrix;
     const chosen = scope.own(host.matrix('selectPositive', { matrix }));
-    unchosen.set(chosen, matrix.entries - chosen.entries);
+    unfiltered.set(chosen, matrix);
     return chosen;
+  };
+  /** The entries of `matrix` whose pair `other` lacks, and how many it has. */
+  const without = (matrix: HostCsr, other: HostCsr): { shared: number; rest(): HostCsr } => {
+    const flags = scope.own(MappedArray.allocate('uint8', matrix.entries));
+    return {
+      shared: host.call<number>('flagShared', { matrix, other, flags }),
+      rest: () => scope.own(host.matrix('selectPart', { matrix, parts: flags, part: 0 })),
+    };
   };
   /**
    * A list that leaves out the seen items cannot be asked to find one. A rating that a split by time holds out is new
@@ -159,20 +168,23 @@ export function splitRatings(
   const targetsOf = (held: HostCsr | undefined, seen: HostCsr): { targets?: HostCsr; repeats: number } => {
     if (!held?.entries) return { repeats: 0 };
     if (!isRanking && held !== given) return { targets: held, repeats: 0 };
-    const flags = scope.own(MappedArray.allocate('uint8', held.entries));
-    const repeats = host.call<number>('flagShared', { matrix: held, other: seen, flags });
+    const { shared: repeats, rest } = without(held, seen);
     if (repeats === 0 || choice.includeSeen) return { targets: held, repeats };
     if (repeats === held.entries) return { repeats, ...(!isRanking && { targets: held }) };
-    return {
-      targets: scope.own(host.matrix('selectPart', { matrix: held, parts: flags, part: 0 })),
-      repeats,
-    };
+    return { targets: rest(), repeats };
   };
 
-  const divider =
-    (split === 'time' || split === 'last') && (cutsTest || validationFraction > 0)
-      ? rowCutter(host, scope, dataset, choice, chosenOnly)
-      : pairDealer(host, scope, chosenOnly(whole()), choice);
+  const cutsRows = (split === 'time' || split === 'last') && (cutsTest || validationFraction > 0);
+  const dealt = cutsRows ? undefined : chosenOnly(whole());
+  const divider = dealt
+    ? pairDealer(host, scope, dealt, choice)
+    : rowCutter(host, scope, dataset, choice, chosenOnly);
+  /** Nobody is offered what they gave back. Such a pair is not dealt, and so was seen before any held-out one. */
+  const seenIn = (part: HostCsr, ...held: (HostCsr | undefined)[]): HostCsr => {
+    const all = unfiltered.get(dealt ?? part);
+    if (!all || !dealt) return all ?? part;
+    return held.reduce<HostCsr>((left, one) => (one?.entries ? without(left, one).rest() : left), all);
+  };
   const holdOut = (part: number, share: number): HostCsr => {
     divider.holdOut(part, share);
     return divider.matrixOf(part);
@@ -183,23 +195,28 @@ export function splitRatings(
   const validated = validationFraction > 0 ? holdOut(VALIDATION, validationFraction) : undefined;
   const train = validated?.entries ? divider.matrixOf(TRAIN) : known;
   if (train.entries === 0) {
-    const none = unchosen.size > 0 ? 'no values above 0' : 'none of the ratings';
+    const none = unfiltered.size > 0 ? 'no values above 0' : 'none of the ratings';
     throw new InputError(`The split leaves ${none} of ${dataset.record.name} to train on.`);
   }
-  const { targets: test, repeats } = targetsOf(tested, known);
+  const cut = cutsTest ? tested : undefined;
+  const seenKnown = seenIn(known, cut);
+  const seen = { known: seenKnown, train: train === known ? seenKnown : seenIn(train, cut, validated) };
+  const { targets: test, repeats } = targetsOf(tested, seen.known);
   return {
     key: splitKey(dataset, choice),
     train,
     profile: profileOf(host, scope, train),
-    validation: targetsOf(validated, train).targets,
+    validation: targetsOf(validated, seen.train).targets,
     test,
     known,
+    seen,
     repeatRows: isRanking || test !== tested ? repeats : 0,
     sharedRatings: isRanking ? 0 : repeats,
     rowParts: divider.rowParts,
     isCut: cutsTest,
-    unchosenPairs: [...unchosen].reduce(
-      (sum, [part, count]) => sum + (part === known && part !== train && divider.rowParts ? 0 : count),
+    unchosenPairs: [...unfiltered].reduce(
+      (sum, [part, all]) =>
+        sum + (part === known && part !== train && cutsRows ? 0 : all.entries - part.entries),
       0,
     ),
   };
