@@ -116,6 +116,25 @@ describe('the library', () => {
     expect(third.result.leakedRows).toBe(second.result.leakedRows);
   });
 
+  it('compares two runs, and says why it cannot', async () => {
+    const project = await openProject();
+    const ratings = await project.load(ratingsFile);
+    const [ease, popular] = [await project.run(ratings, 'ease'), await project.run(ratings, 'popular')];
+    for (const metric of [undefined, 'recall']) {
+      const { difference } = await project.compare(ease, popular, { metric });
+      expect(difference.mean).toBeCloseTo(
+        ease.result[metric ?? 'ndcg'] - popular.result[metric ?? 'ndcg'],
+        5,
+      );
+      expect(difference.low).toBeLessThan(difference.high);
+    }
+    const other = await project.run(ratings, 'popular', { seed: 2 });
+    await expectRefusal(() => project.compare(ease, other), /different rows/);
+    await expectRefusal(() => project.compare(ease, ratings), /not one of this project's runs/);
+    await expectRefusal(() => project.compare(ease, popular, { metrik: 'recall' }), /metrik/);
+    await project.close();
+  });
+
   it('names what is wrong with a call to a project, and goes on working', async () => {
     const project = await openProject();
     const graph = await project.load(write('edges.csv', 'source,target\na,b\nb,c\nc,a\nc,d\n'), {
