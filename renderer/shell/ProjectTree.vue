@@ -2,6 +2,7 @@
 import { ChevronDown, ChevronRight, Table2, Waypoints } from '@lucide/vue';
 import { NVirtualList, type VirtualListInst } from 'naive-ui';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
+import { latestOfSearch } from '../../electron/analyses/recommenders/best/suggestion.ts';
 import { actionsOn, type MenuAtPoint } from '../actions.ts';
 import ContextMenu from '../components/ContextMenu.vue';
 import RunStatus from '../components/RunStatus.vue';
@@ -36,9 +37,10 @@ watch(
   () => navigation.run?.id,
   () => {
     const { run } = navigation;
-    const sweep = run && sweepOf(run, project.run);
-    if (run) turned.delete(run.datasetId);
-    if (sweep) turned.add(sweep.id);
+    if (!run) return;
+    const group = sweepOf(run, project.run) ?? latestOfSearch(project.runsOf(run.datasetId))(run);
+    turned.delete(run.datasetId);
+    if (group.id !== run.id) turned.add(group.id);
   },
 );
 watch(selectedKey, (key) => key && list.value?.scrollTo({ key }), { flush: 'post' });

@@ -7,6 +7,7 @@ import {
 } from '../../electron/analyses/experiments/comparison.ts';
 import { leaderboardOf } from '../../electron/analyses/recommenders/best/results.ts';
 import { BEST } from '../../electron/analyses/recommenders/best/spec.ts';
+import { latestOfSearch } from '../../electron/analyses/recommenders/best/suggestion.ts';
 import { headlineOf, titleOf } from '../../electron/analyses/results.ts';
 import { specOf } from '../../electron/analyses/specs.ts';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
@@ -130,11 +131,12 @@ function sweepRows(
   ];
 }
 
-/** A search opens out into its leaderboard. */
-function withEntrants(row: TreeRow, run: RunRecord, isOpen: boolean): TreeRow[] {
+/** A search opens out into its leaderboard, and then the runs that it went on from. */
+function withEntrants(row: TreeRow, run: RunRecord, earlier: RunRecord[], isOpen: boolean): TreeRow[] {
   const entrants = run.analysis === BEST ? leaderboardOf(run) : [];
-  if (entrants.length === 0) return [row];
-  const rows = (isOpen ? entrants : []).map(({ name, detail, figure }): TreeRow => ({
+  if (entrants.length + earlier.length === 0) return [row];
+  if (!isOpen) return [{ ...row, isOpen }];
+  const rows = entrants.map(({ name, detail, figure }): TreeRow => ({
     key: `${run.id}-${name.replace(/\W/g, '-')}`,
     kind: 'entrant',
     datasetId: run.datasetId,
@@ -142,7 +144,8 @@ function withEntrants(row: TreeRow, run: RunRecord, isOpen: boolean): TreeRow[] 
     level: 3,
     texts: () => ({ name, about: detail, figure: `valid. ${formatDecimal(figure.mean)}` }),
   }));
-  return [{ ...row, isOpen }, ...rows];
+  const stages = earlier.map((one) => runRow(one, run.id, () => [one.name, 'Before it went on']));
+  return [{ ...row, isOpen }, ...rows, ...stages];
 }
 
 /** `runs` are the dataset's, oldest first. A dataset is open, and a sweep or a search is not, unless it is among the `turned`. */
@@ -158,19 +161,23 @@ export function treeRows(dataset: DatasetRecord, runs: RunRecord[], turned: Read
   if (!isOpen) return [own];
 
   const byId = new Map(runs.map((run) => [run.id, run]));
-  const groups = [...Map.groupBy(runs, (run) => sweepOf(run, (other) => byId.get(other))?.id ?? run.id)];
-  const single = groups.flatMap(([key, [run]]) => (key === run!.id ? [run!] : []));
+  const latestOf = latestOfSearch(runs);
+  const groups = [
+    ...Map.groupBy(runs, (run) => (sweepOf(run, (other) => byId.get(other)) ?? latestOf(run)).id),
+  ];
+  const single = groups.flatMap(([key]) => byId.get(key) ?? []);
   const differs = differences(single);
   const alike = Map.groupBy(single, titleOf);
   // A title says what was asked, and is enough where no other run has the same.
   const aboutOf = (run: RunRecord): string =>
     (alike.get(titleOf(run))!.length > 1 && differs(run)) || titleOf(run);
   const rows = groups.reverse().flatMap(([key, members]) => {
-    const [first] = members as [RunRecord];
-    if (key === first.id)
+    const run = byId.get(key);
+    if (run)
       return withEntrants(
-        runRow(first, id, () => [first.name, aboutOf(first)]),
-        first,
+        runRow(run, id, () => [run.name, aboutOf(run)]),
+        run,
+        members.filter((member) => member !== run).reverse(),
         turned.has(key),
       );
     return sweepRows(members.find(({ sweep }) => sweep)!.sweep!, members, turned.has(key));

@@ -35,6 +35,10 @@ test('a shop’s log goes to the best model, through a stop, and out as lists', 
   await expect(page.getByText(/compared on the latest of the training rows/)).toBeVisible();
   expect(Number(await app.tile('NDCG@10').innerText())).toBeGreaterThan(0.25);
   await expect(app.tableRows('Other runs')).toHaveText([/Find the best 2.*This run/, /Find the best 1/]);
+  const searches = page.getByRole('treeitem', { name: /Find the best/ });
+  await expect(searches).toHaveText([/Find the best 2/]);
+  await searches.locator('.fold').click();
+  await expect(searches).toHaveText([/Find the best 2/, /Find the best 1.*Before it went on/]);
 
   const file = path.join(folder, 'lists.csv');
   await winner.getByRole('button', { name: 'Export every user’s list' }).click();

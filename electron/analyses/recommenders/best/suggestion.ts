@@ -33,6 +33,16 @@ export function canGoOn(run: RunRecord, runs: readonly RunRecord[]): boolean {
   return isCutShort && !runs.some(({ parameters }) => parameters.goOnFrom === run.id);
 }
 
+/** The last of the searches that went on, one from another, from this one. It is the run itself if none did. */
+export function latestOfSearch(runs: readonly RunRecord[]): (run: RunRecord) => RunRecord {
+  const next = new Map(runs.map((run) => [run.parameters.goOnFrom, run]));
+  return (run) => {
+    // A project's file may have been written by anyone, so a ring must end too.
+    for (let left = next.size; left > 0 && next.has(run.id); left--) run = next.get(run.id)!;
+    return run;
+  };
+}
+
 /** The search that goes on from it, with the same budget again. */
 export function goingOn({
   id,
