@@ -10,6 +10,7 @@ import type { RunRecord } from '../common/run.ts';
 import type { SmallTable, StreamedTable } from '../common/table.ts';
 import type { RunContext, Session } from './analysis.ts';
 import type { Metrics } from './experiments/metrics.ts';
+import type { Question } from './question.ts';
 import type { ModelCode } from './recommenders/learner.ts';
 import type { DataShape, Entry } from './recommenders/search-space.ts';
 import type { ModelTraits } from './recommenders/traits.ts';
@@ -66,6 +67,8 @@ export interface AnalysisSpec<
   Name extends string = string,
 > extends Descriptor<P, R> {
   name: Name;
+  /** The form lists it under this, or else under `other`. */
+  question?: Question;
   /** Its place in the form and in the help. Lower comes first, and one without comes last. */
   order?: number;
   /** Another way to its command: `als --implicit`, or `gnn --model NAME` when `command` is no analysis. */

@@ -2,12 +2,12 @@
 import { vScrollable } from './controls/scrollable.ts';
 import DeferredPart from './DeferredPart.vue';
 
-/** A page of the main pane: a header that stays, and a body that scrolls. */
+/** A page of the main pane: a header that stays, and a body that scrolls, with any `side` beside it. */
 defineProps<{ title: string; detail?: string; subtitle?: string }>();
 </script>
 
 <template>
-  <div class="page">
+  <div class="page" :class="{ sided: $slots.side }">
     <header :class="{ tabbed: $slots.tabs }">
       <div class="heading">
         <div class="row titles">
@@ -23,6 +23,7 @@ defineProps<{ title: string; detail?: string; subtitle?: string }>();
       </div>
       <slot name="tabs" />
     </header>
+    <div v-if="$slots.side" class="side"><slot name="side" /></div>
     <div v-scrollable class="body">
       <div class="stack">
         <DeferredPart><slot /></DeferredPart>
@@ -40,7 +41,8 @@ defineProps<{ title: string; detail?: string; subtitle?: string }>();
   --margin: max(24px, (100% - 1700px) / 2);
 }
 
-header {
+header,
+.side {
   padding: 14px var(--margin);
   border-bottom: 1px solid var(--border);
   background: var(--surface);
@@ -85,7 +87,30 @@ header {
   scroll-padding-block: 16px 72px;
 }
 
+@media (width >= 1100px) {
+  .sided {
+    --margin: 24px;
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / auto minmax(0, 1fr);
+  }
+
+  .sided header {
+    grid-column: 1 / -1;
+  }
+
+  .side {
+    overflow-y: auto;
+    padding: 4px 14px 14px 14px;
+    border-right: 1px solid var(--border);
+    border-bottom: 0;
+  }
+}
+
 @media (width < 1100px) {
+  .side {
+    padding-block: 0;
+  }
+
   .page {
     --margin: 16px;
   }

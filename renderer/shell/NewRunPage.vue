@@ -12,7 +12,7 @@ import {
 } from '../../electron/common/parameters/descriptor.ts';
 import { defaultsOf, fieldsOf, fieldsThatApply } from '../../electron/common/parameters/fields.ts';
 import { asSentence } from '../../electron/common/format.ts';
-import { analysesFor } from '../analyses.ts';
+import { analysesFor, tabsOf } from '../analyses.ts';
 import IconButton from '../components/controls/IconButton.vue';
 import PageFrame from '../components/PageFrame.vue';
 import ParameterForm from '../components/ParameterForm.vue';
@@ -98,9 +98,7 @@ async function start(): Promise<void> {
 
 <template>
   <PageFrame title="New run" :subtitle="`on ${dataset.name}`">
-    <template #tabs>
-      <TabStrip v-model="chosen" :tabs="offered.map(({ name, label }) => ({ id: name, title: label }))" />
-    </template>
+    <template #side><TabStrip v-model="chosen" :tabs="tabsOf(offered)" upright /></template>
     <component
       :is="notice"
       v-for="(notice, at) in notices"

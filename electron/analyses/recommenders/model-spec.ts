@@ -23,6 +23,7 @@ type OwnPart<P extends z.ZodObject, R extends z.ZodObject> = Required<Pick<Analy
     AnalysisSpec<P, R>,
     | 'label'
     | 'summary'
+    | 'question'
     | 'order'
     | 'variantOf'
     | 'title'
@@ -89,6 +90,7 @@ export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const 
   const { task, withoutRatings } = model;
   const metrics = metricsFor(model);
   const spec: AnalysisSpec<P, R, Name> & ModelSpec = {
+    question: task,
     ...own,
     datasetKind: 'ratings',
     obstacle: (dataset, parameters) =>

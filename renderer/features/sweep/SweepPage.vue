@@ -2,7 +2,7 @@
 import { Table2 } from '@lucide/vue';
 import { computed, shallowRef, watch } from 'vue';
 import { specNamed } from '../../../electron/analyses/specs.ts';
-import { analysesFor } from '../../analyses.ts';
+import { analysesFor, tabsOf } from '../../analyses.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PageFrame from '../../components/PageFrame.vue';
 import TabStrip from '../../components/TabStrip.vue';
@@ -17,9 +17,7 @@ const { datasetId, analysis, parameters } = defineProps<SweepStart>();
 const project = useProject();
 
 const dataset = computed(() => project.dataset(datasetId));
-const tabs = analysesFor(dataset.value!)
-  .filter(isSweepable)
-  .map(({ name, label }) => ({ id: name, title: label }));
+const tabs = tabsOf(analysesFor(dataset.value!).filter(isSweepable));
 const { chosen, draftKey, noteEdit, forget } = useAnalysisDraft(`sweep/${datasetId}`, analysis, tabs[0]!.id);
 /** The given parameters replace a draft's only once, and not at each return to their tab. */
 const given = shallowRef(parameters);
@@ -28,7 +26,7 @@ watch(chosen, () => (given.value = undefined));
 
 <template>
   <PageFrame v-if="dataset" title="New sweep" :subtitle="`on ${dataset.name}`">
-    <template #tabs><TabStrip v-model="chosen" :tabs="tabs" /></template>
+    <template #side><TabStrip v-model="chosen" :tabs="tabs" upright /></template>
     <FeedbackAdvice v-if="!analysis" v-model:analysis="chosen" :dataset="dataset" />
     <SweepForm
       :key="chosen"

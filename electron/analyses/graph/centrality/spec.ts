@@ -120,6 +120,7 @@ export const centrality = defineSpec({
   label: 'Centrality',
   summary: 'Find the brokers and the central vertices: betweenness, closeness, eigenvector or HITS',
   datasetKind: 'graph',
+  question: 'importance',
   order: 75,
   parameters,
   result,

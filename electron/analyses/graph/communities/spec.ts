@@ -91,6 +91,7 @@ export const communities = defineSpec({
   label: 'Communities',
   summary: 'Find the groups of vertices that are closely tied to each other',
   datasetKind: 'graph',
+  question: 'structure',
   order: 72,
   parameters,
   result,

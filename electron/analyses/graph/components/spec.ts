@@ -43,6 +43,7 @@ export const components = defineSpec({
   label: 'Components',
   summary: 'Find the connected parts of a graph, with or without direction',
   datasetKind: 'graph',
+  question: 'structure',
   order: 100,
   parameters,
   result,

@@ -22,6 +22,7 @@ export const cores = defineSpec({
   label: 'Cores',
   summary: 'Find how deep in the dense middle of the graph each vertex lies',
   datasetKind: 'graph',
+  question: 'structure',
   order: 110,
   parameters,
   result,

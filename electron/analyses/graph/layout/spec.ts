@@ -35,6 +35,7 @@ export const layout = defineSpec({
   label: 'Layout',
   summary: 'Place the vertices for a picture, with neighbours close together',
   datasetKind: 'graph',
+  question: 'structure',
   order: 75,
   parameters,
   result,

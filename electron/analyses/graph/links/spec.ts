@@ -113,6 +113,7 @@ export const links = defineSpec({
   label: 'Link prediction',
   summary: 'Find who might connect to whom, and test that on held-out edges',
   datasetKind: 'graph',
+  question: 'relations',
   order: 95,
   parameters,
   result,

@@ -45,6 +45,7 @@ export const vertexMeasures = defineSpec({
   label: 'Vertex measures',
   summary: 'Find connected components, core numbers and clustering coefficients',
   datasetKind: 'graph',
+  question: 'structure',
   order: 120,
   parameters,
   result,

@@ -92,6 +92,7 @@ export const pagerank = defineSpec({
   label: 'PageRank',
   summary: 'Rank vertices by importance, or by closeness to chosen ones',
   datasetKind: 'graph',
+  question: 'importance',
   order: 80,
   parameters,
   result,

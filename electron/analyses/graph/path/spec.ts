@@ -62,6 +62,7 @@ export const shortestPaths = defineSpec({
   label: 'Shortest paths',
   summary: 'Find the shortest paths between two vertices, by hops or by weights',
   datasetKind: 'graph',
+  question: 'relations',
   order: 85,
   parameters,
   result,

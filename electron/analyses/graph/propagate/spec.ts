@@ -77,6 +77,7 @@ export const labelPropagation = defineSpec({
   label: 'Label propagation',
   summary: 'Predict missing labels from the labelled vertices',
   datasetKind: 'graph',
+  question: 'relations',
   order: 90,
   parameters,
   result,

@@ -38,6 +38,7 @@ export const cliques = defineSpec({
   label: 'Cliques',
   summary: 'Count triangles and larger cliques, by size',
   datasetKind: 'graph',
+  question: 'patterns',
   order: 50,
   parameters,
   result,

@@ -58,6 +58,7 @@ export const frequent = defineSpec({
   label: 'Frequent patterns',
   summary: 'Find the labelled patterns that occur often, by minimum-image support',
   datasetKind: 'graph',
+  question: 'patterns',
   order: 70,
   parameters,
   result,

@@ -121,6 +121,7 @@ export const match = defineSpec({
   label: 'Pattern count',
   summary: 'Count the matches of a pattern',
   datasetKind: 'graph',
+  question: 'patterns',
   order: 60,
   parameters,
   result,

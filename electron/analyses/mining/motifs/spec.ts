@@ -39,6 +39,7 @@ export const motifs = defineSpec({
   label: 'Motif census',
   summary: 'Count every connected shape of 3, 4 or 5 vertices',
   datasetKind: 'graph',
+  question: 'patterns',
   order: 55,
   parameters,
   result,

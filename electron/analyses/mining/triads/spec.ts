@@ -46,6 +46,7 @@ export const triads = defineSpec({
   label: 'Triad census',
   summary: 'Count the 16 ways in which arcs can join three vertices',
   datasetKind: 'graph',
+  question: 'patterns',
   order: 56,
   parameters,
   result,

@@ -75,6 +75,7 @@ export function bestOf(
     name: BEST,
     label: 'Find the best',
     summary: 'Try the recommenders that suit the data, tune them, blend them, and keep the best',
+    question: 'best',
     order: 1,
     parameters: parameters
       .superRefine((given, context) => {

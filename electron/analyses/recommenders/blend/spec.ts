@@ -85,7 +85,7 @@ function recipeOf({ name, model, weight, parameters }: Part): Ingredient {
 
 type OwnPart<P extends z.ZodObject> = Pick<
   AnalysisSpec<P, Result>,
-  'label' | 'summary' | 'order' | 'title' | 'defaultsFor' | 'run'
+  'label' | 'summary' | 'question' | 'order' | 'title' | 'defaultsFor' | 'run'
 > & {
   taskOf(parameters: Settings): RecommenderTask;
   /** The models without which it cannot start. Any other is passed over if it does not fit in memory. */
@@ -194,6 +194,7 @@ export function blendOf(models: readonly ModelSpec[]): AnalysisSpec<typeof param
     name: 'blend',
     label: 'Blend',
     summary: 'Take a weighted mean of several models, with the weights that do best on validation rows',
+    question: 'best',
     order: 49,
     parameters: parameters
       .superRefine((given, context) => {

@@ -55,6 +55,7 @@ export const outsideLists = defineModel({
   name: 'evaluate',
   label: 'Outside lists',
   summary: 'Score lists that were made elsewhere, as any ranking run is scored',
+  question: 'best',
   order: 990,
   parameters,
   result: implicitResultSchema.extend(readingSchema.shape),
