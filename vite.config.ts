@@ -77,7 +77,7 @@ export default defineConfig({
             // Each file that the command loads at its start costs half a millisecond in each thread.
             codeSplitting: {
               groups: [
-                { name: 'spare', test: /workers[\\/]spare\.ts$/, priority: 1 },
+                { name: 'spare', test: /spare-worker\.ts$/, priority: 1 },
                 { name: 'engine', tags: ['$initial'], minShareCount: 2 },
               ],
             },

@@ -1,4 +1,4 @@
-import { startSpareWorker } from '../engine/api/workers/spare.ts';
+import { startSpareWorker } from '../engine/api/spare-worker.ts';
 
 startSpareWorker();
 process.exitCode = await (await import('./program.ts')).main();

@@ -9,7 +9,7 @@ import type { Project } from '../project/project.ts';
 import { RunQueue } from '../runs/run-queue.ts';
 import { Lane } from './workers/lane.ts';
 import type { GpuRelay } from './workers/messages.ts';
-import { usualWorkerEntry } from './workers/spare.ts';
+import { usualWorkerEntry } from './spare-worker.ts';
 import type { TaskOrder } from './workers/task-worker.ts';
 
 /**

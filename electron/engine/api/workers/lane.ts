@@ -1,6 +1,6 @@
 import { CancelledError, toFailure, WeftError, type Outcome } from '../../../common/errors.ts';
 import type { GpuRelay } from './messages.ts';
-import { takeWorker } from './spare.ts';
+import { takeWorker } from '../spare-worker.ts';
 import type { TaskOrder, TaskWorker } from './task-worker.ts';
 
 /** A cancel flag cannot call back, so the waiting tasks' flags are looked at this often. */

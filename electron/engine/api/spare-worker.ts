@@ -1,9 +1,9 @@
 // A worker takes as long to load as the command itself, so the command starts one first, and the two load side by side.
 // Whatever this file imports is loaded before that.
 import path from 'node:path';
-import { packageRoot } from '../../../system/package-root.ts';
-import type { GpuRelay } from './messages.ts';
-import { TaskWorker } from './task-worker.ts';
+import { packageRoot } from '../../system/package-root.ts';
+import type { GpuRelay } from './workers/messages.ts';
+import { TaskWorker } from './workers/task-worker.ts';
 
 export const usualWorkerEntry = path.join(
   packageRoot,
