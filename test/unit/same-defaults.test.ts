@@ -24,7 +24,7 @@ const required = {
   best: { goal: 'ratings', models: ['als'] },
   flows: { within: '9' },
   match: { pattern: 'a:0-b:1' },
-  path: { from: '2', to: '1' },
+  path: { from: 'blog 2', to: 'blog 4' },
 };
 /** The graph is directed and has a self-loop, names, and a class that some vertices lack. */
 const files = { graph: at('blogs.gml'), ratings: at('stars.csv'), flows: at('payments.csv') };
