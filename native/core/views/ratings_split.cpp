@@ -72,7 +72,12 @@ void hold_out_latest(ThreadPool& pool, const PairList& pairs, double share, uint
   if (kept == open || kept == 0) return;
   pool.throw_if_cancelled();
   std::nth_element(times.data(), times.data() + kept - 1, times.data() + open);
-  const double last_kept = times[kept - 1];
+  double last_kept = times[kept - 1];
+  // Coarse times, such as months, can put the cut within the last moment. That moment is then held out whole.
+  if (*std::max_element(times.data() + kept, times.data() + open) == last_kept) {
+    double* const earlier = std::remove(times.data(), times.data() + kept, last_kept);
+    if (earlier != times.data()) last_kept = *std::max_element(times.data(), earlier);
+  }
   pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
     for (int64_t at = begin; at < end; ++at) {
       if (parts[at] == 0 && pairs.time_of(at) > last_kept) parts[at] = part;

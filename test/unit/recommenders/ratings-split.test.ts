@@ -79,6 +79,13 @@ describe('splits', () => {
       expect(test.length).toBeLessThanOrEqual(Math.round(0.2 * rows.length));
     }));
 
+  it('by time hold out the last moment whole, if it has more than the share', async () => {
+    const rows = randomRatings(1, 60).map(([user, item, at]) => [user, item, at, at % 3]);
+    const parts = await partsOf(sandbox.addRatings(rows), { split: 'time', validationFraction: 0.1 });
+    const ofMoment = (time) => rows.flatMap((row, at) => (row[3] === time ? at : []));
+    expect(Object.values(parts).map(ascending)).toEqual([0, 1, 2].map(ofMoment));
+  });
+
   it('leave out the whole last moment of each user who has an earlier one', () =>
     forEachDataset(async (rows, dataset) => {
       const { test } = await partsOf(dataset, { split: 'last' });
