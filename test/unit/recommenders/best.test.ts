@@ -105,6 +105,14 @@ describe('the search for the best', () => {
     }
   });
 
+  it('leaves none of a trend’s defaults to a model of data that has no trend', async () => {
+    const given = { testDataset: test.id };
+    const [{ parameters }] = (await sandbox.run(training, 'best', { ...given, models: ['ease'] })).result
+      .parts;
+    expect(parameters.trend).toBe(0);
+    expect(parameters.lambda).toBeLessThan(500);
+  });
+
   it('keeps a usable model whenever it is stopped, and goes on to the same winner', async () => {
     let reports = 0;
     const whole = await sandbox.run(training, 'best', lists, { report: () => reports++ });
