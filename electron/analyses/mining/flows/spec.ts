@@ -129,6 +129,7 @@ export const flows = defineSpec({
   label: 'Flows',
   summary: 'Find rings, fans and scatter-gather among timed payments',
   datasetKind: 'graph',
+  question: 'patterns',
   order: 62,
   parameters,
   result,
