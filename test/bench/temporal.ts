@@ -59,7 +59,12 @@ function joinsOf(size, seconds) {
 
 async function openDuckDb(file, threads) {
   const { DuckDBInstance } = await import('@duckdb/node-api');
-  const options = { threads: String(threads), temp_directory: `${file}.spill` };
+  const options = {
+    threads: String(threads),
+    memory_limit: '4GB',
+    max_temp_directory_size: '4GB',
+    temp_directory: `${file}.spill`,
+  };
   const connection = await (await DuckDBInstance.create(':memory:', options)).connect();
   const columns = 'source::INTEGER AS source, target::INTEGER AS target, time::INTEGER AS time';
   await connection.run(`CREATE TABLE payments AS SELECT ${columns} FROM read_csv($1)`, [file]);

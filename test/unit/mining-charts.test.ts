@@ -192,9 +192,17 @@ describe('a comparison', () => {
     expect(reuses('a:X-b', { pattern: 'p-q:X', label: 'role' })).toBe(true);
     expect(reuses('a:X-b', { pattern: 'a:X-b', label: 'age' })).toBe(false);
     expect(reuses('a:X->b', { pattern: 'a->b:X' })).toBe(false);
-    for (const other of [{ induced: true }, { anchor: '7' }, { pattern: 'path-4' }, { pattern: 'a--' }])
+    for (const other of [
+      { induced: true },
+      { anchor: '7' },
+      { within: 0 },
+      { where: ['e.value > 1'] },
+      { pattern: 'path-4' },
+      { pattern: 'a--' },
+    ])
       expect(reuses('cycle-4', { pattern: 'cycle-4', ...other })).toBe(false);
     expect(questionOf(run('match', { pattern: 'cycle-4', anchor: '7' }))).toBeUndefined();
+    expect(questionOf(run('match', { pattern: 'cycle-4', inOrder: true }))).toBeUndefined();
   });
 
   it('reuses clique counts only if they reach far enough, and prefers a finished run', () => {

@@ -4,6 +4,7 @@ import { distance } from '../../electron/common/charts/graph-layout.ts';
 import { parseDraft, parsePattern } from '../../electron/analyses/mining/pattern/parse.ts';
 import { Editor } from '../../renderer/features/patterns/editor.ts';
 import { cautionsFor, explainCount } from '../../renderer/features/patterns/explain.ts';
+import { afterDeletion } from '../../renderer/features/patterns/follow-conditions.ts';
 import {
   CANVAS,
   changeEdge,
@@ -123,6 +124,21 @@ describe('the pattern editor', () => {
     editor.type(Array.from({ length: 5000 }, (_, at) => `v${at}`).join('-'));
     expect(editor.sketch).toMatchObject({ behind: true, points });
   });
+});
+
+it('keeps each condition with its edge when another is deleted', () => {
+  const where = [
+    'e1.value > 1',
+    'e3.value >= 0.9 * e2.value',
+    'e3.note = "e1.x"',
+    'a.age < b.age',
+    'e.value > 0',
+  ];
+  expect(afterDeletion(where, parsePattern('a->b->c->d'), parsePattern('b->c->d'))).toEqual([
+    'e2.value >= 0.9 * e1.value',
+    'e2.note = "e1.x"',
+    'e.value > 0',
+  ]);
 });
 
 describe('what is counted', () => {

@@ -16,8 +16,10 @@ import SelectBox from '../controls/SelectBox.vue';
 
 const labels: Partial<Record<Test, string>> = { '>=': '≥', '<=': '≤', '!=': '≠', '~': 'contains' };
 
-const { columns, offers } = defineProps<{
+const { columns, others, offers } = defineProps<{
   columns: ColumnInfo[];
+  /** All that a value may name, if that is more than `columns`. */
+  others?: ColumnInfo[];
   /** By a column's title: the values to choose among, or a hint at what to type. */
   offers?: Record<string, string[] | string | undefined>;
 }>();
@@ -69,7 +71,9 @@ watch([key, test, typed], () => (problem.value = undefined));
 
 /** A run's column goes by its key, since its title passes to each later run. */
 function nameOf({ key, title, fullTitle, runId }: ColumnInfo): string {
-  const name = runId ? undefined : [fullTitle, title].find((one) => findColumn(columns, one)?.key === key);
+  const name = runId
+    ? undefined
+    : [fullTitle, title].find((one) => findColumn(others ?? columns, one)?.key === key);
   return name ?? `#${key}`;
 }
 
@@ -81,7 +85,10 @@ function compose(): string {
   const isFigure = type !== 'text' && !isMoment && /^[\s\d.,+−-]+$/.test(typed.value);
   const figure = isFigure ? readTypedFigure(typed.value, type === 'integer') : undefined;
   if (figure?.problem) throw new Error(figure.problem);
-  return printCondition(parseCondition(`${start} ${figure?.spelt ?? typed.value}`, columns), nameOf);
+  return printCondition(
+    parseCondition(`${start} ${figure?.spelt ?? typed.value}`, others ?? columns),
+    nameOf,
+  );
 }
 
 /** Adds what has been entered, if anything. False if that is not a condition. */

@@ -8,6 +8,7 @@ import {
   hasVertexLabels,
   patternOfEdges,
 } from '../../../electron/analyses/mining/pattern/pattern.ts';
+import { describeAsked } from '../../../electron/analyses/mining/pattern/conditions.ts';
 import { constraintsOf, linksKey } from '../../../electron/analyses/mining/pattern/constraints.ts';
 import { defaultLabelAttribute } from '../../../electron/common/datasets/label-attributes.ts';
 import { parsePattern, PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
@@ -41,7 +42,7 @@ export interface Need {
 
 /** The same for queries that must give the same count, however their patterns are spelt. */
 function meaningOf(
-  { pattern: text, induced, label, edgeLabel, anchor }: Parameters,
+  { pattern: text, induced, label, edgeLabel, anchor, ...asked }: Parameters,
   graph: Graph,
 ): string | undefined {
   const pattern = readPattern(String(text));
@@ -53,6 +54,7 @@ function meaningOf(
     hasVertexLabels(pattern) && (label ?? defaultLabelAttribute(graph, 'vertices')),
     hasEdgeLabels(pattern) && (edgeLabel ?? defaultLabelAttribute(graph, 'rows')),
     anchor,
+    describeAsked(asked),
   ]);
 }
 
@@ -163,6 +165,7 @@ export function questionOf({ analysis, parameters }: RunRecord): Partial<Questio
   if (
     analysis !== 'match' ||
     parameters.anchor !== undefined ||
+    describeAsked(parameters).length > 0 ||
     readPattern(String(parameters.pattern)) instanceof PatternError
   )
     return undefined;

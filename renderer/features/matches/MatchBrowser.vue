@@ -9,12 +9,15 @@ import type { GraphVertex } from '../../../electron/common/graphs/vertex-columns
 import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
 import IconButton from '../../components/controls/IconButton.vue';
+import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
 import { useQuery } from '../../components/use-query.ts';
 import { notify } from '../../notices.ts';
 import { api } from '../../rpc.ts';
+import { useProject } from '../../stores/project.ts';
+import EvidenceCard from './EvidenceCard.vue';
 import MatchDrawing from './MatchDrawing.vue';
 
 /** Give it a key that changes with the query. `total` is the number of subgraphs, if that is known. */
@@ -44,6 +47,22 @@ const {
 );
 const selected = ref(0);
 watch(page, () => (selected.value = 0));
+
+/** Where rows say little, a match's surroundings say more. */
+const { hasTime, hasValue } = useProject().dataset(datasetId) ?? {};
+const hasTellingRows = hasTime || hasValue || query.where || pattern.edges.some(({ directed }) => directed);
+const view = ref<'rows' | 'neighbours'>(hasTellingRows ? 'rows' : 'neighbours');
+const shown = computed(() => {
+  const match = page.value?.matches[selected.value];
+  if (!match) return undefined;
+  const rows = page.value!.rows?.[selected.value]?.map(({ row }) => row);
+  return {
+    match,
+    title: `Match ${formatCount(page.value!.first + selected.value + 1)}`,
+    subject: rows ? { rows } : { query, vertices: match.map(({ code }) => code) },
+    roles: Object.fromEntries(match.map(({ code }, at) => [code, pattern.vertices[at]!.name])),
+  };
+});
 
 type MatchColumn = Column<GraphVertex[]> & { at: number };
 const columns = pattern.vertices.map(({ name, label }, at): MatchColumn => ({
@@ -145,14 +164,29 @@ async function exportMatches(limit: number | 'all'): Promise<void> {
           <IconButton :icon="Download" size="small">Export matches</IconButton>
         </ActionMenu>
       </div>
+      <div v-if="pattern.edges.length > 0" class="row pager">
+        <SegmentedChoice
+          v-model="view"
+          label="Show the match with"
+          :choices="{ rows: 'Its rows', neighbours: 'Its neighbours' }"
+        />
+      </div>
     </div>
-    <MatchDrawing
-      v-if="page.matches[selected]"
+    <EvidenceCard
+      v-if="shown && view === 'rows' && pattern.edges.length > 0"
       class="drawing"
-      :title="`Match ${formatCount(page.first + selected + 1)}`"
+      :title="shown.title"
+      :dataset-id="datasetId"
+      :subject="shown.subject"
+      :roles="shown.roles"
+    />
+    <MatchDrawing
+      v-else-if="shown"
+      class="drawing"
+      :title="shown.title"
       :dataset-id="datasetId"
       :pattern="pattern"
-      :match="page.matches[selected]!"
+      :match="shown.match"
       :label="query.label"
     />
   </div>

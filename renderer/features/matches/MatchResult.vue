@@ -32,11 +32,11 @@ const figures = computed(() => {
 <template>
   <NAlert v-if="!query" type="warning">This version of Weft cannot read the pattern of this run.</NAlert>
   <template v-else>
-    <MatchSummary :query="query" :figures="figures" />
+    <MatchSummary :dataset-id="run.datasetId" :query="query" :figures="figures" />
     <template v-if="result">
       <NAlert v-for="notice in result.notices" :key="notice" type="warning">{{ notice }}</NAlert>
       <EmptyState v-if="result.subgraphs === '0'" :icon="SearchX" title="No matches">
-        The pattern does not occur here. Fewer edges or labels would ask for less{{
+        The pattern does not occur here. Fewer edges, labels or conditions would ask for less{{
           query.induced ? ', as would matching that is not induced' : ''
         }}.
       </EmptyState>

@@ -3,9 +3,14 @@ import { computed } from 'vue';
 import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
-import { explainCount } from '../patterns/explain.ts';
+import { useProject } from '../../stores/project.ts';
+import { explainQuery } from '../patterns/explain.ts';
 
-const { query } = defineProps<{ query: MatchQuery; figures: { label: string; value: string }[] }>();
+const { query } = defineProps<{
+  datasetId: string;
+  query: MatchQuery;
+  figures: { label: string; value: string }[];
+}>();
 const pattern = computed(() => parsePattern(query.pattern));
 const box = computed(() =>
   pattern.value.vertices.length > 8 ? { width: 420, height: 190 } : { width: 190, height: 104 },
@@ -25,7 +30,11 @@ const box = computed(() =>
     </div>
     <div class="small words">
       <p class="ellipsis text" :title="query.pattern">{{ query.pattern }}</p>
-      <p v-for="sentence in explainCount(pattern, query.induced, query.anchor)" :key="sentence" class="muted">
+      <p
+        v-for="sentence in explainQuery(pattern, query, useProject().dataset(datasetId))"
+        :key="sentence"
+        class="muted"
+      >
         {{ sentence }}
       </p>
     </div>

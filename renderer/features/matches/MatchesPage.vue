@@ -33,6 +33,7 @@ const dataset = computed(() => project.dataset(datasetId));
     </template>
     <template v-if="dataset">
       <MatchSummary
+        :dataset-id="datasetId"
         :query="query"
         :figures="total === undefined ? [] : [{ label: 'Subgraphs', value: formatCount(total) }]"
       />

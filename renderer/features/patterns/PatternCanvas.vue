@@ -3,6 +3,7 @@ import { computed, nextTick, shallowRef, useId, useTemplateRef, watch } from 'vu
 import { distance, distanceToSegment, type Point } from '../../../electron/common/charts/graph-layout.ts';
 import { patternMarks, withLongestTexts } from '../../../electron/analyses/mining/pattern/marks.ts';
 import { findPatternProblem } from '../../../electron/analyses/mining/pattern/check.ts';
+import { edgeName } from '../../../electron/analyses/mining/pattern/conditions.ts';
 import { MAX_LABELLED_VERTICES } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import ChipShape from '../../components/pattern/ChipShape.vue';
 import EdgeShape from '../../components/pattern/EdgeShape.vue';
@@ -10,7 +11,12 @@ import { actionOfKey } from './canvas-keys.ts';
 import type { Editor } from './editor.ts';
 import { CANVAS, describePart, isFull, moveVertex, withinCanvas, type Part } from './sketch.ts';
 
-const { editor, tool } = defineProps<{ editor: Editor; tool: 'draw' | 'move' }>();
+/** `numbered` shows what conditions call each edge. */
+const { editor, tool, numbered } = defineProps<{
+  editor: Editor;
+  tool: 'draw' | 'move';
+  numbered?: boolean;
+}>();
 const emit = defineEmits<{ label: [] }>();
 
 const REACH = 6;
@@ -23,6 +29,17 @@ const marks = computed(() => {
   return withLongestTexts(
     (letters) => patternMarks(pattern, points, { radius: radius.value, named: true, letters }),
     CANVAS.width / 3,
+  );
+});
+/** Each stands where a label would, or above the label. */
+const numbers = computed(() => {
+  const { pattern, points } = editor.sketch;
+  const edges = numbered ? pattern.edges.map((edge) => ({ ...edge, label: '' })) : [];
+  return patternMarks({ ...pattern, edges }, points, { radius: radius.value, letters: 1 }).edges.map(
+    ({ label }, at) => ({
+      x: label!.x,
+      y: label!.y - (pattern.edges[at]!.label === undefined ? 0 : 15),
+    }),
   );
 });
 const fault = computed(() => findPatternProblem(editor.sketch.pattern));
@@ -175,6 +192,7 @@ defineExpose({ focus: focusSelected });
       >
         <path class="halo" :d="mark.line" />
         <EdgeShape :mark="mark" />
+        <text v-if="numbered" v-bind="numbers[at]" class="number">{{ edgeName(at) }}</text>
       </g>
       <g
         v-for="(mark, at) in marks.vertices"
@@ -254,6 +272,16 @@ svg.behind {
   stroke: var(--accent);
   stroke-dasharray: 2 4;
   stroke-linecap: round;
+}
+
+.number {
+  fill: var(--text);
+  font-size: 12px;
+  text-anchor: middle;
+  dominant-baseline: central;
+  paint-order: stroke;
+  stroke: var(--background);
+  stroke-width: 6;
 }
 
 .invitation {

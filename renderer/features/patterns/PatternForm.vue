@@ -10,23 +10,27 @@ import {
   labelAttributes,
 } from '../../../electron/common/datasets/label-attributes.ts';
 import { PatternError } from '../../../electron/analyses/mining/pattern/parse.ts';
+import { edgeName } from '../../../electron/analyses/mining/pattern/conditions.ts';
 import NumberBox from '../../components/controls/NumberBox.vue';
 import SelectBox from '../../components/controls/SelectBox.vue';
+import TextBox from '../../components/controls/TextBox.vue';
 import DeferredPart from '../../components/DeferredPart.vue';
 import VertexChoice from '../../components/VertexChoice.vue';
 import { useKept } from '../../stores/kept.ts';
 import { useUndo } from '../../stores/undo.ts';
 import { Editor } from './editor.ts';
 import EditorToolbar from './EditorToolbar.vue';
-import { cautionsFor, explainCount } from './explain.ts';
+import { cautionsFor, explainQuery } from './explain.ts';
+import { afterDeletion } from './follow-conditions.ts';
+import PartConditions from './PartConditions.vue';
 import PatternCanvas from './PatternCanvas.vue';
 import PatternText from './PatternText.vue';
 import PresetGallery from './PresetGallery.vue';
-import { readPattern } from './sketch.ts';
+import { readPattern, type Sketch } from './sketch.ts';
 
 type Values = Partial<ParametersOf<typeof match>>;
 
-const { dataset, draftKey } = defineProps<{
+const { dataset, draftKey, problems } = defineProps<{
   dataset: DatasetRecord;
   draftKey: string;
   problems: ParameterProblem[];
@@ -53,12 +57,27 @@ watch(
   { immediate: true },
 );
 
+/** A deletion takes the conditions on what it deleted, and undoing it brings them back. */
+const conditionsBefore = new WeakMap<Sketch, string[] | undefined>();
+function conditionsAt(now: Sketch, before: Sketch): Values {
+  const { where } = values.value;
+  if (conditionsBefore.has(now)) {
+    const kept = conditionsBefore.get(now);
+    conditionsBefore.delete(now);
+    return { where: kept };
+  }
+  if (!where || now.deletedFrom !== before.pattern) return {};
+  conditionsBefore.set(before, where);
+  const left = afterDeletion(where, before.pattern, now.pattern);
+  return { where: left.length > 0 ? left : undefined };
+}
+
 const takeUndo = useUndo().offer(() => editor);
 watch(
   () => editor.sketch,
-  ({ text: pattern }) => {
+  (now, before) => {
     if (isFollowing) return;
-    if (pattern !== values.value.pattern) set({ pattern });
+    if (now.text !== values.value.pattern) set({ pattern: now.text, ...conditionsAt(now, before) });
     takeUndo();
   },
   { flush: 'sync' },
@@ -87,13 +106,23 @@ const precisions = computed(() =>
   })),
 );
 
+const hasColumns = dataset.hasValue || dataset.hasTime || dataset.attributes.length > 0;
+const subject = computed(() => {
+  const { selected, sketch } = editor;
+  if (!selected) return 'every edge';
+  return selected.kind === 'edge'
+    ? `the edge ${edgeName(selected.at)}`
+    : `the vertex ${sketch.pattern.vertices[selected.at]!.name}`;
+});
+const windowProblem = computed(() => problems.find(({ parameter }) => parameter === 'within')?.message);
+
 const text = computed(() => editor.sketch.text);
 const reading = computed(() => readPattern(text.value));
 const error = computed(() => (reading.value instanceof PatternError ? reading.value : undefined));
 const words = computed(() => {
   if (reading.value instanceof PatternError) return undefined;
   return {
-    sentences: explainCount(reading.value, values.value.induced ?? false, values.value.anchor),
+    sentences: explainQuery(reading.value, windowProblem.value ? {} : values.value, dataset),
     cautions: cautionsFor(reading.value, dataset, attributes.value),
   };
 });
@@ -122,10 +151,30 @@ const canvas = useTemplateRef('canvas');
           class="ruled"
           :editor="editor"
           :tool="tool"
+          :numbered="dataset.hasTime || dataset.hasValue || !!values.where"
           @label="toolbar?.focusLabel()"
         />
       </div>
       <PatternText :model-value="text" :error="error" @update:model-value="editor.type($event)" />
+      <section v-if="hasColumns && !dataset.location" class="stack tight" aria-label="Conditions">
+        <div class="row">
+          <h3 class="unbroken">Condition on {{ subject }}</h3>
+          <p class="muted small ellipsis">
+            {{
+              editor.selected
+                ? 'Esc in the drawing goes back to every edge.'
+                : 'Click an edge or a vertex to give it its own.'
+            }}
+          </p>
+        </div>
+        <PartConditions
+          :model-value="values.where"
+          :dataset="dataset"
+          :pattern="editor.sketch.pattern"
+          :part="editor.selected"
+          @update:model-value="set({ where: $event })"
+        />
+      </section>
     </div>
     <div class="stack tight side">
       <div class="fields">
@@ -139,6 +188,27 @@ const canvas = useTemplateRef('canvas');
         >
           {{ fields[name]!.title }}
         </NCheckbox>
+        <template v-if="dataset.hasTime">
+          <NCheckbox
+            class="whole"
+            :checked="values.inOrder ?? false"
+            :title="fields.inOrder!.help"
+            @update:checked="set({ inOrder: $event || undefined })"
+          >
+            {{ fields.inOrder!.title }}
+          </NCheckbox>
+          <span :title="fields.within!.help">{{ fields.within!.title }}</span>
+          <TextBox
+            :model-value="String(values.within ?? '')"
+            :label="fields.within!.title"
+            :title="fields.within!.help"
+            :placeholder="dataset.plainTimes ? 'Any time, or such as 30' : 'Any time, or such as 7d'"
+            :status="windowProblem ? 'error' : undefined"
+            size="small"
+            @update:model-value="set({ within: $event || undefined })"
+          />
+          <p v-if="windowProblem" class="problem small whole" role="alert">{{ windowProblem }}.</p>
+        </template>
         <span :title="fields.anchor!.help">{{ fields.anchor!.title }}</span>
         <VertexChoice
           :dataset-id="dataset.id"

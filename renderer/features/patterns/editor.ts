@@ -71,7 +71,7 @@ export class Editor implements Undoable {
   removeSelected(): void {
     const part = this.selected;
     this.select();
-    if (part) this.apply(remove(this.sketch, part));
+    if (part) this.apply({ ...remove(this.sketch, part), deletedFrom: this.sketch.pattern });
   }
 
   canGo(towards: Towards): boolean {

@@ -1,5 +1,12 @@
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
+import {
+  hasOwnConditions,
+  needsRowSearch,
+  readConditions,
+  refusalOf,
+} from '../../../electron/analyses/mining/pattern/conditions.ts';
+import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
 import { constraintsOf } from '../../../electron/analyses/mining/pattern/constraints.ts';
 import { labelAttributes, type LabelOwner } from '../../../electron/common/datasets/label-attributes.ts';
 import {
@@ -8,6 +15,7 @@ import {
   type Pattern,
 } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import { Symmetry } from '../../../electron/analyses/mining/pattern/symmetry.ts';
+import { explainConditions } from './explain-conditions.ts';
 
 const list = new Intl.ListFormat('en-GB');
 const MOST_NAMES = 8;
@@ -43,6 +51,34 @@ export function explainCount(pattern: Pattern, induced: boolean, anchor?: string
     explainSymmetries(pattern, induced),
     explainInduced(pattern, induced),
   ];
+}
+
+/** The same with the query's conditions, order and window, once they fit the dataset. */
+export function explainQuery(
+  pattern: Pattern,
+  query: Partial<MatchQuery>,
+  dataset?: DatasetRecord,
+): string[] {
+  const [counted, symmetries, induced] = explainCount(pattern, query.induced ?? false, query.anchor) as [
+    string,
+    string,
+    string,
+  ];
+  if (!dataset || refusalOf(() => readConditions(dataset, pattern, query)))
+    return [counted, symmetries, induced];
+  const conditions = readConditions(dataset, pattern, query);
+  const sentences = explainConditions(pattern, conditions, query.within);
+  if (conditions.relatesRows) {
+    const ofRows = counted.replace('subgraphs', 'sets of rows');
+    return [
+      ofRows,
+      ...sentences,
+      'Parallel rows make different matches.',
+      ...(query.induced ? [induced] : []),
+    ];
+  }
+  const keepsSymmetries = !needsRowSearch(conditions) && !hasOwnConditions(conditions);
+  return [counted, ...sentences, ...(keepsSymmetries ? [symmetries] : []), induced];
 }
 
 /** What the pattern asks for and the graph may not give. `attributes` are those that labels are read from. */

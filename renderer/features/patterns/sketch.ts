@@ -30,6 +30,8 @@ export interface Sketch {
   points: Point[];
   /** The user has placed vertices, so typing leaves them where they are. */
   placed: boolean;
+  /** What it was made from, if that was by deleting a part. */
+  deletedFrom?: Pattern;
 }
 
 export interface Part {

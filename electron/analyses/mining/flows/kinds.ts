@@ -13,7 +13,6 @@ export const flowKinds = {
     members: 'Accounts',
     atLeast: 2,
     meaning: 'Money goes round a ring and comes back',
-    shape: 'a->b->c->d->a',
   },
   'fan-in': {
     label: 'Fan-ins',
@@ -22,7 +21,6 @@ export const flowKinds = {
     members: 'Senders',
     atLeast: 10,
     meaning: 'Many accounts pay one',
-    shape: 'a->e, b->e, c->e, d->e',
   },
   'fan-out': {
     label: 'Fan-outs',
@@ -31,7 +29,6 @@ export const flowKinds = {
     members: 'Receivers',
     atLeast: 10,
     meaning: 'One account pays many',
-    shape: 'a->b, a->c, a->d, a->e',
   },
   'scatter-gather': {
     label: 'Scatter-gathers',
@@ -40,7 +37,6 @@ export const flowKinds = {
     members: 'Go-betweens',
     atLeast: 3,
     meaning: 'One account pays another through many',
-    shape: 'a->b->e, a->c->e, a->d->e',
   },
 } as const;
 export type FlowKind = keyof typeof flowKinds;
@@ -81,6 +77,6 @@ export function explainFlow({ kind, within, atLeast = flowKinds[kind].atLeast, u
     cycle: `A ring is ${sizes} accounts that each pay the next, one after another, until the first is paid, all within ${within}.`,
     'fan-in': `A group is an account that at least ${atLeast} others pay within ${within}, shown in its fullest window.`,
     'fan-out': `A group is an account that pays at least ${atLeast} others within ${within}, shown in its fullest window.`,
-    'scatter-gather': `A group is an account that pays at least ${atLeast} others, which each later pay one more, all within ${within}.`,
+    'scatter-gather': `A group is an account that pays at least ${atLeast} others, which all later pay the same account, all within ${within}.`,
   }[kind];
 }

@@ -134,12 +134,15 @@ export const flows = defineSpec({
   parameters,
   result,
   followsArcs: () => true,
-  defaultsFor: ({ plainTimes }) => ({ within: plainTimes ? '30' : '30d' }),
+  defaultsFor: ({ plainTimes }, { kind = 'cycle' }) => ({
+    within: plainTimes ? '30' : '30d',
+    atLeast: flowKinds[kind as FlowKind]?.atLeast,
+  }),
   obstacle: (dataset, query) => refusalOf(() => readFlow(dataset, query)),
   title: (query) =>
     phrase(
       flowKinds[query.kind].label + (query.kind === 'cycle' ? ` of up to ${query.upTo}` : ''),
-      query.atLeast && `at least ${query.atLeast}`,
+      query.atLeast! > (query.kind === 'cycle' ? 2 : 0) && `at least ${query.atLeast}`,
       ...describeAsked(query),
     ),
   headline: ({ parameters: { kind }, result }) => formatQuantity(result.total, flowKinds[kind].noun),

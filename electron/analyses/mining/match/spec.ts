@@ -191,6 +191,7 @@ export const match = defineSpec({
     result.subgraphs === '0' ? [] : (await import('./tables.ts')).leadingTables(session, id, parameters),
   estimate({ dataset, parameters }, device) {
     const pattern = parsePattern(parameters.pattern);
+    if (refusalOf(() => checkConditions(dataset, parameters))) return searching(dataset, device);
     const conditions = readConditions(dataset, pattern, parameters);
     if (needsRowSearch(conditions)) return searchingRows(dataset, device);
     const size = pattern.vertices.length;

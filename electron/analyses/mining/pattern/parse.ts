@@ -33,7 +33,7 @@ export const NAME = /[\p{L}\p{M}\p{N}_]+/uy;
 export const BARE_LABEL = /[\p{L}\p{M}\p{N}_.]+/uy;
 export const COMPARISON = /[<>=≤≥≠]/;
 const NO_CONDITIONS =
-  'Square brackets hold a label, not a condition. To keep edges by their value, filter the graph first, in its Filter tab or with --min-value and --max-value. If this is a label, put it in double quotes';
+  'Square brackets hold a label, not a condition. To keep edges by their value, add a condition such as e.value > 100, under the drawing or with --where. If this is a label, put it in double quotes';
 /** `cycle-5`, or `5-cycle` as a census spells it. */
 const SIZED_NAMES = [/^(?<family>[a-z]{3,})-(?<size>\d+|k)$/, /^(?<size>\d+|k)-(?<family>[a-z]{3,})$/];
 const WORDS_OF_NAMES = new Set(
