@@ -98,7 +98,7 @@ describeOnBackends('layout', (backend) => {
     const boxes = parts.map((members) => boxOf(places, members));
     const gap = (a, b) =>
       Math.max(...[0, 1].flatMap((axis) => [a[axis][0] - b[axis][1], b[axis][0] - a[axis][1]]));
-    assertBelow(1, Math.min(...boxes.flatMap((a, at) => boxes.slice(0, at).map((b) => gap(a, b)))));
+    assertBelow(0.8, Math.min(...boxes.flatMap((a, at) => boxes.slice(0, at).map((b) => gap(a, b)))));
     const [width, height] = boxOf(places, upTo(count)).map(([least, most]) => most - least);
     assertBelow(1, width / height);
     assertBelow(width * height, 6 * count);

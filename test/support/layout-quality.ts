@@ -2,7 +2,10 @@
 
 export function neighbourSets(count, edges) {
   const sets = Array.from({ length: count }, () => new Set());
-  for (const [a, b] of edges) if (a !== b) sets[a].add(b) && sets[b].add(a);
+  for (const [a, b] of edges.filter(([one, other]) => one !== other)) {
+    sets[a].add(b);
+    sets[b].add(a);
+  }
   return sets;
 }
 

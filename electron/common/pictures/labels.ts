@@ -18,6 +18,8 @@ interface Box {
 
 export interface Label extends Box {
   text: string;
+  /** The end that lies beside its vertex, and so must stay put if the text is narrower than was reckoned. */
+  anchor: 'start' | 'middle' | 'end';
 }
 
 export interface Lettering {
@@ -69,11 +71,16 @@ export function placeLabels(scene: Scene, camera: Camera, lettering: Lettering):
     if (letters.length === 0) continue;
     const text =
       letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join('')}…` : names[at]!;
-    const size = { text, halfWidth: lettering.widthOf(text) / 2 + 2, halfHeight: lettering.height / 2 + 1 };
+    const size = {
+      text,
+      anchor: 'middle' as const,
+      halfWidth: lettering.widthOf(text) / 2 + 2,
+      halfHeight: lettering.height / 2 + 1,
+    };
     const [across, down] = [disc.halfWidth + GAP + size.halfWidth, disc.halfHeight + GAP + size.halfHeight];
     const places = [
-      { ...size, x: disc.x + across, y: disc.y },
-      { ...size, x: disc.x - across, y: disc.y },
+      { ...size, x: disc.x + across, y: disc.y, anchor: 'start' as const },
+      { ...size, x: disc.x - across, y: disc.y, anchor: 'end' as const },
       { ...size, x: disc.x, y: disc.y + down },
       { ...size, x: disc.x, y: disc.y - down },
     ].filter(

@@ -9,7 +9,7 @@
 namespace weft::layout {
 namespace {
 
-constexpr double kGap = 1.4, kAspect = 1.7;
+constexpr double kGap = 1.4, kLoneGap = 0.85, kAspect = 1.7;
 
 struct Frame {
   double left, top, scale, width, height;
@@ -29,7 +29,8 @@ Frame frame_of(std::span<const int32_t> members, const Point* points) {
     spread += (std::pow(points[vertex].x - x, 2) + std::pow(points[vertex].y - y, 2)) / count;
   // An even disc of area n has a spread of n / 2π.
   const double scale = spread > 0 ? std::sqrt((count - 1) / 6 / spread) : 0;
-  return {least.x, least.y, scale, scale * (most.x - least.x) + kGap, scale * (most.y - least.y) + kGap};
+  const double gap = members.size() > 1 ? kGap : kLoneGap;
+  return {least.x, least.y, scale, scale * (most.x - least.x) + gap, scale * (most.y - least.y) + gap};
 }
 
 }  // namespace

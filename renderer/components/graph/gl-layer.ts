@@ -58,6 +58,7 @@ export class GlLayer {
     });
     const config = {
       enableSimulation: false,
+      backgroundColor: '#00000000',
       fitViewOnInit: false,
       rescalePositions: false,
       transitionDuration: 0,
@@ -68,7 +69,13 @@ export class GlLayer {
     };
     const graph = new Graph(host, config, Promise.resolve(device));
     await graph.ready;
-    return new GlLayer(graph, device);
+    const layer = new GlLayer(graph, device);
+    // Its programs are built on the first render and bound on the first frame, which together would stall the page.
+    for (const step of [() => layer.move(new Float32Array(2)), () => layer.#internals.renderFrame()]) {
+      await new Promise((resolve) => setTimeout(resolve));
+      step();
+    }
+    return layer;
   }
 
   /** cosmos.gl draws its last point on top, so it is given the vertices backwards. */

@@ -25,7 +25,7 @@ import { useQuery } from '../../components/use-query.ts';
 import { api } from '../../rpc.ts';
 import { MOST_NEIGHBOURS, placeNames, placeNeighbourhood, VIEW } from './neighbourhood-layout.ts';
 
-const { datasetId, pattern, match, label } = defineProps<{
+const { title, datasetId, pattern, match, label } = defineProps<{
   title: string;
   datasetId: string;
   pattern: Pattern;
@@ -46,7 +46,7 @@ const shape = computed(() => layOutPattern(pattern));
 const size = computed(() => pattern.vertices.length);
 
 /** In a large window the vertices spread out and the text keeps its size, so that more of each name fits. */
-const svg = useTemplateRef('svg');
+const svg = useTemplateRef<SVGSVGElement>('svg');
 const box = useBox(() => svg.value);
 const spread = computed(() => {
   const { width, height } = box.value ?? VIEW;
@@ -126,6 +126,8 @@ const swatches = computed(() => {
     : distinct.map((name) => ({ name, colour: colours.value.get(name)! }));
 });
 
+const save = (format: 'png' | 'svg'): Promise<void> => saveDrawing(svg.value!, title, format, swatches.value);
+
 function describe(at: number): string {
   const { id, name, label: tag, degree } = answer.value!.vertices[at]!;
   const facts = [
@@ -152,12 +154,7 @@ const summary = computed(() => {
     <figcaption class="row">
       <h2 class="unbroken">{{ title }}</h2>
       <p class="muted grow ellipsis" :title="summary">{{ summary }}</p>
-      <ActionMenu
-        label="Save picture"
-        placement="bottom-end"
-        :options="pictureFormats"
-        @select="saveDrawing(svg!, title, $event, swatches)"
-      >
+      <ActionMenu label="Save picture" placement="bottom-end" :options="pictureFormats" @select="save">
         <IconButton :icon="Download" size="tiny" label="Save picture" :disabled="!answer" />
       </ActionMenu>
     </figcaption>

@@ -119,7 +119,14 @@ export function sceneSvg(scene: Scene, { title, picture, mostLines, cancel }: Sv
     return `<circle cx="${short(points[2 * at]!)}" cy="${short(points[2 * at + 1]!)}" r="${short(radius)}" fill="${scene.colours[scene.fills[at]!]}"${rim}/>`;
   });
   const labels = placeLabels(scene, camera, { height: LETTER, widthOf, most: picture.labels })
-    .map((label) => text(label.text, label.x, label.y + 0.35 * LETTER))
+    .map(({ text: name, x, y, halfWidth, anchor }) =>
+      text(
+        name,
+        x + { start: -1, middle: 0, end: 1 }[anchor] * (halfWidth - 2),
+        y + 0.35 * LETTER,
+        ` text-anchor="${anchor}"`,
+      ),
+    )
     .join('');
   const size = `width="${camera.width}" height="${camera.height}"`;
   return [
@@ -139,8 +146,8 @@ export function sceneSvg(scene: Scene, { title, picture, mostLines, cancel }: Sv
       : lines(scene, camera, points)),
     `<g stroke="${palette.surface}" stroke-width="0.7">${discs.reverse().join('')}</g>`,
     // The halo is a copy under the text, which needs no paint-order from SVG 2.
-    `<g text-anchor="middle" aria-hidden="true" stroke="${palette.surface}" stroke-width="3" stroke-opacity="0.85" stroke-linejoin="round">${labels}</g>`,
-    `<g text-anchor="middle">${labels}</g>`,
+    `<g aria-hidden="true" stroke="${palette.surface}" stroke-width="3" stroke-opacity="0.85" stroke-linejoin="round">${labels}</g>`,
+    labels,
     '</svg></svg>',
   ].join('\n');
 }
