@@ -171,6 +171,10 @@ export class LibraryProject implements Project {
       ...this.#subject(dataset, analysis, options),
       parameters: parametersOf(analysis, parameters),
     };
+    if (analysis === 'best') {
+      const { datasetId, parameters: given } = request;
+      given.goal = impliedGoal(given) ?? goalFor(await this.#api.dataset.advice({ datasetId }));
+    }
     const [run] = await endedRuns(this.#api, options, () => this.#api.runs.start([request]));
     return run as Run<Name>;
   }
@@ -180,9 +184,7 @@ export class LibraryProject implements Project {
     parameters: AnalysisParameters<'best'> = {},
     options: BackendOptions & WorkOptions = {},
   ): Promise<Run<'best'>> {
-    const datasetId = this.#idOf('datasets', dataset);
-    const goal = impliedGoal(parameters) ?? goalFor(await this.#api.dataset.advice({ datasetId }));
-    return this.run(dataset, 'best', { ...parameters, goal }, options);
+    return this.run(dataset, 'best', parameters, options);
   }
 
   async sweep<Name extends AnalysisName>(
