@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ts from 'typescript';
 import { afterAll, describe, expect, it } from 'vitest';
+import { warningsOf } from '../../electron/analyses/results.ts';
 import { specs } from '../../electron/analyses/specs.ts';
 import { packageRoot } from '../../electron/system/package-root.ts';
 import { openBackend, openProject, WeftError } from '../../electron/library/index.ts';
@@ -114,6 +115,31 @@ describe('the library', () => {
     await project.close();
     expect(second.result.leakedRows).toBeGreaterThan(0);
     expect(third.result.leakedRows).toBe(second.result.leakedRows);
+  });
+
+  it('tests lists with seen items on repeats, or says that its split holds none', async () => {
+    const project = await openProject();
+    const logOf = (name, timeOf) => {
+      const rows = Array.from({ length: 600 }, (_, at) => `c${at % 60},p${(at * at) % 7},${timeOf(at)}`);
+      return project.load(write(name, ['customer,product,timestamp', ...rows].join('\n')));
+    };
+    const log = await logOf('log.csv', (at) => 1.7e9 + at);
+    const byDefault = await project.run(log, 'ease', { includeSeen: true });
+    expect(byDefault.result.repeatRows).toBeGreaterThan(0);
+    expect(warningsOf(byDefault).join()).not.toMatch(/no repeats/);
+    expect((await project.run(log, 'ease')).parameters.split).toBe('random');
+    const dealt = await project.run(log, 'ease', { includeSeen: true, split: 'random' });
+    expect(warningsOf(dealt).join()).toMatch(/holds out no repeats/);
+    const atOnce = await project.run(await logOf('at-once.csv', () => 1.7e9), 'trending');
+    expect(warningsOf(atOnce).join()).toMatch(/no row is late enough/);
+    await project.close();
+  });
+
+  it('gives a search its goal, by whichever call it is started', async () => {
+    const project = await openProject();
+    const run = await project.run(await project.load(ratingsFile), 'best', { models: ['als'] });
+    expect(run.parameters.goal).toBe('ratings');
+    await project.close();
   });
 
   it('compares two runs, and says why it cannot', async () => {

@@ -16,6 +16,7 @@ import { printedRanking, printedRating } from './printed.ts';
 import { describeRestriction, listRequestOf } from './questions/list-request.ts';
 import type { TrainedModel } from './questions/trained-model.ts';
 import { ratingsObstacle, splitObstacle } from './split/parameters.ts';
+import { splitByTime } from './time/parameters.ts';
 import { type RecommenderTask, isWorthGpu } from './traits.ts';
 
 type OwnPart<P extends z.ZodObject, R extends z.ZodObject> = Required<Pick<AnalysisSpec<P, R>, 'model'>> &
@@ -93,6 +94,12 @@ export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const 
     question: task,
     ...own,
     datasetKind: 'ratings',
+    // Only a split by time holds out a user's return to an item.
+    defaultsFor: (dataset, given) =>
+      ({
+        ...(task === 'ranking' && splitByTime(dataset, given, !!given.includeSeen)),
+        ...own.defaultsFor?.(dataset, given),
+      }) as Partial<z.output<P>>,
     obstacle: (dataset, parameters) =>
       (withoutRatings && ratingsObstacle(dataset, withoutRatings)) ??
       own.obstacle?.(dataset, parameters as z.output<P>) ??

@@ -34,7 +34,9 @@ const suggested = computed(() => advice.value && goalFor(advice.value));
 
 watchEffect(() => {
   if (values.value.goal !== undefined || !suggested.value) return;
-  values.value = { ...values.value, goal: suggested.value, includeSeen: repeats >= MANY_REPEATS };
+  // Without times no repeat can be held out, so none would count.
+  const includeSeen = dataset.hasTime && repeats >= MANY_REPEATS;
+  values.value = { ...values.value, goal: suggested.value, includeSeen };
 });
 </script>
 

@@ -3,6 +3,7 @@ import { Lightbulb } from '@lucide/vue';
 import { NButton } from 'naive-ui';
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
+import { bayesian } from '../../../electron/analyses/recommenders/models/bayesian/spec.ts';
 import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import { useQuery } from '../../components/use-query.ts';
@@ -36,7 +37,7 @@ const suggestion = computed(() => {
   return {
     title: 'This makes lists from who rated what.',
     reason: `${reason} To predict those, choose a model of ratings.`,
-    way: { analysis: advice.value.analysis, label: 'Predict ratings instead' },
+    way: { analysis: bayesian.name, label: 'Predict ratings instead' },
   };
 });
 </script>

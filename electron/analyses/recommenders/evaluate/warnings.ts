@@ -56,7 +56,19 @@ export function fewUsersWarning(run: RunRecord): string | undefined {
     return 'There are no test figures, because the held-out rows repeat items that their users already had. Include seen items to test on them.';
   if (testRows)
     return 'There are no test figures, because every test row has a user or an item that was never trained.';
+  const { split, testDataset, testFraction } = run.parameters;
+  if (!repeatRows && testDataset === undefined && (split === 'last' || (split === 'time' && testFraction)))
+    return 'There are no test figures, because no row is late enough to hold out. Split at random.';
   return undefined;
+}
+
+/** A split that deals whole pairs holds out no repeat, and so cannot reward a list for a seen item. */
+function unseenRepeatsWarning({ parameters, result }: RunRecord): string | undefined {
+  const { includeSeen, split, testDataset } = parameters;
+  const { validatedBy } = (result?.search ?? {}) as { validatedBy?: string };
+  const rule = validatedBy ?? (testDataset === undefined && result?.testRows ? split : 'time');
+  if (!includeSeen || rule === 'time' || rule === 'last') return undefined;
+  return 'This split holds out no repeats, so every seen item in a list counts as a miss. To judge lists with seen items, split by time.';
 }
 
 /** Set when a baseline does at least as well as the model. */
@@ -107,9 +119,14 @@ function readingWarnings({ result }: RunRecord): string[] {
 
 /** Why its test figures may not be what they seem. */
 export function testWarnings(run: RunRecord): string[] {
-  return [readingWarnings, leakWarning, overlapWarning, coldWarning, fewUsersWarning].flatMap(
-    (warn) => warn(run) ?? [],
-  );
+  return [
+    readingWarnings,
+    leakWarning,
+    overlapWarning,
+    coldWarning,
+    fewUsersWarning,
+    unseenRepeatsWarning,
+  ].flatMap((warn) => warn(run) ?? []);
 }
 
 export function recommenderWarnings(run: RunRecord, traits: ModelTraits): string[] {

@@ -68,9 +68,10 @@ export function recencySearch<Own extends Entry['ladders']>(
 export function splitByTime(
   { hasTime }: DatasetRecord,
   given: Record<string, unknown>,
+  isWanted = true,
 ): { split: 'time' | 'random' } {
   const isCut = given.testDataset === undefined || Number(given.validationFraction) > 0;
-  return { split: hasTime && isCut ? 'time' : 'random' };
+  return { split: isWanted && hasTime && isCut ? 'time' : 'random' };
 }
 
 /** Whoever gives the trend a half-life wants a trend. */
