@@ -126,7 +126,10 @@ export function radiiOf(values: Float64Array, format: Format): { radii: Float32A
     Math.min(15, 5.5 + 2.6 * plain),
   ];
   // Where most values are near the greatest, as the degrees of a mesh are, large discs would cover each other.
-  const growth = Math.min(largest ** 2 - smallest ** 2, (plain ** 2 - smallest ** 2) / meanShare);
+  const growth = Math.min(
+    largest ** 2 - smallest ** 2,
+    (Math.max(0.7, plain) ** 2 - smallest ** 2) / meanShare,
+  );
   shares.forEach((share, at) => (radii[at] = Math.sqrt(smallest ** 2 + growth * share)));
   return { radii, range: `${format(least)} – ${format(most)}` };
 }
