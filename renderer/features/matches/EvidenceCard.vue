@@ -20,7 +20,7 @@ import FlowPicture from './FlowPicture.vue';
 import RowTimeline from './RowTimeline.vue';
 import { saveDrawing } from '../../components/graph/save-drawing.ts';
 
-const { datasetId, subject } = defineProps<{
+const { title, datasetId, subject } = defineProps<{
   title: string;
   datasetId: string;
   subject: EvidenceSubject;
@@ -58,6 +58,10 @@ const summary = computed(() => {
     : formatQuantity(total, 'row');
 });
 
+function savePicture(format: 'png' | 'svg'): Promise<void> {
+  return saveDrawing(frame.value!.querySelector('svg')!, title, format, []);
+}
+
 async function exportRows(): Promise<void> {
   const written = await api.mining.exportEvidence({ datasetId, subject, total: answer.value!.total });
   if (written) notify(`Exported ${formatQuantity(written.rows, 'row')} to ${written.file}`, written.notices);
@@ -89,7 +93,7 @@ async function exportRows(): Promise<void> {
           label="Save picture"
           placement="bottom-end"
           :options="pictureFormats"
-          @select="saveDrawing(frame!.querySelector('svg')!, title, $event, [])"
+          @select="savePicture"
         >
           <IconButton :icon="Download" size="tiny" label="Save picture" :disabled="!answer" />
         </ActionMenu>

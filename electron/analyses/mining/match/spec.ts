@@ -116,6 +116,17 @@ function checkConditions(dataset: DatasetRecord, query: z.output<typeof paramete
     );
 }
 
+function obstacleTo(dataset: DatasetRecord, query: z.output<typeof parameters>): string | undefined {
+  const pattern = parsePattern(query.pattern);
+  if (query.approximate && (query.participation || query.randomGraphs))
+    return 'An estimate gives only the total. Counts for each vertex, and z-scores, need the exact count.';
+  return (
+    (hasVertexLabels(pattern) ? unchosenLabel(dataset, 'vertices', query.label) : undefined) ??
+    (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined) ??
+    refusalOf(() => checkConditions(dataset, query))
+  );
+}
+
 export const match = defineSpec({
   name: 'match',
   label: 'Pattern count',
@@ -126,16 +137,7 @@ export const match = defineSpec({
   parameters,
   result,
   followsArcs: ({ pattern }) => parsePattern(pattern).edges.some(({ directed }) => directed),
-  obstacle(dataset, query) {
-    const pattern = parsePattern(query.pattern);
-    if (query.approximate && (query.participation || query.randomGraphs))
-      return 'An estimate gives only the total. Counts for each vertex, and z-scores, need the exact count.';
-    return (
-      (hasVertexLabels(pattern) ? unchosenLabel(dataset, 'vertices', query.label) : undefined) ??
-      (hasEdgeLabels(pattern) ? unchosenLabel(dataset, 'rows', query.edgeLabel) : undefined) ??
-      refusalOf(() => checkConditions(dataset, query))
-    );
-  },
+  obstacle: obstacleTo,
   title: ({ pattern, induced, anchor, randomGraphs, approximate, ...asked }) =>
     phrase(
       pluralName(pattern) ?? `Matches of ${pattern}`,
@@ -188,7 +190,10 @@ export const match = defineSpec({
     return parameters.participation ? [matches, participation] : [matches];
   },
   leading: async ({ id, parameters, result }, session) =>
-    result.subgraphs === '0' ? [] : (await import('./tables.ts')).leadingTables(session, id, parameters),
+    // The attributes that the run asked about may have been replaced since.
+    result.subgraphs === '0' || obstacleTo(session.dataset.record, parameters)
+      ? []
+      : (await import('./tables.ts')).leadingTables(session, id, parameters),
   estimate({ dataset, parameters }, device) {
     const pattern = parsePattern(parameters.pattern);
     if (refusalOf(() => checkConditions(dataset, parameters))) return searching(dataset, device);
