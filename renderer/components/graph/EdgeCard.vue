@@ -44,13 +44,6 @@ const { answer, failure } = useQuery(
 </template>
 
 <style scoped>
-.details {
-  flex: 1;
-  min-height: 0;
-  padding: 12px;
-  overflow-y: auto;
-}
-
 li {
   padding: 4px 0;
 }

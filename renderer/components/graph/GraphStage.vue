@@ -140,6 +140,20 @@ aside {
   gap: 12px;
 }
 
+aside > :deep(.card) {
+  padding: 12px;
+}
+
+aside > :deep(.details) {
+  flex: 1;
+  min-height: 0;
+  overflow-y: auto;
+}
+
+aside > :deep(.hint) {
+  padding: 0 12px;
+}
+
 aside :deep(.n-radio-button) {
   padding: 0 10px;
 }

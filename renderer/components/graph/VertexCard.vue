@@ -57,13 +57,6 @@ const shownFacts = computed(() =>
 </template>
 
 <style scoped>
-.details {
-  flex: 1;
-  min-height: 0;
-  padding: 12px;
-  overflow-y: auto;
-}
-
 dl {
   display: grid;
   grid-template-columns: fit-content(62%) 1fr;

@@ -141,9 +141,3 @@ const { answer: types } = useQuery(
     </NCheckbox>
   </section>
 </template>
-
-<style scoped>
-.fields {
-  padding: 12px;
-}
-</style>

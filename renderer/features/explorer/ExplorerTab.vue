@@ -117,9 +117,3 @@ onMounted(() => prepare(state, dataset));
     </template>
   </GraphStage>
 </template>
-
-<style scoped>
-.hint {
-  padding: 0 12px;
-}
-</style>

@@ -229,19 +229,11 @@ function filter(condition: string): void {
 </template>
 
 <style scoped>
-.fields {
-  padding: 12px;
-}
-
 .fields :deep(.words) {
   max-width: 200px;
 }
 
 .waiting {
   padding: 10px 12px;
-}
-
-.hint {
-  padding: 0 12px;
 }
 </style>
