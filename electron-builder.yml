@@ -48,6 +48,9 @@ linux:
   # `weft` is the command's name.
   executableName: weft-app
   icon: linux-icons
+  extraFiles:
+    - from: resources/linux
+      to: .
   category: Science
   maintainer: The Weft maintainers
   synopsis: A workbench for recommender and graph analysts

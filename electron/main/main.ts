@@ -3,11 +3,12 @@ import path from 'node:path';
 import { toFailure } from '../common/errors.ts';
 import { openApi, type Api } from '../engine/api/api.ts';
 import type { Dispatcher } from './desk/dispatcher.ts';
-import type { DocumentState } from './desk/desktop.ts';
+import { agrees, type Dialogs, type DocumentState } from './desk/desktop.ts';
+import { inLastFolder } from './desk/last-folder.ts';
 import { SettingsStore } from './desk/settings-store.ts';
 import { nativeDialogs } from './dialogs.ts';
 import { relayToPage } from './gpu-relay.ts';
-import { setGpuSwitches } from './gpu-switches.ts';
+import { movedToX11, setGpuSwitches } from './gpu-switches.ts';
 import { openGate } from './ipc-gate.ts';
 import { showMenu } from './menu.ts';
 import { filesOnCommandLine, receiveOpenedFiles } from './opened-files.ts';
@@ -35,6 +36,17 @@ function closeInOrder(window: BrowserWindow, dispatcher: Dispatcher, api: Api): 
   });
 }
 
+/** An AppImage's own launcher turns the sandbox off, unasked, where the system forbids it. */
+async function mayShowPage(dialogs: Dialogs): Promise<boolean> {
+  if (!process.env.APPIMAGE || !app.commandLine.hasSwitch('no-sandbox')) return true;
+  return agrees(dialogs, 'Start without the sandbox', {
+    type: 'warning',
+    message: 'This AppImage was started without its sandbox',
+    detail:
+      'The sandbox limits the harm that a malicious file could do through the window. Some systems, such as Ubuntu 24.04 and later, forbid it to an AppImage. Install the deb to keep it.',
+  });
+}
+
 /** Returns a function that brings the window forward and opens files in it. */
 async function start(): Promise<(files: string[]) => void> {
   await app.whenReady();
@@ -43,6 +55,11 @@ async function start(): Promise<(files: string[]) => void> {
   const settings = new SettingsStore(userDataFolder);
   restoreTheme(settings);
   const window = createWindow(path.join(userDataFolder, 'window.json'));
+  const dialogs = inLastFolder(nativeDialogs(window), path.join(userDataFolder, 'last-folder.json'));
+  if (!(await mayShowPage(dialogs))) {
+    app.exit(0);
+    return () => {};
+  }
   const api = openApi({
     workingRoot: path.join(userDataFolder, 'working'),
     relayGpu: relayToPage(window.webContents),
@@ -61,7 +78,7 @@ async function start(): Promise<(files: string[]) => void> {
   }
   showDocument({ name: 'Untitled', edited: false, recent: [] });
 
-  const desktop = { dialogs: nativeDialogs(window), userDataFolder, showDocument };
+  const desktop = { dialogs, userDataFolder, showDocument };
   const dispatcher = openGate(window.webContents, api, desktop);
   closeInOrder(window, dispatcher, api);
   showProgressInTaskbar(window, api);
@@ -79,7 +96,7 @@ async function start(): Promise<(files: string[]) => void> {
 
 function launch(): ReturnType<typeof start> {
   registerPageScheme();
-  setGpuSwitches(new SettingsStore(app.getPath('userData')).read());
+  setGpuSwitches(settingsAtStart);
   app.on('web-contents-created', (_, contents) => confineToPage(contents));
   app.on('window-all-closed', () => app.quit());
   const starting = start();
@@ -90,7 +107,9 @@ function launch(): ReturnType<typeof start> {
   return starting;
 }
 
-const isFirst = receiveOpenedFiles((files) => void started?.then((open) => open(files)));
+const settingsAtStart = new SettingsStore(app.getPath('userData')).read();
+const isFirst =
+  !movedToX11(settingsAtStart) && receiveOpenedFiles((files) => void started?.then((open) => open(files)));
 // Not awaited: Electron holds back its ready event until this module has finished loading.
 const started = isFirst ? launch() : undefined;
 if (!isFirst) app.exit(0);

@@ -10,6 +10,8 @@ export function run(program: string, ...args: string[]): boolean {
   return spawnSync(program, args, { cwd: root, stdio: 'inherit' }).status === 0;
 }
 
+export const quotedForShell = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+
 export function isInstalled(program: string, flag = '--version'): boolean {
   return spawnSync(program, [flag], { stdio: 'ignore' }).status === 0;
 }

@@ -11,9 +11,9 @@ const onLinux = navigator.userAgent.includes('Linux');
     <div class="grow">
       <h2>Use Vulkan for WebGPU</h2>
       <p class="muted">
-        On Linux, most graphics cards are found only with this on. It takes effect at the next start. If the
-        window is then drawn wrongly, start Weft with <code class="unbroken">--disable-gpu</code> and turn it
-        off.
+        On Linux, most graphics cards are found only with this on. It takes effect at the next start, and on
+        Wayland it needs XWayland. If the window is then drawn wrongly, start Weft with
+        <code class="unbroken">--disable-gpu</code> and turn it off.
       </p>
     </div>
     <NSwitch
