@@ -20,11 +20,14 @@ add_library(options INTERFACE)
 target_include_directories(options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 if(MSVC)
   set(warnings /W3 $<$<BOOL:${WEFT_WERROR}>:/WX>)
-  target_compile_definitions(options INTERFACE NOMINMAX)
-  # Otherwise the sources are read in the system's code page.
-  target_compile_options(options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:/utf-8>)
+  # Otherwise the sources are read in the system's code page, and CUB refuses the preprocessor.
+  target_compile_options(options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:/utf-8>
+                         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=/utf-8;-Xcompiler=/Zc:preprocessor>")
 else()
   set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+endif()
+if(WIN32)
+  target_compile_definitions(options INTERFACE NOMINMAX _CRT_SECURE_NO_WARNINGS)
 endif()
 target_compile_options(options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 if(WEFT_SANITIZE)
@@ -62,6 +65,14 @@ elseif(MSVC)
                           /machine:${CMAKE_CXX_COMPILER_ARCHITECTURE_ID} COMMAND_ERROR_IS_FATAL ANY)
   target_link_libraries(weft PRIVATE ${node_library} delayimp)
   target_link_options(weft PRIVATE $<HOST_LINK:/DELAYLOAD:node.exe>)
+elseif(MINGW)
+  # For the tests under Wine: this addon loads in node.exe alone.
+  set(node_library ${CMAKE_CURRENT_BINARY_DIR}/libnode.a)
+  execute_process(COMMAND ${CMAKE_DLLTOOL} -d ${modules}/node-api-headers/def/node_api.def -l ${node_library}
+                  COMMAND_ERROR_IS_FATAL ANY)
+  target_link_libraries(weft PRIVATE ${node_library} -static)
+  # GCC does not align Windows' stack for the AVX registers that it spills.
+  target_compile_options(options INTERFACE -Wa,-muse-unaligned-vector-move)
 endif()
 
 # cpu/simd is compiled once for each instruction set. The baseline links first, so that it supplies
@@ -93,6 +104,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(WEFT_CUDA)
+  # check_language would remember that there was no nvcc.
+  if(NOT CMAKE_CUDA_COMPILER)
+    unset(CMAKE_CUDA_COMPILER CACHE)
+  endif()
   include(CheckLanguage)
   check_language(CUDA)
 endif()

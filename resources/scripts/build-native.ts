@@ -5,10 +5,26 @@ import path from 'node:path';
 import { isInstalled, root, run } from './tools.ts';
 
 const buildFolder = path.resolve(root, process.env.WEFT_NATIVE_OUT ?? 'out/native');
+const wantsCuda = process.env.WEFT_CUDA !== 'off' && isInstalled('nvcc');
+
+const NVCC_REJECTED = `
+WARNING: Weft was built WITHOUT CUDA. nvcc is installed, but CMake could not compile with it.
+${
+  process.platform === 'win32'
+    ? 'Run the CUDA installer again, after that of Visual Studio, with "Visual Studio Integration" ticked.'
+    : 'If nvcc does not support this C++ compiler, set CUDAHOSTCXX to one that it does, or install CUDA 13.'
+}
+CMake's log is in ${path.join(buildFolder, 'CMakeFiles')}. WEFT_CUDA=off builds without this warning.
+`;
+
+function lacksCuda(): boolean {
+  const cache = path.join(buildFolder, 'CMakeCache.txt');
+  return wantsCuda && !/^CMAKE_CUDA_COMPILER:.*nvcc/m.test(readFileSync(cache, 'utf8'));
+}
 
 function cmake(...args: string[]): void {
   if (run('cmake', ...args)) return;
-  if (process.env.WEFT_CUDA !== 'off' && isInstalled('nvcc')) {
+  if (wantsCuda) {
     console.error(
       'If the errors above come from nvcc, install CUDA 13, or set WEFT_CUDA=off to build without it.',
     );
@@ -36,8 +52,10 @@ process.env.CCACHE_BASEDIR ??= root;
 
 const options = configuration();
 const stamp = path.join(buildFolder, 'options.txt');
-if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== options.join('\n')) {
+if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== options.join('\n') || lacksCuda()) {
   cmake('-S', 'native', '-B', buildFolder, '--no-warn-unused-cli', ...options);
   writeFileSync(stamp, options.join('\n'));
 }
-cmake('--build', buildFolder, '--config', 'Release', '--parallel', String(availableParallelism()));
+process.env.CMAKE_BUILD_PARALLEL_LEVEL ??= String(availableParallelism());
+cmake('--build', buildFolder, '--config', 'Release');
+if (lacksCuda()) console.error(NVCC_REJECTED);
