@@ -6,74 +6,78 @@ const firstRow = (page, table) =>
   page.getByRole('table', { name: table }).getByRole('row').nth(1).getByRole('cell');
 const reading = (page) => page.getByRole('status', { name: 'Reading' });
 
-test('dropped ratings go through the wizard to their pages, and into a filter', async ({ app, write }) => {
-  const { page } = app;
-  const ratings = write(
-    'ratings.csv',
-    'Export\nwho;what;stars;date\nx;ann;4,5;01/02/2024\nx;bob;n/a;01/02/2024\ny;ann;2;03/02/2024\ny;bob;5;03/02/2024\ny;bob;4;04/02/2024\n',
-  );
-  await app.drop(write('films.csv', 'id,title\nx,<img src=x>\ny,Why\n'), ratings);
+test(
+  'dropped ratings go through the wizard to their pages, and into a filter',
+  { tag: '@chromium' },
+  async ({ app, write }) => {
+    const { page } = app;
+    const ratings = write(
+      'ratings.csv',
+      'Export\nwho;what;stars;date\nx;ann;4,5;01/02/2024\nx;bob;n/a;01/02/2024\ny;ann;2;03/02/2024\ny;bob;5;03/02/2024\ny;bob;4;04/02/2024\n',
+    );
+    await app.drop(write('films.csv', 'id,title\nx,<img src=x>\ny,Why\n'), ratings);
 
-  await test.step('any column takes any role', async () => {
-    await expect(firstRow(page, 'Preview')).toHaveText(['3', 'x', 'ann', '4,5', '01/02/2024']);
-    await page.getByLabel('Role of what').selectOption({ label: 'Ignored' });
-    await expect(page.getByText('Choose a column for the item.')).toBeVisible();
-    await expect(app.button('Import')).toBeDisabled();
-    await page.getByLabel('Role of what').selectOption({ label: 'User' });
-    await page.getByLabel('Role of who').selectOption({ label: 'Item' });
-    await page.getByLabel('Encoding').selectOption({ label: 'Western European (windows-1252)' });
-    await page.getByLabel('Separator').selectOption({ label: 'Semicolon' });
-    await expect(app.button('Import')).toBeEnabled();
-    await expect(reading(page)).toContainText('"what" is the user, "who" the item');
-    const films = page.getByRole('group', { name: 'films.csv' });
-    await expect(films.locator('option:checked')).toHaveText([
-      'Automatic',
-      'Automatic: id',
-      'Automatic: title',
-    ]);
-  });
+    await test.step('any column takes any role', async () => {
+      await expect(firstRow(page, 'Preview')).toHaveText(['3', 'x', 'ann', '4,5', '01/02/2024']);
+      await page.getByLabel('Role of what').selectOption({ label: 'Ignored' });
+      await expect(page.getByText('Choose a column for the item.')).toBeVisible();
+      await expect(app.button('Import')).toBeDisabled();
+      await page.getByLabel('Role of what').selectOption({ label: 'User' });
+      await page.getByLabel('Role of who').selectOption({ label: 'Item' });
+      await page.getByLabel('Encoding').selectOption({ label: 'Western European (windows-1252)' });
+      await page.getByLabel('Separator').selectOption({ label: 'Semicolon' });
+      await expect(app.button('Import')).toBeEnabled();
+      await expect(reading(page)).toContainText('"what" is the user, "who" the item');
+      const films = page.getByRole('group', { name: 'films.csv' });
+      await expect(films.locator('option:checked')).toHaveText([
+        'Automatic',
+        'Automatic: id',
+        'Automatic: title',
+      ]);
+    });
 
-  await test.step('an ambiguous date is asked about', async () => {
-    await app.button('Import').click();
-    await expect(page.getByText('the date "01/02/2024" on line 3')).toBeVisible();
-    await app.button('1 February 2024').click();
-    await expect(app.tile('Ratings')).toHaveText('3');
-    await expect(app.tile('Density')).toHaveText('75%');
-    await expect(page.getByRole('figure', { name: 'Rating histogram' })).toContainText('4.5');
-    await expect(page.getByRole('figure', { name: 'Ratings per item' })).toContainText('median 1.5');
-  });
+    await test.step('an ambiguous date is asked about', async () => {
+      await app.button('Import').click();
+      await expect(page.getByText('the date "01/02/2024" on line 3')).toBeVisible();
+      await app.button('1 February 2024').click();
+      await expect(app.tile('Ratings')).toHaveText('3');
+      await expect(app.tile('Density')).toHaveText('75%');
+      await expect(page.getByRole('figure', { name: 'Rating histogram' })).toContainText('4.5');
+      await expect(page.getByRole('figure', { name: 'Ratings per item' })).toContainText('median 1.5');
+    });
 
-  await test.step('the report and the rows', async () => {
-    await app.button('See the report').click();
-    const findings = page.getByRole('table', { name: 'Findings' });
-    await expect(
-      findings
-        .getByRole('row', { name: /not a finite number/ })
-        .getByRole('cell')
-        .last(),
-    ).toHaveText('4');
-    await expect(
-      findings
-        .getByRole('row', { name: /Merged/ })
-        .getByRole('cell')
-        .last(),
-    ).toHaveText('7');
-    await app.openTab('Rows');
-    await expect(firstRow(page, 'Ratings')).toHaveText(['ann', '<img src=x>', 'x', '4.5', '2024-02-01']);
-  });
+    await test.step('the report and the rows', async () => {
+      await app.button('See the report').click();
+      const findings = page.getByRole('table', { name: 'Findings' });
+      await expect(
+        findings
+          .getByRole('row', { name: /not a finite number/ })
+          .getByRole('cell')
+          .last(),
+      ).toHaveText('4');
+      await expect(
+        findings
+          .getByRole('row', { name: /Merged/ })
+          .getByRole('cell')
+          .last(),
+      ).toHaveText('7');
+      await app.openTab('Rows');
+      await expect(firstRow(page, 'Ratings')).toHaveText(['ann', '<img src=x>', 'x', '4.5', '2024-02-01']);
+    });
 
-  await test.step('a filter makes a dataset', async () => {
-    await app.openTab('Filter');
-    await page.getByLabel('Least ratings of an item').fill('9');
-    await app.button('Make dataset').click();
-    await expect(page.getByText('No row of ratings passes the filter')).toBeVisible();
-    await page.getByLabel('Least ratings of an item').fill('2');
-    await enterCondition(app, 'Time', '≤', '2024-02-03');
-    await app.button('Make dataset').click();
-    await expect(page.getByRole('heading', { name: 'ratings (filtered)' })).toBeVisible();
-    await expect(app.tile('Mean rating')).toHaveText('3.50');
-  });
-});
+    await test.step('a filter makes a dataset', async () => {
+      await app.openTab('Filter');
+      await page.getByLabel('Least ratings of an item').fill('9');
+      await app.button('Make dataset').click();
+      await expect(page.getByText('No row of ratings passes the filter')).toBeVisible();
+      await page.getByLabel('Least ratings of an item').fill('2');
+      await enterCondition(app, 'Time', '≤', '2024-02-03');
+      await app.button('Make dataset').click();
+      await expect(page.getByRole('heading', { name: 'ratings (filtered)' })).toBeVisible();
+      await expect(app.tile('Mean rating')).toHaveText('3.50');
+    });
+  },
+);
 
 test('a refused file and a cancelled import leave the project as it was', async ({ app, write }) => {
   const { page } = app;

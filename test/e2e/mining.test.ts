@@ -57,85 +57,85 @@ const cellsOf = (rows) =>
   rows.evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
 const option = ({ page }, text) => page.locator('.n-base-select-option', { hasText: text });
 
-test('draws a pattern with the mouse, counts it, opens a match and exports them all', async ({
-  launch,
-  folder,
-  write,
-}) => {
-  const app = await openWith({ launch, folder }, write('wheel.graphml', wheel()));
-  const { page } = app;
-  await newRun(app, 'wheel', 'Pattern count');
-  await app.button('Clear the pattern').click();
-  await expect(app.button('Start')).toBeDisabled();
+test(
+  'draws a pattern with the mouse, counts it, opens a match and exports them all',
+  { tag: '@chromium' },
+  async ({ launch, folder, write }) => {
+    const app = await openWith({ launch, folder }, write('wheel.graphml', wheel()));
+    const { page } = app;
+    await newRun(app, 'wheel', 'Pattern count');
+    await app.button('Clear the pattern').click();
+    await expect(app.button('Start')).toBeDisabled();
 
-  const canvas = await page.getByRole('application', { name: 'Pattern canvas' }).boundingBox();
-  const [a, b, c, d] = [
-    [-120, -60],
-    [-120, 60],
-    [0, 0],
-    [130, 0],
-  ].map(([x, y]) => [canvas.x + canvas.width / 2 + x, canvas.y + canvas.height / 2 + y]);
-  for (const point of [a, b, c]) await page.mouse.click(...point);
-  await drag(page, a, b);
-  await expect(page.getByRole('alert')).toHaveText('The pattern is not connected: no path joins c to a.');
-  for (const [from, to] of [
-    [b, c],
-    [c, a],
-    [c, d],
-  ])
-    await drag(page, from, to);
-  await expect(patternText(app)).toHaveValue('a-b, b-c, c-a, c-d');
-  await expect(page.getByRole('region', { name: 'What is counted' })).toContainText(
-    '2 symmetries (a and b are alike)',
-  );
+    const canvas = await page.getByRole('application', { name: 'Pattern canvas' }).boundingBox();
+    const [a, b, c, d] = [
+      [-120, -60],
+      [-120, 60],
+      [0, 0],
+      [130, 0],
+    ].map(([x, y]) => [canvas.x + canvas.width / 2 + x, canvas.y + canvas.height / 2 + y]);
+    for (const point of [a, b, c]) await page.mouse.click(...point);
+    await drag(page, a, b);
+    await expect(page.getByRole('alert')).toHaveText('The pattern is not connected: no path joins c to a.');
+    for (const [from, to] of [
+      [b, c],
+      [c, a],
+      [c, d],
+    ])
+      await drag(page, from, to);
+    await expect(patternText(app)).toHaveValue('a-b, b-c, c-a, c-d');
+    await expect(page.getByRole('region', { name: 'What is counted' })).toContainText(
+      '2 symmetries (a and b are alike)',
+    );
 
-  await page.getByText('Move', { exact: true }).click();
-  await drag(page, d, [d[0], d[1] - 50]);
-  const moved = await app.button('Vertex d').boundingBox();
-  expect(moved.y + moved.height / 2).toBeCloseTo(d[1] - 50, -1);
-  await expect(patternText(app)).toHaveValue('a-b, b-c, c-a, c-d');
+    await page.getByText('Move', { exact: true }).click();
+    await drag(page, d, [d[0], d[1] - 50]);
+    const moved = await app.button('Vertex d').boundingBox();
+    expect(moved.y + moved.height / 2).toBeCloseTo(d[1] - 50, -1);
+    await expect(patternText(app)).toHaveValue('a-b, b-c, c-a, c-d');
 
-  await page.getByRole('checkbox', { name: 'Count for each vertex' }).click();
-  await app.button('Start').click();
-  // Each of 12 triangles has 10 tails at the hub and one at either other corner.
-  await expect(figure(app, 'Subgraphs')).toHaveText('144');
-  await expect(figure(app, 'Embeddings')).toHaveText('288');
+    await page.getByRole('checkbox', { name: 'Count for each vertex' }).click();
+    await app.button('Start').click();
+    // Each of 12 triangles has 10 tails at the hub and one at either other corner.
+    await expect(figure(app, 'Subgraphs')).toHaveText('144');
+    await expect(figure(app, 'Embeddings')).toHaveText('288');
 
-  await app.button('Next matches').click();
-  await expect(page.getByText('11–20 of 144')).toBeVisible();
-  const rows = app.tableRows('Matches');
-  await rows.nth(4).click();
-  const chosen = (await cellsOf(rows))[4];
-  expect(chosen).toContain(HUB);
-  const drawing = page.getByRole('figure', { name: 'Match in its neighbourhood' });
-  await expect(drawing).toContainText('Match 15');
-  await expect(drawing).toContainText('With its 9 neighbours');
-  const drawn = () =>
-    drawing.locator('.member').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel.split(' · ')[0]));
-  await expect.poll(drawn).toEqual(chosen);
-  await expect(page.locator('main img, main b')).toHaveCount(0);
+    await app.button('Next matches').click();
+    await expect(page.getByText('11–20 of 144')).toBeVisible();
+    const rows = app.tableRows('Matches');
+    await rows.nth(4).click();
+    const chosen = (await cellsOf(rows))[4];
+    expect(chosen).toContain(HUB);
+    const drawing = page.getByRole('figure', { name: 'Match in its neighbourhood' });
+    await expect(drawing).toContainText('Match 15');
+    await expect(drawing).toContainText('With its 9 neighbours');
+    const drawn = () =>
+      drawing.locator('.member').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel.split(' · ')[0]));
+    await expect.poll(drawn).toEqual(chosen);
+    await expect(page.locator('main img, main b')).toHaveCount(0);
 
-  const picture = path.join(folder, 'match.svg');
-  await app.answer('save', picture);
-  await drawing.getByLabel('Save picture').click();
-  await page.getByText('Save as SVG…').click();
-  await expect(page.getByText(`Saved ${picture}`)).toBeVisible();
-  expect(readFileSync(picture, 'utf8').match(/<circle [^>]*r="4.5"[^>]*stroke="rgb/g)).toHaveLength(9);
+    const picture = path.join(folder, 'match.svg');
+    await app.answer('save', picture);
+    await drawing.getByLabel('Save picture').click();
+    await page.getByText('Save as SVG…').click();
+    await expect(page.getByText(`Saved ${picture}`)).toBeVisible();
+    expect(readFileSync(picture, 'utf8').match(/<circle [^>]*r="4.5"[^>]*stroke="rgb/g)).toHaveLength(9);
 
-  const file = path.join(folder, 'matches.csv');
-  await app.answer('save', file);
-  await app.button('Export matches').click();
-  await page.getByText('All 144 matches…').click();
-  await expect(page.getByText('Exported 144 matches')).toBeVisible();
-  expect(new Set(readFileSync(file, 'utf8').trim().split('\n').slice(1)).size).toBe(144);
+    const file = path.join(folder, 'matches.csv');
+    await app.answer('save', file);
+    await app.button('Export matches').click();
+    await page.getByText('All 144 matches…').click();
+    await expect(page.getByText('Exported 144 matches')).toBeVisible();
+    expect(new Set(readFileSync(file, 'utf8').trim().split('\n').slice(1)).size).toBe(144);
 
-  await app.openTab('Top vertices');
-  const ranked = app.tableRows('Subgraphs at each vertex');
-  await expect(ranked.first().getByRole('cell')).toHaveText([HUB, 'centre', '144', '100%']);
-  await ranked.nth(1).click();
-  // The other 3 places of each of the 144 are shared evenly by the 12 vertices of the ring.
-  await expect(page.getByText('1–10 of 36')).toBeVisible();
-});
+    await app.openTab('Top vertices');
+    const ranked = app.tableRows('Subgraphs at each vertex');
+    await expect(ranked.first().getByRole('cell')).toHaveText([HUB, 'centre', '144', '100%']);
+    await ranked.nth(1).click();
+    // The other 3 places of each of the 144 are shared evenly by the 12 vertices of the ring.
+    await expect(page.getByText('1–10 of 36')).toBeVisible();
+  },
+);
 
 test('edits a pattern by keyboard and as text, with the graph’s labels and an anchor', async ({
   launch,

@@ -40,66 +40,66 @@ function colouredSpots(canvas) {
   return spots;
 }
 
-test('looks up a user, explains and restricts their list, and serves a new user', async ({
-  launch,
-  folder,
-  write,
-}) => {
-  const { app, page, choose } = await openModel(launch, folder, '--test-fraction', 0);
-  await app.openTab('Recommendations');
-  await choose('Find a user', 'lee', 'Ann Lee');
-  await expect(page.getByRole('heading', { name: 'Ann Lee' })).toBeVisible();
-  await expect(app.tableRows('History')).toHaveCount(8);
-  const list = app.tableRows('Recommendations');
-  await expect(list).toHaveCount(10);
-  const best = await list.locator('.name-cell > .row').allInnerTexts();
-  expect(best.slice(0, 4).sort()).toEqual([MARKUP, FORMULA, 'Space 8, The', 'Space 9, The']);
-  await expect(list.first()).toContainText('Because of Space');
-  await list.first().click();
-  const parts = await page
-    .getByRole('list', { name: 'Parts of the score' })
-    .locator('li > :last-child')
-    .allInnerTexts();
-  const score = Number(await list.first().locator('td').last().innerText());
-  expect(parts.reduce((sum, part) => sum + Number(part.replace('−', '-')), 0)).toBeCloseTo(score, 2);
-  await expect(page.locator('main img')).toHaveCount(0);
+test(
+  'looks up a user, explains and restricts their list, and serves a new user',
+  { tag: '@chromium' },
+  async ({ launch, folder, write }) => {
+    const { app, page, choose } = await openModel(launch, folder, '--test-fraction', 0);
+    await app.openTab('Recommendations');
+    await choose('Find a user', 'lee', 'Ann Lee');
+    await expect(page.getByRole('heading', { name: 'Ann Lee' })).toBeVisible();
+    await expect(app.tableRows('History')).toHaveCount(8);
+    const list = app.tableRows('Recommendations');
+    await expect(list).toHaveCount(10);
+    const best = await list.locator('.name-cell > .row').allInnerTexts();
+    expect(best.slice(0, 4).sort()).toEqual([MARKUP, FORMULA, 'Space 8, The', 'Space 9, The']);
+    await expect(list.first()).toContainText('Because of Space');
+    await list.first().click();
+    const parts = await page
+      .getByRole('list', { name: 'Parts of the score' })
+      .locator('li > :last-child')
+      .allInnerTexts();
+    const score = Number(await list.first().locator('td').last().innerText());
+    expect(parts.reduce((sum, part) => sum + Number(part.replace('−', '-')), 0)).toBeCloseTo(score, 2);
+    await expect(page.locator('main img')).toHaveCount(0);
 
-  await app.button('Restrict').click();
-  const withOwn = page.getByRole('checkbox', { name: 'Also items that the user already has' });
-  const own = list.locator('.name-cell > .row', { hasText: /^Space [0-7],/ });
-  await withOwn.click();
-  await expect(own).not.toHaveCount(0);
-  await withOwn.click();
-  await expect(own).toHaveCount(0);
-  await enterCondition(app, 'genres', '=');
-  await page.getByLabel('Values').click();
-  await page.locator('.n-base-select-option', { hasText: 'Western' }).click();
-  await page.getByText('Which items may be listed').click();
-  await app.button('Apply').click();
-  await app.answer('open', write('banned.txt', 'Cowboy 0, The\nc1\nc2\nnothing\n'));
-  await app.button('Deny from a file…').click();
-  await expect(page.getByText('banned.txt: 3 items')).toBeVisible();
-  await expect(page.getByText(/1 row skipped \(line 4\)/)).toBeVisible();
-  await expect(list).toHaveCount(9);
-  await choose('Allow an item', 'cowboy 7', 'Cowboy 7, The');
-  await expect(list).toHaveText([/^Cowboy 7, The/]);
-  await app.button('Clear all').click();
-  await page.keyboard.press('Escape');
+    await app.button('Restrict').click();
+    const withOwn = page.getByRole('checkbox', { name: 'Also items that the user already has' });
+    const own = list.locator('.name-cell > .row', { hasText: /^Space [0-7],/ });
+    await withOwn.click();
+    await expect(own).not.toHaveCount(0);
+    await withOwn.click();
+    await expect(own).toHaveCount(0);
+    await enterCondition(app, 'genres', '=');
+    await page.getByLabel('Values').click();
+    await page.locator('.n-base-select-option', { hasText: 'Western' }).click();
+    await page.getByText('Which items may be listed').click();
+    await app.button('Apply').click();
+    await app.answer('open', write('banned.txt', 'Cowboy 0, The\nc1\nc2\nnothing\n'));
+    await app.button('Deny from a file…').click();
+    await expect(page.getByText('banned.txt: 3 items')).toBeVisible();
+    await expect(page.getByText(/1 row skipped \(line 4\)/)).toBeVisible();
+    await expect(list).toHaveCount(9);
+    await choose('Allow an item', 'cowboy 7', 'Cowboy 7, The');
+    await expect(list).toHaveText([/^Cowboy 7, The/]);
+    await app.button('Clear all').click();
+    await page.keyboard.press('Escape');
 
-  await page.getByRole('combobox', { name: 'Find a user' }).fill('nobody');
-  await page.keyboard.press('Enter');
-  await expect(page.getByText('Fallback: the most popular items.')).toBeVisible();
-  await expect(list).toHaveCount(10);
+    await page.getByRole('combobox', { name: 'Find a user' }).fill('nobody');
+    await page.keyboard.press('Enter');
+    await expect(page.getByText('Fallback: the most popular items.')).toBeVisible();
+    await expect(list).toHaveCount(10);
 
-  await app.openTab('New user');
-  await choose('Add an item', 'amelie 3', 'Amélie 3, The');
-  await expect(list.first()).toHaveText(/^Amélie \d+, The\s*Because of Amélie 3, The/);
-  await choose('Add an item', 'c5', 'Cowboy 5, The');
-  await page.getByLabel('Rating of Cowboy 5, The').fill('100000');
-  await expect(list.first()).toHaveText(/^Cowboy/);
-  await app.button('Remove Cowboy 5, The').click();
-  await expect(list.first()).toHaveText(/^Amélie/);
-});
+    await app.openTab('New user');
+    await choose('Add an item', 'amelie 3', 'Amélie 3, The');
+    await expect(list.first()).toHaveText(/^Amélie \d+, The\s*Because of Amélie 3, The/);
+    await choose('Add an item', 'c5', 'Cowboy 5, The');
+    await page.getByLabel('Rating of Cowboy 5, The').fill('100000');
+    await expect(list.first()).toHaveText(/^Cowboy/);
+    await app.button('Remove Cowboy 5, The').click();
+    await expect(list.first()).toHaveText(/^Amélie/);
+  },
+);
 
 test('maps the items, and lists those like one', async ({ launch, folder }) => {
   const { app, page, choose } = await openModel(launch, folder);

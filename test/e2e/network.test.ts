@@ -28,59 +28,59 @@ async function savePicture(app, file) {
   return readFileSync(file);
 }
 
-test('goes from an edge list to a saved picture of its communities and brokers', async ({
-  app,
-  write,
-  folder,
-}) => {
-  const { page } = app;
-  const canvas = page.getByRole('application', { name: 'Whole graph' });
-  const [status, legend] = [
-    page.getByRole('status', { name: 'Drawn' }),
-    page.getByRole('group', { name: 'Legend' }),
-  ];
-  const settled = () => expect(canvas).toHaveAttribute('aria-busy', 'false');
-  await importFile(app, write('teams.txt', edgeList()));
-  await app.openTab('Network');
-  await expect(status).toHaveText('29 vertices · 128 edges');
-  await expect(legend).toContainText(/Community\s*1\s*2\s*3\s*Size: Degree/);
+test(
+  'goes from an edge list to a saved picture of its communities and brokers',
+  { tag: '@chromium' },
+  async ({ app, write, folder }) => {
+    const { page } = app;
+    const canvas = page.getByRole('application', { name: 'Whole graph' });
+    const [status, legend] = [
+      page.getByRole('status', { name: 'Drawn' }),
+      page.getByRole('group', { name: 'Legend' }),
+    ];
+    const settled = () => expect(canvas).toHaveAttribute('aria-busy', 'false');
+    await importFile(app, write('teams.txt', edgeList()));
+    await app.openTab('Network');
+    await expect(status).toHaveText('29 vertices · 128 edges');
+    await expect(legend).toContainText(/Community\s*1\s*2\s*3\s*Size: Degree/);
 
-  await test.step('WebGL draws each community', async () => {
+    await test.step('WebGL draws each community', async () => {
+      await settled();
+      await canvas.evaluate((overlay) => (overlay.style.opacity = '0'));
+      const shot = await canvas.screenshot();
+      await canvas.evaluate((overlay) => (overlay.style.opacity = ''));
+      for (const colour of GROUP_COLOURS.slice(0, 3))
+        expect((await pixelsOf(app, shot, colour)).count).toBeGreaterThan(200);
+    });
+
+    await app.button('Find the brokers').click();
+    await expect(legend).toContainText('Size: Betweenness');
+    await canvas.press('PageDown');
+    await expect(page.getByRole('region', { name: 'Vertex' }).getByRole('heading')).toHaveText('broker');
+
+    const png = await savePicture(app, path.join(folder, 'teams.png'));
+    for (const [at, colour] of GROUP_COLOURS.slice(0, 4).entries())
+      expect((await pixelsOf(app, png, colour)).count > 1000).toBe(at < 3);
+
+    await page.getByRole('radiogroup', { name: 'Show' }).getByText('Communities').click();
+    await expect(status).toHaveText('3 groups · 2 ties');
     await settled();
-    await canvas.evaluate((overlay) => (overlay.style.opacity = '0'));
-    const shot = await canvas.screenshot();
-    await canvas.evaluate((overlay) => (overlay.style.opacity = ''));
-    for (const colour of GROUP_COLOURS.slice(0, 3))
-      expect((await pixelsOf(app, shot, colour)).count).toBeGreaterThan(200);
-  });
+    await canvas.click({ position: await pixelsOf(app, await canvas.screenshot(), GROUP_COLOURS[1]) });
+    await expect(status).toHaveText('9 vertices · 36 edges');
+    const svg = String(await savePicture(app, path.join(folder, 'bob.svg')));
+    expect(svg.match(/(?<=<circle [^>]*fill=")#\w+/g)).toEqual(Array(9).fill(GROUP_COLOURS[1]));
+    await app.button('Save picture').click();
+    await page.getByText('Add to the report').click();
+    await expect(page.getByText('Added to the report')).toBeVisible();
 
-  await app.button('Find the brokers').click();
-  await expect(legend).toContainText('Size: Betweenness');
-  await canvas.press('PageDown');
-  await expect(page.getByRole('region', { name: 'Vertex' }).getByRole('heading')).toHaveText('broker');
-
-  const png = await savePicture(app, path.join(folder, 'teams.png'));
-  for (const [at, colour] of GROUP_COLOURS.slice(0, 4).entries())
-    expect((await pixelsOf(app, png, colour)).count > 1000).toBe(at < 3);
-
-  await page.getByRole('radiogroup', { name: 'Show' }).getByText('Communities').click();
-  await expect(status).toHaveText('3 groups · 2 ties');
-  await settled();
-  await canvas.click({ position: await pixelsOf(app, await canvas.screenshot(), GROUP_COLOURS[1]) });
-  await expect(status).toHaveText('9 vertices · 36 edges');
-  const svg = String(await savePicture(app, path.join(folder, 'bob.svg')));
-  expect(svg.match(/(?<=<circle [^>]*fill=")#\w+/g)).toEqual(Array(9).fill(GROUP_COLOURS[1]));
-  await app.button('Save picture').click();
-  await page.getByText('Add to the report').click();
-  await expect(page.getByText('Added to the report')).toBeVisible();
-
-  await app.button('Back').click();
-  await page.getByRole('radiogroup', { name: 'Show' }).getByText('Vertices').click();
-  await app.button('Add filter').click();
-  await page.getByRole('textbox', { name: 'Value' }).fill('11');
-  await page.keyboard.press('Enter');
-  await expect(status).toHaveText('12 vertices · 66 edges');
-});
+    await app.button('Back').click();
+    await page.getByRole('radiogroup', { name: 'Show' }).getByText('Vertices').click();
+    await app.button('Add filter').click();
+    await page.getByRole('textbox', { name: 'Value' }).fill('11');
+    await page.keyboard.press('Enter');
+    await expect(status).toHaveText('12 vertices · 66 edges');
+  },
+);
 
 test('says that WebGL is missing, and still saves the picture', async ({ launch, write, folder }) => {
   const app = await launch('--disable-software-rasterizer');

@@ -74,62 +74,66 @@ async function deviceWorker({ page }) {
   return page.workers()[0];
 }
 
-test("WebGPU in the window gives the CPU's answers", async ({ launch, write, folder }) => {
-  test.slow();
-  const app = await openOnWebGpu({ launch, write, folder });
-  const { page } = app;
-  await expect(page.getByLabel('Status')).toContainText(/WebGPU: .*software/);
+test(
+  "WebGPU in the window gives the CPU's answers",
+  { tag: '@chromium' },
+  async ({ launch, write, folder }) => {
+    test.slow();
+    const app = await openOnWebGpu({ launch, write, folder });
+    const { page } = app;
+    await expect(page.getByLabel('Status')).toContainText(/WebGPU: .*software/);
 
-  await app.row('ratings').click();
-  await app.button('New run').click();
-  await app.openTab('ALS');
-  await page.getByRole('textbox', { name: 'Factors' }).fill('8');
-  await app.button('Start').click();
-  await expect(app.status()).toHaveText('Done', SLOWLY);
-  await expect(page.getByText(/ on WebGPU/)).toBeVisible();
-  const als = await lastRun(app);
-  await deviceWorker(app);
+    await app.row('ratings').click();
+    await app.button('New run').click();
+    await app.openTab('ALS');
+    await page.getByRole('textbox', { name: 'Factors' }).fill('8');
+    await app.button('Start').click();
+    await expect(app.status()).toHaveText('Done', SLOWLY);
+    await expect(page.getByText(/ on WebGPU/)).toBeVisible();
+    const als = await lastRun(app);
+    await deviceWorker(app);
 
-  await app.row('graph').click();
-  await app.button('New run').click();
-  await app.openTab('Pattern count');
-  await page.getByLabel('Pattern as text').fill('house');
-  await app.button('Start').click();
-  await expect(app.status()).toHaveText('Done', SLOWLY);
-  const houses = await lastRun(app);
-  expect([als.backend.name, houses.backend.name]).toEqual(['webgpu', 'webgpu']);
+    await app.row('graph').click();
+    await app.button('New run').click();
+    await app.openTab('Pattern count');
+    await page.getByLabel('Pattern as text').fill('house');
+    await app.button('Start').click();
+    await expect(app.status()).toHaveText('Done', SLOWLY);
+    const houses = await lastRun(app);
+    expect([als.backend.name, houses.backend.name]).toEqual(['webgpu', 'webgpu']);
 
-  const alsOnCpu = await finished(app, 'ratings', 'als', als.parameters, 'cpu');
-  expect(Math.abs(als.result.testRmse - alsOnCpu.result.testRmse)).toBeLessThan(1e-3);
-  expect(Math.abs(als.result.trainRmse - alsOnCpu.result.trainRmse)).toBeLessThan(1e-3);
-  const { result } = await finished(app, 'graph', 'match', houses.parameters, 'cpu');
-  expect(Number(result.subgraphs)).toBeGreaterThan(1000);
-  expect(houses.result).toMatchObject({ subgraphs: result.subgraphs, embeddings: result.embeddings });
+    const alsOnCpu = await finished(app, 'ratings', 'als', als.parameters, 'cpu');
+    expect(Math.abs(als.result.testRmse - alsOnCpu.result.testRmse)).toBeLessThan(1e-3);
+    expect(Math.abs(als.result.trainRmse - alsOnCpu.result.trainRmse)).toBeLessThan(1e-3);
+    const { result } = await finished(app, 'graph', 'match', houses.parameters, 'cpu');
+    expect(Number(result.subgraphs)).toBeGreaterThan(1000);
+    expect(houses.result).toMatchObject({ subgraphs: result.subgraphs, embeddings: result.embeddings });
 
-  // Houses are counted by a formula, and this by a search.
-  const tree = { pattern: 'a-b, a-c, a-d, b-e, b-f' };
-  const searched = await finished(app, 'graph', 'match', tree, 'webgpu');
-  expect(searched.result.subgraphs).toBe(
-    (await finished(app, 'graph', 'match', tree, 'cpu')).result.subgraphs,
-  );
+    // Houses are counted by a formula, and this by a search.
+    const tree = { pattern: 'a-b, a-c, a-d, b-e, b-f' };
+    const searched = await finished(app, 'graph', 'match', tree, 'webgpu');
+    expect(searched.result.subgraphs).toBe(
+      (await finished(app, 'graph', 'match', tree, 'cpu')).result.subgraphs,
+    );
 
-  // This one queues its operations in batches.
-  const ranks = await finished(app, 'graph', 'pagerank', {}, 'webgpu');
-  const automatic = await finished(app, 'graph', 'pagerank', {}, 'auto');
-  expect(ranks.result.scores).toMatchObject(
-    automatic.result.scores.map(({ id, score }) => ({ id, score: expect.closeTo(score, 5) })),
-  );
-  expect(automatic.backend.name).not.toBe('webgpu');
+    // This one queues its operations in batches.
+    const ranks = await finished(app, 'graph', 'pagerank', {}, 'webgpu');
+    const automatic = await finished(app, 'graph', 'pagerank', {}, 'auto');
+    expect(ranks.result.scores).toMatchObject(
+      automatic.result.scores.map(({ id, score }) => ({ id, score: expect.closeTo(score, 5) })),
+    );
+    expect(automatic.backend.name).not.toBe('webgpu');
 
-  // A question about a result, from another of the engine's threads.
-  await expect.poll(() => page.workers().length).toBe(0);
-  await app.row(als.name).click();
-  await app.openTab('Batch');
-  await app.answer('save', path.join(folder, 'lists.csv'));
-  await Promise.all([page.waitForEvent('worker'), app.button('Export lists…').click()]);
-  await expect(page.getByText(/Exported 900 rows/)).toBeVisible(SLOWLY);
-  expect(readFileSync(path.join(folder, 'lists.csv'), 'utf8')).toContain('u89');
-});
+    // A question about a result, from another of the engine's threads.
+    await expect.poll(() => page.workers().length).toBe(0);
+    await app.row(als.name).click();
+    await app.openTab('Batch');
+    await app.answer('save', path.join(folder, 'lists.csv'));
+    await Promise.all([page.waitForEvent('worker'), app.button('Export lists…').click()]);
+    await expect(page.getByText(/Exported 900 rows/)).toBeVisible(SLOWLY);
+    expect(readFileSync(path.join(folder, 'lists.csv'), 'utf8')).toContain('u89');
+  },
+);
 
 test('a run outlives a cancel, a reload, a crash and the loss of its device', async ({
   launch,

@@ -219,7 +219,10 @@ export const test = base.extend({
     const apps = [];
     await use(async (...extra) => {
       const gpu = extra.includes('--enable-unsafe-webgpu') ? [] : ['--disable-gpu'];
-      const electron = await _electron.launch({
+      const start = process.env.WEFT_CHROMIUM
+        ? (await import('./in-chromium.ts')).launchInChromium
+        : (options) => _electron.launch(options);
+      const electron = await start({
         executablePath: program.file,
         cwd: folder,
         args: [...program.args, `--user-data-dir=${path.join(folder, 'user-data')}`, ...gpu, ...extra],
