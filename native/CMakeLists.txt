@@ -1,4 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
+# The first with std::to_chars for floats. Unset, the addon would need the macOS that built it.
+set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The oldest macOS to run on")
 project(weft LANGUAGES CXX)
 
 option(WEFT_CUDA "Build the CUDA backend when nvcc is found" ON)
