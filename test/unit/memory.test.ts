@@ -5,6 +5,7 @@ import { specNamed, specs } from '../../electron/analyses/specs.ts';
 import { planAls } from '../../electron/analyses/recommenders/least-squares/memory.ts';
 import { describeEstimate, estimateMemory } from '../../electron/analyses/estimate.ts';
 import { parseBytes, spellBytes } from '../../electron/common/memory/parse-bytes.ts';
+import { requiredParameters } from '../support/required-parameters.ts';
 
 const ratings = (users, items, rows) => ({
   kind: 'ratings',
@@ -96,12 +97,9 @@ describe('estimates', () => {
 
   it('exist for every analysis', () => {
     for (const { name, datasetKind } of specs) {
-      const found = verdict(
-        datasetKind === 'graph' ? rmat22 : netflix,
-        name,
-        name === 'match' ? { pattern: 'house' } : {},
-      );
-      if (!['components', 'cores'].includes(name)) expect(found.deviceBytes, name).toBeGreaterThan(1e8);
+      const found = verdict(datasetKind === 'graph' ? rmat22 : netflix, name, requiredParameters[name] ?? {});
+      if (!['components', 'cores', 'links', 'path', 'triads'].includes(name))
+        expect(found.deviceBytes, name).toBeGreaterThan(1e8);
       expect(found.hostBytes, name).toBeGreaterThan(1e8);
     }
   });

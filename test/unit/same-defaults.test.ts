@@ -22,6 +22,7 @@ const at = (name) => path.join(folder, name);
 const choice = { backend: 'cpu' };
 const required = {
   best: { goal: 'ratings', models: ['als'] },
+  evaluate: { lists: at('lists.csv') },
   flows: { within: '9' },
   match: { pattern: 'a:0-b:1' },
   path: { from: 'blog 2', to: 'blog 4' },
@@ -40,6 +41,12 @@ beforeAll(async () => {
     (row) => `u${row % 20},i${row % 23},${1 + ((row * row) % 5)},${1.7e9 + 3600 * row}`,
   );
   writeFileSync(files.ratings, `user,item,rating,timestamp\n${stars.join('\n')}`);
+  writeFileSync(
+    at('lists.csv'),
+    `user,item,rank\n${range(60)
+      .map((row) => `u${row % 20},i${row % 23},${1 + Math.floor(row / 20)}`)
+      .join('\n')}`,
+  );
   const payments = range(90).map((row) => `a${row % 7},a${(row * row) % 11},${10 + row},${row}`);
   writeFileSync(files.flows, `source,target,amount,time\n${payments.join('\n')}`);
   engine = new Engine(Project.create(folder));
@@ -48,6 +55,7 @@ beforeAll(async () => {
     { dialogs: {}, userDataFolder: folder, showDocument() {} },
     vi.fn(),
   );
+  dispatcher.openFiles([at('lists.csv')]);
   library = await openProject();
 });
 afterAll(async () => {
@@ -83,8 +91,9 @@ it.each(specs)('$name has the same parameters and result everywhere', async (des
     await byCommand(descriptor, file, given),
     await library.run(await library.load(file), descriptor.name, given, choice),
   ];
-  const [first, ...others] = runs.map(({ status, parameters, result }) =>
-    withoutTimings({ status, parameters, result }),
+  // A saved project holds only the name of a file that a run read.
+  const [first, ...others] = runs.map(({ status, parameters: { lists, ...parameters }, result }) =>
+    withoutTimings({ status, parameters, lists: lists && path.basename(lists), result }),
   );
   expect(first.status).toBe('done');
   expect(others).toEqual([first, first]);

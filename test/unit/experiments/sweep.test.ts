@@ -17,6 +17,7 @@ import {
 } from '../../../electron/analyses/experiments/sweep.ts';
 import { Sandbox } from '../../support/sandbox.ts';
 import { seeded } from '../../support/seeded.ts';
+import { requiredParameters } from '../../support/required-parameters.ts';
 
 const field = (name, descriptor = als) => fieldsOf(descriptor).find((one) => one.name === name);
 const axesOf = (texts, descriptor = als) =>
@@ -177,13 +178,15 @@ describe('a grid', () => {
           [20],
           1e-4,
           1e-5,
+          '1',
+          '2',
+          ['value > 1'],
+          ['value > 2'],
+          500,
+          900,
         ];
         const needed = Object.entries(one.onlyWhen ?? {}).map(([name, wanted]) => [name, [wanted].flat()[0]]);
-        const given = {
-          evaluate: { lists: 'a' },
-          match: { pattern: 'house' },
-          pagerank: { from: ['a', 'b'] },
-        }[descriptor.name];
+        const given = { ...requiredParameters, pagerank: { from: ['a', 'b'] } }[descriptor.name];
         const fixed = { ...given, ...Object.fromEntries(needed) };
         const values = pool
           .filter((value) => findProblems(descriptor, { ...fixed, [one.name]: value }).length === 0)

@@ -106,7 +106,8 @@ describe('a split by time', () => {
         const [train, held] = cutByHand(rows, split).map((part) =>
           where(mergedByHand(part, 'sum'), (_, value) => value > 0),
         );
-        const fresh = where(held, (pair) => !(pair in train));
+        const seen = mergedByHand(cutByHand(rows, split)[0], 'sum');
+        const fresh = where(held, (pair) => !(pair in seen));
         const repeatRows = Object.keys(held).length - Object.keys(fresh).length;
         for (const includeSeen of [false, true]) {
           const parts = await partsOf(dataset, 'implicit-als', { split, includeSeen });

@@ -4,6 +4,7 @@ import { CHUNK_LENGTH } from '../../../common/arrays.ts';
 import { formatBytes } from '../../../common/format.ts';
 import { MEGABYTE, type Estimator, type MemoryDevice } from '../../../common/memory/need.ts';
 import { type SplitSizes, expectedSizes, splitHostBytes } from '../split/memory.ts';
+import { USUAL_CUTOFFS } from '../split/parameters.ts';
 
 /** Larger blocks are no faster: by then a copy has long reached the speed of the bus. */
 const LARGEST_BLOCK = 64 * MEGABYTE;
@@ -22,6 +23,9 @@ const MOST_FUSED_UNKNOWNS = 262;
 const WEBGPU_SYSTEM_BYTES = 2 ** 27;
 /** As in analyses/recommenders/factors/factor-scorer.ts. */
 const RANKED_SLOTS = 2 ** 19;
+/** As in evaluate/rating-lists.ts, with room for its longest cutoff. */
+const MOST_LISTED_USERS = 5000;
+const RATED_LIST_BYTES = 8 * (Math.max(...USUAL_CUTOFFS) + 2);
 
 export interface AlsChoice {
   factors: number;
@@ -96,16 +100,16 @@ function footprintOf(choice: AlsChoice, sizes: SplitSizes, device: MemoryDevice)
     byItem: matrix(items, train),
     test: implicit ? 0 : matrix(users, test),
     validation: implicit ? 0 : matrix(users, validation),
-    known: implicit && test > 0 && validation > 0 ? matrix(users, (train + validation) / 2) : 0,
+    known: test > 0 && validation > 0 ? matrix(users, (train + validation) / 2) : 0,
   };
   const data = partNames.reduce((sum, name) => sum + parts[name], 0);
   const model = 4 * (users + items) * (choice.factors + Number(choice.biases ?? false));
   // Maps of the trained ids for each held-out part, a baseline's biases, and a page of lists or of predictions.
   const page = implicit
     ? 8 * Math.min(users * (choice.top! + 1), 2 * RANKED_SLOTS)
-    : 4 * Math.min(test, CHUNK_LENGTH);
+    : Math.max(4 * Math.min(test, CHUNK_LENGTH), RATED_LIST_BYTES * Math.min(users, test, MOST_LISTED_USERS));
   // An implicit model's loss also keeps each row's ridge, in a diagonal matrix.
-  const evaluation = (implicit ? 45 : 13) * (users + items) + page + 4 * choice.factors ** 2;
+  const evaluation = (implicit ? 45 : 22) * (users + items) + page + 4 * choice.factors ** 2;
   const fixed =
     model * (choice.earlyStopping ? 2 : 1) + solverBytes(choice, sizes, device) + evaluation + 8000;
   // The CPU works on the host's own matrices, and makes only the transpose.
