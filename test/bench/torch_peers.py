@@ -81,10 +81,10 @@ def time_epochs(parameters, loss_of, ratings, clip=None):
             if clip:
                 nn.utils.clip_grad_norm_(parameters, clip)
             optimiser.step()
-        losses.append(loss.item())
+            losses.append(loss.detach())
 
     ms = median_ms(epoch, settings["repeats"])
-    assert losses[-1] < losses[0], losses
+    assert losses[-1] < losses[0], "The last step's loss is no lower than the first's"
     return {"ms": ms}
 
 
