@@ -6,14 +6,11 @@ import type { DeviceCsr } from '../../common/backend/handles.ts';
 import type { Scope } from '../../common/backend/scope.ts';
 import type { RunRecord } from '../../common/run.ts';
 import type { ArrayStore, Session } from '../analysis.ts';
+import type { UserRow } from './sparse-products.ts';
 
 export type ModelSide = 'users' | 'items';
 
-/** One user's items in ascending order, with their values if the data has any. */
-export interface UserRow {
-  items: Int32Array;
-  values?: Float32Array;
-}
+export type { UserRow };
 
 /** What a new user says of some items, all of which the model trained. */
 export interface History extends Required<UserRow> {

@@ -1,6 +1,11 @@
 import type { HostCsr } from '../../common/arrays.ts';
 import type { TopLists } from '../../common/backend/als-ops.ts';
-import type { UserRow } from './model.ts';
+
+/** One user's items in ascending order, with their values if the data has any. */
+export interface UserRow {
+  items: Int32Array;
+  values?: Float32Array;
+}
 
 /** Some rows of left × right, which is never formed. A matrix without values holds ones. */
 export interface SparseProduct {
