@@ -105,12 +105,12 @@ describe('the search for the best', () => {
     }
   });
 
-  it('leaves none of a trend’s defaults to a model of data that has no trend', async () => {
-    const given = { testDataset: test.id };
-    const [{ parameters }] = (await sandbox.run(training, 'best', { ...given, models: ['ease'] })).result
-      .parts;
-    expect(parameters.trend).toBe(0);
-    expect(parameters.lambda).toBeLessThan(500);
+  it('tries a model’s own defaults once the data proves to have no trend', async () => {
+    const { tries } = (await sandbox.run(training, 'best', { testDataset: test.id, models: ['ease'] }))
+      .result;
+    const { lambda } = (await sandbox.run(training, 'ease')).parameters;
+    expect(tries[0].used.lambda).toBeGreaterThan(lambda);
+    expect(tries.map(({ used }) => used)).toContainEqual({ lambda, trend: 0, recency: 1 });
   });
 
   it('keeps a usable model whenever it is stopped, and goes on to the same winner', async () => {

@@ -25,7 +25,7 @@ function stepOn(ladder: Ladder, value: unknown, direction: number): unknown {
 
 /** `outcomeOf` is undefined for settings that are untried. Returns the first of those, or nothing once it has settled. */
 export function nextSettings(
-  { start = {}, ladders = {} }: Entry,
+  { start = {}, ladders = {} }: Pick<Entry, 'start' | 'ladders'>,
   outcomeOf: (settings: Settings) => Outcome | undefined,
   leastGain: number,
 ): Settings | undefined {
@@ -47,6 +47,9 @@ export function nextSettings(
         [settings, best, hasRisen] = [next, outcome, direction > 0];
       }
     }
+    // What the start switched on is of no use here, so what was tuned and held with it is tuned again without.
+    if (start[name] && best.used[name] === 0)
+      return nextSettings({ start: { ...start, [name]: 0 }, ladders }, outcomeOf, leastGain);
     held[name] = best.used[name];
   }
   return undefined;

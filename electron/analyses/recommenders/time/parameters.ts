@@ -44,20 +44,15 @@ export const recencyParameters = {
 
 export type RecencyChoice = z.output<z.ZodObject<typeof recencyParameters>>;
 
-/**
- * For a search, which has no use for them unless it predicts later rows. The model's `own` ladders come after the
- * trend, since their best values and their defaults depend on whether the data has one.
- */
-export function recencySearch<Own extends Entry['ladders']>(
-  { isByTime }: DataShape,
-  own: Own,
-): { start: Partial<RecencyChoice>; ladders: Own } {
-  if (!isByTime) return { start: {}, ladders: own };
+/** For a search, which has no use for them unless it predicts later rows. */
+export function recencySearch({
+  isByTime,
+}: DataShape): Required<Pick<Entry<RecencyChoice>, 'start' | 'ladders'>> {
+  if (!isByTime) return { start: {}, ladders: {} };
   return {
     start: { trend: 1 },
     ladders: {
       trend: [0, 0.25, 0.5, 1, 1.5],
-      ...own,
       recency: [0.5, 0.7, 0.85, 0.95, 0.99, 1],
       trendHalfLife: { times: 2 },
     },

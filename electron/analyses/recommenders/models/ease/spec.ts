@@ -97,13 +97,14 @@ export const ease = defineModel({
     hasSimilar: true,
     remark,
     search(data) {
-      const { start, ladders } = recencySearch(data, { lambda: { times: 2 } });
+      const { start, ladders } = recencySearch(data);
       const side = Math.min(data.users, data.items);
       const isLarge = side > FIRST_TRIED_ITEMS;
       return [
         {
           start: { ...start, ...(isLarge && { maxItems: FIRST_TRIED_ITEMS }) },
           ladders: {
+            lambda: { times: 2 },
             ...ladders,
             ...(isLarge && { maxItems: [FIRST_TRIED_ITEMS, 2 * FIRST_TRIED_ITEMS, USUAL_MAX_ITEMS] }),
           },

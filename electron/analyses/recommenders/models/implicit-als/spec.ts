@@ -97,23 +97,22 @@ export const implicitAls = defineModel({
     ...leastSquaresTraits,
     task: 'ranking',
     remark: describeHalfLives,
-    search(data) {
-      const { start, ladders } = recencySearch(data, {
-        ridgeExponent: [0, 0.25, 0.5, 0.75],
-        alpha: { times: 2 },
-        lambda: { times: 1.5 },
-      });
-      return [
-        {
-          start: { iterations: 8, ...start },
-          ladders: { ...ladders, factors: [64, 128] },
-          leastRounds: 3,
-          // With more rows to learn from it can use more factors, and λ removes any that it cannot.
-          final: ({ factors }) => (data.entries < AMPLE_ROWS ? { iterations: 15, factors: 2 * factors } : {}),
-          work: (given) => alsWork(data, given, true),
+    search: (data) => [
+      {
+        start: { iterations: 8, ...recencySearch(data).start },
+        ladders: {
+          ridgeExponent: [0, 0.25, 0.5, 0.75],
+          alpha: { times: 2 },
+          lambda: { times: 1.5 },
+          ...recencySearch(data).ladders,
+          factors: [64, 128],
         },
-      ];
-    },
+        leastRounds: 3,
+        // With more rows to learn from it can use more factors, and λ removes any that it cannot.
+        final: ({ factors }) => (data.entries < AMPLE_ROWS ? { iterations: 15, factors: 2 * factors } : {}),
+        work: (given) => alsWork(data, given, true),
+      },
+    ],
     code: () => import('./run.ts'),
   },
 });

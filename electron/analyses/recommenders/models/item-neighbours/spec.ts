@@ -77,14 +77,14 @@ export const itemNeighbours = defineModel({
     hasSimilar: true,
     remark: describeHalfLives,
     search(data) {
+      const { start, ladders } = recencySearch(data);
       const neighbours = [20, 50, 150, 500];
-      const { start, ladders } = recencySearch(data, { neighbours, shrink: [0, 10, 30, 100, 300] });
       const work = ({ window, neighbours: kept }: ModelParameters): number =>
         data.entries * (2e-9 * (window > 0 ? 10 * window : data.historyLength) + 2e-9 * kept) +
         5e-8 * data.items * kept;
       const plain = {
         start,
-        ladders,
+        ladders: { neighbours, shrink: [0, 10, 30, 100, 300], ...ladders },
         work,
         isOnHost: true,
       };
@@ -92,7 +92,7 @@ export const itemNeighbours = defineModel({
         ...plain,
         name: 'Ordered neighbours',
         start: { ...start, window: 10, recency: 0.85, neighbours: 150 },
-        ladders: { ...recencySearch(data, {}).ladders, window: [3, 10, 30, 100], neighbours },
+        ladders: { ...ladders, window: [3, 10, 30, 100], neighbours },
       };
       return data.isByTime ? [plain, ordered] : [plain];
     },
