@@ -105,12 +105,12 @@ describe('the search for the best', () => {
     }
   });
 
-  it('tries a model’s own defaults once the data proves to have no trend', async () => {
-    const { tries } = (await sandbox.run(training, 'best', { testDataset: test.id, models: ['ease'] }))
+  it('goes back to a model’s own defaults once the data proves to have no trend', async () => {
+    const { tries, parts } = (await sandbox.run(training, 'best', { testDataset: test.id, models: ['ease'] }))
       .result;
     const { lambda } = (await sandbox.run(training, 'ease')).parameters;
     expect(tries[0].used.lambda).toBeGreaterThan(lambda);
-    expect(tries.map(({ used }) => used)).toContainEqual({ lambda, trend: 0, recency: 1 });
+    expect(parts[0].parameters).toMatchObject({ lambda, trend: 0 });
   });
 
   it('keeps a usable model whenever it is stopped, and goes on to the same winner', async () => {

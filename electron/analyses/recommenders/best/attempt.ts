@@ -8,7 +8,7 @@ import type { Scorer } from '../model.ts';
 import type { Settings } from '../search-space.ts';
 import type { RatingsSplit } from '../split/views.ts';
 import type { Budget } from './budget.ts';
-import { improves } from './climb.ts';
+import { supersedes } from './climb.ts';
 import type { BestTry, Entrant } from './entrant.ts';
 import type { Exam } from './exam.ts';
 import { marksOf } from './leaderboard.ts';
@@ -65,7 +65,7 @@ export async function attempt(
     if (!answers.scores.every(Number.isFinite))
       throw new InputError(`${name} gives scores that are not finite.`);
     tried.loss = exam.lossOf(answers);
-    if (entrant.best && !improves(tried.loss, entrant.best.tried.loss!, leastGain)) return undefined;
+    if (entrant.best && !supersedes(tried, entrant.best.tried, leastGain)) return undefined;
     const { includeSeen } = entrant.parametersOf(settings);
     tried.scale = exam.metric === 'rmse' ? UNSCALED : await measureScale(context, split, includeSeen, scorer);
     return { answers, marks: marksOf(exam, await exam.figuresOf(answers)) };

@@ -9,9 +9,22 @@ export interface Outcome {
   used: Settings;
 }
 
+type Tried = Pick<Outcome, 'loss'> & { settings: Settings };
+
 /** A smaller gain is likelier to be chance than to be worth leaving a model's own choice for. */
 export function improves(loss: number | null, best: number, leastGain: number): boolean {
   return loss !== null && loss < best - leastGain * Math.abs(best);
+}
+
+/** Whether a try takes the best one's place. If it only gives settings back to their defaults, the other must show a gain. */
+export function supersedes(tried: Tried, best: Tried, leastGain: number): boolean {
+  const given = Object.entries(tried.settings);
+  const isPlainer =
+    given.length < Object.keys(best.settings).length &&
+    given.every(([name, value]) => best.settings[name] === value);
+  return isPlainer
+    ? !improves(best.loss, tried.loss!, leastGain)
+    : improves(tried.loss, best.loss!, leastGain);
 }
 
 function stepOn(ladder: Ladder, value: unknown, direction: number): unknown {
