@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { asRows } from '../../../electron/common/table-batches.ts';
 import { parseTimeBound } from '../../../electron/common/datasets/dates.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
@@ -11,12 +11,15 @@ import { withDataset } from '../../../electron/engine/datasets/with-dataset.ts';
 import { rowsTable } from '../../../electron/engine/export/dataset-tables.ts';
 import { listOffers, writeExport } from '../../../electron/engine/export/offers.ts';
 import { writeTable } from '../../../electron/engine/export/write-table.ts';
+import { Workspace } from '../../../electron/engine/runs/workspace.ts';
 import { weft, weftResult } from '../../support/cli.ts';
 import { quietMonitor, useImporter } from '../../support/importing.ts';
 import { shownCells } from '../../support/shown-cells.ts';
 import { dataFile, describeWithData } from '../../support/real-data.ts';
 
 const { folder, write, record, open } = useImporter();
+const workspace = new Workspace();
+afterAll(() => workspace.close());
 const at = (name) => path.join(folder, name);
 const requestFor = (dataset) => ({
   project: { folder, datasets: [dataset], runs: [] },
@@ -34,7 +37,7 @@ const graphOf = (column, cells) =>
 
 async function exported(dataset, format, name = 'rows') {
   const request = { ...requestFor(dataset), subjectId: dataset.id, name, format, file: at(`out.${format}`) };
-  const { files, notices } = await writeExport(request, { monitor: quietMonitor() });
+  const { files, notices } = await writeExport(request, { monitor: quietMonitor(), workspace });
   return { file: files[0], notices };
 }
 
