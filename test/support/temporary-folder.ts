@@ -7,6 +7,13 @@ import { afterEach, beforeEach } from 'vitest';
 export function useTemporaryFolder() {
   let folder;
   beforeEach(() => void (folder = mkdtempSync(path.join(tmpdir(), 'weft-test-'))));
-  afterEach(() => rmSync(folder, { recursive: true, force: true }));
+  afterEach(() => {
+    try {
+      rmSync(folder, { recursive: true, force: true });
+    } catch (error) {
+      // Windows may keep the folder of a file that is still being synced.
+      if (process.platform !== 'win32') throw error;
+    }
+  });
   return (...parts) => path.join(folder, ...parts);
 }
