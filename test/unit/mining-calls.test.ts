@@ -78,7 +78,7 @@ describe('labels and direction', () => {
 
   it('refuses a condition in place of an edge’s label, and takes such a label in quotes', async () => {
     for (const condition of ['value>100', 'amount >= 5', '<3', 'kind=wire'])
-      await expect(run({ pattern: `a-[${condition}]->b` })).rejects.toThrow(/not a condition.*--min-value/);
+      await expect(run({ pattern: `a-[${condition}]->b` })).rejects.toThrow(/not a condition.*--where/);
     expect((await run({ pattern: 'a-["value>100"]->b' })).result.subgraphs).toBe('0');
   });
 

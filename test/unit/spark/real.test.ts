@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { CancelFlag } from '../../../electron/common/cancel-flag.ts';
 import { shellQuote } from '../../../electron/common/command-line.ts';
 import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
-import { writeParquet } from '../../../electron/engine/export/parquet.ts';
+import { writeTable } from '../../../electron/engine/export/write-table.ts';
 import { ProjectReader } from '../../../electron/engine/project/project-reader.ts';
 import { newRun } from '../../../electron/engine/runs/new-run.ts';
 import { writeLocationDataset } from '../../../electron/engine/runs/spark/location-dataset.ts';
@@ -128,12 +128,8 @@ describeWithSpark(() => {
       smallGraph ??= graph;
     }
     const columns = ['to `it`', "from'); --"].map((name) => ({ name, type: 'integer' }));
-    await writeParquet(
-      at('arcs.parquet'),
-      columns,
-      [smallGraph.arcs.map(([from, to]) => [to, from])],
-      context.monitor,
-    );
+    const batches = [smallGraph.arcs.map(([from, to]) => [to, from])];
+    await writeTable(at('arcs.parquet'), { columns, batches }, context.monitor);
     const arcs = await addLocation('graph', at('arcs.parquet'), 'parquet', { from: columns[1].name, to: 1 });
     await prepare('arcs', arcs, 'match', { pattern: 'a->b, a->c, b-d, c!-d' });
     await prepare(
