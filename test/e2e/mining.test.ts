@@ -194,7 +194,7 @@ test('edits a pattern by keyboard and as text, with the graph’s labels and an 
   await expect(page.getByRole('heading', { name: 'No matches' })).toBeVisible();
 });
 
-test('shows a running count, and lists matches of a count that was cancelled', async ({
+test('estimates a count as it runs, keeps that when stopped, and lists its matches', async ({
   launch,
   folder,
   write,
@@ -207,16 +207,24 @@ test('shows a running count, and lists matches of a count that was cancelled', a
     ),
   );
   await newRun(app, 'dense', 'Pattern count');
-  await patternText(app).fill('cycle-8');
+  await patternText(app).fill('a-b-c-d-a, e-f-g-h-e, a-e, b-f, c-g, d-h');
   await app.button('Start').click();
-  const soFar = async () => BigInt((await figure(app, 'Subgraphs so far').innerText()).replace(/\D/g, ''));
-  await expect.poll(soFar).toBeGreaterThan(0n);
-  await expect.poll(soFar).toBeGreaterThan(await soFar());
-  await app.page.getByRole('main').getByRole('button', { name: 'Cancel' }).click();
+  await app.button('Stop, and keep the estimate').click();
+  await expect(app.page.getByText('This run was cancelled.')).toBeVisible();
+  await expect(figure(app, 'Subgraphs, estimated')).toHaveText(/^about \d\.\d+e18$/);
+  await expect(figure(app, '95% interval')).toHaveText(/e18 to .*e18$/);
   await expect(app.page.getByText('The count was not finished')).toBeVisible();
   await app.button('List matches').click();
   await expect(app.tableRows('Matches')).toHaveCount(10);
-  await expect(app.page.getByText(/^Sampled: 36 of its \d+ neighbours/)).toBeVisible();
+  await expect(app.page.getByText(/^Sampled: \d+ of its \d+ neighbours/)).toBeVisible();
+
+  await newRun(app, 'dense', 'Pattern count');
+  await patternText(app).fill('cycle-8');
+  await app.page.getByLabel('Count', { exact: true }).click();
+  await option(app, 'Estimate within 2%').click();
+  await app.button('Start').click();
+  await expect(figure(app, 'Subgraphs, estimated')).toHaveText(/^about \d\.\d+e18$/);
+  await expect(app.tableRows('Matches')).toHaveCount(10);
 });
 
 test('takes a census, finds frequent patterns and compares graphs', async ({ launch, folder, write }) => {

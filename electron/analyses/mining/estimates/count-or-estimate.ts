@@ -58,6 +58,7 @@ export async function countOrEstimate(
     if (isWithin(estimate, wanted)) return estimate;
     report();
   }
+  report();
   const terms = planCount(job, problem);
   const isLong = terms.reduce((sum, { cost }) => sum + cost, 0) > LONG_COST;
   for (let round = 0; isLong && round < ROUNDS_AHEAD; round++) refine();
