@@ -89,9 +89,14 @@ test(
     );
 
     await page.getByText('Move', { exact: true }).click();
-    await drag(page, d, [d[0], d[1] - 50]);
-    const moved = await app.button('Vertex d').boundingBox();
-    expect(moved.y + moved.height / 2).toBeCloseTo(d[1] - 50, -1);
+    const placeOfD = async () => {
+      const { x, y, width, height } = await app.button('Vertex d').boundingBox();
+      return [x + width / 2, y + height / 2];
+    };
+    await app.button('Vertex d').hover();
+    const [x, y] = await placeOfD();
+    await drag(page, [x, y], [x, y - 50]);
+    await expect.poll(async () => (await placeOfD())[1]).toBeCloseTo(y - 50, -1);
     await expect(patternText(app)).toHaveValue('a-b, b-c, c-a, c-d');
 
     await page.getByRole('checkbox', { name: 'Count for each vertex' }).click();

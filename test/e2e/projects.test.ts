@@ -175,9 +175,9 @@ test('a run, its dataset and the project are exported', async ({ launch, study, 
   expect(await exported('Cliques 1', 'Counts as CSV', 'counts.csv')).toBe('\uFEFFsize,count\n3,1\n');
   expect(await exported('Cliques 1', 'Counts as Parquet', 'counts.parquet')).toMatch(/^PAR1/);
   expect(await exported('Cliques 1', 'Chart: Cliques by size as PNG', 'chart.png')).toMatch(/^.PNG/);
-  expect(await exported('friends', 'Graph with its attributes as GraphML', 'graph.graphml')).toContain(
-    '<node id="a"/>',
-  );
+  expect(
+    await exported('friends', 'Graph with its attributes, results and positions as GraphML', 'graph.graphml'),
+  ).toContain('<node id="a"/>');
   expect(await exported('friends', 'Report with all results and charts as HTML', 'report.html')).toContain(
     '<svg',
   );

@@ -58,7 +58,7 @@ function fieldNamed(descriptor: Descriptor, name: string): Field {
 
 /** A blend or a search chooses on validation rows of its own. */
 export function isSweepable(spec: AnalysisSpec): boolean {
-  return fieldsOf(spec).length > 0 && !spec.forRun;
+  return fieldsOf(spec).length > 0 && !spec.forRun && !spec.model?.isOutside;
 }
 
 export function hasParameter(descriptor: Descriptor, name: string): boolean {

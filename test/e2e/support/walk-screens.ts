@@ -15,6 +15,7 @@ const parameters = {
   lightgcn: { epochs: 1 },
   match: { pattern: 'triangle', participation: true },
   path: { from: 'paper-0200', to: 'paper-0001', directed: false },
+  flows: { within: '9' },
   frequent: { support: 150, maxEdges: 2 },
 };
 
@@ -99,8 +100,13 @@ export async function walkScreens(app, write, visit) {
   await app.row('orders').waitFor();
   await stop('event log');
 
+  const payments = Array.from({ length: 90 }, (_, at) => `a${at % 7},a${(at * at) % 11},${10 + at},${at}`);
+  await app.drop(write('payments.csv', ['source,target,amount,time', ...payments].join('\n')));
+  await app.button('Import').click();
+  await app.row('payments').waitFor();
+
   await app.request('dataset.addSamples');
-  const ids = { log: await app.idOf('orders') };
+  const ids = { trending: await app.idOf('orders'), flows: await app.idOf('payments') };
   for (const [kind, name] of Object.entries(samples)) ids[kind] = await app.idOf(name);
   await app.answer('open', write('lists.csv', 'user,item,rank\nviewer-0001,The Silent Orbit,1\n'));
   const own = {
@@ -109,7 +115,7 @@ export async function walkScreens(app, write, visit) {
   };
   const runs = [];
   for (const { name: analysis, datasetKind } of [...specs, specs.find(({ name }) => name === 'als')]) {
-    const datasetId = ids[analysis === 'trending' ? 'log' : datasetKind];
+    const datasetId = ids[analysis] ?? ids[datasetKind];
     const given = runs.length < specs.length ? own[analysis] : { factors: 4 };
     const request = { datasetId, analysis, parameters: given ?? {}, choice: { backend: 'cpu' } };
     const { value, failure } = await app.request('runs.start', [request]);
