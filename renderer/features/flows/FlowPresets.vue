@@ -30,7 +30,6 @@ const offered = (Object.keys(drawings) as FlowKind[]).map((kind) => {
       :key="kind"
       type="button"
       class="plain stack preset"
-      :aria-label="label"
       :aria-pressed="kind === chosen"
       @click="chosen = kind"
     >
