@@ -299,4 +299,18 @@ describeOnBackends('List models', (backend) => {
     const run = await sandbox.run(timeless, 'repeat', { trendWeight: 0, testFraction: 0 });
     assert.equal((await listOf(run, 0)).items[0].score, 2);
   });
+
+  it('gives trending and repeat the similar items of item neighbours', async () => {
+    const similarIn = async (analysis, parameters) => {
+      const run = await sandbox.run(dataset, analysis, { split: 'time', ...parameters });
+      return (await askModel(sandbox, run, similarItems, { item: '4', top: 12 })).items;
+    };
+    const expected = await similarIn('item-neighbours', { neighbours: ITEMS, window: 0, trend: 0 });
+    for (const analysis of ['trending', 'repeat']) {
+      const found = await similarIn(analysis);
+      assert.equal(found.length, 12);
+      found.forEach(({ score }, at) => near(score, expected[at].score));
+      assert.equal(found[0].id, expected[0].id);
+    }
+  });
 });

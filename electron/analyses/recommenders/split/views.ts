@@ -88,7 +88,13 @@ export interface RatingsViews {
    * Items by users, of the split's training matrix or its weights, which `key` tells apart. It is for data too large
    * to hold twice, so the dataset's whole matrix is first let go if the split has no more need of it.
    */
-  transposed(dataset: Dataset, merge: MergeRule, split: RatingsSplit, matrix: HostCsr, key: unknown): HostCsr;
+  transposed(
+    dataset: Dataset,
+    merge: MergeRule,
+    split: Pick<RatingsSplit, 'isCut'>,
+    matrix: HostCsr,
+    key: unknown,
+  ): HostCsr;
   /** One row an item: uniform in [0, scale), or 0 for an item with nothing to train on. */
   randomItemFactors(split: RatingsSplit, factors: number, scale: number, seed: number): HostArray<'float32'>;
 }

@@ -1,6 +1,7 @@
 // An item's score is the sum of the user's own rows of it, each weighed by its age, plus its trend over the largest
 // trend. A new user's items have no times, and count 1 each. Without times, every row counts 1.
 import type { Session } from '../../../analysis.ts';
+import { chosenTogether } from '../../histories/chosen-together.ts';
 import { sparseModel } from '../../histories/sparse-model.ts';
 import { saveChunk } from '../../histories/stored-matrix.ts';
 import { openHistories, saveHistories, type WeightedHistories } from '../../histories/weighted-histories.ts';
@@ -15,7 +16,6 @@ function repeatModel(session: Session, histories: WeightedHistories, terms: Floa
   const fallbackScores = session.dataset.time && terms.some(Boolean) ? terms : undefined;
   return {
     ...sparseModel(session, histories, session.views.identity(terms.length), terms),
-    similar: undefined,
     fallbackScores,
   };
 }
@@ -40,6 +40,8 @@ export const code: ModelCode<ModelParameters> = {
     };
   },
 
-  load: (stored) =>
-    repeatModel(stored.session, openHistories(stored, 1), stored.arrays.open(TERMS, 'float32').read()),
+  load: (stored) => ({
+    ...repeatModel(stored.session, openHistories(stored, 1), stored.arrays.open(TERMS, 'float32').read()),
+    similar: chosenTogether(stored),
+  }),
 };

@@ -57,6 +57,7 @@ export const repeat = defineModel({
   model: {
     task: 'ranking',
     ignoresValues: true,
+    hasSimilar: true,
     base: 'Its trend',
     remark,
     search: ({ includeSeen, entries }) =>

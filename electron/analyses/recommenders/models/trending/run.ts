@@ -1,3 +1,4 @@
+import { chosenTogether } from '../../histories/chosen-together.ts';
 import { saveTrends, openTrends } from '../../histories/weighted-histories.ts';
 import type { ModelCode } from '../../learner.ts';
 import { Clock } from '../../time/trend.ts';
@@ -19,5 +20,8 @@ export const code: ModelCode<ModelParameters> = {
     };
   },
 
-  load: ({ session, arrays }) => trendingModel(session, openTrends(arrays).fallbackScores!),
+  load: (stored) => ({
+    ...trendingModel(stored.session, openTrends(stored.arrays).fallbackScores!),
+    similar: chosenTogether(stored),
+  }),
 };

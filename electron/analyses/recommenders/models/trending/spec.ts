@@ -41,6 +41,7 @@ export const trending = defineModel({
   model: {
     task: 'ranking',
     ignoresValues: true,
+    hasSimilar: true,
     isBaseline: true,
     unexplained: 'A score counts the item’s rows, the recent ones most, and so is the same for everyone.',
     remark: describeHalfLives,
