@@ -1,13 +1,14 @@
 // Whether a column of numbers with no telling name holds prices, which say nothing of liking. Ratings keep to a scale
-// and differ among an item's users; counts are whole; money is written to the cent and has no top.
+// and differ among an item's users; counts are whole; money is written to the cent. A score may be too, which leaves
+// two readings.
 import { countsByCode } from './kinship.ts';
 import { determines, distinctPairs, isScale, type ColumnProfile as Column } from './profile.ts';
 import { describe } from './questions.ts';
 
 const MOST_CHANCE = 1e-6;
 const STARS = 5;
-/** The widest scales that are rated in fractions: marks out of 20, and percentages. */
-const [MARKS, PERCENT] = [20, 100];
+/** The widest scale that is rated in halves and quarters. */
+const MARKS = 20;
 
 /** As a price list does. Where most values are alike, as counts of 1 are, it takes many rows to tell. */
 function belongsToItem(column: Column, user: Column, item: Column): boolean {
@@ -23,9 +24,8 @@ function looksLikeMoney({ numbers, isInCents }: Column): boolean {
   const sorted = numbers.toSorted((a, b) => a - b);
   const quantile = (share: number): number => sorted[Math.floor(share * sorted.length)]!;
   if (!isInCents || quantile(0.1) < 0) return false;
-  const justUnder = numbers.filter((number) => /\.(99|95|49)$/.test(String(number))).length;
-  const isLowPercent = quantile(0.8) > MARKS && quantile(0.5) < PERCENT / 3;
-  return quantile(0.9) > PERCENT || isLowPercent || justUnder > Math.max(2, numbers.length / 4);
+  const offScale = numbers.filter((number) => !Number.isInteger(4 * number)).length;
+  return quantile(0.8) > MARKS || (quantile(0.9) > 1 && offScale > Math.max(2, numbers.length / 4));
 }
 
 /** What speaks for prices, if anything does. */
@@ -33,6 +33,6 @@ export function signOfPrices(column: Column, [user, item]: Column[]): string | u
   if (belongsToItem(column, user!, item!))
     return `${describe(column)} is the same wherever ${describe(item!)} is, as a price would be`;
   return looksLikeMoney(column)
-    ? `${describe(column)} is written to the cent and fits no scale of ratings, as if it held prices`
+    ? `${describe(column)} is written to the cent, as if it held prices`
     : undefined;
 }
