@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
@@ -7,6 +7,7 @@ import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { endpointDomains } from '../../electron/common/dataset.ts';
 import { withDataset } from '../../electron/engine/datasets/with-dataset.ts';
 import { importFile } from '../../electron/engine/import/import-file.ts';
+import { removeFolder } from './temporary-folder.ts';
 
 export const quietMonitor = () => ({ cancel: new CancelFlag(), report() {} });
 
@@ -48,7 +49,7 @@ export function contentsOf(folder, record) {
 /** A temporary folder for the test file, and ways to import what is written there. */
 export function useImporter() {
   const folder = mkdtempSync(path.join(tmpdir(), 'weft-import-'));
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  afterAll(() => removeFolder(folder));
   const write = (contents, name = 'data') => {
     writeFileSync(path.join(folder, name), contents);
     return path.join(folder, name);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
-import { beforeEach, describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it, vi } from 'vitest';
 import yauzl from 'yauzl';
 import yazl from 'yazl';
 import { asRows } from '../../../electron/common/table-batches.ts';
@@ -51,7 +51,7 @@ async function tryToOpen(bytes) {
       message: expect.stringMatching(/is damaged|not a Weft project|newer version/),
     });
     expect(readFileSync(file).equals(bytes)).toBe(true);
-    expect(readdirSync(at('work'))).toEqual([]);
+    await vi.waitFor(() => expect(readdirSync(at('work'))).toEqual([]), { timeout: 60_000, interval: 5 });
     return error.message;
   }
 }

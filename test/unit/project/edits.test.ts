@@ -110,6 +110,22 @@ describe('edits', () => {
     expect(readJournal(project.folder).contents).toEqual(project.contents);
   });
 
+  it('shorten a long journal, but not while a sync has it open, when Windows would refuse', async () => {
+    const [{ id }] = project.contents.runs;
+    const bytes = () => statSync(journalFile(project.folder)).size;
+    await project.secure();
+    project.setNote(id, 'starts a sync');
+    await Promise.resolve();
+    for (const letter of 'abcd') project.setNote(id, letter.repeat(1 << 19));
+    expect(bytes()).toBeGreaterThan(4 << 19);
+    expect(bytes()).toBeLessThan(5 << 19);
+    await project.secure();
+    project.setNote(id, 'short');
+    expect(bytes()).toBeLessThan(1 << 16);
+    expect(project.recoveryProblem).toBeNull();
+    expect(readJournal(project.folder).contents).toEqual(project.contents);
+  });
+
   it('go on when the recovery copy cannot be written, and say so until it can', () => {
     const { id } = project.contents.runs[0];
     rmSync(journalFile(project.folder));

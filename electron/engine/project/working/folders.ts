@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { InputError } from '../../../common/errors.ts';
 import { newRecordId } from '../../../common/project/record-id.ts';
 import type { AbandonedWork } from '../../../common/project/state.ts';
 import { renamePatiently } from '../../../system/rename.ts';
+import { syncsEnded } from '../../../system/sync.ts';
 import { atRest, noContents, sameContents } from '../contents.ts';
 import { explainFileError } from '../../../system/file-errors.ts';
 import { releaseFile } from './held-entries.ts';
@@ -32,10 +34,14 @@ export function createWorkingFolder(root: string): string {
 
 /** For what holds no work. If it cannot go now, it goes with the folder, or when that is next found abandoned. */
 function removeIfAllowed(location: string): void {
+  const everything = { recursive: true, force: true };
   try {
-    rmSync(location, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(location, everything);
   } catch {
-    // Such as a file that a scanner has open.
+    // On Windows, a file that a sync or a scanner has open.
+    void syncsEnded()
+      .then(() => rm(location, { ...everything, maxRetries: 3 }))
+      .catch(() => undefined);
   }
 }
 

@@ -37,6 +37,8 @@ export class Journal {
   #isNameSynced = false;
   #lastSync = Promise.resolve();
   #isSyncWaiting = false;
+  /** Windows cannot replace the file while a sync has it open, so until then it only grows. */
+  #isOpen = false;
   /** Why the last write failed. */
   problem: unknown;
 
@@ -48,8 +50,8 @@ export class Journal {
   writeAll(state: WorkingState): void {
     const line = `${JSON.stringify({ ...state, version: FORMAT_VERSION } satisfies StateLine)}\n`;
     this.#room -= line.length;
-    const isReplaced =
-      (this.#room < 0 || this.problem !== undefined) && this.#attempt(() => this.#replace(line));
+    const isDue = (this.#room < 0 || this.problem !== undefined) && !this.#isOpen;
+    const isReplaced = isDue && this.#attempt(() => this.#replace(line));
     // The first line break ends any line that a failed write cut short.
     this.#hasState = isReplaced || this.#attempt(() => appendFileSync(this.#file, `\n${line}`));
   }
@@ -58,7 +60,7 @@ export class Journal {
   writeRuns(runs: RunRecord[], state: WorkingState): void {
     const lines = runs.map((run) => `${JSON.stringify(run)}\n`).join('');
     this.#room -= lines.length;
-    if (this.#room < 0 || !this.#hasState) this.writeAll(state);
+    if ((this.#room < 0 && !this.#isOpen) || !this.#hasState) this.writeAll(state);
     else this.#hasState = this.#attempt(() => appendFileSync(this.#file, lines));
   }
 
@@ -68,11 +70,12 @@ export class Journal {
     this.#isSyncWaiting = true;
     return (this.#lastSync = this.#lastSync.then(async () => {
       const folders = this.#isNameSynced ? [] : [this.#folder, path.dirname(this.#folder)];
-      [this.#isSyncWaiting, this.#isNameSynced] = [false, true];
+      [this.#isSyncWaiting, this.#isNameSynced, this.#isOpen] = [false, true, true];
       await Promise.all([syncFile(this.#file), ...folders.map(syncFolder)]).catch((error: unknown) => {
         this.problem ??= error;
         this.#hasState = false;
       });
+      this.#isOpen = false;
     }));
   }
 
