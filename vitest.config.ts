@@ -16,8 +16,11 @@ export default defineConfig({
     experimental: { viteModuleRunner: false, nodeLoader: false },
     env: {
       NODE_COMPILE_CACHE: path.join(import.meta.dirname, 'out', 'cache', 'node'),
-      // A sanitizer's runtime goes only into the processes that run the tests.
-      ...(WEFT_PRELOAD && { LD_PRELOAD: WEFT_PRELOAD }),
+      // A sanitizer's runtime goes only into the processes that run the tests. Faults between threads need many.
+      ...(WEFT_PRELOAD && {
+        LD_PRELOAD: WEFT_PRELOAD,
+        NODE_OPTIONS: `--require ${JSON.stringify(path.join(import.meta.dirname, 'test/support/eight-cores.cjs'))}`,
+      }),
     },
   },
 });

@@ -1,10 +1,12 @@
-// Builds out/native/weft.node. WEFT_CUDA=off leaves CUDA out; WEFT_CUDA_ARCH=90 builds for one card only.
+// Builds out/native/weft.node. WEFT_CUDA=off leaves CUDA out, and WEFT_CUDA=on fails without it.
+// WEFT_CUDA_ARCH=90 builds for one card only.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { isInstalled, root, run } from './tools.ts';
 
 const buildFolder = path.resolve(root, process.env.WEFT_NATIVE_OUT ?? 'out/native');
+const needsCuda = process.env.WEFT_CUDA === 'on';
 const wantsCuda = process.env.WEFT_CUDA !== 'off' && isInstalled('nvcc');
 
 const NVCC_REJECTED = `
@@ -55,6 +57,10 @@ const stamp = path.join(buildFolder, 'options.txt');
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== options.join('\n') || lacksCuda()) {
   cmake('-S', 'native', '-B', buildFolder, '--no-warn-unused-cli', ...options);
   writeFileSync(stamp, options.join('\n'));
+}
+if (needsCuda && (!wantsCuda || lacksCuda())) {
+  console.error('WEFT_CUDA=on needs an nvcc on the PATH that CMake can compile with. Install CUDA 13.');
+  process.exit(1);
 }
 process.env.CMAKE_BUILD_PARALLEL_LEVEL ??= String(availableParallelism());
 cmake('--build', buildFolder, '--config', 'Release');

@@ -2,7 +2,7 @@
 // `emulate.ts windows|arm64 [FILTER…]`.
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { isInstalled, quotedForShell, root, run } from './tools.ts';
+import { bundle, isInstalled, quotedForShell, root, run } from './tools.ts';
 
 interface Platform {
   /** Each program that is needed, with the packages that hold it. */
@@ -29,6 +29,8 @@ function testUnderWine(folder: string, filters: string[]): boolean {
   Object.assign(process.env, {
     WINEPREFIX: path.join(folder, 'wine'),
     WINEDEBUG: '-all',
+    // The terminal below is made up, and vitest would redraw it ten times a second.
+    ...(!process.stdout.isTTY && { CI: 'true' }),
     // Wine reads the names of files in this encoding.
     LC_ALL: 'C.UTF-8',
     NODE_PATH: inWine(path.join(folder, 'node_modules')),
@@ -48,6 +50,7 @@ function testUnderWine(folder: string, filters: string[]): boolean {
   const random = path.join(folder, 'wine/drive_c/windows/system32/bcryptprimitives.dll');
   const vitest = [node, 'node_modules/vitest/vitest.mjs', 'run', ...(filters[0] ? filters : WINDOWS_TESTS)];
   return (
+    bundle() &&
     (existsSync(node) || run('micromamba', ...create, '-p', path.dirname(node))) &&
     run('winecfg', '-v', 'win10') &&
     run('x86_64-w64-mingw32-gcc-posix', '-shared', 'native/toolchains/wine_random.c', '-o', random) &&
@@ -57,8 +60,7 @@ function testUnderWine(folder: string, filters: string[]): boolean {
 }
 
 function testUnderQemu(folder: string, filters: string[]): boolean {
-  if (!run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', '-c', 'vite.portable.config.ts'))
-    return false;
+  if (!bundle('-c', 'vite.portable.config.ts')) return false;
   const files = globSync('out/portable/*.test.js', { cwd: root }).filter(
     (file) => filters.length === 0 || filters.some((filter) => file.includes(filter)),
   );

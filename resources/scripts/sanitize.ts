@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { globSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { root, run } from './tools.ts';
+import { bundle, root, run } from './tools.ts';
 
 interface Build {
   sanitizers: string;
@@ -49,6 +49,9 @@ function isClean(name: string, { sanitizers, runtime }: Build, files: string[]):
   for (const file of logs()) console.error(readFileSync(file, 'utf8'));
   return passed && logs().length === 0;
 }
+
+// Some of the tests run the command.
+if (!bundle()) process.exit(1);
 
 const [only, ...filters] = process.argv.slice(2);
 const chosen = Object.entries(builds).filter(([name]) => !only || name === only);

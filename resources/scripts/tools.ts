@@ -10,6 +10,10 @@ export function run(program: string, ...args: string[]): boolean {
   return spawnSync(program, args, { cwd: root, stdio: 'inherit' }).status === 0;
 }
 
+/** Without arguments, this builds the command and the window. */
+export const bundle = (...args: string[]): boolean =>
+  run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', ...args);
+
 export const quotedForShell = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export function isInstalled(program: string, flag = '--version'): boolean {
