@@ -143,14 +143,18 @@ describe('a save', () => {
     expect(hasLarge(await reopen())).toBe(true);
   });
 
-  it('fails when another program replaces the file in the middle of it', async () => {
-    addMadeUpRun(project, 'new');
-    copyFileSync(file, at('theirs'));
-    const before = readFileSync(file);
-    const replace = quietMonitor(() => renameSync(at('theirs'), file));
-    await expect(save(project, file, replace)).rejects.toThrow('Another program changed');
-    expect([readFileSync(file).equals(before), project.dirty]).toEqual([true, true]);
-  });
+  // Windows lets nobody replace a file that is open.
+  it.skipIf(process.platform === 'win32')(
+    'fails when another program replaces the file in the middle of it',
+    async () => {
+      addMadeUpRun(project, 'new');
+      copyFileSync(file, at('theirs'));
+      const before = readFileSync(file);
+      const replace = quietMonitor(() => renameSync(at('theirs'), file));
+      await expect(save(project, file, replace)).rejects.toThrow('Another program changed');
+      expect([readFileSync(file).equals(before), project.dirty]).toEqual([true, true]);
+    },
+  );
 
   it('neither overwrites nor cuts a save that got in first, past a broken lock', async () => {
     const before = readFileSync(file);
