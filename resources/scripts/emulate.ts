@@ -1,6 +1,6 @@
 // Builds the CPU addon for another platform on x86-64 Debian, and runs tests there under an emulator.
 // `emulate.ts windows|arm64 [FILTER…]`.
-import { existsSync, globSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { bundle, isInstalled, quotedForShell, root, run } from './tools.ts';
 
@@ -48,11 +48,17 @@ function testUnderWine(folder: string, filters: string[]): boolean {
   ];
   const node = path.join(folder, 'node', 'node.exe');
   const random = path.join(folder, 'wine/drive_c/windows/system32/bcryptprimitives.dll');
+  // Every test's files get a path that no code page can spell.
+  const temporary = path.join(folder, 'Zoë 数据 🧵');
+  mkdirSync(temporary, { recursive: true });
   const vitest = [node, 'node_modules/vitest/vitest.mjs', 'run', ...(filters[0] ? filters : WINDOWS_TESTS)];
   return (
     bundle() &&
     (existsSync(node) || run('micromamba', ...create, '-p', path.dirname(node))) &&
     run('winecfg', '-v', 'win10') &&
+    run('wine', 'reg', 'add', 'HKCU\\Environment', '/f', '/v', 'TEMP', '/d', inWine(temporary)) &&
+    // Wine reads its environment when it starts.
+    run('wineserver', '--wait') &&
     run('x86_64-w64-mingw32-gcc-posix', '-shared', 'native/toolchains/wine_random.c', '-o', random) &&
     // Under Wine, Node can write to a terminal but not to a pipe.
     run('script', '-qec', `stty cols 200; wine ${vitest.map(quotedForShell).join(' ')}`, '/dev/null')
