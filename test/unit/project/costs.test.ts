@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { withArchive } from '../../../electron/engine/project/file/archive-reader.ts';
 import {
   appendToArchive,
@@ -53,8 +53,11 @@ const arraysIn = ({ folder }) =>
 
 function valuesOf(one, { id }) {
   const reader = new ProjectReader(one.snapshot());
-  onTestFinished(() => reader.close());
-  return Buffer.from(reader.run(id).arrays.open('values', 'int32').read().buffer);
+  try {
+    return Buffer.from(reader.run(id).arrays.open('values', 'int32').read().slice().buffer);
+  } finally {
+    reader.close();
+  }
 }
 
 const hasLarge = (one) => valuesOf(one, big).equals(Buffer.from(large.buffer));

@@ -126,7 +126,8 @@ describe('edits', () => {
     expect(readJournal(project.folder).contents).toEqual(project.contents);
   });
 
-  it('go on when the recovery copy cannot be written, and say so until it can', () => {
+  it('go on when the recovery copy cannot be written, and say so until it can', async () => {
+    await project.secure();
     const { id } = project.contents.runs[0];
     rmSync(journalFile(project.folder));
     mkdirSync(journalFile(project.folder));

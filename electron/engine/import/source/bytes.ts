@@ -48,6 +48,9 @@ export async function fileBytes(file: string, { cancel }: Monitor): Promise<Byte
         }
       } catch (error) {
         throw error instanceof WeftError ? error : unreadable(file, error);
+      } finally {
+        // A loop that is left early only begins to close the file, and Windows cannot replace one that is open.
+        await new Promise((resolve) => stream.close(resolve));
       }
     },
   };
