@@ -41,6 +41,12 @@ export interface Page extends Placed {
   link?: { title: string; icon: Component; when?(): boolean };
 }
 
+/** A question that the overview of a dataset offers until it has a run. */
+export interface FirstStep extends Action<DatasetRecord> {
+  /** What the user will get. */
+  text: string;
+}
+
 export interface RunDraft {
   dataset: DatasetRecord;
   analysis: string;
@@ -59,6 +65,8 @@ export interface AnalysisScreens {
   form?: Component;
   /** Each replaces one parameter's control. Gets `dataset`, `parameters`, `problem`, and the value as `v-model`. */
   fields?: Record<string, Component>;
+  /** Follows the estimate of memory, where that is not the whole of it. */
+  memoryNote?: string;
   /** What the form starts on, for parameters that have no default. */
   example?: Record<string, unknown>;
 }
@@ -74,6 +82,7 @@ export interface Feature {
   datasetTabs?: Tab<DatasetRecord>[];
   runTabs?: Tab<RunRecord>[];
   datasetActions?: Action<DatasetRecord>[];
+  firstSteps?: FirstStep[];
   runActions?: Action<RunRecord>[];
   /** Shown above the new-run form. Each gets `dataset`, and the chosen analysis as `v-model:analysis`. */
   newRunNotices?: Component[];
@@ -93,6 +102,7 @@ type PlacedKind =
   | 'datasetTabs'
   | 'runTabs'
   | 'datasetActions'
+  | 'firstSteps'
   | 'runActions'
   | 'formActions'
   | 'pages'

@@ -11,7 +11,7 @@ import { useNavigation } from '../stores/navigation.ts';
 import ActionButtons from './ActionButtons.vue';
 
 const { dataset, tab } = defineProps<{ dataset: DatasetRecord; tab?: string }>();
-const { show } = useNavigation();
+const { show, newRun } = useNavigation();
 
 const tabs = computed(() => applicableToDataset(contributions('datasetTabs'), dataset));
 const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.value[0]!);
@@ -25,9 +25,7 @@ const size = computed(() =>
 <template>
   <PageFrame :title="dataset.name" :subtitle="size">
     <template #actions>
-      <IconButton :icon="Play" type="primary" @click="show({ kind: 'new-run', datasetId: dataset.id })">
-        New run
-      </IconButton>
+      <IconButton :icon="Play" type="primary" @click="newRun(dataset.id)"> New run </IconButton>
       <ActionButtons :subject="dataset" />
     </template>
     <template #tabs>

@@ -98,7 +98,7 @@ async function start(): Promise<void> {
 
 <template>
   <PageFrame title="New run" :subtitle="`on ${dataset.name}`">
-    <template #side><TabStrip v-model="chosen" :tabs="tabsOf(offered)" upright /></template>
+    <template #side><TabStrip v-model="chosen" :tabs="tabsOf(offered, dataset)" upright /></template>
     <component
       :is="notice"
       v-for="(notice, at) in notices"
@@ -167,7 +167,7 @@ async function start(): Promise<void> {
           aria-label="Memory"
           aria-live="polite"
         >
-          {{ memory.refusal ?? memory.text }}
+          {{ memory.refusal ?? `${memory.text} ${screens.memoryNote ?? ''}` }}
         </p>
       </footer>
     </form>

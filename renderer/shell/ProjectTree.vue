@@ -168,19 +168,19 @@ function onKey(event: KeyboardEvent): unknown {
 }
 
 .item.run {
-  padding-left: 25px;
+  padding-left: 35px;
 }
 
 .item.group {
-  padding-left: 5px;
+  padding-left: 15px;
 }
 
 .item.nested {
-  padding-left: 39px;
+  padding-left: 47px;
 }
 
 .dataset {
-  font-weight: 500;
+  font-weight: 600;
 }
 
 .item:hover {

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { FileInput, FolderOpen, Sparkles } from '@lucide/vue';
 import { runCommand } from '../commands.ts';
+import ChoiceCard from '../components/ChoiceCard.vue';
 import { contributions } from '../feature.ts';
 import WeftMark from './WeftMark.vue';
 
@@ -9,7 +10,7 @@ const ways = [
     name: 'open-data',
     icon: FileInput,
     title: 'Open data',
-    text: 'A ratings table or a graph. You can also drop a file here.',
+    text: 'Ratings, purchases, a network or payments. You can also drop a file here.',
   },
   {
     name: 'open',
@@ -33,21 +34,11 @@ const ways = [
         <WeftMark class="mark" />
         <div>
           <h1>Weft</h1>
-          <p class="muted">Train recommenders and count patterns in graphs.</p>
+          <p class="muted">Find the best recommender, see a network, and search it for patterns.</p>
         </div>
       </header>
       <div class="ways">
-        <button
-          v-for="{ name, icon, title, text } in ways"
-          :key="name"
-          type="button"
-          class="plain stack way"
-          @click="runCommand({ name })"
-        >
-          <component :is="icon" :size="20" :stroke-width="1.75" />
-          <strong>{{ title }}</strong>
-          <span class="muted">{{ text }}</span>
-        </button>
+        <ChoiceCard v-for="{ name, ...way } in ways" :key="name" v-bind="way" @click="runCommand({ name })" />
       </div>
       <component :is="component" v-for="({ component }, at) in contributions('welcome')" :key="at" />
     </div>
@@ -63,7 +54,7 @@ const ways = [
 }
 
 .middle.stack {
-  width: min(720px, 100%);
+  width: min(800px, 100%);
   margin: auto;
   gap: 26px;
 }
@@ -84,22 +75,5 @@ h1 {
   display: grid;
   grid-template-columns: repeat(3, 1fr);
   gap: 12px;
-}
-
-.way.plain {
-  gap: 4px;
-  padding: 18px;
-  border: 1px solid var(--border);
-  border-radius: 8px;
-  background: var(--surface);
-}
-
-.way.plain:hover {
-  border-color: var(--accent);
-}
-
-.way svg {
-  margin-bottom: 8px;
-  color: var(--accent);
 }
 </style>

@@ -31,6 +31,10 @@ export const useNavigation = defineStore('navigation', () => {
     view.value = next;
   }
 
+  function newRun(datasetId: string, analysis?: string): void {
+    show({ kind: 'new-run', datasetId, analysis });
+  }
+
   /** Opens the form on a run's parameters. */
   function runAgain({ datasetId, analysis, parameters }: RunRecord, changes: object = {}): void {
     show({ kind: 'new-run', datasetId, analysis, parameters: { ...parameters, ...changes } });
@@ -50,5 +54,5 @@ export const useNavigation = defineStore('navigation', () => {
     () => showDatasetOrWelcome(),
   );
 
-  return { view, dataset, run, show, runAgain };
+  return { view, dataset, run, show, newRun, runAgain };
 });

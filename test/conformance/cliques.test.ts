@@ -100,13 +100,21 @@ describeMining('cliques', (backend, { slow }) => {
     await assert.rejects(count(graph, { size: 3, maxSize: 4 }), /not both/);
   });
 
-  it('shows a running count inside one root, in bounded memory, and cancels', async () => {
+  it('shows a running count inside one root, in bounded memory, and keeps the small sizes when cancelled', async () => {
     // 2^100 maximal cliques, and the search is at once a hundred levels deep.
     const graph = sandbox.addGraph(multipartiteGraph(Array(100).fill(2)));
     const seen = [];
+    const kept = [];
     await assertCancels(
-      (observer) => sandbox.run(graph, 'cliques', {}, observer),
+      (observer) => sandbox.run(graph, 'cliques', {}, { ...observer, record: (point) => kept.push(point) }),
       (progress) => progress.count && seen.push(BigInt(progress.count)) >= 4 && seen.at(-1) > seen[0],
+    );
+    assert.deepEqual(
+      kept,
+      range(Math.max(1, kept.length), 3).map((size) => ({
+        size,
+        count: String(choose(100, size) << BigInt(size)),
+      })),
     );
     const { peakBytes } = await sandbox.withSession(graph, (session) => session.backend.memoryUse());
     assert.ok(peakBytes < 2 ** 29, `${peakBytes} bytes`);

@@ -69,3 +69,25 @@ test('a dropped folder of Parquet parts is one table', async ({ app, folder }) =
   await app.button('Import').click();
   await expect(app.tile('Ratings')).toHaveText('12');
 });
+
+test('a table of names that is dropped by itself is offered to the dataset that has its ids', async ({
+  app,
+  write,
+}) => {
+  const { page } = app;
+  await importFile(app, write('routes.txt', 'LHR JFK\nJFK SFO\nSFO LHR\nJFK NRT\n'));
+  await importFile(app, write('friends.txt', 'ann bob\nbob cy\ncy ann\nann di\n'));
+  await app.drop(write('airports.csv', 'id,name\nLHR,Heathrow\nJFK,Kennedy\nORY,Orly\n'));
+  await expect(page.getByText('looks like names and attributes for routes')).toBeVisible();
+  await app.button('Add it to that dataset').click();
+  await app.button('Add').click();
+  await expect(page.getByText('it describes 2 of 4 ids')).toBeVisible();
+
+  await app.openTab('Overview');
+  await page.getByRole('button', { name: 'Count a pattern…' }).click();
+  await app.button('Start').click();
+  await expect(page.getByRole('main')).toContainText('Heathrow');
+  await app.row('routes').click();
+  await expect(app.tile('Vertices')).toHaveText('4');
+  await expect(page.getByRole('navigation', { name: 'First steps' })).toHaveCount(0);
+});

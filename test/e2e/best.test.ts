@@ -22,7 +22,7 @@ test('a shop’s log goes to the best model, through a stop, and out as lists', 
     await page.getByRole('checkbox', { name, exact: true }).click();
   await app.button('Start').click();
 
-  await expect(board.filter({ hasText: 'Really worse' }).first()).toBeVisible();
+  await expect(board.filter({ hasText: 'Clearly worse' }).first()).toBeVisible();
   await app.button('Stop, and keep the best so far').click();
   await expect(page.getByText('The search was stopped, and this is its best so far.')).toBeVisible();
   await app.button('Go on searching').click();
@@ -31,7 +31,7 @@ test('a shop’s log goes to the best model, through a stop, and out as lists', 
   await expect(page.getByRole('heading', { name: 'Find the best 2' })).toBeVisible();
   await expect(winner).toContainText('Repeat', { timeout: 150_000 });
   await expect(board.first()).toContainText('Leader');
-  await expect(board.last()).toHaveText(/Most popular.*0\.\d{4} to 0\.\d{4}.*Really worse/);
+  await expect(board.last()).toHaveText(/Most popular.*0\.\d{4} to 0\.\d{4}.*Clearly worse/);
   await expect(page.getByText(/compared on the latest of the training rows/)).toBeVisible();
   expect(Number(await app.tile('NDCG@10').innerText())).toBeGreaterThan(0.25);
   await expect(app.tableRows('Other runs')).toHaveText([/Find the best 2.*This run/, /Find the best 1/]);

@@ -74,7 +74,7 @@ test(
     // Only the last user, whose row lies past 2 GiB, gives a 5, and so has five times the first one's factors.
     const rows = Array.from({ length: users - 2 }, (_, user) => `${user},${'ab'[user % 2]},1`);
     const file = write('wide.csv', ['user,item,rating', 'first,a,1', ...rows, 'last,a,5'].join('\n'));
-    await importFile(app, file, { kind: 'Ratings' });
+    await importFile(app, file, { kind: 'Users and items' });
 
     const { page } = app;
     await app.button('New run').click();

@@ -234,7 +234,7 @@ test('a graph’s screens show true values, and keep and undo what is drawn', as
     expect((await app.request('project.state')).value.undo).toBe('Delete "spare"');
 
     await openInWizard(app, town);
-    await page.getByLabel('Read as').getByText('Ratings').click();
+    await page.getByLabel('Read as').getByText('Users and items').click();
     await page.keyboard.press('Control+z');
     expect((await app.request('project.state')).value.undo).toBe('Delete "spare"');
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../common/errors.ts';
 import { withoutValidation } from '../experiments/retrain.ts';
-import { formatCount, formatQuantity } from '../../common/format.ts';
+import { formatCount, formatPercent, formatQuantity } from '../../common/format.ts';
 import type { ProjectContents } from '../../common/project/manifest.ts';
 import type { RunRecord } from '../../common/run.ts';
 import { traitsOf, hasModel } from './recommenders.ts';
@@ -26,10 +26,11 @@ export function planRefit(run: RunRecord, { datasets, runs }: ProjectContents): 
   const testName = datasets.find(({ id }) => id === testDataset)?.name ?? 'since deleted';
   const addedRows = validationRows + (testDataset === undefined ? testRows : 0);
   const keepsStart = runs.some(({ id }) => id === startFrom);
-  const added = addedRows > 0 ? `, with the ${formatCount(addedRows)} that it held out,` : '';
+  const heldOut = formatPercent(addedRows / (trainRows + addedRows));
   const { round } = traitsOf(run);
   const sentences = [
-    `Repeats ${run.name} on all ${formatCount(trainRows + addedRows)} ratings of its dataset${round ? `${added} for ${formatQuantity(keptIteration, round)}` : added.slice(0, -1)}.`,
+    addedRows > 0 && `“${run.name}” held out ${heldOut} of its data, and has not learnt from that part.`,
+    `A refit trains the same model on the whole dataset${round ? `, for ${formatQuantity(keptIteration, round)}` : ''}.`,
     testDataset === undefined
       ? 'Nothing is left to test on.'
       : `The ${formatCount(testRows)} rows of its test dataset (${testName}) are not included: to train on those too, import both as one table.`,

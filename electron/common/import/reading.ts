@@ -46,9 +46,11 @@ export function describeReading(reading: Reading): string {
     const part = layout === 'rows' ? name && JSON.stringify(name) : unfoldedParts[name];
     return `${part || `column ${at + 1}`} ${role === 'from' ? 'is ' : ''}the ${role === 'value' && reading.isLog ? 'count' : roleNames[kind][role]}`;
   });
-  if (!columns.some(({ role }) => role === 'value')) roles.push(`with no ${roleNames[kind].value}s`);
+  const hasValue = columns.some(({ role }) => role === 'value');
+  if (!hasValue) roles.push(`with no ${roleNames[kind].value}s`);
   const source = layout ? layoutNouns[layout] : format;
   const ends = layout ? ': ' : kind === 'graph' ? ', ' : ': rows are the users, columns the items, ';
   const direction = kind === 'graph' ? `; ${directionOf(reading)}` : '';
-  return `${kind === 'graph' ? 'a graph' : 'ratings'}, from ${source}${ends}${roles.join(', ')}${direction}`;
+  const whole = kind === 'graph' ? 'a graph' : hasValue ? 'ratings' : 'interactions';
+  return `${whole}, from ${source}${ends}${roles.join(', ')}${direction}`;
 }

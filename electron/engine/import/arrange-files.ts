@@ -21,14 +21,19 @@ interface Seen {
   ids: Set<string | undefined>;
 }
 
-async function look(file: string, monitor: Monitor): Promise<Seen> {
+async function read(file: string, monitor: Monitor): Promise<Seen> {
   const source = { ...(await openSource(file, {}, monitor)), isPreview: true };
   const format = await formatOf(source, {});
   if (!('open' in format)) {
     const { rows } = await previewGraph(source, format, {}, SAMPLE_ROWS);
     return { file, describesIds: false, ids: new Set(rows.flatMap(({ cells }) => cells.slice(0, 2))) };
   }
-  const { layout, roles, unfolded } = await planTable(source, format, {});
+  const guessed = await planTable(source, format, {});
+  // A table of numbers about each id may pass for a matrix, but the matrix has no ids that the data would share.
+  const { layout, roles, unfolded } =
+    guessed.roles.question?.option === 'layout'
+      ? await planTable(source, format, { layout: 'rows' })
+      : guessed;
   const profiles = profileColumns(layout.names, layout.rows);
   const [from, to] = [profiles[roles.from]!, profiles[roles.to]!];
   const { key } = sideTableRoles(new Columns(source.name, layout), { file }, 'ratings');
@@ -38,15 +43,19 @@ async function look(file: string, monitor: Monitor): Promise<Seen> {
   return { file, describesIds, ids: new Set(columns.flatMap((column) => columnOf(layout.rows, column))) };
 }
 
+/** The wizard shows what is wrong with a file when its turn comes. */
+export function lookAtIds(file: string, monitor: Monitor): Promise<Seen> {
+  return read(file, monitor).catch((error: unknown) => {
+    if (error instanceof InputError) return { file, describesIds: false, ids: new Set() };
+    throw error;
+  });
+}
+
 /** The files to import in turn. A table of names goes with the data that has most of its ids, or else comes last. */
 export async function arrangeFiles(files: string[], monitor: Monitor): Promise<FileGroup[]> {
   const seen: Seen[] = [];
-  for (const file of files.toSorted((a, b) => path.basename(a).localeCompare(path.basename(b)))) {
-    // The wizard shows what is wrong with a file when its turn comes.
-    const unread = (error: unknown): Seen | Promise<never> =>
-      error instanceof InputError ? { file, describesIds: false, ids: new Set() } : Promise.reject(error);
-    seen.push(await look(file, monitor).catch(unread));
-  }
+  for (const file of files.toSorted((a, b) => path.basename(a).localeCompare(path.basename(b))))
+    seen.push(await lookAtIds(file, monitor));
   const data = seen
     .filter(({ describesIds }) => !describesIds)
     .toSorted((a, b) => Number(b.ids.size > 0) - Number(a.ids.size > 0));

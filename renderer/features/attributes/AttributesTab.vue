@@ -9,10 +9,11 @@ import EmptyState from '../../components/EmptyState.vue';
 import { api } from '../../rpc.ts';
 import AddTable from './AddTable.vue';
 import AttributeTable from './AttributeTable.vue';
+import { useWaitingTables } from './waiting-tables.ts';
 
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 
-const files = shallowRef<string[]>([]);
+const files = useWaitingTables(dataset.id);
 const added = shallowRef<ImportReport>();
 const subject = computed(() => (dataset.kind === 'graph' ? 'vertex' : 'item or user'));
 // After an undo, what was said of the table no longer holds.

@@ -46,6 +46,7 @@ watchEffect(() => {
       <input
         type="radio"
         :name="group"
+        :disabled="goal === 'ratings' && !dataset.hasValue"
         :checked="values.goal === goal"
         @change="values = { ...values, goal, models: undefined, merge: undefined, goOnFrom: undefined }"
       />
@@ -88,6 +89,11 @@ watchEffect(() => {
 .goal.card {
   gap: 12px;
   cursor: pointer;
+}
+
+.goal:has(:disabled) {
+  color: var(--muted);
+  cursor: default;
 }
 
 .goal:has(:checked) {

@@ -7,10 +7,12 @@ import {
   cutShortWarning,
   describeSearch,
   describeWinner,
+  describeWorth,
   fewValidatedWarning,
 } from '../../../electron/analyses/recommenders/best/report.ts';
 import { leaderboardOf } from '../../../electron/analyses/recommenders/best/results.ts';
 import { canGoOn, goingOn } from '../../../electron/analyses/recommenders/best/suggestion.ts';
+import { taskOf } from '../../../electron/analyses/recommenders/recommenders.ts';
 import { capitalised } from '../../../electron/common/format.ts';
 import { isActive, type RunRecord } from '../../../electron/common/run.ts';
 import EmptyState from '../../components/EmptyState.vue';
@@ -49,7 +51,10 @@ async function goOn(): Promise<void> {
   <NAlert v-if="doubt" type="warning">{{ doubt }}</NAlert>
   <section v-if="run.result" class="card row wrap winner" aria-label="Winner">
     <Trophy :size="18" class="muted" />
-    <h2 class="grow">{{ capitalised(describeWinner(run)) }}</h2>
+    <div class="grow">
+      <h2>{{ capitalised(describeWinner(run)) }}</h2>
+      <p class="muted">{{ describeWorth(run, taskOf(run)) }}</p>
+    </div>
     <NButton size="small" @click="show({ kind: 'run', id: run.id, tab: 'recommendations' })"
       >Look up a user</NButton
     >
@@ -78,6 +83,10 @@ async function goOn(): Promise<void> {
 <style scoped>
 .winner.card {
   gap: 12px;
+}
+
+.winner .grow {
+  flex-basis: 300px;
 }
 
 .aside {

@@ -8,10 +8,13 @@ import { heading, nounsOf } from '../../../electron/common/datasets/words.ts';
 import { formatCount, formatDecimal, formatQuantity } from '../../../electron/common/format.ts';
 import { arcFacts, repeatedRows } from '../../../electron/common/graphs/direction.ts';
 import ChartCard from '../../components/ChartCard.vue';
+import ChoiceCard from '../../components/ChoiceCard.vue';
 import FactList from '../../components/FactList.vue';
 import StatTiles, { type Stat } from '../../components/StatTiles.vue';
 import TaskProgress from '../../components/TaskProgress.vue';
+import { applicableToDataset, contributions } from '../../feature.ts';
 import { useNavigation } from '../../stores/navigation.ts';
+import { useProject } from '../../stores/project.ts';
 import DirectionBar from './DirectionBar.vue';
 import { datasetFacts, rowsWith } from './describe.ts';
 import RowsBar from './RowsBar.vue';
@@ -20,7 +23,11 @@ import { useProfile } from './use-profile.ts';
 const { dataset } = defineProps<{ dataset: DatasetRecord }>();
 const { answer: profile, failure, loading } = useProfile(() => dataset.id);
 const { show } = useNavigation();
+const project = useProject();
 
+const steps = computed(() =>
+  project.runsOf(dataset.id).length > 0 ? [] : applicableToDataset(contributions('firstSteps'), dataset),
+);
 const stats = computed((): Stat[] => {
   const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`;
   const count = (label: string, value: number): Stat => ({ label, value: formatCount(value) });
@@ -81,10 +88,11 @@ const notice = computed(() => {
     merged: 'merged with earlier ones',
     kept: 'kept with a remark',
   } as const;
+  // Their repeats are events of their own, and have a tile.
+  const hasEvents = dataset.kind === 'graph' ? dataset.hasTime : nounsOf(dataset).isLog;
   const parts = (['skipped', 'merged', 'kept'] as const).flatMap((outcome) => {
     const rows = rowsWith(outcome, dataset);
-    // A log's repeats are events of their own, and have a tile.
-    return rows === 0 || (outcome === 'merged' && dataset.kind === 'ratings' && nounsOf(dataset).isLog)
+    return rows === 0 || (outcome === 'merged' && hasEvents)
       ? []
       : `${formatCount(rows)} ${rows === 1 ? 'row was' : 'rows were'} ${counts[outcome]}.`;
   });
@@ -101,6 +109,16 @@ const needsAttention = computed(() => !!dataset.report?.warnings.length || rowsW
     >
   </NAlert>
   <StatTiles :stats="stats" />
+  <nav v-if="steps.length > 0" class="steps" aria-label="First steps">
+    <ChoiceCard
+      v-for="{ label, icon, text, perform } in steps"
+      :key="label"
+      :icon="icon"
+      :title="label"
+      :text="text"
+      @click="perform(dataset)"
+    />
+  </nav>
   <DirectionBar v-if="dataset.kind === 'graph'" :graph="dataset" />
   <NAlert v-if="failure" type="error">{{ failure.message }}</NAlert>
   <TaskProgress v-else-if="loading" class="card" :progress="{ stage: 'Counting degrees and values' }" />
@@ -112,6 +130,12 @@ const needsAttention = computed(() => !!dataset.report?.warnings.length || rowsW
 </template>
 
 <style scoped>
+.steps {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));
+  gap: 10px;
+}
+
 .panels {
   --least: 440px;
 }

@@ -13,11 +13,12 @@ import PreviewTable from './PreviewTable.vue';
 import ReadingLine from './ReadingLine.vue';
 import ReadingOptions from './ReadingOptions.vue';
 import SideTables from './SideTables.vue';
+import TableOfNames from './TableOfNames.vue';
 import { useImport } from './store.ts';
 
 const wizard = useImport();
 useUndo().stopAt(() => [wizard.options, wizard.roles, wizard.sides]);
-const kindNames = { ratings: 'Ratings', graph: 'Graph' };
+const kindNames = { ratings: 'Users and items', graph: 'Graph' };
 
 const isImporting = computed(() => wizard.activity === 'importing');
 const isReady = computed(
@@ -45,6 +46,7 @@ const subtitle = computed(() => {
       class="card"
       :progress="{ stage: 'Reading the start of the file' }"
     />
+    <TableOfNames v-if="!isImporting" />
     <NAlert v-if="wizard.problem" type="error" title="This cannot be imported">{{ wizard.problem }}</NAlert>
     <OpenQuestion
       v-if="wizard.question"

@@ -54,7 +54,7 @@ const fields = computed(() => {
       label: 'Layout',
       help: 'What one line of the table holds.',
       choices: [
-        ['rows', 'Rows: one pair on each line'],
+        ['rows', 'One pair on each line'],
         ['lists', 'Lists of items or neighbours'],
         ['matrix', 'A matrix'],
       ],

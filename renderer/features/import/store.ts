@@ -175,16 +175,16 @@ export const useImport = defineStore('import', () => {
         { signal, onProgress },
       );
       if ('question' in outcome) return void (question.value = outcome.question);
-      cameFrom = { kind: 'dataset', id: outcome.record.id };
       if (!isShown() || files.value.length > 1) notify(`Imported ${outcome.record.name}`);
-      next();
+      next({ kind: 'dataset', id: outcome.record.id });
     }).then(() => {
       if ((question.value ?? problem.value) && !isShown()) navigation.show({ kind: 'page', id: 'import' });
     });
   }
 
-  /** Goes on to the next file, or leaves the wizard. */
-  function next(): void {
+  /** Goes on to the next file, or leaves the wizard for `after`. */
+  function next(after: View = cameFrom): void {
+    cameFrom = after;
     work?.abort();
     if (files.value.length > 1) {
       reset(files.value.slice(1));
@@ -213,6 +213,13 @@ export const useImport = defineStore('import', () => {
     Object.assign(side, changes);
   }
 
+  /** The one that the user came from, and then the latest. */
+  function likeliestDatasets(): string[] {
+    const ids = useProject().datasets.flatMap(({ id, location }) => (location ? [] : id));
+    const isLeft = (id: string): number => Number(cameFrom.kind === 'dataset' && cameFrom.id === id);
+    return ids.reverse().sort((a, b) => isLeft(b) - isLeft(a));
+  }
+
   const cancel = (): void => work?.abort();
   const state = {
     files,
@@ -239,6 +246,7 @@ export const useImport = defineStore('import', () => {
     answer,
     addSides,
     changeSide,
+    likeliestDatasets,
     cancel,
   };
 });

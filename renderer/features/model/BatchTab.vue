@@ -70,9 +70,7 @@ async function exportPairs(): Promise<void> {
       <h2>Refit on all the data</h2>
       <p class="muted">
         {{
-          refit.addedRows > 0
-            ? refit.description
-            : `${run.name} has already trained on every rating of its dataset.`
+          refit.addedRows > 0 ? refit.description : `${run.name} has already trained on its whole dataset.`
         }}
         <template v-if="refit.addedRows === 0 && run.parameters.testDataset">
           The rows of its test dataset are not included: to train on those too, import both as one table.
@@ -87,6 +85,7 @@ async function exportPairs(): Promise<void> {
       <div class="grow">
         <h2>Every user’s recommendations</h2>
         <p class="muted">Writes a list for each of {{ formatQuantity(users, 'user') }} to CSV or Parquet.</p>
+        <p v-if="refit.addedRows > 0" class="muted">For lists that you will act on, refit first.</p>
         <p v-if="project.dataset(run.datasetId)?.location" class="muted">{{ RATINGS_STAY_AWAY }}</p>
       </div>
       <NButton :disabled="writing.isRunning" @click="exportLists">Export lists…</NButton>

@@ -138,7 +138,7 @@ export function mapChart({ map, groups, view, selected, similar, palette, counte
   const axis = { type: 'value', show: false, min: -REACH, max: REACH } as const;
   const caption =
     points.length < trainedItems
-      ? `A sample: the ${formatCount(points.length)} most rated of ${formatCount(trainedItems)} trained items.`
+      ? `A sample: the ${formatCount(points.length)} most popular of ${formatCount(trainedItems)} trained items.`
       : `All ${formatCount(trainedItems)} trained items.`;
   return {
     title: 'Item map',

@@ -128,8 +128,8 @@ defineExpose({ focusLabel: () => picker.value?.focus() });
 <style scoped>
 .bar.row {
   gap: 4px;
-  height: 38px;
-  padding: 0 6px;
+  flex-wrap: wrap;
+  padding: 5px 6px;
   scrollbar-width: none;
 }
 
@@ -157,7 +157,14 @@ defineExpose({ focusLabel: () => picker.value?.focus() });
   min-width: 100px;
 }
 
+/* They are of one size, so that a selection never moves the drawing. */
+.bar > :is(.part, .prompt) {
+  flex: 1 1 370px;
+  height: 28px;
+}
+
 .prompt {
+  align-content: center;
   padding-right: 4px;
   text-align: right;
 }

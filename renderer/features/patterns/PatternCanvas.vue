@@ -78,7 +78,7 @@ const hint = computed(() => {
   }
   if (tool === 'move') return 'Drag a vertex to move it.';
   if (isFull(editor.sketch)) return `A pattern has ${MAX_LABELLED_VERTICES} vertices at most.`;
-  return 'Click to add a vertex · Drag from a vertex to draw an edge · Shift-drag to move it';
+  return 'Click for a vertex · Drag from it for an edge · Shift-drag to move it';
 });
 
 function isSelected(kind: Part['kind'], at: number): boolean {

@@ -162,7 +162,7 @@ const canvas = useTemplateRef('canvas');
           <p class="muted small ellipsis">
             {{
               editor.selected
-                ? 'Esc in the drawing goes back to every edge.'
+                ? 'Esc goes back to every edge.'
                 : 'Click an edge or a vertex to give it its own.'
             }}
           </p>
@@ -202,7 +202,7 @@ const canvas = useTemplateRef('canvas');
             :model-value="String(values.within ?? '')"
             :label="fields.within!.title"
             :title="fields.within!.help"
-            :placeholder="dataset.plainTimes ? 'Any time, or such as 30' : 'Any time, or such as 7d'"
+            :placeholder="dataset.plainTimes ? 'Such as 30' : 'Such as 7d'"
             :status="windowProblem ? 'error' : undefined"
             size="small"
             @update:model-value="set({ within: $event || undefined })"
@@ -213,7 +213,7 @@ const canvas = useTemplateRef('canvas');
         <VertexChoice
           :dataset-id="dataset.id"
           :label="fields.anchor!.title"
-          placeholder="Search id or name"
+          placeholder="Id or name"
           size="small"
           single
           :model-value="values.anchor === undefined ? undefined : [values.anchor]"
@@ -225,7 +225,7 @@ const canvas = useTemplateRef('canvas');
           :label="fields.randomGraphs!.title"
           :title="fields.randomGraphs!.help"
           size="small"
-          placeholder="20 for a z-score"
+          placeholder="None"
           :min="2"
           :max="10000"
           whole
@@ -249,7 +249,7 @@ const canvas = useTemplateRef('canvas');
             :title="fields[name]!.help"
             :label="fields[name]!.title"
             size="small"
-            placeholder="Choose an attribute"
+            placeholder="Choose"
             filterable
             @update:value="set({ [name]: $event })"
           />
@@ -283,11 +283,11 @@ const canvas = useTemplateRef('canvas');
 }
 
 .drawing.stack {
-  flex: 100 1 560px;
+  flex: 100 1 440px;
 }
 
 .side.stack {
-  flex: 1 1 296px;
+  flex: 1 1 250px;
 }
 
 .frame {

@@ -17,7 +17,7 @@ const { datasetId, analysis, parameters } = defineProps<SweepStart>();
 const project = useProject();
 
 const dataset = computed(() => project.dataset(datasetId));
-const tabs = tabsOf(analysesFor(dataset.value!).filter(isSweepable));
+const tabs = tabsOf(analysesFor(dataset.value!).filter(isSweepable), dataset.value!);
 const { chosen, draftKey, noteEdit, forget } = useAnalysisDraft(`sweep/${datasetId}`, analysis, tabs[0]!.id);
 /** The given parameters replace a draft's only once, and not at each return to their tab. */
 const given = shallowRef(parameters);

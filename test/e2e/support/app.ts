@@ -147,7 +147,8 @@ class App {
 
   /** Cancels the run that is shown. The app's processes may then do at most a second's work on each core. */
   async cancelPromptly() {
-    await this.button('Cancel').evaluate((button) => {
+    const stop = this.page.getByRole('main').getByRole('button', { name: /^(Cancel$|Stop, and keep)/ });
+    await stop.evaluate((button) => {
       window.cancelAndWait = async () => {
         button.click();
         while (button.isConnected) await new Promise((resolve) => setTimeout(resolve, 10));

@@ -315,6 +315,13 @@ describeWithData('tables of names', () => {
   });
 });
 
+describeWithData('a node table of numbers', () => {
+  it('goes with its payments, though alone it could be a matrix', async () => {
+    const [side, file] = ['nodes', 'transactions'].map((name) => dataFile(`graphs/amlsim/${name}.csv.gz`));
+    expect(await arrangeFiles([side, file], quietMonitor())).toEqual([{ file, sideTables: [side] }]);
+  });
+});
+
 describeWithData('collegemsg', () => {
   it('is a graph with times, since both columns hold the same ids', async () => {
     expect(await record(dataFile('graphs/collegemsg/CollegeMsg.txt.gz'))).toMatchObject({

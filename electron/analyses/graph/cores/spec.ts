@@ -48,7 +48,7 @@ export const cores = defineSpec({
       'Vertices',
       cores.map((core) => [core, counts.get(core) ?? 0]),
     );
-    return [{ title: 'Core numbers', caption: 'All of a k-core have k neighbours.', option }];
+    return [{ title: 'Core numbers', caption: 'Each vertex of a k-core has k neighbours in it.', option }];
   },
   warnings: () => [],
   outputs: () => [scoreOutput('core', 'Core number', 'int32')],

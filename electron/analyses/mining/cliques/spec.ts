@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import type { ChartSpec } from '../../../common/charts/chart.ts';
 import { listedCount } from '../../../common/charts/log-scale.ts';
-import { totalCount } from '../../../common/format.ts';
+import { formatCount, totalCount } from '../../../common/format.ts';
 import { exactCountSchema, parameter } from '../../../common/parameters/descriptor.ts';
 import { tableOf } from '../../../common/project/result-tables.ts';
+import type { RunRecord } from '../../../common/run.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type Runner } from '../../spec.ts';
 import { counting } from '../memory.ts';
@@ -32,6 +34,19 @@ const parameters = z
 const result = z.object({ counts: z.record(z.string(), exactCountSchema) });
 
 export type Run = Runner<typeof parameters, typeof result>;
+
+/** The sizes that were counted ahead of the rest. */
+function earlyCounts({ history }: RunRecord): [string, string][] {
+  return history.map(({ size, count }) => [String(size), String(count)]);
+}
+
+function chartOf(counts: [size: string, count: string][]): ChartSpec {
+  return {
+    title: 'Cliques by size',
+    caption: 'Sets of vertices that are all joined to each other, each set counted once.',
+    option: countBars('Vertices in the clique', 'Cliques', counts),
+  };
+}
 
 export const cliques = defineSpec({
   name: 'cliques',
@@ -66,13 +81,14 @@ export const cliques = defineSpec({
     if (size !== undefined || largest === maxSize) return [table];
     return [{ ...table, note: `The largest clique has ${largest} vertices.` }];
   },
-  charts: ({ result }) => [
-    {
-      title: 'Cliques by size',
-      caption: 'Sets of vertices that are all joined to each other, each set counted once.',
-      option: countBars('Vertices in the clique', 'Cliques', Object.entries(result.counts)),
-    },
+  charts: ({ result }) => [chartOf(Object.entries(result.counts))],
+  liveCharts: (run) => [
+    { ...chartOf(earlyCounts(run)), caption: 'These are exact. The larger sizes have not been counted yet.' },
   ],
+  keptIfStopped(run) {
+    const counts = earlyCounts(run).map(([size, count]) => `${formatCount(count)} of size ${size}`);
+    return counts.length > 0 ? { name: 'the partial count', value: counts.join('; ') } : undefined;
+  },
   warnings: () => [],
   estimate: ({ dataset, parameters: { size, maxSize } }, device) =>
     counting(dataset, size ?? maxSize ?? Infinity, true, device),

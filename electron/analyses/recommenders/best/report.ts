@@ -5,6 +5,7 @@ import {
   capitalised,
   formatCount,
   formatDecimal,
+  formatPercent,
   formatQuantity,
   formatSeconds,
 } from '../../../common/format.ts';
@@ -12,6 +13,7 @@ import { tableOf } from '../../../common/project/result-tables.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import type { ResultTable } from '../../spec.ts';
 import { describeMix, partsOf } from '../blend/recipe.ts';
+import type { ExplicitResult, ImplicitResult } from '../evaluate/results.ts';
 import { formatRange, formatSigned, verdictOf, verdictWords } from '../evaluate/verdict.ts';
 import { FEW_USERS } from '../evaluate/warnings.ts';
 import type { RecommenderTask } from '../traits.ts';
@@ -55,6 +57,19 @@ export function describeTries({ tries, status }: Standing): string {
 export function describeWinner({ result }: Run): string {
   const parts = partsOf(result);
   return parts.length === 1 ? parts[0]!.name : `a blend of ${describeMix(parts)}`;
+}
+
+/** How good the winner is, in terms that need no definition, beside the plainest alternative. */
+export function describeWorth({ result }: Run, task: RecommenderTask): string | undefined {
+  if (task === 'rating') {
+    const { testMae, baselines } = result as ExplicitResult;
+    if (testMae === null || !baselines) return undefined;
+    return `On the test rows its predictions are off by ${formatDecimal(testMae, 2)} on average, and the mean rating by ${formatDecimal(baselines.mean.mae, 2)}.`;
+  }
+  const { hitRate, baselines } = result as ImplicitResult;
+  const popular = baselines?.popular.hitRate;
+  if (hitRate === null || typeof popular !== 'number') return undefined;
+  return `On the test rows, ${formatPercent(hitRate)} of users chose something from their list. With the most popular items, ${formatPercent(popular)} did.`;
 }
 
 export function describeSearch(run: Run): string | undefined {

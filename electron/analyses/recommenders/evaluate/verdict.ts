@@ -11,8 +11,8 @@ const LEAST_USERS = 20;
 export type Verdict = 'better' | 'worse' | 'unclear' | 'same';
 
 export const verdictWords: Record<Verdict, string> = {
-  better: 'Really better',
-  worse: 'Really worse',
+  better: 'Clearly better',
+  worse: 'Clearly worse',
   unclear: 'Too close to call',
   same: 'The same',
 };

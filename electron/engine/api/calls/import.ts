@@ -23,6 +23,12 @@ export const importCalls = {
       (await import('../../import/arrange-files.ts')).arrangeFiles(files, monitor),
   ),
 
+  describes: call(z.object({ file: chosenPath, datasetIds: z.array(z.string()) })).work(
+    'queries',
+    async (request, { monitor }) =>
+      (await import('../../datasets/described-dataset.ts')).describedDataset(request, monitor),
+  ),
+
   preview: job('Reading the start of a file', reading).work(
     'queries',
     async ({ file, options }, { monitor }): Promise<PreviewOutcome> =>
