@@ -1,4 +1,4 @@
-// What `import … from 'weft'` gives. docs/library.md is its manual.
+// What `import … from 'weft'` gives. docs/reference/library.md is its manual.
 import { backendChoiceSchema } from '../common/backend/device.ts';
 import * as inThread from '../engine/api/in-thread.ts';
 import { publicBackend } from './backend.ts';

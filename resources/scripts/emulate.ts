@@ -99,7 +99,7 @@ const [name = '', ...filters] = process.argv.slice(2);
 const { programs, packages, test } = platforms[name]!;
 const missing = Object.entries(programs).flatMap(([program, debs]) => (isInstalled(program) ? [] : debs));
 if (missing.length > 0) {
-  console.error(`First install these, as docs/platforms.md says: ${missing.join(' ')}`);
+  console.error(`First install these, as docs/contributing.md says: ${missing.join(' ')}`);
   process.exit(1);
 }
 

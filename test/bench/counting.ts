@@ -1,4 +1,4 @@
-// Cliques, small patterns and the motif census against their peers. See docs/benchmarks.md.
+// Cliques, small patterns and the motif census against their peers. See docs/reference/benchmarks.md.
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,4 +1,4 @@
-// PageRank, the vertex measures and the vertex table on a generated graph. See docs/graph-analysis.md.
+// PageRank, the vertex measures and the vertex table on a generated graph.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { tablePage } from '../../electron/engine/datasets/table.ts';

@@ -1,4 +1,4 @@
-// npm run bench -- [SUITE] [options]. docs/benchmarks.md gives each suite's options and method.
+// npm run bench -- [SUITE] [options]. docs/reference/benchmarks.md gives each suite's method.
 import { benchAls } from './als.ts';
 import { benchBayesian } from './bayesian.ts';
 import { benchCentrality } from './centrality.ts';

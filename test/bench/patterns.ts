@@ -1,4 +1,4 @@
-// The general pattern engine on work that no formula covers. See docs/patterns.md.
+// The general pattern engine on work that no formula covers.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { findFrequent } from '../../electron/analyses/mining/frequent/run.ts';

@@ -1,6 +1,5 @@
-// The first two tests use the built package, as another package would. `npm test` builds it first.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+// The first test uses the built package, as another package would. `npm test` builds it first.
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import ts from 'typescript';
@@ -9,8 +8,8 @@ import { warningsOf } from '../../electron/analyses/results.ts';
 import { specs } from '../../electron/analyses/specs.ts';
 import { packageRoot } from '../../electron/system/package-root.ts';
 import { openBackend, openProject, WeftError } from '../../electron/library/index.ts';
-import { oldestNode } from '../support/cli.ts';
 import { writeFilmClub } from '../support/film-club.ts';
+import { libraryExample } from '../support/manual.ts';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'weft-library-'));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -34,28 +33,7 @@ const [ratingsFile] = writeFilmClub(folder);
 describe('the built package', () => {
   mkdirSync(path.join(folder, 'node_modules'));
   symlinkSync(packageRoot, path.join(folder, 'node_modules/weft'), 'junction');
-  const manual = readFileSync(path.join(packageRoot, 'docs/library.md'), 'utf8');
-  // The later examples go on from the first.
-  const [first, ...later] = [...manual.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
-  const example = write('example.mjs', first.replace('} finally {', `${later.join('')}} finally {`));
-
-  it("runs the manual's examples", async () => {
-    const printed = execFileSync(oldestNode, [example, ratingsFile], { cwd: folder, encoding: 'utf8' });
-    const own = readFileSync(ratingsFile, 'utf8')
-      .split('\n')
-      .filter((line) => line.startsWith('u0,'));
-    const mean = own.reduce((sum, line) => sum + Number(line.split(',')[2]), 0) / own.length;
-    const project = await openProject(path.join(folder, 'example.weft'));
-    const [run] = project.runs;
-    const { items } = await project.recommend(run, 'u0', 3);
-    await project.close();
-    expect(run.parameters).toMatchObject({ factors: 16, iterations: 10 });
-    expect(printed.split('\n').slice(0, 3)).toEqual([
-      `Test RMSE ${run.result.testRmse.toFixed(3)} on ${run.backend.name}`,
-      `For u0: ${items.map(({ id }) => id).join(', ')}`,
-      `Their mean rating is ${mean.toFixed(3)}`,
-    ]);
-  });
+  const example = write('example.mjs', libraryExample());
 
   it('has types that accept the example and every analysis, and catch mistakes', () => {
     const mistakes = write(

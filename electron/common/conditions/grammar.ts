@@ -1,4 +1,4 @@
-// A condition is text wherever it is typed, sent or stored. docs/conditions.md gives the grammar.
+// A condition is text wherever it is typed, sent or stored. docs/reference/import-rules.md gives the grammar.
 // It is read against a table's columns, so that a title may hold spaces and signs with no quoting.
 import { parseTimeBound } from '../datasets/dates.ts';
 import { InputError } from '../errors.ts';

@@ -1,6 +1,6 @@
 const MiB = 2 ** 20;
 
-/** docs/importing.md lists these. */
+/** docs/reference/import-rules.md lists these. */
 export const limits = {
   fileBytes: 2 ** 40,
   lineBytes: 4 * MiB,

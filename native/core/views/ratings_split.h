@@ -8,7 +8,8 @@
 
 namespace weft {
 
-// docs/recommenders.md defines the rules. Each moves some of what is still in part 0 to `part`.
+// docs/reference/recommender-definitions.md defines the rules.
+// Each moves some of what is still in part 0 to `part`.
 enum class DealRule { random, user, fold };
 inline constexpr std::string_view kDealRuleNames[] = {"random", "user", "fold"};
 

@@ -30,7 +30,7 @@ const USERS = 900;
 const PAPERS = 1500;
 
 /** The Park–Miller generator: uniform between 0 and 1. */
-function seededRandom(seed: number): () => number {
+export function seededRandom(seed: number): () => number {
   let state = seed;
   return () => (state = (state * 48271) % 2147483647) / 2147483647;
 }

@@ -1,4 +1,6 @@
-// DeviceKernels that are on the far side of a port.
+// DeviceKernels that are on the far side of a port. Operations that return nothing are queued, so when one fails, those
+// after it are skipped and a later call throws its error: wait for the device before keeping what it made. A cancel is
+// thrown at once and sent ahead of the queue. An answer that matches no request, or not its schema, closes the device.
 import type { MessagePort } from 'node:worker_threads';
 import { chunkTypes, newChunk, type Chunk, type DType } from '../../../common/arrays.ts';
 import type { DeviceArray, Resource } from '../../../common/backend/handles.ts';
