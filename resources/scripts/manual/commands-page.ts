@@ -53,11 +53,12 @@ function fieldsOf({ properties = {} }: JsonSchema): string[] {
   );
 }
 
+const results = specs.map(({ name, result }) => ({
+  name,
+  fields: fieldsOf(z.toJSONSchema(result, { unrepresentable: 'any' })),
+}));
+
 function describeResult(analysis: string): string {
-  const results = specs.map(({ name, result }) => ({
-    name,
-    fields: fieldsOf(z.toJSONSchema(result, { unrepresentable: 'any' })),
-  }));
   const at = results.findIndex(({ name }) => name === analysis);
   if (at < 0) return '';
   const { fields } = results[at]!;
