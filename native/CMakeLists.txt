@@ -53,7 +53,7 @@ set_target_properties(weft PROPERTIES PREFIX "" SUFFIX ".node"
 target_include_directories(weft SYSTEM PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${modules}/node-addon-api>
                            $<$<COMPILE_LANGUAGE:CXX>:${modules}/node-api-headers/include>)
 target_compile_definitions(weft PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
-target_link_libraries(weft PRIVATE options Threads::Threads)
+target_link_libraries(weft PRIVATE options Threads::Threads ${CMAKE_DL_LIBS})
 # Unoptimised, the binding compiles in a third of the time, and it does no heavy work.
 if(NOT MSVC)
   set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS -O0)

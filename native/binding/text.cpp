@@ -1,5 +1,7 @@
 // The inner loops of import and export. They work on chunks that JavaScript holds.
 #include "binding/call.h"
+#include "binding/rows.h"
+#include "core/parquet/scan.h"
 #include "core/text/csv_lines.h"
 #include "core/text/dictionary.h"
 #include "core/text/json_lines.h"
@@ -69,22 +71,6 @@ const Export dictionary_arrays("dictionaryArrays", [](Call& call) {
 });
 
 template <class T>
-Napi::Value typed_copy(const Call& call, const std::vector<T>& values) {
-  auto array = Napi::TypedArrayOf<T>::New(call.env(), values.size());
-  std::copy(values.begin(), values.end(), array.Data());
-  return array;
-}
-
-template <class Read>
-auto read_list(const Call& call, const char* name, Read&& read) {
-  std::vector<decltype(read(call))> items;
-  const Call list = call.nested(name);
-  for (int32_t at = 0, length = list.index("length"); at < length; ++at)
-    items.push_back(read(list.nested(std::to_string(at).c_str())));
-  return items;
-}
-
-template <class T>
 std::span<T> optional_chunk(const Call& call, const char* name) {
   return call.has(name) ? call.chunk<T>(name) : std::span<T>();
 }
@@ -118,36 +104,8 @@ text::Stretch read_stretch(const Call& call) {
   return {{}, read_text(call), 0, std::ssize(read_text(call)), call.flag("last")};
 }
 
-text::TypedChunk read_typed_chunk(const Call& call) {
-  return {call.index("rows", 0, 1 << 20), read_list(call, "columns", [](const Call& column) {
-            return text::TypedColumn{column.choice<text::ColumnType>("type", text::kColumnTypeNames),
-                                     column.chunk<uint8_t>("data"),
-                                     optional_chunk<uint8_t>(column, "present")};
-          })};
-}
-
-Napi::Object wrap_batch(const Call& call, const text::OwnedRows& rows) {
-  Napi::Object batch = Napi::Object::New(call.env());
-  batch["rows"] = static_cast<double>(rows.flags.size());
-  batch["bytes"] = Napi::Buffer<char>::Copy(call.env(), rows.bytes.data(), rows.bytes.size());
-  batch["spans"] = typed_copy(call, rows.spans);
-  batch["firstCells"] = typed_copy(call, rows.first_cells);
-  batch["lines"] = typed_copy(call, rows.lines);
-  batch["flags"] = typed_copy(call, rows.flags);
-  return batch;
-}
-
-const Export spell_chunk("spellChunk", [](Call& call) {
-  text::OwnedRows spelled;
-  text::spell(read_typed_chunk(call), spelled);
-  return wrap_batch(call, spelled);
-});
-
 const Export cut_json_lines("cutJsonLines", [](Call& call) {
-  std::vector<std::string> keys;
-  const Call list = call.nested("keys");
-  for (int32_t at = 0, length = list.index("length"); at < length; ++at)
-    keys.push_back(list.text(std::to_string(at).c_str()));
+  const std::vector<std::string> keys = read_texts(call, "keys");
   const std::span<char> bytes = read_text(call);
   const text::JsonRows cut =
       text::cut_json_lines({bytes.data(), bytes.size()}, call.flag("last"), keys, call.index("mostRows", 1));
@@ -163,8 +121,8 @@ const Export sift_rows("siftRows", [](Call& call) {
   const text::Habits habits{call.text("mark")[0], call.text("dateLeader")[0], call.flag("allOdd")};
   ThreadPool& pool = call.host().pool();
   const text::Sifted sifted =
-      call.has("chunks") ? sieve->sift(pool, read_list(call, "chunks", read_typed_chunk), habits)
-                         : sieve->sift(pool, read_stretch(call), call.index("blocks", 1, 1 << 10), habits);
+      call.has("scan") ? sieve->sift(pool, call.resource<parquet::Scan>("scan")->chunks(), habits)
+                       : sieve->sift(pool, read_stretch(call), call.index("blocks", 1, 1 << 10), habits);
   Napi::Object result = Napi::Object::New(call.env());
   result["odd"] = wrap_batch(call, sifted.odd);
   result["rows"] = static_cast<double>(sifted.rows);
@@ -191,24 +149,6 @@ const Export join_rows("joinRows", [](Call& call) {
   result["inEighths"] = joined.in_eighths;
   return result;
 });
-
-template <class T>
-std::span<const T> chunk_or_array(const Call& call, const char* name) {
-  if (call.get(name).IsTypedArray()) return call.chunk<T>(name);
-  const Array<const T> array = call.array_at<const T>(name, kHost);
-  return {array.data(), static_cast<size_t>(array.size())};
-}
-
-text::CsvColumn read_csv_column(const Call& column) {
-  if (column.has("integers")) return std::span<const int32_t>(column.chunk<int32_t>("integers"));
-  if (column.has("floats")) return std::span<const float>(column.chunk<float>("floats"));
-  if (column.has("doubles")) return std::span<const double>(column.chunk<double>("doubles"));
-  if (column.has("flags")) return std::span<const uint8_t>(column.chunk<uint8_t>("flags"));
-  return read_list(column, "texts", [](const Call& texts) {
-    return text::CodedTexts{texts.chunk<int32_t>("codes"), chunk_or_array<int64_t>(texts, "offsets"),
-                            chunk_or_array<uint8_t>(texts, "bytes")};
-  });
-}
 
 const Export spell_csv("spellCsv", [](Call& call) {
   ThreadPool& pool = call.host().pool();

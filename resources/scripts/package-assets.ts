@@ -12,7 +12,7 @@ interface Notice {
 }
 
 /** Compiled into the addon, or shipped beside the bundles. */
-const UNBUNDLED = ['node-addon-api', '@duckdb/node-api', '@duckdb/node-bindings', '@resvg/resvg-js'];
+const UNBUNDLED = ['node-addon-api', '@duckdb/node-bindings', '@resvg/resvg-js'];
 /** Desktops look only in the sizes that the hicolor theme lists, which end at 512. */
 const LINUX_ICON_SIZES = [32, 48, 128, 256, 512];
 

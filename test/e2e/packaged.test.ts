@@ -42,7 +42,7 @@ test('the release has its fuses set, and carries its notices', SOAK, ({ release:
     expect(fuses[FuseV1Options[name]], name).toBe(on ? FuseState.ENABLE : FuseState.DISABLE);
   }
   const notices = readFileSync(path.join(path.dirname(file), 'resources', 'notices.txt'), 'utf8');
-  for (const name of ['echarts', 'vue-echarts', 'zod', 'yauzl', '@duckdb/node-api'])
+  for (const name of ['echarts', 'vue-echarts', 'zod', 'yauzl', '@duckdb/node-bindings'])
     expect(notices).toContain(`\n${name} `);
 });
 

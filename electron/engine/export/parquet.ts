@@ -1,102 +1,103 @@
+// Hands a table's batches to DuckDB as columns. It writes each row group as that fills, so memory is bounded.
 import { rm } from 'node:fs/promises';
+import type { Resource } from '../../common/backend/handles.ts';
+import { formatFloat32 } from '../../common/datasets/profile.ts';
 import { WeftError } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
-import type { Batch, Column, ColumnType } from '../../common/table.ts';
-import { asColumns } from '../../common/table-batches.ts';
-import type { CsvEncoder } from './csv.ts';
-import { writePieces } from '../../system/write-pieces.ts';
-import { requireNative } from '../../system/package-root.ts';
+import { asColumns, BATCH_CELLS, piecesOf, plainCells } from '../../common/table-batches.ts';
+import type { Batch, Column, ColumnCells, ColumnType } from '../../common/table.ts';
+import { callAddon, nativeReleaser } from '../devices/native/addon.ts';
+import { askDuckDb, openDuckDb, pathPattern } from '../devices/native/duckdb.ts';
+import { nativeColumn, spelledTexts } from './native-columns.ts';
 
-const sqlTypes: Record<ColumnType, string> = {
+/** Parquet has no integer for a count past 2^63, so counts are text until all are known to be smaller. */
+const fedTypes: Record<ColumnType, string> = {
   text: 'VARCHAR',
   integer: 'BIGINT',
-  count: 'BIGINT',
+  count: 'VARCHAR',
   number: 'DOUBLE',
   float32: 'FLOAT',
   boolean: 'BOOLEAN',
 };
-const CANCEL_POLL_MS = 50;
-const LONGEST_ROW_BYTES = 16_000_000;
-
-function literal(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
 
 function identifier(name: string): string {
   return `"${name.replaceAll('"', '""').replaceAll('\0', '')}"`;
 }
 
-function copyStatement(spool: string, file: string, columns: Column[]): string {
-  const types = columns.map(({ type }, at) => `c${at}: '${sqlTypes[type]}'`);
-  const names = columns.map(({ name }, at) => `c${at} AS ${identifier(name)}`);
-  // DuckDB takes the path for a pattern.
-  const pattern = spool.replace(/[[*?]/g, '[$&]');
-  return `COPY (
-    SELECT ${names.join(', ')} FROM read_csv(${literal(pattern)}, columns = {${types.join(', ')}},
-      auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', new_line = '\\n',
-      allow_quoted_nulls = false, hive_partitioning = false, max_line_size = ${LONGEST_ROW_BYTES},
-      buffer_size = ${LONGEST_ROW_BYTES})
-  ) TO ${literal(file)} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE_BYTES '32MB', USE_TMP_FILE false)`;
+function copyStatement(selected: string[], from: string, file: string): string {
+  return `COPY (SELECT ${selected.join(', ')} FROM ${from}) TO '${file.replaceAll("'", "''")}'
+    (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES '32MB',
+    USE_TMP_FILE false)`;
 }
 
-async function runStatement(statement: string, { cancel }: Monitor): Promise<void> {
-  const { DuckDBInstance } = requireNative<typeof import('@duckdb/node-api')>('@duckdb/node-api');
-  const database = await DuckDBInstance.create(':memory:', {
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
-    temp_directory: '',
-    // One thread keeps the order without holding rows back, which is what would take memory.
-    threads: '1',
-    preserve_insertion_order: 'false',
-  });
-  const connection = await database.connect();
-  const poll = setInterval(() => cancel.cancelled && connection.interrupt(), CANCEL_POLL_MS);
+function fedColumn(cells: ColumnCells, type: ColumnType): object {
+  if (fedTypes[type] === 'VARCHAR' && !('codes' in cells))
+    return { texts: [spelledTexts(Array.from(plainCells(cells)))] };
+  // A float32 stands for its shortest spelling.
+  if (type === 'number' && cells instanceof Float32Array)
+    return { doubles: Float64Array.from(cells, (cell) => Number(formatFloat32(cell))) };
+  const isBoxed = fedTypes[type] !== 'VARCHAR' && type !== 'integer' && Array.isArray(cells);
+  return nativeColumn(isBoxed ? Float64Array.from(cells, (cell) => Number(cell ?? NaN)) : cells, type);
+}
+
+async function feedBatches(
+  database: Resource,
+  sql: string,
+  columns: Column[],
+  batches: AsyncIterable<Batch>,
+  { cancel }: Monitor,
+): Promise<void> {
+  const fed = columns.map(({ type }) => ({ type: fedTypes[type] }));
+  const feed = callAddon<Resource>('openFeed', undefined, { database, sql, parameters: [], columns: fed });
   try {
-    await connection.run(statement);
+    for await (const batch of batches) {
+      const whole = asColumns(batch, columns.length);
+      for (const piece of piecesOf(whole, () => Math.ceil(BATCH_CELLS / columns.length))) {
+        cancel.throwIfCancelled();
+        const cells = columns.map(({ type }, at) => fedColumn(piece.columns[at]!, type));
+        callAddon('feedRows', undefined, { feed, rows: piece.length, columns: cells });
+      }
+    }
+    callAddon('finishFeed', undefined, { feed });
+  } finally {
+    nativeReleaser.release(feed);
+  }
+}
+
+/** Copies the draft, with each column of counts as integers if all of them fit. */
+function narrowCounts(database: Resource, draft: string, file: string, columns: Column[]): void {
+  const from = 'read_parquet($1, hive_partitioning = false)';
+  const ask = (sql: string): string[][] => askDuckDb(database, { sql, parameters: [pathPattern(draft)] });
+  const selected = columns.map(({ name, type }, at) => {
+    const tooLarge = `SELECT c${at} FROM ${from} WHERE c${at} NOT NULL AND TRY_CAST(c${at} AS BIGINT) IS NULL LIMIT 1`;
+    return `c${at}${type === 'count' && ask(tooLarge).length === 0 ? '::BIGINT' : ''} AS ${identifier(name)}`;
+  });
+  ask(copyStatement(selected, from, file));
+}
+
+export async function writeParquet(
+  file: string,
+  columns: Column[],
+  batches: AsyncIterable<Batch>,
+  monitor: Monitor,
+): Promise<void> {
+  const draft = columns.some(({ type }) => type === 'count') ? `${file}.draft` : undefined;
+  const selected = draft ? ['*'] : columns.map(({ name }, at) => `c${at} AS ${identifier(name)}`);
+  const database = openDuckDb();
+  try {
+    await feedBatches(
+      database,
+      copyStatement(selected, 'fed_rows()', draft ?? file),
+      columns,
+      batches,
+      monitor,
+    );
+    if (draft) narrowCounts(database, draft, file, columns);
   } catch (error) {
-    cancel.throwIfCancelled();
     const { message } = error as Error;
     throw message.includes('IO Error') ? new WeftError('storage', message) : error;
   } finally {
-    clearInterval(poll);
-    connection.closeSync();
-    database.closeSync();
-  }
-}
-
-/** Rows go through a CSV file beside the output, which DuckDB converts in bounded memory. */
-export async function writeParquet(
-  file: string,
-  given: Column[],
-  batches: AsyncIterable<Batch>,
-  encoder: CsvEncoder,
-  monitor: Monitor,
-): Promise<void> {
-  const spool = `${file}.csv`;
-  const columns = given.map((column) => ({ ...column }));
-
-  // Parquet has no integer for a count past 2^63, and text keeps it exact.
-  async function* widening(): AsyncGenerator<Batch> {
-    for await (const batch of batches) {
-      const whole = asColumns(batch, columns.length);
-      columns.forEach((column, at) => {
-        const cells = whole.columns[at];
-        if (
-          column.type === 'count' &&
-          Array.isArray(cells) &&
-          cells.some((cell) => BigInt(cell || 0) >= 2n ** 63n)
-        )
-          column.type = 'text';
-      });
-      yield whole;
-    }
-  }
-
-  try {
-    await writePieces(spool, encoder.pieces(widening()));
-    monitor.report({ stage: 'Packing the Parquet file' });
-    await runStatement(copyStatement(spool, file, columns), monitor);
-  } finally {
-    await rm(spool, { force: true });
+    nativeReleaser.release(database);
+    if (draft) await rm(draft, { force: true });
   }
 }

@@ -55,7 +55,7 @@ export async function writeTable(
   const columns = distinctlyNamed(table.columns);
   if (format === 'xlsx') checkSheetRows(table.rowCount ?? 0);
   const host = new Host(options.threads);
-  const encoder = new CsvEncoder(host, columns, format !== 'csv' || options.exact === true);
+  const encoder = new CsvEncoder(host, columns, options.exact === true);
   let written = 0;
 
   async function* batches<Some extends Batch>(
@@ -78,7 +78,7 @@ export async function writeTable(
   const writers: Record<TableFormat, (partial: string) => Promise<void>> = {
     xlsx: (partial) => writeWorkbook(partial, columns, batches(rowBatches(table.batches))),
     csv: (partial) => writePieces(partial, csv(), monitor.cancel),
-    parquet: (partial) => writeParquet(partial, columns, batches(table.batches), encoder, monitor),
+    parquet: (partial) => writeParquet(partial, columns, batches(table.batches), monitor),
   };
   await replaceFile(file, writers[format]).finally(() => host.close());
   return { file, rows: written, notices: encoder.guarded > 0 ? [guardNotice(encoder.guarded)] : [] };

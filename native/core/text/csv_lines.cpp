@@ -99,21 +99,8 @@ class Speller {
   }
 
   void add(const std::vector<CodedTexts>& choices, int32_t row) {
-    for (const auto& [codes, offsets, bytes] : choices) {
-      const auto has = [&](int64_t code) { return code >= 0 && code + 1 < std::ssize(offsets); };
-      // Shuffled ids would each wait for memory twice.
-      if (row + 2 * kRowsAhead < std::ssize(codes)) {
-        if (const int32_t far = codes[row + 2 * kRowsAhead]; has(far)) prefetch(&offsets[far]);
-        if (const int32_t next = codes[row + kRowsAhead]; has(next)) prefetch(bytes.data() + offsets[next]);
-      }
-      const int32_t code = codes[row];
-      if (code < 0) continue;
-      require(has(code) && 0 <= offsets[code] && offsets[code] <= offsets[code + 1] &&
-                  offsets[code + 1] <= std::ssize(bytes),
-              "A code has no text");
-      return add(Text(reinterpret_cast<const char8_t*>(bytes.data()) + offsets[code],
-                      offsets[code + 1] - offsets[code]));
-    }
+    if (const std::optional<std::string_view> text = text_at(choices, row))
+      return add(Text(reinterpret_cast<const char8_t*>(text->data()), text->size()));
     end_at(room(0));
   }
 
@@ -169,12 +156,35 @@ bool has_rows(const std::vector<CodedTexts>& choices, int32_t rows) {
 
 }  // namespace
 
-std::vector<CsvLines> spell_csv(ThreadPool& pool, std::span<const CsvColumn> columns, int32_t rows,
-                                bool guards) {
+void check_rows(std::span<const CsvColumn> columns, int32_t rows) {
   require(!columns.empty(), "A table needs a column");
   for (const CsvColumn& column : columns)
     require(std::visit([&](const auto& cells) { return has_rows(cells, rows); }, column),
             "A column is too short for its rows");
+}
+
+std::optional<std::string_view> text_at(const std::vector<CodedTexts>& choices, int32_t row) {
+  for (const auto& [codes, offsets, bytes] : choices) {
+    const auto has = [&](int64_t code) { return code >= 0 && code + 1 < std::ssize(offsets); };
+    // Shuffled ids would each wait for memory twice.
+    if (row + 2 * kRowsAhead < std::ssize(codes)) {
+      if (const int32_t far = codes[row + 2 * kRowsAhead]; has(far)) prefetch(&offsets[far]);
+      if (const int32_t next = codes[row + kRowsAhead]; has(next)) prefetch(bytes.data() + offsets[next]);
+    }
+    const int32_t code = codes[row];
+    if (code < 0) continue;
+    require(has(code) && 0 <= offsets[code] && offsets[code] <= offsets[code + 1] &&
+                offsets[code + 1] <= std::ssize(bytes),
+            "A code has no text");
+    return std::string_view(reinterpret_cast<const char*>(bytes.data()) + offsets[code],
+                            offsets[code + 1] - offsets[code]);
+  }
+  return std::nullopt;
+}
+
+std::vector<CsvLines> spell_csv(ThreadPool& pool, std::span<const CsvColumn> columns, int32_t rows,
+                                bool guards) {
+  check_rows(columns, rows);
   const int64_t piece_rows = kPieceCells / std::ssize(columns) + 1;
   std::vector<CsvLines> pieces((rows + piece_rows - 1) / piece_rows);
   pool.for_ranges(rows, piece_rows, [&](int64_t begin, int64_t end, int) {

@@ -3,8 +3,10 @@
 // common/csv-guard.ts says.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -22,6 +24,11 @@ struct CodedTexts {
 // Bytes are booleans, and NaN is a missing number. Of several texts, a row takes the first that it has.
 using CsvColumn = std::variant<std::span<const int32_t>, std::span<const float>, std::span<const double>,
                                std::span<const uint8_t>, std::vector<CodedTexts>>;
+
+// Throws unless each column has so many.
+void check_rows(std::span<const CsvColumn> columns, int32_t rows);
+// Quickest when the rows are taken in order.
+std::optional<std::string_view> text_at(const std::vector<CodedTexts>& choices, int32_t row);
 
 struct CsvLines {
   std::string text;

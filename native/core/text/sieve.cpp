@@ -3,6 +3,7 @@
 #include "core/text/sieve.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/portable.h"
 #include "core/text/plain_numbers.h"
@@ -25,6 +26,19 @@ struct NewTexts {
   std::vector<int32_t> final_codes;
 };
 
+// Rows of text, with the same way to their columns as a `ChunkReader` has.
+struct SplitColumns {
+  Cells firsts;
+
+  Cells cells(int32_t column) const { return firsts.beside(column); }
+  void read_numbers(int32_t column, char mark, std::span<double> numbers) const {
+    read_plain_numbers(cells(column), mark, numbers);
+  }
+  void read_dates(int32_t column, char leader, std::span<double> seconds) const {
+    read_plain_dates(cells(column), leader, seconds);
+  }
+};
+
 }  // namespace
 
 // Every row has a place in the block's columns, which an odd one is given back or loses in `settle`.
@@ -37,23 +51,30 @@ class alignas(64) Sieve::Block {
   // Its own rows alone.
   Joined joined;
 
-  explicit Block(const SieveRules& rules)
-      : rules_(rules), codes_(rules.coded.size()), new_(rules.coded.size()) {}
+  Block(const SieveRules& rules, std::vector<IntegerCodes>& integer_codes)
+      : rules_(rules), integer_codes_(integer_codes), codes_(rules.coded.size()), new_(rules.coded.size()) {}
 
   int32_t rows() const { return rows_; }
 
   void sift(BlockReader& reader, const Stretch& stretch, bool seeks, Habits habits) {
     clear();
     reader.read(stretch, extent, seeks, [&](std::span<const char> text, const Rows& rows, int32_t count) {
-      add(text, rows, count, habits);
+      add(SplitColumns{{text, rows.spans, rows.first_cells.first(count)}}, rows.flags.first(count), habits,
+          [&](int32_t row) {
+            const int32_t first = rows.first_cells[row], cells = rows.first_cells[row + 1] - first;
+            odd.add(text.data(), rows.spans.subspan(2 * first, 2 * cells), rows.lines[row], rows.flags[row]);
+          });
+      std::copy_n(rows.lines.data(), count, lines_.data() + rows_ - count);
     });
   }
 
-  void sift(const TypedChunk& chunk, OwnedRows& spelled, Habits habits) {
+  // A blank row needs no flag to be odd, since it has no ids.
+  void sift(ChunkReader& reader, const TypedChunk& chunk, Habits habits) {
     clear();
-    spell(chunk, spelled);
-    extent = {.end = std::ssize(spelled.bytes) + 4 * std::ssize(spelled.spans), .lines = chunk.rows};
-    add(spelled.bytes, spelled.rows(), chunk.rows, habits);
+    reader.turn_to(chunk);
+    extent = {.end = chunk.bytes(), .lines = chunk.rows};
+    add(reader, std::vector<uint8_t>(chunk.rows), habits, [&](int32_t row) { odd.add(chunk, row); });
+    std::iota(lines_.begin(), lines_.begin() + rows_, 0);
   }
 
   void settle(const KeptRows& kept) {
@@ -64,7 +85,9 @@ class alignas(64) Sieve::Block {
       const bool is_kept =
           next < kept.rows.size() && kept.rows[next] == odd_before + static_cast<int32_t>(at);
       if (is_kept) {
-        code(kept.cells.part(next, 1), place);
+        for (size_t coded = 0; coded < codes_.size(); ++coded)
+          code(coded, kept.cells.part(next, 1).beside(rules_.coded[coded].column),
+               {&codes_[coded][place], 1});
         if (rules_.value) values_[place] = kept.values[next];
         if (rules_.time) times_[place] = kept.times[next];
         ++next;
@@ -143,47 +166,64 @@ class alignas(64) Sieve::Block {
     visit(lines_);
   }
 
-  void code(const Cells& firsts, int32_t place) {
-    for (size_t coded = 0; coded < codes_.size(); ++coded) {
-      const Cells cells = firsts.beside(rules_.coded[coded].column);
-      const std::span<int32_t> codes = std::span(codes_[coded]).subspan(place, cells.size());
-      rules_.coded[coded].dictionary->find(cells, codes);
-      for (auto at = codes.begin(); (at = std::find(at, codes.end(), -1)) != codes.end();) {
-        const std::span<int32_t> unknown(
-            at, std::find_if(at, codes.end(), [](int32_t code) { return code >= 0; }));
-        auto& texts = new_[owner(coded)];
-        if (!texts) texts = std::make_unique<NewTexts>();
-        texts->own.encode(cells.part(at - codes.begin(), unknown.size()), unknown);
-        for (int32_t& code : unknown) code = flipped(code);
-        at += unknown.size();
-      }
+  void code(size_t coded, const Cells& cells, std::span<int32_t> codes) {
+    rules_.coded[coded].dictionary->find(cells, codes);
+    for (auto at = codes.begin(); (at = std::find(at, codes.end(), -1)) != codes.end();) {
+      const std::span<int32_t> unknown(at,
+                                       std::find_if(at, codes.end(), [](int32_t code) { return code >= 0; }));
+      auto& texts = new_[owner(coded)];
+      if (!texts) texts = std::make_unique<NewTexts>();
+      texts->own.encode(cells.part(at - codes.begin(), unknown.size()), unknown);
+      for (int32_t& code : unknown) code = flipped(code);
+      at += unknown.size();
     }
   }
 
-  // Marks the rows that turn out to be odd.
-  void parse(std::span<const char> text, const Cells& firsts, Habits habits, uint8_t* is_odd) {
-    const size_t count = firsts.size();
-    code(firsts, rows_);
-    for (int side = 0; side < kIds; ++side) {
-      const int32_t* const codes = codes_[side].data() + rows_;
+  // This and the next three mark the rows that turn out to be odd.
+  void code_plain(size_t coded, const Cells& cells, std::span<int32_t> codes, uint8_t* is_odd) {
+    const size_t count = cells.size();
+    code(coded, cells, codes);
+    if (coded < kIds) {
       for (size_t row = 0; row < count; ++row) is_odd[row] |= codes[row] == -1;
     }
     // An export's guard, which the caller takes off.
-    if (std::string_view(text.data(), text.size()).find('\'') != std::string_view::npos) {
-      for (const CodedColumn& coded : rules_.coded) {
-        for (size_t row = 0; row < count; ++row)
-          is_odd[row] |= firsts.beside(coded.column)[row].starts_with('\'');
-      }
+    if (cells.may_hold('\'')) {
+      for (size_t row = 0; row < count; ++row) is_odd[row] |= cells[row].starts_with('\'');
     }
-    const Cells ids = firsts.beside(rules_.coded[0].column);
     const std::string_view header = rules_.header_id;
-    if (!header.empty() &&
-        std::string_view(text.data(), text.size()).find(header[0]) != std::string_view::npos) {
-      for (size_t row = 0; row < count; ++row) is_odd[row] |= ids[row] == header;
+    if (coded == 0 && !header.empty() && cells.may_hold(header[0])) {
+      for (size_t row = 0; row < count; ++row) is_odd[row] |= cells[row] == header;
     }
+  }
+
+  void code_column(const SplitColumns& columns, size_t coded, std::span<int32_t> codes, uint8_t* is_odd) {
+    code_plain(coded, columns.cells(rules_.coded[coded].column), codes, is_odd);
+  }
+
+  void code_column(ChunkReader& reader, size_t coded, std::span<int32_t> codes, uint8_t* is_odd) {
+    const int32_t at = rules_.coded[coded].column;
+    const TypedColumn& column = reader.column(at);
+    if (coded >= kIds || !IntegerCodes::suits(column))
+      return code_plain(coded, reader.cells(at), codes, is_odd);
+    IntegerCodes& known = integer_codes_[coded];
+    const std::vector<int32_t> rows = known.recall(column, codes);
+    std::vector<int32_t> found(rows.size());
+    std::vector<uint8_t> is_found_odd(rows.size());
+    code_plain(coded, reader.cells(at, rows), found, is_found_odd.data());
+    for (size_t miss = 0; miss < rows.size(); ++miss) {
+      codes[rows[miss]] = found[miss];
+      is_odd[rows[miss]] |= is_found_odd[miss];
+      if (found[miss] >= 0 && !is_found_odd[miss]) known.learn(column, rows[miss], found[miss]);
+    }
+  }
+
+  template <class Columns>
+  void parse(Columns& columns, size_t count, Habits habits, uint8_t* is_odd) {
+    for (size_t coded = 0; coded < codes_.size(); ++coded)
+      code_column(columns, coded, std::span(codes_[coded]).subspan(rows_, count), is_odd);
     if (rules_.value) {
       const std::span<double> values = std::span(values_).subspan(rows_, count);
-      read_plain_numbers(firsts.beside(*rules_.value), habits.mark, values);
+      columns.read_numbers(*rules_.value, habits.mark, values);
       const double unrated = rules_.unrated;
       for (size_t row = 0; row < count; ++row)
         is_odd[row] |= std::isnan(values[row]) | (values[row] == unrated);
@@ -191,9 +231,9 @@ class alignas(64) Sieve::Block {
     if (!rules_.time) return;
     const std::span<double> times = std::span(times_).subspan(rows_, count);
     if (rules_.scale)
-      read_plain_numbers(firsts.beside(*rules_.time), habits.mark, times);
+      columns.read_numbers(*rules_.time, habits.mark, times);
     else
-      read_plain_dates(firsts.beside(*rules_.time), habits.date_leader, times);
+      columns.read_dates(*rules_.time, habits.date_leader, times);
     const auto [least, below, per_second] = rules_.scale.value_or(TimeScale{0, HUGE_VAL, 1});
     for (size_t row = 0; row < count; ++row)
       is_odd[row] |= !((std::abs(times[row]) >= least) & (std::abs(times[row]) < below));
@@ -202,20 +242,20 @@ class alignas(64) Sieve::Block {
     }
   }
 
-  void add(std::span<const char> text, const Rows& rows, int32_t count, Habits habits) {
+  // Leaves their lines to be set. `hand_over` puts a row among the odd ones.
+  template <class Columns, class HandOver>
+  void add(Columns&& columns, std::span<const uint8_t> row_flags, Habits habits, HandOver&& hand_over) {
+    const auto count = static_cast<int32_t>(row_flags.size());
     each_column([&](auto& column) { column.resize(std::max<size_t>(column.size(), rows_ + count)); });
-    std::copy_n(rows.lines.data(), count, lines_.data() + rows_);
     std::vector<uint8_t> is_odd(count);
-    std::ranges::transform(rows.flags.first(count), is_odd.begin(),
+    std::ranges::transform(row_flags, is_odd.begin(),
                            [all = habits.all_odd](uint8_t flags) { return all | (flags != 0); });
-    if (!habits.all_odd)
-      parse(text, {text, rows.spans, rows.first_cells.first(count)}, habits, is_odd.data());
+    if (!habits.all_odd) parse(columns, count, habits, is_odd.data());
     for (int32_t row = count - 1, left = kLastRows; row >= 0 && left > 0; --row)
       left -= !std::exchange(is_odd[row], 1);
     const std::string_view marks(reinterpret_cast<const char*>(is_odd.data()), count);
     for (size_t row = marks.find('\1'); row < marks.size(); row = marks.find('\1', row + 1)) {
-      const int32_t first = rows.first_cells[row], cells = rows.first_cells[row + 1] - first;
-      odd.add(text.data(), rows.spans.subspan(2 * first, 2 * cells), rows.lines[row], rows.flags[row]);
+      hand_over(static_cast<int32_t>(row));
       odd_places_.push_back(rows_ + static_cast<int32_t>(row));
     }
     rows_ += count;
@@ -263,6 +303,7 @@ class alignas(64) Sieve::Block {
   }
 
   const SieveRules& rules_;
+  std::vector<IntegerCodes>& integer_codes_;
   int32_t rows_ = 0;
   std::vector<std::vector<int32_t>> codes_;
   std::vector<double> values_, times_;
@@ -287,7 +328,7 @@ Sieve::~Sieve() = default;
 
 void Sieve::begin(int64_t blocks) {
   sifted_blocks_ = sifted_rows_ = 0;
-  while (std::ssize(blocks_) < blocks) blocks_.emplace_back(rules_);
+  while (std::ssize(blocks_) < blocks) blocks_.emplace_back(rules_, integer_codes_);
 }
 
 Sifted Sieve::gather(int64_t blocks) {
@@ -348,10 +389,11 @@ Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Hab
 
 Sifted Sieve::sift(ThreadPool& pool, std::span<const TypedChunk> chunks, Habits habits) {
   begin(std::ssize(chunks));
-  spelled_.resize(pool.size());
+  chunk_readers_.resize(pool.size());
+  integer_codes_.resize(kIds);
   pool.for_ranges(std::ssize(chunks), 1, [&](int64_t at, int64_t, int thread) {
     require(std::ssize(chunks[at].columns) == rules_.width, "A chunk has other columns than its table");
-    blocks_[at].sift(chunks[at], spelled_[thread], habits);
+    blocks_[at].sift(chunk_readers_[thread], chunks[at], habits);
   });
   return gather(std::ssize(chunks));
 }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/text/dictionary.h"
+#include "core/text/integer_codes.h"
 #include "core/text/stretch.h"
 #include "core/text/typed_columns.h"
 #include "core/thread_pool.h"
@@ -106,7 +107,9 @@ class Sieve : public Resource {
   const SieveRules rules_;
   std::vector<Block> blocks_;
   std::vector<BlockReader> readers_;
-  std::vector<OwnedRows> spelled_;
+  std::vector<ChunkReader> chunk_readers_;
+  // For each of the two ids.
+  std::vector<IntegerCodes> integer_codes_;
   // Those that wait to be joined.
   int64_t sifted_blocks_ = 0;
   int32_t sifted_rows_ = 0;

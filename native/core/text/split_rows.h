@@ -63,6 +63,11 @@ class Cells {
   }
   Cells beside(int32_t column) const { return {text_, spans_, picks_, column}; }
 
+  // False only if no cell has the byte.
+  bool may_hold(char byte) const {
+    return std::string_view(text_.data(), text_.size()).find(byte) != SIZE_MAX;
+  }
+
   size_t size() const { return picks_.size(); }
   std::string_view operator[](size_t at) const {
     const int32_t* span = &spans_[2 * static_cast<size_t>(picks_[at] + column_)];

@@ -185,6 +185,29 @@ describe('Parquet', () => {
     });
   });
 
+  it('takes columns of any kind of array, across chunks', async () => {
+    const length = 5000;
+    const each = (Kind, cell) => Kind.from({ length }, (_, row) => cell(row));
+    const columns = columnsOf({ i: 'integer', n: 'number', b: 'boolean', t: 'text', c: 'count' });
+    const cells = [
+      each(Float64Array, (row) => (row % 7 ? -row : NaN)),
+      each(Float32Array, (row) => row / 10),
+      each(Uint8Array, (row) => row % 2),
+      each(Int32Array, (row) => row),
+      each(Float64Array, (row) => row * 1e12),
+    ];
+    await writeTable(at('a.parquet'), { columns, batches: [{ length, columns: cells }] }, quietMonitor());
+    expect((await readParquet(at('a.parquet'))).rows).toEqual(
+      each(Array, (row) => [
+        row % 7 ? BigInt(-row) : null,
+        row / 10,
+        row % 2 === 1,
+        `${row}`,
+        BigInt(row * 1e12),
+      ]),
+    );
+  });
+
   it.each([[[]], [[[null], ['a'], [null]]]])('keeps a single column of %j', async (rows) => {
     await writeTable(
       at('a.parquet'),

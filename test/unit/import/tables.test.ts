@@ -1,5 +1,5 @@
 import { DuckDBInstance } from '@duckdb/node-api';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { importFile } from '../../../electron/engine/import/import-file.ts';
@@ -42,6 +42,7 @@ describe('Parquet', () => {
     const file = path.join(folder, 'types.parquet');
     const instance = await DuckDBInstance.create();
     const connection = await instance.connect();
+    await connection.run(`SET TimeZone = 'UTC'`);
     const real = '(hash(i) % 20001 - 10000::DOUBLE) / [1, 2, 7][1 + i % 3] * 10 ** (i % 41 - 20)';
     const ids = [
       `[${real}, 0, -0::DOUBLE, 'nan'::DOUBLE, '-inf'::DOUBLE, i / 2][1 + i % 6]`,
@@ -51,6 +52,11 @@ describe('Parquet', () => {
       '(i % 256)::UTINYINT',
       `CASE WHEN i % 500 > 0 THEN chr(8195) || ' ''@é' || repeat('x', i % 30) || chr(160) END`,
       `TIMESTAMP '2020-01-01' + to_milliseconds(i * 1234567)`,
+      `[TIMESTAMP '1969-12-31' + to_microseconds(i * 98765432101), 'infinity', '0044-03-15 (BC) 12:00', '12345-01-01'][1 + i % 4]`,
+      'make_timestamp_ns((i - 4000) * 123456789012340)',
+      `[DATE '1970-01-01' + (i * 300 - 800000)::INTEGER, '-infinity'][1 + i % 2]`,
+      'to_timestamp(i * 1000.25)',
+      'CASE WHEN i % 500 > 0 THEN [i % 40, -i, i * 1000][1 + i % 3] END',
       '(i / 7)::DECIMAL(12, 3)',
       `{'a': [i, 2]}`,
     ];
@@ -67,6 +73,54 @@ describe('Parquet', () => {
     }
     connection.closeSync();
     instance.closeSync();
+  });
+
+  it.each([
+    ['(1 + hash(i) % 9) / 2', '1000000000 + i'],
+    ['((hash(i) % 100000) / 7)::FLOAT', `TIMESTAMP '1969-12-25' + to_microseconds(i * 98765431)`],
+    ['(hash(i) % 40 / 8)::FLOAT', `DATE '2001-01-01' + (i % 3000)::INTEGER`],
+    ['(hash(i) % 1000) * 10 ** (i % 9 - 7)', 'make_timestamp_ns(1700000000000000000 + i * 1234567891)'],
+    ['(hash(i) % 5)::TINYINT', '1700000000000 + i * 7'],
+  ])('reads the rating %s and the time %s as it reads their CSV', async (rating, time) => {
+    const [parquet, csv] = ['parquet', 'csv'].map((ending) => path.join(folder, `same.${ending}`));
+    const connection = await (await DuckDBInstance.create()).connect();
+    const unless = (period, sql) => `CASE WHEN i % ${period} <> 2 THEN ${sql} END`;
+    await connection.run(`CREATE TABLE t AS SELECT ${unless(977, '(hash(i) % 3000)::INTEGER')} AS user,
+      ${unless(1013, `'item ' || hash(-i) % 700`)} AS item, ${unless(811, rating)} AS rating, ${unless(499, time)} AS time,
+      i % 5 AS shop FROM range(3, 15000) t(i); COPY t TO '${parquet}' (ROW_GROUP_SIZE 6000); COPY t TO '${csv}'`);
+    const read = async (file, threads) =>
+      contentsOf(folder, await importFile({ file, workingFolder: folder, threads }, quietMonitor()));
+    const { ids, rows, attributes, findings } = await read(csv, 1);
+    const belowHeader = Object.entries(findings).map(([reason, lines]) => [
+      reason,
+      lines.map((line) => line - 1),
+    ]);
+    expect(belowHeader.length).toBeGreaterThan(2);
+    for (const threads of [1, 3]) {
+      const typed = await read(parquet, threads);
+      expect(JSON.stringify([typed.ids, typed.rows, typed.attributes])).toBe(
+        JSON.stringify([ids, rows, attributes]),
+      );
+      expect(Object.entries(typed.findings)).toEqual(belowHeader);
+    }
+  });
+
+  it('names a fault in a late row group, whichever thread meets it', async () => {
+    const file = path.join(folder, 'late.parquet');
+    const connection = await (await DuckDBInstance.create()).connect();
+    await connection.run(
+      `COPY (SELECT i % 997 AS user, 'x' || i AS item FROM range(30000) t(i)) TO '${file}' (ROW_GROUP_SIZE 4096)`,
+    );
+    const starts = `SELECT max(data_page_offset)::INTEGER FROM parquet_metadata('${file}')`;
+    const [[start]] = (await connection.runAndReadAll(starts)).getRows();
+    writeFileSync(file, readFileSync(file).fill(255, start, start + 200));
+    for (const threads of [1, 3])
+      await expect(
+        importFile({ file, workingFolder: folder, threads }, quietMonitor()),
+      ).rejects.toMatchObject({
+        code: 'input',
+        message: expect.stringMatching(/^late.parquet is not a readable Parquet file/),
+      });
   });
 
   it('reads typed columns from a file whose name looks like a pattern', async () => {

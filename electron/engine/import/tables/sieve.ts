@@ -9,7 +9,7 @@ import type { ManyRows, Rows } from '../writing/dataset-writer.ts';
 import type { Dictionary } from '../writing/dictionary.ts';
 import type { Selection } from './data-rows.ts';
 import { nativeSeparator, unguarded } from './formats/splitter.ts';
-import type { Batch, DelimitedText, Table, TypedChunk, TypedChunks } from './table.ts';
+import type { Batch, DelimitedText, Table, TypedChunks } from './table.ts';
 
 /** A block's text, cells and columns fit a core's cache. */
 const BLOCK_BYTES = 1 << 17;
@@ -55,7 +55,7 @@ interface Sifted {
 }
 
 type Stretch =
-  { path: string; size: number; begin: number } | { bytes: Buffer; last: boolean } | { chunks: TypedChunk[] };
+  { path: string; size: number; begin: number } | { bytes: Buffer; last: boolean } | { scan: Resource };
 
 interface Room {
   coded: { codes: Int32Array }[];
@@ -93,8 +93,8 @@ export class Sieve {
       ...rules,
       ...limits,
       blockBytes,
-      separator: 'chunks' in contents ? '' : nativeSeparator(contents.separator),
-      quotes: !('chunks' in contents) && contents.quotes,
+      separator: 'scans' in contents ? '' : nativeSeparator(contents.separator),
+      quotes: !('scans' in contents) && contents.quotes,
       coded: rules.coded.map(({ column, dictionary }) => ({ column, dictionary: dictionary.native })),
     });
   }
@@ -102,7 +102,7 @@ export class Sieve {
   /** The odd rows of each stretch of the table. The last two rows that could be plain are among them. */
   batches(): AsyncGenerator<Batch> {
     const contents = this.#contents;
-    return 'chunks' in contents ? this.#siftChunks(contents) : this.#siftText(contents.source);
+    return 'scans' in contents ? this.#siftChunks(contents) : this.#siftText(contents.source);
   }
 
   /** Whether the plain rows around these wait to be joined with them. */
@@ -145,18 +145,13 @@ export class Sieve {
 
   /** The chunks so far tell how many fill a stretch. */
   async *#siftChunks(contents: TypedChunks): AsyncGenerator<Batch> {
-    let [chunks, done]: [TypedChunk[], number] = [[], 0];
-    const sift = (): Batch => {
-      const { odd } = this.#sift({ chunks });
-      for (const chunk of chunks) chunk.release();
-      [chunks, done] = [[], done + chunks.length];
-      return odd;
-    };
-    for await (const chunk of contents.chunks()) {
-      const room = done === 0 ? 1 : (this.#blocks * this.#blockBytes * done) / this.#bytes;
-      if (chunks.push(chunk) >= room) yield sift();
+    let done = 0;
+    const room = (): number =>
+      done === 0 ? 1 : Math.ceil((this.#blocks * this.#blockBytes * done) / this.#bytes);
+    for (const { scan, chunks } of contents.scans(this.#host.threads, room)) {
+      done += chunks;
+      yield this.#sift({ scan }).odd;
     }
-    yield sift();
   }
 
   async *#siftText(source: Source): AsyncGenerator<Batch> {

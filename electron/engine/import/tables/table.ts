@@ -1,3 +1,4 @@
+import type { Resource } from '../../../common/backend/handles.ts';
 import { InputError } from '../../../common/errors.ts';
 import { limits } from '../limits.ts';
 import type { Source } from '../source/source.ts';
@@ -36,22 +37,9 @@ export interface DelimitedText extends Dialect {
   source: Source;
 }
 
-/** As native/core/text/typed_columns.h describes it. */
-export interface TypedColumn {
-  type: 'int32' | 'int64' | 'float32' | 'float64' | 'text' | 'constant';
-  data: Uint8Array;
-  present?: Uint8Array;
-}
-
-export interface TypedChunk {
-  rows: number;
-  columns: TypedColumn[];
-  /** Its long texts stay in memory until then. */
-  release(): void;
-}
-
 export interface TypedChunks {
-  chunks(): AsyncIterable<TypedChunk>;
+  /** Each time it is given, a scan of the addon's holds the next chunks: at most as many as `room` then says. */
+  scans(threads: number, room: () => number): Iterable<{ scan: Resource; chunks: number }>;
 }
 
 export interface Table {

@@ -1,137 +1,127 @@
-import path from 'node:path';
-import type { DuckDBConnection, DuckDBDataChunk } from '@duckdb/node-api';
-import { InputError, WeftError } from '../../../../common/errors.ts';
+import type { Resource } from '../../../../common/backend/handles.ts';
+import { InputError, toFailure } from '../../../../common/errors.ts';
 import { formatQuantity } from '../../../../common/format.ts';
-import { callAddon } from '../../../devices/native/addon.ts';
-import { requireNative } from '../../../../system/package-root.ts';
+import { callAddon, nativeReleaser } from '../../../devices/native/addon.ts';
+import { askDuckDb, openDuckDb, pathPattern, type Query } from '../../../devices/native/duckdb.ts';
 import type { TableFormat } from '../../format.ts';
 import { quoted } from '../../report-builder.ts';
 import type { Source } from '../../source/source.ts';
 import { textRow } from '../batch.ts';
-import {
-  checkColumnCount,
-  SAMPLE_ROWS,
-  type Batch,
-  type TextRow,
-  type TypedChunk,
-  type TypedColumn,
-} from '../table.ts';
+import { checkColumnCount, SAMPLE_ROWS, type Batch, type TextRow, type TypedChunks } from '../table.ts';
 
-interface Stored {
-  /** What DuckDB is asked for. */
-  sql: string;
-  type: TypedColumn['type'];
-  bytes: number;
-}
-
-/** The addon spells these by itself, and DuckDB all others. */
-const numberTypes: [RegExp, Stored][] = [
-  [/^(U?TINYINT|U?SMALLINT|INTEGER)$/, { sql: 'INTEGER', type: 'int32', bytes: 4 }],
-  [/^(UINTEGER|BIGINT)$/, { sql: 'BIGINT', type: 'int64', bytes: 8 }],
-  [/^FLOAT$/, { sql: 'FLOAT', type: 'float32', bytes: 4 }],
-  [/^DOUBLE$/, { sql: 'DOUBLE', type: 'float64', bytes: 8 }],
+/** The addon takes these types as they are, or widened. DuckDB spells all others. */
+const casts: [RegExp, string][] = [
+  [/^(INTEGER|BIGINT|FLOAT|DOUBLE|DATE|TIMESTAMP(_NS| WITH TIME ZONE)?)$/, ''],
+  [/^U?(TINY|SMALL)INT$/, '::INTEGER'],
+  [/^UINTEGER$/, '::BIGINT'],
+  [/^/, '::VARCHAR'],
 ];
-const asText: Stored = { sql: 'VARCHAR', type: 'text', bytes: 16 };
 
 // DuckDB would take partitions from the folders above the chosen one too.
 const FROM = 'FROM read_parquet($1, hive_partitioning = false)';
+/** Each query reads the file's footer, which fewer rows than this would not repay. */
+const ROWS_PER_QUERY = 4096;
+/** Each holds a page or two of its columns. */
+const MOST_QUERIES = 16;
 
-interface OpenPart {
-  names: string[];
-  rows: number;
-  chunks(): AsyncIterable<TypedChunk>;
+type Part = NonNullable<Source['parts']>[number];
+/** In the file, or else in the names of its folders. */
+type PartColumn = { name: string } & ({ sql: string } | { constant: string });
+
+function describePart(
+  database: Resource,
+  { path, partition }: Part,
+): { columns: PartColumn[]; rows: number } {
+  const ask = (sql: string): string[][] => askDuckDb(database, { sql, parameters: [pathPattern(path)] });
+  const inner = ask(`DESCRIBE ${FROM}`).map(([name, type], at) => ({
+    name: name!,
+    sql: `#${at + 1}${casts.find(([form]) => form.test(type!))![1]}`,
+  }));
+  const outer = [...partition]
+    .filter(([name]) => !inner.some((column) => column.name === name))
+    .map(([name, constant]) => ({ name, constant }));
+  return { columns: [...inner, ...outer], rows: Number(ask(`SELECT count(*)::VARCHAR ${FROM}`)[0]![0]) };
 }
 
-async function openPart(connection: DuckDBConnection, file: string): Promise<OpenPart> {
-  const vectors = requireNative<typeof import('@duckdb/node-bindings')>('@duckdb/node-bindings');
-  // DuckDB takes a path as a pattern.
-  const pattern = [path.resolve(file).replace(/[[*?]/g, '[$&]')];
-  const rows = Number((await connection.runAndReadAll(`SELECT count(*) ${FROM}`, pattern)).getRows()[0]![0]);
-  const described = (await connection.runAndReadAll(`DESCRIBE ${FROM}`, pattern)).getRows() as string[][];
-  const stored = described.map(([, type]) => numberTypes.find(([form]) => form.test(type!))?.[1] ?? asText);
-  const selected = stored.map(({ sql }, at) => `#${at + 1}::${sql}`);
-  const typed = ({ chunk, rowCount }: DuckDBDataChunk): TypedColumn[] =>
-    stored.map(({ type, bytes }, at) => {
-      const vector = vectors.data_chunk_get_vector(chunk, at);
-      const present = vectors.vector_get_validity(vector, 8 * Math.ceil(rowCount / 64)) ?? undefined;
-      return { type, data: vectors.vector_get_data(vector, bytes * rowCount), present };
-    });
-  return {
-    names: described.map(([name]) => name!),
-    rows,
-    async *chunks() {
-      for await (const chunk of await connection.stream(`SELECT ${selected.join(', ')} ${FROM}`, pattern))
-        yield { rows: chunk.rowCount, columns: typed(chunk), release: () => chunk.reset() };
-    },
-  };
+/** Shares the columns, in order, among `count` queries. */
+function queriesFor(part: Part, columns: PartColumn[], count: number): Query[] {
+  return Array.from({ length: count }, (_, at) => {
+    const [start, end] = [at, at + 1].map((edge) => Math.floor((edge * columns.length) / count));
+    const parameters = [pathPattern(part.path)];
+    const selected = columns
+      .slice(start, end)
+      .map((column) => ('sql' in column ? column.sql : `$${parameters.push(column.constant)}::VARCHAR`));
+    return { sql: `SELECT ${selected.join(', ')} ${FROM}`, parameters };
+  });
 }
 
 /** The chunks of all parts, with their columns in the order of the first. */
-async function* readParquet(
+function* readParquet(
   source: Source,
+  threads: number,
+  room: () => number,
   onNames: (names: string[]) => void = () => {},
-): AsyncGenerator<TypedChunk> {
-  // DuckDB is large, and only this format needs it.
-  const { DuckDBInstance } = requireNative<typeof import('@duckdb/node-api')>('@duckdb/node-api');
-  const instance = await DuckDBInstance.create(':memory:', {
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
-    enable_external_file_cache: 'false',
-    // Its stream has one producer, for which a second thread only waits in a loop.
-    threads: '1',
-  });
-  const connection = await instance.connect();
-  const parts = source.parts ?? [
-    { name: source.name, path: source.bytes.path!, partition: new Map<string, string>() },
-  ];
-  let current = parts[0]!.name;
+): ReturnType<TypedChunks['scans']> {
+  const parts = source.parts ?? [{ name: source.name, path: source.bytes.path!, partition: new Map() }];
+  const database = openDuckDb();
   let names: string[] | undefined;
+
+  function* readPart(part: Part, done: number): ReturnType<TypedChunks['scans']> {
+    const { columns, rows: allRows } = describePart(database, part);
+    checkColumnCount(source.name, columns.length);
+    if (!names) onNames((names = columns.map(({ name }) => name)));
+    const ordered = names.flatMap((name) => columns.find((column) => column.name === name) ?? []);
+    if (columns.length !== names.length || ordered.length !== names.length)
+      throw new InputError(
+        `${source.name} is not one table: ${quoted(part.name)} has other columns than ${quoted(parts[0]!.name)}. Choose one file, or a folder with the parts of one table.`,
+      );
+    const count = Math.min(threads, names.length, MOST_QUERIES, Math.ceil((allRows + 1) / ROWS_PER_QUERY));
+    const queries = queriesFor(part, ordered, count);
+    const scan = callAddon<Resource>('openScan', undefined, { database, queries, readsAhead: threads > 1 });
+    try {
+      let rows = 0;
+      for (;;) {
+        source.monitor.cancel.throwIfCancelled();
+        const held = callAddon<{ rows: number; chunks: number }>('advanceScan', undefined, {
+          scan,
+          chunks: room(),
+        });
+        if (held.chunks === 0) break;
+        yield { scan, chunks: held.chunks };
+        source.advance((done + (rows += held.rows) / allRows) / parts.length);
+      }
+      if (rows !== allRows) throw new Error(`it gave ${rows} of its ${allRows} rows`);
+    } finally {
+      nativeReleaser.release(scan);
+    }
+  }
+
   try {
     for (const [done, part] of parts.entries()) {
-      current = part.name;
-      const inner = await openPart(connection, part.path);
-      const outer = [...part.partition].filter(([name]) => !inner.names.includes(name));
-      const own = [...inner.names, ...outer.map(([name]) => name)];
-      checkColumnCount(source.name, own.length);
-      if (!names) onNames((names = own));
-      const order = names.map((name) => own.indexOf(name));
-      if (own.length !== names.length || order.includes(-1))
+      try {
+        yield* readPart(part, done);
+      } catch (error) {
+        if (toFailure(error).code !== 'internal') throw error;
         throw new InputError(
-          `${source.name} is not one table: ${quoted(part.name)} has other columns than ${quoted(parts[0]!.name)}. Choose one file, or a folder with the parts of one table.`,
+          `${source.parts ? `${source.name}: ${part.name}` : source.name} is not a readable Parquet file: ${(error as Error).message.split('\n')[0]}`,
         );
-      const constants = outer.map(([, value]): TypedColumn => ({
-        type: 'constant',
-        data: Buffer.from(value),
-      }));
-      let rows = 0;
-      for await (const chunk of inner.chunks()) {
-        source.monitor.cancel.throwIfCancelled();
-        const columns = [...chunk.columns, ...constants];
-        yield { ...chunk, columns: order.map((place) => columns[place]!) };
-        source.advance((done + (rows += chunk.rows) / inner.rows) / parts.length);
       }
-      if (rows !== inner.rows) throw new Error(`it gave ${rows} of its ${inner.rows} rows`);
     }
-  } catch (error) {
-    if (error instanceof WeftError) throw error;
-    throw new InputError(
-      `${source.parts ? `${source.name}: ${current}` : source.name} is not a readable Parquet file: ${(error as Error).message.split('\n')[0]}`,
-    );
   } finally {
-    connection.closeSync();
-    instance.closeSync();
+    nativeReleaser.release(database);
   }
 }
 
-async function* spelled(chunks: AsyncIterable<TypedChunk>, width: number): AsyncGenerator<Batch> {
+async function* spelled(
+  source: Source,
+  width: number,
+  onNames?: (names: string[]) => void,
+): AsyncGenerator<Batch> {
   let firstLine = 1;
-  for await (const { rows, columns, release } of chunks) {
-    const empty: TypedColumn = { type: 'constant', data: Buffer.alloc(0) };
-    const padded = Array.from({ length: Math.max(width, columns.length) }, (_, at) => columns[at] ?? empty);
-    const batch = callAddon<Omit<Batch, 'firstLine'>>('spellChunk', undefined, { rows, columns: padded });
-    release();
+  for (const { scan } of readParquet(source, 1, () => 1, onNames)) {
+    const batch = callAddon<Omit<Batch, 'firstLine'>>('spellChunk', undefined, { scan, width });
     yield { ...batch, firstLine };
-    firstLine += rows;
+    firstLine += batch.rows;
   }
 }
 
@@ -147,10 +137,7 @@ export const parquet: TableFormat = {
       );
     let names: string[] = [];
     const sample: TextRow[] = [];
-    for await (const batch of spelled(
-      readParquet(source, (found) => (names = found)),
-      0,
-    )) {
+    for await (const batch of spelled(source, 0, (found) => (names = found))) {
       for (let row = 0; row < batch.rows && sample.length < SAMPLE_ROWS; row++)
         sample.push(textRow(batch, row));
       if (sample.length === SAMPLE_ROWS) break;
@@ -158,8 +145,8 @@ export const parquet: TableFormat = {
     return {
       names,
       sample,
-      contents: { chunks: () => readParquet(source) },
-      batches: (width) => spelled(readParquet(source), width),
+      contents: { scans: (threads, room) => readParquet(source, threads, room) },
+      batches: (width) => spelled(source, width),
     };
   },
 };
