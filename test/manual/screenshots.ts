@@ -1,12 +1,12 @@
 // Takes the manual's pictures in the real window, on the example files: `npm run docs:screenshots`. It needs pngquant.
+// It follows the walks of docs/getting-started.md, and so fails when those no longer fit the window.
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { packageRoot } from '../../electron/system/package-root.ts';
 import { writeExampleFiles } from '../../resources/scripts/manual/example-files.ts';
 import { expect, test } from '../e2e/support/app.ts';
-import { importFile, openInWizard } from '../e2e/support/import-file.ts';
 
-const A_RUN = { timeout: 150_000 };
+const A_RUN = { timeout: 90_000 };
 
 test.beforeEach(async ({ app, folder }) => {
   await writeExampleFiles(folder);
@@ -25,14 +25,28 @@ async function shoot({ page }, name) {
   });
 }
 
+async function drop(app, folder, ...names) {
+  await app.drop(...names.map((name) => path.join(folder, name)));
+  await expect(app.button('Import')).toBeEnabled();
+}
+
+async function openFirstReason(app) {
+  await app.openTab('Recommendations');
+  await app.page
+    .getByRole('main')
+    .getByRole('button', { name: /^(User|Customer) / })
+    .first()
+    .click();
+  await app.tableRows('Recommendations').first().click();
+}
+
 async function finishRun(app) {
   await app.button('Start').click();
   await expect(app.status()).toHaveText('Done', A_RUN);
 }
 
 test('purchases', async ({ app, folder }) => {
-  await openInWizard(app, path.join(folder, 'purchases.csv'), path.join(folder, 'products.csv'));
-  await expect(app.button('Import')).toBeEnabled();
+  await drop(app, folder, 'purchases.csv', 'products.csv');
   await shoot(app, 'import');
   await app.button('Import').click();
   await app.button('New run').click();
@@ -40,20 +54,21 @@ test('purchases', async ({ app, folder }) => {
   await shoot(app, 'new-run');
   await finishRun(app);
   await shoot(app, 'best');
+  await openFirstReason(app);
+  await app.openTab('Result');
+  await app.button('Export every user’s list').click();
+  await app.answer('save', path.join(folder, 'lists.csv'));
+  await app.button('Export lists…').click();
+  await app.page.getByText(/Exported [\d,]+ rows/).waitFor();
 });
 
 test('ratings', async ({ app, folder }) => {
-  await importFile(app, path.join(folder, 'ratings.csv'), { sideTable: path.join(folder, 'films.csv') });
+  await drop(app, folder, 'ratings.csv', 'films.csv');
+  await app.button('Import').click();
   await app.button('New run').click();
   await app.openTab('ALS');
   await finishRun(app);
-  await app.openTab('Recommendations');
-  const main = app.page.getByRole('main');
-  await main
-    .getByRole('button', { name: /^User / })
-    .first()
-    .click();
-  await app.tableRows('Recommendations').first().click();
+  await openFirstReason(app);
   await shoot(app, 'recommendations');
   await app.button('Run with changes').click();
   await app.button('Sweep…').click();
@@ -66,7 +81,8 @@ test('ratings', async ({ app, folder }) => {
 });
 
 test('friends', async ({ app, folder }) => {
-  await importFile(app, path.join(folder, 'friends.csv'), { sideTable: path.join(folder, 'people.csv') });
+  await drop(app, folder, 'friends.csv', 'people.csv');
+  await app.button('Import').click();
   await app.openTab('Network');
   const legend = app.page.getByRole('group', { name: 'Legend' });
   await expect(legend).toContainText('Community', A_RUN);
@@ -80,7 +96,8 @@ test('friends', async ({ app, folder }) => {
 });
 
 test('payments', async ({ app, folder }) => {
-  await importFile(app, path.join(folder, 'payments.csv'));
+  await drop(app, folder, 'payments.csv');
+  await app.button('Import').click();
   await app.button('New run').click();
   await app.openTab('Flows');
   await finishRun(app);
