@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "binding/progress.h"
+#include "core/ops/list_rows.h"
 #include "core/ops/search_rows.h"
 #include "core/timelines/fans.h"
 
@@ -39,6 +40,8 @@ class QueryReader {
 
   const Query* read() {
     for (int way = 0; way < kWays; ++way) query_.lists[way] = timelines_.lists(way);
+    query_.graph_vertices = timelines_.vertices;
+    query_.clock = timelines_.clock;
     query_.timed = timelines_.timed;
     query_.in_order = call_.flag("inOrder");
     query_.within = call_.has("within") ? call_.number("within") : kNever;
@@ -52,7 +55,8 @@ class QueryReader {
     read_rivals();
     search_.width = query_.vertices + query_.edge_count;
     search_.round.anchor = call_.has("anchor") ? call_.index("anchor", 0, timelines_.vertices - 1) : -1;
-    search_.round.roots = call_.has("anchor") ? query_.vertices : timelines_.vertices;
+    search_.sieve = plan_sieve(timelines_, query_);
+    search_.round.roots = call_.has("anchor") ? query_.vertices : search_.sieve.rows;
     return keep(std::span<const Query>(&query_, 1));
   }
 
@@ -79,7 +83,7 @@ class QueryReader {
     const Edge edge{item.index("from", 0, query_.vertices - 1), item.index("to", 0, query_.vertices - 1),
                     item.flag("directed"), table<uint8_t>(item, "allowed", false)};
     if (edge.from == edge.to) Call::refuse("to", "must differ from `from`");
-    if (!timelines_.offsets[edge.way_at(edge.from)] || !timelines_.offsets[edge.way_at(edge.to)])
+    if (!timelines_.heads[edge.way_at(edge.from)] || !timelines_.heads[edge.way_at(edge.to)])
       Call::refuse("timelines", "must have the ways of every edge");
     return edge;
   }
@@ -153,23 +157,20 @@ class QueryReader {
   std::vector<std::pair<const void*, const void*>> tables_;
 };
 
-Timelines read_timelines(const Call& call, int ways) {
+Rows read_rows(const Call& call) {
   const auto from = call.array_at<const int32_t>("from", kHost);
   if (from.size() > kMaxIndex) Call::refuse("from", "has too many rows");
-  const Rows rows{
+  return {
       call.index("vertices"), from, call.array_at<const int32_t>("to", kHost, from.size()),
       call.has("times") ? call.array_at<const double>("times", kHost, from.size()) : Array<const double>(),
       optional_chunk<uint8_t>(call, "kept", from.size())};
-  return list_rows(call.context().pool(), rows, ways);
 }
 
 const Export export_list("listRows", [](Call& call) {
   const int ways = (call.flag("arcs") ? 1 << kOut | 1 << kIn : 0) | (call.flag("edges") ? 1 << kEither : 0);
-  const auto lists = std::make_shared<Timelines>(read_timelines(call, ways));
-  for (int way = 0; way < kWays; ++way) {
-    lists->offsets[way] = call.context().share(lists->offsets[way]);
-    lists->entries[way] = call.context().share(lists->entries[way]);
-  }
+  const Rows rows = read_rows(call);
+  const auto lists = std::make_shared<Timelines>(
+      call.on_device([&](auto& context) { return list_rows(context, rows, ways); }));
   lists->place = call.context().place();
   return wrap_resource(call.env(), lists);
 });
@@ -203,7 +204,8 @@ const Export export_fans("findFans", [](Call& call) {
                          call.index("atLeast", 1), read_progress(call)};
   if (!call.has("times") || search.within < 0)
     Call::refuse("within", "needs times, and must not be negative");
-  const Timelines lists = read_timelines(call, 1 << (search.kind == FanKind::in ? kIn : kOut));
+  const Timelines lists =
+      list_on_host(call.context().pool(), read_rows(call), 1 << (search.kind == FanKind::in ? kIn : kOut));
   const Array<int32_t> words = find_fans(call.context().pool(), lists, search);
   require(words.size() < 1 << 28,
           "The groups have too many rows to keep. Ask for larger groups, or a shorter window");

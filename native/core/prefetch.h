@@ -10,6 +10,8 @@ namespace weft {
 inline void prefetch(const void* address) {
 #ifndef _MSC_VER
   __builtin_prefetch(address);
+  // Otherwise GCC takes a function that only prefetches for one with no effect, and drops its calls.
+  asm volatile("");
 #elif defined(_M_ARM64)
   __prefetch(address);
 #else

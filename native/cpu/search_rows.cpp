@@ -5,69 +5,99 @@
 
 #include "core/prefetch.h"
 #include "cpu/on_threads.h"
+#include "cpu/simd/sift_rows.h"
+#include "cpu/simd_ranges.h"
 
 namespace weft {
 namespace {
 
 using namespace timelines;
 
-constexpr int kBand = 16;
+constexpr int kBand = 32;
 
-// The lists in which the walker is about to look up its newest vertex, as a bit for each way.
-int ways_ahead(const Query& query, int newest, uint32_t filled) {
-  int ways = 0;
-  for (int at = 0; at < query.degrees[newest]; ++at) {
-    const Edge& edge = query.edges[query.edges_at[newest][at]];
-    if (!(filled & slot_bit(edge.opposite(newest)))) ways |= 1 << edge.way_at(newest);
+// Whether `test(edge, lists, vertex)` holds for each edge that is still to be found at this step of the path.
+template <class Test>
+bool all_open_edges(const Query& query, const Walker& walker, const Frame& frame, int step, Test&& test) {
+  const int near = walker.path[step];
+  for (int at = 0; at < query.degrees[near]; ++at) {
+    const int edge = query.edges_at[near][at];
+    if (!(frame.filled & edge_bit(edge)) &&
+        !test(edge, query.lists[query.edges[edge].way_at(near)], walker.held[near]))
+      return false;
   }
-  return ways;
+  return true;
+}
+
+// The same for the vertices that the walker has yet to read: the newest, or both ends of a root.
+template <class Test>
+bool all_fresh_edges(const Query& query, const Walker& walker, const Frame& frame, Test&& test) {
+  return all_open_edges(query, walker, frame, frame.path_length - 1, test) &&
+         (walker.depth > 1 || all_open_edges(query, walker, frame, 0, test));
+}
+
+void fetch_heads(const Round& round, Walker& walker, const Frame& frame) {
+  const Query& query = *round.query;
+  all_fresh_edges(query, walker, frame, [](int, const Lists& lists, int32_t vertex) {
+    prefetch(lists.heads + vertex);
+    prefetch(lists.heads + vertex + 1);
+    return true;
+  });
+  if (walker.depth > 1 || round.anchor >= 0 || !walker.seek_root(round)) return;
+  const Lists& roots = query.lists[walker.frames[0].way];
+  prefetch(roots.entries + walker.roots.begin);
+  prefetch(roots.heads + walker.centre + 4);
+}
+
+// False if the heads show that an edge has none.
+bool fetch_rows(const Query& query, const Walker& walker, const Frame& frame) {
+  return all_fresh_edges(query, walker, frame, [&](int edge, const Lists& lists, int32_t vertex) {
+    const uint64_t eras = walker.period_of(query, edge, frame).eras(query.clock);
+    if (!(lists.heads[vertex].eras & eras)) return false;
+    lists.prefetch_around(vertex, eras);
+    return true;
+  });
 }
 
 void walk_band(const Walk& walk, int64_t first, int64_t end) {
   struct Member {
     int64_t at;
     Turn turn;
-    int32_t vertex, ways;
+    bool goes_on;
   };
   const Query& query = *walk.round.query;
   Member band[kBand];
   int size = 0;
   for (int64_t at = first; at < end; ++at) {
     if (walk.has_work(at))
-      band[size++] = {at, {}, 0, 0};
+      band[size++] = {at, {}, false};
     else
       walk.end_turn(at, {});
   }
   while (size > 0) {
     for (int place = 0; place < size;) {
       Member& member = band[place];
-      Walker& walker = walk.walkers[member.at];
-      if (!walker.reach(walk.round, member.turn)) {
+      if (walk.walkers[member.at].reach(walk.round, member.turn)) {
+        fetch_heads(walk.round, walk.walkers[member.at], member.turn.next);
+        ++place;
+      } else {
         walk.end_turn(member.at, member.turn);
         member = band[--size];
-        continue;
-      }
-      const int newest = walker.path[member.turn.next.path_length - 1];
-      member.vertex = walker.held[newest];
-      member.ways = ways_ahead(query, newest, member.turn.next.filled);
-      for (int way = 0; way < kWays; ++way)
-        if (member.ways >> way & 1) prefetch(query.lists[way].offsets + member.vertex);
-      ++place;
-    }
-    for (const Member& member : std::span(band, size)) {
-      for (int way = 0; way < kWays; ++way) {
-        if (!(member.ways >> way & 1)) continue;
-        const Range rows = query.lists[way].of(member.vertex);
-        for (int part = 0; part <= 3; ++part)
-          prefetch(query.lists[way].entries + rows.begin + (rows.length() - 1) * part / 3);
       }
     }
-    for (const Member& member : std::span(band, size))
-      walk.walkers[member.at].descend(query, member.turn.next);
+    for (Member& member : std::span(band, size))
+      member.goes_on = fetch_rows(query, walk.walkers[member.at], member.turn.next);
+    for (Member& member : std::span(band, size))
+      if (member.goes_on) walk.walkers[member.at].descend(walk.round, member.turn);
   }
 }
 
 struct WalkOnThreads : cpu::OnThreads {
+  void sift(const Sieve& sieve, uint32_t* marks) const {
+    for_simd_ranges(context, sieve.rows, 1 << 14, [&](auto isa, int64_t begin, int64_t end, int) {
+      cpu::sift_rows<isa()>(sieve, begin, end, marks);
+    });
+  }
+
   void walk(int64_t count, const Walk& walk) const {
     context.pool().for_ranges(count, kBand,
                               [&](int64_t begin, int64_t end, int) { walk_band(walk, begin, end); });
@@ -78,7 +108,7 @@ struct WalkOnThreads : cpu::OnThreads {
 
 RowSearchStep advance(cpu::Context& context, RowSearch& search, const Array<int32_t>& matches,
                       int64_t milliseconds) {
-  const Crew crew{.walkers = 2 * kBand * context.pool().size(), .roots_at_once = 64, .steps = 1 << 12};
+  const Crew crew{.walkers = kBand * context.pool().size(), .most_roots_at_once = 1 << 13, .steps = 1 << 12};
   return advance_with(context, WalkOnThreads{{context}}, crew, search, matches, milliseconds);
 }
 

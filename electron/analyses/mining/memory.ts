@@ -97,13 +97,13 @@ export function searching(dataset: DatasetRecord, device: MemoryDevice): MemoryN
 /** The search over rows lists each row at both of its ends. A GPU's walkers take what is spare. */
 export function searchingRows(dataset: DatasetRecord, { backend }: MemoryDevice): MemoryNeed {
   const { vertices, rows } = sizesOf(dataset);
-  const lists = 32 * rows + 16 * vertices;
+  const lists = 32 * (rows + vertices);
   const held = BASE_BYTES + (backend === 'cuda' ? lists + MEGABYTE : 0);
   return {
     whole: held,
     least: held,
     leastFor: 'the rows in order of time',
     outOfCore: false,
-    host: lists + 4 * rows,
+    host: lists + rows,
   };
 }

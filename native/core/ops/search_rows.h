@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/context.h"
+#include "core/timelines/sieve.h"
 #include "core/timelines/walker.h"
 
 namespace weft {
@@ -15,12 +16,14 @@ struct RowSearch : Resource {
   // What the query points into.
   std::shared_ptr<const timelines::Timelines> timelines;
   std::vector<Memory> owned;
+  timelines::Sieve sieve{};
   timelines::Round round{};
   // The words of a match.
   int32_t width = 0;
   // A lone walker lists the matches in an order that depends only on the rows and the query.
   bool ordered = false;
   // Made by the first advance.
+  Array<uint32_t> marks;
   Array<timelines::Walker> walkers;
   Array<int32_t> busy, idle;
   int64_t next_root = 0;
@@ -42,23 +45,30 @@ namespace timelines {
 
 struct Crew {
   int64_t walkers;
-  int32_t roots_at_once, steps;
+  int32_t most_roots_at_once, steps;
 };
 
-// `device.walk(count, walk)` gives each walker its turn, and `device.each(count, step)` runs a step.
+// `device.sift(sieve, marks)` marks the roots, `device.walk(count, walk)` gives each walker its turn, and
+// `device.each(count, step)` runs a step.
 template <class Device>
 RowSearchStep advance_with(Context& context, const Device& device, Crew crew, RowSearch& search,
                            const Array<int32_t>& matches, int64_t milliseconds) {
   constexpr int64_t kMostHelpers = 256;
   if (!search.walkers) {
+    if (search.round.anchor < 0) {
+      search.marks = context.zeros<uint32_t>(divide_up<int64_t>(search.sieve.rows, 32));
+      device.sift(search.sieve, search.marks.data());
+    }
     search.walkers = context.zeros<Walker>(search.ordered ? 1 : crew.walkers);
     search.busy = context.allocate<int32_t>(search.walkers.size());
     search.idle = context.allocate<int32_t>(search.walkers.size());
   }
   const Array<Counters> shared = context.allocate<Counters>(1);
   Round round = search.round;
+  round.marks = search.marks.data();
   round.counters = shared.data();
-  round.roots_at_once = crew.roots_at_once;
+  round.roots_at_once =
+      static_cast<int32_t>(std::clamp<int64_t>(round.roots / crew.walkers / 2, 1, crew.most_roots_at_once));
   // Without any time, rounds are as short as can be, which lets small graphs test the sharing of work.
   round.steps = milliseconds > 0 ? crew.steps : 4;
   round.matches = matches.data();
@@ -81,7 +91,8 @@ RowSearchStep advance_with(Context& context, const Device& device, Crew crew, Ro
                   Share{shared.data(), search.walkers.data(), search.busy.data(), search.idle.data(),
                         std::min(divide_up(counters.idle, counters.busy), kMostHelpers)});
   } while (!finished && counters.found < round.capacity && std::chrono::steady_clock::now() < deadline);
-  const auto begun = static_cast<double>(std::max<int64_t>(search.next_root - counters.busy, 0));
+  const auto begun =
+      static_cast<double>(std::max<int64_t>(search.next_root - counters.busy * round.roots_at_once, 0));
   return {std::min(counters.found, round.capacity), finished ? 1 : begun / static_cast<double>(round.roots),
           finished};
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/counting/schedule.h"
+#include "core/thread_pool.h"
 #include "core/timelines/timelines.h"
 
 namespace weft::timelines {

@@ -2,15 +2,12 @@
 // *slots*, which hold the graph's vertices and rows. A set of slots is a bit mask.
 #pragma once
 
-#include <limits>
-
 #include "core/timelines/timelines.h"
 
 namespace weft::timelines {
 
 // As in electron/common/backend/row-search-ops.ts. Edge i has the slot kMostVertices + i.
 inline constexpr int kMostVertices = 8, kMostEdges = 16, kSlots = kMostVertices + kMostEdges;
-inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 WEFT_SHARED constexpr uint32_t slot_bit(int slot) { return 1u << slot; }
 WEFT_SHARED constexpr uint32_t edge_bit(int edge) { return slot_bit(kMostVertices + edge); }
@@ -38,14 +35,28 @@ struct Comparison {
 // edge) the first after that of the edge before it.
 enum class Parallels { each, first, earliest };
 
+WEFT_SHARED double lesser(double a, double b) { return a < b ? a : b; }
+WEFT_SHARED double greater(double a, double b) { return a > b ? a : b; }
+
+// A window is tested on differences of times. A sum with this loses no time to rounding that the test lets
+// in.
+WEFT_SHARED double widened(double within) { return within * (1 + 1e-9); }
+
 // The times that an edge may have: strictly between two, and no further than `within` from `first` and
 // `last`.
 struct Period {
   double after = -kNever, before = kNever, first = kNever, last = -kNever, within = kNever;
+
+  WEFT_SHARED uint64_t eras(const Clock& clock) const {
+    return Clock::eras(clock.tick(greater(after, last - widened(within))),
+                       clock.tick(lesser(before, first + widened(within))));
+  }
 };
 
 struct Query {
   Lists lists[kWays];
+  Clock clock;
+  int32_t graph_vertices;
   bool timed, in_order;
   double within;
   Parallels parallels;
@@ -62,6 +73,10 @@ struct Query {
   // Permutations of the slots, under which a match's rows may be a match again. Only the least is kept.
   const int32_t* rivals;
   const int32_t* sources;
+  // The edge that a search without an anchor starts with, and the end at which its rows are listed.
+  struct {
+    int32_t edge, centre;
+  } root;
 
   WEFT_SHARED uint32_t all_slots() const {
     return (slot_bit(vertices) - 1) | (edge_bit(edge_count) - edge_bit(0));
@@ -69,9 +84,12 @@ struct Query {
 
   // The rows at a vertex in a period. `other`, unless negative, is the only vertex that they need lead to.
   WEFT_SHARED Range rows_at(Way way, int32_t vertex, int32_t other, Period period) const {
-    const Range all = lists[way].of(vertex);
-    if (!timed && other < 0) return all;
+    if (!timed && other < 0) return lists[way].of(vertex);
     if (!timed) period = {other - 0.5, other + 0.5};
+    const Head head = lists[way].heads[vertex];
+    const uint64_t eras = period.eras(clock);
+    if (!(head.eras & eras) || (other >= 0 && !head.may_lead_to(other))) return {};
+    const Range all = lists[way].around(vertex, eras);
     const Entry* entries = lists[way].entries;
     const auto is_early = [&](double time) {
       return (time <= period.after) | (period.last - time > period.within);
@@ -93,10 +111,11 @@ struct Query {
     const int near = length_at(edge.from) <= length_at(edge.to) ? edge.from : edge.to;
     const Way way = edge.way_at(near);
     const int32_t other = held[edge.opposite(near)];
-    const Range range = rows_at(way, held[near], other, {after});
+    if (!lists[way].heads[held[near]].may_lead_to(other)) return -1;
     // Rows without a time come last, and count here.
-    const int64_t end = timed ? lists[way].of(held[near]).end : range.end;
-    for (int64_t at = range.begin; at < end; ++at) {
+    Range range = timed ? lists[way].of(held[near]) : rows_at(way, held[near], other, {});
+    if (timed) range.begin = first_not(lists[way].entries, range, [&](double time) { return time <= after; });
+    for (int64_t at = range.begin; at < range.end; ++at) {
       const Entry entry = lists[way].entries[at];
       if (entry.other == other && (!edge.allowed || edge.allowed[entry.row])) return entry.row;
     }
