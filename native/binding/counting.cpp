@@ -133,6 +133,13 @@ const Export cycles("sumCycles", [](Call& call) {
   return wrap_sums(call, on_team(call, [&](const auto& job) { return scale::sum_cycles(job, task); }));
 });
 
+const Export cycles_at_vertices("countCyclesAtVertices", [](Call& call) {
+  on_team(call, [&](const auto& job) {
+    scale::count_cycles_at_vertices(job, call.chunk<uint64_t>("result"), read_progress(call));
+  });
+  return call.undefined();
+});
+
 const Export pairs("sumPairs", [](Call& call) {
   const RankedGraph& graph = read_graph(call);
   const SumPairs task{graph, call.array<const uint32_t>("triangles", graph.entries()),

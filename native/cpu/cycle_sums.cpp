@@ -2,7 +2,9 @@
 #include "core/ops/cycle_sums.h"
 
 #include <cstring>
+#include <span>
 
+#include "core/atomic.h"
 #include "cpu/root_loop.h"
 
 namespace weft {
@@ -18,10 +20,11 @@ class RootCycles {
     int64_t count = 0;
     for (int64_t entry = first(); entry < last(); ++entry) count += graph_.mirror[entry];
     // Clearing the whole table is quicker than listing the ends, once wedges are this common.
-    const bool sweep = !task_.five_cycles && count > root_ / 16;
+    const bool sweep = !task_.five_cycles && !task_.at_vertex && count > root_ / 16;
     sweep ? count_wedges<false>(totals) : count_wedges<true>(totals);
     if (task_.triangles) weigh_wedges(totals);
     if (task_.five_cycles) join_ends(totals);
+    if (task_.at_vertex) credit_vertices();
     if (sweep) std::memset(wedges_, 0, sizeof(uint32_t) * root_);
     for (int32_t at = 0; at < end_count_; ++at) wedges_[ends_[at]] = 0;
   }
@@ -64,6 +67,24 @@ class RootCycles {
       }
     }
     totals = sums;
+  }
+
+  void credit_vertices() const {
+    uint64_t own = 0;
+    for (int32_t at = 0; at < end_count_; ++at) {
+      const uint64_t cycles = pairs_of(wedges_[ends_[at]]);
+      if (cycles > 0) add_shared(&task_.at_vertex[ends_[at]], cycles);
+      own += cycles;
+    }
+    if (own == 0) return;
+    add_shared(&task_.at_vertex[root_], own);
+    for (int64_t entry = first(); entry < last(); ++entry) {
+      const int32_t middle = graph_.indices[entry];
+      uint64_t cycles = 0;
+      for (const int32_t end : std::span(graph_.indices + graph_.offsets[middle], graph_.mirror[entry]))
+        cycles += wedges_[end] - 1;
+      add_shared(&task_.at_vertex[middle], cycles);
+    }
   }
 
   void join_ends(CycleSums& totals) const {

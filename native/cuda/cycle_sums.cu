@@ -92,10 +92,39 @@ __device__ void join_ends(const RankedView& graph, int32_t root, const Table& ta
     sums.add_middle(table.count(graph.indices[entry]), graph.higher[root] - graph.offsets[root]);
 }
 
+// Adds up a group's counts first, since they all go to one place.
+__device__ void credit(uint64_t* place, uint64_t cycles) {
+  const unsigned group = ((1u << kLanes) - 1) << lane_id() / kLanes * kLanes;
+  for (int distance = kLanes / 2; distance > 0; distance /= 2)
+    cycles += __shfl_xor_sync(group, cycles, distance);
+  if (threadIdx.x % kLanes == 0 && cycles > 0) atomic_add(place, cycles);
+}
+
 template <class Table>
+__device__ void credit_vertices(const RankedView& graph, int32_t root, const Table& table,
+                                uint64_t* at_vertex) {
+  uint64_t own = 0;
+  for (int32_t slot = threadIdx.x; slot < table.slots(); slot += blockDim.x) {
+    const uint64_t cycles = pairs_of(table.count_at(slot));
+    if (cycles > 0) atomic_add(at_vertex + table.end_at(slot), cycles);
+    own += cycles;
+  }
+  credit(at_vertex + root, own);
+  for (int64_t entry = graph.higher[root] - 1 - threadIdx.x / kLanes; entry >= graph.offsets[root];
+       entry -= blockDim.x / kLanes) {
+    const int32_t middle = graph.indices[entry];
+    uint64_t cycles = 0;
+    scan_list<kLanes>(graph.indices + graph.offsets[middle], graph.mirror[entry],
+                      [&](int32_t, int32_t end) { cycles += table.count(end) - 1; });
+    credit(at_vertex + middle, cycles);
+  }
+}
+
+// Crediting is compiled apart, so that a total pays no registers for it.
+template <class Table, bool kCredits>
 __global__ void __launch_bounds__(kMostThreads)
     sum_roots(RankedView graph, RootSlices::Slice slice, TableMemory memory, const uint32_t* triangles,
-              bool five_cycles, WideSums<CycleSums::kCount>* totals) {
+              bool five_cycles, uint64_t* at_vertex, WideSums<CycleSums::kCount>* totals) {
   extern __shared__ uint32_t near[];
   CycleSums sums;
   for (int64_t task = blockIdx.x; task < slice.count; task += gridDim.x) {
@@ -127,6 +156,7 @@ __global__ void __launch_bounds__(kMostThreads)
       });
     }
     if (five_cycles) join_ends(graph, root, table, sums);
+    if constexpr (kCredits) credit_vertices(graph, root, table, at_vertex);
     __syncthreads();
   }
   add_to_totals(totals, sums.sums);
@@ -148,13 +178,16 @@ CycleSums sum_cycles(cuda::Context& context, const SumCycles& task) {
   using namespace cuda;
   const RankedGraph& graph = task.graph;
   const Totals<CycleSums::kCount> totals(context);
-  const int64_t cost = 8 + (task.triangles ? 8 : 0) + (task.five_cycles ? graph.clique_width(0) / 4 : 0);
+  const int64_t cost =
+      8 + (task.triangles || task.at_vertex ? 8 : 0) + (task.five_cycles ? graph.clique_width(0) / 4 : 0);
   const int64_t direct_floor = graph.vertices / kCellsPerWedge;
   for (RootSlices slices(context, graph.cycles, graph.cycles.size(), cost, task.on_progress);
        !slices.done();) {
     const int64_t work = slices.work();
     const bool direct = work > direct_floor;
-    const auto kernel = direct ? sum_roots<DirectTable> : sum_roots<HashTable>;
+    const auto kernel = task.at_vertex
+                            ? (direct ? sum_roots<DirectTable, true> : sum_roots<HashTable, true>)
+                            : (direct ? sum_roots<DirectTable, false> : sum_roots<HashTable, false>);
     TableMemory memory = table_sizes(context, direct, graph.vertices, work);
     const int threads = static_cast<int>(
         std::clamp<uint64_t>(std::bit_ceil(static_cast<uint64_t>(work / 4)), kWarp, kMostThreads));
@@ -167,7 +200,7 @@ CycleSums sum_cycles(cuda::Context& context, const SumCycles& task) {
     const Array<uint32_t> far = context.allocate<uint32_t>(blocks * memory.far_words);
     memory.far = far.data();
     launch(context, kernel, {blocks, threads, shared_bytes}, graph.view(), slice, memory,
-           task.triangles.data(), task.five_cycles, totals.data());
+           task.triangles.data(), task.five_cycles, task.at_vertex.data(), totals.data());
   }
   return {totals.take()};
 }

@@ -22,7 +22,7 @@ struct Warps {
   __device__ int lane() const { return lane_id(); }
   __device__ void sync_group() const { __syncwarp(); }
   __device__ void poll() const {}
-  __device__ void increment(uint32_t& counter) const { atomicAdd(&counter, 1); }
+  __device__ uint32_t increment(uint32_t& counter) const { return atomicAdd(&counter, 1); }
   __device__ void set_bit(uint64_t* bitmap, int32_t bit) const {
     atomicOr(reinterpret_cast<unsigned long long*>(bitmap) + bit / 64, 1ull << bit % 64);
   }

@@ -112,16 +112,16 @@ describeMining('counting operations', (name, { slow, split }) => {
     });
   });
 
-  it('counts around one hub or two, whose rows it only searches', async () => {
-    const [size, copies] = [7, slow ? 60 : 150];
+  it('counts around hubs, whose rows it only searches', async () => {
+    const [size, copies] = [7, slow ? 40 : 80];
     const wanted = ['biclique', 'bicliqueWithEdge', 'wheel'].map((key) =>
       motifsOfSize(5).find((motif) => motif.key === key),
     );
-    for (const hubEdges of [[], [[0, 1]]]) {
-      for (const shares of [[0.9], [0.9, 0.8], [1, 1, 0.1]]) {
+    for (const hubEdges of [[], [[0, 1]], seededGraph(7, 1, () => 0.6)]) {
+      for (const shares of [[0.9], [0.9, 0.8], [1, 1, 0.1], [0.9, 0.8, 0.7, 0.5, 0.3, 0.1, 0.03]]) {
         const random = seeded(shares.length);
         const edges = range(copies).flatMap((copy) => {
-          const first = 3 + copy * size;
+          const first = 7 + copy * size;
           const spokes = range(size, first).flatMap((v) =>
             shares.flatMap((share, hub) => (random() < share ? [[hub, v]] : [])),
           );
@@ -144,6 +144,25 @@ describeMining('counting operations', (name, { slow, split }) => {
       assert.equal(census[edgeText(motifShaped(shapes.wheel).edges)], String(rim));
       // Both hubs, and three vertices of the rim of which no two are adjacent.
       assert.equal(census['0-1 0-2 0-3 1-4 2-4 3-4'], String((rim * (rim - 4) * (rim - 5)) / 6));
+    });
+
+    it('takes a census in linear time where many hubs share their neighbours', async () => {
+      for (const hubs of [3, 8]) {
+        const seconds = [];
+        for (const leaves of [8000, 80_000]) {
+          const graph = fromEdges(range(leaves, hubs).flatMap((v) => range(hubs).map((hub) => [hub, v])));
+          const before = process.cpuUsage();
+          const census = await withJob(backend, graph, (job) => occurringMotifs(job, 5));
+          const { user, system } = process.cpuUsage(before);
+          seconds.push((user + system) / 1e6);
+          assert.equal(
+            census['0-1 0-2 0-3 1-4 2-4 3-4'],
+            String(choose(hubs, 2) * choose(leaves, 3) + choose(hubs, 3) * choose(leaves, 2)),
+          );
+        }
+        // Reading every wedge would take a hundred times as long, and over a minute.
+        assert.ok(seconds[1] < 30 * seconds[0] + 0.5, `${seconds} s`);
+      }
     });
   }
 

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, it } from 'vitest';
 import { countByFormula } from '../../electron/analyses/mining/counting/count-by-formula.ts';
 import { isSoftware } from '../support/backends.ts';
 import { assertCancels, describeReferenceGraphs } from '../support/counting-checks.ts';
+import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import {
   choose,
@@ -17,6 +18,7 @@ import {
   shapes,
   starGraph,
 } from '../support/references/counting.ts';
+import { participationOf, withJob } from '../support/pattern-cases.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const MOTIF_COUNTS = { 3: 2, 4: 6, 5: 21 };
@@ -107,6 +109,26 @@ describeMining('motifs', (backend, { slow }) => {
     assert.deepEqual(await census(sandbox.addGraph(completeGraph(vertices)), 5), {
       [edgeText(completeGraph(5))]: String(choose(vertices, 5)),
     });
+  });
+
+  it('counts the 4-cycles at each vertex as the search does', async () => {
+    const lone = { vertices: ['lone', 3, 'apart'] };
+    const graphs = [
+      sandbox.addGraph([[3, 3], [1, 2], [2, 1], ...seededGraph(90, 6, (a) => (a < 3 ? 0.8 : 0.05))], lone),
+      sandbox.addWorkload(slow ? 'rmat-7' : 'rmat-11'),
+      sandbox.addWorkload(slow ? 'uniform-7' : backend === 'cpu' ? 'uniform-10' : 'uniform-16'),
+    ];
+    for (const graph of graphs) {
+      const atVertices = (formulas) =>
+        withJob(
+          sandbox,
+          graph,
+          { pattern: 'cycle-4' },
+          async (job) => participationOf(job, await countMatches(job)),
+          { tuning: { formulas } },
+        );
+      assert.deepEqual(await atVertices(true), await atVertices(false));
+    }
   });
 
   it('counts the cycles of many components under one hub', async () => {

@@ -5,12 +5,12 @@ import { findFrequent } from '../../electron/analyses/mining/frequent/run.ts';
 import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { defaultTuning } from '../../electron/analyses/mining/matching/job.ts';
 import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';
-import { saveParticipation } from '../../electron/analyses/mining/matching/participation.ts';
 import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import {
   addLabelledGraph,
   dice,
+  participationOf,
   patternWithin,
   plant,
   randomGraph,
@@ -29,12 +29,6 @@ import { Sandbox } from '../support/sandbox.ts';
 
 /** Scales the number of cases: down under a sanitizer, or up for a soak. */
 const effort = Number(process.env.WEFT_TEST_EFFORT ?? 1);
-
-async function participationOf(job, subgraphs) {
-  let saved;
-  await saveParticipation(job, subgraphs, { create: () => ({ write: (_, words) => (saved = words) }) });
-  return Array.from(saved, Number);
-}
 
 async function allPages(job, limit) {
   const rows = [];
@@ -89,7 +83,7 @@ describeMining('patterns against brute force', (backend, { slow, split }) => {
     for (const map of embeddings) for (const vertex of map) shares[vertex]++;
     assert.deepEqual(
       await participationOf(job, BigInt(subgraphs)),
-      shares.map((share) => share / symmetries.length),
+      shares.map((share) => BigInt(share / symmetries.length)),
     );
   }
 

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { matchJob } from '../../electron/analyses/mining/matching/job.ts';
+import { joinWords, saveParticipation } from '../../electron/analyses/mining/matching/participation.ts';
 import { findPatternProblem } from '../../electron/analyses/mining/pattern/check.ts';
 import { vertexName } from '../../electron/analyses/mining/pattern/pattern.ts';
 import { completeGraph, range } from './references/counting.ts';
@@ -95,4 +96,16 @@ export function withJob(sandbox, dataset, query, body, { tuning, ...monitor } = 
 
 export function countByPlan(sandbox, dataset, query, options) {
   return withJob(sandbox, dataset, query, countMatches, options);
+}
+
+/** The subgraphs that each vertex is in, by code. */
+export async function participationOf(job, subgraphs) {
+  let counts;
+  const create = (_name, _type, [vertices, width]) => ({
+    write(_, words) {
+      counts = range(vertices).map((code) => joinWords(words.subarray(code * width, (code + 1) * width)));
+    },
+  });
+  await saveParticipation(job, subgraphs, { create });
+  return counts;
 }

@@ -55,4 +55,10 @@ export interface StructureOps {
   rewireEdges(task: RewiringTask): Promise<RandomEdges[]>;
   /** For a graph that is `measurable`. False, with no result, if the host would be quicker. */
   measureVertices(task: { graph: RankedGraph } & VertexMeasure): Promise<boolean>;
+  /** Sets the 4-cycles through each vertex that has an edge, at its code. */
+  countCyclesAtVertices(task: {
+    graph: RankedGraph;
+    result: BigUint64Array;
+    onProgress(fraction: number): void;
+  }): Promise<void>;
 }

@@ -8,7 +8,8 @@ namespace weft {
 
 // One team's memory. It is all zero before and after each root.
 struct PairScratch {
-  // For each vertex, 1 + its position in the root's row.
+  // For each vertex, 1 + its position in the root's row. For another end, −1 − the position of the middle
+  // that answers for its hubs.
   int32_t* position;
   // For each end, the common neighbours that it has with the root: their number, and their bitmap.
   uint32_t* common_count;
@@ -59,25 +60,28 @@ class PairWalk {
   WEFT_SHARED void run(PairPhase phase, PairSums& totals, int32_t part = 0, int32_t parts = 1) const {
     if (phase == PairPhase::mark || phase == PairPhase::unmark)
       return mark_neighbours(phase == PairPhase::mark);
-    for (int64_t next = int64_t{team_.group()} * parts + part; next < degree_;
-         next += int64_t{team_.groups()} * parts) {
+    const int64_t first = int64_t{team_.group()} * parts + part, step = int64_t{team_.groups()} * parts;
+    for (int64_t next = first; next < degree_; next += step) {
       const auto at = static_cast<int32_t>(next);
       if (phase == PairPhase::add) {
         add_middle(totals, at);
       } else if (phase == PairPhase::gather) {
         for_ends(at, [&](int32_t end, int64_t) {
-          team_.increment(scratch_.common_count[end]);
-          team_.set_bit(bitmap_of(end), at);
-          if (first_hub_ < degree_ && scratch_.position[end] == 0) gather_hubs(end);
+          if (gather(end, at) == 0 && first_hub_ < degree_ && !is_adjacent(end)) gather_hubs(end, at);
         });
       } else {
         for_ends(at, [&](int32_t end, int64_t) {
           scratch_.common_count[end] = 0;
           bitmap_of(end)[at / 64] = 0;
-          for (int32_t hub = first_hub_; hub < degree_; ++hub) bitmap_of(end)[hub / 64] = 0;
+          if (first_hub_ == degree_ || scratch_.position[end] != -1 - at) return;
+          scratch_.position[end] = 0;
+          for (int32_t word = first_hub_ / 64; word < words_; ++word) bitmap_of(end)[word] = 0;
         });
       }
     }
+    if (phase != PairPhase::add || adjacent_only_ || !is_giant(graph_, root_)) return;
+    for (int64_t second = root_ + 1 + first; second < graph_.vertices; second += step)
+      add_giants(totals, static_cast<int32_t>(second));
   }
 
  private:
@@ -85,18 +89,20 @@ class PairWalk {
     return bitmap[at / 64] >> at % 64 & 1;
   }
 
-  WEFT_SHARED static bool has_bit_before(const uint64_t* bitmap, int32_t at) {
-    for (int32_t word = 0; word < at / 64; ++word) {
-      if (bitmap[word] != 0) return true;
-    }
-    return (bitmap[at / 64] & ((uint64_t{1} << at % 64) - 1)) != 0;
-  }
-
-  WEFT_SHARED uint64_t bits_in_both(const uint64_t* one, const uint64_t* other) const {
+  WEFT_SHARED uint64_t bits_in_both(const uint64_t* one, const uint64_t* other,
+                                    int32_t first_word = 0) const {
     uint64_t bits = 0;
-    for (int32_t word = 0; word < words_; ++word) bits += team_.count_bits(one[word] & other[word]);
+    for (int32_t word = first_word; word < words_; ++word) bits += team_.count_bits(one[word] & other[word]);
     return bits;
   }
+
+  WEFT_SHARED uint64_t bits_from(int32_t at, const uint64_t* one, const uint64_t* other) const {
+    if (at == degree_) return 0;
+    return team_.count_bits((one[at / 64] & other[at / 64]) >> at % 64) +
+           bits_in_both(one, other, at / 64 + 1);
+  }
+
+  WEFT_SHARED bool is_adjacent(int32_t vertex) const { return scratch_.position[vertex] > 0; }
 
   WEFT_SHARED uint64_t* bitmap_of(int32_t end) const {
     return scratch_.common + int64_t{end - root_ - 1} * words_;
@@ -126,7 +132,7 @@ class PairWalk {
     }
     for (int64_t entry = first + team_.lane(); entry < last; entry += Team::kLanes) {
       const int32_t end = graph_.indices[entry];
-      if (!adjacent_ends || scratch_.position[end] != 0) visit(end, entry);
+      if (!adjacent_ends || is_adjacent(end)) visit(end, entry);
     }
   }
 
@@ -136,30 +142,72 @@ class PairWalk {
   WEFT_SHARED void for_shared(int32_t middle, int32_t start, int32_t step, Visit&& visit) const {
     for (int64_t entry = graph_.offsets[middle] + start; entry < graph_.offsets[middle + 1]; entry += step) {
       const int32_t position = scratch_.position[graph_.indices[entry]];
-      if (position != 0) visit(position - 1);
+      if (position > 0) visit(position - 1);
     }
   }
 
-  // Hubs go into the bitmap of an end that is not adjacent to the root, but not into its count.
-  WEFT_SHARED void gather_hubs(int32_t end) const {
+  // Returns how many middles had reached the end before this one.
+  WEFT_SHARED uint32_t gather(int32_t end, int32_t at) const {
+    team_.set_bit(bitmap_of(end), at);
+    return team_.increment(scratch_.common_count[end]);
+  }
+
+  // For an end that is not adjacent to the root, and the first middle to reach it.
+  WEFT_SHARED void gather_hubs(int32_t end, int32_t at) const {
+    scratch_.position[end] = -1 - at;
+    const int32_t *const row = graph_.indices + graph_.offsets[end],
+                         lowest = graph_.indices[row_ + first_hub_];
+    if (degree_ - first_hub_ > 2) {
+      // Giants are few, and end every row.
+      for (int32_t place = graph_.degree(end) - 1; place >= 0 && row[place] >= lowest; --place) {
+        if (is_adjacent(row[place])) gather(end, scratch_.position[row[place]] - 1);
+      }
+      return;
+    }
     for (int32_t hub = first_hub_; hub < degree_; ++hub) {
-      if (position_in(graph_.indices + graph_.opposite(row_ + hub) + 1, graph_.beyond(row_ + hub), end) >= 0)
-        team_.set_bit(bitmap_of(end), hub);
+      if (position_in(row, graph_.degree(end), graph_.indices[row_ + hub]) >= 0) gather(end, hub);
     }
   }
 
-  WEFT_SHARED static void add_wedge(PairSums& totals, uint64_t common, uint64_t with_middle) {
-    totals.sums[PairSums::biclique].add(pairs_of(common - 1));
-    totals.sums[PairSums::bicliqueWithEdge].add(with_middle * (common - 2));
-    totals.sums[PairSums::wheel].add(pairs_of(with_middle));
+  // A middle among so many common neighbours, and adjacent to so many of them.
+  struct Wedge {
+    uint64_t common, with_middle;
+  };
+
+  WEFT_SHARED static void add_wedge(PairSums& totals, Wedge all, Wedge less = {1, 0}) {
+    totals.sums[PairSums::biclique].add(pairs_of(all.common - 1) - pairs_of(less.common - 1));
+    totals.sums[PairSums::bicliqueWithEdge].add(all.with_middle * (all.common - 2) -
+                                                less.with_middle * (less.common - 2));
+    totals.sums[PairSums::wheel].add(pairs_of(all.with_middle) - pairs_of(less.with_middle));
   }
 
-  // The lowest middle that reaches such an end adds the wedges through the hubs too.
-  WEFT_SHARED void add_hub_wedges(PairSums& totals, int32_t at, uint64_t common,
-                                  const uint64_t* theirs) const {
-    for (int32_t hub = first_hub_; hub < degree_; ++hub) {
-      if (bit_of(theirs, hub) && !has_bit_before(theirs, at))
-        add_wedge(totals, common, bits_in_both(bitmap_of(graph_.indices[row_ + hub]), theirs));
+  // What lies among the hubs alone is left to `add_giants`.
+  WEFT_SHARED void add_hub_wedges(PairSums& totals, uint64_t common, const uint64_t* theirs) const {
+    const uint64_t hubs = bits_from(first_hub_, theirs, theirs);
+    for (int32_t hub = first_hub_; hub < degree_ && hubs > 0; ++hub) {
+      if (!bit_of(theirs, hub)) continue;
+      const uint64_t* own = bitmap_of(graph_.indices[row_ + hub]);
+      add_wedge(totals, {common, bits_in_both(own, theirs)}, {hubs, bits_from(first_hub_, own, theirs)});
+    }
+  }
+
+  // The root and two higher giants, with each pair of their common neighbours that are not both giants.
+  WEFT_SHARED void add_giants(PairSums& totals, int32_t second) const {
+    if (scratch_.common_count[second] < 2) return;
+    const int32_t first_giant = first_giant_of(graph_, root_);
+    const Neighbours above = graph_.template above<false>(second);
+    for (int64_t next = second + 1 + team_.lane(); next < graph_.vertices; next += Team::kLanes) {
+      team_.poll();
+      const auto third = static_cast<int32_t>(next);
+      if (scratch_.common_count[third] < 2) continue;
+      const uint64_t *one = bitmap_of(second), *other = bitmap_of(third);
+      const uint64_t pairs =
+          pairs_of(bits_in_both(one, other)) - pairs_of(bits_from(first_giant, one, other));
+      const uint64_t edges =
+          is_adjacent(second) + is_adjacent(third) + (position_in(above.items, above.count, third) >= 0);
+      totals.sums[PairSums::biclique].add(3 * pairs);
+      totals.sums[PairSums::bicliqueWithEdge].add(2 * edges * pairs);
+      totals.sums[PairSums::wheel].add(pairs_of(edges) * pairs);
     }
   }
 
@@ -176,10 +224,9 @@ class PairWalk {
       team_.sync_group();
     }
     for_ends(at, [&](int32_t end, int64_t entry) {
-      const bool adjacent = scratch_.position[end] != 0;
+      const bool adjacent = is_adjacent(end);
       const uint64_t* theirs = bitmap_of(end);
-      uint64_t common = scratch_.common_count[end];
-      for (int32_t hub = first_hub_; hub < degree_ && !adjacent; ++hub) common += bit_of(theirs, hub);
+      const uint64_t common = scratch_.common_count[end];
       if (common < 3 && !adjacent) return;
       uint64_t with_middle = 0;
       if (root_triangles > 0 && by_row) {
@@ -187,8 +234,14 @@ class PairWalk {
       } else if (root_triangles > 0) {
         with_middle = bits_in_both(own, theirs);
       }
-      if (!adjacent_only_) add_wedge(totals, common, with_middle);
-      if (!adjacent) return add_hub_wedges(totals, at, common, theirs);
+      if (at >= first_hub_) {
+        add_wedge(totals, {common, with_middle},
+                  {bits_from(first_hub_, theirs, theirs), bits_from(first_hub_, own, theirs)});
+      } else if (!adjacent_only_) {
+        add_wedge(totals, {common, with_middle});
+      }
+      if (scratch_.position[end] == -1 - at) add_hub_wedges(totals, common, theirs);
+      if (!adjacent) return;
       totals.sums[PairSums::kite].add((common - 1) * (graph_.degree(middle) - 2));
       totals.sums[PairSums::gem].add((root_triangles - 1) * (triangles_[entry] - 1));
       totals.sums[PairSums::tailedClique].add(with_middle * (int64_t{degree_} + graph_.degree(end) - 6));

@@ -85,6 +85,7 @@ Array<int32_t> fill_higher(ThreadPool& pool, const Csr& graph, RankedGraph& rank
   for (const Worker& worker : workers) tokens += worker.tokens;
   require(tokens == 0, kNotSimple);
   ranked.offsets = ranked.host_offsets = offsets;
+  ranked.host_codes = order;
   ranked.higher = higher;
   ranked.indices = indices;
   return indices;

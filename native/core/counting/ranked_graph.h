@@ -65,8 +65,8 @@ struct RankedGraph : Resource {
   Array<const int64_t> offsets, higher;
   Array<const int32_t> indices, mirror;
   Array<const int64_t> host_offsets;
-  // Each vertex's code in the dataset. Only `rank_edges` keeps them.
-  Array<const int32_t> codes;
+  // Each vertex's code in the dataset: on the card if `rank_edges` made the graph, and else on the host.
+  Array<const int32_t> codes, host_codes;
   // Roots by the work of each operation. That of cliques is the square of a root's higher neighbours.
   Schedule triangles, cliques, cycles, pairs;
   // Kernels read some of the arrays from host memory.

@@ -28,7 +28,10 @@ struct RootWork {
     emit(0, wedges_over + kRowCost * lower);
     emit(1, above < 2 ? 0 : above * above);
     emit(2, wedges_down < 2 ? 0 : wedges_down + lower);
-    emit(3, degree < 3 ? 0 : words_up - words_of_hubs(graph, root) + wedges_down + kMiddleCost * degree);
+    const int64_t giants = is_giant(graph, root) ? graph.vertices - root - 1 : 0;
+    const int64_t rest =
+        wedges_down + kMiddleCost * degree + giants * giants * divide_up<int64_t>(degree, 128);
+    emit(3, degree < 3 ? 0 : words_up - words_of_hubs(graph, root) + rest);
   }
 
   WEFT_SHARED static int64_t words_through(const RankedView& graph, int32_t root, int64_t entry) {

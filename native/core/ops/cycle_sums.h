@@ -40,6 +40,8 @@ struct SumCycles {
   // Without this, `cycle5` is left at 0.
   bool five_cycles;
   OnProgress on_progress;
+  // If given, it gets the 4-cycles through each vertex added. They are fewer than the square of the edges.
+  Array<uint64_t> at_vertex{};
 };
 
 CycleSums sum_cycles(cpu::Context& context, const SumCycles& task);

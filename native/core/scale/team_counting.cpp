@@ -141,6 +141,22 @@ CycleSums sum_cycles(const TeamJob& job, const SumCycles& task) {
       });
 }
 
+void count_cycles_at_vertices(const TeamJob& job, std::span<uint64_t> result, const OnProgress& on_progress) {
+  Context& context = job.team[0];
+  const Array<uint64_t> at_vertex = context.zeros<uint64_t>(job.graph.vertices);
+  const CachedGraph cached = job.graph.with_hot_arrays(0, context);
+  on_device(context, [&](auto& device) {
+    return weft::sum_cycles(device, {cached.graph, {}, false, on_progress, at_vertex});
+  });
+  const Array<uint64_t> counts = context.download(at_vertex);
+  const Array<const int32_t> codes =
+      job.graph.codes ? Array<const int32_t>(context.download(job.graph.codes)) : job.graph.host_codes;
+  for (int32_t vertex = 0; vertex < job.graph.vertices; ++vertex) {
+    require(codes[vertex] < std::ssize(result), "The result must have a place for each vertex");
+    result[codes[vertex]] = counts[vertex];
+  }
+}
+
 PairSums sum_pairs(const TeamJob& job, const SumPairs& task) {
   return add_over_roots<PairSums>(
       job, &RankedGraph::pairs, task.on_progress,

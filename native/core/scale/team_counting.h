@@ -2,6 +2,8 @@
 // and run the usual kernels on each. A task's own `graph` is the first device's.
 #pragma once
 
+#include <span>
+
 #include "core/ops/cliques.h"
 #include "core/ops/cycle_sums.h"
 #include "core/ops/local_sums.h"
@@ -26,6 +28,8 @@ CliqueLeaves tally_cliques(const TeamJob& job, const TallyCliques& task);
 // One pass over the rows, by the first device.
 LocalSums sum_local(const TeamJob& job, const SumLocal& task);
 CycleSums sum_cycles(const TeamJob& job, const SumCycles& task);
+// The 4-cycles through each vertex, by the first device, into host memory at the vertex's code.
+void count_cycles_at_vertices(const TeamJob& job, std::span<uint64_t> result, const OnProgress& on_progress);
 PairSums sum_pairs(const TeamJob& job, const SumPairs& task);
 
 }  // namespace weft::scale

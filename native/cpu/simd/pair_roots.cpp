@@ -16,7 +16,7 @@ struct OneThread {
   void poll() const {
     if (pool->cancelled()) pool->throw_if_cancelled();
   }
-  void increment(uint32_t& counter) const { ++counter; }
+  uint32_t increment(uint32_t& counter) const { return counter++; }
   void set_bit(uint64_t* bitmap, int32_t bit) const { bitmap[bit / 64] |= uint64_t{1} << bit % 64; }
   int count_bits(uint64_t word) const { return cpu::count_bits(word); }
 };

@@ -35,3 +35,18 @@ export async function countByFormula(
   if (!induced && isStar(shape)) return countStars(job.graph, vertices);
   return (await (induced ? countInduced : countSubgraphs)(job, [motifShaped(shape)!]))[0];
 }
+
+/** Of the shapes that a formula counts at each vertex, fills `result` by code. False, at once, for any other. */
+export async function countAtVerticesByFormula(
+  session: Session,
+  shape: Shape,
+  result: BigUint64Array,
+): Promise<boolean> {
+  // A graph that WebGPU has ranked is of no use to the processor.
+  if (session.backend.name === 'webgpu' || motifShaped(shape)?.key !== 'cycle4') return false;
+  const { backend, graph } = await jobOnDataset(session);
+  const stage = 'Counting for each vertex';
+  const onProgress = (fraction: number): void => session.report({ stage, fraction });
+  await backend.native(stage).countCyclesAtVertices({ graph, result, onProgress });
+  return true;
+}

@@ -28,7 +28,7 @@ export interface Counted {
   soFar?: bigint;
 }
 
-function shapeOf(constraints: Constraints): Shape {
+export function shapeOf(constraints: Constraints): Shape {
   const vertices = [...constraints.labels.keys()];
   const edges = vertices.flatMap((a) =>
     vertices.filter((b) => a < b && areAdjacent(constraints, a, b)).map((b): [number, number] => [a, b]),

@@ -7,7 +7,8 @@ import type { Participant } from '../match/pages.ts';
 import type { ArrayStore, Session } from '../../analysis.ts';
 import type { Planned } from '../planner/planner.ts';
 import type { Problem } from '../planner/problem.ts';
-import { runProgram, termsFor, withShares } from './count.ts';
+import { countAtVerticesByFormula } from '../counting/count-by-formula.ts';
+import { isCountedByFormula, runProgram, shapeOf, termsFor, withShares } from './count.ts';
 import { problemOf, type MatchJob } from './job.ts';
 import type { Target } from './target.ts';
 import { streamMatches } from './list.ts';
@@ -112,7 +113,11 @@ export async function saveParticipation(job: MatchJob, subgraphs: bigint, arrays
     let sum = count + joinWords(words.subarray(code * width, (code + 1) * width));
     for (let at = 0; at < width; at++, sum >>= 64n) words[code * width + at] = sum;
   };
-  if (subgraphs > 0n)
+  const mayUseFormula = width === 1 && !job.rowPlan && !job.induced && isCountedByFormula(job);
+  const isDone =
+    subgraphs === 0n ||
+    (mayUseFormula && (await countAtVerticesByFormula(job.session, shapeOf(job.constraints), words)));
+  if (!isDone)
     await (job.anchor === undefined && !job.rowPlan ? creditRoots : creditListed)(job, subgraphs, credit);
   arrays.create(ARRAY, 'uint64', [vertices, width]).write(0, words);
 }

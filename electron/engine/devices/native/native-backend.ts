@@ -78,6 +78,7 @@ const nativeNames: (keyof NativeOps)[] = [
   'sumPaths',
   'findCommunities',
   'measureVertices',
+  'countCyclesAtVertices',
   'listRows',
   'startRowSearch',
   'advanceRowSearch',
