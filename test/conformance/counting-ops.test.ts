@@ -118,7 +118,7 @@ describeMining('counting operations', (name, { slow, split }) => {
       motifsOfSize(5).find((motif) => motif.key === key),
     );
     for (const hubEdges of [[], [[0, 1]], seededGraph(7, 1, () => 0.6)]) {
-      for (const shares of [[0.9], [0.9, 0.8], [1, 1, 0.1], [0.9, 0.8, 0.7, 0.5, 0.3, 0.1, 0.03]]) {
+      for (const shares of [[0.9], [0.9, 0.8], [1, 1, 0.1], [0.9, 0.9, 0.8, 0.8, 0.7, 0.3, 0.03]]) {
         const random = seeded(shares.length);
         const edges = range(copies).flatMap((copy) => {
           const first = 7 + copy * size;

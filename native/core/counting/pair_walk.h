@@ -240,7 +240,7 @@ class PairWalk {
       } else if (!adjacent_only_) {
         add_wedge(totals, {common, with_middle});
       }
-      if (scratch_.position[end] == -1 - at) add_hub_wedges(totals, common, theirs);
+      if (first_hub_ < degree_ && scratch_.position[end] == -1 - at) add_hub_wedges(totals, common, theirs);
       if (!adjacent) return;
       totals.sums[PairSums::kite].add((common - 1) * (graph_.degree(middle) - 2));
       totals.sums[PairSums::gem].add((root_triangles - 1) * (triangles_[entry] - 1));
