@@ -15,34 +15,53 @@ std::span<Record> records_of(std::span<Word> words) {
 
 struct Running : Resource {
   std::shared_ptr<sums::Summation> summation;
-  // Its threads look for a cancel through the pool that started it.
-  const ThreadPool* pool;
   int32_t vertices;
 };
 
-const Export export_start("startSums", [](Call& call) {
-  const Csr& graph = call.csr("graph");
+sums::Program read_program(const Call& call) {
   const auto nodes = records_of<const sums::Node>(call.chunk<const int32_t>("nodes"));
   const auto tops = call.chunk<const int32_t>("tops");
-  sums::Program program{
-      {nodes.begin(), nodes.end()}, {tops.begin(), tops.end()}, call.index("low"), call.index("high")};
+  return {call.csr("graph"),
+          call.has("triangles") ? call.resource<sums::TriangleLists>("triangles") : nullptr,
+          {nodes.begin(), nodes.end()},
+          {tops.begin(), tops.end()},
+          call.index("low"),
+          call.index("high"),
+          call.flag("wide"),
+          call.integer("bytes", 0, kMaxCount)};
+}
+
+const Export export_triangles("listTriangles", [](Call& call) {
+  const auto lists = sums::TriangleLists::make(call.host().pool(), call.csr("graph"), call.index("relation"),
+                                               call.integer("bytes", 0, kMaxCount));
+  if (!lists) return call.undefined();
+  Napi::Object result = wrap_resource(call.env(), lists);
+  result["sizes"] = lists->sizes;
+  result["squares"] = lists->squares;
+  return Napi::Value(result);
+});
+
+const Export export_try("trySums", [](Call& call) {
+  return call.number_value(sums::try_program(call.host().pool(), read_program(call), call.number("most"),
+                                             call.integer("effort", 0, kMaxCount)));
+});
+
+const Export export_start("startSums", [](Call& call) {
   const auto running = std::make_shared<Running>();
-  ThreadPool& pool = call.host().pool();
-  running->summation = sums::Summation::start(pool, graph, std::move(program), call.flag("wide"));
-  running->pool = &pool;
-  running->vertices = graph.columns;
+  running->summation =
+      sums::Summation::start(read_program(call), call.host().pool().size(), call.number("cost"));
+  running->vertices = call.csr("graph").columns;
   return wrap_resource(call.env(), running);
 });
 
 const Export export_advance("advanceSums", [](Call& call) {
   const auto running = call.resource<Running>("sums");
-  if (running->pool != &call.host().pool()) Call::refuse("sums", "belongs to another device");
+  call.host().pool().throw_if_cancelled();
   const auto by_root =
       call.has("byRoot") ? records_of<Wide>(call.chunk<uint64_t>("byRoot")) : std::span<Wide>();
   if (call.has("byRoot") && std::ssize(by_root) != running->vertices)
     Call::refuse("byRoot", "must have two words for each vertex");
-  const auto [fraction, count] =
-      running->summation->advance(call.host().pool(), call.integer("milliseconds", 0, 1000), by_root);
+  const auto [fraction, count] = running->summation->advance(call.integer("milliseconds", 0, 1000), by_root);
   const uint64_t words[] = {count.low, count.high};
   Napi::Object result = Napi::Object::New(call.env());
   result["fraction"] = fraction;

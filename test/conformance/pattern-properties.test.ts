@@ -117,7 +117,7 @@ describeMining('patterns against brute force', (backend, { slow, split }) => {
   it('counts by decomposition, in all and at each vertex', () =>
     forAll(backend === 'cpu' ? 80 : 16, (die) =>
       onRandomQuery(die, [9, die.pick([0.4, 0.7])], 3 + die.below(5), (job, expected) => {
-        const tuning = { ...job.tuning, decompose: 'always', formulas: die.chance(0.5) };
+        const tuning = { ...job.tuning, decompose: 'always', formulas: die.chance(0.5), worthOrdering: 0 };
         return checkCounts({ ...job, tuning }, expected);
       }),
     ));

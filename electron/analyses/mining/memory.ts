@@ -78,6 +78,12 @@ export function counting(
   };
 }
 
+/** The most that a decomposition takes of the host's memory. It makes do with fewer threads and fewer tables. */
+export function decompositionBytes(vertices: number, entries: number): number {
+  const ample = MEGABYTE + 1024 * (vertices + entries);
+  return Math.min(ample, Math.max(2 ** 30, 1024 * vertices + 32 * entries));
+}
+
 export function searching(dataset: DatasetRecord, device: MemoryDevice): MemoryNeed {
   const { vertices, entries, rows } = sizesOf(dataset);
   const graph = 4 * entries + 8 * vertices;

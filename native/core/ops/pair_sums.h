@@ -27,8 +27,8 @@ struct PairSums {
 // A binary search costs about as much as reading this many entries.
 inline constexpr int64_t kSearchCost = 8;
 
-// A giant's wedges far outnumber the graph's entries, and also the words that it takes to compare it with each
-// two vertices above it.
+// A giant's wedges far outnumber the graph's entries, and also the words that it takes to compare it with
+// each two vertices above it.
 WEFT_SHARED bool is_giant(const RankedView& graph, int32_t vertex) {
   const int64_t place = graph.vertices - vertex, degree = graph.degree(vertex);
   return degree >= place * place && degree * degree >= 16 * graph.offsets[graph.vertices];

@@ -8,7 +8,7 @@
 
 namespace weft::sums {
 
-// A program being run from each of its roots, on the host's threads.
+// A program being run from each of its roots, on threads of its own.
 class Summation : public Resource {
  public:
   struct Step {
@@ -17,11 +17,17 @@ class Summation : public Resource {
     Wide count;
   };
 
-  // `wide` counts in 128 bits, and not 64. Fewer threads work when each would need much memory.
-  static std::shared_ptr<Summation> start(ThreadPool& pool, const Csr& graph, Program program, bool wide);
+  // Fewer threads work if the program's memory does not hold them all. `expected_work` paces the fraction.
+  static std::shared_ptr<Summation> start(Program program, int threads, double expected_work);
 
-  // Takes roots for about this long. `by_root` is empty, or has a place for each vertex.
-  virtual Step advance(ThreadPool& pool, int64_t milliseconds, std::span<Wide> by_root) = 0;
+  // Works for about this long, even if that ends within a root. `by_root` is empty, or has a place for each
+  // vertex.
+  virtual Step advance(int64_t milliseconds, std::span<Wide> by_root) = 0;
 };
+
+// The work of a whole program, from a run of a few roots that are spread evenly over the edges. It does
+// little more than `effort` itself. Infinite once the answer is seen to pass `most`, or if the tables do not
+// fit.
+double try_program(const ThreadPool& pool, const Program& program, double most, int64_t effort);
 
 }  // namespace weft::sums

@@ -1,3 +1,4 @@
+import { adjacentPairSumNames, anyPairSumNames } from '../../../common/backend/counting-ops.ts';
 import type { Session } from '../../analysis.ts';
 import { countCliques } from './count-cliques.ts';
 import { countInduced, countSubgraphs } from './count-motifs.ts';
@@ -34,6 +35,22 @@ export async function countByFormula(
   if (isClique(shape)) return (await countCliques(job, vertices, vertices)).get(vertices) ?? 0n;
   if (!induced && isStar(shape)) return countStars(job.graph, vertices);
   return (await (induced ? countInduced : countSubgraphs)(job, [motifShaped(shape)!]))[0];
+}
+
+/** Whether its formula takes the pass over pairs of vertices, which is the dearest. */
+export function needsPairs(shape: Shape): boolean {
+  return [...adjacentPairSumNames, ...anyPairSumNames].some((key) => key === motifShaped(shape)?.key);
+}
+
+/** The same for several shapes that have formulas, not induced. The motifs among them share their passes. */
+export async function countByFormulas(session: Session, shapes: Shape[]): Promise<bigint[]> {
+  const motifs = shapes.map(motifShaped);
+  const known = motifs.filter((motif) => motif !== undefined);
+  const together = known.length > 0 ? await countSubgraphs(await jobOnDataset(session), known) : [];
+  const counts: bigint[] = [];
+  for (const [at, shape] of shapes.entries())
+    counts.push(motifs[at] ? together.shift()! : (await countByFormula(session, shape, false))!);
+  return counts;
 }
 
 /** Of the shapes that a formula counts at each vertex, fills `result` by code. False, at once, for any other. */

@@ -5,31 +5,22 @@
 //   the embeddings are the homomorphisms, less the embeddings of each proper quotient (Curticapean, Dell and Marx, 2017).
 //
 // Each of those patterns is in turn counted by formula, by a search or in the same way, whichever should be quickest.
-import { linksKey, normalise, opposedLink, type Constraints, type Link } from '../pattern/constraints.ts';
+import { opposedLink, type Constraints, type Link } from '../pattern/constraints.ts';
 import { MAX_PLAIN_VERTICES } from '../pattern/pattern.ts';
 import { Symmetry } from '../pattern/symmetry.ts';
 import { makePlan, type Planned } from '../planner/planner.ts';
 import type { GraphFacts, Problem } from '../planner/problem.ts';
-import { chooseProgram } from './choose-program.ts';
-import type { Program } from './program.ts';
+import { chooseSums, costOf, type Priced, type Trials } from './homomorphisms.ts';
+import { bitsOfCount, type Program } from './program.ts';
+import { add, mayMerge, merged, type Rooted, type Tally } from './shapes.ts';
 
 /** More would make thousands of patterns. Ten are the most that a connected pattern of six vertices can have. */
 const MOST_ABSENT_LINKS = 10;
-/** Costs are in the entries that a program reads. These are of planning one pattern, and for an edge in a formula. */
+/** Of planning one pattern, in the entries that a program reads. */
 const PLANNING_COST = 1e7;
-const FORMULA_COST = 100;
-
-/** A pattern, and if it is counted at each vertex, the one of its own that stands there. */
-interface Rooted {
-  constraints: Constraints;
-  root: number | undefined;
-}
 
 export type Method =
-  | { kind: 'formula' }
-  | { kind: 'search'; planned: Planned }
-  /** `wide` when the count may pass 64 bits. */
-  | { kind: 'program'; program: Program; wide: boolean };
+  { kind: 'formula' } | { kind: 'search'; planned: Planned } | { kind: 'program'; program: Program };
 
 export interface Term extends Problem {
   /** Of its embeddings, or for a program of its homomorphisms. */
@@ -38,23 +29,11 @@ export interface Term extends Problem {
   cost: number;
 }
 
-export interface Prices {
+export interface Prices extends Trials {
   search(problem: Problem, planned: Planned): number;
-  hasFormula(constraints: Constraints): boolean;
+  /** Undefined if it has none. `shared` is for a pass that is made once for all the formulas that need it. */
+  formula(constraints: Constraints): { own: number; shared: number } | undefined;
   decompose: 'never' | 'if quicker' | 'always';
-}
-
-type Tally = Map<string, Rooted & { coefficient: bigint }>;
-
-function keyOf({ constraints: { labels, links }, root }: Rooted): string {
-  const marks = labels.map((label, vertex) => JSON.stringify([label, vertex === root]));
-  const order = new Symmetry({ labels: marks, links }).canonicalOrder();
-  return order.map((a) => marks[a]! + order.map((b) => linksKey(links[a]![b]!)).join(';')).join('\n');
-}
-
-function add(tally: Tally, pattern: Rooted, coefficient: bigint, key = keyOf(pattern)): void {
-  if (!tally.has(key)) tally.set(key, { ...pattern, coefficient: 0n });
-  tally.get(key)!.coefficient += coefficient;
 }
 
 function absentLinks({ links }: Constraints): { a: number; b: number; link: Link }[] {
@@ -68,9 +47,10 @@ function withoutAbsentLinks(pattern: Rooted): Tally {
   let open: Tally = new Map();
   for (add(open, pattern, 1n); open.size > 0;) {
     const next: Tally = new Map();
-    for (const [key, { constraints, root, coefficient }] of open) {
+    for (const [key, { coefficient, ...one }] of open) {
+      const { constraints } = one;
       const [ban] = absentLinks(constraints);
-      if (!ban) add(done, { constraints, root }, coefficient, key);
+      if (!ban) add(done, one, coefficient, key);
       for (const isPresent of ban ? [false, true] : []) {
         const { a, b, link } = ban!;
         const links = constraints.links.map((row) => [...row]);
@@ -78,7 +58,7 @@ function withoutAbsentLinks(pattern: Rooted): Tally {
         // Present links come first.
         links[a]![b] = isPresent ? [{ ...link, absent: false }, ...others] : others;
         links[b]![a] = links[a]![b].map(opposedLink);
-        add(next, { constraints: { ...constraints, links }, root }, isPresent ? -coefficient : coefficient);
+        add(next, { ...one, constraints: { ...constraints, links } }, isPresent ? -coefficient : coefficient);
       }
     }
     open = next;
@@ -86,93 +66,95 @@ function withoutAbsentLinks(pattern: Rooted): Tally {
   return done;
 }
 
-/** The graph has no self-loops, so adjacent vertices never land together. */
-function* quotientsOf(
-  { constraints: { labels, links }, root }: Rooted,
-  blocks: number[][] = [],
-): Generator<Rooted> {
-  const vertex = blocks.flat().length;
-  if (vertex < labels.length) {
-    const agrees = (other: number): boolean =>
-      links[vertex]![other]!.length === 0 &&
-      (labels[vertex] ?? labels[other]) === (labels[other] ?? labels[vertex]);
-    for (const [at, block] of [...blocks, []].entries()) {
-      if (block.every(agrees))
-        yield* quotientsOf(
-          { constraints: { labels, links }, root },
-          blocks.toSpliced(at, 1, [...block, vertex]),
-        );
-    }
-  } else if (blocks.length < labels.length) {
-    const between = (from: number[], to: number[]): Link[] =>
-      normalise(
-        from.flatMap((a) => to.flatMap((b) => links[a]![b]!)),
-        false,
-      );
-    yield {
-      constraints: {
-        labels: blocks.map((block) => block.map((one) => labels[one]).find((label) => label !== undefined)),
-        links: blocks.map((from) => blocks.map((to) => between(from, to))),
-      },
-      root: root === undefined ? undefined : blocks.findIndex((block) => block.includes(root)),
-    };
+function* quotientsOf(pattern: Rooted, blocks: number[][] = []): Generator<Rooted> {
+  const [vertex, size] = [blocks.flat().length, pattern.constraints.labels.length];
+  if (vertex === size && blocks.length < size) yield merged(pattern, blocks);
+  for (const [at, block] of vertex < size ? [...blocks, []].entries() : []) {
+    if (block.every((other) => mayMerge(pattern, vertex, other)))
+      yield* quotientsOf(pattern, blocks.toSpliced(at, 1, [...block, vertex]));
   }
 }
 
-/** No connected pattern has more homomorphisms than the star of its size (Sidorenko, 1994). */
-function bitsOfCount(facts: GraphFacts, size: number): number {
-  // A class holds degrees up to √2 times its mean.
-  const bound = facts
-    .degreeClasses(undefined)
-    .reduce(
-      (sum, { degree, count }) => sum + count * Math.min(1.5 * degree, facts.topDegrees[0]) ** (size - 1),
-      1,
-    );
-  return Math.log2(bound) + 0.01;
+type Direct = Omit<Term, 'coefficient'> & { shared: number };
+
+function directTerm(facts: GraphFacts, { constraints, root }: Rooted, prices: Prices): Direct {
+  const problem = { constraints, symmetry: new Symmetry(constraints), facts };
+  const formula = root === undefined ? prices.formula(constraints) : undefined;
+  if (formula) return { ...problem, method: { kind: 'formula' }, cost: formula.own, shared: formula.shared };
+  const planned = makePlan(problem, { purpose: 'count', root });
+  return {
+    ...problem,
+    method: { kind: 'search', planned },
+    cost: prices.search(problem, planned),
+    shared: 0,
+  };
 }
 
-function directTerm(
-  facts: GraphFacts,
-  { constraints, root }: Rooted,
+/** Programs for all of the patterns that share a pass, if together they are quicker than it. */
+function insteadOfPass(
   prices: Prices,
-): Omit<Term, 'coefficient'> {
-  const problem = { constraints, symmetry: new Symmetry(constraints), facts };
-  if (root === undefined && prices.hasFormula(constraints))
-    return { ...problem, method: { kind: 'formula' }, cost: FORMULA_COST * facts.entries };
-  const planned = makePlan(problem, { purpose: 'count', root });
-  return { ...problem, method: { kind: 'search', planned }, cost: prices.search(problem, planned) };
+  sharing: { pattern: Rooted; direct: Direct }[],
+): Priced[][] | undefined {
+  let left = (sharing[0]?.direct.shared ?? 0) - 2 * PLANNING_COST * sharing.length;
+  const all: Priced[][] = [];
+  for (const { pattern } of sharing) {
+    const sums = chooseSums(prices, pattern, (2 * left) / (sharing.length - all.length + 1));
+    if (!sums) return undefined;
+    left -= costOf(sums);
+    all.push(sums);
+  }
+  return all;
 }
 
 /** The terms of the embeddings: all of them, or with `root`, those that put that vertex at each place. */
 export function termsOf({ constraints, facts }: Problem, prices: Prices, root?: number): Term[] {
-  const whole = { ...directTerm(facts, { constraints, root }, prices), coefficient: 1n };
+  const asked: Rooted = { constraints, root, orders: [] };
+  const whole = { ...directTerm(facts, asked, prices), coefficient: 1n };
   const size = constraints.labels.length;
   const bans = absentLinks(constraints).length;
   const eager = prices.decompose === 'always';
-  const isLong = whole.cost > PLANNING_COST * (size + Math.min(2 ** bans, 100));
+  const isLong = whole.cost > PLANNING_COST * (2 * size + Math.min(2 ** bans, 100));
   const worthPlanning = eager || (isLong && prices.decompose !== 'never');
   if (!worthPlanning || size < 2 || size > MAX_PLAIN_VERTICES || bans > MOST_ABSENT_LINKS) return [whole];
 
-  const wanted = withoutAbsentLinks({ constraints, root });
+  const wanted = withoutAbsentLinks(asked);
   const terms: Term[] = [];
   // A quotient is smaller than its pattern, so every coefficient is final when its turn comes.
   for (let vertices = size; vertices >= 2; vertices--) {
-    const bits = bitsOfCount(facts, vertices);
-    for (const pattern of wanted.values()) {
+    const due = [...wanted.values()]
+      .filter((pattern) => pattern.constraints.labels.length === vertices && pattern.coefficient !== 0n)
+      .map((pattern) => ({
+        pattern,
+        direct: bans === 0 && vertices === size ? whole : directTerm(facts, pattern, prices),
+      }));
+    const fits = bitsOfCount(facts, vertices) < 128;
+    const sharing = due.filter(({ direct }) => direct.shared > 0);
+    const instead = insteadOfPass(prices, sharing);
+    for (const { pattern, direct } of due) {
       const { coefficient } = pattern;
-      if (pattern.constraints.labels.length !== vertices || coefficient === 0n) continue;
-      const direct = directTerm(facts, pattern, prices);
-      const budget = eager ? Infinity : direct.cost - PLANNING_COST;
-      const chosen =
-        bits < 128 && direct.method.kind === 'search' && chooseProgram(direct, budget, pattern.root);
-      if (!chosen) {
-        terms.push({ ...direct, coefficient });
-        continue;
+      const budget = eager ? Infinity : direct.cost - 2 * PLANNING_COST;
+      const sums =
+        direct.method.kind === 'search'
+          ? fits && chooseSums(prices, pattern, budget)
+          : direct.shared > 0 && instead?.shift();
+      if (sums) {
+        for (const { program, cost, coefficient: times } of sums)
+          terms.push({
+            ...direct,
+            coefficient: coefficient * times,
+            cost,
+            method: { kind: 'program', program },
+          });
+        for (const quotient of quotientsOf(pattern)) add(wanted, quotient, -coefficient);
+      } else {
+        terms.push({
+          ...direct,
+          coefficient,
+          cost: direct.cost + direct.shared / Math.max(sharing.length, 1),
+        });
       }
-      const { program, cost } = chosen;
-      terms.push({ ...direct, coefficient, cost, method: { kind: 'program', program, wide: bits >= 64 } });
-      for (const quotient of quotientsOf(pattern)) add(wanted, quotient, -coefficient);
+      if (!eager && costOf(terms) >= whole.cost) return [whole];
     }
   }
-  return eager || terms.reduce((sum, { cost }) => sum + cost, 0) < whole.cost ? terms : [whole];
+  return terms;
 }

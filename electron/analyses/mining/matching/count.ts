@@ -1,25 +1,14 @@
-import { countByFormula, hasFormula } from '../counting/count-by-formula.ts';
-import type { Shape } from '../counting/small-graphs.ts';
-import { flatten } from '../decomposition/program.ts';
-import { termsOf, type Method, type Term } from '../decomposition/terms.ts';
-import { Sampler } from '../estimates/sampler.ts';
-import { areAdjacent, type Constraints } from '../pattern/constraints.ts';
+import { countByFormula, countByFormulas, hasFormula } from '../counting/count-by-formula.ts';
+import type { Program } from '../decomposition/program.ts';
+import { termsOf, type Term } from '../decomposition/terms.ts';
+import type { Constraints } from '../pattern/constraints.ts';
 import { isPlain } from '../pattern/pattern.ts';
-import type { Planned } from '../planner/planner.ts';
 import type { Problem } from '../planner/problem.ts';
 import { countRowMatches } from '../rows/search.ts';
 import { plansOf, problemOf, type MatchJob } from './job.ts';
+import { pricesOf, shapeOf, sumsOf } from './prices.ts';
 import { runPlan } from './run-plan.ts';
 import type { Target } from './target.ts';
-
-/** A step of the search, in the entries that the host's threads read meanwhile. */
-const STEP_PRICES: Record<string, number> = { cpu: 10, webgpu: 2, cuda: 0.5 };
-
-const LEAST_CHECKED_COST = 2e7;
-const CHECK_COST_OF_VERTEX = 200;
-const CHECKING_DRAWS = 1000;
-/** So few draws may miss the matches of a rare pattern. */
-const LEAST_CORRECTION = 0.1;
 
 export interface Counted {
   /** Of the whole count. */
@@ -28,48 +17,8 @@ export interface Counted {
   soFar?: bigint;
 }
 
-export function shapeOf(constraints: Constraints): Shape {
-  const vertices = [...constraints.labels.keys()];
-  const edges = vertices.flatMap((a) =>
-    vertices.filter((b) => a < b && areAdjacent(constraints, a, b)).map((b): [number, number] => [a, b]),
-  );
-  return { vertices: vertices.length, edges };
-}
-
-function isBare({ labels, links }: Constraints): boolean {
-  return (
-    labels.every((label) => label === undefined) &&
-    links
-      .flat(2)
-      .every(({ absent, direction, label }) => !absent && direction === 'either' && label === undefined)
-  );
-}
-
-/** The planner's guess, and unless that is small, put right by drawing the matches that the search would visit. */
-function searchCost(
-  { session }: MatchJob,
-  target: Target,
-  { constraints, symmetry }: Problem,
-  planned: Planned,
-): number {
-  const { expected, order, repeats } = planned;
-  const cost = expected.cost * STEP_PRICES[session.backend.name]!;
-  if (cost < LEAST_CHECKED_COST + CHECK_COST_OF_VERTEX * target.rows.columns) return cost;
-  const sampler = new Sampler(session, target, constraints, { order, seed: 0 });
-  sampler.round(CHECKING_DRAWS);
-  const matches = sampler.round(CHECKING_DRAWS).weights / CHECKING_DRAWS / Number(symmetry.order() / repeats);
-  return cost * Math.max(matches / expected.matches, LEAST_CORRECTION);
-}
-
 export function termsFor(job: MatchJob, problem: Problem & Target, root?: number): Term[] {
-  const { tuning } = job;
-  const prices = {
-    search: (part: Problem, planned: Planned) => searchCost(job, problem, part, planned),
-    hasFormula: (constraints: Constraints) =>
-      tuning.formulas && isBare(constraints) && hasFormula(shapeOf(constraints), false),
-    decompose: tuning.decompose,
-  };
-  return termsOf(problem, prices, root);
+  return termsOf(problem, pricesOf(job, problem), root);
 }
 
 /** Each term, with a function from its own progress to that of them all. */
@@ -83,24 +32,34 @@ export function* withShares(terms: Term[]): Generator<[Term, (fraction: number) 
 }
 
 export function runProgram(
-  { session, tuning: { milliseconds } }: MatchJob,
-  { rows }: Target,
-  { program, wide }: Method & { kind: 'program' },
+  job: MatchJob,
+  target: Target,
+  { program, cost }: { program: Program; cost: number },
   byRoot?: BigUint64Array,
 ): Generator<{ count: bigint; fraction: number }> {
-  return session.views.sumHomomorphisms({ ...flatten(program), rows, wide, milliseconds, byRoot });
+  const { milliseconds } = job.tuning;
+  return job.session.views.sumHomomorphisms({ ...sumsOf(job, target, program), cost, milliseconds, byRoot });
+}
+
+/** The subgraphs of each term that has a formula. They are counted together, since they share passes. */
+async function countFormulaTerms({ session }: MatchJob, terms: Term[]): Promise<Map<Constraints, bigint>> {
+  const patterns = terms
+    .filter(({ method }) => method.kind === 'formula')
+    .map(({ constraints }) => constraints);
+  const counts = await countByFormulas({ ...session, report() {} }, patterns.map(shapeOf));
+  return new Map(patterns.map((constraints, at) => [constraints, counts[at]!]));
 }
 
 /** Yields embeddings, or for a program homomorphisms. */
 async function* countTerm(
   job: MatchJob,
   target: Target,
-  { method, constraints, symmetry }: Term,
+  { method, constraints, symmetry, cost }: Term,
+  byFormula: () => Promise<Map<Constraints, bigint>>,
 ): AsyncGenerator<{ count: bigint; fraction: number }> {
-  if (method.kind === 'program') yield* runProgram(job, target, method);
+  if (method.kind === 'program') yield* runProgram(job, target, { ...method, cost });
   else if (method.kind === 'formula') {
-    const subgraphs = await countByFormula({ ...job.session, report() {} }, shapeOf(constraints), false);
-    yield { count: subgraphs! * symmetry.order(), fraction: 1 };
+    yield { count: (await byFormula()).get(constraints)! * symmetry.order(), fraction: 1 };
   } else {
     const { plan, repeats } = method.planned;
     const each = symmetry.order() / repeats;
@@ -134,8 +93,10 @@ export async function* stepsOfCount(
   const symmetries = job.symmetry.order();
   const onlyRises = terms.every(({ method, coefficient }) => method.kind === 'search' && coefficient > 0n);
   let embeddings = 0n;
+  let formulas: Promise<Map<Constraints, bigint>> | undefined;
+  const byFormula = (): Promise<Map<Constraints, bigint>> => (formulas ??= countFormulaTerms(job, terms));
   for (const [term, shareOf] of withShares(terms)) {
-    for await (const { count, fraction } of countTerm(job, target, term)) {
+    for await (const { count, fraction } of countTerm(job, target, term, byFormula)) {
       embeddings += term.coefficient * count;
       yield { fraction: shareOf(fraction), soFar: onlyRises ? embeddings / symmetries : undefined };
     }

@@ -22,6 +22,7 @@ export interface Tuning extends Pace {
   /** Whether plain patterns may be counted by formula. */
   formulas: boolean;
   decompose: Prices['decompose'];
+  worthOrdering?: Prices['worthOrdering'];
 }
 
 export const defaultTuning: Tuning = {

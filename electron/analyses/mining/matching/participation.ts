@@ -8,10 +8,11 @@ import type { ArrayStore, Session } from '../../analysis.ts';
 import type { Planned } from '../planner/planner.ts';
 import type { Problem } from '../planner/problem.ts';
 import { countAtVerticesByFormula } from '../counting/count-by-formula.ts';
-import { isCountedByFormula, runProgram, shapeOf, termsFor, withShares } from './count.ts';
+import { isCountedByFormula, runProgram, termsFor, withShares } from './count.ts';
 import { problemOf, type MatchJob } from './job.ts';
 import type { Target } from './target.ts';
 import { streamMatches } from './list.ts';
+import { shapeOf } from './prices.ts';
 import { runPlan } from './run-plan.ts';
 import { vertexDescriber } from './vertices.ts';
 
@@ -78,7 +79,7 @@ async function creditRoots(job: MatchJob, subgraphs: bigint, credit: Credit): Pr
         method.kind === 'search'
           ? searchFromRoots(job, problem, term, method.planned, bits, add)
           : method.kind === 'program'
-            ? runProgram(job, problem, method, byRoot)
+            ? runProgram(job, problem, { ...term, ...method }, byRoot)
             : [];
       for await (const { fraction } of steps)
         session.report({

@@ -12,7 +12,7 @@ export interface Planned {
   /** The plan counts each subgraph this many times, since the tail's symmetries are not broken. */
   repeats: bigint;
   /** In steps of the search, and in matches of all its levels. Both can be far off on a clustered graph. */
-  expected: Pick<Ordering, 'cost' | 'matches'>;
+  expected: Pick<Ordering, 'cost' | 'matches' | 'tail'>;
 }
 
 /** The levels before `end` whose vertices may meet a demand, each with the links that the pattern leaves open. */

@@ -1,0 +1,111 @@
+// Chooses the programs that count a pattern's homomorphisms. A model of the graph proposes a few, and each is tried on
+// a sample of roots.
+//
+// Vertices are numbered by degree, so a symmetry can be spent on keeping loops away from hubs. Of any set of the
+// pattern's vertices, some land on the highest number, or the lowest. The homomorphisms are therefore a sum over the
+// subsets that may do so, each merged and held above the rest. When the set is an orbit, its single vertices all give
+// one term, and the others are smaller patterns.
+import { Symmetry } from '../pattern/symmetry.ts';
+import { proposePrograms, type GraphModel } from './choose-program.ts';
+import type { Program } from './program.ts';
+import { add, marked, mayMerge, merged, type Rooted, type Tally } from './shapes.ts';
+
+/** How many times too high the model's cost may be. */
+const MODEL_ERROR = 6;
+/** Costs are in the entries that a program reads. Choosing costs about this much for each program that is tried. */
+const TRIAL_COST = 1.5e7;
+const MOST_TRIALS = 10;
+/** An order that is not this much quicker does not pay for its smaller terms. */
+const LEAST_GAIN = 1.3;
+
+export interface Trials {
+  model(pattern: Rooted): GraphModel;
+  /** Infinite if it is over `most`, or if the program would take too much memory. */
+  cost(program: Program, most: number): number;
+  /** The least cost at which to look for an order. */
+  worthOrdering: number;
+}
+
+export interface Priced {
+  coefficient: bigint;
+  program: Program;
+  cost: number;
+}
+
+interface Split {
+  pattern: Rooted;
+  orbit: number[];
+  highest: boolean;
+}
+
+export const costOf = (parts: { cost: number }[]): number => parts.reduce((sum, { cost }) => sum + cost, 0);
+
+/** The term in which just `extreme` land on the orbit's highest, or lowest, number. */
+function termOf({ pattern, orbit, highest }: Split, extreme: number[]): Rooted {
+  const others = [...pattern.constraints.labels.keys()].filter((vertex) => !extreme.includes(vertex));
+  const orders = orbit
+    .filter((vertex) => !extreme.includes(vertex))
+    .map((vertex): [number, number] => (highest ? [vertex, extreme[0]!] : [extreme[0]!, vertex]));
+  return merged({ ...pattern, orders: [...pattern.orders, ...orders] }, [
+    extreme,
+    ...others.map((one) => [one]),
+  ]);
+}
+
+function tiesOf(split: Split): Tally {
+  let subsets: number[][] = [[]];
+  for (const vertex of split.orbit) {
+    const open = subsets.filter((subset) => subset.every((other) => mayMerge(split.pattern, vertex, other)));
+    subsets = [...subsets, ...open.map((subset) => [...subset, vertex])];
+  }
+  const ties: Tally = new Map();
+  for (const subset of subsets) if (subset.length > 1) add(ties, termOf(split, subset), 1n);
+  return ties;
+}
+
+/** The quickest program for any of these patterns, if it is within the budget. */
+function race(trials: Trials, patterns: Rooted[], budget: number): (Priced & { at: number }) | undefined {
+  const proposals: { at: number; program: Program; cost: number }[] = [];
+  for (const [at, pattern] of patterns.entries()) {
+    const most = MODEL_ERROR * Math.min(budget, ...proposals.map(({ cost }) => cost));
+    for (const proposal of proposePrograms(pattern, trials.model(pattern), most, MODEL_ERROR))
+      proposals.push({ ...proposal, at });
+  }
+  let best: (Priced & { at: number }) | undefined;
+  for (const [tried, { at, program }] of proposals.sort((a, b) => a.cost - b.cost).entries()) {
+    if (tried >= MOST_TRIALS || (best && best.cost < 10 * tried * TRIAL_COST)) break;
+    const cost = trials.cost(program, best?.cost ?? budget);
+    if (cost < Infinity) best = { at, program, cost, coefficient: 1n };
+  }
+  return best;
+}
+
+/** `plain` is the best program for the pattern as it stands. */
+function withOrders(trials: Trials, pattern: Rooted, budget: number, plain?: Priced): Priced[] | undefined {
+  const most = plain?.cost ?? budget;
+  const fallback = plain && [plain];
+  if (most < trials.worthOrdering) return fallback;
+  const splits = new Symmetry(marked(pattern))
+    .orbits()
+    .filter((orbit) => orbit.length > 1)
+    .flatMap((orbit) => [true, false].map((highest): Split => ({ pattern, orbit, highest })));
+  const mains = splits.map((split) => termOf(split, [split.orbit[0]!]));
+  const winner = race(trials, mains, most / LEAST_GAIN);
+  if (!winner) return fallback;
+
+  const split = splits[winner.at]!;
+  const times = (factor: bigint, parts: Priced[]): Priced[] =>
+    parts.map(({ coefficient, program, cost }) => ({ coefficient: factor * coefficient, program, cost }));
+  const all = times(BigInt(split.orbit.length), withOrders(trials, mains[winner.at]!, most, winner)!);
+  for (const tie of tiesOf(split).values()) {
+    const parts = chooseSums(trials, tie, most - costOf(all));
+    if (!parts) return fallback;
+    all.push(...times(tie.coefficient, parts));
+  }
+  return all;
+}
+
+/** For a connected pattern with no absent links. Undefined if that would cost more than the budget. */
+export function chooseSums(trials: Trials, pattern: Rooted, budget: number): Priced[] | undefined {
+  return budget > 0 ? withOrders(trials, pattern, budget, race(trials, [pattern], budget)) : undefined;
+}
