@@ -13,6 +13,8 @@ export interface ColumnInfo {
   title: string;
   /** The title, with the run's name if there is one. */
   fullTitle: string;
+  /** What the file called it, if that is not its title. */
+  heading?: string | undefined;
   type: 'text' | 'integer' | 'number';
   /** Its values name groups, and are not amounts: colour them apart, and never size by them. */
   categorical: boolean;
@@ -48,7 +50,7 @@ export function distinctTitles(columns: readonly ColumnInfo[]): string[] {
   return columns.map(({ title, fullTitle }) => (uses.get(title) === 1 ? title : fullTitle));
 }
 
-/** By its title in any case, or else by its key, which `#` may mark. A title that several share means the last. */
+/** By its title in any case, or else by its key, which `#` may mark, or its heading. A title that several share means the last. */
 export function findColumn(columns: readonly ColumnInfo[], name: string): ColumnInfo | undefined {
   const lower = name.toLowerCase();
   return (
@@ -56,7 +58,8 @@ export function findColumn(columns: readonly ColumnInfo[], name: string): Column
     columns.findLast(({ title, fullTitle }) =>
       [title, fullTitle].some((one) => one.toLowerCase() === lower),
     ) ??
-    columns.find(({ key }) => key === lower || `#${key}` === name)
+    columns.find(({ key }) => key === lower || `#${key}` === name) ??
+    columns.find(({ heading }) => heading?.toLowerCase() === lower)
   );
 }
 

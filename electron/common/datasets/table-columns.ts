@@ -49,7 +49,7 @@ function valueColumn(record: DatasetRecord): ColumnInfo {
 }
 
 export function storedColumns(record: DatasetRecord, of: TableOwner): ColumnInfo[] {
-  const { kind, hasValue, hasTime, plainTimes } = record;
+  const { kind, hasValue, hasTime, plainTimes, headings } = record;
   const domains = endpointDomains(kind);
   if (of !== 'rows' && !domains.includes(of)) throw new InputError(`${record.name} has no ${of}.`);
   if (of !== 'rows') return [ID_COLUMN, ...attributeColumns(record, of)];
@@ -64,8 +64,10 @@ export function storedColumns(record: DatasetRecord, of: TableOwner): ColumnInfo
   });
   return [
     ...ofEnds.filter(({ minor }) => !minor),
-    ...(hasValue ? [valueColumn(record)] : []),
-    ...(hasTime ? [{ ...column('time', 'Time', 'number'), isMoment: !plainTimes }] : []),
+    ...(hasValue ? [{ ...valueColumn(record), heading: headings?.value }] : []),
+    ...(hasTime
+      ? [{ ...column('time', 'Time', 'number'), heading: headings?.time, isMoment: !plainTimes }]
+      : []),
     ...attributeColumns(record, 'rows'),
     ...ofEnds.filter(({ minor }) => minor),
   ];

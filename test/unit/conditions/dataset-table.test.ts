@@ -152,3 +152,12 @@ it('filters any command’s data with --where, by the attributes of both ends', 
     stderr: expect.stringContaining('There are: "Source", "Target", "Weight", "source.country"'),
   });
 });
+
+it('knows a graph’s weight and time by the headings that its file gave them', async () => {
+  writeFileSync(
+    at('pay.csv'),
+    'from,to,Amount,date\na,b,5,2024-01-01\nb,c,50,2024-01-02\nc,a,500,2024-01-03\n',
+  );
+  const where = ['--where', 'amount >= 50', '--where', 'date <= 2024-01-02'];
+  expect(await weftResult('inspect', at('pay.csv'), ...where)).toMatchObject({ edges: 1 });
+});

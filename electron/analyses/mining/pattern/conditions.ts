@@ -68,8 +68,7 @@ export function edgeName(at: number): string {
 /** The columns of a row, with the value and the time under the names that the file gave them. */
 export function rowColumns(record: DatasetRecord): ColumnInfo[] {
   return storedColumns(record, 'rows').map((column) => {
-    const given = record.headings?.[column.key as 'value' | 'time'];
-    const title = given ?? (column.key === 'value' ? 'Value' : column.title);
+    const title = column.heading ?? (column.key === 'value' ? 'Value' : column.title);
     return column.title === title ? column : { ...column, title, fullTitle: title };
   });
 }
