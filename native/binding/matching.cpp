@@ -58,8 +58,7 @@ const Export advance("advanceSearch", [](Call& call) {
   const auto search = call.resource<scale::TeamSearch>("search");
   const search::Outputs outputs{
       call.optional_array<int64_t>("tallies"), call.optional_array<int32_t>("matches"),
-      call.optional_array<uint32_t>("images"), read_fence(call, "after", search->first()),
-      read_fence(call, "before", search->first())};
+      read_fence(call, "after", search->first()), read_fence(call, "before", search->first())};
   const search::Step step = search->advance(
       call.context(), outputs, call.integer("milliseconds", 0, kLongestStepMilliseconds) * 1'000'000);
   Napi::BigInt64Array limbs = Napi::BigInt64Array::New(call.env(), step.count.size());

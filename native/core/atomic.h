@@ -61,6 +61,16 @@ WEFT_SHARED T add_shared(T* place, std::type_identity_t<T> amount) {
 #endif
 }
 
+WEFT_SHARED uint32_t or_shared(uint32_t* place, uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return atomicOr(place, bits);
+#elif defined(_MSC_VER)
+  return std::atomic_ref<uint32_t>(*place).fetch_or(bits, std::memory_order_relaxed);
+#else
+  return __atomic_fetch_or(place, bits, __ATOMIC_RELAXED);
+#endif
+}
+
 // For values that are not negative.
 template <class T>
 WEFT_SHARED void raise_shared(T* place, std::type_identity_t<T> value) {

@@ -85,10 +85,6 @@ class Warp {
     return static_cast<int64_t>(
         atomicAdd(reinterpret_cast<unsigned long long*>(place), static_cast<unsigned long long>(amount)));
   }
-  __device__ bool has_bit(const volatile uint32_t* bits, int32_t at) const {
-    return bits[at >> 5] >> (at & 31) & 1;
-  }
-  __device__ void set_bit(uint32_t* bits, int32_t at) const { atomicOr(&bits[at >> 5], 1u << (at & 31)); }
 
   __device__ uint32_t members(const int32_t* items, int count, const List& test) const {
     return ballot(lane() < count && contains(test, items[lane()]));

@@ -1,7 +1,6 @@
 // The general pattern engine on work that no formula covers.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
-import { findFrequent } from '../../electron/analyses/mining/frequent/run.ts';
 import { pageOfMatches } from '../../electron/analyses/mining/matching/list.ts';
 import { patternOfEdges } from '../../electron/analyses/mining/pattern/pattern.ts';
 import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
@@ -102,11 +101,6 @@ const tasksByGraph = {
   },
   citeseer: {
     '8-path': count('path-8'),
-    'frequent, support 50, 5 edges': (sandbox, dataset) =>
-      sandbox.withSession(
-        dataset,
-        async (session) => (await findFrequent(session, { support: 50, maxEdges: 5 })).length,
-      ),
   },
   uniform: { '4-cycle, four labels': labelledCycle(['0', '1', '2', '3'], 1) },
 };

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { afterAll, it } from 'vitest';
-import { findFrequent } from '../../electron/analyses/mining/frequent/run.ts';
 import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { defaultTuning } from '../../electron/analyses/mining/matching/job.ts';
 import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';
@@ -18,13 +17,7 @@ import {
   withJob,
 } from '../support/pattern-cases.ts';
 import { range } from '../support/references/counting.ts';
-import {
-  embeddingsOf,
-  shapeKey,
-  subgraphKey,
-  supportsOf,
-  symmetriesOf,
-} from '../support/references/pattern.ts';
+import { embeddingsOf, subgraphKey, symmetriesOf } from '../support/references/pattern.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 /** Scales the number of cases: down under a sanitizer, or up for a soak. */
@@ -135,19 +128,4 @@ describeMining('patterns against brute force', (backend, { slow, split }) => {
 
   it('lists where rows are longer than a warp', () =>
     forAll(6, (die) => onRandomQuery(die, [40, 0.9], 2 + die.below(2), checkListing)));
-
-  it('finds the frequent patterns with their supports', () =>
-    forAll(30, async (die) => {
-      const graph = randomGraph(die, 9, die.pick([0.25, 0.4]));
-      const kinds = { arcs: die.chance(0.4), edgeLabel: die.chance(0.4) ? 'label' : undefined };
-      const [support, maxEdges] = [1 + die.below(3), 1 + die.below(kinds.arcs || kinds.edgeLabel ? 3 : 4)];
-      const tuning = { ...defaultTuning, milliseconds: die.pick([0, 100]) };
-      const found = await sandbox.withSession(addLabelledGraph(sandbox, graph), (session) =>
-        findFrequent(session, { support, maxEdges, ...kinds }, tuning),
-      );
-      assert.deepEqual(
-        found.map((pattern) => [shapeKey(pattern), pattern.support]).sort(),
-        [...supportsOf(graph, maxEdges, kinds)].filter(([, value]) => value >= support).sort(),
-      );
-    }));
 });

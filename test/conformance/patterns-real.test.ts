@@ -7,8 +7,7 @@ import { describeMining } from '../support/mining-backends.ts';
 import { countByPlan, withJob } from '../support/pattern-cases.ts';
 import { meterProcessorTime } from '../support/processor-time.ts';
 import { describeWithData, readGraph, readJson } from '../support/real-data.ts';
-import { completeGraph, range } from '../support/references/counting.ts';
-import { shapeKey } from '../support/references/pattern.ts';
+import { completeGraph } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const textOf = (edges, labels) =>
@@ -42,23 +41,6 @@ describeWithData('real graphs', () =>
           [name, plain.embeddings, plain.subgraphs, induced.embeddings],
           [name, answer.embeddings, answer.subgraphs, answer.induced_embeddings].map(String),
         );
-      }
-    });
-
-    it('finds the frequent patterns of citeseer', async () => {
-      const citeseer = load('citeseer');
-      const { patterns_with_1_to_5_edges: sizes, patterns_at_support_50: listed } =
-        expected.citeseer_frequent;
-      const spell = (patterns) => patterns.map((pattern) => [shapeKey(pattern), pattern.support]).sort();
-      for (const [threshold, bySize] of Object.entries(sizes)) {
-        const support = Number(threshold);
-        if (slow && support < 200) continue;
-        const { patterns } = (await sandbox.run(citeseer, 'frequent', { support, maxEdges: 5 })).result;
-        assert.deepEqual(
-          range(5).map((at) => patterns.filter(({ edges }) => edges.length === at + 1).length),
-          bySize,
-        );
-        assert.deepEqual(spell(patterns), spell(listed.filter((pattern) => pattern.support >= support)));
       }
     });
 

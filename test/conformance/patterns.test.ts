@@ -231,7 +231,7 @@ describeMining('patterns', (backend, { slow }) => {
         const start = async (pool, probe) => {
           const probes = [{ relation: 0, level: 0, absent: false, ...probe }];
           const plan = {
-            levels: [{ ...any, distinct: [], image: 0 }],
+            levels: [{ ...any, distinct: [] }],
             sets: [],
             pools: [{ ...any, probes, exclusions: [], least: 1, ...pool }],
             terms: [{ coefficient: 1, factors: [{ pool: 0, less: 0 }] }],

@@ -20,7 +20,7 @@ function hostGraph(scope) {
 function trianglePlan() {
   const range = { low: 0, high: N, above: [], below: [] };
   const probesOf = (level) => [{ relation: 0, level, absent: false }];
-  const level = { ...range, probes: [], distinct: [], image: 0 };
+  const level = { ...range, probes: [], distinct: [] };
   return {
     levels: [level, { ...level, parent: 0, above: [0] }],
     sets: [{ ...range, probes: probesOf(0), level: 0, least: 1, capacity: 3 }],

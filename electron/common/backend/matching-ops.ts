@@ -13,11 +13,6 @@ export interface SearchOutputs {
   /** Lists only the rows that sort after this one, and before that one. `before` may fall from step to step. */
   after?: Int32Array;
   before?: Int32Array;
-  /**
-   * Bitmaps of the vertices, each in whole words. For each root that is not yet marked, finds one match if there
-   * is any, and marks the vertex of each level. Unless the plan has one term, none may reach 2^56.
-   */
-  images?: DeviceArray<'uint32'>;
 }
 
 export interface SearchStep {

@@ -1,3 +1,4 @@
+import type { FrequentOps } from './frequent-ops.ts';
 import type { GibbsOps } from './gibbs-ops.ts';
 import type { DeviceArray, DeviceCsr } from './handles.ts';
 import type { LayoutOps } from './layout-ops.ts';
@@ -44,7 +45,7 @@ export interface PathSums {
 }
 
 /** The operations that only the addon has: see `Kernels.native`. */
-export interface NativeOps extends LayoutOps, GibbsOps, LinearOps, RowSearchOps, StructureOps {
+export interface NativeOps extends FrequentOps, LayoutOps, GibbsOps, LinearOps, RowSearchOps, StructureOps {
   /** For each column: the sum of the image, and the 1-norm of the target less x. */
   powerStep(fields: PowerStep): Promise<{ growths: number[]; changes: number[] }>;
   /** Returns how many of the sources the host searched from, one at a time. */

@@ -38,8 +38,6 @@ export interface PlanSet extends Selection {
 export interface PlanLevel extends Selection {
   /** Earlier levels whose vertices may be among the candidates, and must be passed over. */
   distinct: number[];
-  /** The bitmap in which its vertices are marked. */
-  image: number;
 }
 
 /** Vertices that part of the tail can take. Only their number is found. */

@@ -75,7 +75,6 @@ function matchingOps(gpu: Gpu): MatchingOps {
       const outputs = {
         tallies: call.optionalOutput('tallies', 'int64'),
         matches: call.optionalOutput('matches', 'int32'),
-        images: call.optionalOutput('images', 'uint32'),
         after: fenceOf(call, 'after', search),
         before: fenceOf(call, 'before', search),
       };

@@ -34,7 +34,7 @@ void TeamSearch::start(int member, Context& context) {
 }
 
 search::Step TeamSearch::advance(Context& context, const search::Outputs& outputs, int64_t nanoseconds) {
-  if (outputs.tallies || outputs.matches || outputs.images) {
+  if (outputs.tallies || outputs.matches) {
     require(next_range_ == 0, "A search must keep to one kind of output");
     alone_ = true;
   }

@@ -1,5 +1,5 @@
 // A plan being run by a team. To count, each device takes ranges of roots from one queue and searches them by
-// itself. Lists, images and counts by root fill arrays of the first device, which makes those alone.
+// itself. Lists and counts by root fill arrays of the first device, which makes those alone.
 #pragma once
 
 #include "core/scale/team.h"

@@ -64,7 +64,6 @@ struct Checker {
     check_selection(level.selection);
     expect(level.selection.probes.begin == level.selection.probes.end);
     expect_mask(level.distinct, matched++);
-    expect_index(level.image, kMaxLevels);
     expect_range(level.sets, plan.counts.sets);
     // The last level has pools in place of sets.
     expect(level.sets.begin == built && (matched < plan.counts.levels || level.sets.end == built));

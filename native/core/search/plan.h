@@ -37,7 +37,6 @@ struct Level {
   Selection selection;
   Range sets;
   uint32_t distinct;
-  int32_t image;
 };
 
 struct Exclusion {

@@ -48,8 +48,6 @@ Search::Search(Context& context, const Csr& graph, const RowBitmaps& bitmaps, co
     : graph_(graph), bitmaps_(bitmaps), hot_(hot), crew_(std::move(crew)), backlog_(plan.counts.levels) {
   place = context.place();
   for (const Set& set : std::span(plan.sets, plan.counts.sets)) slice_.arena_words += set.capacity;
-  for (const Level& level : std::span(plan.levels, plan.counts.levels))
-    images_ = std::max(images_, level.image + 1);
   // No two workers write to one cache line.
   slice_.arena_words = round_up<int64_t>(slice_.arena_words + 1, 32);
   // Besides its sets, a worker answers for the tasks that it spills, and for those of them that wait.
@@ -78,18 +76,15 @@ Search::Search(Context& context, const Csr& graph, const RowBitmaps& bitmaps, co
 }
 
 void Search::aim(const Outputs& outputs) {
-  const Mode mode = outputs.matches ? Mode::list : outputs.images ? Mode::mark : Mode::count;
+  const Mode mode = outputs.matches ? Mode::list : Mode::count;
   Roots& roots = slice_.roots;
   require(!started_ || mode == slice_.mode, "A search must keep to one kind of output");
   require(mode != Mode::list || outputs.matches.size() >= levels(), "There is no room for a match");
-  require(mode != Mode::mark || outputs.images.size() >= images_ * slice_.graph.bitmap_words(),
-          "There is no room for the images");
   if (!started_ && mode != Mode::list) roots.step = scattering_step(roots.count);
   started_ = true;
   slice_.mode = mode;
   slice_.matches = outputs.matches.data();
   slice_.match_capacity = outputs.matches.size() / levels();
-  slice_.images = outputs.images.data();
   slice_.tallies = outputs.tallies.data();
   slice_.tally_limbs = static_cast<int32_t>(
       std::min<int64_t>(outputs.tallies.size() / std::max<int64_t>(roots.count, 1), INT32_MAX));

@@ -38,7 +38,6 @@ struct Crew {
 struct Outputs {
   Array<int64_t> tallies;
   Array<int32_t> matches;
-  Array<uint32_t> images;
   Fence after, before;
 };
 
@@ -86,7 +85,6 @@ class Search : public Resource {
   Crew crew_;
   Slice slice_{};
   Backlog backlog_;
-  int32_t images_ = 0;
   bool started_ = false;
   int64_t share_begun_ = 0;
 };

@@ -12,7 +12,7 @@ namespace weft::search {
 // A count is the sum of limb[i] × 2^(32 i). Limbs are signed and 64 bits wide, so adding needs no carries.
 constexpr int kLimbs = kMaxLevels + 2;
 
-enum class Mode { count, list, mark };
+enum class Mode { count, list };
 
 // Vertices in ascending order. Within their range, `bits` marks the same vertices, unless it is null.
 struct List {
@@ -105,8 +105,6 @@ struct Slice {
   int32_t* matches;
   int64_t match_capacity;
   Fence after, before;
-  // A bitmap of the vertices for each image.
-  uint32_t* images;
 };
 
 // Workers stop to share out their stacks once this many of them have run out of work.

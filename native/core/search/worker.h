@@ -4,7 +4,7 @@
 //   lane(), kLanes, leads()   who is asking
 //   put(place, value)         a store to the team's frame, seen by all its lanes
 //   ballot, broadcast, sum    across the lanes
-//   add, set_bit, has_bit     atomics on memory that all workers share
+//   add                       an atomic on memory that all workers share
 //   members, store_passing    the two halves of building a set
 //   group_for(...)            how the lanes divide for the last level
 //   due()                     whether to stop
@@ -56,8 +56,6 @@ class Worker {
   }
 
  private:
-  enum class Leaves { going, marked, full };
-
   WEFT_SHARED int64_t reserve(int64_t* counter, int64_t amount) {
     return team_.broadcast(team_.leads() ? team_.add(counter, amount) : 0);
   }
@@ -70,15 +68,10 @@ class Worker {
     return level == 0 ? position : sets_[plan_.levels[level].selection.parent].items[position];
   }
 
-  WEFT_SHARED uint32_t* image_of(int level) const {
-    return slice_.images + plan_.levels[level].image * slice_.graph.bitmap_words();
-  }
-
   // Returns false if the worker must stop.
   WEFT_SHARED bool explore(const Task& task) {
     const int base = task.depth, last = plan_.counts.levels - 1;
     root_ = base == 0 ? task.positions.begin : task.prefix()[0];
-    if (slice_.mode == Mode::mark && team_.broadcast(team_.has_bit(image_of(0), root_))) return true;
     for (int level = 0; level < base; ++level) match(level, task.prefix()[level]);
     open(base, task.positions);
     for (int level = base; level >= base;) {
@@ -87,17 +80,19 @@ class Worker {
         --level;
         continue;
       }
-      Leaves leaves = Leaves::going;
+      bool is_full = false;
       if (level == last) {
-        leaves = slice_.mode == Mode::list ? list_leaves(level, left) : count_leaves(level, left);
-        if (leaves == Leaves::marked) return true;
+        if (slice_.mode == Mode::list)
+          is_full = !list_leaves(level, left);
+        else
+          count_leaves(level, left);
       } else {
         team_.put(frame_.left[level].begin, left.begin + 1);
         const int32_t vertex = candidate(level, left.begin);
         if (!seen_with(level, vertex).repeats(plan_.levels[level].distinct) && match(level, vertex))
           open(++level, {0, INT32_MAX});
       }
-      if (leaves == Leaves::full || team_.due()) {
+      if (is_full || team_.due()) {
         spill(task, level);
         return false;
       }
@@ -180,8 +175,8 @@ class Worker {
     }
   }
 
-  // Writes a match for each lane. Those that do not fit stay on the stack.
-  WEFT_SHARED Leaves list_leaves(int level, Range left) {
+  // Writes a match for each lane. False if some do not fit, and stay on the stack.
+  WEFT_SHARED bool list_leaves(int level, Range left) {
     const int32_t count = lesser(left.end - left.begin, Team::kLanes);
     const int32_t vertex = candidate(level, left.begin + lesser(team_.lane(), count - 1));
     const bool valid =
@@ -196,46 +191,34 @@ class Worker {
     }
     const uint32_t refused = team_.ballot(valid && row >= slice_.match_capacity);
     team_.put(frame_.left[level].begin, left.begin + (refused ? lowest_bit(refused) : count));
-    return refused ? Leaves::full : Leaves::going;
+    return !refused;
   }
 
   // Counts the ways to place the tail under some of the last level's candidates.
-  WEFT_SHARED Leaves count_leaves(int level, Range left) {
+  WEFT_SHARED void count_leaves(int level, Range left) {
     const int32_t seen = lesser(left.end - left.begin, Team::kLanes);
     auto&& group = team_.group_for(
         seen_with(level, candidate(level, left.begin + lesser(team_.lane(), seen - 1))), seen);
     const int32_t count = lesser(left.end - left.begin, group.batch());
-    bool found = false;
-    for (int32_t at = group.number(); at < count && !found; at += group.peers()) {
-      const int32_t vertex = candidate(level, left.begin + at);
-      found = count_tail(seen_with(level, vertex), group) && slice_.mode == Mode::mark;
-      if (found) team_.set_bit(image_of(level), vertex);
-    }
+    for (int32_t at = group.number(); at < count; at += group.peers())
+      count_tail(seen_with(level, candidate(level, left.begin + at)), group);
     team_.put(frame_.left[level].begin, left.begin + count);
-    if (slice_.mode != Mode::mark || !team_.ballot(found)) return Leaves::going;
-    for (int at = team_.lane(); at < level; at += Team::kLanes)
-      team_.set_bit(image_of(at), frame_.vertices[at]);
-    return Leaves::marked;
   }
 
-  // Returns whether there is any way.
   template <class Group>
-  WEFT_SHARED bool count_tail(const Selector& selector, Group& group) {
-    if (selector.repeats(plan_.levels[selector.level].distinct)) return false;
+  WEFT_SHARED void count_tail(const Selector& selector, Group& group) {
+    if (selector.repeats(plan_.levels[selector.level].distinct)) return;
     int32_t sizes[kMaxPools];
     for (int at = 0; at < plan_.counts.pools; ++at) {
       sizes[at] = selector.size_of(plan_.pools[at], group);
-      if (sizes[at] < plan_.pools[at].least) return false;
+      if (sizes[at] < plan_.pools[at].least) return;
     }
-    if (!group.leads()) return false;
-    bool wide = false;
+    if (!group.leads()) return;
     const int64_t sum = sum_terms(plan_, sizes, [&](const Term& term) {
-      wide = true;
       add_wide_term(plan_, term, sizes, [&](int limb, int64_t amount) { add_to_count(limb, amount); });
     });
     low_ += sum & UINT32_MAX;
     high_ += sum >> 32;
-    return wide || sum != 0;
   }
 
   WEFT_SHARED void add_to_count(int limb, int64_t amount) {

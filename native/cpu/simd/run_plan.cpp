@@ -107,12 +107,6 @@ class Thread {
   int64_t add(int64_t* place, int64_t amount) const {
     return atomic(*place).fetch_add(amount, std::memory_order_relaxed);
   }
-  bool has_bit(uint32_t* bits, int32_t at) const {
-    return atomic(bits[at >> 5]).load(std::memory_order_relaxed) >> (at & 31) & 1;
-  }
-  void set_bit(uint32_t* bits, int32_t at) const {
-    atomic(bits[at >> 5]).fetch_or(1u << (at & 31), std::memory_order_relaxed);
-  }
 
   uint32_t members(const int32_t* items, int count, const List& test) {
     work_ += count;

@@ -1,138 +1,24 @@
 <script setup lang="ts">
-import { SearchX } from '@lucide/vue';
-import { NButton } from 'naive-ui';
-import { computed, watch } from 'vue';
-import { frequentPatterns, supportChart } from '../../../electron/analyses/mining/frequent/chart.ts';
-import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
+import { NAlert, NButton } from 'naive-ui';
+import { warningsOf } from '../../../electron/analyses/results.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
-import ChartCard from '../../components/ChartCard.vue';
-import PageTurner from '../../components/controls/PageTurner.vue';
-import SegmentedChoice from '../../components/controls/SegmentedChoice.vue';
-import SelectBox from '../../components/controls/SelectBox.vue';
-import DeferredPart from '../../components/DeferredPart.vue';
-import EmptyState from '../../components/EmptyState.vue';
 import { useNavigation } from '../../stores/navigation.ts';
-import { listMatches } from '../matches/match-runs.ts';
-import { queryFor, selectPatterns, galleryOf } from './gallery.ts';
-import PatternCard from './PatternCard.vue';
+import FoundSoFar from './FoundSoFar.vue';
+import PatternGallery from './PatternGallery.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
 const { runAgain } = useNavigation();
-
-const PAGE_SIZE = 36;
-const view = galleryOf(run.id);
-const all = frequentPatterns(run);
-const support = run.parameters.support as number;
-
-const labels = [...new Set(all.flatMap((found) => found.labels))]
-  .sort(new Intl.Collator('en', { numeric: true }).compare)
-  .map((label) => ({ value: label, label }));
-const needsRoom = all.some(
-  (found) => found.labels.length > 6 || found.labels.some(({ length }) => length > 4),
-);
-const picture = needsRoom ? { width: 204, height: 104 } : { width: 124, height: 84 };
-const sizes = [...Map.groupBy(all, ({ edges }) => edges.length)]
-  .sort(([a], [b]) => a - b)
-  .map(([value, group]) => ({
-    value,
-    label: `${formatQuantity(value, 'edge')} (${formatCount(group.length)})`,
-  }));
-
-const kept = computed(() => selectPatterns(all, view));
-const shown = computed(() => kept.value.slice((view.page - 1) * PAGE_SIZE, view.page * PAGE_SIZE));
-const bySupport = computed(() => selectPatterns(all, { ...view, order: 'support' }));
-watch(kept, () => (view.page = 1));
-
-const tally = computed(() => {
-  const part = kept.value.length < all.length ? `${formatCount(kept.value.length)} of ` : '';
-  return `${part}${formatQuantity(all.length, 'pattern')} with support of ${formatCount(support)} or more`;
-});
 </script>
 
 <template>
-  <EmptyState v-if="all.length === 0" :icon="SearchX" title="No pattern is that frequent">
-    Not even a single edge between two labels has a support of {{ formatCount(support) }}.
-    <template v-if="support > 1" #actions>
-      <NButton size="small" @click="runAgain(run, { support: Math.ceil(support / 2) })"
-        >Try half the support…</NButton
-      >
-    </template>
-  </EmptyState>
-  <template v-else>
-    <div class="row wrap">
-      <SelectBox
-        v-model:value="view.labels"
-        :width="220"
-        :options="labels"
-        label="With labels"
-        size="small"
-        placeholder="With labels…"
-        max-tag-count="responsive"
-        multiple
-        filterable
-        clearable
-      />
-      <SelectBox
-        v-model:value="view.edges"
-        :width="150"
-        :options="sizes"
-        label="Edges"
-        size="small"
-        placeholder="Any size"
-        filterable
-        clearable
-      />
-      <SegmentedChoice
-        v-if="view.showing === 'gallery'"
-        v-model="view.order"
-        label="Order"
-        :choices="{ support: 'By support', size: 'Largest first' }"
-      />
-      <span class="grow" />
-      <SegmentedChoice
-        v-model="view.showing"
-        label="View"
-        :choices="{ gallery: 'Gallery', chart: 'Chart' }"
-      />
+  <NAlert v-for="warning in warningsOf(run)" :key="warning" type="warning">
+    <div class="row">
+      <p class="grow">{{ warning }}</p>
+      <NButton size="small" @click="runAgain(run, { support: 2 * (run.parameters.support as number) })">
+        Try twice the support…
+      </NButton>
     </div>
-    <div class="row tally">
-      <span class="muted grow" role="status">{{ tally }}</span>
-      <PageTurner
-        v-if="view.showing === 'gallery' && kept.length > PAGE_SIZE"
-        v-model="view.page"
-        :count="Math.ceil(kept.length / PAGE_SIZE)"
-      />
-    </div>
-    <EmptyState v-if="kept.length === 0" :icon="SearchX" title="No pattern fits these filters">
-      <template #actions
-        ><NButton size="small" @click="Object.assign(view, { labels: [], edges: null })"
-          >Show all</NButton
-        ></template
-      >
-    </EmptyState>
-    <ChartCard
-      v-else-if="view.showing === 'chart'"
-      :spec="supportChart(bySupport)!"
-      @pick="listMatches(run.datasetId, queryFor(bySupport[$event.dataIndex]!, run))"
-      :height="380"
-    />
-    <ul v-else aria-label="Frequent patterns">
-      <DeferredPart v-for="found in shown" :key="all.indexOf(found)">
-        <PatternCard :run="run" :found="found" :picture="picture" :highest="all[0]!.support" />
-      </DeferredPart>
-    </ul>
-  </template>
+  </NAlert>
+  <PatternGallery v-if="run.result" :run="run" />
+  <FoundSoFar v-else :run="run" />
 </template>
-
-<style scoped>
-.tally {
-  min-height: 24px;
-  margin-block: -6px;
-}
-
-ul {
-  display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(v-bind('`${picture.width + 24}px`'), 1fr));
-  gap: 10px;
-}
-</style>

@@ -4,6 +4,7 @@ import {
   type FrequentPattern,
 } from '../../../electron/analyses/mining/frequent/labelled-shape.ts';
 import type { MatchQuery } from '../../../electron/analyses/mining/match/spec.ts';
+import { hasEdgeLabels, type Pattern } from '../../../electron/analyses/mining/pattern/pattern.ts';
 import { printPattern } from '../../../electron/analyses/mining/pattern/print.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import { useKept } from '../../stores/kept.ts';
@@ -28,6 +29,15 @@ export function selectPatterns(
       labels.every((label) => found.labels.includes(label)),
   );
   return order === 'size' ? kept.sort((a, b) => b.edges.length - a.edges.length) : kept;
+}
+
+/** One size for all the pictures, with room for the busiest. */
+export function pictureFor(patterns: Pattern[]): { width: number; height: number } {
+  if (patterns.some((pattern) => hasEdgeLabels(pattern) || pattern.vertices.length > 10))
+    return { width: 264, height: 168 };
+  const isBusy = ({ vertices }: Pattern): boolean =>
+    vertices.length > 6 || vertices.some(({ label = '' }) => label.length > 4);
+  return patterns.some(isBusy) ? { width: 204, height: 104 } : { width: 124, height: 84 };
 }
 
 export function queryFor(found: FrequentPattern, { parameters }: RunRecord): MatchQuery {

@@ -83,6 +83,11 @@ export function shapeKey({ labels, edges, directed }) {
     .sort()[0];
 }
 
+export function supportOf(graph, pattern) {
+  const maps = embeddingsOf(graph, pattern, false);
+  return Math.min(...pattern.vertices.map((_, at) => new Set(maps.map((map) => map[at])).size));
+}
+
 /** The support of every shape that some connected set of labelled edges has, by `shapeKey`. */
 export function supportsOf(graph, maxEdges, { arcs: directed, edgeLabel } = {}) {
   const usable = graph.arcs.filter(([a, b]) => a !== b && graph.labels[a] && graph.labels[b]);
@@ -109,8 +114,7 @@ export function supportsOf(graph, maxEdges, { arcs: directed, edgeLabel } = {}) 
         vertices: shape.labels.map((label) => ({ label })),
         edges: shape.edges.map(([from, to, label]) => ({ from, to, label, directed })),
       };
-      const maps = embeddingsOf(graph, pattern, false);
-      supports.set(key, Math.min(...vertices.map((_, at) => new Set(maps.map((map) => map[at])).size)));
+      supports.set(key, supportOf(graph, pattern));
     }
     edges.forEach((edge, at) => {
       if (chosen.length < maxEdges && !chosen.includes(at) && edge.some((end) => vertices.includes(end)))

@@ -9,7 +9,7 @@ import { labelParameter } from '../pattern/label-parameter.ts';
 import { MAX_LABELLED_VERTICES } from '../pattern/pattern.ts';
 import { printPattern } from '../pattern/print.ts';
 import { frequentPatterns, supportChart } from './chart.ts';
-import { labelledShapeSchema, patternOf } from './labelled-shape.ts';
+import { formatSize, labelledShapeSchema, patternOf } from './labelled-shape.ts';
 
 /** A fixed support finds nothing in a small graph, and far too much in a large one. */
 function supportFor(vertices: number): number {
@@ -48,10 +48,25 @@ const parameters = z.strictObject({
 const result = z.object({
   /** Fewest edges first, then by falling support. */
   patterns: z.array(labelledShapeSchema.extend({ support: z.int() })),
+  /** For a search that ended early: why, and the number of edges up to which no pattern is missing. */
+  search: z.object({ end: z.enum(['stopped', 'full']), wholeTo: z.int() }).optional(),
 });
 
 export type Run = Runner<typeof parameters, typeof result>;
 export type Finished = FinishedRun<typeof parameters, typeof result>;
+
+function earlyEndWarnings({ result: { patterns, search }, parameters: { arcs } }: Finished): string[] {
+  if (!search) return [];
+  const kept =
+    search.wholeTo === 0
+      ? `These are only some of those with ${formatSize(1, arcs)}.`
+      : `All those with up to ${formatSize(search.wholeTo, arcs)} are here, but not all larger ones.`;
+  return [
+    search.end === 'stopped'
+      ? `The search was stopped after ${formatQuantity(patterns.length, 'pattern')}. ${kept}`
+      : `More than ${formatCount(patterns.length)} patterns are frequent. ${kept} Raise the support, or lower the most edges.`,
+  ];
+}
 
 export const frequent = defineSpec({
   name: 'frequent',
@@ -74,10 +89,11 @@ export const frequent = defineSpec({
   title: ({ support, maxEdges, arcs, edgeLabel }) =>
     phrase(
       `Support ${formatCount(support)}`,
-      `up to ${formatQuantity(maxEdges, arcs ? 'arc' : 'edge')}`,
+      `up to ${formatSize(maxEdges, arcs)}`,
       edgeLabel && `by ${edgeLabel}`,
     ),
-  headline: ({ result }) => `${formatCount(result.patterns.length)} found`,
+  headline: ({ result }) =>
+    phrase(`${formatCount(result.patterns.length)} found`, result.search && 'not all'),
   metrics: reporting(countMetric('patterns', 'Patterns', ({ patterns }) => (patterns as unknown[]).length)),
   figures: () => [],
   tables: ({ result: { patterns } }) => [
@@ -98,7 +114,7 @@ export const frequent = defineSpec({
     },
   ],
   charts: (run) => [supportChart(frequentPatterns(run))],
-  warnings: () => [],
+  warnings: earlyEndWarnings,
   estimate: ({ dataset }, device) => searching(dataset, device),
   run: () => import('./run.ts'),
 });

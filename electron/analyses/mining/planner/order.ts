@@ -7,8 +7,8 @@ import type { Prefix, Problem } from './problem.ts';
 import { tailOf, type Tail } from './tail.ts';
 
 export interface PlanRequest {
-  /** `list` visits every vertex. `mark` needs only to know whether the tail can be placed. */
-  purpose: 'count' | 'list' | 'mark';
+  /** `list` visits every vertex. */
+  purpose: 'count' | 'list';
   /** The pattern vertex to match first. Only the symmetries that leave it in place are broken. */
   root?: number;
 }
@@ -29,8 +29,6 @@ interface Draft extends Prefix {
 
 const WIDE_BEAM = 48;
 const NARROW_BEAM = 4;
-/** See `images` in SearchOutputs. */
-const MARK_TERM_BITS = 56;
 
 /** A vertex whose neighbours are all matched waits for the tail, unless only such vertices are left. */
 function nextVertices({ constraints }: Problem, order: number[]): number[] {
@@ -43,19 +41,10 @@ function nextVertices({ constraints }: Problem, order: number[]): number[] {
   return needed.length > 0 ? needed : reached;
 }
 
-function suits({ facts }: Problem, { purpose }: PlanRequest, { terms }: Tail): boolean {
-  const bits = (value: number): number => 32 - Math.clz32(Math.abs(value));
-  const narrow = terms.every(
-    ({ coefficient, factors }) =>
-      bits(coefficient) + factors.length * bits(facts.topDegrees[0]) <= MARK_TERM_BITS,
-  );
-  return purpose !== 'mark' || terms.length === 1 || narrow;
-}
-
 export function chooseOrder(problem: Problem, request: PlanRequest): Ordering {
   const { constraints, symmetry } = problem;
   const size = constraints.labels.length;
-  const width = size <= MAX_PLAIN_VERTICES && request.purpose !== 'mark' ? WIDE_BEAM : NARROW_BEAM;
+  const width = size <= MAX_PLAIN_VERTICES ? WIDE_BEAM : NARROW_BEAM;
   const knownOrbits = new Map<number, number[][]>();
 
   function orbitsAfter(order: number[]): number[][] {
@@ -90,7 +79,7 @@ export function chooseOrder(problem: Problem, request: PlanRequest): Ordering {
         if (best && draft.cost + draft.matches >= best.cost) return false;
         const mayEnd = request.purpose !== 'list' || draft.order.length === size;
         const tail = mayEnd ? tailOf(problem, draft) : undefined;
-        if (!tail || !suits(problem, request, tail)) return true;
+        if (!tail) return true;
         const cost = draft.cost + draft.matches * tailCost(problem, tail, draft.order.length - 1);
         if (!best || cost < best.cost) best = { ...draft, tail, cost };
         return false;

@@ -38,7 +38,6 @@ function clashes(problem: Problem, { order }: Ordering, demand: Demand, end: num
 
 function build(problem: Problem, ordering: Ordering, stepwise: boolean): Plan {
   const { order, tail } = ordering;
-  const orbits = problem.symmetry.orbits();
   const shared = new SharedSets(problem, ordering, stepwise);
   // Vertices are in order of degree only within a label, so no range keeps leaves from standing for a wildcard.
   const { labels } = problem.constraints;
@@ -51,7 +50,6 @@ function build(problem: Problem, ordering: Ordering, stepwise: boolean): Plan {
     return {
       use: shared.use(demand, level, degreeIn(problem.constraints, vertex), 1),
       distinct: clashes(problem, ordering, demand, level).map((clash) => clash.level),
-      image: orbits.findIndex((orbit) => orbit.includes(vertex)),
     };
   });
   const pools = tail.pools.map((pool) => ({
@@ -68,7 +66,6 @@ function build(problem: Problem, ordering: Ordering, stepwise: boolean): Plan {
   };
 }
 
-/** A level's image is the position of its vertex's orbit in `symmetry.orbits()`. */
 export function makePlan(problem: Problem, request: PlanRequest): Planned {
   const ordering = chooseOrder(problem, request);
   const stepwise = build(problem, ordering, true);

@@ -31,7 +31,7 @@ function flatten(plan: Plan): Int32Array {
 
   const levels = plan.levels.map((level, at) => [
     ...selection(level),
-    ...[setsBefore(at), setsBefore(at + 1), maskOf(level.distinct), level.image],
+    ...[setsBefore(at), setsBefore(at + 1), maskOf(level.distinct)],
   ]);
   const sets = plan.sets.map((set) => [...selection(set), set.least, set.capacity]);
   const pools = plan.pools.map((pool) => {

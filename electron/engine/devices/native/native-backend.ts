@@ -83,6 +83,7 @@ const nativeNames: (keyof NativeOps)[] = [
   'startRowSearch',
   'advanceRowSearch',
   'findFans',
+  'findFrequent',
 ];
 
 function memoryOps(device: Resource): MemoryOps {

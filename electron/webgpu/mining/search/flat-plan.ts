@@ -16,7 +16,7 @@ const NONE = 2 ** 32 - 1;
 export const stepKinds = ['level', 'set', 'pool', 'end'] as const;
 /**
  * The words of a step. `previous` is the step of the last level before it. `first` and `last` bound a set's room or
- * a pool's exclusions; a level has its distinct levels and its image there.
+ * a pool's exclusions; a level has its distinct levels in `first`.
  */
 export const stepFields = [
   'kind',
@@ -40,7 +40,6 @@ export interface FlatPlan {
   words: Uint32Array;
   steps: number;
   levels: number;
-  images: number;
   firstTerm: number;
   lastTerm: number;
   /** The words that a worker needs for its sets. */
@@ -86,7 +85,7 @@ class Layout {
 
   addLevel(level: Plan['levels'][number]): void {
     expect(level.probes.length === 0);
-    this.#add('level', level, { first: this.#mask(level.distinct), last: index(level.image, MOST_LEVELS) });
+    this.#add('level', level, { first: this.#mask(level.distinct) });
     this.#previous = this.steps.length - 1;
     this.#matched++;
   }
@@ -202,6 +201,5 @@ export function flattenPlan(
     ...layout.records,
     ...new Array<number>(2 * levels.length).fill(0),
   ]);
-  const images = Math.max(...levels.map(({ image }) => image + 1));
-  return { words, steps, levels: levels.length, images, firstTerm, lastTerm, roomWords: layout.roomWords };
+  return { words, steps, levels: levels.length, firstTerm, lastTerm, roomWords: layout.roomWords };
 }

@@ -1,6 +1,5 @@
 import type { SearchStep } from '../../../common/backend/matching-ops.ts';
 import type { Plan } from '../../../common/backend/plan.ts';
-import { WeftError } from '../../../common/errors.ts';
 import { ensure } from '../../runtime/call.ts';
 import type { GpuArray } from '../../runtime/gpu-array.ts';
 import type { GpuCsr, Releasable } from '../../runtime/gpu-csr.ts';
@@ -8,7 +7,6 @@ import type { Gpu } from '../../runtime/gpu.ts';
 import { Crew, mostStateWords, mostWorkers } from '../shared/crew.ts';
 import { commonSource, groupsFor, placesOf, type Kernel } from '../shared/pass.ts';
 import sorted from '../shared/sorted.wgsl?raw';
-import { isSplit } from '../shared/table.ts';
 import addTallies from './add-tallies.wgsl?raw';
 import { flattenPlan, MOST_LEVELS, stepFields, stepKinds, type FlatPlan } from './flat-plan.ts';
 import type { RowIndex } from './row-index.ts';
@@ -16,7 +14,7 @@ import search from './search.wgsl?raw';
 import selections from './selections.wgsl?raw';
 import tail from './tail.wgsl?raw';
 
-const MODES = ['count', 'list', 'mark'] as const;
+const MODES = ['count', 'list'] as const;
 const LIMBS = MOST_LEVELS + 2;
 const TOTAL_COPIES = 8;
 const NONE = 2 ** 32 - 1;
@@ -36,7 +34,6 @@ const constants = {
 export interface Outputs {
   tallies?: GpuArray<'int64'>;
   matches?: GpuArray<'int32'>;
-  images?: GpuArray<'uint32'>;
   after?: Int32Array;
   before?: Int32Array;
 }
@@ -132,20 +129,10 @@ export class Search implements Releasable {
     this.#limbs?.release();
   }
 
-  #aim({ matches, images, after, before }: Outputs): void {
-    const mode = matches ? 'list' : images ? 'mark' : 'count';
+  #aim({ matches, after, before }: Outputs): void {
+    const mode = matches ? 'list' : 'count';
     ensure(mode === (this.#mode ?? mode), 'A search must keep to one kind of output');
     ensure(!matches || matches.length >= this.levels, 'There is no room for a match');
-    if (mode === 'mark') {
-      ensure(
-        images!.length >= this.#plan.images * Math.ceil(this.vertices / 32),
-        'There is no room for the images',
-      );
-      if (isSplit(images!)) {
-        const advice = 'The graph has too many vertices for this WebGPU adapter to find frequent patterns';
-        throw new WeftError('out-of-memory', `${advice}. Use another backend`);
-      }
-    }
     if (mode === 'list') {
       if (after && !this.#mode) this.#first = this.#last = Math.max(this.#low, after[0]!);
       for (const [at, fence] of [after, before].entries())
@@ -169,11 +156,11 @@ export class Search implements Releasable {
     outputs: Outputs,
     { capacity, limbs, roots }: Record<'capacity' | 'limbs' | 'roots', number>,
   ): Kernel {
-    const { matches, images, after, before } = outputs;
+    const { matches, after, before } = outputs;
     const { steps, firstTerm, lastTerm } = this.#plan;
     // Every kind of search binds an output, so that all are one compiled kernel.
     const output =
-      matches?.window(0, capacity * this.levels) ?? images ?? (this.#limbs ??= this.#gpu.array('uint32', 1));
+      matches?.window(0, capacity * this.levels) ?? (this.#limbs ??= this.#gpu.array('uint32', 1));
     return {
       label: 'pattern search',
       source: [sorted, selections, tail, search],
@@ -188,7 +175,6 @@ export class Search implements Releasable {
         first_root: this.#first,
         root_step: matches ? 1 : scatteringStep(roots),
         tally_limbs: this.#mode === 'count' ? limbs : 0,
-        image_words: Math.ceil(this.vertices / 32),
         capacity,
         after: matches && after ? this.#fenceAt(0) : NONE,
         before: matches && before ? this.#fenceAt(1) : NONE,

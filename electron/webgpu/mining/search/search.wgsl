@@ -25,8 +25,6 @@ var<private> scan: Scan;
 fn unit_of(level: u32) -> f32 { return bitcast<f32>(state(vertex_at(level) + 1u)); }
 fn set_unit(level: u32, unit: f32) { set_state(vertex_at(level) + 1u, bitcast<u32>(unit)); }
 
-fn image_word(step: u32, vertex: u32) -> u32 { return field(step, LAST) * params.image_words + vertex / 32u; }
-
 // Roots are taken in a scattered order, so that any run of them is a fair sample and the time left can be told.
 fn start_root(turn: u32) {
   var root = 0u;
@@ -113,11 +111,7 @@ fn try_candidate(vertex: u32) {
     good = false;
     scan.next = scan.last;
   }
-  if (params.mode == MARK && ((output(image_word(0u, matched(0u))) >> (matched(0u) % 32u)) & 1u) != 0u) {
-    worker.status = WITHOUT_WORK;
-  } else if (good) {
-    go_on(scan);
-  }
+  if (good) { go_on(scan); }
 }
 
 // Returns false if the step is to be given up.
@@ -169,14 +163,6 @@ fn list_match() -> bool {
   return true;
 }
 
-fn mark_match() {
-  for (var step = field(worker.step, PREVIOUS); step != NONE; step = field(step, PREVIOUS)) {
-    let vertex = matched(field(step, DEPTH));
-    or_output(image_word(step, vertex), 1u << (vertex % 32u));
-    spent++;
-  }
-}
-
 fn take_step() {
   let kind = field(worker.step, KIND);
   if (kind != END) {
@@ -187,9 +173,8 @@ fn take_step() {
       spent = params.fuel;
       return;
     }
-  } else if (count_tail() && params.mode == MARK) {
-    mark_match();
-    worker.step = worker.base;
+  } else {
+    count_tail();
   }
   back_up();
 }

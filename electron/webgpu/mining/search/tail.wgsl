@@ -70,11 +70,9 @@ fn add_wide_term(term: u32) {
   add_limbs(used, coefficient < 0);
 }
 
-// Returns whether there is any way.
-fn count_tail() -> bool {
+fn count_tail() {
   var gain = Wide();
   var loss = Wide();
-  var any_wide = false;
   for (var term = params.first_term; term < params.last_term; term += 3u) {
     let coefficient = i32(plan(term));
     var value = widened(u32(abs(coefficient)));
@@ -90,7 +88,6 @@ fn count_tail() -> bool {
     }
     spent++;
     if (bits > NARROW_BITS && !zero) {
-      any_wide = true;
       add_wide_term(term);
     } else if (coefficient < 0) {
       loss = plus(loss, value);
@@ -100,5 +97,4 @@ fn count_tail() -> bool {
   }
   gained = plus(gained, gain);
   lost = plus(lost, loss);
-  return any_wide || any(gain != loss);
 }
