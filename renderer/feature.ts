@@ -65,6 +65,8 @@ export interface AnalysisScreens {
   form?: Component;
   /** Each replaces one parameter's control. Gets `dataset`, `parameters`, `problem`, and the value as `v-model`. */
   fields?: Record<string, Component>;
+  /** False holds Start back, while the form is still choosing for the user. */
+  isSettled?(parameters: Record<string, unknown>): boolean;
   /** Follows the estimate of memory, where that is not the whole of it. */
   memoryNote?: string;
   /** What the form starts on, for parameters that have no default. */

@@ -84,7 +84,10 @@ const obstacles = computed((): ReturnType<typeof backendObstacles> => {
 const draft = computed(() => ({ dataset: props.dataset, analysis: chosen.value, parameters: request.value }));
 const memory = useEstimate(() => draft.value);
 const isBlocked = computed(
-  () => problems.value.length + obstacles.value.length > 0 || memory.value?.refusal !== undefined,
+  () =>
+    problems.value.length + obstacles.value.length > 0 ||
+    memory.value?.refusal !== undefined ||
+    screens.value.isSettled?.(values.value) === false,
 );
 const notices = features.flatMap((feature) => feature.newRunNotices ?? []);
 

@@ -218,7 +218,7 @@ function declareTests(backend, { split }) {
       for (const biases of [true, false]) {
         const { result } = await sandbox.run(sandbox.addRatings(rows), 'als', { lambda: 0, solver, biases });
         assert.ok(
-          result.trainRmse < 300 && Number.isFinite(result.testRmse),
+          result.trainRmse < (solver === 'exact' ? 1 : 300) && Number.isFinite(result.testRmse),
           `${solver} ${biases}: ${result.trainRmse}`,
         );
       }

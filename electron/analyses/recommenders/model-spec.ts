@@ -36,7 +36,7 @@ type OwnPart<P extends z.ZodObject, R extends z.ZodObject> = Required<Pick<Analy
 
 /** A sweep's runs are listed by their validation figure, since that is the one to choose by. */
 function headlineOf({ result, sweep }: RunRecord, task: RecommenderTask): string {
-  const words = task === 'rating' ? { testRmse: 'test', trainRmse: 'train' } : { ndcg: 'NDCG' };
+  const words = task === 'rating' ? { testRmse: 'RMSE', trainRmse: 'train' } : { ndcg: 'NDCG' };
   const figures = Object.entries({
     ...(sweep && { [taskMetrics[task].validation!.key]: 'valid.' }),
     ...words,

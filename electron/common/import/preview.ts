@@ -23,8 +23,8 @@ export interface ImportPreview {
   kind: DatasetKind;
   /** What the file can be read as. */
   kinds: DatasetKind[];
-  /** `name` is a table's own, which may be empty. */
-  columns: { title: string; name?: string; role: Role }[];
+  /** `name` is a table's own, which may be empty. `isCount` is set where that name rules out ratings. */
+  columns: { title: string; name?: string; role: Role; isCount?: boolean }[];
   /** What the start of a graph's file says of its direction. */
   direction?: Pick<GraphRecord, 'directed' | 'directionFrom'>;
   rows: { line: number; cells: string[] }[];

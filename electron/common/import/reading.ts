@@ -51,6 +51,6 @@ export function describeReading(reading: Reading): string {
   const source = layout ? layoutNouns[layout] : format;
   const ends = layout ? ': ' : kind === 'graph' ? ', ' : ': rows are the users, columns the items, ';
   const direction = kind === 'graph' ? `; ${directionOf(reading)}` : '';
-  const whole = kind === 'graph' ? 'a graph' : hasValue ? 'ratings' : 'interactions';
+  const whole = kind === 'graph' ? 'a graph' : hasValue && !reading.isLog ? 'ratings' : 'interactions';
   return `${whole}, from ${source}${ends}${roles.join(', ')}${direction}`;
 }

@@ -32,12 +32,21 @@ const USERS = /\b(customer|client|member|visitor|listener|reader|player|viewer|s
 const ITEMS =
   /\b(product|artist|track|song|album|movie|film|video|book|game|article|page|venue|recipe|course)\b/;
 
+function spaced(name = ''): string {
+  return wordsOf(name).join(' ');
+}
+
+function eventIn(signs: Signs, text: string): Words['event'] | undefined {
+  return signs.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+export function namesCount(column: string): boolean {
+  return eventIn(countNames, spaced(column)) !== undefined;
+}
+
 /** Undefined for ratings, which need no words of their own. */
 export function guessWords(file: string, columns: Reading['columns'], dataset: Dataset): Words | undefined {
-  const spaced = (name = ''): string => wordsOf(name).join(' ');
   const nameOf = (role: string): string => spaced(columns.find((column) => column.role === role)?.name);
-  const eventIn = (signs: Signs, text: string): Words['event'] | undefined =>
-    signs.find(([, pattern]) => pattern.test(text))?.[0];
   const counted = eventIn(countNames, nameOf('value'));
   if (!counted && feedbackOf(dataset).analysis === 'als') return undefined;
   const places = path.resolve(file).split(path.sep).slice(-2).reverse();

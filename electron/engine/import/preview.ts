@@ -6,6 +6,7 @@ import type { Monitor } from '../../common/progress.ts';
 import { statedDirection } from './direction.ts';
 import type { TableFormat } from './format.ts';
 import { previewGraph } from './graphs/preview-graph.ts';
+import { namesCount } from './guess-words.ts';
 import { checkedOptions, defaultName } from './import-file.ts';
 import { headerLine, openSideTable, planTable, tableReading } from './open-table.ts';
 import { formatOf } from './registry.ts';
@@ -31,7 +32,11 @@ async function previewTable(source: Source, format: TableFormat, options: Import
   return {
     kind: roles.kind,
     kinds: ['ratings', 'graph'],
-    columns: titlesOf(layout.names).map((title, column) => ({ title, ...reading.columns[column]! })),
+    columns: titlesOf(layout.names).map((title, column) => ({
+      title,
+      ...reading.columns[column]!,
+      ...(namesCount(title) && { isCount: true }),
+    })),
     rows: layout.rows
       .slice(0, PREVIEW_ROWS)
       .map(({ line, cells }) => ({ line, cells: layout.names.map((_, at) => excerpt(cells[at] ?? '')) })),

@@ -1,7 +1,8 @@
 // Factors a stored system as LDLᵀ, one workgroup a row. Each line of the upper triangle is finished from those above
 // it, so it is written once, and the right-hand side at its end gets the forward substitution for free.
-// An unknown whose pivot falls to this share of its diagonal entry is set to 0, as in native/core/ops/als.h.
+// These shares of a diagonal entry are explained in native/core/ops/als.h.
 const PIVOT_FLOOR = 2e-6;
+const LEAST_RIDGE = 4e-6;
 
 var<workgroup> inverse_pivots: array<f32, MOST_UNKNOWNS>;
 var<workgroup> column: array<f32, MOST_UNKNOWNS>;
@@ -15,7 +16,7 @@ fn finish_line(slot: u32, line: u32, ridge: f32) {
   workgroupBarrier();
   for (var quad = line / 4u + thread; quad <= quads(); quad += THREADS) {
     var given = systems(cell(slot, line, quad));
-    if (quad == line / 4u) { given[line % 4u] += ridge; }
+    if (quad == line / 4u) { given[line % 4u] += max(ridge, LEAST_RIDGE * given[line % 4u]); }
     var left = given;
     for (var above = 0u; above < line; above++) { left -= column[above] * systems(cell(slot, above, quad)); }
     set_systems(cell(slot, line, quad), left);

@@ -50,9 +50,11 @@ inline constexpr std::string_view kSolverNames[] = {"cg", "exact"};
 // falls to this: the rest is rounding.
 inline constexpr float kResidualFloor = 1e-14f;
 inline constexpr float kSmallestResidual = 1e-30f;
-// Cholesky sets an unknown to 0 when its pivot falls to this share of its diagonal entry, as happens when
-// there is no ridge and a row has fewer entries than factors.
+// Cholesky sets an unknown to 0 when its pivot falls to this share of its diagonal entry.
 inline constexpr float kPivotFloor = 2e-6f;
+// The exact solver's ridge is at least this share of a diagonal entry. A smaller one is lost in the matrix's
+// rounding, which would then decide a singular row's solution.
+inline constexpr float kLeastRidge = 4e-6f;
 
 struct SolveRows {
   CsrView matrix;
@@ -68,6 +70,10 @@ struct SolveRows {
   WEFT_SHARED int unknowns() const { return factors + (solved.biases != nullptr); }
   WEFT_SHARED float ridge_of(int at, float row_ridge) const {
     return at == factors && objective.bias_ridge >= 0 ? objective.bias_ridge : row_ridge;
+  }
+  WEFT_SHARED float with_ridge(float diagonal, int at, float row_ridge) const {
+    const float ridge = ridge_of(at, row_ridge), least = solver == Solver::exact ? kLeastRidge * diagonal : 0;
+    return diagonal + (ridge < least ? least : ridge);
   }
   WEFT_SHARED float& unknown(int64_t row, int at) const {
     return at < factors ? solved.factors[row * factors + at] : solved.biases[row];

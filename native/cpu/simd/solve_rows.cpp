@@ -85,7 +85,8 @@ class RowSolver {
       add_upper_product(matrix_, base_ ? weighted_ : batch_, batch_, count, size_, width_);
       add_combination(right_side, 1, targets, batch_, count, 0, width_);
     }
-    for (int at = 0; at < size_; ++at) matrix_[at * width_ + at] += problem_.ridge_of(at, ridge_);
+    for (int at = 0; at < size_; ++at)
+      matrix_[at * width_ + at] = problem_.with_ridge(matrix_[at * width_ + at], at, ridge_);
   }
 
   // out += Σ (weight·(y·v) − target)·y over `Count` entries, the target only in the first pass.

@@ -153,7 +153,7 @@ __device__ __forceinline__ void form(const SolveRows& problem, int32_t row, cons
               [&](Tile& tile, int down, int) {
 #pragma unroll
                 for (int at = 0; at < kEdge; ++at) {
-                  tile.cells[at][at] += problem.ridge_of(kEdge * down + at, ridge);
+                  tile.cells[at][at] = problem.with_ridge(tile.cells[at][at], kEdge * down + at, ridge);
                   shared.pivots[kEdge * down + at] = tile.cells[at][at];
                 }
               });

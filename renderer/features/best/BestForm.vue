@@ -5,8 +5,8 @@ import { computed, useId, watchEffect } from 'vue';
 import { BEST, type Goal } from '../../../electron/analyses/recommenders/best/spec.ts';
 import {
   goalFor,
-  MANY_REPEATS,
   repeatShare,
+  suggestsSeen,
 } from '../../../electron/analyses/recommenders/best/suggestion.ts';
 import { specNamed } from '../../../electron/analyses/specs.ts';
 import type { DatasetRecord } from '../../../electron/common/dataset.ts';
@@ -34,14 +34,17 @@ const suggested = computed(() => advice.value && goalFor(advice.value));
 
 watchEffect(() => {
   if (values.value.goal !== undefined || !suggested.value) return;
-  // Without times no repeat can be held out, so none would count.
-  const includeSeen = dataset.hasTime && repeats >= MANY_REPEATS;
-  values.value = { ...values.value, goal: suggested.value, includeSeen };
+  values.value = { ...values.value, goal: suggested.value, includeSeen: suggestsSeen(dataset) };
 });
 </script>
 
 <template>
-  <div class="goals" role="radiogroup" aria-label="Goal">
+  <div
+    class="goals"
+    role="radiogroup"
+    aria-label="Goal"
+    :aria-busy="!advice && !failure && !dataset.location"
+  >
     <label v-for="({ title, text }, goal) in goals" :key="goal" class="card row goal">
       <input
         type="radio"

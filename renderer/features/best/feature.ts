@@ -13,6 +13,7 @@ export default defineFeature({
       result: BestResult,
       early: true,
       stopsWithResult: true,
+      isSettled: ({ goal }) => goal !== undefined,
       memoryNote: 'Larger models take more, and are tried if they fit.',
     },
     blend: { fields: { models: ModelChoice }, result: BestResult, early: true },

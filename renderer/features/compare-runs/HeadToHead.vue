@@ -39,7 +39,7 @@ const lines = computed(() => {
   <section class="card stack tight" aria-label="Is the difference real?" :aria-busy="loading">
     <div class="row wrap">
       <h2>Is the difference real?</h2>
-      <span class="grow muted">On the test rows, user by user</span>
+      <span class="grow muted unbroken">By test user</span>
       <template v-for="(label, side) in ['First run', 'Second run']" :key="label">
         <span v-if="side" class="muted">against</span>
         <SelectBox

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { computed } from 'vue';
 import { roleNames, type ImportPreview, type Role } from '../../../electron/common/import/preview.ts';
 import ChoiceBox from './ChoiceBox.vue';
 import type { Choice } from './choices.ts';
@@ -8,12 +7,11 @@ import { useImport } from './store.ts';
 const { preview } = defineProps<{ preview: ImportPreview }>();
 const wizard = useImport();
 
-const choices = computed(() =>
-  Object.entries(roleNames[preview.kind]).map(([role, name]): Choice<Role> => [
+const choicesFor = (column: number): Choice<Role>[] =>
+  Object.entries(roleNames[preview.kind]).map(([role, name]) => [
     role as Role,
-    name[0]!.toUpperCase() + name.slice(1),
-  ]),
-);
+    name === 'rating' && preview.columns[column]!.isCount ? 'Count' : name[0]!.toUpperCase() + name.slice(1),
+  ]);
 const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(wizard.roles[column]!);
 </script>
 
@@ -42,7 +40,7 @@ const isMain = (column: number): boolean => !['attribute', 'ignored'].includes(w
                 v-if="preview.table"
                 :label="`Role of ${title}`"
                 :class="{ main: isMain(column) }"
-                :choices="choices"
+                :choices="choicesFor(column)"
                 :model-value="wizard.roles[column]"
                 @update:model-value="wizard.assign(column, $event!)"
               />

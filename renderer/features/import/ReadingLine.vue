@@ -16,6 +16,7 @@ const line = computed(() => {
     ...(directed === undefined ? preview.direction : { directed, directionFrom: 'user' }),
     layout: preview.table?.layout,
     columns: preview.columns.map(({ name }, column) => ({ name, role: wizard.roles[column]! })),
+    isLog: preview.kind === 'ratings' && preview.columns[wizard.roles.indexOf('value')]?.isCount,
     isPreview: true,
   });
 });

@@ -189,7 +189,7 @@ function filter(condition: string): void {
             size="small"
             title="Sizes and names the vertices by betweenness: how many shortest paths pass through each"
             :loading="isUnderWay(brokering)"
-            :disabled="isOfGroups"
+            :disabled="isOfGroups || !picture"
             @click="once(brokering, network.sizeByBrokers)"
           >
             Find the brokers

@@ -9,6 +9,7 @@ import { specNamed } from '../../../electron/analyses/specs.ts';
 import { traitsOf, hasModel } from '../../../electron/analyses/recommenders/recommenders.ts';
 import {
   baselineWarning,
+  newcomersWarning,
   stoppedTooSoon,
   testWarnings,
 } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
@@ -37,7 +38,18 @@ function showTab(tab: string): void {
 </script>
 
 <template>
-  <NAlert v-if="unsound" type="warning">{{ unsound }}</NAlert>
+  <NAlert v-if="unsound" type="warning">
+    <div class="row">
+      <p class="grow">{{ unsound }}</p>
+      <NButton
+        v-if="newcomersWarning(run)"
+        size="small"
+        @click="useNavigation().runAgain(run, { split: 'last' })"
+      >
+        Split that way…
+      </NButton>
+    </div>
+  </NAlert>
   <NAlert v-else-if="beaten" type="warning">
     <p v-if="stoppedTooSoon(run, traits.task!)">{{ beaten }} It may only need to train for longer.</p>
     <p v-else-if="!hasParameter(specNamed(run.analysis), 'lambda')">{{ beaten }}</p>

@@ -17,6 +17,7 @@ import { specNamed } from '../../../electron/analyses/specs.ts';
 import {
   baselineWarning,
   fewUsersWarning,
+  newcomersWarning,
 } from '../../../electron/analyses/recommenders/evaluate/warnings.ts';
 import { filterDataset } from '../../../electron/engine/datasets/filter-dataset.ts';
 import { askModel } from '../../support/ask-model.ts';
@@ -186,6 +187,20 @@ describe('a ranking', () => {
     expect(sample.ndcgMargin).toBeLessThan(1.96 * Math.sqrt(ndcg / sample.users));
     expect(sample.ndcgMargin).toBeGreaterThan(0.196 * Math.sqrt(ndcg / sample.users));
     expect(remarksOf(run, {})).toMatch(/sample of 1\d\d,\d{3} users/);
+  });
+
+  it('says so when a split by time leaves mostly newcomers to test on', async () => {
+    const rows = Array.from({ length: 200 }, (_, time) => [
+      time % 20 === 19 ? 'a' : `u${time >> 2}`,
+      `i${time % 7}`,
+      1,
+      time,
+    ]);
+    const dataset = sandbox.addRatings(rows);
+    const warningOf = async (split) =>
+      newcomersWarning(await sandbox.run(dataset, 'popular', { split, includeSeen: true }));
+    expect(await warningOf('time')).toMatch(/^9\d\.\d% of the test rows/);
+    expect(await warningOf('last')).toBeUndefined();
   });
 
   it('leaves repeats out of a test file, or lists seen items', async () => {

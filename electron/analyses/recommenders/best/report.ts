@@ -64,7 +64,7 @@ export function describeWorth({ result }: Run, task: RecommenderTask): string | 
   if (task === 'rating') {
     const { testMae, baselines } = result as ExplicitResult;
     if (testMae === null || !baselines) return undefined;
-    return `On the test rows its predictions are off by ${formatDecimal(testMae, 2)} on average, and the mean rating by ${formatDecimal(baselines.mean.mae, 2)}.`;
+    return `On the test rows it is off by ${formatDecimal(testMae, 2)} on average. Always guessing the mean rating is off by ${formatDecimal(baselines.mean.mae, 2)}.`;
   }
   const { hitRate, baselines } = result as ImplicitResult;
   const popular = baselines?.popular.hitRate;

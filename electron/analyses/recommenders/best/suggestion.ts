@@ -8,7 +8,7 @@ import { searchOf } from './results.ts';
 import { BEST, type Goal } from './spec.ts';
 
 /** With this share of repeats, what users come back to is much of what there is to recommend. */
-export const MANY_REPEATS = 0.2;
+const MANY_REPEATS = 0.2;
 
 /** The goal of a model, such as the one that the data suits. */
 export function goalFor(model: { analysis: string }): Goal {
@@ -25,6 +25,11 @@ export function impliedGoal(given: Settings & { goal?: Goal; models?: string[] }
 /** The share of the rows whose user already had the item. */
 export function repeatShare({ rows, summary }: DatasetRecord): number {
   return 'ratings' in summary && rows > 0 ? 1 - summary.ratings / rows : 0;
+}
+
+/** Without times no repeat can be held out, so none would count. */
+export function suggestsSeen(dataset: DatasetRecord): boolean {
+  return dataset.hasTime && repeatShare(dataset) >= MANY_REPEATS;
 }
 
 /** Whether it is a search that was cut short, and that no other has gone on from. */

@@ -47,5 +47,8 @@ export function partsOf(result: Record<string, unknown> | null | undefined): Par
 
 /** "EASE 60%, Trending 40%". */
 export function describeMix(parts: Pick<Part, 'name' | 'weight'>[]): string {
-  return parts.map(({ name, weight }) => `${name} ${Math.round(100 * weight)}%`).join(', ');
+  // Rounding the running total makes the shares add up to 100.
+  const upTo = (end: number): number =>
+    Math.round(100 * parts.slice(0, end).reduce((sum, { weight }) => sum + weight, 0));
+  return parts.map(({ name }, at) => `${name} ${upTo(at + 1) - upTo(at)}%`).join(', ');
 }

@@ -1,7 +1,7 @@
 import type { ModelTraits, RecommenderTask } from '../traits.ts';
 import type { ExplicitResult, ImplicitResult, Ranking } from './results.ts';
 import { costOf } from '../../experiments/metrics.ts';
-import { formatQuantity } from '../../../common/format.ts';
+import { formatPercent, formatQuantity } from '../../../common/format.ts';
 import type { RunRecord } from '../../../common/run.ts';
 import { taskMetrics } from './metrics.ts';
 import { baselineTitle, listBaselines } from './tables.ts';
@@ -10,6 +10,7 @@ import { baselineTitle, listBaselines } from './tables.ts';
 const LEAST_GAIN = 0.002;
 /** With fewer, the 95% interval of a usual NDCG is wider than a quarter of it on each side. */
 export const FEW_USERS = 50;
+const MOSTLY = 2 / 3;
 
 /** The rows of a test table of ratings that were left out, because their pairs were trained on. */
 function sharedRatings({ result }: RunRecord): number {
@@ -44,6 +45,14 @@ export function coldWarning({ parameters, result }: RunRecord): string | undefin
   )
     return undefined;
   return 'Every test row has a user or an item that was never trained. Check the columns and the ids of the test data.';
+}
+
+/** Where most users come once and leave, a cut in time leaves few of them on both sides. */
+export function newcomersWarning({ parameters, result }: RunRecord): string | undefined {
+  const share = Number(result?.coldRows) / Number(result?.testRows);
+  if (parameters.split !== 'time' || parameters.testDataset !== undefined || !(share > MOSTLY && share < 1))
+    return undefined;
+  return `${formatPercent(share)} of the test rows have a user or an item that came after the training rows, so the figures say little about known users. To judge those, split by each user’s last moment.`;
 }
 
 /** Says so when the test figures rest on a handful of users, or when none of the held-out rows could be ranked. */
@@ -124,6 +133,7 @@ export function testWarnings(run: RunRecord): string[] {
     leakWarning,
     overlapWarning,
     coldWarning,
+    newcomersWarning,
     fewUsersWarning,
     unseenRepeatsWarning,
   ].flatMap((warn) => warn(run) ?? []);

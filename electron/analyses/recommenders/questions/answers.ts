@@ -59,6 +59,7 @@ export interface ScoredItem extends Named {
 }
 
 const NAMED_REASONS = 3;
+const LOW_SHARE = 0.7;
 /** Beside the largest contribution, one below this share of it is not worth naming. */
 const MINOR_SHARE = 0.15;
 
@@ -81,12 +82,16 @@ export function mainReasons({ id: own, score, explanation }: ScoredItem, { isLog
       ? ` (${formatQuantity(value, event)})`
       : ` (×${text})`;
   };
+  // A rating far under the user's usual ones speaks for the items that are unlike it.
+  const isDislike = (value: number | null): boolean =>
+    !isLog && (value ?? Infinity) < LOW_SHARE * explanation.base;
   return because
     .slice(0, NAMED_REASONS)
     .filter(({ contribution }) => contribution >= least)
     .map(
       ({ id, name, value }) =>
-        (id === own ? 'choosing it before' : name) + (value === null ? '' : given(value)),
+        (id === own ? 'choosing it before' : isDislike(value) ? `disliking ${name}` : name) +
+        (value === null ? '' : given(value)),
     );
 }
 
