@@ -23,7 +23,8 @@ export function newChunk<T extends DType>(dtype: T, length: number): Chunk<T> {
 export interface HostArray<T extends DType = DType> {
   readonly dtype: T;
   readonly length: number;
-  read(start?: number, count?: number): Chunk<T>;
+  /** It may fill and return `spare`, if that has the length. */
+  read(start?: number, count?: number, spare?: Chunk<T>): Chunk<T>;
   write(start: number, chunk: Chunk<T>): void;
 }
 

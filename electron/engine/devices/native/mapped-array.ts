@@ -26,8 +26,8 @@ export class MappedArray<T extends DType = DType> implements HostArray<T>, Devic
     return array;
   }
 
-  read(start = 0, count = this.length - start): Chunk<T> {
-    const chunk = newChunk(this.dtype, count);
+  read(start = 0, count = this.length - start, spare?: Chunk<T>): Chunk<T> {
+    const chunk = spare?.length === count ? spare : newChunk(this.dtype, count);
     callAddon('readChunk', undefined, { array: this, start, chunk });
     return chunk;
   }

@@ -1,4 +1,4 @@
-import { CHUNK_LENGTH, chunksOf, type DType, type HostArray } from '../../../common/arrays.ts';
+import { CHUNK_LENGTH, type Chunk, type DType, type HostArray } from '../../../common/arrays.ts';
 import type { MemoryOps } from '../../../common/backend/backend.ts';
 import type { DeviceArray } from '../../../common/backend/handles.ts';
 import { withScope } from '../../../common/backend/scope.ts';
@@ -12,7 +12,9 @@ export function transfers(device: DeviceKernels, poll: () => void): Transfers {
   async function upload<T extends DType>(source: HostArray<T>): Promise<DeviceArray<T>> {
     const array = await device.allocate(source.dtype, source.length);
     try {
-      for (const [chunk, start] of chunksOf(source)) {
+      // One chunk serves throughout, since fresh memory costs more than the copy.
+      for (let start = 0, chunk: Chunk<T> | undefined; start < source.length; start += CHUNK_LENGTH) {
+        chunk = source.read(start, Math.min(CHUNK_LENGTH, source.length - start), chunk);
         await device.write(array, start, chunk);
         poll();
       }
