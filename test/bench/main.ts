@@ -12,6 +12,7 @@ import { benchPatterns } from './patterns.ts';
 import { benchProject } from './project.ts';
 import { benchSampling } from './sampling.ts';
 import { benchScale } from './scale.ts';
+import { benchSixVertices } from './six-vertices.ts';
 import { benchSparse } from './sparse.ts';
 import { benchStructure } from './structure.ts';
 import { benchTemporal } from './temporal.ts';
@@ -25,6 +26,7 @@ const suites = {
   lists: benchLists,
   counting: benchCounting,
   patterns: benchPatterns,
+  'six-vertices': benchSixVertices,
   temporal: benchTemporal,
   graph: benchGraph,
   centrality: benchCentrality,

@@ -8,6 +8,7 @@ import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import {
   addLabelledGraph,
+  arbitraryPrices,
   dice,
   participationOf,
   patternWithin,
@@ -110,7 +111,10 @@ describeMining('patterns against brute force', (backend, { slow, split }) => {
   it('counts by decomposition, in all and at each vertex', () =>
     forAll(backend === 'cpu' ? 80 : 16, (die) =>
       onRandomQuery(die, [9, die.pick([0.4, 0.7])], 3 + die.below(5), (job, expected) => {
-        const tuning = { ...job.tuning, decompose: 'always', formulas: die.chance(0.5), worthOrdering: 0 };
+        // Each absent link doubles the patterns to plan.
+        const absent = job.constraints.links.flat(2).filter((link) => link.absent).length / 2;
+        const prices = job.pattern.vertices.length + absent < 10 ? arbitraryPrices(die) : {};
+        const tuning = { ...job.tuning, decompose: 'always', formulas: die.chance(0.5), prices };
         return checkCounts({ ...job, tuning }, expected);
       }),
     ));

@@ -7,13 +7,20 @@ import { findPatternProblem } from '../../electron/analyses/mining/pattern/check
 import { vertexName } from '../../electron/analyses/mining/pattern/pattern.ts';
 import { completeGraph, range } from './references/counting.ts';
 
-/** Draws from a seed, since graphs and patterns that match are easier to build than to filter. */
-export const dice = fc.noBias(fc.integer()).map((seed) => {
+export function dieOf(seed) {
   const rolls = fc.sample(fc.noBias(fc.nat(9999)), { seed, numRuns: 997 });
   let used = 0;
   const below = (count) => rolls[used++ % rolls.length] % count;
   return { seed, below, chance: (p) => below(1000) < p * 1000, pick: (items) => items[below(items.length)] };
-});
+}
+
+/** Draws from a seed, since graphs and patterns that match are easier to build than to filter. */
+export const dice = fc.noBias(fc.integer()).map(dieOf);
+
+/** Trials that say anything make every program and order come up, and not only the quick ones. */
+export function arbitraryPrices({ chance }) {
+  return { planning: 1e7, cost: (_, most) => (chance(0.7) ? Math.min(most, 6e9) / 4 : Infinity) };
+}
 
 /** Has self-loops, repeated and opposite arcs, and vertices and arcs without labels. */
 export function randomGraph({ chance, pick }, size, density) {

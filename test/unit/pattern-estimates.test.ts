@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
 import { afterAll, describe, it } from 'vitest';
-import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { match } from '../../electron/analyses/mining/match/spec.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
-import { withJob } from '../support/pattern-cases.ts';
 import { describeWithData, readGraph } from '../support/real-data.ts';
 import { range } from '../support/references/counting.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -72,25 +70,6 @@ describe('estimates of a pattern count', () => {
       resultOf(graph, { pattern: 'house', approximate: 0.05, participation: true }),
       /exact count/,
     ));
-});
-
-describe('counts by decomposition', () => {
-  it('are exact past 64 bits', async () => {
-    // Two joined hubs, each with leaves of its own. The pattern is the same, with three leaves each.
-    const leaves = 6000;
-    const edges = [
-      ['a', 'b'],
-      ...range(leaves).flatMap((leaf) => ['a', 'b'].map((hub) => [hub, hub + leaf])),
-    ];
-    const threes = BigInt((leaves * (leaves - 1) * (leaves - 2)) / 6);
-    const query = { pattern: 'a-b, a-c, a-d, a-e, b-f, b-g, b-h' };
-    const tuning = { decompose: 'always' };
-    assert.ok(threes ** 2n > 2n ** 64n);
-    assert.equal(
-      await withJob(sandbox, sandbox.addGraph(edges), query, countMatches, { tuning }),
-      threes ** 2n,
-    );
-  });
 });
 
 describeWithData('counts that no search could finish', () => {

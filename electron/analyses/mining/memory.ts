@@ -81,7 +81,7 @@ export function counting(
 /** The most that a decomposition takes of the host's memory. It makes do with fewer threads and fewer tables. */
 export function decompositionBytes(vertices: number, entries: number): number {
   const ample = MEGABYTE + 1024 * (vertices + entries);
-  return Math.min(ample, Math.max(2 ** 30, 1024 * vertices + 32 * entries));
+  return Math.min(ample, Math.max(2 ** 30, 256 * vertices + 32 * entries));
 }
 
 export function searching(dataset: DatasetRecord, device: MemoryDevice): MemoryNeed {
@@ -98,6 +98,24 @@ export function searching(dataset: DatasetRecord, device: MemoryDevice): MemoryN
     outOfCore: !fitsWithRoom(graph, device),
     host: 32 * rows + 4 * entries + 48 * vertices,
   };
+}
+
+/** What `searching` leaves out of a count that may be taken by decomposition. */
+export function decomposing(dataset: DatasetRecord, atEachVertex: boolean): MemoryNeed {
+  const { vertices, entries } = sizesOf(dataset);
+  const host = decompositionBytes(vertices, entries) + (atEachVertex ? 80 * vertices : 0);
+  return { whole: 0, least: 0, leastFor: '', outOfCore: false, host };
+}
+
+/** Of parts that a run holds at once. The first says what the least is for. */
+export function together(needs: MemoryNeed[]): MemoryNeed {
+  return needs.reduce((sum, { whole, least, outOfCore, host }) => ({
+    ...sum,
+    whole: sum.whole + whole,
+    least: sum.least + least,
+    outOfCore: sum.outOfCore || outOfCore,
+    host: sum.host + host,
+  }));
 }
 
 /** The search over rows lists each row at both of its ends. A GPU's walkers take what is spare. */

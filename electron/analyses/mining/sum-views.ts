@@ -54,6 +54,7 @@ export interface DrawSums {
 
 /** They run on the host's threads, whatever the backend. */
 export interface SumViews {
+  readonly sumThreads: number;
   /** Yields what each step found. Leaving the loop ends the work. */
   sumHomomorphisms(request: PatternSums & SumSteps): Generator<{ count: bigint; fraction: number }>;
   /** Its work, from a trial of about `effort`. Infinite if that is over `most`, or if its tables do not fit. */

@@ -12,8 +12,8 @@ import { add, marked, mayMerge, merged, type Rooted, type Tally } from './shapes
 
 /** How many times too high the model's cost may be. */
 const MODEL_ERROR = 6;
-/** Costs are in the entries that a program reads. Choosing costs about this much for each program that is tried. */
-const TRIAL_COST = 1.5e7;
+/** Each trial, and the search for an order, must be paid for by this many times the cost of planning. */
+const WORTH_PLANNING = 15;
 const MOST_TRIALS = 10;
 /** An order that is not this much quicker does not pay for its smaller terms. */
 const LEAST_GAIN = 1.3;
@@ -22,8 +22,8 @@ export interface Trials {
   model(pattern: Rooted): GraphModel;
   /** Infinite if it is over `most`, or if the program would take too much memory. */
   cost(program: Program, most: number): number;
-  /** The least cost at which to look for an order. */
-  worthOrdering: number;
+  /** Of proposing and trying one program. Costs are in the entries that a program reads. */
+  planning: number;
 }
 
 export interface Priced {
@@ -73,7 +73,7 @@ function race(trials: Trials, patterns: Rooted[], budget: number): (Priced & { a
   }
   let best: (Priced & { at: number }) | undefined;
   for (const [tried, { at, program }] of proposals.sort((a, b) => a.cost - b.cost).entries()) {
-    if (tried >= MOST_TRIALS || (best && best.cost < 10 * tried * TRIAL_COST)) break;
+    if (tried >= MOST_TRIALS || (best && best.cost < tried * WORTH_PLANNING * trials.planning)) break;
     const cost = trials.cost(program, best?.cost ?? budget);
     if (cost < Infinity) best = { at, program, cost, coefficient: 1n };
   }
@@ -84,7 +84,7 @@ function race(trials: Trials, patterns: Rooted[], budget: number): (Priced & { a
 function withOrders(trials: Trials, pattern: Rooted, budget: number, plain?: Priced): Priced[] | undefined {
   const most = plain?.cost ?? budget;
   const fallback = plain && [plain];
-  if (most < trials.worthOrdering) return fallback;
+  if (most < WORTH_PLANNING * trials.planning) return fallback;
   const splits = new Symmetry(marked(pattern))
     .orbits()
     .filter((orbit) => orbit.length > 1)

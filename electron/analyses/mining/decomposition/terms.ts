@@ -16,8 +16,6 @@ import { add, mayMerge, merged, type Rooted, type Tally } from './shapes.ts';
 
 /** More would make thousands of patterns. Ten are the most that a connected pattern of six vertices can have. */
 const MOST_ABSENT_LINKS = 10;
-/** Of planning one pattern, in the entries that a program reads. */
-const PLANNING_COST = 1e7;
 
 export type Method =
   { kind: 'formula' } | { kind: 'search'; planned: Planned } | { kind: 'program'; program: Program };
@@ -95,7 +93,7 @@ function insteadOfPass(
   prices: Prices,
   sharing: { pattern: Rooted; direct: Direct }[],
 ): Priced[][] | undefined {
-  let left = (sharing[0]?.direct.shared ?? 0) - 2 * PLANNING_COST * sharing.length;
+  let left = (sharing[0]?.direct.shared ?? 0) - 2 * prices.planning * sharing.length;
   const all: Priced[][] = [];
   for (const { pattern } of sharing) {
     const sums = chooseSums(prices, pattern, (2 * left) / (sharing.length - all.length + 1));
@@ -106,14 +104,21 @@ function insteadOfPass(
   return all;
 }
 
-/** The terms of the embeddings: all of them, or with `root`, those that put that vertex at each place. */
-export function termsOf({ constraints, facts }: Problem, prices: Prices, root?: number): Term[] {
+/**
+ * The terms of the embeddings: all of them, or with `root`, those that put that vertex at each place. There may be
+ * hundreds to plan, so it yields between them.
+ */
+export function* termsOf(
+  { constraints, facts }: Problem,
+  prices: Prices,
+  root?: number,
+): Generator<void, Term[]> {
   const asked: Rooted = { constraints, root, orders: [] };
   const whole = { ...directTerm(facts, asked, prices), coefficient: 1n };
   const size = constraints.labels.length;
   const bans = absentLinks(constraints).length;
   const eager = prices.decompose === 'always';
-  const isLong = whole.cost > PLANNING_COST * (2 * size + Math.min(2 ** bans, 100));
+  const isLong = whole.cost > prices.planning * (2 * size + Math.min(2 ** bans, 100));
   const worthPlanning = eager || (isLong && prices.decompose !== 'never');
   if (!worthPlanning || size < 2 || size > MAX_PLAIN_VERTICES || bans > MOST_ABSENT_LINKS) return [whole];
 
@@ -132,7 +137,7 @@ export function termsOf({ constraints, facts }: Problem, prices: Prices, root?: 
     const instead = insteadOfPass(prices, sharing);
     for (const { pattern, direct } of due) {
       const { coefficient } = pattern;
-      const budget = eager ? Infinity : direct.cost - 2 * PLANNING_COST;
+      const budget = eager ? Infinity : direct.cost - 2 * prices.planning;
       const sums =
         direct.method.kind === 'search'
           ? fits && chooseSums(prices, pattern, budget)
@@ -154,6 +159,7 @@ export function termsOf({ constraints, facts }: Problem, prices: Prices, root?: 
         });
       }
       if (!eager && costOf(terms) >= whole.cost) return [whole];
+      yield;
     }
   }
   return terms;

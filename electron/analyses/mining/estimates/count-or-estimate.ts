@@ -1,6 +1,7 @@
 // A count and its estimate take turns, so that neither is a dead end. A long count gives the estimate a little of its
 // time. An estimate that is slow to narrow has found few matches, and then the count is often quick.
 import { halfWidthOf, type CountEstimate } from '../../../common/count-estimate.ts';
+import { costOf } from '../decomposition/homomorphisms.ts';
 import {
   countMatches,
   isCountedByFormula,
@@ -13,7 +14,7 @@ import { Estimator, isWithin } from './estimator.ts';
 
 /** Before the count gets its first turn. These are rounds and not seconds, so that a seed repeats. */
 const ROUNDS_ALONE = 30;
-/** Some seconds. One root of such a count can take long, so its first estimate does not wait for a turn. */
+/** Some seconds. The first estimate of such a count does not wait for a turn. */
 const LONG_COST = 1e10;
 const ROUNDS_AHEAD = 6;
 const QUIET_MS = 1000;
@@ -59,23 +60,36 @@ export async function countOrEstimate(
     report();
   }
   report();
-  const terms = planCount(job, problem);
-  const isLong = terms.reduce((sum, { cost }) => sum + cost, 0) > LONG_COST;
-  for (let round = 0; isLong && round < ROUNDS_AHEAD; round++) refine();
-  report();
   const began = performance.now() + (approximate ? 0 : QUIET_MS);
   const share = approximate ? 0.5 : SHARE_BESIDE_A_COUNT;
+  let sampled = 0;
+
+  /** The estimate, if it will now do. */
+  function takeTurn(counted?: Counted): CountEstimate | undefined {
+    for (let now; sampled < share * ((now = performance.now()) - began) && !isWithin(estimate, wanted);) {
+      refine();
+      sampled += performance.now() - now;
+    }
+    if (approximate && isWithin(estimate, wanted)) return estimate;
+    report(counted);
+    return undefined;
+  }
+
+  const planning = planCount(job, problem);
+  let planned = planning.next();
+  for (; !planned.done; planned = planning.next()) {
+    session.cancel.throwIfCancelled();
+    if (takeTurn()) return estimate!;
+  }
+  const terms = planned.value;
+  for (let round = 0; costOf(terms) > LONG_COST && round < ROUNDS_AHEAD; round++) refine();
+  report();
   const steps = stepsOfCount(job, problem, terms);
   try {
-    for (let sampled = 0; ;) {
+    for (;;) {
       const { done, value } = await steps.next();
       if (done) return value;
-      for (let now; sampled < share * ((now = performance.now()) - began) && !isWithin(estimate, wanted);) {
-        refine();
-        sampled += performance.now() - now;
-      }
-      if (approximate && isWithin(estimate, wanted)) return estimate;
-      report(value);
+      if (takeTurn(value)) return estimate!;
     }
   } finally {
     await steps.return(0n);

@@ -10,7 +10,7 @@ import { exactCountSchema, parameter, seedParameter } from '../../../common/para
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type ComputedTable, type Runner } from '../../spec.ts';
 import { chanceFields, chanceFigures, randomGraphsParameter } from '../chance.ts';
-import { counting, searching, searchingRows } from '../memory.ts';
+import { counting, decomposing, together, searching, searchingRows } from '../memory.ts';
 import {
   describeAsked,
   hasOwnConditions,
@@ -21,7 +21,7 @@ import {
 } from '../pattern/conditions.ts';
 import { labelParameter } from '../pattern/label-parameter.ts';
 import { parsePattern, PatternError } from '../pattern/parse.ts';
-import { hasEdgeLabels, hasVertexLabels, isPlain } from '../pattern/pattern.ts';
+import { hasEdgeLabels, hasVertexLabels, isPlain, MAX_PLAIN_VERTICES } from '../pattern/pattern.ts';
 import { pluralName } from '../pattern/presets.ts';
 import { printPattern } from '../pattern/print.ts';
 import { patternChart } from './charts.ts';
@@ -202,22 +202,17 @@ export const match = defineSpec({
     const size = pattern.vertices.length;
     const isClique = pattern.edges.length === (size * (size - 1)) / 2;
     const search = searching(dataset, device);
-    if (
-      !isPlain(pattern) ||
-      hasOwnConditions(conditions) ||
-      parameters.anchor !== undefined ||
-      (size > 5 && !isClique)
-    )
-      return search;
+    if (parameters.anchor !== undefined || size > MAX_PLAIN_VERTICES) return search;
     const formula = counting(dataset, size, isClique || size < 4, device);
-    if (!parameters.participation) return formula;
-    return {
-      ...formula,
-      whole: formula.whole + search.whole,
-      least: formula.least + search.least,
-      outOfCore: formula.outOfCore || search.outOfCore,
-      host: formula.host + search.host,
-    };
+    const isFormula = isPlain(pattern) && !hasOwnConditions(conditions) && (size <= 5 || isClique);
+    if (isFormula && !parameters.participation) return formula;
+    // A decomposition leaves its smaller patterns to formulas, unless they have labels or arrows.
+    const mayUseFormulas = isPlain({ ...pattern, edges: pattern.edges.filter(({ absent }) => !absent) });
+    return together([
+      ...(mayUseFormulas ? [formula] : []),
+      search,
+      decomposing(dataset, parameters.participation),
+    ]);
   },
   sparkRules(
     {

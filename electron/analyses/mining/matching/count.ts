@@ -17,8 +17,12 @@ export interface Counted {
   soFar?: bigint;
 }
 
-export function termsFor(job: MatchJob, problem: Problem & Target, root?: number): Term[] {
-  return termsOf(problem, pricesOf(job, problem), root);
+export function finishPlanning({ session }: MatchJob, steps: Generator<void, Term[]>): Term[] {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+    session.cancel.throwIfCancelled();
+  }
 }
 
 /** Each term, with a function from its own progress to that of them all. */
@@ -74,8 +78,9 @@ export function isCountedByFormula({ tuning, anchor, pattern, constraints, induc
   );
 }
 
-export function planCount(job: MatchJob, problem: Problem & Target): Term[] {
-  if (job.anchor === undefined && problem.graph.columns > 0) return termsFor(job, problem);
+export function* planCount(job: MatchJob, problem: Problem & Target): Generator<void, Term[]> {
+  if (job.anchor === undefined && problem.graph.columns > 0)
+    return yield* termsOf(problem, pricesOf(job, problem));
   return plansOf(job, problem, 'count').map((planned) => ({
     ...problem,
     coefficient: 1n,
@@ -109,7 +114,8 @@ export async function countMatches(job: MatchJob): Promise<bigint> {
   if (isCountedByFormula(job))
     return (await countByFormula(job.session, shapeOf(job.constraints), job.induced))!;
   const problem = await problemOf(job);
-  for (const steps = stepsOfCount(job, problem, planCount(job, problem)); ;) {
+  const terms = finishPlanning(job, planCount(job, problem));
+  for (const steps = stepsOfCount(job, problem, terms); ;) {
     const { done, value } = await steps.next();
     if (done) return value;
     job.session.report({

@@ -22,7 +22,8 @@ export interface Tuning extends Pace {
   /** Whether plain patterns may be counted by formula. */
   formulas: boolean;
   decompose: Prices['decompose'];
-  worthOrdering?: Prices['worthOrdering'];
+  /** They change how a count is taken, and never what it comes to. */
+  prices?: Partial<Prices>;
 }
 
 export const defaultTuning: Tuning = {

@@ -5,14 +5,15 @@ import { allocateAnywhere } from '../../../common/backend/placement.ts';
 import { InputError } from '../../../common/errors.ts';
 import type { Participant } from '../match/pages.ts';
 import type { ArrayStore, Session } from '../../analysis.ts';
+import { termsOf } from '../decomposition/terms.ts';
 import type { Planned } from '../planner/planner.ts';
 import type { Problem } from '../planner/problem.ts';
 import { countAtVerticesByFormula } from '../counting/count-by-formula.ts';
-import { isCountedByFormula, runProgram, termsFor, withShares } from './count.ts';
+import { isCountedByFormula, runProgram, finishPlanning, withShares } from './count.ts';
 import { problemOf, type MatchJob } from './job.ts';
 import type { Target } from './target.ts';
 import { streamMatches } from './list.ts';
-import { shapeOf } from './prices.ts';
+import { pricesOf, shapeOf } from './prices.ts';
 import { runPlan } from './run-plan.ts';
 import { vertexDescriber } from './vertices.ts';
 
@@ -70,8 +71,9 @@ async function creditRoots(job: MatchJob, subgraphs: bigint, credit: Credit): Pr
   // The terms are summed modulo a power of two that no vertex's embeddings reach.
   const bits = (subgraphs * symmetry.order()).toString(2).length;
   for (const [at, [root]] of orbits.entries()) {
+    const terms = finishPlanning(job, termsOf(problem, pricesOf(job, problem), root));
     const embeddings = new Array<bigint>(codes.length).fill(0n);
-    for (const [term, shareOf] of withShares(termsFor(job, problem, root))) {
+    for (const [term, shareOf] of withShares(terms)) {
       const { method, coefficient } = term;
       const add: Credit = (number, count) => (embeddings[number]! += coefficient * count);
       const byRoot = new BigUint64Array(method.kind === 'program' ? 2 * codes.length : 0);

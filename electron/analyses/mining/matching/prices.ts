@@ -32,7 +32,8 @@ const LEAST_CORRECTION = 0.1;
 /** On the CPU: of an entry in any formula, and of a wedge in the pass over pairs of vertices. */
 const FORMULA_COST = 30;
 const PAIR_COST = 3.5;
-const WORTH_ORDERING = 1.5e8;
+/** Planning takes one thread, while the others wait. */
+const PLANNING_COST = 1e7;
 const TRIAL_EFFORT = 2e7;
 const TRIAL_EFFORT_OF_ENTRY = 20;
 
@@ -125,7 +126,7 @@ export function pricesOf(job: MatchJob, target: Target): Prices {
   const cap = TRIAL_EFFORT + TRIAL_EFFORT_OF_ENTRY * facts.entries;
   return {
     decompose: tuning.decompose,
-    worthOrdering: tuning.worthOrdering ?? WORTH_ORDERING,
+    planning: PLANNING_COST * session.views.sumThreads,
     search: (part, planned) => searchCost(job, target, part, planned) / speed,
     formula(constraints) {
       if (!tuning.formulas || !isBare(constraints) || !hasFormula(shapeOf(constraints), false))
@@ -140,5 +141,6 @@ export function pricesOf(job: MatchJob, target: Target): Prices {
         most: Math.min(most, Number.MAX_VALUE),
         effort: Math.ceil(Math.min(cap, cap / 5 + most / 100)),
       }),
+    ...tuning.prices,
   };
 }

@@ -17,6 +17,7 @@ export function sumViews(host: Host, session: Scope, hostSteps: Set<string> | un
   }
 
   return {
+    sumThreads: host.threads,
     *sumHomomorphisms({ rows, ...request }) {
       hostSteps?.add('counting by decomposition');
       const sums = host.call<Resource>('startSums', { ...request, graph: checked(rows) });
