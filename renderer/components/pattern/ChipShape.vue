@@ -16,7 +16,7 @@ defineProps<{ chip: Chip; halo?: boolean }>();
       :y="-chip.radius"
       :width="chip.width"
       :height="2 * chip.radius"
-      :rx="chip.radius"
+      :rx="chip.corner"
       :fill="chip.colour ?? 'var(--accent)'"
     />
     <text

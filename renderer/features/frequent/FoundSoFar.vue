@@ -5,7 +5,7 @@ import { parsePattern } from '../../../electron/analyses/mining/pattern/parse.ts
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { RunRecord } from '../../../electron/common/run.ts';
 import PatternPicture from '../../components/pattern/PatternPicture.vue';
-import { pictureFor } from './gallery.ts';
+import { PICTURES } from './gallery.ts';
 import PatternGrid from './PatternGrid.vue';
 
 const { run } = defineProps<{ run: RunRecord }>();
@@ -13,7 +13,8 @@ const { run } = defineProps<{ run: RunRecord }>();
 const sizes = computed(() =>
   (run.history as FinishedSize[]).map((size) => ({ ...size, pattern: parsePattern(size.leader) })),
 );
-const picture = computed(() => pictureFor(sizes.value.map(({ pattern }) => pattern)));
+// A size that does not change as patterns grow keeps the cards still.
+const picture = run.parameters.edgeLabel ? PICTURES.large : PICTURES.medium;
 </script>
 
 <template>

@@ -14,7 +14,7 @@ import DeferredPart from '../../components/DeferredPart.vue';
 import EmptyState from '../../components/EmptyState.vue';
 import { useNavigation } from '../../stores/navigation.ts';
 import { listMatches } from '../matches/match-runs.ts';
-import { galleryOf, pictureFor, queryFor, selectPatterns } from './gallery.ts';
+import { galleryOf, labelsOf, pictureFor, queryFor, selectPatterns } from './gallery.ts';
 import PatternCard from './PatternCard.vue';
 import PatternGrid from './PatternGrid.vue';
 
@@ -26,7 +26,8 @@ const view = galleryOf(run.id);
 const all = frequentPatterns(run);
 const support = run.parameters.support as number;
 
-const labels = [...new Set(all.flatMap((found) => found.labels))]
+// Every label is on a frequent single edge.
+const labels = [...new Set(all.filter(({ edges }) => edges.length === 1).flatMap(labelsOf))]
   .sort(new Intl.Collator('en', { numeric: true }).compare)
   .map((label) => ({ value: label, label }));
 const sizes = [...Map.groupBy(all, ({ edges }) => edges.length)]

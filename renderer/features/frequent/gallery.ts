@@ -18,6 +18,11 @@ export interface GalleryView {
   page: number;
 }
 
+/** Those of its vertices and of its edges. */
+export function labelsOf({ labels, edges }: FrequentPattern): string[] {
+  return edges[0]![2] === undefined ? labels : [...labels, ...edges.map(([, , label]) => label!)];
+}
+
 /** `patterns` are by falling support, which also breaks ties of size. */
 export function selectPatterns(
   patterns: FrequentPattern[],
@@ -26,18 +31,24 @@ export function selectPatterns(
   const kept = patterns.filter(
     (found) =>
       (edges === null || found.edges.length === edges) &&
-      labels.every((label) => found.labels.includes(label)),
+      labels.every((label) => labelsOf(found).includes(label)),
   );
   return order === 'size' ? kept.sort((a, b) => b.edges.length - a.edges.length) : kept;
 }
 
+export const PICTURES = {
+  small: { width: 124, height: 84 },
+  medium: { width: 204, height: 104 },
+  large: { width: 264, height: 168 },
+};
+
 /** One size for all the pictures, with room for the busiest. */
 export function pictureFor(patterns: Pattern[]): { width: number; height: number } {
   if (patterns.some((pattern) => hasEdgeLabels(pattern) || pattern.vertices.length > 10))
-    return { width: 264, height: 168 };
+    return PICTURES.large;
   const isBusy = ({ vertices }: Pattern): boolean =>
     vertices.length > 6 || vertices.some(({ label = '' }) => label.length > 4);
-  return patterns.some(isBusy) ? { width: 204, height: 104 } : { width: 124, height: 84 };
+  return patterns.some(isBusy) ? PICTURES.medium : PICTURES.small;
 }
 
 export function queryFor(found: FrequentPattern, { parameters }: RunRecord): MatchQuery {

@@ -51,24 +51,27 @@ function commonEdgeLabels(session: Session, attribute: string, support: number):
   );
 }
 
-/** Reads the words of `FrequentSearch.onFound`. */
+/** Reads the words of `FrequentSearch.onFound`. Patterns with the same edges share them, which makes a long result light. */
 function* readPatterns(
   words: Int32Array,
   edgeCount: number,
   labels: Label[],
   relations: (Relation & { text?: string })[],
 ): Generator<FrequentPattern> {
+  const direction = relations[0]!.direction !== 'either' && { directed: true as const };
+  const known = new Map<string, FrequentPattern['edges']>();
+  const edgesOf = (triples: Int32Array): FrequentPattern['edges'] =>
+    Array.from({ length: edgeCount }, (_, at) => {
+      const [from, to, { text }] = [triples[3 * at]!, triples[3 * at + 1]!, relations[triples[3 * at + 2]!]!];
+      return text === undefined ? [from, to] : [from, to, text];
+    });
   for (let at = 0; at < words.length;) {
-    const pattern: FrequentPattern = { labels: [], edges: [], support: words[at++]! };
-    for (let left = words[at++]!; left > 0; left--) pattern.labels.push(labels[words[at++]!]!.text);
-    for (let left = edgeCount; left > 0; left--, at += 3) {
-      const { text } = relations[words[at + 2]!]!;
-      pattern.edges.push(
-        text === undefined ? [words[at]!, words[at + 1]!] : [words[at]!, words[at + 1]!, text],
-      );
-    }
-    if (relations[0]!.direction !== 'either') pattern.directed = true;
-    yield pattern;
+    const [support, size] = [words[at++]!, words[at++]!];
+    const texts = new Array<string>(size).fill('').map(() => labels[words[at++]!]!.text);
+    const triples = words.subarray(at, (at += 3 * edgeCount));
+    const key = triples.join();
+    if (!known.has(key)) known.set(key, edgesOf(triples));
+    yield { labels: texts, edges: known.get(key)!, ...direction, support };
   }
 }
 

@@ -16,6 +16,9 @@ function supportFor(vertices: number): number {
   return Number(Math.max(2, Math.min(vertices / 20, 100), vertices / 100).toPrecision(1));
 }
 
+/** An unfinished search has found more than anyone reads in a terminal. */
+const PRINTED_IF_UNFINISHED = 50;
+
 const parameters = z.strictObject({
   support: parameter(z.int().min(1).default(100), {
     title: 'Least support',
@@ -96,7 +99,7 @@ export const frequent = defineSpec({
     phrase(`${formatCount(result.patterns.length)} found`, result.search && 'not all'),
   metrics: reporting(countMetric('patterns', 'Patterns', ({ patterns }) => (patterns as unknown[]).length)),
   figures: () => [],
-  tables: ({ result: { patterns } }) => [
+  tables: ({ result: { patterns, search } }) => [
     {
       name: 'patterns',
       title: 'Frequent patterns',
@@ -110,6 +113,7 @@ export const frequent = defineSpec({
         found.edges.length,
         found.support,
       ]),
+      mostPrinted: search && PRINTED_IF_UNFINISHED,
       note: patterns.length === 0 ? 'No pattern is that frequent. Try a lower support.' : undefined,
     },
   ],

@@ -1,11 +1,20 @@
 // The shapes that make up a pattern's picture, for the window's SVG and for charts alike.
-import type { Pattern, PatternEdge, PatternVertex } from './pattern.ts';
-import { distance, fitInto, layOut, type Box, type Point } from '../../../common/charts/graph-layout.ts';
+import { hasEdgeLabels, type Pattern, type PatternEdge, type PatternVertex } from './pattern.ts';
+import {
+  centreOf,
+  distance,
+  fitInto,
+  layOut,
+  type Box,
+  type Point,
+} from '../../../common/charts/graph-layout.ts';
 import { labelColour } from '../../../common/charts/label-colours.ts';
 
-/** A vertex, or an edge's label: a circle that widens to hold its text. */
+/** A vertex, which is a circle that widens to hold its text, or an edge's label, which is a flatter tag. */
 export interface Chip extends Point {
+  /** Half its height. */
   radius: number;
+  corner: number;
   width: number;
   text: string;
   fontSize: number;
@@ -36,6 +45,9 @@ export interface MarkStyle {
 
 const LETTERS = { fewest: 3, most: 16 };
 const CHIP_GAP = 10;
+const TAG = { radius: 7, corner: 2, fontSize: 10 };
+/** Where along its edge a label may stand, the best place first. */
+const TAG_STOPS = [0.5, 0.4, 0.6, 0.3, 0.7];
 const MOST_LAYOUTS_KEPT = 1000;
 const LEAST_TEXT_RADIUS = 8;
 /** The side of the square that each vertex has to itself. */
@@ -46,6 +58,18 @@ export function shorten(text: string, letters: number): string {
   return characters.length > letters ? `${characters.slice(0, letters - 1).join('')}…` : text;
 }
 
+function widthOf(text: string, fontSize: number): number {
+  return (
+    fontSize * [...text].reduce((sum, letter) => sum + (letter < '\u2e80' && letter !== '…' ? 0.62 : 1), 0)
+  );
+}
+
+/** How deep two chips lie in each other's room, which reaches `gap` beyond them. 0 or less if they are apart. */
+function overlap(a: Chip, b: Chip, gap: number): number {
+  const across = (a.width + b.width) / 2 - Math.abs(a.x - b.x);
+  return gap + Math.min(across, a.radius + b.radius - Math.abs(a.y - b.y));
+}
+
 function chipAt({ x, y }: Point, { name, label }: Partial<PatternVertex>, style: MarkStyle): Chip {
   const shown = style.letters > 0 ? label : undefined;
   const text = [name, shown]
@@ -53,9 +77,17 @@ function chipAt({ x, y }: Point, { name, label }: Partial<PatternVertex>, style:
     .join(':');
   const radius = text ? Math.max(LEAST_TEXT_RADIUS, style.radius) : style.radius;
   const fontSize = radius > 12 ? 13 : 11;
-  const ems = [...text].reduce((sum, letter) => sum + (letter < '\u2e80' && letter !== '…' ? 0.62 : 1), 0);
-  const width = Math.max(2 * radius, ems * fontSize + radius);
-  return { x, y, radius, width, text, fontSize, ...(shown !== undefined && { colour: labelColour(shown) }) };
+  const width = Math.max(2 * radius, widthOf(text, fontSize) + radius);
+  return {
+    x,
+    y,
+    radius,
+    corner: radius,
+    width,
+    text,
+    fontSize,
+    ...(shown !== undefined && { colour: labelColour(shown) }),
+  };
 }
 
 /** The point that lies `gap` beyond a chip's rim, on the way to `aim`. */
@@ -71,8 +103,45 @@ function spell(...points: Point[]): string {
   return points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join(' ');
 }
 
+/**
+ * An edge's label stands on it if that hides no vertex, arrow or other label, and else beside it. That of a bowed edge
+ * always stands on the outer side, where it cannot be taken for its neighbour's.
+ */
+function tagFor(
+  text: string,
+  [from, to]: [Chip, Chip],
+  bend: number,
+  vertices: Chip[],
+  tags: Chip[],
+): Omit<Chip, 'colour'> {
+  const width = widthOf(text, TAG.fontSize) + 4;
+  const length = distance(from, to) || 1;
+  const normal = { x: (from.y - to.y) / length, y: (to.x - from.x) / length };
+  const clearance = (width / 2) * Math.abs(normal.x) + TAG.radius * Math.abs(normal.y);
+  const away =
+    (from.x - centreOf(vertices).x) * normal.x + (from.y - centreOf(vertices).y) * normal.y > 0 ? 1 : -1;
+  const beside = [clearance + 2, clearance + from.radius + 2];
+  const offsets = bend
+    ? [clearance - 1, ...beside].map((by) => by * Math.sign(bend))
+    : [0, ...beside.flatMap((by) => [by * away, -by * away])];
+  const places = offsets.flatMap((offset) =>
+    TAG_STOPS.map((stop) => {
+      const aside = offset + 4 * stop * (1 - stop) * bend;
+      const along = (axis: keyof Point): number =>
+        from[axis] + stop * (to[axis] - from[axis]) + aside * normal[axis];
+      const tag = { ...TAG, x: along('x'), y: along('y'), width, text };
+      const depths = [
+        ...vertices.map((chip) => overlap(tag, chip, offset ? 0 : CHIP_GAP)),
+        ...tags.map((other) => overlap(tag, other, 1)),
+      ];
+      return { tag, crowding: Math.max(0, ...depths) };
+    }),
+  );
+  return places.reduce((best, next) => (next.crowding < best.crowding ? next : best)).tag;
+}
+
 /** `bend` is how far the edge bows to one side, which keeps edges between the same vertices apart. */
-function edgeMark(edge: PatternEdge, chips: Chip[], bend: number, { radius, letters }: MarkStyle): EdgeMark {
+function edgeMark(edge: PatternEdge, chips: Chip[], bend: number, radius: number): EdgeMark {
   const [from, to] = [chips[edge.from]!, chips[edge.to]!];
   const absent = edge.absent ?? false;
   if (from === to) {
@@ -87,16 +156,14 @@ function edgeMark(edge: PatternEdge, chips: Chip[], bend: number, { radius, lett
     };
   };
   const control = aside(2 * bend);
-  const labelled = edge.label !== undefined && letters > 0;
-  const label = labelled ? chipAt(aside(bend), edge, { radius: LEAST_TEXT_RADIUS, letters }) : undefined;
-  if (!edge.directed) return { line: `M${spell(from)}Q${spell(control, to)}`, absent, label };
+  if (!edge.directed) return { line: `M${spell(from)}Q${spell(control, to)}`, absent };
   const [tip, base] = [outside(to, control, 1), outside(to, control, 5 + radius * 0.55)];
   const wing = (side: number): Point => ({
     x: base.x + side * (tip.y - base.y),
     y: base.y - side * (tip.x - base.x),
   });
   const arrow = `M${spell(tip)}L${spell(wing(0.45))}L${spell(wing(-0.45))}Z`;
-  return { line: `M${spell(from)}Q${spell(control, base)}`, arrow, absent, label };
+  return { line: `M${spell(from)}Q${spell(control, base)}`, arrow, absent };
 }
 
 export function patternMarks({ vertices, edges }: Pattern, points: Point[], style: MarkStyle): PatternMarks {
@@ -104,14 +171,21 @@ export function patternMarks({ vertices, edges }: Pattern, points: Point[], styl
     chipAt(points[at]!, { label, ...(style.named && { name }) }, style),
   );
   const pairs = edges.map(({ from, to }) => `${Math.min(from, to)} ${Math.max(from, to)}`);
+  const tags: Chip[] = [];
   return {
     vertices: chips,
     edges: edges.map((edge, at) => {
       const parallel = [...pairs.keys()].filter((other) => pairs[other] === pairs[at]);
       const lane = parallel.indexOf(at) - (parallel.length - 1) / 2;
       // In a small picture, a full lane would run into the other edges.
-      const width = Math.min(6 + 1.5 * style.radius, 0.22 * distance(chips[edge.from]!, chips[edge.to]!));
-      return edgeMark(edge, chips, lane * (edge.from < edge.to ? 1 : -1) * width, style);
+      const ends: [Chip, Chip] = [chips[edge.from]!, chips[edge.to]!];
+      const width = Math.min(6 + 1.5 * style.radius, 0.22 * distance(...ends));
+      const bend = lane * (edge.from < edge.to ? 1 : -1) * width;
+      const mark = edgeMark(edge, chips, bend, style.radius);
+      if (edge.label === undefined || style.letters === 0 || edge.from === edge.to) return mark;
+      const tag = tagFor(shorten(edge.label, style.letters), ends, bend, chips, tags);
+      tags.push(tag);
+      return { ...mark, label: { ...tag, colour: labelColour(edge.label) } };
     }),
   };
 }
@@ -128,13 +202,13 @@ export function layOutPattern({ vertices, edges }: Pattern): Point[] {
   return layouts.get(shape)!.map((point) => ({ ...point }));
 }
 
-/** Whether some of every edge can be seen between the chips. */
-function haveRoom(chips: Chip[], widest: number): boolean {
-  const apart = (a: Chip, b: Chip): boolean =>
-    Math.abs(a.x - b.x) > (a.width + b.width) / 2 + CHIP_GAP ||
-    Math.abs(a.y - b.y) > a.radius + b.radius + CHIP_GAP;
+/** Whether some of every edge can be seen between the vertices, and no label hides another. */
+function haveRoom({ vertices, edges }: PatternMarks, widest: number): boolean {
+  const chips = [...vertices, ...edges.flatMap(({ label }) => label ?? [])];
   return chips.every(
-    (chip, at) => chip.width < widest && chips.slice(0, at).every((other) => apart(chip, other)),
+    (chip, at) =>
+      chip.width < widest &&
+      chips.slice(0, at).every((other) => overlap(chip, other, at < vertices.length ? CHIP_GAP : -1) < 0),
   );
 }
 
@@ -142,7 +216,7 @@ function haveRoom(chips: Chip[], widest: number): boolean {
 export function withLongestTexts(draw: (letters: number) => PatternMarks, widest: number): PatternMarks {
   for (let letters = LETTERS.most; letters > LETTERS.fewest; letters--) {
     const marks = draw(letters);
-    if (haveRoom(marks.vertices, widest)) return marks;
+    if (haveRoom(marks, widest)) return marks;
   }
   return draw(LETTERS.fewest);
 }
@@ -160,11 +234,19 @@ export function pictureMarks(
     const chips = patternMarks(pattern, layout, style).vertices;
     const margin = Math.max(...chips.map((chip) => chip.radius));
     const sides = Math.max(...chips.map((chip) => chip.width / 2)) - margin;
-    const edge = 0.8 * Math.min(width, height) + 2 * sides;
-    const box = { width: width - 2 * sides, height, margin, edge, stretch: sides > 4 ? 2 : 1 };
+    // Labels need long edges, and room beside the outer ones.
+    const tag = hasEdgeLabels(pattern) && letters > 0 ? 2 * TAG.radius : 0;
+    const edge = tag ? width : 0.8 * Math.min(width, height) + 2 * sides;
+    const box = {
+      width: width - 2 * sides,
+      height: height - tag,
+      margin,
+      edge,
+      stretch: tag || sides > 4 ? 2 : 1,
+    };
     return patternMarks(
       pattern,
-      fitInto(layout, box).map(({ x, y }) => ({ x: x + sides, y })),
+      fitInto(layout, box).map(({ x, y }) => ({ x: x + sides, y: y + tag / 2 })),
       style,
     );
   };

@@ -17,9 +17,9 @@ const MOST_NAMED_PICTURES = 8;
 const SHORT_NAME = 4;
 const GAP = 8;
 
-function chipShapes({ x, y, radius, width, text, fontSize, colour }: Chip): Shape[] {
+function chipShapes({ x, y, radius, corner, width, text, fontSize, colour }: Chip): Shape[] {
   const { accent, surface } = palettes.light;
-  const shape = { x: x - width / 2, y: y - radius, width, height: 2 * radius, r: radius };
+  const shape = { x: x - width / 2, y: y - radius, width, height: 2 * radius, r: corner };
   const body: Shape = { type: 'rect', shape, style: { fill: colour ?? (text ? accent : INK) } };
   if (!text) return [body];
   const ink = { fill: colour ? LABEL_INK : surface, fontSize, fontFamily: CHART_FONT };
