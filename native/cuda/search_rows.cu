@@ -77,7 +77,6 @@ RowSearchStep advance(cuda::Context& context, RowSearch& search, const Array<int
       std::min(kWalkersOfMultiprocessor * context.card().multiprocessors, search.timelines->sources.size());
   const int64_t walkers = std::max(context.affordable(wanted * kBytes, 2) / kBytes, kLeastWalkers);
   const Crew crew{.walkers = walkers, .most_roots_at_once = 32, .steps = 128};
-    sscanf(e, "%ld,%d,%d", &crew.walkers, &crew.most_roots_at_once, &crew.steps);
   return advance_with(context, WalkOnCard{{context}}, crew, search, matches, milliseconds);
 }
 
