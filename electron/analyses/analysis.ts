@@ -76,3 +76,6 @@ export interface RunContext extends Session {
   /** Adds a point to the run's history, and so to its live chart. */
   record(point: HistoryPoint): void;
 }
+
+/** Makes cached views that the work is sure to need, while its GPU is still starting. */
+export type HeadStart = (views: RatingsViews, dataset: Dataset) => void;

@@ -8,6 +8,16 @@ import { specOf } from './specs.ts';
 
 /** A list of runs asks again and again, and a result can be long. */
 const readable = new WeakMap<object, boolean>();
+const parsed = new WeakMap<object, { spec: AnalysisSpec; parameters?: Record<string, unknown> }>();
+
+function parametersOf(
+  spec: AnalysisSpec,
+  { parameters }: Pick<RunRecord, 'parameters'>,
+): Record<string, unknown> | undefined {
+  if (parsed.get(parameters)?.spec !== spec)
+    parsed.set(parameters, { spec, parameters: spec.parameters.safeParse(parameters).data });
+  return parsed.get(parameters)!.parameters;
+}
 
 /** Undefined unless the run is done, and its spec can read it. */
 export function fromSpec<T>(
@@ -25,14 +35,33 @@ export function fromSpec<T>(
   return readable.get(result) ? part(spec, { ...run, result }) : undefined;
 }
 
+class Unreadable extends Error {}
+
+/** A result whose fields are each checked when they are read, which for a few of them is far quicker than checking all. */
+function checkedAsRead(spec: AnalysisSpec, result: Record<string, unknown>): Record<string, unknown> {
+  return new Proxy(result, {
+    get(_, key: string) {
+      if (spec.result.shape[key]?.safeParse(result[key]).success === false) throw new Unreadable();
+      return result[key];
+    },
+  });
+}
+
 export function titleOf(run: Pick<RunRecord, 'analysis' | 'parameters'>): string {
   const spec = specOf(run);
-  const parameters = spec?.parameters.safeParse(run.parameters).data;
+  const parameters = spec && parametersOf(spec, run);
   return parameters ? spec!.title(parameters) : (spec?.label ?? run.analysis);
 }
 
 export function headlineOf(run: RunRecord): string {
-  return fromSpec(run, (spec, done) => spec.headline(done)) ?? '';
+  const spec = specOf(run);
+  if (!spec || run.status !== 'done' || !run.result || !parametersOf(spec, run)) return '';
+  try {
+    return spec.headline({ ...run, result: checkedAsRead(spec, run.result) });
+  } catch (error) {
+    if (error instanceof Unreadable) return '';
+    throw error;
+  }
 }
 
 /** What to say of a run in a list: its headline, or why it has none. */

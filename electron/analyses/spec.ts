@@ -8,7 +8,7 @@ import type { MemoryDevice, MemoryNeed, MemoryQuestion } from '../common/memory/
 import type { Descriptor, SparkRule } from '../common/parameters/descriptor.ts';
 import type { RunRecord } from '../common/run.ts';
 import type { SmallTable, StreamedTable } from '../common/table.ts';
-import type { RunContext, Session } from './analysis.ts';
+import type { HeadStart, RunContext, Session } from './analysis.ts';
 import type { Metrics } from './experiments/metrics.ts';
 import type { Question } from './question.ts';
 import type { ModelCode } from './recommenders/learner.ts';
@@ -109,6 +109,7 @@ export interface AnalysisSpec<
   };
   /** For an analysis whose task, figures or abilities differ from run to run: its spec as it holds for this one. */
   forRun?(run: Partial<RunRecord>): AnalysisSpec<P, R, Name>;
+  headStart?(parameters: z.output<P>): HeadStart;
   run(): Promise<{ run(context: RunContext, parameters: z.output<P>): Promise<z.output<R>> }>;
 }
 

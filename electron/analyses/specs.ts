@@ -1,7 +1,7 @@
 import { InputError } from '../common/errors.ts';
 import { parseParameters, refuseObstacle } from '../common/parameters/descriptor.ts';
 import type { RunRecord } from '../common/run.ts';
-import type { RunContext } from './analysis.ts';
+import type { HeadStart, RunContext } from './analysis.ts';
 import * as catalogue from './catalogue.ts';
 import { bestOf } from './recommenders/best/spec.ts';
 import { blendOf } from './recommenders/blend/spec.ts';
@@ -33,6 +33,13 @@ export function specNamed(analysis: string): AnalysisSpec {
   const found = specOf({ analysis });
   if (!found) throw new InputError(`There is no analysis called "${analysis}".`);
   return found;
+}
+
+/** None for parameters that the run itself will refuse. */
+export function headStartOf({ analysis, parameters }: RunRecord): HeadStart | undefined {
+  const spec = specOf({ analysis });
+  const parsed = spec?.headStart && spec.parameters.safeParse(parameters).data;
+  return parsed && spec.headStart!(parsed);
 }
 
 export async function runAnalysis(

@@ -1,4 +1,6 @@
-import { startSpareWorker } from '../engine/api/spare-worker.ts';
+import { startSpareWorker, wakeDriver } from '../engine/api/spare-worker.ts';
+import { willUseGpu } from './will-use-gpu.ts';
 
 startSpareWorker();
+if (willUseGpu(process.argv.slice(2))) wakeDriver();
 process.exitCode = await (await import('./program.ts')).main();

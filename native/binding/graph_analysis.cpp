@@ -19,8 +19,8 @@ Napi::Value measure(const Call& call, void (*fill)(ThreadPool&, const Csr&, std:
 
 const Export arcs("arcMatrix", [](Call& call) {
   return wrap_csr(call.env(),
-                  arc_matrix(call.host().pool(), read_pairs(call), call.flag("bothWays"), call.flag("loops"),
-                             call.flag("least") ? MergeRule::least : MergeRule::sum));
+                  arc_matrix(call.host().pool(), read_untimed_pairs(call), call.flag("bothWays"),
+                             call.flag("loops"), call.flag("least") ? MergeRule::least : MergeRule::sum));
 });
 
 const Export totals("addColumnTotals", [](Call& call) {

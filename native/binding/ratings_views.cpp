@@ -39,7 +39,7 @@ const Export export_cut_rows("cutRows", [](Call& call) {
 });
 
 const Export export_columns_of_row("columnsOfRow", [](Call& call) {
-  return call.wrap(columns_of_row(call.host().pool(), read_pairs(call), call.index("row")));
+  return call.wrap(columns_of_row(call.host().pool(), read_ends(call), call.index("row")));
 });
 
 const Export export_select_part("selectPart", [](Call& call) {
@@ -83,6 +83,13 @@ const Export export_error_groups("addErrorGroups", [](Call& call) {
                        call.chunk<double>("edges")};
   return call.number_value(
       static_cast<double>(add_error_groups(call.host().pool(), page, call.chunk<double>("table"))));
+});
+
+const Export export_user_errors("addUserErrors", [](Call& call) {
+  add_user_errors(call.host().pool(), call.csr("ratings"), call.integer("first", 0, kMaxCount),
+                  call.chunk<float>("predicted"), call.chunk<double>("squared"),
+                  call.chunk<double>("absolute"));
+  return call.undefined();
 });
 
 const Export export_confidence("confidenceWeights", [](Call& call) {

@@ -86,7 +86,7 @@ const Export export_rewire("rewireEdges", [](Call& call) {
 });
 
 const Export export_triads("sumTriads", [](Call& call) {
-  const TriadSums sums = sum_triads(call.host().pool(), read_pairs(call), read_progress(call));
+  const TriadSums sums = sum_triads(call.host().pool(), read_ends(call), read_progress(call));
   const auto give = [&](const char* name, const auto& part) {
     std::ranges::copy(part, sized_chunk<uint64_t>(call, name, std::ssize(part)).data());
   };

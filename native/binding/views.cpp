@@ -24,19 +24,21 @@ RatingsShape read_shape(const Call& call) {
 uint64_t read_seed(const Call& call) { return call.integer("seed", 0, kMaxCount); }
 
 const Export group("groupRows", [](Call& call) {
-  const PairList pairs = read_pairs(call);
+  const PairList pairs = read_untimed_pairs(call);
   PartChoice chosen{call.optional_array<const uint8_t>("parts", pairs.from.size())};
   if (chosen.parts) chosen.part = static_cast<uint8_t>(call.integer("part", 0, UINT8_MAX));
-  return wrap_csr(call.env(), group_rows(call.host().pool(), pairs,
-                                         call.choice<MergeRule>("merge", kMergeRuleNames), chosen));
+  return wrap_csr(
+      call.env(),
+      group_rows(call.host().pool(), pairs, call.choice<MergeRule>("merge", kMergeRuleNames), chosen,
+                 [&] { return call.optional_array<const double>("times", pairs.from.size()); }));
 });
 
 const Export look_up("valuesAt", [](Call& call) {
-  return call.wrap(values_at(call.host().pool(), call.csr("matrix"), read_pairs(call)));
+  return call.wrap(values_at(call.host().pool(), call.csr("matrix"), read_ends(call)));
 });
 
 const Export simplify("simpleGraph", [](Call& call) {
-  const PairList pairs = read_pairs(call);
+  const PairList pairs = read_ends(call);
   require(pairs.rows == pairs.columns, "A graph's edges must join vertices of one set");
   SimpleGraph graph = simple_graph(call.host().pool(), pairs);
   Napi::Object result = Napi::Object::New(call.env());

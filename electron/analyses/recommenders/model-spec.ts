@@ -16,6 +16,7 @@ import { printedRanking, printedRating } from './printed.ts';
 import { describeRestriction, listRequestOf } from './questions/list-request.ts';
 import type { TrainedModel } from './questions/trained-model.ts';
 import { ratingsObstacle, splitObstacle } from './split/parameters.ts';
+import type { SplitChoice } from './split/views.ts';
 import { splitByTime } from './time/parameters.ts';
 import { type RecommenderTask, isWorthGpu } from './traits.ts';
 
@@ -119,6 +120,10 @@ export function defineModel<P extends z.ZodObject, R extends z.ZodObject, const 
     warnings: (run) => recommenderWarnings(run, model),
     printed: (run) => (task === 'rating' ? printedRating : printedRanking)(run, model, label),
     exports: (run, dataset) => exportsOf(spec, run, dataset),
+    headStart(parameters) {
+      const choice = parameters as SplitChoice;
+      return (views, dataset) => choice.testDataset ?? views.split(dataset, choice, undefined);
+    },
     async run() {
       const [{ runModel }, { code }] = await Promise.all([import('./run-model.ts'), model.code()]);
       return {

@@ -1,4 +1,4 @@
-import { runAnalysis } from '../../analyses/specs.ts';
+import { headStartOf, runAnalysis } from '../../analyses/specs.ts';
 import type { BackendUse } from '../../common/backend/device.ts';
 import type { HistoryPoint, RunRecord } from '../../common/run.ts';
 import { checkpointFolder, type ProjectSnapshot } from '../project/working/layout.ts';
@@ -29,7 +29,7 @@ export async function executeRun(
   // Nothing could resume a run whose working folder is not kept.
   const firstDueInMs = isDurable(project.folder) ? undefined : Infinity;
   const checkpoints = new FolderCheckpoints(checkpointFolder(project.folder, run.id), firstDueInMs);
-  const request = { project, datasetId: run.datasetId, choice: run.requested };
+  const request = { project, datasetId: run.datasetId, choice: run.requested, headStart: headStartOf(run) };
   return writeRunArrays(project.folder, run.id, (arrays) =>
     workspace.withSession(request, monitor, async (session, { use: opened, clock, makeRoom }) => {
       const estimate = await checkMemory(session, run);

@@ -1,12 +1,14 @@
-import type { Session } from '../../analyses/analysis.ts';
+import type { HeadStart, Session } from '../../analyses/analysis.ts';
+import type { RatingsViews } from '../../analyses/recommenders/split/views.ts';
 import type { BackendChoice, BackendUse } from '../../common/backend/device.ts';
 import { withScope } from '../../common/backend/scope.ts';
+import type { Dataset } from '../../common/dataset.ts';
 import { toFailure } from '../../common/errors.ts';
 import type { Monitor } from '../../common/progress.ts';
 import { openBackend, type OpenBackend } from '../devices/backends.ts';
 import { confirm, confirmed } from '../devices/confirm.ts';
 import { nativeReleaser } from '../devices/native/addon.ts';
-import { Host } from '../devices/native/host.ts';
+import { Host, hostCapacityBytes } from '../devices/native/host.ts';
 import { ProjectReader } from '../project/project-reader.ts';
 import type { ProjectSnapshot } from '../project/working/layout.ts';
 import { readArrayFile } from '../project/storage/read-array-file.ts';
@@ -28,6 +30,7 @@ export interface SessionRequest {
   /** The run whose model is being asked, if any. */
   runId?: string;
   choice: BackendChoice;
+  headStart?: HeadStart;
 }
 
 export interface SessionFacts {
@@ -51,10 +54,20 @@ interface Device extends OpenBackend {
   resident: SlotCache;
 }
 
-/** A saved project's arrays are read when they are first used. That is best done while a GPU is still starting. */
-function loadRows(reader: ProjectReader, { datasetId, runId }: SessionRequest): void {
-  const { record, from, to, value } = runId ? reader.datasetOf(runId) : reader.dataset(datasetId);
+/** A head start comes before a run's memory is checked, so it is taken only with this much memory for each row. */
+const AMPLE_ROW_BYTES = 256;
+
+/** While a GPU is starting, a saved project's rows can be read, and views made of them. */
+function startOnHost(dataset: Dataset, views: RatingsViews, headStart?: HeadStart): void {
+  const { record, from, to, value } = dataset;
   for (const column of [from, to, record.kind === 'ratings' ? value : undefined]) column?.read(0, 0);
+  if (record.rows * AMPLE_ROW_BYTES > hostCapacityBytes()) return;
+  try {
+    headStart?.(views, dataset);
+  } catch (error) {
+    // The work meets it again, after any reason that it has not to start.
+    if (toFailure(error).code !== 'input') throw error;
+  }
 }
 
 /** What one worker keeps between its tasks: an open backend, and the last dataset's views and device data. */
@@ -73,22 +86,27 @@ export class Workspace {
   ): Promise<T> {
     const clock = new LoadClock();
     const reader = new ProjectReader(request.project);
+    const host = this.#turnTo(request);
+    const cached: ViewBuilder = (slot, key, build) =>
+      clock.time(() => this.#views.get(slot, key, (scope) => build(host, scope)));
+    const ratings = ratingsViews(cached, host, (slot) => this.#views.drop(slot));
+    const openDataset = (): Dataset =>
+      request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId);
+    host.watch(monitor.cancel);
     const { backend, use, resident } = await clock
       .time(async () => {
-        if (!this.#device && request.choice.backend !== 'cpu') loadRows(reader, request);
-        return this.#prepare(request, monitor);
+        if (!this.#device && request.choice.backend !== 'cpu') {
+          monitor.report({ stage: 'Preparing the rows' });
+          startOnHost(openDataset(), ratings, request.headStart);
+        }
+        return this.#openDevice(request.choice, monitor);
       })
       .catch((error: unknown) => {
         reader.close();
         throw error;
       });
-    const { threads } = request.choice;
-    const { host } = (this.#host ??= { threads, host: new Host(threads) });
-    const cached: ViewBuilder = (slot, key, build) =>
-      clock.time(() => this.#views.get(slot, key, (scope) => build(host, scope)));
     backend.hostSteps?.clear();
     backend.watch(monitor.cancel);
-    host.watch(monitor.cancel);
     const makeRoom = async (bytes: number): Promise<void> => {
       const held = (await backend.memoryUse()).bytes;
       const spare =
@@ -101,9 +119,9 @@ export class Workspace {
         const session: Session = {
           backend,
           scope,
-          dataset: request.runId ? reader.datasetOf(request.runId) : reader.dataset(request.datasetId),
+          dataset: openDataset(),
           views: {
-            ...ratingsViews(cached, host, (slot) => this.#views.drop(slot)),
+            ...ratings,
             ...timeViews(cached, scope),
             ...ratingGraphViews(cached),
             ...productViews(host, scope, backend.hostSteps),
@@ -119,7 +137,7 @@ export class Workspace {
           openRun: (id) => reader.run(id),
           readArrayFile,
           readListsFile: async (file) =>
-            (await import('./model/lists-file.ts')).readListsFile(file, threads, monitor),
+            (await import('./model/lists-file.ts')).readListsFile(file, request.choice.threads, monitor),
           cancel: monitor.cancel,
           report: (progress) => monitor.report(progress),
         };
@@ -159,14 +177,19 @@ export class Workspace {
     return lost;
   }
 
-  async #prepare({ project, datasetId, runId, choice }: SessionRequest, monitor: Monitor): Promise<Device> {
-    if (this.#host?.threads !== choice.threads) this.close();
+  async #openDevice(choice: BackendChoice, monitor: Monitor): Promise<Device> {
     const key = JSON.stringify([choice.backend, choice.gpu, choice.devices, choice.memoryLimit]);
     if (this.#device?.key !== key || (await this.#isLost(this.#device, monitor))) {
       this.#closeDevice();
       const opened = await openBackend(choice);
       this.#device = { ...opened, key, resident: new SlotCache(opened.backend) };
     }
+    return this.#device;
+  }
+
+  /** Drops what was held for other threads or another dataset. */
+  #turnTo({ project, datasetId, runId, choice: { threads } }: SessionRequest): Host {
+    if (this.#host?.threads !== threads) this.close();
     const record = project.datasets.find(({ id }) => id === datasetId);
     // Rows never change, but attributes and names can.
     const datasetKey = JSON.stringify([
@@ -176,10 +199,10 @@ export class Workspace {
       record?.nameAttributes,
     ]);
     if (this.#datasetKey !== datasetKey) {
-      this.#device.resident.clear();
+      this.#device?.resident.clear();
       this.#views.clear();
     }
     this.#datasetKey = datasetKey;
-    return this.#device;
+    return (this.#host ??= { threads, host: new Host(threads) }).host;
   }
 }

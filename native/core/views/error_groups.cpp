@@ -63,4 +63,28 @@ int64_t add_error_groups(ThreadPool& pool, const ErrorPage& page, std::span<doub
   return cold_rows;
 }
 
+void add_user_errors(ThreadPool& pool, const Csr& matrix, int64_t first, std::span<const float> predicted,
+                     std::span<double> squared, std::span<double> absolute) {
+  const CsrView ratings = matrix.view();
+  const int64_t last = first + std::ssize(predicted);
+  require(ratings.values && last <= ratings.entries && std::ssize(squared) == matrix.rows &&
+              std::ssize(absolute) == matrix.rows,
+          "The predictions and the sums do not fit the ratings");
+  if (predicted.empty()) return;
+  const int32_t first_user = ratings.row_of(first);
+  pool.for_ranges(ratings.row_of(last - 1) + 1 - first_user, 1024, [&](int64_t begin, int64_t end, int) {
+    for (int64_t user = first_user + begin; user < first_user + end; ++user) {
+      double squares = 0, sizes = 0;
+      for (int64_t entry = std::max(ratings.offsets[user], first);
+           entry < std::min(ratings.offsets[user + 1], last); ++entry) {
+        const double error = double{predicted[entry - first]} - ratings.values[entry];
+        squares += error * error;
+        sizes += std::abs(error);
+      }
+      squared[user] += squares;
+      absolute[user] += sizes;
+    }
+  });
+}
+
 }  // namespace weft

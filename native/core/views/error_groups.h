@@ -25,4 +25,8 @@ struct ErrorPage {
 // a row there, and the sums of the squared, absolute and signed errors. Returns the rows with a count of 0.
 int64_t add_error_groups(ThreadPool& pool, const ErrorPage& page, std::span<double> table);
 
+// Adds each user's squared and absolute errors among the predictions for the entries from `first`.
+void add_user_errors(ThreadPool& pool, const Csr& ratings, int64_t first, std::span<const float> predicted,
+                     std::span<double> squared, std::span<double> absolute);
+
 }  // namespace weft

@@ -153,7 +153,8 @@ void check_pairs(ThreadPool& pool, const PairList& pairs) {
   });
 }
 
-Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const PartChoice& chosen) {
+Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const PartChoice& chosen,
+               const std::function<Array<const double>()>& times) {
   check_pairs(pool, pairs);
   const int64_t count =
       chosen.parts ? std::count(chosen.parts.begin(), chosen.parts.end(), chosen.part) : pairs.from.size();
@@ -185,8 +186,11 @@ Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const P
   const Array<uint8_t> repeating_rows = host_array<uint8_t>(pairs.rows);
   Csr merged = merge_pairs(pool, pairs, std::exchange(blocks, {}), merge, repeating_rows);
   const bool has_repeats = merged.entries() < count;
-  if (has_repeats && merge == MergeRule::last && pairs.values && pairs.times)
-    keep_latest_values(pool, merged, repeating_rows, pairs, chosen);
+  if (has_repeats && merge == MergeRule::last && pairs.values && times) {
+    PairList timed = pairs;
+    timed.times = times();
+    if (timed.times) keep_latest_values(pool, merged, repeating_rows, timed, chosen);
+  }
   if (pairs.values || has_repeats) return merged;
   return host_csr(pairs.columns, merged.offsets, merged.indices, {});
 }

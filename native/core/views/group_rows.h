@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <string_view>
 
@@ -38,8 +39,10 @@ struct PartChoice {
 void check_pairs(ThreadPool& pool, const PairList& pairs);
 
 // The matrix of the chosen pairs, with each row's columns sorted and repeated pairs merged into one entry.
-// The last of some repeats is the latest in time, and the last in the list only among equal times.
-Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const PartChoice& chosen = {});
+// The last of some repeats is the latest in time, and the last in the list only among equal times. The
+// times are asked for only if there are repeats.
+Csr group_rows(ThreadPool& pool, const PairList& pairs, MergeRule merge, const PartChoice& chosen = {},
+               const std::function<Array<const double>()>& times = {});
 
 // The distinct columns of one row, in ascending order, without grouping the others.
 Array<int32_t> columns_of_row(ThreadPool& pool, const PairList& pairs, int32_t row);

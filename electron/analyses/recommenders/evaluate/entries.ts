@@ -39,13 +39,14 @@ export function offsetsOf(matrix: HostCsr): Float64Array {
 
 const READ_AHEAD = 1 << 12;
 
-/** Reads ahead, so that rows taken in ascending order cost few calls. */
+/** Reads ahead while the rows that are asked for lie close together, so that they cost few calls. */
 export class RowReader {
   readonly #matrix: HostCsr;
   readonly #offsets: Float64Array;
   #page: Int32Array = new Int32Array();
   #values: Float32Array | undefined;
   #start = 0;
+  #lastEnd = 0;
 
   constructor(matrix: HostCsr) {
     this.#matrix = matrix;
@@ -57,10 +58,12 @@ export class RowReader {
     const end = this.#offsets[row + 1]!;
     if (begin < this.#start || end > this.#start + this.#page.length) {
       const { indices, entries } = this.#matrix;
+      const ahead = Math.abs(begin - this.#lastEnd) < READ_AHEAD / 8 ? READ_AHEAD : 0;
       this.#start = begin;
       this.#values = undefined;
-      this.#page = indices.read(begin, Math.min(Math.max(end - begin, READ_AHEAD), entries - begin));
+      this.#page = indices.read(begin, Math.min(Math.max(end - begin, ahead), entries - begin));
     }
+    this.#lastEnd = end;
     return this.#page.subarray(begin - this.#start, end - this.#start);
   }
 

@@ -86,7 +86,7 @@ export function ratingJudge(trial: Trial): Judge {
   }
 
   async function byUser(scorer: Scorer, part: Part): Promise<UserFigures> {
-    const errors = new UserErrors(split[part]!);
+    const errors = new UserErrors(session.views, split[part]!);
     for await (const page of predictionPages(scorer, part)) errors.add(page);
     return errors.figures();
   }
@@ -97,7 +97,7 @@ export function ratingJudge(trial: Trial): Judge {
     arrays: ArrayStore,
     baselines: Baselines,
   ): Promise<Partial<ExplicitResult>> {
-    const errors = new UserErrors(split.test!);
+    const errors = new UserErrors(session.views, split.test!);
     async function* pages(): AsyncGenerator<PredictionPage> {
       for await (const page of predictionPages(scorer, 'test')) {
         errors.add(page);

@@ -1,4 +1,5 @@
 import type { HostCsr } from '../../../common/arrays.ts';
+import type { RatingsViews } from '../split/views.ts';
 import { offsetsOf } from './entries.ts';
 import type { UserFigures } from './user-figures.ts';
 
@@ -8,52 +9,39 @@ export interface PredictionPage {
   predicted: Float32Array;
 }
 
-/** Each user's RMSE and MAE, from the predictions for every entry of `ratings`, given in order. */
+/** Each user's RMSE and MAE, from the predictions for every entry of `ratings`. */
 export class UserErrors {
-  readonly #ratings: HostCsr;
-  readonly #offsets: Float64Array;
-  readonly #squared: Float64Array;
-  readonly #absolute: Float64Array;
-  #user = 0;
+  readonly #views: RatingsViews;
+  readonly #sums: { ratings: HostCsr; squared: Float64Array; absolute: Float64Array };
 
-  constructor(ratings: HostCsr) {
-    this.#ratings = ratings;
-    this.#offsets = offsetsOf(ratings);
-    this.#squared = new Float64Array(ratings.rows);
-    this.#absolute = new Float64Array(ratings.rows);
+  constructor(views: RatingsViews, ratings: HostCsr) {
+    this.#views = views;
+    this.#sums = {
+      ratings,
+      squared: new Float64Array(ratings.rows),
+      absolute: new Float64Array(ratings.rows),
+    };
   }
 
-  add({ first, predicted }: PredictionPage): this {
-    const ratings = this.#ratings.values!.read(first, predicted.length);
-    for (let at = 0; at < predicted.length;) {
-      while (this.#offsets[this.#user + 1]! <= first + at) this.#user++;
-      const end = Math.min(this.#offsets[this.#user + 1]! - first, predicted.length);
-      let squared = 0;
-      let absolute = 0;
-      for (; at < end; at++) {
-        const error = predicted[at]! - ratings[at]!;
-        squared += error * error;
-        absolute += Math.abs(error);
-      }
-      this.#squared[this.#user]! += squared;
-      this.#absolute[this.#user]! += absolute;
-    }
-    return this;
+  add(page: PredictionPage): void {
+    this.#views.addUserErrors({ ...this.#sums, ...page });
   }
 
   figures(): UserFigures {
-    const offsets = this.#offsets;
-    const tested = new Int32Array(this.#squared.length);
+    const { ratings, squared, absolute } = this.#sums;
+    const offsets = offsetsOf(ratings);
+    const [users, rows] = [new Int32Array(ratings.rows), new Int32Array(ratings.rows)];
+    const [rmse, mae] = [new Float32Array(ratings.rows), new Float32Array(ratings.rows)];
     let count = 0;
-    for (let user = 0; user < tested.length; user++)
-      if (offsets[user + 1]! > offsets[user]!) tested[count++] = user;
-    const users = tested.slice(0, count);
-    const rows = users.map((user) => offsets[user + 1]! - offsets[user]!);
-    const [rmse, mae] = [new Float32Array(count), new Float32Array(count)];
-    for (let at = 0; at < count; at++) {
-      rmse[at] = Math.sqrt(this.#squared[users[at]!]! / rows[at]!);
-      mae[at] = this.#absolute[users[at]!]! / rows[at]!;
+    for (let user = 0; user < users.length; user++) {
+      const length = offsets[user + 1]! - offsets[user]!;
+      if (length === 0) continue;
+      users[count] = user;
+      rows[count] = length;
+      rmse[count] = Math.sqrt(squared[user]! / length);
+      mae[count++] = absolute[user]! / length;
     }
-    return { users, rows, values: { rmse, mae } };
+    const values = { rmse: rmse.subarray(0, count), mae: mae.subarray(0, count) };
+    return { users: users.subarray(0, count), rows: rows.subarray(0, count), values };
   }
 }

@@ -80,6 +80,14 @@ export interface RatingsViews {
       table: Float64Array;
     },
   ): number;
+  /** Adds each user's squared and absolute errors among the predictions for the entries from `first`. */
+  addUserErrors(page: {
+    ratings: HostCsr;
+    first: number;
+    predicted: Float32Array;
+    squared: Float64Array;
+    absolute: Float64Array;
+  }): void;
   /** The training matrix, with each value turned into its confidence less 1. */
   confidenceWeights(split: RatingsSplit, confidence: Confidence): HostCsr;
   /** Nearly the largest singular value of those confidences. A λ above it shrinks every factor to 0. */

@@ -126,7 +126,9 @@ export const modelCalls = {
 
   // This worker's next task is unlikely to want the ratings or the GPU, so it keeps neither.
   writeTopLists: call(everyUser).work('files', (request, context) =>
-    writeTopLists(request, context).finally(() => context.workspace.close()),
+    writeTopLists({ ...request, needsAllRatings: !request.includeSeen }, context).finally(() =>
+      context.workspace.close(),
+    ),
   ),
 
   /** Changes the settings that are given, and clears those given as undefined. The dataset's models share them. */

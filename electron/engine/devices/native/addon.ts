@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import path from 'node:path';
 import type { Resource } from '../../../common/backend/handles.ts';
 import { Scope } from '../../../common/backend/scope.ts';
 import { WeftError } from '../../../common/errors.ts';
-import { packageRoot } from '../../../system/package-root.ts';
+import { addonFile } from '../../../system/package-root.ts';
 
 type Addon = Record<string, (device: Resource | undefined, fields: object, isQueued: boolean) => unknown>;
 
@@ -19,7 +18,7 @@ const queueing = new Set<Resource | undefined>();
 /** Call this on the main thread before starting workers, so that the addon outlives them all. */
 export function loadAddon(): Addon {
   if (addon) return addon;
-  const file = process.env.WEFT_ADDON ?? path.join(packageRoot, 'out', 'native', 'weft.node');
+  const file = addonFile();
   if (!existsSync(file)) throw new WeftError('internal', `${file} is missing. Run "npm run build" first.`);
   return (addon = createRequire(import.meta.url)(file) as Addon);
 }

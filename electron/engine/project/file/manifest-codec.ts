@@ -29,11 +29,10 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
 }
 
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (!isObject(value)) return false;
+function nestsDeeper(value: object, levels: number): boolean {
   if (levels === 0) return true;
-  if (Array.isArray(value)) return value.some((part) => nestsDeeper(part, levels - 1));
-  for (const key in value) if (nestsDeeper(value[key], levels - 1)) return true;
+  for (const part of Array.isArray(value) ? (value as unknown[]) : Object.values(value))
+    if (isObject(part) && nestsDeeper(part, levels - 1)) return true;
   return false;
 }
 
@@ -82,7 +81,7 @@ export function decodeManifest(file: string, bytes: Buffer): Manifest {
         `${FORMAT_VERSION}), and was left as it is. Update Weft to open it.`,
     );
   }
-  if (nestsDeeper(given, DEEPEST_NESTING)) throw damaged(file, 'its manifest is nested too deeply');
+  if (nestsDeeper(given as object, DEEPEST_NESTING)) throw damaged(file, 'its manifest is nested too deeply');
   const parsed = manifestSchema.safeParse(given);
   if (!parsed.success) {
     const { path, message } = parsed.error.issues[0]!;

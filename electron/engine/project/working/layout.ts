@@ -22,7 +22,8 @@ export function checkpointFolder(workingFolder: string, id: string): string {
 
 /** "runs/ID", for an entry of that run. A working folder and a saved file name their entries alike. */
 export function entryFolder(name: string): string {
-  return name.split('/', 2).join('/');
+  const end = name.indexOf('/', name.indexOf('/') + 1);
+  return end < 0 ? name : name.slice(0, end);
 }
 
 export function sealsFolder(workingFolder: string): string {

@@ -37,6 +37,7 @@ export function ratingsViews(cached: ViewBuilder, threads: Host, drop: (slot: st
       ),
     confidenceWeights,
     addErrorGroups: (page) => threads.call<number>('addErrorGroups', page),
+    addUserErrors: (page) => threads.call('addUserErrors', page),
     leadingStrength: (split, choice) =>
       cached('strength', [split.key, choice.alpha, choice.confidence], (host) =>
         host.call<number>('leadingStrength', {
