@@ -1,3 +1,4 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({ test: { include: ['test/install/*.test.ts'] } });
+// Removing two installations takes longer than a hook is given by default.
+export default defineConfig({ test: { include: ['test/install/*.test.ts'], hookTimeout: 240_000 } });
