@@ -82,7 +82,7 @@ endif()
 file(GLOB simd_sources CONFIGURE_DEPENDS cpu/simd/*.cpp)
 if(NOT MSVC)
   # Without these, a loop with a square root or a choice between floats is not vectorised.
-  set_source_files_properties(cpu/simd/for_each.cpp cpu/simd/gibbs.cpp cpu/simd/pool.cpp
+  set_source_files_properties(cpu/simd/for_each.cpp cpu/simd/gibbs.cpp cpu/simd/pool.cpp cpu/settle.cpp
                               PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 endif()
 function(add_instruction_set name)

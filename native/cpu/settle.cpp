@@ -17,6 +17,10 @@ struct LayoutOnThreads {
     });
   }
 
+  void each(int64_t count, int64_t grain, const layout::Pull& step) const {
+    each(count, grain, [&](int64_t piece) { step.sum_in_lanes<16>(piece); });
+  }
+
   void push(const layout::Push& step) const {
     cpu::for_simd_ranges(
         context, divide_up(step.tree.vertices, layout::kLeafSize), 32,

@@ -71,7 +71,7 @@ const ANALYSES = [
   ['motifs', 'census', { size: 4, randomGraphs: 20 }, 'motifs'],
   ['match', 'graph', { pattern: 'diamond' }, 'subgraphs'],
   ['match', 'payments', { pattern: 'a->b->c->a', inOrder: true, within: '30d' }, 'subgraphs'],
-  ['flows', 'payments', { kind: 'scatter-gather' }, 'total'],
+  ['flows', 'payments', { kind: 'scatter-gather', within: '30d' }, 'total'],
   ['pagerank', 'graph', {}, 'scores'],
   ['measures', 'graph', {}, 'triangles'],
   ['components', 'graph', {}, 'components'],

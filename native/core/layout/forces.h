@@ -225,7 +225,11 @@ struct Pull {
   const Point* points;
   const Cell* root;
 
-  WEFT_SHARED void operator()(int64_t piece) const {
+  WEFT_SHARED void operator()(int64_t piece) const { sum_in_lanes<1>(piece); }
+
+  // A processor takes several roots at once. The sum is in the same order for any number of lanes.
+  template <int kLanes>
+  WEFT_SHARED void sum_in_lanes(int64_t piece) const {
     const int32_t vertex = pieces.owners[piece];
     const int64_t begin = graph.offsets[vertex] + (piece - pieces.first[vertex]) * kPieceSize;
     const int64_t end =
@@ -233,15 +237,25 @@ struct Pull {
     const Point own = points[vertex];
     const float softening = 0.1f * root->spread / static_cast<float>(graph.rows) + 1e-12f;
     Force sum{};
-    for (int64_t entry = begin; entry < end; ++entry) {
-      const Point other = points[graph.indices[entry]];
-      const float dx = other.x - own.x, dy = other.y - own.y;
-      const float fourth_root = sqrtf(sqrtf(sqrtf(dx * dx + dy * dy + softening)));
-      const float strength =
-          (graph.values ? graph.values[entry] : 1) / (fourth_root * fourth_root * fourth_root);
-      sum.x += strength * dx;
-      sum.y += strength * dy;
-      sum.stiffness += strength;
+    for (int64_t first = begin; first < end; first += kLanes) {
+      float dx[kLanes], dy[kLanes], strengths[kLanes];
+      const int lanes = kLanes > 1 && end - first < kLanes ? static_cast<int>(end - first) : kLanes;
+      for (int lane = 0; lane < lanes; ++lane) {
+        const int64_t entry = first + lane;
+        const Point other = points[graph.indices[entry]];
+        dx[lane] = other.x - own.x;
+        dy[lane] = other.y - own.y;
+        strengths[lane] = graph.values ? graph.values[entry] : 1;
+      }
+      for (int lane = 0; lane < lanes; ++lane) {
+        const float fourth_root = sqrtf(sqrtf(sqrtf(dx[lane] * dx[lane] + dy[lane] * dy[lane] + softening)));
+        strengths[lane] /= fourth_root * fourth_root * fourth_root;
+      }
+      for (int lane = 0; lane < lanes; ++lane) {
+        sum.x += strengths[lane] * dx[lane];
+        sum.y += strengths[lane] * dy[lane];
+        sum.stiffness += strengths[lane];
+      }
     }
     pieces.pulls[piece] = sum;
   }

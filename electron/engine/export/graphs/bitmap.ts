@@ -5,6 +5,7 @@ import { crc32, deflateSync } from 'node:zlib';
 import type { CancelFlag } from '../../../common/cancel-flag.ts';
 import type { Camera } from '../../../common/pictures/camera.ts';
 import { rgbOf, type Scene } from '../../../common/pictures/scene.ts';
+import { withHost } from '../../devices/native/host.ts';
 
 /** Each row begins with a byte that names its filter. */
 function encodePng(rows: Uint8Array, width: number, height: number): Buffer {
@@ -40,47 +41,10 @@ export function bitmapOf(
   const colours = scene.colours.map(rgbOf);
 
   const sums = new Float32Array(4 * width * height);
-  /** Along the axis `u`, on which the line is longer. Each step shares its ink between two pixels across. */
-  function line(a: number, b: number, u: number, ink: number, colour: number[]): void {
-    const [red, green, blue] = [colour[0]!, colour[1]!, colour[2]!];
-    const [along, across] = u ? [4 * width, 4] : [4, 4 * width];
-    const [uEnd, vEnd] = u ? [height - 1, width - 1] : [width - 1, height - 1];
-    const slope = (points[b + 1 - u]! - points[a + 1 - u]!) / (points[b + u]! - points[a + u]!);
-    const each = ink * Math.sqrt(1 + slope * slope);
-    const first = Math.max(0, Math.ceil(Math.min(points[a + u]!, points[b + u]!)));
-    const last = Math.min(uEnd, Math.max(points[a + u]!, points[b + u]!));
-    for (
-      let at = first, v = points[a + 1 - u]! + slope * (first - points[a + u]!);
-      at <= last;
-      at++, v += slope
-    ) {
-      if (!(v >= 0 && v < vEnd)) continue;
-      const far = each * (v - (v | 0));
-      const near = each - far;
-      const cell = at * along + (v | 0) * across;
-      sums[cell]! += near * red;
-      sums[cell + 1]! += near * green;
-      sums[cell + 2]! += near * blue;
-      sums[cell + 3]! += near;
-      sums[cell + across]! += far * red;
-      sums[cell + across + 1]! += far * green;
-      sums[cell + across + 2]! += far * blue;
-      sums[cell + across + 3]! += far;
-    }
-  }
   const look = camera.edgeLook(scene);
-  for (let edge = 0; edge < strengths.length; edge++) {
-    if (edge % 10_000 === 0) cancel.throwIfCancelled();
-    const [a, b] = [2 * ends[2 * edge]!, 2 * ends[2 * edge + 1]!];
-    const isSteep = Math.abs(points[a + 1]! - points[b + 1]!) > Math.abs(points[a]! - points[b]!);
-    line(
-      a,
-      b,
-      Number(isSteep),
-      ratio * look.width * look.opacity * strengths[edge]!,
-      colours[edgeFills[edge]!]!,
-    );
-  }
+  const inks = strengths.map((strength) => ratio * look.width * look.opacity * strength);
+  const edges = { points, ends, inks, fills: edgeFills, colours: new Float32Array(colours.flat()) };
+  withHost(cancel, (host) => host.call('addEdgeInk', { ...edges, width, height, sums }));
 
   const stride = 3 * width + 1;
   const rows = new Uint8ClampedArray(stride * height);
