@@ -53,6 +53,8 @@ class QueryReader {
     read_bans();
     read_comparisons();
     read_rivals();
+    if (query_.parallels == Parallels::earliest && !is_plain_ring())
+      Call::refuse("parallels", "may be earliest only for a ring in order, with no tests and no anchor");
     search_.width = query_.vertices + query_.edge_count;
     search_.round.anchor = call_.has("anchor") ? call_.index("anchor", 0, timelines_.vertices - 1) : -1;
     search_.sieve = plan_sieve(timelines_, query_);
@@ -108,6 +110,12 @@ class QueryReader {
     }
     if (query_.edge_count == 0 || reached != slot_bit(query_.vertices) - 1)
       Call::refuse("edges", "must connect the vertices");
+  }
+
+  bool is_plain_ring() const {
+    for (int at = 0; at < query_.edge_count; ++at)
+      if (query_.edges[at].from != at || query_.edges[at].to != (at + 1) % query_.vertices) return false;
+    return query_.in_order && !query_.tested && !call_.has("anchor");
   }
 
   void read_bans() {

@@ -50,8 +50,8 @@ export interface RowQuery {
   inOrder: boolean;
   within?: number;
   /**
-   * Which of the rows that join the same two vertices an edge may take: any, the first, or (but for the first edge) the
-   * first after that of the edge before it.
+   * Which of the rows that join the same two vertices an edge may take: any, the first, or (but for the first edge of
+   * a ring in order, with no tests) the first after that of the edge before it.
    */
   parallels: 'each' | 'first' | 'earliest';
   /** A vertex that every match contains. */

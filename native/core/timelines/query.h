@@ -32,7 +32,7 @@ struct Comparison {
 };
 
 // Which of the rows that join the same two vertices an edge may take: any, the first, or (but for the first
-// edge) the first after that of the edge before it.
+// edge of a ring in order) the first after that of the edge before it.
 enum class Parallels { each, first, earliest };
 
 WEFT_SHARED double lesser(double a, double b) { return a < b ? a : b; }
@@ -46,6 +46,9 @@ WEFT_SHARED double widened(double within) { return within * (1 + 1e-9); }
 // `last`.
 struct Period {
   double after = -kNever, before = kNever, first = kNever, last = -kNever, within = kNever;
+
+  WEFT_SHARED bool is_early(double time) const { return (time <= after) | (last - time > within); }
+  WEFT_SHARED bool is_late(double time) const { return (time >= before) | (time - first > within); }
 
   WEFT_SHARED uint64_t eras(const Clock& clock) const {
     return Clock::eras(clock.tick(greater(after, last - widened(within))),
@@ -91,12 +94,8 @@ struct Query {
     if (!(head.eras & eras) || (other >= 0 && !head.may_lead_to(other))) return {};
     const Range all = lists[way].around(vertex, eras);
     const Entry* entries = lists[way].entries;
-    const auto is_early = [&](double time) {
-      return (time <= period.after) | (period.last - time > period.within);
-    };
-    const auto is_in_time = [&](double time) {
-      return (time < period.before) & (time - period.first <= period.within);
-    };
+    const auto is_early = [&](double time) { return period.is_early(time); };
+    const auto is_in_time = [&](double time) { return !period.is_late(time); };
     const int64_t begin = first_not(entries, all, is_early);
     if (begin == all.end || !is_in_time(entries[begin].time)) return {begin, begin};
     // Most periods hold few rows.
@@ -105,21 +104,37 @@ struct Query {
     return {begin, first_not(entries, {begin + 1, is_near ? begin + kNear : all.end}, is_in_time)};
   }
 
-  // The first row after a time that could stand for the edge, or −1.
-  WEFT_SHARED int32_t first_row(const Edge& edge, const int32_t* held, double after = -kNever) const {
+  // The end of an edge whose vertex has the shorter list.
+  WEFT_SHARED int quieter_end(const Edge& edge, const int32_t* held) const {
     const auto length_at = [&](int end) { return lists[edge.way_at(end)].of(held[end]).length(); };
-    const int near = length_at(edge.from) <= length_at(edge.to) ? edge.from : edge.to;
+    return length_at(edge.from) <= length_at(edge.to) ? edge.from : edge.to;
+  }
+
+  // The first row that could stand for the edge, with or without a time, or −1.
+  WEFT_SHARED int32_t first_row(const Edge& edge, const int32_t* held) const {
+    const int near = quieter_end(edge, held);
     const Way way = edge.way_at(near);
     const int32_t other = held[edge.opposite(near)];
     if (!lists[way].heads[held[near]].may_lead_to(other)) return -1;
-    // Rows without a time come last, and count here.
-    Range range = timed ? lists[way].of(held[near]) : rows_at(way, held[near], other, {});
-    if (timed) range.begin = first_not(lists[way].entries, range, [&](double time) { return time <= after; });
+    const Range range = timed ? lists[way].of(held[near]) : rows_at(way, held[near], other, {});
     for (int64_t at = range.begin; at < range.end; ++at) {
       const Entry entry = lists[way].entries[at];
       if (entry.other == other && (!edge.allowed || edge.allowed[entry.row])) return entry.row;
     }
     return -1;
+  }
+
+  // The earliest or the latest row in a period between the ends of an edge. There must be one.
+  WEFT_SHARED Entry outermost_row(const Edge& edge, const int32_t* held, const Period& period,
+                                  bool earliest) const {
+    const int near = quieter_end(edge, held);
+    const Lists& own = lists[edge.way_at(near)];
+    const auto is_before = [&](double time) {
+      return earliest ? period.is_early(time) : !period.is_late(time);
+    };
+    const Entry* entry = own.entries + first_not(own.entries, own.of(held[near]), is_before) - !earliest;
+    while (entry->other != held[edge.opposite(near)]) entry += earliest ? 1 : -1;
+    return *entry;
   }
 
   // Whether the conditions hold that the `added` slots have just completed.

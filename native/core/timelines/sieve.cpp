@@ -51,7 +51,7 @@ Choice choose(const Query& query) {
   for (int centre = 0; centre < query.vertices; ++centre) {
     for (const int root : edges_at(query, centre)) {
       for (const int partner : edges_at(query, centre)) {
-        if (partner == root) continue;
+        if (partner == root || (query.parallels == Parallels::earliest && root != 0)) continue;
         Choice choice{centre, root, partner, kNone, kNone};
         choice.beyond_root = best_onward(query, choice, root);
         choice.beyond_partner = best_onward(query, choice, partner);

@@ -203,9 +203,15 @@ struct Walker : Position {
     return true;
   }
 
-  WEFT_SHARED bool is_earliest(const Query& query, int edge, uint32_t filled) const {
-    if (edge == 0 || !(filled & edge_bit(edge - 1)) || !(filled & edge_bit(edge))) return true;
-    return query.first_row(query.edges[edge], held, times[edge - 1]) == held[kMostVertices + edge];
+  // A ring is followed on from its first edge and back from its last. Of the rows between two vertices, one
+  // is enough: that which leaves the most time for the edges still to be found.
+  WEFT_SHARED bool leaves_most_time(const Query& query) const {
+    const Frame& frame = frames[depth - 1];
+    if (query.parallels != Parallels::earliest || frame.edge == 0) return true;
+    const bool goes_on = frame.filled & edge_bit(frame.edge - 1);
+    const Entry best =
+        query.outermost_row(query.edges[frame.edge], held, period_of(query, frame.edge, frame), goes_on);
+    return best.row == held[kMostVertices + frame.edge];
   }
 
   // Tries the next row of the deepest frame. If it fits, `next` is the partial match with it.
@@ -236,9 +242,8 @@ struct Walker : Position {
     next.first = lesser(entry.time, frame.first);
     next.last = greater(entry.time, frame.last);
     const uint32_t added = next.filled ^ frame.filled;
-    if ((added & query.tested) && !query.passes(held, next.filled, added)) return false;
-    return query.parallels != Parallels::earliest ||
-           (is_earliest(query, frame.edge, next.filled) && is_earliest(query, frame.edge + 1, next.filled));
+    return (depth == query.edge_count || may_close(query, next)) &&
+           (!(added & query.tested) || query.passes(held, next.filled, added)) && leaves_most_time(query);
   }
 
   // False when there is no room.
@@ -248,7 +253,14 @@ struct Walker : Position {
     if (place >= round.capacity) return false;
     int32_t* words = round.matches + place * (query.vertices + query.edge_count);
     for (int vertex = 0; vertex < query.vertices; ++vertex) *words++ = held[vertex];
-    for (int edge = 0; edge < query.edge_count; ++edge) *words++ = held[kMostVertices + edge];
+    for (int edge = 0; edge < query.edge_count; ++edge) words[edge] = held[kMostVertices + edge];
+    if (query.parallels != Parallels::earliest) return true;
+    double time = times[0];
+    for (int edge = 1; edge < query.edge_count; ++edge) {
+      const Entry entry = query.outermost_row(query.edges[edge], held, {time}, true);
+      words[edge] = entry.row;
+      time = entry.time;
+    }
     return true;
   }
 
@@ -265,10 +277,7 @@ struct Walker : Position {
         if (round.anchor >= 0 || !take_root(round)) continue;
       }
       if (take_row(query, turn.next)) {
-        if (depth < query.edge_count) {
-          if (may_close(query, turn.next)) return true;
-          continue;
-        }
+        if (depth < query.edge_count) return true;
         if (query.has_lesser_rival(held)) continue;
         if (!round.matches) {
           ++turn.found;

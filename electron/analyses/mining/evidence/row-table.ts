@@ -11,9 +11,7 @@ import { openStoredColumn } from '../../../common/datasets/table-columns.ts';
 import type { Column, ColumnCells } from '../../../common/table.ts';
 import type { MatchedRow } from '../match/pages.ts';
 import { edgeName, rowColumns } from '../pattern/conditions.ts';
-
-/** For more rows than this, a column is read whole, once. */
-const MOST_READ_SINGLY = 2000;
+import { cellReader } from './cell-reader.ts';
 
 export interface RowColumn extends Column {
   cellsAt(rows: Int32Array): ColumnCells;
@@ -31,11 +29,10 @@ export function isOfEnd({ key }: ColumnInfo): boolean {
 }
 
 function picker({ read, texts }: OpenColumn, length: number): RowColumn['cellsAt'] {
-  let whole: Cells | undefined;
+  const cellAt = cellReader<Cells[number]>({ read }, length);
   return (rows) => {
-    if (rows.length > MOST_READ_SINGLY) whole ??= read(0, length);
     const cells = new (read(0, 0).constructor as new (size: number) => Cells)(rows.length);
-    for (let at = 0; at < rows.length; at++) cells[at] = whole ? whole[rows[at]!]! : read(rows[at]!, 1)[0]!;
+    for (let at = 0; at < rows.length; at++) cells[at] = cellAt(rows[at]!);
     return texts ? { codes: cells as Int32Array, texts } : cells;
   };
 }

@@ -1,86 +1,18 @@
-// Groups of accounts, ranked. Fans come from a sweep over each account's rows (native/core/timelines/fans.h). Rings
-// come from the search over rows, which follows each first payment with only the earliest row to each next account:
-// that leaves the most time for the rest, so it misses no ring, and parallel rows do not multiply the work.
-import type { Condition } from '../../../common/conditions/grammar.ts';
+// Groups of accounts, ranked. Fans come from a sweep over each account's rows (native/core/timelines/fans.h).
+import type { HostArray } from '../../../common/arrays.ts';
 import { displayNames } from '../../../common/datasets/display-names.ts';
-import { InputError } from '../../../common/errors.ts';
-import { formatCount } from '../../../common/format.ts';
-import type { Progress } from '../../../common/progress.ts';
 import type { Session } from '../../analysis.ts';
-import { defaultTuning } from '../matching/job.ts';
-import type { RowPlan } from '../rows/query.ts';
-import { rowsMeeting, STEP, streamRowMatches } from '../rows/search.ts';
-import type { FlowKind } from './kinds.ts';
-import { readFlow } from './kinds.ts';
+import { cellReader } from '../evidence/cell-reader.ts';
+import { rowsMeeting } from '../rows/search.ts';
+import type { Group, Groups, Search } from './groups.ts';
+import { readFlow, type FlowKind } from './kinds.ts';
+import { findRings } from './rings.ts';
 import type { FlowGroup, Run } from './spec.ts';
 import { storeGroups } from './stored-groups.ts';
 
 const MOST_LISTED = 1000;
-const MOST_RINGS = 1_000_000;
 
-interface Group {
-  /** The codes of the accounts that name it. */
-  accounts: number[];
-  size: number;
-  rows: Int32Array;
-}
-
-interface Search {
-  everyEdge: Condition[];
-  within: number;
-  atLeast: number;
-}
-
-function ringPlan(size: number, { everyEdge, within }: Search): RowPlan {
-  const edges = Array.from({ length: size }, (_, from) => ({ from, to: (from + 1) % size, directed: true }));
-  const plain = { bans: [], comparisons: [], rivals: new Int32Array() };
-  return {
-    query: { vertices: edges.map(() => ({})), edges, ...plain, inOrder: true, within, parallels: 'earliest' },
-    everyEdge: { of: 'rows', conditions: everyEdge },
-    symmetries: 1,
-    listedEdges: [...edges.keys()],
-  };
-}
-
-async function findRings(session: Session, search: Search, upTo: number): Promise<Group[]> {
-  const rings = new Map<string, { accounts: number[]; rows: Set<number> }>();
-  const least = Math.max(search.atLeast, 2);
-  for (let size = least; size <= upTo; size++) {
-    const report = ({ fraction = 0 }: Progress): void =>
-      session.report({
-        stage: `Finding rings of ${size}`,
-        fraction: (size - least + fraction) / (upTo - least + 1),
-        count: String(rings.size),
-      });
-    const batches = streamRowMatches({ ...session, report }, ringPlan(size, search), defaultTuning);
-    for await (const { codes, rows, fraction } of batches) {
-      for (let start = 0; start < codes.length; start += size) {
-        const round = [...codes.subarray(start, start + size)];
-        const lowest = round.indexOf(Math.min(...round));
-        const accounts = [...round.slice(lowest), ...round.slice(0, lowest)];
-        const key = accounts.join();
-        const ring = rings.get(key) ?? rings.set(key, { accounts, rows: new Set() }).get(key)!;
-        for (let at = start; at < start + size; at++) ring.rows.add(rows![at]!);
-      }
-      if (rings.size > MOST_RINGS)
-        throw new InputError(
-          `There are over ${formatCount(MOST_RINGS)} rings. Ask for a shorter window, smaller rings or larger amounts, or count them as a pattern.`,
-        );
-      report({ stage: STEP, fraction });
-    }
-  }
-  return Array.from(rings.values(), ({ accounts, rows }) => ({
-    accounts,
-    size: accounts.length,
-    rows: Int32Array.from(rows),
-  }));
-}
-
-async function findFans(
-  session: Session,
-  kind: Exclude<FlowKind, 'cycle'>,
-  search: Search,
-): Promise<Group[]> {
+async function findFans(session: Session, kind: Exclude<FlowKind, 'cycle'>, search: Search): Promise<Groups> {
   const step = 'the search for fans';
   session.backend.hostSteps?.add(step);
   const words = await session.backend.native(step).findFans({
@@ -92,14 +24,27 @@ async function findFans(
   const groups: Group[] = [];
   for (let at = 0; at < words.length; at += 4 + words[at + 3]!) {
     const accounts = [words[at]!, words[at + 1]!].filter((code) => code >= 0);
-    groups.push({ accounts, size: words[at + 2]!, rows: words.subarray(at + 4, at + 4 + words[at + 3]!) });
+    groups.push({ accounts, size: words[at + 2]!, start: at + 4, end: at + 4 + words[at + 3]! });
   }
-  return groups;
+  return { groups, rows: words };
 }
 
 function compareCodes(a: number[], b: number[]): number {
   const at = a.findIndex((code, place) => code !== b[place]);
   return at < 0 ? a.length - b.length : a[at]! - (b[at] ?? -1);
+}
+
+/** In place, and without repeats. */
+function inOrderOfTime(rows: Int32Array, timeOf: (row: number) => number): Int32Array {
+  rows.sort();
+  let [count, isInOrder] = [1, true];
+  for (let at = 1; at < rows.length; at++) {
+    if (rows[at] === rows[count - 1]) continue;
+    isInOrder &&= timeOf(rows[count - 1]!) <= timeOf(rows[at]!);
+    rows[count++] = rows[at]!;
+  }
+  const distinct = rows.subarray(0, count);
+  return isInOrder ? distinct : distinct.sort((a, b) => timeOf(a) - timeOf(b));
 }
 
 export const run: Run = async (context, query) => {
@@ -111,26 +56,31 @@ export const run: Run = async (context, query) => {
     : findFans(context, kind, search));
 
   context.report({ stage: 'Ranking the groups' });
-  const [from, to, times, values] = [
-    dataset.from.read(),
-    dataset.to.read(),
-    dataset.time!.read(),
-    dataset.givenValue?.read(),
+  const readerOf = (column: HostArray<'int32' | 'float32' | 'float64'>): ((row: number) => number) =>
+    cellReader<number>(column, column.length);
+  const [sourceOf, targetOf, timeOf] = [
+    readerOf(dataset.from),
+    readerOf(dataset.to),
+    readerOf(dataset.time!),
   ];
+  const valueOf = dataset.givenValue && readerOf(dataset.givenValue);
   const memberships = new Int32Array(dataset.ids('vertices').length);
   const lastGroup = new Int32Array(memberships.length).fill(-1);
-  const ranked = found.map((group, at) => {
+  function join(account: number, group: number): void {
+    if (lastGroup[account] !== group) memberships[account]!++;
+    lastGroup[account] = group;
+  }
+  const ranked = found.groups.map(({ accounts, size, start, end }, at) => {
     cancel.throwIfCancelled();
+    const rows = inOrderOfTime(found.rows.subarray(start, end), timeOf);
     let amount = 0;
-    for (const row of group.rows.sort((a, b) => times[a]! - times[b]! || a - b)) {
-      if (kind !== 'scatter-gather' || to[row] === group.accounts[1]) amount += values?.[row] || 0;
-      for (const end of [from[row]!, to[row]!]) {
-        if (lastGroup[end] !== at) memberships[end]!++;
-        lastGroup[end] = at;
-      }
+    for (const row of rows) {
+      if (kind !== 'scatter-gather' || targetOf(row) === accounts[1]) amount += valueOf?.(row) || 0;
+      join(sourceOf(row), at);
+      join(targetOf(row), at);
     }
     // Sums of decimals keep a little noise.
-    return { ...group, amount: Number(amount.toPrecision(14)) };
+    return { accounts, size, rows, amount: Number(amount.toPrecision(14)) };
   });
   ranked.sort(
     (a, b) =>
@@ -148,16 +98,16 @@ export const run: Run = async (context, query) => {
   const [ids, nameOf] = [dataset.ids('vertices'), displayNames(dataset, 'vertices')];
   const groups = ranked.slice(0, MOST_LISTED).map(({ accounts, size, rows, amount }): FlowGroup => {
     // A ring is named from the account that pays first.
-    const start = kind === 'cycle' ? accounts.indexOf(from[rows[0]!]!) : 0;
+    const start = kind === 'cycle' ? accounts.indexOf(sourceOf(rows[0]!)) : 0;
     const codes = [...accounts.slice(start), ...accounts.slice(0, start)];
     return {
       accounts: codes.map((code) => ids.get(code)),
       ...(dataset.record.nameAttributes?.vertices !== undefined && { names: codes.map(nameOf) }),
       size,
       rows: rows.length,
-      ...(values && { amount }),
-      first: times[rows[0]!]!,
-      last: times[rows.at(-1)!]!,
+      ...(valueOf && { amount }),
+      first: timeOf(rows[0]!),
+      last: timeOf(rows.at(-1)!),
     };
   });
   return {
