@@ -76,7 +76,7 @@ RowSearchStep advance(cuda::Context& context, RowSearch& search, const Array<int
   const int64_t wanted =
       std::min(kWalkersOfMultiprocessor * context.card().multiprocessors, search.timelines->sources.size());
   const int64_t walkers = std::max(context.affordable(wanted * kBytes, 2) / kBytes, kLeastWalkers);
-  const Crew crew{.walkers = walkers, .most_roots_at_once = 32, .steps = 128};
+  const Crew crew{.walkers = walkers, .most_roots_at_once = 128, .steps = 64};
   return advance_with(context, WalkOnCard{{context}}, crew, search, matches, milliseconds);
 }
 

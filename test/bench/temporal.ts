@@ -1,5 +1,7 @@
 // npm run bench -- temporal [--rows 10000000] [--days 30] [--backend cpu] [--threads N] [--as-written] [--no-peer]
 // Directed 3- to 5-cycles in order of time and within a window, beside DuckDB's joins on a table that it has loaded.
+// Weft is timed when it must sort the rows, and again when it has kept them from the run before. Each of its times
+// is a median after a warm-up. DuckDB is slow, and runs each query once after one warm-up.
 // With --as-written, DuckDB joins in the order of the cycle, and not in one of its own choosing.
 import assert from 'node:assert/strict';
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -10,11 +12,12 @@ import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { importFile } from '../../electron/engine/import/import-file.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { seeded } from '../support/seeded.ts';
-import { printTable, timed } from './measure.ts';
+import { median, printTable, timed } from './measure.ts';
 
 const DAY = 86_400;
 const [START, YEAR] = [1_704_067_200, 365 * DAY];
 const RING_SHARE = 0.001;
+const REPEATS = 5;
 
 /** A year's payments in no order, ten for each account. A few accounts are very busy, and some rings are planted. */
 export function writePayments(file, rows) {
@@ -78,7 +81,12 @@ async function measured(body) {
   const before = process.cpuUsage();
   const { value, ms } = await timed(body);
   const { user, system } = process.cpuUsage(before);
-  return { value, seconds: (ms / 1000).toFixed(3), processor: ((user + system) / 1e6).toFixed(2) };
+  return { value, ms, processor: (user + system) / 1000 };
+}
+
+function shown(times) {
+  const [ms, processor] = ['ms', 'processor'].map((key) => median(times.map((one) => one[key])));
+  return `${ms.toFixed(1)} (${processor.toFixed(0)})`;
 }
 
 export async function benchTemporal(args) {
@@ -104,24 +112,31 @@ export async function benchTemporal(args) {
     const dataset = await importFile(request, { cancel: new CancelFlag(), report() {} });
     sandbox.project.addDataset(dataset);
     const duckDb = values['no-peer'] ? undefined : await openDuckDb(file, threads);
+    await duckDb?.(joinsOf(3, within), values['as-written']);
+    console.log('Milliseconds, with processor time in parentheses');
     for (const backend of values.backend.split(',')) {
       sandbox.choice = { backend, threads };
       const rows = [];
       for (const size of [3, 4, 5]) {
         const pattern = [...'abcde'.slice(0, size), 'a'].join('->');
-        // Another query's rows take the place of these, so that each count pays for its own sorting.
-        await sandbox.run(dataset, 'match', { pattern, within: 0, where: ['e.value < 0'] });
-        const own = await measured(() => sandbox.run(dataset, 'match', { pattern, inOrder: true, within }));
-        const { result, seconds } = own.value;
+        const count = () => measured(() => sandbox.run(dataset, 'match', { pattern, inOrder: true, within }));
+        const [sorting, kept] = [[], []];
+        for (let turn = 0; turn <= REPEATS; turn++) {
+          // Another query's rows take the place of these, so that the next count pays for its own sorting.
+          await sandbox.run(dataset, 'match', { pattern, within: 0, where: ['e.value < 0'] });
+          sorting.push(await count());
+          kept.push(await count());
+        }
+        const { subgraphs } = sorting[0].value.result;
+        for (const { value } of [...sorting, ...kept]) assert.equal(value.result.subgraphs, subgraphs);
         const peer = duckDb && (await measured(() => duckDb(joinsOf(size, within), values['as-written'])));
-        if (peer) assert.equal(result.subgraphs, peer.value);
+        if (peer) assert.equal(subgraphs, peer.value);
         rows.push({
           cycle: size,
-          matches: result.subgraphs,
-          [`${backend} s`]: own.seconds,
-          'of which sorting': seconds.load.toFixed(3),
-          'processor s': own.processor,
-          ...(peer && { 'DuckDB s': peer.seconds, 'DuckDB processor s': peer.processor }),
+          matches: subgraphs,
+          [`${backend}, with sorting`]: shown(sorting.slice(1)),
+          'rows kept': shown(kept.slice(1)),
+          ...(peer && { DuckDB: shown([peer]) }),
         });
       }
       printTable(rows);

@@ -4,15 +4,23 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, it } from 'vitest';
 import { evidenceOf } from '../../electron/analyses/mining/evidence/evidence.ts';
+import { rowsOfGroup } from '../../electron/analyses/mining/flows/stored-groups.ts';
 import { countMatches } from '../../electron/analyses/mining/matching/count.ts';
 import { pageOfMatches, streamMatches } from '../../electron/analyses/mining/matching/list.ts';
+import { parsePattern } from '../../electron/analyses/mining/pattern/parse.ts';
 import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { describeMining } from '../support/mining-backends.ts';
 import { dice, randomGraph, randomPattern, withJob } from '../support/pattern-cases.ts';
 import { dataFile, describeWithData } from '../support/real-data.ts';
 import { completeGraph, range } from '../support/references/counting.ts';
-import { embeddingsOf, flowsOf, fromLowest } from '../support/references/timed-patterns.ts';
+import {
+  countInOrder,
+  embeddingsOf,
+  flowsOf,
+  fromLowest,
+  ringsOf,
+} from '../support/references/timed-patterns.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const ring = (size) => [...'abcdefgh'.slice(0, size), 'a'].join('->');
@@ -28,6 +36,18 @@ function randomPayments(die, size, density) {
     label,
   ]);
   return { size, labels, rows, directed: true };
+}
+
+/** Vertex 0 and a few others have most rows. The times come in any unit and order, and a few are far off or missing. */
+function busyPayments(die, size, count, moments) {
+  const [start, unit] = die.pick([
+    [0, 1],
+    [1.7e18, 1024],
+    [-3, 0.1],
+  ]);
+  const account = () => die.below(1 + die.below(1 + die.below(size)));
+  const time = () => (die.chance(0.004) ? die.pick([NaN, -1e300, 1e300]) : start + unit * die.below(moments));
+  return { size, unit, rows: range(count).map(() => [account(), account(), 1, time()]), directed: true };
 }
 
 function add(sandbox, { size, labels, rows, directed }) {
@@ -135,6 +155,42 @@ describeMining('conditions and time', (backend, { slow }) => {
       numRuns: slow ? 15 : 150,
     }));
 
+  it('counts among hubs, long runs of parallel rows and stray times as a plain scan does', () =>
+    fc.assert(
+      fc.asyncProperty(dice, async (die) => {
+        const graph = busyPayments(die, die.pick([12, 300]), 1200, die.pick([60, 5000]));
+        const dataset = sandbox.addGraph(graph.rows);
+        const span = graph.rows.length / new Set(graph.rows.map((row) => row[3])).size > 5 ? 2 : 150;
+        for (const [pattern, times] of [
+          ['a->b', 1],
+          ['a->b->c', 12],
+          ['a->b->a', 12],
+          [ring(3), 3],
+          [ring(4), 1],
+          [ring(5), 1],
+          ['a->b, c->b, b->d, a->c', 1],
+        ]) {
+          const within = times * span * graph.unit;
+          const expected = String(countInOrder(graph, parsePattern(pattern), within));
+          assert.equal(
+            (await count(dataset, { pattern, inOrder: true, within })).subgraphs,
+            expected,
+            pattern,
+          );
+        }
+      }),
+      { seed: 21, numRuns: slow ? 1 : 6 },
+    ));
+
+  it('counts the paths through a hub without visiting them', async () => {
+    const side = 40_000;
+    const dataset = sandbox.addGraph(
+      range(2 * side).map((at) => (at < side ? [1 + at, 0, 1, at] : [0, 1 + at - side, 1, at])),
+    );
+    const { subgraphs } = await count(dataset, { pattern: 'a->b->c', inOrder: true });
+    assert.equal(subgraphs, String(side * (side - 1)));
+  });
+
   it('counts once what a symmetry of the conditions repeats', async () => {
     const rows = completeGraph(4).map(([a, b]) => [a, b, 5, 1]);
     const dataset = sandbox.addGraph(rows, { vertices: range(4), labels: ['X', 'X', 'Y', 'Y'] });
@@ -203,6 +259,42 @@ describeMining('conditions and time', (backend, { slow }) => {
         }
       }),
       { seed: 21, numRuns: slow ? 3 : 20 },
+    ));
+
+  it('finds the flows through hubs, and the rows of each ring', () =>
+    fc.assert(
+      fc.asyncProperty(dice, async (die) => {
+        const graph = busyPayments(die, 8, 2500, 40);
+        // The quiet accounts pay the hubs once, and few others.
+        for (const source of [8, 9])
+          for (const member of [0, 1, 7, 10])
+            graph.rows.push([source, member, 1, graph.rows[die.below(50)][3]]);
+        graph.rows.push([
+          10,
+          5,
+          1,
+          Math.max(...graph.rows.map((row) => row[3]).filter((time) => time < 1e300)),
+        ]);
+        graph.size = 11;
+        const dataset = sandbox.addGraph(graph.rows, { vertices: range(graph.size) });
+        const fans = { kind: 'scatter-gather', within: 39 * graph.unit, atLeast: 3 };
+        const { groups } = (await sandbox.run(dataset, 'flows', fans)).result;
+        assert.deepEqual(
+          Object.fromEntries(groups.map(({ accounts, size }) => [accounts, size])),
+          flowsOf(graph, fans),
+        );
+
+        const query = { kind: 'cycle', within: die.pick([4, 30]) * graph.unit, atLeast: 2, upTo: 4 };
+        const { id, result } = await sandbox.run(dataset, 'flows', query);
+        const found = await sandbox.withSession(dataset, (session) =>
+          result.groups.map(({ accounts }, at) => [
+            fromLowest(accounts.map(Number)),
+            new Set(rowsOfGroup(session, id, at + 1)),
+          ]),
+        );
+        assert.deepEqual(Object.fromEntries(found), ringsOf(graph, query));
+      }),
+      { seed: 21, numRuns: slow ? 1 : 4 },
     ));
 
   describeWithData('real payments and messages', () => {

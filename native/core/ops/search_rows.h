@@ -1,5 +1,5 @@
 // Counts or lists the matches of a pattern whose edges are related by time or by comparisons.
-// core/timelines/walker.h has the method.
+// sieve.h and walker.h in core/timelines have the method.
 #pragma once
 
 #include <chrono>
@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/context.h"
+#include "core/timelines/crew.h"
 #include "core/timelines/sieve.h"
-#include "core/timelines/walker.h"
 
 namespace weft {
 

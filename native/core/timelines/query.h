@@ -50,6 +50,16 @@ struct Period {
   WEFT_SHARED bool is_early(double time) const { return (time <= after) | (last - time > within); }
   WEFT_SHARED bool is_late(double time) const { return (time >= before) | (time - first > within); }
 
+  WEFT_SHARED Range rows_in(const Entry* entries, Range all) const {
+    const int64_t begin = first_not(entries, all, [&](double time) { return is_early(time); });
+    if (begin == all.end || is_late(entries[begin].time)) return {begin, begin};
+    // Most periods hold few rows, even in a long list.
+    int64_t known = 1;
+    while (all.end - begin > 4 * known && !is_late(entries[begin + 4 * known - 1].time)) known *= 4;
+    const Range rest{begin + known, all.end - begin > 4 * known ? begin + 4 * known - 1 : all.end};
+    return {begin, first_not(entries, rest, [&](double time) { return !is_late(time); })};
+  }
+
   WEFT_SHARED uint64_t eras(const Clock& clock) const {
     return Clock::eras(clock.tick(greater(after, last - widened(within))),
                        clock.tick(lesser(before, first + widened(within))));
@@ -92,16 +102,7 @@ struct Query {
     const Head head = lists[way].heads[vertex];
     const uint64_t eras = period.eras(clock);
     if (!(head.eras & eras) || (other >= 0 && !head.may_lead_to(other))) return {};
-    const Range all = lists[way].around(vertex, eras);
-    const Entry* entries = lists[way].entries;
-    const auto is_early = [&](double time) { return period.is_early(time); };
-    const auto is_in_time = [&](double time) { return !period.is_late(time); };
-    const int64_t begin = first_not(entries, all, is_early);
-    if (begin == all.end || !is_in_time(entries[begin].time)) return {begin, begin};
-    // Most periods hold few rows.
-    constexpr int kNear = 4;
-    const bool is_near = all.end - begin > kNear && !is_in_time(entries[begin + kNear].time);
-    return {begin, first_not(entries, {begin + 1, is_near ? begin + kNear : all.end}, is_in_time)};
+    return period.rows_in(lists[way].entries, lists[way].around(vertex, eras));
   }
 
   // The end of an edge whose vertex has the shorter list.

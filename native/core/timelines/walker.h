@@ -31,8 +31,16 @@ struct Round {
 struct Frame {
   Range rows;
   double first, last;
-  uint32_t filled;
+  // A bit for each slot that is filled, and for each outlook that holds.
+  uint32_t filled, looked;
   int8_t edge, far, way, path_length;
+};
+
+// The rows that an edge could take at one of its ends when it was first asked, and the hashed bits of where
+// they lead. Its period only shrinks from then on, so later questions start from these.
+struct Outlook {
+  uint32_t begin, end;
+  uint64_t others;
 };
 
 // What a walker has done in this round.
@@ -55,6 +63,7 @@ struct Position {
 struct Walker : Position {
   double times[kMostEdges];
   Frame frames[kMostEdges];
+  Outlook outlooks[2 * kMostEdges];
 
   WEFT_SHARED bool is_busy() const { return depth > 0 || roots.begin < roots.end; }
 
@@ -66,6 +75,12 @@ struct Walker : Position {
       frames[level] = other.frames[level];
       times[other.frames[level].edge] = other.times[other.frames[level].edge];
     }
+    for (uint32_t left = levels > 0 ? frames[levels - 1].looked : 0; left; left &= left - 1)
+      outlooks[lowest_one(left)] = other.outlooks[lowest_one(left)];
+  }
+
+  WEFT_SHARED static int outlook_of(const Query& query, int edge, int end) {
+    return 2 * edge + (query.edges[edge].to == end);
   }
 
   WEFT_SHARED Period period_of(const Query& query, int edge, const Frame& frame) const {
@@ -78,23 +93,33 @@ struct Walker : Position {
     return period;
   }
 
-  // What the heads of the older vertices say of the newest. They are in the cache, and its own are not.
+  // What the older vertices say of the newest, which takes no read of its lists.
   WEFT_SHARED bool may_close(const Query& query, const Frame& frame) const {
-    const int newest = path[frame.path_length - 1];
+    const int newest = frame.far;
     for (int at = 0; at < query.degrees[newest]; ++at) {
       const int edge = query.edges_at[newest][at], far = query.edges[edge].opposite(newest);
-      if ((frame.filled & (edge_bit(edge) | slot_bit(far))) == slot_bit(far) &&
-          !query.lists[query.edges[edge].way_at(far)].heads[held[far]].may_lead_to(held[newest]))
+      const int outlook = outlook_of(query, edge, far);
+      if (edge != frame.edge && (frame.looked >> outlook & 1) &&
+          !(outlooks[outlook].others & hashed_bit<uint64_t>(held[newest])))
         return false;
     }
     return true;
   }
 
+  WEFT_SHARED Range rows_of(const Query& query, const Frame& frame, int edge, int near, int32_t other) const {
+    const Way way = query.edges[edge].way_at(near);
+    const Period period = period_of(query, edge, frame);
+    const int at = outlook_of(query, edge, near);
+    if (!query.timed || !(frame.looked >> at & 1)) return query.rows_at(way, held[near], other, period);
+    return period.rows_in(query.lists[way].entries, {outlooks[at].begin, outlooks[at].end});
+  }
+
   // The older vertices are asked first: their rows are in the cache, and often settle the matter.
-  WEFT_SHARED bool choose_edge(const Query& query, Frame& frame) const {
+  WEFT_SHARED bool choose_edge(const Query& query, Frame& frame) {
     // A row that must close a cycle is refused at a glance, where one that adds a vertex starts a search.
     constexpr int kCostOfAdding = 16;
     int64_t least = INT64_MAX;
+    uint32_t fresh = 0;
     for (int step = 0; step < frame.path_length; ++step) {
       const int near = path[step];
       for (int at = 0; at < query.degrees[near]; ++at) {
@@ -103,9 +128,13 @@ struct Walker : Position {
         const int far = query.edges[edge].opposite(near);
         const bool closes = frame.filled & slot_bit(far);
         const Way way = query.edges[edge].way_at(near);
-        const Range rows =
-            query.rows_at(way, held[near], closes ? held[far] : -1, period_of(query, edge, frame));
+        const Range rows = rows_of(query, frame, edge, near, closes ? held[far] : -1);
         if (rows.length() == 0) return false;
+        if (const int outlook = outlook_of(query, edge, near); !closes && !(frame.looked >> outlook & 1)) {
+          outlooks[outlook] = {static_cast<uint32_t>(rows.begin), static_cast<uint32_t>(rows.end),
+                               ~uint64_t{0}};
+          fresh |= 1u << outlook;
+        }
         const int64_t cost = rows.length() * (closes ? 1 : kCostOfAdding);
         if (cost >= least) continue;
         least = cost;
@@ -116,7 +145,21 @@ struct Walker : Position {
         if (closes && cost <= kCostOfAdding) return true;
       }
     }
+    frame.looked |= fresh;
+    for (; fresh; fresh &= fresh - 1)
+      if (lowest_one(fresh) / 2 != frame.edge) note_others(query, lowest_one(fresh));
     return true;
+  }
+
+  WEFT_SHARED void note_others(const Query& query, int at) {
+    constexpr int kMostNoted = 256;
+    const Edge& edge = query.edges[at / 2];
+    const Entry* entries = query.lists[edge.way_at(at % 2 ? edge.to : edge.from)].entries;
+    const Range rows{outlooks[at].begin, outlooks[at].end};
+    if (rows.length() > kMostNoted) return;
+    uint64_t others = 0;
+    for (int64_t row = rows.begin; row < rows.end; ++row) others |= hashed_bit<uint64_t>(entries[row].other);
+    outlooks[at].others = others;
   }
 
   // Counts the rows of a last edge that has no test to pass: those that lead to the vertex it closes on, or
@@ -172,7 +215,7 @@ struct Walker : Position {
   WEFT_SHARED bool begin_at(const Query& query, int slot, int32_t vertex, Frame& frame) {
     held[slot] = vertex;
     path[0] = static_cast<int8_t>(slot);
-    frame = {{}, kNever, -kNever, slot_bit(slot), 0, 0, 0, 1};
+    frame = {{}, kNever, -kNever, slot_bit(slot), 0, 0, 0, 0, 1};
     return !(frame.filled & query.tested) || query.passes(held, frame.filled, frame.filled);
   }
 
@@ -209,9 +252,20 @@ struct Walker : Position {
     const Frame& frame = frames[depth - 1];
     if (query.parallels != Parallels::earliest || frame.edge == 0) return true;
     const bool goes_on = frame.filled & edge_bit(frame.edge - 1);
-    const Entry best =
-        query.outermost_row(query.edges[frame.edge], held, period_of(query, frame.edge, frame), goes_on);
-    return best.row == held[kMostVertices + frame.edge];
+    const Edge& edge = query.edges[frame.edge];
+    const Period period = period_of(query, frame.edge, frame);
+    // The rows beside it are in the cache, and mostly settle the matter.
+    constexpr int kNear = 64;
+    const Lists& lists = query.lists[frame.way];
+    const Range all = lists.of(held[edge.opposite(frame.far)]);
+    for (int64_t at = frame.rows.begin - 1, tried = 0; tried < kNear; ++tried) {
+      at += goes_on ? -1 : 1;
+      if (at < all.begin || at == all.end) return true;
+      const Entry beside = lists.entries[at];
+      if (period.is_early(beside.time) || period.is_late(beside.time)) return true;
+      if (beside.other == held[frame.far]) return false;
+    }
+    return query.outermost_row(edge, held, period, goes_on).row == held[kMostVertices + frame.edge];
   }
 
   // Tries the next row of the deepest frame. If it fits, `next` is the partial match with it.
@@ -229,21 +283,21 @@ struct Walker : Position {
       if (at == end) return false;
     }
     const Entry entry = entries[frame.rows.begin++];
-    next = frame;
     if (!closes) {
+      held[frame.far] = entry.other;
+      if (!may_close(query, frame)) return false;
       for (int step = 0; step < frame.path_length; ++step)
         if (held[path[step]] == entry.other) return false;
-      held[frame.far] = entry.other;
-      path[next.path_length++] = frame.far;
     }
+    next = frame;
+    if (!closes) path[next.path_length++] = frame.far;
     held[kMostVertices + frame.edge] = entry.row;
     times[frame.edge] = entry.time;
     next.filled |= edge_bit(frame.edge) | slot_bit(frame.far);
     next.first = lesser(entry.time, frame.first);
     next.last = greater(entry.time, frame.last);
     const uint32_t added = next.filled ^ frame.filled;
-    return (depth == query.edge_count || may_close(query, next)) &&
-           (!(added & query.tested) || query.passes(held, next.filled, added)) && leaves_most_time(query);
+    return (!(added & query.tested) || query.passes(held, next.filled, added)) && leaves_most_time(query);
   }
 
   // False when there is no room.
@@ -288,55 +342,6 @@ struct Walker : Position {
       }
     }
     return false;
-  }
-};
-
-// The walkers of a round. When its turn ends, each is listed as busy or as idle.
-struct Walk {
-  Round round;
-  Walker* walkers;
-  int32_t *busy, *idle;
-
-  WEFT_SHARED bool has_work(int64_t at) const {
-    return walkers[at].is_busy() || load_shared(&round.counters->next_root) < round.roots;
-  }
-
-  WEFT_SHARED void end_turn(int64_t at, const Turn& turn) const {
-    if (turn.found > 0) add_shared(&round.counters->found, turn.found);
-    if (walkers[at].is_busy())
-      busy[add_shared(&round.counters->busy, 1)] = static_cast<int32_t>(at);
-    else
-      idle[add_shared(&round.counters->idle, 1)] = static_cast<int32_t>(at);
-  }
-};
-
-// The step by which each busy walker deals its roots or else its shallowest rows, which hold the most work,
-// to idle ones.
-struct Share {
-  Counters* counters;
-  Walker* walkers;
-  const int32_t *busy, *idle;
-  int64_t most_helpers;
-
-  WEFT_SHARED void operator()(int64_t at) const {
-    Walker& walker = walkers[busy[at]];
-    int kept = 0;
-    const auto dealt_of = [&](Walker& one) -> Range& {
-      return kept == 0 ? one.roots : one.frames[kept - 1].rows;
-    };
-    while (kept <= walker.depth && dealt_of(walker).length() <= 0) ++kept;
-    if (kept > walker.depth) return;
-    const Range dealt = dealt_of(walker);
-    const int64_t wanted = dealt.length() < most_helpers ? dealt.length() : most_helpers;
-    const int64_t first = add_shared(&counters->claimed, wanted);
-    const int64_t helpers = first + wanted < counters->idle ? wanted : counters->idle - first;
-    for (int64_t part = 0; part < helpers; ++part) {
-      Walker& helper = walkers[idle[first + part]];
-      helper.take_over(walker, kept);
-      dealt_of(helper) = {dealt.begin + dealt.length() * (part + 1) / (helpers + 1),
-                          dealt.begin + dealt.length() * (part + 2) / (helpers + 1)};
-    }
-    if (helpers > 0) dealt_of(walker).end = dealt.begin + dealt.length() / (helpers + 1);
   }
 };
 

@@ -63,10 +63,67 @@ export function* embeddingsOf({ size, labels, rows, directed }, { vertices, edge
   }
 }
 
+function timedRows(rows) {
+  return rows
+    .map(([from, to, , time], row) => ({ from, to, time, row }))
+    .filter(({ from, to, time }) => from !== to && !Number.isNaN(time))
+    .sort((a, b) => a.time - b.time);
+}
+
+function betweenOf(rows) {
+  const byPair = {};
+  for (const row of rows) (byPair[[row.from, row.to]] ??= []).push(row);
+  return (from, to) => byPair[[from, to]] ?? [];
+}
+
+/** For larger graphs: the matches of arcs in order of time, each of which touches an earlier one. */
+export function countInOrder({ rows: all }, { edges }, within) {
+  const rows = timedRows(all);
+  function count(at, start, image, first) {
+    if (at === edges.length) return 1;
+    let total = 0;
+    for (let next = start; next < rows.length && (at === 0 || rows[next].time - first <= within); next++) {
+      const { from, to, time } = rows[next];
+      const fits = (part, vertex) =>
+        image[part] === undefined ? !image.includes(vertex) : image[part] === vertex;
+      if (!fits(edges[at].from, from) || !fits(edges[at].to, to) || (at > 0 && time === rows[start - 1].time))
+        continue;
+      total += count(
+        at + 1,
+        next + 1,
+        Object.assign([...image], { [edges[at].from]: from, [edges[at].to]: to }),
+        first ?? time,
+      );
+    }
+    return total;
+  }
+  return count(0, 0, []);
+}
+
+/** The rows of each ring, by its accounts from the lowest: those that start a round, and the earliest that carry it on. */
+export function ringsOf({ size, rows }, { within, atLeast, upTo }) {
+  const between = betweenOf(timedRows(rows));
+  const rings = {};
+  for (let length = Math.max(2, atLeast); length <= upTo; length++) {
+    for (const ring of injections(size, length)) {
+      for (const first of between(ring[0], ring[1])) {
+        const round = [first];
+        for (let at = 1; at < length && round.at(-1); at++)
+          round.push(between(ring[at], ring[(at + 1) % length]).find(({ time }) => time > round.at(-1).time));
+        if (round.at(-1)?.time - first.time <= within)
+          for (const { row } of round) (rings[fromLowest(ring)] ??= new Set()).add(row);
+      }
+    }
+  }
+  return rings;
+}
+
 /** The size of each group, by its accounts. A ring is named from its lowest account. */
 export function flowsOf({ size, rows: all }, { kind, within, atLeast, upTo }) {
-  const rows = all.filter(([from, to, , time]) => from !== to && !Number.isNaN(time));
-  const between = (from, to) => rows.filter((row) => row[0] === from && row[1] === to).map((row) => row[3]);
+  const rows = timedRows(all);
+  const rowsBetween = betweenOf(rows);
+  const between = (from, to) => rowsBetween(from, to).map(({ time }) => time);
+  const starts = [...new Set(rows.map(({ time }) => time))];
   const groups = {};
   if (kind === 'cycle') {
     for (let length = Math.max(2, atLeast); length <= upTo; length++) {
@@ -93,7 +150,7 @@ export function flowsOf({ size, rows: all }, { kind, within, atLeast, upTo }) {
         return Math.min(...timely(ends[0], member)) < Math.max(...timely(member, ends[1]));
       }).length;
     };
-    const most = Math.max(...rows.map((row) => membersFrom(row[3])));
+    const most = Math.max(...starts.map(membersFrom));
     if (most >= atLeast) groups[ends] = most;
   }
   return groups;
