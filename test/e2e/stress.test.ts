@@ -1,15 +1,25 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { specs } from '../../electron/analyses/specs.ts';
+import { specs as catalogue } from '../../electron/analyses/specs.ts';
 import { weftResult } from '../support/cli.ts';
 import { manyRatings } from '../support/many-ratings.ts';
 import { seeded } from '../support/seeded.ts';
 import { expect, test } from './support/app.ts';
 import { expectNoStall, holdings } from './support/gauges.ts';
+import { importFile } from './support/import-file.ts';
 import { openEveryScreen, startAndCancel } from './support/in-page.ts';
 
 const [RATINGS, GRAPH] = ['Sample film ratings', 'Sample paper citations'];
 const choice = { backend: 'cpu', threads: 2 };
+// Outside lists come from a file, which the page may name only after a dialog.
+const specs = catalogue.filter(({ name }) => name !== 'evaluate');
+
+/** The samples have no times, so these analyses get a table of their own, with this header. */
+const timedTables = { trending: 'user,item,timestamp', flows: 'source,target,timestamp' };
+const timedRows = Array.from(
+  { length: 3000 },
+  (_, at) => `n${at % 97},n${(at * at) % 89},${1.7e9 + 600 * at}`,
+);
 
 /** Parameters that end in a moment, and ones that are still at work when the cancel comes. Others run on their defaults. */
 const workloads = {
@@ -22,6 +32,10 @@ const workloads = {
   cliques: [{ maxSize: 3 }, {}],
   motifs: [{ size: 3 }, { size: 5, randomGraphs: 10_000 }],
   match: [{ pattern: 'triangle' }, { pattern: 'cycle-8', participation: true }],
+  flows: [
+    { kind: 'cycle', within: '1d' },
+    { kind: 'cycle', within: '30d', upTo: 8 },
+  ],
   frequent: [{ maxEdges: 1 }, { support: 1, maxEdges: 7 }],
   pagerank: [{}, { damping: 0.999999, tolerance: 1e-13, directed: true, maxIterations: 1e7 }],
   path: [
@@ -45,12 +59,19 @@ async function ask(app, name, input) {
 }
 
 /** Adds the samples, and returns a function that makes a request for a run on the one that suits it. */
-async function addSamples(app) {
+async function addSamples(app, folder) {
   await ask(app, 'dataset.addSamples');
+  const timed = {};
+  for (const [analysis, header] of Object.entries(timedTables)) {
+    const file = path.join(folder, `for-${analysis}.csv`);
+    writeFileSync(file, [header, ...timedRows].join('\n'));
+    await importFile(app, file);
+    timed[analysis] = await app.idOf(`for-${analysis}`);
+  }
   const [ratings, graph] = [await app.idOf(RATINGS), await app.idOf(GRAPH)];
   return (analysis, parameters) => {
     const { datasetKind } = specs.find(({ name }) => name === analysis);
-    return { datasetId: { ratings, graph }[datasetKind], analysis, parameters, choice };
+    return { datasetId: timed[analysis] ?? { ratings, graph }[datasetKind], analysis, parameters, choice };
   };
 }
 
@@ -64,12 +85,12 @@ test(
     const random = seeded(10);
     const held = [];
     for (const count of [50, 150]) {
-      const request = await addSamples(app);
+      const request = await addSamples(app, folder);
       const steps = Array.from({ length: count }, (_, at) => {
         const { name, datasetKind } = specs[at % specs.length];
         return {
           request: request(name, workloads[name]?.[random() < 0.3 ? 0 : 1] ?? {}),
-          keys: random() < 0.15 ? keysToNewestRun[datasetKind] : [],
+          keys: random() < 0.15 && !timedTables[name] ? keysToNewestRun[datasetKind] : [],
           underWay: random() < 0.15,
           cancelAfter: 100 * random() ** 4,
           atOnce: random() < 0.5,
@@ -158,8 +179,8 @@ test('datasets in use are deleted and brought back, and quitting in a run loses 
 test('every screen opens during a run without a stall', { tag: '@soak' }, async ({ app, folder }) => {
   const { page } = app;
   // Tall enough for the sidebar to draw a row for every run.
-  await page.setViewportSize({ width: 1280, height: 400 + 40 * specs.length });
-  const request = await addSamples(app);
+  await page.setViewportSize({ width: 1280, height: 480 + 40 * specs.length });
+  const request = await addSamples(app, folder);
   const brief = specs.map(({ name }) => request(name, workloads[name]?.[0] ?? {}));
   await ask(app, 'runs.start', [
     ...brief,
