@@ -59,8 +59,8 @@ export interface AnalysisScreens {
   result?: Component;
   /** The result view is shown from the start instead, and has its own words for a run with no result. */
   early?: boolean;
-  /** Once its run has a history, a stop keeps what it has found, and the button says so. */
-  stopsWithResult?: boolean;
+  /** Once its run has a history, a stop keeps what it has found. The button calls it this. */
+  stopKeeps?: string;
   /** Replaces the generated fields. Gets `dataset`, `problems`, a `draftKey` to keep more under, and the parameters as `v-model`. */
   form?: Component;
   /** Each replaces one parameter's control. Gets `dataset`, `parameters`, `problem`, and the value as `v-model`. */

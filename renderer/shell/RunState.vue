@@ -28,9 +28,7 @@ onUnmounted(() => clearInterval(clock));
 const live = computed(() => (runs.live?.runId === run.id ? runs.live : undefined));
 const kept = computed(() => {
   if (!live.value || run.history.length === 0) return undefined;
-  return screensOf(run.analysis).stopsWithResult
-    ? 'the best so far'
-    : specOf(run)?.keptIfStopped?.(run)?.name;
+  return screensOf(run.analysis).stopKeeps ?? specOf(run)?.keptIfStopped?.(run)?.name;
 });
 /** A log follows the message, after a blank line. */
 const failure = computed(() => {

@@ -3,6 +3,7 @@ import { benchAls } from './als.ts';
 import { benchBayesian } from './bayesian.ts';
 import { benchCentrality } from './centrality.ts';
 import { benchCounting } from './counting.ts';
+import { benchFrequent } from './frequent.ts';
 import { benchGnn } from './gnn.ts';
 import { benchGraph } from './graph.ts';
 import { benchImport } from './import.ts';
@@ -27,6 +28,7 @@ const suites = {
   counting: benchCounting,
   patterns: benchPatterns,
   'six-vertices': benchSixVertices,
+  frequent: benchFrequent,
   temporal: benchTemporal,
   graph: benchGraph,
   centrality: benchCentrality,

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { afterAll, it } from 'vitest';
 import { patternOf } from '../../electron/analyses/mining/frequent/labelled-shape.ts';
 import { findFrequent } from '../../electron/analyses/mining/frequent/run.ts';
+import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
 import { warningsOf } from '../../electron/analyses/results.ts';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
 import { addLabelledGraph, dice, randomGraph } from '../support/pattern-cases.ts';
@@ -16,7 +17,9 @@ const effort = Number(process.env.WEFT_TEST_EFFORT ?? 1);
 
 const spell = (patterns) => patterns.map((pattern) => [shapeKey(pattern), pattern.support]).sort();
 const countsBySize = (patterns) =>
-  [...Map.groupBy(patterns, ({ edges }) => edges.length).values()].map(({ length }) => length);
+  range(patterns.at(-1)?.edges.length ?? 0).map(
+    (at) => patterns.filter(({ edges }) => edges.length === at + 1).length,
+  );
 const inOneLabel = (size, arcs) => ({ size, arcs, labels: range(size).map(() => 'X') });
 
 describeOnNative('frequent patterns', (backend) => {
@@ -86,6 +89,16 @@ describeOnNative('frequent patterns', (backend) => {
     };
     const { patterns } = await find(graph, { support: 1, maxEdges: 31 });
     assert.equal(Math.max(...patterns.map(({ labels }) => labels.length)), 31);
+  });
+
+  it('writes arcs from a source onward', async () => {
+    const arcs = [
+      [2, 1, 'pays'],
+      [1, 0, 'lends to'],
+    ];
+    const graph = { size: 3, arcs, labels: ['A', 'B', 'C'] };
+    const { patterns } = await find(graph, { support: 1, maxEdges: 2, arcs: true, edgeLabel: 'label' });
+    assert.equal(printPattern(patternOf(patterns.at(-1))), 'a:C-[pays]->b:B, b-["lends to"]->c:A');
   });
 
   it('ends at the most patterns, with all the smaller ones', async () => {

@@ -69,6 +69,20 @@ describe('pictures of patterns', () => {
     for (const [a, b] of [narrow, wide]) expect(distance(a, b)).toBeGreaterThan((a.width + b.width) / 2);
   });
 
+  it.each([
+    'a:person-[transfer]->b:person, b-[transfer]->a, c:bank-["card payment"]->a',
+    'a:person-["card payment"]->b:person, b-["card payment"]->c:person, c-[transfer]->d:merchant',
+    'a:person-[transfer]-b:person, a-["card payment"]-b',
+  ])('keep whole edge labels clear of each other and of the vertices in %s', (text) => {
+    const pattern = parsePattern(text);
+    const { vertices, edges } = pictureMarks(pattern, { width: 264, height: 168 });
+    expect(edges.map(({ label }) => label.text)).toEqual(pattern.edges.map(({ label }) => label));
+    const chips = [...vertices, ...edges.map(({ label }) => label)];
+    const covers = (a, b) =>
+      Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < a.radius + b.radius;
+    expect(chips.filter((chip, at) => chips.slice(0, at).some((other) => covers(chip, other)))).toEqual([]);
+  });
+
   it('give each neighbour of a match a line of its own, wherever it is joined', () => {
     const joins = fc.array(fc.subarray([0, 1, 2], { minLength: 1 }), {
       maxLength: MOST_NEIGHBOURS,

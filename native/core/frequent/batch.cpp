@@ -44,22 +44,18 @@ void inherit(const LabelledGraph& graph, const Candidate& candidate, const Layou
   }
 }
 
-// Puts first whatever is likeliest to fail: a vertex that closes a cycle, then one on a cycle, and then one
-// for which the least of its label is left.
+// Puts first whatever is likeliest to fail: a vertex that closes a cycle, then one on a cycle, and then the
+// nearest to the root. A root that has a dead end on one side is so refuted before the other side is
+// explored.
 class Planner {
  public:
-  Planner(const Candidate& candidate, const Layout& layout, const Part* parts, const Tally* tallies)
+  Planner(const Candidate& candidate, const Layout& layout)
       : shape_(candidate.shape), orbits_(candidate.orbits), layout_(layout), leaves_(shape_.leaves()) {
-    for (int vertex = 0; vertex < shape_.size; ++vertex) {
-      const int at = layout.parts[vertex];
-      neighbours_[vertex] = shape_.neighbours(vertex);
-      shares_[vertex] =
-          static_cast<float>(tallies[at].unrefuted) / static_cast<float>(parts[at].high - parts[at].low);
-    }
+    for (int vertex = 0; vertex < shape_.size; ++vertex) neighbours_[vertex] = shape_.neighbours(vertex);
   }
 
   void plan(int root, Part& part, Level* levels, Tie* ties) const {
-    VertexMap order, level_of;
+    VertexMap order, level_of, hops{};
     Set placed = 0, reached = 0, placed_edges = 0;
     uint8_t tie_count = 0;
     part.levels = static_cast<uint8_t>(shape_.size);
@@ -67,7 +63,7 @@ class Planner {
     for (int depth = 0; depth < shape_.size; ++depth) {
       const Set open = reached & ~placed;
       const int vertex = depth == 0                ? root
-                         : depth < part.first_leaf ? pick(open & ~leaves_, placed_edges)
+                         : depth < part.first_leaf ? pick(open & ~leaves_, placed_edges, hops)
                                                    : first_of(open);
       order[depth] = static_cast<uint8_t>(vertex);
       level_of[vertex] = static_cast<uint8_t>(depth);
@@ -78,6 +74,8 @@ class Planner {
         ++level.ties;
       }
       if (depth < part.first_leaf) level.twin = twin_of(order, depth, placed);
+      for (const int other : Members{neighbours_[vertex] & ~reached & ~placed})
+        hops[other] = static_cast<uint8_t>(hops[vertex] + 1);
       placed |= only(vertex);
       reached |= neighbours_[vertex];
       placed_edges |= shape_.incident[vertex];
@@ -85,11 +83,11 @@ class Planner {
   }
 
  private:
-  int pick(Set open, Set placed_edges) const {
+  int pick(Set open, Set placed_edges, const VertexMap& hops) const {
     const auto urgency = [&](int vertex) {
       const Set tied = shape_.incident[vertex] & placed_edges;
       return std::tuple(std::has_single_bit(tied) ? 1 : std::popcount(tied), has(shape_.cyclic, vertex),
-                        -shares_[vertex]);
+                        -hops[vertex]);
     };
     int best = first_of(open);
     for (const int vertex : Members{open & ~only(best)})
@@ -116,7 +114,6 @@ class Planner {
   const VertexMap& orbits_;
   const Layout& layout_;
   Set leaves_, neighbours_[kMostVertices];
-  float shares_[kMostVertices];
 };
 
 void fill(Batch& batch, const LabelledGraph& graph, const Candidate& candidate, int32_t pattern) {
@@ -134,7 +131,7 @@ void fill(Batch& batch, const LabelledGraph& graph, const Candidate& candidate, 
     ceiling = std::min(ceiling, left);
   }
   if (ceiling < batch.ledger.threshold) return;
-  const Planner planner(candidate, layout, &batch.parts[first_part], &batch.tallies[first_part]);
+  const Planner planner(candidate, layout);
   for (const int vertex : Members{layout.leaders}) {
     const int64_t at = first_part + layout.parts[vertex], start = at * batch.ledger.stride;
     planner.plan(vertex, batch.parts[at], &batch.levels[start], &batch.ties[start]);

@@ -2,8 +2,8 @@
 // number of candidates.
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 
+#include "core/frequent/spell.h"
 #include "core/ops/find_frequent.h"
 
 namespace weft::frequent {
@@ -14,42 +14,6 @@ struct Sizes {
   // The bitmaps that one generation may keep for the next.
   int64_t kept_words;
 };
-
-// Begins at the first label and goes outward, so that the same pattern nearly always reads the same.
-void spell(const Shape& shape, int32_t support, std::vector<int32_t>& words) {
-  const auto is_before = [&](int a, int b) {
-    const auto key = [&](int vertex) {
-      return std::tuple(shape.labels[vertex], -std::popcount(shape.incident[vertex]), shape.colours[vertex]);
-    };
-    return key(a) < key(b);
-  };
-  const auto first_in = [&](Set set) {
-    int best = first_of(set);
-    for (const int vertex : Members{set}) best = is_before(vertex, best) ? vertex : best;
-    return best;
-  };
-  int order[kMostVertices] = {first_in(all_below(shape.size))}, numbers[kMostVertices], count = 1;
-  Set placed = only(order[0]);
-  words.insert(words.end(), {support, shape.size});
-  for (int at = 0; at < shape.size; ++at) {
-    numbers[order[at]] = at;
-    words.push_back(shape.labels[order[at]]);
-    while (const Set open = shape.neighbours(order[at]) & ~placed)
-      placed |= only(order[count++] = first_in(open));
-  }
-  std::array<int32_t, 3> edges[kMostEdges];
-  for (int at = 0; at < shape.edge_count; ++at) {
-    const Edge& edge = shape.edges[at];
-    const int a = numbers[edge.a], b = numbers[edge.b];
-    edges[at] = std::pair(edge.forth, a) < std::pair(edge.back, b) ? std::array<int32_t, 3>{a, b, edge.forth}
-                                                                   : std::array<int32_t, 3>{b, a, edge.back};
-  }
-  std::ranges::sort(edges, edges + shape.edge_count, {}, [](const auto& edge) {
-    return std::tuple(std::max(edge[0], edge[1]), std::min(edge[0], edge[1]), edge[0], edge[2]);
-  });
-  for (const auto& edge : std::span(edges, shape.edge_count))
-    words.insert(words.end(), edge.begin(), edge.end());
-}
 
 class Miner {
  public:
@@ -125,7 +89,8 @@ class Miner {
       if (is_full_) break;
       Known& known = candidates[at];
       known.support = batch.ceilings[at];
-      spell(known.shape, known.support, words);
+      words.push_back(known.support);
+      spell(known.shape, words);
       if (edges_ == task_.most_edges) continue;
       if (edges_ == 1) links_.add(known.shape);
       if (is_inherited) {

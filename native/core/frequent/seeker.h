@@ -189,7 +189,7 @@ class Seeker {
       bool is_tied = true;
       for (int at = 0; level.ties > 1 && is_tied && at < level.ties; ++at) {
         const Row other = row_of(ledger, ties[at]);
-        is_tied = other.first == row.first ? other.length > 0 : other.holds(vertex);
+        is_tied = other.first == row.first || other.holds(vertex);
       }
       if (!is_tied) continue;
       const int holder = holder_of(vertex, depth_);

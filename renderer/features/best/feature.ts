@@ -12,7 +12,7 @@ export default defineFeature({
       form: BestForm,
       result: BestResult,
       early: true,
-      stopsWithResult: true,
+      stopKeeps: 'the best so far',
       isSettled: ({ goal }) => goal !== undefined,
       memoryNote: 'Larger models take more, and are tried if they fit.',
     },
