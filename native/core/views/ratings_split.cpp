@@ -14,7 +14,14 @@ namespace {
 constexpr int64_t kBlock = 1 << 16;
 
 int64_t count_part(const uint8_t* parts, int64_t begin, int64_t end, uint8_t part) {
-  return std::count(parts + begin, parts + end, part);
+  // Narrow sums vectorise far better than std::count's.
+  int64_t count = 0;
+  for (; begin < end; begin += 240) {
+    uint8_t some = 0;
+    for (int64_t at = begin, last = std::min(begin + 240, end); at < last; ++at) some += parts[at] == part;
+    count += some;
+  }
+  return count;
 }
 
 // Selection sampling: exactly `wanted` of the `open` entries, every choice of them equally likely.
@@ -22,7 +29,7 @@ void take_at_random(uint8_t* parts, int64_t open, int64_t wanted, uint8_t part, 
   for (; wanted > 0; ++parts) {
     if (*parts != 0) continue;
     const bool taken = random.below(open--) < wanted;
-    *parts = taken ? part : 0;
+    *parts = static_cast<uint8_t>(part & -int{taken});
     wanted -= taken;
   }
 }

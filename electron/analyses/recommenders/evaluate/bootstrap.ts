@@ -3,7 +3,7 @@
 // independent too, so their sums spread as the users' would, and the draws cost the same for any number of users.
 import { randomWord } from '../../../common/random-word.ts';
 
-const MOST_GROUPS = 1024;
+const MOST_GROUPS = 1 << 10;
 const DRAWS = 1000;
 const TAIL = 0.025;
 /** Fixed, so that the same figures always give the same interval. */
@@ -35,7 +35,7 @@ function ownPlaces(parts: UserTerms[]): Map<number, number> | undefined {
 function groupsOf(users: Int32Array, places: Map<number, number> | undefined): Int32Array {
   const groups = new Int32Array(users.length);
   for (let at = 0; at < users.length; at++)
-    groups[at] = places ? places.get(users[at]!)! : randomWord(SEED, users[at]!) % MOST_GROUPS;
+    groups[at] = places ? places.get(users[at]!)! : randomWord(SEED, users[at]!) & (MOST_GROUPS - 1);
   return groups;
 }
 
