@@ -1,12 +1,13 @@
 <script setup lang="ts">
-import type { DatasetRecord } from '../../../electron/common/dataset.ts';
-import VertexChoice from '../../components/VertexChoice.vue';
+import type { DatasetRecord } from '../../electron/common/dataset.ts';
+import VertexChoice from './VertexChoice.vue';
 
 defineProps<{
   dataset: DatasetRecord;
   parameters: Record<string, unknown>;
   problem?: string;
   label: string;
+  placeholder: string;
 }>();
 const id = defineModel<string | undefined>();
 </script>
@@ -16,7 +17,7 @@ const id = defineModel<string | undefined>();
     :model-value="id === undefined ? undefined : [id]"
     :dataset-id="dataset.id"
     :label="label"
-    placeholder="Search ids or names"
+    :placeholder="placeholder"
     single
     @update:model-value="id = $event?.[0]"
   />
