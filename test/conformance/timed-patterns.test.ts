@@ -127,6 +127,10 @@ describeMining('conditions and time', (backend, { slow }) => {
       within: die.chance(0.35) ? die.below(6) : undefined,
       anchor: die.chance(0.15) ? '1' : undefined,
     };
+    await compareWithBruteForce(die, graph, pattern, query, { tests, comparesRows });
+  }
+
+  async function compareWithBruteForce(die, graph, pattern, query, { tests, comparesRows }) {
     const byRows = comparesRows || query.inOrder || query.within !== undefined;
     const expected = [...embeddingsOf(graph, pattern, query, tests, byRows)];
     const valid = new Set(expected.map(({ vertices, rows }) => `${vertices} ${rows}`));
@@ -147,6 +151,7 @@ describeMining('conditions and time', (backend, { slow }) => {
       assert.deepEqual(new Set(matches.map(asSet)), sets, said);
     };
     await withJob(sandbox, add(sandbox, graph), query, check, { tuning });
+    return valid.size;
   }
 
   it('counts and lists as brute force does', () =>
@@ -154,6 +159,40 @@ describeMining('conditions and time', (backend, { slow }) => {
       seed: 21,
       numRuns: slow ? 15 : 150,
     }));
+
+  it('finds the matches of each shape, however its edges are related', () =>
+    fc.assert(
+      fc.asyncProperty(dice, async (die) => {
+        const rows = range(45).map(() => [die.below(6), die.below(6), 1 + die.below(4), die.below(30)]);
+        const graph = { size: 6, labels: range(6).map(() => 'X'), rows, directed: true };
+        const tests = { everyRow: () => true, ownRows: [], vertices: () => true, rows: () => true };
+        const compared = { ...tests, rows: ([first, second]) => first[2] >= second[2] };
+        for (const pattern of [
+          ring(2),
+          ring(3),
+          ring(4),
+          'a-b-c-a',
+          'a->b->d, a->c->d',
+          'a->b->c->a, c->d',
+        ]) {
+          for (const [asked, conditions] of [
+            [{ inOrder: true }, { tests }],
+            [{ within: 12 }, { tests }],
+            [{ where: ['e1.value >= e2.value'] }, { tests: compared, comparesRows: true }],
+          ])
+            assert.ok(
+              await compareWithBruteForce(
+                die,
+                graph,
+                parsePattern(pattern),
+                { pattern, ...asked },
+                conditions,
+              ),
+            );
+        }
+      }),
+      { seed: 21, numRuns: slow ? 1 : 2 },
+    ));
 
   it('counts among hubs, long runs of parallel rows and stray times as a plain scan does', () =>
     fc.assert(

@@ -94,6 +94,7 @@ Sieve plan_sieve(const Timelines& timelines, Query& query) {
   };
   return {
       .clock = timelines.clock,
+      .timed = query.timed,
       .vertices = timelines.vertices,
       .rows = timelines.entries[edge.way_at(centre)].size(),
       .roots = lists_of(root, centre),

@@ -48,6 +48,8 @@ struct Sieve {
   enum class Apart { none, one, two, more };
 
   Clock clock;
+  // Without times, a row lies in one era at its source and in another at its target.
+  bool timed;
   int32_t vertices;
   int64_t rows;
   // A pattern of one edge has no partners.
@@ -111,7 +113,7 @@ struct Sieve {
     if (!beyond_partner.lists.heads) return fits;
     const Head head = beyond_partner.lists.heads[partner.other];
     if (apart == Apart::one)
-      return fits & ((own & head.eras) != 0) & head.may_lead_to(root.other) &
+      return fits & (!timed | ((own & head.eras) != 0)) & head.may_lead_to(root.other) &
              root.head.may_lead_to(partner.other);
     // A mask and its negative together have every bit from its lowest up.
     if (ordered) eras.beyond_partner &= own | (0 - own);
