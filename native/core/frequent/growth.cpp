@@ -1,6 +1,7 @@
 #include "core/frequent/growth.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 namespace weft::frequent {
@@ -19,27 +20,27 @@ std::vector<Candidate> single_edges(const ThreadPool& pool, const LabelledGraph&
   std::vector<Candidate> found;
   for (int relation = 0; relation < graph.relations.count; ++relation) {
     // How many vertices have a neighbour with each label.
-    std::vector<int32_t> counts(graph.labels.size());
+    std::unordered_map<int32_t, int32_t> counts;
+    const int32_t least_other = label + (graph.relations.opposite(relation) < relation);
     for (int32_t vertex = graph.labels[label].low; vertex < graph.labels[label].high; ++vertex) {
       pool.throw_if_cancelled();
       const int64_t row = int64_t{relation} * rows.columns + vertex;
       int32_t previous = -1;
       for (int64_t entry = rows.offsets[row]; entry < rows.offsets[row + 1]; ++entry) {
         const int32_t other = label_of[rows.indices[entry]];
-        if (other >= 0) counts[other] += other != previous;
+        if (other >= least_other && other != previous) ++counts[other];
         previous = other;
       }
     }
-    const bool is_inward = graph.relations.opposite(relation) < relation;
-    for (int32_t other = label + is_inward; other < std::ssize(counts); ++other) {
-      if (counts[other] < threshold) continue;
+    for (const auto& [other, count] : std::map(counts.begin(), counts.end())) {
+      if (count < threshold) continue;
       Candidate& single = found.emplace_back();
       single.shape.add_vertex(label);
       single.shape.add_vertex(other);
       single.shape.add_edge(edge_of(graph, 0, 1, relation));
       single.shape.describe();
       single.orbits = single.shape.orbits();
-      single.support = counts[other];
+      single.support = count;
     }
   }
   return found;

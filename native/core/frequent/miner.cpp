@@ -1,6 +1,7 @@
 // Finds the patterns size by size, and each size a batch at a time, so that memory does not grow with the
 // number of candidates.
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 
 #include "core/frequent/spell.h"
@@ -42,6 +43,22 @@ class Miner {
   }
 
  private:
+  // Takes proposers from `next` on, and moves it past them, until there are enough candidates for a batch.
+  template <class Propose>
+  std::vector<Candidate> gather(int64_t& next, int64_t proposers, const Propose& propose) {
+    std::vector<std::vector<Candidate>> lists(std::min(proposers - next, sizes_.candidates));
+    std::atomic<int64_t> taken = 0, count = 0;
+    pool_.for_ranges(pool_.size(), 1, [&](int64_t, int64_t, int) {
+      for (int64_t at; count < sizes_.candidates && (at = taken++) < std::ssize(lists);)
+        count += std::ssize(lists[at] = propose(next + at));
+    });
+    next += std::min<int64_t>(taken, std::ssize(lists));
+    std::vector<Candidate> candidates;
+    candidates.reserve(count);
+    for (auto& list : lists) std::ranges::move(list, std::back_inserter(candidates));
+    return candidates;
+  }
+
   template <class Propose>
   void grow(int64_t proposers, const Propose& propose) {
     ++edges_;
@@ -49,16 +66,7 @@ class Miner {
     for (int64_t next = 0; next < proposers && !is_full_;) {
       const int64_t first = next;
       task_.on_progress(edges_, fraction_ = static_cast<double>(first) / static_cast<double>(proposers));
-      std::vector<Candidate> candidates;
-      while (next < proposers && std::ssize(candidates) < sizes_.candidates) {
-        std::vector<std::vector<Candidate>> lists(
-            std::min<int64_t>(proposers - next, int64_t{16} * pool_.size()));
-        pool_.for_ranges(std::ssize(lists), 2, [&](int64_t begin, int64_t end, int) {
-          for (int64_t at = begin; at < end; ++at) lists[at] = propose(next + at);
-        });
-        for (auto& list : lists) std::ranges::move(list, std::back_inserter(candidates));
-        next += std::ssize(lists);
-      }
+      std::vector<Candidate> candidates = gather(next, proposers, propose);
       for (std::span rest(candidates); !rest.empty() && !is_full_;) {
         const double done = 1 - static_cast<double>(rest.size()) / static_cast<double>(candidates.size());
         fraction_ = (static_cast<double>(first) + done * static_cast<double>(next - first)) /
