@@ -14,6 +14,7 @@ import type { Question } from './question.ts';
 import type { ModelCode } from './recommenders/learner.ts';
 import type { DataShape, Entry } from './recommenders/search-space.ts';
 import type { ModelTraits } from './recommenders/traits.ts';
+import type { DrawnEvidence } from './mining/match/pages.ts';
 
 type Schema = z.ZodObject;
 
@@ -41,6 +42,11 @@ export interface ResultTable extends SmallTable {
   note?: string;
   /** The terminal prints only so many of its rows. */
   mostPrinted?: number;
+}
+
+export interface LeadingTable extends ResultTable {
+  /** The rows of a match or a group, to be drawn above the table. */
+  drawn?: DrawnEvidence;
 }
 
 export interface ResultChart extends ChartSpec {
@@ -97,7 +103,7 @@ export interface AnalysisSpec<
   outputs?(run: FinishedRun<P, R>): VertexOutput[];
   exports?(run: FinishedRun<P, R>, dataset: DatasetRecord): ComputedTable[];
   /** For the report: a few lines of what is too long for the run's record. */
-  leading?(run: FinishedRun<P, R>, session: Session): Promise<ResultTable[]>;
+  leading?(run: FinishedRun<P, R>, session: Session): Promise<LeadingTable[]>;
   estimate(question: MemoryQuestion<z.output<P>>, device: MemoryDevice): MemoryNeed;
   /** What Spark cannot be asked for. Without this, the analysis does not run there. */
   sparkRules?(parameters: z.output<P>, onLocation: boolean): SparkRule[];

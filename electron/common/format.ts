@@ -1,6 +1,7 @@
 // Numbers as the user reads them, the same in every locale.
 const whole = new Intl.NumberFormat('en-US');
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+const MOST_PLACES = 20;
 
 /** Exact, also for a decimal string past 2^53. */
 export function formatCount(count: number | bigint | string): string {
@@ -31,6 +32,19 @@ export function formatAmount(amount: number): string {
   if (Math.abs(amount) < 1) return formatScore(amount);
   const places = Number.isInteger(amount) ? 0 : 2;
   return amount.toLocaleString('en-US', { minimumFractionDigits: places, maximumFractionDigits: places });
+}
+
+/** For a column of amounts: grouped, and all to as many places as the longest has, so that none is rounded. */
+export function amountsAlike(amounts: number[]): (amount: number) => string {
+  const placesOf = (amount: number): number => {
+    const [digits, power] = amount.toExponential().split('e');
+    return (digits!.split('.')[1]?.length ?? 0) - Number(power ?? 0);
+  };
+  const most = Math.max(0, ...amounts.map(placesOf));
+  if (most > MOST_PLACES) return String;
+  const places = most === 1 ? 2 : most;
+  return new Intl.NumberFormat('en-US', { minimumFractionDigits: places, maximumFractionDigits: places })
+    .format;
 }
 
 export function formatPercent(share: number): string {

@@ -141,7 +141,9 @@ function type(text: string): void {
     >
       {{ asSentence(problem) }}
     </p>
-    <p v-else :id="`${id}-help`" class="help small muted">{{ field.help }}</p>
+    <p v-else :id="`${id}-help`" class="help small muted">
+      {{ field.helpFor?.(dataset, parameters) ?? field.help }}
+    </p>
   </div>
 </template>
 

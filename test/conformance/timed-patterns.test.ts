@@ -22,6 +22,7 @@ import {
   ringsOf,
 } from '../support/references/timed-patterns.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { seeded } from '../support/seeded.ts';
 
 const ring = (size) => [...'abcdefgh'.slice(0, size), 'a'].join('->');
 
@@ -45,8 +46,10 @@ function busyPayments(die, size, count, moments) {
     [1.7e18, 1024],
     [-3, 0.1],
   ]);
-  const account = () => die.below(1 + die.below(1 + die.below(size)));
-  const time = () => (die.chance(0.004) ? die.pick([NaN, -1e300, 1e300]) : start + unit * die.below(moments));
+  const random = seeded(die.seed);
+  const account = () => Math.floor(size * random() ** 3);
+  const time = () =>
+    random() < 0.004 ? die.pick([NaN, -1e300, 1e300]) : start + unit * Math.floor(moments * random());
   return { size, unit, rows: range(count).map(() => [account(), account(), 1, time()]), directed: true };
 }
 

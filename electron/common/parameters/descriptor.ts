@@ -8,6 +8,8 @@ export interface ParameterInfo {
   title: string;
   /** One or two sentences that say what it does and when to change it. */
   help: string;
+  /** For the form, where the help can say just what applies. */
+  helpFor?(dataset: DatasetRecord, values: Record<string, unknown>): string;
   /** Folded away in the form. */
   advanced?: boolean;
   /** The value is the id of another dataset or of a run, the name of an attribute, or a path. */

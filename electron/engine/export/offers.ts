@@ -36,7 +36,7 @@ import { runsTable } from './runs-table.ts';
 import { splitTables } from './split-tables.ts';
 import { writePieces, type Pieces } from '../../system/write-pieces.ts';
 import { tableFormatsFor, writeTable, type TableFormat, type TableOptions } from './write-table.ts';
-import type { ComputedTable, ResultTable } from '../../analyses/spec.ts';
+import type { ComputedTable, LeadingTable } from '../../analyses/spec.ts';
 import type { TableQuery } from '../../common/datasets/table-query.ts';
 import { silentMonitor } from '../../common/progress.ts';
 
@@ -129,7 +129,7 @@ function projectOffers(project: ProjectSnapshot): Offer[] {
       ];
       const picturesOf = ({ id }: DatasetRecord): Promise<string[]> =>
         onCpu(job, id, (session) => reportedPictures(session, project));
-      const leadingOf = async (run: RunRecord): Promise<ResultTable[]> =>
+      const leadingOf = async (run: RunRecord): Promise<LeadingTable[]> =>
         fromSpec(
           run,
           ({ leading }, done) => leading && onCpu(job, run.datasetId, (session) => leading(done, session)),

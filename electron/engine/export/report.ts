@@ -21,8 +21,9 @@ import { lastNameOf, passedOn } from '../project/passed-on.ts';
 import { describeSize } from '../../common/datasets/describe-size.ts';
 import { headingOf, readableTable, SUMMARY_TABLE } from '../../common/project/result-tables.ts';
 import type { RunRecord } from '../../common/run.ts';
-import type { ResultTable } from '../../analyses/spec.ts';
+import type { LeadingTable } from '../../analyses/spec.ts';
 import { datasetIn } from '../project/contents.ts';
+import { evidencePicture } from './evidence-picture.ts';
 import { escapeMarkup as text } from './markup.ts';
 import { drawSvg } from './pictures.ts';
 
@@ -51,13 +52,13 @@ function facts(title: string, pairs: [string, string][]): string {
   return `<div><h4>${title}</h4><dl>${lines.join('')}</dl></div>`;
 }
 
-function table({ title, columns, rows, note }: ResultTable): string {
+function table({ title, columns, rows, note, drawn }: LeadingTable): string {
   const line = (tag: string, cells: string[]): string =>
     `<tr>${cells.map((cell, at) => `<${tag}${columns[at]!.type === 'text' ? '' : ' class="number"'}>${text(cell)}</${tag}>`).join('')}</tr>`;
   const { headings, texts } = readableTable({ columns, rows: rows.slice(0, MOST_ROWS) });
   const cut = rows.length > MOST_ROWS ? ` (the first ${MOST_ROWS} of ${formatCount(rows.length)} rows)` : '';
-  return `<details${rows.length > MOST_UNFOLDED_ROWS ? '' : ' open'}><summary>${text(title)}${cut}</summary>
-<table>${line('th', headings)}${texts.map((row) => line('td', row)).join('\n')}</table>${note ? `<p class="muted">${text(note)}</p>` : ''}</details>`;
+  return `<details${rows.length > MOST_UNFOLDED_ROWS && !drawn ? '' : ' open'}><summary>${text(title)}${cut}</summary>
+${drawn ? evidencePicture(drawn, CHART_SIZE.width) : ''}<table>${line('th', headings)}${texts.map((row) => line('td', row)).join('\n')}</table>${note ? `<p class="muted">${text(note)}</p>` : ''}</details>`;
 }
 
 async function figures(specs: ChartSpec[]): Promise<string> {
@@ -75,7 +76,11 @@ function parameterFacts(run: RunRecord, { datasets, runs }: ProjectContents): [s
     .map((field) => [field.title, valueText(field, run.parameters[field.name], nameOf)]);
 }
 
-async function runSection(run: RunRecord, project: ProjectContents, leading: ResultTable[]): Promise<string> {
+async function runSection(
+  run: RunRecord,
+  project: ProjectContents,
+  leading: LeadingTable[],
+): Promise<string> {
   const { status, backend, seconds, failure, note } = run;
   const tables = [...allTables(run).filter(({ name }) => name !== SUMMARY_TABLE), ...leading];
   const results = figuresOf(run).map(({ label, value, note }): [string, string] => [
@@ -122,7 +127,7 @@ interface Drawings {
   chartsOf(dataset: DatasetRecord): Promise<ChartSpec[]>;
   /** Of a graph, as HTML. */
   picturesOf(dataset: DatasetRecord): Promise<string[]>;
-  leadingOf(run: RunRecord): Promise<ResultTable[]>;
+  leadingOf(run: RunRecord): Promise<LeadingTable[]>;
 }
 
 export async function* reportPieces(

@@ -2,9 +2,14 @@
 import { SearchX } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { explainFlow, flowKinds } from '../../../electron/analyses/mining/flows/kinds.ts';
-import { nameOfGroup, type Finished, type FlowGroup } from '../../../electron/analyses/mining/flows/spec.ts';
+import {
+  amountsOf,
+  nameOfGroup,
+  type Finished,
+  type FlowGroup,
+} from '../../../electron/analyses/mining/flows/spec.ts';
 import { figuresOf, shownTables } from '../../../electron/analyses/results.ts';
-import { capitalised, formatAmount, formatCount } from '../../../electron/common/format.ts';
+import { capitalised, formatCount } from '../../../electron/common/format.ts';
 import EmptyState from '../../components/EmptyState.vue';
 import PagedTable, { type Column } from '../../components/PagedTable.vue';
 import StatTiles from '../../components/StatTiles.vue';
@@ -13,21 +18,26 @@ import EvidenceCard from '../matches/EvidenceCard.vue';
 const { run } = defineProps<{ run: Finished }>();
 
 const words = computed(() => flowKinds[run.parameters.kind]);
+const meaning = computed(() => explainFlow(run.parameters, run.result.plainTimes));
+const showAmount = computed(() => amountsOf(run.result.groups));
 const chosen = ref(0);
 const rows = computed(() => run.result.groups.map((group, at) => ({ ...group, rank: at + 1 })));
 const columns = computed((): Column<FlowGroup & { rank: number }>[] => [
   { title: 'No.', text: ({ rank }) => formatCount(rank) },
   { title: words.value.centre, slot: 'words', text: (group) => nameOfGroup(run.parameters.kind, group) },
-  { title: words.value.members, numeric: true, text: ({ size }) => formatCount(size) },
+  // A ring's name shows its size, and needs the room.
+  ...(run.parameters.kind === 'cycle'
+    ? []
+    : [{ title: words.value.members, numeric: true, text: ({ size }: FlowGroup) => formatCount(size) }]),
   run.result.groups[0]?.amount === undefined
     ? { title: 'Rows', numeric: true, text: (group) => formatCount(group.rows) }
-    : { title: 'Amount', numeric: true, text: ({ amount }) => formatAmount(amount!) },
+    : { title: 'Amount', numeric: true, text: ({ amount }) => showAmount.value(amount!) },
 ]);
 </script>
 
 <template>
   <EmptyState v-if="run.result.total === 0" :icon="SearchX" :title="`No ${words.noun}s`">
-    {{ explainFlow(run.parameters) }} A longer window or fewer conditions would ask for less.
+    {{ meaning }} A longer window or fewer conditions would ask for less.
   </EmptyState>
   <div v-else class="columns pair">
     <div class="stack tight groups">
@@ -41,10 +51,10 @@ const columns = computed((): Column<FlowGroup & { rank: number }>[] => [
         @pick="(_, at) => (chosen = at)"
       >
         <template #words="{ row, column }">
-          <div class="ellipsis words" :title="column.text(row)">{{ column.text(row) }}</div>
+          <div class="words">{{ column.text(row) }}</div>
         </template>
       </PagedTable>
-      <p class="muted small">{{ explainFlow(run.parameters) }} {{ shownTables(run)[0]?.note }}</p>
+      <p class="muted small">{{ meaning }} {{ shownTables(run)[0]?.note }}</p>
     </div>
     <EvidenceCard
       :title="`${capitalised(words.noun)} ${formatCount(chosen + 1)}`"
@@ -63,16 +73,16 @@ const columns = computed((): Column<FlowGroup & { rank: number }>[] => [
   padding-inline: 10px;
 }
 
-.words {
-  width: 0;
-  min-width: 100%;
-}
-
 .groups :deep(td:has(.words)) {
-  width: 70%;
+  width: 100%;
 }
 
 .groups :deep(td) {
   white-space: nowrap;
+}
+
+.words {
+  white-space: normal;
+  overflow-wrap: anywhere;
 }
 </style>

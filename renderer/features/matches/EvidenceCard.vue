@@ -4,11 +4,11 @@ import { Download, Waypoints } from '@lucide/vue';
 import { NAlert } from 'naive-ui';
 import { computed, ref, useTemplateRef } from 'vue';
 import type { EvidenceSubject } from '../../../electron/analyses/mining/evidence/evidence.ts';
-import type { Evidence } from '../../../electron/analyses/mining/match/pages.ts';
+import { evidenceColumns } from '../../../electron/analyses/mining/match/pages.ts';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import ActionMenu from '../../components/controls/ActionMenu.vue';
 import IconButton from '../../components/controls/IconButton.vue';
-import PagedTable, { type Column } from '../../components/PagedTable.vue';
+import PagedTable from '../../components/PagedTable.vue';
 import { pictureFormats } from '../../components/picture-formats.ts';
 import { useBox } from '../../components/use-box.ts';
 import { useQuery } from '../../components/use-query.ts';
@@ -39,17 +39,7 @@ const frame = useTemplateRef('frame');
 const box = useBox(() => frame.value);
 const lit = ref<number>();
 
-type Row = Evidence['rows'][number];
-const columns = computed((): Column<Row>[] => {
-  const { vertices, rows, columns: own } = answer.value!;
-  return [
-    { title: 'No.', text: (row) => String(rows.indexOf(row) + 1) },
-    { title: directed ? 'From' : 'Between', text: ({ from }) => vertices[from]!.name },
-    { title: directed ? 'To' : 'And', text: ({ to }) => vertices[to]!.name },
-    ...own.map(({ title, numeric }, at) => ({ title, numeric, text: ({ cells }: Row) => cells[at]! })),
-    { title: 'Row', numeric: true, text: ({ row }) => formatCount(row + 1) },
-  ];
-});
+const columns = computed(() => evidenceColumns(answer.value!, directed));
 const summary = computed(() => {
   if (!answer.value) return failure.value ? '' : 'Loading…';
   const { rows, total } = answer.value;

@@ -1,8 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import {
+  ARROWHEADS,
+  layOutFlow,
+  PILL_HEIGHT,
+} from '../../../electron/analyses/mining/evidence/flow-layout.ts';
 import { shownVertex, type Evidence } from '../../../electron/analyses/mining/match/pages.ts';
-import { formatAmount, formatCount } from '../../../electron/common/format.ts';
-import { layOutFlow, PILL_HEIGHT, type Arc } from './flow-layout.ts';
+import { formatCount } from '../../../electron/common/format.ts';
 
 /** `lit` is the row that the user points at, and `roles` has the pattern's name for a vertex, by its code. */
 const { evidence, width, roles } = defineProps<{
@@ -14,16 +18,7 @@ const { evidence, width, roles } = defineProps<{
 }>();
 defineEmits<{ explore: [id: string] }>();
 
-const layout = computed(() => {
-  const names = evidence.vertices.map(({ code, name }) => (roles?.[code] ? `${roles[code]}: ${name}` : name));
-  return layOutFlow(evidence, names, width);
-});
-
-function labelOf({ rows }: Arc): string {
-  const sum = rows.reduce((total, { value = 0 }) => total + value, 0);
-  const amount = rows.some(({ value }) => value !== undefined) ? formatAmount(sum) : '';
-  return rows.length === 1 ? amount : amount ? `${amount} (${rows.length})` : `${rows.length} rows`;
-}
+const layout = computed(() => layOutFlow(evidence, width, roles));
 </script>
 
 <template>
@@ -42,14 +37,14 @@ function labelOf({ rows }: Arc): string {
     >
       <path :d="arc.path" fill="none" stroke="currentColor" />
       <path
-        :d="directed ? 'M0 0L-8 -4V4Z' : 'M0 0H-8'"
+        :d="ARROWHEADS[directed ? 'directed' : 'undirected']"
         :transform="arc.head"
         fill="currentColor"
         :stroke="directed ? 'none' : 'currentColor'"
       />
     </g>
     <text v-for="arc in layout.arcs" :key="`${arc.from} ${arc.to}`" v-bind="arc.label" class="amount">
-      {{ labelOf(arc) }}
+      {{ arc.text }}
     </text>
     <g
       v-for="{ vertex, x, y, width: own, text } in layout.pills"

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { beforeEach, expect, it } from 'vitest';
 import { weft, weftResult } from '../../support/cli.ts';
 import { useTemporaryFolder } from '../../support/temporary-folder.ts';
@@ -38,7 +38,7 @@ it('exports and reports matches with their names and rows, under the file’s ow
 
   await weftResult('export', at('p.weft'), '--what', 'report', '--out', at('report.html'));
   expect(linesOf('report.html').join()).toMatch(
-    /First matches.*y \(&lt;Yan&gt;\).*190 at 2024-01-02.*Vertices in the most/,
+    /First matches.*y \(&lt;Yan&gt;\).*190 at 2024-01-02.*Match 1.*>b: &lt;Yan&gt;<.*Timeline from 2024-01-01 to 2024-01-04.*<td>t2<.*Vertices in the most/,
   );
 });
 
@@ -74,6 +74,16 @@ it('writes the rows of every flow', async () => {
     'group,row,source,source name,target,target name,amount,date,ref',
     expect.stringMatching(/^1,1,x,Xia,y,<Yan>,200,/),
   ]);
+});
+
+it('finds flows within 30 days unless told, and draws the leading ones in the report', async () => {
+  appendFileSync(at('payments.csv'), '\ny,x,1200.5,2024-01-31,t5\nx,z,1,2024-02-04,t6');
+  const { stdout } = await weft('flows', ...data, '--project', at('p.weft'));
+  expect(stdout).toMatch(/Xia → <Yan> +2 +2 +1,400\.50 .*\n.*Zoe +3 +3 +570\.00 /);
+  await weftResult('export', at('p.weft'), '--what', 'report', '--out', at('report.html'));
+  expect(linesOf('report.html').join()).toMatch(
+    /Ring 1.*>&lt;Yan&gt;<\/text>.*>200\.00<.*>1,200\.50<.*Ring 2.*Accounts in the most rings.*x \(Xia\)/,
+  );
 });
 
 it.each([

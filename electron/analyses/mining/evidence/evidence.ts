@@ -4,11 +4,13 @@ import { chunksOf } from '../../../common/arrays.ts';
 import { formatCell, valuesAt } from '../../../common/conditions/columns.ts';
 import { openStoredColumn } from '../../../common/datasets/table-columns.ts';
 import { InputError } from '../../../common/errors.ts';
+import { amountsAlike, formatCount } from '../../../common/format.ts';
 import { recordIdSchema } from '../../../common/project/record-id.ts';
 import type { StreamedTable } from '../../../common/table.ts';
 import type { Session } from '../../analysis.ts';
+import type { LeadingTable } from '../../spec.ts';
 import { rowsOfGroup } from '../flows/stored-groups.ts';
-import type { Evidence } from '../match/pages.ts';
+import { evidenceColumns, type Evidence } from '../match/pages.ts';
 import { matchQuerySchema, type MatchQuery } from '../match/spec.ts';
 import { readQuestion } from '../matching/job.ts';
 import { vertexDescriber } from '../matching/vertices.ts';
@@ -16,6 +18,7 @@ import { markerOf } from '../rows/marks.ts';
 import { exportedRowColumns, isOfEnd, shownRowColumns } from './row-table.ts';
 
 const MOST_SHOWN = 500;
+const MOST_REPORTED = 20;
 const codes = z.array(z.int32().min(0)).max(32);
 
 /** A group by its rank from 1, a match of rows, or a match of vertices. */
@@ -62,13 +65,14 @@ function rowsBetween(session: Session, query: MatchQuery, vertices: number[]): n
   return rows;
 }
 
-/** In order of time. */
+/** In order of time, with those that have none last. */
 function rowsOf(session: Session, subject: EvidenceSubject): Int32Array {
   if ('runId' in subject) return rowsOfGroup(session, subject.runId, subject.rank);
   const { record, time } = session.dataset;
   const rows = 'rows' in subject ? subject.rows : rowsBetween(session, subject.query, subject.vertices);
   if (rows.some((row) => row >= record.rows)) throw new InputError(`Those are not rows of ${record.name}.`);
   const timed = rows.map((row) => ({ row, at: time?.read(row, 1)[0] ?? 0 }));
+  for (const one of timed) if (Number.isNaN(one.at)) one.at = Infinity;
   return Int32Array.from(
     timed.sort((a, b) => a.at - b.at || a.row - b.row),
     ({ row }) => row,
@@ -86,6 +90,7 @@ export function evidenceOf(session: Session, subject: EvidenceSubject): Evidence
     .map((column) => ({ column, values: valuesAt(openStoredColumn(dataset, 'rows', column), rows) }));
   const numberAt = (key: string, at: number): number | undefined =>
     (columns.find(({ column }) => column.key === key)?.values[at] as number | null) ?? undefined;
+  const showAmount = amountsAlike(rows.map((_, at) => numberAt('value', at) ?? 0));
   return {
     vertices: members.map(vertexDescriber(session)),
     columns: columns.map(({ column: { key, title, type } }) => ({ key, title, numeric: type !== 'text' })),
@@ -95,9 +100,42 @@ export function evidenceOf(session: Session, subject: EvidenceSubject): Evidence
       to: members.indexOf(ends[at]![1]),
       time: numberAt('time', at),
       value: numberAt('value', at),
-      cells: columns.map(({ column, values }) => formatCell(values[at]!, column)),
+      cells: columns.map(({ column, values }) =>
+        column.key === 'value' && values[at] !== null
+          ? showAmount(Number(values[at]))
+          : formatCell(values[at]!, column),
+      ),
     })),
     total: all.length,
+  };
+}
+
+/** For a report. */
+export function drawnTable(
+  session: Session,
+  subject: EvidenceSubject,
+  title: string,
+  roles?: Record<number, string>,
+): LeadingTable {
+  const evidence = evidenceOf(session, subject);
+  const directed = session.dataset.record.directed !== false;
+  const columns = evidenceColumns(evidence, directed);
+  const rows = evidence.rows.slice(0, MOST_REPORTED);
+  return {
+    name: 'evidence',
+    title,
+    columns: columns.map(({ title: heading, numeric }) => ({
+      name: heading,
+      heading,
+      type: numeric ? 'number' : 'text',
+      format: String,
+    })),
+    rows: rows.map((row) => columns.map(({ text }) => text(row))),
+    note:
+      rows.length < evidence.total
+        ? `The first ${rows.length} of ${formatCount(evidence.total)} rows.`
+        : undefined,
+    drawn: { evidence, directed, roles },
   };
 }
 

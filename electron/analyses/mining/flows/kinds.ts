@@ -71,7 +71,11 @@ export function readFlow(
 }
 
 /** What a group is, as a sentence. */
-export function explainFlow({ kind, within, atLeast = flowKinds[kind].atLeast, upTo }: FlowQuestion): string {
+export function explainFlow(
+  { kind, within: given, atLeast = flowKinds[kind].atLeast, upTo }: FlowQuestion,
+  plainTimes: boolean,
+): string {
+  const within = /[smhd]/.test(String(given)) ? given : `${given} ${plainTimes ? 'units of time' : 's'}`;
   const sizes = atLeast >= upTo ? upTo : `${Math.max(atLeast, 2)} to ${upTo}`;
   return {
     cycle: `A ring is ${sizes} accounts that each pay the next, one after another, until the first is paid, all within ${within}.`,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { conditionsSchema } from '../../../common/conditions/schema.ts';
 import { MOST_VERTICES } from '../../../common/backend/row-search-ops.ts';
 import { formatTime } from '../../../common/datasets/profile.ts';
-import { formatAmount, formatCount, formatQuantity, phrase } from '../../../common/format.ts';
+import { amountsAlike, formatCount, formatQuantity, phrase } from '../../../common/format.ts';
 import { scoreOutput } from '../../../common/graphs/vertex-columns.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
 import type { Cell, ShownColumn } from '../../../common/table.ts';
@@ -14,20 +14,28 @@ import { flowKinds, LONGEST_RING, readFlow, type FlowKind } from './kinds.ts';
 
 const KINDS = Object.keys(flowKinds) as FlowKind[];
 const MOST_PRINTED = 10;
+const USUAL_WINDOW = 30;
 
 const parameters = z.strictObject({
   kind: parameter(z.enum(KINDS).default('cycle'), {
     title: 'Kind',
-    help: 'Rings that money goes round, many accounts paying one, one paying many, or one paying another through many.',
+    help: 'The shape to look for.',
     choices: Object.fromEntries(KINDS.map((kind) => [kind, flowKinds[kind].label])),
   }),
-  within: parameter(windowSchema, {
+  within: parameter(windowSchema.default(`${USUAL_WINDOW}d`), {
     title: 'Within',
-    help: 'The longest time from a group’s first row to its last: a number, or for dates a time such as 12h or 7d.',
+    help: 'The longest time from a group’s first row to its last: a number, or for dates a time such as 12h or 7d. By default it is 30d, or 30.',
+    helpFor: ({ plainTimes }) =>
+      `The longest time from a group’s first row to its last, ${plainTimes ? 'in the unit of this graph’s times, which are plain numbers' : 'such as 90m, 12h or 7d'}.`,
+    fromData: true,
   }),
   atLeast: parameter(z.int().min(1).optional(), {
     title: 'At least',
     help: 'The fewest senders or receivers (10 by default), accounts in between (3), or accounts in a ring (2).',
+    helpFor(_, { kind = 'cycle' }) {
+      const { members, noun } = flowKinds[kind as FlowKind];
+      return `The fewest ${members.toLowerCase()} that make a ${noun}.`;
+    },
     typical: 5,
   }),
   upTo: parameter(z.int().min(2).max(MOST_VERTICES).default(LONGEST_RING), {
@@ -38,6 +46,7 @@ const parameters = z.strictObject({
   where: parameter(conditionsSchema.optional(), {
     title: 'Conditions',
     help: 'Only the rows that pass this take part, such as "e.value >= 100". It may be repeated.',
+    helpFor: () => 'Only the rows that pass every condition take part.',
   }),
 });
 export type FlowQuery = z.output<typeof parameters>;
@@ -76,6 +85,10 @@ export function nameOfGroup(
   return names.join(kind === 'cycle' ? ' → ' : ' ⇉ ');
 }
 
+export function amountsOf(groups: FlowGroup[]): (amount: number) => string {
+  return amountsAlike(groups.map(({ amount = 0 }) => amount));
+}
+
 function groupTable({ parameters: { kind }, result: { groups, total, plainTimes } }: Finished): ResultTable {
   const { centre, members } = flowKinds[kind];
   const time = {
@@ -84,11 +97,8 @@ function groupTable({ parameters: { kind }, result: { groups, total, plainTimes 
     format: (cell: Cell) => formatTime(Number(cell), { plainTimes }),
   } as const;
   const hasAmounts = groups.some(({ amount }) => amount !== undefined);
-  const amount: ShownColumn = {
-    name: 'amount',
-    type: 'number',
-    format: (cell) => formatAmount(Number(cell)),
-  };
+  const showAmount = amountsOf(groups);
+  const amount: ShownColumn = { name: 'amount', type: 'number', format: (cell) => showAmount(Number(cell)) };
   const order =
     kind !== 'cycle'
       ? `with the most ${members.toLowerCase()}`
@@ -135,7 +145,7 @@ export const flows = defineSpec({
   result,
   followsArcs: () => true,
   defaultsFor: ({ plainTimes }, { kind = 'cycle' }) => ({
-    within: plainTimes ? '30' : '30d',
+    within: `${USUAL_WINDOW}${plainTimes ? '' : 'd'}`,
     atLeast: flowKinds[kind as FlowKind]?.atLeast,
   }),
   obstacle: (dataset, query) => refusalOf(() => readFlow(dataset, query)),
@@ -165,6 +175,8 @@ export const flows = defineSpec({
       compute: async (session) => (await import('./stored-groups.ts')).groupRowsTable(session, id),
     },
   ],
+  leading: async ({ id, parameters: { kind }, result }, session) =>
+    (await import('./leading.ts')).leadingTables(session, id, result.total, flowKinds[kind].noun),
   estimate: ({ dataset }, device) => searchingRows(dataset, device),
   run: () => import('./run.ts'),
 });

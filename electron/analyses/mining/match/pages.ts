@@ -1,4 +1,5 @@
 // What the window and the command line are told about matches.
+import { capitalised, formatCount } from '../../../common/format.ts';
 import type { GraphVertex } from '../../../common/graphs/vertex-columns.ts';
 
 /** The row that stands for one edge of a match. */
@@ -22,6 +23,32 @@ export interface Evidence {
   /** The earliest, in order of time. The ends are positions in `vertices`, and `cells` are for showing. */
   rows: { row: number; from: number; to: number; time?: number; value?: number; cells: string[] }[];
   total: number;
+}
+
+export interface DrawnEvidence {
+  evidence: Evidence;
+  directed: boolean;
+  /** The pattern's name for each vertex, by its code. */
+  roles?: Record<number, string>;
+}
+
+/** The rows as a table, with their places in time and their numbers in the dataset. */
+export function evidenceColumns(
+  { vertices, rows, columns }: Evidence,
+  directed: boolean,
+): { title: string; numeric?: boolean; text: (row: Evidence['rows'][number]) => string }[] {
+  type Row = Evidence['rows'][number];
+  return [
+    { title: 'No.', text: (row) => String(rows.indexOf(row) + 1) },
+    { title: directed ? 'From' : 'Between', text: ({ from }) => vertices[from]!.name },
+    { title: directed ? 'To' : 'And', text: ({ to }) => vertices[to]!.name },
+    ...columns.map(({ title, numeric }, at) => ({
+      title: capitalised(title),
+      numeric,
+      text: ({ cells }: Row) => cells[at]!,
+    })),
+    { title: 'Row', numeric: true, text: ({ row }) => formatCount(row + 1) },
+  ];
 }
 
 export interface MatchPage {

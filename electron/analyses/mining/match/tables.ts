@@ -1,7 +1,8 @@
 import { displayNames, namesColumn } from '../../../common/datasets/display-names.ts';
 import type { ColumnBatch, Row, StreamedTable } from '../../../common/table.ts';
 import type { Session } from '../../analysis.ts';
-import type { ResultTable } from '../../spec.ts';
+import type { LeadingTable } from '../../spec.ts';
+import { drawnTable } from '../evidence/evidence.ts';
 import { exportedRowColumns, isOfEnd, shownRowColumns } from '../evidence/row-table.ts';
 import { edgeName } from '../pattern/conditions.ts';
 import { gridOf, shownVertex } from './pages.ts';
@@ -85,19 +86,26 @@ export function participationTable({ dataset, openRun }: Session, runId: string)
   };
 }
 
-/** The first matches, and the vertices in the most if the run counted those. */
+/** The first matches, the rows of the very first, and the vertices in the most if the run counted those. */
 export async function leadingTables(
   session: Session,
   runId: string,
   query: MatchQuery & { participation: boolean },
-): Promise<ResultTable[]> {
-  const [headings, ...rows] = gridOf(await pageOfMatches(matchJob(session, query), MOST_REPORTED));
+): Promise<LeadingTable[]> {
+  const page = await pageOfMatches(matchJob(session, query), MOST_REPORTED);
+  const [headings, ...rows] = gridOf(page);
   const columns = headings!.map((name) => ({ name, heading: name, type: 'text' as const }));
-  const matches = { name: 'matches', title: 'First matches', columns, rows };
-  if (!query.participation) return [matches];
+  const matches: LeadingTable[] = [{ name: 'matches', title: 'First matches', columns, rows }];
+  const vertices = page.matches[0]?.map(({ code }) => code) ?? [];
+  if (vertices.length > 1) {
+    const subject = page.rows ? { rows: page.rows[0]!.map(({ row }) => row) } : { query, vertices };
+    const roles = Object.fromEntries(vertices.map((code, at) => [code, page.columns[at]!]));
+    matches.push(drawnTable(session, subject, 'Match 1', roles));
+  }
+  if (!query.participation) return matches;
   const { top } = topParticipants(session, runId, MOST_REPORTED);
   return [
-    matches,
+    ...matches,
     {
       name: 'participation',
       title: 'Vertices in the most subgraphs',

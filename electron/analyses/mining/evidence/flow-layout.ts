@@ -1,11 +1,13 @@
 // Rows as a picture that runs from source to sink. Each account stands one column past the furthest that pays it,
 // but for the arcs that close a cycle, which run back underneath.
-import type { Evidence } from '../../../electron/analyses/mining/match/pages.ts';
-import { shorten } from '../../../electron/analyses/mining/pattern/marks.ts';
-import type { Point } from '../../../electron/common/charts/graph-layout.ts';
+import type { Evidence } from '../match/pages.ts';
+import { shorten } from '../pattern/marks.ts';
+import type { Point } from '../../../common/charts/graph-layout.ts';
+import { formatAmount } from '../../../common/format.ts';
 
 const MOST_IN_COLUMN = 10;
 export const PILL_HEIGHT = 22;
+export const ARROWHEADS = { directed: 'M0 0L-8 -4V4Z', undirected: 'M0 0H-8' };
 const LINE = 27;
 const BOW = 46;
 const LETTER = 7.2;
@@ -19,7 +21,7 @@ export interface Pill extends Point {
   text: string;
 }
 
-export interface Arc {
+interface Arc {
   from: number;
   to: number;
   rows: Evidence['rows'];
@@ -31,7 +33,7 @@ export interface FlowLayout {
   /** Under each column that was cut short. */
   rest: (Point & { count: number })[];
   /** `head` is the transform that puts an arrowhead at its end. */
-  arcs: (Arc & { path: string; head: string; label: Point })[];
+  arcs: (Arc & { path: string; head: string; label: Point; text: string })[];
 }
 
 function arcsOf({ rows }: Evidence): Arc[] {
@@ -63,7 +65,15 @@ function columnsOf(size: number, arcs: Arc[]): number[] {
   return columns;
 }
 
-export function layOutFlow(evidence: Evidence, names: string[], width: number): FlowLayout {
+function labelOf({ rows }: Arc): string {
+  const sum = rows.reduce((total, { value = 0 }) => total + value, 0);
+  const amount = rows.some(({ value }) => value !== undefined) ? formatAmount(sum) : '';
+  return rows.length === 1 ? amount : amount ? `${amount} (${rows.length})` : `${rows.length} rows`;
+}
+
+/** `roles` has the pattern's name for a vertex, by its code. */
+export function layOutFlow(evidence: Evidence, width: number, roles?: Record<number, string>): FlowLayout {
+  const names = evidence.vertices.map(({ code, name }) => (roles?.[code] ? `${roles[code]}: ${name}` : name));
   const all = arcsOf(evidence);
   const columnOf = columnsOf(names.length, all);
   const columns = Array.from({ length: Math.max(0, ...columnOf) + 1 }, (_, column) =>
@@ -127,5 +137,5 @@ export function layOutFlow(evidence: Evidence, names: string[], width: number): 
       label: { x: (from.x + to.x) / 2, y: edge + 0.75 * reach + 10 * down },
     };
   });
-  return { height, pills, rest, arcs };
+  return { height, pills, rest, arcs: arcs.map((arc) => ({ ...arc, text: labelOf(arc) })) };
 }
