@@ -55,8 +55,10 @@ test('purchases', async ({ app, folder }) => {
   await finishRun(app);
   await shoot(app, 'best');
   await openFirstReason(app);
-  await app.openTab('Result');
-  await app.button('Export every user’s list').click();
+  await app.openTab('Batch');
+  await app.button('Refit').click();
+  await app.row('Find the best 1 refit').getByLabel('Done').waitFor(A_RUN);
+  await app.openTab('Batch');
   await app.answer('save', path.join(folder, 'lists.csv'));
   await app.button('Export lists…').click();
   await app.page.getByText(/Exported [\d,]+ rows/).waitFor();
