@@ -4,6 +4,7 @@
 #include "binding/call.h"
 #include "core/sums/draws.h"
 #include "core/sums/summation.h"
+#include "core/sums/trial.h"
 
 namespace weft::binding {
 namespace {

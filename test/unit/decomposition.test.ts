@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { afterAll, describe, it } from 'vitest';
+import { costOf } from '../../electron/analyses/mining/decomposition/homomorphisms.ts';
 import { match } from '../../electron/analyses/mining/match/spec.ts';
 import { countMatches, finishPlanning, planCount } from '../../electron/analyses/mining/matching/count.ts';
 import { problemOf } from '../../electron/analyses/mining/matching/job.ts';
@@ -90,6 +91,19 @@ describe('counts by decomposition', () => {
     const pattern = `a-b, ${[...'cdefgh'].map((page) => `a-${page}-b`).join(', ')}`;
     assert.ok(choose(pages, 6) > 2n ** 64n);
     assert.equal(await decomposed(book, { pattern }, countMatches, { planning: 100 }), choose(pages, 6));
+  });
+
+  it('take linear work for a cycle with tails, where hubs share their neighbours', async () => {
+    const costAt = (leaves) => {
+      const edges = range(leaves, 3).flatMap((leaf) => range(3).map((hub) => [hub, leaf]));
+      const ask = async (job) => {
+        // The tails hang from a leaf only if it has two neighbours to spare, which none has.
+        assert.equal(await countMatches(job), 6n * choose(leaves, 2) * choose(leaves - 2, 2));
+        return costOf(finishPlanning(job, planCount(job, await problemOf(job))));
+      };
+      return decomposed(sandbox.addGraph(edges), { pattern: 'a-b-c-d-a, a-e, a-f' }, ask, { planning: 1e4 });
+    };
+    assert.ok((await costAt(10_000)) < 20 * (await costAt(1000)));
   });
 
   it('stop for progress within one root, and can be left there', async () => {

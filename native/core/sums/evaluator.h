@@ -33,7 +33,8 @@ class Evaluator {
       : program_(program),
         graph_(program.graph.view()),
         poll_(std::move(poll)),
-        variables_(program.nodes.size() + 1) {
+        variables_(program.nodes.size() + 1),
+        loops_(program.nodes.size()) {
     for (const Node& node : program.nodes) add_state(node, shared[states_.size()]);
   }
 
@@ -46,16 +47,23 @@ class Evaluator {
   }
 
   int64_t work() const { return work_; }
-  // The part of it that filled shared memos, which later roots need not repeat.
-  int64_t shared_work() const { return shared_work_; }
-  // What filling them at every vertex would take.
-  double whole_shared_work() const {
-    double work = 0;
-    for (const State& state : states_)
-      work += static_cast<double>(state.filled_work) /
-              static_cast<double>(std::max<int64_t>(state.filled_mass, 1));
-    return work * static_cast<double>(program_.mass_before(graph_.columns));
+  // Without the work of filling shared memos, which later roots need not repeat.
+  int64_t own_work() const { return work_ - shared_work_; }
+
+  // After `poll` has thrown: the own work that the root had left, by the pace of its outermost loop.
+  double work_left() const {
+    const Loop* outermost = nullptr;
+    for (const Loop& loop : loops_) {
+      if (loop.done < loop.length && (!outermost || loop.began < outermost->began)) outermost = &loop;
+    }
+    if (!outermost) return 0;
+    const auto [done, length, began] = *outermost;
+    return static_cast<double>(own_work() - began) * static_cast<double>(length - done - 1) /
+           static_cast<double>(done + 1);
   }
+
+  // Hears of each place that it fills in a shared memo, with the work that this took.
+  std::function<void(int32_t node, int32_t vertex, int64_t work)> on_fill;
 
  private:
   // Beside 1 for reading an entry: a search in a list, a turn of a loop, and beginning a list.
@@ -65,6 +73,10 @@ class Evaluator {
   struct Variable {
     int32_t vertex = 0;
     uint64_t stamp = 1;
+  };
+
+  struct Loop {
+    int64_t done, length, began;
   };
 
   struct State {
@@ -81,7 +93,7 @@ class Evaluator {
     // A dense copy is in `dense` if it is weighted, and else in `marks`, which stay in the nearest cache.
     Array<Word> weights{}, dense{};
     Array<uint8_t> marks{};
-    int64_t marked_count = 0, filled_work = 0, filled_mass = 0;
+    int64_t marked_count = 0;
   };
 
   void add_state(const Node& node, const std::shared_ptr<Memo<Word>>& shared) {
@@ -118,14 +130,19 @@ class Evaluator {
 
   template <class Compute>
   auto filling(State& state, bool shared, int32_t vertex, Compute&& compute) {
-    if (!shared) return compute();
-    const int64_t before = work_ - shared_work_;
+    if (!shared || !on_fill) return compute();
+    const int64_t before = own_work();
     const auto result = compute();
-    const int64_t own = work_ - shared_work_ - before;
-    shared_work_ += own;
-    state.filled_work += own;
-    state.filled_mass += program_.mass_of(vertex);
+    const int64_t work = own_work() - before;
+    shared_work_ += work;
+    on_fill(static_cast<int32_t>(&state - states_.data()), vertex, work);
     return result;
+  }
+
+  template <class Visit>
+  void loop_over(int32_t bound, const List<Word>& list, Visit&& visit) {
+    Loop& loop = loops_[bound] = {0, list.size, own_work()};
+    list.each([&](int32_t at, Word weight) { visit(at, weight), ++loop.done; });
   }
 
   Word sum_at(int32_t index, int32_t vertex, bool is_inner = true) {
@@ -246,7 +263,8 @@ class Evaluator {
     const Node& other = states_[node.second].node;
     if (other.kind == Kind::sum) {
       work_ += 2 * list->size;
-      return list->each([&](int32_t at, Word weight) { take(at, weight * sum_at(node.second, at)); });
+      return loop_over(other.variable, *list,
+                       [&](int32_t at, Word weight) { take(at, weight * sum_at(node.second, at)); });
     }
     if (other.kind == Kind::range) {
       work_ += list->size;
@@ -312,7 +330,7 @@ class Evaluator {
     Word *const dense = state.dense.data(), *const weights = state.weights.data();
     for (const int32_t at : std::span(items, state.list.size)) dense[at] = 0;
     int64_t size = 0;
-    list_of(state.node.first).each([&](int32_t source, Word scale) {
+    loop_over(state.node.variable, list_of(state.node.first), [&](int32_t source, Word scale) {
       bind(state.node.variable, source);
       const List<Word>& body = list_of(state.node.second);
       int64_t end = size;
@@ -354,6 +372,7 @@ class Evaluator {
   const CsrView graph_;
   const std::function<void()> poll_;
   std::vector<Variable> variables_;
+  std::vector<Loop> loops_;
   std::vector<State> states_;
   uint64_t clock_ = 1;
   int64_t work_ = 0, shared_work_ = 0, next_poll_ = kWorkBetweenPolls;

@@ -25,9 +25,4 @@ class Summation : public Resource {
   virtual Step advance(int64_t milliseconds, std::span<Wide> by_root) = 0;
 };
 
-// The work of a whole program, from a run of a few roots that are spread evenly over the edges. It does
-// little more than `effort` itself. Infinite once the answer is seen to pass `most`, or if the tables do not
-// fit.
-double try_program(const ThreadPool& pool, const Program& program, double most, int64_t effort);
-
 }  // namespace weft::sums

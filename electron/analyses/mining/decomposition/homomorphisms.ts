@@ -4,7 +4,9 @@
 // Vertices are numbered by degree, so a symmetry can be spent on keeping loops away from hubs. Of any set of the
 // pattern's vertices, some land on the highest number, or the lowest. The homomorphisms are therefore a sum over the
 // subsets that may do so, each merged and held above the rest. When the set is an orbit, its single vertices all give
-// one term, and the others are smaller patterns.
+// one term, and the others are smaller patterns. When it is all the vertices on cycles, no term reads a row longer than
+// its root's (after Chiba and Nishizeki, 1985), which can be worth several terms.
+import { areAdjacent, type Constraints } from '../pattern/constraints.ts';
 import { Symmetry } from '../pattern/symmetry.ts';
 import { proposePrograms, type GraphModel } from './choose-program.ts';
 import type { Program } from './program.ts';
@@ -14,6 +16,7 @@ import { add, marked, mayMerge, merged, type Rooted, type Tally } from './shapes
 const MODEL_ERROR = 6;
 /** Each trial, and the search for an order, must be paid for by this many times the cost of planning. */
 const WORTH_PLANNING = 15;
+const WORTH_MANY_TERMS = 100;
 const MOST_TRIALS = 10;
 /** An order that is not this much quicker does not pay for its smaller terms. */
 const LEAST_GAIN = 1.3;
@@ -34,16 +37,16 @@ export interface Priced {
 
 interface Split {
   pattern: Rooted;
-  orbit: number[];
+  set: number[];
   highest: boolean;
 }
 
 export const costOf = (parts: { cost: number }[]): number => parts.reduce((sum, { cost }) => sum + cost, 0);
 
-/** The term in which just `extreme` land on the orbit's highest, or lowest, number. */
-function termOf({ pattern, orbit, highest }: Split, extreme: number[]): Rooted {
+/** The term in which just `extreme` land on the set's highest, or lowest, number. */
+function termOf({ pattern, set, highest }: Split, extreme: number[]): Rooted {
   const others = [...pattern.constraints.labels.keys()].filter((vertex) => !extreme.includes(vertex));
-  const orders = orbit
+  const orders = set
     .filter((vertex) => !extreme.includes(vertex))
     .map((vertex): [number, number] => (highest ? [vertex, extreme[0]!] : [extreme[0]!, vertex]));
   return merged({ ...pattern, orders: [...pattern.orders, ...orders] }, [
@@ -52,15 +55,37 @@ function termOf({ pattern, orbit, highest }: Split, extreme: number[]): Rooted {
   ]);
 }
 
-function tiesOf(split: Split): Tally {
+/** Those in which at least so many vertices land together. */
+function termsOfSplit(split: Split, least: number): Tally {
   let subsets: number[][] = [[]];
-  for (const vertex of split.orbit) {
+  for (const vertex of split.set) {
     const open = subsets.filter((subset) => subset.every((other) => mayMerge(split.pattern, vertex, other)));
     subsets = [...subsets, ...open.map((subset) => [...subset, vertex])];
   }
-  const ties: Tally = new Map();
-  for (const subset of subsets) if (subset.length > 1) add(ties, termOf(split, subset), 1n);
-  return ties;
+  const terms: Tally = new Map();
+  for (const subset of subsets.sort((a, b) => a.length - b.length))
+    if (subset.length >= least) add(terms, termOf(split, subset), 1n);
+  return terms;
+}
+
+/** What is left when every tree that hangs from the pattern is cut off. */
+function coreOf(constraints: Constraints, vertices = [...constraints.labels.keys()]): number[] {
+  const held = vertices.filter((a) => vertices.filter((b) => areAdjacent(constraints, a, b)).length > 1);
+  return held.length === vertices.length ? held : coreOf(constraints, held);
+}
+
+const times = (factor: bigint, parts: Priced[]): Priced[] =>
+  parts.map(({ coefficient, program, cost }) => ({ coefficient: factor * coefficient, program, cost }));
+
+/** Programs for all the terms, if together they are within the budget. None may take over `share` of what is left. */
+function sumOfTerms(trials: Trials, terms: Tally, budget: number, share: number): Priced[] | undefined {
+  const all: Priced[] = [];
+  for (const term of terms.values()) {
+    const parts = chooseSums(trials, term, share * (budget - costOf(all)));
+    if (!parts) return undefined;
+    all.push(...times(term.coefficient, parts));
+  }
+  return all;
 }
 
 /** The quickest program for any of these patterns, if it is within the budget. */
@@ -88,24 +113,26 @@ function withOrders(trials: Trials, pattern: Rooted, budget: number, plain?: Pri
   const splits = new Symmetry(marked(pattern))
     .orbits()
     .filter((orbit) => orbit.length > 1)
-    .flatMap((orbit) => [true, false].map((highest): Split => ({ pattern, orbit, highest })));
-  const mains = splits.map((split) => termOf(split, [split.orbit[0]!]));
+    .flatMap((set) => [true, false].map((highest): Split => ({ pattern, set, highest })));
+  const mains = splits.map((split) => termOf(split, [split.set[0]!]));
   const winner = race(trials, mains, most / LEAST_GAIN);
   if (!winner) return fallback;
 
   const split = splits[winner.at]!;
-  const times = (factor: bigint, parts: Priced[]): Priced[] =>
-    parts.map(({ coefficient, program, cost }) => ({ coefficient: factor * coefficient, program, cost }));
-  const all = times(BigInt(split.orbit.length), withOrders(trials, mains[winner.at]!, most, winner)!);
-  for (const tie of tiesOf(split).values()) {
-    const parts = chooseSums(trials, tie, most - costOf(all));
-    if (!parts) return fallback;
-    all.push(...times(tie.coefficient, parts));
-  }
-  return all;
+  const main = times(BigInt(split.set.length), withOrders(trials, mains[winner.at]!, most, winner)!);
+  const ties = sumOfTerms(trials, termsOfSplit(split, 2), most - costOf(main), 1);
+  return ties ? [...main, ...ties] : fallback;
 }
 
 /** For a connected pattern with no absent links. Undefined if that would cost more than the budget. */
 export function chooseSums(trials: Trials, pattern: Rooted, budget: number): Priced[] | undefined {
-  return budget > 0 ? withOrders(trials, pattern, budget, race(trials, [pattern], budget)) : undefined;
+  if (!(budget > 0)) return undefined;
+  const best = withOrders(trials, pattern, budget, race(trials, [pattern], budget));
+  const most = best ? costOf(best) : budget;
+  const core = coreOf(pattern.constraints);
+  const isOpen = pattern.root === undefined && pattern.orders.length === 0 && core.length > 3;
+  if (!isOpen || most < WORTH_MANY_TERMS * trials.planning) return best;
+  return (
+    sumOfTerms(trials, termsOfSplit({ pattern, set: core, highest: true }, 1), most / LEAST_GAIN, 0.6) ?? best
+  );
 }
