@@ -5,8 +5,19 @@ import { match } from '../../electron/analyses/mining/match/spec.ts';
 import { countMatches, finishPlanning, planCount } from '../../electron/analyses/mining/matching/count.ts';
 import { problemOf } from '../../electron/analyses/mining/matching/job.ts';
 import { sumsOf } from '../../electron/analyses/mining/matching/prices.ts';
-import { arbitraryPrices, dieOf, participationOf, withJob } from '../support/pattern-cases.ts';
+import { printPattern } from '../../electron/analyses/mining/pattern/print.ts';
+import {
+  addLabelledGraph,
+  arbitraryPrices,
+  dieOf,
+  participationOf,
+  plant,
+  randomGraph,
+  randomPattern,
+  withJob,
+} from '../support/pattern-cases.ts';
 import { choose, range, seededGraph } from '../support/references/counting.ts';
+import { embeddingsOf, symmetriesOf } from '../support/references/pattern.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const PRISM = 'a-b-c-a, d-e-f-d, a-d, b-e, c-f';
@@ -60,6 +71,28 @@ describe('counts by decomposition', () => {
       'row',
       'sum',
     ]);
+  });
+
+  it('agree with brute force on cycles with labels and arrows, split by their highest vertex', async () => {
+    let ordered = 0;
+    for (const seed of range(30 * Number(process.env.WEFT_TEST_EFFORT ?? 1))) {
+      const die = dieOf(seed);
+      const [graph, pattern] = [randomGraph(die, 9, 0.7), randomPattern(die, 4 + die.below(2))];
+      plant(graph, pattern);
+      // Any program with an order is said to be far quicker than any without.
+      const cost = (program, most) => {
+        const hasOrder = /above|below/.test(JSON.stringify(program));
+        ordered += Number(hasOrder);
+        return hasOrder ? (die.chance(0.8) ? 1 : Infinity) : most > 1e9 ? 1e9 : Infinity;
+      };
+      const query = { pattern: printPattern(pattern) };
+      assert.equal(
+        await decomposed(addLabelledGraph(sandbox, graph), query, countMatches, { cost, planning: 1e6 }),
+        BigInt(embeddingsOf(graph, pattern, false).length / symmetriesOf(pattern, false).length),
+        query.pattern,
+      );
+    }
+    assert.ok(ordered > 100);
   });
 
   it('are exact past 64 bits, in all and at each vertex', async () => {
