@@ -69,6 +69,8 @@ class PairWalk {
         for_ends(at, [&](int32_t end, int64_t) {
           if (gather(end, at) == 0 && first_hub_ < degree_ && !is_adjacent(end)) gather_hubs(end, at);
         });
+      } else if (adjacent_only_) {
+        clear_neighbour(graph_.indices[row_ + at]);
       } else {
         for_ends(at, [&](int32_t end, int64_t) {
           scratch_.common_count[end] = 0;
@@ -114,12 +116,19 @@ class PairWalk {
       scratch_.position[graph_.indices[row_ + at]] = on ? at + 1 : 0;
   }
 
+  WEFT_SHARED void clear_neighbour(int32_t end) const {
+    if (end < root_) return;
+    scratch_.common_count[end] = 0;
+    for (int32_t word = team_.lane(); word < words_; word += Team::kLanes) bitmap_of(end)[word] = 0;
+  }
+
   // Calls `visit(end, entry of middle-end)` for the wedges through the root's neighbour at a position.
   // Through a hub, it takes only the ends that are adjacent to the root.
   template <class Visit>
   WEFT_SHARED void for_ends(int32_t at, Visit&& visit) const {
     team_.poll();
     const bool adjacent_ends = adjacent_only_ || at >= first_hub_;
+    if (adjacent_ends && triangles_[row_ + at] == 0) return;
     const int64_t first = graph_.opposite(row_ + at) + 1,
                   last = graph_.offsets[graph_.indices[row_ + at] + 1];
     if (adjacent_ends && last - first > kSearchCost * graph_.higher_count(root_)) {
