@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "core/random.h"
 #include "core/thread_pool.h"
@@ -67,27 +69,65 @@ void hold_out_of_each_user(ThreadPool& pool, const Csr& matrix, const Deal& requ
   });
 }
 
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+void raise_to(std::atomic<double>& most, double value) {
+  for (double held = most.load(std::memory_order_relaxed);
+       held < value && !most.compare_exchange_weak(held, value);) {
+  }
+}
+
+// The time that would have this place if the open rows were sorted. Its bits, which are made to sort as the
+// times do, are settled some at a time by counting the rows that agree so far.
+double time_of_rank(ThreadPool& pool, const PairList& pairs, const uint8_t* parts, int64_t rank) {
+  constexpr int kBits = 13, kDigits = 1 << kBits;
+  constexpr uint64_t kSign = uint64_t{1} << 63;
+  uint64_t found = 0, settled = 0;
+  for (int left = 64; left > 0; left -= kBits) {
+    const int shift = std::max(left - kBits, 0);
+    std::vector<int64_t> counts(size_t{kDigits} * pool.size());
+    pool.for_ranges(pairs.times.size(), kBlock, [&](int64_t begin, int64_t end, int thread) {
+      int64_t* const own = &counts[size_t{kDigits} * thread];
+      for (int64_t at = begin; at < end; ++at) {
+        const auto bits = std::bit_cast<uint64_t>(pairs.time_of(at));
+        const uint64_t key = bits & kSign ? ~bits : bits | kSign;
+        if ((parts[at] == 0) & ((key & settled) == found)) ++own[(key & ~settled) >> shift];
+      }
+    });
+    uint64_t digit = 0;
+    for (;; ++digit) {
+      int64_t count = 0;
+      for (size_t at = digit; at < counts.size(); at += kDigits) count += counts[at];
+      if (rank < count) break;
+      rank -= count;
+    }
+    found |= digit << shift;
+    settled = ~uint64_t{0} << shift;
+  }
+  return std::bit_cast<double>(found & kSign ? found ^ kSign : ~found);
+}
+
 // Rows of one moment stay together, so that nothing is trained on a time as late as a held-out one.
 void hold_out_latest(ThreadPool& pool, const PairList& pairs, double share, uint8_t part,
                      const Array<uint8_t>& parts) {
-  const Array<double> times = host_array<double>(parts.size());
-  int64_t open = 0;
-  for (int64_t at = 0; at < parts.size(); ++at) {
-    if (parts[at] == 0) times[open++] = pairs.time_of(at);
-  }
+  const int64_t open = count_part(parts.data(), 0, parts.size(), 0);
   const int64_t kept = open - std::llround(static_cast<double>(open) * share);
   if (kept == open || kept == 0) return;
-  pool.throw_if_cancelled();
-  std::nth_element(times.data(), times.data() + kept - 1, times.data() + open);
-  double last_kept = times[kept - 1];
+  double last_kept = time_of_rank(pool, pairs, parts.data(), kept - 1);
+  std::atomic<int64_t> earlier = 0, later = 0;
+  pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
+    int64_t before = 0, after = 0;
+    for (int64_t at = begin; at < end; ++at) {
+      before += (parts[at] == 0) & (pairs.time_of(at) < last_kept);
+      after += (parts[at] == 0) & (pairs.time_of(at) > last_kept);
+    }
+    earlier += before, later += after;
+  });
   // Coarse times, such as months, can put the cut within the last moment. That moment is then held out whole.
-  if (*std::max_element(times.data() + kept, times.data() + open) == last_kept) {
-    double* const earlier = std::remove(times.data(), times.data() + kept, last_kept);
-    if (earlier != times.data()) last_kept = *std::max_element(times.data(), earlier);
-  }
+  if (later == 0 && earlier > 0) last_kept = std::nextafter(last_kept, -kNever);
   pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
     for (int64_t at = begin; at < end; ++at) {
-      if (parts[at] == 0 && pairs.time_of(at) > last_kept) parts[at] = part;
+      parts[at] |= part & -int{(parts[at] == 0) & (pairs.time_of(at) > last_kept)};
     }
   });
 }
@@ -95,22 +135,25 @@ void hold_out_latest(ThreadPool& pool, const PairList& pairs, double share, uint
 // A user with only one moment keeps it.
 void hold_out_last_moments(ThreadPool& pool, const PairList& pairs, uint8_t part,
                            const Array<uint8_t>& parts) {
+  // The first time is negated, so that both only rise.
   struct Span {
-    double first, last;
+    std::atomic<double> first, last;
   };
-  constexpr double kNever = std::numeric_limits<double>::infinity();
   const Array<Span> spans = host_array<Span>(pairs.rows);
-  std::fill(spans.begin(), spans.end(), Span{kNever, -kNever});
-  for (int64_t at = 0; at < parts.size(); ++at) {
-    if (at % kBlock == 0) pool.throw_if_cancelled();
-    if (parts[at] != 0) continue;
-    Span& span = spans[pairs.from[at]];
-    span = {std::min(span.first, pairs.time_of(at)), std::max(span.last, pairs.time_of(at))};
+  for (Span& span : spans) {
+    for (auto* end : {&span.first, &span.last}) end->store(-kNever, std::memory_order_relaxed);
   }
   pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
     for (int64_t at = begin; at < end; ++at) {
+      if (parts[at] != 0) continue;
+      raise_to(spans[pairs.from[at]].first, -pairs.time_of(at));
+      raise_to(spans[pairs.from[at]].last, pairs.time_of(at));
+    }
+  });
+  pool.for_ranges(parts.size(), kBlock, [&](int64_t begin, int64_t end, int) {
+    for (int64_t at = begin; at < end; ++at) {
       const Span& span = spans[pairs.from[at]];
-      if (parts[at] == 0 && span.first < span.last && pairs.time_of(at) == span.last) parts[at] = part;
+      if (parts[at] == 0 && -span.first < span.last && pairs.time_of(at) == span.last) parts[at] = part;
     }
   });
 }
