@@ -91,6 +91,12 @@ function randomConditions({ chance, below, pick }, { labels }, { vertices, edges
     where.push(`${vertices[a].name}.label = ${vertices[b].name}.label`);
     ofVertices.push((codes) => labels[codes[a]] !== undefined && labels[codes[a]] === labels[codes[b]]);
   }
+  if (chance(0.2)) {
+    // No label is an id, so this asks only that the one end have a label.
+    const { from, to } = pick(edges);
+    where.push(`${vertices[to].name}.label != ${vertices[from].name}.id`);
+    ofVertices.push((codes) => labels[codes[to]] !== undefined);
+  }
   if (present.length > 1 && chance(0.3)) {
     const at = 1 + below(present.length - 1);
     const [a, b, factor] = [present[at], present[below(at)], pick([1, 0.5])];
@@ -241,6 +247,8 @@ describeMining('conditions and time', (backend, { slow }) => {
       ['a-b-c-a', ['e1.value > 1', 'e2.value > 1.0', 'e3.value > 1'], 4, 6],
       ['a-b-c', ['a.label = X', 'c.label = X'], 2, 2],
       ['a-b-c', ['a.label != c.label'], 8, 2],
+      ['a-b-c-a', ['a.label != b.label'], 8, 2],
+      ['a-b-c', ['a.label != b.label', 'b.label != c.label'], 4, 2],
       ['a-b-c-a', ['e1.value >= e2.value'], 4, 1],
       ['a-b-c', ['e.value > 9'], 0, 2],
       ['a-b-c', ['e1.value > 9'], 0, 1],

@@ -58,6 +58,22 @@ it('still filters the dataset by a condition that names no part of the pattern',
   expect([status, stderr]).toEqual([2, expect.stringContaining('passes the filter')]);
 });
 
+it('compares the two ends of an edge, whichever way the condition is written', async () => {
+  writeFileSync(at('accounts.csv'), 'id,age\nx,20\ny,30\nz,50\n');
+  const found = async (pattern, ...tests) =>
+    (
+      await weftResult(
+        'matches',
+        ...data,
+        '--pattern',
+        pattern,
+        ...tests.flatMap((test) => ['--where', test]),
+      )
+    ).matches;
+  expect(await found('a->b', 'b.age < a.age')).toEqual([['z', 'x']]);
+  expect(await found('a-b-c', 'a.age < b.age', 'c.age >= 1.5 * b.age')).toEqual([['x', 'y', 'z']]);
+});
+
 it('writes the rows of every flow', async () => {
   const found = await weftResult(
     'flows',

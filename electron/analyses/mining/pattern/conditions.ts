@@ -46,6 +46,8 @@ export interface Comparison {
   right: Part & { column: ColumnInfo };
   test: Test;
   factor: number;
+  /** If it compares two vertices, the edges that join them. */
+  along: number[];
 }
 
 /** The conditions are on the dataset's own columns. */
@@ -124,6 +126,10 @@ export function requireTimes({ name, hasTime }: DatasetRecord, what: string): vo
     );
 }
 
+export function joins({ from, to }: { from: number; to: number }, a: number, b: number): boolean {
+  return (from === a && to === b) || (from === b && to === a);
+}
+
 function addCondition(found: PatternConditions, pattern: Pattern, condition: Condition): void {
   const { test, other } = condition;
   const [left, right] = [condition.column as PartColumn, (other ?? condition).column as PartColumn];
@@ -138,8 +144,10 @@ function addCondition(found: PatternConditions, pattern: Pattern, condition: Con
     }
     const absent = [one!, two!].find(({ of, at }) => of === 'rows' && pattern.edges[at]!.absent);
     if (absent) throw new InputError(`${edgeName(absent.at)} must be absent, so it has no row to compare.`);
-    found.comparisons.push({ left: one!, right: two!, test, factor: other!.factor });
-    found.relatesRows ||= one!.of === 'rows' || two!.of === 'rows';
+    const hasRow = one!.of === 'rows' || two!.of === 'rows';
+    const along = hasRow ? [] : present.filter((at) => joins(pattern.edges[at]!, one!.at, two!.at));
+    found.comparisons.push({ left: one!, right: two!, test, factor: other!.factor, along });
+    found.relatesRows ||= hasRow;
   }
 }
 
@@ -199,11 +207,11 @@ function withAliases<Column extends ColumnInfo>(columns: Column[]): Column[] {
 
 /** Otherwise the conditions only narrow the graph. */
 export function needsRowSearch({ relatesRows, comparisons }: PatternConditions): boolean {
-  return relatesRows || comparisons.length > 0;
+  return relatesRows || comparisons.some(({ along }) => along.length === 0);
 }
 
-export function hasOwnConditions({ own }: PatternConditions): boolean {
-  return [...own.vertices, ...own.rows].some(({ length }) => length > 0);
+export function hasOwnConditions({ own, comparisons }: PatternConditions): boolean {
+  return [...own.vertices, ...own.rows, comparisons].some(({ length }) => length > 0);
 }
 
 /** The message of the InputError that `check` throws, if it throws one. */

@@ -1,14 +1,15 @@
 // Conditions that each concern one edge or one vertex, turned into a smaller graph for the engine that has no
 // conditions. Those on every edge only drop rows. For the others, each distinct kind of pattern edge, with the
-// conditions on its two ends, becomes an edge label, and a row is copied once for each kind that it fits.
+// conditions on its two ends and between them, becomes an edge label, and a row is copied once for each kind that it fits.
 import { chunksOf } from '../../../common/arrays.ts';
 import type { Dataset, StringTable } from '../../../common/dataset.ts';
 import type { Session } from '../../analysis.ts';
 import type { LabelChoice } from '../matching/target.ts';
-import { hasOwnConditions, type PatternConditions } from '../pattern/conditions.ts';
+import { hasOwnConditions, type Comparison, type PatternConditions } from '../pattern/conditions.ts';
 import { constraintsOf } from '../pattern/constraints.ts';
 import type { Pattern, PatternEdge } from '../pattern/pattern.ts';
 import type { PickedRows } from '../views.ts';
+import { spellings, testOf, valueReader } from './comparisons.ts';
 import { demandKey, markerOf, type Demand, type Marker } from './marks.ts';
 
 export interface Question {
@@ -24,6 +25,8 @@ const KIND = 'kind of edge';
 interface Kind {
   demands: [row: Demand, from: Demand, to: Demand];
   turns: boolean;
+  /** Comparisons of its ends, each with whether its left is the source. */
+  between?: [comparison: Comparison, isForward: boolean][];
 }
 
 /** The pattern's edges, and then those that it must lack in order to be induced. */
@@ -44,21 +47,34 @@ export function withInducedBans({ vertices, edges }: Pattern, induced: boolean):
 
 /** `labelOf` is given a kind's position and a row. */
 function pick(
-  { dataset, cancel }: Session,
+  session: Session,
   marksOf: Marker,
   kinds: Kind[],
   labelOf: (kind: number, row: number) => number,
 ): PickedRows<Int32Array> {
+  const { dataset, cancel } = session;
+  const valuesOf = valueReader(session);
+  const fitsOf = ({ demands, between = [] }: Kind): ((from: number, to: number) => boolean) => {
+    const [, tails, heads] = demands.map(marksOf);
+    return between.reduce<(from: number, to: number) => boolean>(
+      (fits, [comparison, isForward]) => {
+        const holds = testOf(comparison, valuesOf);
+        return (from, to) => fits(from, to) && (isForward ? holds(from, to) : holds(to, from));
+      },
+      (from, to) => tails?.[from] !== 0 && heads?.[to] !== 0,
+    );
+  };
+  const tests = kinds.map(fitsOf);
   function each(take: (from: number, to: number, kind: number, row: number) => void): void {
     for (const [sources, start] of chunksOf(dataset.from, cancel)) {
       const targets = dataset.to.read(start, sources.length);
       kinds.forEach(({ demands, turns }, kind) => {
-        const [rows, tails, heads] = demands.map(marksOf);
+        const [rows, fits] = [marksOf(demands[0]), tests[kind]!];
         for (let at = 0; at < sources.length; at++) {
           if (rows && !rows[start + at]) continue;
           const [from, to] = [sources[at]!, targets[at]!];
-          if ((tails?.[from] ?? 1) && (heads?.[to] ?? 1)) take(from, to, kind, start + at);
-          if (turns && (tails?.[to] ?? 1) && (heads?.[from] ?? 1)) take(to, from, kind, start + at);
+          if (fits(from, to)) take(from, to, kind, start + at);
+          if (turns && fits(to, from)) take(to, from, kind, start + at);
         }
       });
     }
@@ -134,7 +150,7 @@ function numerals(length: number): StringTable {
   };
 }
 
-function withKindsAsLabels(question: Question, { everyEdge, own }: PatternConditions): Question {
+function withKindsAsLabels(question: Question, { everyEdge, own, comparisons }: PatternConditions): Question {
   const { session, pattern, induced, attributes } = question;
   const kinds = new Map<string, Kind>();
   const edges = withInducedBans(pattern, induced).map((edge, at): PatternEdge => {
@@ -142,7 +158,12 @@ function withKindsAsLabels(question: Question, { everyEdge, own }: PatternCondit
       ...ANY_VERTEX,
       conditions: edge.absent ? [] : own.vertices[end]!,
     });
-    const [ofFrom, ofTo] = [edge.from, edge.to].map((end) => demandKey(demandOn(end)));
+    const between = comparisons.filter(({ along }) => along.includes(at));
+    const keyOf = (end: number): string => {
+      const spelt = between.flatMap((one) => spellings(one, one.left.at === end, one.right.at === end));
+      return JSON.stringify([demandKey(demandOn(end)), ...[...new Set(spelt)].sort()]);
+    };
+    const [ofFrom, ofTo] = [edge.from, edge.to].map(keyOf);
     // An edge whose ends differ becomes an arc, always from the same kind of end.
     const directed = edge.directed || ofFrom !== ofTo;
     const [from, to] = !edge.directed && ofFrom! > ofTo! ? [edge.to, edge.from] : [edge.from, edge.to];
@@ -153,8 +174,9 @@ function withKindsAsLabels(question: Question, { everyEdge, own }: PatternCondit
         demandOn(to),
       ],
       turns: directed && (!edge.directed || session.dataset.record.directed === false),
+      between: between.map((one) => [one, one.left.at === from]),
     };
-    const key = JSON.stringify([kind.demands.map(demandKey), kind.turns, !!edge.directed]);
+    const key = JSON.stringify([kind.demands.map(demandKey), keyOf(from), kind.turns, !!edge.directed]);
     kinds.set(key, kind);
     return { from, to, directed, absent: edge.absent, label: String([...kinds.keys()].indexOf(key)) };
   });

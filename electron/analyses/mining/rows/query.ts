@@ -2,19 +2,16 @@
 import {
   ABOVE,
   BELOW,
-  EQUAL,
   MOST_VERTICES,
   type RowEdge,
   type RowQuery,
   type SlotComparison,
 } from '../../../common/backend/row-search-ops.ts';
-import { asNumbers, outcomesOf } from '../../../common/conditions/evaluate.ts';
-import { openStoredColumn } from '../../../common/datasets/table-columns.ts';
-import type { Session } from '../../analysis.ts';
-import type { Comparison, Part, PatternConditions } from '../pattern/conditions.ts';
+import { joins, type Part, type PatternConditions } from '../pattern/conditions.ts';
+import { outcomesThatPass, spellings, valueReader } from './comparisons.ts';
 import { demandKey, markerOf, type Demand } from './marks.ts';
 import { withInducedBans, type Question } from './narrow.ts';
-import { breakSymmetries, join, type Permutation } from './symmetries.ts';
+import { breakSymmetries, type Permutation } from './symmetries.ts';
 
 export interface RowPlan {
   query: RowQuery;
@@ -24,34 +21,6 @@ export interface RowPlan {
   symmetries: number;
   /** The position in the pattern of each edge whose row a match is listed with. */
   listedEdges: number[];
-}
-
-type Side = Comparison['left'];
-
-/** Gives a side's column as numbers. Texts become codes of the other side's. */
-function valueReader({ dataset }: Session): (side: Side, like: Side) => Float64Array {
-  const known = new Map<string, Float64Array>();
-  return (side, like) => {
-    const key = JSON.stringify(
-      (side.column.type === 'text' ? [side, like] : [side, side]).map(({ of, column }) => [of, column.key]),
-    );
-    if (!known.has(key)) {
-      const [own, model] = [side, like].map(({ of, column }) => openStoredColumn(dataset, of, column));
-      const read = asNumbers(
-        own!,
-        side.of === like.of && side.column.key === like.column.key ? own! : model!,
-      );
-      known.set(
-        key,
-        new Float64Array(read(0, side.of === 'rows' ? dataset.record.rows : dataset.ids(side.of).length)),
-      );
-    }
-    return known.get(key)!;
-  };
-}
-
-function mirrored(outcomes: number): number {
-  return (outcomes & EQUAL) | (outcomes & BELOW ? ABOVE : 0) | (outcomes & ABOVE ? BELOW : 0);
 }
 
 export function planRows(question: Question, conditions: PatternConditions, anchor?: number): RowPlan {
@@ -84,16 +53,15 @@ export function planRows(question: Question, conditions: PatternConditions, anch
     of === 'vertices' ? at : MOST_VERTICES + edges.findIndex((edge) => edge.at === at);
 
   const valuesOf = valueReader(session);
-  const compared = conditions.comparisons.map(({ left, right, test, factor }) => {
-    const [, below, equal, above] = outcomesOf(test);
+  const compared = conditions.comparisons.map((comparison) => {
+    const { left, right, factor } = comparison;
     return {
       left: slotOf(left),
       right: slotOf(right),
       leftValues: valuesOf(left, left),
       rightValues: valuesOf(right, left),
       factor,
-      outcomes: below! * BELOW + equal! * EQUAL + above! * ABOVE,
-      keys: [left.column.key, right.column.key],
+      outcomes: outcomesThatPass(comparison),
     };
   });
 
@@ -104,13 +72,9 @@ export function planRows(question: Question, conditions: PatternConditions, anch
       const name = edge.absent ? 'no' : relatesRows ? image[MOST_VERTICES + edges.indexOf(edge)] : 'some';
       return `${name} ${edge.isArrow ? ends.join('>') : ends.sort().join('-')} ${edge.key}`;
     }),
-    ...compared.flatMap(({ left, right, factor, outcomes, keys }) => {
-      const [a, b] = [`${image[left]}.${keys[0]}`, `${image[right]}.${keys[1]}`];
-      return [
-        `${a} ${outcomes} ${factor} ${b}`,
-        ...(factor === 1 ? [`${b} ${mirrored(outcomes)} 1 ${a}`] : []),
-      ];
-    }),
+    ...conditions.comparisons.flatMap((one) =>
+      spellings(one, image[slotOf(one.left)], image[slotOf(one.right)]),
+    ),
   ];
   const rows = !relatesRows ? 'ignored' : inOrder ? 'pinned' : 'free';
   const { order, ascending, rivals } = breakSymmetries({ vertices: vertices.length, edges, rows }, describe);
@@ -125,7 +89,7 @@ export function planRows(question: Question, conditions: PatternConditions, anch
     edges
       .slice(0, at)
       .flatMap(({ from, to }, earlier) =>
-        join(edge, from, to) ? ofCodes(MOST_VERTICES + earlier, MOST_VERTICES + at, BELOW | ABOVE) : [],
+        joins(edge, from, to) ? ofCodes(MOST_VERTICES + earlier, MOST_VERTICES + at, BELOW | ABOVE) : [],
       );
   return {
     query: {

@@ -3,6 +3,7 @@
 // the slots. Each of the others is a *rival*, which the search tries on every match that it finds.
 import { MOST_EDGES, MOST_VERTICES, type RowEdge } from '../../../common/backend/row-search-ops.ts';
 import { InputError } from '../../../common/errors.ts';
+import { joins } from '../pattern/conditions.ts';
 
 const MOST_SYMMETRIES = 50_000;
 const SLOTS = Array.from({ length: MOST_VERTICES + MOST_EDGES }, (_, slot) => slot);
@@ -17,14 +18,10 @@ export interface Shape {
   rows: 'ignored' | 'free' | 'pinned';
 }
 
-export function join({ from, to }: RowEdge, a: number, b: number): boolean {
-  return (from === a && to === b) || (from === b && to === a);
-}
-
 function symmetriesOf({ vertices, edges, rows }: Shape): Permutation[] {
   const found: Permutation[] = [];
   const image = [...SLOTS];
-  const between = (a: number, b: number): number => edges.filter((edge) => join(edge, a, b)).length;
+  const between = (a: number, b: number): number => edges.filter((edge) => joins(edge, a, b)).length;
 
   function placeEdge(at: number): void {
     if (at === edges.length || rows === 'ignored') {
@@ -37,7 +34,7 @@ function symmetriesOf({ vertices, edges, rows }: Shape): Permutation[] {
     const { from, to, directed } = edges[at]!;
     edges.forEach((other, place) => {
       const isTaken = image.slice(MOST_VERTICES, MOST_VERTICES + at).includes(MOST_VERTICES + place);
-      if (isTaken || (rows === 'pinned' && place !== at) || !join(other, image[from]!, image[to]!)) return;
+      if (isTaken || (rows === 'pinned' && place !== at) || !joins(other, image[from]!, image[to]!)) return;
       if (directed && other.directed && other.from !== image[from]) return;
       image[MOST_VERTICES + at] = MOST_VERTICES + place;
       placeEdge(at + 1);
