@@ -18,6 +18,14 @@ WEFT_SHARED int count_ones(uint64_t word) {
 #endif
 }
 
+WEFT_SHARED int bit_length(uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return 32 - __clz(word);
+#else
+  return 32 - std::countl_zero(word);
+#endif
+}
+
 // The word must not be 0.
 WEFT_SHARED int lowest_one(uint32_t word) {
 #ifdef __CUDA_ARCH__

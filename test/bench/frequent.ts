@@ -104,7 +104,7 @@ export async function benchFrequent(args) {
           sandbox.withSession(dataset, (session) => findFrequent(session, { ...task, ...more }));
         await find({ maxEdges: 2 });
         const times = [];
-        for (const _ of repeats) {
+        while (times.length < repeats.length) {
           const { value, ms } = await timed(find);
           const answer = [
             value.patterns.length,

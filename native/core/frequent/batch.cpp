@@ -59,7 +59,7 @@ class Planner {
     Set placed = 0, reached = 0, placed_edges = 0;
     uint8_t tie_count = 0;
     part.levels = static_cast<uint8_t>(shape_.size);
-    part.first_leaf = static_cast<uint8_t>(shape_.size - std::popcount(leaves_ & ~only(root)));
+    part.first_leaf = static_cast<uint8_t>(shape_.size - count_ones(leaves_ & ~only(root)));
     for (int depth = 0; depth < shape_.size; ++depth) {
       const Set open = reached & ~placed;
       const int vertex = depth == 0                ? root
@@ -86,7 +86,7 @@ class Planner {
   int pick(Set open, Set placed_edges, const VertexMap& hops) const {
     const auto urgency = [&](int vertex) {
       const Set tied = shape_.incident[vertex] & placed_edges;
-      return std::tuple(std::has_single_bit(tied) ? 1 : std::popcount(tied), has(shape_.cyclic, vertex),
+      return std::tuple(std::has_single_bit(tied) ? 1 : count_ones(tied), has(shape_.cyclic, vertex),
                         -hops[vertex]);
     };
     int best = first_of(open);
@@ -126,7 +126,7 @@ void fill(Batch& batch, const LabelledGraph& graph, const Candidate& candidate, 
     const int32_t at = first_part + layout.parts[vertex], start = first_word + layout.starts[vertex];
     batch.parts[at] = {start - range.first_word(), range.low, range.high, pattern, first_part, 0, 0};
     int32_t left = range.size();
-    for (const uint32_t word : std::span(&batch.refuted[start], range.words())) left -= std::popcount(word);
+    for (const uint32_t word : std::span(&batch.refuted[start], range.words())) left -= count_ones(word);
     batch.tallies[at].unrefuted = left;
     ceiling = std::min(ceiling, left);
   }

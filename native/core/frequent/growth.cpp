@@ -65,7 +65,7 @@ struct Generation::Proposer {
     const Edge& edge = shape.edges[first_of(shape.incident[leaf])];
     const int anchor = edge.other(leaf);
     return std::tuple(graph.labels[shape.labels[leaf]].size(), shape.labels[leaf], edge.relation_from(leaf),
-                      shape.labels[anchor], std::popcount(shape.incident[anchor]));
+                      shape.labels[anchor], count_ones(shape.incident[anchor]));
   }
 
   // None if the newest is not among them.
@@ -142,7 +142,7 @@ int64_t Generation::find(const Shape& shape, VertexMap& map) const {
 std::vector<Candidate> Generation::proposals(const ThreadPool& pool, const LabelledGraph& graph,
                                              const Links& links, int64_t member) const {
   const auto& [shape, orbits, support, refuted] = members_[member];
-  const bool may_close = std::popcount(shape.leaves()) <= 2;
+  const bool may_close = count_ones(shape.leaves()) <= 2;
   Proposer proposer{*this, graph, member, {}};
   for (int vertex = 0; vertex < shape.size; ++vertex) {
     if (orbits[vertex] != vertex) continue;

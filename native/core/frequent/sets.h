@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "core/portable.h"
+#include "core/bits.h"
 
 namespace weft::frequent {
 
@@ -15,16 +15,8 @@ using Set = uint32_t;
 WEFT_SHARED Set only(int member) { return Set{1} << member; }
 WEFT_SHARED bool has(Set set, int member) { return set >> member & 1; }
 WEFT_SHARED Set all_below(int end) { return static_cast<Set>((uint64_t{1} << end) - 1); }
-
-WEFT_SHARED int last_of(Set set) {
-#ifdef __CUDA_ARCH__
-  return 31 - __clz(set);
-#else
-  return 31 - std::countl_zero(set);
-#endif
-}
-
-WEFT_SHARED int first_of(Set set) { return last_of(set & (0 - set)); }
+WEFT_SHARED int first_of(Set set) { return lowest_one(set); }
+WEFT_SHARED int last_of(Set set) { return bit_length(set) - 1; }
 
 // For a loop over a set, in rising order.
 struct Members {
@@ -32,7 +24,7 @@ struct Members {
 
   Members begin() const { return *this; }
   Members end() const { return {0}; }
-  int operator*() const { return std::countr_zero(left); }
+  int operator*() const { return first_of(left); }
   void operator++() { left &= left - 1; }
   bool operator==(const Members&) const = default;
 };

@@ -14,7 +14,7 @@ int first_to_read(const Shape& shape, Set among) {
       const Edge& edge = shape.edges[at];
       inward += edge.relation_from(vertex) > edge.relation_from(edge.other(vertex));
     }
-    return std::tuple(inward, shape.labels[vertex], -std::popcount(shape.incident[vertex]),
+    return std::tuple(inward, shape.labels[vertex], -count_ones(shape.incident[vertex]),
                       shape.colours[vertex]);
   };
   int best = first_of(among);

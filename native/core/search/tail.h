@@ -2,20 +2,13 @@
 // multiplied out in limbs, so the count is exact at any size, and the usual one costs a few multiplications.
 #pragma once
 
+#include "core/bits.h"
 #include "core/search/selector.h"
 
 namespace weft::search {
 
 // With at most 64 terms, their sum then stays below 2^62.
 constexpr int kNarrowTermBits = 56;
-
-WEFT_SHARED int bit_length(uint32_t word) {
-#ifdef __CUDA_ARCH__
-  return 32 - __clz(word);
-#else
-  return 32 - std::countl_zero(word);
-#endif
-}
 
 WEFT_SHARED uint32_t value_of(const Factor& factor, const int32_t* sizes) {
   return static_cast<uint32_t>(greater(sizes[factor.pool] - factor.less, 0));

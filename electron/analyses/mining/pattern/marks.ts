@@ -45,7 +45,7 @@ export interface MarkStyle {
 
 const LETTERS = { fewest: 3, most: 16 };
 const CHIP_GAP = 10;
-const TAG = { radius: 7, corner: 2, fontSize: 10 };
+const TAG = { radius: 7.5, corner: 2, fontSize: 11 };
 /** Where along its edge a label may stand, the best place first. */
 const TAG_STOPS = [0.5, 0.4, 0.6, 0.3, 0.7];
 const MOST_LAYOUTS_KEPT = 1000;
