@@ -51,12 +51,16 @@ Memory own_mapping(void* data, size_t bytes) {
   return Memory(data, [bytes](void* pages) { munmap(pages, bytes); });
 }
 
-Memory allocate_pages(size_t bytes) {
-  void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (data == MAP_FAILED) return nullptr;
+void ask_for_large_pages([[maybe_unused]] void* data, [[maybe_unused]] size_t bytes) {
 #ifdef MADV_HUGEPAGE
   madvise(data, bytes, MADV_HUGEPAGE);
 #endif
+}
+
+Memory allocate_pages(size_t bytes) {
+  void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (data == MAP_FAILED) return nullptr;
+  ask_for_large_pages(data, bytes);
   return own_mapping(data, bytes);
 }
 
@@ -126,6 +130,8 @@ Memory map_file(const std::string& path, size_t bytes, bool writable) {
   }
   void* data = mmap(nullptr, bytes, PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED, file.value, 0);
   if (data == MAP_FAILED) fail_on_file(path, errno);
+  // Threads that fill a file's small pages wait for each other, and sixteen are slower than one.
+  if (writable) ask_for_large_pages(data, bytes);
   return own_mapping(data, bytes);
 }
 
