@@ -19,7 +19,9 @@ const NATIVE_TESTS = [
   ...['engine', 'experiments', 'export', 'graphs', 'import', 'project', 'recommenders'].map(
     (folder) => `test/unit/${folder}/`,
   ),
-  ...['counting', 'memory', 'mining-calls'].map((name) => `test/unit/${name}.test.ts`),
+  ...['communities', 'counting', 'decomposition', 'links', 'memory', 'mining-calls', 'triads'].map(
+    (name) => `test/unit/${name}.test.ts`,
+  ),
 ];
 
 const libraryPath = (name: string): string =>
