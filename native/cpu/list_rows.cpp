@@ -50,7 +50,7 @@ struct Packing {
 // One thread's.
 class BlockSorter {
  public:
-  // The heads, all zeros, are those of the block's vertices. Its entries begin at `start` among all.
+  // The heads are those of the block's vertices. Its entries begin at `start` among all.
   void sort(const Packing packing, const Clock clock, std::span<Entry> block, std::span<Head> heads,
             uint32_t start) {
     if (by_tick_.size() < std::ssize(block)) {
@@ -60,8 +60,10 @@ class BlockSorter {
     Entry* const by_tick = by_tick_.data();
     uint16_t* const ticks = ticks_.data();
     uint32_t next_of_tick[Clock::kTicks] = {};
+    // Clearing them in order is the quickest way to bring them into the cache.
+    std::ranges::fill(heads, Head{});
     for (size_t at = 0; at < block.size(); ++at) {
-      prefetch(block.data() + at + 64);
+      prefetch(block.data() + at + 128);
       const int tick = ticks[at] = static_cast<uint16_t>(clock.tick(block[at].time));
       ++next_of_tick[tick];
       Head& head = heads[packing.place_of(block[at])];

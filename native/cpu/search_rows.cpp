@@ -108,7 +108,7 @@ struct WalkOnThreads : cpu::OnThreads {
 
 RowSearchStep advance(cpu::Context& context, RowSearch& search, const Array<int32_t>& matches,
                       int64_t milliseconds) {
-  const Crew crew{.walkers = kBand * context.pool().size(), .most_roots_at_once = 1 << 13, .steps = 1 << 12};
+  const Crew crew{.walkers = kBand * context.pool().size(), .most_roots_at_once = 1 << 13, .steps = 1 << 11};
   return advance_with(context, WalkOnThreads{{context}}, crew, search, matches, milliseconds);
 }
 

@@ -20,7 +20,8 @@ struct Sift {
     const Sieve::Root root = sieve.root_of(row, tick);
     const auto suits = [&](const Entry& partner, bool is_in_time) {
       Sieve::Eras eras;
-      return is_in_time && sieve.heads_suit(root, partner, eras) && sieve.rows_suit(row, partner, eras);
+      return is_in_time && sieve.ends_suit(root, partner) && sieve.heads_suit(root, partner, eras) &&
+             sieve.rows_suit(row, partner, eras);
     };
     return sieve.goes_on(root) && sieve.is_allowed(centre, row) &&
            sieve.any_partner(centre, row, tick, suits);

@@ -69,8 +69,6 @@ RowSearchStep advance_with(Context& context, const Device& device, Crew crew, Ro
   round.counters = shared.data();
   round.roots_at_once =
       static_cast<int32_t>(std::clamp<int64_t>(round.roots / crew.walkers / 2, 1, crew.most_roots_at_once));
-  // Without any time, rounds are as short as can be, which lets small graphs test the sharing of work.
-  round.steps = milliseconds > 0 ? crew.steps : 4;
   round.matches = matches.data();
   round.capacity = matches ? matches.size() / search.width : INT64_MAX;
 
@@ -78,6 +76,10 @@ RowSearchStep advance_with(Context& context, const Device& device, Crew crew, Ro
   Counters counters{};
   bool finished = false;
   do {
+    // Work is shared between rounds, which can be long while many roots are left. Without any time they are
+    // as short as can be, which lets small graphs test the sharing.
+    const bool has_many_roots = round.roots - search.next_root > 8 * crew.walkers;
+    round.steps = milliseconds == 0 ? 4 : has_many_roots ? 4 * crew.steps : crew.steps;
     counters = {search.next_root, counters.found, 0, 0, 0};
     context.upload_bytes(shared.data(), &counters, sizeof counters);
     device.walk(search.walkers.size(),

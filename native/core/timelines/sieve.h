@@ -105,16 +105,19 @@ struct Sieve {
                    row.time - partner_leeway.back, row.time + partner_leeway.forth, take);
   }
 
+  WEFT_SHARED bool ends_suit(const Root& root, const Entry& partner) const {
+    return ((partner.other == root.other) == (apart == Apart::none)) &
+           ((apart != Apart::one) | root.head.may_lead_to(partner.other));
+  }
+
   WEFT_SHARED bool heads_suit(const Root& root, const Entry& partner, Eras& eras) const {
     const int tick = clock.tick(partner.time);
     eras = {beyond_root.eras_between(root.tick, tick), beyond_partner.eras_between(root.tick, tick)};
     const uint64_t own = root.head.eras & eras.beyond_root;
-    const bool fits = (own != 0) & ((partner.other == root.other) == (apart == Apart::none));
+    const bool fits = own != 0;
     if (!beyond_partner.lists.heads) return fits;
     const Head head = beyond_partner.lists.heads[partner.other];
-    if (apart == Apart::one)
-      return fits & (!timed | ((own & head.eras) != 0)) & head.may_lead_to(root.other) &
-             root.head.may_lead_to(partner.other);
+    if (apart == Apart::one) return fits & (!timed | ((own & head.eras) != 0)) & head.may_lead_to(root.other);
     // A mask and its negative together have every bit from its lowest up.
     if (ordered) eras.beyond_partner &= own | (0 - own);
     return fits & ((head.eras & eras.beyond_partner) != 0) &

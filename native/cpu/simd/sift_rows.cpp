@@ -25,10 +25,11 @@ class Batch {
       for (; at < count && paired < kBatch; ++at) {
         const Candidate one = candidates_[at];
         const auto put_off = [&](const Entry& partner, bool is_in_time) {
-          fetch_head(sieve_.beyond_partner, partner, is_in_time);
+          const bool passes = is_in_time & sieve_.ends_suit(roots_[one.place], partner);
+          fetch_head(sieve_.beyond_partner, partner, passes);
           pairs_[paired].partner = &partner;
           pairs_[paired].place = one.place;
-          paired += is_in_time;
+          paired += passes;
           return false;
         };
         const Entry& row = rows_[one.place];
