@@ -51,21 +51,6 @@ export function* chunksOf<T extends DType>(
   }
 }
 
-/** NaN is passed over. With no number at all, `least` is above `most`. */
-export function rangeOf(
-  values: HostArray<'float32' | 'float64'>,
-  cancel?: CancelFlag,
-): { least: number; most: number } {
-  let [least, most] = [Infinity, -Infinity];
-  for (const [chunk] of chunksOf(values, cancel)) {
-    for (let at = 0; at < chunk.length; at++) {
-      if (chunk[at]! < least) least = chunk[at]!;
-      if (chunk[at]! > most) most = chunk[at]!;
-    }
-  }
-  return { least, most };
-}
-
 /** In ascending order, or nothing when there are more than `most`. */
 export function distinctValues(values: HostArray<'float32'>, most: number): Float32Array | undefined {
   const distinct: number[] = [];

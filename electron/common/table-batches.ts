@@ -21,7 +21,11 @@ function textAt({ codes, texts, otherwise }: CodedTexts, row: number): string | 
 }
 
 export function plainCells(cells: ColumnCells): ArrayLike<Cell> {
-  if ('codes' in cells) return Array.from(cells.codes, (_, row) => textAt(cells, row));
+  if ('codes' in cells) {
+    const texts: Cell[] = [];
+    for (let row = 0; row < cells.codes.length; row++) texts.push(textAt(cells, row));
+    return texts;
+  }
   return cells instanceof Uint8Array ? Array.from(cells, Boolean) : cells;
 }
 

@@ -1,8 +1,9 @@
-// What import reports and filters ask of a dataset's matrix.
+// What import reports, profiles and filters ask of a dataset.
 #include "binding/call.h"
 #include "binding/pair_list.h"
 #include "core/views/peel.h"
 #include "core/views/repeated_rows.h"
+#include "core/views/value_bins.h"
 
 namespace weft::binding {
 namespace {
@@ -26,6 +27,22 @@ const Export find_repeats("repeatedRows", [](Call& call) {
   result["loopedVertices"] = static_cast<double>(found.looped_vertices);
   result["sum"] = found.sum;
   return result;
+});
+
+const Export count_bins("countInBins", [](Call& call) {
+  ThreadPool& pool = call.host().pool();
+  const std::span<const double> edges = call.chunk<double>("edges");
+  Napi::Array bins = Napi::Array::New(call.env());
+  for (const ValueBin& found : call.flag("isDouble")
+                                   ? count_in_bins(pool, call.array<const double>("values"), edges)
+                                   : count_in_bins(pool, call.array<const float>("values"), edges)) {
+    Napi::Object bin = Napi::Object::New(call.env());
+    bin["count"] = found.count;
+    bin["least"] = found.least;
+    bin["most"] = found.most;
+    bins[bins.Length()] = bin;
+  }
+  return bins;
 });
 
 const Export peel_graph("peel", [](Call& call) {

@@ -1,9 +1,10 @@
 // How many rows fall in each hour, day, week, month or year. A few stray times, such as zeros, do not set the scale.
-import { chunksOf, type HostArray } from '../../common/arrays.ts';
+import type { HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { DAY } from '../../common/datasets/dates.ts';
 import type { Activity } from '../../common/datasets/profile.ts';
 import { sampleOf } from '../../common/datasets/sample-values.ts';
+import { countInBins } from './value-bins.ts';
 
 const MOST_BINS = 200;
 const STRAY_SHARE = 0.005;
@@ -68,20 +69,12 @@ export function activityOf(
   const edges = [step.startOf(span.first)];
   while (edges.at(-1)! <= span.last && edges.length <= 2 * MOST_BINS)
     edges.push(step.startOf(edges.at(-1)! + 1.5 * step.length));
-  const counts = new Float64Array(edges.length - 1);
-  const [start, end] = [edges[0]!, edges.at(-1)!];
-  for (const [chunk] of chunksOf(times, cancel)) {
-    for (let at = 0; at < chunk.length; at++) {
-      const time = chunk[at]!;
-      if (!(time >= start && time < end)) continue;
-      // Months differ in length, so the even guess may be one off.
-      const bin = Math.min(Math.floor((time - start) / step.length), counts.length - 1);
-      counts[time < edges[bin]! ? bin - 1 : time >= edges[bin + 1]! ? bin + 1 : bin]!++;
-    }
-  }
+  const counts = countInBins(times, edges, cancel)
+    .slice(1, -1)
+    .map(({ count }) => count);
   return {
     unit: step.unit,
-    bins: Array.from(counts, (count, bin) => ({ from: edges[bin]!, to: edges[bin + 1]!, count })),
-    outside: times.length - counts.reduce((sum, count) => sum + count),
+    bins: counts.map((count, bin) => ({ from: edges[bin]!, to: edges[bin + 1]!, count })),
+    outside: times.length - counts.reduce((sum, count) => sum + count, 0),
   };
 }

@@ -1,8 +1,9 @@
-import { chunksOf, rangeOf, type HostArray } from '../../common/arrays.ts';
+import type { HostArray } from '../../common/arrays.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import { asTyped } from '../../common/datasets/float32.ts';
 import type { Bin, DatasetProfile } from '../../common/datasets/profile.ts';
 import { sampleOf } from '../../common/datasets/sample-values.ts';
+import { countInBins, rangeOf } from './value-bins.ts';
 
 type Values = HostArray<'float32' | 'float64'>;
 
@@ -19,24 +20,20 @@ function asGiven({ dtype }: Values, value: number): number {
   return dtype === 'float32' ? asTyped(value) : value;
 }
 
-/** A bin for each value, unless there are too many. */
+/** A bin for each value, unless there are too many. A bin that holds several shows one that the sample missed. */
 function exactBins(values: Values, cancel: CancelFlag): Bin[] | undefined {
-  const [seen, counts] = [new Float64Array(MOST_BINS), new Float64Array(MOST_BINS)];
-  let distinct = 0;
-  for (const [chunk] of chunksOf(values, cancel)) {
-    for (let at = 0; at < chunk.length; at++) {
-      let bin = 0;
-      while (bin < distinct && seen[bin] !== chunk[at]) bin++;
-      if (bin === MOST_BINS) return undefined;
-      if (bin === distinct) seen[distinct++] = chunk[at]!;
-      counts[bin]!++;
-    }
+  for (let levels = new Set(sampleOf(values)); levels.size <= MOST_BINS;) {
+    const edges = [...levels].sort((a, b) => a - b);
+    const bins = countInBins(values, edges, cancel).filter(({ count }) => count > 0);
+    if (bins.length <= MOST_BINS && bins.every(({ least, most }) => least === most))
+      return bins.map(({ least, count }) => ({
+        from: asGiven(values, least),
+        to: asGiven(values, least),
+        count,
+      }));
+    levels = new Set(bins.flatMap(({ least, most }) => [least, most]));
   }
-  return Array.from(seen.subarray(0, distinct), (value, bin) => ({
-    from: asGiven(values, value),
-    to: asGiven(values, value),
-    count: counts[bin]!,
-  })).sort((a, b) => a.from - b.from);
+  return undefined;
 }
 
 /** Round numbers, from at most `least` to above `most`. */
@@ -88,18 +85,11 @@ export function valueHistogram(values: Values, cancel: CancelFlag): DatasetProfi
   const bounds = edges.map((edge) =>
     values.dtype === 'float32' ? Math.fround(edge) : Number(edge.toPrecision(15)),
   );
-  const counts = new Float64Array(edges.length - 1);
-  for (const [chunk] of chunksOf(values, cancel)) {
-    for (let at = 0; at < chunk.length; at++) {
-      let bin = 0;
-      while (bin < counts.length - 1 && chunk[at]! >= bounds[bin + 1]!) bin++;
-      counts[bin]!++;
-    }
-  }
+  const counts = countInBins(values, bounds.slice(1, -1), cancel);
   return {
     least: asGiven(values, least),
     most: asGiven(values, most),
     scale,
-    bins: Array.from(counts, (count, bin) => ({ from: edges[bin]!, to: edges[bin + 1]!, count })),
+    bins: counts.map(({ count }, bin) => ({ from: edges[bin]!, to: edges[bin + 1]!, count })),
   };
 }

@@ -1,5 +1,6 @@
 import { countEach } from '../../analyses/graph/vertices/tally.ts';
-import { chunksOf, rowLengths, rangeOf, type HostCsr } from '../../common/arrays.ts';
+import { rowLengths, type HostCsr } from '../../common/arrays.ts';
+import type { DeviceArray } from '../../common/backend/handles.ts';
 import { Scope } from '../../common/backend/scope.ts';
 import type { CancelFlag } from '../../common/cancel-flag.ts';
 import type { Dataset, Domain } from '../../common/dataset.ts';
@@ -12,13 +13,7 @@ import { activityOf } from './activity.ts';
 import { valueHistogram } from './histogram.ts';
 import { lastRows } from './last-rows.ts';
 import { keepMarked } from './pieces.ts';
-
-function columnDegrees({ columns, indices }: HostCsr, cancel: CancelFlag): Int32Array {
-  const degrees = new Int32Array(columns);
-  for (const [chunk] of chunksOf(indices, cancel))
-    for (let at = 0; at < chunk.length; at++) degrees[chunk[at]!]!++;
-  return degrees;
-}
+import { rangeOf } from './value-bins.ts';
 
 function degreeProfile(domain: Domain, degrees: Int32Array, total: number): DegreeProfile {
   const counts = countEach(degrees);
@@ -73,7 +68,13 @@ export function profileDataset(dataset: Dataset, cancel: CancelFlag): DatasetPro
     const matrix = isGraph ? simpleGraph(host, pairs).adjacency : groupRows(host, pairs, 'last');
     const { rows, columns, entries } = scope.own(matrix);
     const degrees = [degreeProfile(isGraph ? 'vertices' : 'users', rowLengths(matrix), entries)];
-    if (!isGraph) degrees.push(degreeProfile('items', columnDegrees(matrix, cancel), entries));
+    if (!isGraph) {
+      const { rowCounts, columnCounts } = host.call<Record<string, DeviceArray<'int32'>>>('profileRatings', {
+        matrix,
+      });
+      scope.own(rowCounts!);
+      degrees.push(degreeProfile('items', scope.own(new MappedArray(columnCounts!)).read(), entries));
+    }
     const values =
       isGraph || nounsOf(dataset.record).isLog
         ? dataset.givenValue

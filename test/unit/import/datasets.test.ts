@@ -49,6 +49,20 @@ describe('profile', () => {
     expect(degrees[0].bins.map(({ count }) => count)).toEqual([1, 4, 0, 1]);
   });
 
+  it.each([
+    [5, 'exact'],
+    [30, 'linear'],
+  ])('finds %i rare values among a million common ones', (rare, scale) => {
+    const values = Float32Array.from({ length: 1_000_000 }, (_, at) => 1 + (at % 3));
+    for (let at = 0; at < rare; at++) values[31_337 * (at + 1)] = 0.5 + at / 7 + 1 / 64;
+    const found = valueHistogram(MappedArray.from('float32', values), new CancelFlag());
+    expect([found.scale, found.bins.reduce((sum, { count }) => sum + count, 0)]).toEqual([
+      scale,
+      values.length,
+    ]);
+    if (scale === 'exact') expect(found.bins.filter(({ count }) => count === 1)).toHaveLength(rare);
+  });
+
   it('puts every value in the bin that holds it', () =>
     fc.assert(
       fc.property(

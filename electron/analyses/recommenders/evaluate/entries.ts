@@ -58,7 +58,7 @@ export class RowReader {
     const end = this.#offsets[row + 1]!;
     if (begin < this.#start || end > this.#start + this.#page.length) {
       const { indices, entries } = this.#matrix;
-      const ahead = Math.abs(begin - this.#lastEnd) < READ_AHEAD / 8 ? READ_AHEAD : 0;
+      const ahead = Math.abs(begin - this.#lastEnd) < READ_AHEAD / 2 ? READ_AHEAD : 0;
       this.#start = begin;
       this.#values = undefined;
       this.#page = indices.read(begin, Math.min(Math.max(end - begin, ahead), entries - begin));

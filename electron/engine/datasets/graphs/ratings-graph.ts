@@ -24,6 +24,12 @@ function* repeated<T extends Stored>(dtype: T, value: number, count: number): Ge
     yield newChunk(dtype, Math.min(CHUNK_LENGTH, left)).fill(value) as Chunk<T>;
 }
 
+function allAsTyped(values: Float32Array): Float64Array {
+  const typed = new Float64Array(values.length);
+  for (let at = 0; at < typed.length; at++) typed[at] = asTyped(values[at]!);
+  return typed;
+}
+
 function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | undefined): void {
   const { from, to, value, time, record } = dataset;
   const users = dataset.ids('users').length;
@@ -32,14 +38,17 @@ function writeEdges(graph: GraphBuilder, dataset: Dataset, marks: Uint8Array | u
   graph.column(
     'target',
     'int32',
-    mapped(kept(to), (items) => items.map((item) => users + item)),
+    mapped(kept(to), (items) => {
+      for (let at = 0; at < items.length; at++) items[at]! += users;
+      return items;
+    }),
   );
   if (time) graph.column('time', 'float64', kept(time));
   if (value) {
     graph.column('value', 'float32', kept(value));
     const given = (): Iterable<Float64Array> =>
       mapped(kept(dataset.givenValue!), (chunk) =>
-        chunk instanceof Float64Array ? chunk : new Float64Array(chunk).map(asTyped),
+        chunk instanceof Float64Array ? chunk : allAsTyped(chunk),
       );
     if (record.hasExactValue) graph.column(EXACT_VALUE, 'float64', given());
     graph.numberAttribute('rows', 'rating', given());

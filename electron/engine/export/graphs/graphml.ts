@@ -10,9 +10,9 @@ function keys(tag: string, { data }: Part): string {
 }
 
 function element(tag: string, own: string, data: Texts): string {
-  const inner = data
-    .map((text, at) => (text === undefined ? '' : `<data key="${tag[0]}${at}">${text}</data>`))
-    .join('');
+  let inner = '';
+  for (let at = 0; at < data.length; at++)
+    if (data[at] !== undefined) inner += `<data key="${tag[0]}${at}">${data[at]}</data>`;
   return inner ? `    <${tag} ${own}>${inner}</${tag}>\n` : `    <${tag} ${own}/>\n`;
 }
 

@@ -6,8 +6,8 @@ import { openVertexColumn } from '../../../analyses/graph/vertices/open-column.t
 import { formatFloat32 } from '../../../common/datasets/profile.ts';
 import type { Monitor } from '../../../common/progress.ts';
 import type { RunRecord } from '../../../common/run.ts';
-import { rowBatches } from '../../../common/table-batches.ts';
-import type { StreamedTable } from '../../../common/table.ts';
+import { asColumns, piecesOf, plainCells } from '../../../common/table-batches.ts';
+import type { ColumnCells, ColumnType, StreamedTable } from '../../../common/table.ts';
 import { exportedColumn, idColumn, rowsTable, tableOfColumns } from '../dataset-tables.ts';
 import { escapeMarkup } from '../markup.ts';
 import { distinctlyNamed } from '../write-table.ts';
@@ -31,6 +31,20 @@ export interface GraphParts {
   /** Places in the vertices' data: of the latest layout's x and y, and of the display name. */
   position?: [x: number, y: number];
   name?: number;
+}
+
+const PIECE_CELLS = 1 << 13;
+
+function textsOf(cells: ColumnCells, type: ColumnType, declared: XmlType): Texts {
+  const plain = plainCells(cells);
+  const texts: Texts = [];
+  for (let row = 0; row < plain.length; row++) {
+    const cell = plain[row];
+    if (cell === null || Number.isNaN(cell)) texts.push(undefined);
+    else if (type === 'float32') texts.push(formatFloat32(Number(cell)));
+    else texts.push(escapeMarkup(declared === 'boolean' ? String(cell).toLowerCase() : String(cell)));
+  }
+  return texts;
 }
 
 export async function graphParts(
@@ -69,20 +83,24 @@ export async function graphParts(
         type: types[first + at]!,
       })),
       async *elements(spell) {
-        for await (const rows of rowBatches(batches)) {
-          const lines = rows.map((row) => {
-            const texts = row.map((cell, at) => {
-              if (cell === null || Number.isNaN(cell)) return undefined;
-              const text =
-                all[at]!.type === 'float32' ? formatFloat32(Number(cell)) : escapeMarkup(String(cell));
-              return types[at] === 'boolean' ? text.toLowerCase() : text;
-            });
-            return spell(texts.slice(0, first), texts.slice(first));
-          });
-          yield lines.join('');
+        const [own, data]: [Texts, Texts] = [[], []];
+        for await (const batch of batches) {
+          const whole = asColumns(batch, all.length);
+          for (const { length, columns: cells } of piecesOf(whole, () =>
+            Math.ceil(PIECE_CELLS / all.length),
+          )) {
+            const texts = cells.map((column, at) => textsOf(column, all[at]!.type, types[at]!));
+            let lines = '';
+            for (let row = 0; row < length; row++) {
+              for (let at = 0; at < first; at++) own[at] = texts[at]![row];
+              for (let at = first; at < texts.length; at++) data[at - first] = texts[at]![row];
+              lines += spell(own, data);
+            }
+            yield lines;
+          }
           monitor.report({
             stage: 'Writing the graph',
-            fraction: (written += rows.length) / (ids.length + record.rows),
+            fraction: (written += whole.length) / (ids.length + record.rows),
           });
         }
       },

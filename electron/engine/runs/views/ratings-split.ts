@@ -234,10 +234,15 @@ export function rowsOfPart(
     const fields = { ...pairsOf(dataset), partMask: 1 << TRAIN, matrix: split[held] };
     if (!fields.matrix) continue;
     const flags = scope.own(host.array<'uint8'>('flagRows', fields)).read();
-    for (let row = 0; row < flags.length; row++) if (flags[row]) parts[row] = partCodes[held];
+    const code = partCodes[held];
+    // No branch, here or below, since the rows were dealt at random.
+    for (let row = 0; row < flags.length; row++) parts[row]! += flags[row]! * (code - parts[row]!);
   }
   const rows = new Int32Array(parts.length);
   let count = 0;
-  for (let row = 0; row < parts.length; row++) if (parts[row] === partCodes[part]) rows[count++] = row;
+  for (let row = 0, wanted = partCodes[part]; row < parts.length; row++) {
+    rows[count] = row;
+    count += ((parts[row]! ^ wanted) - 1) >>> 31;
+  }
   return rows.subarray(0, count);
 }
