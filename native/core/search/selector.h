@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include "core/bits.h"
 #include "core/search/slice.h"
 
 namespace weft::search {
@@ -14,14 +15,6 @@ WEFT_SHARED int count_bits(uint32_t word) {
   return __popc(word);
 #else
   return std::popcount(word);
-#endif
-}
-
-WEFT_SHARED int lowest_bit(uint32_t word) {
-#ifdef __CUDA_ARCH__
-  return __ffs(word) - 1;
-#else
-  return std::countr_zero(word);
 #endif
 }
 
@@ -70,16 +63,16 @@ struct Selector {
 
   WEFT_SHARED bool repeats(uint32_t levels) const {
     bool found = false;
-    for (; levels; levels &= levels - 1) found |= earlier[lowest_bit(levels)] == newest;
+    for (; levels; levels &= levels - 1) found |= earlier[lowest_one(levels)] == newest;
     return found;
   }
 
   WEFT_SHARED Range ids(const Selection& selection) const {
     Range range = selection.ids;
     for (uint32_t mask = selection.above; mask; mask &= mask - 1)
-      range.begin = greater(range.begin, vertex(lowest_bit(mask)) + 1);
+      range.begin = greater(range.begin, vertex(lowest_one(mask)) + 1);
     for (uint32_t mask = selection.below; mask; mask &= mask - 1)
-      range.end = lesser(range.end, vertex(lowest_bit(mask)));
+      range.end = lesser(range.end, vertex(lowest_one(mask)));
     return range;
   }
 

@@ -190,7 +190,7 @@ class Worker {
       target[level] = vertex;
     }
     const uint32_t refused = team_.ballot(valid && row >= slice_.match_capacity);
-    team_.put(frame_.left[level].begin, left.begin + (refused ? lowest_bit(refused) : count));
+    team_.put(frame_.left[level].begin, left.begin + (refused ? lowest_one(refused) : count));
     return !refused;
   }
 

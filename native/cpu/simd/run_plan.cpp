@@ -114,7 +114,7 @@ class Thread {
   }
 
   void store_passing(const int32_t* items, uint32_t mask, int32_t* target) const {
-    for (; mask; mask &= mask - 1) *target++ = items[lowest_bit(mask)];
+    for (; mask; mask &= mask - 1) *target++ = items[lowest_one(mask)];
   }
 
   Thread& group_for(const Selector&, int32_t) { return *this; }

@@ -1,4 +1,4 @@
-// Runs the search over rows sorted by time. native/core/timelines/walker.h has the method.
+// Runs the search over rows sorted by time. sieve.h and walker.h in native/core/timelines have the method.
 import type { TimedRows } from '../../../common/backend/row-search-ops.ts';
 import { Scope } from '../../../common/backend/scope.ts';
 import type { Session } from '../../analysis.ts';
