@@ -1,6 +1,6 @@
 /** Any other command is an analysis, or runs some. */
 const WITHOUT_GPU =
-  /^(attributes|compare|devices|draw|export|help|inspect|ratings-graph|recommend|resume|sample|show|similarity-graph|vertices)$/;
+  /^(attributes|compare|devices|export|help|inspect|ratings-graph|recommend|resume|sample|show|vertices)$/;
 const ELSEWHERE = / (-h|--help|--backend[ =](?!auto|cuda)\S*|--spark\S*) /;
 
 /** A guess from the bare words, for before the commands are loaded. A wrong one costs only a little time. */
