@@ -73,7 +73,8 @@ function visitCost({ facts }: Problem, { order, expected: { tail } }: Planned): 
 function searchCost({ session }: MatchJob, target: Target, problem: Problem, planned: Planned): number {
   const { expected, order, repeats } = planned;
   const guess = expected.cost * STEP_COST;
-  if (guess < LEAST_CHECKED_COST + CHECK_COST_OF_VERTEX * target.rows.columns) return guess;
+  const checking = LEAST_CHECKED_COST + CHECK_COST_OF_VERTEX * target.rows.columns;
+  if (guess < checking * SPEEDS[session.backend.name]!) return guess;
   const sampler = new Sampler(session, target, problem.constraints, { order, seed: 0 });
   sampler.round(CHECKING_DRAWS);
   const drawn =
