@@ -21,7 +21,7 @@ export function addSimilarityGraphCommand(program: Command): void {
     const { flags, api, choice } = session;
     const [options, output] = [parseFlags(similarityOptionsSchema, flags), requireOutput(session)];
     if (typeof flags.project === 'string') await session.openTarget(flags.project);
-    session.api.wakeDevice(session.choice);
+    api.wakeDevice(choice);
     await session.openProject(file);
     const { id: runId } = await chooseModel(session, file);
     const { record, backend } = await api.explorer.similarityGraph({ ...output, runId, choice, options });
