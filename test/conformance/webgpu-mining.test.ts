@@ -91,6 +91,23 @@ describeOnWebGpu('the limits of mining', () => {
     }
   });
 
+  it('leaves a census to the CPU only where giant hubs would make it quadratic', async () => {
+    const sandbox = new Sandbox({ backend: 'webgpu' });
+    try {
+      const leaves = 30_000;
+      const shared = sandbox.addGraph(range(leaves, 3).flatMap((leaf) => range(3).map((hub) => [hub, leaf])));
+      const { result, backend } = await sandbox.run(shared, 'match', {
+        pattern: 'a-c, a-d, a-e, b-c, b-d, b-e',
+      });
+      assert.equal(result.subgraphs, String(3n * choose(leaves, 3) + choose(leaves, 2)));
+      assert.match(backend.leftToCpu.join(), /giant hubs/);
+      const dense = await sandbox.run(sandbox.addGraph(completeGraph(9)), 'motifs', { size: 5 });
+      assert.doesNotMatch(dense.backend.leftToCpu.join(), /giant hubs/);
+    } finally {
+      sandbox.close();
+    }
+  });
+
   it('names the steps that it leaves to the CPU, and keeps no scratch memory', async () => {
     const sandbox = new Sandbox({ backend: 'webgpu' });
     try {

@@ -63,9 +63,12 @@ export function guessWords(file: string, columns: Reading['columns'], dataset: D
   };
 }
 
-/** In a log, a repeat is another event, and replaces nothing. */
+/** In a log or a graph with times, a repeat is another event, and replaces nothing. */
 export function speakOfEvents({ findings }: ImportReport): void {
-  for (const finding of findings)
+  for (const finding of findings) {
     if (finding.reason === 'repeated-pair')
       finding.message = 'the user had the item before; by default such rows add up';
+    if (finding.reason === 'repeated-edge' || finding.reason === 'repeated-arc')
+      finding.message += '; searches in time still take each row by itself';
+  }
 }

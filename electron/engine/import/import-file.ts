@@ -163,7 +163,7 @@ async function readInto(
     const columns = measures.map((role) => ({ role }));
     const words =
       kind === 'ratings' && guessWords(file, table?.columns ?? [], new StoredDataset(folder, record));
-    if (words) speakOfEvents(report.report);
+    if (words || (kind === 'graph' && record.hasTime)) speakOfEvents(report.report);
     report.readAs(describeReading({ ...record, isLog: !!words, format: format.title, columns, ...table }));
     const headed = kind === 'graph' && table?.layout === 'rows' ? table.columns : [];
     const headings = measures.flatMap((role) => {

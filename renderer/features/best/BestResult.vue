@@ -53,7 +53,7 @@ async function goOn(): Promise<void> {
     <Trophy :size="18" class="muted" />
     <div class="grow">
       <h2>{{ capitalised(describeWinner(run)) }}</h2>
-      <p class="muted">{{ describeWorth(run, taskOf(run)) }}</p>
+      <p class="muted">{{ describeWorth(run, taskOf(run)!) }}</p>
     </div>
     <NButton size="small" @click="show({ kind: 'run', id: run.id, tab: 'recommendations' })"
       >Look up a user</NButton

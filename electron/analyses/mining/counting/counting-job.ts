@@ -7,6 +7,8 @@ import type { Session } from '../../analysis.ts';
 export interface CountingJob extends Monitor {
   readonly backend: Backend;
   readonly graph: RankedGraph;
+  /** For a job on WebGPU: the same graph on the CPU, to which the run then says that `step` was left. */
+  onHost?(step: string): Promise<Pick<CountingJob, 'backend' | 'graph'>>;
 }
 
 /** On a CUDA card if it has room, and else on the host. */
@@ -27,7 +29,15 @@ export async function jobOnDataset(session: Session): Promise<CountingJob> {
   const graph = await session.resident('ranked graph', dataset.record.id, async (scope) =>
     scope.own(await rankDataset(session)),
   );
-  return { backend, graph, cancel, report: (progress) => session.report(progress) };
+  const onHost: CountingJob['onHost'] = async (step) => {
+    const host = backend.native(step);
+    const ranked = await session.resident('ranked graph on the host', dataset.record.id, async (scope) =>
+      scope.own(await host.rankGraph({ graph: session.views.simpleGraph(dataset) })),
+    );
+    return { backend: host, graph: ranked };
+  };
+  const report: Monitor['report'] = (progress) => session.report(progress);
+  return { backend, graph, cancel, report, ...(backend.name === 'webgpu' && { onHost }) };
 }
 
 /** One of several equal parts of a job. Its running count is not the whole job's, and so is left out. */

@@ -23,6 +23,17 @@ export function countStars(graph: RankedGraph, size: number): bigint {
   );
 }
 
+/** Whether nearly all the wedges go through a few hubs. WebGPU reads each of those, and the CPU none. */
+function hubsDominate({ degrees, entries }: RankedGraph): boolean {
+  let [ofHubs, ofOthers, place] = [0, 16 * entries, 0];
+  for (const { degree, vertices } of degrees.toReversed()) {
+    place += vertices;
+    if (degree >= place * place) ofHubs += vertices * degree * degree;
+    else ofOthers += vertices * degree * degree;
+  }
+  return ofHubs > 16 * ofOthers;
+}
+
 type Pass = (job: CountingJob) => Promise<Sums>;
 
 function pass(stage: string, run: (onProgress: (fraction: number) => void) => Promise<Sums>): Pass {
@@ -40,12 +51,14 @@ function cliquePass(least: number, most: number): Pass {
 }
 
 /** Makes only the passes over the graph that the wanted sums need. The result's other sums mean nothing. */
-export function gatherSums(job: CountingJob, wanted: ReadonlySet<MotifKey>): Promise<Sums> {
-  const { backend, graph } = job;
+export async function gatherSums(job: CountingJob, wanted: ReadonlySet<MotifKey>): Promise<Sums> {
+  const { backend, graph, onHost } = job;
   const wants = (...keys: readonly MotifKey[]): boolean => keys.some((key) => wanted.has(key));
   const local = wants(...localSumNames);
   const weighted = wants(...weightedCycleSumNames);
   const pairs = wants(...adjacentPairSumNames, ...anyPairSumNames);
+  if (pairs && onHost && hubsDominate(graph))
+    return gatherSums({ ...job, ...(await onHost('counting around giant hubs')), onHost: undefined }, wanted);
   const tableBytes = rootTableBytes(
     graph.degrees.reduce((sum, { vertices }) => sum + vertices, 0),
     graph.entries,
