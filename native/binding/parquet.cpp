@@ -32,9 +32,10 @@ const Export ask_duckdb("askDuckDb", [](Call& call) {
 });
 
 const Export open_scan("openScan", [](Call& call) {
+  const auto stripes =
+      read_list(call, "stripes", [](const Call& stripe) { return read_list(stripe, "queries", read_query); });
   return wrap_resource(
-      call.env(), std::make_shared<parquet::Scan>(read_database(call), read_list(call, "queries", read_query),
-                                                  call.flag("readsAhead")));
+      call.env(), std::make_shared<parquet::Scan>(read_database(call), stripes, call.index("bytesAhead")));
 });
 
 const Export advance_scan("advanceScan", [](Call& call) {

@@ -1,11 +1,13 @@
 #include "core/parquet/scan.h"
 
 #include <algorithm>
-#include <atomic>
+#include <condition_variable>
 #include <cstring>
 #include <deque>
-#include <future>
+#include <mutex>
 #include <optional>
+#include <thread>
+#include <utility>
 
 #include "core/errors.h"
 
@@ -68,87 +70,150 @@ class Scan::Lane {
  public:
   using Columns = std::vector<TypedColumn>;
 
-  Lane(std::shared_ptr<Database> database, Query query)
-      : connection_(std::move(database)), query_(std::move(query)) {}
-  ~Lane() { is_over_ = true; }
-
-  void fill(size_t count, std::launch policy) {
-    wait();
-    if (ready_.size() < count && !is_over_) filling_ = std::async(policy, [this, count] { read(count); });
+  Lane(std::shared_ptr<Database> database, Query query, int64_t most_bytes)
+      : connection_(std::move(database)), query_(std::move(query)), most_bytes_(most_bytes) {
+    if (most_bytes > 0) reader_ = std::thread([this] { read_ahead(); });
   }
 
-  void wait() {
-    if (filling_.valid()) filling_.get();
+  ~Lane() {
+    {
+      const std::lock_guard lock(mutex_);
+      is_over_ = true;
+    }
+    wake();
+    if (reader_.joinable()) reader_.join();
   }
 
-  // The last chunks' memory is used again.
-  std::span<const Columns> take(size_t count) {
-    wait();
-    for (Columns& columns : taken_) spare_.push_back(std::move(columns));
-    taken_.clear();
-    for (; taken_.size() < count && !ready_.empty(); ready_.pop_front())
-      taken_.push_back(std::move(ready_.front()));
-    return taken_;
+  // The next chunk, or null at the end.
+  const Columns* peek() {
+    std::unique_lock lock(mutex_);
+    if (ready_.empty() && !is_over_ && !reader_.joinable()) read_one(lock);
+    if (ready_.empty()) wake();
+    filled_.wait(lock, [this] { return !ready_.empty() || is_over_; });
+    if (ready_.empty() && error_) std::rethrow_exception(error_);
+    return ready_.empty() ? nullptr : &ready_.front();
   }
+
+  // Valid until `recycle`.
+  const Columns* take() {
+    if (!peek()) return nullptr;
+    const std::lock_guard lock(mutex_);
+    held_bytes_ -= bytes_of(ready_.front());
+    taken_.push_back(std::move(ready_.front()));
+    ready_.pop_front();
+    return &taken_.back();
+  }
+
+  void recycle() {
+    const std::lock_guard lock(mutex_);
+    for (; !taken_.empty(); taken_.pop_back()) spare_.push_back(std::move(taken_.back()));
+  }
+
+  // Not done for each chunk that is taken, which would cost the taker more than the chunk.
+  void wake() { emptied_.notify_one(); }
 
  private:
-  void read(size_t count) {
-    if (!result_) result_.emplace(connection_, query_);
-    while (ready_.size() < count && !is_over_) {
-      const Owned chunk = result_->fetch();
-      if (!chunk.handle) return void(is_over_ = true);
-      if (spare_.empty()) {
-        spare_.emplace_back();
-        for (size_t at = 0; at < result_->columns(); ++at)
-          spare_.back().push_back({column_type(result_->type_of(at))});
-      }
-      Columns& columns = ready_.emplace_back(std::move(spare_.back()));
-      spare_.pop_back();
-      const auto rows = static_cast<int32_t>(duckdb().data_chunk_get_size(chunk.handle));
-      for (size_t at = 0; at < columns.size(); ++at)
-        copy_vector(duckdb().data_chunk_get_vector(chunk.handle, at), rows, columns[at]);
+  static int64_t bytes_of(const Columns& columns) {
+    int64_t bytes = 0;
+    for (const TypedColumn& column : columns) bytes += column.bytes();
+    return bytes;
+  }
+
+  void read_ahead() {
+    for (std::unique_lock lock(mutex_);; read_one(lock)) {
+      emptied_.wait(lock, [this] { return is_over_ || held_bytes_ < most_bytes_; });
+      if (is_over_) return;
     }
   }
 
+  void read_one(std::unique_lock<std::mutex>& lock) {
+    Columns columns;
+    if (!spare_.empty()) {
+      columns = std::move(spare_.back());
+      spare_.pop_back();
+    }
+    lock.unlock();
+    bool has_rows = false;
+    std::exception_ptr error;
+    try {
+      has_rows = decode(columns);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    lock.lock();
+    error_ = error;
+    is_over_ |= !has_rows;
+    if (has_rows) held_bytes_ += bytes_of(ready_.emplace_back(std::move(columns)));
+    filled_.notify_one();
+  }
+
+  bool decode(Columns& columns) {
+    if (!result_) result_.emplace(connection_, query_);
+    const Owned chunk = result_->fetch();
+    if (!chunk.handle) return false;
+    while (columns.size() < result_->columns())
+      columns.push_back({column_type(result_->type_of(columns.size()))});
+    const auto rows = static_cast<int32_t>(duckdb().data_chunk_get_size(chunk.handle));
+    for (size_t at = 0; at < columns.size(); ++at)
+      copy_vector(duckdb().data_chunk_get_vector(chunk.handle, at), rows, columns[at]);
+    return true;
+  }
+
   Connection connection_;
-  Query query_;
+  const Query query_;
+  const int64_t most_bytes_;
   std::optional<Result> result_;
-  std::deque<Columns> ready_;
-  std::vector<Columns> taken_, spare_;
-  std::atomic<bool> is_over_ = false;
-  // Last, so that it is waited for before the rest goes.
-  std::future<void> filling_;
+  std::mutex mutex_;
+  std::condition_variable filled_, emptied_;
+  std::deque<Columns> ready_, taken_, spare_;
+  int64_t held_bytes_ = 0;
+  bool is_over_ = false;
+  std::exception_ptr error_;
+  std::thread reader_;
 };
 
-Scan::Scan(const std::shared_ptr<Database>& database, std::vector<Query> queries, bool reads_ahead)
-    : reads_ahead_(reads_ahead) {
-  require(!queries.empty(), "A scan needs a query");
-  for (Query& query : queries) lanes_.push_back(std::make_unique<Lane>(database, std::move(query)));
+Scan::Scan(const std::shared_ptr<Database>& database, const std::vector<std::vector<Query>>& stripes,
+           int64_t bytes_ahead) {
+  for (const std::vector<Query>& queries : stripes) {
+    require(!queries.empty(), "A stripe needs a query");
+    const int64_t share = bytes_ahead / std::ssize(stripes) / std::ssize(queries);
+    Stripe& stripe = stripes_.emplace_back();
+    for (const Query& query : queries) stripe.push_back(std::make_unique<Lane>(database, query, share));
+  }
 }
 
 Scan::~Scan() = default;
 
+Scan::Stripe* Scan::next_stripe() {
+  if (stripes_.size() == 1) return stripes_[0][0]->peek() ? &stripes_[0] : nullptr;
+  const auto group_of = [](Stripe& stripe) {
+    const Lane::Columns* const next = stripe[0]->peek();
+    require(!next || next->back().type == ColumnType::int64, "A stripe needs its row groups' numbers");
+    return next ? next->back().at<int64_t>(0) : INT64_MAX;
+  };
+  if (current_ && group_of(*current_) == row_group_) return current_;
+  current_ = &*std::ranges::min_element(stripes_, {}, group_of);
+  row_group_ = group_of(*current_);
+  return row_group_ == INT64_MAX ? current_ = nullptr : current_;
+}
+
 int64_t Scan::advance(size_t count) {
   chunks_.clear();
-  for (const auto& lane : lanes_)
-    lane->fill(count, reads_ahead_ ? std::launch::async : std::launch::deferred);
-  std::vector<text::TypedChunk> chunks;
-  for (const auto& lane : lanes_) {
-    const std::span<const Lane::Columns> taken = lane->take(count);
-    if (reads_ahead_) lane->fill(count, std::launch::async);
-    if (lane == lanes_.front()) {
-      for (const Lane::Columns& columns : taken) chunks.push_back({columns.front().rows, {}});
-    }
-    const auto rows_of = [](const Lane::Columns& columns) { return columns.front().rows; };
-    if (!std::ranges::equal(taken, chunks, {}, rows_of, &text::TypedChunk::rows))
-      throw Error("internal", "its columns differ in length");
-    for (size_t at = 0; at < taken.size(); ++at) {
-      for (const TypedColumn& column : taken[at]) chunks[at].columns.push_back(&column);
-    }
-  }
-  chunks_ = std::move(chunks);
+  for (const Stripe& stripe : stripes_) std::ranges::for_each(stripe, &Lane::recycle);
   int64_t rows = 0;
-  for (const text::TypedChunk& chunk : chunks_) rows += chunk.rows;
+  for (Stripe* stripe; chunks_.size() < count && (stripe = next_stripe());) {
+    text::TypedChunk chunk{stripe->front()->peek()->front().rows, {}};
+    for (const auto& lane : *stripe) {
+      const Lane::Columns* const columns = lane->take();
+      if (!columns || columns->front().rows != chunk.rows)
+        throw Error("internal", "its columns differ in length");
+      for (const TypedColumn& column : *columns) chunk.columns.push_back(&column);
+      if (stripes_.size() > 1 && lane == stripe->front()) chunk.columns.pop_back();
+    }
+    rows += chunks_.emplace_back(std::move(chunk)).rows;
+    if (chunks_.size() % 64 == 0) std::ranges::for_each(*stripe, &Lane::wake);
+  }
+  for (const Stripe& stripe : stripes_) std::ranges::for_each(stripe, &Lane::wake);
   return rows;
 }
 

@@ -1,6 +1,6 @@
-// Reads a table through several queries at once, each of which gives some of its columns. They scan the same
-// file, so their chunks end at the same rows. Dividing by columns suits row groups of any size, and holds
-// only the rows that are asked for and as many again, which are decoded while the caller works.
+// Reads a table through several queries at once, each on a thread of its own. A stripe is some of the row
+// groups, and each of its queries gives some of the columns. Those scan the same rows, so their chunks end
+// together.
 #pragma once
 
 #include "core/parquet/duckdb.h"
@@ -10,8 +10,11 @@ namespace weft::parquet {
 
 class Scan : public Resource {
  public:
-  // Unless it `reads_ahead`, all is done on the caller's thread.
-  Scan(const std::shared_ptr<Database>& database, std::vector<Query> queries, bool reads_ahead);
+  // With several stripes, the first query of each also gives the row group's number, as a last BIGINT. The
+  // queries decode about `bytes_ahead` in all before it is asked for. With 0, they run on the caller's
+  // thread.
+  Scan(const std::shared_ptr<Database>& database, const std::vector<std::vector<Query>>& stripes,
+       int64_t bytes_ahead);
   ~Scan() override;
 
   // Replaces `chunks` with the next `count` or fewer, and gives their rows: 0 at the end.
@@ -20,9 +23,14 @@ class Scan : public Resource {
 
  private:
   class Lane;
+  using Stripe = std::vector<std::unique_ptr<Lane>>;
 
-  const bool reads_ahead_;
-  std::vector<std::unique_ptr<Lane>> lanes_;
+  // The one that has the next chunk, if any has.
+  Stripe* next_stripe();
+
+  std::vector<Stripe> stripes_;
+  Stripe* current_ = nullptr;
+  int64_t row_group_ = -1;
   std::vector<text::TypedChunk> chunks_;
 };
 

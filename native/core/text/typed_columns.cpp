@@ -188,7 +188,7 @@ std::string_view trimmed(std::string_view text) {
 
 int64_t TypedChunk::bytes() const {
   int64_t bytes = 0;
-  for (const TypedColumn* column : columns) bytes += std::ssize(column->data) + 4 * std::ssize(column->spans);
+  for (const TypedColumn* column : columns) bytes += column->bytes();
   return bytes;
 }
 

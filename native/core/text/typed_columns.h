@@ -24,6 +24,7 @@ struct TypedColumn {
   // A bit for each row that has a value. Empty if all have.
   std::vector<uint64_t> present{};
 
+  int64_t bytes() const { return std::ssize(data) + 4 * std::ssize(spans); }
   bool has_value(size_t row) const { return present.empty() || present[row / 64] >> row % 64 & 1; }
 
   template <class T>

@@ -87,7 +87,7 @@ describe('Parquet', () => {
     const unless = (period, sql) => `CASE WHEN i % ${period} <> 2 THEN ${sql} END`;
     await connection.run(`CREATE TABLE t AS SELECT ${unless(977, '(hash(i) % 3000)::INTEGER')} AS user,
       ${unless(1013, `'item ' || hash(-i) % 700`)} AS item, ${unless(811, rating)} AS rating, ${unless(499, time)} AS time,
-      i % 5 AS shop FROM range(3, 15000) t(i); COPY t TO '${parquet}' (ROW_GROUP_SIZE 6000); COPY t TO '${csv}'`);
+      i % 5 AS shop FROM range(3, 42000) t(i); COPY t TO '${parquet}' (ROW_GROUP_SIZE 6000); COPY t TO '${csv}'`);
     const read = async (file, threads) =>
       contentsOf(folder, await importFile({ file, workingFolder: folder, threads }, quietMonitor()));
     const { ids, rows, attributes, findings } = await read(csv, 1);
@@ -96,7 +96,7 @@ describe('Parquet', () => {
       lines.map((line) => line - 1),
     ]);
     expect(belowHeader.length).toBeGreaterThan(2);
-    for (const threads of [1, 3]) {
+    for (const threads of [1, 3, 10]) {
       const typed = await read(parquet, threads);
       expect(JSON.stringify([typed.ids, typed.rows, typed.attributes])).toBe(
         JSON.stringify([ids, rows, attributes]),
@@ -114,7 +114,7 @@ describe('Parquet', () => {
     const starts = `SELECT max(data_page_offset)::INTEGER FROM parquet_metadata('${file}')`;
     const [[start]] = (await connection.runAndReadAll(starts)).getRows();
     writeFileSync(file, readFileSync(file).fill(255, start, start + 200));
-    for (const threads of [1, 3])
+    for (const threads of [1, 2, 6])
       await expect(
         importFile({ file, workingFolder: folder, threads }, quietMonitor()),
       ).rejects.toMatchObject({

@@ -23,6 +23,10 @@ const FROM = 'FROM read_parquet($1, hive_partitioning = false)';
 const ROWS_PER_QUERY = 4096;
 /** Each holds a page or two of its columns. */
 const MOST_QUERIES = 16;
+/** A small share of the memory that the dataset will need. */
+const BYTES_AHEAD = { ofRow: 4, most: 1 << 27 };
+/** DuckDB's own column, unless the file has one of that name. */
+const ROW_GROUP = 'file_row_group_number';
 
 type Part = NonNullable<Source['parts']>[number];
 /** In the file, or else in the names of its folders. */
@@ -43,16 +47,28 @@ function describePart(
   return { columns: [...inner, ...outer], rows: Number(ask(`SELECT count(*)::VARCHAR ${FROM}`)[0]![0]) };
 }
 
-/** Shares the columns, in order, among `count` queries. */
-function queriesFor(part: Part, columns: PartColumn[], count: number): Query[] {
-  return Array.from({ length: count }, (_, at) => {
+/** Shares the columns, in order, among some queries, and then the row groups among stripes of those. */
+function planScan(part: Part, columns: PartColumn[], rows: number, threads: number): object {
+  const most = Math.min(threads, MOST_QUERIES, Math.ceil((rows + 1) / ROWS_PER_QUERY));
+  const count = Math.min(most, columns.length);
+  const isHidden = columns.some(({ name }) => name.toLowerCase() === ROW_GROUP);
+  const stripes = isHidden ? 1 : Math.floor(most / count);
+  const query = (stripe: number, at: number): Query => {
     const [start, end] = [at, at + 1].map((edge) => Math.floor((edge * columns.length) / count));
     const parameters = [pathPattern(part.path)];
     const selected = columns
       .slice(start, end)
       .map((column) => ('sql' in column ? column.sql : `$${parameters.push(column.constant)}::VARCHAR`));
-    return { sql: `SELECT ${selected.join(', ')} ${FROM}`, parameters };
-  });
+    if (stripes > 1 && at === 0) selected.push(`${ROW_GROUP}::BIGINT`);
+    const filter = stripes > 1 ? ` WHERE ${ROW_GROUP} % ${stripes} = ${stripe}` : '';
+    return { sql: `SELECT ${selected.join(', ')} ${FROM}${filter}`, parameters };
+  };
+  return {
+    stripes: Array.from({ length: stripes }, (_, stripe) => ({
+      queries: Array.from({ length: count }, (_, at) => query(stripe, at)),
+    })),
+    bytesAhead: most > 1 ? Math.min(rows * BYTES_AHEAD.ofRow, BYTES_AHEAD.most) : 0,
+  };
 }
 
 /** The chunks of all parts, with their columns in the order of the first. */
@@ -75,9 +91,8 @@ function* readParquet(
       throw new InputError(
         `${source.name} is not one table: ${quoted(part.name)} has other columns than ${quoted(parts[0]!.name)}. Choose one file, or a folder with the parts of one table.`,
       );
-    const count = Math.min(threads, names.length, MOST_QUERIES, Math.ceil((allRows + 1) / ROWS_PER_QUERY));
-    const queries = queriesFor(part, ordered, count);
-    const scan = callAddon<Resource>('openScan', undefined, { database, queries, readsAhead: threads > 1 });
+    const plan = planScan(part, ordered, allRows, threads);
+    const scan = callAddon<Resource>('openScan', undefined, { database, ...plan });
     try {
       let rows = 0;
       for (;;) {
