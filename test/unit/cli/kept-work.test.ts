@@ -199,10 +199,10 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
       at('out', 'all.parquet'),
     ]);
     onTestFinished(() => child.kill('SIGKILL'));
-    await vi.waitUntil(() => readdirSync(at('out')).length === 2, 60_000);
+    await vi.waitUntil(() => readdirSync(at('out')).length === 1, 60_000);
     child.kill('SIGSTOP');
     await run(['pagerank', graph, '--out', at('out', 'a.csv')]);
-    expect(readdirSync(at('out'))).toHaveLength(3);
+    expect(readdirSync(at('out'))).toHaveLength(2);
     child.kill('SIGKILL');
     await ended;
     await run(['pagerank', graph, '--out', at('out', 'a.csv')]);
