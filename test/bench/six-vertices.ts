@@ -1,4 +1,4 @@
-// Every connected pattern of six vertices, counted as `weft match` would. See docs/benchmarks.md.
+// Every connected pattern of six vertices, counted as `weft match` would. See docs/reference/benchmarks.md.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import { CancelFlag } from '../../electron/common/cancel-flag.ts';
