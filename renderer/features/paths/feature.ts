@@ -5,6 +5,9 @@ import PathResult from './PathResult.vue';
 
 export default defineFeature({
   analyses: {
-    [shortestPaths.name]: { result: PathResult, fields: { from: vertexField('From'), to: vertexField('To') } },
+    [shortestPaths.name]: {
+      result: PathResult,
+      fields: { from: vertexField('From'), to: vertexField('To') },
+    },
   },
 });
