@@ -170,7 +170,7 @@ async function start(): Promise<void> {
           aria-label="Memory"
           aria-live="polite"
         >
-          {{ memory.refusal ?? `${memory.text} ${screens.memoryNote ?? ''}` }}
+          {{ memory.refusal ?? [memory.text, screens.memoryNote].join(' ').trim() }}
         </p>
       </footer>
     </form>

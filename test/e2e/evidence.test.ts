@@ -64,7 +64,7 @@ test('takes a shop’s log with returns to a comparison with outside lists', asy
   await app.button('Compare').click();
   await expect(app.tableRows('Models')).toHaveText([
     /Item neighbours 3.*Leads/,
-    /Outside lists 1.*really worse/,
+    /Outside lists 1.*clearly worse/,
   ]);
   await expect(page.getByRole('figure', { name: 'Accuracy, and what the lists hold' })).toBeVisible();
 });

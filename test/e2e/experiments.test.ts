@@ -183,14 +183,14 @@ test('the queue cancels one run or a sweep, and a failed sweep says why', async 
   await fill(app, 'Factors', '256');
   await fill(app, 'Iterations', '10000');
   await app.button('Start 5 runs').click();
-  await expect(page.getByRole('figure', { name: 'Validation RMSE by iteration' })).toBeVisible();
+  await expect(page.getByRole('figure', { name: 'Validation NDCG by iteration' })).toBeVisible();
 
   await app.button('Queue').click();
-  await app.button('Cancel ALS 3').click();
+  await app.button('Cancel Implicit ALS 3').click();
   await expect(app.tableRows('Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/]);
   await app.row('Sweep 1').click();
   await page.getByRole('tree').press('ArrowRight');
-  await app.row('ALS 3').click();
+  await app.row('Implicit ALS 3').click();
   await app.button('Resume').click();
   await app.button('Queue').click();
   await expect(app.tableRows('Queue')).toHaveText([/ALS 1/, /ALS 2/, /ALS 4/, /ALS 5/, /ALS 3/]);

@@ -168,7 +168,7 @@ test('exports every list, scores pairs and refits', async ({ launch, folder, wri
   await app.button('Refit').click();
   await expect(page.getByRole('heading', { name: 'Implicit ALS 1 refit', level: 1 })).toBeVisible();
   await app.openTab('Batch');
-  await expect(page.getByText('has already trained on every rating')).toBeVisible();
+  await expect(page.getByText('has already trained on its whole dataset')).toBeVisible();
 });
 
 test('a prediction keeps to the rating scale, with the score beside it', async ({
