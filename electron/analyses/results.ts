@@ -7,7 +7,7 @@ import type { AnalysisSpec, ComputedTable, Figure, FinishedRun, ResultChart, Res
 import { specOf } from './specs.ts';
 
 /** A list of runs asks again and again, and a result can be long. */
-const readable = new WeakMap<object, boolean>();
+const checkedFields = new WeakMap<object, Map<string, boolean>>();
 const parsed = new WeakMap<object, { spec: AnalysisSpec; parameters?: Record<string, unknown> }>();
 
 function parametersOf(
@@ -19,20 +19,23 @@ function parametersOf(
   return parsed.get(parameters)!.parameters;
 }
 
+function isReadable(spec: AnalysisSpec, result: Record<string, unknown>, key: string): boolean {
+  const checked = checkedFields.get(result) ?? new Map<string, boolean>();
+  checkedFields.set(result, checked);
+  if (!checked.has(key)) checked.set(key, spec.result.shape[key]?.safeParse(result[key]).success ?? true);
+  return checked.get(key)!;
+}
+
 /** Undefined unless the run is done, and its spec can read it. */
 export function fromSpec<T>(
   run: RunRecord,
   part: (spec: AnalysisSpec, run: FinishedRun) => T,
 ): T | undefined {
   const spec = specOf(run);
-  const { status, parameters, result } = run;
-  if (!spec || status !== 'done' || !result) return undefined;
-  if (!readable.has(result))
-    readable.set(
-      result,
-      spec.parameters.safeParse(parameters).success && spec.result.safeParse(result).success,
-    );
-  return readable.get(result) ? part(spec, { ...run, result }) : undefined;
+  const { status, result } = run;
+  if (!spec || status !== 'done' || !result || !parametersOf(spec, run)) return undefined;
+  const isWhole = Object.keys(spec.result.shape).every((key) => isReadable(spec, result, key));
+  return isWhole ? part(spec, { ...run, result }) : undefined;
 }
 
 class Unreadable extends Error {}
@@ -41,7 +44,7 @@ class Unreadable extends Error {}
 function checkedAsRead(spec: AnalysisSpec, result: Record<string, unknown>): Record<string, unknown> {
   return new Proxy(result, {
     get(_, key: string) {
-      if (spec.result.shape[key]?.safeParse(result[key]).success === false) throw new Unreadable();
+      if (!isReadable(spec, result, key)) throw new Unreadable();
       return result[key];
     },
   });

@@ -113,6 +113,21 @@ describe('a run in a list', () => {
     expect(headlineOf(await sandbox.run(triangle, 'cliques'))).toBe('1 triangle');
   });
 
+  it('has its result checked once, however often it is shown', () => {
+    let reads = 0;
+    const pattern = {
+      edges: [[0, 1]],
+      support: 3,
+      get labels() {
+        return (reads++, ['a', 'b']);
+      },
+    };
+    const run = { analysis: 'frequent', status: 'done', parameters: {}, result: { patterns: [pattern] } };
+    expect(headlineOf(run)).toBe('1 found');
+    const first = reads;
+    expect([headlineOf(run), figuresOf(run), reads]).toEqual(['1 found', [], first]);
+  });
+
   it('is still shown when its spec cannot read it', () => {
     const run = { status: 'done', history: [], parameters: { pattern: '((' }, result: { found: 3 } };
     for (const [analysis, title] of [
