@@ -2,6 +2,7 @@
 import { computed } from 'vue';
 import type { DatasetRecord } from '../../electron/common/dataset.ts';
 import { formatSeconds } from '../../electron/common/format.ts';
+import { FOLLOW_DIRECTION } from '../../electron/common/graphs/direction.ts';
 import { directionUsed, titleOf } from '../../electron/analyses/results.ts';
 import { isActive, type RunRecord } from '../../electron/common/run.ts';
 import PageFrame from '../components/PageFrame.vue';
@@ -17,9 +18,10 @@ import RunState from './RunState.vue';
 const { run, dataset, tab } = defineProps<{ run: RunRecord; dataset: DatasetRecord; tab?: string }>();
 const { show } = useNavigation();
 
-const changes = computed(() =>
-  [directionUsed(run, dataset) ?? [], changedParameters(run)].flat().join(' · '),
-);
+const changes = computed(() => {
+  const others = changedParameters(run).filter((text) => !text.startsWith(FOLLOW_DIRECTION));
+  return [directionUsed(run, dataset) ?? [], others].flat().join(' · ');
+});
 const tabs = computed(() => applicable(contributions('runTabs'), run));
 const current = computed(() => tabs.value.find(({ id }) => id === tab) ?? tabs.value[0]!);
 </script>

@@ -42,6 +42,9 @@ test('finds labelled arcs, opens one in the editor, and keeps what an endless se
   const cards = page.getByRole('list', { name: 'Frequent patterns' }).getByRole('listitem');
 
   await app.row('Frequent patterns 1').click();
+  await expect(page.getByText('· following direction · Most edges: 2 · Edge label: kind')).toHaveText(
+    /kind$/,
+  );
   await page.locator('.n-select', { has: page.getByLabel('With labels') }).click();
   await page.locator('.n-base-select-option', { hasText: 'refund' }).click();
   await page.keyboard.press('Escape');

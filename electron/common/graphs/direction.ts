@@ -1,6 +1,9 @@
 import type { DatasetRecord, GraphRecord } from '../dataset.ts';
 import { phrase } from '../format.ts';
 
+/** The title of every parameter that chooses between arcs and edges. */
+export const FOLLOW_DIRECTION = 'Follow direction';
+
 const reasons = {
   user: 'as was chosen for it',
   file: 'as its file says',

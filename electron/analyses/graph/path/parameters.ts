@@ -1,11 +1,12 @@
 // What the analyses that measure distances ask for.
 import { z } from 'zod';
 import type { DatasetRecord } from '../../../common/dataset.ts';
+import { FOLLOW_DIRECTION } from '../../../common/graphs/direction.ts';
 import { parameter, type ParameterInfo } from '../../../common/parameters/descriptor.ts';
 import { missingWeights } from '../solver/parameters.ts';
 
 export const directed = parameter(z.boolean().default(false), {
-  title: 'Follow direction',
+  title: FOLLOW_DIRECTION,
   help: 'Takes each edge only from its source to its target. By default, it does so if the graph is directed.',
   fromData: true,
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defaultLabelAttribute, missingVertexLabel } from '../../../common/datasets/label-attributes.ts';
 import { formatCount, formatQuantity, phrase } from '../../../common/format.ts';
+import { FOLLOW_DIRECTION } from '../../../common/graphs/direction.ts';
 import { parameter } from '../../../common/parameters/descriptor.ts';
 import { countMetric, reporting } from '../../experiments/metrics.ts';
 import { defineSpec, type FinishedRun, type Runner } from '../../spec.ts';
@@ -43,7 +44,7 @@ const parameters = z.strictObject({
     refersTo: 'edge-attribute',
   }),
   arcs: parameter(z.boolean().default(false), {
-    title: 'Follow direction',
+    title: FOLLOW_DIRECTION,
     help: 'Tells an arc from its reverse, in a directed graph.',
   }),
 });
