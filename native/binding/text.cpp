@@ -39,8 +39,12 @@ const Export split_rows("splitRows", [](Call& call) {
   return result;
 });
 
+text::NumberStyle read_number_style(Call& call) {
+  return {call.text("mark")[0], call.text("group")[0], call.text("currency")};
+}
+
 const Export read_plain_numbers("readPlainNumbers", [](Call& call) {
-  text::read_plain_numbers(read_cells(call), call.text("mark")[0], call.chunk<double>("numbers"));
+  text::read_plain_numbers(read_cells(call), read_number_style(call), call.chunk<double>("numbers"));
   return call.undefined();
 });
 
@@ -118,7 +122,7 @@ const Export cut_json_lines("cutJsonLines", [](Call& call) {
 
 const Export sift_rows("siftRows", [](Call& call) {
   const auto sieve = call.resource<text::Sieve>("sieve");
-  const text::Habits habits{call.text("mark")[0], call.text("dateLeader")[0], call.flag("allOdd")};
+  const text::Habits habits{read_number_style(call), call.text("dateLeader")[0], call.flag("allOdd")};
   ThreadPool& pool = call.host().pool();
   const text::Sifted sifted =
       call.has("scan") ? sieve->sift(pool, call.resource<parquet::Scan>("scan")->chunks(), habits)

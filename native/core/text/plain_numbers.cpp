@@ -3,6 +3,7 @@
 #include "core/text/plain_numbers.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <cstdint>
@@ -129,11 +130,36 @@ double plain_number(const Cells& cells, std::string_view text, char mark) {
   return plain_number(text, mark);
 }
 
+double formatted_amount(std::string_view text, const NumberStyle& style) {
+  const double sign = take(text, '-') ? -1 : 1;
+  if (text.starts_with(style.currency))
+    text.remove_prefix(style.currency.size());
+  else if (text.ends_with(style.currency))
+    text.remove_suffix(style.currency.size());
+  std::array<char, 32> bare;
+  if (text.empty() || text.size() > bare.size() || !is_digit(text[0])) return kNotPlain;
+  const size_t whole = std::min(text.find(style.mark), text.size());
+  const bool is_grouped = style.group != 0 && whole > 4 && text[whole - 4] == style.group && text[0] != '0';
+  size_t length = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (!is_grouped || at >= whole || (whole - at) % 4 != 0)
+      bare[length++] = text[at];
+    else if (text[at] != style.group)
+      return kNotPlain;
+  }
+  return sign * plain_number({bare.data(), length}, style.mark);
+}
+
 }  // namespace
 
-void read_plain_numbers(const Cells& cells, char mark, std::span<double> numbers) {
+void read_plain_numbers(const Cells& cells, const NumberStyle& style, std::span<double> numbers) {
   require(numbers.size() == cells.size(), "Each cell needs one number");
-  for (size_t at = 0; at < cells.size(); ++at) numbers[at] = plain_number(cells, cells[at], mark);
+  const char mark = style.mark;
+  for (size_t at = 0; at < cells.size(); ++at) {
+    numbers[at] = plain_number(cells, cells[at], mark);
+    if (std::isnan(numbers[at])) [[unlikely]]
+      numbers[at] = formatted_amount(cells[at], style);
+  }
 }
 
 void read_plain_dates(const Cells& cells, char leader, std::span<double> seconds) {

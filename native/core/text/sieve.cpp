@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/portable.h"
-#include "core/text/plain_numbers.h"
 
 namespace weft::text {
 namespace {
@@ -31,8 +30,8 @@ struct SplitColumns {
   Cells firsts;
 
   Cells cells(int32_t column) const { return firsts.beside(column); }
-  void read_numbers(int32_t column, char mark, std::span<double> numbers) const {
-    read_plain_numbers(cells(column), mark, numbers);
+  void read_numbers(int32_t column, const NumberStyle& style, std::span<double> numbers) const {
+    read_plain_numbers(cells(column), style, numbers);
   }
   void read_dates(int32_t column, char leader, std::span<double> seconds) const {
     read_plain_dates(cells(column), leader, seconds);
@@ -56,7 +55,7 @@ class alignas(64) Sieve::Block {
 
   int32_t rows() const { return rows_; }
 
-  void sift(BlockReader& reader, const Stretch& stretch, bool seeks, Habits habits) {
+  void sift(BlockReader& reader, const Stretch& stretch, bool seeks, const Habits& habits) {
     clear();
     reader.read(stretch, extent, seeks, [&](std::span<const char> text, const Rows& rows, int32_t count) {
       add(SplitColumns{{text, rows.spans, rows.first_cells.first(count)}}, rows.flags.first(count), habits,
@@ -69,7 +68,7 @@ class alignas(64) Sieve::Block {
   }
 
   // A blank row needs no flag to be odd, since it has no ids.
-  void sift(ChunkReader& reader, const TypedChunk& chunk, Habits habits) {
+  void sift(ChunkReader& reader, const TypedChunk& chunk, const Habits& habits) {
     clear();
     reader.turn_to(chunk);
     extent = {.end = chunk.bytes(), .lines = chunk.rows};
@@ -218,12 +217,12 @@ class alignas(64) Sieve::Block {
   }
 
   template <class Columns>
-  void parse(Columns& columns, size_t count, Habits habits, uint8_t* is_odd) {
+  void parse(Columns& columns, size_t count, const Habits& habits, uint8_t* is_odd) {
     for (size_t coded = 0; coded < codes_.size(); ++coded)
       code_column(columns, coded, std::span(codes_[coded]).subspan(rows_, count), is_odd);
     if (rules_.value) {
       const std::span<double> values = std::span(values_).subspan(rows_, count);
-      columns.read_numbers(*rules_.value, habits.mark, values);
+      columns.read_numbers(*rules_.value, habits.numbers, values);
       const double unrated = rules_.unrated;
       for (size_t row = 0; row < count; ++row)
         is_odd[row] |= std::isnan(values[row]) | (values[row] == unrated);
@@ -231,7 +230,7 @@ class alignas(64) Sieve::Block {
     if (!rules_.time) return;
     const std::span<double> times = std::span(times_).subspan(rows_, count);
     if (rules_.scale)
-      columns.read_numbers(*rules_.time, habits.mark, times);
+      columns.read_numbers(*rules_.time, habits.numbers, times);
     else
       columns.read_dates(*rules_.time, habits.date_leader, times);
     const auto [least, below, per_second] = rules_.scale.value_or(TimeScale{0, HUGE_VAL, 1});
@@ -244,7 +243,8 @@ class alignas(64) Sieve::Block {
 
   // Leaves their lines to be set. `hand_over` puts a row among the odd ones.
   template <class Columns, class HandOver>
-  void add(Columns&& columns, std::span<const uint8_t> row_flags, Habits habits, HandOver&& hand_over) {
+  void add(Columns&& columns, std::span<const uint8_t> row_flags, const Habits& habits,
+           HandOver&& hand_over) {
     const auto count = static_cast<int32_t>(row_flags.size());
     each_column([&](auto& column) { column.resize(std::max<size_t>(column.size(), rows_ + count)); });
     std::vector<uint8_t> is_odd(count);
@@ -354,7 +354,7 @@ Sifted Sieve::gather(int64_t blocks) {
   return sifted;
 }
 
-Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Habits habits) {
+Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, const Habits& habits) {
   int64_t count =
       std::min<int64_t>(blocks, divide_up<int64_t>(stretch.size - stretch.begin, rules_.block_bytes));
   begin(count);
@@ -387,7 +387,7 @@ Sifted Sieve::sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Hab
   return gather(count);
 }
 
-Sifted Sieve::sift(ThreadPool& pool, std::span<const TypedChunk> chunks, Habits habits) {
+Sifted Sieve::sift(ThreadPool& pool, std::span<const TypedChunk> chunks, const Habits& habits) {
   begin(std::ssize(chunks));
   chunk_readers_.resize(pool.size());
   integer_codes_.resize(kIds);

@@ -12,6 +12,7 @@
 
 #include "core/text/dictionary.h"
 #include "core/text/integer_codes.h"
+#include "core/text/plain_numbers.h"
 #include "core/text/stretch.h"
 #include "core/text/typed_columns.h"
 #include "core/thread_pool.h"
@@ -45,8 +46,9 @@ struct SieveRules {
 
 // What is known of a file so far.
 struct Habits {
-  // As in `read_plain_numbers` and `read_plain_dates`.
-  char mark, date_leader;
+  NumberStyle numbers;
+  // As in `read_plain_dates`.
+  char date_leader;
   bool all_odd;
 };
 
@@ -92,9 +94,9 @@ class Sieve : public Resource {
   ~Sieve() override;
 
   // Takes the rows that begin in the stretch's first `blocks` blocks.
-  Sifted sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, Habits habits);
+  Sifted sift(ThreadPool& pool, const Stretch& stretch, int32_t blocks, const Habits& habits);
   // Each chunk is a block. The `bytes` of the result are those that its cells took.
-  Sifted sift(ThreadPool& pool, std::span<const TypedChunk> chunks, Habits habits);
+  Sifted sift(ThreadPool& pool, std::span<const TypedChunk> chunks, const Habits& habits);
   // New ids are numbered here, in the order in which they first appear.
   Joined join(ThreadPool& pool, const KeptRows& kept, const JoinedColumns& columns);
 

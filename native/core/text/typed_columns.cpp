@@ -247,21 +247,21 @@ Cells ChunkReader::cells(int32_t at, std::span<const int32_t> rows) {
   return {{text, end}, spans_, std::span(picks_).first(rows.size())};
 }
 
-void ChunkReader::read_numbers(int32_t at, char mark, std::span<double> numbers) {
+void ChunkReader::read_numbers(int32_t at, const NumberStyle& style, std::span<double> numbers) {
   const TypedColumn& column = *chunk_->columns[at];
   if (column.type == ColumnType::int32)
     return read_each(column, numbers, [&](int32_t row) { return column.at<int32_t>(row); });
   if (column.type == ColumnType::int64)
     return read_each(column, numbers,
                      [&](int32_t row) { return static_cast<double>(column.at<int64_t>(row)); });
-  if (mark == '.' && column.type == ColumnType::float32 && are_as_spelled(column))
+  if (style.mark == '.' && column.type == ColumnType::float32 && are_as_spelled(column))
     return read_each(column, numbers, [&](int32_t row) { return column.at<float>(row); });
-  if (mark == '.' && column.type == ColumnType::float64)
+  if (style.mark == '.' && column.type == ColumnType::float64)
     return read_each(column, numbers, [&](int32_t row) {
       const auto number = column.at<double>(row);
       return has_no_exponent(std::abs(number)) ? number : kNotPlain;
     });
-  read_plain_numbers(cells(at), mark, numbers);
+  read_plain_numbers(cells(at), style, numbers);
 }
 
 void ChunkReader::read_dates(int32_t at, char leader, std::span<double> seconds) {

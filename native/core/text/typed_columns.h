@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/text/plain_numbers.h"
 #include "core/text/split_rows.h"
 
 namespace weft::text {
@@ -65,7 +66,7 @@ class ChunkReader {
   Cells cells(int32_t column, std::span<const int32_t> rows);
   Cells cells(int32_t column) { return cells(column, std::span(picks_).first(chunk_->rows)); }
   // As `read_plain_numbers` and `read_plain_dates` would read those.
-  void read_numbers(int32_t column, char mark, std::span<double> numbers);
+  void read_numbers(int32_t column, const NumberStyle& style, std::span<double> numbers);
   void read_dates(int32_t column, char leader, std::span<double> seconds);
 
  private:

@@ -150,6 +150,8 @@ function numbersOf({ bytes, spans, firstCells, rows }: Batch): Float64Array {
     spans,
     picks: countingTo(numbers.length),
     mark: '.',
+    group: '',
+    currency: '',
     numbers,
   });
   return numbers;

@@ -1,8 +1,8 @@
-import type { ImportOptions } from '../../../common/import/options.ts';
+import { AmbiguousInput, type ImportOptions } from '../../../common/import/options.ts';
 import { callAddon } from '../../devices/native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
-import type { ReportBuilder } from '../report-builder.ts';
-import { NumberReader, roughNumber, withoutBraces } from '../values/numbers.ts';
+import { quoted, type ReportBuilder } from '../report-builder.ts';
+import { currencyOf, NumberReader, roughNumber, withoutBraces, type NumberStyle } from '../values/numbers.ts';
 import {
   arePlainTimes,
   DateReader,
@@ -29,6 +29,8 @@ export class MeasureReader {
   readonly #timesAreDates: boolean;
   /** The largest size of a time so far. */
   #latest = -Infinity;
+  /** That of the first value that has one. */
+  #currency = '';
 
   constructor({ table, layout, roles }: PlannedTable, options: ImportOptions, report: ReportBuilder) {
     const [sampleValues, sampleTimes] = [roles.value, roles.time].map((column) =>
@@ -44,10 +46,14 @@ export class MeasureReader {
     this.timesAreCommon = this.#timesAreDates || this.scale !== undefined;
   }
 
-  /** What the file has settled so far: its decimal mark, and whether dates lead with the day or the month. */
-  get habits(): { mark: string; dateLeader: string } {
+  /** What the file has settled so far: its decimal mark, its currency, and whether dates lead with the day or the month. */
+  get habits(): NumberStyle & { dateLeader: string } {
     const { settled } = this.#dates.order;
-    return { mark: this.#numbers.mark, dateLeader: settled && settled !== 'ymd' ? settled[0]! : '' };
+    return {
+      ...this.#numbers.marks,
+      currency: this.#currency,
+      dateLeader: settled && settled !== 'ymd' ? settled[0]! : '',
+    };
   }
 
   get timesArePlain(): boolean {
@@ -59,7 +65,9 @@ export class MeasureReader {
     const values = this.#plainNumbers(selection, column);
     for (let at = 0; at < values.length; at++) {
       if (!Number.isNaN(values[at])) continue;
-      const number = this.#numbers.read(withoutBraces(selection.text(at, column)), selection.line(at));
+      const [text, line] = [withoutBraces(selection.text(at, column)), selection.line(at)];
+      const number = this.#numbers.read(text, line);
+      if (!Number.isNaN(number)) this.#requireOneCurrency(text, line);
       if (Math.abs(number) <= FLOAT32_MAX) values[at] = number;
     }
     return values;
@@ -94,15 +102,27 @@ export class MeasureReader {
     if (!this.#timesAreDates && this.#latest >= 0)
       this.#report.note(`times are read as ${this.timesArePlain ? 'plain numbers' : this.#unit.name}.`);
     if (this.#numbers.decimal.settled === 'comma') this.#report.note('the decimal mark is a comma.');
+    if (this.#currency) this.#report.note(`the values are in ${this.#currency.trim()}.`);
     const order = this.#dates.order.settled;
     if (order) this.#report.note(`dates have the ${{ dmy: 'day', mdy: 'month', ymd: 'year' }[order]} first.`);
+  }
+
+  #requireOneCurrency(text: string, line: number): void {
+    const currency = currencyOf(text);
+    this.#currency ||= currency;
+    if (!currency || currency.trim() === this.#currency.trim()) return;
+    throw new AmbiguousInput({
+      message: `${this.#report.file}: ${quoted(text)} on line ${line} is not in ${this.#currency.trim()}, as earlier values are, so they cannot be added up. Convert them to one currency, or go on without them.`,
+      option: 'value',
+      choices: [{ label: 'Keep the amounts only as text', value: null }],
+    });
   }
 
   #plainNumbers(selection: Selection, column: number): Float64Array {
     const numbers = new Float64Array(selection.rows.length);
     callAddon('readPlainNumbers', undefined, {
       ...selection.cells(column),
-      mark: this.#numbers.mark,
+      ...this.habits,
       numbers,
     });
     return numbers;

@@ -4,6 +4,7 @@ import { callAddon, nativeReleaser } from '../../devices/native/addon.ts';
 import type { Host } from '../../devices/native/host.ts';
 import { limits } from '../limits.ts';
 import { lineTooLong, type Source } from '../source/source.ts';
+import type { NumberStyle } from '../values/numbers.ts';
 import type { TimeScale } from '../values/times.ts';
 import type { ManyRows, Rows } from '../writing/dataset-writer.ts';
 import type { Dictionary } from '../writing/dictionary.ts';
@@ -35,7 +36,7 @@ export interface SieveRules {
   /** Without one, times are dates. */
   scale?: TimeScale;
   /** Each is empty until it is known. */
-  habits(): { mark: string; dateLeader: string };
+  habits(): NumberStyle & { dateLeader: string };
 }
 
 export interface JoinedRows extends ManyRows {

@@ -4,21 +4,39 @@ import { Convention } from './convention.ts';
 
 type Mark = NonNullable<ImportOptions['decimal']>;
 
+/** What the addon needs to read numbers by itself. Each is empty where there is none, or it is not yet known. */
+export interface NumberStyle {
+  mark: string;
+  group: string;
+  currency: string;
+}
+
 const LONGEST_NUMBER = 400;
 const forms: Record<Mark, RegExp> = {
   point: /^[-+]?((\d+|[1-9]\d{0,2}(([, '’_])\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i,
   comma: /^[-+]?((\d+|[1-9]\d{0,2}(([. '’_])\d{3})+)(,\d+)?|,\d+)(e[-+]?\d+)?$/i,
 };
 
+const CURRENCY = /(?<=^[-+−(]?)([A-Z]{0,2}\p{Sc}\s*|[A-Z]{3}\s)|(\s?[A-Z]{0,2}\p{Sc}|\s[A-Z]{3})(?=\)?$)/u;
+const currencyCodes = new Set(Intl.supportedValuesOf('currency'));
+
+/** The sign or the code that stands before or after a number, with its space. Empty if there is none. */
+export function currencyOf(cell: string): string {
+  const [found = ''] = CURRENCY.exec(cell.trim()) ?? [];
+  return /\p{Sc}/u.test(found) || currencyCodes.has(found.trim()) ? found : '';
+}
+
 /** What the text means with each decimal mark: NaN where it is no number. */
 function readings(cell: string): Record<Mark, number> {
   if (cell.length > LONGEST_NUMBER) return { point: NaN, comma: NaN };
-  // Accounts write −4.5 as (4.5) or 4.5-. Python's (1,2) is no number.
-  const text = cell
+  const currency = currencyOf(cell);
+  // Accounts write −4.5 as (4.5) or 4.5-, and 0 as $-. Python's (1,2) is no number.
+  const text = (currency ? cell.replace(currency, '').trim().replace(/^-$/, '0') : cell)
     .normalize('NFKC')
     .trim()
     .replace(/^[−–]/, '-')
-    .replace(/^\(((?:\d[\d,]*\.)?\d+)\)$|^(\d[\d.,]*)-$/, '-$1$2');
+    .replace(currency ? /^\((.+)\)$/ : /^\(((?:\d[\d,]*\.)?\d+)\)$/, '-$1')
+    .replace(/^(\d[\d.,]*)-$/, '-$1');
   return {
     point: forms.point.test(text) ? Number(text.replace(/[, '’_]/g, '')) : NaN,
     comma: forms.comma.test(text) ? Number(text.replace(/[. '’_]/g, '').replace(',', '.')) : NaN,
@@ -71,9 +89,12 @@ export class NumberReader {
     this.#pointIsUsual = separator !== ';' && !mayBeGrouped;
   }
 
-  /** The character that can be taken as the decimal mark without further thought. */
-  get mark(): string {
-    return this.decimal.settled ? { point: '.', comma: ',' }[this.decimal.settled] : '';
+  /** The characters that can be taken as the decimal mark and as that between thousands without further thought. */
+  get marks(): Omit<NumberStyle, 'currency'> {
+    const [mark = '', group = ''] = this.decimal.settled
+      ? { point: '.,', comma: ',.' }[this.decimal.settled]
+      : '';
+    return { mark, group };
   }
 
   read(cell: string, line: number): number {

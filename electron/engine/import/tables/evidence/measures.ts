@@ -22,11 +22,19 @@ function hasWord({ name }: Column, meaning: 'value' | 'time' | 'measure'): boole
   return wordsOf(name).some((word) => word.length > 1 && nameRank(word, meaning) >= 0);
 }
 
+/** Money may weigh an edge, but says nothing of liking. */
+function suits({ hasCurrency }: Column, kind: DatasetKind): boolean {
+  return kind === 'graph' || !hasCurrency;
+}
+
 export function findTime(columns: Column[]): Column | undefined {
   return columns.find(
     (column) =>
       column.content === 'dates' ||
-      (column.content === 'moments' && !isNamedAsId(column) && !hasWord(column, 'value')),
+      (column.content === 'moments' &&
+        !column.hasCurrency &&
+        !isNamedAsId(column) &&
+        !hasWord(column, 'value')),
   );
 }
 
@@ -37,9 +45,9 @@ export function valueByPosition(
   separator: string | undefined,
   ends: Column[] | undefined,
 ): Finding {
-  const numeric = columns.filter(
-    (column) => column.numbers.length > 0 || (column.content === 'empty' && column.example !== ''),
-  );
+  const numeric = columns
+    .filter((column) => suits(column, kind))
+    .filter((column) => column.numbers.length > 0 || (column.content === 'empty' && column.example !== ''));
   const column =
     kind === 'ratings' || numeric.length === 1 || numeric[0] === columns[0] ? numeric[0] : undefined;
   const doubt = column && ends && kind === 'ratings' && signOfPrices(column, ends);
@@ -57,6 +65,7 @@ export function valueByContent(columns: Column[], kind: DatasetKind, ends: Colum
   const numeric = columns.filter(
     (column) =>
       isNumeric(column) &&
+      suits(column, kind) &&
       !isNamedAsId(column) &&
       !hasWord(column, 'time') &&
       !(column.countsRows && column.rows > 5),

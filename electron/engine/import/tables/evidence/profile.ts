@@ -1,5 +1,5 @@
 // What the first rows show of each column. This is all that the roles are weighed on.
-import { looksMissing, looksNumeric, roughNumber, withoutBraces } from '../../values/numbers.ts';
+import { currencyOf, looksMissing, looksNumeric, roughNumber, withoutBraces } from '../../values/numbers.ts';
 import { spellsDate } from '../../../../common/datasets/dates.ts';
 import { looksLikeDate } from '../../values/times.ts';
 import { columnOf, countsRows, mostly, type TextRow } from '../table.ts';
@@ -19,6 +19,7 @@ export interface ColumnProfile extends CodedColumn {
   numbers: number[];
   /** Whether many of them have two decimals, and none has more. */
   isInCents: boolean;
+  hasCurrency: boolean;
   /** Whether the cells are NetworkX's dictionaries, as only an edge list's are. */
   isInBraces: boolean;
   meanLength: number;
@@ -90,6 +91,7 @@ export function profileColumns(names: string[], rows: TextRow[]): ColumnProfile[
         holdsNumbers &&
         mostly(cells, (cell) => /[.,]\d\d$/.test(cell), 0.3) &&
         !cells.some((cell) => /\.\d{3,}$/.test(cell)),
+      hasCurrency: holdsNumbers && mostly(cells, (cell) => currencyOf(cell) !== ''),
       isInBraces: /^\{['}]/.test(rows[0]?.cells[position] ?? ''),
       meanLength: cells.reduce((sum, cell) => sum + cell.length, 0) / cells.length,
       countsRows: cells.length > 1 && countsRows(cells),
