@@ -88,6 +88,7 @@ const Export new_sieve("newSieve", [](Call& call) {
   if (call.has("value")) rules.value = call.index("value");
   if (call.has("unrated")) rules.unrated = call.number("unrated");
   if (call.has("time")) rules.time = call.index("time");
+  if (call.has("clock")) rules.clock = call.index("clock");
   if (call.has("scale")) {
     const Call scale = call.nested("scale");
     rules.scale = {scale.number("least"), scale.number("below"), scale.number("perSecond")};

@@ -45,6 +45,13 @@ function clockSeconds([
   return 3600 * ((half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour) - offset) + 60 * minute + second;
 }
 
+/** Seconds into the day, for a text that holds only a time of day. Otherwise NaN. */
+export function timeOfDay(cell: string): number {
+  const text = cell.slice(0, 64).normalize('NFKC').toLowerCase().trim();
+  const clock = CLOCK.exec(text);
+  return clock?.[0] === text ? clockSeconds(clock) : NaN;
+}
+
 export function dateSeconds(yearText: string, month: number, day: number): number {
   if (yearText.length !== 2 && yearText.length !== 4) return NaN;
   const year = Number(yearText) + (yearText.length === 4 ? 0 : Number(yearText) < 69 ? 2000 : 1900);

@@ -76,17 +76,18 @@ bool take(std::string_view& text, char wanted) {
   return true;
 }
 
-// What follows a date.
 double clock_seconds(std::string_view text) {
-  if (text.empty()) return 0;
-  if (!take(text, 'T') && !take(text, ' ')) return kNotPlain;
-  const int hours = take_digits(text, 1, 2), minutes = take(text, ':') ? take_digits(text, 2, 2) : -1;
-  if (hours < 0 || hours > 23 || minutes < 0 || minutes > 59) return kNotPlain;
+  const bool is_late = text.ends_with(" PM"), has_half = is_late || text.ends_with(" AM");
+  if (has_half) text.remove_suffix(3);
+  int hours = take_digits(text, 1, 2);
+  const int minutes = take(text, ':') ? take_digits(text, 2, 2) : -1;
+  if (hours < 0 || hours > (has_half ? 12 : 23) || minutes < 0 || minutes > 59) return kNotPlain;
+  if (has_half) hours = hours % 12 + 12 * is_late;
   const size_t zone = has_form(text.substr(0, 3), ":00")
                           ? std::min(text.find_first_not_of("0123456789.", 3), text.size())
                           : 0;
   const double seconds = zone == 0 ? 0 : plain_number(text.substr(1, zone - 1), '.');
-  if (seconds >= 60) return kNotPlain;
+  if (seconds >= 60 || (has_half && zone < text.size())) return kNotPlain;
   return 3600 * hours + 60 * minutes + seconds - zone_seconds(text.substr(zone));
 }
 
@@ -105,7 +106,8 @@ double plain_date(std::string_view text, char leader) {
                                     : std::chrono::year(third) / first / second;
   if (!date.ok()) return kNotPlain;
   const double days = static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
-  return 86400 * days + clock_seconds(text);
+  if (text.empty()) return 86400 * days;
+  return take(text, 'T') || take(text, ' ') ? 86400 * days + clock_seconds(text) : kNotPlain;
 }
 
 // The value of the digits in the last `count` bytes of a word whose other bytes are 0, or −1 if any is no
@@ -165,6 +167,11 @@ void read_plain_numbers(const Cells& cells, const NumberStyle& style, std::span<
 void read_plain_dates(const Cells& cells, char leader, std::span<double> seconds) {
   require(seconds.size() == cells.size(), "Each cell needs one number");
   for (size_t at = 0; at < cells.size(); ++at) seconds[at] = plain_date(cells[at], leader);
+}
+
+void add_plain_clocks(const Cells& cells, std::span<double> seconds) {
+  require(seconds.size() == cells.size(), "Each cell needs one number");
+  for (size_t at = 0; at < cells.size(); ++at) seconds[at] += clock_seconds(cells[at]);
 }
 
 }  // namespace weft::text

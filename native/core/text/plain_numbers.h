@@ -22,4 +22,7 @@ void read_plain_numbers(const Cells& cells, const NumberStyle& style, std::span<
 // Where `leader` is 'd' or 'm', for the day or the month, so are 31.1.2024 or 1/31/2024. Others become NaN.
 void read_plain_dates(const Cells& cells, char leader, std::span<double> seconds);
 
+// Adds times of day, such as 12:00:00 or 1:05 PM, to their dates. With any other cell the sum is NaN.
+void add_plain_clocks(const Cells& cells, std::span<double> seconds);
+
 }  // namespace weft::text

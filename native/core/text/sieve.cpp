@@ -233,6 +233,7 @@ class alignas(64) Sieve::Block {
       columns.read_numbers(*rules_.time, habits.numbers, times);
     else
       columns.read_dates(*rules_.time, habits.date_leader, times);
+    if (rules_.clock) add_plain_clocks(columns.cells(*rules_.clock), times);
     const auto [least, below, per_second] = rules_.scale.value_or(TimeScale{0, HUGE_VAL, 1});
     for (size_t row = 0; row < count; ++row)
       is_odd[row] |= !((std::abs(times[row]) >= least) & (std::abs(times[row]) < below));
@@ -314,7 +315,7 @@ class alignas(64) Sieve::Block {
 Sieve::Sieve(SieveRules rules) : rules_(std::move(rules)) {
   const auto& coded = rules_.coded;
   require(coded.size() >= kIds, "A row needs two ids");
-  int32_t last = std::max(rules_.value.value_or(0), rules_.time.value_or(0));
+  int32_t last = std::max({rules_.value.value_or(0), rules_.time.value_or(0), rules_.clock.value_or(0)});
   for (size_t at = 0; at < coded.size(); ++at) {
     last = std::max(last, coded[at].column);
     for (size_t earlier = 0; at >= kIds && earlier < at; ++earlier)

@@ -37,7 +37,8 @@ struct SieveRules {
   std::string header_id;
   // The two ids, which may share a dictionary, and then the attributes.
   std::vector<CodedColumn> coded{};
-  std::optional<int32_t> value{}, time{};
+  // `clock` holds the times of day, where `time` has only the days.
+  std::optional<int32_t> value{}, time{}, clock{};
   double unrated = std::numeric_limits<double>::quiet_NaN();
   // Without one, times are dates.
   std::optional<TimeScale> scale{};

@@ -85,6 +85,7 @@ export async function loadRows(
       value: roles.value,
       unrated: isRatings ? (options.unrated ?? undefined) : undefined,
       time: roles.time,
+      clock: roles.clock,
       scale: measures.scale,
       habits: () => measures.habits,
     };
@@ -120,7 +121,7 @@ export async function loadRows(
     for await (const all of dataRows(oddRows ?? table, layout, rules, report)) {
       if (unfolded && !isRatings) writer.ids('vertices').encode(all.lone.cells(0));
       const { selection, value } = withValues(all);
-      const time = roles.time === undefined ? undefined : measures.times(selection, roles.time);
+      const time = roles.time === undefined ? undefined : measures.times(selection, roles.time, roles.clock);
       const joined = sieve?.waitsFor(selection) && sieve.join(selection, { value, time });
       await writing;
       if (joined) {

@@ -1,8 +1,16 @@
+import { timeOfDay } from '../../../common/datasets/dates.ts';
 import { AmbiguousInput, type ImportOptions } from '../../../common/import/options.ts';
 import { callAddon } from '../../devices/native/addon.ts';
 import type { PlannedTable } from '../open-table.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
-import { currencyOf, NumberReader, roughNumber, withoutBraces, type NumberStyle } from '../values/numbers.ts';
+import {
+  currencyOf,
+  looksMissing,
+  NumberReader,
+  roughNumber,
+  withoutBraces,
+  type NumberStyle,
+} from '../values/numbers.ts';
 import {
   arePlainTimes,
   DateReader,
@@ -15,6 +23,15 @@ import type { Selection } from './data-rows.ts';
 import { columnOf, mostly } from './table.ts';
 
 const FLOAT32_MAX = 3.4028234e38;
+
+/** A date with no time of day stands for its midnight, as it does in a column of its own. */
+function addTimesOfDay(selection: Selection, column: number, seconds: Float64Array): void {
+  for (let at = 0; at < seconds.length; at++) {
+    const text = selection.text(at, column);
+    if (!looksMissing(text)) seconds[at]! += timeOfDay(text);
+    if (Number.isNaN(seconds[at])) selection.remark(at, 'bad-time', text);
+  }
+}
 
 /** Reads the columns of values and times. The addon takes the plain cells, and leaves the odd ones to be read here. */
 export class MeasureReader {
@@ -73,7 +90,7 @@ export class MeasureReader {
     return values;
   }
 
-  times(selection: Selection, column: number): Float64Array {
+  times(selection: Selection, column: number, clock: number | undefined): Float64Array {
     const seconds = this.#timesAreDates
       ? new Float64Array(selection.rows.length)
       : this.#plainNumbers(selection, column);
@@ -88,6 +105,7 @@ export class MeasureReader {
       if (Math.abs(time) < 1e12) seconds[at] = time;
       else selection.remark(at, 'bad-time', text);
     }
+    if (clock !== undefined) addTimesOfDay(selection, clock, seconds);
     for (let at = 0; at < seconds.length; at++) this.noteTime(Math.abs(seconds[at]!));
     return seconds;
   }

@@ -23,6 +23,8 @@ export interface Roles {
   to: number;
   value?: number;
   time?: number;
+  /** The times of day that go with the time's dates. It may be an attribute too. */
+  clock?: number;
   attributes: number[];
   /** A doubt that has to be settled before these roles can be used. */
   question?: ImportQuestion;
@@ -105,7 +107,7 @@ export async function findRoles(
         unfolded ? SURVEYED_CELLS.lists : SURVEYED_CELLS.rows,
       ),
     );
-  const { kind, from, to, value, time, warnings, question } = weighRoles(...weighable(profiles));
+  const { kind, from, to, value, time, clock, warnings, question } = weighRoles(...weighable(profiles));
   if (!from || !to) throw noColumnFor(report.file, kind, from ? 1 : 0);
 
   const roles = { from: from.position, to: to.position, value: value?.position, time: time?.position };
@@ -113,11 +115,13 @@ export async function findRoles(
   const attributes = kept ?? others.filter((column) => isWorthKeeping(profiles[column]!));
   const left = others.filter((column) => !attributes.includes(column));
   if (left.length > 0) report.note(`${left.map((column) => columns.describe(column)).join(', ')} not kept.`);
+  if (clock) report.note(`the times of day are those of ${columns.describe(clock.position)}.`);
   for (const warning of warnings) report.warn(warning);
   const open = shaped.question ?? question;
   return {
     kind,
     ...roles,
+    clock: clock?.position,
     attributes,
     question: open && { ...open, message: `${report.file}: ${open.message}` },
   };

@@ -33,6 +33,7 @@ export interface SieveRules {
   value?: number;
   unrated?: number;
   time?: number;
+  clock?: number;
   /** Without one, times are dates. */
   scale?: TimeScale;
   /** Each is empty until it is known. */

@@ -51,6 +51,7 @@ export class DatasetWriter extends DescribedIds {
   readonly #lines = new LineIndex();
   #values: ValueWriter | undefined;
   #rows = 0;
+  #hasAnyTime = false;
 
   constructor(folder: ArrayFolder, kind: DatasetKind) {
     super(kind);
@@ -79,6 +80,7 @@ export class DatasetWriter extends DescribedIds {
     this.#column(toColumn, 'int32').append(to);
     if (value) this.#padded((this.#values ??= new ValueWriter(this.#folder)), 1).append(value);
     if (time) this.#padded(this.#column('time', 'float64'), NaN).append(time);
+    this.#hasAnyTime ||= !!time?.some(Number.isFinite);
     this.#lines.append(lines);
     this.#rows += from.length;
   }
@@ -87,6 +89,7 @@ export class DatasetWriter extends DescribedIds {
   async appendLater({ from, to, value, rounded, inEighths, time, runs, firstLine }: ManyRows): Promise<void> {
     const [fromColumn, toColumn] = endpointColumns[this.kind].map((name) => this.#column(name, 'int32'));
     const timeColumn = time && this.#column('time', 'float64');
+    this.#hasAnyTime ||= !!time?.some(Number.isFinite);
     const writes = value
       ? (this.#values ??= new ValueWriter(this.#folder)).appendLater(value, rounded!, inEighths)
       : [];
@@ -105,6 +108,8 @@ export class DatasetWriter extends DescribedIds {
     if (this.#values) this.#padded(this.#values, 1).close();
     if (this.#columns.has('time')) this.#padded(this.#column('time', 'float64'), NaN);
     for (const column of this.#columns.values()) column.close();
+    // Whatever needs times then refuses, where it would find nothing.
+    if (!this.#hasAnyTime) this.#folder.remove('time');
     for (const domain of new Set(endpointDomains(this.kind))) {
       this.ids(domain).save(this.#folder, domain);
       warnOfLookAlikes(domain, new StoredStrings(this.#folder, domain), report);

@@ -8,6 +8,8 @@ import { signOfPrices } from './prices.ts';
 import { determines, isNumeric, type ColumnProfile as Column } from './profile.ts';
 import { describe, whichColumn } from './questions.ts';
 
+const CLOCK_WORDS = /^(time|hour|clock|of|day|utc|gmt|local|(uhr)?zeit|heure|hora|ora|tijd)$/;
+
 interface Finding {
   column?: Column;
   question?: ImportQuestion;
@@ -25,6 +27,14 @@ function hasWord({ name }: Column, meaning: 'value' | 'time' | 'measure'): boole
 /** Money may weigh an edge, but says nothing of liking. */
 function suits({ hasCurrency }: Column, kind: DatasetKind): boolean {
   return kind === 'graph' || !hasCurrency;
+}
+
+/** As "Time" is of "Date", and "Order time" of "Order date". "Watch time" is no such thing. */
+export function isClockOf(clock: Column, day: Column): boolean {
+  if (clock.partOfTime !== 'clock' || day.partOfTime !== 'day') return false;
+  if (!clock.name) return clock.position === day.position + 1;
+  const shared = wordsOf(day.name);
+  return wordsOf(clock.name).every((word) => shared.includes(word) || CLOCK_WORDS.test(word));
 }
 
 export function findTime(columns: Column[]): Column | undefined {

@@ -1,6 +1,6 @@
 // What the first rows show of each column. This is all that the roles are weighed on.
 import { currencyOf, looksMissing, looksNumeric, roughNumber, withoutBraces } from '../../values/numbers.ts';
-import { spellsDate } from '../../../../common/datasets/dates.ts';
+import { DAY, readings, spellsDate, timeOfDay } from '../../../../common/datasets/dates.ts';
 import { looksLikeDate } from '../../values/times.ts';
 import { columnOf, countsRows, mostly, type TextRow } from '../table.ts';
 import { countsByCode, weighKinship, type CodedColumn, type Kinship } from './kinship.ts';
@@ -20,6 +20,8 @@ export interface ColumnProfile extends CodedColumn {
   /** Whether many of them have two decimals, and none has more. */
   isInCents: boolean;
   hasCurrency: boolean;
+  /** Where it holds only dates, or only times of day. */
+  partOfTime?: 'day' | 'clock';
   /** Whether the cells are NetworkX's dictionaries, as only an edge list's are. */
   isInBraces: boolean;
   meanLength: number;
@@ -54,6 +56,14 @@ function contentOf(cells: string[]): Content {
   }
   if (mostly(cells, looksLikeDate)) return 'dates';
   return cells.every((cell) => /^(<?[-=]+>?|[→↔])$/.test(cell)) ? 'marks' : 'words';
+}
+
+function partOfTime(cells: string[], content: Content): ColumnProfile['partOfTime'] {
+  if (content === 'words')
+    return mostly(cells, (cell) => !Number.isNaN(timeOfDay(cell))) ? 'clock' : undefined;
+  const isDay = (cell: string): boolean =>
+    content === 'dates' ? Object.values(readings(cell)).every((time) => !(time % DAY)) : cell.length <= 8;
+  return (content === 'dates' || content === 'moments') && cells.every(isDay) ? 'day' : undefined;
 }
 
 function withCodes(
@@ -92,6 +102,7 @@ export function profileColumns(names: string[], rows: TextRow[]): ColumnProfile[
         mostly(cells, (cell) => /[.,]\d\d$/.test(cell), 0.3) &&
         !cells.some((cell) => /\.\d{3,}$/.test(cell)),
       hasCurrency: holdsNumbers && mostly(cells, (cell) => currencyOf(cell) !== ''),
+      partOfTime: partOfTime(cells, content),
       isInBraces: /^\{['}]/.test(rows[0]?.cells[position] ?? ''),
       meanLength: cells.reduce((sum, cell) => sum + cell.length, 0) / cells.length,
       countsRows: cells.length > 1 && countsRows(cells),

@@ -3,7 +3,7 @@ import type { DatasetKind } from '../../../../common/dataset.ts';
 import type { ImportQuestion } from '../../../../common/import/options.ts';
 import { endpointOptions } from '../../../../common/import/preview.ts';
 import { weighEnds } from './ends.ts';
-import { findTime, valueByContent, valueByPosition } from './measures.ts';
+import { findTime, isClockOf, valueByContent, valueByPosition } from './measures.ts';
 import { isNamed, named, namedEnds, type Ends } from './named-ends.ts';
 import { isIdLike, isUnique, kinshipOf, mayHoldIds, type ColumnProfile as Column } from './profile.ts';
 import { describe, whichColumn, whichKind } from './questions.ts';
@@ -32,6 +32,7 @@ export interface Weighed {
   to?: Column;
   value?: Column;
   time?: Column;
+  clock?: Column;
   warnings: string[];
   question?: ImportQuestion;
 }
@@ -76,7 +77,14 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     namedValue &&
     (namedValue.content !== 'words' || /\d/.test(namedValue.example) || /^rating/i.test(namedValue.name));
   let value = given.value === undefined && isValue ? take(namedValue) : given.value;
-  let time = given.time === undefined ? take(named(columns, 'time')) : given.time;
+  const timeParts = [given.time ?? [], columns].flat();
+  const dayOf = (clock: Column): Column | undefined => timeParts.find((day) => isClockOf(clock, day));
+  const dated = columns.filter(({ partOfTime }) => partOfTime !== 'clock');
+  let time =
+    given.time === undefined
+      ? take(named(dated, 'time'))
+      : given.time && take(dayOf(given.time) ?? given.time);
+  columns = columns.filter((column) => !dayOf(column));
 
   const candidates = columns;
   const ends = weighEnds(columns, known, given.kind);
@@ -132,6 +140,7 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     to,
     value: value ?? undefined,
     time: time ?? undefined,
+    clock: timeParts.find((clock) => time && isClockOf(clock, time)),
     warnings,
     question: questions[0],
   };

@@ -48,7 +48,7 @@ function styleOf(id: number, code: string | undefined): Workbook['styles'][numbe
   if (code === undefined)
     return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? 'date' : undefined;
   if (/^0{2,30}$/.test(code)) return code.length;
-  return /[dy]/i.test(code.replace(/"[^"]*"|\[[^\]]*\]|\\./g, '')) ? 'date' : undefined;
+  return /[dy]|h:m/i.test(code.replace(/"[^"]*"|\[[^\]]*\]|\\./g, '')) ? 'date' : undefined;
 }
 
 export async function readWorkbook(source: Source): Promise<Workbook> {

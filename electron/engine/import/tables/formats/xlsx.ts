@@ -24,8 +24,13 @@ function cellText(
   const number = Number(stored);
   if (type !== 'n' || !Number.isFinite(number)) return unescapeText(stored);
   const style = workbook.styles[Number(styleIndex ?? 0)];
-  if (style === 'date' && Math.abs(number) < 2.9e6)
-    return new Date(1000 * fromSerialDate(number + workbook.dayOffset)).toISOString().replace('.000', '');
+  if (style === 'date' && Math.abs(number) < 2.9e6) {
+    const moment = new Date(1000 * fromSerialDate(number + workbook.dayOffset))
+      .toISOString()
+      .replace('.000', '');
+    // A time of day is kept as a part of day 0.
+    return number >= 0 && number < 1 ? moment.slice('0000-00-00T'.length, -1) : moment;
+  }
   const digits = /^\d+$/.test(stored) ? stored : String(number);
   return typeof style === 'number' && /^\d+$/.test(digits) ? digits.padStart(style, '0') : digits;
 }
