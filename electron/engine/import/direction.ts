@@ -1,6 +1,6 @@
 // Settles whether a graph is directed, once, from all that its import has seen.
 import type { GraphRecord } from '../../common/dataset.ts';
-import { wordsOf } from './tables/column-names.ts';
+import { namesArc } from './tables/column-names.ts';
 
 export interface DirectionEvidence {
   /** What the user said. */
@@ -11,25 +11,6 @@ export interface DirectionEvidence {
   comments?: string[];
   /** The names of the columns of sources and of targets. */
   columns?: [string, string];
-}
-
-/** "source" and "target" are not here: programs write them over undirected edges too. */
-const ONE_WAY_NAMES = [
-  ['from', 'to'],
-  ['sender', 'receiver recipient beneficiary'],
-  ['payer', 'payee beneficiary'],
-  ['origin orig originator', 'destination dest beneficiary'],
-  ['caller', 'callee'],
-  ['citing', 'cited'],
-  ['follower', 'followee followed'],
-  ['parent', 'child'],
-].map((ends) => ends.map((words) => words.split(' ')));
-
-function namesOneWay(columns: [string, string]): boolean {
-  const words = columns.map(wordsOf);
-  const fits = (ends: string[][]): boolean =>
-    ends.every((known, side) => known.some((word) => words[side]!.includes(word)));
-  return ONE_WAY_NAMES.some((ends) => fits(ends) || fits(ends.toReversed()));
 }
 
 /** SNAP writes "# Directed graph", and KONECT "% asym" or "% sym". */
@@ -53,7 +34,8 @@ export function statedDirection({
   if (chosen !== undefined) return { directed: chosen, directionFrom: 'user' };
   const stated = declared ?? statedIn(comments);
   if (stated !== undefined) return { directed: stated, directionFrom: 'file' };
-  return columns && namesOneWay(columns) ? { directed: true, directionFrom: 'header' } : undefined;
+  const isNamed = columns && (namesArc(columns[0], columns[1]) || namesArc(columns[1], columns[0]));
+  return isNamed ? { directed: true, directionFrom: 'header' } : undefined;
 }
 
 export function settleDirection(

@@ -11,6 +11,20 @@ const payments = (amounts) =>
   ['sender,receiver,amount', ...amounts.map((text, at) => `a${at % 50},a${50 + at},"${text}"`)].join('\n');
 const valuesOf = ({ rows }) => rows.map((row) => row[2]);
 
+it.each([
+  ['Payer', 'Payee'],
+  ['Originator name', 'Beneficiary name'],
+  ['sender_iban', 'beneficiary_iban'],
+  ['caller', 'callee'],
+  ['from_account', 'to_account'],
+])('money goes from %s to %s, whichever column is first', async (from, to) => {
+  const rows = Array.from({ length: 40 }, (_, at) => [`A${at % 9}`, `A${(at % 9) + 1 + (at % 2)}`, at + 0.5]);
+  for (const arrange of [(cells) => cells, ([a, b, ...rest]) => [b, a, ...rest]]) {
+    const text = [[from, to, 'amt', 'fee'], ...rows.map((row) => [...row, 0.25])].map(arrange).join('\n');
+    expect((await load(text)).rows).toEqual(rows);
+  }
+});
+
 describe('amounts of money', () => {
   it.each([
     ['en-US', 'USD', {}],

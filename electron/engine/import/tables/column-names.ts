@@ -90,6 +90,26 @@ export function wordsOf(name: string): string[] {
   return spaced.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
 }
 
+/** "source" and "target" are not here: programs write them over undirected edges too. */
+const ONE_WAY_NAMES = [
+  ['from', 'to'],
+  ['sender', 'receiver recipient beneficiary'],
+  ['payer', 'payee beneficiary'],
+  ['origin orig originator', 'destination dest beneficiary'],
+  ['caller', 'callee'],
+  ['citing', 'cited'],
+  ['follower', 'followee followed'],
+  ['parent', 'child'],
+].map((ends) => ends.map((words) => words.split(' ')));
+
+/** Whether the names say that an arc leads from the first column to the second. */
+export function namesArc(from: string, to: string): boolean {
+  const words = [wordsOf(from), wordsOf(to)];
+  return ONE_WAY_NAMES.some((ends) =>
+    ends.every((known, side) => known.some((word) => words[side]!.includes(word))),
+  );
+}
+
 /** The words that say what a column's ids are of. */
 export function nounsOf(name: string): string[] {
   return wordsOf(name).filter((word) => word.length > 3 && !/^(name|code|number|index)$/.test(word));

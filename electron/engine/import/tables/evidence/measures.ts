@@ -84,7 +84,7 @@ export function valueByContent(columns: Column[], kind: DatasetKind, ends: Colum
     const amounts = numeric.filter((column) => !isNamed(column, 'label') && !/^year$/i.test(column.name));
     const tests = [
       () => true,
-      ({ name }: Column) => /amount/i.test(name),
+      ({ name }: Column) => /amount/i.test(name) || wordsOf(name).includes('amt'),
       (column: Column) => hasWord(column, 'value'),
     ];
     return { column: tests.map((test) => amounts.filter(test)).find((found) => found.length === 1)?.[0] };

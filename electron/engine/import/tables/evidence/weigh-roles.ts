@@ -2,6 +2,7 @@
 import type { DatasetKind } from '../../../../common/dataset.ts';
 import type { ImportQuestion } from '../../../../common/import/options.ts';
 import { endpointOptions } from '../../../../common/import/preview.ts';
+import { namesArc } from '../column-names.ts';
 import { weighEnds } from './ends.ts';
 import { findTime, isClockOf, valueByContent, valueByPosition } from './measures.ts';
 import { isNamed, named, namedEnds, type Ends } from './named-ends.ts';
@@ -134,10 +135,15 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     if (found.question) questions.push(found.question);
     if (found.warning) warnings.push(found.warning);
   }
+  const isBackward =
+    kind === 'graph' &&
+    !given.from &&
+    !given.to &&
+    namesArc(to.name, from.name) &&
+    !namesArc(from.name, to.name);
   return {
     kind,
-    from,
-    to,
+    ...(isBackward ? { from: to, to: from } : { from, to }),
     value: value ?? undefined,
     time: time ?? undefined,
     clock: timeParts.find((clock) => time && isClockOf(clock, time)),
