@@ -121,3 +121,22 @@ test('a matrix is swapped, and lists of equal width are asked about', async ({ a
   await app.button('Import').click();
   await expect(app.tile('Edges').first()).toHaveText('3');
 });
+
+test('a bank’s export keeps its times of day, and goes on without amounts in two currencies', async ({
+  app,
+  write,
+}) => {
+  const lines = [
+    'Date,Time,Payee,Payer,Amount',
+    '2024-03-01,9:30 PM,Bob,Ann,$5.00',
+    '2024-03-02,8:00 AM,Cy,Bob,€6.00',
+  ];
+  await openInWizard(app, write('bank.csv', lines.join('\n')));
+  await expect(reading(app.page)).toContainText(
+    '"Payer" is the source, "Payee" the target, "Amount" the weight, "Date" with "Time" the time',
+  );
+  await app.button('Import').click();
+  await app.button('Keep the amounts only as text').click();
+  await app.openTab('Rows');
+  await expect(app.page.getByRole('row').nth(1)).toContainText(/Ann.*Bob.*2024-03-01 21:30.*\$5\.00/);
+});

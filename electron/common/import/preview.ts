@@ -24,7 +24,7 @@ export interface ImportPreview {
   /** What the file can be read as. */
   kinds: DatasetKind[];
   /** `name` is a table's own, which may be empty. `isCount` is set where that name rules out ratings. */
-  columns: { title: string; name?: string; role: Role; isCount?: boolean }[];
+  columns: { title: string; name?: string; role: Role; isCount?: boolean; clockOf?: number }[];
   /** What the start of a graph's file says of its direction. */
   direction?: Pick<GraphRecord, 'directed' | 'directionFrom'>;
   rows: { line: number; cells: string[] }[];

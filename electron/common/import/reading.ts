@@ -9,7 +9,8 @@ export interface Reading extends Pick<GraphRecord, 'directed' | 'directionFrom'>
   format: string;
   /** Absent for a graph format. */
   layout?: TableLayout;
-  columns: { name?: string; role: Role }[];
+  /** `clockOf` is the column of dates, from 0, whose times of day this one holds. */
+  columns: { name?: string; role: Role; clockOf?: number }[];
   /** Its values are counts, and not ratings. */
   isLog?: boolean;
   /** Whether only the start of the file has been seen, so that the rest may yet show a direction. */
@@ -38,13 +39,16 @@ function directionOf(reading: Reading): string {
 /** Such as: a graph, from rows: "from" is the source, "to" the target, with no weights; no direction is stated */
 export function describeReading(reading: Reading): string {
   const { kind, format, layout, columns } = reading;
+  const partAt = (at: number): string => {
+    const { name = '' } = columns[at]!;
+    return (layout === 'rows' ? name && JSON.stringify(name) : unfoldedParts[name]) || `column ${at + 1}`;
+  };
   const roles = (['from', 'to', 'value', 'time'] as const).flatMap((role) => {
     const at = columns.findIndex((column) => column.role === role);
     if (at < 0) return [];
-    const { name = '' } = columns[at]!;
     if (!layout) return role === 'value' || role === 'time' ? `with ${roleNames[kind][role]}s` : [];
-    const part = layout === 'rows' ? name && JSON.stringify(name) : unfoldedParts[name];
-    return `${part || `column ${at + 1}`} ${role === 'from' ? 'is ' : ''}the ${role === 'value' && reading.isLog ? 'count' : roleNames[kind][role]}`;
+    const clock = role === 'time' ? columns.findIndex(({ clockOf }) => clockOf === at) : -1;
+    return `${(clock < 0 ? [at] : [at, clock]).map(partAt).join(' with ')} ${role === 'from' ? 'is ' : ''}the ${role === 'value' && reading.isLog ? 'count' : roleNames[kind][role]}`;
   });
   const hasValue = columns.some(({ role }) => role === 'value');
   if (!hasValue) roles.push(`with no ${roleNames[kind].value}s`);

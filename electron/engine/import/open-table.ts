@@ -52,7 +52,11 @@ export function tableReading({
     (roles.attributes.includes(column) ? 'attribute' : 'ignored');
   return {
     layout: unfolded?.from ?? 'rows',
-    columns: layout.names.map((name, column) => ({ name: excerpt(name), role: roleOf(column) })),
+    columns: layout.names.map((name, column) => ({
+      name: excerpt(name),
+      role: roleOf(column),
+      ...(column === roles.clock && { clockOf: roles.time }),
+    })),
   };
 }
 

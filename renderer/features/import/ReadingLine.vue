@@ -15,7 +15,7 @@ const line = computed(() => {
     ...preview,
     ...(directed === undefined ? preview.direction : { directed, directionFrom: 'user' }),
     layout: preview.table?.layout,
-    columns: preview.columns.map(({ name }, column) => ({ name, role: wizard.roles[column]! })),
+    columns: preview.columns.map((column, at) => ({ ...column, role: wizard.roles[at]! })),
     isLog: preview.kind === 'ratings' && preview.columns[wizard.roles.indexOf('value')]?.isCount,
     isPreview: true,
   });

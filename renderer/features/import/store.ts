@@ -199,6 +199,9 @@ export const useImport = defineStore('import', () => {
     const target =
       table === undefined ? options.value : table === 'nodes' ? nodeTable.value! : sideTables.value[table]!;
     Object.assign(target, { [option]: value });
+    // An import goes by the roles that are shown.
+    if (wasImporting && option === 'value' && value === null)
+      assign(roles.value.indexOf('value'), 'attribute');
     return wasImporting ? start() : refresh();
   }
 

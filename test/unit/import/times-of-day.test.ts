@@ -36,10 +36,13 @@ describe('a date and its time of day', () => {
     }
   });
 
-  it.each(['Date', 'Time'])('are joined when %s is chosen', async (time) => {
-    const text = table('from,to,Date,Time', (at, pair) => [pair, iso(at), clock(at)].join());
-    expect(timesOf(await load(text, { time }))).toEqual(moments);
-  });
+  it.each([{ time: 'Date' }, { time: 'Time' }, { time: 3, attributes: [4] }])(
+    'are joined with %j',
+    async (options) => {
+      const text = table('from,to,Date,Time', (at, pair) => [pair, iso(at), clock(at)].join());
+      expect(timesOf(await load(text, options))).toEqual(moments);
+    },
+  );
 
   it.each([21, 164])('are joined in a workbook whose times have the format %i', async (format) => {
     const cells = (at) => [{ date: 25_569 + Math.floor(at / 86_400) }, (at % 86_400) / 86_400];

@@ -82,6 +82,7 @@ export async function findRoles(
     {
       // The names of an unfolded table are ours, and prove nothing.
       columns: free.map((column) => (unfolded ? { ...profiles[column]!, name: '' } : profiles[column]!)),
+      kept: kept?.map((column) => profiles[column]!),
       hasNames: columns.hasNames && !unfolded,
       areLists: unfolded !== undefined,
       saysGraph: remarks.some((text) => /\b(graph|nodes|edges|a?sym)\b/i.test(text)),
@@ -115,7 +116,6 @@ export async function findRoles(
   const attributes = kept ?? others.filter((column) => isWorthKeeping(profiles[column]!));
   const left = others.filter((column) => !attributes.includes(column));
   if (left.length > 0) report.note(`${left.map((column) => columns.describe(column)).join(', ')} not kept.`);
-  if (clock) report.note(`the times of day are those of ${columns.describe(clock.position)}.`);
   for (const warning of warnings) report.warn(warning);
   const open = shaped.question ?? question;
   return {

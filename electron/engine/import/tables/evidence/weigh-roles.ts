@@ -18,6 +18,8 @@ export interface Given extends Pick<Ends, 'kind' | 'from' | 'to'> {
 export interface Evidence {
   /** Those that have no role yet. */
   columns: Column[];
+  /** Those that the user keeps as attributes. One may still give the times of day. */
+  kept?: Column[];
   /** Whether a header gave them words for names. */
   hasNames: boolean;
   /** Whether the ends are the head and the members of lists. */
@@ -78,7 +80,7 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     namedValue &&
     (namedValue.content !== 'words' || /\d/.test(namedValue.example) || /^rating/i.test(namedValue.name));
   let value = given.value === undefined && isValue ? take(namedValue) : given.value;
-  const timeParts = [given.time ?? [], columns].flat();
+  const timeParts = [given.time ?? [], columns, evidence.kept ?? []].flat();
   const dayOf = (clock: Column): Column | undefined => timeParts.find((day) => isClockOf(clock, day));
   const dated = columns.filter(({ partOfTime }) => partOfTime !== 'clock');
   let time =
