@@ -41,8 +41,9 @@ function isClean(name: string, { sanitizers, runtime }: Build, files: string[]):
     // Beside the address sanitizer, this one writes no log, so it has to fail the test itself.
     UBSAN_OPTIONS: `${log}:print_stacktrace=1:halt_on_error=1`,
     // native/binding/thread_sanitizer.cpp puts the addon's share back.
-    // Before a fork, DuckDB's allocator takes more locks than the deadlock detector can follow.
-    TSAN_OPTIONS: `${log}:ignore_interceptors_accesses=1:detect_deadlocks=0`,
+    TSAN_OPTIONS: `${log}:ignore_interceptors_accesses=1`,
+    // Before a fork, DuckDB's allocator locks all its arenas, and the deadlock detector can follow only 64 locks.
+    DUCKDB_JE_MALLOC_CONF: 'narenas:1',
     WEFT_ADDON: path.join(folder, 'weft.node'),
     WEFT_TEST_BACKENDS: 'cpu',
     WEFT_PRELOAD: `${libraryPath(runtime)} ${libraryPath('libstdc++.so')}`,
