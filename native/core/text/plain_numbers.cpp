@@ -133,6 +133,9 @@ double plain_number(const Cells& cells, std::string_view text, char mark) {
 }
 
 double formatted_amount(std::string_view text, const NumberStyle& style) {
+  // Spreadsheets pad accounts with spaces.
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
   const double sign = take(text, '-') ? -1 : 1;
   if (text.starts_with(style.currency))
     text.remove_prefix(style.currency.size());

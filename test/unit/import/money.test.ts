@@ -25,6 +25,14 @@ it.each([
   }
 });
 
+it('payers and payees make a graph, though their ids alone would not tell', async () => {
+  const random = seeded(3);
+  const id = () => 1 + Math.floor(500 * random());
+  const rows = Array.from({ length: 2000 }, (_, at) => [id(), id(), `$${at}.50`]);
+  const { record } = await load([['Payee', 'Payer', 'Amount'], ...rows].join('\n'));
+  expect(record).toMatchObject({ kind: 'graph', directed: true, hasValue: true });
+});
+
 describe('amounts of money', () => {
   it.each([
     ['en-US', 'USD', {}],
@@ -86,6 +94,15 @@ describe('amounts of money', () => {
     expect(message).toContain('"€6.00" on line 5002 is not in $');
     const { record } = await load(text, { [question.option]: question.choices[0].value });
     expect(record.attributes).toMatchObject([{ name: 'amount', type: 'text' }]);
+  });
+
+  it('are asked about where another column names several currencies', async () => {
+    const text = (last) => `from,to,amount,Payment currency\na,b,5.5,USD\nb,c,700,${last}`;
+    expect(valuesOf(await load(text('USD')))).toEqual([5.5, 700]);
+    const { message, question } = await refusal(text('JPY'));
+    expect(message).toContain('"Payment currency" names several currencies');
+    expect(question.choices.map(({ value }) => value)).toEqual([3, null]);
+    expect(valuesOf(await load(text('JPY'), { value: 3 }))).toEqual([5.5, 700]);
   });
 
   it('are no ratings, and do not rival them', async () => {

@@ -37,6 +37,20 @@ export function isClockOf(clock: Column, day: Column): boolean {
   return wordsOf(clock.name).every((word) => shared.includes(word) || CLOCK_WORDS.test(word));
 }
 
+/** The amounts may have been converted already, which only the user knows. */
+export function askOfCurrencies(amount: Column, others: Column[]): ImportQuestion | undefined {
+  const mixed = others.find(
+    ({ name, distinct }) =>
+      distinct > 1 && wordsOf(name).some((word) => /^(currency|ccy|währung)$/.test(word)),
+  );
+  if (!mixed) return undefined;
+  const message = `${describe(mixed)} names several currencies, so ${describe(amount)} may not add up. Which column is the weight?`;
+  return whichColumn('value', message, [
+    amount,
+    ...others.filter((other) => other !== amount && isNumeric(other)),
+  ]);
+}
+
 export function findTime(columns: Column[]): Column | undefined {
   return columns.find(
     (column) =>

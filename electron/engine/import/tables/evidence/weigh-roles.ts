@@ -4,7 +4,7 @@ import type { ImportQuestion } from '../../../../common/import/options.ts';
 import { endpointOptions } from '../../../../common/import/preview.ts';
 import { namesArc } from '../column-names.ts';
 import { weighEnds } from './ends.ts';
-import { findTime, isClockOf, valueByContent, valueByPosition } from './measures.ts';
+import { askOfCurrencies, findTime, isClockOf, valueByContent, valueByPosition } from './measures.ts';
 import { isNamed, named, namedEnds, type Ends } from './named-ends.ts';
 import { isIdLike, isUnique, kinshipOf, mayHoldIds, type ColumnProfile as Column } from './profile.ts';
 import { describe, whichColumn, whichKind } from './questions.ts';
@@ -44,6 +44,7 @@ export interface Weighed {
 function kindByIds(from: Column, to: Column, others: Column[], evidence: Evidence): DatasetKind | undefined {
   if (evidence.saysGraph || others[0]?.isInBraces || (others.length === 0 && !evidence.areLists))
     return 'graph';
+  if (namesArc(from.name, to.name) || namesArc(to.name, from.name)) return 'graph';
   const { verdict, isClosed, overlap, loops } = kinshipOf(from, to);
   if (verdict === 'same') return 'graph';
   if (evidence.areLists) return verdict === 'apart' ? 'ratings' : isClosed ? 'graph' : undefined;
@@ -150,6 +151,8 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     time: time ?? undefined,
     clock: timeParts.find((clock) => time && isClockOf(clock, time)),
     warnings,
-    question: questions[0],
+    question:
+      questions[0] ??
+      (kind === 'graph' && value && !given.value ? askOfCurrencies(value, columns) : undefined),
   };
 }
