@@ -81,6 +81,8 @@ export default defineConfig({
                 { name: 'engine', tags: ['$initial'], minShareCount: 2 },
               ],
             },
+            // Shorter text in ASCII is read sooner. The names stay, for the sake of stack traces.
+            minify: { mangle: false, codegen: { asciiOnly: true } },
             chunkFileNames: 'chunks/[name]-[hash].js',
             banner: ({ name }) => (name === 'cli' ? '#!/usr/bin/env node' : ''),
           },

@@ -21,7 +21,13 @@ export interface MemoryOps {
   uploadCsr(source: HostCsr): Promise<DeviceCsr>;
   download<T extends DType>(source: DeviceArray<T>, target: HostArray<T>): Promise<void>;
   copy<T extends DType>(source: DeviceArray<T>, target: DeviceArray<T>): Promise<void>;
-  read<T extends DType>(array: DeviceArray<T>, start?: number, count?: number): Promise<Chunk<T>>;
+  /** It may fill and return `spare`, if that has the length. */
+  read<T extends DType>(
+    array: DeviceArray<T>,
+    start?: number,
+    count?: number,
+    spare?: Chunk<T>,
+  ): Promise<Chunk<T>>;
   write<T extends DType>(array: DeviceArray<T>, start: number, chunk: Chunk<T>): Promise<void>;
   release(resource: Resource): void;
   /** Weft's own allocations: now, and at their most since the last call. */

@@ -13,13 +13,15 @@ export interface EntryPage {
   columns: Int32Array;
 }
 
-/** A matrix's entries in order, a page at a time. */
+/** A matrix's entries in order, a page at a time. The next page may overwrite one. */
 export function* entryPages(matrix: HostCsr): Generator<EntryPage> {
   const offsets = offsetsOf(matrix);
+  const room = new Int32Array(Math.min(CHUNK_LENGTH, matrix.entries));
   let row = 0;
+  let columns: Int32Array | undefined;
   for (let start = 0; start < matrix.entries; start += CHUNK_LENGTH) {
-    const columns = matrix.indices.read(start, Math.min(CHUNK_LENGTH, matrix.entries - start));
-    const rows = new Int32Array(columns.length);
+    columns = matrix.indices.read(start, Math.min(CHUNK_LENGTH, matrix.entries - start), columns);
+    const rows = room.subarray(0, columns.length);
     for (let at = 0; at < rows.length;) {
       while (offsets[row + 1]! <= start + at) row++;
       for (const end = Math.min(offsets[row + 1]! - start, rows.length); at < end; at++) rows[at] = row;
@@ -30,9 +32,9 @@ export function* entryPages(matrix: HostCsr): Generator<EntryPage> {
 
 export function offsetsOf(matrix: HostCsr): Float64Array {
   const exact = matrix.offsets.read();
-  // By halves, which is far quicker than through bigints.
+  // In place and by halves, which is far quicker than through bigints.
   const halves = new Uint32Array(exact.buffer, exact.byteOffset, 2 * exact.length);
-  const offsets = new Float64Array(exact.length);
+  const offsets = new Float64Array(exact.buffer, exact.byteOffset, exact.length);
   for (let at = 0; at < offsets.length; at++) offsets[at] = halves[2 * at]! + halves[2 * at + 1]! * 2 ** 32;
   return offsets;
 }

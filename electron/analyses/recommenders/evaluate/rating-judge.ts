@@ -50,9 +50,11 @@ export function ratingJudge(trial: Trial): Judge {
       try {
         const predictions = scope.own(await backend.allocate('float32', placed.matrix.entries));
         await scorer.errorSums!({ ...placed, predictions });
+        let predicted: Float32Array | undefined;
         for (let first = 0; first < predictions.length; first += CHUNK_LENGTH) {
           const length = Math.min(CHUNK_LENGTH, predictions.length - first);
-          yield { first, predicted: await backend.read(predictions, first, length) };
+          predicted = await backend.read(predictions, first, length, predicted);
+          yield { first, predicted };
         }
       } finally {
         scope.release();

@@ -3,7 +3,7 @@ import type { RatingsViews } from '../split/views.ts';
 import { offsetsOf } from './entries.ts';
 import type { UserFigures } from './user-figures.ts';
 
-/** The predictions for a matrix's entries from `first` on. */
+/** The predictions for a matrix's entries from `first` on. The next page may overwrite them. */
 export interface PredictionPage {
   first: number;
   predicted: Float32Array;

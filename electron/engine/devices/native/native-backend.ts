@@ -93,11 +93,11 @@ function memoryOps(device: Resource): MemoryOps {
     uploadCsr: async (source) => callAddon('uploadCsr', device, source),
     download: async (source, target) => callAddon('download', device, { source, target }),
     copy: async (source, target) => callAddon('copy', device, { source, target }),
-    read: async (array, start = 0, count = array.length - start) => {
+    read: async (array, start = 0, count = array.length - start, spare) => {
       if (!Number.isInteger(count) || count < 0)
         throw new InputError('`count` must be a whole number from 0');
       if (count > array.length) throw new InputError('The range runs past the end of the array');
-      const chunk = newChunk(array.dtype, count);
+      const chunk = spare?.length === count ? spare : newChunk(array.dtype, count);
       callAddon('readChunk', device, { array, start, chunk });
       return chunk;
     },
