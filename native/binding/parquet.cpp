@@ -7,9 +7,7 @@
 namespace weft::binding {
 namespace {
 
-constexpr std::string_view kFedTypeNames[] = {"BOOLEAN", "BIGINT", "FLOAT", "DOUBLE", "VARCHAR"};
-constexpr parquet::Type kFedTypes[] = {parquet::kBoolean, parquet::kBigint, parquet::kFloat, parquet::kDouble,
-                                       parquet::kVarchar};
+constexpr std::string_view kArrowTypes[] = {"boolean", "int64", "float32", "float64", "text"};
 
 std::shared_ptr<parquet::Database> read_database(const Call& call) {
   return call.resource<parquet::Database>("database", kHost);
@@ -57,8 +55,8 @@ const Export spell_chunk("spellChunk", [](Call& call) {
 });
 
 const Export open_feed("openFeed", [](Call& call) {
-  const std::vector<parquet::Type> types = read_list(call, "columns", [](const Call& column) {
-    return kFedTypes[column.choice<int>("type", kFedTypeNames)];
+  const std::vector<parquet::ArrowType> types = read_list(call, "columns", [](const Call& column) {
+    return column.choice<parquet::ArrowType>("type", kArrowTypes);
   });
   return wrap_resource(call.env(),
                        std::make_shared<parquet::Feed>(read_database(call), types, read_query(call)));

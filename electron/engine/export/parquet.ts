@@ -12,13 +12,18 @@ import { nativeColumn, spelledTexts } from './native-columns.ts';
 
 /** Parquet has no integer for a count past 2^63, so counts are text until all are known to be smaller. */
 const fedTypes: Record<ColumnType, string> = {
-  text: 'VARCHAR',
-  integer: 'BIGINT',
-  count: 'VARCHAR',
-  number: 'DOUBLE',
-  float32: 'FLOAT',
-  boolean: 'BOOLEAN',
+  text: 'text',
+  integer: 'int64',
+  count: 'text',
+  number: 'float64',
+  float32: 'float32',
+  boolean: 'boolean',
 };
+
+/** One thread copies the rows out, and keeps no more than this many busy. */
+const MOST_THREADS = 4;
+/** On wider tables DuckDB's threads are no faster, and their memory grows with the rows. */
+const MOST_THREADED_COLUMNS = 12;
 
 function identifier(name: string): string {
   return `"${name.replaceAll('"', '""').replaceAll('\0', '')}"`;
@@ -26,17 +31,17 @@ function identifier(name: string): string {
 
 function copyStatement(selected: string[], from: string, file: string): string {
   return `COPY (SELECT ${selected.join(', ')} FROM ${from}) TO '${file.replaceAll("'", "''")}'
-    (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES '32MB',
+    (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES '16MB',
     USE_TMP_FILE false)`;
 }
 
 function fedColumn(cells: ColumnCells, type: ColumnType): object {
-  if (fedTypes[type] === 'VARCHAR' && !('codes' in cells))
+  if (fedTypes[type] === 'text' && !('codes' in cells))
     return { texts: [spelledTexts(Array.from(plainCells(cells)))] };
   // A float32 stands for its shortest spelling.
   if (type === 'number' && cells instanceof Float32Array)
     return { doubles: Float64Array.from(cells, (cell) => Number(formatFloat32(cell))) };
-  const isBoxed = fedTypes[type] !== 'VARCHAR' && type !== 'integer' && Array.isArray(cells);
+  const isBoxed = fedTypes[type] !== 'text' && type !== 'integer' && Array.isArray(cells);
   return nativeColumn(isBoxed ? Float64Array.from(cells, (cell) => Number(cell ?? NaN)) : cells, type);
 }
 
@@ -80,14 +85,17 @@ export async function writeParquet(
   columns: Column[],
   batches: AsyncIterable<Batch>,
   monitor: Monitor,
+  threads: number,
 ): Promise<void> {
   const draft = columns.some(({ type }) => type === 'count') ? `${file}.draft` : undefined;
   const selected = draft ? ['*'] : columns.map(({ name }, at) => `c${at} AS ${identifier(name)}`);
   const database = openDuckDb();
   try {
+    if (columns.length <= MOST_THREADED_COLUMNS)
+      askDuckDb(database, { sql: `SET threads = ${Math.min(threads, MOST_THREADS)}`, parameters: [] });
     await feedBatches(
       database,
-      copyStatement(selected, 'fed_rows()', draft ?? file),
+      copyStatement(selected, 'fed_rows', draft ?? file),
       columns,
       batches,
       monitor,

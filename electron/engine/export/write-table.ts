@@ -78,7 +78,7 @@ export async function writeTable(
   const writers: Record<TableFormat, (partial: string) => Promise<void>> = {
     xlsx: (partial) => writeWorkbook(partial, columns, batches(rowBatches(table.batches))),
     csv: (partial) => writePieces(partial, csv(), monitor.cancel),
-    parquet: (partial) => writeParquet(partial, columns, batches(table.batches), monitor),
+    parquet: (partial) => writeParquet(partial, columns, batches(table.batches), monitor, host.threads),
   };
   await replaceFile(file, writers[format]).finally(() => host.close());
   return { file, rows: written, notices: encoder.guarded > 0 ? [guardNotice(encoder.guarded)] : [] };

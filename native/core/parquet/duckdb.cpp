@@ -22,10 +22,11 @@ constexpr const char* kSettings[][2] = {
     // Each of these would hold many chunks, or a whole row group, which is slower too.
     {"enable_external_file_cache", "false"},
     {"read_ahead_depth", "0"},
-    {"preserve_insertion_order", "false"},
 };
 constexpr const char* kSessionSettings =
-    "SET streaming_buffer_size = '1KB'; SET disable_parquet_prefetching = true";
+    "SET streaming_buffer_size = '1KB'; SET disable_parquet_prefetching = true;"
+    // Rows that wait to be written take a quarter of this, and would pile up without it.
+    "SET operator_memory_limit = '256MB'";
 
 void succeed(int state, const std::string& step) {
   if (state != 0) throw Error("internal", "DuckDB could not " + step);

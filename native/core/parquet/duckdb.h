@@ -52,28 +52,11 @@ struct Api {
   WEFT_DUCKDB(fetch_chunk, Handle(RawResult));
   WEFT_DUCKDB(destroy_result, void(RawResult*));
   WEFT_DUCKDB(data_chunk_get_size, uint64_t(Handle));
-  WEFT_DUCKDB(data_chunk_set_size, void(Handle, uint64_t));
   WEFT_DUCKDB(data_chunk_get_vector, Handle(Handle, uint64_t));
   WEFT_DUCKDB(destroy_data_chunk, void(Handle*));
-  WEFT_DUCKDB(vector_size, uint64_t());
   WEFT_DUCKDB(vector_get_data, void*(Handle));
   WEFT_DUCKDB(vector_get_validity, uint64_t*(Handle));
-  WEFT_DUCKDB(vector_ensure_validity_writable, void(Handle));
-  WEFT_DUCKDB(create_logical_type, Handle(int));
-  WEFT_DUCKDB(destroy_logical_type, void(Handle*));
-  WEFT_DUCKDB(create_table_function, Handle());
-  WEFT_DUCKDB(table_function_set_name, void(Handle, const char*));
-  WEFT_DUCKDB(table_function_set_extra_info, void(Handle, void*, void (*)(void*)));
-  WEFT_DUCKDB(table_function_set_bind, void(Handle, void (*)(Handle)));
-  WEFT_DUCKDB(table_function_set_init, void(Handle, void (*)(Handle)));
-  WEFT_DUCKDB(table_function_set_function, void(Handle, void (*)(Handle, Handle)));
-  WEFT_DUCKDB(register_table_function, int(Handle, Handle));
-  WEFT_DUCKDB(destroy_table_function, void(Handle*));
-  WEFT_DUCKDB(bind_get_extra_info, void*(Handle));
-  WEFT_DUCKDB(bind_add_result_column, void(Handle, const char*, Handle));
-  WEFT_DUCKDB(function_get_extra_info, void*(Handle));
-  WEFT_DUCKDB(function_set_error, void(Handle, const char*));
-  WEFT_DUCKDB(unsafe_vector_assign_string_element_len, void(Handle, uint64_t, const char*, uint64_t));
+  WEFT_DUCKDB(arrow_scan, int(Handle, const char*, void*));
 #undef WEFT_DUCKDB
 };
 
@@ -115,7 +98,7 @@ class Owned {
   Function<void(Handle*)> destroy_;
 };
 
-// It has no threads of its own: each query runs on the thread that asks for its rows.
+// Until `threads` is set, it has none of its own: each query runs on the thread that asks for its rows.
 class Database : public Resource {
  public:
   Database();

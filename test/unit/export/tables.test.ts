@@ -208,6 +208,32 @@ describe('Parquet', () => {
     );
   });
 
+  it.each([1, 4])('keeps the order of many row groups on %i threads', async (threads) => {
+    const [length, count] = [50_001, 24];
+    const batches = Array.from({ length: count }, (_, batch) => {
+      const places = new Int32Array(length).map((_, row) => batch * length + row);
+      return { length, columns: [places, new Float64Array(places).map((n) => (n % 7 ? n % 3 : NaN))] };
+    });
+    const columns = columnsOf({ place: 'integer', flag: 'boolean' });
+    await writeTable(at('a.parquet'), { columns, batches }, quietMonitor(), { threads });
+    const connection = await (await DuckDBInstance.create()).connect();
+    const inPlace = `SELECT count(*), count_if(place = file_row_number
+      AND flag IS NOT DISTINCT FROM CASE WHEN place % 7 > 0 THEN place % 3 > 0 END)::BIGINT
+      FROM read_parquet($1, file_row_number = true)`;
+    const rows = BigInt(length * count);
+    expect((await connection.runAndReadAll(inPlace, [at('a.parquet')])).getRows()).toEqual([[rows, rows]]);
+  });
+
+  it('keeps texts that are too long to hand over together', async () => {
+    const rows = Array.from({ length: 40 }, (_, row) => [
+      row % 9 ? `${row}`.padEnd(2 ** 20, 'é') : null,
+      row,
+    ]);
+    const columns = columnsOf({ text: 'text', place: 'number' });
+    await writeTable(at('a.parquet'), { columns, batches: [rows] }, quietMonitor(), { threads: 4 });
+    expect(String((await readParquet(at('a.parquet'))).rows) === String(rows)).toBe(true);
+  });
+
   it.each([[[]], [[[null], ['a'], [null]]]])('keeps a single column of %j', async (rows) => {
     await writeTable(
       at('a.parquet'),
