@@ -69,7 +69,7 @@ const workloads = {
   'ratings-20m': ['generateNetflixShaped', { users: 138_000, items: 27_000, ratings: 20_000_000 }],
   'wide-25m': ['generatePowerLaw', { users: 4_000_000, items: 1_500_000, ratings: 25_000_000 }],
   'dense-1m': ['generateNetflixShaped', { users: 6040, items: 3700, ratings: 1_070_000 }],
-  ...Object.fromEntries([10, 12, 16, 20].map((scale) => [`rmat-${scale}`, ['generateRmat', { scale }]])),
+  ...Object.fromEntries([10, 12, 15, 16, 20].map((scale) => [`rmat-${scale}`, ['generateRmat', { scale }]])),
 };
 
 /** Ratings as shuffled rows of user,item,rating,timestamp, and a graph as an edge list. */

@@ -1,7 +1,7 @@
 """The notebook that Weft's wait is held against: Polars reads the ratings, and PyTorch trains ALS.
 
-python notebook.py RATINGS.csv               reads the file, with its ids as text
-python notebook.py RATINGS.csv 100 10        also trains 100 factors for 10 iterations, and tests on a fifth
+python notebook.py RATINGS.csv                reads the file, with its ids as text
+python notebook.py RATINGS.csv 100 10 0.048   also trains 100 factors for 10 iterations at that λ, and tests on a fifth
 
 It prints its answer as `weft --json` does.
 """
@@ -12,24 +12,26 @@ import warnings
 
 import polars as pl
 
-LAMBDA, CG_STEPS, TEST_SHARE = 0.048, 6, 0.2
+CG_STEPS, TEST_SHARE = 6, 0.2
+SIDES = ("user", "item")
 
 
 def read(file):
-    """Categorical columns would be shorter to write, but their threads wait for each other."""
+    """Hashing the ids is faster than reading them as categories, or casting them to an enumeration."""
     frame = pl.read_csv(file, schema_overrides={"user": pl.String, "item": pl.String, "rating": pl.Float32})
-    codes = (frame[name].cast(pl.Enum(frame[name].unique())).to_physical() for name in ("user", "item"))
-    return frame.with_columns(column.cast(pl.Int64) for column in codes)
+    return frame.with_columns(pl.col(SIDES).hash().reinterpret(signed=True))
 
 
-def train(frame, shape, factors, iterations):
+def train(frame, factors, iterations, penalty):
     import torch
 
     warnings.filterwarnings("ignore", message="Sparse|.*not writable")
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.set_default_device(device)
     torch.manual_seed(1)
-    users, items, ratings = (frame[name].to_torch().to(device) for name in ("user", "item", "rating"))
+    users, items, ratings = (frame[name].to_torch().to(device) for name in (*SIDES, "rating"))
+    (user_ids, users), (item_ids, items) = (side.unique(return_inverse=True) for side in (users, items))
+    shape = len(user_ids), len(item_ids)
     is_test = torch.rand(len(ratings)) < TEST_SHARE
     mean = ratings[~is_test].mean()
 
@@ -42,7 +44,7 @@ def train(frame, shape, factors, iterations):
 
     def solve(rated, solved, fixed):
         """Conjugate gradients on every row at once, without forming any row's matrix."""
-        ridge = LAMBDA * rated.crow_indices().diff()[:, None]
+        ridge = penalty * rated.crow_indices().diff()[:, None]
 
         def times(vectors):
             return predictions(rated, vectors, fixed) @ fixed + ridge * vectors
@@ -68,7 +70,9 @@ def train(frame, shape, factors, iterations):
 
 
 frame = read(sys.argv[1])
-result = {"users": frame["user"].max() + 1, "items": frame["item"].max() + 1}
 if sys.argv[2:]:
-    result["testRmse"] = train(frame, tuple(result.values()), *map(int, sys.argv[2:]))
+    result = {"testRmse": train(frame, int(sys.argv[2]), int(sys.argv[3]), float(sys.argv[4]))}
+else:
+    counts = frame.select(pl.col(SIDES).n_unique()).row(0)
+    result = dict(zip(("users", "items"), counts, strict=True))
 print(json.dumps({"result": result}))

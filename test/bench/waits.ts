@@ -32,6 +32,7 @@ const SIZES = {
     middling: 'dense-1m',
     graph: 'rmat-12',
     census: 'rmat-10',
+    sheet: 'rmat-10',
     rows: 200_000,
     edges: 200_000,
     payments: 100_000,
@@ -42,12 +43,15 @@ const SIZES = {
     wide: 'wide-25m',
     graph: 'rmat-20',
     census: 'rmat-16',
+    sheet: 'rmat-15',
     rows: 2_000_000,
     edges: 2_000_000,
     payments: 10_000_000,
   },
 };
 const HEADLINE = { factors: 100, iterations: 10 };
+/** The notebook has no rule for choosing λ, so both sides are given cuMF's. */
+const BESIDE_NOTEBOOK = { ...HEADLINE, lambda: 0.048 };
 const ONE_EPOCH = { epochs: 1, earlyStopping: false, testFraction: 0 };
 
 /**
@@ -56,6 +60,7 @@ const ONE_EPOCH = { epochs: 1, earlyStopping: false, testFraction: 0 };
  */
 const ANALYSES = [
   ['als', 'ratings', HEADLINE, 'testRmse'],
+  ['als', 'ratings', BESIDE_NOTEBOOK, 'testRmse'],
   ['implicit-als', 'middling', {}, 'ndcg'],
   ['implicit-als', 'wide', {}, 'ndcg'],
   ['best', 'middling', { goal: 'lists', budget: '30s' }, 'ndcg'],
@@ -146,7 +151,7 @@ function jobsIn(folder, size, weft) {
   };
   const exporting = (role, what, out) => [
     'export',
-    role === 'census' ? imported(role) : trained(role),
+    role === 'census' || role === 'sheet' ? imported(role) : trained(role),
     '--what',
     what,
     '--out',
@@ -163,18 +168,19 @@ function jobsIn(folder, size, weft) {
   const analyses = [...ANALYSES, ...unlisted]
     .filter(([, role]) => size[role])
     .map(([analysis, role, parameters, field]) => ({
-      name: `file → ${analysis}`,
+      name: `file → ${analysis}${parameters === BESIDE_NOTEBOOK ? ', given λ' : ''}`,
       role,
       field,
       words: () => [analysis, data(role), ...flagsOf(parameters)],
-      notebook: analysis === 'als' && (() => [data(role), ...Object.values(HEADLINE).map(String)]),
+      notebook:
+        parameters === BESIDE_NOTEBOOK && (() => [data(role), ...Object.values(parameters).map(String)]),
       call: () => [data(role), analysis, JSON.stringify(parameters)],
     }));
   const others = [
     ['CSV → inspect', 'ratings', (role) => ['inspect', data(role)]],
     ['CSV → inspect', 'middling', (role) => ['inspect', data(role)]],
     ['Parquet → inspect', 'middling', (role) => ['inspect', exported(role, 'rows', 'rows.parquet')]],
-    ['xlsx → inspect', 'census', (role) => ['inspect', exported(role, 'rows', 'rows.xlsx')]],
+    ['xlsx → inspect', 'sheet', (role) => ['inspect', exported(role, 'rows', 'rows.xlsx')]],
     ['CSV → saved project', 'ratings', (role) => ['inspect', data(role), '--project', fresh('new.weft')]],
     ['project → als', 'ratings', (role) => ['als', imported(role), ...flagsOf(HEADLINE)]],
     [
@@ -207,7 +213,7 @@ function jobsIn(folder, size, weft) {
       'middling',
       (role) => asking(role, '--all', '--out', at('lists.parquet')),
     ],
-    ['project → rows, xlsx', 'census', (role) => exporting(role, 'rows', at('out.xlsx'))],
+    ['project → rows, xlsx', 'sheet', (role) => exporting(role, 'rows', at('out.xlsx'))],
     ['project → GraphML', 'census', (role) => exporting(role, 'graph', at('out.graphml'))],
     ['project → vertices, CSV', 'census', (role) => exporting(role, 'vertex-columns', at('out.csv'))],
     [
@@ -328,6 +334,10 @@ export async function benchWaits(args) {
         assert.ok(
           (value.result[key] ?? theirs) <= theirs * 1.01,
           `${title}: the notebook's ${key} is ${theirs}`,
+        );
+      if (peer?.value?.result.testRmse)
+        console.error(
+          `Test RMSE: ${value.result.testRmse}, and the notebook's ${peer.value.result.testRmse}`,
         );
       const { load, compute } = value.seconds;
       const seconds = {
