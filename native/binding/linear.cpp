@@ -55,7 +55,8 @@ const Export export_sparse_product("multiplySparseRows", [](Call& call) {
       right.view(),
       {call.optional_array<const int32_t>("places", right.columns).data(), width},
       read_table<float>(call, "result", first + left.chosen.count, width) + first * width,
-      call.flag("lower") ? first : width};
+      call.flag("lower") ? first : width,
+      call.flag("inOrder")};
   if (!call.flag("accumulate")) call.context().zero_bytes(request.result, 4 * left.chosen.count * width);
   call.on_device([&](auto& context) { add_row_products(context, request); });
   return call.undefined();

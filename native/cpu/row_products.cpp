@@ -8,7 +8,7 @@ namespace weft {
 
 void add_row_products(cpu::Context& context, const SparseRowProduct& request) {
   context.pool().for_ranges(request.left.count, 4, [&](int64_t begin, int64_t end, int) {
-    const auto [left, right, columns, result, last_column] = request;
+    const auto [left, right, columns, result, last_column, in_order] = request;
     for (int64_t row = begin; row < end; ++row) {
       float* const sums = result + row * columns.count;
       for (int64_t at = left.begin(row); at < left.end(row); ++at) {

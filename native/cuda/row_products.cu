@@ -10,19 +10,45 @@ constexpr int kThreads = 256, kWarps = kThreads / kWarp;
 
 int64_t mean_length(const CsrView& matrix) { return matrix.entries / std::max(matrix.rows, 1) + 1; }
 
+// What an entry of `left` adds: its weight times these entries of `right`.
+struct Line {
+  float weight;
+  int64_t begin, end;
+};
+
+__device__ Line line_at(const SparseRowProduct& request, int64_t at) {
+  const int64_t* const bounds = request.right.offsets + request.left.matrix.indices[at];
+  return {request.left.weight(at), bounds[0], bounds[1]};
+}
+
+__device__ void add_line(const SparseRowProduct& request, int64_t row, Line line, int thread, int threads) {
+  const CsrView& right = request.right;
+  float* const sums = request.result + row * request.columns.count;
+  for (int64_t entry = line.begin + thread; entry < line.end; entry += threads) {
+    const int32_t place = request.columns.of(right.indices[entry]);
+    if (place > request.last_column + row) break;
+    if (place >= 0) atomicAdd(sums + place, right.values ? line.weight * right.values[entry] : line.weight);
+  }
+}
+
 // `parts` blocks share a row. A warp takes an entry of it, and its lanes run along that row of `right`.
 __global__ void add_products(SparseRowProduct request, int64_t first, int parts) {
-  const auto& [left, right, columns, result, last_column] = request;
-  const int64_t row = first + blockIdx.x / parts, end = left.end(row);
-  float* const sums = result + row * columns.count;
-  for (int64_t at = left.begin(row) + blockIdx.x % parts * kWarps + threadIdx.x / kWarp; at < end;
-       at += parts * kWarps) {
-    const float weight = left.weight(at);
-    const int64_t* const bounds = right.offsets + left.matrix.indices[at];
-    for (int64_t entry = bounds[0] + lane_id(), stop = bounds[1]; entry < stop; entry += kWarp) {
-      const int32_t place = columns.of(right.indices[entry]);
-      if (place > last_column + row) break;
-      if (place >= 0) atomicAdd(sums + place, right.values ? weight * right.values[entry] : weight);
+  const int64_t row = first + blockIdx.x / parts, end = request.left.end(row);
+  for (int64_t at = request.left.begin(row) + blockIdx.x % parts * kWarps + threadIdx.x / kWarp; at < end;
+       at += parts * kWarps)
+    add_line(request, row, line_at(request, at), lane_id(), kWarp);
+}
+
+// A block takes a row, and all of it adds one line before the next.
+__global__ void add_products_in_order(SparseRowProduct request, int64_t first) {
+  const int64_t row = first + blockIdx.x, end = request.left.end(row);
+  for (int64_t start = request.left.begin(row); start < end; start += kWarp) {
+    const Line own = start + lane_id() < end ? line_at(request, start + lane_id()) : Line{};
+    for (int lane = 0; lane < kWarp && start + lane < end; ++lane) {
+      const Line line{__shfl_sync(kAllLanes, own.weight, lane), __shfl_sync(kAllLanes, own.begin, lane),
+                      __shfl_sync(kAllLanes, own.end, lane)};
+      add_line(request, row, line, threadIdx.x, blockDim.x);
+      __syncthreads();
     }
   }
 }
@@ -105,10 +131,16 @@ void add_row_products(cuda::Context& context, const SparseRowProduct& request) {
   using namespace cuda;
   const int64_t length = mean_length(request.left.matrix);
   const int parts = static_cast<int>(std::clamp<int64_t>(length / 32, 1, 16));
-  in_launches(context, request.left.count, 8 * length * mean_length(request.right),
-              [&](int64_t first, int64_t end) {
-                launch(context, add_products, {(end - first) * parts, kThreads}, request, first, parts);
-              });
+  const int64_t line = mean_length(request.right);
+  // Counts come out the same in any order.
+  const bool keeps_order = request.in_order && (request.left.matrix.values || request.right.values);
+  in_launches(context, request.left.count, 8 * length * line, [&](int64_t first, int64_t end) {
+    if (keeps_order)
+      launch(context, add_products_in_order, {end - first, line > 2 * kWarp ? kThreads : 2 * kWarp}, request,
+             first);
+    else
+      launch(context, add_products, {(end - first) * parts, kThreads}, request, first, parts);
+  });
 }
 
 void multiply_rows(cuda::Context& context, const DenseRowProduct& request) {

@@ -63,6 +63,31 @@ describeOnDevices('Linear algebra', (device, { name }) => {
     }
   });
 
+  test('adds weighted terms in order, when asked', async (backend, { numbers, matrix, floats }) => {
+    for (const width of [40, 300]) {
+      const full = (count, columns) => ({
+        columns,
+        offsets: counting(count + 1).map((row) => columns * row),
+        indices: counting(count * columns).map((at) => at % columns),
+      });
+      const [count, terms] = [20, 1001];
+      const weights = numbers(count * terms).map((weight, at) => Math.fround(weight * 3 ** (at % 9)));
+      const result = await floats(new Float32Array(count * width));
+      await backend.multiplySparseRows({
+        left: await matrix(full(count, terms), weights),
+        rows: Int32Array.from(counting(count)),
+        right: await matrix(full(terms, width)),
+        width,
+        result,
+        inOrder: true,
+      });
+      const sumOf = (row) =>
+        weights.slice(row * terms, (row + 1) * terms).reduce((sum, weight) => Math.fround(sum + weight));
+      const expected = counting(count).flatMap((row) => Array(width).fill(sumOf(row)));
+      assert.deepEqual([...(await backend.read(result))], expected);
+    }
+  });
+
   test('leaves out what lies above the diagonal', async (backend, { matrix, floats }) => {
     const full = await matrix({
       columns: 40,

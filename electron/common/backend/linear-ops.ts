@@ -33,6 +33,8 @@ export interface LinearOps {
         firstRow?: number;
         /** Leaves out what lies above the diagonal. The places must then ascend. */
         lower?: boolean;
+        /** Gives the same bits every time where weighted terms meet in a cell. The places must then be distinct. */
+        inOrder?: boolean;
       },
   ): Promise<void>;
   /** Rows of left · table. */

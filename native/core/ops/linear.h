@@ -45,6 +45,8 @@ struct SparseRowProduct {
   float* result;
   // Row r needs only its columns up to this + r. Then `columns` must keep the order of those that it keeps.
   int64_t last_column;
+  // Each cell takes its terms in the order of `left`. Then no two columns may share a place.
+  bool in_order;
 };
 
 void add_row_products(cpu::Context& context, const SparseRowProduct& request);

@@ -94,7 +94,7 @@ async function* pagesOf(on: OnDevice, columns: Columns, request: WholeProduct): 
   const divide = request.cosines && (await cosinesOf(on, columns, size, request.cosines));
   for (let first = 0; first < request.rows.length; first += size) {
     const rows = request.rows.subarray(first, first + size);
-    await backend.multiplySparseRows({ left, rows, right, width, result: table });
+    await backend.multiplySparseRows({ left, rows, right, width, result: table, inOrder: true });
     await divide?.({ table, rows });
     // x ÷ x × x makes NaN of the zeros, which are not kept.
     await backend.elementwise({

@@ -163,7 +163,15 @@ export class EaseWeights {
     const shared = scope.own(await backend.allocate('float32', size * width));
     const solved = scope.own(await backend.allocate('float32', size * width));
     return async (left, rows, result) => {
-      await backend.multiplySparseRows({ left, rows, right: users, places, width, result: shared });
+      await backend.multiplySparseRows({
+        left,
+        rows,
+        right: users,
+        places,
+        width,
+        result: shared,
+        inOrder: true,
+      });
       await backend.matrixProduct({
         rows: width,
         inner: width,
