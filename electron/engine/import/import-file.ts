@@ -160,11 +160,15 @@ async function readInto(
     const measures = (['value', 'time'] as const).filter(
       (role) => record[role === 'value' ? 'hasValue' : 'hasTime'],
     );
-    const columns = measures.map((role) => ({ role }));
+    // A column in which no time could be read has given the dataset none.
+    const columns =
+      table?.columns.map((one) =>
+        one.role === 'time' && !record.hasTime ? { ...one, role: 'ignored' as const } : one,
+      ) ?? measures.map((role) => ({ role }));
     const words =
       kind === 'ratings' && guessWords(file, table?.columns ?? [], new StoredDataset(folder, record));
     if (words || (kind === 'graph' && record.hasTime)) speakOfEvents(report.report);
-    report.readAs(describeReading({ ...record, isLog: !!words, format: format.title, columns, ...table }));
+    report.readAs(describeReading({ ...record, isLog: !!words, format: format.title, ...table, columns }));
     const headed = kind === 'graph' && table?.layout === 'rows' ? table.columns : [];
     const headings = measures.flatMap((role) => {
       const heading = headed.find((column) => column.role === role)?.name;

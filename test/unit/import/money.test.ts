@@ -25,12 +25,23 @@ it.each([
   }
 });
 
-it('payers and payees make a graph, though their ids alone would not tell', async () => {
+it.each([
+  ['Payee', 'Payer'],
+  ['Creditor', 'Debtor'],
+  ['Credit account', 'Debit account'],
+])('%s and %s make a graph from the latter, though their ids alone would not tell', async (...ends) => {
   const random = seeded(3);
   const id = () => 1 + Math.floor(500 * random());
   const rows = Array.from({ length: 2000 }, (_, at) => [id(), id(), `$${at}.50`]);
-  const { record } = await load([['Payee', 'Payer', 'Amount'], ...rows].join('\n'));
+  const { record } = await load([[...ends, 'Amount'], ...rows].join('\n'));
   expect(record).toMatchObject({ kind: 'graph', directed: true, hasValue: true });
+  expect(record.report.reading).toContain(`"${ends[1]}" is the source`);
+});
+
+it('a column in which no time can be read is not called the time', async () => {
+  const { record } = await load('from,to,amount,time\na,b,5,soon\nb,c,7,later');
+  expect(record.hasTime).toBeFalsy();
+  expect(record.report.reading).toContain('"amount" the weight;');
 });
 
 describe('amounts of money', () => {
@@ -96,14 +107,19 @@ describe('amounts of money', () => {
     expect(record.attributes).toMatchObject([{ name: 'amount', type: 'text' }]);
   });
 
-  it('are asked about where another column names several currencies', async () => {
-    const text = (last) => `from,to,amount,Payment currency\na,b,5.5,USD\nb,c,700,${last}`;
-    expect(valuesOf(await load(text('USD')))).toEqual([5.5, 700]);
-    const { message, question } = await refusal(text('JPY'));
-    expect(message).toContain('"Payment currency" names several currencies');
-    expect(question.choices.map(({ value }) => value)).toEqual([3, null]);
-    expect(valuesOf(await load(text('JPY'), { value: 3 }))).toEqual([5.5, 700]);
-  });
+  it.each([1, 30_000])(
+    'are asked about where another column names a second currency after %i rows',
+    async (rows) => {
+      const text = (last) =>
+        `from,to,amount,Payment currency\n${'a,b,5.5,USD\n'.repeat(rows)}b,c,700,${last}`;
+      const amounts = [...Array(rows).fill(5.5), 700];
+      for (const same of ['USD', '']) expect(valuesOf(await load(text(same)))).toEqual(amounts);
+      const { message, question } = await refusal(text('JPY'));
+      expect(message).toContain('"Payment currency" names several currencies');
+      expect(question.choices.map(({ value }) => value)).toEqual([3, null]);
+      expect(valuesOf(await load(text('JPY'), { value: 3 }))).toEqual(amounts);
+    },
+  );
 
   it('are no ratings, and do not rival them', async () => {
     const rows = Array.from({ length: 60 }, (_, at) => [`u${at % 7}`, `i${at % 11}`, 1 + (at % 5)]);

@@ -95,6 +95,7 @@ const ONE_WAY_NAMES = [
   ['from', 'to'],
   ['sender', 'receiver recipient beneficiary'],
   ['payer', 'payee beneficiary'],
+  ['debtor debit', 'creditor credit'],
   ['origin orig originator', 'destination dest beneficiary'],
   ['caller', 'callee'],
   ['citing', 'cited'],

@@ -28,6 +28,8 @@ export interface Roles {
   attributes: number[];
   /** A doubt that has to be settled before these roles can be used. */
   question?: ImportQuestion;
+  /** What to ask if a column of currencies, which has one in the sample, turns out to have several. */
+  currencies: { column: number; question: ImportQuestion }[];
 }
 
 type Positions = { [Role in Exclude<keyof Given, 'kind'>]?: number | null };
@@ -108,7 +110,17 @@ export async function findRoles(
         unfolded ? SURVEYED_CELLS.lists : SURVEYED_CELLS.rows,
       ),
     );
-  const { kind, from, to, value, time, clock, warnings, question } = weighRoles(...weighable(profiles));
+  const {
+    kind,
+    from,
+    to,
+    value,
+    time,
+    clock,
+    currencies = [],
+    warnings,
+    question,
+  } = weighRoles(...weighable(profiles));
   if (!from || !to) throw noColumnFor(report.file, kind, from ? 1 : 0);
 
   const roles = { from: from.position, to: to.position, value: value?.position, time: time?.position };
@@ -118,12 +130,17 @@ export async function findRoles(
   if (left.length > 0) report.note(`${left.map((column) => columns.describe(column)).join(', ')} not kept.`);
   for (const warning of warnings) report.warn(warning);
   const open = shaped.question ?? question;
+  const ofFile = (asked: ImportQuestion): ImportQuestion => ({
+    ...asked,
+    message: `${report.file}: ${asked.message}`,
+  });
   return {
     kind,
     ...roles,
     clock: clock?.position,
     attributes,
-    question: open && { ...open, message: `${report.file}: ${open.message}` },
+    question: open && ofFile(open),
+    currencies: currencies.map((one) => ({ column: one.column.position, question: ofFile(one.question) })),
   };
 }
 

@@ -2,6 +2,7 @@
 import { AmbiguousInput, type ImportOptions } from '../../../common/import/options.ts';
 import type { PlannedTable } from '../open-table.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
+import type { AttributeWriter } from '../writing/attribute-writer.ts';
 import { loneValue, type Extremes } from './evidence/lone-value.ts';
 import { columnOf, type TextRow } from './table.ts';
 
@@ -61,6 +62,13 @@ export function askAboutCounts(
       { label: 'An edge', value: line - 1 },
     ],
   });
+}
+
+/** `attributes` are those of the roles, in their order. */
+export function askAboutCurrencies({ roles }: PlannedTable, attributes: AttributeWriter[]): void {
+  for (const { column, question } of roles.currencies)
+    if ((attributes[roles.attributes.indexOf(column)]?.texts.size ?? 0) > 1)
+      throw new AmbiguousInput(question);
 }
 
 export function askAboutLoneValue(extremes: Extremes, file: string): void {

@@ -37,18 +37,21 @@ export function isClockOf(clock: Column, day: Column): boolean {
   return wordsOf(clock.name).every((word) => shared.includes(word) || CLOCK_WORDS.test(word));
 }
 
+/** A column that names the currency of each amount, and what to ask if it names several. */
+export interface Currencies {
+  column: Column;
+  question: ImportQuestion;
+}
+
 /** The amounts may have been converted already, which only the user knows. */
-export function askOfCurrencies(amount: Column, others: Column[]): ImportQuestion | undefined {
-  const mixed = others.find(
-    ({ name, distinct }) =>
-      distinct > 1 && wordsOf(name).some((word) => /^(currency|ccy|währung)$/.test(word)),
-  );
-  if (!mixed) return undefined;
-  const message = `${describe(mixed)} names several currencies, so ${describe(amount)} may not add up. Which column is the weight?`;
-  return whichColumn('value', message, [
-    amount,
-    ...others.filter((other) => other !== amount && isNumeric(other)),
-  ]);
+export function findCurrencies(amount: Column, others: Column[]): Currencies[] {
+  const choices = [amount, ...others.filter((other) => other !== amount && isNumeric(other))];
+  return others
+    .filter(({ name }) => wordsOf(name).some((word) => /^(currency|ccy|währung)$/.test(word)))
+    .map((column) => {
+      const message = `${describe(column)} names several currencies, so ${describe(amount)} may not add up. Which column is the weight?`;
+      return { column, question: whichColumn('value', message, choices) };
+    });
 }
 
 export function findTime(columns: Column[]): Column | undefined {

@@ -4,7 +4,14 @@ import type { ImportQuestion } from '../../../../common/import/options.ts';
 import { endpointOptions } from '../../../../common/import/preview.ts';
 import { namesArc } from '../column-names.ts';
 import { weighEnds } from './ends.ts';
-import { askOfCurrencies, findTime, isClockOf, valueByContent, valueByPosition } from './measures.ts';
+import {
+  findCurrencies,
+  findTime,
+  isClockOf,
+  valueByContent,
+  valueByPosition,
+  type Currencies,
+} from './measures.ts';
 import { isNamed, named, namedEnds, type Ends } from './named-ends.ts';
 import { isIdLike, isUnique, kinshipOf, mayHoldIds, type ColumnProfile as Column } from './profile.ts';
 import { describe, whichColumn, whichKind } from './questions.ts';
@@ -36,6 +43,7 @@ export interface Weighed {
   value?: Column;
   time?: Column;
   clock?: Column;
+  currencies?: Currencies[];
   warnings: string[];
   question?: ImportQuestion;
 }
@@ -138,6 +146,7 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     if (found.question) questions.push(found.question);
     if (found.warning) warnings.push(found.warning);
   }
+  const currencies = kind === 'graph' && value && !given.value ? findCurrencies(value, columns) : [];
   const isBackward =
     kind === 'graph' &&
     !given.from &&
@@ -150,9 +159,8 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     value: value ?? undefined,
     time: time ?? undefined,
     clock: timeParts.find((clock) => time && isClockOf(clock, time)),
+    currencies,
     warnings,
-    question:
-      questions[0] ??
-      (kind === 'graph' && value && !given.value ? askOfCurrencies(value, columns) : undefined),
+    question: questions[0] ?? currencies.find(({ column }) => column.distinct > 1)?.question,
   };
 }
