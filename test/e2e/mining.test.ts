@@ -177,9 +177,13 @@ test('edits a pattern by keyboard and as text, with the graph’s labels and an 
   await app.button('Vertex b').focus();
   await press('l');
   await expect(option(app, 'even')).toContainText('6 vertices');
-  await page.keyboard.type('odd');
-  await expect(option(app, 'even')).toHaveCount(0);
-  await press('Enter');
+  // Enter comes before the labels that contain the text, as it may from a quick typist.
+  await page.locator('input:focus').evaluate(async (input) => {
+    input.value = 'odd';
+    input.dispatchEvent(new Event('input', { bubbles: true }));
+    await Promise.resolve();
+    input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }));
+  });
   await expect(patternText(app)).toHaveValue(`a-b:"${ODD}", b-c, c!-a`);
   await expect(app.button(`Vertex b, labelled ${ODD}`)).toBeFocused();
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { type SelectOption } from 'naive-ui';
-import { computed, h, ref, useTemplateRef, type VNode } from 'vue';
+import { computed, h, nextTick, ref, useTemplateRef, watch, type VNode } from 'vue';
 import { formatCount, formatQuantity } from '../../../electron/common/format.ts';
 import type { LabelOwner } from '../../../electron/common/datasets/label-attributes.ts';
 import SelectBox from '../../components/controls/SelectBox.vue';
@@ -41,6 +41,27 @@ function withCount({ label: text, count }: SelectOption): VNode {
   ]);
 }
 
+/** An Enter that comes before the labels do waits for them, since it would take a stale one. */
+let heldEnter: KeyboardEvent | undefined;
+function holdEnter(event: KeyboardEvent): void {
+  if (!loading.value) return;
+  event.stopPropagation();
+  event.preventDefault();
+  heldEnter = event;
+}
+watch(loading, async (isLoading) => {
+  if (isLoading) return;
+  await nextTick();
+  const held = heldEnter;
+  heldEnter = undefined;
+  held?.target?.dispatchEvent(new KeyboardEvent('keydown', held));
+});
+
+function search(text: string): void {
+  heldEnter = undefined;
+  filter.value = text;
+}
+
 const select = useTemplateRef<InstanceType<typeof SelectBox>>('select');
 defineExpose({ focus: () => select.value?.focusInput() });
 </script>
@@ -63,9 +84,9 @@ defineExpose({ focus: () => select.value?.focusInput() });
     filterable
     remote
     clearable
-    @keydown.enter.capture="loading && ($event.stopPropagation(), $event.preventDefault())"
-    @search="filter = $event"
-    @update:show="filter = ''"
+    @keydown.enter.capture="holdEnter"
+    @search="search"
+    @update:show="search('')"
     @update:value="label = $event ?? undefined"
   >
     <template #empty
