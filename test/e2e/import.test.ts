@@ -140,3 +140,25 @@ test('a bank’s export keeps its times of day, and goes on without amounts in t
   await app.openTab('Rows');
   await expect(app.page.getByRole('row').nth(1)).toContainText(/Ann.*Bob.*2024-03-01 21:30.*\$5\.00/);
 });
+
+test('a second currency late in a file is asked about, and the answer is the weight', async ({
+  app,
+  write,
+}) => {
+  const rows = Array.from({ length: 5000 }, (_, at) => [
+    `a${at % 40}`,
+    `a${(7 * at + 1) % 40}`,
+    `${10 + (at % 900)}.50`,
+    at < 4000 ? 'EUR' : 'USD',
+    `${7 + (at % 800)}.25`,
+  ]);
+  await openInWizard(
+    app,
+    write('bank.csv', ['Creditor,Debtor,Amount,Currency,Converted', ...rows].join('\n')),
+  );
+  await app.button('Import').click();
+  await expect(app.page.getByText('"Currency" names several currencies')).toBeVisible();
+  await app.button('Converted, such as "7.25"').click();
+  await app.openTab('Import report');
+  await expect(app.page.getByText('"Converted" the weight')).toBeVisible();
+});

@@ -21,18 +21,28 @@ import { openSource, type Source } from './source/source.ts';
 import { loadRows } from './tables/load-rows.ts';
 import { requireSettled } from './tables/roles.ts';
 import type { Crew } from './tables/sieve.ts';
+import { askAboutCurrencies } from './tables/suspicions.ts';
 import { ReadAgain } from './values/convention.ts';
 import { DatasetWriter } from './writing/dataset-writer.ts';
 
 export interface ImportRequest {
   file: string;
   options?: ImportOptions;
+  /** `options.value` only repeats a preview's guess, and so settles no doubt about it. */
+  isValueGuessed?: boolean;
   /** The project's working folder, in which the dataset gets a folder of its own. */
   workingFolder: string;
   /** All the processor's by default. */
   threads?: number;
   /** How much text a thread takes at a time. */
   blockBytes?: number;
+}
+
+interface Attempt {
+  file: string;
+  options: ImportOptions;
+  isValueGuessed: boolean;
+  isMixed: boolean;
 }
 
 /** The share of the progress bar that reading takes. */
@@ -57,8 +67,7 @@ export function defaultName(file: string): string {
 async function plan(
   source: Source,
   format: Format,
-  options: ImportOptions,
-  isMixed: boolean,
+  { options, isValueGuessed, isMixed }: Attempt,
 ): Promise<{
   kind: DatasetKind;
   table?: Pick<Reading, 'layout' | 'columns'>;
@@ -70,7 +79,10 @@ async function plan(
     return {
       kind: planned.roles.kind,
       table: tableReading(planned),
-      read: (writer, crew) => loadRows(planned, writer, options, source.report, crew),
+      async read(writer, crew) {
+        await loadRows(planned, writer, options, source.report, crew);
+        if (isValueGuessed) askAboutCurrencies(planned, writer);
+      },
     };
   }
   const column = (['user', 'item', 'source', 'target'] as const).find((role) => options[role]);
@@ -117,10 +129,11 @@ function chooseLabel(writer: DatasetWriter, label: string, name: string): void {
 async function readInto(
   folder: ArrayFolder,
   id: string,
-  { file, options, isMixed }: { file: string; options: ImportOptions; isMixed: boolean },
+  attempt: Attempt,
   crew: Crew,
   monitor: Monitor,
 ): Promise<DatasetRecord> {
+  const { file, options } = attempt;
   const reading: Monitor = {
     cancel: monitor.cancel,
     report: ({ stage, fraction }) => monitor.report({ stage, fraction: fraction && READING * fraction }),
@@ -128,7 +141,7 @@ async function readInto(
   const source = await openSource(file, options, reading);
   const { name, report } = source;
   const format = await formatOf(source, options);
-  const { kind, table, read } = await plan(source, format, options, isMixed);
+  const { kind, table, read } = await plan(source, format, attempt);
   if (options.nodes && kind !== 'graph')
     throw new InputError(`A node table belongs with a graph, and ${name} is read as ratings.`);
 
@@ -192,11 +205,18 @@ async function readInto(
  * nothing is left. It throws AmbiguousInput where the user has to choose.
  */
 export function importFile(
-  { file, options: given, workingFolder, threads, blockBytes }: ImportRequest,
+  {
+    file,
+    options: given,
+    isValueGuessed = given?.value === undefined,
+    workingFolder,
+    threads,
+    blockBytes,
+  }: ImportRequest,
   monitor: Monitor,
 ): Promise<DatasetRecord> {
   return writeNewDataset(workingFolder, async (folder, id) => {
-    const attempt = { file, options: checkedOptions(given), isMixed: false };
+    const attempt = { file, options: checkedOptions(given), isValueGuessed, isMixed: false };
     // Each new attempt settles one thing for good, so there are five at most.
     for (;;) {
       const host = new Host(threads);

@@ -170,8 +170,11 @@ export const useImport = defineStore('import', () => {
   function start(): Promise<void> {
     return perform('importing', async (signal) => {
       const onProgress = (now: Progress): void => void (progress.value = now);
+      const isValueGuessed =
+        options.value.value === undefined &&
+        preview.value!.columns[roles.value.indexOf('value')]?.role === 'value';
       const outcome = await api.import.file(
-        { file: files.value[0]!, options: chosenOptions() },
+        { file: files.value[0]!, options: chosenOptions(), isValueGuessed },
         { signal, onProgress },
       );
       if ('question' in outcome) return void (question.value = outcome.question);
@@ -200,8 +203,10 @@ export const useImport = defineStore('import', () => {
       table === undefined ? options.value : table === 'nodes' ? nodeTable.value! : sideTables.value[table]!;
     Object.assign(target, { [option]: value });
     // An import goes by the roles that are shown.
-    if (wasImporting && option === 'value' && value === null)
-      assign(roles.value.indexOf('value'), 'attribute');
+    if (wasImporting && option === 'value') {
+      if (value === null) assign(roles.value.indexOf('value'), 'attribute');
+      else assign(Number(value) - 1, 'value');
+    }
     return wasImporting ? start() : refresh();
   }
 

@@ -116,6 +116,7 @@ describe('amounts of money', () => {
       for (const same of ['USD', '']) expect(valuesOf(await load(text(same)))).toEqual(amounts);
       const { message, question } = await refusal(text('JPY'));
       expect(message).toContain('"Payment currency" names several currencies');
+      expect((await refusal(text('JPY'), { attributes: [4] })).message).toBe(message);
       expect(question.choices.map(({ value }) => value)).toEqual([3, null]);
       expect(valuesOf(await load(text('JPY'), { value: 3 }))).toEqual(amounts);
     },

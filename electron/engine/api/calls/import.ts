@@ -46,15 +46,16 @@ export const importCalls = {
     'Importing',
     reading.extend({
       filter: datasetFilterSchema.optional(),
+      isValueGuessed: z.boolean().optional(),
       reuse: newDatasetShape.reuse,
       threads: backendChoiceSchema.shape.threads,
     }),
   ).both(
     'files',
-    async ({ project, file, options, filter, reuse, threads }, { monitor }) => {
+    async ({ project, file, options, isValueGuessed, filter, reuse, threads }, { monitor }) => {
       const { importFile } = await import('../../import/import-file.ts');
       const whole = await importFile(
-        { file, options, threads, workingFolder: project.folder },
+        { file, options, isValueGuessed, threads, workingFolder: project.folder },
         monitor,
       ).catch(asQuestion);
       if ('question' in whole) return whole;

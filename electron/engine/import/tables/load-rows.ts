@@ -8,13 +8,7 @@ import { dataRows, type Selection } from './data-rows.ts';
 import { Extremes } from './evidence/lone-value.ts';
 import { MeasureReader } from './measure-reader.ts';
 import { Sieve, type Crew } from './sieve.ts';
-import {
-  askAboutCounts,
-  askAboutCurrencies,
-  askAboutLoneValue,
-  warnOfFooter,
-  warnOfOddIds,
-} from './suspicions.ts';
+import { askAboutCounts, askAboutLoneValue, warnOfFooter, warnOfOddIds } from './suspicions.ts';
 import { directionColumn, directionEvidence, saysUndirected } from './table-direction.ts';
 import type { TextRow } from './table.ts';
 
@@ -158,7 +152,6 @@ export async function loadRows(
     report.warn('only some of its edges are called undirected, so all are read as arcs.');
   measures.finish();
   askAboutLoneValue(extremes, report.file);
-  askAboutCurrencies(planned, attributes);
   if (!isRatings && !unfolded && !table.names)
     askAboutCounts(
       planned,

@@ -2,7 +2,7 @@
 import { AmbiguousInput, type ImportOptions } from '../../../common/import/options.ts';
 import type { PlannedTable } from '../open-table.ts';
 import { quoted, type ReportBuilder } from '../report-builder.ts';
-import type { AttributeWriter } from '../writing/attribute-writer.ts';
+import type { DatasetWriter } from '../writing/dataset-writer.ts';
 import { loneValue, type Extremes } from './evidence/lone-value.ts';
 import { columnOf, type TextRow } from './table.ts';
 
@@ -64,8 +64,8 @@ export function askAboutCounts(
   });
 }
 
-/** `attributes` are those of the roles, in their order. */
-export function askAboutCurrencies({ roles }: PlannedTable, attributes: AttributeWriter[]): void {
+export function askAboutCurrencies({ roles }: PlannedTable, writer: DatasetWriter): void {
+  const attributes = writer.attributes.filter(({ owner }) => owner === 'rows');
   for (const { column, question } of roles.currencies)
     if ((attributes[roles.attributes.indexOf(column)]?.texts.size ?? 0) > 1)
       throw new AmbiguousInput(question);

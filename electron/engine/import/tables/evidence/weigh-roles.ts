@@ -146,7 +146,9 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     if (found.question) questions.push(found.question);
     if (found.warning) warnings.push(found.warning);
   }
-  const currencies = kind === 'graph' && value && !given.value ? findCurrencies(value, columns) : [];
+  const currencies =
+    kind === 'graph' && value ? findCurrencies(value, [...columns, ...(evidence.kept ?? [])]) : [];
+  const mixed = given.value ? undefined : currencies.find(({ column }) => column.distinct > 1);
   const isBackward =
     kind === 'graph' &&
     !given.from &&
@@ -161,6 +163,6 @@ export function weighRoles(evidence: Evidence, given: Given): Weighed {
     clock: timeParts.find((clock) => time && isClockOf(clock, time)),
     currencies,
     warnings,
-    question: questions[0] ?? currencies.find(({ column }) => column.distinct > 1)?.question,
+    question: questions[0] ?? mixed?.question,
   };
 }
