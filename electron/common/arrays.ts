@@ -15,8 +15,9 @@ export type DType = keyof typeof chunkTypes;
 /** A JavaScript buffer. It carries a page or a piece of a bulk array, and never the whole of a large one. */
 export type Chunk<T extends DType = DType> = (typeof chunkTypes)[T]['prototype'];
 
-export function newChunk<T extends DType>(dtype: T, length: number): Chunk<T> {
-  return new chunkTypes[dtype](length) as Chunk<T>;
+/** `spare` is used in its place, if it has the length. */
+export function newChunk<T extends DType>(dtype: T, length: number, spare?: Chunk<T>): Chunk<T> {
+  return spare?.length === length ? spare : (new chunkTypes[dtype](length) as Chunk<T>);
 }
 
 /** A bulk array in host memory, outside the JavaScript heap. Most are mapped `.npy` files. */

@@ -54,10 +54,7 @@ const HEADLINE = { factors: 100, iterations: 10 };
 const BESIDE_NOTEBOOK = { ...HEADLINE, lambda: 0.048 };
 const ONE_EPOCH = { epochs: 1, earlyStopping: false, testFraction: 0 };
 
-/**
- * The analysis, its data, its parameters, and the field of its result on which the two faces must agree. Any other
- * analysis of the catalogue is timed with its defaults.
- */
+/** The analysis, its data, its parameters, and the field of its result on which the two faces must agree. */
 const ANALYSES = [
   ['als', 'ratings', HEADLINE, 'testRmse'],
   ['als', 'ratings', BESIDE_NOTEBOOK, 'testRmse'],
@@ -67,6 +64,7 @@ const ANALYSES = [
   ['popular', 'middling', {}, 'ndcg'],
   ['item-neighbours', 'middling', {}, 'ndcg'],
   ['ease', 'middling', {}, 'keptItems'],
+  ['blend', 'middling', {}, 'ndcg'],
   ['trending', 'middling', {}, 'ndcg'],
   ['repeat', 'middling', {}, 'ndcg'],
   ['bayesian', 'middling', { iterations: 3 }, 'testRmse'],
@@ -79,6 +77,7 @@ const ANALYSES = [
   ['flows', 'payments', { kind: 'scatter-gather', within: '30d' }, 'total'],
   ['pagerank', 'graph', {}, 'scores'],
   ['measures', 'graph', {}, 'triangles'],
+  ['centrality', 'census', {}, 'scores'],
   ['components', 'graph', {}, 'components'],
   ['cores', 'graph', {}, 'largestCore'],
   ['communities', 'graph', {}, 'modularity'],
@@ -162,20 +161,19 @@ function jobsIn(folder, size, weft) {
   const pairs = () => made('pairs.csv', (file) => writeFileSync(file, 'user,item\n1,2\n3,4\n'));
 
   const unlisted = specs
-    // Outside lists need a file, and are among the other jobs.
-    .filter(({ name }) => name !== 'evaluate' && !ANALYSES.some(([listed]) => listed === name))
-    .map(({ name, datasetKind }) => [name, datasetKind === 'graph' ? 'census' : 'middling', {}]);
-  const analyses = [...ANALYSES, ...unlisted]
-    .filter(([, role]) => size[role])
-    .map(([analysis, role, parameters, field]) => ({
-      name: `file → ${analysis}${parameters === BESIDE_NOTEBOOK ? ', given λ' : ''}`,
-      role,
-      field,
-      words: () => [analysis, data(role), ...flagsOf(parameters)],
-      notebook:
-        parameters === BESIDE_NOTEBOOK && (() => [data(role), ...Object.values(parameters).map(String)]),
-      call: () => [data(role), analysis, JSON.stringify(parameters)],
-    }));
+    .map(({ name }) => name)
+    .filter((name) => !ANALYSES.some(([listed]) => listed === name));
+  // Outside lists need a file, and are among the other jobs.
+  assert.deepEqual(unlisted, ['evaluate'], 'An analysis is missing from ANALYSES');
+  const analyses = ANALYSES.filter(([, role]) => size[role]).map(([analysis, role, parameters, field]) => ({
+    name: `file → ${analysis}${parameters === BESIDE_NOTEBOOK ? ', given λ' : ''}`,
+    role,
+    field,
+    words: () => [analysis, data(role), ...flagsOf(parameters)],
+    notebook:
+      parameters === BESIDE_NOTEBOOK && (() => [data(role), ...Object.values(parameters).map(String)]),
+    call: () => [data(role), analysis, JSON.stringify(parameters)],
+  }));
   const others = [
     ['CSV → inspect', 'ratings', (role) => ['inspect', data(role)]],
     ['CSV → inspect', 'middling', (role) => ['inspect', data(role)]],
@@ -326,8 +324,10 @@ export async function benchWaits(args) {
       if (!new RegExp(only).test(title)) continue;
       const { ms, value } = await middleOf(Number(repeats), words, weft);
       const scripted = call && (await middleOf(Number(repeats), call, script));
-      if (scripted)
+      if (scripted) {
+        assert.ok((value.result[field] ?? null) !== null, `${title}: the result has no ${field}`);
         assert.deepEqual(scripted.value.result[field], value.result[field], `${title}: the two faces differ`);
+      }
       const peer = python && notebook && (await middleOf(Number(repeats), notebook, inNotebook));
       // The notebook's split and its model differ a little.
       for (const [key, theirs] of Object.entries(peer?.value?.result ?? {}))

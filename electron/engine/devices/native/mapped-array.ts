@@ -27,7 +27,7 @@ export class MappedArray<T extends DType = DType> implements HostArray<T>, Devic
   }
 
   read(start = 0, count = this.length - start, spare?: Chunk<T>): Chunk<T> {
-    const chunk = spare?.length === count ? spare : newChunk(this.dtype, count);
+    const chunk = newChunk(this.dtype, count, spare);
     callAddon('readChunk', undefined, { array: this, start, chunk });
     return chunk;
   }

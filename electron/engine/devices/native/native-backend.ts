@@ -97,7 +97,7 @@ function memoryOps(device: Resource): MemoryOps {
       if (!Number.isInteger(count) || count < 0)
         throw new InputError('`count` must be a whole number from 0');
       if (count > array.length) throw new InputError('The range runs past the end of the array');
-      const chunk = spare?.length === count ? spare : newChunk(array.dtype, count);
+      const chunk = newChunk(array.dtype, count, spare);
       callAddon('readChunk', device, { array, start, chunk });
       return chunk;
     },
